@@ -1,0 +1,134 @@
+package blueprint
+
+import "slices"
+
+// Catalog is all that a blueprint may refer to in one app.
+type Catalog struct {
+	App      string // as a blueprint writes it
+	Title    string // as people write it
+	Entities []Entity
+	People   string            // the entity of me; empty when the app has no user
+	Page     map[string]string // the entity of each key of page, such as project
+	Places   []Place           // the first is the default
+	Cards    *Cards            // nil when the app has no board to decorate
+	Actions  []ActionType
+	Gaps     []string // what users ask for that the app cannot supply
+}
+
+// Entity is one kind of record. Every entity has an id field.
+type Entity struct {
+	Name   string
+	Doc    string
+	Fields []Field
+	Naming string // the field that a reference shows as its name
+	Link   string // the field holding the record's address, if any
+
+	// Within is the condition for belonging to a page, by page key,
+	// such as "project == page.project" for project.
+	Within map[string]string
+	// Parent is the field naming what a record belongs to, when names are unique only within that.
+	Parent string
+	// Subset, when set, makes this entity some records of another. It then declares no fields.
+	Subset *Subset
+	// Owned, when set, says that these records are the items of an on-demand list.
+	Owned *Ownership
+}
+
+// Subset picks records of the entity Of.
+type Subset struct {
+	Of    string
+	Where string
+}
+
+// Ownership ties an entity to the list that holds its records.
+type Ownership struct {
+	Back string // the field that refers to the owner, such as task
+	List string // the owner's list field, such as subtasks
+}
+
+// Field is one value of each record.
+type Field struct {
+	Name   string
+	Label  string // a column heading, in English
+	Doc    string
+	Type   Type
+	Format string // the default way to write it, such as hours
+
+	// Expr derives the field from the others and the clock; no column holds it.
+	Expr string
+	// OnDemand marks a field that costs a call per record, read only for records a view touches.
+	OnDemand bool
+	// Hidden keeps a field that only serves Expr out of what an agent reads.
+	Hidden bool
+}
+
+// Place is somewhere in the app that a feature can appear.
+type Place struct {
+	Name string
+	Doc  string
+	Page []string // the page keys known there
+}
+
+// Cards describes the app's own board, which card widgets decorate.
+type Cards struct {
+	Place  string // where the board is
+	Entity string // the record on a card
+	Column string // that record's field for the card's column
+}
+
+// ActionType is a change that the app can make to a record.
+type ActionType struct {
+	Name    string
+	Label   string // a button, in English
+	Doc     string
+	Entity  string // what it is made to
+	Key     string // the key naming that record in a proposal, such as task
+	Allowed string // condition on the record; where it is not true the action is not offered
+	Params  []Param
+}
+
+// Param is a value that an action needs.
+type Param struct {
+	Name  string
+	Label string
+	Doc   string
+	Type  Type
+	// Edits is the record's field that takes this value. A widget showing that field edits it in place or by dragging.
+	Edits     string
+	Optional  bool // may be left out
+	Clearable bool // null removes the value
+	Listed    bool // the app lists the choices for each record
+	Multiline bool
+}
+
+// Entity finds an entity by name.
+func (c *Catalog) Entity(name string) (*Entity, bool) {
+	return find(c.Entities, func(e Entity) bool { return e.Name == name })
+}
+
+// Stored finds the entity that holds the records and fields of name: itself, or the one it is a subset of.
+func (c *Catalog) Stored(name string) (*Entity, bool) {
+	entity, ok := c.Entity(name)
+	if ok && entity.Subset != nil {
+		return c.Entity(entity.Subset.Of)
+	}
+	return entity, ok
+}
+
+// Action finds an action by name.
+func (c *Catalog) Action(name string) (*ActionType, bool) {
+	return find(c.Actions, func(a ActionType) bool { return a.Name == name })
+}
+
+// Field finds a field by name.
+func (e *Entity) Field(name string) (*Field, bool) {
+	return find(e.Fields, func(f Field) bool { return f.Name == name })
+}
+
+func find[T any](items []T, matches func(T) bool) (*T, bool) {
+	i := slices.IndexFunc(items, matches)
+	if i < 0 {
+		return nil, false
+	}
+	return &items[i], true
+}

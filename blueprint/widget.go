@@ -1,0 +1,76 @@
+package blueprint
+
+// Widget shows one query. Each type takes its own few of these keys and refuses the rest.
+type Widget struct {
+	ID    string `json:"id"`
+	Type  string `json:"type"`
+	Title string `json:"title,omitempty"`
+	Query string `json:"query,omitempty" jsonschema_description:"The query or entity to show."`
+	Tab   string `json:"tab,omitempty" jsonschema_description:"Widgets with the same tab title share a tab; those with none stand above the tabs."`
+	Width string `json:"width,omitempty" jsonschema:"enum=full,enum=two_thirds,enum=half,enum=third"`
+	When  string `json:"when,omitempty" jsonschema_description:"Condition on controls and page; the widget appears only while it is true."`
+	Empty string `json:"empty,omitempty" jsonschema_description:"What to say when there are no rows."`
+
+	Cards    []Column `json:"cards,omitempty"`
+	Columns  []Column `json:"columns,omitempty"`
+	Group    string   `json:"group,omitempty"`
+	Children *Nested  `json:"children,omitempty"`
+	PageSize int      `json:"page_size,omitempty" jsonschema:"minimum=1,maximum=200"`
+
+	X       string   `json:"x,omitempty"`
+	Y       []string `json:"y,omitempty"`
+	Series  string   `json:"series,omitempty"`
+	Stacked bool     `json:"stacked,omitempty"`
+	Target  string   `json:"target,omitempty"`
+
+	Row    string `json:"row,omitempty"`
+	Column string `json:"column,omitempty"`
+	Op     string `json:"op,omitempty"`
+
+	Label  string `json:"label,omitempty"`
+	Value  string `json:"value,omitempty"`
+	Max    string `json:"max,omitempty"`
+	Format string `json:"format,omitempty"`
+	Lane   string `json:"lane,omitempty"`
+	Date   string `json:"date,omitempty"`
+	Start  string `json:"start,omitempty"`
+	End    string `json:"end,omitempty"`
+	Zoom   string `json:"zoom,omitempty"`
+	After  string `json:"after,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Style  string `json:"style,omitempty"`
+
+	Tones   []ToneRule `json:"tones,omitempty"`
+	Actions []Action   `json:"actions,omitempty"`
+}
+
+// Column is one value shown of each row.
+type Column struct {
+	Field  string     `json:"field" jsonschema_description:"A field or path."`
+	Label  string     `json:"label,omitempty"`
+	Format string     `json:"format,omitempty" jsonschema_description:"How to write it, such as percent or date."`
+	Total  string     `json:"total,omitempty" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=distinct" jsonschema_description:"Tables: shown under the column, and for each group."`
+	Tones  []ToneRule `json:"tones,omitempty"`
+}
+
+// Nested is the list of records that a table row opens to show.
+type Nested struct {
+	Field   string   `json:"field" jsonschema_description:"A list field, such as subtasks."`
+	Columns []Column `json:"columns"`
+}
+
+// ToneRule colours what it is true of. The first rule that holds wins.
+type ToneRule struct {
+	When string `json:"when,omitempty" jsonschema_description:"Condition on the row. Without it, always."`
+	Tone string `json:"tone" jsonschema:"enum=danger,enum=warning,enum=success,enum=info,enum=accent,enum=muted"`
+}
+
+// Action lets the viewer propose a change to a row. A value neither set nor computed is asked for.
+type Action struct {
+	Type    string            `json:"type" jsonschema_description:"One of the app's actions."`
+	Label   string            `json:"label,omitempty"`
+	On      string            `json:"on,omitempty" jsonschema_description:"Path to the record to change. Default: the row itself."`
+	When    string            `json:"when,omitempty" jsonschema_description:"Offered only for rows where this is true."`
+	Set     map[string]any    `json:"set,omitempty" jsonschema_description:"Fixed values, by parameter."`
+	Compute map[string]string `json:"compute,omitempty" jsonschema_description:"An expression on the row, by parameter."`
+}

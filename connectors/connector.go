@@ -1,0 +1,62 @@
+// Package connectors declares what Graft needs of an app. Each app is one folder below it.
+package connectors
+
+import (
+	"context"
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/table"
+	"graft/engine/view"
+)
+
+// Source reads one account of one app. Any number of goroutines and processes may share its cache.
+type Source interface {
+	Catalog() *blueprint.Catalog
+	// Read answers at once from what is kept, without calling the app. What is not
+	// kept yet is named in the snapshot's Loading, or marked Unread.
+	Read(ctx context.Context, need Need) (*Reading, error)
+	// Sync calls the app until need is as fresh as asked or ctx ends. What it has read is kept
+	// either way, so the next call, in any process, goes on from there.
+	Sync(ctx context.Context, need Need, freshness Freshness) error
+}
+
+// Need is the data that a view depends on.
+type Need struct {
+	// Fields lists what the plan reads, under the entity names it uses, subsets included.
+	Fields []table.FieldName
+	// Demand is what the last evaluation touched of the on-demand fields.
+	Demand table.Demand
+	// Page is where the viewer is. What it shows is refreshed first and most often.
+	Page view.Page
+	// PageOnly says that no record outside Page's scope is read.
+	PageOnly bool
+}
+
+// Freshness is how new a caller wants its data.
+type Freshness int
+
+const (
+	// Watch is one beat of an open view. It reads what is missing or was just written, then what is due
+	// within the budget that all processes share, and returns at once when nothing is due.
+	Watch Freshness = iota
+	// Recent refreshes whatever is older than a minute or was just written.
+	Recent
+	// Anew reads everything again.
+	Anew
+)
+
+// Reading is a snapshot with what is known of its age.
+type Reading struct {
+	Snapshot *table.Snapshot
+	// Version differs whenever the snapshot does.
+	Version string
+	// AsOf is when the data was last known to match the app; zero before the first read.
+	AsOf time.Time
+	// DetailsAsOf is when the oldest demanded detail was read; zero when there is none.
+	DetailsAsOf time.Time
+	// Trouble is why the last Sync, in any process, failed; empty when it did not.
+	Trouble string
+	// Progress is nil unless something needed is still unread.
+	Progress *view.Progress
+}

@@ -1,0 +1,39 @@
+package table
+
+import "time"
+
+// Table is the records of one entity, in ascending order of id.
+type Table struct {
+	Len     int
+	Columns map[string]Column
+}
+
+// Snapshot is an app's data at one moment. It holds at least the fields that were asked for,
+// with the id, naming and link fields of every entity among them.
+type Snapshot struct {
+	Tables map[string]*Table // by stored entity
+	Me     int32             // the user's row among the catalog's People, or NoRow
+	Zone   *time.Location    // the app user's
+	Locale string            // the app user's, as BCP 47
+
+	// Loading lists what is not whole yet. Whatever reads it shows no figure.
+	Loading []FieldName
+	// Gaps lists what could not be read. The rest is shown, with these named beside it.
+	Gaps []Gap
+}
+
+// FieldName is a field of an entity. An empty Field means the entity's records themselves.
+// Entity may name a subset: open tasks can be whole while all tasks are not.
+type FieldName struct {
+	Entity string
+	Field  string
+}
+
+// Gap is a part of the app that could not be read.
+type Gap struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Demand is the ids of the records whose on-demand fields a view touched, read or not.
+type Demand map[FieldName][]int64

@@ -1,0 +1,57 @@
+// Package view is the shape of an evaluated feature: what the renderer draws and `graft show --json` prints.
+// The renderer's TypeScript types are generated from it.
+package view
+
+import "time"
+
+// View is a feature as one viewer sees it on one page.
+type View struct {
+	Title       string    `json:"title"`
+	Description string    `json:"description,omitempty"`
+	Zone        string    `json:"zone"`
+	Locale      string    `json:"locale"`
+	Today       string    `json:"today"`
+	Controls    []Control `json:"controls"`
+	Widgets     []Widget  `json:"widgets"`
+	Warnings    []string  `json:"warnings"`
+
+	// AsOf is when the data was last known to match the app; null before the first read.
+	AsOf *time.Time `json:"as_of"`
+	// DetailsAsOf is the age of the oldest on-demand field shown.
+	DetailsAsOf *time.Time `json:"details_as_of,omitempty"`
+	// Stale says that the data is older than it should be, and Trouble why it could not be refreshed.
+	Stale    bool      `json:"stale,omitempty"`
+	Trouble  string    `json:"trouble,omitempty"`
+	Gaps     []Gap     `json:"gaps,omitempty"`
+	Progress *Progress `json:"progress,omitempty"`
+}
+
+// Gap names a part of the app that the view leaves out.
+type Gap struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Progress is how far the reading of a view's data has come, in calls to the app.
+type Progress struct {
+	Done        int `json:"done"`
+	Total       int `json:"total"`
+	SecondsLeft int `json:"seconds_left"`
+}
+
+// Control is an input with its current value, in the form that Viewer.Controls takes.
+type Control struct {
+	ID      string   `json:"id"`
+	Type    string   `json:"type"`
+	Label   string   `json:"label"`
+	Value   any      `json:"value"`
+	Options []Option `json:"options,omitempty"`
+	Min     *float64 `json:"min,omitempty"`
+	Max     *float64 `json:"max,omitempty"`
+}
+
+// Option is one choice of a select.
+type Option struct {
+	Value any    `json:"value"`
+	Label string `json:"label"`
+}

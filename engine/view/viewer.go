@@ -1,0 +1,39 @@
+package view
+
+// Page is the app's page that shows a view: a record's id by page key, such as project.
+type Page map[string]int64
+
+// Viewer is what the person looking has chosen. It never changes the blueprint.
+type Viewer struct {
+	// Controls holds an id for a record, a list for a multi-select and [from, to] for a date range.
+	// An absent control has its default; null means nothing chosen.
+	Controls map[string]any         `json:"controls,omitempty"`
+	Widgets  map[string]WidgetState `json:"widgets,omitempty"`
+}
+
+// WidgetState is the viewer's choices within one widget.
+type WidgetState struct {
+	Search string `json:"search,omitempty"`
+	// Sort is a field name, with a leading - for downward.
+	Sort   string `json:"sort,omitempty"`
+	Offset int    `json:"offset,omitempty"`
+	// Toggled holds the keys of rows, groups or series switched from their first state.
+	Toggled []string `json:"toggled,omitempty"`
+	// Drill is the key of the figure whose rows are shown. That table's own state is kept under "ID/drill".
+	Drill string `json:"drill,omitempty"`
+	// Anchor is the date that a calendar or timeline shows, and Zoom its scale.
+	Anchor string `json:"anchor,omitempty"`
+	Zoom   string `json:"zoom,omitempty"`
+}
+
+// Intent is the viewer's wish to run a widget's action on some of its rows. It is untrusted.
+type Intent struct {
+	Widget string `json:"widget"`
+	Action string `json:"action"`
+	// Keys are those of the rows' marks. All takes every matching row instead.
+	Keys   []string       `json:"keys,omitempty"`
+	All    bool           `json:"all,omitempty"`
+	Values map[string]any `json:"values,omitempty"`
+	// Viewer is the state in which the rows were shown.
+	Viewer Viewer `json:"viewer"`
+}

@@ -1,0 +1,112 @@
+package view
+
+// State says whether a widget has anything to show.
+type State string
+
+// The states. Only a ready widget has rows or a body.
+const (
+	Ready   State = "ready"
+	Loading State = "loading"
+	Failed  State = "error"
+)
+
+// Tone is a named colour.
+type Tone string
+
+// The tones.
+const (
+	Danger  Tone = "danger"
+	Warning Tone = "warning"
+	Success Tone = "success"
+	Info    Tone = "info"
+	Accent  Tone = "accent"
+	Muted   Tone = "muted"
+)
+
+// Widget is one evaluated widget. Every type has fields and rows, which are its text and CSV form too.
+type Widget struct {
+	ID    string `json:"id"`
+	Type  string `json:"type"`
+	Title string `json:"title,omitempty"`
+	Tab   string `json:"tab,omitempty"`
+	Width string `json:"width,omitempty"`
+	State State  `json:"state"`
+	// Message is the error, or the blueprint's words for no rows.
+	Message string `json:"message,omitempty"`
+	// Supplied is the date of the rows, when they came from the agent and not from an app.
+	Supplied string `json:"supplied,omitempty"`
+
+	Fields []Field `json:"fields"`
+	Rows   []Row   `json:"rows"`
+	// Marks runs beside Rows.
+	Marks []Mark `json:"marks,omitempty"`
+	// Total counts every matching row; Rows holds some of them, from Offset on.
+	Total   int      `json:"total"`
+	Offset  int      `json:"offset,omitempty"`
+	Actions []Action `json:"actions,omitempty"`
+
+	// Body is what this type of widget needs beyond its rows.
+	Body any `json:"body,omitempty"`
+	// Drill is a table of the rows behind the figure that the viewer picked.
+	Drill *Widget `json:"drill,omitempty"`
+}
+
+// Row holds values by field name: null, a boolean, a number, text, an RFC 3339 time in the
+// view's zone, a YYYY-MM-DD date, a Ref, a list of those, or a map of text.
+type Row map[string]any
+
+// Ref is a reference to a record.
+type Ref struct {
+	ID   any    `json:"id"`
+	Name string `json:"name"`
+}
+
+// Field describes one key of the rows.
+type Field struct {
+	Name   string `json:"name"`
+	Label  string `json:"label"`
+	Kind   string `json:"kind"`
+	Unit   string `json:"unit,omitempty"`
+	Format string `json:"format,omitempty"`
+	Edit   *Edit  `json:"edit,omitempty"`
+}
+
+// Edit names the action and parameter that change a field in place, or by dragging.
+type Edit struct {
+	Action string `json:"action"`
+	Param  string `json:"param"`
+}
+
+// Mark is what belongs to a row without being one of its values.
+type Mark struct {
+	// Key identifies the row from one evaluation to the next.
+	Key string `json:"key"`
+	// Name is that of the row's record, if it has one.
+	Name  string            `json:"name,omitempty"`
+	Tone  Tone              `json:"tone,omitempty"`
+	Tones map[string]Tone   `json:"tones,omitempty"`
+	Links map[string]string `json:"links,omitempty"`
+	// Targets holds, for each action offered on this row, the id of the record it would change.
+	Targets map[string]int64 `json:"targets,omitempty"`
+}
+
+// Action is a change that the viewer may propose for a widget's rows.
+type Action struct {
+	// ID is unique within the widget; Type is the app's name for the action.
+	ID    string `json:"id"`
+	Type  string `json:"type"`
+	Label string `json:"label"`
+	// Asks lists the values that the viewer supplies.
+	Asks []Ask `json:"asks,omitempty"`
+}
+
+// Ask is one input of an action's form.
+type Ask struct {
+	Param     string `json:"param"`
+	Label     string `json:"label"`
+	Kind      string `json:"kind"`
+	Optional  bool   `json:"optional,omitempty"`
+	Clearable bool   `json:"clearable,omitempty"`
+	Listed    bool   `json:"listed,omitempty"`
+	Multiline bool   `json:"multiline,omitempty"`
+}

@@ -1,0 +1,2 @@
+(GRAFT_STYLES=>{"use strict";(()=>{})();
+})("");

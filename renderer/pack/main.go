@@ -1,0 +1,26 @@
+// Command pack writes the renderer's TypeScript types and bundles. `go generate` runs it in renderer/.
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+// sharedPackages are those whose JSON the TypeScript reads or writes.
+var sharedPackages = []string{
+	"engine/view",
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "pack:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	if err := writeTypes("..", sharedPackages, "src/generated"); err != nil {
+		return err
+	}
+	return writeBundles("src/entries", "dist")
+}

@@ -1,0 +1,138 @@
+// Code generated from engine/view by renderer/pack. DO NOT EDIT.
+
+export type View = {
+  title: string;
+  description?: string;
+  zone: string;
+  locale: string;
+  today: string;
+  controls: Array<Control>;
+  widgets: Array<Widget>;
+  warnings: Array<string>;
+  as_of: string | null;
+  details_as_of?: string;
+  stale?: boolean;
+  trouble?: string;
+  gaps?: Array<Gap>;
+  progress?: Progress;
+};
+
+export type Gap = {
+  name: string;
+  reason: string;
+};
+
+export type Progress = {
+  done: number;
+  total: number;
+  seconds_left: number;
+};
+
+export type Control = {
+  id: string;
+  type: string;
+  label: string;
+  value: unknown;
+  options?: Array<Option>;
+  min?: number;
+  max?: number;
+};
+
+export type Option = {
+  value: unknown;
+  label: string;
+};
+
+export type Viewer = {
+  controls?: Record<string, unknown>;
+  widgets?: Record<string, WidgetState>;
+};
+
+export type WidgetState = {
+  search?: string;
+  sort?: string;
+  offset?: number;
+  toggled?: Array<string>;
+  drill?: string;
+  anchor?: string;
+  zoom?: string;
+};
+
+export type Intent = {
+  widget: string;
+  action: string;
+  keys?: Array<string>;
+  all?: boolean;
+  values?: Record<string, unknown>;
+  viewer: Viewer;
+};
+
+export type State = "ready" | "loading" | "error";
+
+export type Tone = "danger" | "warning" | "success" | "info" | "accent" | "muted";
+
+export type Widget = {
+  id: string;
+  type: string;
+  title?: string;
+  tab?: string;
+  width?: string;
+  state: State;
+  message?: string;
+  supplied?: string;
+  fields: Array<Field>;
+  rows: Array<Row>;
+  marks?: Array<Mark>;
+  total: number;
+  offset?: number;
+  actions?: Array<Action>;
+  body?: unknown;
+  drill?: Widget;
+};
+
+export type Row = Record<string, unknown>;
+
+export type Ref = {
+  id: unknown;
+  name: string;
+};
+
+export type Field = {
+  name: string;
+  label: string;
+  kind: string;
+  unit?: string;
+  format?: string;
+  edit?: Edit;
+};
+
+export type Edit = {
+  action: string;
+  param: string;
+};
+
+export type Mark = {
+  key: string;
+  name?: string;
+  tone?: Tone;
+  tones?: Record<string, Tone>;
+  links?: Record<string, string>;
+  targets?: Record<string, number>;
+};
+
+export type Action = {
+  id: string;
+  type: string;
+  label: string;
+  asks?: Array<Ask>;
+};
+
+export type Ask = {
+  param: string;
+  label: string;
+  kind: string;
+  optional?: boolean;
+  clearable?: boolean;
+  listed?: boolean;
+  multiline?: boolean;
+};
