@@ -1,0 +1,130 @@
+package blueprint
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Shape checks documents against a schema and words each fault for whoever must mend it.
+type Shape struct {
+	schema *validator.Schema
+}
+
+// NewShape compiles a schema from SchemaOf. A failure is a fault in the Go type's tags, so it panics.
+func NewShape(schema *jsonschema.Schema) *Shape {
+	const address = "urn:graft:shape"
+	var document any
+	compiler := validator.NewCompiler()
+	if err := errors.Join(json.Unmarshal(encode(schema, ""), &document), compiler.AddResource(address, document)); err != nil {
+		panic(err)
+	}
+	return &Shape{compiler.MustCompile(address)}
+}
+
+// Check finds every fault of a decoded JSON document. It renames each misspelt key in the document
+// to the one that was meant, so that later checks do not report the slip's consequences.
+func (s *Shape) Check(document any) Problems {
+	var problems Problems
+	checkKeys(document, s.schema, "", &problems)
+	if fault, ok := errors.AsType[*validator.ValidationError](s.schema.Validate(document)); ok {
+		describe(fault, &problems)
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Path, b.Path) })
+	return problems
+}
+
+func checkKeys(value any, schema *validator.Schema, path string, problems *Problems) {
+	if schema == nil {
+		return
+	}
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			checkKeys(item, schema.Items2020, path+"/"+strconv.Itoa(i), problems)
+		}
+	case map[string]any:
+		anyKey, _ := schema.AdditionalProperties.(*validator.Schema)
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if schema.Properties[key] == nil && schema.AdditionalProperties == false {
+				replaceUnknownKey(value, key, slices.Sorted(maps.Keys(schema.Properties)), path, problems)
+				continue
+			}
+			checkKeys(value[key], cmp.Or(schema.Properties[key], anyKey), path+pointer(key), problems)
+		}
+	}
+}
+
+func replaceUnknownKey(object map[string]any, key string, known []string, path string, problems *Problems) {
+	problems.Add(path+pointer(key), fmt.Sprintf("unknown key %q", key), Suggest(key, known))
+	if meant, ok := Nearest(key, known); ok && object[meant] == nil {
+		object[meant] = object[key]
+	}
+	delete(object, key)
+}
+
+func describe(fault *validator.ValidationError, problems *Problems) {
+	path := pointer(fault.InstanceLocation...)
+	switch detail := fault.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group:
+		for _, cause := range fault.Causes {
+			describe(cause, problems)
+		}
+	case *kind.Required:
+		for _, key := range detail.Missing {
+			problems.Add(path+pointer(key), fmt.Sprintf("%q is required", key), "add it")
+		}
+	case *kind.Type:
+		problems.Add(path, fmt.Sprintf("expected %s, found %s", typeNames[detail.Want[0]], typeNames[detail.Got]), typeHint(detail))
+	case *kind.Enum:
+		allowed := make([]string, len(detail.Want))
+		for i, value := range detail.Want {
+			allowed[i] = fmt.Sprint(value)
+		}
+		problems.Add(path, fmt.Sprintf("%s is not allowed here", encode(detail.Got, "")), Suggest(fmt.Sprint(detail.Got), allowed))
+	case *kind.OneOf:
+		problems.Add(path, "expected a number or text", "")
+	default:
+		problems.Add(path, detail.LocalizedString(message.NewPrinter(language.English)), "")
+	}
+}
+
+var typeNames = map[string]string{
+	"object": "an object", "array": "a list", "string": "text", "number": "a number",
+	"integer": "a whole number", "boolean": "true or false", "null": "null",
+}
+
+func typeHint(mismatch *kind.Type) string {
+	switch {
+	case mismatch.Got == "null":
+		return "leave the key out"
+	case mismatch.Want[0] == "array":
+		return "put it in [ ]"
+	case mismatch.Got == "string" && mismatch.Want[0] != "object":
+		return "write it without quotes"
+	case mismatch.Want[0] == "string" && (mismatch.Got == "number" || mismatch.Got == "boolean"):
+		return "put it in quotes"
+	}
+	return ""
+}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+func pointer(keys ...string) string {
+	var path strings.Builder
+	for _, key := range keys {
+		path.WriteString("/" + pointerEscapes.Replace(key))
+	}
+	return path.String()
+}

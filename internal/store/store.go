@@ -1,0 +1,67 @@
+// Package store opens the one SQLite database that every Graft process shares.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// FileName is the database's name within a home.
+const FileName = "graft.db"
+
+// Transactions take the write lock at once, so that two writers queue instead of one failing halfway.
+const connectionSettings = "_pragma=busy_timeout(15000)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate"
+
+// Open creates or upgrades the database in home, which only its owner may enter.
+func Open(ctx context.Context, home string) (*sql.DB, error) {
+	path, err := createFile(home)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as Graft's folder: %w", home, err)
+	}
+	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: connectionSettings}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, db, path+".lock"); err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+	}
+	return db, nil
+}
+
+// createFile makes the file itself, since SQLite would let others read it. Its side files copy its mode.
+func createFile(home string) (string, error) {
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(home, FileName)
+	// Never reopen an existing file: closing any descriptor of it drops this process's SQLite locks.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if os.IsExist(err) {
+		return path, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return path, file.Close()
+}
+
+// Transact runs work in one transaction, which commits only if work succeeds.
+func Transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing is left to undo after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
