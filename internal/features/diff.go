@@ -1,0 +1,86 @@
+package features
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"graft/blueprint"
+)
+
+// partNames gives the singular of each list whose items have an id.
+var partNames = map[string]string{"data": "dataset", "controls": "control", "queries": "query", "widgets": "widget"}
+
+func diff(before, after *blueprint.Blueprint, revision int) string {
+	return udiff.Unified(fmt.Sprint("revision ", revision-1), fmt.Sprint("revision ", revision),
+		string(before.IndentedJSON()), string(after.IndentedJSON()))
+}
+
+// summarize says in a few words what was added, changed, moved or removed.
+func summarize(before, after *blueprint.Blueprint) []string {
+	was, is := asObject(before), asObject(after)
+	var changes []string
+	for _, key := range changedKeys(was, is) {
+		if name, hasParts := partNames[key]; hasParts {
+			changes = append(changes, summarizeParts(name, parts(was, key), parts(is, key))...)
+		} else if key == "title" {
+			changes = append(changes, fmt.Sprintf("Renamed from %q to %q", before.Title, after.Title))
+		} else {
+			changes = append(changes, "Changed "+key)
+		}
+	}
+	return changes
+}
+
+func summarizeParts(name string, was, is []any) []string {
+	var changes []string
+	for _, part := range is {
+		if i := indexOf(was, idOf(part)); i < 0 {
+			changes = append(changes, fmt.Sprintf("Added %s %s", name, idOf(part)))
+		} else if keys := changedKeys(was[i].(object), part.(object)); len(keys) > 0 {
+			changes = append(changes, fmt.Sprintf("Changed %s %s: %s", name, idOf(part), strings.Join(keys, ", ")))
+		}
+	}
+	for _, part := range was {
+		if indexOf(is, idOf(part)) < 0 {
+			changes = append(changes, fmt.Sprintf("Removed %s %s", name, idOf(part)))
+		}
+	}
+	if changes == nil {
+		return []string{"Changed the " + name + " order"}
+	}
+	return changes
+}
+
+func changedKeys(was, is object) []string {
+	both := maps.Clone(was)
+	maps.Copy(both, is)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(both)), func(key string) bool { return reflect.DeepEqual(was[key], is[key]) })
+}
+
+type object = map[string]any
+
+func asObject(bp *blueprint.Blueprint) object {
+	var document object
+	_ = json.Unmarshal(bp.JSON(), &document) // a struct's own JSON
+	return document
+}
+
+func parts(document object, key string) []any {
+	list, _ := document[key].([]any)
+	return list
+}
+
+func idOf(part any) string {
+	id, _ := part.(object)["id"].(string)
+	return id
+}
+
+func indexOf(list []any, id string) int {
+	return slices.IndexFunc(list, func(part any) bool { return idOf(part) == id })
+}

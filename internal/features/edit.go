@@ -1,0 +1,72 @@
+package features
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"graft/blueprint"
+)
+
+// Edit changes one part of a blueprint, so that an agent need not send the rest again.
+type Edit struct {
+	In     string         `json:"in" jsonschema:"enum=widgets,enum=queries,enum=controls,enum=data"`
+	Put    map[string]any `json:"put,omitempty" jsonschema_description:"A whole part. It replaces the one with its id, or is added last."`
+	Before string         `json:"before,omitempty" jsonschema_description:"With put: the id of the part to stand before."`
+	Remove string         `json:"remove,omitempty" jsonschema_description:"The id of the part to take out."`
+}
+
+// Apply gives the JSON of bp after the edits. The result is still to be read and compiled.
+func Apply(bp *blueprint.Blueprint, edits []Edit) ([]byte, error) {
+	document := asObject(bp)
+	var problems blueprint.Problems
+	for i, edit := range edits {
+		document[edit.In] = edit.applyTo(parts(document, edit.In), fmt.Sprintf("/edits/%d", i), &problems)
+	}
+	if problems != nil {
+		return nil, problems
+	}
+	return json.Marshal(document)
+}
+
+func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) []any {
+	find := func(key, id string) int {
+		at := indexOf(list, id)
+		if at < 0 {
+			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In], id), blueprint.Suggest(id, idsOf(list)))
+		}
+		return at
+	}
+	switch {
+	case (edit.Put == nil) == (edit.Remove == ""):
+		problems.Add(path, "an edit has either put or remove", "")
+	case edit.Put == nil:
+		if find("remove", edit.Remove) >= 0 {
+			return without(list, edit.Remove)
+		}
+	case idOf(edit.Put) == "":
+		problems.Add(path+"/put/id", `"id" is required`, "put takes a whole "+partNames[edit.In])
+	case edit.Before != "":
+		list = without(list, idOf(edit.Put))
+		if at := find("before", edit.Before); at >= 0 {
+			return slices.Insert(list, at, any(edit.Put))
+		}
+	case indexOf(list, idOf(edit.Put)) >= 0:
+		list[indexOf(list, idOf(edit.Put))] = edit.Put
+	default:
+		return append(list, edit.Put)
+	}
+	return list
+}
+
+func without(list []any, id string) []any {
+	return slices.DeleteFunc(list, func(part any) bool { return idOf(part) == id })
+}
+
+func idsOf(list []any) []string {
+	ids := make([]string, len(list))
+	for i, part := range list {
+		ids[i] = idOf(part)
+	}
+	return ids
+}
