@@ -22,6 +22,7 @@ type Entity struct {
 	Fields []Field
 	Naming string // the field that a reference shows as its name
 	Link   string // the field holding the record's address, if any
+	Order  string // the field that references sort by; Naming when empty
 
 	// Within is the condition for belonging to a page, by page key,
 	// such as "project == page.project" for project.

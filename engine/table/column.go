@@ -65,6 +65,7 @@ type Lists struct {
 	Offsets []int32
 	Items   Column
 	Unread  []bool // rows of an on-demand field not fetched yet; nil when there are none
+	Absent  []bool // rows where the list itself is missing, and so has no items; nil when there are none
 }
 
 // Maps is a column of maps: the list of each row's keys, and a value beside each key.
