@@ -1,0 +1,76 @@
+import { useState } from "preact/hooks";
+import type { Action, Intent } from "../generated/view";
+import { plural, t } from "../i18n";
+import { AskInput } from "./ask-input";
+import { editsFor, type Values, withEdits } from "./draft";
+import { Popup } from "./popup";
+import type { Session, Subject } from "./provider";
+import { draftedValues } from "./use-editing";
+
+/** Asks for an action's values. With nothing else in the draft, Enter sends the change straight for review. */
+export function ActionForm({ session, subject, action }: { session: Session; subject: Subject; action: Action }) {
+  const { widget, rows, anchor } = subject;
+  const [first] = useState(() => firstValues(session, subject, action));
+  const [values, setValues] = useState(first);
+  const edits = editsFor(widget, action, rows, values, session.viewer);
+  const alone = withEdits(session.draft, edits).length === edits.length;
+  const reach = rows === "all" ? { all: true } : { keys: edits.flatMap(({ row }) => row?.key ?? []) };
+  const intent: Intent = { widget: widget.id, action: action.id, viewer: session.viewer, ...reach };
+  const close = () => session.open(undefined);
+
+  const finish = (event: SubmitEvent) => {
+    event.preventDefault();
+    if (event.submitter?.getAttribute("name") === "send") session.submit(edits);
+    else session.stage(edits);
+    if (!subject.row) session.select(widget, []);
+    close();
+  };
+
+  const count = rows === "all" ? widget.total : edits.length;
+  return (
+    <Popup anchor={anchor} label={t(action.label)} holding={values !== first} onClose={close}>
+      <form class="graft-form" onSubmit={finish}>
+        <div class="graft-form-title">
+          <strong>{t(action.label)}</strong>
+          <bdi>{(count === 1 && edits[0]?.row?.name) || plural(count, "{n} row", "{n} rows")}</bdi>
+        </div>
+        {action.asks?.map((ask) => (
+          <AskInput
+            key={ask.param}
+            ask={ask}
+            value={values[ask.param]}
+            choices={() => session.backend.choices(intent, ask.param)}
+            onChange={(value) => setValues((now) => ({ ...now, [ask.param]: value }))}
+          />
+        ))}
+        <div class="graft-form-buttons">
+          {alone && (
+            <button type="submit" name="send" class="graft-action graft-primary">
+              {t("Send for review")}
+            </button>
+          )}
+          <button type="submit" name="draft" class={alone ? "graft-action" : "graft-action graft-primary"}>
+            {t("Add to draft")}
+          </button>
+          <button type="button" class="graft-link-button" onClick={close}>
+            {t("Cancel")}
+          </button>
+        </div>
+      </form>
+    </Popup>
+  );
+}
+
+/** One row's form starts from what is drafted for it, or else from what it shows. */
+function firstValues(session: Session, { widget, rows, row }: Subject, action: Action): Values {
+  const mark = rows !== "all" && rows.length === 1 ? rows[0] : undefined;
+  const drafted = mark && draftedValues(session, widget, action, mark);
+  if (drafted) return drafted;
+  const values: Values = {};
+  for (const { name, edit } of widget.fields) {
+    const ask = action.asks?.find(({ param }) => edit?.action === action.id && param === edit.param);
+    const shown = row?.[name] ?? undefined;
+    if (ask) values[ask.param] = ask.kind === "time" && typeof shown === "string" ? shown.slice(0, 10) : shown;
+  }
+  return values;
+}

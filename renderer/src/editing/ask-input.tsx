@@ -1,0 +1,76 @@
+import { useId } from "preact/hooks";
+import type { Ask, Option } from "../generated/view";
+import { t } from "../i18n";
+import { ChoiceInput } from "./choice-input";
+import { TimeInput } from "./time-input";
+
+/** The input for one asked value. Undefined is not given yet; null clears the value in the app. */
+export interface InputProps {
+  id: string;
+  ask: Ask;
+  value: unknown;
+  choices(): Promise<Option[]>;
+  onChange(value: unknown): void;
+}
+
+export function AskInput(props: Omit<InputProps, "id">) {
+  const { ask, value, onChange } = props;
+  const id = useId();
+  const Input = ask.listed ? ChoiceInput : (inputs[ask.kind] ?? TextInput);
+  return (
+    <div class="graft-ask">
+      <label for={id}>
+        {t(ask.label)} {ask.optional && <small>{t("(optional)")}</small>}
+      </label>
+      <Input {...props} id={id} />
+      {ask.clearable && !ask.listed && (
+        <label class="graft-ask-clear">
+          <input
+            type="checkbox"
+            checked={value === null}
+            onChange={(event) => onChange(event.currentTarget.checked ? null : undefined)}
+          />
+          {t("Remove the value")}
+        </label>
+      )}
+    </div>
+  );
+}
+
+const inputs: Record<string, typeof TextInput> = { time: TimeInput, number: NumberInput, bool: BoolInput };
+
+function TextInput({ id, ask, value, onChange }: InputProps) {
+  const common = {
+    id,
+    dir: "auto",
+    required: !ask.optional,
+    disabled: value === null,
+    value: String(value ?? ""),
+    onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value || undefined),
+  } as const;
+  if (ask.multiline) return <textarea {...common} rows={4} />;
+  return ask.kind === "date" ? <input {...common} type="date" max="9999-12-31" /> : <input {...common} type="text" />;
+}
+
+function NumberInput({ id, ask, value, onChange }: InputProps) {
+  // Left uncontrolled: writing the number back would erase a half-typed "1." or "-".
+  return (
+    <input
+      id={id}
+      type="number"
+      step="any"
+      required={!ask.optional}
+      disabled={value === null}
+      defaultValue={String(value ?? "")}
+      onInput={({ currentTarget }) => onChange(currentTarget.value === "" ? undefined : currentTarget.valueAsNumber)}
+    />
+  );
+}
+
+function BoolInput(props: InputProps) {
+  const options = [
+    { value: true, label: t("Yes") },
+    { value: false, label: t("No") },
+  ];
+  return <ChoiceInput {...props} choices={() => Promise.resolve(options)} />;
+}

@@ -1,0 +1,23 @@
+import type { Intent, Option } from "../generated/view";
+
+/** What editing needs of Graft. A refusal is a rejected promise whose message gives the reason. */
+export interface Backend {
+  choices(intent: Intent, param: string): Promise<Option[]>;
+  /** Makes one review of all the intents. */
+  propose(intents: Intent[]): Promise<Proposal>;
+  /** Gives the present state of reviews, leaving out those it does not know. */
+  follow(ids: string[]): Promise<Proposal[]>;
+  /** Proposes the expired and stale items of a review again, from fresh values. */
+  renew(id: string): Promise<Proposal>;
+  /** Told when a change has reached the app. */
+  changed(): void;
+  /** The owner pane's address, without its secret. Absent where Hermes shows the pane. */
+  paneLink?: string;
+}
+
+/** What a page may know of a review that it proposed. */
+export interface Proposal {
+  id: string;
+  state: string;
+  items: Array<{ action: string; record: number; state: string; message?: string }>;
+}

@@ -1,0 +1,11 @@
+import "./editing.css";
+
+export type { Backend, Proposal } from "./backend";
+export { BulkBar } from "./bulk-bar";
+export { DraftBar } from "./draft-bar";
+export { EditableCell } from "./editable-cell";
+export { EditingProvider } from "./provider";
+export { RowActions } from "./row-actions";
+export { RowStatus } from "./row-status";
+export { SelectAll, SelectBox } from "./select-box";
+export { type Editing, useEditing } from "./use-editing";

@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+interface Props {
+  anchor: HTMLElement;
+  label: string;
+  /** Keeps a stray click outside from throwing typed text away. */
+  holding?: boolean;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+const gap = 6;
+
+/** A small modal dialog beside the control that opened it. The browser traps focus in it and closes it on Escape. */
+export function Popup({ anchor, label, holding, onClose, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    if (!dialog) return;
+    const beside = anchor.getBoundingClientRect();
+    dialog.showModal();
+    place(dialog, beside);
+    const resized = new ResizeObserver(() => place(dialog, beside));
+    resized.observe(dialog);
+    return () => {
+      resized.disconnect();
+      dialog.close();
+      anchor.focus({ preventScroll: true });
+    };
+  }, [anchor]);
+
+  return (
+    <dialog
+      ref={ref}
+      class="graft-popup"
+      aria-label={label}
+      onCancel={onClose}
+      onPointerDown={(event) => event.target === ref.current && !holding && onClose()}
+    >
+      <div class="graft-popup-body">{children}</div>
+    </dialog>
+  );
+}
+
+function place(dialog: HTMLDialogElement, anchor: DOMRect): void {
+  const { offsetWidth: width, offsetHeight: height } = dialog;
+  const left = getComputedStyle(dialog).direction === "rtl" ? anchor.left : anchor.right - width;
+  const fitsBelow = anchor.bottom + height + 2 * gap <= innerHeight;
+  const top = fitsBelow ? anchor.bottom + gap : anchor.top - height - gap;
+  dialog.style.left = `${Math.max(gap, Math.min(left, document.documentElement.clientWidth - width - gap))}px`;
+  dialog.style.top = `${Math.max(gap, top)}px`;
+}

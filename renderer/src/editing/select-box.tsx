@@ -1,0 +1,56 @@
+import type { Mark, Widget } from "../generated/view";
+import { t } from "../i18n";
+import type { Rows } from "./draft";
+import { useSession } from "./provider";
+
+function selectable(mark: Mark): boolean {
+  return Object.keys(mark.targets ?? {}).length > 0;
+}
+
+/** The rows in sight that have an action. */
+export function selectableMarks(widget: Widget): Mark[] {
+  return widget.marks?.filter(selectable) ?? [];
+}
+
+function includes(rows: Rows, mark: Mark): boolean {
+  return rows === "all" || rows.some(({ key }) => key === mark.key);
+}
+
+function toggled(widget: Widget, rows: Rows, marks: Mark[], on: boolean): Mark[] {
+  const others = (rows === "all" ? selectableMarks(widget) : rows).filter((mark) => !includes(marks, mark));
+  return on ? [...others, ...marks] : others;
+}
+
+export function SelectBox({ widget, mark }: { widget: Widget; mark: Mark | undefined }) {
+  const session = useSession();
+  if (!session || !mark || !selectable(mark)) return null;
+  const rows = session.selection(widget);
+  return (
+    <input
+      type="checkbox"
+      class="graft-select"
+      aria-label={t("Select {name}", { name: mark.name ?? mark.key })}
+      checked={includes(rows, mark)}
+      onChange={(event) => session.select(widget, toggled(widget, rows, [mark], event.currentTarget.checked))}
+    />
+  );
+}
+
+export function SelectAll({ widget }: { widget: Widget }) {
+  const session = useSession();
+  if (!session) return null;
+  const rows = session.selection(widget);
+  const marks = selectableMarks(widget);
+  const chosen = marks.filter((mark) => includes(rows, mark)).length;
+  return (
+    <input
+      type="checkbox"
+      class="graft-select"
+      aria-label={t("Select the rows on this page")}
+      disabled={marks.length === 0}
+      checked={chosen > 0 && chosen === marks.length}
+      indeterminate={chosen > 0 && chosen < marks.length}
+      onChange={(event) => session.select(widget, toggled(widget, rows, marks, event.currentTarget.checked))}
+    />
+  );
+}
