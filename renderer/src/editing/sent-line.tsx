@@ -29,7 +29,12 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
           </button>
         )}
         {needsOwner && paneLink && (
-          <a class="graft-action graft-primary" href={`${paneLink}#review=${proposal.id}`} target="_blank" rel="noopener">
+          <a
+            class="graft-action graft-primary"
+            href={`${paneLink}#review=${proposal.id}`}
+            target="_blank"
+            rel="noopener"
+          >
             {t("Open the review")}
           </a>
         )}
