@@ -1,5 +1,12 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
 
+export type Entry = {
+  widget: string;
+  key: string;
+  value: unknown;
+  base?: string;
+};
+
 export type View = {
   title: string;
   description?: string;
