@@ -1,0 +1,78 @@
+package kanboard
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+// Account is one user of one Kanboard.
+type Account struct {
+	URL   string `json:"url"`
+	User  string `json:"user"`
+	Token string `json:"token"`
+	// AuthHeader is Kanboard's API_AUTHENTICATION_HEADER, where that is set.
+	AuthHeader string `json:"auth_header,omitempty"`
+	// CAFile holds the PEM certificates of a private authority, trusted beside the system's.
+	CAFile string `json:"ca_file,omitempty"`
+	// DoneColumns names the columns whose tasks count as done, in any case. The default is Done.
+	DoneColumns []string `json:"done_columns,omitempty"`
+}
+
+// String leaves the token out, so that printing an account is safe.
+func (a Account) String() string { return a.User + " at " + a.URL }
+
+func (a Account) validate() error {
+	switch {
+	case a.User == "":
+		return errors.New("no Kanboard user name is set; run graft connect")
+	case a.User == "jsonrpc":
+		return errors.New("jsonrpc is Kanboard's application account, which is nobody's and sees everything; " +
+			"use your own user name, with the token from My profile > API")
+	case a.Token == "":
+		return errors.New("no Kanboard token is set; make one under My profile > API and run graft connect")
+	case a.AuthHeader != "" && !httpguts.ValidHeaderFieldName(a.AuthHeader):
+		return errors.New("the authentication header must be a header's name alone, such as X-API-Auth")
+	default:
+		return nil
+	}
+}
+
+func (a Account) isDone(column string) bool {
+	names := a.DoneColumns
+	if len(names) == 0 {
+		names = []string{"Done"}
+	}
+	for _, name := range names {
+		if strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(column)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a Account) transport() (http.RoundTripper, error) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	if a.CAFile == "" {
+		return transport, nil
+	}
+	certificates, err := os.ReadFile(a.CAFile)
+	if err != nil {
+		return nil, fmt.Errorf("reading the CA file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, fmt.Errorf("reading the system's certificates: %w", err)
+	}
+	if !roots.AppendCertsFromPEM(certificates) {
+		return nil, fmt.Errorf("the CA file %s holds no PEM certificate", a.CAFile)
+	}
+	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	return transport, nil
+}

@@ -1,0 +1,94 @@
+package kanboard
+
+import "graft/blueprint"
+
+var (
+	taskField = field("task", "Task", blueprint.RefTo(Tasks), "")
+	inTask    = map[string]string{"project": "task.project == page.project", "task": "task == page.task"}
+)
+
+var subtaskEntity = blueprint.Entity{
+	Name:   Subtasks,
+	Doc:    "The steps of tasks. In a task's page, that task's.",
+	Naming: "title",
+	Link:   "url",
+	Within: inTask,
+	Owned:  &blueprint.Ownership{Back: "task", List: "subtasks"},
+	Fields: []blueprint.Field{
+		idField,
+		taskField,
+		field("title", "Title", blueprint.Text, ""),
+		field("status", "Status", blueprint.Text, "todo, in_progress or done"),
+		field("done", "Done", blueprint.Bool, ""),
+		field("owner", "Owner", blueprint.RefTo(Users), ""),
+		hours("estimated", "Estimated", "hours"),
+		hours("spent", "Spent", "hours"),
+		field("position", "Position", blueprint.Number, ""),
+		field("url", "Address", blueprint.Text, "its task's page"),
+	},
+}
+
+var commentEntity = blueprint.Entity{
+	Name:   Comments,
+	Doc:    "The comments on tasks that the user may see. In a task's page, that task's.",
+	Naming: "text",
+	Link:   "url",
+	Within: inTask,
+	Owned:  &blueprint.Ownership{Back: "task", List: "comments"},
+	Fields: []blueprint.Field{
+		idField,
+		taskField,
+		field("text", "Comment", blueprint.Text, "Markdown"),
+		field("author", "Author", blueprint.RefTo(Users), ""),
+		field("created", "Created", blueprint.Time, ""),
+		field("modified", "Modified", blueprint.Time, ""),
+		field("url", "Address", blueprint.Text, ""),
+	},
+}
+
+// The fields from title on are those that Kanboard's task page shows of a linked task in any project.
+var linkEntity = blueprint.Entity{
+	Name: Links,
+	Doc: "Links between tasks, one record from each end: task, label, other. In a task's page, that task's. " +
+		"The fields from title on describe the other task, and are known even when the user cannot open it.",
+	Naming: "title",
+	Link:   "url",
+	Within: inTask,
+	Owned:  &blueprint.Ownership{Back: "task", List: "links"},
+	Fields: []blueprint.Field{
+		idField,
+		taskField,
+		field("label", "Link", blueprint.Text, "relates to; blocks, is blocked by; duplicates, is duplicated by; "+
+			"is a child of, is a parent of; targets milestone, is a milestone of; fixes, is fixed by"),
+		field("other", "Linked task", blueprint.RefTo(Tasks), "null when the user cannot open it"),
+		field("title", "Title", blueprint.Text, ""),
+		field("other_id", "Linked task ID", blueprint.Number, ""),
+		field("url", "Address", blueprint.Text, ""),
+		field("open", "Open", blueprint.Bool, ""),
+		field("done", "Done", blueprint.Bool, ""),
+		field("project_name", "Project", blueprint.Text, ""),
+		field("column_name", "Column", blueprint.Text, ""),
+		field("owner_name", "Owner", blueprint.Text, ""),
+		hours("estimated", "Estimated", "hours"),
+		hours("spent", "Spent", "hours"),
+	},
+}
+
+var fileEntity = blueprint.Entity{
+	Name:   Files,
+	Doc:    "The attachments of tasks. In a task's page, that task's.",
+	Naming: "name",
+	Link:   "url",
+	Within: inTask,
+	Owned:  &blueprint.Ownership{Back: "task", List: "files"},
+	Fields: []blueprint.Field{
+		idField,
+		taskField,
+		nameField,
+		field("size", "Size", blueprint.Number, "bytes"),
+		field("image", "Image", blueprint.Bool, ""),
+		field("created", "Uploaded", blueprint.Time, ""),
+		field("creator", "Uploaded by", blueprint.RefTo(Users), ""),
+		field("url", "Address", blueprint.Text, "Kanboard's own download link"),
+	},
+}

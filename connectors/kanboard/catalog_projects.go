@@ -1,0 +1,91 @@
+package kanboard
+
+import "graft/blueprint"
+
+var projectEntity = blueprint.Entity{
+	Name:   Projects,
+	Doc:    "The user's projects, archived ones too.",
+	Naming: "name",
+	Link:   "url",
+	Within: map[string]string{"project": "self == page.project"},
+	Fields: []blueprint.Field{
+		idField,
+		nameField,
+		field("description", "Description", blueprint.Text, "Markdown"),
+		field("url", "Address", blueprint.Text, "its board"),
+		field("identifier", "Identifier", blueprint.Text, "a short code"),
+		field("active", "Active", blueprint.Bool, "not archived"),
+		field("personal", "Personal", blueprint.Bool, ""),
+		field("start", "Start", blueprint.Date, ""),
+		field("end", "End", blueprint.Date, ""),
+		field("modified", "Modified", blueprint.Time, "last change to it or its tasks"),
+		field("owner", "Owner", blueprint.RefTo(Users), ""),
+		field("role", "Role", blueprint.Text, "the user's: manager, member or viewer"),
+		field("editable", "Editable", blueprint.Bool, "the user may change its tasks"),
+		// For offering actions, which must not hold a view back: true until the role is known to be viewer.
+		{Name: "writable", Type: blueprint.Bool, Hidden: true},
+	},
+}
+
+var columnEntity = blueprint.Entity{
+	Name:   Columns,
+	Doc:    "The columns of each project's board.",
+	Naming: "name",
+	Order:  "position",
+	Parent: "project",
+	Within: inProject,
+	Fields: []blueprint.Field{
+		idField,
+		nameField,
+		field("project", "Project", blueprint.RefTo(Projects), ""),
+		field("position", "Position", blueprint.Number, "from 1"),
+		field("stage", "Stage", blueprint.Text, "as on tasks"),
+		field("limit", "Limit", blueprint.Number, "the most open tasks it should hold; null for no limit"),
+		field("done", "Done", blueprint.Bool, "its tasks count as done"),
+		field("description", "Description", blueprint.Text, ""),
+	},
+}
+
+var swimlaneEntity = blueprint.Entity{
+	Name:   Swimlanes,
+	Doc:    "The rows of each project's board.",
+	Naming: "name",
+	Parent: "project",
+	Within: inProject,
+	Fields: []blueprint.Field{
+		idField,
+		nameField,
+		field("project", "Project", blueprint.RefTo(Projects), ""),
+		field("position", "Position", blueprint.Number, "from 1; 0 when not active"),
+		field("active", "Active", blueprint.Bool, "shown on the board"),
+		field("limit", "Limit", blueprint.Number, "null for no limit"),
+		field("description", "Description", blueprint.Text, ""),
+	},
+}
+
+var categoryEntity = blueprint.Entity{
+	Name:   Categories,
+	Doc:    "Each project's categories.",
+	Naming: "name",
+	Parent: "project",
+	Within: inProject,
+	Fields: []blueprint.Field{
+		idField,
+		nameField,
+		field("project", "Project", blueprint.RefTo(Projects), ""),
+		field("description", "Description", blueprint.Text, ""),
+	},
+}
+
+var userEntity = blueprint.Entity{
+	Name:   Users,
+	Doc:    "People who can be given tasks, and anyone else the data names, such as a former member who still owns some. Names are not unique.",
+	Naming: "name",
+	Within: map[string]string{"project": "page.project in projects"},
+	Fields: []blueprint.Field{
+		idField,
+		nameField,
+		field("assignable", "Assignable", blueprint.Bool, "an active member or manager of some project read"),
+		field("projects", "Projects", listOf(Projects), "where they are assignable or own tasks"),
+	},
+}

@@ -1,0 +1,105 @@
+package rpc
+
+import (
+	"bytes"
+	"net/http"
+
+	"github.com/go-resty/resty/v2"
+	"github.com/segmentio/encoding/json"
+)
+
+// Call is one procedure call. Each costs Kanboard a password hash, batched or not.
+type Call struct {
+	Method string
+	Params Params
+	// Result points to where the result is decoded; nil discards it.
+	Result any
+}
+
+// Params are a procedure's parameters, by name.
+type Params map[string]any
+
+type request struct {
+	Version string `json:"jsonrpc"`
+	ID      int    `json:"id"`
+	Method  string `json:"method"`
+	Params  Params `json:"params,omitempty"`
+}
+
+type reply struct {
+	Version string          `json:"jsonrpc"`
+	ID      Int             `json:"id"`
+	Result  json.RawMessage `json:"result"`
+	Error   *struct {
+		Code    Int  `json:"code"`
+		Message Text `json:"message"`
+	} `json:"error"`
+}
+
+// encode writes one call as an object and several as a batch. Ids count from 1.
+func encode(calls []Call) ([]byte, error) {
+	requests := make([]request, len(calls))
+	for i, call := range calls {
+		requests[i] = request{Version: "2.0", ID: i + 1, Method: call.Method, Params: call.Params}
+	}
+	if len(requests) == 1 {
+		return json.Marshal(requests[0])
+	}
+	return json.Marshal(requests)
+}
+
+// parse returns nothing unless body is JSON-RPC. The results point into body.
+func parse(body []byte) []reply {
+	replies := make([]reply, 1)
+	var target any = &replies[0]
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		target = &replies
+	}
+	rest, err := json.Parse(body, target, json.DontCopyRawMessage)
+	if err != nil || len(rest) > 0 || len(replies) == 0 || replies[0].Version != "2.0" {
+		return nil
+	}
+	return replies
+}
+
+// decode fills in every result that came and returns the first failure. proven says that some result came.
+func (c *Client) decode(response *resty.Response, calls []Call) (proven bool, err error) {
+	replies := parse(response.Body())
+	if response.StatusCode() != http.StatusOK {
+		return false, c.statusError(response, replies != nil)
+	}
+	if replies == nil {
+		return false, c.notKanboard("the reply is not JSON-RPC")
+	}
+	byID := map[Int]reply{}
+	for _, reply := range replies {
+		byID[reply.ID] = reply
+		proven = proven || reply.Result != nil
+	}
+	for i, call := range calls {
+		reply, answered := byID[Int(i+1)]
+		if !answered {
+			reply = byID[0] // an error about the whole request has no id
+		}
+		if failure := c.deliver(reply, call); err == nil {
+			err = failure
+		}
+	}
+	return proven, err
+}
+
+func (c *Client) deliver(reply reply, call Call) error {
+	switch {
+	case reply.Error != nil && reply.Error.Code == http.StatusUnauthorized:
+		return c.refused()
+	case reply.Error != nil:
+		return c.fail(ErrServer, "Kanboard failed on %s: %s", call.Method, c.quote(string(reply.Error.Message)))
+	case reply.Result == nil:
+		return c.notKanboard("no result for " + call.Method)
+	// The decoder's own message quotes the reply, which may hold the token.
+	case call.Result != nil && json.Unmarshal(reply.Result, call.Result) != nil:
+		return c.fail(ErrServer, "the result of %s at %s is not shaped as Kanboard's is", call.Method, c.base)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,148 @@
+// Package rpc calls Kanboard's JSON-RPC API without locking the user out or crowding the server.
+package rpc
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-resty/resty/v2"
+
+	"graft/connectors/permit"
+)
+
+// Config says whom a Client calls and where it meets the other processes.
+type Config struct {
+	Base        *url.URL
+	User, Token string
+	AuthHeader  string // carries the credentials instead of Authorization
+	Transport   http.RoundTripper
+	Timeout     time.Duration // zero means the default
+	DB          *sql.DB
+	LockDir     string
+}
+
+// Client is safe for concurrent use.
+type Client struct {
+	base             *url.URL
+	endpoint         string
+	user, header     string
+	timeout          time.Duration
+	secrets          *strings.Replacer
+	reader, oneShot  *resty.Client
+	guard            guard
+	requestsInFlight permit.Pool
+}
+
+// New makes no request.
+func New(config Config) *Client {
+	encoded := base64.StdEncoding.EncodeToString([]byte(config.User + ":" + config.Token))
+	c := &Client{
+		base:             config.Base,
+		endpoint:         config.Base.JoinPath("jsonrpc.php").String(),
+		user:             config.User,
+		header:           cmp.Or(config.AuthHeader, "Authorization"),
+		timeout:          cmp.Or(config.Timeout, defaultTimeout),
+		secrets:          strings.NewReplacer(encoded, "[token]", config.Token, "[token]"),
+		requestsInFlight: permit.Pool{Path: filepath.Join(config.LockDir, "requests-"+digest(config.Base.String())), Size: Parallel},
+	}
+	c.guard = guard{db: config.DB, digest: digest(c.endpoint, c.header, encoded)}
+	// Kanboard expects no scheme in a header of its own choosing.
+	if strings.EqualFold(c.header, "Authorization") {
+		encoded = "Basic " + encoded
+	}
+	c.reader = c.newResty(config.Transport, encoded)
+	c.oneShot = c.newResty(singleUse(config.Transport), encoded).SetPreRequestHook(forbidReplay)
+	return c
+}
+
+func (c *Client) newResty(transport http.RoundTripper, credentials string) *resty.Client {
+	return resty.NewWithClient(&http.Client{
+		Transport:     transport,
+		Timeout:       c.timeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}).SetResponseBodyLimit(maxReplyBytes).SetHeaders(map[string]string{
+		c.header: credentials, "Content-Type": "application/json", "User-Agent": "Graft",
+	})
+}
+
+// Read sends calls that change nothing, as one request. It waits while any process writes.
+func (c *Client) Read(ctx context.Context, calls ...Call) error {
+	_, err := c.Measure(ctx, calls...)
+	return err
+}
+
+// Measure is Read, and also tells how the request went.
+func (c *Client) Measure(ctx context.Context, calls ...Call) (Timing, error) {
+	login, err := c.guard.load(ctx)
+	if err != nil {
+		return Timing{}, err
+	}
+	acquire := c.requestsInFlight.AcquireAll
+	if login.state == proven {
+		acquire = c.requestsInFlight.Acquire
+	}
+	release, err := acquire(ctx)
+	if err != nil {
+		return Timing{}, err
+	}
+	defer release()
+	return c.guarded(ctx, c.reader, calls)
+}
+
+// Retry is Read at the owner's wish: it sends credentials once even if they were refused.
+func (c *Client) Retry(ctx context.Context, calls ...Call) error {
+	pause, err := c.Pause(ctx)
+	if err != nil {
+		return err
+	}
+	defer pause.End()
+	_, err = c.recorded(ctx, c.reader, calls)
+	return err
+}
+
+// Timing is what a reply says of the server.
+type Timing struct {
+	Took time.Duration // without the wait for a turn
+	Date time.Time     // the server's clock as it replied; zero when it did not say
+}
+
+// send makes one request. The caller holds a permit.
+func (c *Client) send(ctx context.Context, via *resty.Client, calls []Call) (timing Timing, proven bool, err error) {
+	body, err := encode(calls)
+	if err != nil {
+		return timing, false, unsent{err}
+	}
+	var dialing atomic.Bool
+	trace := &httptrace.ClientTrace{
+		GetConn: func(string) { dialing.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) },
+	}
+	response, err := via.R().SetContext(httptrace.WithClientTrace(ctx, trace)).SetBody(body).Post(c.endpoint)
+	if err != nil {
+		if err = c.transportError(ctx, err); dialing.Load() {
+			err = unsent{err}
+		}
+		return timing, false, err
+	}
+	timing.Took = response.Time()
+	timing.Date, _ = http.ParseTime(response.Header().Get("Date")) // optional in HTTP
+	proven, err = c.decode(response, calls)
+	return timing, proven && !errors.Is(err, ErrRefused), err
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,115 @@
+package rpc
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"github.com/go-resty/resty/v2"
+)
+
+// Cause is why a request gave no result. errors.Is matches an Error against its Cause.
+type Cause string
+
+// The causes.
+const (
+	ErrRefused     Cause = "refused"      // wrong credentials, or a locked or disabled account
+	ErrForbidden   Cause = "forbidden"    // a record is gone or not the user's; later members of the batch did not run
+	ErrUnreachable Cause = "unreachable"  // no connection, or it broke
+	ErrUntrusted   Cause = "untrusted"    // the server's certificate
+	ErrSlow        Cause = "slow"         // no whole reply in time
+	ErrRedirected  Cause = "redirected"   // any 3xx
+	ErrNotKanboard Cause = "not Kanboard" // the reply is something else's
+	ErrServer      Cause = "server error" // Kanboard failed on a call
+	ErrTooLarge    Cause = "too large"    // the reply
+)
+
+func (c Cause) Error() string { return string(c) }
+
+// ErrNotSent also matches an error when nothing of the request left this machine.
+var ErrNotSent = errors.New("not sent")
+
+// Error is a failed request. Its text says what to do and never holds the token.
+type Error struct {
+	Cause   Cause
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+type unsent struct{ error }
+
+func (e unsent) Unwrap() []error { return []error{e.error, ErrNotSent} }
+
+func (c *Client) fail(cause Cause, format string, args ...any) error {
+	return &Error{Cause: cause, Message: c.secrets.Replace(fmt.Sprintf(format, args...))}
+}
+
+// quote bounds text that came from the server and makes it safe to print.
+func (c *Client) quote(text string) string {
+	return fmt.Sprintf("%.*q", maxQuoted, c.secrets.Replace(text))
+}
+
+func (c *Client) refused() error {
+	return c.fail(ErrRefused, "Kanboard at %s refused the token of %q. The token may be wrong, the account locked or disabled, "+
+		"or a proxy may drop the %s header (then set API_AUTHENTICATION_HEADER in Kanboard and give Graft that header's name). "+
+		"To keep the account from being locked, Graft will not try this token again until you run graft connect or graft doctor",
+		c.base, c.user, c.header)
+}
+
+// transportError explains a request that got no whole reply.
+func (c *Client) transportError(ctx context.Context, err error) error {
+	var certificate *tls.CertificateVerificationError
+	var network net.Error
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, resty.ErrResponseBodyTooLarge):
+		return c.fail(ErrTooLarge, "Kanboard's reply is over %d MB, the most that Graft reads", maxReplyBytes>>20)
+	case errors.As(err, &certificate):
+		return c.fail(ErrUntrusted, "the certificate of %s is not trusted (%v); if a private CA signed it, give that CA's file to graft connect",
+			c.base.Host, certificate.Err)
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return c.fail(ErrUnreachable, "%s does not speak HTTPS; check the address", c.base.Host)
+	case errors.As(err, &network) && network.Timeout():
+		return c.fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
+	default:
+		return c.fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, innermost(err))
+	}
+}
+
+// innermost drops the wrappers that only repeat the address.
+func innermost(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}
+
+// statusError explains an HTTP status other than 200. rpc says whether the body is a JSON-RPC error.
+func (c *Client) statusError(response *resty.Response, rpc bool) error {
+	switch status := response.StatusCode(); {
+	case status == http.StatusUnauthorized:
+		return c.refused()
+	case status == http.StatusForbidden && rpc:
+		return c.fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
+	case status >= 300 && status < 400:
+		return c.fail(ErrRedirected, "%s redirects to %s, and Graft sends the token to no other address; connect with Kanboard's final address, "+
+			"and exempt jsonrpc.php from any sign-on page", c.base, c.quote(response.Header().Get("Location")))
+	case status == http.StatusInternalServerError:
+		return c.fail(ErrServer, "Kanboard at %s failed with HTTP 500; its PHP error log says why", c.base)
+	case status > 500 || status == http.StatusTooManyRequests:
+		return c.fail(ErrUnreachable, "Kanboard at %s is unavailable (HTTP %d); check that it is running behind its proxy", c.base, status)
+	default:
+		return c.notKanboard(fmt.Sprintf("HTTP %d", status))
+	}
+}
+
+func (c *Client) notKanboard(got string) error {
+	return c.fail(ErrNotKanboard, "%s does not answer as Kanboard's API does (%s); check the address, with its sub-path", c.endpoint, got)
+}
