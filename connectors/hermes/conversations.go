@@ -1,0 +1,128 @@
+package hermes
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+)
+
+// conversation is a chat as its user knows it. Hermes continues a long one in a new session each time it compresses it.
+type conversation struct {
+	session        // the latest
+	id      string // the first session's
+	row     int32
+	since   epoch
+	title   string
+	members []string // its sessions, oldest first
+	exchange
+
+	mine    bool
+	running bool
+}
+
+type session struct {
+	id, parent, source, title, endReason, activity string
+	user, userName, chatType, guild, channel       string
+	fork, archived                                 bool
+	started, active                                epoch
+}
+
+var conversations = entity[*conversation]{
+	name: "conversations", naming: "title", link: "url",
+	doc: "Chats and scheduled runs; subagents belong to their parent. Messages are read for those active in the last 30 days.",
+	fields: []field[*conversation]{
+		text("id", "ID", "The id of its first session.", func(c *conversation) string { return c.id }),
+		text("title", "Conversation", "", func(c *conversation) string { return c.title }),
+		text("source", "Where", "cli, desktop, discord, telegram, cron and so on.", func(c *conversation) string { return c.source }),
+		text("url", "Link", "The Discord thread or channel; missing elsewhere.", (*conversation).link),
+		flag("mine", "Mine", "The owner's own. Always true when no owner is set.", func(c *conversation) bool { return c.mine }),
+		flag("archived", "Archived", "Archived or hidden in Hermes.", func(c *conversation) bool { return c.archived }),
+		text("state", "State", "running; waiting (the last reply ends in a question or a hand-off); "+
+			"unanswered (a person wrote, and no reply came); finished. Missing with no message to go by.", (*conversation).state),
+		instant("started", "Started", "", func(c *conversation) epoch { return c.since }),
+		instant("last_activity", "Last activity", "", (*conversation).lastActivity),
+		instant("last_message_at", "Last message", "", func(c *conversation) epoch { return c.last.at }),
+		number("last_message_id", "Last message ID", "Grows with each new message.", func(c *conversation) float64 { return positive(c.last.id) }),
+		text("last_request", "Last request", "The start of what a person last wrote.", func(c *conversation) string { return c.request }),
+		text("last_reply", "Last reply", "The end of Hermes' answer to that.", func(c *conversation) string { return c.reply }),
+	},
+}
+
+const sessionsQuery = `
+SELECT id, ifnull(parent_session_id, ''), source, ifnull(title, ''), ifnull(end_reason, ''),
+  ifnull(last_activity_description, ''), ifnull(user_id, ''), ifnull(origin ->> 'user_name', ''), ifnull(chat_type, ''),
+  coalesce(origin ->> 'scope_id', origin ->> 'guild_id', ''), coalesce(nullif(thread_id, ''), chat_id, ''),
+  source = 'tool' OR ifnull(parent_session_id IN (config ->> '_branched_from', config ->> '_delegate_from'), 0),
+  archived OR hidden, started_at, ifnull(last_activity_at, started_at)
+FROM (SELECT *, iif(json_valid(origin_json), origin_json, '{}') AS origin,
+  iif(json_valid(model_config), model_config, '{}') AS config FROM sessions)
+ORDER BY started_at, id`
+
+func (h *home) readConversations(ctx context.Context) error {
+	sessions, err := queryAll(ctx, h.db, func(s *session) []any {
+		return []any{
+			&s.id, &s.parent, &s.source, &s.title, &s.endReason, &s.activity, &s.user, &s.userName, &s.chatType,
+			&s.guild, &s.channel, &s.fork, &s.archived, &s.started, &s.active,
+		}
+	}, sessionsQuery)
+	for _, s := range sessions {
+		h.place(s)
+	}
+	for row, c := range byID(h.conversations, func(c *conversation) string { return c.id }) {
+		c.row = int32(row)
+		c.mine = h.owner.holds(c.source, c.user)
+		c.title = cmp.Or(c.title, c.id)
+		if !c.mine || h.owner.mustTellApart(c) {
+			c.writtenTitle, c.title = c.title, withheld
+		}
+	}
+	return err
+}
+
+// place adds a session to the conversation that it continues or serves, or starts a new one.
+func (h *home) place(s session) {
+	c := h.bySession[s.parent]
+	switch {
+	case c != nil && (s.source == "subagent" || s.source == "tool"):
+		c.active = max(c.active, s.active)
+		h.bySession[s.id] = c
+		return
+	case c == nil || s.fork || c.session.id != s.parent || c.endReason != "compression":
+		c = &conversation{id: s.id, since: s.started}
+		h.conversations = append(h.conversations, c)
+	default:
+		s.inherit(c.session)
+	}
+	c.session, c.title = s, cmp.Or(s.title, c.title)
+	c.members = append(c.members, s.id)
+	h.bySession[s.id] = c
+}
+
+// inherit fills in who and where, which a continuation may lack until its next message.
+func (s *session) inherit(earlier session) {
+	s.user, s.userName = cmp.Or(s.user, earlier.user), cmp.Or(s.userName, earlier.userName)
+	s.chatType = cmp.Or(s.chatType, earlier.chatType)
+	s.guild, s.channel = cmp.Or(s.guild, earlier.guild), cmp.Or(s.channel, earlier.channel)
+}
+
+func (c *conversation) lastActivity() epoch { return max(c.active, c.last.at) }
+
+func (c *conversation) state() string {
+	if c.running {
+		return "running"
+	}
+	return c.outcome
+}
+
+var snowflake = regexp.MustCompile(`^[0-9]+$`)
+
+func (c *conversation) link() string {
+	server := c.guild
+	if c.chatType == "dm" {
+		server = "@me"
+	}
+	if c.source != "discord" || !snowflake.MatchString(c.channel) || (server != "@me" && !snowflake.MatchString(server)) {
+		return ""
+	}
+	return "https://discord.com/channels/" + server + "/" + c.channel
+}

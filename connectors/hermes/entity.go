@@ -1,0 +1,108 @@
+package hermes
+
+import (
+	"math"
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/table"
+)
+
+// entity declares a kind of record once, for both the catalog and the snapshot.
+type entity[T any] struct {
+	name, doc, naming, link string
+	fields                  []field[T]
+}
+
+type field[T any] struct {
+	blueprint.Field
+	column func(records []T) table.Column
+}
+
+func (e entity[T]) declare() blueprint.Entity {
+	declared := blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link}
+	for _, f := range e.fields {
+		declared.Fields = append(declared.Fields, f.Field)
+	}
+	return declared
+}
+
+// table takes records in order of id.
+func (e entity[T]) table(records []T) *table.Table {
+	built := &table.Table{Len: len(records), Columns: map[string]table.Column{}}
+	for _, f := range e.fields {
+		built.Columns[f.Name] = f.column(records)
+	}
+	return built
+}
+
+func newField[T, V any](name, label, doc string, typ blueprint.Type, value func(T) V, pack func([]V) table.Column) field[T] {
+	return field[T]{
+		Field: blueprint.Field{Name: name, Label: label, Doc: doc, Type: typ},
+		column: func(records []T) table.Column {
+			values := make([]V, len(records))
+			for i, record := range records {
+				values[i] = value(record)
+			}
+			return pack(values)
+		},
+	}
+}
+
+// text is missing where value gives "".
+func text[T any](name, label, doc string, value func(T) string) field[T] {
+	return newField(name, label, doc, blueprint.Text, value, func(values []string) table.Column {
+		column := table.Encode(values)
+		for i, value := range values {
+			if value == "" {
+				column.Codes[i] = table.NoCode
+			}
+		}
+		return column
+	})
+}
+
+func number[T any](name, label, doc string, value func(T) float64) field[T] {
+	return newField(name, label, doc, blueprint.Number, value, func(v []float64) table.Column { return table.Numbers(v) })
+}
+
+func flag[T any](name, label, doc string, value func(T) bool) field[T] {
+	truth := func(record T) table.Truth { return table.TruthOf(value(record)) }
+	return newField(name, label, doc, blueprint.Bool, truth, func(v []table.Truth) table.Column { return table.Bools(v) })
+}
+
+// instant is missing where value gives 0.
+func instant[T any](name, label, doc string, value func(T) epoch) field[T] {
+	seconds := func(record T) int64 {
+		if at := value(record); at > 0 {
+			return int64(at)
+		}
+		return table.NoTime
+	}
+	return newField(name, label, doc, blueprint.Time, seconds, func(v []int64) table.Column { return table.Times(v) })
+}
+
+func conversationOf[T any](value func(T) *conversation) field[T] {
+	const entity = "conversations"
+	row := func(record T) int32 {
+		if c := value(record); c != nil {
+			return c.row
+		}
+		return table.NoRow
+	}
+	return newField("conversation", "Conversation", "The conversation it belongs to.", blueprint.RefTo(entity), row,
+		func(rows []int32) table.Column { return table.Refs{Entity: entity, Rows: rows} })
+}
+
+// epoch is a time as Hermes stores it, in Unix seconds; 0 is missing.
+type epoch float64
+
+func epochOf(t time.Time) epoch { return epoch(t.UnixMilli()) / 1000 }
+
+// positive turns Hermes' 0 for "unknown" into a missing number.
+func positive(n float64) float64 {
+	if n > 0 {
+		return n
+	}
+	return math.NaN()
+}

@@ -1,0 +1,45 @@
+package hermes
+
+import "context"
+
+type goal struct {
+	session, text, status, reason string
+	conversation                  *conversation
+	turnsUsed, maxTurns           float64
+	created, lastTurn             epoch
+}
+
+var goals = entity[goal]{
+	name: "goals", naming: "text",
+	doc: "Standing goals, set with /goal, that Hermes works toward turn after turn.",
+	fields: []field[goal]{
+		text("id", "ID", "", func(g goal) string { return g.session }),
+		text("text", "Goal", "", func(g goal) string { return g.text }),
+		text("status", "Status", "active, paused or done.", func(g goal) string { return g.status }),
+		text("reason", "Latest verdict", "Why it is paused, or not done yet.", func(g goal) string { return g.reason }),
+		conversationOf(func(g goal) *conversation { return g.conversation }),
+		number("turns_used", "Turns used", "", func(g goal) float64 { return g.turnsUsed }),
+		number("max_turns", "Turns allowed", "", func(g goal) float64 { return positive(g.maxTurns) }),
+		instant("created", "Created", "", func(g goal) epoch { return g.created }),
+		instant("last_turn", "Last turn", "", func(g goal) epoch { return g.lastTurn }),
+	},
+}
+
+// A goal with no text or status fails the scan, so a new format is reported and not shown as blanks.
+const goalsQuery = `
+SELECT substr(key, 6), value ->> 'goal', value ->> 'status', coalesce(value ->> 'paused_reason', value ->> 'last_reason', ''),
+  ifnull(value ->> 'turns_used', 0), ifnull(value ->> 'max_turns', 0),
+  ifnull(value ->> 'created_at', 0), ifnull(value ->> 'last_turn_at', 0)
+FROM state_meta WHERE key GLOB 'goal:*' AND value ->> 'status' IS NOT 'cleared'`
+
+func (h *home) readGoals(ctx context.Context) (err error) {
+	h.goals, err = queryAll(ctx, h.db, func(g *goal) []any {
+		return []any{&g.session, &g.text, &g.status, &g.reason, &g.turnsUsed, &g.maxTurns, &g.created, &g.lastTurn}
+	}, goalsQuery)
+	for i := range h.goals {
+		g := &h.goals[i]
+		g.conversation = h.bySession[g.session]
+		g.text, g.reason = h.owner.reveal(g.conversation, g.text), h.owner.reveal(g.conversation, g.reason)
+	}
+	return err
+}

@@ -1,0 +1,129 @@
+package hermes
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	_ "modernc.org/sqlite" // the driver for state.db
+
+	"graft/engine/table"
+)
+
+// home is one reading of a Hermes home. Each part is read on its own, so one that fails leaves the others whole.
+type home struct {
+	dir   string
+	owner owner
+	now   time.Time
+	db    *sql.DB // nil before Hermes' first chat
+
+	bySession map[string]*conversation // subagents' sessions too
+	gaps      []table.Gap
+
+	conversations  []*conversation
+	turns          []turn
+	backgroundJobs []backgroundJob
+	scheduledJobs  []scheduledJob
+	goals          []goal
+	usage          []modelUsage
+}
+
+func readHome(ctx context.Context, dir string, owner owner, now time.Time) *home {
+	h := &home{dir: dir, owner: owner, now: now, bySession: map[string]*conversation{}}
+	h.note(conversations.name, "state.db", h.openDatabase())
+	if h.db != nil {
+		defer h.db.Close()
+		h.note(conversations.name, "sessions", h.readConversations(ctx))
+		h.note(conversations.name, "messages", h.readExchanges(ctx))
+		h.note(turns.name, "running turns", h.readTurns(ctx))
+		h.note(backgroundJobs.name, "delegated jobs", h.readDelegations(ctx))
+		h.note(goals.name, "goals", h.readGoals(ctx))
+		h.note(usage.name, "usage", h.readUsage(ctx))
+	}
+	h.note(backgroundJobs.name, "background commands", h.readCommands())
+	h.note(scheduledJobs.name, "scheduled jobs", h.readScheduledJobs())
+	return h
+}
+
+func (h *home) note(entity, part string, err error) {
+	if err != nil {
+		reason := fmt.Sprintf("Hermes' %s could not be read; this Hermes may store them differently (%v)", part, err)
+		h.gaps = append(h.gaps, table.Gap{Name: entity, Reason: reason})
+	}
+}
+
+func (h *home) tables() map[string]*table.Table {
+	return map[string]*table.Table{
+		conversations.name:  conversations.table(h.conversations),
+		turns.name:          turns.table(h.turns),
+		backgroundJobs.name: backgroundJobs.table(byID(h.backgroundJobs, func(j backgroundJob) string { return j.id })),
+		scheduledJobs.name:  scheduledJobs.table(byID(h.scheduledJobs, func(j scheduledJob) string { return j.ID })),
+		goals.name:          goals.table(byID(h.goals, func(g goal) string { return g.session })),
+		usage.name:          usage.table(byID(h.usage, modelUsage.id)),
+	}
+}
+
+func byID[T any](records []T, id func(T) string) []T {
+	slices.SortStableFunc(records, func(a, b T) int { return cmp.Compare(id(a), id(b)) })
+	return records
+}
+
+func (h *home) openDatabase() error {
+	path, err := filepath.Abs(filepath.Join(h.dir, "state.db"))
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	address := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: fmt.Sprintf("mode=ro&_pragma=busy_timeout(%d)", busyTimeout.Milliseconds()),
+	}
+	h.db, err = sql.Open("sqlite", address.String())
+	return err
+}
+
+// queryAll gives every row or none. targets lists where a row's values go.
+func queryAll[T any](ctx context.Context, db *sql.DB, targets func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var records []T
+	for rows.Next() {
+		var record T
+		if err := rows.Scan(targets(&record)...); err != nil {
+			return nil, err
+		}
+		records = append(records, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return records, nil
+}
+
+// readJSON leaves target as it is when Hermes has not written the file yet.
+func (h *home) readJSON(name string, target any) error {
+	data, err := os.ReadFile(filepath.Join(h.dir, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, target)
+}
