@@ -10,3 +10,8 @@ import "embed"
 //
 //go:embed dist/*.js
 var Bundles embed.FS
+
+// Locales holds locales/LANGUAGE.json: translations by English text. The server sends the one that a page needs.
+//
+//go:embed locales/*.json
+var Locales embed.FS

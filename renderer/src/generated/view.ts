@@ -50,6 +50,8 @@ export type Option = {
   label: string;
 };
 
+export type Page = Record<string, number>;
+
 export type Viewer = {
   controls?: Record<string, unknown>;
   widgets?: Record<string, WidgetState>;

@@ -1,0 +1,73 @@
+package kanboard
+
+import (
+	"graft/blueprint"
+	"graft/connectors"
+)
+
+// Places are where a feature can appear in Kanboard. The first is the default.
+var Places = []blueprint.Place{
+	{Name: "page", Doc: "An entry in the dashboard's sidebar that opens in the content area."},
+	{Name: "project_tab", Doc: "A tab beside Board and List in every project, over that project's records.", Page: []string{"project"}},
+	{Name: "dashboard", Doc: "A panel at the top of the dashboard's overview."},
+	{Name: "project_overview", Doc: "A panel on a project's overview.", Page: []string{"project"}},
+	{Name: "task_page", Doc: "A panel under a task's summary.", Page: []string{"project", "task"}},
+	{Name: "board", Doc: "A panel above a project's real board. The controls of card widgets are here.", Page: []string{"project"}},
+}
+
+// Cards is Kanboard's own board.
+var Cards = &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column"}
+
+// Slots describes Kanboard's pages. Addresses may be rewritten, so pages are told apart by their markup.
+var Slots = connectors.Slots{
+	Session: connectors.Session{
+		Cookie:        "KB_SID",
+		Header:        "header",
+		Status:        "?controller=UserAjaxController&action=status",
+		StatusHeaders: map[string]string{"X-Requested-With": "XMLHttpRequest"},
+		Page:          "?controller=UserViewController&action=show",
+	},
+	User: connectors.Lookup{
+		Selector:  `body > header > .menus-container li > a[href]`,
+		Attribute: "href",
+		Pattern:   `(?:\?controller=UserViewController&action=show&user_id=|/user/show/)(\d+)$`,
+	},
+	Page: map[string]connectors.Lookup{
+		"project": {Selector: ".project-header a.view-board", Attribute: "href", Pattern: `(?:[?&]project_id=|/board/)(\d+)`},
+		"task":    {Selector: "#task-view", Attribute: "data-edit-url", Pattern: `(?:[?&]task_id=|/task/)(\d+)`},
+	},
+	Places: []connectors.Slot{
+		slot("page", "#dashboard > .sidebar-content", connectors.First,
+			&connectors.Menu{List: "#dashboard > .sidebar > ul", Active: "active"}),
+		slot("project_tab", ".project-header", connectors.After,
+			&connectors.Menu{List: ".project-header ul.views", Active: "active", Icon: "fa fa-fw fa-leaf", Idle: ".project-header .filter-box-component"}),
+		slot("dashboard", "#dashboard > .sidebar-content > .filter-box", connectors.After, nil),
+		slot("project_overview", ".project-overview-columns", connectors.After, nil),
+		slot("task_page", "#task-view #task-summary", connectors.After, nil),
+		slot("board", "#board-container", connectors.Before, nil),
+	},
+	Board: &connectors.Board{
+		Place:       Cards.Place,
+		List:        ".board-task-list",
+		Card:        ".task-board[data-task-id]",
+		CardID:      "data-task-id",
+		Compact:     ".task-board-collapsed",
+		Header:      "th.board-column-header[data-column-id]",
+		HeaderID:    "data-column-id",
+		Figures:     ".board-column-expanded",
+		Dragged:     ".draggable-item-selected",
+		Placeholder: ".draggable-placeholder",
+	},
+	Theme:  map[string]string{},
+	Chrome: "body > header, .page-header, .project-header, .sidebar",
+}
+
+func slot(place, anchor string, position connectors.Position, menu *connectors.Menu) connectors.Slot {
+	slot := connectors.Slot{Place: place, Anchor: anchor, Position: position, Menu: menu}
+	for _, known := range Places {
+		if known.Name == place {
+			slot.Keys = known.Page
+		}
+	}
+	return slot
+}

@@ -1,0 +1,90 @@
+package connectors
+
+// Slots describes an app's own pages: who is logged in, which record is shown and where features go.
+// It is data, so that neither the renderer nor the proxy names an app.
+type Slots struct {
+	Session Session `json:"-"`
+	// User finds the id of whoever is logged in. It must match only markup that no user's text can produce.
+	User Lookup `json:"user"`
+	// Page finds the id of the record that a page shows, by page key.
+	Page   map[string]Lookup `json:"page"`
+	Places []Slot            `json:"places"`
+	Board  *Board            `json:"board,omitempty"`
+	// Theme gives a CSS value for each of the renderer's variables that the app has its own of.
+	Theme map[string]string `json:"theme"`
+	// Chrome selects what is left out when a feature is printed.
+	Chrome string `json:"chrome"`
+}
+
+// Session is how the app keeps a browser logged in. Addresses are relative to the app's own.
+type Session struct {
+	// Cookie names the session. The app changes it at every login and logout.
+	Cookie string
+	// Header is the element by whose end a page has shown its user.
+	Header string
+	// Status answers 200, given StatusHeaders, only to a finished login. It changes nothing.
+	Status        string
+	StatusHeaders map[string]string
+	// Page is a small page with the header, fetched to renew a page's credential.
+	Page string
+}
+
+// Lookup reads an id from a page.
+type Lookup struct {
+	Selector  string `json:"selector"`
+	Attribute string `json:"attribute"`
+	// Pattern holds the id in its first group. Both Go and JavaScript read it.
+	Pattern string `json:"pattern"`
+}
+
+// Position is where something goes relative to its anchor, as insertAdjacentElement takes it.
+type Position string
+
+// The positions.
+const (
+	Before Position = "beforebegin"
+	First  Position = "afterbegin"
+	After  Position = "afterend"
+)
+
+// Slot is where the features of one place go. A page has the place if it has the anchor.
+type Slot struct {
+	Place string `json:"place"`
+	// Keys are the page keys that a feature sees here.
+	Keys     []string `json:"keys,omitempty"`
+	Anchor   string   `json:"anchor"`
+	Position Position `json:"position"`
+	// Menu, when set, lists the features. The chosen one then covers all that follows the slot.
+	Menu *Menu `json:"menu,omitempty"`
+}
+
+// Menu is one of the app's lists of links.
+type Menu struct {
+	List string `json:"list"`
+	// Active is the class of the current item.
+	Active string `json:"active"`
+	// Icon is the class of the icon that leads an item, if the app's items have one.
+	Icon string `json:"icon,omitempty"`
+	// Idle selects the app's controls that have no bearing on an open feature.
+	Idle string `json:"idle,omitempty"`
+}
+
+// Board describes the app's own board. Its slot's parent must outlive the board's redraws.
+type Board struct {
+	Place string `json:"place"`
+	// List selects each element whose children are cards.
+	List string `json:"list"`
+	// Card selects a card, and CardID is its attribute that holds the record's id.
+	Card   string `json:"card"`
+	CardID string `json:"card_id"`
+	// Compact selects what a card holds when it is shrunk to one line.
+	Compact string `json:"compact"`
+	// Header selects a column's heading, and HeaderID is its attribute that holds the column's id.
+	Header   string `json:"header"`
+	HeaderID string `json:"header_id"`
+	// Figures selects, within a heading, what a column's figures follow.
+	Figures string `json:"figures"`
+	// Dragged selects a card in the hand, and Placeholder the gap where it would land.
+	Dragged     string `json:"dragged"`
+	Placeholder string `json:"placeholder"`
+}

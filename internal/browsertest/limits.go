@@ -1,0 +1,14 @@
+package browsertest
+
+import "time"
+
+const (
+	// patience bounds one step. It is long, since a loaded machine must not fail a test.
+	patience = 60 * time.Second
+	// retryEvery is how often a condition is tried.
+	retryEvery = 25 * time.Millisecond
+
+	wideWidth   = 1280
+	narrowWidth = 400
+	height      = 900
+)

@@ -1,0 +1,77 @@
+package browsertest
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// Resize sets the window's size in CSS pixels.
+func (p *Page) Resize(width, height int64) {
+	p.t.Helper()
+	Run(p, chromedp.EmulateViewport(width, height))
+}
+
+// Prefer sets the colour scheme that the browser asks for: light or dark.
+func (p *Page) Prefer(scheme string) {
+	p.t.Helper()
+	Call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+}
+
+// EachLook calls check in light, in dark and in a narrow window, then restores the first.
+func (p *Page) EachLook(check func(look string)) {
+	p.t.Helper()
+	for _, look := range []struct {
+		name, scheme string
+		width        int64
+	}{{"light", "light", wideWidth}, {"dark", "dark", wideWidth}, {"narrow", "light", narrowWidth}} {
+		p.Prefer(look.scheme)
+		p.Resize(look.width, height)
+		p.Exec(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))`)
+		check(look.name)
+	}
+	p.Resize(wideWidth, height)
+}
+
+// Screenshots saves NAME-light.png, NAME-dark.png and NAME-narrow.png, as Screenshot does.
+func (p *Page) Screenshots(name string) {
+	p.t.Helper()
+	if os.Getenv(screenshotsVariable) != "" {
+		p.EachLook(func(look string) { p.Screenshot(name + "-" + look) })
+	}
+}
+
+const screenshotsVariable = "GRAFT_TEST_SCREENSHOTS"
+
+// Screenshot saves the whole page as NAME.png in the folder that GRAFT_TEST_SCREENSHOTS names, if it names one.
+func (p *Page) Screenshot(name string) {
+	p.t.Helper()
+	if folder := os.Getenv(screenshotsVariable); folder != "" {
+		if err := os.WriteFile(filepath.Join(folder, name+".png"), Run(p, chromedp.FullScreenshot(100)), 0o644); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+}
+
+// Axe fails the test for each accessibility violation that axe-core finds within the elements selected.
+func (p *Page) Axe(selector string) {
+	p.t.Helper()
+	_, source, _, _ := runtime.Caller(0)
+	axe, err := os.ReadFile(filepath.Join(filepath.Dir(source), "../../renderer/node_modules/axe-core/axe.min.js"))
+	if err != nil {
+		Missing(p.t, "axe-core: run npm ci in renderer/")
+	}
+	if Eval[bool](p, `!window.axe`) {
+		p.Exec(string(axe))
+	}
+	p.Wait(selector)
+	for _, violation := range Eval[[]string](p, `axe.run({include: shownAll(%s)}).then(({violations}) => violations.flatMap(
+		({id, nodes}) => nodes.map(node => id + ": " + node.html.slice(0, 200) + "\n" + node.failureSummary)))`, selector) {
+		p.t.Errorf("axe-core: %s", violation)
+	}
+}

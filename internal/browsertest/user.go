@@ -1,0 +1,103 @@
+package browsertest
+
+import "github.com/chromedp/chromedp"
+
+// Go loads an address.
+func (p *Page) Go(address string) {
+	p.t.Helper()
+	Run(p, chromedp.Navigate(address))
+}
+
+// Reload loads the page again.
+func (p *Page) Reload() {
+	p.t.Helper()
+	Run(p, chromedp.Reload())
+}
+
+// Wait waits for a visible element.
+func (p *Page) Wait(selector string) {
+	p.t.Helper()
+	p.WaitText(selector, "")
+}
+
+// WaitText waits for a visible element whose text holds text.
+func (p *Page) WaitText(selector, text string) {
+	p.t.Helper()
+	p.Until(`shownAll(%s, %s).length`, selector, text)
+}
+
+// WaitGone waits until no such element is visible.
+func (p *Page) WaitGone(selector string) {
+	p.t.Helper()
+	p.Until(`!shownAll(%s).length`, selector)
+}
+
+// Texts gives the text of each visible element now, with its white space collapsed.
+func (p *Page) Texts(selector string) []string {
+	p.t.Helper()
+	return Eval[[]string](p, `shownAll(%s).map(textOf)`, selector)
+}
+
+// Text waits for a visible element and gives its text.
+func (p *Page) Text(selector string) string {
+	p.t.Helper()
+	p.Wait(selector)
+	return Eval[string](p, `textOf(shownAll(%s)[0])`, selector)
+}
+
+// Centre waits for the first visible element that holds text, scrolls to it and gives its middle.
+func (p *Page) Centre(selector, text string) (x, y float64) {
+	p.t.Helper()
+	p.Until(`(element => {
+		element.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
+		const box = element.getClientRects()[0];
+		return window.centre = [box.x + box.width / 2, box.y + box.height / 2];
+	})(shownAll(%s, %s).find(element => !element.disabled))`, selector, text)
+	point := Eval[[2]float64](p, `window.centre`)
+	return point[0], point[1]
+}
+
+// Click clicks the first visible, enabled element with the mouse.
+func (p *Page) Click(selector string) {
+	p.t.Helper()
+	p.ClickText(selector, "")
+}
+
+// ClickText clicks the first visible, enabled element that holds text.
+func (p *Page) ClickText(selector, text string) {
+	p.t.Helper()
+	Run(p, chromedp.MouseClickXY(p.Centre(selector, text)))
+}
+
+// Type replaces an input's text, key by key.
+func (p *Page) Type(selector, text string) {
+	p.t.Helper()
+	p.Wait(selector)
+	p.Exec(`(input => { input.focus(); input.select(); })(shownAll(%s)[0])`, selector)
+	p.Press(text)
+}
+
+// Press sends keys to whatever has the focus. Package chromedp/kb names the special ones.
+func (p *Page) Press(keys string) {
+	p.t.Helper()
+	Run(p, chromedp.KeyEvent(keys))
+}
+
+// Set gives an input a value, or a select the option with that label, as if the user had chosen it.
+func (p *Page) Set(selector, value string) {
+	p.t.Helper()
+	p.Until(`((input, value) => {
+		if (input.options) input.selectedIndex = [...input.options].find(option => option.text === value).index;
+		else input.value = value;
+		return ["input", "change"].map(type => input.dispatchEvent(new Event(type, {bubbles: true})));
+	})(shownAll(%s)[0], %s)`, selector, value)
+}
+
+// Drag drags from the middle of one element to the middle of another. Both must fit in the window.
+func (p *Page) Drag(from, to string) {
+	p.t.Helper()
+	p.Centre(to, "")
+	fromX, fromY := p.Centre(from, "")
+	toX, toY := p.Centre(to, "")
+	Run(p, chromedp.DragAndDropXY(fromX, fromY, toX, toY))
+}

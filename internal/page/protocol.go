@@ -1,0 +1,129 @@
+// Package page is the protocol between a renderer and the service, whatever carries it.
+// Through it a page can read views and propose changes, and nothing more.
+package page
+
+import (
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/view"
+)
+
+// Request asks for any number of things at once, since a transport may pay a process for each request.
+// All of it is untrusted.
+type Request struct {
+	// Language asks for the translations of a language tag, such as pt-BR.
+	Language string `json:"language,omitempty"`
+	// Spots asks which features belong in each.
+	Spots []Spot `json:"spots,omitempty"`
+	// Looks asks for views, which come at once from the cache.
+	Looks []Look `json:"looks,omitempty"`
+	// Watch first spends one bounded beat on keeping the looks' data fresh.
+	Watch bool `json:"watch,omitempty"`
+
+	Choices *ChoicesRequest `json:"choices,omitempty"`
+	CSV     *CSVRequest     `json:"csv,omitempty"`
+	Propose *ProposeRequest `json:"propose,omitempty"`
+	// Renew proposes an expired or stale review again, with fresh values.
+	Renew string `json:"renew,omitempty"`
+	// Follow asks for the states of reviews that a page proposed.
+	Follow []string `json:"follow,omitempty"`
+}
+
+// Reply answers a request, or holds only Error.
+type Reply struct {
+	Error string `json:"error,omitempty"`
+
+	Messages map[string]any `json:"messages,omitempty"`
+	// Placed runs beside Spots.
+	Placed [][]Entry `json:"placed,omitempty"`
+	// Unused, in answer to Spots, says that no feature has been saved yet.
+	Unused bool `json:"unused,omitempty"`
+	// Sights runs beside Looks.
+	Sights []Sight `json:"sights,omitempty"`
+
+	Choices []blueprint.Choice `json:"choices,omitempty"`
+	File    *File              `json:"file,omitempty"`
+	// Proposal answers Propose and Renew. Proposals answers Follow, and leaves out unknown ids.
+	Proposal  *Proposal  `json:"proposal,omitempty"`
+	Proposals []Proposal `json:"proposals,omitempty"`
+}
+
+// Spot is one place of one page.
+type Spot struct {
+	App   string    `json:"app"`
+	Place string    `json:"place"`
+	Page  view.Page `json:"page,omitempty"`
+}
+
+// Entry names a feature that belongs in a spot.
+type Entry struct {
+	Feature string `json:"feature"`
+	Title   string `json:"title"`
+}
+
+// Look is one feature as one viewer sees it.
+type Look struct {
+	Feature string `json:"feature"`
+	// Place picks the widgets; without it, all are shown.
+	Place  string      `json:"place,omitempty"`
+	Page   view.Page   `json:"page,omitempty"`
+	Viewer view.Viewer `json:"viewer,omitzero"`
+	// Cards are the records on the app's own board.
+	Cards []int64 `json:"cards,omitzero"`
+	// Version is that of the view which the page already has.
+	Version string `json:"version,omitempty"`
+}
+
+// Sight answers a look.
+type Sight struct {
+	// Error is why this feature cannot be shown. The others are unaffected.
+	Error    string `json:"error,omitempty"`
+	Revision int    `json:"revision,omitempty"`
+	Version  string `json:"version,omitempty"`
+	// View is absent when it is the look's version but for its ages, which are always given.
+	View        *view.View `json:"view,omitempty"`
+	AsOf        *time.Time `json:"as_of,omitempty"`
+	DetailsAsOf *time.Time `json:"details_as_of,omitempty"`
+}
+
+// ChoicesRequest asks which values the app allows for a parameter of an intended action.
+type ChoicesRequest struct {
+	Look   Look        `json:"look"`
+	Intent view.Intent `json:"intent"`
+	Param  string      `json:"param"`
+}
+
+// CSVRequest asks for every row of one widget.
+type CSVRequest struct {
+	Look   Look   `json:"look"`
+	Widget string `json:"widget"`
+}
+
+// File is something to save.
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// ProposeRequest asks for one review of some intents, made on the revision that the viewer saw.
+type ProposeRequest struct {
+	Look     Look          `json:"look"`
+	Revision int           `json:"revision"`
+	Intents  []view.Intent `json:"intents"`
+}
+
+// Proposal is what a page may know of a review. It holds nothing that would help to confirm it.
+type Proposal struct {
+	ID    string         `json:"id"`
+	State string         `json:"state"`
+	Items []ProposalItem `json:"items"`
+}
+
+// ProposalItem is the state of one proposed change.
+type ProposalItem struct {
+	Action  string `json:"action"`
+	Record  int64  `json:"record"`
+	State   string `json:"state"`
+	Message string `json:"message,omitempty"`
+}

@@ -1,0 +1,46 @@
+// Code generated from connectors by renderer/pack. DO NOT EDIT.
+
+export type Slots = {
+  user: Lookup;
+  page: Record<string, Lookup>;
+  places: Array<Slot>;
+  board?: Board;
+  theme: Record<string, string>;
+  chrome: string;
+};
+
+export type Lookup = {
+  selector: string;
+  attribute: string;
+  pattern: string;
+};
+
+export type Position = "beforebegin" | "afterbegin" | "afterend";
+
+export type Slot = {
+  place: string;
+  keys?: Array<string>;
+  anchor: string;
+  position: Position;
+  menu?: Menu;
+};
+
+export type Menu = {
+  list: string;
+  active: string;
+  icon?: string;
+  idle?: string;
+};
+
+export type Board = {
+  place: string;
+  list: string;
+  card: string;
+  card_id: string;
+  compact: string;
+  header: string;
+  header_id: string;
+  figures: string;
+  dragged: string;
+  placeholder: string;
+};

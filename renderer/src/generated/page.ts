@@ -1,0 +1,103 @@
+// Code generated from internal/page by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
+import type * as connectors from "./connectors";
+import type * as view from "./view";
+
+export type Boot = {
+  app: string;
+  address: string;
+  user: number;
+  account: string;
+  slots: connectors.Slots;
+  pane?: string;
+  endpoint?: string;
+  credential?: string;
+};
+
+export type Request = {
+  language?: string;
+  spots?: Array<Spot>;
+  looks?: Array<Look>;
+  watch?: boolean;
+  choices?: ChoicesRequest;
+  csv?: CSVRequest;
+  propose?: ProposeRequest;
+  renew?: string;
+  follow?: Array<string>;
+};
+
+export type Reply = {
+  error?: string;
+  messages?: Record<string, unknown>;
+  placed?: Array<Array<Entry>>;
+  unused?: boolean;
+  sights?: Array<Sight>;
+  choices?: Array<blueprint.Choice>;
+  file?: File;
+  proposal?: Proposal;
+  proposals?: Array<Proposal>;
+};
+
+export type Spot = {
+  app: string;
+  place: string;
+  page?: view.Page;
+};
+
+export type Entry = {
+  feature: string;
+  title: string;
+};
+
+export type Look = {
+  feature: string;
+  place?: string;
+  page?: view.Page;
+  viewer?: view.Viewer;
+  cards?: Array<number>;
+  version?: string;
+};
+
+export type Sight = {
+  error?: string;
+  revision?: number;
+  version?: string;
+  view?: view.View;
+  as_of?: string;
+  details_as_of?: string;
+};
+
+export type ChoicesRequest = {
+  look: Look;
+  intent: view.Intent;
+  param: string;
+};
+
+export type CSVRequest = {
+  look: Look;
+  widget: string;
+};
+
+export type File = {
+  name: string;
+  text: string;
+};
+
+export type ProposeRequest = {
+  look: Look;
+  revision: number;
+  intents: Array<view.Intent>;
+};
+
+export type Proposal = {
+  id: string;
+  state: string;
+  items: Array<ProposalItem>;
+};
+
+export type ProposalItem = {
+  action: string;
+  record: number;
+  state: string;
+  message?: string;
+};

@@ -1,0 +1,1 @@
+export { Client, type Transport } from "./client";
