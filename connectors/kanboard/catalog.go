@@ -28,6 +28,8 @@ func Catalog() *blueprint.Catalog {
 		},
 		People: Users,
 		Page:   map[string]string{"project": Projects, "task": Tasks},
+		Places: Places,
+		Cards:  Cards,
 		Gaps:   gaps,
 	}
 }
