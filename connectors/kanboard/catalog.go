@@ -26,11 +26,12 @@ func Catalog() *blueprint.Catalog {
 			taskEntity, openTaskEntity, projectEntity, columnEntity, swimlaneEntity, categoryEntity, userEntity,
 			subtaskEntity, commentEntity, linkEntity, fileEntity,
 		},
-		People: Users,
-		Page:   map[string]string{"project": Projects, "task": Tasks},
-		Places: Places,
-		Cards:  Cards,
-		Gaps:   gaps,
+		People:  Users,
+		Page:    map[string]string{"project": Projects, "task": Tasks},
+		Places:  Places,
+		Cards:   Cards,
+		Gaps:    gaps,
+		Actions: actionTypes(),
 	}
 }
 

@@ -1,0 +1,30 @@
+package review
+
+import "time"
+
+const (
+	// MaxChanges is the most that one review holds.
+	MaxChanges = 500
+	// MaxPending is how many reviews each kind of proposer may have waiting. More are refused; none is displaced.
+	MaxPending = 20
+	// MaxReason is the length of a proposer's reason, in characters.
+	MaxReason = 1000
+
+	// PageLifetime is how long a review from a page may wait for the owner.
+	PageLifetime = 5 * time.Minute
+	// Lifetime is the same for any other review.
+	Lifetime = 30 * time.Minute
+	// Patience is how long queued items wait for the next Step before they count as abandoned.
+	Patience = time.Minute
+
+	// DefaultWait is the seconds between a confirm and the first write, unless the owner chose otherwise.
+	DefaultWait = 4
+
+	defaultListed  = 50
+	maxListed      = 200
+	previewItems   = 3
+	maxSearchWords = 32
+
+	// pollInterval paces the waits for a lock and for a review's start.
+	pollInterval = 25 * time.Millisecond
+)

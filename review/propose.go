@@ -1,0 +1,154 @@
+package review
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"graft/blueprint"
+)
+
+// Proposal asks for changes. Nothing in it is trusted.
+type Proposal struct {
+	By      Proposer
+	Reason  string
+	Changes []blueprint.Change
+}
+
+// Propose builds a pending review from the app's fresh data, and writes nothing to the app.
+// Changes that are not allowed or would change nothing are named in Omitted. When none is left,
+// or any is malformed, the error is blueprint.Problems, with paths such as /changes/2/owner.
+func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error) {
+	if err := proposal.check(); err != nil {
+		return nil, err
+	}
+	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason}
+	survey, err := l.survey(ctx, proposal.By, proposal.Changes)
+	if err != nil {
+		return nil, err
+	}
+	return l.open(ctx, heading, proposal.Changes, survey, nil)
+}
+
+func (p Proposal) check() error {
+	var problems blueprint.Problems
+	if len(p.Changes) == 0 {
+		problems.Add("/changes", "there are no changes to propose", "")
+	}
+	if len(p.Changes) > MaxChanges {
+		problems.Add("/changes", fmt.Sprintf("%d changes are more than the %d that one review holds", len(p.Changes), MaxChanges),
+			"propose them in several parts")
+	}
+	if utf8.RuneCountInString(p.Reason) > MaxReason {
+		problems.Add("/reason", fmt.Sprintf("the reason is longer than %d characters", MaxReason), "shorten it")
+	}
+	return problems.Err()
+}
+
+// survey asks the app for plans, unless the proposer is over its limit: a flood then costs the app nothing.
+func (l *Ledger) survey(ctx context.Context, by Proposer, changes []blueprint.Change) (*Survey, error) {
+	if err := l.sweep(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.checkRoom(ctx, l.db, by); err != nil {
+		return nil, err
+	}
+	return l.app.Plan(ctx, changes)
+}
+
+func (l *Ledger) checkRoom(ctx context.Context, q querier, by Proposer) error {
+	var waiting int
+	err := q.QueryRowContext(ctx, `SELECT count(*) FROM reviews WHERE account = ? AND proposer = ? AND `+hasItem(Pending),
+		l.Account, by.Kind).Scan(&waiting)
+	if err == nil && waiting >= MaxPending {
+		return ErrFlood
+	}
+	return err
+}
+
+// open stores a new review. sources holds, for each change, the item that it undoes or renews.
+func (l *Ledger) open(ctx context.Context, heading Heading, changes []blueprint.Change, survey *Survey, sources []int) (*Review, error) {
+	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, survey.Zone
+	heading.Created = l.now()
+	heading.Expires = heading.Created.Add(heading.Proposer.lifetime())
+	var entries []entry
+	for i, plan := range survey.Plans {
+		if plan.Refusal != nil {
+			heading.Omitted = append(heading.Omitted, omission(i, changes[i], plan))
+			continue
+		}
+		e := entry{index: i, plan: agreed{Description: plan.Description, Order: plan.Order}}
+		if sources != nil {
+			e.plan.Source = sources[i]
+		}
+		entries = append(entries, e)
+	}
+	if len(entries) == 0 {
+		return nil, problemsOf(heading.Omitted)
+	}
+	if err := l.transact(ctx, func(tx *sql.Tx) error { return l.insert(ctx, tx, heading, entries) }); err != nil {
+		return nil, err
+	}
+	return l.Get(ctx, heading.ID)
+}
+
+func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entries []entry) error {
+	if err := l.checkRoom(ctx, tx, heading.Proposer); err != nil {
+		return err
+	}
+	shown, err := json.Marshal(heading)
+	if err != nil {
+		return err
+	}
+	digest := sha256.New()
+	digest.Write(shown)
+	plans := make([][]byte, len(entries))
+	for i, e := range entries {
+		if err := l.warnOfUnsettled(ctx, tx, &e.plan); err != nil {
+			return err
+		}
+		if plans[i], err = json.Marshal(e.plan); err != nil {
+			return err
+		}
+		digest.Write(plans[i])
+	}
+	by := heading.Proposer
+	if _, err := tx.ExecContext(ctx, `
+		INSERT INTO reviews (id, account, proposer, feature, revision, origin, heading, digest, expires_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		heading.ID, l.Account, by.Kind, by.Feature, by.Revision, heading.Undoes+heading.Renews,
+		string(shown), hex.EncodeToString(digest.Sum(nil)), heading.Expires.UnixMilli()); err != nil {
+		return err
+	}
+	for i, e := range entries {
+		if _, err := tx.ExecContext(ctx, `
+			INSERT INTO review_items (review_id, position, state, subject, words, plan) VALUES (?, ?, ?, ?, ?, ?)`,
+			heading.ID, e.index, Pending, e.plan.Order.Subject, searchWords(heading, e.plan), string(plans[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func omission(index int, change blueprint.Change, plan Plan) Omission {
+	path := fmt.Sprintf("/changes/%d", index)
+	if plan.Refusal.Param != "" {
+		path += "/" + plan.Refusal.Param
+	}
+	return Omission{Index: index, Path: path, Action: change.Action, Record: change.Record,
+		Title: plan.Description.Subject.Title, Reason: plan.Refusal.Reason, Unchanged: plan.Refusal.Unchanged}
+}
+
+func problemsOf(omitted []Omission) blueprint.Problems {
+	var problems blueprint.Problems
+	for _, o := range omitted {
+		problems.Add(o.Path, o.Reason.Text, "")
+	}
+	return problems
+}

@@ -1,0 +1,130 @@
+// Package review is the ledger of proposed changes. It turns an untrusted proposal into a review
+// built from the app's own data, and makes at most one write for each item that the owner confirms.
+package review
+
+import (
+	"time"
+
+	"graft/blueprint"
+)
+
+// Review is a proposal as the owner sees it, with what has become of each change.
+type Review struct {
+	Summary
+	// Digest names exactly what is shown. Confirming takes it, so give it only to the owner.
+	Digest string `json:"digest"`
+	Items  []Item `json:"items"`
+}
+
+// Summary is a review without its items.
+type Summary struct {
+	Heading
+	State  State         `json:"state"`
+	Total  int           `json:"total"`
+	Counts map[State]int `json:"counts"`
+	// Confirmed is when the owner confirmed. Nothing is sent before Starts.
+	Confirmed *time.Time `json:"confirmed,omitempty"`
+	Starts    *time.Time `json:"starts,omitempty"`
+}
+
+// Heading is the part of a review, apart from its items, that never changes.
+type Heading struct {
+	ID       string   `json:"id"`
+	Account  string   `json:"account"`
+	Proposer Proposer `json:"proposer"`
+	// Reason is the proposer's own, untrusted text.
+	Reason string `json:"reason,omitempty"`
+	// Zone is the app user's time zone, in which times are to be shown.
+	Zone    string    `json:"zone"`
+	Created time.Time `json:"created"`
+	Expires time.Time `json:"expires"`
+	// Undoes and Renews hold the id of the review that this one came from.
+	Undoes string `json:"undoes,omitempty"`
+	Renews string `json:"renews,omitempty"`
+	// Omitted names the proposed changes that are not among the items.
+	Omitted []Omission `json:"omitted,omitempty"`
+}
+
+// Proposer is who asked for a review.
+type Proposer struct {
+	Kind ProposerKind `json:"kind"`
+	// Feature, Revision and Title are set for a page.
+	Feature  string `json:"feature,omitempty"`
+	Revision int    `json:"revision,omitempty"`
+	Title    string `json:"title,omitempty"`
+}
+
+// ProposerKind decides how long a review lasts and which limit it counts against.
+type ProposerKind string
+
+// The proposers.
+const (
+	Page  ProposerKind = "page"
+	Agent ProposerKind = "agent"
+	Owner ProposerKind = "owner"
+)
+
+func (p Proposer) lifetime() time.Duration {
+	if p.Kind == Page {
+		return PageLifetime
+	}
+	return Lifetime
+}
+
+// Omission is a proposed change that the app would not allow, or that would change nothing.
+type Omission struct {
+	// Index is the change's place in the proposal, and Path a JSON Pointer to the cause.
+	Index  int     `json:"index"`
+	Path   string  `json:"path"`
+	Action string  `json:"action"`
+	Record int64   `json:"record"`
+	Title  string  `json:"title,omitempty"`
+	Reason Message `json:"reason"`
+	// Unchanged says that the record is already as asked.
+	Unchanged bool `json:"unchanged,omitempty"`
+}
+
+// Item is one change of a review.
+type Item struct {
+	// Index is the change's place in the proposal, from 0. Omitted changes leave gaps.
+	Index int `json:"index"`
+	blueprint.Change
+	Description
+	// Unsettled holds the ids of reviews with a write to the same field that may yet land.
+	Unsettled []string `json:"unsettled,omitempty"`
+	State     State    `json:"state"`
+	Receipt
+}
+
+// Description is what the app says a change would do.
+type Description struct {
+	// Label names the action, in English.
+	Label   string  `json:"label"`
+	Subject Subject `json:"subject"`
+	Edits   []Edit  `json:"edits"`
+	// Effects are the known side effects, and whatever else the owner should know first.
+	Effects  []Message `json:"effects,omitempty"`
+	Undoable bool      `json:"undoable"`
+	// UndoNote says why the change cannot be undone, or what an undo would not restore.
+	UndoNote *Message `json:"undo_note,omitempty"`
+}
+
+// Receipt is what became of an item.
+type Receipt struct {
+	// Outcome explains any state that does not explain itself.
+	Outcome *Message   `json:"outcome,omitempty"`
+	Settled *time.Time `json:"settled,omitempty"`
+	// Others lists the fields that changed during the write without being asked to, as by an automatic action.
+	Others []Edit `json:"others,omitempty"`
+	// Made is the record that the change created.
+	Made *Subject `json:"made,omitempty"`
+}
+
+// Subject is the record that a change is made to.
+type Subject struct {
+	ID    int64  `json:"id"`
+	Title string `json:"title"`
+	// Within names what the record belongs to, such as its project.
+	Within string `json:"within,omitempty"`
+	URL    string `json:"url,omitempty"`
+}
