@@ -10,6 +10,7 @@ import (
 var sharedPackages = []string{
 	"engine/view",
 	"internal/page",
+	"internal/owner",
 }
 
 func main() {

@@ -1,6 +1,18 @@
 // Code generated from blueprint by renderer/pack. DO NOT EDIT.
 
+export type Change = {
+  action: string;
+  record: number;
+  values?: Record<string, unknown>;
+};
+
 export type Choice = {
   value: unknown;
   label: string;
+};
+
+export type Problem = {
+  path: string;
+  message: string;
+  hint?: string;
 };

@@ -1,0 +1,21 @@
+// Code generated from internal/features by renderer/pack. DO NOT EDIT.
+
+export type Feature = {
+  feature_id: string;
+  title: string;
+  description?: string;
+  app: string;
+  revision: number;
+  hidden?: boolean;
+  archived?: boolean;
+  updated: string;
+};
+
+export type Revision = {
+  revision: number;
+  title: string;
+  note: string;
+  saved: string;
+  changes?: Array<string>;
+  diff?: string;
+};

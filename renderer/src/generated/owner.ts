@@ -1,0 +1,70 @@
+// Code generated from internal/owner by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
+import type * as features from "./features";
+import type * as page from "./page";
+import type * as review from "./review";
+import type * as view from "./view";
+
+export type Op = "reviews" | "review" | "confirm" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter";
+
+export type Request = {
+  op: Op;
+  id?: string;
+  digest?: string;
+  items?: Array<number>;
+  search?: string;
+  offset?: number;
+  seconds?: number;
+  revision?: number;
+  title?: string;
+  order?: Array<string>;
+  on?: boolean;
+  document?: string;
+  page?: unknown;
+  entry?: view.Entry;
+};
+
+export type Reply = {
+  error?: string;
+  problems?: Array<blueprint.Problem>;
+  now?: string;
+  overview?: Overview;
+  review?: review.Review;
+  reviews?: review.Listing;
+  feature?: features.Feature;
+  warnings?: Array<blueprint.Problem>;
+  history?: Array<features.Revision>;
+  templates?: Array<Template>;
+  file?: page.File;
+  page?: page.Reply;
+  entered?: unknown;
+};
+
+export type Overview = {
+  connection: Connection;
+  open: Array<review.Listed>;
+  features: Array<Feature>;
+  wait: number;
+};
+
+export type Connection = {
+  app?: string;
+  account?: string;
+  link?: string;
+  sample?: boolean;
+  trouble?: string;
+  locale?: string;
+  zone?: string;
+};
+
+export type Feature = features.Feature & {
+  places: Array<string>;
+  board?: boolean;
+};
+
+export type Template = {
+  id: string;
+  title: string;
+  description: string;
+  app: string;
+};

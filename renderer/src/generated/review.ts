@@ -1,0 +1,109 @@
+// Code generated from review by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
+
+export type Listing = {
+  reviews: Array<Listed>;
+  total: number;
+};
+
+export type Listed = Summary & {
+  preview: Array<Item>;
+};
+
+export type Review = Summary & {
+  digest: string;
+  items: Array<Item>;
+};
+
+export type Summary = Heading & {
+  state: State;
+  total: number;
+  counts: Record<string, number>;
+  confirmed?: string;
+  starts?: string;
+};
+
+export type Heading = {
+  id: string;
+  account: string;
+  proposer: Proposer;
+  reason?: string;
+  zone: string;
+  created: string;
+  expires: string;
+  undoes?: string;
+  renews?: string;
+  omitted?: Array<Omission>;
+};
+
+export type Proposer = {
+  kind: ProposerKind;
+  feature?: string;
+  revision?: number;
+  title?: string;
+};
+
+export type ProposerKind = "page" | "agent" | "owner";
+
+export type Omission = {
+  index: number;
+  path: string;
+  action: string;
+  record: number;
+  title?: string;
+  reason: Message;
+  unchanged?: boolean;
+};
+
+export type Item = blueprint.Change & Description & Receipt & {
+  index: number;
+  unsettled?: Array<string>;
+  state: State;
+};
+
+export type Description = {
+  label: string;
+  subject: Subject;
+  edits: Array<Edit>;
+  effects?: Array<Message>;
+  undoable: boolean;
+  undo_note?: Message;
+};
+
+export type Receipt = {
+  outcome?: Message;
+  settled?: string;
+  others?: Array<Edit>;
+  made?: Subject;
+};
+
+export type Subject = {
+  id: number;
+  title: string;
+  within?: string;
+  url?: string;
+};
+
+export type State = "pending" | "queued" | "applying" | "applied" | "failed" | "needs_check" | "dismissed" | "rejected" | "expired" | "stale" | "partial";
+
+export type Edit = {
+  field: string;
+  label: string;
+  key?: string;
+  before: Value;
+  after: Value;
+};
+
+export type ValueKind = "none" | "text" | "word" | "number" | "time" | "ref";
+
+export type Value = {
+  kind: ValueKind;
+  text: string;
+  raw?: unknown;
+};
+
+export type Message = {
+  text: string;
+  template: string;
+  args?: Record<string, string>;
+};
