@@ -3,7 +3,7 @@ package connectors
 // Slots describes an app's own pages: who is logged in, which record is shown and where features go.
 // It is data, so that neither the renderer nor the proxy names an app.
 type Slots struct {
-	Session Session `json:"-"`
+	Session Session `json:"session"`
 	// User finds the id of whoever is logged in. It must match only markup that no user's text can produce.
 	User Lookup `json:"user"`
 	// Page finds the id of the record that a page shows, by page key.
@@ -19,14 +19,14 @@ type Slots struct {
 // Session is how the app keeps a browser logged in. Addresses are relative to the app's own.
 type Session struct {
 	// Cookie names the session. The app changes it at every login and logout.
-	Cookie string
+	Cookie string `json:"-"`
 	// Header is the element by whose end a page has shown its user.
-	Header string
+	Header string `json:"-"`
 	// Status answers 200, given StatusHeaders, only to a finished login. It changes nothing.
-	Status        string
-	StatusHeaders map[string]string
+	Status        string            `json:"status"`
+	StatusHeaders map[string]string `json:"status_headers"`
 	// Page is a small page with the header, fetched to renew a page's credential.
-	Page string
+	Page string `json:"page"`
 }
 
 // Lookup reads an id from a page.

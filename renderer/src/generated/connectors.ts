@@ -1,12 +1,19 @@
 // Code generated from connectors by renderer/pack. DO NOT EDIT.
 
 export type Slots = {
+  session: Session;
   user: Lookup;
   page: Record<string, Lookup>;
   places: Array<Slot>;
   board?: Board;
   theme: Record<string, string>;
   chrome: string;
+};
+
+export type Session = {
+  status: string;
+  status_headers: Record<string, string>;
+  page: string;
 };
 
 export type Lookup = {

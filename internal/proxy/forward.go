@@ -1,0 +1,66 @@
+package proxy
+
+import (
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+)
+
+func (p *proxy) rewriteRequest(r *httputil.ProxyRequest) {
+	r.SetURL(&url.URL{Scheme: p.Upstream.Scheme, Host: p.Upstream.Host})
+	// ReverseProxy drops a query's parts that Go cannot parse, such as a search with a semicolon.
+	r.Out.URL.RawQuery = r.In.URL.RawQuery
+	// The transport then asks for gzip by itself, and unpacks it.
+	r.Out.Header.Del("Accept-Encoding")
+}
+
+func (p *proxy) rewriteResponse(response *http.Response) error {
+	response.Header.Del("Strict-Transport-Security")
+	p.keepRedirectHere(response)
+	loosenCookies(response.Header)
+	p.addScript(response, p.followSession(response))
+	return nil
+}
+
+// keepRedirectHere turns a redirect to the app's own address into one within the proxy.
+func (p *proxy) keepRedirectHere(response *http.Response) {
+	target, err := url.Parse(response.Header.Get("Location"))
+	if err != nil || target.Scheme != p.Upstream.Scheme || !strings.EqualFold(target.Host, p.Upstream.Host) {
+		return
+	}
+	target.Scheme, target.Host, target.User = "", "", nil
+	target.Path = "/" + strings.TrimLeft(target.Path, "/")
+	response.Header.Set("Location", target.String())
+}
+
+// loosenCookies lets the browser keep an HTTPS app's cookies for a plain loopback address.
+func loosenCookies(header http.Header) {
+	lines := header["Set-Cookie"]
+	for i, line := range lines {
+		cookie, err := http.ParseSetCookie(line)
+		if err != nil || !cookie.Secure && cookie.Domain == "" {
+			continue
+		}
+		cookie.Secure, cookie.Domain = false, ""
+		if cookie.SameSite == http.SameSiteNoneMode { // browsers refuse it without Secure
+			cookie.SameSite = http.SameSiteLaxMode
+		}
+		lines[i] = cookie.String()
+	}
+}
+
+// followSession gives the browser's session once it has this response, and ends one that the app has ended.
+func (p *proxy) followSession(response *http.Response) string {
+	before := p.sessionOf(response.Request)
+	after := before
+	for _, cookie := range response.Cookies() {
+		if cookie.Name == p.Slots.Session.Cookie {
+			after = cookie.Value
+		}
+	}
+	if after != before || response.StatusCode == http.StatusUnauthorized {
+		p.sessions.end(before)
+	}
+	return after
+}

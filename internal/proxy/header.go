@@ -1,0 +1,79 @@
+package proxy
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+	"strconv"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"graft/connectors"
+)
+
+// headerReader finds whom a page shows as logged in.
+type headerReader struct {
+	element   string
+	selector  cascadia.Selector
+	attribute string
+	pattern   *regexp.Regexp
+}
+
+func newHeaderReader(slots connectors.Slots) headerReader {
+	return headerReader{
+		element:   slots.Session.Header,
+		selector:  cascadia.MustCompile(slots.User.Selector),
+		attribute: slots.User.Attribute,
+		pattern:   regexp.MustCompile(slots.User.Pattern),
+	}
+}
+
+// opening is the start of a response.
+type opening struct {
+	// bytes is all that was read, which may run past the header.
+	bytes []byte
+	// headEnd is the offset of </head>.
+	headEnd int
+	// user is 0 unless this is a full page whose header shows someone.
+	user int64
+}
+
+// read takes a body as far as its header's end. What follows the header is never looked at, since users write it.
+func (h headerReader) read(body io.Reader) opening {
+	var taken bytes.Buffer
+	tokens := html.NewTokenizer(io.TeeReader(io.LimitReader(body, maxHeaderBytes), &taken))
+	isDocument, offset, headEnd := false, 0, 0
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		start := offset
+		offset += len(tokens.Raw())
+		name, _ := tokens.TagName()
+		switch {
+		case kind == html.DoctypeToken:
+			isDocument = true
+		case kind == html.StartTagToken && !isDocument:
+			return opening{bytes: taken.Bytes()}
+		case kind == html.EndTagToken && string(name) == "head" && headEnd == 0:
+			headEnd = start
+		case kind == html.EndTagToken && string(name) == h.element && headEnd > 0:
+			return opening{bytes: taken.Bytes(), headEnd: headEnd, user: h.userIn(taken.Bytes()[:offset])}
+		}
+	}
+	return opening{bytes: taken.Bytes()}
+}
+
+func (h headerReader) userIn(markup []byte) int64 {
+	document, err := html.Parse(bytes.NewReader(markup))
+	if err != nil {
+		return 0
+	}
+	for _, node := range h.selector.MatchAll(document) {
+		for _, attribute := range node.Attr {
+			if match := h.pattern.FindStringSubmatch(attribute.Val); match != nil && attribute.Key == h.attribute {
+				id, _ := strconv.ParseInt(match[1], 10, 64) // too large an id is nobody's
+				return id
+			}
+		}
+	}
+	return 0
+}

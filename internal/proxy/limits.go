@@ -1,0 +1,13 @@
+package proxy
+
+import "time"
+
+const (
+	// credentialLifetime is how long a page's credential lasts. The page renews it half-way.
+	credentialLifetime = 5 * time.Minute
+	// statusTimeout bounds the question of whether a login is finished.
+	statusTimeout = 15 * time.Second
+	// maxHeaderBytes bounds the start of a page that is held back while its header is read.
+	// A header may list every project.
+	maxHeaderBytes = 4 << 20
+)
