@@ -57,6 +57,7 @@ func (h *home) readExchange(ctx context.Context, c *conversation) error {
 	if err != nil {
 		return err
 	}
+	request.content = withoutHistory(request.content)
 	if c.mine && h.owner.mustTellApart(c) {
 		first, err := latestMessage(ctx, h.db, firstRequestQuery, c.members[:1])
 		if err != nil {
@@ -123,4 +124,13 @@ func plainText(content string) string {
 		words.WriteString(part.Text + "\n")
 	}
 	return words.String()
+}
+
+// withoutHistory drops the channel's earlier messages, which Hermes may put in front of a new one.
+func withoutHistory(content string) string {
+	const marker = "\n[New message]\n"
+	if at := strings.LastIndex(content, marker); at >= 0 {
+		return content[at+len(marker):]
+	}
+	return content
 }
