@@ -1,6 +1,7 @@
 package hermes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -58,6 +59,7 @@ type command struct {
 	Scope   string `json:"pid_scope"`
 	Started epoch  `json:"started_at"`
 	Session string `json:"parent_session_id"`
+	Key     string `json:"session_key"`
 }
 
 func (h *home) readCommands() error {
@@ -75,7 +77,7 @@ func (h *home) readCommands() error {
 			c.PID = 0 // not a process of this machine
 		}
 		job := backgroundJob{id: c.ID, kind: "command", title: c.Command, state: "running", started: c.Started}
-		h.addBackgroundJob(job, c.Session, c.PID)
+		h.addBackgroundJob(job, cmp.Or(c.Session, c.Key), c.PID)
 	}
 	return nil
 }

@@ -21,10 +21,10 @@ type conversation struct {
 }
 
 type session struct {
-	id, parent, source, title, endReason, activity string
-	user, userName, chatType, guild, channel       string
-	fork, archived                                 bool
-	started, active                                epoch
+	id, key, parent, source, title, endReason, activity string
+	user, userName, chatType, guild, channel            string
+	fork, archived                                      bool
+	started, active                                     epoch
 }
 
 var conversations = entity[*conversation]{
@@ -49,7 +49,7 @@ var conversations = entity[*conversation]{
 }
 
 const sessionsQuery = `
-SELECT id, ifnull(parent_session_id, ''), source, ifnull(title, ''), ifnull(end_reason, ''),
+SELECT id, ifnull(session_key, ''), ifnull(parent_session_id, ''), source, ifnull(title, ''), ifnull(end_reason, ''),
   ifnull(last_activity_description, ''), ifnull(user_id, ''), ifnull(origin ->> 'user_name', ''), ifnull(chat_type, ''),
   coalesce(origin ->> 'scope_id', origin ->> 'guild_id', ''), coalesce(nullif(thread_id, ''), chat_id, ''),
   source = 'tool' OR ifnull(parent_session_id IN (config ->> '_branched_from', config ->> '_delegate_from'), 0),
@@ -61,7 +61,7 @@ ORDER BY started_at, id`
 func (h *home) readConversations(ctx context.Context) error {
 	sessions, err := queryAll(ctx, h.db, func(s *session) []any {
 		return []any{
-			&s.id, &s.parent, &s.source, &s.title, &s.endReason, &s.activity, &s.user, &s.userName, &s.chatType,
+			&s.id, &s.key, &s.parent, &s.source, &s.title, &s.endReason, &s.activity, &s.user, &s.userName, &s.chatType,
 			&s.guild, &s.channel, &s.fork, &s.archived, &s.started, &s.active,
 		}
 	}, sessionsQuery)
@@ -96,6 +96,9 @@ func (h *home) place(s session) {
 	c.session, c.title = s, cmp.Or(s.title, c.title)
 	c.members = append(c.members, s.id)
 	h.bySession[s.id] = c
+	if s.key != "" {
+		h.bySession[s.key] = c
+	}
 }
 
 // inherit fills in who and where, which a continuation may lack until its next message.

@@ -27,7 +27,7 @@ type home struct {
 	now   time.Time
 	db    *sql.DB // nil before Hermes' first chat
 
-	bySession map[string]*conversation // subagents' sessions too
+	bySession map[string]*conversation // by the id of any session, subagents' too, and by a chat's routing key
 	gaps      []table.Gap
 
 	conversations  []*conversation
@@ -43,7 +43,9 @@ func readHome(ctx context.Context, dir string, owner owner, now time.Time) *home
 	h.note(conversations.name, "state.db", h.openDatabase())
 	if h.db != nil {
 		defer h.db.Close()
-		h.note(conversations.name, "sessions", h.readConversations(ctx))
+		err := h.readConversations(ctx)
+		h.note(conversations.name, "sessions", err)
+		h.note(turns.name, "sessions", err)
 		h.note(conversations.name, "messages", h.readExchanges(ctx))
 		h.note(turns.name, "running turns", h.readTurns(ctx))
 		h.note(backgroundJobs.name, "delegated jobs", h.readDelegations(ctx))
