@@ -29,6 +29,10 @@ type Entity struct {
 	Within map[string]string
 	// Parent is the field naming what a record belongs to, when names are unique only within that.
 	Parent string
+	// Handle is the field that tells records of one name apart, such as a username.
+	Handle string
+	// Brief lists the few fields that sum a record up, for a table that names no columns of its own.
+	Brief []string
 	// Subset, when set, makes this entity some records of another. It then declares no fields.
 	Subset *Subset
 	// Owned, when set, says that these records are the items of an on-demand list.

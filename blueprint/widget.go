@@ -57,6 +57,7 @@ type Column struct {
 type Nested struct {
 	Field   string   `json:"field" jsonschema_description:"A list field, such as subtasks."`
 	Columns []Column `json:"columns"`
+	Open    bool     `json:"open,omitempty" jsonschema_description:"Rows start opened."`
 }
 
 // ToneRule colours what it is true of. The first rule that holds wins.

@@ -48,6 +48,15 @@ type Control struct {
 	Options []Option `json:"options,omitempty"`
 	Min     *float64 `json:"min,omitempty"`
 	Max     *float64 `json:"max,omitempty"`
+	// Kind and Unit describe the options of a select.
+	Kind string `json:"kind,omitempty"`
+	Unit string `json:"unit,omitempty"`
+	// More counts the options left out of a very long list.
+	More int `json:"more,omitempty"`
+	// Loading says that the options are not known yet.
+	Loading bool `json:"loading,omitempty"`
+	// Problem says why the viewer's choice cannot be used. Whatever reads the control shows no figure.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Option is one choice of a select.

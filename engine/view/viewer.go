@@ -19,7 +19,8 @@ type WidgetState struct {
 	Offset int    `json:"offset,omitempty"`
 	// Toggled holds the keys of rows, groups or series switched from their first state.
 	Toggled []string `json:"toggled,omitempty"`
-	// Drill is the key of the figure whose rows are shown. That table's own state is kept under "ID/drill".
+	// Drill names the figure whose rows are shown, as a JSON list: a field's name, then the keys of marks.
+	// That table's own state is kept under "ID/drill".
 	Drill string `json:"drill,omitempty"`
 	// Anchor is the date that a calendar or timeline shows, and Zoom its scale.
 	Anchor string `json:"anchor,omitempty"`

@@ -44,9 +44,13 @@ type Widget struct {
 	Total   int      `json:"total"`
 	Offset  int      `json:"offset,omitempty"`
 	Actions []Action `json:"actions,omitempty"`
+	// PageSize is how many rows a page holds; zero when the widget has no pages.
+	PageSize int `json:"page_size,omitempty"`
 
 	// Body is what this type of widget needs beyond its rows.
 	Body any `json:"body,omitempty"`
+	// Drills says that there are rows behind the figures.
+	Drills bool `json:"drills,omitempty"`
 	// Drill is a table of the rows behind the figure that the viewer picked.
 	Drill *Widget `json:"drill,omitempty"`
 }
@@ -82,10 +86,15 @@ type Mark struct {
 	// Key identifies the row from one evaluation to the next.
 	Key string `json:"key"`
 	// Name is that of the row's record, if it has one.
-	Name  string            `json:"name,omitempty"`
-	Tone  Tone              `json:"tone,omitempty"`
-	Tones map[string]Tone   `json:"tones,omitempty"`
+	Name  string          `json:"name,omitempty"`
+	Tone  Tone            `json:"tone,omitempty"`
+	Tones map[string]Tone `json:"tones,omitempty"`
+	// Links holds addresses by field name, and for a list's items by "NAME/INDEX".
 	Links map[string]string `json:"links,omitempty"`
+	// Labels holds a longer name for each reference whose name another record has too.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Rich holds the parsed form of each Markdown field.
+	Rich map[string][]Node `json:"rich,omitempty"`
 	// Targets holds, for each action offered on this row, the id of the record it would change.
 	Targets map[string]int64 `json:"targets,omitempty"`
 }

@@ -1,0 +1,131 @@
+package control
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"graft/engine/value"
+)
+
+var truthWords = map[string]bool{
+	"true": true, "on": true, "yes": true, "1": true,
+	"false": false, "off": false, "no": false, "0": false, "": false,
+}
+
+// parse reads the value of a control that is not a select, as JSON or in its text form.
+func (c *control) parse(given any) (any, error) {
+	switch c.Type {
+	case typeText:
+		return parseText(given)
+	case typeToggle:
+		return parseToggle(given)
+	case typeNumber:
+		return c.parseNumber(given)
+	case typeDate:
+		return parseDate(given)
+	}
+	return parseRange(given)
+}
+
+func parseText(given any) (any, error) {
+	text, ok := scalarText(given)
+	switch {
+	case !ok:
+		return "", unfit(given, "text")
+	case utf8.RuneCountInString(text) > MaxTextCharacters:
+		return "", fmt.Errorf("the text is over %d characters", MaxTextCharacters)
+	}
+	return text, nil
+}
+
+func parseToggle(given any) (any, error) {
+	text, ok := scalarText(given)
+	on, known := truthWords[strings.ToLower(strings.TrimSpace(text))]
+	if !ok || !known {
+		return false, unfit(given, "true or false")
+	}
+	return on, nil
+}
+
+func (c *control) parseNumber(given any) (any, error) {
+	if isNothing(given) {
+		return nil, nil
+	}
+	text, _ := scalarText(given)
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	switch {
+	case err != nil || math.IsNaN(n) || math.IsInf(n, 0):
+		return nil, unfit(given, "a number")
+	case c.Min != nil && n < *c.Min:
+		return nil, unfit(n, "at least "+value.Text(*c.Min))
+	case c.Max != nil && n > *c.Max:
+		return nil, unfit(n, "at most "+value.Text(*c.Max))
+	}
+	return n, nil
+}
+
+func parseDate(given any) (any, error) {
+	if isNothing(given) {
+		return nil, nil
+	}
+	text, _ := scalarText(given)
+	day, err := value.Day(strings.TrimSpace(text))
+	if err != nil {
+		return nil, unfit(given, "a date, written YYYY-MM-DD")
+	}
+	return value.Date(day), nil
+}
+
+func parseRange(given any) (any, error) {
+	nothing := []any{nil, nil}
+	if isNothing(given) {
+		return nothing, nil
+	}
+	ends, _ := given.([]any)
+	if text, isText := given.(string); isText {
+		for end := range strings.SplitSeq(text, "..") {
+			ends = append(ends, end)
+		}
+	}
+	if len(ends) != 2 {
+		return nothing, unfit(given, "two dates, written FROM..TO or [FROM, TO]")
+	}
+	dates := make([]any, 2)
+	for i, end := range ends {
+		var err error
+		if dates[i], err = parseDate(end); err != nil {
+			return nothing, err
+		}
+	}
+	if dates[1] != nil && value.Text(dates[0]) > value.Text(dates[1]) {
+		return dates, fmt.Errorf("the range ends on %s, before it starts on %s", dates[1], dates[0])
+	}
+	return dates, nil
+}
+
+func isNothing(given any) bool { return given == nil || given == "" }
+
+func scalarText(given any) (string, bool) {
+	switch given.(type) {
+	case nil, string, float64, int, int64, bool:
+		return value.Text(given), true
+	}
+	return "", false
+}
+
+func unfit(given any, wanted string) error {
+	return fmt.Errorf("%s is not %s", quote(given), wanted)
+}
+
+// quote writes an untrusted value briefly, with its control characters escaped.
+func quote(given any) string {
+	if text, isText := given.(string); isText {
+		return fmt.Sprintf("%.80q", text)
+	}
+	data, _ := json.Marshal(given) // what JSON cannot hold is written as nothing
+	return fmt.Sprintf("%.80s", data)
+}

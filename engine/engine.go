@@ -1,0 +1,69 @@
+// Package engine compiles a blueprint into a plan, and evaluates a plan over a snapshot into a view.
+// It does no I/O, reads no clock and names no app.
+package engine
+
+import (
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/control"
+	"graft/engine/query"
+	"graft/engine/table"
+	"graft/engine/view"
+	"graft/engine/widget"
+)
+
+// Plan is a blueprint that has passed every check. Goroutines share it.
+type Plan struct {
+	doc      *blueprint.Blueprint
+	catalog  *blueprint.Catalog
+	program  *query.Program
+	when     *query.Expr
+	controls *control.Set
+	widgets  []*widget.Widget
+	places   []string // where the widgets other than card widgets stand
+}
+
+// Input is all that a view depends on beside its plan.
+type Input struct {
+	// Snapshot may be nil for a feature with no app.
+	Snapshot *table.Snapshot
+	Now      time.Time
+	Page     view.Page
+	// Place keeps the widgets that belong there; empty keeps all.
+	Place  string
+	Viewer view.Viewer
+	// Cards lists the records on the app's board; nil means all.
+	Cards []int64
+	// Only keeps one widget, by id. It may be that of the table behind a figure.
+	Only string
+	// Limit replaces every widget's page size unless it is zero; -1 asks for all rows.
+	Limit int
+
+	// Strict is for values that somebody just typed: any that does not fit is an error.
+	// Otherwise they are a page's remembered choices, and the view says what is wrong with them.
+	Strict bool
+	// Warn asks for Output.Warnings, which cost further evaluation.
+	Warn bool
+}
+
+// Output is the result of one evaluation.
+type Output struct {
+	View view.View
+	// Demand is what the view touched of the fields that are read on demand.
+	Demand table.Demand
+	// Warnings lists what is probably a mistake in the blueprint.
+	Warnings blueprint.Problems
+}
+
+// NoAppCatalog is the catalog of a feature that reads only its own datasets.
+func NoAppCatalog() *blueprint.Catalog { return &blueprint.Catalog{App: blueprint.NoApp} }
+
+// ControlDocs describes each type of control.
+func ControlDocs() []query.Doc { return control.Docs() }
+
+// Fields lists what the plan reads, so that only that is fetched.
+func (p *Plan) Fields() []table.FieldName { return p.program.Fields() }
+
+// PageOnly says that no record outside the page's scope is read.
+func (p *Plan) PageOnly() bool { return p.program.PageOnly() }

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/control"
+	"graft/engine/query"
+	"graft/engine/table"
+	"graft/engine/value"
+	"graft/engine/view"
+	"graft/engine/widget"
+)
+
+// evaluation is one run of a plan.
+type evaluation struct {
+	widget.Env
+	snapshot *table.Snapshot
+	choices  *control.Choices
+}
+
+func (p *Plan) start(ctx context.Context, in Input, remembered bool) *evaluation {
+	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
+	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
+	choices := p.controls.Choose(in.Viewer.Controls, remembered)
+	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Control: choices.Column})
+	choices.Reader = value.Reader{Run: run, Zone: snapshot.Zone}
+	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Cards: in.Cards, Limit: in.Limit}
+	return &evaluation{env, &snapshot, choices}
+}
+
+// Applies says whether the blueprint's condition holds on the page. It does not while its data is unread.
+func (p *Plan) Applies(ctx context.Context, in Input) bool {
+	if p.when == nil {
+		return true
+	}
+	holds, _ := widget.Holds(p.start(ctx, in, true).Run, p.when)
+	return holds
+}
+
+// Evaluate gives the view. A widget that fails or waits for data says so itself, and the others are shown.
+// An error means that the input does not fit the plan, or that ctx has ended.
+func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
+	e := p.start(ctx, in, !in.Strict)
+	if err := p.check(e, in); err != nil {
+		return Output{}, err
+	}
+	out := Output{View: view.View{
+		Title: p.doc.Title, Description: p.doc.Description,
+		Zone: e.Zone.String(), Locale: e.snapshot.Locale, Today: e.Now.Format(time.DateOnly),
+		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{},
+	}}
+	for _, gap := range e.snapshot.Gaps {
+		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
+	}
+	out.Demand = e.Run.Demand()
+	if in.Warn {
+		out.Warnings = slices.Concat(e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
+	}
+	if err := ctx.Err(); err != nil {
+		return Output{}, err
+	}
+	return out, nil
+}
+
+func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
+	widgets := []view.Widget{}
+	for _, w := range p.widgets {
+		if !p.belongs(w, in.Place) || in.Only != "" && !w.Answers(in.Only) {
+			continue
+		}
+		out, shown := w.Evaluate(e.Env)
+		if in.Only != "" && in.Only != out.ID && out.State == view.Ready {
+			if shown = out.Drill != nil; shown {
+				out = *out.Drill
+			}
+		}
+		if shown {
+			out.Supplied = p.supplied(w.Spec.Query)
+			widgets = append(widgets, out)
+		}
+	}
+	return widgets
+}
+
+func (p *Plan) emptyWidgets(widgets []view.Widget) (warnings blueprint.Problems) {
+	for _, out := range widgets {
+		w, _ := p.widget(out.ID) // it was evaluated, so it exists
+		if out.State == view.Ready && out.Total == 0 && w.Spec.Query != "" {
+			warnings.Add(w.Path, fmt.Sprintf("the widget %q has no rows now", out.ID), fmt.Sprintf("if it should have, check the conditions of %q", w.Spec.Query))
+		}
+	}
+	return warnings
+}
+
+// Changes turns a viewer's intent into changes. It refuses an action or a row that the feature does not show.
+func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
+	w, err := p.widget(intent.Widget)
+	if err != nil {
+		return nil, err
+	}
+	in.Viewer = intent.Viewer
+	if !p.Applies(ctx, in) || !p.belongs(w, in.Place) {
+		return nil, fmt.Errorf("the widget %q is not shown on this page", intent.Widget)
+	}
+	changes, err := w.Changes(p.start(ctx, in, false).Env, intent)
+	if errors.Is(err, query.ErrLoading) {
+		return nil, fmt.Errorf("the rows are %w; try again in a moment", err)
+	}
+	return changes, err
+}

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/table"
+	"graft/engine/widget"
+)
+
+// check refuses input that does not fit the plan.
+func (p *Plan) check(e *evaluation, in Input) error {
+	if in.Only != "" {
+		if _, err := p.widget(in.Only); err != nil {
+			return err
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(in.Page)) {
+		if err := p.checkPage(e, key, in); err != nil {
+			return err
+		}
+	}
+	if !in.Strict {
+		return nil
+	}
+	for _, id := range slices.Sorted(maps.Keys(in.Viewer.Widgets)) {
+		if _, err := p.widget(id); err != nil {
+			return err
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(in.Viewer.Controls)) {
+		if err := p.controls.Check(id); err != nil {
+			return err
+		}
+	}
+	return e.choices.Refusal()
+}
+
+// checkPage leaves a page's own unknown record to the widgets that read it: it may be newer than the snapshot.
+func (p *Plan) checkPage(e *evaluation, key string, in Input) error {
+	entity, known := p.catalog.Page[key]
+	if !known {
+		hint := cmp.Or(blueprint.Suggest(key, slices.Sorted(maps.Keys(p.catalog.Page))), "this feature's app has no pages")
+		return fmt.Errorf("there is no %.80q page (%s)", key, hint)
+	}
+	if !in.Strict || e.snapshot.Tables[entity] == nil || !slices.Contains(p.Fields(), table.FieldName{Entity: entity, Field: "id"}) {
+		return nil
+	}
+	if row, unread := e.Run.Find(entity, float64(in.Page[key])); unread == nil && row == table.NoRow {
+		return fmt.Errorf("there is no %s %d among those that this feature can read", key, in.Page[key])
+	}
+	return nil
+}
+
+func (p *Plan) widget(id string) (*widget.Widget, error) {
+	var ids []string
+	for _, w := range p.widgets {
+		if w.Answers(id) {
+			return w, nil
+		}
+		ids = append(ids, w.Spec.ID)
+	}
+	return nil, fmt.Errorf("there is no widget %.80q (%s)", id, blueprint.Suggest(id, ids))
+}

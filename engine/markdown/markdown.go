@@ -1,0 +1,168 @@
+// Package markdown parses untrusted Markdown into a tree that is safe to draw: raw HTML stays text,
+// an image is only its description, and a link leads only to http, https or mailto.
+package markdown
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"graft/engine/view"
+)
+
+// Options says what a text may hold.
+type Options struct {
+	// Links keeps links. Otherwise only their words remain.
+	Links bool
+	// Placeholders reads {name} as a view.NodeValue whose Text is name. None is read in code or in an address.
+	Placeholders bool
+}
+
+var (
+	extensions        = goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Linkify)
+	plainParser       = goldmark.New(extensions).Parser()
+	placeholderParser = goldmark.New(extensions, goldmark.WithParserOptions(
+		parser.WithInlineParsers(util.Prioritized(placeholders{}, 0)))).Parser()
+)
+
+// containers are the kinds that need nothing but their children.
+var containers = map[ast.NodeKind]view.NodeKind{
+	ast.KindParagraph: view.NodeParagraph, ast.KindBlockquote: view.NodeQuote, ast.KindListItem: view.NodeItem,
+	ast.KindThematicBreak: view.NodeRule, east.KindStrikethrough: view.NodeStrike,
+	east.KindTable: view.NodeTable, east.KindTableHeader: view.NodeRow, east.KindTableRow: view.NodeRow,
+}
+
+// Parse never fails: what it cannot read as Markdown stays text.
+func Parse(source string, options Options) []view.Node {
+	if len(source) > MaxBytes {
+		return []view.Node{{Kind: view.NodeParagraph, Children: words(source)}}
+	}
+	reader := plainParser
+	if options.Placeholders {
+		reader = placeholderParser
+	}
+	c := converter{[]byte(source), options}
+	return c.children(reader.Parse(text.NewReader(c.source)), 0)
+}
+
+type converter struct {
+	source []byte
+	Options
+}
+
+func (c converter) children(parent ast.Node, depth int) []view.Node {
+	if depth > MaxDepth {
+		return words(c.textOf(parent))
+	}
+	var nodes []view.Node
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		for _, node := range c.convert(child, depth+1) {
+			if last := len(nodes) - 1; last >= 0 && node.Kind == view.NodeText && nodes[last].Kind == view.NodeText {
+				nodes[last].Text += node.Text
+			} else {
+				nodes = append(nodes, node)
+			}
+		}
+	}
+	return nodes
+}
+
+func (c converter) convert(node ast.Node, depth int) []view.Node {
+	if leaf, isLeaf := c.leaf(node); isLeaf {
+		return leaf
+	}
+	out := view.Node{Kind: containers[node.Kind()], Children: c.children(node, depth)}
+	switch node := node.(type) {
+	case *ast.Heading:
+		out.Kind, out.Level = view.NodeHeading, node.Level
+	case *ast.List:
+		out.Kind, out.Level = choose(node.IsOrdered(), view.NodeNumbers, view.NodeBullets), node.Start
+	case *ast.Emphasis:
+		out.Kind = choose(node.Level > 1, view.NodeStrong, view.NodeEmphasis)
+	case *east.TableCell:
+		out.Kind = choose(node.Parent().Kind() == east.KindTableHeader, view.NodeHeadCell, view.NodeCell)
+	case *ast.Link:
+		return c.link(unescape(node.Destination), out.Children)
+	}
+	if out.Kind == "" {
+		return out.Children
+	}
+	return []view.Node{out}
+}
+
+func (c converter) leaf(node ast.Node) ([]view.Node, bool) {
+	switch node := node.(type) {
+	case *ast.Text:
+		nodes := words(unescape(node.Value(c.source)))
+		if node.SoftLineBreak() || node.HardLineBreak() {
+			nodes = append(nodes, view.Node{Kind: view.NodeBreak})
+		}
+		return nodes, true
+	case *placeholder:
+		return []view.Node{{Kind: view.NodeValue, Text: node.name}}, true
+	case *ast.AutoLink:
+		address := string(node.URL(c.source))
+		if node.AutoLinkType == ast.AutoLinkEmail {
+			address = "mailto:" + strings.TrimPrefix(address, "mailto:")
+		}
+		return c.link(address, words(string(node.Label(c.source)))), true
+	case *ast.CodeSpan:
+		return []view.Node{{Kind: view.NodeCode, Text: c.textOf(node)}}, true
+	case *ast.CodeBlock, *ast.FencedCodeBlock:
+		return []view.Node{{Kind: view.NodeCodeBlock, Text: string(node.Lines().Value(c.source))}}, true
+	case *ast.RawHTML:
+		return words(string(node.Segments.Value(c.source))), true
+	case *ast.HTMLBlock:
+		html := string(node.Lines().Value(c.source))
+		if node.HasClosure() {
+			html += string(node.ClosureLine.Value(c.source))
+		}
+		return []view.Node{{Kind: view.NodeParagraph, Children: words(strings.TrimSpace(html))}}, true
+	}
+	return nil, false
+}
+
+func (c converter) link(address string, label []view.Node) []view.Node {
+	parsed, err := url.Parse(address)
+	if !c.Links || err != nil || !slices.Contains([]string{"http", "https", "mailto"}, parsed.Scheme) {
+		return label
+	}
+	return []view.Node{{Kind: view.NodeLink, Href: parsed.String(), Children: label}}
+}
+
+func (c converter) textOf(parent ast.Node) string {
+	var all strings.Builder
+	_ = ast.Walk(parent, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the walker returns no error
+		if part, isText := node.(*ast.Text); isText && entering {
+			all.Write(part.Value(c.source))
+		}
+		return ast.WalkContinue, nil
+	})
+	return all.String()
+}
+
+func words(text string) []view.Node {
+	if text == "" {
+		return nil
+	}
+	return []view.Node{{Kind: view.NodeText, Text: text}}
+}
+
+func unescape(raw []byte) string {
+	return string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(raw))))
+}
+
+func choose(first bool, a, b view.NodeKind) view.NodeKind {
+	if first {
+		return a
+	}
+	return b
+}

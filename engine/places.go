@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/widget"
+)
+
+// OwnBoard is the place outside any app. A feature of any app may stand there.
+const OwnBoard = "own_board"
+
+// Places lists where the feature appears: the blueprint's places, and the app's board if it has card widgets.
+func (p *Plan) Places() []string {
+	places := slices.Clone(p.places)
+	if slices.ContainsFunc(p.widgets, onCards) && !slices.Contains(places, p.catalog.Cards.Place) {
+		places = append(places, p.catalog.Cards.Place)
+	}
+	return places
+}
+
+func onCards(w *widget.Widget) bool { return w.Kind.OnCards }
+
+func (p *Plan) place(problems *blueprint.Problems) {
+	known := p.knownPlaces()
+	for i, name := range p.doc.Places {
+		if !slices.Contains(known, name) {
+			problems.Add(fmt.Sprintf("/places/%d", i), fmt.Sprintf("unknown place %q", name), blueprint.Suggest(name, known))
+		} else if !slices.Contains(p.places, name) {
+			p.places = append(p.places, name)
+		}
+	}
+	needsOwnBoard := len(p.doc.Data) > 0 || slices.ContainsFunc(p.widgets, func(w *widget.Widget) bool { return w.Kind.OwnBoard })
+	switch {
+	case !slices.ContainsFunc(p.widgets, func(w *widget.Widget) bool { return !onCards(w) }):
+		p.places = nil
+	case len(p.doc.Places) > 0:
+	case needsOwnBoard:
+		p.places = []string{OwnBoard}
+	default:
+		p.places = known[:1]
+	}
+	p.keepOutOfApp(problems)
+}
+
+func (p *Plan) knownPlaces() []string {
+	var names []string
+	for _, place := range p.catalog.Places {
+		names = append(names, place.Name)
+	}
+	if !slices.Contains(names, OwnBoard) {
+		names = append(names, OwnBoard)
+	}
+	return names
+}
+
+// keepOutOfApp refuses, in an app's page, whatever could be taken there for the app's own data.
+func (p *Plan) keepOutOfApp(problems *blueprint.Problems) {
+	inApp := slices.ContainsFunc(p.places, func(place string) bool { return place != OwnBoard })
+	for _, w := range p.widgets {
+		inApp = inApp || onCards(w) && p.catalog.Cards != nil
+	}
+	hint := fmt.Sprintf("set places to [%q], with no card widgets", OwnBoard)
+	if inApp && len(p.doc.Data) > 0 {
+		problems.Add("/data", "rows that you supply cannot be shown inside the app", hint)
+	}
+	for _, w := range p.widgets {
+		if inApp && w.Kind.OwnBoard {
+			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget cannot be shown inside the app", w.Kind.Name), hint)
+		}
+		if onCards(w) && p.catalog.Cards == nil {
+			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget needs an app with a board of cards", w.Kind.Name), "use a table or a list")
+		}
+	}
+}
+
+// belongs says whether a widget is shown in a place.
+func (p *Plan) belongs(w *widget.Widget, place string) bool {
+	onBoard := p.catalog.Cards != nil && place == p.catalog.Cards.Place
+	switch {
+	case place == "":
+		return true
+	case onCards(w):
+		return onBoard
+	}
+	return !onBoard || slices.Contains(p.places, place)
+}
+
+// supplied is the date of the oldest dataset that a table's rows come from; empty when none does.
+func (p *Plan) supplied(name string) (oldest string) {
+	sources := []string{name}
+	for _, q := range slices.Backward(p.doc.Queries) {
+		if !slices.Contains(sources, q.ID) {
+			continue
+		}
+		sources = append(append(sources, q.From), q.Union...)
+		for _, join := range q.Join {
+			sources = append(sources, join.From)
+		}
+	}
+	for _, dataset := range p.doc.Data {
+		if slices.Contains(sources, dataset.ID) && (oldest == "" || dataset.AsOf < oldest) {
+			oldest = dataset.AsOf
+		}
+	}
+	return oldest
+}

@@ -1,0 +1,133 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/view"
+)
+
+// action is a change that a widget offers on its rows.
+type action struct {
+	view.Action
+	declared *blueprint.ActionType
+	on       string
+	target   *query.Expr // the record to change
+	when     *query.Expr // on the row
+	allowed  *query.Expr // on the record
+	set      map[string]any
+	computed map[string]*query.Expr
+}
+
+func (b *Builder) actions() []*action {
+	if !b.within("actions", len(b.Spec.Actions), MaxActions) {
+		return nil
+	}
+	var actions []*action
+	uses := map[string]int{}
+	for i, spec := range b.Spec.Actions {
+		a := b.action(fmt.Sprintf("actions/%d", i), spec)
+		if a == nil {
+			continue
+		}
+		if uses[a.Type]++; uses[a.Type] > 1 {
+			a.ID = fmt.Sprintf("%s-%d", a.Type, uses[a.Type])
+		}
+		actions = append(actions, a)
+	}
+	return actions
+}
+
+func (b *Builder) action(key string, spec blueprint.Action) *action {
+	when := b.Condition(key+"/when", spec.When)
+	declared, ok := b.Catalog.Action(spec.Type)
+	if !ok {
+		b.unknownAction(key+"/type", spec.Type)
+		return nil
+	}
+	a := &action{
+		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Asks: asks(declared, spec)},
+		declared: declared, on: spec.On, when: when, set: spec.Set,
+		target:   b.target(key, spec.On, declared),
+		computed: map[string]*query.Expr{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Set)) {
+		b.checkFixed(key+"/set/"+name, declared, name, spec)
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Compute)) {
+		a.computed[name] = b.computed(key+"/compute/"+name, declared, name, spec.Compute[name])
+	}
+	if a.target == nil {
+		return nil
+	}
+	if declared.Allowed != "" {
+		a.allowed = b.Compiler.Condition(b.At(key), b.Compiler.Referred(a.target.Type.Entity), declared.Allowed)
+	}
+	return a
+}
+
+func (b *Builder) unknownAction(key, name string) {
+	names := namesOf(b.Catalog.Actions, func(action blueprint.ActionType) string { return action.Name })
+	if name != "" {
+		b.Problem(key, fmt.Sprintf("unknown action %q", name), cmp.Or(blueprint.Suggest(name, names), "this app has no actions"))
+	}
+}
+
+// target compiles the path to the record that an action changes.
+func (b *Builder) target(key, on string, declared *blueprint.ActionType) *query.Expr {
+	if b.Query == nil {
+		return nil
+	}
+	if on == "" && b.Query.Entity() == declared.Entity {
+		return b.try(query.Self)
+	}
+	if on == "" {
+		b.Problem(key, fmt.Sprintf("%s changes %s, and these rows are not those", declared.Name, declared.Entity), b.targetHint(declared))
+		return nil
+	}
+	target := b.Compiler.Expr(b.At(key+"/on"), b.Query, on)
+	if target != nil && (target.Type.Kind != blueprint.KindRef || target.Type.Entity != declared.Entity) {
+		b.Problem(key+"/on", fmt.Sprintf("%s changes %s, but %q is %s", declared.Name, declared.Entity, on, target.Type), b.targetHint(declared))
+		return nil
+	}
+	return target
+}
+
+func (b *Builder) targetHint(declared *blueprint.ActionType) string {
+	var paths []string
+	for _, field := range b.Query.Fields() {
+		if field.Type.Kind == blueprint.KindRef && field.Type.Entity == declared.Entity {
+			paths = append(paths, fmt.Sprintf("%q", field.Name))
+		}
+	}
+	if len(paths) == 0 {
+		return "show a query of " + declared.Entity + " that is not grouped"
+	}
+	return `set "on" to ` + strings.Join(paths, " or ")
+}
+
+// asks lists what the viewer supplies. An action that is given all it needs is one click, with no form.
+func asks(declared *blueprint.ActionType, spec blueprint.Action) []view.Ask {
+	var open []view.Ask
+	for _, param := range declared.Params {
+		if _, fixed := spec.Set[param.Name]; !fixed && spec.Compute[param.Name] == "" {
+			open = append(open, view.Ask{
+				Param: param.Name, Label: param.Label, Kind: string(param.Type.Kind),
+				Optional: param.Optional, Clearable: param.Clearable, Listed: param.Listed, Multiline: param.Multiline,
+			})
+		}
+	}
+	if len(open) < len(declared.Params) && !slices.ContainsFunc(open, func(ask view.Ask) bool { return !ask.Optional }) {
+		return nil
+	}
+	return open
+}
+
+func (a *action) asksFor(param string) bool {
+	return slices.ContainsFunc(a.Asks, func(ask view.Ask) bool { return ask.Param == param })
+}

@@ -1,0 +1,121 @@
+package widget
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/view"
+)
+
+// Answers says whether an id is that of this widget, or of the table behind its figures.
+func (w *Widget) Answers(id string) bool {
+	return id == w.Spec.ID || w.drill != nil && id == w.Spec.ID+drillSuffix
+}
+
+// Changes turns an untrusted intent into changes. It refuses an action or a row that the widget does not offer.
+func (w *Widget) Changes(env Env, intent view.Intent) (changes []blueprint.Change, err error) {
+	a, err := w.offered(env, intent)
+	if err != nil {
+		return nil, err
+	}
+	err = env.Run.Attempt(func() error {
+		c, rows, err := w.meant(env, intent)
+		if err != nil {
+			return err
+		}
+		offered, err := a.changes(c, rows)
+		if err != nil {
+			return err
+		}
+		changes, err = a.collect(offered, intent)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return changes, nil
+}
+
+func (w *Widget) offered(env Env, intent view.Intent) (*action, error) {
+	if shown, err := w.shown(env); err != nil {
+		return nil, err
+	} else if !shown {
+		return nil, fmt.Errorf("the widget %q is not shown", intent.Widget)
+	}
+	if onDrill := intent.Widget != w.Spec.ID; w.sheet != nil && onDrill == (w.drill != nil) {
+		for _, a := range w.sheet.actions {
+			if a.ID == intent.Action {
+				return a, a.checkValues(intent.Values)
+			}
+		}
+	}
+	return nil, fmt.Errorf("the widget %q has no action %q", intent.Widget, intent.Action)
+}
+
+// checkValues lets the viewer supply what is asked and nothing else. The app's reviewer checks each value.
+func (a *action) checkValues(values map[string]any) error {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if !a.asksFor(name) {
+			return fmt.Errorf("%s does not ask for %q here", a.Type, name)
+		}
+	}
+	for _, ask := range a.Asks {
+		if _, given := values[ask.Param]; !given && !ask.Optional {
+			return fmt.Errorf("%s needs a value for %q", a.Type, ask.Param)
+		}
+	}
+	return nil
+}
+
+// meant finds the rows that an intent names.
+func (w *Widget) meant(env Env, intent view.Intent) (*Context, *query.Rows, error) {
+	c, err := w.context(env)
+	if err == nil && w.drill != nil {
+		c, _, err = w.drill.open(c, w.Spec.ID)
+	}
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case intent.All && len(intent.Keys) > 0:
+		return nil, nil, errors.New("name some rows or ask for all, not both")
+	case intent.All:
+		rows, err := w.sheet.Search(c, c.Rows)
+		return c, rows, err
+	}
+	rows, complete, err := w.sheet.pick(c, c.Rows, intent.Keys)
+	if err == nil && !complete {
+		err = errors.New("a chosen row is not among those that the feature shows")
+	}
+	return c, rows, err
+}
+
+// collect gives one change for each record. Rows that do not offer the action are passed over only when all were asked for.
+func (a *action) collect(offered []*blueprint.Change, intent view.Intent) ([]blueprint.Change, error) {
+	var changes []blueprint.Change
+	seen := map[int64]map[string]any{}
+	for _, change := range offered {
+		if change == nil && !intent.All {
+			return nil, fmt.Errorf("%q is not offered on a chosen row", a.Label)
+		} else if change == nil {
+			continue
+		}
+		maps.Copy(change.Values, intent.Values)
+		if earlier, repeated := seen[change.Record]; !repeated {
+			seen[change.Record], changes = change.Values, append(changes, *change)
+		} else if !reflect.DeepEqual(earlier, change.Values) {
+			return nil, fmt.Errorf("two rows give #%d different values for %q", change.Record, a.Label)
+		}
+	}
+	switch {
+	case len(changes) == 0:
+		return nil, fmt.Errorf("there is no row on which %q is offered", a.Label)
+	case len(changes) > MaxChanges:
+		return nil, fmt.Errorf("that is %d changes, and a review holds at most %d; narrow the rows first", len(changes), MaxChanges)
+	}
+	return changes, nil
+}

@@ -1,0 +1,85 @@
+package widget
+
+import (
+	"fmt"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/table"
+	"graft/engine/view"
+)
+
+// children are the records that a table's rows open to show.
+type children struct {
+	list  *Field
+	sheet *Sheet
+	open  bool
+}
+
+func (b *Builder) children() *children {
+	spec := b.Spec.Children
+	if spec == nil {
+		return nil
+	}
+	b.refuseTotals("children/columns", spec.Columns)
+	list := b.Field("children/field", spec.Field, blueprint.KindList)
+	if list == nil {
+		return nil
+	}
+	if item := list.Expr.Type.Item; item.Kind != blueprint.KindRef {
+		b.Problem("children/field", fmt.Sprintf("%q is %s, not a list of records", spec.Field, list.Expr.Type), "show it as a column")
+		return nil
+	}
+	over := b.Over(b.Compiler.Referred(list.Expr.Type.Item.Entity))
+	columns := over.Columns("children/columns", spec.Columns)
+	if len(spec.Columns) == 0 {
+		columns = over.brief(nil)
+	}
+	return &children{list, over.Plain(columns...), spec.Open}
+}
+
+// rowField is what a row must hold so that search and export cover its children.
+func (ch *children) rowField() *Field {
+	if ch == nil {
+		return nil
+	}
+	return ch.list
+}
+
+func (ch *children) fill(c *Context, parents *query.Rows, body *view.TableBody) error {
+	if ch == nil {
+		return nil
+	}
+	column, err := parents.Eval(ch.list.Expr)
+	if err != nil {
+		return err
+	}
+	lists := column.(table.Lists)
+	records, err := c.Run.Referred(table.Take(lists.Items, firstItems(lists)).(table.Refs))
+	if err != nil {
+		return err
+	}
+	var all view.Widget
+	if err := ch.sheet.Fill(c, records, &all); err != nil {
+		return err
+	}
+	body.Children = &view.Children{Label: ch.list.Label, Open: ch.open, Fields: all.Fields, Of: make([]view.Brood, lists.Len())}
+	for i := range body.Children.Of {
+		total := int(lists.Offsets[i+1] - lists.Offsets[i])
+		shown := min(total, MaxChildren)
+		body.Children.Of[i] = view.Brood{Rows: all.Rows[:shown], Marks: all.Marks[:shown], Total: total}
+		all.Rows, all.Marks = all.Rows[shown:], all.Marks[shown:]
+	}
+	return nil
+}
+
+// firstItems lists the positions of the items that each list shows.
+func firstItems(lists table.Lists) []int32 {
+	var items []int32
+	for i := range lists.Len() {
+		for item := lists.Offsets[i]; item < min(lists.Offsets[i+1], lists.Offsets[i]+MaxChildren); item++ {
+			items = append(items, item)
+		}
+	}
+	return items
+}

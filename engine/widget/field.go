@@ -1,0 +1,137 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+var pathPattern = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
+
+// Field is one value shown of each row.
+type Field struct {
+	// Field describes it to the renderer. Its Name is the text that the blueprint wrote.
+	view.Field
+	Expr *query.Expr
+
+	tones     toneRules
+	record    *query.Expr // the record that this value names, and so links to
+	isAddress bool        // the value is itself a record's address
+	namesakes *value.Namesakes
+}
+
+// Field compiles a field, path or expression. It is nil for no source. If kinds are given, it must be of one.
+func (b *Builder) Field(key, source string, kinds ...blueprint.Kind) *Field {
+	if source == "" {
+		return nil
+	}
+	e := b.Compiler.Expr(b.At(key), b.Query, source)
+	if e == nil {
+		return nil
+	}
+	if len(kinds) > 0 && !slices.Contains(kinds, e.Type.Kind) {
+		wanted := strings.Join(namesOf(kinds, func(kind blueprint.Kind) string { return string(kind) }), " or ")
+		b.Problem(key, fmt.Sprintf("%q is %s, but must be %s", source, e.Type, wanted), b.fieldsOf(kinds))
+		return nil
+	}
+	f := &Field{Expr: e, Field: view.Field{
+		Name: source, Label: cmp.Or(e.Label, heading(source)), Kind: string(e.Type.Kind), Unit: string(e.Type.Unit), Format: e.Format,
+	}}
+	b.linkField(f)
+	b.tellApart(f)
+	return f
+}
+
+// Columns compiles a list of columns, leaving out those with a problem.
+func (b *Builder) Columns(key string, columns []blueprint.Column) []*Field {
+	if !b.within(key, len(columns), MaxColumns) {
+		return nil
+	}
+	var fields []*Field
+	for i, column := range columns {
+		at := fmt.Sprintf("%s/%d", key, i)
+		f := b.Field(at+"/field", column.Field)
+		b.Format(at+"/format", column.Format, f)
+		tones := b.toneRules(at+"/tones", column.Tones)
+		if f != nil {
+			f.Label, f.tones = cmp.Or(column.Label, f.Label), tones
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// Naming is the field that names the rows' own records; nil when they have none.
+func (b *Builder) Naming() *Field {
+	entity, ok := b.entity()
+	if !ok {
+		return nil
+	}
+	return b.Field("query", entity.Naming)
+}
+
+// linkField makes a record's name or id lead to the record. Only the app's own addresses become links,
+// never one that a blueprint computed, which could carry data elsewhere.
+func (b *Builder) linkField(f *Field) {
+	origin := f.Expr.Origin
+	entity, ok := b.Catalog.Stored(origin.Entity)
+	if !ok {
+		return
+	}
+	f.isAddress = origin.Field == entity.Link
+	if origin.Field != entity.Naming && origin.Field != "id" {
+		return
+	}
+	holder, isPath := strings.CutSuffix(f.Name, "."+origin.Field)
+	if f.Name == origin.Field {
+		holder = query.Self
+	} else if !isPath {
+		return
+	}
+	record := b.try(holder)
+	if record == nil || record.Type.Entity != entity.Name {
+		return
+	}
+	f.record = record
+	if isPath && origin.Field == entity.Naming {
+		f.Label = cmp.Or(record.Label, heading(holder))
+	}
+}
+
+// tellApart applies to people everywhere, and to other records where each stands for a group.
+// In a list of tasks, that two projects both have a Backlog confuses nobody.
+func (b *Builder) tellApart(f *Field) {
+	entity, ok := b.Catalog.Stored(f.Expr.Type.Entity)
+	if ok && (entity.Handle != "" || slices.Contains(b.Query.Keys(), f.Name)) {
+		f.namesakes = value.NewNamesakes(b.Compiler, entity)
+	}
+}
+
+func (b *Builder) fieldsOf(kinds []blueprint.Kind) string {
+	var names []string
+	for _, field := range b.Query.Fields() {
+		if slices.Contains(kinds, field.Type.Kind) {
+			names = append(names, field.Name)
+		}
+	}
+	if len(names) == 0 {
+		return "compute one in the query"
+	}
+	return "use one of: " + strings.Join(names, ", ")
+}
+
+// heading turns days_late into "Days late". An expression stays as it is.
+func heading(source string) string {
+	if !pathPattern.MatchString(source) {
+		return source
+	}
+	words := strings.ReplaceAll(source[strings.LastIndexByte(source, '.')+1:], "_", " ")
+	return strings.ToUpper(words[:1]) + words[1:]
+}

@@ -1,0 +1,103 @@
+package widget
+
+import (
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+// groupPrefix keeps a group's key apart from those of rows in WidgetState.Toggled.
+const groupPrefix = "group:"
+
+// grouping heads a listing's rows by one field.
+type grouping struct {
+	field   *Field // on the rows; a list puts a row in one group for each item
+	down    bool
+	grouped *query.Query
+	key     *Field // on the groups
+	sheet   *Sheet
+	totals  *totals
+}
+
+func (b *Builder) grouping(totals *totals) *grouping {
+	source, down := strings.CutPrefix(b.Spec.Group, "-")
+	field := b.Field("group", source)
+	if field == nil {
+		return nil
+	}
+	over := b.Over(b.Derive("group", blueprint.Query{Group: []string{source}, Aggregate: totals.aggregates}))
+	if over.Query == nil {
+		return nil
+	}
+	key := over.Field("group", source)
+	return &grouping{field, down, over.Query, key, over.Plain(append(totals.figures(over), key)...), totals}
+}
+
+// rowField is what a row must hold so that an export shows its group.
+func (g *grouping) rowField() *Field {
+	if g == nil {
+		return nil
+	}
+	return g.field
+}
+
+// of gives the groups in order, each with the positions of its rows.
+func (g *grouping) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, error) {
+	heads, err := g.heads(c, rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	positions, err := g.positions(c, rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	groups, members := make([]view.Group, len(heads.Rows)), make([][]int32, len(heads.Rows))
+	for i, head := range heads.Rows {
+		mark := heads.Marks[i]
+		members[i] = positions[value.Key(head[g.key.Name])]
+		groups[i] = view.Group{
+			Key: groupPrefix + mark.Key, Value: head[g.key.Name], Label: mark.Labels[g.key.Name],
+			Count: len(members[i]), Totals: g.totals.byColumn(head),
+			Closed: c.Limit == 0 && slices.Contains(c.State.Toggled, groupPrefix+mark.Key),
+		}
+	}
+	return groups, members, nil
+}
+
+func (g *grouping) heads(c *Context, rows *query.Rows) (heads view.Widget, err error) {
+	grouped, err := rows.Apply(g.grouped)
+	if err != nil {
+		return heads, err
+	}
+	if c.State.Sort == "-"+g.field.Name || g.down && c.State.Sort != g.field.Name {
+		if grouped, err = grouped.Sort(query.Order{By: g.key.Expr, Down: true}); err != nil {
+			return heads, err
+		}
+	}
+	err = g.sheet.Fill(c, grouped, &heads)
+	return heads, err
+}
+
+func (g *grouping) positions(c *Context, rows *query.Rows) (map[string][]int32, error) {
+	values, err := c.Eval(rows, g.field.Expr)
+	positions := map[string][]int32{}
+	for i, v := range values {
+		items, isList := v.([]any)
+		if !isList {
+			items = []any{v}
+		} else if len(items) == 0 {
+			items = []any{nil}
+		}
+		for _, item := range items {
+			key := value.Key(item)
+			if group := positions[key]; len(group) == 0 || group[len(group)-1] != int32(i) {
+				positions[key] = append(group, int32(i))
+			}
+		}
+	}
+	return positions, err
+}

@@ -1,0 +1,96 @@
+package widget
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graft/engine/query"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+// anyRow is the key of a row that nothing identifies.
+const anyRow = "row"
+
+var repeatSuffix = regexp.MustCompile(`#\d+$`)
+
+// identity lists what tells a row from the others: its group's keys, its record, or a field named id.
+func (b *Builder) identity(self *query.Expr) []*query.Expr {
+	if b.Query == nil {
+		return nil
+	}
+	var parts []*query.Expr
+	for _, key := range b.Query.Keys() {
+		parts = append(parts, b.try(key))
+	}
+	switch {
+	case len(parts) > 0:
+	case self != nil:
+		parts = append(parts, self)
+	case slices.ContainsFunc(b.Query.Fields(), func(field query.Field) bool { return field.Name == "id" }):
+		parts = append(parts, b.try("id"))
+	}
+	return slices.DeleteFunc(parts, func(part *query.Expr) bool { return part == nil })
+}
+
+// Keys gives each row the key that outlasts changes to its values and its position.
+// Rows that repeat one record share it.
+func (s *Sheet) Keys(c *Context, rows *query.Rows) ([]string, error) {
+	if len(s.identity) == 0 {
+		return slices.Repeat([]string{anyRow}, rows.Len()), nil
+	}
+	keys := make([]string, rows.Len())
+	for n, part := range s.identity {
+		values, err := c.Eval(rows, part)
+		if err != nil {
+			return nil, err
+		}
+		for i, v := range values {
+			if n > 0 {
+				keys[i] += ","
+			}
+			keys[i] += value.Key(v)
+		}
+	}
+	return keys, nil
+}
+
+// numberRepeats makes the keys of marks unique: 7, 7#2, 7#3.
+func numberRepeats(marks []view.Mark) {
+	seen := make(map[string]int, len(marks))
+	for i := range marks {
+		key := withoutRepeat(marks[i].Key)
+		if seen[key]++; seen[key] > 1 {
+			key += "#" + strconv.Itoa(seen[key])
+		}
+		marks[i].Key = key
+	}
+}
+
+func withoutRepeat(key string) string {
+	if !strings.Contains(key, "#") {
+		return key
+	}
+	return repeatSuffix.ReplaceAllString(key, "")
+}
+
+// pick keeps the rows that the keys of marks name, and says whether every key named one.
+func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Rows, bool, error) {
+	keys, err := s.Keys(c, rows)
+	if err != nil {
+		return nil, false, err
+	}
+	wanted, found := map[string]bool{}, map[string]bool{}
+	for _, key := range markKeys {
+		wanted[withoutRepeat(key)] = true
+	}
+	positions := []int32{}
+	for i, key := range keys {
+		if wanted[key] {
+			positions, found[key] = append(positions, int32(i)), true
+		}
+	}
+	return rows.Take(positions), len(found) == len(wanted), nil
+}

@@ -1,0 +1,87 @@
+// Package widget compiles and evaluates a blueprint's widgets.
+//
+// A type of widget is one file that declares a Kind, and one entry in kinds. Its Compile function asks a
+// Builder for fields and a Sheet, and returns the function that fills a view.Widget.
+package widget
+
+import (
+	"slices"
+
+	"graft/engine/view"
+)
+
+// Kind is one type of widget.
+type Kind struct {
+	Name string
+	Doc  string
+	// Keys lists what it takes beside CommonKeys. Any other key is refused.
+	Keys []Key
+	// Example is one widget, as JSON.
+	Example string
+	// OnCards says that it decorates the app's own board instead of standing in a place.
+	OnCards bool
+	// OwnBoard says that it may stand only on Graft's own board.
+	OwnBoard bool
+	// Compile is called once the required keys are there and the query, if named, has compiled.
+	// It reports problems through the builder; what it returns is used only if there are none.
+	Compile func(b *Builder) Evaluator
+}
+
+// Key is one key of a widget in a blueprint.
+type Key struct {
+	Name     string
+	Doc      string
+	Required bool
+}
+
+// Evaluator fills in a widget's fields, rows and body. After an error, none of them is shown.
+type Evaluator func(c *Context, out *view.Widget) error
+
+// Keys that several kinds take.
+var (
+	queryKey        = Key{Name: "query", Doc: "The query or entity to show.", Required: true}
+	emptyKey        = Key{Name: "empty", Doc: "What to say when there are no rows."}
+	tonesKey        = Key{Name: "tones", Doc: "[{when, tone}]: colours a row by the first rule that holds."}
+	actionsKey      = Key{Name: "actions", Doc: "[{type, label?, when?, on?, set?, compute?}]: changes the viewer may propose."}
+	pageSizeKey     = Key{Name: "page_size", Doc: "Rows on a page; 25 by default."}
+	drillColumnsKey = Key{Name: "columns", Doc: "Columns of the table that a click on a figure opens: the rows behind it."}
+	drillActionsKey = Key{Name: "actions", Doc: "Actions on the rows behind a figure."}
+)
+
+func kinds() []Kind {
+	return []Kind{
+		metricsKind,
+		tableKind,
+		listKind,
+		pivotKind,
+		textKind,
+		barKind,
+	}
+}
+
+// Docs describes every type of widget.
+func Docs() []Kind { return kinds() }
+
+// CommonKeys lists the keys that every type of widget takes.
+func CommonKeys() []Key {
+	return []Key{
+		{Name: "id", Doc: "Unique among the widgets.", Required: true},
+		{Name: "type", Doc: "One of the widget types.", Required: true},
+		{Name: "title", Doc: "A heading."},
+		{Name: "width", Doc: "full (default), two_thirds, half or third."},
+		{Name: "tab", Doc: "Widgets with the same tab title share a tab; those with none stand above the tabs."},
+		{Name: "when", Doc: "Condition on controls and page; the widget appears only while it is true."},
+	}
+}
+
+func (k Kind) takes(name string) bool {
+	return slices.ContainsFunc(slices.Concat(k.Keys, CommonKeys()), func(key Key) bool { return key.Name == name })
+}
+
+func namesOf[T any](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return names
+}

@@ -1,0 +1,40 @@
+package widget
+
+import (
+	"fmt"
+
+	"graft/engine/query"
+)
+
+const (
+	// DefaultPageSize is the rows on a page when the blueprint does not say.
+	DefaultPageSize = 25
+	// MaxColumns bounds the columns or cards that a widget lists.
+	MaxColumns = 40
+	// MaxActions bounds the actions of one widget.
+	MaxActions = 20
+	// MaxToneRules bounds one list of tone rules.
+	MaxToneRules = 20
+	// MaxSearchCharacters bounds what is typed into a search box.
+	MaxSearchCharacters = 200
+	// MaxChanges bounds the changes that one intent may ask for.
+	MaxChanges = 500
+	// MaxChildren bounds the records shown under one row. The rest are counted.
+	MaxChildren = 100
+	// MaxMetricRows bounds the groups that a metrics widget gives cards to.
+	MaxMetricRows = 100
+	// MaxPivotColumns bounds the values that run across a pivot.
+	MaxPivotColumns = 120
+
+	// briefColumns is how many fields stand for a record whose entity has no Brief.
+	briefColumns = 5
+)
+
+// Limits describes what widgets refuse.
+func Limits() []query.Doc {
+	return []query.Doc{
+		{Name: "columns", Doc: fmt.Sprintf("A widget lists at most %d columns or cards, and %d actions.", MaxColumns, MaxActions)},
+		{Name: "pivot", Doc: fmt.Sprintf("A pivot has at most %d columns.", MaxPivotColumns)},
+		{Name: "children", Doc: fmt.Sprintf("An opened row shows its first %d children and counts the rest.", MaxChildren)},
+	}
+}

@@ -1,0 +1,32 @@
+package widget
+
+import (
+	"fmt"
+
+	"graft/engine/view"
+)
+
+var metricsKind = Kind{
+	Name: "metrics",
+	Doc:  "Large figures from a query of one row. A grouped query gives a set for each group.",
+	Keys: []Key{
+		queryKey,
+		{Name: "cards", Doc: "[{field, label?, format?, tones?}]: one for each figure.", Required: true},
+		tonesKey, drillColumnsKey, drillActionsKey, emptyKey,
+	},
+	Example: `{"id": "summary", "type": "metrics", "query": "totals", "cards": [{"field": "late", "label": "Overdue", "tones": [{"when": "late > 0", "tone": "danger"}]}]}`,
+	Compile: compileMetrics,
+}
+
+func compileMetrics(b *Builder) Evaluator {
+	b.refuseTotals("cards", b.Spec.Cards)
+	keys := b.groupNames().Fields
+	sheet := b.Figures(append(keys, b.Columns("cards", b.Spec.Cards)...)...)
+	return func(c *Context, out *view.Widget) error {
+		if len(keys) == 0 && c.Rows.Len() > 1 {
+			return fmt.Errorf("metrics shows one row, but %q has %d; aggregate them, or set a limit of 1", b.Spec.Query, c.Rows.Len())
+		}
+		out.Body = view.MetricsBody{Keys: len(keys)}
+		return sheet.FillPage(c, c.Rows, MaxMetricRows, out)
+	}
+}

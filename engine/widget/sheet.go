@@ -1,0 +1,108 @@
+package widget
+
+import (
+	"slices"
+
+	"graft/engine/query"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+// Sheet turns a query's rows into a widget's: their values, keys, tones, links and actions.
+type Sheet struct {
+	Fields []*Field
+
+	self     *query.Expr // the row's own record; nil when it has none
+	identity []*query.Expr
+	tones    toneRules
+	actions  []*action
+}
+
+// Sheet shows fields with the widget's tones and actions. Nil and repeated fields are left out.
+func (b *Builder) Sheet(fields ...*Field) *Sheet {
+	s := b.Plain(fields...)
+	s.tones = b.toneRules("tones", b.Spec.Tones)
+	s.offer(b.actions())
+	b.widget.sheet = s
+	return s
+}
+
+// Plain is a sheet without the widget's tones and actions, for rows other than its main ones.
+func (b *Builder) Plain(fields ...*Field) *Sheet {
+	s := &Sheet{}
+	for _, f := range fields {
+		if f != nil && !slices.ContainsFunc(s.Fields, func(other *Field) bool { return other.Field == f.Field }) {
+			s.Fields = append(s.Fields, f)
+		}
+	}
+	if _, ok := b.entity(); ok {
+		s.self = b.try(query.Self)
+	}
+	s.identity = b.identity(s.self)
+	return s
+}
+
+// Fill sets a widget's fields, rows, marks and actions, and its total to the number of these rows.
+func (s *Sheet) Fill(c *Context, rows *query.Rows, out *view.Widget) error {
+	out.Fields, out.Actions, out.Total = s.describeFields(), s.describeActions(), rows.Len()
+	out.Rows, out.Marks = make([]view.Row, rows.Len()), make([]view.Mark, rows.Len())
+	for i := range out.Rows {
+		out.Rows[i] = make(view.Row, len(s.Fields)+1)
+	}
+	if err := s.mark(c, rows, out); err != nil {
+		return err
+	}
+	for _, f := range s.Fields {
+		if err := f.fill(c, rows, out); err != nil {
+			return err
+		}
+	}
+	return s.markTargets(c, rows, out.Marks)
+}
+
+// FillPage is Fill for the viewer's page of the rows. The total counts them all.
+func (s *Sheet) FillPage(c *Context, rows *query.Rows, size int, out *view.Widget) error {
+	offset, count := c.page(rows.Len(), size, out)
+	err := s.Fill(c, rows.Slice(offset, count), out)
+	out.Total = rows.Len()
+	return err
+}
+
+func (s *Sheet) mark(c *Context, rows *query.Rows, out *view.Widget) error {
+	keys, err := s.Keys(c, rows)
+	if err != nil {
+		return err
+	}
+	tones, err := s.tones.of(rows)
+	if err != nil {
+		return err
+	}
+	for i := range out.Marks {
+		out.Marks[i].Key, out.Marks[i].Tone = keys[i], tones[i]
+	}
+	numberRepeats(out.Marks)
+	if s.self == nil {
+		return nil
+	}
+	records, err := c.Eval(rows, s.self)
+	for i, record := range records {
+		out.Rows[i]["id"], out.Marks[i].Name = value.Wire(record), value.Text(record)
+	}
+	return err
+}
+
+func (s *Sheet) describeFields() []view.Field {
+	fields := make([]view.Field, len(s.Fields))
+	for i, f := range s.Fields {
+		fields[i] = f.Field
+	}
+	return fields
+}
+
+func (s *Sheet) field(name string) (*Field, bool) {
+	i := slices.IndexFunc(s.Fields, func(f *Field) bool { return f.Name == name })
+	if i < 0 {
+		return nil, false
+	}
+	return s.Fields[i], true
+}

@@ -1,0 +1,93 @@
+package widget
+
+import (
+	"graft/engine/view"
+)
+
+var groupKey = Key{Name: "group", Doc: "A field or path that heads groups of rows; a leading - orders them downward."}
+
+var tableKind = Kind{
+	Name: "table",
+	Doc:  "Rows with sorting, search, paging, selection and links to records.",
+	Keys: []Key{
+		queryKey,
+		{Name: "columns", Doc: "[{field, label?, format?, total?, tones?}]. total is count, sum, avg, min, max, median or distinct. Default: every field."},
+		groupKey,
+		{Name: "children", Doc: "{field, columns, open?}: a list of records, such as subtasks, that each row opens to show."},
+		pageSizeKey, tonesKey, actionsKey, emptyKey,
+	},
+	Example: `{"id": "work", "type": "table", "query": "late", "group": "project", "columns": [{"field": "title"}, {"field": "owner"}, {"field": "score", "total": "sum"}], "actions": [{"type": "reassign"}]}`,
+	Compile: compileTable,
+}
+
+func compileTable(b *Builder) Evaluator {
+	columns := b.Columns("columns", b.Spec.Columns)
+	if len(b.Spec.Columns) == 0 {
+		for _, field := range b.Query.Fields() {
+			if !field.OnDemand {
+				columns = append(columns, b.Field("query", field.Name))
+			}
+		}
+	}
+	l := b.listing(columns)
+	l.firstSort = b.querySort()
+	return l.evaluate
+}
+
+// listing is rows that the viewer searches, sorts and pages through: a table, a list, or the rows behind a figure.
+type listing struct {
+	sheet     *Sheet
+	columns   int
+	pageSize  int
+	firstSort string
+	totals    *totals
+	groups    *grouping
+	children  *children
+}
+
+func (b *Builder) listing(columns []*Field) *listing {
+	l := &listing{pageSize: b.Spec.PageSize, totals: b.totals(), children: b.children()}
+	l.groups = b.grouping(l.totals)
+	shown := b.Plain(columns...)
+	l.columns = len(shown.Fields)
+	fields := shown.Fields
+	for _, extra := range []*Field{l.groups.rowField(), l.children.rowField()} {
+		if extra == nil {
+			continue
+		}
+		if _, listed := shown.field(extra.Name); !listed {
+			fields = append(fields, extra)
+		}
+	}
+	l.sheet = b.Sheet(fields...)
+	return l
+}
+
+// querySort is the first key that the blueprint sorted the rows by.
+func (b *Builder) querySort() string {
+	if queries := b.lineage(); len(queries) > 0 && len(queries[0].Sort) > 0 {
+		return queries[0].Sort[0]
+	}
+	return ""
+}
+
+func (l *listing) evaluate(c *Context, out *view.Widget) error {
+	rows, err := l.sheet.Search(c, c.Rows)
+	if err != nil {
+		return err
+	}
+	body := view.TableBody{Columns: l.columns, Sort: l.firstSort, Lines: rows.Len()}
+	if _, sorted := l.sheet.order(c.State.Sort); sorted {
+		body.Sort = c.State.Sort
+	}
+	if err := l.totals.fill(c, rows, &body); err != nil {
+		return err
+	}
+	if l.groups != nil {
+		err = l.fillGroups(c, rows, out, &body)
+	} else {
+		err = l.fillRows(c, rows, out, &body)
+	}
+	out.Body = body
+	return err
+}
