@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -96,21 +95,4 @@ func (p *Plan) emptyWidgets(widgets []view.Widget) (warnings blueprint.Problems)
 		}
 	}
 	return warnings
-}
-
-// Changes turns a viewer's intent into changes. It refuses an action or a row that the feature does not show.
-func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
-	w, err := p.widget(intent.Widget)
-	if err != nil {
-		return nil, err
-	}
-	in.Viewer = intent.Viewer
-	if !p.Applies(ctx, in) || !p.belongs(w, in.Place) {
-		return nil, fmt.Errorf("the widget %q is not shown on this page", intent.Widget)
-	}
-	changes, err := w.Changes(p.start(ctx, in, false).Env, intent)
-	if errors.Is(err, query.ErrLoading) {
-		return nil, fmt.Errorf("the rows are %w; try again in a moment", err)
-	}
-	return changes, err
 }

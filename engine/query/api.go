@@ -44,6 +44,9 @@ func (c *Compiler) Condition(path string, over *Query, source string) *Expr { re
 // Rowless is a table of one row and no fields, for expressions that read only controls, page, refs and the clock.
 func (c *Compiler) Rowless() *Query { return nil }
 
+// Referred describes the rows that references to entity point at, whatever the page's scope.
+func (c *Compiler) Referred(entity string) *Query { return nil }
+
 // Program ends compiling.
 func (c *Compiler) Program() *Program { return &Program{} }
 
@@ -121,6 +124,9 @@ type Records struct {
 
 // Describe gives the id, name and link of each reference.
 func (r *Run) Describe(refs table.Refs) (Records, error) { return Records{}, ErrLoading }
+
+// Referred gives the rows that references point at, in their order.
+func (r *Run) Referred(refs table.Refs) (*Rows, error) { return nil, ErrLoading }
 
 // Find gives the row of the record with an id (a number or a text), or table.NoRow.
 func (r *Run) Find(entity string, id any) (int32, error) { return table.NoRow, ErrLoading }

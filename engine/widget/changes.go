@@ -18,11 +18,28 @@ func (w *Widget) Answers(id string) bool {
 }
 
 // Changes turns an untrusted intent into changes. It refuses an action or a row that the widget does not offer.
-func (w *Widget) Changes(env Env, intent view.Intent) (changes []blueprint.Change, err error) {
+func (w *Widget) Changes(env Env, intent view.Intent) ([]blueprint.Change, error) {
 	a, err := w.offered(env, intent)
 	if err != nil {
 		return nil, err
 	}
+	if err := a.checkValues(intent.Values); err != nil {
+		return nil, err
+	}
+	return w.changes(env, a, intent)
+}
+
+// Targets is Changes for an intent that has no values yet.
+func (w *Widget) Targets(env Env, intent view.Intent) ([]blueprint.Change, error) {
+	a, err := w.offered(env, intent)
+	if err != nil {
+		return nil, err
+	}
+	intent.Values = nil
+	return w.changes(env, a, intent)
+}
+
+func (w *Widget) changes(env Env, a *action, intent view.Intent) (changes []blueprint.Change, err error) {
 	err = env.Run.Attempt(func() error {
 		c, rows, err := w.meant(env, intent)
 		if err != nil {
@@ -50,7 +67,7 @@ func (w *Widget) offered(env Env, intent view.Intent) (*action, error) {
 	if onDrill := intent.Widget != w.Spec.ID; w.sheet != nil && onDrill == (w.drill != nil) {
 		for _, a := range w.sheet.actions {
 			if a.ID == intent.Action {
-				return a, a.checkValues(intent.Values)
+				return a, nil
 			}
 		}
 	}

@@ -7,6 +7,77 @@ export type Entry = {
   base?: string;
 };
 
+export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
+
+export type Node = {
+  kind: NodeKind;
+  text?: string;
+  href?: string;
+  level?: number;
+  row?: number;
+  field?: number;
+  children?: Array<Node>;
+};
+
+export type TextBody = {
+  nodes: Array<Node>;
+};
+
+export type TableBody = {
+  columns: number;
+  sort?: string;
+  lines: number;
+  totals?: Row;
+  total_fields?: Array<Total>;
+  group_field?: Field;
+  groups?: Array<Group>;
+  children?: Children;
+};
+
+export type Total = {
+  op: string;
+  field: Field;
+};
+
+export type Group = {
+  key: string;
+  value: unknown;
+  label?: string;
+  count: number;
+  shown: number;
+  closed?: boolean;
+  totals?: Row;
+};
+
+export type Children = {
+  label: string;
+  open?: boolean;
+  fields: Array<Field>;
+  of: Array<Brood>;
+};
+
+export type Brood = {
+  rows: Array<Row>;
+  marks: Array<Mark>;
+  total: number;
+};
+
+export type PivotBody = {
+  column_field: Field;
+  columns: Array<PivotColumn>;
+  totals: Row;
+};
+
+export type PivotColumn = {
+  key: string;
+  value: unknown;
+  label?: string;
+};
+
+export type MetricsBody = {
+  keys: number;
+};
+
 export type View = {
   title: string;
   description?: string;
@@ -43,6 +114,11 @@ export type Control = {
   options?: Array<Option>;
   min?: number;
   max?: number;
+  kind?: string;
+  unit?: string;
+  more?: number;
+  loading?: boolean;
+  problem?: string;
 };
 
 export type Option = {
@@ -95,7 +171,9 @@ export type Widget = {
   total: number;
   offset?: number;
   actions?: Array<Action>;
+  page_size?: number;
   body?: unknown;
+  drills?: boolean;
   drill?: Widget;
 };
 
@@ -126,6 +204,8 @@ export type Mark = {
   tone?: Tone;
   tones?: Record<string, Tone>;
   links?: Record<string, string>;
+  labels?: Record<string, string>;
+  rich?: Record<string, Array<Node>>;
   targets?: Record<string, number>;
 };
 

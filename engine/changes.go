@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/view"
+	"graft/engine/widget"
+)
+
+// Changes turns a viewer's intent into changes. It refuses an action or a row that the feature does not show.
+func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
+	return p.resolve(ctx, in, intent, (*widget.Widget).Changes)
+}
+
+// Targets is Changes without the values that the viewer supplies, for listing the choices of those.
+func (p *Plan) Targets(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
+	return p.resolve(ctx, in, intent, (*widget.Widget).Targets)
+}
+
+type resolver func(*widget.Widget, widget.Env, view.Intent) ([]blueprint.Change, error)
+
+func (p *Plan) resolve(ctx context.Context, in Input, intent view.Intent, by resolver) ([]blueprint.Change, error) {
+	w, err := p.widget(intent.Widget)
+	if err != nil {
+		return nil, err
+	}
+	in.Viewer = intent.Viewer
+	if !p.Applies(ctx, in) || !p.belongs(w, in.Place) {
+		return nil, fmt.Errorf("the widget %q is not shown on this page", intent.Widget)
+	}
+	// A choice that is not among a control's options would reach rows that the feature does not offer.
+	changes, err := by(w, p.start(ctx, in, false).Env, intent)
+	if errors.Is(err, query.ErrLoading) {
+		return nil, fmt.Errorf("the rows are %w; try again in a moment", err)
+	}
+	return changes, err
+}
