@@ -22,6 +22,16 @@ type App interface {
 // An empty field may be left out.
 type Values map[string]string
 
+// Has says whether every one of wanted is among the values.
+func (v Values) Has(wanted Values) bool {
+	for field, value := range wanted {
+		if v[field] != value {
+			return false
+		}
+	}
+	return true
+}
+
 // Survey is the app's answer to a proposal: one plan for each change.
 type Survey struct {
 	Zone  string

@@ -49,7 +49,7 @@ func (l *Ledger) recordUnsent(ctx context.Context, id string, e entry, cause err
 
 // write sends a claimed order once, and judges it by what the app then holds.
 func (l *Ledger) write(ctx context.Context, order Order, attempt Attempt) (State, result) {
-	if holds(attempt.Values(), order.Target) {
+	if attempt.Values().Has(order.Target) {
 		return Applied, l.ended(Say("It was already so. Nothing was sent."))
 	}
 	reply := attempt.Send(ctx)

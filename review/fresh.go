@@ -88,13 +88,3 @@ func overlap(a, b Values) bool {
 	}
 	return false
 }
-
-// holds says whether values has every one of wanted.
-func holds(values, wanted Values) bool {
-	for field, value := range wanted {
-		if values[field] != value {
-			return false
-		}
-	}
-	return true
-}

@@ -1,0 +1,103 @@
+package edit
+
+import (
+	"cmp"
+	"slices"
+
+	"graft/blueprint"
+	"graft/connectors/kanboard/rpc"
+	"graft/review"
+)
+
+// moveTo moves a task to the column or swimlane that a parameter names.
+func moveTo(param, key string) action {
+	return action{
+		aim:     aimAtOption(param, key),
+		explain: explainMove,
+		call: func(a *attempt) rpc.Call {
+			to := a.order.Target
+			return rpc.Call{Method: "moveTaskPosition", Params: rpc.Params{
+				"project_id": a.projectID(), "task_id": a.taskID(), "position": lastPosition,
+				"column_id":   toInt(cmp.Or(to["column"], a.before["column"])),
+				"swimlane_id": toInt(cmp.Or(to["swimlane"], a.before["swimlane"])),
+			}}
+		},
+		undo: func(order review.Order, before review.Values) blueprint.Change {
+			return change(order, "move_"+key, key, toInt(before[key]))
+		},
+	}
+}
+
+func explainMove(d *draft) {
+	d.undoNote("An undo puts the task at the end of its old column.")
+	if d.now["open"] == "false" {
+		d.warn("The task is closed, and stays closed.")
+	}
+	columns := d.columns(d.projectID())
+	to := slices.IndexFunc(columns, func(c column) bool { return whole(c.ID) == d.target["column"] })
+	if to < 0 {
+		return
+	}
+	if d.on.recurs(onLeavingFirstColumn) && whole(columns[0].ID) == d.now["column"] || d.on.recurs(onEnteringLastColumn) && to == len(columns)-1 {
+		d.warnOfRecurrence()
+	}
+	if d.now["open"] == "true" {
+		d.warnOfLimit(columns[to])
+	}
+}
+
+// warnOfLimit counts as Kanboard does: a column's limit holds in each swimlane.
+func (d *draft) warnOfLimit(to column) {
+	if to.Limit <= 0 {
+		return
+	}
+	cell := whole(to.ID) + "/" + d.now["swimlane"]
+	d.arrivals[cell]++
+	count := d.arrivals[cell]
+	for _, t := range d.listing(d.projectID(), true) {
+		if t.Column == to.ID && whole(t.Swimlane) == d.now["swimlane"] {
+			count++
+		}
+	}
+	if count > int(to.Limit) {
+		d.warn("The column will be over its limit of {limit}.", "limit", whole(to.Limit))
+	}
+}
+
+func (d *draft) warnOfRecurrence() {
+	d.warn("The task recurs: Kanboard will create its next occurrence.")
+	d.undoNote("An undo does not remove the next occurrence.")
+}
+
+var closeTask = action{
+	needs: withProgress,
+	aim: func(d *draft) *review.Refusal {
+		d.target["open"], d.guards = "false", []string{keyUnfinished}
+		return nil
+	},
+	explain: func(d *draft) {
+		if d.on.recurs(onClosing) {
+			d.warnOfRecurrence()
+		}
+		if count := d.now[keyUnfinished]; count != "0" {
+			d.warn("Its unfinished subtasks ({count}) will be marked done.", "count", count)
+			d.undoNote("An undo reopens the task, but its subtasks stay done.")
+		}
+	},
+	call: func(a *attempt) rpc.Call {
+		return rpc.Call{Method: "closeTask", Params: rpc.Params{"task_id": a.taskID()}}
+	},
+	undo: func(order review.Order, _ review.Values) blueprint.Change { return change(order, "reopen") },
+}
+
+var reopenTask = action{
+	aim: func(d *draft) *review.Refusal {
+		d.target["open"] = "true"
+		return nil
+	},
+	explain: func(d *draft) { d.undoNote("An undo closes the task again, with a new closing time.") },
+	call: func(a *attempt) rpc.Call {
+		return rpc.Call{Method: "openTask", Params: rpc.Params{"task_id": a.taskID()}}
+	},
+	undo: func(order review.Order, _ review.Values) blueprint.Change { return change(order, "close") },
+}

@@ -1,0 +1,141 @@
+package edit
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"graft/connectors/kanboard/rpc"
+	"graft/review"
+)
+
+// creation is how to tell that a record was made. Kanboard keeps no key of the request's,
+// so the proof is a record like the one ordered that was not there before.
+type creation struct {
+	// twins lists the ids of the records that are like the one ordered.
+	twins func(b *board, order review.Order) []int64
+	// receipt describes the new record, and says whether id names one. It is nil when the record has no page.
+	receipt func(b *board, order review.Order, id int64, seen *review.Observation) bool
+}
+
+var addComment = action{
+	aim: func(d *draft) *review.Refusal {
+		d.target[keyComment+hash(d.text("text"))] = d.text("text")
+		return nil
+	},
+	explain: func(d *draft) { d.undoNote("Graft cannot take a comment back, and others may be notified of it.") },
+	call: func(a *attempt) rpc.Call {
+		_, text := entryOf(a.order.Target, keyComment)
+		return rpc.Call{Method: "createComment", Params: rpc.Params{"task_id": a.taskID(), "user_id": a.me().ID, "content": text}}
+	},
+	made: &creation{twins: commentTwins},
+}
+
+func commentTwins(b *board, order review.Order) []int64 {
+	type comment struct {
+		ID     rpc.Int  `json:"id"`
+		Author rpc.Int  `json:"user_id"`
+		Text   rpc.Text `json:"comment"`
+	}
+	_, text := entryOf(order.Target, keyComment)
+	var ids []int64
+	for _, c := range get[[]comment](b, ofTask("getAllComments", toInt(order.Basis[keyID]))) {
+		if c.Author == b.me().ID && string(c.Text) == text {
+			ids = append(ids, int64(c.ID))
+		}
+	}
+	return ids
+}
+
+var createTask = action{
+	aim:     aimAtNewTask,
+	explain: explainNewTask,
+	call: func(a *attempt) rpc.Call {
+		params := a.params(fieldsOf(a.order.Target))
+		params["project_id"] = a.projectID()
+		return rpc.Call{Method: "createTask", Params: params}
+	},
+	made: &creation{twins: taskTwins, receipt: newTaskReceipt},
+}
+
+// aimAtNewTask packs the task's fields into one value, so that two new tasks of a project share no key.
+func aimAtNewTask(d *draft) *review.Refusal {
+	fields := review.Values{"title": d.text("title"), "priority": whole(d.in.Priority)}
+	if fields["title"] == "0" {
+		return about("title", refuse("Kanboard cannot create a task called “0”."))
+	}
+	if d.checkPriority(d.projectID(), int64(d.in.Priority)) != nil {
+		delete(fields, "priority")
+	}
+	for _, param := range slices.Sorted(maps.Keys(d.args)) {
+		var refusal *review.Refusal
+		if fields[param], refusal = d.newValue(param); refusal != nil {
+			return about(param, refusal)
+		}
+	}
+	packed, _ := json.Marshal(fields)
+	d.target[keyNewTask+hash(string(packed))], d.guards = string(packed), []string{keyName + "project"}
+	return nil
+}
+
+func (d *draft) newValue(param string) (string, *review.Refusal) {
+	if _, picked := pickers[param]; picked {
+		return d.pick(param, d.projectID(), d.args[param])
+	}
+	switch given := d.args[param].(type) {
+	case time.Time:
+		return whole(given.Unix()), nil
+	case float64:
+		return decimal(given), d.checkPriority(d.projectID(), int64(given))
+	default:
+		return d.text(param), nil
+	}
+}
+
+// fieldsOf gives the fields that a target sets, on a task or on the one it creates.
+func fieldsOf(target review.Values) review.Values {
+	_, packed := entryOf(target, keyNewTask)
+	var fields review.Values
+	if json.Unmarshal([]byte(packed), &fields) != nil {
+		return target
+	}
+	return fields
+}
+
+func explainNewTask(d *draft) {
+	fields := fieldsOf(d.target)
+	d.description.Edits = d.edits(d.projectID(), slices.Collect(maps.Keys(fields)), nil, fields)
+	d.undoNote("Graft cannot delete a task. It can be closed afterwards.")
+	if d.needsUserZone(fields) {
+		d.warn("To have the date read in your time zone, Graft must send this in a way that runs the project's automatic actions twice.")
+	}
+}
+
+func taskTwins(b *board, order review.Order) []int64 {
+	var ids []int64
+	for _, t := range b.listing(toInt(order.Basis["project"]), true) {
+		if t.Creator == b.me().ID && len(departures(t, fieldsOf(order.Target))) == 0 {
+			ids = append(ids, int64(t.ID))
+		}
+	}
+	return ids
+}
+
+// departures lists the fields in which a task is not as it was ordered.
+func departures(t *task, ordered review.Values) []string {
+	held := merged(t.values(), review.Values{"description": string(t.Description)})
+	return slices.DeleteFunc(slices.Collect(maps.Keys(ordered)), func(key string) bool { return held[key] == ordered[key] })
+}
+
+func newTaskReceipt(b *board, order review.Order, id int64, seen *review.Observation) bool {
+	at, refusal := b.locate("task", id)
+	ordered := fieldsOf(order.Target)
+	if refusal != nil || string(at.on.Title) != ordered["title"] {
+		return false
+	}
+	seen.Made = new(b.describe(at))
+	held := merged(at.on.values(), review.Values{"description": string(at.on.Description)})
+	seen.Others = b.edits(int64(at.in.ID), departures(at.on, ordered), ordered, held)
+	return true
+}

@@ -1,0 +1,105 @@
+package edit
+
+import (
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors/kanboard/rpc"
+	"graft/review"
+)
+
+// apiNames gives the parameter of updateTask and createTask for each field.
+var apiNames = map[string]string{
+	"title": "title", "description": "description", "owner": "owner_id", "due": "date_due", "started": "date_started",
+	"column": "column_id", "swimlane": "swimlane_id", "category": "category_id", "color": "color_id",
+	"priority": "priority", "score": "score", "estimated": "time_estimated", "spent": "time_spent",
+}
+
+// params writes values as Kanboard takes them.
+func (b *board) params(values review.Values) rpc.Params {
+	params := rpc.Params{}
+	for key, value := range values {
+		params[apiNames[key]] = literal(key, value)
+		if isTime(key) {
+			params[apiNames[key]] = ""
+			if value != none {
+				params[apiNames[key]] = time.Unix(toInt(value), 0).In(b.zone()).Format(wallLayout)
+			}
+		}
+	}
+	return params
+}
+
+// literal is a field's value as JSON has it.
+func literal(key, value string) any {
+	switch key {
+	case "title", "description", "color":
+		return value
+	case "estimated", "spent":
+		return toFloat(value)
+	default:
+		return toInt(value)
+	}
+}
+
+// updateTask sends the id and the changed fields, and nothing else.
+func updateTask(a *attempt) rpc.Call {
+	params := a.params(a.order.Target)
+	params["id"] = a.taskID()
+	return rpc.Call{Method: "updateTask", Params: params}
+}
+
+// restore undoes an action by making it again with the field's earlier value.
+func restore(param, key string) func(review.Order, review.Values) blueprint.Change {
+	return func(order review.Order, before review.Values) blueprint.Change {
+		return change(order, order.Change.Action, param, literal(key, before[key]))
+	}
+}
+
+// setPicked sets a field that takes one of its project's options.
+func setPicked(key string) action {
+	return action{aim: aimAtOption(key, key), call: updateTask, undo: restore(key, key)}
+}
+
+func aimAtOption(param, key string) func(*draft) *review.Refusal {
+	return func(d *draft) (refusal *review.Refusal) {
+		d.target[key], refusal = d.pick(key, d.projectID(), d.args[param])
+		return about(param, refusal)
+	}
+}
+
+var setTitle = action{
+	aim: func(d *draft) *review.Refusal {
+		d.target["title"] = d.text("title")
+		return nil
+	},
+	call: updateTask,
+	undo: restore("title", "title"),
+}
+
+var setPriority = action{aim: aimAtPriority, call: updateTask, undo: restore("priority", "priority")}
+
+func aimAtPriority(d *draft) *review.Refusal {
+	priority := int64(d.number("priority"))
+	d.target["priority"] = whole(priority)
+	return about("priority", d.checkPriority(d.projectID(), priority))
+}
+
+func setNumber(param, key string) action {
+	aim := func(d *draft) *review.Refusal {
+		d.target[key] = decimal(d.number(param))
+		return nil
+	}
+	return action{aim: aim, call: updateTask, undo: restore(param, key)}
+}
+
+func setHours(key string) action {
+	hours := setNumber("hours", key)
+	hours.needs = withProgress
+	hours.explain = func(d *draft) {
+		if subtasks, _ := d.progress(d.on); subtasks > 0 {
+			d.warn("Kanboard replaces these hours with the sum of the subtasks' whenever a subtask changes.")
+		}
+	}
+	return hours
+}

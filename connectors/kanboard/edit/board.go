@@ -1,0 +1,177 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"graft/connectors/kanboard/rpc"
+)
+
+// board reads Kanboard for one operation, and asks nothing twice. After a failure its methods
+// return zero values and make no calls, so a caller checks err once, before using what it worked out.
+type board struct {
+	ctx     context.Context
+	account Account
+	read    func(context.Context, ...rpc.Call) error
+	err     error
+
+	// answers holds nil for a question that Kanboard refused.
+	answers  map[question]json.RawMessage
+	tasks    map[int64]*task
+	listings map[question][]*task
+	projects map[int64]*project
+	tags     map[int64][]string
+	// people holds the name of everyone met so far, in any project.
+	people map[int64]string
+	// arrivals counts the planned moves into each column.
+	arrivals map[string]int
+	userZone *time.Location
+}
+
+func (w *Writer) board(ctx context.Context, read func(context.Context, ...rpc.Call) error) *board {
+	return &board{ctx: ctx, account: w.account, read: read,
+		answers: map[question]json.RawMessage{}, tasks: map[int64]*task{}, listings: map[question][]*task{},
+		projects: map[int64]*project{}, tags: map[int64][]string{}, people: map[int64]string{}, arrivals: map[string]int{}}
+}
+
+// question is a call that only reads.
+type question struct {
+	method string
+	// key is the parameter that takes id; empty when there is none.
+	key string
+	id  int64
+	// search is the query of searchTasks.
+	search string
+}
+
+func ofTask(method string, id int64) question {
+	return question{method: method, key: "task_id", id: id}
+}
+
+func ofProject(method string, id int64) question {
+	return question{method: method, key: "project_id", id: id}
+}
+
+func (q question) call(result *json.RawMessage) rpc.Call {
+	params := rpc.Params{}
+	if q.key != "" {
+		params[q.key] = q.id
+	}
+	if q.method == "searchTasks" {
+		params["query"] = q.search
+	}
+	return rpc.Call{Method: q.method, Params: params, Result: result}
+}
+
+// find decodes the answer to q. It gives the zero value for a record that is gone or not the user's.
+func find[T any](b *board, q question) (answer T) {
+	b.askAll([]question{q})
+	raw := b.answers[q]
+	if raw != nil && string(raw) != "false" && json.Unmarshal(raw, &answer) != nil {
+		b.fail(fmt.Errorf("the result of %s is not shaped as Kanboard's is", q.method))
+	}
+	return answer
+}
+
+var errDenied = errors.New("the call was refused: its record has just been removed, or your access to it has")
+
+// get is find for what must be there: an empty list would be taken for the truth.
+func get[T any](b *board, q question) T {
+	answer := find[T](b, q)
+	if raw := b.answers[q]; raw == nil || string(raw) == "false" {
+		b.fail(fmt.Errorf("%s: %w", q.method, errDenied))
+	}
+	return answer
+}
+
+func (b *board) fail(err error) { b.err = cmp.Or(b.err, err) }
+
+// askAll gets the answers not yet known, in batches.
+func (b *board) askAll(questions []question) {
+	var open []question
+	for _, q := range questions {
+		if _, asked := b.answers[q]; !asked && b.err == nil {
+			b.answers[q], open = nil, append(open, q)
+		}
+	}
+	var mutex sync.Mutex
+	group, ctx := errgroup.WithContext(b.ctx)
+	group.SetLimit(rpc.Parallel)
+	for batch := range slices.Chunk(open, batchSize) {
+		group.Go(func() error {
+			answers := make([]json.RawMessage, len(batch))
+			err := b.askBatch(ctx, batch, answers)
+			mutex.Lock()
+			defer mutex.Unlock()
+			for i, q := range batch {
+				b.answers[q] = answers[i]
+			}
+			return err
+		})
+	}
+	b.fail(group.Wait())
+}
+
+// askBatch fills in answers. One refusal replaces a whole reply, so a refused batch is asked again singly.
+func (b *board) askBatch(ctx context.Context, batch []question, answers []json.RawMessage) error {
+	calls := make([]rpc.Call, len(batch))
+	for i, q := range batch {
+		calls[i] = q.call(&answers[i])
+	}
+	if err := b.read(ctx, calls...); !errors.Is(err, rpc.ErrForbidden) {
+		return err
+	}
+	for i := 0; i < len(calls) && len(calls) > 1; i++ {
+		if err := b.askBatch(ctx, batch[i:i+1], answers[i:i+1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// forgetTasks drops what a write may have changed, and keeps what is known of projects and people.
+func (b *board) forgetTasks() {
+	for q := range b.answers {
+		if q.key == "task_id" || q.method == "searchTasks" {
+			delete(b.answers, q)
+		}
+	}
+	clear(b.tasks)
+	clear(b.listings)
+	clear(b.tags)
+}
+
+// user is the account's user. getMe also returns the token, which is left undecoded.
+type user struct {
+	ID rpc.Int `json:"id"`
+	// Zone is empty unless the profile has its own.
+	Zone rpc.Text `json:"timezone"`
+}
+
+func (b *board) me() user { return get[user](b, question{method: "getMe"}) }
+
+// zone is the user's time zone as it is now.
+func (b *board) zone() *time.Location {
+	if b.userZone != nil {
+		return b.userZone
+	}
+	name := b.me().Zone
+	if name == "" {
+		name = get[rpc.Text](b, question{method: "getTimezone"})
+	}
+	zone, err := time.LoadLocation(string(name))
+	if err != nil {
+		b.fail(fmt.Errorf("the time zone %.60q is unknown to Graft; choose another in your Kanboard profile", name))
+		return time.UTC
+	}
+	b.userZone = zone
+	return zone
+}

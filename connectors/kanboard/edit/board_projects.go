@@ -1,0 +1,143 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graft/connectors/kanboard/rpc"
+)
+
+type project struct {
+	named
+	Active        rpc.Flag `json:"is_active"`
+	PriorityStart rpc.Int  `json:"priority_start"`
+	PriorityEnd   rpc.Int  `json:"priority_end"`
+	Priority      rpc.Int  `json:"priority_default"`
+}
+
+// priorities is the project's range, which may be written from either end.
+func (p *project) priorities() (low, high int64) {
+	return int64(min(p.PriorityStart, p.PriorityEnd)), int64(max(p.PriorityStart, p.PriorityEnd))
+}
+
+// project is nil when it is gone or not the user's.
+func (b *board) project(id int64) *project {
+	if _, known := b.projects[id]; !known {
+		b.projects[id] = find[*project](b, ofProject("getProjectById", id))
+	}
+	return b.projects[id]
+}
+
+// loadProjects reads projects with their members, so that people of one name are known before any is shown.
+func (b *board) loadProjects(ids []int64) {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	if len(ids) > fewPerProject {
+		for _, p := range get[[]*project](b, question{method: "getMyProjects"}) {
+			b.projects[int64(p.ID)] = p
+		}
+	}
+	b.askAll(each(ids, func(id int64) question { return ofProject("getAssignableUsers", id) }))
+	for _, id := range ids {
+		b.members(id)
+	}
+}
+
+// option is one value that a field may take in a project.
+type option struct {
+	value string
+	name  string
+}
+
+// members are the people who may be given a project's tasks, which are also those who may change them.
+func (b *board) members(project int64) []option {
+	var members []option
+	for id, name := range find[rpc.Map](b, ofProject("getAssignableUsers", project)) {
+		b.people[toInt(id)] = string(name)
+		members = append(members, option{id, string(name)})
+	}
+	slices.SortFunc(members, func(a, b option) int {
+		return cmp.Or(strings.Compare(fold(a.name), fold(b.name)), cmp.Compare(toInt(a.value), toInt(b.value)))
+	})
+	return members
+}
+
+func (b *board) mayEdit(project int64) bool {
+	_, member := byValue(b.members(project), whole(b.me().ID))
+	return member
+}
+
+// person names someone, with their id if another has the same name. A former member is named only by their tasks.
+func (b *board) person(project, id int64) string {
+	if b.people[id] == "" {
+		b.members(project)
+	}
+	for _, onlyOpen := range []bool{true, false} {
+		if b.people[id] == "" {
+			b.listing(project, onlyOpen)
+		}
+	}
+	name := b.people[id]
+	for other := range maps.Keys(b.people) {
+		if other != id && fold(b.people[other]) == fold(name) {
+			return strings.TrimSpace(fmt.Sprintf("%s (#%d)", name, id))
+		}
+	}
+	return name
+}
+
+type column struct {
+	ID    rpc.Int  `json:"id"`
+	Title rpc.Text `json:"title"`
+	Limit rpc.Int  `json:"task_limit"`
+}
+
+func (b *board) columns(project int64) []column {
+	return get[[]column](b, ofProject("getColumns", project))
+}
+
+func (b *board) columnOptions(project int64) []option {
+	return each(b.columns(project), func(c column) option { return option{whole(c.ID), string(c.Title)} })
+}
+
+// listed reads a procedure that lists a project's records of one kind.
+func listed(method string) func(*board, int64) []option {
+	return func(b *board, project int64) []option {
+		return each(get[[]named](b, ofProject(method, project)), func(n named) option { return option{whole(n.ID), string(n.Name)} })
+	}
+}
+
+func (b *board) priorityOptions(id int64) []option {
+	var options []option
+	if p := b.project(id); p != nil {
+		low, high := p.priorities()
+		for n := low; n <= high && len(options) < maxPriorities; n++ {
+			options = append(options, option{whole(n), whole(n)})
+		}
+	}
+	return options
+}
+
+func byValue(options []option, value string) (option, bool) {
+	if i := slices.IndexFunc(options, func(o option) bool { return o.value == value }); i >= 0 {
+		return options[i], true
+	}
+	return option{}, false
+}
+
+func byName(options []option, name string) []option {
+	return slices.DeleteFunc(slices.Clone(options), func(o option) bool { return fold(o.name) != fold(name) })
+}
+
+func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+func whole[N ~int | ~int64](n N) string { return strconv.FormatInt(int64(n), 10) }
+
+// toInt reads what whole wrote.
+func toInt(text string) int64 {
+	n, _ := strconv.ParseInt(text, 10, 64)
+	return n
+}

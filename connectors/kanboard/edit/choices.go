@@ -1,0 +1,98 @@
+package edit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+)
+
+// Choices lists the values of a listed parameter that are valid for every one of the records.
+// Across projects, a column, swimlane or category is chosen by its name. Tags to remove are those on any of the records.
+func (w *Writer) Choices(ctx context.Context, action, param string, records []int64) ([]blueprint.Choice, error) {
+	kind, known := w.account.Catalog().Action(action)
+	if !known || !slices.ContainsFunc(kind.Params, func(p blueprint.Param) bool { return p.Name == param && p.Listed }) {
+		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
+	}
+	if param == "color" || param == "status" {
+		return each(pickers[param].options(nil, 0), func(o option) blueprint.Choice { return blueprint.Choice{Value: o.value, Label: o.name} }), nil
+	}
+	b := w.board(ctx, w.account.Client().Read)
+	tasks, projects := b.editable(kind.Key, records)
+	if len(projects) == 0 && b.err == nil {
+		return nil, fmt.Errorf("you may not change any %s of those chosen", kind.Key)
+	}
+	choices := b.choices(param, tasks, projects)
+	if b.err != nil {
+		return nil, b.err
+	}
+	return choices, nil
+}
+
+// editable keeps the records that the user may change. The others would be left out of a review anyway.
+func (b *board) editable(key string, records []int64) (tasks []*task, projects []int64) {
+	b.loadRecords(map[string][]int64{key: records})
+	for _, id := range records {
+		if at, refusal := b.locate(key, id); refusal == nil && b.mayEdit(int64(at.in.ID)) {
+			tasks, projects = append(tasks, at.on), append(projects, int64(at.in.ID))
+		}
+	}
+	return tasks, slices.Compact(slices.Sorted(slices.Values(projects)))
+}
+
+func (b *board) choices(param string, tasks []*task, projects []int64) []blueprint.Choice {
+	switch {
+	case len(projects) == 0:
+		return nil
+	case param == "tag":
+		return b.tagChoices(tasks)
+	case param == "priority":
+		return each(b.common(projects, (*board).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
+	case param == "owner":
+		return each(b.common(projects, (*board).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
+	case param == "stage":
+		return each(b.common(projects, (*board).columnOptions, sameName), byItsName)
+	case len(projects) > 1:
+		return each(b.common(projects, pickers[param].options, sameName), byItsName)
+	default:
+		options := pickers[param].options(b, projects[0])
+		return each(options, byID(func(o option) string { return label(options, o.value) }))
+	}
+}
+
+// common lists the first project's options that every project has.
+func (b *board) common(projects []int64, options func(*board, int64) []option, has func([]option, option) bool) []option {
+	shared := options(b, projects[0])
+	for _, project := range projects {
+		own := options(b, project)
+		shared = slices.DeleteFunc(shared, func(o option) bool { return !has(own, o) })
+	}
+	return shared
+}
+
+func sameValue(options []option, wanted option) bool {
+	_, found := byValue(options, wanted.value)
+	return found
+}
+
+func sameName(options []option, wanted option) bool { return len(byName(options, wanted.name)) == 1 }
+
+func byID(label func(option) string) func(option) blueprint.Choice {
+	return func(o option) blueprint.Choice { return blueprint.Choice{Value: toInt(o.value), Label: label(o)} }
+}
+
+func byItsName(o option) blueprint.Choice { return blueprint.Choice{Value: o.name, Label: o.name} }
+
+func (b *board) tagChoices(tasks []*task) []blueprint.Choice {
+	b.loadTags(tasks)
+	var tags []option
+	for _, t := range tasks {
+		for _, tag := range b.tagsOf(t) {
+			tags = append(tags, option{fold(tag), tag})
+		}
+	}
+	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(a.value, b.value) })
+	return each(slices.CompactFunc(tags, func(a, b option) bool { return a.value == b.value }), byItsName)
+}

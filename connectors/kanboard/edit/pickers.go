@@ -1,0 +1,130 @@
+package edit
+
+import (
+	"fmt"
+	"strings"
+
+	"graft/review"
+)
+
+// picker is a field that takes one of a project's options. Kanboard checks none but the owner:
+// it takes a column of another project, and the card then vanishes from the board.
+type picker struct {
+	options func(b *board, project int64) []option
+	// missing says that {value} is not among {options}.
+	missing string
+}
+
+var pickers = map[string]picker{
+	"owner":    {(*board).members, "{value} cannot be given tasks in this project. Those who can: {options}."},
+	"column":   {(*board).columnOptions, "This project has no column {value}. It has: {options}."},
+	"swimlane": {listed("getActiveSwimlanes"), "The swimlane {value} does not exist in this project, or is disabled. It has: {options}."},
+	"category": {listed("getAllCategories"), "This project has no category {value}. It has: {options}."},
+	"color":    {func(*board, int64) []option { return colors }, "There is no colour {value}. There are: {options}."},
+	"status":   {func(*board, int64) []option { return statuses }, "There is no status {value}. There are: {options}."},
+}
+
+var colors = []option{
+	{"yellow", "Yellow"}, {"blue", "Blue"}, {"green", "Green"}, {"purple", "Purple"}, {"red", "Red"}, {"orange", "Orange"},
+	{"grey", "Grey"}, {"brown", "Brown"}, {"deep_orange", "Deep orange"}, {"dark_grey", "Dark grey"}, {"pink", "Pink"},
+	{"teal", "Teal"}, {"cyan", "Cyan"}, {"lime", "Lime"}, {"light_green", "Light green"}, {"amber", "Amber"},
+}
+
+// statuses are in the order of Kanboard's numbers for them.
+var statuses = []option{{"todo", "To do"}, {"in_progress", "In progress"}, {"done", "Done"}}
+
+const subtaskDone = 2
+
+// pick finds the option that given stands for: nil for none, an id, or text that is a name or else a value.
+func (b *board) pick(key string, project int64, given any) (string, *review.Refusal) {
+	if given == nil {
+		return none, nil
+	}
+	options := pickers[key].options(b, project)
+	text, isText := given.(string)
+	shown := "“" + text + "”"
+	if !isText {
+		text = fmt.Sprint(given)
+		shown = "#" + text
+	}
+	matches := byName(options, text)
+	if isText && len(matches) > 1 {
+		return "", refuse("More than one is called {value}. Choose by id: {options}.", "value", shown, "options", enumerate(matches))
+	}
+	if isText && len(matches) == 1 {
+		return matches[0].value, nil
+	}
+	if found, ok := byValue(options, fold(text)); ok {
+		return found.value, nil
+	}
+	return "", refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
+}
+
+// recheck says whether the records that values refer to can still be used in a project.
+func (b *board) recheck(project int64, values review.Values) *review.Refusal {
+	for _, key := range []string{"owner", "column", "swimlane", "category"} {
+		if id := values[key]; id != "" && id != none {
+			if _, refusal := b.pick(key, project, toInt(id)); refusal != nil {
+				return refusal
+			}
+		}
+	}
+	if priority, sets := values["priority"]; sets {
+		return b.checkPriority(project, toInt(priority))
+	}
+	return nil
+}
+
+func (b *board) checkPriority(project, priority int64) *review.Refusal {
+	p := b.project(project)
+	if p == nil {
+		return projectGone(project)
+	}
+	if low, high := p.priorities(); priority < low || priority > high {
+		return refuse("Priorities in this project go from {low} to {high}.", "low", whole(low), "high", whole(high))
+	}
+	return nil
+}
+
+// enumerate lists options as a proposal would write them.
+func enumerate(options []option) string {
+	names := each(options[:min(len(options), maxNamed)], func(o option) string {
+		if toInt(o.value) == 0 {
+			return o.value
+		}
+		return o.name + " (#" + o.value + ")"
+	})
+	if len(options) > maxNamed {
+		names = append(names, "…")
+	}
+	if len(names) == 0 {
+		return "–"
+	}
+	return strings.Join(names, ", ")
+}
+
+func refuse(template string, pairs ...string) *review.Refusal {
+	return &review.Refusal{Reason: review.Say(template, pairs...)}
+}
+
+// about names the parameter at fault in a refusal, if there is one.
+func about(param string, refusal *review.Refusal) *review.Refusal {
+	if refusal != nil {
+		refusal.Param = param
+	}
+	return refusal
+}
+
+// Kanboard's API gives one answer for a record that is gone, in another's project, or under a custom role.
+
+func taskGone(id int64) *review.Refusal {
+	return refuse("Not permitted: task #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", whole(id))
+}
+
+func subtaskGone(id int64) *review.Refusal {
+	return refuse("Not permitted: subtask #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", whole(id))
+}
+
+func projectGone(id int64) *review.Refusal {
+	return refuse("Not permitted: project #{id} is gone, or you are not a member of it, or have a custom role there, which Kanboard's API refuses.", "id", whole(id))
+}

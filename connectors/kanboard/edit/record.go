@@ -1,0 +1,114 @@
+package edit
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strconv"
+
+	"graft/connectors/kanboard/rpc"
+	"graft/review"
+)
+
+// The keys of review.Values that are not plain fields. Those ending in a colon are followed by a name or id.
+const (
+	keyID         = "id"
+	keyCreated    = "created"
+	keyUnfinished = "unfinished" // how many subtasks closing would finish
+	keyTag        = "tag:"
+	keyCustom     = "custom:"
+	keySubtask    = "subtask:" // its status
+	keyComment    = "comment:" // in a target only: the text to add
+	keyNewTask    = "new:"     // in a target only: the new task's values
+	// keyName holds the name that the owner saw for an id, which Kanboard may give to another record.
+	keyName = "name:"
+	// keyTwins lists the records that already look like the one about to be created.
+	keyTwins = "twins"
+)
+
+const (
+	// none is the value of an unset reference or time.
+	none = "0"
+	// present is the value of a tag that the task has. It also leads a custom field's text, which may be empty.
+	present = "="
+)
+
+// fingerprint lists the values that make a review stale when they change. Hours are left out
+// unless a change sets them: any edit of a subtask overwrites them.
+var fingerprint = []string{keyID, keyCreated, "project", "open", "title", "description", "owner", "due", "started",
+	"column", "swimlane", "category", "priority", "score", "color"}
+
+// detail is what an action needs to know of a task beyond its own fields.
+type detail int
+
+const (
+	plain detail = iota
+	withTags
+	withCustom
+	withProgress
+	withSubtasks
+)
+
+// subject identifies a task for good: on SQLite, the newest task's id is used again after it is deleted.
+func (t *task) subject() string { return fmt.Sprintf("task %d of %d", t.ID, t.Created) }
+
+func (t *task) values() review.Values {
+	return review.Values{
+		keyID: whole(t.ID), keyCreated: whole(t.Created), "project": whole(t.Project),
+		"open": strconv.FormatBool(bool(t.Open)), "title": string(t.Title), "description": hash(string(t.Description)),
+		"owner": whole(t.Owner), "column": whole(t.Column), "swimlane": whole(t.Swimlane), "category": whole(t.Category),
+		// Kanboard shows and takes whole minutes only.
+		"due": whole(t.Due - t.Due%60), "started": whole(t.Started - t.Started%60),
+		"priority": whole(t.Priority), "score": whole(t.Score), "color": string(t.Color),
+		"estimated": decimal(float64(t.Estimated)), "spent": decimal(float64(t.Spent)),
+	}
+}
+
+// values reads all that an action needs to know of a task.
+func (b *board) values(t *task, need detail) review.Values {
+	values := t.values()
+	switch need {
+	case withTags:
+		for _, tag := range b.tagsOf(t) {
+			values[keyTag+fold(tag)] = present
+		}
+	case withCustom:
+		for name, value := range get[rpc.Map](b, ofTask("getTaskMetadata", int64(t.ID))) {
+			values[keyCustom+name] = present + string(value)
+		}
+	case withProgress, withSubtasks:
+		_, unfinished := b.progress(t)
+		values[keyUnfinished] = whole(unfinished)
+		if need == withProgress && t.Subtasks != nil {
+			break
+		}
+		for _, s := range b.subtasks(t) {
+			values[keySubtask+whole(s.ID)] = whole(s.Status)
+			values[keyName+keySubtask+whole(s.ID)] = string(s.Title)
+		}
+	}
+	return values
+}
+
+// names gives the names behind the column, swimlane and category among values.
+func (b *board) names(project int64, values review.Values) review.Values {
+	names := review.Values{}
+	for _, key := range []string{"column", "swimlane", "category"} {
+		if id := values[key]; id != "" && id != none {
+			found, _ := byValue(pickers[key].options(b, project), id)
+			names[keyName+key+":"+id] = found.name
+		}
+	}
+	return names
+}
+
+// decimal rounds hours to what every database of Kanboard's keeps.
+func decimal(hours float64) string {
+	return strconv.FormatFloat(math.Round(hours*1e3)/1e3+0, 'f', -1, 64)
+}
+
+func hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}

@@ -1,0 +1,123 @@
+package edit
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"graft/review"
+)
+
+// shownField is a key of review.Values, or the start of some, that the owner is shown.
+type shownField struct{ key, field, label string }
+
+// shownFields are in the order of a review.
+var shownFields = []shownField{
+	{"title", "title", "Title"}, {"description", "description", "Description"}, {"project", "project", "Project"},
+	{"open", "open", "Status"}, {"owner", "owner", "Owner"}, {"started", "started", "Start"}, {"due", "due", "Due"},
+	{"column", "column", "Column"}, {"swimlane", "swimlane", "Swimlane"}, {"category", "category", "Category"},
+	{"priority", "priority", "Priority"}, {"score", "score", "Points"}, {"color", "color", "Colour"},
+	{"estimated", "estimated", "Hours estimated"}, {"spent", "spent", "Hours spent"},
+	{keyTag, "tags", "Tag"}, {keyCustom, "custom", "Custom field"}, {keySubtask, "status", "Subtask"}, {keyComment, "comments", "Comment"},
+}
+
+// edits describes the change of some keys, from one set of values to another.
+func (b *board) edits(project int64, keys []string, before, after review.Values) []review.Edit {
+	slices.Sort(keys)
+	var edits []review.Edit
+	for _, shown := range shownFields {
+		for _, key := range keys {
+			rest, matches := strings.CutPrefix(key, shown.key)
+			if !matches || rest != "" && !strings.HasSuffix(shown.key, ":") {
+				continue
+			}
+			edit := review.Edit{Field: shown.field, Label: shown.label,
+				Before: b.show(project, shown.key, rest, before[key]), After: b.show(project, shown.key, rest, after[key])}
+			switch shown.key {
+			case keyCustom:
+				edit.Key = rest
+			case keySubtask:
+				edit.Key = cmp.Or(before[keyName+key], after[keyName+key])
+			}
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// show turns a value back into what a person reads. name is what follows a key's colon.
+func (b *board) show(project int64, key, name, value string) review.Value {
+	if value == "" {
+		return review.None()
+	}
+	switch key {
+	case "owner", "column", "swimlane", "category", "project":
+		return b.showRecord(project, key, toInt(value))
+	case "due", "started":
+		if value == none {
+			return review.None()
+		}
+		return review.Time(time.Unix(toInt(value), 0).In(b.zone()))
+	case "priority", "score", "estimated", "spent":
+		return review.Number(toFloat(value))
+	case "open":
+		return review.Word(map[string]string{"true": "Open", "false": "Closed"}[value])
+	case "color":
+		color, _ := byValue(colors, value)
+		return review.Word(cmp.Or(color.name, value))
+	case keySubtask:
+		return review.Word(statusOf(value).name)
+	case keyTag:
+		return review.Text(name)
+	case keyCustom:
+		return review.Text(strings.TrimPrefix(value, present))
+	default:
+		return review.Text(value)
+	}
+}
+
+func (b *board) showRecord(project int64, key string, id int64) review.Value {
+	if id == 0 {
+		return review.None()
+	}
+	var name string
+	switch key {
+	case "owner":
+		name = b.person(project, id)
+	case "project":
+		if p := b.project(id); p != nil {
+			name = string(p.Name)
+		}
+	case "swimlane":
+		if name = label(pickers[key].options(b, project), whole(id)); name == "" {
+			name = label(listed("getAllSwimlanes")(b, project), whole(id))
+		}
+	default:
+		name = label(pickers[key].options(b, project), whole(id))
+	}
+	return review.Ref(id, cmp.Or(name, "#"+whole(id)))
+}
+
+// label names an option, with its id if another has the same name.
+func label(options []option, value string) string {
+	found, ok := byValue(options, value)
+	if ok && len(byName(options, found.name)) > 1 {
+		return found.name + " (#" + value + ")"
+	}
+	return found.name
+}
+
+func statusOf(number string) option {
+	if n := toInt(number); n >= 0 && n < int64(len(statuses)) {
+		return statuses[n]
+	}
+	return option{number, number}
+}
+
+// toFloat reads what decimal wrote.
+func toFloat(text string) float64 {
+	n, _ := strconv.ParseFloat(text, 64)
+	return n
+}

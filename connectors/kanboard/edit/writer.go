@@ -1,0 +1,62 @@
+// Package edit plans, sends and reads back changes to Kanboard, checking what Kanboard itself does not.
+package edit
+
+import (
+	"context"
+	"maps"
+
+	"graft/blueprint"
+	"graft/connectors/kanboard/rpc"
+	"graft/review"
+)
+
+// Account is what a Writer needs of the connector.
+type Account interface {
+	Catalog() *blueprint.Catalog
+	Client() *rpc.Client
+	TaskURL(id int64) string
+	// Written tells the cache that a task in these projects may just have changed.
+	Written(task int64, projects ...int64) error
+}
+
+// Writer is Kanboard as a review ledger sees it. It keeps nothing between calls.
+type Writer struct{ account Account }
+
+var _ review.App = (*Writer)(nil)
+
+// New returns the writer of an account.
+func New(account Account) *Writer { return &Writer{account: account} }
+
+// Plan implements review.App.
+func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.Survey, error) {
+	b := w.board(ctx, w.account.Client().Read)
+	zone := b.zone()
+	if b.err != nil {
+		return nil, b.err
+	}
+	requests, err := parseAll(w.account.Catalog(), changes, zone)
+	if err != nil {
+		return nil, err
+	}
+	b.preload(requests)
+	survey := &review.Survey{Zone: zone.String()}
+	planned := map[string]review.Values{}
+	for _, request := range requests {
+		plan := b.plan(request, planned)
+		if plan.Refusal == nil {
+			planned[plan.Order.Subject] = merged(planned[plan.Order.Subject], plan.Order.Target)
+		}
+		survey.Plans = append(survey.Plans, plan)
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	return survey, nil
+}
+
+func merged(base, over review.Values) review.Values {
+	all := review.Values{}
+	maps.Copy(all, base)
+	maps.Copy(all, over)
+	return all
+}
