@@ -40,6 +40,9 @@ type Widget struct {
 	Text   string `json:"text,omitempty"`
 	Style  string `json:"style,omitempty"`
 
+	Options []string `json:"options,omitempty"`
+	Inputs  []Input  `json:"inputs,omitempty"`
+
 	Tones   []ToneRule `json:"tones,omitempty"`
 	Actions []Action   `json:"actions,omitempty"`
 }

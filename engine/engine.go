@@ -33,6 +33,8 @@ type Input struct {
 	// Place keeps the widgets that belong there; empty keeps all.
 	Place  string
 	Viewer view.Viewer
+	// Entries is what the owner has entered in the input widgets.
+	Entries view.Entries
 	// Cards lists the records on the app's board; nil means all.
 	Cards []int64
 	// Only keeps one widget, by id. It may be that of the table behind a figure.

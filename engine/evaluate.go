@@ -29,7 +29,7 @@ func (p *Plan) start(ctx context.Context, in Input, remembered bool) *evaluation
 	choices := p.controls.Choose(in.Viewer.Controls, remembered)
 	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Control: choices.Column})
 	choices.Reader = value.Reader{Run: run, Zone: snapshot.Zone}
-	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Cards: in.Cards, Limit: in.Limit}
+	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
 	return &evaluation{env, &snapshot, choices}
 }
 

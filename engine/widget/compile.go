@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/view"
 )
 
 // Scope is what all the widgets of one blueprint are compiled against.
@@ -30,6 +31,7 @@ type Widget struct {
 	evaluate Evaluator
 	sheet    *Sheet // the one that offers the actions
 	drill    *drill
+	accepts  func(view.Entry) bool
 }
 
 // Compile checks one widget. The result can be evaluated only if the scope has no problems.

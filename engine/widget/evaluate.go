@@ -18,6 +18,8 @@ type Env struct {
 	Now time.Time
 	// States holds the viewer's choices by widget id. They are untrusted.
 	States map[string]view.WidgetState
+	// Entries is what the owner has entered on the board.
+	Entries view.Entries
 	// Cards lists the records on the app's board; nil means all.
 	Cards []int64
 	// Limit replaces every page size unless it is zero; -1 asks for all rows.

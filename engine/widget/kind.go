@@ -55,6 +55,10 @@ func kinds() []Kind {
 		listKind,
 		pivotKind,
 		textKind,
+		notesKind,
+		checklistKind,
+		choiceKind,
+		formKind,
 		barKind,
 	}
 }

@@ -23,6 +23,8 @@ const (
 	MaxChildren = 100
 	// MaxMetricRows bounds the groups that a metrics widget gives cards to.
 	MaxMetricRows = 100
+	// MaxOptions bounds the items of a checklist, and the options of a choice or of a form's select.
+	MaxOptions = 200
 	// MaxPivotColumns bounds the values that run across a pivot.
 	MaxPivotColumns = 120
 

@@ -7,6 +7,28 @@ export type Entry = {
   base?: string;
 };
 
+export type NotesBody = {
+  placeholder?: string;
+};
+
+export type ChecklistBody = {
+  own: number;
+};
+
+export type ChoiceBody = {
+  question?: string;
+  options: Array<string>;
+};
+
+export type FormBody = {
+  inputs: Array<FormInput>;
+};
+
+export type FormInput = {
+  type: string;
+  options?: Array<string>;
+};
+
 export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
 
 export type Node = {

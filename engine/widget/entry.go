@@ -1,0 +1,65 @@
+package widget
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"graft/engine/view"
+)
+
+// CheckEntry refuses an entry that the widget could not show.
+func (w *Widget) CheckEntry(entry view.Entry) error {
+	if w.accepts == nil {
+		return fmt.Errorf("nothing can be entered in the widget %q", w.Spec.ID)
+	}
+	if !w.accepts(entry) {
+		return fmt.Errorf("the widget %q does not take that value for %.80q; it may have been revised meanwhile", w.Spec.ID, entry.Key)
+	}
+	return nil
+}
+
+// Accept lets the owner make the entries of which accepts is true. A null value removes an entry.
+func (b *Builder) Accept(accepts func(view.Entry) bool) { b.widget.accepts = accepts }
+
+// is says whether an entered value is a T, or null.
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok || value == nil
+}
+
+// among says whether an entered value is one of the options, or null.
+func among(options []string, value any) bool {
+	text, isText := value.(string)
+	return value == nil || isText && slices.Contains(options, text)
+}
+
+// withChosen keeps on offer what the owner chose before a revision took it away.
+func withChosen(options []string, chosen any) []string {
+	if text, isText := chosen.(string); isText && !slices.Contains(options, text) {
+		return append(slices.Clone(options), text)
+	}
+	return options
+}
+
+// checkOptions requires distinct texts, since an entry names its option by its text.
+func (b *Builder) checkOptions(key string, options []string) {
+	if !b.within(key, len(options), MaxOptions) {
+		return
+	}
+	for i, option := range options {
+		if at := fmt.Sprintf("%s/%d", key, i); strings.TrimSpace(option) == "" {
+			b.Problem(at, "an option cannot be blank", "")
+		} else if slices.Index(options, option) < i {
+			b.Problem(at, fmt.Sprintf("%q is listed twice", option), "")
+		}
+	}
+}
+
+// showOne gives a widget one text field, and one row if there is any text.
+func showOne(out *view.Widget, name, label string, entered any) {
+	out.Fields = []view.Field{{Name: name, Label: label, Kind: "text"}}
+	if text, _ := entered.(string); text != "" {
+		out.Rows, out.Total = []view.Row{{name: text}}, 1
+	}
+}
