@@ -29,6 +29,7 @@ require (
 )
 
 require github.com/andybalholm/cascadia v1.3.5 // indirect
+require github.com/thlib/go-timezone-local v0.1.0 // indirect
 
 require (
 	cel.dev/expr v0.25.1 // indirect

@@ -22,6 +22,7 @@ type Blueprint struct {
 	Controls    []Control      `json:"controls,omitempty"`
 	Queries     []Query        `json:"queries,omitempty"`
 	Widgets     []Widget       `json:"widgets"`
+	Site        string         `json:"site,omitempty" jsonschema_description:"Written by an export: a digest of the installation that the refs belong to."`
 }
 
 // Scope says whether entities narrow to the page that shows the feature.

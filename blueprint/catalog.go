@@ -13,6 +13,8 @@ type Catalog struct {
 	Cards    *Cards            // nil when the app has no board to decorate
 	Actions  []ActionType
 	Gaps     []string // what users ask for that the app cannot supply
+	// Overview is a blueprint whose widgets introduce an account to an agent. It may be nil.
+	Overview []byte
 }
 
 // Entity is one kind of record. Every entity has an id field.

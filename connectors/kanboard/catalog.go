@@ -1,6 +1,13 @@
 package kanboard
 
-import "graft/blueprint"
+import (
+	_ "embed" // for the overview
+
+	"graft/blueprint"
+)
+
+//go:embed overview.json
+var overview []byte
 
 // The entities.
 const (
@@ -26,12 +33,13 @@ func Catalog() *blueprint.Catalog {
 			taskEntity, openTaskEntity, projectEntity, columnEntity, swimlaneEntity, categoryEntity, userEntity,
 			subtaskEntity, commentEntity, linkEntity, fileEntity,
 		},
-		People:  Users,
-		Page:    map[string]string{"project": Projects, "task": Tasks},
-		Places:  Places,
-		Cards:   Cards,
-		Gaps:    gaps,
-		Actions: actionTypes(),
+		People:   Users,
+		Page:     map[string]string{"project": Projects, "task": Tasks},
+		Places:   Places,
+		Cards:    Cards,
+		Overview: overview,
+		Gaps:     gaps,
+		Actions:  actionTypes(),
 	}
 }
 

@@ -1,0 +1,146 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/view"
+	"graft/internal/features"
+)
+
+// Feature is a compiled blueprint, ready to be viewed. One that is not saved has no ID.
+type Feature struct {
+	features.Feature
+	Plan *engine.Plan
+
+	app     App
+	service *Service
+}
+
+type compiledRevision struct {
+	revision int
+	plan     *engine.Plan
+}
+
+// Feature loads the current revision of a saved feature.
+func (s *Service) Feature(ctx context.Context, id string) (*Feature, error) {
+	saved, err := s.features.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	feature, err := s.load(saved)
+	if err != nil {
+		return nil, err
+	}
+	if feature.app.Unavailable == nil && len(saved.Spec.Refs) > 0 && saved.Site != feature.app.Site {
+		return nil, fmt.Errorf("%s names records of another %s; export it and import it here to find them by name",
+			id, feature.app.Catalog().Title)
+	}
+	return feature, nil
+}
+
+func (s *Service) load(saved features.Feature) (*Feature, error) {
+	app, err := s.App(saved.App)
+	if err != nil {
+		return nil, err
+	}
+	feature := &Feature{Feature: saved, app: app, service: s}
+	if kept, ok := s.plans.Load(saved.ID); ok && kept.(compiledRevision).revision == saved.Revision {
+		feature.Plan = kept.(compiledRevision).plan
+		return feature, nil
+	}
+	if feature.Plan, err = engine.Compile(saved.Spec, app.Catalog()); err != nil {
+		return nil, fmt.Errorf("%s no longer compiles: %w", saved.ID, err)
+	}
+	s.plans.Store(saved.ID, compiledRevision{saved.Revision, feature.Plan})
+	return feature, nil
+}
+
+// Draft reads and compiles a blueprint without saving it. Problems of shape and of meaning come in one round.
+func (s *Service) Draft(document []byte) (*Feature, error) {
+	spec, err := blueprint.Read(document)
+	if spec == nil {
+		return nil, err
+	}
+	problems, _ := errors.AsType[blueprint.Problems](err)
+	feature, err := s.Compile(spec)
+	if problems == nil {
+		return feature, err
+	}
+	ofShape := problems
+	ofMeaning, _ := errors.AsType[blueprint.Problems](err)
+	for _, problem := range ofMeaning {
+		if !slices.ContainsFunc(ofShape, func(earlier blueprint.Problem) bool { return strings.HasPrefix(problem.Path+"/", earlier.Path+"/") }) {
+			problems = append(problems, problem)
+		}
+	}
+	return nil, problems
+}
+
+// Compile makes an unsaved feature of a blueprint.
+func (s *Service) Compile(spec *blueprint.Blueprint) (*Feature, error) {
+	app, err := s.App(spec.App)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := engine.Compile(spec, app.Catalog())
+	if err != nil {
+		return nil, err
+	}
+	unsaved := features.Feature{Title: spec.Title, App: spec.App, Content: features.Content{Spec: spec, Site: app.Site}}
+	return &Feature{Feature: unsaved, Plan: plan, app: app, service: s}, nil
+}
+
+// Catalog is that of the feature's app.
+func (f *Feature) Catalog() *blueprint.Catalog { return f.app.Catalog() }
+
+// Placed lists, in the owner's order, the features of an app that appear in one place of one page.
+func (s *Service) Placed(ctx context.Context, app, place string, page view.Page) ([]*Feature, error) {
+	all, err := s.features.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var placed []*Feature
+	for _, saved := range all {
+		if saved.Hidden || saved.Archived || saved.App != app {
+			continue
+		}
+		// One that cannot load has no place; the owner's list still has it, and opening it there says why.
+		if feature, err := s.load(saved); err == nil && feature.appearsIn(ctx, place, page) {
+			placed = append(placed, feature)
+		}
+	}
+	return placed, nil
+}
+
+func (f *Feature) appearsIn(ctx context.Context, place string, page view.Page) bool {
+	if !slices.Contains(f.Plan.Places(), place) {
+		return false
+	}
+	if f.Spec.When == "" {
+		return true
+	}
+	look := Look{Place: place, Page: page}
+	input, err := f.input(ctx, look)
+	if err != nil {
+		return false
+	}
+	reading, err := f.app.Read(ctx, f.need(look))
+	if err == nil && (reading.Progress != nil || time.Since(reading.AsOf) > staleAfter) {
+		// Until it is placed nobody watches it, so nothing else would fetch what its condition reads.
+		_ = f.app.Sync(ctx, f.need(look), connectors.Watch)
+		reading, err = f.app.Read(ctx, f.need(look))
+	}
+	if err != nil {
+		return false
+	}
+	input.Snapshot = reading.Snapshot
+	return f.Plan.Applies(ctx, input)
+}

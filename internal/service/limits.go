@@ -1,0 +1,16 @@
+package service
+
+import "time"
+
+const (
+	// staleAfter is the age at which a view says that its data is old. An open view is checked every few seconds.
+	staleAfter = 90 * time.Second
+	// patience is how long a refresh may hold back a view that the cache could already give.
+	patience = 15 * time.Second
+	// progressEvery is how often a refresh reports how far it is.
+	progressEvery = 500 * time.Millisecond
+	// maxDemandRounds bounds one evaluation while other processes keep changing the cache.
+	maxDemandRounds = 3
+	// maxIntents bounds the edits of one draft; each is checked against a view of its own.
+	maxIntents = 500
+)

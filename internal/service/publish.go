@@ -1,0 +1,81 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"graft/blueprint"
+	"graft/internal/features"
+)
+
+// Publication is a blueprint to save: a new feature, or the revision after Base of the feature ID.
+type Publication struct {
+	// Document is the whole blueprint. Without it, Edits are made to revision Base.
+	Document []byte
+	Edits    []features.Edit
+	ID       string
+	Base     int
+	Note     string
+	DryRun   bool
+	// Look and Refresh say how to try it out.
+	Look    Look
+	Refresh Refresh
+}
+
+// Publish checks a blueprint, tries it on the app's data and, unless that fails, saves it.
+func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight, error) {
+	var previous features.Content
+	if p.ID != "" {
+		current, err := s.features.Get(ctx, p.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		if current.Revision != p.Base {
+			return nil, nil, &features.ConflictError{ID: p.ID, Base: p.Base, Current: current.Revision}
+		}
+		previous = current.Content
+	}
+	feature, err := s.draftOf(p, previous.Spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := feature.checkRefs(ctx, previous, p.Refresh); err != nil {
+		return nil, nil, err
+	}
+	p.Look.Strict, p.Look.Warn = true, true
+	sight, err := feature.Show(ctx, p.Look, p.Refresh)
+	if err != nil || p.DryRun {
+		return feature, sight, err
+	}
+	if p.ID == "" {
+		feature.Feature, err = s.features.Create(ctx, feature.Content, cmp.Or(p.Note, "Published"))
+	} else {
+		feature.Feature, err = s.features.Revise(ctx, p.ID, p.Base, feature.Content, cmp.Or(p.Note, "Revised"))
+	}
+	return feature, sight, err
+}
+
+func (s *Service) draftOf(p Publication, previous *blueprint.Blueprint) (*Feature, error) {
+	if p.Document != nil {
+		return s.Draft(p.Document)
+	}
+	edited, err := features.Apply(previous, p.Edits)
+	if err != nil {
+		return nil, err
+	}
+	return s.Draft(edited)
+}
+
+// Rename saves a revision that differs only in its title.
+func (s *Service) Rename(ctx context.Context, id, title string) (features.Feature, error) {
+	saved, err := s.features.Get(ctx, id)
+	if err != nil {
+		return saved, err
+	}
+	saved.Spec.Title = title
+	if _, err := s.Draft(saved.Spec.JSON()); err != nil {
+		return saved, fmt.Errorf("cannot rename %s: %w", id, err)
+	}
+	return s.features.Revise(ctx, id, saved.Revision, saved.Content, "Renamed")
+}

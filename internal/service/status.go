@@ -1,0 +1,45 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"graft/connectors"
+)
+
+// Status is the state of the connection to the main app.
+type Status struct {
+	App       string `json:"app"`
+	Connected bool   `json:"connected"`
+	Account   string `json:"account,omitempty"`
+	Link      string `json:"link,omitempty"`
+	Sample    bool   `json:"sample,omitempty"`
+	// Zone and Locale are the app user's, once known.
+	Zone   string     `json:"zone,omitempty"`
+	Locale string     `json:"locale,omitempty"`
+	AsOf   *time.Time `json:"as_of,omitempty"`
+	// Trouble is what to do before Graft can read, or why the last read failed.
+	Trouble string `json:"trouble,omitempty"`
+}
+
+// Status answers from what is kept, without calling the app.
+func (s *Service) Status(ctx context.Context) Status {
+	app := s.config.Apps[0]
+	status := Status{App: app.Catalog().Title, Account: s.config.Account, Link: s.config.Link, Sample: s.config.Sample}
+	if app.Unavailable != nil {
+		status.Trouble = app.Unavailable.Error()
+		return status
+	}
+	status.Connected = true
+	reading, err := app.Read(ctx, connectors.Need{})
+	if err != nil {
+		status.Trouble = err.Error()
+		return status
+	}
+	status.Trouble, status.Locale = reading.Trouble, reading.Snapshot.Locale
+	if reading.Snapshot.Zone != nil {
+		status.Zone = reading.Snapshot.Zone.String()
+	}
+	status.AsOf = instant(reading.AsOf, time.UTC)
+	return status
+}

@@ -1,0 +1,68 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+	"graft/fixtures/blueprints"
+	"graft/internal/features"
+)
+
+// Template is a ready-made feature.
+type Template struct {
+	Name        string `json:"name"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	App         string `json:"app"`
+
+	Document []byte `json:"-"`
+}
+
+// Templates lists the ready-made features of the apps that are set up.
+func (s *Service) Templates() ([]Template, error) {
+	files, err := fs.Glob(blueprints.Templates, "templates/*.json")
+	if err != nil {
+		return nil, err
+	}
+	templates := []Template{}
+	for _, file := range files {
+		template := Template{Name: strings.TrimSuffix(path.Base(file), ".json")}
+		if template.Document, err = blueprints.Templates.ReadFile(file); err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(template.Document, &template); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		if app, err := s.App(template.App); err == nil && app.Unavailable == nil {
+			templates = append(templates, template)
+		}
+	}
+	return templates, nil
+}
+
+// AddTemplate saves a template as a new feature. It does not call the app.
+func (s *Service) AddTemplate(ctx context.Context, name string) (features.Feature, error) {
+	templates, err := s.Templates()
+	if err != nil {
+		return features.Feature{}, err
+	}
+	names := make([]string, len(templates))
+	for i, template := range templates {
+		names[i] = template.Name
+	}
+	i := slices.Index(names, name)
+	if i < 0 {
+		return features.Feature{}, fmt.Errorf("no app that is set up has the template %q; %s", name, blueprint.Suggest(name, names))
+	}
+	feature, err := s.Draft(templates[i].Document)
+	if err != nil {
+		return features.Feature{}, err
+	}
+	return s.features.Create(ctx, feature.Content, "Added from a template")
+}

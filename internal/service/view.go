@@ -1,0 +1,121 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"slices"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/table"
+	"graft/engine/view"
+)
+
+// Look is who looks at a feature, where, and at how much of it. Its fields are engine.Input's.
+type Look struct {
+	Place  string
+	Page   view.Page
+	Viewer view.Viewer
+	Cards  []int64
+	Only   string
+	Limit  int
+	Strict bool
+	Warn   bool
+}
+
+// AllRows is the Limit that leaves nothing out.
+const AllRows = -1
+
+// Sight is the answer to a look.
+type Sight struct {
+	view.View
+	// Doubts are what is probably a mistake in the blueprint, if the look asked to be warned.
+	Doubts  blueprint.Problems `json:"-"`
+	Timings Timings            `json:"timings"`
+
+	input engine.Input
+	need  connectors.Need
+}
+
+// Timings is where a look's time went. It is not part of the view.
+type Timings struct {
+	SyncMS     float64 `json:"sync_ms"`
+	EvaluateMS float64 `json:"evaluate_ms"`
+}
+
+// Whole says that no widget is waiting for data.
+func (s *Sight) Whole() bool {
+	return !slices.ContainsFunc(s.Widgets, func(w view.Widget) bool { return w.State == view.Loading })
+}
+
+// View answers at once from the cache, without calling the app.
+func (f *Feature) View(ctx context.Context, look Look) (*Sight, error) { return f.evaluate(ctx, look) }
+
+// evaluate reads again for as long as evaluating reveals details that the reading lacked.
+func (f *Feature) evaluate(ctx context.Context, look Look) (*Sight, error) {
+	input, err := f.input(ctx, look)
+	if err != nil {
+		return nil, err
+	}
+	sight := &Sight{input: input, need: f.need(look)}
+	for round, version := 0, ""; ; round++ {
+		reading, err := f.app.Read(ctx, sight.need)
+		if err != nil {
+			return nil, err
+		}
+		asked := sight.need.Demand
+		if round == 0 || reading.Version != version {
+			if err := sight.evaluate(ctx, f.Plan, reading.Snapshot); err != nil {
+				return nil, err
+			}
+		}
+		if version = reading.Version; sameDemand(asked, sight.need.Demand) || round == maxDemandRounds {
+			sight.date(reading)
+			return sight, nil
+		}
+	}
+}
+
+func (f *Feature) need(look Look) connectors.Need {
+	return connectors.Need{Fields: f.Plan.Fields(), Page: look.Page, PageOnly: f.Plan.PageOnly()}
+}
+
+func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
+	if f.app.Unavailable != nil {
+		return engine.Input{}, f.app.Unavailable
+	}
+	return engine.Input{
+		Now: f.service.viewTime(), Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards,
+		Only: look.Only, Limit: look.Limit, Strict: look.Strict, Warn: look.Warn,
+	}, ctx.Err()
+}
+
+func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot) error {
+	started := time.Now()
+	s.input.Snapshot = snapshot
+	output, err := plan.Evaluate(ctx, s.input)
+	s.View, s.Doubts, s.need.Demand = output.View, output.Warnings, output.Demand
+	s.Timings.EvaluateMS = milliseconds(time.Since(started))
+	return err
+}
+
+func (s *Sight) date(reading *connectors.Reading) {
+	zone := cmp.Or(reading.Snapshot.Zone, time.UTC)
+	s.AsOf, s.DetailsAsOf = instant(reading.AsOf, zone), instant(reading.DetailsAsOf, zone)
+	s.Trouble, s.Progress = reading.Trouble, reading.Progress
+	s.Stale = s.AsOf != nil && time.Since(reading.AsOf) > staleAfter
+}
+
+func sameDemand(a, b table.Demand) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
+
+func instant(t time.Time, zone *time.Location) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return new(t.Truncate(time.Second).In(zone))
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

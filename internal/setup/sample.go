@@ -1,0 +1,56 @@
+package setup
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"graft/connectors/kanboard"
+	"graft/fixtures/standin"
+	"graft/fixtures/standin/site"
+)
+
+// Sample is a seeded Kanboard that runs inside the process.
+type Sample struct {
+	// Tasks is its size; zero means the default.
+	Tasks int
+	// Forget keeps confirmed changes in memory only.
+	Forget bool
+}
+
+// The address is never dialled. It is the preview's, so that links to tasks lead somewhere.
+var sampleAccount = kanboard.Account{URL: "http://127.0.0.1:8461/", User: standin.User, Token: standin.Token}
+
+func (s *Sample) home(below string) string {
+	if s.Tasks == 0 {
+		return filepath.Join(below, "sample")
+	}
+	return filepath.Join(below, fmt.Sprint("sample-", s.Tasks))
+}
+
+// server seeds the data around the moment of its first use, so that every later process finds the same tasks.
+func (s *Sample) server(ctx context.Context, db *sql.DB, home string, viewTime time.Time) (*standin.Server, error) {
+	if viewTime.IsZero() {
+		viewTime = time.Now()
+	}
+	seeded, err := firstUse(ctx, db, viewTime)
+	if err != nil {
+		return nil, err
+	}
+	options := standin.Options{AutoLogin: true, Data: func(time.Time) *site.Site { return standin.Sample(s.Tasks)(seeded) }}
+	if !s.Forget {
+		options.Journal = filepath.Join(home, "changes.jsonl")
+	}
+	return standin.New(options), nil
+}
+
+func firstUse(ctx context.Context, db *sql.DB, now time.Time) (time.Time, error) {
+	if _, err := db.ExecContext(ctx, "INSERT OR IGNORE INTO settings (name, value) VALUES ('sample_seeded', ?)", fmt.Sprint(now.Unix())); err != nil {
+		return time.Time{}, err
+	}
+	var seconds int64
+	err := db.QueryRowContext(ctx, "SELECT value FROM settings WHERE name = 'sample_seeded'").Scan(&seconds)
+	return time.Unix(seconds, 0).UTC(), err
+}

@@ -1,0 +1,110 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"graft/connectors/kanboard"
+)
+
+const accountFile = "account.json"
+
+// FromEnvironment gives what `graft connect` saved, overridden by the GRAFT_ variables.
+func FromEnvironment() (Options, error) {
+	home, err := homeFolder()
+	if err != nil {
+		return Options{}, err
+	}
+	options := Options{Home: home, HermesHome: setting("HERMES_HOME"), HermesOwner: SplitList(setting("HERMES_OWNER"))}
+	saved, err := loadAccount(home)
+	options.Unconnected = err
+	options.Account = Override(saved, kanboard.Account{
+		URL: setting("KANBOARD_URL"), User: setting("KANBOARD_USER"), Token: setting("KANBOARD_TOKEN"),
+		AuthHeader: setting("KANBOARD_AUTH_HEADER"), CAFile: setting("KANBOARD_CA_FILE"),
+		DoneColumns: SplitList(setting("KANBOARD_DONE_COLUMNS")),
+	})
+	return options, nil
+}
+
+func setting(name string) string { return strings.TrimSpace(os.Getenv("GRAFT_" + name)) }
+
+// SplitList reads names that are separated by commas.
+func SplitList(text string) []string {
+	var names []string
+	for name := range strings.SplitSeq(text, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func homeFolder() (string, error) {
+	if home := setting("HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("set GRAFT_HOME to a folder for Graft's data: %w", err)
+	}
+	return filepath.Join(config, "graft"), nil
+}
+
+// Override puts what is given over a saved account. A token stays with the address and the user that it was saved for.
+func Override(saved, given kanboard.Account) kanboard.Account {
+	if given.URL != "" && !sameAddress(saved.URL, given.URL) {
+		saved = kanboard.Account{User: saved.User}
+	}
+	if given.User != "" && given.User != saved.User {
+		saved.Token = ""
+	}
+	if given.DoneColumns == nil {
+		given.DoneColumns = saved.DoneColumns
+	}
+	return kanboard.Account{
+		URL: cmp.Or(given.URL, saved.URL), User: cmp.Or(given.User, saved.User), Token: cmp.Or(given.Token, saved.Token),
+		AuthHeader: cmp.Or(given.AuthHeader, saved.AuthHeader), CAFile: cmp.Or(given.CAFile, saved.CAFile), DoneColumns: given.DoneColumns,
+	}
+}
+
+func sameAddress(a, b string) bool {
+	first, firstErr := kanboard.BaseURL(a)
+	second, secondErr := kanboard.BaseURL(b)
+	return firstErr == nil && secondErr == nil && first.String() == second.String()
+}
+
+func loadAccount(home string) (kanboard.Account, error) {
+	var account kanboard.Account
+	path := filepath.Join(home, accountFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return account, nil
+	}
+	if err != nil {
+		return account, err
+	}
+	// The decoder's own message could quote the token.
+	if json.Unmarshal(data, &account) != nil {
+		return kanboard.Account{}, fmt.Errorf("%s is damaged; run `graft connect` to write it again", path)
+	}
+	return account, nil
+}
+
+// SaveAccount writes the account, token included, to a new file that only its owner can read.
+func SaveAccount(home string, account kanboard.Account) (string, error) {
+	data, err := json.MarshalIndent(account, "", "  ")
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(home, accountFile)
+	return path, atomic.WriteFile(path, bytes.NewReader(data))
+}

@@ -1,0 +1,143 @@
+package text
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/number"
+
+	"graft/engine/view"
+)
+
+const minuteLayout = "2006-01-02 15:04"
+
+var english = message.NewPrinter(language.English)
+
+// plain writes a value in full, as a spreadsheet should get it. A missing one is empty.
+func plain(value any, field view.Field) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case string:
+		if at, err := time.Parse(time.RFC3339, value); err == nil && field.Kind == "time" {
+			return at.Format(time.DateTime)
+		}
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case view.Ref:
+		return value.Name
+	case []any:
+		items := make([]string, len(value))
+		for i, item := range value {
+			items[i] = plain(item, field)
+		}
+		return strings.Join(items, ", ")
+	case map[string]string:
+		var pairs []string
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			pairs = append(pairs, key+": "+value[key])
+		}
+		return strings.Join(pairs, ", ")
+	default:
+		return fmt.Sprint(value)
+	}
+}
+
+// readable writes a value in its field's format, for a person.
+func readable(value any, field view.Field) string {
+	switch value := value.(type) {
+	case nil:
+		return "–"
+	case bool:
+		return map[bool]string{true: "yes", false: "no"}[value]
+	case float64:
+		return readableNumber(value, field)
+	case string:
+		if at, err := time.Parse(time.RFC3339, value); err == nil && field.Kind == "time" {
+			return readableTime(at, field.Format)
+		}
+		if day, err := time.Parse(time.DateOnly, value); err == nil && field.Unit == "month" {
+			return day.Format("2006-01")
+		}
+	}
+	return plain(value, field)
+}
+
+func readableNumber(n float64, field view.Field) string {
+	decimal := func(n float64, digits int) string {
+		return english.Sprint(number.Decimal(n, number.MaxFractionDigits(digits)))
+	}
+	switch format, currency, _ := strings.Cut(field.Format, ":"); format {
+	case "id":
+		return "#" + plain(n, field)
+	case "integer":
+		return decimal(n, 0)
+	case "percent", "progress":
+		return decimal(n*100, 1) + "%"
+	case "hours":
+		return decimal(n, 2) + " h"
+	case "days":
+		return decimal(n, 1) + " d"
+	case "bytes":
+		return decimal(n, 0) + " B"
+	case "duration":
+		return (time.Duration(n) * time.Second).String()
+	case "money":
+		return decimal(n, 2) + " " + currency
+	default:
+		return decimal(n, 2)
+	}
+}
+
+func readableTime(at time.Time, format string) string {
+	switch {
+	case format == "time":
+		return at.Format("15:04")
+	case format == "date", at.Hour() == 0 && at.Minute() == 0:
+		return at.Format(time.DateOnly)
+	default:
+		return at.Format(minuteLayout)
+	}
+}
+
+// cells writes one row, telling apart records that share a name.
+func cells(fields []view.Field, row view.Row, mark view.Mark, write func(any, view.Field) string) []string {
+	written := make([]string, len(fields))
+	for i, field := range fields {
+		if written[i] = mark.Labels[field.Name]; written[i] == "" {
+			written[i] = write(row[field.Name], field)
+		}
+	}
+	return written
+}
+
+func markAt(marks []view.Mark, row int) view.Mark {
+	if row < len(marks) {
+		return marks[row]
+	}
+	return view.Mark{}
+}
+
+func labels(fields []view.Field) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Label
+	}
+	return names
+}
+
+// recordFields leads with the id where rows are records and do not show it.
+func recordFields(w view.Widget) []view.Field {
+	shown := slices.ContainsFunc(w.Fields, func(field view.Field) bool { return field.Name == "id" })
+	if shown || len(w.Rows) == 0 || w.Rows[0]["id"] == nil {
+		return w.Fields
+	}
+	return append([]view.Field{{Name: "id", Label: "ID", Kind: "number", Format: "id"}}, w.Fields...)
+}

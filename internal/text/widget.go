@@ -1,0 +1,101 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"graft/engine/view"
+)
+
+// layWidget writes any widget from its fields and rows, so a new type has a text form from the start.
+func layWidget(out document, w view.Widget) {
+	if w.Supplied != "" {
+		out.paragraph("Rows supplied by the agent, as of " + w.Supplied + ".")
+	}
+	body, isProse := w.Body.(view.TextBody)
+	switch {
+	case w.State == view.Loading:
+		out.paragraph("Still being read.")
+	case w.State == view.Failed:
+		out.paragraph("Error: " + w.Message)
+	case isProse && len(body.Nodes) > 0:
+		out.prose(body.Nodes, func(n view.Node) string {
+			return cells(w.Fields, w.Rows[n.Row], markAt(w.Marks, n.Row), readable)[n.Field]
+		})
+	case len(w.Rows) == 0:
+		out.paragraph(cmp.Or(w.Message, "Nothing to show."))
+	default:
+		out.grid(gridOf(w))
+		if len(w.Rows) < w.Total {
+			out.paragraph(fmt.Sprintf("Rows %d to %d of %d.", w.Offset+1, w.Offset+len(w.Rows), w.Total))
+		}
+	}
+}
+
+func gridOf(w view.Widget) Grid {
+	fields := recordFields(w)
+	grid := Grid{Rows: [][]string{labels(fields)}, Right: map[int]bool{}}
+	for i, field := range fields {
+		grid.Right[i] = field.Kind == "number"
+	}
+	table, _ := w.Body.(view.TableBody)
+	groupEnds := map[int]view.Group{}
+	end := 0
+	for _, group := range table.Groups {
+		end += group.Shown
+		groupEnds[end] = group
+	}
+	for i, row := range w.Rows {
+		grid.Rows = append(grid.Rows, cells(fields, row, markAt(w.Marks, i), readable))
+		if table.Children != nil {
+			grid.addChildren(table.Children, i, len(fields)-len(w.Fields))
+		}
+		if group, ends := groupEnds[i+1]; ends {
+			grid.addTotals("Subtotal", fields, group.Totals, table.TotalFields)
+		}
+	}
+	grid.addTotals("Total", fields, table.Totals, table.TotalFields)
+	if pivot, ok := w.Body.(view.PivotBody); ok {
+		grid.addTotals("Total", fields, pivot.Totals, nil)
+	}
+	return grid
+}
+
+func (g *Grid) addChildren(children *view.Children, parent, column int) {
+	add := func(text string) {
+		row := make([]string, len(g.Rows[0]))
+		row[column] = "↳ " + text
+		g.Rows = append(g.Rows, row)
+	}
+	brood := children.Of[parent]
+	for i, row := range brood.Rows {
+		add(strings.Join(cells(children.Fields, row, markAt(brood.Marks, i), readable), " · "))
+	}
+	if left := brood.Total - len(brood.Rows); left > 0 && len(brood.Rows) > 0 {
+		add(fmt.Sprintf("and %d more", left))
+	}
+}
+
+func (g *Grid) addTotals(label string, fields []view.Field, totals view.Row, described []view.Total) {
+	if len(totals) == 0 {
+		return
+	}
+	row := make([]string, len(fields))
+	for i, field := range fields {
+		value, totalled := totals[field.Name]
+		at := slices.IndexFunc(described, func(total view.Total) bool { return total.Field.Name == field.Name })
+		switch {
+		case !totalled:
+		case at < 0:
+			row[i] = readable(value, field)
+		case described[at].Op == "sum":
+			row[i] = readable(value, described[at].Field)
+		default:
+			row[i] = described[at].Op + " " + readable(value, described[at].Field)
+		}
+	}
+	row[0] = strings.TrimSpace(label + " " + row[0])
+	g.Rows = append(g.Rows, row)
+}

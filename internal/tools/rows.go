@@ -1,0 +1,89 @@
+package tools
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+	"graft/engine/view"
+	"graft/internal/service"
+	"graft/internal/text"
+)
+
+// pageOf gives a widget's first rows, and where the next page starts.
+func pageOf(w view.Widget, kept int) reply {
+	if w.State != view.Ready {
+		return reply{"message": w.Message}
+	}
+	rows := w.Rows[:min(kept, len(w.Rows))]
+	page := reply{"rows": clipRows(rows), "total": w.Total, "next_offset": nil}
+	if next := w.Offset + len(rows); next < w.Total {
+		page["next_offset"] = next
+	}
+	if table, ok := w.Body.(view.TableBody); ok && len(table.Totals) > 0 {
+		page["totals"] = table.Totals
+	}
+	return page
+}
+
+func clipRows(rows []view.Row) []view.Row {
+	clipped := make([]view.Row, len(rows))
+	for i, row := range rows {
+		clipped[i] = view.Row{}
+		for name, value := range row {
+			clipped[i][name] = clipValue(value)
+		}
+	}
+	return clipped
+}
+
+func clipValue(value any) any {
+	switch value := value.(type) {
+	case string:
+		return clip(value, maxText)
+	case view.Ref:
+		return view.Ref{ID: value.ID, Name: clip(value.Name, maxText)}
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = clipValue(item)
+		}
+		return items
+	default:
+		return value
+	}
+}
+
+// withAge adds how old a reply's data is, and anything that keeps it from being current and whole.
+// "about_data" sorts first, so that the reply leads with it.
+func withAge(r reply, sight *service.Sight) reply {
+	r["as_of"] = sight.AsOf
+	if notice := caveats(sight); notice != "" {
+		r["about_data"] = notice
+	}
+	return r
+}
+
+func caveats(sight *service.Sight) string {
+	return clip(strings.Join(text.Caveats(sight.View), " "), maxText)
+}
+
+// queryDoubts leaves out what concerns the table that the tool itself added.
+func queryDoubts(sight *service.Sight) blueprint.Problems {
+	return slices.DeleteFunc(sight.Doubts, func(p blueprint.Problem) bool { return strings.HasPrefix(p.Path, "/widgets") })
+}
+
+// moveProblems points problems at the argument that a part of a made-up blueprint or proposal came from.
+func moveProblems(err error, from, to string) error {
+	problems, ok := errors.AsType[blueprint.Problems](err)
+	if !ok {
+		return err
+	}
+	for i, problem := range problems {
+		if rest, moved := strings.CutPrefix(problem.Path, from); moved {
+			problems[i].Path = to + rest
+		}
+	}
+	return problems
+}
