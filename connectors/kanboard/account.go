@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strings"
+	"slices"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -44,17 +44,15 @@ func (a Account) validate() error {
 	}
 }
 
+func (a Account) doneColumns() []string {
+	if len(a.DoneColumns) == 0 {
+		return []string{"Done"}
+	}
+	return a.DoneColumns
+}
+
 func (a Account) isDone(column string) bool {
-	names := a.DoneColumns
-	if len(names) == 0 {
-		names = []string{"Done"}
-	}
-	for _, name := range names {
-		if strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(column)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.doneColumns(), func(name string) bool { return stageKey(name) == stageKey(column) })
 }
 
 func (a Account) transport() (http.RoundTripper, error) {

@@ -2,15 +2,14 @@
 package kanboard
 
 import (
-	"context"
 	"database/sql"
-	"errors"
 	"net/http"
 	"net/url"
 	"time"
 
 	"graft/blueprint"
-	"graft/connectors"
+	"graft/connectors/cache"
+"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 )
 
@@ -36,7 +35,8 @@ type Connector struct {
 	transport http.RoundTripper
 	client    *rpc.Client
 	catalog   *blueprint.Catalog
-	now       func() time.Time
+	mirror *mirror.Mirror
+	snapshots cache.Snapshots
 }
 
 // Open checks the account's form. It makes no request.
@@ -49,9 +49,9 @@ func Open(options Options) (*Connector, error) {
 	if err := account.validate(); err != nil {
 		return nil, err
 	}
-	c := &Connector{account: account, base: base, transport: options.Transport, catalog: Catalog(), now: options.Now}
-	if c.now == nil {
-		c.now = time.Now
+	c := &Connector{account: account, base: base, transport: options.Transport, catalog: Catalog()}
+	if options.Now == nil {
+		options.Now = time.Now
 	}
 	if c.transport == nil {
 		if c.transport, err = account.transport(); err != nil {
@@ -62,6 +62,7 @@ func Open(options Options) (*Connector, error) {
 		Base: base, User: account.User, Token: account.Token, AuthHeader: account.AuthHeader,
 		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir,
 	})
+	c.mirror = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, options.Now)
 	return c, nil
 }
 
@@ -83,59 +84,3 @@ func (c *Connector) Transport() http.RoundTripper { return c.transport }
 // Client calls the API as the account's user.
 func (c *Connector) Client() *rpc.Client { return c.client }
 
-// Read implements connectors.Source.
-func (c *Connector) Read(context.Context, connectors.Need) (*connectors.Reading, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Sync implements connectors.Source.
-func (c *Connector) Sync(context.Context, connectors.Need, connectors.Freshness) error {
-	return errors.ErrUnsupported
-}
-
-// Written says that a task in these projects may just have changed, so that the next Sync in any process reads it again.
-func (c *Connector) Written(task int64, projects ...int64) error { return nil }
-
-// Identity is who the account's user is.
-func (c *Connector) Identity(ctx context.Context) (Identity, error) {
-	return c.identify(ctx, c.client.Read)
-}
-
-// Check tries the credentials once, even if they were refused before.
-func (c *Connector) Check(ctx context.Context) (Identity, error) {
-	return c.identify(ctx, c.client.Retry)
-}
-
-func (c *Connector) identify(ctx context.Context, read func(context.Context, ...rpc.Call) error) (Identity, error) {
-	var p profile
-	if err := read(ctx, p.calls()...); err != nil {
-		return Identity{}, err
-	}
-	return p.identity()
-}
-
-// Finding is one result of Diagnose.
-type Finding struct {
-	Level   Level  `json:"level"`
-	Subject string `json:"subject"`
-	Message string `json:"message"`
-	Advice  string `json:"advice,omitempty"`
-}
-
-// Level is how much a finding matters.
-type Level string
-
-// The levels.
-const (
-	Fine    Level = "ok"
-	Warning Level = "warning"
-	Failure Level = "failure"
-)
-
-// Diagnose tries the account and says what is wrong.
-func (c *Connector) Diagnose(ctx context.Context) []Finding {
-	if _, err := c.Check(ctx); err != nil {
-		return []Finding{{Level: Failure, Subject: "Login", Message: err.Error()}}
-	}
-	return []Finding{{Level: Fine, Subject: "Login", Message: c.Name()}}
-}

@@ -2,13 +2,15 @@ package kanboard
 
 import (
 	"cmp"
-	"errors"
+	"context"
+"errors"
 	"fmt"
 	"strings"
 	"time"
 	_ "time/tzdata" // the user's zone must load on any machine
 
-	"graft/connectors/kanboard/rpc"
+	"graft/connectors"
+"graft/connectors/kanboard/mirror"
 )
 
 // Identity is the account's user as Kanboard knows them.
@@ -21,24 +23,28 @@ type Identity struct {
 	Locale string
 }
 
-// profile is what is kept of the user. It has no field for the token that getMe also returns.
-type profile struct {
-	Me struct {
-		ID        rpc.Int  `json:"id"`
-		Username  rpc.Text `json:"username"`
-		Name      rpc.Text `json:"name"`
-		Language  rpc.Text `json:"language"`
-		Role      rpc.Text `json:"role"`
-		TwoFactor rpc.Flag `json:"twofactor_activated"`
+// Identity answers from what is kept, and asks Kanboard only when nothing is.
+func (c *Connector) Identity(ctx context.Context) (Identity, error) {
+	kept := c.mirror.Copy(mirror.Wants{})
+	if !kept.Whole {
+		if err := c.mirror.Sync(ctx, mirror.Wants{}, connectors.Recent); err != nil {
+			return Identity{}, err
+		}
+		kept = c.mirror.Copy(mirror.Wants{})
 	}
-	Zone rpc.Text
+	return identityOf(kept.Profile)
 }
 
-func (p *profile) calls() []rpc.Call {
-	return []rpc.Call{{Method: "getMe", Result: &p.Me}, {Method: "getTimezone", Result: &p.Zone}}
+// Check tries the credentials once, even if they were refused before.
+func (c *Connector) Check(ctx context.Context) (Identity, error) {
+	var profile mirror.Profile
+	if err := c.client.Retry(ctx, profile.Calls()...); err != nil {
+		return Identity{}, err
+	}
+	return identityOf(profile)
 }
 
-func (p *profile) identity() (Identity, error) {
+func identityOf(p mirror.Profile) (Identity, error) {
 	if p.Me.ID == 0 {
 		return Identity{}, errors.New("the server did not say who the user is, as Kanboard would; check the address")
 	}

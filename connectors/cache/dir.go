@@ -1,0 +1,96 @@
+// Package cache keeps what was read from an app on disk, for any number of processes.
+// Any file may vanish or be damaged at any time; it then reads as absent.
+package cache
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Dir is a folder of files, each headed by its checksum and length.
+type Dir string
+
+// Seal is a file's head. It differs when the contents do.
+type Seal [8]byte
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func sealOf(data []byte) (seal Seal) {
+	binary.LittleEndian.PutUint32(seal[:4], crc32.Checksum(data, castagnoli))
+	binary.LittleEndian.PutUint32(seal[4:], uint32(len(data)))
+	return seal
+}
+
+// Digest is a short name for data.
+func Digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:10])
+}
+
+func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
+
+// Sub is a folder within d.
+func (d Dir) Sub(name string) Dir { return Dir(d.path(name)) }
+
+// Save replaces a file atomically. Only its owner may read it.
+func (d Dir) Save(name string, data []byte) error {
+	seal := sealOf(data)
+	err := os.MkdirAll(string(d), 0o700)
+	if err == nil {
+		err = atomic.WriteFile(d.path(name), io.MultiReader(bytes.NewReader(seal[:]), bytes.NewReader(data)))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write Graft's cache: %w", err)
+	}
+	return nil
+}
+
+// Put saves data under its digest, unless it is there already.
+func (d Dir) Put(data []byte) (name string, err error) {
+	name = Digest(data)
+	if _, ok := d.Load(name); ok {
+		return name, nil
+	}
+	return name, d.Save(name, data)
+}
+
+// Load returns a file if it is whole.
+func (d Dir) Load(name string) (data []byte, ok bool) {
+	file, err := os.ReadFile(d.path(name))
+	if err != nil || len(file) < len(Seal{}) {
+		return nil, false
+	}
+	data = file[len(Seal{}):]
+	return data, Seal(file) == sealOf(data)
+}
+
+// Seal reads only a file's head, to learn cheaply whether it changed. An absent file's is zero.
+func (d Dir) Seal(name string) (seal Seal) {
+	if file, err := os.Open(d.path(name)); err == nil {
+		defer file.Close()
+		_, _ = io.ReadFull(file, seal[:])
+	}
+	return seal
+}
+
+// Names lists the files.
+func (d Dir) Names() []string {
+	entries, _ := os.ReadDir(string(d)) // no folder, no files
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// Remove deletes a file if it can. One that stays only takes up room.
+func (d Dir) Remove(name string) { _ = os.Remove(d.path(name)) }

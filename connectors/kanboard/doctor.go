@@ -1,0 +1,112 @@
+package kanboard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"graft/connectors"
+	"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/rpc"
+)
+
+// Finding is one result of Diagnose.
+type Finding struct {
+	Level   Level  `json:"level"`
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	Advice  string `json:"advice,omitempty"`
+}
+
+// Level is how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	Fine    Level = "ok"
+	Warning Level = "warning"
+	Failure Level = "failure"
+)
+
+// Diagnose tries the account once, even if it was refused before, and then looks at what a view would meet.
+func (c *Connector) Diagnose(ctx context.Context) []Finding {
+	var profile mirror.Profile
+	var version rpc.Text
+	if err := c.client.Retry(ctx, append(profile.Calls(), rpc.Call{Method: "getVersion", Result: &version})...); err != nil {
+		return []Finding{failureFinding(err)}
+	}
+	user, err := identityOf(profile)
+	if err != nil {
+		return []Finding{{Level: Failure, Subject: "Profile", Message: err.Error()}}
+	}
+	findings := []Finding{
+		{Level: Fine, Subject: "Login", Message: fmt.Sprintf("%s (%s) on Kanboard %.40s at %s", user.Name, user.Username, version, c.base)},
+		{Level: Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
+	}
+	cost, err := c.measureCost(ctx)
+	if err != nil {
+		return append(findings, failureFinding(err))
+	}
+	findings = append(findings, cost.findings(bool(profile.Me.TwoFactor))...)
+	return append(findings, c.projectFindings(ctx)...)
+}
+
+// projectFindings reads open tasks as a first view would, for a limited time.
+func (c *Connector) projectFindings(ctx context.Context) []Finding {
+	bounded, cancel := context.WithTimeout(ctx, doctorReading)
+	defer cancel()
+	wants := mirror.Wants{Parts: []mirror.Part{mirror.Tasks}}
+	if err := c.mirror.Sync(bounded, wants, connectors.Recent); err != nil && bounded.Err() == nil {
+		return []Finding{failureFinding(err)}
+	}
+	kept := c.mirror.Copy(wants)
+	findings := []Finding{projectCount(kept)}
+	for _, gap := range kept.Gaps {
+		findings = append(findings, Finding{Level: Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
+			Advice: "Views leave it out and say so. A custom role must be replaced by member, manager or viewer."})
+	}
+	if kept.Whole && len(kept.Projects) > len(kept.Gaps) {
+		findings = append(findings, c.doneFinding(ctx, kept))
+	}
+	return findings
+}
+
+func projectCount(kept *mirror.Copy) Finding {
+	finding := Finding{Level: Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", len(kept.Projects))}
+	switch {
+	case !kept.Whole:
+		finding.Message += fmt.Sprintf("; reading the rest of their tasks will take about %v", time.Duration(kept.Progress.SecondsLeft)*time.Second)
+	case len(kept.Projects) == 0:
+		finding.Level, finding.Message = Warning, "this user is a member of no active project"
+		finding.Advice = "Add the user under a project's Settings > Permissions. The API shows even an administrator only their own projects."
+	}
+	return finding
+}
+
+// doneFinding looks for a board whose last column would not count as done. It asks only of the first few that may be so.
+func (c *Connector) doneFinding(ctx context.Context, kept *mirror.Copy) Finding {
+	isDone := func(column mirror.Piece) bool { return c.account.isDone(string(column.Name + column.Title)) }
+	var lacking []string
+	asked := 0
+	for _, p := range kept.Projects {
+		if p.Tasks == nil || slices.ContainsFunc(p.Seen[mirror.Columns], isDone) || asked == doctorBoards {
+			continue
+		}
+		asked++
+		var columns []mirror.Piece
+		if err := c.client.Read(ctx, rpc.Call{Method: "getColumns", Params: rpc.Params{"project_id": p.ID}, Result: &columns}); err != nil {
+			return failureFinding(err)
+		}
+		if len(columns) > 0 && !slices.ContainsFunc(columns, isDone) {
+			lacking = append(lacking, fmt.Sprintf("%s (ends in %q)", p.Name, columns[len(columns)-1].Title))
+		}
+	}
+	names := strings.Join(c.account.doneColumns(), ", ")
+	if len(lacking) == 0 {
+		return Finding{Level: Fine, Subject: "Done columns", Message: names}
+	}
+	return Finding{Level: Warning, Subject: "Done columns", Message: "no column is named " + names + " in " + strings.Join(lacking, ", "),
+		Advice: "There, only closed tasks count as done. If a column means done, name it in graft connect."}
+}

@@ -1,0 +1,78 @@
+package kanboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"graft/connectors/kanboard/rpc"
+)
+
+var failureSubjects = map[rpc.Cause]string{
+	rpc.ErrRefused: "Login", rpc.ErrForbidden: "Permissions", rpc.ErrUnreachable: "Connection", rpc.ErrUntrusted: "Certificate",
+	rpc.ErrSlow: "Connection", rpc.ErrRedirected: "Address", rpc.ErrNotKanboard: "Address", rpc.ErrServer: "Server", rpc.ErrTooLarge: "Server",
+}
+
+// failureAdvice adds to what each error already says.
+var failureAdvice = map[rpc.Cause]string{
+	rpc.ErrRefused: "Copy the token from My profile > API and give it with your username, not your email address. With two-factor login on, " +
+		"a password does not work in its place. Each try counts as a failed login: the seventh in a row locks the account for 15 minutes.",
+	rpc.ErrNotKanboard: "Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.",
+}
+
+func failureFinding(err error) Finding {
+	var failure *rpc.Error
+	if !errors.As(err, &failure) {
+		return Finding{Level: Failure, Subject: "Graft", Message: err.Error()}
+	}
+	return Finding{Level: Failure, Subject: failureSubjects[failure.Cause], Message: err.Error(), Advice: failureAdvice[failure.Cause]}
+}
+
+// serverCost splits a request's time into what each call adds and what the request costs by itself.
+type serverCost struct {
+	call, request time.Duration
+	clockLead     time.Duration
+}
+
+// measureCost times one trivial call alone and in a batch, taking the best of a few tries of each.
+func (c *Connector) measureCost(ctx context.Context) (cost serverCost, err error) {
+	var took [2][]time.Duration
+	for range doctorTries {
+		for i, size := range []int{1, doctorBatch} {
+			timing, err := c.client.Measure(ctx, slices.Repeat([]rpc.Call{{Method: "getVersion"}}, size)...)
+			if err != nil {
+				return cost, err
+			}
+			took[i] = append(took[i], timing.Took)
+			if !timing.Date.IsZero() {
+				cost.clockLead = time.Until(timing.Date)
+			}
+		}
+	}
+	alone, batched := slices.Min(took[0]), slices.Min(took[1])
+	cost.call = max(batched-alone, 0) / (doctorBatch - 1)
+	cost.request = max(alone-cost.call, 0)
+	return cost, nil
+}
+
+func (cost serverCost) findings(twoFactor bool) []Finding {
+	speed := Finding{Level: Fine, Subject: "Cost per call",
+		Message: fmt.Sprintf("%d ms, and %d ms more per request", cost.call.Milliseconds(), cost.request.Milliseconds())}
+	switch {
+	case cost.call < costlyCall:
+	case twoFactor:
+		speed.Level, speed.Advice = Warning, "No password is hashed for this user, so the server itself is slow: check its load, and that PHP's OPcache is on."
+	default:
+		speed.Level = Warning
+		speed.Advice = "Kanboard checks a password hash on every call, even with a token. Turning on two-factor login for this user " +
+			"(My profile > Two factor authentication) skips that, and a call then takes a few milliseconds."
+	}
+	if cost.clockLead.Abs() < skewedClock {
+		return []Finding{speed}
+	}
+	return []Finding{speed, {Level: Warning, Subject: "Clock",
+		Message: fmt.Sprintf("Kanboard's clock and this machine's differ by %v", cost.clockLead.Abs().Round(time.Second)),
+		Advice:  "What is overdue follows this machine's clock. Set whichever is wrong."}}
+}

@@ -1,0 +1,173 @@
+package mirror
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"graft/connectors/cache"
+	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
+	"graft/engine/view"
+)
+
+// Copy is what is kept for one Wants at one moment. Nothing in it may be changed.
+type Copy struct {
+	Profile  Profile
+	Names    map[int64]string
+	Projects []Held // by id
+	// Whole is false until every part but the details has been read or has failed.
+	Whole bool
+	Gaps  []table.Gap
+	// Version differs whenever any of the above does.
+	Version string
+
+	AsOf, DetailsAsOf time.Time
+	Trouble           string
+	Progress          *view.Progress
+}
+
+// Held is a project with its files in hand.
+type Held struct {
+	*Content
+	// Tasks and Tags are nil when they are not wanted, or the project is left out.
+	Tasks, Tags *cache.Segment
+	Details     map[Part][]Owed
+	// Described says that the project's columns, members and so on were wanted and can be trusted.
+	Described bool
+}
+
+// Copy answers at once, without calling Kanboard.
+func (m *Mirror) Copy(w Wants) *Copy {
+	for {
+		index := m.current()
+		c := m.copyOf(index, w)
+		// A file is missing when a newer index has replaced it.
+		if c.Progress == nil || m.current() == index {
+			return c
+		}
+	}
+}
+
+func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
+	c := &Copy{Profile: index.Profile, Names: index.Names, Whole: true, Trouble: index.Trouble}
+	jobs := m.survey(index, w)
+	faults := c.assess(index, jobs)
+	c.Progress = index.progress(jobs)
+	version := []byte(index.Digest)
+	for _, p := range index.scope(w) {
+		held := Held{Content: &p.Content}
+		if fault := faults[int64(p.ID)]; fault != "" {
+			c.Gaps = append(c.Gaps, table.Gap{Name: string(p.Name), Reason: fault})
+		} else if c.Whole {
+			c.Whole = m.hold(&held, p, w)
+			c.Gaps = append(c.Gaps, held.gaps()...)
+		}
+		c.Projects = append(c.Projects, held)
+		version = fmt.Append(append(version, p.Digest...), held.unread())
+	}
+	if c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps)); !c.Whole {
+		c.AsOf, c.Progress = time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
+	}
+	return c
+}
+
+// assess works out the copy's age, and returns why each project that must be left out cannot be read.
+func (c *Copy) assess(index *Index, jobs []job) map[int64]string {
+	faults := map[int64]string{}
+	asOf, detailsAsOf := instant(math.MaxInt64), instant(math.MaxInt64)
+	for _, j := range jobs {
+		switch {
+		case j.spare || j.part == feed:
+		case j.task != 0 && j.Read != 0:
+			detailsAsOf = min(detailsAsOf, j.Read)
+		case j.task != 0:
+		case j.missing():
+			c.Whole = false
+		case j.part == Names: // without it, someone is shown by number
+		case j.Read == 0:
+			faults[j.project] = j.Fault
+		case j.project != 0 || j.part == poll:
+			asOf = min(asOf, j.Known)
+		}
+		if j.Read != 0 && j.Fault != "" && j.project != 0 && !j.spare {
+			c.Trouble = cmp.Or(c.Trouble, fmt.Sprintf("%s could not be refreshed: %s", index.Projects[j.project].Name, j.Fault))
+		}
+	}
+	if asOf == math.MaxInt64 {
+		asOf = index.Marks[me].Read
+	}
+	if c.AsOf = asOf.time(); detailsAsOf != math.MaxInt64 {
+		c.DetailsAsOf = detailsAsOf.time()
+	}
+	return faults
+}
+
+func (index *Index) progress(jobs []job) *view.Progress {
+	var progress view.Progress
+	var left time.Duration
+	for _, j := range jobs {
+		if j.spare || j.part == feed {
+			continue
+		}
+		if progress.Total++; j.missing() {
+			left += index.cost(j.part) / rpc.Parallel
+		} else {
+			progress.Done++
+		}
+	}
+	if progress.Done == progress.Total {
+		return nil
+	}
+	progress.SecondsLeft = int(math.Ceil(left.Seconds()))
+	return &progress
+}
+
+// hold takes a project's files in hand, and says whether they were all there.
+func (m *Mirror) hold(held *Held, p *Project, w Wants) bool {
+	held.Described = bool(p.Active) || w.Closed || w.Only != 0
+	if !p.wanted(Tasks, w) {
+		return true
+	}
+	held.Tasks, _ = m.segments.Get(p.Files[Tasks])
+	if w.Has(Tags) {
+		held.Tags, _ = m.segments.Get(p.Files[Tags])
+	}
+	held.Details = map[Part][]Owed{}
+	for _, part := range detailParts {
+		if w.Has(part) {
+			held.Details[part] = m.owedDetails(p, part)
+		}
+	}
+	return held.Tasks != nil && (held.Tags != nil || !w.Has(Tags))
+}
+
+// gaps names the kinds of detail that Kanboard failed to give for some task.
+func (h Held) gaps() (gaps []table.Gap) {
+	for _, part := range detailParts {
+		owed := h.Details[part]
+		for i := range owed {
+			if owed[i].Read == 0 && owed[i].Fault != "" {
+				gaps = append(gaps, table.Gap{Name: fmt.Sprintf("%s: %s of #%d", h.Name, part, owed[i].Task), Reason: owed[i].Fault})
+				break
+			}
+		}
+	}
+	return gaps
+}
+
+// unread counts the details that are not kept. A lost file changes it, and nothing in the index.
+func (h Held) unread() (n int) {
+	for _, owed := range h.Details {
+		for i := range owed {
+			if owed[i].Tried == 0 {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// Unread says that the detail has yet to be fetched.
+func (d *Detail) Unread() bool { return d.Tried == 0 }

@@ -1,0 +1,166 @@
+package mirror
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"graft/connectors/cache"
+)
+
+// Part is a kind of thing that one call reads.
+type Part string
+
+// The parts of an account.
+const (
+	me      Part = "me"
+	zone    Part = "zone"
+	poll    Part = "poll"    // the active projects and their stamps
+	archive Part = "archive" // the names of all projects
+	feed    Part = "feed"    // the latest events
+)
+
+// The parts of a project.
+const (
+	Tasks      Part = "tasks"
+	Tags       Part = "tags" // of the tasks on the board
+	Columns    Part = "columns"
+	Swimlanes  Part = "swimlanes"
+	Categories Part = "categories"
+	Members    Part = "members" // who can be given tasks
+	Names      Part = "names"   // of creators, whom tasks name only by id
+	Role       Part = "role"
+	Record     Part = "record" // of an archived project, which the poll leaves out
+)
+
+// The parts of a task, its details.
+const (
+	Subtasks Part = "subtasks"
+	Comments Part = "comments"
+	Links    Part = "links"
+	Files    Part = "files"
+	Custom   Part = "custom"
+	TaskTags Part = "task tags" // of a task that is not on the board
+)
+
+// Mark is what is known of one part's age.
+type Mark struct {
+	Read   instant `json:",omitempty"` // zero when nothing is kept
+	Tried  instant `json:",omitempty"`
+	Known  instant `json:",omitempty"` // when it was read, or a poll last gave no reason to doubt it
+	Server int64   `json:",omitempty"` // the server's clock when it was tried, in Unix seconds
+	Stamp  int64   `json:",omitempty"` // the project's, when it was tried
+	Stale  bool    `json:",omitempty"` // known to have changed since
+	Fault  string  `json:",omitempty"` // why the last try failed
+}
+
+// Marks are by part.
+type Marks map[Part]Mark
+
+func (marks Marks) spoil(parts ...Part) {
+	for _, part := range parts {
+		if mark, tried := marks[part]; tried {
+			mark.Stale = true
+			marks[part] = mark
+		}
+	}
+}
+
+// Index is the root of the copy.
+type Index struct {
+	Profile  Profile
+	Names    map[int64]string // of people, as last seen anywhere
+	Digest   string           // of the two above
+	Projects map[int64]*Project
+	Marks    Marks
+
+	ClockLead    time.Duration          // of the server's clock over this machine's
+	Costs        map[Part]time.Duration // of one call
+	Spent        budget
+	Watchers     map[string]watcher
+	Focus        int64
+	ClosedWanted instant
+	Trouble      string // why the last turn could not go on
+	TroubleAt    instant
+}
+
+// Project is all that is kept of one project.
+type Project struct {
+	Content
+	Digest string // of the content
+	Marks  Marks
+}
+
+// Content is what a snapshot is made from.
+type Content struct {
+	ProjectRecord
+	Files map[Part]string // of the tasks, the tags and each kind of detail
+	// Closed says that the tasks include the closed ones, and TasksStamp is the project's stamp when they were read.
+	Closed     bool
+	TasksStamp int64
+	// Listed has the columns, swimlanes and categories that were read as such, and Seen those that tasks are in.
+	Listed, Seen map[Part][]Piece
+	Members      []int64
+	Creators     []int64
+	Linked       []int64 // the projects that kept links lead to
+	Role         string
+}
+
+func (index *Index) project(id int64) *Project {
+	if index.Projects[id] == nil {
+		index.Projects[id] = &Project{Marks: Marks{}, Content: Content{Files: map[Part]string{}, Listed: map[Part][]Piece{}}}
+	}
+	return index.Projects[id]
+}
+
+func loadIndex(dir cache.Dir) *Index {
+	index := new(Index)
+	if data, ok := dir.Load(indexFile); ok && json.Unmarshal(data, index) == nil {
+		return index
+	}
+	return &Index{
+		Names: map[int64]string{}, Projects: map[int64]*Project{}, Marks: Marks{},
+		Costs: map[Part]time.Duration{}, Watchers: map[string]watcher{},
+	}
+}
+
+func (index *Index) save(dir cache.Dir) error {
+	index.Digest = cache.Digest(encode([]any{index.Profile, index.Names}))
+	for _, project := range index.Projects {
+		project.Digest = cache.Digest(encode(&project.Content))
+	}
+	return dir.Save(indexFile, encode(index))
+}
+
+// encode is for this package's own types, which always encode.
+func encode(value any) []byte {
+	data, _ := json.Marshal(value)
+	return data
+}
+
+func (index *Index) files() map[string]bool {
+	files := map[string]bool{}
+	for _, project := range index.Projects {
+		for _, name := range project.Files {
+			files[name] = true
+		}
+	}
+	return files
+}
+
+// serverTime is the server's clock at a moment, in Unix seconds. It may be behind, never ahead.
+func (index *Index) serverTime(now instant) int64 { return now.time().Add(index.ClockLead).Unix() }
+
+func (index *Index) cost(part Part) time.Duration {
+	if cost := index.Costs[part]; cost > 0 {
+		return cost
+	}
+	if cost := index.Costs[poll]; cost > 0 {
+		return cost
+	}
+	return assumedCallCost
+}
+
+func sortedKeys[V any](byID map[int64]V) []int64 { return slices.Sorted(maps.Keys(byID)) }

@@ -1,0 +1,65 @@
+package mirror
+
+import "time"
+
+// An open view may cost Kanboard 20 calls a minute while nothing changes: at most 9 polls and 11 other calls.
+const (
+	pollEvery = 7 * time.Second
+	// budgetWindow is a minute, and a little more for the time a request takes to arrive.
+	budgetWindow = 62 * time.Second
+	budgetCalls  = 11
+	// focusCalls of the budget are kept for the project last in focus.
+	focusCalls = 2
+	// taskCalls re-read other projects' tasks, so 30 projects take a little over five minutes.
+	taskCalls = 6
+	// sideCalls re-read everything else. They also take what the tasks leave.
+	sideCalls = 3
+)
+
+// How old something must be before the budget is spent on it.
+const (
+	focusAge = 40 * time.Second
+	taskAge  = time.Minute
+	feedAge  = time.Minute
+	sideAge  = 2 * time.Minute
+)
+
+// A lifetime is the age that rotation never lets a part reach, so one that old has had no view open on it.
+// It is read again at once, outside the budget. Lifetimes grow with the number of things that take turns.
+const (
+	minTaskLifetime     = 15 * time.Minute
+	taskLifetimeEach    = 30 * time.Second // per project
+	minSideLifetime     = 30 * time.Minute
+	sideLifetimeEach    = 5 * time.Minute // per project
+	detailLifetimeEach  = 2 * time.Minute // per detail that the view uses
+	onScreenPrecedence  = 10              // how many times sooner a project on screen gets its turn
+	recentAge           = time.Minute     // what a command or tool accepts
+	recentDetailAgeEach = time.Second     // and of details, per detail that the view uses
+	maxRecentDetailAge  = time.Hour
+)
+
+const (
+	// settleSeconds covers stamps that count whole seconds: a read this close to one may precede a second edit.
+	settleSeconds = 2
+	// An open view says again what it wants every watcherRenewal, and is forgotten after watcherLifetime.
+	watcherRenewal  = 30 * time.Second
+	watcherLifetime = 75 * time.Second
+	// focusAbsence is how long a project must be off screen for its return to count as taking the focus.
+	focusAbsence = 10 * time.Second
+	// closedLifetime is how long closed tasks go on being read after a view last wanted them.
+	closedLifetime = time.Hour
+)
+
+const (
+	// turnLength is how long a process goes on starting requests before it gives way to another.
+	turnLength = 2 * time.Second
+	// commitEvery is how often a long turn shows its progress to the others.
+	commitEvery = time.Second
+	// A request takes about requestLength, so that a write never waits long, and holds at most so many calls.
+	requestLength   = 400 * time.Millisecond
+	maxBatch        = 50
+	maxBulkyBatch   = 4
+	assumedCallCost = 100 * time.Millisecond
+	// maxRuns is how often one Sync reads a part that keeps changing.
+	maxRuns = 3
+)

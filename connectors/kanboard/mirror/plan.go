@@ -1,0 +1,109 @@
+package mirror
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// request is one call of Sync.
+type request struct {
+	Wants
+	watching bool
+	anew     bool // until everything wanted has been marked stale
+	focusing bool // until the index has been told that Focus just came on screen
+	began    instant
+	runs     map[key]int
+}
+
+// plan picks the jobs to run next, and says what the budget is once they have.
+func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
+	now := m.instant()
+	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < pollEvery {
+		return nil, index.Spent
+	}
+	jobs := m.survey(index, r.Wants)
+	details := 0
+	for _, j := range jobs {
+		if j.task != 0 {
+			details++
+		}
+	}
+	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, details) })
+	if len(due) > 0 || !r.watching || index.Trouble != "" {
+		return firstStage(due, r.Focus), index.Spent
+	}
+	return m.rotation(index, r, now)
+}
+
+// due says whether a job must run whatever the budget.
+func (r *request) due(index *Index, j job, now instant, details int) bool {
+	switch runs := r.runs[j.key]; {
+	case runs >= maxRuns:
+		return false
+	case j.missing() || index.changed(j, now):
+		return true
+	case runs > 0:
+		return false
+	case j.part == poll && index.Trouble != "":
+		return true
+	case r.watching && j.part == poll:
+		return now.since(j.Tried) >= pollEvery
+	case r.watching:
+		return now.since(j.Tried) >= j.lifetime
+	case j.Fault != "":
+		return true
+	case r.began < j.Tried && j.Tried <= now:
+		return false // another process has just read it
+	case j.task != 0:
+		return r.began.since(j.Tried) >= min(max(recentAge, time.Duration(details)*recentDetailAgeEach), maxRecentDetailAge)
+	default:
+		return r.began.since(j.Tried) >= recentAge
+	}
+}
+
+// changed says whether a part is known to differ, or was read so soon after an edit that it may have missed another.
+func (index *Index) changed(j job, now instant) bool {
+	settled := j.stamp + settleSeconds
+	return j.Stale || j.stamp > j.Stamp || j.part != feed && j.stamp != 0 && j.stamp != j.Stamp ||
+		j.stamp != 0 && j.Server < settled && settled <= index.serverTime(now)
+}
+
+// stage orders jobs so that each runs after those that may change or spare it.
+func (j job) stage() int {
+	switch {
+	case j.part == feed:
+		return 2
+	case j.project == 0:
+		return 0
+	case j.task == 0:
+		return 1
+	default:
+		return 3
+	}
+}
+
+// firstStage keeps the jobs that can run now: what is on screen first, then what is missing.
+func firstStage(jobs []job, focus int64) []job {
+	first := 3
+	for _, j := range jobs {
+		first = min(first, j.stage())
+	}
+	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
+	slices.SortStableFunc(jobs, func(a, b job) int {
+		return cmp.Or(ahead(a.project == focus, b.project == focus), ahead(a.missing(), b.missing()), ahead(a.Stale, b.Stale))
+	})
+	return jobs
+}
+
+// ahead sorts true before false.
+func ahead(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
+}

@@ -1,0 +1,164 @@
+package mirror
+
+import (
+	"slices"
+	"time"
+)
+
+// Wants is what a view needs of the copy.
+type Wants struct {
+	Only     int64  // the one project to read, with those its links lead to; 0 for all
+	Focus    int64  // the project on screen
+	Closed   bool   // closed tasks, and the tasks of archived projects
+	Archived bool   // archived projects themselves
+	Parts    []Part // of each project and of its tasks
+	Spare    []Part // of each project: read when the budget allows, and never waited for
+	// Demand has the tasks whose details are wanted, in ascending order.
+	Demand map[Part][]int64 `json:"-"`
+}
+
+// Has says whether a part is wanted.
+func (w Wants) Has(part Part) bool { return slices.Contains(w.Parts, part) }
+
+// key names one call.
+type key struct {
+	part          Part
+	project, task int64
+}
+
+// job is a call that a view depends on, whether or not it is due.
+type job struct {
+	key
+	Mark
+	stamp    int64 // the one that moves when the part changes; 0 when there is none
+	sign string // of a detail
+	lifetime time.Duration
+	spare    bool
+	rotates  bool // in the tasks' share of the budget
+}
+
+func (j job) missing() bool { return j.Tried == 0 }
+
+var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
+
+// survey lists the calls that w depends on, as far as the index can tell yet.
+func (m *Mirror) survey(index *Index, w Wants) []job {
+	var jobs []job
+	for _, part := range index.accountParts(w) {
+		jobs = append(jobs, job{key: key{part: part}, Mark: index.Marks[part], lifetime: index.lifetime(false)})
+	}
+	scope := index.scope(w)
+	for _, project := range scope {
+		jobs = m.appendProjectJobs(jobs, index, project, w)
+	}
+	if w.Has(Names) {
+		jobs = append(jobs, index.nameJobs(scope)...)
+	}
+	return append(jobs, m.detailJobs(index, scope, w)...)
+}
+
+func (index *Index) accountParts(w Wants) []Part {
+	parts := []Part{me, zone}
+	if len(w.Parts) > 0 || w.Archived || w.Focus != 0 {
+		parts = append(parts, poll)
+	}
+	only := index.Projects[w.Only]
+	elsewhere := w.Only != 0 && (only == nil || !only.Active) && index.Marks[poll].Read != 0
+	if elsewhere || w.Only == 0 && w.Archived || w.Has(Links) {
+		parts = append(parts, archive)
+	}
+	return parts
+}
+
+// scope lists the projects that w covers, by id.
+func (index *Index) scope(w Wants) []*Project {
+	ids := []int64{w.Only}
+	if w.Only == 0 {
+		ids = sortedKeys(index.Projects)
+	}
+	var scope []*Project
+	for i := 0; i < len(ids); i++ {
+		project := index.Projects[ids[i]]
+		if project == nil || w.Only == 0 && !w.Archived && !bool(project.Active) {
+			continue
+		}
+		scope = append(scope, project)
+		for _, linked := range project.Linked {
+			if w.Only != 0 && w.Has(Links) && !slices.Contains(ids, linked) {
+				ids = append(ids, linked)
+			}
+		}
+	}
+	slices.SortFunc(scope, func(a, b *Project) int { return int(a.ID - b.ID) })
+	return scope
+}
+
+// wanted says whether w reads a part of this project.
+func (p *Project) wanted(part Part, w Wants) bool {
+	switch {
+	case !w.Has(part):
+		return false
+	case part == Record:
+		return !bool(p.Active)
+	default:
+		return bool(p.Active) || w.Closed || part == Role || w.Only != 0
+	}
+}
+
+func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants) []job {
+	for _, part := range projectParts {
+		spare := !w.Has(part) && slices.Contains(w.Spare, part)
+		if !spare && !p.wanted(part, w) {
+			continue
+		}
+		j := job{key: key{part: part, project: int64(p.ID)}, Mark: p.Marks[part], spare: spare, rotates: p.rotates(part)}
+		j.lifetime = index.lifetime(j.rotates)
+		if part == Tasks || part == Tags {
+			j.stamp = int64(p.Stamp)
+			if _, whole := m.segments.Get(p.Files[part]); !whole || part == Tasks && w.Closed && !p.Closed {
+				j.Mark = j.unkept()
+			}
+		}
+		jobs = append(jobs, j)
+		if j.Read == 0 && j.Fault != "" && !spare {
+			break // the project is left out, so its other parts can wait
+		}
+	}
+	return jobs
+}
+
+// unkept is the mark of a part whose file is lost, or holds less than is wanted.
+func (mark Mark) unkept() Mark {
+	if mark.Fault == "" {
+		return Mark{}
+	}
+	mark.Read = 0
+	return mark
+}
+
+func (p *Project) rotates(part Part) bool { return bool(p.Active) && (part == Tasks || part == Tags) }
+
+func (index *Index) lifetime(rotates bool) time.Duration {
+	projects := time.Duration(len(index.Projects))
+	if rotates {
+		return max(minTaskLifetime, projects*taskLifetimeEach)
+	}
+	return max(minSideLifetime, projects*sideLifetimeEach)
+}
+
+// nameJobs asks one project at a time about each person whose name nothing else has told.
+func (index *Index) nameJobs(scope []*Project) (jobs []job) {
+	asked := map[int64]bool{0: true}
+	for _, p := range scope {
+		mark, wanted := p.Marks[Names]
+		for _, id := range append([]int64{int64(p.Owner)}, p.Creators...) {
+			if mark.Tried == 0 && index.Names[id] == "" && !asked[id] {
+				asked[id], wanted = true, true
+			}
+		}
+		if wanted {
+			jobs = append(jobs, job{key: key{part: Names, project: int64(p.ID)}, Mark: mark, lifetime: index.lifetime(false)})
+		}
+	}
+	return jobs
+}

@@ -1,0 +1,68 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+"fmt"
+	"time"
+
+	"graft/connectors"
+	"graft/connectors/kanboard/rpc"
+)
+
+// Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
+func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshness) error {
+	r := &request{Wants: w, watching: freshness == connectors.Watch, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
+	r.focusing = r.watching && m.comesOnScreen(w.Focus)
+	for !m.settled(r) {
+		finished, err := m.takeTurn(ctx, r)
+		if err != nil || finished || r.watching {
+			return err
+		}
+	}
+	return nil
+}
+
+// settled says, without waiting for a turn, that there is nothing to do.
+func (m *Mirror) settled(r *request) bool {
+	index := m.current()
+	if r.unannounced(index, m.instant()) || len(m.noteNames()) > 0 {
+		return false
+	}
+	jobs, _ := m.plan(index, r)
+	return len(jobs) == 0
+}
+
+func (m *Mirror) takeTurn(ctx context.Context, r *request) (finished bool, err error) {
+	waiting := ctx
+	if r.watching {
+		var cancel context.CancelFunc
+		waiting, cancel = context.WithTimeout(ctx, turnLength+2*requestLength)
+		defer cancel()
+	}
+	release, err := m.turns.Acquire(waiting)
+	if err != nil {
+		if waiting.Err() != nil {
+			return false, ctx.Err() // nil for a beat, which leaves the work to whoever has the turn
+		}
+		return false, err
+	}
+	defer release()
+	t := &turn{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: time.Now(), committed: time.Now()}
+	finished, err = t.run(ctx)
+	err = t.noteTrouble(err)
+	return finished, errors.Join(err, t.commit())
+}
+
+// noteTrouble records why a turn ended early, for the views of every process.
+func (t *turn) noteTrouble(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) && !t.answered {
+		slow := &rpc.Error{Cause: rpc.ErrSlow, Message: "Kanboard did not answer in time; check that it is running and not overloaded"}
+		err = fmt.Errorf("%w (%w)", slow, err)
+	}
+	var failure *rpc.Error
+	if errors.As(err, &failure) {
+		t.index.Trouble, t.index.TroubleAt = failure.Message, t.instant()
+	}
+	return err
+}

@@ -1,0 +1,125 @@
+package mirror
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"graft/connectors/kanboard/rpc"
+)
+
+// turn is one process's time as the only writer of the copy.
+type turn struct {
+	*Mirror
+	*request
+
+	lock     sync.Mutex // guards the rest while requests are in flight
+	index    *Index     // this turn's own
+	edited   map[key]map[int64]Detail
+	notes    []string // of writes, taken into the index
+	queue    []job
+	answered bool
+
+	started, committed time.Time // on the real clock
+}
+
+// run works until nothing is due or it must give way.
+func (t *turn) run(ctx context.Context) (finished bool, err error) {
+	t.announce(t.index, t.instant())
+	t.takeNotes()
+	if t.anew {
+		t.spoilWanted()
+	}
+	t.anew, t.focusing = false, false
+	for !t.mustYield() {
+		if err := t.flushDetails(); err != nil {
+			return false, err
+		}
+		if t.queue, t.index.Spent = t.plan(t.index, t.request); len(t.queue) == 0 {
+			return true, nil
+		}
+		if err := t.drain(ctx); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+func (t *turn) mustYield() bool {
+	return t.answered && time.Since(t.started) >= turnLength && (t.watching || t.turns.Contended())
+}
+
+// drain runs the queue. A failure stops new requests, and lets those in flight bring what they can.
+func (t *turn) drain(ctx context.Context) error {
+	var workers errgroup.Group
+	for range rpc.Parallel {
+		workers.Go(func() error {
+			for batch := t.nextBatch(); len(batch) > 0; batch = t.nextBatch() {
+				if err := t.runBatch(ctx, batch); err != nil {
+					t.lock.Lock()
+					defer t.lock.Unlock()
+					t.queue = nil
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
+}
+
+// nextBatch takes jobs for one request: fewer towards the end, so that the requests finish together.
+func (t *turn) nextBatch() (batch []fetch) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if len(t.queue) == 0 || t.mustYield() {
+		return nil
+	}
+	size := (len(t.queue) + rpc.Parallel - 1) / rpc.Parallel
+	if t.queue[0].stage() == 0 {
+		size = len(t.queue) // one request, so a wrong token or a dead server is met once
+	}
+	var length time.Duration
+	for len(batch) < min(size, maxBatch) && (length < requestLength || t.queue[0].stage() == 0) {
+		j := t.queue[0]
+		t.queue = t.queue[1:]
+		t.runs[j.key]++
+		batch, length = append(batch, t.prepare(j)), length+t.index.cost(j.part)
+		if j.part == Tasks || j.part == Tags {
+			size = min(size, maxBulkyBatch)
+		}
+	}
+	return batch
+}
+
+// commit shows the turn's work so far to every process, and deletes the files that it replaced.
+func (t *turn) commit() error {
+	t.committed = time.Now()
+	if err := t.flushDetails(); err != nil {
+		return err
+	}
+	if err := t.index.save(t.dir); err != nil {
+		return err
+	}
+	for _, note := range t.notes {
+		t.written.Remove(note)
+	}
+	t.notes = nil
+	files := t.index.files()
+	for _, name := range t.blobs.Names() {
+		if !files[name] {
+			t.blobs.Remove(name)
+		}
+	}
+	return nil
+}
+
+func (t *turn) put(p *Project, part Part, data []byte) error {
+	name, err := t.blobs.Put(data)
+	if err == nil {
+		p.Files[part] = name
+	}
+	return err
+}

@@ -1,0 +1,175 @@
+package kanboard
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"graft/connectors/cache"
+	"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
+)
+
+// detailRows is one kind of detail, by the row of its task.
+type detailRows struct {
+	byTask []*mirror.Detail // nil where the task has none
+	unread []bool           // nil when all are read
+}
+
+// item is a subtask, comment, link or file, with the id of its task.
+type item struct {
+	*mirror.Item
+	task rpc.Int
+}
+
+var subtaskStatuses = map[rpc.Int]string{0: "todo", 1: "in_progress", 2: "done"}
+
+func (b *builder) addDetails() {
+	b.addSubtasks()
+	b.addComments()
+	b.addFiles()
+	b.addLinks()
+	if b.wants.Has(mirror.Tags) {
+		b.tables[Tasks].Columns["tags"] = b.tagLists()
+	}
+	if b.wants.Has(mirror.Custom) {
+		b.tables[Tasks].Columns["custom"] = b.customMaps()
+	}
+}
+
+func (b *builder) detailsOf(part mirror.Part) (details detailRows) {
+	if !b.wants.Has(part) {
+		return details
+	}
+	details.byTask = make([]*mirror.Detail, len(b.tasks.ids))
+	for home, p := range b.kept.Projects {
+		owed := p.Details[part]
+		for i := range owed {
+			row, ok := b.tasks.rowIn(home, float64(owed[i].Task))
+			if !ok {
+				continue
+			}
+			if details.byTask[row] = &owed[i].Detail; owed[i].Unread() {
+				if details.unread == nil {
+					details.unread = make([]bool, len(b.tasks.ids))
+				}
+				details.unread[row] = true
+			}
+		}
+	}
+	return details
+}
+
+// itemsOf lists one kind of item by id, and gives each task its list of them.
+func (b *builder) itemsOf(entity string) (rows []item, ids table.Numbers, lists table.Lists) {
+	details := b.detailsOf(listParts[entity])
+	lists, listed := listsOf(len(details.byTask), func(row int) (items []item) {
+		if detail := details.byTask[row]; detail != nil {
+			for i := range detail.Items {
+				items = append(items, item{&detail.Items[i], rpc.Int(b.tasks.ids[row])})
+			}
+		}
+		return items
+	})
+	order := table.Sequence(len(listed))
+	slices.SortStableFunc(order, func(x, y int32) int { return cmp.Compare(listed[x].ID, listed[y].ID) })
+	refs := table.Refs{Entity: entity, Rows: make([]int32, len(listed))}
+	for row, position := range order {
+		refs.Rows[position] = int32(row)
+	}
+	lists.Items, lists.Unread = refs, details.unread
+	if b.wants.Has(listParts[entity]) {
+		b.tables[Tasks].Columns[entity] = lists
+	}
+	rows = table.Gather(listed, order, item{})
+	return rows, floats(rows, func(i item) rpc.Int { return i.ID }), lists
+}
+
+func (b *builder) addSubtasks() {
+	rows, ids, _ := b.itemsOf(Subtasks)
+	b.add(Subtasks, ids, makers{
+		"task":      refColumn(b, Tasks, rows, func(i item) rpc.Int { return i.task }),
+		"title":     textColumn(rows, func(i item) rpc.Text { return i.Title }),
+		"status":    optionalTextColumn(rows, func(i item) string { return subtaskStatuses[i.Status] }),
+		"done":      boolColumn(rows, func(i item) bool { return subtaskStatuses[i.Status] == "done" }),
+		"owner":     refColumn(b, Users, rows, func(i item) rpc.Int { return i.User }),
+		"estimated": numberColumn(rows, func(i item) rpc.Float { return i.Estimated }),
+		"spent":     numberColumn(rows, func(i item) rpc.Float { return i.Spent }),
+		"position":  numberColumn(rows, func(i item) rpc.Int { return i.Position }),
+		"url": func() table.Column {
+			return table.Take(b.tables[Tasks].Columns["url"], mapped(rows, func(i item) int32 { return rowOf(b.tasks.ids, float64(i.task)) }))
+		},
+	})
+}
+
+func (b *builder) addComments() {
+	rows, ids, _ := b.itemsOf(Comments)
+	b.add(Comments, ids, makers{
+		"task":     refColumn(b, Tasks, rows, func(i item) rpc.Int { return i.task }),
+		"text":     textColumn(rows, func(i item) rpc.Text { return i.Comment }),
+		"author":   refColumn(b, Users, rows, func(i item) rpc.Int { return i.User }),
+		"created":  timeColumn(rows, func(i item) rpc.Int { return i.Created }),
+		"modified": timeColumn(rows, func(i item) rpc.Int { return cmp.Or(i.Modified, i.Created) }),
+		"url":      textColumn(rows, func(i item) string { return fmt.Sprintf("%s#comment-%d", b.TaskURL(int64(i.task)), i.ID) }),
+	})
+}
+
+func (b *builder) addFiles() {
+	rows, ids, _ := b.itemsOf(Files)
+	b.add(Files, ids, makers{
+		"task":    refColumn(b, Tasks, rows, func(i item) rpc.Int { return i.task }),
+		"name":    textColumn(rows, func(i item) rpc.Text { return i.Name }),
+		"size":    numberColumn(rows, func(i item) rpc.Int { return i.Size }),
+		"image":   boolColumn(rows, func(i item) rpc.Flag { return i.Image }),
+		"created": timeColumn(rows, func(i item) rpc.Int { return i.Uploaded }),
+		"creator": refColumn(b, Users, rows, func(i item) rpc.Int { return i.User }),
+		"url": textColumn(rows, func(i item) string {
+			return fmt.Sprintf("%s?controller=FileViewerController&action=download&task_id=%d&file_id=%d", b.base, i.task, i.ID)
+		}),
+	})
+}
+
+func (b *builder) tagLists() table.Column {
+	tags := make([][]string, len(b.tasks.ids))
+	for home, p := range b.kept.Projects {
+		if p.Tags == nil {
+			continue
+		}
+		joined := cache.Texts("tags", p.Tags)
+		sets := mapped(joined.Words, func(word string) []string {
+			return slices.DeleteFunc(strings.Split(word, mirror.TagSeparator), func(tag string) bool { return tag == "" })
+		})
+		for i, id := range cache.Numbers("id", p.Tags) {
+			if row, ok := b.tasks.rowIn(home, id); ok {
+				tags[row] = sets[joined.Codes[i]]
+			}
+		}
+	}
+	offBoard := b.detailsOf(mirror.TaskTags)
+	lists, names := listsOf(len(tags), func(row int) []string {
+		if detail := offBoard.byTask[row]; detail != nil {
+			return mapped(slices.Sorted(maps.Values(detail.Values)), func(name rpc.Text) string { return string(name) })
+		}
+		return tags[row]
+	})
+	lists.Items, lists.Unread = table.Encode(names), offBoard.unread
+	return lists
+}
+
+func (b *builder) customMaps() table.Column {
+	details := b.detailsOf(mirror.Custom)
+	var values []string
+	lists, keys := listsOf(len(details.byTask), func(row int) (keys []string) {
+		if detail := details.byTask[row]; detail != nil {
+			for _, key := range slices.Sorted(maps.Keys(detail.Values)) {
+				keys, values = append(keys, key), append(values, string(detail.Values[key]))
+			}
+		}
+		return keys
+	})
+	lists.Items, lists.Unread = table.Encode(keys), details.unread
+	return table.Maps{Keys: lists, Values: table.Encode(values)}
+}

@@ -1,0 +1,160 @@
+package kanboard
+
+import (
+	"maps"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
+)
+
+// Kanboard's codes for recurrence, in order from 0.
+var repeatWords = map[string][]string{
+	"repeat_unit":    {"day", "month", "year"},
+	"repeat_from":    {"due", "trigger"},
+	"repeat_trigger": {"leave_first_column", "enter_last_column", "close"},
+}
+
+const recurrencePending = 1
+
+func (b *builder) addTasks() {
+	b.tasks = mergeTasks(b.kept, b.wants.Closed)
+	columns := b.plainColumns()
+	maps.Copy(columns, b.stateColumns())
+	maps.Copy(columns, b.recurrenceColumns())
+	b.add(Tasks, b.tasks.ids, columns)
+	b.addDetails()
+}
+
+func (b *builder) plainColumns() makers {
+	t := b.tasks
+	columns := makers{
+		"url":     b.taskURLs,
+		"project": func() table.Column { return table.Refs{Entity: Projects, Rows: t.homes} },
+		"stage":   func() table.Column { return table.Take(stagesOf(b.pieces[mirror.Columns]), b.columnRows()) },
+	}
+	for _, name := range []string{"title", "description", "reference", "color"} {
+		columns[name] = func() table.Column { return t.texts(name) }
+	}
+	for _, name := range []string{"priority", "score", "estimated", "spent", "position",
+		"subtask_count", "subtasks_done", "comment_count", "link_count", "external_link_count", "file_count"} {
+		columns[name] = func() table.Column { return t.numbers(name) }
+	}
+	for _, name := range []string{"due", "started", "created", "modified", "moved"} {
+		columns[name] = func() table.Column { return table.Times(mapped(t.numbers(name), timeOf)) }
+	}
+	for _, name := range []string{"open", "milestone"} {
+		columns[name] = func() table.Column { return boolColumn(t.numbers(name), func(flag float64) bool { return flag != 0 })() }
+	}
+	for name, entity := range map[string]string{"column": Columns, "swimlane": Swimlanes, "category": Categories, "owner": Users, "creator": Users} {
+		columns[name] = func() table.Column { return b.refs(entity, t.numbers(name)) }
+	}
+	return columns
+}
+
+// taskURLs writes every address into one string, as there may be half a million.
+func (b *builder) taskURLs() table.Column {
+	prefix := strings.TrimSuffix(b.TaskURL(0), "0")
+	var all strings.Builder
+	var digits [20]byte
+	all.Grow(len(b.tasks.ids) * (len(prefix) + 7))
+	words := mapped(b.tasks.ids, func(id float64) string {
+		start := all.Len()
+		all.WriteString(prefix)
+		all.Write(strconv.AppendInt(digits[:0], int64(id), 10))
+		return all.String()[start:]
+	})
+	return table.Texts{Codes: table.Sequence(len(words)), Words: words}
+}
+
+func (b *builder) columnRows() []int32 {
+	return mapped(b.tasks.numbers("column"), finder(floats(b.pieces[mirror.Columns], func(p piece) rpc.Int { return p.ID })))
+}
+
+func (b *builder) inDoneColumn() []bool {
+	done := mapped(b.pieces[mirror.Columns], func(p piece) bool { return b.account.isDone(string(p.Name)) })
+	return table.Gather(done, b.columnRows(), false)
+}
+
+func (b *builder) stateColumns() makers {
+	t := b.tasks
+	rows, open := table.Sequence(len(t.ids)), t.numbers("open")
+	return makers{
+		"current": boolColumn(rows, func(row int32) bool { return open[row] != 0 && bool(b.kept.Projects[t.homes[row]].Active) }),
+		"done": func() table.Column {
+			parked := b.inDoneColumn()
+			return boolColumn(rows, func(row int32) bool { return open[row] == 0 || parked[row] })()
+		},
+		"closed": func() table.Column {
+			closed := t.numbers("closed")
+			return timeColumn(rows, func(row int32) float64 { return closed[row] * (1 - open[row]) })()
+		},
+		"finished": func() table.Column {
+			parked, closed, moved := b.inDoneColumn(), t.numbers("closed"), t.numbers("moved")
+			return timeColumn(rows, func(row int32) float64 { return finishedAt(open[row] != 0, parked[row], closed[row], moved[row]) })()
+		},
+		"deadline": func() table.Column {
+			return table.Times(mapped(t.numbers("due"), func(due float64) int64 { return deadlineOf(timeOf(due), b.zone) }))
+		},
+	}
+}
+
+// finishedAt is the earlier of entering a done column and being closed, or 0.
+func finishedAt(open, inDoneColumn bool, closed, moved float64) float64 {
+	switch {
+	case inDoneColumn && moved != 0 && (open || closed == 0 || moved < closed):
+		return moved
+	case open:
+		return 0
+	default:
+		return closed
+	}
+}
+
+// deadlineOf is the last second at which a task is on time. Kanboard shows 00:00 as a bare date, so that lasts its whole day.
+func deadlineOf(due int64, zone *time.Location) int64 {
+	const quarterHour = 15 * 60 // every zone is a whole number of these from UTC
+	if due == table.NoTime || due%quarterHour >= 60 {
+		return due
+	}
+	local := time.Unix(due, 0).In(zone)
+	if hour, minute, _ := local.Clock(); hour != 0 || minute != 0 {
+		return due
+	}
+	year, month, day := local.Date()
+	return time.Date(year, month, day, 23, 59, 59, 0, zone).Unix()
+}
+
+func (b *builder) recurrenceColumns() makers {
+	// pending is a column's values for the tasks that will recur, and missing for the others.
+	pending := func(name string) table.Numbers {
+		status, values := b.tasks.numbers("recurring"), b.tasks.numbers(name)
+		return mapped(table.Sequence(len(values)), func(row int32) float64 {
+			if status[row] != recurrencePending {
+				return math.NaN()
+			}
+			return values[row]
+		})
+	}
+	columns := makers{
+		"repeat_every": func() table.Column { return pending("repeat_every") },
+		"recurring": func() table.Column {
+			return boolColumn(b.tasks.numbers("recurring"), func(status float64) bool { return status == recurrencePending })()
+		},
+	}
+	for name, words := range repeatWords {
+		columns[name] = func() table.Column {
+			return table.Texts{Words: words, Codes: mapped(pending(name), func(code float64) int32 {
+				if code >= 0 && code < float64(len(words)) {
+					return int32(code)
+				}
+				return table.NoCode
+			})}
+		}
+	}
+	return columns
+}
