@@ -9,7 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors/cache"
-"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 )
 
@@ -35,7 +35,7 @@ type Connector struct {
 	transport http.RoundTripper
 	client    *rpc.Client
 	catalog   *blueprint.Catalog
-	mirror *mirror.Mirror
+	mirror    *mirror.Mirror
 	snapshots cache.Snapshots
 }
 
@@ -83,4 +83,3 @@ func (c *Connector) Transport() http.RoundTripper { return c.transport }
 
 // Client calls the API as the account's user.
 func (c *Connector) Client() *rpc.Client { return c.client }
-

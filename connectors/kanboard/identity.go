@@ -3,14 +3,14 @@ package kanboard
 import (
 	"cmp"
 	"context"
-"errors"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 	_ "time/tzdata" // the user's zone must load on any machine
 
 	"graft/connectors"
-"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/mirror"
 )
 
 // Identity is the account's user as Kanboard knows them.

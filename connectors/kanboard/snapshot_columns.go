@@ -51,7 +51,9 @@ func numberColumn[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T
 }
 
 func textColumn[T any, S ~string](rows []T, value func(T) S) func() table.Column {
-	return func() table.Column { return table.Encode(mapped(rows, func(row T) string { return string(value(row)) })) }
+	return func() table.Column {
+		return table.Encode(mapped(rows, func(row T) string { return string(value(row)) }))
+	}
 }
 
 // optionalTextColumn takes "" to be missing.

@@ -22,9 +22,11 @@ func (b *builder) addLinks() {
 	rows := b.currentLinks(items)
 	done := func(l link) bool { return !bool(l.OtherOpen) || b.account.isDone(string(l.ColumnName)) }
 	b.add(Links, ids, makers{
-		"task":         refColumn(b, Tasks, rows, func(l link) rpc.Int { return l.task }),
-		"label":        textColumn(rows, func(l link) rpc.Text { return l.Label }),
-		"other":        func() table.Column { return table.Refs{Entity: Tasks, Rows: mapped(rows, func(l link) int32 { return l.other })} },
+		"task":  refColumn(b, Tasks, rows, func(l link) rpc.Int { return l.task }),
+		"label": textColumn(rows, func(l link) rpc.Text { return l.Label }),
+		"other": func() table.Column {
+			return table.Refs{Entity: Tasks, Rows: mapped(rows, func(l link) int32 { return l.other })}
+		},
 		"title":        textColumn(rows, func(l link) rpc.Text { return l.Title }),
 		"other_id":     numberColumn(rows, func(l link) rpc.Int { return l.Other }),
 		"url":          textColumn(rows, func(l link) string { return b.TaskURL(int64(l.Other)) }),

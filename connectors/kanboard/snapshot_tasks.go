@@ -48,7 +48,9 @@ func (b *builder) plainColumns() makers {
 		columns[name] = func() table.Column { return table.Times(mapped(t.numbers(name), timeOf)) }
 	}
 	for _, name := range []string{"open", "milestone"} {
-		columns[name] = func() table.Column { return boolColumn(t.numbers(name), func(flag float64) bool { return flag != 0 })() }
+		columns[name] = func() table.Column {
+			return boolColumn(t.numbers(name), func(flag float64) bool { return flag != 0 })()
+		}
 	}
 	for name, entity := range map[string]string{"column": Columns, "swimlane": Swimlanes, "category": Categories, "owner": Users, "creator": Users} {
 		columns[name] = func() table.Column { return b.refs(entity, t.numbers(name)) }

@@ -2,7 +2,7 @@ package mirror
 
 import (
 	"cmp"
-"context"
+	"context"
 	"errors"
 	"time"
 

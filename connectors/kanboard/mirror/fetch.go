@@ -98,6 +98,9 @@ func (index *Index) learnNames(people rpc.Map) (ids []int64) {
 // admit drops the items that the user may not see, and moves people's names from the rest to the index.
 func (index *Index) admit(part Part, items []Item) []Item {
 	items = slices.DeleteFunc(items, func(item Item) bool { return !item.visibleTo(index.Profile.Me.Role) })
+	if part == Links { // Kanboard's order follows the other tasks around their boards
+		slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.ID, b.ID) })
+	}
 	for i := range items {
 		item := &items[i]
 		if part != Files {

@@ -30,8 +30,8 @@ type key struct {
 type job struct {
 	key
 	Mark
-	stamp    int64 // the one that moves when the part changes; 0 when there is none
-	sign string // of a detail
+	stamp    int64  // the one that moves when the part changes; 0 when there is none
+	sign     string // of a detail
 	lifetime time.Duration
 	spare    bool
 	rotates  bool // in the tasks' share of the budget
@@ -63,7 +63,7 @@ func (index *Index) accountParts(w Wants) []Part {
 		parts = append(parts, poll)
 	}
 	only := index.Projects[w.Only]
-	elsewhere := w.Only != 0 && (only == nil || !only.Active) && index.Marks[poll].Read != 0
+	elsewhere := w.Only != 0 && (only == nil || !bool(only.Active)) && index.Marks[poll].Read != 0
 	if elsewhere || w.Only == 0 && w.Archived || w.Has(Links) {
 		parts = append(parts, archive)
 	}

@@ -3,7 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
-"fmt"
+	"fmt"
 	"time"
 
 	"graft/connectors"
