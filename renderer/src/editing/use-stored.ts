@@ -29,7 +29,7 @@ export function useStored<T>(key: string, empty: T): [T, (change: (current: T) =
   return [latest.current.value, update];
 }
 
-function load<T>(key: string, empty: T): T {
+export function load<T>(key: string, empty: T): T {
   try {
     return { ...empty, ...JSON.parse(localStorage.getItem(key) ?? "{}") };
   } catch {
@@ -37,7 +37,7 @@ function load<T>(key: string, empty: T): T {
   }
 }
 
-function save<T>(key: string, value: T, empty: T): void {
+export function save<T>(key: string, value: T, empty: T): void {
   try {
     const text = JSON.stringify(value);
     if (text === JSON.stringify(empty)) localStorage.removeItem(key);

@@ -1,11 +1,22 @@
 import type { Reply, Request } from "../generated/page";
+import { type Messages, setLanguage } from "../i18n";
+import { Follower } from "./follower";
 
 /** Carries one request to Graft. It rejects only when Graft cannot be reached. */
 export type Transport = (request: Request) => Promise<Reply>;
 
 /** Speaks the page protocol over any transport. */
 export class Client {
-  constructor(private readonly transport: Transport) {}
+  /** Shared by everything on the page, so that one request a beat serves them all. */
+  readonly follower: Follower;
+
+  /** beatMs is the pause between the requests that keep open views fresh. */
+  constructor(
+    private readonly transport: Transport,
+    beatMs = 2_000,
+  ) {
+    this.follower = new Follower((request) => this.call(request), beatMs);
+  }
 
   /** Rejects with Graft's own words when it refuses. */
   async call(request: Request): Promise<Reply> {
@@ -13,4 +24,15 @@ export class Client {
     if (reply.error) throw new Error(reply.error);
     return reply;
   }
+}
+
+/** Makes t() speak a language, such as pt-BR. What Graft has not translated, or cannot send now, stays English. */
+export async function loadLanguage(client: Client, tag: string): Promise<void> {
+  const language = /^[a-z]{2,3}(-[A-Z]{2})?/.exec(tag)?.[0] ?? "en";
+  const reply = language.startsWith("en") ? undefined : await client.call({ language }).catch(() => undefined);
+  setLanguage(language, (reply?.messages ?? {}) as Messages);
+}
+
+export function reasonOf(failure: unknown): string {
+  return failure instanceof Error ? failure.message : String(failure);
 }

@@ -1,0 +1,26 @@
+import type { Lookup, Slot, Slots } from "../generated/connectors";
+import type { Page } from "../generated/view";
+
+/** Reads an id from a page, as the connector describes. */
+export function lookUp({ selector, attribute, pattern }: Lookup, root: ParentNode = document): number | undefined {
+  for (const element of root.querySelectorAll(selector)) {
+    const id = new RegExp(pattern).exec(element.getAttribute(attribute) ?? "")?.[1];
+    if (id) return Number(id);
+  }
+  return undefined;
+}
+
+/** A place that this page has. */
+export interface Found {
+  slot: Slot;
+  page: Page;
+}
+
+/** Finds the page's places. One whose record cannot be told is left out, since it would show every record. */
+export function findPlaces(slots: Slots): Found[] {
+  return slots.places.flatMap((slot) => {
+    const ids = (slot.keys ?? []).map((key) => [key, slots.page[key] && lookUp(slots.page[key])] as const);
+    const complete = document.querySelector(slot.anchor) && ids.every(([, id]) => id);
+    return complete ? [{ slot, page: Object.fromEntries(ids) as Page }] : [];
+  });
+}

@@ -1,0 +1,74 @@
+import type { Boot, Reply, Request } from "../generated/page";
+import { t } from "../i18n";
+import { lookUp } from "./page";
+
+/** Half of a credential's life. */
+const RENEW_AFTER_MS = 150_000;
+const TIMEOUT_MS = 90_000;
+
+/** The boot that the proxy put in a page. */
+export function bootIn(root: ParentNode): Boot | undefined {
+  const text = root.querySelector("head > script[data-graft]")?.getAttribute("data-graft");
+  return text ? JSON.parse(text) : undefined;
+}
+
+/** A transport through the proxy. It takes each new credential from a page of the app, as it took the first. */
+export class SameOrigin {
+  private issued = Date.now();
+  private renewal?: Promise<void>;
+
+  /** onEnd is told when the browser is no longer logged in as the configured user. */
+  constructor(
+    private boot: Boot,
+    private readonly onEnd: () => void,
+  ) {}
+
+  readonly send = async (request: Request): Promise<Reply> => {
+    if (Date.now() - this.issued > RENEW_AFTER_MS) this.renew().catch(() => undefined); // the old one still serves
+    let response = await this.post(request);
+    if (response.status === 401) {
+      await this.renew();
+      response = await this.post(request);
+    }
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  };
+
+  private post(request: Request): Promise<Response> {
+    const headers = { "Content-Type": "application/json", "Graft-Credential": this.boot.credential ?? "" };
+    return reach(this.boot.endpoint ?? "", { method: "POST", headers, body: JSON.stringify(request) });
+  }
+
+  private renew(): Promise<void> {
+    this.renewal ??= this.takeCredential().finally(() => {
+      this.renewal = undefined;
+    });
+    return this.renewal;
+  }
+
+  private async takeCredential(): Promise<void> {
+    const { address, slots, user, account } = this.boot;
+    const base = new URL(address).pathname;
+    // Asked first, since the app would take a logged-out visit to a page as the place to return to.
+    const status = await reach(base + slots.session.status, { headers: slots.session.status_headers });
+    if (status.status === 401) return this.end();
+    const response = await reach(base + slots.session.page);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const renewed = bootIn(page);
+    if (renewed ? renewed.account !== account : response.ok && lookUp(slots.user, page) !== user) return this.end();
+    if (!renewed) throw new Error(t("The app cannot be reached."));
+    this.boot = renewed;
+    this.issued = Date.now();
+  }
+
+  private end(): never {
+    this.onEnd();
+    throw new Error(t("You are no longer logged in."));
+  }
+}
+
+function reach(path: string, options?: RequestInit): Promise<Response> {
+  return fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
+    throw new Error(t("Graft is not answering. Is graft serve running?"));
+  });
+}

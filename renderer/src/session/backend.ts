@@ -1,0 +1,24 @@
+import type { Backend } from "../editing";
+import type { Look, Proposal, Reply } from "../generated/page";
+import type { Client } from "./client";
+
+/** The look and revision on screen, read when a request is made. */
+export type Current = () => { look: Look; revision: number };
+
+/** Lets a feature's drafts reach Graft. */
+export function backendFor(client: Client, current: Current, paneLink: string | undefined): Backend {
+  return {
+    choices: async (intent, param) =>
+      (await client.call({ choices: { look: current().look, intent, param } })).choices ?? [],
+    propose: async (intents) => proposalIn(await client.call({ propose: { ...current(), intents } })),
+    renew: async (id) => proposalIn(await client.call({ renew: id })),
+    follow: async (ids) => (await client.call({ follow: ids })).proposals ?? [],
+    changed: client.follower.hurry,
+    paneLink,
+  };
+}
+
+function proposalIn({ proposal }: Reply): Proposal {
+  if (!proposal) throw new Error("Graft's reply holds no review.");
+  return proposal;
+}

@@ -1,0 +1,113 @@
+import type { Look, Reply, Request, Spot } from "../generated/page";
+import { reasonOf } from "./client";
+import type { Followed } from "./followed";
+
+/** The pause while a view's data is still being read. */
+const READING_MS = 200;
+/** The pause while no view is open, when only the list of features is followed. */
+const IDLE_MS = 5_000;
+/** The most looks that Graft takes in one request. */
+const MAX_LOOKS = 32;
+
+interface Placing {
+  spots: Spot[];
+  onPlaced(reply: Reply): void;
+}
+
+/**
+ * Keeps a page's features current. A changed look is asked for at once; beside that runs one slow beat,
+ * which lets Graft read the app. A hidden tab has no beat.
+ */
+export class Follower {
+  private readonly features = new Set<Followed>();
+  private placing?: Placing;
+  private timer?: number;
+  private beating = false;
+
+  constructor(
+    private readonly call: (request: Request) => Promise<Reply>,
+    private readonly beatMs: number,
+  ) {}
+
+  /** Follows a feature until the function returned is called. */
+  follow(feature: Followed): () => void {
+    this.features.add(feature);
+    queueMicrotask(() => this.flush().then(() => this.schedule(0)));
+    return () => {
+      this.features.delete(feature);
+      this.schedule(this.pause());
+    };
+  }
+
+  /** Follows which features belong in a page's spots. */
+  place(placing: Placing): () => void {
+    this.placing = placing;
+    void this.beat();
+    return () => {
+      this.placing = undefined;
+      this.schedule(this.pause());
+    };
+  }
+
+  change(feature: Followed, look: Look): void {
+    feature.look = look;
+    feature.generation++;
+    feature.dirty = true;
+    void this.flush().then(() => feature.shown.view?.progress && this.schedule(0));
+  }
+
+  /** Brings the next beat forward, as when the app has just been changed. */
+  readonly hurry = (): void => this.schedule(0);
+
+  /** Sends the changed looks, each with at most one request under way, so that fast typing costs two. */
+  private async flush(): Promise<void> {
+    const due = [...this.features].filter(({ dirty, asking }) => dirty && !asking).slice(0, MAX_LOOKS);
+    if (due.length === 0) return;
+    for (const feature of due) Object.assign(feature, { dirty: false, asking: true });
+    await this.ask(due, {});
+    for (const feature of due) feature.asking = false;
+    await this.flush();
+  }
+
+  private async beat(): Promise<void> {
+    if (this.beating) return;
+    this.beating = true;
+    const features = [...this.features].slice(0, MAX_LOOKS);
+    for (const feature of features) this.features.delete(feature) && this.features.add(feature); // past the limit, take turns
+    const reply = await this.ask(features, { spots: this.placing?.spots, watch: features.length > 0 });
+    this.beating = false;
+    const joined = [...this.features].some((feature) => !features.includes(feature));
+    this.schedule(reply && joined ? READING_MS : this.pause());
+    if (reply) this.placing?.onPlaced(reply);
+  }
+
+  private async ask(features: Followed[], rest: Request): Promise<Reply | undefined> {
+    const generations = features.map(({ generation }) => generation);
+    let reply: Reply;
+    try {
+      reply = await this.call({ ...rest, looks: features.map(({ request }) => request) });
+    } catch (failure) {
+      for (const feature of features) feature.fail(reasonOf(failure));
+      return undefined;
+    }
+    features.forEach((feature, i) => {
+      const sight = reply.sights?.[i];
+      if (sight && feature.generation === generations[i]) feature.receive(sight);
+    });
+    return reply;
+  }
+
+  private pause(): number {
+    if (this.features.size === 0) return IDLE_MS;
+    const reading = [...this.features].some(({ shown }) => shown.view?.progress && !shown.view.trouble && !shown.trouble);
+    return reading ? READING_MS : this.beatMs;
+  }
+
+  private schedule(delay: number): void {
+    clearTimeout(this.timer);
+    document.removeEventListener("visibilitychange", this.hurry);
+    if (this.features.size === 0 && !this.placing) return;
+    document.addEventListener("visibilitychange", this.hurry);
+    this.timer = setTimeout(() => document.hidden || this.beat(), delay);
+  }
+}

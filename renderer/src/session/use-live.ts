@@ -1,0 +1,67 @@
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Backend } from "../editing";
+import { load, save } from "../editing/use-stored";
+import type { Look } from "../generated/page";
+import type { Page, View, Viewer } from "../generated/view";
+import { backendFor } from "./backend";
+import { type Client, reasonOf } from "./client";
+import { downloadCSV } from "./download";
+import { Followed, type Shown } from "./followed";
+
+/** One feature in one place. Only its cards may change while it is mounted. */
+export interface Subject {
+  client: Client;
+  /** Keeps apart the choices and drafts of accounts that share a browser. */
+  account: string;
+  feature: string;
+  place?: string;
+  page?: Page;
+  /** The records on the app's own board. */
+  cards?: number[];
+  paneLink?: string;
+}
+
+export interface Live {
+  view?: View;
+  /** Why there is no view, or why a download failed. */
+  error?: string;
+  viewer: Viewer;
+  setViewer(viewer: Viewer): void;
+  download(widget: string): void;
+  backend: Backend;
+}
+
+const unchosen: Viewer = {};
+
+/** Follows a feature's view, and remembers the viewer's choices in the browser. */
+export function useLive({ client, account, feature, place, page, cards, paneLink }: Subject): Live {
+  // Choices belong to a page's outermost record: they carry from task to task, and not from project to project.
+  const key = `graft:viewer:${account}:${feature}:${place ?? ""}:${Object.values(page ?? {})[0] ?? ""}`;
+  const [viewer, setViewer] = useState(() => load(key, unchosen));
+  const [shown, setShown] = useState<Shown>({});
+  const [refusal, setRefusal] = useState<string | undefined>(undefined);
+  const look: Look = useMemo(() => ({ feature, place, page, cards, viewer }), [cards, viewer]);
+  const [followed] = useState(() => new Followed(look, setShown));
+
+  useLayoutEffect(() => client.follower.follow(followed), []);
+  useLayoutEffect(() => {
+    if (look !== followed.look) client.follower.change(followed, look);
+  }, [look]);
+
+  const { view, trouble } = shown;
+  const current = () => ({ look: followed.look, revision: followed.shown.revision ?? 0 });
+  return {
+    view: useMemo(() => (view && trouble ? { ...view, stale: true, trouble } : view), [view, trouble]),
+    error: view ? refusal : (shown.error ?? trouble),
+    viewer,
+    setViewer(next) {
+      save(key, next, unchosen);
+      setViewer(next);
+    },
+    download(widget) {
+      setRefusal(undefined);
+      downloadCSV(client, followed.look, widget).catch((failure) => setRefusal(reasonOf(failure)));
+    },
+    backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
+  };
+}
