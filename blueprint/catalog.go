@@ -81,6 +81,7 @@ type Cards struct {
 	Place  string // where the board is
 	Entity string // the record on a card
 	Column string // that record's field for the card's column
+	Lane   string // and for its lane, if the board has lanes
 }
 
 // ActionType is a change that the app can make to a record.

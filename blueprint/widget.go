@@ -27,6 +27,7 @@ type Widget struct {
 	Column string `json:"column,omitempty"`
 	Op     string `json:"op,omitempty"`
 
+	Card   string `json:"card,omitempty"`
 	Label  string `json:"label,omitempty"`
 	Value  string `json:"value,omitempty"`
 	Max    string `json:"max,omitempty"`

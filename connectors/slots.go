@@ -14,6 +14,9 @@ type Slots struct {
 	Theme map[string]string `json:"theme"`
 	// Chrome selects what is left out when a feature is printed.
 	Chrome string `json:"chrome"`
+	// Style is CSS that fits Graft into the app's layout. It may select graft-slot, which has
+	// data-place and, while it covers the page, data-open; and [data-graft-entry], an item in a menu.
+	Style string `json:"style"`
 }
 
 // Session is how the app keeps a browser logged in. Addresses are relative to the app's own.
@@ -65,8 +68,6 @@ type Menu struct {
 	Active string `json:"active"`
 	// Icon is the class of the icon that leads an item, if the app's items have one.
 	Icon string `json:"icon,omitempty"`
-	// Idle selects the app's controls that have no bearing on an open feature.
-	Idle string `json:"idle,omitempty"`
 }
 
 // Board describes the app's own board. Its slot's parent must outlive the board's redraws.
@@ -84,6 +85,8 @@ type Board struct {
 	HeaderID string `json:"header_id"`
 	// Figures selects, within a heading, what a column's figures follow.
 	Figures string `json:"figures"`
+	// Lane reads the id of a heading's lane from the nearest element around it that matches.
+	Lane Lookup `json:"lane"`
 	// Dragged selects a card in the hand, and Placeholder the gap where it would land.
 	Dragged     string `json:"dragged"`
 	Placeholder string `json:"placeholder"`

@@ -1,6 +1,8 @@
 package kanboard
 
 import (
+	_ "embed"
+
 	"graft/blueprint"
 	"graft/connectors"
 )
@@ -16,7 +18,7 @@ var Places = []blueprint.Place{
 }
 
 // Cards is Kanboard's own board.
-var Cards = &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column"}
+var Cards = &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column", Lane: "swimlane"}
 
 // Slots describes Kanboard's pages. Addresses may be rewritten, so pages are told apart by their markup.
 var Slots = connectors.Slots{
@@ -40,7 +42,7 @@ var Slots = connectors.Slots{
 		slot("page", "#dashboard > .sidebar-content", connectors.First,
 			&connectors.Menu{List: "#dashboard > .sidebar > ul", Active: "active"}),
 		slot("project_tab", ".project-header", connectors.After,
-			&connectors.Menu{List: ".project-header ul.views", Active: "active", Icon: "fa fa-fw fa-leaf", Idle: ".project-header .filter-box-component"}),
+			&connectors.Menu{List: ".project-header ul.views", Active: "active", Icon: "fa fa-fw fa-leaf"}),
 		slot("dashboard", "#dashboard > .sidebar-content > .filter-box", connectors.After, nil),
 		slot("project_overview", ".project-overview-columns", connectors.After, nil),
 		slot("task_page", "#task-view #task-summary", connectors.After, nil),
@@ -55,12 +57,17 @@ var Slots = connectors.Slots{
 		Header:      "th.board-column-header[data-column-id]",
 		HeaderID:    "data-column-id",
 		Figures:     ".board-column-expanded",
+		Lane:        connectors.Lookup{Selector: "tr", Attribute: "class", Pattern: `board-swimlane-columns-(\d+)`},
 		Dragged:     ".draggable-item-selected",
 		Placeholder: ".draggable-placeholder",
 	},
 	Theme:  map[string]string{},
 	Chrome: "body > header, .page-header, .project-header, .sidebar",
+	Style:  slotStyle,
 }
+
+//go:embed slots.css
+var slotStyle string
 
 func slot(place, anchor string, position connectors.Position, menu *connectors.Menu) connectors.Slot {
 	slot := connectors.Slot{Place: place, Anchor: anchor, Position: position, Menu: menu}

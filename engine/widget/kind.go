@@ -60,6 +60,7 @@ func kinds() []Kind {
 		choiceKind,
 		formKind,
 		barKind,
+		badgeKind, cardProgressKind, highlightKind, cardListKind, columnFigureKind, cardFilterKind, cardOrderKind,
 	}
 }
 

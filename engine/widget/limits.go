@@ -27,7 +27,11 @@ const (
 	MaxOptions = 200
 	// MaxPivotColumns bounds the values that run across a pivot.
 	MaxPivotColumns = 120
+	// MaxCardRows bounds what one widget draws on the app's own board.
+	MaxCardRows = 10_000
 
+	// defaultCardLines is how many lines of a list a card shows when the blueprint does not say.
+	defaultCardLines = 10
 	// briefColumns is how many fields stand for a record whose entity has no Brief.
 	briefColumns = 5
 )

@@ -1,0 +1,88 @@
+package widget
+
+import (
+	"fmt"
+	"slices"
+
+	"graft/engine/view"
+)
+
+var columnFigureKind = Kind{
+	Name: "column_figure",
+	Doc:  "A figure in each column heading of the real board. Group the query by column, and by lane too for a figure in each lane.",
+	Keys: []Key{
+		queryKey,
+		{Name: "value", Doc: "The field to show.", Required: true},
+		{Name: "text", Doc: "Fixed words before the figure."},
+		{Name: "format", Doc: "How to write the figure."},
+		{Name: "column", Doc: "The field that holds the column, if the rows have several."},
+		tonesKey,
+	},
+	Example: `{"id": "load", "type": "column_figure", "title": "Hours planned", "query": "by_column", "value": "hours", "format": "hours"}`,
+	OnCards: true,
+	Compile: compileColumnFigure,
+}
+
+func compileColumnFigure(b *Builder) Evaluator {
+	figure := b.Field("value", b.Spec.Value)
+	b.Format("format", b.Spec.Format, figure)
+	if !b.hasBoard() {
+		return nil
+	}
+	column, lane := b.headingFields()
+	sheet := b.Sheet(column, lane, figure)
+	return func(c *Context, out *view.Widget) (err error) {
+		body := view.ColumnsBody{Value: figure.Name, Text: b.Spec.Text}
+		if body.Columns, err = idsOf(c, c.Rows, column.Expr); err != nil {
+			return err
+		}
+		if lane != nil {
+			if body.Lanes, err = idsOf(c, c.Rows, lane.Expr); err != nil {
+				return err
+			}
+		}
+		if !oneEach(body) {
+			return fmt.Errorf("%q has several rows for one heading; group it by %s alone, or with %s", b.Spec.Query, column.Name, b.Catalog.Cards.Lane)
+		}
+		out.Body = body
+		return sheet.Fill(c, c.Rows, out)
+	}
+}
+
+// headingFields finds what places a row among the headings. Only a grouped query has a lane.
+func (b *Builder) headingFields() (column, lane *Field) {
+	board := b.Catalog.Cards
+	card, _ := b.Catalog.Stored(board.Entity)
+	ofColumns, _ := card.Field(board.Column)
+	switch own, isRecord := b.entity(); {
+	case isRecord && own.Name == ofColumns.Type.Entity:
+		column = b.Field("column", "self")
+	case isRecord && own.Name == board.Entity && b.Spec.Column == "":
+		b.Problem("query", fmt.Sprintf("%q has a row for each card, not for each column", b.Spec.Query), "group it by "+board.Column+" and aggregate")
+	default:
+		column = b.reference("column", b.Spec.Column, ofColumns.Type.Entity)
+	}
+	if ofLanes, ok := card.Field(board.Lane); ok {
+		for _, name := range b.referencesTo(ofLanes.Type.Entity) {
+			if slices.Contains(b.Query.Keys(), name) {
+				lane = b.Field("query", name)
+			}
+		}
+	}
+	return column, lane
+}
+
+func oneEach(body view.ColumnsBody) bool {
+	seen := map[[2]int64]bool{}
+	for i, column := range body.Columns {
+		heading := [2]int64{column}
+		if body.Lanes != nil {
+			heading[1] = body.Lanes[i]
+		}
+		if seen[heading] {
+			return false
+		}
+		seen[heading] = true
+	}
+	return true
+}
