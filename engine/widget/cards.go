@@ -24,9 +24,9 @@ type cards struct {
 	name *Field
 }
 
-// cards is nil, with a problem recorded, when the rows are on no card.
+// cards is nil, with a problem recorded, when the rows are on no card or the app has no board.
 func (b *Builder) cards() *cards {
-	if !b.hasBoard() {
+	if b.Catalog.Cards == nil {
 		return nil
 	}
 	entity := b.Catalog.Cards.Entity
@@ -42,13 +42,6 @@ func (b *Builder) cards() *cards {
 		return nil
 	}
 	return &cards{record: field.Expr, name: field}
-}
-
-func (b *Builder) hasBoard() bool {
-	if b.Catalog.Cards == nil {
-		b.Problem("type", fmt.Sprintf("%s has no board of its own for a %s to decorate", b.Catalog.Title, b.Spec.Type), "use a table or a list")
-	}
-	return b.Catalog.Cards != nil
 }
 
 // reference compiles a field that refers to an entity. With no source, it takes the rows' only such field.

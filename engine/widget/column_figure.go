@@ -26,7 +26,7 @@ var columnFigureKind = Kind{
 func compileColumnFigure(b *Builder) Evaluator {
 	figure := b.Field("value", b.Spec.Value)
 	b.Format("format", b.Spec.Format, figure)
-	if !b.hasBoard() {
+	if b.Catalog.Cards == nil { // reported with the places
 		return nil
 	}
 	column, lane := b.headingFields()

@@ -2,12 +2,13 @@ import type { Lookup, Slot, Slots } from "../generated/connectors";
 import type { Page } from "../generated/view";
 
 /** Reads an id from a page, as the connector describes. */
-export function lookUp({ selector, attribute, pattern }: Lookup, root: ParentNode = document): number | undefined {
-  for (const element of root.querySelectorAll(selector)) {
-    const id = new RegExp(pattern).exec(element.getAttribute(attribute) ?? "")?.[1];
-    if (id) return Number(id);
-  }
-  return undefined;
+export function lookUp(lookup: Lookup, root: ParentNode = document): number | undefined {
+  return [...root.querySelectorAll(lookup.selector)].map((element) => idIn(element, lookup)).find(Boolean);
+}
+
+export function idIn(element: Element, { attribute, pattern }: Lookup): number | undefined {
+  const id = new RegExp(pattern).exec(element.getAttribute(attribute) ?? "")?.[1];
+  return id ? Number(id) : undefined;
 }
 
 /** A place that this page has. */

@@ -1,1 +1,3 @@
-export { Client, type Transport } from "./client";
+export { Client, loadLanguage, type Transport } from "./client";
+export { LiveFeature, Notice } from "./live-feature";
+export type { Live, Subject } from "./use-live";

@@ -1,0 +1,3 @@
+import "./cards.css";
+
+export { BoardFeatures } from "./board-features";

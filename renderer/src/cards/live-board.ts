@@ -1,0 +1,88 @@
+import type { Board } from "../generated/connectors";
+import type { Widget } from "../generated/view";
+import { idIn } from "../host/page";
+import { addPageStyles } from "../host/shadow";
+import { applyEffects, boardStyles, effectsOf } from "./effects";
+import { Perches } from "./perches";
+import { watchGap } from "./placeholder";
+
+/** A column's heading in one lane. */
+export interface Heading {
+  key: string;
+  column: number;
+  lane?: number;
+}
+
+/** What the board holds. It is a new object only when that has changed. */
+export interface Contents {
+  /** In the order of the page, so that the first can be drawn first. */
+  cards: number[];
+  headings: Heading[];
+}
+
+/** The app's own board, which the app may replace whole at any time. */
+export class LiveBoard {
+  readonly onCards = new Perches<number>("graft-card", (card, perch) => card.append(perch));
+  readonly onHeadings = new Perches<string>("graft-figures", (figures, perch) => figures.after(perch));
+  contents: Contents = { cards: [], headings: [] };
+  private cards = new Map<number, HTMLElement>();
+  private readonly widgets = new Map<string, { rank: number; widgets: Widget[] }>();
+
+  constructor(
+    private readonly slots: Board,
+    private readonly around: Element,
+  ) {
+    this.read();
+  }
+
+  /** Follows the app's redraws until the function returned is called, which leaves the board as it was. */
+  follow(onChange: (contents: Contents) => void): () => void {
+    const redraws = new MutationObserver(() => {
+      this.read();
+      this.apply();
+      onChange(this.contents);
+    });
+    redraws.observe(this.around, { childList: true });
+    const undo = [addPageStyles(boardStyles(this.slots)), watchGap(this.slots, this.around)];
+    return () => {
+      redraws.disconnect();
+      this.widgets.clear();
+      this.apply();
+      for (const step of undo) step();
+    };
+  }
+
+  /** Filters, orders and highlights by one feature's widgets, until the function returned is called. */
+  affect(feature: string, rank: number, widgets: Widget[]): () => void {
+    this.widgets.set(feature, { rank, widgets });
+    this.apply();
+    return () => {
+      this.widgets.delete(feature);
+      queueMicrotask(() => this.widgets.has(feature) || this.apply());
+    };
+  }
+
+  private apply(): void {
+    const features = [...this.widgets.values()].sort((a, b) => a.rank - b.rank);
+    applyEffects(this.cards, effectsOf(features.flatMap(({ widgets }) => widgets)));
+  }
+
+  private read(): void {
+    const { card, card_id, header } = this.slots;
+    const cards = [...this.around.querySelectorAll<HTMLElement>(card)];
+    this.cards = new Map(cards.map((element) => [Number(element.getAttribute(card_id)), element]));
+    const headings = [...this.around.querySelectorAll(header)].flatMap((element) => this.headingOf(element));
+    this.onCards.moveTo(this.cards);
+    this.onHeadings.moveTo(new Map(headings.map(({ heading, figures }) => [heading.key, figures])));
+    const contents = { cards: [...this.cards.keys()], headings: headings.map(({ heading }) => heading) };
+    if (JSON.stringify(contents) !== JSON.stringify(this.contents)) this.contents = contents;
+  }
+
+  private headingOf(element: Element): Array<{ heading: Heading; figures: Element }> {
+    const figures = element.querySelector(this.slots.figures);
+    const column = Number(element.getAttribute(this.slots.header_id));
+    const around = element.closest(this.slots.lane.selector);
+    const lane = around ? idIn(around, this.slots.lane) : undefined;
+    return figures ? [{ heading: { key: `${column}/${lane}`, column, lane }, figures }] : [];
+  }
+}

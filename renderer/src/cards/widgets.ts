@@ -1,0 +1,31 @@
+import type { CardsBody, ColumnsBody, Mark, Row, Widget } from "../generated/view";
+
+export type CardsWidget = Widget & { body: CardsBody };
+export type ColumnsWidget = Widget & { body: ColumnsBody };
+
+/** One row of a widget, with its mark. */
+export interface Line {
+  row: Row;
+  mark: Mark | undefined;
+}
+
+const onBoard = ["badge", "card_progress", "card_list", "highlight", "card_filter", "card_order", "column_figure"];
+
+/** Whether a widget decorates the app's board, instead of standing in a panel. */
+export function isOnBoard(widget: Widget): boolean {
+  return onBoard.includes(widget.type);
+}
+
+/** The widgets of some types that have their data. */
+export function ready<T extends CardsWidget | ColumnsWidget = CardsWidget>(widgets: Widget[], ...types: string[]): T[] {
+  return widgets.filter((widget): widget is T => widget.state === "ready" && types.includes(widget.type));
+}
+
+export function linesByCard({ rows, marks, body }: CardsWidget): Map<number, Line[]> {
+  const lines = new Map<number, Line[]>();
+  rows.forEach((row, i) => {
+    const card = body.cards[i] ?? 0;
+    lines.set(card, [...(lines.get(card) ?? []), { row, mark: marks?.[i] }]);
+  });
+  return lines;
+}

@@ -1,0 +1,116 @@
+import "./host.css";
+
+import { type ComponentChildren, render } from "preact";
+import { BoardFeatures } from "../cards";
+import type { Boot, Entry } from "../generated/page";
+import { t } from "../i18n";
+import { type Client, LiveFeature, Notice, type Subject } from "../session";
+import { MenuItems } from "./menu";
+import type { Found } from "./page";
+import { createShadow } from "./shadow";
+
+const HASH = "#graft=";
+
+interface Surroundings {
+  /** A feature from a menu fills the page's content area. */
+  covered: boolean;
+  /** No feature has been saved yet. */
+  unused: boolean;
+}
+
+/** One place of the app's page: a stack of panels, or a menu whose chosen feature covers the app's content. */
+export class Place {
+  private readonly root = createShadow("graft-slot");
+  private readonly host = this.root.host as HTMLElement;
+  private readonly menu?: MenuItems;
+  private readonly appTitle = document.title;
+
+  constructor(
+    private readonly boot: Boot,
+    private readonly client: Client,
+    private readonly found: Found,
+  ) {
+    this.host.dataset.place = found.slot.place;
+    this.menu = found.slot.menu && new MenuItems(found.slot.menu);
+  }
+
+  /** The choice is kept in the address, so that reloads, history and bookmarks need nothing more. */
+  opened(entries: Entry[]): Entry | undefined {
+    return this.menu && entries.find((entry) => hrefOf(entry) === location.hash);
+  }
+
+  draw(entries: Entry[], { covered, unused }: Surroundings): void {
+    if (this.menu) this.drawMenu(this.menu, entries, unused);
+    else this.show(!covered && entries.length > 0 && this.panels(entries));
+  }
+
+  remove(): void {
+    this.menu?.show([]);
+    this.cover(undefined);
+    this.show(false);
+  }
+
+  private drawMenu(menu: MenuItems, entries: Entry[], unused: boolean): void {
+    const open = this.opened(entries);
+    const items = entries.map((entry) => ({ href: hrefOf(entry), title: entry.title }));
+    const { pane, slots } = this.boot;
+    if (unused && pane && this.found.slot === slots.places[0]) items.push({ href: pane, title: t("Add a feature…") });
+    menu.show(items, open && hrefOf(open));
+    this.cover(open);
+    this.show(open ? <LiveFeature {...this.subject(open)} /> : location.hash.startsWith(HASH) && <Gone />);
+  }
+
+  private panels(entries: Entry[]): ComponentChildren {
+    const { board } = this.boot.slots;
+    const subjects = entries.map((entry) => this.subject(entry));
+    return (
+      <div class="graft-panels">
+        {board?.place === this.found.slot.place ? (
+          <BoardFeatures slots={board} host={this.host} subjects={subjects} />
+        ) : (
+          subjects.map((subject) => <LiveFeature key={subject.feature} {...subject} />)
+        )}
+      </div>
+    );
+  }
+
+  private subject({ feature, title }: Entry): Subject & { title: string } {
+    const { slot, page } = this.found;
+    const { account, pane } = this.boot;
+    return { client: this.client, account, feature, title, place: slot.place, page, paneLink: pane };
+  }
+
+  private cover(open: Entry | undefined): void {
+    const before = this.host.dataset.open;
+    if (open) {
+      this.host.dataset.open = open.feature;
+      document.title = open.title;
+      if (open.feature !== before) scrollTo(0, 0);
+    } else if (before) {
+      delete this.host.dataset.open;
+      document.title = this.appTitle;
+    }
+  }
+
+  /** The slot is in the page only while it has something to show. */
+  private show(content: ComponentChildren): void {
+    const { anchor, position } = this.found.slot;
+    if (content && !this.host.isConnected) document.querySelector(anchor)?.insertAdjacentElement(position, this.host);
+    render(content || null, this.root);
+    if (!content) this.host.remove();
+  }
+}
+
+function hrefOf({ feature }: Entry): string {
+  return HASH + encodeURIComponent(feature);
+}
+
+function Gone() {
+  return (
+    <Notice>
+      <p class="graft-refused" role="status">
+        {t("This address names a feature that is no longer shown here.")}
+      </p>
+    </Notice>
+  );
+}

@@ -1,0 +1,86 @@
+import "./session.css";
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { EditingProvider } from "../editing";
+import { Feature, Themed } from "../feature";
+import type { View } from "../generated/view";
+import { t } from "../i18n";
+import { reasonOf } from "./client";
+import { type Live, type Subject, useLive } from "./use-live";
+
+interface Props extends Subject {
+  /** Names the feature until its view arrives. */
+  title?: string;
+  heading?: boolean;
+  headerExtras?: ComponentChildren;
+  /** Draws the view in another way than as a panel. */
+  children?: (live: Live & { view: View }) => ComponentChildren;
+}
+
+/** A saved feature that keeps itself current, remembers the viewer's choices and lets them propose changes. */
+export function LiveFeature(props: Props) {
+  const identity = [props.account, props.feature, props.place, JSON.stringify(props.page ?? {})].join(":");
+  return <Following key={identity} {...props} identity={identity} />;
+}
+
+function Following({ title, heading, headerExtras, children, identity, ...subject }: Props & { identity: string }) {
+  const live = useLive(subject);
+  const { view, error, viewer } = live;
+  const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
+  useEffect(() => retry(), [view?.widgets]);
+
+  if (fault) return <Refusal title={title} reason={reasonOf(fault)} live={live} />;
+  if (!view) return error ? <Refusal title={title} reason={error} live={live} /> : <Waiting title={title} />;
+  return (
+    <EditingProvider backend={live.backend} storageKey={`graft:draft:${identity}`} viewer={viewer}>
+      {error && <Refusal reason={error} />}
+      {children?.({ ...live, view }) ?? (
+        <Feature
+          view={view}
+          viewer={viewer}
+          onViewer={live.setViewer}
+          onDownload={live.download}
+          heading={heading}
+          headerExtras={headerExtras}
+        />
+      )}
+    </EditingProvider>
+  );
+}
+
+function Waiting({ title }: { title?: string }) {
+  return (
+    <Notice>
+      <p class="graft-waiting" role="status">
+        {title ? t("Opening {title}…", { title }) : t("Loading…")}
+      </p>
+    </Notice>
+  );
+}
+
+/** Remembered choices may be the cause, so it offers to forget them. */
+function Refusal({ title, reason, live }: { title?: string; reason: string; live?: Live }) {
+  return (
+    <Notice>
+      <p class="graft-refused" role="alert">
+        {title && <strong>{t("{title} cannot be shown.", { title })} </strong>}
+        <bdi>{reason}</bdi>{" "}
+        {live && Object.keys(live.viewer).length > 0 && (
+          <button type="button" class="graft-link-button" onClick={() => live.setViewer({})}>
+            {t("Reset my choices")}
+          </button>
+        )}
+      </p>
+    </Notice>
+  );
+}
+
+/** Gives Graft's look to words that belong to no view. */
+export function Notice({ children }: { children: ComponentChildren }) {
+  return (
+    <Themed locale="en" zone="UTC">
+      {children}
+    </Themed>
+  );
+}
