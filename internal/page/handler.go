@@ -1,0 +1,116 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"graft/internal/features"
+	"graft/internal/service"
+)
+
+// Handler answers the protocol from a service. It keeps no state of its own.
+type Handler struct {
+	service *service.Service
+}
+
+// New makes a handler.
+func New(s *service.Service) *Handler { return &Handler{service: s} }
+
+// Handle answers one request, given as JSON. A refusal is the reply's Error.
+func (h *Handler) Handle(ctx context.Context, grant Grant, body []byte) Reply {
+	request, err := decode(body)
+	if err != nil {
+		return Reply{Error: err.Error()}
+	}
+	reply, err := visit{h.service, grant}.answer(ctx, request)
+	if err != nil {
+		return Reply{Error: err.Error()}
+	}
+	return reply
+}
+
+// Serve is Handle over HTTP, for a request whose sender the caller has checked.
+func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, grant Grant) {
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		http.Error(w, "Requests are posted.", http.StatusMethodNotAllowed)
+		return
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, MaxRequestBytes+1))
+	if err != nil {
+		http.Error(w, "The request was cut short.", http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_ = json.NewEncoder(w).Encode(h.Handle(r.Context(), grant, body)) // it fails only when the page has gone
+}
+
+// visit is the service as far as one grant reaches.
+type visit struct {
+	service *service.Service
+	grant   Grant
+}
+
+func (v visit) answer(ctx context.Context, request Request) (reply Reply, err error) {
+	if request.Watch {
+		v.watch(ctx, request)
+	}
+	reply.Messages = messagesFor(request.Language)
+	for _, look := range request.Looks {
+		reply.Sights = append(reply.Sights, v.see(ctx, look))
+	}
+	if reply.Placed, reply.Unused, err = v.place(ctx, request.Spots); err != nil {
+		return reply, err
+	}
+	if reply.Proposals, err = v.follow(ctx, request.Follow); err != nil {
+		return reply, err
+	}
+	// Last, so that no failure can hide a review that was opened.
+	switch {
+	case request.Choices != nil:
+		reply.Choices, err = v.choices(ctx, *request.Choices)
+	case request.CSV != nil:
+		reply.File, err = v.export(ctx, *request.CSV)
+	case request.Propose != nil:
+		reply.Proposal, err = v.propose(ctx, *request.Propose)
+	case request.Renew != "":
+		reply.Proposal, err = v.renew(ctx, request.Renew)
+	}
+	return reply, err
+}
+
+// errNoFeature is the same for a feature that does not exist and one beyond the grant.
+var errNoFeature = errors.New("there is no such feature here")
+
+// saved finds a feature that the grant reaches. Only the owner's board shows a hidden one.
+func (v visit) saved(ctx context.Context, id string) (features.Feature, error) {
+	saved, err := v.service.Features().Get(ctx, id)
+	if err != nil && !errors.Is(err, features.ErrNotFound) {
+		return saved, err
+	}
+	if err != nil || !v.grant.allows(saved.App) || (saved.Hidden || saved.Archived) && !v.grant.Everything {
+		return features.Feature{}, errNoFeature
+	}
+	return saved, nil
+}
+
+func (v visit) open(ctx context.Context, look Look) (*service.Feature, service.Look, error) {
+	asked := service.Look{Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards}
+	if len(look.Cards) > MaxCards {
+		return nil, asked, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(look.Cards), MaxCards)
+	}
+	if _, err := v.saved(ctx, look.Feature); err != nil {
+		return nil, asked, err
+	}
+	feature, err := v.service.Feature(ctx, look.Feature)
+	if err == nil && !v.grant.allows(feature.App) { // revised since it was checked
+		return nil, asked, errNoFeature
+	}
+	return feature, asked, err
+}

@@ -1,0 +1,78 @@
+package page
+
+import (
+	"context"
+	"errors"
+
+	"graft/blueprint"
+	"graft/internal/features"
+	"graft/review"
+)
+
+func (v visit) choices(ctx context.Context, request ChoicesRequest) ([]blueprint.Choice, error) {
+	feature, asked, err := v.open(ctx, request.Look)
+	if err != nil {
+		return nil, err
+	}
+	return feature.Choices(ctx, asked, request.Intent, request.Param)
+}
+
+func (v visit) propose(ctx context.Context, request ProposeRequest) (*Proposal, error) {
+	feature, asked, err := v.open(ctx, request.Look)
+	if err != nil {
+		return nil, err
+	}
+	return proposalOf(feature.Propose(ctx, asked, request.Revision, request.Intents))
+}
+
+func (v visit) renew(ctx context.Context, id string) (*Proposal, error) {
+	_, feature, err := v.proposed(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	by := review.Proposer{Kind: review.Page, Feature: feature.ID, Revision: feature.Revision, Title: feature.Title}
+	return proposalOf(v.service.Reviews().Renew(ctx, id, by))
+}
+
+func (v visit) follow(ctx context.Context, ids []string) (proposals []Proposal, err error) {
+	for _, id := range ids {
+		found, _, err := v.proposed(ctx, id)
+		if errors.Is(err, review.ErrNotFound) || errors.Is(err, review.ErrOtherAccount) {
+			continue
+		}
+		proposal, err := proposalOf(found, err)
+		if err != nil {
+			return nil, err
+		}
+		proposals = append(proposals, *proposal)
+	}
+	return proposals, nil
+}
+
+// proposed finds a review that came from the page of a feature within the grant. To a page, no other exists.
+func (v visit) proposed(ctx context.Context, id string) (*review.Review, features.Feature, error) {
+	found, err := v.service.Reviews().Get(ctx, id)
+	if err != nil {
+		return nil, features.Feature{}, err
+	}
+	feature, err := v.saved(ctx, found.Proposer.Feature)
+	if found.Proposer.Kind != review.Page || errors.Is(err, errNoFeature) {
+		err = review.ErrNotFound
+	}
+	return found, feature, err
+}
+
+func proposalOf(r *review.Review, err error) (*Proposal, error) {
+	if err != nil {
+		return nil, err
+	}
+	proposal := &Proposal{ID: r.ID, State: string(r.State), Items: []ProposalItem{}, Omitted: r.Omitted}
+	for _, item := range r.Items {
+		told := ProposalItem{Action: item.Action, Record: item.Record, State: string(item.State)}
+		if item.Outcome != nil {
+			told.Message = item.Outcome.Text
+		}
+		proposal.Items = append(proposal.Items, told)
+	}
+	return proposal, nil
+}

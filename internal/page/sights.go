@@ -1,0 +1,119 @@
+package page
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"graft/engine/view"
+	"graft/internal/service"
+)
+
+func (v visit) see(ctx context.Context, look Look) Sight {
+	feature, asked, err := v.open(ctx, look)
+	if err != nil {
+		return Sight{Error: err.Error()}
+	}
+	seen, err := feature.View(ctx, asked)
+	if err != nil {
+		return Sight{Error: err.Error()}
+	}
+	version, err := versionOf(seen.View)
+	if err != nil {
+		return Sight{Error: err.Error()}
+	}
+	sight := Sight{Revision: feature.Revision, Version: version, AsOf: seen.AsOf, DetailsAsOf: seen.DetailsAsOf}
+	if version != look.Version {
+		sight.View = &seen.View
+	}
+	return sight
+}
+
+// versionOf digests all of a view but its ages, which move at every check of the app.
+func versionOf(shown view.View) (string, error) {
+	shown.AsOf, shown.DetailsAsOf = nil, nil
+	encoded, err := json.Marshal(shown)
+	if err != nil {
+		return "", err
+	}
+	if len(encoded) > MaxViewBytes {
+		return "", fmt.Errorf("this view is over %d MB; show fewer rows or shorter fields", MaxViewBytes>>20)
+	}
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:12]), nil
+}
+
+// watch keeps the looks' data fresh. With no look, it reads what decides whether a feature appears in the spots.
+func (v visit) watch(ctx context.Context, request Request) {
+	looks := request.Looks
+	if len(looks) == 0 {
+		looks = v.conditional(ctx, request.Spots)
+	}
+	var open []service.Watched
+	for _, look := range looks {
+		if feature, asked, err := v.open(ctx, look); err == nil { // its sight reports a failure
+			open = append(open, service.Watched{Feature: feature, Look: asked})
+		}
+	}
+	service.Watch(ctx, open...)
+}
+
+// conditional lists the features that are in a spot only when their condition holds.
+func (v visit) conditional(ctx context.Context, spots []Spot) (looks []Look) {
+	all, _ := v.service.Features().List(ctx) // placing reports a failure
+	for _, saved := range all {
+		if saved.Spec.When == "" {
+			continue
+		}
+		feature, _, err := v.open(ctx, Look{Feature: saved.ID})
+		for _, spot := range spots {
+			if err == nil && spot.App == feature.App && slices.Contains(feature.Plan.Places(), spot.Place) {
+				looks = append(looks, Look{Feature: saved.ID, Place: spot.Place, Page: spot.Page})
+			}
+		}
+	}
+	return looks[:min(len(looks), MaxLooks)]
+}
+
+func (v visit) place(ctx context.Context, spots []Spot) (placed [][]Entry, unused bool, err error) {
+	if len(spots) == 0 {
+		return nil, false, nil
+	}
+	for _, spot := range spots {
+		if !v.grant.allows(spot.App) {
+			return nil, false, fmt.Errorf("this page may not see the features of %.40q", spot.App)
+		}
+		found, err := v.service.Placed(ctx, spot.App, spot.Place, spot.Page)
+		if err != nil {
+			return nil, false, err
+		}
+		entries := []Entry{}
+		for _, feature := range found {
+			entries = append(entries, Entry{Feature: feature.ID, Title: feature.Title})
+		}
+		placed = append(placed, entries)
+	}
+	all, err := v.service.Features().List(ctx)
+	return placed, len(all) == 0, err
+}
+
+// byteOrderMark makes spreadsheets read a file as UTF-8.
+const byteOrderMark = "\uFEFF"
+
+func (v visit) export(ctx context.Context, request CSVRequest) (*File, error) {
+	feature, asked, err := v.open(ctx, request.Look)
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	seen, err := feature.CSV(ctx, &text, asked, request.Widget, service.Refresh{Within: exportWait})
+	if err != nil {
+		return nil, err
+	}
+	name := fmt.Sprintf("%s-%s-%s.csv", feature.ID, strings.ReplaceAll(seen.Widgets[0].ID, "/", "-"), seen.Today)
+	return &File{Name: name, Text: byteOrderMark + strings.TrimPrefix(text.String(), byteOrderMark)}, nil
+}
