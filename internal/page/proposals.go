@@ -68,10 +68,7 @@ func proposalOf(r *review.Review, err error) (*Proposal, error) {
 	}
 	proposal := &Proposal{ID: r.ID, State: string(r.State), Items: []ProposalItem{}, Omitted: r.Omitted}
 	for _, item := range r.Items {
-		told := ProposalItem{Action: item.Action, Record: item.Record, State: string(item.State)}
-		if item.Outcome != nil {
-			told.Message = item.Outcome.Text
-		}
+		told := ProposalItem{Action: item.Action, Record: item.Record, State: string(item.State), Outcome: item.Outcome}
 		proposal.Items = append(proposal.Items, told)
 	}
 	return proposal, nil

@@ -7,6 +7,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
+	"graft/review"
 )
 
 // Request asks for any number of things at once, since a transport may pay a process for each request.
@@ -19,6 +20,7 @@ type Request struct {
 	// Looks asks for views, which come at once from the cache.
 	Looks []Look `json:"looks,omitempty"`
 	// Watch first spends one bounded beat on keeping the looks' data fresh.
+	// With no look, it reads what decides which features belong in the spots, if any has a condition.
 	Watch bool `json:"watch,omitempty"`
 
 	Choices *ChoicesRequest `json:"choices,omitempty"`
@@ -118,12 +120,14 @@ type Proposal struct {
 	ID    string         `json:"id"`
 	State string         `json:"state"`
 	Items []ProposalItem `json:"items"`
+	// Omitted names the proposed changes that the app would not allow, or that would change nothing.
+	Omitted []review.Omission `json:"omitted,omitempty"`
 }
 
 // ProposalItem is the state of one proposed change.
 type ProposalItem struct {
-	Action  string `json:"action"`
-	Record  int64  `json:"record"`
-	State   string `json:"state"`
-	Message string `json:"message,omitempty"`
+	Action  string          `json:"action"`
+	Record  int64           `json:"record"`
+	State   string          `json:"state"`
+	Outcome *review.Message `json:"outcome,omitempty"`
 }

@@ -1,5 +1,6 @@
-import type { Backend } from "../editing";
-import type { Look, Proposal, Reply } from "../generated/page";
+import type { Backend, Proposal } from "../editing";
+import type { Look, Proposal as Received, Reply } from "../generated/page";
+import { t } from "../i18n";
 import type { Client } from "./client";
 
 /** The look and revision on screen, read when a request is made. */
@@ -12,7 +13,7 @@ export function backendFor(client: Client, current: Current, paneLink: string | 
       (await client.call({ choices: { look: current().look, intent, param } })).choices ?? [],
     propose: async (intents) => proposalIn(await client.call({ propose: { ...current(), intents } })),
     renew: async (id) => proposalIn(await client.call({ renew: id })),
-    follow: async (ids) => (await client.call({ follow: ids })).proposals ?? [],
+    follow: async (ids) => (await client.call({ follow: ids })).proposals?.map(translated) ?? [],
     changed: client.follower.hurry,
     paneLink,
   };
@@ -20,5 +21,10 @@ export function backendFor(client: Client, current: Current, paneLink: string | 
 
 function proposalIn({ proposal }: Reply): Proposal {
   if (!proposal) throw new Error("Graft's reply holds no review.");
-  return proposal;
+  return translated(proposal);
+}
+
+function translated(proposal: Received): Proposal {
+  const items = proposal.items.map(({ outcome, ...item }) => ({ ...item, message: outcome && t(outcome.template, outcome.args) }));
+  return { ...proposal, items };
 }

@@ -42,7 +42,7 @@ export class Follower {
   /** Follows which features belong in a page's spots. */
   place(placing: Placing): () => void {
     this.placing = placing;
-    void this.beat();
+    void this.beat().then(() => this.settle(placing));
     return () => {
       this.placing = undefined;
       this.schedule(this.pause());
