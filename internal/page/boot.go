@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/json"
 	"fmt"
+	"net/url"
 
 	"graft/connectors"
 	"graft/renderer"
@@ -25,6 +26,11 @@ type Boot struct {
 	// Without one, requests wait in a queue for a controller to drain.
 	Endpoint   string `json:"endpoint,omitempty"`
 	Credential string `json:"credential,omitempty"`
+}
+
+// Link is the address that opens a feature in the menu of a page, such as the app's dashboard.
+func Link(pageAddress, feature string) string {
+	return pageAddress + "#graft=" + url.PathEscape(feature)
 }
 
 // Bundle is the renderer that runs in an app's page.

@@ -8,6 +8,7 @@ export type Slots = {
   board?: Board;
   theme: Record<string, string>;
   chrome: string;
+  style: string;
 };
 
 export type Session = {
@@ -36,7 +37,6 @@ export type Menu = {
   list: string;
   active: string;
   icon?: string;
-  idle?: string;
 };
 
 export type Board = {
@@ -48,6 +48,7 @@ export type Board = {
   header: string;
   header_id: string;
   figures: string;
+  lane: Lookup;
   dragged: string;
   placeholder: string;
 };

@@ -1,6 +1,7 @@
 // Code generated from internal/page by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 import type * as connectors from "./connectors";
+import type * as review from "./review";
 import type * as view from "./view";
 
 export type Boot = {
@@ -93,11 +94,12 @@ export type Proposal = {
   id: string;
   state: string;
   items: Array<ProposalItem>;
+  omitted?: Array<review.Omission>;
 };
 
 export type ProposalItem = {
   action: string;
   record: number;
   state: string;
-  message?: string;
+  outcome?: review.Message;
 };

@@ -1,5 +1,21 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
 
+export type CardsBody = {
+  cards: Array<number>;
+  shows?: Array<string>;
+  text?: string;
+  style?: string;
+  more?: Record<string, number>;
+  hidden?: Array<number>;
+};
+
+export type ColumnsBody = {
+  columns: Array<number>;
+  lanes?: Array<number>;
+  value: string;
+  text?: string;
+};
+
 export type Entry = {
   widget: string;
   key: string;

@@ -42,7 +42,9 @@ export class Follower {
   /** Follows which features belong in a page's spots. */
   place(placing: Placing): () => void {
     this.placing = placing;
-    void this.beat().then(() => this.settle(placing));
+    // The second request has Graft read, once for each page, the data that decides whether a feature appears.
+    void this.locate(false).then(() => this.locate(true));
+    this.schedule(this.pause());
     return () => {
       this.placing = undefined;
       this.schedule(this.pause());
@@ -58,6 +60,11 @@ export class Follower {
 
   /** Brings the next beat forward, as when the app has just been changed. */
   readonly hurry = (): void => this.schedule(0);
+
+  private async locate(watch: boolean): Promise<void> {
+    const reply = this.placing && (await this.ask([], { spots: this.placing.spots, watch }));
+    if (reply) this.placing?.onPlaced(reply);
+  }
 
   /** Sends the changed looks, each with at most one request under way, so that fast typing costs two. */
   private async flush(): Promise<void> {
