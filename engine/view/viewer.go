@@ -9,6 +9,8 @@ type Viewer struct {
 	// An absent control has its default; null means nothing chosen.
 	Controls map[string]any         `json:"controls,omitempty"`
 	Widgets  map[string]WidgetState `json:"widgets,omitempty"`
+	// Tab is the title of the open tab. Only the renderer reads it.
+	Tab string `json:"tab,omitempty"`
 }
 
 // WidgetState is the viewer's choices within one widget.

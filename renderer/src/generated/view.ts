@@ -169,6 +169,7 @@ export type Page = Record<string, number>;
 export type Viewer = {
   controls?: Record<string, unknown>;
   widgets?: Record<string, WidgetState>;
+  tab?: string;
 };
 
 export type WidgetState = {

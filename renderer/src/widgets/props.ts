@@ -1,3 +1,4 @@
+import type { ComponentType } from "preact";
 import type { Widget, WidgetState } from "../generated/view";
 
 /** What every widget's component is given. It is drawn only when the widget is ready. */
@@ -6,4 +7,18 @@ export interface WidgetProps<Body = undefined> {
   state: WidgetState;
   /** Merges the viewer's choice into the state; the engine then answers with a new view. */
   setState: (change: Partial<WidgetState>) => void;
+  /** In a report no engine answers, so nothing that needs a new view is offered. */
+  readOnly: boolean;
+}
+
+/** One type of widget, and how its frame treats it. */
+export interface WidgetType {
+  // biome-ignore lint/suspicious/noExplicitAny: each type has a body of its own, and the engine pairs them
+  Component: ComponentType<WidgetProps<any>>;
+  /** padded (the default) and flush stand in a panel; bare has none. */
+  frame?: "padded" | "flush" | "bare";
+  /** The frame shows a search box and the number of rows. */
+  searchable?: boolean;
+  /** It is drawn even with no rows, instead of the frame's words for that. */
+  drawsEmpty?: boolean;
 }

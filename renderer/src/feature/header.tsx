@@ -1,0 +1,59 @@
+import type { ComponentChildren } from "preact";
+import { useFormat } from "../format";
+import type { View } from "../generated/view";
+import { t } from "../i18n";
+import { Heading, Icon } from "../parts";
+
+const DETAILS_LAG_MS = 120_000;
+
+interface Props {
+  view: View;
+  heading: boolean;
+  readOnly: boolean;
+  children: ComponentChildren;
+}
+
+export function Header({ view, heading, readOnly, children }: Props) {
+  const description = view.description && (
+    <p class="graft-description" dir="auto">
+      {view.description}
+    </p>
+  );
+  return (
+    <div class="graft-header">
+      <div class={heading ? "graft-title-line graft-ruled" : "graft-title-line"}>
+        {heading ? <Heading class="graft-title">{view.title}</Heading> : description}
+        <div class="graft-header-tools">
+          <Age view={view} exact={readOnly} />
+          {children}
+          <button type="button" class="graft-tool" aria-label={t("Print")} title={t("Print")} onClick={() => print()}>
+            <Icon name="print" />
+          </button>
+        </div>
+      </div>
+      {heading && description}
+    </div>
+  );
+}
+
+/** How old the data is. On paper and in a report, "two minutes ago" would soon be untrue. */
+function Age({ view: { as_of, details_as_of }, exact }: { view: View; exact: boolean }) {
+  const format = useFormat();
+  if (!as_of) return null;
+  const lagging = details_as_of && Date.parse(as_of) - Date.parse(details_as_of) > DETAILS_LAG_MS;
+  const dated = [
+    t("Data as of {time}", { time: format.dateTime(as_of) }),
+    lagging && t("details as of {time}", { time: format.dateTime(details_as_of) }),
+  ];
+  const aged = [
+    t("Updated {age}", { age: format.age(as_of) }),
+    lagging && t("details {age}", { age: format.age(details_as_of) }),
+  ];
+  const line = (parts: unknown[]) => parts.filter(Boolean).join(" · ");
+  return (
+    <time class="graft-age" dateTime={as_of} title={line(dated)}>
+      <span class="graft-on-screen">{line(exact ? dated : aged)}</span>
+      <span class="graft-on-paper">{line(dated)}</span>
+    </time>
+  );
+}

@@ -1,0 +1,2 @@
+export { Themed } from "../theme";
+export { Feature, type FeatureProps } from "./feature";

@@ -1,0 +1,63 @@
+import { useFormat } from "../format";
+import type { Progress, View } from "../generated/view";
+import { plural, t } from "../i18n";
+
+const GAPS_LISTED = 3;
+
+/** Says what is old, missing or still being read. */
+export function Notices({ view }: { view: View }) {
+  const format = useFormat();
+  const { as_of, stale, trouble, gaps = [], progress } = view;
+  const reasons = gaps.map(({ name, reason }) => (
+    <li key={name}>
+      <bdi>{name}</bdi>: {reason}
+    </li>
+  ));
+  return (
+    <div class="graft-notices">
+      <div role="status">
+        {trouble && (
+          <p class="graft-alert" data-tone={as_of ? "warning" : "danger"}>
+            <strong>
+              {as_of
+                ? t("Could not refresh. This is the data from {time}.", { time: format.dateTime(as_of) })
+                : t("Could not read the data.")}
+            </strong>{" "}
+            <span class="graft-sentence" dir="auto">
+              {trouble}
+            </span>
+          </p>
+        )}
+        {stale && !trouble && as_of && (
+          <p class="graft-alert" data-tone="muted">
+            {t("This is the data from {time}.", { time: format.dateTime(as_of) })}
+          </p>
+        )}
+        {gaps.length > 0 && (
+          <details class="graft-alert" data-tone="warning" open={gaps.length <= GAPS_LISTED}>
+            <summary>
+              {plural(
+                gaps.length,
+                "{n} part could not be read, and the figures leave it out.",
+                "{n} parts could not be read, and the figures leave them out.",
+              )}
+            </summary>
+            <ul>{reasons}</ul>
+          </details>
+        )}
+      </div>
+      {progress && !trouble && <Reading progress={progress} />}
+    </div>
+  );
+}
+
+function Reading({ progress: { done, total, seconds_left } }: { progress: Progress }) {
+  const format = useFormat();
+  return (
+    <label class="graft-alert graft-reading" data-tone="info">
+      {t("Reading the data…")}
+      <progress value={done} max={Math.max(total, 1)} />
+      {seconds_left > 0 && t("about {time} left", { time: format.number(seconds_left, "duration") })}
+    </label>
+  );
+}

@@ -1,0 +1,20 @@
+const PATHS = {
+  back: "M10 3L5 8l5 5",
+  next: "M6 3l5 5-5 5",
+  first: "M12 3L7 8l5 5M4 3v10",
+  last: "M4 3l5 5-5 5M12 3v10",
+  down: "M3 6l5 5 5-5",
+  up: "M3 10l5-5 5 5",
+  close: "M4 4l8 8M12 4l-8 8",
+  download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z",
+};
+
+/** A decoration beside a label. Those that point along the line of text turn round with it. */
+export function Icon({ name }: { name: keyof typeof PATHS }) {
+  return (
+    <svg class="graft-icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

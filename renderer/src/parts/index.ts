@@ -1,0 +1,11 @@
+import "./parts.css";
+
+export { Heading, HeadingLevel, Under } from "./heading";
+export { Icon } from "./icon";
+export { Link } from "./link";
+export { Markdown } from "./markdown";
+export { Pager } from "./pager";
+export { Scroller } from "./scroller";
+export { drilled, drillKey, toggled } from "./state";
+export { TypedInput } from "./typed-input";
+export { isBlank, Value } from "./value";

@@ -1,0 +1,43 @@
+import type { Widget, WidgetState } from "../generated/view";
+import { t } from "../i18n";
+import { Icon } from "./icon";
+
+interface Props {
+  widget: Widget;
+  /** What the pages run over, when that is not the widget's total. */
+  lines?: number;
+  setState: (change: Partial<WidgetState>) => void;
+  readOnly: boolean;
+}
+
+/** Says which part of the rows is shown, and turns the pages. It draws nothing when all fit on one. */
+export function Pager({ widget, lines = widget.total, setState, readOnly }: Props) {
+  const { offset = 0, page_size: size } = widget;
+  if (!size || lines <= size) return null;
+  const last = Math.floor((lines - 1) / size) * size;
+  // aria-disabled, unlike disabled, lets the button keep the focus on the last page.
+  const turn = (icon: "first" | "back" | "next" | "last", label: string, to: number) =>
+    !readOnly && (
+      <button
+        type="button"
+        class="graft-tool"
+        aria-label={label}
+        title={label}
+        aria-disabled={to === offset}
+        onClick={() => setState({ offset: to })}
+      >
+        <Icon name={icon} />
+      </button>
+    );
+  return (
+    <div class="graft-pager">
+      {last > size && turn("first", t("First page"), 0)}
+      {turn("back", t("Previous page"), Math.max(offset - size, 0))}
+      <span aria-live="polite">
+        {t("{from}–{to} of {total}", { from: offset + 1, to: Math.min(offset + size, lines), total: lines })}
+      </span>
+      {turn("next", t("Next page"), Math.min(offset + size, last))}
+      {last > size && turn("last", t("Last page"), last)}
+    </div>
+  );
+}

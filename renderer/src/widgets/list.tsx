@@ -1,0 +1,72 @@
+import "./list.css";
+
+import { BulkBar, EditableCell, RowActions, SelectBox } from "../editing";
+import type { Field, TableBody } from "../generated/view";
+import { t } from "../i18n";
+import { isBlank, Pager, Value } from "../parts";
+import { GroupToggle } from "./group-toggle";
+import type { WidgetProps } from "./props";
+import { sectionsOf } from "./sections";
+
+export function List(props: WidgetProps<TableBody>) {
+  const { widget, setState, readOnly } = props;
+  return (
+    <>
+      <BulkBar widget={widget} />
+      {sectionsOf(widget, widget.body).map(({ group, rows }) => (
+        <div key={group?.key} class="graft-list-section">
+          {group && (
+            <p class="graft-list-group">
+              <GroupToggle {...props} group={group} />
+            </p>
+          )}
+          {rows.length > 0 && (
+            <ul class="graft-list">
+              {rows.map((index) => (
+                <Item key={widget.marks?.[index]?.key} {...props} index={index} />
+              ))}
+            </ul>
+          )}
+        </div>
+      ))}
+      <Pager widget={widget} lines={widget.body.lines} setState={setState} readOnly={readOnly} />
+    </>
+  );
+}
+
+function Item({ widget, index }: WidgetProps<TableBody> & { index: number }) {
+  const [head, ...details] = widget.fields.slice(0, widget.body.columns);
+  const row = widget.rows[index];
+  const mark = widget.marks?.[index];
+  if (!head || !row) return null;
+  const cell = (field: Field) => (
+    <EditableCell widget={widget} field={field} row={row} mark={mark}>
+      <Value field={field} row={row} mark={mark} />
+    </EditableCell>
+  );
+  return (
+    <li data-tone={mark?.tone}>
+      <SelectBox widget={widget} mark={mark} />
+      <div class="graft-list-text">
+        <div class="graft-list-head">{cell(head)}</div>
+        <div class="graft-list-details">
+          {details.map(
+            (field, i) =>
+              (field.edit || !isBlank(row[field.name])) && (
+                <div key={i} data-format={field.format}>
+                  <span class={speaksForItself(field) ? "graft-unseen" : undefined}>{t(field.label)}: </span>
+                  {cell(field)}
+                </div>
+              ),
+          )}
+        </div>
+      </div>
+      <RowActions widget={widget} mark={mark} row={row} compact />
+    </li>
+  );
+}
+
+/** A name or a text is understood alone; a date or a number needs its label. */
+function speaksForItself({ kind, format }: Field): boolean {
+  return ["ref", "text", "list"].includes(kind) || ["id", "progress"].includes(format ?? "");
+}

@@ -1,0 +1,84 @@
+import "./table.css";
+import "./pivot.css";
+
+import { useFormat } from "../format";
+import type { PivotBody, Row } from "../generated/view";
+import { t } from "../i18n";
+import { drilled, drillKey, Pager, Scroller, Value } from "../parts";
+import type { WidgetProps } from "./props";
+
+/** The key that stands for all rows, or all columns. */
+const TOTAL = "";
+
+export function Pivot(props: WidgetProps<PivotBody>) {
+  const { widget, setState, readOnly } = props;
+  const { columns, column_field, totals } = widget.body;
+  const format = useFormat();
+  const [head] = widget.fields;
+  if (!head) return null;
+  return (
+    <>
+      <Scroller>
+        <table class="graft-table graft-pivot" aria-label={widget.title}>
+          <thead>
+            <tr>
+              <th scope="col">{t(head.label)}</th>
+              {columns.map(({ key, value, label }) => (
+                <th key={key} scope="col" data-kind="number">
+                  <bdi>{label ?? (format.value(value, column_field) || t("None"))}</bdi>
+                </th>
+              ))}
+              <th scope="col" data-kind="number">
+                {t("Total")}
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {widget.rows.map((row, i) => (
+              <tr key={widget.marks?.[i]?.key}>
+                <th scope="row">
+                  <bdi>{format.label(row, widget.marks?.[i], head)}</bdi>
+                </th>
+                <Figures {...props} row={row} rowKey={widget.marks?.[i]?.key ?? TOTAL} />
+              </tr>
+            ))}
+          </tbody>
+          <tfoot>
+            <tr class="graft-summary">
+              <th scope="row">{t("Total")}</th>
+              <Figures {...props} row={totals} rowKey={TOTAL} />
+            </tr>
+          </tfoot>
+        </table>
+      </Scroller>
+      <Pager widget={widget} setState={setState} readOnly={readOnly} />
+    </>
+  );
+}
+
+function Figures({ widget, state, setState, row, rowKey }: WidgetProps<PivotBody> & { row: Row; rowKey: string }) {
+  return (
+    <>
+      {widget.fields.slice(1).map((field, i) => {
+        const key = drillKey("", rowKey, widget.body.columns[i]?.key ?? TOTAL);
+        const figure = <Value field={field} row={row} />;
+        return (
+          <td key={field.name} data-kind="number" class={row[field.name] ? undefined : "graft-muted"}>
+            {widget.drills && row[field.name] ? (
+              <button
+                type="button"
+                class="graft-plain"
+                aria-expanded={state.drill === key}
+                onClick={() => setState(drilled(state, key))}
+              >
+                {figure}
+              </button>
+            ) : (
+              figure
+            )}
+          </td>
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,162 @@
+import type { ComponentChildren } from "preact";
+import { EditableCell, RowActions, SelectBox } from "../editing";
+import { useFormat } from "../format";
+import type { Brood, Children, Field, Row, TableBody, Total } from "../generated/view";
+import { plural, t } from "../i18n";
+import { Icon, toggled, Value } from "../parts";
+import type { WidgetProps } from "./props";
+
+/** The cells of each row: the columns, and around them a selection box and actions when editing. */
+export interface Layout {
+  columns: Field[];
+  editing: boolean;
+}
+
+/** How a column is aligned and wrapped. An id or a bar is a number that reads from the start of the line. */
+export function cellKind({ kind, format }: Field): string {
+  return format === "id" || format === "progress" ? "label" : kind;
+}
+
+export function TableRow({
+  widget,
+  state,
+  setState,
+  readOnly,
+  layout,
+  index,
+}: WidgetProps<TableBody> & { layout: Layout; index: number }) {
+  const format = useFormat();
+  const { children } = widget.body;
+  const row = widget.rows[index];
+  const mark = widget.marks?.[index];
+  if (!row || !mark) return null;
+  const brood = children?.of[index];
+  const open = !!brood?.total && (readOnly || !!children?.open !== !!state.toggled?.includes(mark.key));
+  return (
+    <>
+      <tr data-tone={mark.tone}>
+        {layout.editing && (
+          <td class="graft-narrow">
+            <SelectBox widget={widget} mark={mark} />
+          </td>
+        )}
+        {children && (
+          <td class="graft-narrow">
+            {!!brood?.total && !readOnly && (
+              <button
+                type="button"
+                class="graft-plain graft-expand"
+                aria-expanded={open}
+                aria-label={`${t(children.label)} (${format.number(brood.total)}): ${mark.name ?? mark.key}`}
+                onClick={() => setState(toggled(state, mark.key))}
+              >
+                <Icon name={open ? "down" : "next"} />
+                {format.number(brood.total)}
+              </button>
+            )}
+          </td>
+        )}
+        {layout.columns.map((field, i) => (
+          <td key={i} data-kind={cellKind(field)}>
+            <EditableCell widget={widget} field={field} row={row} mark={mark}>
+              <Value field={field} row={row} mark={mark} />
+            </EditableCell>
+          </td>
+        ))}
+        {layout.editing && (
+          <td class="graft-narrow">
+            <RowActions widget={widget} mark={mark} row={row} />
+          </td>
+        )}
+      </tr>
+      {open && children && brood && (
+        <tr class="graft-children">
+          <td colSpan={layout.editing ? 2 : 1} />
+          <td colSpan={layout.columns.length + (layout.editing ? 1 : 0)}>
+            <ChildTable shape={children} brood={brood} />
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+function ChildTable({ shape, brood }: { shape: Children; brood: Brood }) {
+  const more = brood.total - brood.rows.length;
+  return (
+    <>
+      <table class="graft-table" aria-label={t(shape.label)}>
+        <thead>
+          <tr>
+            {shape.fields.map((field, i) => (
+              <th key={i} scope="col" data-kind={cellKind(field)}>
+                {t(field.label)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {brood.rows.map((row, r) => (
+            <tr key={brood.marks[r]?.key}>
+              {shape.fields.map((field, i) => (
+                <td key={i} data-kind={cellKind(field)}>
+                  <Value field={field} row={row} mark={brood.marks[r]} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more > 0 && <p class="graft-muted">{plural(more, "and {n} more", "and {n} more")}</p>}
+    </>
+  );
+}
+
+interface SummaryProps {
+  body: TableBody;
+  layout: Layout;
+  totals: Row | undefined;
+  children: ComponentChildren;
+}
+
+/** A group's head or the table's foot: a heading that reaches up to the first column with a total. */
+export function SummaryRow({ body, layout, totals, children }: SummaryProps) {
+  const totalOf = ({ name }: Field) => body.total_fields?.find(({ field }) => field.name === name);
+  const firstTotal = layout.columns.findIndex(totalOf);
+  const spanned = firstTotal < 0 ? layout.columns.length : Math.max(firstTotal, 1);
+  const leading = layout.columns[0] && totalOf(layout.columns[0]);
+  return (
+    <tr class="graft-summary">
+      <th scope="row" colSpan={spanned + (layout.editing ? 1 : 0) + (body.children ? 1 : 0)}>
+        {children} {leading && <Figure total={leading} totals={totals} named />}
+      </th>
+      {layout.columns.slice(spanned).map((field, i) => {
+        const total = totalOf(field);
+        return (
+          <td key={i} data-kind={cellKind(field)}>
+            {total && <Figure total={total} totals={totals} />}
+          </td>
+        );
+      })}
+      {layout.editing && <td />}
+    </tr>
+  );
+}
+
+function Figure({ total, totals, named }: { total: Total; totals: Row | undefined; named?: boolean }) {
+  const names: Record<string, string> = {
+    count: t("count"),
+    sum: t("sum"),
+    avg: t("average"),
+    min: t("least"),
+    max: t("most"),
+    median: t("median"),
+    distinct: t("distinct"),
+  };
+  return (
+    <span class="graft-figure">
+      {(named || total.op !== "sum") && <span class="graft-count">{names[total.op]} </span>}
+      <Value field={total.field} row={totals} />
+    </span>
+  );
+}
