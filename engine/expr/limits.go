@@ -1,0 +1,19 @@
+package expr
+
+// The limits of one expression. A step is about one value read or worked out.
+const (
+	MaxLength      = 2_000 // characters
+	MaxNesting     = 32
+	MaxSteps       = 150_000_000
+	MaxItems       = 4_000_000 // in the lists of all rows together
+	MaxSeries      = 4_000     // periods in one series of dates
+	MaxSearchWords = 32
+	maxArguments   = 8
+)
+
+// The limits of one view.
+const (
+	MaxViewSteps = 1_000_000_000
+	MaxHeld      = 24_000_000 // values in memory at once
+	MaxTextBytes = 96 << 20   // of text built
+)

@@ -1,0 +1,131 @@
+package expr
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/google/cel-go/common/operators"
+
+	"graft/blueprint"
+	"graft/engine/table"
+)
+
+var listFunctions = []function{
+	{
+		name: "in", symbol: operators.In, usage: "x in list", doc: "Whether a list holds a value, or a map a key.", example: `"a" in ["a", "b"]`,
+		forms: []form{
+			{params: takes(some, listOf(some)), result: truth, run: func(c call) table.Column { return c.among(c.n, c.args[0], c.args[1].(table.Lists)) }},
+			{params: takes(text, blueprint.Map), result: truth, run: func(c call) table.Column { return c.among(c.n, c.args[0], c.args[1].(table.Maps).Keys) }},
+		},
+	},
+	{
+		name: "[]", symbol: operators.Index, usage: `list[i], map.key or map["a key"]`, doc: "An item, counted from 0, or a key's text; missing if there is none.",
+		example: `["a", "b"][1] == "b" && ["a"][5] == null`,
+		forms: []form{
+			{params: takes(listOf(some), number), result: some, run: func(c call) table.Column { return c.itemAt(c.args[0].(table.Lists), c.args[1].(table.Numbers)) }},
+			{params: takes(blueprint.Map, text), result: text, cost: 2, run: valueOfKey},
+		},
+	},
+	{
+		name: "size", usage: "size(x)", doc: "The items in a list, or the characters in a text.", example: `size([4, 5]) == 2`,
+		forms: []form{
+			{params: takes(text), result: number, run: func(c call) table.Column {
+				return table.Numbers(perWord(c.Machine, c.args[0].(table.Texts), nan, func(word string) float64 { return float64(utf8.RuneCountInString(word)) }))
+			}},
+			{params: takes(listOf(some)), result: number, run: func(c call) table.Column { return sizes(c.args[0].(table.Lists)) }},
+			{params: takes(blueprint.Map), result: number, run: func(c call) table.Column { return sizes(c.args[0].(table.Maps).Keys) }},
+		},
+	},
+	{name: "sum", usage: "sum(list)", doc: "Adds numbers; 0 of none.", example: `[1, null, 2].sum() == 3`, forms: []form{reducing("sum", number)}},
+	{name: "avg", usage: "avg(list)", doc: "The mean; missing of none.", example: `[1, 2].avg() == 1.5`, forms: []form{reducing("avg", number)}},
+	{name: "min", usage: "min(list)", doc: "The smallest or earliest item.", example: `[3, 1].min() == 1`, forms: append(extreme("min"), reducing("min", some))},
+	{name: "max", usage: "max(list)", doc: "The largest or latest item.", example: `[3, 1].max() == 3`, forms: append(extreme("max"), reducing("max", some))},
+	{
+		name: "first", usage: "first(list)", doc: "The first item, or missing.", example: `[3, 1].first() == 3`,
+		forms: []form{{params: takes(listOf(some)), result: some, run: func(c call) table.Column { return c.itemAt(c.args[0].(table.Lists), table.Numbers{0}) }}},
+	},
+	{
+		name: "last", usage: "last(list)", doc: "The last item, or missing.", example: `[3, 1].last() == 1`,
+		forms: []form{{params: takes(listOf(some)), result: some, run: func(c call) table.Column { return c.itemAt(c.args[0].(table.Lists), table.Numbers{-1}) }}},
+	},
+	{
+		name: "distinct", usage: "distinct(list)", doc: "Without repeats.", example: `[1, 1, 2].distinct() == [1, 2]`,
+		forms: []form{{params: takes(listOf(some)), result: listOf(some), run: func(c call) table.Column { return c.Distinct(c.args[0].(table.Lists)) }}},
+	},
+	{
+		name: "sort", usage: "sort(list)", doc: "In order.", example: `[2, 1].sort() == [1, 2]`,
+		forms: []form{{params: takes(listOf(some)), result: listOf(some), run: func(c call) table.Column {
+			return c.sortItems(c.args[0].(table.Lists), c.args[0].(table.Lists).Items)
+		}}},
+	},
+	{
+		name: "reverse", usage: "reverse(list)", doc: "Back to front.", example: `[1, 2].reverse() == [2, 1]`,
+		forms: []form{{params: takes(listOf(some)), result: listOf(some), run: reverse}},
+	},
+	{
+		name: "join", usage: "join(list, separator?)", doc: `The items as one text, by default with ", ".`, example: `[1, 2].join("+") == "1+2"`,
+		forms: []form{
+			{params: takes(listOf(some)), result: text, run: func(c call) table.Column { return c.Text(c.args[0]) }},
+			{params: takes(listOf(some), text), result: text, run: func(c call) table.Column {
+				return c.joined(c.Stretch(c.args[0], c.n).(table.Lists), c.args[1])
+			}},
+		},
+	},
+	{
+		name: "keys", usage: "keys(map)", doc: "The list of a map's keys.", example: `keys(null) == null`,
+		forms: []form{{params: takes(blueprint.Map), result: listOf(text), run: func(c call) table.Column { return c.args[0].(table.Maps).Keys }}},
+	},
+}
+
+func reducing(op string, item blueprint.Type) form {
+	return form{params: takes(listOf(item)), result: item, prepare: needs(orderedItems), run: func(c call) table.Column {
+		return c.reduceLists(op, c.args[0].(table.Lists))
+	}}
+}
+
+func (m *Machine) reduceLists(op string, lists table.Lists) table.Column {
+	reduced := m.Reduce(op, lists.Items, lists.Owners(), lists.Len())
+	if sums, ok := reduced.(table.Numbers); ok {
+		markAbsent(sums, lists, nan)
+	}
+	return reduced
+}
+
+// markAbsent makes the result missing wherever the list is.
+func markAbsent[S ~[]T, T any](results S, lists table.Lists, missing T) S {
+	for row, absent := range lists.Absent {
+		if absent {
+			results[row] = missing
+		}
+	}
+	return results
+}
+
+func sizes(lists table.Lists) table.Numbers {
+	out := make(table.Numbers, lists.Len())
+	for row := range out {
+		out[row] = float64(lists.Size(row))
+	}
+	return markAbsent(out, lists, nan)
+}
+
+// Distinct drops the repeats within each list.
+func (m *Machine) Distinct(lists table.Lists) table.Lists {
+	groups := m.Group(lists.Items.Len(), lists.Items)
+	lastOwner, first := table.Repeat(table.NoRow, len(groups.First)), make(table.Bools, len(groups.Of))
+	for item, owner := range lists.Owners() {
+		first[item] = bit(lastOwner[groups.Of[item]] != owner)
+		lastOwner[groups.Of[item]] = owner
+	}
+	return m.keepItems(lists, first)
+}
+
+func reverse(c call) table.Column {
+	lists := c.args[0].(table.Lists)
+	positions := table.Sequence(lists.Items.Len())
+	for row := range lists.Len() {
+		slices.Reverse(positions[lists.Offsets[row]:lists.Offsets[row+1]])
+	}
+	lists.Items = c.Take(lists.Items, positions)
+	return lists
+}

@@ -1,0 +1,147 @@
+package expr
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/google/cel-go/common/operators"
+
+	"graft/engine/table"
+)
+
+var logic = []function{
+	{
+		name: "&&", symbol: operators.LogicalAnd,
+		forms: []form{{params: takes(truth, truth), result: truth, control: connective(table.False), prepare: flatten}},
+	},
+	{
+		name: "||", symbol: operators.LogicalOr,
+		forms: []form{{params: takes(truth, truth), result: truth, control: connective(table.True), prepare: flatten}},
+	},
+	{
+		name: "!", symbol: operators.LogicalNot, usage: "!(condition), as in !(x == null)",
+		forms: []form{{params: takes(truth), result: truth, run: func(c call) table.Column { return negate(c.args[0].(table.Bools)) }}},
+	},
+	{
+		name: "?:", symbol: operators.Conditional,
+		forms: []form{{params: takes(truth, some, some), result: some, control: choose}},
+	},
+	{
+		name: "coalesce", usage: "coalesce(a, b, …)", doc: "The first that is not missing.", example: `coalesce(null, 2) == 2`,
+		forms: variadic(form{params: takes(some, some), result: some, control: coalesce}),
+	},
+}
+
+// flatten makes one list of a chain of && or ||, the cheapest first.
+func flatten(n *Node) *Fault {
+	var parts []*Node
+	for _, arg := range n.Args {
+		if arg.Is(n.Name) {
+			parts = append(parts, arg.Args...)
+		} else {
+			parts = append(parts, arg)
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b *Node) int { return cmp.Compare(a.expense(), b.expense()) })
+	n.Args = parts
+	return nil
+}
+
+func (n *Node) expense() int {
+	switch {
+	case n.OnDemand:
+		return 3
+	case n.Shared():
+		return 0
+	case n.costly:
+		return 2
+	default:
+		return 1
+	}
+}
+
+// connective is three-valued && when False is decisive, and || when True is.
+func connective(decisive table.Truth) func(*Machine, *Node, rows) table.Column {
+	neutral := decisive ^ table.True
+	var combined [16]table.Truth
+	for a := range table.Unknown + 1 {
+		for b := range table.Unknown + 1 {
+			combined[a<<2|b] = neutral
+			if a == decisive || b == decisive {
+				combined[a<<2|b] = decisive
+			} else if a == table.Unknown || b == table.Unknown {
+				combined[a<<2|b] = table.Unknown
+			}
+		}
+	}
+	return func(m *Machine, n *Node, at rows) table.Column {
+		out := slices.Clone(m.full(n.Args[0], at).(table.Bools))
+		for _, part := range n.Args[1:] {
+			if part.expense() < 2 {
+				for i, value := range m.full(part, at).(table.Bools) {
+					out[i] = combined[(out[i]<<2|value)&15]
+				}
+				continue
+			}
+			open := table.All(len(out)).Where(negate(equalTo(out, decisive)))
+			if open.Len() > 0 {
+				positions := open.Rows()
+				for i, value := range m.full(part, at.narrow(open)).(table.Bools) {
+					out[positions[i]] = combined[(out[positions[i]]<<2|value)&15]
+				}
+			}
+		}
+		return out
+	}
+}
+
+func negate(values table.Bools) table.Bools {
+	out := make(table.Bools, len(values))
+	for i, value := range values {
+		out[i] = value ^ (table.True &^ (value >> 1))
+	}
+	return out
+}
+
+func choose(m *Machine, n *Node, at rows) table.Column {
+	yes := equalTo(m.full(n.Args[0], at).(table.Bools), table.True)
+	return m.interleave(yes,
+		m.eval(n.Args[1], at.narrow(table.All(len(yes)).Where(yes))),
+		m.eval(n.Args[2], at.narrow(table.All(len(yes)).Where(negate(yes)))))
+}
+
+func coalesce(m *Machine, n *Node, at rows) table.Column {
+	out := m.full(n.Args[0], at)
+	for _, arg := range n.Args[1:] {
+		absent := Absence(out)
+		all := table.All(len(absent))
+		out = m.interleave(absent, m.eval(arg, at.narrow(all.Where(absent))), m.Select(out, all.Where(negate(absent))))
+	}
+	return out
+}
+
+// interleave takes the next value of a where first is true, and of b elsewhere.
+func (m *Machine) interleave(first table.Bools, a, b table.Column) table.Column {
+	positions := make([]int32, len(first))
+	next := [2]int32{int32(a.Len()), 0}
+	stride := [2]int32{int32(-mask(b.Len())), int32(-mask(a.Len()))}
+	for i, side := range first {
+		positions[i] = next[side&1]
+		next[side&1] += stride[side&1]
+	}
+	return m.Take(m.Concat(a, b), positions)
+}
+
+// Concat is table.Concat within the budget.
+func (m *Machine) Concat(columns ...table.Column) table.Column {
+	cells := 0
+	for _, column := range columns {
+		cells += Cells(column)
+		if texts, ok := column.(table.Texts); ok {
+			m.Spend(16 * min(len(texts.Words), texts.Len()))
+		}
+	}
+	m.checkMemory(cells)
+	m.Spend(cells)
+	return table.Concat(columns...)
+}

@@ -1,0 +1,121 @@
+package expr
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/google/cel-go/common/operators"
+
+	"graft/blueprint"
+	"graft/engine/table"
+)
+
+var arithmetic = []function{
+	{name: "+", symbol: operators.Add, forms: []form{
+		operation('+'),
+		{params: takes(text, text), result: text, cost: 4, run: joinTexts},
+		{params: takes(listOf(some), listOf(some)), result: listOf(some), run: joinLists},
+	}},
+	{name: "-", symbol: operators.Subtract, forms: []form{operation('-')}},
+	{name: "*", symbol: operators.Multiply, forms: []form{operation('*')}},
+	{name: "/", symbol: operators.Divide, forms: []form{operation('/')}},
+	{name: "%", symbol: operators.Modulo, forms: []form{binaryMath(math.Mod)}},
+	{name: "-", symbol: operators.Negate, usage: "- before a number", forms: []form{unaryMath(func(x float64) float64 { return -x })}},
+	{
+		name: "round", usage: "round(x, digits?)", doc: "Rounds, halves away from zero.", example: `round(2.345, 1) == 2.3`,
+		forms: []form{unaryMath(math.Round), binaryMath(roundTo)},
+	},
+	{name: "floor", usage: "floor(x)", doc: "Rounds down.", example: `floor(7 / 2) == 3`, forms: []form{unaryMath(math.Floor)}},
+	{name: "ceil", usage: "ceil(x)", doc: "Rounds up.", example: `ceil(7 / 2) == 4`, forms: []form{unaryMath(math.Ceil)}},
+	{name: "int", usage: "int(number)", forms: []form{unaryMath(math.Trunc)}},
+	{name: "abs", usage: "abs(x)", doc: "Drops the sign.", example: `abs(-2) == 2`, forms: []form{unaryMath(math.Abs)}},
+	{
+		name: "least", usage: "least(a, b, …)", doc: "The smallest or earliest; skips missing.", example: `least(3, null, 2) == 2`,
+		forms: extreme("min"),
+	},
+	{
+		name: "greatest", usage: "greatest(a, b, …)", doc: "The largest or latest; skips missing.", example: `greatest(-1, 0) == 0`,
+		forms: extreme("max"),
+	},
+	{
+		name: "number", aliases: []string{"double"}, usage: "number(text)", doc: "Reads a number, ignoring a final %; missing if there is none.",
+		example: `number("40%") == 40`,
+		forms: []form{
+			{params: takes(text), result: number, cost: 2, run: func(c call) table.Column {
+				return table.Numbers(perWord(c.Machine, c.args[0].(table.Texts), nan, parseNumber))
+			}},
+			{params: takes(number), result: number, run: itself},
+		},
+	},
+}
+
+func itself(c call) table.Column { return c.args[0] }
+
+func unaryMath(f func(float64) float64) form {
+	return form{params: takes(number), result: number, run: func(c call) table.Column {
+		return table.Numbers(each(c.args[0].(table.Numbers), func(x float64) float64 { return finite(f(x)) }))
+	}}
+}
+
+func binaryMath(f func(x, y float64) float64) form {
+	return form{params: takes(number, number), result: number, run: func(c call) table.Column {
+		return table.Numbers(pairs(c.n, c.args[0].(table.Numbers), c.args[1].(table.Numbers), func(x, y float64) float64 { return finite(f(x, y)) }))
+	}}
+}
+
+// operation is binaryMath with the operator inside the loop, which saves a call for each row.
+func operation(operator byte) form {
+	return form{params: takes(number, number), result: number, run: func(c call) table.Column {
+		a, b, out := c.args[0].(table.Numbers), c.args[1].(table.Numbers), make(table.Numbers, c.n)
+		maskA, maskB := mask(len(a)), mask(len(b))
+		table.Split(c.n, func(from, to int) {
+			for i := from; i < to; i++ {
+				out[i] = finite(operate(operator, a[i&maskA], b[i&maskB]))
+			}
+		})
+		return out
+	}}
+}
+
+func operate(operator byte, x, y float64) float64 {
+	switch operator {
+	case '+':
+		return x + y
+	case '-':
+		return x - y
+	case '*':
+		return float64(x * y) // the conversion forbids a fused multiply-add, which only some processors have
+	default:
+		return x / y
+	}
+}
+
+func roundTo(x, digits float64) float64 {
+	if math.IsNaN(digits) {
+		return nan
+	}
+	scale := math.Pow10(int(max(min(digits, 15), -15)))
+	return math.Round(x*scale) / scale
+}
+
+var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+
+func parseNumber(written string) float64 {
+	written = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(written), "%"))
+	x, err := strconv.ParseFloat(written, 64)
+	if err != nil || !decimal.MatchString(written) {
+		return nan
+	}
+	return finite(x)
+}
+
+// extreme makes the forms of least or greatest.
+func extreme(op string) []form {
+	return variadic(form{params: takes(some, some), result: some, prepare: needs(Ordered), run: func(c call) table.Column {
+		return c.reduceLists(op, buildList(c).(table.Lists))
+	}})
+}
+
+func orderedItems(t blueprint.Type) bool { return Ordered(ItemOf(t)) }

@@ -1,0 +1,96 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+// figure is a compiled aggregate.
+type figure struct {
+	blueprint.Aggregate
+	value, condition *Expr // either may be nil
+}
+
+var aggregateOps = []string{"count", "sum", "avg", "min", "max", "median", "distinct"}
+
+func (b *builder) aggregate(i int) (*figure, *field) {
+	key := fmt.Sprintf("aggregate/%d", i)
+	f := &figure{Aggregate: b.spec.Aggregate[i]}
+	if f.Where != "" {
+		f.condition = b.condition(b.path+"/"+key+"/where", b.q, f.Where)
+	}
+	if f.Field != "" {
+		f.value = b.lazy(key+"/field", f.Field)
+	}
+	made := &field{Field: Field{Name: f.As, Op: f.Op, Type: b.figureType(key, f)}, needs: needsOf([]*Expr{f.value, f.condition})}
+	made.OnDemand = f.value.named("").OnDemand || f.condition.named("").OnDemand
+	if f.Op != "count" && f.Op != "distinct" {
+		made.Format = f.value.named("").Format
+	}
+	b.auditFigure(key, f)
+	return f, made
+}
+
+// figureType gives no type after a problem.
+func (b *builder) figureType(key string, f *figure) blueprint.Type {
+	t := expr.ItemOf(f.value.named("").Type)
+	switch {
+	case !slices.Contains(aggregateOps, f.Op):
+		b.problem(key+"/op", fmt.Sprintf("unknown op %q", f.Op), blueprint.Suggest(f.Op, aggregateOps))
+	case f.Field == "" && f.Op != "count":
+		b.problem(key, f.Op+" needs a field", `add "field"`)
+	case f.Op == "count" || f.Op == "distinct":
+		return blueprint.Number
+	case f.value == nil:
+	case isNumber(t), (f.Op == "min" || f.Op == "max") && expr.Ordered(t):
+		return t
+	default:
+		b.problem(key+"/field", fmt.Sprintf("%s does not apply to %s, which is %s", f.Op, f.Field, expr.Describe(t)), figureHint(t))
+	}
+	return blueprint.Type{}
+}
+
+func figureHint(t blueprint.Type) string {
+	switch {
+	case t.Kind == blueprint.KindBool:
+		return `to count the rows where it is true, use "op": "count" with "where"`
+	case expr.IsMoment(t):
+		return "measure a length of time with days_between(a, b)"
+	case t.Kind == blueprint.KindText:
+		return "read a number from text with number(x)"
+	default:
+		return "name one of its fields"
+	}
+}
+
+// operands gives the values that the figure takes, with the position of each one's row.
+// A list gives each of its items. The values are nil for a plain count.
+func (f *figure) operands(r *Run, in *relation) (table.Selection, table.Column) {
+	rows := table.All(in.len())
+	if f.condition != nil {
+		rows = r.machine.Filter(f.condition.node.Parts(), in, rows)
+	}
+	if f.value == nil {
+		return rows, nil
+	}
+	values := r.machine.Eval(f.value.node, in, rows)
+	if lists, ok := values.(table.Lists); ok {
+		return rows.Narrow(table.Only(lists.Owners())), lists.Items
+	}
+	return rows, values
+}
+
+// reduce gives the figure of each of limit groups.
+func (f *figure) reduce(r *Run, in *relation, groupOf []int32, limit int) table.Column {
+	rows, values := f.operands(r, in)
+	groupOf = table.Only(groupOf).Narrow(rows).Rows()
+	if values == nil {
+		r.machine.Spend(len(groupOf))
+		return expr.Count(groupOf, limit)
+	}
+	return r.machine.Reduce(f.Op, values, groupOf, limit)
+}

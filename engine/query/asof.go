@@ -1,0 +1,127 @@
+package query
+
+import (
+	"errors"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+// The first period in which a row counts, and the one after its last, counted from the start of the range.
+const (
+	enterField = "#enter"
+	leaveField = "#leave"
+)
+
+// dateRange is a compiled blueprint.DateRange.
+type dateRange struct{ from, to *Expr }
+
+func (b *builder) dateRange(key string, spec blueprint.DateRange) *dateRange {
+	end := func(key, source string) *Expr {
+		return b.needed(b.typed(key, b.dated(key, b.Rowless(), source), "a date or a time", expr.IsMoment))
+	}
+	return &dateRange{from: end(key+"/from", spec.From), to: end(key+"/to", spec.To)}
+}
+
+// ends gives the range's days. Either may be missing.
+func (d *dateRange) ends(r *Run) table.Dates {
+	day := func(e *Expr) int32 { return r.machine.Convert(r.value(e), blueprint.Date).(table.Dates)[0] }
+	return table.Dates{day(d.from), day(d.to)}
+}
+
+// periodsBetween lists the periods from the one holding a day to the one holding another.
+func periodsBetween(from, to int32, unit blueprint.Unit) table.Dates {
+	periods := table.Dates{}
+	if from == table.NoDate || to < from {
+		return periods
+	}
+	first, last := expr.Period(from, unit), expr.Period(to, unit)
+	checkSeries(last - first + 1)
+	for period := first; period <= last; period++ {
+		periods = append(periods, expr.PeriodStart(period, unit))
+	}
+	return periods
+}
+
+// spans is a compiled as_of.
+type spans struct {
+	*blueprint.AsOf
+	start, end *Expr
+	dates      *dateRange
+	// read says that something before the grouping reads the period, so each row must be repeated.
+	read bool
+	// totalled says that the grouping works from the spans, and the rows are not repeated.
+	totalled bool
+}
+
+func (b *builder) asOf() {
+	spec := b.spec.AsOf
+	if spec == nil {
+		return
+	}
+	s := &spans{AsOf: spec, start: b.moment("as_of/start", spec.Start), end: b.moment("as_of/end", spec.End), dates: b.dateRange("as_of/range", spec.Range)}
+	b.spans = s
+	b.define("as_of/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}, periods: s.dates})
+	b.then(func(r *Run, in *relation) *relation {
+		marked := s.mark(r, in)
+		if s.totalled {
+			return marked
+		}
+		return s.repeat(r, marked, func(int, int32) bool { return true })
+	})
+}
+
+// note learns of an expression before the grouping, and of the field it defines.
+func (s *spans) note(name string, e *Expr) {
+	if s != nil && (name == s.As || s.readBy(e)) {
+		s.read = true
+	}
+}
+
+func (s *spans) readBy(e *Expr) bool {
+	return e != nil && reads(e.node, func(name string) bool { return name == s.As })
+}
+
+func (s *spans) periods(r *Run) table.Dates {
+	ends := s.dates.ends(r)
+	if slices.Contains(ends, table.NoDate) {
+		expr.Abort(errors.New("as_of needs both ends of its range; choose them, or give each a default with coalesce"))
+	}
+	return periodsBetween(ends[0], ends[1], s.By)
+}
+
+// mark notes each row's span of periods.
+func (s *spans) mark(r *Run, in *relation) *relation {
+	periods, first := s.periods(r), 0
+	if len(periods) > 0 {
+		first = expr.Period(periods[0], s.By)
+	}
+	position := func(e *Expr) table.Dates {
+		positions := expr.Periods(r.days(e, in), s.By)
+		for row, period := range positions {
+			if positions[row] = int32(len(periods)); period != table.NoDate {
+				positions[row] = int32(min(max(int(period)-first, 0), len(periods)))
+			}
+		}
+		return positions
+	}
+	return r.attach(r.attach(in, enterField, position(s.start)), leaveField, position(s.end))
+}
+
+// repeat gives a row for each wanted period of each row's span.
+func (s *spans) repeat(r *Run, in *relation, wanted func(row int, period int32) bool) *relation {
+	periods, leave := s.periods(r), in.whole(leaveField).(table.Dates)
+	rows, dates := []int32{}, table.Dates{}
+	for row, enter := range in.whole(enterField).(table.Dates) {
+		r.machine.Spend(int(max(leave[row]-enter, 0)) / 2)
+		for period := enter; period < leave[row]; period++ {
+			if wanted(row, period) {
+				rows, dates = append(rows, int32(row)), append(dates, periods[period])
+			}
+		}
+		expr.Limit(len(rows), MaxRows, "as_of gives", "rows", "group by its period in the same query, with only count, sum and avg, which repeat no rows")
+	}
+	return r.attach(r.take(in, table.Only(rows)), s.As, dates)
+}

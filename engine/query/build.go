@@ -1,0 +1,187 @@
+package query
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+// builder compiles the steps of one query. After a problem it goes on, to find the others.
+type builder struct {
+	*Compiler
+	path  string
+	spec  blueprint.Query
+	q     *Query // as it stands after the steps so far
+	audit bool   // the steps are the blueprint's own, so they are checked for probable mistakes
+
+	spans *spans  // of as_of
+	order []Order // of sort
+}
+
+func (c *Compiler) build(path string, from *Query, spec blueprint.Query, audit bool) *Query {
+	q := &Query{fields: from.fields, needs: from.needs, records: from.records, keys: from.keys, source: from.source}
+	q.input = func(r *Run) *relation { return r.rows(from) }
+	b := &builder{Compiler: c, path: path, spec: spec, q: q, audit: audit}
+	if !b.union(from) {
+		return nil
+	}
+	read, firstStep := *q, len(q.steps)
+	for i := range spec.Join {
+		b.join(i)
+	}
+	b.expand()
+	b.follow()
+	b.spread()
+	b.asOf()
+	b.compute()
+	if early := b.where(&read); len(early) > 0 {
+		q.steps = slices.Insert(q.steps, firstStep, filter(early))
+		if from.owned != nil && len(spec.Union) == 0 {
+			q.input = func(r *Run) *relation { return from.owned(r, early) }
+		}
+	}
+	b.group()
+	b.having()
+	b.sort()
+	for i := range spec.Window {
+		b.window(i)
+	}
+	b.forecast()
+	b.limit()
+	return q
+}
+
+func (b *builder) problem(key, message, hint string) { b.problems.Add(b.path+"/"+key, message, hint) }
+
+func (b *builder) then(s step) { b.q.steps = append(b.q.steps, s) }
+
+// lazy compiles an expression that is read only if a field made from it is.
+func (b *builder) lazy(key, source string) *Expr { return b.expr(b.path+"/"+key, b.q, source) }
+
+// needed notes that the query's rows depend on an expression.
+func (b *builder) needed(e *Expr) *Expr {
+	if e != nil {
+		b.q.needs = b.q.needs.with(e.value.needs)
+	}
+	return e
+}
+
+// typed reports an expression whose type does not fit, and then gives nil.
+func (b *builder) typed(key string, e *Expr, wanted string, fits func(blueprint.Type) bool) *Expr {
+	if e != nil && !fits(e.Type) {
+		b.problem(key, fmt.Sprintf("this must be %s; %s is %s", wanted, e.Name, expr.Describe(e.Type)), "")
+		return nil
+	}
+	return e
+}
+
+func (b *builder) moment(key, source string) *Expr {
+	return b.needed(b.typed(key, b.dated(key, b.q, source), "a date or a time", expr.IsMoment))
+}
+
+// dated compiles an expression that should give a date, where null and a bare 2027-03-01 are understood as one.
+func (b *builder) dated(key string, over *Query, source string) *Expr {
+	if _, ok := expr.ParseDate(strings.Trim(source, `"' `)); ok {
+		source = `day("` + strings.Trim(source, `"' `) + `")`
+	} else if strings.TrimSpace(source) == "null" {
+		source = "day(null)"
+	}
+	return b.expr(b.path+"/"+key, over, source)
+}
+
+func (b *builder) number(key, source string) *Expr {
+	return b.typed(key, b.lazy(key, source), "a number", isNumber)
+}
+
+func isNumber(t blueprint.Type) bool { return t.Kind == blueprint.KindNumber }
+
+// keys compiles a list of paths that the rows depend on.
+func (b *builder) keys(key string, sources []string) []*Expr {
+	keys := make([]*Expr, len(sources))
+	for i, source := range sources {
+		keys[i] = b.needed(b.lazy(fmt.Sprintf("%s/%d", key, i), source))
+	}
+	return keys
+}
+
+// define adds a field whose name the blueprint gives at key.
+func (b *builder) define(key string, f *field) {
+	if b.checkName(b.path+"/"+key, f.Name) {
+		b.q.add(f)
+	} else if f.Name != Self {
+		b.q.add(faulty(f.Name))
+	}
+}
+
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	// reserved holds Self and CEL's keywords.
+	reserved = strings.Fields(Self + " true false null in as break const continue else for function if import let loop package namespace return var void while")
+)
+
+func (c *Compiler) checkName(path, name string) bool {
+	switch {
+	case !identifier.MatchString(name):
+		c.problems.Add(path, fmt.Sprintf("%q cannot be a name", name), "use letters, digits and _, as in days_late; a widget's label can be any text")
+	case slices.Contains(reserved, name):
+		c.problems.Add(path, fmt.Sprintf("%q is a reserved word", name), "choose another name")
+	default:
+		return true
+	}
+	return false
+}
+
+func (b *builder) compute() {
+	for i, compute := range b.spec.Compute {
+		e := b.lazy(fmt.Sprintf("compute/%d/expr", i), compute.Expr)
+		f := e.named(compute.As)
+		f.Label = ""
+		b.spans.note(compute.As, e)
+		b.define(fmt.Sprintf("compute/%d/as", i), f)
+		b.then(func(r *Run, in *relation) *relation {
+			return r.extend(in, compute.As, func(rows table.Selection) table.Column { return r.machine.Eval(e.node, in, rows) })
+		})
+	}
+}
+
+// where adds the filter. It hands back the cheap parts that read only fields the rows had
+// when read, which can then run before anything multiplies the rows or asks for details.
+func (b *builder) where(read *Query) (early []*expr.Node) {
+	if b.spec.Where == "" {
+		return nil
+	}
+	e := b.needed(b.condition(b.path+"/where", b.q, b.spec.Where))
+	if e == nil {
+		return nil
+	}
+	b.auditWhere(e)
+	b.spans.note("", e)
+	var late []*expr.Node
+	for _, part := range e.node.Parts() {
+		if part.OnDemand || reads(part, func(name string) bool { return b.q.field(name) != read.field(name) }) {
+			late = append(late, part)
+		} else {
+			early = append(early, part)
+		}
+	}
+	b.then(filter(late))
+	return early
+}
+
+func (b *builder) having() {
+	if b.spec.Having == "" {
+		return
+	}
+	if e := b.needed(b.condition(b.path+"/having", b.q, b.spec.Having)); e != nil {
+		b.then(filter(e.node.Parts()))
+	}
+}
+
+func filter(parts []*expr.Node) step {
+	return func(r *Run, in *relation) *relation { return r.where(in, parts) }
+}

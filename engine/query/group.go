@@ -1,0 +1,136 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/table"
+)
+
+// grouping is the compiled group, aggregate and fill of a query.
+type grouping struct {
+	keys    []*Expr
+	figures []*figure
+	fill    *fill  // nil when empty groups are not kept
+	spans   *spans // when the totals come straight from as_of
+}
+
+// totals is groups before they are filled and ordered. Each has a slot, below limit; the last slot has no rows.
+type totals struct {
+	keys    []table.Column // a row for each group
+	slots   []int32
+	limit   int
+	figure  func(*figure) table.Column // by slot
+	members func(wanted table.Bools) *relation
+	figures []*figure
+}
+
+func (t *totals) conditionOf(name string) []*Expr {
+	for _, f := range t.figures {
+		if f.As == name && f.condition != nil {
+			return []*Expr{f.condition}
+		}
+	}
+	return nil
+}
+
+func (b *builder) group() {
+	if len(b.spec.Group) == 0 && (b.spec.Fill || b.spec.FillRange != nil) {
+		b.problem("fill", "fill needs group", "group by the field whose empty values should be kept")
+	}
+	if len(b.spec.Group) == 0 && len(b.spec.Aggregate) == 0 {
+		return
+	}
+	g, grouped := &grouping{keys: b.keys("group", b.spec.Group)}, &Query{}
+	for i, key := range g.keys {
+		name := b.spec.Group[i]
+		if grouped.field(name) != nil {
+			b.problem(fmt.Sprintf("group/%d", i), name+" is listed twice", "")
+		}
+		b.typed(fmt.Sprintf("group/%d", i), key, "one value or a list", func(t blueprint.Type) bool { return t.Kind != blueprint.KindMap })
+		grouped.add(itemField(key, name))
+	}
+	for i, aggregate := range b.spec.Aggregate {
+		f, made := b.aggregate(i)
+		key := fmt.Sprintf("aggregate/%d/as", i)
+		if grouped.field(aggregate.As) != nil {
+			b.problem(key, fmt.Sprintf("the groups already have a field %q", aggregate.As), "choose another name")
+		} else if b.checkName(b.path+"/"+key, aggregate.As) {
+			grouped.add(made)
+		}
+		g.figures = append(g.figures, f)
+	}
+	if !slices.Contains(g.keys, nil) {
+		g.fill = b.fill(g.keys)
+		b.auditKeys(g.keys)
+	}
+	if b.spans.canTotal(g) {
+		g.spans, b.spans.totalled = b.spans, true
+	}
+	b.q.source = &Query{fields: b.q.fields, needs: b.q.needs, keys: b.q.keys, source: b.q.source}
+	b.q.fields, b.q.keys, b.q.records = grouped.fields, b.spec.Group, ""
+	b.then(g.run)
+}
+
+func (g *grouping) run(r *Run, in *relation) *relation {
+	var t *totals
+	if g.spans != nil {
+		t = g.spans.total(r, in, g)
+	} else {
+		t = g.total(r, in)
+	}
+	t.figures = g.figures
+	if g.fill != nil {
+		g.fill.run(r, t)
+	}
+	order := table.Sequence(len(t.slots))
+	for _, key := range slices.Backward(t.keys) {
+		order = r.machine.Sort(order, r.machine.SortKeys(key, false))
+	}
+	slots := table.Gather(t.slots, order, 0)
+	columns := map[string]table.Column{slotField: table.Dates(slots)}
+	for i, key := range g.keys {
+		columns[key.Name] = r.machine.Take(t.keys[i], order)
+	}
+	r.machine.Keep(len(slots) * (1 + len(g.keys)))
+	out := r.materialised(len(slots), columns)
+	out.totals = t
+	for _, f := range g.figures {
+		out = r.attachLater(out, f.As, func() table.Column { return r.machine.Take(t.figure(f), slots) })
+	}
+	return out
+}
+
+func (g *grouping) total(r *Run, rows *relation) *totals {
+	keys := r.evalAll(g.keys, rows)
+	in, origins := rows, table.All(rows.len())
+	for i := range keys {
+		if lists, ok := keys[i].(table.Lists); ok {
+			lists = r.machine.Distinct(lists)
+			checkRows(lists.Items.Len(), "grouping by a list")
+			owners := table.Only(lists.Owners())
+			in, origins, keys[i] = r.take(in, owners), origins.Narrow(owners), lists.Items
+			for other := range keys {
+				if other != i {
+					keys[other] = r.machine.Select(keys[other], owners)
+				}
+			}
+		}
+	}
+	groups := r.machine.Group(in.len(), keys...)
+	t := &totals{slots: groups.Used(), limit: len(groups.First) + 1}
+	if len(keys) == 0 {
+		t.slots = []int32{0}
+	}
+	checkGroups(len(t.slots))
+	for _, key := range keys {
+		t.keys = append(t.keys, r.machine.Take(key, table.Gather(groups.First, t.slots, table.NoRow)))
+	}
+	t.figure = func(f *figure) table.Column { return f.reduce(r, in, groups.Of, t.limit) }
+	t.members = func(wanted table.Bools) *relation {
+		found := origins.Where(table.Gather(wanted, groups.Of, table.False))
+		return r.take(rows, table.Only(slices.Compact(slices.Clone(found.Rows()))))
+	}
+	return t
+}

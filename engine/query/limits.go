@@ -1,0 +1,60 @@
+package query
+
+import (
+	"fmt"
+
+	"graft/engine/expr"
+)
+
+// The limits of one query. Those of an expression and of a view are in package expr.
+const (
+	MaxRows   = 2_000_000 // that a step may produce
+	MaxGroups = 1_000_000
+)
+
+func checkRows(count int, step string) {
+	expr.Limit(count, MaxRows, step+" gives", "rows", "narrow the rows in an earlier query")
+}
+
+func checkGroups(count int) {
+	expr.Limit(count, MaxGroups, "the query has", "groups", "group by fewer fields, or by longer periods")
+}
+
+func checkSeries(count int) {
+	expr.Limit(count, expr.MaxSeries, "a series of dates has", "periods", "shorten the range, leave out far-off dates with where, or use longer periods")
+}
+
+// Doc describes a function or a limit.
+type Doc struct {
+	Name    string // a function's is its signature
+	Doc     string
+	Example string // a function's: an expression that is true
+}
+
+// Functions describes what expressions may call.
+func Functions() []Doc {
+	var docs []Doc
+	for _, f := range expr.Functions() {
+		docs = append(docs, Doc{Name: f.Usage, Doc: f.Doc, Example: f.Example})
+	}
+	return docs
+}
+
+// Limits describes what is refused.
+func Limits() []Doc {
+	limit := func(name, format string, counts ...any) Doc {
+		for i, count := range counts {
+			counts[i] = expr.Grouped(count.(int))
+		}
+		return Doc{Name: name, Doc: fmt.Sprintf(format, counts...)}
+	}
+	return []Doc{
+		limit("expression", "%s characters, nested %s deep, %s steps (about one per value read)", expr.MaxLength, expr.MaxNesting, expr.MaxSteps),
+		limit("view", "%s steps, %s values in memory, %s MB of text built", expr.MaxViewSteps, expr.MaxHeld, expr.MaxTextBytes>>20),
+		limit("rows", "%s from a union, join, expand, follow, spread or as_of", MaxRows),
+		limit("list items", "%s over all rows, a many join's included", expr.MaxItems),
+		limit("groups", "%s, filled ones included", MaxGroups),
+		limit("series", "%s periods in fill, as_of, forecast or dates()", expr.MaxSeries),
+		limit("search", "%s words", expr.MaxSearchWords),
+	}
+}

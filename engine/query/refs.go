@@ -1,0 +1,56 @@
+package query
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+func (c *Compiler) checkRefs() {
+	for _, id := range slices.Sorted(maps.Keys(c.doc.Refs)) {
+		path := "/refs/" + pointerEscaper.Replace(id)
+		c.checkName(path, id)
+		name := c.doc.Refs[id].Entity
+		if entity, ok := c.catalog.Stored(name); !ok {
+			c.problems.Add(path+"/entity", fmt.Sprintf("unknown entity %q", name), blueprint.Suggest(name, c.entityNames()))
+		} else if entity.Owned != nil {
+			c.problems.Add(path+"/entity", name+" are read only on demand, so a ref cannot name one", "name its "+entity.Owned.Back+" instead")
+		}
+	}
+}
+
+// GoneError says that a record which a blueprint names is no longer in the app.
+type GoneError struct {
+	ID  string // in the blueprint's refs
+	Ref blueprint.Ref
+}
+
+func (e *GoneError) Error() string {
+	return fmt.Sprintf("%q is not among the %s that can be read: it was deleted, or access to it was lost. Revise the feature to name another (refs.%s)",
+		e.Ref.Name, e.Ref.Entity, e.ID)
+}
+
+func (r *Run) ref(id string) table.Refs {
+	ref := r.program.doc.Refs[id]
+	entity, _ := r.program.catalog.Stored(ref.Entity)
+	row := r.find(entity.Name, ref.ID)
+	if row == table.NoRow {
+		expr.Abort(&GoneError{ID: id, Ref: ref})
+	}
+	return table.Refs{Entity: entity.Name, Rows: []int32{row}}
+}
+
+// pageRecord gives the record that the page shows, or missing on another kind of page.
+func (r *Run) pageRecord(key string) table.Refs {
+	entity, row := r.program.catalog.Page[key], table.NoRow
+	if id, known := r.input.Page[key]; known {
+		if row = r.find(entity, id); row == table.NoRow {
+			expr.Abort(fmt.Errorf("%s %d is not among the %s that can be read", key, id, entity))
+		}
+	}
+	return table.Refs{Entity: entity, Rows: []int32{row}}
+}

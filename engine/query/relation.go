@@ -1,0 +1,147 @@
+package query
+
+import (
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+// Fields that no expression can name.
+const (
+	tieField  = "#tie"  // what ties fall back to: the order of ids, or of group keys
+	slotField = "#slot" // a group's place among its totals
+)
+
+// relation is a query's rows. It holds no values: a field is worked out for the rows it is asked of.
+type relation struct {
+	column func(name string, rows table.Selection) table.Column
+	// picked is the rows, among those that column knows. Filtering and sorting change only this.
+	picked table.Selection
+	totals *totals // when the rows are groups
+}
+
+func (rel *relation) len() int { return rel.picked.Len() }
+
+// Column gives a field of the rows at some positions.
+func (rel *relation) Column(name string, positions table.Selection) table.Column {
+	return rel.column(name, rel.picked.Narrow(positions))
+}
+
+func (rel *relation) whole(name string) table.Column { return rel.column(name, rel.picked) }
+
+// unpicked is a relation's fields over all the rows they know.
+type unpicked func(name string, rows table.Selection) table.Column
+
+func (u unpicked) Column(name string, rows table.Selection) table.Column { return u(name, rows) }
+
+func (r *Run) eval(e *Expr, rel *relation) table.Column {
+	return r.machine.Eval(e.node, unpicked(rel.column), rel.picked)
+}
+
+func (r *Run) evalAll(exprs []*Expr, rel *relation) []table.Column {
+	columns := make([]table.Column, len(exprs))
+	for i, e := range exprs {
+		columns[i] = r.eval(e, rel)
+		r.machine.Keep(expr.Cells(columns[i]) / 2)
+	}
+	return columns
+}
+
+// take picks rows by position. A position may repeat.
+func (r *Run) take(in *relation, positions table.Selection) *relation {
+	if positions.IsAll() {
+		return in
+	}
+	return r.repick(in, in.picked.Narrow(positions))
+}
+
+func (r *Run) where(in *relation, parts []*expr.Node) *relation {
+	return r.repick(in, r.machine.Filter(parts, unpicked(in.column), in.picked))
+}
+
+func (r *Run) repick(in *relation, picked table.Selection) *relation {
+	if !picked.Same(in.picked) {
+		r.machine.Keep(picked.Len() / 2) // a row number takes half the room of a value
+	}
+	return &relation{column: in.column, picked: picked, totals: in.totals}
+}
+
+// extend adds a field. values gets positions among the rows of in.
+func (r *Run) extend(in *relation, name string, values func(table.Selection) table.Column) *relation {
+	values = r.remembering(values)
+	return &relation{picked: table.All(in.len()), totals: in.totals, column: func(wanted string, rows table.Selection) table.Column {
+		if wanted == name {
+			return values(rows)
+		}
+		return in.Column(wanted, rows)
+	}}
+}
+
+// attach adds a field whose values are at hand.
+func (r *Run) attach(in *relation, name string, column table.Column) *relation {
+	r.machine.Keep(expr.Cells(column))
+	return r.extend(in, name, func(rows table.Selection) table.Column { return r.machine.Select(column, rows) })
+}
+
+// attachLater adds a field that can only be worked out for all rows at once, if it is ever read.
+func (r *Run) attachLater(in *relation, name string, compute func() table.Column) *relation {
+	var column memo[table.Column]
+	return r.extend(in, name, func(rows table.Selection) table.Column {
+		return r.machine.Select(column.get(r, func() table.Column {
+			values := compute()
+			r.machine.Keep(expr.Cells(values))
+			return values
+		}), rows)
+	})
+}
+
+// materialised makes rows of columns at hand. Ties fall back to their order.
+func (r *Run) materialised(n int, columns map[string]table.Column) *relation {
+	return &relation{picked: table.All(n), column: func(name string, rows table.Selection) table.Column {
+		if name == tieField {
+			return numbered(rows)
+		}
+		return r.machine.Select(columns[name], rows)
+	}}
+}
+
+// remembering keeps a field's values for the rows last asked of it, as memory allows,
+// so that a field which is read twice is worked out once.
+func (r *Run) remembering(values func(table.Selection) table.Column) func(table.Selection) table.Column {
+	var (
+		last   memo[table.Column]
+		ofRows table.Selection
+		room   int
+	)
+	return func(rows table.Selection) table.Column {
+		if last.done && ofRows.Same(rows) {
+			return last.get(r, nil)
+		}
+		if last.done && ofRows.IsAll() && !last.unread {
+			return r.machine.Select(last.value, rows)
+		}
+		var fresh memo[table.Column]
+		column := fresh.get(r, func() table.Column { return values(rows) })
+		if size := expr.Cells(column) + rows.Len()/2; size <= room || r.machine.TryKeep(size-room) {
+			last, ofRows, room = fresh, rows, max(room, size)
+		}
+		return column
+	}
+}
+
+// memo is a result worked out once. Using it again counts as touching the unread cells that it touched.
+type memo[T any] struct {
+	value  T
+	done   bool
+	unread bool
+}
+
+func (m *memo[T]) get(r *Run, compute func() T) T {
+	if !m.done {
+		before := r.unread
+		m.value = compute()
+		m.done, m.unread = true, r.unread != before
+	} else if m.unread {
+		r.unread++
+	}
+	return m.value
+}

@@ -1,0 +1,107 @@
+package query
+
+import (
+	"errors"
+
+	"graft/engine/table"
+)
+
+// Rows is the result of a query. Fields are computed only for the rows they are asked of.
+type Rows struct {
+	run      *Run
+	relation *relation
+}
+
+// Len is the number of rows.
+func (r *Rows) Len() int { return r.relation.len() }
+
+// Eval gives the expression's value for each row.
+func (r *Rows) Eval(e *Expr) (table.Column, error) {
+	return guarded(r.run, e.value.needs, func() table.Column { return r.run.eval(e, r.relation) })
+}
+
+// Where keeps the rows of which the condition is true.
+func (r *Rows) Where(condition *Expr) (*Rows, error) {
+	return r.then(condition.value.needs, func() *relation { return r.run.where(r.relation, condition.node.Parts()) })
+}
+
+// Search keeps the rows in whose values every word of text occurs, whatever the case and accents.
+func (r *Rows) Search(text string, in []*Expr) (*Rows, error) {
+	return r.then(needsOf(in), func() *relation {
+		found := r.run.machine.Search(text, r.Len(), len(in), func(i int) table.Column { return r.run.eval(in[i], r.relation) })
+		return r.run.take(r.relation, table.All(r.Len()).Where(found))
+	})
+}
+
+// Sort orders the rows totally, missing values last.
+func (r *Rows) Sort(keys ...Order) (*Rows, error) {
+	var wanted needs
+	for _, key := range keys {
+		wanted = wanted.with(key.By.value.needs)
+	}
+	return r.then(wanted, func() *relation { return r.run.sorted(r.relation, keys, 0) })
+}
+
+// Take picks rows by position.
+func (r *Rows) Take(positions []int32) *Rows {
+	picked := *r.relation
+	picked.picked = picked.picked.Narrow(table.Only(positions))
+	return &Rows{run: r.run, relation: &picked}
+}
+
+// Slice keeps at most count rows from offset on; a negative count keeps the rest.
+func (r *Rows) Slice(offset, count int) *Rows {
+	offset = min(max(offset, 0), r.Len())
+	if count < 0 || count > r.Len()-offset {
+		count = r.Len() - offset
+	}
+	if count == r.Len() {
+		return r
+	}
+	positions := table.Sequence(count)
+	for i := range positions {
+		positions[i] += int32(offset)
+	}
+	return r.Take(positions)
+}
+
+// Apply runs the steps of a query made by Derive on these rows instead of all.
+func (r *Rows) Apply(derived *Query) (*Rows, error) {
+	return r.then(derived.needs, func() *relation { return derived.apply(r.run, r.relation) })
+}
+
+// Sources gives the rows behind these groups. If figure names an aggregate, only those that it takes.
+func (r *Rows) Sources(figure string) (*Rows, error) {
+	totals := r.relation.totals
+	if totals == nil {
+		return nil, errors.New("these rows are not groups")
+	}
+	condition := totals.conditionOf(figure)
+	return r.then(needsOf(condition), func() *relation {
+		wanted := make(table.Bools, totals.limit)
+		for _, slot := range r.relation.whole(slotField).(table.Dates) {
+			if slot != table.NoDate {
+				wanted[slot] = table.True
+			}
+		}
+		rows := totals.members(wanted)
+		for _, e := range condition {
+			rows = r.run.where(rows, e.node.Parts())
+		}
+		return rows
+	})
+}
+
+func (r *Rows) then(wanted needs, work func() *relation) (*Rows, error) {
+	return guarded(r.run, wanted, func() *Rows { return &Rows{run: r.run, relation: work()} })
+}
+
+func needsOf(exprs []*Expr) needs {
+	var all needs
+	for _, e := range exprs {
+		if e != nil {
+			all = all.with(e.value.needs)
+		}
+	}
+	return all
+}

@@ -1,0 +1,122 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+// ErrLoading says that a result depends on data that is not whole yet.
+var ErrLoading = errors.New("still loading")
+
+// Program is what a Compiler made. Goroutines share it, with its queries and expressions.
+type Program struct {
+	doc      *blueprint.Blueprint
+	catalog  *blueprint.Catalog
+	shapes   map[string]*Query
+	fields   []table.FieldName
+	pageOnly bool
+	checks   []check
+}
+
+// Fields lists what the tables and expressions handed out by the compiler read.
+func (p *Program) Fields() []table.FieldName { return p.fields }
+
+// PageOnly says that no record outside the page's scope is read.
+func (p *Program) PageOnly() bool { return p.pageOnly }
+
+// Input is all that a run depends on.
+type Input struct {
+	Snapshot *table.Snapshot
+	Now      time.Time
+	Page     map[string]int64 // record ids, by page key
+	// Control gives a control's value as a column of one row. It is asked once, and may itself use the run.
+	Control func(id string) (table.Column, error)
+}
+
+// Run is one evaluation, with its memos and budget. It serves one goroutine.
+type Run struct {
+	program *Program
+	input   Input
+	machine *expr.Machine
+	results map[*Query]*memo[outcome]
+	shared  map[string]*memo[table.Column]
+	touched map[table.FieldName][]bool // by row
+	unread  int                        // how often an unread cell has been touched
+}
+
+// outcome is a query's rows, or why it has none.
+type outcome struct {
+	rows *relation
+	err  error
+}
+
+// Run starts one evaluation.
+func (p *Program) Run(ctx context.Context, input Input) *Run {
+	r := &Run{
+		program: p, input: input,
+		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName][]bool{},
+	}
+	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
+	return r
+}
+
+// Attempt runs work, and returns ErrLoading if anything in it read what is not whole yet.
+// Unread cells do not stop the work, so that one pass collects all that it wants.
+func (r *Run) Attempt(work func() error) error {
+	before := r.unread
+	err := work()
+	if r.unread != before {
+		return ErrLoading
+	}
+	return err
+}
+
+// Rows evaluates a query, once.
+func (r *Run) Rows(q *Query) (*Rows, error) {
+	return guarded(r, q.needs, func() *Rows { return &Rows{run: r, relation: r.rows(q)} })
+}
+
+// Value evaluates an expression compiled over Rowless to a column of one row.
+func (r *Run) Value(e *Expr) (table.Column, error) {
+	return guarded(r, e.value.needs, func() table.Column { return r.value(e) })
+}
+
+func (r *Run) value(e *Expr) table.Column { return r.machine.Eval(e.node, nil, table.All(1)) }
+
+// guarded runs work once all that it needs is there, and turns an abort into an error.
+func guarded[T any](r *Run, wanted needs, work func() T) (result T, err error) {
+	if wanted.awaits(r.input.Snapshot.Loading) {
+		return result, ErrLoading
+	}
+	err = r.machine.Guard(func() {
+		for _, id := range wanted.refs {
+			r.ref(id)
+		}
+		result = work()
+	})
+	return result, err
+}
+
+func (r *Run) rows(q *Query) *relation {
+	result := entry(r.results, q).get(r, func() (result outcome) {
+		result.err = r.machine.Guard(func() { result.rows = q.apply(r, q.input(r)) })
+		return result
+	})
+	if result.err != nil {
+		expr.Abort(result.err)
+	}
+	return result.rows
+}
+
+func entry[K comparable, T any](memos map[K]*memo[T], key K) *memo[T] {
+	if memos[key] == nil {
+		memos[key] = &memo[T]{}
+	}
+	return memos[key]
+}

@@ -1,0 +1,99 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"graft/blueprint"
+)
+
+// table finds a table by name. A query hides an entity of its name, except from itself.
+func (c *Compiler) table(path, name string, scope blueprint.Scope) *Query {
+	i := c.queryIndex(name)
+	if i >= 0 && !(c.isSource(name) && strings.HasPrefix(path, queryPath(i)+"/")) {
+		return c.query(path, i)
+	}
+	if dataset, ok := c.datasets[name]; ok {
+		return dataset
+	}
+	if _, ok := c.catalog.Entity(name); ok {
+		return c.entity(name, scope)
+	}
+	known := c.entityNames()
+	for _, dataset := range c.doc.Data {
+		known = append(known, dataset.ID)
+	}
+	for _, query := range c.doc.Queries {
+		known = append(known, query.ID)
+	}
+	c.problems.Add(path, fmt.Sprintf("unknown entity or query %q", name), blueprint.Suggest(name, known))
+	return nil
+}
+
+func (c *Compiler) entityNames() []string {
+	var names []string
+	for _, entity := range c.catalog.Entities {
+		names = append(names, entity.Name)
+	}
+	return names
+}
+
+// isSource says whether an entity or a dataset has the name.
+func (c *Compiler) isSource(name string) bool {
+	_, isEntity := c.catalog.Entity(name)
+	return isEntity || c.datasets[name] != nil
+}
+
+func (c *Compiler) queryIndex(id string) int {
+	return slices.IndexFunc(c.doc.Queries, func(q blueprint.Query) bool { return q.ID == id })
+}
+
+func queryPath(i int) string { return fmt.Sprintf("/queries/%d", i) }
+
+// query compiles the blueprint's i-th query, once. path is where it is asked for.
+func (c *Compiler) query(path string, i int) *Query {
+	if q, done := c.queries[i]; done {
+		return q
+	}
+	spec := c.doc.Queries[i]
+	if slices.Contains(c.open, i) {
+		hint := "a query reads an entity or an earlier query"
+		if strings.HasPrefix(path, "/controls/") {
+			hint = "take the control's options from an entity, or from a query that does not read the control"
+		}
+		c.problems.Add(path, fmt.Sprintf("query %q depends on itself", spec.ID), hint)
+		return nil
+	}
+	c.open = append(c.open, i)
+	var q *Query
+	if from := c.table(queryPath(i)+"/from", spec.From, c.scopeOf(spec)); from != nil {
+		q = c.build(queryPath(i), from, spec, true)
+	}
+	c.open, c.queries[i] = c.open[:len(c.open)-1], q
+	return q
+}
+
+func (c *Compiler) scopeOf(spec blueprint.Query) blueprint.Scope {
+	if spec.Scope != "" {
+		return spec.Scope
+	}
+	return c.doc.Scope
+}
+
+func (c *Compiler) checkQueryID(i int) {
+	id, path := c.doc.Queries[i].ID, queryPath(i)+"/id"
+	switch {
+	case id == "":
+		c.problems.Add(path, "a query needs an id", "")
+	case c.queryIndex(id) < i:
+		c.problems.Add(path, fmt.Sprintf("two queries have the id %q", id), "rename one")
+	case c.isSource(id) && slices.ContainsFunc(c.doc.Queries, func(other blueprint.Query) bool { return other.ID != id && readsTable(other, id) }):
+		c.problems.Add(path, fmt.Sprintf("%q is also the name of an entity or dataset, so it is unclear which one the other queries read", id), "rename the query")
+	}
+}
+
+func readsTable(spec blueprint.Query, name string) bool {
+	return spec.From == name || slices.Contains(spec.Union, name) ||
+		slices.ContainsFunc(spec.Join, func(join blueprint.Join) bool { return join.From == name })
+}

@@ -1,0 +1,109 @@
+package table
+
+// Selection is some rows of a table, in some order.
+type Selection struct {
+	count int
+	rows  []int32 // nil for every row in order
+}
+
+// All selects every row of a table of n rows.
+func All(n int) Selection { return Selection{count: n} }
+
+// Only selects the listed rows.
+func Only(rows []int32) Selection {
+	if rows == nil {
+		rows = []int32{}
+	}
+	return Selection{count: len(rows), rows: rows}
+}
+
+// Len is the number of rows selected.
+func (s Selection) Len() int { return s.count }
+
+// IsAll says that the selection was made by All.
+func (s Selection) IsAll() bool { return s.rows == nil }
+
+// Same says that both selections come from one call to All or Only. It does not compare rows.
+func (s Selection) Same(other Selection) bool {
+	if s.count != other.count || s.IsAll() != other.IsAll() {
+		return false
+	}
+	return len(s.rows) == 0 || &s.rows[0] == &other.rows[0]
+}
+
+// Rows lists the rows selected.
+func (s Selection) Rows() []int32 {
+	if s.IsAll() {
+		return Sequence(s.count)
+	}
+	return s.rows
+}
+
+// Narrow selects among the selected rows, by their position.
+func (s Selection) Narrow(positions Selection) Selection {
+	switch {
+	case positions.IsAll():
+		return s
+	case s.IsAll():
+		return positions
+	default:
+		return Only(Gather(s.rows, positions.rows, NoRow))
+	}
+}
+
+// Where keeps the selected rows whose truth, given by position, is True.
+func (s Selection) Where(truths Bools) Selection {
+	count := truths.Count(True)
+	if count == s.count {
+		return s
+	}
+	// Each row is written and only a true one is stepped over, so there is no branch to mispredict.
+	kept, next := make([]int32, count+1), 0
+	if s.IsAll() {
+		for i, truth := range truths {
+			kept[next] = int32(i)
+			next += int(truth & True)
+		}
+	} else {
+		for i, row := range s.rows {
+			kept[next] = row
+			next += int(truths[i] & True)
+		}
+	}
+	return Only(kept[:count])
+}
+
+// Of gives the selected rows of a column.
+func (s Selection) Of(column Column) Column {
+	if s.IsAll() {
+		return column
+	}
+	return Take(column, s.rows)
+}
+
+// Count is the number of rows that hold truth.
+func (c Bools) Count(truth Truth) int {
+	count := 0
+	for _, value := range c {
+		count += int(TruthOf(value == truth))
+	}
+	return count
+}
+
+// Size is the number of items in a row's list.
+func (c Lists) Size(row int) int { return int(c.Offsets[row+1] - c.Offsets[row]) }
+
+// Owners gives, for each item, the row whose list holds it.
+func (c Lists) Owners() []int32 {
+	owners := make([]int32, c.Items.Len()+1)
+	for _, end := range c.Offsets[min(1, len(c.Offsets)):] {
+		owners[end]++
+	}
+	owners = owners[:len(owners)-1]
+	row := int32(0)
+	for item, ended := range owners {
+		row += ended
+		owners[item] = row
+	}
+	return owners
+}
