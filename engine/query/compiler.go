@@ -81,6 +81,12 @@ func (c *Compiler) Condition(path string, over *Query, source string) *Expr {
 	return c.useExpr(c.condition(path, over, source))
 }
 
+// Referred describes the records that references to an entity point at, for expressions on the rows of Run.Referred.
+func (c *Compiler) Referred(entity string) *Query {
+	shape := c.shape(entity)
+	return c.use(&Query{fields: shape.fields, needs: shape.needs})
+}
+
 // Rowless is a table of one row and no fields, for expressions that read only controls, page, refs and the clock.
 func (c *Compiler) Rowless() *Query {
 	return &Query{input: func(r *Run) *relation { return r.materialised(1, nil) }}

@@ -20,7 +20,7 @@ func (c *Compiler) shape(name string) *Query {
 	if !ok {
 		return &Query{}
 	}
-	q := &Query{needs: needField(name, ""), records: name, input: func(r *Run) *relation { return r.stored(stored) }}
+	q := &Query{needs: needReferred(name), records: name, input: func(r *Run) *relation { return r.stored(stored) }}
 	c.shapes[name] = q
 	for _, declared := range stored.Fields {
 		q.fields = append(q.fields, c.catalogField(q, stored, declared))
@@ -51,7 +51,7 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 	f.needs = needField(q.records, declared.Name)
 	f.known = func(r *Run) table.Column { return r.column(origin) }
 	if target, ok := c.catalog.Entity(expr.ItemOf(declared.Type).Entity); ok {
-		f.needs = f.needs.with(needField(target.Name, "")).with(needs{beyondPage: leavesPage(stored, declared.Name, target)})
+		f.needs = f.needs.with(needReferred(target.Name)).with(needs{beyondPage: leavesPage(stored, declared.Name, target)})
 	}
 	return f
 }
@@ -75,7 +75,7 @@ func (c *Compiler) catalogExpr(over *Query, source string) *Expr {
 // showing is what it takes, beyond the stored id, naming and link fields, to show and sort an entity's records.
 func (c *Compiler) showing(name string) needs {
 	stored, _ := c.catalog.Stored(name)
-	all := needField(name, "")
+	var all needs
 	for _, shown := range []string{stored.Naming, stored.Link, stored.Order} {
 		if f := c.shape(name).field(shown); f != nil && (f.derived != nil || shown == stored.Order) {
 			all = all.with(f.needs)
@@ -107,7 +107,7 @@ func (c *Compiler) entity(name string, scope blueprint.Scope) *Query {
 		return q
 	}
 	shape := c.shape(name)
-	q := &Query{fields: shape.fields, needs: shape.needs, records: name}
+	q := &Query{fields: shape.fields, needs: needRecords(name), records: name}
 	c.entities[key] = q
 	member := c.membership(q, scope)
 	stored, _ := c.catalog.Stored(name)

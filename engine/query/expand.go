@@ -46,7 +46,7 @@ func (b *builder) follow() {
 	} else {
 		along = b.needed(b.typed("follow/along", b.expr(b.path+"/follow/along", b.shape(entity), spec.Along), "a record of "+entity+", or a list of them",
 			func(t blueprint.Type) bool { return expr.ItemOf(t).Entity == entity }))
-		reached.Type, reached.needs = blueprint.RefTo(entity), needField(entity, "")
+		reached.Type, reached.needs = blueprint.RefTo(entity), needReferred(entity)
 	}
 	b.define("follow/as", reached)
 	if spec.Depth != "" {

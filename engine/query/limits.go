@@ -42,19 +42,14 @@ func Functions() []Doc {
 
 // Limits describes what is refused.
 func Limits() []Doc {
-	limit := func(name, format string, counts ...any) Doc {
-		for i, count := range counts {
-			counts[i] = expr.Grouped(count.(int))
-		}
-		return Doc{Name: name, Doc: fmt.Sprintf(format, counts...)}
-	}
+	n := expr.Grouped
 	return []Doc{
-		limit("expression", "%s characters, nested %s deep, %s steps (about one per value read)", expr.MaxLength, expr.MaxNesting, expr.MaxSteps),
-		limit("view", "%s steps, %s values in memory, %s MB of text built", expr.MaxViewSteps, expr.MaxHeld, expr.MaxTextBytes>>20),
-		limit("rows", "%s from a union, join, expand, follow, spread or as_of", MaxRows),
-		limit("list items", "%s over all rows, a many join's included", expr.MaxItems),
-		limit("groups", "%s, filled ones included", MaxGroups),
-		limit("series", "%s periods in fill, as_of, forecast or dates()", expr.MaxSeries),
-		limit("search", "%s words", expr.MaxSearchWords),
+		{Name: "expression", Doc: fmt.Sprintf("%s characters, nested %d deep, %s steps (about one per value read)", n(expr.MaxLength), expr.MaxNesting, n(expr.MaxSteps))},
+		{Name: "view", Doc: fmt.Sprintf("%s steps, %s values in memory, %d MB of text built", n(expr.MaxViewSteps), n(expr.MaxHeld), expr.MaxTextBytes>>20)},
+		{Name: "rows", Doc: n(MaxRows) + " from a union, join, expand, follow, spread or as_of"},
+		{Name: "list items", Doc: n(expr.MaxItems) + " over all rows, a many join's included"},
+		{Name: "groups", Doc: n(MaxGroups) + ", filled ones included"},
+		{Name: "series", Doc: n(expr.MaxSeries) + " periods in fill, as_of, forecast or dates()"},
+		{Name: "search", Doc: n(expr.MaxSearchWords) + " words"},
 	}
 }

@@ -13,6 +13,11 @@ type needs struct {
 	beyondPage bool     // records outside the page's scope may be read
 }
 
+// needRecords is to list an entity's records, which can cost far more than knowing those that are referred to.
+func needRecords(entity string) needs { return needField(entity, "") }
+
+func needReferred(entity string) needs { return needField(entity, "id") }
+
 func needField(entity, field string) needs {
 	return needs{fields: []table.FieldName{{Entity: entity, Field: field}}}
 }

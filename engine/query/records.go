@@ -116,7 +116,7 @@ func (r *Run) Describe(refs table.Refs) (Records, error) {
 // That a record is not there is only known once the entity has loaded.
 func (r *Run) Find(entity string, id any) (int32, error) {
 	row, err := guarded(r, needs{}, func() int32 { return r.find(entity, id) })
-	if err == nil && row == table.NoRow && needField(entity, "").awaits(r.input.Snapshot.Loading) {
+	if err == nil && row == table.NoRow && needRecords(entity).awaits(r.input.Snapshot.Loading) {
 		return row, ErrLoading
 	}
 	return row, err

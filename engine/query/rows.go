@@ -33,13 +33,13 @@ func (r *Rows) Search(text string, in []*Expr) (*Rows, error) {
 	})
 }
 
-// Sort orders the rows totally, missing values last.
+// Sort orders the rows, missing values last. Ties keep their present order.
 func (r *Rows) Sort(keys ...Order) (*Rows, error) {
 	var wanted needs
 	for _, key := range keys {
 		wanted = wanted.with(key.By.value.needs)
 	}
-	return r.then(wanted, func() *relation { return r.run.sorted(r.relation, keys, 0) })
+	return r.then(wanted, func() *relation { return r.run.sorted(r.run.extend(r.relation, tieField, numbered), keys, 0) })
 }
 
 // Take picks rows by position.

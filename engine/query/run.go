@@ -82,6 +82,16 @@ func (r *Run) Rows(q *Query) (*Rows, error) {
 	return guarded(r, q.needs, func() *Rows { return &Rows{run: r, relation: r.rows(q)} })
 }
 
+// Referred gives the records that references point at, as rows in that order.
+func (r *Run) Referred(refs table.Refs) (*Rows, error) {
+	return &Rows{run: r, relation: &relation{picked: table.All(refs.Len()), column: func(name string, rows table.Selection) table.Column {
+		if name == tieField {
+			return numbered(rows)
+		}
+		return records{r}.Member(rows.Of(refs).(table.Refs), name)
+	}}}, nil
+}
+
 // Value evaluates an expression compiled over Rowless to a column of one row.
 func (r *Run) Value(e *Expr) (table.Column, error) {
 	return guarded(r, e.value.needs, func() table.Column { return r.value(e) })

@@ -61,15 +61,15 @@ func (c *Compiler) shared(name string) (blueprint.Type, needs, bool) {
 	case name == "today":
 		return blueprint.Date, needs{}, true
 	case name == "me" && c.catalog.People != "":
-		return blueprint.RefTo(c.catalog.People), needField(c.catalog.People, ""), true
+		return blueprint.RefTo(c.catalog.People), needReferred(c.catalog.People), true
 	case family == "page" && c.catalog.Page[id] != "":
-		return blueprint.RefTo(c.catalog.Page[id]), needField(c.catalog.Page[id], ""), true
+		return blueprint.RefTo(c.catalog.Page[id]), needReferred(c.catalog.Page[id]), true
 	case family == "refs" && isRef:
 		entity, ok := c.catalog.Stored(ref.Entity)
 		if !ok {
 			return blueprint.Type{}, needs{}, true
 		}
-		return blueprint.RefTo(entity.Name), needField(entity.Name, "").with(needs{refs: []string{id}, beyondPage: len(entity.Within) > 0}), true
+		return blueprint.RefTo(entity.Name), needRecords(entity.Name).with(needs{refs: []string{id}, beyondPage: len(entity.Within) > 0}), true
 	case family == "controls" && c.control(id) != nil:
 		if t, ok := c.controlType(id); ok {
 			return t, needs{}, true
