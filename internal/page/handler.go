@@ -10,6 +10,7 @@ import (
 
 	"graft/internal/features"
 	"graft/internal/service"
+	"graft/renderer"
 )
 
 // Handler answers the protocol from a service. It keeps no state of its own.
@@ -61,7 +62,7 @@ func (v visit) answer(ctx context.Context, request Request) (reply Reply, err er
 	if request.Watch {
 		v.watch(ctx, request)
 	}
-	reply.Messages = messagesFor(request.Language)
+	reply.Messages = renderer.Messages(request.Language)
 	for _, look := range request.Looks {
 		reply.Sights = append(reply.Sights, v.see(ctx, look))
 	}

@@ -1,3 +1,5 @@
+import "../feature/report.css";
+
 import { render } from "preact";
 import { Feature } from "../feature";
 import type { View } from "../generated/view";

@@ -1,0 +1,55 @@
+// The page of internal/viewtest: one feature in a shadow root, answered by the engine with no app behind it.
+import "../feature/report.css";
+
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Backend, EditingProvider } from "../editing";
+import { Feature } from "../feature";
+import type { View, Viewer } from "../generated/view";
+import { HeadingLevel } from "../parts";
+
+async function post<T>(path: string, body: unknown): Promise<T> {
+  const reply = await fetch(path, { method: "POST", body: JSON.stringify(body) });
+  if (!reply.ok) throw new Error(await reply.text());
+  return reply.json();
+}
+
+const backend: Backend = {
+  choices: (_, param) => post("/choices", param),
+  propose: async (intents) => ({ id: "review", state: "pending", items: await post("/propose", intents) }),
+  follow: async () => [],
+  renew: () => Promise.reject(new Error("nothing expires here")),
+  changed: () => {},
+};
+
+function Harness() {
+  const [viewer, setViewer] = useState<Viewer>({});
+  const [view, setView] = useState<View>();
+  const [refreshes, setRefreshes] = useState(0);
+  Object.assign(window, { refresh: () => setRefreshes(refreshes + 1) });
+  useEffect(() => {
+    let current = true;
+    post<View>("/view", viewer).then((answer) => current && setView(answer));
+    return () => {
+      current = false;
+    };
+  }, [viewer, refreshes]);
+  if (!view) return null;
+  return (
+    <EditingProvider backend={backend} storageKey="harness" viewer={viewer}>
+      <HeadingLevel.Provider value={1}>
+        <Feature
+          view={view}
+          viewer={viewer}
+          onViewer={setViewer}
+          onDownload={(id) => Object.assign(window, { downloaded: id })}
+        />
+      </HeadingLevel.Provider>
+    </EditingProvider>
+  );
+}
+
+const root = document.body.appendChild(document.createElement("main")).attachShadow({ mode: "open" });
+const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "/harness.css" });
+styles.addEventListener("load", () => render(<Harness />, root.appendChild(document.createElement("div"))));
+root.append(styles);
