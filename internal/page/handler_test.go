@@ -1,0 +1,223 @@
+package page_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"graft/engine/view"
+	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin"
+	"graft/internal/page"
+	"graft/renderer"
+)
+
+const private = `{"version": 1, "title": "Private", "app": "none",
+  "data": [{"id": "pay", "as_of": "2027-01-01", "fields": {"who": "text"}, "rows": [{"who": "a secret"}]}],
+  "widgets": [{"id": "w", "type": "table", "query": "pay"}]}`
+
+func standinDesk(t testing.TB) *desk { return newDesk(t, kanboardtest.Standin(t, standin.Options{})) }
+
+// watchUntilWhole beats as a page does.
+func (d *desk) watchUntilWhole(look page.Look) page.Sight {
+	d.t.Helper()
+	for range 100 {
+		sight := d.ask(inKanboard, page.Request{Looks: []page.Look{look}, Watch: true}).Sights[0]
+		if sight.Error != "" {
+			d.t.Fatal(sight.Error)
+		}
+		if sight.View.Widgets[0].State == view.Ready {
+			return sight
+		}
+	}
+	d.t.Fatal("the view never became whole")
+	return page.Sight{}
+}
+
+func TestOnlyABeatCallsTheApp(t *testing.T) {
+	d := standinDesk(t)
+	look := page.Look{Feature: d.save(example(t, "work")), Place: "page"}
+	spots := []page.Spot{{App: "kanboard", Place: "page"}}
+	first := d.ask(inKanboard, page.Request{Spots: spots, Looks: []page.Look{look}})
+	d.ask(inKanboard, page.Request{Spots: spots, Watch: true})
+	if calls := d.app.Standin.Calls(); len(calls) != 0 || first.Sights[0].View.Widgets[0].State != view.Loading {
+		t.Fatalf("calls %v, and the view %+v", calls, first.Sights[0])
+	}
+	if sight := d.watchUntilWhole(look); sight.View.Widgets[0].Total == 0 || sight.AsOf == nil {
+		t.Errorf("after the beat: %+v", sight)
+	}
+}
+
+func TestAViewIsSentOnlyWhenItDiffers(t *testing.T) {
+	d := standinDesk(t)
+	look := page.Look{Feature: d.save(example(t, "work"))}
+	look.Version = d.watchUntilWhole(look).Version
+	see := func(look page.Look) page.Sight {
+		return d.ask(inKanboard, page.Request{Looks: []page.Look{look}}).Sights[0]
+	}
+
+	if sight := see(look); sight.View != nil || sight.Version != look.Version || sight.AsOf == nil {
+		t.Errorf("unchanged: %+v", sight)
+	}
+	sorted := look
+	sorted.Viewer.Widgets = map[string]view.WidgetState{"tasks": {Sort: "-title"}}
+	if see(sorted).View == nil {
+		t.Error("a new order was called unchanged")
+	}
+	d.publish(strings.Replace(example(t, "work"), `"Work"`, `"Toil"`, 1), look.Feature)
+	if sight := see(look); sight.View == nil || sight.View.Title != "Toil" || sight.Revision != 2 {
+		t.Errorf("revised: %+v", sight)
+	}
+}
+
+func TestFeaturesArePlacedWhereTheyBelong(t *testing.T) {
+	d := standinDesk(t)
+	here, there := d.app.NewProject(), d.app.NewProject()
+	spots := []page.Spot{
+		{App: "kanboard", Place: "page"},
+		{App: "kanboard", Place: "project_tab", Page: view.Page{"project": here.ID}},
+		{App: "kanboard", Place: "project_tab", Page: view.Page{"project": there.ID}},
+		{App: "kanboard", Place: "task_page"},
+	}
+	if !d.ask(inKanboard, page.Request{Spots: spots}).Unused {
+		t.Error("nothing is saved, yet Graft is not called unused")
+	}
+	work := page.Entry{Feature: d.save(example(t, "work")), Title: "Work"}
+	local := page.Entry{Title: "Local", Feature: d.save(fmt.Sprintf(`{"version": 1, "title": "Local", "app": "kanboard",
+	  "places": ["project_tab"], "when": "page.project.name == '%s'", "widgets": [{"id": "w", "type": "table", "query": "open_tasks"}]}`, here.Name))}
+	d.save(private)
+
+	got := d.ask(inKanboard, page.Request{Spots: spots, Watch: true})
+	if diff := cmp.Diff(page.Reply{Placed: [][]page.Entry{{work}, {work, local}, {work}, {}}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
+	d := standinDesk(t)
+	other, hidden, shown := d.save(private), d.save(example(t, "work")), d.save(example(t, "work"))
+	if err := d.Features().SetHidden(t.Context(), hidden, true); err != nil {
+		t.Fatal(err)
+	}
+	requests := func(id string) []page.Request {
+		look := page.Look{Feature: id}
+		return []page.Request{
+			{Looks: []page.Look{look}, Watch: true},
+			{CSV: &page.CSVRequest{Look: look, Widget: "w"}},
+			{Choices: &page.ChoicesRequest{Look: look}},
+			{Propose: &page.ProposeRequest{Look: look, Revision: 1}},
+		}
+	}
+	for id, grant := range map[string]page.Grant{other: inKanboard, hidden: inKanboard, shown: {}} {
+		for i, request := range requests(id) {
+			if diff := cmp.Diff(d.ask(grant, requests("no-such")[i]), d.ask(grant, request)); diff != "" {
+				t.Errorf("%s can be told from no feature: %s", id, diff)
+			}
+		}
+	}
+	if reply := d.ask(inKanboard, page.Request{Spots: []page.Spot{{App: "none", Place: "own_board"}}}); reply.Error == "" {
+		t.Errorf("another app's features were listed: %+v", reply)
+	}
+	sights := d.ask(page.Grant{Everything: true}, page.Request{Looks: []page.Look{{Feature: "no-such"}, {Feature: other}}}).Sights
+	if sights[0].Error == "" || sights[1].View.Widgets[0].Rows[0]["who"] != "a secret" {
+		t.Errorf("the owner's board sees %+v", sights)
+	}
+}
+
+func TestACSVHoldsEveryRow(t *testing.T) {
+	d := standinDesk(t)
+	project := d.app.NewProject()
+	for i := range 30 {
+		project.AddTask(fmt.Sprint("=Größe ", i), nil)
+	}
+	look := page.Look{Feature: d.save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
+	reply := d.ask(inKanboard, page.Request{CSV: &page.CSVRequest{Look: look, Widget: "tasks"}})
+	if reply.File == nil {
+		t.Fatal(reply.Error)
+	}
+	if text := reply.File.Text; !strings.HasPrefix(text, "\uFEFFTitle,") || strings.Count(text, "\n'=Größe") != 30 {
+		t.Errorf("the file holds %q", text)
+	}
+	if !strings.HasPrefix(reply.File.Name, look.Feature+"-tasks-20") {
+		t.Errorf("its name is %s", reply.File.Name)
+	}
+}
+
+func TestABadRequestNamesItsFault(t *testing.T) {
+	d := standinDesk(t)
+	for body, want := range map[string]string{
+		``:                          "cannot be read",
+		`{"confirm": "r1"}`:         `unknown field "confirm"`,
+		`{"looks": [{"cards": 1}]}`: "cannot be read",
+		`{} {}`:                     "after its end",
+		`{"renew": "a", "csv": {}}`: "at most 1 of",
+		`{"looks": [` + strings.Repeat("{},", page.MaxLooks) + `{}]}`:      "at most 32 looks",
+		`{"spots": [` + strings.Repeat("{},", page.MaxSpots) + `{}]}`:      "at most 16 spots",
+		`{"follow": [` + strings.Repeat(`"",`, page.MaxFollowed) + `""]}`:  "at most 100 reviews",
+		`{"renew": "` + strings.Repeat("x", 2*page.MaxRequestBytes) + `"}`: "at most 2097152 bytes",
+	} {
+		response := httptest.NewRecorder()
+		d.handler.Serve(response, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), inKanboard)
+		var reply page.Reply
+		if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil || !strings.Contains(reply.Error, want) {
+			t.Errorf("%.40s: %.200s, want %q", body, response.Body, want)
+		}
+	}
+}
+
+func TestEveryLanguageIsSentByItsTag(t *testing.T) {
+	d := standinDesk(t)
+	files, _ := fs.Glob(renderer.Locales, "locales/*.json")
+	for _, file := range files {
+		text, _ := fs.ReadFile(renderer.Locales, file)
+		var want map[string]any
+		if err := json.Unmarshal(text, &want); err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		tag := strings.TrimSuffix(strings.TrimPrefix(file, "locales/"), ".json")
+		for _, asked := range []string{tag, strings.Split(tag, "-")[0] + "-XX"} {
+			if got := d.ask(inKanboard, page.Request{Language: asked}).Messages; !cmp.Equal(got, want) && !strings.Contains(tag, "-") {
+				t.Errorf("%s gives %d messages, want the %d of %s", asked, len(got), len(want), file)
+			}
+		}
+	}
+	if got := d.ask(inKanboard, page.Request{Language: "../locales/en"}).Messages; got != nil {
+		t.Errorf("a path gives %v", got)
+	}
+}
+
+func FuzzHandle(f *testing.F) {
+	d := standinDesk(f)
+	id := d.publish(example(f, "work"))
+	d.save(private)
+	for _, seed := range []string{
+		`{"language": "de", "spots": [{"app": "kanboard", "place": "project_tab", "page": {"project": 1}}]}`,
+		`{"looks": [{"feature": "ID", "cards": [1], "viewer": {"controls": {"word": 1}, "widgets": {"tasks": {"offset": -1, "sort": "-"}}}}]}`,
+		`{"looks": [{"feature": "private"}], "follow": ["1"], "renew": "1"}`,
+		`{"csv": {"look": {"feature": "ID"}, "widget": "tasks"}}`,
+		`{"choices": {"look": {"feature": "ID"}, "intent": {"widget": "tasks", "action": "reassign", "keys": ["1"]}, "param": "owner"}}`,
+		`{"propose": {"look": {"feature": "ID"}, "revision": 1, "intents": [{"widget": "tasks", "action": "reassign", "keys": ["1"], "values": {"owner": 3}}]}}`,
+	} {
+		f.Add([]byte(strings.ReplaceAll(seed, "ID", id)))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		reply, err := json.Marshal(d.handler.Handle(t.Context(), inKanboard, body))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, never := range []string{d.app.Token, "a secret", `"digest"`, "a fault in Graft"} {
+			if strings.Contains(string(reply), never) && !strings.Contains(string(body), never) {
+				t.Fatalf("the reply holds %s: %s", never, reply)
+			}
+		}
+		if d.app.Standin.WritesSent() != 0 {
+			t.Fatal("a page wrote to the app")
+		}
+	})
+}
