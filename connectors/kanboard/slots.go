@@ -61,7 +61,13 @@ var Slots = connectors.Slots{
 		Dragged:     ".draggable-item-selected",
 		Placeholder: ".draggable-placeholder",
 	},
-	Theme:  map[string]string{},
+	Theme: map[string]string{ // releases before 1.2.29 have no variables, and no dark theme
+		"--graft-background": "var(--body-background-color, #fff)",
+		"--graft-text":       "var(--color-primary, #333)",
+		"--graft-link":       "var(--link-color-primary, #36c)",
+		"--graft-panel":      "var(--panel-background-color, #fcfcfc)",
+		"--graft-header":     "var(--table-header-background-color, #fbfbfb)",
+	},
 	Chrome: "body > header, .page-header, .project-header, .sidebar",
 	Style:  slotStyle,
 }

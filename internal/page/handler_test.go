@@ -216,7 +216,7 @@ func FuzzHandle(f *testing.F) {
 				t.Fatalf("the reply holds %s: %s", never, reply)
 			}
 		}
-		if d.app.Standin.WritesSent() != 0 {
+		if len(d.app.Standin.WritesSent()) != 0 {
 			t.Fatal("a page wrote to the app")
 		}
 	})

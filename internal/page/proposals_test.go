@@ -57,7 +57,7 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 	if got := d.ask(inKanboard, page.Request{Follow: []string{"unknown", id}}).Proposals; len(got) != 1 || got[0].State != "rejected" {
 		t.Errorf("following gives %+v", got)
 	}
-	if d.app.Standin.WritesSent() != 0 {
+	if len(d.app.Standin.WritesSent()) != 0 {
 		t.Error("the app was written to")
 	}
 }

@@ -15,6 +15,7 @@ interface Props {
 export function BoardFeatures({ slots, host, subjects }: Props) {
   const [board] = useState(() => new LiveBoard(slots, host.parentElement ?? host));
   const [contents, setContents] = useState(board.contents);
+  const [tray, setTray] = useState<HTMLDivElement | null>(null);
   useLayoutEffect(() => board.follow(setContents), []);
   // Dragging a card changes the order of the page and not what must be asked for.
   const sorted = contents.cards.toSorted((a, b) => a - b);
@@ -24,9 +25,19 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
     <div class="graft-board-features">
       {subjects.map((subject, rank) => (
         <LiveFeature key={subject.feature} {...subject} cards={cards}>
-          {(live) => <BoardFeature live={live} board={board} contents={contents} feature={subject.feature} rank={rank} />}
+          {(live) => (
+            <BoardFeature
+              live={live}
+              board={board}
+              contents={contents}
+              feature={subject.feature}
+              rank={rank}
+              tray={tray}
+            />
+          )}
         </LiveFeature>
       ))}
+      <div class="graft graft-tray" ref={setTray} />
     </div>
   );
 }

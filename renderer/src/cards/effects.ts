@@ -79,6 +79,5 @@ export function boardStyles({ card, compact, dragged }: Board): string {
     [data-graft-hidden]:not(${dragged}) { display: none !important; }
     [data-graft-ordered] { display: flex; flex-direction: column; gap: 4px; }
     [data-graft-ordered] > * { flex: none; margin-block: 0 !important; }
-    graft-card, graft-figures { display: block; clear: both; }
     ${card} > ${compact} ~ graft-card { --graft-card-lines: none; }`;
 }

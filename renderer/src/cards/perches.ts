@@ -46,5 +46,6 @@ export class Perches<Key> {
 
 /** The app opens or drags a card wherever it is pressed, and cannot see that a control was. */
 function keepFromApp(event: Event): void {
-  if (event.composedPath().some((node) => node instanceof Element && node.matches("a, button"))) event.stopPropagation();
+  if (event.composedPath().some((node) => node instanceof Element && node.matches("a, button")))
+    event.stopPropagation();
 }

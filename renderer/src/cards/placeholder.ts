@@ -27,7 +27,9 @@ export function watchGap(slots: Board, around: Element): () => void {
 
 function placeGap(gap: HTMLElement, slots: Board, pointerY: number): void {
   const neighbours = [neighbour(gap, "previousElementSibling", slots), neighbour(gap, "nextElementSibling", slots)];
-  const [nearest] = neighbours.filter((card) => card !== null).sort((a, b) => distance(a, pointerY) - distance(b, pointerY));
+  const [nearest] = neighbours
+    .filter((card) => card !== null)
+    .sort((a, b) => distance(a, pointerY) - distance(b, pointerY));
   setOrder(gap, nearest?.style.order ?? "");
 }
 

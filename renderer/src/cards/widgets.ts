@@ -1,4 +1,4 @@
-import type { CardsBody, ColumnsBody, Mark, Row, Widget } from "../generated/view";
+import type { CardsBody, ColumnsBody, Field, Mark, Row, Widget } from "../generated/view";
 
 export type CardsWidget = Widget & { body: CardsBody };
 export type ColumnsWidget = Widget & { body: ColumnsBody };
@@ -19,6 +19,11 @@ export function isOnBoard(widget: Widget): boolean {
 /** The widgets of some types that have their data. */
 export function ready<T extends CardsWidget | ColumnsWidget = CardsWidget>(widgets: Widget[], ...types: string[]): T[] {
   return widgets.filter((widget): widget is T => widget.state === "ready" && types.includes(widget.type));
+}
+
+/** The fields that are drawn on a card. */
+export function shownFields({ fields, body }: CardsWidget): Field[] {
+  return body.shows?.flatMap((shown) => fields.findLast(({ name }) => name === shown) ?? []) ?? [];
 }
 
 export function linesByCard({ rows, marks, body }: CardsWidget): Map<number, Line[]> {

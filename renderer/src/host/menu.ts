@@ -41,7 +41,8 @@ export class MenuItems {
 
   private create(href: string): HTMLLIElement {
     const link = Object.assign(document.createElement("a"), { href });
-    if (this.menu.icon) link.append(Object.assign(document.createElement("i"), { className: this.menu.icon, ariaHidden: "true" }));
+    if (this.menu.icon)
+      link.append(Object.assign(document.createElement("i"), { className: this.menu.icon, ariaHidden: "true" }));
     link.append(document.createElement("bdi"));
     const element = document.createElement("li");
     element.dataset.graftEntry = "";

@@ -77,7 +77,8 @@ export class Place {
   private subject({ feature, title }: Entry): Subject & { title: string } {
     const { slot, page } = this.found;
     const { account, pane } = this.boot;
-    return { client: this.client, account, feature, title, place: slot.place, page, paneLink: pane };
+    const locale = document.documentElement.lang || undefined;
+    return { client: this.client, account, feature, title, place: slot.place, page, paneLink: pane, locale };
   }
 
   private cover(open: Entry | undefined): void {
@@ -108,7 +109,7 @@ function hrefOf({ feature }: Entry): string {
 function Gone() {
   return (
     <Notice>
-      <p class="graft-refused" role="status">
+      <p class="graft-alert graft-aside" data-tone="muted" role="status">
         {t("This address names a feature that is no longer shown here.")}
       </p>
     </Notice>

@@ -25,6 +25,9 @@ function proposalIn({ proposal }: Reply): Proposal {
 }
 
 function translated(proposal: Received): Proposal {
-  const items = proposal.items.map(({ outcome, ...item }) => ({ ...item, message: outcome && t(outcome.template, outcome.args) }));
+  const items = proposal.items.map(({ outcome, ...item }) => ({
+    ...item,
+    message: outcome && t(outcome.template, outcome.args),
+  }));
   return { ...proposal, items };
 }

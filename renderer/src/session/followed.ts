@@ -37,7 +37,8 @@ export class Followed {
       this.show({ view: sight.view && aged(sight.view, sight), revision: sight.revision, error: sight.error });
     } else if (last && sight.version === this.version) {
       const same = last.as_of === (sight.as_of ?? null) && last.details_as_of === sight.details_as_of;
-      if (!same || trouble || revision !== sight.revision) this.show({ view: aged(last, sight), revision: sight.revision });
+      if (!same || trouble || revision !== sight.revision)
+        this.show({ view: aged(last, sight), revision: sight.revision });
     }
   }
 

@@ -106,7 +106,9 @@ export class Follower {
 
   private pause(): number {
     if (this.features.size === 0) return IDLE_MS;
-    const reading = [...this.features].some(({ shown }) => shown.view?.progress && !shown.view.trouble && !shown.trouble);
+    const reading = [...this.features].some(
+      ({ shown }) => shown.view?.progress && !shown.view.trouble && !shown.trouble,
+    );
     return reading ? READING_MS : this.beatMs;
   }
 

@@ -28,7 +28,9 @@ function Following({ title, heading, headerExtras, children, identity, ...subjec
   const live = useLive(subject);
   const { view, error, viewer } = live;
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
-  useEffect(() => retry(), [view?.widgets]);
+  useEffect(() => {
+    if (fault) retry();
+  }, [view?.widgets]);
 
   if (fault) return <Refusal title={title} reason={reasonOf(fault)} live={live} />;
   if (!view) return error ? <Refusal title={title} reason={error} live={live} /> : <Waiting title={title} />;
@@ -63,11 +65,13 @@ function Waiting({ title }: { title?: string }) {
 function Refusal({ title, reason, live }: { title?: string; reason: string; live?: Live }) {
   return (
     <Notice>
-      <p class="graft-refused" role="alert">
+      <p class="graft-alert graft-aside" data-tone="danger" role="alert">
         {title && <strong>{t("{title} cannot be shown.", { title })} </strong>}
-        <bdi>{reason}</bdi>{" "}
+        <span class="graft-sentence" dir="auto">
+          {reason}
+        </span>{" "}
         {live && Object.keys(live.viewer).length > 0 && (
-          <button type="button" class="graft-link-button" onClick={() => live.setViewer({})}>
+          <button type="button" class="graft-button" onClick={() => live.setViewer({})}>
             {t("Reset my choices")}
           </button>
         )}
@@ -78,9 +82,5 @@ function Refusal({ title, reason, live }: { title?: string; reason: string; live
 
 /** Gives Graft's look to words that belong to no view. */
 export function Notice({ children }: { children: ComponentChildren }) {
-  return (
-    <Themed locale="en" zone="UTC">
-      {children}
-    </Themed>
-  );
+  return <Themed locale={document.documentElement.lang}>{children}</Themed>;
 }

@@ -19,6 +19,8 @@ export interface Subject {
   /** The records on the app's own board. */
   cards?: number[];
   paneLink?: string;
+  /** The language of the page around it, which an app may not tell through its API. */
+  locale?: string;
 }
 
 export interface Live {
@@ -34,7 +36,7 @@ export interface Live {
 const unchosen: Viewer = {};
 
 /** Follows a feature's view, and remembers the viewer's choices in the browser. */
-export function useLive({ client, account, feature, place, page, cards, paneLink }: Subject): Live {
+export function useLive({ client, account, feature, place, page, cards, paneLink, locale }: Subject): Live {
   // Choices belong to a page's outermost record: they carry from task to task, and not from project to project.
   const key = `graft:viewer:${account}:${feature}:${place ?? ""}:${Object.values(page ?? {})[0] ?? ""}`;
   const [viewer, setViewer] = useState(() => load(key, unchosen));
@@ -51,7 +53,7 @@ export function useLive({ client, account, feature, place, page, cards, paneLink
   const { view, trouble } = shown;
   const current = () => ({ look: followed.look, revision: followed.shown.revision ?? 0 });
   return {
-    view: useMemo(() => (view && trouble ? { ...view, stale: true, trouble } : view), [view, trouble]),
+    view: useMemo(() => view && inPage(view, trouble, locale), [view, trouble]),
     error: view ? refusal : (shown.error ?? trouble),
     viewer,
     setViewer(next) {
@@ -63,5 +65,14 @@ export function useLive({ client, account, feature, place, page, cards, paneLink
       downloadCSV(client, followed.look, widget).catch((failure) => setRefusal(reasonOf(failure)));
     },
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
+  };
+}
+
+function inPage(view: View, trouble: string | undefined, locale = view.locale): View {
+  // The view's own tag may name a region as well.
+  return {
+    ...view,
+    locale: view.locale.startsWith(locale) ? view.locale : locale,
+    ...(trouble && { stale: true, trouble }),
   };
 }

@@ -1,0 +1,24 @@
+import { RowActions } from "../editing";
+import { useFormat } from "../format";
+import { t } from "../i18n";
+import type { PartProps } from "./card-parts";
+import { shownFields } from "./widgets";
+
+export function CardProgress({ widget, lines }: PartProps) {
+  const format = useFormat();
+  const [field] = shownFields(widget);
+  const name = widget.title ?? t("Progress");
+
+  return lines.map(({ row, mark }) => {
+    const share = field && row[field.name];
+    const actions = mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />;
+    if (typeof share !== "number") return actions;
+    return (
+      <div key={mark?.key} class="graft-card-progress" data-widget={widget.id} data-shade={mark?.tone} title={name}>
+        <progress value={Math.max(share, 0)} aria-label={name} />
+        {format.value(share, field)}
+        {actions}
+      </div>
+    );
+  });
+}

@@ -1,0 +1,72 @@
+import { own } from "../format";
+import type { Viewer, Widget } from "../generated/view";
+import { plural, t } from "../i18n";
+import type { Live } from "../session";
+import type { CardsWidget } from "./widgets";
+
+const OFF = "off";
+
+export function isOn({ id }: Widget, viewer: Viewer): boolean {
+  return !own(viewer.widgets, id)?.toggled?.includes(OFF);
+}
+
+/** Says what each widget is doing to the board, and turns it off or on with one click. */
+export function Switches({ widgets, live: { viewer, setViewer } }: { widgets: Widget[]; live: Live }) {
+  return widgets.map((widget) => {
+    const on = isOn(widget, viewer);
+    const turn = () =>
+      setViewer({ ...viewer, widgets: { ...viewer.widgets, [widget.id]: { toggled: on ? [OFF] : [] } } });
+    const effect = on && effectOf(widget);
+    return (
+      <label
+        key={widget.id}
+        class="graft-switch"
+        data-widget={widget.id}
+        data-tone={effect ? toneOf(widget) : undefined}
+      >
+        <input type="checkbox" checked={on} onChange={turn} />
+        <bdi>{widget.title ?? nameOf(widget)}</bdi>
+        {effect && <b role="status">{effect}</b>}
+      </label>
+    );
+  });
+}
+
+/** A widget that cannot be shown leaves the board as it is, and says so here. */
+export function Failures({ widgets }: { widgets: Widget[] }) {
+  return widgets
+    .filter(({ state }) => state === "error")
+    .map((widget) => (
+      <p key={widget.id} class="graft-alert" data-tone="danger">
+        <strong>{t("{title} cannot be shown.", { title: widget.title ?? nameOf(widget) })}</strong>{" "}
+        <span class="graft-sentence" dir="auto">
+          {widget.message}
+        </span>
+      </p>
+    ));
+}
+
+function effectOf(widget: Widget): string | undefined {
+  if (widget.state === "loading") return t("Loading…");
+  if (widget.state === "error") return undefined;
+  if (widget.type === "card_order") return t("reordered");
+  if (widget.type !== "card_filter") return undefined;
+  return plural((widget as CardsWidget).body.hidden?.length ?? 0, "{n} card hidden", "{n} cards hidden");
+}
+
+function toneOf({ state }: Widget): string {
+  return state === "ready" ? "warning" : "muted";
+}
+
+function nameOf({ type }: Widget): string {
+  const names: Record<string, string> = {
+    badge: t("Badges"),
+    card_progress: t("Progress"),
+    card_list: t("Lists"),
+    highlight: t("Highlights"),
+    card_filter: t("Filter"),
+    card_order: t("Order"),
+    column_figure: t("Column figures"),
+  };
+  return names[type] ?? type;
+}
