@@ -10,6 +10,7 @@ import (
 	"graft/engine/view"
 	"graft/internal/features"
 	"graft/internal/page"
+	"graft/internal/service"
 	"graft/review"
 )
 
@@ -39,7 +40,7 @@ const (
 	OpHide        Op = "hide"    // ID, On
 	OpArchive     Op = "archive" // ID, On
 	OpExport      Op = "export"  // ID
-	OpImport      Op = "import"  // Document: answers with Feature too
+	OpImport      Op = "import"  // Document, Bind: answers with Feature too
 	OpTemplates   Op = "templates"
 	OpAddTemplate Op = "add_template" // ID: answers with Feature too
 )
@@ -70,9 +71,11 @@ type Request struct {
 	Order    []string `json:"order,omitempty"`
 	On       bool     `json:"on,omitempty"`
 	Document string   `json:"document,omitempty"`
+	// Bind holds a record's id for each ref that an import cannot find by name.
+	Bind map[string]any `json:"bind,omitempty"`
 
 	Page  json.RawMessage `json:"page,omitempty"`
-	Entry *view.Entry     `json:"entry,omitempty"`
+	Entry view.Entry      `json:"entry,omitzero"`
 }
 
 // Writes says whether the request can lead to a write in the app.
@@ -89,9 +92,8 @@ type Reply struct {
 	Review    *review.Review      `json:"review,omitempty"`
 	Reviews   *review.Listing     `json:"reviews,omitempty"`
 	Feature   *features.Feature   `json:"feature,omitempty"`
-	Warnings  []blueprint.Problem `json:"warnings,omitempty"`
 	History   []features.Revision `json:"history,omitempty"`
-	Templates []Template          `json:"templates,omitempty"`
+	Templates []service.Template  `json:"templates,omitempty"`
 	File      *page.File          `json:"file,omitempty"`
 	Page      *page.Reply         `json:"page,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.
@@ -100,7 +102,7 @@ type Reply struct {
 
 // Overview is all that a pane polls for.
 type Overview struct {
-	Connection Connection `json:"connection"`
+	Connection service.Status `json:"connection"`
 	// Open holds the reviews that are pending, running or in need of a check, oldest first.
 	Open []review.Listed `json:"open"`
 	// Features are in the owner's order, hidden and archived ones too.
@@ -109,32 +111,12 @@ type Overview struct {
 	Wait int `json:"wait"`
 }
 
-// Connection is what is known of the account without calling its app.
-type Connection struct {
-	// App is the app's title; empty when none is connected.
-	App     string `json:"app,omitempty"`
-	Account string `json:"account,omitempty"`
-	// Link opens the app with its features inside.
-	Link    string `json:"link,omitempty"`
-	Sample  bool   `json:"sample,omitempty"`
-	Trouble string `json:"trouble,omitempty"`
-	// Locale and Zone are the app user's; empty until they are known.
-	Locale string `json:"locale,omitempty"`
-	Zone   string `json:"zone,omitempty"`
-}
-
 // Feature is a saved feature with where it appears.
 type Feature struct {
 	features.Feature
 	Places []string `json:"places"`
-	// Board says that it has a tab on Graft's own board.
-	Board bool `json:"board,omitempty"`
-}
-
-// Template is a ready-made feature.
-type Template struct {
-	ID          string `json:"id"`
-	Title       string `json:"title"`
-	Description string `json:"description"`
-	App         string `json:"app"`
+	// Board is the place as which Graft's own board shows it; empty when it has no tab there.
+	Board string `json:"board,omitempty"`
+	// Trouble is why it cannot be shown anywhere.
+	Trouble string `json:"trouble,omitempty"`
 }

@@ -71,9 +71,6 @@ func New(config Config) *Service {
 // Features gives the saved features, to list and arrange. Publish and Import are the ways to add one.
 func (s *Service) Features() *features.Store { return s.features }
 
-// Entries gives what the owner has entered on Graft's own board.
-func (s *Service) Entries() *entries.Store { return s.entries }
-
 // Reviews gives the account's ledger. Only the owner's adapters may confirm through it.
 func (s *Service) Reviews() *review.Ledger { return s.reviews }
 

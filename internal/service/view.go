@@ -87,10 +87,11 @@ func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
 	if f.app.Unavailable != nil {
 		return engine.Input{}, f.app.Unavailable
 	}
+	entered, err := f.service.entries.Of(ctx, f.ID)
 	return engine.Input{
 		Now: f.service.viewTime(), Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards,
-		Only: look.Only, Limit: look.Limit, Strict: look.Strict, Warn: look.Warn,
-	}, ctx.Err()
+		Only: look.Only, Limit: look.Limit, Strict: look.Strict, Warn: look.Warn, Entries: entered,
+	}, err
 }
 
 func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot) error {

@@ -1,5 +1,6 @@
 import type { Action } from "../generated/view";
 import { t } from "../i18n";
+import { Icon } from "../parts";
 import { type Subject, useSession } from "./provider";
 
 interface Props {
@@ -22,7 +23,7 @@ export function ActionButtons({ subject, actions, room, name }: Props) {
         <button
           key={action.id}
           type="button"
-          class="graft-action"
+          class="graft-button"
           aria-label={`${t(action.label)}: ${name}`}
           aria-haspopup={action.asks?.length ? "dialog" : undefined}
           onClick={(event) => session.begin({ ...subject, anchor: event.currentTarget }, action)}
@@ -33,12 +34,12 @@ export function ActionButtons({ subject, actions, room, name }: Props) {
       {menu.length > 0 && (
         <button
           type="button"
-          class="graft-action graft-action-more"
+          class="graft-button graft-more"
           aria-label={t("Actions for {name}", { name })}
           aria-haspopup="menu"
           onClick={(event) => session.open({ ...subject, anchor: event.currentTarget, menu })}
         >
-          ⋯
+          <Icon name="more" />
         </button>
       )}
     </>

@@ -45,11 +45,11 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
         ))}
         <div class="graft-form-buttons">
           {alone && (
-            <button type="submit" name="send" class="graft-action graft-primary">
+            <button type="submit" name="send" class="graft-button graft-primary">
               {t("Send for review")}
             </button>
           )}
-          <button type="submit" name="draft" class={alone ? "graft-action" : "graft-action graft-primary"}>
+          <button type="submit" name="draft" class={alone ? "graft-button" : "graft-button graft-primary"}>
             {t("Add to draft")}
           </button>
           <button type="button" class="graft-link-button" onClick={close}>
@@ -61,7 +61,7 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
   );
 }
 
-/** One row's form starts from what is drafted for it, or else from what it shows. */
+/** One row's form starts from what is drafted for it, or else from what it shows. Optional values stay unasked. */
 function firstValues(session: Session, { widget, rows, row }: Subject, action: Action): Values {
   const mark = rows !== "all" && rows.length === 1 ? rows[0] : undefined;
   const drafted = mark && draftedValues(session, widget, action, mark);
@@ -70,7 +70,8 @@ function firstValues(session: Session, { widget, rows, row }: Subject, action: A
   for (const { name, edit } of widget.fields) {
     const ask = action.asks?.find(({ param }) => edit?.action === action.id && param === edit.param);
     const shown = row?.[name] ?? undefined;
-    if (ask) values[ask.param] = ask.kind === "time" && typeof shown === "string" ? shown.slice(0, 10) : shown;
+    if (ask && !ask.optional)
+      values[ask.param] = ask.kind === "time" && typeof shown === "string" ? shown.slice(0, 10) : shown;
   }
   return values;
 }

@@ -48,8 +48,12 @@ function TextInput({ id, ask, value, onChange }: InputProps) {
     value: String(value ?? ""),
     onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value || undefined),
   } as const;
-  if (ask.multiline) return <textarea {...common} rows={4} />;
-  return ask.kind === "date" ? <input {...common} type="date" max="9999-12-31" /> : <input {...common} type="text" />;
+  if (ask.multiline) return <textarea class="graft-input" {...common} rows={4} />;
+  return ask.kind === "date" ? (
+    <input {...common} type="date" class="graft-input" max="9999-12-31" />
+  ) : (
+    <input {...common} type="text" class="graft-input" />
+  );
 }
 
 function NumberInput({ id, ask, value, onChange }: InputProps) {
@@ -58,6 +62,7 @@ function NumberInput({ id, ask, value, onChange }: InputProps) {
     <input
       id={id}
       type="number"
+      class="graft-input"
       step="any"
       required={!ask.optional}
       disabled={value === null}

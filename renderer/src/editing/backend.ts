@@ -1,3 +1,4 @@
+import type { Omission } from "../generated/review";
 import type { Intent, Option } from "../generated/view";
 
 /** What editing needs of Graft. A refusal is a rejected promise whose message gives the reason. */
@@ -20,4 +21,6 @@ export interface Proposal {
   id: string;
   state: string;
   items: Array<{ action: string; record: number; state: string; message?: string }>;
+  /** The proposed changes that the app would not allow, or that would change nothing. */
+  omitted?: Omission[];
 }

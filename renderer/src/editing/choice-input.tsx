@@ -20,6 +20,7 @@ export function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
   return (
     <>
       <select
+        class="graft-input"
         id={id}
         required={!ask.optional}
         aria-busy={listed === undefined}
@@ -35,7 +36,7 @@ export function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
       </select>
       {Array.isArray(listed) && options.length === 0 && <small>{t("No choice fits all of these rows.")}</small>}
       {listed instanceof Error && (
-        <p class="graft-refusal" role="alert">
+        <p class="graft-alert" data-tone="danger" role="alert">
           {listed.message}{" "}
           <button type="button" class="graft-link-button" onClick={() => setListed(undefined)}>
             {t("Try again")}

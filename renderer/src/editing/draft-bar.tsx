@@ -1,12 +1,14 @@
+import "./draft-bar.css";
+
 import { useState } from "preact/hooks";
 import { plural, t } from "../i18n";
 import { ActionForm } from "./action-form";
 import { ActionMenu } from "./action-menu";
 import { countOf, type Edit, identity } from "./draft";
+import { DraftedValue } from "./drafted-value";
 import { type Session, useSession } from "./provider";
 import { SentLine } from "./sent-line";
 import { StateChip } from "./state-chip";
-import { valueText } from "./value-text";
 
 /** The foot of a feature: the draft, the reviews made from it, and any open menu or form. */
 export function DraftBar() {
@@ -23,7 +25,7 @@ export function DraftBar() {
         ))}
         {draft.length > 0 && <Draft session={session} />}
         {refusal && (
-          <p class="graft-refusal" role="alert">
+          <p class="graft-alert" data-tone="danger" role="alert">
             {t("Not sent: {reason}", { reason: refusal })}
           </p>
         )}
@@ -46,7 +48,7 @@ function Draft({ session }: { session: Session }) {
           <button type="button" class="graft-link-button" disabled={sending} onClick={() => session.discard(draft)}>
             {t("Discard")}
           </button>
-          <button type="button" class="graft-action graft-primary" disabled={sending} onClick={() => session.submit()}>
+          <button type="button" class="graft-button graft-primary" disabled={sending} onClick={() => session.submit()}>
             {sending ? t("Sending…") : t("Send for review")}
           </button>
         </span>
@@ -71,9 +73,7 @@ function DraftedEdit({ edit, onRemove }: { edit: Edit; onRemove(): void }) {
       <span>
         {t(edit.action.label)}
         {given.map(({ param, kind }) => (
-          <ins key={param} class="graft-drafted" dir="auto">
-            {valueText(edit.values[param], kind)}
-          </ins>
+          <DraftedValue key={param} value={edit.values[param]} style={{ kind }} />
         ))}
       </span>
       <button type="button" class="graft-link-button" aria-label={t("Remove {name}", { name })} onClick={onRemove}>

@@ -1,3 +1,4 @@
+import { isRef } from "../format";
 import type { Action, Intent, Mark, Viewer, Widget } from "../generated/view";
 
 /** Values by parameter, as a row would hold them: a reference has its name. */
@@ -12,12 +13,16 @@ export interface Edit {
   action: Action;
   row?: { key: string; name: string; record: number };
   count: number;
+  /** It adds something, such as a tag or a task, so a second with other values does not replace it. */
+  adds: boolean;
   values: Values;
   viewer: Viewer;
 }
 
 export function editsFor(widget: Widget, action: Action, rows: Rows, values: Values, viewer: Viewer): Edit[] {
-  const common = { widget: widget.id, action, values, viewer };
+  const asksText = action.asks?.some(({ kind }) => kind === "text") ?? false;
+  const adds = asksText && !widget.fields.some(({ edit }) => edit?.action === action.id);
+  const common = { widget: widget.id, action, adds, values, viewer };
   if (rows === "all") return [{ ...common, count: widget.total }];
   return rows.flatMap(({ key, name, targets }) => {
     const record = targets?.[action.id];
@@ -26,8 +31,8 @@ export function editsFor(widget: Widget, action: Action, rows: Rows, values: Val
 }
 
 /** Identifies what an edit is about. A draft holds one edit of each identity. */
-export function identity(edit: Edit): string {
-  return JSON.stringify([edit.widget, edit.action.id, edit.row?.key ?? [filterOf(edit.viewer, edit.widget)]]);
+export function identity({ widget, action, row, viewer, adds, values }: Edit): string {
+  return JSON.stringify([widget, action.id, row?.key ?? [filterOf(viewer, widget)], adds && values]);
 }
 
 export function withEdits(draft: Edit[], added: Edit[]): Edit[] {
@@ -67,10 +72,6 @@ export function intentsOf(edits: Edit[]): Intent[] {
 
 function wireValues(values: Values): Values {
   return Object.fromEntries(Object.entries(values).map(([param, value]) => [param, idOf(value)]));
-}
-
-export function isRef(value: unknown): value is { id: unknown; name: string } {
-  return typeof value === "object" && value !== null && "id" in value;
 }
 
 /** A value as Graft takes it: a reference is its id. */

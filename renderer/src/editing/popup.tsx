@@ -1,3 +1,5 @@
+import "./popup.css";
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 

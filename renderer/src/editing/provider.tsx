@@ -37,7 +37,7 @@ export function useSession(): Session | undefined {
 
 interface Props {
   backend: Backend;
-  /** Unique to the account, feature and page. */
+  /** Where the browser keeps the draft: unique to the account, feature and page. */
   storageKey: string;
   viewer: Viewer;
   children: ComponentChildren;

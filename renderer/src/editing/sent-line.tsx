@@ -1,5 +1,6 @@
 import { plural, t } from "../i18n";
 import type { Proposal } from "./backend";
+import { Omitted } from "./omitted";
 import type { Session } from "./provider";
 import { canRenew, isOpen, type Sent } from "./standing";
 import { StateChip } from "./state-chip";
@@ -24,13 +25,13 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
           </button>
         )}
         {canRenew(proposal) && (
-          <button type="button" class="graft-action" disabled={session.sending} onClick={() => session.renew(sent)}>
+          <button type="button" class="graft-button" disabled={session.sending} onClick={() => session.renew(sent)}>
             {t("Propose again")}
           </button>
         )}
         {needsOwner && paneLink && (
           <a
-            class="graft-action graft-primary"
+            class="graft-button graft-primary"
             href={`${paneLink}#review=${proposal.id}`}
             target="_blank"
             rel="noopener"
@@ -39,6 +40,7 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
           </a>
         )}
       </span>
+      {proposal.omitted && <Omitted omitted={proposal.omitted} />}
     </div>
   );
 }

@@ -1,25 +1,10 @@
-import { t } from "../i18n";
-
-const states: Record<string, { tone: string; label: () => string }> = {
-  draft: { tone: "muted", label: () => t("Draft") },
-  pending: { tone: "warning", label: () => t("Awaiting review") },
-  queued: { tone: "info", label: () => t("Confirmed") },
-  applying: { tone: "info", label: () => t("Applying") },
-  applied: { tone: "success", label: () => t("Applied") },
-  partial: { tone: "warning", label: () => t("Mixed outcome") },
-  rejected: { tone: "muted", label: () => t("Rejected") },
-  expired: { tone: "muted", label: () => t("Expired") },
-  stale: { tone: "warning", label: () => t("Changed meanwhile") },
-  failed: { tone: "danger", label: () => t("Failed") },
-  needs_check: { tone: "danger", label: () => t("Outcome unknown") },
-  dismissed: { tone: "muted", label: () => t("Dismissed") },
-};
+import { states } from "./states";
 
 /** Names the state of a draft, a review or one of its items. */
 export function StateChip({ state, detail }: { state: string; detail?: string }) {
   const known = states[state];
   return (
-    <span class={`graft-state graft-state-${known?.tone ?? "muted"}`} data-state={state} title={detail}>
+    <span class="graft-state" data-tone={known?.tone ?? "muted"} data-state={state} title={detail}>
       {known?.label() ?? state}
     </span>
   );

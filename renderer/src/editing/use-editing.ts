@@ -48,7 +48,7 @@ export function valuesAhead(session: Session, widget: Widget, mark: Mark): Row {
 /** What is already drafted for one action on one row. */
 export function draftedValues(session: Session, widget: Widget, action: Action, mark: Mark): Values | undefined {
   return session.draft.find(
-    (edit) => edit.widget === widget.id && edit.action.id === action.id && edit.row?.key === mark.key,
+    (edit) => !edit.adds && edit.widget === widget.id && edit.action.id === action.id && edit.row?.key === mark.key,
   )?.values;
 }
 

@@ -23,7 +23,7 @@ export interface Desk extends Work {
 
 /** Keeps a feature's draft and follows the reviews made from it. */
 export function useWork(backend: Backend, storageKey: string): Desk {
-  const [work, update] = useStored(`graft:draft:${storageKey}`, noWork);
+  const [work, update] = useStored(storageKey, noWork);
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState("");
   useFollowing(backend, work, update);
@@ -109,5 +109,5 @@ function appliedIn(proposals: Proposal[]): number {
 
 function isSpent({ proposal, ended }: Sent): boolean {
   const settled = proposal.items.every(({ state }) => ["applied", "rejected", "dismissed"].includes(state));
-  return settled && ended !== undefined && Date.now() - ended > outcomeShownMs;
+  return settled && !proposal.omitted && ended !== undefined && Date.now() - ended > outcomeShownMs;
 }

@@ -3,6 +3,7 @@ import type * as blueprint from "./blueprint";
 import type * as features from "./features";
 import type * as page from "./page";
 import type * as review from "./review";
+import type * as service from "./service";
 import type * as view from "./view";
 
 export type Op = "reviews" | "review" | "confirm" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter";
@@ -20,6 +21,7 @@ export type Request = {
   order?: Array<string>;
   on?: boolean;
   document?: string;
+  bind?: Record<string, unknown>;
   page?: unknown;
   entry?: view.Entry;
 };
@@ -32,39 +34,22 @@ export type Reply = {
   review?: review.Review;
   reviews?: review.Listing;
   feature?: features.Feature;
-  warnings?: Array<blueprint.Problem>;
   history?: Array<features.Revision>;
-  templates?: Array<Template>;
+  templates?: Array<service.Template>;
   file?: page.File;
   page?: page.Reply;
   entered?: unknown;
 };
 
 export type Overview = {
-  connection: Connection;
+  connection: service.Status;
   open: Array<review.Listed>;
   features: Array<Feature>;
   wait: number;
 };
 
-export type Connection = {
-  app?: string;
-  account?: string;
-  link?: string;
-  sample?: boolean;
-  trouble?: string;
-  locale?: string;
-  zone?: string;
-};
-
 export type Feature = features.Feature & {
   places: Array<string>;
-  board?: boolean;
-};
-
-export type Template = {
-  id: string;
-  title: string;
-  description: string;
-  app: string;
+  board?: string;
+  trouble?: string;
 };

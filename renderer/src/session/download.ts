@@ -1,4 +1,4 @@
-import type { Look } from "../generated/page";
+import type { File, Look } from "../generated/page";
 import type { Client } from "./client";
 
 /** Long enough for the browser to have started saving. */
@@ -7,9 +7,13 @@ const KEEP_MS = 60_000;
 /** Saves every row of a widget as a CSV file. */
 export async function downloadCSV(client: Client, look: Look, widget: string): Promise<void> {
   const { file } = await client.call({ csv: { look, widget } });
-  if (!file) return;
+  if (file) saveFile(file, "text/csv");
+}
+
+/** Hands a file to the browser's downloads. */
+export function saveFile(file: File, type: string): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([file.text], { type: "text/csv" }));
+  link.href = URL.createObjectURL(new Blob([file.text], { type }));
   link.download = file.name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);

@@ -1,3 +1,4 @@
 export { Client, loadLanguage, type Transport } from "./client";
+export { saveFile } from "./download";
 export { LiveFeature, Notice } from "./live-feature";
 export type { Live, Subject } from "./use-live";

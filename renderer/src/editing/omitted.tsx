@@ -1,0 +1,22 @@
+import type { Omission } from "../generated/review";
+import { plural, t } from "../i18n";
+
+const shownUnasked = 3;
+
+/** Names the proposed changes that a review leaves out, each with its reason. */
+export function Omitted({ omitted }: { omitted: Omission[] }) {
+  return (
+    <details class="graft-omitted graft-alert" data-tone="warning" open={omitted.length <= shownUnasked}>
+      <summary>
+        {plural(omitted.length, "{n} proposed change was left out", "{n} proposed changes were left out")}
+      </summary>
+      <ul>
+        {omitted.map(({ index, record, title, reason }) => (
+          <li key={index}>
+            <bdi>{`#${record} ${title ?? ""}`}</bdi> — <bdi>{t(reason.template, reason.args)}</bdi>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

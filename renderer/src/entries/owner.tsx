@@ -1,0 +1,32 @@
+import { render } from "preact";
+import { App } from "../owner/app";
+import { Desk } from "../owner/desk";
+import { admitLink, post } from "../owner/http";
+import { adoptStyles } from "../owner/mount";
+import { allSections, fragmentOf, routeOf } from "../owner/route";
+import "../owner/document.css";
+
+const beatMs = 1500;
+const desk = new Desk(post, beatMs);
+
+async function draw(): Promise<void> {
+  await admitLink();
+  render(
+    <App
+      desk={desk}
+      sections={allSections}
+      route={routeOf(location.hash)}
+      onRoute={(route) => location.assign(fragmentOf(route))}
+      paneLink={`${location.origin}/`}
+      onStatus={(waiting, locale) => {
+        document.title = waiting > 0 ? `(${waiting}) Graft` : "Graft";
+        document.documentElement.lang = locale;
+      }}
+    />,
+    document.body,
+  );
+}
+
+adoptStyles(document);
+addEventListener("hashchange", draw);
+void draw();

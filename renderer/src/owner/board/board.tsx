@@ -1,0 +1,62 @@
+import "./board.css";
+
+import { useCallback } from "preact/hooks";
+import type { Feature } from "../../generated/owner";
+import type { Entry } from "../../generated/view";
+import { t } from "../../i18n";
+import { LiveFeature } from "../../session";
+import { EnterContext } from "../../widgets/input/entering";
+import { useOwner } from "../context";
+import { Empty } from "../notices";
+
+/** Graft's own board: one tab for each feature that needs no page of an app. */
+export function Board({ id }: { id?: string }) {
+  const { overview, go } = useOwner();
+  const features = overview.features.filter(({ board }) => board);
+  const current = features.find(({ feature_id }) => feature_id === id) ?? features[0];
+  if (!current) {
+    return (
+      <Empty title={t("Your board is empty")}>
+        <p>{t("Ask your agent for a board, with or without an app's data, or start from a template.")}</p>
+        <button type="button" class="graft-button graft-primary" onClick={() => go({ section: "templates" })}>
+          {t("Browse the templates")}
+        </button>
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <nav class="board-tabs" aria-label={t("Features")}>
+        {features.map(({ feature_id, title }) => (
+          <button
+            key={feature_id}
+            type="button"
+            aria-current={feature_id === current.feature_id ? "page" : undefined}
+            onClick={() => go({ section: "board", id: feature_id })}
+          >
+            <bdi>{title}</bdi>
+          </button>
+        ))}
+      </nav>
+      <BoardFeature key={current.feature_id} feature={current} />
+    </>
+  );
+}
+
+function BoardFeature({ feature: { feature_id: id, board } }: { feature: Feature }) {
+  const { desk, overview, paneLink } = useOwner();
+  const enter = useCallback(async (entry: Entry) => (await desk.call({ op: "enter", id, entry })).entered, [desk, id]);
+  return (
+    <div class="board-feature">
+      <EnterContext.Provider value={enter}>
+        <LiveFeature
+          client={desk.pages}
+          feature={id}
+          place={board}
+          account={overview.connection.account ?? ""}
+          paneLink={paneLink}
+        />
+      </EnterContext.Provider>
+    </div>
+  );
+}

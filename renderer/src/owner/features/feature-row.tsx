@@ -1,0 +1,125 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useFormat } from "../../format";
+import type { Feature } from "../../generated/owner";
+import { t } from "../../i18n";
+import { Icon } from "../../parts";
+import { saveFile } from "../../session";
+import { useOwner } from "../context";
+
+/** One saved feature with all that can be done to it. It can be moved among the features given. */
+export function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) {
+  const { act, go } = useOwner();
+  const format = useFormat();
+  const [renaming, setRenaming] = useState(false);
+  const { feature_id: id, title, hidden, archived } = feature;
+  const button = (label: string, onClick: () => void) => (
+    <button type="button" class="graft-button" aria-label={`${label}: ${title}`} onClick={onClick}>
+      {label}
+    </button>
+  );
+  const download = async () => {
+    const file = (await act({ op: "export", id }))?.file;
+    if (file) saveFile(file, "application/json");
+  };
+  return (
+    <li data-feature={id}>
+      {!archived && <Movers feature={feature} among={among} />}
+      <div class="feature-about">
+        {renaming ? (
+          <RenameForm feature={feature} onDone={() => setRenaming(false)} />
+        ) : (
+          <h3>
+            <bdi>{title}</bdi>{" "}
+            {hidden && (
+              <span class="graft-state" data-tone="muted">
+                {t("Hidden")}
+              </span>
+            )}
+          </h3>
+        )}
+        {feature.description && <p dir="auto">{feature.description}</p>}
+        {feature.trouble && (
+          <p class="graft-alert" data-tone="danger">
+            {feature.trouble}
+          </p>
+        )}
+        <p class="owner-meta">
+          <span>{t("Revision {n}", { n: feature.revision })}</span>
+          <time dateTime={feature.updated}>{format.dateTime(feature.updated)}</time>
+          <code>{id}</code>
+        </p>
+      </div>
+      <div class="feature-buttons">
+        {feature.board && button(t("Open"), () => go({ section: "board", id }))}
+        {button(t("Revisions"), () => go({ section: "features", id }))}
+        {!archived && button(t("Rename"), () => setRenaming(true))}
+        {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}
+        {button(t("Export"), download)}
+        {button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))}
+      </div>
+    </li>
+  );
+}
+
+function Movers({ feature, among }: { feature: Feature; among: Feature[] }) {
+  const { act } = useOwner();
+  const ids = among.map(({ feature_id }) => feature_id);
+  const at = ids.indexOf(feature.feature_id);
+  const mover = (to: number, label: string, icon: "up" | "down") => {
+    const possible = to >= 0 && to < ids.length;
+    const move = async (button: HTMLElement) => {
+      await act({ op: "reorder", order: ids.toSpliced(at, 1).toSpliced(to, 0, feature.feature_id) });
+      requestAnimationFrame(() => button.focus()); // moving a row takes the focus from it
+    };
+    return (
+      <button
+        type="button"
+        class="graft-tool"
+        aria-label={label}
+        aria-disabled={!possible}
+        onClick={(e) => possible && move(e.currentTarget)}
+      >
+        <Icon name={icon} />
+      </button>
+    );
+  };
+  return (
+    <div class="feature-movers">
+      {mover(at - 1, t("Move up: {title}", { title: feature.title }), "up")}
+      {mover(at + 1, t("Move down: {title}", { title: feature.title }), "down")}
+    </div>
+  );
+}
+
+function RenameForm({ feature, onDone }: { feature: Feature; onDone(): void }) {
+  const { act } = useOwner();
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, []);
+  const rename = async (event: SubmitEvent) => {
+    event.preventDefault();
+    const title = input.current?.value.trim();
+    if (title === feature.title || (await act({ op: "rename", id: feature.feature_id, title }))) onDone();
+  };
+  return (
+    <form class="feature-rename" onSubmit={rename} onKeyDown={(event) => event.key === "Escape" && onDone()}>
+      <input
+        ref={input}
+        type="text"
+        class="graft-input"
+        dir="auto"
+        required
+        aria-label={t("Title")}
+        defaultValue={feature.title}
+      />
+      <button type="submit" class="graft-button graft-primary">
+        {t("Save")}
+      </button>
+      <button type="button" class="graft-link-button" onClick={onDone}>
+        {t("Cancel")}
+      </button>
+    </form>
+  );
+}

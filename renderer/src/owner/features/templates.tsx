@@ -1,0 +1,70 @@
+import { useState } from "preact/hooks";
+import type { Template } from "../../generated/service";
+import { t } from "../../i18n";
+import { useOwner, useReply } from "../context";
+import { Empty } from "../notices";
+
+export function Templates() {
+  const { overview } = useOwner();
+  const reply = useReply({ op: "templates" });
+  return (
+    <section class="owner-page">
+      <header class="owner-page-heading">
+        <div>
+          <h2>{overview.features.length === 0 ? t("Add your first feature") : t("Templates")}</h2>
+          <p>{t("A template works at once and needs no model. Your agent can revise it later.")}</p>
+        </div>
+      </header>
+      {reply && !reply.templates && (
+        <Empty title={t("No app connected")}>
+          <p>{t("Run graft connect, then start Graft again to see the templates for your app.")}</p>
+        </Empty>
+      )}
+      <ul class="template-list">
+        {reply?.templates?.map((template) => (
+          <TemplateCard key={template.name} template={template} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function TemplateCard({ template }: { template: Template }) {
+  const { overview, act, go } = useOwner();
+  const [adding, setAdding] = useState(false);
+  const [addedID, setAddedID] = useState<string | undefined>(undefined);
+  const added = overview.features.find(
+    ({ feature_id, title, archived }) => !archived && (feature_id === addedID || title === template.title),
+  );
+  const add = async () => {
+    setAdding(true);
+    setAddedID((await act({ op: "add_template", id: template.name }))?.feature?.feature_id);
+    setAdding(false);
+  };
+  const open = () => go(added?.board ? { section: "board", id: added.feature_id } : { section: "features" });
+  const label = added ? t("Open") : adding ? t("Adding…") : t("Add");
+  return (
+    <li data-template={template.name}>
+      <h3>{t(template.title)}</h3>
+      <p>{t(template.description)}</p>
+      <div class="template-foot">
+        <button
+          type="button"
+          class={added ? "graft-button" : "graft-button graft-primary"}
+          aria-label={`${label}: ${t(template.title)}`}
+          aria-disabled={adding}
+          onClick={adding ? undefined : added ? open : add}
+        >
+          {label}
+        </button>
+        <span role="status">
+          {added && (
+            <span class="graft-state" data-tone="success">
+              {t("Added")}
+            </span>
+          )}
+        </span>
+      </div>
+    </li>
+  );
+}

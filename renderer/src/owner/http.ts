@@ -1,0 +1,32 @@
+import type { Reply, Request } from "../generated/owner";
+import { t } from "../i18n";
+
+/** Storage is per origin, port included, where a cookie would also go to the app's page. */
+const storageKey = "graft:owner";
+
+export async function post(request: Request, secret = localStorage.getItem(storageKey) ?? ""): Promise<Reply> {
+  const response = await fetch("/api", {
+    method: "POST",
+    headers: { Authorization: `Bearer ${encodeURIComponent(secret)}`, "Content-Type": "application/json" },
+    body: JSON.stringify(request),
+  }).catch(() => {
+    throw new Error(t("Graft is not running. Start it again and this page will carry on."));
+  });
+  if (response.status !== 401) return response.json();
+  return { error: t("This browser has not been let in yet. Open the owner link that Graft printed when it started.") };
+}
+
+/**
+ * Moves the secret from the link into storage, out of the address bar and the history.
+ * It is kept only if Graft accepts it, so that a wrong link cannot lock the owner out.
+ */
+export async function admitLink(): Promise<void> {
+  const values = new URLSearchParams(location.hash.slice(1));
+  const secret = values.get("key");
+  if (secret === null) return;
+  const reply = await post({ op: "overview" }, secret).catch(() => undefined);
+  if (!reply) return;
+  if (reply.now) localStorage.setItem(storageKey, secret);
+  values.delete("key");
+  history.replaceState(null, "", values.size > 0 ? `#${values}` : location.pathname);
+}

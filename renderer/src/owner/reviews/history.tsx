@@ -1,0 +1,55 @@
+import { useState } from "preact/hooks";
+import { plural, t } from "../../i18n";
+import { useReply } from "../context";
+import { Empty } from "../notices";
+import { ReviewList } from "./review-list";
+import { ReviewPanel } from "./review-panel";
+
+/** Every review that has ended, newest first. The list changes only when the owner searches or turns a page. */
+export function History({ id }: { id?: string }) {
+  const [search, setSearch] = useState("");
+  const [offsets, setOffsets] = useState<number[]>([]);
+  const offset = offsets.at(-1) ?? 0;
+  const listing = useReply({ op: "reviews", search, offset })?.reviews;
+  const next = offset + (listing?.reviews.length ?? 0);
+  return (
+    <div class="owner-split">
+      <section class="owner-side" aria-label={t("History")}>
+        <input
+          type="search"
+          class="graft-input"
+          aria-label={t("Search the history")}
+          placeholder={t("Search the history")}
+          value={search}
+          onInput={(event) => {
+            setSearch(event.currentTarget.value);
+            setOffsets([]);
+          }}
+        />
+        <ReviewList reviews={listing?.reviews ?? []} section="history" current={id} />
+        {listing && (
+          <div class="review-pages">
+            <span role="status">{plural(listing.total, "{n} review", "{n} reviews")}</span>
+            {offset > 0 && (
+              <button type="button" class="graft-button" onClick={() => setOffsets(offsets.slice(0, -1))}>
+                {t("Newer")}
+              </button>
+            )}
+            {next < listing.total && (
+              <button type="button" class="graft-button" onClick={() => setOffsets([...offsets, next])}>
+                {t("Older")}
+              </button>
+            )}
+          </div>
+        )}
+      </section>
+      {id ? (
+        <ReviewPanel key={id} id={id} />
+      ) : (
+        <Empty title={t("Receipts")}>
+          <p>{t("Every review is kept with what became of it. Choose one to read its receipt or undo it.")}</p>
+        </Empty>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+import "./item-list.css";
+
+import { StateChip } from "../../editing/state-chip";
+import { useFormat } from "../../format";
+import type { Edit, Item, Review, Subject } from "../../generated/review";
+import { t } from "../../i18n";
+import type { OpenReview } from "./use-review";
+import { isRunning, plain, say, valueText, warningsOf } from "./wording";
+
+interface Props extends Pick<OpenReview, "busy" | "decide"> {
+  review: Review;
+  dropped: ReadonlySet<number>;
+  onDropped(dropped: ReadonlySet<number>): void;
+}
+
+/** Every item of a review, never paged or folded: what can be confirmed is all on the page. */
+export function ItemList({ review, dropped, onDropped, busy, decide }: Props) {
+  const { items, state, zone } = review;
+  const many = items.length > 1;
+  const choosing = many && state === "pending";
+  const ended = state !== "pending" && !isRunning(state);
+  const toggle = (index: number, keep: boolean) =>
+    onDropped(new Set(keep ? [...dropped].filter((other) => other !== index) : [...dropped, index]));
+
+  return (
+    <>
+      {choosing && (
+        <label class="review-keep-all">
+          <input
+            type="checkbox"
+            checked={dropped.size === 0}
+            indeterminate={dropped.size > 0 && dropped.size < items.length}
+            onChange={(event) => onDropped(new Set(event.currentTarget.checked ? [] : items.map(({ index }) => index)))}
+          />
+          {t("Keep all")}
+        </label>
+      )}
+      <ol class="review-items">
+        {items.map((item) => (
+          <li key={item.index} data-dropped={choosing && dropped.has(item.index)}>
+            {choosing && (
+              <input
+                type="checkbox"
+                aria-label={t("Keep: {action}, {title}", { action: t(item.label), title: item.subject.title })}
+                disabled={item.state !== "pending"}
+                checked={item.state === "pending" && !dropped.has(item.index)}
+                onChange={(event) => toggle(item.index, event.currentTarget.checked)}
+              />
+            )}
+            <ItemBody item={item} zone={zone} />
+            {many && item.state !== "pending" && (
+              <div class="review-item-end">
+                <StateChip state={item.state} />
+                {ended && item.state === "applied" && item.undoable && (
+                  <button
+                    type="button"
+                    class="graft-link-button"
+                    aria-label={t("Undo: {action}, {title}", { action: t(item.label), title: item.subject.title })}
+                    disabled={busy}
+                    onClick={() => decide({ op: "undo", items: [item.index] })}
+                  >
+                    {t("Undo")}
+                  </button>
+                )}
+              </div>
+            )}
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}
+
+function ItemBody({ item, zone }: { item: Item; zone: string }) {
+  return (
+    <div class="review-item">
+      <p class="review-subject">
+        <SubjectLink subject={item.subject} />
+        <span class="owner-meta">
+          {item.subject.within && <bdi>{plain(item.subject.within)}</bdi>}
+          <span>{t(item.label)}</span>
+        </span>
+      </p>
+      <Edits edits={item.edits} zone={zone} />
+      {warningsOf(item).map((warning) => (
+        <p key={warning} class="review-effect">
+          {warning}
+        </p>
+      ))}
+      {item.outcome && <p class="review-outcome">{say(item.outcome)}</p>}
+      {item.made && (
+        <p class="review-outcome">
+          {t("Created:")} <SubjectLink subject={item.made} />
+        </p>
+      )}
+      {item.others && (
+        <>
+          <p class="review-outcome">{t("These changed at the same time, perhaps by an automatic action:")}</p>
+          <Edits edits={item.others} zone={zone} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function SubjectLink({ subject: { id, title, url } }: { subject: Subject }) {
+  return (
+    <a href={url && /^https?:\/\//.test(url) ? url : undefined} target="_blank" rel="noopener noreferrer">
+      <bdi class="review-number">#{id}</bdi> <bdi>{plain(title)}</bdi>
+    </a>
+  );
+}
+
+function Edits({ edits, zone }: { edits: Edit[]; zone: string }) {
+  const { locale } = useFormat();
+  return (
+    <dl class="review-edits">
+      {edits.map(({ field, key, label, before, after }) => (
+        <div key={field + key}>
+          <dt>
+            {t(label)} {key && <bdi>{plain(key)}</bdi>}
+          </dt>
+          <dd>
+            <del dir="auto" data-tone="danger" data-kind={before.kind}>
+              {valueText(before, locale, zone)}
+            </del>
+            <span class="review-arrow" role="img" aria-label={t("becomes")}>
+              →
+            </span>
+            <ins dir="auto" data-tone="success" data-kind={after.kind}>
+              {valueText(after, locale, zone)}
+            </ins>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,69 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Omitted } from "../../editing/omitted";
+import { StateChip } from "../../editing/state-chip";
+import { useFormat } from "../../format";
+import type { Review } from "../../generated/review";
+import { t } from "../../i18n";
+import { useOwner } from "../context";
+import { Empty } from "../notices";
+import { DecisionBar } from "./decision-bar";
+import { ItemList } from "./item-list";
+import { useReview } from "./use-review";
+import { cautions, headline, plain, proposerText } from "./wording";
+
+/** One review, from proposal to receipt. Give it the id as its key, so that nothing carries over to another. */
+export function ReviewPanel({ id }: { id: string }) {
+  const { review, error, busy, decide } = useReview(id);
+  const [dropped, setDropped] = useState<ReadonlySet<number>>(new Set());
+  if (!review) return error ? <Empty title={t("This review cannot be shown")}>{error.message}</Empty> : <div />;
+
+  const kept = review.items.filter(({ index, state }) => state === "pending" && !dropped.has(index));
+  return (
+    <article class="review" data-state={review.state} aria-labelledby="review-title">
+      <ReviewHeading review={review} />
+      {review.total > 1 && review.state === "pending" && cautions(review.items).length > 0 && (
+        <p class="graft-alert" data-tone="warning">
+          {cautions(review.items).join(" ")}
+        </p>
+      )}
+      {review.omitted && <Omitted omitted={review.omitted} />}
+      <ItemList review={review} dropped={dropped} onDropped={setDropped} busy={busy} decide={decide} />
+      <DecisionBar review={review} kept={kept.map(({ index }) => index)} busy={busy} decide={decide} />
+    </article>
+  );
+}
+
+function ReviewHeading({ review }: { review: Review }) {
+  const { go } = useOwner();
+  const format = useFormat();
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => title.current?.focus(), []);
+  const origin = review.undoes ?? review.renews;
+  return (
+    <header class="review-heading">
+      <div class="review-title">
+        <h2 id="review-title" ref={title} tabIndex={-1}>
+          {headline(review.total, review.items)}
+        </h2>
+        <StateChip state={review.state} />
+      </div>
+      <p class="owner-meta">
+        <span>{proposerText(review)}</span>
+        <time dateTime={review.created}>{format.dateTime(review.created)}</time>
+        <bdi>{review.account}</bdi>
+        <code>{review.id}</code>
+        {origin && (
+          <button type="button" class="graft-link-button" onClick={() => go({ section: "history", id: origin })}>
+            {t("Earlier review")}
+          </button>
+        )}
+      </p>
+      {review.reason && (
+        <figure class="review-reason">
+          <figcaption>{t("In the agent's own words, which Graft has not checked")}</figcaption>
+          <blockquote dir="auto">{plain(review.reason)}</blockquote>
+        </figure>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,45 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Request } from "../../generated/owner";
+import type { Review } from "../../generated/review";
+import { useOwner } from "../context";
+
+export interface OpenReview {
+  review?: Review;
+  /** Why the review cannot be shown. */
+  error?: Error;
+  busy: boolean;
+  /** Sends a decision about this review. One that makes a new review, as an undo does, leads there. */
+  decide(decision: Omit<Request, "id">): void;
+}
+
+/** Follows one review, reading it again only when the overview shows that it has moved on. */
+export function useReview(id: string): OpenReview {
+  const { desk, overview, act, go } = useOwner();
+  const [shown, setShown] = useState<{ review?: Review; error?: Error }>({});
+  const [busy, setBusy] = useState(false);
+  const [decisions, setDecisions] = useState(0);
+  const present = useRef(true);
+  const stamp = JSON.stringify(overview.open.find((review) => review.id === id)?.counts);
+
+  useEffect(() => {
+    present.current = true;
+    let wanted = true;
+    desk
+      .call({ op: "review", id })
+      .then(({ review }) => wanted && setShown({ review }))
+      .catch((error: Error) => wanted && setShown((last) => ({ ...last, error })))
+      .finally(() => wanted && setBusy(false));
+    return () => {
+      wanted = present.current = false;
+    };
+    // While reading fails, each new overview is a reason to try again.
+  }, [id, stamp, decisions, shown.error && overview]);
+
+  const decide = async (decision: Omit<Request, "id">) => {
+    setBusy(true);
+    const made = (await act({ ...decision, id }))?.review;
+    if (made && made.id !== id && present.current) go({ section: "reviews", id: made.id });
+    setDecisions((count) => count + 1);
+  };
+  return { ...shown, busy, decide };
+}

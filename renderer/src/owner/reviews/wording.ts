@@ -1,0 +1,76 @@
+import type { Heading, Item, Listed, Message, State, Summary, Value } from "../../generated/review";
+import { plural, t } from "../../i18n";
+
+export function isRunning(state: State): boolean {
+  return state === "queued" || state === "applying";
+}
+
+export function countOf({ counts }: Summary, ...states: State[]): number {
+  return states.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
+}
+
+/** Spells out the characters that would hide text or reverse its order, so that a value reads as it will be written. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e001f}]/gu, (hidden) => {
+    return `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+  });
+}
+
+export function say({ template, args }: Message): string {
+  return plain(t(template, args));
+}
+
+/** Times are in the review's zone, which is the app user's, and name it. */
+export function valueText({ kind, text, raw }: Value, locale: string, timeZone: string): string {
+  if (kind === "none") return t("None");
+  if (kind === "word") return t(text);
+  if (kind === "number") return Number(raw).toLocaleString(locale, { maximumFractionDigits: 20 });
+  if (kind !== "time") return plain(text);
+  const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" } as const;
+  const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" } as const;
+  return new Date(String(raw)).toLocaleString(locale, { ...day, ...clock, timeZone });
+}
+
+export function proposerText({ proposer, undoes }: Heading): string {
+  if (undoes) return t("An undo that you asked for");
+  if (proposer.kind === "agent") return t("Proposed by the agent");
+  if (proposer.kind === "owner") return t("Proposed again by you");
+  return t("Proposed from the feature “{title}”", { title: plain(proposer.title ?? "") });
+}
+
+export function headline(total: number, items: Item[]): string {
+  const [first] = items;
+  if (total === 1 && first) return t(first.label);
+  const alike = first && items.length === total && items.every(({ label }) => label === first.label);
+  const changes = plural(total, "{n} change", "{n} changes");
+  return alike ? `${t(first.label)} · ${changes}` : changes;
+}
+
+export function subjectsText({ preview, total }: Listed): string {
+  const titles = new Set(preview.map(({ subject }) => plain(subject.title)));
+  return [...titles].join(" · ") + (total > preview.length ? " …" : "");
+}
+
+/** What the owner should know of one item beyond its values. */
+export function warningsOf(item: Item): string[] {
+  const finality = item.undo_note ? say(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
+  const late = item.unsettled ? t("An earlier write to this field has an unknown outcome and may still land.") : "";
+  return [...(item.effects ?? []).map(say), late, finality].filter(Boolean);
+}
+
+/** What the owner should know before confirming a list too long to take in at once. */
+export function cautions(items: Item[]): string[] {
+  const count = (holds: (item: Item) => unknown) => items.filter(holds).length;
+  const effects = count((item) => item.effects?.length || item.unsettled?.length);
+  const final = count((item) => !item.undoable);
+  return [
+    effects > 0 ? plural(effects, "{n} change has a side effect.", "{n} changes have side effects.") : "",
+    final > 0 ? plural(final, "{n} change cannot be undone.", "{n} changes cannot be undone.") : "",
+  ].filter(Boolean);
+}
+
+/** Minutes and seconds, as on a timer. */
+export function countdown(milliseconds: number): string {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,28 @@
+export type Section = "reviews" | "history" | "board" | "features" | "templates";
+
+/** Where the owner is: a section, and the review or feature open in it. */
+export interface Route {
+  section: Section;
+  id?: string;
+}
+
+/** The name under which each section keeps its open review or feature in an address. */
+const keys: Record<Section, string> = {
+  reviews: "review",
+  history: "history",
+  board: "board",
+  features: "features",
+  templates: "templates",
+};
+
+export const allSections = Object.keys(keys) as Section[];
+
+export function routeOf(fragment: string): Route | undefined {
+  const values = new URLSearchParams(fragment.slice(1));
+  const section = allSections.find((candidate) => values.has(keys[candidate]));
+  return section && { section, id: values.get(keys[section]) || undefined };
+}
+
+export function fragmentOf({ section, id }: Route): string {
+  return id ? `#${keys[section]}=${encodeURIComponent(id)}` : `#${keys[section]}`;
+}

@@ -1,0 +1,41 @@
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import type { Overview } from "../generated/owner";
+import type { Desk } from "./desk";
+import { isRunning } from "./reviews/wording";
+
+const runningBeatMs = 400;
+const hiddenBeatMs = 10_000;
+
+interface Polled {
+  overview?: Overview;
+  /** Why the last poll failed. The overview is then the last one read. */
+  trouble?: Error;
+}
+
+/** Polls the overview, faster while a review is being applied. */
+export function useOverview(desk: Desk): Polled & { refresh(): Promise<void> } {
+  const [polled, setPolled] = useState<Polled>({});
+  const latest = useRef({ asked: 0, timer: 0 });
+
+  const refresh = useCallback(async () => {
+    clearTimeout(latest.current.timer);
+    const turn = ++latest.current.asked;
+    const next: Polled = await desk.call({ op: "overview" }).catch((trouble: Error) => ({ trouble }));
+    if (turn !== latest.current.asked) return;
+    setPolled((last) => ({ overview: next.overview ?? last.overview, trouble: next.trouble }));
+    const running = next.overview?.open.some(({ state }) => isRunning(state));
+    const pause = document.hidden ? hiddenBeatMs : running ? runningBeatMs : desk.beatMs;
+    latest.current.timer = setTimeout(refresh, pause);
+  }, [desk]);
+
+  useEffect(() => {
+    void refresh();
+    document.addEventListener("visibilitychange", refresh);
+    return () => {
+      document.removeEventListener("visibilitychange", refresh);
+      clearTimeout(latest.current.timer);
+      latest.current.asked++;
+    };
+  }, [refresh]);
+  return { ...polled, refresh };
+}

@@ -1,0 +1,99 @@
+import { useState } from "preact/hooks";
+import type { ChecklistBody, Widget } from "../generated/view";
+import { t } from "../i18n";
+import { useEntering } from "./input/entering";
+import { NotSaved } from "./input/kept-text";
+import type { WidgetProps } from "./props";
+
+/** The prefixes of a checklist's entries, as engine/widget/checklist.go reads them. */
+const textTick = "done:";
+const ownItem = "own:";
+const maxItemLength = 300;
+
+interface Item {
+  tick: string;
+  text: string;
+  done: boolean;
+  own: boolean;
+}
+
+export function Checklist({ widget }: WidgetProps<ChecklistBody>) {
+  const kept = itemsOf(widget, widget.body.own);
+  const { enabled, refusal, ahead, enter } = useEntering(widget.id, (key) =>
+    kept.some(({ tick, done }) => tick === key && done) ? true : undefined,
+  );
+  const items = withAhead(kept, ahead);
+  const remove = (item: Item) => Promise.all([enter(ownItem + item.text, null), enter(item.tick, null)]);
+  return (
+    <fieldset class="graft-checklist" disabled={!enabled} aria-label={widget.title ?? t("Checklist")}>
+      <ul>
+        {items.map((item) => (
+          <li key={item.tick}>
+            <label>
+              <input type="checkbox" checked={item.done} onChange={() => enter(item.tick, item.done ? null : true)} />
+              <bdi>{item.text}</bdi>
+            </label>
+            {enabled && item.own && (
+              <button
+                type="button"
+                class="graft-link-button"
+                aria-label={t("Remove {name}", { name: item.text })}
+                onClick={() => remove(item)}
+              >
+                {t("Remove")}
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+      {enabled && <AddItem onAdd={(text) => enter(ownItem + text, Date.now())} />}
+      <NotSaved reason={refusal} />
+    </fieldset>
+  );
+}
+
+function itemsOf({ rows, marks }: Widget, own: number): Item[] {
+  return rows.map((row, index) => ({
+    tick: marks?.[index]?.key ?? "",
+    text: String(row.item),
+    done: row.done === true,
+    own: index >= rows.length - own,
+  }));
+}
+
+function withAhead(kept: Item[], ahead: ReadonlyMap<string, unknown>): Item[] {
+  const added = [...ahead.keys()]
+    .filter((key) => key.startsWith(ownItem))
+    .map((key) => key.slice(ownItem.length))
+    .map((text) => ({ tick: textTick + text, text, done: false, own: true }))
+    .filter((item) => !kept.some(({ tick }) => tick === item.tick));
+  return [...kept, ...added]
+    .filter(({ own, text }) => !own || ahead.get(ownItem + text) !== null)
+    .map((item) => (ahead.has(item.tick) ? { ...item, done: ahead.get(item.tick) === true } : item));
+}
+
+function AddItem({ onAdd }: { onAdd(text: string): Promise<boolean> }) {
+  const [text, setText] = useState("");
+  const add = async (event: SubmitEvent) => {
+    event.preventDefault();
+    setText("");
+    if (text.trim() && !(await onAdd(text.trim()))) setText((typed) => typed || text);
+  };
+  return (
+    <form onSubmit={add}>
+      <input
+        type="text"
+        class="graft-input"
+        dir="auto"
+        maxLength={maxItemLength}
+        aria-label={t("New item")}
+        placeholder={t("New item")}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <button type="submit" class="graft-button">
+        {t("Add")}
+      </button>
+    </form>
+  );
+}

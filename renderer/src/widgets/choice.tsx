@@ -1,0 +1,35 @@
+import { useId } from "preact/hooks";
+import type { ChoiceBody } from "../generated/view";
+import { t } from "../i18n";
+import { useEntering } from "./input/entering";
+import { NotSaved } from "./input/kept-text";
+import type { WidgetProps } from "./props";
+
+export function Choice({ widget }: WidgetProps<ChoiceBody>) {
+  const kept = widget.rows[0]?.choice ?? null;
+  const { enabled, refusal, ahead, enter } = useEntering(widget.id, () => kept);
+  const chosen = ahead.has("choice") ? ahead.get("choice") : kept;
+  const { question, options } = widget.body;
+  const name = useId();
+  return (
+    <fieldset
+      class="graft-choice"
+      disabled={!enabled}
+      aria-label={question ? undefined : (widget.title ?? t("Choice"))}
+    >
+      {question && <legend dir="auto">{question}</legend>}
+      {options.map((option) => (
+        <label key={option}>
+          <input type="radio" name={name} checked={option === chosen} onChange={() => enter("choice", option)} />
+          <bdi>{option}</bdi>
+        </label>
+      ))}
+      {enabled && chosen !== null && (
+        <button type="button" class="graft-link-button" onClick={() => enter("choice", null)}>
+          {t("Clear")}
+        </button>
+      )}
+      <NotSaved reason={refusal} />
+    </fieldset>
+  );
+}

@@ -1,0 +1,72 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { FormBody, FormInput } from "../generated/view";
+import { useEntering } from "./input/entering";
+import { KeptText, NotSaved } from "./input/kept-text";
+import type { WidgetProps } from "./props";
+
+/** Each answer is saved as it is given, so there is nothing to submit and nothing to lose. */
+export function Form({ widget }: WidgetProps<FormBody>) {
+  const answers = widget.rows[0] ?? {};
+  const { enabled, refusal, ahead, enter } = useEntering(widget.id, (key) => answers[key]);
+  return (
+    <fieldset class="graft-answers" disabled={!enabled} aria-label={widget.title}>
+      {widget.fields.map(({ name, label }, index) => {
+        const input = widget.body.inputs[index] ?? { type: "text" };
+        const value = ahead.has(name) ? ahead.get(name) : answers[name];
+        const rows = input.type === "long_text" ? 3 : undefined;
+        return (
+          // biome-ignore lint/a11y/noLabelWithoutControl: both components draw one
+          <label key={name + input.type} data-type={input.type}>
+            <bdi>{label}</bdi>
+            {input.type === "text" || rows ? (
+              <KeptText widget={widget.id} entry={name} kept={String(value ?? "")} label={label} rows={rows} />
+            ) : (
+              <Answer input={input} value={value} onAnswer={(answer) => enter(name, answer)} />
+            )}
+          </label>
+        );
+      })}
+      <NotSaved reason={refusal} />
+    </fieldset>
+  );
+}
+
+interface AnswerProps {
+  input: FormInput;
+  value: unknown;
+  onAnswer(answer: unknown): void;
+}
+
+function Answer({ input, value, onAnswer }: AnswerProps) {
+  if (input.type === "toggle") {
+    return <input type="checkbox" checked={value === true} onChange={(e) => onAnswer(e.currentTarget.checked)} />;
+  }
+  if (input.type !== "select") return <TypedAnswer input={input} value={value} onAnswer={onAnswer} />;
+  return (
+    <select
+      class="graft-input"
+      value={String(value ?? "")}
+      onChange={(event) => onAnswer(event.currentTarget.value || null)}
+    >
+      {["", ...(input.options ?? [])].map((option) => (
+        <option key={option} value={option}>
+          {option}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A number or a date. Its box is written to only while it has no focus, since half of one is no value yet. */
+function TypedAnswer({ input, value, onAnswer }: AnswerProps) {
+  const box = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (box.current && !box.current.matches(":focus")) box.current.value = String(value ?? "");
+  });
+  const onInput = ({ currentTarget: { value, validity } }: { currentTarget: HTMLInputElement }) => {
+    if (validity.valid) onAnswer(value === "" ? null : input.type === "number" ? Number(value) : value);
+  };
+  if (input.type === "number")
+    return <input ref={box} type="number" class="graft-input" step="any" onInput={onInput} />;
+  return <input ref={box} type="date" class="graft-input" max="9999-12-31" onInput={onInput} />;
+}
