@@ -13,8 +13,6 @@ import (
 
 // Refresh is how a caller wants to wait for data.
 type Refresh struct {
-	// Anew reads everything again, instead of what is older than a minute or was just written.
-	Anew bool
 	// Within bounds the wait for data that is not kept yet. Zero waits until it is whole.
 	Within time.Duration
 	// Progress, if set, hears how far the reading is.
@@ -54,7 +52,7 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (*Sight,
 
 func (f *Feature) syncUntilWhole(ctx context.Context, look Look, sight *Sight, refresh Refresh) error {
 	freshness, limit := connectors.Recent, refresh.Within
-	if refresh.Anew {
+	if f.service.config.Anew {
 		freshness = connectors.Anew
 	} else if sight.Whole() {
 		limit = min(patience, cmp.Or(limit, patience))

@@ -46,6 +46,8 @@ type Config struct {
 	Sample  bool
 	// ViewTime fixes the clock of views. Reviews and the age of data always keep real time.
 	ViewTime time.Time
+	// Anew makes Show read everything again, instead of what is older than a minute or was just written.
+	Anew bool
 }
 
 // Service is safe for any number of goroutines, and shares its home with other processes.

@@ -9,6 +9,7 @@ import (
 
 	"graft/connectors/kanboard"
 	"graft/fixtures/standin"
+	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
 )
 
@@ -19,6 +20,9 @@ type Sample struct {
 	// Forget keeps confirmed changes in memory only.
 	Forget bool
 }
+
+// MaxSampleTasks is the largest sample.
+const MaxSampleTasks = sample.MaxTasks
 
 // The address is never dialled. It is the preview's, so that links to tasks lead somewhere.
 var sampleAccount = kanboard.Account{URL: "http://127.0.0.1:8461/", User: standin.User, Token: standin.Token}

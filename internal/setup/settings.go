@@ -27,12 +27,17 @@ func FromEnvironment() (Options, error) {
 	options := Options{Home: home, HermesHome: setting("HERMES_HOME"), HermesOwner: SplitList(setting("HERMES_OWNER"))}
 	saved, err := loadAccount(home)
 	options.Unconnected = err
-	options.Account = Override(saved, kanboard.Account{
+	options.Account = Override(saved, AccountFromVariables())
+	return options, nil
+}
+
+// AccountFromVariables gives the parts of an account that GRAFT_KANBOARD_ variables set.
+func AccountFromVariables() kanboard.Account {
+	return kanboard.Account{
 		URL: setting("KANBOARD_URL"), User: setting("KANBOARD_USER"), Token: setting("KANBOARD_TOKEN"),
 		AuthHeader: setting("KANBOARD_AUTH_HEADER"), CAFile: setting("KANBOARD_CA_FILE"),
 		DoneColumns: SplitList(setting("KANBOARD_DONE_COLUMNS")),
-	})
-	return options, nil
+	}
 }
 
 func setting(name string) string { return strings.TrimSpace(os.Getenv("GRAFT_" + name)) }
@@ -61,10 +66,10 @@ func homeFolder() (string, error) {
 
 // Override puts what is given over a saved account. A token stays with the address and the user that it was saved for.
 func Override(saved, given kanboard.Account) kanboard.Account {
-	if given.URL != "" && !sameAddress(saved.URL, given.URL) {
+	if given.URL != "" && saved.URL != "" && !sameAddress(saved.URL, given.URL) {
 		saved = kanboard.Account{User: saved.User}
 	}
-	if given.User != "" && given.User != saved.User {
+	if given.User != "" && saved.User != "" && given.User != saved.User {
 		saved.Token = ""
 	}
 	if given.DoneColumns == nil {

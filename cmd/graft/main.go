@@ -1,0 +1,43 @@
+// Command graft adds features to a web app from blueprints that an agent writes.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"graft/blueprint"
+	"graft/internal/text"
+)
+
+// errReported ends a command that has already said why it failed.
+var errReported = errors.New("reported")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for a clean stop; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+	if err := rootCommand().ExecuteContext(ctx); err != nil {
+		report(err)
+		os.Exit(1)
+	}
+}
+
+func report(err error) {
+	problems, listed := errors.AsType[blueprint.Problems](err)
+	switch {
+	case errors.Is(err, errReported):
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "graft: interrupted")
+	case listed && len(problems) > 1:
+		fmt.Fprintf(os.Stderr, "graft: %d problems\n", len(problems))
+		for _, problem := range problems {
+			fmt.Fprintln(os.Stderr, "  "+text.Inert(problem.String()))
+		}
+	default:
+		fmt.Fprintln(os.Stderr, "graft:", text.InertLines(err.Error()))
+	}
+}

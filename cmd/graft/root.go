@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"graft/internal/setup"
+)
+
+// version is set by `make dist`.
+var version = "0.1.0"
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "graft",
+		Short: "Add features to Kanboard by asking your agent",
+		Long: "Graft adds features to Kanboard from blueprints that your agent writes. A task changes only when you confirm a review.\n\n" +
+			"Try it with `graft preview`, then run `graft connect` and `graft serve --open`.",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.PersistentFlags().String("sample", "", "use seeded sample data, of this many `TASKS` if given, instead of the account")
+	root.PersistentFlags().Lookup("sample").NoOptDefVal = defaultSample
+	root.PersistentFlags().String("now", "", "fix the clock of views at this `RFC3339` time")
+	root.PersistentFlags().Bool("refresh", false, "read everything that the view uses again")
+	root.AddCommand(previewCommand(), connectCommand(), doctorCommand(), serveCommand(), showCommand(),
+		reviewCommand(), featuresCommand(), mcpCommand(), toolCommand())
+	return root
+}
+
+const defaultSample = "default"
+
+// options gathers the settings and the flags that every command shares.
+func options(cmd *cobra.Command) (setup.Options, error) {
+	options, err := setup.FromEnvironment()
+	if err != nil {
+		return options, err
+	}
+	if now := cmd.Flag("now").Value.String(); now != "" {
+		if options.ViewTime, err = time.Parse(time.RFC3339, now); err != nil {
+			return options, fmt.Errorf("--now takes a time such as 2027-03-10T09:00:00Z, not %q", now)
+		}
+	}
+	options.Anew, _ = cmd.Flags().GetBool("refresh")
+	if size := cmd.Flag("sample").Value.String(); size == defaultSample {
+		options.Sample = &setup.Sample{}
+	} else if size != "" {
+		tasks, err := strconv.Atoi(size)
+		if err != nil || tasks < 1 || tasks > setup.MaxSampleTasks {
+			return options, fmt.Errorf("--sample takes a number of tasks from 1 to %d, not %q", setup.MaxSampleTasks, size)
+		}
+		options.Sample = &setup.Sample{Tasks: tasks}
+	}
+	return options, nil
+}
+
+// withGraft runs a command on the opened home.
+func withGraft(run func(cmd *cobra.Command, g *setup.Graft, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		options, err := options(cmd)
+		if err != nil {
+			return err
+		}
+		g, err := setup.Open(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		defer g.Close()
+		return run(cmd, g, args)
+	}
+}
+
+// group is a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	parent.AddCommand(commands...)
+	return parent
+}

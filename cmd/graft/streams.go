@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"graft/blueprint"
+	"graft/internal/text"
+)
+
+// say writes a message, as opposed to data, for the person at the terminal.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, text.Inert(fmt.Sprintf(format, args...)))
+}
+
+func printJSON(value any) error {
+	encoded, err := text.JSON(value, "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Println(encoded)
+	return err
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// readDocument reads a file, or standard input for "-". It stops just past the size that the reader refuses.
+func readDocument(path string) ([]byte, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	return io.ReadAll(io.LimitReader(file, blueprint.MaxFileBytes+1))
+}
+
+var typed = bufio.NewReader(os.Stdin)
+
+// ask reads one line of an answer. The end of input is an empty one.
+func ask(ctx context.Context, prompt string) (string, error) {
+	fmt.Fprint(os.Stderr, prompt)
+	return interruptible(ctx, func() (string, error) {
+		line, err := typed.ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return line, err
+	})
+}
+
+// askSecret is ask without showing what is typed.
+func askSecret(ctx context.Context, prompt string) (string, error) {
+	if !isTerminal(os.Stdin) {
+		return ask(ctx, prompt)
+	}
+	fmt.Fprint(os.Stderr, prompt)
+	defer fmt.Fprintln(os.Stderr)
+	input := int(os.Stdin.Fd())
+	// An interrupt leaves ReadPassword waiting, with echo still off.
+	if state, err := term.GetState(input); err == nil {
+		defer term.Restore(input, state) //nolint:errcheck // nothing more can be done for a terminal that is gone
+	}
+	return interruptible(ctx, func() (string, error) {
+		secret, err := term.ReadPassword(input)
+		return string(secret), err
+	})
+}
+
+func interruptible(ctx context.Context, read func() (string, error)) (string, error) {
+	var answer string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		answer, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return strings.TrimSpace(answer), err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}

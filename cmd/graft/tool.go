@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"graft/internal/mcpserver"
+	"graft/internal/setup"
+	"graft/internal/tools"
+)
+
+func toolCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "tool NAME",
+		Short:   "Make one tool call: JSON arguments on stdin, the JSON result on stdout",
+		Example: `  echo '{"feature_id": "release-room"}' | graft tool graft_list`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var arguments []byte
+			if !isTerminal(os.Stdin) {
+				if arguments, err = readDocument("-"); err != nil {
+					return err
+				}
+			}
+			result := caller(cmd)(cmd.Context(), args[0], arguments)
+			if _, err := fmt.Println(result.JSON); err != nil || result.OK {
+				return err
+			}
+			return errReported
+		},
+	}
+	for _, tool := range tools.Definitions() {
+		cmd.ValidArgs = append(cmd.ValidArgs, tool.Name)
+	}
+	return cmd
+}
+
+func mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Offer the tools to an MCP client, on stdio",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return mcpserver.New(version, caller(cmd)).Run(cmd.Context(), &mcp.StdioTransport{})
+		},
+	}
+}
+
+// caller opens the home for each call, so that a running server follows `graft connect`,
+// and a fault in the set-up reaches the agent as a result.
+func caller(cmd *cobra.Command) mcpserver.Caller {
+	return func(ctx context.Context, name string, arguments []byte) tools.Result {
+		options, err := options(cmd)
+		if err != nil {
+			return tools.Failure(err)
+		}
+		g, err := setup.Open(ctx, options)
+		if err != nil {
+			return tools.Failure(err)
+		}
+		defer g.Close()
+		return tools.Call(ctx, g.Service, name, arguments)
+	}
+}

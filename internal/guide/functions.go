@@ -1,0 +1,79 @@
+package guide
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"graft/blueprint"
+	"graft/engine"
+	"graft/engine/query"
+	"graft/engine/widget"
+	"graft/review"
+)
+
+// functions is what the pages may call.
+var functions = template.FuncMap{
+	"join":       strings.Join,
+	"topics":     Topics,
+	"functions":  query.Functions,
+	"controls":   engine.ControlDocs,
+	"widgets":    widget.Docs,
+	"commonKeys": widget.CommonKeys,
+	"formats":    widget.Formats,
+	"limits":     limits,
+	"keys":       keysOf,
+	"fields":     visibleFields,
+	"byType":     fieldsByType,
+	"brief":      firstSentence,
+	"example":    example,
+	"examples":   examples,
+	"schema":     schema,
+}
+
+func limits() []query.Doc {
+	return slices.Concat([]query.Doc{
+		{Name: "blueprint", Doc: fmt.Sprintf("At most %d characters without indentation, nested %d deep, with %d widgets and %d controls.",
+			blueprint.MaxCharacters, blueprint.MaxNesting, engine.MaxWidgets, engine.MaxControls)},
+		{Name: "reviews", Doc: fmt.Sprintf("A review holds at most %d changes, and %d reviews may wait from the agent and as many from pages.",
+			review.MaxChanges, review.MaxPending)},
+	}, query.Limits(), widget.Limits())
+}
+
+func visibleFields(entity blueprint.Entity) []blueprint.Field {
+	return slices.DeleteFunc(slices.Clone(entity.Fields), func(field blueprint.Field) bool { return field.Hidden })
+}
+
+// fieldsByType lists an entity's fields in few characters: "a, b (number); c* (text)", where * costs calls.
+func fieldsByType(entity blueprint.Entity) string {
+	var types []string
+	names := map[string][]string{}
+	for _, field := range visibleFields(entity) {
+		kind, name := field.Type.String(), field.Name
+		if field.OnDemand {
+			name += "*"
+		}
+		if names[kind] == nil {
+			types = append(types, kind)
+		}
+		names[kind] = append(names[kind], name)
+	}
+	for i, kind := range types {
+		types[i] = fmt.Sprintf("%s (%s)", strings.Join(names[kind], ", "), kind)
+	}
+	return strings.Join(types, "; ")
+}
+
+func firstSentence(doc string) string {
+	if first, _, more := strings.Cut(doc, ". "); more {
+		return first + "."
+	}
+	return doc
+}
+
+func schema() (string, error) {
+	encoded, err := json.Marshal(blueprint.Schema())
+	return string(encoded), err
+}

@@ -1,0 +1,38 @@
+// Package guide writes what an agent reads before making a blueprint. Every list in it comes from the code.
+package guide
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"graft/blueprint"
+)
+
+//go:embed pages/*.md
+var pageFiles embed.FS
+
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(functions).ParseFS(pageFiles, "pages/*.md"))
+})
+
+// Topics lists the pages that go deeper than the first.
+func Topics() []string {
+	return []string{"entities", "queries", "expressions", "controls", "widgets", "places", "actions", "limits", "examples", "schema"}
+}
+
+// Page gives one topic for an app, as Markdown. The empty topic is the first page, which is enough for most blueprints.
+func Page(topic string, catalog *blueprint.Catalog) (page string, known bool) {
+	if topic == "" {
+		topic = "first"
+	} else if !slices.Contains(Topics(), topic) {
+		return "", false
+	}
+	var out strings.Builder
+	if err := pages().ExecuteTemplate(&out, topic+".md", catalog); err != nil {
+		panic(err) // the pages are fixed, and a test writes each
+	}
+	return strings.TrimSpace(out.String()) + "\n", true
+}
