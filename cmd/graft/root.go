@@ -40,6 +40,10 @@ func options(cmd *cobra.Command) (setup.Options, error) {
 	if err != nil {
 		return options, err
 	}
+	return sharedFlags(cmd, options)
+}
+
+func sharedFlags(cmd *cobra.Command, options setup.Options) (_ setup.Options, err error) {
 	if now := cmd.Flag("now").Value.String(); now != "" {
 		if options.ViewTime, err = time.Parse(time.RFC3339, now); err != nil {
 			return options, fmt.Errorf("--now takes a time such as 2027-03-10T09:00:00Z, not %q", now)
