@@ -21,12 +21,12 @@ func main() {
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		report(err)
+		printError(err)
 		os.Exit(1)
 	}
 }
 
-func report(err error) {
+func printError(err error) {
 	problems, listed := errors.AsType[blueprint.Problems](err)
 	switch {
 	case errors.Is(err, errReported):

@@ -66,7 +66,7 @@ func sayReloaded(file string) preview.Listener {
 	return func(warnings []string, err error) {
 		if err != nil {
 			say("%s has problems; the page keeps its last good version.", file)
-			report(err)
+			printError(err)
 			return
 		}
 		say("Loaded %s.", file)

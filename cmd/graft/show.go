@@ -14,6 +14,7 @@ import (
 
 	"graft/engine/view"
 	"graft/internal/features"
+	"graft/internal/report"
 	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/text"
@@ -109,7 +110,7 @@ func (f *showFlags) print(sight *service.Sight) (err error) {
 	case f.json:
 		return printJSON(sight)
 	case f.html:
-		return errors.ErrUnsupported
+		return report.HTML(os.Stdout, sight.View)
 	case f.markdown:
 		_, err = fmt.Print(text.Markdown(sight.View))
 	default:

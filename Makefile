@@ -1,0 +1,36 @@
+# `make test` and `make build` need only Go. The other targets say what else they use.
+
+VERSION ?= $(shell sed -n 's/^var version = "\(.*\)"/\1/p' cmd/graft/root.go)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build test lint generate dist
+
+build:
+	CGO_ENABLED=0 go build -o bin/ ./cmd/graft
+
+# The summary names each skipped test and what it lacked.
+test:
+	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -timeout 30m ./...
+
+# Needs golangci-lint, Node, ruff and mypy.
+lint: renderer/node_modules
+	golangci-lint run
+	renderer/node_modules/.bin/biome ci .
+	cd renderer && npx tsc
+	@! grep -rnE 'innerHTML|outerHTML|insertAdjacentHTML|document\.write' renderer/src || { echo "users' text must stay text: build nodes instead"; false; }
+	@! grep -rniE 'kanboard' engine renderer/src review --include='*.go' --include='*.ts' --include='*.tsx' --include='*.css' --exclude='*_test.go' || { echo "only a connector names its app"; false; }
+	ruff check .
+	ruff format --check .
+	mypy
+
+# Rewrites every generated file. Needs Node.
+generate: renderer/node_modules
+	go generate ./...
+
+# Needs tar and zip.
+dist:
+	internal/release/archive.sh $(VERSION) $(TARGETS)
+
+renderer/node_modules: renderer/package-lock.json
+	cd renderer && npm ci
+	@touch $@
