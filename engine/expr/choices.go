@@ -3,6 +3,7 @@ package expr
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"graft/blueprint"
 	"graft/engine/table"
@@ -28,7 +29,7 @@ var choices = []function{
 }
 
 func prepareSelected(n *Node) *Fault {
-	if !n.Args[0].Shared() && n.Args[1].Shared() {
+	if second := n.Args[1]; !n.Args[0].Shared() && second.Kind == Name && strings.HasPrefix(second.Name, "controls.") { // written the other way round
 		slices.Reverse(n.Args)
 	}
 	item, ok := commonOf(n.Args, func(i int) blueprint.Type { return ItemOf(n.Args[i].Type) }, date)

@@ -39,6 +39,9 @@ func NewCompiler(doc *blueprint.Blueprint, catalog *blueprint.Catalog, controlTy
 		doc: doc, catalog: catalog, controlType: controlType, problems: problems,
 		queries: map[int]*Query{}, datasets: map[string]*Query{}, entities: map[scopedName]*Query{}, shapes: map[string]*Query{},
 	}
+	for _, entity := range catalog.Entities {
+		c.shape(entity.Name)
+	}
 	c.checkRefs()
 	for i, dataset := range doc.Data {
 		c.declareDataset(fmt.Sprintf("/data/%d", i), dataset)

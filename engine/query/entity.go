@@ -30,7 +30,6 @@ func (c *Compiler) shape(name string) *Query {
 	for _, f := range q.fields {
 		q.field(f.Name) // nothing may be left to compile once goroutines share the shape
 	}
-	c.shape(stored.Name)
 	return q
 }
 
@@ -51,17 +50,17 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 	f.needs = needField(q.records, declared.Name)
 	f.known = func(r *Run) table.Column { return r.column(origin) }
 	if target, ok := c.catalog.Entity(expr.ItemOf(declared.Type).Entity); ok {
-		f.needs = f.needs.with(needReferred(target.Name)).with(needs{beyondPage: leavesPage(stored, declared.Name, target)})
+		f.needs = f.needs.with(needReferred(target.Name)).with(needs{beyondPage: c.leavesPage(stored, declared.Name, target)})
 	}
 	return f
 }
 
 // leavesPage says whether a reference from a record in the page's scope may lead to one outside it.
-func leavesPage(from *blueprint.Entity, field string, to *blueprint.Entity) bool {
+// People, what belongs to a parent, and the two ends of an ownership come with the records that name them.
+func (c *Compiler) leavesPage(from *blueprint.Entity, field string, to *blueprint.Entity) bool {
 	_, isPage := from.Within[field]
-	stays := len(to.Within) == 0 || isPage || to.Parent != "" || field == from.Parent ||
-		from.Owned != nil && from.Owned.Back == field || to.Owned != nil && to.Owned.List == field
-	return !stays
+	comesAlong := to.Name == c.catalog.People || to.Parent != "" || to.Owned != nil || from.Owned != nil && from.Owned.Back == field
+	return len(to.Within) > 0 && !isPage && !comesAlong
 }
 
 func (c *Compiler) catalogExpr(over *Query, source string) *Expr {
@@ -124,7 +123,7 @@ func (c *Compiler) membership(q *Query, scope blueprint.Scope) membership {
 		if e == nil {
 			return nil
 		}
-		q.needs = q.needs.with(e.value.needs)
+		q.needs = q.needs.with(needs{fields: e.value.needs.fields})
 		return e.node.Parts()
 	}
 	entity, _ := c.catalog.Entity(q.records)
