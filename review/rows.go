@@ -112,18 +112,18 @@ func (l *Ledger) moveAll(ctx context.Context, q querier, id string, from, to Sta
 }
 
 // moveWhere is the only statement that changes a state. Of two processes that try one move, one succeeds.
-// The fields that outcome sets are added to those already recorded.
+// The values before the write, once recorded, are kept through later moves.
 func moveWhere(ctx context.Context, q querier, id string, from, to State, outcome result, where string, args ...any) (int64, error) {
 	if !from.leadsTo(to) {
 		return 0, fmt.Errorf("an item that is %s cannot become %s", from, to)
 	}
-	patch, err := json.Marshal(outcome)
+	encoded, err := json.Marshal(outcome)
 	if err != nil {
 		return 0, err
 	}
 	done, err := q.ExecContext(ctx, `
-		UPDATE review_items SET state = ?, result = json_patch(json_remove(result, '$.outcome', '$.others', '$.after'), ?)
-		WHERE review_id = ? AND state = ? AND `+where, append([]any{to, string(patch), id, from}, args...)...)
+		UPDATE review_items SET state = ?, result = json_insert(?, '$.before', json(result -> 'before'))
+		WHERE review_id = ? AND state = ? AND `+where, append([]any{to, string(encoded), id, from}, args...)...)
 	if err != nil {
 		return 0, err
 	}

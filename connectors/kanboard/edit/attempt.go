@@ -44,9 +44,8 @@ func (w *Writer) Begin(ctx context.Context, order review.Order) (review.Attempt,
 
 // prepare does all the reading that the write needs. The record comes last, to leave the least time for an edit to slip in.
 func (a *attempt) prepare() error {
-	fields := fieldsOf(a.order.Target)
-	inUserZone := a.needsUserZone(fields)
-	refusal := a.recheck(a.projectID(), fields)
+	inUserZone := a.needsUserZone(fieldsOf(a.order.Target))
+	refusal := a.recheck(a.projectID(), a.order)
 	if refusal == nil {
 		a.before, refusal = a.look()
 	}

@@ -60,13 +60,24 @@ func (b *board) pick(key string, project int64, given any) (string, *review.Refu
 	return "", refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
 }
 
-// recheck says whether the records that values refer to can still be used in a project.
-func (b *board) recheck(project int64, values review.Values) *review.Refusal {
+// recheck says whether the records that an order refers to can still be used in its project.
+func (b *board) recheck(project int64, order review.Order) *review.Refusal {
+	values := fieldsOf(order.Target)
 	for _, key := range []string{"owner", "column", "swimlane", "category"} {
-		if id := values[key]; id != "" && id != none {
-			if _, refusal := b.pick(key, project, toInt(id)); refusal != nil {
-				return refusal
+		id := values[key]
+		if id == "" || id == none {
+			continue
+		}
+		options := pickers[key].options(b, project)
+		if key == "owner" && len(options) == 0 {
+			return projectGone(project)
+		}
+		if _, found := byValue(options, id); !found {
+			shown := "#" + id
+			if name := order.Basis[nameKey(key, id)]; name != "" {
+				shown = "“" + name + "”"
 			}
+			return refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
 		}
 	}
 	if priority, sets := values["priority"]; sets {

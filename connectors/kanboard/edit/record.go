@@ -97,11 +97,13 @@ func (b *board) names(project int64, values review.Values) review.Values {
 	for _, key := range []string{"column", "swimlane", "category"} {
 		if id := values[key]; id != "" && id != none {
 			found, _ := byValue(pickers[key].options(b, project), id)
-			names[keyName+key+":"+id] = found.name
+			names[nameKey(key, id)] = found.name
 		}
 	}
 	return names
 }
+
+func nameKey(key, id string) string { return keyName + key + ":" + id }
 
 // decimal rounds hours to what every database of Kanboard's keeps.
 func decimal(hours float64) string {

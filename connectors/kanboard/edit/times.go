@@ -42,7 +42,7 @@ func reading(t time.Time) time.Time {
 }
 
 // onClock is the instant that Kanboard stores for a clock's reading, so that a review shows what will be kept.
-// PHP takes the offset in force when UTC shows that reading, corrects it once, and moves on past a skipped hour.
+// Go and PHP choose alike in a repeated hour; in a skipped one, PHP always moves on.
 func onClock(shown time.Time, zone *time.Location) time.Time {
 	t := time.Date(shown.Year(), shown.Month(), shown.Day(), shown.Hour(), shown.Minute(), 0, 0, zone)
 	if skipped := shown.Sub(reading(t)); skipped > 0 {
