@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // applyOne takes a queued item to its outcome. The caller holds the review's lock.
@@ -34,8 +35,8 @@ func (l *Ledger) applyOne(ctx context.Context, review *Review, e entry) error {
 	return err
 }
 
-// recordUnsent ends an item that could not be begun. An app that cannot be read would fail
-// the others too, each after a timeout, so they end with it.
+// recordUnsent ends an item that could not be begun. After several in a row the app is taken to be down,
+// and the rest end too, instead of each after a timeout.
 func (l *Ledger) recordUnsent(ctx context.Context, id string, e entry, cause error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -44,7 +45,17 @@ func (l *Ledger) recordUnsent(ctx context.Context, id string, e entry, cause err
 		_, err := move(ctx, l.db, id, e, Stale, l.ended(refusal.Reason))
 		return err
 	}
-	return l.moveAll(ctx, l.db, id, Queued, Failed, Say("Not sent: {error}", "error", cause.Error()))
+	why := Say("Not sent: {error}", "error", cause.Error())
+	if _, err := move(ctx, l.db, id, e, Failed, l.ended(why)); err != nil {
+		return err
+	}
+	last, err := readEntries(ctx, l.db, `review_id = ? AND position <= ? AND state != ? ORDER BY position DESC LIMIT ?`,
+		id, e.index, Rejected, maxUnread)
+	wasRead := func(e entry) bool { return e.state != Failed || e.result.Before != nil }
+	if err != nil || len(last) < maxUnread || slices.ContainsFunc(last, wasRead) {
+		return err
+	}
+	return l.moveAll(ctx, l.db, id, Queued, Failed, why)
 }
 
 // write sends a claimed order once, and judges it by what the app then holds.
@@ -76,39 +87,4 @@ func (l *Ledger) observed(seen *Observation, why *Message) result {
 		Receipt: Receipt{Outcome: why, Settled: new(l.now()), Others: seen.Others, Made: seen.Made},
 		After:   seen.Values, Inverse: seen.Inverse,
 	}
-}
-
-// Check reads the app for each item that needs a check, and marks as applied those that it holds. It never writes.
-// The others stay as they are, since a write can land late.
-func (l *Ledger) Check(ctx context.Context, id string) (*Review, error) {
-	if err := l.sweep(ctx); err != nil {
-		return nil, err
-	}
-	_, entries, err := l.load(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range entries {
-		if e.state != NeedsCheck {
-			continue
-		}
-		if err := l.checkOne(ctx, id, e); err != nil {
-			return nil, err
-		}
-	}
-	return l.Get(ctx, id)
-}
-
-func (l *Ledger) checkOne(ctx context.Context, id string, e entry) error {
-	seen, err := l.app.Observe(ctx, e.plan.Order, e.result.Before)
-	if _, gone := errors.AsType[*Refusal](err); gone {
-		return nil
-	}
-	if err != nil || !seen.Holds {
-		return err
-	}
-	// Anyone may have edited the record since the write, so what else differs is not its doing.
-	seen.Others, seen.Values = nil, e.result.After
-	_, err = move(ctx, l.db, id, e, Applied, l.observed(seen, new(Say("Found in the app by a later check."))))
-	return err
 }

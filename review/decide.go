@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -97,11 +96,7 @@ func moveChosen(ctx context.Context, tx *sql.Tx, id string, chosen []int, from, 
 	if err := checkChosen(chosen, known); err != nil {
 		return err
 	}
-	list, err := json.Marshal(chosen)
-	if err != nil {
-		return err
-	}
-	_, err = moveWhere(ctx, tx, id, from, to, outcome, `position IN (SELECT value FROM json_each(?))`, string(list))
+	_, err = moveWhere(ctx, tx, id, from, to, outcome, `position IN (SELECT value FROM json_each(?))`, asJSON{chosen})
 	return err
 }
 

@@ -7,6 +7,8 @@ const (
 	MaxChanges = 500
 	// MaxPending is how many reviews each kind of proposer may have waiting. More are refused; none is displaced.
 	MaxPending = 20
+	// MaxBytes bounds a proposal's changes, as JSON.
+	MaxBytes = 2 << 20
 	// MaxReason is the length of a proposer's reason, in characters.
 	MaxReason = 1000
 
@@ -19,6 +21,12 @@ const (
 
 	// DefaultWait is the seconds between a confirm and the first write, unless the owner chose otherwise.
 	DefaultWait = 4
+
+	// maxUnconfirmed is how many reviews that were never confirmed are kept for each kind of proposer.
+	// Confirmed ones are kept for good.
+	maxUnconfirmed = 500
+	// maxUnread is how many records in a row may be unreadable before the rest of a review is given up.
+	maxUnread = 3
 
 	defaultListed  = 50
 	maxListed      = 200

@@ -3,9 +3,7 @@ package review
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -44,6 +42,9 @@ func (p Proposal) check() error {
 	if len(p.Changes) > MaxChanges {
 		problems.Add("/changes", fmt.Sprintf("%d changes are more than the %d that one review holds", len(p.Changes), MaxChanges),
 			"propose them in several parts")
+	}
+	if encoded, _ := json.Marshal(p.Changes); len(encoded) > MaxBytes {
+		problems.Add("/changes", fmt.Sprintf("the changes are over %d MB in all", MaxBytes>>20), "propose them in several parts")
 	}
 	if utf8.RuneCountInString(p.Reason) > MaxReason {
 		problems.Add("/reason", fmt.Sprintf("the reason is longer than %d characters", MaxReason), "shorten it")
@@ -96,44 +97,6 @@ func (l *Ledger) open(ctx context.Context, heading Heading, changes []blueprint.
 		return nil, err
 	}
 	return l.Get(ctx, heading.ID)
-}
-
-func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entries []entry) error {
-	if err := l.checkRoom(ctx, tx, heading.Proposer); err != nil {
-		return err
-	}
-	shown, err := json.Marshal(heading)
-	if err != nil {
-		return err
-	}
-	digest := sha256.New()
-	digest.Write(shown)
-	plans := make([][]byte, len(entries))
-	for i, e := range entries {
-		if err := l.warnOfUnsettled(ctx, tx, &e.plan); err != nil {
-			return err
-		}
-		if plans[i], err = json.Marshal(e.plan); err != nil {
-			return err
-		}
-		digest.Write(plans[i])
-	}
-	by := heading.Proposer
-	if _, err := tx.ExecContext(ctx, `
-		INSERT INTO reviews (id, account, proposer, feature, revision, origin, heading, digest, expires_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		heading.ID, l.Account, by.Kind, by.Feature, by.Revision, heading.Undoes+heading.Renews,
-		string(shown), hex.EncodeToString(digest.Sum(nil)), heading.Expires.UnixMilli()); err != nil {
-		return err
-	}
-	for i, e := range entries {
-		if _, err := tx.ExecContext(ctx, `
-			INSERT INTO review_items (review_id, position, state, subject, words, plan) VALUES (?, ?, ?, ?, ?, ?)`,
-			heading.ID, e.index, Pending, e.plan.Order.Subject, searchWords(heading, e.plan), string(plans[i])); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func omission(index int, change blueprint.Change, plan Plan) Omission {

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -117,13 +116,9 @@ func moveWhere(ctx context.Context, q querier, id string, from, to State, outcom
 	if !from.leadsTo(to) {
 		return 0, fmt.Errorf("an item that is %s cannot become %s", from, to)
 	}
-	encoded, err := json.Marshal(outcome)
-	if err != nil {
-		return 0, err
-	}
 	done, err := q.ExecContext(ctx, `
 		UPDATE review_items SET state = ?, result = json_insert(?, '$.before', json(result -> 'before'))
-		WHERE review_id = ? AND state = ? AND `+where, append([]any{to, string(encoded), id, from}, args...)...)
+		WHERE review_id = ? AND state = ? AND `+where, append([]any{to, asJSON{outcome}, id, from}, args...)...)
 	if err != nil {
 		return 0, err
 	}

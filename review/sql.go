@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 )
@@ -50,4 +51,12 @@ func (j fromJSON) Scan(column any) error {
 		return fmt.Errorf("expected JSON text, found %T", column)
 	}
 	return json.Unmarshal([]byte(text), j.into)
+}
+
+// asJSON is an argument stored as JSON text.
+type asJSON struct{ value any }
+
+func (j asJSON) Value() (driver.Value, error) {
+	text, err := json.Marshal(j.value)
+	return string(text), err
 }

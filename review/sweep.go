@@ -47,8 +47,8 @@ func (l *Ledger) sweepOne(ctx context.Context, review unfinished) error {
 // closeAbandoned gives an outcome to what a driver left behind. The caller holds the review's lock, so none is alive.
 func (l *Ledger) closeAbandoned(ctx context.Context, id string) error {
 	var interrupted, abandoned bool
-	err := l.db.QueryRowContext(ctx, `SELECT `+hasItem(Applying)+`, held OR driven_at < ? FROM reviews WHERE id = ? AND driven_at NOTNULL
-		UNION ALL SELECT false, false`, l.now().Add(-Patience).UnixMilli(), id).Scan(&interrupted, &abandoned)
+	err := l.db.QueryRowContext(ctx, `SELECT `+hasItem(Applying)+`, held OR driven_at < ? FROM reviews WHERE id = ?`,
+		l.now().Add(-Patience).UnixMilli(), id).Scan(&interrupted, &abandoned)
 	if err != nil || !interrupted && !abandoned {
 		return err
 	}

@@ -3,6 +3,7 @@ package edit_test
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"testing"
 
@@ -66,7 +67,7 @@ func (r *rig) examples(s scenery) []example {
 		{change("set_dates", 0, "start", nil, "due", "2027-05-01 08:00"), start + "none; " + due + "Sat 2027-05-01 08:00 UTC",
 			set{"date_started": 0, "date_due": at("2027-05-01 08:00")}, nil},
 		{change("set_priority", 0, "priority", 0), "Priority: 1 → 0", set{"priority": 0}, nil},
-		{change("set_score", 0, "score", 0), "Points: 5 → 0", set{"score": 0}, nil},
+		{change("set_score", 0, "score", math.Copysign(0, -1)), "Points: 5 → 0", set{"score": 0}, nil},
 		{change("set_color", 0, "color", "Deep Orange"), "Colour: Blue → Deep orange", set{"color_id": "deep_orange"}, nil},
 		{change("set_category", 0, "category", "feature"), "Category: Bug → Feature", set{"category_id": s.feature}, nil},
 		{change("set_category", 0, "category", nil), "Category: Bug → none", set{"category_id": 0}, nil},

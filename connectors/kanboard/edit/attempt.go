@@ -49,6 +49,9 @@ func (a *attempt) prepare() error {
 	if refusal == nil {
 		a.before, refusal = a.look()
 	}
+	if refusal == nil && toInt(a.before["project"]) != a.projectID() {
+		refusal = refuse("The task has moved to another project. Nothing was sent.")
+	}
 	if err := a.failure(refusal); err != nil {
 		return err
 	}

@@ -20,7 +20,10 @@ import (
 	"graft/review"
 )
 
-type params = kanboardtest.Params
+type (
+	params = kanboardtest.Params
+	value  = kanboardtest.Value
+)
 
 // rig is a ledger on a Kanboard, with a project of its own.
 type rig struct {
@@ -29,6 +32,7 @@ type rig struct {
 	p      *kanboardtest.Project
 	home   string
 	db     *sql.DB
+	source *kanboard.Connector
 	writer *edit.Writer
 	ledger *review.Ledger
 	// ahead is how far the ledger's clock runs before the real one.
@@ -50,7 +54,8 @@ func newRig(t *testing.T, k *kanboardtest.Target) *rig {
 }
 
 func (r *rig) connect(as *kanboardtest.Client) {
-	r.writer = openWriter(r.db, r.home, kanboard.Account{URL: as.URL, User: as.User, Token: as.Token}, 0)
+	r.source = open(r.db, r.home, kanboard.Account{URL: as.URL, User: as.User, Token: as.Token}, 0)
+	r.writer = kanboard.NewWriter(r.source)
 	r.ledger = openLedger(r.db, r.home, r.writer)
 	r.ledger.Now = func() time.Time { return time.Now().Add(r.ahead) }
 	if err := r.ledger.SetWait(r.Context(), 0); err != nil {
@@ -58,21 +63,21 @@ func (r *rig) connect(as *kanboardtest.Client) {
 	}
 }
 
-func openWriter(db *sql.DB, home string, account kanboard.Account, timeout time.Duration) *edit.Writer {
-	return kanboard.NewWriter(must(kanboard.Open(kanboard.Options{
+func open(db *sql.DB, home string, account kanboard.Account, timeout time.Duration) *kanboard.Connector {
+	return must(kanboard.Open(kanboard.Options{
 		Account: account, DB: db, CacheDir: filepath.Join(home, "cache"), LockDir: filepath.Join(home, "locks"), Timeout: timeout,
-	})))
+	}))
 }
 
 func openLedger(db *sql.DB, home string, app review.App) *review.Ledger {
 	return review.New(db, app, review.Options{Account: "dana", LockDir: filepath.Join(home, "locks")})
 }
 
-func must[T any](value T, err error) T {
+func must[T any](result T, err error) T {
 	if err != nil {
 		panic(err)
 	}
-	return value
+	return result
 }
 
 func change(action string, record int64, pairs ...any) blueprint.Change {

@@ -19,7 +19,7 @@ CREATE TABLE reviews (
 CREATE INDEX reviews_by_origin ON reviews (origin);
 
 CREATE TABLE review_items (
-    review_id TEXT    NOT NULL REFERENCES reviews (id),
+    review_id TEXT    NOT NULL REFERENCES reviews (id) ON DELETE CASCADE,
     position  INTEGER NOT NULL,
     state     TEXT    NOT NULL CHECK (state IN ('pending', 'queued', 'applying', 'applied', 'failed',
                                                 'needs_check', 'dismissed', 'rejected', 'expired', 'stale')),

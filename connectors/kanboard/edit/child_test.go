@@ -1,0 +1,133 @@
+package edit_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http/httptrace"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"graft/connectors/kanboard"
+	"graft/fixtures/standin"
+	"graft/internal/store"
+	"graft/review"
+)
+
+const childVariable = "GRAFT_TEST_CONFIRMER"
+
+// confirmer is another process that confirms a review and applies it.
+type confirmer struct {
+	Home, URL, Review, Digest string
+	Keep                      []int
+	// Steps has it call Step, as a pane does, instead of Apply.
+	Steps   bool
+	Timeout time.Duration
+	// It kills itself at the step DiesAt of the write numbered DiesIn, from 0.
+	DiesAt string
+	DiesIn int
+}
+
+// deaths are the steps of a write, in order.
+var deaths = []string{"checked", "claimed", "sent", "answered", "read back", "recorded"}
+
+func TestMain(m *testing.M) {
+	var c confirmer
+	if json.Unmarshal([]byte(os.Getenv(childVariable)), &c) == nil {
+		fmt.Print(c.run(context.Background()))
+		return
+	}
+	m.Run()
+}
+
+func (c confirmer) run(ctx context.Context) review.State {
+	db := must(store.Open(ctx, c.Home))
+	source := open(db, c.Home, kanboard.Account{URL: c.URL, User: standin.User, Token: standin.Token}, c.Timeout)
+	ledger := openLedger(db, c.Home, &mortalApp{App: kanboard.NewWriter(source), confirmer: c})
+	got := must(ledger.Confirm(ctx, c.Review, c.Digest, c.Keep))
+	for c.Steps && got.State.Running() {
+		got = must(ledger.Step(ctx, c.Review, 0))
+	}
+	return must(ledger.Apply(ctx, c.Review)).State
+}
+
+// race starts the confirmers at once, and gives the outcome that each reported; "" for one that was killed.
+func (r *rig) race(confirmers []confirmer) []review.State {
+	r.Helper()
+	commands := make([]*exec.Cmd, len(confirmers))
+	for i, c := range confirmers {
+		commands[i] = exec.CommandContext(r.Context(), os.Args[0])
+		commands[i].Env = append(os.Environ(), childVariable+"="+string(must(json.Marshal(c))))
+		commands[i].Stdout, commands[i].Stderr = new(bytes.Buffer), new(bytes.Buffer)
+		if err := commands[i].Start(); err != nil {
+			r.Fatal(err)
+		}
+	}
+	var reported []review.State
+	for i, command := range commands {
+		if err := command.Wait(); err != nil && (confirmers[i].DiesAt == "" || fmt.Sprint(command.Stderr) != "") {
+			r.Errorf("%+v: %v\n%s", confirmers[i], err, command.Stderr)
+		}
+		reported = append(reported, review.State(fmt.Sprint(command.Stdout)))
+	}
+	return reported
+}
+
+// mortalApp is the real app, in a process that is killed part of the way through a write.
+type mortalApp struct {
+	review.App
+	confirmer
+	writes int
+}
+
+func (m *mortalApp) diesAt(step string) bool { return step == m.DiesAt && m.writes == m.DiesIn }
+
+func (m *mortalApp) reach(step string) {
+	if m.diesAt(step) {
+		die()
+	}
+}
+
+func die() {
+	_ = must(os.FindProcess(os.Getpid())).Kill()
+	time.Sleep(time.Hour)
+}
+
+func (m *mortalApp) Begin(ctx context.Context, order review.Order) (review.Attempt, error) {
+	attempt, err := m.App.Begin(ctx, order)
+	m.reach("checked")
+	return mortalAttempt{attempt, m}, err
+}
+
+type mortalAttempt struct {
+	review.Attempt
+	app *mortalApp
+}
+
+func (a mortalAttempt) Send(ctx context.Context) review.Reply {
+	a.app.reach("claimed")
+	defer a.app.reach("answered")
+	// The request is flushed just after this hook, so the kill races with it and with the server's work.
+	sent := func(httptrace.WroteRequestInfo) {
+		if a.app.diesAt("sent") {
+			time.AfterFunc(200*time.Microsecond, die)
+		}
+	}
+	reply := a.Attempt.Send(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteRequest: sent}))
+	a.app.reach("sent")
+	return reply
+}
+
+func (a mortalAttempt) Observe(ctx context.Context) (*review.Observation, error) {
+	defer a.app.reach("read back")
+	return a.Attempt.Observe(ctx)
+}
+
+func (a mortalAttempt) End() {
+	a.app.reach("recorded")
+	a.Attempt.End()
+	a.app.writes++
+}

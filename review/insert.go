@@ -1,0 +1,58 @@
+package review
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+)
+
+// insert stores a pending review, if its proposer still has room.
+func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entries []entry) error {
+	if err := l.checkRoom(ctx, tx, heading.Proposer); err != nil {
+		return err
+	}
+	for i := range entries {
+		if err := l.warnOfUnsettled(ctx, tx, &entries[i].plan); err != nil {
+			return err
+		}
+	}
+	by := heading.Proposer
+	if _, err := tx.ExecContext(ctx, `
+		INSERT INTO reviews (id, account, proposer, feature, revision, origin, heading, digest, expires_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		heading.ID, l.Account, by.Kind, by.Feature, by.Revision, heading.Undoes+heading.Renews,
+		asJSON{heading}, digestOf(heading, entries), heading.Expires.UnixMilli()); err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if _, err := tx.ExecContext(ctx, `
+			INSERT INTO review_items (review_id, position, state, subject, words, plan) VALUES (?, ?, ?, ?, ?, ?)`,
+			heading.ID, e.index, Pending, e.plan.Order.Subject, searchWords(heading, e.plan), asJSON{e.plan}); err != nil {
+			return err
+		}
+	}
+	return l.prune(ctx, tx, by)
+}
+
+// digestOf covers all that the owner is shown and all that would be sent.
+func digestOf(heading Heading, entries []entry) string {
+	hash := sha256.New()
+	// What cannot be encoded cannot be stored either, and fails there.
+	encoder := json.NewEncoder(hash)
+	_ = encoder.Encode(heading)
+	for _, e := range entries {
+		_ = encoder.Encode([]any{e.index, e.plan})
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// prune keeps a proposer who is never heeded from filling the disk.
+func (l *Ledger) prune(ctx context.Context, tx *sql.Tx, by Proposer) error {
+	_, err := tx.ExecContext(ctx, `
+		DELETE FROM reviews WHERE serial IN (
+			SELECT serial FROM reviews WHERE account = ? AND proposer = ? AND confirmed_at ISNULL AND NOT `+hasItem(Pending)+`
+			ORDER BY serial DESC LIMIT -1 OFFSET ?)`, l.Account, by.Kind, maxUnconfirmed)
+	return err
+}
