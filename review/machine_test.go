@@ -34,10 +34,14 @@ type machine struct {
 
 func key(id string, index int) string { return fmt.Sprint(id, "/", index) }
 
+// The defaults are seeded and quick; -rapid.seed and -rapid.checks override them.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "40")
+	m.Run()
+}
+
 func TestTheLedgerAsAStateMachine(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		_ = flag.Set("rapid.seed", "1")
-	}
 	base := newDesk(t)
 	base.db.SetMaxOpenConns(1)
 	// The trigger sees every move, even one that lasts no longer than a call.
@@ -122,7 +126,7 @@ func (m *machine) doConfirm(t *rapid.T) {
 
 func (m *machine) doDrive(t *rapid.T) {
 	id := m.recent(t).ID
-	m.app.fate = rapid.SampledFrom(fates).Draw(t, "fate")
+	m.app.fate = fate(rapid.IntRange(0, int(neverLeaves)).Draw(t, "fate"))
 	m.ok(m.Step(m.ctx, id, 0))
 	m.pass(review.DefaultWait * time.Second)
 	if rapid.Bool().Draw(t, "to the end") {

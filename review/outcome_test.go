@@ -12,16 +12,14 @@ import (
 
 func TestAnOutcomeIsWhatTheAppHoldsNotWhatItSaid(t *testing.T) {
 	d := newDesk(t)
-	for fate, want := range []review.State{
+	for i, want := range []review.State{
 		lands: review.Applied, landsUnanswered: review.Applied, landsButSaysNo: review.Applied,
 		landsLate: review.NeedsCheck, lost: review.NeedsCheck, refused: review.Failed, neverLeaves: review.Failed,
 	} {
-		d.app.fate = fates[fate]
-		d.want(d.confirm(d.propose(set(int64(fate), "a", "1"))), min(fate+1, int(neverLeaves)), want)
+		d.app.fate = fate(i)
+		d.want(d.confirm(d.propose(set(int64(i), "a", "1"))), min(i+1, int(neverLeaves)), want)
 	}
 }
-
-var fates = []fate{lands, landsUnanswered, landsButSaysNo, landsLate, lost, refused, neverLeaves}
 
 func TestALateWriteIsSettledOnlyByReading(t *testing.T) {
 	d := newDesk(t)

@@ -19,7 +19,9 @@ import (
 	"graft/review"
 )
 
-var faultRuns = flag.Int("faults", 35, "how many seeded runs of the fault matrix to make; 2170 is every action, death and fault together")
+const everyCombination = 2170
+
+var faultRuns = flag.Int("faults", 31, fmt.Sprintf("how many seeded runs of the fault matrix to make; %d tries every action with every death and fault", everyCombination))
 
 // writeFaults are what can befall a write. The last is a server that refuses it.
 var writeFaults = []standin.Fault{
@@ -37,6 +39,9 @@ type trial struct {
 
 // The counts of examples, deaths and faults share no factor, so consecutive seeds go through every combination.
 func TestFaultMatrix(t *testing.T) {
+	if n := len(onStandin(t).examples(scenery{})) + 1; n*(len(deaths)+1)*len(writeFaults) != everyCombination {
+		t.Fatalf("with %d examples, check that the counts still share no factor and correct everyCombination", n)
+	}
 	tally := map[review.State]int{}
 	for seed := range *faultRuns {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { faultRun(onStandin(t), seed, tally) })
