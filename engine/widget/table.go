@@ -80,9 +80,11 @@ func (l *listing) evaluate(c *Context, out *view.Widget) error {
 	if _, sorted := l.sheet.order(c.State.Sort); sorted {
 		body.Sort = c.State.Sort
 	}
-	if err := l.totals.fill(c, rows, &body); err != nil {
+	overall, err := l.totals.over(c, rows)
+	if err != nil {
 		return err
 	}
+	body.Totals, body.TotalFields = l.totals.byColumn(overall), l.totals.fields
 	if l.groups != nil {
 		err = l.fillGroups(c, rows, out, &body)
 	} else {

@@ -69,18 +69,18 @@ func (t *totals) byColumn(aggregated view.Row) view.Row {
 	return row
 }
 
-func (t *totals) fill(c *Context, rows *query.Rows, body *view.TableBody) error {
+// over aggregates some rows into one.
+func (t *totals) over(c *Context, rows *query.Rows) (view.Row, error) {
 	if t.overall == nil {
-		return nil
+		return nil, nil
 	}
 	aggregated, err := rows.Apply(t.overall)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var overall view.Widget
 	if err := t.sheet.Fill(c, aggregated, &overall); err != nil {
-		return err
+		return nil, err
 	}
-	body.Totals, body.TotalFields = t.byColumn(overall.Rows[0]), t.fields
-	return nil
+	return overall.Rows[0], nil
 }
