@@ -15,7 +15,7 @@ const (
 	aTable   = `"widgets": [{"id": "w", "type": "table", "query": "tasks"}]`
 	aDataset = `"data": [{"id": "costs", "as_of": "2027-03-01", "fields": {"item": "text", "eur": "number"},
 		"rows": [{"item": "Ads", "eur": 1200}, {"item": "Venue", "eur": 300}]}]`
-	aBadge = `{"id": "b", "type": "badge", "query": "tasks", "label": "title"}`
+	aBadge = `{"id": "b", "type": "badge", "query": "tasks", "value": "title"}`
 )
 
 func TestOneMistakeIsOneProblem(t *testing.T) {
@@ -77,14 +77,14 @@ func TestOneMistakeIsOneProblem(t *testing.T) {
 		{control(`"type": "select", "options": ["a", "a"]`), "/controls/0/options/1", "twice"},
 		{control(`"type": "select", "options": ["low"], "default": "lo"`), "/controls/0/default", `"low"`},
 		{control(`"type": "select", "from": "projects", "initial": "me"`), "/controls/0/initial", "→projects"},
-		{control(`"type": "select", "from": "q"`), "", "control"},
+		{control(`"type": "select", "from": "q"`), "/controls/0/from", "controls.c itself"},
 		{control(`"type": "date", "default": "today"`), "/controls/0/default", "initial"},
 		{control(`"type": "date", "initial": "controls.c"`), "/controls/0/initial", "controls"},
 		{control(`"type": "number", "min": 1, "default": 0`), "/controls/0/default", "at least 1"},
 		{control(`"type": "text", "options": ["a"]`), "/controls/0/options", "does not take"},
 	} {
 		problems := enginetest.Problems(t, test.keys)
-		if len(problems) != 1 || test.path != "" && problems[0].Path != test.path || !strings.Contains(problems[0].String(), test.words) {
+		if len(problems) != 1 || problems[0].Path != test.path || !strings.Contains(problems[0].String(), test.words) {
 			t.Errorf("%s\n got %q\nwant one problem at %s with %q", test.keys, []blueprint.Problem(problems), test.path, test.words)
 		}
 	}

@@ -80,7 +80,9 @@ func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
 			}
 		}
 		if shown {
-			out.Supplied = p.supplied(w.Spec.Query)
+			if out.Supplied = p.supplied(w.Spec.Query); out.Drill != nil {
+				out.Drill.Supplied = out.Supplied
+			}
 			widgets = append(widgets, out)
 		}
 	}

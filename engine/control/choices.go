@@ -100,7 +100,7 @@ func (cs *Choices) Views() []view.Control {
 func (cs *Choices) listOptions(c *control, chosen options, out *view.Control) error {
 	all, err := cs.options(c)
 	shown := all[:min(len(all), MaxOptions)]
-	out.More = len(all) - len(shown)
+	out.More = len(all[len(shown):].where(func(o option) bool { return !chosen.has(o) }))
 	for _, o := range slices.Concat(shown, chosen.where(func(o option) bool { return !shown.has(o) })) {
 		out.Options = append(out.Options, o.Option)
 	}

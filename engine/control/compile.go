@@ -23,7 +23,8 @@ func (s Scope) compile(c *control) {
 	if c.compiled {
 		return
 	}
-	c.compiled = true
+	c.compiled, c.compiling = true, true
+	defer func() { c.compiling = false }()
 	s.checkKeys(c)
 	if c.isSelect() {
 		c.sound = s.options(c)
@@ -39,6 +40,15 @@ func (s Scope) compile(c *control) {
 func (s Scope) problem(c *control, key, message, hint string) bool {
 	s.Problems.Add(c.path+"/"+key, message, hint)
 	return false
+}
+
+// circular reports a control that is read while it is itself being compiled: by its options, or else by its first value.
+func (s Scope) circular(c *control) bool {
+	if c.sound {
+		return s.problem(c, "initial", fmt.Sprintf("the first value depends on controls.%s itself", c.ID), "read only other controls")
+	}
+	return s.problem(c, "from", fmt.Sprintf("the options depend on controls.%s itself", c.ID),
+		"take them from an entity, or from a query that this control does not filter")
 }
 
 func (s Scope) checkKeys(c *control) {

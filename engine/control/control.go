@@ -56,7 +56,7 @@ type control struct {
 	option    *query.Expr
 	namesakes *value.Namesakes
 
-	compiled, sound bool
+	compiling, compiled, sound bool
 }
 
 func (c *control) isSelect() bool { return c.Type == typeSelect || c.Type == typeMultiSelect }
@@ -89,6 +89,9 @@ func (s *Set) Type(scope Scope, id string) (blueprint.Type, bool) {
 	c, ok := s.find(id)
 	if !ok {
 		return blueprint.Type{}, false
+	}
+	if c.compiling {
+		return blueprint.Type{}, scope.circular(c)
 	}
 	scope.compile(c)
 	return c.valueType(), c.sound

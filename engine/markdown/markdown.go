@@ -3,6 +3,9 @@
 package markdown
 
 import (
+	"bufio"
+	"bytes"
+	"html"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
+	markup "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -121,11 +125,11 @@ func (c converter) leaf(node ast.Node) ([]view.Node, bool) {
 	case *ast.RawHTML:
 		return words(string(node.Segments.Value(c.source))), true
 	case *ast.HTMLBlock:
-		html := string(node.Lines().Value(c.source))
+		raw := string(node.Lines().Value(c.source))
 		if node.HasClosure() {
-			html += string(node.ClosureLine.Value(c.source))
+			raw += string(node.ClosureLine.Value(c.source))
 		}
-		return []view.Node{{Kind: view.NodeParagraph, Children: words(strings.TrimSpace(html))}}, true
+		return []view.Node{{Kind: view.NodeParagraph, Children: words(strings.TrimSpace(raw))}}, true
 	}
 	return nil, false
 }
@@ -156,8 +160,13 @@ func words(text string) []view.Node {
 	return []view.Node{{Kind: view.NodeText, Text: text}}
 }
 
+// unescape resolves backslashes and entities. Only goldmark's HTML writer does both in one pass, so its escaping is undone.
 func unescape(raw []byte) string {
-	return string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(raw))))
+	var escaped bytes.Buffer
+	writer := bufio.NewWriterSize(&escaped, len(raw)+1)
+	markup.DefaultWriter.Write(writer, raw)
+	_ = writer.Flush() // a buffer takes everything
+	return html.UnescapeString(escaped.String())
 }
 
 func choose(first bool, a, b view.NodeKind) view.NodeKind {

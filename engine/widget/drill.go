@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/table"
-	"graft/engine/value"
 	"graft/engine/view"
 )
 
@@ -108,11 +108,7 @@ func (s *Sheet) title(c *Context, groups *query.Rows, keys []string) (string, er
 	row := slices.IndexFunc(all.Marks, func(mark view.Mark) bool { return mark.Key == withoutRepeat(keys[0]) })
 	var parts []string
 	for _, f := range s.Fields {
-		if label := all.Marks[row].Labels[f.Name]; label != "" {
-			parts = append(parts, label)
-		} else if text := value.Text(all.Rows[row][f.Name]); text != "" {
-			parts = append(parts, text)
-		}
+		parts = append(parts, cmp.Or(all.Marks[row].Labels[f.Name], groupName(f.Field, all.Rows[row][f.Name])))
 	}
 	return strings.Join(parts, " · "), nil
 }

@@ -37,6 +37,20 @@ func (b *Builder) grouping(totals *totals) *grouping {
 	return &grouping{field, down, over.Query, key, over.Plain(append(totals.figures(over), key)...), totals}
 }
 
+// groupName writes the value that some rows were grouped by, for where a title or a field's name must be text.
+func groupName(key view.Field, v any) string {
+	text := value.Text(v)
+	switch {
+	case text == "":
+		return "None"
+	case key.Unit == string(blueprint.Month):
+		return text[:len("2006-01")]
+	case key.Unit == string(blueprint.Year):
+		return text[:len("2006")]
+	}
+	return text
+}
+
 // rowField is what a row must hold so that an export shows its group.
 func (g *grouping) rowField() *Field {
 	if g == nil {

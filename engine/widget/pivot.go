@@ -8,7 +8,6 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/value"
 	"graft/engine/view"
 )
 
@@ -139,7 +138,7 @@ func (p *pivot) layOut(out, across, cells *view.Widget, grandTotal any) {
 	total := addField(out, figure, "total", "Total")
 	for i, mark := range across.Marks {
 		column := view.PivotColumn{Key: mark.Key, Value: across.Rows[i][key.Name], Label: mark.Labels[key.Name]}
-		label := cmp.Or(column.Label, value.Text(column.Value), "None")
+		label := cmp.Or(column.Label, groupName(key, column.Value))
 		name := addField(out, figure, label, label)
 		body.Columns, body.Totals[name] = append(body.Columns, column), across.Rows[i][pivotFigure]
 		for row := range out.Rows {

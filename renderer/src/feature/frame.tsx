@@ -1,7 +1,7 @@
 import "./frame.css";
 
 import { useRef } from "preact/hooks";
-import { own, useFormat } from "../format";
+import { type Format, own, useFormat } from "../format";
 import type { Widget } from "../generated/view";
 import { t } from "../i18n";
 import { Heading, Icon, TypedInput, Under } from "../parts";
@@ -30,7 +30,7 @@ export function Frame({ widget, choices, onClose }: Props) {
   if (!type) return null;
   const search = own(choices.viewer.widgets, widget.id)?.search ?? "";
   const ready = widget.state === "ready";
-  const title = onClose ? t(widget.title ?? "") || t("Details") : widget.title;
+  const title = onClose ? drillTitle(format, widget.title) : widget.title;
   searchShown.current ||= !!type.searchable && !choices.readOnly && (widget.total >= SEARCH_FROM_ROWS || search !== "");
   const headed = !!title || searchShown.current || !!widget.supplied;
   return (
@@ -89,4 +89,10 @@ export function Frame({ widget, choices, onClose }: Props) {
       </div>
     </section>
   );
+}
+
+/** The engine names a figure in English, by its label and the values of its group. */
+function drillTitle(format: Format, title: string | undefined): string {
+  const parts = title?.split(" · ") ?? [t("Details")];
+  return parts.map((part) => (/^\d{4}-\d\d-\d\d$/.test(part) ? format.date(part) : t(part))).join(" · ");
 }
