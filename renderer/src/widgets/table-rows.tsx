@@ -47,11 +47,11 @@ export function TableRow({
                 type="button"
                 class="graft-plain graft-expand"
                 aria-expanded={open}
-                aria-label={`${t(children.label)} (${format.number(brood.total)}): ${mark.name ?? mark.key}`}
                 onClick={() => setState(toggled(state, mark.key))}
               >
                 <Icon name={open ? "down" : "next"} />
                 {format.number(brood.total)}
+                <span class="graft-unseen">{` ${t(children.label)}: ${mark.name ?? mark.key}`}</span>
               </button>
             )}
           </td>
