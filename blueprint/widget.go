@@ -15,6 +15,7 @@ type Widget struct {
 	Columns  []Column `json:"columns,omitempty"`
 	Group    string   `json:"group,omitempty"`
 	Children *Nested  `json:"children,omitempty"`
+	Seen     string   `json:"seen,omitempty"`
 	PageSize int      `json:"page_size,omitempty" jsonschema:"minimum=1,maximum=200"`
 
 	X       string   `json:"x,omitempty"`

@@ -31,7 +31,7 @@ func (p *Plan) place(problems *blueprint.Problems) {
 			p.places = append(p.places, name)
 		}
 	}
-	needsOwnBoard := len(p.doc.Data) > 0 || slices.ContainsFunc(p.widgets, func(w *widget.Widget) bool { return w.Kind.OwnBoard })
+	needsOwnBoard := len(p.doc.Data) > 0 || slices.ContainsFunc(p.widgets, func(w *widget.Widget) bool { return w.Kind.OwnBoard || w.Spec.Seen != "" })
 	switch {
 	case !slices.ContainsFunc(p.widgets, func(w *widget.Widget) bool { return !onCards(w) }):
 		p.places = nil
@@ -68,6 +68,9 @@ func (p *Plan) keepOutOfApp(problems *blueprint.Problems) {
 	for _, w := range p.widgets {
 		if inApp && w.Kind.OwnBoard {
 			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget cannot be shown inside the app", w.Kind.Name), hint)
+		}
+		if inApp && w.Spec.Seen != "" {
+			problems.Add(w.Path+"/seen", "rows cannot be marked as seen inside the app", hint)
 		}
 		if onCards(w) && p.catalog.Cards == nil {
 			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget needs an app with a board of cards", w.Kind.Name), "use a table or a list")

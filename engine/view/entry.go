@@ -40,3 +40,15 @@ type FormInput struct {
 	Type    string   `json:"type"`
 	Options []string `json:"options,omitempty"`
 }
+
+// SeenKey is the entry that lists the tokens of a widget's seen rows, oldest first.
+const SeenKey = "seen"
+
+// Seen is what the owner has marked as seen in a table or list. A token stands for a row as it was then.
+type Seen struct {
+	// Kept is the whole entry, and Hidden those of its tokens that hide a row now.
+	Kept   []string `json:"kept"`
+	Hidden []string `json:"hidden"`
+	// Most is how many tokens the entry may hold. The oldest make way.
+	Most int `json:"most"`
+}

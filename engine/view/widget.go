@@ -47,6 +47,9 @@ type Widget struct {
 	// PageSize is how many rows a page holds; zero when the widget has no pages.
 	PageSize int `json:"page_size,omitempty"`
 
+	// Seen is set when the owner can hide rows until they change.
+	Seen *Seen `json:"seen,omitempty"`
+
 	// Body is what this type of widget needs beyond its rows.
 	Body any `json:"body,omitempty"`
 	// Drills says that there are rows behind the figures.
@@ -95,6 +98,8 @@ type Mark struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// Rich holds the parsed form of each Markdown field.
 	Rich map[string][]Node `json:"rich,omitempty"`
+	// Seen is the token that would mark the row as seen.
+	Seen string `json:"seen,omitempty"`
 	// Targets holds, for each action offered on this row, the id of the record it would change.
 	Targets map[string]int64 `json:"targets,omitempty"`
 }

@@ -92,6 +92,9 @@ func (a *action) checkValues(values map[string]any) error {
 // meant finds the rows that an intent names.
 func (w *Widget) meant(env Env, intent view.Intent) (*Context, *query.Rows, error) {
 	c, err := w.context(env)
+	if err == nil && w.seen != nil {
+		_, _, err = w.seen.hide(c)
+	}
 	if err == nil && w.drill != nil {
 		c, _, err = w.drill.open(c, w.Spec.ID)
 	}

@@ -31,6 +31,7 @@ type Widget struct {
 	evaluate Evaluator
 	sheet    *Sheet // the one that offers the actions
 	drill    *drill
+	seen     *seenRows
 	accepts  func(view.Entry) bool
 }
 

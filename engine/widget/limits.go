@@ -25,6 +25,8 @@ const (
 	MaxMetricRows = 100
 	// MaxOptions bounds the items of a checklist, and the options of a choice or of a form's select.
 	MaxOptions = 200
+	// MaxSeen is how many marks of "seen" a widget remembers.
+	MaxSeen = 500
 	// MaxPivotColumns bounds the values that run across a pivot.
 	MaxPivotColumns = 120
 	// MaxCardRows bounds what one widget draws on the app's own board.

@@ -7,7 +7,7 @@ var listKind = Kind{
 		queryKey,
 		{Name: "label", Doc: "The field that heads each item. Default: the record's name."},
 		{Name: "columns", Doc: "[{field, label?, format?, tones?}]: the details. A label is written before its value."},
-		groupKey, pageSizeKey, tonesKey, actionsKey, emptyKey,
+		groupKey, pageSizeKey, tonesKey, actionsKey, seenKey, emptyKey,
 	},
 	Example: `{"id": "mine", "type": "list", "query": "late", "columns": [{"field": "project"}, {"field": "due", "format": "relative"}], "tones": [{"when": "overdue", "tone": "danger"}]}`,
 	Compile: compileList,
@@ -28,5 +28,5 @@ func compileList(b *Builder) Evaluator {
 			label = nil
 		}
 	}
-	return b.listing(append([]*Field{label}, details...)).evaluate
+	return b.hidingSeen(b.listing(append([]*Field{label}, details...)))
 }

@@ -14,7 +14,7 @@ var tableKind = Kind{
 		{Name: "columns", Doc: "[{field, label?, format?, total?, tones?}]. total is count, sum, avg, min, max, median or distinct. Default: every field."},
 		groupKey,
 		{Name: "children", Doc: "{field, columns, open?}: a list of records, such as subtasks, that each row opens to show."},
-		pageSizeKey, tonesKey, actionsKey, emptyKey,
+		pageSizeKey, tonesKey, actionsKey, seenKey, emptyKey,
 	},
 	Example: `{"id": "work", "type": "table", "query": "late", "group": "project", "columns": [{"field": "title"}, {"field": "owner"}, {"field": "score", "total": "sum"}], "actions": [{"type": "reassign"}]}`,
 	Compile: compileTable,
@@ -31,7 +31,7 @@ func compileTable(b *Builder) Evaluator {
 	}
 	l := b.listing(columns)
 	l.firstSort = b.querySort()
-	return l.evaluate
+	return b.hidingSeen(l)
 }
 
 // listing is rows that the viewer searches, sorts and pages through: a table, a list, or the rows behind a figure.

@@ -6,6 +6,7 @@ import type { Widget } from "../generated/view";
 import { t } from "../i18n";
 import { Heading, Icon, TypedInput, Under } from "../parts";
 import { WIDGET_TYPES } from "../widgets";
+import { SeenRows } from "../widgets/input/seen";
 import { Content } from "./content";
 import type { Choices } from "./use-choices";
 import { useDrillFocus } from "./use-drill-focus";
@@ -84,7 +85,9 @@ export function Frame({ widget, choices, onClose }: Props) {
       </div>
       <div class="graft-widget-body">
         <Under heading={!!title}>
-          <Content widget={widget} type={type} choices={choices} />
+          <SeenRows id={widget.id} seen={widget.seen}>
+            <Content widget={widget} type={type} choices={choices} />
+          </SeenRows>
         </Under>
       </div>
     </section>

@@ -5,6 +5,7 @@ import type { Field, TableBody } from "../generated/view";
 import { t } from "../i18n";
 import { isBlank, Pager, Value } from "../parts";
 import { GroupToggle } from "./group-toggle";
+import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
 import { sectionsOf } from "./sections";
 
@@ -62,6 +63,7 @@ function Item({ widget, index }: WidgetProps<TableBody> & { index: number }) {
         </div>
       </div>
       <RowActions widget={widget} mark={mark} row={row} compact />
+      <SeenButton mark={mark} />
     </li>
   );
 }

@@ -4,6 +4,7 @@ import { useFormat } from "../format";
 import type { Brood, Children, Field, Row, TableBody, Total } from "../generated/view";
 import { plural, t } from "../i18n";
 import { Icon, toggled, Value } from "../parts";
+import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
 
 /** The cells of each row: the columns, and around them a selection box and actions when editing. */
@@ -61,6 +62,7 @@ export function TableRow({
             <EditableCell widget={widget} field={field} row={row} mark={mark}>
               <Value field={field} row={row} mark={mark} />
             </EditableCell>
+            {i === layout.columns.length - 1 && <SeenButton mark={mark} />}
           </td>
         ))}
         {layout.editing && (

@@ -45,7 +45,14 @@ export function Board({ id }: { id?: string }) {
 
 function BoardFeature({ feature: { feature_id: id, board } }: { feature: Feature }) {
   const { desk, overview, paneLink } = useOwner();
-  const enter = useCallback(async (entry: Entry) => (await desk.call({ op: "enter", id, entry })).entered, [desk, id]);
+  const enter = useCallback(
+    async (entry: Entry) => {
+      const { entered } = await desk.call({ op: "enter", id, entry });
+      desk.pages.follower.hurry();
+      return entered;
+    },
+    [desk, id],
+  );
   return (
     <div class="board-feature">
       <EnterContext.Provider value={enter}>

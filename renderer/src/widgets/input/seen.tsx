@@ -1,0 +1,62 @@
+import "./input.css";
+
+import { type ComponentChildren, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Mark, Seen } from "../../generated/view";
+import { plural, t } from "../../i18n";
+import { useEntering } from "./entering";
+
+const KEY = "seen";
+
+const SeenContext = createContext<{ tokens: string[]; add(token: string): void } | undefined>(undefined);
+
+/** Stands around a widget. If its rows can be marked as seen, it offers the hidden ones back. */
+export function SeenRows({ id, seen, children }: { id: string; seen?: Seen; children: ComponentChildren }) {
+  const { enabled, refusal, ahead, enter } = useEntering(id, () => seen?.kept);
+  if (!seen) return <>{children}</>;
+  const tokens = (ahead.get(KEY) as string[] | undefined) ?? seen.kept;
+  const add = (token: string) => void enter(KEY, [...tokens, token].slice(-seen.most));
+  const showAgain = () =>
+    void enter(
+      KEY,
+      tokens.filter((token) => !seen.hidden.includes(token)),
+    );
+  return (
+    <SeenContext.Provider value={enabled ? { tokens, add } : undefined}>
+      {children}
+      {seen.hidden.length > 0 && (
+        <p class="graft-seen-line graft-muted">
+          {plural(seen.hidden.length, "{n} seen row is hidden.", "{n} seen rows are hidden.")}{" "}
+          {enabled && (
+            <button type="button" class="graft-link-button" onClick={showAgain}>
+              {t("Show again")}
+            </button>
+          )}
+        </p>
+      )}
+      {refusal && (
+        <p class="graft-seen-line graft-refusal" role="alert">
+          {refusal}
+        </p>
+      )}
+    </SeenContext.Provider>
+  );
+}
+
+/** Hides a row until it changes. It draws nothing where that is not offered. */
+export function SeenButton({ mark }: { mark: Mark | undefined }) {
+  const seen = useContext(SeenContext);
+  const token = mark?.seen;
+  if (!seen || !token) return null;
+  return (
+    <button
+      type="button"
+      class="graft-action graft-seen"
+      aria-label={t("Seen: {name}", { name: mark.name ?? mark.key })}
+      disabled={seen.tokens.includes(token)}
+      onClick={() => seen.add(token)}
+    >
+      {t("Seen")}
+    </button>
+  );
+}
