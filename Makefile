@@ -16,7 +16,7 @@ test:
 lint: renderer/node_modules
 	golangci-lint run
 	renderer/node_modules/.bin/biome ci .
-	cd renderer && npx tsc
+	cd renderer && npx tsc && npx tsc -p src/desktop
 	@! grep -rnE 'innerHTML|outerHTML|insertAdjacentHTML|document\.write' renderer/src || { echo "users' text must stay text: build nodes instead"; false; }
 	@! grep -rniE 'kanboard' engine renderer/src review --include='*.go' --include='*.ts' --include='*.tsx' --include='*.css' --exclude='*_test.go' || { echo "only a connector names its app"; false; }
 	ruff check .
@@ -26,6 +26,7 @@ lint: renderer/node_modules
 # Rewrites every generated file. Needs Node.
 generate: renderer/node_modules
 	go generate ./...
+	go test ./internal/hermestest -run Schemas -update
 
 # Needs tar and zip.
 dist:

@@ -15,7 +15,7 @@ type backgroundJob struct {
 }
 
 var backgroundJobs = entity[backgroundJob]{
-	name: "background_jobs", naming: "title",
+	name: "background_jobs", naming: "title", brief: []string{"title", "kind", "state", "started"},
 	doc: "Tasks delegated to subagents, and commands left running.",
 	fields: []field[backgroundJob]{
 		text("id", "ID", "", func(j backgroundJob) string { return j.id }),

@@ -1,6 +1,9 @@
 package hermes
 
-import "graft/blueprint"
+import (
+	"graft/blueprint"
+	"graft/engine"
+)
 
 // Catalog describes a Hermes home. Its only place is Graft's own board, so its data never enters an app's page.
 func Catalog() *blueprint.Catalog {
@@ -11,7 +14,7 @@ func Catalog() *blueprint.Catalog {
 			conversations.declare(), turns.declare(), backgroundJobs.declare(),
 			scheduledJobs.declare(), goals.declare(), usage.declare(),
 		},
-		Places: []blueprint.Place{{Name: "own", Doc: "Graft's own board."}},
+		Places: []blueprint.Place{{Name: engine.OwnBoard, Doc: "Graft's own board."}},
 		Gaps: []string{
 			"Pending command approvals and clarifying questions: Hermes holds them in memory only.",
 			"Whole transcripts: only an excerpt of each conversation's last messages is read.",

@@ -29,7 +29,8 @@ type Options struct {
 	// Zone and Locale are the owner's.
 	Zone   *time.Location
 	Locale string
-	Now    func() time.Time
+	// Now is the clock; time.Now by default.
+	Now func() time.Time
 }
 
 // Connector is a connectors.Source over one Hermes home. The home is on this machine, so nothing is cached on disk.
@@ -44,6 +45,9 @@ type Connector struct {
 func Open(options Options) (*Connector, error) {
 	if info, err := os.Stat(options.Home); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%q is not a folder; give the home of a Hermes profile, such as ~/.hermes", options.Home)
+	}
+	if options.Now == nil {
+		options.Now = time.Now
 	}
 	return &Connector{options: options}, nil
 }

@@ -28,7 +28,7 @@ type session struct {
 }
 
 var conversations = entity[*conversation]{
-	name: "conversations", naming: "title", link: "url",
+	name: "conversations", naming: "title", link: "url", brief: []string{"title", "source", "state", "last_activity"},
 	doc: "Chats and scheduled runs; subagents belong to their parent. Messages are read for those active in the last 30 days.",
 	fields: []field[*conversation]{
 		text("id", "ID", "The id of its first session.", func(c *conversation) string { return c.id }),

@@ -11,6 +11,7 @@ import (
 // entity declares a kind of record once, for both the catalog and the snapshot.
 type entity[T any] struct {
 	name, doc, naming, link string
+	brief                   []string
 	fields                  []field[T]
 }
 
@@ -20,7 +21,7 @@ type field[T any] struct {
 }
 
 func (e entity[T]) declare() blueprint.Entity {
-	declared := blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link}
+	declared := blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link, Brief: e.brief}
 	for _, f := range e.fields {
 		declared.Fields = append(declared.Fields, f.Field)
 	}

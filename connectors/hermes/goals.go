@@ -10,7 +10,7 @@ type goal struct {
 }
 
 var goals = entity[goal]{
-	name: "goals", naming: "text",
+	name: "goals", naming: "text", brief: []string{"text", "status", "conversation"},
 	doc: "Standing goals, set with /goal, that Hermes works toward turn after turn.",
 	fields: []field[goal]{
 		text("id", "ID", "", func(g goal) string { return g.session }),

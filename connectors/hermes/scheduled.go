@@ -27,7 +27,7 @@ type scheduledJob struct {
 }
 
 var scheduledJobs = entity[scheduledJob]{
-	name: "scheduled_jobs", naming: "name",
+	name: "scheduled_jobs", naming: "name", brief: []string{"name", "schedule", "state", "next_run"},
 	doc: "Hermes' cron jobs.",
 	fields: []field[scheduledJob]{
 		text("id", "ID", "", func(j scheduledJob) string { return j.ID }),

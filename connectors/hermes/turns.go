@@ -9,7 +9,7 @@ type turn struct {
 }
 
 var turns = entity[turn]{
-	name: "turns", naming: "id",
+	name: "turns", naming: "id", brief: []string{"conversation", "doing", "last_activity"},
 	doc: "What Hermes is working on now: one row for each conversation with a turn in progress.",
 	fields: []field[turn]{
 		text("id", "ID", "The conversation's id.", func(t turn) string { return t.id }),

@@ -10,7 +10,7 @@ type modelUsage struct {
 }
 
 var usage = entity[modelUsage]{
-	name: "usage", naming: "model",
+	name: "usage", naming: "model", brief: []string{"model", "conversation", "calls", "cost"},
 	doc: "Totals for each session and model. Hermes keeps no figure per day.",
 	fields: []field[modelUsage]{
 		text("id", "ID", "", modelUsage.id),

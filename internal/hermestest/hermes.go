@@ -1,68 +1,47 @@
-// Package hermestest runs the plugin in hermes/ for tests: in a real Hermes with a scripted model,
-// and in a harness that stands in for Hermes Desktop.
 package hermestest
 
 import (
 	"context"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 )
 
-// Hermes is a real Hermes with a throwaway home.
+// CommandVariable names the path of a real hermes command.
+const CommandVariable = "GRAFT_TEST_HERMES"
+
+// Hermes is a real Hermes with a throwaway home, a scripted model and its downloads off.
 type Hermes struct {
-	Home  string
+	*Profile
 	Model *Model
 
-	t       testing.TB
 	command string
 }
 
-// Real sets up the Hermes command named by GRAFT_TEST_HERMES, or skips the test.
+// Real sets up the Hermes that CommandVariable names, or skips the test.
 func Real(t testing.TB) *Hermes {
 	t.Helper()
-	command := os.Getenv("GRAFT_TEST_HERMES")
+	command := os.Getenv(CommandVariable)
 	if command == "" {
-		t.Skip("set GRAFT_TEST_HERMES to the path of a hermes command")
+		t.Skipf("set %s to the path of a hermes command", CommandVariable)
 	}
-	hermes := &Hermes{Home: filepath.Join(t.TempDir(), ".hermes"), Model: newModel(t), t: t, command: command}
-	hermes.Configure(nil)
-	return hermes
-}
-
-// Configure writes config.yaml: the scripted model, no downloads, and the given sections.
-func (h *Hermes) Configure(sections map[string]any) {
-	h.t.Helper()
-	config := object{
+	h := &Hermes{Profile: NewProfile(t), Model: newModel(t), command: command}
+	h.Configure(object{
 		"model": object{
 			"provider": "custom", "default": "scripted", "base_url": h.Model.URL + "/v1", "api_key": "x", "context_length": 128000,
 		},
 		"security":      object{"tirith_enabled": false, "allow_lazy_installs": false},
 		"model_catalog": object{"enabled": false},
 		"models_dev":    object{"url": h.Model.URL + "/models"},
-	}
-	maps.Copy(config, sections)
-	h.Write("config.yaml", mustJSON(config)) // JSON is YAML
-}
-
-// Write puts a file in the home.
-func (h *Hermes) Write(name, text string) {
-	h.t.Helper()
-	path := filepath.Join(h.Home, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		h.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		h.t.Fatal(err)
-	}
+	})
+	return h
 }
 
 // Command prepares a run that inherits none of the caller's keys or settings, and ends with ctx.
 func (h *Hermes) Command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, h.command, args...)
-	command.Dir = filepath.Dir(h.Home)
+	command.Dir = h.t.TempDir()
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + command.Dir, "HERMES_HOME=" + h.Home, "LANG=C.UTF-8", "COLUMNS=200"}
 	return command
 }
@@ -75,4 +54,24 @@ func (h *Hermes) Run(args ...string) string {
 		h.t.Fatalf("hermes %q: %v\n%s", args, err, output)
 	}
 	return string(output)
+}
+
+// Install installs the plugin as a user would, from a git repository that holds the working tree's hermes folder.
+func (h *Hermes) Install() {
+	h.t.Helper()
+	repository := h.t.TempDir()
+	check(h.t, os.CopyFS(filepath.Join(repository, "hermes"), os.DirFS(Repository("hermes"))))
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Plugin"}} {
+		options := []string{"-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}
+		check(h.t, exec.Command("git", append(options, args...)...).Run())
+	}
+	h.Run("plugins", "install", "file://"+filepath.ToSlash(repository)+"#hermes", "--enable")
+}
+
+// Serve starts `hermes serve`, which is Desktop's backend.
+func (h *Hermes) Serve() Backend {
+	h.t.Helper()
+	command := h.Command(h.t.Context(), "serve", "--isolated", "--port", "0")
+	command.Env = append(command.Env, "HERMES_DASHBOARD_SESSION_TOKEN="+SessionToken)
+	return startBackend(h.t, command)
 }

@@ -30,6 +30,8 @@ type Answer struct {
 	Text      string
 	Tool      string
 	Arguments any
+	// Withheld leaves the request open until Hermes goes away.
+	Withheld bool
 }
 
 // Step gives the model's next answer.
@@ -37,6 +39,11 @@ type Step func(Chat) Answer
 
 // Say is a step that ends the turn with text.
 func Say(text string) Step { return func(Chat) Answer { return Answer{Text: text} } }
+
+// Call is a step that calls a tool.
+func Call(tool string, arguments any) Step {
+	return func(Chat) Answer { return Answer{Tool: tool, Arguments: arguments} }
+}
 
 // Model is an OpenAI-compatible server that follows a script.
 type Model struct {
@@ -46,10 +53,11 @@ type Model struct {
 	mu    sync.Mutex
 	steps []Step
 	calls int
+	title string
 }
 
 func newModel(t testing.TB) *Model {
-	model := &Model{t: t}
+	model := &Model{t: t, title: "A scripted chat"}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", model.complete)
 	server := httptest.NewServer(routes)
@@ -63,6 +71,21 @@ func (m *Model) Script(steps ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.steps = append(m.steps, steps...)
+}
+
+// Title sets what the model calls the chats that follow.
+func (m *Model) Title(title string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.title = title
+}
+
+func (m *Model) name(w http.ResponseWriter) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	w.Header().Set("Content-Type", "application/json")
+	message := object{"role": "assistant", "content": mustJSON(object{"title": m.title})}
+	fmt.Fprint(w, mustJSON(object{"choices": []object{{"message": message, "finish_reason": "stop"}}}))
 }
 
 func (m *Model) next() (Step, int) {
@@ -87,13 +110,16 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if !chat.Stream { // only requests for a title are not streamed
-		w.Header().Set("Content-Type", "application/json")
-		title := object{"role": "assistant", "content": `{"title": "A scripted chat"}`}
-		fmt.Fprint(w, mustJSON(object{"choices": []object{{"message": title, "finish_reason": "stop"}}}))
+		m.name(w)
 		return
 	}
 	step, call := m.next()
-	delta, reason := step(chat).delta(call)
+	answer := step(chat)
+	if answer.Withheld {
+		<-r.Context().Done()
+		return
+	}
+	delta, reason := answer.delta(call)
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", mustJSON(object{
 		"model":   "scripted",

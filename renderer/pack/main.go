@@ -11,6 +11,7 @@ var sharedPackages = []string{
 	"engine/view",
 	"internal/page",
 	"internal/owner",
+	"internal/bridge",
 }
 
 func main() {
@@ -22,6 +23,9 @@ func main() {
 
 func run() error {
 	if err := writeTypes("..", sharedPackages, "src/generated"); err != nil {
+		return err
+	}
+	if err := writeDesktopPlugin("src/desktop/plugin.tsx", "../hermes/desktop/plugin.js"); err != nil {
 		return err
 	}
 	return writeBundles("src/entries", "dist")

@@ -45,6 +45,12 @@ export type FormInput = {
   options?: Array<string>;
 };
 
+export type Seen = {
+  kept: Array<string>;
+  hidden: Array<string>;
+  most: number;
+};
+
 export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
 
 export type Node = {
@@ -211,6 +217,7 @@ export type Widget = {
   offset?: number;
   actions?: Array<Action>;
   page_size?: number;
+  seen?: Seen;
   body?: unknown;
   drills?: boolean;
   drill?: Widget;
@@ -245,6 +252,7 @@ export type Mark = {
   links?: Record<string, string>;
   labels?: Record<string, string>;
   rich?: Record<string, Array<Node>>;
+  seen?: string;
   targets?: Record<string, number>;
 };
 

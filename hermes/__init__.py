@@ -1,0 +1,43 @@
+"""The agent's half of the Graft plugin: its tools, skill and prompt hint. All logic is in the graft program."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from . import bridge
+
+FOLDER = Path(__file__).parent
+
+# Hermes hides plugin tools behind tool_search, and leaves plugin skills out of its index.
+HINT = (
+    "Graft adds features to the user's Kanboard (reports, dashboards, charts, card badges) and builds boards of "
+    "its own. For any request to see, build or change something about Kanboard tasks, or for such a board, first "
+    "load the skill graft:graft-builder with skill_view. Its tools are {tools}; if they are not listed, reach "
+    "them through tool_describe and tool_call. They never write to Kanboard: the user confirms each change in the "
+    "Graft pane."
+)
+
+
+def register(ctx: Any) -> None:
+    """Runs no program and reads no setting, so it works before Graft is set up."""
+    schemas = {tool["name"]: tool for tool in json.loads((FOLDER / "tools.json").read_text(encoding="utf-8"))}
+    for name, schema in schemas.items():
+        ctx.register_tool(name=name, toolset="graft", schema=schema, handler=_handler(name), emoji="🌿")
+    ctx.register_skill(
+        "graft-builder",
+        FOLDER / "skills/graft-builder/SKILL.md",
+        description="Build and revise Kanboard features and boards with Graft.",
+    )
+    ctx.register_system_prompt_section("graft", HINT.format(tools=", ".join(schemas)))
+
+
+def _handler(name: str) -> Callable[..., str]:
+    def handle(args: dict[str, Any], **_context: object) -> str:
+        try:
+            result = bridge.call(tool={"name": name, "arguments": args})["result"]
+        except bridge.BridgeError as error:
+            result = {"ok": False, "error": str(error)}
+        return json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+
+    return handle

@@ -1,0 +1,52 @@
+name: graft
+version: 0.1.0
+description: Ask for a Kanboard feature in chat and get it inside Kanboard. Runs the local graft program, which calls only your Kanboard.
+requires_hermes: ">=0.20.2"
+tags: [kanboard, dashboards, project-management]
+provides_tools:
+  - graft_capabilities
+  - graft_data
+  - graft_publish
+  - graft_list
+  - graft_propose
+  - graft_reviews
+  - graft_manage
+config_schema:
+  kanboard_url:
+    type: str
+    label: Kanboard address
+    description: As in your browser, such as https://kanboard.example.com. Plain http only for localhost.
+  kanboard_user:
+    type: str
+    label: Kanboard username
+    description: The name you log in with.
+  kanboard_token:
+    type: secret
+    env: GRAFT_KANBOARD_TOKEN
+    label: Kanboard API token
+    description: In Kanboard, under My profile, then API.
+  graft_binary:
+    type: str
+    label: Path of the graft program
+    description: Needed only if graft is not on the PATH, in ~/.local/bin or in ~/go/bin.
+  done_columns:
+    type: str
+    label: Columns that mean done
+    description: Names, separated by commas. By default, Done.
+  auth_header:
+    type: str
+    label: API authentication header
+    description: Only if your Kanboard sets API_AUTHENTICATION_HEADER.
+  ca_file:
+    type: str
+    label: Certificate authority file
+    description: Only if your Kanboard's certificate is privately signed.
+  read_hermes:
+    type: bool
+    default: false
+    label: Let features read this profile's activity
+    description: Conversations, jobs, goals and usage, read-only, for the duty board.
+  hermes_owner:
+    type: str
+    label: Your user ids on messaging platforms
+    description: Such as discord:1234, separated by commas. Other people's text is then withheld.

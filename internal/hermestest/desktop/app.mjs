@@ -1,0 +1,71 @@
+// Stands in for Hermes Desktop: it gives the real plugin.js a context and draws what it registers.
+import { createElement as h } from "react";
+import { createRoot } from "react-dom/client";
+import plugin from "../../../hermes/desktop/plugin.js";
+import { browser, previewFor } from "./preview.mjs";
+import { chat, events, host, PANES_AREA, ROUTES_AREA, route } from "./sdk.mjs";
+
+let contributions = [];
+const disposers = [];
+const stored = new Map();
+
+/** What a test sets and reads. Replies wait while `holding` is set. Each entry of `calls` is one process. */
+const desktop = {
+  browser,
+  chat,
+  host,
+  events,
+  calls: [],
+  opened: [],
+  holding: false,
+  held: 0,
+  disable() {
+    for (const dispose of disposers.splice(0)) dispose();
+    contributions = [];
+    draw();
+  },
+};
+window.desktop = desktop;
+
+async function rest(path, { method, body }) {
+  const profile = host.state.profile.get();
+  desktop.calls.push({ path, body, profile, at: performance.now() });
+  const headers = { "Content-Type": "application/json" };
+  const address = `/api/plugins/${plugin.id}${path}?profile=${profile}`;
+  const response = await fetch(address, { method, headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(`${response.status}: ${await response.text()}`);
+  const reply = await response.json();
+  if (desktop.holding && profile === desktop.holding) {
+    desktop.held++;
+    while (desktop.holding) await new Promise((resolve) => setTimeout(resolve, 20));
+    desktop.held--;
+  }
+  return reply;
+}
+
+const root = createRoot(document.querySelector("#desktop"));
+
+function draw() {
+  const page = contributions.find(({ area, data }) => area === ROUTES_AREA && data.path === route.get());
+  const pane = contributions.find(({ area }) => area === PANES_AREA);
+  root.render([
+    h("main", { key: "main" }, page?.render()),
+    pane && h("aside", { key: "pane", style: { width: pane.data.width } }, pane.render()),
+  ]);
+}
+
+const old = new URLSearchParams(location.search).has("old");
+if (old) {
+  host.composer = undefined;
+  host.state.focusedSessionProfile = undefined;
+}
+plugin.register({
+  register: (contribution) => contributions.push(contribution),
+  onDispose: (dispose) => disposers.push(dispose),
+  rest,
+  os: { openExternal: async (link) => desktop.opened.push(link) },
+  storage: { get: (key, fallback) => stored.get(key) ?? fallback, set: (key, value) => stored.set(key, value) },
+  preview: old ? undefined : previewFor(plugin),
+});
+route.listen(draw);
+draw();

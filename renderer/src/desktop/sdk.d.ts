@@ -1,0 +1,55 @@
+/** What the plugin uses of Hermes Desktop's SDK. Optional members are missing in Hermes 0.20. */
+declare module "@hermes/plugin-sdk" {
+  import type { ComponentProps, FunctionComponent, ReactNode } from "react";
+
+  export interface Atom<T> {
+    get(): T;
+    listen(listener: (value: T) => void): () => void;
+  }
+
+  export interface PluginContext {
+    register(contribution: { id: string; area: string; title?: string; data: object; render?: () => ReactNode }): void;
+    rest<T>(path: string, options: { method: "GET" | "POST"; body?: object; timeoutMs: number }): Promise<T>;
+    onDispose(cleanUp: () => void): void;
+    os: { openExternal(url: string): Promise<boolean> };
+    storage: { get<T>(key: string, fallback: T): T; set(key: string, value: unknown): void };
+    preview?: Preview;
+  }
+
+  export interface Preview {
+    isAvailable(): boolean;
+    executeJavaScript(code: string): Promise<unknown>;
+  }
+
+  export const host: {
+    state: { profile: Atom<string>; focusedSessionId: Atom<string | null>; focusedSessionProfile?: Atom<string> };
+    composer?: { submit(session: string | null, text: string): boolean };
+    navigate(path: string): void;
+    onEvent(type: string, listener: (event: { payload?: { name?: string } }) => void): () => void;
+  };
+
+  export const PANES_AREA: string;
+  export const ROUTES_AREA: string;
+  export const SIDEBAR_NAV_AREA: string;
+  export function useI18n(): { locale: string };
+
+  export type BadgeVariant = "default" | "muted" | "warn" | "destructive" | "outline";
+  export const Badge: FunctionComponent<ComponentProps<"span"> & { variant?: BadgeVariant }>;
+  export const Button: FunctionComponent<
+    ComponentProps<"button"> & { variant?: "default" | "secondary" | "outline" | "ghost"; size?: "xs" | "sm" }
+  >;
+  export const Checkbox: FunctionComponent<{
+    id?: string;
+    checked: boolean;
+    onCheckedChange(checked: boolean): void;
+    "aria-label"?: string;
+  }>;
+  export const EmptyState: FunctionComponent<{ title: string; description?: string }>;
+  export const Input: FunctionComponent<ComponentProps<"input">>;
+  export const Textarea: FunctionComponent<ComponentProps<"textarea">>;
+  export function SegmentedControl<T extends string>(props: {
+    options: ReadonlyArray<{ id: T; label: string }>;
+    value: T;
+    onChange(id: T): void;
+  }): ReactNode;
+}

@@ -1,0 +1,70 @@
+import { useEffect, useRef, useState } from "react";
+import type { FromFrame, ToFrame } from "../../framed/messages";
+import type { Op, Reply, Request } from "../../generated/owner";
+import { t } from "../../i18n";
+import { messageOf } from "../backend";
+import type { Profile } from "../profile";
+import { Notice } from "./parts";
+import { usePlugin } from "./root";
+
+export const BOARD_PATH = "/graft";
+
+/** What the board may ask for. Reviews are decided in the pane alone. */
+const boardOps: Op[] = [
+  "overview",
+  "page",
+  "enter",
+  "templates",
+  "add_template",
+  "history",
+  "restore",
+  "rename",
+  "reorder",
+  "hide",
+  "archive",
+  "export",
+  "import",
+];
+
+/** Graft's own board. The binary supplies it, and it runs in a sandbox, with none of Hermes' authority. */
+export function BoardPage() {
+  const { ctx, profile, locale } = usePlugin();
+  const frame = useRef<HTMLIFrameElement>(null);
+  const [board, setBoard] = useState<{ document?: string; error?: string }>({});
+
+  useEffect(() => {
+    const send = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
+    const receive = async ({ source, data }: MessageEvent<FromFrame>) => {
+      if (!source || source !== frame.current?.contentWindow) return;
+      if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
+      else if ("stored" in data) ctx.storage.set(`board.${profile.scope}`, data.stored);
+      else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
+      else if ("ready" in data) send({ locale, stored: ctx.storage.get(`board.${profile.scope}`, {}) });
+    };
+    addEventListener("message", receive);
+    profile.backend.call("/board").then(
+      ({ board }) => setBoard({ document: board }),
+      (error: unknown) => setBoard({ error: messageOf(error) }),
+    );
+    return () => removeEventListener("message", receive);
+  }, [ctx, profile, locale]);
+
+  if (!board.document) return <div className="graft-pane">{board.error && <Notice>{board.error}</Notice>}</div>;
+  return (
+    <iframe
+      ref={frame}
+      className="graft-board"
+      title={t("Board")}
+      sandbox="allow-scripts allow-forms allow-downloads"
+      srcDoc={board.document}
+    />
+  );
+}
+
+async function answer(profile: Profile, request: Request): Promise<Reply> {
+  if (!boardOps.includes(request.op)) return { error: t("Reviews are decided in the Graft pane.") };
+  return profile.backend.call("/owner", request).then(
+    ({ owner }) => owner ?? {},
+    (error: unknown) => ({ error: messageOf(error) }),
+  );
+}

@@ -1,0 +1,57 @@
+import { Button } from "@hermes/plugin-sdk";
+import type { Status } from "../../generated/service";
+import { t } from "../../i18n";
+import type { Browser } from "../browser";
+import { useStore } from "../store";
+import { Notice } from "./parts";
+import { usePlugin } from "./root";
+
+type Standing = Browser["state"]["standing"];
+
+const explanations: Record<Standing, (address: string) => string> = {
+  stopped: (address) => t("Open {address} in this chat's Browser to see your features there.", { address }),
+  preparing: () => t("Connecting…"),
+  asking: () => t("Hermes may ask whether Graft can run scripts on this site."),
+  configured: () => t("Your features are in the Browser."),
+  none: () => t("Log in, in the Browser, to see your features."),
+  other: () => t("Someone else is logged in, so no feature is shown."),
+  refused: () => t("Graft was not allowed to run scripts on this site. Hermes asks again after a restart."),
+  elsewhere: (address) => t("The Browser is on another site. Go to {address}, then try again.", { address }),
+  closed: (address) =>
+    t("Open {address} in this chat's Browser first. A Browser that is popped out is beyond reach; dock it again.", {
+      address,
+    }),
+  silent: () => t("The page stopped answering. Reload it, then try again."),
+  moved: () => t("You moved to another chat. Show the features again when its Browser is ready."),
+  old: () => t("This Hermes Desktop is too old to show features in its Browser. Update to 0.23, or run graft serve."),
+};
+
+const attached: Standing[] = ["asking", "configured", "none", "other"];
+
+/** The account, and whether its features are in the Browser. */
+export function Connection({ connection: { app, connected, account, link, trouble } }: { connection: Status }) {
+  const { browser } = usePlugin().profile;
+  const { standing, error } = useStore(browser);
+  if (!connected) return <p className="graft-card graft-muted">{trouble ?? t("No app connected")}</p>;
+  const problem = error ?? trouble;
+  return (
+    <div className="graft-card graft-stack" data-standing={standing}>
+      <div className="graft-row">
+        <span className="graft-dot" data-tone={problem ? "danger" : standing === "configured" ? "success" : "muted"} />
+        <strong className="graft-grow">{app}</strong>
+        {attached.includes(standing) ? (
+          <Button size="xs" variant="secondary" onClick={() => browser.detach()}>
+            {t("Hide in the Browser")}
+          </Button>
+        ) : (
+          <Button size="xs" disabled={standing === "old" || standing === "preparing"} onClick={() => browser.attach()}>
+            {t("Show in the Browser")}
+          </Button>
+        )}
+      </div>
+      <p role="status">{explanations[standing](link ?? app)}</p>
+      <bdi className="graft-muted">{account}</bdi>
+      {problem && <Notice>{problem}</Notice>}
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import { Badge } from "@hermes/plugin-sdk";
+import type { Feature } from "../../generated/owner";
+import { t } from "../../i18n";
+import { Quiet, Time } from "./parts";
+import { usePlugin } from "./root";
+import { useReply } from "./use-reply";
+
+export function Revisions({ feature: { feature_id: id, revision: current } }: { feature: Feature }) {
+  const { profile } = usePlugin();
+  const history = useReply("history", id)?.history ?? [];
+  return (
+    <ol className="graft-stack">
+      {history.map(({ revision, note, saved, changes, diff }) => (
+        <li key={revision} className="graft-card">
+          <div className="graft-row">
+            <strong className="graft-grow">{t("Revision {n}", { n: revision })}</strong>
+            {revision === current ? (
+              <Badge variant="muted">{t("Current")}</Badge>
+            ) : (
+              <Quiet
+                aria-label={t("Restore revision {n}", { n: revision })}
+                onClick={() => profile.act({ op: "restore", id, revision })}
+              >
+                {t("Restore")}
+              </Quiet>
+            )}
+          </div>
+          <p className="graft-muted">
+            <Time value={saved} zone={profile.state.overview?.connection.zone} /> {note && `· ${t(note)}`}
+          </p>
+          {changes && <p>{changes.join("\n")}</p>}
+          {diff && (
+            <details>
+              <summary className="graft-muted">{t("Line by line")}</summary>
+              <pre dir="ltr">{diff}</pre>
+            </details>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}

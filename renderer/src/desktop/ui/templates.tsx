@@ -1,0 +1,35 @@
+import { useState } from "react";
+import { t } from "../../i18n";
+import { Quiet } from "./parts";
+import { usePlugin } from "./root";
+import { useReply } from "./use-reply";
+
+export function Templates({ onAdded }: { onAdded(): void }) {
+  const { profile } = usePlugin();
+  const templates = useReply("templates")?.templates ?? [];
+  const [adding, setAdding] = useState(false);
+  const add = async (id: string) => {
+    setAdding(true);
+    const added = await profile.act({ op: "add_template", id });
+    setAdding(false);
+    if (added) onAdded();
+  };
+  return (
+    <>
+      <p className="graft-muted">{t("A template works at once and needs no model. Your agent can revise it later.")}</p>
+      <ul className="graft-list">
+        {templates.map(({ name: id, title, description }) => (
+          <li key={id} className="graft-item" data-template={id}>
+            <div className="graft-grow">
+              <strong>{t(title)}</strong>
+              <p className="graft-muted">{t(description)}</p>
+            </div>
+            <Quiet variant="secondary" disabled={adding} onClick={() => add(id)}>
+              {t("Add")}
+            </Quiet>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,3 @@
+import { startFramed } from "../framed/start";
+
+startFramed();

@@ -1,0 +1,55 @@
+import type { Reply, Request } from "../generated/owner";
+import { mountOwner } from "../owner/mount";
+import type { FromFrame, ToFrame } from "./messages";
+
+/** Draws the board in a sandboxed frame, which has no network, storage or windows: its parent stands in for each. */
+export function startFramed(): void {
+  const waiting = new Map<number, (reply: Reply) => void>();
+  let lastId = 0;
+  const call = (request: Request) =>
+    new Promise<Reply>((resolve) => {
+      waiting.set(++lastId, resolve);
+      tell({ id: lastId, request });
+    });
+
+  addEventListener("message", ({ source, data }: MessageEvent<ToFrame>) => {
+    if (source !== parent) return;
+    if ("reply" in data) {
+      waiting.get(data.id)?.(data.reply);
+      waiting.delete(data.id);
+    } else {
+      Object.defineProperty(window, "localStorage", { value: storageOf(data.stored) });
+      mountOwner(document.body.appendChild(document.createElement("div")), call, { locale: data.locale });
+    }
+  });
+  addEventListener("click", passLinkOn);
+  tell({ ready: true });
+}
+
+function tell(message: FromFrame): void {
+  parent.postMessage(message, "*");
+}
+
+function storageOf(stored: Record<string, string>): Pick<Storage, "getItem" | "setItem" | "removeItem"> {
+  return {
+    getItem: (key) => stored[key] ?? null,
+    setItem(key, value) {
+      stored[key] = value;
+      tell({ stored });
+    },
+    removeItem(key) {
+      delete stored[key];
+      tell({ stored });
+    },
+  };
+}
+
+function passLinkOn(event: MouseEvent): void {
+  const anchor = event.composedPath().find((target) => target instanceof Element && target.localName === "a") as
+    | Element
+    | undefined;
+  const link = anchor?.getAttribute("href");
+  if (!link || anchor?.hasAttribute("download")) return;
+  event.preventDefault();
+  tell({ link });
+}

@@ -1,0 +1,36 @@
+// Code generated from internal/bridge by renderer/pack. DO NOT EDIT.
+import type * as owner from "./owner";
+import type * as page from "./page";
+
+export type Request = {
+  version: number;
+  profile: string;
+  settings?: Record<string, string>;
+  token?: string;
+  tool?: ToolCall;
+  page?: unknown;
+  owner?: owner.Request;
+  renderer?: boolean;
+  board?: boolean;
+};
+
+export type ToolCall = {
+  name: string;
+  arguments?: unknown;
+};
+
+export type Reply = {
+  version: number;
+  error?: string;
+  scope?: string;
+  result?: unknown;
+  page?: page.Reply;
+  owner?: owner.Reply;
+  renderer?: Renderer;
+  board?: string;
+};
+
+export type Renderer = {
+  origin: string;
+  script: string;
+};
