@@ -11,6 +11,8 @@ import (
 	"graft/blueprint"
 )
 
+//go:generate go test -run TestManualIsCurrent -update
+
 //go:embed pages/*.md
 var pageFiles embed.FS
 

@@ -1,0 +1,98 @@
+package tools_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"graft/connectors/kanboard"
+	"graft/fixtures/blueprints"
+	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin"
+	"graft/internal/setup"
+	"graft/internal/tools"
+)
+
+type value = kanboardtest.Value
+
+// agent calls the tools on a stand-in Kanboard of its own.
+type agent struct {
+	*testing.T
+	*kanboardtest.Target
+	graft *setup.Graft
+}
+
+func newAgent(t *testing.T) *agent {
+	t.Parallel()
+	return anotherAgent(t, standin.Options{})
+}
+
+func anotherAgent(t *testing.T, options standin.Options) *agent {
+	k := kanboardtest.Standin(t, options)
+	// Anew, because a test edits the server between calls faster than a cache ages.
+	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Anew: true, Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { g.Close() })
+	return &agent{t, k, g}
+}
+
+func (a *agent) try(tool, format string, args ...any) (value, string) {
+	a.Helper()
+	result := tools.Call(a.Context(), a.graft.Service, "graft_"+tool, fmt.Appendf(nil, format, args...))
+	var reply value
+	if err := json.Unmarshal([]byte(result.JSON), &reply.Raw); err != nil || reply.Get("ok").Bool() != result.OK {
+		a.Fatalf("%v: %s", err, result.JSON)
+	}
+	if utf8.RuneCountInString(result.JSON) >= 30_000 || strings.Contains(result.JSON, a.Token) || strings.Contains(result.JSON, `"digest"`) {
+		a.Fatalf("%s is too long or holds a secret: %.300s", tool, result.JSON)
+	}
+	return reply, result.JSON
+}
+
+func (a *agent) ok(tool, format string, args ...any) value {
+	a.Helper()
+	reply, text := a.try(tool, format, args...)
+	if !reply.Get("ok").Bool() {
+		a.Fatalf("%s: %s", tool, text)
+	}
+	return reply
+}
+
+// refused checks that a call fails with exactly these problems, each given as "PATH words that it holds".
+func (a *agent) refused(tool, arguments string, want ...string) {
+	a.Helper()
+	reply, text := a.try(tool, "%s", arguments)
+	problems := reply.Get("problems").List()
+	if reply.Get("ok").Bool() || reply.Get("error").String() == "" || len(problems) != len(want) {
+		a.Fatalf("%s: want %q, got %s", tool, want, text)
+	}
+	for i, problem := range problems {
+		path, words, _ := strings.Cut(want[i], " ")
+		if problem.Get("path").String() != path || !strings.Contains(problem.Get("message").String()+" "+problem.Get("hint").String(), words) {
+			a.Errorf("%s: want %q, got %v", tool, want[i], problem.Raw)
+		}
+	}
+}
+
+func releaseRoom() string {
+	document, _ := blueprints.Templates.ReadFile("templates/release-room.json")
+	return string(document)
+}
+
+func asJSON(v value) string {
+	encoded, _ := json.Marshal(v.Raw)
+	return string(encoded)
+}
+
+func (a *agent) holds(v value, want ...string) {
+	a.Helper()
+	for _, words := range want {
+		if !strings.Contains(fmt.Sprint(v.Raw), words) {
+			a.Errorf("%q is not in %v", words, v.Raw)
+		}
+	}
+}
