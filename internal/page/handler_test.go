@@ -12,9 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graft/engine/view"
-	"graft/fixtures/kanboardtest"
-	"graft/fixtures/standin"
 	"graft/internal/page"
+	"graft/internal/pagetest"
+	"graft/internal/service"
 	"graft/renderer"
 )
 
@@ -22,44 +22,42 @@ const private = `{"version": 1, "title": "Private", "app": "none",
   "data": [{"id": "pay", "as_of": "2027-01-01", "fields": {"who": "text"}, "rows": [{"who": "a secret"}]}],
   "widgets": [{"id": "w", "type": "table", "query": "pay"}]}`
 
-func standinDesk(t testing.TB) *desk { return newDesk(t, kanboardtest.Standin(t, standin.Options{})) }
-
 // watchUntilWhole beats as a page does.
-func (d *desk) watchUntilWhole(look page.Look) page.Sight {
-	d.t.Helper()
+func watchUntilWhole(t *testing.T, d *pagetest.Desk, look page.Look) page.Sight {
+	t.Helper()
 	for range 100 {
-		sight := d.ask(inKanboard, page.Request{Looks: []page.Look{look}, Watch: true}).Sights[0]
+		sight := d.Ask(inKanboard, page.Request{Looks: []page.Look{look}, Watch: true}).Sights[0]
 		if sight.Error != "" {
-			d.t.Fatal(sight.Error)
+			t.Fatal(sight.Error)
 		}
 		if sight.View.Widgets[0].State == view.Ready {
 			return sight
 		}
 	}
-	d.t.Fatal("the view never became whole")
+	t.Fatal("the view never became whole")
 	return page.Sight{}
 }
 
 func TestOnlyABeatCallsTheApp(t *testing.T) {
 	d := standinDesk(t)
-	look := page.Look{Feature: d.save(example(t, "work")), Place: "page"}
+	look := page.Look{Feature: d.Save(example(t, "work")), Place: "page"}
 	spots := []page.Spot{{App: "kanboard", Place: "page"}}
-	first := d.ask(inKanboard, page.Request{Spots: spots, Looks: []page.Look{look}})
-	d.ask(inKanboard, page.Request{Spots: spots, Watch: true})
-	if calls := d.app.Standin.Calls(); len(calls) != 0 || first.Sights[0].View.Widgets[0].State != view.Loading {
+	first := d.Ask(inKanboard, page.Request{Spots: spots, Looks: []page.Look{look}})
+	d.Ask(inKanboard, page.Request{Spots: spots, Watch: true})
+	if calls := d.App.Standin.Calls(); len(calls) != 0 || first.Sights[0].View.Widgets[0].State != view.Loading {
 		t.Fatalf("calls %v, and the view %+v", calls, first.Sights[0])
 	}
-	if sight := d.watchUntilWhole(look); sight.View.Widgets[0].Total == 0 || sight.AsOf == nil {
+	if sight := watchUntilWhole(t, d, look); sight.View.Widgets[0].Total == 0 || sight.AsOf == nil {
 		t.Errorf("after the beat: %+v", sight)
 	}
 }
 
 func TestAViewIsSentOnlyWhenItDiffers(t *testing.T) {
 	d := standinDesk(t)
-	look := page.Look{Feature: d.save(example(t, "work"))}
-	look.Version = d.watchUntilWhole(look).Version
+	look := page.Look{Feature: d.Save(example(t, "work"))}
+	look.Version = watchUntilWhole(t, d, look).Version
 	see := func(look page.Look) page.Sight {
-		return d.ask(inKanboard, page.Request{Looks: []page.Look{look}}).Sights[0]
+		return d.Ask(inKanboard, page.Request{Looks: []page.Look{look}}).Sights[0]
 	}
 
 	if sight := see(look); sight.View != nil || sight.Version != look.Version || sight.AsOf == nil {
@@ -70,7 +68,7 @@ func TestAViewIsSentOnlyWhenItDiffers(t *testing.T) {
 	if see(sorted).View == nil {
 		t.Error("a new order was called unchanged")
 	}
-	d.publish(strings.Replace(example(t, "work"), `"Work"`, `"Toil"`, 1), look.Feature)
+	d.Revise(look.Feature, strings.Replace(example(t, "work"), `"Work"`, `"Toil"`, 1))
 	if sight := see(look); sight.View == nil || sight.View.Title != "Toil" || sight.Revision != 2 {
 		t.Errorf("revised: %+v", sight)
 	}
@@ -78,22 +76,22 @@ func TestAViewIsSentOnlyWhenItDiffers(t *testing.T) {
 
 func TestFeaturesArePlacedWhereTheyBelong(t *testing.T) {
 	d := standinDesk(t)
-	here, there := d.app.NewProject(), d.app.NewProject()
+	here, there := d.App.NewProject(), d.App.NewProject()
 	spots := []page.Spot{
 		{App: "kanboard", Place: "page"},
 		{App: "kanboard", Place: "project_tab", Page: view.Page{"project": here.ID}},
 		{App: "kanboard", Place: "project_tab", Page: view.Page{"project": there.ID}},
 		{App: "kanboard", Place: "task_page"},
 	}
-	if !d.ask(inKanboard, page.Request{Spots: spots}).Unused {
+	if !d.Ask(inKanboard, page.Request{Spots: spots}).Unused {
 		t.Error("nothing is saved, yet Graft is not called unused")
 	}
-	work := page.Entry{Feature: d.save(example(t, "work")), Title: "Work"}
-	local := page.Entry{Title: "Local", Feature: d.save(fmt.Sprintf(`{"version": 1, "title": "Local", "app": "kanboard",
+	work := page.Entry{Feature: d.Save(example(t, "work")), Title: "Work"}
+	local := page.Entry{Title: "Local", Feature: d.Save(fmt.Sprintf(`{"version": 1, "title": "Local", "app": "kanboard",
 	  "places": ["project_tab"], "when": "page.project.name == '%s'", "widgets": [{"id": "w", "type": "table", "query": "open_tasks"}]}`, here.Name))}
-	d.save(private)
+	d.Save(private)
 
-	got := d.ask(inKanboard, page.Request{Spots: spots, Watch: true})
+	got := d.Ask(inKanboard, page.Request{Spots: spots, Watch: true})
 	if diff := cmp.Diff(page.Reply{Placed: [][]page.Entry{{work}, {work, local}, {work}, {}}}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -101,7 +99,7 @@ func TestFeaturesArePlacedWhereTheyBelong(t *testing.T) {
 
 func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
 	d := standinDesk(t)
-	other, hidden, shown := d.save(private), d.save(example(t, "work")), d.save(example(t, "work"))
+	other, hidden, shown := d.Save(private), d.Save(example(t, "work")), d.Save(example(t, "work"))
 	if err := d.Features().SetHidden(t.Context(), hidden, true); err != nil {
 		t.Fatal(err)
 	}
@@ -116,15 +114,15 @@ func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
 	}
 	for id, grant := range map[string]page.Grant{other: inKanboard, hidden: inKanboard, shown: {}} {
 		for i, request := range requests(id) {
-			if diff := cmp.Diff(d.ask(grant, requests("no-such")[i]), d.ask(grant, request)); diff != "" {
+			if diff := cmp.Diff(d.Ask(grant, requests("no-such")[i]), d.Ask(grant, request)); diff != "" {
 				t.Errorf("%s can be told from no feature: %s", id, diff)
 			}
 		}
 	}
-	if reply := d.ask(inKanboard, page.Request{Spots: []page.Spot{{App: "none", Place: "own_board"}}}); reply.Error == "" {
+	if reply := d.Ask(inKanboard, page.Request{Spots: []page.Spot{{App: "none", Place: "own_board"}}}); reply.Error == "" {
 		t.Errorf("another app's features were listed: %+v", reply)
 	}
-	sights := d.ask(page.Grant{Everything: true}, page.Request{Looks: []page.Look{{Feature: "no-such"}, {Feature: other}}}).Sights
+	sights := d.Ask(page.Grant{Everything: true}, page.Request{Looks: []page.Look{{Feature: "no-such"}, {Feature: other}}}).Sights
 	if sights[0].Error == "" || sights[1].View.Widgets[0].Rows[0]["who"] != "a secret" {
 		t.Errorf("the owner's board sees %+v", sights)
 	}
@@ -132,12 +130,12 @@ func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
 
 func TestACSVHoldsEveryRow(t *testing.T) {
 	d := standinDesk(t)
-	project := d.app.NewProject()
+	project := d.App.NewProject()
 	for i := range 30 {
 		project.AddTask(fmt.Sprint("=Größe ", i), nil)
 	}
-	look := page.Look{Feature: d.save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
-	reply := d.ask(inKanboard, page.Request{CSV: &page.CSVRequest{Look: look, Widget: "tasks"}})
+	look := page.Look{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
+	reply := d.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{Look: look, Widget: "tasks"}})
 	if reply.File == nil {
 		t.Fatal(reply.Error)
 	}
@@ -163,7 +161,7 @@ func TestABadRequestNamesItsFault(t *testing.T) {
 		`{"renew": "` + strings.Repeat("x", 2*page.MaxRequestBytes) + `"}`: "at most 2097152 bytes",
 	} {
 		response := httptest.NewRecorder()
-		d.handler.Serve(response, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), inKanboard)
+		d.Handler.Serve(response, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), inKanboard)
 		var reply page.Reply
 		if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil || !strings.Contains(reply.Error, want) {
 			t.Errorf("%.40s: %.200s, want %q", body, response.Body, want)
@@ -182,20 +180,21 @@ func TestEveryLanguageIsSentByItsTag(t *testing.T) {
 		}
 		tag := strings.TrimSuffix(strings.TrimPrefix(file, "locales/"), ".json")
 		for _, asked := range []string{tag, strings.Split(tag, "-")[0] + "-XX"} {
-			if got := d.ask(inKanboard, page.Request{Language: asked}).Messages; !cmp.Equal(got, want) && !strings.Contains(tag, "-") {
+			if got := d.Ask(inKanboard, page.Request{Language: asked}).Messages; !cmp.Equal(got, want) && !strings.Contains(tag, "-") {
 				t.Errorf("%s gives %d messages, want the %d of %s", asked, len(got), len(want), file)
 			}
 		}
 	}
-	if got := d.ask(inKanboard, page.Request{Language: "../locales/en"}).Messages; got != nil {
+	if got := d.Ask(inKanboard, page.Request{Language: "../locales/en"}).Messages; got != nil {
 		t.Errorf("a path gives %v", got)
 	}
 }
 
 func FuzzHandle(f *testing.F) {
 	d := standinDesk(f)
-	id := d.publish(example(f, "work"))
-	d.save(private)
+	id := d.Save(example(f, "work"))
+	d.Refresh(id, service.Look{})
+	d.Save(private)
 	for _, seed := range []string{
 		`{"language": "de", "spots": [{"app": "kanboard", "place": "project_tab", "page": {"project": 1}}]}`,
 		`{"looks": [{"feature": "ID", "cards": [1], "viewer": {"controls": {"word": 1}, "widgets": {"tasks": {"offset": -1, "sort": "-"}}}}]}`,
@@ -207,16 +206,16 @@ func FuzzHandle(f *testing.F) {
 		f.Add([]byte(strings.ReplaceAll(seed, "ID", id)))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		reply, err := json.Marshal(d.handler.Handle(t.Context(), inKanboard, body))
+		reply, err := json.Marshal(d.Handler.Handle(t.Context(), inKanboard, body))
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, never := range []string{d.app.Token, "a secret", `"digest"`, "a fault in Graft"} {
+		for _, never := range []string{d.App.Token, "a secret", `"digest"`, "a fault in Graft"} {
 			if strings.Contains(string(reply), never) && !strings.Contains(string(body), never) {
 				t.Fatalf("the reply holds %s: %s", never, reply)
 			}
 		}
-		if len(d.app.Standin.WritesSent()) != 0 {
+		if len(d.App.Standin.WritesSent()) != 0 {
 			t.Fatal("a page wrote to the app")
 		}
 	})

@@ -13,16 +13,19 @@ import (
 	"graft/engine/view"
 	"graft/fixtures/standin/sample"
 	"graft/internal/page"
+	"graft/internal/pagetest"
+	"graft/internal/service"
 	"graft/review"
 )
 
 // reassigning sets up a project's tab, and a request to give its one task to Zoe.
-func reassigning(t *testing.T) (d *desk, task int64, request func() *page.ProposeRequest) {
+func reassigning(t *testing.T) (d *pagetest.Desk, task int64, request func() *page.ProposeRequest) {
 	d = standinDesk(t)
-	project := d.app.NewProject()
+	project := d.App.NewProject()
 	task = project.AddTask("Ship it", nil)
-	look := page.Look{Feature: d.publish(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
-	d.app.Standin.ResetLog()
+	look := page.Look{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
+	d.Refresh(look.Feature, service.Look{})
+	d.App.Standin.ResetLog()
 	return d, task, func() *page.ProposeRequest {
 		intent := view.Intent{Widget: "tasks", Action: "reassign", Keys: []string{fmt.Sprint(task)}, Values: map[string]any{"owner": sample.Zoe}}
 		return &page.ProposeRequest{Look: look, Revision: 1, Intents: []view.Intent{intent}}
@@ -33,12 +36,12 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 	d, task, request := reassigning(t)
 	picking := request().Intents[0]
 	picking.Values = nil
-	choices := d.ask(inKanboard, page.Request{Choices: &page.ChoicesRequest{Look: request().Look, Intent: picking, Param: "owner"}})
+	choices := d.Ask(inKanboard, page.Request{Choices: &page.ChoicesRequest{Look: request().Look, Intent: picking, Param: "owner"}})
 	if !slices.ContainsFunc(choices.Choices, func(c blueprint.Choice) bool { return strings.HasPrefix(c.Label, "Dana") }) {
 		t.Errorf("the choices are %+v", choices)
 	}
 
-	reply := d.ask(inKanboard, page.Request{Propose: request()})
+	reply := d.Ask(inKanboard, page.Request{Propose: request()})
 	if reply.Proposal == nil {
 		t.Fatal(reply.Error)
 	}
@@ -54,10 +57,10 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 	if _, err := d.Reviews().Reject(t.Context(), id); err != nil {
 		t.Fatal(err)
 	}
-	if got := d.ask(inKanboard, page.Request{Follow: []string{"unknown", id}}).Proposals; len(got) != 1 || got[0].State != "rejected" {
+	if got := d.Ask(inKanboard, page.Request{Follow: []string{"unknown", id}}).Proposals; len(got) != 1 || got[0].State != "rejected" {
 		t.Errorf("following gives %+v", got)
 	}
-	if len(d.app.Standin.WritesSent()) != 0 {
+	if len(d.App.Standin.WritesSent()) != 0 {
 		t.Error("the app was written to")
 	}
 }
@@ -73,7 +76,7 @@ func TestAProposalBeyondWhatIsShownOpensNoReview(t *testing.T) {
 	} {
 		spoilt := request()
 		spoil(spoilt)
-		if reply := d.ask(inKanboard, page.Request{Propose: spoilt}); reply.Error == "" {
+		if reply := d.Ask(inKanboard, page.Request{Propose: spoilt}); reply.Error == "" {
 			t.Errorf("%s: %+v", name, reply.Proposal)
 		}
 	}
@@ -88,12 +91,12 @@ func TestToAPageOnlyItsOwnAppsProposalsExist(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pages := d.ask(inKanboard, page.Request{Propose: request()}).Proposal
+	pages := d.Ask(inKanboard, page.Request{Propose: request()}).Proposal
 	for id, grant := range map[string]page.Grant{agents.ID: inKanboard, pages.ID: {App: "hermes"}} {
-		if got := d.ask(grant, page.Request{Follow: []string{id}}); got.Error != "" || got.Proposals != nil {
+		if got := d.Ask(grant, page.Request{Follow: []string{id}}); got.Error != "" || got.Proposals != nil {
 			t.Errorf("following %s gives %+v", id, got)
 		}
-		if got := d.ask(grant, page.Request{Renew: id}).Error; got != review.ErrNotFound.Error() {
+		if got := d.Ask(grant, page.Request{Renew: id}).Error; got != review.ErrNotFound.Error() {
 			t.Errorf("renewing %s gives %q", id, got)
 		}
 	}
@@ -101,32 +104,13 @@ func TestToAPageOnlyItsOwnAppsProposalsExist(t *testing.T) {
 
 func TestAStaleProposalIsRenewed(t *testing.T) {
 	d, task, request := reassigning(t)
-	first := d.ask(inKanboard, page.Request{Propose: request()}).Proposal
-	d.app.Call("updateTask", map[string]any{"id": task, "owner_id": sample.AlexKim})
-	d.confirm(first.ID)
-	if got := d.ask(inKanboard, page.Request{Follow: []string{first.ID}}).Proposals[0]; got.State != "stale" || got.Items[0].Outcome == nil {
+	first := d.Ask(inKanboard, page.Request{Propose: request()}).Proposal
+	d.App.Call("updateTask", map[string]any{"id": task, "owner_id": sample.AlexKim})
+	d.Confirm(first.ID)
+	if got := d.Ask(inKanboard, page.Request{Follow: []string{first.ID}}).Proposals[0]; got.State != "stale" || got.Items[0].Outcome == nil {
 		t.Fatalf("after another's edit: %+v", got)
 	}
-	if reply := d.ask(inKanboard, page.Request{Renew: first.ID}); reply.Proposal == nil || reply.Proposal.State != "pending" || reply.Proposal.ID == first.ID {
+	if reply := d.Ask(inKanboard, page.Request{Renew: first.ID}); reply.Proposal == nil || reply.Proposal.State != "pending" || reply.Proposal.ID == first.ID {
 		t.Errorf("renewing gives %+v", reply)
-	}
-}
-
-// confirm does as the owner would, outside the page.
-func (d *desk) confirm(id string) {
-	d.t.Helper()
-	ctx, ledger := d.t.Context(), d.Reviews()
-	pending, err := ledger.Get(ctx, id)
-	if err == nil {
-		err = ledger.SetWait(ctx, 0)
-	}
-	if err == nil {
-		_, err = ledger.Confirm(ctx, id, pending.Digest, nil)
-	}
-	if err == nil {
-		_, err = ledger.Apply(ctx, id)
-	}
-	if err != nil {
-		d.t.Fatal(err)
 	}
 }

@@ -1,0 +1,89 @@
+package page_test
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"graft/connectors/kanboard"
+	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin/sample"
+	"graft/internal/browsertest"
+	"graft/internal/page"
+	"graft/internal/pagetest"
+)
+
+type drained struct {
+	User     string
+	Requests []struct {
+		ID      int
+		Request json.RawMessage
+	}
+}
+
+func inject(browser *browsertest.Page, d *pagetest.Desk) {
+	browser.Exec(page.Injection(page.Boot{App: "kanboard", Address: d.App.URL + "/", User: sample.Dana, Account: "a", Slots: kanboard.Slots}))
+}
+
+// relayUntil is a controller: it drains the page's queue and answers it until a selector is visible.
+func relayUntil(t *testing.T, browser *browsertest.Page, d *pagetest.Desk, selector string) {
+	t.Helper()
+	answers := []map[string]any{}
+	for deadline := time.Now().Add(time.Minute); len(answers) > 0 || len(browser.Texts(selector)) == 0; {
+		if time.Now().After(deadline) {
+			t.Fatalf("%s never showed", selector)
+		}
+		taken := browsertest.Eval[drained](browser, `__graft.exchange(%s, 50)`, answers)
+		answers = answers[:0]
+		for _, waiting := range taken.Requests {
+			answers = append(answers, map[string]any{"id": waiting.ID, "reply": d.Handler.Handle(t.Context(), inKanboard, waiting.Request)})
+		}
+	}
+}
+
+func TestAnInjectedRendererLastsOnlyAsLongAsItsController(t *testing.T) {
+	d := pagetest.NewDesk(t, kanboardtest.New(t))
+	project := d.App.NewProject()
+	addCards(project)
+	for _, name := range []string{"work", "decorations", "arrangement"} {
+		d.Save(example(t, name))
+	}
+	app, browser := pagetest.Site{URL: d.App.URL + "/"}, browsertest.Open(t)
+	assertIdle := func(user string) {
+		t.Helper()
+		inject(browser, d)
+		if got := browsertest.Eval[drained](browser, `__graft.exchange([], 100)`); got.User != user || len(got.Requests) > 0 {
+			t.Errorf("for the user %q: %+v", user, got)
+		}
+	}
+	browser.Go(app.URL)
+	assertIdle("none")
+	app.LogIn(browser, "sean")
+	assertIdle("other")
+	browser.Go(browsertest.Eval[string](browser, `deep("header a[href*=logout]").href`))
+	app.LogIn(browser, "dana")
+
+	browser.Go(app.Board(project.ID))
+	// An element's class and style may be rewritten in another form, so they are compared as parsed.
+	const state = `JSON.stringify([document.title, document.adoptedStyleSheets.length, [...deep("section.page").querySelectorAll("*")]
+		.map(e => [e.tagName, [...e.classList].sort(), e.style.cssText, e.getAttributeNames().filter(name => name.includes("graft"))])])`
+	before := browsertest.Eval[string](browser, state)
+	inject(browser, d)
+	inject(browser, d)
+	relayUntil(t, browser, d, ".graft-card-badge")
+	relayUntil(t, browser, d, "[data-graft-ordered]")
+	if entries := browser.Texts(entry); len(entries) != 1 {
+		t.Errorf("after two injections the tabs are %q", entries)
+	}
+	browser.Click(entry)
+	relayUntil(t, browser, d, "[data-widget=tasks] tbody a")
+	browser.Exec(`history.back()`)
+	relayUntil(t, browser, d, ".graft-card-badge")
+
+	// The last exchange's lease is shortened a hundredfold.
+	browser.Exec(`{ const real = setTimeout; window.setTimeout = (work, delay) => real(work, delay / 100); __graft.exchange([], 0); }`)
+	browser.Until(`!window.__graft`)
+	if after := browsertest.Eval[string](browser, state); after != before {
+		t.Errorf("the page was\n%s\nand is now\n%s", before, after)
+	}
+}
