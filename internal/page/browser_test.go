@@ -71,7 +71,7 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 
 	// A change is only proposed here, and shows once the owner has confirmed it.
 	browser.ClickText("[data-widget=tasks] tbody button", "Reassign")
-	browser.Set("dialog select", "Zoë Müller")
+	browser.Set("dialog select", "Zoë Müller-Ødegård")
 	browser.Click("dialog [name=send]")
 	browser.WaitGone("dialog")
 	d.Confirm(awaitReview(t, d, browser))
