@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
@@ -65,9 +67,9 @@ func TestAnInjectedRendererLastsOnlyAsLongAsItsController(t *testing.T) {
 
 	browser.Go(app.Board(project.ID))
 	// An element's class and style may be rewritten in another form, so they are compared as parsed.
-	const state = `JSON.stringify([document.title, document.adoptedStyleSheets.length, [...deep("section.page").querySelectorAll("*")]
-		.map(e => [e.tagName, [...e.classList].sort(), e.style.cssText, e.getAttributeNames().filter(name => name.includes("graft"))])])`
-	before := browsertest.Eval[string](browser, state)
+	const state = `[document.title, document.adoptedStyleSheets.length, ...[...deep("section.page").querySelectorAll("*")]
+		.map(e => [e.tagName, [...e.classList].sort(), e.style.cssText, e.getAttributeNames().filter(name => name.includes("graft"))])].map(String)`
+	before := browsertest.Eval[[]string](browser, state)
 	inject(browser, d)
 	inject(browser, d)
 	relayUntil(t, browser, d, ".graft-card-badge")
@@ -83,7 +85,7 @@ func TestAnInjectedRendererLastsOnlyAsLongAsItsController(t *testing.T) {
 	// The last exchange's lease is shortened a hundredfold.
 	browser.Exec(`{ const real = setTimeout; window.setTimeout = (work, delay) => real(work, delay / 100); __graft.exchange([], 0); }`)
 	browser.Until(`!window.__graft`)
-	if after := browsertest.Eval[string](browser, state); after != before {
-		t.Errorf("the page was\n%s\nand is now\n%s", before, after)
+	if diff := cmp.Diff(before, browsertest.Eval[[]string](browser, state)); diff != "" {
+		t.Errorf("the page is not as it was: %s", diff)
 	}
 }
