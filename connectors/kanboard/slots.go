@@ -63,8 +63,6 @@ var Slots = connectors.Slots{
 	},
 	Theme: map[string]string{ // releases before 1.2.29 have no variables, and no dark theme
 		"--graft-background": "var(--body-background-color, #fff)",
-		"--graft-text":       "var(--color-primary, #333)",
-		"--graft-link":       "var(--link-color-primary, #36c)",
 		"--graft-panel":      "var(--panel-background-color, #fcfcfc)",
 		"--graft-header":     "var(--table-header-background-color, #fbfbfb)",
 	},

@@ -42,7 +42,7 @@ func compileColumnFigure(b *Builder) Evaluator {
 			}
 		}
 		if !oneEach(body) {
-			return fmt.Errorf("%q has several rows for one heading; group it by %s alone, or with %s", b.Spec.Query, column.Name, b.Catalog.Cards.Lane)
+			return fmt.Errorf("%q has several rows for one heading; group it by %s alone, or by that and the lane", b.Spec.Query, column.Name)
 		}
 		out.Body = body
 		return sheet.Fill(c, c.Rows, out)

@@ -48,7 +48,7 @@ func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	browser.Go(app.Board(project.ID))
 
 	onC := fmt.Sprintf(`shownAll(%q).map(textOf).sort()`, card(ids["C"])+" >>> [data-widget]")
-	until(browser, onC, []string{"40% ⋯", "Draft <b> Check and 1 more", "In focus", "Size 8"})
+	until(browser, onC, []string{"40%", "Draft <b> Check and 1 more", "In focus", "Size 8"})
 	until(browser, `shownAll(".graft-figure").map(textOf)`, []string{"Points 12", "Points 7"})
 	until(browser, fmt.Sprintf(`[getComputedStyle(deep(%q)).backgroundColor, getComputedStyle(deep(%q)).opacity]`, card(ids["A"]), card(ids["D"])),
 		[]string{"rgb(255, 180, 171)", "0.4"})
@@ -58,15 +58,14 @@ func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	// Collapsing replaces the whole board. Lists give way there.
 	browser.Press("s")
 	browser.Wait(".task-board-collapsed")
-	until(browser, onC, []string{"40% ⋯", "In focus", "Size 8"})
+	until(browser, onC, []string{"40%", "In focus", "Size 8"})
 	until(browser, onScreen, "CDAGE")
 	browser.Screenshots("collapsed")
 	browser.Press("s")
 	browser.WaitGone(".task-board-collapsed")
 
 	// An action on a card neither opens the task nor types into the board's shortcuts.
-	browser.Click(card(ids["G"]) + " >>> button")
-	browser.ClickText("dialog button", "Set progress")
+	browser.ClickText(card(ids["G"])+" >>> button", "Set progress")
 	browser.Type("dialog input", "75")
 	browser.Screenshot("card-form")
 	browser.Click("dialog [name=send]")

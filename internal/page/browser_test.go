@@ -13,7 +13,6 @@ import (
 	"graft/fixtures/standin/site"
 	"graft/internal/browsertest"
 	"graft/internal/pagetest"
-	"graft/internal/service"
 	"graft/review"
 )
 
@@ -58,7 +57,7 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 	// New data and a new revision arrive in place, around the focus and the typed text.
 	browser.Exec(`window.sameDocument = true`)
 	project.AddTask("Third", nil)
-	d.Refresh(id, service.Look{})
+	d.Refresh(id)
 	d.Revise(id, strings.Replace(example(t, "work"), `"Work"`, `"Toil"`, 1))
 	until(browser, titles, []string{"First", odd, "Third"})
 	until(browser, `[window.sameDocument, focused().value, textOf(deep(".views li.active"))]`, []any{true, "acsn?", "Toil"})
@@ -89,6 +88,13 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 	browser.ClickText("[data-widget=tasks] a", "First")
 	browser.WaitText("#task-summary", "First")
 	browser.Until(`location.href.startsWith(%s)`, app.URL)
+
+	// Many long titles wrap, instead of running off the page.
+	for i := range 7 {
+		d.Save(strings.Replace(example(t, "work"), `"Work"`, fmt.Sprintf("%q", strings.Repeat("A long title ", 1+i%5)), 1))
+	}
+	until(browser, `shownAll("[data-graft-entry]").filter(tab => tab.getBoundingClientRect().right <= innerWidth).length`, 8)
+	browser.Screenshots("many-tabs")
 
 	browser.Go(app.Feature("since-archived"))
 	browser.WaitText("graft-slot", "no longer shown")
@@ -157,7 +163,7 @@ func TestUnderASubPathWithRewrittenAddresses(t *testing.T) {
 func TestARightToLeftPageTurnsTheFeatureRound(t *testing.T) {
 	d := standinDesk(t)
 	id := d.Save(example(t, "work"))
-	d.Refresh(id, service.Look{})
+	d.Refresh(id)
 	// Graft has read the profile as English, as it does where the language is the installation's.
 	d.App.Standin.Edit(func(s *site.Site) { s.User("dana").Language = "ar_SY" })
 	app, browser := visit(t, d)

@@ -14,7 +14,6 @@ import (
 	"graft/engine/view"
 	"graft/internal/page"
 	"graft/internal/pagetest"
-	"graft/internal/service"
 	"graft/renderer"
 )
 
@@ -193,7 +192,7 @@ func TestEveryLanguageIsSentByItsTag(t *testing.T) {
 func FuzzHandle(f *testing.F) {
 	d := standinDesk(f)
 	id := d.Save(example(f, "work"))
-	d.Refresh(id, service.Look{})
+	d.Refresh(id)
 	d.Save(private)
 	for _, seed := range []string{
 		`{"language": "de", "spots": [{"app": "kanboard", "place": "project_tab", "page": {"project": 1}}]}`,

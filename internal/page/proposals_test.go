@@ -14,7 +14,6 @@ import (
 	"graft/fixtures/standin/sample"
 	"graft/internal/page"
 	"graft/internal/pagetest"
-	"graft/internal/service"
 	"graft/review"
 )
 
@@ -24,7 +23,7 @@ func reassigning(t *testing.T) (d *pagetest.Desk, task int64, request func() *pa
 	project := d.App.NewProject()
 	task = project.AddTask("Ship it", nil)
 	look := page.Look{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
-	d.Refresh(look.Feature, service.Look{})
+	d.Refresh(look.Feature)
 	d.App.Standin.ResetLog()
 	return d, task, func() *page.ProposeRequest {
 		intent := view.Intent{Widget: "tasks", Action: "reassign", Keys: []string{fmt.Sprint(task)}, Values: map[string]any{"owner": sample.Zoe}}

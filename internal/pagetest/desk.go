@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"testing"
 
+	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/page"
-	"graft/internal/service"
 	"graft/internal/setup"
 )
 
@@ -57,13 +57,12 @@ func (d *Desk) Revise(id, document string) {
 	d.check(err)
 }
 
-// Refresh reads again all that a feature shows on a page.
-func (d *Desk) Refresh(id string, look service.Look) {
+// Refresh reads again the fields that a feature uses.
+func (d *Desk) Refresh(id string) {
 	d.t.Helper()
 	feature, err := d.Feature(d.t.Context(), id)
 	d.check(err)
-	_, err = feature.Show(d.t.Context(), look, service.Refresh{Anew: true})
-	d.check(err)
+	d.check(d.Kanboard.Sync(d.t.Context(), connectors.Need{Fields: feature.Plan.Fields()}, connectors.Anew))
 }
 
 // Ask sends one request of the page protocol.

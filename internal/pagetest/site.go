@@ -10,11 +10,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/standin"
 	"graft/internal/browsertest"
 	"graft/internal/page"
-	"graft/internal/proxy"
+	"graft/internal/serve"
 )
 
 // Pane stands for the address of the owner's pane. Nothing is served there.
@@ -54,16 +53,7 @@ func (p *Proxy) Stop() { p.running.Store(nil) }
 
 // Start serves at the same address, with no memory of an earlier run.
 func (p *Proxy) Start() {
-	app := p.desk.Kanboard
-	handler := proxy.New(proxy.Options{
-		Upstream: app.Base(), Transport: app.Transport(), Slots: kanboard.Slots,
-		App: app.Catalog().App, Account: app.Name(), Pane: Pane, Pages: p.desk.Handler,
-		User: func(ctx context.Context) (int64, error) {
-			identity, err := app.Identity(ctx)
-			return identity.ID, err
-		},
-	})
-	p.running.Store(&handler)
+	p.running.Store(new(serve.AppProxy(p.desk.Graft, Pane)))
 }
 
 // LogIn logs a browser in as one of the cast, who then sees their dashboard.

@@ -60,7 +60,7 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 	s.Pane = s.pane.Link()
 	s.serve(ctx, paneListener, s.pane)
 	if appListener != nil {
-		s.serve(ctx, appListener, appProxy(g, s.pane.PublicLink()))
+		s.serve(ctx, appListener, AppProxy(g, s.pane.PublicLink()))
 	}
 	return s, nil
 }
@@ -96,7 +96,8 @@ func (s *Servers) serve(ctx context.Context, listener net.Listener, handler http
 	})
 }
 
-func appProxy(g *setup.Graft, paneLink string) http.Handler {
+// AppProxy is the handler of the app's port.
+func AppProxy(g *setup.Graft, paneLink string) http.Handler {
 	app := g.Kanboard
 	return proxy.New(proxy.Options{
 		Upstream: app.Base(), Transport: app.Transport(), Slots: kanboard.Slots,

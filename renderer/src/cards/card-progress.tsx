@@ -11,8 +11,9 @@ export function CardProgress({ widget, lines }: PartProps) {
 
   return lines.map(({ row, mark }) => {
     const share = field && row[field.name];
-    const actions = mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />;
-    if (typeof share !== "number") return actions;
+    const known = typeof share === "number";
+    const actions = mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact={known} />;
+    if (!known) return actions;
     return (
       <div key={mark?.key} class="graft-card-progress" data-widget={widget.id} data-shade={mark?.tone} title={name}>
         <progress value={Math.max(share, 0)} aria-label={name} />

@@ -71,7 +71,7 @@ export function boardStyles({ card, compact, dragged }: Board): string {
     ${colours
       .map(
         ([tone, [fill, line]]) => `
-          [data-graft-tint="${tone}"] { background-color: ${fill} !important; border-color: ${line} !important; }
+          [data-graft-tint="${tone}"] { background-color: ${fill} !important; border-color: ${line} !important; color: #1f1f1f; }
           [data-graft-edge="${tone}"] { border-inline-start: 6px solid ${line} !important; }`,
       )
       .join("")}

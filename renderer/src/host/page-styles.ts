@@ -7,7 +7,7 @@ export function pageStyles({ theme, chrome, style }: Slots): string {
   return `
     graft-slot { display: block; clear: both; ${variables.join("")} }
     graft-slot[data-open] ~ * {
-      visibility: hidden !important; overflow: hidden !important; height: 0 !important; min-height: 0 !important;
+      visibility: hidden !important; contain: paint; height: 0 !important; min-height: 0 !important;
       margin-block: 0 !important; padding-block: 0 !important; border-block: 0 !important;
     }
     @media print { :root:has(graft-slot[data-open]) :is(${chrome}) { display: none !important; } }

@@ -1,0 +1,75 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin"
+	"graft/internal/browsertest"
+	"graft/internal/pagetest"
+)
+
+const (
+	tasks  = 50_000
+	rounds = 21
+)
+
+const everyTask = `{"version": 1, "title": "Every task", "app": "kanboard",
+  "controls": [{"id": "pick", "type": "select", "label": "Project", "from": "tasks", "field": "project"}],
+  "queries": [
+    {"id": "scope", "from": "tasks", "where": "selected(controls.pick, project)"},
+    {"id": "totals", "from": "scope", "aggregate": [{"as": "tasks", "op": "count"}, {"as": "late", "op": "count", "where": "overdue"}]},
+    {"id": "by_owner", "from": "scope", "where": "overdue", "group": ["owner"], "aggregate": [{"as": "tasks", "op": "count"}], "sort": ["-tasks"], "limit": 12}],
+  "widgets": [
+    {"id": "summary", "type": "metrics", "query": "totals", "cards": [{"field": "tasks"}, {"field": "late"}]},
+    {"id": "owners", "type": "bar", "query": "by_owner", "x": "owner", "y": ["tasks"]},
+    {"id": "all", "type": "table", "query": "scope", "actions": [{"type": "reassign"}, {"type": "set_due"}],
+     "columns": [{"field": "title"}, {"field": "project"}, {"field": "owner"}, {"field": "due"}]}]}`
+
+// untilPainted gives the time from an input to the end of the frame that shows the table's new rows.
+const untilPainted = `window.untilPainted = (act) => new Promise((done) => {
+	const table = deep("[data-widget=all]"), rows = () => table.querySelector("tbody")?.textContent, before = rows();
+	const changes = new MutationObserver(() => {
+		if (rows() === before) return;
+		changes.disconnect();
+		requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+	});
+	changes.observe(table, {subtree: true, childList: true, characterData: true});
+	const start = performance.now();
+	act();
+});
+window.choose = (input, change) => {
+	Object.assign(input, change);
+	for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, {bubbles: true}));
+}`
+
+// BenchmarkPaint has the target of 100 ms. Each action leaves the table with all its rows for the next.
+func BenchmarkPaint(b *testing.B) {
+	desk := pagetest.NewDesk(b, kanboardtest.Standin(b, standin.Options{Data: standin.Sample(tasks)}))
+	id := desk.Save(everyTask)
+	desk.Refresh(id)
+	site, browser := desk.Serve(), browsertest.Open(b)
+	site.LogIn(browser, standin.User)
+	browser.Go(site.Feature(id))
+	browser.Wait("[data-widget=all] tbody a")
+	browser.Exec(untilPainted)
+
+	for _, action := range []struct{ name, script string }{
+		{"control", `choose(deep("[data-control=pick] select"), {selectedIndex: (round + 1) %% rounds})`},
+		{"search", `choose(deep("[data-widget=all] input[type=search]"), {value: round + 1 === rounds ? "" : ["fix", "test", "design", "review"][round %% 4]})`},
+		{"sort", `deepAll("[data-widget=all] th[aria-sort] button, [data-widget=all] th button").filter(textOf)[round %% 4].click()`},
+	} {
+		var times []float64
+		for round := range rounds {
+			script := `((round, rounds) => untilPainted(() => ` + action.script + `))(%s, %s)`
+			times = append(times, browsertest.Eval[float64](browser, script, round, rounds))
+		}
+		b.ReportMetric(median(times), fmt.Sprintf("%s-median-ms", action.name))
+		b.ReportMetric(slices.Max(times), fmt.Sprintf("%s-worst-ms", action.name))
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
