@@ -26,6 +26,7 @@ lint: renderer/node_modules
 # Rewrites every generated file. Needs Node.
 generate: renderer/node_modules
 	go generate ./...
+	internal/release/notices.sh bundled >NOTICES.md
 	go test ./internal/hermestest -run Schemas -update
 
 # Needs tar and zip.

@@ -8,6 +8,7 @@ rm -rf dist
 mkdir -p dist/common/completions
 cp README.md CHANGELOG.md LICENSE NOTICES.md dist/common/
 cp -R docs dist/common/
+internal/release/notices.sh linked >>dist/common/NOTICES.md
 go run ./cmd/graft completion bash >dist/common/completions/graft.bash
 go run ./cmd/graft completion zsh >dist/common/completions/_graft
 go run ./cmd/graft completion fish >dist/common/completions/graft.fish
