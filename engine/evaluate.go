@@ -19,7 +19,6 @@ import (
 // evaluation is one run of a plan.
 type evaluation struct {
 	widget.Env
-	snapshot *table.Snapshot
 	choices  *control.Choices
 }
 
@@ -28,9 +27,9 @@ func (p *Plan) start(ctx context.Context, in Input, remembered bool) *evaluation
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
 	choices := p.controls.Choose(in.Viewer.Controls, remembered)
 	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Control: choices.Column})
-	choices.Reader = value.Reader{Run: run, Zone: snapshot.Zone}
+	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
-	return &evaluation{env, &snapshot, choices}
+	return &evaluation{env, choices}
 }
 
 // Applies says whether the blueprint's condition holds on the page. It does not while its data is unread.
@@ -51,10 +50,10 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	}
 	out := Output{View: view.View{
 		Title: p.doc.Title, Description: p.doc.Description,
-		Zone: e.Zone.String(), Locale: e.snapshot.Locale, Today: e.Now.Format(time.DateOnly),
+		Zone: e.Zone.String(), Locale: e.Snapshot.Locale, Today: e.Now.Format(time.DateOnly),
 		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{},
 	}}
-	for _, gap := range e.snapshot.Gaps {
+	for _, gap := range e.Snapshot.Gaps {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
 	}
 	out.Demand = e.Run.Demand()

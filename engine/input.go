@@ -46,7 +46,7 @@ func (p *Plan) checkPage(e *evaluation, key string, in Input) error {
 		hint := cmp.Or(blueprint.Suggest(key, slices.Sorted(maps.Keys(p.catalog.Page))), "this feature's app has no pages")
 		return fmt.Errorf("there is no %.80q page (%s)", key, hint)
 	}
-	if !in.Strict || e.snapshot.Tables[entity] == nil || !slices.Contains(p.Fields(), table.FieldName{Entity: entity, Field: "id"}) {
+	if !in.Strict || e.Snapshot.Tables[entity] == nil || !slices.Contains(p.Fields(), table.FieldName{Entity: entity, Field: "id"}) {
 		return nil
 	}
 	if row, unread := e.Run.Find(entity, float64(in.Page[key])); unread == nil && row == table.NoRow {

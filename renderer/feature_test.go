@@ -7,7 +7,6 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"graft/blueprint"
 	"graft/engine"
 	"graft/engine/enginetest"
 	"graft/engine/table"
@@ -37,6 +36,7 @@ func TestFeature(t *testing.T) {
 		figuresOpenTheirRows,
 		editsReachThePlan,
 		rightToLeft,
+		valuesFollowTheViewsLocaleAndZone,
 	} {
 		s.Replace(plan, galleryInput())
 		part(t, s, plan)
@@ -74,7 +74,7 @@ func everyStateIsAccessibleInEveryLook(t *testing.T, s *viewtest.Stage, _ *engin
 }
 
 func tableSortsPagesAndOpensByKeyboard(_ *testing.T, s *viewtest.Stage, _ *engine.Plan) {
-	waitTexts(s, `[data-widget=work] td[data-kind=time]`, "Mar 5, 2027, 5:00 PM", "Mar 8, 2027", "Mar 9, 2027, 12:30 PM", "")
+	waitTexts(s, `[data-widget=work] td[data-kind=time]`, "Mar 5, 2027, 5:00 PM", "Mar 8, 2027", "Mar 9, 2027, 12:30 PM")
 	s.ClickText(`[data-widget=work] th button`, "Points")
 	waitTexts(s, workIDs, "#8", "#2", "#1")
 	s.Press(kb.Enter)
@@ -165,11 +165,10 @@ func figuresOpenTheirRows(_ *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 }
 
 func editsReachThePlan(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
-	s.Offer("owner", blueprint.Choice{Value: 4, Label: "Bo Lind"})
 	s.ClickText(`.graft-metric`, "Overdue")
 	s.ClickText(`[data-drill] tbody tr:last-child button`, "Close")
 	s.Click(`.graft-drafts .graft-primary`)
-	s.WaitText(`[data-drill] tbody tr:last-child`, "ending")
+	s.Wait(`[data-drill] tbody tr:last-child [data-state=pending]`)
 	enginetest.Equal(t, s.Proposed(), `[{"action": "close", "record": 6}]`)
 }
 

@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"slices"
 
 	"graft/blueprint"
 	"graft/engine/query"
@@ -12,13 +13,15 @@ import (
 // Namesakes tells apart the records of one entity that share a name.
 type Namesakes struct {
 	detail *query.Expr // on the record; nil leaves only the id
+	// everywhere looks for a namesake among all records, not only those shown: one Alex Kim alone is still unclear.
+	everywhere bool
 }
 
 // NewNamesakes prepares to tell records apart by their handle, or by what they belong to.
 func NewNamesakes(compiler *query.Compiler, entity *blueprint.Entity) *Namesakes {
 	for _, field := range []string{entity.Handle, entity.Parent} {
 		if field != "" {
-			return &Namesakes{compiler.Expr("", compiler.Referred(entity.Name), field)}
+			return &Namesakes{compiler.Expr("", compiler.Referred(entity.Name), field), field == entity.Handle}
 		}
 	}
 	return &Namesakes{}
@@ -27,13 +30,9 @@ func NewNamesakes(compiler *query.Compiler, entity *blueprint.Entity) *Namesakes
 // Labels gives, row for row, a longer name to each reference whose name another record has too.
 // The others get "", and the result is nil when no name is shared.
 func (n *Namesakes) Labels(r Reader, refs table.Refs, values []any) ([]string, error) {
-	names := make([]string, len(values))
-	for i, v := range values {
-		names[i] = Text(v)
-	}
-	shared := sharers(refs, names)
+	shared, err := n.shared(r, refs)
 	if len(shared) == 0 {
-		return nil, nil
+		return nil, err
 	}
 	details, err := n.details(r, table.Take(refs, shared).(table.Refs))
 	if err != nil {
@@ -42,15 +41,28 @@ func (n *Namesakes) Labels(r Reader, refs table.Refs, values []any) ([]string, e
 	labels := make([]string, len(values))
 	for i, row := range shared {
 		if detail := Text(details[i]); detail != "" {
-			labels[row] = fmt.Sprintf("%s (%s)", names[row], detail)
+			labels[row] = fmt.Sprintf("%s (%s)", Text(values[row]), detail)
 		} else {
 			labels[row] = withID(values[row])
 		}
 	}
-	for _, row := range sharers(refs, labels) {
+	for _, row := range sharers(refs, table.Encode(labels)) {
 		labels[row] = withID(values[row])
 	}
 	return labels, nil
+}
+
+// shared lists the rows of the references that have a namesake.
+func (n *Namesakes) shared(r Reader, refs table.Refs) ([]int32, error) {
+	among := refs
+	if all := r.Snapshot.Tables[refs.Entity]; n.everywhere && all != nil {
+		among.Rows = slices.Concat(refs.Rows, table.Sequence(all.Len))
+	}
+	records, err := r.Run.Describe(among)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(sharers(among, records.Names), func(row int32) bool { return int(row) >= refs.Len() }), nil
 }
 
 func (n *Namesakes) details(r Reader, refs table.Refs) ([]any, error) {
@@ -70,20 +82,14 @@ func withID(v any) string {
 }
 
 // sharers lists the rows whose name is also that of a different record.
-func sharers(refs table.Refs, names []string) []int32 {
-	first, shared := map[string]int32{}, map[string]bool{}
-	for i, name := range names {
-		if record, seen := first[name]; !seen {
-			first[name] = refs.Rows[i]
-		} else if record != refs.Rows[i] && name != "" {
+func sharers(refs table.Refs, names table.Texts) []int32 {
+	holders, shared := map[int32]int32{}, map[int32]bool{}
+	for i, name := range names.Codes {
+		if holder, seen := holders[name]; !seen {
+			holders[name] = refs.Rows[i]
+		} else if holder != refs.Rows[i] && Word(names, i) != "" {
 			shared[name] = true
 		}
 	}
-	var rows []int32
-	for i, name := range names {
-		if shared[name] {
-			rows = append(rows, int32(i))
-		}
-	}
-	return rows
+	return slices.DeleteFunc(table.Sequence(refs.Len()), func(row int32) bool { return !shared[names.Codes[row]] })
 }

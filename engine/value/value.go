@@ -17,8 +17,9 @@ const secondsPerDay = 24 * 60 * 60
 
 // Reader reads the columns of one run.
 type Reader struct {
-	Run  *query.Run
-	Zone *time.Location
+	Run      *query.Run
+	Snapshot *table.Snapshot
+	Zone     *time.Location
 }
 
 // Eval gives an expression's value for each row, in the form that view.Row holds.

@@ -157,3 +157,8 @@ func TestRowsOpenToTheirChildren(t *testing.T) {
 		{"total": 0, "rows": [], "marks": []},
 		{"total": 1, "rows": [{"id": 3, "title": "Accept PDF"}], "marks": [{"key": "3", "name": "Accept PDF"}]}]`)
 }
+
+func TestAPersonIsToldFromANamesakeWhoIsNotShown(t *testing.T) {
+	w := enginetest.Widget(t, tableOf(scores), view.WidgetState{Search: "offline"})
+	enginetest.Equal(t, w.Marks[0].Labels, `{"owner": "Alex Kim (akim)"}`)
+}

@@ -3,8 +3,9 @@ import "../feature/report.css";
 
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Backend, EditingProvider } from "../editing";
+import { type Backend, EditingProvider, type Proposal } from "../editing";
 import { Feature } from "../feature";
+import { createFormat } from "../format";
 import type { View, Viewer } from "../generated/view";
 import { HeadingLevel } from "../parts";
 
@@ -14,10 +15,19 @@ async function post<T>(path: string, body: unknown): Promise<T> {
   return reply.json();
 }
 
+const proposals: Proposal[] = [];
 const backend: Backend = {
   choices: (_, param) => post("/choices", param),
-  propose: async (intents) => ({ id: "review", state: "pending", items: await post("/propose", intents) }),
-  follow: async () => [],
+  async propose(intents) {
+    const proposal = {
+      id: `review-${proposals.length}`,
+      state: "pending",
+      items: await post<Proposal["items"]>("/propose", intents),
+    };
+    proposals.push(proposal);
+    return proposal;
+  },
+  follow: async (ids) => proposals.filter(({ id }) => ids.includes(id)),
   renew: () => Promise.reject(new Error("nothing expires here")),
   changed: () => {},
 };
@@ -49,6 +59,7 @@ function Harness() {
   );
 }
 
+Object.assign(window, { createFormat });
 const root = document.body.appendChild(document.createElement("main")).attachShadow({ mode: "open" });
 const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "/harness.css" });
 styles.addEventListener("load", () => render(<Harness />, root.appendChild(document.createElement("div"))));

@@ -36,12 +36,13 @@ interface CardProps extends WidgetProps<MetricsBody> {
 
 function Card({ widget, state, setState, field, row, mark, label }: CardProps) {
   const key = drillKey(field.name, mark?.key ?? "");
+  const characters = useFormat().label(row, mark, field).length;
   const face = (
     <>
       <span class="graft-metric-label" dir="auto">
         {label}
       </span>{" "}
-      <span class="graft-metric-value" data-kind={field.kind}>
+      <span class="graft-metric-value" data-kind={field.kind} style={{ "--characters": characters }}>
         <Value field={field} row={row} mark={mark} inert={widget.drills} />
       </span>
     </>

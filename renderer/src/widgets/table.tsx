@@ -62,9 +62,11 @@ export function Table(props: WidgetProps<TableBody>) {
   );
 }
 
-function ColumnHead({ widget, setState, readOnly, field }: WidgetProps<TableBody> & { field: Field }) {
+function ColumnHead({ widget, state, setState, readOnly, field }: WidgetProps<TableBody> & { field: Field }) {
   const up = widget.body.sort === field.name;
   const down = widget.body.sort === `-${field.name}`;
+  // Up, down, then back to the feature's own order.
+  const next = up ? `-${field.name}` : down && state.sort ? undefined : field.name;
   const label = (
     <>
       {t(field.label)} {(up || down) && <Icon name={up ? "up" : "down"} />}
@@ -75,11 +77,7 @@ function ColumnHead({ widget, setState, readOnly, field }: WidgetProps<TableBody
       {readOnly || field.kind === "list" || field.kind === "map" ? (
         label
       ) : (
-        <button
-          type="button"
-          class="graft-plain"
-          onClick={() => setState({ sort: up ? `-${field.name}` : field.name, offset: undefined })}
-        >
+        <button type="button" class="graft-plain" onClick={() => setState({ sort: next, offset: undefined })}>
           {label}
         </button>
       )}
