@@ -71,15 +71,6 @@ func (l *Ledger) unsettled(ctx context.Context, q querier, order Order) ([]strin
 	return slices.Compact(ids), err
 }
 
-func (l *Ledger) warnOfUnsettled(ctx context.Context, q querier, plan *agreed) (err error) {
-	plan.Unsettled, err = l.unsettled(ctx, q, plan.Order)
-	for _, id := range plan.Unsettled {
-		plan.Description.Effects = append(plan.Description.Effects,
-			Say("An earlier write to this field, in review {review}, has an unknown outcome and may still be made.", "review", id))
-	}
-	return err
-}
-
 func overlap(a, b Values) bool {
 	for field := range a {
 		if _, ok := b[field]; ok {

@@ -13,10 +13,12 @@ func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entrie
 	if err := l.checkRoom(ctx, tx, heading.Proposer); err != nil {
 		return err
 	}
-	for i := range entries {
-		if err := l.warnOfUnsettled(ctx, tx, &entries[i].plan); err != nil {
+	for i, e := range entries {
+		unsettled, err := l.unsettled(ctx, tx, e.plan.Order)
+		if err != nil {
 			return err
 		}
+		entries[i].plan.Unsettled = unsettled
 	}
 	by := heading.Proposer
 	if _, err := tx.ExecContext(ctx, `

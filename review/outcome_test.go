@@ -46,7 +46,7 @@ func TestAReviewMustHaveToldOfAnUnsettledWrite(t *testing.T) {
 	d.want(d.confirm(unaware), 1, review.Stale)
 	aware := d.propose(set(1, "a", "2"), set(1, "b", "2"))
 	a, b := aware.Items[0], aware.Items[1]
-	if !slices.Equal(a.Unsettled, []string{unsettled.ID}) || !strings.Contains(a.Effects[0].Text, unsettled.ID) || b.Effects != nil {
+	if !slices.Equal(a.Unsettled, []string{unsettled.ID}) || b.Unsettled != nil {
 		t.Errorf("got %+v and %+v", a, b)
 	}
 	d.want(d.confirm(aware), 3, review.Applied, review.Applied)

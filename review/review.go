@@ -90,7 +90,7 @@ type Item struct {
 	Index int `json:"index"`
 	blueprint.Change
 	Description
-	// Unsettled holds the ids of reviews with a write to the same field that may yet land.
+	// Unsettled holds the ids of reviews with a write to the same field that may yet land. The owner must be told.
 	Unsettled []string `json:"unsettled,omitempty"`
 	State     State    `json:"state"`
 	Receipt

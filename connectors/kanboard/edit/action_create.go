@@ -15,7 +15,7 @@ import (
 type creation struct {
 	// twins lists the ids of the records that are like the one ordered.
 	twins func(b *board, order review.Order) []int64
-	// receipt describes the new record, and says whether id names one. It is nil when the record has no page.
+	// receipt, if set, describes the new record, and says whether id is that record's.
 	receipt func(b *board, order review.Order, id int64, seen *review.Observation) bool
 }
 
@@ -114,17 +114,23 @@ func explainNewTask(d *draft) {
 
 func taskTwins(b *board, order review.Order) []int64 {
 	var ids []int64
+	me, ordered := b.me().ID, fieldsOf(order.Target)
 	for _, t := range b.listing(toInt(order.Basis["project"]), true) {
-		if t.Creator == b.me().ID && len(departures(t, fieldsOf(order.Target))) == 0 {
+		if t.Creator == me && len(departures(t, ordered)) == 0 {
 			ids = append(ids, int64(t.ID))
 		}
 	}
 	return ids
 }
 
+// inFull is values with the description itself, as an order to create a task has it.
+func (t *task) inFull() review.Values {
+	return merged(t.values(), review.Values{"description": string(t.Description)})
+}
+
 // departures lists the fields in which a task is not as it was ordered.
 func departures(t *task, ordered review.Values) []string {
-	held := merged(t.values(), review.Values{"description": string(t.Description)})
+	held := t.inFull()
 	return slices.DeleteFunc(slices.Collect(maps.Keys(ordered)), func(key string) bool { return held[key] == ordered[key] })
 }
 
@@ -135,7 +141,6 @@ func newTaskReceipt(b *board, order review.Order, id int64, seen *review.Observa
 		return false
 	}
 	seen.Made = new(b.describe(at))
-	held := merged(at.on.values(), review.Values{"description": string(at.on.Description)})
-	seen.Others = b.edits(int64(at.in.ID), departures(at.on, ordered), ordered, held)
+	seen.Others = b.edits(int64(at.in.ID), departures(at.on, ordered), ordered, at.on.inFull())
 	return true
 }

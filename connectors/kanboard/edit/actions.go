@@ -21,42 +21,37 @@ type action struct {
 	made *creation
 }
 
-var actions map[string]action
+var actions = map[string]action{
+	"reassign":      setPicked("owner"),
+	"set_category":  setPicked("category"),
+	"set_color":     setPicked("color"),
+	"set_title":     setTitle,
+	"set_priority":  setPriority,
+	"set_score":     setNumber("score", "score"),
+	"set_estimated": setHours("estimated"),
+	"set_spent":     setHours("spent"),
 
-// The table is filled here because the functions in it also read it.
-func init() {
-	actions = map[string]action{
-		"reassign":      setPicked("owner"),
-		"set_category":  setPicked("category"),
-		"set_color":     setPicked("color"),
-		"set_title":     setTitle,
-		"set_priority":  setPriority,
-		"set_score":     setNumber("score", "score"),
-		"set_estimated": setHours("estimated"),
-		"set_spent":     setHours("spent"),
+	"set_due":     onDates(setDates(map[string]string{"date": "due"})),
+	"set_start":   onDates(setDates(map[string]string{"date": "started"})),
+	"set_dates":   onDates(setDates(map[string]string{"start": "started", "due": "due"})),
+	"shift_due":   onDates(shiftDates("due")),
+	"shift_start": onDates(shiftDates("started")),
+	"shift_dates": onDates(shiftDates("started", "due")),
+	"clear_due":   onDates(clearDate("due")),
+	"clear_start": onDates(clearDate("started")),
 
-		"set_due":     onDates(setDates(map[string]string{"date": "due"})),
-		"set_start":   onDates(setDates(map[string]string{"date": "started"})),
-		"set_dates":   onDates(setDates(map[string]string{"start": "started", "due": "due"})),
-		"shift_due":   onDates(shiftDates("due")),
-		"shift_start": onDates(shiftDates("started")),
-		"shift_dates": onDates(shiftDates("started", "due")),
-		"clear_due":   onDates(clearDate("due")),
-		"clear_start": onDates(clearDate("started")),
+	"move_column":   moveTo("column", "column"),
+	"move_stage":    moveTo("stage", "column"),
+	"move_swimlane": moveTo("swimlane", "swimlane"),
+	"close":         closeTask,
+	"reopen":        reopenTask,
 
-		"move_column":   moveTo("column", "column"),
-		"move_stage":    moveTo("stage", "column"),
-		"move_swimlane": moveTo("swimlane", "swimlane"),
-		"close":         closeTask,
-		"reopen":        reopenTask,
-
-		"add_tag":            addTag,
-		"remove_tag":         removeTag,
-		"set_custom":         setCustom,
-		"set_subtask_status": setSubtaskStatus,
-		"comment":            addComment,
-		"create_task":        createTask,
-	}
+	"add_tag":            addTag,
+	"remove_tag":         removeTag,
+	"set_custom":         setCustom,
+	"set_subtask_status": setSubtaskStatus,
+	"comment":            addComment,
+	"create_task":        createTask,
 }
 
 // change is a change to the record of an order, with pairs of parameter and value.

@@ -32,6 +32,11 @@ func (b *board) project(id int64) *project {
 	return b.projects[id]
 }
 
+// myProjects includes the archived ones, whose tasks can still be changed.
+func (b *board) myProjects() []int64 {
+	return each(slices.Sorted(maps.Keys(get[rpc.Map](b, question{method: "getMyProjectsList"}))), toInt)
+}
+
 // loadProjects reads projects with their members, so that people of one name are known before any is shown.
 func (b *board) loadProjects(ids []int64) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
@@ -81,7 +86,7 @@ func (b *board) person(project, id int64) string {
 		}
 	}
 	name := b.people[id]
-	for other := range maps.Keys(b.people) {
+	for other := range b.people {
 		if other != id && fold(b.people[other]) == fold(name) {
 			return strings.TrimSpace(fmt.Sprintf("%s (#%d)", name, id))
 		}

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"graft/connectors/kanboard/rpc"
@@ -46,15 +45,6 @@ const (
 
 func (t *task) recurs(trigger rpc.Int) bool { return t.Recurrence == 1 && t.Trigger == trigger }
 
-type subtask struct {
-	ID        rpc.Int   `json:"id"`
-	Task      rpc.Int   `json:"task_id"`
-	Title     rpc.Text  `json:"title"`
-	Status    rpc.Int   `json:"status"`
-	Estimated rpc.Float `json:"time_estimated"`
-	Spent     rpc.Float `json:"time_spent"`
-}
-
 // task is nil when it is gone or not the user's.
 func (b *board) task(id int64) *task {
 	if _, known := b.tasks[id]; !known {
@@ -82,85 +72,29 @@ func (b *board) listing(project int64, onlyOpen bool) []*task {
 // loadTasks reads many tasks in few calls: one of them names a project, whose listing holds others.
 func (b *board) loadTasks(ids []int64) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	for len(ids) > fewTasks && b.err == nil {
+	for misses := 0; len(ids) > fewTasks && b.err == nil; {
 		if t := b.task(ids[0]); t != nil {
 			b.listing(int64(t.Project), bool(t.Open))
+		} else if misses++; misses > len(b.myProjects()) {
+			b.loadEveryTask(ids)
 		}
 		ids = slices.DeleteFunc(ids, func(id int64) bool { _, known := b.tasks[id]; return known })
 	}
 	b.askAll(each(ids, func(id int64) question { return ofTask("getTask", id) }))
 }
 
-func subtaskQuestion(id int64) question {
-	return question{method: "getSubtask", key: "subtask_id", id: id}
-}
-
-func (b *board) subtasks(t *task) []subtask {
-	return get[[]subtask](b, ofTask("getAllSubtasks", int64(t.ID)))
-}
-
-// progress counts a task's subtasks, and those not done.
-func (b *board) progress(t *task) (all, unfinished int) {
-	if t.Subtasks != nil {
-		return int(*t.Subtasks), int(*t.Subtasks - t.SubtasksDone)
-	}
-	for _, s := range b.subtasks(t) {
-		all++
-		if s.Status != subtaskDone {
-			unfinished++
+// loadEveryTask reads all the user's projects, which proves the other ids gone. It pays once asking for each has cost as much.
+func (b *board) loadEveryTask(ids []int64) {
+	listings := each(b.myProjects(), func(id int64) question { return ofProject("searchTasks", id) })
+	b.askAll(listings)
+	for _, q := range listings {
+		if b.answers[q] != nil {
+			b.listing(q.id, false)
 		}
 	}
-	return all, unfinished
-}
-
-func (b *board) tagsOf(t *task) []string {
-	if tags, known := b.tags[int64(t.ID)]; known {
-		return tags
-	}
-	names := slices.Sorted(maps.Values(get[rpc.Map](b, ofTask("getTaskTags", int64(t.ID)))))
-	return each(names, func(name rpc.Text) string { return string(name) })
-}
-
-type named struct {
-	ID   rpc.Int  `json:"id"`
-	Name rpc.Text `json:"name"`
-}
-
-// loadTags reads the tags of many tasks. A project's board is their only bulk source.
-func (b *board) loadTags(tasks []*task) {
-	counts := map[rpc.Int]int{}
-	for _, t := range tasks {
-		if counts[t.Project]++; counts[t.Project] == fewPerProject+1 {
-			b.loadBoardTags(int64(t.Project))
+	for _, id := range ids {
+		if _, found := b.tasks[id]; !found {
+			b.tasks[id] = nil
 		}
 	}
-	rest := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { _, known := b.tags[int64(t.ID)]; return known })
-	b.askEach("getTaskTags", rest)
-}
-
-func (b *board) loadBoardTags(project int64) {
-	type card struct {
-		ID   rpc.Int
-		Tags []named
-	}
-	type lane struct{ Columns []struct{ Tasks []card } }
-	for _, lane := range get[[]lane](b, ofProject("getBoard", project)) {
-		for _, column := range lane.Columns {
-			for _, card := range column.Tasks {
-				b.tags[int64(card.ID)] = each(card.Tags, func(tag named) string { return string(tag.Name) })
-			}
-		}
-	}
-}
-
-func (b *board) askEach(method string, tasks []*task) {
-	b.askAll(each(tasks, func(t *task) question { return ofTask(method, int64(t.ID)) }))
-}
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }

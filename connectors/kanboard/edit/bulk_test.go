@@ -110,6 +110,25 @@ func TestAFullReviewIsBuiltInFewCalls(t *testing.T) {
 	}
 }
 
+func TestIdsThatNameNothingAreFoundOutInFewCalls(t *testing.T) {
+	r := onEither(t)
+	archived := r.p.AddTask("Archived", nil)
+	r.p.Manage("disableProject", nil)
+	changes := []blueprint.Change{change("close", archived)}
+	for id := int64(1); len(changes) < review.MaxChanges; id++ {
+		changes = append(changes, change("close", 900_000+id))
+	}
+	if r.k.Standin != nil {
+		r.k.Standin.ResetLog()
+	}
+	shown := r.propose(changes...)
+	r.wantStates(shown, review.Pending)
+	r.wantText(effects(shown.Items[0]), "archived")
+	if r.k.Standin != nil && r.k.Standin.Counts().Requests > 30 {
+		t.Errorf("it took %d requests", r.k.Standin.Counts().Requests)
+	}
+}
+
 // A review of this size is planned from listings, and each item is then checked against getTask.
 func TestABulkReviewIsAppliedWhole(t *testing.T) {
 	r := onEither(t)

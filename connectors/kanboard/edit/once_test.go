@@ -1,6 +1,7 @@
 package edit_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -82,7 +83,7 @@ func TestAnOlderTwinDoesNotProveALostCreation(t *testing.T) {
 		return map[bool]standin.Fault{true: {Kind: standin.LandLate}}[request.Writes()]
 	})
 	r.wantStates(r.confirm(shown), review.NeedsCheck, review.NeedsCheck)
-	r.wantText(effects(r.propose(change("comment", task, "text", "Again")).Items[0]), "may still be made")
+	r.wantText(fmt.Sprint(r.propose(change("comment", task, "text", "Again")).Items[0].Unsettled), shown.ID)
 	must(r.k.Standin.LandLateWrites())
 	r.wantStates(r.ok(r.ledger.Check(t.Context(), shown.ID)), review.Applied, review.Applied)
 }
