@@ -19,6 +19,8 @@ type WidgetState struct {
 	// Sort is a field name, with a leading - for downward.
 	Sort   string `json:"sort,omitempty"`
 	Offset int    `json:"offset,omitempty"`
+	// Offsets holds the offset within each lane of a board, by the lane's key.
+	Offsets map[string]int `json:"offsets,omitempty"`
 	// Toggled holds the keys of rows, groups or series switched from their first state.
 	Toggled []string `json:"toggled,omitempty"`
 	// Drill names the figure whose rows are shown, as a JSON list: a field's name, then the keys of marks.

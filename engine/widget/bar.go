@@ -1,30 +1,13 @@
 package widget
 
-import (
-	"fmt"
-
-	"graft/blueprint"
-	"graft/engine/view"
-)
-
 var barKind = Kind{
 	Name: "bar",
-	Doc:  "A bar for each row.",
+	Doc:  `One row for each x, or each x and series. y is a list of fields. target is a field or a number in quotes, such as "8".`,
 	Keys: []Key{
-		queryKey,
-		{Name: "x", Doc: "The field that names each bar.", Required: true},
-		{Name: "y", Doc: "The number fields to draw.", Required: true},
+		queryKey, xKey, yKey, seriesKey, stackedKey, targetKey, figureFormatKey,
+		{Name: "page_size", Doc: "Named bars on a page; 25 by default. Bars over dates or numbers stand upright, all on one."},
 		tonesKey, drillColumnsKey, drillActionsKey, emptyKey,
 	},
-	Example: `{"id": "load", "type": "bar", "query": "by_owner", "x": "owner", "y": ["tasks"]}`,
-	Compile: compileBar,
-}
-
-func compileBar(b *Builder) Evaluator {
-	fields := []*Field{b.Field("x", b.Spec.X)}
-	for i, y := range b.Spec.Y {
-		fields = append(fields, b.Field(fmt.Sprintf("y/%d", i), y, blueprint.KindNumber))
-	}
-	sheet := b.Figures(fields...)
-	return func(c *Context, out *view.Widget) error { return sheet.Fill(c, c.Rows, out) }
+	Example: `{"id": "load", "type": "bar", "query": "by_owner", "x": "owner", "y": ["tasks"], "target": "8"}`,
+	Compile: func(b *Builder) Evaluator { return b.chart(asBars).evaluate },
 }

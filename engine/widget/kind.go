@@ -59,7 +59,8 @@ func kinds() []Kind {
 		checklistKind,
 		choiceKind,
 		formKind,
-		barKind,
+		barKind, lineKind, areaKind, pieKind, donutKind, progressKind,
+		boardKind, calendarKind, timelineKind, graphKind,
 		badgeKind, cardProgressKind, highlightKind, cardListKind, columnFigureKind, cardFilterKind, cardOrderKind,
 	}
 }

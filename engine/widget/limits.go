@@ -31,7 +31,19 @@ const (
 	MaxPivotColumns = 120
 	// MaxCardRows bounds what one widget draws on the app's own board.
 	MaxCardRows = 10_000
+	// MaxChartRows bounds the rows of a chart, and MaxPoints the values along its axis.
+	MaxChartRows = 20_000
+	MaxPoints    = 2000
+	// MaxSeries bounds the series of a chart: three shades of each colour.
+	MaxSeries = 3 * paletteSize
+	// MaxLanes bounds the lanes of a board.
+	MaxLanes = 60
+	// MaxNodes and MaxEdges bound what a graph draws.
+	MaxNodes = 300
+	MaxEdges = 1000
 
+	// paletteSize is how many colours the renderer has for series.
+	paletteSize = 8
 	// defaultCardLines is how many lines of a list a card shows when the blueprint does not say.
 	defaultCardLines = 10
 	// briefColumns is how many fields stand for a record whose entity has no Brief.
@@ -43,6 +55,9 @@ func Limits() []query.Doc {
 	return []query.Doc{
 		{Name: "columns", Doc: fmt.Sprintf("A widget lists at most %d columns or cards, and %d actions.", MaxColumns, MaxActions)},
 		{Name: "pivot", Doc: fmt.Sprintf("A pivot has at most %d columns.", MaxPivotColumns)},
+		{Name: "charts", Doc: fmt.Sprintf("A chart takes at most %d rows, %d values along an axis and %d series.", MaxChartRows, MaxPoints, MaxSeries)},
+		{Name: "board", Doc: fmt.Sprintf("A board has at most %d lanes; empty ones are left out to fit.", MaxLanes)},
+		{Name: "graph", Doc: fmt.Sprintf("A graph draws at most %d rows and %d dependencies.", MaxNodes, MaxEdges)},
 		{Name: "children", Doc: fmt.Sprintf("An opened row shows its first %d children and counts the rest.", MaxChildren)},
 	}
 }

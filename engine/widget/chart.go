@@ -1,0 +1,176 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+var (
+	xKey            = Key{Name: "x", Doc: "The field along the axis. Group the query by it.", Required: true}
+	yKey            = Key{Name: "y", Doc: "A list of number fields, each a series.", Required: true}
+	seriesKey       = Key{Name: "series", Doc: "A field whose values each get a series of the one y. Group the query by it too."}
+	stackedKey      = Key{Name: "stacked", Doc: "true piles the series up."}
+	targetKey       = Key{Name: "target", Doc: `A field or expression drawn as a line to compare with, such as "8" or "controls.limit".`}
+	figureFormatKey = Key{Name: "format", Doc: "How to write the figures."}
+
+	singleKinds = []blueprint.Kind{
+		blueprint.KindText, blueprint.KindRef, blueprint.KindDate, blueprint.KindTime, blueprint.KindNumber, blueprint.KindBool,
+	}
+)
+
+type drawing int
+
+const (
+	asBars drawing = iota
+	asLines
+)
+
+// chart is figures along an axis: bars, lines or areas.
+type chart struct {
+	drawing       drawing
+	spec          blueprint.Widget
+	sheet         *Sheet
+	x, by, target *Field
+	ys            []*Field
+	forecasts     map[string]string // the field that each forecast continues
+	grouped       bool
+	sorted        bool // by the blueprint
+	everyGroup    bool // no group was dropped, so one that is absent has no rows
+}
+
+func (b *Builder) chart(drawing drawing) *chart {
+	ch := &chart{drawing: drawing, spec: b.Spec, forecasts: map[string]string{}, grouped: len(b.Query.Keys()) > 0}
+	ch.x = b.Field("x", b.Spec.X, singleKinds...)
+	ch.by = b.Field("series", b.Spec.Series, singleKinds...)
+	ch.ys = b.chartFigures()
+	ch.target = b.amount("target", b.Spec.Target)
+	switch {
+	case b.Spec.Series != "" && len(b.Spec.Y) > 1:
+		b.Problem("series", "series splits one figure, and y lists several", "keep one y, or leave series out")
+	case b.Spec.Series == b.Spec.X:
+		b.Problem("series", "x and series are the same field", "leave series out")
+	}
+	if ch.target != nil && len(ch.ys) > 0 {
+		ch.target.Format = ch.ys[0].Format
+	}
+	ch.readLineage(b.lineage())
+	ch.sheet = b.Figures(slices.Concat([]*Field{ch.x, ch.by}, ch.ys, []*Field{ch.target})...)
+	return ch
+}
+
+func (b *Builder) chartFigures() []*Field {
+	if !b.within("y", len(b.Spec.Y), MaxSeries) {
+		return nil
+	}
+	var figures []*Field
+	for i, y := range b.Spec.Y {
+		key := fmt.Sprintf("y/%d", i)
+		if y == "" || slices.Index(b.Spec.Y, y) < i {
+			b.Problem(key, "each of y must name a different field", b.fieldsOf([]blueprint.Kind{blueprint.KindNumber}))
+		} else if f := b.Field(key, y, blueprint.KindNumber); f != nil {
+			figures = append(figures, f)
+		}
+	}
+	b.Format("format", b.Spec.Format, figures...)
+	return figures
+}
+
+// amount compiles a number that is often a constant or a control, and is then headed by its key.
+func (b *Builder) amount(key, source string) *Field {
+	f := b.Field(key, source, blueprint.KindNumber)
+	if f != nil && f.Label == source {
+		f.Label = heading(key)
+	}
+	return f
+}
+
+func (ch *chart) readLineage(queries []blueprint.Query) {
+	dropped := false
+	for _, q := range queries {
+		if q.Forecast != nil {
+			ch.forecasts[q.Forecast.As] = q.Forecast.Y
+		}
+		ch.sorted = ch.sorted || len(q.Sort) > 0
+		dropped = dropped || q.Having != "" || q.Limit > 0
+		if len(q.Group) > 0 {
+			ch.everyGroup = !dropped
+			return
+		}
+		dropped = dropped || q.Where != "" || len(q.Join) > 0
+	}
+}
+
+func (ch *chart) evaluate(c *Context, out *view.Widget) error {
+	rows, err := ch.ordered(c)
+	if err != nil {
+		return err
+	}
+	if err := ch.sheet.Fill(c, rows, out); err != nil {
+		return err
+	}
+	axis, err := ch.axis(c, rows, out)
+	if err != nil {
+		return err
+	}
+	body := view.ChartBody{Horizontal: axis.horizontal, Points: axis.points, Lines: len(axis.points), Band: axis.band}
+	if body.Series, err = ch.series(c, rows, out, axis); err != nil {
+		return err
+	}
+	if ch.by != nil {
+		body.SeriesField = &ch.by.Field
+	}
+	if body.Stacked = ch.spec.Stacked && (ch.by != nil || len(ch.ys) > 1); body.Stacked {
+		stack(&body)
+	}
+	if err := scale(&body); err != nil {
+		return err
+	}
+	if body.Horizontal && c.Limit == 0 {
+		ch.turnPage(c, axis, &body, out)
+	}
+	c.draw(body, out)
+	return nil
+}
+
+// ordered puts the rows in the order of the axis, unless their own order says something.
+func (ch *chart) ordered(c *Context) (*query.Rows, error) {
+	if err := checkChartRows(c, ch.spec); err != nil {
+		return nil, err
+	}
+	if ch.drawing == asLines && ch.measured() || ch.grouped && !ch.sorted || ch.x.Expr.Type.Kind == blueprint.KindDate && !ch.sorted {
+		return c.Rows.Sort(query.Order{By: ch.x.Expr})
+	}
+	return c.Rows, nil
+}
+
+func checkChartRows(c *Context, spec blueprint.Widget) error {
+	if c.Rows.Len() > MaxChartRows {
+		return fmt.Errorf("%q has %d rows, and a chart takes at most %d; group or narrow them", spec.Query, c.Rows.Len(), MaxChartRows)
+	}
+	return nil
+}
+
+// turnPage keeps the viewer's page of the points, and their rows. The scale stays that of them all.
+func (ch *chart) turnPage(c *Context, axis *axis, body *view.ChartBody, out *view.Widget) {
+	offset, count := c.page(body.Lines, ch.spec.PageSize, out)
+	body.Points = body.Points[offset : offset+count]
+	for i := range body.Series {
+		body.Series[i].Cells = body.Series[i].Cells[offset : offset+count]
+	}
+	keepRows(out, func(row int) bool { return axis.pointOf[row] >= offset && axis.pointOf[row] < offset+count })
+}
+
+// repeated refuses two figures for one place, which would hide one behind the other.
+func repeated(spec blueprint.Widget, x any) error {
+	by := spec.X
+	if spec.Series != "" {
+		by += " and " + spec.Series
+	}
+	return fmt.Errorf("%q has several rows where %s is %q; group it by %s alone", spec.Query, spec.X, cmp.Or(value.Text(x), "missing"), by)
+}

@@ -1,0 +1,166 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/query"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+// axis is the distinct values of a chart's x, in order.
+type axis struct {
+	points     []view.Point
+	pointOf    []int // by row
+	horizontal bool
+	band       float64
+}
+
+// measured says that x has distances, and not only an order.
+func (ch *chart) measured() bool {
+	return expr.IsMoment(ch.x.Expr.Type) || ch.x.Expr.Type.Kind == blueprint.KindNumber && ch.x.Format != "id"
+}
+
+func (ch *chart) axis(c *Context, rows *query.Rows, out *view.Widget) (*axis, error) {
+	keys, err := ch.x.identities(c, rows)
+	if err != nil {
+		return nil, err
+	}
+	a := &axis{points: []view.Point{}}
+	var firsts []int
+	firsts, a.pointOf = distinct(keys)
+	for _, row := range firsts {
+		mark := out.Marks[row]
+		a.points = append(a.points, view.Point{Value: out.Rows[row][ch.x.Name], Label: mark.Labels[ch.x.Name], Link: mark.Links[ch.x.Name]})
+	}
+	ch.place(a)
+	if !a.horizontal && len(a.points) > MaxPoints {
+		return nil, fmt.Errorf("%q has %d values, and an axis holds at most %d; group by a longer period, or narrow the rows", ch.x.Name, len(a.points), MaxPoints)
+	}
+	return a, nil
+}
+
+// identities tells the field's values apart. Two records of one name stay two.
+func (f *Field) identities(c *Context, rows *query.Rows) ([]string, error) {
+	values, err := c.Eval(rows, cmp.Or(f.record, f.Expr))
+	return namesOf(values, value.Key), err
+}
+
+// distinct lists where each key first occurs, and gives each key its place in that list.
+func distinct(keys []string) (firsts, places []int) {
+	seen := map[string]int{}
+	places = make([]int, len(keys))
+	for i, key := range keys {
+		place, known := seen[key]
+		if !known {
+			place, seen[key], firsts = len(firsts), len(firsts), append(firsts, i)
+		}
+		places[i] = place
+	}
+	return firsts, places
+}
+
+func (ch *chart) place(a *axis) {
+	kind := ch.x.Expr.Type.Kind
+	if !ch.measured() {
+		a.horizontal = ch.drawing == asBars
+		a.spreadEvenly()
+		return
+	}
+	if ch.drawing == asLines && kind == blueprint.KindDate && slices.ContainsFunc(ch.ys, ch.zeroWhenAbsent) {
+		a.fillPeriods(ch.x.Expr.Type.Unit)
+	}
+	measures := a.measures(ch.x.Expr.Type)
+	switch {
+	case ch.drawing == asLines:
+		a.spread(measures, 0)
+	case kind == blueprint.KindTime || !monotonic(measures):
+		a.horizontal = true
+		a.spreadEvenly()
+	case kind == blueprint.KindDate:
+		a.spread(measures, 1)
+	default:
+		a.spreadEvenly()
+	}
+}
+
+func monotonic(measures []float64) bool {
+	return slices.IsSorted(measures) || slices.IsSortedFunc(measures, func(a, b float64) int { return cmp.Compare(b, a) })
+}
+
+// measures gives a number for each point that has a value.
+func (a *axis) measures(t blueprint.Type) []float64 {
+	var measures []float64
+	for _, point := range a.points {
+		if point.Value != nil {
+			measures = append(measures, measure(point.Value, t))
+		}
+	}
+	return measures
+}
+
+// measure counts a date in periods and a time in seconds. The engine wrote the value, so it parses.
+func measure(v any, t blueprint.Type) float64 {
+	switch t.Kind {
+	case blueprint.KindDate:
+		day, _ := value.Day(v.(string))
+		return float64(expr.Period(day, t.Unit))
+	case blueprint.KindTime:
+		instant, _ := time.Parse(time.RFC3339, v.(string))
+		return float64(instant.Unix())
+	default:
+		return v.(float64)
+	}
+}
+
+func (a *axis) spreadEvenly() {
+	a.band = 1 / float64(max(len(a.points), 1))
+	for i := range a.points {
+		a.points[i].At = new((float64(i) + 0.5) / float64(len(a.points)))
+	}
+}
+
+// spread places the points by their measures, each in the middle of a band of the given width.
+func (a *axis) spread(measures []float64, width float64) {
+	if len(measures) == 0 {
+		return
+	}
+	low, high := slices.Min(measures), slices.Max(measures)
+	if low == high {
+		width = 1
+	}
+	length := high - low + width
+	a.band = width / length
+	for i, point := range a.points {
+		if point.Value != nil {
+			a.points[i].At, measures = new((measures[0]-low+width/2)/length), measures[1:]
+		}
+	}
+}
+
+// fillPeriods adds the periods between ascending dates that have no row, if the axis has room.
+func (a *axis) fillPeriods(unit blueprint.Unit) {
+	periods := a.measures(blueprint.Type{Kind: blueprint.KindDate, Unit: unit})
+	if len(periods) == 0 || periods[len(periods)-1]-periods[0]+1 >= MaxPoints {
+		return
+	}
+	var points []view.Point
+	moved := make([]int, len(a.points))
+	for i, point := range a.points {
+		if i > 0 && i < len(periods) {
+			for period := int(periods[i-1]) + 1; period < int(periods[i]); period++ {
+				points = append(points, view.Point{Value: value.Date(expr.PeriodStart(period, unit))})
+			}
+		}
+		moved[i], points = len(points), append(points, point)
+	}
+	a.points = points
+	for row, point := range a.pointOf {
+		a.pointOf[row] = moved[point]
+	}
+}

@@ -1,0 +1,90 @@
+package widget
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"graft/engine/view"
+)
+
+const (
+	// mostSteps is how many intervals between ticks a scale may have.
+	mostSteps = 5
+	// Figures beyond these sizes overflow or vanish in the arithmetic of drawing.
+	largestFigure, smallestFigure = 1e100, 1e-100
+)
+
+var errTooLarge = errors.New("a figure is too large to draw")
+
+// scale sets the ticks, from zero to cover every series that is on.
+func scale(body *view.ChartBody) error {
+	low, high, whole := 0.0, 0.0, true
+	var formats []string
+	for _, series := range body.Series {
+		if series.Off {
+			continue
+		}
+		formats = append(formats, series.Field.Format)
+		for i, cell := range series.Cells {
+			if cell.Value == nil || body.Points[i].At == nil {
+				continue
+			}
+			low, high = min(low, cell.Base+*cell.Value), max(high, cell.Base+*cell.Value)
+			whole = whole && (series.Role != view.Figures || *cell.Value == math.Trunc(*cell.Value))
+		}
+	}
+	if high-low > largestFigure {
+		return errTooLarge
+	}
+	if formats = slices.Compact(formats); len(formats) == 1 {
+		body.Format = formats[0]
+	}
+	body.Ticks = ticks(low, high, tickUnit(body.Format, high-low), whole && body.Format != "percent")
+	return nil
+}
+
+// tickUnit is what round ticks are multiples of: seconds are round in minutes, hours or days.
+func tickUnit(format string, length float64) float64 {
+	for _, unit := range []float64{24 * 60 * 60, 60 * 60, 60} {
+		if format == "duration" && length >= 2*unit {
+			return unit
+		}
+	}
+	return 1
+}
+
+// ticks gives round numbers from at most low to at least high. Zero lies between the two.
+func ticks(low, high, unit float64, whole bool) []float64 {
+	if high-low < smallestFigure {
+		high = 1
+	}
+	step := roundStep((high - low) / unit / mostSteps)
+	if whole || unit > 1 {
+		step = max(step, 1)
+	}
+	step *= unit
+	var all []float64
+	for n := math.Floor(tidy(low / step)); n <= math.Ceil(tidy(high/step)); n++ {
+		all = append(all, tidy(n*step))
+	}
+	return all
+}
+
+// roundStep is the smallest of 1, 2 and 5 times a power of ten that is no less than least.
+func roundStep(least float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(least))))
+	for _, multiple := range []float64{1, 2, 5} {
+		if tidy(multiple*power) >= tidy(least) {
+			return multiple * power
+		}
+	}
+	return 10 * power
+}
+
+// tidy drops the noise of binary fractions, so that three tenths is 0.3.
+func tidy(n float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 12, 64), 64)
+	return rounded
+}

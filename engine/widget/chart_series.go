@@ -1,0 +1,161 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"graft/engine/query"
+
+	"graft/engine/view"
+)
+
+// series gives the chart's series in the order of its legend: figures, then the target.
+func (ch *chart) series(c *Context, rows *query.Rows, out *view.Widget, a *axis) ([]view.Series, error) {
+	all, members, err := ch.split(c, rows, out)
+	if err != nil {
+		return nil, err
+	}
+	for i := range all {
+		if err := ch.fillCells(&all[i], members[i], out, a); err != nil {
+			return nil, err
+		}
+	}
+	if ch.target != nil {
+		all = append(all, ch.targetSeries(out, a))
+	}
+	for i := range all {
+		all[i].Off = slices.Contains(c.State.Toggled, all[i].Key)
+	}
+	return all, nil
+}
+
+// split gives the series without their cells, each with the positions of its rows.
+func (ch *chart) split(c *Context, rows *query.Rows, out *view.Widget) (all []view.Series, members [][]int, err error) {
+	if ch.by != nil {
+		return ch.splitByField(c, rows, out)
+	}
+	every := make([]int, rows.Len())
+	for i := range every {
+		every[i] = i
+	}
+	for i, y := range ch.ys {
+		series := view.Series{Key: y.Name, Role: view.Figures, Field: y.Field, Colour: i}
+		if continued, isForecast := ch.forecasts[y.Name]; isForecast {
+			series.Role = view.Forecast
+			if at := slices.IndexFunc(ch.ys, named(continued)); at >= 0 {
+				series.Colour = at
+			}
+		}
+		all, members = append(all, series), append(members, every)
+	}
+	return all, members, nil
+}
+
+func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([]view.Series, [][]int, error) {
+	keys, err := ch.by.identities(c, rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	order, err := ch.seriesOrder(c, rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	rowsOf := map[string][]int{}
+	for row, key := range keys {
+		rowsOf[key] = append(rowsOf[key], row)
+	}
+	all, members := make([]view.Series, len(order)), make([][]int, len(order))
+	for i, key := range order {
+		members[i] = rowsOf[key]
+		first := members[i][0]
+		all[i] = view.Series{
+			Key: key, Role: view.Figures, Field: ch.ys[0].Field, Colour: i, Tone: sharedTone(out.Marks, members[i]),
+			Value: out.Rows[first][ch.by.Name], Label: out.Marks[first].Labels[ch.by.Name],
+		}
+	}
+	return all, members, nil
+}
+
+// seriesOrder is the field's own for groups, so that a series keeps its place when the figures change.
+func (ch *chart) seriesOrder(c *Context, rows *query.Rows) (order []string, err error) {
+	if ch.grouped {
+		if rows, err = rows.Sort(query.Order{By: ch.by.Expr}); err != nil {
+			return nil, err
+		}
+	}
+	keys, err := ch.by.identities(c, rows)
+	firsts, _ := distinct(keys)
+	if len(firsts) > MaxSeries {
+		return nil, fmt.Errorf("%q has %d values, and a chart has at most %d series; swap x and series, narrow the rows, or use a pivot",
+			ch.by.Name, len(firsts), MaxSeries)
+	}
+	return namesOf(firsts, func(row int) string { return keys[row] }), err
+}
+
+func sharedTone(marks []view.Mark, rows []int) view.Tone {
+	tone := marks[rows[0]].Tone
+	if slices.ContainsFunc(rows, func(row int) bool { return marks[row].Tone != tone }) {
+		return ""
+	}
+	return tone
+}
+
+func (ch *chart) fillCells(series *view.Series, rows []int, out *view.Widget, a *axis) error {
+	series.Cells = make([]view.Cell, len(a.points))
+	for _, row := range rows {
+		cell := &series.Cells[a.pointOf[row]]
+		if cell.Key != "" {
+			return repeated(ch.spec, out.Rows[row][ch.x.Name])
+		}
+		*cell = view.Cell{Value: figure(out.Rows[row][series.Field.Name]), Key: out.Marks[row].Key, Tone: out.Marks[row].Tone}
+	}
+	if y, _ := ch.sheet.field(series.Field.Name); ch.drawing == asLines && ch.zeroWhenAbsent(y) {
+		for i, cell := range series.Cells {
+			if cell.Key == "" {
+				series.Cells[i].Value = new(0.0)
+			}
+		}
+	}
+	return nil
+}
+
+// zeroWhenAbsent says that a point with no row is a known zero, which a line must not pass over.
+func (ch *chart) zeroWhenAbsent(y *Field) bool {
+	return ch.everyGroup && slices.Contains([]string{"count", "sum", "distinct"}, y.Expr.Op)
+}
+
+func (ch *chart) targetSeries(out *view.Widget, a *axis) view.Series {
+	series := view.Series{Key: "target:", Role: view.Target, Field: ch.target.Field, Cells: make([]view.Cell, len(a.points))}
+	for row, point := range a.pointOf {
+		series.Cells[point].Value = cmp.Or(series.Cells[point].Value, figure(out.Rows[row][ch.target.Name]))
+	}
+	return series
+}
+
+func figure(v any) *float64 {
+	if n, isNumber := v.(float64); isNumber {
+		return &n
+	}
+	return nil
+}
+
+// stack piles positive figures upward from zero and negative ones downward.
+func stack(body *view.ChartBody) {
+	for i := range body.Points {
+		var above, below float64
+		for _, series := range body.Series {
+			if series.Off || series.Role != view.Figures {
+				continue
+			}
+			cell, pile := &series.Cells[i], &above
+			if cell.Value != nil && *cell.Value < 0 {
+				pile = &below
+			}
+			if cell.Base = *pile; cell.Value != nil {
+				*pile += *cell.Value
+				body.Points[i].Total = new(above + below)
+			}
+		}
+	}
+}

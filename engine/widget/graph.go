@@ -1,0 +1,147 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"graft/engine/layered"
+	"graft/engine/table"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+var graphKind = Kind{
+	Name: "graph",
+	Doc:  "Arrows to each row from those in its after field, such as depends_on.",
+	Keys: []Key{
+		queryKey,
+		{Name: "after", Doc: "The field that lists the rows which this one depends on. Rows that no arrow touches are counted, not drawn.", Required: true},
+		labelKey, detailsKey, tonesKey, actionsKey, emptyKey,
+	},
+	Example: `{"id": "order", "type": "graph", "query": "open_tasks", "after": "depends_on", "columns": [{"field": "owner"}]}`,
+	Compile: compileGraph,
+}
+
+// The size of a node in pixels: two lines for its name, and one for details.
+const nodeWidth, nodeHeight, detailsHeight = 190, 48, 20
+
+type graph struct {
+	face  view.Face
+	after *dependencies
+	sheet *Sheet
+}
+
+// network is the rows that dependencies touch, and what they depend on outside the rows.
+type network struct {
+	nodes  []networkNode
+	edges  []layered.Edge
+	nodeOf map[string]int
+}
+
+// networkNode stands for a row. One outside the rows is known only as an item of the row that depends on it.
+type networkNode struct {
+	row, item int
+	outside   any
+}
+
+func compileGraph(b *Builder) Evaluator {
+	b.refuseTotals("columns", b.Spec.Columns)
+	g := &graph{after: b.dependencies()}
+	face, fields := b.face(g.after.field)
+	g.face, g.sheet = face, b.Sheet(fields...)
+	return g.evaluate
+}
+
+func (g *graph) evaluate(c *Context, out *view.Widget) error {
+	net, linked, err := g.network(c)
+	if err != nil {
+		return err
+	}
+	if c.Limit > 0 {
+		return g.sheet.FillPage(c, c.Rows, 0, out)
+	}
+	sent := linked
+	if c.Limit < 0 {
+		sent = table.Sequence(c.Rows.Len())
+	}
+	if err := g.sheet.Fill(c, c.Rows.Take(sent), out); err != nil {
+		return err
+	}
+	body := g.layOut(net, sent, out)
+	body.Unlinked = c.Rows.Len() - len(linked)
+	out.Body, out.Total = body, c.Rows.Len()
+	return nil
+}
+
+// network also gives the positions of the rows that are in it.
+func (g *graph) network(c *Context) (*network, []int32, error) {
+	ids, err := c.Eval(c.Rows, g.after.id.Expr)
+	if err != nil {
+		return nil, nil, err
+	}
+	afters, err := c.Eval(c.Rows, g.after.field.Expr)
+	if err != nil {
+		return nil, nil, err
+	}
+	net, rowOf := &network{nodeOf: map[string]int{}}, firstPositions(ids)
+	for row, after := range afters {
+		for item, v := range itemsOf(after) {
+			if v == nil {
+				continue
+			}
+			before := networkNode{row, item, v}
+			if own, inside := rowOf[value.Key(v)]; inside {
+				before = networkNode{row: own}
+			}
+			net.join(net.node(v, before), net.node(ids[row], networkNode{row: row}))
+			if len(net.nodes) > MaxNodes || len(net.edges) > MaxEdges {
+				return nil, nil, fmt.Errorf("a graph draws at most %d rows and %d dependencies, and these are more; narrow the rows", MaxNodes, MaxEdges)
+			}
+		}
+	}
+	return net, slices.DeleteFunc(table.Sequence(len(ids)), func(row int32) bool {
+		_, linked := net.nodeOf[value.Key(ids[row])]
+		return !linked
+	}), nil
+}
+
+func (net *network) node(id any, node networkNode) int {
+	key := value.Key(id)
+	if _, known := net.nodeOf[key]; !known {
+		net.nodeOf[key], net.nodes = len(net.nodes), append(net.nodes, node)
+	}
+	return net.nodeOf[key]
+}
+
+func (net *network) join(from, to int) {
+	if edge := (layered.Edge{From: from, To: to}); !slices.Contains(net.edges, edge) {
+		net.edges = append(net.edges, edge)
+	}
+}
+
+func (g *graph) layOut(net *network, sent []int32, out *view.Widget) view.GraphBody {
+	size := layered.Size{Width: nodeWidth, Height: nodeHeight}
+	if len(g.face.Details) > 0 {
+		size.Height += detailsHeight
+	}
+	drawn := layered.Draw(len(net.nodes), net.edges, size)
+	body := view.GraphBody{
+		Face: g.face, After: g.after.field.Name, Width: drawn.Width, Height: drawn.Height, NodeWidth: size.Width, NodeHeight: size.Height,
+		Nodes: make([]view.GraphNode, len(net.nodes)), Edges: make([]view.GraphEdge, len(net.edges)),
+	}
+	for i, node := range net.nodes {
+		row, _ := slices.BinarySearch(sent, int32(node.row))
+		body.Nodes[i] = view.GraphNode{X: drawn.Nodes[i].X, Y: drawn.Nodes[i].Y, Row: &row}
+		if node.outside != nil {
+			links := out.Marks[row].Links
+			body.Nodes[i].Row, body.Nodes[i].Name = nil, value.Text(node.outside)
+			body.Nodes[i].Link = cmp.Or(links[fmt.Sprintf("%s/%d", body.After, node.item)], links[body.After])
+		}
+	}
+	for i, edge := range net.edges {
+		body.Edges[i] = view.GraphEdge{From: edge.From, To: edge.To, Path: drawn.Arrows[i].Path, Cyclic: drawn.Arrows[i].Cyclic}
+		body.Nodes[edge.To].Cyclic = body.Nodes[edge.To].Cyclic || drawn.Arrows[i].Cyclic
+	}
+	return body
+}

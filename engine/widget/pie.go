@@ -1,0 +1,115 @@
+package widget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+var pieKind = Kind{
+	Name: "pie",
+	Doc:  "A slice for each x; y lists one field.",
+	Keys: []Key{
+		queryKey,
+		{Name: "x", Doc: "The field that names each slice. Group the query by it.", Required: true},
+		{Name: "y", Doc: "A list of one number field, never negative.", Required: true},
+		figureFormatKey, tonesKey, drillColumnsKey, drillActionsKey, emptyKey,
+	},
+	Example: `{"id": "shares", "type": "pie", "query": "by_owner", "x": "owner", "y": ["tasks"]}`,
+	Compile: compilePie,
+}
+
+var donutKind = Kind{
+	Name:    "donut",
+	Doc:     "A pie around its total.",
+	Keys:    pieKind.Keys,
+	Example: `{"id": "shares", "type": "donut", "query": "by_owner", "x": "owner", "y": ["tasks"]}`,
+	Compile: compilePie,
+}
+
+type pie struct {
+	spec  blueprint.Widget
+	sheet *Sheet
+	x     *Field
+}
+
+func compilePie(b *Builder) Evaluator {
+	if len(b.Spec.Y) > 1 {
+		b.Problem("y", fmt.Sprintf("a %s divides one figure, and y lists several", b.Spec.Type), "group the query by what tells them apart, or use a bar")
+	}
+	p := &pie{spec: b.Spec, x: b.Field("x", b.Spec.X, singleKinds...)}
+	p.sheet = b.Figures(append([]*Field{p.x}, b.chartFigures()...)...)
+	return p.evaluate
+}
+
+func (p *pie) evaluate(c *Context, out *view.Widget) error {
+	if err := checkChartRows(c, p.spec); err != nil {
+		return err
+	}
+	if err := p.sheet.Fill(c, c.Rows, out); err != nil {
+		return err
+	}
+	sizes, err := p.sizes(c, out)
+	if err != nil {
+		return err
+	}
+	body := view.PieBody{Slices: colourSlices(sizes)}
+	for i, size := range sizes {
+		slice := &body.Slices[i]
+		if slice.Off = !slice.Minor && slices.Contains(c.State.Toggled, out.Marks[i].Key); !slice.Off {
+			body.Sum += size
+		}
+		if slice.Minor {
+			body.Rest += size
+		}
+	}
+	for i, size := range sizes {
+		if !body.Slices[i].Off && size > 0 {
+			body.Slices[i].Share = size / body.Sum
+		}
+	}
+	c.draw(body, out)
+	return nil
+}
+
+// sizes gives each row's figure, and refuses rows that are not parts of a whole.
+func (p *pie) sizes(c *Context, out *view.Widget) ([]float64, error) {
+	keys, err := p.x.identities(c, c.Rows)
+	if err != nil {
+		return nil, err
+	}
+	_, places := distinct(keys)
+	sizes := make([]float64, len(out.Rows))
+	for i, row := range out.Rows {
+		sizes[i], _ = row[p.spec.Y[0]].(float64)
+		switch {
+		case places[i] != i:
+			return nil, repeated(p.spec, row[p.x.Name])
+		case sizes[i] < 0:
+			return nil, fmt.Errorf("%s is negative for %q, and a slice cannot be; use a bar", p.spec.Y[0], value.Text(row[p.x.Name]))
+		case sizes[i] > largestFigure:
+			return nil, errTooLarge
+		}
+	}
+	return sizes, nil
+}
+
+// colourSlices gives the palette to the largest slices, in the rows' order. The others are minor.
+func colourSlices(sizes []float64) []view.Slice {
+	all, largest := make([]view.Slice, len(sizes)), make([]int, len(sizes))
+	for i := range all {
+		all[i].Minor, largest[i] = true, i
+	}
+	if len(sizes) > paletteSize {
+		slices.SortStableFunc(largest, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+		largest = slices.Sorted(slices.Values(largest[:paletteSize-1]))
+	}
+	for colour, row := range largest {
+		all[row] = view.Slice{Colour: colour}
+	}
+	return all
+}
