@@ -1,5 +1,24 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
 
+export type BoardBody = {
+  face: Face;
+  field: string;
+  lane_field: Field;
+  lanes: Array<Lane>;
+  total_fields?: Array<Total>;
+};
+
+export type Lane = {
+  key: string;
+  value: unknown;
+  label?: string;
+  count: number;
+  totals?: Row;
+  rows: Array<number>;
+  offset?: number;
+  page_size?: number;
+};
+
 export type CardsBody = {
   cards: Array<number>;
   shows?: Array<string>;
@@ -14,6 +33,67 @@ export type ColumnsBody = {
   lanes?: Array<number>;
   value: string;
   text?: string;
+};
+
+export type ChartBody = {
+  horizontal?: boolean;
+  stacked?: boolean;
+  points: Array<Point>;
+  lines: number;
+  band: number;
+  series: Array<Series>;
+  series_field?: Field;
+  ticks: Array<number>;
+  format?: string;
+};
+
+export type Point = {
+  value: unknown;
+  label?: string;
+  link?: string;
+  at: number | null;
+  total?: number;
+};
+
+export type Role = "figures" | "forecast" | "target";
+
+export type Series = {
+  key: string;
+  off?: boolean;
+  role: Role;
+  field: Field;
+  value?: unknown;
+  label?: string;
+  colour: number;
+  tone?: Tone;
+  cells: Array<Cell>;
+};
+
+export type Cell = {
+  value: number | null;
+  base?: number;
+  key?: string;
+  tone?: Tone;
+};
+
+export type PieBody = {
+  slices: Array<Slice>;
+  sum: number;
+  rest: number;
+};
+
+export type Slice = {
+  share: number;
+  colour: number;
+  off?: boolean;
+  minor?: boolean;
+};
+
+export type ProgressBody = {
+  names: number;
+  value: string;
+  max?: string;
+  share: string;
 };
 
 export type Entry = {
@@ -51,6 +131,34 @@ export type Seen = {
   most: number;
 };
 
+export type GraphBody = {
+  face: Face;
+  after: string;
+  width: number;
+  height: number;
+  node_width: number;
+  node_height: number;
+  nodes: Array<GraphNode>;
+  edges: Array<GraphEdge>;
+  unlinked: number;
+};
+
+export type GraphNode = {
+  x: number;
+  y: number;
+  row?: number;
+  name?: string;
+  link?: string;
+  cyclic?: boolean;
+};
+
+export type GraphEdge = {
+  from: number;
+  to: number;
+  path: string;
+  cyclic?: boolean;
+};
+
 export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
 
 export type Node = {
@@ -65,6 +173,51 @@ export type Node = {
 
 export type TextBody = {
   nodes: Array<Node>;
+};
+
+export type Face = {
+  label: string;
+  details: Array<string>;
+};
+
+export type Span = {
+  start: string;
+  end: string;
+};
+
+export type Window = {
+  zoom: string;
+  anchor: string;
+  from: string;
+  to: string;
+  previous: string;
+  next: string;
+};
+
+export type CalendarBody = {
+  face: Face;
+  span: Span;
+  window: Window;
+  unsent: Record<string, number>;
+  lines: number;
+  undated: number;
+  nearest?: string;
+};
+
+export type TimelineBody = {
+  face: Face;
+  span: Span;
+  window: Window;
+  table: TableBody;
+  unit: string;
+  ticks: Array<string>;
+  after?: string;
+  links: Array<Link>;
+};
+
+export type Link = {
+  from: number;
+  to: number;
 };
 
 export type TableBody = {
@@ -182,6 +335,7 @@ export type WidgetState = {
   search?: string;
   sort?: string;
   offset?: number;
+  offsets?: Record<string, number>;
   toggled?: Array<string>;
   drill?: string;
   anchor?: string;
