@@ -25,7 +25,9 @@ func TestRefusedConfirmsWriteNothing(t *testing.T) {
 	confirm := owner.Request{Op: owner.OpConfirm, ID: pending.ID, Digest: pending.Digest}
 	secret := secretOf(r.pane)
 
-	header := func(name, value string) func(*http.Request) { return func(q *http.Request) { q.Header.Set(name, value) } }
+	header := func(name, value string) func(*http.Request) {
+		return func(q *http.Request) { q.Header.Set(name, value) }
+	}
 	body := func(format string, args ...any) func(*http.Request) {
 		return func(q *http.Request) {
 			q.Body, q.ContentLength, q.GetBody = io.NopCloser(strings.NewReader(fmt.Sprintf(format, args...))), -1, nil

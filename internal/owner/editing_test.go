@@ -1,0 +1,240 @@
+package owner_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"graft/connectors/kanboard"
+	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin"
+	"graft/fixtures/standin/sample"
+	"graft/internal/browsertest"
+	"graft/internal/owner"
+	"graft/internal/page"
+	"graft/internal/proxy"
+	"graft/internal/service"
+	"graft/review"
+)
+
+const hostileTitle = `<img src=x onerror="alert(1)"> & <b>bold</b>`
+
+// triage shows the rig's project, with a form for new tasks above it.
+func (r *rig) triage() []byte {
+	return fmt.Appendf(nil, `{"version": 1, "title": "Triage", "app": "kanboard",
+		"queries": [{"id": "here", "from": "projects", "where": "id == %d"},
+			{"id": "work", "from": "open_tasks", "where": "project.id == %[1]d", "sort": ["id"]}],
+		"widgets": [
+			{"id": "project", "type": "list", "query": "here", "actions": [{"type": "create_task"}]},
+			{"id": "work", "type": "table", "title": "Open tasks", "query": "work", "page_size": 3,
+			 "columns": [{"field": "title"}, {"field": "owner"}, {"field": "due"}, {"field": "score"}],
+			 "actions": [{"type": "reassign"}, {"type": "set_due"}, {"type": "set_score"}, {"type": "comment"}, {"type": "close"}]}]}`, r.project.ID)
+}
+
+// inApp logs in through a proxy and opens a feature in the app's own page. The browser has seen the pane's link.
+func (r *rig) inApp(feature string) *browsertest.Page {
+	r.t.Helper()
+	app := httptest.NewServer(proxy.New(proxy.Options{
+		Upstream: r.Kanboard.Base(), Transport: r.Kanboard.Transport(), Slots: kanboard.Slots,
+		App: "kanboard", Account: "test", Pane: r.pane.PublicLink(), Pages: page.New(r.Service),
+		User: func(context.Context) (int64, error) { return sample.Dana, nil },
+	}))
+	r.t.Cleanup(app.Close)
+	p := r.inPane("")
+	p.Go(app.URL)
+	p.Type("#form-username", standin.User)
+	p.Type("#form-password", standin.Password+kb.Enter)
+	p.Wait("#dashboard")
+	p.Go(page.Link(browsertest.Eval[string](p, "location.href"), feature))
+	p.Wait(`[data-widget=work] .graft-row-actions`)
+	return p
+}
+
+func row(n int) string { return fmt.Sprintf("[data-widget=work] tbody tr:nth-child(%d) ", n) }
+
+func fromMenu(p *browsertest.Page, n int, action string) {
+	p.Click(row(n) + ".graft-more")
+	p.ClickText("[role=menuitem]", action)
+}
+
+// openReview follows the page's link to the pane, in another tab.
+func openReview(p *browsertest.Page) *browsertest.Page {
+	p.Wait(".graft-drafts a")
+	pane := p.NewTab()
+	pane.Go(browsertest.Eval[string](p, `deep(".graft-drafts a").href`))
+	return pane
+}
+
+func TestADraftSurvivesAReloadAndBecomesOneReview(t *testing.T) {
+	r := rigOn(t, kanboardtest.New(t))
+	tasks := r.addTasks(hostileTitle, "Renew the certificate", "Write the release notes")
+	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+
+	p.ClickText(row(1)+"button", "Reassign")
+	p.Set(".graft-popup select", "Zoë Müller-Ødegård")
+	p.Axe("graft-slot[data-open]")
+	p.Screenshots("editing-form")
+	p.ClickText(".graft-popup button", "Add to draft")
+
+	p.Click(row(2) + `[aria-label^="Edit Due"]`)
+	p.Set(".graft-popup [type=date]", "2027-03-10")
+	p.Screenshots("editing-date")
+	p.ClickText(".graft-popup button", "Add to draft")
+	fromMenu(p, 3, "Close")
+
+	p.Reload()
+	p.WaitText(row(1)+".graft-drafted", "Zoë Müller-Ødegård")
+	p.WaitText(row(2)+".graft-drafted", "Mar 10, 2027")
+	p.Wait(row(3) + "[data-state=draft]")
+	p.ClickText(".graft-drafts button", "3 changes")
+	p.WaitText(".graft-draft-list", hostileTitle)
+	p.EachLook(func(string) { p.Axe("graft-slot[data-open]") })
+	p.Screenshots("editing-draft")
+	p.ClickText(".graft-drafts button", "Send for review")
+	p.Wait(row(1) + "[data-state=pending]")
+	p.Screenshots("editing-pending")
+
+	pane := openReview(p)
+	pane.WaitText(".review-heading", "Triage")
+	pane.Click(".review-items > li:nth-child(3) > input")
+	pane.ClickText("[name=confirm]", "Confirm 2 changes")
+
+	p.Wait(row(2) + "[data-state=applied]")
+	p.Wait(row(3) + "[data-state=rejected]")
+	p.WaitText(".graft-drafts", "2 of 3 changes applied.")
+	p.Screenshots("editing-outcome")
+	r.wantOwner(tasks[0], sample.Zoe)
+	me, _ := r.Kanboard.Identity(t.Context())
+	if due := time.Unix(r.kanboard.Task(tasks[1]).Get("date_due").Int(), 0).In(me.Zone); due.Format(time.DateTime) != "2027-03-10 17:00:00" {
+		t.Errorf("due %s", due)
+	}
+	if !r.kanboard.Task(tasks[2]).Get("is_active").Bool() {
+		t.Error("the dropped change was applied")
+	}
+}
+
+func TestOneEditByKeyboardGoesStaleAndIsProposedAgain(t *testing.T) {
+	r := newRig(t)
+	task := r.addTasks("Renew the certificate")[0]
+	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+
+	p.Exec(`deep(%s).focus()`, row(1)+".graft-more")
+	p.Press(kb.Enter)
+	p.Wait("[role=menu]")
+	p.Press(kb.ArrowDown + kb.Enter)
+	p.Type(".graft-popup [type=number]", "13"+kb.Enter)
+	p.Wait(row(1) + "[data-state=pending]")
+	p.Until(`focused().matches(".graft-more")`)
+
+	r.kanboard.Call("updateTask", kanboardtest.Params{"id": task, "score": 5})
+	r.kanboard.Standin.ResetLog()
+	r.confirmOnly()
+	p.Wait(row(1) + "[data-state=stale]")
+	r.wantWrites(0)
+
+	p.ClickText(".graft-drafts button", "Propose again")
+	p.Wait(row(1) + "[data-state=pending]")
+	if edit := r.confirmOnly().Items[0].Edits[0]; edit.Before.Text != "5" || edit.After.Text != "13" {
+		t.Errorf("proposed again as %+v", edit)
+	}
+	p.Wait(row(1) + "[data-state=applied]")
+	r.wantWrites(1)
+}
+
+// confirmOnly confirms the one open review.
+func (r *rig) confirmOnly() *review.Review {
+	r.t.Helper()
+	open := r.onlyOpen()
+	return r.call(owner.Request{Op: owner.OpConfirm, ID: open.ID, Digest: open.Digest}).Review
+}
+
+func (r *rig) onlyOpen() *review.Review {
+	r.t.Helper()
+	open := r.call(owner.Request{Op: owner.OpOverview}).Overview.Open
+	if len(open) != 1 {
+		r.t.Fatalf("%d reviews are open", len(open))
+	}
+	return r.call(owner.Request{Op: owner.OpReview, ID: open[0].ID}).Review
+}
+
+func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
+	r := newRig(t)
+	tasks := r.addTasks("Fix login", "Fix search", "Write docs", "Fix export", "Fix import", "Plan the party")
+	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+
+	p.Click(row(3) + ".graft-select")
+	p.Type("[data-widget=work] [type=search]", "fix")
+	p.WaitText(row(3), "Fix export")
+	p.WaitGone(".graft-bulk") // the row that was selected is out of sight
+	p.Click("thead .graft-select")
+	p.ClickText(".graft-bulk button", "Select all 4 that match")
+	p.Axe("graft-slot[data-open]")
+	p.Screenshots("editing-bulk")
+	p.ClickText(".graft-bulk button", "Reassign")
+	p.Set(".graft-popup select", "Zoë Müller-Ødegård")
+	p.ClickText(".graft-popup button", "Add to draft")
+	p.Type("[data-widget=work] [type=search]", "party")
+	p.WaitText(row(1), "Plan the party")
+
+	for _, title := range []string{"Book a room", "Order cake"} {
+		p.ClickText("[data-widget=project] button", "New task")
+		p.Type(".graft-popup [type=text]", title)
+		p.Screenshots("editing-create")
+		p.Press(kb.Enter)
+		p.WaitGone(".graft-popup")
+	}
+	p.WaitText(".graft-drafts", "6 changes")
+	p.ClickText(".graft-drafts button", "Send for review")
+	p.Wait(".graft-drafts [data-state=pending]")
+
+	var got []string
+	for _, item := range r.onlyOpen().Items {
+		got = append(got, fmt.Sprint(item.Record, item.Values["title"]))
+	}
+	want := []string{fmt.Sprint(tasks[0], nil), fmt.Sprint(tasks[1], nil), fmt.Sprint(tasks[3], nil), fmt.Sprint(tasks[4], nil),
+		fmt.Sprint(r.project.ID, "Book a room"), fmt.Sprint(r.project.ID, "Order cake")}
+	if !slices.Equal(got, want) {
+		t.Errorf("proposed %q, want %q", got, want)
+	}
+}
+
+func TestARefusalKeepsTheDraftAndThePageCannotConfirm(t *testing.T) {
+	r := newRig(t)
+	task := r.project.AddTask("Renew the certificate", kanboardtest.Params{"owner_id": sample.Zoe})
+	r.addTasks()
+	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+
+	p.ClickText(row(1)+"button", "Reassign")
+	p.Set(".graft-popup select", "Zoë Müller-Ødegård")
+	p.ClickText(".graft-popup button", "Send for review")
+	p.WaitText(".graft-drafts [role=alert]", "already")
+	p.Wait(row(1) + "[data-state=draft]")
+
+	p.ClickText(row(1)+"button", "Reassign")
+	p.Set(".graft-popup select", "None")
+	p.ClickText(".graft-popup button", "Send for review")
+	p.Wait(row(1) + "[data-state=pending]")
+	pending := r.onlyOpen()
+
+	known := browsertest.Eval[string](p, `JSON.stringify([document.documentElement.outerHTML, document.cookie, {...localStorage}, deep(".graft-drafts a").href])`)
+	if strings.Contains(known, secretOf(r.pane)) || strings.Contains(known, pending.Digest) {
+		t.Error("the page knows the pane's secret or the digest")
+	}
+	request := r.request(owner.Request{Op: owner.OpConfirm, ID: pending.ID, Digest: pending.Digest})
+	request.Header.Set("Authorization", "Bearer "+browsertest.Eval[string](p, `JSON.parse(deep("script[data-graft]").dataset.graft).credential`))
+	if status, _, _ := r.send(request); status != http.StatusUnauthorized {
+		t.Errorf("the page's credential got %d", status)
+	}
+	r.wantWrites(0)
+
+	r.confirmOnly()
+	p.Wait(row(1) + "[data-state=applied]")
+	r.wantOwner(task, 0)
+}
