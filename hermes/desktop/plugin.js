@@ -48,7 +48,7 @@ function valueText({ kind, text, raw }, locale2, timeZone) {
   if (kind !== "time") return plain(text);
   const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" };
   const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  return new Date(String(raw)).toLocaleString(locale2, { ...day, ...clock, timeZone });
+  return new Date(String(raw)).toLocaleString(locale2, { ...day, ...clock, timeZone, calendar: "gregory" });
 }
 function proposerText({ proposer, undoes }) {
   if (undoes) return t("An undo that you asked for");

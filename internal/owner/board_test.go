@@ -28,6 +28,10 @@ func TestTheBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T) {
 	other.Type("[data-widget=log] textarea", "Tell legal. ")
 	p.Type("[data-widget=log] textarea", "Ship on Monday. ")
 	p.Wait("[data-widget=log] [data-saved=true]")
+	other.ClickText("nav button", "Features")
+	other.Wait(".feature-list")
+	other.ClickText("nav button", "Board")
+	other.Until(`deep("[data-widget=log] textarea").value === "Tell legal. "`)
 	other.Exec(`release()`)
 	const bothNotes = `["Ship on Monday.", "Tell legal."].every(text => deep("[data-widget=log] textarea").value.includes(text))`
 	other.Until(bothNotes)
@@ -124,6 +128,9 @@ func TestFeaturesAreImportedArrangedAndArchived(t *testing.T) {
 func TestThePaneFollowsTheAppUsersLanguage(t *testing.T) {
 	r := newRig(t)
 	r.kanboard.Standin.Edit(func(s *site.Site) { s.User("dana").Language = "ar_SY" })
+	if _, err := r.Kanboard.Identity(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	tasks := r.addTasks("تجديد الشهادة", "Renew (the certificate)")
 	r.propose("Zoë has room this week.", reassign(tasks[0], sample.Zoe), reassign(tasks[1], sample.Zoe))
 	p := r.inPane("")

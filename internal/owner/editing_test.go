@@ -1,6 +1,7 @@
 package owner_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
@@ -32,7 +33,7 @@ func (r *rig) triage() []byte {
 		"queries": [{"id": "here", "from": "projects", "where": "id == %d"},
 			{"id": "work", "from": "open_tasks", "where": "project.id == %[1]d", "sort": ["id"]}],
 		"widgets": [
-			{"id": "project", "type": "list", "query": "here", "actions": [{"type": "create_task"}]},
+			{"id": "project", "type": "table", "title": "Project", "query": "here", "columns": [{"field": "name"}], "actions": [{"type": "create_task"}]},
 			{"id": "work", "type": "table", "title": "Open tasks", "query": "work", "page_size": 3,
 			 "columns": [{"field": "title"}, {"field": "owner"}, {"field": "due"}, {"field": "score"}],
 			 "actions": [{"type": "reassign"}, {"type": "set_due"}, {"type": "set_score"}, {"type": "comment"}, {"type": "close"}]}]}`, r.project.ID)
@@ -137,6 +138,12 @@ func TestOneEditByKeyboardGoesStaleAndIsProposedAgain(t *testing.T) {
 	r.kanboard.Standin.ResetLog()
 	r.confirmOnly()
 	p.Wait(row(1) + "[data-state=stale]")
+	p.ClickText(".graft-drafts button", "Propose again")
+	p.Wait(row(1) + "[data-state=pending]")
+
+	r.publish(service.Publication{ID: "triage", Base: 1, Document: bytes.Replace(r.triage(), []byte("Open tasks"), []byte("Revised"), 1)})
+	p.WaitText("[data-widget=work]", "Revised")
+	p.Wait(row(1) + "[data-state=stale]")
 	r.wantWrites(0)
 
 	p.ClickText(".graft-drafts button", "Propose again")
@@ -173,7 +180,7 @@ func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
 	p.Type("[data-widget=work] [type=search]", "fix")
 	p.WaitText(row(3), "Fix export")
 	p.WaitGone(".graft-bulk") // the row that was selected is out of sight
-	p.Click("thead .graft-select")
+	p.Click("[data-widget=work] thead .graft-select")
 	p.ClickText(".graft-bulk button", "Select all 4 that match")
 	p.Axe("graft-slot[data-open]")
 	p.Screenshots("editing-bulk")

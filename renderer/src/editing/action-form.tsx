@@ -22,7 +22,7 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
     event.preventDefault();
     if (event.submitter?.getAttribute("name") === "send") session.submit(edits);
     else session.stage(edits);
-    if (!subject.row) session.select(widget, []);
+    if (rows === session.selected?.rows) session.select(widget, []);
     close();
   };
 

@@ -4,22 +4,24 @@ import { useState } from "preact/hooks";
 import { plural, t } from "../i18n";
 import { ActionForm } from "./action-form";
 import { ActionMenu } from "./action-menu";
+import { BulkBar } from "./bulk-bar";
 import { countOf, type Edit, identity } from "./draft";
 import { DraftedValue } from "./drafted-value";
 import { type Session, useSession } from "./provider";
 import { SentLine } from "./sent-line";
 import { StateChip } from "./state-chip";
 
-/** The foot of a feature: the draft, the reviews made from it, and any open menu or form. */
+/** The foot of a feature: the selection, the draft, the reviews made from it, and any open menu or form. */
 export function DraftBar() {
   const session = useSession();
   if (!session) return null;
-  const { opened, draft, sent, refusal } = session;
+  const { opened, selected, draft, sent, refusal } = session;
   return (
     <>
       {opened && "menu" in opened && <ActionMenu session={session} subject={opened} actions={opened.menu} />}
       {opened && "form" in opened && <ActionForm session={session} subject={opened} action={opened.form} />}
-      <div class="graft-drafts" aria-live="polite">
+      <div class="graft-drafts" aria-live="polite" tabIndex={-1} onClickCapture={holdFocus}>
+        {selected && <BulkBar session={session} widget={selected.widget} rows={selected.rows} />}
         {sent.map((entry) => (
           <SentLine key={entry.proposal.id} session={session} sent={entry} />
         ))}
@@ -32,6 +34,12 @@ export function DraftBar() {
       </div>
     </>
   );
+}
+
+/** Most buttons here go away when pressed. The bar takes the focus, or the keyboard would start again from the top. */
+function holdFocus({ target, currentTarget }: MouseEvent & { currentTarget: HTMLElement }): void {
+  const goesAway = (target as Element).closest("button:not([aria-expanded], [aria-haspopup])");
+  if (goesAway) currentTarget.focus({ preventScroll: true });
 }
 
 function Draft({ session }: { session: Session }) {
@@ -65,7 +73,9 @@ function Draft({ session }: { session: Session }) {
 }
 
 function DraftedEdit({ edit, onRemove }: { edit: Edit; onRemove(): void }) {
-  const name = edit.row?.name ?? plural(edit.count, "{n} matching row", "All {n} matching rows");
+  const name = edit.row
+    ? `#${edit.row.record} ${edit.row.name}`
+    : plural(edit.count, "{n} matching row", "All {n} matching rows");
   const given = edit.action.asks?.filter(({ param }) => edit.values[param] !== undefined) ?? [];
   return (
     <li>

@@ -26,7 +26,7 @@ export function editsFor(widget: Widget, action: Action, rows: Rows, values: Val
   if (rows === "all") return [{ ...common, count: widget.total }];
   return rows.flatMap(({ key, name, targets }) => {
     const record = targets?.[action.id];
-    return record === undefined ? [] : [{ ...common, count: 1, row: { key, name: name ?? `#${record}`, record } }];
+    return record === undefined ? [] : [{ ...common, count: 1, row: { key, name: name ?? "", record } }];
   });
 }
 

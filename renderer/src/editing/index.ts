@@ -1,7 +1,6 @@
 import "./editing.css";
 
 export type { Backend, Proposal } from "./backend";
-export { BulkBar } from "./bulk-bar";
 export { DraftBar } from "./draft-bar";
 export { EditableCell } from "./editable-cell";
 export { EditingProvider } from "./provider";

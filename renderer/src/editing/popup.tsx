@@ -20,15 +20,22 @@ export function Popup({ anchor, label, holding, onClose, children }: Props) {
   useLayoutEffect(() => {
     const dialog = ref.current;
     if (!dialog) return;
-    const beside = anchor.getBoundingClientRect();
+    const around = anchor.closest<HTMLElement>("[tabindex]");
+    let beside = anchor.getBoundingClientRect();
+    const follow = () => {
+      if (anchor.isConnected) beside = anchor.getBoundingClientRect();
+      place(dialog, beside);
+    };
     dialog.showModal();
-    place(dialog, beside);
-    const resized = new ResizeObserver(() => place(dialog, beside));
+    follow();
+    const resized = new ResizeObserver(follow);
     resized.observe(dialog);
+    resized.observe(document.documentElement);
     return () => {
       resized.disconnect();
       dialog.close();
-      anchor.focus({ preventScroll: true });
+      // Only after this drawing is it known whether the anchor is still there.
+      queueMicrotask(() => (anchor.isConnected ? anchor : around)?.focus({ preventScroll: true }));
     };
   }, [anchor]);
 
@@ -51,5 +58,5 @@ function place(dialog: HTMLDialogElement, anchor: DOMRect): void {
   const fitsBelow = anchor.bottom + height + 2 * gap <= innerHeight;
   const top = fitsBelow ? anchor.bottom + gap : anchor.top - height - gap;
   dialog.style.left = `${Math.max(gap, Math.min(left, document.documentElement.clientWidth - width - gap))}px`;
-  dialog.style.top = `${Math.max(gap, top)}px`;
+  dialog.style.top = `${Math.max(gap, Math.min(top, innerHeight - height - gap))}px`;
 }

@@ -1,9 +1,9 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { Action, Mark, Row, Viewer, Widget } from "../generated/view";
+import type { Action, Row, Viewer, Widget } from "../generated/view";
 import type { Backend } from "./backend";
 import { editsFor, filterOf, type Rows } from "./draft";
-import { type Desk, useWork } from "./use-work";
+import { useWork, type Workbench } from "./use-work";
 
 /** The rows that the viewer is acting on, and the control that they used. */
 export interface Subject {
@@ -17,14 +17,15 @@ export interface Subject {
 /** What is open above the feature. It lives here, not in a row, so that a refresh cannot take typed text away. */
 export type Opened = Subject & ({ menu: Action[] } | { form: Action });
 
-export interface Session extends Desk {
+export interface Session extends Workbench {
   backend: Backend;
   viewer: Viewer;
   opened: Opened | undefined;
   open(what: Opened | undefined): void;
   /** Opens an action's form, or drafts the action at once if it asks nothing. */
   begin(subject: Subject, action: Action): void;
-  selection(widget: Widget): Rows;
+  /** Rows are selected in one widget at a time. */
+  selected: Pick<Subject, "widget" | "rows"> | undefined;
   select(widget: Widget, rows: Rows): void;
 }
 
@@ -43,16 +44,17 @@ interface Props {
   children: ComponentChildren;
 }
 
-const nothing: Mark[] = [];
-
 export function EditingProvider({ backend, storageKey, viewer, children }: Props) {
-  const desk = useWork(backend, storageKey);
+  const work = useWork(backend, storageKey);
   const [opened, open] = useState<Opened | undefined>(undefined);
-  const [selections, setSelections] = useState<Record<string, { rows: Rows; filter: string }>>({});
-  const filter = (widget: Widget) => storageKey + filterOf(viewer, widget.id);
+  const [selection, setSelection] = useState<{ widget: Widget; rows: Rows; filter: string } | undefined>(undefined);
+  // A selection ends with the filter it was made under, so that it never holds rows that are out of sight.
+  if (selection && selection.filter !== filterOf(viewer, selection.widget.id)) setSelection(undefined);
+  const select = (widget: Widget, rows: Rows) =>
+    setSelection(rows.length > 0 ? { widget, rows, filter: filterOf(viewer, widget.id) } : undefined);
 
   const session: Session = {
-    ...desk,
+    ...work,
     backend,
     viewer,
     opened,
@@ -60,14 +62,11 @@ export function EditingProvider({ backend, storageKey, viewer, children }: Props
     begin({ widget, rows, row, anchor }, action) {
       if (action.asks?.length) return open({ widget, rows, row, anchor, form: action });
       open(undefined);
-      desk.stage(editsFor(widget, action, rows, {}, viewer));
+      work.stage(editsFor(widget, action, rows, {}, viewer));
+      if (rows === selection?.rows) select(widget, []);
     },
-    // A selection holds only under the filter it was made with, so that it never includes rows out of sight.
-    selection(widget) {
-      const made = selections[widget.id];
-      return made?.filter === filter(widget) ? made.rows : nothing;
-    },
-    select: (widget, rows) => setSelections((now) => ({ ...now, [widget.id]: { rows, filter: filter(widget) } })),
+    selected: selection,
+    select,
   };
   return <Context.Provider value={session}>{children}</Context.Provider>;
 }

@@ -1,15 +1,19 @@
 import type { Mark, Widget } from "../generated/view";
 import { t } from "../i18n";
 import type { Rows } from "./draft";
-import { useSession } from "./provider";
+import { type Session, useSession } from "./provider";
 
 function selectable(mark: Mark): boolean {
   return Object.keys(mark.targets ?? {}).length > 0;
 }
 
 /** The rows in sight that have an action. */
-export function selectableMarks(widget: Widget): Mark[] {
+function selectableMarks(widget: Widget): Mark[] {
   return widget.marks?.filter(selectable) ?? [];
+}
+
+function selectedIn({ selected }: Session, widget: Widget): Rows {
+  return selected?.widget.id === widget.id ? selected.rows : [];
 }
 
 function includes(rows: Rows, mark: Mark): boolean {
@@ -24,7 +28,7 @@ function toggled(widget: Widget, rows: Rows, marks: Mark[], on: boolean): Mark[]
 export function SelectBox({ widget, mark }: { widget: Widget; mark: Mark | undefined }) {
   const session = useSession();
   if (!session || !mark || !selectable(mark)) return null;
-  const rows = session.selection(widget);
+  const rows = selectedIn(session, widget);
   return (
     <input
       type="checkbox"
@@ -39,7 +43,7 @@ export function SelectBox({ widget, mark }: { widget: Widget; mark: Mark | undef
 export function SelectAll({ widget }: { widget: Widget }) {
   const session = useSession();
   if (!session) return null;
-  const rows = session.selection(widget);
+  const rows = selectedIn(session, widget);
   const marks = selectableMarks(widget);
   const chosen = marks.filter((mark) => includes(rows, mark)).length;
   return (

@@ -2,7 +2,7 @@ import { plural, t } from "../i18n";
 import type { Proposal } from "./backend";
 import { Omitted } from "./omitted";
 import type { Session } from "./provider";
-import { canRenew, isOpen, type Sent } from "./standing";
+import { canRenew, isOpen, isSettled, type Sent } from "./standing";
 import { StateChip } from "./state-chip";
 
 /** One review made from this page: where to confirm it, then how it ended. */
@@ -16,7 +16,7 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
       <StateChip state={proposal.state} />
       <span class="graft-draft-text">
         {summary(proposal)} {pending && !paneLink && t("Confirm in the Graft pane in Hermes.")}
-        <bdi>{proposal.items.find((item) => item.state !== "applied" && item.message)?.message}</bdi>
+        <bdi>{proposal.items.find((item) => !isSettled(item.state) && item.message)?.message}</bdi>
       </span>
       <span class="graft-draft-buttons">
         {!isOpen(proposal.state) && (

@@ -8,6 +8,8 @@ export interface Sent {
   edits: Edit[];
   /** When this page saw the review end, in milliseconds. */
   ended?: number;
+  /** The view may not show its applied values yet, so they are still laid over their rows. */
+  fresh?: boolean;
 }
 
 /** All that a viewer has drafted and sent on one feature. */
@@ -22,16 +24,21 @@ export interface Standing {
   message?: string;
 }
 
-/** How long an applied value is still laid over its row, which covers the wait for the next view. */
-const appliedOverlayMs = 5000;
-
 export function isOpen(state: string): boolean {
   return state === "pending" || state === "queued" || state === "applying";
 }
 
-export function canRenew(proposal: Pick<Proposal, "items">): boolean {
-  const states = proposal.items.map((item) => item.state);
-  return !states.some(isOpen) && states.some((state) => state === "expired" || state === "stale");
+/** Says that nothing is left to do or to explain. */
+export function isSettled(state: string): boolean {
+  return state === "applied" || state === "rejected" || state === "dismissed";
+}
+
+function isRenewable(state: string): boolean {
+  return state === "expired" || state === "stale" || state === "failed";
+}
+
+export function canRenew({ state, items }: Proposal): boolean {
+  return !isOpen(state) && items.some((item) => isRenewable(item.state));
 }
 
 function aimsAt(widget: Widget, mark: Mark, type: string, record: number): boolean {
@@ -54,25 +61,21 @@ export function standingOf(work: Work, widget: Widget, mark: Mark, viewer: Viewe
 }
 
 /** The edits of a row that the app does not show yet, oldest first. */
-export function editsAhead(work: Work, widget: Widget, mark: Mark, viewer: Viewer, now: number): Edit[] {
-  const underWay = work.sent.flatMap(({ proposal, edits, ended }) => {
-    const justEnded = now - (ended ?? now) < appliedOverlayMs;
+export function editsAhead(work: Work, widget: Widget, mark: Mark, viewer: Viewer): Edit[] {
+  const underWay = work.sent.flatMap(({ proposal, edits, fresh }) => {
     const items = proposal.items.filter(
       (item) =>
-        (isOpen(item.state) || (item.state === "applied" && justEnded)) &&
-        aimsAt(widget, mark, item.action, item.record),
+        (isOpen(item.state) || (item.state === "applied" && fresh)) && aimsAt(widget, mark, item.action, item.record),
     );
     return edits.filter((edit) => items.some((item) => item.action === edit.action.type));
   });
   return [...underWay, ...work.draft].filter((edit) => covers(edit, widget, mark, viewer));
 }
 
-/** Takes in the latest states of the reviews asked about. One that Graft no longer knows is forgotten. */
-export function withStates(sent: Sent[], asked: string[], latest: Proposal[], now: number): Sent[] {
-  return sent.flatMap((entry) => {
-    if (!asked.includes(entry.proposal.id)) return [entry];
-    const proposal = latest.find(({ id }) => id === entry.proposal.id);
-    if (!proposal) return [];
-    return [{ ...entry, proposal, ended: isOpen(proposal.state) ? undefined : (entry.ended ?? now) }];
+/** The edits of a review that can safely be proposed anew: none of their changes was, or may have been, applied. */
+export function unappliedEdits({ proposal, edits }: Sent): Edit[] {
+  return edits.filter(({ action, row }) => {
+    const items = proposal.items.filter((item) => item.action === action.type && (!row || item.record === row.record));
+    return items.length > 0 && items.every(({ state }) => isRenewable(state));
   });
 }

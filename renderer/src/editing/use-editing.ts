@@ -36,7 +36,7 @@ export function editorOf(widget: Widget, mark: Mark | undefined, field: string):
 /** The values, by field, that a row will have once its drafted and pending changes are applied. */
 export function valuesAhead(session: Session, widget: Widget, mark: Mark): Row {
   const ahead: Row = {};
-  for (const { action, values } of editsAhead(session, widget, mark, session.viewer, Date.now())) {
+  for (const { action, values } of editsAhead(session, widget, mark, session.viewer)) {
     for (const { name, edit } of widget.fields) {
       const edits = widget.actions?.some(({ id, type }) => id === edit?.action && type === action.type);
       if (edit && edits && edit.param in values) ahead[name] = values[edit.param];

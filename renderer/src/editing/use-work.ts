@@ -1,15 +1,13 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Backend, Proposal } from "./backend";
 import { type Edit, intentsOf, withEdits, withoutEdits } from "./draft";
-import { isOpen, type Sent, type Work, withStates } from "./standing";
+import { type Sent, unappliedEdits, type Work } from "./standing";
+import { useFollowing } from "./use-following";
 import { useStored } from "./use-stored";
 
 const noWork: Work = { draft: [], sent: [] };
-const followEveryMs = 1000;
-/** How long the outcome stays of a review that needs nothing more from the viewer. */
-const outcomeShownMs = 30_000;
 
-export interface Desk extends Work {
+export interface Workbench extends Work {
   sending: boolean;
   /** Why the last attempt to propose was refused. */
   refusal: string;
@@ -22,7 +20,7 @@ export interface Desk extends Work {
 }
 
 /** Keeps a feature's draft and follows the reviews made from it. */
-export function useWork(backend: Backend, storageKey: string): Desk {
+export function useWork(backend: Backend, storageKey: string): Workbench {
   const [work, update] = useStored(storageKey, noWork);
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState("");
@@ -60,54 +58,16 @@ export function useWork(backend: Backend, storageKey: string): Desk {
         }),
       );
     },
-    renew: ({ proposal: { id }, edits }) =>
+    renew(sent) {
+      const { id } = sent.proposal;
+      const edits = unappliedEdits(sent);
+      // Graft does not renew a review of an earlier revision. The same edits are then put to the present one.
+      const anew = (refusal: Error) => (edits.length > 0 ? backend.propose(intentsOf(edits)) : Promise.reject(refusal));
       propose(
-        () => backend.renew(id),
+        () => backend.renew(id).catch(anew),
         (now, proposal) => ({ ...now, sent: [...without(now, id), { proposal, edits }] }),
-      ),
+      );
+    },
     forget: ({ proposal }) => update((now) => ({ ...now, sent: without(now, proposal.id) })),
   };
-}
-
-function useFollowing(backend: Backend, work: Work, update: (change: (now: Work) => Work) => void): void {
-  const latest = useRef({ backend, work });
-  latest.current = { backend, work };
-  const anySent = work.sent.length > 0;
-
-  useEffect(() => {
-    if (!anySent) return;
-    let timer: number | undefined;
-    let stopped = false;
-    const beat = async () => {
-      const { backend, work } = latest.current;
-      const before = work.sent.map(({ proposal }) => proposal).filter(mayChange);
-      const ids = before.map(({ id }) => id);
-      // The view already says when Graft cannot be reached, so a failed beat only waits for the next.
-      const after = ids.length > 0 ? await backend.follow(ids).catch(() => before) : [];
-      if (stopped) return;
-      if (JSON.stringify(after) !== JSON.stringify(before) || work.sent.some(isSpent)) {
-        update((now) => ({ ...now, sent: withStates(now.sent, ids, after, Date.now()).filter((s) => !isSpent(s)) }));
-      }
-      if (appliedIn(after) > appliedIn(before)) backend.changed();
-      timer = setTimeout(beat, followEveryMs);
-    };
-    void beat();
-    return () => {
-      stopped = true;
-      clearTimeout(timer);
-    };
-  }, [anySent, update]);
-}
-
-function mayChange({ items }: Proposal): boolean {
-  return items.some(({ state }) => isOpen(state) || state === "needs_check");
-}
-
-function appliedIn(proposals: Proposal[]): number {
-  return proposals.flatMap(({ items }) => items).filter(({ state }) => state === "applied").length;
-}
-
-function isSpent({ proposal, ended }: Sent): boolean {
-  const settled = proposal.items.every(({ state }) => ["applied", "rejected", "dismissed"].includes(state));
-  return settled && !proposal.omitted && ended !== undefined && Date.now() - ended > outcomeShownMs;
 }

@@ -42,6 +42,8 @@ export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus
   const waiting = overview?.open.length ?? 0;
   useEffect(() => onStatus?.(waiting, language ?? "en"), [waiting, language]);
 
+  useEffect(() => report(undefined), [route?.section, route?.id]);
+
   const shown = route ?? first;
   if (!overview || !language || !shown) {
     return (
@@ -63,7 +65,7 @@ export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus
     <Themed locale={language} zone={zone}>
       <OwnerContext.Provider value={owner}>
         <div class="owner">
-          {sections.length > 1 && <Header sections={sections} current={shown.section} />}
+          <Header sections={sections} current={shown.section} />
           <main class="owner-main">
             <View id={shown.id} />
           </main>

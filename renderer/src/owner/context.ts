@@ -13,7 +13,8 @@ export interface Owner {
   go(route: Route): void;
   /** Does what the owner asked and refreshes the overview. A refusal is shown, and gives undefined. */
   act(request: Request): Promise<Reply | undefined>;
-  report(error: Error): void;
+  /** Shows an error, or takes the last one away. */
+  report(error: Error | undefined): void;
 }
 
 export const OwnerContext = createContext<Owner | undefined>(undefined);

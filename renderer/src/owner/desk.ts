@@ -1,5 +1,6 @@
 import type { Reply, Request } from "../generated/owner";
 import { Client } from "../session";
+import type { EntryStore } from "../widgets/input/entering";
 
 /** Carries one request to Graft. It rejects only when Graft cannot be reached. */
 export type Transport = (request: Request) => Promise<Reply>;
@@ -8,6 +9,7 @@ export type Transport = (request: Request) => Promise<Reply>;
 export class Desk {
   /** The page protocol, as the owner: what the board's features are followed with. */
   readonly pages: Client;
+  private readonly entries = new Map<string, EntryStore>();
   private skew = 0;
 
   /** beatMs is the pause between the requests that keep the page current. */
@@ -24,6 +26,16 @@ export class Desk {
     if (reply.now) this.skew = Date.parse(reply.now) - Date.now();
     if (reply.error) throw new Refusal(reply.error, reply.problems);
     return reply;
+  }
+
+  /** The same store each time, so that unsaved text is still there after a look at another tab. */
+  entriesOf(id: string): EntryStore {
+    const store = this.entries.get(id) ?? {
+      save: async (entry) => (await this.call({ op: "enter", id, entry })).entered,
+      texts: new Map(),
+    };
+    this.entries.set(id, store);
+    return store;
   }
 
   /** Graft's clock, in milliseconds. */

@@ -1,20 +1,15 @@
 import { render } from "preact";
 import { App } from "./app";
 import { Desk, type Transport } from "./desk";
-import type { Route } from "./route";
+import type { Route, Section } from "./route";
 
 /** Slower than the web page's, because a host may pay a process for each request. */
 const beatMs = 3000;
-
-export interface MountOptions {
-  /** Reviews are left to the host's own pane, which also applies them. */
-  sections?: Array<"board" | "features" | "templates">;
-  locale?: string;
-}
+/** Reviews are left to the host's own pane, which also applies them. */
+const sections: Section[] = ["board", "features", "templates"];
 
 /** Draws the board inside another program, without touching its address. It returns the function that removes it. */
-export function mountOwner(host: HTMLElement, transport: Transport, options: MountOptions = {}): () => void {
-  const { sections = ["board", "features", "templates"], locale } = options;
+export function mountOwner(host: HTMLElement, transport: Transport, { locale }: { locale?: string }): () => void {
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
   adoptStyles(root);
   const desk = new Desk(transport, beatMs);

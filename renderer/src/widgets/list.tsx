@@ -1,6 +1,6 @@
 import "./list.css";
 
-import { BulkBar, EditableCell, RowActions, SelectBox } from "../editing";
+import { EditableCell, RowActions, SelectBox } from "../editing";
 import type { Field, TableBody } from "../generated/view";
 import { t } from "../i18n";
 import { isBlank, Pager, Value } from "../parts";
@@ -13,7 +13,6 @@ export function List(props: WidgetProps<TableBody>) {
   const { widget, setState, readOnly } = props;
   return (
     <>
-      <BulkBar widget={widget} />
       {sectionsOf(widget, widget.body).map(({ group, rows }) => (
         <div key={group?.key} class="graft-list-section">
           {group && (

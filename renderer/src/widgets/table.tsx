@@ -1,6 +1,6 @@
 import "./table.css";
 
-import { BulkBar, SelectAll, useEditing } from "../editing";
+import { SelectAll, useEditing } from "../editing";
 import type { Field, TableBody } from "../generated/view";
 import { t } from "../i18n";
 import { Icon, Pager, Scroller } from "../parts";
@@ -15,7 +15,6 @@ export function Table(props: WidgetProps<TableBody>) {
   const layout: Layout = { columns: widget.fields.slice(0, body.columns), editing: useEditing(widget).offered };
   return (
     <>
-      <BulkBar widget={widget} />
       <Scroller>
         <table class="graft-table" aria-label={widget.title}>
           <thead>

@@ -1,8 +1,6 @@
 import "./board.css";
 
-import { useCallback } from "preact/hooks";
 import type { Feature } from "../../generated/owner";
-import type { Entry } from "../../generated/view";
 import { t } from "../../i18n";
 import { LiveFeature } from "../../session";
 import { EnterContext } from "../../widgets/input/entering";
@@ -45,17 +43,9 @@ export function Board({ id }: { id?: string }) {
 
 function BoardFeature({ feature: { feature_id: id, board } }: { feature: Feature }) {
   const { desk, overview, paneLink } = useOwner();
-  const enter = useCallback(
-    async (entry: Entry) => {
-      const { entered } = await desk.call({ op: "enter", id, entry });
-      desk.pages.follower.hurry();
-      return entered;
-    },
-    [desk, id],
-  );
   return (
     <div class="board-feature">
-      <EnterContext.Provider value={enter}>
+      <EnterContext.Provider value={desk.entriesOf(id)}>
         <LiveFeature
           client={desk.pages}
           feature={id}

@@ -46,6 +46,7 @@ export function FeatureRow({ feature, among }: { feature: Feature; among: Featur
         <p class="owner-meta">
           <span>{t("Revision {n}", { n: feature.revision })}</span>
           <time dateTime={feature.updated}>{format.dateTime(feature.updated)}</time>
+          <span>{feature.places.map((place) => place.replaceAll("_", " ")).join(", ")}</span>
           <code>{id}</code>
         </p>
       </div>

@@ -24,6 +24,7 @@ export function Importer({ heading }: { heading: ComponentChildren }) {
 
   const attempt = async (document: string, bind: Unbound["bind"]) => {
     setImported("");
+    report(undefined);
     try {
       setImported((await desk.call({ op: "import", document, bind })).feature?.title ?? "");
       setUnbound(undefined);

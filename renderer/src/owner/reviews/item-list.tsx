@@ -121,7 +121,7 @@ function Edits({ edits, zone }: { edits: Edit[]; zone: string }) {
             {t(label)} {key && <bdi>{plain(key)}</bdi>}
           </dt>
           <dd>
-            <del dir="auto" data-tone="danger" data-kind={before.kind}>
+            <del dir="auto" data-tone={before.kind === "none" ? "muted" : "danger"} data-kind={before.kind}>
               {valueText(before, locale, zone)}
             </del>
             <span class="review-arrow" role="img" aria-label={t("becomes")}>

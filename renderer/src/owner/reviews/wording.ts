@@ -28,7 +28,7 @@ export function valueText({ kind, text, raw }: Value, locale: string, timeZone: 
   if (kind !== "time") return plain(text);
   const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" } as const;
   const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" } as const;
-  return new Date(String(raw)).toLocaleString(locale, { ...day, ...clock, timeZone });
+  return new Date(String(raw)).toLocaleString(locale, { ...day, ...clock, timeZone, calendar: "gregory" });
 }
 
 export function proposerText({ proposer, undoes }: Heading): string {

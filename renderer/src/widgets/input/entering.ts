@@ -1,9 +1,18 @@
 import { createContext } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
 import type { Entry } from "../../generated/view";
+import type { TextSaver } from "./text-saver";
 
-/** Saves an entry and gives the value now kept. Only Graft's own board provides it; elsewhere inputs are read-only. */
-export const EnterContext = createContext<((entry: Entry) => Promise<unknown>) | undefined>(undefined);
+/** Where one feature's entries go. */
+export interface EntryStore {
+  /** Saves an entry and gives the value now kept. */
+  save(entry: Entry): Promise<unknown>;
+  /** The texts being edited, by widget and key. They outlast their boxes, so one not yet saved is never dropped. */
+  texts: Map<string, TextSaver>;
+}
+
+/** Only Graft's own board provides it; elsewhere inputs are read-only. */
+export const EnterContext = createContext<EntryStore | undefined>(undefined);
 
 export interface Entering {
   enabled: boolean;
@@ -22,7 +31,7 @@ const aheadMs = 10_000;
  * `shown` gives the view's value for a key; once that agrees, the view is followed again.
  */
 export function useEntering(widget: string, shown: (key: string) => unknown): Entering {
-  const save = useContext(EnterContext);
+  const store = useContext(EnterContext);
   const [refusal, setRefusal] = useState("");
   const [, redraw] = useState({});
   const { current } = useRef({ made: new Map<string, { value: unknown; saved?: number }>(), last: Promise.resolve() });
@@ -37,7 +46,7 @@ export function useEntering(widget: string, shown: (key: string) => unknown): En
     // One at a time, so that the last thing entered is the last thing saved.
     current.last = current.last.then(async () => {
       try {
-        await save?.({ widget, key, value });
+        await store?.save({ widget, key, value });
         entry.saved = Date.now();
         setRefusal("");
       } catch (error) {
@@ -50,5 +59,5 @@ export function useEntering(widget: string, shown: (key: string) => unknown): En
     return entry.saved !== undefined;
   };
   const ahead = new Map([...current.made].map(([key, { value }]) => [key, value]));
-  return { enabled: save !== undefined, refusal, ahead, enter };
+  return { enabled: store !== undefined, refusal, ahead, enter };
 }

@@ -1,6 +1,6 @@
-import { useContext, useEffect, useState } from "preact/hooks";
+import { useContext, useMemo, useState } from "preact/hooks";
 import { t } from "../../i18n";
-import { EnterContext } from "./entering";
+import { EnterContext, type EntryStore } from "./entering";
 import { TextSaver } from "./text-saver";
 
 interface Props {
@@ -14,44 +14,22 @@ interface Props {
   rows?: number;
 }
 
-const pauseMs = 500;
-const retryMs = 3000;
-
 /** A text box that saves itself as the owner types. */
 export function KeptText({ widget, entry, kept, label, placeholder, rows }: Props) {
-  const enter = useContext(EnterContext);
+  const store = useContext(EnterContext);
   const [, redraw] = useState({});
-  const save = async (value: string, base: string) =>
-    String((await enter?.({ widget, key: entry, value, base })) ?? "");
-  const [saver] = useState(() => new TextSaver(kept, save, () => redraw({})));
+  const saver = useMemo(() => saverFor(store, widget, entry, kept), [store, widget, entry]);
+  saver.onChange = () => redraw({});
   saver.follow(kept);
-
-  useEffect(() => {
-    if (!saver.unsaved) return;
-    const timer = setInterval(() => saver.flush(), saver.refusal ? retryMs : pauseMs);
-    const holdPage = (event: Event) => {
-      void saver.flush();
-      event.preventDefault();
-    };
-    addEventListener("beforeunload", holdPage);
-    return () => {
-      clearInterval(timer);
-      removeEventListener("beforeunload", holdPage);
-    };
-  }, [saver.unsaved, saver.refusal]);
-  useEffect(() => () => void saver.flush(), []);
 
   const box = {
     "aria-label": label,
     dir: "auto",
     placeholder,
-    readOnly: !enter,
+    readOnly: !store,
     value: saver.text,
     onBlur: () => saver.flush(),
-    onInput: (event: { currentTarget: { value: string } }) => {
-      saver.text = event.currentTarget.value;
-      redraw({});
-    },
+    onInput: (event: { currentTarget: { value: string } }) => saver.type(event.currentTarget.value),
   } as const;
   return (
     <div class="graft-kept-text" data-saved={!saver.unsaved}>
@@ -63,6 +41,14 @@ export function KeptText({ widget, entry, kept, label, placeholder, rows }: Prop
       <NotSaved reason={saver.refusal} />
     </div>
   );
+}
+
+function saverFor(store: EntryStore | undefined, widget: string, key: string, kept: string): TextSaver {
+  const name = JSON.stringify([widget, key]);
+  const save = async (value: string, base: string) => String((await store?.save({ widget, key, value, base })) ?? "");
+  const saver = store?.texts.get(name) ?? new TextSaver(kept, save);
+  store?.texts.set(name, saver);
+  return saver;
 }
 
 export function NotSaved({ reason }: { reason: string }) {

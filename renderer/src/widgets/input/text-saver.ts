@@ -1,19 +1,23 @@
 /** Saves text that was edited from base, and gives the text now kept, with other tabs' edits merged in. */
 export type SaveText = (text: string, base: string) => Promise<string>;
 
+const pauseMs = 500;
+const retryMs = 3000;
+
 /** One text being edited while other tabs may edit it too. It never drops what was typed here. */
 export class TextSaver {
   text: string;
   refusal = "";
+  onChange?: () => void;
   /** The kept text that `text` was edited from. */
   private base: string;
   private viewed: string;
   private saving = false;
+  private timer?: number;
 
   constructor(
     kept: string,
     private readonly save: SaveText,
-    private readonly changed: () => void,
   ) {
     this.text = this.base = this.viewed = kept;
   }
@@ -27,6 +31,11 @@ export class TextSaver {
     if (viewed === this.viewed) return;
     this.viewed = viewed;
     if (!this.unsaved) this.text = this.base = viewed;
+  }
+
+  type(text: string): void {
+    this.text = text;
+    this.settle(pauseMs);
   }
 
   async flush(): Promise<void> {
@@ -45,6 +54,21 @@ export class TextSaver {
       this.refusal = (error as Error).message;
     }
     this.saving = false;
-    this.changed();
+    this.settle(retryMs);
   }
+
+  /** While anything is unsaved, a save is due and the browser asks before it leaves the page. */
+  private settle(delayMs: number): void {
+    clearTimeout(this.timer);
+    if (this.unsaved) {
+      this.timer = setTimeout(() => this.flush(), delayMs);
+      addEventListener("beforeunload", this.holdPage);
+    } else removeEventListener("beforeunload", this.holdPage);
+    this.onChange?.();
+  }
+
+  private readonly holdPage = (event: Event) => {
+    void this.flush();
+    event.preventDefault();
+  };
 }
