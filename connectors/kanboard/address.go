@@ -12,8 +12,8 @@ import (
 )
 
 // pagePath matches what follows the base in the address of a script, or of a page when URL rewriting is on.
-var pagePath = regexp.MustCompile(`/((jsonrpc|index)\.php|(board|b|list|l|task|t|project|overview|analytics/[a-z-]+|user/[a-z]+)/\d+(/.*)?|` +
-	`dashboard(/\d+(/.*)?)?|login|projects)$`)
+var pagePath = regexp.MustCompile(`/((jsonrpc|index)\.php/?|login|dashboard|` +
+	`(board|b|list|l|task|t|project|overview|dashboard|analytics/[a-z-]+|user(/[a-z]+)?)/\d+(/.*)?)$`)
 
 // BaseURL turns any spelling of a Kanboard's address, or of one of its pages, into its base, which ends in a slash.
 // It refuses plain HTTP except to loopback. Its errors repeat no more of text than the host.
@@ -38,7 +38,7 @@ func BaseURL(text string) (*url.URL, error) {
 		return nil, fmt.Errorf("plain HTTP would show the token to the network; use https://%s, or a tunnel to 127.0.0.1", base.Host)
 	}
 	base.Host = strings.TrimSuffix(base.Host, map[string]string{"http": ":80", "https": ":443"}[base.Scheme])
-	base.Path = strings.TrimSuffix(pagePath.ReplaceAllString(path.Clean("/"+address.Path), ""), "/") + "/"
+	base.Path = strings.TrimSuffix(path.Clean("/"+pagePath.ReplaceAllString(address.Path, "")), "/") + "/"
 	return base, nil
 }
 

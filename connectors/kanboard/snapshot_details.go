@@ -63,13 +63,29 @@ func (b *builder) detailsOf(part mirror.Part) (details detailRows) {
 	return details
 }
 
+// holders says which detail has each item. On SQLite a deleted item's id is used again, so the later read wins.
+func (d detailRows) holders() map[rpc.Int]*mirror.Detail {
+	holders := map[rpc.Int]*mirror.Detail{}
+	for _, detail := range d.byTask {
+		for i := 0; detail != nil && i < len(detail.Items); i++ {
+			if rival := holders[detail.Items[i].ID]; rival == nil || rival.Read < detail.Read {
+				holders[detail.Items[i].ID] = detail
+			}
+		}
+	}
+	return holders
+}
+
 // itemsOf lists one kind of item by id, and gives each task its list of them.
 func (b *builder) itemsOf(entity string) (rows []item, ids table.Numbers, lists table.Lists) {
 	details := b.detailsOf(listParts[entity])
+	holders := details.holders()
 	lists, listed := listsOf(len(details.byTask), func(row int) (items []item) {
 		if detail := details.byTask[row]; detail != nil {
 			for i := range detail.Items {
-				items = append(items, item{&detail.Items[i], rpc.Int(b.tasks.ids[row])})
+				if holders[detail.Items[i].ID] == detail {
+					items = append(items, item{&detail.Items[i], rpc.Int(b.tasks.ids[row])})
+				}
 			}
 		}
 		return items

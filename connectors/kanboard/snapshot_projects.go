@@ -49,21 +49,20 @@ type piece struct {
 
 // piecesOf lists, by id, those that were read as a list, and any other that a task is in.
 func (b *builder) piecesOf(part mirror.Part) (pieces []piece) {
-	collect := func(of func(mirror.Held) []mirror.Piece) {
-		for _, p := range b.kept.Projects {
-			for _, found := range of(p) {
-				if p.Described && b.kept.Whole {
-					pieces = append(pieces, piece{found, p.ID})
-				}
+	var seen []piece
+	for _, p := range b.kept.Projects {
+		for _, listed := range p.Listed[part] {
+			if p.Described && b.wants.Has(part) {
+				pieces = append(pieces, piece{listed, p.ID})
+			}
+		}
+		for _, used := range p.Seen[part] {
+			if p.Tasks != nil && (used.HoldsOpen || b.wants.Closed) {
+				seen = append(seen, piece{used, p.ID})
 			}
 		}
 	}
-	if b.wants.Has(part) {
-		collect(func(p mirror.Held) []mirror.Piece { return p.Listed[part] })
-	}
-	if b.wants.Has(mirror.Tasks) {
-		collect(func(p mirror.Held) []mirror.Piece { return p.Seen[part] })
-	}
+	pieces = append(pieces, seen...)
 	slices.SortStableFunc(pieces, func(x, y piece) int { return cmp.Compare(x.ID, y.ID) })
 	return slices.CompactFunc(pieces, func(x, y piece) bool { return x.ID == y.ID })
 }

@@ -27,7 +27,7 @@ func mergeTasks(kept *mirror.Copy, closed bool) taskRows {
 	slices.SortStableFunc(projects, func(x, y int32) int { return cmp.Compare(kept.Projects[y].TasksStamp, kept.Projects[x].TasksStamp) })
 	var homes []int32
 	for _, home := range projects {
-		if tasks := kept.Projects[home].Tasks; tasks != nil && kept.Whole {
+		if tasks := kept.Projects[home].Tasks; tasks != nil {
 			rows.segments, homes = append(rows.segments, tasks), append(homes, table.Repeat(home, tasks.Len)...)
 		}
 	}

@@ -47,7 +47,7 @@ func (b *builder) userName(id float64) string {
 // memberships has each person's projects, where they can be given tasks or own some.
 func (b *builder) memberships() (projects map[float64]map[float64]bool, assignable map[float64]bool) {
 	projects, assignable = map[float64]map[float64]bool{}, map[float64]bool{}
-	if !b.wants.Has(mirror.Members) || !b.kept.Whole {
+	if !b.wants.Has(mirror.Members) {
 		return projects, assignable
 	}
 	join := func(user, project float64) {

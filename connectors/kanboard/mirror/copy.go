@@ -17,7 +17,7 @@ type Copy struct {
 	Profile  Profile
 	Names    map[int64]string
 	Projects []Held // by id
-	// Whole is false until every part but the details has been read or has failed.
+	// Whole is false until every part but the details has been read or has failed. Until then, projects hold nothing.
 	Whole bool
 	Gaps  []table.Gap
 	// Version differs whenever any of the above does.
@@ -40,14 +40,15 @@ type Held struct {
 
 // Copy answers at once, without calling Kanboard.
 func (m *Mirror) Copy(w Wants) *Copy {
-	for {
-		index := m.current()
-		c := m.copyOf(index, w)
-		// A file is missing when a newer index has replaced it.
-		if c.Progress == nil || m.current() == index {
-			return c
+	index := m.current()
+	c := m.copyOf(index, w)
+	if c.Progress != nil {
+		// A file may be missing only because a newer index has just replaced it.
+		if newer := m.current(); newer != index {
+			return m.copyOf(newer, w)
 		}
 	}
+	return c
 }
 
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
@@ -69,6 +70,7 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	}
 	if c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps)); !c.Whole {
 		c.AsOf, c.Progress = time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
+		c.Projects = each(c.Projects, func(h *Held) Held { return Held{Content: h.Content} })
 	}
 	return c
 }

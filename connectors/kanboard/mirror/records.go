@@ -53,6 +53,8 @@ type Piece struct {
 	Limit       rpc.Int  `json:"task_limit,omitempty"`
 	Active      rpc.Flag `json:"is_active,omitempty"`
 	Description rpc.Text `json:"description,omitempty"`
+	// HoldsOpen says, of one seen on tasks, that an open task is in it.
+	HoldsOpen bool `json:",omitempty"`
 }
 
 // Item is a subtask, a comment, a link or a file: the fields of its kind are set.

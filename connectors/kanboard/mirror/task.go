@@ -109,15 +109,19 @@ func piecesSeen(tasks []task) map[Part][]Piece {
 	seen := map[Part][]Piece{}
 	note := func(part Part, piece Piece) {
 		at, found := slices.BinarySearchFunc(seen[part], piece.ID, func(p Piece, id rpc.Int) int { return cmp.Compare(p.ID, id) })
-		if !found && piece.ID != 0 {
+		switch {
+		case piece.ID == 0:
+		case !found:
 			seen[part] = slices.Insert(seen[part], at, piece)
+		case piece.HoldsOpen:
+			seen[part][at].HoldsOpen = true
 		}
 	}
 	for i := range tasks {
-		t := &tasks[i]
-		note(Columns, Piece{ID: t.Column, Name: t.ColumnName, Position: t.ColumnPosition})
-		note(Swimlanes, Piece{ID: t.Swimlane, Name: t.SwimlaneName})
-		note(Categories, Piece{ID: t.Category, Name: t.CategoryName})
+		t, open := &tasks[i], tasks[i].Open != 0
+		note(Columns, Piece{ID: t.Column, Name: t.ColumnName, Position: t.ColumnPosition, HoldsOpen: open})
+		note(Swimlanes, Piece{ID: t.Swimlane, Name: t.SwimlaneName, HoldsOpen: open})
+		note(Categories, Piece{ID: t.Category, Name: t.CategoryName, HoldsOpen: open})
 	}
 	return seen
 }

@@ -1,0 +1,204 @@
+package kanboard_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"graft/connectors"
+	"graft/fixtures/standin"
+	"graft/fixtures/standin/sample"
+	"graft/fixtures/standin/site"
+)
+
+const (
+	beat         = 2 * time.Second
+	manyProjects = 30
+)
+
+// thirtyProjects gives project N the tasks 3N-2, 3N-1 and 3N. The first has a comment and a subtask, both with id N.
+func thirtyProjects(time.Time) *site.Site {
+	s := site.New()
+	dana := s.AddUser(site.User{Username: standin.User, Token: standin.Token})
+	for i := range manyProjects {
+		p := s.AddProject(fmt.Sprint("Project ", i+1))
+		p.Members[dana.ID] = site.Member
+		first := s.AddTask(p, site.Task{Created: 1})
+		s.AddComment(first, site.Comment{UserID: dana.ID, Text: "Old", Visibility: site.Everyone})
+		s.AddSubtask(first, site.Subtask{Title: "Old"})
+		s.AddTask(p, site.Task{Created: 1})
+		s.AddTask(p, site.Task{Created: 1})
+	}
+	return s
+}
+
+// tab is an open view in a process of its own.
+type tab struct {
+	reader
+	need connectors.Need
+}
+
+func (w world) open(need connectors.Need) *tab {
+	r := w.another()
+	r.load(need, connectors.Recent)
+	return &tab{reader: r, need: r.demanding(need)}
+}
+
+func (t *tab) rows(entity string) map[int64]record { return recordsOf(t.read(t.need).Snapshot, entity) }
+
+func (w world) beat(tabs ...*tab) {
+	w.clock.Advance(beat)
+	for _, t := range tabs {
+		t.sync(t.need, connectors.Watch)
+	}
+}
+
+// within beats until seen is true, and fails if that takes longer than bound.
+func (w world) within(bound time.Duration, what string, seen func() bool, tabs ...*tab) {
+	w.reader.t.Helper()
+	for start := w.clock.Now(); !seen(); w.beat(tabs...) {
+		if w.clock.Now().Add(beat).Sub(start) > bound {
+			w.reader.t.Fatalf("%s did not show within %v", what, bound)
+		}
+	}
+}
+
+var listFields = []string{"open_tasks", "open_tasks.title", "open_tasks.tags", "open_tasks.comments", "open_tasks.subtasks"}
+
+func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, thirtyProjects)
+	tabs := []*tab{
+		w.open(needOf(append(releaseRoomFields, "projects.writable")...)), w.open(needOf(listFields...)),
+		w.open(needOf("tasks", "users", "tasks.stage", "tasks.custom")), w.open(inProject(needOf(listFields...), 3)), w.open(inProject(needOf("tasks"), 4)),
+	}
+	w.Standin.ResetLog()
+	var totals []int
+	for range 35 * time.Minute / beat {
+		w.beat(tabs...)
+		totals = append(totals, w.Standin.Counts().Calls)
+		if start := len(totals) - 1 - int(time.Minute/beat); start >= 0 && totals[len(totals)-1]-totals[start] > 20 {
+			t.Fatalf("%d calls in the minute before %v", totals[len(totals)-1]-totals[start], w.clock.Now())
+		}
+		for i, tab := range tabs {
+			if age := w.clock.Now().Sub(tab.read(tab.need).AsOf); age > 10*time.Second {
+				t.Fatalf("view %d is %v old at %v", i, age, w.clock.Now())
+			}
+		}
+	}
+	if roles := w.Standin.Counts().ByMethod["getProjectUserRole"]; roles < manyProjects {
+		t.Errorf("the budget left room for only %d roles", roles)
+	}
+}
+
+func TestAFieldEditShowsWithinTenSeconds(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, thirtyProjects)
+	view := w.open(needOf(listFields...))
+	for round := range int64(8) {
+		title := fmt.Sprint("Edit ", round)
+		w.Call("updateTask", params{"id": 3*round + 1, "title": title})
+		w.Call("updateSubtask", params{"id": round + 11, "task_id": 3*round + 31, "title": title})
+		w.within(10*time.Second, title, func() bool {
+			return view.rows("tasks")[3*round+1]["title"] == title && view.rows("subtasks")[round+11]["title"] == title
+		}, view)
+	}
+}
+
+func TestASecondEditInTheSameSecondIsNotMissed(t *testing.T) {
+	w := newWorld(t, nil)
+	w.Call("updateTask", params{"id": 1, "title": "First"})
+	view := w.open(needOf(releaseRoomFields...))
+	w.Call("updateTask", params{"id": 1, "title": "Second"})
+	w.within(4*time.Second, "the second edit", func() bool { return view.rows("tasks")[1]["title"] == "Second" }, view)
+}
+
+func TestAMovedTaskLeavesItsOldProjectAtOnce(t *testing.T) {
+	w := newWorld(t, nil)
+	all, old := w.open(needOf(releaseRoomFields...)), w.open(inProject(needOf(releaseRoomFields...), sample.Website))
+	w.Call("moveTaskToProject", params{"task_id": 1, "project_id": sample.Billing})
+	w.within(10*time.Second, "the move", func() bool {
+		return all.rows("tasks")[1]["project"] == float64(sample.Billing) && old.rows("tasks")[1] == nil
+	}, all, old)
+}
+
+// quietChanges makes changes to a project that move no stamp, and returns whether a view shows them.
+func (w world) quietChanges(project int64, view *tab) func() bool {
+	tag := w.clock.Now().String()
+	w.Call("setTaskTags", params{"project_id": project, "task_id": 3*project - 1, "tags": []string{tag}})
+	comment := w.Call("createComment", params{"task_id": 3*project - 1, "user_id": sample.Dana, "content": tag}).Int()
+	_, _ = w.Try("removeTask", params{"task_id": 3 * project}) // it may be gone already
+	return func() bool {
+		tasks := view.rows("tasks")
+		return tasks[3*project] == nil && slices.Contains(tasks[3*project-1]["tags"].([]any), any(tag)) && view.rows("comments")[comment] != nil
+	}
+}
+
+func TestQuietChangesShowWithinAMinuteInTheProjectLastInFocus(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, thirtyProjects)
+	tabs := []*tab{w.open(needOf(listFields...))}
+	for _, project := range []int64{30, 7, 19} {
+		tabs = append(tabs, w.open(inProject(needOf(listFields...), project)))
+		for range 4 {
+			w.within(time.Minute, fmt.Sprint("a change in project ", project), w.quietChanges(project, tabs[len(tabs)-1]), tabs...)
+		}
+	}
+}
+
+func TestQuietChangesShowWithinSixMinutesElsewhere(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, thirtyProjects)
+	// The first tab wants no tags, and is always first to the budget.
+	tabs := []*tab{w.open(needOf(releaseRoomFields...)), w.open(inProject(needOf("tasks", "users"), 5)), w.open(needOf(listFields...))}
+	for range 2 {
+		var pending []func() bool
+		for project := range int64(manyProjects) {
+			pending = append(pending, w.quietChanges(project+1, tabs[2]))
+		}
+		w.within(6*time.Minute, "every change", func() bool {
+			for len(pending) > 0 && pending[0]() {
+				pending = pending[1:]
+			}
+			return len(pending) == 0
+		}, tabs...)
+	}
+}
+
+func TestEditsOfDetailsShowWithinTheirOwnBounds(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, thirtyProjects)
+	comments, custom := w.open(needOf("comments")), w.open(inProject(needOf("open_tasks", "open_tasks.custom"), 2))
+	comments.need = comments.demanding(needOf("comments", "tasks.comments"))
+	for _, text := range []string{"Edited", "Edited again"} {
+		w.Call("updateComment", params{"id": 17, "content": text})
+		w.within(2*time.Minute, "a comment's edit", func() bool { return comments.rows("comments")[17]["text"] == text }, comments)
+	}
+	w.Call("saveTaskMetadata", params{"task_id": 5, "values": params{"a": "b"}})
+	w.within(3*time.Minute, "a custom field", func() bool { return len(custom.rows("tasks")[5]["custom"].(map[string]string)) == 1 }, custom)
+}
+
+func TestAViewOpenedAfterALongTimeCatchesUpAtOnce(t *testing.T) {
+	w := newWorld(t, thirtyProjects)
+	view := w.open(needOf(listFields...))
+	read := w.clock.Now()
+	seen := w.quietChanges(manyProjects, view)
+	w.clock.Advance(24 * time.Hour)
+	if w.sync(needOf("projects"), connectors.Recent); !view.read(view.need).AsOf.Equal(read) {
+		t.Error("a poll alone passed day-old tasks off as current")
+	}
+	w.within(10*time.Second, "a day-old change", seen, view)
+}
+
+func TestActionsAreOfferedUntilTheRoleIsKnown(t *testing.T) {
+	w := newWorld(t, nil)
+	view := w.open(needOf(append(releaseRoomFields, "projects.writable")...))
+	if view.rows("projects")[sample.ViewOnly]["writable"] != true {
+		t.Error("the first view waited for roles")
+	}
+	w.beat(view)
+	if projects := view.rows("projects"); projects[sample.ViewOnly]["writable"] != false || projects[sample.Website]["writable"] != true {
+		t.Errorf("projects = %v", projects)
+	}
+}
