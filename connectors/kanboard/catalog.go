@@ -61,6 +61,10 @@ func hours(name, label, doc string) blueprint.Field {
 	return blueprint.Field{Name: name, Label: label, Type: blueprint.Number, Doc: doc, Format: "hours"}
 }
 
+func markdown(name, label string) blueprint.Field {
+	return blueprint.Field{Name: name, Label: label, Type: blueprint.Text, Doc: `Markdown; "" when empty`, Format: "markdown"}
+}
+
 func onDemand(name, label string, kind blueprint.Type, doc string) blueprint.Field {
 	return blueprint.Field{Name: name, Label: label, Type: kind, Doc: doc, OnDemand: true}
 }
@@ -68,7 +72,7 @@ func onDemand(name, label string, kind blueprint.Type, doc string) blueprint.Fie
 func listOf(entity string) blueprint.Type { return blueprint.ListOf(blueprint.RefTo(entity)) }
 
 var (
-	idField   = field("id", "ID", blueprint.Number, "")
+	idField   = blueprint.Field{Name: "id", Label: "ID", Type: blueprint.Number, Format: "id"}
 	nameField = field("name", "Name", blueprint.Text, "")
 	inProject = map[string]string{"project": "project == page.project"}
 )

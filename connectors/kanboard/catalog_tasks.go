@@ -13,11 +13,12 @@ var taskEntity = blueprint.Entity{
 	Doc:    "Every task, open or closed, archived projects too.",
 	Naming: "title",
 	Link:   "url",
+	Brief:  []string{"title", "project", "column", "owner", "due"},
 	Within: inProject,
 	Fields: []blueprint.Field{
 		idField,
 		field("title", "Title", blueprint.Text, ""),
-		field("description", "Description", blueprint.Text, `Markdown; "" when empty`),
+		markdown("description", "Description"),
 		field("url", "Address", blueprint.Text, ""),
 		field("reference", "Reference", blueprint.Text, `an outside ticket's id; "" when empty`),
 		field("priority", "Priority", blueprint.Number, "usually 0 to 3, highest last"),

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"graft/connectors"
 	"graft/connectors/kanboard"
@@ -76,6 +77,9 @@ func (w world) randomEdit(random *rand.Rand) {
 	_, _ = w.Admin().Try(edit.method, edit.params)
 }
 
+// A username once seen on a task is remembered, where a full read may no longer meet it.
+var exceptUsernames = cmpopts.IgnoreMapEntries(func(field string, _ any) bool { return field == "username" })
+
 func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
 	needs := []connectors.Need{needAll(), needOf(releaseRoomFields...), inProject(needOf(listFields...), 2), inProject(needOf("tasks", "tasks.blockers"), 1)}
 	for seed := range *convergeSeeds {
@@ -96,7 +100,7 @@ func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
 				w.clock.Advance(time.Duration(random.IntN(3)*random.IntN(3000)) * time.Millisecond)
 				watch(tabs[random.IntN(len(tabs))])
 			}
-			for range 40 { // twenty minutes: too short for a lifetime to end, so rotation alone must find the rest
+			for range 40 { // the views stay open, so rotation alone must find the rest
 				w.clock.Advance(31 * time.Second)
 				for _, tab := range tabs {
 					watch(tab)
@@ -104,7 +108,7 @@ func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
 			}
 			for i, tab := range tabs {
 				fresh := newReader(t, w.Target, func(o *kanboard.Options) { o.Now = w.clock.Now }).load(needs[i], connectors.Recent)
-				if diff := cmp.Diff(everythingIn(fresh.Snapshot), everythingIn(tab.read(tab.need).Snapshot)); diff != "" {
+				if diff := cmp.Diff(everythingIn(fresh.Snapshot), everythingIn(tab.read(tab.need).Snapshot), exceptUsernames); diff != "" {
 					t.Errorf("view %d (-full read +kept):\n%s", i, diff)
 				}
 			}

@@ -60,10 +60,13 @@ func (b *builder) reads(entity, field string) bool {
 // add makes an entity's table, with the columns that are read and those that every snapshot has.
 func (b *builder) add(name string, ids table.Numbers, columns makers) {
 	entity, _ := b.catalog.Entity(name)
+	always := []string{entity.Naming, entity.Link, entity.Order, entity.Parent, entity.Handle}
+	if entity.Owned != nil {
+		always = append(always, entity.Owned.Back)
+	}
 	made := &table.Table{Len: len(ids), Columns: map[string]table.Column{"id": ids}}
 	for field, makeColumn := range columns {
-		owner := entity.Owned != nil && field == entity.Owned.Back
-		if b.reads(name, field) || field == entity.Naming || field == entity.Link || field == entity.Order || field == entity.Parent || owner {
+		if b.reads(name, field) || slices.Contains(always, field) {
 			made.Columns[field] = makeColumn()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
 )
 
@@ -27,6 +28,7 @@ func (b *builder) addUsers() {
 	ids := slices.Sorted(maps.Keys(known))
 	b.add(Users, ids, makers{
 		"name":       textColumn(ids, b.userName),
+		"username":   optionalTextColumn(ids, func(id float64) rpc.Text { return b.kept.People[int64(id)].Username }),
 		"assignable": boolColumn(ids, func(id float64) bool { return assignable[id] }),
 		"projects": func() table.Column {
 			lists, items := listsOf(len(ids), func(row int) []float64 { return slices.Sorted(maps.Keys(projects[ids[row]])) })
@@ -38,8 +40,8 @@ func (b *builder) addUsers() {
 
 // userName shows by number someone whom Kanboard no longer names to this user, such as a creator who has left.
 func (b *builder) userName(id float64) string {
-	if name := b.kept.Names[int64(id)]; name != "" || id == 0 {
-		return name
+	if name := b.kept.People[int64(id)].Name; name != "" || id == 0 {
+		return string(name)
 	}
 	return fmt.Sprintf("#%.0f", id)
 }

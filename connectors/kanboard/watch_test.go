@@ -74,17 +74,21 @@ func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
 		w.open(needOf("tasks", "users", "tasks.stage", "tasks.custom")), w.open(inProject(needOf(listFields...), 3)), w.open(inProject(needOf("tasks"), 4)),
 	}
 	w.Standin.ResetLog()
-	var totals []int
-	for range 35 * time.Minute / beat {
-		w.beat(tabs...)
-		totals = append(totals, w.Standin.Counts().Calls)
-		if start := len(totals) - 1 - int(time.Minute/beat); start >= 0 && totals[len(totals)-1]-totals[start] > 20 {
-			t.Fatalf("%d calls in the minute before %v", totals[len(totals)-1]-totals[start], w.clock.Now())
+	for start := w.clock.Now(); w.clock.Now().Sub(start) < 32*time.Minute; {
+		if w.clock.Now().Sub(start) > 4*time.Minute {
+			w.clock.Advance(59 * time.Second) // hurry on to where lifetimes end
 		}
+		w.beat(tabs...)
 		for i, tab := range tabs {
 			if age := w.clock.Now().Sub(tab.read(tab.need).AsOf); age > 10*time.Second {
 				t.Fatalf("view %d is %v old at %v", i, age, w.clock.Now())
 			}
+		}
+	}
+	calls := w.Standin.Calls()
+	for i := 20; i < len(calls); i++ {
+		if calls[i].At.Sub(calls[i-20].At) <= time.Minute {
+			t.Fatalf("over 20 calls in the minute before %v", calls[i].At)
 		}
 	}
 	if roles := w.Standin.Counts().ByMethod["getProjectUserRole"]; roles < manyProjects {
@@ -177,6 +181,13 @@ func TestEditsOfDetailsShowWithinTheirOwnBounds(t *testing.T) {
 	}
 	w.Call("saveTaskMetadata", params{"task_id": 5, "values": params{"a": "b"}})
 	w.within(3*time.Minute, "a custom field", func() bool { return len(custom.rows("tasks")[5]["custom"].(map[string]string)) == 1 }, custom)
+
+	// The other view is always first to the budget, and could spend it all on its own details.
+	w.Call("saveTaskMetadata", params{"task_id": 5, "values": params{"c": "d"}})
+	w.within(20*time.Minute, "a custom field beside another view", func() bool {
+		w.clock.Advance(8 * time.Second)
+		return len(custom.rows("tasks")[5]["custom"].(map[string]string)) == 2
+	}, comments, custom)
 }
 
 func TestAViewOpenedAfterALongTimeCatchesUpAtOnce(t *testing.T) {

@@ -61,7 +61,7 @@ func (t *turn) keepBatch(batch []fetch, sent instant, timing rpc.Timing) error {
 			return err
 		}
 	}
-	if time.Since(t.committed) >= commitEvery {
+	if t.instant().since(t.committed) >= commitEvery {
 		return t.commit()
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 // Copy is what is kept for one Wants at one moment. Nothing in it may be changed.
 type Copy struct {
 	Profile  Profile
-	Names    map[int64]string
+	People   map[int64]Person
 	Projects []Held // by id
 	// Whole is false until every part but the details has been read or has failed. Until then, projects hold nothing.
 	Whole bool
@@ -52,7 +52,7 @@ func (m *Mirror) Copy(w Wants) *Copy {
 }
 
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
-	c := &Copy{Profile: index.Profile, Names: index.Names, Whole: true, Trouble: index.Trouble}
+	c := &Copy{Profile: index.Profile, People: index.People, Whole: true, Trouble: index.Trouble}
 	jobs := m.survey(index, w)
 	faults := c.assess(index, jobs)
 	c.Progress = index.progress(jobs)
@@ -90,7 +90,8 @@ func (c *Copy) assess(index *Index, jobs []job) map[int64]string {
 		case j.part == Names: // without it, someone is shown by number
 		case j.Read == 0:
 			faults[j.project] = j.Fault
-		case j.project != 0 || j.part == poll:
+		// The rest change seldom, and are read at once when a view opens on old ones.
+		case j.rotates || j.part == poll || j.Fault != "":
 			asOf = min(asOf, j.Known)
 		}
 		if j.Read != 0 && j.Fault != "" && j.project != 0 && !j.spare {

@@ -23,8 +23,8 @@ func (t *turn) keepPoll(records []ProjectRecord, polled Mark) {
 			continue
 		}
 		for part, mark := range p.Marks {
-			moved := (part == Tasks || part == Tags) && mark.Stamp != int64(p.Stamp)
-			if !moved && !mark.Stale && mark.Fault == "" && polled.Read.since(mark.Read) < t.index.lifetime(p.rotates(part)) {
+			doubted := mark.Stamp != int64(p.Stamp) || mark.Stale || mark.Fault != ""
+			if p.rotates(part) && !doubted && polled.Read.since(mark.Read) < t.index.lifetime(true) {
 				mark.Known = polled.Read
 				p.Marks[part] = mark
 			}

@@ -71,7 +71,7 @@ func (marks Marks) spoil(parts ...Part) {
 // Index is the root of the copy.
 type Index struct {
 	Profile  Profile
-	Names    map[int64]string // of people, as last seen anywhere
+	People   map[int64]Person // as last seen anywhere
 	Digest   string           // of the two above
 	Projects map[int64]*Project
 	Marks    Marks
@@ -121,13 +121,13 @@ func loadIndex(dir cache.Dir) *Index {
 		return index
 	}
 	return &Index{
-		Names: map[int64]string{}, Projects: map[int64]*Project{}, Marks: Marks{},
+		People: map[int64]Person{}, Projects: map[int64]*Project{}, Marks: Marks{},
 		Costs: map[Part]time.Duration{}, Watchers: map[string]watcher{},
 	}
 }
 
 func (index *Index) save(dir cache.Dir) error {
-	index.Digest = cache.Digest(encode([]any{index.Profile, index.Names}))
+	index.Digest = cache.Digest(encode([]any{index.Profile, index.People}))
 	for _, project := range index.Projects {
 		project.Digest = cache.Digest(encode(&project.Content))
 	}

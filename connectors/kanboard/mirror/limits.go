@@ -24,17 +24,21 @@ const (
 	sideAge  = 2 * time.Minute
 )
 
-// A lifetime is the age that rotation never lets a part reach, so one that old has had no view open on it.
-// It is read again at once, outside the budget. Lifetimes grow with the number of things that take turns.
+// A view that opens on a part older than its lifetime reads it at once, outside the budget. After that, rotation
+// takes first whatever is nearest the end of its lifetime. Lifetimes grow with the number of things that take turns.
 const (
-	minTaskLifetime     = 15 * time.Minute
-	taskLifetimeEach    = 30 * time.Second // per project
-	minSideLifetime     = 30 * time.Minute
-	sideLifetimeEach    = 5 * time.Minute // per project
-	detailLifetimeEach  = 2 * time.Minute // per detail that the view uses
-	onScreenPrecedence  = 10              // how many times sooner a project on screen gets its turn
-	recentAge           = time.Minute     // what a command or tool accepts
-	recentDetailAgeEach = time.Second     // and of details, per detail that the view uses
+	minTaskLifetime    = 15 * time.Minute
+	taskLifetimeEach   = 30 * time.Second // per project
+	minSideLifetime    = 30 * time.Minute
+	sideLifetimeEach   = 5 * time.Minute // per project
+	detailLifetimeEach = 2 * time.Minute // per detail that the view uses
+	onScreenPrecedence = 10              // how many times sooner a project on screen gets its turn
+)
+
+// What a command or tool accepts. Details cost a call each, so the more a view uses, the older they may be.
+const (
+	recentAge           = time.Minute
+	recentDetailAgeEach = time.Second
 	maxRecentDetailAge  = time.Hour
 )
 

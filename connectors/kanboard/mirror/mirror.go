@@ -18,7 +18,7 @@ import (
 )
 
 // format changes with the shape of any kept file. Files of another format are not seen.
-const format = "1"
+const format = "2"
 
 const indexFile = "index"
 

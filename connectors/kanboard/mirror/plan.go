@@ -10,9 +10,9 @@ import (
 type request struct {
 	Wants
 	watching bool
-	anew     bool // until everything wanted has been marked stale
-	focusing bool // until the index has been told that Focus just came on screen
-	began    instant
+	anew     bool    // until everything wanted has been marked stale
+	focusing bool    // until the index has been told that Focus just came on screen
+	began    instant // for a beat, when its view was opened
 	runs     map[key]int
 }
 
@@ -23,17 +23,16 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 		return nil, index.Spent
 	}
 	jobs := m.survey(index, r.Wants)
-	details := 0
-	for _, j := range jobs {
-		if j.task != 0 {
-			details++
-		}
-	}
+	details := len(detailsAmong(jobs))
 	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, details) })
 	if len(due) > 0 || !r.watching || index.Trouble != "" {
 		return firstStage(due, r.Focus), index.Spent
 	}
 	return m.rotation(index, r, now)
+}
+
+func detailsAmong(jobs []job) []job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return j.task == 0 })
 }
 
 // due says whether a job must run whatever the budget.
@@ -50,7 +49,7 @@ func (r *request) due(index *Index, j job, now instant, details int) bool {
 	case r.watching && j.part == poll:
 		return now.since(j.Tried) >= pollEvery
 	case r.watching:
-		return now.since(j.Tried) >= j.lifetime
+		return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
 	case j.Fault != "":
 		return true
 	case r.began < j.Tried && j.Tried <= now:

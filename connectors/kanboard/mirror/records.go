@@ -105,9 +105,13 @@ func (item Item) visibleTo(role rpc.Text) bool {
 	}
 }
 
-// learnName notes a person's name, which falls back to the username as it does in Kanboard.
+// Person is someone's name, which falls back to the username as it does in Kanboard. Lists of members give no username.
+type Person struct {
+	Name, Username rpc.Text
+}
+
 func (index *Index) learnName(id rpc.Int, name, username rpc.Text) {
-	if known := cmp.Or(name, username); id != 0 && known != "" {
-		index.Names[int64(id)] = string(known)
+	if name = cmp.Or(name, username); id != 0 && name != "" {
+		index.People[int64(id)] = Person{Name: name, Username: cmp.Or(username, index.People[int64(id)].Username)}
 	}
 }

@@ -2,61 +2,9 @@ package mirror
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 )
-
-// watcher is an open view, in any process. Whoever spends the budget spends it for all of them.
-type watcher struct {
-	Wants Wants
-	Seen  instant
-}
-
-func (w Wants) name() string { return string(encode(w)) }
-
-// comesOnScreen notes that this process shows a project, and says whether it has only just begun to.
-func (m *Mirror) comesOnScreen(project int64) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	now := m.instant()
-	absent := now.since(m.onScreen[project]) >= focusAbsence
-	m.onScreen[project] = now
-	return absent && project != 0
-}
-
-// onScreen is the set of projects that open views are in.
-func (index *Index) onScreen(now instant) map[int64]bool {
-	shown := map[int64]bool{}
-	for _, w := range index.Watchers {
-		if now.since(w.Seen) < watcherLifetime && w.Wants.Focus != 0 {
-			shown[w.Wants.Focus] = true
-		}
-	}
-	return shown
-}
-
-func (r *request) takesFocus(index *Index, now instant) bool {
-	return r.watching && r.Focus != 0 && r.Focus != index.Focus && (r.focusing || !index.onScreen(now)[index.Focus])
-}
-
-// unannounced says whether the index has yet to learn of this request.
-func (r *request) unannounced(index *Index, now instant) bool {
-	return r.anew || r.takesFocus(index, now) || r.watching && now.since(index.Watchers[r.name()].Seen) >= watcherRenewal
-}
-
-func (r *request) announce(index *Index, now instant) {
-	if r.takesFocus(index, now) {
-		index.Focus = r.Focus
-	}
-	if r.Closed {
-		index.ClosedWanted = now
-	}
-	maps.DeleteFunc(index.Watchers, func(_ string, w watcher) bool { return now.since(w.Seen) >= watcherLifetime })
-	if r.watching {
-		index.Watchers[r.name()] = watcher{Wants: r.Wants, Seen: now}
-	}
-}
 
 // rotation picks what the budget allows of everything that open views want, the most overdue first.
 func (m *Mirror) rotation(index *Index, r *request, now instant) ([]job, budget) {
@@ -94,10 +42,14 @@ func (m *Mirror) watched(index *Index, r *request, now instant) map[key]job {
 	jobs := map[key]job{}
 	own := r.name()
 	for name, w := range index.Watchers {
-		if name == own || now.since(w.Seen) >= watcherLifetime {
+		if name == own || !w.live(now) {
 			continue
 		}
+		w.Wants.Demand = w.Oldest
 		for _, j := range m.survey(index, w.Wants) {
+			if j.task != 0 {
+				j.lifetime = detailLifetime(w.Details)
+			}
 			if j.spare || !j.missing() {
 				jobs[j.key] = j
 			}

@@ -152,7 +152,7 @@ func (index *Index) nameJobs(scope []*Project) (jobs []job) {
 	for _, p := range scope {
 		mark, wanted := p.Marks[Names]
 		for _, id := range append([]int64{int64(p.Owner)}, p.Creators...) {
-			if mark.Tried == 0 && index.Names[id] == "" && !asked[id] {
+			if mark.Tried == 0 && index.People[id].Name == "" && !asked[id] {
 				asked[id], wanted = true, true
 			}
 		}

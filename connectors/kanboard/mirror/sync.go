@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"graft/connectors"
 	"graft/connectors/kanboard/rpc"
@@ -13,7 +12,12 @@ import (
 // Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
 func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshness) error {
 	r := &request{Wants: w, watching: freshness == connectors.Watch, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
-	r.focusing = r.watching && m.comesOnScreen(w.Focus)
+	if r.watching {
+		r.focusing = m.comesOnScreen(w.Focus)
+		if known := m.current().Watchers[w.name()]; known.live(r.began) {
+			r.began = known.Since
+		}
+	}
 	for !m.settled(r) {
 		finished, err := m.takeTurn(ctx, r)
 		if err != nil || finished || r.watching {
@@ -48,7 +52,7 @@ func (m *Mirror) takeTurn(ctx context.Context, r *request) (finished bool, err e
 		return false, err
 	}
 	defer release()
-	t := &turn{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: time.Now(), committed: time.Now()}
+	t := &turn{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
 	finished, err = t.run(ctx)
 	err = t.noteTrouble(err)
 	return finished, errors.Join(err, t.commit())

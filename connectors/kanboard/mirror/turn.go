@@ -22,12 +22,12 @@ type turn struct {
 	queue    []job
 	answered bool
 
-	started, committed time.Time // on the real clock
+	started, committed instant
 }
 
 // run works until nothing is due or it must give way.
 func (t *turn) run(ctx context.Context) (finished bool, err error) {
-	t.announce(t.index, t.instant())
+	t.announce()
 	t.takeNotes()
 	if t.anew {
 		t.spoilWanted()
@@ -48,7 +48,7 @@ func (t *turn) run(ctx context.Context) (finished bool, err error) {
 }
 
 func (t *turn) mustYield() bool {
-	return t.answered && time.Since(t.started) >= turnLength && (t.watching || t.turns.Contended())
+	return t.answered && t.instant().since(t.started) >= turnLength && (t.watching || t.turns.Contended())
 }
 
 // drain runs the queue. A failure stops new requests, and lets those in flight bring what they can.
@@ -96,7 +96,7 @@ func (t *turn) nextBatch() (batch []fetch) {
 
 // commit shows the turn's work so far to every process, and deletes the files that it replaced.
 func (t *turn) commit() error {
-	t.committed = time.Now()
+	t.committed = t.instant()
 	if err := t.flushDetails(); err != nil {
 		return err
 	}
