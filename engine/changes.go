@@ -28,12 +28,11 @@ func (p *Plan) resolve(ctx context.Context, in Input, intent view.Intent, by res
 	if err != nil {
 		return nil, err
 	}
-	in.Viewer = intent.Viewer
+	in.Viewer, in.Strict = intent.Viewer, false
 	if !p.Applies(ctx, in) || !p.belongs(w, in.Place) {
 		return nil, fmt.Errorf("the widget %q is not shown on this page", intent.Widget)
 	}
-	// A choice that is not among a control's options would reach rows that the feature does not offer.
-	changes, err := by(w, p.start(ctx, in, false).Env, intent)
+	changes, err := by(w, p.start(ctx, in).Env, intent)
 	if errors.Is(err, query.ErrLoading) {
 		return nil, fmt.Errorf("the rows are %w; try again in a moment", err)
 	}

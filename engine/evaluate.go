@@ -19,13 +19,13 @@ import (
 // evaluation is one run of a plan.
 type evaluation struct {
 	widget.Env
-	choices  *control.Choices
+	choices *control.Choices
 }
 
-func (p *Plan) start(ctx context.Context, in Input, remembered bool) *evaluation {
+func (p *Plan) start(ctx context.Context, in Input) *evaluation {
 	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
-	choices := p.controls.Choose(in.Viewer.Controls, remembered)
+	choices := p.controls.Choose(in.Viewer.Controls, !in.Strict)
 	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Control: choices.Column})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
@@ -37,14 +37,14 @@ func (p *Plan) Applies(ctx context.Context, in Input) bool {
 	if p.when == nil {
 		return true
 	}
-	holds, _ := widget.Holds(p.start(ctx, in, true).Run, p.when)
+	holds, _ := widget.Holds(p.start(ctx, in).Run, p.when)
 	return holds
 }
 
 // Evaluate gives the view. A widget that fails or waits for data says so itself, and the others are shown.
 // An error means that the input does not fit the plan, or that ctx has ended.
 func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
-	e := p.start(ctx, in, !in.Strict)
+	e := p.start(ctx, in)
 	if err := p.check(e, in); err != nil {
 		return Output{}, err
 	}

@@ -13,7 +13,11 @@ import (
 	"graft/engine/view"
 )
 
-const secondsPerDay = 24 * 60 * 60
+const (
+	secondsPerDay = 24 * 60 * 60
+	// sharedRefs is how many records of one column are remembered, so that rows share their values.
+	sharedRefs = 512
+)
 
 // Reader reads the columns of one run.
 type Reader struct {
@@ -74,8 +78,18 @@ func (r Reader) refs(refs table.Refs) (func(row int) any, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids, err := r.Values(records.IDs)
-	return func(i int) any { return view.Ref{ID: ids[i], Name: Word(records.Names, i)} }, err
+	id, err := r.accessor(records.IDs)
+	made := map[int32]any{} // many rows refer to few records
+	return func(i int) any {
+		ref, known := made[refs.Rows[i]]
+		if !known {
+			ref = view.Ref{ID: id(i), Name: Word(records.Names, i)}
+		}
+		if !known && len(made) < sharedRefs {
+			made[refs.Rows[i]] = ref
+		}
+		return ref
+	}, err
 }
 
 // number keeps out what JSON cannot hold or people would not write.

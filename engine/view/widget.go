@@ -76,6 +76,8 @@ type Field struct {
 	Unit   string `json:"unit,omitempty"`
 	Format string `json:"format,omitempty"`
 	Edit   *Edit  `json:"edit,omitempty"`
+	// Captioned asks for the label beside the value, where there is no column heading to hold it.
+	Captioned bool `json:"captioned,omitempty"`
 }
 
 // Edit names the action and parameter that change a field in place, or by dragging.

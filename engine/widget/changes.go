@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,8 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
+	"graft/engine/value"
 	"graft/engine/view"
 )
 
@@ -45,11 +48,14 @@ func (w *Widget) changes(env Env, a *action, intent view.Intent) (changes []blue
 		if err != nil {
 			return err
 		}
-		offered, err := a.changes(c, rows)
+		made, err := a.offerOn(c, rows)
 		if err != nil {
 			return err
 		}
-		changes, err = a.collect(offered, intent)
+		if !intent.All && slices.Contains(made.records, noRecord) {
+			return w.withheld(c, rows, a, made)
+		}
+		changes, err = a.collect(made, intent.Values)
 		return err
 	})
 	if err != nil {
@@ -107,26 +113,36 @@ func (w *Widget) meant(env Env, intent view.Intent) (*Context, *query.Rows, erro
 		rows, err := w.sheet.Search(c, c.Rows)
 		return c, rows, err
 	}
-	rows, complete, err := w.sheet.pick(c, c.Rows, intent.Keys)
-	if err == nil && !complete {
-		err = errors.New("a chosen row is not among those that the feature shows")
+	rows, lost, err := w.sheet.pick(c, c.Rows, intent.Keys)
+	if len(lost) > 0 {
+		err = fmt.Errorf("not among those that the feature shows now: %s", mention(lost))
 	}
 	return c, rows, err
 }
 
-// collect gives one change for each record. Rows that do not offer the action are passed over only when all were asked for.
-func (a *action) collect(offered []*blueprint.Change, intent view.Intent) ([]blueprint.Change, error) {
+// withheld is the refusal of rows that were named but do not offer the action.
+func (w *Widget) withheld(c *Context, rows *query.Rows, a *action, made offers) error {
+	positions := slices.DeleteFunc(table.Sequence(rows.Len()), func(row int32) bool { return made.records[row] != noRecord })
+	keys, err := w.sheet.Keys(c, rows.Take(positions))
+	return cmp.Or(err, fmt.Errorf("%q is not offered on %s", a.Label, mention(keys)))
+}
+
+// collect gives one change for each record on which the action is offered.
+func (a *action) collect(made offers, asked map[string]any) ([]blueprint.Change, error) {
 	var changes []blueprint.Change
 	seen := map[int64]map[string]any{}
-	for _, change := range offered {
-		if change == nil && !intent.All {
-			return nil, fmt.Errorf("%q is not offered on a chosen row", a.Label)
-		} else if change == nil {
+	for row, record := range made.records {
+		if record == noRecord {
 			continue
 		}
-		maps.Copy(change.Values, intent.Values)
+		change := blueprint.Change{Action: a.Type, Record: record, Values: map[string]any{}}
+		maps.Copy(change.Values, a.set)
+		maps.Copy(change.Values, asked)
+		for name, values := range made.computed {
+			change.Values[name] = value.Wire(values[row])
+		}
 		if earlier, repeated := seen[change.Record]; !repeated {
-			seen[change.Record], changes = change.Values, append(changes, *change)
+			seen[change.Record], changes = change.Values, append(changes, change)
 		} else if !reflect.DeepEqual(earlier, change.Values) {
 			return nil, fmt.Errorf("two rows give #%d different values for %q", change.Record, a.Label)
 		}

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -76,11 +77,11 @@ func withoutRepeat(key string) string {
 	return repeatSuffix.ReplaceAllString(key, "")
 }
 
-// pick keeps the rows that the keys of marks name, and says whether every key named one.
-func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Rows, bool, error) {
+// pick keeps the rows that the keys of marks name, and lists the keys that name none.
+func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Rows, []string, error) {
 	keys, err := s.Keys(c, rows)
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
 	wanted, found := map[string]bool{}, map[string]bool{}
 	for _, key := range markKeys {
@@ -92,5 +93,22 @@ func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Ro
 			positions, found[key] = append(positions, int32(i)), true
 		}
 	}
-	return rows.Take(positions), len(found) == len(wanted), nil
+	lost := slices.DeleteFunc(slices.Clone(markKeys), func(key string) bool { return found[withoutRepeat(key)] })
+	return rows.Take(positions), lost, nil
+}
+
+// mention names a few rows in a message, by keys that may have come from a viewer.
+func mention(keys []string) string {
+	var names []string
+	for _, key := range keys[:min(len(keys), mentionedRows)] {
+		if _, err := strconv.ParseUint(key, 10, 64); err == nil {
+			names = append(names, "#"+key)
+		} else {
+			names = append(names, fmt.Sprintf("%.40q", key))
+		}
+	}
+	if len(keys) > mentionedRows {
+		names = append(names, fmt.Sprintf("and %d more", len(keys)-mentionedRows))
+	}
+	return strings.Join(names, ", ")
 }

@@ -46,6 +46,8 @@ const (
 	paletteSize = 8
 	// defaultCardLines is how many lines of a list a card shows when the blueprint does not say.
 	defaultCardLines = 10
+	// mentionedRows is how many rows a refusal names.
+	mentionedRows = 5
 	// briefColumns is how many fields stand for a record whose entity has no Brief.
 	briefColumns = 5
 )

@@ -1,12 +1,18 @@
 package widget
 
+import (
+	"slices"
+
+	"graft/blueprint"
+)
+
 var listKind = Kind{
 	Name: "list",
 	Doc:  "A compact list: a line for each row, with details under it. Suits narrow places.",
 	Keys: []Key{
 		queryKey,
 		{Name: "label", Doc: "The field that heads each item. Default: the record's name."},
-		{Name: "columns", Doc: "[{field, label?, format?, tones?}]: the details. A label is written before its value."},
+		{Name: "columns", Doc: "[{field, label?, format?, tones?}]: the details. Numbers, dates and labelled ones show their label."},
 		groupKey, pageSizeKey, tonesKey, actionsKey, seenKey, emptyKey,
 	},
 	Example: `{"id": "mine", "type": "list", "query": "late", "columns": [{"field": "project"}, {"field": "due", "format": "relative"}], "tones": [{"when": "overdue", "tone": "danger"}]}`,
@@ -24,9 +30,17 @@ func compileList(b *Builder) Evaluator {
 	}
 	details := b.Columns("columns", b.Spec.Columns)
 	for _, detail := range details {
-		if label != nil && detail.Name == label.Name {
-			label = nil
-		}
+		labelled := func(column blueprint.Column) bool { return column.Field == detail.Name && column.Label != "" }
+		detail.Captioned = !detail.speaksForItself() || slices.ContainsFunc(b.Spec.Columns, labelled)
+	}
+	if i := slices.IndexFunc(details, func(detail *Field) bool { return label != nil && detail.Name == label.Name }); i >= 0 {
+		label = details[i] // it is shown once, as the head, with the column's format and tones
 	}
 	return b.hidingSeen(b.listing(append([]*Field{label}, details...)))
+}
+
+// speaksForItself holds for a name or a text. A date or a number needs its label.
+func (f *Field) speaksForItself() bool {
+	kinds := []blueprint.Kind{blueprint.KindRef, blueprint.KindText, blueprint.KindList}
+	return slices.Contains(kinds, f.Expr.Type.Kind) || f.Format == "id" || f.Format == "progress"
 }

@@ -4,10 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/table"
-	"graft/engine/value"
 	"graft/engine/view"
 )
 
@@ -53,64 +51,68 @@ func (s *Sheet) describeActions() []view.Action {
 
 func (s *Sheet) markTargets(c *Context, rows *query.Rows, marks []view.Mark) error {
 	for _, a := range s.actions {
-		changes, err := a.changes(c, rows)
+		made, err := a.offerOn(c, rows)
 		if err != nil {
 			return err
 		}
-		for i, change := range changes {
-			if change != nil {
-				note(&marks[i].Targets, a.ID, change.Record)
-			}
+		for i, record := range made.records {
+			note(&marks[i].Targets, a.ID, record)
 		}
 	}
 	return nil
 }
 
-// changes gives, row for row, the change with its fixed and computed values; nil where the action is not offered.
-// A computed value that is missing withdraws the action: "a week later" must not clear a date.
-func (a *action) changes(c *Context, rows *query.Rows) ([]*blueprint.Change, error) {
-	changes, err := a.targets(c, rows)
-	if err != nil {
-		return nil, err
+// noRecord stands where an action is not offered. Ids count from 1.
+const noRecord int64 = 0
+
+// offers is what one action would do to some rows, row for row.
+type offers struct {
+	records  []int64
+	computed map[string][]any // by parameter
+}
+
+// offerOn withdraws the action where a computed value is missing: "a week later" must not clear a date.
+func (a *action) offerOn(c *Context, rows *query.Rows) (made offers, err error) {
+	if made.records, err = a.records(c, rows); err != nil {
+		return made, err
 	}
+	made.computed = map[string][]any{}
 	for _, name := range slices.Sorted(maps.Keys(a.computed)) {
-		values, err := c.Eval(rows, a.computed[name])
-		if err != nil {
-			return nil, err
+		if made.computed[name], err = c.Eval(rows, a.computed[name]); err != nil {
+			return made, err
 		}
-		for i, v := range values {
-			if v == nil || changes[i] == nil {
-				changes[i] = nil
-			} else {
-				changes[i].Values[name] = value.Wire(v)
+		for i, v := range made.computed[name] {
+			if v == nil {
+				made.records[i] = noRecord
 			}
 		}
 	}
-	return changes, nil
+	return made, nil
 }
 
-func (a *action) targets(c *Context, rows *query.Rows) ([]*blueprint.Change, error) {
+// records gives the id of the record that each row would change, where the app allows that.
+func (a *action) records(c *Context, rows *query.Rows) ([]int64, error) {
 	refs, positions, err := a.candidates(rows)
 	if err != nil {
 		return nil, err
 	}
-	records, err := c.Run.Referred(refs)
+	targets, err := c.Run.Referred(refs)
 	if err != nil {
 		return nil, err
 	}
-	allowed, err := truths(records, a.allowed)
+	allowed, err := truths(targets, a.allowed)
 	if err != nil {
 		return nil, err
 	}
-	targets, err := c.Values(refs)
-	changes := make([]*blueprint.Change, rows.Len())
-	for i, target := range targets {
-		if id, numbered := value.Wire(target).(float64); numbered && allowed[i] {
-			changes[positions[i]] = &blueprint.Change{Action: a.Type, Record: int64(id), Values: map[string]any{}}
-			maps.Copy(changes[positions[i]].Values, a.set)
+	described, err := c.Run.Describe(refs)
+	ids, _ := described.IDs.(table.Numbers)
+	records := make([]int64, rows.Len())
+	for i, id := range ids {
+		if allowed[i] {
+			records[positions[i]] = int64(id)
 		}
 	}
-	return changes, err
+	return records, err
 }
 
 // candidates gives the records of the rows that have one and meet the blueprint's condition, and those rows' positions.

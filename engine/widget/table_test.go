@@ -162,3 +162,15 @@ func TestAPersonIsToldFromANamesakeWhoIsNotShown(t *testing.T) {
 	w := enginetest.Widget(t, tableOf(scores), view.WidgetState{Search: "offline"})
 	enginetest.Equal(t, w.Marks[0].Labels, `{"owner": "Alex Kim (akim)"}`)
 }
+
+func TestAListCaptionsWhatDoesNotSpeakForItself(t *testing.T) {
+	w := enginetest.Widget(t, `"widgets": [{"id": "w", "type": "list", "query": "tasks",
+		"columns": [{"field": "project"}, {"field": "title"}, {"field": "owner", "label": "With"}, {"field": "score"}]}]`, view.WidgetState{})
+	var captions []string
+	for _, field := range w.Fields {
+		if field.Captioned {
+			captions = append(captions, field.Label)
+		}
+	}
+	enginetest.Equal(t, []any{w.Fields[0].Name, len(w.Fields), captions}, `["title", 4, ["With", "Points"]]`)
+}

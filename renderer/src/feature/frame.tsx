@@ -33,7 +33,8 @@ export function Frame({ widget, choices, onClose }: Props) {
   const ready = widget.state === "ready";
   const title = onClose ? drillTitle(format, widget.title) : widget.title;
   searchShown.current ||= !!type.searchable && !choices.readOnly && (widget.total >= SEARCH_FROM_ROWS || search !== "");
-  const headed = !!title || searchShown.current || !!widget.supplied;
+  // Rows reach the panel's edge, so tools in its corner would cover the first.
+  const headed = !!title || !!widget.supplied || searchShown.current || (type.frame === "flush" && !!choices.download);
   return (
     <section
       class="graft-widget"

@@ -391,6 +391,7 @@ export type Field = {
   unit?: string;
   format?: string;
   edit?: Edit;
+  captioned?: boolean;
 };
 
 export type Edit = {

@@ -8,7 +8,10 @@ type Props = Omit<ComponentProps<"input">, "value" | "onInput" | "onChange"> & {
   onValue: (text: string) => void;
 };
 
-/** An input that reports its text after a pause in typing. No new view disturbs what is being typed. */
+/**
+ * An input that no new view disturbs. A search reports each key; a number or a date waits for a pause,
+ * since half of one is a different value.
+ */
 export function TypedInput({ value, onValue, ...rest }: Props) {
   const [typed, setTyped] = useState<string>();
   const report = useRef(onValue);
@@ -27,7 +30,7 @@ export function TypedInput({ value, onValue, ...rest }: Props) {
       class="graft-input"
       {...(rest as object)}
       value={typed ?? value}
-      onInput={(event) => setTyped(event.currentTarget.value)}
+      onInput={(event) => (rest.type === "search" ? onValue : setTyped)(event.currentTarget.value)}
       onBlur={settle}
     />
   );

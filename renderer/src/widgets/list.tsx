@@ -54,20 +54,15 @@ function Item({ widget, index }: WidgetProps<TableBody> & { index: number }) {
             (field, i) =>
               (field.edit || !isBlank(row[field.name])) && (
                 <div key={i} data-format={field.format}>
-                  <span class={speaksForItself(field) ? "graft-unseen" : undefined}>{t(field.label)}: </span>
+                  <span class={field.captioned ? undefined : "graft-unseen"}>{t(field.label)}: </span>
                   {cell(field)}
                 </div>
               ),
           )}
         </div>
       </div>
-      <RowActions widget={widget} mark={mark} row={row} compact />
+      <RowActions widget={widget} mark={mark} row={row} compact={widget.actions?.length !== 1} />
       <SeenButton mark={mark} />
     </li>
   );
-}
-
-/** A name or a text is understood alone; a date or a number needs its label. */
-function speaksForItself({ kind, format }: Field): boolean {
-  return ["ref", "text", "list"].includes(kind) || ["id", "progress"].includes(format ?? "");
 }
