@@ -78,6 +78,18 @@ func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	browser.WaitText("#task-summary", "Card C")
 }
 
+func TestFiguresFollowTheLanes(t *testing.T) {
+	d := pagetest.NewDesk(t, kanboardtest.New(t))
+	project := d.App.NewProject()
+	project.AddTask("Usual", kanboardtest.Params{"score": 2})
+	project.AddTask("Urgent", kanboardtest.Params{"score": 5, "swimlane_id": project.Manage("addSwimlane", kanboardtest.Params{"name": "Fast"}).Int()})
+	d.Save(example(t, "lanes"))
+	app, browser := visit(t, d)
+	browser.Go(app.Board(project.ID))
+	until(browser, `shownAll(".graft-figure").map(textOf)`, []string{"Here 2", "7 in all lanes", "Here 5", "7 in all lanes"})
+	browser.Screenshots("lanes")
+}
+
 func TestAFilteredAndOrderedBoardStillDropsRight(t *testing.T) {
 	d := pagetest.NewDesk(t, kanboardtest.New(t))
 	project := d.App.NewProject()
@@ -87,6 +99,14 @@ func TestAFilteredAndOrderedBoardStillDropsRight(t *testing.T) {
 	browser.Go(app.Board(project.ID))
 	until(browser, onScreen, "CDAGE")
 	browser.WaitText(".graft-switch", "Sized only 2 cards hidden")
+
+	// The gap for a dragged card shows beside the card under the pointer, although its other neighbour is on top.
+	browser.Exec(`(card => {
+		dispatchEvent(new PointerEvent("pointermove", {clientY: card.getBoundingClientRect().bottom - 1}));
+		card.after(window.gap = Object.assign(document.createElement("div"), {className: "draggable-placeholder"}));
+	})(deep(%s))`, card(ids["E"]))
+	browser.Until(`gap.style.order === deep(%[1]s).style.order && gap.offsetTop > deep(%[1]s).offsetTop`, card(ids["E"]))
+	browser.Exec(`gap.remove()`)
 
 	// G is on top here and last in Kanboard, behind the hidden F. Dropped next to G, a card is next to G there too.
 	dropOn(browser, card(ids["A"]), card(ids["G"]))

@@ -94,6 +94,7 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 		d.Save(strings.Replace(example(t, "work"), `"Work"`, fmt.Sprintf("%q", strings.Repeat("A long title ", 1+i%5)), 1))
 	}
 	until(browser, `shownAll("[data-graft-entry]").filter(tab => tab.getBoundingClientRect().right <= innerWidth).length`, 8)
+	until(browser, `deep("#task-view").offsetWidth > innerWidth * 0.9`, true)
 	browser.Screenshots("many-tabs")
 
 	browser.Go(app.Feature("since-archived"))
@@ -133,7 +134,7 @@ func TestPanelsKnowTheirPage(t *testing.T) {
 	}
 }
 
-// Cases B05, B06 and B19 of Kanboard's own tracker: a sub-path, however it is spelt, stays in every address.
+// A sub-path, however it is spelt, stays in every address, form and link (cases B05, B06 and B19).
 func TestUnderASubPathWithRewrittenAddresses(t *testing.T) {
 	target := kanboardtest.Standin(t, standin.Options{BasePath: "/kanboard", RewriteURLs: true})
 	project := target.NewProject()

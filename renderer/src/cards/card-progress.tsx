@@ -13,7 +13,7 @@ export function CardProgress({ widget, lines }: PartProps) {
     const share = field && row[field.name];
     const known = typeof share === "number";
     const actions = mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact={known} />;
-    if (!known) return actions;
+    if (!known) return actions && <span class="graft-card-unset">{actions}</span>;
     return (
       <div key={mark?.key} class="graft-card-progress" data-widget={widget.id} data-shade={mark?.tone} title={name}>
         <progress value={Math.max(share, 0)} aria-label={name} />
