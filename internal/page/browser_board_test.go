@@ -105,7 +105,7 @@ func TestAFilteredAndOrderedBoardStillDropsRight(t *testing.T) {
 		dispatchEvent(new PointerEvent("pointermove", {clientY: card.getBoundingClientRect().bottom - 1}));
 		card.after(window.gap = Object.assign(document.createElement("div"), {className: "draggable-placeholder"}));
 	})(deep(%s))`, card(ids["E"]))
-	browser.Until(`gap.style.order === deep(%[1]s).style.order && gap.offsetTop > deep(%[1]s).offsetTop`, card(ids["E"]))
+	browser.Until(`gap.style.order === deep(%[1]s).style.order && gap.getBoundingClientRect().y > deep(%[1]s).getBoundingClientRect().y`, card(ids["E"]))
 	browser.Exec(`gap.remove()`)
 
 	// G is on top here and last in Kanboard, behind the hidden F. Dropped next to G, a card is next to G there too.
