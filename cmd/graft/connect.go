@@ -61,6 +61,7 @@ func connect(cmd *cobra.Command, given kanboard.Account) error {
 	if err != nil {
 		return err
 	}
+	g.Introduce(ctx)
 	say("Connected to %s as %s, whose time zone is %s.", options.Account.URL, identity.Name, identity.Zone)
 	say("The token is kept in %s, which only you can read.", path)
 	say("Next: graft serve --open")

@@ -58,6 +58,7 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 		return nil, err
 	}
 	s.Pane = s.pane.Link()
+	s.running.Go(func() error { g.Introduce(ctx); return nil })
 	s.serve(ctx, paneListener, s.pane)
 	if appListener != nil {
 		s.serve(ctx, appListener, AppProxy(g, s.pane.PublicLink()))

@@ -43,3 +43,10 @@ func (s *Service) Status(ctx context.Context) Status {
 	status.AsOf = instant(reading.AsOf, time.UTC)
 	return status
 }
+
+// Introduce learns the app user's zone and language, unless they are known. A failure shows in Status.
+func (s *Service) Introduce(ctx context.Context) {
+	if status := s.Status(ctx); status.Connected && status.AsOf == nil {
+		_ = s.config.Apps[0].Sync(ctx, connectors.Need{}, connectors.Recent)
+	}
+}
