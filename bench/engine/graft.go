@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors/kanboard"
+	"graft/engine"
+	"graft/engine/table"
+	"graft/engine/value"
+	"graft/engine/view"
+)
+
+// measureGraft times whole views: the query, then the table's cells with their names and links.
+func measureGraft(ctx context.Context, d *dataset, runs int) (*measurement, error) {
+	before, start := liveHeap(), time.Now()
+	snapshot := buildSnapshot(d)
+	m := &measurement{Load: milliseconds(time.Since(start))}
+	m.Memory = megabytes(liveHeap() - before)
+	for _, q := range questions {
+		plan, err := compile(q)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", q.name, err)
+		}
+		allocated := totalAllocated()
+		answer, err := timed(runs, func() ([][]any, error) { return evaluate(ctx, plan, snapshot, q) })
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", q.name, err)
+		}
+		m.Working = max(m.Working, megabytes(totalAllocated()-allocated)/float64(runs+1))
+		m.Answers = append(m.Answers, answer)
+	}
+	return m, nil
+}
+
+func compile(q question) (*engine.Plan, error) {
+	var columns []blueprint.Column
+	for _, name := range q.columns {
+		columns = append(columns, blueprint.Column{Field: name})
+	}
+	listed, err := json.Marshal(columns)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := blueprint.Read(fmt.Appendf(nil, `{"version": 1, "title": "Benchmark", "app": "kanboard",
+		"queries": [{"id": "q", "from": "tasks", %s}], "widgets": [{"id": "w", "type": "table", "query": "q", "columns": %s}]}`, q.steps, listed))
+	if err != nil {
+		return nil, err
+	}
+	return engine.Compile(doc, kanboard.Catalog())
+}
+
+// evaluate starts with empty memos: they belong to one evaluation.
+func evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot, q question) ([][]any, error) {
+	out, err := plan.Evaluate(ctx, engine.Input{Snapshot: snapshot, Now: now, Limit: -1})
+	if err != nil {
+		return nil, err
+	}
+	widget := out.View.Widgets[0]
+	if widget.State != view.Ready {
+		return nil, fmt.Errorf("the table is %s: %s", widget.State, widget.Message)
+	}
+	rows := make([][]any, len(widget.Rows))
+	for i, row := range widget.Rows {
+		for _, name := range q.columns {
+			rows[i] = append(rows[i], value.Wire(row[name]))
+		}
+	}
+	return rows, nil
+}
+
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+func totalAllocated() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.TotalAlloc
+}
