@@ -13,7 +13,7 @@ type Query struct {
 	AsOf      *AsOf       `json:"as_of,omitempty"`
 	Compute   []Compute   `json:"compute,omitempty" jsonschema_description:"New fields. Each sees the ones before it."`
 	Where     string      `json:"where,omitempty" jsonschema_description:"Keeps the rows where this is true."`
-	Group     []string    `json:"group,omitempty" jsonschema_description:"Fields or paths. A list field puts its row in one group per item."`
+	Group     []string    `json:"group,omitempty" jsonschema_description:"Fields or paths. A list field puts its row in one group per item, and in none when empty."`
 	Aggregate []Aggregate `json:"aggregate,omitempty" jsonschema_description:"Figures per group; with no group, one row."`
 	Fill      bool        `json:"fill,omitempty" jsonschema_description:"Keeps empty groups: the person with no tasks, the week with none closed."`
 	FillRange *DateRange  `json:"fill_range,omitempty" jsonschema_description:"The dates to fill. Default: the first to the last that occur."`
@@ -29,28 +29,28 @@ type Query struct {
 type Join struct {
 	From     string            `json:"from" jsonschema_description:"An entity or an earlier query."`
 	As       string            `json:"as" jsonschema_description:"The new field: the matching row, read as AS.FIELD, or null."`
-	On       map[string]string `json:"on,omitempty" jsonschema_description:"Each path here with the path there that must equal it. Without it, every row matches."`
+	On       map[string]string `json:"on,omitempty" jsonschema_description:"Each path here with the path there that must equal it; self is a row's own record. Without it, every row matches."`
 	Many     bool              `json:"many,omitempty" jsonschema_description:"The field is the list of all matches. Otherwise a row repeats once per match."`
 	Required bool              `json:"required,omitempty" jsonschema_description:"Drops rows that have no match."`
 }
 
 // Expand repeats a row once for each item of a list.
 type Expand struct {
-	List string `json:"list" jsonschema_description:"An expression that gives a list."`
+	List string `json:"list" jsonschema_description:"An expression that gives a list. A row whose list is empty is dropped."`
 	As   string `json:"as" jsonschema_description:"The new field: the item."`
 }
 
 // Follow repeats a row once for each record it reaches, directly or not.
 type Follow struct {
 	Along string `json:"along" jsonschema_description:"An expression that gives the next record, or a list of them, of the same entity."`
-	As    string `json:"as" jsonschema_description:"The new field: the record reached. Each is reached once, so cycles end."`
+	As    string `json:"as" jsonschema_description:"The new field: the record reached. Each is reached once and the row's own never, so cycles end."`
 	Depth string `json:"depth,omitempty" jsonschema_description:"A new field for the number of steps, from 1."`
 }
 
 // Spread repeats a row once per period between two dates and shares a value among them.
 type Spread struct {
 	Start    string `json:"start" jsonschema_description:"Expression: the first day."`
-	End      string `json:"end" jsonschema_description:"Expression: the last day."`
+	End      string `json:"end" jsonschema_description:"Expression: the last day. A row with either missing, or ending before it starts, is dropped."`
 	By       Unit   `json:"by,omitempty" jsonschema:"enum=day,enum=week,enum=month"`
 	As       string `json:"as" jsonschema_description:"The new field: the period."`
 	Value    string `json:"value,omitempty" jsonschema_description:"Expression: the number to share evenly among the days."`
@@ -83,7 +83,7 @@ type Compute struct {
 type Aggregate struct {
 	As    string `json:"as"`
 	Op    string `json:"op" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=distinct"`
-	Field string `json:"field,omitempty" jsonschema_description:"A field, path or expression. count needs none."`
+	Field string `json:"field,omitempty" jsonschema_description:"A field, path or expression; of a list, its items. count needs none."`
 	Where string `json:"where,omitempty" jsonschema_description:"Takes only the rows where this is true."`
 }
 
@@ -91,7 +91,7 @@ type Aggregate struct {
 type Window struct {
 	As    string   `json:"as"`
 	Op    string   `json:"op" jsonschema:"enum=running_sum,enum=moving_avg,enum=previous,enum=share,enum=rank"`
-	Field string   `json:"field,omitempty" jsonschema_description:"rank needs none."`
+	Field string   `json:"field,omitempty" jsonschema_description:"rank takes none: it follows sort, and ties share a rank."`
 	Size  int      `json:"size,omitempty" jsonschema:"minimum=1" jsonschema_description:"moving_avg: how many rows."`
 	Per   []string `json:"per,omitempty" jsonschema_description:"Starts again for each value of these fields."`
 }

@@ -78,13 +78,13 @@ func (b *budget) Spend(steps int) {
 
 // Keep charges values that stay in memory until the view ends.
 func (b *budget) Keep(cells int) {
-	b.checkMemory(cells)
+	b.CheckMemory(cells)
 	b.kept += cells
 }
 
-// TryKeep is Keep for values that could be worked out again. It declines once half of the memory is taken.
+// TryKeep is Keep for values that could be worked out again. It declines once a quarter of the memory is taken.
 func (b *budget) TryKeep(cells int) bool {
-	if b.held+b.kept+cells > MaxHeld/2 {
+	if b.held+b.kept+cells > MaxHeld/4 {
 		return false
 	}
 	b.kept += cells
@@ -92,11 +92,12 @@ func (b *budget) TryKeep(cells int) bool {
 }
 
 func (b *budget) hold(cells int) {
-	b.checkMemory(cells)
+	b.CheckMemory(cells)
 	b.held += cells
 }
 
-func (b *budget) checkMemory(cells int) {
+// CheckMemory refuses values for which there is no room.
+func (b *budget) CheckMemory(cells int) {
 	Limit(b.held+b.kept+cells, MaxHeld, "the view holds", "values at once", "narrow the rows, or split the feature in two")
 }
 

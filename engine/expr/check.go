@@ -28,7 +28,7 @@ type declarations struct {
 var declared = sync.OnceValue(func() declarations {
 	l := declarations{env: must(checker.NewEnv(containers.DefaultContainer, records{})), forms: map[string]*form{}}
 	l.declare(untypedCall, []form{{result: some}})
-	for _, f := range allFunctions() {
+	for _, f := range functions {
 		for _, name := range append([]string{f.celName()}, f.aliases...) {
 			l.declare(name, f.forms)
 		}

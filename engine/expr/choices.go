@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -93,79 +92,4 @@ func within(c call) table.Column {
 		out[i] = table.TruthOf(day >= first && (last == table.NoDate || day <= last && day != table.NoDate))
 	}
 	return out
-}
-
-func prepareSearch(n *Node) *Fault {
-	if last := len(n.Args) - 1; !n.Args[0].Shared() && n.Args[last].Shared() { // written as title.search(query)
-		n.Args[0], n.Args[last] = n.Args[last], n.Args[0]
-	}
-	if !n.Args[0].Shared() {
-		return &Fault{Message: "the query cannot come from the row", Hint: "write search(controls.ID, title), or compare two fields with contains"}
-	}
-	if n.Args[0].Type.Kind != blueprint.KindText {
-		return misfit
-	}
-	return nil
-}
-
-func search(m *Machine, n *Node, at rows) table.Column {
-	query := ""
-	if typed := m.eval(n.Args[0], at); !table.IsMissing(typed, 0) {
-		query = wordAt(typed, 0)
-	}
-	return m.Search(query, at.count(), len(n.Args)-1, func(i int) table.Column { return m.full(n.Args[i+1], at) })
-}
-
-// Search says of n rows whether each word of the query occurs in one of their values.
-// It asks for no column when the query is empty.
-func (m *Machine) Search(query string, n, columns int, column func(i int) table.Column) table.Bools {
-	terms := bytes.Fields(appendFolded(nil, query))
-	Limit(len(terms), MaxSearchWords, "the search has", "words", "use fewer")
-	if len(terms) == 0 {
-		return table.Repeat(table.True, n)
-	}
-	found := make([]int32, n) // a bit for each term
-	for i := range columns {
-		m.markTerms(found, terms, column(i))
-	}
-	return equalTo(found, int32(int64(1)<<len(terms)-1))
-}
-
-func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) {
-	switch values := column.(type) {
-	case table.Maps:
-		values.Keys.Items = values.Values
-		m.markTerms(found, terms, values.Keys)
-	case table.Lists:
-		inItems := make([]int32, values.Items.Len())
-		m.markTerms(inItems, terms, values.Items)
-		for item, row := range values.Owners() {
-			found[row] |= inItems[item]
-		}
-	default:
-		codes, words := m.Text(column).InUse()
-		m.Spend((len(words) + wordBytes(words)/32) * (1 + len(terms)))
-		inWords := termsIn(words, terms)
-		for row, code := range codes {
-			if code != table.NoCode {
-				found[row] |= inWords[code]
-			}
-		}
-	}
-}
-
-func termsIn(words []string, terms [][]byte) []int32 {
-	found := make([]int32, len(words))
-	table.SplitCostly(len(words), 32, func(from, to int) {
-		var folded []byte
-		for i := from; i < to; i++ {
-			folded = appendFolded(folded[:0], words[i])
-			for t, term := range terms {
-				if bytes.Contains(folded, term) {
-					found[i] |= 1 << t
-				}
-			}
-		}
-	})
-	return found
 }

@@ -144,10 +144,20 @@ func compareValues[S ~[]T, T int32 | int64 | uint64 | float64](n int, a, b S, mi
 	out := make(table.Bools, n)
 	maskA, maskB := mask(len(a)), mask(len(b))
 	table.Split(n, func(from, to int) {
+		if maskA != 0 && maskB == 0 && b[0] != missing {
+			compareWith(out[from:to], a[from:to], b[0], missing, &results)
+			return
+		}
 		for i := from; i < to; i++ {
 			x, y := a[i&maskA], b[i&maskB]
 			out[i] = results[(bit(x <= y)|bit(x >= y)<<1|(bit(x == missing)|bit(y == missing))<<2)&7]
 		}
 	})
 	return out
+}
+
+func compareWith[S ~[]T, T int32 | int64 | uint64 | float64](out table.Bools, values S, y, missing T, results *[8]table.Truth) {
+	for i, x := range values[:len(out)] {
+		out[i] = results[(bit(x <= y)|bit(x >= y)<<1|bit(x == missing)<<2)&7]
+	}
 }

@@ -14,6 +14,7 @@ import (
 type Fault struct {
 	Message string
 	Hint    string
+	Unknown string // the field that the row lacks, when that is the fault
 }
 
 var tooDeep = fmt.Sprintf("the expression is nested more than %d deep", MaxNesting)
@@ -67,8 +68,11 @@ func (c *compilation) fault(e ast.Expr, message, hint string) *Node {
 }
 
 func (c *compilation) faultAt(location common.Location, message, hint string) {
+	c.record(Fault{Message: message + c.place(location), Hint: hint})
+}
+
+func (c *compilation) record(fault Fault) {
 	c.failed = true
-	fault := Fault{Message: message + c.place(location), Hint: hint}
 	if !slices.Contains(c.faults, fault) {
 		c.faults = append(c.faults, fault)
 	}
@@ -78,7 +82,7 @@ func (c *compilation) faultAt(location common.Location, message, hint string) {
 func (c *compilation) place(location common.Location) string {
 	const reach = 24
 	lines := strings.Split(c.source, "\n")
-	if location.Line() < 1 || location.Line() > len(lines) || !strings.ContainsAny(c.source, " .(") {
+	if location.Line() < 1 || location.Line() > len(lines) || !strings.ContainsAny(c.source, " .(!") {
 		return ""
 	}
 	line := []rune(lines[location.Line()-1])

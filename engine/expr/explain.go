@@ -69,7 +69,8 @@ func (c *compilation) explainName(e ast.NavigableExpr) {
 		c.fault(e, fmt.Sprintf("unknown name %q", name+"."+member), hint)
 		return
 	}
-	c.fault(e, fmt.Sprintf("unknown field %q", name), nameHint(name, c.scope.Names()))
+	place := c.place(c.tree.SourceInfo().GetStartLocation(e.ID()))
+	c.record(Fault{Message: fmt.Sprintf("unknown field %q%s", name, place), Hint: nameHint(name, c.scope.Names()), Unknown: name})
 }
 
 func (c *compilation) explainMember(e ast.Expr) {

@@ -9,6 +9,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// Masks for working on eight bytes at once.
+const (
+	everyByte = 0x0101010101010101
+	highBits  = 0x80 * everyByte
+)
+
 // Fold gives the form in which search compares text: lower case, without accents.
 func Fold(written string) string { return string(appendFolded(nil, written)) }
 
@@ -22,9 +28,12 @@ func appendFolded(out []byte, written string) []byte {
 	out = out[:start+ascii]
 	common := commonFolds()
 	for _, r := range written[ascii:] {
-		if int(r) < len(common) {
+		switch {
+		case r < utf8.RuneSelf:
+			out = append(out, common[r][0])
+		case int(r) < len(common):
 			out = append(out, common[r]...)
-		} else {
+		default:
 			out = appendFoldedRune(out, r)
 		}
 	}
@@ -33,14 +42,13 @@ func appendFolded(out []byte, written string) []byte {
 
 // lowerASCII lowers letters in place, eight at a time, until it nears a byte outside ASCII. It says how many bytes are done.
 func lowerASCII(bytes []byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	done := 0
 	for ; done+8 <= len(bytes); done += 8 {
 		word := binary.LittleEndian.Uint64(bytes[done:])
-		if word&highs != 0 {
+		if word&highBits != 0 {
 			return done
 		}
-		capitals := (word + (0x80-'A')*ones) &^ (word + (0x7f-'Z')*ones) & highs
+		capitals := (word + (0x80-'A')*everyByte) &^ (word + (0x7f-'Z')*everyByte) & highBits
 		binary.LittleEndian.PutUint64(bytes[done:], word|capitals>>2)
 	}
 	for ; done < len(bytes) && bytes[done] < utf8.RuneSelf; done++ {

@@ -72,9 +72,7 @@ func variadic(shortest form) []form {
 	return forms
 }
 
-func allFunctions() []function {
-	return slices.Concat(logic, comparisons, arithmetic, choices, dateFunctions, textFunctions, listFunctions, loops)
-}
+var functions = slices.Concat(logic, comparisons, arithmetic, choices, dateFunctions, textFunctions, listFunctions, loops)
 
 func (f *function) celName() string {
 	switch {
@@ -88,7 +86,6 @@ func (f *function) celName() string {
 }
 
 func findFunction(celName string) (*function, bool) {
-	functions := allFunctions()
 	i := slices.IndexFunc(functions, func(f function) bool { return f.celName() == celName || slices.Contains(f.aliases, celName) })
 	if i < 0 {
 		return nil, false
@@ -106,7 +103,7 @@ type Doc struct {
 // Functions describes what expressions may call.
 func Functions() []Doc {
 	var docs []Doc
-	for _, f := range allFunctions() {
+	for _, f := range functions {
 		if f.doc != "" {
 			docs = append(docs, Doc{Usage: f.usage, Doc: f.doc, Example: f.example})
 		}

@@ -57,6 +57,8 @@ func memberHint(text string, t blueprint.Type, name string) string {
 		return fmt.Sprintf("write size(%s)", text)
 	case t.Kind == blueprint.KindList && IsMoment(*t.Item):
 		return fmt.Sprintf("test a date range with within(value, %[1]s); its ends are %[1]s[0] and %[1]s[1]", text)
+	case IsMoment(t) && (name == "year" || name == "month" || name == "day"):
+		return fmt.Sprintf("write %s_of(%s)", name, text)
 	case isFunction:
 		return fmt.Sprintf("write %s(%s)", name, text)
 	case t.Kind == blueprint.KindList:
@@ -95,7 +97,7 @@ func functionHint(name string) string {
 		return hint
 	}
 	var known []string
-	for _, f := range allFunctions() {
+	for _, f := range functions {
 		if f.loop && f.name == name {
 			return "write " + f.usage
 		}
@@ -121,10 +123,7 @@ func ConditionHint(t blueprint.Type) string {
 }
 
 func (c *compilation) misfitHint(f *function, given []operand) string {
-	if f.symbol == "" && f.name != "selected" {
-		return "write " + f.usage
-	}
-	if len(given) != 2 {
+	if f.symbol == "" && f.name != "selected" || len(given) != 2 {
 		return "write " + f.usage
 	}
 	for _, pair := range [][2]operand{{given[0], given[1]}, {given[1], given[0]}} {
@@ -132,7 +131,7 @@ func (c *compilation) misfitHint(f *function, given []operand) string {
 			return hint
 		}
 	}
-	return ""
+	return "both sides must be of one type"
 }
 
 // pairHint says how to make a fit b.
@@ -149,8 +148,8 @@ func (c *compilation) pairHint(operator string, a, b operand) string {
 		return fmt.Sprintf("compare %s.%s, or name the record in refs", a.text, c.textField(a.Entity))
 	case IsMoment(a.Type) && (operator == "+" || operator == "-") && b.Kind != blueprint.KindText:
 		return "move a date with add_days(date, n); measure with days_between(a, b) or hours_between(a, b)"
-	case operator == "+" && b.Kind == blueprint.KindText:
-		return "write text(x) to join it to text"
+	case operator == "+" && (a.Kind == blueprint.KindText || b.Kind == blueprint.KindText):
+		return "text(x) writes anything as text, and number(x) reads a number from text"
 	case IsMoment(a.Type) && b.Kind == blueprint.KindText:
 		return `write a date as "2027-03-01", or read one with date(text)`
 	case IsMoment(a.Type) && b.Kind == blueprint.KindNumber:

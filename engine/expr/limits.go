@@ -3,7 +3,7 @@ package expr
 // The limits of one expression. A step is about one value read or worked out.
 const (
 	MaxLength      = 2_000 // characters
-	MaxNesting     = 32
+	MaxNesting     = 100
 	MaxSteps       = 150_000_000
 	MaxItems       = 4_000_000 // in the lists of all rows together
 	MaxSeries      = 4_000     // periods in one series of dates
@@ -11,9 +11,12 @@ const (
 	maxArguments   = 8
 )
 
+// overhead is the steps charged for any operation, so that one on no rows is not free.
+const overhead = 256
+
 // The limits of one view.
 const (
-	MaxViewSteps = 1_000_000_000
-	MaxHeld      = 24_000_000 // values in memory at once
+	MaxViewSteps = 600_000_000
+	MaxHeld      = 32_000_000 // values in memory at once
 	MaxTextBytes = 96 << 20   // of text built
 )

@@ -12,11 +12,11 @@ import (
 var logic = []function{
 	{
 		name: "&&", symbol: operators.LogicalAnd,
-		forms: []form{{params: takes(truth, truth), result: truth, control: connective(table.False), prepare: flatten}},
+		forms: []form{conjunction},
 	},
 	{
 		name: "||", symbol: operators.LogicalOr,
-		forms: []form{{params: takes(truth, truth), result: truth, control: connective(table.True), prepare: flatten}},
+		forms: []form{{params: takes(truth, truth), result: truth, control: either, prepare: flatten}},
 	},
 	{
 		name: "!", symbol: operators.LogicalNot, usage: "!(condition), as in !(x == null)",
@@ -47,52 +47,81 @@ func flatten(n *Node) *Fault {
 	return nil
 }
 
+// The expense of a part of a condition.
+const (
+	free = iota
+	cheap
+	dear
+	remote
+)
+
 func (n *Node) expense() int {
 	switch {
 	case n.OnDemand:
-		return 3
+		return remote
 	case n.Shared():
-		return 0
+		return free
 	case n.costly:
-		return 2
+		return dear
 	default:
-		return 1
+		return cheap
 	}
 }
 
-// connective is three-valued && when False is decisive, and || when True is.
-func connective(decisive table.Truth) func(*Machine, *Node, rows) table.Column {
-	neutral := decisive ^ table.True
-	var combined [16]table.Truth
+var conjunction = form{params: takes(truth, truth), result: truth, control: every, prepare: flatten}
+
+func allOf(parts []*Node) *Node {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return (&Node{Kind: Call, Name: "&&", Type: truth, Args: parts, form: &conjunction}).inherit()
+}
+
+func every(m *Machine, n *Node, at rows) table.Column { return m.connect(n.Args, at, table.False) }
+
+func either(m *Machine, n *Node, at rows) table.Column { return m.connect(n.Args, at, table.True) }
+
+// connect is three-valued && when False is decisive, and || when True is.
+// A part that is not cheap sees only the rows still undecided.
+func (m *Machine) connect(parts []*Node, at rows, decisive table.Truth) table.Bools {
+	out := slices.Clone(m.full(parts[0], at).(table.Bools))
+	for _, part := range parts[1:] {
+		held := m.held
+		if part.expense() <= cheap {
+			combine(out, m.full(part, at).(table.Bools), decisive)
+		} else if open := table.All(len(out)).Where(negate(equalTo(out, decisive))); open.Len() > 0 {
+			values := table.Bools(table.Repeat(decisive, len(out)))
+			positions := open.Rows()
+			for i, value := range m.full(part, at.narrow(open)).(table.Bools) {
+				values[positions[i]] = value
+			}
+			combine(out, values, decisive)
+		}
+		m.held = held
+	}
+	return out
+}
+
+func combine(out, values table.Bools, decisive table.Truth) {
+	var results [16]table.Truth
 	for a := range table.Unknown + 1 {
 		for b := range table.Unknown + 1 {
-			combined[a<<2|b] = neutral
-			if a == decisive || b == decisive {
-				combined[a<<2|b] = decisive
-			} else if a == table.Unknown || b == table.Unknown {
-				combined[a<<2|b] = table.Unknown
+			switch {
+			case a == decisive || b == decisive:
+				results[a<<2|b] = decisive
+			case a == table.Unknown || b == table.Unknown:
+				results[a<<2|b] = table.Unknown
+			default:
+				results[a<<2|b] = a
 			}
 		}
 	}
-	return func(m *Machine, n *Node, at rows) table.Column {
-		out := slices.Clone(m.full(n.Args[0], at).(table.Bools))
-		for _, part := range n.Args[1:] {
-			if part.expense() < 2 {
-				for i, value := range m.full(part, at).(table.Bools) {
-					out[i] = combined[(out[i]<<2|value)&15]
-				}
-				continue
-			}
-			open := table.All(len(out)).Where(negate(equalTo(out, decisive)))
-			if open.Len() > 0 {
-				positions := open.Rows()
-				for i, value := range m.full(part, at.narrow(open)).(table.Bools) {
-					out[positions[i]] = combined[(out[positions[i]]<<2|value)&15]
-				}
-			}
+	table.Split(len(out), func(from, to int) {
+		part := out[from:to]
+		for i, value := range values[from:to] {
+			part[i] = results[(part[i]<<2|value)&15]
 		}
-		return out
-	}
+	})
 }
 
 func negate(values table.Bools) table.Bools {
@@ -141,7 +170,7 @@ func (m *Machine) Concat(columns ...table.Column) table.Column {
 			m.Spend(16 * min(len(texts.Words), texts.Len()))
 		}
 	}
-	m.checkMemory(cells)
-	m.Spend(cells)
+	m.CheckMemory(cells)
+	m.Spend(overhead + cells)
 	return table.Concat(columns...)
 }

@@ -92,7 +92,7 @@ func (c *compilation) lowerName(name string) *Node {
 
 // NameOf is the expression that reads one name.
 func NameOf(name string, symbol Symbol) *Node {
-	n := &Node{Kind: Name, Name: name, Type: symbol.Type, OnDemand: symbol.OnDemand, level: rowLevel}
+	n := &Node{Kind: Name, Name: name, Type: symbol.Type, OnDemand: symbol.OnDemand, costly: symbol.Costly, level: rowLevel}
 	if symbol.Shared {
 		n.level = sharedLevel
 	}
@@ -110,7 +110,7 @@ func (c *compilation) lowerMember(e ast.Expr) *Node {
 	}
 	if operand.Type.Kind == blueprint.KindRef {
 		if symbol, found := c.scope.Of(operand.Type.Entity).Lookup(name); found {
-			return (&Node{Kind: Member, Name: name, Type: symbol.Type, Args: []*Node{operand}, OnDemand: symbol.OnDemand}).inherit()
+			return (&Node{Kind: Member, Name: name, Type: symbol.Type, Args: []*Node{operand}, OnDemand: symbol.OnDemand, costly: symbol.Costly}).inherit()
 		}
 	}
 	return c.fault(e, fmt.Sprintf("this has no field %q", name), "")

@@ -23,6 +23,8 @@ type Data interface {
 	Names(refs table.Refs) table.Texts
 	// Order gives what each record sorts by.
 	Order(refs table.Refs) table.Column
+	// Ranks is table.Snapshot.Ranks.
+	Ranks(texts table.Texts, rank func() []int32) []int32
 }
 
 // Machine evaluates the expressions of one view, within one budget. It serves one goroutine.
@@ -71,13 +73,18 @@ func (m *Machine) Eval(n *Node, frame Frame, selection table.Selection) table.Co
 
 // Filter keeps the selected rows of which every part is true. Each part sees only the rows left by those before it.
 func (m *Machine) Filter(parts []*Node, frame Frame, selection table.Selection) table.Selection {
-	for i, part := range parts {
-		if part.OnDemand && i+1 < len(parts) {
-			// A row that is still unread must reach the later parts too, or each would need a pass of its own.
-			all := &Node{Kind: Call, Type: truth, Args: parts[i:], form: &logic[0].forms[0]}
-			return selection.Where(m.Eval(all.inherit(), frame, selection).(table.Bools))
+	for len(parts) > 0 {
+		together := 1
+		switch {
+		case parts[0].OnDemand: // a row that is still unread must reach the later parts too, or each would need a pass of its own
+			together = len(parts)
+		case selection.IsAll(): // whole columns are read in place, which is quicker than picking rows from them
+			for together < len(parts) && parts[together].expense() <= cheap {
+				together++
+			}
 		}
-		selection = selection.Where(m.Eval(part, frame, selection).(table.Bools))
+		selection = selection.Where(m.Eval(allOf(parts[:together]), frame, selection).(table.Bools))
+		parts = parts[together:]
 	}
 	return selection
 }
@@ -97,7 +104,7 @@ func (m *Machine) Stretch(column table.Column, n int) table.Column {
 
 // Take is table.Take within the budget.
 func (m *Machine) Take(column table.Column, positions []int32) table.Column {
-	m.Spend(len(positions))
+	m.Spend(overhead + len(positions))
 	switch c := column.(type) {
 	case table.Lists:
 		m.SpendItems(c.Count(positions))
@@ -120,6 +127,7 @@ func (m *Machine) eval(n *Node, at rows) table.Column {
 	if n.Shared() {
 		at = rows{selection: table.All(1)}
 	}
+	m.Spend(overhead)
 	held := m.held
 	column := m.evalKind(n, at)
 	m.held = held

@@ -49,6 +49,9 @@ const (
 // Shared says that the node has one value for all rows.
 func (n *Node) Shared() bool { return n.level == sharedLevel }
 
+// Costly says that the node is worth skipping for rows already decided.
+func (n *Node) Costly() bool { return n.costly }
+
 // Is says whether the node calls the named operator or function.
 func (n *Node) Is(function string) bool { return n.Kind == Call && n.Name == function }
 
@@ -83,6 +86,7 @@ type Symbol struct {
 	Type     blueprint.Type
 	Shared   bool // one value for all rows
 	OnDemand bool
+	Costly   bool // worth skipping for rows already decided
 }
 
 // Scope is the names that an expression may use.

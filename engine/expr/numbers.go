@@ -14,13 +14,13 @@ import (
 
 var arithmetic = []function{
 	{name: "+", symbol: operators.Add, forms: []form{
-		operation('+'),
+		operation(),
 		{params: takes(text, text), result: text, cost: 4, run: joinTexts},
 		{params: takes(listOf(some), listOf(some)), result: listOf(some), run: joinLists},
 	}},
-	{name: "-", symbol: operators.Subtract, forms: []form{operation('-')}},
-	{name: "*", symbol: operators.Multiply, forms: []form{operation('*')}},
-	{name: "/", symbol: operators.Divide, forms: []form{operation('/')}},
+	{name: "-", symbol: operators.Subtract, forms: []form{operation()}},
+	{name: "*", symbol: operators.Multiply, forms: []form{operation()}},
+	{name: "/", symbol: operators.Divide, forms: []form{operation()}},
 	{name: "%", symbol: operators.Modulo, forms: []form{binaryMath(math.Mod)}},
 	{name: "-", symbol: operators.Negate, usage: "- before a number", forms: []form{unaryMath(func(x float64) float64 { return -x })}},
 	{
@@ -63,33 +63,6 @@ func binaryMath(f func(x, y float64) float64) form {
 	return form{params: takes(number, number), result: number, run: func(c call) table.Column {
 		return table.Numbers(pairs(c.n, c.args[0].(table.Numbers), c.args[1].(table.Numbers), func(x, y float64) float64 { return finite(f(x, y)) }))
 	}}
-}
-
-// operation is binaryMath with the operator inside the loop, which saves a call for each row.
-func operation(operator byte) form {
-	return form{params: takes(number, number), result: number, run: func(c call) table.Column {
-		a, b, out := c.args[0].(table.Numbers), c.args[1].(table.Numbers), make(table.Numbers, c.n)
-		maskA, maskB := mask(len(a)), mask(len(b))
-		table.Split(c.n, func(from, to int) {
-			for i := from; i < to; i++ {
-				out[i] = finite(operate(operator, a[i&maskA], b[i&maskB]))
-			}
-		})
-		return out
-	}}
-}
-
-func operate(operator byte, x, y float64) float64 {
-	switch operator {
-	case '+':
-		return x + y
-	case '-':
-		return x - y
-	case '*':
-		return float64(x * y) // the conversion forbids a fused multiply-add, which only some processors have
-	default:
-		return x / y
-	}
 }
 
 func roundTo(x, digits float64) float64 {

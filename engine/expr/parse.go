@@ -30,7 +30,7 @@ var celParser = sync.OnceValue(func() *parser.Parser {
 	for _, f := range loops {
 		macros = append(macros, parser.NewReceiverMacro(f.name, 2, loopExpander(f.name)))
 	}
-	return must(parser.NewParser(parser.Macros(macros...), parser.MaxRecursionDepth(4*MaxNesting), parser.ErrorReportingLimit(1)))
+	return must(parser.NewParser(parser.Macros(macros...), parser.MaxRecursionDepth(MaxNesting), parser.ErrorReportingLimit(1)))
 })
 
 func must[T any](value T, err error) T {
@@ -143,9 +143,12 @@ func syntaxMessage(message string) string {
 	if strings.Contains(message, "recursion") {
 		return tooDeep
 	}
-	message, _, _ = strings.Cut(message, " expecting ")
-	if strings.HasSuffix(message, "input '<EOF>'") {
+	message, _, _ = strings.Cut(parserJargon.Replace(message), " expecting ")
+	if strings.HasSuffix(message, "unexpected '<EOF>'") {
 		return "the expression ends too early"
 	}
-	return strings.Replace(message, "Syntax error", "syntax error", 1)
+	return message
 }
+
+var parserJargon = strings.NewReplacer("Syntax error: ", "", " at '<EOF>'", "", "mismatched input", "unexpected", "extraneous input", "unexpected",
+	"token recognition error at:", "unexpected", "no viable alternative at input", "unexpected")

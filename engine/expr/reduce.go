@@ -14,8 +14,10 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	switch op {
 	case "count":
 		return Count(Present(values).Of(table.Dates(groupOf)).(table.Dates), limit)
-	case "sum", "avg":
-		return add(values.(table.Numbers), groupOf, limit, op == "avg")
+	case "sum":
+		return add(values.(table.Numbers), groupOf, limit)
+	case "avg":
+		return average(values.(table.Numbers), groupOf, limit)
 	case "min", "max":
 		return m.extremes(values, groupOf, limit, op == "max")
 	case "median":
@@ -36,30 +38,36 @@ func Count(groupOf []int32, limit int) table.Numbers {
 	return each(counts, func(count int32) float64 { return float64(count) })
 }
 
-func add(values table.Numbers, groupOf []int32, limit int, mean bool) table.Numbers {
-	sums, counts := make(table.Numbers, limit), make([]int32, limit)
-	for i, x := range values {
+func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
+	sums := make(table.Numbers, limit)
+	for i, group := range groupOf[:len(values)] {
 		// Masking the bits of a missing value adds zero, with no branch to mispredict.
-		present := uint64(bit(!math.IsNaN(x)))
-		sums[groupOf[i]] += math.Float64frombits(math.Float64bits(x) & -present)
-		counts[groupOf[i]] += int32(present)
+		sums[group] += math.Float64frombits(math.Float64bits(values[i]) &^ direction(math.IsNaN(values[i])))
 	}
-	for group, sum := range sums {
-		if mean {
-			sum /= float64(counts[group])
-		}
-		sums[group] = finite(sum)
+	return Finite(sums)
+}
+
+func average(values table.Numbers, groupOf []int32, limit int) table.Numbers {
+	counts := make([]int32, limit)
+	for i, group := range groupOf[:len(values)] {
+		counts[group] += int32(bit(!math.IsNaN(values[i])))
 	}
-	return sums
+	means := add(values, groupOf, limit)
+	for group, count := range counts {
+		means[group] /= float64(count)
+	}
+	return means
 }
 
 func (m *Machine) extremes(values table.Column, groupOf []int32, limit int, greatest bool) table.Column {
 	best, rows := table.Repeat(uint64(missingKey), limit), table.Repeat(table.NoRow, limit)
-	for row, key := range m.SortKeys(values, greatest) {
-		if group := groupOf[row]; key < best[group] {
-			best[group], rows[group] = key, int32(row)
+	m.keyer(values, greatest).blocks(0, len(groupOf), func(keys []uint64, from int) {
+		for i, group := range groupOf[from : from+len(keys)] {
+			if keys[i] < best[group] {
+				best[group], rows[group] = keys[i], int32(from+i)
+			}
 		}
-	}
+	})
 	return m.Take(values, rows)
 }
 

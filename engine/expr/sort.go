@@ -3,6 +3,7 @@ package expr
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"graft/engine/table"
 )
@@ -61,31 +62,56 @@ func narrowKeys(keys []uint64) (varying uint64) {
 	return varying
 }
 
-// Smallest selects the rows that can be among the first count by these keys: those, and all that tie with the last.
-func Smallest(keys []uint64, count int) table.Selection {
-	if 4*count > len(keys) {
-		return table.All(len(keys))
+// Leading selects the rows that can be among the first count by these values: those, and all that tie with the last.
+func (m *Machine) Leading(column table.Column, down bool, count int) table.Selection {
+	if count > column.Len()/4 {
+		return table.All(column.Len())
 	}
-	// Keys below the bar collect until there are twice as many as wanted; the better half then lowers the bar.
-	bar, best := uint64(missingKey), make([]uint64, 0, 2*count)
-	lower := func() {
-		if slices.Sort(best); len(best) >= count {
-			bar, best = best[count-1], best[:count]
-		}
-	}
-	for _, key := range keys {
-		if key < bar {
-			if best = append(best, key); len(best) == 2*count {
-				lower()
+	fill := m.keyer(column, down)
+	var (
+		lock sync.Mutex
+		all  []contender
+	)
+	table.Split(column.Len(), func(from, to int) {
+		best := podium{count: count, bar: missingKey, room: 2 * count}
+		fill.blocks(from, to, best.offer)
+		lock.Lock()
+		defer lock.Unlock()
+		all = append(all, best.contenders...)
+	})
+	best := podium{count: count, contenders: all}
+	best.trim()
+	rows := each(best.contenders, func(c contender) int32 { return c.row })
+	slices.Sort(rows)
+	return table.Only(rows)
+}
+
+type contender struct {
+	key uint64
+	row int32
+}
+
+// podium collects the rows whose key is not past the bar. Whenever it is full, the best count of them lower the bar.
+type podium struct {
+	contenders  []contender
+	count, room int
+	bar         uint64
+}
+
+func (p *podium) offer(keys []uint64, from int) {
+	for i, key := range keys {
+		if key <= p.bar {
+			if p.contenders = append(p.contenders, contender{key, int32(from + i)}); len(p.contenders) >= p.room {
+				p.trim()
 			}
 		}
 	}
-	lower()
-	rows := []int32{}
-	for row, key := range keys {
-		if key <= bar {
-			rows = append(rows, int32(row))
-		}
-	}
-	return table.Only(rows)
+}
+
+func (p *podium) trim() {
+	keys := each(p.contenders, func(c contender) uint64 { return c.key })
+	slices.Sort(keys)
+	p.bar = keys[p.count-1]
+	p.contenders = slices.DeleteFunc(p.contenders, func(c contender) bool { return c.key > p.bar })
+	p.room = 2 * len(p.contenders)
 }

@@ -27,6 +27,7 @@ func (c *Compiler) build(path string, from *Query, spec blueprint.Query, audit b
 	q := &Query{fields: from.fields, needs: from.needs, records: from.records, keys: from.keys, source: from.source}
 	q.input = func(r *Run) *relation { return r.rows(from) }
 	b := &builder{Compiler: c, path: path, spec: spec, q: q, audit: audit}
+	q.later = laterFields(spec)
 	if !b.union(from) {
 		return nil
 	}
@@ -53,7 +54,23 @@ func (c *Compiler) build(path string, from *Query, spec blueprint.Query, audit b
 	}
 	b.forecast()
 	b.limit()
+	q.later = nil
 	return q
+}
+
+// laterFields says, of each field that a late step makes, why an earlier step cannot read it.
+func laterFields(spec blueprint.Query) map[string]string {
+	hints := map[string]string{}
+	for _, compute := range spec.Compute {
+		hints[compute.As] = "it is computed later; join, expand, follow, spread and as_of run first, then compute in its order"
+	}
+	for _, aggregate := range spec.Aggregate {
+		hints[aggregate.As] = "aggregates come after compute and where; filter on one with having, or compute from it in a later query"
+	}
+	for _, window := range spec.Window {
+		hints[window.As] = "window comes after sort; use its field in a later query"
+	}
+	return hints
 }
 
 func (b *builder) problem(key, message, hint string) { b.problems.Add(b.path+"/"+key, message, hint) }
@@ -144,7 +161,7 @@ func (b *builder) compute() {
 		b.spans.note(compute.As, e)
 		b.define(fmt.Sprintf("compute/%d/as", i), f)
 		b.then(func(r *Run, in *relation) *relation {
-			return r.extend(in, compute.As, func(rows table.Selection) table.Column { return r.machine.Eval(e.node, in, rows) })
+			return in.with(compute.As, r.remembering(func(rows table.Selection) table.Column { return r.machine.Eval(e.node, in, rows) }))
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"graft/blueprint"
 	"graft/engine/expr"
@@ -124,7 +125,10 @@ func (c *Compiler) useExpr(e *Expr) *Expr {
 func (c *Compiler) expr(path string, over *Query, source string) *Expr {
 	e, faults := c.compile(over, source)
 	for _, fault := range faults {
-		c.problems.Add(path, fault.Message, fault.Hint)
+		if over.source != nil && over.source.field(fault.Unknown) != nil {
+			fault.Hint = "grouped rows have only their keys and aggregates: " + strings.Join(over.names(), ", ")
+		}
+		c.problems.Add(path, fault.Message, cmp.Or(over.later[fault.Unknown], fault.Hint))
 	}
 	if e != nil {
 		c.auditExpr(path, over, e)

@@ -42,7 +42,7 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 	if declared.Expr != "" {
 		f.pending = func() {
 			if f.derived = c.catalogExpr(q, declared.Expr); f.derived != nil {
-				f.needs, f.OnDemand = f.derived.value.needs, f.derived.OnDemand
+				f.needs, f.OnDemand, f.costly = f.derived.value.needs, f.derived.OnDemand, f.derived.value.costly
 			}
 		}
 		return f
@@ -71,12 +71,12 @@ func (c *Compiler) catalogExpr(over *Query, source string) *Expr {
 	return e
 }
 
-// showing is what it takes, beyond the stored id, naming and link fields, to show and sort an entity's records.
+// showing is what it takes, beyond the stored id, naming and link fields, to show, sort and tell apart an entity's records.
 func (c *Compiler) showing(name string) needs {
 	stored, _ := c.catalog.Stored(name)
 	var all needs
-	for _, shown := range []string{stored.Naming, stored.Link, stored.Order} {
-		if f := c.shape(name).field(shown); f != nil && (f.derived != nil || shown == stored.Order) {
+	for _, shown := range []string{stored.Naming, stored.Link, stored.Order, stored.Parent} {
+		if f := c.shape(name).field(shown); f != nil && (f.derived != nil || shown == stored.Order || shown == stored.Parent) {
 			all = all.with(f.needs)
 		}
 	}
@@ -156,7 +156,7 @@ func (c *Compiler) own(q *Query, stored *blueprint.Entity, scope blueprint.Scope
 			return reads(part, func(name string) bool { return name != back })
 		})
 		candidates := r.rows(owners)
-		asOwner := r.extend(candidates, back, func(rows table.Selection) table.Column { return candidates.Column(Self, rows) })
+		asOwner := candidates.with(back, func(rows table.Selection) table.Column { return candidates.Column(Self, rows) })
 		items := r.where(asOwner, ofOwner).whole(list).(table.Lists).Items.(table.Refs)
 		rows := slices.Compact(slices.Sorted(slices.Values(items.Rows)))
 		return r.where(r.take(r.rows(c.shapes[stored.Name]), table.Only(rows)), own)

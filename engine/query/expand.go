@@ -73,7 +73,6 @@ func (r *Run) edges(starts []int32, all *relation, along *Expr) [][]int32 {
 				asked[record], frontier = true, append(frontier, record)
 			}
 		}
-		r.machine.Spend(1000) // each round has a fixed cost, and a chain takes a round for each link
 		lists := asLists(r.machine.Eval(along.node, all, table.Only(frontier)))
 		found = lists.Items.(table.Refs).Rows
 		r.machine.Keep(len(found) / 2)

@@ -39,7 +39,6 @@ func (b *builder) fill(keys []*Expr) *fill {
 		}
 		if entity, ok := b.catalog.Entity(expr.ItemOf(key.Type).Entity); ok && entity.Parent != "" && len(keys) > 1 {
 			f.parents[i] = entity.Parent
-			b.q.needs = b.q.needs.with(b.shape(entity.Name).field(entity.Parent).needs)
 		}
 	}
 	return f

@@ -119,6 +119,7 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 		}
 	}
 	groups := r.machine.Group(in.len(), keys...)
+	r.machine.Keep((len(groups.Of) + len(groups.First)) / 2)
 	t := &totals{slots: groups.Used(), limit: len(groups.First) + 1}
 	if len(keys) == 0 {
 		t.slots = []int32{0}

@@ -74,7 +74,7 @@ func (j *join) run(r *Run, in *relation) *relation {
 	}
 	if j.Many {
 		r.machine.Keep(expr.Cells(matches) + len(groupOf))
-		return r.extend(in, j.As, func(rows table.Selection) table.Column {
+		return in.with(j.As, func(rows table.Selection) table.Column {
 			return r.machine.Take(matches, table.Only(groupOf).Narrow(rows).Rows())
 		})
 	}

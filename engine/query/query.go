@@ -27,6 +27,7 @@ type Field struct {
 type field struct {
 	Field
 	hidden  bool
+	costly  bool
 	needs   needs
 	via     string                  // the subset that its records were read through
 	known   func(*Run) table.Column // every value it has, whatever the rows; nil when that is not known
@@ -54,6 +55,8 @@ type Query struct {
 
 	keys   []string
 	source *Query
+
+	later map[string]string // while it is compiled: a hint for each field that it does not have yet
 }
 
 // Fields lists the visible fields in order.

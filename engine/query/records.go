@@ -80,6 +80,10 @@ func (r records) Order(refs table.Refs) table.Column {
 	return r.naming(refs)
 }
 
+func (r records) Ranks(texts table.Texts, rank func() []int32) []int32 {
+	return r.input.Snapshot.Ranks(texts, rank)
+}
+
 // ids gives records' ids. A row that is no record is numbered from 1.
 func (r records) ids(refs table.Refs) table.Column {
 	refs, entity := r.own(refs)

@@ -38,10 +38,11 @@ func (r *Run) eval(e *Expr, rel *relation) table.Column {
 }
 
 func (r *Run) evalAll(exprs []*Expr, rel *relation) []table.Column {
-	columns := make([]table.Column, len(exprs))
+	columns, cells := make([]table.Column, len(exprs)), 0
 	for i, e := range exprs {
 		columns[i] = r.eval(e, rel)
-		r.machine.Keep(expr.Cells(columns[i]) / 2)
+		cells += expr.Cells(columns[i])
+		r.machine.CheckMemory(cells)
 	}
 	return columns
 }
@@ -65,27 +66,26 @@ func (r *Run) repick(in *relation, picked table.Selection) *relation {
 	return &relation{column: in.column, picked: picked, totals: in.totals}
 }
 
-// extend adds a field. values gets positions among the rows of in.
-func (r *Run) extend(in *relation, name string, values func(table.Selection) table.Column) *relation {
-	values = r.remembering(values)
-	return &relation{picked: table.All(in.len()), totals: in.totals, column: func(wanted string, rows table.Selection) table.Column {
+// with adds a field. values gets positions among these rows.
+func (rel *relation) with(name string, values func(table.Selection) table.Column) *relation {
+	return &relation{picked: table.All(rel.len()), totals: rel.totals, column: func(wanted string, rows table.Selection) table.Column {
 		if wanted == name {
 			return values(rows)
 		}
-		return in.Column(wanted, rows)
+		return rel.Column(wanted, rows)
 	}}
 }
 
 // attach adds a field whose values are at hand.
 func (r *Run) attach(in *relation, name string, column table.Column) *relation {
 	r.machine.Keep(expr.Cells(column))
-	return r.extend(in, name, func(rows table.Selection) table.Column { return r.machine.Select(column, rows) })
+	return in.with(name, func(rows table.Selection) table.Column { return r.machine.Select(column, rows) })
 }
 
 // attachLater adds a field that can only be worked out for all rows at once, if it is ever read.
 func (r *Run) attachLater(in *relation, name string, compute func() table.Column) *relation {
 	var column memo[table.Column]
-	return r.extend(in, name, func(rows table.Selection) table.Column {
+	return in.with(name, func(rows table.Selection) table.Column {
 		return r.machine.Select(column.get(r, func() table.Column {
 			values := compute()
 			r.machine.Keep(expr.Cells(values))

@@ -39,7 +39,7 @@ func (r *Rows) Sort(keys ...Order) (*Rows, error) {
 	for _, key := range keys {
 		wanted = wanted.with(key.By.value.needs)
 	}
-	return r.then(wanted, func() *relation { return r.run.sorted(r.run.extend(r.relation, tieField, numbered), keys, 0) })
+	return r.then(wanted, func() *relation { return r.run.sorted(r.relation.with(tieField, numbered), keys, 0) })
 }
 
 // Take picks rows by position.

@@ -46,8 +46,8 @@ type Run struct {
 	machine *expr.Machine
 	results map[*Query]*memo[outcome]
 	shared  map[string]*memo[table.Column]
-	touched map[table.FieldName][]bool // by row
-	unread  int                        // how often an unread cell has been touched
+	touched map[table.FieldName]table.Bools // by row
+	unread  int                             // how often an unread cell has been touched
 }
 
 // outcome is a query's rows, or why it has none.
@@ -60,7 +60,7 @@ type outcome struct {
 func (p *Program) Run(ctx context.Context, input Input) *Run {
 	r := &Run{
 		program: p, input: input,
-		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName][]bool{},
+		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Bools{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	return r

@@ -19,7 +19,7 @@ type scope struct {
 
 func (s scope) Lookup(name string) (expr.Symbol, bool) {
 	if f := s.row.field(name); f != nil {
-		return expr.Symbol{Type: f.Type, OnDemand: f.OnDemand}, true
+		return expr.Symbol{Type: f.Type, OnDemand: f.OnDemand, Costly: f.costly}, true
 	}
 	if !s.shared {
 		return expr.Symbol{}, false
@@ -113,6 +113,7 @@ func (c *Compiler) describe(over *Query, source string, node *expr.Node) *Expr {
 		value = field{Field: f.Field, known: f.known, periods: f.periods}
 	}
 	value.Name, value.Type, value.OnDemand, value.via = source, node.Type, node.OnDemand, c.via(over, node)
+	value.costly = node.Costly()
 	node.Walk(func(part *expr.Node) {
 		if f := c.fieldAt(over, part); f != nil {
 			value.needs = value.needs.with(f.needs)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"graft/engine/expr"
 	"graft/engine/table"
 )
 
@@ -35,16 +34,16 @@ func (r *Run) sorted(in *relation, keys []Order, wanted int) *relation {
 	if len(keys) == 0 {
 		return in
 	}
-	leading := r.machine.SortKeys(r.eval(keys[0].By, in), keys[0].Down)
-	if wanted > 0 && wanted < in.len() {
-		candidates := expr.Smallest(leading, wanted)
-		in, leading = r.take(in, candidates), table.Gather(leading, candidates.Rows(), 0)
+	leading := r.eval(keys[0].By, in)
+	if wanted > 0 {
+		candidates := r.machine.Leading(leading, keys[0].Down, wanted)
+		in, leading = r.take(in, candidates), r.machine.Select(leading, candidates)
 	}
 	order := r.machine.Sort(table.Sequence(in.len()), r.machine.SortKeys(in.whole(tieField), false))
 	for _, key := range slices.Backward(keys[1:]) {
 		order = r.machine.Sort(order, r.machine.SortKeys(r.eval(key.By, in), key.Down))
 	}
-	return r.take(in, table.Only(r.machine.Sort(order, leading)))
+	return r.take(in, table.Only(r.machine.Sort(order, r.machine.SortKeys(leading, keys[0].Down))))
 }
 
 func (b *builder) limit() {

@@ -67,13 +67,7 @@ func (r *Run) read(f *field, rows table.Selection) table.Column {
 	if !f.OnDemand {
 		return column
 	}
-	if r.touched[f.Origin] == nil {
-		r.touched[f.Origin] = make([]bool, r.table(f.Origin.Entity).Len)
-	}
-	touched := r.touched[f.Origin]
-	for _, row := range rows.Rows() {
-		touched[row] = true
-	}
+	r.touch(f.Origin, rows)
 	switch c := column.(type) {
 	case table.Lists:
 		return r.withoutUnread(c)
@@ -82,6 +76,20 @@ func (r *Run) read(f *field, rows table.Selection) table.Column {
 		return c
 	default:
 		return column
+	}
+}
+
+func (r *Run) touch(name table.FieldName, rows table.Selection) {
+	if rows.IsAll() {
+		r.touched[name] = table.Repeat(table.True, rows.Len())
+		return
+	}
+	if r.touched[name] == nil {
+		r.touched[name] = make(table.Bools, r.table(name.Entity).Len)
+	}
+	touched := r.touched[name]
+	for _, row := range rows.Rows() {
+		touched[row] = table.True
 	}
 }
 
@@ -99,10 +107,14 @@ func (r *Run) Demand() table.Demand {
 	demand := table.Demand{}
 	for name, touched := range r.touched {
 		ids, _ := r.input.Snapshot.Tables[name.Entity].Columns["id"].(table.Numbers)
+		wanted := make([]int64, 0, touched.Count(table.True))
 		for row, id := range ids {
-			if touched[row] {
-				demand[name] = append(demand[name], int64(id))
+			if touched[row] == table.True {
+				wanted = append(wanted, int64(id))
 			}
+		}
+		if len(wanted) > 0 {
+			demand[name] = wanted
 		}
 	}
 	return demand

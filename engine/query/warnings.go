@@ -122,9 +122,8 @@ func (b *builder) confinedTo(pageKey string) bool {
 
 func (b *builder) auditParents(path string, position int, key *Expr, entity *blueprint.Entity, parent *field) {
 	hint := fmt.Sprintf("group by %s too, or by %s.%s to merge those of one name", entity.Parent, key.Name, entity.Naming)
-	b.q.needs = b.q.needs.with(parent.needs)
 	q := b.q
-	b.checks = append(b.checks, check{path: path, needs: b.q.needs, find: func(r *Run) (string, string) {
+	b.checks = append(b.checks, check{path: path, needs: b.q.needs.with(parent.needs), find: func(r *Run) (string, string) {
 		refs := r.rows(q).totals.keys[position].(table.Refs)
 		parents := records{r}.Member(refs, entity.Parent)
 		count := len(r.machine.Group(expr.Present(parents).Len(), expr.Present(parents).Of(parents)).Used())

@@ -45,8 +45,12 @@ func textsIn(n *expr.Node) []string {
 	return texts
 }
 
-// maxHinted is the most values that a hint lists.
-const maxHinted = 12
+// How much of the app's text a hint searches, and how much it lists.
+const (
+	maxSearched   = 10_000
+	maxListed     = 12
+	maxHintLength = 80
+)
 
 func unmatched(f *field, column table.Column, written string) (message, hint string) {
 	if maps, ok := column.(table.Maps); ok {
@@ -54,14 +58,18 @@ func unmatched(f *field, column table.Column, written string) (message, hint str
 	}
 	lists := asLists(column)
 	texts, ok := lists.Items.(table.Texts)
-	if !ok || column.Len() == 0 || slices.Contains(lists.Unread, true) {
+	matches := func(word string) bool { return word == written || texts.Ranked && strings.EqualFold(word, written) }
+	if !ok || column.Len() == 0 || slices.ContainsFunc(texts.Words, matches) {
 		return "", ""
 	}
-	if slices.ContainsFunc(texts.Words, func(word string) bool { return word == written || texts.Ranked && strings.EqualFold(word, written) }) {
-		return "", ""
+	known := slices.Clone(texts.Words[:min(len(texts.Words), maxSearched)])
+	known = slices.DeleteFunc(known, func(word string) bool { return word == "" || len(word) > maxHintLength })
+	_, near := blueprint.Nearest(written, known)
+	if !near && slices.Contains(lists.Unread, true) {
+		return "", "" // it may be in what is unread
 	}
-	if _, near := blueprint.Nearest(written, texts.Words); near || len(texts.Words) <= maxHinted {
-		hint = blueprint.Suggest(written, texts.Words)
+	if near || len(texts.Words) <= maxListed {
+		hint = blueprint.Suggest(written, known)
 	}
 	return fmt.Sprintf("%q matches nothing in %s", written, strings.TrimPrefix(f.Origin.Entity+"."+cmp.Or(f.Origin.Field, f.Name), ".")), hint
 }

@@ -85,7 +85,9 @@ func (s Selection) Of(column Column) Column {
 func (c Bools) Count(truth Truth) int {
 	count := 0
 	for _, value := range c {
-		count += int(TruthOf(value == truth))
+		if value == truth {
+			count++
+		}
 	}
 	return count
 }

@@ -1,11 +1,30 @@
 package table
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
 // Table is the records of one entity, in ascending order of id.
 type Table struct {
 	Len     int
 	Columns map[string]Column
+
+	ranks sync.Map // by field and locale
+}
+
+// Ranks remembers how the words of one of the snapshot's text columns sort, so that turning a page
+// does not collate them again. It calls rank at most once for each, and always for any other texts.
+func (s *Snapshot) Ranks(texts Texts, rank func() []int32) []int32 {
+	for _, table := range s.Tables {
+		for field, column := range table.Columns {
+			if stored, ok := column.(Texts); ok && stored.SameWords(texts) {
+				once, _ := table.ranks.LoadOrStore([2]string{field, s.Locale}, sync.OnceValue(rank))
+				return once.(func() []int32)()
+			}
+		}
+	}
+	return rank()
 }
 
 // Snapshot is an app's data at one moment. It holds at least the fields that were asked for,

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"slices"
 
 	"graft/blueprint"
 )
@@ -135,13 +136,7 @@ func (c Lists) Count(rows []int32) int {
 }
 
 // Repeat lists one value n times.
-func Repeat[T any](value T, n int) []T {
-	out := make([]T, n)
-	for i := range out {
-		out[i] = value
-	}
-	return out
-}
+func Repeat[T any](value T, n int) []T { return slices.Repeat([]T{value}, n) }
 
 // Sequence lists the rows from 0 up to n.
 func Sequence(n int) []int32 {
