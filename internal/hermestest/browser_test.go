@@ -172,7 +172,9 @@ func TestAForgedOrFloodedQueueConfirmsNothingAndStartsFewProcesses(t *testing.T)
 			{user: "configured", requests: [confirm, {owner: confirm}, {follow: [confirm.id]}].map((request, id) => ({id: id - 9, request}))}];
 		window.answers = [];
 		window.rounds = 0;
+		const renewLease = __graft.exchange;
 		__graft.exchange = async (given) => {
+			renewLease([], 0);
 			answers.push(...given);
 			if (rounds++ < junk.length) return junk[rounds - 1];
 			const flooding = answers.some(({id}) => id === -7) && !window.enough;

@@ -11,6 +11,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/chromedp"
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -32,8 +33,12 @@ type Desktop struct {
 func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 	t.Helper()
 	app := packApp(t)
-	routes := http.NewServeMux()
-	server := httptest.NewServer(routes)
+	routes, quiet := http.NewServeMux(), log.New(io.Discard, "", 0)
+	// HTTP/2, since with HTTP/1 six slow replies would hold up every script.
+	server := httptest.NewUnstartedServer(routes)
+	server.EnableHTTP2 = true
+	server.Config.ErrorLog = quiet
+	server.StartTLS()
 	t.Cleanup(server.Close) // after Chromium has ended, and its requests with it
 	d := &Desktop{Pane: browsertest.Open(t), Address: server.URL}
 	d.Browser = d.Pane.NewProfile()
@@ -53,8 +58,9 @@ func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 			// A process is left to end, so that none outlives the test's folders.
 			r.Out = r.Out.WithContext(context.WithoutCancel(r.Out.Context()))
 		},
-		ErrorLog: log.New(io.Discard, "", 0),
+		ErrorLog: quiet,
 	})
+	browsertest.Call(d.Pane, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	d.Pane.Go(d.Address)
 	d.Pane.Wait(".graft-pane > *")
 	return d

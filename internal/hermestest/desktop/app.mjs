@@ -3,18 +3,20 @@ import { createElement as h } from "react";
 import { createRoot } from "react-dom/client";
 import plugin from "../../../hermes/desktop/plugin.js";
 import { browser, previewFor } from "./preview.mjs";
+import { inBoard, probe } from "./probe.mjs";
 import { chat, events, host, PANES_AREA, ROUTES_AREA, route } from "./sdk.mjs";
 
 let contributions = [];
 const disposers = [];
 const stored = new Map();
 
-/** What a test sets and reads. Replies wait while `holding` is set. Each entry of `calls` is one process. */
+/** What a test sets and reads. The replies for the profile that `holding` names wait. Each entry of `calls` is one process. */
 const desktop = {
   browser,
   chat,
   host,
   events,
+  inBoard,
   calls: [],
   opened: [],
   holding: false,
@@ -35,6 +37,7 @@ async function rest(path, { method, body }) {
   const response = await fetch(address, { method, headers, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(`${response.status}: ${await response.text()}`);
   const reply = await response.json();
+  if (reply.board) reply.board += probe;
   if (desktop.holding && profile === desktop.holding) {
     desktop.held++;
     while (desktop.holding) await new Promise((resolve) => setTimeout(resolve, 20));

@@ -17,7 +17,7 @@ export function startFramed(): void {
     if ("reply" in data) {
       waiting.get(data.id)?.(data.reply);
       waiting.delete(data.id);
-    } else {
+    } else if ("stored" in data) {
       Object.defineProperty(window, "localStorage", { value: storageOf(data.stored) });
       mountOwner(document.body.appendChild(document.createElement("div")), call, { locale: data.locale });
     }

@@ -65,7 +65,9 @@ function Heading({ review }: { review: Review }) {
   return (
     <header className="graft-stack">
       <div className="graft-row graft-apart">
-        <Quiet onClick={() => profile.set({ reading: undefined })}>{t("Back")}</Quiet>
+        <Quiet variant="secondary" onClick={() => profile.set({ reading: undefined })}>
+          {t("Back")}
+        </Quiet>
         {next && (
           <Quiet variant="secondary" onClick={() => profile.read(next.id)}>
             {plural(others.length, "{n} more review", "{n} more reviews")}
