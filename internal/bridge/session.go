@@ -97,7 +97,7 @@ func (s session) renderer(ctx context.Context) (*Renderer, error) {
 // The frame may run its own script, and load or send nothing.
 const boardTemplate = `<!doctype html><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; form-action 'none'">
-<style>:root { color-scheme: light dark } body { margin: 0 }</style>
+<style>:root { color-scheme: light dark; background: light-dark(#f5f6f7, #19191a) } body { margin: 0 }</style>
 <body><script>SCRIPT</script>`
 
 func boardDocument() (string, error) {

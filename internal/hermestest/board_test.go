@@ -44,7 +44,10 @@ func TestTheDutyBoardIsAPageOfDesktop(t *testing.T) {
 	s.Pane.ClickText("button", "Board")
 	shows(waiting+"li", "Staging or production?")
 	shows(`[data-widget="running"] li`, "Quiet for 10 minutes")
-	s.Pane.Screenshots("hermes-board")
+	s.Pane.Screenshot("hermes-board")
+	s.Pane.Exec(`document.documentElement.style.colorScheme = "dark"`) // as Hermes sets its theme
+	s.Pane.Until(`desktop.inBoard(".owner-header", {style: "backgroundColor"}).then(colour => /^rgb\(\d\d, /.test(colour))`)
+	s.Pane.Screenshot("hermes-board-dark")
 	click(waiting + "a")
 	s.Pane.Until(`desktop.opened[0] === "https://discord.com/channels/10/30"`)
 

@@ -55,7 +55,7 @@ export function BoardPage() {
       ref={frame}
       className="graft-board"
       title={t("Board")}
-      sandbox="allow-scripts allow-forms allow-downloads"
+      sandbox="allow-scripts allow-forms allow-downloads allow-modals"
       srcDoc={board.document}
     />
   );

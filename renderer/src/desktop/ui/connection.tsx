@@ -32,7 +32,7 @@ const attached: Standing[] = ["asking", "configured", "none", "other"];
 export function Connection({ connection: { app, connected, account, link, trouble } }: { connection: Status }) {
   const { browser } = usePlugin().profile;
   const { standing, error } = useStore(browser);
-  if (!connected) return <p className="graft-card graft-muted">{trouble ?? t("No app connected")}</p>;
+  if (!connected) return <p className="graft-card graft-advice">{trouble ?? t("No app connected")}</p>;
   const problem = error ?? trouble;
   return (
     <div className="graft-card graft-stack" data-standing={standing}>

@@ -39,7 +39,7 @@ export function ReviewItem({ review, item, kept, onKeep, onUndo }: Props) {
           <div className="graft-row graft-apart">
             <StateBadge state={state} />
             {undoable && (
-              <Quiet aria-label={t("Undo: {action}, {title}", naming)} onClick={onUndo}>
+              <Quiet variant="secondary" aria-label={t("Undo: {action}, {title}", naming)} onClick={onUndo}>
                 {t("Undo")}
               </Quiet>
             )}

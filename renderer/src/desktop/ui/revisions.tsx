@@ -18,6 +18,7 @@ export function Revisions({ feature: { feature_id: id, revision: current } }: { 
               <Badge variant="muted">{t("Current")}</Badge>
             ) : (
               <Quiet
+                variant="secondary"
                 aria-label={t("Restore revision {n}", { n: revision })}
                 onClick={() => profile.act({ op: "restore", id, revision })}
               >

@@ -51,7 +51,7 @@ export function SeenButton({ mark }: { mark: Mark | undefined }) {
   return (
     <button
       type="button"
-      class="graft-action graft-seen"
+      class="graft-button graft-seen"
       aria-label={t("Seen: {name}", { name: mark.name ?? mark.key })}
       disabled={seen.tokens.includes(token)}
       onClick={() => seen.add(token)}
