@@ -21,7 +21,8 @@ config_schema:
     label: Kanboard username
     description: The name you log in with.
   kanboard_token:
-    type: secret
+    type: str
+    secret: true # the same as "type: secret", of which Hermes 0.20 warns
     env: GRAFT_KANBOARD_TOKEN
     label: Kanboard API token
     description: In Kanboard, under My profile, then API.

@@ -504,7 +504,218 @@ import { useI18n } from "@hermes/plugin-sdk";
 import { createContext, useContext, useEffect, useState } from "react";
 
 // src/desktop/ui/pane.css
-var pane_default = '.graft-pane {\n  display: flex;\n  flex-direction: column;\n  gap: 10px;\n  box-sizing: border-box;\n  block-size: 100%;\n  padding: 12px 12px 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n  color: var(--ui-text-primary);\n  font-size: 12px;\n  line-height: 1.45;\n}\n\n.graft-pane [hidden],\n.graft-pane :is(p, ul, ol):empty {\n  display: none;\n}\n.graft-pane :is(p, h2, ul, ol, dl, dd, figure, blockquote, pre) {\n  margin: 0;\n}\n.graft-pane :is(ul, ol) {\n  padding: 0;\n  list-style: none;\n}\n.graft-pane :is(p, blockquote, del, ins, pre) {\n  white-space: pre-wrap;\n  user-select: text;\n}\n.graft-pane :is(h2, strong) {\n  font-weight: 600;\n}\n.graft-pane h2 {\n  font-size: 14px;\n}\n.graft-pane :is(pre, code) {\n  font-size: 11px;\n}\n.graft-pane summary {\n  cursor: pointer;\n}\n.graft-pane progress {\n  inline-size: 100%;\n  accent-color: var(--ui-accent);\n}\n\n.graft-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.graft-pane > div.graft-stack {\n  gap: 10px;\n  padding-block-end: 12px;\n}\n.graft-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 6px;\n}\n.graft-grow {\n  flex: 1;\n  min-inline-size: 0;\n}\n.graft-apart {\n  justify-content: space-between;\n}\n.graft-end {\n  align-self: end;\n}\n.graft-muted {\n  color: var(--ui-text-secondary);\n  font-size: 11px;\n}\n\n.graft-card,\n.graft-notice {\n  gap: 4px;\n  padding: 8px 10px;\n  border-radius: 6px;\n  background: var(--ui-bg-card);\n}\n.graft-notice {\n  display: flex;\n  align-items: start;\n  justify-content: space-between;\n  background: color-mix(in srgb, var(--ui-red) 12%, transparent);\n}\n.graft-warning {\n  padding-inline-start: 6px;\n  border-inline-start: 2px solid var(--ui-yellow);\n}\n\n.graft-dot {\n  inline-size: 8px;\n  block-size: 8px;\n  border-radius: 50%;\n  background: var(--ui-text-quaternary);\n}\n.graft-dot[data-tone="success"] {\n  background: var(--ui-green);\n}\n.graft-dot[data-tone="danger"] {\n  background: var(--ui-red);\n}\n\n.graft-list > li + li {\n  border-block-start: 1px solid var(--ui-stroke-secondary);\n}\n.graft-entry {\n  display: grid;\n  gap: 2px;\n  box-sizing: border-box;\n  inline-size: 100%;\n  padding: 8px 4px;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.graft-entry:hover {\n  background: var(--ui-bg-card);\n}\n.graft-feature[open] {\n  padding-block-end: 8px;\n}\n.graft-tools {\n  gap: 2px;\n  margin-block-end: 4px;\n}\n.graft-rename {\n  flex-wrap: nowrap;\n}\n\n.graft-item {\n  display: flex;\n  align-items: start;\n  gap: 8px;\n  padding-block: 8px;\n}\n.graft-item > div {\n  display: grid;\n  gap: 3px;\n}\n.graft-item[data-dropped="true"] :is(strong, ins) {\n  text-decoration: line-through;\n}\n\n.graft-edits :is(del, ins) {\n  padding: 1px 4px;\n  border-radius: 3px;\n  box-decoration-break: clone;\n  text-decoration: none;\n}\n.graft-edits del {\n  background: color-mix(in srgb, var(--ui-red) 12%, transparent);\n}\n.graft-edits ins {\n  background: color-mix(in srgb, var(--ui-green) 16%, transparent);\n  font-weight: 600;\n}\n.graft-arrow {\n  display: inline-block;\n  margin-inline: 5px;\n}\n.graft-arrow:dir(rtl) {\n  scale: -1 1;\n}\n\n.graft-bar {\n  position: sticky;\n  inset-block-end: 0;\n  margin-inline: -12px;\n  padding: 10px 12px;\n  border-block: 1px solid var(--ui-stroke-secondary);\n  background: var(--ui-bg-elevated);\n}\n.graft-bar > .graft-row {\n  justify-content: end;\n}\n\n.graft-board {\n  display: block;\n  inline-size: 100%;\n  block-size: 100%;\n  border: 0;\n}\n';
+var pane_default = `.graft-pane {
+  display: flex;
+  flex-direction: column;
+  gap: 10px;
+  box-sizing: border-box;
+  block-size: 100%;
+  padding: 12px 12px 0;
+  overflow-y: auto;
+  overflow-wrap: anywhere;
+  color: var(--ui-text-primary);
+  font-size: 12px;
+  line-height: 1.45;
+}
+
+.graft-pane [hidden],
+.graft-pane :is(p, ul, ol):empty {
+  display: none;
+}
+.graft-pane :is(p, h2, ul, ol, dl, dd, figure, blockquote, pre) {
+  margin: 0;
+}
+.graft-pane :is(ul, ol) {
+  padding: 0;
+  list-style: none;
+}
+.graft-pane :is(p, blockquote, del, ins, pre) {
+  white-space: pre-wrap;
+  user-select: text;
+}
+.graft-pane :is(h2, strong) {
+  font-weight: 600;
+}
+.graft-pane h2 {
+  font-size: 14px;
+}
+.graft-pane :is(pre, code) {
+  font-size: 11px;
+}
+.graft-pane summary {
+  cursor: pointer;
+}
+.graft-pane progress {
+  inline-size: 100%;
+  accent-color: var(--ui-accent);
+}
+
+.graft-stack {
+  display: flex;
+  flex-direction: column;
+  gap: 8px;
+}
+.graft-pane > div.graft-stack {
+  gap: 10px;
+  padding-block-end: 12px;
+}
+.graft-row {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 6px;
+}
+.graft-grow {
+  flex: 1;
+  min-inline-size: 0;
+}
+.graft-apart {
+  justify-content: space-between;
+}
+.graft-end {
+  align-self: end;
+}
+.graft-muted {
+  color: var(--ui-text-secondary);
+  font-size: 11px;
+}
+
+.graft-card,
+.graft-notice {
+  gap: 4px;
+  padding: 8px 10px;
+  border-radius: 6px;
+  background: var(--ui-bg-card);
+}
+.graft-notice {
+  display: flex;
+  align-items: start;
+  justify-content: space-between;
+  background: color-mix(in srgb, var(--ui-red) 12%, transparent);
+}
+/* Graft's errors begin in lower case, since they may follow another. */
+.graft-advice::first-letter,
+.graft-notice > p::first-letter {
+  text-transform: uppercase;
+}
+.graft-warning {
+  padding-inline-start: 6px;
+  border-inline-start: 2px solid var(--ui-yellow);
+}
+
+.graft-dot {
+  inline-size: 8px;
+  block-size: 8px;
+  border-radius: 50%;
+  background: var(--ui-text-quaternary);
+}
+.graft-dot[data-tone="success"] {
+  background: var(--ui-green);
+}
+.graft-dot[data-tone="danger"] {
+  background: var(--ui-red);
+}
+
+.graft-list > li + li {
+  border-block-start: 1px solid var(--ui-stroke-secondary);
+}
+.graft-entry {
+  display: grid;
+  gap: 2px;
+  box-sizing: border-box;
+  inline-size: 100%;
+  padding: 8px 4px;
+  border: 0;
+  background: none;
+  color: inherit;
+  font: inherit;
+  text-align: start;
+  cursor: pointer;
+}
+.graft-entry:hover {
+  background: var(--ui-bg-card);
+}
+.graft-feature > summary > .graft-row::after {
+  content: "";
+  inline-size: 5px;
+  block-size: 5px;
+  margin-inline: 2px;
+  border: solid var(--ui-text-secondary);
+  border-width: 0 1px 1px 0;
+  rotate: 45deg;
+}
+.graft-feature[open] > summary > .graft-row::after {
+  rotate: 225deg;
+}
+.graft-feature[open] {
+  padding-block-end: 8px;
+}
+.graft-tools {
+  gap: 2px;
+  margin-block-end: 4px;
+}
+.graft-rename {
+  flex-wrap: nowrap;
+}
+
+.graft-item {
+  display: flex;
+  align-items: start;
+  gap: 8px;
+  padding-block: 8px;
+}
+.graft-item > div {
+  display: grid;
+  gap: 3px;
+}
+.graft-item[data-dropped="true"] :is(strong, ins) {
+  text-decoration: line-through;
+}
+
+.graft-edits dd {
+  margin-block: 2px;
+  line-height: 1.7;
+}
+.graft-edits :is(del, ins) {
+  padding: 1px 4px;
+  border-radius: 3px;
+  box-decoration-break: clone;
+  text-decoration: none;
+}
+.graft-edits del {
+  background: color-mix(in srgb, var(--ui-red) 12%, transparent);
+}
+.graft-edits ins {
+  background: color-mix(in srgb, var(--ui-green) 16%, transparent);
+  font-weight: 600;
+}
+.graft-arrow {
+  display: inline-block;
+  margin-inline: 5px;
+}
+.graft-arrow:dir(rtl) {
+  scale: -1 1;
+}
+
+.graft-bar {
+  position: sticky;
+  inset-block-end: 0;
+  margin-inline: -12px;
+  padding: 10px 12px;
+  border-block: 1px solid var(--ui-stroke-secondary);
+  background: var(--ui-bg-elevated);
+}
+.graft-bar > .graft-row {
+  justify-content: end;
+}
+
+.graft-board {
+  display: block;
+  inline-size: 100%;
+  block-size: 100%;
+  border: 0;
+}
+`;
 
 // src/desktop/ui/root.tsx
 import { jsx, jsxs } from "react/jsx-runtime";
@@ -609,7 +820,7 @@ function BoardPage() {
       ref: frame,
       className: "graft-board",
       title: t("Board"),
-      sandbox: "allow-scripts allow-forms allow-downloads",
+      sandbox: "allow-scripts allow-forms allow-downloads allow-modals",
       srcDoc: board.document
     }
   );
@@ -649,7 +860,7 @@ var attached = ["asking", "configured", "none", "other"];
 function Connection({ connection: { app, connected, account, link, trouble } }) {
   const { browser } = usePlugin().profile;
   const { standing, error } = useStore(browser);
-  if (!connected) return /* @__PURE__ */ jsx4("p", { className: "graft-card graft-muted", children: trouble ?? t("No app connected") });
+  if (!connected) return /* @__PURE__ */ jsx4("p", { className: "graft-card graft-advice", children: trouble ?? t("No app connected") });
   const problem = error ?? trouble;
   return /* @__PURE__ */ jsxs3("div", { className: "graft-card graft-stack", "data-standing": standing, children: [
     /* @__PURE__ */ jsxs3("div", { className: "graft-row", children: [
@@ -744,6 +955,7 @@ function Revisions({ feature: { feature_id: id, revision: current } }) {
       revision === current ? /* @__PURE__ */ jsx6(Badge2, { variant: "muted", children: t("Current") }) : /* @__PURE__ */ jsx6(
         Quiet,
         {
+          variant: "secondary",
           "aria-label": t("Restore revision {n}", { n: revision }),
           onClick: () => profile.act({ op: "restore", id, revision }),
           children: t("Restore")
@@ -1111,7 +1323,7 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
       /* @__PURE__ */ jsx14(Receipt, { item, zone: review.zone }),
       many && state !== "pending" && /* @__PURE__ */ jsxs13("div", { className: "graft-row graft-apart", children: [
         /* @__PURE__ */ jsx14(StateBadge, { state }),
-        undoable && /* @__PURE__ */ jsx14(Quiet, { "aria-label": t("Undo: {action}, {title}", naming), onClick: onUndo, children: t("Undo") })
+        undoable && /* @__PURE__ */ jsx14(Quiet, { variant: "secondary", "aria-label": t("Undo: {action}, {title}", naming), onClick: onUndo, children: t("Undo") })
       ] })
     ] })
   ] });
@@ -1194,7 +1406,7 @@ function Heading({ review }) {
   const [next] = others;
   return /* @__PURE__ */ jsxs14("header", { className: "graft-stack", children: [
     /* @__PURE__ */ jsxs14("div", { className: "graft-row graft-apart", children: [
-      /* @__PURE__ */ jsx15(Quiet, { onClick: () => profile.set({ reading: void 0 }), children: t("Back") }),
+      /* @__PURE__ */ jsx15(Quiet, { variant: "secondary", onClick: () => profile.set({ reading: void 0 }), children: t("Back") }),
       next && /* @__PURE__ */ jsx15(Quiet, { variant: "secondary", onClick: () => profile.read(next.id), children: plural(others.length, "{n} more review", "{n} more reviews") })
     ] }),
     /* @__PURE__ */ jsxs14("div", { className: "graft-row", children: [

@@ -52,7 +52,7 @@ func TestThePluginsSchemasAreTheBinarys(t *testing.T) {
 
 func TestTheManifestPassesValidate(t *testing.T) {
 	manifest := pluginFile(t, "plugin.yaml")
-	for _, required := range []string{`name: graft`, `version: \d+\.\d+\.\d+`, `description: \S.*`, `requires_hermes: ">=\d+\.\d+\.\d+"`} {
+	for _, required := range []string{`name: graft`, `version: \d+\.\d+\.\d+`, `description: \S.*`, `requires_hermes: ">=\d+\.\d+\.\d+"`, `    secret: true.*\n    env: GRAFT_KANBOARD_TOKEN`} {
 		if !regexp.MustCompile("(?m)^" + required + "$").MatchString(manifest) {
 			t.Errorf("no line matches %s", required)
 		}
