@@ -57,14 +57,14 @@ func TestTheBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T) {
 		tab.Until(bothNotes)
 		tab.WaitText("[data-widget=steps]", "Order cake")
 	}
-	checkLooks(p, "board")
+	checkLooks(p, "html", "board")
 }
 
 func TestATemplateIsAddedRevisedAndRestored(t *testing.T) {
 	r := newRig(t)
 	p := r.inPane("")
 	p.Wait("[data-template=release-room]")
-	checkLooks(p, "templates")
+	checkLooks(p, "html", "templates")
 	p.ClickText("[data-template=release-room] button", "Add")
 	p.ClickText("[data-template=release-room] button", "Open")
 	p.Wait("[data-widget=overdue][data-state=ready]")
@@ -77,7 +77,7 @@ func TestATemplateIsAddedRevisedAndRestored(t *testing.T) {
 	p.ClickText(".feature-buttons button", "Revisions")
 	p.Click(`[data-revision="2"] summary`)
 	p.WaitText(".feature-diff del", `"title": "Release room"`)
-	checkLooks(p, "revisions")
+	checkLooks(p, "html", "revisions")
 	p.ClickText(`[data-revision="1"] button`, "Restore")
 	p.WaitText(`[data-revision="3"]`, "Current")
 	p.WaitText("h2", "Revisions of “Release room”")
@@ -102,7 +102,7 @@ func TestFeaturesAreImportedArrangedAndArchived(t *testing.T) {
 	upload(`{"version": 1, "title": "Alex", "app": "kanboard", "refs": {"alex": {"entity": "users", "id": 99, "name": "Alex Kim"}},
 		"queries": [{"id": "his", "from": "open_tasks", "where": "owner == refs.alex"}], "widgets": [{"id": "w", "type": "list", "query": "his"}]}`)
 	p.WaitText(".feature-bind", "ambiguous")
-	checkLooks(p, "features")
+	checkLooks(p, "html", "features")
 	p.Type(".feature-bind input", fmt.Sprint(sample.AlexKim)+kb.Enter)
 	order("release-room,alex")
 

@@ -10,6 +10,7 @@ import (
 	"graft/fixtures/standin/sample"
 	"graft/internal/owner"
 	"graft/internal/service"
+	"graft/internal/setup"
 	"graft/internal/tools"
 	"graft/review"
 )
@@ -83,8 +84,14 @@ func TestTheBoardHoldsWhatNeedsNoPage(t *testing.T) {
 	}
 }
 
-func TestEntriesOutlastRevisionsAndReachTheAgent(t *testing.T) {
-	r := newRig(t)
+func TestWithNoAppEntriesOutlastRevisionsAndReachTheAgent(t *testing.T) {
+	unconnected, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { unconnected.Close() })
+	r := &rig{Graft: unconnected, t: t}
+	r.pane, r.address = servePane(t, unconnected)
 	id := r.publish(service.Publication{Document: []byte(launchBoard)})
 	note := owner.Request{Op: owner.OpEnter, ID: id, Entry: view.Entry{Widget: "log", Key: "text", Value: "Ship on Monday"}}
 	r.call(note)

@@ -2,7 +2,6 @@ package owner_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,14 +12,13 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
 	"graft/internal/browsertest"
 	"graft/internal/owner"
-	"graft/internal/page"
-	"graft/internal/proxy"
+	"graft/internal/pagetest"
+	"graft/internal/serve"
 	"graft/internal/service"
 	"graft/review"
 )
@@ -42,18 +40,12 @@ func (r *rig) triage() []byte {
 // inApp logs in through a proxy and opens a feature in the app's own page. The browser has seen the pane's link.
 func (r *rig) inApp(feature string) *browsertest.Page {
 	r.t.Helper()
-	app := httptest.NewServer(proxy.New(proxy.Options{
-		Upstream: r.Kanboard.Base(), Transport: r.Kanboard.Transport(), Slots: kanboard.Slots,
-		App: "kanboard", Account: "test", Pane: r.pane.PublicLink(), Pages: page.New(r.Service),
-		User: func(context.Context) (int64, error) { return sample.Dana, nil },
-	}))
+	app := httptest.NewServer(serve.AppProxy(r.Graft, r.pane.PublicLink()))
 	r.t.Cleanup(app.Close)
+	site := pagetest.Site{URL: app.URL + "/"}
 	p := r.inPane("")
-	p.Go(app.URL)
-	p.Type("#form-username", standin.User)
-	p.Type("#form-password", standin.Password+kb.Enter)
-	p.Wait("#dashboard")
-	p.Go(page.Link(browsertest.Eval[string](p, "location.href"), feature))
+	site.LogIn(p, standin.User)
+	p.Go(site.Feature(feature))
 	p.Wait(`[data-widget=work] .graft-row-actions`)
 	return p
 }
@@ -96,8 +88,7 @@ func TestADraftSurvivesAReloadAndBecomesOneReview(t *testing.T) {
 	p.Wait(row(3) + "[data-state=draft]")
 	p.ClickText(".graft-drafts button", "3 changes")
 	p.WaitText(".graft-draft-list", hostileTitle)
-	p.EachLook(func(string) { p.Axe("graft-slot[data-open]") })
-	p.Screenshots("editing-draft")
+	checkLooks(p, "graft-slot[data-open]", "editing-draft")
 	p.ClickText(".graft-drafts button", "Send for review")
 	p.Wait(row(1) + "[data-state=pending]")
 	p.Screenshots("editing-pending")
@@ -176,7 +167,12 @@ func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
 	tasks := r.addTasks("Fix login", "Fix search", "Write docs", "Fix export", "Fix import", "Plan the party")
 	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
 
+	_, before := p.Centre(row(3), "")
 	p.Click(row(3) + ".graft-select")
+	p.WaitText(".graft-bulk", "1 selected")
+	if _, after := p.Centre(row(3), ""); after != before {
+		t.Error("selecting a row moved it")
+	}
 	p.Type("[data-widget=work] [type=search]", "fix")
 	p.WaitText(row(3), "Fix export")
 	p.WaitGone(".graft-bulk") // the row that was selected is out of sight
@@ -192,6 +188,8 @@ func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
 
 	for _, title := range []string{"Book a room", "Order cake"} {
 		p.ClickText("[data-widget=project] button", "New task")
+		p.ClickText(".graft-popup button", "More fields")
+		p.Set(".graft-ask:nth-last-of-type(3) select", "2")
 		p.Type(".graft-popup [type=text]", title)
 		p.Screenshots("editing-create")
 		p.Press(kb.Enter)
@@ -200,13 +198,17 @@ func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
 	p.WaitText(".graft-drafts", "6 changes")
 	p.ClickText(".graft-drafts button", "Send for review")
 	p.Wait(".graft-drafts [data-state=pending]")
+	p.Press(kb.Tab)
+	p.Until(`textOf(focused()) === "Open the review"`)
 
-	var got []string
+	var got, want []string
 	for _, item := range r.onlyOpen().Items {
-		got = append(got, fmt.Sprint(item.Record, item.Values["title"]))
+		got = append(got, fmt.Sprint(item.Record, item.Values["title"], item.Values["priority"]))
 	}
-	want := []string{fmt.Sprint(tasks[0], nil), fmt.Sprint(tasks[1], nil), fmt.Sprint(tasks[3], nil), fmt.Sprint(tasks[4], nil),
-		fmt.Sprint(r.project.ID, "Book a room"), fmt.Sprint(r.project.ID, "Order cake")}
+	for _, task := range []int64{tasks[0], tasks[1], tasks[3], tasks[4]} {
+		want = append(want, fmt.Sprint(task, nil, nil))
+	}
+	want = append(want, fmt.Sprint(r.project.ID, "Book a room", 2), fmt.Sprint(r.project.ID, "Order cake", 2))
 	if !slices.Equal(got, want) {
 		t.Errorf("proposed %q, want %q", got, want)
 	}

@@ -23,11 +23,11 @@ func (r *rig) inPane(at string) *browsertest.Page {
 	return p
 }
 
-func checkLooks(p *browsertest.Page, name string) {
+func checkLooks(p *browsertest.Page, selector, name string) {
 	p.Screenshots(name)
-	p.Axe("html")
+	p.Axe(selector)
 	p.Prefer("dark")
-	p.Axe("html")
+	p.Axe(selector)
 	p.Prefer("light")
 }
 
@@ -58,12 +58,12 @@ func TestAReviewIsCancelledConfirmedFoundAndUndone(t *testing.T) {
 
 	p.WaitText(".review-reason", "own words, which Graft has not checked Zoë has <i>room</i> this week.⟨U+202E⟩")
 	p.WaitText(".review-items", hostileTitle)
-	p.WaitText(".review-items ins", "Mar 10, 2027, 5:00 PM")
+	p.WaitText(".review-items ins", "Mar 10, 2027, 5:00 PM GMT+9")
 	p.WaitText(".review", "1 change cannot be undone.")
 	p.WaitText(".graft-omitted", "1 proposed change was left out")
 	p.Set(".review-wait select", "8 seconds")
 	p.Until(`!deep("[name=confirm]").disabled`)
-	checkLooks(p, "review-pending")
+	checkLooks(p, "html", "review-pending")
 	p.Click("[name=confirm]")
 	p.WaitText(".review-status", "Starts in")
 	p.Screenshot("review-waiting")
@@ -84,7 +84,7 @@ func TestAReviewIsCancelledConfirmedFoundAndUndone(t *testing.T) {
 	p.WaitText(".review-pages", "1 review")
 	p.Click(".review-list button")
 	p.Wait(".review[data-state=applied]")
-	checkLooks(p, "review-receipt")
+	checkLooks(p, "html", "review-receipt")
 	p.ClickText(".review-items button", "Undo")
 	p.WaitText(".review-heading", "An undo that you asked for")
 	p.Click("[name=confirm]")

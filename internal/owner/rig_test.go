@@ -12,10 +12,11 @@ import (
 	"time"
 
 	"graft/blueprint"
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
+	"graft/fixtures/standin/site"
 	"graft/internal/owner"
+	"graft/internal/pagetest"
 	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/review"
@@ -35,13 +36,15 @@ func newRig(t *testing.T) *rig { return rigOn(t, kanboardtest.Standin(t, standin
 
 func rigOn(t *testing.T, k *kanboardtest.Target) *rig {
 	t.Helper()
-	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token}})
+	tokyo, err := time.LoadLocation("Asia/Tokyo")
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { graft.Close() })
-	r := &rig{Graft: graft, t: t, kanboard: k, project: k.NewProject()}
-	r.pane, r.address = servePane(t, graft)
+	if k.Standin != nil {
+		k.Standin.Edit(func(s *site.Site) { s.User(k.User).Theme, s.User(k.User).Zone = "auto", tokyo })
+	}
+	r := &rig{Graft: pagetest.NewDesk(t, k).Graft, t: t, kanboard: k, project: k.NewProject()}
+	r.pane, r.address = servePane(t, r.Graft)
 	r.call(owner.Request{Op: owner.OpSetWait, Seconds: 0})
 	return r
 }

@@ -7,11 +7,19 @@ import { Popup } from "./popup";
 import type { Session, Subject } from "./provider";
 import { draftedValues } from "./use-editing";
 
+/** Optional values beyond this many wait behind a button, since each list of choices costs calls to the app. */
+const firstAsks = 4;
+
 /** Asks for an action's values. With nothing else in the draft, Enter sends the change straight for review. */
 export function ActionForm({ session, subject, action }: { session: Session; subject: Subject; action: Action }) {
   const { widget, rows, anchor } = subject;
   const [first] = useState(() => firstValues(session, subject, action));
   const [values, setValues] = useState(first);
+  const [whole, setWhole] = useState(false);
+  const asks = action.asks ?? [];
+  const shown = asks.filter(
+    (ask, index) => whole || index < firstAsks || !ask.optional || values[ask.param] !== undefined,
+  );
   const edits = editsFor(widget, action, rows, values, session.viewer);
   const alone = withEdits(session.draft, edits).length === edits.length;
   const reach = rows === "all" ? { all: true } : { keys: edits.flatMap(({ row }) => row?.key ?? []) };
@@ -34,7 +42,7 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
           <strong>{t(action.label)}</strong>
           <bdi>{(count === 1 && edits[0]?.row?.name) || plural(count, "{n} row", "{n} rows")}</bdi>
         </div>
-        {action.asks?.map((ask) => (
+        {shown.map((ask) => (
           <AskInput
             key={ask.param}
             ask={ask}
@@ -43,6 +51,11 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
             onChange={(value) => setValues((now) => ({ ...now, [ask.param]: value }))}
           />
         ))}
+        {(whole || shown.length < asks.length) && (
+          <button type="button" class="graft-link-button" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+            {whole ? t("Fewer fields") : t("More fields")}
+          </button>
+        )}
         <div class="graft-form-buttons">
           {alone && (
             <button type="submit" name="send" class="graft-button graft-primary">
@@ -70,8 +83,8 @@ function firstValues(session: Session, { widget, rows, row }: Subject, action: A
   for (const { name, edit } of widget.fields) {
     const ask = action.asks?.find(({ param }) => edit?.action === action.id && param === edit.param);
     const shown = row?.[name] ?? undefined;
-    if (ask && !ask.optional)
-      values[ask.param] = ask.kind === "time" && typeof shown === "string" ? shown.slice(0, 10) : shown;
+    if (!ask || ask.optional) continue;
+    values[ask.param] = ask.kind === "time" && typeof shown === "string" ? shown.slice(0, 10) : shown;
   }
   return values;
 }

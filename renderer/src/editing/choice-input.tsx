@@ -15,7 +15,9 @@ export function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
   const options = ask.clearable && Array.isArray(listed) ? [{ value: null, label: t("None") }, ...offered] : offered;
   const chosen = options.findIndex((option) => option.value === idOf(value));
   const choose = (option: Option | undefined) =>
-    onChange(option && option.value !== null ? { id: option.value, name: option.label } : option?.value);
+    onChange(
+      option && option.value !== null && ask.kind === "ref" ? { id: option.value, name: option.label } : option?.value,
+    );
 
   return (
     <>
@@ -34,7 +36,7 @@ export function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
           </option>
         ))}
       </select>
-      {Array.isArray(listed) && options.length === 0 && <small>{t("No choice fits all of these rows.")}</small>}
+      {Array.isArray(listed) && options.length === 0 && <small>{t("There is nothing to choose from.")}</small>}
       {listed instanceof Error && (
         <p class="graft-alert" data-tone="danger" role="alert">
           {listed.message}{" "}
