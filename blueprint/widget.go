@@ -61,7 +61,7 @@ type Column struct {
 // Nested is the list of records that a table row opens to show.
 type Nested struct {
 	Field   string   `json:"field" jsonschema_description:"A list field, such as subtasks."`
-	Columns []Column `json:"columns"`
+	Columns []Column `json:"columns,omitempty"`
 	Open    bool     `json:"open,omitempty" jsonschema_description:"Rows start opened."`
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp/kb"
 
 	"graft/engine"
@@ -35,6 +36,8 @@ func TestFeature(t *testing.T) {
 		aVanishedChoiceCanBeReplaced,
 		figuresOpenTheirRows,
 		editsReachThePlan,
+		aLongTextIsFolded,
+		paperHoldsEveryTabAndNoTools,
 		rightToLeft,
 		valuesFollowTheViewsLocaleAndZone,
 	} {
@@ -170,6 +173,25 @@ func editsReachThePlan(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 	s.Click(`.graft-drafts .graft-primary`)
 	s.Wait(`[data-drill] tbody tr:last-child [data-state=pending]`)
 	enginetest.Equal(t, s.Proposed(), `[{"action": "close", "record": 6}]`)
+}
+
+func aLongTextIsFolded(_ *testing.T, s *viewtest.Stage, plan *engine.Plan) {
+	records := enginetest.Records()
+	records["tasks"][0]["description"] = strings.Repeat("A line.\n", 60)
+	s.Update(plan, engine.Input{Snapshot: enginetest.Snapshot(records), Now: enginetest.Now})
+	s.Until(`deep(".graft-folded").offsetHeight < 150`)
+	s.Screenshot("feature-folded")
+	s.ClickText(`.graft-folded button`, "Show more")
+	s.Until(`deep(".graft-folded").offsetHeight > 900`)
+}
+
+func paperHoldsEveryTabAndNoTools(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
+	browsertest.Call(s.Page, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	defer browsertest.Call(s.Page, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})
+	waitTexts(s, `.graft-tab-title`, "Work", "Totals", "States")
+	s.WaitText(`.graft-filters`, "Closed too No")
+	s.WaitText(`.graft-pager`, "1–3 of 7")
+	enginetest.Equal(t, s.Texts(`input, select, .graft-tool, .graft-edit, [role=tab]`), `[]`)
 }
 
 func rightToLeft(t *testing.T, s *viewtest.Stage, plan *engine.Plan) {

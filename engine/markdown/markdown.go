@@ -46,7 +46,7 @@ var containers = map[ast.NodeKind]view.NodeKind{
 
 // Parse never fails: what it cannot read as Markdown stays text.
 func Parse(source string, options Options) []view.Node {
-	if len(source) > MaxBytes {
+	if !Fits(source) {
 		return []view.Node{{Kind: view.NodeParagraph, Children: words(source)}}
 	}
 	reader := plainParser

@@ -43,9 +43,14 @@ func TestParse(t *testing.T) {
 }
 
 func TestWhatIsTooLongOrDeepStaysText(t *testing.T) {
-	long := strings.Repeat("*a* ", markdown.MaxBytes)
-	if got := outline(markdown.Parse(long, markdown.Options{})); got != "paragraph("+long+")" {
-		t.Errorf("got %.40q", got)
+	for _, costly := range []string{
+		"*a*" + strings.Repeat("b", markdown.MaxBytes),
+		"*a*" + strings.Repeat("[a](", markdown.MaxMarks),
+		strings.Repeat("|a", 100) + "\n" + strings.Repeat("|-", 100) + strings.Repeat("\na", 100),
+	} {
+		if got := outline(markdown.Parse(costly, markdown.Options{})); got != "paragraph("+costly+")" {
+			t.Errorf("got %.40q", got)
+		}
 	}
 	if got := outline(markdown.Parse(strings.Repeat(">", 500)+" deep", markdown.Options{})); !strings.Contains(got, "deep") || len(got) > 200 {
 		t.Errorf("got %q", got)

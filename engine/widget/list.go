@@ -11,7 +11,7 @@ var listKind = Kind{
 	Doc:  "A compact list: a line for each row, with details under it. Suits narrow places.",
 	Keys: []Key{
 		queryKey,
-		{Name: "label", Doc: "The field that heads each item. Default: the record's name."},
+		{Name: "label", Doc: "The field that heads each item. Default: the name of the record or group."},
 		{Name: "columns", Doc: "[{field, label?, format?, tones?}]: the details. Numbers, dates and labelled ones show their label."},
 		groupKey, pageSizeKey, tonesKey, actionsKey, seenKey, emptyKey,
 	},
@@ -22,7 +22,9 @@ var listKind = Kind{
 func compileList(b *Builder) Evaluator {
 	b.refuseTotals("columns", b.Spec.Columns)
 	label := b.Field("label", b.Spec.Label)
-	if b.Spec.Label == "" {
+	if keys := b.Query.Keys(); b.Spec.Label == "" && len(keys) > 0 {
+		label = b.Field("label", keys[0])
+	} else if b.Spec.Label == "" {
 		label = b.Naming()
 	}
 	if b.Spec.Label == "" && label == nil && len(b.Spec.Columns) == 0 {

@@ -13,7 +13,7 @@ var tableKind = Kind{
 		queryKey,
 		{Name: "columns", Doc: "[{field, label?, format?, total?, tones?}]. total is count, sum, avg, min, max, median or distinct. Default: every field."},
 		groupKey,
-		{Name: "children", Doc: "{field, columns, open?}: a list of records, such as subtasks, that each row opens to show."},
+		{Name: "children", Doc: "{field, columns?, open?}: a list of records, such as subtasks, that each row opens to show."},
 		pageSizeKey, tonesKey, actionsKey, seenKey, emptyKey,
 	},
 	Example: `{"id": "work", "type": "table", "query": "late", "group": "project", "columns": [{"field": "title"}, {"field": "owner"}, {"field": "score", "total": "sum"}], "actions": [{"type": "reassign"}]}`,

@@ -22,6 +22,9 @@ var textKind = Kind{
 }
 
 func compileText(b *Builder) Evaluator {
+	if !markdown.Fits(b.Spec.Text) {
+		b.Problem("text", "the text has too much markup to be read as Markdown", "split it among several text widgets")
+	}
 	nodes := markdown.Parse(b.Spec.Text, markdown.Options{Links: true, Placeholders: true})
 	if b.Query == nil {
 		if slices.ContainsFunc(nodes, holdsValue) {

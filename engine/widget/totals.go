@@ -2,6 +2,7 @@ package widget
 
 import (
 	"fmt"
+	"slices"
 
 	"graft/blueprint"
 	"graft/engine/query"
@@ -24,6 +25,10 @@ func (b *Builder) totals() *totals {
 		}
 		aggregate := blueprint.Aggregate{As: fmt.Sprintf("column_total_%d", i), Op: column.Total, Field: column.Field}
 		key := fmt.Sprintf("columns/%d/total", i)
+		if slices.ContainsFunc(t.aggregates, func(other blueprint.Aggregate) bool { return other.Field == column.Field }) {
+			b.Problem(key, fmt.Sprintf("%q already has a total", column.Field), "compute a copy of it in the query, and show that")
+			continue
+		}
 		figure := b.Over(b.Derive(key, blueprint.Query{Aggregate: []blueprint.Aggregate{aggregate}})).Field(key, aggregate.As)
 		if figure == nil {
 			continue

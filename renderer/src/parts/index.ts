@@ -8,4 +8,4 @@ export { Pager } from "./pager";
 export { Scroller } from "./scroller";
 export { drilled, drillKey, toggled } from "./state";
 export { TypedInput } from "./typed-input";
-export { isBlank, Value } from "./value";
+export { Cell, isBlank, Value } from "./value";

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { own, useFormat } from "../format";
 import type { Field, Mark, Row } from "../generated/view";
+import { Folded, isLong } from "./folded";
 import { Link } from "./link";
 import { Markdown } from "./markdown";
 
@@ -40,6 +41,12 @@ export function Value({ field, row, mark, inert }: Props) {
         : piece(format.label(row, mark, field), field.name)}
     </bdi>
   );
+}
+
+/** A Value among many rows, where a long text is folded. */
+export function Cell(props: Props) {
+  const value = <Value {...props} />;
+  return isLong(props.row?.[props.field.name]) ? <Folded>{value}</Folded> : value;
 }
 
 function Meter({ share }: { share: number }) {

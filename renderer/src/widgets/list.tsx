@@ -3,7 +3,7 @@ import "./list.css";
 import { EditableCell, RowActions, SelectBox } from "../editing";
 import type { Field, TableBody } from "../generated/view";
 import { t } from "../i18n";
-import { isBlank, Pager, Value } from "../parts";
+import { Cell, isBlank, Pager } from "../parts";
 import { GroupToggle } from "./group-toggle";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
@@ -41,7 +41,7 @@ function Item({ widget, index }: WidgetProps<TableBody> & { index: number }) {
   if (!head || !row) return null;
   const cell = (field: Field) => (
     <EditableCell widget={widget} field={field} row={row} mark={mark}>
-      <Value field={field} row={row} mark={mark} />
+      <Cell field={field} row={row} mark={mark} />
     </EditableCell>
   );
   return (

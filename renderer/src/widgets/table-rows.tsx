@@ -3,7 +3,7 @@ import { EditableCell, RowActions, SelectBox } from "../editing";
 import { useFormat } from "../format";
 import type { Brood, Children, Field, Row, TableBody, Total } from "../generated/view";
 import { plural, t } from "../i18n";
-import { Icon, toggled, Value } from "../parts";
+import { Cell, Icon, toggled, Value } from "../parts";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
 
@@ -60,7 +60,7 @@ export function TableRow({
         {layout.columns.map((field, i) => (
           <td key={i} data-kind={cellKind(field)}>
             <EditableCell widget={widget} field={field} row={row} mark={mark}>
-              <Value field={field} row={row} mark={mark} />
+              <Cell field={field} row={row} mark={mark} />
             </EditableCell>
             {i === layout.columns.length - 1 && <SeenButton mark={mark} />}
           </td>
@@ -102,7 +102,7 @@ function ChildTable({ shape, brood }: { shape: Children; brood: Brood }) {
             <tr key={brood.marks[r]?.key}>
               {shape.fields.map((field, i) => (
                 <td key={i} data-kind={cellKind(field)}>
-                  <Value field={field} row={row} mark={brood.marks[r]} />
+                  <Cell field={field} row={row} mark={brood.marks[r]} />
                 </td>
               ))}
             </tr>
@@ -156,7 +156,7 @@ function Figure({ total, totals, named }: { total: Total; totals: Row | undefine
     distinct: t("distinct"),
   };
   return (
-    <span class="graft-figure">
+    <span class="graft-total">
       {(named || total.op !== "sum") && <span class="graft-count">{names[total.op]} </span>}
       <Value field={total.field} row={totals} />
     </span>
