@@ -39,7 +39,7 @@ func keepRows(out *view.Widget, keep func(row int) bool) {
 
 // face compiles what a card, an event or a node shows. The fields come as label, those that place the row, then details.
 func (b *Builder) face(placing ...*Field) (view.Face, []*Field) {
-	details := b.Columns("columns", b.Spec.Columns)
+	details := b.details()
 	label := b.label()
 	face := view.Face{Details: []string{}}
 	if label != nil {

@@ -30,15 +30,21 @@ func compileList(b *Builder) Evaluator {
 	if b.Spec.Label == "" && label == nil && len(b.Spec.Columns) == 0 {
 		b.Problem("label", "these rows are not records, so they have no name of their own", "set label to one of their fields")
 	}
+	details := b.details()
+	if i := slices.IndexFunc(details, func(detail *Field) bool { return label != nil && detail.Name == label.Name }); i >= 0 {
+		label = details[i] // it is shown once, as the head, with the column's format and tones
+	}
+	return b.hidingSeen(b.listing(append([]*Field{label}, details...)))
+}
+
+// details compiles the columns as values that stand under a name, with no heading above them.
+func (b *Builder) details() []*Field {
 	details := b.Columns("columns", b.Spec.Columns)
 	for _, detail := range details {
 		labelled := func(column blueprint.Column) bool { return column.Field == detail.Name && column.Label != "" }
 		detail.Captioned = !detail.speaksForItself() || slices.ContainsFunc(b.Spec.Columns, labelled)
 	}
-	if i := slices.IndexFunc(details, func(detail *Field) bool { return label != nil && detail.Name == label.Name }); i >= 0 {
-		label = details[i] // it is shown once, as the head, with the column's format and tones
-	}
-	return b.hidingSeen(b.listing(append([]*Field{label}, details...)))
+	return details
 }
 
 // speaksForItself holds for a name or a text. A date or a number needs its label.

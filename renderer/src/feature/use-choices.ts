@@ -46,7 +46,7 @@ export function useChoices(
 }
 
 function onFirstPages(widgets: Viewer["widgets"] = {}): Viewer["widgets"] {
-  return Object.fromEntries(Object.entries(widgets).map(([id, { offset: _, ...rest }]) => [id, rest]));
+  return Object.fromEntries(Object.entries(widgets).map(([id, { offset: _, offsets: __, ...rest }]) => [id, rest]));
 }
 
 function without(widgets: Viewer["widgets"] = {}, id: string): Viewer["widgets"] {

@@ -8,6 +8,7 @@ const PATHS = {
   close: "M4 4l8 8M12 4l-8 8",
   edit: "M2.5 13.5l.8-3.3L11 2.5 13.5 5l-7.7 7.7zM9.5 4L12 6.5",
   more: "M3 7.5v1M8 7.5v1M13 7.5v1",
+  grip: "M6 3.5v.5M6 7.75v.5M6 12v.5M10 3.5v.5M10 7.75v.5M10 12v.5",
   download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
   print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z",
 };

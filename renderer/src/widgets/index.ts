@@ -1,14 +1,22 @@
 import { Bar } from "./bar";
+import { Board } from "./board";
+import { Calendar } from "./calendar";
 import { Checklist } from "./checklist";
 import { Choice } from "./choice";
+import { drawn } from "./drawn";
 import { Form } from "./form";
+import { Graph } from "./graph";
+import { Line } from "./line";
 import { List } from "./list";
 import { Metrics } from "./metrics";
 import { Notes } from "./notes";
+import { Pie } from "./pie";
 import { Pivot } from "./pivot";
+import { Progress } from "./progress";
 import type { WidgetType } from "./props";
 import { Table } from "./table";
 import { Text } from "./text";
+import { Timeline } from "./timeline";
 
 /** Every type of widget that stands in a feature's grid, by its name in the engine. */
 export const WIDGET_TYPES: Record<string, WidgetType> = {
@@ -21,5 +29,14 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   choice: { Component: Choice, drawsEmpty: true },
   form: { Component: Form },
   text: { Component: Text, drawsEmpty: true },
-  bar: { Component: Bar },
+  bar: { Component: drawn(Bar) },
+  line: { Component: drawn(Line) },
+  area: { Component: drawn(Line) },
+  pie: { Component: drawn(Pie) },
+  donut: { Component: drawn(Pie) },
+  progress: { Component: Progress },
+  board: { Component: drawn(Board), searchable: true },
+  calendar: { Component: drawn(Calendar), frame: "flush" },
+  timeline: { Component: Timeline, frame: "flush", searchable: true },
+  graph: { Component: drawn(Graph) },
 };

@@ -1,0 +1,103 @@
+import "./board.css";
+
+import { useRef, useState } from "preact/hooks";
+import { useEditing } from "../editing";
+import { isRef, own, useFormat } from "../format";
+import type { BoardBody, Lane } from "../generated/view";
+import { t } from "../i18n";
+import { Heading, Pager, Scroller } from "../parts";
+import { Card } from "./board-card";
+import { nameOf } from "./chart/model";
+import { fieldNamed, rowName } from "./placed/face";
+import { useMoves } from "./placed/grip";
+import type { WidgetProps } from "./props";
+
+export function Board(props: WidgetProps<BoardBody>) {
+  const { widget, state, setState, readOnly } = props;
+  const { lanes, field, lane_field: laneField } = widget.body;
+  const format = useFormat();
+  const editing = useEditing(widget);
+  const root = useRef<HTMLDivElement>(null);
+  const [said, note] = useMoves(root);
+  const [over, setOver] = useState<number>();
+  const cards = lanes.flatMap((lane, home) =>
+    lane.rows.map((index) => {
+      const row = widget.rows[index] ?? {};
+      const value = editing.drafted(row, widget.marks?.[index])[field];
+      const drafted = value === row[field] ? -1 : lanes.findIndex((other) => sameValue(other.value, value));
+      return { index, home, place: drafted < 0 ? home : drafted };
+    }),
+  );
+  const accepts = (place: number) => !!lanes[place] && (lanes[place].value !== null || isClearable(widget));
+  const move = (index: number, place: number, byKey: boolean) => {
+    const [mark, lane] = [widget.marks?.[index], lanes[place]];
+    if (!mark || !lane) return;
+    editing.stage(mark, { [field]: lane.value });
+    note(`${rowName(format, { widget, index })}: ${nameOf(format, lane, laneField)}`, byKey ? mark : undefined);
+  };
+  return (
+    <Scroller>
+      <div ref={root} class="graft-lanes">
+        {lanes.map((lane, place) => {
+          const held = cards.filter((card) => card.place === place);
+          held.sort((a, b) => Number(a.home === place) - Number(b.home === place));
+          return (
+            <div key={lane.key} class="graft-lane" data-lane={place} data-over={over === place}>
+              <LaneHead {...props} lane={lane} change={held.length - lane.rows.length} />
+              <ul>
+                {held.map((card) => (
+                  <Card key={widget.marks?.[card.index]?.key} {...{ widget, root, accepts, move, setOver }} {...card} />
+                ))}
+              </ul>
+              <Pager
+                widget={{ ...widget, offset: lane.offset, page_size: lane.page_size, total: lane.count }}
+                setState={({ offset = 0 }) => setState({ offsets: { ...state.offsets, [lane.key]: offset } })}
+                readOnly={readOnly}
+              />
+            </div>
+          );
+        })}
+      </div>
+      <p class="graft-unseen" role="status">
+        {said}
+      </p>
+    </Scroller>
+  );
+}
+
+/** The count and totals are the app's. What drafts would add or take away stands beside them. */
+function LaneHead({ widget, lane, change }: WidgetProps<BoardBody> & { lane: Lane; change: number }) {
+  const format = useFormat();
+  return (
+    <div class="graft-lane-head">
+      <Heading>
+        {nameOf(format, lane, widget.body.lane_field)} <span class="graft-count">({format.number(lane.count)})</span>{" "}
+        {change !== 0 && (
+          <ins class="graft-drafted" dir="ltr">
+            {change.toLocaleString(format.locale, { signDisplay: "always" })}
+          </ins>
+        )}
+      </Heading>
+      <div class="graft-details">
+        {widget.body.total_fields?.map(({ op, field }) => (
+          <span key={field.name}>
+            {t(fieldNamed(widget, field.name).label)}
+            {op !== "sum" && ` (${t(field.label)})`}: {format.value(own(lane.totals, field.name), field) || "–"}
+          </span>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** A name chosen from a menu may differ from its lane's in case. */
+function sameValue(a: unknown, b: unknown): boolean {
+  const key = (value: unknown) => JSON.stringify(isRef(value) ? value.id : (value ?? null)).toLowerCase();
+  return key(a) === key(b);
+}
+
+function isClearable(widget: WidgetProps<BoardBody>["widget"]): boolean {
+  const { edit } = fieldNamed(widget, widget.body.field);
+  const action = widget.actions?.find(({ id }) => id === edit?.action);
+  return !!action?.asks?.some(({ param, clearable }) => param === edit?.param && clearable);
+}

@@ -1,0 +1,79 @@
+import "./calendar.css";
+
+import { type Format, useFormat } from "../format";
+import type { CalendarBody, Window } from "../generated/view";
+import { plural, t } from "../i18n";
+import { Pager } from "../parts";
+import { Agenda } from "./calendar-agenda";
+import { Week } from "./calendar-week";
+import { dateOf, dayOf, daysFrom, daysText, intoWeek } from "./placed/days";
+import { type Item, useSchedule } from "./placed/schedule";
+import { WindowBar } from "./placed/window-bar";
+import type { WidgetProps } from "./props";
+import { useWidth } from "./use-width";
+
+/** Below this, seven columns hold no words, and the days are listed instead. */
+const GRID_FROM_PX = 560;
+
+export function Calendar(props: WidgetProps<CalendarBody>) {
+  const { widget, setState, readOnly } = props;
+  const { window: shown, undated, nearest, unsent } = widget.body;
+  const format = useFormat();
+  const [root, width] = useWidth();
+  const schedule = useSchedule(widget, root);
+  const listed = shown.zoom === "day" || (width > 0 && width < GRID_FROM_PX);
+  const [from, to] = daysInSight(shown, format.firstDay, !listed);
+  const items = schedule.items.filter((item): item is Item => !!item && item.first <= to && item.last >= from);
+  const vacant = items.length === 0 && !daysFrom(from, to - from + 1).some((day) => unsent[dateOf(day)]);
+  const zooms = { month: t("Month"), week: t("Week"), day: t("Day") };
+  return (
+    <div ref={root} class="graft-calendar" data-zoom={shown.zoom}>
+      <WindowBar {...props} window={shown} title={titleOf(format, shown, from, to)} zooms={zooms} pagesFollow />
+      {listed ? (
+        <Agenda {...props} {...{ items, from, to }} />
+      ) : (
+        <>
+          <div class="graft-weekdays" aria-hidden="true">
+            {daysFrom(from, 7).map((day) => (
+              <span key={day}>{format.custom(dateOf(day), { weekday: "short" })}</span>
+            ))}
+          </div>
+          {daysFrom(0, (to - from + 1) / 7).map((week) => (
+            <Week key={from + week * 7} {...props} {...{ schedule, items, root, from, to }} first={from + week * 7} />
+          ))}
+        </>
+      )}
+      {(vacant || undated > 0) && (
+        <p class="graft-note">
+          {vacant && <span>{t("Nothing on these days.")}</span>}
+          {vacant && nearest && !readOnly && (
+            <button type="button" class="graft-plain" onClick={() => setState({ anchor: nearest })}>
+              {t("Go to {date}", { date: format.date(nearest) })}
+            </button>
+          )}
+          {undated > 0 && (
+            <span>{plural(undated, "{n} with no date is not shown.", "{n} with no date are not shown.")}</span>
+          )}
+        </p>
+      )}
+      <Pager {...props} lines={widget.body.lines} />
+      <p class="graft-unseen" role="status">
+        {schedule.said}
+      </p>
+    </div>
+  );
+}
+
+/** The first and the last day drawn. A month in a grid is filled out to whole weeks. */
+function daysInSight({ zoom, anchor, next }: Window, firstDay: number, inGrid: boolean): [number, number] {
+  const day = dayOf(anchor);
+  if (zoom === "day") return [day, day];
+  const [first, last] = zoom === "week" ? [day, day] : [dayOf(`${anchor.slice(0, 7)}-01`), dayOf(next) - 1];
+  if (zoom === "month" && !inGrid) return [first, last];
+  return [first - intoWeek(first, firstDay), last + 6 - intoWeek(last, firstDay)];
+}
+
+function titleOf(format: Format, { zoom, anchor }: Window, from: number, to: number): string {
+  if (zoom === "week") return daysText(format, from, to);
+  return format.custom(anchor, zoom === "day" ? { dateStyle: "full" } : { year: "numeric", month: "long" });
+}

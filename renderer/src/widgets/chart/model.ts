@@ -1,0 +1,79 @@
+import { type Format, useFormat } from "../../format";
+import type { Cell, ChartBody, Field, Point, Series } from "../../generated/view";
+import { t } from "../../i18n";
+import { drilled, drillKey } from "../../parts";
+import type { WidgetProps } from "../props";
+import { ink } from "./ink";
+
+/** A chart's body, with the ways to name, colour and place its parts. */
+export interface Chart extends ChartBody {
+  title: string;
+  x: Field;
+  /** The series that are on, and those of them that are not the target. */
+  shown: Series[];
+  drawn: Series[];
+  /** Where a value lies on the scale, from 0 to 1. */
+  level(value: number): number;
+  pointName(point: Point): string;
+  seriesName(series: Series): string;
+  figure(series: Series, value: number | null | undefined): string;
+  tick(value: number): string;
+  ink(series: Series, cell?: Cell): Record<string, string>;
+  /** Whether the rows behind another figure are open. */
+  isDimmed(series: Series, cell: Cell): boolean;
+  /** Gives what opens the rows behind a figure, if it has any. */
+  opener(series: Series | undefined, point: number): (() => void) | undefined;
+}
+
+export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): Chart {
+  const format = useFormat();
+  const { body } = widget;
+  const x = widget.fields[0] as Field;
+  const [low = 0, high = 1] = [body.ticks[0], body.ticks.at(-1)];
+  const shown = body.series.filter(({ off }) => !off);
+  const alone = body.series.filter(({ role }) => role === "figures").length === 1;
+  const keyOf = (series: Series, cell: Cell) => drillKey(series.field.name, cell.key ?? "");
+  return {
+    ...body,
+    title: widget.title ?? t(x.label),
+    x,
+    shown,
+    drawn: shown.filter(({ role }) => role !== "target"),
+    level: (value) => (value - low) / (high - low),
+    pointName: (point) => nameOf(format, point, x),
+    seriesName: (series) => (series.role === "target" ? t(series.field.label) : seriesName(format, series, body)),
+    figure: (series, value) => format.value(value, series.field) || "–",
+    tick: (value) => tickText(format, value, body),
+    ink: (series, cell) => ink(series.colour, series.tone ?? (alone ? cell?.tone : undefined)),
+    isDimmed: (series, cell) => !!widget.drill && state.drill !== keyOf(series, cell),
+    opener(series, point) {
+      const cell = series?.cells[point];
+      if (!widget.drills || series?.role !== "figures" || !cell?.key || cell.value === null) return undefined;
+      return () => setState(drilled(state, keyOf(series, cell)));
+    },
+  };
+}
+
+/** Names a lane, a point or a series by its value. "Yes" alone would not say what is so. */
+export function nameOf(format: Format, named: { value?: unknown; label?: string }, field: Field): string {
+  const name = named.label ?? (format.value(named.value, field) || t("None"));
+  return field.kind === "bool" ? `${t(field.label)}: ${name}` : name;
+}
+
+function seriesName(format: Format, series: Series, { series_field: field }: ChartBody): string {
+  return field ? nameOf(format, series, field) : t(series.field.label);
+}
+
+function tickText(format: Format, value: number, { format: style = "", ticks }: ChartBody): string {
+  const large = ticks.some((tick) => Math.abs(tick) >= 10_000);
+  const notation = large ? "compact" : "standard";
+  const currency = style.startsWith("money:") ? style.slice("money:".length) : undefined;
+  if (!currency && !["", "number", "integer"].includes(style)) return format.number(value, style);
+  const options = {
+    style: currency ? "currency" : "decimal",
+    currency,
+    notation,
+    maximumSignificantDigits: 6,
+  } as const;
+  return value.toLocaleString(format.locale, options);
+}

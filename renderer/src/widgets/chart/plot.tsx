@@ -1,0 +1,91 @@
+import "./chart.css";
+import "./plot.css";
+
+import type { ComponentChildren } from "preact";
+import { useFormat } from "../../format";
+import type { Series } from "../../generated/view";
+import { t } from "../../i18n";
+import { shareAlong, useWidth } from "../use-width";
+import { Axis } from "./axis";
+import { type Cursor, Probe, reading, Tooltip, useCursor } from "./cursor";
+import { percent } from "./ink";
+import type { Chart } from "./model";
+
+interface Props {
+  chart: Chart;
+  /** How far a series' mark at a point is from the pointer, which is given in shares of the plot. */
+  distance(series: Series, point: number, x: number, y: number): number;
+  children(cursor: Cursor, width: number): ComponentChildren;
+}
+
+/** The frame of an upright chart: its scale, its axis and its cursor. */
+export function Plot({ chart, distance, children }: Props) {
+  const { rtl } = useFormat();
+  const [area, width] = useWidth();
+  const cursor = useCursor(chart);
+  const under = (event: MouseEvent): [number, number] => {
+    const element = event.currentTarget as Element;
+    const { bottom, height } = element.getBoundingClientRect();
+    const [x, y] = [shareAlong(element, event, rtl), (bottom - event.clientY) / height];
+    const point = nearest(chart.points, ({ at }) => Math.abs((at ?? Infinity) - x));
+    const away = (series: Series) => (series.cells[point]?.value === null ? Infinity : distance(series, point, x, y));
+    return [point, nearest(chart.drawn, away)];
+  };
+  const at = chart.points[cursor.point]?.at ?? 1;
+  const side = at <= 0.5 ? "insetInlineStart" : "insetInlineEnd";
+  const beside = Math.min(at, 1 - at) + Math.min(chart.band / 2, 0.1);
+  return (
+    <>
+      <div class="graft-plot">
+        <div class="graft-scale" aria-hidden="true">
+          {chart.ticks.map((tick) => (
+            <bdi key={tick}>{chart.tick(tick)}</bdi>
+          ))}
+        </div>
+        {/* biome-ignore lint/a11y: the probe inside does by keyboard what this does by pointer */}
+        <div
+          ref={area}
+          class="graft-plot-area"
+          data-opens={!!chart.opener(chart.drawn[cursor.series], cursor.point) || undefined}
+          onPointerMove={(event) => cursor.moveTo(...under(event))}
+          onPointerLeave={cursor.hide}
+          onClick={(event) => cursor.open(...under(event))}
+        >
+          {chart.ticks.map((tick) => (
+            <hr key={tick} role="none" data-zero={tick === 0} style={{ insetBlockEnd: percent(chart.level(tick)) }} />
+          ))}
+          {children(cursor, width)}
+          <Probe chart={chart} cursor={cursor} />
+          <Tooltip chart={chart} cursor={cursor} style={{ [side]: percent(beside) }} />
+        </div>
+        <Axis chart={chart} width={width} />
+      </div>
+      <Unplaced chart={chart} />
+    </>
+  );
+}
+
+function nearest<T>(items: T[], distance: (item: T) => number): number {
+  const distances = items.map(distance);
+  return distances.indexOf(Math.min(...distances));
+}
+
+/** The figures of rows with no date or number, which the axis has no place for. */
+function Unplaced({ chart }: { chart: Chart }) {
+  const point = chart.points.findIndex(({ at }) => at === null);
+  const held = chart.drawn.filter(({ cells }) => cells[point]?.value);
+  if (held.length === 0) return null;
+  return (
+    <p class="graft-note">
+      {t("Not drawn, because {field} is missing:", { field: t(chart.x.label) })}
+      {held.map((series) => {
+        const open = chart.opener(series, point);
+        return (
+          <button key={series.key} type="button" class="graft-plain" disabled={!open} onClick={open}>
+            {reading(chart, series, point)}
+          </button>
+        );
+      })}
+    </p>
+  );
+}

@@ -1,0 +1,89 @@
+import type { Cell, ChartBody, Series } from "../generated/view";
+import { percent } from "./chart/ink";
+import { Legend } from "./chart/legend";
+import { type Chart, useChart } from "./chart/model";
+import { Plot } from "./chart/plot";
+import type { WidgetProps } from "./props";
+
+/** Points closer together than this get no dots. */
+const DOT_ROOM_PX = 18;
+
+/** A place on a line, in shares of the plot. */
+interface Stop {
+  point: number;
+  cell: Cell;
+  x: number;
+  y: number;
+  base: number;
+}
+
+/** Lines, or with the type area, lines filled down to zero or to the one below. */
+export function Line(props: WidgetProps<ChartBody>) {
+  const chart = useChart(props);
+  const filled = props.widget.type === "area";
+  const lines = chart.shown.map((series) => ({ series, runs: runsOf(chart, series) }));
+  const distance = (series: Series, point: number, _: number, y: number) => {
+    const { base = 0, value } = series.cells[point] ?? {};
+    const top = chart.level(base + (value ?? 0));
+    return chart.stacked && (y - top) * (y - chart.level(base)) < 0 ? 0 : Math.abs(top - y);
+  };
+  return (
+    <div class="graft-chart">
+      <Legend {...props} chart={chart} />
+      <Plot chart={chart} distance={distance}>
+        {(cursor, width) => {
+          const at = cursor.visible ? (chart.points[cursor.point]?.at ?? null) : null;
+          const roomy = !chart.stacked && width / chart.points.length >= DOT_ROOM_PX;
+          return (
+            <>
+              {at !== null && <span class="graft-rule" style={{ insetInlineStart: percent(at) }} />}
+              <svg class="graft-lines" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+                {lines.map(({ series, runs }) => (
+                  <g key={series.key} data-role={series.role} data-stacked={chart.stacked} style={chart.ink(series)}>
+                    {filled && series.role === "figures" && <path class="graft-fill" d={runs.map(area).join("")} />}
+                    <path class="graft-line" d={runs.map(line).join("")} />
+                  </g>
+                ))}
+              </svg>
+              {lines.map(({ series, runs }) =>
+                runs.map((run) => {
+                  const always = run.length === 1 || (roomy && series.role === "figures");
+                  const on = (stop: Stop) => at === stop.x && series.role !== "target";
+                  const dots = run.filter((stop) => always || on(stop) || (stop.cell.tone && !series.tone));
+                  return dots.map((stop) => <Dot key={stop.point} {...{ chart, series, stop }} current={on(stop)} />);
+                }),
+              )}
+            </>
+          );
+        }}
+      </Plot>
+    </div>
+  );
+}
+
+function Dot({ chart, series, stop, current }: { chart: Chart; series: Series; stop: Stop; current: boolean }) {
+  const place = { insetInlineStart: percent(stop.x), insetBlockEnd: percent(stop.y) };
+  return <span class="graft-dot" data-current={current} style={{ ...chart.ink(series, stop.cell), ...place }} />;
+}
+
+/** Splits a series where a value is missing. It passes over a point at which it has no row, or in a stack, thins to nothing. */
+function runsOf(chart: Chart, series: Series): Stop[][] {
+  const runs: Stop[][] = [[]];
+  series.cells.forEach((cell, point) => {
+    const x = chart.points[point]?.at ?? null;
+    const value = cell.value ?? (chart.stacked && series.role === "figures" && !cell.key ? 0 : null);
+    const { base = 0 } = cell;
+    if (x !== null && value !== null) {
+      runs.at(-1)?.push({ point, cell, x, y: chart.level(base + value), base: chart.level(base) });
+    } else if (cell.key) runs.push([]);
+  });
+  return runs.filter((run) => run.length > 0);
+}
+
+function line(run: Stop[]): string {
+  return `M${run.map(({ x, y }) => `${x} ${1 - y}`).join("L")}`;
+}
+
+function area(run: Stop[]): string {
+  return `${line([...run, ...run.map((stop) => ({ ...stop, y: stop.base })).reverse()])}Z`;
+}

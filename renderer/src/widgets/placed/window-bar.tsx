@@ -1,0 +1,55 @@
+import type { Window } from "../../generated/view";
+import { t } from "../../i18n";
+import { Icon } from "../../parts";
+import type { WidgetProps } from "../props";
+
+interface Props extends Pick<WidgetProps, "setState" | "readOnly"> {
+  window: Window;
+  title: string;
+  /** Each zoom with its label. */
+  zooms: Record<string, string>;
+  /** The window holds everything, so there is nowhere to turn to. */
+  whole?: boolean;
+  /** The anchor that "Today" sets. */
+  today?: string;
+  /** Other days have other rows, so turning goes back to the first page. */
+  pagesFollow?: boolean;
+}
+
+/** Names the days shown, turns to others, and zooms. */
+export function WindowBar({ window: shown, title, zooms, whole, today, pagesFollow, setState, readOnly }: Props) {
+  const turn = (anchor: string | undefined) => () => setState({ anchor, ...(pagesFollow && { offset: undefined }) });
+  return (
+    <div class="graft-window-bar">
+      {!readOnly && !whole && (
+        <span>
+          <button type="button" class="graft-button" aria-label={t("Earlier")} onClick={turn(shown.previous)}>
+            <Icon name="back" />
+          </button>
+          <button type="button" class="graft-button" onClick={turn(today)}>
+            {t("Today")}
+          </button>
+          <button type="button" class="graft-button" aria-label={t("Later")} onClick={turn(shown.next)}>
+            <Icon name="next" />
+          </button>
+        </span>
+      )}
+      <strong aria-live="polite">{title}</strong>
+      {!readOnly && (
+        <span>
+          {Object.entries(zooms).map(([zoom, label]) => (
+            <button
+              key={zoom}
+              type="button"
+              class="graft-button"
+              aria-pressed={zoom === shown.zoom}
+              onClick={() => setState({ zoom })}
+            >
+              {label}
+            </button>
+          ))}
+        </span>
+      )}
+    </div>
+  );
+}
