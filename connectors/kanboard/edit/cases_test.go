@@ -16,7 +16,7 @@ import (
 func TestB01DueDateUnderEitherDateFormat(t *testing.T) {
 	r := onEither(t)
 	for _, format := range []string{"m/d/Y", "d/m/Y"} {
-		r.configure("UTC", format, "g:i a")
+		r.k.Configure("UTC", format, "g:i a")
 		task := r.p.AddTask(format, nil)
 		r.apply(change("set_due", task, "date", "2027-06-04 15:30"))
 		r.wantField(task, "date_due", unix("UTC", "2027-06-04 15:30"))
@@ -58,7 +58,7 @@ func TestB03TheUsersZoneNotTheApplications(t *testing.T) {
 	} {
 		t.Run(c.application+" "+c.user, func(t *testing.T) {
 			r := onEither(t)
-			r.configure(c.application, "m/d/Y", "H:i")
+			r.k.Configure(c.application, "m/d/Y", "H:i")
 			user, _ := r.becomeUser("", c.user)
 			task := r.p.AddTask("Zoned", nil)
 			done := r.apply(change("set_due", task, "date", c.date), change("create_task", r.p.ID, "title", "New", "due", c.date))
@@ -68,7 +68,7 @@ func TestB03TheUsersZoneNotTheApplications(t *testing.T) {
 			r.wantField(task, "date_due", unix(done.Zone, c.want))
 			r.wantField(done.Items[1].Made.ID, "date_due", unix(done.Zone, c.want))
 			if r.k.Standin == nil {
-				r.wantText(r.logIn(user).page(fmt.Sprint("controller=TaskViewController&action=show&task_id=", task)), "03/10/2027 "+c.want[11:])
+				r.wantText(user.LogIn().Page(fmt.Sprint("controller=TaskViewController&action=show&task_id=", task)), "03/10/2027 "+c.want[11:])
 			}
 		})
 	}
@@ -135,7 +135,7 @@ func TestB12AClosedTaskCountsOnlyIfItReallyMoved(t *testing.T) {
 
 func TestB13DayFirstDatesSurviveAReassignAndAShift(t *testing.T) {
 	r := onEither(t)
-	r.configure("UTC", "d/m/Y", "H:i")
+	r.k.Configure("UTC", "d/m/Y", "H:i")
 	task := r.p.AddTask("June", params{"date_due": "05/06/2027 00:00"})
 	r.apply(change("reassign", task, "owner", sample.Zoe))
 	r.wantField(task, "date_due", unix("UTC", "2027-06-05 00:00"))
