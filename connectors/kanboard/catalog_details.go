@@ -9,7 +9,7 @@ var (
 
 var subtaskEntity = blueprint.Entity{
 	Name:   Subtasks,
-	Doc:    "The steps of tasks. In a task's page, that task's.",
+	Doc:    "The steps of tasks. In a task's page, that task's. As with comments, links and files, a condition on task, such as task.open, saves calls.",
 	Naming: "title",
 	Link:   "url",
 	Within: inTask,

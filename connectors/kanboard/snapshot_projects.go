@@ -57,7 +57,7 @@ func (b *builder) piecesOf(part mirror.Part) (pieces []piece) {
 			}
 		}
 		for _, used := range p.Seen[part] {
-			if p.Tasks != nil && (used.HoldsOpen || b.wants.Closed) {
+			if p.Tasks != nil && (part == mirror.Columns || !b.wants.Plain) && (used.HoldsOpen || b.wants.Closed) {
 				seen = append(seen, piece{used, p.ID})
 			}
 		}

@@ -1,33 +1,37 @@
 package mirror
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"graft/connectors/kanboard/rpc"
 )
 
-const forbiddenFault = "Kanboard's API refuses it to this user, as it does to anyone with a custom role there"
+const (
+	forbiddenFault = "Kanboard's API refuses it to this user, as it does to anyone with a custom role there"
+	strangerFault  = "this user is not a member, and Kanboard's API shows even an administrator only their own projects"
+)
 
 // fetch is a job ready to send.
 type fetch struct {
 	job
-	call rpc.Call
-	// keep puts the call's result into the index.
+	calls []rpc.Call
+	costs Part // which of the index's costs it is a sample of
+	// keep puts the result into the index.
 	keep func(mark Mark) error
 }
 
 // runBatch sends one request. One call's failure spoils the whole reply, so such a batch is sent again call by call.
 func (t *turn) runBatch(ctx context.Context, batch []fetch) error {
 	sent := t.instant()
-	timing, err := t.client.Measure(ctx, each(batch, func(f *fetch) rpc.Call { return f.call })...)
+	timing, err := t.client.Measure(ctx, slices.Concat(each(batch, func(f *fetch) []rpc.Call { return f.calls })...)...)
 	confined := errors.Is(err, rpc.ErrForbidden) || errors.Is(err, rpc.ErrServer) || errors.Is(err, rpc.ErrTooLarge)
 	switch {
 	case err == nil:
 		return t.keepBatch(batch, sent, timing)
-	case !confined || batch[0].stage() == 0 && len(batch) == 1:
+	case !confined || batch[0].stage() == accountStage && len(batch) == 1:
 		return err
 	case len(batch) == 1:
 		t.keepFault(batch[0].job, sent, err)
@@ -42,6 +46,7 @@ func (t *turn) runBatch(ctx context.Context, batch []fetch) error {
 }
 
 func (t *turn) keepBatch(batch []fetch, sent instant, timing rpc.Timing) error {
+	took := t.instant().since(sent)
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	t.answered, t.index.Trouble = true, ""
@@ -49,8 +54,7 @@ func (t *turn) keepBatch(batch []fetch, sent instant, timing rpc.Timing) error {
 		t.index.ClockLead = timing.Date.Sub(t.now())
 	}
 	for _, f := range batch {
-		cost := timing.Took / time.Duration(len(batch))
-		t.index.Costs[f.part] = (cmp.Or(t.index.Costs[f.part], cost)*3 + cost) / 4
+		t.index.noteCost(f.costs, took/time.Duration(len(batch)))
 		mark := Mark{Read: sent, Tried: sent, Known: sent, Server: t.index.serverTime(sent), Stamp: f.stamp}
 		if t.gone(f.job) {
 			continue

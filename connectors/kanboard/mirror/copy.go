@@ -3,11 +3,9 @@ package mirror
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"time"
 
 	"graft/connectors/cache"
-	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
 	"graft/engine/view"
 )
@@ -52,7 +50,8 @@ func (m *Mirror) Copy(w Wants) *Copy {
 }
 
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
-	c := &Copy{Profile: index.Profile, People: index.People, Whole: true, Trouble: index.Trouble}
+	ownTrouble, _ := m.ownTrouble.Load().(string)
+	c := &Copy{Profile: index.Profile, People: index.People, Whole: true, Trouble: cmp.Or(ownTrouble, index.Trouble)}
 	jobs := m.survey(index, w)
 	faults := c.assess(index, jobs)
 	c.Progress = index.progress(jobs)
@@ -68,63 +67,14 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 		c.Projects = append(c.Projects, held)
 		version = fmt.Append(append(version, p.Digest...), held.unread())
 	}
+	if c.Whole && w.Only != 0 && len(c.Projects) == 0 {
+		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: strangerFault}}
+	}
 	if c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps)); !c.Whole {
 		c.AsOf, c.Progress = time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
 		c.Projects = each(c.Projects, func(h *Held) Held { return Held{Content: h.Content} })
 	}
 	return c
-}
-
-// assess works out the copy's age, and returns why each project that must be left out cannot be read.
-func (c *Copy) assess(index *Index, jobs []job) map[int64]string {
-	faults := map[int64]string{}
-	asOf, detailsAsOf := instant(math.MaxInt64), instant(math.MaxInt64)
-	for _, j := range jobs {
-		switch {
-		case j.spare || j.part == feed:
-		case j.task != 0 && j.Read != 0:
-			detailsAsOf = min(detailsAsOf, j.Read)
-		case j.task != 0:
-		case j.missing():
-			c.Whole = false
-		case j.part == Names: // without it, someone is shown by number
-		case j.Read == 0:
-			faults[j.project] = j.Fault
-		// The rest change seldom, and are read at once when a view opens on old ones.
-		case j.rotates || j.part == poll || j.Fault != "":
-			asOf = min(asOf, j.Known)
-		}
-		if j.Read != 0 && j.Fault != "" && j.project != 0 && !j.spare {
-			c.Trouble = cmp.Or(c.Trouble, fmt.Sprintf("%s could not be refreshed: %s", index.Projects[j.project].Name, j.Fault))
-		}
-	}
-	if asOf == math.MaxInt64 {
-		asOf = index.Marks[me].Read
-	}
-	if c.AsOf = asOf.time(); detailsAsOf != math.MaxInt64 {
-		c.DetailsAsOf = detailsAsOf.time()
-	}
-	return faults
-}
-
-func (index *Index) progress(jobs []job) *view.Progress {
-	var progress view.Progress
-	var left time.Duration
-	for _, j := range jobs {
-		if j.spare || j.part == feed {
-			continue
-		}
-		if progress.Total++; j.missing() {
-			left += index.cost(j.part) / rpc.Parallel
-		} else {
-			progress.Done++
-		}
-	}
-	if progress.Done == progress.Total {
-		return nil
-	}
-	progress.SecondsLeft = int(math.Ceil(left.Seconds()))
-	return &progress
 }
 
 // hold takes a project's files in hand, and says whether they were all there.
@@ -164,13 +114,10 @@ func (h Held) gaps() (gaps []table.Gap) {
 func (h Held) unread() (n int) {
 	for _, owed := range h.Details {
 		for i := range owed {
-			if owed[i].Tried == 0 {
+			if owed[i].Unread() {
 				n++
 			}
 		}
 	}
 	return n
 }
-
-// Unread says that the detail has yet to be fetched.
-func (d *Detail) Unread() bool { return d.Tried == 0 }

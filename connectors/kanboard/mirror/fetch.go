@@ -21,6 +21,10 @@ func (t *turn) prepare(j job) fetch {
 	case feed:
 		return fetching(j, "getMyActivityStream", t.keepFeed)
 	case Tasks:
+		// An idle view's budget pays for one call a project.
+		if t.index.goesLean(j) && (j.Unread() || !t.watching) {
+			return t.fetchLean(j, p)
+		}
 		return t.fetchTasks(j, p)
 	case Tags:
 		return t.fetchBoard(j, p)
@@ -32,7 +36,7 @@ func (t *turn) prepare(j job) fetch {
 		return fetching(j, "getProjectUsers", func(people rpc.Map, _ Mark) { t.index.learnNames(people) })
 	case Role:
 		f := fetching(j, "getProjectUserRole", func(role rpc.Text, _ Mark) { p.Role = string(role) })
-		f.call.Params["user_id"] = t.index.Profile.Me.ID
+		f.calls[0].Params["user_id"] = t.index.Profile.Me.ID
 		return f
 	case Record:
 		return fetching(j, "getProjectById", func(record ProjectRecord, _ Mark) { record.ID = p.ID; p.ProjectRecord = record })
@@ -65,7 +69,7 @@ func fetchingFile[T any](j job, method string, keep func(T, Mark) error) fetch {
 	} else if j.project != 0 {
 		call.Params = rpc.Params{"project_id": j.project}
 	}
-	return fetch{job: j, call: call, keep: func(mark Mark) error { return keep(result, mark) }}
+	return fetch{job: j, calls: []rpc.Call{call}, costs: j.part, keep: func(mark Mark) error { return keep(result, mark) }}
 }
 
 func (t *turn) fetchProfile(j job) fetch {

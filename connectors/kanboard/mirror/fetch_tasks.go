@@ -16,9 +16,9 @@ const TagSeparator = "\x00"
 func (t *turn) fetchTasks(j job, p *Project) fetch {
 	closed := t.Closed || p.Closed && t.instant().since(t.index.ClosedWanted) < closedLifetime
 	f := fetchingFile(j, "searchTasks", func(tasks []task, _ Mark) error { return t.keepTasks(p, tasks, closed, j.Mark) })
-	f.call.Params["query"] = "status:open"
+	f.calls[0].Params["query"] = "status:open"
 	if closed {
-		f.call.Params["query"] = ""
+		f.calls[0].Params["query"] = ""
 	}
 	return f
 }
@@ -31,7 +31,7 @@ func (t *turn) keepTasks(p *Project, tasks []task, closed bool, before Mark) err
 	if err := t.put(p, Tasks, encodeTasks(tasks)); err != nil {
 		return err
 	}
-	p.Closed, p.TasksStamp = closed, p.Marks[Tasks].Stamp
+	p.Closed, p.TasksStamp, p.Lean = closed, p.Marks[Tasks].Stamp, false
 	p.Creators = distinct(each(tasks, func(t *task) int64 { return int64(t.Creator) }))
 	for i := range tasks {
 		t.index.learnName(tasks[i].Owner, tasks[i].OwnerName, tasks[i].OwnerUsername)

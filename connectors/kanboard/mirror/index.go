@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -56,6 +57,9 @@ type Mark struct {
 	Fault  string  `json:",omitempty"` // why the last try failed
 }
 
+// Unread says that the part has yet to be tried.
+func (mark Mark) Unread() bool { return mark.Tried == 0 }
+
 // Marks are by part.
 type Marks map[Part]Mark
 
@@ -91,6 +95,8 @@ type Project struct {
 	Content
 	Digest string // of the content
 	Marks  Marks
+	// HasStrangers says that a lean read met an owner whose name is unknown.
+	HasStrangers bool `json:",omitempty"`
 }
 
 // Content is what a snapshot is made from.
@@ -100,6 +106,7 @@ type Content struct {
 	// Closed says that the tasks include the closed ones, and TasksStamp is the project's stamp when they were read.
 	Closed     bool
 	TasksStamp int64
+	Lean       bool `json:",omitempty"` // the tasks came from a lean read
 	// Listed has the columns, swimlanes and categories that were read as such, and Seen those that tasks are in.
 	Listed, Seen map[Part][]Piece
 	Members      []int64
@@ -153,14 +160,13 @@ func (index *Index) files() map[string]bool {
 // serverTime is the server's clock at a moment, in Unix seconds. It may be behind, never ahead.
 func (index *Index) serverTime(now instant) int64 { return now.time().Add(index.ClockLead).Unix() }
 
+// cost is how long a job is likely to take.
 func (index *Index) cost(part Part) time.Duration {
-	if cost := index.Costs[part]; cost > 0 {
-		return cost
-	}
-	if cost := index.Costs[poll]; cost > 0 {
-		return cost
-	}
-	return assumedCallCost
+	return cmp.Or(index.Costs[part], index.Costs[poll], assumedCallCost)
+}
+
+func (index *Index) noteCost(part Part, took time.Duration) {
+	index.Costs[part] = (3*cmp.Or(index.Costs[part], took) + took) / 4
 }
 
 func sortedKeys[V any](byID map[int64]V) []int64 { return slices.Sorted(maps.Keys(byID)) }

@@ -64,6 +64,10 @@ const (
 	maxBatch        = 50
 	maxBulkyBatch   = 4
 	assumedCallCost = 100 * time.Millisecond
+	// Lean reads are for at least so many projects, and must take at most this share of a full read's time:
+	// a later view may need the rest, and then they are wasted.
+	minLeanProjects = 40
+	maxLeanShare    = 0.8
 	// maxRuns is how often one Sync reads a part that keeps changing.
 	maxRuns = 3
 )

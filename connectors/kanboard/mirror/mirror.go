@@ -10,6 +10,7 @@ package mirror
 import (
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"graft/connectors/cache"
@@ -31,7 +32,8 @@ type Mirror struct {
 	dir, blobs, written cache.Dir
 	segments            cache.Blobs[*cache.Segment]
 	details             cache.Blobs[map[int64]Detail]
-	owed                sync.Map // by owedKey, see owedDetails
+	owed                sync.Map     // by owedKey, see owedDetails
+	ownTrouble          atomic.Value // a string
 
 	mu       sync.Mutex
 	seal     cache.Seal

@@ -40,17 +40,17 @@ func (r *request) due(index *Index, j job, now instant, details int) bool {
 	switch runs := r.runs[j.key]; {
 	case runs >= maxRuns:
 		return false
-	case j.missing() || index.changed(j, now):
+	case j.Unread() || index.changed(j, now):
 		return true
 	case runs > 0:
 		return false
 	case j.part == poll && index.Trouble != "":
 		return true
-	case r.watching && j.part == poll:
+	case j.part == poll && (r.watching || r.Only != 0 && index.Projects[r.Only] == nil):
 		return now.since(j.Tried) >= pollEvery
 	case r.watching:
 		return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
-	case j.Fault != "":
+	case j.Fault != "" && j.Fault != forbiddenFault:
 		return true
 	case r.began < j.Tried && j.Tried <= now:
 		return false // another process has just read it
@@ -63,34 +63,45 @@ func (r *request) due(index *Index, j job, now instant, details int) bool {
 
 // changed says whether a part is known to differ, or was read so soon after an edit that it may have missed another.
 func (index *Index) changed(j job, now instant) bool {
+	if j.Stale || j.stamp == 0 {
+		return j.Stale
+	}
+	// The feed is shared by views of different projects, so only a later stamp than any before counts.
+	moved := j.stamp > j.Stamp || j.stamp < j.Stamp && j.part != feed
 	settled := j.stamp + settleSeconds
-	return j.Stale || j.stamp > j.Stamp || j.part != feed && j.stamp != 0 && j.stamp != j.Stamp ||
-		j.stamp != 0 && j.Server < settled && settled <= index.serverTime(now)
+	return moved || j.Server < settled && settled <= index.serverTime(now)
 }
 
-// stage orders jobs so that each runs after those that may change or spare it.
+// The stages order jobs so that each runs after those that may change or spare it.
+const (
+	accountStage = iota
+	projectStage
+	feedStage
+	detailStage
+)
+
 func (j job) stage() int {
 	switch {
 	case j.part == feed:
-		return 2
+		return feedStage
 	case j.project == 0:
-		return 0
+		return accountStage
 	case j.task == 0:
-		return 1
+		return projectStage
 	default:
-		return 3
+		return detailStage
 	}
 }
 
 // firstStage keeps the jobs that can run now: what is on screen first, then what is missing.
 func firstStage(jobs []job, focus int64) []job {
-	first := 3
+	first := detailStage
 	for _, j := range jobs {
 		first = min(first, j.stage())
 	}
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
 	slices.SortStableFunc(jobs, func(a, b job) int {
-		return cmp.Or(ahead(a.project == focus, b.project == focus), ahead(a.missing(), b.missing()), ahead(a.Stale, b.Stale))
+		return cmp.Or(ahead(a.project == focus, b.project == focus), ahead(a.Unread(), b.Unread()), ahead(a.Stale, b.Stale))
 	})
 	return jobs
 }

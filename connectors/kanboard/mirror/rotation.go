@@ -50,7 +50,7 @@ func (m *Mirror) watched(index *Index, r *request, now instant) map[key]job {
 			if j.task != 0 {
 				j.lifetime = detailLifetime(w.Details)
 			}
-			if j.spare || !j.missing() {
+			if j.spare || !j.Unread() {
 				jobs[j.key] = j
 			}
 		}

@@ -11,6 +11,7 @@ type Wants struct {
 	Focus    int64  // the project on screen
 	Closed   bool   // closed tasks, and the tasks of archived projects
 	Archived bool   // archived projects themselves
+	Plain    bool   // nothing of tasks that a lean read lacks
 	Parts    []Part // of each project and of its tasks
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
@@ -30,14 +31,13 @@ type key struct {
 type job struct {
 	key
 	Mark
-	stamp    int64  // the one that moves when the part changes; 0 when there is none
-	sign     string // of a detail
-	lifetime time.Duration
-	spare    bool
-	rotates  bool // in the tasks' share of the budget
+	stamp     int64  // the one that moves when the part changes; 0 when there is none
+	sign      string // of a detail
+	lifetime  time.Duration
+	spare     bool
+	mayBeLean bool
+	rotates   bool // in the tasks' share of the budget
 }
-
-func (j job) missing() bool { return j.Tried == 0 }
 
 var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
 
@@ -115,9 +115,10 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 		j.lifetime = index.lifetime(j.rotates)
 		if part == Tasks || part == Tags {
 			j.stamp = int64(p.Stamp)
-			if _, whole := m.segments.Get(p.Files[part]); !whole || part == Tasks && w.Closed && !p.Closed {
+			if _, whole := m.segments.Get(p.Files[part]); !whole || part == Tasks && p.lacks(w) {
 				j.Mark = j.unkept()
 			}
+			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasStrangers && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)
 		if j.Read == 0 && j.Fault != "" && !spare {
@@ -126,6 +127,9 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 	}
 	return jobs
 }
+
+// lacks says whether the kept tasks hold less than w reads.
+func (p *Project) lacks(w Wants) bool { return w.Closed && !p.Closed || !w.Plain && p.Lean }
 
 // unkept is the mark of a part whose file is lost, or holds less than is wanted.
 func (mark Mark) unkept() Mark {

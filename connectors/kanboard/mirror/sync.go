@@ -20,6 +20,7 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 	}
 	for !m.settled(r) {
 		finished, err := m.takeTurn(ctx, r)
+		m.noteOwnTrouble(ctx, err)
 		if err != nil || finished || r.watching {
 			return err
 		}
@@ -56,6 +57,15 @@ func (m *Mirror) takeTurn(ctx context.Context, r *request) (finished bool, err e
 	finished, err = t.run(ctx)
 	err = t.noteTrouble(err)
 	return finished, errors.Join(err, t.commit())
+}
+
+// noteOwnTrouble remembers a failure on this machine, such as a full disk, which the index may be unable to hold.
+func (m *Mirror) noteOwnTrouble(ctx context.Context, err error) {
+	if err == nil {
+		m.ownTrouble.Store("")
+	} else if _, remote := errors.AsType[*rpc.Error](err); !remote && ctx.Err() == nil {
+		m.ownTrouble.Store(err.Error())
+	}
 }
 
 // noteTrouble records why a turn ended early, for the views of every process.

@@ -70,28 +70,37 @@ func (t *turn) drain(ctx context.Context) error {
 	return workers.Wait()
 }
 
-// nextBatch takes jobs for one request: fewer towards the end, so that the requests finish together.
 func (t *turn) nextBatch() (batch []fetch) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	if len(t.queue) == 0 || t.mustYield() {
 		return nil
 	}
-	size := (len(t.queue) + rpc.Parallel - 1) / rpc.Parallel
-	if t.queue[0].stage() == 0 {
-		size = len(t.queue) // one request, so a wrong token or a dead server is met once
-	}
-	var length time.Duration
-	for len(batch) < min(size, maxBatch) && (length < requestLength || t.queue[0].stage() == 0) {
-		j := t.queue[0]
-		t.queue = t.queue[1:]
+	size := t.batchSize()
+	for _, j := range t.queue[:size] {
 		t.runs[j.key]++
-		batch, length = append(batch, t.prepare(j)), length+t.index.cost(j.part)
-		if j.part == Tasks || j.part == Tags {
-			size = min(size, maxBulkyBatch)
-		}
+		batch = append(batch, t.prepare(j))
 	}
+	t.queue = t.queue[size:]
 	return batch
+}
+
+// batchSize is how many jobs the next request takes: fewer towards the end, so that the requests finish together.
+func (t *turn) batchSize() int {
+	if t.queue[0].stage() == accountStage {
+		return len(t.queue) // a wrong token or a dead server is then met once
+	}
+	most := min((len(t.queue)+rpc.Parallel-1)/rpc.Parallel, maxBatch)
+	var length time.Duration
+	for size, j := range t.queue[:most] {
+		bulky := j.part == Tasks || j.part == Tags
+		// A job that failed goes alone, as it may well spoil another reply.
+		if j.Fault != "" || length >= requestLength || bulky && size >= maxBulkyBatch {
+			return max(size, 1)
+		}
+		length += t.index.jobCost(j)
+	}
+	return most
 }
 
 // commit shows the turn's work so far to every process, and deletes the files that it replaced.

@@ -93,12 +93,12 @@ func (c *Client) deliver(reply reply, call Call) error {
 	case reply.Error != nil && reply.Error.Code == http.StatusUnauthorized:
 		return c.refused()
 	case reply.Error != nil:
-		return c.fail(ErrServer, "Kanboard failed on %s: %s", call.Method, c.quote(string(reply.Error.Message)))
+		return fail(ErrServer, "Kanboard failed on %s: %s", call.Method, c.quote(string(reply.Error.Message)))
 	case reply.Result == nil:
 		return c.notKanboard("no result for " + call.Method)
 	// The decoder's own message quotes the reply, which may hold the token.
 	case call.Result != nil && json.Unmarshal(reply.Result, call.Result) != nil:
-		return c.fail(ErrServer, "the result of %s at %s is not shaped as Kanboard's is", call.Method, c.base)
+		return fail(ErrServer, "the result of %s at %s is not shaped as Kanboard's is", call.Method, c.base)
 	default:
 		return nil
 	}

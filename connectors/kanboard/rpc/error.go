@@ -46,17 +46,17 @@ type unsent struct{ error }
 
 func (e unsent) Unwrap() []error { return []error{e.error, ErrNotSent} }
 
-func (c *Client) fail(cause Cause, format string, args ...any) error {
-	return &Error{Cause: cause, Message: c.secrets.Replace(fmt.Sprintf(format, args...))}
+func fail(cause Cause, format string, args ...any) error {
+	return &Error{Cause: cause, Message: fmt.Sprintf(format, args...)}
 }
 
-// quote bounds text that came from the server and makes it safe to print.
+// quote bounds text that may have come from the server, and makes it safe to print.
 func (c *Client) quote(text string) string {
 	return fmt.Sprintf("%.*q", maxQuoted, c.secrets.Replace(text))
 }
 
 func (c *Client) refused() error {
-	return c.fail(ErrRefused, "Kanboard at %s refused the token of %q. The token may be wrong, the account locked or disabled, "+
+	return fail(ErrRefused, "Kanboard at %s refused the token of %q. The token may be wrong, the account locked or disabled, "+
 		"or a proxy may drop the %s header (then set API_AUTHENTICATION_HEADER in Kanboard and give Graft that header's name). "+
 		"To keep the account from being locked, Graft will not try this token again until you run graft connect or graft doctor",
 		c.base, c.user, c.header)
@@ -70,16 +70,16 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, resty.ErrResponseBodyTooLarge):
-		return c.fail(ErrTooLarge, "Kanboard's reply is over %d MB, the most that Graft reads", maxReplyBytes>>20)
+		return fail(ErrTooLarge, "Kanboard's reply is over %d MB, the most that Graft reads", maxReplyBytes>>20)
 	case errors.As(err, &certificate):
-		return c.fail(ErrUntrusted, "the certificate of %s is not trusted (%v); if a private CA signed it, give that CA's file to graft connect",
-			c.base.Host, certificate.Err)
+		return fail(ErrUntrusted, "the certificate of %s is not trusted (%v); if a private CA signed it, give that CA's file to graft connect",
+			c.base.Host, c.quote(certificate.Err.Error()))
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return c.fail(ErrUnreachable, "%s does not speak HTTPS; check the address", c.base.Host)
+		return fail(ErrUnreachable, "%s does not speak HTTPS; check the address", c.base.Host)
 	case errors.As(err, &network) && network.Timeout():
-		return c.fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
+		return fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
 	default:
-		return c.fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, innermost(err))
+		return fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, c.quote(innermost(err).Error()))
 	}
 }
 
@@ -94,22 +94,25 @@ func innermost(err error) error {
 // statusError explains an HTTP status other than 200. rpc says whether the body is a JSON-RPC error.
 func (c *Client) statusError(response *resty.Response, rpc bool) error {
 	switch status := response.StatusCode(); {
-	case status == http.StatusUnauthorized:
+	case status == http.StatusUnauthorized && rpc:
 		return c.refused()
+	case status == http.StatusUnauthorized:
+		return fail(ErrRefused, "something in front of Kanboard at %s asks for a login of its own (HTTP 401); "+
+			"exempt jsonrpc.php from it, then run graft doctor", c.base)
 	case status == http.StatusForbidden && rpc:
-		return c.fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
+		return fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
 	case status >= 300 && status < 400:
-		return c.fail(ErrRedirected, "%s redirects to %s, and Graft sends the token to no other address; connect with Kanboard's final address, "+
+		return fail(ErrRedirected, "%s redirects to %s, and Graft sends the token to no other address; connect with Kanboard's final address, "+
 			"and exempt jsonrpc.php from any sign-on page", c.base, c.quote(response.Header().Get("Location")))
 	case status == http.StatusInternalServerError:
-		return c.fail(ErrServer, "Kanboard at %s failed with HTTP 500; its PHP error log says why", c.base)
+		return fail(ErrServer, "Kanboard at %s failed with HTTP 500; its PHP error log says why", c.base)
 	case status > 500 || status == http.StatusTooManyRequests:
-		return c.fail(ErrUnreachable, "Kanboard at %s is unavailable (HTTP %d); check that it is running behind its proxy", c.base, status)
+		return fail(ErrUnreachable, "Kanboard at %s is unavailable (HTTP %d); check that it is running behind its proxy", c.base, status)
 	default:
 		return c.notKanboard(fmt.Sprintf("HTTP %d", status))
 	}
 }
 
 func (c *Client) notKanboard(got string) error {
-	return c.fail(ErrNotKanboard, "%s does not answer as Kanboard's API does (%s); check the address, with its sub-path", c.endpoint, got)
+	return fail(ErrNotKanboard, "%s does not answer as Kanboard's API does (%s); check the address, with its sub-path", c.endpoint, got)
 }
