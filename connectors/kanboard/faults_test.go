@@ -201,7 +201,7 @@ func TestProcessesThatStartTogetherReadEachThingOnce(t *testing.T) {
 }
 
 func TestAPageOfSomeoneElsesProjectIsNamedNotEmpty(t *testing.T) {
-	w, need := newWorld(t, nil), inProject(needOf("open_tasks"), sample.Hidden)
+	w, need := newWorld(t, nil), inProject(needOf(releaseRoomFields...), sample.Hidden)
 	if gaps := w.load(need, connectors.Recent).Snapshot.Gaps; len(gaps) != 1 || !strings.Contains(gaps[0].Reason, "not a member") {
 		t.Errorf("gaps = %v", gaps)
 	}
