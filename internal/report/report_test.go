@@ -27,8 +27,9 @@ func sample(t *testing.T) []byte {
 			{"id": "rows", "type": "table", "tab": "First", "query": "q", "page_size": 2, "columns": [{"field": "title"}],
 			 "children": {"field": "subtasks", "columns": [{"field": "title"}]}, "actions": [{"type": "close"}]},
 			{"id": "grid", "type": "pivot", "tab": "Second", "query": "q", "row": "owner", "column": "column"},
-			{"id": "broken", "type": "pivot", "tab": "Second", "query": "q", "row": "owner", "column": "column"}]`, input)
-	v.Title, v.AsOf, v.Trouble = awkward, &enginetest.Now, "the server did not answer"
+			{"id": "broken", "type": "pivot", "tab": "Second", "query": "q", "row": "owner", "column": "column"},
+			{"id": "points", "type": "badge", "query": "q", "value": "score"}]`, input)
+	v.Title, v.AsOf, v.Stale, v.Trouble = awkward, &enginetest.Now, true, "the server did not answer"
 	v.Gaps = []view.Gap{{Name: "Secret project", Reason: "access denied"}}
 	v.Widgets[2].Body = nil
 	var page bytes.Buffer
@@ -59,8 +60,9 @@ func TestAReportStandsAlone(t *testing.T) {
 	p.WaitText("[data-widget=rows]", "Retire the old site")
 	p.WaitText("[data-widget=rows]", "Add a test")
 	p.WaitText("[data-widget=grid] tfoot", "Total 2 3 5")
+	p.WaitText("[data-widget=points] tbody", "8")
 	p.WaitText("[data-widget=broken]", "This cannot be shown.")
-	enginetest.Equal(t, p.Texts("h2"), `["First", "Second"]`)
+	enginetest.Equal(t, p.Texts("h2"), `["points", "First", "Second"]`)
 	enginetest.Equal(t, browsertest.Eval[[]int](p, `[
 		deepAll(".graft-content :is(button, input), select").length,
 		deepAll("a:not([href^='https:'])").length,

@@ -2,13 +2,20 @@ import "../feature/report.css";
 
 import { render } from "preact";
 import { Feature } from "../feature";
-import type { View } from "../generated/view";
+import { isDrawn } from "../feature/grid";
+import type { TableBody, View, Widget } from "../generated/view";
 import { type Messages, setLanguage } from "../i18n";
 import { HeadingLevel } from "../parts";
 
 interface Report {
   view: View;
   messages: Messages | null;
+}
+
+/** A report has no board to decorate, so a widget that belongs on cards shows its rows. */
+function standalone(widget: Widget): Widget {
+  const body: TableBody = { columns: widget.fields.length, lines: widget.total };
+  return isDrawn(widget) ? widget : { ...widget, type: "table", title: widget.title ?? widget.id, body };
 }
 
 const { view, messages }: Report = JSON.parse(document.getElementById("report")?.textContent ?? "");
@@ -19,7 +26,7 @@ setLanguage(view.locale, messages ?? {});
 render(
   <main>
     <HeadingLevel.Provider value={1}>
-      <Feature view={view} />
+      <Feature view={{ ...view, widgets: view.widgets.map(standalone) }} />
     </HeadingLevel.Provider>
   </main>,
   document.body,

@@ -37,7 +37,7 @@ export function Header({ view, heading, readOnly, children }: Props) {
 }
 
 /** How old the data is. On paper and in a report, "two minutes ago" would soon be untrue. */
-function Age({ view: { as_of, details_as_of }, exact }: { view: View; exact: boolean }) {
+function Age({ view: { as_of, details_as_of, stale }, exact }: { view: View; exact: boolean }) {
   const format = useFormat();
   if (!as_of) return null;
   const lagging = details_as_of && Date.parse(as_of) - Date.parse(details_as_of) > DETAILS_LAG_MS;
@@ -51,7 +51,7 @@ function Age({ view: { as_of, details_as_of }, exact }: { view: View; exact: boo
   ];
   const line = (parts: unknown[]) => parts.filter(Boolean).join(" · ");
   return (
-    <time class="graft-age" dateTime={as_of} title={line(dated)}>
+    <time class="graft-age" data-tone={stale ? "warning" : undefined} dateTime={as_of} title={line(dated)}>
       <span class="graft-on-screen">{line(exact ? dated : aged)}</span>
       <span class="graft-on-paper">{line(dated)}</span>
     </time>

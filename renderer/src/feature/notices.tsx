@@ -4,10 +4,10 @@ import { plural, t } from "../i18n";
 
 const GAPS_LISTED = 3;
 
-/** Says what is old, missing or still being read. */
+/** Says what could not be read, or is still being read. Mere age is in the header, so that a refresh moves nothing. */
 export function Notices({ view }: { view: View }) {
   const format = useFormat();
-  const { as_of, stale, trouble, gaps = [], progress } = view;
+  const { as_of, trouble, gaps = [], progress } = view;
   const reasons = gaps.map(({ name, reason }) => (
     <li key={name}>
       <bdi>{name}</bdi>: {reason}
@@ -26,11 +26,6 @@ export function Notices({ view }: { view: View }) {
             <span class="graft-sentence" dir="auto">
               {trouble}
             </span>
-          </p>
-        )}
-        {stale && !trouble && as_of && (
-          <p class="graft-alert" data-tone="muted">
-            {t("This is the data from {time}.", { time: format.dateTime(as_of) })}
           </p>
         )}
         {gaps.length > 0 && (

@@ -33,7 +33,7 @@ export function Pager({ widget, lines = widget.total, setState, readOnly }: Prop
     <div class="graft-pager">
       {last > size && turn("first", t("First page"), 0)}
       {turn("back", t("Previous page"), Math.max(offset - size, 0))}
-      <span aria-live="polite">
+      <span aria-live="polite" dir="auto">
         {t("{from}–{to} of {total}", { from: offset + 1, to: Math.min(offset + size, lines), total: lines })}
       </span>
       {turn("next", t("Next page"), Math.min(offset + size, last))}

@@ -39,8 +39,8 @@ function Card({ widget, state, setState, field, row, mark, label }: CardProps) {
   const characters = useFormat().label(row, mark, field).length;
   const face = (
     <>
-      <span class="graft-metric-label" dir="auto">
-        {label}
+      <span class="graft-metric-label">
+        <bdi>{label}</bdi>
       </span>{" "}
       <span class="graft-metric-value" data-kind={field.kind} style={{ "--characters": characters }}>
         <Value field={field} row={row} mark={mark} inert={widget.drills} />
