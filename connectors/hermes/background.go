@@ -20,8 +20,8 @@ var backgroundJobs = entity[backgroundJob]{
 	fields: []field[backgroundJob]{
 		text("id", "ID", "", func(j backgroundJob) string { return j.id }),
 		text("title", "Job", "The goal or the command.", func(j backgroundJob) string { return j.title }),
-		text("kind", "Kind", "delegation or command.", func(j backgroundJob) string { return j.kind }),
-		text("state", "State", "running; lost (its process is gone); or how it ended, such as completed or error.",
+		oneOf([]string{"delegation", "command"}, "kind", "Kind", "delegation or command.", func(j backgroundJob) string { return j.kind }),
+		oneOf([]string{"running", "lost", "completed", "error"}, "state", "State", "running; lost (its process is gone); or how it ended, such as completed or error.",
 			func(j backgroundJob) string { return j.state }),
 		conversationOf(func(j backgroundJob) *conversation { return j.conversation }),
 		instant("started", "Started", "", func(j backgroundJob) epoch { return j.started }),

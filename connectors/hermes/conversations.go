@@ -33,11 +33,11 @@ var conversations = entity[*conversation]{
 	fields: []field[*conversation]{
 		text("id", "ID", "The id of its first session.", func(c *conversation) string { return c.id }),
 		text("title", "Conversation", "", func(c *conversation) string { return c.title }),
-		text("source", "Where", "cli, desktop, discord, telegram, cron and so on.", func(c *conversation) string { return c.source }),
+		oneOf([]string{"cron"}, "source", "Where", "cli, desktop, discord, telegram, cron and so on.", func(c *conversation) string { return c.source }),
 		text("url", "Link", "The Discord thread or channel; missing elsewhere.", (*conversation).link),
 		flag("mine", "Mine", "The owner's own. Always true when no owner is set.", func(c *conversation) bool { return c.mine }),
 		flag("archived", "Archived", "Archived or hidden in Hermes.", func(c *conversation) bool { return c.archived }),
-		text("state", "State", "running; waiting (the last reply ends in a question or a hand-off); "+
+		oneOf([]string{"running", "waiting", "unanswered", "finished"}, "state", "State", "running; waiting (the last reply ends in a question or a hand-off); "+
 			"unanswered (a person wrote, and no reply came); finished. Missing with no message to go by.", (*conversation).state),
 		instant("started", "Started", "", func(c *conversation) epoch { return c.since }),
 		instant("last_activity", "Last activity", "", (*conversation).lastActivity),

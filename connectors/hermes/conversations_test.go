@@ -23,6 +23,8 @@ func TestWhichRepliesWaitOnTheOwner(t *testing.T) {
 		"Done. Let me know if you need anything else.":  "finished",
 		"It is at https://example.com/?q=1":             "finished",
 		"The query:\n```sql\nSELECT 1 WHERE a = ?\n```": "finished",
+		"I fixed your callback.":                        "finished",
+		"I am waiting for your approval.":               "waiting",
 		"The pattern is `colou?`":                       "finished",
 		"":                                              "finished",
 	} {

@@ -2,6 +2,7 @@ package hermes
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"graft/blueprint"
@@ -61,6 +62,22 @@ func text[T any](name, label, doc string, value func(T) string) field[T] {
 		}
 		return column
 	})
+}
+
+// oneOf is text with known values. They count as such even while no record has them, so naming one is not taken for a typo.
+func oneOf[T any](known []string, name, label, doc string, value func(T) string) field[T] {
+	f := text(name, label, doc, value)
+	found := f.column
+	f.column = func(records []T) table.Column {
+		column := found(records).(table.Texts)
+		for _, word := range known {
+			if !slices.Contains(column.Words, word) {
+				column.Words = append(column.Words, word)
+			}
+		}
+		return column
+	}
+	return f
 }
 
 func number[T any](name, label, doc string, value func(T) float64) field[T] {

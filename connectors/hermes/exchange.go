@@ -1,9 +1,11 @@
 package hermes
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,60 +18,80 @@ type exchange struct {
 }
 
 type message struct {
-	id            float64
-	role, content string
-	callsTools    bool
-	at            epoch
+	id                     float64
+	session, role, content string
+	callsTools             bool
+	at                     epoch
 }
 
 // Hermes also stores its own notes as user messages; most carry a display_kind, the rest a known opening.
 const (
-	messageColumns = `SELECT id, role, CAST(ifnull(content, '') AS BLOB), ifnull(tool_calls, '') NOT IN ('', '[]'), timestamp
-FROM messages WHERE session_id = ? AND ifnull(active, 1) `
 	byPerson = `role = 'user' AND NOT ifnull(observed, 0) AND ifnull(display_kind, '') IN ('', 'skill_invocation')
 AND ifnull(content, '') NOT GLOB '[[]CONTEXT COMPACTION*' AND ifnull(content, '') NOT GLOB '[[]System*'`
-	byAgent = `role IN ('assistant', 'tool') AND ifnull(display_kind, '') != 'hidden'`
+	byAnyone = `role IN ('assistant', 'tool') AND ifnull(display_kind, '') != 'hidden' OR ` + byPerson
 
-	lastMessageQuery  = messageColumns + `AND ((` + byPerson + `) OR (` + byAgent + `)) ORDER BY id DESC LIMIT 1`
-	lastRequestQuery  = messageColumns + `AND ` + byPerson + ` ORDER BY id DESC LIMIT 1`
-	firstRequestQuery = messageColumns + `AND ` + byPerson + ` ORDER BY id LIMIT 1`
+	// endQuery takes a condition and a direction, and finds one message of each session in a JSON list.
+	endQuery = `
+SELECT session_id, id, role, CAST(iif(role = 'tool', '', ifnull(content, '')) AS BLOB), ifnull(tool_calls, '') NOT IN ('', '[]'), timestamp
+FROM messages WHERE id IN (
+  SELECT (SELECT id FROM messages WHERE session_id = wanted.value AND ifnull(active, 1) AND (%s) ORDER BY id %s LIMIT 1)
+  FROM json_each(?) AS wanted)`
 )
 
 func (h *home) readExchanges(ctx context.Context) error {
 	horizon := epochOf(h.now.Add(-messageWindow))
-	for _, c := range h.conversations {
-		if c.active < horizon {
-			continue
+	recent := slices.DeleteFunc(slices.Clone(h.conversations), func(c *conversation) bool { return c.active < horizon })
+	var sessions, shared []string
+	for _, c := range recent {
+		sessions = append(sessions, c.members...)
+		if h.owner.mustTellApart(c) {
+			shared = append(shared, c.id)
 		}
-		if err := h.readExchange(ctx, c); err != nil {
-			return err
+	}
+	lasts, lastsErr := h.readEnds(ctx, sessions, byAnyone, "DESC")
+	requests, requestsErr := h.readEnds(ctx, sessions, byPerson, "DESC")
+	firsts, firstsErr := h.readEnds(ctx, shared, byPerson, "ASC")
+	if err := cmp.Or(lastsErr, requestsErr, firstsErr); err != nil {
+		return err
+	}
+	for _, c := range recent {
+		request := requests.latest(c)
+		request.content = withoutHistory(request.content)
+		if c.mine && h.owner.mustTellApart(c) {
+			if c.signed(firsts[c.id]) {
+				c.title = c.writtenTitle
+			}
+			c.mine = c.signed(request)
 		}
+		c.settle(lasts.latest(c), request)
 	}
 	return nil
 }
 
-func (h *home) readExchange(ctx context.Context, c *conversation) error {
-	last, err := latestMessage(ctx, h.db, lastMessageQuery, c.members)
-	if err != nil {
-		return err
+// ends holds one message of each session that has any.
+type ends map[string]message
+
+func (h *home) readEnds(ctx context.Context, sessions []string, condition, direction string) (ends, error) {
+	list, _ := json.Marshal(sessions) // text cannot fail
+	messages, err := queryAll(ctx, h.db, func(m *message) []any {
+		return []any{&m.session, &m.id, &m.role, &m.content, &m.callsTools, &m.at}
+	}, fmt.Sprintf(endQuery, condition, direction), string(list))
+	found := ends{}
+	for _, m := range messages {
+		m.content = plainText(m.content)
+		found[m.session] = m
 	}
-	request, err := latestMessage(ctx, h.db, lastRequestQuery, c.members)
-	if err != nil {
-		return err
-	}
-	request.content = withoutHistory(request.content)
-	if c.mine && h.owner.mustTellApart(c) {
-		first, err := latestMessage(ctx, h.db, firstRequestQuery, c.members[:1])
-		if err != nil {
-			return err
+	return found, err
+}
+
+// latest gives the message of the newest session that has one, or the zero message.
+func (e ends) latest(c *conversation) message {
+	for _, session := range slices.Backward(c.members) {
+		if m, found := e[session]; found {
+			return m
 		}
-		if c.signed(first) {
-			c.title = c.writtenTitle
-		}
-		c.mine = c.signed(request)
 	}
-	c.settle(last, request)
-	return nil
+	return message{}
 }
 
 func (c *conversation) settle(last, request message) {
@@ -90,23 +112,6 @@ func (c *conversation) settle(last, request message) {
 	if !c.mine {
 		c.request, c.reply = withheld, withheld
 	}
-}
-
-// latestMessage gives what query finds in the newest session that has any, or the zero message.
-func latestMessage(ctx context.Context, db *sql.DB, query string, sessions []string) (message, error) {
-	for i := len(sessions) - 1; i >= 0; i-- {
-		found, err := queryAll(ctx, db, func(m *message) []any {
-			return []any{&m.id, &m.role, &m.content, &m.callsTools, &m.at}
-		}, query, sessions[i])
-		if err != nil {
-			return message{}, err
-		}
-		if len(found) > 0 {
-			found[0].content = plainText(found[0].content)
-			return found[0], nil
-		}
-	}
-	return message{}, nil
 }
 
 // plainText keeps the words of a message that Hermes stored with its images.

@@ -32,12 +32,12 @@ type row = map[string]any
 
 // fixture is a Hermes home that a test writes. Its database stays open, as a running Hermes' does.
 type fixture struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	db  *sql.DB
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t testing.TB) *fixture {
 	t.Helper()
 	dir := t.TempDir()
 	db, err := sql.Open("sqlite", filepath.Join(dir, "state.db")+"?_pragma=synchronous(OFF)")
@@ -136,7 +136,7 @@ func thread(user, name string) row {
 	}
 }
 
-func open(t *testing.T, dir string, now func() time.Time, owner ...string) *hermes.Connector {
+func open(t testing.TB, dir string, now func() time.Time, owner ...string) *hermes.Connector {
 	t.Helper()
 	connector, err := hermes.Open(hermes.Options{Home: dir, Owner: owner, Zone: time.UTC, Locale: "en", Now: now})
 	if err != nil {
@@ -152,7 +152,7 @@ func everything() (need connectors.Need) {
 	return need
 }
 
-func read(t *testing.T, connector *hermes.Connector) *connectors.Reading {
+func read(t testing.TB, connector *hermes.Connector) *connectors.Reading {
 	t.Helper()
 	reading, err := connector.Read(t.Context(), everything())
 	if err != nil {

@@ -15,7 +15,7 @@ var goals = entity[goal]{
 	fields: []field[goal]{
 		text("id", "ID", "", func(g goal) string { return g.session }),
 		text("text", "Goal", "", func(g goal) string { return g.text }),
-		text("status", "Status", "active, paused or done.", func(g goal) string { return g.status }),
+		oneOf([]string{"active", "paused", "done"}, "status", "Status", "active, paused or done.", func(g goal) string { return g.status }),
 		text("reason", "Latest verdict", "Why it is paused, or not done yet.", func(g goal) string { return g.reason }),
 		conversationOf(func(g goal) *conversation { return g.conversation }),
 		number("turns_used", "Turns used", "", func(g goal) float64 { return g.turnsUsed }),

@@ -33,7 +33,7 @@ var scheduledJobs = entity[scheduledJob]{
 		text("id", "ID", "", func(j scheduledJob) string { return j.ID }),
 		text("name", "Job", "", func(j scheduledJob) string { return j.Name }),
 		text("schedule", "Schedule", "", func(j scheduledJob) string { return j.Schedule }),
-		text("state", "State", "scheduled, paused, completed or error.", func(j scheduledJob) string { return j.State }),
+		oneOf([]string{"scheduled", "paused", "completed", "error"}, "state", "State", "scheduled, paused, completed or error.", func(j scheduledJob) string { return j.State }),
 		flag("active", "Active", "It is meant to run again.", scheduledJob.active),
 		flag("failing", "Failing", "Its last run or delivery failed, and it is not paused.", scheduledJob.failing),
 		flag("overdue", "Overdue", "Active, and more than five minutes past its time.", func(j scheduledJob) bool { return j.overdue }),

@@ -2,26 +2,34 @@ package hermes
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
-	codeOrLink = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|https?://[^\\s)]*[^\\s).?]")
-	listItem   = regexp.MustCompile(`^\s*([-*•]|\w[.)])\s`)
+	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	listItem = regexp.MustCompile(`^([-*•]|\w[.)])\s`)
 	// A question mark may be followed by closing marks, emoji or a short aside in brackets.
 	question = regexp.MustCompile(`[?？؟][^\pL\pN]*(\([^()]*\)[^\pL\pN]*)?$`)
-	handOff  = regexp.MustCompile(`(?i)\b(let me know (which|what|when|whether|how|once|your)|tell me (which|what|when|whether|how)|` +
-		`please (confirm|choose|pick|approve|review|send|provide|reply|decide)|say the word|over to you|your (call|move|turn)|` +
-		`(waiting|wait) (for|on) (you|your)|(need|needs|awaiting) your|i need you to|ready for your|once you (confirm|approve|decide))\b`)
 )
+
+var handOffs = []string{
+	"let me know which", "let me know what", "let me know when", "let me know whether", "let me know how", "let me know once",
+	"let me know your", "tell me which", "tell me what", "tell me when", "tell me whether", "tell me how",
+	"please confirm", "please choose", "please pick", "please approve", "please review", "please send", "please provide",
+	"please reply", "please decide", "once you confirm", "once you approve", "once you decide",
+	"say the word", "over to you", "your call", "your move", "your turn",
+	"waiting for you", "waiting on you", "awaiting your", "need your", "needs your", "i need you to", "ready for your",
+}
 
 // handsOver says whether a reply ends by asking for something: a question in any language, or an English hand-off.
 // A list of options after the question does not hide it.
 func handsOver(reply string) bool {
-	lines := strings.Split(codeOrLink.ReplaceAllString(reply, "code"), "\n")
-	for i := len(lines) - 1; i >= 0; i-- {
-		line := strings.TrimSpace(lines[i])
-		if question.MatchString(line) || handOff.MatchString(line) {
+	if strings.Contains(reply, "`") {
+		reply = code.ReplaceAllString(reply, "code")
+	}
+	for _, line := range slices.Backward(strings.Split(reply, "\n")) {
+		if line = strings.TrimSpace(line); asks(line) {
 			return true
 		}
 		if line != "" && !listItem.MatchString(line) {
@@ -29,6 +37,18 @@ func handsOver(reply string) bool {
 		}
 	}
 	return false
+}
+
+func asks(line string) bool {
+	line = strings.ToLower(ending(line))
+	return strings.ContainsAny(line, "?？؟") && question.MatchString(line) ||
+		slices.ContainsFunc(handOffs, func(phrase string) bool { return holdsPhrase(line, phrase) })
+}
+
+// holdsPhrase tells "your call" from "your callback".
+func holdsPhrase(line, phrase string) bool {
+	_, rest, found := strings.Cut(line, phrase)
+	return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z' || strings.HasSuffix(phrase, " you"))
 }
 
 // opening is the start of a text, on one line.
