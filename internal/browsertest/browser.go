@@ -53,7 +53,12 @@ func Open(t testing.TB) *Page {
 func (p *Page) NewTab() *Page { return newPage(p.ctx, p.t) }
 
 // NewProfile opens a tab that shares nothing with this one.
-func (p *Page) NewProfile() *Page { return newPage(p.ctx, p.t, chromedp.WithNewBrowserContext()) }
+func (p *Page) NewProfile() *Page { return p.ProfileFor(p.t) }
+
+// ProfileFor is NewProfile for a subtest, which is spared starting a Chromium of its own.
+func (p *Page) ProfileFor(t testing.TB) *Page {
+	return newPage(p.ctx, t, chromedp.WithNewBrowserContext())
+}
 
 func findChromium(t testing.TB) string {
 	t.Helper()

@@ -14,10 +14,10 @@ import (
 	"graft/internal/service"
 )
 
-func TestTheBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T) {
+func theBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	id := r.publish(service.Publication{Document: []byte(launchBoard)})
-	p := r.inPane("&board")
+	r.inPane(p, "&board")
 	p.WaitText("[data-widget=risks]", "<b>Late</b> translations")
 
 	// The second tab is kept from saving until the first has, so both edit the same empty note.
@@ -60,9 +60,9 @@ func TestTheBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T) {
 	checkLooks(p, "html", "board")
 }
 
-func TestATemplateIsAddedRevisedAndRestored(t *testing.T) {
+func aTemplateIsAddedRevisedAndRestored(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
-	p := r.inPane("")
+	r.inPane(p, "")
 	p.Wait("[data-template=release-room]")
 	checkLooks(p, "html", "templates")
 	p.ClickText("[data-template=release-room] button", "Add")
@@ -83,10 +83,10 @@ func TestATemplateIsAddedRevisedAndRestored(t *testing.T) {
 	p.WaitText("h2", "Revisions of “Release room”")
 }
 
-func TestFeaturesAreImportedArrangedAndArchived(t *testing.T) {
+func featuresAreImportedArrangedAndArchived(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	r.call(owner.Request{Op: owner.OpAddTemplate, ID: "release-room"})
-	p := r.inPane("&features")
+	r.inPane(p, "&features")
 	upload := func(text string) {
 		p.Exec(`{ const files = new DataTransfer(), input = deep("[type=file]");
 			files.items.add(new File([%s], "feature.json"));
@@ -125,7 +125,7 @@ func TestFeaturesAreImportedArrangedAndArchived(t *testing.T) {
 	order("alex,release-room")
 }
 
-func TestThePaneFollowsTheAppUsersLanguage(t *testing.T) {
+func thePaneFollowsTheAppUsersLanguage(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	r.kanboard.Standin.Edit(func(s *site.Site) { s.User("dana").Language = "ar_SY" })
 	if _, err := r.Kanboard.Identity(t.Context()); err != nil {
@@ -133,7 +133,7 @@ func TestThePaneFollowsTheAppUsersLanguage(t *testing.T) {
 	}
 	tasks := r.addTasks("تجديد الشهادة", "Renew (the certificate)")
 	r.propose("Zoë has room this week.", reassign(tasks[0], sample.Zoe), reassign(tasks[1], sample.Zoe))
-	p := r.inPane("")
+	r.inPane(p, "")
 	p.Wait(`[dir=rtl][lang^=ar] .review`)
 	p.Screenshots("review-arabic")
 	p.Resize(400, 900)

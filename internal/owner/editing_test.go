@@ -38,16 +38,15 @@ func (r *rig) triage() []byte {
 }
 
 // inApp logs in through a proxy and opens a feature in the app's own page. The browser has seen the pane's link.
-func (r *rig) inApp(feature string) *browsertest.Page {
+func (r *rig) inApp(p *browsertest.Page, feature string) {
 	r.t.Helper()
 	app := httptest.NewServer(serve.AppProxy(r.Graft, r.pane.PublicLink()))
 	r.t.Cleanup(app.Close)
 	site := pagetest.Site{URL: app.URL + "/"}
-	p := r.inPane("")
+	r.inPane(p, "")
 	site.LogIn(p, standin.User)
 	p.Go(site.Feature(feature))
 	p.Wait(`[data-widget=work] .graft-row-actions`)
-	return p
 }
 
 func row(n int) string { return fmt.Sprintf("[data-widget=work] tbody tr:nth-child(%d) ", n) }
@@ -65,10 +64,10 @@ func openReview(p *browsertest.Page) *browsertest.Page {
 	return pane
 }
 
-func TestADraftSurvivesAReloadAndBecomesOneReview(t *testing.T) {
+func aDraftSurvivesAReloadAndBecomesOneReview(t *testing.T, p *browsertest.Page) {
 	r := rigOn(t, kanboardtest.New(t))
 	tasks := r.addTasks(hostileTitle, "Renew the certificate", "Write the release notes")
-	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+	r.inApp(p, r.publish(service.Publication{Document: r.triage()}))
 
 	p.ClickText(row(1)+"button", "Reassign")
 	p.Set(".graft-popup select", "Zoë Müller-Ødegård")
@@ -112,10 +111,10 @@ func TestADraftSurvivesAReloadAndBecomesOneReview(t *testing.T) {
 	}
 }
 
-func TestOneEditByKeyboardGoesStaleAndIsProposedAgain(t *testing.T) {
+func oneEditByKeyboardGoesStaleAndIsProposedAgain(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	task := r.addTasks("Renew the certificate")[0]
-	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+	r.inApp(p, r.publish(service.Publication{Document: r.triage()}))
 
 	p.Exec(`deep(%s).focus()`, row(1)+".graft-more")
 	p.Press(kb.Enter)
@@ -162,10 +161,10 @@ func (r *rig) onlyOpen() *review.Review {
 	return r.call(owner.Request{Op: owner.OpReview, ID: open[0].ID}).Review
 }
 
-func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
+func allMatchingRowsAndNewTasksShareADraft(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	tasks := r.addTasks("Fix login", "Fix search", "Write docs", "Fix export", "Fix import", "Plan the party")
-	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+	r.inApp(p, r.publish(service.Publication{Document: r.triage()}))
 
 	_, before := p.Centre(row(3), "")
 	p.Click(row(3) + ".graft-select")
@@ -214,11 +213,11 @@ func TestAllMatchingRowsAndNewTasksShareADraft(t *testing.T) {
 	}
 }
 
-func TestARefusalKeepsTheDraftAndThePageCannotConfirm(t *testing.T) {
+func aRefusalKeepsTheDraftAndThePageCannotConfirm(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	task := r.project.AddTask("Renew the certificate", kanboardtest.Params{"owner_id": sample.Zoe})
 	r.addTasks()
-	p := r.inApp(r.publish(service.Publication{Document: r.triage()}))
+	r.inApp(p, r.publish(service.Publication{Document: r.triage()}))
 
 	p.ClickText(row(1)+"button", "Reassign")
 	p.Set(".graft-popup select", "Zoë Müller-Ødegård")

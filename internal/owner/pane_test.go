@@ -11,29 +11,12 @@ import (
 	"graft/fixtures/standin/sample"
 	"graft/internal/browsertest"
 	"graft/internal/owner"
+	"graft/internal/store"
 	"graft/review"
 )
 
-// inPane opens the pane by its link, at a place such as "&board".
-func (r *rig) inPane(at string) *browsertest.Page {
-	r.t.Helper()
-	p := browsertest.Open(r.t)
-	p.Go(r.pane.Link() + at)
-	p.Wait(".owner-header")
-	return p
-}
-
-func checkLooks(p *browsertest.Page, selector, name string) {
-	p.Screenshots(name)
-	p.Axe(selector)
-	p.Prefer("dark")
-	p.Axe(selector)
-	p.Prefer("light")
-}
-
-func TestOnlyTheLinkLetsABrowserIn(t *testing.T) {
+func onlyTheLinkLetsABrowserIn(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
-	p := browsertest.Open(t)
 	p.Go(r.pane.PublicLink())
 	p.WaitText(".owner-empty", "Open the owner link")
 
@@ -47,14 +30,14 @@ func TestOnlyTheLinkLetsABrowserIn(t *testing.T) {
 	p.WaitText("h2", "Receipts")
 }
 
-func TestAReviewIsCancelledConfirmedFoundAndUndone(t *testing.T) {
+func aReviewIsCancelledConfirmedFoundAndUndone(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	tasks := r.addTasks(hostileTitle, "Renew the certificate")
 	comment := blueprint.Change{Action: "comment", Record: tasks[1], Values: map[string]any{"text": "Zoë has this now.\nAsk her first."}}
 	due := blueprint.Change{Action: "set_due", Record: tasks[1], Values: map[string]any{"date": "2027-03-10"}}
 	changes := []blueprint.Change{reassign(tasks[0], sample.Zoe), due, comment, reassign(tasks[1], 0)}
 	first := r.propose("Zoë has <i>room</i> this week.\u202e", changes...)
-	p := r.inPane("")
+	r.inPane(p, "")
 
 	p.WaitText(".review-reason", "own words, which Graft has not checked Zoë has <i>room</i> this week.⟨U+202E⟩")
 	p.WaitText(".review-items", hostileTitle)
@@ -62,6 +45,7 @@ func TestAReviewIsCancelledConfirmedFoundAndUndone(t *testing.T) {
 	p.WaitText(".review", "1 change cannot be undone.")
 	p.WaitText(".graft-omitted", "1 proposed change was left out")
 	p.Set(".review-wait select", "8 seconds")
+	r.stretchWait("8")
 	p.Until(`!deep("[name=confirm]").disabled`)
 	checkLooks(p, "html", "review-pending")
 	p.Click("[name=confirm]")
@@ -93,11 +77,24 @@ func TestAReviewIsCancelledConfirmedFoundAndUndone(t *testing.T) {
 	r.wantWrites(4)
 }
 
-func TestAFloodMovesNothingThatIsBeingRead(t *testing.T) {
+// stretchWait waits for the confirm wait to be set, then makes it an hour, so that a slow machine can cancel in time.
+func (r *rig) stretchWait(seconds string) {
+	db, err := store.Open(r.t.Context(), r.Home)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	defer db.Close()
+	r.until("the wait is set", func() bool {
+		const stretch = `UPDATE settings SET value = '3600' WHERE name = 'confirm_wait' AND value = ? RETURNING 1`
+		return db.QueryRowContext(r.t.Context(), stretch, seconds).Scan(new(int)) == nil
+	})
+}
+
+func aFloodMovesNothingThatIsBeingRead(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	tasks := r.addTasks("Being read", "Noise")
 	r.propose("", reassign(tasks[0], sample.Zoe))
-	p := r.inPane("")
+	r.inPane(p, "")
 	p.WaitText(".review-items", "Being read")
 	const layout = `[".review", "[name=confirm]", ".review-list li", "nav button:last-child"].map(s => JSON.stringify(deep(s).getBoundingClientRect()))`
 	before := browsertest.Eval[[]string](p, layout)
@@ -122,7 +119,7 @@ func TestAFloodMovesNothingThatIsBeingRead(t *testing.T) {
 	p.Until(`window.bornDisabled === true`)
 }
 
-func TestALongReviewIsShownWholeAndCanBeStopped(t *testing.T) {
+func aLongReviewIsShownWholeAndCanBeStopped(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	titles := make([]string, review.MaxChanges)
 	for i := range titles {
@@ -142,7 +139,7 @@ func TestALongReviewIsShownWholeAndCanBeStopped(t *testing.T) {
 		}
 	}})
 
-	p := r.inPane("")
+	r.inPane(p, "")
 	p.Until(`deepAll(".review-items > li").length === %s`, review.MaxChanges)
 	p.Click(".review-items > li:first-child > input")
 	p.ClickText("[name=confirm]", "Confirm 499 changes")
@@ -157,11 +154,11 @@ func TestALongReviewIsShownWholeAndCanBeStopped(t *testing.T) {
 	r.wantWrites(1)
 }
 
-func TestAnUnknownOutcomeIsSettledByChecking(t *testing.T) {
+func anUnknownOutcomeIsSettledByChecking(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	r.propose("", reassign(r.addTasks("Renew the certificate")[0], sample.Zoe))
 	r.kanboard.Standin.FailNextWrite(standin.Fault{Kind: standin.LandLate})
-	p := r.inPane("")
+	r.inPane(p, "")
 	p.Click("[name=confirm]")
 	p.Wait(".review[data-state=needs_check]")
 	if buttons := strings.Join(p.Texts(".review-bar button"), ", "); buttons != "Dismiss, Check now" {

@@ -136,17 +136,18 @@ func (r *rig) publish(publication service.Publication) string {
 	return feature.ID
 }
 
-func (r *rig) awaitState(id string, want review.State) {
+func (r *rig) until(what string, holds func() bool) {
 	r.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		got := r.call(owner.Request{Op: owner.OpReview, ID: id}).Review
-		if got.State == want {
-			return
-		}
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			r.t.Fatalf("the review is %s (%v), want %s", got.State, got.Counts, want)
+			r.t.Fatalf("never true: %s", what)
 		}
 	}
+}
+
+func (r *rig) awaitState(id string, want review.State) {
+	r.t.Helper()
+	r.until("the review is "+string(want), func() bool { return r.call(owner.Request{Op: owner.OpReview, ID: id}).Review.State == want })
 }
 
 func (r *rig) wantOwner(task, want int64) {
