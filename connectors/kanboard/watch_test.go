@@ -56,10 +56,10 @@ func (w world) beat(tabs ...*tab) {
 
 // within beats until seen is true, and fails if that takes longer than bound.
 func (w world) within(bound time.Duration, what string, seen func() bool, tabs ...*tab) {
-	w.reader.t.Helper()
+	w.t.Helper()
 	for start := w.clock.Now(); !seen(); w.beat(tabs...) {
 		if w.clock.Now().Add(beat).Sub(start) > bound {
-			w.reader.t.Fatalf("%s did not show within %v", what, bound)
+			w.t.Fatalf("%s did not show within %v", what, bound)
 		}
 	}
 }
