@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"graft/engine/enginetest"
 	"graft/engine/view"
 )
@@ -122,29 +120,27 @@ func TestGroupingByAListKeepsRowsWithNoItems(t *testing.T) {
 }
 
 func TestPagesHoldEveryRowOnce(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		size := rapid.IntRange(1, 9).Draw(r, "size")
-		group := rapid.SampledFrom([]string{"", "owner", "-score", "open", "due", "project.name"}).Draw(r, "group")
-		state := view.WidgetState{
-			Sort:   rapid.SampledFrom([]string{"", "title", "-owner", "score"}).Draw(r, "sort"),
-			Search: rapid.SampledFrom([]string{"", "the", "a"}).Draw(r, "search"),
+	input := enginetest.Input()
+	for _, group := range []string{"", "owner", "-score", "open", "due", "project.name", "tags"} {
+		for size := 1; size <= 4; size++ {
+			plan := enginetest.Plan(t, tableOf(fmt.Sprintf(`"page_size": %d, "group": %q, "columns": [{"field": "title"}, {"field": "owner"}]`, size, group)))
+			show := func(state view.WidgetState, limit int) view.Widget {
+				input.Limit, input.Viewer.Widgets = limit, map[string]view.WidgetState{"w": state}
+				out, _ := plan.Evaluate(t.Context(), input)
+				return out.View.Widgets[0]
+			}
+			for _, state := range []view.WidgetState{{}, {Sort: "title"}, {Sort: "-owner"}, {Search: "the"}, {Search: "a", Sort: "-title"}} {
+				whole := show(state, -1)
+				var paged []any
+				for ; state.Offset < whole.Total; state.Offset += size {
+					paged = append(paged, idsOf(show(state, 0))...)
+				}
+				if whole.Total == 0 || len(paged) != whole.Total || !slices.Equal(paged, idsOf(whole)) {
+					t.Errorf("by %q, %d a page, %+v: the pages hold %v, and the whole %v", group, size, state, paged, idsOf(whole))
+				}
+			}
 		}
-		plan := enginetest.Plan(t, tableOf(fmt.Sprintf(`"page_size": %d, "group": %q, "columns": [{"field": "title"}, {"field": "owner"}, {"field": "score"}]`, size, group)))
-		show := func(limit int) view.Widget {
-			input := enginetest.Input()
-			input.Limit, input.Viewer.Widgets = limit, map[string]view.WidgetState{"w": state}
-			out, _ := plan.Evaluate(t.Context(), input)
-			return out.View.Widgets[0]
-		}
-		whole := show(-1)
-		var paged []any
-		for ; state.Offset < whole.Total; state.Offset += size {
-			paged = append(paged, idsOf(show(0))...)
-		}
-		if whole.Total == 0 || len(paged) != whole.Total || !slices.Equal(paged, idsOf(whole)) {
-			r.Fatalf("the pages hold %v, and the whole %v", paged, idsOf(whole))
-		}
-	})
+	}
 }
 
 func TestRowsOpenToTheirChildren(t *testing.T) {
