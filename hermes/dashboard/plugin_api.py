@@ -24,6 +24,12 @@ def page(request: dict[str, Any], profile: str = "") -> dict[str, Any]:
     return _relay(profile, page=request, owner={"op": "overview"})
 
 
+@router.post("/check")
+def check(profile: str = "") -> dict[str, Any]:
+    """Tries the account once, as `graft doctor` does, even after a refusal."""
+    return _relay(profile, check=True, owner={"op": "overview"})
+
+
 @router.get("/renderer")
 def renderer(profile: str = "") -> dict[str, Any]:
     """Gives the script that draws features in Kanboard's page."""

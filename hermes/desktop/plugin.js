@@ -113,7 +113,11 @@ var Backend = class {
   closed = false;
   async call(path, body) {
     if (this.closed) return never();
-    const reply = await this.ctx.rest(path, { method: body ? "POST" : "GET", body, timeoutMs: ROUTE_TIMEOUT_MS }).catch((error) => ({ version: 0, error: explain(error) }));
+    const reply = await this.ctx.rest(path, {
+      method: path === "/renderer" || path === "/board" ? "GET" : "POST",
+      body,
+      timeoutMs: ROUTE_TIMEOUT_MS
+    }).catch((error) => ({ version: 0, error: explain(error) }));
     if (!this.closed) this.onReply(reply);
     if (this.closed) return never();
     if (reply.error) throw new Error(reply.error);
@@ -361,6 +365,11 @@ var Browser = class extends Store {
     } catch (error) {
       this.set({ standing: "stopped", error: messageOf(error) });
     }
+  }
+  /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */
+  async check() {
+    const error = await this.backend.call("/check").then(() => void 0, messageOf);
+    this.set({ error });
   }
   detach() {
     this.attachment?.stop();
@@ -835,10 +844,11 @@ async function answer(profile, request) {
 
 // src/desktop/ui/pane.tsx
 import { SegmentedControl as SegmentedControl2 } from "@hermes/plugin-sdk";
-import { useState as useState11 } from "react";
+import { useState as useState12 } from "react";
 
 // src/desktop/ui/connection.tsx
 import { Button as Button2 } from "@hermes/plugin-sdk";
+import { useState as useState3 } from "react";
 import { jsx as jsx4, jsxs as jsxs3 } from "react/jsx-runtime";
 var explanations = {
   stopped: (address) => t("Open {address} in this chat's Browser to see your features there.", { address }),
@@ -860,6 +870,12 @@ var attached = ["asking", "configured", "none", "other"];
 function Connection({ connection: { app, connected, account, link, trouble } }) {
   const { browser } = usePlugin().profile;
   const { standing, error } = useStore(browser);
+  const [checking, setChecking] = useState3(false);
+  const check = async () => {
+    setChecking(true);
+    await browser.check();
+    setChecking(false);
+  };
   if (!connected) return /* @__PURE__ */ jsx4("p", { className: "graft-card graft-advice", children: trouble ?? t("No app connected") });
   const problem = error ?? trouble;
   return /* @__PURE__ */ jsxs3("div", { className: "graft-card graft-stack", "data-standing": standing, children: [
@@ -870,17 +886,18 @@ function Connection({ connection: { app, connected, account, link, trouble } }) 
     ] }),
     /* @__PURE__ */ jsx4("p", { role: "status", children: explanations[standing](link ?? app) }),
     /* @__PURE__ */ jsx4("bdi", { className: "graft-muted", children: account }),
-    problem && /* @__PURE__ */ jsx4(Notice, { children: problem })
+    problem && /* @__PURE__ */ jsx4(Notice, { children: problem }),
+    problem && /* @__PURE__ */ jsx4(Button2, { className: "graft-end", size: "xs", variant: "secondary", disabled: checking, onClick: check, children: t("Try the connection once more") })
   ] });
 }
 
 // src/desktop/ui/features.tsx
 import { EmptyState, host as host2 } from "@hermes/plugin-sdk";
-import { useRef as useRef2, useState as useState7 } from "react";
+import { useRef as useRef2, useState as useState8 } from "react";
 
 // src/desktop/ui/feature-row.tsx
 import { Badge as Badge3, Input } from "@hermes/plugin-sdk";
-import { useState as useState5 } from "react";
+import { useState as useState6 } from "react";
 
 // src/session/download.ts
 var KEEP_MS = 6e4;
@@ -894,11 +911,11 @@ function saveFile(file, type) {
 
 // src/desktop/ui/request-box.tsx
 import { Button as Button3, host, Textarea } from "@hermes/plugin-sdk";
-import { useState as useState3 } from "react";
+import { useState as useState4 } from "react";
 import { jsx as jsx5, jsxs as jsxs4 } from "react/jsx-runtime";
 function RequestBox({ feature, onSent }) {
-  const [text, setText] = useState3("");
-  const [undelivered, setUndelivered] = useState3(false);
+  const [text, setText] = useState4("");
+  const [undelivered, setUndelivered] = useState4(false);
   const send = () => {
     if (!text.trim()) return;
     const aim = feature ? `Revise the Graft feature ${feature}` : "With Graft";
@@ -936,10 +953,10 @@ function RequestBox({ feature, onSent }) {
 import { Badge as Badge2 } from "@hermes/plugin-sdk";
 
 // src/desktop/ui/use-reply.ts
-import { useEffect as useEffect3, useState as useState4 } from "react";
+import { useEffect as useEffect3, useState as useState5 } from "react";
 function useReply(op, id) {
   const { profile } = usePlugin();
-  const [reply, setReply] = useState4();
+  const [reply, setReply] = useState5();
   useEffect3(() => void profile.act({ op, id }).then(setReply), [profile, op, id]);
   return reply;
 }
@@ -979,7 +996,7 @@ function Revisions({ feature: { feature_id: id, revision: current } }) {
 import { Fragment, jsx as jsx7, jsxs as jsxs6 } from "react/jsx-runtime";
 function FeatureRow({ feature, order }) {
   const { profile } = usePlugin();
-  const [tool, setTool] = useState5();
+  const [tool, setTool] = useState6();
   const { feature_id: id, title, hidden, archived } = feature;
   const close = () => setTool(void 0);
   const opens = (wanted) => ({
@@ -1024,7 +1041,7 @@ function FeatureRow({ feature, order }) {
 }
 function Rename({ feature, onDone }) {
   const { profile } = usePlugin();
-  const [title, setTitle] = useState5(feature.title);
+  const [title, setTitle] = useState6(feature.title);
   return /* @__PURE__ */ jsxs6(
     "form",
     {
@@ -1051,12 +1068,12 @@ function Rename({ feature, onDone }) {
 }
 
 // src/desktop/ui/templates.tsx
-import { useState as useState6 } from "react";
+import { useState as useState7 } from "react";
 import { Fragment as Fragment2, jsx as jsx8, jsxs as jsxs7 } from "react/jsx-runtime";
 function Templates({ onAdded }) {
   const { profile } = usePlugin();
   const templates = useReply("templates")?.templates ?? [];
-  const [adding, setAdding] = useState6(false);
+  const [adding, setAdding] = useState7(false);
   const add = async (id) => {
     setAdding(true);
     const added = await profile.act({ op: "add_template", id });
@@ -1078,7 +1095,7 @@ function Templates({ onAdded }) {
 // src/desktop/ui/features.tsx
 import { Fragment as Fragment3, jsx as jsx9, jsxs as jsxs8 } from "react/jsx-runtime";
 function Features({ features }) {
-  const [browsing, setBrowsing] = useState7(false);
+  const [browsing, setBrowsing] = useState8(false);
   const current = features.filter(({ archived: archived2 }) => !archived2);
   const archived = features.filter(({ archived: archived2 }) => archived2);
   const rows = (group) => /* @__PURE__ */ jsx9("ul", { className: "graft-list", children: group.map((feature) => /* @__PURE__ */ jsx9(FeatureRow, { feature, order: group.map(({ feature_id }) => feature_id) }, feature.feature_id)) });
@@ -1100,7 +1117,7 @@ function Features({ features }) {
 function Import() {
   const { profile } = usePlugin();
   const picker = useRef2(null);
-  const [outcome, setOutcome] = useState7("");
+  const [outcome, setOutcome] = useState8("");
   const importFile = async ({ target }) => {
     const file = target.files?.[0];
     setOutcome("");
@@ -1120,7 +1137,7 @@ function Import() {
 
 // src/desktop/ui/history.tsx
 import { EmptyState as EmptyState2, Input as Input2 } from "@hermes/plugin-sdk";
-import { useEffect as useEffect4, useState as useState8 } from "react";
+import { useEffect as useEffect4, useState as useState9 } from "react";
 
 // src/desktop/ui/review-list.tsx
 import { jsx as jsx10, jsxs as jsxs9 } from "react/jsx-runtime";
@@ -1144,8 +1161,8 @@ function ReviewList({ reviews }) {
 import { Fragment as Fragment4, jsx as jsx11, jsxs as jsxs10 } from "react/jsx-runtime";
 function History({ shown }) {
   const { profile } = usePlugin();
-  const [{ search, offsets }, setQuery] = useState8({ search: "", offsets: [0] });
-  const [listing, setListing] = useState8();
+  const [{ search, offsets }, setQuery] = useState9({ search: "", offsets: [0] });
+  const [listing, setListing] = useState9();
   const offset = offsets.at(-1) ?? 0;
   useEffect4(() => {
     if (!shown) return;
@@ -1208,11 +1225,11 @@ function Inbox({ overview: { open, wait } }) {
 
 // src/desktop/ui/review-panel.tsx
 import { Checkbox as Checkbox2 } from "@hermes/plugin-sdk";
-import { useId, useState as useState10 } from "react";
+import { useId, useState as useState11 } from "react";
 
 // src/desktop/ui/decision-bar.tsx
 import { Button as Button4 } from "@hermes/plugin-sdk";
-import { useEffect as useEffect5, useState as useState9 } from "react";
+import { useEffect as useEffect5, useState as useState10 } from "react";
 
 // src/owner/reviews/decisions.ts
 var armingMs = 600;
@@ -1282,7 +1299,7 @@ function DecisionBar({ review, kept, busy, decide }) {
 }
 function useNow() {
   const { profile } = usePlugin();
-  const [now, setNow] = useState9(() => profile.now());
+  const [now, setNow] = useState10(() => profile.now());
   useEffect5(() => {
     const timer = setInterval(() => setNow(profile.now()), 250);
     return () => clearInterval(timer);
@@ -1290,7 +1307,7 @@ function useNow() {
   return now;
 }
 function useArmed(offered) {
-  const [armedFor, arm] = useState9("");
+  const [armedFor, arm] = useState10("");
   useEffect5(() => {
     const timer = setTimeout(() => arm(offered), armingMs);
     return () => clearTimeout(timer);
@@ -1360,8 +1377,8 @@ function Edits({ edits, zone }) {
 import { jsx as jsx15, jsxs as jsxs14 } from "react/jsx-runtime";
 function ReviewPanel({ review }) {
   const { profile } = usePlugin();
-  const [dropped, setDropped] = useState10([]);
-  const [busy, setBusy] = useState10(false);
+  const [dropped, setDropped] = useState11([]);
+  const [busy, setBusy] = useState11(false);
   const keepAll = useId();
   const pending = review.items.filter(({ state }) => state === "pending").map(({ index }) => index);
   const kept = pending.filter((index) => !dropped.includes(index));
@@ -1444,7 +1461,7 @@ import { jsx as jsx16, jsxs as jsxs15 } from "react/jsx-runtime";
 function Pane() {
   const { profile, locale: locale2 } = usePlugin();
   const { overview, trouble, refusal, reading } = useStore(profile);
-  const [tab, setTab] = useState11(overview?.open.length ? "reviews" : "features");
+  const [tab, setTab] = useState12(overview?.open.length ? "reviews" : "features");
   const waiting = overview?.open.length ?? 0;
   const tabs = [
     { id: "features", label: t("Features") },

@@ -14,6 +14,7 @@ import (
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
+	"graft/fixtures/standin/site"
 	"graft/internal/bridge"
 	"graft/internal/setup"
 )
@@ -148,6 +149,26 @@ func TestConfirmingNeedsTheDigestAndTheTokenInTheRequest(t *testing.T) {
 	}
 }
 
+func TestARefusedTokenIsTriedAgainOnlyWhenTheOwnerAsks(t *testing.T) {
+	k := kanboardtest.Standin(t, standin.Options{})
+	p := newProfile(t, k.As("sean")).with(object{"token": "not yet"})
+	for range 3 {
+		p.tool("graft_data", object{})
+	}
+	check := object{"check": true, "owner": object{"op": "overview"}}
+	wantText(t, p.owner(object{"op": "overview"}).Get("overview").Get("connection").Get("trouble"), "token")
+	wantText(t, p.send(check).Get("error"), "token")
+	if refused := k.Standin.Counts().Unauthorized; refused != 2 {
+		t.Errorf("Kanboard saw %d failed logins", refused)
+	}
+
+	k.Standin.Edit(func(s *site.Site) { s.User("sean").Password = "not yet" })
+	connection := p.send(check).Get("owner").Get("overview").Get("connection")
+	if !connection.Get("connected").Bool() || connection.Get("trouble").String() != "" || !p.tool("graft_data", object{}).Get("ok").Bool() {
+		t.Errorf("after the check: %s", text(connection))
+	}
+}
+
 func TestProfilesShareNothingAndKeepNoToken(t *testing.T) {
 	k := kanboardtest.Standin(t, standin.Options{})
 	first, second := newProfile(t, k.Client), newProfile(t, k.Client)
@@ -236,9 +257,9 @@ func FuzzRequest(f *testing.F) {
 			})
 			data, _ = json.Marshal(p.with(parts).parts)
 		} else if json.Valid(data) && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-			return
+			t.Skip("an object whose profile cannot be replaced")
 		}
-		if reply := text(serve(t, data)); strings.Contains(reply, k.Token) && !bytes.Contains(bytes.Replace(data, []byte(k.Token), nil, 1), []byte(k.Token)) {
+		if reply := text(serve(t, data)); strings.Contains(reply, k.Token) {
 			t.Errorf("the reply holds the token: %s", reply)
 		}
 		if sent := k.Standin.WritesSent(); len(sent) > 0 {

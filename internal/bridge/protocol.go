@@ -25,6 +25,8 @@ type Request struct {
 	// Page is a request from Kanboard's page, which may see Kanboard's features only.
 	Page  json.RawMessage `json:"page,omitempty"`
 	Owner *owner.Request  `json:"owner,omitempty"`
+	// Check tries the credentials once, even if Kanboard has refused them. Only the owner's click asks for it.
+	Check bool `json:"check,omitempty"`
 	// Renderer and Board ask for what draws features in Kanboard's page and on Graft's own board.
 	Renderer bool `json:"renderer,omitempty"`
 	Board    bool `json:"board,omitempty"`

@@ -60,8 +60,8 @@ func readRequest(in io.Reader) (request Request, err error) {
 	if !filepath.IsAbs(request.Profile) {
 		return request, errors.New("profile must be the absolute path of a Hermes profile's folder")
 	}
-	if request.Tool == nil && request.Page == nil && request.Owner == nil && !request.Renderer && !request.Board {
-		return request, errors.New("the request asks for nothing; give tool, page, owner, renderer or board")
+	if request.Tool == nil && request.Page == nil && request.Owner == nil && !request.Check && !request.Renderer && !request.Board {
+		return request, errors.New("the request asks for nothing; give tool, page, owner, check, renderer or board")
 	}
 	return request, nil
 }

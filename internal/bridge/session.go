@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/connectors/kanboard/rpc"
 	"graft/internal/owner"
@@ -27,6 +28,11 @@ type session struct {
 // answer takes the owner's part last, so that an overview shows what the other parts did.
 func (s session) answer(ctx context.Context, request Request) (reply Reply, err error) {
 	reply.Scope = s.scope()
+	if request.Check {
+		if err := s.check(ctx); err != nil {
+			return reply, err
+		}
+	}
 	if request.Renderer {
 		if reply.Renderer, err = s.renderer(ctx); err != nil {
 			return reply, err
@@ -78,6 +84,18 @@ func (s session) connector(ctx context.Context) (*kanboard.Connector, error) {
 		return nil, errors.New(s.graft.Status(ctx).Trouble)
 	}
 	return s.graft.Kanboard, nil
+}
+
+// check also reads, which clears the trouble that the last read left.
+func (s session) check(ctx context.Context) error {
+	connector, err := s.connector(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := connector.Check(ctx); err != nil {
+		return err
+	}
+	return connector.Sync(ctx, connectors.Need{}, connectors.Anew)
 }
 
 func (s session) renderer(ctx context.Context) (*Renderer, error) {

@@ -142,6 +142,7 @@ func TestWithNoFeatureOnScreenKanboardIsNotCalledAndAnotherChatEndsTheWatch(t *t
 	s.LogIn(s.k)
 	s.Attach()
 	s.Browser.WaitText("a", "Release room")
+	s.Pane.Until(`desktop.calls.some(({body}) => body?.watch) && desktop.open === 0`) // the last request of a page's start
 	s.k.Standin.ResetLog()
 	s.Pane.Exec(`desktop.calls.length = 0; desktop.host.state.focusedSessionId.set("its first message")`)
 	s.wantIdle(`() => true`)

@@ -115,6 +115,15 @@ func TestAMissingSettingOrProgramSaysWhatToDo(t *testing.T) {
 	s.Pane.Reload()
 	s.Pane.WaitText(".graft-pane", "set its username")
 	s.Pane.Screenshots("hermes-unconnected")
+	s.connect(s.profile, map[string]string{"kanboard_user": "nobody"})
+	s.Pane.Reload()
+	s.Pane.ClickText("button", "Show in the Browser")
+	s.Pane.ClickText("button", "Try the connection once more")
+	s.Pane.Until(`desktop.calls.some(({path}) => path === "/check") && !deep("button:disabled")`)
+	if refused := s.k.Standin.Counts().Unauthorized; refused != 2 {
+		t.Errorf("Kanboard saw %d failed logins", refused)
+	}
+	s.Pane.Screenshot("hermes-refused")
 	s.Pane.Go(s.Address + "?locale=ar")
 	s.Pane.Wait(`.graft-pane[lang="ar"][dir="rtl"]`)
 	s.Pane.Screenshot("hermes-arabic")

@@ -18,6 +18,7 @@ const desktop = {
   events,
   inBoard,
   calls: [],
+  open: 0,
   opened: [],
   holding: false,
   held: 0,
@@ -34,7 +35,8 @@ async function rest(path, { method, body }) {
   desktop.calls.push({ path, body, profile, at: performance.now() });
   const headers = { "Content-Type": "application/json" };
   const address = `/api/plugins/${plugin.id}${path}?profile=${profile}`;
-  const response = await fetch(address, { method, headers, body: JSON.stringify(body) });
+  desktop.open++;
+  const response = await fetch(address, { method, headers, body: JSON.stringify(body) }).finally(() => desktop.open--);
   if (!response.ok) throw new Error(`${response.status}: ${await response.text()}`);
   const reply = await response.json();
   if (reply.board) reply.board += probe;

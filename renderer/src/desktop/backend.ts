@@ -16,10 +16,14 @@ export class Backend {
     private readonly onReply: (reply: Reply) => void,
   ) {}
 
-  async call(path: "/owner" | "/page" | "/renderer" | "/board", body?: object): Promise<Reply> {
+  async call(path: "/owner" | "/page" | "/check" | "/renderer" | "/board", body?: object): Promise<Reply> {
     if (this.closed) return never();
     const reply = await this.ctx
-      .rest<Reply>(path, { method: body ? "POST" : "GET", body, timeoutMs: ROUTE_TIMEOUT_MS })
+      .rest<Reply>(path, {
+        method: path === "/renderer" || path === "/board" ? "GET" : "POST",
+        body,
+        timeoutMs: ROUTE_TIMEOUT_MS,
+      })
       .catch((error: unknown): Reply => ({ version: 0, error: explain(error) }));
     if (!this.closed) this.onReply(reply);
     if (this.closed) return never();

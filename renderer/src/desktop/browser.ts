@@ -5,7 +5,7 @@ import { Store } from "./store";
 
 interface State {
   standing: Standing | "old" | "preparing";
-  /** Why the renderer could not be had. */
+  /** Why the renderer could not be had, or the last check failed. */
   error?: string;
 }
 
@@ -35,6 +35,12 @@ export class Browser extends Store<State> {
     } catch (error) {
       this.set({ standing: "stopped", error: messageOf(error) });
     }
+  }
+
+  /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */
+  async check(): Promise<void> {
+    const error = await this.backend.call("/check").then(() => undefined, messageOf);
+    this.set({ error });
   }
 
   detach(): void {

@@ -10,6 +10,7 @@ export type Request = {
   tool?: ToolCall;
   page?: unknown;
   owner?: owner.Request;
+  check?: boolean;
   renderer?: boolean;
   board?: boolean;
 };

@@ -1,4 +1,5 @@
 import { Button } from "@hermes/plugin-sdk";
+import { useState } from "react";
 import type { Status } from "../../generated/service";
 import { t } from "../../i18n";
 import type { Browser } from "../browser";
@@ -32,6 +33,12 @@ const attached: Standing[] = ["asking", "configured", "none", "other"];
 export function Connection({ connection: { app, connected, account, link, trouble } }: { connection: Status }) {
   const { browser } = usePlugin().profile;
   const { standing, error } = useStore(browser);
+  const [checking, setChecking] = useState(false);
+  const check = async () => {
+    setChecking(true);
+    await browser.check();
+    setChecking(false);
+  };
   if (!connected) return <p className="graft-card graft-advice">{trouble ?? t("No app connected")}</p>;
   const problem = error ?? trouble;
   return (
@@ -52,6 +59,11 @@ export function Connection({ connection: { app, connected, account, link, troubl
       <p role="status">{explanations[standing](link ?? app)}</p>
       <bdi className="graft-muted">{account}</bdi>
       {problem && <Notice>{problem}</Notice>}
+      {problem && (
+        <Button className="graft-end" size="xs" variant="secondary" disabled={checking} onClick={check}>
+          {t("Try the connection once more")}
+        </Button>
+      )}
     </div>
   );
 }
