@@ -103,7 +103,7 @@ func TestWithNoAppEntriesOutlastRevisionsAndReachTheAgent(t *testing.T) {
 	r.call(owner.Request{Op: owner.OpRestore, ID: id, Revision: 1})
 
 	result := tools.Call(t.Context(), r.Service, "graft_data", fmt.Appendf(nil, `{"feature_id": %q}`, id))
-	if !strings.Contains(string(result.JSON), "Ship on Monday") {
+	if !strings.Contains(result.JSON, "Ship on Monday") {
 		t.Errorf("the agent reads %s", result.JSON)
 	}
 	if exported := r.call(owner.Request{Op: owner.OpExport, ID: id}).File; strings.Contains(exported.Text, "Ship on Monday") {
