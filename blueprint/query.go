@@ -55,22 +55,22 @@ type Spread struct {
 	As       string `json:"as" jsonschema_description:"The new field: the period."`
 	Value    string `json:"value,omitempty" jsonschema_description:"Expression: the number to share evenly among the days."`
 	Share    string `json:"share,omitempty" jsonschema_description:"The new field: the period's part of value."`
-	Weekdays bool   `json:"weekdays,omitempty" jsonschema_description:"Leaves out Saturdays and Sundays."`
+	Weekdays bool   `json:"weekdays,omitempty" jsonschema_description:"Leaves out Saturdays and Sundays, unless a row has no other day."`
 }
 
 // AsOf repeats a row once for each period at whose end it had started and not ended.
 type AsOf struct {
 	Start string    `json:"start" jsonschema_description:"Expression: when a row starts to count."`
-	End   string    `json:"end" jsonschema_description:"Expression: when it stops; null means never."`
+	End   string    `json:"end,omitempty" jsonschema_description:"Expression: when it stops; missing means never."`
 	By    Unit      `json:"by,omitempty" jsonschema:"enum=day,enum=week,enum=month"`
 	As    string    `json:"as" jsonschema_description:"The new field: the period. Group by it; empty periods are kept."`
-	Range DateRange `json:"range"`
+	Range DateRange `json:"range,omitzero" jsonschema_description:"Default, also for an end that is missing: the first start, and today."`
 }
 
 // DateRange is two expressions that read no row, such as add_days(today, -30) and today.
 type DateRange struct {
-	From string `json:"from"`
-	To   string `json:"to"`
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
 }
 
 // Compute adds a field.

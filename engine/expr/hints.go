@@ -153,7 +153,7 @@ func (c *compilation) pairHint(operator string, a, b operand) string {
 	case IsMoment(a.Type) && b.Kind == blueprint.KindText:
 		return `write a date as "2027-03-01", or read one with date(text)`
 	case IsMoment(a.Type) && b.Kind == blueprint.KindNumber:
-		return "a missing date is null; for a date's parts there are year_of, month_of and day_of"
+		return `a date goes in quotes, as in "2027-03-01"; a missing one is null; year_of, month_of and day_of give numbers`
 	case a.Kind == blueprint.KindList && b.Kind == a.Item.Kind:
 		return fmt.Sprintf("write %s in %s", b.text, a.text)
 	case a.Kind == blueprint.KindList && b.Kind == blueprint.KindNumber:

@@ -1,22 +1,22 @@
 package query
 
 import (
-	"errors"
-	"slices"
-
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/table"
 )
 
-// The first period in which a row counts, and the one after its last, counted from the start of the range.
 const (
-	enterField = "#enter"
-	leaveField = "#leave"
+	periodsField = "#periods" // all the periods of the range, whichever rows are asked for
+	enterField   = "#enter"   // the position among them of the first in which a row counts
+	leaveField   = "#leave"   // and of the one after its last
 )
 
 // dateRange is a compiled blueprint.DateRange.
-type dateRange struct{ from, to *Expr }
+type dateRange struct {
+	from, to   *Expr
+	untilToday bool // when to is missing
+}
 
 func (b *builder) dateRange(key string, spec blueprint.DateRange) *dateRange {
 	end := func(key, source string) *Expr {
@@ -28,7 +28,11 @@ func (b *builder) dateRange(key string, spec blueprint.DateRange) *dateRange {
 // ends gives the range's days. Either may be missing.
 func (d *dateRange) ends(r *Run) table.Dates {
 	day := func(e *Expr) int32 { return r.machine.Convert(r.value(e), blueprint.Date).(table.Dates)[0] }
-	return table.Dates{day(d.from), day(d.to)}
+	ends := table.Dates{day(d.from), day(d.to)}
+	if d.untilToday && ends[1] == table.NoDate {
+		ends[1] = r.machine.Calendar.Day(r.input.Now.Unix())
+	}
+	return ends
 }
 
 // periodsBetween lists the periods from the one holding a day to the one holding another.
@@ -62,7 +66,7 @@ func (b *builder) asOf() {
 		return
 	}
 	s := &spans{AsOf: spec, start: b.moment("as_of/start", spec.Start), end: b.moment("as_of/end", spec.End), dates: b.dateRange("as_of/range", spec.Range)}
-	b.spans = s
+	b.spans, s.dates.untilToday = s, true
 	b.define("as_of/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}, periods: s.dates})
 	b.then(func(r *Run, in *relation) *relation {
 		marked := s.mark(r, in)
@@ -84,35 +88,37 @@ func (s *spans) readBy(e *Expr) bool {
 	return e != nil && reads(e.node, func(name string) bool { return name == s.As })
 }
 
-func (s *spans) periods(r *Run) table.Dates {
+func (s *spans) periods(r *Run, starts table.Dates) table.Dates {
 	ends := s.dates.ends(r)
-	if slices.Contains(ends, table.NoDate) {
-		expr.Abort(errors.New("as_of needs both ends of its range; choose them, or give each a default with coalesce"))
+	if ends[0] == table.NoDate {
+		ends[0], _ = expr.Bounds(starts)
 	}
 	return periodsBetween(ends[0], ends[1], s.By)
 }
 
 // mark notes each row's span of periods.
 func (s *spans) mark(r *Run, in *relation) *relation {
-	periods, first := s.periods(r), 0
+	starts := r.days(s.start, in)
+	periods, first := s.periods(r, starts), 0
 	if len(periods) > 0 {
 		first = expr.Period(periods[0], s.By)
 	}
-	position := func(e *Expr) table.Dates {
-		positions := expr.Periods(r.days(e, in), s.By)
-		for row, period := range positions {
-			if positions[row] = int32(len(periods)); period != table.NoDate {
-				positions[row] = int32(min(max(int(period)-first, 0), len(periods)))
+	positions := func(days table.Dates) table.Dates {
+		out := expr.Periods(days, s.By)
+		for row, period := range out {
+			if out[row] = int32(len(periods)); period != table.NoDate {
+				out[row] = int32(min(max(int(period)-first, 0), len(periods)))
 			}
 		}
-		return positions
+		return out
 	}
-	return r.attach(r.attach(in, enterField, position(s.start)), leaveField, position(s.end))
+	marked := r.attach(r.attach(in, enterField, positions(starts)), leaveField, positions(r.days(s.end, in)))
+	return marked.with(periodsField, func(table.Selection) table.Column { return periods })
 }
 
 // repeat gives a row for each wanted period of each row's span.
 func (s *spans) repeat(r *Run, in *relation, wanted func(row int, period int32) bool) *relation {
-	periods, leave := s.periods(r), in.whole(leaveField).(table.Dates)
+	periods, leave := in.whole(periodsField).(table.Dates), in.whole(leaveField).(table.Dates)
 	rows, dates := []int32{}, table.Dates{}
 	for row, enter := range in.whole(enterField).(table.Dates) {
 		r.machine.Spend(int(max(leave[row]-enter, 0)) / 2)

@@ -25,7 +25,7 @@ func (s *spans) isPeriod(key *Expr) bool { return key.node.Kind == expr.Name && 
 
 // total groups without repeating rows. Each group of the other keys has a slot for every period.
 func (s *spans) total(r *Run, in *relation, g *grouping) *totals {
-	periods := s.periods(r)
+	periods := in.whole(periodsField).(table.Dates)
 	width := int32(len(periods))
 	others := r.evalAll(slices.DeleteFunc(slices.Clone(g.keys), s.isPeriod), in)
 	groups := r.machine.Group(in.len(), others...).Packed()

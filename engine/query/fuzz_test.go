@@ -20,10 +20,10 @@ func survives(t *testing.T, c *compiled) {
 	w := office()
 	run := c.start(t, w, w.snapshot())
 	_, err := c.read(run)
-	if limit := (*expr.LimitError)(nil); err != nil && !errors.As(err, &limit) && !strings.Contains(err.Error(), "as_of needs") && !strings.Contains(err.Error(), "refs.") {
+	if limit := (*expr.LimitError)(nil); err != nil && !errors.As(err, &limit) && !strings.Contains(err.Error(), "refs.") {
 		t.Fatal(err)
 	}
-	run.Warnings()
+	t.Log(run.Warnings())
 }
 
 func FuzzExpression(f *testing.F) {

@@ -29,7 +29,7 @@ var clockChanges = [][2]string{
 	{"America/Santiago", "2027-09-05"}, {"America/Havana", "2027-03-14"}, {"Australia/Lord_Howe", "2027-10-03"}, {"Asia/Kathmandu", "2028-02-29"},
 }
 
-var someWords = []string{"", "a", "A", "b", "task 2", "Task 10", "Äpfel", "café", "Cafe menu", "Straße", "12", "1.5", " a b  c ", "red", "ПЛАН", "日本"}
+var someWords = []string{"", "a", "A", "b", "task 2", "Task 10", "The quick brown fox has a CAFE by the sea", "Äpfel", "café", "Cafe menu", "Straße", "12", "1.5", " a b  c ", "red", "ПЛАН", "日本"}
 
 // world makes random data around a change of the clocks.
 func (g generator) world(tasks int) *world {
@@ -84,8 +84,8 @@ var grammar = map[string]string{
 		`stage in ["ready", "Done"]; stage == parent.stage; selected(controls.colors, stage) | ` +
 		`!($bool); ($bool && $bool); ($bool || $bool); ($bool && $bool || $bool); ($T == $T); ($T != $T); ($T == null); ($number $order $number); ($text $order $text); ` +
 		`($time $order $time); ($date $order $date); ($time $order $date); ($date == $time); ($time $order "2027-03-14"); ($text in $texts); ($number in $numbers); ($user in $users); ` +
-		`($time in $dates); selected(controls.who, $user); selected(controls.colors, $text); selected(controls.colors, $texts); selected(controls.typed, $text); selected($texts, $text); ` +
-		`selected($user, $user); within($time, controls.span); within($date, [$date, $date]); search(controls.typed, $text, $texts); search("E caf", $text); search("a", $user, $number); ` +
+		`($time in $dates); selected(controls.who, $user); selected(controls.colors, $text); selected(controls.colors, $texts); selected(controls.typed, $text); selected($texts, color); ` +
+		`selected($user, owner); within($time, controls.span); within($date, [$date, $date]); search(controls.typed, $text, $texts); search("E caf", $text); search("a", $user, $number); ` +
 		`$text.contains($text); $text.startsWith($text); $text.endsWith($text); $text.matches("^[a-c]+$"); $numbers.exists(x, x > $number); $texts.all(x, x != $text); ` +
 		`subtasks.exists(s, s.owner == $user && !s.done); after.all(t, t.tags.exists(x, x in $texts))`,
 	"number": `priority; score; id; 0; 1; 2; 1.5; -3; parent.score; controls.least; size(custom) | ($number + $number); ($number - $number); ($number * $number); ($number / $number); ` +

@@ -57,7 +57,11 @@ func (o *oracle) lenient(name string, args []any) (any, bool) {
 		return o.reduce("max", args), true
 	case "selected":
 		chosen := asList(args[0])
-		return len(chosen) == 0 || args[0] == "" || slices.ContainsFunc(asList(args[1]), func(value any) bool { return o.has(chosen, value) }), true
+		values, isList := args[1].([]any)
+		if !isList {
+			values = args[1:]
+		}
+		return len(chosen) == 0 || args[0] == "" || slices.ContainsFunc(values, func(value any) bool { return o.has(chosen, value) }), true
 	case "within":
 		ends := args[1].([]any)
 		inside := func(a, b any) bool { return a != nil && b != nil && o.dayOf(a) <= o.dayOf(b) }

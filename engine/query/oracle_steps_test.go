@@ -163,8 +163,10 @@ func (o *oracle) spread(step *blueprint.Spread, r row) (out []row) {
 		return nil
 	}
 	days, total := map[day]float64{}, 0.0
+	weekend := func(d day) bool { return strings.HasPrefix(d.civil().Weekday().String(), "S") }
+	onlyWeekend := weekend(o.dayOf(start)) && weekend(o.dayOf(end)) && o.dayOf(end)-o.dayOf(start) < 2
 	for d := o.dayOf(start); d <= o.dayOf(end); d++ {
-		if !step.Weekdays || !strings.HasPrefix(d.civil().Weekday().String(), "S") {
+		if !step.Weekdays || onlyWeekend || !weekend(d) {
 			days[startOf(d, string(step.By))]++
 			total++
 		}

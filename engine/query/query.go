@@ -133,7 +133,7 @@ func (e *Expr) named(name string) *field {
 		return faulty(name)
 	}
 	f := e.value
-	f.Name, f.hidden = name, name == Self
+	f.Name = name
 	return &f
 }
 

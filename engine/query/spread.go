@@ -45,24 +45,16 @@ func (s spread) run(r *Run, in *relation) *relation {
 	}
 	rows, periods, shares := []int32{}, table.Dates{}, table.Numbers{}
 	for row, start := range starts {
-		end := ends[row]
-		if start == table.NoDate || end < start {
+		if start == table.NoDate || ends[row] < start {
 			continue
 		}
-		first, last := expr.Period(start, s.By), expr.Period(end, s.By)
-		checkRows(len(rows)+last-first+1, "spread")
-		r.machine.Spend(8 * (last - first + 1))
-		for period := first; period <= last; period++ {
-			opens := expr.PeriodStart(period, s.By)
-			closes := end
-			if period < last {
-				closes = expr.PeriodStart(period+1, s.By) - 1
-			}
-			if days := s.count(max(opens, start), closes); days > 0 {
-				rows, periods = append(rows, int32(row)), append(periods, opens)
-				shares = append(shares, values[row]/s.count(start, end)*days)
-			}
-		}
+		count := expr.Period(ends[row], s.By) - expr.Period(start, s.By) + 1
+		checkRows(len(rows)+count, "spread")
+		r.machine.Spend(8 * count)
+		s.divide(start, ends[row], func(period int32, days, total int) {
+			rows, periods = append(rows, int32(row)), append(periods, period)
+			shares = append(shares, values[row]/float64(total)*float64(days))
+		})
 	}
 	out := r.attach(r.take(in, table.Only(rows)), s.As, periods)
 	if s.Share != "" {
@@ -71,11 +63,26 @@ func (s spread) run(r *Run, in *relation) *relation {
 	return out
 }
 
-// count gives the days from one to another that take a share.
-func (s spread) count(from, to int32) float64 {
-	if !s.Weekdays {
-		return float64(to - from + 1)
+// divide visits each period that has some of the days from start to end.
+// What lies wholly in a weekend stays there, so that its value is not lost.
+func (s spread) divide(start, end int32, visit func(period int32, days, total int)) {
+	count := func(from, to int32) int { return int(to - from + 1) }
+	if s.Weekdays && workdays(start, end) > 0 {
+		count = workdays
 	}
-	workdaysBefore := func(day int32) int { return 5*expr.Period(day, blueprint.Week) + min(expr.Weekday(day)-1, 5) }
-	return float64(workdaysBefore(to+1) - workdaysBefore(from))
+	last := expr.Period(end, s.By)
+	for period := expr.Period(start, s.By); period <= last; period++ {
+		opens, closes := expr.PeriodStart(period, s.By), end
+		if period < last {
+			closes = expr.PeriodStart(period+1, s.By) - 1
+		}
+		if days := count(max(opens, start), closes); days > 0 {
+			visit(opens, days, count(start, end))
+		}
+	}
+}
+
+func workdays(from, to int32) int {
+	before := func(day int32) int { return 5*expr.Period(day, blueprint.Week) + min(expr.Weekday(day)-1, 5) }
+	return before(to+1) - before(from)
 }

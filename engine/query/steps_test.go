@@ -43,6 +43,8 @@ func TestSteps(t *testing.T) {
 		{"as_of counts at each day's end", burnDown, nil, "2027-03-08 8; 2027-03-09 5; 2027-03-10 0"},
 		{"as_of keeps empty periods in a later grouping", `[{"id": "a", "from": "tasks", "where": "id == 4", "as_of": {"start": "created", "end": "null", "as": "at", "range": {"from": "2027-03-08", "to": "today"}}},
 			{"id": "b", "from": "a", "group": ["at"], ` + countRows + `}]`, []string{"n"}, "0; 1; 1"},
+		{"as_of runs from the first start to today", `"from": "tasks", "where": "id > 2", "as_of": {"start": "created", "as": "at", "range": {"from": "controls.span[0]"}}, "group": ["at"], ` + countRows, nil,
+			"2027-03-08 1; 2027-03-09 2; 2027-03-10 2"},
 		{"a forecast stops at zero", `{"data": [{"id": "d", "as_of": "2027-03-10", "fields": {"on": "date", "left": "number"}, "rows": [{"on": "2027-03-01", "left": 9}, {"on": "2027-03-02", "left": 7}, {"on": "2027-03-03", "left": 5}]}],
 			"queries": [{"id": "q", "from": "d", "forecast": {"x": "on", "y": "left", "as": "line", "periods": 30, "until_zero": true}}]}`, nil,
 			"9 2027-03-01 -; 7 2027-03-02 -; 5 2027-03-03 5; - 2027-03-04 3; - 2027-03-05 1; - 2027-03-06 0"},

@@ -11,7 +11,7 @@ import (
 // table finds a table by name. A query hides an entity of its name, except from itself.
 func (c *Compiler) table(path, name string, scope blueprint.Scope) *Query {
 	i := c.queryIndex(name)
-	if i >= 0 && !(c.isSource(name) && strings.HasPrefix(path, queryPath(i)+"/")) {
+	if own := c.isSource(name) && strings.HasPrefix(path, queryPath(i)+"/"); i >= 0 && !own {
 		return c.query(path, i)
 	}
 	if dataset, ok := c.datasets[name]; ok {
