@@ -6,8 +6,6 @@ import (
 	"context"
 	_ "embed"
 	"os"
-	"os/exec"
-	"slices"
 	"sync"
 	"testing"
 
@@ -37,14 +35,15 @@ func Missing(t testing.TB, tool string) {
 	t.Skipf("needs %s", tool)
 }
 
-// Open starts a Chromium of its own for a test, and ends it afterwards.
+// Open gives a test a tab with a profile of its own, in a Chromium of its own unless the package calls Share.
 // The test fails if a script throws, logs an error or breaks the page's CSP, unless it takes those with Errors.
 func Open(t testing.TB) *Page {
 	t.Helper()
-	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(findChromium(t)), chromedp.NoSandbox, chromedp.StartTimeout(patience),
-		chromedp.Flag("lang", "en-US"), chromedp.Flag("hide-scrollbars", true))
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	path := findChromium(t)
+	if shared != nil {
+		return newPage(shared.browser(t, path), t, chromedp.WithNewBrowserContext())
+	}
+	allocator, stop := allocate(path)
 	t.Cleanup(stop)
 	return newPage(allocator, t)
 }
@@ -58,17 +57,6 @@ func (p *Page) NewProfile() *Page { return p.ProfileFor(p.t) }
 // ProfileFor is NewProfile for a subtest, which is spared starting a Chromium of its own.
 func (p *Page) ProfileFor(t testing.TB) *Page {
 	return newPage(p.ctx, t, chromedp.WithNewBrowserContext())
-}
-
-func findChromium(t testing.TB) string {
-	t.Helper()
-	for _, name := range []string{os.Getenv("GRAFT_TEST_CHROMIUM"), "chromium", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	Missing(t, "Chromium, on the PATH or named by GRAFT_TEST_CHROMIUM")
-	return ""
 }
 
 func newPage(parent context.Context, t testing.TB, options ...chromedp.ContextOption) *Page {

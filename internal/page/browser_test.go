@@ -68,6 +68,12 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 	browser.Reload()
 	until(browser, titles, []string{"First", odd})
 
+	// The CSV has the rows on screen. The file is caught on its way to the disk.
+	browser.Exec(`HTMLAnchorElement.prototype.click = function () { window.saved = this.download };
+		URL.createObjectURL = (blob) => (blob.text().then(text => window.csv = text), "blob:")`)
+	browser.Click("[data-widget=tasks] button[aria-label*=CSV]")
+	browser.Until(`saved.endsWith(".csv") && csv.includes("First") && !csv.includes("Third")`)
+
 	// A change is only proposed here, and shows once the owner has confirmed it.
 	browser.ClickText("[data-widget=tasks] tbody button", "Reassign")
 	browser.Set("dialog select", "Zoë Müller-Ødegård")

@@ -13,6 +13,8 @@ import (
 
 var inKanboard = page.Grant{App: "kanboard"}
 
+func TestMain(m *testing.M) { browsertest.Share(m) }
+
 func standinDesk(t testing.TB) *pagetest.Desk {
 	return pagetest.NewDesk(t, kanboardtest.Standin(t, standin.Options{}))
 }
@@ -36,5 +38,6 @@ func visit(t *testing.T, d *pagetest.Desk) (*pagetest.Proxy, *browsertest.Page) 
 
 // until waits for an expression to give a value, and brings the page's beats forward meanwhile.
 func until(browser *browsertest.Page, expression string, want any) {
-	browser.Until(`JSON.stringify(`+expression+`) === JSON.stringify(%s) || !document.dispatchEvent(new Event("visibilitychange"))`, want)
+	const hurry = `new Promise(done => setTimeout(done, 100)).then(() => void document.dispatchEvent(new Event("visibilitychange")))`
+	browser.Until(`JSON.stringify(`+expression+`) === JSON.stringify(%s) || `+hurry, want)
 }

@@ -16,7 +16,7 @@ export function CardProgress({ widget, lines }: PartProps) {
     if (!known) return actions && <span class="graft-card-unset">{actions}</span>;
     return (
       <div key={mark?.key} class="graft-card-progress" data-widget={widget.id} data-shade={mark?.tone} title={name}>
-        <progress value={Math.max(share, 0)} aria-label={name} />
+        <span class="graft-card-bar" role="img" aria-label={name} style={{ "--done": `${share * 100}%` }} />
         {format.value(share, field)}
         {actions}
       </div>

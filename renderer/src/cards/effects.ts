@@ -77,7 +77,7 @@ export function boardStyles({ card, compact, dragged }: Board): string {
       .join("")}
     [data-graft-fade]:not(:hover, :focus-within) { opacity: 0.4; }
     [data-graft-hidden]:not(${dragged}) { display: none !important; }
-    [data-graft-ordered] { display: flex; flex-direction: column; gap: 4px; }
-    [data-graft-ordered] > * { flex: none; margin-block: 0 !important; }
+    [data-graft-ordered] { display: flex; flex-direction: column; }
+    [data-graft-ordered] > * { flex: none; }
     ${card} > ${compact} ~ graft-card { --graft-card-lines: none; }`;
 }
