@@ -35,7 +35,7 @@ type Drawing struct {
 	Arrows []Arrow
 }
 
-// Draw lays out count nodes of one size. Parts that no edge joins stand one under another, in the order of their nodes.
+// Draw lays out count nodes of one size. Parts that no edge joins stand one under another, the longest first.
 func Draw(count int, edges []Edge, node Size) Drawing {
 	g := newGraph(count, edges)
 	l := newLayout(g, node)

@@ -73,6 +73,7 @@ func (l *layout) parts() (parts [][][]int) {
 		}
 		parts = append(parts, columns)
 	}
+	slices.SortStableFunc(parts, func(a, b [][]int) int { return cmp.Compare(len(b), len(a)) })
 	return parts
 }
 

@@ -73,6 +73,8 @@ type PieBody struct {
 	// Sum is that of the slices that are not off, and Rest that of those among them that are Minor.
 	Sum  float64 `json:"sum"`
 	Rest float64 `json:"rest"`
+	// Cut says that the query reached its limit, so the slices may not be the whole.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // Slice is one row of a pie.

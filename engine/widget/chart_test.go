@@ -168,6 +168,13 @@ func TestAPieSharesOutTheSlicesThatAreOn(t *testing.T) {
 	enginetest.Equal(t, []any{body.Sum, pluck(body.Slices, func(s view.Slice) float64 { return s.Share })}, `[25, [0.64, 0.04, 0, 0.32, 0]]`)
 }
 
+func TestAPieOfTheFirstRowsSaysSo(t *testing.T) {
+	for limit, want := range map[string]string{"3": "true", "6": "false"} {
+		w := enginetest.Widget(t, over(perOwner+`, "limit": `+limit, `"type": "pie", "x": "owner", "y": ["points"]`), view.WidgetState{})
+		enginetest.Equal(t, w.Body.(view.PieBody).Cut, want)
+	}
+}
+
 func TestAPieFoldsItsSmallestSlices(t *testing.T) {
 	w := enginetest.Widget(t, supplied(`"k": "text", "n": "number"`, numbered(10), `"type": "donut", "x": "k", "y": ["n"]`), view.WidgetState{})
 	body := w.Body.(view.PieBody)

@@ -35,6 +35,7 @@ type pie struct {
 	spec  blueprint.Widget
 	sheet *Sheet
 	x     *Field
+	limit int // the query's; zero when it has none
 }
 
 func compilePie(b *Builder) Evaluator {
@@ -43,6 +44,9 @@ func compilePie(b *Builder) Evaluator {
 	}
 	p := &pie{spec: b.Spec, x: b.Field("x", b.Spec.X, singleKinds...)}
 	p.sheet = b.Figures(append([]*Field{p.x}, b.chartFigures()...)...)
+	if queries := b.lineage(); len(queries) > 0 {
+		p.limit = queries[0].Limit
+	}
 	return p.evaluate
 }
 
@@ -57,7 +61,7 @@ func (p *pie) evaluate(c *Context, out *view.Widget) error {
 	if err != nil {
 		return err
 	}
-	body := view.PieBody{Slices: colourSlices(sizes)}
+	body := view.PieBody{Slices: colourSlices(sizes), Cut: p.limit > 0 && len(sizes) >= p.limit}
 	for i, size := range sizes {
 		slice := &body.Slices[i]
 		if slice.Off = !slice.Minor && slices.Contains(c.State.Toggled, out.Marks[i].Key); !slice.Off {

@@ -24,12 +24,14 @@ func layWidget(out document, w view.Widget) {
 		out.prose(body.Nodes, func(n view.Node) string {
 			return cells(w.Fields, w.Rows[n.Row], markAt(w.Marks, n.Row), readable)[n.Field]
 		})
+	case len(w.Rows) == 0 && w.Total > 0:
+		out.paragraph(coverage(w))
 	case len(w.Rows) == 0:
 		out.paragraph(cmp.Or(w.Message, "Nothing to show."))
 	default:
 		out.grid(gridOf(w))
 		if len(w.Rows) < w.Total {
-			out.paragraph(fmt.Sprintf("Rows %d to %d of %d.", w.Offset+1, w.Offset+len(w.Rows), w.Total))
+			out.paragraph(coverage(w))
 		}
 	}
 }

@@ -80,6 +80,7 @@ export type PieBody = {
   slices: Array<Slice>;
   sum: number;
   rest: number;
+  cut?: boolean;
 };
 
 export type Slice = {

@@ -1,7 +1,7 @@
 import "./pie.css";
 
 import { useState } from "preact/hooks";
-import { own, useFormat } from "../format";
+import { type Format, own, useFormat } from "../format";
 import type { Field, PieBody } from "../generated/view";
 import { plural, t } from "../i18n";
 import { drilled, drillKey, Link, toggled } from "../parts";
@@ -58,7 +58,7 @@ export function Pie(props: WidgetProps<PieBody>) {
                 onPointerEnter={() => hover(part.key)}
                 onClick={part.open}
               >
-                <title>{`${part.name}: ${part.figure} (${format.number(part.share, "percent")})`}</title>
+                <title>{`${part.name}: ${part.figure} (${shareText(format, part)})`}</title>
               </path>
             );
           })}
@@ -77,6 +77,7 @@ export function Pie(props: WidgetProps<PieBody>) {
           </li>
         ))}
       </ul>
+      {widget.body.cut && <p class="graft-note">{t("Shares are of these {n} only.", { n: widget.total })}</p>}
     </div>
   );
 }
@@ -117,7 +118,7 @@ function Entry(props: WidgetProps<PieBody> & { part: Part; expanded: boolean }) 
       <bdi>
         <Link href={part.open ? undefined : part.link}>{part.name}</Link>
       </bdi>{" "}
-      <bdi>{part.figure}</bdi> <bdi>{part.off ? "–" : format.number(part.share, "percent")}</bdi>
+      <bdi>{part.figure}</bdi> <bdi>{shareText(format, part)}</bdi>
     </>
   );
   const swatch = !part.minor && <span class="graft-swatch" style={part.style} />;
@@ -146,6 +147,10 @@ function Entry(props: WidgetProps<PieBody> & { part: Part; expanded: boolean }) 
       )}
     </>
   );
+}
+
+function shareText({ locale }: Format, { share, off }: Part): string {
+  return off ? "–" : share.toLocaleString(locale, { style: "percent", minimumFractionDigits: 1 });
 }
 
 /** The outline of a part of the ring, in turns from the top. Each edge is two arcs, since one cannot close a circle. */

@@ -1,7 +1,7 @@
 import { useFormat } from "../format";
 import type { TimelineBody } from "../generated/view";
 import { percent } from "./chart/ink";
-import { dayOf, intoWeek } from "./placed/days";
+import { dateOf, dayOf, daysFrom, intoWeek } from "./placed/days";
 import { useWidth } from "./use-width";
 
 /** The days in sight, and where the start of a day lies among them, from 0 to 1. */
@@ -40,11 +40,16 @@ export function Ruler({ body: { ticks, unit }, scale }: Props) {
   const every = Math.ceil((room * ticks.length) / Math.max(width, 1));
   const at = (tick: string | undefined) => (tick ? scale.at(dayOf(tick)) : 1);
   const heading = (tick: string | undefined) => tick && above && format.custom(tick, above);
-  const heads = ticks.filter((tick, i) => heading(tick) !== heading(ticks[i - 1]));
+  // A month may begin within a week.
+  const starts = unit === "week" ? daysFrom(scale.from, ticks.length * 7).map(dateOf) : ticks;
+  const heads = starts.filter(
+    (date, i) => i === 0 || (date.endsWith("-01") && heading(date) !== heading(starts[i - 1])),
+  );
   return (
     <div ref={ruler} class="graft-ruler" aria-hidden="true">
       {heads.map(
         (tick, i) =>
+          above &&
           (at(heads[i + 1]) - at(tick)) * width >= HEADING_PX && (
             <strong key={tick} style={{ insetInlineStart: percent(at(tick)) }}>
               {heading(tick)}

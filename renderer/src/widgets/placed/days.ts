@@ -22,11 +22,12 @@ export function daysFrom(first: number, count: number): number[] {
   return Array.from({ length: count }, (_, i) => first + i);
 }
 
-/** Writes some days briefly. The year is left out while it is today's. */
+/** Writes some days briefly. A year is left out while it is today's, and written once when both ends have it. */
 export function daysText(format: Format, first: number, last: number): string {
-  const write = (day: number) => {
-    const year = dateOf(day).slice(0, 4) === format.today.slice(0, 4) ? undefined : "numeric";
+  const write = (day: number, known: string[]) => {
+    const year = known.some((date) => date.slice(0, 4) === dateOf(day).slice(0, 4)) ? undefined : "numeric";
     return format.custom(dateOf(day), { year, month: "short", day: "numeric" });
   };
-  return first === last ? write(first) : `${write(first)} – ${write(last)}`;
+  const end = write(last, [format.today]);
+  return first === last ? end : `${write(first, [format.today, dateOf(last)])} – ${end}`;
 }
