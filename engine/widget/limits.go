@@ -31,15 +31,17 @@ const (
 	MaxPivotColumns = 120
 	// MaxCardRows bounds what one widget draws on the app's own board.
 	MaxCardRows = 10_000
-	// MaxChartRows bounds the rows of a chart, and MaxPoints the values along its axis.
+	// MaxChartRows bounds the rows of a chart.
 	MaxChartRows = 20_000
-	MaxPoints    = 2000
+	// MaxPoints bounds the values along a chart's axis.
+	MaxPoints = 2000
 	// MaxSeries bounds the series of a chart: three shades of each colour.
 	MaxSeries = 3 * paletteSize
 	// MaxLanes bounds the lanes of a board.
 	MaxLanes = 60
-	// MaxNodes and MaxEdges bound what a graph draws.
+	// MaxNodes bounds the rows that a graph draws.
 	MaxNodes = 300
+	// MaxEdges bounds the dependencies that a graph draws.
 	MaxEdges = 1000
 
 	// paletteSize is how many colours the renderer has for series.

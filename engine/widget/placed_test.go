@@ -1,6 +1,7 @@
 package widget_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -133,6 +134,40 @@ func TestALimitGivesThePlainRowsOfEveryDrawing(t *testing.T) {
 		page := enginetest.Evaluate(t, over(openTasks, widget), input).Widgets[0]
 		if len(all.Rows) != 7 || all.Total != 7 || page.Total != 7 || fmt.Sprint(page.Rows) != fmt.Sprint(all.Rows[5:]) {
 			t.Errorf("%s: %d of %d rows, then %v of %d", widget, len(all.Rows), all.Total, page.Rows, page.Total)
+		}
+	}
+}
+
+// TestNoFieldBreaksADrawing tries every kind of value in every key, on some rows and on none.
+func TestNoFieldBreaksADrawing(t *testing.T) {
+	fields := []string{"title", "owner", "owner.name", "score", "due", "month(due)", "open", "tags", "depends_on", "self", "null", "1 / 0", "nope"}
+	for _, widget := range []string{
+		`"type": "bar", "x": %q, "y": ["score"], "series": "id", "stacked": true`,
+		`"type": "area", "x": "id", "y": ["score"], "series": %q`,
+		`"type": "line", "x": %q, "y": ["score"], "series": "id", "target": "spent"`,
+		`"type": "bar", "x": "id", "y": [%[1]q], "target": %[1]q`,
+		`"type": "pie", "x": %[1]q, "y": [%[1]q]`,
+		`"type": "progress", "label": %[1]q, "value": "score", "max": %[1]q`,
+		`"type": "board", "lane": %[1]q, "label": %[1]q, "columns": [{"field": %[1]q, "total": "count"}]`,
+		`"type": "calendar", "start": "due", "end": %q`,
+		`"type": "timeline", "start": "due", "group": %[1]q, "label": %[1]q`,
+		`"type": "timeline", "start": "due", "after": %q`,
+		`"type": "graph", "after": %q`,
+	} {
+		drawn := 0
+		for _, field := range fields {
+			for _, where := range []string{"true", "false"} {
+				if keys := over(`"from": "tasks", "where": "`+where+`"`, fmt.Sprintf(widget, field)); enginetest.Problems(t, keys) == nil {
+					w := enginetest.Evaluate(t, keys, enginetest.Input()).Widgets[0]
+					if _, err := json.Marshal(w); err != nil || w.State != view.Ready && !strings.Contains(w.Message, "several rows") {
+						t.Errorf("%s: %v %s", keys, err, w.Message)
+					}
+					drawn++
+				}
+			}
+		}
+		if drawn == 0 {
+			t.Errorf("%s took no field", widget)
 		}
 	}
 }

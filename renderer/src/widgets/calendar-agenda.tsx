@@ -69,11 +69,11 @@ export function More({ date, count, setState }: WidgetProps<CalendarBody> & { da
 }
 
 /** A span's days, or the time of day of a row that has one date. */
-export function whenText(format: Format, widget: Props["widget"], { index, first, last }: Item): string {
+export function whenText(format: Format, widget: Props["widget"], { row, first, last }: Item): string {
   if (first !== last) return daysText(format, first, last);
   const { start, end } = widget.body.span;
-  const name = widget.rows[index]?.[start] ? start : end;
-  const moment = String(widget.rows[index]?.[name]);
+  const name = row[start] ? start : end;
+  const moment = String(row[name]);
   const { kind, format: style } = fieldNamed(widget, name);
   return kind === "time" && style !== "date" && !format.wall(moment).endsWith("T00:00") ? format.time(moment) : "";
 }

@@ -19,9 +19,9 @@ export function Calendar(props: WidgetProps<CalendarBody>) {
   const { widget, setState, readOnly } = props;
   const { window: shown, undated, nearest, unsent } = widget.body;
   const format = useFormat();
-  const [root, width] = useWidth();
+  const [root, width] = useWidth(GRID_FROM_PX);
   const schedule = useSchedule(widget, root);
-  const listed = shown.zoom === "day" || (width > 0 && width < GRID_FROM_PX);
+  const listed = shown.zoom === "day" || width < GRID_FROM_PX;
   const [from, to] = daysInSight(shown, format.firstDay, !listed);
   const items = schedule.items.filter((item): item is Item => !!item && item.first <= to && item.last >= from);
   const vacant = items.length === 0 && !daysFrom(from, to - from + 1).some((day) => unsent[dateOf(day)]);

@@ -5,6 +5,7 @@ import type { TimelineBody } from "../generated/view";
 import { t } from "../i18n";
 import { Icon, isBlank } from "../parts";
 import { ink, percent } from "./chart/ink";
+import { shareAlong } from "./direction";
 import { dateOf, daysText } from "./placed/days";
 import { Details, fieldNamed, Name, rowName, rowSummary } from "./placed/face";
 import { Grip, type Step } from "./placed/grip";
@@ -12,7 +13,6 @@ import { Handles } from "./placed/handles";
 import type { Item, Part, Schedule } from "./placed/schedule";
 import type { WidgetProps } from "./props";
 import { Backdrop, type Scale } from "./timeline-scale";
-import { shareAlong } from "./use-width";
 
 interface Props extends WidgetProps<TimelineBody> {
   schedule: Schedule;

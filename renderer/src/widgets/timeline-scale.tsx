@@ -26,6 +26,7 @@ const LABELS: Record<string, [Intl.DateTimeFormatOptions, number, Intl.DateTimeF
   year: [YEAR, 38],
 };
 const HEADING_PX = 58;
+const ON_PAPER_PX = 480;
 
 interface Props {
   body: TimelineBody;
@@ -35,9 +36,9 @@ interface Props {
 /** Names the periods, leaving some out when they are narrow. */
 export function Ruler({ body: { ticks, unit }, scale }: Props) {
   const format = useFormat();
-  const [ruler, width] = useWidth();
+  const [ruler, width] = useWidth(ON_PAPER_PX);
   const [style, room, above] = LABELS[unit] ?? [DAY, 0];
-  const every = Math.ceil((room * ticks.length) / Math.max(width, 1));
+  const every = Math.ceil((room * ticks.length) / width);
   const at = (tick: string | undefined) => (tick ? scale.at(dayOf(tick)) : 1);
   const heading = (tick: string | undefined) => tick && above && format.custom(tick, above);
   // A month may begin within a week.

@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Series } from "../../generated/view";
 import { t } from "../../i18n";
+import { arrowOf } from "../direction";
 import { Swatch } from "./legend";
 import type { Chart } from "./model";
 
@@ -53,11 +54,10 @@ interface Props {
 
 /** The chart's one tab stop. Arrows walk along the points and across the series, and Enter opens the rows. */
 export function Probe({ chart, cursor }: Props) {
-  const forward = useFormat().rtl ? -1 : 1;
+  const { rtl } = useFormat();
   const { point, series } = cursor;
   const onKeyDown = (event: KeyboardEvent) => {
-    const sideways = forward * (Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft"));
-    const down = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
+    const { along: sideways, down } = arrowOf(event, rtl);
     const [along, across] = chart.horizontal ? [down, sideways] : [sideways, -down];
     if (along || across) cursor.moveTo(point + along, series + across);
     else if (event.key === "Home") cursor.moveTo(0, series);

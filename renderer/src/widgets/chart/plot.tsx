@@ -5,11 +5,15 @@ import type { ComponentChildren } from "preact";
 import { useFormat } from "../../format";
 import type { Series } from "../../generated/view";
 import { t } from "../../i18n";
-import { shareAlong, useWidth } from "../use-width";
+import { shareAlong } from "../direction";
+import { useWidth } from "../use-width";
 import { Axis } from "./axis";
 import { type Cursor, Probe, reading, Tooltip, useCursor } from "./cursor";
 import { percent } from "./ink";
 import type { Chart } from "./model";
+
+/** What a chart has of half a printed page. */
+const ON_PAPER_PX = 280;
 
 interface Props {
   chart: Chart;
@@ -21,7 +25,7 @@ interface Props {
 /** The frame of an upright chart: its scale, its axis and its cursor. */
 export function Plot({ chart, distance, children }: Props) {
   const { rtl } = useFormat();
-  const [area, width] = useWidth();
+  const [area, width] = useWidth(ON_PAPER_PX);
   const cursor = useCursor(chart);
   const under = (event: MouseEvent): [number, number] => {
     const element = event.currentTarget as Element;

@@ -4,8 +4,9 @@ import { useFormat } from "../../format";
 import type { Mark } from "../../generated/view";
 import { t } from "../../i18n";
 import { Icon } from "../../parts";
+import { arrowOf } from "../direction";
 
-/** An arrow key: -1, 0 or 1 along the line of text, and down the page. */
+/** An arrow key, as arrowOf gives it. */
 export interface Step {
   along: number;
   down: number;
@@ -21,10 +22,9 @@ interface Props {
 
 /** The keyboard's way to drag. */
 export function Grip({ mark, name, hint, onStep }: Props) {
-  const forward = useFormat().rtl ? -1 : 1;
+  const { rtl } = useFormat();
   const onKeyDown = (event: KeyboardEvent) => {
-    const along = forward * (Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft"));
-    const down = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
+    const { along, down } = arrowOf(event, rtl);
     if ((!along && !down) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     onStep({ along, down, shift: event.shiftKey });

@@ -14,6 +14,7 @@ type Scheduled = Widget & { body: { face: Face; span: Span } };
 /** A row that has a date, where its drafted or dragged dates put it. */
 export interface Item {
   index: number;
+  row: Row;
   mark: Mark;
   first: number;
   last: number;
@@ -50,6 +51,7 @@ export function useSchedule(widget: Scheduled, root: RefObject<HTMLElement | nul
     const resizes = (name: string) => (days[0] ?? 0) <= (days[1] ?? -Infinity) && editing.canEdit(mark, name);
     return {
       index,
+      row,
       mark,
       first: Math.min(...days),
       last: Math.max(...days),
