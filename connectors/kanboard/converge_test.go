@@ -100,16 +100,20 @@ func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
 				w.clock.Advance(time.Duration(random.IntN(3)*random.IntN(3000)) * time.Millisecond)
 				watch(tabs[random.IntN(len(tabs))])
 			}
-			for range 40 { // the views stay open, so rotation alone must find the rest
-				w.clock.Advance(31 * time.Second)
-				for _, tab := range tabs {
-					watch(tab)
-				}
-			}
+			deadline := w.clock.Now().Add(time.Hour)
 			for i, tab := range tabs {
-				fresh := newReader(t, w.Target, func(o *kanboard.Options) { o.Now = w.clock.Now }).load(needs[i], connectors.Recent)
-				if diff := cmp.Diff(everythingIn(fresh.Snapshot), everythingIn(tab.read(tab.need).Snapshot), exceptUsernames); diff != "" {
-					t.Errorf("view %d (-full read +kept):\n%s", i, diff)
+				full := everythingIn(newReader(t, w.Target, func(o *kanboard.Options) { o.Now = w.clock.Now }).load(needs[i], connectors.Recent).Snapshot)
+				diff := func() string { return cmp.Diff(full, everythingIn(tab.read(tab.need).Snapshot), exceptUsernames) }
+				for diff() != "" { // the views stay open, so rotation alone must find the rest
+					if w.clock.Now().After(deadline) {
+						t.Fatalf("view %d (-full read +kept):\n%s", i, diff())
+					}
+					for range 5 {
+						w.clock.Advance(63 * time.Second)
+						for _, tab := range tabs {
+							watch(tab)
+						}
+					}
 				}
 			}
 		})

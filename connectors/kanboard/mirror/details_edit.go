@@ -39,9 +39,6 @@ func (t *turn) flushDetails() error {
 			ids := cache.Numbers("id", tasks)
 			maps.DeleteFunc(details, func(task int64, _ Detail) bool { return !holds(ids, task) })
 		}
-		if at.part == Links {
-			p.Linked = linkedProjects(details)
-		}
 		if err := t.put(p, at.part, encode(details)); err != nil {
 			return err
 		}
@@ -49,9 +46,10 @@ func (t *turn) flushDetails() error {
 	return nil
 }
 
-func linkedProjects(details map[int64]Detail) (ids []int64) {
-	for _, detail := range details {
-		for _, link := range detail.Items {
+// linkedProjects lists where a project's links lead, as far as they are kept and not void.
+func (m *Mirror) linkedProjects(p *Project) (ids []int64) {
+	for _, owed := range m.owedDetails(p, Links) {
+		for _, link := range owed.Items {
 			ids = append(ids, int64(link.OtherProject))
 		}
 	}

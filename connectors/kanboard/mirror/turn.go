@@ -127,8 +127,12 @@ func (t *turn) commit() error {
 
 func (t *turn) put(p *Project, part Part, data []byte) error {
 	name, err := t.blobs.Put(data)
-	if err == nil {
-		p.Files[part] = name
+	if err != nil {
+		return err
 	}
-	return err
+	p.Files[part] = name
+	if p.Files[Links] != "" && (part == Tasks || part == Links) {
+		p.Linked = t.linkedProjects(p)
+	}
+	return nil
 }
