@@ -35,7 +35,7 @@ func main() {
 	}
 	command.Flags().IntSliceVar(&o.sizes, "tasks", []int{5_000, 50_000, 500_000}, "the sizes to measure")
 	command.Flags().IntVar(&o.runs, "runs", 31, "timed runs of each query")
-	command.Flags().StringVar(&o.script, "script", "bench/engine/duckdb.js", "the script that runs DuckDB")
+	command.Flags().StringVar(&o.script, "script", "bench/engine/duckdb.mjs", "the script that runs DuckDB")
 	if command.Execute() != nil {
 		os.Exit(1)
 	}

@@ -6,6 +6,7 @@ const (
 	MaxNesting     = 100
 	MaxSteps       = 150_000_000
 	MaxItems       = 4_000_000 // in the lists of all rows together
+	MaxTexts       = 1_000_000 // different ones, built by one function
 	MaxSeries      = 4_000     // periods in one series of dates
 	MaxSearchWords = 32
 	maxArguments   = 8
@@ -17,6 +18,6 @@ const overhead = 256
 // The limits of one view.
 const (
 	MaxViewSteps = 600_000_000
-	MaxHeld      = 32_000_000 // values in memory at once
-	MaxTextBytes = 96 << 20   // of text built
+	MaxHeld      = 32_000_000  // values in memory at once
+	MaxTextBytes = 100_000_000 // of text built
 )

@@ -71,6 +71,7 @@ func (c call) perDistinct(build func(args []table.Column, row int) string) table
 		}
 	}
 	groups := c.Group(c.n, varying...).Packed()
+	Limit(len(groups.First), MaxTexts, "an expression builds", "different texts", "narrow the rows with where first")
 	args := make([]table.Column, len(c.args))
 	for i, arg := range c.args {
 		if args[i] = arg; arg.Len() == c.n {

@@ -65,6 +65,7 @@ func TestWhatIsTooBigIsRefused(t *testing.T) {
 		{`[{"id": "q0", "from": "tasks"}, ` + chain(9, `{"id": "q%d", "from": "q%[2]d", "union": ["q%[2]d"]}`) + `]`, "id", "the union gives more than"},
 		{`[{"id": "q0", "from": "tasks", "expand": {"list": "dates(today, add_days(today, 90))", "as": "d"}}, ` +
 			chain(50, `{"id": "q%[1]d", "from": "q%[2]d", "where": "id > %[1]d"}`) + `]`, "id", "values at once"},
+		{`"from": "tasks"`, `dates(today, add_days(today, 60)).map(d, text(id * 100 + days_between(today, d)))`, "different texts"},
 		{`"from": "tasks"`, `search("` + chain(40, "%[1]d") + `", title)`, "more than 32 words"},
 	} {
 		compiled, before := mustCompile(t, c.source, c.field), allocated()
