@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"graft/engine/query"
 	"graft/engine/view"
 )
 
@@ -24,7 +25,7 @@ func compileTable(b *Builder) Evaluator {
 	columns := b.Columns("columns", b.Spec.Columns)
 	if len(b.Spec.Columns) == 0 {
 		for _, field := range b.Query.Fields() {
-			if !field.OnDemand {
+			if !b.costsCalls(field) {
 				columns = append(columns, b.Field("query", field.Name))
 			}
 		}
@@ -32,6 +33,16 @@ func compileTable(b *Builder) Evaluator {
 	l := b.listing(columns)
 	l.firstSort = b.querySort()
 	return b.hidingSeen(l)
+}
+
+// costsCalls holds for a record's own fields that are read on demand. One that the blueprint made was asked for.
+func (b *Builder) costsCalls(field query.Field) bool {
+	entity, ok := b.entity()
+	if !ok || !field.OnDemand {
+		return false
+	}
+	declared, ok := entity.Field(field.Name)
+	return ok && declared.Label == field.Label
 }
 
 // listing is rows that the viewer searches, sorts and pages through: a table, a list, or the rows behind a figure.

@@ -170,3 +170,12 @@ func TestAListCaptionsWhatDoesNotSpeakForItself(t *testing.T) {
 	}
 	enginetest.Equal(t, []any{w.Fields[0].Name, len(w.Fields), captions}, `["title", 4, ["With", "Points"]]`)
 }
+
+func TestWithNoColumnsWhatTheQueryMadeIsShownWhateverItCosts(t *testing.T) {
+	show := func(steps string) view.Row {
+		return enginetest.Widget(t, `"queries": [{"id": "q", "from": "tasks", `+steps+`}], "widgets": [{"id": "w", "type": "table", "query": "q"}]`, view.WidgetState{}).Rows[0]
+	}
+	row := show(`"compute": [{"as": "parts", "expr": "subtasks.map(s, s.title)"}]`)
+	enginetest.Equal(t, []any{row["parts"], row["subtasks"]}, `[["Reproduce it", "Add a test"], null]`)
+	enginetest.Equal(t, show(`"group": ["subtasks"], "aggregate": [{"as": "n", "op": "count"}]`), `{"subtasks": {"id": 3, "name": "Accept PDF"}, "n": 1}`)
+}
