@@ -89,3 +89,36 @@ func TestAnInjectedRendererLastsOnlyAsLongAsItsController(t *testing.T) {
 		t.Errorf("the page is not as it was: %s", diff)
 	}
 }
+
+func TestTheQueueIsBoundedAndALateAnswerIsDropped(t *testing.T) {
+	d := standinDesk(t)
+	project := d.App.NewProject()
+	project.AddTask("First", nil)
+	project.AddTask("Second", nil)
+	id := d.Save(example(t, "work"))
+	app, browser := pagetest.Site{URL: d.App.URL + "/"}, browsertest.Open(t)
+	app.LogIn(browser, "dana")
+	browser.Go(page.Link(app.Board(project.ID), id))
+	inject(browser, d)
+	// The lease must not run out while this test holds answers back.
+	browser.Exec(`{ const real = setTimeout; window.setTimeout = (work, delay) => delay > 10000 ? 0 : real(work, delay); }`)
+	relayUntil(t, browser, d, "[data-widget=tasks] tbody a")
+
+	// A beat for the old choice is answered in full, and only after the new choice has been.
+	browser.Until(`__graft.exchange([], 500).then(({requests}) => window.beat = requests.find(({request}) => request.looks.length))`)
+	beat := browsertest.Eval[page.Request](browser, `beat.request`)
+	beat.Looks[0].Version = ""
+	late := d.Ask(inKanboard, beat)
+	browser.Set(word, "First")
+	relayUntil(t, browser, d, "[data-widget=tasks] tbody tr:only-child")
+	browser.Exec(`__graft.exchange([{id: beat.id, reply: %s}], 0).then(() => new Promise(requestAnimationFrame))`, late)
+	if got := browser.Texts("[data-widget=tasks] tbody a"); !cmp.Equal(got, []string{"Second"}) {
+		t.Errorf("after a late answer the rows are %q", got)
+	}
+
+	browser.Exec(`for (let i = 0; i < 100; i++) deep("button[aria-label*=CSV]").click()`)
+	browser.WaitText("[role=alert]", "Graft is busy")
+	if waiting := len(browsertest.Eval[drained](browser, `__graft.exchange([], 0)`).Requests); waiting > 16 {
+		t.Errorf("%d requests were waiting", waiting)
+	}
+}

@@ -176,4 +176,5 @@ func TestARightToLeftPageTurnsTheFeatureRound(t *testing.T) {
 	app, browser := visit(t, d)
 	browser.Go(app.Feature(id))
 	browser.Until(`getComputedStyle(deep("[data-widget=tasks] table")).direction === "rtl"`)
+	browser.Screenshots("right-to-left")
 }
