@@ -50,12 +50,18 @@ func (ps Problems) Error() string {
 }
 
 // Nearest finds the known name that name is probably a slip for.
+// Of two that are equally near, it takes one with the same first letter, where slips are rarest, and then the earlier.
 func Nearest(name string, known []string) (string, bool) {
-	best, bestDistance := "", len([]rune(name))/3+2
+	name = strings.ToLower(name)
+	best, bestCost := "", 2*(len([]rune(name))/3+2)
 	for _, candidate := range known {
-		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if distance < bestDistance {
-			best, bestDistance = candidate, distance
+		lower := strings.ToLower(candidate)
+		cost := 2 * levenshtein.ComputeDistance(name, lower)
+		if !strings.HasPrefix(lower, name[:min(len(name), 1)]) {
+			cost++
+		}
+		if cost < bestCost {
+			best, bestCost = candidate, cost
 		}
 	}
 	return best, best != ""

@@ -58,7 +58,7 @@ func checkKeys(value any, schema *validator.Schema, path string, problems *Probl
 		anyKey, _ := schema.AdditionalProperties.(*validator.Schema)
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			if schema.Properties[key] == nil && schema.AdditionalProperties == false {
-				replaceUnknownKey(value, key, slices.Sorted(maps.Keys(schema.Properties)), path, problems)
+				replaceUnknownKey(value, key, schema.Properties, path, problems)
 				continue
 			}
 			checkKeys(value[key], cmp.Or(schema.Properties[key], anyKey), path+pointer(key), problems)
@@ -66,7 +66,18 @@ func checkKeys(value any, schema *validator.Schema, path string, problems *Probl
 	}
 }
 
-func replaceUnknownKey(object map[string]any, key string, known []string, path string, problems *Problems) {
+func replaceUnknownKey(object map[string]any, key string, properties map[string]*validator.Schema, path string, problems *Problems) {
+	// Of two keys that are equally near, the one that takes this kind of value was meant.
+	_, isList := object[key].([]any)
+	var fitting, others []string
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		if takesList := properties[name].Items2020 != nil; takesList == isList {
+			fitting = append(fitting, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	known := append(fitting, others...)
 	problems.Add(path+pointer(key), fmt.Sprintf("unknown key %q", key), Suggest(key, known))
 	if meant, ok := Nearest(key, known); ok && object[meant] == nil {
 		object[meant] = object[key]
