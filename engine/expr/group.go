@@ -3,7 +3,6 @@ package expr
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"graft/engine/table"
 )
@@ -28,10 +27,11 @@ func (m *Machine) Group(n int, keys ...table.Column) Groups {
 	if len(keys) == 0 {
 		codes.of = make([]int32, n)
 	}
-	first := table.Repeat(table.NoRow, codes.limit)
-	for row, code := range slices.Backward(codes.of) {
-		first[code] = int32(row)
-	}
+	first := tally(n, codes.limit, table.NoRow, func(first []int32, from, to int) {
+		for row := to - 1; row >= from; row-- {
+			first[codes.of[row]] = int32(row)
+		}
+	}, func(a, b int32) int32 { return int32(min(uint32(a), uint32(b))) }) // unsigned, NoRow is the highest
 	return Groups{Of: codes.of, First: first}
 }
 
@@ -68,11 +68,7 @@ func (m *Machine) code(column table.Column) coding {
 	case table.Texts:
 		return codePositions(m, c.Codes, len(c.Words))
 	case table.Refs:
-		last := table.NoRow
-		for _, row := range c.Rows {
-			last = max(last, row)
-		}
-		return codePositions(m, c.Rows, int(last)+1)
+		return codePositions(m, c.Rows, rowLimit(c))
 	case table.Dates:
 		return codeIntegers(m, c, table.NoDate)
 	case table.Times:
@@ -87,6 +83,12 @@ func (m *Machine) code(column table.Column) coding {
 		values.Items = maps.Values
 		return m.combine(m.codeLists(maps.Keys), m.codeLists(values))
 	}
+}
+
+// rowLimit is above every row referred to.
+func rowLimit(refs table.Refs) int {
+	_, last, _ := bounds(refs.Rows, math.MinInt32)
+	return int(last) + 1
 }
 
 // codePositions codes numbers from -1 up to limit.

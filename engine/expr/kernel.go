@@ -90,8 +90,14 @@ func Bounds(days table.Dates) (first, last int32) {
 func bounds[S ~[]T, T int32 | int64](values S, missing T) (least, greatest T, found bool) {
 	// One less than the lowest integer wraps around to the highest, which takes missing out of the minimum.
 	least, greatest = missing-1, missing
-	for _, value := range values {
-		least, greatest = min(least, value-1), max(greatest, value)
+	for _, ends := range table.Chunks(len(values), func(from, to int) [2]T {
+		low, high := missing-1, missing
+		for _, value := range values[from:to] {
+			low, high = min(low, value-1), max(high, value)
+		}
+		return [2]T{low, high}
+	}) {
+		least, greatest = min(least, ends[0]), max(greatest, ends[1])
 	}
 	if greatest == missing {
 		return 0, 0, false

@@ -126,9 +126,12 @@ func combine(out, values table.Bools, decisive table.Truth) {
 
 func negate(values table.Bools) table.Bools {
 	out := make(table.Bools, len(values))
-	for i, value := range values {
-		out[i] = value ^ (table.True &^ (value >> 1))
-	}
+	table.Split(len(values), func(from, to int) {
+		part := out[from:to]
+		for i, value := range values[from:to] {
+			part[i] = value ^ (table.True &^ (value >> 1))
+		}
+	})
 	return out
 }
 

@@ -80,11 +80,7 @@ func numberKey(x float64) uint64 {
 }
 
 func (m *Machine) recordRanks(refs table.Refs) []int32 {
-	last := table.NoRow
-	for _, row := range refs.Rows {
-		last = max(last, row)
-	}
-	codes, used := table.Renumber(refs.Rows, int(last)+1)
+	codes, used := table.Renumber(refs.Rows, rowLimit(refs))
 	keys := m.SortKeys(m.data.Order(table.Refs{Entity: refs.Entity, Rows: used}), false)
 	return table.Gather(inverse(m.Sort(table.Sequence(len(used)), keys)), codes, table.NoRow)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Reduce works out count, sum, avg, min, max, median or distinct for each of limit groups, skipping missing values.
-// groupOf gives each value's group. Numbers are added in row order, so a sum is the same on any machine.
+// groupOf gives each value's group. Numbers are added in a fixed order, so a sum is the same on any machine.
 func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit int) table.Column {
 	m.Spend(len(groupOf) + limit)
 	switch op {
@@ -29,46 +29,79 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	}
 }
 
+// tally gives each of limit groups a result from n rows. When the groups are few,
+// each chunk of rows has results of its own, which are then merged in order.
+func tally[T any](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
+	part := func(from, to int) []T {
+		results := table.Repeat(initial, limit)
+		take(results, from, to)
+		return results
+	}
+	if limit > table.ChunkRows/8 {
+		return part(0, n)
+	}
+	parts := table.Chunks(n, part)
+	for _, later := range parts[1:] {
+		for group, result := range later {
+			parts[0][group] = merge(parts[0][group], result)
+		}
+	}
+	return parts[0]
+}
+
+func plus[T int32 | float64](a, b T) T { return a + b }
+
 // Count gives the number of rows in each of limit groups.
 func Count(groupOf []int32, limit int) table.Numbers {
-	counts := make([]int32, limit)
-	for _, group := range groupOf {
-		counts[group]++
-	}
+	counts := tally(len(groupOf), limit, 0, func(counts []int32, from, to int) {
+		for _, group := range groupOf[from:to] {
+			counts[group]++
+		}
+	}, plus)
 	return each(counts, func(count int32) float64 { return float64(count) })
 }
 
+// orZero masks the bits of a missing value, with no branch to mispredict.
+func orZero(x float64) float64 {
+	return math.Float64frombits(math.Float64bits(x) &^ direction(math.IsNaN(x)))
+}
+
 func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	sums := make(table.Numbers, limit)
-	for i, group := range groupOf[:len(values)] {
-		// Masking the bits of a missing value adds zero, with no branch to mispredict.
-		sums[group] += math.Float64frombits(math.Float64bits(values[i]) &^ direction(math.IsNaN(values[i])))
-	}
-	return Finite(sums)
+	return Finite(tally(len(groupOf), limit, 0, func(sums []float64, from, to int) {
+		for i, group := range groupOf[from:to] {
+			sums[group] += orZero(values[from+i])
+		}
+	}, plus))
 }
 
 func average(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	counts := make([]int32, limit)
-	for i, group := range groupOf[:len(values)] {
-		counts[group] += int32(bit(!math.IsNaN(values[i])))
-	}
-	means := add(values, groupOf, limit)
-	for group, count := range counts {
-		means[group] /= float64(count)
-	}
-	return means
+	type mean struct{ sum, count float64 }
+	means := tally(len(groupOf), limit, mean{}, func(means []mean, from, to int) {
+		for i, group := range groupOf[from:to] {
+			means[group].sum += orZero(values[from+i])
+			means[group].count += float64(bit(!math.IsNaN(values[from+i])))
+		}
+	}, func(a, b mean) mean { return mean{a.sum + b.sum, a.count + b.count} })
+	return each(means, func(m mean) float64 { return finite(m.sum / m.count) })
 }
 
 func (m *Machine) extremes(values table.Column, groupOf []int32, limit int, greatest bool) table.Column {
-	best, rows := table.Repeat(uint64(missingKey), limit), table.Repeat(table.NoRow, limit)
-	m.keyer(values, greatest).blocks(0, len(groupOf), func(keys []uint64, from int) {
-		for i, group := range groupOf[from : from+len(keys)] {
-			if keys[i] < best[group] {
-				best[group], rows[group] = keys[i], int32(from+i)
+	fill := m.keyer(values, greatest)
+	best := tally(len(groupOf), limit, contender{missingKey, table.NoRow}, func(best []contender, from, to int) {
+		fill.blocks(from, to, func(keys []uint64, from int) {
+			for i, group := range groupOf[from : from+len(keys)] {
+				if keys[i] < best[group].key {
+					best[group] = contender{keys[i], int32(from + i)}
+				}
 			}
+		})
+	}, func(a, b contender) contender {
+		if b.key < a.key {
+			return b
 		}
+		return a
 	})
-	return m.Take(values, rows)
+	return m.Take(values, each(best, func(c contender) int32 { return c.row }))
 }
 
 func (m *Machine) medians(values table.Numbers, groupOf []int32, limit int) table.Numbers {

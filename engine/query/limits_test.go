@@ -149,6 +149,19 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 	}
 }
 
+func TestManyRowsAddUpAsFewDo(t *testing.T) {
+	const times = 3000
+	w := newGenerator(1).world(100)
+	w.page = nil
+	source := `"from": "tasks", "where": "open && priority > 0", "group": ["owner", "week(due)"], "aggregate": [{"as": "n", "op": "count"}, {"as": "sum", "op": "sum", "field": "priority"},
+		{"as": "avg", "op": "avg", "field": "floor(score)"}, {"as": "max", "op": "max", "field": "created"}]`
+	want := w.ask(t, source, "owner", "week(due)", fmt.Sprint("n * ", times), fmt.Sprint("sum * ", times), "avg", "max")
+	c := mustCompile(t, source)
+	if got := written(must(c.read(c.start(t, w, repeated(w, 100*times))))); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
 func TestGoroutinesShareAProgramAndASnapshot(t *testing.T) {
 	w, c := office(), mustCompile(t, `"from": "tasks", "where": "overdue || busy", "sort": ["title"]`, "id")
 	program, snapshot := c.compiler.Program(), w.snapshot()

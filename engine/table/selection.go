@@ -53,24 +53,33 @@ func (s Selection) Narrow(positions Selection) Selection {
 
 // Where keeps the selected rows whose truth, given by position, is True.
 func (s Selection) Where(truths Bools) Selection {
-	count := truths.Count(True)
-	if count == s.count {
+	starts := []int{0}
+	for _, count := range Chunks(s.count, func(from, to int) int { return truths[from:to].Count(True) }) {
+		starts = append(starts, starts[len(starts)-1]+count)
+	}
+	if starts[len(starts)-1] == s.count {
 		return s
 	}
-	// Each row is written and only a true one is stepped over, so there is no branch to mispredict.
-	kept, next := make([]int32, count+1), 0
-	if s.IsAll() {
-		for i, truth := range truths {
-			kept[next] = int32(i)
-			next += int(truth & True)
-		}
-	} else {
-		for i, row := range s.rows {
-			kept[next] = row
-			next += int(truths[i] & True)
+	kept := make([]int32, starts[len(starts)-1])
+	Chunks(s.count, func(from, _ int) bool {
+		s.collect(kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]], truths, from)
+		return true
+	})
+	return Only(kept)
+}
+
+// collect fills kept with the true rows from a position on.
+// Each row is written and only a true one is stepped over, so there is no branch to mispredict.
+func (s Selection) collect(kept []int32, truths Bools, position int) {
+	for next := 0; next < len(kept); position++ {
+		kept[next] = int32(position)
+		next += int(truths[position] & True)
+	}
+	if !s.IsAll() {
+		for i, position := range kept {
+			kept[i] = s.rows[position]
 		}
 	}
-	return Only(kept[:count])
 }
 
 // Of gives the selected rows of a column.

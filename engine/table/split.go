@@ -3,10 +3,13 @@ package table
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
-// minShare is the fewest rows worth waking another core for.
-const minShare = 40_000
+const (
+	minShare      = 40_000 // the fewest rows worth waking another core for
+	sharesPerCore = 4
+)
 
 // Split runs work over consecutive ranges that cover n rows, side by side when they are many.
 // The ranges depend on the number of cores, so work must give each row a result of its own.
@@ -16,16 +19,40 @@ func Split(n int, work func(from, to int)) {
 
 // SplitCostly is Split for rows that each take about cost times as long as copying a value.
 func SplitCostly(n, cost int, work func(from, to int)) {
-	shares := n * cost / minShare
-	if shares < 2 {
+	cores := runtime.GOMAXPROCS(0)
+	shares := min(n*cost/minShare, n, sharesPerCore*cores)
+	if shares < 2 || cores == 1 {
 		work(0, n)
 		return
 	}
-	shares = min(shares, runtime.GOMAXPROCS(0))
-	var others sync.WaitGroup
-	for share := 1; share < shares; share++ {
-		others.Go(func() { work(n*share/shares, n*(share+1)/shares) })
+	// Whoever is free takes the next share, so a core that is busy elsewhere holds nothing up.
+	var taken atomic.Int64
+	var unfinished sync.WaitGroup
+	unfinished.Add(shares)
+	drain := func() {
+		for share := int(taken.Add(1)); share <= shares; share = int(taken.Add(1)) {
+			work(n*(share-1)/shares, n*share/shares)
+			unfinished.Done()
+		}
 	}
-	work(0, n/shares)
-	others.Wait()
+	for range min(cores, shares) - 1 {
+		go drain()
+	}
+	drain()
+	unfinished.Wait()
+}
+
+// ChunkRows is the length of the ranges of Chunks.
+const ChunkRows = 1 << 16
+
+// Chunks gives a result for each of the consecutive ranges that cover n rows, working side by side when they are many.
+// There is at least one. The ranges do not depend on the number of cores, so neither does a sum of the results.
+func Chunks[R any](n int, work func(from, to int) R) []R {
+	results := make([]R, max((n+ChunkRows-1)/ChunkRows, 1))
+	SplitCostly(len(results), minShare, func(first, end int) {
+		for chunk := first; chunk < end; chunk++ {
+			results[chunk] = work(chunk*ChunkRows, min((chunk+1)*ChunkRows, n))
+		}
+	})
+	return results
 }
