@@ -16,8 +16,10 @@ type conversation struct {
 	members []string // its sessions, oldest first
 	exchange
 
-	mine    bool
-	running bool
+	// mine says that the last request is the owner's, and private that every one is.
+	mine, private bool
+	writtenTitle  string // kept back until the first message shows who began the conversation
+	running       bool
 }
 
 type session struct {
@@ -72,7 +74,7 @@ func (h *home) readConversations(ctx context.Context) error {
 		c.row = int32(row)
 		c.mine = h.owner.holds(c.source, c.user)
 		c.title = cmp.Or(c.title, c.id)
-		if !c.mine || h.owner.mustTellApart(c) {
+		if c.private = c.mine && !h.owner.mustTellApart(c); !c.private {
 			c.writtenTitle, c.title = c.title, withheld
 		}
 	}

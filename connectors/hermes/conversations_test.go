@@ -106,7 +106,9 @@ func TestWithAnOwnerOtherPeoplesTextIsWithheld(t *testing.T) {
 	f.chat("5 their thread", secret(thread("2", "Bo")), "[Bo] SECRET")
 	f.chat("6 my id elsewhere", secret(row{"source": "telegram", "user_id": "1", "chat_type": "dm"}), "SECRET", "SECRET?")
 	f.chat("7 nobody's", secret(row{"source": "webhook"}), "SECRET", "SECRET?")
-	for _, session := range []string{"5 their thread", "unknown"} {
+	f.chat("8 guest in between", thread("1", "Ada"), "[Ada] Mine", "Done.", "[Bo] SECRET", "SECRET", "[Ada] More", "Yours?")
+	f.insert("state_meta", row{"key": "goal:2 my thread", "value": `{"goal": "Mine", "status": "active"}`})
+	for _, session := range []string{"5 their thread", "8 guest in between", "unknown"} {
 		f.insert("session_turn_leases", row{"conversation_id": session, "acquired_at": ago(0), "expires_at": ago(-time.Minute)})
 		f.insert("state_meta", row{"key": "goal:" + session, "value": `{"goal": "SECRET", "status": "paused", "paused_reason": "SECRET"}`})
 		f.insert("async_delegations", row{
@@ -122,7 +124,9 @@ func TestWithAnOwnerOtherPeoplesTextIsWithheld(t *testing.T) {
 	snapshot := f.snapshot("discord:1")
 	expect(t, lines(snapshot, "conversations", "mine title last_request"),
 		"true | 1 terminal | Mine", "true | 2 my thread | [Ada] More", "false | 3 guest in my thread | (withheld)",
-		"true | (withheld) | [Ada] Mine", "false | (withheld) | (withheld)", "false | (withheld) | (withheld)", "false | (withheld) | (withheld)")
+		"true | (withheld) | [Ada] Mine", "false | (withheld) | (withheld)", "false | (withheld) | (withheld)", "false | (withheld) | (withheld)",
+		"true | 8 guest in between | [Ada] More")
+	expect(t, lines(snapshot, "goals", "text"), "Mine", "(withheld)", "(withheld)", "(withheld)")
 	expect(t, lines(snapshot, "scheduled_jobs", "name failing"), "Mine | false", "(withheld) | true")
 	open := f.snapshot()
 	for name, records := range snapshot.Tables {

@@ -14,7 +14,6 @@ type exchange struct {
 	last           message
 	request, reply string
 	outcome        string
-	writtenTitle   string // kept back until the first message shows who began the conversation
 }
 
 type message struct {
@@ -30,72 +29,64 @@ const (
 AND ifnull(content, '') NOT GLOB '[[]CONTEXT COMPACTION*' AND ifnull(content, '') NOT GLOB '[[]System*'`
 	byAnyone = `role IN ('assistant', 'tool') AND ifnull(display_kind, '') != 'hidden' OR ` + byPerson
 
-	// endQuery takes a condition and a direction, and finds one message of each session in a JSON list.
-	endQuery = `
-SELECT session_id, id, role, CAST(iif(role = 'tool', '', ifnull(content, '')) AS BLOB), ifnull(tool_calls, '') NOT IN ('', '[]'), timestamp
-FROM messages WHERE id IN (
-  SELECT (SELECT id FROM messages WHERE session_id = wanted.value AND ifnull(active, 1) AND (%s) ORDER BY id %s LIMIT 1)
+	// Both queries take a JSON list of sessions.
+	selectMessages = `SELECT session_id, id, role, CAST(iif(role = 'tool', '', ifnull(content, '')) AS BLOB),
+  ifnull(tool_calls, '') NOT IN ('', '[]'), timestamp FROM messages `
+	lastOfEachQuery = selectMessages + `WHERE id IN (
+  SELECT (SELECT id FROM messages WHERE session_id = wanted.value AND ifnull(active, 1) AND (%s) ORDER BY id DESC LIMIT 1)
   FROM json_each(?) AS wanted)`
+	allRequestsQuery = selectMessages + `WHERE session_id IN (SELECT value FROM json_each(?)) AND ` + byPerson + ` ORDER BY id`
 )
 
 func (h *home) readExchanges(ctx context.Context) error {
 	horizon := epochOf(h.now.Add(-messageWindow))
 	recent := slices.DeleteFunc(slices.Clone(h.conversations), func(c *conversation) bool { return c.active < horizon })
-	var sessions, shared []string
-	for _, c := range recent {
-		sessions = append(sessions, c.members...)
-		if h.owner.mustTellApart(c) {
-			shared = append(shared, c.id)
-		}
-	}
-	lasts, lastsErr := h.readEnds(ctx, sessions, byAnyone, "DESC")
-	requests, requestsErr := h.readEnds(ctx, sessions, byPerson, "DESC")
-	firsts, firstsErr := h.readEnds(ctx, shared, byPerson, "ASC")
-	if err := cmp.Or(lastsErr, requestsErr, firstsErr); err != nil {
+	shared := slices.DeleteFunc(slices.Clone(recent), func(c *conversation) bool { return !c.mine || !h.owner.mustTellApart(c) })
+	lasts, lastsErr := h.readMessages(ctx, fmt.Sprintf(lastOfEachQuery, byAnyone), recent)
+	requests, requestsErr := h.readMessages(ctx, fmt.Sprintf(lastOfEachQuery, byPerson), recent)
+	written, writtenErr := h.readMessages(ctx, allRequestsQuery, shared)
+	if err := cmp.Or(lastsErr, requestsErr, writtenErr); err != nil {
 		return err
 	}
+	for _, c := range shared {
+		c.attribute(written[c], latest(requests[c]))
+	}
 	for _, c := range recent {
-		request := requests.latest(c)
-		request.content = withoutHistory(request.content)
-		if c.mine && h.owner.mustTellApart(c) {
-			if c.signed(firsts[c.id]) {
-				c.title = c.writtenTitle
-			}
-			c.mine = c.signed(request)
-		}
-		c.settle(lasts.latest(c), request)
+		c.settle(latest(lasts[c]), latest(requests[c]))
 	}
 	return nil
 }
 
-// ends holds one message of each session that has any.
-type ends map[string]message
-
-func (h *home) readEnds(ctx context.Context, sessions []string, condition, direction string) (ends, error) {
+func (h *home) readMessages(ctx context.Context, query string, of []*conversation) (map[*conversation][]message, error) {
+	var sessions []string
+	for _, c := range of {
+		sessions = append(sessions, c.members...)
+	}
 	list, _ := json.Marshal(sessions) // text cannot fail
 	messages, err := queryAll(ctx, h.db, func(m *message) []any {
 		return []any{&m.session, &m.id, &m.role, &m.content, &m.callsTools, &m.at}
-	}, fmt.Sprintf(endQuery, condition, direction), string(list))
-	found := ends{}
+	}, query, string(list))
+	found := map[*conversation][]message{}
 	for _, m := range messages {
 		m.content = plainText(m.content)
-		found[m.session] = m
+		c := h.bySession[m.session]
+		found[c] = append(found[c], m)
 	}
 	return found, err
 }
 
-// latest gives the message of the newest session that has one, or the zero message.
-func (e ends) latest(c *conversation) message {
-	for _, session := range slices.Backward(c.members) {
-		if m, found := e[session]; found {
-			return m
+// latest is the zero message if there is none.
+func latest(messages []message) (last message) {
+	for _, m := range messages {
+		if m.id > last.id {
+			last = m
 		}
 	}
-	return message{}
+	return last
 }
 
 func (c *conversation) settle(last, request message) {
-	c.last, c.request = last, opening(request.content)
+	c.last, c.request = last, opening(withoutHistory(request.content))
 	answered := last.role == "assistant" && !last.callsTools
 	switch {
 	case last.role == "":
