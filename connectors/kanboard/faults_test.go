@@ -221,3 +221,43 @@ func TestACacheThatCannotBeWrittenIsTrouble(t *testing.T) {
 		t.Errorf("%v; trouble %q", err, w.read(need).Trouble)
 	}
 }
+
+func TestARefreshStartsWithTheChangedAndTheOldestInCaseItIsCutShort(t *testing.T) {
+	w, need := newWorld(t, thirtyProjects), needOf(releaseRoomFields...)
+	w.load(need, connectors.Recent)
+	w.clock.Advance(time.Second)
+	for project := range int64(20) {
+		w.sync(inProject(need, project+1), connectors.Anew)
+	}
+	w.Call("updateTask", params{"id": 3 * 15, "title": "Edited"})
+	w.clock.Advance(2 * time.Minute)
+	w.Standin.SetFaults(func(r api.Request) standin.Fault {
+		if r.Has("searchTasks") {
+			return standin.Fault{Kind: standin.StatusAfterCommit}
+		}
+		return standin.Fault{}
+	})
+	w.Standin.ResetLog()
+	_ = w.Sync(t.Context(), need, connectors.Recent)
+	var asked []int64
+	for _, call := range w.Standin.Calls() {
+		if call.Method == "searchTasks" {
+			asked = append(asked, kanboardtest.Value{Raw: call.Params["project_id"]}.Int())
+		}
+	}
+	if slices.Sort(asked); len(asked) < 2 || asked[0] != 15 || asked[1] != 21 {
+		t.Errorf("asked for projects %v", asked)
+	}
+}
+
+func TestASlowReadIsNotOldAsSoonAsItEnds(t *testing.T) {
+	w, need := newWorld(t, thirtyProjects), needOf(releaseRoomFields...)
+	w.Standin.SetFaults(func(r api.Request) standin.Fault {
+		w.clock.Advance(time.Duration(len(r.Calls())) * 4 * time.Second)
+		return standin.Fault{}
+	})
+	w.sync(need, connectors.Recent)
+	if again := w.callsDuring(func() { w.sync(need, connectors.Recent) }); again["searchTasks"] > manyProjects/10 {
+		t.Errorf("calls = %v", again)
+	}
+}

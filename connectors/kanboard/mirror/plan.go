@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"graft/connectors/kanboard/rpc"
 )
 
 // request is one call of Sync.
@@ -23,20 +25,32 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 		return nil, index.Spent
 	}
 	jobs := m.survey(index, r.Wants)
-	details := len(detailsAmong(jobs))
-	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, details) })
+	accepted := index.acceptedAges(jobs)
+	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, accepted) })
 	if len(due) > 0 || !r.watching || index.Trouble != "" {
 		return firstStage(due, r.Focus), index.Spent
 	}
 	return m.rotation(index, r, now)
 }
 
-func detailsAmong(jobs []job) []job {
-	return slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return j.task == 0 })
+// ages are how old a command or tool lets things be.
+type ages struct{ part, detail time.Duration }
+
+// acceptedAges allows more than a minute where reading takes so long that its start would be old by its end.
+func (index *Index) acceptedAges(jobs []job) ages {
+	var reading, details time.Duration
+	for _, j := range jobs {
+		if j.task != 0 {
+			details += recentDetailAgeEach
+		} else if !j.spare {
+			reading += index.jobCost(j) / rpc.Parallel
+		}
+	}
+	return ages{part: max(recentAge, 2*reading), detail: min(max(recentAge, details), maxRecentDetailAge)}
 }
 
 // due says whether a job must run whatever the budget.
-func (r *request) due(index *Index, j job, now instant, details int) bool {
+func (r *request) due(index *Index, j job, now instant, accepted ages) bool {
 	switch runs := r.runs[j.key]; {
 	case runs >= maxRuns:
 		return false
@@ -55,9 +69,9 @@ func (r *request) due(index *Index, j job, now instant, details int) bool {
 	case r.began < j.Tried && j.Tried <= now:
 		return false // another process has just read it
 	case j.task != 0:
-		return r.began.since(j.Tried) >= min(max(recentAge, time.Duration(details)*recentDetailAgeEach), maxRecentDetailAge)
+		return r.began.since(j.Tried) >= accepted.detail
 	default:
-		return r.began.since(j.Tried) >= recentAge
+		return r.began.since(j.Tried) >= accepted.part
 	}
 }
 
@@ -93,7 +107,8 @@ func (j job) stage() int {
 	}
 }
 
-// firstStage keeps the jobs that can run now: what is on screen first, then what is missing.
+// firstStage keeps the jobs that can run now: what is on screen first, then the missing, the changed and the oldest,
+// so that refreshes which are cut short still get round to everything.
 func firstStage(jobs []job, focus int64) []job {
 	first := detailStage
 	for _, j := range jobs {
@@ -101,7 +116,8 @@ func firstStage(jobs []job, focus int64) []job {
 	}
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
 	slices.SortStableFunc(jobs, func(a, b job) int {
-		return cmp.Or(ahead(a.project == focus, b.project == focus), ahead(a.Unread(), b.Unread()), ahead(a.Stale, b.Stale))
+		return cmp.Or(ahead(a.project == focus, b.project == focus), ahead(a.Unread(), b.Unread()),
+			ahead(a.Stale || a.stamp != a.Stamp, b.Stale || b.stamp != b.Stamp), cmp.Compare(a.Tried, b.Tried))
 	})
 	return jobs
 }

@@ -59,7 +59,7 @@ func (t *turn) announce() {
 	}
 	maps.DeleteFunc(t.index.Watchers, func(_ string, w watcher) bool { return !w.live(now) })
 	if t.watching {
-		details := detailsAmong(t.survey(t.index, t.Wants))
+		details := slices.DeleteFunc(t.survey(t.index, t.Wants), func(j job) bool { return j.task == 0 })
 		t.index.Watchers[t.name()] = watcher{Wants: t.Wants, Since: t.began, Seen: now, Details: len(details), Oldest: oldest(details)}
 	}
 }
