@@ -54,9 +54,19 @@ func compile(q question) (*engine.Plan, error) {
 	return engine.Compile(doc, kanboard.Catalog())
 }
 
-// evaluate starts with empty memos: they belong to one evaluation.
+// forgetful gives the same columns in new tables, which remember nothing of how their texts sort.
+func forgetful(snapshot *table.Snapshot) *table.Snapshot {
+	fresh := *snapshot
+	fresh.Tables = map[string]*table.Table{}
+	for name, known := range snapshot.Tables {
+		fresh.Tables[name] = &table.Table{Len: known.Len, Columns: known.Columns}
+	}
+	return &fresh
+}
+
+// evaluate starts with empty memos.
 func evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot, q question) ([][]any, error) {
-	out, err := plan.Evaluate(ctx, engine.Input{Snapshot: snapshot, Now: now, Limit: -1})
+	out, err := plan.Evaluate(ctx, engine.Input{Snapshot: forgetful(snapshot), Now: now, Limit: -1})
 	if err != nil {
 		return nil, err
 	}

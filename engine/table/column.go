@@ -1,5 +1,5 @@
 // Package table holds an app's data by column, as the engine reads it.
-// Nothing here is changed once built, so goroutines share it freely.
+// No value here is changed once built, so goroutines share it freely.
 package table
 
 import "math"
