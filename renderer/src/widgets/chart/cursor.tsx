@@ -36,7 +36,7 @@ export function useCursor(chart: Chart): Cursor {
     },
     hide: () => setAt((last) => ({ ...last, visible: false })),
     open(toPoint, toSeries) {
-      probe.current?.focus({ preventScroll: true });
+      probe.current?.focus({ preventScroll: true, focusVisible: false });
       setAt({ point: toPoint, series: toSeries, visible: true });
       chart.opener(chart.drawn[toSeries], toPoint)?.();
     },
@@ -109,13 +109,17 @@ export function Tooltip({ chart, cursor, style }: Props & { style?: CSSPropertie
         <p key={series.key} data-current={series === current || undefined}>
           <Swatch chart={chart} series={series} cell={series.cells[cursor.point]} />
           <bdi>{chart.seriesName(series)}</bdi>
-          <bdi>{chart.figure(series, series.cells[cursor.point]?.value)}</bdi>
+          <span>
+            <bdi>{chart.figure(series, series.cells[cursor.point]?.value)}</bdi>
+          </span>
         </p>
       ))}
       {point.total !== undefined && (
         <p class="graft-tooltip-total">
           <bdi>{t("Total")}</bdi>
-          <bdi>{chart.figure(current, point.total)}</bdi>
+          <span>
+            <bdi>{chart.figure(current, point.total)}</bdi>
+          </span>
         </p>
       )}
     </div>

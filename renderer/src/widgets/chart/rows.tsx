@@ -55,9 +55,11 @@ function Row({ chart, cursor, point, index }: RowProps) {
       onPointerMove={(event) => cursor.moveTo(index, seriesUnder(event))}
       onClick={(event) => (event.target as Element).closest("a") || cursor.open(index, seriesUnder(event))}
     >
-      <bdi class="graft-bar-name graft-value" data-tone={tone}>
-        <Link href={point.link}>{chart.pointName(point)}</Link>
-      </bdi>
+      <span class="graft-bar-name graft-value" data-tone={tone}>
+        <bdi>
+          <Link href={point.link}>{chart.pointName(point)}</Link>
+        </bdi>
+      </span>
       <div class="graft-bar-track" data-stacked={chart.stacked} data-several={chart.drawn.length > 1}>
         {chart.drawn.map((series, place) => (
           <div key={series.key} data-series={chart.stacked ? undefined : place}>
