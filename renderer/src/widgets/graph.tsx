@@ -9,8 +9,8 @@ import { isBlank, Link, Scroller } from "../parts";
 import { Details, fieldNamed, Name, rowSummary } from "./placed/face";
 import type { WidgetProps } from "./props";
 
-/** The width of a printed page, less its margins. */
-const PAPER_PX = 680;
+/** What a printed page has room for. A tall graph shrinks only so far, and then runs over several. */
+const PAPER = { width: 640, height: 740, leastScale: 0.5 };
 
 export function Graph({ widget }: WidgetProps<GraphBody>) {
   const { nodes, edges, width, height, unlinked } = widget.body;
@@ -19,7 +19,8 @@ export function Graph({ widget }: WidgetProps<GraphBody>) {
   const inReadingOrder = nodes
     .map((node, i) => ({ node, i }))
     .sort((a, b) => a.node.x - b.node.x || a.node.y - b.node.y);
-  const size = { inlineSize: `${width}px`, blockSize: `${height}px`, "--to-paper": Math.min(PAPER_PX / width, 1) };
+  const toPaper = Math.min(PAPER.width / width, Math.max(PAPER.height / height, PAPER.leastScale), 1);
+  const size = { inlineSize: `${width}px`, blockSize: `${height}px`, "--to-paper": toPaper };
   const leave = () => setCurrent(undefined);
   return (
     <>
