@@ -14,7 +14,7 @@ export function Rows({ chart }: { chart: Chart }) {
   const captions = chart.points.flatMap((_, i) => chart.drawn.map((series) => captionOf(chart, series, i).length));
   return (
     <div class="graft-bars" style={{ "--caption": `${Math.max(...captions, 1) + 1}ch` }} onPointerLeave={cursor.hide}>
-      <div class="graft-bars-scale" aria-hidden="true">
+      <div class="graft-bars-scale" style={{ gridRow: `1 / span ${chart.points.length}` }} aria-hidden="true">
         {chart.ticks.map((tick) => (
           <span key={tick} data-zero={tick === 0} style={{ insetInlineStart: percent(chart.level(tick)) }}>
             <bdi>{chart.tick(tick)}</bdi>
@@ -50,6 +50,7 @@ function Row({ chart, cursor, point, index }: RowProps) {
     // biome-ignore lint/a11y: the probe does by keyboard what this does by pointer
     <div
       class="graft-bar-row"
+      style={{ gridRow: String(index + 1) }}
       data-current={current || undefined}
       data-opens={chart.drawn.some((series) => chart.opener(series, index)) || undefined}
       onPointerMove={(event) => cursor.moveTo(index, seriesUnder(event))}
