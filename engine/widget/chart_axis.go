@@ -72,7 +72,7 @@ func (ch *chart) place(a *axis) {
 		a.spreadEvenly()
 		return
 	}
-	if ch.drawing == asLines && kind == blueprint.KindDate && slices.ContainsFunc(ch.ys, ch.zeroWhenAbsent) {
+	if kind == blueprint.KindDate && (ch.drawing == asBars || slices.ContainsFunc(ch.ys, ch.zeroWhenAbsent)) {
 		a.fillPeriods(ch.x.Expr.Type.Unit)
 	}
 	measures := a.measures(ch.x.Expr.Type)
@@ -146,7 +146,8 @@ func (a *axis) spread(measures []float64, width float64) {
 // fillPeriods adds the periods between ascending dates that have no row, if the axis has room.
 func (a *axis) fillPeriods(unit blueprint.Unit) {
 	periods := a.measures(blueprint.Type{Kind: blueprint.KindDate, Unit: unit})
-	if len(periods) == 0 || periods[len(periods)-1]-periods[0]+1 >= MaxPoints {
+	ascending := slices.IsSorted(periods) && !slices.ContainsFunc(a.points[:len(periods)], func(p view.Point) bool { return p.Value == nil })
+	if !ascending || len(periods) == 0 || periods[len(periods)-1]-periods[0]+1 >= MaxPoints {
 		return
 	}
 	var points []view.Point

@@ -130,6 +130,10 @@ func (ch *chart) targetSeries(out *view.Widget, a *axis) view.Series {
 	for row, point := range a.pointOf {
 		series.Cells[point].Value = cmp.Or(series.Cells[point].Value, figure(out.Rows[row][ch.target.Name]))
 	}
+	// A target that every row agrees on holds for the periods with no row too.
+	if len(out.Rows) > 0 && !slices.ContainsFunc(out.Rows, func(row view.Row) bool { return row[ch.target.Name] != out.Rows[0][ch.target.Name] }) {
+		series.Cells = slices.Repeat([]view.Cell{{Value: figure(out.Rows[0][ch.target.Name])}}, len(a.points))
+	}
 	return series
 }
 

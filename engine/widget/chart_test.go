@@ -102,10 +102,11 @@ func TestTicksAreRound(t *testing.T) {
 }
 
 func TestColumnsOverTimeLeaveRoomForEmptyPeriods(t *testing.T) {
-	body := chartOf(t, over(perWeek, `"type": "bar", "x": "week", "y": ["tasks"]`), view.WidgetState{})
+	body := chartOf(t, over(perWeek, `"type": "bar", "x": "week", "y": ["tasks"], "target": "3"`), view.WidgetState{})
 	// Six weeks, from 22 February; the fifth has no task, and one task has no date.
-	sixths := pluck(places(body)[:5], func(at *float64) float64 { return float64(int(*at*60+0.5)) / 10 })
-	enginetest.Equal(t, []any{body.Horizontal, sixths, body.Points[5].At, figuresOf(body)}, `[false, [0.5, 1.5, 2.5, 3.5, 5.5], null, [[1, 1, 2, 1, 1, 1]]]`)
+	sixths := pluck(places(body)[:6], func(at *float64) float64 { return float64(int(*at*60+0.5)) / 10 })
+	enginetest.Equal(t, []any{body.Horizontal, sixths, body.Points[6].At, figuresOf(body)},
+		`[false, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5], null, [[1, 1, 2, 1, null, 1, 1], [3, 3, 3, 3, 3, 3, 3]]]`)
 
 	ranked := chartOf(t, over(perWeek+`, "sort": ["-tasks"]`, `"type": "bar", "x": "week", "y": ["tasks"]`), view.WidgetState{})
 	enginetest.Equal(t, []any{ranked.Horizontal, ranked.Points[0].Value}, `[true, "2027-03-08"]`)
