@@ -68,8 +68,10 @@ func unmatched(f *field, column table.Column, written string) (message, hint str
 	if !near && slices.Contains(lists.Unread, true) {
 		return "", "" // it may be in what is unread
 	}
-	if near || len(texts.Words) <= maxListed {
+	if near {
 		hint = blueprint.Suggest(written, known)
+	} else if len(known) > 0 && len(texts.Words) <= maxListed {
+		hint = "that is fine if it can occur later; the values now are: " + strings.Join(known, ", ")
 	}
 	return fmt.Sprintf("%q matches nothing in %s", written, strings.TrimPrefix(f.Origin.Entity+"."+cmp.Or(f.Origin.Field, f.Name), ".")), hint
 }
