@@ -30,6 +30,7 @@ var taskEntity = blueprint.Entity{
 		field("position", "Position", blueprint.Number, "place in its column, from 1"),
 
 		field("due", "Due", blueprint.Time, ""),
+		field("deadline", "Deadline", blueprint.Time, "due, or the end of that day if due is 00:00; use it for time left"),
 		field("started", "Started", blueprint.Time, "the start date, which may lie ahead"),
 		field("created", "Created", blueprint.Time, ""),
 		field("modified", "Modified", blueprint.Time, "last edit of its own fields"),
@@ -40,10 +41,9 @@ var taskEntity = blueprint.Entity{
 		field("open", "Open", blueprint.Bool, "not closed"),
 		field("done", "Done", blueprint.Bool, "closed, or in a done column"),
 		{Name: "overdue", Label: "Overdue", Type: blueprint.Bool, Expr: "!done && deadline != null && deadline < now",
-			Doc: "not done and past due; a due time of 00:00 lasts its whole day"},
+			Doc: "not done and past its deadline"},
 		{Name: "blocked", Label: "Blocked", Type: blueprint.Bool, Expr: "size(blockers) > 0", OnDemand: true, Doc: "has blockers"},
 		field("milestone", "Milestone", blueprint.Bool, `has links labelled "is a milestone of", which lead to its tasks`),
-		{Name: "deadline", Type: blueprint.Time, Hidden: true},
 		{Name: "current", Type: blueprint.Bool, Hidden: true},
 
 		field("project", "Project", blueprint.RefTo(Projects), ""),

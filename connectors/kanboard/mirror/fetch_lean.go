@@ -13,13 +13,14 @@ import (
 // scans every comment of the installation once for each task that it returns.
 const leanTasks Part = "lean tasks"
 
-// goesLean decides by the times measured so far. Until a lean read has been timed, it is taken to cost two polls.
+// goesLean decides by the times measured so far.
 func (index *Index) goesLean(j job) bool {
 	return j.mayBeLean && len(index.Projects) >= minLeanProjects && float64(index.leanCost()) < maxLeanShare*float64(index.Costs[Tasks])
 }
 
+// leanCost starts from a low guess: only a lean read that is tried can correct it.
 func (index *Index) leanCost() time.Duration {
-	return cmp.Or(index.Costs[leanTasks], 2*index.cost(poll))
+	return cmp.Or(index.Costs[leanTasks], index.cost(poll)*3/2)
 }
 
 func (index *Index) jobCost(j job) time.Duration {
