@@ -42,9 +42,11 @@ type Expand struct {
 
 // Follow repeats a row once for each record it reaches, directly or not.
 type Follow struct {
-	Along string `json:"along" jsonschema_description:"An expression that gives the next record, or a list of them, of the same entity."`
-	As    string `json:"as" jsonschema_description:"The new field: the record reached. Each is reached once and the row's own never, so cycles end."`
-	Depth string `json:"depth,omitempty" jsonschema_description:"A new field for the number of steps, from 1."`
+	Along  string `json:"along" jsonschema_description:"An expression that gives the next record, or a list of them, of the same entity."`
+	As     string `json:"as" jsonschema_description:"The new field: the record reached. Each is reached once and the row's own never, so cycles end."`
+	Depth  string `json:"depth,omitempty" jsonschema_description:"A new field for the number of steps, from 1."`
+	Weight string `json:"weight,omitempty" jsonschema_description:"A number expression on each record reached, such as estimated."`
+	Total  string `json:"total,omitempty" jsonschema_description:"A new field for the sum of weight along the heaviest path to the record reached, itself included: a critical path. Missing in or beyond a cycle."`
 }
 
 // Spread repeats a row once per period between two dates and shares a value among them.
@@ -100,7 +102,7 @@ type Window struct {
 type Forecast struct {
 	X         string `json:"x" jsonschema_description:"The date field."`
 	Y         string `json:"y" jsonschema_description:"The number field."`
-	As        string `json:"as" jsonschema_description:"The new field: the line, from the last known row on."`
+	As        string `json:"as" jsonschema_description:"The new field: a line from the last known value on, with the slope that best fits them all."`
 	Periods   int    `json:"periods" jsonschema:"minimum=1" jsonschema_description:"The most rows to append."`
 	UntilZero bool   `json:"until_zero,omitempty" jsonschema_description:"Stops at the row where the line reaches zero."`
 }

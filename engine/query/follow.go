@@ -25,12 +25,18 @@ func (b *builder) follow() {
 	if spec.Depth != "" {
 		b.define("follow/depth", &field{Field: Field{Name: spec.Depth, Type: blueprint.Number}})
 	}
+	weight := b.weight(entity)
 	b.then(func(r *Run, in *relation) *relation {
 		starts := in.whole(Self).(table.Refs).Rows
-		rows, records, depths := r.walk(starts, r.edges(starts, r.rows(r.program.shapes[entity]), along))
+		all := r.rows(r.program.shapes[entity])
+		next := r.edges(starts, all, along)
+		rows, records, depths := r.walk(starts, next)
 		out := r.attach(r.take(in, table.Only(rows)), spec.As, table.Refs{Entity: entity, Rows: records})
 		if spec.Depth != "" {
 			out = r.attach(out, spec.Depth, depths)
+		}
+		if weight != nil {
+			out = r.attach(out, spec.Total, expr.Finite(r.totals(starts, rows, records, next, r.weights(records, all, weight))))
 		}
 		return out
 	})

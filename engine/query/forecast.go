@@ -36,30 +36,32 @@ func (b *builder) forecast() {
 
 // line is a straight line over the numbers of periods.
 type line struct {
-	meanX, meanY, slope float64
-	last                int     // the last period with a value
-	lastY               float64 // that value
+	slope float64
+	last  int     // the last period with a value
+	lastY float64 // that value
 }
 
 // The conversions forbid fused multiply-adds, which only some processors have.
-func (l line) at(period int) float64 { return l.meanY + float64(l.slope*(float64(period)-l.meanX)) }
+func (l line) at(period int) float64 { return l.lastY + float64(l.slope*float64(period-l.last)) }
 
-// fit finds the line of least squares. It needs values in two periods.
+// fit finds the slope of least squares, which needs values in two periods. The line starts from the last value:
+// through the mean, it could lie at zero while work is left.
 func fit(periods []int32, values table.Numbers) (l line, ok bool) {
 	var known []int
+	var meanX, meanY float64
 	for row, period := range periods {
 		if period != table.NoDate && !math.IsNaN(values[row]) {
 			if len(known) == 0 || int(period) >= l.last {
 				l.last, l.lastY = int(period), values[row]
 			}
-			known, l.meanX, l.meanY = append(known, row), l.meanX+float64(period), l.meanY+values[row]
+			known, meanX, meanY = append(known, row), meanX+float64(period), meanY+values[row]
 		}
 	}
-	l.meanX, l.meanY = l.meanX/float64(len(known)), l.meanY/float64(len(known))
+	meanX, meanY = meanX/float64(len(known)), meanY/float64(len(known))
 	spread := 0.0
 	for _, row := range known {
-		distance := float64(periods[row]) - l.meanX
-		spread, l.slope = spread+float64(distance*distance), l.slope+float64(distance*(values[row]-l.meanY))
+		distance := float64(periods[row]) - meanX
+		spread, l.slope = spread+float64(distance*distance), l.slope+float64(distance*(values[row]-meanY))
 	}
 	l.slope /= spread
 	return l, spread > 0

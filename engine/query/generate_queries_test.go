@@ -52,8 +52,8 @@ func (g generator) reshape(q *blueprint.Query) (keys, numbers []string) {
 		q.Expand = &blueprint.Expand{List: g.expr(pick(g, "texts", "users", "numbers"), 1), As: "item"}
 		return []string{"item"}, nil
 	case 3:
-		q.Follow = &blueprint.Follow{Along: pick(g, "parent", "after", "after.filter(t, t.open)"), As: "reached", Depth: "depth"}
-		return []string{"reached.owner", "depth"}, []string{"depth", "reached.score"}
+		q.Follow = &blueprint.Follow{Along: pick(g, "parent", "after", "after.filter(t, t.open)"), As: "reached", Depth: "depth", Weight: pick(g, "score", "id - 3"), Total: "path"}
+		return []string{"reached.owner", "depth"}, []string{"depth", "reached.score", "path"}
 	case 4:
 		q.Spread = &blueprint.Spread{Start: "created", End: "due", By: pick(g, by, blueprint.Week), As: "at", Value: "score", Share: "part", Weekdays: g.chance(50)}
 		return []string{"at"}, nil

@@ -154,11 +154,14 @@ func (o *oracle) forecast(step *blueprint.Forecast, rows []row, types map[string
 	}
 	unit, last := types[step.X].Unit, o.reduce("max", known)
 	position := func(date any) float64 { return float64(len(o.periods(o.reduce("min", dates), date, unit))) }
-	var n, x, y, xx, xy float64
+	var n, x, y, xx, xy, lastY float64
 	for _, r := range rows {
 		if value, ok := r[step.Y].(float64); ok && r[step.X] != nil {
 			p := position(r[step.X])
 			n, x, y, xx, xy = n+1, x+p, y+value, xx+p*p, xy+p*value
+			if o.order(r[step.X], last) == 0 {
+				lastY = value
+			}
 		}
 	}
 	slope := (n*xy - x*y) / (n*xx - x*x)
@@ -166,7 +169,7 @@ func (o *oracle) forecast(step *blueprint.Forecast, rows []row, types map[string
 		if date == nil || o.order(date, last) < 0 {
 			return nil
 		}
-		value := (y-slope*x)/n + slope*position(date)
+		value := lastY + slope*(position(date)-position(last))
 		return math.Round(value*1e12) / 1e12
 	}
 	out = flatMap(rows, func(r row) []row { return []row{with(r, step.As, line(r[step.X]))} })

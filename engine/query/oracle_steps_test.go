@@ -145,13 +145,38 @@ func (o *oracle) follow(step *blueprint.Follow, r row) (out []row) {
 		for _, at := range level {
 			for _, next := range present(asList(o.eval(step.Along, at.(*record).fields))) {
 				if !slices.Contains(seen, next) {
-					seen, out = append(seen, next), append(out, with(with(r, step.As, next), step.Depth, depth))
+					seen, out = append(seen, next), append(out, with(with(with(r, step.As, next), step.Depth, depth), step.Total, nil))
 				}
 			}
 		}
 		level = seen[start:]
 	}
+	totals := map[any]any{}
+	for _, reached := range out {
+		reached[step.Total] = o.heaviest(step, seen, reached[step.As], totals)
+	}
 	return out
+}
+
+// heaviest works back to among[0] through every record that leads to this one. One met again on the way back is in a cycle.
+func (o *oracle) heaviest(step *blueprint.Follow, among []any, to any, totals map[any]any) any {
+	if total, met := totals[to]; met {
+		return total
+	}
+	totals[to] = nil
+	var before []any
+	for _, from := range among {
+		if slices.Contains(asList(o.eval(step.Along, from.(*record).fields)), to) {
+			before = append(before, o.heaviest(step, among, from, totals))
+		}
+	}
+	switch weight, _ := o.eval(step.Weight, to.(*record).fields).(float64); {
+	case len(before) == 0:
+		totals[to] = 0.0
+	case !slices.Contains(before, nil):
+		totals[to] = o.reduce("max", before).(float64) + weight
+	}
+	return totals[to]
 }
 
 func (o *oracle) spread(step *blueprint.Spread, r row) (out []row) {
