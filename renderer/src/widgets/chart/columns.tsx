@@ -26,10 +26,6 @@ export function Columns({ chart }: { chart: Chart }) {
   });
   const placed = chart.points.flatMap(({ at }, point) => (at === null ? [] : [point]));
   const target = chart.shown.find(({ role }) => role === "target");
-  const targets = placed.map((point) => ({ box: band(point), value: target?.cells[point]?.value ?? null }));
-  // A level that never changes holds between the points too.
-  const steady = targets.every(({ value }) => value === targets[0]?.value);
-  const levels = steady ? targets.slice(0, 1).map(({ value }) => ({ box: { insetInline: 0 }, value })) : targets;
   return (
     <Plot chart={chart} distance={distance}>
       {(cursor, width) => {
@@ -44,9 +40,12 @@ export function Columns({ chart }: { chart: Chart }) {
                 <Column key={point} {...{ chart, series, point, size, captioned }} start={start(series, point)} />
               )),
             )}
-            {levels.map(({ box, value }, index) => {
+            {placed.map((point) => {
+              const value = target?.cells[point]?.value ?? null;
               const insetBlockEnd = percent(chart.level(value ?? 0));
-              return value !== null && <span key={index} class="graft-target" style={{ ...box, insetBlockEnd }} />;
+              return (
+                value !== null && <span key={point} class="graft-target" style={{ ...band(point), insetBlockEnd }} />
+              );
             })}
           </>
         );
