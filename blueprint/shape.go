@@ -77,11 +77,13 @@ func replaceUnknownKey(object map[string]any, key string, properties map[string]
 			others = append(others, name)
 		}
 	}
-	known := append(fitting, others...)
-	problems.Add(path+pointer(key), fmt.Sprintf("unknown key %q", key), Suggest(key, known))
-	if meant, ok := Nearest(key, known); ok && object[meant] == nil {
+	known := slices.Concat(fitting, others)
+	if meant, near := Nearest(key, known); !near {
+		slices.Sort(known)
+	} else if object[meant] == nil {
 		object[meant] = object[key]
 	}
+	problems.Add(path+pointer(key), fmt.Sprintf("unknown key %q", key), Suggest(key, known))
 	delete(object, key)
 }
 
