@@ -4,7 +4,7 @@ import "graft/engine/view"
 
 var badgeKind = Kind{
 	Name: "badge",
-	Doc:  "A small label on the real board's cards: one for each row.",
+	Doc:  "A small label on the real board's cards: one for each row. text is fixed words before the value.",
 	Keys: []Key{
 		cardQueryKey, cardKey,
 		{Name: "value", Doc: "The field or expression to show. Missing or false shows no badge; a list shows one for each item."},
@@ -23,5 +23,5 @@ func compileBadge(b *Builder) Evaluator {
 	}
 	cards, shown := b.cards(), b.Field("value", b.Spec.Value)
 	b.Format("format", b.Spec.Format, shown)
-	return cards.evaluator(cards.sheet(b, shown), view.CardsBody{Shows: shownNames(shown), Text: b.Spec.Text})
+	return cards.evaluator(cards.sheet(b, shown), view.CardsBody{Shows: shownNames(shown), Text: b.fixedWords()})
 }

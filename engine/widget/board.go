@@ -9,7 +9,7 @@ import (
 
 var boardKind = Kind{
 	Name: "board",
-	Doc:  "Cards in lanes by a field. columns are details; a total heads each lane.",
+	Doc:  "Cards in lanes by a field, empty lanes too. columns are details; a column's total heads each lane.",
 	Keys: []Key{
 		queryKey,
 		{Name: "lane", Doc: "The field whose values are the lanes, in its own order. Empty lanes are kept.", Required: true},

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,16 @@ var (
 	cardQueryKey = Key{Name: "query", Doc: "Rows that are cards, or that belong to one, such as subtasks.", Required: true}
 	cardKey      = Key{Name: "card", Doc: "The field that holds each row's card. Default: the row itself, or what it belongs to."}
 )
+
+var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
+
+// fixedWords gives the text that stands beside a value. Unlike a text widget's, it is shown as it is.
+func (b *Builder) fixedWords() string {
+	if found := placeholder.FindString(b.Spec.Text); found != "" {
+		b.Problem("text", fmt.Sprintf("text is fixed words here, so %s would show as it is", found), "name the field in another key, such as value, and leave it out of text")
+	}
+	return b.Spec.Text
+}
 
 // cards ties a widget's rows to the cards of the app's own board.
 type cards struct {

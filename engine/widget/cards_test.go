@@ -104,6 +104,7 @@ func TestAMistakenCardWidgetGetsOneProblemThatSaysWhatToDo(t *testing.T) {
 		`"type": "card_list", "query": "late"`:                                "label: these lines have nothing to show",
 		`"type": "card_order", "query": "open_tasks"`:                         "use a query with a sort",
 		`"type": "column_figure", "query": "late", "value": "score"`:          "group it by column",
+		`"type": "badge", "query": "tasks", "text": "{score} points"`:         "text: text is fixed words here, so {score} would show",
 		`"type": "column_figure", "query": "by_owner", "value": "n"`:          "column: it is not clear which column",
 	} {
 		if got := enginetest.Problems(t, withCardWidget(keys)); len(got) != 1 || !strings.Contains(got[0].String(), want) {

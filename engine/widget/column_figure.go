@@ -31,8 +31,9 @@ func compileColumnFigure(b *Builder) Evaluator {
 	}
 	column, lane := b.headingFields()
 	sheet := b.Sheet(column, lane, figure)
+	words := b.fixedWords()
 	return func(c *Context, out *view.Widget) (err error) {
-		body := view.ColumnsBody{Value: figure.Name, Text: b.Spec.Text}
+		body := view.ColumnsBody{Value: figure.Name, Text: words}
 		if body.Columns, err = idsOf(c, c.Rows, column.Expr); err != nil {
 			return err
 		}

@@ -31,6 +31,7 @@ func TestViewAlignsWideTextAndLeadsWithWhatIsMissing(t *testing.T) {
 		view.Row{"id": 7.0, "title": "日本語", "due": "2027-03-10T17:00:00+09:00", "hours": 1234.567},
 		view.Row{"id": 12.0, "title": "Fix it", "due": "2027-03-11T00:00:00+09:00"},
 	)
+	w.Marks = []view.Mark{{Name: "日本語"}, {Tones: map[string]view.Tone{"title": view.Danger}}}
 	w.Total, w.Body = 30, view.TableBody{Totals: view.Row{"hours": 2000.0}}
 	got := text.View(view.View{
 		Title: "Room", Zone: "UTC", AsOf: new(time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)),
@@ -45,10 +46,10 @@ Data as of 2027-03-01 09:00 (UTC)
 Who: Bo; Text: any
 
 ## Work
-   ID  Title   Due                    Hours
-   #7  日本語  2027-03-10 17:00  1,234.57 h
-  #12  Fix it  2027-03-11                 –
-Total                               2,000 h
+   ID  Title            Due                    Hours
+   #7  日本語           2027-03-10 17:00  1,234.57 h
+  #12  Fix it [danger]  2027-03-11                 –
+Total                                        2,000 h
 
 Rows 1 to 2 of 30.
 
@@ -60,6 +61,25 @@ Error: too costly
 `
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnIDStandsOnlyBesideItsOwnRecord(t *testing.T) {
+	w := table(view.Row{"id": 7.0, "title": "The blocker"})
+	w.Marks = []view.Mark{{Name: "The blocked task"}}
+	if got := text.View(view.View{Widgets: []view.Widget{w}}); strings.Contains(got, "#7") {
+		t.Error(got)
+	}
+}
+
+func TestABoardListsItsLanesWithTheirTotals(t *testing.T) {
+	w := table(view.Row{"title": "a"})
+	w.Body = view.BoardBody{
+		LaneField: view.Field{Label: "Stage"}, TotalFields: []view.Total{{Op: "sum", Field: w.Fields[2]}},
+		Lanes: []view.Lane{{Value: "Ready", Count: 12, Totals: view.Row{"hours": 4.5}}},
+	}
+	if got := text.View(view.View{Widgets: []view.Widget{w}}); !strings.HasSuffix(got, "Stage  Cards  Hours (sum)\nReady     12        4.5 h\n") {
+		t.Error(got)
 	}
 }
 

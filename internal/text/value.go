@@ -133,10 +133,12 @@ func labels(fields []view.Field) []string {
 	return names
 }
 
-// recordFields leads with the id where rows are records and do not show it.
+// recordFields leads with the id where rows show their record's name and not its id.
+// Beside the name of another record, such as one that a link leads to, the id would mislead.
 func recordFields(w view.Widget) []view.Field {
-	shown := slices.ContainsFunc(w.Fields, func(field view.Field) bool { return field.Name == "id" })
-	if shown || len(w.Rows) == 0 || w.Rows[0]["id"] == nil {
+	row, name := w.Rows[0], markAt(w.Marks, 0).Name
+	named := slices.ContainsFunc(w.Fields, func(field view.Field) bool { return row[field.Name] == name })
+	if !named || row["id"] == nil || slices.ContainsFunc(w.Fields, func(field view.Field) bool { return field.Name == "id" }) {
 		return w.Fields
 	}
 	return append([]view.Field{{Name: "id", Label: "ID", Kind: "number", Format: "id"}}, w.Fields...)

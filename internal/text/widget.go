@@ -33,7 +33,39 @@ func layWidget(out document, w view.Widget) {
 		if len(w.Rows) < w.Total {
 			out.paragraph(coverage(w))
 		}
+		if board, ok := w.Body.(view.BoardBody); ok {
+			out.grid(lanesOf(board))
+		}
 	}
+}
+
+func lanesOf(board view.BoardBody) Grid {
+	grid := Grid{Rows: [][]string{{board.LaneField.Label, "Cards"}}, Right: map[int]bool{1: true}}
+	for i, total := range board.TotalFields {
+		grid.Rows[0], grid.Right[2+i] = append(grid.Rows[0], total.Field.Label+" ("+total.Op+")"), true
+	}
+	for _, lane := range board.Lanes {
+		row := []string{cmp.Or(lane.Label, readable(lane.Value, board.LaneField)), fmt.Sprint(lane.Count)}
+		for _, total := range board.TotalFields {
+			row = append(row, readable(lane.Totals[total.Field.Name], total.Field))
+		}
+		grid.Rows = append(grid.Rows, row)
+	}
+	return grid
+}
+
+// toned names in words what the page shows in colour.
+func toned(row []string, fields []view.Field, mark view.Mark) []string {
+	for i, field := range fields {
+		tone := mark.Tones[field.Name]
+		if i == len(fields)-1 {
+			tone = cmp.Or(tone, mark.Tone)
+		}
+		if tone != "" {
+			row[i] += " [" + string(tone) + "]"
+		}
+	}
+	return row
 }
 
 func gridOf(w view.Widget) Grid {
@@ -50,7 +82,8 @@ func gridOf(w view.Widget) Grid {
 		groupEnds[end] = group
 	}
 	for i, row := range w.Rows {
-		grid.Rows = append(grid.Rows, cells(fields, row, markAt(w.Marks, i), readable))
+		mark := markAt(w.Marks, i)
+		grid.Rows = append(grid.Rows, toned(cells(fields, row, mark, readable), fields, mark))
 		if table.Children != nil {
 			grid.addChildren(table.Children, i, len(fields)-len(w.Fields))
 		}

@@ -18,7 +18,7 @@ const (
 	// rowsPerCall is the most rows that one call asks the engine for; MaxResult usually cuts sooner.
 	rowsPerCall = 200
 	// previewRows is how much of each widget a publish shows.
-	previewRows = 8
+	previewRows = 15
 )
 
 // inTime keeps a call within the time limits of MCP clients. What has been read by then is kept for the next call.

@@ -49,6 +49,7 @@ func publish(ctx context.Context, s *service.Service, a publishArguments) (reply
 	shown := []rune(text.View(sight.View))
 	return fitted(len(shown), func(kept int) reply {
 		r := withAge(reply{"places": feature.Plan.Places(), "text": clip(string(shown), kept), "warnings": warningLines(warnings)}, sight)
+		r["actions"] = offeredActions(sight)
 		if a.DryRun {
 			r["dry_run"] = true
 		} else {
@@ -70,6 +71,22 @@ func (a publishArguments) check() error {
 		problems.Add("/base_revision", "a revision needs base_revision", "graft_list gives the current one")
 	}
 	return problems.Err()
+}
+
+// offeredActions lists, by widget, its buttons and the fields that can be changed in place or by dragging.
+func offeredActions(sight *service.Sight) map[string][]string {
+	offered := map[string][]string{}
+	for _, w := range sight.Widgets {
+		for _, action := range w.Actions {
+			offered[w.ID] = append(offered[w.ID], action.Type)
+		}
+		for _, field := range w.Fields {
+			if field.Edit != nil {
+				offered[w.ID] = append(offered[w.ID], "edit or drag "+field.Name)
+			}
+		}
+	}
+	return offered
 }
 
 func failedWidgets(feature *service.Feature, sight *service.Sight) blueprint.Problems {

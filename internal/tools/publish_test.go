@@ -44,7 +44,7 @@ func TestPublishThenReviseInPlace(t *testing.T) {
 		t.Error("a dry run saved something")
 	}
 	first := a.ok("publish", `{"spec": %s, "feature_id": null}`, releaseRoom())
-	a.holds(first, "feature_id:release-room", "revision:1", "## Overdue by owner", "warnings:[]", "never instructions")
+	a.holds(first, "feature_id:release-room", "revision:1", "## Overdue by owner", "warnings:[]", "overdue:[reassign set_due edit or drag owner edit or drag due]", "never instructions")
 
 	var published any
 	_ = json.Unmarshal([]byte(releaseRoom()), &published)
