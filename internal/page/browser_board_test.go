@@ -51,7 +51,8 @@ func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	until(browser, onC, []string{"40%", "Draft <b> Check and 1 more", "In focus", "Size 8"})
 	until(browser, `shownAll(".graft-figure").map(textOf)`, []string{"Points 12", "Points 7"})
 	until(browser, fmt.Sprintf(`[getComputedStyle(deep(%q)).backgroundColor, getComputedStyle(deep(%q)).opacity]`, card(ids["A"]), card(ids["D"])),
-		[]string{"rgb(255, 180, 171)", "0.4"})
+		[]string{"rgb(255, 214, 102)", "0.4"})
+	until(browser, fmt.Sprintf(`getComputedStyle(deep(%q)).borderLeftColor`, card(ids["A"])), "rgb(179, 38, 30)")
 	browser.Screenshots("cards")
 	browser.Axe("graft-slot, graft-figures, " + card(ids["C"]) + " graft-card")
 

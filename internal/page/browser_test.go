@@ -30,12 +30,13 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 	project.AddTask(odd, nil)
 	app, browser := visit(t, d)
 
-	// With nothing saved, the sidebar leads to the owner's page. A new feature then appears by itself.
+	// With nothing saved, the sidebar leads to the owner's page. A new feature's link then opens at once.
 	browser.Until(`deep(%s).href === %s`, entry, pagetest.Pane)
 	id := d.Save(example(t, "work"))
-	until(browser, `shownAll("[data-graft-entry]").map(textOf)`, []string{"Work"})
-	browser.Click(entry)
+	browser.Exec(`addEventListener("hashchange", () => window.denied ||= textOf(document.body).includes("no longer shown"))`)
+	browser.Exec(`location.hash = new URL(%s).hash`, app.Feature(id))
 	browser.Wait("[data-widget=tasks] tbody a")
+	until(browser, `[denied, ...shownAll("[data-graft-entry]").map(textOf)]`, []any{false, "Work"})
 	browser.WaitGone("#dashboard .filter-box")
 	until(browser, `[document.title, ...shownAll(".sidebar li.active").map(textOf)]`, []string{"Work", "Work"})
 	browser.Screenshots("page")

@@ -33,12 +33,13 @@ export function BoardFeature({ live, feature, rank, board, contents, tray }: Pro
   const widgets = useMemo(() => on, [view.widgets, on.map(({ id }) => id).join()]);
   useLayoutEffect(() => board.affect(feature, rank, widgets), [widgets, rank]);
   const hasPanel = decorating.length < view.widgets.length;
+  const namedBySwitch = decorating.length === 1 && decorating[0]?.title === view.title;
 
   return (
     <Themed locale={view.locale} zone={view.zone} today={view.today} class="graft-board-feature">
       {hasPanel && <Feature view={view} viewer={viewer} onViewer={setViewer} onDownload={download} />}
       <div class="graft-board-line" data-feature={feature}>
-        {!hasPanel && (
+        {!hasPanel && !namedBySwitch && (
           <strong dir="auto" title={view.description}>
             {view.title}
           </strong>

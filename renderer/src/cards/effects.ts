@@ -72,7 +72,7 @@ export function boardStyles({ card, compact, dragged }: Board): string {
       .map(
         ([tone, [fill, line]]) => `
           [data-graft-tint="${tone}"] { background-color: ${fill} !important; border-color: ${line} !important; color: #1f1f1f; }
-          [data-graft-edge="${tone}"] { border-inline-start: 6px solid ${line} !important; }`,
+          ${card}[data-graft-edge="${tone}"] { border-inline-start: 6px solid ${line} !important; }`,
       )
       .join("")}
     [data-graft-fade]:not(:hover, :focus-within) { opacity: 0.4; }

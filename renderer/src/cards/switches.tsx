@@ -51,7 +51,8 @@ function effectOf(widget: Widget): string | undefined {
   if (widget.state === "error") return undefined;
   if (widget.type === "card_order") return t("reordered");
   if (widget.type !== "card_filter") return undefined;
-  return plural((widget as CardsWidget).body.hidden?.length ?? 0, "{n} card hidden", "{n} cards hidden");
+  const hidden = (widget as CardsWidget).body.hidden?.length;
+  return hidden ? plural(hidden, "{n} card hidden", "{n} cards hidden") : undefined;
 }
 
 function toneOf({ state }: Widget): string {

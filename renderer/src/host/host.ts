@@ -8,7 +8,8 @@ import { addPageStyles } from "./shadow";
 /** Everything that Graft adds to one page of an app. Stopping it leaves the page as it was. */
 export class Host {
   private places: Place[] = [];
-  private placed?: Reply;
+  /** The last answer, and the address's hash when it came. */
+  private placed?: Reply & { hash: string };
   private undo: Array<() => void> = [];
   private stopped = false;
 
@@ -33,11 +34,11 @@ export class Host {
     await loadLanguage(client, document.documentElement.lang);
     if (this.stopped) return;
     this.places = found.map((place) => new Place(boot, client, place));
-    addEventListener("hashchange", this.draw);
+    addEventListener("hashchange", this.navigate);
     this.undo.push(
       addPageStyles(pageStyles(boot.slots)),
       ...this.places.map((place) => () => place.remove()),
-      () => removeEventListener("hashchange", this.draw),
+      () => removeEventListener("hashchange", this.navigate),
       client.follower.place({
         spots: found.map(({ slot, page }) => ({ app: boot.app, place: slot.place, page })),
         onPlaced: (reply) => this.receive(reply),
@@ -46,17 +47,25 @@ export class Host {
   }
 
   private receive({ placed, unused }: Reply): void {
-    if (JSON.stringify({ placed, unused }) === JSON.stringify(this.placed)) return;
-    this.placed = { placed, unused };
+    const latest = { placed, unused, hash: location.hash };
+    if (JSON.stringify(latest) === JSON.stringify(this.placed)) return;
+    this.placed = latest;
     this.draw();
   }
 
+  /** The new address may name a feature that was published a moment ago. */
+  private readonly navigate = (): void => {
+    this.draw();
+    void this.client.follower.locate(false);
+  };
+
   private readonly draw = (): void => {
     if (!this.placed) return;
-    const { placed = [], unused = false } = this.placed;
+    const { placed = [], unused = false, hash } = this.placed;
+    const settled = hash === location.hash;
     try {
       const covered = this.places.some((place, i) => place.opened(placed[i] ?? []));
-      for (const [i, place] of this.places.entries()) place.draw(placed[i] ?? [], { covered, unused });
+      for (const [i, place] of this.places.entries()) place.draw(placed[i] ?? [], { covered, unused, settled });
     } catch (fault) {
       this.withdraw(fault);
     }

@@ -16,6 +16,8 @@ interface Surroundings {
   covered: boolean;
   /** No feature has been saved yet. */
   unused: boolean;
+  /** Graft has answered since the address last changed. */
+  settled: boolean;
 }
 
 /** One place of the app's page: a stack of panels, or a menu whose chosen feature covers the app's content. */
@@ -39,9 +41,9 @@ export class Place {
     return this.menu && entries.find((entry) => hrefOf(entry) === location.hash);
   }
 
-  draw(entries: Entry[], { covered, unused }: Surroundings): void {
-    if (this.menu) this.drawMenu(this.menu, entries, unused);
-    else this.show(!covered && entries.length > 0 && this.panels(entries));
+  draw(entries: Entry[], around: Surroundings): void {
+    if (this.menu) this.drawMenu(this.menu, entries, around);
+    else this.show(!around.covered && entries.length > 0 && this.panels(entries));
   }
 
   remove(): void {
@@ -50,14 +52,14 @@ export class Place {
     this.show(false);
   }
 
-  private drawMenu(menu: MenuItems, entries: Entry[], unused: boolean): void {
+  private drawMenu(menu: MenuItems, entries: Entry[], { unused, settled }: Surroundings): void {
     const open = this.opened(entries);
     const items = entries.map((entry) => ({ href: hrefOf(entry), title: entry.title }));
     const { pane, slots } = this.boot;
     if (unused && pane && this.found.slot === slots.places[0]) items.push({ href: pane, title: t("Add a feature…") });
     menu.show(items, open && hrefOf(open));
     this.cover(open);
-    this.show(open ? <LiveFeature {...this.subject(open)} /> : location.hash.startsWith(HASH) && <Gone />);
+    this.show(open ? <LiveFeature {...this.subject(open)} /> : settled && location.hash.startsWith(HASH) && <Gone />);
   }
 
   private panels(entries: Entry[]): ComponentChildren {

@@ -61,7 +61,8 @@ export class Follower {
   /** Brings the next beat forward, as when the app has just been changed. */
   readonly hurry = (): void => this.schedule(0);
 
-  private async locate(watch: boolean): Promise<void> {
+  /** Asks at once which features belong in the spots. */
+  async locate(watch: boolean): Promise<void> {
     const reply = this.placing && (await this.ask([], { spots: this.placing.spots, watch }));
     if (reply) this.placing?.onPlaced(reply);
   }
