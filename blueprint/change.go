@@ -13,4 +13,6 @@ type Change struct {
 type Choice struct {
 	Value any    `json:"value"`
 	Label string `json:"label"`
+	// Word marks a label that is the connector's own English, such as a colour, and may be translated.
+	Word bool `json:"word,omitempty"`
 }

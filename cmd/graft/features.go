@@ -18,7 +18,7 @@ func featuresCommand() *cobra.Command {
 	return group("features", "List, arrange, restore and share saved features",
 		featureListCommand(), historyCommand(), templatesCommand(), importCommand(), exportCommand(), reorderCommand(),
 		saving("add TEMPLATE", "Add a ready-made feature", 1, func(ctx context.Context, g *setup.Graft, args []string) (features.Feature, error) {
-			return g.AddTemplate(ctx, args[0])
+			return g.AddTemplate(ctx, args[0], "")
 		}),
 		saving("rename ID TITLE", "Give a feature a new title", 2, func(ctx context.Context, g *setup.Graft, args []string) (features.Feature, error) {
 			return g.Rename(ctx, args[0], args[1])

@@ -19,7 +19,7 @@ type Identity struct {
 	Username string
 	Name     string
 	Zone     *time.Location
-	// Locale is the profile's language as BCP 47. The API does not tell the installation's, so the default is English.
+	// Locale is the profile's language as BCP 47. It is empty if the profile has none: the API does not tell the installation's.
 	Locale string
 }
 
@@ -62,7 +62,7 @@ func identityOf(p mirror.Profile) (Identity, error) {
 }
 
 // irregularLocales are Kanboard's language codes that do not spell their BCP 47 tag.
-var irregularLocales = map[string]string{"": "en", "de_DE_du": "de-DE", "my_MY": "ms-MY", "ar_SY": "ar"}
+var irregularLocales = map[string]string{"de_DE_du": "de-DE", "my_MY": "ms-MY", "ar_SY": "ar"}
 
 func locale(language string) string {
 	return cmp.Or(irregularLocales[language], strings.ReplaceAll(language, "_", "-"))

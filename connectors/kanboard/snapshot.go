@@ -43,7 +43,7 @@ func (c *Connector) snapshot(kept *mirror.Copy, wants mirror.Wants, fields []tab
 	b.addTasks()
 	b.addUsers()
 	b.resolveRefs()
-	snapshot := &table.Snapshot{Tables: b.tables, Me: b.row(Users, float64(user.ID)), Zone: b.zone, Locale: cmp.Or(user.Locale, "en"), Gaps: kept.Gaps}
+	snapshot := &table.Snapshot{Tables: b.tables, Me: b.row(Users, float64(user.ID)), Zone: b.zone, Locale: user.Locale, Gaps: kept.Gaps}
 	if !kept.Whole {
 		snapshot.Loading = slices.Clone(fields)
 		for _, entity := range c.catalog.Entities {

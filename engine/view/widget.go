@@ -76,6 +76,8 @@ type Field struct {
 	Unit   string `json:"unit,omitempty"`
 	Format string `json:"format,omitempty"`
 	Edit   *Edit  `json:"edit,omitempty"`
+	// Verbatim marks a label that the blueprint wrote, which is not translated.
+	Verbatim bool `json:"verbatim,omitempty"`
 	// Captioned asks for the label beside the value, where there is no column heading to hold it.
 	Captioned bool `json:"captioned,omitempty"`
 }
@@ -112,6 +114,8 @@ type Action struct {
 	ID    string `json:"id"`
 	Type  string `json:"type"`
 	Label string `json:"label"`
+	// Verbatim is as in Field.
+	Verbatim bool `json:"verbatim,omitempty"`
 	// Asks lists the values that the viewer supplies.
 	Asks []Ask `json:"asks,omitempty"`
 }

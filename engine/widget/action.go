@@ -51,7 +51,7 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 		return nil
 	}
 	a := &action{
-		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Asks: asks(declared, spec)},
+		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Verbatim: spec.Label != "", Asks: asks(declared, spec)},
 		declared: declared, on: spec.On, when: when, set: spec.Set,
 		target:   b.target(key, spec.On, declared),
 		computed: map[string]*query.Expr{},

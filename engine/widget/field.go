@@ -61,7 +61,7 @@ func (b *Builder) Columns(key string, columns []blueprint.Column) []*Field {
 		b.Format(at+"/format", column.Format, f)
 		tones := b.toneRules(at+"/tones", column.Tones)
 		if f != nil {
-			f.Label, f.tones = cmp.Or(column.Label, f.Label), tones
+			f.Label, f.Verbatim, f.tones = cmp.Or(column.Label, f.Label), column.Label != "", tones
 			fields = append(fields, f)
 		}
 	}

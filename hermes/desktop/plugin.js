@@ -4,11 +4,15 @@
 import { host as host3, PANES_AREA, ROUTES_AREA, SIDEBAR_NAV_AREA } from "@hermes/plugin-sdk";
 
 // src/i18n.ts
+var RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 var locale = "en";
 var messages = {};
 function setLanguage(newLocale, newMessages) {
   locale = newLocale;
   messages = newMessages;
+}
+function currentLanguage() {
+  return locale;
 }
 function t(english, values = {}) {
   const message = messages[english];
@@ -16,13 +20,15 @@ function t(english, values = {}) {
 }
 function plural(n, one, other, values = {}) {
   const forms = messages[other];
-  const text = typeof forms === "object" ? forms[new Intl.PluralRules(locale).select(n)] ?? forms.other : void 0;
+  const text = typeof forms === "object" ? forms[new Intl.PluralRules(locale).select(n)] ?? forms.other : forms;
   return fill(text ?? (n === 1 ? one : other), { ...values, n });
 }
 function fill(text, values) {
   return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
     const value = Object.hasOwn(values, name) ? values[name] : void 0;
-    return typeof value === "number" ? value.toLocaleString(locale) : value ?? placeholder;
+    if (value === void 0) return placeholder;
+    if (typeof value === "number") return value.toLocaleString(locale);
+    return RIGHT_TO_LEFT.test(text) ? `⁨${value}⁩` : value;
   });
 }
 
@@ -39,7 +45,7 @@ function plain(text) {
   });
 }
 function say({ template, args }) {
-  return plain(t(template, args));
+  return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
 }
 function valueText({ kind, text, raw }, locale2, timeZone) {
   if (kind === "none") return t("None");
@@ -1076,7 +1082,7 @@ function Templates({ onAdded }) {
   const [adding, setAdding] = useState7(false);
   const add = async (id) => {
     setAdding(true);
-    const added = await profile.act({ op: "add_template", id });
+    const added = await profile.act({ op: "add_template", id, language: currentLanguage() });
     setAdding(false);
     if (added) onAdded();
   };

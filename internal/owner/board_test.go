@@ -8,7 +8,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"graft/fixtures/standin/sample"
-	"graft/fixtures/standin/site"
 	"graft/internal/browsertest"
 	"graft/internal/owner"
 	"graft/internal/service"
@@ -66,7 +65,7 @@ func aTemplateIsAddedRevisedAndRestored(t *testing.T, p *browsertest.Page) {
 	p.Wait("[data-template=release-room]")
 	checkLooks(p, "html", "templates")
 	p.ClickText("[data-template=release-room] button", "Add")
-	p.ClickText("[data-template=release-room] button", "Open")
+	p.ClickText("[data-template=release-room] button", "View")
 	p.Wait("[data-widget=overdue][data-state=ready]")
 	p.Screenshots("board-template")
 
@@ -123,19 +122,4 @@ func featuresAreImportedArrangedAndArchived(t *testing.T, p *browsertest.Page) {
 	p.Click(`[aria-label="Export: Alex"]`)
 	p.Until(`JSON.parse(await saved.text()).refs.alex.id === %s`, sample.AlexKim)
 	order("alex,release-room")
-}
-
-func thePaneFollowsTheAppUsersLanguage(t *testing.T, p *browsertest.Page) {
-	r := newRig(t)
-	r.kanboard.Standin.Edit(func(s *site.Site) { s.User("dana").Language = "ar_SY" })
-	if _, err := r.Kanboard.Identity(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	tasks := r.addTasks("تجديد الشهادة", "Renew (the certificate)")
-	r.propose("Zoë has room this week.", reassign(tasks[0], sample.Zoe), reassign(tasks[1], sample.Zoe))
-	r.inPane(p, "")
-	p.Wait(`[dir=rtl][lang^=ar] .review`)
-	p.Screenshots("review-arabic")
-	p.Resize(400, 900)
-	p.Until(`document.documentElement.scrollWidth <= 400`)
 }

@@ -22,7 +22,8 @@ func TestInChromium(t *testing.T) {
 		"board":                theBoardKeepsEntriesAcrossTabsAndRevisions,
 		"template-and-history": aTemplateIsAddedRevisedAndRestored,
 		"import-and-arrange":   featuresAreImportedArrangedAndArchived,
-		"right-to-left":        thePaneFollowsTheAppUsersLanguage,
+		"german":               german.isSpokenFromTemplateToReview,
+		"arabic":               arabic.isSpokenFromTemplateToReview,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -32,7 +32,7 @@ func (d *Desk) add(ctx context.Context, r Request) (*features.Feature, error) {
 		added, err := d.service.Import(ctx, []byte(r.Document), r.Bind)
 		return &added, err
 	}
-	added, err := d.service.AddTemplate(ctx, r.ID)
+	added, err := d.service.AddTemplate(ctx, r.ID, r.Language)
 	return &added, err
 }
 

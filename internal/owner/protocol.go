@@ -42,7 +42,7 @@ const (
 	OpExport      Op = "export"  // ID
 	OpImport      Op = "import"  // Document, Bind: answers with Feature too
 	OpTemplates   Op = "templates"
-	OpAddTemplate Op = "add_template" // ID: answers with Feature too
+	OpAddTemplate Op = "add_template" // ID, Language: answers with Feature too
 )
 
 // The other operations.
@@ -71,6 +71,7 @@ type Request struct {
 	Order    []string `json:"order,omitempty"`
 	On       bool     `json:"on,omitempty"`
 	Document string   `json:"document,omitempty"`
+	Language string   `json:"language,omitempty"`
 	// Bind holds a record's id for each ref that an import cannot find by name.
 	Bind map[string]any `json:"bind,omitempty"`
 

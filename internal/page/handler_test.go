@@ -184,7 +184,7 @@ func TestEveryLanguageIsSentByItsTag(t *testing.T) {
 			}
 		}
 	}
-	if got := d.Ask(inKanboard, page.Request{Language: "../locales/en"}).Messages; got != nil {
+	if got := d.Ask(inKanboard, page.Request{Language: "../locales/de"}).Messages; got != nil {
 		t.Errorf("a path gives %v", got)
 	}
 }

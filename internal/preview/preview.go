@@ -24,7 +24,7 @@ func AddExamples(ctx context.Context, s *service.Service) (string, error) {
 		return "", err
 	}
 	for _, template := range templates {
-		if _, err := s.AddTemplate(ctx, template.Name); err != nil {
+		if _, err := s.AddTemplate(ctx, template.Name, ""); err != nil {
 			return "", fmt.Errorf("%s: %w", template.Name, err)
 		}
 	}

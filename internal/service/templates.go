@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"graft/blueprint"
 	"graft/fixtures/blueprints"
 	"graft/internal/features"
+	"graft/renderer"
 )
 
 // Template is a ready-made feature.
@@ -46,8 +48,9 @@ func (s *Service) Templates() ([]Template, error) {
 	return templates, nil
 }
 
-// AddTemplate saves a template as a new feature. It does not call the app.
-func (s *Service) AddTemplate(ctx context.Context, name string) (features.Feature, error) {
+// AddTemplate saves a template as a new feature, worded in a language or else in the app user's.
+// It does not call the app.
+func (s *Service) AddTemplate(ctx context.Context, name, language string) (features.Feature, error) {
 	templates, err := s.Templates()
 	if err != nil {
 		return features.Feature{}, err
@@ -60,7 +63,11 @@ func (s *Service) AddTemplate(ctx context.Context, name string) (features.Featur
 	if i < 0 {
 		return features.Feature{}, fmt.Errorf("no app that is set up has the template %q; %s", name, blueprint.Suggest(name, names))
 	}
-	feature, err := s.Draft(templates[i].Document)
+	document, err := blueprints.Translate(templates[i].Document, renderer.Translator(cmp.Or(language, s.Status(ctx).Locale)))
+	if err != nil {
+		return features.Feature{}, err
+	}
+	feature, err := s.Draft(document)
 	if err != nil {
 		return features.Feature{}, err
 	}

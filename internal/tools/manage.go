@@ -53,7 +53,7 @@ func manage(ctx context.Context, s *service.Service, a manageArguments) (reply, 
 		document, _ := json.Marshal(a.Spec) // it came from JSON
 		return standingOf(s.Import(ctx, document, a.Bind))
 	default:
-		return standingOf(s.AddTemplate(ctx, a.Template))
+		return standingOf(s.AddTemplate(ctx, a.Template, ""))
 	}
 }
 

@@ -17,7 +17,9 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []in
 		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
 	}
 	if param == "color" || param == "status" {
-		return each(pickers[param].options(nil, 0), func(o option) blueprint.Choice { return blueprint.Choice{Value: o.value, Label: o.name} }), nil
+		return each(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
+			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
+		}), nil
 	}
 	b := w.board(ctx, w.account.Client().Read)
 	tasks, projects := b.editable(kind.Key, records)

@@ -1,5 +1,5 @@
 import type { Action } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 import { Icon } from "../parts";
 import { type Subject, useSession } from "./provider";
 
@@ -24,11 +24,11 @@ export function ActionButtons({ subject, actions, room, name }: Props) {
           key={action.id}
           type="button"
           class="graft-button"
-          aria-label={`${t(action.label)}: ${name}`}
+          aria-label={`${labelOf(action)}: ${name}`}
           aria-haspopup={action.asks?.length ? "dialog" : undefined}
           onClick={(event) => session.begin({ ...subject, anchor: event.currentTarget }, action)}
         >
-          {t(action.label)}
+          {labelOf(action)}
         </button>
       ))}
       {menu.length > 0 && (

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Action, Intent } from "../generated/view";
-import { plural, t } from "../i18n";
+import { labelOf, plural, t } from "../i18n";
 import { AskInput } from "./ask-input";
 import { editsFor, type Values, withEdits } from "./draft";
 import { Popup } from "./popup";
@@ -36,10 +36,10 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
 
   const count = rows === "all" ? widget.total : edits.length;
   return (
-    <Popup anchor={anchor} label={t(action.label)} holding={values !== first} onClose={close}>
+    <Popup anchor={anchor} label={labelOf(action)} holding={values !== first} onClose={close}>
       <form class="graft-form" onSubmit={finish}>
         <div class="graft-form-title">
-          <strong>{t(action.label)}</strong>
+          <strong>{labelOf(action)}</strong>
           <bdi>{(count === 1 && edits[0]?.row?.name) || plural(count, "{n} row", "{n} rows")}</bdi>
         </div>
         {shown.map((ask) => (

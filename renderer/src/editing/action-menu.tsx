@@ -1,5 +1,5 @@
 import type { Action } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 import { Popup } from "./popup";
 import type { Session, Subject } from "./provider";
 
@@ -9,7 +9,7 @@ export function ActionMenu({ session, subject, actions }: { session: Session; su
       <div class="graft-menu" role="menu" aria-label={t("Actions")} onKeyDown={moveFocus}>
         {actions.map((action) => (
           <button key={action.id} type="button" role="menuitem" onClick={() => session.begin(subject, action)}>
-            {t(action.label)}
+            {labelOf(action)}
           </button>
         ))}
       </div>

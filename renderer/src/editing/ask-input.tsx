@@ -1,5 +1,6 @@
 import { useId } from "preact/hooks";
-import type { Ask, Option } from "../generated/view";
+import type { Choice } from "../generated/blueprint";
+import type { Ask } from "../generated/view";
 import { t } from "../i18n";
 import { ChoiceInput } from "./choice-input";
 import { TimeInput } from "./time-input";
@@ -9,7 +10,7 @@ export interface InputProps {
   id: string;
   ask: Ask;
   value: unknown;
-  choices(): Promise<Option[]>;
+  choices(): Promise<Choice[]>;
   onChange(value: unknown): void;
 }
 

@@ -1,9 +1,10 @@
+import type { Choice } from "../generated/blueprint";
 import type { Omission } from "../generated/review";
-import type { Intent, Option } from "../generated/view";
+import type { Intent } from "../generated/view";
 
 /** What editing needs of Graft. A refusal is a rejected promise whose message gives the reason. */
 export interface Backend {
-  choices(intent: Intent, param: string): Promise<Option[]>;
+  choices(intent: Intent, param: string): Promise<Choice[]>;
   /** Makes one review of all the intents. */
   propose(intents: Intent[]): Promise<Proposal>;
   /** Gives the present state of reviews, leaving out those it does not know. */

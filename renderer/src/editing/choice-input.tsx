@@ -1,20 +1,22 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Option } from "../generated/view";
+import type { Choice } from "../generated/blueprint";
 import { t } from "../i18n";
 import type { InputProps } from "./ask-input";
 import { idOf } from "./draft";
 
 /** A picker whose choices are read from the app when it opens. */
 export function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
-  const [listed, setListed] = useState<Option[] | Error | undefined>(undefined);
+  const [listed, setListed] = useState<Choice[] | Error | undefined>(undefined);
   useEffect(() => {
     if (listed === undefined) choices().then(setListed, setListed);
   }, [listed]);
 
-  const offered = Array.isArray(listed) ? listed : [];
+  const offered = Array.isArray(listed)
+    ? listed.map((each) => (each.word ? { ...each, label: t(each.label) } : each))
+    : [];
   const options = ask.clearable && Array.isArray(listed) ? [{ value: null, label: t("None") }, ...offered] : offered;
   const chosen = options.findIndex((option) => option.value === idOf(value));
-  const choose = (option: Option | undefined) =>
+  const choose = (option: Choice | undefined) =>
     onChange(
       option && option.value !== null && ask.kind === "ref" ? { id: option.value, name: option.label } : option?.value,
     );

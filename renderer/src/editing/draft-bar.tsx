@@ -1,7 +1,7 @@
 import "./draft-bar.css";
 
 import { useState } from "preact/hooks";
-import { plural, t } from "../i18n";
+import { labelOf, plural, t } from "../i18n";
 import { ActionForm } from "./action-form";
 import { ActionMenu } from "./action-menu";
 import { BulkBar } from "./bulk-bar";
@@ -81,7 +81,7 @@ function DraftedEdit({ edit, onRemove }: { edit: Edit; onRemove(): void }) {
     <li>
       <bdi>{name}</bdi>
       <span>
-        {t(edit.action.label)}
+        {labelOf(edit.action)}
         {given.map(({ param, kind }) => (
           <DraftedValue key={param} value={edit.values[param]} style={{ kind }} />
         ))}

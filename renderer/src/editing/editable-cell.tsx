@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Field, Mark, Row, Widget } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 import { Icon } from "../parts";
 import { DraftedValue } from "./drafted-value";
 import { useSession } from "./provider";
@@ -26,7 +26,7 @@ export function EditableCell({ widget, field, row, mark, children }: Props) {
       <button
         type="button"
         class="graft-tool graft-edit"
-        aria-label={t("Edit {field} of {name}", { field: t(field.label), name: mark.name ?? mark.key })}
+        aria-label={t("Edit {field} of {name}", { field: labelOf(field), name: mark.name ?? mark.key })}
         aria-haspopup="dialog"
         onClick={({ currentTarget }) => session.begin({ widget, rows: [mark], row, anchor: currentTarget }, action)}
       >

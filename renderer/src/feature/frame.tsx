@@ -1,8 +1,8 @@
 import "./frame.css";
 
 import { type Format, own, useFormat } from "../format";
-import type { Widget } from "../generated/view";
-import { t } from "../i18n";
+import type { Field, Widget } from "../generated/view";
+import { labelOf, t } from "../i18n";
 import { Under } from "../parts";
 import { WIDGET_TYPES } from "../widgets";
 import { SeenRows } from "../widgets/input/seen";
@@ -14,17 +14,18 @@ import { useDrillFocus } from "./use-drill-focus";
 interface Props {
   widget: Widget;
   choices: Choices;
-  /** Given for the rows behind a figure. */
+  /** Given for the rows behind a figure, as is onClose: the fields of the widget that shows it. */
+  figures?: Field[];
   onClose?: () => void;
 }
 
 /** One widget in the grid. */
-export function Frame({ widget, choices, onClose }: Props) {
+export function Frame({ widget, choices, figures = [], onClose }: Props) {
   const format = useFormat();
   const drill = useDrillFocus(onClose);
   const type = own(WIDGET_TYPES, widget.type);
   if (!type) return null;
-  const title = onClose ? drillTitle(format, widget.title) : widget.title;
+  const title = onClose ? drillTitle(format, figures, widget.title) : widget.title;
   return (
     <section
       class="graft-widget"
@@ -49,7 +50,11 @@ export function Frame({ widget, choices, onClose }: Props) {
 }
 
 /** The engine names a figure in English, by its label and the values of its group. */
-function drillTitle(format: Format, title: string | undefined): string {
-  const parts = title?.split(" · ") ?? [t("Details")];
-  return parts.map((part) => (/^\d{4}-\d\d-\d\d$/.test(part) ? format.date(part) : t(part))).join(" · ");
+function drillTitle(format: Format, figures: Field[], title: string | undefined): string {
+  const word = (part: string) => {
+    if (/^\d{4}-\d\d-\d\d$/.test(part)) return format.date(part);
+    const figure = figures.find(({ label }) => label === part);
+    return figure ? labelOf(figure) : part === "None" ? t("None") : part;
+  };
+  return title?.split(" · ").map(word).join(" · ") ?? t("Details");
 }

@@ -19,6 +19,7 @@ export function Grid({ widgets, choices }: { widgets: Widget[]; choices: Choices
           <Frame
             key={widget.drill.id}
             widget={widget.drill}
+            figures={widget.fields}
             choices={choices}
             onClose={() => choices.setWidget(widget.id, { drill: undefined })}
           />

@@ -9,6 +9,7 @@ export type Change = {
 export type Choice = {
   value: unknown;
   label: string;
+  word?: boolean;
 };
 
 export type Problem = {

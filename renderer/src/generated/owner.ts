@@ -21,6 +21,7 @@ export type Request = {
   order?: Array<string>;
   on?: boolean;
   document?: string;
+  language?: string;
   bind?: Record<string, unknown>;
   page?: unknown;
   entry?: view.Entry;

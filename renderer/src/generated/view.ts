@@ -392,6 +392,7 @@ export type Field = {
   unit?: string;
   format?: string;
   edit?: Edit;
+  verbatim?: boolean;
   captioned?: boolean;
 };
 
@@ -416,6 +417,7 @@ export type Action = {
   id: string;
   type: string;
   label: string;
+  verbatim?: boolean;
   asks?: Array<Ask>;
 };
 

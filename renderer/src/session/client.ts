@@ -28,7 +28,7 @@ export class Client {
 
 /** Makes t() speak a language, such as pt-BR. What Graft has not translated, or cannot send now, stays English. */
 export async function loadLanguage(client: Client, tag: string): Promise<void> {
-  const language = /^[a-z]{2,3}(-[A-Z]{2})?/.exec(tag)?.[0] ?? "en";
+  const language = /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?\b/i.exec(tag)?.[0] ?? "en";
   const reply = language.startsWith("en") ? undefined : await client.call({ language }).catch(() => undefined);
   setLanguage(language, (reply?.messages ?? {}) as Messages);
 }

@@ -4,13 +4,14 @@ import { useRef, useState } from "preact/hooks";
 import { useEditing } from "../editing";
 import { isRef, own, useFormat } from "../format";
 import type { BoardBody, Lane } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf } from "../i18n";
 import { Heading, Pager, Scroller } from "../parts";
 import { Card } from "./board-card";
 import { nameOf } from "./chart/model";
 import { fieldNamed, rowName } from "./placed/face";
 import { useMoves } from "./placed/grip";
 import type { WidgetProps } from "./props";
+import { totalName } from "./sections";
 
 export function Board(props: WidgetProps<BoardBody>) {
   const { widget, state, setState, readOnly } = props;
@@ -81,8 +82,8 @@ function LaneHead({ widget, lane, change }: WidgetProps<BoardBody> & { lane: Lan
       <div class="graft-details">
         {widget.body.total_fields?.map(({ op, field }) => (
           <span key={field.name}>
-            {t(fieldNamed(widget, field.name).label)}
-            {op !== "sum" && ` (${t(field.label)})`}: {format.value(own(lane.totals, field.name), field) || "–"}
+            {labelOf(fieldNamed(widget, field.name))}
+            {op !== "sum" && ` (${totalName(op)})`}: {format.value(own(lane.totals, field.name), field) || "–"}
           </span>
         ))}
       </div>

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { RowActions } from "../editing";
 import { useFormat } from "../format";
 import type { GraphBody, GraphNode } from "../generated/view";
-import { plural, t } from "../i18n";
+import { labelOf, plural, t } from "../i18n";
 import { isBlank, Link, Scroller } from "../parts";
 import { Details, fieldNamed, Name, rowSummary } from "./placed/face";
 import type { WidgetProps } from "./props";
@@ -89,7 +89,7 @@ function Node({ widget, node, enter, leave }: NodeProps) {
           <Name widget={widget} index={index} />
           <Details widget={widget} index={index} />
           <span class="graft-unseen">
-            {!isBlank(row?.[after]) && `${t(fieldNamed(widget, after).label)}: ${format.value(row?.[after])}`}
+            {!isBlank(row?.[after]) && `${labelOf(fieldNamed(widget, after))}: ${format.value(row?.[after])}`}
           </span>
           <span class="graft-tile-tools">
             <RowActions widget={widget} mark={mark} row={row} compact />

@@ -2,7 +2,7 @@ import "./list.css";
 
 import { EditableCell, RowActions, SelectBox } from "../editing";
 import type { Field, TableBody } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf } from "../i18n";
 import { Cell, isBlank, Pager } from "../parts";
 import { GroupToggle } from "./group-toggle";
 import { SeenButton } from "./input/seen";
@@ -54,7 +54,7 @@ function Item({ widget, index }: WidgetProps<TableBody> & { index: number }) {
             (field, i) =>
               (field.edit || !isBlank(row[field.name])) && (
                 <div key={i} data-format={field.format}>
-                  <span class={field.captioned ? undefined : "graft-unseen"}>{t(field.label)}: </span>
+                  <span class={field.captioned ? undefined : "graft-unseen"}>{labelOf(field)}: </span>
                   {cell(field)}
                 </div>
               ),

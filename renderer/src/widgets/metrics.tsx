@@ -2,7 +2,7 @@ import "./metrics.css";
 
 import { own, useFormat } from "../format";
 import type { Field, Mark, MetricsBody, Row } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf } from "../i18n";
 import { drilled, drillKey, Pager, Value } from "../parts";
 import type { WidgetProps } from "./props";
 
@@ -15,7 +15,7 @@ export function Metrics(props: WidgetProps<MetricsBody>) {
     const mark = widget.marks?.[i];
     const names = keys.map((key) => format.label(row, mark, key));
     return figures.map((field) => {
-      const label = (keys.length > 0 && figures.length === 1 ? names : [...names, t(field.label)]).join(" · ");
+      const label = (keys.length > 0 && figures.length === 1 ? names : [...names, labelOf(field)]).join(" · ");
       return <Card key={`${mark?.key}/${field.name}/${field.label}`} {...props} {...{ field, row, mark, label }} />;
     });
   });

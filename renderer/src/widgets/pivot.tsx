@@ -3,7 +3,7 @@ import "./pivot.css";
 
 import { useFormat } from "../format";
 import type { PivotBody, Row } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 import { drilled, drillKey, Pager, Scroller, Value } from "../parts";
 import type { WidgetProps } from "./props";
 
@@ -22,7 +22,7 @@ export function Pivot(props: WidgetProps<PivotBody>) {
         <table class="graft-table graft-pivot" aria-label={widget.title}>
           <thead>
             <tr>
-              <th scope="col">{t(head.label)}</th>
+              <th scope="col">{labelOf(head)}</th>
               {columns.map(({ key, value, label }) => (
                 <th key={key} scope="col" data-kind="number">
                   <bdi>{label ?? (format.value(value, column_field) || t("None"))}</bdi>

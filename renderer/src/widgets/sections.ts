@@ -1,6 +1,6 @@
 import type { Format } from "../format";
 import type { Group, TableBody, Widget } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 
 /** A run of a widget's rows, by position, under the group that heads it. */
 export interface Section {
@@ -16,6 +16,20 @@ export function sectionsOf(widget: Widget, { groups }: TableBody): Section[] {
 export function groupName(format: Format, group: Group, body: TableBody): string {
   const name = group.label ?? (format.value(group.value, body.group_field) || t("None"));
   // "Yes" or "3" alone would not say what the rows have in common.
-  const needsLabel = body.group_field && ["bool", "number"].includes(body.group_field.kind);
-  return needsLabel ? `${t(body.group_field?.label ?? "")}: ${name}` : name;
+  const field = body.group_field;
+  return field && ["bool", "number"].includes(field.kind) ? `${labelOf(field)}: ${name}` : name;
+}
+
+/** What kind of total an aggregate such as avg gives. */
+export function totalName(op: string): string {
+  const names: Record<string, string> = {
+    count: t("count"),
+    sum: t("sum"),
+    avg: t("average"),
+    min: t("least"),
+    max: t("most"),
+    median: t("median"),
+    distinct: t("distinct"),
+  };
+  return names[op] ?? op;
 }

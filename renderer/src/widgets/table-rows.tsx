@@ -2,10 +2,11 @@ import type { ComponentChildren } from "preact";
 import { EditableCell, RowActions, SelectBox } from "../editing";
 import { useFormat } from "../format";
 import type { Brood, Children, Field, Row, TableBody, Total } from "../generated/view";
-import { plural, t } from "../i18n";
+import { labelOf, plural, t } from "../i18n";
 import { Cell, Icon, toggled, Value } from "../parts";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
+import { totalName } from "./sections";
 
 /** The cells of each row: the columns, and around them a selection box and actions when editing. */
 export interface Layout {
@@ -92,7 +93,7 @@ function ChildTable({ shape, brood }: { shape: Children; brood: Brood }) {
           <tr>
             {shape.fields.map((field, i) => (
               <th key={i} scope="col" data-kind={cellKind(field)}>
-                {t(field.label)}
+                {labelOf(field)}
               </th>
             ))}
           </tr>
@@ -146,18 +147,9 @@ export function SummaryRow({ body, layout, totals, children }: SummaryProps) {
 }
 
 function Figure({ total, totals, named }: { total: Total; totals: Row | undefined; named?: boolean }) {
-  const names: Record<string, string> = {
-    count: t("count"),
-    sum: t("sum"),
-    avg: t("average"),
-    min: t("least"),
-    max: t("most"),
-    median: t("median"),
-    distinct: t("distinct"),
-  };
   return (
     <span class="graft-total">
-      {(named || total.op !== "sum") && <span class="graft-count">{names[total.op]} </span>}
+      {(named || total.op !== "sum") && <span class="graft-count">{totalName(total.op)} </span>}
       <Value field={total.field} row={totals} />
     </span>
   );

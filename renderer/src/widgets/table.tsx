@@ -2,7 +2,7 @@ import "./table.css";
 
 import { SelectAll, useEditing } from "../editing";
 import type { Field, TableBody } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 import { Icon, Pager, Scroller } from "../parts";
 import { GroupToggle } from "./group-toggle";
 import type { WidgetProps } from "./props";
@@ -68,7 +68,7 @@ function ColumnHead({ widget, state, setState, readOnly, field }: WidgetProps<Ta
   const next = up ? `-${field.name}` : down && state.sort ? undefined : field.name;
   const label = (
     <>
-      {t(field.label)} {(up || down) && <Icon name={up ? "up" : "down"} />}
+      {labelOf(field)} {(up || down) && <Icon name={up ? "up" : "down"} />}
     </>
   );
   return (

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { RowActions } from "../editing";
 import { useFormat } from "../format";
 import type { TimelineBody } from "../generated/view";
-import { t } from "../i18n";
+import { labelOf, t } from "../i18n";
 import { Icon, isBlank } from "../parts";
 import { ink, percent } from "./chart/ink";
 import { shareAlong } from "./direction";
@@ -29,7 +29,7 @@ export function TimelineRow(props: Props) {
   const track = useRef<HTMLTableCellElement>(null);
   const [row, item] = [widget.rows[index], schedule.items[index]];
   const when = item ? daysText(format, item.first, item.last) : t("No dates");
-  const needs = isBlank(row?.[after]) ? "" : `${t(fieldNamed(widget, after).label)}: ${format.value(row?.[after])}`;
+  const needs = isBlank(row?.[after]) ? "" : `${labelOf(fieldNamed(widget, after))}: ${format.value(row?.[after])}`;
   const onPress = (press: PointerEvent, part: Part) =>
     item &&
     schedule.drag(press, item, part, (event) => {

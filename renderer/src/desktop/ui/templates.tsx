@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { t } from "../../i18n";
+import { currentLanguage, t } from "../../i18n";
 import { Quiet } from "./parts";
 import { usePlugin } from "./root";
 import { useReply } from "./use-reply";
@@ -10,7 +10,7 @@ export function Templates({ onAdded }: { onAdded(): void }) {
   const [adding, setAdding] = useState(false);
   const add = async (id: string) => {
     setAdding(true);
-    const added = await profile.act({ op: "add_template", id });
+    const added = await profile.act({ op: "add_template", id, language: currentLanguage() });
     setAdding(false);
     if (added) onAdded();
   };

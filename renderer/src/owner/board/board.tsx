@@ -1,7 +1,7 @@
 import "./board.css";
 
 import type { Feature } from "../../generated/owner";
-import { t } from "../../i18n";
+import { currentLanguage, t } from "../../i18n";
 import { LiveFeature } from "../../session";
 import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
@@ -52,6 +52,7 @@ function BoardFeature({ feature: { feature_id: id, board } }: { feature: Feature
           place={board}
           account={overview.connection.account ?? ""}
           paneLink={paneLink}
+          locale={currentLanguage()}
         />
       </EnterContext.Provider>
     </div>

@@ -46,12 +46,12 @@ export function FeatureRow({ feature, among }: { feature: Feature; among: Featur
         <p class="owner-meta">
           <span>{t("Revision {n}", { n: feature.revision })}</span>
           <time dateTime={feature.updated}>{format.dateTime(feature.updated)}</time>
-          <span>{feature.places.map((place) => place.replaceAll("_", " ")).join(", ")}</span>
+          <span>{feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ")}</span>
           <code>{id}</code>
         </p>
       </div>
       <div class="feature-buttons">
-        {feature.board && button(t("Open"), () => go({ section: "board", id }))}
+        {feature.board && button(t("View"), () => go({ section: "board", id }))}
         {button(t("Revisions"), () => go({ section: "features", id }))}
         {!archived && button(t("Rename"), () => setRenaming(true))}
         {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}

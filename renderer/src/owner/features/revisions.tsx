@@ -35,7 +35,7 @@ function RevisionRow({ feature, revision }: { feature: Feature; revision: Revisi
         <h3>{t("Revision {n}", { n })}</h3>
         <p class="owner-meta">
           <time dateTime={revision.saved}>{format.dateTime(revision.saved)}</time>
-          {revision.note && <bdi>{revision.note}</bdi>}
+          {revision.note && <bdi>{t(revision.note)}</bdi>}
         </p>
         {revision.changes?.map((change) => (
           <p key={change} dir="auto">

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Template } from "../../generated/service";
-import { t } from "../../i18n";
+import { currentLanguage, t } from "../../i18n";
 import { useOwner, useReply } from "../context";
 import { Empty } from "../notices";
 
@@ -34,15 +34,17 @@ function TemplateCard({ template }: { template: Template }) {
   const [adding, setAdding] = useState(false);
   const [addedID, setAddedID] = useState<string | undefined>(undefined);
   const added = overview.features.find(
-    ({ feature_id, title, archived }) => !archived && (feature_id === addedID || title === template.title),
+    ({ feature_id, title, archived }) => !archived && (feature_id === addedID || title === t(template.title)),
   );
   const add = async () => {
     setAdding(true);
-    setAddedID((await act({ op: "add_template", id: template.name }))?.feature?.feature_id);
+    setAddedID(
+      (await act({ op: "add_template", id: template.name, language: currentLanguage() }))?.feature?.feature_id,
+    );
     setAdding(false);
   };
   const open = () => go(added?.board ? { section: "board", id: added.feature_id } : { section: "features" });
-  const label = added ? t("Open") : adding ? t("Adding…") : t("Add");
+  const label = added ? t("View") : adding ? t("Adding…") : t("Add");
   return (
     <li data-template={template.name}>
       <h3>{t(template.title)}</h3>

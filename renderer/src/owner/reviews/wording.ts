@@ -17,7 +17,7 @@ export function plain(text: string): string {
 }
 
 export function say({ template, args }: Message): string {
-  return plain(t(template, args));
+  return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
 }
 
 /** Times are in the review's zone, which is the app user's, and name it. */

@@ -1,6 +1,6 @@
 import { type Format, useFormat } from "../../format";
 import type { Cell, ChartBody, Field, Point, Series } from "../../generated/view";
-import { t } from "../../i18n";
+import { labelOf, t } from "../../i18n";
 import { drilled, drillKey } from "../../parts";
 import type { WidgetProps } from "../props";
 import { ink } from "./ink";
@@ -35,13 +35,13 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): C
   const keyOf = (series: Series, cell: Cell) => drillKey(series.field.name, cell.key ?? "");
   return {
     ...body,
-    title: widget.title ?? t(x.label),
+    title: widget.title ?? labelOf(x),
     x,
     shown,
     drawn: shown.filter(({ role }) => role !== "target"),
     level: (value) => (value - low) / (high - low),
     pointName: (point) => nameOf(format, point, x),
-    seriesName: (series) => (series.role === "target" ? t(series.field.label) : seriesName(format, series, body)),
+    seriesName: (series) => (series.role === "target" ? labelOf(series.field) : seriesName(format, series, body)),
     figure: (series, value) => format.value(value, series.field) || "–",
     tick: (value) => tickText(format, value, body),
     ink: (series, cell) => ink(series.colour, series.tone ?? (alone ? cell?.tone : undefined)),
@@ -57,11 +57,11 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): C
 /** Names a lane, a point or a series by its value. "Yes" alone would not say what is so. */
 export function nameOf(format: Format, named: { value?: unknown; label?: string }, field: Field): string {
   const name = named.label ?? (format.value(named.value, field) || t("None"));
-  return field.kind === "bool" ? `${t(field.label)}: ${name}` : name;
+  return field.kind === "bool" ? `${labelOf(field)}: ${name}` : name;
 }
 
 function seriesName(format: Format, series: Series, { series_field: field }: ChartBody): string {
-  return field ? nameOf(format, series, field) : t(series.field.label);
+  return field ? nameOf(format, series, field) : labelOf(series.field);
 }
 
 function tickText(format: Format, value: number, { format: style = "", ticks }: ChartBody): string {

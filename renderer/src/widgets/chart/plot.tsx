@@ -4,7 +4,7 @@ import "./plot.css";
 import type { ComponentChildren } from "preact";
 import { useFormat } from "../../format";
 import type { Series } from "../../generated/view";
-import { t } from "../../i18n";
+import { labelOf, t } from "../../i18n";
 import { shareAlong } from "../direction";
 import { useWidth } from "../use-width";
 import { Axis } from "./axis";
@@ -81,7 +81,7 @@ function Unplaced({ chart }: { chart: Chart }) {
   if (held.length === 0) return null;
   return (
     <p class="graft-note">
-      {t("Not drawn, because {field} is missing:", { field: t(chart.x.label) })}
+      {t("Not drawn, because {field} is missing:", { field: labelOf(chart.x) })}
       {held.map((series) => {
         const open = chart.opener(series, point);
         return (

@@ -3,7 +3,7 @@ import "./placed.css";
 import { EditableCell } from "../../editing";
 import { type Format, own, useFormat } from "../../format";
 import type { Face, Field, Widget } from "../../generated/view";
-import { t } from "../../i18n";
+import { labelOf } from "../../i18n";
 import { isBlank, Link, Value } from "../../parts";
 
 interface Props {
@@ -22,7 +22,7 @@ export function rowName(format: Format, { widget, index }: Props): string {
 /** A row's name and details as plain lines, for where they may be cut short. */
 export function rowSummary(format: Format, props: Props): string {
   const row = props.widget.rows[props.index];
-  const details = detailsOf(props).map((field) => `${t(field.label)}: ${format.value(row?.[field.name], field)}`);
+  const details = detailsOf(props).map((field) => `${labelOf(field)}: ${format.value(row?.[field.name], field)}`);
   return [rowName(format, props), ...details].join("\n");
 }
 
@@ -50,7 +50,7 @@ export function Details({ lead, ...props }: Props & { lead?: string }) {
       {lead && <bdi>{lead}</bdi>}
       {detailsOf(props).map((field) => (
         <div key={field.name}>
-          <span class={field.captioned ? undefined : "graft-unseen"}>{t(field.label)}: </span>
+          <span class={field.captioned ? undefined : "graft-unseen"}>{labelOf(field)}: </span>
           <EditableCell {...{ widget, field, row, mark }}>
             <Value {...{ field, row, mark }} />
           </EditableCell>

@@ -1,0 +1,165 @@
+package locales_test
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"graft/blueprint"
+	"graft/connectors/hermes"
+	"graft/connectors/kanboard"
+	"graft/fixtures/blueprints"
+)
+
+var root = os.DirFS("../..")
+
+// keys holds each English text that is translated, and whether it counts something.
+type keys map[string]bool
+
+func (k keys) add(texts ...string) {
+	for _, text := range texts {
+		if _, known := k[text]; !known && text != "" {
+			k[text] = false
+		}
+	}
+}
+
+func collect(t *testing.T) keys {
+	k := keys{}
+	k.addCatalog(kanboard.Catalog())
+	k.addCatalog(hermes.Catalog())
+	eachFile(t, root, "renderer/src", `\.tsx?$`, k.addTypeScript)
+	eachFile(t, blueprints.Templates, "templates", `\.json$`, k.addTemplate)
+	for _, dir := range []string{"review", "connectors/kanboard/edit", "engine/widget", "internal/service"} {
+		eachFile(t, root, dir, `\.go$`, k.addGo)
+	}
+	return k
+}
+
+func eachFile(t *testing.T, files fs.FS, dir, pattern string, read func(source []byte) error) {
+	wanted := regexp.MustCompile(pattern)
+	err := fs.WalkDir(files, dir, func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !wanted.MatchString(name) || strings.HasSuffix(path.Base(name), "_test.go") {
+			return err
+		}
+		source, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		return read(source)
+	})
+	if err != nil {
+		t.Fatalf("%s: %v", dir, err)
+	}
+}
+
+func (k keys) addCatalog(catalog *blueprint.Catalog) {
+	for _, entity := range catalog.Entities {
+		for _, field := range entity.Fields {
+			if !field.Hidden {
+				k.add(field.Label)
+			}
+		}
+	}
+	for _, action := range catalog.Actions {
+		k.add(action.Label)
+		for _, param := range action.Params {
+			k.add(param.Label)
+		}
+	}
+	for _, place := range catalog.Places {
+		k.add(strings.ReplaceAll(place.Name, "_", " "))
+	}
+}
+
+const literal = `("(?:[^"\\]|\\.)*")`
+
+var (
+	textCall    = regexp.MustCompile(`\bt\(\s*` + literal)
+	pluralCall  = regexp.MustCompile(`\bplural\([^";]*` + literal + `,\s*` + literal)
+	capitalised = regexp.MustCompile(`^[A-Z{]`)
+	computed    = regexp.MustCompile(`"as":\s*"(\w)(\w*)"`)
+)
+
+func (k keys) addTypeScript(source []byte) error {
+	for _, call := range textCall.FindAllSubmatch(source, -1) {
+		k.add(unquote(string(call[1])))
+	}
+	for _, call := range pluralCall.FindAllSubmatch(source, -1) {
+		k[unquote(string(call[2]))] = true
+	}
+	return nil
+}
+
+// addTemplate also takes the headings that the engine makes of computed names.
+func (k keys) addTemplate(document []byte) error {
+	for _, name := range computed.FindAllStringSubmatch(string(document), -1) {
+		k.add(strings.ToUpper(name[1]) + strings.ReplaceAll(name[2], "_", " "))
+	}
+	_, err := blueprints.Translate(document, func(english string) string { k.add(english); return english })
+	return err
+}
+
+// speakers are the Go functions whose first argument reaches a page as a key.
+var speakers = []string{"Say", "refuse", "warn", "undoNote", "Word"}
+
+// wordHolders are the functions, variables and fields in which every capitalised literal is a key.
+var wordHolders = []string{"Word", "Create", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "shownFields", "Label"}
+
+func (k keys) addGo(source []byte) error {
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return err
+	}
+	for node := range ast.Preorder(file) {
+		if call, ok := node.(*ast.CallExpr); ok && slices.Contains(speakers, nameOf(call)) && len(call.Args) > 0 {
+			k.add(textOf(call.Args[0]))
+		}
+		if !slices.Contains(wordHolders, nameOf(node)) {
+			continue
+		}
+		for inner := range ast.Preorder(node) {
+			if text := textOf(inner); capitalised.MatchString(text) {
+				k.add(text)
+			}
+		}
+	}
+	return nil
+}
+
+// nameOf gives what a node calls, declares or sets.
+func nameOf(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.Ident:
+		return node.Name
+	case *ast.SelectorExpr:
+		return node.Sel.Name
+	case *ast.CallExpr:
+		return nameOf(node.Fun)
+	case *ast.ValueSpec:
+		return node.Names[0].Name
+	case *ast.KeyValueExpr:
+		return nameOf(node.Key)
+	}
+	return ""
+}
+
+func textOf(node ast.Node) string {
+	if text, ok := node.(*ast.BasicLit); ok && text.Kind == token.STRING {
+		return unquote(text.Value)
+	}
+	return ""
+}
+
+func unquote(literal string) string {
+	text, _ := strconv.Unquote(literal)
+	return text
+}
