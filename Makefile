@@ -3,7 +3,7 @@
 VERSION ?= $(shell sed -n 's/^var version = "\(.*\)"/\1/p' cmd/graft/root.go)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint generate dist
+.PHONY: build test lint generate bench dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/graft
@@ -28,6 +28,14 @@ generate: renderer/node_modules
 	go generate ./...
 	internal/release/notices.sh bundled >NOTICES.md
 	go test ./internal/hermestest -run Schemas -update
+
+# Needs Node, Chromium and a quiet machine. KANBOARD=ADDRESS, with GRAFT_KANBOARD_USER and _TOKEN, also times reading a real one.
+bench: build renderer/node_modules
+	npm ci --prefix bench/engine
+	go run ./bench/engine
+	go test ./bench/page -run '^$$' -bench . -benchtime 1x
+	go test ./bench/hermes -run '^$$' -bench . -benchtime 40x
+	$(if $(KANBOARD),go run ./bench/reading -graft bin/graft -user "$$GRAFT_KANBOARD_USER" $(KANBOARD),@echo "Reading was not timed: set KANBOARD.")
 
 # Needs tar and zip.
 dist:
