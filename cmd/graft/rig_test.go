@@ -62,7 +62,8 @@ func newUser(t *testing.T, k *kanboardtest.Target) *user {
 		return u
 	}
 	t.Cleanup(func() { u.keptSecret(k.Token) })
-	return u.with("GRAFT_KANBOARD_URL="+k.URL, "GRAFT_KANBOARD_USER="+k.User, "GRAFT_KANBOARD_TOKEN="+k.Token)
+	return u.with("GRAFT_KANBOARD_URL="+k.URL, "GRAFT_KANBOARD_USER="+k.User, "GRAFT_KANBOARD_TOKEN="+k.Token,
+		"GRAFT_KANBOARD_CA_FILE="+k.CAFile, "GRAFT_KANBOARD_AUTH_HEADER="+k.AuthHeader)
 }
 
 func (u *user) with(variables ...string) *user {

@@ -32,7 +32,7 @@ func newReader(t testing.TB, k *kanboardtest.Target, adjust ...func(*kanboard.Op
 	}
 	t.Cleanup(func() { _ = db.Close() })
 	options := kanboard.Options{
-		Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token},
+		Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader},
 		DB:      db, CacheDir: filepath.Join(home, "cache"), LockDir: filepath.Join(home, "locks"),
 	}
 	for _, change := range adjust {

@@ -119,7 +119,7 @@ func TestConfirmingNeedsTheDigestAndTheTokenInTheRequest(t *testing.T) {
 	p := newProfile(t, k.Client)
 	task, confirm := pendingReview(p, k)
 	apply := object{"op": "apply", "id": confirm["id"]}
-	if _, err := setup.SaveAccount(p.home(), kanboard.Account{URL: k.URL, User: k.User, Token: k.Token}); err != nil {
+	if _, err := setup.SaveAccount(p.home(), kanboard.Account{URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader}); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("GRAFT_KANBOARD_TOKEN", k.Token)

@@ -27,7 +27,7 @@ func NewDesk(t testing.TB, app *kanboardtest.Target) *Desk { return NewDeskAt(t,
 // NewDeskAt takes the app's address as a user would type it.
 func NewDeskAt(t testing.TB, app *kanboardtest.Target, address string) *Desk {
 	t.Helper()
-	account := kanboard.Account{URL: address, User: app.User, Token: app.Token}
+	account := kanboard.Account{URL: address, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
 	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: account})
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/internal/browsertest"
 	"graft/internal/page"
@@ -60,11 +61,20 @@ func (p *Proxy) Start() {
 func (s Site) LogIn(browser *browsertest.Page, user string) {
 	browser.Go(s.URL)
 	browser.Type("#form-username", user)
-	browser.Type("#form-password", standin.Password)
+	enter(browser, "#form-password", standin.Password)
+	browser.Wait("#dashboard, #form-code")
+	if browsertest.Eval[bool](browser, `!deep("#dashboard")`) {
+		enter(browser, "#form-code", kanboardtest.SecondFactor())
+		browser.Wait("#dashboard")
+	}
+}
+
+// enter fills in a form's last field and waits for the page that follows.
+func enter(browser *browsertest.Page, field, text string) {
+	browser.Type(field, text)
 	browsertest.Run(browser, func(ctx context.Context, _ *chromedp.Target) (any, error) {
 		return chromedp.RunResponse(ctx, chromedp.KeyEvent("\r"))
 	})
-	browser.Wait("#dashboard")
 }
 
 // Feature is the address of a feature that opens from the dashboard's sidebar.

@@ -32,7 +32,7 @@ func newAgent(t *testing.T) *agent {
 func anotherAgent(t *testing.T, options standin.Options) *agent {
 	k := kanboardtest.Standin(t, options)
 	// Anew, because a test edits the server between calls faster than a cache ages.
-	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Anew: true, Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token}})
+	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Anew: true, Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader}})
 	if err != nil {
 		t.Fatal(err)
 	}
