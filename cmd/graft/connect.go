@@ -27,8 +27,8 @@ func connectCommand() *cobra.Command {
 	cmd.Flags().StringVar(&given.URL, "url", "", "Kanboard's `ADDRESS`, or that of any of its pages")
 	cmd.Flags().StringVar(&given.User, "user", "", "your user `NAME`")
 	cmd.Flags().StringSliceVar(&given.DoneColumns, "done-columns", nil, "the `NAMES` of the columns whose tasks count as done (default Done)")
-	cmd.Flags().StringVar(&given.CAFile, "ca-file", "", "a PEM `FILE` with the certificate of a private authority")
-	cmd.Flags().StringVar(&given.AuthHeader, "auth-header", "", "the `HEADER` that Kanboard's API_AUTHENTICATION_HEADER names")
+	cmd.Flags().StringVar(&given.CAFile, "ca-file", "", "a PEM `FILE` with the certificate of a private authority; '' forgets the saved one")
+	cmd.Flags().StringVar(&given.AuthHeader, "auth-header", "", "the `HEADER` that Kanboard's API_AUTHENTICATION_HEADER names; '' forgets the saved one")
 	return cmd
 }
 
@@ -44,6 +44,7 @@ func connect(cmd *cobra.Command, given kanboard.Account) error {
 	if options.Account, err = askAccount(ctx, options.Account, setup.Override(setup.AccountFromVariables(), given)); err != nil {
 		return err
 	}
+	clearEmptied(cmd, &options.Account)
 	g, err := setup.Open(ctx, options)
 	if err != nil {
 		return err
@@ -66,6 +67,15 @@ func connect(cmd *cobra.Command, given kanboard.Account) error {
 	say("The token is kept in %s, which only you can read.", path)
 	say("Next: graft serve --open")
 	return nil
+}
+
+// clearEmptied forgets a saved setting whose flag was given as empty.
+func clearEmptied(cmd *cobra.Command, account *kanboard.Account) {
+	for name, setting := range map[string]*string{"ca-file": &account.CAFile, "auth-header": &account.AuthHeader} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			*setting = ""
+		}
+	}
 }
 
 // askAccount asks for what is not given. An empty answer keeps what was saved.

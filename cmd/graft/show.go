@@ -143,11 +143,13 @@ func fileOrFeature(ctx context.Context, g *setup.Graft, name string) (*service.F
 	return g.Draft(document)
 }
 
+// progressPrinter does not repeat itself, since an estimate is wrong while the server hangs.
 func progressPrinter() func(view.Progress) {
 	var last time.Time
+	var said view.Progress
 	return func(progress view.Progress) {
-		if time.Since(last) >= 2*time.Second {
-			last = time.Now()
+		if progress != said && time.Since(last) >= 2*time.Second {
+			last, said = time.Now(), progress
 			say("%s", text.Progress(progress))
 		}
 	}

@@ -49,6 +49,9 @@ var typed = bufio.NewReader(os.Stdin)
 // ask reads one line of an answer. The end of input is an empty one.
 func ask(ctx context.Context, prompt string) (string, error) {
 	fmt.Fprint(os.Stderr, prompt)
+	if !isTerminal(os.Stdin) {
+		defer fmt.Fprintln(os.Stderr) // no echo of Enter ends the line
+	}
 	return interruptible(ctx, func() (string, error) {
 		line, err := typed.ReadString('\n')
 		if errors.Is(err, io.EOF) {
