@@ -65,6 +65,9 @@ func connect(cmd *cobra.Command, given kanboard.Account) error {
 	g.Introduce(ctx)
 	say("Connected to %s as %s, whose time zone is %s.", options.Account.URL, identity.Name, identity.Zone)
 	say("The token is kept in %s, which only you can read.", path)
+	if projects := g.Kanboard.CheckProjects(ctx); projects.Level != kanboard.Fine {
+		say("Warning: %s. %s", projects.Message, projects.Advice)
+	}
 	say("Next: graft serve --open")
 	return nil
 }

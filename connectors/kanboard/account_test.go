@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
@@ -25,6 +26,8 @@ func TestEverySpellingOfAnAddressGivesOneBase(t *testing.T) {
 			"https://example.com/kanboard/?controller=BoardViewController&action=show&project_id=1#top", "https://example.com/kanboard/index.php?x=1",
 			"https://example.com/kanboard/board/12", "https://example.com/kanboard/project/1/task/7", "https://example.com/kanboard/dashboard/2/tasks",
 			"https://example.com/kanboard/login", "https://example.com/kanboard/t/7", "https://example.com/kanboard/user/2/api",
+			"https://example.com/kanboard/p/1", "https://example.com/kanboard/settings/api", "https://example.com/kanboard/search?search=x",
+			"https://example.com/kanboard/my-activity", "https://example.com/kanboard/export/tasks/1", "https://example.com/kanboard/login/check",
 		},
 		"https://example.com/board/":    {"https://example.com/board", "https://example.com/board/board/3"},
 		"https://example.com/projects/": {"https://example.com/projects/", "https://example.com/projects/jsonrpc.php", "https://example.com/projects/?controller=X"},
@@ -71,7 +74,7 @@ func TestAPrivateAuthorityIsTrustedOnlyWhenGiven(t *testing.T) {
 	server.StartTLS()
 	defer server.Close()
 	r := newReader(t, k, func(o *kanboard.Options) { o.Account.URL = server.URL })
-	requireFinding(t, r.Diagnose(t.Context()), kanboard.Failure, "Certificate", "private CA")
+	requireFinding(t, r.Diagnose(t.Context()), kanboard.Failure, "Certificate", "--ca-file")
 
 	r.options.Account.CAFile = filepath.Join(t.TempDir(), "ca.pem")
 	if err := os.WriteFile(r.options.Account.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
@@ -80,6 +83,23 @@ func TestAPrivateAuthorityIsTrustedOnlyWhenGiven(t *testing.T) {
 	if _, err := r.another().Check(t.Context()); err != nil {
 		t.Error(err)
 	}
+
+	// A CA file is no cure for these.
+	r.options.Account.URL = strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
+	requireFinding(t, r.another().Diagnose(t.Context()), kanboard.Failure, "Certificate", "issued for localhost")
+	r.options.Account.URL = strings.Replace(server.URL, "https", "http", 1)
+	requireFinding(t, r.another().Diagnose(t.Context()), kanboard.Failure, "Address", "try "+server.URL)
+}
+
+func TestAnExpiredCertificateNeedsRenewing(t *testing.T) {
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	transport := server.Client().Transport.(*http.Transport)
+	transport.TLSClientConfig.Time = func() time.Time { return server.Certificate().NotAfter.Add(time.Hour) }
+	r := newReader(t, kanboardtest.Standin(t, standin.Options{}), func(o *kanboard.Options) { o.Account.URL, o.Transport = server.URL, transport })
+	requireFinding(t, r.Diagnose(t.Context()), kanboard.Failure, "Certificate", "renewed")
 }
 
 func TestBehindAProxyThatDropsAuthorization(t *testing.T) {
@@ -93,6 +113,8 @@ func TestBehindAProxyThatDropsAuthorization(t *testing.T) {
 	if _, err := r.Check(t.Context()); err == nil || !strings.Contains(err.Error(), "drop the Authorization header") {
 		t.Errorf("without the header's name: %v", err)
 	}
+	r.options.Account.AuthHeader = "X-Other"
+	requireFinding(t, r.another().Diagnose(t.Context()), kanboard.Failure, "Login", "may not be X-Other")
 	r.options.Account.AuthHeader = "X-API-Auth"
 	if user, err := r.another().Identity(t.Context()); err != nil || user.Username != k.User {
 		t.Errorf("with it: %v, %v", user, err)

@@ -203,6 +203,7 @@ func TestContractWhatTheSeedLacks(t *testing.T) {
 		k.Call("saveTaskMetadata", params{"task_id": task, "values": params{"country": "FR"}})
 		file := k.Call("createTaskFile", params{"project_id": p.ID, "task_id": task, "filename": "notes.txt", "blob": "aGVsbG8="}).Int()
 		k.Admin().Call("createComment", params{"task_id": task, "user_id": sample.Admin, "content": "secret", "visibility": "app-admin"})
+		visible := idsOf(k.Call("getAllComments", params{"task_id": task}).List()) // none, unless the release predates private comments
 		other.Manage("disableProject", nil)
 
 		got := everythingIn(newReader(t, k).load(inProject(needAll(), p.ID), connectors.Recent).Snapshot)
@@ -213,7 +214,7 @@ func TestContractWhatTheSeedLacks(t *testing.T) {
 		requireFields(t, "task", got["tasks"][task], record{
 			"recurring": true, "repeat_every": 3.0, "repeat_unit": "month", "repeat_trigger": "close", "repeat_from": "due", "reference": "X-1",
 			"blockers": []any{link}, "depends_on": []any{float64(blocker), float64(finished)}, "milestone": true,
-			"custom": map[string]string{"country": "FR"}, "comments": []any{}, "comment_count": 1.0, "creator": float64(sample.Dana), "finished": nil,
+			"custom": map[string]string{"country": "FR"}, "comments": visible, "comment_count": 1.0, "creator": float64(sample.Dana), "finished": nil,
 		})
 		requireFields(t, "task in a done column", got["tasks"][finished], record{
 			"open": true, "done": true, "current": false, "finished": k.Task(finished).Get("date_moved").Float(),

@@ -62,7 +62,7 @@ func (c *Connector) projectFindings(ctx context.Context) []Finding {
 		return []Finding{failureFinding(err)}
 	}
 	kept := c.mirror.Copy(wants)
-	findings := []Finding{projectCount(kept)}
+	findings := []Finding{readingFinding(kept)}
 	for _, gap := range kept.Gaps {
 		findings = append(findings, Finding{Level: Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
 			Advice: "Views leave it out and say so. A custom role must be replaced by member, manager or viewer."})
@@ -73,16 +73,30 @@ func (c *Connector) projectFindings(ctx context.Context) []Finding {
 	return findings
 }
 
-func projectCount(kept *mirror.Copy) Finding {
-	finding := Finding{Level: Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", len(kept.Projects))}
-	switch {
-	case !kept.Whole:
-		finding.Message += fmt.Sprintf("; reading the rest of their tasks will take about %v", time.Duration(kept.Progress.SecondsLeft)*time.Second)
-	case len(kept.Projects) == 0:
-		finding.Level, finding.Message = Warning, "this user is a member of no active project"
-		finding.Advice = "Add the user under a project's Settings > Permissions. The API shows even an administrator only their own projects."
+// CheckProjects says whether the user has any projects. It reads none of their tasks.
+func (c *Connector) CheckProjects(ctx context.Context) Finding {
+	var projects []struct{}
+	if err := c.client.Read(ctx, rpc.Call{Method: "getMyProjects", Result: &projects}); err != nil {
+		return failureFinding(err)
 	}
-	return finding
+	return projectCount(len(projects))
+}
+
+func projectCount(active int) Finding {
+	if active == 0 {
+		return Finding{Level: Warning, Subject: "Projects", Message: "this user is a member of no active project",
+			Advice: "Add the user under a project's Settings > Permissions. The API shows even an administrator only their own projects."}
+	}
+	return Finding{Level: Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", active)}
+}
+
+// readingFinding counts the projects, and estimates what is left of their first reading.
+func readingFinding(kept *mirror.Copy) Finding {
+	if kept.Whole {
+		return projectCount(len(kept.Projects))
+	}
+	return Finding{Level: Fine, Subject: "Projects", Message: fmt.Sprintf("%d active; reading the rest of their tasks will take about %v",
+		len(kept.Projects), time.Duration(kept.Progress.SecondsLeft)*time.Second)}
 }
 
 // doneFinding looks for a board whose last column would not count as done. It asks only of the first few that may be so.
@@ -108,5 +122,5 @@ func (c *Connector) doneFinding(ctx context.Context, kept *mirror.Copy) Finding 
 		return Finding{Level: Fine, Subject: "Done columns", Message: names}
 	}
 	return Finding{Level: Warning, Subject: "Done columns", Message: "no column is named " + names + " in " + strings.Join(lacking, ", "),
-		Advice: "There, only closed tasks count as done. If a column means done, name it in graft connect."}
+		Advice: "There, only closed tasks count as done. If a column means done, name it with graft connect --done-columns."}
 }

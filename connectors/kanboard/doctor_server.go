@@ -17,8 +17,8 @@ var failureSubjects = map[rpc.Cause]string{
 
 // failureAdvice adds to what each error already says.
 var failureAdvice = map[rpc.Cause]string{
-	rpc.ErrRefused: "Copy the token from My profile > API and give it with your username, not your email address. With two-factor login on, " +
-		"a password does not work in its place. Each try counts as a failed login: the seventh in a row locks the account for 15 minutes.",
+	rpc.ErrRefused: "Give your username, not your email address. Each try that reaches Kanboard counts as a failed login, and the seventh in a row " +
+		"locks the account. An administrator can unlock it sooner, on the user's profile.",
 	rpc.ErrNotKanboard: "Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.",
 }
 

@@ -3,10 +3,12 @@ package rpc
 import (
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 
 	"github.com/go-resty/resty/v2"
 )
@@ -55,11 +57,27 @@ func (c *Client) quote(text string) string {
 	return fmt.Sprintf("%.*q", maxQuoted, c.secrets.Replace(text))
 }
 
+// refused lists every cause, since Kanboard gives the same answer for all.
 func (c *Client) refused() error {
-	return fail(ErrRefused, "Kanboard at %s refused the token of %q. The token may be wrong, the account locked or disabled, "+
-		"or a proxy may drop the %s header (then set API_AUTHENTICATION_HEADER in Kanboard and give Graft that header's name). "+
+	lost := "a proxy may drop the Authorization header (set API_AUTHENTICATION_HEADER in Kanboard, and give its value to graft connect --auth-header)"
+	if !strings.EqualFold(c.header, "Authorization") {
+		lost = "Kanboard's API_AUTHENTICATION_HEADER may not be " + c.header
+	}
+	return fail(ErrRefused, "Kanboard at %s refused the token of %q. Copy it again from My profile > API; with two-factor login on, "+
+		"a password does not work. If it is right, the account may be disabled or locked (for 15 minutes), or %s. "+
 		"To keep the account from being locked, Graft will not try this token again until you run graft connect or graft doctor",
-		c.base, c.user, c.header)
+		c.base, c.user, lost)
+}
+
+// untrusted names the cure, which is a CA file only for an unknown authority.
+func (c *Client) untrusted(err error) error {
+	cure := "if a private CA signed it, give that CA's certificate to graft connect --ca-file"
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		cure = "connect with a host name that it lists, or have it issued for " + c.base.Hostname()
+	} else if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		cure = "have it renewed, or set this machine's clock"
+	}
+	return fail(ErrUntrusted, "the certificate of %s is not trusted (%v); %s", c.base.Host, c.quote(err.Error()), cure)
 }
 
 // transportError explains a request that got no whole reply.
@@ -72,10 +90,9 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 	case errors.Is(err, resty.ErrResponseBodyTooLarge):
 		return fail(ErrTooLarge, "Kanboard's reply is over %d MB, the most that Graft reads", maxReplyBytes>>20)
 	case errors.As(err, &certificate):
-		return fail(ErrUntrusted, "the certificate of %s is not trusted (%v); if a private CA signed it, give that CA's file to graft connect",
-			c.base.Host, c.quote(certificate.Err.Error()))
+		return c.untrusted(certificate.Err)
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return fail(ErrUnreachable, "%s does not speak HTTPS; check the address", c.base.Host)
+		return fail(ErrUnreachable, "%s does not speak HTTPS; check the address and its port", c.base.Host)
 	case errors.As(err, &network) && network.Timeout():
 		return fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
 	default:
@@ -101,6 +118,10 @@ func (c *Client) statusError(response *resty.Response, rpc bool) error {
 			"exempt jsonrpc.php from it, then run graft doctor", c.base)
 	case status == http.StatusForbidden && rpc:
 		return fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
+	case status == http.StatusForbidden:
+		return fail(ErrNotKanboard, "something other than Kanboard forbids %s (HTTP 403); check the address, and let jsonrpc.php through any firewall", c.endpoint)
+	case status == http.StatusBadRequest && c.base.Scheme == "http" && !rpc:
+		return fail(ErrNotKanboard, "%s answers plain HTTP with status 400, as an HTTPS port does; try https://%s%s", c.base.Host, c.base.Host, c.base.EscapedPath())
 	case status >= 300 && status < 400:
 		return fail(ErrRedirected, "%s redirects to %s, and Graft sends the token to no other address; connect with Kanboard's final address, "+
 			"and exempt jsonrpc.php from any sign-on page", c.base, c.quote(response.Header().Get("Location")))
