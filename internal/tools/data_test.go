@@ -103,3 +103,16 @@ func TestProposingWritesNothing(t *testing.T) {
 		t.Errorf("wrote %v", writes)
 	}
 }
+
+func TestARowLongerThanAResultIsCutToFit(t *testing.T) {
+	a := newAgent(t)
+	id := a.NewProject().AddTask("Wide", kanboardtest.Params{"description": strings.Repeat("é", 3000)})
+	a.Call("saveTaskMetadata", kanboardtest.Params{"task_id": id, "values": map[string]string{"log": strings.Repeat("x", 40_000)}})
+	for _, expression := range []string{"custom", "[" + strings.Repeat("description, ", 20) + "title]"} {
+		page := a.ok("data", `{"queries": [{"from": "tasks", "where": "id == %d", "compute": [{"as": "x", "expr": %q}]}], "fields": ["x"]}`, id, expression)
+		if len(page.Get("rows").List()) != 1 || page.Get("next_offset").Raw != nil {
+			t.Errorf("%s: paging cannot pass the row: %.200v", expression, page.Raw)
+		}
+		a.holds(page.Get("rows"), "[cut: ")
+	}
+}

@@ -11,6 +11,8 @@ const (
 	MaxResult = 30_000
 	// maxText bounds one of the app's texts within a row.
 	maxText = 2_000
+	// maxRow bounds one row, and leaves room beside it for warnings and caveats.
+	maxRow = MaxResult / 2
 	// maxError is below the length at which Hermes cuts an error.
 	maxError = 1_500
 

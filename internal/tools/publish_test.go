@@ -139,3 +139,9 @@ func TestAVanishedRefIsNamedInsteadOfShowingZero(t *testing.T) {
 		t.Errorf("it shows %v", widget.Raw)
 	}
 }
+
+func TestAPanicIsAnOrdinaryFailure(t *testing.T) {
+	if result := tools.Call(t.Context(), nil, "graft_list", nil); result.OK || !strings.Contains(result.JSON, "a fault in Graft") {
+		t.Errorf("got %+v", result)
+	}
+}

@@ -43,11 +43,16 @@ func (r reply) result(ok bool) Result {
 func fitted(count int, build func(kept int) reply) reply {
 	const room = MaxResult - len(`,"ok":false`)
 	for kept := count; ; kept -= max(kept/4, 1) {
-		r := build(kept)
-		if encoded, err := text.JSON(r, ""); kept == 0 || err != nil || utf8.RuneCountInString(encoded) < room {
+		if r := build(kept); kept == 0 || fits(r, room) {
 			return r
 		}
 	}
+}
+
+// fits holds too for what cannot be encoded, which cutting would not mend.
+func fits(value any, room int) bool {
+	encoded, _ := text.JSON(value, "")
+	return utf8.RuneCountInString(encoded) < room
 }
 
 // Failure is the result for an error, with every problem that fits.

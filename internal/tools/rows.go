@@ -2,6 +2,8 @@ package tools
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,26 +32,49 @@ func pageOf(w view.Widget, kept int) reply {
 func clipRows(rows []view.Row) []view.Row {
 	clipped := make([]view.Row, len(rows))
 	for i, row := range rows {
-		clipped[i] = view.Row{}
-		for name, value := range row {
-			clipped[i][name] = clipValue(value)
-		}
+		clipped[i] = clipRow(row)
 	}
 	return clipped
 }
 
-func clipValue(value any) any {
+// clipRow cuts a row's values as far as it takes for the row to fit a result. Paging could not pass one that did not.
+func clipRow(row view.Row) view.Row {
+	for limit := maxText; ; limit /= 2 {
+		clipped := view.Row{}
+		for name, value := range row {
+			clipped[name] = clipValue(value, limit)
+		}
+		if limit == 0 || fits(clipped, maxRow) {
+			return clipped
+		}
+	}
+}
+
+// clipValue keeps limit characters of a text, and as many items of a list or a map.
+func clipValue(value any, limit int) any {
 	switch value := value.(type) {
 	case string:
-		return clip(value, maxText)
+		return clip(value, limit)
 	case view.Ref:
-		return view.Ref{ID: value.ID, Name: clip(value.Name, maxText)}
+		return view.Ref{ID: value.ID, Name: clip(value.Name, limit)}
 	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = clipValue(item)
+		items := []any{}
+		for _, item := range value[:min(len(value), limit)] {
+			items = append(items, clipValue(item, limit))
+		}
+		if len(value) > limit {
+			items = append(items, fmt.Sprintf("[cut: %d more items]", len(value)-limit))
 		}
 		return items
+	case map[string]string:
+		entries := map[string]string{}
+		for _, key := range slices.Sorted(maps.Keys(value))[:min(len(value), limit)] {
+			entries[clip(key, limit)] = clip(value[key], limit)
+		}
+		if len(value) > limit {
+			entries["…"] = fmt.Sprintf("[cut: %d more entries]", len(value)-limit)
+		}
+		return entries
 	default:
 		return value
 	}

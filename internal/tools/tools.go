@@ -4,6 +4,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -45,8 +46,13 @@ func define[A any](tool Tool, run func(context.Context, *service.Service, A) (re
 	return tool
 }
 
-// Call runs one tool. A failure is an ordinary result.
-func Call(ctx context.Context, s *service.Service, name string, arguments []byte) Result {
+// Call runs one tool. A failure is an ordinary result, even a panic, which would end an MCP server for every later call.
+func Call(ctx context.Context, s *service.Service, name string, arguments []byte) (result Result) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = Failure(fmt.Errorf("a fault in Graft: %v", fault))
+		}
+	}()
 	answer, err := call(ctx, s, name, arguments)
 	if err != nil {
 		return Failure(err)
