@@ -2,16 +2,15 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"graft/blueprint"
-	"graft/engine/query"
 	"graft/engine/view"
 	"graft/engine/widget"
 )
 
 // Changes turns a viewer's intent into changes. It refuses an action or a row that the feature does not show.
+// An UnreadError says what to fetch before asking again.
 func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
 	return p.resolve(ctx, in, intent, (*widget.Widget).Changes)
 }
@@ -29,12 +28,17 @@ func (p *Plan) resolve(ctx context.Context, in Input, intent view.Intent, by res
 		return nil, err
 	}
 	in.Viewer, in.Strict = intent.Viewer, false
-	if !p.Applies(ctx, in) || !p.belongs(w, in.Place) {
+	e := p.start(ctx, in)
+	if err := p.check(e, in); err != nil {
+		return nil, err
+	}
+	applies, err := widget.Holds(e.Run, p.when)
+	if err != nil {
+		return nil, e.withDemand(err)
+	}
+	if !applies || !p.belongs(w, in.Place) {
 		return nil, fmt.Errorf("the widget %q is not shown on this page", intent.Widget)
 	}
-	changes, err := by(w, p.start(ctx, in).Env, intent)
-	if errors.Is(err, query.ErrLoading) {
-		return nil, fmt.Errorf("the rows are %w; try again in a moment", err)
-	}
-	return changes, err
+	changes, err := by(w, e.Env, intent)
+	return changes, e.withDemand(err)
 }

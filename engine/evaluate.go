@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -32,13 +33,11 @@ func (p *Plan) start(ctx context.Context, in Input) *evaluation {
 	return &evaluation{env, choices}
 }
 
-// Applies says whether the blueprint's condition holds on the page. It does not while its data is unread.
-func (p *Plan) Applies(ctx context.Context, in Input) bool {
-	if p.when == nil {
-		return true
-	}
-	holds, _ := widget.Holds(p.start(ctx, in).Run, p.when)
-	return holds
+// Applies says whether the blueprint's condition holds on the page. It does not where there is an error, such as an UnreadError.
+func (p *Plan) Applies(ctx context.Context, in Input) (bool, error) {
+	e := p.start(ctx, in)
+	holds, err := widget.Holds(e.Run, p.when)
+	return holds, e.withDemand(err)
 }
 
 // Evaluate gives the view. A widget that fails or waits for data says so itself, and the others are shown.
@@ -56,9 +55,10 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	for _, gap := range e.Snapshot.Gaps {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
 	}
+	absent := p.absentHere(e, in)
 	out.Demand = e.Run.Demand()
 	if in.Warn {
-		out.Warnings = slices.Concat(e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
+		out.Warnings = slices.Concat(absent, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
 	}
 	if err := ctx.Err(); err != nil {
 		return Output{}, err
@@ -86,6 +86,14 @@ func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
 		}
 	}
 	return widgets
+}
+
+// absentHere warns of a page on which the feature does not appear. What the condition reads so becomes part of the demand.
+func (p *Plan) absentHere(e *evaluation, in Input) (warnings blueprint.Problems) {
+	if holds, err := widget.Holds(e.Run, p.when); !holds && len(in.Page) > 0 && !errors.Is(err, query.ErrLoading) {
+		warnings.Add("/when", "the condition does not hold on this page, so the feature does not appear there", "")
+	}
+	return warnings
 }
 
 func (p *Plan) emptyWidgets(widgets []view.Widget) (warnings blueprint.Problems) {

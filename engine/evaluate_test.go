@@ -111,7 +111,8 @@ func TestConditionsOfFeatureAndWidget(t *testing.T) {
 		"widgets": [{"id": "a", "type": "list", "query": "tasks"}, {"id": "b", "type": "text", "text": "x", "when": "controls.more"}]`)
 	input := enginetest.Input()
 	for project, want := range map[int64]bool{1: false, 2: true, 99: false} {
-		if input.Page = (view.Page{"project": project}); plan.Applies(t.Context(), input) != want {
+		input.Page = view.Page{"project": project}
+		if holds, _ := plan.Applies(t.Context(), input); holds != want {
 			t.Errorf("project %d: want %v", project, want)
 		}
 	}

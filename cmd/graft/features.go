@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/internal/features"
+	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/text"
 )
@@ -138,7 +139,7 @@ func importCommand() *cobra.Command {
 		for name, id := range bind {
 			chosen[name] = float64(id)
 		}
-		return g.Import(ctx, document, chosen)
+		return g.Import(ctx, document, chosen, service.Refresh{Progress: progressPrinter()})
 	})
 	cmd.Flags().StringToInt64Var(&bind, "bind", nil, "bind a missing or ambiguous ref to a record, as `REF=ID`")
 	return cmd

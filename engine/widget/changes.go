@@ -65,7 +65,7 @@ func (w *Widget) changes(env Env, a *action, intent view.Intent) (changes []blue
 }
 
 func (w *Widget) offered(env Env, intent view.Intent) (*action, error) {
-	if shown, err := w.shown(env); err != nil {
+	if shown, err := Holds(env.Run, w.when); err != nil {
 		return nil, err
 	} else if !shown {
 		return nil, fmt.Errorf("the widget %q is not shown", intent.Widget)

@@ -39,7 +39,7 @@ type Context struct {
 func (w *Widget) Evaluate(env Env) (view.Widget, bool) {
 	spec := w.Spec
 	head := view.Widget{ID: spec.ID, Type: spec.Type, Title: spec.Title, Tab: spec.Tab, Width: spec.Width}
-	shown, err := w.shown(env)
+	shown, err := Holds(env.Run, w.when)
 	if err != nil {
 		return withoutFigures(head, err), true
 	}
@@ -62,15 +62,11 @@ func (w *Widget) Evaluate(env Env) (view.Widget, bool) {
 	return out, true
 }
 
-func (w *Widget) shown(env Env) (bool, error) {
-	if w.when == nil {
+// Holds says whether a condition that reads no row is true. A nil one is.
+func Holds(run *query.Run, condition *query.Expr) (holds bool, err error) {
+	if condition == nil {
 		return true, nil
 	}
-	return Holds(env.Run, w.when)
-}
-
-// Holds says whether a condition that reads no row is true.
-func Holds(run *query.Run, condition *query.Expr) (holds bool, err error) {
 	err = run.Attempt(func() error {
 		column, err := run.Value(condition)
 		truths, _ := column.(table.Bools)

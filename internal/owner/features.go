@@ -5,6 +5,7 @@ import (
 
 	"graft/internal/features"
 	"graft/internal/page"
+	"graft/internal/service"
 )
 
 // arrange carries out an operation whose whole result shows in the overview.
@@ -29,7 +30,7 @@ func (d *Desk) arrange(ctx context.Context, r Request) (err error) {
 
 func (d *Desk) add(ctx context.Context, r Request) (*features.Feature, error) {
 	if r.Op == OpImport {
-		added, err := d.service.Import(ctx, []byte(r.Document), r.Bind)
+		added, err := d.service.Import(ctx, []byte(r.Document), r.Bind, service.Refresh{})
 		return &added, err
 	}
 	added, err := d.service.AddTemplate(ctx, r.ID, r.Language)

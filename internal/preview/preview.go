@@ -37,7 +37,7 @@ func AddExamples(ctx context.Context, s *service.Service) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if _, err := s.Import(ctx, document, nil); err != nil {
+		if _, err := s.Import(ctx, document, nil, service.Refresh{}); err != nil {
 			return "", fmt.Errorf("%s: %w", file, err)
 		}
 	}

@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"graft/blueprint"
-	"graft/connectors"
 	"graft/engine"
-	"graft/engine/view"
 	"graft/internal/features"
 )
 
@@ -100,47 +97,3 @@ func (s *Service) Compile(spec *blueprint.Blueprint) (*Feature, error) {
 
 // Catalog is that of the feature's app.
 func (f *Feature) Catalog() *blueprint.Catalog { return f.app.Catalog() }
-
-// Placed lists, in the owner's order, the features of an app that appear in one place of one page.
-func (s *Service) Placed(ctx context.Context, app, place string, page view.Page) ([]*Feature, error) {
-	all, err := s.features.List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var placed []*Feature
-	for _, saved := range all {
-		if saved.Hidden || saved.Archived || saved.App != app {
-			continue
-		}
-		// One that cannot load has no place; the owner's list still has it, and opening it there says why.
-		if feature, err := s.load(saved); err == nil && feature.appearsIn(ctx, place, page) {
-			placed = append(placed, feature)
-		}
-	}
-	return placed, nil
-}
-
-func (f *Feature) appearsIn(ctx context.Context, place string, page view.Page) bool {
-	if !slices.Contains(f.Plan.Places(), place) {
-		return false
-	}
-	if f.Spec.When == "" {
-		return true
-	}
-	look := Look{Place: place, Page: page}
-	input, err := f.input(ctx, look)
-	if err != nil {
-		return false
-	}
-	reading, err := f.app.Read(ctx, f.need(look))
-	if err == nil && (reading.Progress != nil || time.Since(reading.AsOf) > staleAfter) {
-		// Until it is placed nobody watches it, so nothing else would fetch what its condition reads.
-		_ = f.app.Sync(ctx, f.need(look), connectors.Watch)
-		reading, err = f.app.Read(ctx, f.need(look))
-	}
-	if err != nil {
-		return false
-	}
-	input.Snapshot = reading.Snapshot
-	return f.Plan.Applies(ctx, input)
-}

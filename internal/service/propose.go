@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine"
 	"graft/engine/view"
 	"graft/review"
 )
@@ -30,14 +32,18 @@ func (f *Feature) Propose(ctx context.Context, look Look, revision int, intents 
 }
 
 // Changes turns intents into changes, refusing an action that the feature lacks and a row that it does not show.
-func (f *Feature) Changes(ctx context.Context, look Look, intents ...view.Intent) ([]blueprint.Change, error) {
-	sight, err := f.evaluate(ctx, look)
-	if err != nil {
-		return nil, err
-	}
+func (f *Feature) Changes(ctx context.Context, look Look, intents ...view.Intent) (changes []blueprint.Change, err error) {
+	err = f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
+		changes, err = f.changesOn(ctx, input, intents)
+		return err
+	})
+	return changes, err
+}
+
+func (f *Feature) changesOn(ctx context.Context, input engine.Input, intents []view.Intent) ([]blueprint.Change, error) {
 	var changes []blueprint.Change
 	for _, intent := range intents {
-		more, err := f.Plan.Changes(ctx, sight.input, intent)
+		more, err := f.Plan.Changes(ctx, input, intent)
 		if err != nil {
 			return nil, err
 		}
@@ -58,11 +64,11 @@ func (s *Service) ProposeChanges(ctx context.Context, changes []blueprint.Change
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
 func (f *Feature) Choices(ctx context.Context, look Look, intent view.Intent, param string) ([]blueprint.Choice, error) {
-	sight, err := f.evaluate(ctx, look)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := f.Plan.Targets(ctx, sight.input, intent)
+	var changes []blueprint.Change
+	err := f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
+		changes, err = f.Plan.Targets(ctx, input, intent)
+		return err
+	})
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}

@@ -40,6 +40,7 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight,
 	if err != nil {
 		return nil, nil, err
 	}
+	p.Refresh = p.Refresh.begun()
 	if err := feature.checkRefs(ctx, previous, p.Refresh); err != nil {
 		return nil, nil, err
 	}

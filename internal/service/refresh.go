@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"graft/connectors"
@@ -17,6 +16,16 @@ type Refresh struct {
 	Within time.Duration
 	// Progress, if set, hears how far the reading is.
 	Progress func(view.Progress)
+
+	deadline time.Time
+}
+
+// begun starts the clock unless it runs already, so that all the views of one call share its time.
+func (r Refresh) begun() Refresh {
+	if r.Within > 0 && r.deadline.IsZero() {
+		r.deadline = time.Now().Add(r.Within)
+	}
+	return r
 }
 
 // errSlow stands for a refresh that ran out of time.
@@ -27,16 +36,19 @@ var errSlow = errors.New("the app did not answer in time")
 func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (*Sight, error) {
 	// Names in the viewer's choices can be judged only against fresh data.
 	lenient := look
-	lenient.Strict, lenient.Warn, lenient.Limit = false, false, 0
-	sight, err := f.evaluate(ctx, lenient)
+	lenient.Strict, lenient.Warn = false, false
+	if !f.readsDetails() {
+		lenient.Limit = 0 // a page of the rows needs the same data as all of them
+	}
+	sight, err := f.View(ctx, lenient)
 	if err != nil {
 		return nil, err
 	}
 	started := time.Now()
-	syncErr := f.syncUntilWhole(ctx, lenient, sight, refresh)
+	syncErr := f.syncUntilWhole(ctx, lenient, sight, refresh.begun())
 	waited := time.Since(started)
 
-	if sight, err = f.evaluate(ctx, look); err != nil {
+	if sight, err = f.View(ctx, look); err != nil {
 		return nil, cmp.Or(ctx.Err(), syncErr, err)
 	}
 	sight.Timings.SyncMS = milliseconds(waited)
@@ -50,34 +62,51 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (*Sight,
 	return sight, nil
 }
 
+// syncUntilWhole gives up early only while the cache can answer the whole look.
 func (f *Feature) syncUntilWhole(ctx context.Context, look Look, sight *Sight, refresh Refresh) error {
-	freshness, limit := connectors.Recent, refresh.Within
-	if f.service.config.Anew {
-		freshness = connectors.Anew
-	} else if sight.Whole() {
-		limit = min(patience, cmp.Or(limit, patience))
-	}
-	if limit > 0 {
+	if !refresh.deadline.IsZero() {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, errSlow)
+		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
-	for ; ; freshness = connectors.Recent {
-		need := sight.need
-		err := f.sync(ctx, need, freshness, refresh.Progress)
-		if err == nil && f.readsDetails() {
-			sight, err = f.evaluate(ctx, look)
+	if f.service.config.Anew {
+		return f.syncDemands(ctx, look, sight.need, connectors.Anew, refresh)
+	}
+	if sight.Whole() {
+		briefly, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
+		defer cancel()
+		err := f.syncDemands(briefly, look, sight.need, connectors.Recent, refresh)
+		if !errors.Is(err, errSlow) {
+			return err
 		}
+		if sight, err = f.View(ctx, look); err != nil || sight.Whole() {
+			return errSlow
+		}
+	}
+	return f.syncDemands(ctx, look, sight.need, connectors.Recent, refresh)
+}
+
+// syncDemands reads what a look needs, then the details that the new data leads it to, until there are no more.
+func (f *Feature) syncDemands(ctx context.Context, look Look, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
+	for ; ; freshness = connectors.Recent {
+		if err := f.sync(ctx, need, freshness, refresh.Progress); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		next, err := f.needNow(ctx, look)
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		if sameDemand(need.Demand, sight.need.Demand) {
+		if sameDemand(need.Demand, next.Demand) {
 			return nil
 		}
+		need = next
 	}
 }
 
 func (f *Feature) sync(ctx context.Context, need connectors.Need, freshness connectors.Freshness, report func(view.Progress)) error {
+	if report == nil {
+		return f.app.Sync(ctx, need, freshness)
+	}
 	done := make(chan error, 1)
 	go func() { done <- f.app.Sync(ctx, need, freshness) }()
 	for ticks := time.Tick(progressEvery); ; {
@@ -85,56 +114,9 @@ func (f *Feature) sync(ctx context.Context, need connectors.Need, freshness conn
 		case err := <-done:
 			return err
 		case <-ticks:
-			if report == nil {
-				continue
-			}
 			if reading, err := f.app.Read(ctx, need); err == nil && reading.Progress != nil {
 				report(*reading.Progress)
 			}
 		}
 	}
-}
-
-// readsDetails says whether what must be fetched depends on the rows that a view touches.
-func (f *Feature) readsDetails() bool {
-	for _, name := range f.Plan.Fields() {
-		entity, ok := f.Catalog().Stored(name.Entity)
-		if !ok {
-			continue
-		}
-		if field, ok := entity.Field(name.Field); entity.Owned != nil || ok && field.OnDemand {
-			return true
-		}
-	}
-	return false
-}
-
-// Watched is a feature that is open on someone's screen.
-type Watched struct {
-	Feature *Feature
-	Look    Look
-}
-
-// Watch spends one bounded beat on keeping open views fresh. A failure shows in their Trouble.
-func Watch(ctx context.Context, open ...Watched) {
-	var beats sync.WaitGroup
-	for _, watched := range open {
-		beats.Go(func() { _ = watched.Feature.watch(ctx, watched.Look) })
-	}
-	beats.Wait()
-}
-
-func (f *Feature) watch(ctx context.Context, look Look) error {
-	if f.app.Unavailable != nil {
-		return f.app.Unavailable
-	}
-	need := f.need(look)
-	if f.readsDetails() {
-		sight, err := f.evaluate(ctx, look)
-		if err != nil {
-			return err
-		}
-		need = sight.need
-	}
-	return f.app.Sync(ctx, need, connectors.Watch)
 }

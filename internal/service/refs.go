@@ -23,6 +23,7 @@ type candidates struct {
 
 // eachRef looks up the feature's refs in order of name.
 func (f *Feature) eachRef(ctx context.Context, refresh Refresh, visit func(name string, ref blueprint.Ref, found candidates)) error {
+	refresh = refresh.begun()
 	for _, name := range slices.Sorted(maps.Keys(f.Spec.Refs)) {
 		found, err := f.lookUp(ctx, f.Spec.Refs[name], refresh)
 		if err != nil {
@@ -52,8 +53,11 @@ func (f *Feature) lookUp(ctx context.Context, ref blueprint.Ref, refresh Refresh
 	if err != nil {
 		return candidates{}, err
 	}
-	if !sight.Whole() {
+	switch table := sight.Widgets[0]; table.State {
+	case view.Loading:
 		return candidates{}, errors.New("the app is still being read; try again")
+	case view.Failed:
+		return candidates{}, errors.New(table.Message)
 	}
 	var found candidates
 	for _, row := range sight.Widgets[0].Rows {

@@ -34,19 +34,19 @@ func (s *Service) Export(ctx context.Context, id string) ([]byte, error) {
 
 // Import saves an export, or any blueprint, as a new feature. Each ref is bound to the one record of
 // its name, or to the id that chosen holds for it. If any cannot be, all such are named and nothing is saved.
-func (s *Service) Import(ctx context.Context, document []byte, chosen map[string]any) (features.Feature, error) {
+func (s *Service) Import(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (features.Feature, error) {
 	feature, err := s.Draft(document)
 	if err != nil {
 		return features.Feature{}, err
 	}
-	if err := feature.rebind(ctx, chosen); err != nil {
+	if err := feature.rebind(ctx, chosen, refresh); err != nil {
 		return features.Feature{}, err
 	}
 	feature.Spec.Site = ""
 	return s.features.Create(ctx, feature.Content, "Imported")
 }
 
-func (f *Feature) rebind(ctx context.Context, chosen map[string]any) error {
+func (f *Feature) rebind(ctx context.Context, chosen map[string]any, refresh Refresh) error {
 	var problems blueprint.Problems
 	refs := f.Spec.Refs
 	for _, name := range slices.Sorted(maps.Keys(chosen)) {
@@ -57,7 +57,7 @@ func (f *Feature) rebind(ctx context.Context, chosen map[string]any) error {
 			problems.Add("/refs", fmt.Sprintf("the blueprint has no ref %q", name), blueprint.Suggest(name, slices.Sorted(maps.Keys(refs))))
 		}
 	}
-	err := f.eachRef(ctx, Refresh{}, func(name string, ref blueprint.Ref, found candidates) {
+	err := f.eachRef(ctx, refresh, func(name string, ref blueprint.Ref, found candidates) {
 		_, isChosen := chosen[name]
 		choose := fmt.Sprintf("choose one by binding %s to its id", name)
 		switch {

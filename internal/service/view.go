@@ -3,14 +3,12 @@ package service
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/engine"
-	"graft/engine/table"
 	"graft/engine/view"
 )
 
@@ -36,8 +34,7 @@ type Sight struct {
 	Doubts  blueprint.Problems `json:"-"`
 	Timings Timings            `json:"timings"`
 
-	input engine.Input
-	need  connectors.Need
+	need connectors.Need
 }
 
 // Timings is where a look's time went. It is not part of the view.
@@ -52,15 +49,13 @@ func (s *Sight) Whole() bool {
 }
 
 // View answers at once from the cache, without calling the app.
-func (f *Feature) View(ctx context.Context, look Look) (*Sight, error) { return f.evaluate(ctx, look) }
-
-// evaluate reads again for as long as evaluating reveals details that the reading lacked.
-func (f *Feature) evaluate(ctx context.Context, look Look) (*Sight, error) {
+// It reads again for as long as evaluating reveals details that the reading lacked.
+func (f *Feature) View(ctx context.Context, look Look) (*Sight, error) {
 	input, err := f.input(ctx, look)
 	if err != nil {
 		return nil, err
 	}
-	sight := &Sight{input: input, need: f.need(look)}
+	sight := &Sight{need: f.need(look)}
 	for round, version := 0, ""; ; round++ {
 		reading, err := f.app.Read(ctx, sight.need)
 		if err != nil {
@@ -68,7 +63,8 @@ func (f *Feature) evaluate(ctx context.Context, look Look) (*Sight, error) {
 		}
 		asked := sight.need.Demand
 		if round == 0 || reading.Version != version {
-			if err := sight.evaluate(ctx, f.Plan, reading.Snapshot); err != nil {
+			input.Snapshot = reading.Snapshot
+			if err := sight.evaluate(ctx, f.Plan, input); err != nil {
 				return nil, err
 			}
 		}
@@ -77,10 +73,6 @@ func (f *Feature) evaluate(ctx context.Context, look Look) (*Sight, error) {
 			return sight, nil
 		}
 	}
-}
-
-func (f *Feature) need(look Look) connectors.Need {
-	return connectors.Need{Fields: f.Plan.Fields(), Page: look.Page, PageOnly: f.Plan.PageOnly()}
 }
 
 func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
@@ -94,10 +86,9 @@ func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
 	}, err
 }
 
-func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot) error {
+func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
 	started := time.Now()
-	s.input.Snapshot = snapshot
-	output, err := plan.Evaluate(ctx, s.input)
+	output, err := plan.Evaluate(ctx, input)
 	s.View, s.Doubts, s.need.Demand = output.View, output.Warnings, output.Demand
 	s.Timings.EvaluateMS = milliseconds(time.Since(started))
 	return err
@@ -109,8 +100,6 @@ func (s *Sight) date(reading *connectors.Reading) {
 	s.Trouble, s.Progress = reading.Trouble, reading.Progress
 	s.Stale = s.AsOf != nil && time.Since(reading.AsOf) > staleAfter
 }
-
-func sameDemand(a, b table.Demand) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
 
 func instant(t time.Time, zone *time.Location) *time.Time {
 	if t.IsZero() {

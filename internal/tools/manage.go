@@ -51,7 +51,7 @@ func manage(ctx context.Context, s *service.Service, a manageArguments) (reply, 
 		return reply{"spec": json.RawMessage(document)}.untrusted(), err
 	case "import":
 		document, _ := json.Marshal(a.Spec) // it came from JSON
-		return standingOf(s.Import(ctx, document, a.Bind))
+		return standingOf(s.Import(ctx, document, a.Bind, inTime))
 	default:
 		return standingOf(s.AddTemplate(ctx, a.Template, ""))
 	}

@@ -1,0 +1,71 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/table"
+)
+
+// need is the data that a look depends on, but for the details that only an evaluation can name.
+func (f *Feature) need(look Look) connectors.Need {
+	return connectors.Need{Fields: f.Plan.Fields(), Page: look.Page, PageOnly: f.Plan.PageOnly()}
+}
+
+// needNow is need with the details that the look touches in the kept data.
+func (f *Feature) needNow(ctx context.Context, look Look) (connectors.Need, error) {
+	if !f.readsDetails() {
+		return f.need(look), nil
+	}
+	sight, err := f.View(ctx, look)
+	if err != nil {
+		return connectors.Need{}, err
+	}
+	return sight.need, nil
+}
+
+// readsDetails says whether what must be fetched depends on the rows that a view touches.
+func (f *Feature) readsDetails() bool {
+	for _, name := range f.Plan.Fields() {
+		entity, ok := f.Catalog().Stored(name.Entity)
+		if !ok {
+			continue
+		}
+		if field, ok := entity.Field(name.Field); entity.Owned != nil || ok && field.OnDemand {
+			return true
+		}
+	}
+	return false
+}
+
+// ask puts a question to the plan on kept data. It can touch details that no view has shown, such as those
+// of the rows on later pages. They are fetched, for as long as patience lasts, and the question is put again.
+func (f *Feature) ask(ctx context.Context, look Look, freshness connectors.Freshness, question func(engine.Input) error) error {
+	input, err := f.input(ctx, look)
+	if err != nil {
+		return err
+	}
+	briefly, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for need := f.need(look); ; {
+		reading, err := f.app.Read(ctx, need)
+		if err != nil {
+			return err
+		}
+		input.Snapshot = reading.Snapshot
+		err = question(input)
+		unread, ok := errors.AsType[*engine.UnreadError](err)
+		if !ok || briefly.Err() != nil || sameDemand(need.Demand, unread.Demand) {
+			return err
+		}
+		need.Demand = unread.Demand
+		if err := f.app.Sync(briefly, need, freshness); err != nil && briefly.Err() == nil {
+			return err
+		}
+	}
+}
+
+func sameDemand(a, b table.Demand) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }

@@ -1,0 +1,51 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/view"
+)
+
+// Placed lists, in the owner's order, the features of an app that appear in one place of one page.
+func (s *Service) Placed(ctx context.Context, app, place string, page view.Page) ([]*Feature, error) {
+	all, err := s.features.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var placed []*Feature
+	for _, saved := range all {
+		if saved.Hidden || saved.Archived || saved.App != app {
+			continue
+		}
+		// One that cannot load has no place; the owner's list still has it, and opening it there says why.
+		if feature, err := s.load(saved); err == nil && feature.appearsIn(ctx, Look{Place: place, Page: page}) {
+			placed = append(placed, feature)
+		}
+	}
+	return placed, nil
+}
+
+func (f *Feature) appearsIn(ctx context.Context, look Look) (holds bool) {
+	if !slices.Contains(f.Plan.Places(), look.Place) {
+		return false
+	}
+	if f.Spec.When == "" {
+		return true
+	}
+	if f.app.Unavailable != nil {
+		return false
+	}
+	// Until it is placed nobody watches it, so nothing else would fetch what its condition reads.
+	if reading, err := f.app.Read(ctx, f.need(look)); err == nil && (reading.Progress != nil || time.Since(reading.AsOf) > staleAfter) {
+		_ = f.app.Sync(ctx, f.need(look), connectors.Watch) // what is kept then decides
+	}
+	err := f.ask(ctx, look, connectors.Watch, func(input engine.Input) (err error) {
+		holds, err = f.Plan.Applies(ctx, input)
+		return err
+	})
+	return holds && err == nil
+}

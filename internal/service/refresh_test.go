@@ -1,0 +1,88 @@
+package service_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine/enginetest"
+	"graft/engine/table"
+	"graft/internal/service"
+	"graft/internal/store"
+)
+
+// slowApp has all its data kept, and takes long to refresh it.
+type slowApp struct {
+	takes time.Duration
+	// reloads makes the tasks unread from the start of a refresh until one has ended.
+	reloads, unread bool
+}
+
+func (*slowApp) Catalog() *blueprint.Catalog { return enginetest.Catalog() }
+
+func (a *slowApp) Read(context.Context, connectors.Need) (*connectors.Reading, error) {
+	snapshot := enginetest.Snapshot(enginetest.Records())
+	if a.unread {
+		snapshot.Loading = []table.FieldName{{Entity: "tasks"}}
+	}
+	return &connectors.Reading{Snapshot: snapshot, AsOf: time.Now().Add(-time.Hour)}, nil
+}
+
+func (a *slowApp) Sync(ctx context.Context, _ connectors.Need, _ connectors.Freshness) error {
+	a.unread = a.reloads
+	select {
+	case <-time.After(a.takes):
+		a.unread = false
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// publish tries a table of tasks with some refs, and says how long that took on the test's own clock.
+func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) (sight *service.Sight, took time.Duration) {
+	refs := make([]string, refCount)
+	for i := range refs {
+		refs[i] = fmt.Sprintf(`"r%d": {"entity": "projects", "id": 2, "name": "Mobile"}`, i)
+	}
+	document := fmt.Appendf(nil, `{"version": 1, "title": "Tasks", "app": %q, "refs": {%s},
+		"widgets": [{"id": "w", "type": "list", "query": "tasks"}]}`, app.Catalog().App, strings.Join(refs, ","))
+	synctest.Test(t, func(t *testing.T) {
+		db, err := store.Open(t.Context(), t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		started := time.Now()
+		s := service.New(service.Config{DB: db, Apps: []service.App{{Source: app}}})
+		if _, sight, err = s.Publish(t.Context(), service.Publication{Document: document, Refresh: refresh}); err != nil {
+			t.Fatal(err)
+		}
+		took = time.Since(started)
+	})
+	return sight, took
+}
+
+func TestKeptDataIsShownWithItsAgeWhenTheAppIsSlow(t *testing.T) {
+	sight, took := publish(t, &slowApp{takes: time.Hour}, 0, service.Refresh{})
+	if took != 15*time.Second || !sight.Whole() || !sight.Stale || !strings.Contains(sight.Trouble, "in time") {
+		t.Errorf("after %s: %+v", took, sight)
+	}
+}
+
+func TestTheViewsOfOneCallShareItsTime(t *testing.T) {
+	if _, took := publish(t, &slowApp{takes: time.Hour}, 10, service.Refresh{Within: 40 * time.Second}); took != 40*time.Second {
+		t.Errorf("it took %s", took)
+	}
+}
+
+func TestARefreshThatLeavesTheViewPartialIsWaitedFor(t *testing.T) {
+	if sight, _ := publish(t, &slowApp{takes: time.Minute, reloads: true}, 0, service.Refresh{}); !sight.Whole() || sight.Trouble != "" {
+		t.Errorf("got %+v", sight)
+	}
+}
