@@ -3,7 +3,9 @@ package value
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -103,10 +105,10 @@ func number(n float64) any {
 	return n
 }
 
-func entries(maps table.Maps, row int) map[string]string {
+func entries(column table.Maps, row int) map[string]string {
 	out := map[string]string{}
-	for item := maps.Keys.Offsets[row]; item < maps.Keys.Offsets[row+1]; item++ {
-		out[Word(maps.Keys.Items.(table.Texts), int(item))] = Word(maps.Values, int(item))
+	for item := column.Keys.Offsets[row]; item < column.Keys.Offsets[row+1]; item++ {
+		out[Word(column.Keys.Items.(table.Texts), int(item))] = Word(column.Values, int(item))
 	}
 	return out
 }
@@ -160,6 +162,12 @@ func Text(v any) string {
 			items[i] = Text(item)
 		}
 		return strings.Join(items, ", ")
+	case map[string]string:
+		var pairs []string
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			pairs = append(pairs, key+": "+v[key])
+		}
+		return strings.Join(pairs, ", ")
 	}
 	return fmt.Sprint(v)
 }

@@ -1,10 +1,7 @@
 package text
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,6 +9,7 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
+	"graft/engine/value"
 	"graft/engine/view"
 )
 
@@ -20,54 +18,33 @@ const minuteLayout = "2006-01-02 15:04"
 var english = message.NewPrinter(language.English)
 
 // plain writes a value in full, as a spreadsheet should get it. A missing one is empty.
-func plain(value any, field view.Field) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case string:
-		if at, err := time.Parse(time.RFC3339, value); err == nil && field.Kind == "time" {
+func plain(v any, field view.Field) string {
+	if text, isText := v.(string); isText && field.Kind == "time" {
+		if at, err := time.Parse(time.RFC3339, text); err == nil {
 			return at.Format(time.DateTime)
 		}
-		return value
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case view.Ref:
-		return value.Name
-	case []any:
-		items := make([]string, len(value))
-		for i, item := range value {
-			items[i] = plain(item, field)
-		}
-		return strings.Join(items, ", ")
-	case map[string]string:
-		var pairs []string
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			pairs = append(pairs, key+": "+value[key])
-		}
-		return strings.Join(pairs, ", ")
-	default:
-		return fmt.Sprint(value)
 	}
+	return value.Text(v)
 }
 
 // readable writes a value in its field's format, for a person.
-func readable(value any, field view.Field) string {
-	switch value := value.(type) {
+func readable(v any, field view.Field) string {
+	switch v := v.(type) {
 	case nil:
 		return "–"
 	case bool:
-		return map[bool]string{true: "yes", false: "no"}[value]
+		return map[bool]string{true: "yes", false: "no"}[v]
 	case float64:
-		return readableNumber(value, field)
+		return readableNumber(v, field)
 	case string:
-		if at, err := time.Parse(time.RFC3339, value); err == nil && field.Kind == "time" {
+		if at, err := time.Parse(time.RFC3339, v); err == nil && field.Kind == "time" {
 			return readableTime(at, field.Format)
 		}
-		if day, err := time.Parse(time.DateOnly, value); err == nil && field.Unit == "month" {
+		if day, err := time.Parse(time.DateOnly, v); err == nil && field.Unit == "month" {
 			return day.Format("2006-01")
 		}
 	}
-	return plain(value, field)
+	return plain(v, field)
 }
 
 func readableNumber(n float64, field view.Field) string {
