@@ -35,6 +35,9 @@ type abort struct{ err error }
 // Abort ends the work under the nearest Guard. Kernels nest deeply and fail rarely, so they unwind instead of returning errors.
 func Abort(err error) { panic(abort{err}) }
 
+// sharedAdvice goes with a limit of the whole view, which the widget that meets it may have done little to reach.
+const sharedAdvice = "all widgets share this limit, so the costly one may be an earlier one: narrow its rows, or split the feature in two"
+
 // budget counts the work and memory of one view.
 type budget struct {
 	ctx       context.Context
@@ -72,7 +75,7 @@ func (b *budget) Spend(steps int) {
 		Limit(b.own+steps, MaxSteps, "an expression takes", "steps", "narrow the rows with where first, or avoid a loop inside a loop")
 		b.own += steps
 	}
-	Limit(b.steps+steps, MaxViewSteps, "the view takes", "steps", "narrow the rows, or split the feature in two")
+	Limit(b.steps+steps, MaxViewSteps, "the view takes", "steps", sharedAdvice)
 	b.steps += steps
 }
 
@@ -98,7 +101,7 @@ func (b *budget) hold(cells int) {
 
 // CheckMemory refuses values for which there is no room.
 func (b *budget) CheckMemory(cells int) {
-	Limit(b.held+b.kept+cells, MaxHeld, "the view holds", "values at once", "narrow the rows, or split the feature in two")
+	Limit(b.held+b.kept+cells, MaxHeld, "the view holds", "values at once", sharedAdvice)
 }
 
 // SpendItems charges the items of a column of lists before it is built.
@@ -118,7 +121,7 @@ func (b *budget) spendText(bytes int) {
 }
 
 func checkText(bytes int) {
-	Limit(bytes, MaxTextBytes, "the view builds", "bytes of text", "narrow the rows first, or shorten the text with truncate")
+	Limit(bytes, MaxTextBytes, "the view builds", "bytes of text", sharedAdvice+", or shorten the text with truncate")
 }
 
 // mark is the state to return to when an expression ends.
