@@ -64,6 +64,7 @@ func (c *Compiler) Table(path, name string) *Query {
 }
 
 // Derive compiles further steps on the rows of from. ID and From in steps are ignored.
+// Unlike the blueprint's own groups, these keep the rows whose list is empty, under the missing key.
 func (c *Compiler) Derive(path string, from *Query, steps blueprint.Query) *Query {
 	if from == nil {
 		return nil

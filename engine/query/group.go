@@ -14,6 +14,8 @@ type grouping struct {
 	figures []*figure
 	fill    *fill  // nil when empty groups are not kept
 	spans   *spans // when the totals come straight from as_of
+	// everyRow puts a row with an empty list in the group of the missing key. A widget's own groups account for all its rows.
+	everyRow bool
 }
 
 // totals is groups before they are filled and ordered. Each has a slot, below limit; the last slot has no rows.
@@ -42,7 +44,7 @@ func (b *builder) group() {
 	if len(b.spec.Group) == 0 && len(b.spec.Aggregate) == 0 {
 		return
 	}
-	g, grouped := &grouping{keys: b.keys("group", b.spec.Group)}, &Query{}
+	g, grouped := &grouping{keys: b.keys("group", b.spec.Group), everyRow: !b.audit}, &Query{}
 	for i, key := range g.keys {
 		name := b.spec.Group[i]
 		if grouped.field(name) != nil {
@@ -107,10 +109,9 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 	in, origins := rows, table.All(rows.len())
 	for i := range keys {
 		if lists, ok := keys[i].(table.Lists); ok {
-			lists = r.machine.Distinct(lists)
-			checkRows(lists.Items.Len(), "grouping by a list")
-			owners := table.Only(lists.Owners())
-			in, origins, keys[i] = r.take(in, owners), origins.Narrow(owners), lists.Items
+			var owners table.Selection
+			keys[i], owners = g.items(r, r.machine.Distinct(lists))
+			in, origins = r.take(in, owners), origins.Narrow(owners)
 			for other := range keys {
 				if other != i {
 					keys[other] = r.machine.Select(keys[other], owners)
@@ -134,4 +135,23 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 		return r.take(rows, table.Only(slices.Compact(slices.Clone(found.Rows()))))
 	}
 	return t
+}
+
+// items gives a key for each item of the lists, and the row that each came from.
+func (g *grouping) items(r *Run, lists table.Lists) (table.Column, table.Selection) {
+	checkRows(lists.Items.Len(), "grouping by a list")
+	if !g.everyRow {
+		return lists.Items, table.Only(lists.Owners())
+	}
+	items, owners := []int32{}, []int32{}
+	for row := range int32(lists.Len()) {
+		from, to := lists.Offsets[row], lists.Offsets[row+1]
+		if from == to {
+			items, owners = append(items, table.NoRow), append(owners, row)
+		}
+		for item := from; item < to; item++ {
+			items, owners = append(items, item), append(owners, row)
+		}
+	}
+	return r.machine.Take(lists.Items, items), table.Only(owners)
 }

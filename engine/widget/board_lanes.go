@@ -6,7 +6,6 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -57,20 +56,10 @@ func (l *lanes) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, error
 		groups[i], members[i] = groups[lane], members[lane]
 	}
 	groups, members = groups[:len(kept)], members[:len(kept)]
-	none := unplaced(rows.Len(), members)
-	if len(none) > 0 || l.clearable && !slices.ContainsFunc(groups, func(group view.Group) bool { return group.Value == nil }) {
-		return append(groups, view.Group{Key: groupPrefix + value.Key(nil)}), append(members, none), nil
+	if l.clearable && !slices.ContainsFunc(groups, func(group view.Group) bool { return group.Value == nil }) {
+		return append(groups, view.Group{Key: groupPrefix + value.Key(nil)}), append(members, nil), nil
 	}
 	return groups, members, nil
-}
-
-// unplaced lists the rows that are in no group, as one whose list is empty is.
-func unplaced(count int, members [][]int32) []int32 {
-	placed := make([]bool, count)
-	for _, row := range slices.Concat(members...) {
-		placed[row] = true
-	}
-	return slices.DeleteFunc(table.Sequence(count), func(row int32) bool { return placed[row] })
 }
 
 // worthShowing lists the lanes that hold cards and, while there is room, the empty ones that belong with them.

@@ -1,6 +1,7 @@
 package widget_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -64,4 +65,15 @@ func TestAPivotsTotalsAreWorkedOutFromTheRowsNotTheCells(t *testing.T) {
 		view.WidgetState{Offset: 1})
 	enginetest.Equal(t, w.Rows, `[{"project": {"id": 1, "name": "Website"}, "project (2)": 2, "total (2)": 6.5, "total": 3.8}]`)
 	enginetest.Equal(t, []any{w.Total, w.Body.(view.PivotBody).Totals["project (2)"]}, `[2, 1.5]`)
+}
+
+func TestAPivotOverAListHasAPlaceForRowsWithAnEmptyOne(t *testing.T) {
+	const keys = `"widgets": [{"id": "w", "type": "pivot", "query": "open_tasks", "row": %q, "column": %q}]`
+	byTag, acrossTags := fmt.Sprintf(keys, "tags", "project"), fmt.Sprintf(keys, "project", "tags")
+	enginetest.Equal(t, enginetest.Widget(t, byTag, view.WidgetState{}).Rows, `[
+		{"tags": "bug", "Mobile": 0, "Website": 2, "total": 2}, {"tags": "docs", "Mobile": 0, "Website": 1, "total": 1},
+		{"tags": "urgent", "Mobile": 0, "Website": 1, "total": 1}, {"tags": null, "Mobile": 3, "Website": 1, "total": 4}]`)
+	enginetest.Equal(t, enginetest.Widget(t, acrossTags, view.WidgetState{}).Body.(view.PivotBody).Totals,
+		`{"bug": 2, "docs": 1, "urgent": 1, "None": 4, "total": 7}`)
+	enginetest.Equal(t, idsOf(*enginetest.Widget(t, byTag, view.WidgetState{Drill: `["", "null", "2"]`}).Drill), `[6, 7, 8]`)
 }

@@ -69,11 +69,6 @@ func (g *grouping) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, er
 	if err != nil {
 		return nil, nil, err
 	}
-	if unlisted := positions[value.Key(nil)]; unlisted != nil && g.field.Expr.Type.Kind == blueprint.KindList {
-		if err := g.addUnlisted(c, rows.Take(unlisted), &heads); err != nil {
-			return nil, nil, err
-		}
-	}
 	groups, members := make([]view.Group, len(heads.Rows)), make([][]int32, len(heads.Rows))
 	for i, head := range heads.Rows {
 		mark := heads.Marks[i]
@@ -99,17 +94,6 @@ func (g *grouping) heads(c *Context, rows *query.Rows) (heads view.Widget, err e
 	}
 	err = g.sheet.Fill(c, grouped, &heads)
 	return heads, err
-}
-
-// addUnlisted heads the rows whose list is empty. A query leaves them out of every group, but a table shows all its rows.
-func (g *grouping) addUnlisted(c *Context, rows *query.Rows, heads *view.Widget) error {
-	head, err := g.totals.over(c, rows)
-	last := len(heads.Rows)
-	if last > 0 && heads.Rows[last-1][g.key.Name] == nil {
-		last--
-	}
-	heads.Rows, heads.Marks = append(heads.Rows[:last], head), append(heads.Marks[:last], view.Mark{Key: value.Key(nil)})
-	return err
 }
 
 func (g *grouping) positions(c *Context, rows *query.Rows) (map[string][]int32, error) {
