@@ -25,6 +25,15 @@ type Query struct {
 	Per       []string    `json:"per,omitempty" jsonschema_description:"Applies limit within each value of these fields: top N per group."`
 }
 
+// Sources names the tables that the query reads.
+func (q Query) Sources() []string {
+	names := append([]string{q.From}, q.Union...)
+	for _, join := range q.Join {
+		names = append(names, join.From)
+	}
+	return names
+}
+
 // Join adds a field that holds the matching row of another table.
 type Join struct {
 	From     string            `json:"from" jsonschema_description:"An entity or an earlier query."`

@@ -217,3 +217,10 @@ func FuzzViewer(f *testing.F) {
 		}
 	})
 }
+
+func TestSuppliedRowsAreLabelledWhateverTheOrderOfQueries(t *testing.T) {
+	w := enginetest.Widget(t, `"data": [{"id": "d", "as_of": "2027-03-01", "fields": {"n": "number"}, "rows": [{"n": 1}]}],
+		"queries": [{"id": "top", "from": "later"}, {"id": "later", "from": "d"}],
+		"widgets": [{"id": "w", "type": "table", "query": "top"}]`, view.WidgetState{})
+	enginetest.Equal(t, w.Supplied, `"2027-03-01"`)
+}

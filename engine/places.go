@@ -89,23 +89,3 @@ func (p *Plan) belongs(w *widget.Widget, place string) bool {
 	}
 	return !onBoard || slices.Contains(p.places, place)
 }
-
-// supplied is the date of the oldest dataset that a table's rows come from; empty when none does.
-func (p *Plan) supplied(name string) (oldest string) {
-	sources := []string{name}
-	for _, q := range slices.Backward(p.doc.Queries) {
-		if !slices.Contains(sources, q.ID) {
-			continue
-		}
-		sources = append(append(sources, q.From), q.Union...)
-		for _, join := range q.Join {
-			sources = append(sources, join.From)
-		}
-	}
-	for _, dataset := range p.doc.Data {
-		if slices.Contains(sources, dataset.ID) && (oldest == "" || dataset.AsOf < oldest) {
-			oldest = dataset.AsOf
-		}
-	}
-	return oldest
-}

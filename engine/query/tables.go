@@ -88,12 +88,7 @@ func (c *Compiler) checkQueryID(i int) {
 		c.problems.Add(path, "a query needs an id", "")
 	case c.queryIndex(id) < i:
 		c.problems.Add(path, fmt.Sprintf("two queries have the id %q", id), "rename one")
-	case c.isSource(id) && slices.ContainsFunc(c.doc.Queries, func(other blueprint.Query) bool { return other.ID != id && readsTable(other, id) }):
+	case c.isSource(id) && slices.ContainsFunc(c.doc.Queries, func(other blueprint.Query) bool { return other.ID != id && slices.Contains(other.Sources(), id) }):
 		c.problems.Add(path, fmt.Sprintf("%q is also the name of an entity or dataset, so it is unclear which one the other queries read", id), "rename the query")
 	}
-}
-
-func readsTable(spec blueprint.Query, name string) bool {
-	return spec.From == name || slices.Contains(spec.Union, name) ||
-		slices.ContainsFunc(spec.Join, func(join blueprint.Join) bool { return join.From == name })
 }

@@ -72,14 +72,14 @@ func (b *Builder) entity() (*blueprint.Entity, bool) {
 // lineage lists the blueprint's queries that lead to the widget's rows, nearest first.
 func (b *Builder) lineage() []blueprint.Query {
 	var queries []blueprint.Query
-	earlier := b.Doc.Queries
+	unvisited := slices.Clone(b.Doc.Queries)
 	for name := b.Spec.Query; ; {
-		i := slices.IndexFunc(earlier, func(q blueprint.Query) bool { return q.ID == name })
+		i := slices.IndexFunc(unvisited, func(q blueprint.Query) bool { return q.ID == name })
 		if i < 0 {
 			return queries
 		}
-		queries = append(queries, earlier[i])
-		name, earlier = earlier[i].From, earlier[:i]
+		queries, name = append(queries, unvisited[i]), unvisited[i].From
+		unvisited = slices.Delete(unvisited, i, i+1)
 	}
 }
 

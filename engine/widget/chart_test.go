@@ -1,6 +1,7 @@
 package widget_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -189,4 +190,14 @@ func TestProgressIsValueOverMax(t *testing.T) {
 
 	w = enginetest.Widget(t, supplied(`"share": "number"`, `{"share": 30}`, `"type": "progress", "value": "share", "max": "120"`), view.WidgetState{})
 	enginetest.Equal(t, []any{w.Rows, w.Fields[1].Label}, `[[{"share": 30, "120": 120, "share of max": 0.25}], "Max"]`)
+}
+
+func TestAChartIsTheSameWhateverTheOrderOfQueries(t *testing.T) {
+	const (
+		counted = `{"id": "counted", "from": "open_tasks", "group": ["owner"], "aggregate": [{"as": "n", "op": "count"}], "sort": ["-n"]}`
+		top     = `{"id": "top", "from": "counted"}`
+		keys    = `"queries": [%s, %s], "widgets": [{"id": "w", "type": "bar", "query": "top", "x": "owner", "y": ["n"]}]`
+	)
+	want, _ := json.Marshal(enginetest.Widget(t, fmt.Sprintf(keys, counted, top), view.WidgetState{}))
+	enginetest.Equal(t, enginetest.Widget(t, fmt.Sprintf(keys, top, counted), view.WidgetState{}), string(want))
 }
