@@ -29,11 +29,12 @@ func TestEverySpellingOfAnAddressGivesOneBase(t *testing.T) {
 			"https://example.com/kanboard/p/1", "https://example.com/kanboard/settings/api", "https://example.com/kanboard/search?search=x",
 			"https://example.com/kanboard/my-activity", "https://example.com/kanboard/export/tasks/1", "https://example.com/kanboard/login/check",
 		},
-		"https://example.com/board/":    {"https://example.com/board", "https://example.com/board/board/3"},
-		"https://example.com/projects/": {"https://example.com/projects/", "https://example.com/projects/jsonrpc.php", "https://example.com/projects/?controller=X"},
-		"http://127.0.0.1:8080/":        {"127.0.0.1:8080", "http://127.0.0.1:8080/jsonrpc.php"},
-		"http://localhost/":             {"localhost", "http://localhost:80"},
-		"http://[::1]:81/a%20b/":        {"http://[::1]:81/a%20b/"},
+		"https://example.com/board/":       {"https://example.com/board", "https://example.com/board/board/3"},
+		"https://example.com/projects/":    {"https://example.com/projects/", "https://example.com/projects/jsonrpc.php", "https://example.com/projects/?controller=X"},
+		"https://example.com/settings/kb/": {"https://example.com/settings/kb/settings"},
+		"http://127.0.0.1:8080/":           {"127.0.0.1:8080", "http://127.0.0.1:8080/jsonrpc.php"},
+		"http://localhost/":                {"localhost", "http://localhost:80"},
+		"http://[::1]:81/a%20b/":           {"http://[::1]:81/a%20b/"},
 	} {
 		for _, spelling := range append(spellings, want) {
 			if got, err := kanboard.BaseURL(spelling); err != nil || got.String() != want {

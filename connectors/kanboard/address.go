@@ -13,8 +13,8 @@ import (
 
 // pagePath matches what follows the base in the address of a script, or of a page when URL rewriting is on.
 // A bare /projects or /users is left, since it is as likely to be the sub-path itself.
-var pagePath = regexp.MustCompile(`/((jsonrpc|index)\.php/?|login(/check)?|dashboard|my-activity|search(/activity)?|settings(/[a-z/]+)?|` +
-	`(board|b|list|l|task|t|project|p|overview|dashboard|group|(analytics|export)/[a-z-]+|user(/[a-z]+)?)/\d+(/.*)?)$`)
+var pagePath = regexp.MustCompile(`/((jsonrpc|index)\.php/?|login(/check)?|dashboard|my-activity|search(/activity)?|settings(/[a-z]+)?|` +
+	`(board|b|list|l|task|t|project|p|overview|dashboard|(analytics|export)/[a-z-]+|user(/[a-z]+)?)/\d+(/.*)?)$`)
 
 // BaseURL turns any spelling of a Kanboard's address, or of one of its pages, into its base, which ends in a slash.
 // It refuses plain HTTP except to loopback. Its errors repeat no more of text than the host.

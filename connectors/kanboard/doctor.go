@@ -45,6 +45,7 @@ func (c *Connector) Diagnose(ctx context.Context) []Finding {
 		{Level: Fine, Subject: "Login", Message: fmt.Sprintf("%s (%s) on Kanboard %.40s at %s", user.Name, user.Username, version, c.base)},
 		{Level: Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
 	}
+	findings = append(findings, releaseFindings(string(version))...)
 	cost, err := c.measureCost(ctx)
 	if err != nil {
 		return append(findings, failureFinding(err))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"graft/connectors/kanboard/rpc"
@@ -28,6 +29,17 @@ func failureFinding(err error) Finding {
 		return Finding{Level: Failure, Subject: "Graft", Message: err.Error()}
 	}
 	return Finding{Level: Failure, Subject: failureSubjects[failure.Cause], Message: err.Error(), Advice: failureAdvice[failure.Cause]}
+}
+
+// releaseFindings warns of a release whose updateTask takes no hours. A build of a branch has no number, and is taken to be new.
+func releaseFindings(version string) []Finding {
+	release := make([]int, 3)
+	_, err := fmt.Sscanf(strings.TrimPrefix(version, "v"), "%d.%d.%d", &release[0], &release[1], &release[2])
+	if err != nil || slices.Compare(release, []int{1, 2, 14}) >= 0 {
+		return nil
+	}
+	return []Finding{{Level: Warning, Subject: "Release", Message: "this Kanboard is older than 1.2.14",
+		Advice: "It ignores changes of estimated and spent hours, and more may fail. Upgrade it."}}
 }
 
 // serverCost splits a request's time into what each call adds and what the request costs by itself.

@@ -1,8 +1,10 @@
 package kanboard_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,6 +75,23 @@ func TestDoctorNamesAWrongAddress(t *testing.T) {
 	requireFinding(t, at(strings.Replace(other.URL, "http", "https", 1)), kanboard.Failure, "Connection", "does not speak HTTPS")
 	other.Close()
 	requireFinding(t, at(other.URL), kanboard.Failure, "Connection", "that it is running")
+}
+
+func TestDoctorWarnsOfTooOldARelease(t *testing.T) {
+	k := kanboardtest.Standin(t, standin.Options{Dialect: api.Strings})
+	for version, tooOld := range map[string]bool{"1.2.9": true, "v1.2.13": true, "1.2.14": false, "1.2.100": false, "main": false} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			reply := httptest.NewRecorder()
+			k.Standin.ServeHTTP(reply, r)
+			fmt.Fprint(w, strings.ReplaceAll(reply.Body.String(), "1.2.30", version))
+		}))
+		findings := newReader(t, k, func(o *kanboard.Options) { o.Account.URL = server.URL }).Diagnose(t.Context())
+		server.Close()
+		requireFinding(t, findings, kanboard.Fine, "Login", "Kanboard "+version)
+		if warned := slices.ContainsFunc(findings, func(f kanboard.Finding) bool { return f.Subject == "Release" }); warned != tooOld {
+			t.Errorf("%s: %+v", version, findings)
+		}
+	}
 }
 
 func TestDoctorWarnsAUserWithNoProjects(t *testing.T) {
