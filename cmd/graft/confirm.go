@@ -74,6 +74,9 @@ func keptItems(r *review.Review, drop []int) ([]int, error) {
 	if len(keep)+len(drop) != len(r.Items) {
 		return nil, fmt.Errorf("--drop takes the numbers that `graft review show %s` prints, each once", r.ID)
 	}
+	if keep == nil { // to the ledger, that would mean all
+		return nil, review.ErrNothingKept
+	}
 	return keep, nil
 }
 

@@ -108,6 +108,17 @@ func TestDroppedChangesAreNotSent(t *testing.T) {
 	wantWrites(t, k, 1)
 }
 
+func TestDroppingEveryChangeSendsNone(t *testing.T) {
+	u, k, task := ownerWithTask(t, "Nothing")
+	review := u.propose(reassign, task, sample.Zoe)
+	term := u.inTerminal("review", "confirm", review, "--drop", "1")
+	fmt.Fprintln(term.pty, "y")
+	if got := term.end(); !got.failed || !strings.Contains(got.stdout, "keep at least one") {
+		t.Errorf("%+v", got)
+	}
+	wantWrites(t, k, 0)
+}
+
 func TestALostWriteNeedsACheckAndIsNeverResent(t *testing.T) {
 	u, k, task := ownerWithTask(t, "Lost")
 	review := u.propose(reassign, task, sample.Zoe)
