@@ -46,6 +46,7 @@ func (s *Service) Import(ctx context.Context, document []byte, chosen map[string
 	return s.features.Create(ctx, feature.Content, "Imported")
 }
 
+// rebind lets an exported id choose only among the records of its name: another installation can have the same address.
 func (f *Feature) rebind(ctx context.Context, chosen map[string]any, refresh Refresh) error {
 	var problems blueprint.Problems
 	refs := f.Spec.Refs
@@ -61,7 +62,7 @@ func (f *Feature) rebind(ctx context.Context, chosen map[string]any, refresh Ref
 		_, isChosen := chosen[name]
 		choose := fmt.Sprintf("choose one by binding %s to its id", name)
 		switch {
-		case found.byID != nil && (isChosen || f.Spec.Site == f.Site):
+		case found.byID != nil && (isChosen || f.Spec.Site == f.Site && slices.Contains(found.byName, *found.byID)):
 			refs[name] = *found.byID
 		case isChosen:
 			problems.Add("/refs/"+name, fmt.Sprintf("%s has no record with the id %s", ref.Entity, literal(ref.ID)), found.hint(ref))

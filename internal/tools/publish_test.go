@@ -124,6 +124,21 @@ func TestExportThenImportGivesTheSameView(t *testing.T) {
 	}
 }
 
+// Two people's installations can have one address, such as that of the official image on loopback.
+func TestAnImportNeverTakesAnIDThatNowHasAnotherName(t *testing.T) {
+	a := newAgent(t)
+	a.ok("publish", `{"spec": %s}`, ofOnePerson(sample.Dana, "Dana Whitfield"))
+	importing := `{"action": "import", "spec": ` + asJSON(a.ok("manage", `{"action": "export", "feature_id": "theirs"}`).Get("spec")) + `}`
+
+	a.Standin.Edit(func(s *site.Site) { s.User("dana").Name = "Someone Else" })
+	a.refused("manage", importing, `/refs/who "Dana Whitfield" is missing`)
+	a.Standin.Edit(func(s *site.Site) { s.User("zoe").Name = "Dana Whitfield" })
+	a.ok("manage", "%s", importing)
+	if id := a.ok("list", `{"feature_id": "theirs-2"}`).Get("spec").Get("refs").Get("who").Get("id").Int(); id != sample.Zoe {
+		t.Errorf("the name was bound to %d", id)
+	}
+}
+
 func TestAVanishedRefIsNamedInsteadOfShowingZero(t *testing.T) {
 	a := newAgent(t)
 	project := a.NewProject()
