@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"graft/engine/table"
 )
 
 // measurement is one contender on one size of data.
@@ -56,8 +58,8 @@ func agree(own, peer *measurement) error {
 
 // lines writes rows so that they compare, with numbers to twelve digits whatever type they came in.
 func lines(rows [][]any, ordered bool) []string {
-	written := column(rows, func(row []any) string {
-		return strings.Join(column(row, func(cell any) string {
+	written := table.Map(rows, func(row []any) string {
+		return strings.Join(table.Map(row, func(cell any) string {
 			if x, err := strconv.ParseFloat(cellText(cell), 64); err == nil {
 				return strconv.FormatFloat(x, 'g', 12, 64)
 			}

@@ -34,16 +34,8 @@ func finder(ids []float64) func(id float64) int32 {
 	}
 }
 
-func mapped[T, V any](rows []T, value func(T) V) []V {
-	values := make([]V, len(rows))
-	for i, row := range rows {
-		values[i] = value(row)
-	}
-	return values
-}
-
 func floats[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T) N) table.Numbers {
-	return mapped(rows, func(row T) float64 { return float64(value(row)) })
+	return table.Map(rows, func(row T) float64 { return float64(value(row)) })
 }
 
 func numberColumn[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T) N) func() table.Column {
@@ -52,7 +44,7 @@ func numberColumn[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T
 
 func textColumn[T any, S ~string](rows []T, value func(T) S) func() table.Column {
 	return func() table.Column {
-		return table.Encode(mapped(rows, func(row T) string { return string(value(row)) }))
+		return table.Encode(table.Map(rows, func(row T) string { return string(value(row)) }))
 	}
 }
 
@@ -76,13 +68,13 @@ func optionalTextColumn[T any, S ~string](rows []T, value func(T) S) func() tabl
 
 func boolColumn[T any, B ~bool](rows []T, value func(T) B) func() table.Column {
 	return func() table.Column {
-		return table.Bools(mapped(rows, func(row T) table.Truth { return table.TruthOf(bool(value(row))) }))
+		return table.Bools(table.Map(rows, func(row T) table.Truth { return table.TruthOf(bool(value(row))) }))
 	}
 }
 
 func timeColumn[T any, N rpc.Int | float64](rows []T, value func(T) N) func() table.Column {
 	return func() table.Column {
-		return table.Times(mapped(rows, func(row T) int64 { return timeOf(float64(value(row))) }))
+		return table.Times(table.Map(rows, func(row T) int64 { return timeOf(float64(value(row))) }))
 	}
 }
 

@@ -23,13 +23,15 @@ func (b *builder) addProjects() {
 		"identifier":  textColumn(rows, func(p held) rpc.Text { return p.Identifier }),
 		"active":      boolColumn(rows, func(p held) rpc.Flag { return p.Active }),
 		"personal":    boolColumn(rows, func(p held) rpc.Flag { return p.Personal }),
-		"start":       func() table.Column { return table.Dates(mapped(rows, func(p held) int32 { return dateOf(p.Start) })) },
-		"end":         func() table.Column { return table.Dates(mapped(rows, func(p held) int32 { return dateOf(p.End) })) },
-		"modified":    timeColumn(rows, func(p held) rpc.Int { return p.Stamp }),
-		"owner":       refColumn(b, Users, rows, func(p held) rpc.Int { return p.Owner }),
-		"role":        optionalTextColumn(rows, func(p held) string { return strings.TrimPrefix(p.Role, "project-") }),
-		"editable":    boolColumn(rows, func(p held) bool { return p.Role != "" && p.Role != viewerRole }),
-		"writable":    boolColumn(rows, func(p held) bool { return p.Role != viewerRole }),
+		"start": func() table.Column {
+			return table.Dates(table.Map(rows, func(p held) int32 { return dateOf(p.Start) }))
+		},
+		"end":      func() table.Column { return table.Dates(table.Map(rows, func(p held) int32 { return dateOf(p.End) })) },
+		"modified": timeColumn(rows, func(p held) rpc.Int { return p.Stamp }),
+		"owner":    refColumn(b, Users, rows, func(p held) rpc.Int { return p.Owner }),
+		"role":     optionalTextColumn(rows, func(p held) string { return strings.TrimPrefix(p.Role, "project-") }),
+		"editable": boolColumn(rows, func(p held) bool { return p.Role != "" && p.Role != viewerRole }),
+		"writable": boolColumn(rows, func(p held) bool { return p.Role != viewerRole }),
 	})
 }
 

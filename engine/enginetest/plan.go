@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine"
+	"graft/engine/table"
 	"graft/engine/view"
 )
 
@@ -68,7 +69,7 @@ func Widget(t testing.TB, keys string, state view.WidgetState) view.Widget {
 
 // Column lists one field's value in each row.
 func Column(rows []view.Row, field string) []any {
-	return each(rows, func(row view.Row) any { return row[field] })
+	return table.Map(rows, func(row view.Row) any { return row[field] })
 }
 
 // Equal fails the test unless got, written as JSON, is the JSON in want.

@@ -27,7 +27,7 @@ func Snapshot(records map[string][]Record) *table.Snapshot {
 		columns := map[string]table.Column{}
 		for _, field := range entity.Fields {
 			if field.Expr == "" {
-				columns[field.Name] = column(records, field.Type, each(rows, func(row Record) any { return row[field.Name] }))
+				columns[field.Name] = column(records, field.Type, table.Map(rows, func(row Record) any { return row[field.Name] }))
 			}
 		}
 		snapshot.Tables[entity.Name] = &table.Table{Len: len(rows), Columns: columns}
@@ -38,13 +38,13 @@ func Snapshot(records map[string][]Record) *table.Snapshot {
 func column(records map[string][]Record, t blueprint.Type, values []any) table.Column {
 	switch t.Kind {
 	case blueprint.KindBool:
-		return table.Bools(each(values, func(v any) table.Truth { return table.TruthOf(v == true) }))
+		return table.Bools(table.Map(values, func(v any) table.Truth { return table.TruthOf(v == true) }))
 	case blueprint.KindNumber:
-		return table.Numbers(each(values, number))
+		return table.Numbers(table.Map(values, number))
 	case blueprint.KindTime:
-		return table.Times(each(values, instant))
+		return table.Times(table.Map(values, instant))
 	case blueprint.KindRef:
-		return table.Refs{Entity: t.Entity, Rows: each(values, func(id any) int32 {
+		return table.Refs{Entity: t.Entity, Rows: table.Map(values, func(id any) int32 {
 			return int32(slices.IndexFunc(records[t.Entity], func(row Record) bool { return row["id"] == id }))
 		})}
 	case blueprint.KindList:
@@ -56,7 +56,7 @@ func column(records map[string][]Record, t blueprint.Type, values []any) table.C
 		}
 		return table.Lists{Offsets: offsets, Items: column(records, *t.Item, items)}
 	}
-	return table.Encode(each(values, func(v any) string {
+	return table.Encode(table.Map(values, func(v any) string {
 		text, _ := v.(string)
 		return text
 	}))
@@ -77,14 +77,6 @@ func instant(v any) int64 {
 		return table.NoTime
 	}
 	return must(time.ParseInLocation("2006-01-02 15:04", v.(string), Zone)).Unix()
-}
-
-func each[In, Out any](items []In, convert func(In) Out) []Out {
-	out := make([]Out, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
-	}
-	return out
 }
 
 func must[T any](v T, err error) T {

@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/view"
 )
 
@@ -72,7 +73,7 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 }
 
 func (b *Builder) unknownAction(key, name string) {
-	names := namesOf(b.Catalog.Actions, func(action blueprint.ActionType) string { return action.Name })
+	names := table.Map(b.Catalog.Actions, func(action blueprint.ActionType) string { return action.Name })
 	if name != "" {
 		b.Problem(key, fmt.Sprintf("unknown action %q", name), cmp.Or(blueprint.Suggest(name, names), "this app has no actions"))
 	}

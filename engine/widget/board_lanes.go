@@ -6,6 +6,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -98,5 +99,5 @@ func (l *lanes) parents(c *Context, rows *query.Rows, count int) ([]string, erro
 		return nil, err
 	}
 	parents, err := c.Eval(grouped, l.parent)
-	return namesOf(parents, value.Key), err
+	return table.Map(parents, value.Key), err
 }

@@ -8,6 +8,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -163,5 +164,5 @@ func setOf(ids []int64) map[int64]bool {
 
 func shownNames(fields ...*Field) []string {
 	present := slices.DeleteFunc(slices.Clone(fields), func(f *Field) bool { return f == nil })
-	return namesOf(present, func(f *Field) string { return f.Name })
+	return table.Map(present, func(f *Field) string { return f.Name })
 }

@@ -9,6 +9,7 @@ import (
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -48,7 +49,7 @@ func (ch *chart) axis(c *Context, rows *query.Rows, out *view.Widget) (*axis, er
 // identities tells the field's values apart. Two records of one name stay two.
 func (f *Field) identities(c *Context, rows *query.Rows) ([]string, error) {
 	values, err := c.Eval(rows, cmp.Or(f.record, f.Expr))
-	return namesOf(values, value.Key), err
+	return table.Map(values, value.Key), err
 }
 
 // distinct lists where each key first occurs, and gives each key its place in that list.

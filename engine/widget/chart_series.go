@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graft/engine/query"
+	"graft/engine/table"
 
 	"graft/engine/view"
 )
@@ -90,7 +91,7 @@ func (ch *chart) seriesOrder(c *Context, rows *query.Rows) (order []string, err 
 		return nil, fmt.Errorf("%q has %d values, and a chart has at most %d series; swap x and series, narrow the rows, or use a pivot",
 			ch.by.Name, len(firsts), MaxSeries)
 	}
-	return namesOf(firsts, func(row int) string { return keys[row] }), err
+	return table.Map(firsts, func(row int) string { return keys[row] }), err
 }
 
 func sharedTone(marks []view.Mark, rows []int) view.Tone {

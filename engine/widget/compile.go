@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/view"
 )
 
@@ -63,7 +64,7 @@ func (b *Builder) findKind() bool {
 	if i >= 0 {
 		b.widget.Kind = all[i]
 	} else if b.Spec.Type != "" {
-		names := namesOf(all, func(kind Kind) string { return kind.Name })
+		names := table.Map(all, func(kind Kind) string { return kind.Name })
 		b.Problem("type", fmt.Sprintf("unknown widget type %q", b.Spec.Type), blueprint.Suggest(b.Spec.Type, names))
 	}
 	return i >= 0
@@ -72,7 +73,7 @@ func (b *Builder) findKind() bool {
 // checkKeys drops the keys that the kind does not take, and says whether the required ones are there.
 func (b *Builder) checkKeys() bool {
 	kind, given := b.widget.Kind, keysOf(b.Spec)
-	takes := "it takes: " + strings.Join(namesOf(kind.Keys, func(key Key) string { return key.Name }), ", ")
+	takes := "it takes: " + strings.Join(table.Map(kind.Keys, func(key Key) string { return key.Name }), ", ")
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !kind.takes(name) {
 			b.Problem(name, fmt.Sprintf("a %s widget does not take %q", kind.Name, name), takes)

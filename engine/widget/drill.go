@@ -76,7 +76,7 @@ func (b *Builder) figureLabels(s *Sheet) map[string]string {
 func (b *Builder) aggregated() []string {
 	for _, q := range b.lineage() {
 		if q.Aggregate != nil {
-			return namesOf(q.Aggregate, func(aggregate blueprint.Aggregate) string { return aggregate.Field })
+			return table.Map(q.Aggregate, func(aggregate blueprint.Aggregate) string { return aggregate.Field })
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -37,7 +38,7 @@ func (b *Builder) Field(key, source string, kinds ...blueprint.Kind) *Field {
 		return nil
 	}
 	if len(kinds) > 0 && !slices.Contains(kinds, e.Type.Kind) {
-		wanted := strings.Join(namesOf(kinds, func(kind blueprint.Kind) string { return string(kind) }), " or ")
+		wanted := strings.Join(table.Map(kinds, func(kind blueprint.Kind) string { return string(kind) }), " or ")
 		b.Problem(key, fmt.Sprintf("%q is %s, but must be %s", source, e.Type, wanted), b.fieldsOf(kinds))
 		return nil
 	}

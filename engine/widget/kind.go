@@ -83,11 +83,3 @@ func CommonKeys() []Key {
 func (k Kind) takes(name string) bool {
 	return slices.ContainsFunc(slices.Concat(k.Keys, CommonKeys()), func(key Key) bool { return key.Name == name })
 }
-
-func namesOf[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
-}

@@ -52,11 +52,3 @@ func unknown(path, what, name string, known []string) error {
 func refusal(path, message, hint string) error {
 	return blueprint.Problems{{Path: path, Message: message, Hint: hint}}
 }
-
-func namesOf[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
-}

@@ -3,13 +3,13 @@ package tools
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/table"
 	"graft/engine/view"
 	"graft/internal/service"
 )
@@ -44,15 +44,7 @@ func data(ctx context.Context, s *service.Service, a dataArguments) (reply, erro
 	case a.Fields != nil && a.Queries == nil:
 		return nil, refusal("/fields", "fields needs queries", "")
 	case a.Queries != nil:
-		table := object{}
-		if a.Fields != nil {
-			table["columns"] = columnsOf(a.Fields)
-		}
-		feature, err := tableOf(s, a.App, a.Queries, table)
-		if err != nil {
-			return nil, moveProblems(err, "/widgets/0/columns", "/fields")
-		}
-		return widgetRows(ctx, feature, tableID, a)
+		return queryData(ctx, s, a)
 	case a.FeatureID != "":
 		return featureData(ctx, s, a)
 	default:
@@ -60,12 +52,16 @@ func data(ctx context.Context, s *service.Service, a dataArguments) (reply, erro
 	}
 }
 
-func columnsOf(fields []string) []blueprint.Column {
-	columns := make([]blueprint.Column, len(fields))
-	for i, field := range fields {
-		columns[i].Field = field
+func queryData(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
+	keys := object{}
+	if a.Fields != nil {
+		keys["columns"] = table.Map(a.Fields, func(field string) blueprint.Column { return blueprint.Column{Field: field} })
 	}
-	return columns
+	feature, err := tableOf(s, a.App, a.Queries, keys)
+	if err != nil {
+		return nil, moveProblems(err, "/widgets/0/columns", "/fields")
+	}
+	return widgetRows(ctx, feature, tableID, a)
 }
 
 func featureData(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
@@ -96,7 +92,7 @@ func featureData(ctx context.Context, s *service.Service, a dataArguments) (repl
 }
 
 func widgetRows(ctx context.Context, feature *service.Feature, id string, a dataArguments) (reply, error) {
-	if ids := namesOf(feature.Spec.Widgets, func(w blueprint.Widget) string { return w.ID }); !slices.Contains(ids, id) {
+	if ids := table.Map(feature.Spec.Widgets, func(w blueprint.Widget) string { return w.ID }); !slices.Contains(ids, id) {
 		return nil, unknown("/widget", "widget", id, ids)
 	}
 	look := a.look()
@@ -135,30 +131,4 @@ func showWhole(ctx context.Context, feature *service.Feature, look service.Look)
 		}
 	}
 	return sight, nil
-}
-
-// tableID is that of the one widget through which queries are run.
-const tableID = "rows"
-
-// tableOf makes an unsaved feature: a table, with the keys given, of the last query.
-func tableOf(s *service.Service, appName string, queries []object, table object) (*service.Feature, error) {
-	app, err := s.App(appName)
-	if err != nil {
-		return nil, err
-	}
-	if len(queries) == 0 {
-		return nil, refusal("/queries", "give at least one query", "")
-	}
-	last := queries[len(queries)-1]
-	if _, named := last["id"].(string); !named {
-		last["id"] = "result"
-	}
-	maps.Copy(table, object{"id": tableID, "type": "table", "query": last["id"]})
-	document, err := json.Marshal(object{
-		"version": blueprint.Version, "title": "Query", "app": app.Catalog().App, "queries": queries, "widgets": []object{table},
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.Draft(document)
 }

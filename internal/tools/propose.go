@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/table"
 	"graft/engine/view"
 	"graft/internal/service"
 )
@@ -79,7 +80,7 @@ func takeAction(catalog *blueprint.Catalog, values object, path string, problems
 	delete(values, "action")
 	action, ok := catalog.Action(name)
 	if !ok {
-		known := namesOf(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
+		known := table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
 		problems.Add(path+"/action", fmt.Sprintf("unknown action %q", name), blueprint.Suggest(name, known))
 	}
 	return action, ok
@@ -111,14 +112,14 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 	if sight.Stale {
 		return nil, errors.New("the rows cannot be picked from old data. " + caveats(sight))
 	}
-	table := sight.Widgets[0]
-	if table.Total == 0 {
+	matched := sight.Widgets[0]
+	if matched.Total == 0 {
 		return nil, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryDoubts(sight))
 	}
-	maps.Copy(extra, withAge(reply{"rows_matched": table.Total, "warnings": warningLines(queryDoubts(sight))}, sight))
-	changes, err := feature.Changes(ctx, look, view.Intent{Widget: tableID, Action: table.Actions[0].ID, All: true})
-	if skipped := table.Total - len(changes); skipped > 0 {
-		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, table.Total)
+	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryDoubts(sight))}, sight))
+	changes, err := feature.Changes(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
+	if skipped := matched.Total - len(changes); skipped > 0 {
+		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, matched.Total)
 	}
 	return changes, err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/table"
 	"graft/engine/view"
 	"graft/internal/features"
 	"graft/internal/service"
@@ -137,7 +138,7 @@ func listWarnings(ctx context.Context, s *service.Service, feature *service.Feat
 
 func warningLines(warnings blueprint.Problems) []string {
 	const most, longest = 30, 400
-	lines := namesOf(warnings[:min(len(warnings), most)], func(p blueprint.Problem) string { return clip(p.String(), longest) })
+	lines := table.Map(warnings[:min(len(warnings), most)], func(p blueprint.Problem) string { return clip(p.String(), longest) })
 	if len(warnings) > most {
 		lines = append(lines, fmt.Sprintf("[cut: %d more warnings]", len(warnings)-most))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 
+	"graft/engine/table"
 	"graft/internal/service"
 	"graft/internal/text"
 	"graft/review"
@@ -51,7 +52,7 @@ func reviewReply(r *review.Review, offset int, extra reply) reply {
 		answer := withNext(reviewSummary(r.Summary, shown), offset+len(shown), r.Total)
 		if len(r.Omitted) > 0 {
 			answer["left_out_total"] = len(r.Omitted)
-			answer["left_out"] = namesOf(r.Omitted[:min(kept, len(r.Omitted))], func(o review.Omission) string { return clip(text.Omission(o), maxText) })
+			answer["left_out"] = table.Map(r.Omitted[:min(kept, len(r.Omitted))], func(o review.Omission) string { return clip(text.Omission(o), maxText) })
 		}
 		maps.Copy(answer, extra)
 		return answer.untrusted()

@@ -1,13 +1,11 @@
 package tools
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"graft/blueprint"
 	"graft/engine/view"
 	"graft/internal/service"
 	"graft/internal/text"
@@ -92,23 +90,4 @@ func withAge(r reply, sight *service.Sight) reply {
 
 func caveats(sight *service.Sight) string {
 	return clip(strings.Join(text.Caveats(sight.View), " "), maxText)
-}
-
-// queryDoubts leaves out what concerns the table that the tool itself added.
-func queryDoubts(sight *service.Sight) blueprint.Problems {
-	return slices.DeleteFunc(sight.Doubts, func(p blueprint.Problem) bool { return strings.HasPrefix(p.Path, "/widgets") })
-}
-
-// moveProblems points problems at the argument that a part of a made-up blueprint or proposal came from.
-func moveProblems(err error, from, to string) error {
-	problems, ok := errors.AsType[blueprint.Problems](err)
-	if !ok {
-		return err
-	}
-	for i, problem := range problems {
-		if rest, moved := strings.CutPrefix(problem.Path, from); moved {
-			problems[i].Path = to + rest
-		}
-	}
-	return problems
 }

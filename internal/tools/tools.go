@@ -11,6 +11,7 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"graft/blueprint"
+	"graft/engine/table"
 	"graft/internal/service"
 )
 
@@ -64,7 +65,7 @@ func call(ctx context.Context, s *service.Service, name string, arguments []byte
 	all := Definitions()
 	i := slices.IndexFunc(all, func(tool Tool) bool { return tool.Name == name })
 	if i < 0 {
-		return nil, unknown("", "tool", name, namesOf(all, func(tool Tool) string { return tool.Name }))
+		return nil, unknown("", "tool", name, table.Map(all, func(tool Tool) string { return tool.Name }))
 	}
 	checked, err := checkArguments(all[i], arguments)
 	if err != nil {

@@ -28,19 +28,18 @@ type Stage struct {
 	mu       sync.Mutex
 	plan     *engine.Plan
 	input    engine.Input
-	choices  map[string][]blueprint.Choice
 	proposed []blueprint.Change
 }
 
 // Show opens a browser on the plan and waits for its first view.
 func Show(t testing.TB, plan *engine.Plan, input engine.Input) *Stage {
 	t.Helper()
-	s := &Stage{t: t, plan: plan, input: input, choices: map[string][]blueprint.Choice{}}
+	s := &Stage{t: t, plan: plan, input: input}
 	routes := harnessFiles(t)
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, document) })
 	routes.Handle("POST /view", answer(s, s.view))
 	routes.Handle("POST /propose", answer(s, s.propose))
-	routes.Handle("POST /choices", answer(s, func(param string) (any, error) { return s.choices[param], nil }))
+	routes.Handle("POST /choices", answer(s, func(string) (any, error) { return nil, nil }))
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
 	s.Page = browsertest.Open(t)
@@ -65,13 +64,6 @@ func (s *Stage) Replace(plan *engine.Plan, input engine.Input) {
 	s.Exec("localStorage.clear()")
 	s.Reload()
 	s.Wait(".graft-feature")
-}
-
-// Offer sets the choices listed for a parameter.
-func (s *Stage) Offer(param string, choices ...blueprint.Choice) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.choices[param] = choices
 }
 
 // Proposed lists the changes that the page has proposed and the plan has accepted.

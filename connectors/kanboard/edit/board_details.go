@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
 )
 
 type subtask struct {
@@ -43,7 +44,7 @@ func (b *board) tagsOf(t *task) []string {
 		return tags
 	}
 	names := slices.Sorted(maps.Values(get[rpc.Map](b, ofTask("getTaskTags", int64(t.ID)))))
-	return each(names, func(name rpc.Text) string { return string(name) })
+	return table.Map(names, func(name rpc.Text) string { return string(name) })
 }
 
 type named struct {
@@ -72,12 +73,12 @@ func (b *board) loadBoardTags(project int64) {
 	for _, lane := range get[[]lane](b, ofProject("getBoard", project)) {
 		for _, column := range lane.Columns {
 			for _, card := range column.Tasks {
-				b.tags[int64(card.ID)] = each(card.Tags, func(tag named) string { return string(tag.Name) })
+				b.tags[int64(card.ID)] = table.Map(card.Tags, func(tag named) string { return string(tag.Name) })
 			}
 		}
 	}
 }
 
 func (b *board) askEach(method string, tasks []*task) {
-	b.askAll(each(tasks, func(t *task) question { return ofTask(method, int64(t.ID)) }))
+	b.askAll(table.Map(tasks, func(t *task) question { return ofTask(method, int64(t.ID)) }))
 }

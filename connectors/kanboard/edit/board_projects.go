@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
 )
 
 type project struct {
@@ -34,7 +35,7 @@ func (b *board) project(id int64) *project {
 
 // myProjects includes the archived ones, whose tasks can still be changed.
 func (b *board) myProjects() []int64 {
-	return each(slices.Sorted(maps.Keys(get[rpc.Map](b, question{method: "getMyProjectsList"}))), toInt)
+	return table.Map(slices.Sorted(maps.Keys(get[rpc.Map](b, question{method: "getMyProjectsList"}))), toInt)
 }
 
 // loadProjects reads projects with their members, so that people of one name are known before any is shown.
@@ -45,7 +46,7 @@ func (b *board) loadProjects(ids []int64) {
 			b.projects[int64(p.ID)] = p
 		}
 	}
-	b.askAll(each(ids, func(id int64) question { return ofProject("getAssignableUsers", id) }))
+	b.askAll(table.Map(ids, func(id int64) question { return ofProject("getAssignableUsers", id) }))
 	for _, id := range ids {
 		b.members(id)
 	}
@@ -105,13 +106,13 @@ func (b *board) columns(project int64) []column {
 }
 
 func (b *board) columnOptions(project int64) []option {
-	return each(b.columns(project), func(c column) option { return option{whole(c.ID), string(c.Title)} })
+	return table.Map(b.columns(project), func(c column) option { return option{whole(c.ID), string(c.Title)} })
 }
 
 // listed reads a procedure that lists a project's records of one kind.
 func listed(method string) func(*board, int64) []option {
 	return func(b *board, project int64) []option {
-		return each(get[[]named](b, ofProject(method, project)), func(n named) option { return option{whole(n.ID), string(n.Name)} })
+		return table.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{whole(n.ID), string(n.Name)} })
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
 )
 
 type task struct {
@@ -80,12 +81,12 @@ func (b *board) loadTasks(ids []int64) {
 		}
 		ids = slices.DeleteFunc(ids, func(id int64) bool { _, known := b.tasks[id]; return known })
 	}
-	b.askAll(each(ids, func(id int64) question { return ofTask("getTask", id) }))
+	b.askAll(table.Map(ids, func(id int64) question { return ofTask("getTask", id) }))
 }
 
 // loadEveryTask reads all the user's projects, which proves the other ids gone. It pays once asking for each has cost as much.
 func (b *board) loadEveryTask(ids []int64) {
-	listings := each(b.myProjects(), func(id int64) question { return ofProject("searchTasks", id) })
+	listings := table.Map(b.myProjects(), func(id int64) question { return ofProject("searchTasks", id) })
 	b.askAll(listings)
 	for _, q := range listings {
 		if b.answers[q] != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"graft/blueprint"
+	"graft/engine/table"
 )
 
 // Choices lists the values of a listed parameter that are valid for every one of the records.
@@ -17,7 +18,7 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []in
 		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
 	}
 	if param == "color" || param == "status" {
-		return each(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
+		return table.Map(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
 			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
 		}), nil
 	}
@@ -51,16 +52,16 @@ func (b *board) choices(param string, tasks []*task, projects []int64) []bluepri
 	case param == "tag":
 		return b.tagChoices(tasks)
 	case param == "priority":
-		return each(b.common(projects, (*board).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
+		return table.Map(b.common(projects, (*board).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
 	case param == "owner":
-		return each(b.common(projects, (*board).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
+		return table.Map(b.common(projects, (*board).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
 	case param == "stage":
-		return each(b.common(projects, (*board).columnOptions, sameName), byItsName)
+		return table.Map(b.common(projects, (*board).columnOptions, sameName), byItsName)
 	case len(projects) > 1:
-		return each(b.common(projects, pickers[param].options, sameName), byItsName)
+		return table.Map(b.common(projects, pickers[param].options, sameName), byItsName)
 	default:
 		options := pickers[param].options(b, projects[0])
-		return each(options, byID(func(o option) string { return label(options, o.value) }))
+		return table.Map(options, byID(func(o option) string { return label(options, o.value) }))
 	}
 }
 
@@ -96,5 +97,5 @@ func (b *board) tagChoices(tasks []*task) []blueprint.Choice {
 		}
 	}
 	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(a.value, b.value) })
-	return each(slices.CompactFunc(tags, func(a, b option) bool { return a.value == b.value }), byItsName)
+	return table.Map(slices.CompactFunc(tags, func(a, b option) bool { return a.value == b.value }), byItsName)
 }

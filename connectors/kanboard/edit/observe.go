@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"graft/engine/table"
 	"graft/review"
 )
 
@@ -49,7 +50,7 @@ func (a *attempt) look() (review.Values, *review.Refusal) {
 	action := actions[a.order.Change.Action]
 	_, values := a.holdings(at, action.needs)
 	if action.made != nil {
-		values[keyTwins] = strings.Join(each(action.made.twins(a.board, a.order), whole), " ")
+		values[keyTwins] = strings.Join(table.Map(action.made.twins(a.board, a.order), whole), " ")
 	}
 	return merged(values, names), nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"graft/engine/table"
 	"graft/review"
 )
 
@@ -99,7 +100,7 @@ func (b *board) checkPriority(project, priority int64) *review.Refusal {
 
 // enumerate lists options as a proposal would write them.
 func enumerate(options []option) string {
-	names := each(options[:min(len(options), maxNamed)], func(o option) string {
+	names := table.Map(options[:min(len(options), maxNamed)], func(o option) string {
 		if toInt(o.value) == 0 {
 			return o.value
 		}

@@ -1,6 +1,9 @@
 package edit
 
-import "slices"
+import (
+	"graft/engine/table"
+	"slices"
+)
 
 // preload reads in bulk what planning the requests would otherwise ask for one call at a time.
 func (b *board) preload(requests []request) {
@@ -25,7 +28,7 @@ func (b *board) preload(requests []request) {
 // loadRecords reads records, given by the key that names their kind, and the tasks and projects that they are in.
 func (b *board) loadRecords(records map[string][]int64) {
 	tasks, projects := slices.Clone(records["task"]), slices.Clone(records["project"])
-	b.askAll(each(records["subtask"], subtaskQuestion))
+	b.askAll(table.Map(records["subtask"], subtaskQuestion))
 	for _, id := range records["subtask"] {
 		if step := find[*subtask](b, subtaskQuestion(id)); step != nil {
 			tasks = append(tasks, int64(step.Task))

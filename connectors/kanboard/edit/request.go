@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/engine/table"
 )
 
 // request is a change that is well formed. Whether Kanboard allows it is not yet known.
@@ -45,7 +46,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 	var problems blueprint.Problems
 	kind, known := catalog.Action(change.Action)
 	if !known {
-		names := each(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
+		names := table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
 		problems.Add("/action", fmt.Sprintf("there is no action %.60q", change.Action), blueprint.Suggest(change.Action, names))
 		return request{}, problems
 	}
@@ -58,7 +59,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 			problems.Add("/"+param.Name, err.Error(), param.Doc)
 		}
 	}
-	names := each(kind.Params, func(p blueprint.Param) string { return p.Name })
+	names := table.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(change.Values)) {
 		if !slices.Contains(names, name) {
 			problems.Add("/"+pointerEscapes.Replace(name), fmt.Sprintf("%s takes no %.60q", kind.Name, name), blueprint.Suggest(name, names))

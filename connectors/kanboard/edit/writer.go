@@ -60,11 +60,3 @@ func merged(base, over review.Values) review.Values {
 	maps.Copy(all, over)
 	return all
 }
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
