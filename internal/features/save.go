@@ -11,13 +11,18 @@ import (
 
 // Create saves revision 1 of a new feature, last in the order. The caller has checked the blueprint.
 func (s *Store) Create(ctx context.Context, content Content, note string) (Feature, error) {
+	return s.CreateAs(ctx, content.Spec.Title, content, note)
+}
+
+// CreateAs is Create with an id that is made from name instead of the title.
+func (s *Store) CreateAs(ctx context.Context, name string, content Content, note string) (Feature, error) {
 	var id string
 	err := store.Transact(ctx, s.db, func(tx *sql.Tx) error {
 		taken, err := orderedIDs(ctx, tx)
 		if err != nil {
 			return err
 		}
-		id = freeID(content.Spec.Title, taken)
+		id = freeID(name, taken)
 		if _, err := tx.ExecContext(ctx, "INSERT INTO features (id, revision, position) VALUES (?, 1, ?)", id, len(taken)); err != nil {
 			return err
 		}

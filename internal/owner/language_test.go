@@ -27,6 +27,7 @@ func (l language) isSpokenFromTemplateToReview(t *testing.T, p *browsertest.Page
 	p.Wait("[data-template=release-room] .graft-state")
 	p.Click("[data-template=release-room] button")
 	p.WaitText(l.root+" .board-tabs", l.template)
+	p.Until(`location.hash === "#board=release-room"`)
 
 	// "Title" is a key, but here the blueprint wrote it.
 	document := bytes.Replace(r.triage(), []byte(`{"field": "title"}`), []byte(`{"field": "title", "label": "Title"}`), 1)
@@ -43,5 +44,5 @@ func (l language) isSpokenFromTemplateToReview(t *testing.T, p *browsertest.Page
 	pane := openReview(p)
 	pane.WaitText(l.root+" [name=confirm]", l.confirm)
 	pane.Resize(400, 900)
-	pane.Until(`document.documentElement.scrollWidth <= 400`)
+	pane.Until(`[document.documentElement, deep(".owner-header > nav")].every(box => box.scrollWidth <= box.clientWidth)`)
 }

@@ -112,7 +112,7 @@ func (k keys) addTemplate(document []byte) error {
 var speakers = []string{"Say", "refuse", "warn", "undoNote", "Word"}
 
 // wordHolders are the functions, variables and fields in which every capitalised literal is a key.
-var wordHolders = []string{"Word", "Create", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "shownFields", "Label"}
+var wordHolders = []string{"Word", "Create", "CreateAs", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "shownFields", "Label"}
 
 func (k keys) addGo(source []byte) error {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)

@@ -4,8 +4,8 @@ import { t } from "../i18n";
 /** A value that the app does not hold yet. */
 export function DraftedValue({ value, style }: { value: unknown; style: Style }) {
   return (
-    <ins class="graft-drafted" dir="auto">
-      {useFormat().value(value, style) || t("None")}
+    <ins class="graft-drafted">
+      <bdi>{useFormat().value(value, style) || t("None")}</bdi>
     </ins>
   );
 }

@@ -72,7 +72,8 @@ function LaneHead({ widget, lane, change }: WidgetProps<BoardBody> & { lane: Lan
   return (
     <div class="graft-lane-head">
       <Heading>
-        {nameOf(format, lane, widget.body.lane_field)} <span class="graft-count">({format.number(lane.count)})</span>{" "}
+        <bdi>{nameOf(format, lane, widget.body.lane_field)}</bdi>{" "}
+        <span class="graft-count">({format.number(lane.count)})</span>{" "}
         {change !== 0 && (
           <ins class="graft-drafted" dir="ltr">
             {change.toLocaleString(format.locale, { signDisplay: "always" })}
