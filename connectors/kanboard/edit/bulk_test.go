@@ -154,14 +154,14 @@ func TestChoicesAreThoseValidForEveryRecord(t *testing.T) {
 		records       []int64
 		want          string
 	}{
-		{"reassign", "owner", []int64{here, there, 987654}, "[{1 admin} {3 Alex Kim (#3)} {4 Alex Kim (#4)} {2 Dana Whitfield} {7 Seán O'Brien}]"},
-		{"set_category", "category", []int64{here}, fmt.Sprintf("[{%d Bug} {%d Feature}]", s.bug, s.feature)},
-		{"set_category", "category", []int64{here, there}, "[{Bug Bug}]"},
-		{"move_stage", "stage", []int64{here, there}, "[{Backlog Backlog} {Work in progress Work in progress} {Done Done}]"},
-		{"set_priority", "priority", []int64{here, there}, "[{2 2} {3 3}]"},
-		{"remove_tag", "tag", []int64{here, there}, "[{A A} {b b} {c c}]"},
-		{"create_task", "swimlane", []int64{r.p.ID}, fmt.Sprintf("[{%d Default swimlane} {%d Urgent}]", r.p.Swimlane, s.lane)},
-		{"set_subtask_status", "status", nil, "[{todo To do} {in_progress In progress} {done Done}]"},
+		{"reassign", "owner", []int64{here, there, 987654}, "[{1 admin false} {3 Alex Kim (#3) false} {4 Alex Kim (#4) false} {2 Dana Whitfield false} {7 Seán O'Brien false}]"},
+		{"set_category", "category", []int64{here}, fmt.Sprintf("[{%d Bug false} {%d Feature false}]", s.bug, s.feature)},
+		{"set_category", "category", []int64{here, there}, "[{Bug Bug false}]"},
+		{"move_stage", "stage", []int64{here, there}, "[{Backlog Backlog false} {Work in progress Work in progress false} {Done Done false}]"},
+		{"set_priority", "priority", []int64{here, there}, "[{2 2 false} {3 3 false}]"},
+		{"remove_tag", "tag", []int64{here, there}, "[{A A false} {b b false} {c c false}]"},
+		{"create_task", "swimlane", []int64{r.p.ID}, fmt.Sprintf("[{%d Default swimlane false} {%d Urgent false}]", r.p.Swimlane, s.lane)},
+		{"set_subtask_status", "status", nil, "[{todo To do true} {in_progress In progress true} {done Done true}]"},
 	} {
 		if got, err := r.writer.Choices(t.Context(), c.action, c.param, c.records); fmt.Sprint(got) != c.want {
 			t.Errorf("%s %s: got %v, %v; want %s", c.action, c.param, got, err, c.want)
