@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -19,6 +20,16 @@ func TestADrawingSaysWhichRowsItLists(t *testing.T) {
 		got := text.View(enginetest.Evaluate(t, `"widgets": [{"id": "w", "query": "tasks", `+widget+`}]`, input))
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: want %q in\n%s", widget, want, got)
+		}
+	}
+}
+
+func TestProseSaysWhichRowsItLists(t *testing.T) {
+	const keys = `"queries": [{"id": "q", "from": "tasks", "where": %q}],
+		"widgets": [{"id": "w", "type": "text", "query": "q", "text": "Late:\n\n- {title}", "page_size": 2, "empty": "All clear."}]`
+	for where, want := range map[string]string{"true": "Rows 1 to 2 of 8.", "false": "All clear."} {
+		if got := text.View(enginetest.Evaluate(t, fmt.Sprintf(keys, where), enginetest.Input())); !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
 		}
 	}
 }

@@ -20,22 +20,29 @@ func layWidget(out document, w view.Widget) {
 		out.paragraph("Still being read.")
 	case w.State == view.Failed:
 		out.paragraph("Error: " + w.Message)
-	case isProse && len(body.Nodes) > 0:
+	case isProse && len(w.Fields) == 0:
+		out.prose(body.Nodes, nil)
+	case isProse && len(w.Rows) > 0:
 		out.prose(body.Nodes, func(n view.Node) string {
 			return cells(w.Fields, w.Rows[n.Row], markAt(w.Marks, n.Row), readable)[n.Field]
 		})
+		layCoverage(out, w)
 	case len(w.Rows) == 0 && w.Total > 0:
 		out.paragraph(coverage(w))
 	case len(w.Rows) == 0:
 		out.paragraph(cmp.Or(w.Message, "Nothing to show."))
 	default:
 		out.grid(gridOf(w))
-		if len(w.Rows) < w.Total {
-			out.paragraph(coverage(w))
-		}
+		layCoverage(out, w)
 		if board, ok := w.Body.(view.BoardBody); ok {
 			out.grid(lanesOf(board))
 		}
+	}
+}
+
+func layCoverage(out document, w view.Widget) {
+	if len(w.Rows) < w.Total {
+		out.paragraph(coverage(w))
 	}
 }
 
