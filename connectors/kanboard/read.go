@@ -34,3 +34,6 @@ func (c *Connector) Sync(ctx context.Context, need connectors.Need, freshness co
 func (c *Connector) Written(task int64, projects ...int64) error {
 	return c.mirror.Written(task, projects...)
 }
+
+// Username answers from the cache, and is empty for someone whom no task that was read names.
+func (c *Connector) Username(user int64) string { return c.mirror.Username(user) }

@@ -76,7 +76,7 @@ func (b *board) mayEdit(project int64) bool {
 	return member
 }
 
-// person names someone, with their id if another has the same name. A former member is named only by their tasks.
+// person names someone, and tells namesakes apart as a feature does. A former member is named only by their tasks.
 func (b *board) person(project, id int64) string {
 	if b.people[id] == "" {
 		b.members(project)
@@ -89,7 +89,7 @@ func (b *board) person(project, id int64) string {
 	name := b.people[id]
 	for other := range b.people {
 		if other != id && fold(b.people[other]) == fold(name) {
-			return strings.TrimSpace(fmt.Sprintf("%s (#%d)", name, id))
+			return strings.TrimSpace(fmt.Sprintf("%s (%s)", name, cmp.Or(b.account.Username(id), "#"+whole(id))))
 		}
 	}
 	return name

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine/table"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
@@ -172,4 +174,16 @@ func TestChoicesAreThoseValidForEveryRecord(t *testing.T) {
 			t.Errorf("a viewer is offered %v", got)
 		}
 	}
+}
+
+func TestNamesakesAreToldApartAsInAFeature(t *testing.T) {
+	r := onStandin(t)
+	task := r.p.AddTask("Task", params{"owner_id": 3})
+	r.p.AddTask("Other", params{"owner_id": 4})
+	need := connectors.Need{Fields: []table.FieldName{{Entity: "open_tasks", Field: "owner"}}}
+	if err := r.source.Sync(t.Context(), need, connectors.Recent); err != nil {
+		t.Fatal(err)
+	}
+	r.wantText(fmt.Sprint(must(r.writer.Choices(t.Context(), "reassign", "owner", []int64{task}))), "4 Alex Kim (akim2)")
+	r.wantText(written(r.propose(change("reassign", task, "owner", 4.0)).Items[0].Edits), "Alex Kim (alex.kim) → Alex Kim (akim2)")
 }

@@ -15,6 +15,8 @@ type Account interface {
 	Catalog() *blueprint.Catalog
 	Client() *rpc.Client
 	TaskURL(id int64) string
+	// Username is empty unless the cache has met it: Kanboard's lists of members give only names.
+	Username(user int64) string
 	// Written tells the cache that a task in these projects may just have changed.
 	Written(task int64, projects ...int64) error
 }

@@ -121,3 +121,6 @@ func (h Held) unread() (n int) {
 	}
 	return n
 }
+
+// Username is empty for someone whose username no read has given.
+func (m *Mirror) Username(user int64) string { return string(m.current().People[user].Username) }
