@@ -64,6 +64,37 @@ func cardsMoveBetweenLanes(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 	waitTexts(s, `[data-lane="0"] .graft-name`, "Write the changelog", "Fix the login form")
 }
 
+func aRowPutBackLeavesNoDraft(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
+	for _, move := range []struct{ tab, widget, key, away, back string }{
+		{"Work", "board", "2", kb.ArrowLeft, kb.ArrowRight},
+		{"Calendar", "calendar", "3", kb.ArrowDown, kb.ArrowUp},
+		{"Timeline", "timeline", "4", kb.ArrowRight, kb.ArrowLeft},
+	} {
+		s.ClickText(`[role=tab]`, move.tab)
+		s.Wait(`[data-widget=` + move.widget + `]`)
+		pressOnGrip(s, move.key, move.away)
+		s.Wait(`.graft-drafts .graft-primary`)
+		pressOnGrip(s, move.key, move.back)
+		s.WaitGone(`.graft-drafts .graft-primary`)
+	}
+
+	// Once a move awaits review, going back is a change again.
+	pressOnGrip(s, "4", kb.ArrowRight)
+	submitted(t, s, `[["set_start", 4, {"date": "2027-03-11 09:00"}], ["set_due", 4, {"date": "2027-03-20 17:00"}]]`)
+	pressOnGrip(s, "4", kb.ArrowLeft)
+	s.Wait(`.graft-drafts .graft-primary`)
+}
+
+func anUntitledCalendarHasNoHeader(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
+	s.Update(enginetest.Plan(t, `"widgets": [{"id": "days", "type": "calendar", "query": "tasks", "start": "started", "end": "due"}]`), enginetest.Input())
+	s.Wait(`[data-widget=days] .graft-window-bar`)
+	s.WaitGone(`.graft-widget-head`)
+	s.ClickText(`.graft-window-bar button`, "Day")
+	s.Wait(`[data-zoom=day]`)
+	s.Click(`.graft-widget-corner button`)
+	s.Until(`window.downloaded === "days"`)
+}
+
 func aCalendarTurnsAndCounts(t *testing.T, s *viewtest.Stage, plan *engine.Plan) {
 	records := enginetest.Records()
 	for id := 9; id < 18; id++ {

@@ -30,6 +30,8 @@ func TestDrawings(t *testing.T) {
 		linesBreakWhereAValueIsMissing,
 		aPieSwitchesFoldsAndOpens,
 		cardsMoveBetweenLanes,
+		aRowPutBackLeavesNoDraft,
+		anUntitledCalendarHasNoHeader,
 		aCalendarTurnsAndCounts,
 		eventsMoveAndKeepTheirTime,
 		barsMoveAndResize,

@@ -78,3 +78,9 @@ function wireValues(values: Values): Values {
 export function idOf(value: unknown): unknown {
   return isRef(value) ? value.id : value;
 }
+
+/** A name chosen from a menu may differ from a row's in case. */
+export function sameValue(a: unknown, b: unknown): boolean {
+  const key = (value: unknown) => JSON.stringify(idOf(value) ?? null).toLowerCase();
+  return key(a) === key(b);
+}

@@ -1,6 +1,7 @@
 import "./editing.css";
 
 export type { Backend, Proposal } from "./backend";
+export { sameValue } from "./draft";
 export { DraftBar } from "./draft-bar";
 export { EditableCell } from "./editable-cell";
 export { EditingProvider } from "./provider";

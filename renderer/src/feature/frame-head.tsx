@@ -25,7 +25,8 @@ export function FrameHead({ widget, type, title, choices, onClose }: Props) {
   const searchShown = useRef(false);
   searchShown.current ||= !!type.searchable && !choices.readOnly && (widget.total >= SEARCH_FROM_ROWS || search !== "");
   // Rows reach the panel's edge, so tools in its corner would cover the first.
-  const headed = !!title || !!widget.supplied || searchShown.current || (type.frame === "flush" && !!choices.download);
+  const wouldCover = type.frame === "flush" && !type.freeCorner && !!choices.download;
+  const headed = !!title || !!widget.supplied || searchShown.current || wouldCover;
   const count = title ? `(${format.number(widget.total)})` : plural(widget.total, "{n} row", "{n} rows");
   return (
     <div class={headed ? "graft-widget-head" : "graft-widget-corner"}>

@@ -1,8 +1,8 @@
 import "./board.css";
 
 import { useRef, useState } from "preact/hooks";
-import { useEditing } from "../editing";
-import { isRef, own, useFormat } from "../format";
+import { sameValue, useEditing } from "../editing";
+import { own, useFormat } from "../format";
 import type { BoardBody, Lane } from "../generated/view";
 import { labelOf } from "../i18n";
 import { Heading, Pager, Scroller } from "../parts";
@@ -90,12 +90,6 @@ function LaneHead({ widget, lane, change }: WidgetProps<BoardBody> & { lane: Lan
       </div>
     </div>
   );
-}
-
-/** A name chosen from a menu may differ from its lane's in case. */
-function sameValue(a: unknown, b: unknown): boolean {
-  const key = (value: unknown) => JSON.stringify(isRef(value) ? value.id : (value ?? null)).toLowerCase();
-  return key(a) === key(b);
 }
 
 function isClearable(widget: WidgetProps<BoardBody>["widget"]): boolean {

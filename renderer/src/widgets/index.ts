@@ -36,7 +36,7 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   donut: { Component: drawn(Pie) },
   progress: { Component: Progress },
   board: { Component: drawn(Board), searchable: true },
-  calendar: { Component: drawn(Calendar), frame: "flush" },
+  calendar: { Component: drawn(Calendar), frame: "flush", freeCorner: true },
   timeline: { Component: Timeline, frame: "flush", searchable: true },
   graph: { Component: drawn(Graph) },
 };

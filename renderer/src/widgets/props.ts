@@ -17,6 +17,8 @@ export interface WidgetType {
   Component: ComponentType<WidgetProps<any>>;
   /** padded (the default) and flush stand in a panel; bare has none. */
   frame?: "padded" | "flush" | "bare";
+  /** A flush widget that leaves its top corner free for the tools, and so needs no header for them. */
+  freeCorner?: boolean;
   /** The frame shows a search box and the number of rows. */
   searchable?: boolean;
   /** It is drawn even with no rows, instead of the frame's words for that. */
