@@ -30,6 +30,8 @@ func TestFeature(t *testing.T) {
 	s := viewtest.Show(t, plan, galleryInput())
 	for _, part := range []func(*testing.T, *viewtest.Stage, *engine.Plan){
 		everyStateIsAccessibleInEveryLook,
+		everyTypeIsLoadingEmptyAndFailed,
+		aLongReadShowsItsProgress,
 		tableSortsPagesAndOpensByKeyboard,
 		typingSurvivesNewViews,
 		controlsFilter,

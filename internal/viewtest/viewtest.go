@@ -28,6 +28,7 @@ type Stage struct {
 	mu       sync.Mutex
 	plan     *engine.Plan
 	input    engine.Input
+	progress *view.Progress
 	proposed []blueprint.Change
 }
 
@@ -66,6 +67,14 @@ func (s *Stage) Replace(plan *engine.Plan, input engine.Input) {
 	s.Wait(".graft-feature")
 }
 
+// Reading gives the page a new view that says how far a read has got. Nil says that it is over.
+func (s *Stage) Reading(progress *view.Progress) {
+	s.mu.Lock()
+	s.progress = progress
+	s.mu.Unlock()
+	s.Exec("refresh()")
+}
+
 // Proposed lists the changes that the page has proposed and the plan has accepted.
 func (s *Stage) Proposed() []blueprint.Change {
 	s.mu.Lock()
@@ -77,7 +86,11 @@ func (s *Stage) view(viewer view.Viewer) (any, error) {
 	input := s.input
 	input.Viewer = viewer
 	out, err := s.plan.Evaluate(s.t.Context(), input)
-	return out.View, err
+	if err != nil {
+		return nil, err
+	}
+	out.View.Progress = s.progress
+	return out.View, nil
 }
 
 func (s *Stage) propose(intents []view.Intent) (any, error) {
