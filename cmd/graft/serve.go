@@ -56,7 +56,7 @@ func (f *serveFlags) announce(g *setup.Graft, links serve.Links) {
 	say("Changes are confirmed in the owner pane, so keep its link to yourself. Ctrl-C stops the server.")
 	if f.open {
 		if err := links.Open(g.Home); err != nil {
-			say("No browser opened (%s); use the links above.", err)
+			say("Open the links above in your browser. Graft could not start one: %s", err)
 		}
 	}
 }
