@@ -32,13 +32,7 @@ function fill(text, values) {
   });
 }
 
-// src/owner/reviews/wording.ts
-function isRunning(state) {
-  return state === "queued" || state === "applying";
-}
-function countOf({ counts }, ...states2) {
-  return states2.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
-}
+// src/editing/plain.ts
 function plain(text) {
   return text.replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e001f}]/gu, (hidden) => {
     return `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
@@ -46,6 +40,14 @@ function plain(text) {
 }
 function say({ template, args }) {
   return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
+}
+
+// src/owner/reviews/wording.ts
+function isRunning(state) {
+  return state === "queued" || state === "applying";
+}
+function countOf({ counts }, ...states2) {
+  return states2.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
 }
 function valueText({ kind, text, raw }, locale2, timeZone) {
   if (kind === "none") return t("None");
@@ -1206,39 +1208,42 @@ function History({ shown }) {
 
 // src/desktop/ui/inbox.tsx
 import { EmptyState as EmptyState3, SegmentedControl } from "@hermes/plugin-sdk";
-import { Fragment as Fragment5, jsx as jsx12, jsxs as jsxs11 } from "react/jsx-runtime";
-function Inbox({ overview: { open, wait } }) {
-  const { profile, locale: locale2 } = usePlugin();
-  const waits = [0, 4, 8].map((seconds) => ({
-    id: String(seconds),
-    label: seconds === 0 ? t("None") : seconds.toLocaleString(locale2, { style: "unit", unit: "second" })
-  }));
-  const setWait = (seconds) => profile.act({ op: "set_wait", seconds: Number(seconds) });
-  return /* @__PURE__ */ jsxs11(Fragment5, { children: [
-    open.length > 0 ? /* @__PURE__ */ jsx12(ReviewList, { reviews: open }) : /* @__PURE__ */ jsx12(
-      EmptyState3,
-      {
-        title: t("Nothing awaits you"),
-        description: t(
-          "Changes proposed in a feature or by the agent appear here. Nothing is written until you confirm."
-        )
-      }
-    ),
-    /* @__PURE__ */ jsx12("p", { className: "graft-muted", children: t("Time to cancel after confirming") }),
-    /* @__PURE__ */ jsx12(SegmentedControl, { options: waits, value: String(wait), onChange: setWait })
-  ] });
-}
-
-// src/desktop/ui/review-panel.tsx
-import { Checkbox as Checkbox2 } from "@hermes/plugin-sdk";
-import { useId, useState as useState11 } from "react";
-
-// src/desktop/ui/decision-bar.tsx
-import { Button as Button4 } from "@hermes/plugin-sdk";
-import { useEffect as useEffect5, useState as useState10 } from "react";
 
 // src/owner/reviews/decisions.ts
 var armingMs = 600;
+var waits = [0, 4, 8];
+function offerKey({ digest, state }) {
+  return `${digest} ${isRunning(state) || state}`;
+}
+function armSoon(setArmed) {
+  let timer;
+  const restart = () => {
+    clearTimeout(timer);
+    setArmed(false);
+    if (!document.hidden) timer = setTimeout(() => setArmed(true), armingMs);
+  };
+  restart();
+  document.addEventListener("visibilitychange", restart);
+  return () => {
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", restart);
+  };
+}
+function barOf(review, kept, now) {
+  const running = isRunning(review.state);
+  const waitLeft = running ? Date.parse(review.starts ?? "") - now : 0;
+  const bar = { status: statusText(review, waitLeft), offers: offers(review, kept, waitLeft > 0) };
+  if (review.state === "pending") {
+    return { ...bar, timer: t("Expires in {time}", { time: countdown(Date.parse(review.expires) - now) }) };
+  }
+  if (waitLeft > 0) return { ...bar, timer: t("Starts in {time}", { time: countdown(waitLeft) }) };
+  const max = review.total - countOf(review, "rejected");
+  return running ? { ...bar, progress: { max, value: max - countOf(review, "queued", "applying") } } : bar;
+}
+function undoesAlone(review, item) {
+  const ended = review.state !== "pending" && !isRunning(review.state);
+  return review.total > 1 && ended && item.state === "applied" && item.undoable;
+}
 function statusText(review, waitLeft) {
   const applied = countOf(review, "applied");
   if (review.state === "pending") return t("Nothing is written until you confirm.");
@@ -1272,23 +1277,47 @@ function offers(review, kept, waiting) {
   return after;
 }
 
+// src/desktop/ui/inbox.tsx
+import { Fragment as Fragment5, jsx as jsx12, jsxs as jsxs11 } from "react/jsx-runtime";
+function Inbox({ overview: { open, wait } }) {
+  const { profile, locale: locale2 } = usePlugin();
+  const options = waits.map((seconds) => ({
+    id: String(seconds),
+    label: seconds === 0 ? t("None") : seconds.toLocaleString(locale2, { style: "unit", unit: "second" })
+  }));
+  const setWait = (seconds) => profile.act({ op: "set_wait", seconds: Number(seconds) });
+  return /* @__PURE__ */ jsxs11(Fragment5, { children: [
+    open.length > 0 ? /* @__PURE__ */ jsx12(ReviewList, { reviews: open }) : /* @__PURE__ */ jsx12(
+      EmptyState3,
+      {
+        title: t("Nothing awaits you"),
+        description: t(
+          "Changes proposed in a feature or by the agent appear here. Nothing is written until you confirm."
+        )
+      }
+    ),
+    /* @__PURE__ */ jsx12("p", { className: "graft-muted", children: t("Time to cancel after confirming") }),
+    /* @__PURE__ */ jsx12(SegmentedControl, { options, value: String(wait), onChange: setWait })
+  ] });
+}
+
+// src/desktop/ui/review-panel.tsx
+import { Checkbox as Checkbox2 } from "@hermes/plugin-sdk";
+import { useId, useState as useState11 } from "react";
+
 // src/desktop/ui/decision-bar.tsx
+import { Button as Button4 } from "@hermes/plugin-sdk";
+import { useEffect as useEffect5, useState as useState10 } from "react";
 import { jsx as jsx13, jsxs as jsxs12 } from "react/jsx-runtime";
 function DecisionBar({ review, kept, busy, decide }) {
-  const now = useNow();
-  const running = isRunning(review.state);
-  const waitLeft = running ? Date.parse(review.starts ?? "") - now : 0;
-  const armed = useArmed(`${review.digest} ${running || review.state}`);
-  const chosen = review.total - countOf(review, "rejected");
+  const bar = barOf(review, kept, useNow());
+  const armed = useArmed(offerKey(review));
   return /* @__PURE__ */ jsxs12("footer", { className: "graft-bar graft-stack", children: [
-    /* @__PURE__ */ jsx13("p", { role: "status", children: statusText(review, waitLeft) }),
-    running && waitLeft <= 0 && /* @__PURE__ */ jsx13("progress", { "aria-label": t("Applying"), max: chosen, value: chosen - countOf(review, "queued", "applying") }),
+    /* @__PURE__ */ jsx13("p", { role: "status", children: bar.status }),
+    bar.progress && /* @__PURE__ */ jsx13("progress", { "aria-label": t("Applying"), ...bar.progress }),
     /* @__PURE__ */ jsxs12("div", { className: "graft-row", children: [
-      /* @__PURE__ */ jsxs12("span", { className: "graft-grow graft-muted", role: "timer", children: [
-        review.state === "pending" && t("Expires in {time}", { time: countdown(Date.parse(review.expires) - now) }),
-        waitLeft > 0 && t("Starts in {time}", { time: countdown(waitLeft) })
-      ] }),
-      offers(review, kept, waitLeft > 0).map(({ label, decision, primary }) => /* @__PURE__ */ jsx13(
+      /* @__PURE__ */ jsx13("span", { className: "graft-grow graft-muted", role: "timer", children: bar.timer }),
+      bar.offers.map(({ label, decision, primary }) => /* @__PURE__ */ jsx13(
         Button4,
         {
           name: decision.op,
@@ -1314,10 +1343,7 @@ function useNow() {
 }
 function useArmed(offered) {
   const [armedFor, arm] = useState10("");
-  useEffect5(() => {
-    const timer = setTimeout(() => arm(offered), armingMs);
-    return () => clearTimeout(timer);
-  }, [offered]);
+  useEffect5(() => armSoon((armed) => arm(armed ? offered : "")), [offered]);
   return armedFor === offered;
 }
 
@@ -1328,7 +1354,6 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
   const { subject, state } = item;
   const many = review.total > 1;
   const naming = { action: t(item.label), title: subject.title };
-  const undoable = many && state === "applied" && item.undoable && !isRunning(review.state);
   return /* @__PURE__ */ jsxs13("li", { className: "graft-item", "data-dropped": state === "pending" && !kept, children: [
     many && state === "pending" && /* @__PURE__ */ jsx14(Checkbox, { "aria-label": t("Keep: {action}, {title}", naming), checked: kept, onCheckedChange: onKeep }),
     /* @__PURE__ */ jsxs13("div", { className: "graft-grow", children: [
@@ -1346,7 +1371,7 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
       /* @__PURE__ */ jsx14(Receipt, { item, zone: review.zone }),
       many && state !== "pending" && /* @__PURE__ */ jsxs13("div", { className: "graft-row graft-apart", children: [
         /* @__PURE__ */ jsx14(StateBadge, { state }),
-        undoable && /* @__PURE__ */ jsx14(Quiet, { variant: "secondary", "aria-label": t("Undo: {action}, {title}", naming), onClick: onUndo, children: t("Undo") })
+        undoesAlone(review, item) && /* @__PURE__ */ jsx14(Quiet, { variant: "secondary", "aria-label": t("Undo: {action}, {title}", naming), onClick: onUndo, children: t("Undo") })
       ] })
     ] })
   ] });

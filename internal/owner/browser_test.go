@@ -19,6 +19,7 @@ func TestInChromium(t *testing.T) {
 		"flood":                aFloodMovesNothingThatIsBeingRead,
 		"500-changes-stop":     aLongReviewIsShownWholeAndCanBeStopped,
 		"unknown-outcome":      anUnknownOutcomeIsSettledByChecking,
+		"reject-and-dismiss":   aReviewIsRejectedAndAnUnknownOutcomeDismissed,
 		"board":                theBoardKeepsEntriesAcrossTabsAndRevisions,
 		"template-and-history": aTemplateIsAddedRevisedAndRestored,
 		"import-and-arrange":   featuresAreImportedArrangedAndArchived,

@@ -172,3 +172,26 @@ func anUnknownOutcomeIsSettledByChecking(t *testing.T, p *browsertest.Page) {
 	p.Wait(".review[data-state=applied]")
 	r.wantWrites(1)
 }
+
+func aReviewIsRejectedAndAnUnknownOutcomeDismissed(t *testing.T, p *browsertest.Page) {
+	r := newRig(t)
+	tasks := r.addTasks("Renew the certificate", "Has no owner\u202e")
+	unwanted := r.propose("", reassign(tasks[0], sample.Zoe), reassign(tasks[1], 0))
+	r.inPane(p, "")
+	p.WaitText(".graft-omitted", "Has no owner⟨U+202E⟩")
+	p.ClickText("[name=reject]", "Reject")
+	p.Wait(".review[data-state=rejected]")
+	p.WaitGone(".review-bar button")
+	r.awaitState(unwanted.ID, review.Rejected)
+	r.wantWrites(0)
+
+	r.kanboard.Standin.FailNextWrite(standin.Fault{Kind: standin.LandLate})
+	unknown := r.propose("", reassign(tasks[0], sample.Zoe))
+	p.Click(".review-list li:nth-child(2) button")
+	p.Click("[name=confirm]")
+	p.ClickText("[name=dismiss]", "Dismiss")
+	p.Wait(".review[data-state=dismissed]")
+	p.Until(`!document.title.startsWith("(")`)
+	r.awaitState(unknown.ID, review.Dismissed)
+	r.wantWrites(1)
+}

@@ -4,7 +4,7 @@ import { MAX_DRAINED, PAGE_WAIT_MS } from "./limits";
 // The scripts that run in the Browser. Each gives one of these words, or what was drained as JSON.
 export const ELSEWHERE = "elsewhere";
 export const ABSENT = "absent";
-export const FAILED = "failed";
+const FAILED = "failed";
 
 /** One injection into one page load. Answers are for that alone: another load or tab numbers its requests anew. */
 export interface Load {

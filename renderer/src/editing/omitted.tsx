@@ -1,5 +1,6 @@
 import type { Omission } from "../generated/review";
-import { plural, t } from "../i18n";
+import { plural } from "../i18n";
+import { plain, say } from "./plain";
 
 const shownUnasked = 3;
 
@@ -13,7 +14,7 @@ export function Omitted({ omitted }: { omitted: Omission[] }) {
       <ul>
         {omitted.map(({ index, record, title, reason }) => (
           <li key={index}>
-            <bdi>{`#${record} ${title ?? ""}`}</bdi> — <bdi>{t(reason.template, reason.args)}</bdi>
+            <bdi>{`#${record} ${plain(title ?? "")}`}</bdi> — <bdi>{say(reason)}</bdi>
           </li>
         ))}
       </ul>

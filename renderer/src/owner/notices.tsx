@@ -27,7 +27,7 @@ export function ErrorNotice({ error, onClose }: { error: Error; onClose?(): void
   );
 }
 
-export function Problems({ problems }: { problems: Problem[] }) {
+function Problems({ problems }: { problems: Problem[] }) {
   return (
     <ul class="owner-problems" dir="auto">
       {problems.map(({ path, message, hint }) => (

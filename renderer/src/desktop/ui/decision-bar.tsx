@@ -3,8 +3,7 @@ import { useEffect, useState } from "react";
 import type { Request } from "../../generated/owner";
 import type { Review } from "../../generated/review";
 import { t } from "../../i18n";
-import { armingMs, offers, statusText } from "../../owner/reviews/decisions";
-import { countdown, countOf, isRunning } from "../../owner/reviews/wording";
+import { armSoon, barOf, offerKey } from "../../owner/reviews/decisions";
 import { usePlugin } from "./root";
 
 interface Props {
@@ -16,23 +15,17 @@ interface Props {
 }
 
 export function DecisionBar({ review, kept, busy, decide }: Props) {
-  const now = useNow();
-  const running = isRunning(review.state);
-  const waitLeft = running ? Date.parse(review.starts ?? "") - now : 0;
-  const armed = useArmed(`${review.digest} ${running || review.state}`);
-  const chosen = review.total - countOf(review, "rejected");
+  const bar = barOf(review, kept, useNow());
+  const armed = useArmed(offerKey(review));
   return (
     <footer className="graft-bar graft-stack">
-      <p role="status">{statusText(review, waitLeft)}</p>
-      {running && waitLeft <= 0 && (
-        <progress aria-label={t("Applying")} max={chosen} value={chosen - countOf(review, "queued", "applying")} />
-      )}
+      <p role="status">{bar.status}</p>
+      {bar.progress && <progress aria-label={t("Applying")} {...bar.progress} />}
       <div className="graft-row">
         <span className="graft-grow graft-muted" role="timer">
-          {review.state === "pending" && t("Expires in {time}", { time: countdown(Date.parse(review.expires) - now) })}
-          {waitLeft > 0 && t("Starts in {time}", { time: countdown(waitLeft) })}
+          {bar.timer}
         </span>
-        {offers(review, kept, waitLeft > 0).map(({ label, decision, primary }) => (
+        {bar.offers.map(({ label, decision, primary }) => (
           <Button
             key={decision.op}
             name={decision.op}
@@ -59,12 +52,8 @@ function useNow(): number {
   return now;
 }
 
-/** False for a moment after what is on offer has changed, so that a click meant for something else cannot decide. */
 function useArmed(offered: string): boolean {
   const [armedFor, arm] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => arm(offered), armingMs);
-    return () => clearTimeout(timer);
-  }, [offered]);
+  useEffect(() => armSoon((armed) => arm(armed ? offered : "")), [offered]);
   return armedFor === offered;
 }

@@ -1,12 +1,13 @@
 import { EmptyState, SegmentedControl } from "@hermes/plugin-sdk";
 import type { Overview } from "../../generated/owner";
 import { t } from "../../i18n";
+import { waits } from "../../owner/reviews/decisions";
 import { ReviewList } from "./review-list";
 import { usePlugin } from "./root";
 
 export function Inbox({ overview: { open, wait } }: { overview: Overview }) {
   const { profile, locale } = usePlugin();
-  const waits = [0, 4, 8].map((seconds) => ({
+  const options = waits.map((seconds) => ({
     id: String(seconds),
     label: seconds === 0 ? t("None") : seconds.toLocaleString(locale, { style: "unit", unit: "second" }),
   }));
@@ -24,7 +25,7 @@ export function Inbox({ overview: { open, wait } }: { overview: Overview }) {
         />
       )}
       <p className="graft-muted">{t("Time to cancel after confirming")}</p>
-      <SegmentedControl options={waits} value={String(wait)} onChange={setWait} />
+      <SegmentedControl options={options} value={String(wait)} onChange={setWait} />
     </>
   );
 }

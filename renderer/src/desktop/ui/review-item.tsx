@@ -1,7 +1,9 @@
 import { Checkbox } from "@hermes/plugin-sdk";
+import { plain, say } from "../../editing/plain";
 import type { Edit, Item, Review } from "../../generated/review";
 import { t } from "../../i18n";
-import { isRunning, plain, say, valueText, warningsOf } from "../../owner/reviews/wording";
+import { undoesAlone } from "../../owner/reviews/decisions";
+import { valueText, warningsOf } from "../../owner/reviews/wording";
 import { Quiet, StateBadge } from "./parts";
 import { usePlugin } from "./root";
 
@@ -17,7 +19,6 @@ export function ReviewItem({ review, item, kept, onKeep, onUndo }: Props) {
   const { subject, state } = item;
   const many = review.total > 1;
   const naming = { action: t(item.label), title: subject.title };
-  const undoable = many && state === "applied" && item.undoable && !isRunning(review.state);
   return (
     <li className="graft-item" data-dropped={state === "pending" && !kept}>
       {many && state === "pending" && (
@@ -38,7 +39,7 @@ export function ReviewItem({ review, item, kept, onKeep, onUndo }: Props) {
         {many && state !== "pending" && (
           <div className="graft-row graft-apart">
             <StateBadge state={state} />
-            {undoable && (
+            {undoesAlone(review, item) && (
               <Quiet variant="secondary" aria-label={t("Undo: {action}, {title}", naming)} onClick={onUndo}>
                 {t("Undo")}
               </Quiet>

@@ -1,9 +1,10 @@
 import { Checkbox } from "@hermes/plugin-sdk";
 import { useId, useState } from "react";
+import { plain, say } from "../../editing/plain";
 import type { Request } from "../../generated/owner";
 import type { Omission, Review } from "../../generated/review";
 import { plural, t } from "../../i18n";
-import { cautions, headline, plain, proposerText, say } from "../../owner/reviews/wording";
+import { cautions, headline, proposerText } from "../../owner/reviews/wording";
 import { useStore } from "../store";
 import { DecisionBar } from "./decision-bar";
 import { Quiet, StateBadge, Time } from "./parts";

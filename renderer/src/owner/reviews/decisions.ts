@@ -1,10 +1,13 @@
 import type { Request } from "../../generated/owner";
-import type { Review } from "../../generated/review";
+import type { Item, Review } from "../../generated/review";
 import { plural, t } from "../../i18n";
-import { countOf, isRunning } from "./wording";
+import { countdown, countOf, isRunning } from "./wording";
 
 /** Buttons that have just appeared ignore clicks this long, so that a click meant for something else cannot decide. */
-export const armingMs = 600;
+const armingMs = 600;
+
+/** The seconds that the owner may choose to have for cancelling. */
+export const waits = [0, 4, 8];
 
 /** A button: what it says, and what it asks of Graft. */
 export interface Offer {
@@ -13,7 +16,55 @@ export interface Offer {
   primary?: boolean;
 }
 
-export function statusText(review: Review, waitLeft: number): string {
+/** Changes whenever other buttons are on offer. */
+export function offerKey({ digest, state }: Review): string {
+  return `${digest} ${isRunning(state) || state}`;
+}
+
+/** Arms the buttons after a moment, and anew each time the window comes into view. Returns what ends that. */
+export function armSoon(setArmed: (armed: boolean) => void): () => void {
+  let timer: number | undefined;
+  const restart = () => {
+    clearTimeout(timer);
+    setArmed(false);
+    if (!document.hidden) timer = setTimeout(() => setArmed(true), armingMs);
+  };
+  restart();
+  document.addEventListener("visibilitychange", restart);
+  return () => {
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", restart);
+  };
+}
+
+/** What a decision bar shows at one moment. */
+export interface Bar {
+  status: string;
+  timer?: string;
+  progress?: { value: number; max: number };
+  offers: Offer[];
+}
+
+/** Kept holds the indexes of the items that are ticked on the screen. */
+export function barOf(review: Review, kept: number[], now: number): Bar {
+  const running = isRunning(review.state);
+  const waitLeft = running ? Date.parse(review.starts ?? "") - now : 0;
+  const bar = { status: statusText(review, waitLeft), offers: offers(review, kept, waitLeft > 0) };
+  if (review.state === "pending") {
+    return { ...bar, timer: t("Expires in {time}", { time: countdown(Date.parse(review.expires) - now) }) };
+  }
+  if (waitLeft > 0) return { ...bar, timer: t("Starts in {time}", { time: countdown(waitLeft) }) };
+  const max = review.total - countOf(review, "rejected");
+  return running ? { ...bar, progress: { max, value: max - countOf(review, "queued", "applying") } } : bar;
+}
+
+/** Whether an item has an Undo of its own, beside the whole review's. */
+export function undoesAlone(review: Review, item: Item): boolean {
+  const ended = review.state !== "pending" && !isRunning(review.state);
+  return review.total > 1 && ended && item.state === "applied" && item.undoable;
+}
+
+function statusText(review: Review, waitLeft: number): string {
   const applied = countOf(review, "applied");
   if (review.state === "pending") return t("Nothing is written until you confirm.");
   if (waitLeft > 0) return t("Confirmed. You can still cancel.");
@@ -24,7 +75,7 @@ export function statusText(review: Review, waitLeft: number): string {
   return plural(total, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied });
 }
 
-export function offers(review: Review, kept: number[], waiting: boolean): Offer[] {
+function offers(review: Review, kept: number[], waiting: boolean): Offer[] {
   if (review.state === "pending") {
     const label = review.total === 1 ? t("Confirm") : plural(kept.length, "Confirm {n} change", "Confirm {n} changes");
     return [

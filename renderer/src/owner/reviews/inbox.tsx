@@ -3,6 +3,7 @@ import type { Listed } from "../../generated/review";
 import { plural, t } from "../../i18n";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
+import { waits } from "./decisions";
 import { ReviewList } from "./review-list";
 import { ReviewPanel } from "./review-panel";
 import "./reviews.css";
@@ -64,7 +65,7 @@ function WaitSetting() {
         value={String(overview.wait)}
         onChange={(event) => act({ op: "set_wait", seconds: Number(event.currentTarget.value) })}
       >
-        {[0, 4, 8].map((seconds) => (
+        {waits.map((seconds) => (
           <option key={seconds} value={String(seconds)}>
             {seconds === 0 ? t("None") : plural(seconds, "{n} second", "{n} seconds")}
           </option>

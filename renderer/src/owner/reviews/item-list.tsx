@@ -1,11 +1,13 @@
 import "./item-list.css";
 
+import { plain, say } from "../../editing/plain";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
 import { t } from "../../i18n";
+import { undoesAlone } from "./decisions";
 import type { OpenReview } from "./use-review";
-import { isRunning, plain, say, valueText, warningsOf } from "./wording";
+import { valueText, warningsOf } from "./wording";
 
 interface Props extends Pick<OpenReview, "busy" | "decide"> {
   review: Review;
@@ -18,7 +20,6 @@ export function ItemList({ review, dropped, onDropped, busy, decide }: Props) {
   const { items, state, zone } = review;
   const many = items.length > 1;
   const choosing = many && state === "pending";
-  const ended = state !== "pending" && !isRunning(state);
   const toggle = (index: number, keep: boolean) =>
     onDropped(new Set(keep ? [...dropped].filter((other) => other !== index) : [...dropped, index]));
 
@@ -51,7 +52,7 @@ export function ItemList({ review, dropped, onDropped, busy, decide }: Props) {
             {many && item.state !== "pending" && (
               <div class="review-item-end">
                 <StateChip state={item.state} />
-                {ended && item.state === "applied" && item.undoable && (
+                {undoesAlone(review, item) && (
                   <button
                     type="button"
                     class="graft-link-button"

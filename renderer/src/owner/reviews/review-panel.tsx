@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Omitted } from "../../editing/omitted";
+import { plain } from "../../editing/plain";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Review } from "../../generated/review";
@@ -9,7 +10,7 @@ import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
 import { ItemList } from "./item-list";
 import { useReview } from "./use-review";
-import { cautions, headline, plain, proposerText } from "./wording";
+import { cautions, headline, proposerText } from "./wording";
 
 /** One review, from proposal to receipt. Give it the id as its key, so that nothing carries over to another. */
 export function ReviewPanel({ id }: { id: string }) {

@@ -1,4 +1,5 @@
-import type { Heading, Item, Listed, Message, State, Summary, Value } from "../../generated/review";
+import { plain, say } from "../../editing/plain";
+import type { Heading, Item, Listed, State, Summary, Value } from "../../generated/review";
 import { plural, t } from "../../i18n";
 
 export function isRunning(state: State): boolean {
@@ -7,17 +8,6 @@ export function isRunning(state: State): boolean {
 
 export function countOf({ counts }: Summary, ...states: State[]): number {
   return states.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
-}
-
-/** Spells out the characters that would hide text or reverse its order, so that a value reads as it will be written. */
-export function plain(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e001f}]/gu, (hidden) => {
-    return `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
-  });
-}
-
-export function say({ template, args }: Message): string {
-  return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
 }
 
 /** Times are in the review's zone, which is the app user's, and name it. */
