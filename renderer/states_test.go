@@ -22,7 +22,7 @@ var queried = map[string]string{
 	"list":      `"query": "work"`,
 	"pivot":     `"query": "work", "row": "owner", "column": "project", "value": "score"`,
 	"text":      `"query": "work", "text": "- {title}"`,
-	"checklist": `"query": "work"`,
+	"checklist": `"query": "work", "options": ["Ask Kit"]`,
 	"bar":       `"query": "by_owner", "x": "owner", "y": ["tasks"]`,
 	"line":      `"query": "work", "x": "due", "y": ["score"]`,
 	"area":      `"query": "work", "x": "due", "y": ["score"]`,
@@ -77,10 +77,12 @@ func everyTypeIsLoadingEmptyAndFailed(t *testing.T, s *viewtest.Stage, _ *engine
 		s.Update(plan, state.input)
 		s.Until(`shownAll(%s).length === %s`, `.graft-widget[data-state=`+state.name+`]`, len(queried))
 		for name := range queried {
+			want := state.says
 			if name == "checklist" && state.name == "ready" {
-				s.Wait(`[data-widget=checklist] input[type=text]`) // an empty one offers to add an item
-			} else if got := s.Text(`[data-widget=` + name + `] .graft-widget-body`); !strings.Contains(got, state.says) {
-				t.Errorf("%s, when %s, says %q, want %q", name, state.name, got, state.says)
+				want = "Ask Kit"
+			}
+			if got := s.Text(`[data-widget=` + name + `] .graft-widget-body`); !strings.Contains(got, want) {
+				t.Errorf("%s, when %s, says %q, want %q", name, state.name, got, want)
 			}
 		}
 		s.Axe("main")
