@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"graft/engine"
 	"graft/engine/control"
 	"graft/engine/enginetest"
@@ -162,4 +164,17 @@ func TestAVeryLongListOfOptionsSaysWhatItLeavesOut(t *testing.T) {
 	input.Snapshot = enginetest.Snapshot(records)
 	got := enginetest.Evaluate(t, people, input).Controls[0]
 	enginetest.Equal(t, []any{got.More, got.Options[control.MaxOptions:]}, `[4, [{"value": 2009, "label": "Zed 1999"}]]`)
+}
+
+func TestEveryWayToTestADateRangeMeansWithin(t *testing.T) {
+	shown := func(document, value string) []any {
+		return outcome(enginetest.Evaluate(t, document, given(t, value, true)))
+	}
+	for _, where := range []string{"selected(controls.c, due)", "selected(due, controls.c)", "due in controls.c"} {
+		for _, value := range []string{"", `"2000-01-01.."`, `"..2100-01-01"`, `"2000-01-01..2100-01-01"`, `"2100-01-01.."`} {
+			if diff := cmp.Diff(shown(period, value), shown(feature(`"type": "date_range"`, where), value)); diff != "" {
+				t.Errorf("%s with %s:\n%s", where, value, diff)
+			}
+		}
+	}
 }

@@ -11,7 +11,7 @@ import (
 // choices are the functions that test a row against a control.
 var choices = []function{
 	{
-		name: "selected", usage: "selected(control, value)", doc: "True when the value, or any item of a list, is among those chosen, or nothing is chosen.",
+		name: "selected", usage: "selected(control, value)", doc: "True when the value, or any item of a list, is among those chosen, or nothing is chosen. Of a date_range, it is within.",
 		example: `selected(["a", "b"], "a") && selected(null, "c")`,
 		forms:   []form{{params: takes(anything, anything), result: truth, prepare: prepareSelected, control: selected}},
 	},
@@ -39,6 +39,15 @@ func prepareSelected(n *Node) *Fault {
 		n.Args[i] = converted(arg, withItem(arg.Type, item))
 	}
 	return nil
+}
+
+// rangeTest recognises selected or in on a date range. They mean within: as a plain list, the range would hold only its ends.
+func rangeTest(f *function, args []*Node) (day, ends *Node, ok bool) {
+	at := slices.IndexFunc(args, func(arg *Node) bool { return arg.isRange })
+	if at < 0 || f.name != "selected" && f.name != "in" {
+		return nil, nil, false
+	}
+	return args[1-at], args[at], true
 }
 
 func selected(m *Machine, n *Node, at rows) table.Column {

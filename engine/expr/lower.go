@@ -92,7 +92,7 @@ func (c *compilation) lowerName(name string) *Node {
 
 // NameOf is the expression that reads one name.
 func NameOf(name string, symbol Symbol) *Node {
-	n := &Node{Kind: Name, Name: name, Type: symbol.Type, OnDemand: symbol.OnDemand, costly: symbol.Costly, level: rowLevel}
+	n := &Node{Kind: Name, Name: name, Type: symbol.Type, OnDemand: symbol.OnDemand, costly: symbol.Costly, isRange: symbol.Range, level: rowLevel}
 	if symbol.Shared {
 		n.level = sharedLevel
 	}
@@ -167,6 +167,10 @@ func (c *compilation) lowerCall(e ast.Expr) *Node {
 		return nil
 	}
 	f, _ := findFunction(e.AsCall().FunctionName())
+	if day, ends, ok := rangeTest(f, args); ok {
+		f, _ = findFunction("within")
+		return c.apply(e, f, &f.forms[0], []*Node{day, ends})
+	}
 	return c.apply(e, f, declared().forms[c.tree.GetOverloadIDs(e.ID())[0]], args)
 }
 

@@ -39,6 +39,7 @@ type Node struct {
 	level    int    // the outermost thing it varies with: rowLevel, a loop's depth, or sharedLevel
 	costly   bool   // worth skipping for rows already decided
 	untyped  bool   // null or [], which take the type of their neighbours
+	isRange  bool   // see Symbol.Range
 }
 
 const (
@@ -87,6 +88,7 @@ type Symbol struct {
 	Shared   bool // one value for all rows
 	OnDemand bool
 	Costly   bool // worth skipping for rows already decided
+	Range    bool // a list that holds the two ends of a range of dates
 }
 
 // Scope is the names that an expression may use.

@@ -25,7 +25,8 @@ func (s scope) Lookup(name string) (expr.Symbol, bool) {
 		return expr.Symbol{}, false
 	}
 	t, _, found := s.c.shared(name)
-	return expr.Symbol{Type: t, Shared: true}, found
+	id, isControl := strings.CutPrefix(name, "controls.")
+	return expr.Symbol{Type: t, Shared: true, Range: found && isControl && s.c.control(id).Type == "date_range"}, found
 }
 
 func (s scope) Names() []string {
