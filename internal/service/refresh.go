@@ -33,7 +33,12 @@ var errSlow = errors.New("the app did not answer in time")
 
 // Show refreshes what a look uses, then views it. Where the app fails or is slow, kept data is
 // given with its age and the Trouble; with nothing kept, the failure is the error.
-func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (*Sight, error) {
+func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (_ *Sight, err error) {
+	if refresh = refresh.begun(); look.Strict {
+		if look.Page, err = f.wholePage(ctx, look.Page, refresh); err != nil {
+			return nil, err
+		}
+	}
 	// Names in the viewer's choices can be judged only against fresh data.
 	lenient := look
 	lenient.Strict, lenient.Warn = false, false
@@ -45,7 +50,7 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (*Sight,
 		return nil, err
 	}
 	started := time.Now()
-	syncErr := f.syncUntilWhole(ctx, lenient, sight, refresh.begun())
+	syncErr := f.syncUntilWhole(ctx, lenient, sight, refresh)
 	waited := time.Since(started)
 
 	if sight, err = f.View(ctx, look); err != nil {

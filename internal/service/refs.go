@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,26 +40,12 @@ func (f *Feature) lookUp(ctx context.Context, ref blueprint.Ref, refresh Refresh
 	if entity.Parent != "" {
 		columns = append(columns, blueprint.Column{Field: entity.Parent})
 	}
-	lookup, err := f.service.Compile(&blueprint.Blueprint{
-		Version: blueprint.Version, Title: "Refs", App: f.App,
-		Queries: []blueprint.Query{{ID: "found", From: entity.Name, Where: where}},
-		Widgets: []blueprint.Widget{{ID: "found", Type: "table", Query: "found", Columns: columns}},
-	})
+	rows, err := f.rowsOf(ctx, blueprint.Query{From: entity.Name, Where: where}, columns, nil, refresh)
 	if err != nil {
 		return candidates{}, err
-	}
-	sight, err := lookup.Show(ctx, Look{Limit: AllRows}, refresh)
-	if err != nil {
-		return candidates{}, err
-	}
-	switch table := sight.Widgets[0]; table.State {
-	case view.Loading:
-		return candidates{}, errors.New("the app is still being read; try again")
-	case view.Failed:
-		return candidates{}, errors.New(table.Message)
 	}
 	var found candidates
-	for _, row := range sight.Widgets[0].Rows {
+	for _, row := range rows {
 		name, _ := row[entity.Naming].(string)
 		parent, _ := row[entity.Parent].(view.Ref)
 		record := blueprint.Ref{Entity: ref.Entity, ID: row["id"], Name: name, Within: parent.Name}
