@@ -106,6 +106,12 @@ func describe(fault *validator.ValidationError, problems *Problems) {
 			allowed[i] = fmt.Sprint(value)
 		}
 		problems.Add(path, fmt.Sprintf("%s is not allowed here", encode(detail.Got, "")), Suggest(fmt.Sprint(detail.Got), allowed))
+	case *kind.Minimum:
+		problems.Add(path, "must be at least "+detail.Want.RatString(), "")
+	case *kind.Maximum:
+		problems.Add(path, "must be at most "+detail.Want.RatString(), "")
+	case *kind.MaxLength:
+		problems.Add(path, fmt.Sprintf("has %d characters; the limit is %d", detail.Got, detail.Want), "shorten it")
 	case *kind.OneOf:
 		problems.Add(path, "expected a number or text", "")
 	default:

@@ -15,6 +15,9 @@ func checkArguments(tool Tool, arguments []byte) ([]byte, error) {
 	if given := string(bytes.TrimSpace(arguments)); given == "" || given == "null" {
 		arguments = []byte("{}")
 	}
+	if len(arguments) > blueprint.MaxFileBytes {
+		return nil, refusal("", fmt.Sprintf("the arguments are over %d MB", blueprint.MaxFileBytes>>20), "send less in one call")
+	}
 	document, problems := blueprint.ParseJSON(arguments)
 	if problems != nil {
 		return nil, problems

@@ -43,6 +43,8 @@ func data(ctx context.Context, s *service.Service, a dataArguments) (reply, erro
 		return nil, refusal("/widget", "widget needs feature_id", "")
 	case a.Fields != nil && a.Queries == nil:
 		return nil, refusal("/fields", "fields needs queries", "")
+	case a.Offset > 0 && a.Queries == nil && a.Widget == "":
+		return nil, refusal("/offset", "offset needs queries, or feature_id and widget", "")
 	case a.Queries != nil:
 		return queryData(ctx, s, a)
 	case a.FeatureID != "":
@@ -59,6 +61,9 @@ func queryData(ctx context.Context, s *service.Service, a dataArguments) (reply,
 	}
 	feature, err := tableOf(s, a.App, a.Queries, keys)
 	if err != nil {
+		for i := range a.Fields {
+			err = moveProblems(err, fmt.Sprintf("/widgets/0/columns/%d/field", i), fmt.Sprintf("/fields/%d", i))
+		}
 		return nil, moveProblems(err, "/widgets/0/columns", "/fields")
 	}
 	return widgetRows(ctx, feature, tableID, a)
@@ -71,9 +76,6 @@ func featureData(ctx context.Context, s *service.Service, a dataArguments) (repl
 	}
 	if a.Widget != "" {
 		return widgetRows(ctx, feature, a.Widget, a)
-	}
-	if a.Offset > 0 {
-		return nil, refusal("/offset", "offset needs widget", "")
 	}
 	look := a.look()
 	look.Limit = cmp.Or(a.SampleSize, defaultSample)

@@ -64,7 +64,7 @@ func TestQueriesWarnAndRefuse(t *testing.T) {
 	a := newAgent(t)
 	a.holds(a.ok("data", `{"queries": [{"from": "tasks", "where": "owner.name == 'Dana Witfield'"}]}`).Get("warnings"), "Dana Whitfield")
 	a.refused("data", `{"queries": [{"from": "task"}]}`, `/queries/0/from "tasks"`)
-	a.refused("data", `{"queries": [{"from": "tasks"}], "fields": ["titel"]}`, `/fields/0/field "title"`)
+	a.refused("data", `{"queries": [{"from": "tasks"}], "fields": ["titel"]}`, `/fields/0 "title"`)
 	a.ok("manage", `{"action": "add_template", "template": "release-room"}`)
 	a.refused("data", `{"feature_id": "release-room", "widget": "overdu"}`, `/widget "overdue"`)
 

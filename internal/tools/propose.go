@@ -39,7 +39,7 @@ func propose(ctx context.Context, s *service.Service, a proposeArguments) (reply
 	extra := reply{"next": ownerConfirms}
 	switch {
 	case a.Changes != nil && a.Queries == nil && a.Change == nil:
-		changes, err = listedChanges(s.Apps()[0].Catalog(), a.Changes)
+		changes = listedChanges(s.Apps()[0].Catalog(), a.Changes)
 	case a.Changes == nil && a.Queries != nil && a.Change != nil:
 		changes, err = queriedChanges(ctx, s, a, extra)
 	default:
@@ -55,43 +55,33 @@ func propose(ctx context.Context, s *service.Service, a proposeArguments) (reply
 	return reviewReply(opened, 0, extra), nil
 }
 
-func listedChanges(catalog *blueprint.Catalog, listed []object) ([]blueprint.Change, error) {
-	var problems blueprint.Problems
-	changes := make([]blueprint.Change, len(listed))
-	for i, values := range listed {
-		path := fmt.Sprintf("/changes/%d", i)
-		action, ok := takeAction(catalog, values, path, &problems)
-		if !ok {
-			continue
+// listedChanges refuses nothing: the app names an unknown action or a lacking id together with every other fault.
+func listedChanges(catalog *blueprint.Catalog, listed []object) []blueprint.Change {
+	return table.Map(listed, func(values object) blueprint.Change {
+		change := blueprint.Change{Action: takeAction(values), Values: values}
+		if action, known := catalog.Action(change.Action); known {
+			if id, _ := values[action.Key].(float64); id >= 1 && id == math.Trunc(id) && id <= math.MaxInt32 {
+				change.Record = int64(id)
+			}
+			delete(values, action.Key)
 		}
-		id, _ := values[action.Key].(float64)
-		if id < 1 || id != math.Trunc(id) || id > math.MaxInt32 {
-			problems.Add(path+"/"+action.Key, fmt.Sprintf("%s needs the id of a %s", action.Name, action.Key), "a whole number, without quotes")
-		}
-		delete(values, action.Key)
-		changes[i] = blueprint.Change{Action: action.Name, Record: int64(id), Values: values}
-	}
-	return changes, problems.Err()
+		return change
+	})
 }
 
-// takeAction removes a change's action from its values.
-func takeAction(catalog *blueprint.Catalog, values object, path string, problems *blueprint.Problems) (*blueprint.ActionType, bool) {
+// takeAction removes the name of a change's action from its values.
+func takeAction(values object) string {
 	name, _ := values["action"].(string)
 	delete(values, "action")
-	action, ok := catalog.Action(name)
-	if !ok {
-		known := table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
-		problems.Add(path+"/action", fmt.Sprintf("unknown action %q", name), blueprint.Suggest(name, known))
-	}
-	return action, ok
+	return name
 }
 
 // queriedChanges runs the change as the action of a table of the rows, all of them selected.
 func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments, extra reply) ([]blueprint.Change, error) {
-	var problems blueprint.Problems
-	action, ok := takeAction(s.Apps()[0].Catalog(), a.Change, "/change", &problems)
-	if !ok {
-		return nil, problems
+	catalog, name := s.Apps()[0].Catalog(), takeAction(a.Change)
+	action, known := catalog.Action(name)
+	if !known {
+		return nil, unknown("/change/action", "action", name, table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
 	}
 	declared := object{"type": action.Name, "set": a.Change}
 	for _, key := range []string{"compute", "on"} {

@@ -61,6 +61,9 @@ func Failure(err error) Result {
 	if conflict, ok := errors.AsType[*features.ConflictError](err); ok {
 		problems.Add("/base_revision", conflict.Error(), "read the current revision with graft_list and make your change to that")
 	}
+	for i, p := range problems {
+		problems[i] = blueprint.Problem{Path: clip(p.Path, maxError), Message: clip(p.Message, maxError), Hint: clip(p.Hint, maxText)}
+	}
 	return fitted(len(problems), func(kept int) reply {
 		r := reply{"error": clip(text.Inert(err.Error()), maxError), "problems": append(blueprint.Problems{}, problems[:kept]...)}
 		if kept < len(problems) {

@@ -51,7 +51,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 		return request{}, problems
 	}
 	if change.Record <= 0 {
-		problems.Add("/"+kind.Key, fmt.Sprintf("%s needs the id of a %s", kind.Name, kind.Key), "")
+		problems.Add("/"+kind.Key, fmt.Sprintf("%s needs the id of a %s", kind.Name, kind.Key), "a whole number, without quotes")
 	}
 	r := request{Change: change, kind: kind, args: map[string]any{}}
 	for _, param := range kind.Params {
