@@ -38,12 +38,14 @@ func onReview(name, short string, act func(*review.Ledger, context.Context, stri
 	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 		result, err := act(g.Reviews(), cmd.Context(), args[0])
 		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
+			return err
 		}
 		if *asJSON {
 			return printJSON(result)
 		}
-		fmt.Print(text.Review(result))
+		if _, err := fmt.Print(text.Review(result)); err != nil {
+			return err
+		}
 		if result.State == review.Pending {
 			say("Nothing is written until you run: graft review confirm %s", result.ID)
 		}
@@ -70,7 +72,9 @@ func reviewListCommand() *cobra.Command {
 			say("No reviews.")
 			return nil
 		}
-		fmt.Print(text.Reviews(listing))
+		if _, err := fmt.Print(text.Reviews(listing)); err != nil {
+			return err
+		}
 		if next := filter.Offset + len(listing.Reviews); next < listing.Total {
 			say("%d more: add --offset %d", listing.Total-next, next)
 		}

@@ -29,6 +29,8 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().Bool("refresh", false, "read everything that the view uses again")
 	root.AddCommand(previewCommand(), connectCommand(), doctorCommand(), serveCommand(), showCommand(),
 		reviewCommand(), featuresCommand(), mcpCommand(), toolCommand(), bridgeCommand())
+	root.SetFlagErrorFunc(explainFlag)
+	explainArguments(root)
 	return root
 }
 
@@ -44,7 +46,8 @@ func options(cmd *cobra.Command) (setup.Options, error) {
 }
 
 func sharedFlags(cmd *cobra.Command, options setup.Options) (_ setup.Options, err error) {
-	if now := cmd.Flag("now").Value.String(); now != "" {
+	// A flag with an empty value is refused: a script's unset variable must not turn the sample into the account.
+	if now := cmd.Flag("now").Value.String(); cmd.Flag("now").Changed {
 		if options.ViewTime, err = time.Parse(time.RFC3339, now); err != nil {
 			return options, fmt.Errorf("--now takes a time such as 2027-03-10T09:00:00Z, not %q", now)
 		}
@@ -52,7 +55,7 @@ func sharedFlags(cmd *cobra.Command, options setup.Options) (_ setup.Options, er
 	options.Anew, _ = cmd.Flags().GetBool("refresh")
 	if size := cmd.Flag("sample").Value.String(); size == defaultSample {
 		options.Sample = &setup.Sample{}
-	} else if size != "" {
+	} else if cmd.Flag("sample").Changed {
 		tasks, err := strconv.Atoi(size)
 		if err != nil || tasks < 1 || tasks > setup.MaxSampleTasks {
 			return options, fmt.Errorf("--sample takes a number of tasks from 1 to %d, not %q", setup.MaxSampleTasks, size)

@@ -41,7 +41,7 @@ func showCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.html, "html", false, "print a standalone report with charts")
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print a report in Markdown")
 	cmd.Flags().StringVar(&flags.csv, "csv", "", "print every row of this `WIDGET` as CSV")
-	cmd.Flags().StringArrayVar(&flags.set, "set", nil, "choose a control's value, as `CONTROL=VALUE`; may be repeated")
+	cmd.Flags().StringArrayVar(&flags.set, "set", nil, "choose a control's value, as `CONTROL=VALUE`; once for each control")
 	cmd.Flags().Int64Var(&flags.project, "project", 0, "show it as the page of the project with this `ID` would")
 	cmd.Flags().Int64Var(&flags.task, "task", 0, "show it as the page of the task with this `ID` would")
 	cmd.Flags().IntVar(&flags.rows, "rows", 0, "print up to `N` rows of each widget, or all with -1 (default: its page size; all in a report)")
@@ -60,7 +60,10 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 		return err
 	}
 	refresh := service.Refresh{Progress: progressPrinter()}
-	if f.csv != "" {
+	if cmd.Flags().Changed("csv") {
+		if f.csv == "" {
+			return errors.New("--csv takes the id of a widget")
+		}
 		sight, err := feature.CSV(ctx, os.Stdout, look, f.csv, refresh)
 		if err == nil {
 			sayEach(text.Caveats(sight.View))
@@ -89,6 +92,9 @@ func (f *showFlags) look(cmd *cobra.Command) (service.Look, error) {
 		control, value, ok := strings.Cut(choice, "=")
 		if !ok {
 			return look, fmt.Errorf("--set takes CONTROL=VALUE, not %q", choice)
+		}
+		if _, given := look.Viewer.Controls[control]; given {
+			return look, fmt.Errorf("--set gives %q twice; choose several values as %[1]s=A,B", control)
 		}
 		look.Viewer.Controls[control] = value
 	}
