@@ -38,8 +38,11 @@ func confirmCommand() *cobra.Command {
 
 func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) (*review.Review, error) {
 	shown, err := ledger.Get(ctx, id)
-	if err != nil || shown.State != review.Pending {
-		return shown, err
+	if err != nil {
+		return nil, err
+	}
+	if shown.State != review.Pending {
+		return awaitOutcome(ctx, ledger, shown)
 	}
 	keep, err := keptItems(shown, drop)
 	if err != nil {
@@ -62,6 +65,18 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 		return confirmed, err
 	}
 	return apply(ctx, ledger, confirmed)
+}
+
+// awaitOutcome follows a review that was confirmed elsewhere. It only reads, since nobody typed y here.
+func awaitOutcome(ctx context.Context, ledger *review.Ledger, r *review.Review) (_ *review.Review, err error) {
+	if r.State.Running() {
+		say("It is confirmed already; waiting for its outcome. `graft review stop %s` stops it.", r.ID)
+	}
+	for ticks := time.Tick(200 * time.Millisecond); err == nil && r.State.Running(); {
+		<-ticks
+		r, err = ledger.Get(ctx, r.ID)
+	}
+	return r, err
 }
 
 func keptItems(r *review.Review, drop []int) ([]int, error) {

@@ -85,6 +85,21 @@ func TestTwentyConfirmsAtOnceWriteOnce(t *testing.T) {
 	wantWrites(t, k, 1)
 }
 
+func TestAConfirmDuringTheWaitGivesTheFirstOutcome(t *testing.T) {
+	u, k, task := ownerWithTask(t, "Twice")
+	u.ok("review", "wait", "4")
+	review := u.propose(reassign, task, sample.Zoe)
+	first := u.inTerminal("review", "confirm", review).answer(question, "y\n").answer("Ctrl-C cancels", "")
+	if second := u.inTerminal("review", "confirm", review).end(); second.failed || !strings.Contains(second.stdout, review+": applied") {
+		t.Errorf("%+v", second)
+	}
+	first.end()
+	if late := u.run("", "review", "reject", review); !late.failed || !strings.Contains(late.stderr, "too late for 1 of its 1") {
+		t.Errorf("a reject after the write: %+v", late)
+	}
+	wantWrites(t, k, 1)
+}
+
 func TestInterruptDuringTheWaitCancels(t *testing.T) {
 	u, k, task := ownerWithTask(t, "Second thoughts")
 	u.ok("review", "wait", "8")

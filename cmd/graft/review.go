@@ -16,7 +16,7 @@ func reviewCommand() *cobra.Command {
 	return group("review", "See, confirm, reject and undo proposed changes",
 		reviewListCommand(), confirmCommand(), waitCommand(),
 		onReview("show", "Show a review's changes and their outcomes", (*review.Ledger).Get),
-		onReview("reject", "Reject a pending review", (*review.Ledger).Reject),
+		onReview("reject", "Reject a pending review", reject),
 		onReview("stop", "Stop a confirmed review before its remaining changes are sent", (*review.Ledger).Stop),
 		onReview("check", "Settle changes that need a check, by reading only", (*review.Ledger).Check),
 		onReview("dismiss", "Give up on changes that need a check", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
@@ -29,6 +29,18 @@ func reviewCommand() *cobra.Command {
 			return l.Renew(ctx, id, review.Proposer{Kind: review.Owner})
 		}),
 	)
+}
+
+// reject fails once anything may have been sent, so that its success means that nothing was written.
+func reject(ledger *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
+	r, err := ledger.Reject(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if sent := r.Counts[review.Applying] + r.Counts[review.Applied] + r.Counts[review.NeedsCheck] + r.Counts[review.Dismissed]; sent > 0 {
+		return nil, fmt.Errorf("too late for %d of its %d changes, which were sent already; see `graft review show %s`, and `graft review undo %[3]s`", sent, r.Total, id)
+	}
+	return r, nil
 }
 
 // onReview is a command that does one thing to a review and prints the review that results.
