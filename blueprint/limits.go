@@ -7,4 +7,7 @@ const (
 	MaxFileBytes = 1 << 20
 	// MaxNesting bounds the depth of objects and lists. The format itself needs 9.
 	MaxNesting = 16
+
+	// maxWholeNumber is the last before JSON's numbers start to skip whole ones.
+	maxWholeNumber = 1 << 53
 )

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func NewShape(schema *jsonschema.Schema) *Shape {
 // to the one that was meant, so that later checks do not report the slip's consequences.
 func (s *Shape) Check(document any) Problems {
 	var problems Problems
-	checkKeys(document, s.schema, "", &problems)
+	checkBeyondSchema(document, s.schema, "", &problems)
 	if fault, ok := errors.AsType[*validator.ValidationError](s.schema.Validate(document)); ok {
 		describe(fault, &problems)
 	}
@@ -45,14 +46,19 @@ func (s *Shape) Check(document any) Problems {
 	return problems
 }
 
-func checkKeys(value any, schema *validator.Schema, path string, problems *Problems) {
+// checkBeyondSchema finds what the validator would word badly or let through: unknown keys, and whole numbers that Go cannot hold.
+func checkBeyondSchema(value any, schema *validator.Schema, path string, problems *Problems) {
 	if schema == nil {
 		return
 	}
 	switch value := value.(type) {
+	case float64:
+		if math.Abs(value) > maxWholeNumber && schema.Types != nil && slices.Contains(schema.Types.ToStrings(), "integer") {
+			problems.Add(path, "the number is too large", "")
+		}
 	case []any:
 		for i, item := range value {
-			checkKeys(item, schema.Items2020, path+"/"+strconv.Itoa(i), problems)
+			checkBeyondSchema(item, schema.Items2020, path+"/"+strconv.Itoa(i), problems)
 		}
 	case map[string]any:
 		anyKey, _ := schema.AdditionalProperties.(*validator.Schema)
@@ -61,7 +67,7 @@ func checkKeys(value any, schema *validator.Schema, path string, problems *Probl
 				replaceUnknownKey(value, key, schema.Properties, path, problems)
 				continue
 			}
-			checkKeys(value[key], cmp.Or(schema.Properties[key], anyKey), path+pointer(key), problems)
+			checkBeyondSchema(value[key], cmp.Or(schema.Properties[key], anyKey), path+pointer(key), problems)
 		}
 	}
 }

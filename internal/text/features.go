@@ -18,7 +18,7 @@ func Features(list []features.Feature) string {
 		if f.Hidden {
 			state = "hidden"
 		}
-		grid.Rows = append(grid.Rows, []string{f.ID, f.Title, f.App, fmt.Sprint(f.Revision), f.Updated.Local().Format(minuteLayout), state})
+		grid.Rows = append(grid.Rows, []string{f.ID, f.Title, f.App, fmt.Sprint(f.Revision), f.Updated.Local().Format(zonedLayout), state})
 	}
 	return grid.String()
 }
@@ -27,7 +27,7 @@ func Features(list []features.Feature) string {
 func History(revisions []features.Revision) string {
 	var out terminal
 	for _, r := range revisions {
-		out.heading(1, fmt.Sprintf("Revision %d, %s: %s", r.Revision, r.Saved.Local().Format(minuteLayout), r.Note))
+		out.heading(1, fmt.Sprintf("Revision %d, %s: %s", r.Revision, r.Saved.Local().Format(zonedLayout), r.Note))
 		out.paragraph(r.Changes...)
 		if r.Diff != "" {
 			out.WriteString(InertLines(r.Diff) + "\n")

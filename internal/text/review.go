@@ -120,5 +120,5 @@ func inZone(t time.Time, zone string) string {
 	if location, err := time.LoadLocation(zone); err == nil {
 		t = t.In(location)
 	}
-	return t.Format(minuteLayout + " MST")
+	return t.Format(zonedLayout)
 }

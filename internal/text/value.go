@@ -13,7 +13,10 @@ import (
 	"graft/engine/view"
 )
 
-const minuteLayout = "2006-01-02 15:04"
+const (
+	minuteLayout = "2006-01-02 15:04"
+	zonedLayout  = minuteLayout + " MST"
+)
 
 var english = message.NewPrinter(language.English)
 

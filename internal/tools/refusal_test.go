@@ -14,6 +14,8 @@ func TestEveryFaultOfAProposalComesAtOnce(t *testing.T) {
 func TestArgumentsOutOfBoundsAreRefusedPlainly(t *testing.T) {
 	a := newAgent(t)
 	a.refused("data", `{"sample_size": 51, "offset": -1}`, "/offset at least 0", "/sample_size at most 50")
+	a.refused("data", `{"project": 1e30}`, "/project too large")
+	a.refused("data", `{"queries": [{"from": "tasks", "limit": 1e30}]}`, "/queries/0/limit too large")
 	a.refused("data", `{"offset": 5}`, "/offset needs queries")
 	a.refused("capabilities", `{"topic": "`+strings.Repeat("x", 40_000)+`"}`, "/topic use one of")
 	a.refused("propose", `{"reason": "`+strings.Repeat("x", 1<<20)+`"}`, " the arguments are over 1 MB")
