@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -21,6 +20,11 @@ func (p *proxy) addScript(response *http.Response, session string) {
 		return
 	}
 	start := p.header.read(response.Body)
+	if start.user != 0 && !p.sessions.has(session) {
+		// The app saves a session as its page ends. Asked about the login before then, it would save it twice at once.
+		rest, _ := io.ReadAll(io.LimitReader(response.Body, maxFirstPageBytes)) // a failed body fails again below
+		start.bytes = append(start.bytes, rest...)
+	}
 	tag, err := p.tagFor(response.Request, start.user, session)
 	if err != nil {
 		p.Log.Printf("a page is shown without its features: %v", err)
@@ -74,40 +78,3 @@ func (p *proxy) tagFor(request *http.Request, shown int64, session string) ([]by
 }
 
 func (p *proxy) ownPath(path string) string { return (&url.URL{Path: p.base + path}).EscapedPath() }
-
-// checkLogin asks the app whether a session's login is finished:
-// an error page shows its user's header while the second factor is still awaited.
-func (p *proxy) checkLogin(visit *http.Request, session string) error {
-	ctx, cancel := context.WithTimeout(visit.Context(), statusTimeout)
-	defer cancel()
-	question, err := http.NewRequestWithContext(ctx, http.MethodGet, p.Upstream.String()+p.Slots.Session.Status, nil)
-	if err != nil {
-		return err
-	}
-	p.askAs(question, visit, session)
-	answer, err := p.Transport.RoundTrip(question)
-	if err != nil {
-		return err
-	}
-	defer answer.Body.Close()
-	if answer.StatusCode != http.StatusOK {
-		return fmt.Errorf("the app does not count its visitor as logged in (%s)", answer.Status)
-	}
-	return nil
-}
-
-// askAs gives a question the visitor's own standing, which a gateway in front of the app may demand too.
-func (p *proxy) askAs(question, visit *http.Request, session string) {
-	for _, name := range []string{"Authorization", "User-Agent"} {
-		question.Header[name] = visit.Header[name]
-	}
-	for name, value := range p.Slots.Session.StatusHeaders {
-		question.Header.Set(name, value)
-	}
-	question.AddCookie(&http.Cookie{Name: p.Slots.Session.Cookie, Value: session})
-	for _, cookie := range visit.Cookies() {
-		if cookie.Name != p.Slots.Session.Cookie {
-			question.AddCookie(cookie)
-		}
-	}
-}

@@ -7,6 +7,11 @@ const (
 	credentialLifetime = 5 * time.Minute
 	// statusTimeout bounds the question of whether a login is finished.
 	statusTimeout = 15 * time.Second
+	// statusTries and statusPause bound how often it is asked while the app answers with a server error.
+	statusTries = 4
+	statusPause = 100 * time.Millisecond
+	// maxFirstPageBytes bounds a session's first page, which is held back until it ends.
+	maxFirstPageBytes = 32 << 20
 	// maxHeaderBytes bounds the start of a page that is held back while its header is read.
 	// A header may list every project.
 	maxHeaderBytes = 4 << 20
