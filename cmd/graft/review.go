@@ -16,7 +16,9 @@ func reviewCommand() *cobra.Command {
 	return group("review", "See, confirm, reject and undo proposed changes",
 		reviewListCommand(), confirmCommand(), waitCommand(),
 		onReview("show", "Show a review's changes and their outcomes", (*review.Ledger).Get),
-		onReview("reject", "Reject a pending review", reject),
+		onReview("reject", "Reject a pending review", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
+			return reject(ctx, l, id)
+		}),
 		onReview("stop", "Stop a confirmed review before its remaining changes are sent", (*review.Ledger).Stop),
 		onReview("check", "Settle changes that need a check, by reading only", (*review.Ledger).Check),
 		onReview("dismiss", "Give up on changes that need a check", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
@@ -32,7 +34,7 @@ func reviewCommand() *cobra.Command {
 }
 
 // reject fails once anything may have been sent, so that its success means that nothing was written.
-func reject(ledger *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
+func reject(ctx context.Context, ledger *review.Ledger, id string) (*review.Review, error) {
 	r, err := ledger.Reject(ctx, id)
 	if err != nil {
 		return nil, err
