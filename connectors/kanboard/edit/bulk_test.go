@@ -165,11 +165,7 @@ func TestChoicesAreThoseValidForEveryRecord(t *testing.T) {
 		{"create_task", "swimlane", []int64{r.p.ID}, fmt.Sprintf("[{%d Default swimlane false} {%d Urgent false}]", r.p.Swimlane, s.lane)},
 		{"set_subtask_status", "status", nil, "[{todo To do true} {in_progress In progress true} {done Done true}]"},
 	} {
-		choices, err := r.writer.Choices(t.Context(), c.action, c.param, c.records)
-		var got []string
-		for _, choice := range choices {
-			got = append(got, fmt.Sprintf("{%v %s}", choice.Value, choice.Label))
-		}
+		got, err := r.writer.Choices(t.Context(), c.action, c.param, c.records)
 		if fmt.Sprint(got) != c.want {
 			t.Errorf("%s %s: got %v, %v; want %s", c.action, c.param, got, err, c.want)
 		}
