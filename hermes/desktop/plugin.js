@@ -28,14 +28,14 @@ function fill(text, values) {
     const value = Object.hasOwn(values, name) ? values[name] : void 0;
     if (value === void 0) return placeholder;
     if (typeof value === "number") return value.toLocaleString(locale);
-    return RIGHT_TO_LEFT.test(text) ? `⁨${value}⁩` : value;
+    return RIGHT_TO_LEFT.test(text) ? `\u2068${value}\u2069` : value;
   });
 }
 
 // src/editing/plain.ts
 function plain(text) {
   return text.replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e001f}]/gu, (hidden) => {
-    return `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+    return `\u27E8U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}\u27E9`;
   });
 }
 function say({ template, args }) {
@@ -62,18 +62,18 @@ function proposerText({ proposer, undoes }) {
   if (undoes) return t("An undo that you asked for");
   if (proposer.kind === "agent") return t("Proposed by the agent");
   if (proposer.kind === "owner") return t("Proposed again by you");
-  return t("Proposed from the feature “{title}”", { title: plain(proposer.title ?? "") });
+  return t("Proposed from the feature \u201C{title}\u201D", { title: plain(proposer.title ?? "") });
 }
 function headline(total, items) {
   const [first] = items;
   if (total === 1 && first) return t(first.label);
   const alike = first && items.length === total && items.every(({ label }) => label === first.label);
   const changes = plural(total, "{n} change", "{n} changes");
-  return alike ? `${t(first.label)} · ${changes}` : changes;
+  return alike ? `${t(first.label)} \xB7 ${changes}` : changes;
 }
 function subjectsText({ preview, total }) {
   const titles = new Set(preview.map(({ subject }) => plain(subject.title)));
-  return [...titles].join(" · ") + (total > preview.length ? " …" : "");
+  return [...titles].join(" \xB7 ") + (total > preview.length ? " \u2026" : "");
 }
 function warningsOf(item) {
   const finality = item.undo_note ? say(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
@@ -151,7 +151,7 @@ function problemText(problem) {
 }
 function explain(error) {
   const message = messageOf(error);
-  return /\b40[45]: /.test(message) ? t("Graft is not enabled for this profile. Run “hermes plugins enable graft”, then restart Hermes.") : message;
+  return /\b40[45]: /.test(message) ? t("Graft is not enabled for this profile. Run \u201Chermes plugins enable graft\u201D, then restart Hermes.") : message;
 }
 
 // src/desktop/drained.ts
@@ -860,7 +860,7 @@ import { useState as useState3 } from "react";
 import { jsx as jsx4, jsxs as jsxs3 } from "react/jsx-runtime";
 var explanations = {
   stopped: (address) => t("Open {address} in this chat's Browser to see your features there.", { address }),
-  preparing: () => t("Connecting…"),
+  preparing: () => t("Connecting\u2026"),
   asking: () => t("Hermes may ask whether Graft can run scripts on this site."),
   configured: () => t("Your features are in the Browser."),
   none: () => t("Log in, in the Browser, to see your features."),
@@ -990,7 +990,7 @@ function Revisions({ feature: { feature_id: id, revision: current } }) {
     /* @__PURE__ */ jsxs5("p", { className: "graft-muted", children: [
       /* @__PURE__ */ jsx6(Time, { value: saved, zone: profile.state.overview?.connection.zone }),
       " ",
-      note && `· ${t(note)}`
+      note && `\xB7 ${t(note)}`
     ] }),
     changes && /* @__PURE__ */ jsx6("p", { children: changes.join("\n") }),
     diff && /* @__PURE__ */ jsxs5("details", { children: [
@@ -1036,8 +1036,8 @@ function FeatureRow({ feature, order }) {
         /* @__PURE__ */ jsx7(Quiet, { ...opens("revisions"), children: t("Revisions") }),
         /* @__PURE__ */ jsx7(Quiet, { ...opens("rename"), children: t("Rename") }),
         /* @__PURE__ */ jsx7(Quiet, { onClick: () => profile.act({ op: "hide", id, on: !hidden }), children: hidden ? t("Show") : t("Hide") }),
-        /* @__PURE__ */ jsx7(Quiet, { "aria-label": t("Move up: {title}", { title }), ...moveTo(at - 1), children: "↑" }),
-        /* @__PURE__ */ jsx7(Quiet, { "aria-label": t("Move down: {title}", { title }), ...moveTo(at + 1), children: "↓" })
+        /* @__PURE__ */ jsx7(Quiet, { "aria-label": t("Move up: {title}", { title }), ...moveTo(at - 1), children: "\u2191" }),
+        /* @__PURE__ */ jsx7(Quiet, { "aria-label": t("Move down: {title}", { title }), ...moveTo(at + 1), children: "\u2193" })
       ] }),
       /* @__PURE__ */ jsx7(Quiet, { onClick: save, children: t("Export") }),
       /* @__PURE__ */ jsx7(Quiet, { onClick: () => profile.act({ op: "archive", id, on: !archived }), children: archived ? t("Bring back") : t("Archive") })
@@ -1134,10 +1134,10 @@ function Import() {
     const document2 = await file.text();
     target.value = "";
     const feature = (await profile.act({ op: "import", document: document2 }))?.feature;
-    if (feature) setOutcome(t("Imported “{title}”.", { title: feature.title }));
+    if (feature) setOutcome(t("Imported \u201C{title}\u201D.", { title: feature.title }));
   };
   return /* @__PURE__ */ jsxs8(Fragment3, { children: [
-    /* @__PURE__ */ jsx9(Quiet, { variant: "secondary", onClick: () => picker.current?.click(), children: t("Import…") }),
+    /* @__PURE__ */ jsx9(Quiet, { variant: "secondary", onClick: () => picker.current?.click(), children: t("Import\u2026") }),
     /* @__PURE__ */ jsx9("input", { ref: picker, type: "file", accept: ".json", hidden: true, onChange: importFile }),
     outcome && /* @__PURE__ */ jsx9("p", { role: "status", children: outcome })
   ] });
@@ -1159,7 +1159,7 @@ function ReviewList({ reviews }) {
     /* @__PURE__ */ jsx10("bdi", { children: subjectsText(review) }),
     /* @__PURE__ */ jsxs9("span", { className: "graft-muted", children: [
       proposerText(review),
-      " · ",
+      " \xB7 ",
       /* @__PURE__ */ jsx10(Time, { value: review.created, zone: review.zone })
     ] })
   ] }) }, review.id)) });
@@ -1365,7 +1365,7 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
         " ",
         /* @__PURE__ */ jsx14("bdi", { children: plain(subject.title) })
       ] }),
-      /* @__PURE__ */ jsx14("p", { className: "graft-muted", children: [plain(subject.within ?? ""), t(item.label)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ jsx14("p", { className: "graft-muted", children: [plain(subject.within ?? ""), t(item.label)].filter(Boolean).join(" \xB7 ") }),
       /* @__PURE__ */ jsx14(Edits, { edits: item.edits, zone: review.zone }),
       warningsOf(item).map((warning) => /* @__PURE__ */ jsx14("p", { className: "graft-warning", children: warning }, warning)),
       /* @__PURE__ */ jsx14(Receipt, { item, zone: review.zone }),
@@ -1398,7 +1398,7 @@ function Edits({ edits, zone }) {
     ] }),
     /* @__PURE__ */ jsxs13("dd", { children: [
       /* @__PURE__ */ jsx14("del", { dir: "auto", children: valueText(before, locale2, zone) }),
-      /* @__PURE__ */ jsx14("span", { className: "graft-arrow", role: "img", "aria-label": t("becomes"), children: "→" }),
+      /* @__PURE__ */ jsx14("span", { className: "graft-arrow", role: "img", "aria-label": t("becomes"), children: "\u2192" }),
       /* @__PURE__ */ jsx14("ins", { dir: "auto", children: valueText(after, locale2, zone) })
     ] })
   ] }, field + key)) });
@@ -1463,11 +1463,11 @@ function Heading({ review }) {
     ] }),
     /* @__PURE__ */ jsxs14("p", { className: "graft-muted", children: [
       proposerText(review),
-      " · ",
+      " \xB7 ",
       /* @__PURE__ */ jsx15(Time, { value: review.created, zone: review.zone }),
       /* @__PURE__ */ jsx15("br", {}),
       /* @__PURE__ */ jsx15("bdi", { children: review.account }),
-      " · ",
+      " \xB7 ",
       /* @__PURE__ */ jsx15("code", { children: review.id })
     ] }),
     review.reason && /* @__PURE__ */ jsxs14("figure", { className: "graft-card", children: [
@@ -1496,7 +1496,7 @@ function Pane() {
   const waiting = overview?.open.length ?? 0;
   const tabs = [
     { id: "features", label: t("Features") },
-    { id: "reviews", label: waiting > 0 ? `${t("Reviews")} · ${waiting.toLocaleString(locale2)}` : t("Reviews") },
+    { id: "reviews", label: waiting > 0 ? `${t("Reviews")} \xB7 ${waiting.toLocaleString(locale2)}` : t("Reviews") },
     { id: "history", label: t("History") }
   ];
   return /* @__PURE__ */ jsxs15("section", { className: "graft-pane", "aria-label": "Graft", lang: locale2, dir: locale2.startsWith("ar") ? "rtl" : "ltr", children: [
