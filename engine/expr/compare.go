@@ -126,38 +126,48 @@ func ordering(o outcomes) []form {
 func (m *Machine) compare(n int, a, b table.Column, o outcomes) table.Bools {
 	switch x := a.(type) {
 	case table.Numbers:
-		return compareValues(n, x, b.(table.Numbers), nan, o)
+		return compareValues(n, x, b.(table.Numbers), math.Inf(-1), o)
 	case table.Times:
 		return compareValues(n, x, b.(table.Times), table.NoTime, o)
 	case table.Dates:
 		return compareValues(n, x, b.(table.Dates), table.NoDate, o)
 	default:
-		keys := m.SortKeys(m.Concat(a, b), false)
-		return compareValues(n, keys[:a.Len()], keys[a.Len():], missingKey, o)
+		ranks := m.textRanks(m.Text(m.Concat(a, b)))
+		return compareValues(n, ranks[:a.Len()], ranks[a.Len():], table.NoCode, o)
 	}
 }
 
-func compareValues[S ~[]T, T int32 | int64 | uint64 | float64](n int, a, b S, missing T, o outcomes) table.Bools {
-	// Indexed by three bits: at most, at least, missing. NaN is neither at most nor at least anything.
+// compareValues takes the values above lowest as present. NaN is above nothing.
+func compareValues[S ~[]T, T int32 | int64 | float64](n int, a, b S, lowest T, o outcomes) table.Bools {
+	// Indexed by three bits: at most, at least, both present.
 	const unknown = table.Unknown
-	results := [8]table.Truth{unknown, o.less, o.more, o.same, unknown, unknown, unknown, unknown}
+	results := [8]table.Truth{unknown, unknown, unknown, unknown, unknown, o.less, o.more, o.same}
 	out := make(table.Bools, n)
 	maskA, maskB := mask(len(a)), mask(len(b))
 	table.Split(n, func(from, to int) {
-		if maskA != 0 && maskB == 0 && b[0] != missing {
-			compareWith(out[from:to], a[from:to], b[0], missing, &results)
+		if maskA != 0 && maskB == 0 && b[0] > lowest {
+			compareWith(out[from:to], a[from:to], b[0], lowest, o)
 			return
 		}
 		for i := from; i < to; i++ {
 			x, y := a[i&maskA], b[i&maskB]
-			out[i] = results[(bit(x <= y)|bit(x >= y)<<1|(bit(x == missing)|bit(y == missing))<<2)&7]
+			out[i] = results[(bit(x <= y)|bit(x >= y)<<1|(bit(x > lowest)&bit(y > lowest))<<2)&7]
 		}
 	})
 	return out
 }
 
-func compareWith[S ~[]T, T int32 | int64 | uint64 | float64](out table.Bools, values S, y, missing T, results *[8]table.Truth) {
-	for i, x := range values[:len(out)] {
-		out[i] = results[(bit(x <= y)|bit(x >= y)<<1|bit(x == missing)<<2)&7]
+// compareWith compares values with one that is not missing. Exactly the values above lowest are present.
+func compareWith[S ~[]T, T int32 | int64 | float64](out table.Bools, values S, y, lowest T, o outcomes) {
+	// Indexed by two bits: on the upper side of y, present.
+	results := [4]table.Truth{table.Unknown, table.Unknown, o.less, o.more}
+	if values = values[:len(out)]; o.same == o.more {
+		for i, x := range values {
+			out[i] = results[(bit(x >= y)+2*bit(x > lowest))&3]
+		}
+		return
+	}
+	for i, x := range values {
+		out[i] = results[(bit(x > y)+2*bit(x > lowest))&3]
 	}
 }

@@ -3,6 +3,7 @@ package expr
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"graft/engine/table"
 )
@@ -28,8 +29,8 @@ func (m *Machine) Group(n int, keys ...table.Column) Groups {
 		codes.of = make([]int32, n)
 	}
 	first := tally(n, codes.limit, table.NoRow, func(first []int32, from, to int) {
-		for row := to - 1; row >= from; row-- {
-			first[codes.of[row]] = int32(row)
+		for i, code := range slices.Backward(codes.of[from:to]) {
+			first[code] = int32(from + i)
 		}
 	}, func(a, b int32) int32 { return int32(min(uint32(a), uint32(b))) }) // unsigned, NoRow is the highest
 	return Groups{Of: codes.of, First: first}

@@ -103,35 +103,12 @@ func (m *Machine) connect(parts []*Node, at rows, decisive table.Truth) table.Bo
 }
 
 func combine(out, values table.Bools, decisive table.Truth) {
-	var results [16]table.Truth
-	for a := range table.Unknown + 1 {
-		for b := range table.Unknown + 1 {
-			switch {
-			case a == decisive || b == decisive:
-				results[a<<2|b] = decisive
-			case a == table.Unknown || b == table.Unknown:
-				results[a<<2|b] = table.Unknown
-			default:
-				results[a<<2|b] = a
-			}
-		}
-	}
-	table.Split(len(out), func(from, to int) {
-		part := out[from:to]
-		for i, value := range values[from:to] {
-			part[i] = results[(part[i]<<2|value)&15]
-		}
-	})
+	table.Split(len(out), func(from, to int) { out[from:to].Connect(values[from:to], decisive) })
 }
 
 func negate(values table.Bools) table.Bools {
 	out := make(table.Bools, len(values))
-	table.Split(len(values), func(from, to int) {
-		part := out[from:to]
-		for i, value := range values[from:to] {
-			part[i] = value ^ (table.True &^ (value >> 1))
-		}
-	})
+	table.Split(len(values), func(from, to int) { out[from:to].Negate(values[from:to]) })
 	return out
 }
 

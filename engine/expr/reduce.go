@@ -68,24 +68,50 @@ func orZero(x float64) float64 {
 
 func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
 	return Finite(tally(len(groupOf), limit, 0, func(sums []float64, from, to int) {
+		part := values[from:to]
 		for i, group := range groupOf[from:to] {
-			sums[group] += orZero(values[from+i])
+			sums[group] += orZero(part[i])
 		}
 	}, plus))
 }
 
 func average(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	type mean struct{ sum, count float64 }
+	type mean struct {
+		sum   float64
+		count int
+	}
 	means := tally(len(groupOf), limit, mean{}, func(means []mean, from, to int) {
+		part := values[from:to]
 		for i, group := range groupOf[from:to] {
-			means[group].sum += orZero(values[from+i])
-			means[group].count += float64(bit(!math.IsNaN(values[from+i])))
+			m := &means[group]
+			m.sum += orZero(part[i])
+			m.count += int(bit(!math.IsNaN(part[i])))
 		}
 	}, func(a, b mean) mean { return mean{a.sum + b.sum, a.count + b.count} })
-	return each(means, func(m mean) float64 { return finite(m.sum / m.count) })
+	return each(means, func(m mean) float64 { return finite(m.sum / float64(m.count)) })
+}
+
+// extremeNumbers needs no sort keys. A missing value beats nothing, and a new best is rare, so the branch is predictable.
+func extremeNumbers(values table.Numbers, groupOf []int32, limit int, greatest bool) table.Numbers {
+	sign := -1.0
+	if greatest {
+		sign = 1
+	}
+	best := tally(len(groupOf), limit, math.Inf(-1), func(best []float64, from, to int) {
+		part := values[from:to]
+		for i, group := range groupOf[from:to] {
+			if x := part[i] * sign; x > best[group] {
+				best[group] = x
+			}
+		}
+	}, math.Max)
+	return each(best, func(x float64) float64 { return finite(x * sign) })
 }
 
 func (m *Machine) extremes(values table.Column, groupOf []int32, limit int, greatest bool) table.Column {
+	if numbers, ok := values.(table.Numbers); ok {
+		return extremeNumbers(numbers, groupOf, limit, greatest)
+	}
 	fill := m.keyer(values, greatest)
 	best := tally(len(groupOf), limit, contender{missingKey, table.NoRow}, func(best []contender, from, to int) {
 		fill.blocks(from, to, func(keys []uint64, from int) {

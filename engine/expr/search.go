@@ -59,11 +59,13 @@ func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) 
 		codes, words := m.Text(column).InUse()
 		m.Spend((len(words) + wordBytes(words)/32) * (1 + len(terms)))
 		inWords := termsIn(words, terms)
-		for row, code := range codes {
-			if code != table.NoCode {
-				found[row] |= inWords[code]
+		table.Split(len(codes), func(from, to int) {
+			for i, code := range codes[from:to] {
+				if code != table.NoCode {
+					found[from+i] |= inWords[code]
+				}
 			}
-		}
+		})
 	}
 }
 

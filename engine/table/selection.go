@@ -1,5 +1,7 @@
 package table
 
+import "math/bits"
+
 // Selection is some rows of a table, in some order.
 type Selection struct {
 	count int
@@ -62,18 +64,19 @@ func (s Selection) Where(truths Bools) Selection {
 	}
 	kept := make([]int32, starts[len(starts)-1])
 	Chunks(s.count, func(from, _ int) bool {
-		s.collect(kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]], truths, from)
+		s.collect(kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]], truths[:s.count], from)
 		return true
 	})
 	return Only(kept)
 }
 
-// collect fills kept with the true rows from a position on.
-// Each row is written and only a true one is stepped over, so there is no branch to mispredict.
+// collect fills kept with the true rows of the chunk that starts at a position.
 func (s Selection) collect(kept []int32, truths Bools, position int) {
-	for next := 0; next < len(kept); position++ {
-		kept[next] = int32(position)
-		next += int(truths[position] & True)
+	for next := 0; next < len(kept); position += 64 {
+		for set := truths[position:].trueBits(); set != 0; set &= set - 1 {
+			kept[next] = int32(position + bits.TrailingZeros64(set))
+			next++
+		}
 	}
 	if !s.IsAll() {
 		for i, position := range kept {
@@ -88,17 +91,6 @@ func (s Selection) Of(column Column) Column {
 		return column
 	}
 	return Take(column, s.rows)
-}
-
-// Count is the number of rows that hold truth.
-func (c Bools) Count(truth Truth) int {
-	count := 0
-	for _, value := range c {
-		if value == truth {
-			count++
-		}
-	}
-	return count
 }
 
 // Size is the number of items in a row's list.

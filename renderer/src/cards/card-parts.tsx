@@ -17,7 +17,7 @@ export interface PartProps {
 const parts = { badge: Badges, card_progress: CardProgress, card_list: CardList };
 
 /** So many cards are dressed in one frame, which keeps a large board answering meanwhile. */
-const CARDS_PER_FRAME = 30;
+const CARDS_PER_FRAME = 12;
 
 interface Props {
   board: LiveBoard;
