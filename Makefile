@@ -8,9 +8,9 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/graft
 
-# The summary names each skipped test and what it lacked.
+# The summary names each skipped test and what it lacked. Browser tests mostly wait, so more packages run than there are cores.
 test:
-	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -timeout 30m ./...
+	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -p 4 -timeout 30m ./...
 
 # Needs golangci-lint, Node, ruff and mypy.
 lint: renderer/node_modules
