@@ -72,6 +72,14 @@ func TestAnIDStandsOnlyBesideItsOwnRecord(t *testing.T) {
 	}
 }
 
+func TestASubtotalSaysWhenItsGroupGoesOn(t *testing.T) {
+	w := table(view.Row{"title": "a", "hours": 1.0})
+	w.Body = view.TableBody{Groups: []view.Group{{Count: 4, Shown: 1, Totals: view.Row{"hours": 9.0}}}}
+	if got := text.View(view.View{Widgets: []view.Widget{w}}); !strings.Contains(got, "Subtotal of all 4") {
+		t.Error(got)
+	}
+}
+
 func TestABoardListsItsLanesWithTheirTotals(t *testing.T) {
 	w := table(view.Row{"title": "a"})
 	w.Body = view.BoardBody{

@@ -95,7 +95,7 @@ func gridOf(w view.Widget) Grid {
 			grid.addChildren(table.Children, i, len(fields)-len(w.Fields))
 		}
 		if group, ends := groupEnds[i+1]; ends {
-			grid.addTotals("Subtotal", fields, group.Totals, table.TotalFields)
+			grid.addTotals(subtotalLabel(group), fields, group.Totals, table.TotalFields)
 		}
 	}
 	grid.addTotals("Total", fields, table.Totals, table.TotalFields)
@@ -103,6 +103,14 @@ func gridOf(w view.Widget) Grid {
 		grid.addTotals("Total", fields, pivot.Totals, nil)
 	}
 	return grid
+}
+
+// subtotalLabel says when a subtotal covers more rows than stand above it.
+func subtotalLabel(group view.Group) string {
+	if group.Shown < group.Count {
+		return fmt.Sprintf("Subtotal of all %d", group.Count)
+	}
+	return "Subtotal"
 }
 
 func (g *Grid) addChildren(children *view.Children, parent, column int) {
