@@ -37,3 +37,20 @@ func TestStepsReachIntoShadowRootsAndViolationsAreSeen(t *testing.T) {
 		t.Errorf("the errors are %q", logged)
 	}
 }
+
+func TestAClickFollowsAnElementThatMoves(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><p><button id="above">Wrong</button><p><button id="wanted">Right</button><script>
+			window.clicked = [];
+			addEventListener("click", (event) => clicked.push(event.target.id));
+			addEventListener("pointerdown", () => wanted.parentNode.after(above.parentNode), {capture: true, once: true});
+			</script>`)
+	}))
+	defer server.Close()
+	page := browsertest.Open(t)
+	page.Go(server.URL)
+	page.Click("#wanted")
+	if got := browsertest.Eval[string](page, `clicked.join()`); got != "wanted" {
+		t.Errorf("clicked %q", got)
+	}
+}

@@ -21,6 +21,25 @@
   window.textOf = (element) => rawText(element).replace(/\s+/g, " ").trim();
   window.shownAll = (selector, text = "") =>
     window.deepAll(selector).filter((element) => visible(element) && (!text || window.textOf(element).includes(text)));
+  // Swallows the next click if the element has moved from under it. The function returned ends that, and says if it had.
+  window.guardClick = (element) => {
+    const guarding = new AbortController();
+    let missed = false;
+    const guard = (event) => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      const beside = event.x < left - 1 || event.x > right + 1 || event.y < top - 1 || event.y > bottom + 1;
+      missed ||= beside && (event.type === "pointerdown" || (event.type === "pointerup" && element.isConnected));
+      if (!missed) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+      addEventListener(type, guard, { capture: true, signal: guarding.signal });
+    return () => {
+      guarding.abort();
+      return missed;
+    };
+  };
   window.focused = () => {
     let element = document.activeElement;
     while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;

@@ -7,6 +7,8 @@ const (
 	patience = 60 * time.Second
 	// retryEvery is how often a condition is tried.
 	retryEvery = 25 * time.Millisecond
+	// maxAims is how often a click is tried on an element that moves.
+	maxAims = 10
 
 	wideWidth   = 1280
 	narrowWidth = 400

@@ -51,6 +51,7 @@ func (p *Page) Centre(selector, text string) (x, y float64) {
 	p.Until(`(element => {
 		element.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
 		const box = element.getClientRects()[0];
+		window.aimedAt = element;
 		return window.centre = [box.x + box.width / 2, box.y + box.height / 2];
 	})(shownAll(%s, %s).find(element => !element.disabled))`, selector, text)
 	point := Eval[[2]float64](p, `window.centre`)
@@ -64,9 +65,19 @@ func (p *Page) Click(selector string) {
 }
 
 // ClickText clicks the first visible, enabled element that holds text.
+// A live page can move it between the aim and the press; it is then aimed at again.
 func (p *Page) ClickText(selector, text string) {
 	p.t.Helper()
-	Run(p, chromedp.MouseClickXY(p.Centre(selector, text)))
+	for range maxAims {
+		x, y := p.Centre(selector, text)
+		p.Exec(`void (window.endGuard = guardClick(aimedAt))`)
+		Run(p, chromedp.MouseClickXY(x, y))
+		// An error means that the click is loading another page.
+		if missed, _ := try(p, evaluate[bool](`window.endGuard?.() ?? false`, nil)); !missed {
+			return
+		}
+	}
+	p.t.Fatalf("%s %q kept moving away", selector, text)
 }
 
 // Type replaces an input's text, key by key.
