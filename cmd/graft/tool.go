@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 )
 
 func toolCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return &cobra.Command{
 		Use:     "tool NAME",
 		Short:   "Make one tool call: JSON arguments on stdin, the JSON result on stdout",
 		Example: `  echo '{"feature_id": "release-room"}' | graft tool graft_list`,
@@ -32,11 +33,21 @@ func toolCommand() *cobra.Command {
 			}
 			return errReported
 		},
+		ValidArgsFunction: completeToolName,
+	}
+}
+
+// completeToolName runs only when a shell asks, since listing the tools builds their schemas.
+func completeToolName(_ *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
 	}
 	for _, tool := range tools.Definitions() {
-		cmd.ValidArgs = append(cmd.ValidArgs, tool.Name)
+		if strings.HasPrefix(tool.Name, typed) {
+			names = append(names, tool.Name)
+		}
 	}
-	return cmd
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func mcpCommand() *cobra.Command {
