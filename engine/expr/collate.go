@@ -1,8 +1,8 @@
 package expr
 
 import (
-	"bytes"
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"golang.org/x/text/collate"
@@ -13,6 +13,8 @@ import (
 
 // collatedBytes is how much of a text decides its place by collation; bytes decide the rest.
 const collatedBytes = 200
+
+func collated(text string) string { return text[:min(len(text), collatedBytes)] }
 
 // textRanks gives each row a number that sorts as its text does, or table.NoCode.
 func (m *Machine) textRanks(texts table.Texts) []int32 {
@@ -27,25 +29,63 @@ func (m *Machine) textRanks(texts table.Texts) []int32 {
 	return table.Gather(m.data.Ranks(texts, func() []int32 { return collationRanks(words, locale) }), texts.Codes, table.NoCode)
 }
 
-// collationRanks ranks distinct words as a reader of the locale expects: "task 2" before "Task 10".
-func collationRanks(words []string, locale string) []int32 {
-	if len(words) < 2 {
-		return make([]int32, len(words))
+// collationRanks ranks distinct texts as a reader of the locale expects: "task 2" before "Task 10".
+// Letters and numbers decide first, then accents, then bytes.
+func collationRanks(texts []string, locale string) []int32 {
+	if len(texts) < 2 {
+		return make([]int32, len(texts))
 	}
-	keys := make([][]byte, len(words))
-	table.SplitCostly(len(words), 200, func(from, to int) {
-		collator, buffer := collate.New(language.Make(locale), collate.IgnoreCase, collate.Numeric), &collate.Buffer{}
-		for i, word := range words[from:to] {
-			keys[from+i] = bytes.Clone(collator.KeyFromString(buffer, word[:min(len(word), collatedBytes)]))
-			buffer.Reset()
+	tag := language.Make(locale)
+	keys := letterKeys(texts, tag)
+	var accents *collate.Collator
+	var buffer *collate.Buffer
+	order := table.Map(table.Sequence(len(texts)), func(text int32) contender { return contender{row: text} })
+	sortByKeys(order, keys, 0, func(alike []contender) {
+		if accents == nil {
+			accents, buffer = collate.New(tag, collate.IgnoreCase, collate.Numeric), &collate.Buffer{}
 		}
-	})
-	order := table.Sequence(len(words))
-	slices.SortFunc(order, func(a, b int32) int {
-		if byKey := bytes.Compare(keys[a], keys[b]); byKey != 0 {
-			return byKey
+		buffer.Reset()
+		for _, c := range alike {
+			keys[c.row] = accents.KeyFromString(buffer, collated(texts[c.row]))
 		}
-		return cmp.Compare(words[a], words[b])
+		sortByKeys(alike, keys, 0, func(same []contender) {
+			slices.SortFunc(same, func(a, b contender) int { return cmp.Compare(texts[a.row], texts[b.row]) })
+		})
 	})
-	return inverse(order)
+	return inverse(table.Map(order, func(c contender) int32 { return c.row }))
+}
+
+// sortByKeys orders rows whose keys agree up to a depth, and leaves each run of equal keys to tied.
+// It looks at eight bytes at a time, so an opening that many texts share is read once for each, not once for each comparison.
+func sortByKeys(rows []contender, keys [][]byte, depth int, tied func([]contender)) {
+	longest := 0
+	for i := range rows {
+		key := keys[rows[i].row]
+		longest, rows[i].key = max(longest, len(key)), eightBytes(key, depth)
+	}
+	if longest <= depth {
+		tied(rows)
+		return
+	}
+	slices.SortFunc(rows, func(a, b contender) int { return cmp.Compare(a.key, b.key) })
+	for len(rows) > 0 {
+		run := 1
+		for run < len(rows) && rows[run].key == rows[0].key {
+			run++
+		}
+		if run > 1 {
+			sortByKeys(rows[:run], keys, depth+8, tied)
+		}
+		rows = rows[run:]
+	}
+}
+
+// eightBytes reads zeros past the end of a key.
+func eightBytes(key []byte, at int) uint64 {
+	if at+8 <= len(key) {
+		return binary.BigEndian.Uint64(key[at:])
+	}
+	var padded [8]byte
+	copy(padded[:], key[min(at, len(key)):])
+	return binary.BigEndian.Uint64(padded[:])
 }

@@ -12,18 +12,19 @@ import (
 )
 
 var comparisons = []function{
-	{name: "==", symbol: operators.Equals, forms: equality(equal)},
-	{name: "!=", symbol: operators.NotEquals, forms: equality(func(c call) table.Bools { return negate(equal(c)) })},
+	{name: "==", symbol: operators.Equals, forms: equality(equal, true)},
+	{name: "!=", symbol: operators.NotEquals, forms: equality(func(c call) table.Bools { return negate(equal(c)) }, false)},
 	{name: "<", symbol: operators.Less, forms: ordering(outcomes{less: table.True})},
 	{name: "<=", symbol: operators.LessEquals, forms: ordering(outcomes{less: table.True, same: table.True})},
 	{name: ">", symbol: operators.Greater, forms: ordering(outcomes{more: table.True})},
 	{name: ">=", symbol: operators.GreaterEquals, forms: ordering(outcomes{more: table.True, same: table.True})},
 }
 
-func equality(test func(call) table.Bools) []form {
+func equality(run func(call) table.Bools, same bool) []form {
 	return []form{{
 		params: takes(some, some), result: truth,
-		run: func(c call) table.Column { return test(c) },
+		run:  func(c call) table.Column { return run(c) },
+		test: func(values, other table.Column) table.Test { return equalityTest(values, other, same) },
 		prepare: func(n *Node) *Fault {
 			if n.Args[0].Shared() && !n.Args[1].IsNull() {
 				slices.Reverse(n.Args)
@@ -113,7 +114,8 @@ type outcomes struct{ less, same, more table.Truth }
 func ordering(o outcomes) []form {
 	return []form{{
 		params: takes(some, some), result: truth,
-		run: func(c call) table.Column { return c.compare(c.n, c.args[0], c.args[1], o) },
+		run:  func(c call) table.Column { return c.compare(c.n, c.args[0], c.args[1], o) },
+		test: func(values, other table.Column) table.Test { return orderingTest(values, other, o) },
 		prepare: func(n *Node) *Fault {
 			if t := n.Args[0].Type; !Ordered(t) {
 				return &Fault{Message: n.Name + " orders numbers, dates, times and text, not " + Describe(t), Hint: "compare one of its fields, or its size"}
@@ -158,16 +160,19 @@ func compareValues[S ~[]T, T int32 | int64 | float64](n int, a, b S, lowest T, o
 }
 
 // compareWith compares values with one that is not missing. Exactly the values above lowest are present.
+// It adds bits, since looking each result up in a table would make every row wait for the one before.
 func compareWith[S ~[]T, T int32 | int64 | float64](out table.Bools, values S, y, lowest T, o outcomes) {
-	// Indexed by two bits: on the upper side of y, present.
-	results := [4]table.Truth{table.Unknown, table.Unknown, o.less, o.more}
 	if values = values[:len(out)]; o.same == o.more {
 		for i, x := range values {
-			out[i] = results[(bit(x >= y)+2*bit(x > lowest))&3]
+			out[i] = presentOrUnknown(bit(x >= y)^o.less, bit(x > lowest))
 		}
 		return
 	}
 	for i, x := range values {
-		out[i] = results[(bit(x > y)+2*bit(x > lowest))&3]
+		out[i] = presentOrUnknown(bit(x > y)^o.less, bit(x > lowest))
 	}
+}
+
+func presentOrUnknown(truth, present table.Truth) table.Truth {
+	return truth&present + table.Unknown - 2*present
 }

@@ -27,6 +27,8 @@ type form struct {
 	run kernel
 	// control evaluates the arguments itself, for only the rows that need them.
 	control func(m *Machine, n *Node, at rows) table.Column
+	// test, if it gives one, finds the rows for which run would give true. Its second argument has a single row.
+	test func(values, other table.Column) table.Test
 	// prepare checks or refines what the signature cannot say.
 	prepare func(n *Node) *Fault
 	cost    int // in steps a row, when more than one

@@ -19,6 +19,8 @@ type Data interface {
 	Shared(name string) table.Column
 	// Member gives a field of each record.
 	Member(refs table.Refs, field string) table.Column
+	// Count is the number of an entity's records, if they are stored.
+	Count(entity string) (count int, stored bool)
 	// Names gives what each record is shown as.
 	Names(refs table.Refs) table.Texts
 	// Order gives what each record sorts by.
@@ -69,24 +71,6 @@ func (at rows) narrow(positions table.Selection) rows {
 func (m *Machine) Eval(n *Node, frame Frame, selection table.Selection) table.Column {
 	defer m.leave(m.enter())
 	return m.full(n, rows{frame: frame, selection: selection})
-}
-
-// Filter keeps the selected rows of which every part is true. Each part sees only the rows left by those before it.
-func (m *Machine) Filter(parts []*Node, frame Frame, selection table.Selection) table.Selection {
-	for len(parts) > 0 {
-		together := 1
-		switch {
-		case parts[0].OnDemand: // a row that is still unread must reach the later parts too, or each would need a pass of its own
-			together = len(parts)
-		case selection.IsAll(): // whole columns are read in place, which is quicker than picking rows from them
-			for together < len(parts) && parts[together].expense() <= cheap {
-				together++
-			}
-		}
-		selection = selection.Where(m.Eval(allOf(parts[:together]), frame, selection).(table.Bools))
-		parts = parts[together:]
-	}
-	return selection
 }
 
 // full evaluates a node to one value for each row.
@@ -158,15 +142,21 @@ func (m *Machine) evalKind(n *Node, at rows) table.Column {
 }
 
 func (m *Machine) evalCall(n *Node, at rows) table.Column {
-	m.Spend(at.count() * max(n.form.cost, 1))
-	if n.form.control != nil {
-		return n.form.control(m, n, at)
+	if n.form.control == nil {
+		return n.form.run(m.called(n, at))
 	}
+	m.Spend(at.count() * max(n.form.cost, 1))
+	return n.form.control(m, n, at)
+}
+
+// called charges a kernel's work and evaluates its arguments.
+func (m *Machine) called(n *Node, at rows) call {
+	m.Spend(at.count() * max(n.form.cost, 1))
 	args := make([]table.Column, len(n.Args))
 	for i, arg := range n.Args {
 		args[i] = m.eval(arg, at)
 	}
-	return n.form.run(call{Machine: m, node: n, args: args, n: at.count()})
+	return call{Machine: m, node: n, args: args, n: at.count()}
 }
 
 // Cells is the number of values that a column holds.

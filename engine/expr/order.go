@@ -80,7 +80,7 @@ func numberKey(x float64) uint64 {
 }
 
 func (m *Machine) recordRanks(refs table.Refs) []int32 {
-	codes, used := table.Renumber(refs.Rows, rowLimit(refs))
+	codes, used := table.Renumber(refs.Rows, m.rowLimit(refs))
 	keys := m.SortKeys(m.data.Order(table.Refs{Entity: refs.Entity, Rows: used}), false)
 	return table.Gather(inverse(m.Sort(table.Sequence(len(used)), keys)), codes, table.NoRow)
 }

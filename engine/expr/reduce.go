@@ -23,7 +23,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	case "median":
 		return m.medians(values.(table.Numbers), groupOf, limit)
 	default:
-		groups := m.Group(len(groupOf), table.Refs{Rows: groupOf}, values)
+		groups := m.Group(len(groupOf), table.Dates(groupOf), values)
 		first := table.Gather(groups.First, groups.Used(), table.NoRow)
 		return m.Reduce("count", m.Take(values, first), table.Gather(groupOf, first, 0), limit)
 	}
@@ -31,9 +31,14 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 
 // tally gives each of limit groups a result from n rows. When the groups are few,
 // each chunk of rows has results of its own, which are then merged in order.
-func tally[T any](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
+func tally[T comparable](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
 	part := func(from, to int) []T {
-		results := table.Repeat(initial, limit)
+		results := make([]T, limit)
+		if initial != *new(T) {
+			for group := range results {
+				results[group] = initial
+			}
+		}
 		take(results, from, to)
 		return results
 	}
@@ -53,42 +58,75 @@ func plus[T int32 | float64](a, b T) T { return a + b }
 
 // Count gives the number of rows in each of limit groups.
 func Count(groupOf []int32, limit int) table.Numbers {
-	counts := tally(len(groupOf), limit, 0, func(counts []int32, from, to int) {
-		for _, group := range groupOf[from:to] {
-			counts[group]++
-		}
-	}, plus)
-	return each(counts, func(count int32) float64 { return float64(count) })
+	return Counts(tally(len(groupOf), limit, 0, func(counts []int32, from, to int) { countInto(counts, groupOf[from:to]) }, plus), limit)
 }
 
-// orZero masks the bits of a missing value, with no branch to mispredict.
-func orZero(x float64) float64 {
-	return math.Float64frombits(math.Float64bits(x) &^ direction(math.IsNaN(x)))
+// Counts gives the sizes of groups as numbers, and 0 for the rest of limit groups.
+func Counts(sizes []int32, limit int) table.Numbers {
+	numbers := make(table.Numbers, limit)
+	for group, size := range sizes {
+		numbers[group] = float64(size)
+	}
+	return numbers
+}
+
+func countInto(counts, groupOf []int32) {
+	for _, group := range groupOf {
+		counts[group]++
+	}
+}
+
+// orZero gives 0 for a missing value, and whether it is present, with no branch to mispredict.
+func orZero(x float64) (value float64, present int) {
+	const infinity = 0x7ff << 52
+	bits, present := math.Float64bits(x), 1
+	if bits<<1 > infinity<<1 {
+		bits, present = 0, 0
+	}
+	return math.Float64frombits(bits), present
 }
 
 func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
 	return Finite(tally(len(groupOf), limit, 0, func(sums []float64, from, to int) {
-		part := values[from:to]
-		for i, group := range groupOf[from:to] {
-			sums[group] += orZero(part[i])
-		}
+		addInto(sums, values[from:to], groupOf[from:to])
 	}, plus))
 }
 
-func average(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	type mean struct {
-		sum   float64
-		count int
+// addInto branches on a missing value only until it meets one: most columns have none.
+func addInto(sums, values []float64, groupOf []int32) {
+	row := 0
+	for groupOf = groupOf[:len(values)]; row < len(values) && !math.IsNaN(values[row]); row++ {
+		sums[groupOf[row]] += values[row]
 	}
+	for ; row < len(values); row++ {
+		x, _ := orZero(values[row])
+		sums[groupOf[row]] += x
+	}
+}
+
+type mean struct {
+	sum   float64
+	count int
+}
+
+func average(values table.Numbers, groupOf []int32, limit int) table.Numbers {
 	means := tally(len(groupOf), limit, mean{}, func(means []mean, from, to int) {
-		part := values[from:to]
-		for i, group := range groupOf[from:to] {
-			m := &means[group]
-			m.sum += orZero(part[i])
-			m.count += int(bit(!math.IsNaN(part[i])))
-		}
+		averageInto(means, values[from:to], groupOf[from:to])
 	}, func(a, b mean) mean { return mean{a.sum + b.sum, a.count + b.count} })
 	return each(means, func(m mean) float64 { return finite(m.sum / float64(m.count)) })
+}
+
+func averageInto(means []mean, values []float64, groupOf []int32) {
+	row := 0
+	for groupOf = groupOf[:len(values)]; row < len(values) && !math.IsNaN(values[row]); row++ {
+		m := &means[groupOf[row]]
+		m.sum, m.count = m.sum+values[row], m.count+1
+	}
+	for ; row < len(values); row++ {
+		m := &means[groupOf[row]]
+		x, present := orZero(values[row])
+		m.sum, m.count = m.sum+x, m.count+present
+	}
 }
 
 // extremeNumbers needs no sort keys. A missing value beats nothing, and a new best is rare, so the branch is predictable.

@@ -85,9 +85,12 @@ func (f *figure) operands(r *Run, in *relation) (table.Selection, table.Column) 
 }
 
 // reduce gives the figure of each of limit groups.
-func (f *figure) reduce(r *Run, in *relation, groupOf []int32, limit int) table.Column {
+func (f *figure) reduce(r *Run, in *relation, groups expr.Groups, limit int) table.Column {
 	rows, values := f.operands(r, in)
-	groupOf = table.Only(groupOf).Narrow(rows).Rows()
+	if values == nil && rows.IsAll() {
+		return expr.Counts(groups.Sizes, limit)
+	}
+	groupOf := table.Only(groups.Of).Narrow(rows).Rows()
 	if values == nil {
 		r.machine.Spend(len(groupOf))
 		return expr.Count(groupOf, limit)

@@ -120,7 +120,7 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 		}
 	}
 	groups := r.machine.Group(in.len(), keys...)
-	r.machine.Keep((len(groups.Of) + len(groups.First)) / 2)
+	r.machine.Keep(len(groups.Of)/2 + len(groups.First))
 	t := &totals{slots: groups.Used(), limit: len(groups.First) + 1}
 	if len(keys) == 0 {
 		t.slots = []int32{0}
@@ -129,7 +129,7 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 	for _, key := range keys {
 		t.keys = append(t.keys, r.machine.Take(key, table.Gather(groups.First, t.slots, table.NoRow)))
 	}
-	t.figure = func(f *figure) table.Column { return f.reduce(r, in, groups.Of, t.limit) }
+	t.figure = func(f *figure) table.Column { return f.reduce(r, in, groups, t.limit) }
 	t.members = func(wanted table.Bools) *relation {
 		found := origins.Where(table.Gather(wanted, groups.Of, table.False))
 		return r.take(rows, table.Only(slices.Compact(slices.Clone(found.Rows()))))

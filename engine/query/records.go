@@ -71,6 +71,13 @@ func (r records) naming(refs table.Refs) table.Column {
 	return r.ids(refs)
 }
 
+func (r records) Count(entity string) (int, bool) {
+	if stored := r.input.Snapshot.Tables[entity]; stored != nil {
+		return stored.Len, true
+	}
+	return 0, false
+}
+
 func (r records) Names(refs table.Refs) table.Texts { return r.machine.Text(r.naming(refs)) }
 
 func (r records) Order(refs table.Refs) table.Column {

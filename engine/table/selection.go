@@ -1,6 +1,6 @@
 package table
 
-import "math/bits"
+import "slices"
 
 // Selection is some rows of a table, in some order.
 type Selection struct {
@@ -55,34 +55,33 @@ func (s Selection) Narrow(positions Selection) Selection {
 
 // Where keeps the selected rows whose truth, given by position, is True.
 func (s Selection) Where(truths Bools) Selection {
+	marks := MarkAll(s.count)
+	marks.Keep(truths.IsTrue)
+	return s.Marked(marks)
+}
+
+// Marked keeps the selected rows whose position is marked.
+func (s Selection) Marked(marks Marks) Selection {
+	const chunkWords = ChunkRows / MarksPerWord
 	starts := []int{0}
-	for _, count := range Chunks(s.count, func(from, to int) int { return truths[from:to].Count(True) }) {
-		starts = append(starts, starts[len(starts)-1]+count)
+	for chunk := range slices.Chunk(marks, chunkWords) {
+		starts = append(starts, starts[len(starts)-1]+chunk.count())
 	}
 	if starts[len(starts)-1] == s.count {
 		return s
 	}
 	kept := make([]int32, starts[len(starts)-1])
 	Chunks(s.count, func(from, _ int) bool {
-		s.collect(kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]], truths[:s.count], from)
+		part := kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]]
+		marks.list(part, from)
+		if !s.IsAll() {
+			for i, position := range part {
+				part[i] = s.rows[position]
+			}
+		}
 		return true
 	})
 	return Only(kept)
-}
-
-// collect fills kept with the true rows of the chunk that starts at a position.
-func (s Selection) collect(kept []int32, truths Bools, position int) {
-	for next := 0; next < len(kept); position += 64 {
-		for set := truths[position:].trueBits(); set != 0; set &= set - 1 {
-			kept[next] = int32(position + bits.TrailingZeros64(set))
-			next++
-		}
-	}
-	if !s.IsAll() {
-		for i, position := range kept {
-			kept[i] = s.rows[position]
-		}
-	}
 }
 
 // Of gives the selected rows of a column.

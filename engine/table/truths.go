@@ -66,15 +66,12 @@ func (c Bools) Negate(other Bools) {
 
 func opposite(w uint64) uint64 { return w ^ (lowBits &^ (w >> 1)) }
 
-// trueBits has a bit for each of the first 64 rows that is True.
-func (c Bools) trueBits() (set uint64) {
+// IsTrue is the Test of the rows that are True.
+func (c Bools) IsTrue(first int) (passed uint64) {
 	const gather = 0x0102040810204080 // multiplying by it moves each byte's lowest bit into the top byte
-	row := 0
-	for end := min(len(c), 64); row+wordTruths <= end; row += wordTruths {
-		set |= (c[row:].word() & lowBits * gather >> 56) << (row & 63)
+	rows := Window(c, first)
+	for row := 0; row < MarksPerWord; row += wordTruths {
+		passed = passed>>wordTruths | Bools(rows[row:]).word()&lowBits*gather&(0xff<<56)
 	}
-	for ; row < min(len(c), 64); row++ {
-		set |= uint64(c[row]&True) << row
-	}
-	return set
+	return passed
 }

@@ -83,13 +83,17 @@ func withID(v any) string {
 
 // sharers lists the rows whose name is also that of a different record.
 func sharers(refs table.Refs, names table.Texts) []int32 {
-	holders, shared := map[int32]int32{}, map[int32]bool{}
-	for i, name := range names.Codes {
-		if holder, seen := holders[name]; !seen {
+	codes, words := names.InUse()
+	holders, shared := table.Repeat(table.NoRow, len(words)), make(table.Bools, len(words))
+	for i, name := range codes {
+		if name == table.NoCode || words[name] == "" {
+			continue
+		}
+		if holder := holders[name]; holder == table.NoRow {
 			holders[name] = refs.Rows[i]
-		} else if holder != refs.Rows[i] && Word(names, i) != "" {
-			shared[name] = true
+		} else if holder != refs.Rows[i] {
+			shared[name] = table.True
 		}
 	}
-	return slices.DeleteFunc(table.Sequence(refs.Len()), func(row int32) bool { return !shared[names.Codes[row]] })
+	return table.All(len(codes)).Where(table.Gather(shared, codes, table.False)).Rows()
 }

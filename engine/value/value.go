@@ -17,7 +17,7 @@ import (
 
 const (
 	secondsPerDay = 24 * 60 * 60
-	// sharedRefs is how many records of one column are remembered, so that rows share their values.
+	// sharedRefs is how many records of one column are remembered at most, so that rows share their values.
 	sharedRefs = 512
 )
 
@@ -81,16 +81,17 @@ func (r Reader) refs(refs table.Refs) (func(row int) any, error) {
 		return nil, err
 	}
 	id, err := r.accessor(records.IDs)
-	made := map[int32]any{} // many rows refer to few records
+	type madeRef struct {
+		row int32
+		ref any
+	}
+	made := make([]madeRef, min(refs.Len(), sharedRefs)) // many rows refer to few records
 	return func(i int) any {
-		ref, known := made[refs.Rows[i]]
-		if !known {
-			ref = view.Ref{ID: id(i), Name: Word(records.Names, i)}
+		slot := &made[int(refs.Rows[i])%len(made)]
+		if slot.ref == nil || slot.row != refs.Rows[i] {
+			*slot = madeRef{refs.Rows[i], view.Ref{ID: id(i), Name: Word(records.Names, i)}}
 		}
-		if !known && len(made) < sharedRefs {
-			made[refs.Rows[i]] = ref
-		}
-		return ref
+		return slot.ref
 	}, err
 }
 
@@ -154,7 +155,12 @@ func Text(v any) string {
 		return ""
 	case view.Ref:
 		return v.Name
+	case string:
+		return v
 	case float64:
+		if whole := int32(v); float64(whole) == v {
+			return strconv.Itoa(int(whole))
+		}
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case []any:
 		items := make([]string, len(v))

@@ -10,29 +10,71 @@ import (
 	"graft/engine/view"
 )
 
-// fill writes the field's value into each row, and what belongs to that value into the row's mark.
-func (f *Field) fill(c *Context, rows *query.Rows, out *view.Widget) error {
-	column, err := rows.Eval(f.Expr)
+// cells reads the values of some rows. What both identifies a row and is shown in it is read once.
+type cells struct {
+	*Context
+	rows *query.Rows
+	read map[string]readCells // by source
+}
+
+type readCells struct {
+	column table.Column
+	values []any
+}
+
+func (c *Context) cellsOf(rows *query.Rows) *cells {
+	return &cells{Context: c, rows: rows, read: map[string]readCells{}}
+}
+
+func (c *cells) of(e *query.Expr) (table.Column, []any, error) {
+	if known, ok := c.read[e.Name]; ok {
+		return known.column, known.values, nil
+	}
+	column, err := c.rows.Eval(e)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	values, err := c.Values(column)
-	if err != nil {
-		return err
+	return column, values, err
+}
+
+// keep is of for values that may be asked for again.
+func (c *cells) keep(e *query.Expr) ([]any, error) {
+	column, values, err := c.of(e)
+	if err == nil {
+		c.read[e.Name] = readCells{column, values}
 	}
-	tones, err := f.tones.of(rows)
+	return values, err
+}
+
+// fill writes the field's value into each row, and what belongs to that value into the row's mark.
+func (f *Field) fill(cells *cells, out *view.Widget) error {
+	column, values, err := cells.of(f.Expr)
 	if err != nil {
 		return err
 	}
 	for i, v := range values {
 		out.Rows[i][f.Name] = v
-		note(&out.Marks[i].Tones, f.Name, tones[i])
 	}
-	f.markRich(values, out.Marks)
-	if err := f.markNamesakes(c, column, values, out.Marks); err != nil {
+	if err := f.markTones(cells.rows, out.Marks); err != nil {
 		return err
 	}
-	return f.markLinks(c, rows, column, out.Marks)
+	f.markRich(values, out.Marks)
+	if err := f.markNamesakes(cells.Context, column, values, out.Marks); err != nil {
+		return err
+	}
+	return f.markLinks(cells.Context, cells.rows, column, out.Marks)
+}
+
+func (f *Field) markTones(rows *query.Rows, marks []view.Mark) error {
+	if len(f.tones) == 0 {
+		return nil
+	}
+	tones, err := f.tones.of(rows)
+	for i, tone := range tones {
+		note(&marks[i].Tones, f.Name, tone)
+	}
+	return err
 }
 
 func (f *Field) markRich(values []any, marks []view.Mark) {

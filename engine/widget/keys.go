@@ -39,20 +39,25 @@ func (b *Builder) identity(self *query.Expr) []*query.Expr {
 // Keys gives each row the key that outlasts changes to its values and its position.
 // Rows that repeat one record share it.
 func (s *Sheet) Keys(c *Context, rows *query.Rows) ([]string, error) {
+	return s.keys(c.cellsOf(rows))
+}
+
+func (s *Sheet) keys(cells *cells) ([]string, error) {
 	if len(s.identity) == 0 {
-		return slices.Repeat([]string{anyRow}, rows.Len()), nil
+		return slices.Repeat([]string{anyRow}, cells.rows.Len()), nil
 	}
-	keys := make([]string, rows.Len())
+	keys := make([]string, cells.rows.Len())
 	for n, part := range s.identity {
-		values, err := c.Eval(rows, part)
+		values, err := cells.keep(part)
 		if err != nil {
 			return nil, err
 		}
 		for i, v := range values {
-			if n > 0 {
-				keys[i] += ","
+			if n == 0 {
+				keys[i] = value.Key(v)
+			} else {
+				keys[i] += "," + value.Key(v)
 			}
-			keys[i] += value.Key(v)
 		}
 	}
 	return keys, nil

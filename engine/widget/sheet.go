@@ -49,11 +49,12 @@ func (s *Sheet) Fill(c *Context, rows *query.Rows, out *view.Widget) error {
 	for i := range out.Rows {
 		out.Rows[i] = make(view.Row, len(s.Fields)+1)
 	}
-	if err := s.mark(c, rows, out); err != nil {
+	cells := c.cellsOf(rows)
+	if err := s.mark(cells, out); err != nil {
 		return err
 	}
 	for _, f := range s.Fields {
-		if err := f.fill(c, rows, out); err != nil {
+		if err := f.fill(cells, out); err != nil {
 			return err
 		}
 	}
@@ -68,12 +69,12 @@ func (s *Sheet) FillPage(c *Context, rows *query.Rows, size int, out *view.Widge
 	return err
 }
 
-func (s *Sheet) mark(c *Context, rows *query.Rows, out *view.Widget) error {
-	keys, err := s.Keys(c, rows)
+func (s *Sheet) mark(cells *cells, out *view.Widget) error {
+	keys, err := s.keys(cells)
 	if err != nil {
 		return err
 	}
-	tones, err := s.tones.of(rows)
+	tones, err := s.tones.of(cells.rows)
 	if err != nil {
 		return err
 	}
@@ -84,7 +85,7 @@ func (s *Sheet) mark(c *Context, rows *query.Rows, out *view.Widget) error {
 	if s.self == nil {
 		return nil
 	}
-	records, err := c.Eval(rows, s.self)
+	_, records, err := cells.of(s.self)
 	for i, record := range records {
 		out.Rows[i]["id"], out.Marks[i].Name = value.Wire(record), value.Text(record)
 	}
