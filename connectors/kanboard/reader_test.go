@@ -95,10 +95,7 @@ func (r reader) read(need connectors.Need) *connectors.Reading {
 
 // demanding is need after an evaluation that touched every task's on-demand fields.
 func (r reader) demanding(need connectors.Need) connectors.Need {
-	var ids []int64
-	for _, id := range r.read(need).Snapshot.Tables["tasks"].Columns["id"].(table.Numbers) {
-		ids = append(ids, int64(id))
-	}
+	ids := r.read(need).Snapshot.Tables["tasks"].Columns["id"].(table.Numbers)
 	need.Demand = table.Demand{}
 	tasks, _ := r.Catalog().Entity("tasks")
 	for _, name := range need.Fields {

@@ -43,12 +43,12 @@ func TestDetailsAreReadOnlyWhereDemandedAndCounted(t *testing.T) {
 	w := newWorld(t, nil)
 	need := needOf("open_tasks", "open_tasks.comments", "open_tasks.comment_count")
 	w.sync(need, connectors.Recent)
-	var with, without []int64
+	var with, without table.Numbers
 	for id, task := range recordsOf(w.read(need).Snapshot, "tasks") {
 		if task["comments"] == unreadCell {
-			with = append(with, id)
+			with = append(with, float64(id))
 		} else {
-			without = append(without, id)
+			without = append(without, float64(id))
 		}
 	}
 	need.Demand = table.Demand{{Entity: "tasks", Field: "comments"}: append(without, with[:2]...)}
@@ -60,7 +60,7 @@ func TestDetailsAreReadOnlyWhereDemandedAndCounted(t *testing.T) {
 	}
 	reading := w.read(need)
 	tasks := recordsOf(reading.Snapshot, "tasks")
-	if reading.Progress != nil || tasks[with[0]]["comments"] == unreadCell || tasks[with[2]]["comments"] != unreadCell || !reading.DetailsAsOf.Equal(w.clock.Now()) {
+	if reading.Progress != nil || tasks[int64(with[0])]["comments"] == unreadCell || tasks[int64(with[2])]["comments"] != unreadCell || !reading.DetailsAsOf.Equal(w.clock.Now()) {
 		t.Errorf("%+v", reading)
 	}
 }

@@ -87,8 +87,8 @@ func partsOf(name table.FieldName) (parts []mirror.Part) {
 	return parts
 }
 
-func demandOf(demand table.Demand) map[mirror.Part][]int64 {
-	tasks := map[mirror.Part][]int64{}
+func demandOf(demand table.Demand) map[mirror.Part][]float64 {
+	tasks := map[mirror.Part][]float64{}
 	for name, ids := range demand {
 		part, isList := listParts[name.Field]
 		switch {

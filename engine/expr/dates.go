@@ -100,13 +100,28 @@ func DateOf(unit blueprint.Unit) blueprint.Type {
 
 func bucket(result blueprint.Type) []form {
 	return []form{{params: takes(date), result: result, run: func(c call) table.Column {
-		if result.Unit == "" {
+		switch result.Unit {
+		case "":
 			return c.args[0]
+		case blueprint.Week:
+			return mondays(c.args[0].(table.Dates))
 		}
 		return table.Dates(perDay(c.args[0].(table.Dates), table.NoDate, func(day int32) int32 {
 			return PeriodStart(Period(day, result.Unit), result.Unit)
 		}))
 	}}}
+}
+
+// mondays needs no calendar: the first day of all was a Monday.
+func mondays(days table.Dates) table.Dates {
+	out := make(table.Dates, len(days))
+	table.Split(len(days), func(from, to int) {
+		part := out[from:to]
+		for i, day := range days[from:to] {
+			part[i] = day - int32(uint32(max(day, firstDay)-firstDay)%7)
+		}
+	})
+	return out
 }
 
 func datePart(part func(day int32) int) []form {

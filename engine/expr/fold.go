@@ -19,18 +19,18 @@ const (
 func Fold(written string) string { return string(appendFolded(nil, written)) }
 
 func appendFolded(out []byte, written string) []byte {
-	start := len(out)
-	out = append(out, written...)
-	ascii := lowerASCII(out[start:])
-	if ascii == len(written) {
-		return out
-	}
-	out = out[:start+ascii]
 	common := commonFolds()
-	for _, r := range written[ascii:] {
-		switch {
+	for at := 0; at < len(written); {
+		if at+8 <= len(written) {
+			if eight := firstEight(written[at : at+8]); eight&highBits == 0 {
+				out, at = binary.LittleEndian.AppendUint64(out, lowerASCII(eight)), at+8
+				continue
+			}
+		}
+		r, size := utf8.DecodeRuneInString(written[at:])
+		switch at += size; {
 		case r < utf8.RuneSelf:
-			out = append(out, common[r][0])
+			out = append(out, byte(lowerASCII(uint64(r))))
 		case int(r) < len(common):
 			out = append(out, common[r]...)
 		default:
@@ -40,23 +40,17 @@ func appendFolded(out []byte, written string) []byte {
 	return out
 }
 
-// lowerASCII lowers letters in place, eight at a time, until it nears a byte outside ASCII. It says how many bytes are done.
-func lowerASCII(bytes []byte) int {
-	done := 0
-	for ; done+8 <= len(bytes); done += 8 {
-		word := binary.LittleEndian.Uint64(bytes[done:])
-		if word&highBits != 0 {
-			return done
-		}
-		capitals := (word + (0x80-'A')*everyByte) &^ (word + (0x7f-'Z')*everyByte) & highBits
-		binary.LittleEndian.PutUint64(bytes[done:], word|capitals>>2)
-	}
-	for ; done < len(bytes) && bytes[done] < utf8.RuneSelf; done++ {
-		if bytes[done]-'A' < 26 {
-			bytes[done] |= 0x20
-		}
-	}
-	return done
+// firstEight reads eight bytes. The compiler makes one load of it.
+func firstEight(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// lowerASCII lowers the letters among eight ASCII bytes.
+func lowerASCII(eight uint64) uint64 {
+	capitals := (eight + (0x80-'A')*everyByte) &^ (eight + (0x7f-'Z')*everyByte) & highBits
+	return eight | capitals>>2
 }
 
 // commonFolds holds the Latin, Greek and Cyrillic letters, ready folded.

@@ -10,6 +10,7 @@ type formula struct {
 	operator    byte
 	left, right *formula
 	values      table.Numbers // of a leaf
+	shared      bool          // the leaf holds one block of its single value
 	spare       int           // blocks of scratch that it needs
 }
 
@@ -26,7 +27,7 @@ func evalFormula(m *Machine, n *Node, at rows) table.Column {
 	table.SplitCostly(len(out), 2, func(from, to int) {
 		scratch := make([]float64, f.spare*min(block, to-from))
 		for ; from < to; from += block {
-			f.compute(out[from:min(from+block, to)], from, scratch)
+			Finite(f.compute(out[from:min(from+block, to)], from, scratch))
 		}
 	})
 	return out
@@ -38,7 +39,11 @@ func (m *Machine) formula(n *Node, at rows) *formula {
 			m.Spend(at.count())
 			return m.formula(arg, at)
 		}
-		return &formula{values: m.eval(arg, at).(table.Numbers)}
+		values := m.eval(arg, at).(table.Numbers)
+		if len(values) == 1 {
+			return &formula{values: table.Repeat(values[0], min(block, at.count())), shared: true}
+		}
+		return &formula{values: values}
 	}
 	f := &formula{operator: n.Name[0], left: operand(n.Args[0]), right: operand(n.Args[1])}
 	f.spare = max(f.left.spare, 1+f.right.spare)
@@ -46,15 +51,13 @@ func (m *Machine) formula(n *Node, at rows) *formula {
 }
 
 // compute gives the values of len(out) rows, in out unless they are at hand.
+// An infinity is left in, since only dividing by it could make a number of it again.
 func (f *formula) compute(out []float64, from int, scratch []float64) []float64 {
-	if f.left == nil && len(f.values) != 1 {
+	switch {
+	case f.shared:
+		return f.values[:len(out)]
+	case f.left == nil:
 		return f.values[from : from+len(out)]
-	}
-	if f.left == nil {
-		for i := range out {
-			out[i] = f.values[0]
-		}
-		return out
 	}
 	a := f.left.compute(out, from, scratch)
 	operate(f.operator, out, a, f.right.compute(scratch[:len(out)], from, scratch[len(out):]))
@@ -66,19 +69,19 @@ func operate(operator byte, out, a, b []float64) {
 	switch operator {
 	case '+':
 		for i := range out {
-			out[i] = finite(a[i] + b[i])
+			out[i] = a[i] + b[i]
 		}
 	case '-':
 		for i := range out {
-			out[i] = finite(a[i] - b[i])
+			out[i] = a[i] - b[i]
 		}
 	case '*':
 		for i := range out {
-			out[i] = finite(float64(a[i] * b[i])) // the conversion forbids a fused multiply-add, which only some processors have
+			out[i] = a[i] * b[i]
 		}
 	default:
 		for i := range out {
-			out[i] = finite(a[i] / b[i])
+			out[i] = a[i] / finite(b[i])
 		}
 	}
 }

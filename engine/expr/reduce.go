@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"graft/engine/table"
 )
@@ -29,6 +30,9 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	}
 }
 
+// fewGroups is the most for which it pays to give each chunk of rows results of its own.
+const fewGroups = table.ChunkRows / 8
+
 // tally gives each of limit groups a result from n rows. When the groups are few,
 // each chunk of rows has results of its own, which are then merged in order.
 func tally[T comparable](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
@@ -42,7 +46,7 @@ func tally[T comparable](n, limit int, initial T, take func(results []T, from, t
 		take(results, from, to)
 		return results
 	}
-	if limit > table.ChunkRows/8 {
+	if limit > fewGroups {
 		return part(0, n)
 	}
 	parts := table.Chunks(n, part)
@@ -129,21 +133,39 @@ func averageInto(means []mean, values []float64, groupOf []int32) {
 	}
 }
 
-// extremeNumbers needs no sort keys. A missing value beats nothing, and a new best is rare, so the branch is predictable.
+// extremeNumbers needs no sort keys. A missing value beats nothing. A new best costs a mispredicted branch,
+// so each share of the rows starts from the best so far; their order makes no difference.
 func extremeNumbers(values table.Numbers, groupOf []int32, limit int, greatest bool) table.Numbers {
 	sign := -1.0
 	if greatest {
 		sign = 1
 	}
-	best := tally(len(groupOf), limit, math.Inf(-1), func(best []float64, from, to int) {
-		part := values[from:to]
-		for i, group := range groupOf[from:to] {
-			if x := part[i] * sign; x > best[group] {
-				best[group] = x
+	best := table.Repeat(math.Inf(-1), limit)
+	if limit > fewGroups || len(values) <= table.ChunkRows {
+		raise(best, values, groupOf, sign)
+	} else {
+		var lock sync.Mutex
+		table.Split(len(values), func(from, to int) {
+			lock.Lock()
+			own := slices.Clone(best)
+			lock.Unlock()
+			raise(own, values[from:to], groupOf[from:to], sign)
+			lock.Lock()
+			defer lock.Unlock()
+			for group, x := range own {
+				best[group] = max(best[group], x)
 			}
-		}
-	}, math.Max)
+		})
+	}
 	return each(best, func(x float64) float64 { return finite(x * sign) })
+}
+
+func raise(best, values []float64, groupOf []int32, sign float64) {
+	for row, group := range groupOf[:len(values)] {
+		if x := values[row] * sign; x > best[group] {
+			best[group] = x
+		}
+	}
 }
 
 func (m *Machine) extremes(values table.Column, groupOf []int32, limit int, greatest bool) table.Column {

@@ -2,7 +2,6 @@ package expr
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"graft/blueprint"
 	"graft/engine/table"
@@ -70,19 +69,19 @@ func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) 
 }
 
 func termsIn(words []string, terms [][]byte) []int32 {
-	found := make([]int32, len(words))
+	found, outlines := make([]int32, len(words)), table.Map(terms, outlineOf)
 	table.SplitCostly(len(words), 8, func(from, to int) {
 		var folded []byte
 		for i := from; i < to; i++ {
 			folded = folded[:0]
-			for t, term := range terms {
-				if !mayHold(words[i], term) {
+			for t := range outlines {
+				if !outlines[t].mayBeIn(words[i]) {
 					continue
 				}
 				if len(folded) == 0 {
 					folded = appendFolded(folded, words[i])
 				}
-				if bytes.Contains(folded, term) {
+				if bytes.Contains(folded, terms[t]) {
 					found[i] |= 1 << t
 				}
 			}
@@ -91,23 +90,35 @@ func termsIn(words []string, terms [][]byte) []int32 {
 	return found
 }
 
-// mayHold rules most texts out without folding them. Eight places at a time, it looks in
-// ASCII text for the term's first and last bytes, in either case, the right distance apart.
-func mayHold(text string, term []byte) bool {
-	const caseBits = 0x20 * everyByte
-	reach := len(term) - 1
-	last := len(text) - reach - 8
-	if last < 0 || len(text) < 2*reach { // too short for the two windows to cover it
+// outline is a term's first and last bytes, eight times over and in lower case, and the distance between them.
+type outline struct {
+	opening, closing uint64
+	reach            int
+}
+
+const caseBits = 0x20 * everyByte
+
+func outlineOf(term []byte) outline {
+	spread := func(b byte) uint64 { return uint64(b)*everyByte&^highBits | caseBits }
+	return outline{spread(term[0]), spread(term[len(term)-1]), len(term) - 1}
+}
+
+// mayBeIn rules most ASCII texts out without folding them, by looking for the outline in eight places at a time.
+func (o *outline) mayBeIn(text string) bool {
+	places := len(text) - o.reach
+	if places < 8 || places < o.reach { // too short for the two windows to cover it
 		return true
 	}
-	opening, closing := uint64(term[0])*everyByte|caseBits, uint64(term[reach])*everyByte|caseBits
-	var signs uint64
-	for at := 0; ; at = min(at+8, last) {
-		a, b := binary.LittleEndian.Uint64([]byte(text[at:at+8])), binary.LittleEndian.Uint64([]byte(text[at+reach:at+reach+8]))
-		differences := (a | caseBits ^ opening) | (b | caseBits ^ closing)
-		signs |= (differences-everyByte)&^differences | a | b // a byte's high bit: no difference there, or not ASCII
-		if at == last {
-			return signs&highBits != 0
-		}
+	heads, tails := text[:places], text[o.reach:][:places]
+	signs := o.signs(firstEight(heads[places-8:]), firstEight(tails[places-8:]))
+	for at := 0; at < places-8; at += 8 {
+		signs |= o.signs(firstEight(heads[at:at+8]), firstEight(tails[at:at+8]))
 	}
+	return signs&highBits != 0
+}
+
+// signs sets a byte's high bit where both ends match, or the text is not ASCII.
+func (o *outline) signs(heads, tails uint64) uint64 {
+	differences := (heads | caseBits ^ o.opening) | (tails | caseBits ^ o.closing)
+	return (differences - everyByte) | heads | tails
 }

@@ -3,7 +3,6 @@ package expr
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"graft/engine/table"
 )
@@ -60,58 +59,4 @@ func narrowKeys(keys []uint64) (varying uint64) {
 		varying |= keys[i]
 	}
 	return varying
-}
-
-// Leading selects the rows that can be among the first count by these values: those, and all that tie with the last.
-func (m *Machine) Leading(column table.Column, down bool, count int) table.Selection {
-	if count > column.Len()/4 {
-		return table.All(column.Len())
-	}
-	fill := m.keyer(column, down)
-	var (
-		lock sync.Mutex
-		all  []contender
-	)
-	table.Split(column.Len(), func(from, to int) {
-		best := podium{count: count, bar: missingKey, room: 2 * count}
-		fill.blocks(from, to, best.offer)
-		lock.Lock()
-		defer lock.Unlock()
-		all = append(all, best.contenders...)
-	})
-	best := podium{count: count, contenders: all}
-	best.trim()
-	rows := each(best.contenders, func(c contender) int32 { return c.row })
-	slices.Sort(rows)
-	return table.Only(rows)
-}
-
-type contender struct {
-	key uint64
-	row int32
-}
-
-// podium collects the rows whose key is not past the bar. Whenever it is full, the best count of them lower the bar.
-type podium struct {
-	contenders  []contender
-	count, room int
-	bar         uint64
-}
-
-func (p *podium) offer(keys []uint64, from int) {
-	for i, key := range keys {
-		if key <= p.bar {
-			if p.contenders = append(p.contenders, contender{key, int32(from + i)}); len(p.contenders) >= p.room {
-				p.trim()
-			}
-		}
-	}
-}
-
-func (p *podium) trim() {
-	keys := each(p.contenders, func(c contender) uint64 { return c.key })
-	slices.Sort(keys)
-	p.bar = keys[p.count-1]
-	p.contenders = slices.DeleteFunc(p.contenders, func(c contender) bool { return c.key > p.bar })
-	p.room = 2 * len(p.contenders)
 }

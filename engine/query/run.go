@@ -46,7 +46,7 @@ type Run struct {
 	machine *expr.Machine
 	results map[*Query]*memo[outcome]
 	shared  map[string]*memo[table.Column]
-	touched map[table.FieldName]table.Bools // by row
+	touched map[table.FieldName]table.Marks // by row
 	unread  int                             // how often an unread cell has been touched
 }
 
@@ -60,7 +60,7 @@ type outcome struct {
 func (p *Program) Run(ctx context.Context, input Input) *Run {
 	r := &Run{
 		program: p, input: input,
-		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Bools{},
+		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	return r

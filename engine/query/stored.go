@@ -81,16 +81,13 @@ func (r *Run) read(f *field, rows table.Selection) table.Column {
 
 func (r *Run) touch(name table.FieldName, rows table.Selection) {
 	if rows.IsAll() {
-		r.touched[name] = table.Repeat(table.True, rows.Len())
+		r.touched[name] = table.MarkAll(rows.Len())
 		return
 	}
 	if r.touched[name] == nil {
-		r.touched[name] = make(table.Bools, r.table(name.Entity).Len)
+		r.touched[name] = table.MarkNone(r.table(name.Entity).Len)
 	}
-	touched := r.touched[name]
-	for _, row := range rows.Rows() {
-		touched[row] = table.True
-	}
+	r.touched[name].Mark(rows.Rows())
 }
 
 func (r *Run) withoutUnread(lists table.Lists) table.Lists {
@@ -106,15 +103,10 @@ func (r *Run) withoutUnread(lists table.Lists) table.Lists {
 func (r *Run) Demand() table.Demand {
 	demand := table.Demand{}
 	for name, touched := range r.touched {
-		ids, _ := r.input.Snapshot.Tables[name.Entity].Columns["id"].(table.Numbers)
-		wanted := make([]int64, 0, touched.Count(table.True))
-		for row, id := range ids {
-			if touched[row] == table.True {
-				wanted = append(wanted, int64(id))
-			}
-		}
-		if len(wanted) > 0 {
-			demand[name] = wanted
+		records := r.input.Snapshot.Tables[name.Entity]
+		ids, numbered := records.Columns["id"].(table.Numbers)
+		if rows := table.All(records.Len).Marked(touched); numbered && rows.Len() > 0 {
+			demand[name] = rows.Of(ids).(table.Numbers)
 		}
 	}
 	return demand

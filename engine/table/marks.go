@@ -30,6 +30,16 @@ func MarkAll(n int) Marks {
 	return marks
 }
 
+// MarkNone has room for n rows.
+func MarkNone(n int) Marks { return make(Marks, (n+MarksPerWord-1)/MarksPerWord) }
+
+// Mark marks the listed rows.
+func (m Marks) Mark(rows []int32) {
+	for _, row := range rows {
+		m[row/MarksPerWord] |= 1 << (row % MarksPerWord)
+	}
+}
+
 // Keep unmarks the rows that fail a test.
 func (m Marks) Keep(test Test) {
 	SplitCostly(len(m), MarksPerWord, func(from, to int) {

@@ -54,5 +54,5 @@ type Gap struct {
 	Reason string `json:"reason"`
 }
 
-// Demand is the ids of the records whose on-demand fields a view touched, read or not.
-type Demand map[FieldName][]int64
+// Demand is the ids of the records whose on-demand fields a view touched, read or not, in ascending order.
+type Demand map[FieldName]Numbers

@@ -120,7 +120,7 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 			before := len(jobs)
 			owed := m.owedDetails(p, part)
 			for i := range owed {
-				if _, demanded := slices.BinarySearch(w.Demand[part], owed[i].Task); demanded {
+				if _, demanded := slices.BinarySearch(w.Demand[part], float64(owed[i].Task)); demanded {
 					jobs = append(jobs, job{key: key{part, int64(p.ID), owed[i].Task}, Mark: owed[i].Mark, sign: owed[i].Sign})
 				}
 			}

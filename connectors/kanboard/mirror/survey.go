@@ -15,7 +15,7 @@ type Wants struct {
 	Parts    []Part // of each project and of its tasks
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
-	Demand map[Part][]int64 `json:"-"`
+	Demand map[Part][]float64 `json:"-"`
 }
 
 // Has says whether a part is wanted.

@@ -138,7 +138,7 @@ func numbers[N rpc.Int | rpc.Float](tasks []task, value func(*task) N) []float64
 	return each(tasks, func(t *task) float64 { return float64(value(t)) })
 }
 
-func distinct(ids []int64) []int64 {
+func distinct[T int64 | float64](ids []T) []T {
 	slices.Sort(ids)
-	return slices.Clone(slices.DeleteFunc(slices.Compact(ids), func(id int64) bool { return id == 0 }))
+	return slices.Clone(slices.DeleteFunc(slices.Compact(ids), func(id T) bool { return id == 0 }))
 }

@@ -12,7 +12,7 @@ type watcher struct {
 	Since, Seen instant
 	// Details counts those it demands, and Oldest has the tasks of the few whose turn is next.
 	Details int
-	Oldest  map[Part][]int64
+	Oldest  map[Part][]float64
 }
 
 func (w watcher) live(now instant) bool { return now.since(w.Seen) < watcherLifetime }
@@ -65,11 +65,11 @@ func (t *turn) announce() {
 }
 
 // oldest picks as many details as the budget could read before the watcher is heard from again.
-func oldest(details []job) map[Part][]int64 {
+func oldest(details []job) map[Part][]float64 {
 	slices.SortStableFunc(details, func(a, b job) int { return cmp.Compare(a.Tried, b.Tried) })
-	tasks := map[Part][]int64{}
+	tasks := map[Part][]float64{}
 	for _, j := range details[:min(len(details), budgetCalls)] {
-		tasks[j.part] = distinct(append(tasks[j.part], j.task))
+		tasks[j.part] = distinct(append(tasks[j.part], float64(j.task)))
 	}
 	return tasks
 }
