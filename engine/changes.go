@@ -28,7 +28,7 @@ func (p *Plan) resolve(ctx context.Context, in Input, intent view.Intent, by res
 		return nil, err
 	}
 	in.Viewer, in.Strict = intent.Viewer, false
-	e := p.start(ctx, in)
+	e := p.start(ctx, in, nil)
 	if err := p.check(e, in); err != nil {
 		return nil, err
 	}

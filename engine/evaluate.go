@@ -23,11 +23,11 @@ type evaluation struct {
 	choices *control.Choices
 }
 
-func (p *Plan) start(ctx context.Context, in Input) *evaluation {
+func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *evaluation {
 	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
 	choices := p.controls.Choose(in.Viewer.Controls, !in.Strict)
-	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Control: choices.Column})
+	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Scratch: scratch, Control: choices.Column})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
 	return &evaluation{env, choices}
@@ -35,7 +35,7 @@ func (p *Plan) start(ctx context.Context, in Input) *evaluation {
 
 // Applies says whether the blueprint's condition holds on the page. It does not where there is an error, such as an UnreadError.
 func (p *Plan) Applies(ctx context.Context, in Input) (bool, error) {
-	e := p.start(ctx, in)
+	e := p.start(ctx, in, nil)
 	holds, err := widget.Holds(e.Run, p.when)
 	return holds, e.withDemand(err)
 }
@@ -43,7 +43,9 @@ func (p *Plan) Applies(ctx context.Context, in Input) (bool, error) {
 // Evaluate gives the view. A widget that fails or waits for data says so itself, and the others are shown.
 // An error means that the input does not fit the plan, or that ctx has ended.
 func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
-	e := p.start(ctx, in)
+	scratch := table.BorrowScratch()
+	defer scratch.Return() // the output holds copies, never columns
+	e := p.start(ctx, in, scratch)
 	if err := p.check(e, in); err != nil {
 		return Output{}, err
 	}

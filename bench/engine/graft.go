@@ -21,18 +21,25 @@ func measureGraft(ctx context.Context, d *dataset, runs int) (*measurement, erro
 	snapshot := buildSnapshot(d)
 	m := &measurement{Load: milliseconds(time.Since(start))}
 	m.Memory = megabytes(liveHeap() - before)
+	var plans []*engine.Plan
 	for _, q := range questions {
 		plan, err := compile(q)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", q.name, err)
 		}
-		allocated := totalAllocated()
 		answer, err := timed(runs, func() ([][]any, error) { return evaluate(ctx, plan, snapshot, q) })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", q.name, err)
 		}
-		m.Working = max(m.Working, megabytes(totalAllocated()-allocated)/float64(runs+1))
-		m.Answers = append(m.Answers, answer)
+		m.Answers, plans = append(m.Answers, answer), append(plans, plan)
+	}
+	for i, q := range questions {
+		collect() // so that the query finds no scratch to use again, and all that it needs is counted
+		allocated := totalAllocated()
+		if _, err := evaluate(ctx, plans[i], snapshot, q); err != nil {
+			return nil, fmt.Errorf("%s: %w", q.name, err)
+		}
+		m.Working = max(m.Working, megabytes(totalAllocated()-allocated))
 	}
 	return m, nil
 }
@@ -83,9 +90,15 @@ func evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot, 
 	return rows, nil
 }
 
+// collect frees what waits in a pool too, which takes two rounds.
+func collect() {
+	runtime.GC()
+	runtime.GC()
+}
+
 func liveHeap() uint64 {
 	var stats runtime.MemStats
-	runtime.GC()
+	collect()
 	runtime.ReadMemStats(&stats)
 	return stats.HeapAlloc
 }

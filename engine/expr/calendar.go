@@ -39,7 +39,7 @@ func dayOfLocal(seconds int64) int32 {
 }
 
 // Days is Day for a column. It looks the zone up once for each change of offset, not for each row.
-func (c Calendar) Days(instants table.Times) table.Dates {
+func (c Calendar) Days(instants table.Times, scratch *table.Scratch) table.Dates {
 	const bucketBits = 21 // about 24 days
 	first, last, _ := bounds(instants, table.NoTime)
 	if uint64(last-first)>>bucketBits >= uint64(len(instants)) {
@@ -53,7 +53,7 @@ func (c Calendar) Days(instants table.Times) table.Dates {
 		}
 		buckets[i] = span
 	}
-	days := make(table.Dates, len(instants))
+	days := scratch.Rows.Dirty(len(instants))
 	table.SplitCostly(len(instants), 2, func(from, to int) {
 		part := days[from:to]
 		for i, instant := range instants[from:to] {

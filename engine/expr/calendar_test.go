@@ -18,7 +18,7 @@ func TestDaysOfAColumnFollowTheZone(t *testing.T) {
 		for at := time.Date(1965, 1, 1, 0, 0, 0, 0, time.UTC); at.Year() < 2045; at = at.Add(29*time.Hour + 17*time.Minute) {
 			instants = append(instants, at.Unix())
 		}
-		days := calendar.Days(instants)
+		days := calendar.Days(instants, new(table.Scratch))
 		if days[0] != table.NoDate {
 			t.Errorf("%s: a missing time has the day %d", zone, days[0])
 		}

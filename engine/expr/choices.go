@@ -89,7 +89,7 @@ func (m *Machine) overlap(lists, chosen table.Lists) table.Bools {
 		chosen = m.Take(chosen, lists.Owners()).(table.Lists)
 	}
 	lists.Absent = nil
-	return countTrue(lists, m.among(lists.Items.Len(), lists.Items, chosen), func(found, _ int) bool { return found > 0 })
+	return m.countTrue(lists, m.among(lists.Items.Len(), lists.Items, chosen), func(found, _ int) bool { return found > 0 })
 }
 
 func within(c call) table.Column {

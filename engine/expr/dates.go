@@ -73,7 +73,7 @@ var dateFunctions = []function{
 		name: "date", usage: "date(text) or date(year, month, day)", doc: "Reads YYYY-MM-DD, or builds a date; missing if there is no such day.",
 		example: `date(2027, 3, 1) == "2027-03-01"`,
 		forms: []form{
-			{params: takes(text), result: date, cost: 8, run: func(c call) table.Column { return c.Calendar.Days(parseTimes(c).(table.Times)) }},
+			{params: takes(text), result: date, cost: 8, run: func(c call) table.Column { return c.Calendar.Days(parseTimes(c).(table.Times), c.scratch) }},
 			{params: takes(number, number, number), result: date, cost: 8, run: buildDate},
 			bucket(date)[0],
 		},
@@ -104,7 +104,7 @@ func bucket(result blueprint.Type) []form {
 		case "":
 			return c.args[0]
 		case blueprint.Week:
-			return mondays(c.args[0].(table.Dates))
+			return c.mondays(c.args[0].(table.Dates))
 		}
 		return table.Dates(perDay(c.args[0].(table.Dates), table.NoDate, func(day int32) int32 {
 			return PeriodStart(Period(day, result.Unit), result.Unit)
@@ -113,8 +113,8 @@ func bucket(result blueprint.Type) []form {
 }
 
 // mondays needs no calendar: the first day of all was a Monday.
-func mondays(days table.Dates) table.Dates {
-	out := make(table.Dates, len(days))
+func (m *Machine) mondays(days table.Dates) table.Dates {
+	out := m.scratch.Rows.Dirty(len(days))
 	table.Split(len(days), func(from, to int) {
 		part := out[from:to]
 		for i, day := range days[from:to] {

@@ -31,7 +31,7 @@ func (m *Machine) sift(parts []*Node, at rows) table.Selection {
 		marks.Keep(m.test(part, at))
 		m.held = held
 	}
-	return at.selection.Marked(marks)
+	return at.selection.Marked(marks, m.scratch)
 }
 
 // test finds where a condition is true. A comparison with one value for all rows needs no column of truths for that.

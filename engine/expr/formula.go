@@ -23,7 +23,7 @@ func isOperation(n *Node) bool {
 }
 
 func evalFormula(m *Machine, n *Node, at rows) table.Column {
-	f, out := m.formula(n, at), make(table.Numbers, at.count())
+	f, out := m.formula(n, at), table.Numbers(m.scratch.Numbers.Dirty(at.count()))
 	table.SplitCostly(len(out), 2, func(from, to int) {
 		scratch := make([]float64, f.spare*min(block, to-from))
 		for ; from < to; from += block {

@@ -13,13 +13,13 @@ type Groups struct {
 func (m *Machine) Group(n int, keys ...table.Column) Groups {
 	m.Spend(2 * n * len(keys))
 	if len(keys) == 0 {
-		return withFirstRows(make([]int32, n), []int32{int32(n)})
+		return withFirstRows(m.scratch.Rows.Zeros(n), []int32{int32(n)})
 	}
 	codes := m.code(keys[0])
 	for _, key := range keys[1:] {
 		codes = m.combine(n, codes, m.code(key))
 	}
-	of := make([]int32, n)
+	of := m.scratch.Rows.Dirty(n)
 	return withFirstRows(of, tally(n, codes.limit, 0, func(sizes []int32, from, to int) {
 		for ; from < to; from += block {
 			part := of[from:min(from+block, to)]

@@ -38,7 +38,7 @@ func (m *Machine) hopeful(column table.Column, down bool, count int) table.Selec
 	m.Spend(all.Len())
 	marks := table.MarkAll(all.Len())
 	marks.Keep(orderingTest(column, table.Take(sample, []int32{last.row}), asGood))
-	return all.Marked(marks)
+	return all.Marked(marks, m.scratch)
 }
 
 // podium finds the first count of at least as many rows, and those that tie with the last.

@@ -84,7 +84,7 @@ func reducing(op string, item blueprint.Type) form {
 }
 
 func (m *Machine) reduceLists(op string, lists table.Lists) table.Column {
-	reduced := m.Reduce(op, lists.Items, lists.Owners(), lists.Len())
+	reduced := m.Reduce(op, lists.Items, m.scratch.Owners(lists), lists.Len())
 	if sums, ok := reduced.(table.Numbers); ok {
 		markAbsent(sums, lists, nan)
 	}

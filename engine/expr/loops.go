@@ -38,8 +38,8 @@ var loops = []function{
 }
 
 func quantifier(judge func(found, size int) bool) []form {
-	return looping(truth, truth, func(_ *Machine, lists table.Lists, body table.Column) table.Column {
-		return countTrue(lists, body.(table.Bools), judge)
+	return looping(truth, truth, func(m *Machine, lists table.Lists, body table.Column) table.Column {
+		return m.countTrue(lists, body.(table.Bools), judge)
 	})
 }
 
@@ -52,7 +52,7 @@ func looping(body, result blueprint.Type, finish func(m *Machine, lists table.Li
 		inner := rows{selection: table.All(count)}
 		if n.Args[1].level < n.depth { // the body reads the row, or an outer loop's item
 			m.hold(count * (1 + len(at.items)) / 2)
-			inner = at.narrow(table.Only(lists.Owners()))
+			inner = at.narrow(table.Only(m.scratch.Owners(lists)))
 		}
 		inner.items = append(slices.Clip(inner.items), binding{name: n.variable, values: lists.Items, selection: table.All(count)})
 		return finish(m, lists, m.full(n.Args[1], inner))

@@ -34,13 +34,14 @@ type Data interface {
 type Machine struct {
 	Calendar Calendar
 	budget
-	data   Data
-	locale string
+	data    Data
+	locale  string
+	scratch *table.Scratch
 }
 
 // NewMachine starts a budget. The locale, in BCP 47, decides how text sorts.
-func NewMachine(ctx context.Context, data Data, zone *time.Location, locale string) *Machine {
-	return &Machine{Calendar: Calendar{Zone: zone}, budget: budget{ctx: ctx}, data: data, locale: locale}
+func NewMachine(ctx context.Context, data Data, scratch *table.Scratch, zone *time.Location, locale string) *Machine {
+	return &Machine{Calendar: Calendar{Zone: zone}, budget: budget{ctx: ctx}, data: data, locale: locale, scratch: scratch}
 }
 
 // rows is where an expression is being evaluated: some rows of a frame, and the loops' items beside each.
@@ -95,7 +96,7 @@ func (m *Machine) Take(column table.Column, positions []int32) table.Column {
 	case table.Maps:
 		m.SpendItems(c.Keys.Count(positions))
 	}
-	return table.Take(column, positions)
+	return m.scratch.Take(column, positions)
 }
 
 // Select gives the selected rows of a column, within the budget.

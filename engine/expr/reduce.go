@@ -16,7 +16,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	case "count":
 		return Count(Present(values).Of(table.Dates(groupOf)).(table.Dates), limit)
 	case "sum":
-		return add(values.(table.Numbers), groupOf, limit)
+		return m.add(values.(table.Numbers), groupOf, limit)
 	case "avg":
 		return average(values.(table.Numbers), groupOf, limit)
 	case "min", "max":
@@ -35,14 +35,9 @@ const fewGroups = table.ChunkRows / 8
 
 // tally gives each of limit groups a result from n rows. When the groups are few,
 // each chunk of rows has results of its own, which are then merged in order.
-func tally[T comparable](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
+func tally[T any](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
 	part := func(from, to int) []T {
-		results := make([]T, limit)
-		if initial != *new(T) {
-			for group := range results {
-				results[group] = initial
-			}
-		}
+		results := table.Repeat(initial, limit)
 		take(results, from, to)
 		return results
 	}
@@ -90,7 +85,12 @@ func orZero(x float64) (value float64, present int) {
 	return math.Float64frombits(bits), present
 }
 
-func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
+func (m *Machine) add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
+	if limit > fewGroups { // as when each row's list is a group
+		sums := m.scratch.Numbers.Zeros(limit)
+		addInto(sums, values, groupOf)
+		return Finite(sums)
+	}
 	return Finite(tally(len(groupOf), limit, 0, func(sums []float64, from, to int) {
 		addInto(sums, values[from:to], groupOf[from:to])
 	}, plus))

@@ -36,7 +36,7 @@ func (m *Machine) Search(query string, n, columns int, column func(i int) table.
 	if len(terms) == 0 {
 		return table.Repeat(table.True, n)
 	}
-	found := make([]int32, n) // a bit for each term
+	found := m.scratch.Rows.Zeros(n) // a bit for each term
 	for i := range columns {
 		m.markTerms(found, terms, column(i))
 	}
@@ -57,7 +57,7 @@ func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) 
 	default:
 		codes, words := m.Text(column).InUse()
 		m.Spend((len(words) + wordBytes(words)/32) * (1 + len(terms)))
-		inWords := termsIn(words, terms)
+		inWords := m.termsIn(words, terms)
 		table.Split(len(codes), func(from, to int) {
 			for i, code := range codes[from:to] {
 				if code != table.NoCode {
@@ -68,8 +68,8 @@ func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) 
 	}
 }
 
-func termsIn(words []string, terms [][]byte) []int32 {
-	found, outlines := make([]int32, len(words)), table.Map(terms, outlineOf)
+func (m *Machine) termsIn(words []string, terms [][]byte) []int32 {
+	found, outlines := m.scratch.Rows.Zeros(len(words)), table.Map(terms, outlineOf)
 	table.SplitCostly(len(words), 8, func(from, to int) {
 		var folded []byte
 		for i := from; i < to; i++ {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestSortAndLeadingAgreeWithAPlainSort(t *testing.T) {
-	m := NewMachine(t.Context(), nil, time.UTC, "en")
+	m := NewMachine(t.Context(), nil, new(table.Scratch), time.UTC, "en")
 	for seed := range uint64(200) {
 		random, down := rand.New(rand.NewPCG(seed, 1)), seed%2 == 0
 		values := make(table.Numbers, random.IntN(1500))

@@ -95,7 +95,7 @@ func (m *Machine) Convert(column table.Column, to blueprint.Type) table.Column {
 		return values
 	case table.Times:
 		if to.Kind == blueprint.KindDate {
-			return m.Calendar.Days(values)
+			return m.Calendar.Days(values, m.scratch)
 		}
 	case table.Dates:
 		if to.Kind == blueprint.KindTime {

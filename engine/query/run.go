@@ -35,6 +35,8 @@ type Input struct {
 	Snapshot *table.Snapshot
 	Now      time.Time
 	Page     map[string]int64 // record ids, by page key
+	// Scratch, if set, holds the columns that the run gives. They last until it is returned.
+	Scratch *table.Scratch
 	// Control gives a control's value as a column of one row. It is asked once, and may itself use the run.
 	Control func(id string) (table.Column, error)
 }
@@ -62,7 +64,7 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 		program: p, input: input,
 		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
 	}
-	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
+	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	return r
 }
 

@@ -105,7 +105,7 @@ func (r *Run) Demand() table.Demand {
 	for name, touched := range r.touched {
 		records := r.input.Snapshot.Tables[name.Entity]
 		ids, numbered := records.Columns["id"].(table.Numbers)
-		if rows := table.All(records.Len).Marked(touched); numbered && rows.Len() > 0 {
+		if rows := table.All(records.Len).Marked(touched, new(table.Scratch)); numbered && rows.Len() > 0 {
 			demand[name] = rows.Of(ids).(table.Numbers)
 		}
 	}

@@ -54,14 +54,10 @@ func (s Selection) Narrow(positions Selection) Selection {
 }
 
 // Where keeps the selected rows whose truth, given by position, is True.
-func (s Selection) Where(truths Bools) Selection {
-	marks := MarkAll(s.count)
-	marks.Keep(truths.IsTrue)
-	return s.Marked(marks)
-}
+func (s Selection) Where(truths Bools) Selection { return s.Marked(truths.Marks(), new(Scratch)) }
 
 // Marked keeps the selected rows whose position is marked.
-func (s Selection) Marked(marks Marks) Selection {
+func (s Selection) Marked(marks Marks, scratch *Scratch) Selection {
 	const chunkWords = ChunkRows / MarksPerWord
 	starts := []int{0}
 	for chunk := range slices.Chunk(marks, chunkWords) {
@@ -70,7 +66,7 @@ func (s Selection) Marked(marks Marks) Selection {
 	if starts[len(starts)-1] == s.count {
 		return s
 	}
-	kept := make([]int32, starts[len(starts)-1])
+	kept := scratch.Rows.Dirty(starts[len(starts)-1])
 	Chunks(s.count, func(from, _ int) bool {
 		part := kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]]
 		marks.list(part, from)
@@ -96,8 +92,11 @@ func (s Selection) Of(column Column) Column {
 func (c Lists) Size(row int) int { return int(c.Offsets[row+1] - c.Offsets[row]) }
 
 // Owners gives, for each item, the row whose list holds it.
-func (c Lists) Owners() []int32 {
-	owners := make([]int32, c.Items.Len()+1)
+func (c Lists) Owners() []int32 { return new(Scratch).Owners(c) }
+
+// Owners is the method of lists, in the scratch.
+func (s *Scratch) Owners(c Lists) []int32 {
+	owners := s.Rows.Zeros(c.Items.Len() + 1)
 	for _, end := range c.Offsets[min(1, len(c.Offsets)):] {
 		owners[end]++
 	}

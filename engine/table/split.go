@@ -29,10 +29,15 @@ func SplitCostly(n, cost int, work func(from, to int)) {
 	var taken atomic.Int64
 	var unfinished sync.WaitGroup
 	unfinished.Add(shares)
+	faults := make([]any, shares)
+	do := func(share int) {
+		defer unfinished.Done()
+		defer func() { faults[share] = recover() }()
+		work(n*share/shares, n*(share+1)/shares)
+	}
 	drain := func() {
-		for share := int(taken.Add(1)); share <= shares; share = int(taken.Add(1)) {
-			work(n*(share-1)/shares, n*share/shares)
-			unfinished.Done()
+		for share := int(taken.Add(1)) - 1; share < shares; share = int(taken.Add(1)) - 1 {
+			do(share)
 		}
 	}
 	for range min(cores, shares) - 1 {
@@ -40,6 +45,11 @@ func SplitCostly(n, cost int, work func(from, to int)) {
 	}
 	drain()
 	unfinished.Wait()
+	for _, fault := range faults {
+		if fault != nil {
+			panic(fault) // here it can fail one widget; in another goroutine it would end the process
+		}
+	}
 }
 
 // ChunkRows is the length of the ranges of Chunks.

@@ -57,37 +57,45 @@ func IsMissing(column Column, row int) bool {
 }
 
 // Take picks rows by position. NoRow picks a missing value.
-func Take(column Column, rows []int32) Column {
+func Take(column Column, rows []int32) Column { return new(Scratch).Take(column, rows) }
+
+// Take is the function of that name, in the scratch.
+func (s *Scratch) Take(column Column, rows []int32) Column {
 	switch c := column.(type) {
 	case Bools:
-		return Gather(c, rows, Unknown)
+		return Bools(s.Truths.Gather(c, rows, Unknown))
 	case Numbers:
-		return Gather(c, rows, math.NaN())
+		return Numbers(s.Numbers.Gather(c, rows, math.NaN()))
 	case Times:
-		return Gather(c, rows, NoTime)
+		return Times(s.Times.Gather(c, rows, NoTime))
 	case Dates:
-		return Gather(c, rows, NoDate)
+		return Dates(s.Rows.Gather(c, rows, NoDate))
 	case Texts:
-		c.Codes = Gather(c.Codes, rows, NoCode)
+		c.Codes = s.Rows.Gather(c.Codes, rows, NoCode)
 		return c
 	case Refs:
-		c.Rows = Gather(c.Rows, rows, NoRow)
+		c.Rows = s.Rows.Gather(c.Rows, rows, NoRow)
 		return c
 	case Lists:
 		taken, items := c.layout(rows)
-		taken.Items = Take(c.Items, items)
+		taken.Items = s.Take(c.Items, items)
 		return taken
 	default:
 		maps := c.(Maps)
 		keys, items := maps.Keys.layout(rows)
-		keys.Items = Take(maps.Keys.Items, items)
-		return Maps{Keys: keys, Values: Take(maps.Values, items).(Texts)}
+		keys.Items = s.Take(maps.Keys.Items, items)
+		return Maps{Keys: keys, Values: s.Take(maps.Values, items).(Texts)}
 	}
 }
 
 // Gather is Take for a plain slice.
 func Gather[S ~[]T, T any](values S, rows []int32, missing T) S {
-	out := make(S, len(rows))
+	return new(Shelf[T]).Gather(values, rows, missing)
+}
+
+// Gather is the function of that name, on the shelf.
+func (s *Shelf[T]) Gather(values []T, rows []int32, missing T) []T {
+	out := s.Dirty(len(rows))
 	Split(len(rows), func(from, to int) {
 		part := out[from:to]
 		for i, row := range rows[from:to] {

@@ -66,6 +66,13 @@ func (c Bools) Negate(other Bools) {
 
 func opposite(w uint64) uint64 { return w ^ (lowBits &^ (w >> 1)) }
 
+// Marks marks the rows that are True.
+func (c Bools) Marks() Marks {
+	marks := MarkAll(len(c))
+	marks.Keep(c.IsTrue)
+	return marks
+}
+
 // IsTrue is the Test of the rows that are True.
 func (c Bools) IsTrue(first int) (passed uint64) {
 	const gather = 0x0102040810204080 // multiplying by it moves each byte's lowest bit into the top byte
