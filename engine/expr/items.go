@@ -101,28 +101,17 @@ func valueOfKey(c call) table.Column {
 
 // keepItems keeps the items whose truth is True.
 func (m *Machine) keepItems(lists table.Lists, truths table.Bools) table.Lists {
+	marks := truths.Marks()
 	return table.Lists{
-		Offsets: m.offsetsOfTrue(lists, truths),
-		Items:   m.Select(lists.Items, table.All(len(truths)).Marked(truths.Marks(), m.scratch)),
+		Offsets: marks.Before(lists.Offsets, m.scratch),
+		Items:   m.Select(lists.Items, table.All(len(truths)).Marked(marks, m.scratch)),
 		Absent:  lists.Absent,
 	}
 }
 
-// offsetsOfTrue gives the offsets that the lists would have with only their true items.
-func (m *Machine) offsetsOfTrue(lists table.Lists, truths table.Bools) []int32 {
-	before := m.scratch.Rows.Dirty(len(truths) + 1)
-	count := int32(0)
-	before[0] = count
-	for item, truth := range truths {
-		count += int32(truth & table.True)
-		before[item+1] = count
-	}
-	return m.scratch.Rows.Gather(before, lists.Offsets, 0)
-}
-
 // countTrue judges each list by how many of its items are true.
 func (m *Machine) countTrue(lists table.Lists, truths table.Bools, judge func(found, size int) bool) table.Bools {
-	offsets, out := m.offsetsOfTrue(lists, truths), make(table.Bools, lists.Len())
+	offsets, out := truths.Marks().Before(lists.Offsets, m.scratch), make(table.Bools, lists.Len())
 	for row := range out {
 		out[row] = bit(judge(int(offsets[row+1]-offsets[row]), lists.Size(row)))
 	}

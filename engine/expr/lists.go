@@ -84,11 +84,30 @@ func reducing(op string, item blueprint.Type) form {
 }
 
 func (m *Machine) reduceLists(op string, lists table.Lists) table.Column {
+	if op == "sum" {
+		return markAbsent(m.sumLists(lists), lists, nan)
+	}
 	reduced := m.Reduce(op, lists.Items, m.scratch.Owners(lists), lists.Len())
 	if sums, ok := reduced.(table.Numbers); ok {
 		markAbsent(sums, lists, nan)
 	}
 	return reduced
+}
+
+// sumLists works on ranges of rows side by side, as their items lie apart.
+func (m *Machine) sumLists(lists table.Lists) table.Numbers {
+	m.Spend(lists.Items.Len() + lists.Len())
+	sums, items, owners := m.scratch.Numbers.Dirty(lists.Len()), lists.Items.(table.Numbers), m.scratch.Owners(lists)
+	if len(sums) == 0 {
+		return sums
+	}
+	table.Split(len(sums), func(from, to int) {
+		first, end := lists.Offsets[from], lists.Offsets[to]
+		clear(sums[from:to])
+		addInto(sums, items[first:end], owners[first:end])
+		Finite(sums[from:to])
+	})
+	return sums
 }
 
 // markAbsent makes the result missing wherever the list is.

@@ -16,7 +16,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	case "count":
 		return Count(Present(values).Of(table.Dates(groupOf)).(table.Dates), limit)
 	case "sum":
-		return m.add(values.(table.Numbers), groupOf, limit)
+		return add(values.(table.Numbers), groupOf, limit)
 	case "avg":
 		return average(values.(table.Numbers), groupOf, limit)
 	case "min", "max":
@@ -31,7 +31,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 }
 
 // fewGroups is the most for which it pays to give each chunk of rows results of its own.
-const fewGroups = table.ChunkRows / 8
+const fewGroups = table.ChunkRows / 4
 
 // tally gives each of limit groups a result from n rows. When the groups are few,
 // each chunk of rows has results of its own, which are then merged in order.
@@ -85,12 +85,7 @@ func orZero(x float64) (value float64, present int) {
 	return math.Float64frombits(bits), present
 }
 
-func (m *Machine) add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	if limit > fewGroups { // as when each row's list is a group
-		sums := m.scratch.Numbers.Zeros(limit)
-		addInto(sums, values, groupOf)
-		return Finite(sums)
-	}
+func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
 	return Finite(tally(len(groupOf), limit, 0, func(sums []float64, from, to int) {
 		addInto(sums, values[from:to], groupOf[from:to])
 	}, plus))

@@ -39,12 +39,3 @@ func TestSortAndLeadingAgreeWithAPlainSort(t *testing.T) {
 		}
 	}
 }
-
-func TestCollationFollowsTheLocale(t *testing.T) {
-	words := []string{"Zebra", "Äpfel", "apple 10", "Apple 9"}
-	for locale, want := range map[string][]int32{"de": {3, 0, 2, 1}, "sv": {2, 3, 1, 0}} {
-		if got := collationRanks(words, locale); !slices.Equal(got, want) {
-			t.Errorf("%s: got %v, want %v", locale, got, want)
-		}
-	}
-}

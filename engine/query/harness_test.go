@@ -73,7 +73,25 @@ func (c *compiled) start(t testing.TB, w *world, snapshot *table.Snapshot) *quer
 	control := func(id string) (table.Column, error) {
 		return toColumn(controlTypes[id], []any{w.controls[id]}, false), nil
 	}
-	return c.compiler.Program().Run(t.Context(), query.Input{Snapshot: snapshot, Now: w.now, Page: w.page, Control: control})
+	return c.compiler.Program().Run(t.Context(), query.Input{Snapshot: snapshot, Now: w.now, Page: w.page, Scratch: usedScratch(), Control: control})
+}
+
+// usedScratch is full of wrong values, so that a kernel which counts on zeros is caught.
+func usedScratch() *table.Scratch {
+	s := new(table.Scratch)
+	soil(s, &s.Rows, 1<<30)
+	soil(s, &s.Numbers, 1e9)
+	soil(s, &s.Times, 1e9)
+	soil(s, &s.Truths, table.True)
+	return s
+}
+
+func soil[T any](s *table.Scratch, shelf *table.Shelf[T], wrong T) {
+	const size = 4096
+	shelf.Dirty(size)
+	s.Reset()
+	copy(shelf.Dirty(size), table.Repeat(wrong, size))
+	s.Reset()
 }
 
 // read gives the values of each row.

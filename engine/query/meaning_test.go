@@ -28,15 +28,17 @@ func TestMeaningOfExpressions(t *testing.T) {
 		`subtasks.all(s, s.hours > 1)`: "true; true; true; false",
 
 		// Numbers.
-		`score / 2`:        "1.5; 0; 2.5; -",
-		`6 / score`:        "2; -; 1.2; -",
-		`1 / (1 / score)`:  "3; -; 5; -",
-		`score % 2`:        "1; 0; 1; -",
-		`score == 3.0`:     "true; false; false; false",
-		`-score`:           "-3; 0; -5; -",
-		`score * 1e308`:    "-; 0; -; -",
-		`math.round(id/4)`: "0; 1; 1; 1",
-		`text(id * 0.1)`:   "0.1; 0.2; 0.3; 0.4",
+		`score / 2`:               "1.5; 0; 2.5; -",
+		`6 / score`:               "2; -; 1.2; -",
+		`1 / (1 / score)`:         "3; -; 5; -",
+		`score % 2`:               "1; 0; 1; -",
+		`score == 3.0`:            "true; false; false; false",
+		`-score`:                  "-3; 0; -5; -",
+		`score * 1e308`:           "-; 0; -; -",
+		`1 / (score * 1e308) + 1`: "-; -; -; -",
+		`score * 1e308 * 0 + 1`:   "-; 1; -; -",
+		`math.round(id/4)`:        "0; 1; 1; 1",
+		`text(id * 0.1)`:          "0.1; 0.2; 0.3; 0.4",
 
 		// References and ranked text.
 		`owner == me`:                "true; false; false; false",

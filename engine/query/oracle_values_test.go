@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +75,17 @@ func moved(d day, count int, unit string) day {
 	}
 }
 
-var english = collate.New(language.English, collate.IgnoreCase, collate.Numeric)
+var (
+	english  = collate.New(language.English, collate.IgnoreCase)
+	digitRun = regexp.MustCompile(`\d+`)
+)
+
+// collationKey pads numbers to one width, so that they sort by value.
+func collationKey(text string) []byte {
+	return english.KeyFromString(&collate.Buffer{}, digitRun.ReplaceAllStringFunc(text, func(digits string) string {
+		return strings.Repeat("0", max(400-len(digits), 0)) + digits
+	}))
+}
 
 // order is the total order of values of one type, missing last.
 func (w *world) order(a, b any) int {
@@ -107,8 +118,7 @@ func (w *world) order(a, b any) int {
 		if _, ok := b.(instant); ok {
 			return -w.order(b, a)
 		}
-		var buffer collate.Buffer
-		return cmp.Or(bytes.Compare(english.KeyFromString(&buffer, x), english.KeyFromString(&buffer, b.(string))), cmp.Compare(x, b.(string)))
+		return cmp.Or(bytes.Compare(collationKey(x), collationKey(b.(string))), cmp.Compare(x, b.(string)))
 	case *record:
 		y := b.(*record)
 		return cmp.Or(w.order(x.fields["position"], y.fields["position"]), w.order(x.name(), y.name()), cmp.Compare(x.index, y.index))

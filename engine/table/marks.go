@@ -1,6 +1,9 @@
 package table
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Marks has a bit for each row, the first row's being the lowest.
 type Marks []uint64
@@ -57,6 +60,23 @@ func (m Marks) count() int {
 		count += bits.OnesCount64(word)
 	}
 	return count
+}
+
+// Before counts the marks before each of some places, none of which is past the end of the rows.
+func (m Marks) Before(places []int32, scratch *Scratch) []int32 {
+	words, earlier := append(slices.Clip(m), 0), make([]int32, len(m)+1)
+	for i, word := range m {
+		earlier[i+1] = earlier[i] + int32(bits.OnesCount64(word))
+	}
+	counts := scratch.Rows.Dirty(len(places))
+	Split(len(places), func(from, to int) {
+		part := counts[from:to]
+		for i, place := range places[from:to] {
+			word, within := uint32(place)/MarksPerWord, uint32(place)%MarksPerWord
+			part[i] = earlier[word] + int32(bits.OnesCount64(words[word]&(1<<within-1)))
+		}
+	})
+	return counts
 }
 
 // list fills rows with the marked ones from first on, which begins a word.

@@ -96,15 +96,24 @@ func (c Lists) Owners() []int32 { return new(Scratch).Owners(c) }
 
 // Owners is the method of lists, in the scratch.
 func (s *Scratch) Owners(c Lists) []int32 {
-	owners := s.Rows.Zeros(c.Items.Len() + 1)
-	for _, end := range c.Offsets[min(1, len(c.Offsets)):] {
-		owners[end]++
+	owners := s.Rows.Dirty(c.Items.Len())
+	if len(owners) == 0 {
+		return owners
 	}
-	owners = owners[:len(owners)-1]
-	row := int32(0)
-	for item, ended := range owners {
-		row += ended
-		owners[item] = row
-	}
+	Split(c.Len(), func(from, to int) {
+		first := c.Offsets[from]
+		part := owners[first:c.Offsets[to]]
+		clear(part)
+		for _, end := range c.Offsets[from+1 : to+1] {
+			if next := uint(end - first); next < uint(len(part)) {
+				part[next]++
+			}
+		}
+		row := int32(from)
+		for item, ended := range part {
+			row += ended
+			part[item] = row
+		}
+	})
 	return owners
 }

@@ -1,10 +1,6 @@
 package table
 
-import (
-	"runtime"
-	"sync"
-	"sync/atomic"
-)
+import "runtime"
 
 const (
 	minShare      = 40_000 // the fewest rows worth waking another core for
@@ -25,35 +21,11 @@ func SplitCostly(n, cost int, work func(from, to int)) {
 		work(0, n)
 		return
 	}
-	// Whoever is free takes the next share, so a core that is busy elsewhere holds nothing up.
-	var taken atomic.Int64
-	var unfinished sync.WaitGroup
-	unfinished.Add(shares)
-	faults := make([]any, shares)
-	do := func(share int) {
-		defer unfinished.Done()
-		defer func() { faults[share] = recover() }()
-		work(n*share/shares, n*(share+1)/shares)
-	}
-	drain := func() {
-		for share := int(taken.Add(1)) - 1; share < shares; share = int(taken.Add(1)) - 1 {
-			do(share)
-		}
-	}
-	for range min(cores, shares) - 1 {
-		go drain()
-	}
-	drain()
-	unfinished.Wait()
-	for _, fault := range faults {
-		if fault != nil {
-			panic(fault) // here it can fail one widget; in another goroutine it would end the process
-		}
-	}
+	share(shares, min(cores, shares), func(share int) { work(n*share/shares, n*(share+1)/shares) })
 }
 
 // ChunkRows is the length of the ranges of Chunks.
-const ChunkRows = 1 << 16
+const ChunkRows = 1 << 15
 
 // Chunks gives a result for each of the consecutive ranges that cover n rows, working side by side when they are many.
 // There is at least one. The ranges do not depend on the number of cores, so neither does a sum of the results.

@@ -1,0 +1,46 @@
+package table
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// awkwardSizes lie around the ends of a word and of a chunk, and past where the work is split.
+var awkwardSizes = []int{0, 1, 63, 64, 65, ChunkRows - 1, ChunkRows, ChunkRows + 1, 3*minShare + 7}
+
+func TestMarksEqualAPlainLoop(t *testing.T) {
+	for _, n := range awkwardSizes {
+		random, truths := rand.New(rand.NewPCG(uint64(n), 1)), make(Bools, n)
+		rows, before := []int32{}, []int32{0}
+		for row := range truths {
+			if truths[row] = Truth(random.IntN(3)); truths[row] == True {
+				rows = append(rows, int32(row))
+			}
+			before = append(before, int32(len(rows)))
+		}
+		if !slices.Equal(All(n).Where(truths).Rows(), rows) {
+			t.Errorf("of %d rows, the wrong ones are kept", n)
+		}
+		marks := MarkNone(n)
+		if marks.Mark(rows); !slices.Equal(marks, truths.Marks()) {
+			t.Errorf("of %d rows, the wrong ones are marked", n)
+		}
+		if !slices.Equal(marks.Before(Sequence(n+1), new(Scratch)), before) {
+			t.Errorf("of %d rows, the marks are miscounted", n)
+		}
+	}
+}
+
+func TestOwnersEqualAPlainLoop(t *testing.T) {
+	for _, n := range awkwardSizes {
+		random, lists, want := rand.New(rand.NewPCG(uint64(n), 2)), Lists{Offsets: []int32{0}}, []int32{}
+		for row := range int32(n) {
+			want = append(want, Repeat(row, max(random.IntN(6)-2, 0))...)
+			lists.Offsets = append(lists.Offsets, int32(len(want)))
+		}
+		if lists.Items = Dates(want); !slices.Equal(lists.Owners(), want) {
+			t.Errorf("the items of %d lists have the wrong owners", n)
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package table
+
+import (
+	"slices"
+	"sync"
+	"testing"
+)
+
+func TestEachRowIsWorkedOnceWhileOthersSplitToo(t *testing.T) {
+	var callers sync.WaitGroup
+	for range 4 {
+		callers.Go(func() {
+			for n := range 200 {
+				visits := make([]int, n)
+				SplitCostly(n, minShare, func(from, to int) {
+					for row := from; row < to; row++ {
+						visits[row]++
+					}
+				})
+				if !slices.Equal(visits, Repeat(1, n)) {
+					t.Errorf("visits of %d rows: %v", n, visits)
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestAFaultInAnyShareReachesTheCallerOnceAllHaveEnded(t *testing.T) {
+	for faulty := range 8 {
+		done := make([]bool, 8)
+		func() {
+			defer func() {
+				if fault := recover(); fault != "fault" || slices.Contains(done, false) {
+					t.Errorf("share %d: recovered %v after %v", faulty, fault, done)
+				}
+			}()
+			share(len(done), 2, func(share int) {
+				if done[share] = true; share == faulty {
+					panic("fault")
+				}
+			})
+		}()
+	}
+}
