@@ -14,6 +14,8 @@ type Slots struct {
 	Theme map[string]string `json:"theme"`
 	// Chrome selects what is left out when a feature is printed.
 	Chrome string `json:"chrome"`
+	// Unrelated selects what is hidden while a feature is open, beyond what the feature covers.
+	Unrelated string `json:"unrelated,omitempty"`
 	// Style is CSS that fits Graft into the app's layout. It may select graft-slot, which has
 	// data-place and, while it covers the page, data-open; and [data-graft-entry], an item in a menu.
 	Style string `json:"style"`

@@ -3,7 +3,7 @@ package page
 import (
 	"fmt"
 	"runtime"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/memory"
 	"github.com/chromedp/cdproto/page"
 	script "github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp/kb"
 
 	"graft/fixtures/kanboardtest"
 	"graft/internal/browsertest"
@@ -27,19 +28,10 @@ const probes = `{
 	const realFetch = fetch, realTimeout = setTimeout;
 	const pause = (ms) => new Promise((done) => realTimeout(done, ms));
 	window.until = async (holds) => { while (!holds()) await pause(20); };
-
-	// The gaps between a timer's turns are the lengths of the tasks between them, short ones included.
-	window.longestTask = async (work) => {
-		await pause(500);
-		let longest = 0, last = performance.now();
-		const ticks = setInterval(() => { const now = performance.now(); longest = Math.max(longest, now - last); last = now; });
-		await work();
-		await pause(500);
-		clearInterval(ticks);
-		return longest;
-	};
+	window.rest = () => pause(500);
 	window.beat = () => document.dispatchEvent(new Event("visibilitychange"));
 	window.dressed = () => document.getElementsByTagName("graft-card").length;
+	window.lastBadge = () => document.getElementsByTagName("graft-card")[dressed() - 1].shadowRoot.textContent;
 	window.redraw = async () => {
 		const old = document.getElementById("board-container");
 		dispatchKey("s");
@@ -57,46 +49,64 @@ const probes = `{
 	};
 }`
 
-func openBoard(b *testing.B, cards int) (*pagetest.Desk, *browsertest.Page) {
-	desk := pagetest.NewDesk(b, kanboardtest.New(b))
-	project := desk.App.NewProject()
+// board is a project's own board, open in a browser.
+type board struct {
+	*pagetest.Desk
+	*browsertest.Page
+}
+
+func openBoard(b *testing.B, cards int) board {
+	open := board{Desk: pagetest.NewDesk(b, kanboardtest.New(b)), Page: browsertest.Open(b)}
+	project := open.App.NewProject()
 	for i := range cards {
 		project.AddTask(fmt.Sprint("Card number ", i), kanboardtest.Params{"score": 1 + i%13, "column_id": project.Columns[i%4]})
 	}
-	site, browser := desk.Serve(), browsertest.Open(b)
-	site.LogIn(browser, desk.App.User)
-	browsertest.Call(browser, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probes})
-	browser.Go(site.Board(project.ID))
-	return desk, browser
+	site := open.Serve()
+	site.LogIn(open.Page, open.App.User)
+	browsertest.Call(open.Page, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probes})
+	open.Go(site.Board(project.ID))
+	return open
 }
 
-// BenchmarkBadges has the target of no task over 50 ms while 500 cards are dressed.
-// The app's own redraw is timed with and without them.
+// BenchmarkBadges has the target of no task over 50 ms for 500 cards: as they are dressed, as all their badges change,
+// and as a menu opens. The app's own loading and redrawing take longer than that, so they are timed with and without badges.
 func BenchmarkBadges(b *testing.B) {
-	const cards, repeats = 500, 5
-	desk, browser := openBoard(b, cards)
-	redraw := func() float64 {
-		var times []float64
+	const cards, repeats = 500, 7
+	open := openBoard(b, cards)
+	repeated := func(prepare, work func()) (times []float64) {
 		for range repeats {
-			times = append(times, browsertest.Eval[float64](browser, `longestTask(() => redraw().then(redraw))`))
+			prepare()
+			times = append(times, longestTask(b, open.Page, work))
 		}
-		return median(times)
+		return times
 	}
-	bare := redraw()
+	running := func(source string) func() { return func() { open.Exec(source) } }
+	nothing, allDressed := func() {}, fmt.Sprintf(`until(() => dressed() === %d)`, cards)
+	bareRedraw, bareLoad := median(repeated(nothing, running(`redraw().then(redraw)`))), median(repeated(nothing, open.Reload))
 
-	id := desk.Save(badges)
-	desk.Refresh(id)
-	var dressing []float64
-	for range repeats {
-		hide(b, desk, id, true)
-		browser.Exec(`beat(), until(() => dressed() === 0)`)
-		hide(b, desk, id, false)
-		dressing = append(dressing, browsertest.Eval[float64](browser, `longestTask(() => (beat(), until(() => dressed() === %s)))`, cards))
-	}
-	b.ReportMetric(median(dressing), "dressing-longest-task-median-ms")
-	b.ReportMetric(slices.Max(dressing), "dressing-longest-task-worst-ms")
-	b.ReportMetric(bare, "bare-redraw-ms")
-	b.ReportMetric(redraw()/bare, "dressed-redraw-ratio")
+	id := open.Save(badges)
+	open.Refresh(id)
+	report(b, "dress", repeated(func() {
+		hide(b, open.Desk, id, true)
+		open.Exec(`beat(), until(() => dressed() === 0)`)
+	}, func() {
+		hide(b, open.Desk, id, false)
+		open.Exec(`beat(), ` + allDressed)
+	}))
+	// An edit in the app would set off its own redraw, so a revision changes every badge instead.
+	revision := 0
+	report(b, "change", repeated(func() { revision++ }, func() {
+		text := fmt.Sprint("Take ", revision, ":")
+		open.Revise(id, strings.Replace(badges, "Size", text, 1))
+		open.Exec(`beat(), until(() => lastBadge().includes(%s))`, text)
+	}))
+	report(b, "menu", repeated(func() { open.Press(kb.Escape) }, running(`document.querySelector("graft-card").shadowRoot.querySelector("button").click()`)))
+	open.Press(kb.Escape)
+
+	b.ReportMetric(bareRedraw, "bare-redraw-ms")
+	b.ReportMetric(median(repeated(nothing, running(`redraw().then(redraw)`)))/bareRedraw, "dressed-redraw-ratio")
+	b.ReportMetric(bareLoad, "bare-load-ms")
+	b.ReportMetric(median(repeated(nothing, func() { open.Reload(); open.Exec(allDressed) }))/bareLoad, "dressed-load-ratio")
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -110,7 +120,8 @@ func hide(b *testing.B, desk *pagetest.Desk, id string, hidden bool) {
 // It reports what has grown since the first tenth of them.
 func BenchmarkAnHour(b *testing.B) {
 	const beats, redraws = 1800, 60
-	desk, browser := openBoard(b, 40)
+	open := openBoard(b, 40)
+	desk, browser := open.Desk, open.Page
 	desk.Refresh(desk.Save(badges))
 	desk.Refresh(desk.Save(`{"version": 1, "title": "Table", "app": "kanboard", "places": ["board"], "widgets": [
 	  {"id": "all", "type": "table", "query": "open_tasks", "columns": [{"field": "title"}, {"field": "due"}], "actions": [{"type": "set_due"}]}]}`))
@@ -129,7 +140,7 @@ func BenchmarkAnHour(b *testing.B) {
 
 // held measures what the page and the server keep once at rest.
 func held(browser *browsertest.Page) map[string]float64 {
-	browser.Exec(`hurried = false, longestTask(() => {})`)
+	browser.Exec(`hurried = false, rest()`)
 	browsertest.Call(browser, heapprofiler.CollectGarbage, cdp.Empty{})
 	heap, dom := browsertest.Call(browser, script.GetHeapUsage, cdp.Empty{}), browsertest.Call(browser, memory.GetDOMCounters, cdp.Empty{})
 	runtime.GC()

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 
@@ -66,10 +65,14 @@ func BenchmarkPaint(b *testing.B) {
 			script := `((round, rounds) => untilPainted(() => ` + action.script + `))(%s, %s)`
 			times = append(times, browsertest.Eval[float64](browser, script, round, rounds))
 		}
-		b.ReportMetric(median(times), fmt.Sprintf("%s-median-ms", action.name))
-		b.ReportMetric(slices.Max(times), fmt.Sprintf("%s-worst-ms", action.name))
+		report(b, action.name, times)
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+func report(b *testing.B, name string, times []float64) {
+	b.ReportMetric(median(times), name+"-median-ms")
+	b.ReportMetric(slices.Max(times), name+"-worst-ms")
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -67,7 +67,9 @@ var Slots = connectors.Slots{
 		"--graft-header":     "var(--table-header-background-color, #fbfbfb)",
 	},
 	Chrome: "body > header, .page-header, .project-header, .sidebar",
-	Style:  slotStyle,
+	// The filter box searches the board and the list, not an open feature.
+	Unrelated: ".project-header:has(+ graft-slot[data-open]) .filter-box-component",
+	Style:     slotStyle,
 }
 
 //go:embed slots.css

@@ -11,13 +11,18 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-func writeBundles(entriesDir, outDir string) error {
+func writeBundles(entriesDir, perchSheet, outDir string) error {
 	entries, err := os.ReadDir(entriesDir)
 	if err != nil {
 		return err
 	}
+	perch, err := minified(perchSheet, nil)
+	if err != nil {
+		return err
+	}
+	constants := map[string]string{"GRAFT_PERCH_STYLES": quoted(perch[".css"])}
 	for _, entry := range entries {
-		script, err := bundle(filepath.Join(entriesDir, entry.Name()))
+		script, err := bundle(filepath.Join(entriesDir, entry.Name()), constants)
 		if err != nil {
 			return err
 		}
@@ -31,9 +36,16 @@ func writeBundles(entriesDir, outDir string) error {
 
 // bundle packs an entry as one expression that declares nothing in the page.
 // Its CSS travels inside, as GRAFT_STYLES, because a shadow root cannot link a file that Hermes never serves.
-func bundle(entry string) ([]byte, error) {
+func bundle(entry string, constants map[string]string) ([]byte, error) {
+	outputs, err := minified(entry, constants)
+	return fmt.Appendf(nil, "(GRAFT_STYLES=>{%s})(%s);\n", outputs[".js"], quoted(outputs[".css"])), err
+}
+
+// minified gives an entry with all that it imports, by extension.
+func minified(entry string, constants map[string]string) (map[string]string, error) {
 	result := api.Build(api.BuildOptions{
 		EntryPoints:       []string{entry},
+		Define:            constants,
 		Bundle:            true,
 		Outdir:            "out",
 		Format:            api.FormatIIFE,
@@ -50,9 +62,10 @@ func bundle(entry string) ([]byte, error) {
 	for _, file := range result.OutputFiles {
 		outputs[filepath.Ext(file.Path)] = string(file.Contents)
 	}
-	styles, err := json.Marshal(outputs[".css"])
-	if err != nil {
-		return nil, err
-	}
-	return fmt.Appendf(nil, "(GRAFT_STYLES=>{%s})(%s);\n", outputs[".js"], styles), nil
+	return outputs, nil
+}
+
+func quoted(text string) string {
+	literal, _ := json.Marshal(text) // a string always can be
+	return string(literal)
 }

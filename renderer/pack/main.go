@@ -28,5 +28,5 @@ func run() error {
 	if err := writeDesktopPlugin("src/desktop/plugin.tsx", "../hermes/desktop/plugin.js"); err != nil {
 		return err
 	}
-	return writeBundles("src/entries", "dist")
+	return writeBundles("src/entries", "src/cards/perch.css", "dist")
 }

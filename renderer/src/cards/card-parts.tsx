@@ -1,10 +1,11 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Widget } from "../generated/view";
 import { Badges } from "./badge";
 import { CardList } from "./card-list";
 import { CardProgress } from "./card-progress";
 import type { LiveBoard } from "./live-board";
 import { Perched } from "./perched";
+import { useGradually } from "./use-gradually";
 import { type CardsWidget, type Line, linesByCard, ready } from "./widgets";
 
 /** What each component on a card is given: a widget, and those of its rows that belong to the card. */
@@ -15,9 +16,6 @@ export interface PartProps {
 }
 
 const parts = { badge: Badges, card_progress: CardProgress, card_list: CardList };
-
-/** So many cards are dressed in one frame, which keeps a large board answering meanwhile. */
-const CARDS_PER_FRAME = 12;
 
 interface Props {
   board: LiveBoard;
@@ -45,19 +43,4 @@ export function CardParts({ board, cards, widgets, rank }: Props) {
     });
   }, [cards, widgets, rank]);
   return useGradually(dressed);
-}
-
-/** Swaps in the new elements a few at a time. Preact skips an element that it has drawn before. */
-function useGradually<T extends { key: unknown }>(wanted: T[]): T[] {
-  const [shown, setShown] = useState<T[]>([]);
-  useEffect(() => {
-    const before = new Map(shown.map((element) => [element.key, element]));
-    let room = CARDS_PER_FRAME;
-    const next = wanted.flatMap((element) => {
-      const old = before.get(element.key);
-      return old === element || room-- > 0 ? [element] : old ? [old] : [];
-    });
-    if (next.length !== shown.length || next.some((element, i) => element !== shown[i])) setShown(next);
-  }, [wanted, shown]);
-  return shown;
 }

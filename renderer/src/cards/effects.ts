@@ -63,11 +63,11 @@ const tones = {
   muted: ["#dcdcdc", "#5c5c5c"],
 };
 
-/** Rules for the app's own page. Shadow roots inherit the colours from it. */
+/** Rules for the app's own page. The shadow roots on cards inherit the colours from it. */
 export function boardStyles({ card, compact, dragged }: Board): string {
   const colours = Object.entries(tones);
   return `
-    :root { ${colours.map(([tone, [fill, line]]) => `--graft-card-${tone}: ${fill}; --graft-card-${tone}-line: ${line};`).join("")} }
+    graft-card { ${colours.map(([tone, [fill, line]]) => `--graft-card-${tone}: ${fill}; --graft-card-${tone}-line: ${line};`).join("")} }
     ${colours
       .map(
         ([tone, [fill, line]]) => `

@@ -1,3 +1,4 @@
 import "./cards.css";
 
 export { BoardFeatures } from "./board-features";
+export { boardStyles } from "./effects";

@@ -1,8 +1,7 @@
 import type { Board } from "../generated/connectors";
 import type { Widget } from "../generated/view";
 import { idIn } from "../host/page";
-import { addPageStyles } from "../host/shadow";
-import { applyEffects, boardStyles, effectsOf } from "./effects";
+import { applyEffects, effectsOf } from "./effects";
 import { Perches } from "./perches";
 import { watchGap } from "./placeholder";
 
@@ -15,7 +14,7 @@ export interface Heading {
 
 /** What the board holds. It is a new object only when that has changed. */
 export interface Contents {
-  /** In the order of the page, so that the first can be drawn first. */
+  /** The first of each list, then the second, so that those in sight can be drawn first. */
   cards: number[];
   headings: Heading[];
 }
@@ -43,12 +42,12 @@ export class LiveBoard {
       onChange(this.contents);
     });
     redraws.observe(this.around, { childList: true });
-    const undo = [addPageStyles(boardStyles(this.slots)), watchGap(this.slots, this.around)];
+    const stopWatching = watchGap(this.slots, this.around);
     return () => {
       redraws.disconnect();
       this.widgets.clear();
       this.apply();
-      for (const step of undo) step();
+      stopWatching();
     };
   }
 
@@ -74,7 +73,7 @@ export class LiveBoard {
     const headings = [...this.around.querySelectorAll(header)].flatMap((element) => this.headingOf(element));
     this.onCards.moveTo(this.cards);
     this.onHeadings.moveTo(new Map(headings.map(({ heading, figures }) => [heading.key, figures])));
-    const contents = { cards: [...this.cards.keys()], headings: headings.map(({ heading }) => heading) };
+    const contents = { cards: topFirst(this.cards), headings: headings.map(({ heading }) => heading) };
     if (JSON.stringify(contents) !== JSON.stringify(this.contents)) this.contents = contents;
   }
 
@@ -85,4 +84,14 @@ export class LiveBoard {
     const lane = around ? idIn(around, this.slots.lane) : undefined;
     return figures ? [{ heading: { key: `${column}/${lane}`, column, lane }, figures }] : [];
   }
+}
+
+function topFirst(cards: Map<number, HTMLElement>): number[] {
+  const counts = new Map<Element | null, number>();
+  const placed = [...cards].map(([id, { parentElement: list }]) => {
+    const place = counts.get(list) ?? 0;
+    counts.set(list, place + 1);
+    return { id, place };
+  });
+  return placed.sort((a, b) => a.place - b.place).map(({ id }) => id);
 }

@@ -35,7 +35,7 @@ export class Perches<Key> {
   }
 
   private create(key: Key): ShadowRoot {
-    const root = createShadow(this.name);
+    const root = createShadow(this.name, GRAFT_PERCH_STYLES);
     for (const type of ["click", "mousedown"]) root.addEventListener(type, keepFromApp);
     this.roots.set(key, root);
     const element = this.elements.get(key);

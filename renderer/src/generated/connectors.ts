@@ -8,6 +8,7 @@ export type Slots = {
   board?: Board;
   theme: Record<string, string>;
   chrome: string;
+  unrelated?: string;
   style: string;
 };
 

@@ -31,12 +31,12 @@ export class Host {
     const { boot, client } = this;
     const found = findPlaces(boot.slots);
     if (found.length === 0) return;
+    this.undo.push(addPageStyles(pageStyles(boot.slots))); // before the wait, to be part of the first layout
     await loadLanguage(client, document.documentElement.lang);
     if (this.stopped) return;
     this.places = found.map((place) => new Place(boot, client, place));
     addEventListener("hashchange", this.navigate);
     this.undo.push(
-      addPageStyles(pageStyles(boot.slots)),
       ...this.places.map((place) => () => place.remove()),
       () => removeEventListener("hashchange", this.navigate),
       client.follower.place({

@@ -1,15 +1,25 @@
+import { boardStyles } from "../cards";
 import type { Slots } from "../generated/connectors";
 
-/** The few rules that must apply outside the shadow roots. */
-export function pageStyles({ theme, chrome, style }: Slots): string {
+/** The few rules that must apply outside the shadow roots. Adding any makes the browser go through the whole page. */
+export function pageStyles({ theme, board, style }: Slots): string {
   const variables = Object.entries(theme).map(([name, value]) => `${name}: ${value};`);
-  // What a feature covers keeps its layout, since the app's scripts go on measuring it.
   return `
     graft-slot { display: block; clear: both; ${variables.join("")} }
+    ${board ? boardStyles(board) : ""}
+    ${style}`;
+}
+
+/**
+ * The rules for while a feature covers the app's content. Left in place, they would restyle a whole board whenever a slot
+ * beside it went away. What is covered keeps its layout, since the app's scripts go on measuring it.
+ */
+export function coverStyles({ chrome, unrelated }: Slots): string {
+  return `
     graft-slot[data-open] ~ * {
       visibility: hidden !important; contain: paint; height: 0 !important; min-height: 0 !important;
       margin-block: 0 !important; padding-block: 0 !important; border-block: 0 !important;
     }
-    @media print { :root:has(graft-slot[data-open]) :is(${chrome}) { display: none !important; } }
-    ${style}`;
+    ${unrelated ? `${unrelated} { display: none; }` : ""}
+    @media print { :root:has(graft-slot[data-open]) :is(${chrome}) { display: none !important; } }`;
 }

@@ -7,7 +7,8 @@ import { t } from "../i18n";
 import { type Client, LiveFeature, Notice, type Subject } from "../session";
 import { MenuItems } from "./menu";
 import type { Found } from "./page";
-import { createShadow } from "./shadow";
+import { coverStyles } from "./page-styles";
+import { addPageStyles, createShadow } from "./shadow";
 
 const HASH = "#graft=";
 
@@ -26,6 +27,7 @@ export class Place {
   private readonly host = this.root.host as HTMLElement;
   private readonly menu?: MenuItems;
   private readonly appTitle = document.title;
+  private removeCoverStyles?: () => void;
 
   constructor(
     private readonly boot: Boot,
@@ -86,10 +88,12 @@ export class Place {
   private cover(open: Entry | undefined): void {
     const before = this.host.dataset.open;
     if (open) {
+      if (!before) this.removeCoverStyles = addPageStyles(coverStyles(this.boot.slots));
       this.host.dataset.open = open.feature;
       document.title = open.title;
       if (open.feature !== before) scrollTo(0, 0);
     } else if (before) {
+      this.removeCoverStyles?.();
       delete this.host.dataset.open;
       document.title = this.appTitle;
     }

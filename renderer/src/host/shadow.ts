@@ -1,10 +1,11 @@
-let styles: CSSStyleSheet | undefined;
+const sheets = new Map<string, CSSStyleSheet>();
 
 /** Makes an element whose shadow root has Graft's styles, and whose typing the app does not hear. */
-export function createShadow(name: string): ShadowRoot {
-  styles ??= sheetOf(GRAFT_STYLES);
+export function createShadow(name: string, css = GRAFT_STYLES): ShadowRoot {
+  const sheet = sheets.get(css) ?? sheetOf(css);
+  sheets.set(css, sheet);
   const root = document.createElement(name).attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = [styles];
+  root.adoptedStyleSheets = [sheet];
   for (const type of ["keydown", "keypress", "keyup"]) root.addEventListener(type, keepKey);
   return root;
 }
