@@ -28,7 +28,7 @@ const everyTask = `{"version": 1, "title": "Every task", "app": "kanboard",
      "columns": [{"field": "title"}, {"field": "project"}, {"field": "owner"}, {"field": "due"}]}]}`
 
 // untilPainted gives the time from an input to the end of the frame that shows the table's new rows.
-const untilPainted = `window.untilPainted = (act) => new Promise((done) => {
+const untilPainted = `window.untilPainted = (input, act) => new Promise((done) => {
 	const table = deep("[data-widget=all]"), rows = () => table.querySelector("tbody")?.textContent, before = rows();
 	const changes = new MutationObserver(() => {
 		if (rows() === before) return;
@@ -37,7 +37,7 @@ const untilPainted = `window.untilPainted = (act) => new Promise((done) => {
 	});
 	changes.observe(table, {subtree: true, childList: true, characterData: true});
 	const start = performance.now();
-	act();
+	act(input);
 });
 window.choose = (input, change) => {
 	Object.assign(input, change);
@@ -55,14 +55,14 @@ func BenchmarkPaint(b *testing.B) {
 	browser.Wait("[data-widget=all] tbody a")
 	browser.Exec(untilPainted)
 
-	for _, action := range []struct{ name, script string }{
-		{"control", `choose(deep("[data-control=pick] select"), {selectedIndex: (round + 1) %% rounds})`},
-		{"search", `choose(deep("[data-widget=all] input[type=search]"), {value: round + 1 === rounds ? "" : ["fix", "test", "design", "review"][round %% 4]})`},
-		{"sort", `deepAll("[data-widget=all] th[aria-sort] button, [data-widget=all] th button").filter(textOf)[round %% 4].click()`},
+	for _, action := range []struct{ name, input, act string }{
+		{"control", `deep("[data-control=pick] select")`, `choose(input, {selectedIndex: (round + 1) %% rounds})`},
+		{"search", `deep("[data-widget=all] input[type=search]")`, `choose(input, {value: round + 1 === rounds ? "" : ["fix", "test", "design", "review"][round %% 4]})`},
+		{"sort", `deepAll("[data-widget=all] th button").filter(textOf)[round %% 4]`, `input.click()`},
 	} {
 		var times []float64
 		for round := range rounds {
-			script := `((round, rounds) => untilPainted(() => ` + action.script + `))(%s, %s)`
+			script := `((round, rounds) => untilPainted(` + action.input + `, (input) => ` + action.act + `))(%s, %s)`
 			times = append(times, browsertest.Eval[float64](browser, script, round, rounds))
 		}
 		report(b, action.name, times)

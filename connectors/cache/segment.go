@@ -79,8 +79,7 @@ func Numbers(name string, segments ...*Segment) table.Numbers {
 
 // Texts joins one column of several segments, with one dictionary.
 func Texts(name string, segments ...*Segment) table.Texts {
-	var words []string
-	positions := make([]int32, 0, rows(segments))
+	words, positions := make([]string, 0, wordsIn(name, segments)), make([]int32, 0, rows(segments))
 	for _, segment := range segments {
 		first := len(words)
 		r := reader{segment.columns[name]}
@@ -93,7 +92,17 @@ func Texts(name string, segments ...*Segment) table.Texts {
 			positions = append(positions, int32(first+r.count()))
 		}
 	}
-	return table.Take(table.Encode(words), positions).(table.Texts)
+	return table.Take(table.EncodeAbout(words, len(words)), positions).(table.Texts)
+}
+
+// wordsIn may count a long word twice, as its length takes two bytes.
+func wordsIn(name string, segments []*Segment) (n int) {
+	for _, segment := range segments {
+		r := reader{segment.columns[name]}
+		r.block()
+		n += len(r.block())
+	}
+	return n
 }
 
 func rows(segments []*Segment) (n int) {

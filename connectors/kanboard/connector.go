@@ -37,6 +37,7 @@ type Connector struct {
 	catalog   *blueprint.Catalog
 	mirror    *mirror.Mirror
 	snapshots cache.Snapshots
+	lastTasks taskRows // used only while snapshots is building one
 }
 
 // Open checks the account's form. It makes no request.

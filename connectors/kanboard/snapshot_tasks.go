@@ -22,7 +22,7 @@ var repeatWords = map[string][]string{
 const recurrencePending = 1
 
 func (b *builder) addTasks() {
-	b.tasks = mergeTasks(b.kept, b.wants.Closed)
+	b.tasks = b.mergedTasks()
 	columns := b.plainColumns()
 	maps.Copy(columns, b.stateColumns())
 	maps.Copy(columns, b.recurrenceColumns())
@@ -33,7 +33,7 @@ func (b *builder) addTasks() {
 func (b *builder) plainColumns() makers {
 	t := b.tasks
 	columns := makers{
-		"url":     b.taskURLs,
+		"url":     func() table.Column { return t.once("url", b.taskURLs) },
 		"project": func() table.Column { return table.Refs{Entity: Projects, Rows: t.homes} },
 		"stage":   func() table.Column { return table.Take(stagesOf(b.pieces[mirror.Columns]), b.columnRows()) },
 	}

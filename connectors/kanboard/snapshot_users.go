@@ -19,8 +19,11 @@ func (b *builder) addUsers() {
 	}
 	for _, refs := range b.pending {
 		if refs.column.Entity == Users {
+			var recent [256]float64 // many rows name few people
 			for _, id := range refs.ids {
-				known[id] = true
+				if slot := &recent[uint8(uint64(id))]; *slot != id {
+					*slot, known[id] = id, true
+				}
 			}
 		}
 	}

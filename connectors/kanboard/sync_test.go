@@ -1,6 +1,7 @@
 package kanboard_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -62,6 +63,26 @@ func TestDetailsAreReadOnlyWhereDemandedAndCounted(t *testing.T) {
 	tasks := recordsOf(reading.Snapshot, "tasks")
 	if reading.Progress != nil || tasks[int64(with[0])]["comments"] == unreadCell || tasks[int64(with[2])]["comments"] != unreadCell || !reading.DetailsAsOf.Equal(w.clock.Now()) {
 		t.Errorf("%+v", reading)
+	}
+}
+
+func TestSnapshotsShareTheirTasksUntilOneChanges(t *testing.T) {
+	w, one, other := newWorld(t, nil), needOf(releaseRoomFields...), needOf("open_tasks", "open_tasks.title", "open_tasks.priority")
+	titles := func(need connectors.Need, freshness connectors.Freshness) table.Texts {
+		return w.load(need, freshness).Snapshot.Tables["tasks"].Columns["title"].(table.Texts)
+	}
+	first := titles(one, connectors.Recent)
+	if !titles(other, connectors.Recent).SameWords(first) {
+		t.Error("a second feature decoded the same titles again")
+	}
+	if all := titles(needOf("tasks", "tasks.title"), connectors.Recent); all.Len() <= first.Len() {
+		t.Errorf("all %d tasks are no more than the %d open ones", all.Len(), first.Len())
+	}
+	w.Standin.Edit(func(s *site.Site) { s.Tasks.Get(1).Title = "Quietly changed" })
+	for _, need := range []connectors.Need{one, other} {
+		if !slices.Contains(titles(need, connectors.Anew).Words, "Quietly changed") {
+			t.Errorf("the old title is kept for %v", need.Fields)
+		}
 	}
 }
 

@@ -2,7 +2,10 @@
 // No value here is changed once built, so goroutines share it freely.
 package table
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Column is one field of every row. It is one of the types in this file.
 type Column interface {
@@ -99,9 +102,12 @@ func (c Lists) Len() int { return max(len(c.Offsets)-1, 0) }
 func (c Maps) Len() int { return c.Keys.Len() }
 
 // Encode builds a text column in which no value is missing.
-func Encode(values []string) Texts {
-	column := Texts{Codes: make([]int32, len(values))}
-	codes := map[string]int32{}
+func Encode(values []string) Texts { return EncodeAbout(values, 0) }
+
+// EncodeAbout is Encode for values of which about so many are distinct.
+func EncodeAbout(values []string, distinct int) Texts {
+	column := Texts{Codes: make([]int32, len(values)), Words: slices.Grow([]string(nil), distinct)}
+	codes := make(map[string]int32, distinct)
 	for i, value := range values {
 		code, seen := codes[value]
 		if !seen {

@@ -51,11 +51,12 @@ export class Follower {
     };
   }
 
-  change(feature: Followed, look: Look): void {
-    feature.look = look;
+  /** Changes made in one go are sent as one. */
+  change(feature: Followed, change: Partial<Look>): void {
+    feature.look = { ...feature.look, ...change };
     feature.generation++;
     feature.dirty = true;
-    void this.flush().then(() => feature.shown.view?.progress && this.schedule(0));
+    queueMicrotask(() => this.flush().then(() => feature.shown.view?.progress && this.schedule(0)));
   }
 
   /** Brings the next beat forward, as when the app has just been changed. */

@@ -1,7 +1,6 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Backend } from "../editing";
 import { load, save } from "../editing/use-stored";
-import type { Look } from "../generated/page";
 import type { Page, View, Viewer } from "../generated/view";
 import { backendFor } from "./backend";
 import { type Client, reasonOf } from "./client";
@@ -42,13 +41,12 @@ export function useLive({ client, account, feature, place, page, cards, paneLink
   const [viewer, setViewer] = useState(() => load(key, unchosen));
   const [shown, setShown] = useState<Shown>({});
   const [refusal, setRefusal] = useState<string | undefined>(undefined);
-  const look: Look = useMemo(() => ({ feature, place, page, cards, viewer }), [cards, viewer]);
-  const [followed] = useState(() => new Followed(look, setShown));
+  const [followed] = useState(() => new Followed({ feature, place, page, cards, viewer }, setShown));
 
   useLayoutEffect(() => client.follower.follow(followed), []);
   useLayoutEffect(() => {
-    if (look !== followed.look) client.follower.change(followed, look);
-  }, [look]);
+    if (cards !== followed.look.cards) client.follower.change(followed, { cards });
+  }, [cards]);
 
   const { view, trouble } = shown;
   const current = () => ({ look: followed.look, revision: followed.shown.revision ?? 0 });
@@ -57,6 +55,7 @@ export function useLive({ client, account, feature, place, page, cards, paneLink
     error: view ? refusal : (shown.error ?? trouble),
     viewer,
     setViewer(next) {
+      client.follower.change(followed, { viewer: next }); // first, so that Graft works while the page is drawn
       save(key, next, unchosen);
       setViewer(next);
     },
