@@ -31,6 +31,8 @@ type Need struct {
 	Page view.Page
 	// PageOnly says that no record outside Page's scope is read.
 	PageOnly bool
+	// Glance says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
+	Glance bool
 }
 
 // Freshness is how new a caller wants its data.

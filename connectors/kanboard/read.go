@@ -18,8 +18,12 @@ func (c *Connector) Read(_ context.Context, need connectors.Need) (*connectors.R
 		return nil, err
 	}
 	shape := fmt.Sprint(need.Fields, wants.Only, wants.Closed, c.account.DoneColumns)
+	snapshot := &table.Snapshot{Loading: c.loading(kept, need.Fields)}
+	if !need.Glance {
+		snapshot = c.snapshots.Get(shape, kept.Version, func() *table.Snapshot { return c.snapshot(kept, wants, need.Fields, user) })
+	}
 	return &connectors.Reading{
-		Snapshot: c.snapshots.Get(shape, kept.Version, func() *table.Snapshot { return c.snapshot(kept, wants, need.Fields, user) }),
+		Snapshot: snapshot,
 		Version:  cache.Digest([]byte(shape + kept.Version)),
 		AsOf:     kept.AsOf, DetailsAsOf: kept.DetailsAsOf, Trouble: kept.Trouble, Progress: kept.Progress,
 	}, nil

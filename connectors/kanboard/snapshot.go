@@ -43,14 +43,22 @@ func (c *Connector) snapshot(kept *mirror.Copy, wants mirror.Wants, fields []tab
 	b.addTasks()
 	b.addUsers()
 	b.resolveRefs()
-	snapshot := &table.Snapshot{Tables: b.tables, Me: b.row(Users, float64(user.ID)), Zone: b.zone, Locale: user.Locale, Gaps: kept.Gaps}
-	if !kept.Whole {
-		snapshot.Loading = slices.Clone(fields)
-		for _, entity := range c.catalog.Entities {
-			snapshot.Loading = append(snapshot.Loading, table.FieldName{Entity: entity.Name})
-		}
+	return &table.Snapshot{
+		Tables: b.tables, Me: b.row(Users, float64(user.ID)), Zone: b.zone, Locale: user.Locale,
+		Loading: c.loading(kept, fields), Gaps: kept.Gaps,
 	}
-	return snapshot
+}
+
+// loading names everything until the copy is whole.
+func (c *Connector) loading(kept *mirror.Copy, fields []table.FieldName) []table.FieldName {
+	if kept.Whole {
+		return nil
+	}
+	loading := slices.Clone(fields)
+	for _, entity := range c.catalog.Entities {
+		loading = append(loading, table.FieldName{Entity: entity.Name})
+	}
+	return loading
 }
 
 func (b *builder) reads(entity, field string) bool {

@@ -1,6 +1,7 @@
 package kanboard_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -63,6 +64,22 @@ func TestDetailsAreReadOnlyWhereDemandedAndCounted(t *testing.T) {
 	tasks := recordsOf(reading.Snapshot, "tasks")
 	if reading.Progress != nil || tasks[int64(with[0])]["comments"] == unreadCell || tasks[int64(with[2])]["comments"] != unreadCell || !reading.DetailsAsOf.Equal(w.clock.Now()) {
 		t.Errorf("%+v", reading)
+	}
+}
+
+func TestAGlanceTellsWhatAReadingWould(t *testing.T) {
+	w, need := newWorld(t, nil), needOf(releaseRoomFields...)
+	glance := need
+	glance.Glance = true
+	for _, cache := range []string{"empty", "full"} {
+		got, want := w.read(glance), w.read(need)
+		if got.Snapshot.Tables != nil || !slices.Equal(got.Snapshot.Loading, want.Snapshot.Loading) || (len(got.Snapshot.Loading) > 0) != (cache == "empty") {
+			t.Errorf("at the %s cache: %+v", cache, got.Snapshot)
+		}
+		if got.Snapshot = want.Snapshot; !reflect.DeepEqual(got, want) {
+			t.Errorf("at the %s cache: got %+v, want %+v", cache, got, want)
+		}
+		w.sync(need, connectors.Recent)
 	}
 }
 

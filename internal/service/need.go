@@ -27,6 +27,26 @@ func (f *Feature) needNow(ctx context.Context, look Look) (connectors.Need, erro
 	return sight.need, nil
 }
 
+// kept is needNow, and says whether the kept data can answer the whole look. It evaluates only where nothing else can tell.
+func (f *Feature) kept(ctx context.Context, look Look) (need connectors.Need, whole bool, err error) {
+	if need = f.need(look); f.app.Unavailable == nil && !f.readsDetails() {
+		if reading, err := f.glance(ctx, need); err == nil && len(reading.Snapshot.Loading) == 0 {
+			return need, true, nil
+		}
+	}
+	sight, err := f.View(ctx, look)
+	if err != nil {
+		return need, false, err
+	}
+	return sight.need, sight.Whole(), nil
+}
+
+// glance tells how old and how whole the kept data is, without laying it out.
+func (f *Feature) glance(ctx context.Context, need connectors.Need) (*connectors.Reading, error) {
+	need.Glance = true
+	return f.app.Read(ctx, need)
+}
+
 // readsDetails says whether what must be fetched depends on the rows that a view touches.
 func (f *Feature) readsDetails() bool {
 	for _, name := range f.Plan.Fields() {

@@ -45,15 +45,16 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (_ *Sigh
 	if !f.readsDetails() {
 		lenient.Limit = 0 // a page of the rows needs the same data as all of them
 	}
-	sight, err := f.View(ctx, lenient)
+	need, whole, err := f.kept(ctx, lenient)
 	if err != nil {
 		return nil, err
 	}
 	started := time.Now()
-	syncErr := f.syncUntilWhole(ctx, lenient, sight, refresh)
+	syncErr := f.syncUntilWhole(ctx, lenient, need, whole, refresh)
 	waited := time.Since(started)
 
-	if sight, err = f.View(ctx, look); err != nil {
+	sight, err := f.View(ctx, look)
+	if err != nil {
 		return nil, cmp.Or(ctx.Err(), syncErr, err)
 	}
 	sight.Timings.SyncMS = milliseconds(waited)
@@ -68,27 +69,27 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (_ *Sigh
 }
 
 // syncUntilWhole gives up early only while the cache can answer the whole look.
-func (f *Feature) syncUntilWhole(ctx context.Context, look Look, sight *Sight, refresh Refresh) error {
+func (f *Feature) syncUntilWhole(ctx context.Context, look Look, need connectors.Need, whole bool, refresh Refresh) error {
 	if !refresh.deadline.IsZero() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
 	if f.service.config.Anew {
-		return f.syncDemands(ctx, look, sight.need, connectors.Anew, refresh)
+		return f.syncDemands(ctx, look, need, connectors.Anew, refresh)
 	}
-	if sight.Whole() {
+	if whole {
 		briefly, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
 		defer cancel()
-		err := f.syncDemands(briefly, look, sight.need, connectors.Recent, refresh)
+		err := f.syncDemands(briefly, look, need, connectors.Recent, refresh)
 		if !errors.Is(err, errSlow) {
 			return err
 		}
-		if sight, err = f.View(ctx, look); err != nil || sight.Whole() {
+		if need, whole, err = f.kept(ctx, look); err != nil || whole {
 			return errSlow
 		}
 	}
-	return f.syncDemands(ctx, look, sight.need, connectors.Recent, refresh)
+	return f.syncDemands(ctx, look, need, connectors.Recent, refresh)
 }
 
 // syncDemands reads what a look needs, then the details that the new data leads it to, until there are no more.
@@ -119,7 +120,7 @@ func (f *Feature) sync(ctx context.Context, need connectors.Need, freshness conn
 		case err := <-done:
 			return err
 		case <-ticks:
-			if reading, err := f.app.Read(ctx, need); err == nil && reading.Progress != nil {
+			if reading, err := f.glance(ctx, need); err == nil && reading.Progress != nil {
 				report(*reading.Progress)
 			}
 		}
