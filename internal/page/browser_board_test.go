@@ -34,6 +34,14 @@ func card(id int64) string { return fmt.Sprintf(`.task-board[data-task-id="%d"]`
 const onScreen = `shownAll(".task-board").map(card => [card.getBoundingClientRect(), /Card (.)/.exec(card.textContent)[1]])
 	.sort(([a], [b]) => Math.round((a.left - b.left) / 20) || a.top - b.top).map(([, letter]) => letter).join("")`
 
+// unstyledOnCards lists the selectors of Graft's whole style sheet that match on a card or a heading, and that their own sheet lacks.
+const unstyledOnCards = `(() => {
+	const within = (rules) => [...rules].flatMap((rule) => rule.selectorText ?? within(rule.cssRules ?? []));
+	const selectorsOf = ({shadowRoot}) => within(shadowRoot.adoptedStyleSheets[0].cssRules);
+	return deepAll("graft-card, graft-figures").flatMap((perch) =>
+		selectorsOf(deep("graft-slot")).filter((selector) => perch.shadowRoot.querySelector(selector) && !selectorsOf(perch).includes(selector)));
+})()`
+
 func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	d := pagetest.NewDesk(t, kanboardtest.New(t))
 	project := d.App.NewProject()
@@ -72,11 +80,37 @@ func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	browser.Click("dialog [name=send]")
 	id := awaitReview(t, d, browser)
 	browser.Screenshot("card-pending")
+	until(browser, unstyledOnCards, []string{})
 	d.Confirm(id)
 	browser.WaitText(card(ids["G"])+" >>> .graft-card-progress", "75%")
 
 	browser.Click(card(ids["C"]) + " >>> .graft-card-badge")
 	browser.WaitText("#task-summary", "Card C")
+}
+
+func TestALargeBoardIsDressedFromTheTopOfEachColumnAndUndressedWhole(t *testing.T) {
+	const cards = 80
+	d := pagetest.NewDesk(t, kanboardtest.New(t))
+	project := d.App.NewProject()
+	for i := range cards {
+		project.AddTask(fmt.Sprint("Card ", i), kanboardtest.Params{"column_id": project.Columns[i%2]})
+	}
+	d.Save(`{"version": 1, "title": "Ids", "app": "kanboard", "widgets": [{"id": "id", "type": "badge", "query": "open_tasks", "value": "id"}]}`)
+	app, browser := visit(t, d)
+	browser.Go(app.Board(project.ID))
+	const dressed = `document.querySelectorAll("graft-card").length`
+	until(browser, dressed, cards)
+	browser.Click(".graft-switch")
+	until(browser, dressed, 0)
+
+	browser.Exec(`window.order = [], new MutationObserver((changes) => {
+		for (const {target, addedNodes} of changes) if (addedNodes[0]?.localName === "graft-card") order.push(Number(target.dataset.position));
+	}).observe(deep("#board"), {childList: true, subtree: true})`)
+	browser.Click(".graft-switch")
+	until(browser, dressed, cards)
+	if order := browsertest.Eval[[]int](browser, `order`); len(order) != cards || !slices.IsSorted(order) {
+		t.Errorf("the cards were dressed at the positions %v", order)
+	}
 }
 
 func TestFiguresFollowTheLanes(t *testing.T) {

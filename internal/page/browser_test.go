@@ -51,7 +51,7 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 	browser.Go(app.Board(project.ID))
 	browser.ClickText(".views "+entry, "Work")
 	until(browser, titles, []string{"First", odd})
-	browser.WaitGone("#board")
+	browser.WaitGone("#board, .project-header .filter-box-component")
 	browser.Type(word, "acsn?")
 	browser.Screenshots("tab")
 
