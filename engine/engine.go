@@ -47,6 +47,9 @@ type Input struct {
 	Strict bool
 	// Warn asks for Output.Warnings, which cost further evaluation.
 	Warn bool
+	// Outgrown, if set, is called once the evaluation needs more than a small share of its limits, and maybe again.
+	// It may end the context, which stops the evaluation there.
+	Outgrown func()
 }
 
 // Output is the result of one evaluation.

@@ -27,7 +27,7 @@ func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *eva
 	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
 	choices := p.controls.Choose(in.Viewer.Controls, !in.Strict)
-	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Scratch: scratch, Control: choices.Column})
+	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Scratch: scratch, Outgrown: in.Outgrown, Control: choices.Column})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
 	return &evaluation{env, choices}

@@ -47,7 +47,14 @@ type budget struct {
 	held      int // values waiting to be used
 	kept      int // values kept until the view ends
 	textBytes int
+	// Shown is the output so far. A caller that drops some sets it back.
+	Shown Shown
+	// Outgrown, if set, is called whenever a view that is no longer modest takes more.
+	Outgrown func()
 }
+
+// Shown is an amount of a view's output.
+type Shown struct{ Rows, Cells, Bytes int }
 
 // Guard runs work and returns the error it was aborted with.
 func (b *budget) Guard(work func()) (err error) {
@@ -68,15 +75,33 @@ func (b *budget) Guard(work func()) (err error) {
 
 // Spend charges steps before they are taken. Steps that are refused are not charged, so other widgets can go on.
 func (b *budget) Spend(steps int) {
-	if err := b.ctx.Err(); err != nil {
-		Abort(err)
-	}
+	b.stopIfEnded(b.steps+steps > modestSteps)
 	if b.depth > 0 {
 		Limit(b.own+steps, MaxSteps, "an expression takes", "steps", "narrow the rows with where first, or avoid a loop inside a loop")
 		b.own += steps
 	}
 	Limit(b.steps+steps, MaxViewSteps, "the view takes", "steps", sharedAdvice)
 	b.steps += steps
+}
+
+func (b *budget) stopIfEnded(outgrown bool) {
+	if outgrown && b.Outgrown != nil {
+		b.Outgrown()
+	}
+	if err := b.ctx.Err(); err != nil {
+		Abort(err)
+	}
+}
+
+// Show charges output before it is laid out.
+func (b *budget) Show(more Shown) {
+	const advice = "narrow the rows with a search, a control or where, or show fewer fields"
+	total := Shown{b.Shown.Rows + more.Rows, b.Shown.Cells + more.Cells, b.Shown.Bytes + more.Bytes}
+	Limit(total.Rows, MaxShownRows, "the view shows", "rows", advice)
+	Limit(total.Cells, MaxShownCells, "the view shows", "cells", advice)
+	Limit(total.Bytes, MaxShownBytes, "the view shows", "bytes of text", advice)
+	b.Spend(more.Rows*rowSteps + more.Cells*cellSteps + more.Bytes/4)
+	b.Shown = total
 }
 
 // Keep charges values that stay in memory until the view ends.
@@ -102,6 +127,7 @@ func (b *budget) hold(cells int) {
 // CheckMemory refuses values for which there is no room.
 func (b *budget) CheckMemory(cells int) {
 	Limit(b.held+b.kept+cells, MaxHeld, "the view holds", "values at once", sharedAdvice)
+	b.stopIfEnded(b.held+b.kept+cells > modestHeld)
 }
 
 // SpendItems charges the items of a column of lists before it is built.

@@ -21,3 +21,22 @@ const (
 	MaxHeld      = 32_000_000  // values in memory at once
 	MaxTextBytes = 100_000_000 // of text built
 )
+
+// The limits of what one view shows, in all its widgets. Only an export or a report comes near them.
+const (
+	MaxShownRows  = 250_000
+	MaxShownCells = 2_000_000 // a list's items and the parts of Markdown count too
+	MaxShownBytes = 64_000_000
+)
+
+// What showing costs in steps.
+const (
+	rowSteps  = 200
+	cellSteps = 50
+)
+
+// A view is modest until it takes more than these.
+const (
+	modestSteps = 10_000_000
+	modestHeld  = MaxHeld / 16
+)

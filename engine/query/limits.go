@@ -47,6 +47,7 @@ func Limits() []Doc {
 		{Name: "expression", Doc: fmt.Sprintf("%s characters, nested %d deep, %s steps (about one per value read), %s different texts built",
 			n(expr.MaxLength), expr.MaxNesting, n(expr.MaxSteps), n(expr.MaxTexts))},
 		{Name: "view", Doc: fmt.Sprintf("%s steps, %s values in memory, %d MB of text built", n(expr.MaxViewSteps), n(expr.MaxHeld), expr.MaxTextBytes/1_000_000)},
+		{Name: "shown", Doc: fmt.Sprintf("%s rows, %s cells and %d MB of text in one view or export", n(expr.MaxShownRows), n(expr.MaxShownCells), expr.MaxShownBytes/1_000_000)},
 		{Name: "rows", Doc: n(MaxRows) + " from a union, join, expand, follow, spread or as_of"},
 		{Name: "list items", Doc: n(expr.MaxItems) + " over all rows, a many join's included"},
 		{Name: "groups", Doc: n(MaxGroups) + ", filled ones included"},

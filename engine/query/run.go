@@ -37,6 +37,8 @@ type Input struct {
 	Page     map[string]int64 // record ids, by page key
 	// Scratch, if set, holds the columns that the run gives. They last until it is returned.
 	Scratch *table.Scratch
+	// Outgrown, if set, is called while the run takes more than a modest share of its limits.
+	Outgrown func()
 	// Control gives a control's value as a column of one row. It is asked once, and may itself use the run.
 	Control func(id string) (table.Column, error)
 }
@@ -65,16 +67,20 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
+	r.machine.Outgrown = input.Outgrown
 	return r
 }
 
 // Attempt runs work, and returns ErrLoading if anything in it read what is not whole yet.
 // Unread cells do not stop the work, so that one pass collects all that it wants.
 func (r *Run) Attempt(work func() error) error {
-	before := r.unread
+	unread, shown := r.unread, r.machine.Shown
 	err := work()
-	if r.unread != before {
-		return ErrLoading
+	if r.unread != unread {
+		err = ErrLoading
+	}
+	if err != nil {
+		r.machine.Shown = shown // nothing of it is shown
 	}
 	return err
 }
@@ -82,6 +88,11 @@ func (r *Run) Attempt(work func() error) error {
 // Rows evaluates a query, once.
 func (r *Run) Rows(q *Query) (*Rows, error) {
 	return guarded(r, q.needs, func() *Rows { return &Rows{run: r, relation: r.rows(q)} })
+}
+
+// Show refuses output for which the view has no room.
+func (r *Run) Show(more expr.Shown) error {
+	return r.machine.Guard(func() { r.machine.Show(more) })
 }
 
 // Referred gives the records that references point at, as rows in that order.

@@ -178,6 +178,25 @@ func Text(v any) string {
 	return fmt.Sprint(v)
 }
 
+// Bytes is how much text some values hold.
+func Bytes(values []any) (bytes int) {
+	for _, v := range values {
+		switch v := v.(type) {
+		case string:
+			bytes += len(v)
+		case view.Ref:
+			bytes += len(v.Name)
+		case []any:
+			bytes += Bytes(v)
+		case map[string]string:
+			for key, text := range v {
+				bytes += len(key) + len(text)
+			}
+		}
+	}
+	return bytes
+}
+
 // Key identifies a value among those of its type. Only a missing value has the key null.
 func Key(v any) string {
 	switch v := Wire(v).(type) {

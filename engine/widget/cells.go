@@ -3,6 +3,7 @@ package widget
 import (
 	"fmt"
 
+	"graft/engine/expr"
 	"graft/engine/markdown"
 	"graft/engine/query"
 	"graft/engine/table"
@@ -34,8 +35,14 @@ func (c *cells) of(e *query.Expr) (table.Column, []any, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := c.Run.Show(expr.Shown{Cells: expr.Cells(column) - column.Len()}); err != nil {
+		return nil, nil, err
+	}
 	values, err := c.Values(column)
-	return column, values, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return column, values, c.Run.Show(expr.Shown{Bytes: value.Bytes(values)})
 }
 
 // keep is of for values that may be asked for again.
@@ -59,7 +66,9 @@ func (f *Field) fill(cells *cells, out *view.Widget) error {
 	if err := f.markTones(cells.rows, out.Marks); err != nil {
 		return err
 	}
-	f.markRich(values, out.Marks)
+	if err := f.markRich(cells.Context, values, out.Marks); err != nil {
+		return err
+	}
 	if err := f.markNamesakes(cells.Context, column, values, out.Marks); err != nil {
 		return err
 	}
@@ -77,9 +86,9 @@ func (f *Field) markTones(rows *query.Rows, marks []view.Mark) error {
 	return err
 }
 
-func (f *Field) markRich(values []any, marks []view.Mark) {
+func (f *Field) markRich(c *Context, values []any, marks []view.Mark) error {
 	if f.Format != markdownFormat {
-		return
+		return nil
 	}
 	// A link in text that the blueprint put together could carry data elsewhere.
 	options := markdown.Options{Links: f.Expr.Origin != table.FieldName{}}
@@ -89,8 +98,20 @@ func (f *Field) markRich(values []any, marks []view.Mark) {
 				marks[i].Rich = map[string][]view.Node{}
 			}
 			marks[i].Rich[f.Name] = markdown.Parse(text, options)
+			if err := c.Run.Show(expr.Shown{Cells: countNodes(marks[i].Rich[f.Name])}); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+func countNodes(nodes []view.Node) int {
+	count := len(nodes)
+	for _, node := range nodes {
+		count += countNodes(node.Children)
+	}
+	return count
 }
 
 func (f *Field) markNamesakes(c *Context, column table.Column, values []any, marks []view.Mark) error {

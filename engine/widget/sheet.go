@@ -3,6 +3,7 @@ package widget
 import (
 	"slices"
 
+	"graft/engine/expr"
 	"graft/engine/query"
 	"graft/engine/value"
 	"graft/engine/view"
@@ -44,6 +45,9 @@ func (b *Builder) Plain(fields ...*Field) *Sheet {
 
 // Fill sets a widget's fields, rows, marks and actions, and its total to the number of these rows.
 func (s *Sheet) Fill(c *Context, rows *query.Rows, out *view.Widget) error {
+	if err := c.Run.Show(expr.Shown{Rows: rows.Len(), Cells: rows.Len() * len(s.Fields)}); err != nil {
+		return err
+	}
 	out.Fields, out.Actions, out.Total = s.describeFields(), s.describeActions(), rows.Len()
 	out.Rows, out.Marks = make([]view.Row, rows.Len()), make([]view.Mark, rows.Len())
 	for i := range out.Rows {

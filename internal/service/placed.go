@@ -44,7 +44,7 @@ func (f *Feature) appearsIn(ctx context.Context, look Look) (holds bool) {
 		_ = f.app.Sync(ctx, f.need(look), connectors.Watch) // what is kept then decides
 	}
 	err := f.ask(ctx, look, connectors.Watch, func(input engine.Input) (err error) {
-		holds, err = f.Plan.Applies(ctx, input)
+		holds, err = inTurn(ctx, input, f.Plan.Applies)
 		return err
 	})
 	return holds && err == nil

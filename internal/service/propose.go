@@ -43,7 +43,9 @@ func (f *Feature) Changes(ctx context.Context, look Look, intents ...view.Intent
 func (f *Feature) changesOn(ctx context.Context, input engine.Input, intents []view.Intent) ([]blueprint.Change, error) {
 	var changes []blueprint.Change
 	for _, intent := range intents {
-		more, err := f.Plan.Changes(ctx, input, intent)
+		more, err := inTurn(ctx, input, func(ctx context.Context, input engine.Input) ([]blueprint.Change, error) {
+			return f.Plan.Changes(ctx, input, intent)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +68,9 @@ func (s *Service) ProposeChanges(ctx context.Context, changes []blueprint.Change
 func (f *Feature) Choices(ctx context.Context, look Look, intent view.Intent, param string) ([]blueprint.Choice, error) {
 	var changes []blueprint.Change
 	err := f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
-		changes, err = f.Plan.Targets(ctx, input, intent)
+		changes, err = inTurn(ctx, input, func(ctx context.Context, input engine.Input) ([]blueprint.Change, error) {
+			return f.Plan.Targets(ctx, input, intent)
+		})
 		return err
 	})
 	if err != nil || len(changes) == 0 {

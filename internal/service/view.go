@@ -88,7 +88,7 @@ func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
 
 func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
 	started := time.Now()
-	output, err := plan.Evaluate(ctx, input)
+	output, err := inTurn(ctx, input, plan.Evaluate)
 	s.View, s.Doubts, s.need.Demand = output.View, output.Warnings, output.Demand
 	s.Timings.EvaluateMS = milliseconds(time.Since(started))
 	return err
