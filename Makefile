@@ -33,7 +33,8 @@ generate: renderer/node_modules
 bench: build renderer/node_modules
 	npm ci --prefix bench/engine
 	go run ./bench/engine
-	go test ./bench/page -run '^$$' -bench . -benchtime 1x
+	go run ./bench/limits -graft bin/graft
+	go test ./bench/page -run '^$$' -bench . -benchtime 1x -timeout 1h
 	go test ./bench/hermes -run '^$$' -bench . -benchtime 40x
 	$(if $(KANBOARD),go run ./bench/reading -graft bin/graft -user "$$GRAFT_KANBOARD_USER" $(KANBOARD),@echo "Reading was not timed: set KANBOARD.")
 
