@@ -32,6 +32,7 @@ const probes = `{
 	window.beat = () => document.dispatchEvent(new Event("visibilitychange"));
 	window.dressed = () => document.getElementsByTagName("graft-card").length;
 	window.lastBadge = () => document.getElementsByTagName("graft-card")[dressed() - 1].shadowRoot.textContent;
+	window.shift = () => document.getElementById("board-container").before(Object.assign(document.createElement("p"), {textContent: "A line"}));
 	window.redraw = async () => {
 		const old = document.getElementById("board-container");
 		dispatchKey("s");
@@ -70,6 +71,7 @@ func openBoard(b *testing.B, cards int) board {
 
 // BenchmarkBadges has the target of no task over 50 ms for 500 cards: as they are dressed, as all their badges change,
 // and as a menu opens. The app's own loading and redrawing take longer than that, so they are timed with and without badges.
+// The least that any addition costs is that of one plain line above the bare board.
 func BenchmarkBadges(b *testing.B) {
 	const cards, repeats = 500, 7
 	open := openBoard(b, cards)
@@ -82,6 +84,7 @@ func BenchmarkBadges(b *testing.B) {
 	}
 	running := func(source string) func() { return func() { open.Exec(source) } }
 	nothing, allDressed := func() {}, fmt.Sprintf(`until(() => dressed() === %d)`, cards)
+	report(b, "bare-shift", repeated(nothing, running(`shift()`)))
 	bareRedraw, bareLoad := median(repeated(nothing, running(`redraw().then(redraw)`))), median(repeated(nothing, open.Reload))
 
 	id := open.Save(badges)

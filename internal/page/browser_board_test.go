@@ -92,8 +92,10 @@ func TestALargeBoardIsDressedFromTheTopOfEachColumnAndUndressedWhole(t *testing.
 	const cards = 80
 	d := pagetest.NewDesk(t, kanboardtest.New(t))
 	project := d.App.NewProject()
+	positions := make([]int, cards/2)
 	for i := range cards {
 		project.AddTask(fmt.Sprint("Card ", i), kanboardtest.Params{"column_id": project.Columns[i%2]})
+		positions[i/2] = i/2 + 1
 	}
 	d.Save(`{"version": 1, "title": "Ids", "app": "kanboard", "widgets": [{"id": "id", "type": "badge", "query": "open_tasks", "value": "id"}]}`)
 	app, browser := visit(t, d)
@@ -108,7 +110,11 @@ func TestALargeBoardIsDressedFromTheTopOfEachColumnAndUndressedWhole(t *testing.
 	}).observe(deep("#board"), {childList: true, subtree: true})`)
 	browser.Click(".graft-switch")
 	until(browser, dressed, cards)
-	if order := browsertest.Eval[[]int](browser, `order`); len(order) != cards || !slices.IsSorted(order) {
+	var want []int
+	for dozen := range slices.Chunk(positions, 12) {
+		want = slices.Concat(want, dozen, dozen) // of one column, then of the other
+	}
+	if order := browsertest.Eval[[]int](browser, `order`); !slices.Equal(order, want) {
 		t.Errorf("the cards were dressed at the positions %v", order)
 	}
 }

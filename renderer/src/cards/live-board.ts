@@ -4,6 +4,7 @@ import { idIn } from "../host/page";
 import { applyEffects, effectsOf } from "./effects";
 import { Perches } from "./perches";
 import { watchGap } from "./placeholder";
+import { STEP } from "./use-gradually";
 
 /** A column's heading in one lane. */
 export interface Heading {
@@ -14,7 +15,7 @@ export interface Heading {
 
 /** What the board holds. It is a new object only when that has changed. */
 export interface Contents {
-  /** The first of each list, then the second, so that those in sight can be drawn first. */
+  /** The first few of each list, then the next few, so that those in sight can be drawn first. */
   cards: number[];
   headings: Heading[];
 }
@@ -86,12 +87,13 @@ export class LiveBoard {
   }
 }
 
+/** A step then moves the cards of one list only, and the browser need not paint the other lists again. */
 function topFirst(cards: Map<number, HTMLElement>): number[] {
   const counts = new Map<Element | null, number>();
   const placed = [...cards].map(([id, { parentElement: list }]) => {
     const place = counts.get(list) ?? 0;
     counts.set(list, place + 1);
-    return { id, place };
+    return { id, band: Math.floor(place / STEP) };
   });
-  return placed.sort((a, b) => a.place - b.place).map(({ id }) => id);
+  return placed.sort((a, b) => a.band - b.band).map(({ id }) => id);
 }

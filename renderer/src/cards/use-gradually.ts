@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** So many elements come or change in one step, and as many go, which keeps a large board answering meanwhile. */
-const STEP = 12;
+export const STEP = 12;
 
 /** Swaps in the wanted elements a few at a time, the first first. Preact skips an element that it has drawn before. */
 export function useGradually<T extends { key: unknown }>(wanted: T[]): T[] {
