@@ -40,7 +40,7 @@ func appendFolded(out []byte, written string) []byte {
 	return out
 }
 
-// firstEight reads eight bytes. The compiler makes one load of it.
+// firstEight reads eight bytes. The compiler makes one load of it, which is quicker than encoding/binary on a converted string.
 func firstEight(s string) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |

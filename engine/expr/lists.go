@@ -87,11 +87,7 @@ func (m *Machine) reduceLists(op string, lists table.Lists) table.Column {
 	if op == "sum" {
 		return markAbsent(m.sumLists(lists), lists, nan)
 	}
-	reduced := m.Reduce(op, lists.Items, m.scratch.Owners(lists), lists.Len())
-	if sums, ok := reduced.(table.Numbers); ok {
-		markAbsent(sums, lists, nan)
-	}
-	return reduced
+	return m.Reduce(op, lists.Items, m.scratch.Owners(lists), lists.Len()) // missing where there are no items
 }
 
 // sumLists works on ranges of rows side by side, as their items lie apart.

@@ -1,7 +1,5 @@
 package table
 
-import "math/bits"
-
 // A word holds eight truths, one in each byte. True is a byte's lowest bit, and Unknown the next.
 const (
 	wordTruths = 8
@@ -24,10 +22,6 @@ func (c Bools) setWord(w uint64) {
 // Count is the number of rows that hold truth.
 func (c Bools) Count(truth Truth) int {
 	count := 0
-	for ; len(c) >= wordTruths; c = c[wordTruths:] {
-		differences := c.word() ^ uint64(truth)*lowBits
-		count += bits.OnesCount64(^(differences | differences>>1) & lowBits)
-	}
 	for _, value := range c {
 		if value == truth {
 			count++
