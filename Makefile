@@ -8,8 +8,9 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/graft
 
-# The summary names each skipped test and what it lacked. Browser tests mostly wait, so more packages run than there are cores.
-test:
+# Where Node is present, the packages that the browser tests use are installed first. The summary names each skipped test
+# and what it lacked. Browser tests mostly wait, so more packages run than there are cores.
+test: $(if $(shell command -v npm),renderer/node_modules)
 	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -p 4 -timeout 30m ./...
 
 # Needs golangci-lint, Node, ruff and mypy.

@@ -5,7 +5,6 @@ package browsertest
 import (
 	"context"
 	_ "embed"
-	"os"
 	"sync"
 	"testing"
 
@@ -24,15 +23,6 @@ type Page struct {
 
 	mu     sync.Mutex
 	errors []string
-}
-
-// Missing skips a test that lacks a tool, or fails it in CI, where every tool is installed.
-func Missing(t testing.TB, tool string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("CI needs %s", tool)
-	}
-	t.Skipf("needs %s", tool)
 }
 
 // Open gives a test a tab with a profile of its own, in a Chromium of its own unless the package calls Share.

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"graft/internal/testkit"
 )
 
 // shared is set while a package's tests run under Share.
@@ -55,6 +57,6 @@ func findChromium(t testing.TB) string {
 			return path
 		}
 	}
-	Missing(t, "Chromium, on the PATH or named by GRAFT_TEST_CHROMIUM")
+	testkit.Missing(t, "Chromium, on the PATH or named by GRAFT_TEST_CHROMIUM")
 	return ""
 }

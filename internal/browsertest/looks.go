@@ -3,10 +3,12 @@ package browsertest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
+	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"graft/internal/testkit"
 )
 
 // Resize sets the window's size in CSS pixels.
@@ -61,10 +63,9 @@ func (p *Page) Screenshot(name string) {
 // Axe fails the test for each accessibility violation that axe-core finds within the elements selected.
 func (p *Page) Axe(selector string) {
 	p.t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	axe, err := os.ReadFile(filepath.Join(filepath.Dir(source), "../../renderer/node_modules/axe-core/axe.min.js"))
-	if err != nil {
-		Missing(p.t, "axe-core: run npm ci in renderer/")
+	axe := axeSource(p.t.(*testing.T))
+	if axe == nil {
+		return
 	}
 	if Eval[bool](p, `!window.axe`) {
 		p.Exec(string(axe))
@@ -74,4 +75,15 @@ func (p *Page) Axe(selector string) {
 		({id, nodes}) => nodes.map(node => id + ": " + node.html.slice(0, 200) + "\n" + node.failureSummary)))`, selector) {
 		p.t.Errorf("axe-core: %s", violation)
 	}
+}
+
+// axeSource reads axe-core in a subtest, so that its absence skips this check and not the rest of the test.
+func axeSource(t *testing.T) (source []byte) {
+	t.Run("accessibility", func(t *testing.T) {
+		var err error
+		if source, err = os.ReadFile(filepath.Join(testkit.NodeModule(t, "axe-core"), "axe.min.js")); err != nil {
+			t.Fatal(err)
+		}
+	})
+	return source
 }

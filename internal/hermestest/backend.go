@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"graft/internal/browsertest"
+	"graft/internal/testkit"
 )
 
 // SessionToken is what Desktop shows to its backend.
@@ -22,10 +22,10 @@ type Backend struct{ *url.URL }
 func Python(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	if _, err := exec.LookPath("python3"); err != nil {
-		browsertest.Missing(t, "python3")
+		testkit.Missing(t, "python3")
 	}
 	command := exec.CommandContext(t.Context(), "python3", args...)
-	command.Dir = Repository("internal/hermestest/python")
+	command.Dir = testkit.Repository("internal/hermestest/python")
 	command.Env = append(os.Environ(), "PYTHONPATH=fake", "PYTHONDONTWRITEBYTECODE=1")
 	return command
 }
@@ -33,7 +33,7 @@ func Python(t testing.TB, args ...string) *exec.Cmd {
 // Serve runs the plugin's real routes for this profile and its named ones, with no Hermes around them.
 func (p *Profile) Serve() Backend {
 	p.t.Helper()
-	return startBackend(p.t, Python(p.t, "serve.py", Repository("hermes"), p.Home))
+	return startBackend(p.t, Python(p.t, "serve.py", testkit.Repository("hermes"), p.Home))
 }
 
 func startBackend(t testing.TB, command *exec.Cmd) Backend {

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"testing"
 
-	"graft/internal/hermestest"
+	"graft/internal/testkit"
 )
 
 func TestTheDutyBoardIsAPageOfDesktop(t *testing.T) {
 	s := newScene(t)
 	s.connect(s.profile, map[string]string{"read_hermes": "true"})
-	schema, err := os.ReadFile(hermestest.Repository("connectors/hermes/testdata/state.sql"))
+	schema, err := os.ReadFile(testkit.Repository("connectors/hermes/testdata/state.sql"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
-	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/cdproto/security"
@@ -18,6 +18,7 @@ import (
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
 	"graft/internal/browsertest"
+	"graft/internal/testkit"
 )
 
 // Desktop runs the real hermes/desktop/plugin.js, with React, against the SDK in the desktop folder.
@@ -44,7 +45,7 @@ func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 	d.Browser = d.Pane.NewProfile()
 
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFile(w, r, Repository("internal/hermestest/desktop/index.html"))
+		http.ServeFile(w, r, testkit.Repository("internal/hermestest/desktop/index.html"))
 	})
 	routes.HandleFunc("GET /app.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
@@ -82,13 +83,10 @@ func (d *Desktop) execute(w http.ResponseWriter, r *http.Request) {
 
 func packApp(t testing.TB) []byte {
 	t.Helper()
-	modules := Repository("renderer/node_modules")
-	if _, err := os.Stat(modules + "/react-dom"); err != nil {
-		browsertest.Missing(t, "React: run npm ci in renderer/")
-	}
+	modules := filepath.Dir(testkit.NodeModule(t, "react"))
 	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{Repository("internal/hermestest/desktop/app.mjs")},
-		Alias:       map[string]string{"@hermes/plugin-sdk": Repository("internal/hermestest/desktop/sdk.mjs")},
+		EntryPoints: []string{testkit.Repository("internal/hermestest/desktop/app.mjs")},
+		Alias:       map[string]string{"@hermes/plugin-sdk": testkit.Repository("internal/hermestest/desktop/sdk.mjs")},
 		NodePaths:   []string{modules},
 		Bundle:      true,
 		Format:      api.FormatESModule,

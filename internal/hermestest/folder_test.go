@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graft/internal/hermestest"
+	"graft/internal/testkit"
 	"graft/internal/tools"
 )
 
@@ -21,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite hermes/tools.json")
 
 func pluginFile(t *testing.T, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(hermestest.Repository("hermes/" + name))
+	data, err := os.ReadFile(testkit.Repository("hermes/" + name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +42,7 @@ func TestThePluginsSchemasAreTheBinarys(t *testing.T) {
 		t.Fatal(err)
 	}
 	if *update {
-		if err := os.WriteFile(hermestest.Repository("hermes/tools.json"), append(want, '\n'), 0o644); err != nil {
+		if err := os.WriteFile(testkit.Repository("hermes/tools.json"), append(want, '\n'), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -116,7 +117,7 @@ func enforce(t *testing.T, rules []rule, name, text string) {
 
 func TestTheFolderPassesTheInstallScanner(t *testing.T) {
 	files, size := 0, 0
-	err := fs.WalkDir(os.DirFS(hermestest.Repository("hermes")), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(testkit.Repository("hermes")), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}

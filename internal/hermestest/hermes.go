@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"graft/internal/testkit"
 )
 
 // CommandVariable names the path of a real hermes command.
@@ -60,7 +62,7 @@ func (h *Hermes) Run(args ...string) string {
 func (h *Hermes) Install() {
 	h.t.Helper()
 	repository := h.t.TempDir()
-	check(h.t, os.CopyFS(filepath.Join(repository, "hermes"), os.DirFS(Repository("hermes"))))
+	check(h.t, os.CopyFS(filepath.Join(repository, "hermes"), os.DirFS(testkit.Repository("hermes"))))
 	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Plugin"}} {
 		options := []string{"-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}
 		check(h.t, exec.Command("git", append(options, args...)...).Run())

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -75,12 +74,6 @@ func (p *Profile) Tool(name string, arguments any) kanboardtest.Value {
 		p.t.Fatalf("%s: %s", name, &output)
 	}
 	return reply.Get("result")
-}
-
-// Repository gives the path of a file of this repository.
-func Repository(path string) string {
-	_, source, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(source), "../..", path)
 }
 
 // Build compiles the graft program.

@@ -3,26 +3,20 @@ package viewtest
 import (
 	"bytes"
 	"net/http"
-	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"graft/internal/browsertest"
+	"graft/internal/testkit"
 )
 
 // harnessFiles packs the renderer from its sources, so that the harness is in no shipped bundle.
 func harnessFiles(t testing.TB) *http.ServeMux {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	renderer := filepath.Join(filepath.Dir(here), "..", "..", "renderer")
-	if _, err := os.Stat(filepath.Join(renderer, "node_modules")); err != nil {
-		browsertest.Missing(t, "Node (run npm ci in renderer)")
-	}
-	entry := filepath.Join(renderer, "src", "testing", "harness.tsx")
+	testkit.NodeModule(t, "preact")
+	entry := testkit.Repository("renderer/src/testing/harness.tsx")
 	result := api.Build(api.BuildOptions{EntryPoints: []string{entry}, Bundle: true, Outdir: "out", Target: api.ES2022})
 	if len(result.Errors) > 0 {
 		t.Fatal(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}))
