@@ -12,6 +12,9 @@ type Problem struct {
 	Path    string `json:"path"` // a JSON Pointer
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
+	// Sentence is what a person reads in place of the rest, which is worded for an agent.
+	// It is set on every problem that a person can cause.
+	Sentence *Message `json:"sentence,omitempty"`
 }
 
 func (p Problem) String() string {
@@ -31,6 +34,11 @@ type Problems []Problem
 // Add records a problem.
 func (ps *Problems) Add(path, message, hint string) {
 	*ps = append(*ps, Problem{Path: path, Message: message, Hint: hint})
+}
+
+// AddSentence records a problem that a person can cause. An agent reads the same sentence, with the path and the hint.
+func (ps *Problems) AddSentence(path string, sentence Message, hint string) {
+	*ps = append(*ps, Problem{Path: path, Message: sentence.Text, Hint: hint, Sentence: &sentence})
 }
 
 // Err is nil when nothing was found.

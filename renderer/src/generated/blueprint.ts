@@ -12,8 +12,15 @@ export type Choice = {
   word?: boolean;
 };
 
+export type Message = {
+  text: string;
+  template: string;
+  args?: Record<string, string>;
+};
+
 export type Problem = {
   path: string;
   message: string;
   hint?: string;
+  sentence?: Message;
 };
