@@ -13,7 +13,7 @@ import (
 	"graft/engine/view"
 )
 
-var errGone = errors.New("what was chosen no longer exists")
+var errGone = blueprint.Explain(errors.New("what was chosen no longer exists"), unusable)
 
 // Choices is the controls' values in one evaluation. Each is settled when first needed.
 type Choices struct {
@@ -44,7 +44,8 @@ func (cs *Choices) Column(id string) (table.Column, error) {
 	c, _ := cs.set.find(id)
 	settled := cs.settle(c)
 	if settled.err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Label, settled.err)
+		return nil, blueprint.Explain(fmt.Errorf("%s: %w", c.Label, settled.err),
+			blueprint.Say("It depends on “{control}”, which needs another value.", "control", c.Label))
 	}
 	items, isList := settled.value.([]any)
 	if !isList {
@@ -91,7 +92,7 @@ func (cs *Choices) Views() []view.Control {
 			}
 		}
 		if views[i].Loading = errors.Is(err, query.ErrLoading); err != nil && !views[i].Loading {
-			views[i].Problem = err.Error()
+			views[i].Problem, views[i].Sentence = err.Error(), blueprint.SentenceOf(err)
 		}
 	}
 	return views

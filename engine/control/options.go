@@ -3,6 +3,7 @@ package control
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"graft/blueprint"
@@ -64,7 +65,7 @@ func (c *control) readOptions(r value.Reader) (options, error) {
 func (all options) match(given any) (option, error) {
 	text, ok := scalarText(given)
 	if !ok {
-		return option{}, unfit(given, "one of the options")
+		return option{}, unfit(given, "one of the options", unusable)
 	}
 	tests := []func(option) bool{func(o option) bool { return value.Text(o.Value) == text }}
 	if _, isText := given.(string); isText {
@@ -77,10 +78,11 @@ func (all options) match(given any) (option, error) {
 		if found := all.where(test); len(found) == 1 {
 			return found[0], nil
 		} else if len(found) > 1 {
-			return option{}, fmt.Errorf("%s fits %d options; use the id of one: %s", quote(given), len(found), found.list())
+			return option{}, blueprint.Explain(fmt.Errorf("%s fits %d options; use the id of one: %s", quote(given), len(found), found.list()),
+				blueprint.Say("Several options are called “{name}”. Choose one.", "name", text))
 		}
 	}
-	return option{}, fmt.Errorf("%s is not one of the options (%s)", quote(given), all.hint(text))
+	return option{}, unfit(given, "one of the options ("+all.hint(text)+")", unusable)
 }
 
 func (all options) where(test func(option) bool) (found options) {
@@ -141,7 +143,7 @@ func (c *control) choose(given any, match func(any) (option, error)) (chosen opt
 		}
 	}
 	if len(items) > MaxChosen {
-		return nil, fmt.Errorf("at most %d options can be chosen", MaxChosen)
+		return nil, blueprint.Say("Choose at most {limit} options.", "limit", strconv.Itoa(MaxChosen)).Err()
 	}
 	for _, item := range items {
 		if found, refusal := match(item); refusal != nil {

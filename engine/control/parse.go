@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"graft/blueprint"
 	"graft/engine/value"
 )
 
@@ -15,6 +16,9 @@ var truthWords = map[string]bool{
 	"true": true, "on": true, "yes": true, "1": true,
 	"false": false, "off": false, "no": false, "0": false, "": false,
 }
+
+// unusable is for a value that no input gives, such as one remembered from before a revision.
+var unusable = blueprint.Say("What was chosen here is no longer available. Choose again.")
 
 // parse reads the value of a control that is not a select, as JSON or in its text form.
 func (c *control) parse(given any) (any, error) {
@@ -35,9 +39,10 @@ func parseText(given any) (any, error) {
 	text, ok := scalarText(given)
 	switch {
 	case !ok:
-		return "", unfit(given, "text")
+		return "", unfit(given, "text", unusable)
 	case utf8.RuneCountInString(text) > MaxTextCharacters:
-		return "", fmt.Errorf("the text is over %d characters", MaxTextCharacters)
+		return "", blueprint.Explain(fmt.Errorf("the text is over %d characters", MaxTextCharacters),
+			blueprint.Say("Enter at most {limit} characters.", "limit", strconv.Itoa(MaxTextCharacters)))
 	}
 	return text, nil
 }
@@ -46,7 +51,7 @@ func parseToggle(given any) (any, error) {
 	text, ok := scalarText(given)
 	on, known := truthWords[strings.ToLower(strings.TrimSpace(text))]
 	if !ok || !known {
-		return false, unfit(given, "true or false")
+		return false, unfit(given, "true or false", unusable)
 	}
 	return on, nil
 }
@@ -59,11 +64,11 @@ func (c *control) parseNumber(given any) (any, error) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	switch {
 	case err != nil || math.IsNaN(n) || math.IsInf(n, 0):
-		return nil, unfit(given, "a number")
+		return nil, unfit(given, "a number", blueprint.Say("Enter a number."))
 	case c.Min != nil && n < *c.Min:
-		return nil, unfit(n, "at least "+value.Text(*c.Min))
+		return nil, blueprint.Say("Enter a number that is at least {limit}.", "limit", value.Text(*c.Min)).Err()
 	case c.Max != nil && n > *c.Max:
-		return nil, unfit(n, "at most "+value.Text(*c.Max))
+		return nil, blueprint.Say("Enter a number that is at most {limit}.", "limit", value.Text(*c.Max)).Err()
 	}
 	return n, nil
 }
@@ -75,7 +80,7 @@ func parseDate(given any) (any, error) {
 	text, _ := scalarText(given)
 	day, err := value.Day(strings.TrimSpace(text))
 	if err != nil {
-		return nil, unfit(given, "a date, written YYYY-MM-DD")
+		return nil, unfit(given, "a date, written YYYY-MM-DD", blueprint.Say("Enter a complete date that exists."))
 	}
 	return value.Date(day), nil
 }
@@ -92,7 +97,7 @@ func parseRange(given any) (any, error) {
 		}
 	}
 	if len(ends) != 2 {
-		return nothing, unfit(given, "two dates, written FROM..TO or [FROM, TO]")
+		return nothing, unfit(given, "two dates, written FROM..TO or [FROM, TO]", unusable)
 	}
 	dates := make([]any, 2)
 	for i, end := range ends {
@@ -102,7 +107,8 @@ func parseRange(given any) (any, error) {
 		}
 	}
 	if dates[1] != nil && value.Text(dates[0]) > value.Text(dates[1]) {
-		return dates, fmt.Errorf("the range ends on %s, before it starts on %s", dates[1], dates[0])
+		return dates, blueprint.Explain(fmt.Errorf("the range ends on %s, before it starts on %s", dates[1], dates[0]),
+			blueprint.Say("The second date must not be before the first."))
 	}
 	return dates, nil
 }
@@ -117,8 +123,8 @@ func scalarText(given any) (string, bool) {
 	return "", false
 }
 
-func unfit(given any, wanted string) error {
-	return fmt.Errorf("%s is not %s", quote(given), wanted)
+func unfit(given any, wanted string, sentence blueprint.Message) error {
+	return blueprint.Explain(fmt.Errorf("%s is not %s", quote(given), wanted), sentence)
 }
 
 // quote writes an untrusted value briefly, with its control characters escaped.

@@ -39,7 +39,8 @@ func (r *Run) ref(id string) table.Refs {
 	entity, _ := r.program.catalog.Stored(ref.Entity)
 	row := r.find(entity.Name, ref.ID)
 	if row == table.NoRow {
-		expr.Abort(&GoneError{ID: id, Ref: ref})
+		expr.Abort(blueprint.Explain(&GoneError{ID: id, Ref: ref},
+			blueprint.Say("It needs “{name}”, which was deleted or which you can no longer see. Ask your agent to revise the feature.", "name", ref.Name)))
 	}
 	return table.Refs{Entity: entity.Name, Rows: []int32{row}}
 }
@@ -49,7 +50,8 @@ func (r *Run) pageRecord(key string) table.Refs {
 	entity, row := r.program.catalog.Page[key], table.NoRow
 	if id, known := r.input.Page[key]; known {
 		if row = r.find(entity, id); row == table.NoRow {
-			expr.Abort(fmt.Errorf("%s %d is not among the %s that can be read", key, id, entity))
+			expr.Abort(blueprint.Explain(fmt.Errorf("%s %d is not among the %s that can be read", key, id, entity),
+				blueprint.Say("What this page is about is not among the data that Graft can read.")))
 		}
 	}
 	return table.Refs{Entity: entity, Rows: []int32{row}}

@@ -2,7 +2,11 @@
 // The renderer's TypeScript types are generated from it.
 package view
 
-import "time"
+import (
+	"time"
+
+	"graft/blueprint"
+)
 
 // View is a feature as one viewer sees it on one page.
 type View struct {
@@ -57,6 +61,8 @@ type Control struct {
 	Loading bool `json:"loading,omitempty"`
 	// Problem says why the viewer's choice cannot be used. Whatever reads the control shows no figure.
 	Problem string `json:"problem,omitempty"`
+	// Sentence is the problem as a person reads it.
+	Sentence *blueprint.Message `json:"sentence,omitempty"`
 }
 
 // Option is one choice of a select.

@@ -1,5 +1,7 @@
 package view
 
+import "graft/blueprint"
+
 // State says whether a widget has anything to show.
 type State string
 
@@ -33,6 +35,8 @@ type Widget struct {
 	State State  `json:"state"`
 	// Message is the error, or the blueprint's words for no rows.
 	Message string `json:"message,omitempty"`
+	// Sentence is the error as a person reads it. An error that only a revision can mend may have none.
+	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Supplied is the date of the rows, when they came from the agent and not from an app.
 	Supplied string `json:"supplied,omitempty"`
 

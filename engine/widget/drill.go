@@ -15,7 +15,7 @@ import (
 
 const drillSuffix = "/drill"
 
-var errFigureGone = errors.New("that figure is no longer shown")
+var errFigureGone = blueprint.Say("That figure is no longer shown.").Err()
 
 // drill is the table of the rows behind a figure.
 type drill struct {

@@ -5,16 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"graft/blueprint"
 	"graft/engine/view"
 )
+
+var notTaken = blueprint.Say("That cannot be entered here. The feature may have been revised meanwhile.")
 
 // CheckEntry refuses an entry that the widget could not show.
 func (w *Widget) CheckEntry(entry view.Entry) error {
 	if w.accepts == nil {
-		return fmt.Errorf("nothing can be entered in the widget %q", w.Spec.ID)
+		return blueprint.Explain(fmt.Errorf("nothing can be entered in the widget %q", w.Spec.ID), notTaken)
 	}
 	if !w.accepts(entry) {
-		return fmt.Errorf("the widget %q does not take that value for %.80q; it may have been revised meanwhile", w.Spec.ID, entry.Key)
+		return blueprint.Explain(fmt.Errorf("the widget %q does not take that value for %.80q; it may have been revised meanwhile", w.Spec.ID, entry.Key), notTaken)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/value"
@@ -102,7 +103,7 @@ func attempt(env Env, head view.Widget, fill func(*view.Widget) error) (out view
 func withoutFigures(head view.Widget, err error) view.Widget {
 	head.State, head.Fields, head.Rows = view.Loading, []view.Field{}, []view.Row{}
 	if !errors.Is(err, query.ErrLoading) {
-		head.State, head.Message = view.Failed, err.Error()
+		head.State, head.Message, head.Sentence = view.Failed, err.Error(), blueprint.SentenceOf(err)
 	}
 	return head
 }

@@ -35,7 +35,7 @@ func (d *Desk) Handle(ctx context.Context, request Request) Reply {
 	reply, err := d.carryOut(ctx, request)
 	if err != nil {
 		problems, _ := errors.AsType[blueprint.Problems](err)
-		reply = Reply{Error: err.Error(), Problems: problems}
+		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
 	}
 	reply.Now = time.Now().UTC()
 	return reply

@@ -86,6 +86,8 @@ func (r Request) Writes() bool { return r.Op == OpConfirm || r.Op == OpApply }
 type Reply struct {
 	Error    string              `json:"error,omitempty"`
 	Problems []blueprint.Problem `json:"problems,omitempty"`
+	// Sentence is the error as a person reads it, if it has such a form.
+	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Now is Graft's clock, against which expiries and waits are to be counted.
 	Now time.Time `json:"now,omitzero"`
 

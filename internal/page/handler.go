@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 
+	"graft/blueprint"
 	"graft/internal/features"
 	"graft/internal/service"
 	"graft/renderer"
@@ -29,7 +30,7 @@ func (h *Handler) Handle(ctx context.Context, grant Grant, body []byte) Reply {
 	}
 	reply, err := visit{h.service, grant}.answer(ctx, request)
 	if err != nil {
-		return Reply{Error: err.Error()}
+		return Reply{Error: err.Error(), Sentence: blueprint.SentenceOf(err)}
 	}
 	return reply
 }

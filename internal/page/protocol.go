@@ -35,6 +35,8 @@ type Request struct {
 // Reply answers a request, or holds only Error.
 type Reply struct {
 	Error string `json:"error,omitempty"`
+	// Sentence is the error as a person reads it, if it has such a form.
+	Sentence *blueprint.Message `json:"sentence,omitempty"`
 
 	Messages map[string]any `json:"messages,omitempty"`
 	// Placed runs beside Spots.

@@ -24,6 +24,11 @@ export function t(english: string, values: Values = {}): string {
   return fill(typeof message === "string" ? message : english, values);
 }
 
+/** A sentence that Graft sent, in the viewer's language. */
+export function say({ template, args }: { template: string; args?: Values }): string {
+  return t(template, args);
+}
+
 /** A label from the app's catalog is translated. One that a blueprint wrote is its author's. */
 export function labelOf({ label, verbatim }: { label: string; verbatim?: boolean }): string {
   return verbatim ? label : t(label);

@@ -1,6 +1,7 @@
 import { own } from "../format";
 import type { Viewer, Widget } from "../generated/view";
 import { plural, t } from "../i18n";
+import { Failure } from "../parts/failure";
 import type { Live } from "../session";
 import type { CardsWidget } from "./widgets";
 
@@ -37,12 +38,10 @@ export function Failures({ widgets }: { widgets: Widget[] }) {
   return widgets
     .filter(({ state }) => state === "error")
     .map((widget) => (
-      <p key={widget.id} class="graft-alert" data-tone="danger">
+      <div key={widget.id} class="graft-alert" data-tone="danger">
         <strong>{t("{title} cannot be shown.", { title: widget.title ?? nameOf(widget) })}</strong>{" "}
-        <span class="graft-sentence" dir="auto">
-          {widget.message}
-        </span>
-      </p>
+        <Failure message={widget.message} sentence={widget.sentence} />
+      </div>
     ));
 }
 

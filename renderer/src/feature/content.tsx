@@ -2,6 +2,7 @@ import { useEffect, useErrorBoundary } from "preact/hooks";
 import { own } from "../format";
 import type { Widget } from "../generated/view";
 import { t } from "../i18n";
+import { Failure } from "../parts/failure";
 import type { WidgetType } from "../widgets/props";
 import type { Choices } from "./use-choices";
 
@@ -22,17 +23,15 @@ export function Content({ widget, type, choices }: Props) {
   if (widget.state === "loading") return <p class="graft-loading">{t("Loading…")}</p>;
   if (widget.state === "error" || fault) {
     return (
-      <p class="graft-alert graft-failure" data-tone="danger">
+      <div class="graft-alert graft-failure" data-tone="danger">
         <strong>{t("This cannot be shown.")}</strong>{" "}
-        <span class="graft-sentence" dir="auto">
-          {fault ? String(fault) : widget.message}
-        </span>{" "}
+        <Failure message={fault ? String(fault) : widget.message} sentence={widget.sentence} />{" "}
         {Object.values(state).some(Boolean) && (
           <button type="button" class="graft-button" onClick={() => choices.resetWidget(widget.id)}>
             {t("Reset")}
           </button>
         )}
-      </p>
+      </div>
     );
   }
   if (widget.total === 0 && !type.drawsEmpty) {

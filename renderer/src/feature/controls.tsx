@@ -3,7 +3,7 @@ import "./controls.css";
 import { useId } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
 import type { Control } from "../generated/view";
-import { t } from "../i18n";
+import { say, t } from "../i18n";
 import { ControlInput } from "./control-input";
 import { chosenLabels } from "./options";
 import type { Choices } from "./use-choices";
@@ -29,7 +29,7 @@ export function Controls({ controls, choices }: { controls: Control[]; choices: 
         {controls.map((control) => (
           <div key={control.id}>
             <dt>{control.label}</dt>
-            <dd>{control.problem ?? inWords(format, control)}</dd>
+            <dd>{control.problem ? problemText(control) : inWords(format, control)}</dd>
           </div>
         ))}
       </dl>
@@ -50,11 +50,17 @@ function Labelled({ control, choices }: { control: Control; choices: Choices }) 
       <ControlInput id={id} control={control} value={value} set={(to) => choices.setControl(control.id, to)} />
       {control.problem && (
         <span class="graft-problem graft-sentence" role="alert">
-          {t(control.problem)}
+          {problemText(control)}
         </span>
       )}
     </div>
   );
+}
+
+function problemText({ sentence }: Control): string {
+  return sentence
+    ? say(sentence)
+    : t("This cannot be used now. Choose again, or ask your agent to revise the feature.");
 }
 
 function inWords(format: Format, control: Control): string {

@@ -30,6 +30,7 @@ export type Request = {
 export type Reply = {
   error?: string;
   problems?: Array<blueprint.Problem>;
+  sentence?: blueprint.Message;
   now?: string;
   overview?: Overview;
   review?: review.Review;

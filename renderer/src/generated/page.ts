@@ -29,6 +29,7 @@ export type Request = {
 
 export type Reply = {
   error?: string;
+  sentence?: blueprint.Message;
   messages?: Record<string, unknown>;
   placed?: Array<Array<Entry>>;
   unused?: boolean;

@@ -1,4 +1,5 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
 
 export type BoardBody = {
   face: Face;
@@ -317,6 +318,7 @@ export type Control = {
   more?: number;
   loading?: boolean;
   problem?: string;
+  sentence?: blueprint.Message;
 };
 
 export type Option = {
@@ -364,6 +366,7 @@ export type Widget = {
   width?: string;
   state: State;
   message?: string;
+  sentence?: blueprint.Message;
   supplied?: string;
   fields: Array<Field>;
   rows: Array<Row>;

@@ -1,4 +1,5 @@
 import type { Reply, Request } from "../generated/owner";
+import { say } from "../i18n";
 import { Client } from "../session";
 import type { EntryStore } from "../widgets/input/entering";
 
@@ -24,7 +25,7 @@ export class Desk {
   async call(request: Request): Promise<Reply> {
     const reply = await this.transport(request);
     if (reply.now) this.skew = Date.parse(reply.now) - Date.now();
-    if (reply.error) throw new Refusal(reply.error, reply.problems);
+    if (reply.error) throw new Refusal(reply.sentence ? say(reply.sentence) : reply.error, reply.problems);
     return reply;
   }
 

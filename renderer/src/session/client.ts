@@ -1,5 +1,5 @@
 import type { Reply, Request } from "../generated/page";
-import { type Messages, setLanguage } from "../i18n";
+import { type Messages, say, setLanguage } from "../i18n";
 import { Follower } from "./follower";
 
 /** Carries one request to Graft. It rejects only when Graft cannot be reached. */
@@ -21,7 +21,7 @@ export class Client {
   /** Rejects with Graft's own words when it refuses. */
   async call(request: Request): Promise<Reply> {
     const reply = await this.transport(request);
-    if (reply.error) throw new Error(reply.error);
+    if (reply.error) throw new Error(reply.sentence ? say(reply.sentence) : reply.error);
     return reply;
   }
 }
