@@ -40,7 +40,7 @@ func (s *Shape) Check(document any) Problems {
 	var problems Problems
 	checkBeyondSchema(document, s.schema, "", &problems)
 	if fault, ok := errors.AsType[*validator.ValidationError](s.schema.Validate(document)); ok {
-		describe(fault, &problems)
+		describe(fault, document, &problems)
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Path, b.Path) })
 	return problems
@@ -93,19 +93,19 @@ func replaceUnknownKey(object map[string]any, key string, properties map[string]
 	delete(object, key)
 }
 
-func describe(fault *validator.ValidationError, problems *Problems) {
+func describe(fault *validator.ValidationError, document any, problems *Problems) {
 	path := pointer(fault.InstanceLocation...)
 	switch detail := fault.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group:
 		for _, cause := range fault.Causes {
-			describe(cause, problems)
+			describe(cause, document, problems)
 		}
 	case *kind.Required:
 		for _, key := range detail.Missing {
 			problems.Add(path+pointer(key), fmt.Sprintf("%q is required", key), "add it")
 		}
 	case *kind.Type:
-		problems.Add(path, fmt.Sprintf("expected %s, found %s", typeNames[detail.Want[0]], typeNames[detail.Got]), typeHint(detail))
+		problems.Add(path, fmt.Sprintf("expected %s, found %s", typeNames[detail.Want[0]], typeNames[detail.Got]), typeHint(detail, valueAt(document, fault.InstanceLocation)))
 	case *kind.Enum:
 		allowed := make([]string, len(detail.Want))
 		for i, value := range detail.Want {
@@ -130,10 +130,12 @@ var typeNames = map[string]string{
 	"integer": "a whole number", "boolean": "true or false", "null": "null",
 }
 
-func typeHint(mismatch *kind.Type) string {
+func typeHint(mismatch *kind.Type, value any) string {
 	switch {
 	case mismatch.Got == "null":
 		return "leave the key out"
+	case mismatch.Got == "string" && holdsJSON(value) && (mismatch.Want[0] == "object" || mismatch.Want[0] == "array"):
+		return "this is JSON inside a string; send the JSON itself, with no quotes around it and no backslashes before its own quotes"
 	case mismatch.Want[0] == "array":
 		return "put it in [ ]"
 	case mismatch.Got == "string" && mismatch.Want[0] != "object":
@@ -142,6 +144,25 @@ func typeHint(mismatch *kind.Type) string {
 		return "put it in quotes"
 	}
 	return ""
+}
+
+func valueAt(document any, keys []string) any {
+	for _, key := range keys {
+		if items, isList := document.([]any); isList {
+			i, _ := strconv.Atoi(key) // the validator found it there
+			document = items[i]
+		} else {
+			document = document.(map[string]any)[key]
+		}
+	}
+	return document
+}
+
+// holdsJSON says whether a value is text that starts as an object or a list does. It may well be broken further on.
+func holdsJSON(value any) bool {
+	text, _ := value.(string)
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")

@@ -38,6 +38,9 @@ def _handler(name: str) -> Callable[..., str]:
             result = bridge.call(tool={"name": name, "arguments": args})["result"]
         except bridge.BridgeError as error:
             result = {"ok": False, "error": str(error)}
+        if result.get("problems"):
+            # Hermes' loop guard takes this key for a broken tool, and tells the model to stop mending its blueprint.
+            del result["error"]
         return json.dumps(result, ensure_ascii=False, separators=(",", ":"))
 
     return handle

@@ -22,8 +22,8 @@ const (
 	overdueBox = "[data-widget=overdue] [type=search]"
 )
 
-// mcpClient starts `graft mcp`, and gives the function that calls a tool.
-func (u *user) mcpClient() func(tool string, arguments params) value {
+// mcpSession starts `graft mcp`.
+func (u *user) mcpSession() *mcp.ClientSession {
 	cmd := u.command("mcp")
 	cmd.Stderr = u.printed
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(u.Context(), &mcp.CommandTransport{Command: cmd}, nil)
@@ -31,6 +31,12 @@ func (u *user) mcpClient() func(tool string, arguments params) value {
 		u.Fatal(err)
 	}
 	u.Cleanup(func() { session.Close() })
+	return session
+}
+
+// mcpClient gives the function that calls a tool over MCP.
+func (u *user) mcpClient() func(tool string, arguments params) value {
+	session := u.mcpSession()
 	return func(tool string, arguments params) value {
 		u.Helper()
 		result, err := session.CallTool(u.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})

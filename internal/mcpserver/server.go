@@ -21,12 +21,12 @@ func New(version string, call Caller) *mcp.Server {
 	for _, tool := range tools.Definitions() {
 		server.AddTool(&mcp.Tool{
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters,
-			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: new(false)},
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive},
 		}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			// Never IsError: Hermes pauses a server after three in a row, and a refused blueprint is routine.
-			// Never StructuredContent as well: Hermes would hand the model both copies.
 			result := call(ctx, tool.Name, request.Params.Arguments)
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.JSON}}}, nil
+			// A refusal is routine, and is no error: Hermes cuts an error's text short, and pauses a server after three in a row.
+			// There is no StructuredContent, since Hermes would hand the model both copies.
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.JSON}}, IsError: !result.OK && !result.Refused}, nil
 		})
 	}
 	return server

@@ -25,6 +25,7 @@ func manageTool() Tool {
 		Name: "graft_manage",
 		Description: "Restore, rename, hide, archive or share a saved feature. Also shows its history, reorders features " +
 			"and adds a template. Nothing is deleted, and no task changes.",
+		Destructive: true,
 	}, manage)
 }
 

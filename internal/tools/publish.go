@@ -30,6 +30,7 @@ func publishTool() Tool {
 		Description: "Add or revise a feature in the user's Kanboard. Saves a JSON blueprint, which then shows inside the app's " +
 			"own pages; read graft_capabilities first. Returns what the user now sees, and warnings to act on. " +
 			"To change a feature, pass its feature_id and base_revision instead of making a second one. It changes no task.",
+		Destructive: true,
 	}, publish)
 }
 

@@ -20,3 +20,12 @@ func TestArgumentsOutOfBoundsAreRefusedPlainly(t *testing.T) {
 	a.refused("capabilities", `{"topic": "`+strings.Repeat("x", 40_000)+`"}`, "/topic use one of")
 	a.refused("propose", `{"reason": "`+strings.Repeat("x", 1<<20)+`"}`, " the arguments are over 1 MB")
 }
+
+func TestJSONInsideAStringIsNamedAsSuch(t *testing.T) {
+	a := newAgent(t)
+	a.refused("publish", `{"spec": "{\"version\": 1}"}`, "/spec JSON inside a string")
+	a.refused("publish", `{"spec": {"version": 1, "title": "T", "app": "none", "widgets": " [{\"id\": \"w\""}}`, "/widgets JSON inside a string")
+	a.refused("propose", `{"changes": "[{\"task\": 1}]"}`, "/changes JSON inside a string")
+	a.refused("propose", `{"changes": ["{\"task\": 1}"]}`, "/changes/0 JSON inside a string")
+	a.refused("data", `{"fields": "title"}`, "/fields put it in [ ]")
+}

@@ -12,8 +12,10 @@ import (
 
 // Result is a tool's answer: one JSON object of under MaxResult characters.
 type Result struct {
-	OK   bool
-	JSON string
+	OK bool
+	// Refused says that the tool did its work, and found problems to mend in a blueprint or a proposal.
+	Refused bool
+	JSON    string
 }
 
 // reply is a result's keys, but for ok.

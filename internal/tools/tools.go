@@ -4,6 +4,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -22,6 +23,8 @@ type Tool struct {
 	Description string             `json:"description"`
 	Parameters  *jsonschema.Schema `json:"parameters"`
 	ReadOnly    bool               `json:"-"`
+	// Destructive says that the tool can replace or take away what the user sees, and not only add to it.
+	Destructive bool `json:"-"`
 
 	run func(ctx context.Context, s *service.Service, arguments []byte) (reply, error)
 }
@@ -37,6 +40,7 @@ var definitions = sync.OnceValue(func() []Tool {
 func define[A any](tool Tool, run func(context.Context, *service.Service, A) (reply, error)) Tool {
 	tool.Parameters = blueprint.SchemaOf(new(A))
 	tool.Parameters.Version = ""
+	markOpenObjects(tool.Parameters)
 	tool.run = func(ctx context.Context, s *service.Service, document []byte) (reply, error) {
 		var arguments A
 		if err := json.Unmarshal(document, &arguments); err != nil {
@@ -47,29 +51,48 @@ func define[A any](tool Tool, run func(context.Context, *service.Service, A) (re
 	return tool
 }
 
-// Call runs one tool. A failure is an ordinary result, even a panic, which would end an MCP server for every later call.
+// markOpenObjects says outright that an object with no listed keys takes any. Hermes gives it an empty list of keys,
+// and a model that is held to the schema could then send nothing but {}.
+func markOpenObjects(schema *jsonschema.Schema) {
+	switch {
+	case schema.Items != nil:
+		markOpenObjects(schema.Items)
+	case schema.Properties.Len() > 0:
+		for property := range schema.Properties.ValuesFromOldest() {
+			markOpenObjects(property)
+		}
+	case schema.Type == "object" && schema.AdditionalProperties == nil:
+		schema.AdditionalProperties = jsonschema.TrueSchema
+	}
+}
+
+// Call runs one tool. Any failure is a result, even a panic, which would end an MCP server for every later call.
 func Call(ctx context.Context, s *service.Service, name string, arguments []byte) (result Result) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			result = Failure(fmt.Errorf("a fault in Graft: %v", fault))
 		}
 	}()
-	answer, err := call(ctx, s, name, arguments)
+	tool, checked, err := prepare(name, arguments)
 	if err != nil {
 		return Failure(err)
 	}
-	return answer.result(true)
+	answer, err := tool.run(ctx, s, checked)
+	if err == nil {
+		return answer.result(true)
+	}
+	result = Failure(err)
+	_, result.Refused = errors.AsType[blueprint.Problems](err)
+	return result
 }
 
-func call(ctx context.Context, s *service.Service, name string, arguments []byte) (reply, error) {
+// prepare finds a tool, and checks the arguments against its schema.
+func prepare(name string, arguments []byte) (Tool, []byte, error) {
 	all := Definitions()
 	i := slices.IndexFunc(all, func(tool Tool) bool { return tool.Name == name })
 	if i < 0 {
-		return nil, unknown("", "tool", name, table.Map(all, func(tool Tool) string { return tool.Name }))
+		return Tool{}, nil, unknown("", "tool", name, table.Map(all, func(tool Tool) string { return tool.Name }))
 	}
 	checked, err := checkArguments(all[i], arguments)
-	if err != nil {
-		return nil, err
-	}
-	return all[i].run(ctx, s, checked)
+	return all[i], checked, err
 }

@@ -125,6 +125,14 @@ class PluginTest(unittest.TestCase):
                 self.assertIs(result["ok"], False)
                 self.assertIn(words, result["error"])
 
+    def test_a_refused_blueprint_does_not_look_like_a_broken_tool(self):
+        problems = [{"path": "/widgets/0/tone", "message": 'unknown tone "error"'}]
+        reply = {"version": 1, "result": {"ok": False, "error": "/widgets/0/tone: unknown", "problems": problems}}
+        self.program(f"print({json.dumps(reply)!r})")
+        answer = self.context.tools["graft_publish"]({})
+        self.assertEqual(json.loads(answer), {"ok": False, "problems": problems})
+        self.assertNotIn('"error"', answer)
+
     def test_a_program_that_hangs_is_given_up(self):
         self.program("import time; time.sleep(60)")
         with mock.patch.object(plugin.bridge, "TIMEOUT_SECONDS", 0.05):
