@@ -84,8 +84,37 @@ func (c Calendar) offsets(first, last int64) (ends, offsets []int64) {
 	return ends, offsets
 }
 
-// Start gives the first instant of a day.
-func (c Calendar) Start(day int32) int64 { return c.at(day, 0) }
+// Start gives the first instant of a day, even where the clocks skip midnight or show it twice.
+func (c Calendar) Start(day int32) int64 {
+	midnight := c.at(day, 0)
+	if midnight == table.NoTime || c.startsDay(midnight) {
+		return midnight
+	}
+	_, earlierOffset := time.Unix(midnight-1, 0).In(c.Zone).Zone()
+	return int64(day)*secondsPerDay - int64(earlierOffset)
+}
+
+// End gives the last second of a day.
+func (c Calendar) End(day int32) int64 { return c.Start(day+1) - 1 }
+
+func (c Calendar) startsDay(instant int64) bool { return c.Day(instant-1) != c.Day(instant) }
+
+// IsMidnight says whether a time stands for a whole day: it is 00:00, or the start of a day that has no 00:00.
+func (c Calendar) IsMidnight(instant int64) bool {
+	return c.clock(instant) == 0 || c.startsDay(instant)
+}
+
+// MoveTo gives an instant's time of day on another day. Midnight stays midnight, and a skipped hour never spills into the next day.
+func (c Calendar) MoveTo(instant int64, day int32) int64 {
+	if c.IsMidnight(instant) {
+		return c.Start(day)
+	}
+	moved := c.at(day, c.clock(instant))
+	if c.Day(moved) != day {
+		return c.End(day)
+	}
+	return moved
+}
 
 // at gives the instant at which a day's clock shows so many seconds. An hour that the clocks skip is read as the hour after.
 func (c Calendar) at(day int32, seconds int) int64 {
@@ -109,7 +138,10 @@ func (c Calendar) ParseTime(written string) (int64, bool) {
 	if parsed, err := time.Parse(time.RFC3339, written); err == nil {
 		return parsed.Unix(), c.Day(parsed.Unix()) != table.NoDate
 	}
-	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.DateTime, "2006-01-02T15:04", "2006-01-02T15:04:05"} {
+	if day, ok := ParseDate(written); ok {
+		return c.Start(day), true
+	}
+	for _, layout := range []string{"2006-01-02 15:04", time.DateTime, "2006-01-02T15:04", "2006-01-02T15:04:05"} {
 		if parsed, err := time.Parse(layout, written); err == nil && parsed.Year() > 0 {
 			return c.at(dayOfLocal(parsed.Unix()), Calendar{time.UTC}.clock(parsed.Unix())), true
 		}

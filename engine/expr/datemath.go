@@ -68,7 +68,7 @@ func adding(unit blueprint.Unit) []form {
 				return table.Dates(pairs(c.n, days, counts, move))
 			}
 			return table.Times(pairs(c.n, c.args[0].(table.Times), counts, func(t int64, count float64) int64 {
-				return c.Calendar.at(move(c.Calendar.Day(t), count), c.Calendar.clock(t))
+				return c.Calendar.MoveTo(t, move(c.Calendar.Day(t), count))
 			}))
 		},
 	}}

@@ -3,6 +3,8 @@ package edit
 import (
 	"fmt"
 	"time"
+
+	"graft/engine/expr"
 )
 
 // wallLayout is the one form that Kanboard reads alike under every date and time setting.
@@ -31,7 +33,7 @@ func parseTime(text string, zone *time.Location) (time.Time, bool) {
 		}
 	}
 	instant, err := time.Parse(time.RFC3339, text)
-	return onClock(reading(instant.In(zone)), zone), err == nil
+	return asStored(instant, zone), err == nil
 }
 
 func storable(t time.Time) bool { return t.Year() >= firstYear && t.Year() <= lastYear }
@@ -51,7 +53,12 @@ func onClock(shown time.Time, zone *time.Location) time.Time {
 	return t
 }
 
-// shifted moves a time by calendar days, keeping its time of day.
+// shifted moves a time by calendar days, keeping its time of day. A whole day stays a whole day.
 func shifted(t time.Time, days int) time.Time {
-	return onClock(reading(t).AddDate(0, 0, days), t.Location())
+	calendar := expr.Calendar{Zone: t.Location()}
+	moved := calendar.MoveTo(t.Unix(), calendar.Day(t.Unix())+int32(days))
+	return asStored(time.Unix(moved, 0), t.Location())
 }
+
+// asStored is the instant that Kanboard stores when it is sent t as a clock in the zone shows it.
+func asStored(t time.Time, zone *time.Location) time.Time { return onClock(reading(t.In(zone)), zone) }

@@ -12,7 +12,7 @@ const HAS_OFFSET = /T.*(Z|[+-]\d\d:\d\d)$/;
 export interface Dates {
   /** YYYY-MM-DD */
   today: string;
-  /** What a clock in the view's zone shows, as YYYY-MM-DDTHH:MM. */
+  /** What a clock in the view's zone shows, as YYYY-MM-DDTHH:MM. A day starts at 00:00, even if its clocks skip that hour. */
   wall(moment: string): string;
   /** Writes the moment with any of Intl's options, as for an axis. */
   custom(moment: string, options: Options): string;
@@ -64,11 +64,17 @@ function wallClock(zone: string | undefined): (moment: string) => string {
   const two = "2-digit";
   const options: Options = { year: "numeric", month: two, day: two, hour: two, minute: two, hourCycle: "h23" };
   const clock = new Intl.DateTimeFormat("en", { ...options, timeZone: zone });
+  const read = (instant: number) => {
+    const part = Object.fromEntries(clock.formatToParts(instant).map(({ type, value }) => [type, value]));
+    return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}`;
+  };
   return (moment) => {
     const instant = HAS_OFFSET.test(moment) ? Date.parse(moment) : Number.NaN;
     if (Number.isNaN(instant)) return `${moment.slice(0, 10)}T${moment.slice(11, 16) || "00:00"}`;
-    const part = Object.fromEntries(clock.formatToParts(instant).map(({ type, value }) => [type, value]));
-    return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}`;
+    const shown = read(instant);
+    const day = shown.slice(0, 10);
+    const skippedMidnight = shown.endsWith("T01:00") && !read(instant - MINUTE).startsWith(day);
+    return skippedMidnight ? `${day}T00:00` : shown;
   };
 }
 
