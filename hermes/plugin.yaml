@@ -33,7 +33,7 @@ config_schema:
   done_columns:
     type: str
     label: Columns that mean done
-    description: Names, separated by commas. By default, Done.
+    description: Names, separated by commas. Leave it empty for the usual names, in any of Kanboard's languages.
   auth_header:
     type: str
     label: API authentication header

@@ -26,7 +26,7 @@ func connectCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&given.URL, "url", "", "Kanboard's `ADDRESS`, or that of any of its pages")
 	cmd.Flags().StringVar(&given.User, "user", "", "your user `NAME`")
-	cmd.Flags().StringSliceVar(&given.DoneColumns, "done-columns", nil, "the `NAMES` of the columns whose tasks count as done (default Done)")
+	cmd.Flags().StringSliceVar(&given.DoneColumns, "done-columns", nil, "the `NAMES` of the only columns whose tasks count as done; '' returns to the usual names")
 	cmd.Flags().StringVar(&given.CAFile, "ca-file", "", "a PEM `FILE` with the certificate of a private authority; '' forgets the saved one")
 	cmd.Flags().StringVar(&given.AuthHeader, "auth-header", "", "the `HEADER` that Kanboard's API_AUTHENTICATION_HEADER names; '' forgets the saved one")
 	return cmd

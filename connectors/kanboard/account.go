@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"slices"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -21,7 +20,7 @@ type Account struct {
 	AuthHeader string `json:"auth_header,omitempty"`
 	// CAFile holds the PEM certificates of a private authority, trusted beside the system's.
 	CAFile string `json:"ca_file,omitempty"`
-	// DoneColumns names the columns whose tasks count as done, in any case. The default is Done.
+	// DoneColumns names the columns whose tasks count as done, in any case. Without it, the usual names do.
 	DoneColumns []string `json:"done_columns,omitempty"`
 }
 
@@ -42,17 +41,6 @@ func (a Account) validate() error {
 	default:
 		return nil
 	}
-}
-
-func (a Account) doneColumns() []string {
-	if len(a.DoneColumns) == 0 {
-		return []string{"Done"}
-	}
-	return a.DoneColumns
-}
-
-func (a Account) isDone(column string) bool {
-	return slices.ContainsFunc(a.doneColumns(), func(name string) bool { return stageKey(name) == stageKey(column) })
 }
 
 func (a Account) transport() (http.RoundTripper, error) {

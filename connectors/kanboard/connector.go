@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors/cache"
+	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 )
@@ -16,7 +17,7 @@ import (
 // Options is what a Connector needs.
 type Options struct {
 	Account Account
-	// DB records refused credentials for every process.
+	// DB records refused credentials for every process, and the owner's choice of done columns.
 	DB *sql.DB
 	// CacheDir may be deleted at any time. LockDir may not while Graft runs.
 	CacheDir, LockDir string
@@ -30,14 +31,15 @@ type Options struct {
 
 // Connector reads one account. Any number of goroutines and processes may share its files.
 type Connector struct {
-	account   Account
-	base      *url.URL
-	transport http.RoundTripper
-	client    *rpc.Client
-	catalog   *blueprint.Catalog
-	mirror    *mirror.Mirror
-	snapshots cache.Snapshots
-	lastTasks taskRows // used only while snapshots is building one
+	account     Account
+	base        *url.URL
+	transport   http.RoundTripper
+	client      *rpc.Client
+	catalog     *blueprint.Catalog
+	mirror      *mirror.Mirror
+	doneChoices done.Store
+	snapshots   cache.Snapshots
+	lastTasks   taskRows // used only while snapshots is building one
 }
 
 // Open checks the account's form. It makes no request.
@@ -63,6 +65,7 @@ func Open(options Options) (*Connector, error) {
 		Base: base, User: account.User, Token: account.Token, AuthHeader: account.AuthHeader,
 		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir,
 	})
+	c.doneChoices = done.Store{DB: options.DB, Site: base.String()}
 	c.mirror = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, options.Now)
 	return c, nil
 }

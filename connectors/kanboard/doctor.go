@@ -1,6 +1,7 @@
 package kanboard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -69,7 +70,7 @@ func (c *Connector) projectFindings(ctx context.Context) []Finding {
 			Advice: "Views leave it out and say so. A custom role must be replaced by member, manager or viewer."})
 	}
 	if kept.Whole && len(kept.Projects) > len(kept.Gaps) {
-		findings = append(findings, c.doneFinding(ctx, kept))
+		findings = append(findings, c.doneFinding(ctx))
 	}
 	return findings
 }
@@ -100,28 +101,33 @@ func readingFinding(kept *mirror.Copy) Finding {
 		len(kept.Projects), time.Duration(kept.Progress.SecondsLeft)*time.Second)}
 }
 
-// doneFinding looks for a board whose last column would not count as done. It asks only of the first few that may be so.
-func (c *Connector) doneFinding(ctx context.Context, kept *mirror.Copy) Finding {
-	isDone := func(column mirror.Piece) bool { return c.account.isDone(string(column.Name + column.Title)) }
-	var lacking []string
-	asked := 0
-	for _, p := range kept.Projects {
-		if p.Tasks == nil || slices.ContainsFunc(p.Seen[mirror.Columns], isDone) || asked == doctorBoards {
-			continue
+// doneFinding names the columns that count as done, or the boards that have none. It reads for a limited time.
+func (c *Connector) doneFinding(ctx context.Context) Finding {
+	bounded, cancel := context.WithTimeout(ctx, doctorReading)
+	defer cancel()
+	boards, err := c.Boards(bounded)
+	if err != nil && bounded.Err() != nil {
+		return Finding{Level: Fine, Subject: "Done columns", Message: "not all read yet; the pane lists them under Done columns"}
+	}
+	if err != nil {
+		return failureFinding(err)
+	}
+	var names, lacking []string
+	for _, board := range boards {
+		before := len(names)
+		for _, column := range board.Columns {
+			if column.Done {
+				names = append(names, column.Name)
+			}
 		}
-		asked++
-		var columns []mirror.Piece
-		if err := c.client.Read(ctx, rpc.Call{Method: "getColumns", Params: rpc.Params{"project_id": p.ID}, Result: &columns}); err != nil {
-			return failureFinding(err)
-		}
-		if len(columns) > 0 && !slices.ContainsFunc(columns, isDone) {
-			lacking = append(lacking, fmt.Sprintf("%s (ends in %q)", p.Name, columns[len(columns)-1].Title))
+		if len(names) == before && len(board.Columns) > 0 && !board.Chosen {
+			lacking = append(lacking, fmt.Sprintf("%s (ends in %q)", board.Name, board.Columns[len(board.Columns)-1].Name))
 		}
 	}
-	names := strings.Join(c.account.doneColumns(), ", ")
 	if len(lacking) == 0 {
-		return Finding{Level: Fine, Subject: "Done columns", Message: names}
+		slices.Sort(names)
+		return Finding{Level: Fine, Subject: "Done columns", Message: cmp.Or(strings.Join(slices.Compact(names), ", "), "none")}
 	}
-	return Finding{Level: Warning, Subject: "Done columns", Message: "no column is named " + names + " in " + strings.Join(lacking, ", "),
-		Advice: "There, only closed tasks count as done. If a column means done, name it with graft connect --done-columns."}
+	return Finding{Level: Warning, Subject: "Done columns", Message: "no column counts as done in " + strings.Join(lacking, ", "),
+		Advice: "There, only closed tasks count as done. If a column means done, tick it in the pane, under Done columns."}
 }

@@ -41,7 +41,7 @@ func TestDoctorNamesWhatAViewWouldMeet(t *testing.T) {
 	k.Standin.Edit(func(s *site.Site) {
 		s.Projects.Get(sample.Billing).Members[sample.Dana] = "custom"
 		columns := s.Projects.Get(sample.Website).Columns
-		columns[len(columns)-1].Title = "Shipped"
+		columns[len(columns)-1].Title = "Invoiced"
 	})
 	k.Standin.SetFaults(func(r api.Request) standin.Fault {
 		if r.Batch && r.Calls()[0].Method == "getVersion" {
@@ -51,7 +51,7 @@ func TestDoctorNamesWhatAViewWouldMeet(t *testing.T) {
 	})
 	findings := newReader(t, k).Diagnose(t.Context())
 	requireFinding(t, findings, kanboard.Warning, "Project", "Billing & Invoices cannot be read")
-	requireFinding(t, findings, kanboard.Warning, "Done columns", `Website Relaunch (ends in "Shipped")`)
+	requireFinding(t, findings, kanboard.Warning, "Done columns", `Website Relaunch (ends in "Invoiced")`)
 	requireFinding(t, findings, kanboard.Warning, "Cost per call", "two-factor")
 	requireFinding(t, findings, kanboard.Warning, "Clock", "differ by")
 }

@@ -6,7 +6,6 @@ import "time"
 const (
 	doctorTries   = 3 // timings of each size
 	doctorBatch   = 4
-	doctorBoards  = 10 // asked for their columns
 	doctorReading = 10 * time.Second
 	// costlyCall is well above a call without a password hash (2 ms) and below one with (60 ms or more).
 	costlyCall  = 25 * time.Millisecond

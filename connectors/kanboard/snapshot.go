@@ -14,6 +14,7 @@ type builder struct {
 	*Connector
 	kept   *mirror.Copy
 	wants  mirror.Wants
+	done   doneRule
 	zone   *time.Location
 	fields map[table.FieldName]bool
 	tables map[string]*table.Table
@@ -32,8 +33,8 @@ type pendingRefs struct {
 	ids    []float64
 }
 
-func (c *Connector) snapshot(kept *mirror.Copy, wants mirror.Wants, fields []table.FieldName, user Identity) *table.Snapshot {
-	b := &builder{Connector: c, kept: kept, wants: wants, zone: cmp.Or(user.Zone, time.UTC),
+func (c *Connector) snapshot(kept *mirror.Copy, wants mirror.Wants, fields []table.FieldName, user Identity, done doneRule) *table.Snapshot {
+	b := &builder{Connector: c, kept: kept, wants: wants, done: done, zone: cmp.Or(user.Zone, time.UTC),
 		fields: map[table.FieldName]bool{}, tables: map[string]*table.Table{}}
 	for _, name := range fields {
 		b.fields[table.FieldName{Entity: stored(name.Entity), Field: name.Field}] = true

@@ -20,7 +20,7 @@ type link struct {
 func (b *builder) addLinks() {
 	items, ids, lists := b.itemsOf(Links)
 	rows := b.currentLinks(items)
-	done := func(l link) bool { return !bool(l.OtherOpen) || b.account.isDone(string(l.ColumnName)) }
+	done := func(l link) bool { return !bool(l.OtherOpen) || b.done.counts(l.OtherProject, l.ColumnName) }
 	b.add(Links, ids, makers{
 		"task":  refColumn(b, Tasks, rows, func(l link) rpc.Int { return l.task }),
 		"label": textColumn(rows, func(l link) rpc.Text { return l.Label }),
@@ -59,7 +59,8 @@ func (b *builder) currentLinks(items []item) []link {
 		l.Title, l.OtherOpen = rpc.Text(titles.Words[titles.Codes[l.other]]), t.numbers("open")[l.other] != 0
 		l.OtherEstimated, l.OtherSpent = rpc.Float(t.numbers("estimated")[l.other]), rpc.Float(t.numbers("spent")[l.other])
 		l.OwnerName, l.OwnerUsername = rpc.Text(b.userName(t.numbers("owner")[l.other])), ""
-		l.ProjectName = b.kept.Projects[t.homes[l.other]].Name
+		home := b.kept.Projects[t.homes[l.other]]
+		l.OtherProject, l.ProjectName = home.ID, home.Name
 		if column := b.row(Columns, t.numbers("column")[l.other]); column != table.NoRow {
 			l.ColumnName = b.pieces[mirror.Columns][column].Name
 		}

@@ -81,7 +81,7 @@ func (b *builder) addPieces() {
 			"position":    numberColumn(rows, func(p piece) rpc.Int { return p.Position }),
 			"limit":       numberColumn(rows, func(p piece) float64 { return limitOf(p.Limit) }),
 			"active":      boolColumn(rows, func(p piece) rpc.Flag { return p.Active }),
-			"done":        boolColumn(rows, func(p piece) bool { return b.account.isDone(string(p.Name)) }),
+			"done":        boolColumn(rows, func(p piece) bool { return b.done.counts(p.project, p.Name) }),
 			"stage":       func() table.Column { return stagesOf(rows) },
 		})
 	}

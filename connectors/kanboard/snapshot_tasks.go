@@ -78,7 +78,7 @@ func (b *builder) columnRows() []int32 {
 }
 
 func (b *builder) inDoneColumn() []bool {
-	done := table.Map(b.pieces[mirror.Columns], func(p piece) bool { return b.account.isDone(string(p.Name)) })
+	done := table.Map(b.pieces[mirror.Columns], func(p piece) bool { return b.done.counts(p.project, p.Name) })
 	return table.Gather(done, b.columnRows(), false)
 }
 

@@ -26,6 +26,9 @@ var fieldParts = map[mirror.Part]map[string][]string{
 	mirror.Record:     {Projects: {"description", "identifier", "personal", "start", "end", "modified", "owner"}},
 }
 
+// doneFields has the fields that depend on which columns count as done.
+var doneFields = map[string][]string{Tasks: {"done", "finished", "blockers"}, Columns: {"done"}, Links: {"done"}}
+
 // stored is the entity whose table holds the records of another.
 func stored(entity string) string {
 	if entity == OpenTasks {
@@ -46,6 +49,7 @@ func wantsOf(need connectors.Need) mirror.Wants {
 		w.Parts = append(w.Parts, partsOf(name)...)
 		_, owned := listParts[name.Entity]
 		w.Closed = w.Closed || name.Field == "" && (name.Entity == Tasks || owned)
+		w.Done = w.Done || slices.Contains(doneFields[stored(name.Entity)], name.Field)
 		w.Archived = w.Archived || name.Entity == Projects && name.Field == ""
 		if name == (table.FieldName{Entity: Projects, Field: "writable"}) {
 			w.Spare = []mirror.Part{mirror.Role}

@@ -12,6 +12,7 @@ type Wants struct {
 	Closed   bool   // closed tasks, and the tasks of archived projects
 	Archived bool   // archived projects themselves
 	Plain    bool   // nothing of tasks that a lean read lacks
+	Done     bool   // whether the tasks' columns count as done
 	Parts    []Part // of each project and of its tasks
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
@@ -96,7 +97,7 @@ func (index *Index) scope(w Wants) []*Project {
 // wanted says whether w reads a part of this project.
 func (p *Project) wanted(part Part, w Wants) bool {
 	switch {
-	case !w.Has(part):
+	case !w.Has(part) && (part != Columns || !p.lastColumnMatters(w)):
 		return false
 	case part == Record:
 		return !bool(p.Active)

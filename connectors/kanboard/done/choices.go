@@ -1,0 +1,48 @@
+package done
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+)
+
+// Choice is what the owner chose for one project.
+type Choice struct {
+	// Columns says whether each column counts, by its name, since Kanboard gives a deleted column's id to the next.
+	Columns map[string]bool `json:"columns"`
+	// Project and Tasks are the project's name and some of its tasks. They tell it from a later one with the same id.
+	Project string   `json:"project"`
+	Tasks   []string `json:"tasks"`
+}
+
+// Store keeps the owner's choices for one Kanboard.
+type Store struct {
+	DB   *sql.DB
+	Site string
+}
+
+// All gives every choice, by project id.
+func (s Store) All(ctx context.Context) (map[int64]Choice, error) {
+	var all []byte
+	err := s.DB.QueryRowContext(ctx, "SELECT json_group_object(project_id, json(choice)) FROM done_columns WHERE site = ?", s.Site).Scan(&all)
+	if err != nil {
+		return nil, fmt.Errorf("reading which columns count as done: %w", err)
+	}
+	var choices map[int64]Choice
+	err = json.Unmarshal(all, &choices)
+	return choices, err
+}
+
+// Save replaces a project's choice.
+func (s Store) Save(ctx context.Context, project int64, choice Choice) error {
+	text, _ := json.Marshal(choice) // texts and flags
+	_, err := s.DB.ExecContext(ctx, "REPLACE INTO done_columns VALUES (?, ?, ?)", s.Site, project, string(text))
+	return err
+}
+
+// Forget returns a project to the default.
+func (s Store) Forget(ctx context.Context, project int64) error {
+	_, err := s.DB.ExecContext(ctx, "DELETE FROM done_columns WHERE site = ? AND project_id = ?", s.Site, project)
+	return err
+}
