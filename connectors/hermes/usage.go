@@ -1,6 +1,10 @@
 package hermes
 
-import "context"
+import (
+	"context"
+
+	"graft/engine/decimal"
+)
 
 type modelUsage struct {
 	session, model                     string
@@ -20,7 +24,7 @@ var usage = entity[modelUsage]{
 		number("input_tokens", "Input tokens", "", func(u modelUsage) float64 { return u.input }),
 		number("output_tokens", "Output tokens", "", func(u modelUsage) float64 { return u.output }),
 		number("cached_tokens", "Cached tokens", "", func(u modelUsage) float64 { return u.cached }),
-		number("cost", "Cost (USD)", "As billed, or else as Hermes estimates it.", func(u modelUsage) float64 { return u.cost }),
+		number("cost", "Cost (USD)", "As billed, or else as Hermes estimates it.", func(u modelUsage) float64 { return decimal.Clean(u.cost) }),
 		instant("first_used", "First used", "", func(u modelUsage) epoch { return u.first }),
 		instant("last_used", "Last used", "", func(u modelUsage) epoch { return u.last }),
 	},

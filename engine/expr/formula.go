@@ -1,6 +1,9 @@
 package expr
 
-import "graft/engine/table"
+import (
+	"graft/engine/decimal"
+	"graft/engine/table"
+)
 
 // block is how many rows are worked on together where no whole column is needed: few enough to stay in the processor's cache.
 const block = 512
@@ -64,24 +67,32 @@ func (f *formula) compute(out []float64, from int, scratch []float64) []float64 
 	return out
 }
 
+// operate tries the processor's own arithmetic first, which is right for whole numbers, halves and quarters.
 func operate(operator byte, out, a, b []float64) {
 	a, b = a[:len(out)], b[:len(out)]
 	switch operator {
 	case '+':
 		for i := range out {
-			out[i] = a[i] + b[i]
+			out[i] = corrected(a[i]+b[i], decimal.Add, a[i], b[i])
 		}
 	case '-':
 		for i := range out {
-			out[i] = a[i] - b[i]
+			out[i] = corrected(a[i]-b[i], decimal.Sub, a[i], b[i])
 		}
 	case '*':
 		for i := range out {
-			out[i] = a[i] * b[i]
+			out[i] = corrected(float64(a[i]*b[i]), decimal.Mul, a[i], b[i])
 		}
 	default:
 		for i := range out {
-			out[i] = a[i] / finite(b[i])
+			out[i] = corrected(a[i]/finite(b[i]), decimal.Div, a[i], b[i])
 		}
 	}
+}
+
+func corrected(result float64, redo func(a, b float64) float64, a, b float64) float64 {
+	if decimal.MayBeOff(result) {
+		return redo(a, b)
+	}
+	return result
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/table"
 )
 
@@ -98,10 +99,16 @@ func (m *Machine) sumLists(lists table.Lists) table.Numbers {
 		return sums
 	}
 	table.Split(len(sums), func(from, to int) {
-		first, end := lists.Offsets[from], lists.Offsets[to]
-		clear(sums[from:to])
-		addInto(sums, items[first:end], owners[first:end])
-		Finite(sums[from:to])
+		var room [block]decimal.Sum
+		for ; from < to; from += block {
+			part := room[:min(block, to-from)]
+			first, end := lists.Offsets[from], lists.Offsets[from+len(part)]
+			clear(part)
+			addInto(part, items[first:end], owners[first:end], int32(from))
+			for i := range part {
+				sums[from+i] = finite(part[i].Value())
+			}
+		}
 	})
 	return sums
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/table"
 )
 
@@ -21,10 +22,10 @@ var arithmetic = []function{
 	{name: "-", symbol: operators.Subtract, forms: []form{operation()}},
 	{name: "*", symbol: operators.Multiply, forms: []form{operation()}},
 	{name: "/", symbol: operators.Divide, forms: []form{operation()}},
-	{name: "%", symbol: operators.Modulo, forms: []form{binaryMath(math.Mod)}},
+	{name: "%", symbol: operators.Modulo, forms: []form{binaryMath(decimal.Mod)}},
 	{name: "-", symbol: operators.Negate, usage: "- before a number", forms: []form{unaryMath(func(x float64) float64 { return -x })}},
 	{
-		name: "round", usage: "round(x, digits?)", doc: "Rounds, halves away from zero.", example: `round(2.345, 1) == 2.3`,
+		name: "round", usage: "round(x, digits?)", doc: "Rounds, halves away from zero.", example: `round(1.005, 2) == 1.01`,
 		forms: []form{unaryMath(math.Round), binaryMath(roundTo)},
 	},
 	{name: "floor", usage: "floor(x)", doc: "Rounds down.", example: `floor(7 / 2) == 3`, forms: []form{unaryMath(math.Floor)}},
@@ -69,16 +70,15 @@ func roundTo(x, digits float64) float64 {
 	if math.IsNaN(digits) {
 		return nan
 	}
-	scale := math.Pow10(int(max(min(digits, 15), -15)))
-	return math.Round(x*scale) / scale
+	return decimal.Round(x, int(max(min(digits, 15), -15)))
 }
 
-var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+var plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 func parseNumber(written string) float64 {
 	written = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(written), "%"))
 	x, err := strconv.ParseFloat(written, 64)
-	if err != nil || !decimal.MatchString(written) {
+	if err != nil || !plainNumber.MatchString(written) {
 		return nan
 	}
 	return finite(x)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"graft/engine/decimal"
 	"graft/engine/table"
 )
 
@@ -53,7 +54,7 @@ func tally[T any](n, limit int, initial T, take func(results []T, from, to int),
 	return parts[0]
 }
 
-func plus[T int32 | float64](a, b T) T { return a + b }
+func plus(a, b int32) int32 { return a + b }
 
 // Count gives the number of rows in each of limit groups.
 func Count(groupOf []int32, limit int) table.Numbers {
@@ -86,45 +87,53 @@ func orZero(x float64) (value float64, present int) {
 }
 
 func add(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	return Finite(tally(len(groupOf), limit, 0, func(sums []float64, from, to int) {
-		addInto(sums, values[from:to], groupOf[from:to])
-	}, plus))
+	sums := tally(len(groupOf), limit, decimal.Sum{}, func(sums []decimal.Sum, from, to int) {
+		addInto(sums, values[from:to], groupOf[from:to], 0)
+	}, decimal.Sum.Plus)
+	return each(sums, func(sum decimal.Sum) float64 { return finite(sum.Value()) })
 }
 
-// addInto branches on a missing value only until it meets one: most columns have none.
-func addInto(sums, values []float64, groupOf []int32) {
+// addInto adds each value to the sum of its group; sums begins with that of firstGroup.
+// It goes the quick way until it meets a value that may be off: many columns have none.
+func addInto(sums []decimal.Sum, values []float64, groupOf []int32, firstGroup int32) {
+	groupOf = groupOf[:len(values)]
 	row := 0
-	for groupOf = groupOf[:len(values)]; row < len(values) && !math.IsNaN(values[row]); row++ {
-		sums[groupOf[row]] += values[row]
+	for ; row < len(values) && !decimal.MayBeOff(values[row]); row++ {
+		x, _ := orZero(values[row])
+		sums[groupOf[row]-firstGroup].AddExact(x)
 	}
 	for ; row < len(values); row++ {
 		x, _ := orZero(values[row])
-		sums[groupOf[row]] += x
+		sums[groupOf[row]-firstGroup].Add(x)
 	}
 }
 
 type mean struct {
-	sum   float64
+	sum   decimal.Sum
 	count int
 }
 
 func average(values table.Numbers, groupOf []int32, limit int) table.Numbers {
 	means := tally(len(groupOf), limit, mean{}, func(means []mean, from, to int) {
 		averageInto(means, values[from:to], groupOf[from:to])
-	}, func(a, b mean) mean { return mean{a.sum + b.sum, a.count + b.count} })
-	return each(means, func(m mean) float64 { return finite(m.sum / float64(m.count)) })
+	}, func(a, b mean) mean { return mean{a.sum.Plus(b.sum), a.count + b.count} })
+	return each(means, func(m mean) float64 { return finite(decimal.Div(m.sum.Value(), float64(m.count))) })
 }
 
 func averageInto(means []mean, values []float64, groupOf []int32) {
+	groupOf = groupOf[:len(values)]
 	row := 0
-	for groupOf = groupOf[:len(values)]; row < len(values) && !math.IsNaN(values[row]); row++ {
+	for ; row < len(values) && !decimal.MayBeOff(values[row]); row++ {
 		m := &means[groupOf[row]]
-		m.sum, m.count = m.sum+values[row], m.count+1
+		x, present := orZero(values[row])
+		m.sum.AddExact(x)
+		m.count += present
 	}
 	for ; row < len(values); row++ {
 		m := &means[groupOf[row]]
 		x, present := orZero(values[row])
-		m.sum, m.count = m.sum+x, m.count+present
+		m.sum.Add(x)
+		m.count += present
 	}
 }
 
@@ -193,7 +202,7 @@ func (m *Machine) medians(values table.Numbers, groupOf []int32, limit int) tabl
 		sorted := slices.DeleteFunc(grouped[members.Offsets[group]:members.Offsets[group+1]], math.IsNaN)
 		slices.Sort(sorted)
 		if out[group] = nan; len(sorted) > 0 {
-			out[group] = finite((sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2)
+			out[group] = finite(decimal.Mean(sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]))
 		}
 	}
 	return out

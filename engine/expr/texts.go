@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/table"
 )
 
@@ -93,19 +94,11 @@ func (m *Machine) Text(column table.Column) table.Texts {
 		case table.Bools:
 			return strconv.FormatBool(values[row] == table.True)
 		case table.Numbers:
-			return numberText(values[row])
+			return decimal.Text(values[row])
 		case table.Dates:
 			return Civil(values[row]).Format(time.DateOnly)
 		default:
 			return time.Unix(values.(table.Times)[row], 0).In(m.Calendar.Zone).Format("2006-01-02 15:04")
 		}
 	})
-}
-
-// numberText keeps 15 digits, so that 0.1 + 0.2 reads 0.3.
-func numberText(x float64) string {
-	if rounded, err := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 15, 64), 64); err == nil {
-		x = rounded
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
 )
@@ -73,34 +74,34 @@ func (s spanned) figure(f *figure, in *relation) table.Column {
 	sums := s.add(rows, values.(table.Numbers))
 	if f.Op == "avg" {
 		for slot, count := range s.add(rows, table.Repeat(1.0, len(rows))) {
-			sums[slot] /= count
+			sums[slot] = decimal.Div(sums[slot], count)
 		}
 	}
 	return expr.Finite(sums)
 }
 
-// add notes only where each value enters and leaves, when that is exact. Otherwise taking a value
-// away again would leave rounding noise where there should be zero, so it is added to each period.
+// add notes only where each value enters and leaves, when that is exact. Otherwise a large value that has left
+// would blur the small ones that stay, so each is added to every one of its periods.
 func (s spanned) add(rows []int32, values table.Numbers) table.Numbers {
-	exact := !slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x) > 1<<20 || x*256 != math.Trunc(x*256) })
-	sums := make(table.Numbers, s.limit)
+	exact := !slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x) > 1<<20 || decimal.MayBeOff(x) })
+	sums := make([]decimal.Sum, s.limit)
 	s.r.machine.Spend(len(rows) + s.limit)
 	for i, row := range rows {
 		from, to := s.group[row]*s.width+s.enter[row], s.group[row]*s.width+s.leave[row]
 		switch {
 		case from >= to:
 		case exact:
-			sums[from] += values[i]
-			sums[to] -= values[i]
+			sums[from].AddExact(values[i])
+			sums[to].AddExact(-values[i])
 		default:
 			s.r.machine.Spend(int(to-from) / 4)
 			for slot := from; slot < to; slot++ {
-				sums[slot] += values[i]
+				sums[slot].Add(values[i])
 			}
 		}
 	}
 	for slot := 1; exact && slot < len(sums); slot++ {
-		sums[slot] += sums[slot-1]
+		sums[slot].AddExact(sums[slot-1].Value())
 	}
-	return sums
+	return table.Map(sums, decimal.Sum.Value)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/table"
 )
 
@@ -94,7 +95,7 @@ func (p paths) settle(start int32) {
 			if to == table.NoRow {
 				continue
 			}
-			p.heaviest[to] = max(p.heaviest[to], p.heaviest[settled[0]]+p.weights[to])
+			p.heaviest[to] = max(p.heaviest[to], decimal.Add(p.heaviest[settled[0]], p.weights[to]))
 			if p.waiting[to]--; p.waiting[to] == 0 {
 				settled = append(settled, to)
 			}

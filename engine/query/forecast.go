@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
 )
@@ -36,35 +37,36 @@ func (b *builder) forecast() {
 
 // line is a straight line over the numbers of periods.
 type line struct {
-	slope float64
-	last  int     // the last period with a value
-	lastY float64 // that value
+	rise, run float64 // the slope is their ratio
+	last      int     // the last period with a value
+	lastY     float64 // that value
 }
 
-// The conversions forbid fused multiply-adds, which only some processors have.
-func (l line) at(period int) float64 { return l.lastY + float64(l.slope*float64(period-l.last)) }
+func (l line) at(period int) float64 {
+	return decimal.Add(l.lastY, decimal.Div(decimal.Mul(l.rise, float64(period-l.last)), l.run))
+}
 
 // fit finds the slope of least squares, which needs values in two periods. The line starts from the last value:
 // through the mean, it could lie at zero while work is left.
 func fit(periods []int32, values table.Numbers) (l line, ok bool) {
 	var known []int
-	var meanX, meanY float64
+	sumOfPeriods := 0
 	for row, period := range periods {
 		if period != table.NoDate && !math.IsNaN(values[row]) {
 			if len(known) == 0 || int(period) >= l.last {
 				l.last, l.lastY = int(period), values[row]
 			}
-			known, meanX, meanY = append(known, row), meanX+float64(period), meanY+values[row]
+			known, sumOfPeriods = append(known, row), sumOfPeriods+int(period)
 		}
 	}
-	meanX, meanY = meanX/float64(len(known)), meanY/float64(len(known))
-	spread := 0.0
+	var rise, run decimal.Sum
 	for _, row := range known {
-		distance := float64(periods[row]) - meanX
-		spread, l.slope = spread+float64(distance*distance), l.slope+float64(distance*(values[row]-meanY))
+		distance := float64(len(known)*int(periods[row]) - sumOfPeriods) // from the mean, times the count so that it is whole
+		rise.Add(decimal.Mul(distance, decimal.Sub(values[row], l.lastY)))
+		run.Add(decimal.Mul(distance, float64(int(periods[row])-l.last)))
 	}
-	l.slope /= spread
-	return l, spread > 0
+	l.rise, l.run = rise.Value(), run.Value()
+	return l, l.run > 0
 }
 
 func (f forecast) run(r *Run, in *relation) *relation {
@@ -87,11 +89,8 @@ func (f forecast) run(r *Run, in *relation) *relation {
 	return r.attach(r.attach(r.padded(in, len(dates)), f.X, dates), f.As, expr.Finite(values))
 }
 
-// nearZero absorbs the rounding of a line that meets zero exactly.
-const nearZero = 1e-9
-
 func (f forecast) value(l line, period int) float64 {
-	if f.UntilZero && l.at(period) < nearZero {
+	if f.UntilZero && l.at(period) < 0 {
 		return 0
 	}
 	return l.at(period)

@@ -47,13 +47,13 @@ func (g generator) world(tasks int) *world {
 	for range tasks {
 		task := w.add("tasks", row{
 			"title": pick(g, someWords...) + pick(g, "", "", fmt.Sprint(" ", g.IntN(500)+1)), "color": g.maybe(pick(g, "red", "Red", "blue", "")),
-			"stage": g.maybe(stage(pick(g, stages...))), "priority": float64(g.IntN(4)), "score": g.maybe(pick(g, 0, 1, -2, 0.1, 2.5, 1e6, float64(g.IntN(100)))),
+			"stage": g.maybe(stage(pick(g, stages...))), "priority": float64(g.IntN(4)), "score": g.maybe(pick(g, 0, 1, -2, 0.1, 0.2, -0.3, 1.005, 2.5, 1e6, float64(g.IntN(100)))),
 			"due": g.maybe(moment()), "created": moment(), "open": g.chance(70), "flag": g.maybe(g.chance(50)),
 			"project": one("projects"), "column": one("columns"), "owner": g.maybe(one("users")),
 			"tags": g.several(func() any { return pick(g, "a", "b", "red", "café") }), "custom": pick(g, map[string]string{}, map[string]string{"a": "12", "b": "x"}, map[string]string{"b": "red"}),
 		})
 		for range g.IntN(3) {
-			w.add("subtasks", row{"task": task, "title": pick(g, someWords...), "done": g.chance(50), "hours": g.maybe(float64(g.IntN(8)) / 2), "owner": g.maybe(one("users"))})
+			w.add("subtasks", row{"task": task, "title": pick(g, someWords...), "done": g.chance(50), "hours": g.maybe(float64(g.IntN(8)) / pick(g, 2.0, 10)), "owner": g.maybe(one("users"))})
 		}
 	}
 	for _, task := range w.records["tasks"] {

@@ -100,7 +100,7 @@ func TestAsOfTotalsMoreRowsThanItCouldRepeat(t *testing.T) {
 	w := office()
 	c := mustCompile(t, `"from": "tasks", "as_of": {"start": "created", "end": "due", "as": "d", "range": {"from": "2027-03-09", "to": "add_years(today, 2)"}},
 		"group": ["d"], "aggregate": [{"as": "n", "op": "count"}, {"as": "part", "op": "sum", "field": "id == 1 ? 0.1 : id == 4 ? 0.2 : 0"}], "having": "day_of(d) in [9, 15] && d < '2027-04-01'"`)
-	if got, want := written(must(c.read(c.start(t, w, repeated(w, 100_000))))), "2027-03-09 75000 0.30000000000000004; 2027-03-15 25000 0"; got != want {
+	if got, want := written(must(c.read(c.start(t, w, repeated(w, 100_000))))), "2027-03-09 75000 0.3; 2027-03-15 25000 0"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

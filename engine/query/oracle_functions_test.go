@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"graft/engine/decimal"
 )
 
 // call gives missing for a missing argument, unless the function says otherwise.
@@ -86,7 +88,7 @@ func (o *oracle) operator(name string, args []any) (any, bool) {
 		return slices.Contains(outcomes, o.order(args[0], args[1])), true
 	}
 	if name == "round" && len(args) == 2 {
-		return number(math.Round(x*math.Pow10(int(y))) / math.Pow10(int(y))), true
+		return number(decimal.Round(x, int(y))), true
 	}
 	if name == "!_" {
 		return args[0] == false, true
@@ -104,7 +106,7 @@ func (o *oracle) operator(name string, args []any) (any, bool) {
 		return o.text(args[0]), true
 	}
 	result, ok := map[string]float64{
-		"_+_": x + y, "_-_": x - y, "_*_": x * y, "_/_": x / y, "_%_": math.Mod(x, y), "-_": -x,
+		"_+_": decimal.Add(x, y), "_-_": decimal.Sub(x, y), "_*_": decimal.Mul(x, y), "_/_": decimal.Div(x, y), "_%_": decimal.Mod(x, y), "-_": -x,
 		"round": math.Round(x), "floor": math.Floor(x), "ceil": math.Ceil(x), "abs": math.Abs(x),
 	}[name]
 	return number(result), ok && isNumber

@@ -174,7 +174,7 @@ func (o *oracle) heaviest(step *blueprint.Follow, among []any, to any, totals ma
 	case len(before) == 0:
 		totals[to] = 0.0
 	case !slices.Contains(before, nil):
-		totals[to] = o.reduce("max", before).(float64) + weight
+		totals[to] = o.call("_+_", []any{o.reduce("max", before), weight})
 	}
 	return totals[to]
 }
@@ -197,7 +197,7 @@ func (o *oracle) spread(step *blueprint.Spread, r row) (out []row) {
 		}
 	}
 	for _, period := range slices.Sorted(maps.Keys(days)) {
-		share := o.call("_*_", []any{o.eval(step.Value, r), days[period] / total})
+		share := o.call("_/_", []any{o.call("_*_", []any{o.eval(step.Value, r), days[period]}), total})
 		out = append(out, with(with(r, step.As, period), step.Share, share))
 	}
 	return out

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+
+	"graft/engine/decimal"
 )
 
 func (s ranked) rank() int {
@@ -173,11 +175,12 @@ func asList(value any) []any {
 
 func (w *world) reduce(op string, list []any) any {
 	list = present(list)
-	sum := 0.0
+	var total decimal.Sum
 	for _, item := range list {
 		x, _ := item.(float64)
-		sum += x
+		total.Add(x)
 	}
+	sum := total.Value()
 	slices.SortStableFunc(list, w.order)
 	switch {
 	case op == "count":
@@ -189,9 +192,9 @@ func (w *world) reduce(op string, list []any) any {
 	case len(list) == 0:
 		return nil
 	case op == "avg":
-		return number(sum / float64(len(list)))
+		return number(decimal.Div(sum, float64(len(list))))
 	case op == "median":
-		return number((list[(len(list)-1)/2].(float64) + list[len(list)/2].(float64)) / 2)
+		return number(decimal.Div(decimal.Add(list[(len(list)-1)/2].(float64), list[len(list)/2].(float64)), 2))
 	case op == "min":
 		return list[0]
 	default:
@@ -206,8 +209,7 @@ func (w *world) text(value any) any {
 	case bool:
 		return strconv.FormatBool(v)
 	case float64:
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 14, 64), 64)
-		return strconv.FormatFloat(rounded, 'f', -1, 64)
+		return decimal.Text(v)
 	case instant:
 		return w.local(v).Format("2006-01-02 15:04")
 	case *record:

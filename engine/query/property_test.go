@@ -36,8 +36,8 @@ func TestExpressionsEqualTheOracle(t *testing.T) {
 	}
 }
 
-// roughly allows for the oracle dividing a share and fitting a line in another order.
-var roughly = cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) <= 1e-6*max(1, math.Abs(a)) })
+// roughly allows for the oracle fitting a line in another order.
+var roughly = cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1, math.Abs(a)) })
 
 func TestQueriesEqualTheOracle(t *testing.T) {
 	for seed := range 400 * *rounds {

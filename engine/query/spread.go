@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
 )
@@ -53,12 +54,12 @@ func (s spread) run(r *Run, in *relation) *relation {
 		r.machine.Spend(8 * count)
 		s.divide(start, ends[row], func(period int32, days, total int) {
 			rows, periods = append(rows, int32(row)), append(periods, period)
-			shares = append(shares, values[row]/float64(total)*float64(days))
+			shares = append(shares, decimal.Div(decimal.Mul(values[row], float64(days)), float64(total)))
 		})
 	}
 	out := r.attach(r.take(in, table.Only(rows)), s.As, periods)
 	if s.Share != "" {
-		out = r.attach(out, s.Share, shares)
+		out = r.attach(out, s.Share, expr.Finite(shares))
 	}
 	return out
 }

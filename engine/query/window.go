@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
 )
@@ -69,16 +70,16 @@ func (w window) run(r *Run, in *relation) table.Column {
 		return w.movingAverages(r, r.eval(w.value, in).(table.Numbers), groups)
 	}
 	values := r.eval(w.value, in).(table.Numbers)
-	sums, out := make([]float64, len(groups.First)), make(table.Numbers, len(values))
+	sums, out := make([]decimal.Sum, len(groups.First)), make(table.Numbers, len(values))
 	for row, group := range groups.Of {
 		if !math.IsNaN(values[row]) {
-			sums[group] += values[row]
+			sums[group].Add(values[row])
 		}
-		out[row] = sums[group]
+		out[row] = sums[group].Value()
 	}
 	if w.Op == "share" {
 		for row, group := range groups.Of {
-			out[row] = values[row] / sums[group]
+			out[row] = decimal.Div(values[row], sums[group].Value())
 		}
 	}
 	return expr.Finite(out)
@@ -107,14 +108,10 @@ func (w window) movingAverages(r *Run, values table.Numbers, groups expr.Groups)
 	r.machine.Spend(len(values) * min(w.Size, len(values)))
 	members := expr.Members(groups.Of, len(groups.First))
 	rows, out := members.Items.(table.Refs).Rows, make(table.Numbers, len(values))
+	grouped := table.Gather(values, rows, math.NaN())
 	for i, row := range rows {
-		sum, count := 0.0, 0.0
-		for _, near := range rows[max(i+1-w.Size, int(members.Offsets[groups.Of[row]])) : i+1] {
-			if !math.IsNaN(values[near]) {
-				sum, count = sum+values[near], count+1
-			}
-		}
-		out[row] = sum / count
+		first := max(i+1-w.Size, int(members.Offsets[groups.Of[row]]))
+		out[row] = decimal.Mean(grouped[first : i+1]...)
 	}
 	return expr.Finite(out)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"graft/engine/decimal"
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/view"
@@ -158,10 +159,7 @@ func Text(v any) string {
 	case string:
 		return v
 	case float64:
-		if whole := int32(v); float64(whole) == v {
-			return strconv.Itoa(int(whole))
-		}
-		return strconv.FormatFloat(v, 'f', -1, 64)
+		return decimal.Text(v)
 	case []any:
 		items := make([]string, len(v))
 		for i, item := range v {
@@ -204,6 +202,8 @@ func Key(v any) string {
 		return "null"
 	case string:
 		return strconv.Quote(v)
+	case float64: // with the digits that Text drops
+		return strconv.FormatFloat(v, 'f', -1, 64)
 	default:
 		return Text(v)
 	}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 
+	"graft/engine/decimal"
 	"graft/engine/view"
 )
 
@@ -31,7 +31,8 @@ func scale(body *view.ChartBody) error {
 			if cell.Value == nil || body.Points[i].At == nil {
 				continue
 			}
-			low, high = min(low, cell.Base+*cell.Value), max(high, cell.Base+*cell.Value)
+			end := decimal.Add(cell.Base, *cell.Value)
+			low, high = min(low, end), max(high, end)
 			whole = whole && (series.Role != view.Figures || *cell.Value == math.Trunc(*cell.Value))
 		}
 	}
@@ -60,14 +61,15 @@ func ticks(low, high, unit float64, whole bool) []float64 {
 	if high-low < smallestFigure {
 		high = 1
 	}
-	step := roundStep((high - low) / unit / mostSteps)
+	step := roundStep(decimal.Div(decimal.Sub(high, low), unit*mostSteps))
 	if whole || unit > 1 {
 		step = max(step, 1)
 	}
 	step *= unit
 	var all []float64
-	for n := math.Floor(tidy(low / step)); n <= math.Ceil(tidy(high/step)); n++ {
-		all = append(all, tidy(n*step))
+	first, last := int(math.Floor(decimal.Div(low, step))), int(math.Ceil(decimal.Div(high, step)))
+	for n := first; n <= last; n++ {
+		all = append(all, decimal.Mul(float64(n), step))
 	}
 	return all
 }
@@ -76,15 +78,9 @@ func ticks(low, high, unit float64, whole bool) []float64 {
 func roundStep(least float64) float64 {
 	power := math.Pow10(int(math.Floor(math.Log10(least))))
 	for _, multiple := range []float64{1, 2, 5} {
-		if tidy(multiple*power) >= tidy(least) {
-			return multiple * power
+		if step := decimal.Mul(multiple, power); step >= least {
+			return step
 		}
 	}
-	return 10 * power
-}
-
-// tidy drops the noise of binary fractions, so that three tenths is 0.3.
-func tidy(n float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 12, 64), 64)
-	return rounded
+	return decimal.Mul(10, power)
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"graft/engine/decimal"
 	"graft/engine/query"
 	"graft/engine/table"
-
 	"graft/engine/view"
 )
 
@@ -158,8 +158,8 @@ func stack(body *view.ChartBody) {
 				pile = &below
 			}
 			if cell.Base = *pile; cell.Value != nil {
-				*pile += *cell.Value
-				body.Points[i].Total = new(above + below)
+				*pile = decimal.Add(*pile, *cell.Value)
+				body.Points[i].Total = new(decimal.Add(above, below))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -62,18 +63,20 @@ func (p *pie) evaluate(c *Context, out *view.Widget) error {
 		return err
 	}
 	body := view.PieBody{Slices: colourSlices(sizes), Cut: p.limit > 0 && len(sizes) >= p.limit}
+	var sum, rest decimal.Sum
 	for i, size := range sizes {
 		slice := &body.Slices[i]
 		if slice.Off = !slice.Minor && slices.Contains(c.State.Toggled, out.Marks[i].Key); !slice.Off {
-			body.Sum += size
+			sum.Add(size)
 		}
 		if slice.Minor {
-			body.Rest += size
+			rest.Add(size)
 		}
 	}
+	body.Sum, body.Rest = sum.Value(), rest.Value()
 	for i, size := range sizes {
 		if !body.Slices[i].Off && size > 0 {
-			body.Slices[i].Share = size / body.Sum
+			body.Slices[i].Share = decimal.Div(size, body.Sum)
 		}
 	}
 	c.draw(body, out)

@@ -1,14 +1,17 @@
 package text
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
+	"graft/engine/decimal"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -51,29 +54,42 @@ func readable(v any, field view.Field) string {
 }
 
 func readableNumber(n float64, field view.Field) string {
-	decimal := func(n float64, digits int) string {
-		return english.Sprint(number.Decimal(n, number.MaxFractionDigits(digits)))
-	}
-	switch format, currency, _ := strings.Cut(field.Format, ":"); format {
+	switch format, code, _ := strings.Cut(field.Format, ":"); format {
 	case "id":
 		return "#" + plain(n, field)
 	case "integer":
-		return decimal(n, 0)
+		return rounded(n, 0)
 	case "percent", "progress":
-		return decimal(n*100, 1) + "%"
+		return rounded(decimal.Mul(n, 100), 1) + "%"
 	case "hours":
-		return decimal(n, 2) + " h"
+		return rounded(n, 2) + " h"
 	case "days":
-		return decimal(n, 1) + " d"
+		return rounded(n, 1) + " d"
 	case "bytes":
-		return decimal(n, 0) + " B"
+		return rounded(n, 0) + " B"
 	case "duration":
-		return (time.Duration(n) * time.Second).String()
+		return (time.Duration(decimal.Round(n, 0)) * time.Second).String()
 	case "money":
-		return decimal(n, 2) + " " + currency
+		return amount(n, code) + " " + code
 	default:
-		return decimal(n, 2)
+		return rounded(n, decimal.ShownDigits(n))
 	}
+}
+
+// amount has all of its currency's decimals, or none where they are zero.
+func amount(n float64, code string) string {
+	unit, _ := currency.ParseISO(code) // the blueprint was checked
+	digits, _ := currency.Standard.Rounding(unit)
+	n = decimal.Round(n, digits)
+	if n == math.Trunc(n) {
+		digits = 0
+	}
+	return english.Sprint(number.Decimal(n, number.Scale(digits)))
+}
+
+// rounded takes halves away from zero, as the page does; the printer would take them to the even digit.
+func rounded(n float64, digits int) string {
+	return english.Sprint(number.Decimal(decimal.Round(n, digits), number.MaxFractionDigits(digits)))
 }
 
 func readableTime(at time.Time, format string) string {

@@ -4,10 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"math"
 	"strconv"
 
 	"graft/connectors/kanboard/rpc"
+	decimals "graft/engine/decimal"
 	"graft/review"
 )
 
@@ -107,7 +107,7 @@ func nameKey(key, id string) string { return keyName + key + ":" + id }
 
 // decimal rounds hours to what every database of Kanboard's keeps.
 func decimal(hours float64) string {
-	return strconv.FormatFloat(math.Round(hours*1e3)/1e3+0, 'f', -1, 64)
+	return strconv.FormatFloat(decimals.Round(hours, 3), 'f', -1, 64)
 }
 
 func hash(text string) string {

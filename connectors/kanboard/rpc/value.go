@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"github.com/segmentio/encoding/json"
+
+	"graft/engine/decimal"
 )
 
 // Kanboard's JSON types follow its PHP version and database, so each type here
@@ -37,7 +39,7 @@ func (v *Int) UnmarshalJSON(data []byte) error {
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Float) UnmarshalJSON(data []byte) error {
 	n, err := number(data)
-	*v = Float(n)
+	*v = Float(decimal.Clean(n)) // Kanboard adds up the hours of subtasks in binary
 	return err
 }
 

@@ -28,7 +28,8 @@ export function numberWriter(locale: string): (n: number, format?: string) => st
   const writers = new Map<string, Intl.NumberFormat>();
   const write = (n: number, options: Options) => {
     const key = JSON.stringify(options);
-    const writer = writers.get(key) ?? new Intl.NumberFormat(locale, options);
+    // What rounds to zero gets no sign.
+    const writer = writers.get(key) ?? new Intl.NumberFormat(locale, { ...options, signDisplay: "negative" });
     writers.set(key, writer);
     return writer.format(n);
   };
