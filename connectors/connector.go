@@ -42,9 +42,9 @@ const (
 	// Watch is one beat of an open view. It reads what is missing or was just written, then what is due
 	// within the budget that all processes share, and returns at once when nothing is due.
 	Watch Freshness = iota
-	// Recent refreshes whatever is older than a minute or was just written.
+	// Recent refreshes whatever is older than a minute or was just written, demanded details included.
 	Recent
-	// Anew reads everything again.
+	// Anew reads everything again, demanded details included. Any other detail is read again by the next Recent that demands it.
 	Anew
 )
 
@@ -53,10 +53,13 @@ type Reading struct {
 	Snapshot *table.Snapshot
 	// Version differs whenever the snapshot does.
 	Version string
-	// AsOf is when the data was last known to match the app; zero before the first read.
+	// AsOf is when the oldest part of the snapshot was read, demanded details included; zero before the first read.
 	AsOf time.Time
-	// DetailsAsOf is when the oldest demanded detail was read; zero when there is none.
-	DetailsAsOf time.Time
+	// Checked is when the app was last asked what had changed. An open view's parts are read in rotation,
+	// so AsOf can be minutes earlier while all is well. Zero means the same as AsOf.
+	Checked time.Time
+	// Answered is when the app last answered any process, which tells a long Sync from one that hangs. It may be zero.
+	Answered time.Time
 	// Trouble is why the last Sync, in any process, failed; empty when it did not.
 	Trouble string
 	// Progress is nil unless something needed is still unread.

@@ -66,7 +66,7 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 		}
 		sight, err := feature.CSV(ctx, os.Stdout, look, f.csv, refresh)
 		if err == nil {
-			sayEach(text.Caveats(sight.View))
+			sayEach(append(text.Caveats(sight.View), text.DateLine(sight.View)))
 		}
 		return err
 	}
@@ -163,6 +163,8 @@ func progressPrinter() func(view.Progress) {
 
 func sayEach(lines []string) {
 	for _, line := range lines {
-		say("%s", line)
+		if line != "" {
+			say("%s", line)
+		}
 	}
 }

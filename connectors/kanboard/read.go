@@ -32,7 +32,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 	return &connectors.Reading{
 		Snapshot: snapshot,
 		Version:  cache.Digest([]byte(shape + kept.Version)),
-		AsOf:     kept.AsOf, DetailsAsOf: kept.DetailsAsOf, Trouble: kept.Trouble, Progress: kept.Progress,
+		AsOf:     kept.AsOf, Checked: kept.Checked, Answered: kept.Answered, Trouble: kept.Trouble, Progress: kept.Progress,
 	}, nil
 }
 

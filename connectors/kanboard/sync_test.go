@@ -62,7 +62,7 @@ func TestDetailsAreReadOnlyWhereDemandedAndCounted(t *testing.T) {
 	}
 	reading := w.read(need)
 	tasks := recordsOf(reading.Snapshot, "tasks")
-	if reading.Progress != nil || tasks[int64(with[0])]["comments"] == unreadCell || tasks[int64(with[2])]["comments"] != unreadCell || !reading.DetailsAsOf.Equal(w.clock.Now()) {
+	if reading.Progress != nil || tasks[int64(with[0])]["comments"] == unreadCell || tasks[int64(with[2])]["comments"] != unreadCell || !reading.AsOf.Equal(w.clock.Now()) {
 		t.Errorf("%+v", reading)
 	}
 }

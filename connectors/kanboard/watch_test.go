@@ -80,8 +80,8 @@ func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
 		}
 		w.beat(tabs...)
 		for i, tab := range tabs {
-			if age := w.clock.Now().Sub(tab.read(tab.need).AsOf); age > 10*time.Second {
-				t.Fatalf("view %d is %v old at %v", i, age, w.clock.Now())
+			if age := w.clock.Now().Sub(tab.read(tab.need).Checked); age > 10*time.Second {
+				t.Fatalf("view %d was checked %v ago at %v", i, age, w.clock.Now())
 			}
 		}
 	}
@@ -196,7 +196,7 @@ func TestAViewOpenedAfterALongTimeCatchesUpAtOnce(t *testing.T) {
 	read := w.clock.Now()
 	seen := w.quietChanges(manyProjects, view)
 	w.clock.Advance(24 * time.Hour)
-	if w.sync(needOf("projects"), connectors.Recent); !view.read(view.need).AsOf.Equal(read) {
+	if w.sync(needOf("projects"), connectors.Recent); !view.read(view.need).Checked.Equal(read) {
 		t.Error("a poll alone passed day-old tasks off as current")
 	}
 	w.within(10*time.Second, "a day-old change", seen, view)

@@ -19,10 +19,8 @@ type View struct {
 	Widgets     []Widget  `json:"widgets"`
 	Warnings    []string  `json:"warnings"`
 
-	// AsOf is when the data was last known to match the app; null before the first read.
+	// AsOf is when the oldest part of the data was read from the app; null before the first read.
 	AsOf *time.Time `json:"as_of"`
-	// DetailsAsOf is the age of the oldest on-demand field shown.
-	DetailsAsOf *time.Time `json:"details_as_of,omitempty"`
 	// Stale says that the data is older than it should be, and Trouble why it could not be refreshed.
 	Stale    bool      `json:"stale,omitempty"`
 	Trouble  string    `json:"trouble,omitempty"`

@@ -86,9 +86,8 @@ type Sight struct {
 	Revision int    `json:"revision,omitempty"`
 	Version  string `json:"version,omitempty"`
 	// View is absent when it is the look's version but for its ages, which are always given.
-	View        *view.View `json:"view,omitempty"`
-	AsOf        *time.Time `json:"as_of,omitempty"`
-	DetailsAsOf *time.Time `json:"details_as_of,omitempty"`
+	View *view.View `json:"view,omitempty"`
+	AsOf *time.Time `json:"as_of,omitempty"`
 }
 
 // ChoicesRequest asks which values the app allows for a parameter of an intended action.

@@ -26,16 +26,16 @@ func (v visit) see(ctx context.Context, look Look) Sight {
 	if err != nil {
 		return Sight{Error: err.Error()}
 	}
-	sight := Sight{Revision: feature.Revision, Version: version, AsOf: seen.AsOf, DetailsAsOf: seen.DetailsAsOf}
+	sight := Sight{Revision: feature.Revision, Version: version, AsOf: seen.AsOf}
 	if version != look.Version {
 		sight.View = &seen.View
 	}
 	return sight
 }
 
-// versionOf digests all of a view but its ages, which move at every check of the app.
+// versionOf digests all of a view but its age, which moves at every check of the app.
 func versionOf(shown view.View) (string, error) {
-	shown.AsOf, shown.DetailsAsOf = nil, nil
+	shown.AsOf = nil
 	encoded, err := json.Marshal(shown)
 	if err != nil {
 		return "", err

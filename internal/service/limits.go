@@ -3,10 +3,12 @@ package service
 import "time"
 
 const (
-	// staleAfter is the age at which a view says that its data is old. An open view is checked every few seconds.
+	// staleAfter is how long a view may go unchecked before it is marked stale. An open view is checked every few seconds.
 	staleAfter = 90 * time.Second
-	// patience is how long a refresh may hold back a view that the cache could already give.
-	patience = 15 * time.Second
+	// patience is how long a silent app may hold back a view that the cache could already give,
+	// and maxPatience how long an app may that keeps answering.
+	patience    = 15 * time.Second
+	maxPatience = time.Minute
 	// progressEvery is how often a refresh reports how far it is.
 	progressEvery = 500 * time.Millisecond
 	// maxDemandRounds bounds one evaluation while other processes keep changing the cache.

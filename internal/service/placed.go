@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"slices"
-	"time"
 
 	"graft/connectors"
 	"graft/engine"
@@ -40,7 +39,7 @@ func (f *Feature) appearsIn(ctx context.Context, look Look) (holds bool) {
 		return false
 	}
 	// Until it is placed nobody watches it, so nothing else would fetch what its condition reads.
-	if reading, err := f.glance(ctx, f.need(look)); err == nil && (reading.Progress != nil || time.Since(reading.AsOf) > staleAfter) {
+	if reading, err := f.glance(ctx, f.need(look)); err == nil && (reading.Progress != nil || unchecked(reading)) {
 		_ = f.app.Sync(ctx, f.need(look), connectors.Watch) // what is kept then decides
 	}
 	err := f.ask(ctx, look, connectors.Watch, func(input engine.Input) (err error) {

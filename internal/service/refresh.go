@@ -29,7 +29,14 @@ func (r Refresh) begun() Refresh {
 }
 
 // errSlow stands for a refresh that ran out of time.
-var errSlow = errors.New("the app did not answer in time")
+var errSlow error = slowError{}
+
+// slowError is a deadline to the connector, which so tells it from a caller who has left.
+type slowError struct{}
+
+func (slowError) Error() string { return "the app did not answer in time" }
+
+func (slowError) Unwrap() error { return context.DeadlineExceeded }
 
 // Show refreshes what a look uses, then views it. Where the app fails or is slow, kept data is
 // given with its age and the Trouble; with nothing kept, the failure is the error.
@@ -60,12 +67,22 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (_ *Sigh
 	sight.Timings.SyncMS = milliseconds(waited)
 	switch {
 	case syncErr == nil:
+	case sight.Whole() && errors.Is(syncErr, errSlow):
+		sight.Trouble, sight.Stale = cmp.Or(sight.Trouble, f.slowness(ctx)), true
 	case sight.Whole():
 		sight.Trouble, sight.Stale = syncErr.Error(), true
 	case !errors.Is(syncErr, errSlow) || sight.AsOf == nil && sight.Progress == nil:
 		return nil, syncErr
 	}
 	return sight, nil
+}
+
+// slowness says why a refresh ran out of time.
+func (f *Feature) slowness(ctx context.Context) string {
+	if f.silence(ctx) < patience/3 {
+		return "there was not time to read everything again; the next refresh goes on with the oldest part"
+	}
+	return errSlow.Error()
 }
 
 // syncUntilWhole gives up early only while the cache can answer the whole look.
@@ -79,7 +96,7 @@ func (f *Feature) syncUntilWhole(ctx context.Context, look Look, need connectors
 		return f.syncDemands(ctx, look, need, connectors.Anew, refresh)
 	}
 	if whole {
-		briefly, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
+		briefly, cancel := f.whileAnswering(ctx)
 		defer cancel()
 		err := f.syncDemands(briefly, look, need, connectors.Recent, refresh)
 		if !errors.Is(err, errSlow) {
@@ -90,6 +107,32 @@ func (f *Feature) syncUntilWhole(ctx context.Context, look Look, need connectors
 		}
 	}
 	return f.syncDemands(ctx, look, need, connectors.Recent, refresh)
+}
+
+// whileAnswering ends with errSlow once the app has been silent for as long as patience lasts, or at maxPatience.
+func (f *Feature) whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeoutCause(ctx, maxPatience, errSlow)
+	ctx, giveUp := context.WithCancelCause(ctx)
+	go func() {
+		defer giveUp(errSlow)
+		for wait := patience; wait > 0; wait = min(patience-f.silence(ctx), patience) {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(wait):
+			}
+		}
+	}()
+	return ctx, cancel
+}
+
+// silence is how long ago the app last answered.
+func (f *Feature) silence(ctx context.Context) time.Duration {
+	reading, err := f.glance(ctx, connectors.Need{})
+	if err != nil {
+		return patience
+	}
+	return time.Since(reading.Answered)
 }
 
 // syncDemands reads what a look needs, then the details that the new data leads it to, until there are no more.

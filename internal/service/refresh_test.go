@@ -21,6 +21,8 @@ type slowApp struct {
 	takes time.Duration
 	// reloads makes the tasks unread from the start of a refresh until one has ended.
 	reloads, unread bool
+	// answers makes it busy, not silent.
+	answers bool
 }
 
 func (*slowApp) Catalog() *blueprint.Catalog { return enginetest.Catalog() }
@@ -30,7 +32,11 @@ func (a *slowApp) Read(context.Context, connectors.Need) (*connectors.Reading, e
 	if a.unread {
 		snapshot.Loading = []table.FieldName{{Entity: "tasks"}}
 	}
-	return &connectors.Reading{Snapshot: snapshot, AsOf: time.Now().Add(-time.Hour)}, nil
+	reading := &connectors.Reading{Snapshot: snapshot, AsOf: time.Now().Add(-time.Hour)}
+	if a.answers {
+		reading.Answered = time.Now().Add(-time.Second)
+	}
+	return reading, nil
 }
 
 func (a *slowApp) Sync(ctx context.Context, _ connectors.Need, _ connectors.Freshness) error {

@@ -96,9 +96,13 @@ func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, input engine.In
 
 func (s *Sight) date(reading *connectors.Reading) {
 	zone := cmp.Or(reading.Snapshot.Zone, time.UTC)
-	s.AsOf, s.DetailsAsOf = instant(reading.AsOf, zone), instant(reading.DetailsAsOf, zone)
-	s.Trouble, s.Progress = reading.Trouble, reading.Progress
-	s.Stale = s.AsOf != nil && time.Since(reading.AsOf) > staleAfter
+	s.AsOf, s.Trouble, s.Progress = instant(reading.AsOf, zone), reading.Trouble, reading.Progress
+	s.Stale = s.AsOf != nil && unchecked(reading)
+}
+
+// unchecked says that the app has not been asked for changes as lately as it is for an open view.
+func unchecked(reading *connectors.Reading) bool {
+	return time.Since(cmp.Or(reading.Checked, reading.AsOf)) > staleAfter
 }
 
 func instant(t time.Time, zone *time.Location) *time.Time {

@@ -35,7 +35,7 @@ func Markdown(v view.View) string {
 func lay(out document, v view.View) {
 	out.paragraph(Caveats(v)...)
 	out.heading(1, v.Title)
-	out.paragraph(slices.DeleteFunc([]string{v.Description, dateLine(v), filterLine(v.Controls)}, func(line string) bool { return line == "" })...)
+	out.paragraph(slices.DeleteFunc([]string{v.Description, DateLine(v), filterLine(v.Controls)}, func(line string) bool { return line == "" })...)
 	for _, w := range v.Widgets {
 		title := cmp.Or(w.Title, w.ID)
 		if w.Tab != "" {
@@ -46,10 +46,13 @@ func lay(out document, v view.View) {
 	}
 }
 
+// oldAfter is the age from which a view leads with it. A refresh accepts data of up to a minute, and takes time itself.
+const oldAfter = 90 * time.Second
+
 // Caveats says what keeps a view from being current and whole, a sentence each.
 func Caveats(v view.View) []string {
 	var caveats []string
-	if v.Stale && v.AsOf != nil {
+	if v.AsOf != nil && (v.Stale || time.Since(*v.AsOf) > oldAfter) {
 		caveats = append(caveats, fmt.Sprintf("Old data: last read %s ago, at %s.", Age(time.Since(*v.AsOf)), v.AsOf.Format(minuteLayout)))
 	}
 	if v.Trouble != "" {
@@ -83,15 +86,12 @@ func Age(d time.Duration) string {
 	}
 }
 
-func dateLine(v view.View) string {
+// DateLine says when the oldest part of a view was read. It is empty for a view that reads no app.
+func DateLine(v view.View) string {
 	if v.AsOf == nil {
 		return ""
 	}
-	line := fmt.Sprintf("Data as of %s (%s)", v.AsOf.Format(minuteLayout), v.Zone)
-	if v.DetailsAsOf != nil && v.AsOf.Sub(*v.DetailsAsOf) > time.Minute {
-		line += ", details as of " + v.DetailsAsOf.Format(minuteLayout)
-	}
-	return line
+	return fmt.Sprintf("Data as of %s (%s)", v.AsOf.Format(minuteLayout), v.Zone)
 }
 
 func filterLine(controls []view.Control) string {

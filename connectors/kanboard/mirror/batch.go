@@ -49,13 +49,13 @@ func (t *turn) keepBatch(batch []fetch, sent instant, timing rpc.Timing) error {
 	took := t.instant().since(sent)
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	t.answered, t.index.Trouble = true, ""
+	t.answered, t.index.Answered, t.index.Trouble = true, t.instant(), ""
 	if !timing.Date.IsZero() {
 		t.index.ClockLead = timing.Date.Sub(t.now())
 	}
 	for _, f := range batch {
 		t.index.noteCost(f.costs, took/time.Duration(len(batch)))
-		mark := Mark{Read: sent, Tried: sent, Known: sent, Server: t.index.serverTime(sent), Stamp: f.stamp}
+		mark := Mark{Read: sent, Tried: sent, Server: t.index.serverTime(sent), Stamp: f.stamp}
 		if t.gone(f.job) {
 			continue
 		}
@@ -79,7 +79,7 @@ func (t *turn) keepFault(j job, sent instant, err error) {
 	if t.gone(j) {
 		return
 	}
-	mark := Mark{Read: j.Read, Known: j.Known, Tried: sent, Server: t.index.serverTime(sent), Stamp: j.stamp, Fault: err.Error()}
+	mark := Mark{Read: j.Read, Tried: sent, Server: t.index.serverTime(sent), Stamp: j.stamp, Fault: err.Error()}
 	if p := t.index.Projects[j.project]; errors.Is(err, rpc.ErrForbidden) && p != nil {
 		mark.Read, mark.Fault = 0, forbiddenFault
 		switch {

@@ -21,9 +21,10 @@ type Copy struct {
 	// Version differs whenever any of the above does.
 	Version string
 
-	AsOf, DetailsAsOf time.Time
-	Trouble           string
-	Progress          *view.Progress
+	// The rest are as in connectors.Reading.
+	AsOf, Checked, Answered time.Time
+	Trouble                 string
+	Progress                *view.Progress
 }
 
 // Held is a project with its files in hand.
@@ -53,7 +54,7 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	ownTrouble, _ := m.ownTrouble.Load().(string)
 	c := &Copy{Profile: index.Profile, People: index.People, Whole: true, Trouble: cmp.Or(ownTrouble, index.Trouble)}
 	jobs := m.survey(index, w)
-	faults := c.assess(index, jobs)
+	faults := c.assess(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)
 	version := []byte(index.Digest)
 	for _, p := range index.scope(w) {
@@ -71,7 +72,7 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: strangerFault}}
 	}
 	if c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps)); !c.Whole {
-		c.AsOf, c.Progress = time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
+		c.AsOf, c.Checked, c.Progress = time.Time{}, time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
 		c.Projects = each(c.Projects, func(h *Held) Held { return Held{Content: h.Content} })
 	}
 	return c

@@ -27,6 +27,18 @@ func (t *turn) spoilDetail(p *Project, part Part, task, second int64) {
 	}
 }
 
+// doubtDetails has commands read a project's details of one kind again before they use them.
+func (t *turn) doubtDetails(p *Project, part Part) {
+	if p.Files[part] == "" {
+		return
+	}
+	details := t.editDetails(p, part)
+	for task, detail := range details {
+		detail.Doubted = true
+		details[task] = detail
+	}
+}
+
 // flushDetails saves the edited details, without those of tasks that are gone.
 func (t *turn) flushDetails() error {
 	for at, details := range t.edited {

@@ -8,8 +8,8 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
-// keepPoll takes in the active projects, and vouches for each part whose stamp has not moved.
-func (t *turn) keepPoll(records []ProjectRecord, polled Mark) {
+// keepPoll takes in the active projects.
+func (t *turn) keepPoll(records []ProjectRecord, _ Mark) {
 	active := map[int64]bool{}
 	for _, record := range records {
 		active[int64(record.ID)] = true
@@ -20,14 +20,6 @@ func (t *turn) keepPoll(records []ProjectRecord, polled Mark) {
 		if bool(p.Active) && !active[id] {
 			delete(t.index.Projects, id)
 			delete(t.index.Marks, archive) // only that list tells archived from gone
-			continue
-		}
-		for part, mark := range p.Marks {
-			doubted := mark.Stamp != int64(p.Stamp) || mark.Stale || mark.Fault != ""
-			if p.rotates(part) && !doubted && polled.Read.since(mark.Read) < t.index.lifetime(true) {
-				mark.Known = polled.Read
-				p.Marks[part] = mark
-			}
 		}
 	}
 }

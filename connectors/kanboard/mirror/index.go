@@ -50,11 +50,12 @@ const (
 type Mark struct {
 	Read   instant `json:",omitempty"` // zero when nothing is kept
 	Tried  instant `json:",omitempty"`
-	Known  instant `json:",omitempty"` // when it was read, or a poll last gave no reason to doubt it
 	Server int64   `json:",omitempty"` // the server's clock when it was tried, in Unix seconds
 	Stamp  int64   `json:",omitempty"` // the project's, when it was tried
 	Stale  bool    `json:",omitempty"` // known to have changed since
 	Fault  string  `json:",omitempty"` // why the last try failed
+	// Doubted has the next command read a detail again. Unlike Stale, it does not make open views exceed their budget.
+	Doubted bool `json:",omitempty"`
 }
 
 // Unread says that the part has yet to be tried.
@@ -88,6 +89,7 @@ type Index struct {
 	ClosedWanted instant
 	Trouble      string // why the last turn could not go on
 	TroubleAt    instant
+	Answered     instant // when Kanboard last did
 }
 
 // Project is all that is kept of one project.

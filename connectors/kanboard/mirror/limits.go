@@ -35,12 +35,8 @@ const (
 	onScreenPrecedence = 10              // how many times sooner a project on screen gets its turn
 )
 
-// What a command or tool accepts. Details cost a call each, so the more a view uses, the older they may be.
-const (
-	recentAge           = time.Minute
-	recentDetailAgeEach = time.Second
-	maxRecentDetailAge  = time.Hour
-)
+// recentAge is how old a command or tool lets anything be, where reading it all again is quick enough.
+const recentAge = time.Minute
 
 const (
 	// settleSeconds covers stamps that count whole seconds: a read this close to one may precede a second edit.

@@ -25,7 +25,7 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 		return nil, index.Spent
 	}
 	jobs := m.survey(index, r.Wants)
-	accepted := index.acceptedAges(jobs)
+	accepted := index.acceptedAge(jobs)
 	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, accepted) })
 	if len(due) > 0 || !r.watching || index.Trouble != "" {
 		return firstStage(due, r.Focus), index.Spent
@@ -33,24 +33,23 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 	return m.rotation(index, r, now)
 }
 
-// ages are how old a command or tool lets things be.
-type ages struct{ part, detail time.Duration }
-
-// acceptedAges allows more than a minute where reading takes so long that its start would be old by its end.
-func (index *Index) acceptedAges(jobs []job) ages {
-	var reading, details time.Duration
+// acceptedAge is how old a command or tool lets things be: a minute, or more where
+// reading them all takes so long that the first would be old by the time of the last.
+func (index *Index) acceptedAge(jobs []job) time.Duration {
+	var reading time.Duration
 	for _, j := range jobs {
-		if j.task != 0 {
-			details += recentDetailAgeEach
-		} else if !j.spare {
+		if !j.spare {
 			reading += index.jobCost(j) / rpc.Parallel
 		}
 	}
-	return ages{part: max(recentAge, 2*reading), detail: min(max(recentAge, details), maxRecentDetailAge)}
+	if reading < recentAge {
+		return recentAge
+	}
+	return 2 * reading
 }
 
 // due says whether a job must run whatever the budget.
-func (r *request) due(index *Index, j job, now instant, accepted ages) bool {
+func (r *request) due(index *Index, j job, now instant, accepted time.Duration) bool {
 	switch runs := r.runs[j.key]; {
 	case runs >= maxRuns:
 		return false
@@ -64,14 +63,12 @@ func (r *request) due(index *Index, j job, now instant, accepted ages) bool {
 		return now.since(j.Tried) >= pollEvery
 	case r.watching:
 		return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
-	case j.Fault != "" && j.Fault != forbiddenFault:
+	case j.Doubted || j.Fault != "" && j.Fault != forbiddenFault:
 		return true
 	case r.began < j.Tried && j.Tried <= now:
 		return false // another process has just read it
-	case j.task != 0:
-		return r.began.since(j.Tried) >= accepted.detail
 	default:
-		return r.began.since(j.Tried) >= accepted.part
+		return r.began.since(j.Tried) >= accepted
 	}
 }
 

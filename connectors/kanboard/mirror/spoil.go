@@ -55,13 +55,9 @@ func (t *turn) spoilWanted() {
 	t.index.Marks.spoil(t.index.accountParts(t.Wants)...)
 	for _, p := range t.index.scope(t.Wants) {
 		p.Marks.spoil(t.Parts...)
-		for _, part := range t.Parts {
-			if _, isDetail := detailKinds[part]; !isDetail {
-				continue
-			}
-			kept, _ := t.details.Get(p.Files[part])
-			for task := range kept {
-				t.spoilDetail(p, part, task, math.MaxInt64)
+		for _, part := range detailParts {
+			if t.Has(part) || len(t.Demand[part]) > 0 {
+				t.doubtDetails(p, part)
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func (m *Mirror) takeTurn(ctx context.Context, r *request) (finished bool, err e
 	defer release()
 	t := &turn{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
 	finished, err = t.run(ctx)
-	err = t.noteTrouble(err)
+	err = t.noteTrouble(ctx, err)
 	return finished, errors.Join(err, t.commit())
 }
 
@@ -69,8 +69,8 @@ func (m *Mirror) noteOwnTrouble(ctx context.Context, err error) {
 }
 
 // noteTrouble records why a turn ended early, for the views of every process.
-func (t *turn) noteTrouble(err error) error {
-	if errors.Is(err, context.DeadlineExceeded) && !t.answered {
+func (t *turn) noteTrouble(ctx context.Context, err error) error {
+	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) && !t.answered {
 		slow := &rpc.Error{Cause: rpc.ErrSlow, Message: "Kanboard did not answer in time; check that it is running and not overloaded"}
 		err = fmt.Errorf("%w (%w)", slow, err)
 	}

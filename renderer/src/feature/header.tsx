@@ -4,8 +4,6 @@ import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Heading, Icon } from "../parts";
 
-const DETAILS_LAG_MS = 120_000;
-
 interface Props {
   view: View;
   heading: boolean;
@@ -36,24 +34,15 @@ export function Header({ view, heading, readOnly, children }: Props) {
   );
 }
 
-/** How old the data is. On paper and in a report, "two minutes ago" would soon be untrue. */
-function Age({ view: { as_of, details_as_of, stale }, exact }: { view: View; exact: boolean }) {
+/** How old the oldest part of the data is. On paper and in a report, "two minutes ago" would soon be untrue. */
+function Age({ view: { as_of, stale }, exact }: { view: View; exact: boolean }) {
   const format = useFormat();
   if (!as_of) return null;
-  const lagging = details_as_of && Date.parse(as_of) - Date.parse(details_as_of) > DETAILS_LAG_MS;
-  const dated = [
-    t("Data as of {time}", { time: format.dateTime(as_of) }),
-    lagging && t("details as of {time}", { time: format.dateTime(details_as_of) }),
-  ];
-  const aged = [
-    t("Updated {age}", { age: format.age(as_of) }),
-    lagging && t("details {age}", { age: format.age(details_as_of) }),
-  ];
-  const line = (parts: unknown[]) => parts.filter(Boolean).join(" · ");
+  const dated = t("Data as of {time}", { time: format.dateTime(as_of) });
   return (
-    <time class="graft-age" data-tone={stale ? "warning" : undefined} dateTime={as_of} title={line(dated)}>
-      <span class="graft-on-screen">{line(exact ? dated : aged)}</span>
-      <span class="graft-on-paper">{line(dated)}</span>
+    <time class="graft-age" data-tone={stale ? "warning" : undefined} dateTime={as_of} title={dated}>
+      <span class="graft-on-screen">{exact ? dated : t("Updated {age}", { age: format.age(as_of) })}</span>
+      <span class="graft-on-paper">{dated}</span>
     </time>
   );
 }

@@ -66,7 +66,6 @@ export type Sight = {
   version?: string;
   view?: view.View;
   as_of?: string;
-  details_as_of?: string;
 };
 
 export type ChoicesRequest = {

@@ -287,7 +287,6 @@ export type View = {
   widgets: Array<Widget>;
   warnings: Array<string>;
   as_of: string | null;
-  details_as_of?: string;
   stale?: boolean;
   trouble?: string;
   gaps?: Array<Gap>;

@@ -36,7 +36,7 @@ export class Followed {
       this.version = sight.version;
       this.show({ view: sight.view && aged(sight.view, sight), revision: sight.revision, error: sight.error });
     } else if (last && sight.version === this.version) {
-      const same = last.as_of === (sight.as_of ?? null) && last.details_as_of === sight.details_as_of;
+      const same = last.as_of === (sight.as_of ?? null);
       if (!same || trouble || revision !== sight.revision)
         this.show({ view: aged(last, sight), revision: sight.revision });
     }
@@ -53,5 +53,5 @@ export class Followed {
 }
 
 function aged(view: View, sight: Sight): View {
-  return { ...view, as_of: sight.as_of ?? null, details_as_of: sight.details_as_of };
+  return { ...view, as_of: sight.as_of ?? null };
 }
