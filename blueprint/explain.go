@@ -8,17 +8,17 @@ type explained struct {
 	sentence Message
 }
 
-func (e explained) Unwrap() error { return e.error }
+func (e *explained) Unwrap() error { return e.error }
 
 // Explain adds a sentence for a person to an error. The error's own text stays as it is.
-func Explain(err error, sentence Message) error { return explained{err, sentence} }
+func Explain(err error, sentence Message) error { return &explained{err, sentence} }
 
 // Err is an error that a person and an agent read in the same words.
 func (m Message) Err() error { return Explain(errors.New(m.Text), m) }
 
 // SentenceOf gives what a person reads in place of an error, or nil if it has no such sentence.
 func SentenceOf(err error) *Message {
-	if found, ok := errors.AsType[explained](err); ok {
+	if found, ok := errors.AsType[*explained](err); ok {
 		return &found.sentence
 	}
 	if problems, _ := errors.AsType[Problems](err); len(problems) > 0 {
