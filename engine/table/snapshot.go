@@ -39,6 +39,8 @@ type Snapshot struct {
 	Loading []FieldName
 	// Gaps lists what could not be read. The rest is shown, with these named beside it.
 	Gaps []Gap
+	// Replaced lists the blueprint's refs whose record is gone, though another has its id.
+	Replaced []string
 }
 
 // FieldName is a field of an entity. An empty Field means the entity's records themselves.

@@ -19,6 +19,8 @@ type Feature struct {
 
 	app     App
 	service *Service
+	// refGuard is nil unless the feature has refs whose ids the app may use again.
+	refGuard *refGuard
 }
 
 type compiledRevision struct {
@@ -49,6 +51,7 @@ func (s *Service) load(saved features.Feature) (*Feature, error) {
 		return nil, err
 	}
 	feature := &Feature{Feature: saved, app: app, service: s}
+	feature.guardRefs(saved)
 	if kept, ok := s.plans.Load(saved.ID); ok && kept.(compiledRevision).revision == saved.Revision {
 		feature.Plan = kept.(compiledRevision).plan
 		return feature, nil
@@ -92,7 +95,9 @@ func (s *Service) Compile(spec *blueprint.Blueprint) (*Feature, error) {
 		return nil, err
 	}
 	unsaved := features.Feature{Title: spec.Title, App: spec.App, Content: features.Content{Spec: spec, Site: app.Site}}
-	return &Feature{Feature: unsaved, Plan: plan, app: app, service: s}, nil
+	feature := &Feature{Feature: unsaved, Plan: plan, app: app, service: s}
+	feature.guardRefs(unsaved)
+	return feature, nil
 }
 
 // Catalog is that of the feature's app.

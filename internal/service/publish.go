@@ -25,7 +25,7 @@ type Publication struct {
 
 // Publish checks a blueprint, tries it on the app's data and, unless that fails, saves it.
 func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight, error) {
-	var previous features.Content
+	var previous features.Feature
 	if p.ID != "" {
 		current, err := s.features.Get(ctx, p.ID)
 		if err != nil {
@@ -34,14 +34,15 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight,
 		if current.Revision != p.Base {
 			return nil, nil, &features.ConflictError{ID: p.ID, Base: p.Base, Current: current.Revision}
 		}
-		previous = current.Content
+		previous = current
 	}
 	feature, err := s.draftOf(p, previous.Spec)
 	if err != nil {
 		return nil, nil, err
 	}
+	feature.refGuard.inherit(previous)
 	p.Refresh = p.Refresh.begun()
-	if err := feature.checkRefs(ctx, previous, p.Refresh); err != nil {
+	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
 	}
 	p.Look.Strict, p.Look.Warn = true, true
@@ -53,6 +54,9 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight,
 		feature.Feature, err = s.features.Create(ctx, feature.Content, cmp.Or(p.Note, "Published"))
 	} else {
 		feature.Feature, err = s.features.Revise(ctx, p.ID, p.Base, feature.Content, cmp.Or(p.Note, "Revised"))
+	}
+	if err == nil {
+		feature.refGuard.adopt(ctx, feature.Feature)
 	}
 	return feature, sight, err
 }

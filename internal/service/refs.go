@@ -81,6 +81,8 @@ func (f *Feature) checkRefs(ctx context.Context, previous features.Content, refr
 			problems.Add("/refs/"+name+"/id", fmt.Sprintf("%s has no record with the id %s", ref.Entity, literal(ref.ID)), found.hint(ref))
 		case found.byID.Name != ref.Name:
 			problems.Add("/refs/"+name+"/name", fmt.Sprintf("the id %s is %q, not %q", literal(ref.ID), found.byID.Name, ref.Name), found.hint(ref))
+		case ref.Within != "" && found.byID.Within != "" && found.byID.Within != ref.Within:
+			problems.Add("/refs/"+name+"/within", fmt.Sprintf("the id %s is in %q, not %q", literal(ref.ID), found.byID.Within, ref.Within), found.hint(ref))
 		}
 	})
 	if err != nil {

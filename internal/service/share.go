@@ -24,7 +24,7 @@ func (s *Service) Export(ctx context.Context, id string) ([]byte, error) {
 	if feature, err := s.load(saved); err == nil && feature.app.Site == saved.Site {
 		// An app out of reach must not hold a feature captive: the names it was saved with then serve.
 		_ = feature.eachRef(ctx, Refresh{Within: patience}, func(name string, _ blueprint.Ref, found candidates) {
-			if found.byID != nil {
+			if found.byID != nil && feature.refGuard.stillNames(ctx, name) {
 				spec.Refs[name] = *found.byID
 			}
 		})
@@ -43,7 +43,11 @@ func (s *Service) Import(ctx context.Context, document []byte, chosen map[string
 		return features.Feature{}, err
 	}
 	feature.Spec.Site = ""
-	return s.features.Create(ctx, feature.Content, "Imported")
+	saved, err := s.features.Create(ctx, feature.Content, "Imported")
+	if err == nil {
+		feature.refGuard.adopt(ctx, saved)
+	}
+	return saved, err
 }
 
 // rebind lets an exported id choose only among the records of its name: another installation can have the same address.
