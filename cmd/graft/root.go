@@ -77,7 +77,7 @@ func withGraft(run func(cmd *cobra.Command, g *setup.Graft, args []string) error
 			return err
 		}
 		defer g.Close()
-		return run(cmd, g, args)
+		return g.Explain(run(cmd, g, args))
 	}
 }
 

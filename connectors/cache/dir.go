@@ -49,7 +49,7 @@ func (d Dir) Save(name string, data []byte) error {
 		err = atomic.WriteFile(d.path(name), io.MultiReader(bytes.NewReader(seal[:]), bytes.NewReader(data)))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write Graft's cache: %w", err)
+		return fmt.Errorf("cannot write Graft's cache; free some space on its disk, or make the folder writable (%w)", err)
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (_ *Sigh
 	case sight.Whole() && errors.Is(syncErr, errSlow):
 		sight.Trouble, sight.Stale = cmp.Or(sight.Trouble, f.slowness(ctx)), true
 	case sight.Whole():
-		sight.Trouble, sight.Stale = syncErr.Error(), true
+		sight.Trouble, sight.Stale = f.service.Explain(syncErr).Error(), true
 	case !errors.Is(syncErr, errSlow) || sight.AsOf == nil && sight.Progress == nil:
 		return nil, syncErr
 	}

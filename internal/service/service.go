@@ -15,6 +15,7 @@ import (
 	"graft/connectors"
 	"graft/internal/entries"
 	"graft/internal/features"
+	"graft/internal/store"
 	"graft/review"
 )
 
@@ -35,6 +36,8 @@ type Writer interface {
 
 // Config is what a Service is made of.
 type Config struct {
+	// Home is the folder that holds DB and LockDir.
+	Home    string
 	DB      *sql.DB
 	LockDir string
 	// Apps starts with the main one: that of the account, which Writer changes.
@@ -75,6 +78,9 @@ func (s *Service) Features() *features.Store { return s.features }
 
 // Reviews gives the account's ledger. Only the owner's adapters may confirm through it.
 func (s *Service) Reviews() *review.Ledger { return s.reviews }
+
+// Explain names the cause and the remedy where an error is the home's, such as a full disk.
+func (s *Service) Explain(err error) error { return store.Explain(err, s.config.Home) }
 
 // Apps lists what features can read, the main one first.
 func (s *Service) Apps() []App { return s.config.Apps }

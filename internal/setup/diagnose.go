@@ -3,8 +3,11 @@ package setup
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"graft/connectors/kanboard"
+	"graft/review"
 )
 
 // Diagnose checks the home, its features and the account, which it tries once.
@@ -27,13 +30,23 @@ func (g *Graft) checkDatabase(ctx context.Context) kanboard.Finding {
 			Advice: "Restore it from a backup, or export the features that still open and import them into a new home.",
 		}
 	}
+	if err := g.tryWriting(); err != nil {
+		return kanboard.Finding{Level: kanboard.Failure, Subject: "Home", Message: g.Explain(err).Error()}
+	}
 	return kanboard.Finding{Level: kanboard.Fine, Subject: "Home", Message: g.Home}
+}
+
+// tryWriting finds a disk that is too full for the next review, while the database can still be read.
+func (g *Graft) tryWriting() error {
+	probe := filepath.Join(g.Home, "doctor.tmp")
+	defer os.Remove(probe)
+	return os.WriteFile(probe, make([]byte, review.MaxBytes), 0o600)
 }
 
 func (g *Graft) checkFeatures(ctx context.Context) []kanboard.Finding {
 	saved, err := g.Features().List(ctx)
 	if err != nil {
-		return []kanboard.Finding{{Level: kanboard.Failure, Subject: "Features", Message: err.Error()}}
+		return []kanboard.Finding{{Level: kanboard.Failure, Subject: "Features", Message: g.Explain(err).Error()}}
 	}
 	findings := []kanboard.Finding{{Level: kanboard.Fine, Subject: "Features", Message: fmt.Sprint(len(saved), " saved")}}
 	for _, feature := range saved {

@@ -59,7 +59,7 @@ func Open(ctx context.Context, options Options) (*Graft, error) {
 	if g.db, err = store.Open(ctx, g.Home); err != nil {
 		return nil, err
 	}
-	config := service.Config{DB: g.db, LockDir: g.lockDir(), ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil}
+	config := service.Config{Home: g.Home, DB: g.db, LockDir: g.lockDir(), ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil}
 	if err := g.connect(ctx, options); err != nil {
 		config.Apps, config.Writer = []service.App{unavailable(kanboard.Catalog(), err)}, refusingWriter{err}
 	} else {

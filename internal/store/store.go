@@ -22,7 +22,7 @@ const connectionSettings = "_pragma=busy_timeout(15000)&_pragma=synchronous(FULL
 func Open(ctx context.Context, home string) (*sql.DB, error) {
 	path, err := createFile(home)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s as Graft's folder: %w", home, err)
+		return nil, Explain(fmt.Errorf("cannot use %s as Graft's folder: %w", home, err), home)
 	}
 	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: connectionSettings}
 	db, err := sql.Open("sqlite", address.String())
@@ -31,7 +31,7 @@ func Open(ctx context.Context, home string) (*sql.DB, error) {
 	}
 	if err := migrate(ctx, db, path+".lock"); err != nil {
 		_ = db.Close()
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, Explain(fmt.Errorf("cannot open %s: %w", path, err), home)
 	}
 	return db, nil
 }

@@ -81,7 +81,7 @@ func Call(ctx context.Context, s *service.Service, name string, arguments []byte
 	if err == nil {
 		return answer.result(true)
 	}
-	result = Failure(err)
+	result = Failure(s.Explain(err))
 	_, result.Refused = errors.AsType[blueprint.Problems](err)
 	return result
 }
