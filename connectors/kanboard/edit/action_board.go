@@ -41,27 +41,6 @@ func explainMove(d *draft) {
 	if d.on.recurs(onLeavingFirstColumn) && whole(columns[0].ID) == d.now["column"] || d.on.recurs(onEnteringLastColumn) && to == len(columns)-1 {
 		d.warnOfRecurrence()
 	}
-	if d.now["open"] == "true" {
-		d.warnOfLimit(columns[to])
-	}
-}
-
-// warnOfLimit counts as Kanboard does: a column's limit holds in each swimlane.
-func (d *draft) warnOfLimit(to column) {
-	if to.Limit <= 0 {
-		return
-	}
-	cell := whole(to.ID) + "/" + d.now["swimlane"]
-	d.arrivals[cell]++
-	count := d.arrivals[cell]
-	for _, t := range d.listing(d.projectID(), true) {
-		if t.Column == to.ID && whole(t.Swimlane) == d.now["swimlane"] {
-			count++
-		}
-	}
-	if count > int(to.Limit) {
-		d.warn("The column will be over its limit of {limit}.", "limit", whole(to.Limit))
-	}
 }
 
 func (d *draft) warnOfRecurrence() {
@@ -81,6 +60,7 @@ var closeTask = action{
 		}
 		if count := d.now[keyUnfinished]; count != "0" {
 			d.warn("Its unfinished subtasks ({count}) will be marked done.", "count", count)
+			d.warn("If you have a timer running on one of them, it will be stopped and its time added to the hours spent.")
 			d.undoNote("An undo reopens the task, but its subtasks stay done.")
 		}
 	},

@@ -51,6 +51,7 @@ func commentTwins(b *board, order review.Order) []int64 {
 var createTask = action{
 	aim:     aimAtNewTask,
 	explain: explainNewTask,
+	recheck: func(a *attempt) *review.Refusal { return a.checkNewTask(a.projectID(), fieldsOf(a.order.Target)) },
 	call: func(a *attempt) rpc.Call {
 		params := a.params(fieldsOf(a.order.Target))
 		params["project_id"] = a.projectID()
@@ -76,7 +77,28 @@ func aimAtNewTask(d *draft) *review.Refusal {
 	}
 	packed, _ := json.Marshal(fields)
 	d.target[keyNewTask+hash(string(packed))], d.guards = string(packed), []string{keyName + "project"}
+	return d.checkNewTask(d.projectID(), fields)
+}
+
+func (b *board) checkNewTask(project int64, fields review.Values) *review.Refusal {
+	if b.firstOption("swimlane", project) == "" {
+		return about("project", refuse("This project has no active swimlane to hold a new task. Enable one in Kanboard first."))
+	}
+	if b.firstOption("column", project) == "" {
+		return about("project", refuse("This project has no column to hold a new task. Add one in Kanboard first."))
+	}
+	if _, alone := b.zoneToWrite(fields); !alone {
+		return about("due", refuse("To read this date in your time zone, Kanboard would run the project's automatic actions twice. Create the task first, and then set its due date."))
+	}
 	return nil
+}
+
+// firstOption is where Kanboard puts a new task by default. It is empty if there is none.
+func (b *board) firstOption(key string, project int64) string {
+	if options := pickers[key].options(b, project); len(options) > 0 {
+		return options[0].value
+	}
+	return ""
 }
 
 func (d *draft) newValue(param string) (string, *review.Refusal) {
@@ -107,9 +129,8 @@ func explainNewTask(d *draft) {
 	fields := fieldsOf(d.target)
 	d.description.Edits = d.edits(d.projectID(), slices.Collect(maps.Keys(fields)), nil, fields)
 	d.undoNote("Graft cannot delete a task. It can be closed afterwards.")
-	if d.needsUserZone(fields) {
-		d.warn("To have the date read in your time zone, Graft must send this in a way that runs the project's automatic actions twice.")
-	}
+	byDefault := review.Values{"open": "true", "column": d.firstOption("column", d.projectID()), "swimlane": d.firstOption("swimlane", d.projectID())}
+	d.warnOfLimits(nil, merged(byDefault, fields))
 }
 
 func taskTwins(b *board, order review.Order) []int64 {

@@ -26,6 +26,9 @@ func onDates(aim func(*draft) *review.Refusal) action {
 			if startsLate(merged(d.now, d.target)) {
 				d.warn("The start date will be after the due date. Kanboard's own form will not save the task until that is mended.")
 			}
+			if _, alone := d.zoneToWrite(d.target); !alone {
+				d.warn("To have the date read in your time zone, Graft must send this in a way that runs the project's automatic actions twice.")
+			}
 		},
 		call: updateTask,
 		undo: restoreDates,

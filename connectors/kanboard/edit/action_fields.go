@@ -18,12 +18,13 @@ var apiNames = map[string]string{
 // params writes values as Kanboard takes them.
 func (b *board) params(values review.Values) rpc.Params {
 	params := rpc.Params{}
+	zone, _ := b.zoneToWrite(values)
 	for key, value := range values {
 		params[apiNames[key]] = literal(key, value)
 		if isTime(key) {
 			params[apiNames[key]] = ""
 			if value != none {
-				params[apiNames[key]] = time.Unix(toInt(value), 0).In(b.zone()).Format(wallLayout)
+				params[apiNames[key]] = time.Unix(toInt(value), 0).In(zone).Format(wallLayout)
 			}
 		}
 	}

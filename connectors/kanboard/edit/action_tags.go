@@ -1,88 +1,71 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"graft/blueprint"
 	"graft/connectors/kanboard/rpc"
 	"graft/review"
 )
 
-// Tags are compared without regard to case: to Kanboard, adding "Bug" to a task that has "bug" removes it.
+var addTag = onTags(present, "remove_tag", explainNewTag)
 
-var addTag = action{
-	needs: withTags,
-	aim: func(d *draft) *review.Refusal {
-		tag := d.text("tag")
-		d.target[keyTag+fold(tag)] = present
-		if tag == "0" {
-			return about("tag", refuse("Kanboard cannot keep a tag called “0”."))
-		}
-		if other := lookalike(d.projectTags(), tag); other != "" && d.changes(keyTag+fold(tag)) {
-			return about("tag", refuse("Kanboard reads _ and % in a tag as wildcards, and could add “{other}” instead.", "other", other))
-		}
-		return nil
-	},
-	explain: func(d *draft) {
-		d.description.Edits[0].After = review.Text(d.text("tag"))
-		if known := byName(d.projectTags(), d.text("tag")); len(known) > 0 {
-			d.description.Edits[0].After = review.Text(known[0].name)
-			return
-		}
-		d.warn("The project has no such tag of its own. Unless it is a global tag, it will be created.")
-		d.undoNote("An undo takes the tag off the task, but leaves it in the project's list.")
-	},
-	call: func(a *attempt) rpc.Call { return setTags(a, append(a.otherTags(), a.tag())) },
-	undo: func(order review.Order, _ review.Values) blueprint.Change {
-		return change(order, "remove_tag", "tag", order.Change.Values["tag"])
-	},
-}
+var removeTag = onTags("", "add_tag", nil)
 
-var removeTag = action{
-	needs: withTags,
-	aim: func(d *draft) *review.Refusal {
-		d.target[keyTag+fold(d.text("tag"))] = ""
-		return nil
-	},
-	explain: func(d *draft) {
-		for _, tag := range d.tagsOf(d.on) {
-			if fold(tag) == fold(d.text("tag")) {
-				d.description.Edits[0].Before = review.Text(tag)
+// onTags makes the action that gives one tag a value: present, or empty to take it off.
+func onTags(value, inverse string, explain func(*draft)) action {
+	return action{
+		needs: withTags,
+		aim: func(d *draft) *review.Refusal {
+			has := d.tagsAmong(d.on, d.now)
+			known := has
+			if value == present {
+				known = slices.Concat(has, d.usableTags(d.projectID()))
 			}
-		}
-	},
-	call: func(a *attempt) rpc.Call { return setTags(a, a.otherTags()) },
-	undo: func(order review.Order, _ review.Values) blueprint.Change {
-		return change(order, "add_tag", "tag", order.Change.Values["tag"])
-	},
-}
-
-func (d *draft) projectTags() []option { return listed("getTagsByProject")(d.board, d.projectID()) }
-
-// lookalike finds another tag that Kanboard's LIKE would take for this one.
-func lookalike(tags []option, tag string) string {
-	pattern := regexp.MustCompile("^" + strings.NewReplacer("_", ".", "%", ".*").Replace(regexp.QuoteMeta(fold(tag))) + "$")
-	for _, other := range tags {
-		if fold(other.name) != fold(tag) && pattern.MatchString(fold(other.name)) {
-			return other.name
-		}
+			key := keyTag + spelling(known, d.text("tag"))
+			if d.target[key] = value; !d.changes(key) {
+				return nil
+			}
+			return about("tag", d.checkTags(d.projectID(), has, tagNames(merged(d.now, d.target))))
+		},
+		explain: explain,
+		recheck: func(a *attempt) *review.Refusal {
+			if a.before.Has(a.order.Target) {
+				return nil
+			}
+			return a.checkTags(a.projectID(), a.tagsOf(a.task(a.taskID())), a.tagsToSend())
+		},
+		call: func(a *attempt) rpc.Call {
+			return rpc.Call{Method: "setTaskTags", Params: rpc.Params{"project_id": a.projectID(), "task_id": a.taskID(), "tags": a.tagsToSend()}}
+		},
+		undo: func(order review.Order, _ review.Values) blueprint.Change {
+			name, _ := entryOf(order.Target, keyTag)
+			return change(order, inverse, "tag", name)
+		},
 	}
-	return ""
 }
 
-// tag is the order's tag, as it was proposed.
-func (a *attempt) tag() string {
-	tag, _ := toText(blueprint.Param{}, a.order.Change.Values["tag"])
-	return tag.(string)
+// spelling is the name of the tag that a proposal means, which may have been typed in another case.
+func spelling(known []named, typed string) string {
+	if found := closest(tagOptions(known), typed, asWritten, fold); len(found) > 0 {
+		return found[0].name
+	}
+	return typed
 }
 
-// otherTags are those that the task has now, which must be sent too: Kanboard replaces the set.
-func (a *attempt) otherTags() []string {
-	return slices.DeleteFunc(a.tagsOf(a.task(a.taskID())), func(tag string) bool { return fold(tag) == fold(a.tag()) })
+func explainNewTag(d *draft) {
+	name, _ := entryOf(d.target, keyTag)
+	if slices.ContainsFunc(d.usableTags(d.projectID()), isCalled(name)) {
+		return
+	}
+	d.newTags[d.projectID()] = append(d.newTags[d.projectID()], named{Name: rpc.Text(name)})
+	d.warn("The project has no such tag yet, so it will be created.")
+	d.undoNote("An undo takes the tag off the task, but leaves it in the project's list.")
 }
 
-func setTags(a *attempt, tags []string) rpc.Call {
-	return rpc.Call{Method: "setTaskTags", Params: rpc.Params{"project_id": a.projectID(), "task_id": a.taskID(), "tags": tags}}
+// tagsToSend is the task's whole set. A tag that is added comes last, so that no other name can match it once it is created.
+func (a *attempt) tagsToSend() []string {
+	name, _ := entryOf(a.order.Target, keyTag)
+	others := slices.DeleteFunc(tagNames(a.before), func(other string) bool { return other == name })
+	return append(others, tagNames(a.order.Target)...)
 }

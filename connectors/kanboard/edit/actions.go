@@ -13,6 +13,8 @@ type action struct {
 	aim func(*draft) *review.Refusal
 	// explain adds what the owner should know first. It may be nil.
 	explain func(*draft)
+	// recheck says why an order can no longer be sent, beyond what holds for every action. It may be nil.
+	recheck func(*attempt) *review.Refusal
 	// call is the one write.
 	call func(*attempt) rpc.Call
 	// undo is the change that restores the values before an order; nil when there is none.

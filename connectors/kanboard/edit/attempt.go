@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"graft/connectors/kanboard/rpc"
 	"graft/review"
@@ -17,7 +18,7 @@ type attempt struct {
 	before review.Values
 
 	pause *rpc.Pause
-	// calls is the request. Its last call is the write, whose result goes to answer.
+	// calls is the request. The result of the write among them goes to answer.
 	calls  []rpc.Call
 	answer json.RawMessage
 }
@@ -34,7 +35,7 @@ func (w *Writer) Begin(ctx context.Context, order review.Order) (review.Attempt,
 	if err != nil {
 		return nil, err
 	}
-	a := &attempt{board: w.board(ctx, pause.Read), order: order, pause: pause}
+	a := &attempt{board: w.board(ctx, pause), order: order, pause: pause}
 	if err := a.prepare(); err != nil {
 		a.End()
 		return nil, err
@@ -44,7 +45,8 @@ func (w *Writer) Begin(ctx context.Context, order review.Order) (review.Attempt,
 
 // prepare does all the reading that the write needs. The record comes last, to leave the least time for an edit to slip in.
 func (a *attempt) prepare() error {
-	inUserZone := a.needsUserZone(fieldsOf(a.order.Target))
+	action := actions[a.order.Change.Action]
+	_, alone := a.zoneToWrite(fieldsOf(a.order.Target))
 	refusal := a.recheck(a.projectID(), a.order)
 	if refusal == nil {
 		a.before, refusal = a.look()
@@ -52,26 +54,19 @@ func (a *attempt) prepare() error {
 	if refusal == nil && toInt(a.before["project"]) != a.projectID() {
 		refusal = refuse("The task has moved to another project. Nothing was sent.")
 	}
+	if refusal == nil && a.err == nil && action.recheck != nil {
+		refusal = action.recheck(a)
+	}
 	if err := a.failure(refusal); err != nil {
 		return err
 	}
-	// Kanboard reads the dates of a batch's first call in the application's zone, and those of later ones in the user's.
-	if inUserZone {
+	if !alone {
 		a.calls = []rpc.Call{{Method: "getTimezone"}}
 	}
-	write := actions[a.order.Change.Action].call(a)
+	write := action.call(a)
 	write.Result = &a.answer
-	a.calls = append(a.calls, write)
+	a.calls = slices.Concat(a.calls, []rpc.Call{write}, a.timerStops())
 	return a.err
-}
-
-// needsUserZone says whether fields hold a time that Kanboard could read in the application's zone,
-// when the user has one of their own.
-func (b *board) needsUserZone(fields review.Values) bool {
-	if toInt(fields["due"]) == 0 && toInt(fields["started"]) == 0 {
-		return false
-	}
-	return b.zone().String() == string(b.me().Zone)
 }
 
 // failure is the error to return. A refusal that rests on a failed read is not one.
@@ -93,7 +88,7 @@ func (a *attempt) Values() review.Values { return a.before }
 func (a *attempt) Send(ctx context.Context) review.Reply {
 	err := a.pause.Write(ctx, a.calls...)
 	switch {
-	case string(a.answer) == "false":
+	case string(a.answer) == "false", string(a.answer) == "0": // a task that was not created has the id 0
 		return review.Reply{Verdict: review.Refused, Detail: "Kanboard declined the change and gave no reason."}
 	case a.answer != nil:
 		return review.Reply{Verdict: review.Accepted}

@@ -15,12 +15,18 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
+// reader is the client, or a pause of it.
+type reader interface {
+	Read(context.Context, ...rpc.Call) error
+	ApplicationZone(context.Context) string
+}
+
 // board reads Kanboard for one operation, and asks nothing twice. After a failure its methods
 // return zero values and make no calls, so a caller checks err once, before using what it worked out.
 type board struct {
 	ctx     context.Context
 	account Account
-	read    func(context.Context, ...rpc.Call) error
+	reader  reader
 	err     error
 
 	// answers holds nil for a question that Kanboard refused.
@@ -28,18 +34,32 @@ type board struct {
 	tasks    map[int64]*task
 	listings map[question][]*task
 	projects map[int64]*project
-	tags     map[int64][]string
-	// people holds the name of everyone met so far, in any project.
-	people map[int64]string
-	// arrivals counts the planned moves into each column.
-	arrivals map[string]int
+	tags     map[int64][]named
+	// sharedTags is nil until the global tags are read. newTags holds, by project, those that planned changes create.
+	sharedTags []named
+	newTags    map[int64][]named
+	// people and usernames hold the names of everyone met so far, in any project.
+	people, usernames map[int64]string
+	// arrivals counts the tasks that planned changes bring into each area, less those that they take out.
+	arrivals map[area]int
 	userZone *time.Location
+	// applicationZone is nil where Kanboard does not tell it.
+	applicationZone func() *time.Location
 }
 
-func (w *Writer) board(ctx context.Context, read func(context.Context, ...rpc.Call) error) *board {
-	return &board{ctx: ctx, account: w.account, read: read,
+func (w *Writer) board(ctx context.Context, reader reader) *board {
+	return &board{ctx: ctx, account: w.account, reader: reader,
 		answers: map[question]json.RawMessage{}, tasks: map[int64]*task{}, listings: map[question][]*task{},
-		projects: map[int64]*project{}, tags: map[int64][]string{}, people: map[int64]string{}, arrivals: map[string]int{}}
+		projects: map[int64]*project{}, tags: map[int64][]named{}, newTags: map[int64][]named{},
+		people: map[int64]string{}, usernames: map[int64]string{}, arrivals: map[area]int{},
+		applicationZone: sync.OnceValue(func() *time.Location { return knownZone(reader.ApplicationZone(ctx)) })}
+}
+
+func knownZone(name string) *time.Location {
+	if zone, err := time.LoadLocation(name); err == nil && name != "" {
+		return zone
+	}
+	return nil
 }
 
 // question is a call that only reads.
@@ -50,6 +70,8 @@ type question struct {
 	id  int64
 	// search is the query of searchTasks.
 	search string
+	// user is whose timer hasSubtaskTimer asks about.
+	user int64
 }
 
 func ofTask(method string, id int64) question {
@@ -67,6 +89,9 @@ func (q question) call(result *json.RawMessage) rpc.Call {
 	}
 	if q.method == "searchTasks" {
 		params["query"] = q.search
+	}
+	if q.user != 0 {
+		params["user_id"] = q.user
 	}
 	return rpc.Call{Method: q.method, Params: params, Result: result}
 }
@@ -126,7 +151,7 @@ func (b *board) askBatch(ctx context.Context, batch []question, answers []json.R
 	for i, q := range batch {
 		calls[i] = q.call(&answers[i])
 	}
-	if err := b.read(ctx, calls...); !errors.Is(err, rpc.ErrForbidden) {
+	if err := b.reader.Read(ctx, calls...); !errors.Is(err, rpc.ErrForbidden) {
 		return err
 	}
 	for i := 0; i < len(calls) && len(calls) > 1; i++ {
@@ -149,12 +174,16 @@ func (b *board) forgetTasks() {
 	clear(b.tags)
 }
 
-// user is the account's user. getMe also returns the token, which is left undecoded.
+// user is one of Kanboard's users. The reply also holds their token, which is left undecoded.
 type user struct {
-	ID rpc.Int `json:"id"`
+	ID       rpc.Int  `json:"id"`
+	Username rpc.Text `json:"username"`
+	Role     rpc.Text `json:"role"`
 	// Zone is empty unless the profile has its own.
 	Zone rpc.Text `json:"timezone"`
 }
+
+func (u user) isAdmin() bool { return u.Role == "app-admin" }
 
 func (b *board) me() user { return get[user](b, question{method: "getMe"}) }
 

@@ -1,7 +1,7 @@
 package edit
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"graft/connectors/kanboard/rpc"
@@ -15,6 +15,12 @@ type subtask struct {
 	Status    rpc.Int   `json:"status"`
 	Estimated rpc.Float `json:"time_estimated"`
 	Spent     rpc.Float `json:"time_spent"`
+	Owner     rpc.Int   `json:"user_id"`
+
+	// Only a task's list of subtasks gives these. Timing says that the account's user has a timer running on it.
+	OwnerName     rpc.Text `json:"name"`
+	OwnerUsername rpc.Text `json:"username"`
+	Timing        rpc.Flag `json:"is_timer_started"`
 }
 
 func subtaskQuestion(id int64) question {
@@ -39,12 +45,16 @@ func (b *board) progress(t *task) (all, unfinished int) {
 	return all, unfinished
 }
 
-func (b *board) tagsOf(t *task) []string {
+func (b *board) tagsOf(t *task) []named {
 	if tags, known := b.tags[int64(t.ID)]; known {
 		return tags
 	}
-	names := slices.Sorted(maps.Values(get[rpc.Map](b, ofTask("getTaskTags", int64(t.ID)))))
-	return table.Map(names, func(name rpc.Text) string { return string(name) })
+	var tags []named
+	for id, name := range get[rpc.Map](b, ofTask("getTaskTags", int64(t.ID))) {
+		tags = append(tags, named{ID: rpc.Int(toInt(id)), Name: name})
+	}
+	slices.SortFunc(tags, func(a, b named) int { return cmp.Compare(a.Name, b.Name) })
+	return tags
 }
 
 type named struct {
@@ -73,7 +83,7 @@ func (b *board) loadBoardTags(project int64) {
 	for _, lane := range get[[]lane](b, ofProject("getBoard", project)) {
 		for _, column := range lane.Columns {
 			for _, card := range column.Tasks {
-				b.tags[int64(card.ID)] = table.Map(card.Tags, func(tag named) string { return string(tag.Name) })
+				b.tags[int64(card.ID)] = card.Tags
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,13 @@ type project struct {
 	PriorityStart rpc.Int  `json:"priority_start"`
 	PriorityEnd   rpc.Int  `json:"priority_end"`
 	Priority      rpc.Int  `json:"priority_default"`
+	Limit         rpc.Int  `json:"task_limit"`
+	// LimitsPerSwimlane says that a column's limit holds in each swimlane, not over all of them.
+	LimitsPerSwimlane rpc.Flag `json:"per_swimlane_task_limits"`
+
+	// These two only tell which database Kanboard runs on.
+	RetiredSwimlane json.RawMessage `json:"default_swimlane"`
+	Public          json.RawMessage `json:"is_public"`
 }
 
 // priorities is the project's range, which may be written from either end.
@@ -56,6 +64,8 @@ func (b *board) loadProjects(ids []int64) {
 type option struct {
 	value string
 	name  string
+	// username is set for a person whose user name is known.
+	username string
 }
 
 // members are the people who may be given a project's tasks, which are also those who may change them.
@@ -63,7 +73,7 @@ func (b *board) members(project int64) []option {
 	var members []option
 	for id, name := range find[rpc.Map](b, ofProject("getAssignableUsers", project)) {
 		b.people[toInt(id)] = string(name)
-		members = append(members, option{id, string(name)})
+		members = append(members, option{value: id, name: string(name), username: b.usernames[toInt(id)]})
 	}
 	slices.SortFunc(members, func(a, b option) int {
 		return cmp.Or(strings.Compare(fold(a.name), fold(b.name)), cmp.Compare(toInt(a.value), toInt(b.value)))
@@ -89,7 +99,7 @@ func (b *board) person(project, id int64) string {
 	name := b.people[id]
 	for other := range b.people {
 		if other != id && fold(b.people[other]) == fold(name) {
-			return strings.TrimSpace(fmt.Sprintf("%s (%s)", name, cmp.Or(b.account.Username(id), "#"+whole(id))))
+			return strings.TrimSpace(fmt.Sprintf("%s (%s)", name, cmp.Or(b.usernames[id], b.account.Username(id), "#"+whole(id))))
 		}
 	}
 	return name
@@ -98,7 +108,6 @@ func (b *board) person(project, id int64) string {
 type column struct {
 	ID    rpc.Int  `json:"id"`
 	Title rpc.Text `json:"title"`
-	Limit rpc.Int  `json:"task_limit"`
 }
 
 func (b *board) columns(project int64) []column {
@@ -106,13 +115,13 @@ func (b *board) columns(project int64) []column {
 }
 
 func (b *board) columnOptions(project int64) []option {
-	return table.Map(b.columns(project), func(c column) option { return option{whole(c.ID), string(c.Title)} })
+	return table.Map(b.columns(project), func(c column) option { return option{value: whole(c.ID), name: string(c.Title)} })
 }
 
 // listed reads a procedure that lists a project's records of one kind.
 func listed(method string) func(*board, int64) []option {
 	return func(b *board, project int64) []option {
-		return table.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{whole(n.ID), string(n.Name)} })
+		return table.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{value: whole(n.ID), name: string(n.Name)} })
 	}
 }
 
@@ -121,7 +130,7 @@ func (b *board) priorityOptions(id int64) []option {
 	if p := b.project(id); p != nil {
 		low, high := p.priorities()
 		for n := low; n <= high && len(options) < maxPriorities; n++ {
-			options = append(options, option{whole(n), whole(n)})
+			options = append(options, option{value: whole(n), name: whole(n)})
 		}
 	}
 	return options
@@ -133,12 +142,6 @@ func byValue(options []option, value string) (option, bool) {
 	}
 	return option{}, false
 }
-
-func byName(options []option, name string) []option {
-	return slices.DeleteFunc(slices.Clone(options), func(o option) bool { return fold(o.name) != fold(name) })
-}
-
-func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 func whole[N ~int | ~int64](n N) string { return strconv.FormatInt(int64(n), 10) }
 

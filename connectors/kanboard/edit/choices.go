@@ -22,7 +22,7 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []in
 			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
 		}), nil
 	}
-	b := w.board(ctx, w.account.Client().Read)
+	b := w.board(ctx, w.account.Client())
 	tasks, projects := b.editable(kind.Key, records)
 	if len(projects) == 0 && b.err == nil {
 		return nil, fmt.Errorf("you may not change any %s of those chosen", kind.Key)
@@ -92,10 +92,8 @@ func (b *board) tagChoices(tasks []*task) []blueprint.Choice {
 	b.loadTags(tasks)
 	var tags []option
 	for _, t := range tasks {
-		for _, tag := range b.tagsOf(t) {
-			tags = append(tags, option{fold(tag), tag})
-		}
+		tags = append(tags, tagOptions(b.tagsOf(t))...)
 	}
-	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(a.value, b.value) })
-	return table.Map(slices.CompactFunc(tags, func(a, b option) bool { return a.value == b.value }), byItsName)
+	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(fold(a.name), fold(b.name)) })
+	return table.Map(slices.CompactFunc(tags, func(a, b option) bool { return fold(a.name) == fold(b.name) }), byItsName)
 }

@@ -22,6 +22,10 @@ const (
 	fewPerProject = 2
 	// maxPriorities bounds the picker of a project with a very wide range.
 	maxPriorities = 200
+	// maxSearched is how many projects are searched for a task that reveals whose a user name is.
+	maxSearched = 24
+	// maxQuoted is how many characters of a bad value a refusal repeats.
+	maxQuoted = 60
 	// maxNamed is how many valid values a refusal lists.
 	maxNamed = 20
 

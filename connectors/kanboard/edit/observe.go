@@ -12,7 +12,7 @@ import (
 
 // Observe implements review.App.
 func (w *Writer) Observe(ctx context.Context, order review.Order, before review.Values) (*review.Observation, error) {
-	a := &attempt{board: w.board(ctx, w.account.Client().Read), order: order, before: before}
+	a := &attempt{board: w.board(ctx, w.account.Client()), order: order, before: before}
 	defer a.markWritten()
 	return a.Observe(ctx)
 }
@@ -30,6 +30,9 @@ func (a *attempt) Observe(ctx context.Context) (*review.Observation, error) {
 	if action.made != nil {
 		seen.Holds = a.wasMade(action.made, seen)
 	}
+	if _, _, replaced := review.Replaced(a.order.Basis, after); replaced {
+		seen.Holds = false
+	}
 	if seen.Holds && action.undo != nil {
 		seen.Inverse = new(action.undo(a.order, a.before))
 	}
@@ -38,7 +41,7 @@ func (a *attempt) Observe(ctx context.Context) (*review.Observation, error) {
 
 // look reads the order's record.
 func (a *attempt) look() (review.Values, *review.Refusal) {
-	names := a.names(a.projectID(), fieldsOf(a.order.Target))
+	names := a.namesNow(a.projectID(), a.order.Basis)
 	var at place
 	if a.taskID() == 0 {
 		if at.in = a.project(a.projectID()); at.in == nil {
@@ -52,7 +55,7 @@ func (a *attempt) look() (review.Values, *review.Refusal) {
 	if action.made != nil {
 		values[keyTwins] = strings.Join(table.Map(action.made.twins(a.board, a.order), whole), " ")
 	}
-	return merged(values, names), nil
+	return merged(merged(values, names), a.names(a.projectID(), a.order.Target, values)), nil
 }
 
 // others describes what is neither as it was nor as ordered.

@@ -26,13 +26,14 @@ var pickers = map[string]picker{
 }
 
 var colors = []option{
-	{"yellow", "Yellow"}, {"blue", "Blue"}, {"green", "Green"}, {"purple", "Purple"}, {"red", "Red"}, {"orange", "Orange"},
-	{"grey", "Grey"}, {"brown", "Brown"}, {"deep_orange", "Deep orange"}, {"dark_grey", "Dark grey"}, {"pink", "Pink"},
-	{"teal", "Teal"}, {"cyan", "Cyan"}, {"lime", "Lime"}, {"light_green", "Light green"}, {"amber", "Amber"},
+	{value: "yellow", name: "Yellow"}, {value: "blue", name: "Blue"}, {value: "green", name: "Green"}, {value: "purple", name: "Purple"},
+	{value: "red", name: "Red"}, {value: "orange", name: "Orange"}, {value: "grey", name: "Grey"}, {value: "brown", name: "Brown"},
+	{value: "deep_orange", name: "Deep orange"}, {value: "dark_grey", name: "Dark grey"}, {value: "pink", name: "Pink"}, {value: "teal", name: "Teal"},
+	{value: "cyan", name: "Cyan"}, {value: "lime", name: "Lime"}, {value: "light_green", name: "Light green"}, {value: "amber", name: "Amber"},
 }
 
 // statuses are in the order of Kanboard's numbers for them.
-var statuses = []option{{"todo", "To do"}, {"in_progress", "In progress"}, {"done", "Done"}}
+var statuses = []option{{value: "todo", name: "To do"}, {value: "in_progress", name: "In progress"}, {value: "done", name: "Done"}}
 
 const subtaskDone = 2
 
@@ -41,47 +42,34 @@ func (b *board) pick(key string, project int64, given any) (string, *review.Refu
 	if given == nil {
 		return none, nil
 	}
-	options := pickers[key].options(b, project)
 	text, isText := given.(string)
 	shown := "“" + text + "”"
-	if !isText {
+	var matches []option
+	if isText {
+		matches = b.called(key, project, text)
+	} else {
 		text = fmt.Sprint(given)
 		shown = "#" + text
 	}
-	matches := byName(options, text)
-	if isText && len(matches) > 1 {
+	if len(matches) > 1 {
 		return "", refuse("More than one is called {value}. Choose by id: {options}.", "value", shown, "options", enumerate(matches))
 	}
-	if isText && len(matches) == 1 {
+	if len(matches) == 1 {
 		return matches[0].value, nil
 	}
-	if found, ok := byValue(options, fold(text)); ok {
+	options := pickers[key].options(b, project)
+	if found, ok := byValue(options, strings.TrimPrefix(fold(text), "#")); ok {
 		return found.value, nil
 	}
 	return "", refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
 }
 
-// recheck says whether the records that an order refers to can still be used in its project.
+// recheck says whether the values that an order sets can still be used in its project.
 func (b *board) recheck(project int64, order review.Order) *review.Refusal {
-	values := fieldsOf(order.Target)
-	for _, key := range []string{"owner", "column", "swimlane", "category"} {
-		id := values[key]
-		if id == "" || id == none {
-			continue
-		}
-		options := pickers[key].options(b, project)
-		if key == "owner" && len(options) == 0 {
-			return projectGone(project)
-		}
-		if _, found := byValue(options, id); !found {
-			shown := "#" + id
-			if name := order.Basis[nameKey(key, id)]; name != "" {
-				shown = "“" + name + "”"
-			}
-			return refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
-		}
+	if refusal := b.checkReferences(project, order); refusal != nil {
+		return refusal
 	}
-	if priority, sets := values["priority"]; sets {
+	if priority, sets := fieldsOf(order.Target)["priority"]; sets {
 		return b.checkPriority(project, toInt(priority))
 	}
 	return nil
@@ -103,6 +91,9 @@ func enumerate(options []option) string {
 	names := table.Map(options[:min(len(options), maxNamed)], func(o option) string {
 		if toInt(o.value) == 0 {
 			return o.value
+		}
+		if o.username != "" && o.username != o.name {
+			return o.name + " (" + o.username + ", #" + o.value + ")"
 		}
 		return o.name + " (#" + o.value + ")"
 	})

@@ -115,7 +115,7 @@ func (d *draft) aim() *review.Refusal {
 
 // basis is what must still hold when the change is sent.
 func (d *draft) basis(held review.Values) review.Values {
-	basis := d.names(d.projectID(), fieldsOf(d.target))
+	basis := d.names(d.projectID(), d.target, held)
 	for _, key := range slices.Concat(fingerprint, d.guards, slices.Collect(maps.Keys(d.target))) {
 		basis[key] = held[key]
 	}
@@ -129,6 +129,7 @@ func (d *draft) explain(order review.Order) {
 	if action.explain != nil {
 		action.explain(d)
 	}
+	d.warnOfLimits(d.now, merged(d.now, d.target))
 	if !d.in.Active {
 		d.warn("The project is archived.")
 	}

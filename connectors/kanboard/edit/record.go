@@ -19,10 +19,11 @@ const (
 	keyTag        = "tag:"
 	keyCustom     = "custom:"
 	keySubtask    = "subtask:" // its status
+	keyTimer      = "timer:"   // whether the user's timer runs on a subtask
 	keyComment    = "comment:" // in a target only: the text to add
 	keyNewTask    = "new:"     // in a target only: the new task's values
 	// keyName holds the name that the owner saw for an id, which Kanboard may give to another record.
-	keyName = "name:"
+	keyName = review.NamePrefix
 	// keyTwins lists the records that already look like the one about to be created.
 	keyTwins = "twins"
 )
@@ -30,7 +31,7 @@ const (
 const (
 	// none is the value of an unset reference or time.
 	none = "0"
-	// present is the value of a tag that the task has. It also leads a custom field's text, which may be empty.
+	// present is the value of a tag that the task has, or of a timer that runs. It also leads a custom field's text, which may be empty.
 	present = "="
 )
 
@@ -71,7 +72,7 @@ func (b *board) values(t *task, need detail) review.Values {
 	switch need {
 	case withTags:
 		for _, tag := range b.tagsOf(t) {
-			values[keyTag+fold(tag)] = present
+			values[keyTag+string(tag.Name)] = present
 		}
 	case withCustom:
 		for name, value := range get[rpc.Map](b, ofTask("getTaskMetadata", int64(t.ID))) {
@@ -86,24 +87,13 @@ func (b *board) values(t *task, need detail) review.Values {
 		for _, s := range b.subtasks(t) {
 			values[keySubtask+whole(s.ID)] = whole(s.Status)
 			values[keyName+keySubtask+whole(s.ID)] = string(s.Title)
+			if s.Timing {
+				values[keyTimer+whole(s.ID)] = present
+			}
 		}
 	}
 	return values
 }
-
-// names gives the names behind the column, swimlane and category among values.
-func (b *board) names(project int64, values review.Values) review.Values {
-	names := review.Values{}
-	for _, key := range []string{"column", "swimlane", "category"} {
-		if id := values[key]; id != "" && id != none {
-			found, _ := byValue(pickers[key].options(b, project), id)
-			names[nameKey(key, id)] = found.name
-		}
-	}
-	return names
-}
-
-func nameKey(key, id string) string { return keyName + key + ":" + id }
 
 // decimal rounds hours to what every database of Kanboard's keeps.
 func decimal(hours float64) string {

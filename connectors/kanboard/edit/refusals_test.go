@@ -25,7 +25,7 @@ func TestWhatKanboardWouldNotCheckIsRefusedWithItsPath(t *testing.T) {
 	}{
 		{change("reasign", task), "/action", `did you mean "reassign"`},
 		{change("reassign", 0, "owner", 3), "/task", "needs the id"},
-		{change("reassign", task), "/owner", "needs owner"},
+		{change("reassign", task), "/owner", "is missing"},
 		{change("reassign", task, "owner", 2.5), "/owner", "an id or a name"},
 		{change("reassign", task, "owner", sample.Li), "/owner", "cannot be given tasks"},
 		{change("reassign", task, "owner", sample.Former), "/owner", "Dana Whitfield (#2)"},
@@ -54,7 +54,7 @@ func TestWhatKanboardWouldNotCheckIsRefusedWithItsPath(t *testing.T) {
 		{change("move_stage", task, "stage", "QA"), "/stage", "Work in progress"},
 		{change("move_swimlane", task, "swimlane", s.lane), "/swimlane", "disabled"},
 		{change("add_tag", task, "tag", "0"), "/tag", "cannot keep"},
-		{change("add_tag", task, "tag", "a_b"), "/tag", "“a-b” instead"},
+		{change("add_tag", task, "tag", "a_b"), "/tag", "“a_b” for “a-b”"},
 		{change("comment", task, "text", strings.Repeat("é", 40000)), "/text", "longer than"},
 		{change("set_custom", task, "name", strings.Repeat("n", 51), "value", "x"), "/name", "longer than 50"},
 		{change("set_subtask_status", subtask, "status", "soon"), "/status", "in_progress"},

@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/review"
 )
 
 // request is a change that is well formed. Whether Kanboard allows it is not yet known.
@@ -36,7 +37,8 @@ func parseAll(catalog *blueprint.Catalog, changes []blueprint.Change, zone *time
 		var found blueprint.Problems
 		requests[i], found = parse(catalog, change, zone)
 		for _, problem := range found {
-			problems.Add(fmt.Sprintf("/changes/%d%s", i, problem.Path), problem.Message, problem.Hint)
+			problem.Path = fmt.Sprintf("/changes/%d%s", i, problem.Path)
+			problems = append(problems, problem)
 		}
 	}
 	return requests, problems.Err()
@@ -55,8 +57,8 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 	}
 	r := request{Change: change, kind: kind, args: map[string]any{}}
 	for _, param := range kind.Params {
-		if err := r.take(param, zone); err != nil {
-			problems.Add("/"+param.Name, err.Error(), param.Doc)
+		if refusal := r.take(param, zone); refusal != nil {
+			problems.AddSentence("/"+param.Name, blueprint.Message(refusal.Reason), param.Doc)
 		}
 	}
 	names := table.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
@@ -66,7 +68,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 		}
 	}
 	if len(problems) == 0 && len(r.args) == 0 && len(names) > 0 {
-		problems.Add("", fmt.Sprintf("%s needs %s", kind.Name, strings.Join(names, " or ")), "")
+		problems.AddSentence("", blueprint.Say("Fill in at least one value."), "give "+strings.Join(names, " or "))
 	}
 	return r, problems
 }
@@ -74,20 +76,20 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 // take reads one parameter into args.
-func (r request) take(param blueprint.Param, zone *time.Location) error {
+func (r request) take(param blueprint.Param, zone *time.Location) *review.Refusal {
 	given, isGiven := r.Values[param.Name]
 	if param.Optional && (!isGiven || !param.Clearable && (given == nil || given == "")) {
 		return nil
 	}
 	if !isGiven {
-		return fmt.Errorf("%s needs %s", r.Action, param.Name)
+		return refuse("A value is missing.")
 	}
-	value, err := convert(param, given, zone)
+	value, refusal := convert(param, given, zone)
 	switch {
-	case err != nil:
-		return err
+	case refusal != nil:
+		return refusal
 	case value == nil && !param.Clearable && !param.Optional:
-		return fmt.Errorf("%s cannot be empty", param.Name)
+		return refuse("This value cannot be empty.")
 	case value != nil || param.Clearable:
 		r.args[param.Name] = value
 	}

@@ -113,7 +113,7 @@ func statusOf(number string) option {
 	if n := toInt(number); n >= 0 && n < int64(len(statuses)) {
 		return statuses[n]
 	}
-	return option{number, number}
+	return option{value: number, name: number}
 }
 
 // toFloat reads what decimal wrote.

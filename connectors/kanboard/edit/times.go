@@ -1,24 +1,27 @@
 package edit
 
 import (
-	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"graft/engine/expr"
+	"graft/review"
 )
 
 // wallLayout is the one form that Kanboard reads alike under every date and time setting.
 const wallLayout = "2006-01-02 15:04"
 
 // toTime reads a date, a time on the user's clock, or an instant.
-func toTime(name string, value any, zone *time.Location) (any, error) {
+func toTime(value any, zone *time.Location) (any, *review.Refusal) {
 	text, _ := value.(string)
-	t, ok := parseTime(text, zone)
+	t, ok := parseTime(strings.TrimSpace(text), zone)
 	if !ok {
-		return nil, fmt.Errorf(`%s must be a real date, written YYYY-MM-DD, "YYYY-MM-DD HH:MM" or as in RFC 3339`, name)
+		return nil, refuse("“{value}” is not a real date. Write a date like 2027-03-10.", "value", quoted(value))
 	}
 	if !storable(t) {
-		return nil, fmt.Errorf("%s must be in the years %d to %d", name, firstYear, lastYear)
+		return nil, refuse("The year {year} cannot be right. A date must be in the years {first} to {last}.",
+			"year", whole(t.Year()), "first", whole(firstYear), "last", whole(lastYear))
 	}
 	return t, nil
 }
@@ -51,6 +54,25 @@ func onClock(shown time.Time, zone *time.Location) time.Time {
 		return t.Add(skipped)
 	}
 	return t
+}
+
+// zoneToWrite is the zone in which to write the times among fields, and says whether the write can be sent alone.
+// Kanboard reads a lone call's dates in the application's zone. It reads those of a batch's second call in the user's,
+// but then runs each automatic action twice, so that is the last resort.
+func (b *board) zoneToWrite(fields review.Values) (zone *time.Location, alone bool) {
+	times := only([]int64{toInt(fields["due"]), toInt(fields["started"])}, func(unix int64) bool { return unix != 0 })
+	if len(times) == 0 {
+		return time.UTC, true
+	}
+	if b.me().Zone == "" {
+		return b.zone(), true
+	}
+	zone = b.applicationZone()
+	// Of an hour that the application's clocks repeat, only one turn can be written.
+	if zone == nil || slices.ContainsFunc(times, func(unix int64) bool { return asStored(time.Unix(unix, 0), zone).Unix() != unix }) {
+		return b.zone(), false
+	}
+	return zone, true
 }
 
 // shifted moves a time by calendar days, keeping its time of day. A whole day stays a whole day.

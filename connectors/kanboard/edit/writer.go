@@ -31,7 +31,7 @@ func New(account Account) *Writer { return &Writer{account: account} }
 
 // Plan implements review.App.
 func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.Survey, error) {
-	b := w.board(ctx, w.account.Client().Read)
+	b := w.board(ctx, w.account.Client())
 	zone := b.zone()
 	if b.err != nil {
 		return nil, b.err

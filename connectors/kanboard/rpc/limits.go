@@ -9,6 +9,8 @@ const (
 	defaultTimeout = 30 * time.Second
 	// maxReplyBytes holds about 120,000 tasks of one project.
 	maxReplyBytes = 128 << 20
+	// maxPageBytes is how much of the login page is read.
+	maxPageBytes = 1 << 20
 	// maxUnanswered is how many tries of unproven credentials may end with no reply.
 	// Kanboard locks the account at the seventh failure, whether or not its answer arrives.
 	maxUnanswered = 3
