@@ -18,8 +18,8 @@ import (
 // after is a step that first requires words of the last tool's result.
 func after(t *testing.T, words string, step hermestest.Step) hermestest.Step {
 	return func(chat hermestest.Chat) hermestest.Answer {
-		if !strings.Contains(strings.ReplaceAll(chat.Last(), `\`, ""), words) {
-			t.Errorf("want %q in %.1500s", words, chat.Last())
+		if !strings.Contains(strings.ReplaceAll(chat.Last(), `\`, ""), words) || strings.Contains(chat.Last(), "Tool loop") {
+			t.Errorf("want %q, and no warning of a loop, in %.1500s", words, chat.Last())
 		}
 		return step(chat)
 	}
@@ -43,6 +43,8 @@ func publishAndRevise(t *testing.T, prefix, overdueTask string) []hermestest.Ste
 		after(t, "base_revision", call("graft_capabilities", object{})),
 		after(t, "open_tasks", call("graft_data", object{"queries": []object{query}})),
 		after(t, `"title":"`+overdueTask, call("graft_publish", object{"spec": object{"version": 1, "titel": "Wrong"}})),
+		after(t, "did you mean", call("graft_publish", object{"spec": object{"version": 1, "tilte": "Still wrong"}})),
+		after(t, "did you mean", call("graft_publish", object{"spec": object{"version": 1, "titl": "Wrong a third time"}})),
 		after(t, "did you mean", call("graft_publish", object{"spec": releaseRoom(t)})),
 		after(t, "Overdue by owner", revise),
 		after(t, `"revision":2`, hermestest.Say("It is in your sidebar.")),
