@@ -39,6 +39,14 @@ type Entity struct {
 	Subset *Subset
 	// Owned, when set, says that these records are the items of an on-demand list.
 	Owned *Ownership
+	// Ending is empty unless these records come to an end, as a task does.
+	Ending Ending
+}
+
+// Ending names the fields that say whether and when a record has ended.
+type Ending struct {
+	Times  []string        // missing until then, such as closed
+	States map[string]bool // each with its value until then, such as true for open
 }
 
 // Subset picks records of the entity Of.
@@ -82,6 +90,7 @@ type Cards struct {
 	Entity string // the record on a card
 	Column string // that record's field for the card's column
 	Lane   string // and for its lane, if the board has lanes
+	Shown  string // the condition for a record to be on the board while nothing filters it
 }
 
 // ActionType is a change that the app can make to a record.

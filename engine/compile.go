@@ -44,6 +44,7 @@ func Compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog) (*Plan, error
 	if len(problems) > 0 {
 		return nil, distinct(problems)
 	}
+	compiler.PlacedIn(p.Places())
 	p.program = compiler.Program()
 	return p, nil
 }

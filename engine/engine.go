@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"graft/blueprint"
@@ -37,6 +38,8 @@ type Input struct {
 	Entries view.Entries
 	// Cards lists the records on the app's board; nil means all.
 	Cards []int64
+	// Hidden lists those of them that some feature has hidden.
+	Hidden []int64
 	// Only keeps one widget, by id. It may be that of the table behind a figure.
 	Only string
 	// Limit replaces every widget's page size unless it is zero; -1 asks for all rows.
@@ -45,11 +48,20 @@ type Input struct {
 	// Strict is for values that somebody just typed: any that does not fit is an error.
 	// Otherwise they are a page's remembered choices, and the view says what is wrong with them.
 	Strict bool
-	// Warn asks for Output.Warnings, which cost further evaluation.
+	// Warn asks for Output.Warnings and Errors, which cost further evaluation.
 	Warn bool
 	// Outgrown, if set, is called once the evaluation needs more than a small share of its limits, and maybe again.
 	// It may end the context, which stops the evaluation there.
 	Outgrown func()
+}
+
+// shownCards is nil when there is no board.
+func (in Input) shownCards() []int64 {
+	hidden := slices.Sorted(slices.Values(in.Hidden))
+	return slices.DeleteFunc(slices.Clone(in.Cards), func(card int64) bool {
+		_, found := slices.BinarySearch(hidden, card)
+		return found
+	})
 }
 
 // Output is the result of one evaluation.
@@ -59,6 +71,8 @@ type Output struct {
 	Demand table.Demand
 	// Warnings lists what is probably a mistake in the blueprint.
 	Warnings blueprint.Problems
+	// Errors lists the widgets that show an error, or will once a control makes them appear.
+	Errors blueprint.Problems
 }
 
 // NoAppCatalog is the catalog of a feature that reads only its own datasets.

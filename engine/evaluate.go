@@ -27,7 +27,7 @@ func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *eva
 	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
 	choices := p.controls.Choose(in.Viewer.Controls, !in.Strict)
-	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Scratch: scratch, Outgrown: in.Outgrown, Control: choices.Column})
+	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Cards: in.shownCards(), Scratch: scratch, Outgrown: in.Outgrown, Control: choices.Column})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
 	return &evaluation{env, choices}
@@ -61,6 +61,7 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	out.Demand = e.Run.Demand()
 	if in.Warn {
 		out.Warnings = slices.Concat(absent, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
+		out.Errors = p.failedWidgets(e, in, out.View.Widgets)
 	}
 	if err := ctx.Err(); err != nil {
 		return Output{}, err
@@ -96,6 +97,21 @@ func (p *Plan) absentHere(e *evaluation, in Input) (warnings blueprint.Problems)
 		warnings.Add("/when", "the condition does not hold on this page, so the feature does not appear there", "")
 	}
 	return warnings
+}
+
+func (p *Plan) failedWidgets(e *evaluation, in Input, shown []view.Widget) (problems blueprint.Problems) {
+	for _, w := range p.widgets {
+		var out view.Widget
+		if i := slices.IndexFunc(shown, func(out view.Widget) bool { return out.ID == w.Spec.ID }); i >= 0 {
+			out = shown[i]
+		} else if p.belongs(w, in.Place) && in.Only == "" {
+			out, _ = w.Trial(e.Env)
+		}
+		if out.State == view.Failed {
+			problems.Add(w.Path, "the widget shows only an error: "+out.Message, "mend the widget or its query, or remove it")
+		}
+	}
+	return problems
 }
 
 func (p *Plan) emptyWidgets(widgets []view.Widget) (warnings blueprint.Problems) {

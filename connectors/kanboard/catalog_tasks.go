@@ -15,6 +15,7 @@ var taskEntity = blueprint.Entity{
 	Link:   "url",
 	Brief:  []string{"title", "project", "column", "owner", "due"},
 	Within: inProject,
+	Ending: blueprint.Ending{Times: []string{"closed", "finished"}, States: map[string]bool{"open": true, "current": true, "done": false}},
 	Fields: []blueprint.Field{
 		idField,
 		field("title", "Title", blueprint.Text, ""),

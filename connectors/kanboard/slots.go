@@ -18,7 +18,7 @@ var Places = []blueprint.Place{
 }
 
 // Cards is Kanboard's own board.
-var Cards = &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column", Lane: "swimlane"}
+var Cards = &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column", Lane: "swimlane", Shown: "open && swimlane.active"}
 
 // Slots describes Kanboard's pages. Addresses may be rewritten, so pages are told apart by their markup.
 var Slots = connectors.Slots{

@@ -17,7 +17,7 @@ func Catalog() *blueprint.Catalog {
 			{Name: "project_tab", Page: []string{"project"}},
 			{Name: "task_page", Page: []string{"project", "task"}},
 		},
-		Cards: &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column"},
+		Cards: &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column", Shown: "open"},
 	}
 }
 

@@ -15,6 +15,7 @@ type Fault struct {
 	Message string
 	Hint    string
 	Unknown string // the field that the row lacks, when that is the fault
+	Of      string // the entity whose records lack it, when it is not the row
 }
 
 var tooDeep = fmt.Sprintf("the expression is nested more than %d deep", MaxNesting)

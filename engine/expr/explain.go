@@ -77,7 +77,8 @@ func (c *compilation) explainMember(e ast.Expr) {
 	operand, name := e.AsSelect().Operand(), e.AsSelect().FieldName()
 	t := c.typeOf(operand)
 	if t.Kind == blueprint.KindRef {
-		c.fault(e, fmt.Sprintf("%s have no field %q", t.Entity, name), fieldHint(name, c.scope.Of(t.Entity).Names()))
+		message := fmt.Sprintf("%s have no field %q%s", t.Entity, name, c.place(c.tree.SourceInfo().GetStartLocation(e.ID())))
+		c.record(Fault{Message: message, Hint: fieldHint(name, c.scope.Of(t.Entity).Names()), Unknown: name, Of: t.Entity})
 		return
 	}
 	c.fault(e, fmt.Sprintf("%s is %s, which has no field %q", c.quote(operand), Describe(t), name), memberHint(c.quote(operand), t, name))

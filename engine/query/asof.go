@@ -54,6 +54,7 @@ type spans struct {
 	*blueprint.AsOf
 	start, end *Expr
 	dates      *dateRange
+	drop       *drop
 	// read says that something before the grouping reads the period, so each row must be repeated.
 	read bool
 	// totalled says that the grouping works from the spans, and the rows are not repeated.
@@ -68,6 +69,8 @@ func (b *builder) asOf() {
 	s := &spans{AsOf: spec, start: b.moment("as_of/start", spec.Start), end: b.moment("as_of/end", spec.End), dates: b.dateRange("as_of/range", spec.Range)}
 	b.spans, s.dates.untilToday = s, true
 	b.define("as_of/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}, periods: s.dates})
+	s.drop = &drop{start: s.start, end: s.end}
+	b.dropping("as_of", s.drop)
 	b.then(func(r *Run, in *relation) *relation {
 		marked := s.mark(r, in)
 		if s.totalled {
@@ -98,7 +101,8 @@ func (s *spans) periods(r *Run, starts table.Dates) table.Dates {
 
 // mark notes each row's span of periods.
 func (s *spans) mark(r *Run, in *relation) *relation {
-	starts := r.days(s.start, in)
+	starts, ends := r.days(s.start, in), r.days(s.end, in)
+	s.drop.count(r, starts, ends)
 	periods, first := s.periods(r, starts), 0
 	if len(periods) > 0 {
 		first = expr.Period(periods[0], s.By)
@@ -112,7 +116,7 @@ func (s *spans) mark(r *Run, in *relation) *relation {
 		}
 		return out
 	}
-	marked := r.attach(r.attach(in, enterField, positions(starts)), leaveField, positions(r.days(s.end, in)))
+	marked := r.attach(r.attach(in, enterField, positions(starts)), leaveField, positions(ends))
 	return marked.with(periodsField, func(table.Selection) table.Column { return periods })
 }
 

@@ -18,26 +18,30 @@ type builder struct {
 	q     *Query // as it stands after the steps so far
 	audit bool   // the steps are the blueprint's own, so they are checked for probable mistakes
 
-	spans *spans  // of as_of
-	order []Order // of sort
+	spans   *spans           // of as_of
+	order   []Order          // of sort
+	joins   map[string]*join // by key
+	moments map[string]*Expr // the dates that spread and as_of go by, by key
 }
 
 func (c *Compiler) build(path string, from *Query, spec blueprint.Query, audit bool) *Query {
-	q := &Query{fields: from.fields, needs: from.needs, records: from.records, keys: from.keys, source: from.source}
+	q := &Query{fields: from.fields, needs: from.needs, records: from.records, keys: from.keys, source: from.source, lineage: from.lineage}
+	q.lineage.detached = from.lineage.detached || from.input == nil
+	q.lineage.queries = union(from.lineage.queries, []string{ownerOfPath(path)})
 	q.input = func(r *Run) *relation { return r.rows(from) }
-	b := &builder{Compiler: c, path: path, spec: spec, q: q, audit: audit}
+	b := &builder{Compiler: c, path: path, spec: spec, q: q, audit: audit, joins: map[string]*join{}, moments: map[string]*Expr{}}
 	q.later = laterFields(spec)
 	if !b.union(from) {
 		return nil
 	}
 	read, firstStep := *q, len(q.steps)
 	for i := range spec.Join {
-		b.join(i)
+		b.repeating("join", func() { b.join(i) })
 	}
-	b.expand()
-	b.follow()
-	b.spread()
-	b.asOf()
+	b.repeating("expand", b.expand)
+	b.repeating("follow", b.follow)
+	b.repeating("spread", b.spread)
+	b.repeating("as_of", b.asOf)
 	b.compute()
 	if early := b.where(&read); len(early) > 0 {
 		q.steps = slices.Insert(q.steps, firstStep, filter(early))
@@ -45,6 +49,7 @@ func (c *Compiler) build(path string, from *Query, spec blueprint.Query, audit b
 			q.input = func(r *Run) *relation { return from.owned(r, early) }
 		}
 	}
+	b.auditRows()
 	b.group()
 	b.having()
 	b.sort()
@@ -97,7 +102,8 @@ func (b *builder) typed(key string, e *Expr, wanted string, fits func(blueprint.
 }
 
 func (b *builder) moment(key, source string) *Expr {
-	return b.needed(b.typed(key, b.dated(key, b.q, source), "a date or a time", expr.IsMoment))
+	b.moments[key] = b.needed(b.typed(key, b.dated(key, b.q, source), "a date or a time", expr.IsMoment))
+	return b.moments[key]
 }
 
 // dated compiles an expression that should give a date, where nothing, null and a bare 2027-03-01 are understood as one.

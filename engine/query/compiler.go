@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"graft/blueprint"
 	"graft/engine/expr"
@@ -19,18 +18,28 @@ type Compiler struct {
 	controlType func(id string) (blueprint.Type, bool)
 	problems    *blueprint.Problems
 
-	queries  map[int]*Query // by position; nil when faulty
-	open     []int          // the queries being compiled, innermost last
+	queries  map[queryKey]*Query // nil when faulty
+	open     []int               // the queries being compiled, innermost last
 	datasets map[string]*Query
 	entities map[scopedName]*Query
 	shapes   map[string]*Query // the fields of what references point to
 	used     needs
 	checks   []check
+
+	onlyCards bool       // see CardsTable
+	pageKeys  []string   // see PlacedIn
+	dateParts []datePart // in the expressions so far
+}
+
+type queryKey struct {
+	position  int
+	onlyCards bool
 }
 
 type scopedName struct {
-	name  string
-	scope blueprint.Scope
+	name      string
+	scope     blueprint.Scope
+	onlyCards bool
 }
 
 // NewCompiler declares the blueprint's refs and datasets. controlType is asked when an expression
@@ -38,7 +47,7 @@ type scopedName struct {
 func NewCompiler(doc *blueprint.Blueprint, catalog *blueprint.Catalog, controlType func(id string) (blueprint.Type, bool), problems *blueprint.Problems) *Compiler {
 	c := &Compiler{
 		doc: doc, catalog: catalog, controlType: controlType, problems: problems,
-		queries: map[int]*Query{}, datasets: map[string]*Query{}, entities: map[scopedName]*Query{}, shapes: map[string]*Query{},
+		queries: map[queryKey]*Query{}, datasets: map[string]*Query{}, entities: map[scopedName]*Query{}, shapes: map[string]*Query{},
 	}
 	for _, entity := range catalog.Entities {
 		c.shape(entity.Name)
@@ -69,11 +78,15 @@ func (c *Compiler) Derive(path string, from *Query, steps blueprint.Query) *Quer
 	if from == nil {
 		return nil
 	}
-	before := len(*c.problems)
-	if derived := c.build(path, from, steps, false); len(*c.problems) == before {
-		return c.use(derived)
+	problems, checks := len(*c.problems), len(c.checks)
+	derived := c.build(path, from, steps, false)
+	for i := checks; i < len(c.checks); i++ { // the blueprint does not hold the steps, so there is nothing deeper to point at
+		c.checks[i].path = path
 	}
-	return nil
+	if len(*c.problems) > problems {
+		return nil
+	}
+	return c.use(derived)
 }
 
 // Expr compiles a field, path or expression on the rows of over.
@@ -126,10 +139,11 @@ func (c *Compiler) useExpr(e *Expr) *Expr {
 func (c *Compiler) expr(path string, over *Query, source string) *Expr {
 	e, faults := c.compile(over, source)
 	for _, fault := range faults {
-		if over.source != nil && over.source.field(fault.Unknown) != nil {
-			fault.Hint = "grouped rows have only their keys and aggregates: " + strings.Join(over.names(), ", ")
+		rows := over
+		if fault.Of != "" {
+			rows = c.shape(fault.Of)
 		}
-		c.problems.Add(path, fault.Message, cmp.Or(over.later[fault.Unknown], fault.Hint))
+		c.problems.Add(path, fault.Message, cmp.Or(rows.later[fault.Unknown], rows.lineage.lost[fault.Unknown], fault.Hint))
 	}
 	if e != nil {
 		c.auditExpr(path, over, e)

@@ -31,6 +31,10 @@ func (b *builder) where(read *Query) (early []*expr.Node) {
 		return nil
 	}
 	b.auditWhere(e)
+	b.q.lineage.pageKeys = union(b.q.lineage.pageKeys, b.pagesReadBy(e))
+	if b.keepsRunning(b.q, e.node.Parts()) {
+		b.q.lineage.running = "where in " + b.title()
+	}
 	b.spans.note("", e)
 	var late []*expr.Node
 	for _, part := range e.node.Parts() {

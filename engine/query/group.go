@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"graft/blueprint"
 	"graft/engine/table"
@@ -51,8 +52,11 @@ func (b *builder) group() {
 			b.problem(fmt.Sprintf("group/%d", i), name+" is listed twice", "")
 		}
 		b.typed(fmt.Sprintf("group/%d", i), key, "one value or a list", func(t blueprint.Type) bool { return t.Kind != blueprint.KindMap })
-		grouped.add(itemField(key, name))
+		f := itemField(key, name)
+		f.provenance = provenance{origins: f.provenance.origins}
+		grouped.add(f)
 	}
+	var figures []*field
 	for i, aggregate := range b.spec.Aggregate {
 		f, made := b.aggregate(i)
 		key := fmt.Sprintf("aggregate/%d/as", i)
@@ -61,7 +65,7 @@ func (b *builder) group() {
 		} else if b.checkName(b.path+"/"+key, aggregate.As) {
 			grouped.add(made)
 		}
-		g.figures = append(g.figures, f)
+		g.figures, figures = append(g.figures, f), append(figures, made)
 	}
 	if !slices.Contains(g.keys, nil) {
 		g.fill = b.fill(g.keys)
@@ -70,9 +74,18 @@ func (b *builder) group() {
 	if b.spans.canTotal(g) {
 		g.spans, b.spans.totalled = b.spans, true
 	}
-	b.q.source = &Query{fields: b.q.fields, needs: b.q.needs, keys: b.q.keys, source: b.q.source}
+	rows := b.soFar()
+	b.q.source = &Query{fields: b.q.fields, needs: b.q.needs, keys: b.q.keys, source: b.q.source, lineage: b.q.lineage}
+	b.lose(append(b.q.names(), Self), func(name string) string {
+		return fmt.Sprintf("grouped rows have only their keys and aggregates: %s; to keep %s, add it to group in %s, or aggregate it there",
+			strings.Join(grouped.names(), ", "), name, b.title())
+	})
+	b.q.lineage.repeats, b.q.lineage.counted, b.q.lineage.running = nil, nil, ""
 	b.q.fields, b.q.keys, b.q.records = grouped.fields, b.spec.Group, ""
 	b.then(g.run)
+	if !slices.Contains(g.keys, nil) {
+		b.auditGrouping(rows, g, figures)
+	}
 }
 
 func (g *grouping) run(r *Run, in *relation) *relation {

@@ -15,20 +15,25 @@ type join struct {
 	other       *Query
 	entity      string // what the new field refers to
 	toRecords   bool   // the other rows are plain records, so the field refers to those
+	fromRecords bool   // the rows here are records, and not groups
 	here, there []*Expr
 	types       []blueprint.Type // in which each pair of keys is compared
 }
 
 func (b *builder) join(i int) {
 	key, spec := fmt.Sprintf("join/%d", i), b.spec.Join[i]
+	defer b.readCards(b.onlyCards && !b.isOnCards(b.q))()
 	other := b.table(b.path+"/"+key+"/from", spec.From, b.scopeOf(b.spec))
 	if other == nil {
 		b.define(key+"/as", faulty(spec.As))
 		return
 	}
-	j := &join{Join: spec, other: other, entity: other.Entity(), toRecords: other.records != ""}
+	j := &join{Join: spec, other: other, entity: other.Entity(), toRecords: other.records != "", fromRecords: b.q.Entity() != ""}
 	if !j.toRecords {
 		j.entity = spec.From + " rows"
+		if b.onlyCards {
+			j.entity += " on the board"
+		}
 		b.shapes[j.entity] = other
 	}
 	for _, here := range slices.Sorted(maps.Keys(spec.On)) {
@@ -42,6 +47,7 @@ func (b *builder) join(i int) {
 		f.needs = other.field(names[0]).needs // what such a row shows as
 	}
 	b.q.needs = b.q.needs.with(other.needs)
+	b.q.lineage.drops, b.joins[key] = union(b.q.lineage.drops, other.lineage.drops), j
 	b.define(key+"/as", f)
 	b.then(j.run)
 }
@@ -51,6 +57,8 @@ func (b *builder) joinOn(j *join, key, source string) {
 	if here == nil || there == nil {
 		return
 	}
+	b.auditNamesakes(b.path+"/"+key, b.soFar(), here, nil)
+	b.auditNamesakes(b.path+"/"+key, j.other, there, nil)
 	t, ok := expr.Common(here.Type, there.Type, blueprint.Date)
 	switch {
 	case here.Type.Kind == blueprint.KindList || there.Type.Kind == blueprint.KindList:

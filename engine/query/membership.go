@@ -27,7 +27,7 @@ func (m membership) parts(page map[string]int64) []*expr.Node {
 
 // entity gives the table of an entity's records in a scope.
 func (c *Compiler) entity(name string, scope blueprint.Scope) *Query {
-	key := scopedName{name, scope}
+	key := scopedName{name, scope, c.onlyCards}
 	if q, ok := c.entities[key]; ok {
 		return q
 	}
@@ -37,6 +37,13 @@ func (c *Compiler) entity(name string, scope blueprint.Scope) *Query {
 	member := c.membership(q, scope)
 	stored, _ := c.catalog.Stored(name)
 	q.input = func(r *Run) *relation { return r.where(r.rows(c.shapes[stored.Name]), member.parts(r.input.Page)) }
+	q.lineage.pageKeys = slices.Sorted(maps.Keys(member.within))
+	if c.keepsRunning(q, member.always) {
+		q.lineage.running = name
+	}
+	if c.onlyCards && stored.Name == c.catalog.Cards.Entity {
+		c.keepCards(q)
+	}
 	if stored.Owned != nil {
 		c.own(q, stored, scope, member)
 	}

@@ -11,6 +11,7 @@ type needs struct {
 	fields     []table.FieldName
 	refs       []string // the ids of the blueprint's refs
 	beyondPage bool     // records outside the page's scope may be read
+	controls   bool     // a viewer's choice is read
 }
 
 // needRecords is to list an entity's records, which can cost far more than knowing those that are referred to.
@@ -27,6 +28,7 @@ func (n needs) with(other needs) needs {
 		fields:     union(n.fields, other.fields),
 		refs:       union(n.refs, other.refs),
 		beyondPage: n.beyondPage || other.beyondPage,
+		controls:   n.controls || other.controls,
 	}
 }
 

@@ -34,6 +34,8 @@ type field struct {
 	periods *dateRange              // the periods of as_of
 	derived *Expr                   // the catalog's expression for it
 	pending func()                  // compiles derived, on first use
+
+	provenance provenance
 }
 
 func faulty(name string) *field { return &field{Field: Field{Name: name}} }
@@ -55,6 +57,8 @@ type Query struct {
 
 	keys   []string
 	source *Query
+
+	lineage lineage
 
 	later map[string]string // while it is compiled: a hint for each field that it does not have yet
 }
@@ -83,6 +87,9 @@ func (q *Query) Keys() []string { return q.keys }
 
 // Source describes the rows behind each group; nil unless the rows are groups.
 func (q *Query) Source() *Query { return q.source }
+
+// ReadsControls says whether a viewer's choice decides which rows there are.
+func (q *Query) ReadsControls() bool { return q.needs.controls }
 
 func (q *Query) field(name string) *field {
 	i := slices.IndexFunc(q.fields, func(f *field) bool { return f.Name == name })
@@ -126,6 +133,9 @@ type Expr struct {
 	node  *expr.Node
 	value field // what a field holding its value would be
 }
+
+// ReadsPage says whether the expression reads the page that shows the feature.
+func (e *Expr) ReadsPage() bool { return readsShared(e.node, "page.") }
 
 // named describes a field that holds the expression's value.
 func (e *Expr) named(name string) *field {

@@ -35,6 +35,8 @@ type Input struct {
 	Snapshot *table.Snapshot
 	Now      time.Time
 	Page     map[string]int64 // record ids, by page key
+	// Cards lists the records that the app's board shows; nil when there is no board at hand.
+	Cards []int64
 	// Scratch, if set, holds the columns that the run gives. They last until it is returned.
 	Scratch *table.Scratch
 	// Outgrown, if set, is called while the run takes more than a modest share of its limits.
@@ -51,7 +53,8 @@ type Run struct {
 	results map[*Query]*memo[outcome]
 	shared  map[string]*memo[table.Column]
 	touched map[table.FieldName]table.Marks // by row
-	unread  int                             // how often an unread cell has been touched
+	dropped map[*drop]Dropped
+	unread  int // how often an unread cell has been touched
 }
 
 // outcome is a query's rows, or why it has none.
@@ -65,6 +68,7 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 	r := &Run{
 		program: p, input: input,
 		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
+		dropped: map[*drop]Dropped{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	r.machine.Outgrown = input.Outgrown

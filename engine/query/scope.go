@@ -73,7 +73,7 @@ func (c *Compiler) shared(name string) (blueprint.Type, needs, bool) {
 		return blueprint.RefTo(entity.Name), needRecords(entity.Name).with(needs{refs: []string{id}, beyondPage: len(entity.Within) > 0}), true
 	case family == "controls" && c.control(id) != nil:
 		if t, ok := c.controlType(id); ok {
-			return t, needs{}, true
+			return t, needs{controls: true}, true
 		}
 		return blueprint.Type{}, needs{}, true
 	default:
@@ -113,6 +113,7 @@ func (c *Compiler) describe(over *Query, source string, node *expr.Node) *Expr {
 	if f := c.fieldAt(over, node); f != nil {
 		value = field{Field: f.Field, known: f.known, periods: f.periods}
 	}
+	value.provenance = c.trace(over, node)
 	value.Name, value.Type, value.OnDemand, value.via = source, node.Type, node.OnDemand, c.via(over, node)
 	value.costly = node.Costly()
 	node.Walk(func(part *expr.Node) {

@@ -48,6 +48,9 @@ func (r *Run) sorted(in *relation, keys []Order, wanted int) *relation {
 
 func (b *builder) limit() {
 	limit, per := b.spec.Limit, b.keys("per", b.spec.Per)
+	for i, key := range per {
+		b.auditNamesakes(fmt.Sprintf("%s/per/%d", b.path, i), b.soFar(), key, per)
+	}
 	if limit <= 0 {
 		if len(per) > 0 {
 			b.problem("per", "per needs limit", "limit says how many rows to keep of each")

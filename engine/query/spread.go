@@ -12,6 +12,7 @@ import (
 type spread struct {
 	*blueprint.Spread
 	start, end, value *Expr
+	drop              *drop
 }
 
 func (b *builder) spread() {
@@ -30,6 +31,8 @@ func (b *builder) spread() {
 	if spec.Share != "" {
 		b.define("spread/share", &field{Field: Field{Name: spec.Share, Type: blueprint.Number, Format: s.value.named("").Format}})
 	}
+	s.drop = &drop{start: s.start, end: s.end, needsBoth: true}
+	b.dropping("spread", s.drop)
 	b.then(s.run)
 }
 
@@ -40,6 +43,7 @@ func (r *Run) days(e *Expr, in *relation) table.Dates {
 // run gives no rows for one whose start or end is missing, or that ends before it starts.
 func (s spread) run(r *Run, in *relation) *relation {
 	starts, ends := r.days(s.start, in), r.days(s.end, in)
+	s.drop.count(r, starts, ends)
 	values := table.Numbers(table.Repeat(math.NaN(), in.len()))
 	if s.value != nil {
 		values = r.eval(s.value, in).(table.Numbers)

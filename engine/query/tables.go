@@ -53,7 +53,8 @@ func queryPath(i int) string { return fmt.Sprintf("/queries/%d", i) }
 
 // query compiles the blueprint's i-th query, once. path is where it is asked for.
 func (c *Compiler) query(path string, i int) *Query {
-	if q, done := c.queries[i]; done {
+	key := queryKey{i, c.onlyCards}
+	if q, done := c.queries[key]; done {
 		return q
 	}
 	spec := c.doc.Queries[i]
@@ -66,11 +67,12 @@ func (c *Compiler) query(path string, i int) *Query {
 		return nil
 	}
 	c.open = append(c.open, i)
+	defer c.readCards(c.onlyCards && spec.Scope != blueprint.ScopeAll)()
 	var q *Query
 	if from := c.table(queryPath(i)+"/from", spec.From, c.scopeOf(spec)); from != nil {
 		q = c.build(queryPath(i), from, spec, true)
 	}
-	c.open, c.queries[i] = c.open[:len(c.open)-1], q
+	c.open, c.queries[key] = c.open[:len(c.open)-1], q
 	return q
 }
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 
 	"graft/blueprint"
 	"graft/engine/expr"
@@ -14,6 +15,7 @@ func (b *builder) union(from *Query) bool {
 		return true
 	}
 	var others []*Query
+	plain := from.records != ""
 	for i, name := range b.spec.Union {
 		key := fmt.Sprintf("union/%d", i)
 		other := b.table(b.path+"/"+key, name, b.scopeOf(b.spec))
@@ -21,7 +23,9 @@ func (b *builder) union(from *Query) bool {
 			return false
 		}
 		others = append(others, other)
-		b.keepCommon(key, other)
+		b.keepCommon(key, name, other)
+		b.mergeLineage(other.lineage)
+		plain = plain && other.records != ""
 	}
 	b.q.records, b.q.keys, b.q.source = "", nil, nil
 	shape := *b.q
@@ -32,15 +36,46 @@ func (b *builder) union(from *Query) bool {
 		}
 		return r.appended(parts, &shape)
 	})
+	b.numberAppended(plain)
 	if len(b.q.names()) == 0 && len(from.names()) > 0 {
 		b.problem("union", "the tables have no field in common", "give each the same fields with compute")
 	}
 	return true
 }
 
+func (b *builder) mergeLineage(other lineage) {
+	own := &b.q.lineage
+	own.queries, own.drops, own.pageKeys = union(own.queries, other.queries), union(own.drops, other.drops), union(own.pageKeys, other.pageKeys)
+	own.repeats, own.counted = nil, nil
+	if other.running == "" {
+		own.running = ""
+	}
+}
+
+// numberAppended tells apart the rows of a record that is in several of the tables. Its own fields still belong to the record,
+// and so does a count, unless the tables have made the rows into something else, such as events.
+func (b *builder) numberAppended(plain bool) {
+	appended := b.numberRows("union")
+	for _, f := range b.q.fields {
+		if len(f.provenance.grain) > 0 || f.Origin.Entity != b.q.Entity() {
+			f.provenance.grain = appended
+		}
+	}
+	if !plain {
+		b.q.lineage.counted = appended
+	}
+}
+
 // keepCommon keeps the fields that other has too, with the same type.
-func (b *builder) keepCommon(key string, other *Query) {
+func (b *builder) keepCommon(key, otherName string, other *Query) {
 	var kept []*field
+	lacking := func(tableName string) func(string) string {
+		return func(name string) string {
+			return fmt.Sprintf("union in %s keeps only the fields that every table has, and %q has no %s; compute it there too, if only as a fixed value", b.title(), tableName, name)
+		}
+	}
+	b.lose(slices.DeleteFunc(other.names(), func(name string) bool { return b.q.lineage.lost[name] != "" }), lacking(b.spec.From))
+	b.lose(b.q.names(), lacking(otherName))
 	for _, own := range b.q.fields {
 		theirs := other.field(own.Name)
 		if theirs == nil {
@@ -55,6 +90,11 @@ func (b *builder) keepCommon(key string, other *Query) {
 		case !own.hidden && own.Origin.Field != own.Name && theirs.Origin.Field != own.Name:
 			b.problem(key, fmt.Sprintf("%s is %s in one table and %s in the other", own.Name, expr.Describe(own.Type), expr.Describe(theirs.Type)), "compute it as one type in both")
 			kept = append(kept, faulty(own.Name))
+		default:
+			b.lose([]string{own.Name}, func(name string) string {
+				return fmt.Sprintf("union in %s drops %s, which is %s in %q and %s in %q; compute what you need of it in both, as one type under a new name",
+					b.title(), name, expr.Describe(own.Type), b.spec.From, expr.Describe(theirs.Type), otherName)
+			})
 		}
 	}
 	b.q.fields, b.q.needs = kept, b.q.needs.with(other.needs)
@@ -63,6 +103,10 @@ func (b *builder) keepCommon(key string, other *Query) {
 func merged(a, b *field, t blueprint.Type) *field {
 	f := &field{Field: a.Field, hidden: a.hidden && b.hidden, needs: a.needs.with(b.needs)}
 	f.Type, f.OnDemand = t, a.OnDemand || b.OnDemand
+	f.provenance = provenance{origins: union(a.provenance.origins, b.provenance.origins), grain: union(a.provenance.grain, b.provenance.grain)}
+	if a.provenance.summary.isAverage() {
+		f.provenance.summary = a.provenance.summary
+	}
 	if a.via == b.via {
 		f.via = a.via
 	}

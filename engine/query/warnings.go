@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,11 +31,25 @@ func (r *Run) Warnings() blueprint.Problems {
 			})
 			return err
 		})
-		if err == nil && found.Message != "" && !slices.Contains(warnings, found) {
+		if err == nil && found.Message != "" && !slices.ContainsFunc(warnings, sameAs(found)) {
 			warnings = append(warnings, found)
 		}
 	}
 	return warnings
+}
+
+// sameAs finds a warning that its widget has been given already: a widget may derive several tables from one key.
+func sameAs(found blueprint.Problem) func(blueprint.Problem) bool {
+	inWidget := strings.HasPrefix(found.Path, "/widgets/")
+	return func(other blueprint.Problem) bool {
+		return other == found || inWidget && other.Message == found.Message && ownerOfPath(other.Path) == ownerOfPath(found.Path)
+	}
+}
+
+// ownerOfPath cuts a pointer down to its query, widget or control.
+func ownerOfPath(path string) string {
+	parts := strings.Split(path, "/")
+	return strings.Join(parts[:min(len(parts), 3)], "/")
 }
 
 func (c *Compiler) warn(path, message, hint string) {
@@ -45,7 +60,65 @@ func (c *Compiler) auditExpr(path string, over *Query, e *Expr) {
 	e.node.Walk(func(n *expr.Node) {
 		c.auditNames(path, over, n)
 		c.auditControls(path, e.node, n)
+		c.auditWeekYears(path, over, n)
+		c.auditYearless(path, e.node, n)
+		c.auditListAverage(path, over, n)
 	})
+}
+
+// auditRows checks the steps up to where.
+func (b *builder) auditRows() {
+	for _, key := range slices.Sorted(maps.Keys(b.joins)) {
+		b.auditJoinScope(key, b.joins[key])
+	}
+	b.auditHistory()
+}
+
+// auditGrouping checks the keys and figures of a grouping of rows, and notes in each figure's field what it sums up.
+func (b *builder) auditGrouping(rows *Query, g *grouping, fields []*field) {
+	in, groups := intake{rows: rows, keys: g.keys}, b.soFar()
+	if g.spans != nil {
+		in.keys, in.period = slices.DeleteFunc(slices.Clone(g.keys), g.spans.isPeriod), g.spans.As
+	}
+	for i, key := range g.keys {
+		b.auditNamesakes(fmt.Sprintf("%s/group/%d", b.path, i), rows, key, g.keys)
+		if expr.IsMoment(key.Type) {
+			b.auditEnded(fmt.Sprintf("group/%d", i), key, rows.lineage.running)
+		}
+	}
+	for i, f := range g.figures {
+		if in.figure = f; fields[i].Type.Kind != "" && (f.Field == "" || f.value != nil) {
+			fields[i].provenance.summary = &summary{op: f.Op, intake: in, groups: groups}
+			b.auditIntake(fmt.Sprintf("aggregate/%d", i), in)
+		}
+	}
+}
+
+func (b *builder) auditWindow(key string, w window) {
+	rows := b.soFar()
+	for i, per := range w.per {
+		b.auditNamesakes(fmt.Sprintf("%s/%s/per/%d", b.path, key, i), rows, per, w.per)
+	}
+	if (w.Op == "running_sum" || w.Op == "share") && w.value != nil && !slices.Contains(w.per, nil) && !rows.lineage.detached {
+		sum := &figure{Aggregate: blueprint.Aggregate{Op: "sum", Field: w.Field}, value: w.value}
+		b.auditRepeats(b.path+"/"+key, intake{figure: sum, rows: rows, keys: w.per})
+	}
+}
+
+// auditIntake checks one aggregate.
+func (b *builder) auditIntake(key string, in intake) {
+	if in.rows.lineage.detached {
+		return
+	}
+	path := b.path + "/" + key
+	b.auditRepeats(path, in)
+	b.auditSummaries(path, in)
+	if in.Op == "distinct" {
+		b.auditNamesakes(path+"/field", in.rows, in.value, nil)
+	}
+	if in.condition != nil && b.keepsRunning(in.rows, in.condition.node.Parts()) {
+		b.auditEnded(key+"/where", b.moments["as_of/end"], "this condition")
+	}
 }
 
 var comparisons = []string{"==", "!=", "<", "<=", ">", ">=", "in"}

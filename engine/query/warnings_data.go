@@ -26,6 +26,7 @@ func (c *Compiler) auditNames(path string, over *Query, n *expr.Node) {
 		}
 		for _, written := range textsIn(n.Args[1-side]) {
 			c.checks = append(c.checks, check{path: path, needs: f.needs, find: func(r *Run) (string, string) { return unmatched(f, f.known(r), written) }})
+			c.checks = append(c.checks, check{path: path, needs: f.needs, find: func(r *Run) (string, string) { return c.sharedName(f, f.known(r), written) }})
 		}
 	}
 }
@@ -82,8 +83,7 @@ func (b *builder) auditWhere(e *Expr) {
 	if !b.audit {
 		return
 	}
-	before := *b.q
-	before.steps = slices.Clone(before.steps)
+	before := b.soFar()
 	spans, parts := b.spans, e.node.Parts()
 	for i, part := range parts {
 		if part.OnDemand || spans != nil && spans.readBy(e) {
@@ -91,7 +91,7 @@ func (b *builder) auditWhere(e *Expr) {
 		}
 		others := slices.DeleteFunc(slices.Delete(slices.Clone(parts), i, i+1), func(other *expr.Node) bool { return other.OnDemand })
 		b.checks = append(b.checks, check{path: b.path + "/where", needs: before.needs, find: func(r *Run) (string, string) {
-			rows := r.where(r.rows(&before), others)
+			rows := r.where(r.rows(before), others)
 			dropped := r.machine.Eval(part, rows, table.All(rows.len())).(table.Bools).Count(table.Unknown)
 			if dropped == 0 || readsShared(part, "controls.", "page.") || dropped < rows.len() && !negates(part) {
 				return "", ""

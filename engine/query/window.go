@@ -49,6 +49,7 @@ func (b *builder) window(i int) {
 	if made.Op = w.Op; w.Op == "share" {
 		made.Format = "percent"
 	}
+	b.auditWindow(key, w)
 	b.define(key+"/as", made)
 	b.then(func(r *Run, in *relation) *relation {
 		return r.attachLater(in, w.As, func() table.Column { return w.run(r, in) })

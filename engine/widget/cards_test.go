@@ -84,8 +84,8 @@ func TestCardOrderIsTheQuerys(t *testing.T) {
 	enginetest.Equal(t, onBoard(t, `"type": "card_order", "query": "largest"`, 1, 2, 3, 4, 7).Body, `{"cards": [4, 3, 1, 2, 7]}`)
 }
 
-func TestAColumnFigureCoversTheQueryAndNotTheVisibleCards(t *testing.T) {
-	got := onBoard(t, `"type": "column_figure", "query": "by_column", "value": "hours"`, 1)
+func TestAColumnFigureHasARowForEachHeading(t *testing.T) {
+	got := onBoard(t, `"type": "column_figure", "query": "by_column", "value": "hours"`)
 	enginetest.Equal(t, []any{got.Body, enginetest.Column(got.Rows, "hours")}, `[{"columns": [1, 2, 3], "value": "hours"}, [1.5, 4.5, 6]]`)
 	enginetest.Equal(t, onBoard(t, `"type": "column_figure", "query": "columns", "value": "name"`).Body, `{"columns": [1, 2, 3], "value": "name"}`)
 	if got := onBoard(t, `"type": "column_figure", "query": "by_both", "value": "hours"`); !strings.Contains(got.Message, "several rows for one heading") {

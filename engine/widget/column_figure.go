@@ -9,7 +9,8 @@ import (
 
 var columnFigureKind = Kind{
 	Name: "column_figure",
-	Doc:  "A figure in each column heading of the real board. Group the query by column, and by lane too for a figure in each lane.",
+	Doc: "A figure in each column heading of the real board. Group the query by column, and by lane too for a figure in each lane. " +
+		`It takes only the cards that the board shows, unless the query itself sets "scope": "all".`,
 	Keys: []Key{
 		queryKey,
 		{Name: "value", Doc: "The field to show.", Required: true},
@@ -24,6 +25,8 @@ var columnFigureKind = Kind{
 }
 
 func compileColumnFigure(b *Builder) Evaluator {
+	b.Query = b.Compiler.CardsTable(b.At("query"), b.Spec.Query)
+	b.widget.query = b.Query
 	figure := b.Field("value", b.Spec.Value)
 	b.Format("format", b.Spec.Format, figure)
 	if b.Catalog.Cards == nil { // reported with the places

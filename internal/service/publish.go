@@ -45,8 +45,7 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight,
 	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
 	}
-	p.Look.Strict, p.Look.Warn = true, true
-	sight, err := feature.Show(ctx, p.Look, p.Refresh)
+	sight, err := feature.try(ctx, p.Look, p.Refresh)
 	if err != nil || p.DryRun {
 		return feature, sight, err
 	}

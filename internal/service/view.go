@@ -18,6 +18,7 @@ type Look struct {
 	Page   view.Page
 	Viewer view.Viewer
 	Cards  []int64
+	Hidden []int64
 	Only   string
 	Limit  int
 	Strict bool
@@ -31,7 +32,9 @@ const AllRows = -1
 type Sight struct {
 	view.View
 	// Doubts are what is probably a mistake in the blueprint, if the look asked to be warned.
-	Doubts  blueprint.Problems `json:"-"`
+	Doubts blueprint.Problems `json:"-"`
+	// Errors are the widgets that fail, likewise.
+	Errors  blueprint.Problems `json:"-"`
 	Timings Timings            `json:"timings"`
 
 	need connectors.Need
@@ -81,7 +84,7 @@ func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
 	}
 	entered, err := f.service.entries.Of(ctx, f.ID)
 	return engine.Input{
-		Now: f.service.viewTime(), Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards,
+		Now: f.service.viewTime(), Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards, Hidden: look.Hidden,
 		Only: look.Only, Limit: look.Limit, Strict: look.Strict, Warn: look.Warn, Entries: entered,
 	}, err
 }
@@ -89,7 +92,7 @@ func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
 func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
 	started := time.Now()
 	output, err := inTurn(ctx, input, plan.Evaluate)
-	s.View, s.Doubts, s.need.Demand = output.View, output.Warnings, output.Demand
+	s.View, s.Doubts, s.Errors, s.need.Demand = output.View, output.Warnings, output.Errors, output.Demand
 	s.Timings.EvaluateMS = milliseconds(time.Since(started))
 	return err
 }

@@ -47,7 +47,7 @@ func publish(ctx context.Context, s *service.Service, a publishArguments) (reply
 	if err != nil {
 		return nil, err
 	}
-	warnings := slices.Concat(blueprint.Problems{}, failedWidgets(feature, sight), sight.Doubts, pageWarnings(feature, p.Look.Page), listWarnings(ctx, s, feature))
+	warnings := slices.Concat(blueprint.Problems{}, sight.Doubts, pageWarnings(feature, p.Look.Page), listWarnings(ctx, s, feature))
 	shown := []rune(text.View(sight.View))
 	return fitted(len(shown), func(kept int) reply {
 		r := withAge(reply{"places": feature.Plan.Places(), "text": clip(string(shown), kept), "warnings": warningLines(warnings)}, sight)
@@ -91,27 +91,11 @@ func offeredActions(sight *service.Sight) map[string][]string {
 	return offered
 }
 
-func failedWidgets(feature *service.Feature, sight *service.Sight) blueprint.Problems {
-	var problems blueprint.Problems
-	for _, w := range sight.Widgets {
-		if w.State == view.Failed {
-			at := slices.IndexFunc(feature.Spec.Widgets, func(declared blueprint.Widget) bool { return declared.ID == w.ID })
-			problems.Add(fmt.Sprintf("/widgets/%d", at), "shows an error: "+w.Message, "")
-		}
-	}
-	return problems
-}
-
 // pageWarnings says when a feature that appears only in a record's page was tried without one.
 func pageWarnings(feature *service.Feature, page view.Page) blueprint.Problems {
-	var missing string
-	for _, name := range feature.Plan.Places() {
-		places := feature.Catalog().Places
-		at := slices.IndexFunc(places, func(place blueprint.Place) bool { return place.Name == name })
-		if at < 0 || len(places[at].Page) == 0 || len(page) > 0 {
-			return nil
-		}
-		missing = places[at].Page[len(places[at].Page)-1]
+	missing := feature.PageKey()
+	if missing == "" || len(page) > 0 {
+		return nil
 	}
 	return blueprint.Problems{{
 		Message: fmt.Sprintf("it appears in a %s's page, but the text here is for no %[1]s in particular", missing),
