@@ -15,7 +15,7 @@ const (
 	highBits  = 0x80 * everyByte
 )
 
-// Fold gives the form in which search compares text: lower case, without accents.
+// Fold gives the form in which search compares text: lower case, without accents or invisible marks, and with the digits 0 to 9.
 func Fold(written string) string { return string(appendFolded(nil, written)) }
 
 func appendFolded(out []byte, written string) []byte {
@@ -62,8 +62,10 @@ var commonFolds = sync.OnceValue(func() []string {
 	return folds
 })
 
-// plainLetters are those whose accent or ligature Unicode does not take apart.
-var plainLetters = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'ħ': "h", 'þ': "th"}
+// plainLetters are those whose accent or ligature Unicode does not take apart, and the signs that a keyboard lacks.
+var plainLetters = map[rune]string{
+	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'ħ': "h", 'þ': "th", '−': "-", '’': "'", '٫': ".", '٬': ",",
+}
 
 // firstSpellingMark begins the scripts whose combining marks are letters in their own right, not accents.
 const firstSpellingMark = 0x900
@@ -76,9 +78,14 @@ func appendFoldedRune(out []byte, r rune) []byte {
 	}
 	for _, part := range string(parts) {
 		part = unicode.ToLower(unicode.ToUpper(part))
-		if plain, ok := plainLetters[part]; ok {
+		plain, hasPlain := plainLetters[part]
+		switch {
+		case hasPlain:
 			out = append(out, plain...)
-		} else if part >= firstSpellingMark || !unicode.Is(unicode.Mn, part) {
+		case isDigit(part):
+			out = append(out, '0'+digitValue(part))
+		case unicode.Is(unicode.Cf, part), part < firstSpellingMark && unicode.Is(unicode.Mn, part):
+		default:
 			out = utf8.AppendRune(out, part)
 		}
 	}

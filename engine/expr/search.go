@@ -25,20 +25,22 @@ func search(m *Machine, n *Node, at rows) table.Column {
 	if typed := m.eval(n.Args[0], at); !table.IsMissing(typed, 0) {
 		query = wordAt(typed, 0)
 	}
-	return m.Search(query, at.count(), len(n.Args)-1, func(i int) table.Column { return m.full(n.Args[i+1], at) })
+	return m.Search(query, at.count(), len(n.Args)-1, func(i int) []table.Column { return []table.Column{m.full(n.Args[i+1], at)} })
 }
 
 // Search says of n rows whether each word of the query occurs in one of their values.
-// It asks for no column when the query is empty.
-func (m *Machine) Search(query string, n, columns int, column func(i int) table.Column) table.Bools {
+// It asks for the columns of one field at a time, and for none when the query is empty.
+func (m *Machine) Search(query string, n, fields int, columnsOf func(field int) []table.Column) table.Bools {
 	terms := bytes.Fields(appendFolded(nil, query))
 	Limit(len(terms), MaxSearchWords, "the search has", "words", "use fewer")
 	if len(terms) == 0 {
 		return table.Repeat(table.True, n)
 	}
 	found := m.scratch.Rows.Zeros(n) // a bit for each term
-	for i := range columns {
-		m.markTerms(found, terms, column(i))
+	for field := range fields {
+		for _, column := range columnsOf(field) {
+			m.markTerms(found, terms, column)
+		}
 	}
 	return equalTo(found, int32(int64(1)<<len(terms)-1))
 }
@@ -54,18 +56,25 @@ func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) 
 		for item, row := range values.Owners() {
 			found[row] |= inItems[item]
 		}
+	case Written:
+		codes, inTexts := m.termsInWritten(values, terms)
+		markRows(found, codes, inTexts)
 	default:
 		codes, words := m.Text(column).InUse()
 		m.Spend((len(words) + wordBytes(words)/32) * (1 + len(terms)))
-		inWords := m.termsIn(words, terms)
-		table.Split(len(codes), func(from, to int) {
-			for i, code := range codes[from:to] {
-				if code != table.NoCode {
-					found[from+i] |= inWords[code]
-				}
-			}
-		})
+		markRows(found, codes, m.termsIn(words, terms))
 	}
+}
+
+// markRows adds to each row the terms that were found under its code.
+func markRows(found, codes, underCode []int32) {
+	table.Split(len(codes), func(from, to int) {
+		for i, code := range codes[from:to] {
+			if code != table.NoCode {
+				found[from+i] |= underCode[code]
+			}
+		}
+	})
 }
 
 func (m *Machine) termsIn(words []string, terms [][]byte) []int32 {

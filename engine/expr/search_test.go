@@ -14,6 +14,7 @@ func TestFold(t *testing.T) {
 		"İstanbul ılık":        "istanbul ilik",
 		"ΟΔΌΣ οδός":            "οδοσ οδοσ",
 		"ﬁle Ａ１":               "file a1",
+		"\u200f−١٬٢٥٠٫٥":       "-1,250.5",
 		"Việt Nam":             "viet nam",
 		"किताब 한글":             "किताब 한글",
 	} {

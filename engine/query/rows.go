@@ -3,6 +3,7 @@ package query
 import (
 	"errors"
 
+	"graft/engine/expr"
 	"graft/engine/table"
 )
 
@@ -25,10 +26,17 @@ func (r *Rows) Where(condition *Expr) (*Rows, error) {
 	return r.then(condition.value.needs, func() *relation { return r.run.where(r.relation, condition.node.Parts()) })
 }
 
-// Search keeps the rows in whose values every word of text occurs, whatever the case and accents.
-func (r *Rows) Search(text string, in []*Expr) (*Rows, error) {
-	return r.then(needsOf(in), func() *relation {
-		found := r.run.machine.Search(text, r.Len(), len(in), func(i int) table.Column { return r.run.eval(in[i], r.relation) })
+// Search keeps the rows in whose texts every word of text occurs, whatever the case and accents.
+// textsOf gives those of each of some fields, row for row.
+func (r *Rows) Search(text string, fields int, textsOf func(field int) ([]table.Column, error)) (*Rows, error) {
+	return r.then(needs{}, func() *relation {
+		found := r.run.machine.Search(text, r.Len(), fields, func(field int) []table.Column {
+			columns, err := textsOf(field)
+			if err != nil {
+				expr.Abort(err)
+			}
+			return columns
+		})
 		return r.run.take(r.relation, table.All(r.Len()).Where(found))
 	})
 }

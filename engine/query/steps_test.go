@@ -105,7 +105,9 @@ func TestWhatAWidgetDoesWithRows(t *testing.T) {
 		rows *query.Rows
 		want string
 	}{
-		{"search", must(rows.Search("BUG task", []*query.Expr{title, tags})), "2; 1"},
+		{"search", must(rows.Search("BUG task", 1, func(int) ([]table.Column, error) {
+			return []table.Column{must(rows.Eval(title)), must(rows.Eval(tags))}, nil
+		})), "2; 1"},
 		{"sort keeps the order of ties", must(rows.Sort(query.Order{By: project, Down: true})), "3; 2; 1; 4"},
 		{"slice", rows.Slice(1, 2), "3; 2"},
 		{"slice past the end", rows.Slice(9, 2), ""},

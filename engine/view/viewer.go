@@ -16,6 +16,9 @@ type Viewer struct {
 // WidgetState is the viewer's choices within one widget.
 type WidgetState struct {
 	Search string `json:"search,omitempty"`
+	// SearchLocale is the language of the screen that was searched, which an app may not tell through its API.
+	// Without it, the view's own is taken.
+	SearchLocale string `json:"search_locale,omitempty"`
 	// Sort is a field name, with a leading - for downward.
 	Sort   string `json:"sort,omitempty"`
 	Offset int    `json:"offset,omitempty"`

@@ -36,6 +36,8 @@ func compileBoard(b *Builder) Evaluator {
 		blueprint.KindText, blueprint.KindRef, blueprint.KindDate, blueprint.KindNumber, blueprint.KindBool, blueprint.KindList)
 	face, fields := b.face(lane)
 	sheet := b.Sheet(fields...)
+	sheet.nameWith(face.Label)
+	sheet.nameWith(b.Spec.Lane)
 	return (&board{face, sheet, b.lanes(lane, sheet), cmp.Or(b.Spec.PageSize, cardsALane)}).evaluate
 }
 

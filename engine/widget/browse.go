@@ -2,43 +2,12 @@ package widget
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/view"
 )
-
-// Search keeps the rows whose shown values hold what the viewer typed.
-func (s *Sheet) Search(c *Context, rows *query.Rows) (*query.Rows, error) {
-	text := strings.TrimSpace(c.State.Search)
-	if text == "" {
-		return rows, nil
-	}
-	if utf8.RuneCountInString(text) > MaxSearchCharacters {
-		return nil, fmt.Errorf("a search holds at most %d characters", MaxSearchCharacters)
-	}
-	var in []*query.Expr
-	for _, f := range s.Fields {
-		if f.searchable() {
-			in = append(in, f.Expr)
-		}
-	}
-	return rows.Search(text, in)
-}
-
-// searchable leaves out what is written quite unlike its value, such as a date or a percentage.
-func (f *Field) searchable() bool {
-	switch f.Expr.Type.Kind {
-	case blueprint.KindText, blueprint.KindRef, blueprint.KindList:
-		return true
-	case blueprint.KindNumber:
-		return f.Format == "" || f.Format == "id"
-	}
-	return false
-}
 
 // Sort orders the rows as the viewer asked. A remembered order by a field that is no longer shown is ignored.
 func (s *Sheet) Sort(c *Context, rows *query.Rows) (*query.Rows, error) {

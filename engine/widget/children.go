@@ -73,6 +73,28 @@ func (ch *children) fill(c *Context, parents *query.Rows, body *view.TableBody) 
 	return nil
 }
 
+// onScreen gives each row the texts of its children's cells.
+func (ch *children) onScreen(c *Context, parents *query.Rows) ([]table.Column, error) {
+	column, err := parents.Eval(ch.list.Expr)
+	if err != nil {
+		return nil, err
+	}
+	lists := column.(table.Lists)
+	records, err := c.Run.Referred(lists.Items.(table.Refs))
+	if err != nil {
+		return nil, err
+	}
+	var columns []table.Column
+	for _, f := range ch.sheet.Fields {
+		texts, err := f.onScreen(c, records)
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, withinLists(lists, texts)...)
+	}
+	return columns, nil
+}
+
 // firstItems lists the positions of the items that each list shows.
 func firstItems(lists table.Lists) []int32 {
 	var items []int32

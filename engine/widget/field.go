@@ -26,6 +26,9 @@ type Field struct {
 	record    *query.Expr // the record that this value names, and so links to
 	isAddress bool        // the value is itself a record's address
 	namesakes *value.Namesakes
+	names     bool // it names a group, a lane or a card
+	// alsoShows gives further texts that a search should find, which are on screen because of this field.
+	alsoShows func(c *Context, rows *query.Rows) ([]table.Column, error)
 }
 
 // Field compiles a field, path or expression. It is nil for no source. If kinds are given, it must be of one.

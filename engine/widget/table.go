@@ -71,6 +71,13 @@ func (b *Builder) listing(columns []*Field) *listing {
 		}
 	}
 	l.sheet = b.Sheet(fields...)
+	if l.groups != nil {
+		l.sheet.nameWith(l.groups.field.Name)
+	}
+	if l.children != nil {
+		list, _ := l.sheet.field(l.children.list.Name)
+		list.alsoShows = l.children.onScreen
+	}
 	return l
 }
 

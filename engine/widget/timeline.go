@@ -5,6 +5,8 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/expr"
+	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -54,7 +56,18 @@ func compileTimeline(b *Builder) Evaluator {
 	}
 	face, fields := b.face(placing...)
 	t.face, t.listing = face, b.listing(fields)
+	t.listing.sheet.nameWith(face.Label)
+	if start, shown := t.listing.sheet.field(t.span.Start); shown {
+		start.alsoShows = t.spansOnScreen
+	}
 	return t.evaluate
+}
+
+// spansOnScreen gives what a row shows in place of its dates, or between them.
+func (t *timeline) spansOnScreen(c *Context, rows *query.Rows) ([]table.Column, error) {
+	stretches, err := t.span.of(rows)
+	undated := table.Map(stretches, func(s stretch) table.Truth { return table.TruthOf(s == noDays) })
+	return []table.Column{either(undated, c.searchLocale().Words["No dates"], "–")}, err
 }
 
 func (t *timeline) evaluate(c *Context, out *view.Widget) error {

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
 	"graft/engine/decimal"
+	"graft/engine/locale"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -78,8 +78,7 @@ func readableNumber(n float64, field view.Field) string {
 
 // amount has all of its currency's decimals, or none where they are zero.
 func amount(n float64, code string) string {
-	unit, _ := currency.ParseISO(code) // the blueprint was checked
-	digits, _ := currency.Standard.Rounding(unit)
+	digits := locale.CurrencyDecimals(strings.ToUpper(code))
 	n = decimal.Round(n, digits)
 	if n == math.Trunc(n) {
 		digits = 0

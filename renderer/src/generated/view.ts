@@ -335,6 +335,7 @@ export type Viewer = {
 
 export type WidgetState = {
   search?: string;
+  search_locale?: string;
   sort?: string;
   offset?: number;
   offsets?: Record<string, number>;

@@ -1,0 +1,54 @@
+package locale
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"graft/blueprint"
+)
+
+// Date writes a day, or the month or year that it stands for.
+func (l *Locale) Date(day time.Time, unit blueprint.Unit) string {
+	pattern := l.Dates[day.Month()-1]
+	switch unit {
+	case blueprint.Month:
+		pattern = l.Months[day.Month()-1]
+	case blueprint.Year:
+		pattern = l.Year
+	}
+	return fill(pattern, "{y}", strconv.Itoa(day.Year()), "{d}", strconv.Itoa(day.Day()), "{dd}", day.Format("02"))
+}
+
+// Clock writes a time of day, given in minutes since midnight, with any word that joins it to a date.
+func (l *Locale) Clock(minutes int) string {
+	return fill(l.DateTime, "{date}", "", "{time}", l.Hours[minutes/60], "{mm}", fmt.Sprintf("%02d", minutes%60))
+}
+
+// InDays writes how far off a day is, as in "yesterday" or "in 3 months".
+func (l *Locale) InDays(days int) string {
+	switch distance := max(days, -days); {
+	case distance < 60:
+		return l.relative("day", days)
+	case distance < 730:
+		return l.relative("month", days/30)
+	default:
+		return l.relative("year", days/365)
+	}
+}
+
+// InMinutes writes how far off a time of the same day is, as in "now" or "2 hours ago".
+func (l *Locale) InMinutes(minutes int) string {
+	switch distance := max(minutes, -minutes); {
+	case distance == 0:
+		return l.relative("second", 0)
+	case distance < 60:
+		return l.relative("minute", minutes)
+	default:
+		return l.relative("hour", minutes/60)
+	}
+}
+
+func (l *Locale) relative(unit string, count int) string {
+	return l.say(l.Phrases["relative_"+unit], float64(count), 0)
+}

@@ -1,0 +1,102 @@
+// Package locale writes values as the renderer shows them in a viewer's language, so that a search can find what is on screen.
+//
+// The renderer leaves that to the browser, and Go has no such library. So locales.json holds patterns that were
+// sampled from the renderer in Chromium, which has them from the Unicode CLDR. To sample them again, run
+// `go test ./renderer -run TestLocalePatterns -update-locales`.
+//
+// The texts are for searching only: digits are always 0 to 9, and where a word has several plural forms, all are written.
+package locale
+
+import (
+	_ "embed"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/language"
+)
+
+// Locale is how values are written in one language and region.
+type Locale struct {
+	// Group stands between thousands, and Point before decimals.
+	Group string `json:"group"`
+	Point string `json:"point"`
+	// Phrases holds the patterns of each unit.
+	Phrases map[string]Phrase `json:"phrases"`
+	// Compact holds a way to shorten numbers for each power of ten.
+	Compact []Compact `json:"compact"`
+	// Currencies holds the symbols that differ from their ISO 4217 code.
+	Currencies map[string]string `json:"currencies"`
+
+	// Dates and Months hold a pattern for each month, and Hours one for each hour.
+	Dates    [12]string `json:"dates"`
+	Months   [12]string `json:"months"`
+	Year     string     `json:"year"`
+	Hours    [24]string `json:"hours"`
+	DateTime string     `json:"date_time"`
+	// MonthNames holds each month's long and short names.
+	MonthNames [12][]string `json:"month_names"`
+
+	// Words holds the renderer's translations of the words that stand for values, such as Yes and None.
+	Words map[string]string `json:"words"`
+}
+
+// Phrase holds patterns with {n} under the sign of n, and texts such as "yesterday" under their own number.
+type Phrase map[string][]string
+
+// Compact writes a number in thousands, millions or the like.
+type Compact struct {
+	Unit   float64 `json:"unit"`
+	Phrase Phrase  `json:"phrase"`
+}
+
+// File is the content of locales.json.
+type File struct {
+	// Decimals holds the number of decimals of each currency that has not two.
+	Decimals map[string]int     `json:"decimals"`
+	Locales  map[string]*Locale `json:"locales"`
+}
+
+// English is the tag of the locale that serves where no other does.
+const English = "en-US"
+
+//go:embed locales.json
+var encoded []byte
+
+var file = sync.OnceValue(func() (f File) {
+	_ = json.Unmarshal(encoded, &f) // a test reads every locale
+	return f
+})
+
+// Tags lists the known locales, English first.
+func Tags() []string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(file().Locales)), func(tag string) bool { return tag == English })
+	return append([]string{English}, others...)
+}
+
+var matcher = sync.OnceValue(func() language.Matcher {
+	var tags []language.Tag
+	for _, tag := range Tags() {
+		tags = append(tags, language.Make(tag))
+	}
+	return language.NewMatcher(tags)
+})
+
+// For gives the known locale that is nearest to a BCP 47 tag.
+func For(tag string) *Locale {
+	if exact, known := file().Locales[tag]; known {
+		return exact
+	}
+	_, nearest, _ := matcher().Match(language.Make(tag))
+	return file().Locales[Tags()[nearest]]
+}
+
+// fill replaces placeholders, each of which is followed by its value.
+func fill(pattern string, pairs ...string) string {
+	for i := 0; i < len(pairs); i += 2 {
+		pattern = strings.Replace(pattern, pairs[i], pairs[i+1], 1)
+	}
+	return pattern
+}
