@@ -70,6 +70,8 @@ func (r *Refusal) Error() string { return r.Reason.Text }
 type Attempt interface {
 	// Values is what the record held when the attempt began.
 	Values() Values
+	// Since describes, for the owner, how some fields have changed from the values given to those that the attempt found.
+	Since(was Values) []Edit
 	// Send makes one request and never repeats it.
 	Send(ctx context.Context) Reply
 	// Observe is App.Observe for this attempt.

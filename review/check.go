@@ -6,36 +6,57 @@ import (
 )
 
 // Check reads the app for each item that needs a check, and marks as applied those that it holds. It never writes.
-// The others stay as they are, since a write can land late.
+// The others keep their state, since a write can land late, and their receipts say what was found.
 func (l *Ledger) Check(ctx context.Context, id string) (*Review, error) {
-	if err := l.sweep(ctx); err != nil {
-		return nil, err
-	}
-	_, entries, err := l.load(ctx, id)
+	_, items, err := l.sweepAndLoad(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range entries {
-		if e.state != NeedsCheck {
-			continue
-		}
-		if err := l.checkOne(ctx, id, e); err != nil {
-			return nil, err
-		}
+	var unknown []entry
+	for _, t := range where(items, tracked.unknown) {
+		unknown = append(unknown, t.latest)
+	}
+	if _, err := l.checkAll(ctx, unknown); err != nil {
+		return nil, err
 	}
 	return l.Get(ctx, id)
 }
 
-func (l *Ledger) checkOne(ctx context.Context, id string, e entry) error {
-	seen, err := l.app.Observe(ctx, e.plan.Order, e.result.Before)
-	if _, gone := errors.AsType[*Refusal](err); gone {
-		return nil
+// checkAll looks in the app for writes of unknown outcome, and says whether it found any.
+func (l *Ledger) checkAll(ctx context.Context, entries []entry) (found bool, err error) {
+	for _, e := range entries {
+		held, err := l.checkOne(ctx, e)
+		if err != nil {
+			return found, err
+		}
+		found = found || held
 	}
-	if err != nil || !seen.Holds {
-		return err
+	return found, nil
+}
+
+func (l *Ledger) checkOne(ctx context.Context, e entry) (held bool, err error) {
+	seen, err := l.app.Observe(ctx, e.plan.Order, e.result.Before)
+	if gone, ok := errors.AsType[*Refusal](err); ok {
+		return false, l.recordFinding(ctx, e, gone.Reason)
+	}
+	if err != nil {
+		return false, err
+	}
+	if name, _, found := Replaced(e.plan.Order.Basis, seen.Values); found {
+		return false, l.recordFinding(ctx, e, replacedRecord(name).Reason)
+	}
+	if !seen.Holds {
+		return false, l.recordFinding(ctx, e, Say("The app does not hold this change. It could still arrive late."))
 	}
 	// Anyone may have edited the record since the write, so what else differs is not its doing.
 	seen.Others, seen.Values = nil, e.result.After
-	_, err = move(ctx, l.db, id, e, Applied, l.observed(seen, new(Say("Found in the app by a later check."))))
+	_, err = move(ctx, l.db, e, Applied, l.observed(seen, new(Say("Found in the app by a later check."))))
+	return true, err
+}
+
+func (l *Ledger) recordFinding(ctx context.Context, e entry, found Message) error {
+	_, err := l.db.ExecContext(ctx, `
+		UPDATE review_items SET result = json_set(result, '$.checked', json(?)) WHERE review_id = ? AND position = ? AND state = ?`,
+		asJSON{Finding{At: l.now(), Found: found}}, e.review, e.index, e.state)
 	return err
 }

@@ -27,7 +27,7 @@ func TestASecondConfirmReturnsTheFirstOutcome(t *testing.T) {
 	d := newDesk(t)
 	shown := d.propose(setEach(2)...)
 	d.confirm(shown, 1)
-	if again := d.confirm(shown); again.State != review.Partial || again.Counts[review.Applied] != 1 {
+	if again := d.confirm(shown); again.State != review.Applied || again.Counts[review.Applied] != 1 || again.Dropped != 1 {
 		t.Errorf("got %+v", again.Summary)
 	}
 	d.want(shown, 1, review.Rejected, review.Applied)

@@ -27,10 +27,12 @@ func (l *Ledger) Confirm(ctx context.Context, id, digest string, keep []int) (*R
 		if keep != nil && len(keep) == 0 {
 			return ErrNothingKept
 		}
-		if err := moveChosen(ctx, tx, id, keep, Pending, Queued, result{}); err != nil {
+		if err := queue(ctx, tx, id, keep); err != nil {
 			return err
 		}
-		if err := l.moveAll(ctx, tx, id, Pending, Rejected, Say("Left out when the review was confirmed.")); err != nil {
+		dropped := l.ended(Say("Left out when the review was confirmed."))
+		dropped.Dropped = true
+		if err := moveAll(ctx, tx, id, Pending, Rejected, dropped); err != nil {
 			return err
 		}
 		starts := now.Add(time.Duration(wait) * time.Second).UnixMilli()
@@ -43,7 +45,7 @@ func (l *Ledger) Confirm(ctx context.Context, id, digest string, keep []int) (*R
 // Reject turns down whatever has not been sent, whether it is pending or queued.
 func (l *Ledger) Reject(ctx context.Context, id string) (*Review, error) {
 	return l.decide(ctx, id, func(tx *sql.Tx, _ *Review) error {
-		if err := l.moveAll(ctx, tx, id, Pending, Rejected, Say("Rejected. Nothing was sent.")); err != nil {
+		if err := moveAll(ctx, tx, id, Pending, Rejected, l.ended(Say("Rejected. Nothing was sent."))); err != nil {
 			return err
 		}
 		return l.stop(ctx, tx, id)
@@ -56,13 +58,24 @@ func (l *Ledger) Stop(ctx context.Context, id string) (*Review, error) {
 }
 
 func (l *Ledger) stop(ctx context.Context, tx *sql.Tx, id string) error {
-	return l.moveAll(ctx, tx, id, Queued, Rejected, Say("Stopped before it was sent."))
+	stopped := l.ended(Say("Stopped before it was sent."))
+	stopped.Stopped = true
+	return moveAll(ctx, tx, id, Queued, Rejected, stopped)
 }
 
 // Dismiss gives up on knowing the outcome of the items that need a check: those in items, or all when it is nil.
 func (l *Ledger) Dismiss(ctx context.Context, id string, items []int) (*Review, error) {
 	return l.decide(ctx, id, func(tx *sql.Tx, _ *Review) error {
-		return moveChosen(ctx, tx, id, items, NeedsCheck, Dismissed, l.ended(Say("Dismissed with its outcome unknown.")))
+		chosen, err := readChosen(ctx, tx, id, items)
+		if err != nil {
+			return err
+		}
+		for _, t := range where(chosen, tracked.unknown) {
+			if _, err := move(ctx, tx, t.latest, Dismissed, l.ended(Say("Dismissed with its outcome unknown."))); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -84,27 +97,39 @@ func (l *Ledger) decide(ctx context.Context, id string, decision func(*sql.Tx, *
 	return l.Get(ctx, id)
 }
 
-// moveChosen moves those of the chosen items that are in the state from. Nil chooses all.
-func moveChosen(ctx context.Context, tx *sql.Tx, id string, chosen []int, from, to State, outcome result) error {
-	known, err := collect(ctx, tx, itself[int], `SELECT position FROM review_items WHERE review_id = ?`, id)
+// queue moves the pending items in keep to Queued. Nil keeps all.
+func queue(ctx context.Context, tx *sql.Tx, id string, keep []int) error {
+	kept, err := readChosen(ctx, tx, id, keep)
 	if err != nil {
 		return err
 	}
-	if chosen == nil {
-		chosen = known
-	}
-	if err := checkChosen(chosen, known); err != nil {
-		return err
-	}
-	_, err = moveWhere(ctx, tx, id, from, to, outcome, `position IN (SELECT value FROM json_each(?))`, asJSON{chosen})
-	return err
-}
-
-func checkChosen(chosen, known []int) error {
-	for _, index := range chosen {
-		if !slices.Contains(known, index) {
-			return fmt.Errorf("%w: %d", ErrNoItem, index)
+	for _, t := range kept {
+		if _, err := moveWhere(ctx, tx, id, Pending, Queued, result{}, `position = ?`, t.own.index); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func readChosen(ctx context.Context, q querier, id string, indexes []int) ([]tracked, error) {
+	all, err := readTracked(ctx, q, id)
+	if err != nil {
+		return nil, err
+	}
+	return choose(all, indexes)
+}
+
+// choose picks the items with the indexes given. Nil picks all.
+func choose(all []tracked, indexes []int) ([]tracked, error) {
+	for _, index := range indexes {
+		if !slices.ContainsFunc(all, func(t tracked) bool { return t.own.index == index }) {
+			return nil, fmt.Errorf("%w: %d", ErrNoItem, index)
+		}
+	}
+	return where(all, func(t tracked) bool { return indexes == nil || slices.Contains(indexes, t.own.index) }), nil
+}
+
+// where copies the elements that pass a test.
+func where[T any](all []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !passes(one) })
 }

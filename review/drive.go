@@ -23,10 +23,7 @@ func (l *Ledger) Apply(ctx context.Context, id string) (*Review, error) {
 		}
 		return l.applyQueued(ctx, review, func() bool { return true })
 	})
-	if err != nil {
-		return nil, err
-	}
-	return l.Get(ctx, id)
+	return l.outcome(ctx, id, err)
 }
 
 // Step applies queued items for about the time given, and at least one if the review is free and its wait is over.
@@ -41,10 +38,27 @@ func (l *Ledger) Step(ctx context.Context, id string, budget time.Duration) (*Re
 		}
 		return l.applyQueued(ctx, review, func() bool { return time.Now().Before(deadline) })
 	})
-	if err != nil && (!errors.Is(err, errBusy) || ctx.Err() != nil) {
-		return nil, err
+	if errors.Is(err, errBusy) && ctx.Err() == nil {
+		err = nil
 	}
-	return l.Get(ctx, id)
+	return l.outcome(ctx, id, err)
+}
+
+// outcome returns a review after work on it. If the work was cut short, the error says what had been sent by then.
+func (l *Ledger) outcome(ctx context.Context, id string, cause error) (*Review, error) {
+	var review *Review
+	if cause == nil {
+		review, cause = l.Get(ctx, id)
+	}
+	if cause == nil {
+		return review, nil
+	}
+	// This only reads, since the cause may be that nothing can be recorded.
+	review, _, err := l.load(context.WithoutCancel(ctx), id)
+	if err != nil {
+		return nil, cause
+	}
+	return nil, &CutShort{Review: review, Cause: cause}
 }
 
 var errBusy = errors.New("another process is applying the review")

@@ -13,8 +13,18 @@ var (
 	ErrNoItem       = errors.New("the review has no such item")
 	ErrNothingKept  = errors.New("keep at least one change, or reject the review")
 	ErrFlood        = fmt.Errorf("%d reviews from this proposer are already waiting; confirm or reject some first", MaxPending)
-	ErrNotUndoable  = errors.New("nothing in this review was applied in a way that can be undone")
-	ErrNotRenewable = errors.New("only changes that expired, went stale or failed can be proposed again")
-	ErrNotProposer  = errors.New("the feature has changed, or the review came from elsewhere; propose the changes anew")
+	ErrNotUndoable  = errors.New("nothing in this review can be undone now: its changes were not applied, cannot be taken back, or are undone already")
+	ErrNotRenewable = errors.New("nothing in this review is left to propose again: its changes are applied, under way, in need of a check or turned down")
+	ErrNotProposer  = errors.New("the review came from elsewhere; propose the changes anew")
 	ErrWait         = errors.New("the wait after confirming is 0, 4 or 8 seconds")
 )
+
+// CutShort is an error that ended the applying of a review, with the review as it stood then.
+type CutShort struct {
+	Review *Review
+	Cause  error
+}
+
+func (e *CutShort) Error() string { return e.Cause.Error() + ". " + e.Review.Tally() }
+
+func (e *CutShort) Unwrap() error { return e.Cause }

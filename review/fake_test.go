@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,6 +9,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -31,7 +34,8 @@ const (
 	neverLeaves
 )
 
-// fakeApp holds records with the fields a and b. Its one action is named after the field that it sets.
+// fakeApp holds records with the fields a and b. Its one action is named after the field that it sets,
+// to a text, or by adding to it for a value such as "+3".
 type fakeApp struct {
 	mu      sync.Mutex
 	records map[int64]review.Values
@@ -44,6 +48,9 @@ type fakeApp struct {
 	begun      int
 	// onSend runs once a write has arrived.
 	onSend func(review.Order)
+	onPlan func()
+	// generation counts how often the records were replaced by others with the same ids.
+	generation int
 }
 
 func (f *fakeApp) record(id int64) review.Values {
@@ -57,15 +64,27 @@ func (f *fakeApp) Plan(_ context.Context, changes []blueprint.Change) (*review.S
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.plans++
+	if f.onPlan != nil {
+		f.onPlan()
+	}
 	survey := &review.Survey{Zone: "UTC"}
+	planned := map[string]string{}
 	for _, c := range changes {
 		held, to := maps.Clone(f.record(c.Record)), c.Values["to"].(string)
+		field := fmt.Sprint(c.Record, c.Action)
+		from := cmp.Or(planned[field], held[c.Action])
+		if strings.HasPrefix(to, "+") {
+			start, _ := strconv.Atoi(from)
+			added, _ := strconv.Atoi(to)
+			to = strconv.Itoa(start + added)
+		}
+		planned[field] = to
 		plan := review.Plan{
 			Description: review.Description{
 				Label: "Set", Subject: review.Subject{ID: c.Record, Title: fmt.Sprint("Récord ", c.Record)}, Undoable: to != "final",
-				Edits: []review.Edit{{Field: c.Action, Before: review.Text(held[c.Action]), After: review.Text(to)}},
+				Edits: []review.Edit{{Field: c.Action, Before: review.Text(from), After: review.Text(to)}},
 			},
-			Order: review.Order{Change: c, Subject: fmt.Sprint(c.Record), Basis: held, Target: review.Values{c.Action: to}},
+			Order: review.Order{Change: c, Subject: fmt.Sprint(c.Record, " of ", f.generation), Basis: held, Target: review.Values{c.Action: to}},
 		}
 		if to == "forbidden" {
 			plan.Refusal = &review.Refusal{Param: "to", Reason: review.Say("Not {value}.", "value", to)}
@@ -107,6 +126,13 @@ type fakeAttempt struct {
 }
 
 func (a *fakeAttempt) Values() review.Values { return a.before }
+
+func (a *fakeAttempt) Since(was review.Values) (edits []review.Edit) {
+	for _, field := range slices.Sorted(maps.Keys(was)) {
+		edits = append(edits, review.Edit{Field: field, Before: review.Text(was[field]), After: review.Text(a.before[field])})
+	}
+	return edits
+}
 
 func (a *fakeAttempt) End() { a.mu.Unlock() }
 

@@ -3,25 +3,20 @@ package review
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Filter picks reviews. The zero value picks the newest of all.
 type Filter struct {
-	// Search holds words that must all occur in one item: its record, action, values, state, proposer or reason.
-	Search  string `json:"search,omitempty"`
-	Feature string `json:"feature,omitempty"`
+	// Match keeps the reviews that have an item for which it holds.
+	Match   func(Summary, Item) bool
+	Feature string
 	// Open keeps the reviews that are pending, running or in need of a check.
 	// They come oldest first, so that a new one never moves the one being read.
-	Open bool `json:"open,omitempty"`
+	Open bool
 	// Ended keeps the others.
-	Ended  bool `json:"ended,omitempty"`
-	Offset int  `json:"offset,omitempty"`
-	Limit  int  `json:"limit,omitempty"`
+	Ended  bool
+	Offset int
+	Limit  int
 }
 
 // Listing is one page of the reviews that match.
@@ -49,7 +44,7 @@ func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
 	listing := &Listing{Reviews: []Listed{}, Total: len(ids)}
 	ids = ids[min(max(filter.Offset, 0), len(ids)):]
 	for _, id := range ids[:min(cmp.Or(max(filter.Limit, 0), defaultListed), maxListed, len(ids))] {
-		listed, err := l.listed(ctx, id, filter.Search)
+		listed, err := l.listed(ctx, id, filter.Match)
 		if err != nil {
 			return nil, err
 		}
@@ -59,55 +54,66 @@ func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
 }
 
 func (l *Ledger) matching(ctx context.Context, filter Filter) ([]string, error) {
-	where, order := `account = ? AND ? IN ('', feature)`, ` ORDER BY serial DESC`
-	matches, words := matchWords(filter.Search)
-	if len(words) > 0 {
-		where += ` AND id IN (SELECT review_id FROM review_items WHERE ` + matches + `)`
-	}
+	condition, order := `account = ? AND ? IN ('', feature)`, ` ORDER BY serial DESC`
 	open := hasItem(Pending, Queued, Applying, NeedsCheck)
 	if filter.Open {
-		where, order = where+` AND `+open, ` ORDER BY serial`
+		condition, order = condition+` AND `+open, ` ORDER BY serial`
 	}
 	if filter.Ended {
-		where += ` AND NOT ` + open
+		condition += ` AND NOT ` + open
 	}
-	return collect(ctx, l.db, itself[string], `SELECT id FROM reviews WHERE `+where+order, append([]any{l.Account, filter.Feature}, words...)...)
+	ids, err := collect(ctx, l.db, itself[string], `SELECT id FROM reviews WHERE `+condition+order, l.Account, filter.Feature)
+	if err != nil || filter.Match == nil {
+		return ids, err
+	}
+	var matched []string
+	for _, id := range ids {
+		listed, err := l.listed(ctx, id, filter.Match)
+		if err != nil {
+			return nil, err
+		}
+		if len(listed.Preview) > 0 {
+			matched = append(matched, id)
+		}
+	}
+	return matched, nil
 }
 
-func (l *Ledger) listed(ctx context.Context, id, search string) (Listed, error) {
+func (l *Ledger) listed(ctx context.Context, id string, match func(Summary, Item) bool) (Listed, error) {
 	review, err := l.head(ctx, l.db, id)
 	if err != nil {
 		return Listed{}, err
 	}
-	matches, words := matchWords(search)
-	entries, err := readEntries(ctx, l.db, matches+` AND review_id = ? ORDER BY position LIMIT ?`, append(words, id, previewItems)...)
+	// The panes poll for the pending reviews. Nothing can have come of those yet, so their first items are enough.
+	if review.State == Pending && match == nil {
+		return l.listedPending(ctx, review.Summary)
+	}
+	if review, _, err = l.load(ctx, id); err != nil {
+		return Listed{}, err
+	}
 	listed := Listed{Summary: review.Summary, Preview: []Item{}}
+	for _, item := range review.Items {
+		if len(listed.Preview) < previewItems && (match == nil || match(review.Summary, item)) {
+			listed.Preview = append(listed.Preview, item)
+		}
+	}
+	return listed, nil
+}
+
+func (l *Ledger) listedPending(ctx context.Context, summary Summary) (Listed, error) {
+	entries, err := readEntries(ctx, l.db, `review_id = ? ORDER BY position LIMIT ?`, summary.ID, previewItems)
+	listed := Listed{Summary: summary}
 	for _, e := range entries {
 		listed.Preview = append(listed.Preview, e.item())
 	}
 	return listed, err
 }
 
-// matchWords is the SQL condition that an item has every word of search, and its arguments.
-func matchWords(search string) (string, []any) {
-	condition := `true`
-	var args []any
-	words := strings.Fields(fold(search))
-	for _, word := range words[:min(len(words), maxSearchWords)] {
-		condition, args = condition+` AND instr(words || ' ' || state, ?)`, append(args, word)
-	}
-	return condition, args
+// Stamp is a text that changes whenever a review is opened or an item's state changes, in any process.
+func (l *Ledger) Stamp(ctx context.Context) (string, error) {
+	var stamp string
+	err := l.db.QueryRowContext(ctx, `
+		SELECT concat((SELECT max(serial) FROM reviews), json_group_object(state, n))
+		FROM (SELECT state, count(*) AS n FROM review_items GROUP BY state)`).Scan(&stamp)
+	return stamp, err
 }
-
-// searchWords is the text in which an item is searched for.
-func searchWords(heading Heading, plan agreed) string {
-	by, subject := heading.Proposer, plan.Description.Subject
-	words := []string{heading.ID, heading.Reason, string(by.Kind), by.Feature, by.Title, plan.Order.Change.Action,
-		plan.Description.Label, fmt.Sprintf("#%d", subject.ID), subject.Title, subject.Within}
-	for _, edit := range plan.Description.Edits {
-		words = append(words, edit.Label, edit.Key, edit.Before.Text, edit.After.Text)
-	}
-	return fold(strings.Join(words, " "))
-}
-
-func fold(text string) string { return cases.Fold().String(norm.NFKC.String(text)) }

@@ -8,34 +8,48 @@ import (
 	"encoding/json"
 )
 
-// insert stores a pending review, if its proposer still has room.
+// insert stores a pending review, if its proposer still has room and no other review has taken up one of its changes.
 func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entries []entry) error {
+	for i := range entries {
+		if err := l.admit(ctx, tx, &entries[i]); err != nil {
+			return err
+		}
+	}
 	if err := l.checkRoom(ctx, tx, heading.Proposer); err != nil {
 		return err
 	}
-	for i, e := range entries {
-		unsettled, err := l.unsettled(ctx, tx, e.plan.Order)
-		if err != nil {
-			return err
-		}
-		entries[i].plan.Unsettled = unsettled
-	}
 	by := heading.Proposer
 	if _, err := tx.ExecContext(ctx, `
-		INSERT INTO reviews (id, account, proposer, feature, revision, origin, heading, digest, expires_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		heading.ID, l.Account, by.Kind, by.Feature, by.Revision, heading.Undoes+heading.Renews,
+		INSERT INTO reviews (id, account, proposer, feature, revision, heading, digest, expires_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		heading.ID, l.Account, by.Kind, by.Feature, by.Revision,
 		asJSON{heading}, digestOf(heading, entries), heading.Expires.UnixMilli()); err != nil {
 		return err
 	}
 	for _, e := range entries {
 		if _, err := tx.ExecContext(ctx, `
-			INSERT INTO review_items (review_id, position, state, subject, words, plan) VALUES (?, ?, ?, ?, ?, ?)`,
-			heading.ID, e.index, Pending, e.plan.Order.Subject, searchWords(heading, e.plan), asJSON{e.plan}); err != nil {
+			INSERT INTO review_items (review_id, position, change_id, depth, state, subject, plan) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			heading.ID, e.index, e.changeID, e.depth, Pending, e.plan.Order.Subject, asJSON{e.plan}); err != nil {
 			return err
 		}
 	}
 	return l.prune(ctx, tx, by)
+}
+
+// admit checks that an entry's change is free to be proposed, and notes the earlier writes that may still land.
+func (l *Ledger) admit(ctx context.Context, tx *sql.Tx, e *entry) error {
+	line, err := readLineage(ctx, tx, e.changeID)
+	if err != nil {
+		return err
+	}
+	if !line.admits(e.depth) {
+		return errOvertaken
+	}
+	e.plan.Unsettled, err = l.unsettled(ctx, tx, e.plan.Order)
+	for _, earlier := range line.dismissed() {
+		e.plan.Unsettled = append(e.plan.Unsettled, earlier.review)
+	}
+	return err
 }
 
 // digestOf covers all that the owner is shown and all that would be sent.

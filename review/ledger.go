@@ -36,13 +36,17 @@ func New(db *sql.DB, app App, options Options) *Ledger {
 	return &Ledger{db: db, app: app, Options: options}
 }
 
-// Get returns a review as it stands now. It does not call the app.
+// Get returns a review as it stands now, with the latest outcome of each change. It does not call the app.
 func (l *Ledger) Get(ctx context.Context, id string) (*Review, error) {
-	if err := l.sweep(ctx); err != nil {
-		return nil, err
-	}
-	review, _, err := l.load(ctx, id)
+	review, _, err := l.sweepAndLoad(ctx, id)
 	return review, err
+}
+
+func (l *Ledger) sweepAndLoad(ctx context.Context, id string) (*Review, []tracked, error) {
+	if err := l.sweep(ctx); err != nil {
+		return nil, nil, err
+	}
+	return l.load(ctx, id)
 }
 
 // Wait is the seconds between a confirm and the first write, in which Stop cancels everything.

@@ -28,10 +28,9 @@ const (
 	// maxUnread is how many records in a row may be unreadable before the rest of a review is given up.
 	maxUnread = 3
 
-	defaultListed  = 50
-	maxListed      = 200
-	previewItems   = 3
-	maxSearchWords = 32
+	defaultListed = 50
+	maxListed     = 200
+	previewItems  = 3
 
 	// pollInterval paces the waits for a lock and for a review's start.
 	pollInterval = 25 * time.Millisecond

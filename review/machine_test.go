@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,6 +22,7 @@ var allowed = map[review.State][]review.State{
 	"queued":      {"rejected", "stale", "failed", "applying"},
 	"applying":    {"applied", "failed", "needs_check"},
 	"needs_check": {"applied", "dismissed"},
+	"dismissed":   {"applied"},
 }
 
 // machine drives a ledger at random, and remembers what the owner did and what the app received.
@@ -30,6 +32,8 @@ type machine struct {
 	queued map[string]time.Time // by item: when its confirm allows a write
 	sent   map[string]fate      // by item
 	values int
+	// changes names the change of each item. An undo's is that of the item undone, with a ' added.
+	changes map[string]string
 }
 
 func key(id string, index int) string { return fmt.Sprint(id, "/", index) }
@@ -47,19 +51,21 @@ func TestTheLedgerAsAStateMachine(t *testing.T) {
 	// The trigger sees every move, even one that lasts no longer than a call.
 	if _, err := base.db.Exec(`PRAGMA synchronous = OFF;
 		CREATE TABLE moves (was TEXT, became TEXT, PRIMARY KEY (was, became));
-		CREATE TRIGGER note AFTER UPDATE ON review_items BEGIN INSERT OR IGNORE INTO moves VALUES (old.state, new.state); END`); err != nil {
+		CREATE TRIGGER note AFTER UPDATE OF state ON review_items BEGIN INSERT OR IGNORE INTO moves VALUES (old.state, new.state); END`); err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		if _, err := base.db.Exec(`DELETE FROM reviews`); err != nil {
 			t.Fatal(err)
 		}
-		m := &machine{desk: deskOn(t, base.ctx, base.db, base.LockDir, "dana"), queued: map[string]time.Time{}, sent: map[string]fate{}}
+		m := &machine{desk: deskOn(t, base.ctx, base.db, base.LockDir, "dana"), queued: map[string]time.Time{}, sent: map[string]fate{}, changes: map[string]string{}}
 		m.app.onSend = m.received
 		m.doPropose(t)
 		t.Repeat(map[string]func(*rapid.T){
 			"propose": m.doPropose, "confirm": m.doConfirm, "drive": m.doDrive, "decide": m.doDecide, "again": m.doAgain, "meanwhile": m.doMeanwhile,
 			"confirm and drive": func(t *rapid.T) { m.doConfirm(t); m.doDrive(t) },
+			"again and drive":   func(t *rapid.T) { m.doAgain(t); m.doConfirm(t); m.doDrive(t) },
+			"doubt":             func(t *rapid.T) { m.doConfirm(t); m.doDoubt(t) },
 			"":                  m.check,
 		})
 	})
@@ -86,22 +92,63 @@ func (m *machine) recent(t *rapid.T) *review.Review {
 	return m.shown[len(m.shown)-1-rapid.IntRange(0, min(len(m.shown)-1, 3)).Draw(t, "age")]
 }
 
-func (m *machine) opened(got *review.Review, err error) {
+// opened notes a review that was just opened, from an earlier one unless that is nil.
+func (m *machine) opened(from, got *review.Review, err error) {
 	for _, expected := range []error{review.ErrFlood, review.ErrNotUndoable, review.ErrNotRenewable} {
 		if errors.Is(err, expected) || errors.As(err, new(blueprint.Problems)) {
 			return
 		}
 	}
-	m.shown = append(m.shown, m.ok(got, err))
+	m.ok(got, err)
+	if slices.ContainsFunc(m.shown, func(r *review.Review) bool { return r.ID == got.ID }) {
+		return
+	}
+	m.shown = append(m.shown, got)
+	for _, item := range got.Items {
+		m.changes[key(got.ID, item.Index)] = key(got.ID, item.Index)
+		if from != nil {
+			m.changes[key(got.ID, item.Index)] = m.changeOf(from, got, item)
+		}
+	}
+}
+
+// changeOf works out, apart from the ledger, which change an item carries on. A proposal sets each field of a record once.
+func (m *machine) changeOf(from, got *review.Review, item review.Item) string {
+	source := from.Items[slices.IndexFunc(from.Items, func(i review.Item) bool { return i.Record == item.Record && i.Action == item.Action })]
+	change := m.changes[key(from.ID, source.Index)]
+	for got.Renews == "" && m.made(change) {
+		change += "'"
+	}
+	return change
+}
+
+// storedStates lists the states of all the items of a change.
+func (m *machine) storedStates(change string) (states []review.State) {
+	for item, of := range m.changes {
+		if of == change {
+			var state review.State
+			m.ok(nil, m.db.QueryRow(`SELECT state FROM review_items WHERE review_id || '/' || position = ?`, item).Scan(&state))
+			states = append(states, state)
+		}
+	}
+	return states
+}
+
+func (m *machine) made(change string) bool {
+	return slices.Contains(m.storedStates(change), review.Applied)
 }
 
 func (m *machine) doPropose(t *rapid.T) {
 	var changes []blueprint.Change
 	for range rapid.IntRange(1, 3).Draw(t, "changes") {
 		m.values++
-		changes = append(changes, set(rapid.Int64Range(1, 4).Draw(t, "record"), rapid.SampledFrom([]string{"a", "b"}).Draw(t, "field"), fmt.Sprint(m.values)))
+		change := set(rapid.Int64Range(1, 4).Draw(t, "record"), rapid.SampledFrom([]string{"a", "b"}).Draw(t, "field"), fmt.Sprint(m.values))
+		if !slices.ContainsFunc(changes, func(c blueprint.Change) bool { return c.Record == change.Record && c.Action == change.Action }) {
+			changes = append(changes, change)
+		}
 	}
-	m.opened(m.try(rapid.SampledFrom([]review.Proposer{agent, m.page()}).Draw(t, "by"), changes...))
+	got, err := m.try(rapid.SampledFrom([]review.Proposer{agent, m.page()}).Draw(t, "by"), changes...)
+	m.opened(nil, got, err)
 }
 
 func (m *machine) doConfirm(t *rapid.T) {
@@ -154,11 +201,46 @@ func (m *machine) doDecide(t *rapid.T) {
 }
 
 func (m *machine) doAgain(t *rapid.T) {
+	from := m.ok(m.Get(m.ctx, m.recent(t).ID))
 	if rapid.Bool().Draw(t, "undo") {
-		m.opened(m.Undo(m.ctx, m.recent(t).ID, nil))
-	} else {
-		m.opened(m.Renew(m.ctx, m.recent(t).ID, owner))
+		got, err := m.Undo(m.ctx, from.ID, nil)
+		m.wantAsOffered(from, review.Undo, got)
+		m.opened(from, got, err)
+		return
 	}
+	by := from.Proposer
+	if by.Revision = m.revision; rapid.Bool().Draw(t, "by the owner") {
+		by = owner
+	}
+	m.renewBy(from, by)
+}
+
+func (m *machine) renewBy(from *review.Review, by review.Proposer) {
+	got, err := m.Renew(m.ctx, from.ID, by)
+	m.wantAsOffered(from, review.Renew, got)
+	m.opened(from, got, err)
+}
+
+// wantAsOffered holds that a decision which is not offered opens no review.
+func (m *machine) wantAsOffered(from *review.Review, decision review.Decision, got *review.Review) {
+	if got != nil && !from.Allows(decision) && m.changes[key(got.ID, got.Items[0].Index)] == "" {
+		m.t.Fatalf("%s was not offered, and opened %s", decision, got.ID)
+	}
+}
+
+// doDoubt leaves a review's outcome unknown, and then checks it or gives up and proposes it again.
+func (m *machine) doDoubt(t *rapid.T) {
+	id := m.recent(t).ID
+	m.app.fate = landsLate
+	m.pass(review.DefaultWait * time.Second)
+	m.ok(m.Step(m.ctx, id, 0))
+	if rapid.Bool().Draw(t, "lands after all") {
+		m.app.landLate()
+	}
+	if rapid.Bool().Draw(t, "check") {
+		m.ok(m.Check(m.ctx, id))
+	}
+	m.renewBy(m.ok(m.Dismiss(m.ctx, id, nil)), owner)
 }
 
 func (m *machine) doMeanwhile(t *rapid.T) {
@@ -186,6 +268,9 @@ func (m *machine) received(order review.Order) {
 	if !confirmed || twice || outdated || m.Now().Before(starts) || !maps.Equal(order.Target, review.Values{edit.Field: edit.After.Text}) {
 		m.t.Fatalf("sent %+v: confirmed %v, twice %v, outdated %v, shown %+v", order, confirmed, twice, outdated, edit)
 	}
+	if change := m.changes[key(id, index)]; m.made(change) || slices.Contains(m.storedStates(change), review.NeedsCheck) {
+		m.t.Fatalf("%s was sent again", change)
+	}
 	m.sent[key(id, index)] = m.app.fate
 }
 
@@ -196,19 +281,50 @@ func (m *machine) check(t *rapid.T) {
 			t.Fatalf("the digest of %s changed", shown.ID)
 		}
 		for _, item := range now.Items {
-			fate, sent := m.sent[key(now.ID, item.Index)]
-			mayBe := []review.State{review.Pending, review.Queued, review.Rejected, review.Expired, review.Stale, review.Failed}
-			switch {
-			case !sent && item.Outcome != nil && item.Outcome.Text == "It was already so. Nothing was sent.", sent && fate < landsLate:
-				mayBe = []review.State{review.Applied}
-			case sent && fate == refused:
-				mayBe = []review.State{review.Failed}
-			case sent:
-				mayBe = []review.State{review.NeedsCheck, review.Dismissed, review.Applied}
-			}
-			if !slices.Contains(mayBe, item.State) {
-				t.Fatalf("%s is %s; sent %v with fate %d", key(now.ID, item.Index), item.State, sent, fate)
+			m.checkLatest(now, item)
+			if item.Sequel == nil {
+				m.checkOutcome(now, item)
 			}
 		}
+	}
+}
+
+// checkLatest holds that a change is alive in one review at most, and that each of its receipts says how it stands.
+func (m *machine) checkLatest(now *review.Review, item review.Item) {
+	change := m.changes[key(now.ID, item.Index)]
+	alive := slices.DeleteFunc(m.storedStates(change), func(s review.State) bool { return s != review.Applied && allowed[s] == nil || s == review.Dismissed })
+	mayBe := []review.State{review.Rejected, review.Expired, review.Stale, review.Failed, review.Dismissed}
+	switch {
+	case len(alive) > 1:
+		m.t.Fatalf("%s is %v at once", change, alive)
+	case m.made(change):
+		undos := 0
+		for m.made(change + strings.Repeat("'", undos+1)) {
+			undos++
+		}
+		mayBe = []review.State{review.Applied, review.Undone}[undos%2:][:1]
+	case len(alive) == 1 && alive[0] != review.NeedsCheck && item.Sequel != nil:
+		mayBe = []review.State{review.Renewed}
+	case len(alive) == 1:
+		mayBe = alive
+	}
+	if !slices.Contains(mayBe, item.State) {
+		m.t.Fatalf("%s shows %s as %s, want %v", now.ID, change, item.State, mayBe)
+	}
+}
+
+func (m *machine) checkOutcome(now *review.Review, item review.Item) {
+	fate, sent := m.sent[key(now.ID, item.Index)]
+	mayBe := []review.State{review.Pending, review.Queued, review.Rejected, review.Expired, review.Stale, review.Failed}
+	switch {
+	case !sent && item.Outcome != nil && item.Outcome.Text == "It was already so. Nothing was sent.", sent && fate < landsLate:
+		mayBe = []review.State{review.Applied}
+	case sent && fate == refused:
+		mayBe = []review.State{review.Failed}
+	case sent:
+		mayBe = []review.State{review.NeedsCheck, review.Dismissed, review.Applied}
+	}
+	if !slices.Contains(mayBe, item.State) {
+		m.t.Fatalf("%s is %s; sent %v with fate %d", key(now.ID, item.Index), item.State, sent, fate)
 	}
 }

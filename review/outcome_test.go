@@ -132,6 +132,6 @@ func TestRenewProposesWhatWasNotMadeWithFreshValues(t *testing.T) {
 		t.Errorf("a second click opened a second review")
 	}
 	d.revision++
-	d.wantError(review.ErrNotProposer)(d.Renew(d.ctx, renewed.ID, d.page()))
-	d.want(d.confirm(d.ok(d.Renew(d.ctx, renewed.ID, owner))), 2, review.Applied)
+	d.wantError(review.ErrNotProposer)(d.Renew(d.ctx, renewed.ID, review.Proposer{Kind: review.Page, Feature: "another"}))
+	d.want(d.confirm(d.ok(d.Renew(d.ctx, renewed.ID, d.page()))), 2, review.Applied)
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -26,12 +27,18 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 	if err := proposal.check(); err != nil {
 		return nil, err
 	}
-	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason}
-	survey, err := l.survey(ctx, proposal.By, proposal.Changes)
-	if err != nil {
-		return nil, err
+	wanted := make([]request, len(proposal.Changes))
+	for i, change := range proposal.Changes {
+		wanted[i].change = change
 	}
-	return l.open(ctx, heading, proposal.Changes, survey, nil)
+	return l.open(ctx, Heading{Proposer: proposal.By, Reason: proposal.Reason}, wanted, func(int, Plan) *Refusal { return nil })
+}
+
+// request is a change to be planned. One that comes from an earlier review has its place in a lineage.
+type request struct {
+	change   blueprint.Change
+	changeID string
+	depth    int
 }
 
 func (p Proposal) check() error {
@@ -53,12 +60,16 @@ func (p Proposal) check() error {
 }
 
 // survey asks the app for plans, unless the proposer is over its limit: a flood then costs the app nothing.
-func (l *Ledger) survey(ctx context.Context, by Proposer, changes []blueprint.Change) (*Survey, error) {
+func (l *Ledger) survey(ctx context.Context, by Proposer, wanted []request) (*Survey, error) {
 	if err := l.sweep(ctx); err != nil {
 		return nil, err
 	}
 	if err := l.checkRoom(ctx, l.db, by); err != nil {
 		return nil, err
+	}
+	changes := make([]blueprint.Change, len(wanted))
+	for i, r := range wanted {
+		changes[i] = r.change
 	}
 	return l.app.Plan(ctx, changes)
 }
@@ -73,22 +84,29 @@ func (l *Ledger) checkRoom(ctx context.Context, q querier, by Proposer) error {
 	return err
 }
 
-// open stores a new review. sources holds, for each change, the item that it undoes or renews.
-func (l *Ledger) open(ctx context.Context, heading Heading, changes []blueprint.Change, survey *Survey, sources []int) (*Review, error) {
-	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, survey.Zone
+// open plans some changes and stores a review of them. vet may refuse a plan that the app allows.
+func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, vet func(int, Plan) *Refusal) (*Review, error) {
+	// The review dates from before the app is read, so that a write made meanwhile counts as later.
 	heading.Created = l.now()
-	heading.Expires = heading.Created.Add(heading.Proposer.lifetime())
+	survey, err := l.survey(ctx, heading.Proposer, wanted)
+	if err != nil {
+		return nil, err
+	}
+	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, survey.Zone
+	heading.Expires = l.now().Add(heading.Proposer.lifetime())
 	var entries []entry
 	for i, plan := range survey.Plans {
+		if plan.Refusal == nil {
+			plan.Refusal = vet(i, plan)
+		}
 		if plan.Refusal != nil {
-			heading.Omitted = append(heading.Omitted, omission(i, changes[i], plan))
+			heading.Omitted = append(heading.Omitted, omission(i, wanted[i].change, plan))
 			continue
 		}
-		e := entry{index: i, plan: agreed{Description: plan.Description, Order: plan.Order}}
-		if sources != nil {
-			e.plan.Source = sources[i]
-		}
-		entries = append(entries, e)
+		entries = append(entries, entry{
+			index: i, changeID: cmp.Or(wanted[i].changeID, fmt.Sprint(heading.ID, "/", i)), depth: wanted[i].depth,
+			plan: agreed{Description: plan.Description, Order: plan.Order},
+		})
 	}
 	if len(entries) == 0 {
 		return nil, problemsOf(heading.Omitted)

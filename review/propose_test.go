@@ -82,9 +82,13 @@ func (d *desk) ids(filter review.Filter) (ids []string) {
 	return ids
 }
 
+func onRecord(record int64) func(review.Summary, review.Item) bool {
+	return func(_ review.Summary, item review.Item) bool { return item.Record == record }
+}
+
 func TestSearchingHistory(t *testing.T) {
 	d := newDesk(t)
-	bulk := d.confirm(d.ok(d.Propose(d.ctx, review.Proposal{By: agent, Reason: "Straße 100%", Changes: setEach(12)}))).ID
+	bulk := d.confirm(d.propose(setEach(12)...)).ID
 	waiting := d.ok(d.try(d.page(), set(12, "b", "Zoë"))).ID
 	for _, c := range []struct {
 		filter review.Filter
@@ -95,18 +99,15 @@ func TestSearchingHistory(t *testing.T) {
 		{review.Filter{Offset: 9}, nil},
 		{review.Filter{Offset: -1, Limit: -1, Ended: true}, []string{bulk}},
 		{review.Filter{Feature: "room"}, []string{waiting}},
-		{review.Filter{Search: "RÉCORD #12"}, []string{waiting, bulk}},
-		{review.Filter{Search: "#12 applied"}, []string{bulk}},
-		{review.Filter{Search: "strasse"}, []string{bulk}},
-		{review.Filter{Search: "zoe\u0308 release"}, []string{waiting}},
-		{review.Filter{Search: "%"}, []string{bulk}},
-		{review.Filter{Search: "' OR 1=1 --"}, nil},
+		{review.Filter{Match: onRecord(12)}, []string{waiting, bulk}},
+		{review.Filter{Match: onRecord(12), Offset: 1}, []string{bulk}},
+		{review.Filter{Match: onRecord(13)}, nil},
 	} {
 		if got := d.ids(c.filter); !slices.Equal(got, c.want) {
 			t.Errorf("%+v found %v, want %v", c.filter, got, c.want)
 		}
 	}
-	listing, err := d.List(d.ctx, review.Filter{Search: "#11"})
+	listing, err := d.List(d.ctx, review.Filter{Match: onRecord(11)})
 	if err != nil || listing.Reviews[0].Total != 12 || len(listing.Reviews[0].Preview) != 1 || listing.Reviews[0].Preview[0].Record != 11 {
 		t.Errorf("got %+v, %v", listing, err)
 	}

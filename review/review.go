@@ -3,6 +3,7 @@
 package review
 
 import (
+	"fmt"
 	"time"
 
 	"graft/blueprint"
@@ -14,6 +15,10 @@ type Review struct {
 	// Digest names exactly what is shown. Confirming takes it, so give it only to the owner.
 	Digest string `json:"digest"`
 	Items  []Item `json:"items"`
+	// Next lists what the owner can do with the review now.
+	Next []Decision `json:"next"`
+	// Awaits is the id of a renewal or an undo of this review that has no outcome yet.
+	Awaits string `json:"awaits,omitempty"`
 }
 
 // Summary is a review without its items.
@@ -22,9 +27,25 @@ type Summary struct {
 	State  State         `json:"state"`
 	Total  int           `json:"total"`
 	Counts map[State]int `json:"counts"`
+	// Dropped is how many of the rejected items the owner left out when confirming the others.
+	Dropped int `json:"dropped,omitempty"`
 	// Confirmed is when the owner confirmed. Nothing is sent before Starts.
 	Confirmed *time.Time `json:"confirmed,omitempty"`
 	Starts    *time.Time `json:"starts,omitempty"`
+}
+
+// Made counts the changes that the app took, even if they were undone later.
+func (s Summary) Made() int { return s.Counts[Applied] + s.Counts[Undone] }
+
+// Unknown counts the changes that were sent, and may or may not have been made.
+func (s Summary) Unknown() int {
+	return s.Counts[Applying] + s.Counts[NeedsCheck] + s.Counts[Dismissed]
+}
+
+// Tally says how many of the changes that the owner kept have reached the app.
+func (s Summary) Tally() string {
+	kept := s.Total - s.Dropped
+	return fmt.Sprintf("Of %d confirmed: %d applied, %d sent with an unknown outcome, %d not made.", kept, s.Made(), s.Unknown(), kept-s.Made()-s.Unknown())
 }
 
 // Heading is the part of a review, apart from its items, that never changes.
@@ -38,7 +59,7 @@ type Heading struct {
 	Zone    string    `json:"zone"`
 	Created time.Time `json:"created"`
 	Expires time.Time `json:"expires"`
-	// Undoes and Renews hold the id of the review that this one came from.
+	// Undoes and Renews hold the id of the review that this one came from. A renewed undo has both.
 	Undoes string `json:"undoes,omitempty"`
 	Renews string `json:"renews,omitempty"`
 	// Omitted names the proposed changes that are not among the items.
@@ -92,8 +113,21 @@ type Item struct {
 	Description
 	// Unsettled holds the ids of reviews with a write to the same field that may yet land. The owner must be told.
 	Unsettled []string `json:"unsettled,omitempty"`
-	State     State    `json:"state"`
+	// State, the description and the receipt are the latest, in whichever review the change was last proposed.
+	State State `json:"state"`
 	Receipt
+	Sequel *Sequel `json:"sequel,omitempty"`
+	// CanUndo and CanRenew say that an undo or a renewal of the review would take in this item now.
+	CanUndo  bool `json:"can_undo,omitempty"`
+	CanRenew bool `json:"can_renew,omitempty"`
+}
+
+// Sequel is the other review that last proposed an item's change, or its undo.
+type Sequel struct {
+	Review string `json:"review"`
+	// State is that of the change there.
+	State State `json:"state"`
+	Undo  bool  `json:"undo,omitempty"`
 }
 
 // Description is what the app says a change would do.
@@ -118,6 +152,18 @@ type Receipt struct {
 	Others []Edit `json:"others,omitempty"`
 	// Made is the record that the change created.
 	Made *Subject `json:"made,omitempty"`
+	// Changed lists what had changed in the record of a stale item.
+	Changed []Edit `json:"changed,omitempty"`
+	// Dropped says that the owner left the item out when confirming.
+	Dropped bool `json:"dropped,omitempty"`
+	// Checked is the last check that did not settle the item.
+	Checked *Finding `json:"checked,omitempty"`
+}
+
+// Finding is what a check saw in the app.
+type Finding struct {
+	At    time.Time `json:"at"`
+	Found Message   `json:"found"`
 }
 
 // Subject is the record that a change is made to.

@@ -1,11 +1,14 @@
 package review
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // State is how far an item or a review has come.
 type State string
 
-// The states of an item. A review has its items' common state, or Partial once they have ended differently.
+// The states in which an item is stored.
 const (
 	Pending    State = "pending"
 	Queued     State = "queued"
@@ -17,8 +20,18 @@ const (
 	Rejected   State = "rejected"
 	Expired    State = "expired"
 	Stale      State = "stale"
+)
 
-	Partial State = "partial"
+// The states that an item is shown in because of a later review.
+const (
+	Renewed State = "renewed" // it is pending or running there
+	Undone  State = "undone"
+)
+
+// A review has the common state of the items that the owner kept, or one of these.
+const (
+	PartlyUndone State = "partly_undone"
+	Partial      State = "partial"
 )
 
 // transitions holds every move that an item may make. No path leads to Applying twice.
@@ -27,6 +40,7 @@ var transitions = map[State][]State{
 	Queued:     {Rejected, Stale, Failed, Applying},
 	Applying:   {Applied, Failed, NeedsCheck},
 	NeedsCheck: {Applied, Dismissed},
+	Dismissed:  {Applied},
 }
 
 func (s State) leadsTo(next State) bool { return slices.Contains(transitions[s], next) }
@@ -34,8 +48,11 @@ func (s State) leadsTo(next State) bool { return slices.Contains(transitions[s],
 // Running says that the owner has confirmed and the work is not over.
 func (s State) Running() bool { return s == Queued || s == Applying }
 
-// overall is the state of a review whose items are in the counted states.
-func overall(counts map[State]int) State {
+// open says that an item may yet lead to a write, or has made one whose outcome is unknown.
+func (s State) open() bool { return s == Pending || s.Running() || s == NeedsCheck }
+
+// overall is the state of a review whose items are in the counted states. Of the rejected, some were dropped on purpose.
+func overall(counts map[State]int, dropped int) State {
 	switch {
 	case counts[Pending] > 0:
 		return Pending
@@ -45,11 +62,19 @@ func overall(counts map[State]int) State {
 		return Applying
 	case counts[Queued] > 0:
 		return Queued
+	case counts[Renewed] > 0:
+		return Renewed
 	}
-	if len(counts) == 1 {
-		for state := range counts {
-			return state
-		}
+	kept := maps.Clone(counts)
+	if len(kept) > 1 && kept[Rejected] == dropped {
+		delete(kept, Rejected)
 	}
-	return Partial
+	switch states := slices.Sorted(maps.Keys(kept)); {
+	case len(states) == 1:
+		return states[0]
+	case slices.Equal(states, []State{Applied, Undone}):
+		return PartlyUndone
+	default:
+		return Partial
+	}
 }

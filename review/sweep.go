@@ -36,12 +36,12 @@ func (l *Ledger) sweepOne(ctx context.Context, review unfinished) error {
 		return l.unlessDriven(review.id, func() error { return l.closeAbandoned(ctx, review.id) })
 	}
 	if l.now().UnixMilli() >= review.expiresAt {
-		return l.moveAll(ctx, l.db, review.id, Pending, Expired, Say("Not confirmed in time. Nothing was sent."))
+		return moveAll(ctx, l.db, review.id, Pending, Expired, l.ended(Say("Not confirmed in time. Nothing was sent.")))
 	}
 	if current, err := l.current(ctx, review.by); current || err != nil {
 		return err
 	}
-	return l.moveAll(ctx, l.db, review.id, Pending, Stale, featureChanged())
+	return moveAll(ctx, l.db, review.id, Pending, Stale, l.ended(featureChanged()))
 }
 
 // closeAbandoned gives an outcome to what a driver left behind. The caller holds the review's lock, so none is alive.
@@ -53,11 +53,11 @@ func (l *Ledger) closeAbandoned(ctx context.Context, id string) error {
 		return err
 	}
 	return l.transact(ctx, func(tx *sql.Tx) error {
-		err := l.moveAll(ctx, tx, id, Applying, NeedsCheck, Say("Graft stopped while sending this. It may have been made, or may be yet."))
+		err := moveAll(ctx, tx, id, Applying, NeedsCheck, l.ended(Say("Graft stopped while sending this. It may have been made, or may be yet.")))
 		if err != nil || !abandoned {
 			return err
 		}
-		return l.moveAll(ctx, tx, id, Queued, Failed, Say("Not sent: Graft stopped before reaching it."))
+		return moveAll(ctx, tx, id, Queued, Failed, l.ended(Say("Not sent: Graft stopped before reaching it.")))
 	})
 }
 

@@ -24,14 +24,22 @@ func confirmCommand() *cobra.Command {
 			return errors.New("confirming needs a terminal, where the owner reads the change and types y; `graft serve` has a pane for it too")
 		}
 		outcome, err := confirm(cmd.Context(), g.Reviews(), args[0], *drop)
+		if cut, ok := errors.AsType[*review.CutShort](err); ok {
+			fmt.Print(text.Review(cut.Review))
+			return fmt.Errorf("cut short: %s See `graft review show %s`", cut.Error(), cut.Review.ID)
+		}
 		if err != nil {
 			return err
 		}
 		fmt.Print(text.Review(outcome))
-		if outcome.Counts[review.Applied] < outcome.Total-len(*drop) {
-			return errReported
+		if outcome.State == review.Applied {
+			return nil
 		}
-		return nil
+		if outcome.Confirmed != nil {
+			say("%s", outcome.Tally())
+		}
+		sayNext(outcome)
+		return errReported
 	})
 	return cmd
 }
@@ -41,7 +49,7 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 	if err != nil {
 		return nil, err
 	}
-	if shown.State != review.Pending {
+	if !shown.Allows(review.Confirm) {
 		return awaitOutcome(ctx, ledger, shown)
 	}
 	keep, err := keptItems(shown, drop)
@@ -54,13 +62,14 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 		question = fmt.Sprintf("Leaving out %v. %s", drop, question)
 	}
 	answer, err := ask(ctx, question)
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
 		return nil, errors.New("nothing was written; the review is still pending")
 	}
-	confirmed, err := ledger.Confirm(ctx, id, shown.Digest, keep)
+	// An interrupt from here on must not leave it in doubt whether the review was confirmed.
+	confirmed, err := ledger.Confirm(context.WithoutCancel(ctx), id, shown.Digest, keep)
 	if err != nil || !confirmed.State.Running() {
 		return confirmed, err
 	}
@@ -68,15 +77,19 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 }
 
 // awaitOutcome follows a review that was confirmed elsewhere. It only reads, since nobody typed y here.
-func awaitOutcome(ctx context.Context, ledger *review.Ledger, r *review.Review) (_ *review.Review, err error) {
+func awaitOutcome(ctx context.Context, ledger *review.Ledger, r *review.Review) (*review.Review, error) {
 	if r.State.Running() {
 		say("It is confirmed already; waiting for its outcome. `graft review stop %s` stops it.", r.ID)
 	}
-	for ticks := time.Tick(200 * time.Millisecond); err == nil && r.State.Running(); {
-		<-ticks
-		r, err = ledger.Get(ctx, r.ID)
+	for r.State.Running() {
+		time.Sleep(200 * time.Millisecond)
+		now, err := ledger.Get(ctx, r.ID)
+		if err != nil {
+			return nil, fmt.Errorf("stopped waiting, but the review goes on elsewhere. %s See `graft review show %s`", r.Tally(), r.ID)
+		}
+		r = now
 	}
-	return r, err
+	return r, nil
 }
 
 func keptItems(r *review.Review, drop []int) ([]int, error) {
@@ -108,7 +121,7 @@ func apply(ctx context.Context, ledger *review.Ledger, r *review.Review) (*revie
 			select {
 			case <-interrupt:
 				interrupt = nil
-				_, _ = ledger.Stop(lasting, r.ID) // the outcome printed shows whether it took
+				stop(lasting, ledger, r.ID)
 			case <-ticks:
 				if now, err := ledger.Get(lasting, r.ID); err == nil && now.Counts[review.Queued] < now.Total && now.State.Running() {
 					say("%d of %d left. Ctrl-C stops.", now.Counts[review.Queued]+now.Counts[review.Applying], now.Total)
@@ -118,4 +131,11 @@ func apply(ctx context.Context, ledger *review.Ledger, r *review.Review) (*revie
 		}
 	}()
 	return ledger.Apply(lasting, r.ID)
+}
+
+// stop says at once what has been sent, since a second interrupt ends the process before it has an outcome to print.
+func stop(ctx context.Context, ledger *review.Ledger, id string) {
+	if now, err := ledger.Stop(ctx, id); err == nil && now.State.Running() {
+		say("Stopped. %s Waiting for the write that is on its way.", now.Tally())
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"graft/internal/reviewsearch"
 	"graft/internal/setup"
 	"graft/internal/text"
 	"graft/review"
@@ -27,7 +28,7 @@ func reviewCommand() *cobra.Command {
 		onReview("undo", "Propose the inverse of what a review applied", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
 			return l.Undo(ctx, id, nil)
 		}),
-		onReview("renew", "Propose expired, stale or failed changes again, with fresh values", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
+		onReview("renew", "Propose again, with fresh values, the changes that were not made", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
 			return l.Renew(ctx, id, review.Proposer{Kind: review.Owner})
 		}),
 	)
@@ -39,7 +40,10 @@ func reject(ctx context.Context, ledger *review.Ledger, id string) (*review.Revi
 	if err != nil {
 		return nil, err
 	}
-	if sent := r.Counts[review.Applying] + r.Counts[review.Applied] + r.Counts[review.NeedsCheck] + r.Counts[review.Dismissed]; sent > 0 {
+	if r.State == review.Renewed {
+		return nil, fmt.Errorf("its changes were proposed again; to turn them down, run `graft review reject %s`", r.Awaits)
+	}
+	if sent := r.Made() + r.Unknown(); sent > 0 {
 		return nil, fmt.Errorf("too late for %d of its %d changes, which were sent already; see `graft review show %s`, and `graft review undo %[3]s`", sent, r.Total, id)
 	}
 	return r, nil
@@ -60,22 +64,35 @@ func onReview(name, short string, act func(*review.Ledger, context.Context, stri
 		if _, err := fmt.Print(text.Review(result)); err != nil {
 			return err
 		}
-		if result.State == review.Pending {
-			say("Nothing is written until you run: graft review confirm %s", result.ID)
-		}
+		sayNext(result)
 		return nil
 	})
 	return cmd
+}
+
+// sayNext names the commands that the owner can run on a review now.
+func sayNext(r *review.Review) {
+	if r.Allows(review.Confirm) {
+		say("Nothing is written until you run: graft review confirm %s", r.ID)
+		return
+	}
+	if r.Awaits != "" {
+		say("A later review has no outcome yet: graft review show %s", r.Awaits)
+	}
+	for _, decision := range r.Next {
+		say("You can run: graft review %s %s", decision, r.ID)
+	}
 }
 
 func reviewListCommand() *cobra.Command {
 	var filter review.Filter
 	cmd := &cobra.Command{Use: "list", Short: "List and search reviews, newest first", Args: cobra.NoArgs}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
-	cmd.Flags().StringVar(&filter.Search, "search", "", "keep the reviews with these `WORDS` in a title, person, action or state")
+	search := cmd.Flags().String("search", "", "keep the reviews with these `WORDS` in a title, person, action, date or state")
 	cmd.Flags().BoolVar(&filter.Open, "open", false, "keep those that are pending, running or in need of a check")
 	cmd.Flags().IntVar(&filter.Offset, "offset", 0, "skip the first `N`")
 	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
+		filter.Match = reviewsearch.Matcher(*search, reviewsearch.Reader{})
 		listing, err := g.Reviews().List(cmd.Context(), filter)
 		switch {
 		case err != nil:

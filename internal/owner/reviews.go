@@ -3,6 +3,7 @@ package owner
 import (
 	"context"
 
+	"graft/internal/reviewsearch"
 	"graft/review"
 )
 
@@ -32,5 +33,6 @@ func (d *Desk) decide(ctx context.Context, r Request) (*review.Review, error) {
 }
 
 func (d *Desk) endedReviews(ctx context.Context, r Request) (*review.Listing, error) {
-	return d.service.Reviews().List(ctx, review.Filter{Ended: true, Search: r.Search, Offset: r.Offset, Limit: historyPage})
+	match := reviewsearch.Matcher(r.Search, reviewsearch.Reader{Language: r.Language})
+	return d.service.Reviews().List(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
 }

@@ -3,11 +3,14 @@ package page
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"graft/blueprint"
 	"graft/internal/features"
 	"graft/review"
 )
+
+var errActionGone = errors.New("the feature no longer has this action; the change can still be proposed again in Graft's pane")
 
 func (v visit) choices(ctx context.Context, request ChoicesRequest) ([]blueprint.Choice, error) {
 	feature, asked, err := v.open(ctx, request.Look)
@@ -26,12 +29,26 @@ func (v visit) propose(ctx context.Context, request ProposeRequest) (*Proposal, 
 }
 
 func (v visit) renew(ctx context.Context, id string) (*Proposal, error) {
-	_, feature, err := v.proposed(ctx, id)
+	old, feature, err := v.proposed(ctx, id)
 	if err != nil {
 		return nil, err
 	}
+	if !declaresAll(feature.Spec, old.Items) {
+		return nil, errActionGone
+	}
 	by := review.Proposer{Kind: review.Page, Feature: feature.ID, Revision: feature.Revision, Title: feature.Title}
 	return proposalOf(v.service.Reviews().Renew(ctx, id, by))
+}
+
+// declaresAll says whether a feature, which may have been revised, still has the action of each item to be proposed again.
+func declaresAll(spec *blueprint.Blueprint, items []review.Item) bool {
+	declared := map[string]bool{}
+	for _, widget := range spec.Widgets {
+		for _, action := range widget.Actions {
+			declared[action.Type] = true
+		}
+	}
+	return !slices.ContainsFunc(items, func(item review.Item) bool { return item.CanRenew && !declared[item.Action] })
 }
 
 func (v visit) follow(ctx context.Context, ids []string) (proposals []Proposal, err error) {

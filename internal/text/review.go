@@ -19,12 +19,15 @@ func Review(r *review.Review) string {
 	if r.Undoes != "" {
 		about = append(about, "Undoes review "+r.Undoes)
 	}
+	if r.Renews != "" {
+		about = append(about, "Proposes again what review "+r.Renews+" did not make")
+	}
 	if r.State == review.Pending {
 		about = append(about, "Expires at "+inZone(r.Expires, r.Zone))
 	}
 	out.paragraph(about...)
 	for _, item := range r.Items {
-		out.paragraph(itemLines(item)...)
+		out.paragraph(itemLines(item, r.Zone)...)
 	}
 	for _, omitted := range r.Omitted {
 		out.paragraph("Left out: " + Omission(omitted))
@@ -32,7 +35,7 @@ func Review(r *review.Review) string {
 	return strings.TrimSpace(out.String()) + "\n"
 }
 
-func itemLines(item review.Item) []string {
+func itemLines(item review.Item, zone string) []string {
 	lines := []string{fmt.Sprintf("%d. %s: %s [%s]", item.Index+1, item.Label, subject(item.Subject), item.State)}
 	add := func(line string) { lines = append(lines, "   "+line) }
 	for _, change := range item.Edits {
@@ -50,6 +53,15 @@ func itemLines(item review.Item) []string {
 	if item.Outcome != nil {
 		add("Outcome: " + item.Outcome.Text)
 	}
+	for _, change := range item.Changed {
+		add("Changed meanwhile: " + edit(change))
+	}
+	if item.Checked != nil {
+		add(fmt.Sprintf("Checked at %s: %s", inZone(item.Checked.At, zone), item.Checked.Found.Text))
+	}
+	if item.Sequel != nil {
+		add(sequel(*item.Sequel))
+	}
 	if item.Made != nil {
 		add("Created: " + subject(*item.Made))
 	}
@@ -57,6 +69,13 @@ func itemLines(item review.Item) []string {
 		add("The app also changed " + edit(change))
 	}
 	return lines
+}
+
+func sequel(s review.Sequel) string {
+	if s.Undo {
+		return fmt.Sprintf("Its undo is in review %s: %s", s.Review, s.State)
+	}
+	return fmt.Sprintf("Also proposed in review %s: %s", s.Review, s.State)
 }
 
 // Reviews writes a line for each review.
@@ -73,8 +92,8 @@ func Reviews(listing *review.Listing) string {
 }
 
 // Item writes one change and its state on one line.
-func Item(item review.Item) string {
-	lines := itemLines(item)
+func Item(item review.Item, zone string) string {
+	lines := itemLines(item, zone)
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"graft/engine/table"
+	"graft/internal/reviewsearch"
 	"graft/internal/service"
 	"graft/internal/text"
 	"graft/review"
@@ -14,7 +15,7 @@ const reviewsPerCall = 20
 
 type reviewsArguments struct {
 	ReviewID string `json:"review_id,omitempty" jsonschema_description:"One review, with every change and its outcome."`
-	Search   string `json:"search,omitempty" jsonschema_description:"Words to find in the history: a title, #id, person, action or state."`
+	Search   string `json:"search,omitempty" jsonschema_description:"Words to find in the history: a title, #id, person, action, date or state."`
 	Offset   int    `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`
 }
 
@@ -22,7 +23,8 @@ func reviewsTool() Tool {
 	return define(Tool{
 		Name: "graft_reviews",
 		Description: "See what became of proposed Kanboard changes. Lists and searches reviews, newest first, or gives one's " +
-			"receipts. Only the state applied means that a change was made; needs_check means that nobody knows yet.",
+			"receipts. States are the latest, also after the user proposed a change again or undid it. " +
+			"Only applied means that a change is made; needs_check means that nobody knows yet.",
 		ReadOnly: true,
 	}, reviews)
 }
@@ -35,7 +37,7 @@ func reviews(ctx context.Context, s *service.Service, a reviewsArguments) (reply
 		}
 		return reviewReply(found, a.Offset, reply{}), nil
 	}
-	listing, err := s.Reviews().List(ctx, review.Filter{Search: a.Search, Offset: a.Offset, Limit: reviewsPerCall})
+	listing, err := s.Reviews().List(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, reviewsearch.Reader{}), Offset: a.Offset, Limit: reviewsPerCall})
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +56,10 @@ func reviewReply(r *review.Review, offset int, extra reply) reply {
 			answer["left_out_total"] = len(r.Omitted)
 			answer["left_out"] = table.Map(r.Omitted[:min(kept, len(r.Omitted))], func(o review.Omission) string { return clip(text.Omission(o), maxText) })
 		}
+		answer["user_can"] = r.Next
+		if r.Awaits != "" {
+			answer["awaits_review_id"] = r.Awaits
+		}
 		maps.Copy(answer, extra)
 		return answer.untrusted()
 	})
@@ -70,7 +76,7 @@ func reviewSummaries(listed []review.Listed) []reply {
 func reviewSummary(r review.Summary, items []review.Item) reply {
 	changes := make([]reply, len(items))
 	for i, item := range items {
-		changes[i] = reply{"state": item.State, "text": clip(text.Item(item), maxText)}
+		changes[i] = reply{"state": item.State, "text": clip(text.Item(item, r.Zone), maxText)}
 	}
 	return reply{
 		"review_id": r.ID, "state": r.State, "counts": r.Counts, "total": r.Total, "items": changes,

@@ -10,15 +10,20 @@ export type Listed = Summary & {
   preview: Array<Item>;
 };
 
+export type Decision = "reject" | "confirm" | "stop" | "undo" | "renew" | "dismiss" | "check";
+
 export type Review = Summary & {
   digest: string;
   items: Array<Item>;
+  next: Array<Decision>;
+  awaits?: string;
 };
 
 export type Summary = Heading & {
   state: State;
   total: number;
   counts: Record<string, number>;
+  dropped?: number;
   confirmed?: string;
   starts?: string;
 };
@@ -59,6 +64,15 @@ export type Item = blueprint.Change & Description & Receipt & {
   index: number;
   unsettled?: Array<string>;
   state: State;
+  sequel?: Sequel;
+  can_undo?: boolean;
+  can_renew?: boolean;
+};
+
+export type Sequel = {
+  review: string;
+  state: State;
+  undo?: boolean;
 };
 
 export type Description = {
@@ -75,6 +89,14 @@ export type Receipt = {
   settled?: string;
   others?: Array<Edit>;
   made?: Subject;
+  changed?: Array<Edit>;
+  dropped?: boolean;
+  checked?: Finding;
+};
+
+export type Finding = {
+  at: string;
+  found: Message;
 };
 
 export type Subject = {
@@ -84,7 +106,7 @@ export type Subject = {
   url?: string;
 };
 
-export type State = "pending" | "queued" | "applying" | "applied" | "failed" | "needs_check" | "dismissed" | "rejected" | "expired" | "stale" | "partial";
+export type State = "pending" | "queued" | "applying" | "applied" | "failed" | "needs_check" | "dismissed" | "rejected" | "expired" | "stale" | "renewed" | "undone" | "partly_undone" | "partial";
 
 export type Edit = {
   field: string;
