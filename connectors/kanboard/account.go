@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
+	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -26,6 +28,16 @@ type Account struct {
 
 // String leaves the token out, so that printing an account is safe.
 func (a Account) String() string { return a.User + " at " + a.URL }
+
+// Trimmed drops the spaces and invisible characters that come with a pasted name, token or address.
+func (a Account) Trimmed() Account {
+	a.URL, a.User, a.Token, a.AuthHeader = trimPasted(a.URL), trimPasted(a.User), trimPasted(a.Token), trimPasted(a.AuthHeader)
+	return a
+}
+
+func trimPasted(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Cc) })
+}
 
 func (a Account) validate() error {
 	switch {

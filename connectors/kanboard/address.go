@@ -19,7 +19,7 @@ var pagePath = regexp.MustCompile(`/((jsonrpc|index)\.php/?|login(/check)?|dashb
 // BaseURL turns any spelling of a Kanboard's address, or of one of its pages, into its base, which ends in a slash.
 // It refuses plain HTTP except to loopback. Its errors repeat no more of text than the host.
 func BaseURL(text string) (*url.URL, error) {
-	text = strings.TrimSpace(text)
+	text = trimPasted(text)
 	schemeGiven := strings.Contains(text, "://")
 	if !schemeGiven {
 		text = "https://" + text

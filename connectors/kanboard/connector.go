@@ -44,7 +44,7 @@ type Connector struct {
 
 // Open checks the account's form. It makes no request.
 func Open(options Options) (*Connector, error) {
-	account := options.Account
+	account := options.Account.Trimmed()
 	base, err := BaseURL(account.URL)
 	if err != nil {
 		return nil, err

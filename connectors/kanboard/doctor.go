@@ -51,6 +51,7 @@ func (c *Connector) Diagnose(ctx context.Context) []Finding {
 	if err != nil {
 		return append(findings, failureFinding(err))
 	}
+	findings = append(findings, strayFindings(cost.stray)...)
 	findings = append(findings, cost.findings(bool(profile.Me.TwoFactor))...)
 	return append(findings, c.projectFindings(ctx)...)
 }
@@ -67,7 +68,7 @@ func (c *Connector) projectFindings(ctx context.Context) []Finding {
 	findings := []Finding{readingFinding(kept)}
 	for _, gap := range kept.Gaps {
 		findings = append(findings, Finding{Level: Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
-			Advice: "Views leave it out and say so. A custom role must be replaced by member, manager or viewer."})
+			Advice: "Views leave it out and say so. If the cause is a custom role, replace it by member, manager or viewer."})
 	}
 	if kept.Whole && len(kept.Projects) > len(kept.Gaps) {
 		findings = append(findings, c.doneFinding(ctx))

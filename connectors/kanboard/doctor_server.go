@@ -1,6 +1,7 @@
 package kanboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,8 @@ import (
 
 var failureSubjects = map[rpc.Cause]string{
 	rpc.ErrRefused: "Login", rpc.ErrForbidden: "Permissions", rpc.ErrUnreachable: "Connection", rpc.ErrUntrusted: "Certificate",
-	rpc.ErrSlow: "Connection", rpc.ErrRedirected: "Address", rpc.ErrNotKanboard: "Address", rpc.ErrServer: "Server", rpc.ErrTooLarge: "Server",
+	rpc.ErrSlow: "Connection", rpc.ErrBusy: "Server",
+	rpc.ErrRedirected: "Address", rpc.ErrNotKanboard: "Address", rpc.ErrServer: "Server", rpc.ErrTooLarge: "Server",
 }
 
 // failureAdvice adds to what each error already says.
@@ -42,10 +44,25 @@ func releaseFindings(version string) []Finding {
 		Advice: "It ignores changes of estimated and spent hours, and more may fail. Upgrade it."}}
 }
 
+// strayFindings warns of what the server prints beside its JSON.
+func strayFindings(quoted string) []Finding {
+	if quoted == "" {
+		return nil
+	}
+	if strings.HasPrefix(quoted, `"\ufeff`) {
+		return []Finding{{Level: Warning, Subject: "Replies", Message: "Kanboard prints a byte-order mark before its JSON",
+			Advice: "Graft reads past it, but it can break Kanboard's own logins and downloads. Save config.php, and any plugin that was edited, as UTF-8 without a BOM."}}
+	}
+	return []Finding{{Level: Warning, Subject: "Replies", Message: "Kanboard prints " + quoted + " beside its JSON",
+		Advice: "Graft reads past it, but it can break Kanboard's own logins and downloads. Set display_errors = Off in php.ini, " +
+			"and remove any text outside the PHP tags of config.php."}}
+}
+
 // serverCost splits a request's time into what each call adds and what the request costs by itself.
 type serverCost struct {
 	call, request time.Duration
 	clockLead     time.Duration
+	stray         string
 }
 
 // measureCost times one trivial call alone and in a batch, taking the best of a few tries of each.
@@ -58,6 +75,7 @@ func (c *Connector) measureCost(ctx context.Context) (cost serverCost, err error
 				return cost, err
 			}
 			took[i] = append(took[i], timing.Took)
+			cost.stray = cmp.Or(cost.stray, timing.Stray)
 			if !timing.Date.IsZero() {
 				cost.clockLead = time.Until(timing.Date)
 			}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+	"golang.org/x/text/unicode/norm"
 
 	"graft/connectors/kanboard"
 )
@@ -66,6 +67,10 @@ func homeFolder() (string, error) {
 
 // Override puts what is given over a saved account. A token stays with the address and the user that it was saved for.
 func Override(saved, given kanboard.Account) kanboard.Account {
+	saved, given = saved.Trimmed(), given.Trimmed()
+	if norm.NFC.String(given.User) == norm.NFC.String(saved.User) {
+		given.User = saved.User // reviews and the cache are bound to the name as it was saved
+	}
 	if given.URL != "" && saved.URL != "" && !sameAddress(saved.URL, given.URL) {
 		saved = kanboard.Account{User: saved.User}
 	}

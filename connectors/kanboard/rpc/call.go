@@ -3,6 +3,8 @@ package rpc
 import (
 	"bytes"
 	"net/http"
+	"regexp"
+	"slices"
 
 	"github.com/go-resty/resty/v2"
 	"github.com/segmentio/encoding/json"
@@ -12,7 +14,8 @@ import (
 type Call struct {
 	Method string
 	Params Params
-	// Result points to where the result is decoded; nil discards it.
+	// Result points to where the result is decoded; nil discards it. A null result is
+	// an error, so that it is not taken for an empty one, unless Result is a *json.RawMessage.
 	Result any
 }
 
@@ -48,28 +51,43 @@ func encode(calls []Call) ([]byte, error) {
 	return json.Marshal(requests)
 }
 
-// parse returns nothing unless body is JSON-RPC. The results point into body.
-func parse(body []byte) []reply {
-	replies := make([]reply, 1)
+// replyStart matches where Kanboard's JSON begins.
+var replyStart = regexp.MustCompile(`(\[\s*)?\{\s*"jsonrpc"`)
+
+// parse returns no replies unless body holds JSON-RPC. The results point into body. stray is what
+// surrounds the JSON: PHP puts a notice there, or the byte-order mark of a config.php, and then carries on.
+func parse(body []byte) (replies []reply, stray []byte) {
+	if replies, stray = parseFrom(body); replies != nil {
+		return replies, stray
+	}
+	start := replyStart.FindIndex(body)
+	if start == nil {
+		return nil, nil
+	}
+	replies, stray = parseFrom(body[start[0]:])
+	return replies, slices.Concat(body[:start[0]], stray)
+}
+
+func parseFrom(body []byte) (replies []reply, rest []byte) {
+	replies = make([]reply, 1)
 	var target any = &replies[0]
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
 		target = &replies
 	}
 	rest, err := json.Parse(body, target, json.DontCopyRawMessage)
-	if err != nil || len(rest) > 0 || len(replies) == 0 || replies[0].Version != "2.0" {
-		return nil
+	if err != nil || len(replies) == 0 || replies[0].Version != "2.0" {
+		return nil, nil
 	}
-	return replies
+	return replies, rest
 }
 
 // decode fills in every result that came and returns the first failure. proven says that some result came.
-func (c *Client) decode(response *resty.Response, calls []Call) (proven bool, err error) {
-	replies := parse(response.Body())
+func (c *Client) decode(response *resty.Response, replies []reply, calls []Call) (proven bool, err error) {
 	if response.StatusCode() != http.StatusOK {
 		return false, c.statusError(response, replies != nil)
 	}
 	if replies == nil {
-		return false, c.notKanboard("the reply is not JSON-RPC")
+		return false, c.notJSON(response.Body())
 	}
 	byID := map[Int]reply{}
 	for _, reply := range replies {
@@ -90,16 +108,26 @@ func (c *Client) decode(response *resty.Response, calls []Call) (proven bool, er
 
 func (c *Client) deliver(reply reply, call Call) error {
 	switch {
+	// After stray output PHP can no longer set the HTTP status, so these come with 200.
 	case reply.Error != nil && reply.Error.Code == http.StatusUnauthorized:
 		return c.refused()
+	case reply.Error != nil && reply.Error.Code == http.StatusForbidden:
+		return c.forbidden()
 	case reply.Error != nil:
 		return fail(ErrServer, "Kanboard failed on %s: %s", call.Method, c.quote(string(reply.Error.Message)))
 	case reply.Result == nil:
 		return c.notKanboard("no result for " + call.Method)
+	case string(reply.Result) == "null" && !takesNull(call.Result):
+		return fail(ErrServer, "Kanboard gave no data for %s, only null; its PHP error log may say why", call.Method)
 	// The decoder's own message quotes the reply, which may hold the token.
 	case call.Result != nil && json.Unmarshal(reply.Result, call.Result) != nil:
 		return fail(ErrServer, "the result of %s at %s is not shaped as Kanboard's is", call.Method, c.base)
 	default:
 		return nil
 	}
+}
+
+func takesNull(result any) bool {
+	_, raw := result.(*json.RawMessage)
+	return raw || result == nil
 }

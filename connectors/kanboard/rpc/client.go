@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"net/http"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/go-resty/resty/v2"
 
+	"graft/connectors/cache"
 	"graft/connectors/permit"
 )
 
@@ -39,42 +39,47 @@ type Client struct {
 	endpoint         string
 	user, header     string
 	timeout          time.Duration
+	credentials      *credentials
 	secrets          *strings.Replacer
 	reader, oneShot  *resty.Client
 	guard            guard
+	retryAfter       retryAfter
 	requestsInFlight permit.Pool
 }
 
 // New makes no request.
 func New(config Config) *Client {
-	encoded := base64.StdEncoding.EncodeToString([]byte(config.User + ":" + config.Token))
+	credentials := newCredentials(config.User, config.Token)
 	c := &Client{
 		base:             config.Base,
 		endpoint:         config.Base.JoinPath("jsonrpc.php").String(),
 		user:             config.User,
 		header:           cmp.Or(config.AuthHeader, "Authorization"),
 		timeout:          cmp.Or(config.Timeout, defaultTimeout),
-		secrets:          strings.NewReplacer(encoded, "[token]", config.Token, "[token]"),
+		secrets:          credentials.hider(config.Token),
+		credentials:      credentials,
+		retryAfter:       retryAfter{dir: cache.Dir(config.LockDir), file: "retry-after-" + digest(config.Base.String())},
 		requestsInFlight: permit.Pool{Path: filepath.Join(config.LockDir, "requests-"+digest(config.Base.String())), Size: Parallel},
 	}
-	c.guard = guard{db: config.DB, digest: digest(c.endpoint, c.header, encoded)}
-	// Kanboard expects no scheme in a header of its own choosing.
-	if strings.EqualFold(c.header, "Authorization") {
-		encoded = "Basic " + encoded
-	}
-	c.reader = c.newResty(config.Transport, encoded)
-	c.oneShot = c.newResty(singleUse(config.Transport), encoded).SetPreRequestHook(forbidReplay)
+	c.guard = guard{db: config.DB, digest: digest(c.endpoint, c.header, credentials.encoded[0])}
+	c.reader = c.newResty(config.Transport)
+	c.oneShot = c.newResty(singleUse(config.Transport)).SetPreRequestHook(forbidReplay)
 	return c
 }
 
-func (c *Client) newResty(transport http.RoundTripper, credentials string) *resty.Client {
+func (c *Client) newResty(transport http.RoundTripper) *resty.Client {
 	return resty.NewWithClient(&http.Client{
 		Transport:     transport,
 		Timeout:       c.timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}).SetResponseBodyLimit(maxReplyBytes).SetHeaders(map[string]string{
-		c.header: credentials, "Content-Type": "application/json", "User-Agent": "Graft",
-	})
+	}).SetResponseBodyLimit(maxReplyBytes).SetHeaders(map[string]string{"Content-Type": "application/json", "User-Agent": "Graft"})
+}
+
+// Within gives a client whose requests time out after limit, if that is sooner. The wait for a turn does not count.
+func (c *Client) Within(limit time.Duration) *Client {
+	brief := *c
+	brief.timeout = min(c.timeout, limit)
+	return &brief
 }
 
 // Read sends calls that change nothing, as one request. It waits while any process writes.
@@ -98,16 +103,17 @@ func (c *Client) Measure(ctx context.Context, calls ...Call) (Timing, error) {
 		return Timing{}, err
 	}
 	defer release()
-	return c.guarded(ctx, c.reader, calls)
+	return c.read(ctx, calls)
 }
 
-// Retry is Read at the owner's wish: it sends credentials once even if they were refused.
+// Retry is Read at the owner's wish: it sends credentials once even if they were refused, or the server asked for a wait.
 func (c *Client) Retry(ctx context.Context, calls ...Call) error {
 	pause, err := c.Pause(ctx)
 	if err != nil {
 		return err
 	}
 	defer pause.End()
+	c.retryAfter.clear()
 	_, err = c.recorded(ctx, c.reader, calls)
 	return err
 }
@@ -116,10 +122,16 @@ func (c *Client) Retry(ctx context.Context, calls ...Call) error {
 type Timing struct {
 	Took time.Duration // without the wait for a turn
 	Date time.Time     // the server's clock as it replied; zero when it did not say
+	// Stray quotes what came beside the JSON, if anything did.
+	Stray string
 }
 
-// send makes one request. The caller holds a permit.
-func (c *Client) send(ctx context.Context, via *resty.Client, calls []Call) (timing Timing, proven bool, err error) {
+// post makes one request. The caller holds a permit.
+func (c *Client) post(ctx context.Context, via *resty.Client, credentials string, calls []Call) (timing Timing, proven bool, err error) {
+	// Kanboard expects no scheme in a header of its own choosing.
+	if strings.EqualFold(c.header, "Authorization") {
+		credentials = "Basic " + credentials
+	}
 	body, err := encode(calls)
 	if err != nil {
 		return timing, false, unsent{err}
@@ -129,7 +141,9 @@ func (c *Client) send(ctx context.Context, via *resty.Client, calls []Call) (tim
 		GetConn: func(string) { dialing.Store(true) },
 		GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) },
 	}
-	response, err := via.R().SetContext(httptrace.WithClientTrace(ctx, trace)).SetBody(body).Post(c.endpoint)
+	bounded, cancel := context.WithTimeout(httptrace.WithClientTrace(ctx, trace), c.timeout)
+	defer cancel()
+	response, err := via.R().SetContext(bounded).SetHeader(c.header, credentials).SetBody(body).Post(c.endpoint)
 	if err != nil {
 		if err = c.transportError(ctx, err); dialing.Load() {
 			err = unsent{err}
@@ -138,7 +152,11 @@ func (c *Client) send(ctx context.Context, via *resty.Client, calls []Call) (tim
 	}
 	timing.Took = response.Time()
 	timing.Date, _ = http.ParseTime(response.Header().Get("Date")) // optional in HTTP
-	proven, err = c.decode(response, calls)
+	replies, stray := parse(response.Body())
+	if len(stray) > 0 {
+		timing.Stray = c.quote(strings.TrimSpace(string(stray)))
+	}
+	proven, err = c.decode(response, replies, calls)
 	return timing, proven && !errors.Is(err, ErrRefused), err
 }
 

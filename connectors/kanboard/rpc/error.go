@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/go-resty/resty/v2"
@@ -23,6 +24,7 @@ const (
 	ErrUnreachable Cause = "unreachable"  // no connection, or it broke
 	ErrUntrusted   Cause = "untrusted"    // the server's certificate
 	ErrSlow        Cause = "slow"         // no whole reply in time
+	ErrBusy        Cause = "busy"         // the server turns every request away for now
 	ErrRedirected  Cause = "redirected"   // any 3xx
 	ErrNotKanboard Cause = "not Kanboard" // the reply is something else's
 	ErrServer      Cause = "server error" // Kanboard failed on a call
@@ -69,6 +71,10 @@ func (c *Client) refused() error {
 		c.base, c.user, lost)
 }
 
+func (c *Client) forbidden() error {
+	return fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
+}
+
 // untrusted names the cure, which is a CA file only for an unknown authority.
 func (c *Client) untrusted(err error) error {
 	cure := "if a private CA signed it, give that CA's certificate to graft connect --ca-file"
@@ -110,14 +116,16 @@ func innermost(err error) error {
 
 // statusError explains an HTTP status other than 200. rpc says whether the body is a JSON-RPC error.
 func (c *Client) statusError(response *resty.Response, rpc bool) error {
-	switch status := response.StatusCode(); {
+	switch status, wait := response.StatusCode(), askedWait(response.Header()); {
+	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && wait > 0:
+		return c.busy(status, wait)
 	case status == http.StatusUnauthorized && rpc:
 		return c.refused()
 	case status == http.StatusUnauthorized:
 		return fail(ErrRefused, "something in front of Kanboard at %s asks for a login of its own (HTTP 401); "+
 			"exempt jsonrpc.php from it, then run graft doctor", c.base)
 	case status == http.StatusForbidden && rpc:
-		return fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
+		return c.forbidden()
 	case status == http.StatusForbidden:
 		return fail(ErrNotKanboard, "something other than Kanboard forbids %s (HTTP 403); check the address, and let jsonrpc.php through any firewall", c.endpoint)
 	case status == http.StatusBadRequest && c.base.Scheme == "http" && !rpc:
@@ -127,11 +135,24 @@ func (c *Client) statusError(response *resty.Response, rpc bool) error {
 			"and exempt jsonrpc.php from any sign-on page", c.base, c.quote(response.Header().Get("Location")))
 	case status == http.StatusInternalServerError:
 		return fail(ErrServer, "Kanboard at %s failed with HTTP 500; its PHP error log says why", c.base)
-	case status > 500 || status == http.StatusTooManyRequests:
+	case status == http.StatusGatewayTimeout:
+		return fail(ErrSlow, "the web server at %s gave up waiting for Kanboard (HTTP 504); check that it is running and not overloaded", c.base)
+	case status > 500:
 		return fail(ErrUnreachable, "Kanboard at %s is unavailable (HTTP %d); check that it is running behind its proxy", c.base, status)
 	default:
 		return c.notKanboard(fmt.Sprintf("HTTP %d", status))
 	}
+}
+
+// phpFatal matches the last words of a script where display_errors is on, up to the name of its file.
+var phpFatal = regexp.MustCompile(`(?:Fatal|Parse) error(?:</b>)?:\s+(.*?) in (?:<b>)?(?:/|\w:\\)`)
+
+// notJSON explains a reply of HTTP 200 that holds no JSON-RPC.
+func (c *Client) notJSON(body []byte) error {
+	if fatal := phpFatal.FindSubmatch(body); fatal != nil {
+		return fail(ErrServer, "Kanboard at %s stopped with the PHP error %s; its error log says more", c.base, c.quote(string(fatal[1])))
+	}
+	return c.notKanboard("the reply is not JSON-RPC")
 }
 
 func (c *Client) notKanboard(got string) error {

@@ -46,8 +46,11 @@ func (g guard) save(ctx context.Context, l login) error {
 	return nil
 }
 
-// guarded sends calls unless that could bring the account closer to being locked.
+// guarded sends calls unless that could bring the account closer to being locked, or the server has asked for a wait.
 func (c *Client) guarded(ctx context.Context, via *resty.Client, calls []Call) (Timing, error) {
+	if err := c.awaitServer(ctx); err != nil {
+		return Timing{}, unsent{err}
+	}
 	login, err := c.guard.load(ctx)
 	switch {
 	case err != nil:

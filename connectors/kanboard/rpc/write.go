@@ -26,7 +26,7 @@ func (c *Client) Pause(ctx context.Context) (*Pause, error) {
 
 // Read sends calls that change nothing, as one request.
 func (p *Pause) Read(ctx context.Context, calls ...Call) error {
-	_, err := p.client.guarded(ctx, p.client.reader, calls)
+	_, err := p.client.read(ctx, calls)
 	return err
 }
 

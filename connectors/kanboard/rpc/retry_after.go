@@ -1,0 +1,104 @@
+package rpc
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"time"
+
+	"graft/connectors/cache"
+)
+
+const (
+	// A server that asks for a wait of up to maxRetryWait is waited for. A longer one fails requests, unsent, until it is over.
+	maxRetryWait = 10 * time.Second
+	// maxRetryAfter bounds a wait that a server asks for.
+	maxRetryAfter = time.Hour
+	// maxBusyTries is how often a read is sent to a server that keeps asking for a short wait.
+	maxBusyTries = 3
+)
+
+// retryAfter is the moment before which a server has asked not to be called. All processes share it.
+type retryAfter struct {
+	dir  cache.Dir
+	file string
+}
+
+// left is how long the wait still lasts.
+func (r retryAfter) left() time.Duration {
+	var until time.Time
+	if data, ok := r.dir.Load(r.file); !ok || until.UnmarshalText(data) != nil {
+		return 0
+	}
+	if left := time.Until(until); left > 0 && left <= maxRetryAfter { // more means that the clock was set back
+		return left
+	}
+	return 0
+}
+
+func (r retryAfter) set(wait time.Duration) error {
+	return r.dir.Save(r.file, time.Now().Add(wait).AppendFormat(nil, time.RFC3339Nano))
+}
+
+func (r retryAfter) clear() { r.dir.Remove(r.file) }
+
+// askedWait reads Retry-After, which is a number of seconds or a moment on the server's clock.
+func askedWait(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0
+	}
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return min(max(until.Sub(now), 0), maxRetryAfter)
+}
+
+// busy explains a server that turns requests away for now, and notes how long it asks to be left alone.
+func (c *Client) busy(status int, wait time.Duration) error {
+	if wait == 0 {
+		return fail(ErrBusy, "Kanboard at %s is turning requests away (HTTP %d); raise the rate limit in front of jsonrpc.php", c.base, status)
+	}
+	return errors.Join(c.askedToWait(wait), c.retryAfter.set(wait))
+}
+
+func (c *Client) askedToWait(wait time.Duration) error {
+	return fail(ErrBusy, "Kanboard at %s is busy and asked Graft to wait (Retry-After); Graft will call it again after %s",
+		c.base, time.Now().Add(wait).Format("15:04:05 MST"))
+}
+
+// awaitServer sits out a short wait that the server asked for, and fails during a long one.
+func (c *Client) awaitServer(ctx context.Context) error {
+	switch wait := c.retryAfter.left(); {
+	case wait == 0:
+		return nil
+	case wait > maxRetryWait:
+		return c.askedToWait(wait)
+	default:
+		select {
+		case <-time.After(wait):
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// read sends calls that change nothing, and again after a short wait that the server asks for.
+func (c *Client) read(ctx context.Context, calls []Call) (Timing, error) {
+	for tries := 1; ; tries++ {
+		timing, err := c.guarded(ctx, c.reader, calls)
+		if !errors.Is(err, ErrBusy) || tries == maxBusyTries {
+			return timing, err
+		}
+		if wait := c.retryAfter.left(); wait == 0 || wait > maxRetryWait {
+			return timing, err
+		}
+	}
+}
