@@ -78,7 +78,15 @@ func TestAnInterruptedReadIsNotWholeAndGoesOnInAnotherProcess(t *testing.T) {
 	if before := w.read(need); len(before.Snapshot.Loading) == 0 || before.Progress == nil || !before.AsOf.IsZero() {
 		t.Errorf("before any read: %+v", before)
 	}
-	failProject(w.Target, sample.ViewOnly, standin.Fault{Kind: standin.StatusBeforeCommit})
+	w.Standin.SetFaults(func(r api.Request) standin.Fault {
+		last := func(c api.Call) bool {
+			return (kanboardtest.Value{Raw: c.Params["project_id"]}).Int() == sample.ViewOnly
+		}
+		if r.Has("getVersion") || slices.ContainsFunc(r.Calls(), last) {
+			return standin.Fault{Kind: standin.StatusBeforeCommit}
+		}
+		return standin.Fault{}
+	})
 	if err := w.Sync(t.Context(), need, connectors.Recent); !errors.Is(err, rpc.ErrUnreachable) {
 		t.Fatal(err)
 	}
@@ -233,7 +241,7 @@ func TestARefreshStartsWithTheChangedAndTheOldestInCaseItIsCutShort(t *testing.T
 	w.clock.Advance(2 * time.Minute)
 	w.Standin.SetFaults(func(r api.Request) standin.Fault {
 		if r.Has("searchTasks") {
-			return standin.Fault{Kind: standin.StatusAfterCommit}
+			return standin.Fault{Kind: standin.StatusAfterCommit, Status: 429}
 		}
 		return standin.Fault{}
 	})

@@ -38,11 +38,11 @@ func stored(entity string) string {
 }
 
 func wantsOf(need connectors.Need) mirror.Wants {
-	w := mirror.Wants{Focus: need.Page["project"], Demand: demandOf(need.Demand)}
+	w := mirror.Wants{Focus: need.Page["project"], Task: need.Page["task"], Demand: demandOf(need.Demand)}
 	if need.PageOnly {
 		w.Only = w.Focus
 	}
-	if need.Page["task"] != 0 {
+	if w.Task != 0 {
 		w.Closed, w.Parts = true, []mirror.Part{mirror.Tasks} // the page's task may be closed
 	}
 	for _, name := range need.Fields {

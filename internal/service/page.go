@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/engine/table"
 	"graft/engine/view"
 )
@@ -31,6 +32,9 @@ func (f *Feature) withOuterKeys(ctx context.Context, page view.Page, key string,
 	query := blueprint.Query{From: f.Catalog().Page[key], Where: fmt.Sprintf("id == %d", page[key])}
 	columns := table.Map(outer, func(name string) blueprint.Column { return blueprint.Column{Field: name} })
 	rows, err := f.rowsOf(ctx, query, columns, whole, refresh)
+	if err == nil && len(rows) == 0 && f.seek(ctx, page) {
+		rows, err = f.rowsOf(ctx, query, columns, whole, refresh)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -51,4 +55,11 @@ func (f *Feature) withOuterKeys(ctx context.Context, page view.Page, key string,
 	}
 	whole[key] = page[key]
 	return whole, nil
+}
+
+// seek has the app look for a page's record, which may be newer than what is kept. It says whether the app answered.
+func (f *Feature) seek(ctx context.Context, page view.Page) bool {
+	briefly, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return f.app.Sync(briefly, connectors.Need{Page: page, PageOnly: true}, connectors.Recent) == nil
 }

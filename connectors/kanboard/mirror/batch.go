@@ -2,16 +2,10 @@ package mirror
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"graft/connectors/kanboard/rpc"
-)
-
-const (
-	forbiddenFault = "Kanboard's API refuses it to this user, as it does to anyone with a custom role there"
-	strangerFault  = "this user is not a member, and Kanboard's API shows even an administrator only their own projects"
 )
 
 // fetch is a job ready to send.
@@ -21,79 +15,69 @@ type fetch struct {
 	costs Part // which of the index's costs it is a sample of
 	// keep puts the result into the index.
 	keep func(mark Mark) error
+	// search is nil unless the job can be read in parts.
+	search *search
+	// See allowTime.
+	expected, probeWait time.Duration
+	patient             bool
 }
 
 // runBatch sends one request. One call's failure spoils the whole reply, so such a batch is sent again call by call.
 func (t *turn) runBatch(ctx context.Context, batch []fetch) error {
-	sent := t.instant()
-	timing, err := t.client.Measure(ctx, slices.Concat(each(batch, func(f *fetch) []rpc.Call { return f.calls })...)...)
-	confined := errors.Is(err, rpc.ErrForbidden) || errors.Is(err, rpc.ErrServer) || errors.Is(err, rpc.ErrTooLarge)
-	switch {
-	case err == nil:
-		return t.keepBatch(batch, sent, timing)
-	case !confined || batch[0].stage() == accountStage && len(batch) == 1:
-		return err
-	case len(batch) == 1:
-		t.keepFault(batch[0].job, sent, err)
-		return nil
+	stalled := slices.ContainsFunc(batch, func(f fetch) bool { _, stalled := t.stalls.Load(f.project); return stalled })
+	if len(batch) > 1 && !stalled {
+		err := t.send(ctx, t.clientFor(batch...), batch...)
+		if !mayBeConfined(err) || batch[0].stage() == accountStage && !callFailed(err) {
+			return err
+		}
 	}
-	for i := range batch {
-		if err := t.runBatch(ctx, batch[i:i+1]); err != nil {
+	for _, f := range batch {
+		if err := t.runAlone(ctx, f); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *turn) keepBatch(batch []fetch, sent instant, timing rpc.Timing) error {
+// send makes one request, and keeps its results if all came.
+func (t *turn) send(ctx context.Context, client *rpc.Client, batch ...fetch) error {
+	sent := t.instant()
+	timing, err := client.Measure(ctx, slices.Concat(each(batch, func(f *fetch) []rpc.Call { return f.calls })...)...)
+	if err != nil {
+		return err
+	}
 	took := t.instant().since(sent)
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	t.answered, t.index.Answered, t.index.Trouble = true, t.instant(), ""
+	t.noteAnswer()
 	if !timing.Date.IsZero() {
 		t.index.ClockLead = timing.Date.Sub(t.now())
 	}
 	for _, f := range batch {
 		t.index.noteCost(f.costs, took/time.Duration(len(batch)))
-		mark := Mark{Read: sent, Tried: sent, Server: t.index.serverTime(sent), Stamp: f.stamp}
-		if t.gone(f.job) {
-			continue
-		}
-		t.setMark(f.job, mark)
-		if err := f.keep(mark); err != nil {
-			t.setMark(f.job, Mark{})
+		if err := t.keepResult(f, t.markRead(sent, f.stamp, timing.Took/time.Duration(len(batch)))); err != nil {
 			return err
 		}
 	}
-	if t.instant().since(t.committed) >= commitEvery {
-		return t.commit()
-	}
-	return nil
+	return t.commitIfDue()
 }
 
-// keepFault records a part that failed. What was kept of it stays, with its age, unless the user may no longer see it.
-func (t *turn) keepFault(j job, sent instant, err error) {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.answered = true
-	if t.gone(j) {
-		return
+func (t *turn) noteAnswer() { t.answered, t.index.Answered, t.index.Trouble = true, t.instant(), "" }
+
+func (t *turn) markRead(sent instant, stamp int64, took time.Duration) Mark {
+	return Mark{Read: sent, Tried: sent, Server: t.index.serverTime(sent), Stamp: stamp, Took: took.Truncate(time.Second)}
+}
+
+func (t *turn) keepResult(f fetch, mark Mark) error {
+	if t.gone(f.job) {
+		return nil
 	}
-	mark := Mark{Read: j.Read, Tried: sent, Server: t.index.serverTime(sent), Stamp: j.stamp, Fault: err.Error()}
-	if p := t.index.Projects[j.project]; errors.Is(err, rpc.ErrForbidden) && p != nil {
-		mark.Read, mark.Fault = 0, forbiddenFault
-		switch {
-		case j.Fault != "":
-		case j.task != 0:
-			p.Marks.spoil(Tasks) // the task was deleted or moved
-		default:
-			t.index.Marks.spoil(poll, archive) // perhaps the project was
-		}
-		if j.part == Tasks {
-			clear(p.Files)
-		}
+	t.setMark(f.job, mark)
+	err := f.keep(mark)
+	if err != nil {
+		t.setMark(f.job, Mark{})
 	}
-	t.setMark(j, mark)
+	return err
 }
 
 func (t *turn) gone(j job) bool { return j.project != 0 && t.index.Projects[j.project] == nil }

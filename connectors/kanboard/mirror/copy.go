@@ -15,7 +15,8 @@ type Copy struct {
 	Profile  Profile
 	People   map[int64]Person
 	Projects []Held // by id
-	// Whole is false until every part but the details has been read or has failed. Until then, projects hold nothing.
+	// Whole is false until every part but the details has been read or has failed, and the page's own
+	// project and task have been looked for. Until then, projects hold nothing.
 	Whole bool
 	Gaps  []table.Gap
 	// Version differs whenever any of the above does.
@@ -52,7 +53,7 @@ func (m *Mirror) Copy(w Wants) *Copy {
 
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	ownTrouble, _ := m.ownTrouble.Load().(string)
-	c := &Copy{Profile: index.Profile, People: index.People, Whole: true, Trouble: cmp.Or(ownTrouble, index.Trouble)}
+	c := &Copy{Profile: index.Profile, People: index.People, Whole: !m.awaits(index, w.page()), Trouble: cmp.Or(ownTrouble, index.Trouble)}
 	jobs := m.survey(index, w)
 	faults := c.assess(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)

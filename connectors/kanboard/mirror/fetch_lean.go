@@ -27,7 +27,7 @@ func (index *Index) jobCost(j job) time.Duration {
 	if index.goesLean(j) {
 		return index.leanCost()
 	}
-	return index.cost(j.part)
+	return max(index.cost(j.part), j.Took)
 }
 
 func (t *turn) fetchLean(j job, p *Project) fetch {

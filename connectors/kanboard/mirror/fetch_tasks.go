@@ -14,13 +14,35 @@ const TagSeparator = "\x00"
 
 // fetchTasks uses searchTasks, which brings the names of owners and columns and the counts of details in the same call.
 func (t *turn) fetchTasks(j job, p *Project) fetch {
-	closed := t.Closed || p.Closed && t.instant().since(t.index.ClosedWanted) < closedLifetime
+	closed, filter := t.statusFor(p)
 	f := fetchingFile(j, "searchTasks", func(tasks []task, _ Mark) error { return t.keepTasks(p, tasks, closed, j.Mark) })
-	f.calls[0].Params["query"] = "status:open"
-	if closed {
-		f.calls[0].Params["query"] = ""
-	}
+	f.calls[0].Params["query"] = filter
 	return f
+}
+
+// statusFor says whether to read a project's closed tasks too, and gives the search for that.
+func (t *turn) statusFor(p *Project) (closed bool, filter string) {
+	if t.Closed || p.Closed && t.instant().since(t.index.ClosedWanted) < closedLifetime {
+		return true, ""
+	}
+	return false, "status:open"
+}
+
+// searchFor gives the way to read a job in parts, if it has one. No search gives tags, but one finds the tasks
+// that have none. The others then count as off the board, so their tags are read task by task, on demand.
+func (t *turn) searchFor(j job) *search {
+	if j.part != Tasks && j.part != Tags {
+		return nil
+	}
+	p := t.index.Projects[j.project]
+	closed, filter := t.statusFor(p)
+	s := &search{filter: filter, split: p.Splits[j.part], unfinished: p.Files[unfinishedPart(j.part)]}
+	s.keep = func(tasks []task) error { return t.keepTasks(p, tasks, closed, j.Mark) }
+	if j.part == Tags {
+		s.filter += " tag:none"
+		s.keep = func(untagged []task) error { return t.keepTags(p, untagged, !closed) }
+	}
+	return s
 }
 
 func (t *turn) keepTasks(p *Project, tasks []task, closed bool, before Mark) error {
@@ -108,12 +130,17 @@ func (t *turn) fetchBoard(j job, p *Project) fetch {
 				cards = append(cards, column.Tasks...)
 			}
 		}
-		sortTasks(cards)
-		if err := t.put(p, Tags, encodeTags(cards)); err != nil {
+		if err := t.keepTags(p, cards, false); err != nil {
 			return err
 		}
 		return t.keepCards(p, board, cards, mark)
 	})
+}
+
+func (t *turn) keepTags(p *Project, cards []task, onlyOpen bool) error {
+	sortTasks(cards)
+	p.OnlyOpenTags = onlyOpen
+	return t.put(p, Tags, encodeTags(cards))
 }
 
 func encodeTags(cards []task) []byte {

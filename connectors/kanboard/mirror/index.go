@@ -56,10 +56,18 @@ type Mark struct {
 	Fault  string  `json:",omitempty"` // why the last try failed
 	// Doubted has the next command read a detail again. Unlike Stale, it does not make open views exceed their budget.
 	Doubted bool `json:",omitempty"`
+	// Took is how long the last read took, in whole seconds.
+	Took time.Duration `json:",omitempty"`
+	// After a failure that was slow to come, the part is left alone until RestUntil.
+	RestUntil instant `json:",omitempty"`
 }
 
 // Unread says that the part has yet to be tried.
 func (mark Mark) Unread() bool { return mark.Tried == 0 }
+
+func (mark Mark) resting(now instant) bool {
+	return now < mark.RestUntil && now.since(mark.RestUntil) <= failureRest
+}
 
 // Marks are by part.
 type Marks map[Part]Mark
@@ -87,6 +95,7 @@ type Index struct {
 	Watchers     map[string]watcher
 	Focus        int64
 	ClosedWanted instant
+	Sought       []page // the last pages whose records the copy lacked
 	Trouble      string // why the last turn could not go on
 	TroubleAt    instant
 	Answered     instant // when Kanboard last did
@@ -99,6 +108,10 @@ type Project struct {
 	Marks  Marks
 	// HasStrangers says that a lean read met an owner whose name is unknown.
 	HasStrangers bool `json:",omitempty"`
+	// Waited is when a part that hangs was last given the whole timeout.
+	Waited instant `json:",omitempty"`
+	// Splits has the parts that were too large for one reply.
+	Splits map[Part]Split `json:",omitempty"`
 }
 
 // Content is what a snapshot is made from.
@@ -106,9 +119,10 @@ type Content struct {
 	ProjectRecord
 	Files map[Part]string // of the tasks, the tags and each kind of detail
 	// Closed says that the tasks include the closed ones, and TasksStamp is the project's stamp when they were read.
-	Closed     bool
-	TasksStamp int64
-	Lean       bool `json:",omitempty"` // the tasks came from a lean read
+	Closed       bool
+	TasksStamp   int64
+	Lean         bool `json:",omitempty"` // the tasks came from a lean read
+	OnlyOpenTags bool `json:",omitempty"` // the tags leave out the closed tasks
 	// Listed has the columns, swimlanes and categories that were read as such, and Seen those that tasks are in.
 	Listed, Seen map[Part][]Piece
 	Members      []int64

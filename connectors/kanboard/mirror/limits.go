@@ -48,6 +48,8 @@ const (
 	focusAbsence = 10 * time.Second
 	// closedLifetime is how long closed tasks go on being read after a view last wanted them.
 	closedLifetime = time.Hour
+	// maxSought is how many pages are remembered whose project or task had to be looked for.
+	maxSought = 100
 )
 
 const (
@@ -66,4 +68,27 @@ const (
 	maxLeanShare    = 0.8
 	// maxRuns is how often one Sync reads a part that keeps changing.
 	maxRuns = 3
+)
+
+const (
+	// A request is taken to hang once it has taken hangFactor times as long as expected, and at least minHang.
+	hangFactor = 5
+	minHang    = 4 * time.Second
+	// A part whose failure took slowFailure or more to come is left alone for failureRest.
+	// It gets the client's whole timeout once in patientEvery, in case it is only slow.
+	slowFailure  = 2 * time.Second
+	failureRest  = 30 * time.Second
+	patientEvery = 10 * time.Minute
+)
+
+// Reading a project in parts.
+const (
+	spanDivisions = 8    // of a span of days that is too large
+	tasksPerSpan  = 5000 // when small spans are joined for the next read
+	// splitLifetime is how long a failure of a whole read is remembered, and how long an unfinished read can be gone on with.
+	splitLifetime = 15 * time.Minute
+	idsPerSearch  = 900 // SQLite allows a condition 1,000 terms
+	// A search by id ends maxIDGap after the last task that it found, or at maxScannedID if it has found none.
+	maxIDGap     = 20_000
+	maxScannedID = 2_000_000
 )

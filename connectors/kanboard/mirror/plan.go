@@ -13,6 +13,7 @@ type request struct {
 	Wants
 	watching bool
 	anew     bool    // until everything wanted has been marked stale
+	thorough bool    // it began anew, so it waits for parts that hang
 	focusing bool    // until the index has been told that Focus just came on screen
 	began    instant // for a beat, when its view was opened
 	runs     map[key]int
@@ -51,7 +52,7 @@ func (index *Index) acceptedAge(jobs []job) time.Duration {
 // due says whether a job must run whatever the budget.
 func (r *request) due(index *Index, j job, now instant, accepted time.Duration) bool {
 	switch runs := r.runs[j.key]; {
-	case runs >= maxRuns:
+	case runs >= maxRuns || j.resting(now) && (runs > 0 || !r.thorough):
 		return false
 	case j.Unread() || index.changed(j, now):
 		return true
@@ -105,7 +106,7 @@ func (j job) stage() int {
 }
 
 // firstStage keeps the jobs that can run now: what is on screen first, then the missing, the changed and the oldest,
-// so that refreshes which are cut short still get round to everything.
+// so that refreshes which are cut short still get round to everything. What has hung comes last.
 func firstStage(jobs []job, focus int64) []job {
 	first := detailStage
 	for _, j := range jobs {
@@ -113,7 +114,8 @@ func firstStage(jobs []job, focus int64) []job {
 	}
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
 	slices.SortStableFunc(jobs, func(a, b job) int {
-		return cmp.Or(ahead(a.project == focus, b.project == focus), ahead(a.Unread(), b.Unread()),
+		return cmp.Or(ahead(a.RestUntil == 0, b.RestUntil == 0), ahead(a.project == focus, b.project == focus),
+			ahead(a.Unread(), b.Unread()),
 			ahead(a.Stale || a.stamp != a.Stamp, b.Stale || b.stamp != b.Stamp), cmp.Compare(a.Tried, b.Tried))
 	})
 	return jobs

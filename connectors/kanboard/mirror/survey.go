@@ -9,6 +9,7 @@ import (
 type Wants struct {
 	Only     int64  // the one project to read, with those its links lead to; 0 for all
 	Focus    int64  // the project on screen
+	Task     int64  `json:"-"` // the task on screen
 	Closed   bool   // closed tasks, and the tasks of archived projects
 	Archived bool   // archived projects themselves
 	Plain    bool   // nothing of tasks that a lean read lacks
@@ -37,6 +38,7 @@ type job struct {
 	lifetime  time.Duration
 	spare     bool
 	mayBeLean bool
+	large     bool // it is read in parts
 	rotates   bool // in the tasks' share of the budget
 }
 
@@ -115,8 +117,8 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 		j := job{key: key{part: part, project: int64(p.ID)}, Mark: p.Marks[part], spare: spare, rotates: p.rotates(part)}
 		j.lifetime = index.lifetime(j.rotates)
 		if part == Tasks || part == Tags {
-			j.stamp = int64(p.Stamp)
-			if _, whole := m.segments.Get(p.Files[part]); !whole || part == Tasks && p.lacks(w) {
+			j.stamp, j.large = int64(p.Stamp), p.Splits[part].holds(m.instant())
+			if _, whole := m.segments.Get(p.Files[part]); !whole || p.lacks(part, w) {
 				j.Mark = j.unkept()
 			}
 			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasStrangers && (j.Unread() || p.Lean)
@@ -129,8 +131,13 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 	return jobs
 }
 
-// lacks says whether the kept tasks hold less than w reads.
-func (p *Project) lacks(w Wants) bool { return w.Closed && !p.Closed || !w.Plain && p.Lean }
+// lacks says whether the kept tasks or tags hold less than w reads.
+func (p *Project) lacks(part Part, w Wants) bool {
+	if part == Tags {
+		return w.Closed && p.OnlyOpenTags
+	}
+	return w.Closed && !p.Closed || !w.Plain && p.Lean
+}
 
 // unkept is the mark of a part whose file is lost, or holds less than is wanted.
 func (mark Mark) unkept() Mark {

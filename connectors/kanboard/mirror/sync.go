@@ -12,6 +12,7 @@ import (
 // Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
 func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshness) error {
 	r := &request{Wants: w, watching: freshness == connectors.Watch, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
+	r.thorough = r.anew
 	if r.watching {
 		r.focusing = m.comesOnScreen(w.Focus)
 		if known := m.current().Watchers[w.name()]; known.live(r.began) {
@@ -31,7 +32,7 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 // settled says, without waiting for a turn, that there is nothing to do.
 func (m *Mirror) settled(r *request) bool {
 	index := m.current()
-	if r.unannounced(index, m.instant()) || len(m.noteNames()) > 0 {
+	if r.unannounced(index, m.instant()) || m.unsought(index, r.page()) || len(m.noteNames()) > 0 {
 		return false
 	}
 	jobs, _ := m.plan(index, r)

@@ -21,6 +21,8 @@ type turn struct {
 	notes    []string // of writes, taken into the index
 	queue    []job
 	answered bool
+	// stalls has, by project, a failure that was slow to come. The project's other jobs are not sent, and share it.
+	stalls sync.Map
 
 	started, committed instant
 }
@@ -29,6 +31,7 @@ type turn struct {
 func (t *turn) run(ctx context.Context) (finished bool, err error) {
 	t.announce()
 	t.takeNotes()
+	t.seekPage()
 	if t.anew {
 		t.spoilWanted()
 	}
@@ -79,7 +82,10 @@ func (t *turn) nextBatch() (batch []fetch) {
 	size := t.batchSize()
 	for _, j := range t.queue[:size] {
 		t.runs[j.key]++
-		batch = append(batch, t.prepare(j))
+		f := t.prepare(j)
+		f.search = t.searchFor(j)
+		t.allowTime(&f)
+		batch = append(batch, f)
 	}
 	t.queue = t.queue[size:]
 	return batch
@@ -94,13 +100,20 @@ func (t *turn) batchSize() int {
 	var length time.Duration
 	for size, j := range t.queue[:most] {
 		bulky := j.part == Tasks || j.part == Tags
-		// A job that failed goes alone, as it may well spoil another reply.
-		if j.Fault != "" || length >= requestLength || bulky && size >= maxBulkyBatch {
+		// A job that failed goes alone, as it may well spoil another reply. So does one that is read in parts.
+		if j.Fault != "" || j.large || length >= requestLength || bulky && size >= maxBulkyBatch {
 			return max(size, 1)
 		}
 		length += t.index.jobCost(j)
 	}
 	return most
+}
+
+func (t *turn) commitIfDue() error {
+	if t.instant().since(t.committed) < commitEvery {
+		return nil
+	}
+	return t.commit()
 }
 
 // commit shows the turn's work so far to every process, and deletes the files that it replaced.

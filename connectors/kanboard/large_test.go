@@ -1,0 +1,87 @@
+package kanboard_test
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"graft/connectors"
+	"graft/engine/table"
+	"graft/fixtures/standin"
+	"graft/fixtures/standin/api"
+	"graft/fixtures/standin/site"
+)
+
+// largeProject gives project 1 so many more tasks, created a step apart until now, that they exceed memory.
+// Some are closed, and some have a tag whose name is part of another's, or a global one.
+func largeProject(step time.Duration, maxListed int) func(time.Time) *site.Site {
+	return func(now time.Time) *site.Site {
+		s := thirtyProjects(now)
+		s.MaxListed = maxListed
+		s.Zone, _ = time.LoadLocation("America/New_York")
+		tags := []*site.Tag{s.Tag(s.Projects.Get(1), "v1"), s.Tag(s.Projects.Get(1), "v1.2"), {ID: 99, Name: "Global"}}
+		for i := range 1500 {
+			task := s.AddTask(s.Projects.Get(1), site.Task{Created: now.Add(time.Duration(i-1500) * step).Unix(), Closed: i%5 == 0})
+			task.Title = fmt.Sprint("Task ", i)
+			for n, tag := range tags {
+				if i%(40+10*n) == 0 {
+					task.Tags = append(task.Tags, tag)
+				}
+			}
+		}
+		return s
+	}
+}
+
+func TestAProjectTooLargeForOneReplyIsReadWhole(t *testing.T) {
+	t.Parallel()
+	for name, step := range map[string]time.Duration{"over years": 25 * time.Hour, "over weeks": time.Hour, "in one second": 0} {
+		t.Run(name, func(t *testing.T) {
+			tight, roomy := newWorld(t, largeProject(step, 1000)), newWorld(t, largeProject(step, 0))
+			for _, entity := range []string{"open_tasks", "tasks"} {
+				need := inProject(needOf(entity, entity+".title", entity+".tags"), 1)
+				for _, freshness := range []connectors.Freshness{connectors.Recent, connectors.Anew} {
+					got, want := tight.load(need, freshness).Snapshot, roomy.load(need, freshness).Snapshot
+					if diff := cmp.Diff(titlesAndTags(want), titlesAndTags(got)); diff != "" || len(got.Gaps) > 0 {
+						t.Fatalf("%s has the gaps %v, and differs: %.500s", entity, got.Gaps, diff)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestAReadInPartsGoesOnWhereItWasCutShort(t *testing.T) {
+	w, need := newWorld(t, largeProject(0, 1000)), inProject(needOf("tasks"), 1)
+	started := w.clock.Now()
+	for range 20 {
+		ctx, cancel := context.WithCancel(t.Context())
+		var requests atomic.Int32
+		w.Standin.SetFaults(func(api.Request) standin.Fault {
+			if requests.Add(1) == 15 {
+				cancel()
+			}
+			return standin.Fault{}
+		})
+		err := w.another().Sync(ctx, need, connectors.Recent)
+		if cancel(); err == nil {
+			break
+		}
+		w.clock.Advance(time.Second)
+	}
+	if reading := w.read(need); reading.Snapshot.Tables["tasks"].Len != 1503 || !reading.AsOf.Equal(started) || w.clock.Now().Equal(started) {
+		t.Errorf("%d tasks: %+v", reading.Snapshot.Tables["tasks"].Len, reading)
+	}
+}
+
+func titlesAndTags(snapshot *table.Snapshot) map[int64]string {
+	rows := map[int64]string{}
+	for id, task := range recordsOf(snapshot, "tasks") {
+		rows[id] = fmt.Sprint(task["title"], task["tags"])
+	}
+	return rows
+}

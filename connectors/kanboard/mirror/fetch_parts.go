@@ -1,0 +1,221 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"graft/connectors/kanboard/rpc"
+)
+
+// Kanboard cannot page, and PHP's default memory holds a reply of some 20,000 tasks. A project with more is searched
+// by the day on which its tasks were created, which never changes. A day that is too large by itself is searched by id.
+
+// search is the way to read a job in parts.
+type search struct {
+	filter string
+	keep   func([]task) error
+	split  Split
+	// unfinished names the file of an earlier read that was cut short.
+	unfinished string
+}
+
+// Split is how a part that was too large for one reply was last read.
+type Split struct {
+	Since instant // when a whole read last failed
+	Cuts  []day   // where each span but the first begins
+}
+
+// holds says whether to go on reading in parts. A single span may come of a passing failure, so that does not last.
+func (s Split) holds(now instant) bool {
+	return len(s.Cuts) > 0 || s.Since != 0 && now.since(s.Since) < splitLifetime
+}
+
+// day counts from 1970.
+type day int64
+
+const secondsPerDay = 24 * 60 * 60
+
+func (d day) String() string { return time.Unix(int64(d)*secondsPerDay, 0).UTC().Format(time.DateOnly) }
+
+// span has the days from one up to, and without, another. Zero leaves an end open.
+type span struct{ from, to day }
+
+// filter needs two attributes for two bounds, since Kanboard joins the values of one by OR.
+// The range alone would miss the last hour of a day on which the clocks go back.
+func (s span) filter() string {
+	switch {
+	case s.from == 0 && s.to == 0:
+		return ""
+	case s.from == 0:
+		return fmt.Sprintf("created:<%v", s.to)
+	case s.to == 0:
+		return fmt.Sprintf("created:>=%v", s.from)
+	default:
+		return fmt.Sprintf(`createdRange:"%v..%v" created:<%[2]v`, s.from, s.to)
+	}
+}
+
+func spansBetween(whole span, cuts []day) (spans []span) {
+	for _, cut := range cuts {
+		spans, whole.from = append(spans, span{whole.from, cut}), cut
+	}
+	return append(spans, whole)
+}
+
+// evenCuts divides a span, whose open end is taken to be at end. It gives none for a single day.
+func (s span) evenCuts(end day) (cuts []day) {
+	end = cmp.Or(s.to, end)
+	step := max((end-s.from+spanDivisions-1)/spanDivisions, 1)
+	for cut := s.from + step; cut < end; cut += step {
+		cuts = append(cuts, cut)
+	}
+	return cuts
+}
+
+// answers are those of one read in parts. They are saved if it is cut short, and the next read goes on from them.
+type answers struct {
+	Sent     instant
+	Stamp    int64
+	Found    map[string][]task // by query
+	TooLarge map[string]bool
+}
+
+// partsReader is one read in parts.
+type partsReader struct {
+	*turn
+	job     fetch
+	answers answers
+	tasks   []task
+	// cuts are for the next read, which joins small spans; inLast counts the tasks since the last of them.
+	cuts   []day
+	inLast int
+}
+
+func unfinishedPart(part Part) Part { return "unfinished " + part }
+
+func (t *turn) readInParts(ctx context.Context, f fetch) error {
+	began := t.instant()
+	r := &partsReader{turn: t, job: f}
+	data, resumed := t.blobs.Load(f.search.unfinished)
+	if resumed = resumed && json.Unmarshal(data, &r.answers) == nil && began.since(r.answers.Sent) < splitLifetime; !resumed {
+		r.answers = answers{Sent: began, Stamp: f.stamp, Found: map[string][]task{}, TooLarge: map[string]bool{}}
+	}
+	if !f.large {
+		f.search.split.Since = began
+		r.answers.TooLarge[f.search.filter] = f.part == Tasks
+	} else if err := t.probe(ctx, f); err != nil {
+		return err
+	}
+	err := r.readSpans(ctx, spansBetween(span{}, f.search.split.Cuts))
+
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	p := t.index.Projects[f.project]
+	delete(p.Files, unfinishedPart(f.part))
+	switch {
+	case err == nil:
+		f.search.split.Cuts = r.cuts
+		p.noteSplit(f.part, f.search.split)
+		mark := t.markRead(r.answers.Sent, r.answers.Stamp, t.instant().since(began))
+		mark.Stale = resumed && f.Stale // the change may have come after the first answers
+		f.keep = func(Mark) error { return f.search.keep(r.tasks) }
+		return t.keepResult(f, mark)
+	case mayBeConfined(err):
+		return err
+	default:
+		p.noteSplit(f.part, f.search.split)
+		return errors.Join(err, t.put(p, unfinishedPart(f.part), encode(r.answers)))
+	}
+}
+
+func (p *Project) noteSplit(part Part, split Split) {
+	if p.Splits == nil {
+		p.Splits = map[Part]Split{}
+	}
+	p.Splits[part] = split
+}
+
+func (r *partsReader) readSpans(ctx context.Context, spans []span) error {
+	for _, s := range spans {
+		if err := r.readSpan(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *partsReader) readSpan(ctx context.Context, s span) error {
+	query := strings.TrimSpace(r.job.search.filter + " " + s.filter())
+	if !r.answers.TooLarge[query] {
+		found, err := r.ask(ctx, query)
+		if err == nil {
+			r.add(s, found)
+			return nil
+		}
+		if err := r.blameSize(ctx, r.job, err); err != nil {
+			return err
+		}
+		r.answers.TooLarge[query] = true
+	}
+	// Two days on, so that today is covered in every zone.
+	if cuts := s.evenCuts(day(r.answers.Sent.time().Unix()/secondsPerDay + 2)); len(cuts) > 0 {
+		return r.readSpans(ctx, spansBetween(s, cuts))
+	}
+	found, err := r.readByID(ctx, query)
+	r.add(s, found)
+	return err
+}
+
+// readByID asks for one run of ids after another. The tasks of one day have ids close together, so a long gap ends them.
+func (r *partsReader) readByID(ctx context.Context, query string) (tasks []task, err error) {
+	for first, end := 1, maxScannedID; first <= end; first += idsPerSearch {
+		var ids strings.Builder
+		for id := range idsPerSearch {
+			fmt.Fprint(&ids, " id:", first+id)
+		}
+		found, err := r.ask(ctx, query+ids.String())
+		if err != nil {
+			return nil, err
+		}
+		if len(found) > 0 {
+			tasks, end = append(tasks, found...), first+idsPerSearch+maxIDGap
+		}
+	}
+	if len(tasks) == 0 {
+		return nil, &rpc.Error{Cause: rpc.ErrTooLarge, Message: "Kanboard fails on its tasks even when asked for a day's; raise PHP's memory_limit, and read its error log"}
+	}
+	return tasks, nil
+}
+
+// ask sends each search alone, since Kanboard reads the dates of a batch's later calls in another zone.
+func (r *partsReader) ask(ctx context.Context, query string) ([]task, error) {
+	found, known := r.answers.Found[query]
+	if known {
+		return found, nil
+	}
+	if err := r.client.Read(ctx, searchCall(r.job.project, query, &found)); err != nil {
+		return nil, err
+	}
+	r.answers.Found[query] = found
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.noteAnswer()
+	return found, r.commitIfDue()
+}
+
+func (r *partsReader) add(s span, found []task) {
+	if r.inLast += len(found); r.inLast > tasksPerSpan && s.from != 0 {
+		r.cuts, r.inLast = append(r.cuts, s.from), len(found)
+	}
+	r.tasks = append(r.tasks, found...)
+}
+
+func searchCall(project int64, query string, result *[]task) rpc.Call {
+	return rpc.Call{Method: "searchTasks", Params: rpc.Params{"project_id": project, "query": query}, Result: result}
+}
