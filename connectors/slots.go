@@ -25,10 +25,15 @@ type Slots struct {
 type Session struct {
 	// Cookie names the session. The app changes it at every login and logout.
 	Cookie string `json:"-"`
+	// Remember names the cookie with which the app starts a new session without a login, if it has one.
+	Remember string `json:"-"`
+	// Login selects what only the pages of logging in hold. No user's text must be able to produce it.
+	Login string `json:"login"`
 	// Header is the element by whose end a page has shown its user.
 	Header string `json:"-"`
-	// Status answers 200, given StatusHeaders, only to a finished login. It changes nothing.
+	// Status answers 200 and StatusText, given StatusHeaders, only to a finished login. It changes nothing.
 	Status        string            `json:"status"`
+	StatusText    string            `json:"status_text"`
 	StatusHeaders map[string]string `json:"status_headers"`
 	// Page is a small page with the header, fetched to renew a page's credential.
 	Page string `json:"page"`

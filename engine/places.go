@@ -20,6 +20,17 @@ func (p *Plan) Places() []string {
 	return places
 }
 
+// InApp is the part of the plan that stands in the app's own pages. What is placed only on the own board is not in it.
+// It has no place if that is everything.
+func (p *Plan) InApp() *Plan {
+	part := *p
+	part.places = slices.DeleteFunc(slices.Clone(p.places), func(place string) bool { return place == OwnBoard })
+	if len(part.places) == 0 {
+		part.widgets = slices.DeleteFunc(slices.Clone(p.widgets), func(w *widget.Widget) bool { return !onCards(w) })
+	}
+	return &part
+}
+
 func onCards(w *widget.Widget) bool { return w.Kind.OnCards }
 
 func (p *Plan) place(problems *blueprint.Problems) {

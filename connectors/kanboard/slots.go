@@ -24,8 +24,11 @@ var Cards = &blueprint.Cards{Place: "board", Entity: "tasks", Column: "column", 
 var Slots = connectors.Slots{
 	Session: connectors.Session{
 		Cookie:        "KB_SID",
+		Remember:      "KB_RM",
+		Login:         ".form-login",
 		Header:        "header",
 		Status:        "?controller=UserAjaxController&action=status",
+		StatusText:    "OK",
 		StatusHeaders: map[string]string{"X-Requested-With": "XMLHttpRequest"},
 		Page:          "?controller=UserViewController&action=show",
 	},

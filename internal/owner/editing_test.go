@@ -40,7 +40,11 @@ func (r *rig) triage() []byte {
 // inApp logs in through a proxy and opens a feature in the app's own page. The browser has seen the pane's link.
 func (r *rig) inApp(p *browsertest.Page, feature string) {
 	r.t.Helper()
-	app := httptest.NewServer(serve.AppProxy(r.Graft, r.pane.PublicLink()))
+	proxy, err := serve.AppProxy(r.t.Context(), r.Graft, r.pane.PublicLink())
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	app := httptest.NewServer(proxy)
 	r.t.Cleanup(app.Close)
 	site := pagetest.Site{URL: app.URL + "/"}
 	r.inPane(p, "")

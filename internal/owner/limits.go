@@ -12,8 +12,6 @@ const (
 	// applyStep is how long one OpApply goes on starting writes.
 	applyStep = 2 * time.Second
 
-	// minSecretLength is that of crypto/rand.Text: 128 bits.
-	minSecretLength = 26
-	maxProofBytes   = 1 << 10
-	proofTimeout    = 3 * time.Second
+	maxProofBytes = 1 << 10
+	proofTimeout  = 3 * time.Second
 )

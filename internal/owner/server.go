@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"graft/internal/secret"
 	"graft/renderer"
 )
 
@@ -56,11 +57,11 @@ func NewServer(life context.Context, desk *Desk, options ServerOptions) (*Server
 	if err != nil {
 		return nil, err
 	}
-	secret, err := keptSecret(options.Home)
+	key, err := secret.Keep(options.Home, secretFile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot keep the owner pane's secret: %w", err)
 	}
-	s := &Server{desk: desk, secret: secret, address: options.Address, alias: "localhost:" + port, routes: http.NewServeMux(), life: life}
+	s := &Server{desk: desk, secret: key, address: options.Address, alias: "localhost:" + port, routes: http.NewServeMux(), life: life}
 	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(paneHTML) })
 	s.routes.HandleFunc("GET /owner.js", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, renderer.Bundles, "dist/owner.js")

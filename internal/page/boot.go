@@ -34,8 +34,13 @@ func Link(pageAddress, feature string) string {
 }
 
 // Bundle is the renderer that runs in an app's page.
-func Bundle() []byte {
-	script, err := renderer.Bundles.ReadFile("dist/page.js")
+func Bundle() []byte { return bundle("page") }
+
+// VisitorBundle runs in the pages that show no features since the configured user is not logged in.
+func VisitorBundle() []byte { return bundle("visitor") }
+
+func bundle(name string) []byte {
+	script, err := renderer.Bundles.ReadFile("dist/" + name + ".js")
 	if err != nil {
 		panic(err) // it is embedded
 	}

@@ -151,9 +151,7 @@ func TestUnderASubPathWithRewrittenAddresses(t *testing.T) {
 		d := pagetest.NewDeskAt(t, target, target.URL+spelling)
 		d.Save(example(t, "work"))
 		app := d.Serve()
-		if spelling == "" {
-			app.LogIn(browser, "dana")
-		}
+		app.LogIn(browser, "dana")
 		browser.Go(fmt.Sprint(app.URL, "board/", project.ID))
 		browser.Click(".views " + entry)
 		until(browser, titles, []string{"Größe & more"})

@@ -1,11 +1,65 @@
 package page
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"graft/internal/features"
+	"graft/internal/service"
+)
+
 // Grant is whose features a renderer may see. The zero value sees none.
 type Grant struct {
-	// App is the app whose page is asking.
+	// App is the app whose page is asking. It sees only what is placed in that app's pages.
 	App string
 	// Everything is for the owner's own board, which no app's script can reach.
 	Everything bool
 }
 
-func (g Grant) allows(app string) bool { return g.Everything || g.App != "" && g.App == app }
+// visit is the service as far as one grant reaches.
+type visit struct {
+	service *service.Service
+	grant   Grant
+}
+
+// errNoFeature is the same for a feature that does not exist and one beyond the grant.
+var errNoFeature = errors.New("there is no such feature here")
+
+// feature is the gate: every request that names a feature, or a review that came from one, gets it here.
+func (v visit) feature(ctx context.Context, id string) (feature *service.Feature, err error) {
+	if v.grant.Everything {
+		feature, err = v.service.Feature(ctx, id)
+	} else {
+		feature, err = v.service.FeatureInApp(ctx, v.grant.App, id)
+	}
+	if errors.Is(err, features.ErrNotFound) {
+		return nil, errNoFeature
+	}
+	return feature, err
+}
+
+// open finds the feature of a look. An app's page must name one of the feature's places, or none.
+func (v visit) open(ctx context.Context, look Look) (*service.Feature, service.Look, error) {
+	asked := service.Look{Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards}
+	if len(look.Cards) > MaxCards {
+		return nil, asked, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(look.Cards), MaxCards)
+	}
+	feature, err := v.feature(ctx, look.Feature)
+	if err != nil {
+		return nil, asked, err
+	}
+	if !v.grant.Everything && look.Place != "" && !slices.Contains(feature.Plan.Places(), look.Place) {
+		return nil, asked, errNoFeature
+	}
+	return feature, asked, nil
+}
+
+func (v visit) saved(ctx context.Context, id string) (features.Feature, error) {
+	feature, err := v.feature(ctx, id)
+	if err != nil {
+		return features.Feature{}, err
+	}
+	return feature.Feature, nil
+}

@@ -3,13 +3,10 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
 
 	"graft/blueprint"
-	"graft/internal/features"
 	"graft/internal/service"
 	"graft/renderer"
 )
@@ -53,12 +50,6 @@ func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, grant Grant) {
 	_ = json.NewEncoder(w).Encode(h.Handle(r.Context(), grant, body)) // it fails only when the page has gone
 }
 
-// visit is the service as far as one grant reaches.
-type visit struct {
-	service *service.Service
-	grant   Grant
-}
-
 func (v visit) answer(ctx context.Context, request Request) (reply Reply, err error) {
 	if request.Watch {
 		v.watch(ctx, request)
@@ -85,34 +76,4 @@ func (v visit) answer(ctx context.Context, request Request) (reply Reply, err er
 		reply.Proposal, err = v.renew(ctx, request.Renew)
 	}
 	return reply, err
-}
-
-// errNoFeature is the same for a feature that does not exist and one beyond the grant.
-var errNoFeature = errors.New("there is no such feature here")
-
-// saved finds a feature that the grant reaches. Only the owner's board shows a hidden one.
-func (v visit) saved(ctx context.Context, id string) (features.Feature, error) {
-	saved, err := v.service.Features().Get(ctx, id)
-	if err != nil && !errors.Is(err, features.ErrNotFound) {
-		return saved, err
-	}
-	if err != nil || !v.grant.allows(saved.App) || (saved.Hidden || saved.Archived) && !v.grant.Everything {
-		return features.Feature{}, errNoFeature
-	}
-	return saved, nil
-}
-
-func (v visit) open(ctx context.Context, look Look) (*service.Feature, service.Look, error) {
-	asked := service.Look{Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards}
-	if len(look.Cards) > MaxCards {
-		return nil, asked, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(look.Cards), MaxCards)
-	}
-	if _, err := v.saved(ctx, look.Feature); err != nil {
-		return nil, asked, err
-	}
-	feature, err := v.service.Feature(ctx, look.Feature)
-	if err == nil && !v.grant.allows(feature.App) { // revised since it was checked
-		return nil, asked, errNoFeature
-	}
-	return feature, asked, err
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"graft/engine/view"
 	"graft/internal/service"
@@ -64,15 +63,11 @@ func (v visit) watch(ctx context.Context, request Request) {
 
 // conditional lists the features that are in a spot only when their condition holds.
 func (v visit) conditional(ctx context.Context, spots []Spot) (looks []Look) {
-	all, _ := v.service.Features().List(ctx) // placing reports a failure
-	for _, saved := range all {
-		if saved.Spec.When == "" {
-			continue
-		}
-		feature, _, err := v.open(ctx, Look{Feature: saved.ID})
+	all, _ := v.service.FeaturesInApp(ctx, v.grant.App) // placing reports a failure
+	for _, feature := range all {
 		for _, spot := range spots {
-			if err == nil && spot.App == feature.App && slices.Contains(feature.Plan.Places(), spot.Place) {
-				looks = append(looks, Look{Feature: saved.ID, Place: spot.Place, Page: spot.Page})
+			if feature.Spec.When != "" && slices.Contains(feature.Plan.Places(), spot.Place) {
+				looks = append(looks, Look{Feature: feature.ID, Place: spot.Place, Page: spot.Page})
 			}
 		}
 	}
@@ -84,7 +79,7 @@ func (v visit) place(ctx context.Context, spots []Spot) (placed [][]Entry, unuse
 		return nil, false, nil
 	}
 	for _, spot := range spots {
-		if !v.grant.allows(spot.App) {
+		if spot.App != v.grant.App {
 			return nil, false, fmt.Errorf("this page may not see the features of %.40q", spot.App)
 		}
 		found, err := v.service.Placed(ctx, spot.App, spot.Place, spot.Page)
@@ -97,23 +92,6 @@ func (v visit) place(ctx context.Context, spots []Spot) (placed [][]Entry, unuse
 		}
 		placed = append(placed, entries)
 	}
-	all, err := v.service.Features().List(ctx)
+	all, err := v.service.FeaturesInApp(ctx, v.grant.App)
 	return placed, len(all) == 0, err
-}
-
-// byteOrderMark makes spreadsheets read a file as UTF-8.
-const byteOrderMark = "\uFEFF"
-
-func (v visit) export(ctx context.Context, request CSVRequest) (*File, error) {
-	feature, asked, err := v.open(ctx, request.Look)
-	if err != nil {
-		return nil, err
-	}
-	var text strings.Builder
-	seen, err := feature.CSV(ctx, &text, asked, request.Widget, service.Refresh{Within: exportWait})
-	if err != nil {
-		return nil, err
-	}
-	name := fmt.Sprintf("%s-%s-%s.csv", feature.ID, strings.ReplaceAll(seen.Widgets[0].ID, "/", "-"), seen.Today)
-	return &File{Name: name, Text: byteOrderMark + strings.TrimPrefix(text.String(), byteOrderMark)}, nil
 }

@@ -54,7 +54,9 @@ func (p *Proxy) Stop() { p.running.Store(nil) }
 
 // Start serves at the same address, with no memory of an earlier run.
 func (p *Proxy) Start() {
-	p.running.Store(new(serve.AppProxy(p.desk.Graft, Pane)))
+	handler, err := serve.AppProxy(p.desk.t.Context(), p.desk.Graft, Pane)
+	p.desk.check(err)
+	p.running.Store(&handler)
 }
 
 // LogIn logs a browser in as one of the cast, who then sees their dashboard.

@@ -27,8 +27,8 @@ const (
 	policy = "default-src 'self'"
 )
 
-// users holds whom each session's header shows. The app has not finished the login of "half".
-var users = map[string]int{"dana": dana, "dana-again": dana, "half": dana, "bo": 3}
+// users holds whom each session's header shows. The app has not finished the login of "half", and is about to end that of "disabled".
+var users = map[string]int{"dana": dana, "dana-again": dana, "half": dana, "disabled": dana, "bo": 3}
 
 func profileLink(user int) string {
 	return fmt.Sprintf(`<a href="/kb/?controller=UserViewController&amp;action=show&amp;user_id=%d">Me</a>`, user)
@@ -57,6 +57,10 @@ func app(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 		return
 	}
+	if query.Get("action") == "status" {
+		fmt.Fprint(w, map[bool]string{true: "OK"}[session != "disabled"])
+		return
+	}
 	body := query.Get("content")
 	if user := users[session]; user != 0 {
 		body = header(profileLink(user)) + body
@@ -80,16 +84,26 @@ type site struct {
 }
 
 func newSite(t *testing.T, upstream http.HandlerFunc) *site {
-	s := &site{t: t, upstream: httptest.NewTLSServer(upstream), now: time.Unix(1_800_000_000, 0)}
+	routes := http.NewServeMux()
+	routes.Handle("/", upstream)
+	routes.HandleFunc("/kb/login", func(w http.ResponseWriter, r *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "KB_SID", Value: r.FormValue("session"), Path: "/kb/"})
+	})
+	s := &site{t: t, upstream: httptest.NewTLSServer(routes), now: time.Unix(1_800_000_000, 0)}
 	t.Cleanup(s.upstream.Close)
+	s.start("a secret")
+	return s
+}
+
+// start replaces the proxy with one that has no memory of it.
+func (s *site) start(secret string) {
 	address, _ := url.Parse(s.upstream.URL + "/kb")
 	s.handler = proxy.New(proxy.Options{
-		Upstream: address, Transport: s.upstream.Client().Transport, Slots: kanboard.Slots, App: "kanboard", Pages: s,
+		Upstream: address, Transport: s.upstream.Client().Transport, Slots: kanboard.Slots, App: "kanboard", Pages: s, Secret: secret,
 		User: func(context.Context) (int64, error) { return dana, nil },
 		Now:  func() time.Time { return s.now },
 		Log:  log.New(io.Discard, "", 0),
 	})
-	return s
 }
 
 func (s *site) Serve(w http.ResponseWriter, _ *http.Request, grant page.Grant) {
@@ -100,8 +114,8 @@ func (s *site) Serve(w http.ResponseWriter, _ *http.Request, grant page.Grant) {
 // send takes headers as names and values in turn.
 func (s *site) send(method, path, session, body string, headers ...string) *httptest.ResponseRecorder {
 	request := httptest.NewRequest(method, "http://127.0.0.1:8462"+path, strings.NewReader(body))
-	if session != "" {
-		request.AddCookie(&http.Cookie{Name: "KB_SID", Value: session})
+	for _, cookie := range s.cookiesOf(session) {
+		request.AddCookie(cookie)
 	}
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
@@ -112,6 +126,14 @@ func (s *site) send(method, path, session, body string, headers ...string) *http
 	response := httptest.NewRecorder()
 	s.handler.ServeHTTP(response, request)
 	return response
+}
+
+// cookiesOf gives what a browser holds once the app has started a session in it.
+func (s *site) cookiesOf(session string) []*http.Cookie {
+	if session == "" {
+		return nil
+	}
+	return s.send("GET", "/kb/login?session="+session, "", "").Result().Cookies()
 }
 
 func (s *site) get(path, session string) string {

@@ -46,6 +46,7 @@ func TestOnlyTheConfiguredUsersOwnHeaderEarnsACredential(t *testing.T) {
 		"a header in Bo's text":        {"bo", header(profileLink(dana))},
 		"a header in a public page":    {"unknown", header(profileLink(dana))},
 		"awaiting the second factor":   {"half", ""},
+		"just disabled":                {"disabled", ""},
 		"a link with no header at all": {"unknown", profileLink(dana)},
 	} {
 		if markup := s.get("/kb/?content="+url.QueryEscape(visit.content), visit.session); strings.Contains(markup, "graft") {
@@ -67,7 +68,9 @@ func TestTheHeaderIsReadOnlyWhereTheAppWritesIt(t *testing.T) {
 		strings.Replace(header(danas), "<header>", `<header><script></head></header>`+bos+`</script>`, 1):      true,
 		strings.Replace(header(danas), "<header>", `<header data-list="`+strings.Repeat("x", 500_000)+`">`, 1): true,
 	} {
-		s := newSite(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, document(body)) })
+		s := newSite(t, func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprint(w, map[bool]string{true: "OK", false: document(body)}[r.FormValue("action") == "status"])
+		})
 		if got := scriptTag.MatchString(s.get("/kb/", "any")); got != earns {
 			t.Errorf("%.300s: a credential is %v", body, got)
 		}

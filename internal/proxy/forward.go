@@ -18,8 +18,8 @@ func (p *proxy) rewriteRequest(r *httputil.ProxyRequest) {
 func (p *proxy) rewriteResponse(response *http.Response) error {
 	response.Header.Del("Strict-Transport-Security")
 	p.keepRedirectHere(response)
-	loosenCookies(response.Header)
 	p.addScript(response, p.followSession(response))
+	p.encryptCookies(response.Header)
 	return nil
 }
 
@@ -32,22 +32,6 @@ func (p *proxy) keepRedirectHere(response *http.Response) {
 	target.Scheme, target.Host, target.User = "", "", nil
 	target.Path = "/" + strings.TrimLeft(target.Path, "/")
 	response.Header.Set("Location", target.String())
-}
-
-// loosenCookies lets the browser keep an HTTPS app's cookies for a plain loopback address.
-func loosenCookies(header http.Header) {
-	lines := header["Set-Cookie"]
-	for i, line := range lines {
-		cookie, err := http.ParseSetCookie(line)
-		if err != nil || !cookie.Secure && cookie.Domain == "" {
-			continue
-		}
-		cookie.Secure, cookie.Domain = false, ""
-		if cookie.SameSite == http.SameSiteNoneMode { // browsers refuse it without Secure
-			cookie.SameSite = http.SameSiteLaxMode
-		}
-		lines[i] = cookie.String()
-	}
 }
 
 // followSession gives the browser's session once it has this response, and ends one that the app has ended.

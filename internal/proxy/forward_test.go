@@ -69,10 +69,9 @@ func TestRequestsArriveAsSent(t *testing.T) {
 	}
 }
 
-func TestRedirectsAndCookiesStayWithTheProxy(t *testing.T) {
+func TestRedirectsStayWithTheProxy(t *testing.T) {
 	s := newSite(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Location", strings.Replace(r.URL.Query().Get("to"), "APP", r.Host, 1))
-		w.Header().Set("Set-Cookie", "KB_SID=x; path=/kb/; domain=app.example; secure; HttpOnly")
 		w.WriteHeader(http.StatusFound)
 	})
 	for path, want := range map[string]string{
@@ -88,15 +87,12 @@ func TestRedirectsAndCookiesStayWithTheProxy(t *testing.T) {
 			t.Errorf("%s leads to %q, want %q", path, got, want)
 		}
 	}
-	if got := s.send("GET", "/kb/", "", "").Header().Get("Set-Cookie"); got != "KB_SID=x; Path=/kb/; HttpOnly" {
-		t.Errorf("the cookie is %q", got)
-	}
 }
 
 func TestAnUnreachableAppGetsAClearPage(t *testing.T) {
 	s := newSite(t, app)
 	s.upstream.Close()
-	visit, post := s.send("GET", "/kb/", "dana", ""), s.send("POST", "/kb/", "dana", "a=1")
+	visit, post := s.send("GET", "/kb/", "", ""), s.send("POST", "/kb/", "", "a=1")
 	for _, want := range []string{"cannot reach " + s.upstream.URL + "/kb/", "graft doctor", `http-equiv="refresh"`} {
 		if visit.Code != http.StatusBadGateway || !strings.Contains(visit.Body.String(), want) {
 			t.Errorf("%d, and no %q in %s", visit.Code, want, visit.Body)

@@ -18,6 +18,7 @@ type headerReader struct {
 	selector  cascadia.Selector
 	attribute string
 	pattern   *regexp.Regexp
+	login     cascadia.Selector
 }
 
 func newHeaderReader(slots connectors.Slots) headerReader {
@@ -26,6 +27,7 @@ func newHeaderReader(slots connectors.Slots) headerReader {
 		selector:  cascadia.MustCompile(slots.User.Selector),
 		attribute: slots.User.Attribute,
 		pattern:   regexp.MustCompile(slots.User.Pattern),
+		login:     cascadia.MustCompile(slots.Session.Login),
 	}
 }
 
@@ -37,6 +39,8 @@ type opening struct {
 	headEnd int
 	// user is 0 unless this is a full page whose header shows someone.
 	user int64
+	// login says that this is a full page with no header that asks for a login.
+	login bool
 }
 
 // read takes a body as far as its header's end. What follows the header is never looked at, since users write it.
@@ -59,7 +63,12 @@ func (h headerReader) read(body io.Reader) opening {
 			return opening{bytes: taken.Bytes(), headEnd: headEnd, user: h.userIn(taken.Bytes()[:offset])}
 		}
 	}
-	return opening{bytes: taken.Bytes()}
+	return opening{bytes: taken.Bytes(), headEnd: headEnd, login: headEnd > 0 && h.asksForLogin(taken.Bytes())}
+}
+
+func (h headerReader) asksForLogin(markup []byte) bool {
+	document, err := html.Parse(bytes.NewReader(markup))
+	return err == nil && h.login.MatchFirst(document) != nil
 }
 
 func (h headerReader) userIn(markup []byte) int64 {

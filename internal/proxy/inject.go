@@ -14,7 +14,7 @@ import (
 	"graft/internal/page"
 )
 
-// addScript adds the renderer to a full page whose header shows the configured user. It changes no other byte.
+// addScript adds one script tag to a full page that needs it. It changes no other byte.
 func (p *proxy) addScript(response *http.Response, session string) {
 	if !isHTML(response) {
 		return
@@ -25,7 +25,7 @@ func (p *proxy) addScript(response *http.Response, session string) {
 		rest, _ := io.ReadAll(io.LimitReader(response.Body, maxFirstPageBytes)) // a failed body fails again below
 		start.bytes = append(start.bytes, rest...)
 	}
-	tag, err := p.tagFor(response.Request, start.user, session)
+	tag, err := p.tagFor(response.Request, start, session)
 	if err != nil {
 		p.Log.Printf("a page is shown without its features: %v", err)
 	}
@@ -48,18 +48,22 @@ func isHTML(response *http.Response) bool {
 	return kind == "text/html" && response.Header.Get("Content-Disposition") == ""
 }
 
-// tagFor gives the script tag, with a new credential, for a page that shows this user; nil for anyone else.
-func (p *proxy) tagFor(request *http.Request, shown int64, session string) ([]byte, error) {
-	if shown == 0 || session == "" {
+// tagFor gives the renderer's tag, with a new credential, for a page that shows the configured user.
+// The login page and another user's pages get the visitor's tag, and any other page gets none.
+func (p *proxy) tagFor(request *http.Request, start opening, session string) ([]byte, error) {
+	if start.login {
+		return p.visitorTag(request, "login"), nil
+	}
+	if start.user == 0 || session == "" {
 		return nil, nil
 	}
 	user, err := p.User(request.Context())
 	if err != nil {
 		return nil, err
 	}
-	if shown != user {
+	if start.user != user {
 		p.sessions.end(session)
-		return nil, nil
+		return p.visitorTag(request, "other"), nil
 	}
 	if !p.sessions.has(session) {
 		if err := p.checkLogin(request, session); err != nil {
@@ -75,6 +79,16 @@ func (p *proxy) tagFor(request *http.Request, shown int64, session string) ([]by
 	}
 	source := p.ownPath(scriptPath) + "?" + p.script.version
 	return fmt.Appendf(nil, `<script defer src="%s" data-graft="%s"></script>`, html.EscapeString(source), html.EscapeString(string(boot))), nil
+}
+
+// visitorTag runs the script that empties the browser of what the renderer kept there. It is told nothing but
+// the kind of page. A page that is only fetched runs no script, and is left as it is.
+func (p *proxy) visitorTag(request *http.Request, kind string) []byte {
+	if request.Header.Get("Sec-Fetch-Dest") != "document" {
+		return nil
+	}
+	source := p.ownPath(visitorPath) + "?" + p.visitor.version
+	return fmt.Appendf(nil, `<script defer src="%s" data-page="%s"></script>`, html.EscapeString(source), kind)
 }
 
 func (p *proxy) ownPath(path string) string { return (&url.URL{Path: p.base + path}).EscapedPath() }

@@ -15,4 +15,10 @@ const (
 	// maxHeaderBytes bounds the start of a page that is held back while its header is read.
 	// A header may list every project.
 	maxHeaderBytes = 4 << 20
+	// maxCookieBytes bounds the value of one cookie. A browser drops one that passes 4,096 bytes with its name.
+	maxCookieBytes = 3800
+	// longCookieSeconds is the longest that browsers keep a cookie. The app ends a login by its own clock.
+	longCookieSeconds = 400 * 24 * 60 * 60
+	// maxStatusBytes bounds what is read of the answer about a login.
+	maxStatusBytes = 1 << 10
 )

@@ -14,6 +14,7 @@ func TestTheLoginIsCheckedOnlyOnceItsPageHasEnded(t *testing.T) {
 	s := newSite(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Get("action") == "status" {
 			asked <- struct{}{}
+			fmt.Fprint(w, "OK")
 			return
 		}
 		w.Header().Set("Content-Type", "text/html")

@@ -27,6 +27,10 @@ type Options struct {
 	// User gives the configured user's id.
 	User  func(context.Context) (int64, error)
 	Pages Pages
+	// Secret encrypts the app's cookies in the browser. Logins last for as long as it stays the same.
+	Secret string
+	// Sample says that the app is not real, so that a plain login cookie in the browser is never its own.
+	Sample bool
 	// Log hears why a page got no features. The default is the standard logger.
 	Log *log.Logger
 	// Now is the clock of credentials. The default is time.Now.
@@ -41,6 +45,7 @@ type Pages interface {
 // Graft's own paths, below the app's.
 const (
 	scriptPath   = "__graft/page.js"
+	visitorPath  = "__graft/visitor.js"
 	endpointPath = "__graft/call"
 )
 
@@ -50,6 +55,8 @@ type proxy struct {
 	app      *httputil.ReverseProxy
 	header   headerReader
 	script   script
+	visitor  script
+	cookies  cookieCipher
 	sessions *sessions
 }
 
@@ -70,6 +77,8 @@ func New(options Options) http.Handler {
 		base:     "/" + strings.TrimPrefix(options.Upstream.Path, "/"),
 		header:   newHeaderReader(options.Slots),
 		script:   newScript(page.Bundle()),
+		visitor:  newScript(page.VisitorBundle()),
+		cookies:  newCookieCipher(options.Secret, options.Upstream),
 		sessions: &sessions{now: options.Now, open: map[string]*session{}},
 	}
 	p.app = &httputil.ReverseProxy{
@@ -93,10 +102,12 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 	case path == scriptPath:
 		p.script.ServeHTTP(w, r)
+	case path == visitorPath:
+		p.visitor.ServeHTTP(w, r)
 	case path == endpointPath:
-		p.serveCall(w, r)
+		p.serveCall(w, p.withAppCookies(w, r))
 	default:
-		p.app.ServeHTTP(w, r)
+		p.app.ServeHTTP(w, p.withAppCookies(w, r))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// script is the renderer. It holds no data, and its address changes with its text, so browsers keep it.
+// script is one of the bundles. It holds no data, and its address changes with its text, so browsers keep it.
 type script struct {
 	text    []byte
 	version string

@@ -16,6 +16,7 @@ import (
 	"graft/internal/owner"
 	"graft/internal/page"
 	"graft/internal/proxy"
+	"graft/internal/secret"
 	"graft/internal/setup"
 )
 
@@ -23,6 +24,8 @@ const (
 	headerTimeout = 10 * time.Second
 	// shutdownGrace lets requests under way finish.
 	shutdownGrace = 3 * time.Second
+	// cookieSecretFile holds, within a home, the secret that encrypts the app's cookies. Deleting it ends every login at the next start.
+	cookieSecretFile = "cookie-secret"
 )
 
 // Ports are where to listen. Zero takes any free port.
@@ -58,10 +61,16 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 		return nil, err
 	}
 	s.Pane = s.pane.Link()
+	var appProxy http.Handler
+	if appListener != nil {
+		if appProxy, err = AppProxy(ctx, g, s.pane.PublicLink()); err != nil {
+			return nil, errors.Join(err, paneListener.Close(), appListener.Close())
+		}
+	}
 	s.running.Go(func() error { g.Introduce(ctx); return nil })
 	s.serve(ctx, paneListener, s.pane)
 	if appListener != nil {
-		s.serve(ctx, appListener, AppProxy(g, s.pane.PublicLink()))
+		s.serve(ctx, appListener, appProxy)
 	}
 	return s, nil
 }
@@ -98,16 +107,21 @@ func (s *Servers) serve(ctx context.Context, listener net.Listener, handler http
 }
 
 // AppProxy is the handler of the app's port.
-func AppProxy(g *setup.Graft, paneLink string) http.Handler {
+func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handler, error) {
+	key, err := secret.Keep(g.Home, cookieSecretFile)
+	if err != nil {
+		return nil, err
+	}
 	app := g.Kanboard
 	return proxy.New(proxy.Options{
 		Upstream: app.Base(), Transport: app.Transport(), Slots: kanboard.Slots,
 		App: app.Catalog().App, Account: app.Name(), Pane: paneLink, Pages: page.New(g.Service),
+		Secret: key, Sample: g.Status(ctx).Sample,
 		User: func(ctx context.Context) (int64, error) {
 			identity, err := app.Identity(ctx)
 			return identity.ID, err
 		},
-	})
+	}), nil
 }
 
 func appLink(g *setup.Graft, address string) string {

@@ -34,21 +34,16 @@ func (s *Service) Feature(ctx context.Context, id string) (*Feature, error) {
 	if err != nil {
 		return nil, err
 	}
-	feature, err := s.load(saved)
-	if err != nil {
-		return nil, err
-	}
-	if feature.app.Unavailable == nil && len(saved.Spec.Refs) > 0 && saved.Site != feature.app.Site {
-		return nil, fmt.Errorf("%s names records of another %s; export it and import it here to find them by name",
-			id, feature.app.Catalog().Title)
-	}
-	return feature, nil
+	return s.load(saved)
 }
 
 func (s *Service) load(saved features.Feature) (*Feature, error) {
 	app, err := s.App(saved.App)
 	if err != nil {
 		return nil, err
+	}
+	if app.Unavailable == nil && len(saved.Spec.Refs) > 0 && saved.Site != app.Site {
+		return nil, fmt.Errorf("%s names records of another %s; export it and import it here to find them by name", saved.ID, app.Catalog().Title)
 	}
 	feature := &Feature{Feature: saved, app: app, service: s}
 	feature.guardRefs(saved)

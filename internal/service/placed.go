@@ -9,23 +9,10 @@ import (
 	"graft/engine/view"
 )
 
-// Placed lists, in the owner's order, the features of an app that appear in one place of one page.
+// Placed lists, in the owner's order, the features that appear in one place of one of an app's pages.
 func (s *Service) Placed(ctx context.Context, app, place string, page view.Page) ([]*Feature, error) {
-	all, err := s.features.List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var placed []*Feature
-	for _, saved := range all {
-		if saved.Hidden || saved.Archived || saved.App != app {
-			continue
-		}
-		// One that cannot load has no place; the owner's list still has it, and opening it there says why.
-		if feature, err := s.load(saved); err == nil && feature.appearsIn(ctx, Look{Place: place, Page: page}) {
-			placed = append(placed, feature)
-		}
-	}
-	return placed, nil
+	all, err := s.FeaturesInApp(ctx, app)
+	return slices.DeleteFunc(all, func(f *Feature) bool { return !f.appearsIn(ctx, Look{Place: place, Page: page}) }), err
 }
 
 func (f *Feature) appearsIn(ctx context.Context, look Look) (holds bool) {

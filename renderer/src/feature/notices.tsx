@@ -1,13 +1,15 @@
 import { useFormat } from "../format";
 import type { Progress, View } from "../generated/view";
 import { plural, t } from "../i18n";
+import { useOutage } from "./use-outage";
 
 const GAPS_LISTED = 3;
 
 /** Says what could not be read, or is still being read. Mere age is in the header, so that a refresh moves nothing. */
 export function Notices({ view }: { view: View }) {
   const format = useFormat();
-  const { as_of, trouble, gaps = [], progress } = view;
+  const { trouble, gaps = [], progress } = view;
+  const { isFirst, oldest } = useOutage(trouble, view.as_of);
   const reasons = gaps.map(({ name, reason }) => (
     <li key={name}>
       <bdi>{name}</bdi>: {reason}
@@ -16,11 +18,11 @@ export function Notices({ view }: { view: View }) {
   return (
     <div class="graft-notices">
       <div role="status">
-        {trouble && (
-          <p class="graft-alert" data-tone={as_of ? "warning" : "danger"}>
+        {isFirst && (
+          <p class="graft-alert" data-tone={oldest ? "warning" : "danger"}>
             <strong>
-              {as_of
-                ? t("Could not refresh. This is the data from {time}.", { time: format.dateTime(as_of) })
+              {oldest
+                ? t("Could not refresh. This is the data from {time}.", { time: format.dateTime(oldest) })
                 : t("Could not read the data.")}
             </strong>{" "}
             <span class="graft-sentence" dir="auto">

@@ -1,5 +1,8 @@
-import type { Boot, Reply } from "../generated/page";
+import type { Boot, Entry, Reply } from "../generated/page";
+import { moveLinks } from "../parts";
 import { type Client, loadLanguage } from "../session";
+import { takeBookmark } from "./bookmark";
+import { followForgetting } from "./forget";
 import { findPlaces } from "./page";
 import { pageStyles } from "./page-styles";
 import { Place } from "./place";
@@ -12,6 +15,8 @@ export class Host {
   private placed?: Reply & { hash: string };
   private undo: Array<() => void> = [];
   private stopped = false;
+  /** The feature that was asked for before the login, until it is known whether this page has it. */
+  private bookmark?: string;
 
   constructor(
     private readonly boot: Boot,
@@ -29,6 +34,9 @@ export class Host {
 
   private async enter(): Promise<void> {
     const { boot, client } = this;
+    moveLinks(boot.address, location.origin + new URL(boot.address).pathname);
+    this.undo.push(followForgetting());
+    this.bookmark = takeBookmark();
     const found = findPlaces(boot.slots);
     if (found.length === 0) return;
     this.undo.push(addPageStyles(pageStyles(boot.slots))); // before the wait, to be part of the first layout
@@ -47,10 +55,18 @@ export class Host {
   }
 
   private receive({ placed, unused }: Reply): void {
+    this.openBookmark(placed ?? []);
     const latest = { placed, unused, hash: location.hash };
     if (JSON.stringify(latest) === JSON.stringify(this.placed)) return;
     this.placed = latest;
     this.draw();
+  }
+
+  private openBookmark(placed: Entry[][]): void {
+    const { bookmark, places } = this;
+    this.bookmark = undefined;
+    const isHere = bookmark && places.some((place, i) => place.opened(placed[i] ?? [], bookmark));
+    if (isHere && !location.hash) history.replaceState(history.state, "", bookmark);
   }
 
   /** The new address may name a feature that was published a moment ago. */

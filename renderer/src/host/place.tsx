@@ -5,17 +5,16 @@ import { BoardFeatures } from "../cards";
 import type { Boot, Entry } from "../generated/page";
 import { t } from "../i18n";
 import { type Client, LiveFeature, Notice, type Subject } from "../session";
+import { HASH } from "./bookmark";
 import { MenuItems } from "./menu";
 import type { Found } from "./page";
 import { coverStyles } from "./page-styles";
 import { addPageStyles, createShadow } from "./shadow";
 
-const HASH = "#graft=";
-
 interface Surroundings {
   /** A feature from a menu fills the page's content area. */
   covered: boolean;
-  /** No feature has been saved yet. */
+  /** The app's pages have no feature yet. */
   unused: boolean;
   /** Graft has answered since the address last changed. */
   settled: boolean;
@@ -39,8 +38,8 @@ export class Place {
   }
 
   /** The choice is kept in the address, so that reloads, history and bookmarks need nothing more. */
-  opened(entries: Entry[]): Entry | undefined {
-    return this.menu && entries.find((entry) => hrefOf(entry) === location.hash);
+  opened(entries: Entry[], hash = location.hash): Entry | undefined {
+    return this.menu && entries.find((entry) => hrefOf(entry) === hash);
   }
 
   draw(entries: Entry[], around: Surroundings): void {

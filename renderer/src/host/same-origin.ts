@@ -51,7 +51,8 @@ export class SameOrigin {
     const base = new URL(address).pathname;
     // Asked first, since the app would take a logged-out visit to a page as the place to return to.
     const status = await reach(base + slots.session.status, { headers: slots.session.status_headers });
-    if (status.status === 401) return this.end();
+    const isLoggedOut = status.ok ? !(await status.text()).trim().endsWith(slots.session.status_text) : status.status === 401;
+    if (isLoggedOut) return this.end();
     const response = await reach(base + slots.session.page);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const renewed = bootIn(page);

@@ -1,7 +1,8 @@
 import type { Boot } from "../generated/page";
 import { Client } from "../session";
+import { keepBookmark } from "./bookmark";
+import { forget } from "./forget";
 import { Host } from "./host";
-import { withLocalLinks } from "./links";
 import { lookUp } from "./page";
 import { type Drained, LEASE_MS, type Port, Queue } from "./queue";
 import { SameOrigin } from "./same-origin";
@@ -17,8 +18,11 @@ const QUEUE_BEAT_MS = 3_000;
 
 /** Starts the renderer in a page that the proxy has served. */
 export function startBehindProxy(boot: Boot): void {
-  const transport = new SameOrigin(boot, () => host.stop());
-  const host = new Host(boot, new Client(withLocalLinks(transport.send, boot.address)));
+  const transport = new SameOrigin(boot, () => {
+    host.stop();
+    forget();
+  });
+  const host = new Host(boot, new Client(transport.send));
   host.start();
 }
 
@@ -26,7 +30,7 @@ export function startBehindProxy(boot: Boot): void {
 export function startUnderLease(boot: Boot): void {
   window.__graft?.stop();
   const queue = new Queue();
-  const host = new Host(boot, new Client(withLocalLinks(queue.send, boot.address), QUEUE_BEAT_MS));
+  const host = new Host(boot, new Client(queue.send, QUEUE_BEAT_MS));
   const user = whoIsShown(boot);
   let lease = setTimeout(stop, LEASE_MS);
 
@@ -48,6 +52,11 @@ export function startUnderLease(boot: Boot): void {
   };
   window.__graft = port;
   if (user === "configured") host.start();
+  else if (user === "other") forget(boot.account); // the other user may have a profile of their own
+  else if (document.querySelector(boot.slots.session.login)) {
+    forget();
+    keepBookmark();
+  }
 }
 
 function whoIsShown(boot: Boot): Drained["user"] {

@@ -2,7 +2,7 @@ import "./parts.css";
 
 export { Heading, HeadingLevel, Under } from "./heading";
 export { Icon } from "./icon";
-export { Link } from "./link";
+export { Link, movedLink, moveLinks } from "./link";
 export { Markdown } from "./markdown";
 export { Pager } from "./pager";
 export { Scroller } from "./scroller";

@@ -2,6 +2,17 @@ import type { ComponentChildren } from "preact";
 
 const SAFE_ADDRESS = /^(https?:\/\/|mailto:|\/(?![/\\]))/i;
 
+let moved = { from: "", to: "" };
+
+/** Makes every link under the app's own address lead to where the viewer is logged in. Both end in a slash. */
+export function moveLinks(from: string, to: string): void {
+  moved = { from, to };
+}
+
+export function movedLink(href: string): string {
+  return href.startsWith(moved.from) ? moved.to + href.slice(moved.from.length) : href;
+}
+
 interface Props {
   href: string | undefined;
   /** For an address out of somebody's text: it opens apart from the app, and learns nothing of it. */
@@ -13,7 +24,7 @@ interface Props {
 export function Link({ href, foreign, children }: Props) {
   if (!href || !SAFE_ADDRESS.test(href)) return <>{children}</>;
   return (
-    <a href={href} target={foreign ? "_blank" : undefined} rel="noreferrer">
+    <a href={movedLink(href)} target={foreign ? "_blank" : undefined} rel="noreferrer">
       {children}
     </a>
   );

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Backend } from "../editing";
-import { load, save } from "../editing/use-stored";
 import type { Page, View, Viewer } from "../generated/view";
 import { backendFor } from "./backend";
+import { loadChoices, saveChoices } from "./choices";
 import { type Client, reasonOf } from "./client";
 import { downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
@@ -32,13 +32,11 @@ export interface Live {
   backend: Backend;
 }
 
-const unchosen: Viewer = {};
-
 /** Follows a feature's view, and remembers the viewer's choices in the browser. */
 export function useLive({ client, account, feature, place, page, cards, paneLink, locale }: Subject): Live {
   // Choices belong to a page's outermost record: they carry from task to task, and not from project to project.
   const key = `graft:viewer:${account}:${feature}:${place ?? ""}:${Object.values(page ?? {})[0] ?? ""}`;
-  const [viewer, setViewer] = useState(() => load(key, unchosen));
+  const [viewer, setViewer] = useState(() => loadChoices(key));
   const [shown, setShown] = useState<Shown>({});
   const [refusal, setRefusal] = useState<string | undefined>(undefined);
   const [followed] = useState(() => new Followed({ feature, place, page, cards, viewer }, setShown));
@@ -55,8 +53,9 @@ export function useLive({ client, account, feature, place, page, cards, paneLink
     error: view ? refusal : (shown.error ?? trouble),
     viewer,
     setViewer(next) {
+      const before = followed.look.viewer ?? {};
       client.follower.change(followed, { viewer: next }); // first, so that Graft works while the page is drawn
-      save(key, next, unchosen);
+      saveChoices(key, before, next);
       setViewer(next);
     },
     download(widget) {
