@@ -136,7 +136,7 @@ func explainNewTask(d *draft) {
 func taskTwins(b *board, order review.Order) []int64 {
 	var ids []int64
 	me, ordered := b.me().ID, fieldsOf(order.Target)
-	for _, t := range b.listing(toInt(order.Basis["project"]), true) {
+	for _, t := range b.openTasks(toInt(order.Basis["project"])) {
 		if t.Creator == me && len(departures(t, ordered)) == 0 {
 			ids = append(ids, int64(t.ID))
 		}

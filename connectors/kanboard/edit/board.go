@@ -31,6 +31,7 @@ type board struct {
 
 	// answers holds nil for a question that Kanboard refused.
 	answers  map[question]json.RawMessage
+	tooLarge map[question]bool
 	tasks    map[int64]*task
 	listings map[question][]*task
 	projects map[int64]*project
@@ -49,7 +50,7 @@ type board struct {
 
 func (w *Writer) board(ctx context.Context, reader reader) *board {
 	return &board{ctx: ctx, account: w.account, reader: reader,
-		answers: map[question]json.RawMessage{}, tasks: map[int64]*task{}, listings: map[question][]*task{},
+		answers: map[question]json.RawMessage{}, tooLarge: map[question]bool{}, tasks: map[int64]*task{}, listings: map[question][]*task{},
 		projects: map[int64]*project{}, tags: map[int64][]named{}, newTags: map[int64][]named{},
 		people: map[int64]string{}, usernames: map[int64]string{}, arrivals: map[area]int{},
 		applicationZone: sync.OnceValue(func() *time.Location { return knownZone(reader.ApplicationZone(ctx)) })}
@@ -111,10 +112,27 @@ var errDenied = errors.New("the call was refused: its record has just been remov
 // get is find for what must be there: an empty list would be taken for the truth.
 func get[T any](b *board, q question) T {
 	answer := find[T](b, q)
-	if raw := b.answers[q]; raw == nil || string(raw) == "false" {
+	switch string(b.answers[q]) {
+	case "", "false":
 		b.fail(fmt.Errorf("%s: %w", q.method, errDenied))
+	case "null":
+		b.fail(fmt.Errorf("the result of %s is null; Kanboard's error log may say why", q.method))
 	}
 	return answer
+}
+
+// fits asks for a whole project's tasks where there is a way to do without them, and says whether Kanboard
+// could give them: PHP runs out of memory on a very large project.
+func (b *board) fits(q question) bool {
+	if b.err != nil || b.tooLarge[q] {
+		return false
+	}
+	b.askAll([]question{q})
+	if errors.Is(b.err, rpc.ErrServer) || errors.Is(b.err, rpc.ErrTooLarge) {
+		b.err, b.tooLarge[q] = nil, true
+		delete(b.answers, q)
+	}
+	return !b.tooLarge[q]
 }
 
 func (b *board) fail(err error) { b.err = cmp.Or(b.err, err) }

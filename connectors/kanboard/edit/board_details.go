@@ -80,7 +80,11 @@ func (b *board) loadBoardTags(project int64) {
 		Tags []named
 	}
 	type lane struct{ Columns []struct{ Tasks []card } }
-	for _, lane := range get[[]lane](b, ofProject("getBoard", project)) {
+	q := ofProject("getBoard", project)
+	if !b.fits(q) {
+		return
+	}
+	for _, lane := range get[[]lane](b, q) {
 		for _, column := range lane.Columns {
 			for _, card := range column.Tasks {
 				b.tags[int64(card.ID)] = card.Tags

@@ -91,9 +91,10 @@ func (b *board) person(project, id int64) string {
 	if b.people[id] == "" {
 		b.members(project)
 	}
-	for _, onlyOpen := range []bool{true, false} {
-		if b.people[id] == "" {
-			b.listing(project, onlyOpen)
+	for _, query := range []string{"status:open", ""} {
+		q := searchIn(project, query)
+		if b.people[id] == "" && b.fits(q) {
+			b.listing(q)
 		}
 	}
 	name := b.people[id]

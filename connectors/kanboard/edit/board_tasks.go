@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
@@ -54,12 +55,21 @@ func (b *board) task(id int64) *task {
 	return b.tasks[id]
 }
 
-// listing is a project's open tasks, or all of them.
-func (b *board) listing(project int64, onlyOpen bool) []*task {
+func searchIn(project int64, query string) question {
 	q := ofProject("searchTasks", project)
-	if onlyOpen {
-		q.search = "status:open"
-	}
+	q.search = query
+	return q
+}
+
+// searchByID asks for those of the tasks that a project holds, however many others it has.
+func searchByID(project int64, ids []int64) question {
+	return searchIn(project, strings.Join(table.Map(ids, func(id int64) string { return "id:" + whole(id) }), " "))
+}
+
+func (b *board) openTasks(project int64) []*task { return b.listing(searchIn(project, "status:open")) }
+
+// listing is the tasks that a search finds.
+func (b *board) listing(q question) []*task {
 	if _, known := b.listings[q]; !known {
 		b.listings[q] = get[[]*task](b, q)
 		for _, t := range b.listings[q] {
@@ -72,10 +82,15 @@ func (b *board) listing(project int64, onlyOpen bool) []*task {
 
 // loadTasks reads many tasks in few calls: one of them names a project, whose listing holds others.
 func (b *board) loadTasks(ids []int64) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), idsPerSearch) {
+		b.loadSomeTasks(some)
+	}
+}
+
+func (b *board) loadSomeTasks(ids []int64) {
 	for misses := 0; len(ids) > fewTasks && b.err == nil; {
 		if t := b.task(ids[0]); t != nil {
-			b.listing(int64(t.Project), bool(t.Open))
+			b.listing(searchByID(int64(t.Project), ids))
 		} else if misses++; misses > len(b.myProjects()) {
 			b.loadEveryTask(ids)
 		}
@@ -84,13 +99,13 @@ func (b *board) loadTasks(ids []int64) {
 	b.askAll(table.Map(ids, func(id int64) question { return ofTask("getTask", id) }))
 }
 
-// loadEveryTask reads all the user's projects, which proves the other ids gone. It pays once asking for each has cost as much.
+// loadEveryTask searches all the user's projects, which proves the other ids gone. It pays once asking for each has cost as much.
 func (b *board) loadEveryTask(ids []int64) {
-	listings := table.Map(b.myProjects(), func(id int64) question { return ofProject("searchTasks", id) })
+	listings := table.Map(b.myProjects(), func(id int64) question { return searchByID(id, ids) })
 	b.askAll(listings)
 	for _, q := range listings {
 		if b.answers[q] != nil {
-			b.listing(q.id, false)
+			b.listing(q)
 		}
 	}
 	for _, id := range ids {

@@ -20,6 +20,8 @@ const (
 	fewTasks = 24
 	// fewPerProject is the same for the tags of one project's tasks, and for projects themselves.
 	fewPerProject = 2
+	// idsPerSearch keeps a search by id within the 1,000 terms that SQLite allows a condition.
+	idsPerSearch = 900
 	// maxPriorities bounds the picker of a project with a very wide range.
 	maxPriorities = 200
 	// maxSearched is how many projects are searched for a task that reveals whose a user name is.

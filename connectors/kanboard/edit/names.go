@@ -72,8 +72,7 @@ func (b *board) seekUsername(name string, project int64) {
 	if b.knowsUsername(name) || b.me().isAdmin() || strings.Contains(name, `"`) {
 		return
 	}
-	q := ofProject("searchTasks", project)
-	q.search = `assignee:"` + norm.NFC.String(strings.TrimSpace(name)) + `"`
+	q := searchIn(project, `assignee:"`+norm.NFC.String(strings.TrimSpace(name))+`"`)
 	for _, t := range find[[]*task](b, q) {
 		b.usernames[int64(t.Owner)] = string(t.OwnerUsername)
 	}

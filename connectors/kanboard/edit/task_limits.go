@@ -43,7 +43,7 @@ func (d *draft) warnOfLimits(before, after review.Values) {
 
 func (d *draft) warnOfLimit(a area) {
 	limit := d.limitOf(a)
-	if limit <= 0 || len(only(d.listing(d.projectID(), true), a.holds))+d.arrivals[a] <= int(limit) {
+	if limit <= 0 || len(only(d.openTasks(d.projectID()), a.holds))+d.arrivals[a] <= int(limit) {
 		return
 	}
 	switch {
