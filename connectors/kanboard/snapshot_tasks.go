@@ -9,6 +9,7 @@ import (
 
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
+	"graft/engine/expr"
 	"graft/engine/table"
 )
 
@@ -118,17 +119,17 @@ func finishedAt(open, inDoneColumn bool, closed, moved float64) float64 {
 }
 
 // deadlineOf is the last second at which a task is on time. Kanboard shows 00:00 as a bare date, so that lasts its whole day.
+// So does 01:00 on a day whose clocks skip midnight, since that is what Kanboard stores for 00:00.
 func deadlineOf(due int64, zone *time.Location) int64 {
 	const quarterHour = 15 * 60 // every zone is a whole number of these from UTC
 	if due == table.NoTime || due%quarterHour >= 60 {
 		return due
 	}
-	local := time.Unix(due, 0).In(zone)
-	if hour, minute, _ := local.Clock(); hour != 0 || minute != 0 {
+	calendar := expr.Calendar{Zone: zone}
+	if !calendar.IsMidnight(due - due%60) {
 		return due
 	}
-	year, month, day := local.Date()
-	return time.Date(year, month, day, 23, 59, 59, 0, zone).Unix()
+	return calendar.End(calendar.Day(due))
 }
 
 func (b *builder) recurrenceColumns() makers {

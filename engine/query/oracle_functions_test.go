@@ -196,12 +196,20 @@ func (o *oracle) onDate(name string, args []any) (any, bool) {
 }
 
 // sameClock gives the time on a day at which the clock reads as at t, or the later one where the clocks skip it.
+// The start of a day counts as midnight.
 func (o *oracle) sameClock(d day, t time.Time) instant {
+	if t.Add(-time.Second).Day() != t.Day() {
+		t = time.Time{}
+	}
 	wanted := d.civil().Add(time.Duration(t.Hour()*3600+t.Minute()*60+t.Second()) * time.Second)
 	found := time.Date(wanted.Year(), wanted.Month(), wanted.Day(), t.Hour(), t.Minute(), t.Second(), 0, o.zone)
 	if found.Format(time.DateTime) != wanted.Format(time.DateTime) {
 		_, before := found.Add(-24 * time.Hour).Zone()
-		return instant(wanted.Unix() - int64(before))
+		found = time.Unix(wanted.Unix()-int64(before), 0).In(o.zone)
+	}
+	if found.Day() != wanted.Day() {
+		jump, _ := found.ZoneBounds()
+		return instant(jump.Unix() - 1)
 	}
 	return instant(found.Unix())
 }

@@ -22,17 +22,16 @@ func (r *rig) addMember(name string) (id int64, username string) {
 func TestARecordMayBeGivenByAnyNameThatIsItsAlone(t *testing.T) {
 	r := onEither(t)
 	task := r.p.AddTask("Named", nil)
-	_, here := r.addMember("Works Here")
+	near, here := r.addMember("Works Here")
 	away, elsewhere := r.addMember("Works Elsewhere")
-	r.p.AddTask("Theirs", params{"owner_id": away - 1})
+	r.p.AddTask("Theirs", params{"owner_id": near})
 	other := r.k.NewProject()
 	other.Manage("addProjectUser", params{"user_id": away})
 	other.AddTask("Theirs", params{"owner_id": away})
 	r.p.Manage("addColumn", params{"title": "Révision"})
 	r.p.Manage("addSwimlane", params{"name": "E\u0301te\u0301"})
-	for _, name := range []string{"Bug", "bug"} {
-		r.p.Manage("createCategory", params{"name": name})
-	}
+	r.p.Manage("addColumn", params{"title": "ready"})
+	r.p.Manage("createCategory", params{"name": "Größe"})
 	const zoe = "→ Zoë Müller-Ødegård"
 	for _, c := range []struct{ action, param, name, want string }{
 		{"reassign", "owner", "zoe", zoe},
@@ -45,14 +44,15 @@ func TestARecordMayBeGivenByAnyNameThatIsItsAlone(t *testing.T) {
 		{"move_column", "column", "re\u0301vision", "→ Révision"},
 		{"move_stage", "stage", "revision", "→ Révision"},
 		{"move_swimlane", "swimlane", "Été", "→ E\u0301te\u0301"},
-		{"set_category", "category", "bug", "→ bug"},
+		{"move_column", "column", "ready", "→ ready"},
+		{"set_category", "category", "grosse", "→ Größe"},
 	} {
 		r.wantText(written(r.propose(change(c.action, task, c.param, c.name)).Items[0].Edits), c.want)
 	}
 	_, err := r.try(change("reassign", task, "owner", "works"))
 	r.wantProblem(err, "/changes/0/owner", "More than one is called “works”. Choose by id: Works Elsewhere (")
-	_, err = r.try(change("set_category", task, "category", "BUG"))
-	r.wantProblem(err, "/changes/0/category", "More than one")
+	_, err = r.try(change("move_column", task, "column", "READY"))
+	r.wantProblem(err, "/changes/0/column", "More than one")
 	_, err = r.try(change("reassign", task, "owner", "zo"))
 	r.wantProblem(err, "/changes/0/owner", "cannot be given tasks")
 }
