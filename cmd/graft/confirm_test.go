@@ -117,10 +117,33 @@ func TestDroppedChangesAreNotSent(t *testing.T) {
 	if got := u.inTerminal("review", "confirm", review, "--drop", "2").answer("Apply 1 of 2", "y\n").end(); got.failed {
 		t.Fatalf("%+v", got)
 	}
-	if !k.Task(task).Get("is_active").Bool() || u.state(review) != "partial" {
+	if !k.Task(task).Get("is_active").Bool() || u.state(review) != "applied" {
 		t.Error("the dropped change was made")
 	}
 	wantWrites(t, k, 1)
+}
+
+func TestAConfirmThatIsStoppedSaysWhatWasSentAndCanBeRenewed(t *testing.T) {
+	u, k, task := ownerWithTask(t, "Cut short")
+	review := u.propose(reassign+`, {"task": %[1]d, "action": "comment", "text": "Once"}`, task, sample.Zoe)
+	arrived, release := make(chan bool), make(chan bool)
+	k.Standin.FailNextWrite(standin.Fault{AfterCommit: func() { arrived <- true; <-release }})
+	term := u.inTerminal("review", "confirm", review).answer(question, "y\n")
+	<-arrived
+	term.answer("", "\x03").answer("Of 2 confirmed: 0 applied, 1 sent with an unknown outcome, 1 not made.", "")
+	close(release)
+	got := term.end()
+	if !got.failed || !strings.Contains(got.stdout, "Of 2 confirmed: 1 applied, 0 sent") || !strings.Contains(got.stdout, "graft review renew "+review) {
+		t.Fatalf("%+v", got)
+	}
+	renewal := u.parse(u.ok("review", "renew", review, "--json")).Get("id").String()
+	u.fails("graft review reject "+renewal, "review", "reject", review)
+	u.inTerminal("review", "confirm", renewal).answer(question, "y\n").end()
+	u.fails("nothing in this review is left to propose again", "review", "renew", review)
+	if state := u.state(review); state != "applied" {
+		t.Errorf("the first review is %s", state)
+	}
+	wantWrites(t, k, 2)
 }
 
 func TestDroppingEveryChangeSendsNone(t *testing.T) {

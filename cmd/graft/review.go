@@ -92,7 +92,7 @@ func reviewListCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&filter.Open, "open", false, "keep those that are pending, running or in need of a check")
 	cmd.Flags().IntVar(&filter.Offset, "offset", 0, "skip the first `N`")
 	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
-		filter.Match = reviewsearch.Matcher(*search, reviewsearch.Reader{})
+		filter.Match = reviewsearch.Matcher(*search, "")
 		listing, err := g.Reviews().List(cmd.Context(), filter)
 		switch {
 		case err != nil:

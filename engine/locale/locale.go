@@ -38,6 +38,8 @@ type Locale struct {
 	DateTime string     `json:"date_time"`
 	// MonthNames holds each month's long and short names.
 	MonthNames [12][]string `json:"month_names"`
+	// Weekdays holds the short name of each day, from Sunday.
+	Weekdays [7]string `json:"weekdays"`
 
 	// Words holds the renderer's translations of the words that stand for values, such as Yes and None.
 	Words map[string]string `json:"words"`

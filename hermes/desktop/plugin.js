@@ -42,6 +42,25 @@ function say({ template, args }) {
   return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
 }
 
+// src/editing/states.ts
+var states = {
+  draft: { tone: "muted", label: () => t("Draft") },
+  pending: { tone: "warning", label: () => t("Awaiting review") },
+  queued: { tone: "info", label: () => t("Confirmed") },
+  applying: { tone: "info", label: () => t("Applying") },
+  applied: { tone: "success", label: () => t("Applied") },
+  renewed: { tone: "info", label: () => t("Proposed again") },
+  undone: { tone: "muted", label: () => t("Undone") },
+  partly_undone: { tone: "info", label: () => t("Partly undone") },
+  partial: { tone: "warning", label: () => t("Mixed outcome") },
+  rejected: { tone: "muted", label: () => t("Rejected") },
+  expired: { tone: "muted", label: () => t("Expired") },
+  stale: { tone: "warning", label: () => t("Changed meanwhile") },
+  failed: { tone: "danger", label: () => t("Failed") },
+  needs_check: { tone: "danger", label: () => t("Outcome unknown") },
+  dismissed: { tone: "muted", label: () => t("Dismissed") }
+};
+
 // src/owner/reviews/wording.ts
 function isRunning(state) {
   return state === "queued" || state === "applying";
@@ -79,6 +98,14 @@ function warningsOf(item) {
   const finality = item.undo_note ? say(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
   const late = item.unsettled ? t("An earlier write to this field has an unknown outcome and may still land.") : "";
   return [...(item.effects ?? []).map(say), late, finality].filter(Boolean);
+}
+function outcomesOf({ outcome, checked, sequel }) {
+  const told = [outcome, checked?.found].flatMap((message) => message ? say(message) : []);
+  return sequel ? [...told, sequelText(sequel)] : told;
+}
+function sequelText({ review, state, undo }) {
+  const values = { review, state: states[state]?.label() ?? state };
+  return undo ? t("Undo, in review {review}: {state}", values) : t("Proposed again, in review {review}: {state}", values);
 }
 function cautions(items) {
   const count = (holds) => items.filter(holds).length;
@@ -431,7 +458,7 @@ var Profile = class extends Store {
   }
   /** Sends a decision about a review. One that makes a new review, as an undo does, leads there. */
   async decide(id, decision) {
-    const review = (await this.act({ ...decision, id }))?.review;
+    const review = (await this.act({ id, ...decision }))?.review;
     if (review && this.state.reading?.id === id) this.set({ reading: review });
     if (review && isRunning(review.state)) void this.apply(review.id);
     await this.refresh();
@@ -500,24 +527,73 @@ import { useEffect as useEffect2, useRef, useState as useState2 } from "react";
 // src/desktop/ui/parts.tsx
 import { Badge, Button } from "@hermes/plugin-sdk";
 
-// src/editing/states.ts
-var states = {
-  draft: { tone: "muted", label: () => t("Draft") },
-  pending: { tone: "warning", label: () => t("Awaiting review") },
-  queued: { tone: "info", label: () => t("Confirmed") },
-  applying: { tone: "info", label: () => t("Applying") },
-  applied: { tone: "success", label: () => t("Applied") },
-  renewed: { tone: "info", label: () => t("Proposed again") },
-  undone: { tone: "muted", label: () => t("Undone") },
-  partly_undone: { tone: "info", label: () => t("Partly undone") },
-  partial: { tone: "warning", label: () => t("Mixed outcome") },
-  rejected: { tone: "muted", label: () => t("Rejected") },
-  expired: { tone: "muted", label: () => t("Expired") },
-  stale: { tone: "warning", label: () => t("Changed meanwhile") },
-  failed: { tone: "danger", label: () => t("Failed") },
-  needs_check: { tone: "danger", label: () => t("Outcome unknown") },
-  dismissed: { tone: "muted", label: () => t("Dismissed") }
-};
+// src/format/dates.ts
+var MINUTE = 6e4;
+var HOUR = 60 * MINUTE;
+var DAY = 24 * HOUR;
+var DATE = { year: "numeric", month: "short", day: "numeric" };
+var TIME = { hour: "numeric", minute: "2-digit" };
+var BY_UNIT = { month: { year: "numeric", month: "short" }, year: { year: "numeric" } };
+var HAS_OFFSET = /T.*(Z|[+-]\d\d:\d\d)$/;
+function createDates(locale2, zone, now, givenToday) {
+  const wall = wallClock(zone);
+  const custom = dateWriter(locale2, wall);
+  const words = new Intl.RelativeTimeFormat(locale2, { numeric: "auto" });
+  const clockToday = wall(new Date(now).toISOString()).slice(0, 10);
+  const today = givenToday ?? clockToday;
+  const isBare = (moment) => wall(moment).endsWith("T00:00");
+  const days = (n) => {
+    if (Math.abs(n) < 60) return words.format(n, "day");
+    return Math.abs(n) < 730 ? words.format(Math.trunc(n / 30), "month") : words.format(Math.trunc(n / 365), "year");
+  };
+  const span = (ms) => {
+    if (Math.abs(ms) < MINUTE) return words.format(0, "second");
+    if (Math.abs(ms) < HOUR) return words.format(Math.trunc(ms / MINUTE), "minute");
+    return Math.abs(ms) < 2 * DAY ? words.format(Math.trunc(ms / HOUR), "hour") : days(Math.trunc(ms / DAY));
+  };
+  return {
+    today,
+    wall,
+    custom,
+    date: (moment, unit = "") => custom(moment, BY_UNIT[unit] ?? DATE),
+    time: (moment) => custom(moment, TIME),
+    dateTime: (moment) => custom(moment, isBare(moment) ? DATE : { ...DATE, ...TIME }),
+    age: (instant) => span(Math.min(Date.parse(instant) - now, 0)),
+    relative(moment) {
+      const apart = (Date.parse(wall(moment).slice(0, 10)) - Date.parse(today)) / DAY;
+      if (Number.isNaN(apart)) return moment;
+      const byClock = apart === 0 && today === clockToday && HAS_OFFSET.test(moment) && !isBare(moment);
+      return byClock ? span(Date.parse(moment) - now) : days(apart);
+    }
+  };
+}
+function wallClock(zone) {
+  const two = "2-digit";
+  const options = { year: "numeric", month: two, day: two, hour: two, minute: two, hourCycle: "h23" };
+  const clock = new Intl.DateTimeFormat("en", { ...options, timeZone: zone });
+  const read = (instant) => {
+    const part = Object.fromEntries(clock.formatToParts(instant).map(({ type, value }) => [type, value]));
+    return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}`;
+  };
+  return (moment) => {
+    const instant = HAS_OFFSET.test(moment) ? Date.parse(moment) : Number.NaN;
+    if (Number.isNaN(instant)) return `${moment.slice(0, 10)}T${moment.slice(11, 16) || "00:00"}`;
+    const shown = read(instant);
+    const day = shown.slice(0, 10);
+    const skippedMidnight = shown.endsWith("T01:00") && !read(instant - MINUTE).startsWith(day);
+    return skippedMidnight ? `${day}T00:00` : shown;
+  };
+}
+function dateWriter(locale2, wall) {
+  const writers = /* @__PURE__ */ new Map();
+  return (moment, options) => {
+    const key = JSON.stringify(options);
+    const writer = writers.get(key) ?? new Intl.DateTimeFormat(locale2, { ...options, timeZone: "UTC", calendar: "gregory" });
+    writers.set(key, writer);
+    const instant = Date.parse(`${wall(moment)}Z`);
+    return Number.isNaN(instant) ? moment : writer.format(instant);
+  };
+}
 
 // src/desktop/ui/root.tsx
 import { useI18n } from "@hermes/plugin-sdk";
@@ -791,7 +867,7 @@ function StateBadge({ state }) {
 }
 function Time({ value, zone }) {
   const { locale: locale2 } = usePlugin();
-  const text = new Date(value).toLocaleString(locale2, { dateStyle: "medium", timeStyle: "short", timeZone: zone });
+  const text = createDates(locale2, zone, Date.now()).dateTime(value);
   return /* @__PURE__ */ jsx2("time", { dateTime: value, children: text });
 }
 
@@ -1212,11 +1288,21 @@ function History({ shown }) {
 // src/desktop/ui/inbox.tsx
 import { EmptyState as EmptyState3, SegmentedControl } from "@hermes/plugin-sdk";
 
+// src/editing/outcome.ts
+function outcomeText({ total, applied, undone, dropped }) {
+  const kept = total - dropped;
+  return [
+    kept > undone && plural(kept, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied }),
+    undone > 0 && plural(undone, "{n} change was undone.", "{n} changes were undone."),
+    dropped > 0 && plural(dropped, "You left out {n} change.", "You left out {n} changes.")
+  ].filter(Boolean).join(" ");
+}
+
 // src/owner/reviews/decisions.ts
 var armingMs = 600;
 var waits = [0, 4, 8];
-function offerKey({ digest, state }) {
-  return `${digest} ${isRunning(state) || state}`;
+function offerKey({ digest, next, awaits }) {
+  return `${digest} ${next} ${awaits}`;
 }
 function armSoon(setArmed) {
   let timer;
@@ -1244,40 +1330,45 @@ function barOf(review, kept, now) {
   return running ? { ...bar, progress: { max, value: max - countOf(review, "queued", "applying") } } : bar;
 }
 function undoesAlone(review, item) {
-  const ended = review.state !== "pending" && !isRunning(review.state);
-  return review.total > 1 && ended && item.state === "applied" && item.undoable;
+  return review.total > 1 && Boolean(item.can_undo);
 }
 function statusText(review, waitLeft) {
-  const applied = countOf(review, "applied");
-  if (review.state === "pending") return t("Nothing is written until you confirm.");
+  if (review.next.includes("confirm")) return t("Nothing is written until you confirm.");
   if (waitLeft > 0) return t("Confirmed. You can still cancel.");
-  if (countOf(review, "needs_check") > 0 && !isRunning(review.state)) {
+  const { total, dropped = 0 } = review;
+  const outcome = outcomeText({
+    total,
+    dropped,
+    applied: countOf(review, "applied"),
+    undone: countOf(review, "undone")
+  });
+  if (!review.next.includes("check")) return outcome;
+  return total > 1 ? `${outcome} ${doubtText(review)}` : doubtText(review);
+}
+function doubtText({ items, zone }) {
+  const checked = items.find((item) => item.state === "needs_check" && item.checked)?.checked;
+  if (!checked)
     return t("A change may or may not have reached the app. Graft will not send it again; checking only reads.");
-  }
-  const total = isRunning(review.state) ? review.total - countOf(review, "rejected") : review.total;
-  return plural(total, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied });
+  const time = new Date(checked.at).toLocaleTimeString(currentLanguage(), { timeZone: zone });
+  return t("Checked at {time}: not found in the app. Check again later, or dismiss it to propose it again.", { time });
 }
 function offers(review, kept, waiting) {
-  if (review.state === "pending") {
-    const label = review.total === 1 ? t("Confirm") : plural(kept.length, "Confirm {n} change", "Confirm {n} changes");
-    return [
-      { label: t("Reject"), decision: { op: "reject" } },
-      { label, decision: { op: "confirm", digest: review.digest, items: kept }, primary: true }
-    ];
-  }
-  if (isRunning(review.state)) return [{ label: waiting ? t("Cancel") : t("Stop"), decision: { op: "stop" } }];
-  const after = [];
-  if (review.items.some(({ state, undoable }) => state === "applied" && undoable)) {
-    after.push({ label: review.total === 1 ? t("Undo") : t("Undo all"), decision: { op: "undo" } });
-  }
-  if (countOf(review, "expired", "stale", "failed") > 0) {
-    after.push({ label: t("Propose again"), decision: { op: "renew" } });
-  }
-  if (countOf(review, "needs_check") > 0) {
-    after.push({ label: t("Dismiss"), decision: { op: "dismiss" } });
-    after.push({ label: t("Check now"), decision: { op: "check" }, primary: true });
-  }
-  return after;
+  const single = review.total === 1;
+  const labels = {
+    reject: t("Reject"),
+    confirm: single ? t("Confirm") : plural(kept.length, "Confirm {n} change", "Confirm {n} changes"),
+    stop: waiting ? t("Cancel") : t("Stop"),
+    undo: single ? t("Undo") : t("Undo all"),
+    renew: t("Propose again"),
+    dismiss: t("Dismiss"),
+    check: t("Check now")
+  };
+  const offered = review.next.map((op) => {
+    const decision = op === "confirm" ? { op, digest: review.digest, items: kept } : { op };
+    return { label: labels[op], decision, primary: op === "confirm" || op === "check" };
+  });
+  if (!review.awaits) return offered;
+  return [{ label: t("Open the later review"), decision: { op: "review", id: review.awaits } }, ...offered];
 }
 
 // src/desktop/ui/inbox.tsx
@@ -1379,9 +1470,11 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
     ] })
   ] });
 }
-function Receipt({ item: { outcome, made, others }, zone }) {
+function Receipt({ item, zone }) {
+  const { changed, made, others } = item;
   return /* @__PURE__ */ jsxs13(Fragment6, { children: [
-    outcome && /* @__PURE__ */ jsx14("p", { children: say(outcome) }),
+    outcomesOf(item).map((outcome) => /* @__PURE__ */ jsx14("p", { children: outcome }, outcome)),
+    changed && /* @__PURE__ */ jsx14(Edits, { edits: changed, zone }),
     made && /* @__PURE__ */ jsxs13("p", { children: [
       t("Created:"),
       " ",

@@ -149,7 +149,7 @@ func aLongReviewIsShownWholeAndCanBeStopped(t *testing.T, p *browsertest.Page) {
 	p.Wait(".review-items > li:last-child [data-state=rejected]")
 	close(release)
 	r.awaitState(pending.ID, review.Partial)
-	p.WaitText(".review-status", "1 of 500 changes applied.")
+	p.WaitText(".review-status", "1 of 499 changes applied. You left out 1 change.")
 	r.wantOwner(changes[1].Record, sample.Zoe)
 	r.wantWrites(1)
 }

@@ -33,6 +33,6 @@ func (d *Desk) decide(ctx context.Context, r Request) (*review.Review, error) {
 }
 
 func (d *Desk) endedReviews(ctx context.Context, r Request) (*review.Listing, error) {
-	match := reviewsearch.Matcher(r.Search, reviewsearch.Reader{Language: r.Language})
+	match := reviewsearch.Matcher(r.Search, r.Language)
 	return d.service.Reviews().List(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
 }

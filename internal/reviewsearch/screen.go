@@ -6,21 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"golang.org/x/text/number"
-
+	"graft/engine/locale"
 	"graft/renderer"
 	"graft/review"
 )
-
-// Reader says how reviews are shown to the one who searches. The zero value reads English.
-type Reader struct {
-	// Language is a tag, such as pt-BR.
-	Language string `json:"language,omitempty"`
-	// Dates holds each format in which dates are shown.
-	Dates [][]DatePart `json:"dates,omitempty"`
-}
 
 // stateLabels and the sentences in this file are the panes' own. A test holds them equal.
 var stateLabels = map[review.State]string{
@@ -42,15 +31,13 @@ const (
 
 // screen writes out the text that one reader sees of a review, beside the names that the command line and the tools print.
 type screen struct {
-	dates    [][]DatePart
+	locale   *locale.Locale
 	messages map[string]any
-	numbers  *message.Printer
 	zones    map[string]*time.Location
 }
 
-func newScreen(reader Reader) screen {
-	return screen{dates: reader.Dates, messages: renderer.Messages(reader.Language),
-		numbers: message.NewPrinter(language.Make(reader.Language)), zones: map[string]*time.Location{}}
+func newScreen(language string) screen {
+	return screen{locale: locale.For(language), messages: renderer.Messages(language), zones: map[string]*time.Location{}}
 }
 
 func (s screen) heading(r review.Summary) string {
@@ -95,10 +82,11 @@ func (s screen) value(v review.Value, zone string) string {
 	case review.KindWord:
 		return s.translate(v.Text)
 	case review.KindNumber:
-		return v.Text + " " + s.numbers.Sprint(number.Decimal(v.Raw))
+		n, _ := v.Raw.(float64)
+		return s.locale.Number(n, "")
 	case review.KindTime:
 		t, _ := time.Parse(time.RFC3339, fmt.Sprint(v.Raw)) // review.Time wrote it
-		return v.Text + " " + s.date(t, zone)
+		return s.date(t, zone)
 	default:
 		return v.Text
 	}
@@ -112,7 +100,10 @@ func (s screen) date(t time.Time, zone string) string {
 		}
 		s.zones[zone] = location
 	}
-	return writeDate(t.In(s.zones[zone]), s.dates)
+	t = t.In(s.zones[zone])
+	return strings.Join(append([]string{
+		t.Format("2006-01-02 15:04 MST"), s.locale.Weekdays[t.Weekday()], s.locale.Date(t, ""), s.locale.Clock(t.Hour()*60 + t.Minute()),
+	}, s.locale.MonthNames[t.Month()-1]...), " ")
 }
 
 func (s screen) sentence(m *review.Message) string {

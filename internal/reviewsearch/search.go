@@ -2,6 +2,7 @@
 package reviewsearch
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -13,9 +14,9 @@ import (
 const maxWords = 32
 
 // Matcher gives a test for review.Filter: every word of the search must occur in one item or in its review's heading.
-// Case and accents do not count. It is nil when there are no words.
-func Matcher(search string, reader Reader) func(review.Summary, review.Item) bool {
-	words := strings.Fields(fold(search))
+// Case and accents do not count. language is a tag such as pt-BR, or empty for English. With no words, the test is nil.
+func Matcher(search string, language string) func(review.Summary, review.Item) bool {
+	words := strings.Fields(expr.Fold(search))
 	if len(words) == 0 {
 		return nil
 	}
@@ -23,13 +24,13 @@ func Matcher(search string, reader Reader) func(review.Summary, review.Item) boo
 	for _, word := range words[:min(len(words), maxWords)] {
 		tests = append(tests, finder(word))
 	}
-	screen := newScreen(reader)
+	screen := newScreen(language)
 	var id, heading string
 	return func(r review.Summary, item review.Item) bool {
 		if r.ID != id {
-			id, heading = r.ID, fold(screen.heading(r))
+			id, heading = r.ID, expr.Fold(screen.heading(r))
 		}
-		text := heading + " " + fold(screen.item(item, r.Zone))
+		text := heading + " " + expr.Fold(screen.item(item, r.Zone))
 		for _, finds := range tests {
 			if !finds(text) {
 				return false
@@ -39,27 +40,14 @@ func Matcher(search string, reader Reader) func(review.Summary, review.Item) boo
 	}
 }
 
-var smallNumber = regexp.MustCompile(`^0?(\d\d?)[.,]?$`)
+var smallNumber = regexp.MustCompile(`^0?(\d\d?)$`)
 
 // finder looks for a word anywhere, but for a small number only where it stands alone:
 // otherwise "Jan 5" would find January 15 and 25, and any day at 5:00.
 func finder(word string) func(string) bool {
+	word = cmp.Or(strings.TrimRight(word, ",.،"), word) // a date is punctuated differently from one screen to the next
 	if number := smallNumber.FindStringSubmatch(word); number != nil {
 		return regexp.MustCompile(`(^|[^0-9a-z:.,-]|\D[.,])-?0?` + number[1] + `($|[^0-9:.,]|[.,]\D)`).MatchString
 	}
 	return func(text string) bool { return strings.Contains(text, word) }
-}
-
-// fold also writes Arabic digits as Latin ones, and drops the marks of direction that come with a copied date.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r >= '٠' && r <= '٩':
-			return '0' + r - '٠'
-		case r == '\u200e' || r == '\u200f' || r >= '\u2066' && r <= '\u2069':
-			return -1
-		default:
-			return r
-		}
-	}, expr.Fold(text))
 }

@@ -12,13 +12,6 @@ import (
 	"graft/review"
 )
 
-func numbered(from, to int) (texts []string) {
-	for n := from; n <= to; n++ {
-		texts = append(texts, strconv.Itoa(n))
-	}
-	return texts
-}
-
 func TestASearchFindsWhatItsReaderSees(t *testing.T) {
 	summary := review.Summary{State: review.Partial, Total: 3, Heading: review.Heading{
 		ID: "k75im5pf", Zone: "Asia/Tokyo", Reason: "Straße 100%", Created: time.Date(2026, 12, 30, 23, 44, 0, 0, time.UTC),
@@ -32,26 +25,23 @@ func TestASearchFindsWhatItsReaderSees(t *testing.T) {
 			{Label: "Points", Before: review.None(), After: review.Number(1234.5)},
 		},
 	}}
-	months := strings.Fields("Jan. Feb. März Apr. Mai Juni Juli Aug. Sept. Okt. Nov. Dez.")
-	german := Reader{Language: "de", Dates: [][]DatePart{{
-		{"day", numbered(1, 31)}, {"literal", []string{". "}}, {"month", months}, {"literal", []string{" "}}, {"year", nil}, {"weekday", nil},
-	}}}
-	inGerman := newScreen(german).translate
+	inGerman := newScreen("de").translate
 	for _, c := range []struct {
-		reader        Reader
+		language      string
 		found, missed []string
 	}{
-		{Reader{}, []string{
+		{"", []string{
 			"zoe", "ZOE\u0308 odegard", "resume #16", "strasse", "%", "release", "k75im5pf", "none", "3 changes", "1,234.5",
-			"mixed outcome", "Changed meanwhile", "stale", "partial", "Dec 31, 2026, 8:44 AM", "2026-12-31", "march 15", "Mar 15, 2027, 5:00 PM",
+			"mixed outcome", "Changed meanwhile", "stale", "partial", "Dec 31, 2026, 8:44 AM", "2026-12-31", "march 15", "Mon, Mar 15, 2027, 5:00 PM",
 		}, []string{"zoe applied", "outcome unknown", "Dec 30", "Mar 5", "Mar 1", "Mar 12", "' OR 1=1 --", "märz"}},
-		{german, []string{
-			"31. Dez. 2026", "15. März 2027", "marz", "١٥", "1.234,5", inGerman("Mixed outcome"), inGerman("Changed meanwhile"), inGerman("Set due date"), inGerman("None"),
+		{"de-DE", []string{
+			"31. Dez. 2026", "Mo., 15. März 2027, 17:00", "marz", "١٥", "1.234,5", inGerman("Mixed outcome"), inGerman("Changed meanwhile"), inGerman("Set due date"), inGerman("None"),
 		}, []string{"5. März", "Okt.", inGerman("Failed"), "mixed"}},
+		{"ja", []string{"2026年12月31日", "3月15日"}, []string{"3月16日"}},
 	} {
 		for _, search := range slices.Concat(c.found, c.missed) {
-			if got := Matcher(search, c.reader)(summary, item); got != slices.Contains(c.found, search) {
-				t.Errorf("in %q, searching for %q gives %v", c.reader.Language, search, got)
+			if got := Matcher(search, c.language)(summary, item); got != slices.Contains(c.found, search) {
+				t.Errorf("in %q, searching for %q gives %v", c.language, search, got)
 			}
 		}
 	}

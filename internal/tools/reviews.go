@@ -37,7 +37,7 @@ func reviews(ctx context.Context, s *service.Service, a reviewsArguments) (reply
 		}
 		return reviewReply(found, a.Offset, reply{}), nil
 	}
-	listing, err := s.Reviews().List(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, reviewsearch.Reader{}), Offset: a.Offset, Limit: reviewsPerCall})
+	listing, err := s.Reviews().List(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, ""), Offset: a.Offset, Limit: reviewsPerCall})
 	if err != nil {
 		return nil, err
 	}

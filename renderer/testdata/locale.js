@@ -75,5 +75,6 @@
     hours: range(24).map((hour) => plain(format.time(`2031-01-23 ${two(hour)}:47`)).replace("47", "{mm}")),
     date_time: plain(format.dateTime("2031-01-23 17:47")).replace(plain(date), "{date}").replace(plain(time), "{time}"),
     month_names: range(12).map(monthNames),
+    weekdays: range(7, 15).map((day) => plain(format.custom(`2031-06-${day}`, { weekday: "short" }))),
   };
 }

@@ -69,7 +69,7 @@ export class Profile extends Store<State> {
 
   /** Sends a decision about a review. One that makes a new review, as an undo does, leads there. */
   async decide(id: string, decision: Omit<Request, "id">): Promise<void> {
-    const review = (await this.act({ ...decision, id }))?.review;
+    const review = (await this.act({ id, ...decision }))?.review;
     if (review && this.state.reading?.id === id) this.set({ reading: review });
     if (review && isRunning(review.state)) void this.apply(review.id);
     await this.refresh();

@@ -1,6 +1,7 @@
 import { Badge, type BadgeVariant, Button } from "@hermes/plugin-sdk";
 import type { ComponentProps, ReactNode } from "react";
 import { states } from "../../editing/states";
+import { createDates } from "../../format/dates";
 import { t } from "../../i18n";
 import { usePlugin } from "./root";
 
@@ -31,6 +32,6 @@ export function StateBadge({ state }: { state: string }) {
 
 export function Time({ value, zone }: { value: string; zone?: string }) {
   const { locale } = usePlugin();
-  const text = new Date(value).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short", timeZone: zone });
+  const text = createDates(locale, zone, Date.now()).dateTime(value);
   return <time dateTime={value}>{text}</time>;
 }

@@ -1,9 +1,9 @@
 import { Checkbox } from "@hermes/plugin-sdk";
-import { plain, say } from "../../editing/plain";
+import { plain } from "../../editing/plain";
 import type { Edit, Item, Review } from "../../generated/review";
 import { t } from "../../i18n";
 import { undoesAlone } from "../../owner/reviews/decisions";
-import { valueText, warningsOf } from "../../owner/reviews/wording";
+import { outcomesOf, valueText, warningsOf } from "../../owner/reviews/wording";
 import { Quiet, StateBadge } from "./parts";
 import { usePlugin } from "./root";
 
@@ -51,10 +51,14 @@ export function ReviewItem({ review, item, kept, onKeep, onUndo }: Props) {
   );
 }
 
-function Receipt({ item: { outcome, made, others }, zone }: { item: Item; zone: string }) {
+function Receipt({ item, zone }: { item: Item; zone: string }) {
+  const { changed, made, others } = item;
   return (
     <>
-      {outcome && <p>{say(outcome)}</p>}
+      {outcomesOf(item).map((outcome) => (
+        <p key={outcome}>{outcome}</p>
+      ))}
+      {changed && <Edits edits={changed} zone={zone} />}
       {made && (
         <p>
           {t("Created:")} <bdi>{`#${made.id} ${plain(made.title)}`}</bdi>

@@ -1,6 +1,7 @@
+import { outcomeText } from "../../editing/outcome";
 import type { Request } from "../../generated/owner";
-import type { Item, Review } from "../../generated/review";
-import { plural, t } from "../../i18n";
+import type { Decision, Item, Review } from "../../generated/review";
+import { currentLanguage, plural, t } from "../../i18n";
 import { countdown, countOf, isRunning } from "./wording";
 
 /** Buttons that have just appeared ignore clicks this long, so that a click meant for something else cannot decide. */
@@ -12,13 +13,14 @@ export const waits = [0, 4, 8];
 /** A button: what it says, and what it asks of Graft. */
 export interface Offer {
   label: string;
-  decision: Omit<Request, "id">;
+  /** It is about the review on screen, unless it names another. */
+  decision: Request;
   primary?: boolean;
 }
 
 /** Changes whenever other buttons are on offer. */
-export function offerKey({ digest, state }: Review): string {
-  return `${digest} ${isRunning(state) || state}`;
+export function offerKey({ digest, next, awaits }: Review): string {
+  return `${digest} ${next} ${awaits}`;
 }
 
 /** Arms the buttons after a moment, and anew each time the window comes into view. Returns what ends that. */
@@ -60,40 +62,48 @@ export function barOf(review: Review, kept: number[], now: number): Bar {
 
 /** Whether an item has an Undo of its own, beside the whole review's. */
 export function undoesAlone(review: Review, item: Item): boolean {
-  const ended = review.state !== "pending" && !isRunning(review.state);
-  return review.total > 1 && ended && item.state === "applied" && item.undoable;
+  return review.total > 1 && Boolean(item.can_undo);
 }
 
 function statusText(review: Review, waitLeft: number): string {
-  const applied = countOf(review, "applied");
-  if (review.state === "pending") return t("Nothing is written until you confirm.");
+  if (review.next.includes("confirm")) return t("Nothing is written until you confirm.");
   if (waitLeft > 0) return t("Confirmed. You can still cancel.");
-  if (countOf(review, "needs_check") > 0 && !isRunning(review.state)) {
-    return t("A change may or may not have reached the app. Graft will not send it again; checking only reads.");
-  }
-  const total = isRunning(review.state) ? review.total - countOf(review, "rejected") : review.total;
-  return plural(total, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied });
+  const { total, dropped = 0 } = review;
+  const outcome = outcomeText({
+    total,
+    dropped,
+    applied: countOf(review, "applied"),
+    undone: countOf(review, "undone"),
+  });
+  if (!review.next.includes("check")) return outcome;
+  return total > 1 ? `${outcome} ${doubtText(review)}` : doubtText(review);
 }
 
+/** It has the time of the last check, to the second, so that each click is seen to be answered. */
+function doubtText({ items, zone }: Review): string {
+  const checked = items.find((item) => item.state === "needs_check" && item.checked)?.checked;
+  if (!checked)
+    return t("A change may or may not have reached the app. Graft will not send it again; checking only reads.");
+  const time = new Date(checked.at).toLocaleTimeString(currentLanguage(), { timeZone: zone });
+  return t("Checked at {time}: not found in the app. Check again later, or dismiss it to propose it again.", { time });
+}
+
+/** Graft decides what is on offer. This only words it. */
 function offers(review: Review, kept: number[], waiting: boolean): Offer[] {
-  if (review.state === "pending") {
-    const label = review.total === 1 ? t("Confirm") : plural(kept.length, "Confirm {n} change", "Confirm {n} changes");
-    return [
-      { label: t("Reject"), decision: { op: "reject" } },
-      { label, decision: { op: "confirm", digest: review.digest, items: kept }, primary: true },
-    ];
-  }
-  if (isRunning(review.state)) return [{ label: waiting ? t("Cancel") : t("Stop"), decision: { op: "stop" } }];
-  const after: Offer[] = [];
-  if (review.items.some(({ state, undoable }) => state === "applied" && undoable)) {
-    after.push({ label: review.total === 1 ? t("Undo") : t("Undo all"), decision: { op: "undo" } });
-  }
-  if (countOf(review, "expired", "stale", "failed") > 0) {
-    after.push({ label: t("Propose again"), decision: { op: "renew" } });
-  }
-  if (countOf(review, "needs_check") > 0) {
-    after.push({ label: t("Dismiss"), decision: { op: "dismiss" } });
-    after.push({ label: t("Check now"), decision: { op: "check" }, primary: true });
-  }
-  return after;
+  const single = review.total === 1;
+  const labels: Record<Decision, string> = {
+    reject: t("Reject"),
+    confirm: single ? t("Confirm") : plural(kept.length, "Confirm {n} change", "Confirm {n} changes"),
+    stop: waiting ? t("Cancel") : t("Stop"),
+    undo: single ? t("Undo") : t("Undo all"),
+    renew: t("Propose again"),
+    dismiss: t("Dismiss"),
+    check: t("Check now"),
+  };
+  const offered = review.next.map((op): Offer => {
+    const decision = op === "confirm" ? { op, digest: review.digest, items: kept } : { op };
+    return { label: labels[op], decision, primary: op === "confirm" || op === "check" };
+  });
+  if (!review.awaits) return offered;
+  return [{ label: t("Open the later review"), decision: { op: "review", id: review.awaits } }, ...offered];
 }

@@ -37,7 +37,7 @@ export function useReview(id: string): OpenReview {
 
   const decide = async (decision: Omit<Request, "id">) => {
     setBusy(true);
-    const made = (await act({ ...decision, id }))?.review;
+    const made = (await act({ id, ...decision }))?.review;
     if (made && made.id !== id && present.current) go({ section: "reviews", id: made.id });
     setDecisions((count) => count + 1);
   };

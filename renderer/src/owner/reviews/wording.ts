@@ -1,5 +1,6 @@
 import { plain, say } from "../../editing/plain";
-import type { Heading, Item, Listed, State, Summary, Value } from "../../generated/review";
+import { states } from "../../editing/states";
+import type { Heading, Item, Listed, Sequel, State, Summary, Value } from "../../generated/review";
 import { plural, t } from "../../i18n";
 
 export function isRunning(state: State): boolean {
@@ -46,6 +47,19 @@ export function warningsOf(item: Item): string[] {
   const finality = item.undo_note ? say(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
   const late = item.unsettled ? t("An earlier write to this field has an unknown outcome and may still land.") : "";
   return [...(item.effects ?? []).map(say), late, finality].filter(Boolean);
+}
+
+/** What has become of one item, beyond its state. */
+export function outcomesOf({ outcome, checked, sequel }: Item): string[] {
+  const told = [outcome, checked?.found].flatMap((message) => (message ? say(message) : []));
+  return sequel ? [...told, sequelText(sequel)] : told;
+}
+
+function sequelText({ review, state, undo }: Sequel): string {
+  const values = { review, state: states[state]?.label() ?? state };
+  return undo
+    ? t("Undo, in review {review}: {state}", values)
+    : t("Proposed again, in review {review}: {state}", values);
 }
 
 /** What the owner should know before confirming a list too long to take in at once. */
