@@ -12,8 +12,10 @@ type Status struct {
 	App       string `json:"app"`
 	Connected bool   `json:"connected"`
 	Account   string `json:"account,omitempty"`
-	Link      string `json:"link,omitempty"`
 	Sample    bool   `json:"sample,omitempty"`
+	// Address is the app's own. Link is where the user opens it, which an adapter may know better.
+	Address string `json:"address,omitempty"`
+	Link    string `json:"link,omitempty"`
 	// Zone and Locale are the app user's, once known.
 	Zone   string     `json:"zone,omitempty"`
 	Locale string     `json:"locale,omitempty"`
@@ -25,7 +27,7 @@ type Status struct {
 // Status answers from what is kept, without calling the app.
 func (s *Service) Status(ctx context.Context) Status {
 	app := s.config.Apps[0]
-	status := Status{App: app.Catalog().Title, Account: s.config.Account, Link: s.config.Link, Sample: s.config.Sample}
+	status := Status{App: app.Catalog().Title, Account: s.config.Account, Address: s.config.Link, Link: s.config.Link, Sample: s.config.Sample}
 	if app.Unavailable != nil {
 		status.Trouble = app.Unavailable.Error()
 		return status

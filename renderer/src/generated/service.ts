@@ -4,8 +4,9 @@ export type Status = {
   app: string;
   connected: boolean;
   account?: string;
-  link?: string;
   sample?: boolean;
+  address?: string;
+  link?: string;
   zone?: string;
   locale?: string;
   as_of?: string;

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Overview } from "../generated/owner";
+import { moveLinks } from "../parts";
 import type { Desk } from "./desk";
 import { isRunning } from "./reviews/wording";
 
@@ -22,6 +23,8 @@ export function useOverview(desk: Desk): Polled & { refresh(): Promise<void> } {
     const turn = ++latest.current.asked;
     const next: Polled = await desk.call({ op: "overview" }).catch((trouble: Error) => ({ trouble }));
     if (turn !== latest.current.asked) return;
+    const { address, link } = next.overview?.connection ?? {};
+    if (address && link) moveLinks(address, link);
     setPolled((last) => ({ overview: next.overview ?? last.overview, trouble: next.trouble }));
     const running = next.overview?.open.some(({ state }) => isRunning(state));
     const pause = document.hidden ? hiddenBeatMs : running ? runningBeatMs : desk.beatMs;

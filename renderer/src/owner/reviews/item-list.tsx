@@ -5,6 +5,7 @@ import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
 import { t } from "../../i18n";
+import { movedLink } from "../../parts";
 import { undoesAlone } from "./decisions";
 import type { OpenReview } from "./use-review";
 import { valueText, warningsOf } from "./wording";
@@ -106,7 +107,7 @@ function ItemBody({ item, zone }: { item: Item; zone: string }) {
 
 function SubjectLink({ subject: { id, title, url } }: { subject: Subject }) {
   return (
-    <a href={url && /^https?:\/\//.test(url) ? url : undefined} target="_blank" rel="noopener noreferrer">
+    <a href={url && /^https?:\/\//.test(url) ? movedLink(url) : undefined} target="_blank" rel="noopener noreferrer">
       <bdi class="review-number">#{id}</bdi> <bdi>{plain(title)}</bdi>
     </a>
   );
