@@ -70,10 +70,14 @@ var dateFunctions = []function{
 	{name: "hour", usage: "hour(time)", doc: "0 to 23.", example: `hour("2027-03-07 17:30") == 17`, forms: clockPart(3600)},
 	{name: "minute", usage: "minute(time)", doc: "0 to 59.", example: `minute("2027-03-07 17:30") == 30`, forms: clockPart(60)},
 	{
-		name: "date", usage: "date(text) or date(year, month, day)", doc: "Reads YYYY-MM-DD, or builds a date; missing if there is no such day.",
-		example: `date(2027, 3, 1) == "2027-03-01"`,
+		name: "date", usage: "date(text, order?) or date(year, month, day)",
+		doc: `Reads a date such as "2027-03-05", "5 March 2027", "05.03.2027" or "25/03/2027", or builds one. ` +
+			`What is no date or could be two, such as "05/03/2027", is missing, and the view says how many such texts there are. ` +
+			`order, "dmy" or "mdy", says whether the day or the month comes first.`,
+		example: `date(2027, 3, 1) == "2027-03-01" && date("03/01/2027", "mdy") == "2027-03-01"`,
 		forms: []form{
-			{params: takes(text), result: date, cost: 8, run: func(c call) table.Column { return c.Calendar.Days(parseTimes(c).(table.Times), c.scratch) }},
+			{params: takes(text), result: date, cost: 8, run: readDates},
+			{params: takes(text, text), result: date, cost: 8, run: readDates, prepare: oneOf("the order", dayFirst, monthFirst)},
 			{params: takes(number, number, number), result: date, cost: 8, run: buildDate},
 			bucket(date)[0],
 		},

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"encoding/binary"
 	"sync"
 	"unicode"
@@ -62,10 +63,11 @@ var commonFolds = sync.OnceValue(func() []string {
 	return folds
 })
 
-// plainLetters are those whose accent or ligature Unicode does not take apart, and the signs that a keyboard lacks.
-var plainLetters = map[rune]string{
-	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'ħ': "h", 'þ': "th", '−': "-", '’': "'", '٫': ".", '٬': ",",
-}
+// plainLetters are those whose accent or ligature Unicode does not take apart.
+var plainLetters = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'ħ': "h", 'þ': "th"}
+
+// plainSigns gives what a keyboard has for the signs of numbers in print.
+var plainSigns = map[rune]rune{'−': '-', '’': '\'', '٫': '.', '٬': ','}
 
 // firstSpellingMark begins the scripts whose combining marks are letters in their own right, not accents.
 const firstSpellingMark = 0x900
@@ -86,7 +88,7 @@ func appendFoldedRune(out []byte, r rune) []byte {
 			out = append(out, '0'+digitValue(part))
 		case unicode.Is(unicode.Cf, part), part < firstSpellingMark && unicode.Is(unicode.Mn, part):
 		default:
-			out = utf8.AppendRune(out, part)
+			out = utf8.AppendRune(out, cmp.Or(plainSigns[part], part))
 		}
 	}
 	return out

@@ -37,11 +37,12 @@ type Machine struct {
 	data    Data
 	locale  string
 	scratch *table.Scratch
+	unread  unreadTexts
 }
 
 // NewMachine starts a budget. The locale, in BCP 47, decides how text sorts.
 func NewMachine(ctx context.Context, data Data, scratch *table.Scratch, zone *time.Location, locale string) *Machine {
-	return &Machine{Calendar: Calendar{Zone: zone}, budget: budget{ctx: ctx}, data: data, locale: locale, scratch: scratch}
+	return &Machine{Calendar: Calendar{Zone: zone}, budget: budget{ctx: ctx}, data: data, locale: locale, scratch: scratch, unread: unreadTexts{}}
 }
 
 // rows is where an expression is being evaluated: some rows of a frame, and the loops' items beside each.

@@ -2,9 +2,6 @@ package expr
 
 import (
 	"math"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"github.com/google/cel-go/common/operators"
 
@@ -41,12 +38,14 @@ var arithmetic = []function{
 		forms: extreme("max"),
 	},
 	{
-		name: "number", aliases: []string{"double"}, usage: "number(text)", doc: "Reads a number, ignoring a final %; missing if there is none.",
-		example: `number("40%") == 40`,
+		name: "number", aliases: []string{"double"}, usage: "number(text, point?)",
+		doc: `Reads a number as people type it, such as "1,250.00", "12,5", "1 250,50", "€45" or "40%". ` +
+			`What is no number or could be two, such as "1,250", is missing, and the view says how many such values there are. ` +
+			`point, "." or ",", names the decimal mark.`,
+		example: `number("€1.250,50") == 1250.5 && number("1,250", ".") == 1250`,
 		forms: []form{
-			{params: takes(text), result: number, cost: 2, run: func(c call) table.Column {
-				return table.Numbers(perWord(c.Machine, c.args[0].(table.Texts), nan, parseNumber))
-			}},
+			{params: takes(text), result: number, cost: 2, run: readNumbers},
+			{params: takes(text, text), result: number, cost: 2, run: readNumbers, prepare: oneOf("the decimal mark", ".", ",")},
 			{params: takes(number), result: number, run: itself},
 		},
 	},
@@ -71,17 +70,6 @@ func roundTo(x, digits float64) float64 {
 		return nan
 	}
 	return decimal.Round(x, int(max(min(digits, 15), -15)))
-}
-
-var plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-
-func parseNumber(written string) float64 {
-	written = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(written), "%"))
-	x, err := strconv.ParseFloat(written, 64)
-	if err != nil || !plainNumber.MatchString(written) {
-		return nan
-	}
-	return finite(x)
 }
 
 // extreme makes the forms of least or greatest.

@@ -26,12 +26,22 @@ type View struct {
 	Trouble  string    `json:"trouble,omitempty"`
 	Gaps     []Gap     `json:"gaps,omitempty"`
 	Progress *Progress `json:"progress,omitempty"`
+	// Unreadable lists what the figures take as empty. Warnings says the same in English.
+	Unreadable []Unreadable `json:"unreadable,omitempty"`
 }
 
 // Gap names a part of the app that the view leaves out.
 type Gap struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+}
+
+// Unreadable counts the values of one field that could not be read as numbers, or as dates.
+type Unreadable struct {
+	Field    string   `json:"field"`
+	Kind     string   `json:"kind"`
+	Count    int      `json:"count"`
+	Examples []string `json:"examples"`
 }
 
 // Progress is how far the reading of a view's data has come, in calls to the app.

@@ -1,5 +1,5 @@
 import { useFormat } from "../format";
-import type { Progress, View } from "../generated/view";
+import type { Progress, Unreadable, View } from "../generated/view";
 import { plural, t } from "../i18n";
 import { useOutage } from "./use-outage";
 
@@ -8,7 +8,7 @@ const GAPS_LISTED = 3;
 /** Says what could not be read, or is still being read. Mere age is in the header, so that a refresh moves nothing. */
 export function Notices({ view }: { view: View }) {
   const format = useFormat();
-  const { trouble, gaps = [], progress } = view;
+  const { trouble, gaps = [], unreadable = [], progress } = view;
   const { isFirst, oldest } = useOutage(trouble, view.as_of);
   const reasons = gaps.map(({ name, reason }) => (
     <li key={name}>
@@ -42,9 +42,41 @@ export function Notices({ view }: { view: View }) {
             <ul>{reasons}</ul>
           </details>
         )}
+        {unreadable.map((values) => (
+          <UnreadableValues key={`${values.field} ${values.kind}`} {...values} />
+        ))}
       </div>
       {progress && !trouble && <Reading progress={progress} />}
     </div>
+  );
+}
+
+function UnreadableValues({ field, kind, count, examples }: Unreadable) {
+  const sentence =
+    kind === "date"
+      ? plural(
+          count,
+          "{n} value of {field} could not be read as a date and counts as empty.",
+          "{n} values of {field} could not be read as dates and count as empty.",
+          { field },
+        )
+      : plural(
+          count,
+          "{n} value of {field} could not be read as a number and counts as empty.",
+          "{n} values of {field} could not be read as numbers and count as empty.",
+          { field },
+        );
+  return (
+    <details class="graft-alert" data-tone="warning">
+      <summary>{sentence}</summary>
+      <ul>
+        {examples.map((example) => (
+          <li key={example}>
+            <bdi>{example}</bdi>
+          </li>
+        ))}
+      </ul>
+    </details>
   );
 }
 
