@@ -291,11 +291,19 @@ export type View = {
   trouble?: string;
   gaps?: Array<Gap>;
   progress?: Progress;
+  unreadable?: Array<Unreadable>;
 };
 
 export type Gap = {
   name: string;
   reason: string;
+};
+
+export type Unreadable = {
+  field: string;
+  kind: string;
+  count: number;
+  examples: Array<string>;
 };
 
 export type Progress = {
