@@ -95,13 +95,15 @@ type Cards struct {
 
 // ActionType is a change that the app can make to a record.
 type ActionType struct {
-	Name    string
-	Label   string // a button, in English
-	Doc     string
-	Entity  string // what it is made to
-	Key     string // the key naming that record in a proposal, such as task
-	Allowed string // condition on the record; where it is not true the action is not offered
-	Params  []Param
+	Name   string
+	Label  string // a button, in English
+	Doc    string
+	Entity string // what it is made to
+	Key    string // the key naming that record in a proposal, such as task
+	// Allowed and Applies are conditions on the record: that the user may change it, and that it is in a state for this action.
+	// Where either is not true, the action is not offered.
+	Allowed, Applies string
+	Params           []Param
 }
 
 // Param is a value that an action needs.

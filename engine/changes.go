@@ -9,36 +9,39 @@ import (
 	"graft/engine/widget"
 )
 
-// Changes turns a viewer's intent into changes. It refuses an action or a row that the feature does not show.
+// Changes turns a viewer's intent into changes. It refuses an action that the feature lacks, and skips a row that it does not show.
 // An UnreadError says what to fetch before asking again.
-func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
-	return p.resolve(ctx, in, intent, (*widget.Widget).Changes)
+func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) (widget.Resolved, error) {
+	return resolve(ctx, p, in, intent, (*widget.Widget).Changes)
 }
 
 // Targets is Changes without the values that the viewer supplies, for listing the choices of those.
-func (p *Plan) Targets(ctx context.Context, in Input, intent view.Intent) ([]blueprint.Change, error) {
-	return p.resolve(ctx, in, intent, (*widget.Widget).Targets)
+func (p *Plan) Targets(ctx context.Context, in Input, intent view.Intent) (widget.Resolved, error) {
+	return resolve(ctx, p, in, intent, (*widget.Widget).Targets)
 }
 
-type resolver func(*widget.Widget, widget.Env, view.Intent) ([]blueprint.Change, error)
+// Selectable gives the marks of a widget's matching rows that have an action, on all its pages.
+func (p *Plan) Selectable(ctx context.Context, in Input, id string) ([]view.Mark, error) {
+	return resolve(ctx, p, in, view.Intent{Widget: id, All: true, Viewer: in.Viewer}, (*widget.Widget).Selectable)
+}
 
-func (p *Plan) resolve(ctx context.Context, in Input, intent view.Intent, by resolver) ([]blueprint.Change, error) {
+func resolve[T any](ctx context.Context, p *Plan, in Input, intent view.Intent, by func(*widget.Widget, widget.Env, view.Intent) (T, error)) (none T, err error) {
 	w, err := p.widget(intent.Widget)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	in.Viewer, in.Strict = intent.Viewer, false
 	e := p.start(ctx, in, nil)
 	if err := p.check(e, in); err != nil {
-		return nil, err
+		return none, err
 	}
 	applies, err := widget.Holds(e.Run, p.when)
 	if err != nil {
-		return nil, e.withDemand(err)
+		return none, e.withDemand(err)
 	}
 	if !applies || !p.belongs(w, in.Place) {
-		return nil, fmt.Errorf("the widget %q is not shown on this page", intent.Widget)
+		return none, blueprint.Explain(fmt.Errorf("the widget %q is not shown on this page", intent.Widget), widget.NotShownHere)
 	}
-	changes, err := by(w, e.Env, intent)
-	return changes, e.withDemand(err)
+	answer, err := by(w, e.Env, intent)
+	return answer, e.withDemand(err)
 }

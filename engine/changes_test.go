@@ -64,11 +64,11 @@ func TestIntentsBecomeChanges(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			changes, err := plan.Changes(t.Context(), enginetest.Input(), test.intent)
+			resolved, err := plan.Changes(t.Context(), enginetest.Input(), test.intent)
 			if err != nil {
 				t.Fatal(err)
 			}
-			enginetest.Equal(t, changes, test.want)
+			enginetest.Equal(t, resolved.Changes, test.want)
 		})
 	}
 }
@@ -76,35 +76,25 @@ func TestIntentsBecomeChanges(t *testing.T) {
 func TestWhatTheFeatureDoesNotOfferIsRefused(t *testing.T) {
 	plan := enginetest.Plan(t, offers)
 	score := func(rows ...string) view.Intent { return view.Intent{Widget: "all", Action: "set_score", Keys: rows} }
-	as := func(intent view.Intent, who any) view.Intent {
-		intent.Viewer.Controls = map[string]any{"who": who}
-		return intent
-	}
 	for _, test := range []struct {
 		intent view.Intent
 		want   string
 	}{
 		{view.Intent{Widget: "other", Action: "close", Keys: keys("1")}, "no widget"},
-		{view.Intent{Widget: "hidden", Action: "close", Keys: keys("1")}, "not shown"},
+		{view.Intent{Widget: "hidden", Action: "close", All: true}, "not shown"},
 		{view.Intent{Widget: "all", Action: "close", Keys: keys("1")}, "no action"},
 		{view.Intent{Widget: "sums", Action: "close", All: true}, "no action"},
 		{view.Intent{Widget: "sums/drill", Action: "close", All: true}, "no longer shown"},
 		{view.Intent{Widget: "all/drill", Action: "set_score", All: true}, "no widget"},
-		{score("1", "8", "\x1b"), `the feature shows now: #8, "\x1b"`},
 		{score(), "no row"},
-		{score("1", "5"), "not offered on #5"},
-		{as(score("1"), 3.0), "not among those"},
-		{as(score("7"), 99.0), "no longer exists"},
-		{view.Intent{Widget: "all", Action: "reassign-2", Keys: keys("4")}, "not offered"},
-		{view.Intent{Widget: "all", Action: "set_due", Keys: keys("7")}, "not offered"},
 		{view.Intent{Widget: "all", Action: "set_score", Keys: keys("1"), All: true}, "not both"},
 		{view.Intent{Widget: "all", Action: "set_score", Keys: keys("1"), Values: map[string]any{"score": 9}}, "does not ask"},
 		{view.Intent{Widget: "all", Action: "reassign", Keys: keys("1")}, "needs a value"},
 		{view.Intent{Widget: "waits", Action: "set_score", All: true}, "different values"},
 	} {
-		changes, err := plan.Changes(t.Context(), enginetest.Input(), test.intent)
-		if changes != nil || err == nil || !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%+v: got %v, %v; want %q", test.intent, changes, err, test.want)
+		resolved, err := plan.Changes(t.Context(), enginetest.Input(), test.intent)
+		if resolved.Changes != nil || err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%+v: got %v, %v; want %q", test.intent, resolved, err, test.want)
 		}
 	}
 }
@@ -112,15 +102,15 @@ func TestWhatTheFeatureDoesNotOfferIsRefused(t *testing.T) {
 func TestARowOutsideThePageIsRefused(t *testing.T) {
 	input := enginetest.Input()
 	input.Page = view.Page{"project": 2}
-	_, err := enginetest.Plan(t, offers).Changes(t.Context(), input, view.Intent{Widget: "all", Action: "set_score", Keys: keys("1")})
-	if err == nil || !strings.Contains(err.Error(), "not among those") {
-		t.Errorf("got %v", err)
+	resolved, _ := enginetest.Plan(t, offers).Changes(t.Context(), input, view.Intent{Widget: "all", Action: "set_score", Keys: keys("1")})
+	if err := resolved.Err(); err == nil || !strings.Contains(err.Error(), "no longer offers this change for #1") {
+		t.Errorf("got %+v", resolved)
 	}
 }
 
 func TestTargetsNeedNoValues(t *testing.T) {
-	changes, _ := enginetest.Plan(t, offers).Targets(t.Context(), enginetest.Input(), view.Intent{Widget: "all", Action: "reassign", Keys: keys("2")})
-	enginetest.Equal(t, changes, `[{"action": "reassign", "record": 2}]`)
+	targets, _ := enginetest.Plan(t, offers).Targets(t.Context(), enginetest.Input(), view.Intent{Widget: "all", Action: "reassign", Keys: keys("2")})
+	enginetest.Equal(t, targets.Changes, `[{"action": "reassign", "record": 2}]`)
 }
 
 func TestMoreChangesThanAReviewHoldsAreRefused(t *testing.T) {

@@ -24,9 +24,9 @@ func TestASeenRowIsLeftOutEverywhereUntilItsStampChanges(t *testing.T) {
 	if rest.Total != all.Total-1 || rest.Marks[0].Key == first.Key || !slices.Equal(rest.Seen.Hidden, []string{first.Seen}) {
 		t.Errorf("%d of %d rows are left, and %q hidden", rest.Total, all.Total, rest.Seen.Hidden)
 	}
-	changes, err := enginetest.Plan(t, seenTable("1")).Changes(t.Context(), input, view.Intent{Widget: "w", Action: all.Actions[0].ID, All: true})
-	if err != nil || len(changes) != rest.Total {
-		t.Errorf("selecting all of %d rows gave %d changes: %v", rest.Total, len(changes), err)
+	resolved, err := enginetest.Plan(t, seenTable("1")).Changes(t.Context(), input, view.Intent{Widget: "w", Action: all.Actions[0].ID, All: true})
+	if err != nil || len(resolved.Changes) != rest.Total {
+		t.Errorf("selecting all of %d rows gave %d changes: %v", rest.Total, len(resolved.Changes), err)
 	}
 	if changed := enginetest.Evaluate(t, seenTable("2"), input).Widgets[0]; changed.Total != all.Total || len(changed.Seen.Hidden) > 0 {
 		t.Errorf("with new stamps, %d of %d rows show", changed.Total, all.Total)

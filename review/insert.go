@@ -33,6 +33,9 @@ func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entrie
 			return err
 		}
 	}
+	if err := inheritTicks(ctx, tx, heading, len(entries)); err != nil {
+		return err
+	}
 	return l.prune(ctx, tx, by)
 }
 

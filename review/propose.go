@@ -18,6 +18,8 @@ type Proposal struct {
 	By      Proposer
 	Reason  string
 	Changes []blueprint.Change
+	// Omitted names what was asked for and refused before the app was asked.
+	Omitted []Omission
 }
 
 // Propose builds a pending review from the app's fresh data, and writes nothing to the app.
@@ -31,7 +33,12 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 	for i, change := range proposal.Changes {
 		wanted[i].change = change
 	}
-	return l.open(ctx, Heading{Proposer: proposal.By, Reason: proposal.Reason}, wanted, func(int, Plan) *Refusal { return nil })
+	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason}
+	for i, omitted := range proposal.Omitted {
+		omitted.Index = len(wanted) + i
+		heading.Omitted = append(heading.Omitted, omitted)
+	}
+	return l.open(ctx, heading, wanted, func(int, Plan) *Refusal { return nil })
 }
 
 // request is a change to be planned. One that comes from an earlier review has its place in a lineage.
@@ -129,7 +136,7 @@ func omission(index int, change blueprint.Change, plan Plan) Omission {
 func problemsOf(omitted []Omission) blueprint.Problems {
 	var problems blueprint.Problems
 	for _, o := range omitted {
-		problems.Add(o.Path, o.Reason.Text, "")
+		problems.AddSentence(o.Path, blueprint.Message(o.Reason), "")
 	}
 	return problems
 }

@@ -29,6 +29,8 @@ type Summary struct {
 	Counts map[State]int `json:"counts"`
 	// Dropped is how many of the rejected items the owner left out when confirming the others.
 	Dropped int `json:"dropped,omitempty"`
+	// Unticked holds the indexes of the pending items that the owner has marked to be left out.
+	Unticked []int `json:"unticked,omitempty"`
 	// Confirmed is when the owner confirmed. Nothing is sent before Starts.
 	Confirmed *time.Time `json:"confirmed,omitempty"`
 	Starts    *time.Time `json:"starts,omitempty"`

@@ -109,9 +109,10 @@ func (l *Ledger) head(ctx context.Context, q querier, id string) (*Review, error
 	err := q.QueryRowContext(ctx, `
 		SELECT heading, digest, confirmed_at, starts_at,
 			(SELECT json_group_object(state, n)
-			 FROM (SELECT state, count(*) AS n FROM review_items WHERE review_id = ?1 GROUP BY state))
+			 FROM (SELECT state, count(*) AS n FROM review_items WHERE review_id = ?1 GROUP BY state)),
+			(SELECT json_group_array(position) FROM review_items WHERE review_id = ?1 AND state = 'pending' AND result ->> 'unticked')
 		FROM reviews WHERE id = ?1`, id).
-		Scan(fromJSON{&review.Heading}, &review.Digest, &confirmed, &starts, fromJSON{&review.Counts})
+		Scan(fromJSON{&review.Heading}, &review.Digest, &confirmed, &starts, fromJSON{&review.Counts}, fromJSON{&review.Unticked})
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, fmt.Errorf("%w: %q", ErrNotFound, id)
@@ -147,13 +148,14 @@ func moveAll(ctx context.Context, q querier, id string, from, to State, outcome 
 }
 
 // moveWhere is the only statement that changes a state. Of two processes that try one move, one succeeds.
-// What the write found, once recorded, is kept through later moves.
+// What the write found and the owner's tick, once recorded, are kept through later moves.
 func moveWhere(ctx context.Context, q querier, id string, from, to State, outcome result, condition string, args ...any) (int64, error) {
 	if !from.leadsTo(to) {
 		return 0, fmt.Errorf("an item that is %s cannot become %s", from, to)
 	}
 	done, err := q.ExecContext(ctx, `
-		UPDATE review_items SET state = ?, result = json_insert(?, '$.before', json(result -> 'before'), '$.edits', json(result -> 'edits'))
+		UPDATE review_items SET state = ?, result = json_insert(?, '$.before', json(result -> 'before'), '$.edits', json(result -> 'edits'),
+			'$.unticked', json(result -> 'unticked'))
 		WHERE review_id = ? AND state = ? AND `+condition, append([]any{to, asJSON{outcome}, id, from}, args...)...)
 	if err != nil {
 		return 0, err

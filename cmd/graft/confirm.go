@@ -52,6 +52,11 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 	if !shown.Allows(review.Confirm) {
 		return awaitOutcome(ctx, ledger, shown)
 	}
+	for _, index := range shown.Unticked {
+		if !slices.Contains(drop, index+1) {
+			drop = append(drop, index+1)
+		}
+	}
 	keep, err := keptItems(shown, drop)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ func actionTypes() []blueprint.ActionType {
 			blueprint.Param{Name: "date", Label: "Start", Doc: when + "; null clears it.", Type: blueprint.Time, Edits: "started", Clearable: true}),
 		where("started != null", onTask("shift_start", "Shift start date", "Move the start date by some days, keeping its time of day.", days)),
 		where("started != null", onTask("clear_start", "Clear start date", "Remove the start date.")),
-		where("(due != null || started != null)", onTask("shift_dates", "Shift dates", "Move the start and due dates together, in one write.", days)),
+		where("due != null || started != null", onTask("shift_dates", "Shift dates", "Move the start and due dates together, in one write.", days)),
 		onTask("set_dates", "Reschedule", "Set the start and due dates together, in one write.",
 			blueprint.Param{Name: "start", Label: "Start", Doc: when + ".", Type: blueprint.Time, Edits: "started", Optional: true, Clearable: true},
 			blueprint.Param{Name: "due", Label: "Due", Doc: when + ".", Type: blueprint.Time, Edits: "due", Optional: true, Clearable: true}),
@@ -84,6 +84,6 @@ func onTask(name, label, doc string, params ...blueprint.Param) blueprint.Action
 
 // where offers an action only for the records that meet a further condition.
 func where(condition string, action blueprint.ActionType) blueprint.ActionType {
-	action.Allowed += " && " + condition
+	action.Applies = condition
 	return action
 }

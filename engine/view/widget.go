@@ -110,6 +110,8 @@ type Mark struct {
 	Seen string `json:"seen,omitempty"`
 	// Targets holds, for each action offered on this row, the id of the record it would change.
 	Targets map[string]int64 `json:"targets,omitempty"`
+	// ViewOnly says that the row has no action because the user may not change its record.
+	ViewOnly bool `json:"view_only,omitempty"`
 }
 
 // Action is a change that the viewer may propose for a widget's rows.
@@ -122,6 +124,8 @@ type Action struct {
 	Verbatim bool `json:"verbatim,omitempty"`
 	// Asks lists the values that the viewer supplies.
 	Asks []Ask `json:"asks,omitempty"`
+	// Digest is the same, from one revision to another, for actions that make the same change.
+	Digest string `json:"digest"`
 }
 
 // Ask is one input of an action's form.

@@ -2,6 +2,8 @@ package widget
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,9 +20,11 @@ type action struct {
 	view.Action
 	declared *blueprint.ActionType
 	on       string
-	target   *query.Expr // the record to change
-	when     *query.Expr // on the row
-	allowed  *query.Expr // on the record
+	target   *query.Expr            // the record to change
+	when     *query.Expr            // on the row
+	allowed  *query.Expr            // on the record
+	applies  *query.Expr            // on the record
+	times    map[string]*query.Expr // on the record: what each asked time replaces
 	set      map[string]any
 	computed map[string]*query.Expr
 }
@@ -52,7 +56,7 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 		return nil
 	}
 	a := &action{
-		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Verbatim: spec.Label != "", Asks: asks(declared, spec)},
+		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Verbatim: spec.Label != "", Asks: asks(declared, spec), Digest: digestOf(spec)},
 		declared: declared, on: spec.On, when: when, set: spec.Set,
 		target:   b.target(key, spec.On, declared),
 		computed: map[string]*query.Expr{},
@@ -66,10 +70,17 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 	if a.target == nil {
 		return nil
 	}
-	if declared.Allowed != "" {
-		a.allowed = b.Compiler.Condition(b.At(key), b.Compiler.Referred(a.target.Type.Entity), declared.Allowed)
-	}
+	onRecord := b.Over(b.Compiler.Referred(a.target.Type.Entity))
+	a.allowed, a.applies = onRecord.Condition(key, declared.Allowed), onRecord.Condition(key, declared.Applies)
+	a.times = onRecord.replacedTimes(a)
 	return a
+}
+
+// digestOf covers all that decides which change an action makes of a row and the viewer's values.
+func digestOf(spec blueprint.Action) string {
+	spec.Label, spec.When = "", ""
+	encoded, _ := json.Marshal(spec) // it was read from JSON
+	return fmt.Sprintf("%.8x", sha256.Sum256(encoded))
 }
 
 func (b *Builder) unknownAction(key, name string) {

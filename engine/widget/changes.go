@@ -1,7 +1,6 @@
 package widget
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,7 +9,6 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -20,61 +18,66 @@ func (w *Widget) Answers(id string) bool {
 	return id == w.Spec.ID || w.drill != nil && id == w.Spec.ID+drillSuffix
 }
 
-// Changes turns an untrusted intent into changes. It refuses an action or a row that the widget does not offer.
-func (w *Widget) Changes(env Env, intent view.Intent) ([]blueprint.Change, error) {
-	a, err := w.offered(env, intent)
+// Changes turns an untrusted intent into changes. It refuses an action that the widget does not offer,
+// and skips each named row that the widget does not show or does not offer the action on.
+func (w *Widget) Changes(env Env, intent view.Intent) (Resolved, error) {
+	a, err := w.offered(intent)
 	if err != nil {
-		return nil, err
+		return Resolved{}, err
 	}
 	if err := a.checkValues(intent.Values); err != nil {
-		return nil, err
+		return Resolved{}, err
 	}
 	return w.changes(env, a, intent)
 }
 
 // Targets is Changes for an intent that has no values yet.
-func (w *Widget) Targets(env Env, intent view.Intent) ([]blueprint.Change, error) {
-	a, err := w.offered(env, intent)
+func (w *Widget) Targets(env Env, intent view.Intent) (Resolved, error) {
+	a, err := w.offered(intent)
 	if err != nil {
-		return nil, err
+		return Resolved{}, err
 	}
 	intent.Values = nil
 	return w.changes(env, a, intent)
 }
 
-func (w *Widget) changes(env Env, a *action, intent view.Intent) (changes []blueprint.Change, err error) {
+func (w *Widget) changes(env Env, a *action, intent view.Intent) (resolved Resolved, err error) {
 	err = env.Run.Attempt(func() error {
-		c, rows, err := w.meant(env, intent)
+		c, rows, lost, err := w.meant(env, intent)
 		if err != nil {
 			return err
 		}
-		made, err := a.offerOn(c, rows)
-		if err != nil {
-			return err
+		if rows != nil {
+			resolved, err = a.resolve(c, rows, intent)
 		}
-		if !intent.All && slices.Contains(made.records, noRecord) {
-			return w.withheld(c, rows, a, made)
+		for _, key := range lost {
+			resolved.skip(Skipped{Action: a.Type, Record: w.sheet.recordIn(key, a), Reason: notShown})
 		}
-		changes, err = a.collect(made, intent.Values)
 		return err
 	})
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil:
+		return Resolved{}, err
+	case len(resolved.Changes)+len(resolved.Skipped) == 0:
+		return Resolved{}, fmt.Errorf("there is no row on which %q is offered", a.Label)
+	case len(resolved.Changes) > MaxChanges:
+		return Resolved{}, TooMany(len(resolved.Changes))
 	}
-	return changes, nil
+	return resolved, nil
 }
 
-func (w *Widget) offered(env Env, intent view.Intent) (*action, error) {
-	if shown, err := Holds(env.Run, w.when); err != nil {
-		return nil, err
-	} else if !shown {
-		return nil, fmt.Errorf("the widget %q is not shown", intent.Widget)
+// actionsOf lists the actions under an id, which is the widget's own or that of the table behind its figures.
+func (w *Widget) actionsOf(id string) []*action {
+	if onDrill := id != w.Spec.ID; w.sheet == nil || onDrill != (w.drill != nil) {
+		return nil
 	}
-	if onDrill := intent.Widget != w.Spec.ID; w.sheet != nil && onDrill == (w.drill != nil) {
-		for _, a := range w.sheet.actions {
-			if a.ID == intent.Action {
-				return a, nil
-			}
+	return w.sheet.actions
+}
+
+func (w *Widget) offered(intent view.Intent) (*action, error) {
+	for _, a := range w.actionsOf(intent.Widget) {
+		if a.ID == intent.Action {
+			return a, nil
 		}
 	}
 	return nil, fmt.Errorf("the widget %q has no action %q", intent.Widget, intent.Action)
@@ -95,8 +98,36 @@ func (a *action) checkValues(values map[string]any) error {
 	return nil
 }
 
-// meant finds the rows that an intent names.
-func (w *Widget) meant(env Env, intent view.Intent) (*Context, *query.Rows, error) {
+// meant finds the rows that an intent names, and the keys that name none. The rows are nil if the widget shows none at all.
+func (w *Widget) meant(env Env, intent view.Intent) (c *Context, rows *query.Rows, lost []string, err error) {
+	if intent.All && len(intent.Keys) > 0 {
+		return nil, nil, nil, errors.New("name some rows or ask for all, not both")
+	}
+	c, err = w.shownRows(env)
+	// What a person can bring about, such as a chosen record that was deleted, must not hold up the rest of their draft.
+	outOfSight := blueprint.SentenceOf(err) != nil && !errors.Is(err, query.ErrLoading)
+	switch {
+	case outOfSight && !intent.All:
+		return nil, nil, intent.Keys, nil
+	case err != nil:
+		return nil, nil, nil, err
+	case intent.All:
+		rows, err = w.sheet.Search(c, c.Rows)
+	default:
+		rows, lost, err = w.sheet.pick(c, c.Rows, intent.Keys)
+	}
+	return c, rows, lost, err
+}
+
+// shownRows gives the context whose rows the widget's actions are offered on.
+func (w *Widget) shownRows(env Env) (*Context, error) {
+	shown, err := Holds(env.Run, w.when)
+	if err != nil {
+		return nil, err
+	}
+	if !shown {
+		return nil, blueprint.Explain(fmt.Errorf("the widget %q is not shown", w.Spec.ID), NotShownHere)
+	}
 	c, err := w.context(env)
 	if err == nil && w.seen != nil {
 		_, _, err = w.seen.hide(c)
@@ -104,54 +135,53 @@ func (w *Widget) meant(env Env, intent view.Intent) (*Context, *query.Rows, erro
 	if err == nil && w.drill != nil {
 		c, _, err = w.drill.open(c, w.Spec.ID)
 	}
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case intent.All && len(intent.Keys) > 0:
-		return nil, nil, errors.New("name some rows or ask for all, not both")
-	case intent.All:
-		rows, err := w.sheet.Search(c, c.Rows)
-		return c, rows, err
-	}
-	rows, lost, err := w.sheet.pick(c, c.Rows, intent.Keys)
-	if len(lost) > 0 {
-		err = fmt.Errorf("not among those that the feature shows now: %s", mention(lost))
-	}
-	return c, rows, err
+	return c, err
 }
 
-// withheld is the refusal of rows that were named but do not offer the action.
-func (w *Widget) withheld(c *Context, rows *query.Rows, a *action, made offers) error {
-	positions := slices.DeleteFunc(table.Sequence(rows.Len()), func(row int32) bool { return made.records[row] != noRecord })
-	keys, err := w.sheet.Keys(c, rows.Take(positions))
-	return cmp.Or(err, fmt.Errorf("%q is not offered on %s", a.Label, mention(keys)))
-}
-
-// collect gives one change for each record on which the action is offered.
-func (a *action) collect(made offers, asked map[string]any) ([]blueprint.Change, error) {
-	var changes []blueprint.Change
-	seen := map[int64]map[string]any{}
+// resolve gives one change for each record on which the action is offered.
+func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (resolved Resolved, err error) {
+	made, err := a.offerOn(c, rows)
+	if err != nil {
+		return resolved, err
+	}
+	clocks, err := a.timesOfDay(c, rows)
+	if err != nil {
+		return resolved, err
+	}
+	reasons := map[int32]blueprint.Message{} // by row
+	places := map[int64]int{}                // of each record's change
+	disputed := map[int64]bool{}
 	for row, record := range made.records {
 		if record == noRecord {
+			reasons[int32(row)] = notOffered
 			continue
 		}
 		change := blueprint.Change{Action: a.Type, Record: record, Values: map[string]any{}}
 		maps.Copy(change.Values, a.set)
-		maps.Copy(change.Values, asked)
+		for name, asked := range intent.Values {
+			change.Values[name] = withTimeOfDay(asked, clocks[name][int32(row)])
+		}
 		for name, values := range made.computed {
 			change.Values[name] = value.Wire(values[row])
 		}
-		if earlier, repeated := seen[change.Record]; !repeated {
-			seen[change.Record], changes = change.Values, append(changes, change)
-		} else if !reflect.DeepEqual(earlier, change.Values) {
-			return nil, fmt.Errorf("two rows give #%d different values for %q", change.Record, a.Label)
+		if place, repeated := places[record]; !repeated {
+			places[record], resolved.Changes = len(resolved.Changes), append(resolved.Changes, change)
+		} else if !reflect.DeepEqual(resolved.Changes[place].Values, change.Values) {
+			disputed[record], reasons[int32(row)] = true, inDispute
+			if intent.All {
+				return resolved, fmt.Errorf("two rows give #%d different values for %q", record, a.Label)
+			}
 		}
 	}
-	switch {
-	case len(changes) == 0:
-		return nil, fmt.Errorf("there is no row on which %q is offered", a.Label)
-	case len(changes) > MaxChanges:
-		return nil, fmt.Errorf("that is %d changes, and a review holds at most %d; narrow the rows first", len(changes), MaxChanges)
+	if intent.All {
+		return resolved, nil
 	}
-	return changes, nil
+	resolved.Changes = slices.DeleteFunc(resolved.Changes, func(change blueprint.Change) bool { return disputed[change.Record] })
+	positions := slices.Sorted(maps.Keys(reasons))
+	targets, err := c.Eval(rows.Take(positions), a.target)
+	for i, target := range targets {
+		id, _ := value.Wire(target).(float64)
+		resolved.skip(Skipped{Action: a.Type, Record: int64(id), Title: value.Text(target), Reason: reasons[positions[i]]})
+	}
+	return resolved, err
 }

@@ -1,7 +1,6 @@
 package widget
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -102,18 +101,14 @@ func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Ro
 	return rows.Take(positions), lost, nil
 }
 
-// mention names a few rows in a message, by keys that may have come from a viewer.
-func mention(keys []string) string {
-	var names []string
-	for _, key := range keys[:min(len(keys), mentionedRows)] {
-		if _, err := strconv.ParseUint(key, 10, 64); err == nil {
-			names = append(names, "#"+key)
-		} else {
-			names = append(names, fmt.Sprintf("%.40q", key))
-		}
+// recordIn reads from a row's key the id of the record that an action would change, for naming a row that has gone.
+// The row's own record comes first in a key, and those that the actions reach by a path come last.
+func (s *Sheet) recordIn(key string, a *action) int64 {
+	parts := strings.Split(withoutRepeat(key), ",")
+	at := 0
+	if a.on != "" {
+		at = len(parts) - len(s.paths) + slices.Index(s.paths, a.on)
 	}
-	if len(keys) > mentionedRows {
-		names = append(names, fmt.Sprintf("and %d more", len(keys)-mentionedRows))
-	}
-	return strings.Join(names, ", ")
+	id, _ := strconv.ParseInt(parts[max(at, 0)], 10, 64) // a key that no mark ever had names no record
+	return id
 }

@@ -13,10 +13,9 @@ import (
 // so that a key can never come to mean another record.
 func (s *Sheet) offer(actions []*action) {
 	s.actions = actions
-	var paths []string
 	for _, a := range actions {
-		if a.on != "" && !slices.Contains(paths, a.on) {
-			paths, s.identity = append(paths, a.on), append(s.identity, a.target)
+		if a.on != "" && !slices.Contains(s.paths, a.on) {
+			s.paths, s.identity = append(s.paths, a.on), append(s.identity, a.target)
 		}
 		for _, f := range s.Fields {
 			if f.Edit == nil {
@@ -57,6 +56,7 @@ func (s *Sheet) markTargets(c *Context, rows *query.Rows, marks []view.Mark) err
 		}
 		for i, record := range made.records {
 			note(&marks[i].Targets, a.ID, record)
+			marks[i].ViewOnly = (marks[i].ViewOnly || made.forbidden[i]) && marks[i].Targets == nil
 		}
 	}
 	return nil
@@ -67,13 +67,14 @@ const noRecord int64 = 0
 
 // offers is what one action would do to some rows, row for row.
 type offers struct {
-	records  []int64
-	computed map[string][]any // by parameter
+	records   []int64
+	forbidden []bool           // the user may not change the record
+	computed  map[string][]any // by parameter
 }
 
 // offerOn withdraws the action where a computed value is missing: "a week later" must not clear a date.
 func (a *action) offerOn(c *Context, rows *query.Rows) (made offers, err error) {
-	if made.records, err = a.records(c, rows); err != nil {
+	if made.records, made.forbidden, err = a.records(c, rows); err != nil {
 		return made, err
 	}
 	made.computed = map[string][]any{}
@@ -90,29 +91,35 @@ func (a *action) offerOn(c *Context, rows *query.Rows) (made offers, err error) 
 	return made, nil
 }
 
-// records gives the id of the record that each row would change, where the app allows that.
-func (a *action) records(c *Context, rows *query.Rows) ([]int64, error) {
+// records gives the id of the record that each row would change, where the app allows that,
+// and says of each row whether it is the user's rights that stand in the way.
+func (a *action) records(c *Context, rows *query.Rows) (records []int64, forbidden []bool, err error) {
 	refs, positions, err := a.candidates(rows)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	targets, err := c.Run.Referred(refs)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	allowed, err := truths(targets, a.allowed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	applies, err := truths(targets, a.applies)
+	if err != nil {
+		return nil, nil, err
 	}
 	described, err := c.Run.Describe(refs)
 	ids, _ := described.IDs.(table.Numbers)
-	records := make([]int64, rows.Len())
+	records, forbidden = make([]int64, rows.Len()), make([]bool, rows.Len())
 	for i, id := range ids {
-		if allowed[i] {
+		forbidden[positions[i]] = !allowed[i]
+		if allowed[i] && applies[i] {
 			records[positions[i]] = int64(id)
 		}
 	}
-	return records, err
+	return records, forbidden, err
 }
 
 // candidates gives the records of the rows that have one and meet the blueprint's condition, and those rows' positions.

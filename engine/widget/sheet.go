@@ -17,6 +17,7 @@ type Sheet struct {
 	identity []*query.Expr
 	tones    toneRules
 	actions  []*action
+	paths    []string // by which the actions reach other records
 }
 
 // Sheet shows fields with the widget's tones and actions. Nil and repeated fields are left out.

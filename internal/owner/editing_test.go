@@ -124,7 +124,7 @@ func oneEditByKeyboardGoesStaleAndIsProposedAgain(t *testing.T, p *browsertest.P
 	p.Press(kb.Enter)
 	p.Wait("[role=menu]")
 	p.Press(kb.ArrowDown + kb.Enter)
-	p.Type(".graft-popup [type=number]", "13"+kb.Enter)
+	p.Type(".graft-popup [data-kind=number]", "13"+kb.Enter)
 	p.Wait(row(1) + "[data-state=pending]")
 	p.Until(`focused().matches(".graft-more")`)
 

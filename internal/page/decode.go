@@ -26,7 +26,7 @@ func decode(body []byte) (request Request, err error) {
 
 func (r Request) check() error {
 	deeds := 0
-	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Propose != nil, r.Renew != ""} {
+	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
 		if asked {
 			deeds++
 		}
@@ -35,7 +35,7 @@ func (r Request) check() error {
 		atMost(MaxLooks, len(r.Looks), "looks"),
 		atMost(MaxSpots, len(r.Spots), "spots"),
 		atMost(MaxFollowed, len(r.Follow), "reviews to follow"),
-		atMost(1, deeds, "of choices, csv, propose and renew"),
+		atMost(1, deeds, "of choices, csv, select, propose and renew"),
 	)
 }
 

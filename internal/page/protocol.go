@@ -26,6 +26,8 @@ type Request struct {
 	Choices *ChoicesRequest `json:"choices,omitempty"`
 	CSV     *CSVRequest     `json:"csv,omitempty"`
 	Propose *ProposeRequest `json:"propose,omitempty"`
+	// Select asks for the marks of all the rows that "select all" takes.
+	Select *SelectRequest `json:"select,omitempty"`
 	// Renew proposes an expired or stale review again, with fresh values.
 	Renew string `json:"renew,omitempty"`
 	// Follow asks for the states of reviews that a page proposed.
@@ -48,6 +50,7 @@ type Reply struct {
 
 	Choices []blueprint.Choice `json:"choices,omitempty"`
 	File    *File              `json:"file,omitempty"`
+	Marks   []view.Mark        `json:"marks,omitempty"`
 	// Proposal answers Propose and Renew. Proposals answers Follow, and leaves out unknown ids.
 	Proposal  *Proposal  `json:"proposal,omitempty"`
 	Proposals []Proposal `json:"proposals,omitempty"`

@@ -1,19 +1,20 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"strconv"
 
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/engine"
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/review"
 )
 
 // ErrRevised refuses a proposal made on a revision that is no longer the feature's.
-var ErrRevised = errors.New("the feature was revised meanwhile; check the changes and submit them again")
+var ErrRevised = blueprint.Say("The feature was revised meanwhile. Check the changes and send them again.").Err()
 
 // Propose opens a review of what a viewer asked for on the revision they saw. It writes nothing to the app.
 func (f *Feature) Propose(ctx context.Context, look Look, revision int, intents []view.Intent) (*review.Review, error) {
@@ -21,39 +22,39 @@ func (f *Feature) Propose(ctx context.Context, look Look, revision int, intents 
 		return nil, ErrRevised
 	}
 	if len(intents) > maxIntents {
-		return nil, fmt.Errorf("a draft holds at most %d edits, not %d", maxIntents, len(intents))
+		return nil, blueprint.Say("A draft holds at most {limit} edits, and this one has {count}.", "limit", strconv.Itoa(maxIntents), "count", strconv.Itoa(len(intents))).Err()
 	}
-	changes, err := f.Changes(ctx, look, intents...)
+	resolved, err := f.Changes(ctx, look, intents...)
 	if err != nil {
 		return nil, err
 	}
 	by := review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title}
-	return f.service.reviews.Propose(ctx, review.Proposal{By: by, Changes: changes})
+	return f.service.proposeAllowed(ctx, review.Proposal{By: by, Changes: resolved.Changes}, resolved.Skipped)
 }
 
-// Changes turns intents into changes, refusing an action that the feature lacks and a row that it does not show.
-func (f *Feature) Changes(ctx context.Context, look Look, intents ...view.Intent) (changes []blueprint.Change, err error) {
+// Changes turns intents into changes, refusing an action that the feature lacks and skipping a row that it does not show.
+func (f *Feature) Changes(ctx context.Context, look Look, intents ...view.Intent) (resolved widget.Resolved, err error) {
 	err = f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
-		changes, err = f.changesOn(ctx, input, intents)
+		resolved, err = f.changesOn(ctx, input, intents)
 		return err
 	})
-	return changes, err
+	return resolved, err
 }
 
-func (f *Feature) changesOn(ctx context.Context, input engine.Input, intents []view.Intent) ([]blueprint.Change, error) {
-	var changes []blueprint.Change
+func (f *Feature) changesOn(ctx context.Context, input engine.Input, intents []view.Intent) (all widget.Resolved, err error) {
 	for _, intent := range intents {
-		more, err := inTurn(ctx, input, func(ctx context.Context, input engine.Input) ([]blueprint.Change, error) {
+		more, err := inTurn(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
 			return f.Plan.Changes(ctx, input, intent)
 		})
 		if err != nil {
-			return nil, err
+			return all, err
 		}
-		if changes = append(changes, more...); len(changes) > review.MaxChanges {
-			return nil, fmt.Errorf("one review holds at most %d changes, and these are %d or more; narrow the rows", review.MaxChanges, len(changes))
+		all.Changes, all.Skipped = append(all.Changes, more.Changes...), append(all.Skipped, more.Skipped...)
+		if count := len(all.Changes) + len(all.Skipped); count > review.MaxChanges {
+			return all, widget.TooMany(count)
 		}
 	}
-	return changes, nil
+	return all, all.Err()
 }
 
 // ProposeChanges opens a review of the agent's changes. It writes nothing to the app.
@@ -66,16 +67,17 @@ func (s *Service) ProposeChanges(ctx context.Context, changes []blueprint.Change
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
 func (f *Feature) Choices(ctx context.Context, look Look, intent view.Intent, param string) ([]blueprint.Choice, error) {
-	var changes []blueprint.Change
+	var targets widget.Resolved
 	err := f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
-		changes, err = inTurn(ctx, input, func(ctx context.Context, input engine.Input) ([]blueprint.Change, error) {
+		targets, err = inTurn(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
 			return f.Plan.Targets(ctx, input, intent)
 		})
 		return err
 	})
-	if err != nil || len(changes) == 0 {
+	if err := cmp.Or(err, targets.Err()); err != nil {
 		return nil, err
 	}
+	changes := targets.Changes
 	records := make([]int64, len(changes))
 	for i, change := range changes {
 		records[i] = change.Record

@@ -14,7 +14,7 @@ func Review(r *review.Review) string {
 	out.heading(1, fmt.Sprintf("Review %s: %s", r.ID, r.State))
 	about := []string{"Account: " + r.Account, fmt.Sprintf("Proposed by %s at %s", proposer(r.Proposer), inZone(r.Created, r.Zone))}
 	if r.Reason != "" {
-		about = append(about, fmt.Sprintf("In the proposer's own words: %q", r.Reason))
+		about = append(about, "In the proposer's own words: "+quote(r.Reason))
 	}
 	if r.Undoes != "" {
 		about = append(about, "Undoes review "+r.Undoes)
@@ -32,7 +32,7 @@ func Review(r *review.Review) string {
 	for _, omitted := range r.Omitted {
 		out.paragraph("Left out: " + Omission(omitted))
 	}
-	return strings.TrimSpace(out.String()) + "\n"
+	return Visible(strings.TrimSpace(out.String())) + "\n"
 }
 
 func itemLines(item review.Item, zone string) []string {
@@ -112,15 +112,20 @@ func edit(e review.Edit) string {
 // quoted marks where a person's text starts and ends, so that it cannot pass for the review's own words.
 func quoted(v review.Value) string {
 	if v.Kind == review.KindText {
-		return fmt.Sprintf("%q", v.Text)
+		return quote(v.Text)
 	}
-	return v.Text
+	return Visible(v.Text)
 }
+
+var quoteEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r", `\r`, "\n", `\n`, "\t", `\t`)
+
+// quote differs from %q, which would take an emoji or a Persian word apart and let a filler through.
+func quote(s string) string { return `"` + quoteEscapes.Replace(Visible(s)) + `"` }
 
 func subject(s review.Subject) string {
 	named := fmt.Sprint("#", s.ID)
 	if s.Title != "" {
-		named += fmt.Sprintf(" %q", s.Title)
+		named += " " + quote(s.Title)
 	}
 	if s.Within != "" {
 		named += " in " + s.Within
@@ -130,7 +135,7 @@ func subject(s review.Subject) string {
 
 func proposer(by review.Proposer) string {
 	if by.Kind == review.Page {
-		return fmt.Sprintf("the page of %q", by.Title)
+		return "the page of " + quote(by.Title)
 	}
 	return "the " + string(by.Kind)
 }

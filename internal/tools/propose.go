@@ -107,9 +107,9 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 		return nil, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryDoubts(sight))
 	}
 	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryDoubts(sight))}, sight))
-	changes, err := feature.Changes(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
-	if skipped := matched.Total - len(changes); skipped > 0 {
+	resolved, err := feature.Changes(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
+	if skipped := matched.Total - len(resolved.Changes); skipped > 0 {
 		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, matched.Total)
 	}
-	return changes, err
+	return resolved.Changes, err
 }

@@ -2,6 +2,7 @@
 package viewtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -40,6 +41,7 @@ func Show(t testing.TB, plan *engine.Plan, input engine.Input) *Stage {
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, document) })
 	routes.Handle("POST /view", answer(s, s.view))
 	routes.Handle("POST /propose", answer(s, s.propose))
+	routes.Handle("POST /select", answer(s, s.selectAll))
 	routes.Handle("POST /choices", answer(s, func(string) (any, error) { return nil, nil }))
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
@@ -93,15 +95,21 @@ func (s *Stage) view(viewer view.Viewer) (any, error) {
 	return out.View, nil
 }
 
+func (s *Stage) selectAll(intent view.Intent) (any, error) {
+	input := s.input
+	input.Viewer = intent.Viewer
+	return s.plan.Selectable(s.t.Context(), input, intent.Widget)
+}
+
 func (s *Stage) propose(intents []view.Intent) (any, error) {
 	var items []map[string]any
 	for _, intent := range intents {
-		changes, err := s.plan.Changes(s.t.Context(), s.input, intent)
-		if err != nil {
+		resolved, err := s.plan.Changes(s.t.Context(), s.input, intent)
+		if err := cmp.Or(err, resolved.Err()); err != nil {
 			return nil, err
 		}
-		s.proposed = append(s.proposed, changes...)
-		for _, change := range changes {
+		s.proposed = append(s.proposed, resolved.Changes...)
+		for _, change := range resolved.Changes {
 			items = append(items, map[string]any{"action": change.Action, "record": change.Record, "state": "pending"})
 		}
 	}

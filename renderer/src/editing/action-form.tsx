@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { type Format, useFormat } from "../format";
 import type { Action, Intent } from "../generated/view";
 import { labelOf, plural, t } from "../i18n";
 import { AskInput } from "./ask-input";
@@ -12,18 +13,19 @@ const firstAsks = 4;
 
 /** Asks for an action's values. With nothing else in the draft, Enter sends the change straight for review. */
 export function ActionForm({ session, subject, action }: { session: Session; subject: Subject; action: Action }) {
-  const { widget, rows, anchor } = subject;
-  const [first] = useState(() => firstValues(session, subject, action));
+  const { widget, rows, anchor, revision = session.revision } = subject;
+  const format = useFormat();
+  const [first] = useState(() => firstValues(session, format, subject, action));
   const [values, setValues] = useState(first);
   const [whole, setWhole] = useState(false);
   const asks = action.asks ?? [];
   const shown = asks.filter(
     (ask, index) => whole || index < firstAsks || !ask.optional || values[ask.param] !== undefined,
   );
-  const edits = editsFor(widget, action, rows, values, session.viewer);
-  const alone = withEdits(session.draft, edits).length === edits.length;
-  const reach = rows === "all" ? { all: true } : { keys: edits.flatMap(({ row }) => row?.key ?? []) };
-  const intent: Intent = { widget: widget.id, action: action.id, viewer: session.viewer, ...reach };
+  const edits = editsFor(widget, action, rows, values, { viewer: session.viewer, revision });
+  const alone = revision === session.revision && withEdits(session.draft, edits).length === edits.length;
+  const keys = edits.map(({ row }) => row.key);
+  const intent: Intent = { widget: widget.id, action: action.id, viewer: session.viewer, keys };
   const close = () => session.open(undefined);
 
   const finish = (event: SubmitEvent) => {
@@ -34,13 +36,13 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
     close();
   };
 
-  const count = rows === "all" ? widget.total : edits.length;
+  const count = edits.length;
   return (
     <Popup anchor={anchor} label={labelOf(action)} holding={values !== first} onClose={close}>
       <form class="graft-form" onSubmit={finish}>
         <div class="graft-form-title">
           <strong>{labelOf(action)}</strong>
-          <bdi>{(count === 1 && edits[0]?.row?.name) || plural(count, "{n} row", "{n} rows")}</bdi>
+          <bdi>{(count === 1 && edits[0]?.row.name) || plural(count, "{n} row", "{n} rows")}</bdi>
         </div>
         {shown.map((ask) => (
           <AskInput
@@ -75,8 +77,8 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
 }
 
 /** One row's form starts from what is drafted for it, or else from what it shows. Optional values stay unasked. */
-function firstValues(session: Session, { widget, rows, row }: Subject, action: Action): Values {
-  const mark = rows !== "all" && rows.length === 1 ? rows[0] : undefined;
+function firstValues(session: Session, format: Format, { widget, rows, row }: Subject, action: Action): Values {
+  const mark = rows.length === 1 ? rows[0] : undefined;
   const drafted = mark && draftedValues(session, widget, action, mark);
   if (drafted) return drafted;
   const values: Values = {};
@@ -84,7 +86,7 @@ function firstValues(session: Session, { widget, rows, row }: Subject, action: A
     const ask = action.asks?.find(({ param }) => edit?.action === action.id && param === edit.param);
     const shown = row?.[name] ?? undefined;
     if (!ask || ask.optional) continue;
-    values[ask.param] = ask.kind === "time" && typeof shown === "string" ? shown.slice(0, 10) : shown;
+    values[ask.param] = ask.kind === "time" && typeof shown === "string" ? format.wall(shown).replace("T", " ") : shown;
   }
   return values;
 }

@@ -1,7 +1,8 @@
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import type { Choice } from "../generated/blueprint";
 import type { Ask } from "../generated/view";
 import { t } from "../i18n";
+import { TypedInput } from "../parts";
 import { ChoiceInput } from "./choice-input";
 import { TimeInput } from "./time-input";
 
@@ -17,6 +18,8 @@ export interface InputProps {
 export function AskInput(props: Omit<InputProps, "id">) {
   const { ask, value, onChange } = props;
   const id = useId();
+  const beforeRemoving = useRef<unknown>(undefined);
+  if (value !== null) beforeRemoving.current = value;
   const Input = ask.listed ? ChoiceInput : (inputs[ask.kind] ?? TextInput);
   return (
     <div class="graft-ask">
@@ -29,7 +32,7 @@ export function AskInput(props: Omit<InputProps, "id">) {
           <input
             type="checkbox"
             checked={value === null}
-            onChange={(event) => onChange(event.currentTarget.checked ? null : undefined)}
+            onChange={(event) => onChange(event.currentTarget.checked ? null : beforeRemoving.current)}
           />
           {t("Remove the value")}
         </label>
@@ -38,7 +41,7 @@ export function AskInput(props: Omit<InputProps, "id">) {
   );
 }
 
-const inputs: Record<string, typeof TextInput> = { time: TimeInput, number: NumberInput, bool: BoolInput };
+const inputs: Record<string, typeof TextInput> = { time: TimeInput, number: NumberOrDate, date: NumberOrDate, bool: BoolInput };
 
 function TextInput({ id, ask, value, onChange }: InputProps) {
   const common = {
@@ -50,25 +53,18 @@ function TextInput({ id, ask, value, onChange }: InputProps) {
     onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value || undefined),
   } as const;
   if (ask.multiline) return <textarea class="graft-input" {...common} rows={4} />;
-  return ask.kind === "date" ? (
-    <input {...common} type="date" class="graft-input" max="9999-12-31" />
-  ) : (
-    <input {...common} type="text" class="graft-input" />
-  );
+  return <input {...common} type="text" class="graft-input" />;
 }
 
-function NumberInput({ id, ask, value, onChange }: InputProps) {
-  // Left uncontrolled: writing the number back would erase a half-typed "1." or "-".
+function NumberOrDate({ id, ask, value, onChange }: InputProps) {
   return (
-    <input
+    <TypedInput
       id={id}
-      type="number"
-      class="graft-input"
-      step="any"
+      kind={ask.kind === "date" ? "date" : "number"}
       required={!ask.optional}
       disabled={value === null}
-      defaultValue={String(value ?? "")}
-      onInput={({ currentTarget }) => onChange(currentTarget.value === "" ? undefined : currentTarget.valueAsNumber)}
+      value={value}
+      onValue={(typed) => onChange(typed ?? undefined)}
     />
   );
 }

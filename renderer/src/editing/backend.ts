@@ -1,12 +1,16 @@
 import type { Choice } from "../generated/blueprint";
 import type { Omission } from "../generated/review";
-import type { Intent } from "../generated/view";
+import type { Intent, Mark } from "../generated/view";
 
 /** What editing needs of Graft. A refusal is a rejected promise whose message gives the reason. */
 export interface Backend {
+  /** The revision of the feature that is on the screen. */
+  revision(): number;
   choices(intent: Intent, param: string): Promise<Choice[]>;
-  /** Makes one review of all the intents. */
-  propose(intents: Intent[]): Promise<Proposal>;
+  /** The marks of a widget's matching rows that have an action, on all its pages. */
+  selectable(widget: string): Promise<Mark[]>;
+  /** Makes one review of all the intents, unless the revision that they were drafted on is no longer the feature's. */
+  propose(intents: Intent[], revision: number): Promise<Proposal>;
   /** Gives the present state of reviews, leaving out those it does not know. */
   follow(ids: string[]): Promise<Proposal[]>;
   /** Proposes the expired and stale items of a review again, from fresh values. */

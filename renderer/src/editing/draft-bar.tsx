@@ -5,7 +5,7 @@ import { labelOf, plural, t } from "../i18n";
 import { ActionForm } from "./action-form";
 import { ActionMenu } from "./action-menu";
 import { BulkBar } from "./bulk-bar";
-import { countOf, type Edit, identity } from "./draft";
+import { type Edit, identity } from "./draft";
 import { DraftedValue } from "./drafted-value";
 import { type Session, useSession } from "./provider";
 import { SentLine } from "./sent-line";
@@ -15,7 +15,9 @@ import { StateChip } from "./state-chip";
 export function DraftBar() {
   const session = useSession();
   if (!session) return null;
-  const { opened, selected, draft, sent, refusal } = session;
+  const { opened, selected, draft, sent, refusal, revision } = session;
+  const current = draft.filter((edit) => edit.revision === revision);
+  const earlier = draft.filter((edit) => edit.revision !== revision);
   return (
     <>
       {opened && "menu" in opened && <ActionMenu session={session} subject={opened} actions={opened.menu} />}
@@ -25,7 +27,8 @@ export function DraftBar() {
         {sent.map((entry) => (
           <SentLine key={entry.proposal.id} session={session} sent={entry} />
         ))}
-        {draft.length > 0 && <Draft session={session} />}
+        {earlier.length > 0 && <EarlierDraft session={session} draft={earlier} />}
+        {current.length > 0 && <Draft session={session} draft={current} />}
         {refusal && (
           <p class="graft-alert" data-tone="danger" role="alert">
             {t("Not sent: {reason}", { reason: refusal })}
@@ -42,15 +45,20 @@ function holdFocus({ target, currentTarget }: MouseEvent & { currentTarget: HTML
   if (goesAway) currentTarget.focus({ preventScroll: true });
 }
 
-function Draft({ session }: { session: Session }) {
-  const { draft, sending } = session;
+interface DraftProps {
+  session: Session;
+  draft: Edit[];
+}
+
+function Draft({ session, draft }: DraftProps) {
+  const { sending } = session;
   const [listed, setListed] = useState(false);
   return (
     <div class="graft-draft">
       <div class="graft-draft-line">
         <StateChip state="draft" />
         <button type="button" class="graft-link-button" aria-expanded={listed} onClick={() => setListed(!listed)}>
-          {plural(countOf(draft), "{n} change", "{n} changes")}
+          {plural(draft.length, "{n} change", "{n} changes")}
         </button>
         <span class="graft-draft-buttons">
           <button type="button" class="graft-link-button" disabled={sending} onClick={() => session.discard(draft)}>
@@ -61,21 +69,48 @@ function Draft({ session }: { session: Session }) {
           </button>
         </span>
       </div>
-      {listed && (
-        <ul class="graft-draft-list">
-          {draft.map((edit) => (
-            <DraftedEdit key={identity(edit)} edit={edit} onRemove={() => session.discard([edit])} />
-          ))}
-        </ul>
-      )}
+      {listed && <DraftList session={session} draft={draft} />}
     </div>
   );
 }
 
-function DraftedEdit({ edit, onRemove }: { edit: Edit; onRemove(): void }) {
-  const name = edit.row
-    ? `#${edit.row.record} ${edit.row.name}`
-    : plural(edit.count, "{n} matching row", "All {n} matching rows");
+/** Edits that were drafted before the feature was revised. They wait for the viewer to take them over or discard them. */
+function EarlierDraft({ session, draft }: DraftProps) {
+  const carried = draft.flatMap((edit) => session.carry(edit) ?? []);
+  return (
+    <div class="graft-draft" data-earlier>
+      <div class="graft-draft-line">
+        <StateChip state="draft" />
+        <span class="graft-draft-text">{t("The feature was revised after you drafted these changes. Check them first.")}</span>
+        <span class="graft-draft-buttons">
+          <button type="button" class="graft-link-button" onClick={() => session.discard(draft)}>
+            {t("Discard")}
+          </button>
+          {carried.length > 0 && (
+            <button type="button" class="graft-button" onClick={() => session.stage(carried)}>
+              {plural(carried.length, "Keep {n} change", "Keep {n} changes")}
+            </button>
+          )}
+        </span>
+      </div>
+      <DraftList session={session} draft={draft} />
+    </div>
+  );
+}
+
+function DraftList({ session, draft }: DraftProps) {
+  return (
+    <ul class="graft-draft-list">
+      {draft.map((edit) => (
+        <DraftedEdit key={identity(edit)} session={session} edit={edit} />
+      ))}
+    </ul>
+  );
+}
+
+function DraftedEdit({ session, edit }: { session: Session; edit: Edit }) {
+  const name = `#${edit.row.record} ${edit.row.name}`;
+  const withdrawn = edit.revision !== session.revision && !session.carry(edit);
   const given = edit.action.asks?.filter(({ param }) => edit.values[param] !== undefined) ?? [];
   return (
     <li>
@@ -85,8 +120,9 @@ function DraftedEdit({ edit, onRemove }: { edit: Edit; onRemove(): void }) {
         {given.map(({ param, kind }) => (
           <DraftedValue key={param} value={edit.values[param]} style={{ kind }} />
         ))}
+        {withdrawn && <small class="graft-problem">{t("The feature no longer offers this change.")}</small>}
       </span>
-      <button type="button" class="graft-link-button" aria-label={t("Remove {name}", { name })} onClick={onRemove}>
+      <button type="button" class="graft-link-button" aria-label={t("Remove {name}", { name })} onClick={() => session.discard([edit])}>
         {t("Remove")}
       </button>
     </li>

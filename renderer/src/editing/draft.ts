@@ -4,35 +4,43 @@ import type { Action, Intent, Mark, Viewer, Widget } from "../generated/view";
 /** Values by parameter, as a row would hold them: a reference has its name. */
 export type Values = Record<string, unknown>;
 
-/** The rows that an action is meant for. */
-export type Rows = Mark[] | "all";
-
-/** One drafted use of an action: on one row, or on every row that matched. */
-export interface Edit {
+/** One drafted use of an action on one row. */
+export interface Edit extends Drafting {
   widget: string;
   action: Action;
-  row?: { key: string; name: string; record: number };
-  count: number;
+  row: { key: string; name: string; record: number };
   /** It adds something, such as a tag or a task, so a second with other values does not replace it. */
   adds: boolean;
   values: Values;
-  viewer: Viewer;
 }
 
-export function editsFor(widget: Widget, action: Action, rows: Rows, values: Values, viewer: Viewer): Edit[] {
+/** What was on the screen when an edit was drafted. */
+export interface Drafting {
+  viewer: Viewer;
+  revision: number;
+}
+
+export function editsFor(widget: Widget, action: Action, rows: Mark[], values: Values, drafting: Drafting): Edit[] {
   const asksText = action.asks?.some(({ kind }) => kind === "text") ?? false;
   const adds = asksText && !widget.fields.some(({ edit }) => edit?.action === action.id);
-  const common = { widget: widget.id, action, adds, values, viewer };
-  if (rows === "all") return [{ ...common, count: widget.total }];
+  const common = { widget: widget.id, action, adds, values, viewer: drafting.viewer, revision: drafting.revision };
   return rows.flatMap(({ key, name, targets }) => {
     const record = targets?.[action.id];
-    return record === undefined ? [] : [{ ...common, count: 1, row: { key, name: name ?? "", record } }];
+    return record === undefined ? [] : [{ ...common, row: { key, name: name ?? "", record } }];
   });
 }
 
 /** Identifies what an edit is about. A draft holds one edit of each identity. */
-export function identity({ widget, action, row, viewer, adds, values }: Edit): string {
-  return JSON.stringify([widget, action.id, row?.key ?? [filterOf(viewer, widget)], adds && values]);
+export function identity({ widget, action, row, adds, values }: Edit): string {
+  return JSON.stringify([widget, action.digest ?? action.id, row.key, adds && values]);
+}
+
+/** The same edit under another revision, if its widget there has an action that makes the same change. */
+export function carriedOver(edit: Edit, widgets: Widget[], revision: number): Edit | undefined {
+  const widget = widgets.flatMap((each) => [each, each.drill]).find((each) => each?.id === edit.widget);
+  const alike = widget?.actions?.filter(({ digest }) => digest === edit.action.digest) ?? [];
+  const action = alike.find(({ id }) => id === edit.action.id) ?? alike[0];
+  return action && { ...edit, action, revision };
 }
 
 export function withEdits(draft: Edit[], added: Edit[]): Edit[] {
@@ -44,10 +52,6 @@ export function withEdits(draft: Edit[], added: Edit[]): Edit[] {
 export function withoutEdits(draft: Edit[], removed: Edit[]): Edit[] {
   const gone = new Set(removed.map((edit) => JSON.stringify(edit)));
   return draft.filter((edit) => !gone.has(JSON.stringify(edit)));
-}
-
-export function countOf(edits: Edit[]): number {
-  return edits.reduce((sum, edit) => sum + edit.count, 0);
 }
 
 /** The part of the viewer's state that decides which rows a widget matches. */
@@ -62,9 +66,9 @@ export function intentsOf(edits: Edit[]): Intent[] {
   let previous = "";
   for (const { widget, action, row, values, viewer } of edits) {
     const intent = { widget, action: action.id, values: wireValues(values), viewer };
-    const shape = row ? JSON.stringify(intent) : "";
-    if (row && shape === previous) intents.at(-1)?.keys?.push(row.key);
-    else intents.push(row ? { ...intent, keys: [row.key] } : { ...intent, all: true });
+    const shape = JSON.stringify(intent);
+    if (shape === previous) intents.at(-1)?.keys?.push(row.key);
+    else intents.push({ ...intent, keys: [row.key] });
     previous = shape;
   }
   return intents;

@@ -1,4 +1,6 @@
 import type { Mark, Row, Widget } from "../generated/view";
+import { t } from "../i18n";
+import { Icon } from "../parts";
 import { ActionButtons } from "./action-buttons";
 import { useSession } from "./provider";
 import { RowStatus } from "./row-status";
@@ -15,6 +17,7 @@ interface Props {
 export function RowActions({ widget, mark, row, compact }: Props) {
   const session = useSession();
   const actions = widget.actions?.filter(({ id }) => mark?.targets?.[id] !== undefined) ?? [];
+  if (session && mark?.view_only) return <ViewOnly compact={compact} />;
   if (!session || !mark || actions.length === 0) return null;
   return (
     <span class="graft-row-actions">
@@ -25,6 +28,17 @@ export function RowActions({ widget, mark, row, compact }: Props) {
         room={compact ? 0 : 2}
         name={mark.name ?? mark.key}
       />
+    </span>
+  );
+}
+
+/** Stands where the buttons would be, to say why there are none. */
+function ViewOnly({ compact }: Pick<Props, "compact">) {
+  const why = t("View only: your role in the project does not let you change this, or the project is closed.");
+  return (
+    <span class="graft-row-actions graft-view-only" role="img" aria-label={why} title={why}>
+      <Icon name="lock" />
+      {!compact && t("View only")}
     </span>
   );
 }

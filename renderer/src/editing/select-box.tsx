@@ -1,6 +1,5 @@
 import type { Mark, Widget } from "../generated/view";
 import { t } from "../i18n";
-import type { Rows } from "./draft";
 import { type Session, useSession } from "./provider";
 
 function selectable(mark: Mark): boolean {
@@ -12,16 +11,16 @@ function selectableMarks(widget: Widget): Mark[] {
   return widget.marks?.filter(selectable) ?? [];
 }
 
-function selectedIn({ selected }: Session, widget: Widget): Rows {
+function selectedIn({ selected }: Session, widget: Widget): Mark[] {
   return selected?.widget.id === widget.id ? selected.rows : [];
 }
 
-function includes(rows: Rows, mark: Mark): boolean {
-  return rows === "all" || rows.some(({ key }) => key === mark.key);
+function includes(rows: Mark[], mark: Mark): boolean {
+  return rows.some(({ key }) => key === mark.key);
 }
 
-function toggled(widget: Widget, rows: Rows, marks: Mark[], on: boolean): Mark[] {
-  const others = (rows === "all" ? selectableMarks(widget) : rows).filter((mark) => !includes(marks, mark));
+function toggled(rows: Mark[], marks: Mark[], on: boolean): Mark[] {
+  const others = rows.filter((mark) => !includes(marks, mark));
   return on ? [...others, ...marks] : others;
 }
 
@@ -35,7 +34,7 @@ export function SelectBox({ widget, mark }: { widget: Widget; mark: Mark | undef
       class="graft-select"
       aria-label={t("Select {name}", { name: mark.name ?? mark.key })}
       checked={includes(rows, mark)}
-      onChange={(event) => session.select(widget, toggled(widget, rows, [mark], event.currentTarget.checked))}
+      onChange={(event) => session.select(widget, toggled(rows, [mark], event.currentTarget.checked))}
     />
   );
 }
@@ -54,7 +53,7 @@ export function SelectAll({ widget }: { widget: Widget }) {
       disabled={marks.length === 0}
       checked={chosen > 0 && chosen === marks.length}
       indeterminate={chosen > 0 && chosen < marks.length}
-      onChange={(event) => session.select(widget, toggled(widget, rows, marks, event.currentTarget.checked))}
+      onChange={(event) => session.select(widget, toggled(rows, marks, event.currentTarget.checked))}
     />
   );
 }

@@ -1,6 +1,6 @@
-import type { Mark, Viewer, Widget } from "../generated/view";
+import type { Mark, Widget } from "../generated/view";
 import type { Proposal } from "./backend";
-import { type Edit, filterOf } from "./draft";
+import type { Edit } from "./draft";
 
 /** A draft that has become a review. */
 export interface Sent {
@@ -45,14 +45,12 @@ function aimsAt(widget: Widget, mark: Mark, type: string, record: number): boole
   return (widget.actions ?? []).some((action) => action.type === type && mark.targets?.[action.id] === record);
 }
 
-function covers(edit: Edit, widget: Widget, mark: Mark, viewer: Viewer): boolean {
-  if (edit.row) return aimsAt(widget, mark, edit.action.type, edit.row.record);
-  const offered = mark.targets?.[edit.action.id] !== undefined;
-  return offered && edit.widget === widget.id && filterOf(edit.viewer, widget.id) === filterOf(viewer, widget.id);
+function covers(edit: Edit, widget: Widget, mark: Mark): boolean {
+  return aimsAt(widget, mark, edit.action.type, edit.row.record);
 }
 
-export function standingOf(work: Work, widget: Widget, mark: Mark, viewer: Viewer): Standing | undefined {
-  if (work.draft.some((edit) => covers(edit, widget, mark, viewer))) return { state: "draft" };
+export function standingOf(work: Work, widget: Widget, mark: Mark): Standing | undefined {
+  if (work.draft.some((edit) => covers(edit, widget, mark))) return { state: "draft" };
   for (const { proposal } of work.sent.toReversed()) {
     const items = proposal.items.filter((item) => aimsAt(widget, mark, item.action, item.record));
     if (items.length > 0) return items.find((item) => item.state !== "applied") ?? items[0];
@@ -61,7 +59,7 @@ export function standingOf(work: Work, widget: Widget, mark: Mark, viewer: Viewe
 }
 
 /** The edits of a row that the app does not show yet, oldest first. */
-export function editsAhead(work: Work, widget: Widget, mark: Mark, viewer: Viewer): Edit[] {
+export function editsAhead(work: Work, widget: Widget, mark: Mark): Edit[] {
   const underWay = work.sent.flatMap(({ proposal, edits, fresh }) => {
     const items = proposal.items.filter(
       (item) =>
@@ -69,13 +67,13 @@ export function editsAhead(work: Work, widget: Widget, mark: Mark, viewer: Viewe
     );
     return edits.filter((edit) => items.some((item) => item.action === edit.action.type));
   });
-  return [...underWay, ...work.draft].filter((edit) => covers(edit, widget, mark, viewer));
+  return [...underWay, ...work.draft].filter((edit) => covers(edit, widget, mark));
 }
 
 /** The edits of a review that can safely be proposed anew: none of their changes was, or may have been, applied. */
 export function unappliedEdits({ proposal, edits }: Sent): Edit[] {
   return edits.filter(({ action, row }) => {
-    const items = proposal.items.filter((item) => item.action === action.type && (!row || item.record === row.record));
+    const items = proposal.items.filter((item) => item.action === action.type && item.record === row.record);
     return items.length > 0 && items.every(({ state }) => isRenewable(state));
   });
 }

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { useFormat } from "../format";
 import { t } from "../i18n";
+import { TypedInput } from "../parts";
 import type { InputProps } from "./ask-input";
 
 /** A date with an optional time of day. Both stay text, so the browser's own zone never touches them. */
@@ -16,26 +17,23 @@ export function TimeInput({ id, ask, value, onChange }: InputProps) {
   return (
     <>
       <div class="graft-ask-time">
-        <input
+        <TypedInput
           id={id}
-          type="date"
-          class="graft-input"
-          max="9999-12-31"
+          kind="date"
           required={!ask.optional || parts.time !== ""}
           disabled={value === null}
-          defaultValue={parts.date}
-          onInput={(event) => change({ ...parts, date: event.currentTarget.value })}
+          value={parts.date}
+          onValue={(date) => change({ ...parts, date: String(date ?? "") })}
         />
-        <input
-          type="time"
-          class="graft-input"
+        <TypedInput
+          kind="time"
           aria-label={t("Time of day")}
           disabled={value === null}
-          defaultValue={parts.time}
-          onInput={(event) => change({ ...parts, time: event.currentTarget.value })}
+          value={parts.time}
+          onValue={(time) => change({ ...parts, time: String(time ?? "") })}
         />
       </div>
-      <small>{t("In your time zone in the app. A date alone means 17:00.")}</small>
+      <small>{t("In your time zone in the app. A date alone keeps the time of day that is set, or else means 17:00.")}</small>
     </>
   );
 }

@@ -25,7 +25,7 @@ export function useEditing(widget: Widget): Editing {
     canEdit: (mark, field) => session !== undefined && editorOf(widget, mark, field) !== undefined,
     drafted: (row, mark) => (session && mark ? { ...row, ...valuesAhead(session, widget, mark) } : row),
     stage: (mark, fields) => session && stage(session, format, widget, mark, fields),
-    state: (mark) => session && mark && standingOf(session, widget, mark, session.viewer)?.state,
+    state: (mark) => session && mark && standingOf(session, widget, mark)?.state,
   };
 }
 
@@ -38,7 +38,7 @@ export function editorOf(widget: Widget, mark: Mark | undefined, field: string):
 /** The values, by field, that a row will have once its drafted and pending changes are applied. */
 export function valuesAhead(session: Session, widget: Widget, mark: Mark): Row {
   const ahead: Row = {};
-  for (const { action, values } of editsAhead(session, widget, mark, session.viewer)) {
+  for (const { action, values } of editsAhead(session, widget, mark)) {
     for (const { name, edit } of widget.fields) {
       const edits = widget.actions?.some(({ id, type }) => id === edit?.action && type === action.type);
       if (edit && edits && edit.param in values) ahead[name] = values[edit.param];
@@ -50,7 +50,7 @@ export function valuesAhead(session: Session, widget: Widget, mark: Mark): Row {
 /** What is already drafted for one action on one row. */
 export function draftedValues(session: Session, widget: Widget, action: Action, mark: Mark): Values | undefined {
   return session.draft.find(
-    (edit) => !edit.adds && edit.widget === widget.id && edit.action.id === action.id && edit.row?.key === mark.key,
+    (edit) => !edit.adds && edit.widget === widget.id && edit.action.digest === action.digest && edit.row.key === mark.key,
   )?.values;
 }
 
@@ -61,7 +61,7 @@ function stage(session: Session, format: Format, widget: Widget, mark: Mark, fie
     );
     if (given.length === 0) return [];
     const values = { ...draftedValues(session, widget, action, mark), ...Object.fromEntries(given) };
-    return editsFor(widget, action, [mark], values, session.viewer);
+    return editsFor(widget, action, [mark], values, session);
   });
   const row = widget.rows[widget.marks?.findIndex(({ key }) => key === mark.key) ?? -1];
   const undrafted = { ...row, ...valuesAhead({ ...session, draft: [] }, widget, mark) };

@@ -1,6 +1,7 @@
-import { useState } from "preact/hooks";
+import { useCallback, useState } from "preact/hooks";
+import type { Widget } from "../generated/view";
 import type { Backend, Proposal } from "./backend";
-import { type Edit, intentsOf, withEdits, withoutEdits } from "./draft";
+import { carriedOver, type Edit, intentsOf, withEdits, withoutEdits } from "./draft";
 import { type Sent, unappliedEdits, type Work } from "./standing";
 import { useFollowing } from "./use-following";
 import { useStored } from "./use-stored";
@@ -13,15 +14,20 @@ export interface Workbench extends Work {
   refusal: string;
   stage(edits: Edit[]): void;
   discard(edits: Edit[]): void;
-  /** Proposes the draft, with these edits added, as one review. */
+  /** An edit as it would be under the revision on screen, if that still offers the same change. */
+  carry(edit: Edit): Edit | undefined;
+  /** Proposes the draft, with these edits added, as one review. Edits of another revision stay behind. */
   submit(added?: Edit[]): void;
   renew(sent: Sent): void;
   forget(sent: Sent): void;
 }
 
 /** Keeps a feature's draft and follows the reviews made from it. */
-export function useWork(backend: Backend, storageKey: string): Workbench {
-  const [work, update] = useStored(storageKey, noWork);
+export function useWork(backend: Backend, storageKey: string, revision: number, widgets: Widget[]): Workbench {
+  const [stored, store] = useStored(storageKey, noWork);
+  const work = withKnownRows(stored);
+  const update = useCallback((change: (now: Work) => Work) => store((now) => change(withKnownRows(now))), [store]);
+  const carry = (edit: Edit) => carriedOver(edit, widgets, revision);
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState("");
   useFollowing(backend, work, update);
@@ -47,22 +53,24 @@ export function useWork(backend: Backend, storageKey: string): Workbench {
     refusal,
     stage: (edits) => redraft((draft) => withEdits(draft, edits)),
     discard: (edits) => redraft((draft) => withoutEdits(draft, edits)),
+    carry,
     submit(added = []) {
-      const edits = withEdits(work.draft, added);
+      const edits = withEdits(work.draft, added).filter((edit) => edit.revision === revision);
       redraft((draft) => withEdits(draft, added));
+      if (edits.length === 0) return;
       propose(
-        () => backend.propose(intentsOf(edits)),
+        () => backend.propose(intentsOf(edits), revision),
         (now, proposal) => ({
-          draft: withoutEdits(now.draft, edits),
+          draft: withoutEdits(now.draft, edits.filter((edit) => !needsAnotherValue(edit, proposal))),
           sent: [...without(now, proposal.id), { proposal, edits }],
         }),
       );
     },
     renew(sent) {
       const { id } = sent.proposal;
-      const edits = unappliedEdits(sent);
+      const edits = unappliedEdits(sent).flatMap((edit) => carry(edit) ?? []);
       // Graft does not renew a review of an earlier revision. The same edits are then put to the present one.
-      const anew = (refusal: Error) => (edits.length > 0 ? backend.propose(intentsOf(edits)) : Promise.reject(refusal));
+      const anew = (refusal: Error) => (edits.length > 0 ? backend.propose(intentsOf(edits), revision) : Promise.reject(refusal));
       propose(
         () => backend.renew(id).catch(anew),
         (now, proposal) => ({ ...now, sent: [...without(now, id), { proposal, edits }] }),
@@ -70,4 +78,16 @@ export function useWork(backend: Backend, storageKey: string): Workbench {
     },
     forget: ({ proposal }) => update((now) => ({ ...now, sent: without(now, proposal.id) })),
   };
+}
+
+/** An edit whose value was refused stays in the draft, so that what was typed can be mended. */
+function needsAnotherValue({ action, row, values }: Edit, { omitted = [] }: Proposal): boolean {
+  const refusals = omitted.filter((each) => each.action === action.type && each.record === row.record && !each.unchanged);
+  return refusals.some(({ path }) => Object.hasOwn(values, path.split("/").at(-1) ?? ""));
+}
+
+/** The browser may hold an edit of "all matching rows" from release 0.1. Which rows were chosen cannot be known. */
+function withKnownRows({ draft, sent }: Work): Work {
+  const known = (edits: Edit[]) => edits.filter(({ row }) => row);
+  return { draft: known(draft), sent: sent.map((entry) => ({ ...entry, edits: known(entry.edits) })) };
 }

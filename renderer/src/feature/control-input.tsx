@@ -5,11 +5,12 @@ import { MultiSelect } from "./multi-select";
 import { type InputProps, optionLabel } from "./options";
 
 const MAX_TEXT_CHARACTERS = 500;
-const LAST_DATE = "9999-12-31";
+/** Half of a number or a date is another value, which the view should not be worked out for. */
+const PAUSE_MS = 250;
 
 export function ControlInput(props: InputProps) {
   const { id, control, value, set } = props;
-  const common = { id, "aria-invalid": !!control.problem, value: textOf(value) };
+  const common = { id, "aria-invalid": !!control.problem };
   switch (control.type) {
     case "select":
       return <Select {...props} />;
@@ -24,24 +25,13 @@ export function ControlInput(props: InputProps) {
           onChange={(event) => set(event.currentTarget.checked)}
         />
       );
-    // The engine reads a number's text, so "1." or "1.0" is left as it was typed.
     case "number":
-      return (
-        <TypedInput
-          {...common}
-          type="number"
-          step="any"
-          min={control.min}
-          max={control.max}
-          onValue={(text) => set(text || null)}
-        />
-      );
     case "date":
-      return <TypedInput {...common} type="date" max={LAST_DATE} onValue={(text) => set(text || null)} />;
+      return <TypedInput {...common} kind={control.type} pauseMs={PAUSE_MS} value={value} onValue={set} />;
     case "date_range":
       return <DateRange {...props} />;
     default:
-      return <TypedInput {...common} type="search" dir="auto" maxLength={MAX_TEXT_CHARACTERS} onValue={set} />;
+      return <input {...common} type="search" class="graft-input" dir="auto" maxLength={MAX_TEXT_CHARACTERS} value={typeof value === "string" ? value : ""} onInput={(event) => set(event.currentTarget.value)} />;
   }
 }
 
@@ -77,27 +67,23 @@ function Select({ id, control, value, set }: InputProps) {
 
 function DateRange({ id, control, value, set }: InputProps) {
   const [from = null, to = null] = Array.isArray(value) ? value : [];
-  const common = { type: "date", max: LAST_DATE, "aria-invalid": !!control.problem } as const;
+  const common = { kind: "date", pauseMs: PAUSE_MS, "aria-invalid": !!control.problem } as const;
   return (
     <span class="graft-range">
       <TypedInput
         {...common}
         id={id}
         aria-label={t("{name}: from", { name: control.label })}
-        value={textOf(from)}
-        onValue={(text) => set([text || null, to])}
+        value={from}
+        onValue={(date) => set([date, to])}
       />
       –
       <TypedInput
         {...common}
         aria-label={t("{name}: to", { name: control.label })}
-        value={textOf(to)}
-        onValue={(text) => set([from, text || null])}
+        value={to}
+        onValue={(date) => set([from, date])}
       />
     </span>
   );
-}
-
-function textOf(value: unknown): string {
-  return typeof value === "string" || typeof value === "number" ? String(value) : "";
 }

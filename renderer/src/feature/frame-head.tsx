@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { own, useFormat } from "../format";
 import type { Widget } from "../generated/view";
 import { plural, t } from "../i18n";
-import { Heading, Icon, TypedInput } from "../parts";
+import { Heading, Icon } from "../parts";
 import type { WidgetType } from "../widgets/props";
 import type { Choices } from "./use-choices";
 
@@ -39,13 +39,14 @@ export function FrameHead({ widget, type, title, choices, onClose }: Props) {
       )}
       <span class="graft-widget-tools">
         {searchShown.current && (
-          <TypedInput
+          <input
+            class="graft-input"
             type="search"
             placeholder={t("Search")}
             aria-label={title ? t("Search {name}", { name: title }) : t("Search")}
             maxLength={MAX_SEARCH_CHARACTERS}
             value={search}
-            onValue={(text) => choices.setWidget(widget.id, { search: text || undefined, offset: undefined })}
+            onInput={({ currentTarget }) => choices.setWidget(widget.id, { search: currentTarget.value || undefined, offset: undefined })}
           />
         )}
         {choices.download && widget.fields.length > 0 && (

@@ -23,6 +23,7 @@ export type Request = {
   choices?: ChoicesRequest;
   csv?: CSVRequest;
   propose?: ProposeRequest;
+  select?: SelectRequest;
   renew?: string;
   follow?: Array<string>;
 };
@@ -36,6 +37,7 @@ export type Reply = {
   sights?: Array<Sight>;
   choices?: Array<blueprint.Choice>;
   file?: File;
+  marks?: Array<view.Mark>;
   proposal?: Proposal;
   proposals?: Array<Proposal>;
 };
@@ -102,4 +104,9 @@ export type ProposalItem = {
   record: number;
   state: string;
   outcome?: review.Message;
+};
+
+export type SelectRequest = {
+  look: Look;
+  widget: string;
 };

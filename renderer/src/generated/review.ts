@@ -24,6 +24,7 @@ export type Summary = Heading & {
   total: number;
   counts: Record<string, number>;
   dropped?: number;
+  unticked?: Array<number>;
   confirmed?: string;
   starts?: string;
 };

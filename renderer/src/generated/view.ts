@@ -422,6 +422,7 @@ export type Mark = {
   rich?: Record<string, Array<Node>>;
   seen?: string;
   targets?: Record<string, number>;
+  view_only?: boolean;
 };
 
 export type Action = {
@@ -430,6 +431,7 @@ export type Action = {
   label: string;
   verbatim?: boolean;
   asks?: Array<Ask>;
+  digest: string;
 };
 
 export type Ask = {

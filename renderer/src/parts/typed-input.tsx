@@ -1,37 +1,113 @@
 import type { ComponentProps } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useFormat } from "../format";
+import { type Reading, readNumber, writeNumber } from "../format/typed-number";
+import { t } from "../i18n";
 
-const PAUSE_MS = 250;
+type Kind = "number" | "date" | "time";
 
-type Props = Omit<ComponentProps<"input">, "value" | "onInput" | "onChange"> & {
-  value: string;
-  onValue: (text: string) => void;
+type Props = Pick<ComponentProps<"input">, "id" | "required" | "disabled" | "aria-label" | "aria-invalid"> & {
+  kind: Kind;
+  value: unknown;
+  /** Gets a number, YYYY-MM-DD, HH:MM, or null for an empty box. It never gets a guess. */
+  onValue(value: number | string | null): void;
+  /** How long typing must pause before its value is reported. */
+  pauseMs?: number;
 };
 
+/** How long typing must pause before the box complains, since half a date is no mistake yet. */
+const COMPLAIN_MS = 1500;
+
 /**
- * An input that no new view disturbs. A search reports each key; a number or a date waits for a pause,
- * since half of one is a different value.
+ * The box for every number, date and time. Text that is not exactly one value stays in the box with a sentence
+ * beside it, and keeps a form from being sent. No new view disturbs what is being typed.
  */
-export function TypedInput({ value, onValue, ...rest }: Props) {
-  const [typed, setTyped] = useState<string>();
+export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
+  const { locale } = useFormat();
+  const box = useRef<HTMLInputElement>(null);
+  const problemId = useId();
+  /** What is in the box and has not been reported. */
+  const [typed, setTyped] = useState<Reading<number | string>>();
+  const [complaining, setComplaining] = useState(false);
+  const problem = typed && "problem" in typed ? typed.problem : "";
+  const text = typeof value === "number" ? writeNumber(value, locale) : typeof value === "string" ? value : "";
+
   const report = useRef(onValue);
-  report.current = onValue;
+  report.current = (read) => {
+    if (read !== (text === "" ? null : value)) onValue(read);
+  };
+  const take = (input: HTMLInputElement, wait: boolean) => {
+    const reading = read(kind, input, locale);
+    const ready = "value" in reading && !wait;
+    input.setCustomValidity("problem" in reading ? reading.problem : "");
+    setTyped(ready ? undefined : reading);
+    setComplaining(false);
+    if (ready) report.current(reading.value);
+  };
   const settle = () => {
-    if (typed === undefined) return;
-    if (typed !== value) report.current(typed);
-    setTyped(undefined);
+    if (box.current) take(box.current, false);
+    setComplaining(true);
   };
   useEffect(() => {
-    const pause = setTimeout(settle, PAUSE_MS);
+    if (!typed || complaining) return;
+    const pause = setTimeout(settle, problem ? COMPLAIN_MS : pauseMs);
     return () => clearTimeout(pause);
   }, [typed]);
+
+  // A value from elsewhere, such as a reset, replaces even refused text, unless that is still being typed.
+  const written = useRef<string | undefined>(undefined);
+  useLayoutEffect(() => {
+    const input = box.current;
+    const replaces = text !== written.current || !typed;
+    const typing = written.current !== undefined && input?.matches(":focus");
+    written.current = text;
+    if (!input || typing || !replaces) return;
+    input.value = text;
+    input.setCustomValidity("");
+    setTyped(undefined);
+  });
+
+  const complaint = complaining && !rest.disabled && problem;
   return (
-    <input
-      class="graft-input"
-      {...(rest as object)}
-      value={typed ?? value}
-      onInput={(event) => (rest.type === "search" ? onValue : setTyped)(event.currentTarget.value)}
-      onBlur={settle}
-    />
+    <>
+      <input
+        {...(rest as object)}
+        ref={box}
+        // The browser's own number box drops what it does not expect, so that "0,5" becomes 5.
+        {...({ type: kind === "number" ? "text" : kind } as object)}
+        class="graft-input"
+        data-kind={kind}
+        dir={kind === "number" ? "ltr" : undefined}
+        autocomplete="off"
+        max={kind === "date" ? "9999-12-31" : undefined}
+        aria-invalid={complaint ? true : rest["aria-invalid"]}
+        aria-describedby={complaint ? problemId : undefined}
+        onInput={({ currentTarget }) => take(currentTarget, pauseMs !== undefined)}
+        // A date that goes from half typed to empty, or back, gives no input event.
+        onKeyUp={({ currentTarget }) => currentTarget.value === "" && take(currentTarget, pauseMs !== undefined)}
+        onBlur={() => typed && settle()}
+        onInvalid={(event) => {
+          settle();
+          if (!event.currentTarget.validity.customError) return;
+          event.preventDefault(); // the sentence stands in for the browser's bubble
+          event.currentTarget.focus();
+        }}
+      />
+      {complaint && (
+        <span id={problemId} class="graft-problem" role="alert">
+          {complaint}
+        </span>
+      )}
+    </>
   );
+}
+
+function read(kind: Kind, { value, validity }: HTMLInputElement, locale: string): Reading<number | string> {
+  if (kind === "number") return readNumber(value, locale);
+  if (validity.badInput) {
+    return { problem: kind === "date" ? t("Enter a complete date that exists.") : t("Enter a complete time of day.") };
+  }
+  // The browser takes a year typed as 27 for the year 0027.
+  if (kind === "date" && value.startsWith("0")) return { problem: t("Enter the year with all four digits.") };
+  return { value: value || null };
 }

@@ -3,15 +3,18 @@ import type { Look, Proposal as Received, Reply } from "../generated/page";
 import { t } from "../i18n";
 import type { Client } from "./client";
 
-/** The look and revision on screen, read when a request is made. */
+/** The look and revision on screen, read when they are needed. */
 export type Current = () => { look: Look; revision: number };
 
 /** Lets a feature's drafts reach Graft. */
 export function backendFor(client: Client, current: Current, paneLink: string | undefined): Backend {
   return {
+    revision: () => current().revision,
     choices: async (intent, param) =>
       (await client.call({ choices: { look: current().look, intent, param } })).choices ?? [],
-    propose: async (intents) => proposalIn(await client.call({ propose: { ...current(), intents } })),
+    selectable: async (widget) => (await client.call({ select: { look: current().look, widget } })).marks ?? [],
+    propose: async (intents, revision) =>
+      proposalIn(await client.call({ propose: { look: current().look, revision, intents } })),
     renew: async (id) => proposalIn(await client.call({ renew: id })),
     follow: async (ids) => (await client.call({ follow: ids })).proposals?.map(translated) ?? [],
     changed: client.follower.hurry,

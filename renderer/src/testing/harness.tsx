@@ -6,6 +6,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type Backend, EditingProvider, type Proposal } from "../editing";
 import { Feature } from "../feature";
 import { createFormat } from "../format";
+import { readNumber, writeNumber } from "../format/typed-number";
 import type { View, Viewer } from "../generated/view";
 import { HeadingLevel } from "../parts";
 
@@ -16,7 +17,8 @@ async function post<T>(path: string, body: unknown): Promise<T> {
 }
 
 const proposals: Proposal[] = [];
-const backend: Backend = {
+const backend: Omit<Backend, "selectable"> = {
+  revision: () => 1,
   choices: (_, param) => post("/choices", param),
   async propose(intents) {
     const proposal = {
@@ -46,7 +48,12 @@ function Harness() {
   }, [viewer, refreshes]);
   if (!view) return null;
   return (
-    <EditingProvider backend={backend} storageKey="harness" viewer={viewer}>
+    <EditingProvider
+      backend={{ ...backend, selectable: (widget) => post("/select", { widget, viewer }) }}
+      storageKey="harness"
+      viewer={viewer}
+      widgets={view.widgets}
+    >
       <HeadingLevel.Provider value={1}>
         <Feature
           view={view}
@@ -59,7 +66,7 @@ function Harness() {
   );
 }
 
-Object.assign(window, { createFormat });
+Object.assign(window, { createFormat, readNumber, writeNumber });
 const root = document.body.appendChild(document.createElement("main")).attachShadow({ mode: "open" });
 const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "/harness.css" });
 styles.addEventListener("load", () => render(<Harness />, root.appendChild(document.createElement("div"))));

@@ -1,0 +1,64 @@
+package widget
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graft/blueprint"
+)
+
+// Resolved is what becomes of an intent's rows: each gives a change or is skipped.
+type Resolved struct {
+	Changes []blueprint.Change
+	Skipped []Skipped
+}
+
+// Skipped is a row that the viewer named and that gives no change. Its title is unknown if the row has gone.
+type Skipped struct {
+	Action string
+	Record int64
+	Title  string
+	Reason blueprint.Message
+}
+
+// NotShownHere is what a person reads on acting in a widget whose condition has stopped holding.
+var NotShownHere = blueprint.Say("This part of the feature is no longer shown here.")
+
+// Why a row is skipped.
+var (
+	notShown   = blueprint.Say("The feature no longer shows this row.")
+	notOffered = blueprint.Say("This action is no longer offered on this row.")
+	inDispute  = blueprint.Say("The chosen rows give it different values.")
+)
+
+// skip names a record once, and not at all if another of its rows changes it.
+func (r *Resolved) skip(row Skipped) {
+	changed := slices.ContainsFunc(r.Changes, func(change blueprint.Change) bool { return change.Record == row.Record })
+	named := slices.ContainsFunc(r.Skipped, func(other Skipped) bool { return other.Record == row.Record })
+	if !changed && !named {
+		r.Skipped = append(r.Skipped, row)
+	}
+}
+
+// Err names the skipped rows when there are no others to go on with.
+func (r Resolved) Err() error {
+	if len(r.Changes) > 0 || len(r.Skipped) == 0 {
+		return nil
+	}
+	var names []string
+	for _, row := range r.Skipped[:min(len(r.Skipped), mentionedRows)] {
+		names = append(names, strings.TrimSpace(fmt.Sprintf("#%d %s", row.Record, row.Title)))
+	}
+	if len(r.Skipped) > mentionedRows {
+		names = append(names, "…")
+	}
+	return blueprint.Say("The feature no longer offers this change for {rows}.", "rows", strings.Join(names, ", ")).Err()
+}
+
+// TooMany refuses more changes than one review holds.
+func TooMany(count int) error {
+	return blueprint.Say("That is {count} changes, and a review holds at most {limit}. Narrow the rows first.",
+		"count", strconv.Itoa(count), "limit", strconv.Itoa(MaxChanges)).Err()
+}
