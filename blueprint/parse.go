@@ -86,5 +86,5 @@ func problemAt(text []byte, offset int, message, hint string) Problems {
 	before := text[:min(max(offset, 0), len(text))]
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
-	return Problems{{Message: fmt.Sprintf("line %d, column %d: %s", line, column, message), Hint: hint}}
+	return Problems{{Message: fmt.Sprintf("line %d, column %d: %s", line, column, message), Hint: hint, Line: line}}
 }

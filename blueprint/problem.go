@@ -12,6 +12,8 @@ type Problem struct {
 	Path    string `json:"path"` // a JSON Pointer
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
+	// Line is where the text stops being JSON, if it does.
+	Line int `json:"-"`
 	// Sentence is what a person reads in place of the rest, which is worded for an agent.
 	// It is set on every problem that a person can cause.
 	Sentence *Message `json:"sentence,omitempty"`

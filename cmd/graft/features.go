@@ -108,7 +108,11 @@ func restore(ctx context.Context, g *setup.Graft, args []string) (features.Featu
 	if err != nil {
 		return features.Feature{}, fmt.Errorf("a revision is a number, not %q; `graft features history %s` lists them", args[1], args[0])
 	}
-	return g.Features().Restore(ctx, args[0], revision)
+	restored, hidden, err := g.Restore(ctx, args[0], revision)
+	for _, warning := range hidden {
+		say("Warning: %s", warning.Text)
+	}
+	return restored, err
 }
 
 func reorderCommand() *cobra.Command {

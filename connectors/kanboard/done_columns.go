@@ -5,17 +5,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"graft/connectors"
-	"graft/connectors/cache"
 	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
+	"graft/engine/view"
 )
-
-// maxKnownTasks is how many tasks a choice remembers, by which to know its project under another name.
-const maxKnownTasks = 50
 
 // doneRule says which columns count as done: the owner's choice for the project, else the account's list, else the name.
 type doneRule struct {
@@ -80,15 +78,22 @@ func (c *Connector) ChooseDone(ctx context.Context, project int64, columns []str
 	if columns == nil {
 		return c.doneChoices.Forget(ctx, project)
 	}
-	p, err := c.readProject(ctx, mirror.Wants{Only: project, Parts: []mirror.Part{mirror.Tasks, mirror.Columns}})
+	need := witnessNeed(OpenTasks, Projects)
+	need.Fields, need.Page, need.PageOnly = append(need.Fields, table.FieldName{Entity: Columns}), view.Page{"project": project}, true
+	if err := c.Sync(ctx, need, connectors.Recent); err != nil {
+		return err
+	}
+	kept := c.mirror.Copy(wantsOf(need))
+	if len(kept.Projects) == 0 || !kept.Projects[0].Described {
+		return fmt.Errorf("project #%d cannot be read, so nothing was changed", project)
+	}
+	witnesses, err := c.witnesses(ctx, need, Projects, project, time.Time{})
 	if err != nil {
 		return err
 	}
-	if p.Tasks == nil {
-		return fmt.Errorf("project #%d cannot be read, so nothing was changed", project)
-	}
-	tasks := taskMarks(p.Tasks)
-	choice := done.Choice{Columns: map[string]bool{}, Project: string(p.Name), Tasks: tasks[:min(len(tasks), maxKnownTasks)]}
+	p := kept.Projects[0]
+	// Never nil, for which Unreplaced would sync, and so reach followRenames again.
+	choice := done.Choice{Columns: map[string]bool{}, Project: string(p.Name), Witnesses: append([]connectors.Witness{}, witnesses...)}
 	for _, column := range p.Listed[mirror.Columns] {
 		choice.Columns[string(column.Name)] = slices.Contains(columns, string(column.Name))
 	}
@@ -112,41 +117,21 @@ func (c *Connector) followRenames(ctx context.Context, wants mirror.Wants) error
 		if !chosen || !p.Described || choice.Project == string(p.Name) {
 			continue
 		}
-		if err := c.followRename(ctx, int64(p.ID), choice); err != nil {
+		if err := c.followRename(ctx, p.ProjectRecord, choice); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Connector) followRename(ctx context.Context, project int64, choice done.Choice) error {
-	p, err := c.readProject(ctx, mirror.Wants{Only: project, Closed: true, Parts: []mirror.Part{mirror.Tasks}})
-	if err != nil || p.Tasks == nil {
+func (c *Connector) followRename(ctx context.Context, p mirror.ProjectRecord, choice done.Choice) error {
+	same, err := c.Unreplaced(ctx, Projects, int64(p.ID), choice.Witnesses, time.Time{})
+	if err != nil {
 		return err
 	}
-	known := slices.ContainsFunc(taskMarks(p.Tasks), func(mark string) bool { return slices.Contains(choice.Tasks, mark) })
-	if !known {
-		return c.doneChoices.Forget(ctx, project)
+	if !same {
+		return c.doneChoices.Forget(ctx, int64(p.ID))
 	}
 	choice.Project = string(p.Name)
-	return c.doneChoices.Save(ctx, project, choice)
-}
-
-// readProject reads the one project that wants names. It has no tasks if Kanboard withholds it.
-func (c *Connector) readProject(ctx context.Context, wants mirror.Wants) (mirror.Held, error) {
-	if err := c.mirror.Sync(ctx, wants, connectors.Recent); err != nil {
-		return mirror.Held{}, err
-	}
-	for _, p := range c.mirror.Copy(wants).Projects {
-		if int64(p.ID) == wants.Only {
-			return p, nil
-		}
-	}
-	return mirror.Held{}, nil
-}
-
-// taskMarks names each task by its id and when it was made, since the id alone may be given to another.
-func taskMarks(tasks *cache.Segment) []string {
-	ids, created := cache.Numbers("id", tasks), cache.Numbers("created", tasks)
-	return table.Map(table.Sequence(len(ids)), func(row int32) string { return fmt.Sprintf("%.0f@%.0f", ids[row], created[row]) })
+	return c.doneChoices.Save(ctx, int64(p.ID), choice)
 }

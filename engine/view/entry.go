@@ -5,6 +5,8 @@ type Entries map[string]map[string]any
 
 // Entry is one thing that the owner enters in a widget on Graft's own board.
 type Entry struct {
+	// ID is the sender's own. An entry that is sent again under the same one is not saved again.
+	ID     string `json:"id,omitempty"`
 	Widget string `json:"widget"`
 	Key    string `json:"key"`
 	// Value is null to remove what was entered.

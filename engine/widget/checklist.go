@@ -36,8 +36,13 @@ type checkItem struct{ tick, text string }
 
 func compileChecklist(b *Builder) Evaluator {
 	b.checkOptions("options", b.Spec.Options)
-	rowItems := b.checklistRows()
+	rowItems, rowPrefix := b.checklistRows()
 	b.Accept(fitsChecklist)
+	b.widget.shows = func(entry view.Entry) bool {
+		text, ticksText := strings.CutPrefix(entry.Key, textTick)
+		ofRow := b.Query != nil && strings.HasPrefix(entry.Key, rowPrefix)
+		return strings.HasPrefix(entry.Key, ownItem) || ofRow || ticksText && slices.Contains(b.Spec.Options, text)
+	}
 	return func(c *Context, out *view.Widget) error {
 		fromRows, err := rowItems(c)
 		if err != nil {
@@ -93,19 +98,22 @@ func ownTexts(entered map[string]any) []string {
 	return slices.SortedFunc(maps.Keys(order), func(a, b string) int { return cmp.Or(cmp.Compare(order[a], order[b]), cmp.Compare(a, b)) })
 }
 
-// checklistRows compiles the items that come from the widget's query.
-func (b *Builder) checklistRows() func(*Context) ([]checkItem, error) {
+// checklistRows compiles the items that come from the widget's query, and says how their ticks' keys begin.
+func (b *Builder) checklistRows() (_ func(*Context) ([]checkItem, error), prefix string) {
 	if b.Query == nil {
 		if b.Spec.Label != "" {
 			b.Problem("label", "label names a field of the query, and there is no query", "for a heading, use title")
 		}
-		return func(*Context) ([]checkItem, error) { return nil, nil }
+		return func(*Context) ([]checkItem, error) { return nil, nil }, ""
 	}
 	label := cmp.Or(b.Field("label", b.Spec.Label), b.Naming())
 	if label == nil && b.Spec.Label == "" {
 		b.Problem("label", "these rows are not records, so they have no name of their own", "set label to one of their fields")
 	}
 	sheet := b.Plain(label)
+	if prefix = rowTick; len(sheet.identity) == 0 {
+		prefix = textTick
+	}
 	return func(c *Context) ([]checkItem, error) {
 		if c.Rows.Len() > MaxOptions {
 			return nil, fmt.Errorf("the query gives %d rows, and a checklist takes %d; narrow it or give it a limit", c.Rows.Len(), MaxOptions)
@@ -122,5 +130,5 @@ func (b *Builder) checklistRows() func(*Context) ([]checkItem, error) {
 			}
 		}
 		return items, nil
-	}
+	}, prefix
 }

@@ -21,6 +21,7 @@ var choiceKind = Kind{
 func compileChoice(b *Builder) Evaluator {
 	b.checkOptions("options", b.Spec.Options)
 	b.Accept(func(entry view.Entry) bool { return entry.Key == "choice" && among(b.Spec.Options, entry.Value) })
+	b.widget.shows = func(entry view.Entry) bool { return entry.Key == "choice" && is[string](entry.Value) }
 	return func(c *Context, out *view.Widget) error {
 		chosen := c.Entries[b.Spec.ID]["choice"]
 		showOne(out, "choice", cmp.Or(b.Spec.Text, "Choice"), chosen)

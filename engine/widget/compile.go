@@ -34,6 +34,7 @@ type Widget struct {
 	drill    *drill
 	seen     *seenRows
 	accepts  func(view.Entry) bool
+	shows    func(view.Entry) bool // of a kept entry, where that differs from accepts
 }
 
 // Compile checks one widget. The result can be evaluated only if the scope has no problems.

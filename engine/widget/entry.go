@@ -22,6 +22,14 @@ func (w *Widget) CheckEntry(entry view.Entry) error {
 	return nil
 }
 
+// Shows says whether the widget has a place for a kept entry.
+func (w *Widget) Shows(entry view.Entry) bool {
+	if w.shows != nil {
+		return w.shows(entry)
+	}
+	return w.CheckEntry(entry) == nil
+}
+
 // Accept lets the owner make the entries of which accepts is true. A null value removes an entry.
 func (b *Builder) Accept(accepts func(view.Entry) bool) { b.widget.accepts = accepts }
 

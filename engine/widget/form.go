@@ -27,9 +27,13 @@ func compileForm(b *Builder) Evaluator {
 	inputs := b.Spec.Inputs
 	b.checkInputs(inputs)
 	b.Accept(func(entry view.Entry) bool {
-		i := slices.IndexFunc(inputs, func(input blueprint.Input) bool { return input.ID == entry.Key })
-		return i >= 0 && canAnswer(inputs[i], entry.Value) && (inputs[i].Type != "select" || among(inputs[i].Options, entry.Value))
+		input, ok := inputFor(inputs, entry)
+		return ok && (input.Type != "select" || among(input.Options, entry.Value))
 	})
+	b.widget.shows = func(entry view.Entry) bool {
+		_, ok := inputFor(inputs, entry)
+		return ok
+	}
 	return func(c *Context, out *view.Widget) error {
 		answers, body := view.Row{}, view.FormBody{}
 		for _, input := range inputs {
@@ -65,6 +69,16 @@ func (b *Builder) checkInputs(inputs []blueprint.Input) {
 		}
 		b.checkOptions(at+"/options", input.Options)
 	}
+}
+
+// inputFor finds the input that an entry answers.
+func inputFor(inputs []blueprint.Input, entry view.Entry) (blueprint.Input, bool) {
+	for _, input := range inputs {
+		if input.ID == entry.Key {
+			return input, canAnswer(input, entry.Value)
+		}
+	}
+	return blueprint.Input{}, false
 }
 
 func canAnswer(input blueprint.Input, answer any) bool {

@@ -18,6 +18,9 @@ function t(english, values = {}) {
   const message = messages[english];
   return fill(typeof message === "string" ? message : english, values);
 }
+function say({ template, args }) {
+  return t(template, args);
+}
 function plural(n, one, other, values = {}) {
   const forms = messages[other];
   const text = typeof forms === "object" ? forms[new Intl.PluralRules(locale).select(n)] ?? forms.other : forms;
@@ -38,7 +41,7 @@ function plain(text) {
     return `\u27E8U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}\u27E9`;
   });
 }
-function say({ template, args }) {
+function say2({ template, args }) {
   return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
 }
 
@@ -95,12 +98,12 @@ function subjectsText({ preview, total }) {
   return [...titles].join(" \xB7 ") + (total > preview.length ? " \u2026" : "");
 }
 function warningsOf(item) {
-  const finality = item.undo_note ? say(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
+  const finality = item.undo_note ? say2(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
   const late = item.unsettled ? t("An earlier write to this field has an unknown outcome and may still land.") : "";
-  return [...(item.effects ?? []).map(say), late, finality].filter(Boolean);
+  return [...(item.effects ?? []).map(say2), late, finality].filter(Boolean);
 }
 function outcomesOf({ outcome, checked, sequel }) {
-  const told = [outcome, checked?.found].flatMap((message) => message ? say(message) : []);
+  const told = [outcome, checked?.found].flatMap((message) => message ? say2(message) : []);
   return sequel ? [...told, sequelText(sequel)] : told;
 }
 function sequelText({ review, state, undo }) {
@@ -121,6 +124,55 @@ function countdown(milliseconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+// src/owner/refusal.ts
+var Refusal = class extends Error {
+  constructor(reply) {
+    super(wordsOf(reply));
+    this.reply = reply;
+  }
+  reply;
+};
+function wordsOf({ error, sentence, problems }) {
+  if (sentence) return say(sentence);
+  return problems?.map(({ message, sentence: sentence2 }) => sentence2 ? say(sentence2) : message).join("\n") ?? error;
+}
+
+// src/owner/repeats.ts
+var doubleClickMs = 500;
+var doubleClickPixels = 4;
+var repeatable = "[data-repeatable], input, select, textarea, [role=checkbox]";
+var last;
+function stopSecondClick(event) {
+  const control = controlOf(event);
+  if (!control) return;
+  const { clientX: x, clientY: y, timeStamp: at, detail: clicks } = event;
+  const first = last;
+  const same = control === first?.control;
+  const soon = first && at - first.at < doubleClickMs;
+  const near = first && clicks > 0 && Math.hypot(x - first.x, y - first.y) <= doubleClickPixels;
+  const second = clicks > 1 || soon && (same || near);
+  const stopped = second && first && !(same && control.closest(repeatable));
+  last = { control: stopped ? first.control : control, x, y, at };
+  if (!stopped) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+function controlOf({ target }) {
+  const control = target.closest("a, button, input, label, select, summary, textarea");
+  return (control instanceof HTMLLabelElement ? control.control : control) ?? void 0;
+}
+var adding = ["import", "add_template", "restore", "rename"];
+function sendingOnce(send) {
+  const open = /* @__PURE__ */ new Map();
+  return (request) => {
+    if (!adding.includes(request.op)) return send(request);
+    const key = JSON.stringify(request);
+    const reply = open.get(key) ?? send(request).finally(() => open.delete(key));
+    open.set(key, reply);
+    return reply;
+  };
+}
+
 // src/desktop/limits.ts
 var ROUTE_TIMEOUT_MS = 19e4;
 var POLL_MS = 6e3;
@@ -135,7 +187,6 @@ var MAX_REQUESTS = 16;
 var MAX_PER_WINDOW = 80;
 var WINDOW_MS = 1e4;
 var SEARCH_PAUSE_MS = 250;
-var MAX_IMPORT = 1e6;
 
 // src/desktop/backend.ts
 var Backend = class {
@@ -146,6 +197,7 @@ var Backend = class {
   ctx;
   onReply;
   closed = false;
+  sendOwner = sendingOnce(async (request) => (await this.call("/owner", request)).owner ?? {});
   async call(path, body) {
     if (this.closed) return never();
     const reply = await this.ctx.rest(path, {
@@ -160,10 +212,9 @@ var Backend = class {
   }
   /** Rejects with Graft's own words when it refuses. */
   async owner(request) {
-    const reply = (await this.call("/owner", request)).owner ?? {};
-    if (!reply.error) return reply;
-    const details = (reply.problems ?? []).map(problemText).filter((text) => !reply.error?.includes(text));
-    throw new Error([reply.error, ...details].join("\n"));
+    const reply = await this.sendOwner(request);
+    if (reply.error) throw new Refusal(reply);
+    return reply;
   }
 };
 function never() {
@@ -172,9 +223,6 @@ function never() {
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
-}
-function problemText(problem) {
-  return problem.hint ? `${problem.message} (${problem.hint})` : problem.message;
 }
 function explain(error) {
   const message = messageOf(error);
@@ -754,6 +802,20 @@ var pane_default = `.graft-pane {
   flex-wrap: nowrap;
 }
 
+.graft-bind {
+  flex-basis: 100%;
+  min-inline-size: 0;
+}
+.graft-bind select {
+  inline-size: 100%;
+  padding: 4px;
+  border: 1px solid var(--ui-stroke-secondary);
+  border-radius: 4px;
+  background: Field;
+  color: FieldText;
+  font: inherit;
+}
+
 .graft-item {
   display: flex;
   align-items: start;
@@ -903,12 +965,17 @@ function BoardPage() {
       else if ("ready" in data) send({ locale: locale2, stored: ctx.storage.get(`board.${profile.scope}`, {}) });
     };
     addEventListener("message", receive);
-    profile.backend.call("/board").then(
+    return () => removeEventListener("message", receive);
+  }, [ctx, profile, locale2]);
+  useEffect2(() => {
+    if (board.document) return;
+    const load = () => profile.backend.call("/board").then(
       ({ board: board2 }) => setBoard({ document: board2 }),
       (error) => setBoard({ error: messageOf(error) })
     );
-    return () => removeEventListener("message", receive);
-  }, [ctx, profile, locale2]);
+    const timer = setTimeout(load, board.error ? POLL_MS : 0);
+    return () => clearTimeout(timer);
+  }, [profile, board]);
   if (!board.document) return /* @__PURE__ */ jsx3("div", { className: "graft-pane", children: board.error && /* @__PURE__ */ jsx3(Notice, { children: board.error }) });
   return /* @__PURE__ */ jsx3(
     "iframe",
@@ -931,7 +998,7 @@ async function answer(profile, request) {
 
 // src/desktop/ui/pane.tsx
 import { SegmentedControl as SegmentedControl2 } from "@hermes/plugin-sdk";
-import { useState as useState12 } from "react";
+import { useState as useState14 } from "react";
 
 // src/desktop/ui/connection.tsx
 import { Button as Button2 } from "@hermes/plugin-sdk";
@@ -980,11 +1047,86 @@ function Connection({ connection: { app, connected, account, link, trouble } }) 
 
 // src/desktop/ui/features.tsx
 import { EmptyState, host as host2 } from "@hermes/plugin-sdk";
-import { useRef as useRef2, useState as useState8 } from "react";
+import { useState as useState10 } from "react";
+
+// src/desktop/ui/done-columns.tsx
+import { Checkbox } from "@hermes/plugin-sdk";
+import { useEffect as useEffect3, useState as useState4 } from "react";
+
+// src/owner/done/choosing.ts
+var DoneChooser = class {
+  /** act shows a refusal, and then gives undefined. */
+  constructor(act, onChange) {
+    this.act = act;
+    this.onChange = onChange;
+    this.send({ op: "done_columns" });
+  }
+  act;
+  onChange;
+  kept;
+  /** The ticks of each project that Graft has not answered yet. */
+  ahead = /* @__PURE__ */ new Map();
+  last = Promise.resolve();
+  /** Undefined until they are read. */
+  get boards() {
+    return this.kept?.map((board) => this.ahead.get(board.project) ?? board);
+  }
+  toggle(board, name) {
+    const columns = board.columns.map((column) => column.name === name ? { name, done: !column.done } : column);
+    const names = columns.filter(({ done }) => done).map((column) => column.name);
+    const chosen = { ...board, columns, chosen: true };
+    this.ahead.set(board.project, chosen);
+    this.onChange();
+    this.send({ op: "choose_done", project: board.project, columns: names }, chosen);
+  }
+  reset({ project }) {
+    this.send({ op: "choose_done", project });
+  }
+  /** One at a time, so that the last choice made is the last one saved. */
+  send(request, chosen) {
+    this.last = this.last.then(async () => {
+      const reply = await this.act(request);
+      this.kept = reply ? reply.boards ?? [] : this.kept ?? [];
+      if (chosen && this.ahead.get(chosen.project) === chosen) this.ahead.delete(chosen.project);
+      this.onChange();
+    });
+  }
+};
+function remarkOn({ trouble, columns }) {
+  if (trouble) return t("Its columns cannot be read: {reason}", { reason: trouble });
+  return columns.some(({ done }) => done) ? void 0 : t("Only closed tasks count as done here.");
+}
+
+// src/desktop/ui/done-columns.tsx
+import { Fragment, jsx as jsx5, jsxs as jsxs4 } from "react/jsx-runtime";
+function DoneColumns() {
+  const { profile } = usePlugin();
+  const [, redraw] = useState4({});
+  const [chooser, setChooser] = useState4();
+  useEffect3(() => setChooser(new DoneChooser(profile.act.bind(profile), () => redraw({}))), [profile]);
+  if (!chooser?.boards) return /* @__PURE__ */ jsx5("p", { role: "status", children: t("Loading\u2026") });
+  return /* @__PURE__ */ jsxs4(Fragment, { children: [
+    /* @__PURE__ */ jsx5("p", { className: "graft-muted", children: t("A task in a ticked column counts as done in every feature, so it is never overdue.") }),
+    /* @__PURE__ */ jsx5("ul", { className: "graft-list", children: chooser.boards.map((board) => /* @__PURE__ */ jsxs4("li", { className: "graft-item", "data-project": board.project, children: [
+      /* @__PURE__ */ jsxs4("div", { className: "graft-grow", children: [
+        /* @__PURE__ */ jsx5("strong", { dir: "auto", children: board.name }),
+        board.columns.map(({ name, done }) => (
+          // biome-ignore lint/a11y/noLabelWithoutControl: Hermes' Checkbox is one
+          /* @__PURE__ */ jsxs4("label", { className: "graft-row", children: [
+            /* @__PURE__ */ jsx5(Checkbox, { checked: done, onCheckedChange: () => chooser.toggle(board, name) }),
+            /* @__PURE__ */ jsx5("bdi", { children: name })
+          ] }, name)
+        )),
+        /* @__PURE__ */ jsx5("p", { className: "graft-muted", children: remarkOn(board) })
+      ] }),
+      board.chosen && /* @__PURE__ */ jsx5(Quiet, { onClick: () => chooser.reset(board), children: t("Use the default") })
+    ] }, board.project)) })
+  ] });
+}
 
 // src/desktop/ui/feature-row.tsx
 import { Badge as Badge3, Input } from "@hermes/plugin-sdk";
-import { useState as useState6 } from "react";
+import { useState as useState7 } from "react";
 
 // src/session/download.ts
 var KEEP_MS = 6e4;
@@ -998,11 +1140,11 @@ function saveFile(file, type) {
 
 // src/desktop/ui/request-box.tsx
 import { Button as Button3, host, Textarea } from "@hermes/plugin-sdk";
-import { useState as useState4 } from "react";
-import { jsx as jsx5, jsxs as jsxs4 } from "react/jsx-runtime";
+import { useState as useState5 } from "react";
+import { jsx as jsx6, jsxs as jsxs5 } from "react/jsx-runtime";
 function RequestBox({ feature, onSent }) {
-  const [text, setText] = useState4("");
-  const [undelivered, setUndelivered] = useState4(false);
+  const [text, setText] = useState5("");
+  const [undelivered, setUndelivered] = useState5(false);
   const send = () => {
     if (!text.trim()) return;
     const aim = feature ? `Revise the Graft feature ${feature}` : "With Graft";
@@ -1018,8 +1160,8 @@ function RequestBox({ feature, onSent }) {
     send();
   };
   const label = feature ? t("What should change?") : t("Ask for a feature");
-  return /* @__PURE__ */ jsxs4("div", { className: "graft-stack", children: [
-    /* @__PURE__ */ jsx5(
+  return /* @__PURE__ */ jsxs5("div", { className: "graft-stack", children: [
+    /* @__PURE__ */ jsx6(
       Textarea,
       {
         rows: 2,
@@ -1031,8 +1173,8 @@ function RequestBox({ feature, onSent }) {
         onKeyDown: sendOnEnter
       }
     ),
-    text.trim() && /* @__PURE__ */ jsx5(Button3, { className: "graft-end", size: "xs", onClick: send, children: t("Send to the chat") }),
-    undelivered && /* @__PURE__ */ jsx5(Notice, { children: t("No chat took the request. Open one, or type the request there.") })
+    text.trim() && /* @__PURE__ */ jsx6(Button3, { className: "graft-end", size: "xs", onClick: send, children: t("Send to the chat") }),
+    undelivered && /* @__PURE__ */ jsx6(Notice, { children: t("No chat took the request. Open one, or type the request there.") })
   ] });
 }
 
@@ -1040,23 +1182,23 @@ function RequestBox({ feature, onSent }) {
 import { Badge as Badge2 } from "@hermes/plugin-sdk";
 
 // src/desktop/ui/use-reply.ts
-import { useEffect as useEffect3, useState as useState5 } from "react";
+import { useEffect as useEffect4, useState as useState6 } from "react";
 function useReply(op, id) {
   const { profile } = usePlugin();
-  const [reply, setReply] = useState5();
-  useEffect3(() => void profile.act({ op, id }).then(setReply), [profile, op, id]);
+  const [reply, setReply] = useState6();
+  useEffect4(() => void profile.act({ op, id }).then(setReply), [profile, op, id]);
   return reply;
 }
 
 // src/desktop/ui/revisions.tsx
-import { jsx as jsx6, jsxs as jsxs5 } from "react/jsx-runtime";
+import { jsx as jsx7, jsxs as jsxs6 } from "react/jsx-runtime";
 function Revisions({ feature: { feature_id: id, revision: current } }) {
   const { profile } = usePlugin();
   const history = useReply("history", id)?.history ?? [];
-  return /* @__PURE__ */ jsx6("ol", { className: "graft-stack", children: history.map(({ revision, note, saved, changes, diff }) => /* @__PURE__ */ jsxs5("li", { className: "graft-card", children: [
-    /* @__PURE__ */ jsxs5("div", { className: "graft-row", children: [
-      /* @__PURE__ */ jsx6("strong", { className: "graft-grow", children: t("Revision {n}", { n: revision }) }),
-      revision === current ? /* @__PURE__ */ jsx6(Badge2, { variant: "muted", children: t("Current") }) : /* @__PURE__ */ jsx6(
+  return /* @__PURE__ */ jsx7("ol", { className: "graft-stack", children: history.map(({ revision, note, saved, changes, diff, warnings }) => /* @__PURE__ */ jsxs6("li", { className: "graft-card", children: [
+    /* @__PURE__ */ jsxs6("div", { className: "graft-row", children: [
+      /* @__PURE__ */ jsx7("strong", { className: "graft-grow", children: t("Revision {n}", { n: revision }) }),
+      revision === current ? /* @__PURE__ */ jsx7(Badge2, { variant: "muted", children: t("Current") }) : /* @__PURE__ */ jsx7(
         Quiet,
         {
           variant: "secondary",
@@ -1066,24 +1208,25 @@ function Revisions({ feature: { feature_id: id, revision: current } }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsxs5("p", { className: "graft-muted", children: [
-      /* @__PURE__ */ jsx6(Time, { value: saved, zone: profile.state.overview?.connection.zone }),
+    /* @__PURE__ */ jsxs6("p", { className: "graft-muted", children: [
+      /* @__PURE__ */ jsx7(Time, { value: saved, zone: profile.state.overview?.connection.zone }),
       " ",
       note && `\xB7 ${t(note)}`
     ] }),
-    changes && /* @__PURE__ */ jsx6("p", { children: changes.join("\n") }),
-    diff && /* @__PURE__ */ jsxs5("details", { children: [
-      /* @__PURE__ */ jsx6("summary", { className: "graft-muted", children: t("Line by line") }),
-      /* @__PURE__ */ jsx6("pre", { dir: "ltr", children: diff })
+    changes && /* @__PURE__ */ jsx7("p", { children: changes.join("\n") }),
+    warnings && /* @__PURE__ */ jsx7("p", { className: "graft-warning", children: warnings.map(say).join("\n") }),
+    diff && /* @__PURE__ */ jsxs6("details", { children: [
+      /* @__PURE__ */ jsx7("summary", { className: "graft-muted", children: t("Line by line") }),
+      /* @__PURE__ */ jsx7("pre", { dir: "ltr", children: diff })
     ] })
   ] }, revision)) });
 }
 
 // src/desktop/ui/feature-row.tsx
-import { Fragment, jsx as jsx7, jsxs as jsxs6 } from "react/jsx-runtime";
+import { Fragment as Fragment2, jsx as jsx8, jsxs as jsxs7 } from "react/jsx-runtime";
 function FeatureRow({ feature, order }) {
   const { profile } = usePlugin();
-  const [tool, setTool] = useState6();
+  const [tool, setTool] = useState7();
   const { feature_id: id, title, hidden, archived } = feature;
   const close = () => setTool(void 0);
   const opens = (wanted) => ({
@@ -1092,6 +1235,7 @@ function FeatureRow({ feature, order }) {
   });
   const at = order.indexOf(id);
   const moveTo = (to) => ({
+    "data-repeatable": true,
     disabled: to < 0 || to >= order.length,
     onClick: () => profile.act({ op: "reorder", order: order.toSpliced(at, 1).toSpliced(to, 0, id) })
   });
@@ -1099,37 +1243,37 @@ function FeatureRow({ feature, order }) {
     const file = (await profile.act({ op: "export", id }))?.file;
     if (file) saveFile(file, "application/json");
   };
-  return /* @__PURE__ */ jsx7("li", { children: /* @__PURE__ */ jsxs6("details", { className: "graft-feature", "data-feature": id, children: [
-    /* @__PURE__ */ jsxs6("summary", { className: "graft-entry", children: [
-      /* @__PURE__ */ jsxs6("span", { className: "graft-row", children: [
-        /* @__PURE__ */ jsx7("strong", { className: "graft-grow", dir: "auto", children: title }),
-        hidden && /* @__PURE__ */ jsx7(Badge3, { variant: "muted", children: t("Hidden") }),
-        /* @__PURE__ */ jsx7("span", { className: "graft-muted", children: t("Revision {n}", { n: feature.revision }) })
+  return /* @__PURE__ */ jsx8("li", { children: /* @__PURE__ */ jsxs7("details", { className: "graft-feature", "data-feature": id, children: [
+    /* @__PURE__ */ jsxs7("summary", { className: "graft-entry", children: [
+      /* @__PURE__ */ jsxs7("span", { className: "graft-row", children: [
+        /* @__PURE__ */ jsx8("strong", { className: "graft-grow", dir: "auto", children: title }),
+        hidden && /* @__PURE__ */ jsx8(Badge3, { variant: "muted", children: t("Hidden") }),
+        /* @__PURE__ */ jsx8("span", { className: "graft-muted", children: t("Revision {n}", { n: feature.revision }) })
       ] }),
-      feature.description && /* @__PURE__ */ jsx7("bdi", { className: "graft-muted", children: feature.description }),
-      feature.trouble && /* @__PURE__ */ jsx7("span", { className: "graft-warning", children: feature.trouble })
+      feature.description && /* @__PURE__ */ jsx8("bdi", { className: "graft-muted", children: feature.description }),
+      feature.trouble && /* @__PURE__ */ jsx8("span", { className: "graft-warning", children: feature.trouble })
     ] }),
-    /* @__PURE__ */ jsxs6("div", { className: "graft-row graft-tools", children: [
-      !archived && /* @__PURE__ */ jsxs6(Fragment, { children: [
-        /* @__PURE__ */ jsx7(Quiet, { ...opens("revise"), children: t("Revise") }),
-        /* @__PURE__ */ jsx7(Quiet, { ...opens("revisions"), children: t("Revisions") }),
-        /* @__PURE__ */ jsx7(Quiet, { ...opens("rename"), children: t("Rename") }),
-        /* @__PURE__ */ jsx7(Quiet, { onClick: () => profile.act({ op: "hide", id, on: !hidden }), children: hidden ? t("Show") : t("Hide") }),
-        /* @__PURE__ */ jsx7(Quiet, { "aria-label": t("Move up: {title}", { title }), ...moveTo(at - 1), children: "\u2191" }),
-        /* @__PURE__ */ jsx7(Quiet, { "aria-label": t("Move down: {title}", { title }), ...moveTo(at + 1), children: "\u2193" })
+    /* @__PURE__ */ jsxs7("div", { className: "graft-row graft-tools", children: [
+      !archived && /* @__PURE__ */ jsxs7(Fragment2, { children: [
+        /* @__PURE__ */ jsx8(Quiet, { ...opens("revise"), children: t("Revise") }),
+        /* @__PURE__ */ jsx8(Quiet, { ...opens("revisions"), children: t("Revisions") }),
+        /* @__PURE__ */ jsx8(Quiet, { ...opens("rename"), children: t("Rename") }),
+        /* @__PURE__ */ jsx8(Quiet, { onClick: () => profile.act({ op: "hide", id, on: !hidden }), children: hidden ? t("Show") : t("Hide") }),
+        /* @__PURE__ */ jsx8(Quiet, { "aria-label": t("Move up: {title}", { title }), ...moveTo(at - 1), children: "\u2191" }),
+        /* @__PURE__ */ jsx8(Quiet, { "aria-label": t("Move down: {title}", { title }), ...moveTo(at + 1), children: "\u2193" })
       ] }),
-      /* @__PURE__ */ jsx7(Quiet, { onClick: save, children: t("Export") }),
-      /* @__PURE__ */ jsx7(Quiet, { onClick: () => profile.act({ op: "archive", id, on: !archived }), children: archived ? t("Bring back") : t("Archive") })
+      /* @__PURE__ */ jsx8(Quiet, { onClick: save, children: t("Export") }),
+      /* @__PURE__ */ jsx8(Quiet, { onClick: () => profile.act({ op: "archive", id, on: !archived }), children: archived ? t("Bring back") : t("Archive") })
     ] }),
-    tool === "revise" && /* @__PURE__ */ jsx7(RequestBox, { feature: id, onSent: close }),
-    tool === "rename" && /* @__PURE__ */ jsx7(Rename, { feature, onDone: close }),
-    tool === "revisions" && /* @__PURE__ */ jsx7(Revisions, { feature }, feature.revision)
+    tool === "revise" && /* @__PURE__ */ jsx8(RequestBox, { feature: id, onSent: close }),
+    tool === "rename" && /* @__PURE__ */ jsx8(Rename, { feature, onDone: close }),
+    tool === "revisions" && /* @__PURE__ */ jsx8(Revisions, { feature }, feature.revision)
   ] }) });
 }
 function Rename({ feature, onDone }) {
   const { profile } = usePlugin();
-  const [title, setTitle] = useState6(feature.title);
-  return /* @__PURE__ */ jsxs6(
+  const [title, setTitle] = useState7(feature.title);
+  return /* @__PURE__ */ jsxs7(
     "form",
     {
       className: "graft-row graft-rename",
@@ -1138,7 +1282,7 @@ function Rename({ feature, onDone }) {
         if (await profile.act({ op: "rename", id: feature.feature_id, title })) onDone();
       },
       children: [
-        /* @__PURE__ */ jsx7(
+        /* @__PURE__ */ jsx8(
           Input,
           {
             "aria-label": t("Title"),
@@ -1148,110 +1292,173 @@ function Rename({ feature, onDone }) {
             onChange: (event) => setTitle(event.target.value)
           }
         ),
-        /* @__PURE__ */ jsx7(Quiet, { type: "submit", variant: "default", children: t("Save") })
+        /* @__PURE__ */ jsx8(Quiet, { type: "submit", variant: "default", children: t("Save") })
       ]
     }
   );
 }
 
+// src/desktop/ui/importer.tsx
+import { useRef as useRef2, useState as useState8 } from "react";
+
+// src/owner/features/importing.ts
+var maxImportBytes = 4e5;
+async function readImport(file) {
+  if (file.size > maxImportBytes) throw new Error(t("That file is too large to be an exported feature."));
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  try {
+    return { document: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
+  } catch {
+    throw new Error(t("That file is not UTF-8 text. Export the feature again, or save the file as UTF-8."));
+  }
+}
+async function sendImport(call, file) {
+  try {
+    return { title: (await call({ op: "import", ...file })).feature?.title };
+  } catch (error) {
+    const unbound = error instanceof Refusal && error.reply.unbound;
+    if (!unbound) throw error;
+    return { waiting: { ...file, unbound } };
+  }
+}
+function withChosen({ document: document2, bind, unbound }, form) {
+  const picked = new FormData(form);
+  const chosen = unbound.map(({ name, choices }) => [name, choices[Number(picked.get(name))]?.value]);
+  return { document: document2, bind: { ...bind, ...Object.fromEntries(chosen) } };
+}
+
+// src/desktop/ui/importer.tsx
+import { Fragment as Fragment3, jsx as jsx9, jsxs as jsxs8 } from "react/jsx-runtime";
+function Importer() {
+  const { profile } = usePlugin();
+  const picker = useRef2(null);
+  const [{ title, waiting }, setOutcome] = useState8({});
+  const attempt = async (file) => {
+    profile.set({ refusal: void 0 });
+    try {
+      setOutcome(await sendImport((request) => profile.backend.owner(request), await file));
+    } catch (error) {
+      profile.set({ refusal: messageOf(error) });
+    }
+  };
+  const read = ({ target }) => {
+    const file = target.files?.[0];
+    target.value = "";
+    if (!file) return;
+    setOutcome({});
+    void attempt(readImport(file));
+  };
+  const submit = (event) => {
+    event.preventDefault();
+    if (waiting) void attempt(withChosen(waiting, event.currentTarget));
+  };
+  return /* @__PURE__ */ jsxs8(Fragment3, { children: [
+    /* @__PURE__ */ jsx9(Quiet, { variant: "secondary", onClick: () => picker.current?.click(), children: t("Import\u2026") }),
+    /* @__PURE__ */ jsx9("input", { ref: picker, type: "file", accept: ".json", hidden: true, onChange: read }),
+    title && /* @__PURE__ */ jsx9("p", { role: "status", children: t("Imported \u201C{title}\u201D.", { title }) }),
+    waiting && /* @__PURE__ */ jsxs8("form", { className: "graft-card graft-stack graft-bind", onSubmit: submit, children: [
+      /* @__PURE__ */ jsx9("strong", { role: "alert", children: t("Nothing was imported yet. Choose what the feature should use here.") }),
+      waiting.unbound.map(({ name, sentence, choices }) => /* @__PURE__ */ jsxs8("label", { className: "graft-stack", children: [
+        /* @__PURE__ */ jsx9("bdi", { children: say(sentence) }),
+        /* @__PURE__ */ jsxs8("select", { required: true, name, children: [
+          /* @__PURE__ */ jsx9("option", { value: "", children: t("Choose\u2026") }),
+          choices.map(({ value, label }, index) => /* @__PURE__ */ jsx9("option", { value: index, children: label }, String(value)))
+        ] })
+      ] }, name)),
+      /* @__PURE__ */ jsxs8("div", { className: "graft-row", children: [
+        /* @__PURE__ */ jsx9(Quiet, { type: "submit", variant: "default", children: t("Import") }),
+        /* @__PURE__ */ jsx9(Quiet, { onClick: () => setOutcome({}), children: t("Cancel") })
+      ] })
+    ] })
+  ] });
+}
+
 // src/desktop/ui/templates.tsx
-import { useState as useState7 } from "react";
-import { Fragment as Fragment2, jsx as jsx8, jsxs as jsxs7 } from "react/jsx-runtime";
-function Templates({ onAdded }) {
+import { Badge as Badge4 } from "@hermes/plugin-sdk";
+import { useState as useState9 } from "react";
+import { Fragment as Fragment4, jsx as jsx10, jsxs as jsxs9 } from "react/jsx-runtime";
+function Templates({ features, onAdded }) {
   const { profile } = usePlugin();
   const templates = useReply("templates")?.templates ?? [];
-  const [adding, setAdding] = useState7(false);
+  const [adding2, setAdding] = useState9(false);
   const add = async (id) => {
     setAdding(true);
     const added = await profile.act({ op: "add_template", id, language: currentLanguage() });
     setAdding(false);
     if (added) onAdded();
   };
-  return /* @__PURE__ */ jsxs7(Fragment2, { children: [
-    /* @__PURE__ */ jsx8("p", { className: "graft-muted", children: t("A template works at once and needs no model. Your agent can revise it later.") }),
-    /* @__PURE__ */ jsx8("ul", { className: "graft-list", children: templates.map(({ name: id, title, description }) => /* @__PURE__ */ jsxs7("li", { className: "graft-item", "data-template": id, children: [
-      /* @__PURE__ */ jsxs7("div", { className: "graft-grow", children: [
-        /* @__PURE__ */ jsx8("strong", { children: t(title) }),
-        /* @__PURE__ */ jsx8("p", { className: "graft-muted", children: t(description) })
+  return /* @__PURE__ */ jsxs9(Fragment4, { children: [
+    /* @__PURE__ */ jsx10("p", { className: "graft-muted", children: t("A template works at once and needs no model. Your agent can revise it later.") }),
+    /* @__PURE__ */ jsx10("ul", { className: "graft-list", children: templates.map(({ name: id, title, description }) => /* @__PURE__ */ jsxs9("li", { className: "graft-item", "data-template": id, children: [
+      /* @__PURE__ */ jsxs9("div", { className: "graft-grow", children: [
+        /* @__PURE__ */ jsx10("strong", { children: t(title) }),
+        /* @__PURE__ */ jsx10("p", { className: "graft-muted", children: t(description) })
       ] }),
-      /* @__PURE__ */ jsx8(Quiet, { variant: "secondary", disabled: adding, onClick: () => add(id), children: t("Add") })
+      features.some(({ template }) => template === id) ? /* @__PURE__ */ jsx10(Badge4, { variant: "muted", children: t("Added") }) : /* @__PURE__ */ jsx10(Quiet, { variant: "secondary", disabled: adding2, onClick: () => add(id), children: t("Add") })
     ] }, id)) })
   ] });
 }
 
 // src/desktop/ui/features.tsx
-import { Fragment as Fragment3, jsx as jsx9, jsxs as jsxs8 } from "react/jsx-runtime";
-function Features({ features }) {
-  const [browsing, setBrowsing] = useState8(false);
+import { Fragment as Fragment5, jsx as jsx11, jsxs as jsxs10 } from "react/jsx-runtime";
+function Features({ overview: { features, connection } }) {
+  const [open, setOpen] = useState10();
+  const opens = (wanted) => ({
+    "aria-expanded": open === wanted,
+    onClick: () => setOpen(open === wanted ? void 0 : wanted)
+  });
   const current = features.filter(({ archived: archived2 }) => !archived2);
   const archived = features.filter(({ archived: archived2 }) => archived2);
-  const rows = (group) => /* @__PURE__ */ jsx9("ul", { className: "graft-list", children: group.map((feature) => /* @__PURE__ */ jsx9(FeatureRow, { feature, order: group.map(({ feature_id }) => feature_id) }, feature.feature_id)) });
-  return /* @__PURE__ */ jsxs8(Fragment3, { children: [
-    current.length === 0 && /* @__PURE__ */ jsx9(EmptyState, { title: t("No features yet"), description: t("Ask your agent for one, or start from a template.") }),
+  const rows = (group) => /* @__PURE__ */ jsx11("ul", { className: "graft-list", children: group.map((feature) => /* @__PURE__ */ jsx11(FeatureRow, { feature, order: group.map(({ feature_id }) => feature_id) }, feature.feature_id)) });
+  return /* @__PURE__ */ jsxs10(Fragment5, { children: [
+    current.length === 0 && /* @__PURE__ */ jsx11(EmptyState, { title: t("No features yet"), description: t("Ask your agent for one, or start from a template.") }),
     rows(current),
-    archived.length > 0 && /* @__PURE__ */ jsxs8("details", { children: [
-      /* @__PURE__ */ jsx9("summary", { className: "graft-muted", children: t("Archived ({n})", { n: archived.length }) }),
+    archived.length > 0 && /* @__PURE__ */ jsxs10("details", { children: [
+      /* @__PURE__ */ jsx11("summary", { className: "graft-muted", children: t("Archived ({n})", { n: archived.length }) }),
       rows(archived)
     ] }),
-    /* @__PURE__ */ jsxs8("div", { className: "graft-row", children: [
-      /* @__PURE__ */ jsx9(Quiet, { variant: "secondary", "aria-expanded": browsing, onClick: () => setBrowsing(!browsing), children: t("Templates") }),
-      /* @__PURE__ */ jsx9(Quiet, { variant: "secondary", onClick: () => host2.navigate(BOARD_PATH), children: t("Board") }),
-      /* @__PURE__ */ jsx9(Import, {})
+    /* @__PURE__ */ jsxs10("div", { className: "graft-row", children: [
+      /* @__PURE__ */ jsx11(Quiet, { variant: "secondary", ...opens("templates"), children: t("Templates") }),
+      /* @__PURE__ */ jsx11(Quiet, { variant: "secondary", onClick: () => host2.navigate(BOARD_PATH), children: t("Board") }),
+      connection.connected && /* @__PURE__ */ jsx11(Quiet, { variant: "secondary", ...opens("done"), children: t("Done columns") }),
+      /* @__PURE__ */ jsx11(Importer, {})
     ] }),
-    browsing && /* @__PURE__ */ jsx9(Templates, { onAdded: () => setBrowsing(false) })
-  ] });
-}
-function Import() {
-  const { profile } = usePlugin();
-  const picker = useRef2(null);
-  const [outcome, setOutcome] = useState8("");
-  const importFile = async ({ target }) => {
-    const file = target.files?.[0];
-    setOutcome("");
-    if (!file) return;
-    if (file.size > MAX_IMPORT) return profile.set({ refusal: t("That file is too large to be an exported feature.") });
-    const document2 = await file.text();
-    target.value = "";
-    const feature = (await profile.act({ op: "import", document: document2 }))?.feature;
-    if (feature) setOutcome(t("Imported \u201C{title}\u201D.", { title: feature.title }));
-  };
-  return /* @__PURE__ */ jsxs8(Fragment3, { children: [
-    /* @__PURE__ */ jsx9(Quiet, { variant: "secondary", onClick: () => picker.current?.click(), children: t("Import\u2026") }),
-    /* @__PURE__ */ jsx9("input", { ref: picker, type: "file", accept: ".json", hidden: true, onChange: importFile }),
-    outcome && /* @__PURE__ */ jsx9("p", { role: "status", children: outcome })
+    open === "templates" && /* @__PURE__ */ jsx11(Templates, { features: current, onAdded: () => setOpen(void 0) }),
+    open === "done" && /* @__PURE__ */ jsx11(DoneColumns, {})
   ] });
 }
 
 // src/desktop/ui/history.tsx
 import { EmptyState as EmptyState2, Input as Input2 } from "@hermes/plugin-sdk";
-import { useEffect as useEffect4, useState as useState9 } from "react";
+import { useEffect as useEffect5, useState as useState11 } from "react";
 
 // src/desktop/ui/review-list.tsx
-import { jsx as jsx10, jsxs as jsxs9 } from "react/jsx-runtime";
+import { jsx as jsx12, jsxs as jsxs11 } from "react/jsx-runtime";
 function ReviewList({ reviews }) {
   const { profile } = usePlugin();
-  return /* @__PURE__ */ jsx10("ul", { className: "graft-list", children: reviews.map((review) => /* @__PURE__ */ jsx10("li", { children: /* @__PURE__ */ jsxs9("button", { type: "button", className: "graft-entry", onClick: () => profile.read(review.id), children: [
-    /* @__PURE__ */ jsxs9("span", { className: "graft-row", children: [
-      /* @__PURE__ */ jsx10("strong", { className: "graft-grow", children: headline(review.total, review.preview) }),
-      /* @__PURE__ */ jsx10(StateBadge, { state: review.state })
+  return /* @__PURE__ */ jsx12("ul", { className: "graft-list", children: reviews.map((review) => /* @__PURE__ */ jsx12("li", { children: /* @__PURE__ */ jsxs11("button", { type: "button", className: "graft-entry", onClick: () => profile.read(review.id), children: [
+    /* @__PURE__ */ jsxs11("span", { className: "graft-row", children: [
+      /* @__PURE__ */ jsx12("strong", { className: "graft-grow", children: headline(review.total, review.preview) }),
+      /* @__PURE__ */ jsx12(StateBadge, { state: review.state })
     ] }),
-    /* @__PURE__ */ jsx10("bdi", { children: subjectsText(review) }),
-    /* @__PURE__ */ jsxs9("span", { className: "graft-muted", children: [
+    /* @__PURE__ */ jsx12("bdi", { children: subjectsText(review) }),
+    /* @__PURE__ */ jsxs11("span", { className: "graft-muted", children: [
       proposerText(review),
       " \xB7 ",
-      /* @__PURE__ */ jsx10(Time, { value: review.created, zone: review.zone })
+      /* @__PURE__ */ jsx12(Time, { value: review.created, zone: review.zone })
     ] })
   ] }) }, review.id)) });
 }
 
 // src/desktop/ui/history.tsx
-import { Fragment as Fragment4, jsx as jsx11, jsxs as jsxs10 } from "react/jsx-runtime";
+import { Fragment as Fragment6, jsx as jsx13, jsxs as jsxs12 } from "react/jsx-runtime";
 function History({ shown }) {
   const { profile } = usePlugin();
-  const [{ search, offsets }, setQuery] = useState9({ search: "", offsets: [0] });
-  const [listing, setListing] = useState9();
+  const [{ search, offsets }, setQuery] = useState11({ search: "", offsets: [0] });
+  const [listing, setListing] = useState11();
   const offset = offsets.at(-1) ?? 0;
-  useEffect4(() => {
+  useEffect5(() => {
     if (!shown) return;
     let wanted = true;
     const load = async () => {
@@ -1265,8 +1472,8 @@ function History({ shown }) {
     };
   }, [profile, search, offset, shown]);
   const next = offset + (listing?.reviews.length ?? 0);
-  return /* @__PURE__ */ jsxs10(Fragment4, { children: [
-    /* @__PURE__ */ jsx11(
+  return /* @__PURE__ */ jsxs12(Fragment6, { children: [
+    /* @__PURE__ */ jsx13(
       Input2,
       {
         type: "search",
@@ -1276,11 +1483,11 @@ function History({ shown }) {
         onChange: (event) => setQuery({ search: event.target.value, offsets: [0] })
       }
     ),
-    listing?.total === 0 && /* @__PURE__ */ jsx11(EmptyState2, { title: search ? t("No review matches") : t("No reviews yet") }),
-    listing && /* @__PURE__ */ jsx11(ReviewList, { reviews: listing.reviews }),
-    /* @__PURE__ */ jsxs10("div", { className: "graft-row", children: [
-      offset > 0 && /* @__PURE__ */ jsx11(Quiet, { onClick: () => setQuery({ search, offsets: offsets.slice(0, -1) }), children: t("Newer") }),
-      next < (listing?.total ?? 0) && /* @__PURE__ */ jsx11(Quiet, { onClick: () => setQuery({ search, offsets: [...offsets, next] }), children: t("Older") })
+    listing?.total === 0 && /* @__PURE__ */ jsx13(EmptyState2, { title: search ? t("No review matches") : t("No reviews yet") }),
+    listing && /* @__PURE__ */ jsx13(ReviewList, { reviews: listing.reviews }),
+    /* @__PURE__ */ jsxs12("div", { className: "graft-row", children: [
+      offset > 0 && /* @__PURE__ */ jsx13(Quiet, { onClick: () => setQuery({ search, offsets: offsets.slice(0, -1) }), children: t("Newer") }),
+      next < (listing?.total ?? 0) && /* @__PURE__ */ jsx13(Quiet, { onClick: () => setQuery({ search, offsets: [...offsets, next] }), children: t("Older") })
     ] })
   ] });
 }
@@ -1372,7 +1579,7 @@ function offers(review, kept, waiting) {
 }
 
 // src/desktop/ui/inbox.tsx
-import { Fragment as Fragment5, jsx as jsx12, jsxs as jsxs11 } from "react/jsx-runtime";
+import { Fragment as Fragment7, jsx as jsx14, jsxs as jsxs13 } from "react/jsx-runtime";
 function Inbox({ overview: { open, wait } }) {
   const { profile, locale: locale2 } = usePlugin();
   const options = waits.map((seconds) => ({
@@ -1380,8 +1587,8 @@ function Inbox({ overview: { open, wait } }) {
     label: seconds === 0 ? t("None") : seconds.toLocaleString(locale2, { style: "unit", unit: "second" })
   }));
   const setWait = (seconds) => profile.act({ op: "set_wait", seconds: Number(seconds) });
-  return /* @__PURE__ */ jsxs11(Fragment5, { children: [
-    open.length > 0 ? /* @__PURE__ */ jsx12(ReviewList, { reviews: open }) : /* @__PURE__ */ jsx12(
+  return /* @__PURE__ */ jsxs13(Fragment7, { children: [
+    open.length > 0 ? /* @__PURE__ */ jsx14(ReviewList, { reviews: open }) : /* @__PURE__ */ jsx14(
       EmptyState3,
       {
         title: t("Nothing awaits you"),
@@ -1390,28 +1597,28 @@ function Inbox({ overview: { open, wait } }) {
         )
       }
     ),
-    /* @__PURE__ */ jsx12("p", { className: "graft-muted", children: t("Time to cancel after confirming") }),
-    /* @__PURE__ */ jsx12(SegmentedControl, { options, value: String(wait), onChange: setWait })
+    /* @__PURE__ */ jsx14("p", { className: "graft-muted", children: t("Time to cancel after confirming") }),
+    /* @__PURE__ */ jsx14(SegmentedControl, { options, value: String(wait), onChange: setWait })
   ] });
 }
 
 // src/desktop/ui/review-panel.tsx
-import { Checkbox as Checkbox2 } from "@hermes/plugin-sdk";
-import { useId, useState as useState11 } from "react";
+import { Checkbox as Checkbox3 } from "@hermes/plugin-sdk";
+import { useId, useState as useState13 } from "react";
 
 // src/desktop/ui/decision-bar.tsx
 import { Button as Button4 } from "@hermes/plugin-sdk";
-import { useEffect as useEffect5, useState as useState10 } from "react";
-import { jsx as jsx13, jsxs as jsxs12 } from "react/jsx-runtime";
+import { useEffect as useEffect6, useState as useState12 } from "react";
+import { jsx as jsx15, jsxs as jsxs14 } from "react/jsx-runtime";
 function DecisionBar({ review, kept, busy, decide }) {
   const bar = barOf(review, kept, useNow());
   const armed = useArmed(offerKey(review));
-  return /* @__PURE__ */ jsxs12("footer", { className: "graft-bar graft-stack", children: [
-    /* @__PURE__ */ jsx13("p", { role: "status", children: bar.status }),
-    bar.progress && /* @__PURE__ */ jsx13("progress", { "aria-label": t("Applying"), ...bar.progress }),
-    /* @__PURE__ */ jsxs12("div", { className: "graft-row", children: [
-      /* @__PURE__ */ jsx13("span", { className: "graft-grow graft-muted", role: "timer", children: bar.timer }),
-      bar.offers.map(({ label, decision, primary }) => /* @__PURE__ */ jsx13(
+  return /* @__PURE__ */ jsxs14("footer", { className: "graft-bar graft-stack", children: [
+    /* @__PURE__ */ jsx15("p", { role: "status", children: bar.status }),
+    bar.progress && /* @__PURE__ */ jsx15("progress", { "aria-label": t("Applying"), ...bar.progress }),
+    /* @__PURE__ */ jsxs14("div", { className: "graft-row", children: [
+      /* @__PURE__ */ jsx15("span", { className: "graft-grow graft-muted", role: "timer", children: bar.timer }),
+      bar.offers.map(({ label, decision, primary }) => /* @__PURE__ */ jsx15(
         Button4,
         {
           name: decision.op,
@@ -1428,84 +1635,84 @@ function DecisionBar({ review, kept, busy, decide }) {
 }
 function useNow() {
   const { profile } = usePlugin();
-  const [now, setNow] = useState10(() => profile.now());
-  useEffect5(() => {
+  const [now, setNow] = useState12(() => profile.now());
+  useEffect6(() => {
     const timer = setInterval(() => setNow(profile.now()), 250);
     return () => clearInterval(timer);
   }, [profile]);
   return now;
 }
 function useArmed(offered) {
-  const [armedFor, arm] = useState10("");
-  useEffect5(() => armSoon((armed) => arm(armed ? offered : "")), [offered]);
+  const [armedFor, arm] = useState12("");
+  useEffect6(() => armSoon((armed) => arm(armed ? offered : "")), [offered]);
   return armedFor === offered;
 }
 
 // src/desktop/ui/review-item.tsx
-import { Checkbox } from "@hermes/plugin-sdk";
-import { Fragment as Fragment6, jsx as jsx14, jsxs as jsxs13 } from "react/jsx-runtime";
+import { Checkbox as Checkbox2 } from "@hermes/plugin-sdk";
+import { Fragment as Fragment8, jsx as jsx16, jsxs as jsxs15 } from "react/jsx-runtime";
 function ReviewItem({ review, item, kept, onKeep, onUndo }) {
   const { subject, state } = item;
   const many = review.total > 1;
   const naming = { action: t(item.label), title: subject.title };
-  return /* @__PURE__ */ jsxs13("li", { className: "graft-item", "data-dropped": state === "pending" && !kept, children: [
-    many && state === "pending" && /* @__PURE__ */ jsx14(Checkbox, { "aria-label": t("Keep: {action}, {title}", naming), checked: kept, onCheckedChange: onKeep }),
-    /* @__PURE__ */ jsxs13("div", { className: "graft-grow", children: [
-      /* @__PURE__ */ jsxs13("strong", { children: [
-        /* @__PURE__ */ jsxs13("bdi", { children: [
+  return /* @__PURE__ */ jsxs15("li", { className: "graft-item", "data-dropped": state === "pending" && !kept, children: [
+    many && state === "pending" && /* @__PURE__ */ jsx16(Checkbox2, { "aria-label": t("Keep: {action}, {title}", naming), checked: kept, onCheckedChange: onKeep }),
+    /* @__PURE__ */ jsxs15("div", { className: "graft-grow", children: [
+      /* @__PURE__ */ jsxs15("strong", { children: [
+        /* @__PURE__ */ jsxs15("bdi", { children: [
           "#",
           subject.id
         ] }),
         " ",
-        /* @__PURE__ */ jsx14("bdi", { children: plain(subject.title) })
+        /* @__PURE__ */ jsx16("bdi", { children: plain(subject.title) })
       ] }),
-      /* @__PURE__ */ jsx14("p", { className: "graft-muted", children: [plain(subject.within ?? ""), t(item.label)].filter(Boolean).join(" \xB7 ") }),
-      /* @__PURE__ */ jsx14(Edits, { edits: item.edits, zone: review.zone }),
-      warningsOf(item).map((warning) => /* @__PURE__ */ jsx14("p", { className: "graft-warning", children: warning }, warning)),
-      /* @__PURE__ */ jsx14(Receipt, { item, zone: review.zone }),
-      many && state !== "pending" && /* @__PURE__ */ jsxs13("div", { className: "graft-row graft-apart", children: [
-        /* @__PURE__ */ jsx14(StateBadge, { state }),
-        undoesAlone(review, item) && /* @__PURE__ */ jsx14(Quiet, { variant: "secondary", "aria-label": t("Undo: {action}, {title}", naming), onClick: onUndo, children: t("Undo") })
+      /* @__PURE__ */ jsx16("p", { className: "graft-muted", children: [plain(subject.within ?? ""), t(item.label)].filter(Boolean).join(" \xB7 ") }),
+      /* @__PURE__ */ jsx16(Edits, { edits: item.edits, zone: review.zone }),
+      warningsOf(item).map((warning) => /* @__PURE__ */ jsx16("p", { className: "graft-warning", children: warning }, warning)),
+      /* @__PURE__ */ jsx16(Receipt, { item, zone: review.zone }),
+      many && state !== "pending" && /* @__PURE__ */ jsxs15("div", { className: "graft-row graft-apart", children: [
+        /* @__PURE__ */ jsx16(StateBadge, { state }),
+        undoesAlone(review, item) && /* @__PURE__ */ jsx16(Quiet, { variant: "secondary", "aria-label": t("Undo: {action}, {title}", naming), onClick: onUndo, children: t("Undo") })
       ] })
     ] })
   ] });
 }
 function Receipt({ item, zone }) {
   const { changed, made, others } = item;
-  return /* @__PURE__ */ jsxs13(Fragment6, { children: [
-    outcomesOf(item).map((outcome) => /* @__PURE__ */ jsx14("p", { children: outcome }, outcome)),
-    changed && /* @__PURE__ */ jsx14(Edits, { edits: changed, zone }),
-    made && /* @__PURE__ */ jsxs13("p", { children: [
+  return /* @__PURE__ */ jsxs15(Fragment8, { children: [
+    outcomesOf(item).map((outcome) => /* @__PURE__ */ jsx16("p", { children: outcome }, outcome)),
+    changed && /* @__PURE__ */ jsx16(Edits, { edits: changed, zone }),
+    made && /* @__PURE__ */ jsxs15("p", { children: [
       t("Created:"),
       " ",
-      /* @__PURE__ */ jsx14("bdi", { children: `#${made.id} ${plain(made.title)}` })
+      /* @__PURE__ */ jsx16("bdi", { children: `#${made.id} ${plain(made.title)}` })
     ] }),
-    others && /* @__PURE__ */ jsx14("p", { children: t("These changed at the same time, perhaps by an automatic action:") }),
-    others && /* @__PURE__ */ jsx14(Edits, { edits: others, zone })
+    others && /* @__PURE__ */ jsx16("p", { children: t("These changed at the same time, perhaps by an automatic action:") }),
+    others && /* @__PURE__ */ jsx16(Edits, { edits: others, zone })
   ] });
 }
 function Edits({ edits, zone }) {
   const { locale: locale2 } = usePlugin();
-  return /* @__PURE__ */ jsx14("dl", { className: "graft-edits", children: edits.map(({ field, key, label, before, after }) => /* @__PURE__ */ jsxs13("div", { children: [
-    /* @__PURE__ */ jsxs13("dt", { className: "graft-muted", children: [
+  return /* @__PURE__ */ jsx16("dl", { className: "graft-edits", children: edits.map(({ field, key, label, before, after }) => /* @__PURE__ */ jsxs15("div", { children: [
+    /* @__PURE__ */ jsxs15("dt", { className: "graft-muted", children: [
       t(label),
       " ",
-      key && /* @__PURE__ */ jsx14("bdi", { children: plain(key) })
+      key && /* @__PURE__ */ jsx16("bdi", { children: plain(key) })
     ] }),
-    /* @__PURE__ */ jsxs13("dd", { children: [
-      /* @__PURE__ */ jsx14("del", { dir: "auto", children: valueText(before, locale2, zone) }),
-      /* @__PURE__ */ jsx14("span", { className: "graft-arrow", role: "img", "aria-label": t("becomes"), children: "\u2192" }),
-      /* @__PURE__ */ jsx14("ins", { dir: "auto", children: valueText(after, locale2, zone) })
+    /* @__PURE__ */ jsxs15("dd", { children: [
+      /* @__PURE__ */ jsx16("del", { dir: "auto", children: valueText(before, locale2, zone) }),
+      /* @__PURE__ */ jsx16("span", { className: "graft-arrow", role: "img", "aria-label": t("becomes"), children: "\u2192" }),
+      /* @__PURE__ */ jsx16("ins", { dir: "auto", children: valueText(after, locale2, zone) })
     ] })
   ] }, field + key)) });
 }
 
 // src/desktop/ui/review-panel.tsx
-import { jsx as jsx15, jsxs as jsxs14 } from "react/jsx-runtime";
+import { jsx as jsx17, jsxs as jsxs16 } from "react/jsx-runtime";
 function ReviewPanel({ review }) {
   const { profile } = usePlugin();
-  const [dropped, setDropped] = useState11([]);
-  const [busy, setBusy] = useState11(false);
+  const [dropped, setDropped] = useState13([]);
+  const [busy, setBusy] = useState13(false);
   const keepAll = useId();
   const pending = review.items.filter(({ state }) => state === "pending").map(({ index }) => index);
   const kept = pending.filter((index) => !dropped.includes(index));
@@ -1515,22 +1722,22 @@ function ReviewPanel({ review }) {
     await profile.decide(review.id, decision);
     setBusy(false);
   };
-  return /* @__PURE__ */ jsxs14("article", { className: "graft-review graft-stack", "data-state": review.state, children: [
-    /* @__PURE__ */ jsx15(Heading, { review }),
-    choosing && /* @__PURE__ */ jsx15("p", { className: "graft-warning", children: cautions(review.items).join(" ") }),
-    review.omitted && /* @__PURE__ */ jsx15(Omitted, { omitted: review.omitted }),
-    choosing && /* @__PURE__ */ jsxs14("div", { className: "graft-row", children: [
-      /* @__PURE__ */ jsx15(
-        Checkbox2,
+  return /* @__PURE__ */ jsxs16("article", { className: "graft-review graft-stack", "data-state": review.state, children: [
+    /* @__PURE__ */ jsx17(Heading, { review }),
+    choosing && /* @__PURE__ */ jsx17("p", { className: "graft-warning", children: cautions(review.items).join(" ") }),
+    review.omitted && /* @__PURE__ */ jsx17(Omitted, { omitted: review.omitted }),
+    choosing && /* @__PURE__ */ jsxs16("div", { className: "graft-row", children: [
+      /* @__PURE__ */ jsx17(
+        Checkbox3,
         {
           id: keepAll,
           checked: dropped.length === 0,
           onCheckedChange: (all) => setDropped(all ? [] : pending)
         }
       ),
-      /* @__PURE__ */ jsx15("label", { htmlFor: keepAll, children: t("Keep all") })
+      /* @__PURE__ */ jsx17("label", { htmlFor: keepAll, children: t("Keep all") })
     ] }),
-    /* @__PURE__ */ jsx15("ol", { className: "graft-list", children: review.items.map((item) => /* @__PURE__ */ jsx15(
+    /* @__PURE__ */ jsx17("ol", { className: "graft-list", children: review.items.map((item) => /* @__PURE__ */ jsx17(
       ReviewItem,
       {
         review,
@@ -1541,78 +1748,88 @@ function ReviewPanel({ review }) {
       },
       item.index
     )) }),
-    /* @__PURE__ */ jsx15(DecisionBar, { review, kept, busy, decide })
+    /* @__PURE__ */ jsx17(DecisionBar, { review, kept, busy, decide })
   ] });
 }
 function Heading({ review }) {
   const { profile } = usePlugin();
   const others = useStore(profile).overview?.open.filter(({ id }) => id !== review.id) ?? [];
   const [next] = others;
-  return /* @__PURE__ */ jsxs14("header", { className: "graft-stack", children: [
-    /* @__PURE__ */ jsxs14("div", { className: "graft-row graft-apart", children: [
-      /* @__PURE__ */ jsx15(Quiet, { variant: "secondary", onClick: () => profile.set({ reading: void 0 }), children: t("Back") }),
-      next && /* @__PURE__ */ jsx15(Quiet, { variant: "secondary", onClick: () => profile.read(next.id), children: plural(others.length, "{n} more review", "{n} more reviews") })
+  return /* @__PURE__ */ jsxs16("header", { className: "graft-stack", children: [
+    /* @__PURE__ */ jsxs16("div", { className: "graft-row graft-apart", children: [
+      /* @__PURE__ */ jsx17(Quiet, { variant: "secondary", onClick: () => profile.set({ reading: void 0 }), children: t("Back") }),
+      next && /* @__PURE__ */ jsx17(Quiet, { variant: "secondary", onClick: () => profile.read(next.id), children: plural(others.length, "{n} more review", "{n} more reviews") })
     ] }),
-    /* @__PURE__ */ jsxs14("div", { className: "graft-row", children: [
-      /* @__PURE__ */ jsx15("h2", { className: "graft-grow", children: headline(review.total, review.items) }),
-      /* @__PURE__ */ jsx15(StateBadge, { state: review.state })
+    /* @__PURE__ */ jsxs16("div", { className: "graft-row", children: [
+      /* @__PURE__ */ jsx17("h2", { className: "graft-grow", children: headline(review.total, review.items) }),
+      /* @__PURE__ */ jsx17(StateBadge, { state: review.state })
     ] }),
-    /* @__PURE__ */ jsxs14("p", { className: "graft-muted", children: [
+    /* @__PURE__ */ jsxs16("p", { className: "graft-muted", children: [
       proposerText(review),
       " \xB7 ",
-      /* @__PURE__ */ jsx15(Time, { value: review.created, zone: review.zone }),
-      /* @__PURE__ */ jsx15("br", {}),
-      /* @__PURE__ */ jsx15("bdi", { children: review.account }),
+      /* @__PURE__ */ jsx17(Time, { value: review.created, zone: review.zone }),
+      /* @__PURE__ */ jsx17("br", {}),
+      /* @__PURE__ */ jsx17("bdi", { children: review.account }),
       " \xB7 ",
-      /* @__PURE__ */ jsx15("code", { children: review.id })
+      /* @__PURE__ */ jsx17("code", { children: review.id })
     ] }),
-    review.reason && /* @__PURE__ */ jsxs14("figure", { className: "graft-card", children: [
-      /* @__PURE__ */ jsx15("figcaption", { className: "graft-muted", children: t("In the agent's own words, which Graft has not checked") }),
-      /* @__PURE__ */ jsx15("blockquote", { dir: "auto", children: plain(review.reason) })
+    review.reason && /* @__PURE__ */ jsxs16("figure", { className: "graft-card", children: [
+      /* @__PURE__ */ jsx17("figcaption", { className: "graft-muted", children: t("In the agent's own words, which Graft has not checked") }),
+      /* @__PURE__ */ jsx17("blockquote", { dir: "auto", children: plain(review.reason) })
     ] })
   ] });
 }
 function Omitted({ omitted }) {
-  return /* @__PURE__ */ jsxs14("details", { className: "graft-card", open: omitted.length <= 3, children: [
-    /* @__PURE__ */ jsx15("summary", { children: plural(omitted.length, "{n} proposed change was left out", "{n} proposed changes were left out") }),
-    omitted.map(({ index, record, title, reason }) => /* @__PURE__ */ jsxs14("p", { children: [
-      /* @__PURE__ */ jsx15("bdi", { children: `#${record} ${plain(title ?? "")}` }),
+  return /* @__PURE__ */ jsxs16("details", { className: "graft-card", open: omitted.length <= 3, children: [
+    /* @__PURE__ */ jsx17("summary", { children: plural(omitted.length, "{n} proposed change was left out", "{n} proposed changes were left out") }),
+    omitted.map(({ index, record, title, reason }) => /* @__PURE__ */ jsxs16("p", { children: [
+      /* @__PURE__ */ jsx17("bdi", { children: `#${record} ${plain(title ?? "")}` }),
       " ",
-      /* @__PURE__ */ jsx15("span", { className: "graft-muted", children: say(reason) })
+      /* @__PURE__ */ jsx17("span", { className: "graft-muted", children: say2(reason) })
     ] }, index))
   ] });
 }
 
 // src/desktop/ui/pane.tsx
-import { jsx as jsx16, jsxs as jsxs15 } from "react/jsx-runtime";
+import { jsx as jsx18, jsxs as jsxs17 } from "react/jsx-runtime";
 function Pane() {
   const { profile, locale: locale2 } = usePlugin();
   const { overview, trouble, refusal, reading } = useStore(profile);
-  const [tab, setTab] = useState12(overview?.open.length ? "reviews" : "features");
+  const [tab, setTab] = useState14(overview?.open.length ? "reviews" : "features");
   const waiting = overview?.open.length ?? 0;
   const tabs = [
     { id: "features", label: t("Features") },
     { id: "reviews", label: waiting > 0 ? `${t("Reviews")} \xB7 ${waiting.toLocaleString(locale2)}` : t("Reviews") },
     { id: "history", label: t("History") }
   ];
-  return /* @__PURE__ */ jsxs15("section", { className: "graft-pane", "aria-label": "Graft", lang: locale2, dir: locale2.startsWith("ar") ? "rtl" : "ltr", children: [
-    trouble && /* @__PURE__ */ jsx16(Notice, { children: trouble }),
-    refusal && !trouble && /* @__PURE__ */ jsx16(Notice, { onClose: () => profile.set({ refusal: void 0 }), children: refusal }),
-    overview && // Hidden, not removed: a review that arrives must not cost the owner what they were typing.
-    /* @__PURE__ */ jsxs15("div", { className: "graft-stack", hidden: Boolean(reading), children: [
-      /* @__PURE__ */ jsx16(Connection, { connection: overview.connection }),
-      /* @__PURE__ */ jsx16(RequestBox, {}),
-      /* @__PURE__ */ jsx16(SegmentedControl2, { options: tabs, value: tab, onChange: setTab }),
-      tab === "features" && /* @__PURE__ */ jsx16(Features, { features: overview.features }),
-      tab === "reviews" && /* @__PURE__ */ jsx16(Inbox, { overview }),
-      tab === "history" && /* @__PURE__ */ jsx16(History, { shown: !reading })
-    ] }),
-    reading && /* @__PURE__ */ jsx16(ReviewPanel, { review: reading }, reading.id)
-  ] });
+  return /* @__PURE__ */ jsxs17(
+    "section",
+    {
+      onClickCapture: stopSecondClick,
+      className: "graft-pane",
+      "aria-label": "Graft",
+      lang: locale2,
+      dir: locale2.startsWith("ar") ? "rtl" : "ltr",
+      children: [
+        trouble && /* @__PURE__ */ jsx18(Notice, { children: trouble }),
+        refusal && !trouble && /* @__PURE__ */ jsx18(Notice, { onClose: () => profile.set({ refusal: void 0 }), children: refusal }),
+        overview && // Hidden, not removed: a review that arrives must not cost the owner what they were typing.
+        /* @__PURE__ */ jsxs17("div", { className: "graft-stack", hidden: Boolean(reading), children: [
+          /* @__PURE__ */ jsx18(Connection, { connection: overview.connection }),
+          /* @__PURE__ */ jsx18(RequestBox, {}),
+          /* @__PURE__ */ jsx18(SegmentedControl2, { options: tabs, value: tab, onChange: setTab }),
+          tab === "features" && /* @__PURE__ */ jsx18(Features, { overview }),
+          tab === "reviews" && /* @__PURE__ */ jsx18(Inbox, { overview }),
+          tab === "history" && /* @__PURE__ */ jsx18(History, { shown: !reading })
+        ] }),
+        reading && /* @__PURE__ */ jsx18(ReviewPanel, { review: reading }, reading.id)
+      ]
+    }
+  );
 }
 
 // src/desktop/plugin.tsx
-import { jsx as jsx17 } from "react/jsx-runtime";
+import { jsx as jsx19 } from "react/jsx-runtime";
 var plugin_default = {
   id: "graft",
   name: "Graft",
@@ -1622,7 +1839,7 @@ var plugin_default = {
   register(ctx) {
     const active = followProfile(ctx);
     followChat(ctx, active);
-    const within = (Content) => () => /* @__PURE__ */ jsx17(Root, { ctx, active, children: /* @__PURE__ */ jsx17(Content, {}) });
+    const within = (Content) => () => /* @__PURE__ */ jsx19(Root, { ctx, active, children: /* @__PURE__ */ jsx19(Content, {}) });
     const placing = { placement: "right", width: "340px" };
     ctx.register({ id: "pane", area: PANES_AREA, title: "Graft", data: placing, render: within(Pane) });
     ctx.register({ id: "board", area: ROUTES_AREA, data: { path: BOARD_PATH }, render: within(BoardPage) });

@@ -18,8 +18,9 @@ var helpers string
 
 // Page is one tab.
 type Page struct {
-	t   testing.TB
-	ctx context.Context
+	t       testing.TB
+	ctx     context.Context
+	clicked click // the last
 
 	mu     sync.Mutex
 	errors []string

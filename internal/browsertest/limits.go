@@ -9,6 +9,9 @@ const (
 	retryEvery = 25 * time.Millisecond
 	// maxAims is how often a click is tried on an element that moves.
 	maxAims = 10
+	// Two clicks within this time and this many pixels, the width of a button, may be taken for one.
+	doubleClickTime  = 550 * time.Millisecond
+	doubleClickReach = 40
 
 	wideWidth   = 1280
 	narrowWidth = 400

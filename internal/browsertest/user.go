@@ -1,6 +1,11 @@
 package browsertest
 
-import "github.com/chromedp/chromedp"
+import (
+	"math"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
 
 // Go loads an address.
 func (p *Page) Go(address string) {
@@ -70,14 +75,37 @@ func (p *Page) ClickText(selector, text string) {
 	p.t.Helper()
 	for range maxAims {
 		x, y := p.Centre(selector, text)
+		p.pauseAt(x, y)
 		p.Exec(`void (window.endGuard = guardClick(aimedAt))`)
 		Run(p, chromedp.MouseClickXY(x, y))
+		p.clicked = click{x, y, time.Now()}
 		// An error means that the click is loading another page.
 		if missed, _ := try(p, evaluate[bool](`window.endGuard?.() ?? false`, nil)); !missed {
 			return
 		}
 	}
 	p.t.Fatalf("%s %q kept moving away", selector, text)
+}
+
+type click struct {
+	x, y float64
+	at   time.Time
+}
+
+// pauseAt keeps two clicks in one place from being a double click.
+func (p *Page) pauseAt(x, y float64) {
+	if math.Hypot(x-p.clicked.x, y-p.clicked.y) < doubleClickReach {
+		time.Sleep(doubleClickTime - time.Since(p.clicked.at))
+	}
+}
+
+// DoubleClick clicks an element and, once the expression settled is true, whatever is in its place then.
+func (p *Page) DoubleClick(selector, settled string) {
+	p.t.Helper()
+	p.Click(selector)
+	p.Until(settled)
+	Run(p, chromedp.MouseClickXY(p.clicked.x, p.clicked.y, chromedp.ClickCount(2)))
+	p.clicked.at = time.Now()
 }
 
 // Type replaces an input's text, key by key.

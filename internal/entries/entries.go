@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 	"unicode/utf8"
 
+	"graft/blueprint"
 	"graft/engine/view"
 	"graft/internal/store"
 )
@@ -48,15 +50,21 @@ func (s *Store) Of(ctx context.Context, feature string) (view.Entries, error) {
 // Enter saves one entry, which the caller has checked against its widget. It gives the value now kept,
 // which differs from the one given when another tab's edits were merged in.
 func (s *Store) Enter(ctx context.Context, feature string, entry view.Entry) (any, error) {
-	if entry.Key == "" || len(entry.Key) > maxKeyBytes {
-		return nil, fmt.Errorf("an entry's key has 1 to %d bytes", maxKeyBytes)
+	if entry.Key == "" || max(len(entry.Key), len(entry.ID)) > maxKeyBytes {
+		return nil, fmt.Errorf("an entry's key has 1 to %d bytes, and its id no more", maxKeyBytes)
 	}
 	err := store.Transact(ctx, s.db, func(tx *sql.Tx) error {
+		kept, err := keptValue(ctx, tx, feature, entry)
+		if err != nil {
+			return err
+		}
+		isNew, err := noteID(ctx, tx, entry.ID)
+		if err != nil || !isNew {
+			entry.Value = kept
+			return err
+		}
 		if mine, isText := entry.Value.(string); isText && entry.Base != nil {
-			theirs, err := keptText(ctx, tx, feature, entry)
-			if err != nil {
-				return err
-			}
+			theirs, _ := kept.(string)
 			entry.Value = merge(*entry.Base, theirs, mine)
 		}
 		return s.put(ctx, tx, feature, entry)
@@ -64,15 +72,31 @@ func (s *Store) Enter(ctx context.Context, feature string, entry view.Entry) (an
 	return entry.Value, err
 }
 
-func keptText(ctx context.Context, tx *sql.Tx, feature string, entry view.Entry) (string, error) {
+// noteID remembers an entry's id, and says whether it is new. An entry without one always is.
+func noteID(ctx context.Context, tx *sql.Tx, id string) (isNew bool, err error) {
+	if id == "" {
+		return true, nil
+	}
+	var position int64
+	err = tx.QueryRowContext(ctx, "INSERT INTO entry_ids (id) VALUES (?) ON CONFLICT DO NOTHING RETURNING position", id).Scan(&position)
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	_, err = tx.ExecContext(ctx, "DELETE FROM entry_ids WHERE position <= ?", position-keptIDs)
+	return true, err
+}
+
+func keptValue(ctx context.Context, tx *sql.Tx, feature string, entry view.Entry) (any, error) {
 	var kept jsonValue
 	err := tx.QueryRowContext(ctx, "SELECT value FROM entries WHERE feature_id = ? AND widget = ? AND key = ?",
 		feature, entry.Widget, entry.Key).Scan(&kept)
 	if errors.Is(err, sql.ErrNoRows) {
-		return "", nil
+		return nil, nil
 	}
-	text, _ := kept.any.(string)
-	return text, err
+	return kept.any, err
 }
 
 func (s *Store) put(ctx context.Context, tx *sql.Tx, feature string, entry view.Entry) error {
@@ -89,7 +113,7 @@ func (s *Store) put(ctx context.Context, tx *sql.Tx, feature string, entry view.
 		text = string(value)
 	}
 	if utf8.RuneCountInString(text) > MaxCharacters {
-		return fmt.Errorf("an entry holds at most %d characters; shorten this one", MaxCharacters)
+		return blueprint.Say("An entry holds at most {n} characters. Shorten this one.", "n", strconv.Itoa(MaxCharacters)).Err()
 	}
 	if _, err := tx.ExecContext(ctx, "REPLACE INTO entries VALUES (?, ?, ?, ?, ?)",
 		feature, entry.Widget, entry.Key, string(value), s.now().Unix()); err != nil {
@@ -102,7 +126,7 @@ func checkCount(ctx context.Context, tx *sql.Tx, feature, widget string) error {
 	var count int
 	err := tx.QueryRowContext(ctx, "SELECT count(*) FROM entries WHERE feature_id = ? AND widget = ?", feature, widget).Scan(&count)
 	if err == nil && count > MaxPerWidget {
-		return fmt.Errorf("a widget holds at most %d entries; remove some first", MaxPerWidget)
+		return blueprint.Say("A widget holds at most {n} entries. Remove some first.", "n", strconv.Itoa(MaxPerWidget)).Err()
 	}
 	return err
 }

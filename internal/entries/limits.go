@@ -7,4 +7,6 @@ const (
 	MaxPerWidget = 10_000
 
 	maxKeyBytes = 2000
+	// keptIDs is how many entries may be saved between one and its repetition: hours of typing.
+	keptIDs = 50_000
 )

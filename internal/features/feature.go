@@ -20,6 +20,8 @@ type Feature struct {
 	Hidden   bool      `json:"hidden,omitempty"`
 	Archived bool      `json:"archived,omitempty"`
 	Updated  time.Time `json:"updated"`
+	// Template names the one that it began as, if any.
+	Template string `json:"template,omitempty"`
 
 	Content `json:"-"`
 }
@@ -40,6 +42,8 @@ type Revision struct {
 	// Changes sums up what differs from the revision before, and Diff shows it line by line.
 	Changes []string `json:"changes,omitempty"`
 	Diff    string   `json:"diff,omitempty"`
+	// Warnings name the owner's entries that it hides. The store leaves them to the service.
+	Warnings []blueprint.Message `json:"warnings,omitempty"`
 
 	Content `json:"-"`
 }

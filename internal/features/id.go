@@ -12,9 +12,13 @@ import (
 
 const maxIDLength = 40
 
+// TemplateNote is the first note of a feature that began as a template. Its id is made from the template's name.
+const TemplateNote = "Added from a template"
+
 var (
 	accents    = regexp.MustCompile(`\p{Mn}`)
 	separators = regexp.MustCompile(`[^a-z0-9]+`)
+	copyNumber = regexp.MustCompile(`-\d+$`)
 )
 
 // freeID makes an id that is easy to type, safe in an address and not yet taken.
@@ -27,4 +31,12 @@ func freeID(title string, taken []string) string {
 		id = stem + "-" + strconv.Itoa(n)
 	}
 	return id
+}
+
+// templateOf goes by a feature's id, since no revision changes that.
+func templateOf(id, firstNote string) string {
+	if firstNote != TemplateNote {
+		return ""
+	}
+	return copyNumber.ReplaceAllString(id, "")
 }

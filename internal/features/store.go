@@ -48,18 +48,21 @@ func (s *Store) notFound(ctx context.Context, id string) error {
 
 func (s *Store) query(ctx context.Context, where string, args ...any) ([]Feature, error) {
 	rows, err := s.db.QueryContext(ctx, `
-		SELECT id, f.revision, hidden, archived, spec, site, saved_at
+		SELECT id, f.revision, hidden, archived, spec, site, saved_at,
+			(SELECT note FROM revisions WHERE feature_id = f.id AND revision = 1)
 		FROM features f JOIN revisions r ON r.feature_id = f.id AND r.revision = f.revision `+where+`
 		ORDER BY position`, args...)
 	return collect(rows, err, func(f *Feature) error {
 		var spec []byte
 		var saved int64
-		if err := rows.Scan(&f.ID, &f.Revision, &f.Hidden, &f.Archived, &spec, &f.Site, &saved); err != nil {
+		var firstNote string
+		if err := rows.Scan(&f.ID, &f.Revision, &f.Hidden, &f.Archived, &spec, &f.Site, &saved, &firstNote); err != nil {
 			return err
 		}
 		if err := json.Unmarshal(spec, &f.Spec); err != nil {
 			return fmt.Errorf("feature %s is damaged: %w", f.ID, err)
 		}
+		f.Template = templateOf(f.ID, firstNote)
 		f.Title, f.Description, f.App, f.Updated = f.Spec.Title, f.Spec.Description, f.Spec.App, time.Unix(saved, 0).UTC()
 		return nil
 	})

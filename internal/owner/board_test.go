@@ -19,9 +19,9 @@ func theBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T, p *browsertest.Pag
 	r.inPane(p, "&board")
 	p.WaitText("[data-widget=risks]", "<b>Late</b> translations")
 
-	// The second tab is kept from saving until the first has, so both edit the same empty note.
-	other := p.NewTab()
-	other.Go(r.pane.PublicLink() + "#board")
+	// A second browser is kept from saving until the first has, so both edit the same empty note.
+	other := p.NewProfile()
+	r.inPane(other, "&board")
 	other.Exec(`{ const send = fetch, gate = new Promise(open => window.release = open);
 		window.fetch = (url, init) => init.body.includes('"enter"') ? gate.then(() => send(url, init)) : send(url, init); }`)
 	other.Type("[data-widget=log] textarea", "Tell legal. ")
@@ -82,27 +82,30 @@ func aTemplateIsAddedRevisedAndRestored(t *testing.T, p *browsertest.Page) {
 	p.WaitText("h2", "Revisions of “Release room”")
 }
 
+func upload(p *browsertest.Page, text string) {
+	p.Wait(".feature-import")
+	p.Exec(`{ const files = new DataTransfer(), input = deep("[type=file]");
+		files.items.add(new File([%s], "feature.json"));
+		input.files = files.files;
+		input.dispatchEvent(new Event("change")); }`, text)
+}
+
 func featuresAreImportedArrangedAndArchived(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	r.call(owner.Request{Op: owner.OpAddTemplate, ID: "release-room"})
 	r.inPane(p, "&features")
-	upload := func(text string) {
-		p.Exec(`{ const files = new DataTransfer(), input = deep("[type=file]");
-			files.items.add(new File([%s], "feature.json"));
-			input.files = files.files;
-			input.dispatchEvent(new Event("change")); }`, text)
-	}
 	order := func(want string) {
 		p.Until(`shownAll("[data-feature]").map(li => li.dataset.feature).join() === %s`, want)
 	}
 
-	upload("{\n  \"title\": ,")
+	upload(p, "{\n  \"title\": ,")
 	p.WaitText("[role=alert]", "line 2")
-	upload(`{"version": 1, "title": "Alex", "app": "kanboard", "refs": {"alex": {"entity": "users", "id": 99, "name": "Alex Kim"}},
+	upload(p, `{"version": 1, "title": "Alex", "app": "kanboard", "refs": {"alex": {"entity": "users", "id": 99, "name": "Alex Kim"}},
 		"queries": [{"id": "his", "from": "open_tasks", "where": "owner == refs.alex"}], "widgets": [{"id": "w", "type": "list", "query": "his"}]}`)
-	p.WaitText(".feature-bind", "ambiguous")
+	p.WaitText(".feature-bind", "More than one is called “Alex Kim”")
 	checkLooks(p, "html", "features")
-	p.Type(".feature-bind input", fmt.Sprint(sample.AlexKim)+kb.Enter)
+	p.Set(".feature-bind select", browsertest.Eval[string](p, `deepAll("option").find(o => o.text.endsWith(%s)).text`, fmt.Sprint("#", sample.AlexKim)))
+	p.ClickText(".feature-bind button", "Import")
 	order("release-room,alex")
 
 	p.Click(`[aria-label="Move up: Alex"]`)

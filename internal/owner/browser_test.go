@@ -23,6 +23,11 @@ func TestInChromium(t *testing.T) {
 		"board":                theBoardKeepsEntriesAcrossTabsAndRevisions,
 		"template-and-history": aTemplateIsAddedRevisedAndRestored,
 		"import-and-arrange":   featuresAreImportedArrangedAndArchived,
+		"entries-while-down":   entriesMadeWhileGraftIsDownAreSavedAfterAReload,
+		"lost-reply":           aLostReplyDuplicatesNoText,
+		"refused-entry":        textForAWidgetThatWasRevisedAwayIsShownUntilDiscarded,
+		"double-click":         aDoubleClickActsOnce,
+		"done-columns":         doneColumnsAreShownAndChosen,
 		"german":               german.isSpokenFromTemplateToReview,
 		"arabic":               arabic.isSpokenFromTemplateToReview,
 	} {

@@ -36,6 +36,9 @@ func (d *Desk) Handle(ctx context.Context, request Request) Reply {
 	if err != nil {
 		problems, _ := errors.AsType[blueprint.Problems](err)
 		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
+		if unbound, ok := errors.AsType[*service.UnboundError](err); ok {
+			reply.Unbound = unbound.Refs
+		}
 	}
 	reply.Now = time.Now().UTC()
 	return reply
@@ -58,13 +61,15 @@ func (d *Desk) carryOut(ctx context.Context, r Request) (reply Reply, err error)
 			reply.Overview, err = d.overview(ctx)
 		}
 	case OpHistory:
-		reply.History, err = d.service.Features().History(ctx, r.ID)
+		reply.History, err = d.service.History(ctx, r.ID)
 	case OpExport:
 		reply.File, err = d.export(ctx, r.ID)
 	case OpTemplates:
 		reply.Templates, err = d.service.Templates()
 	case OpPage:
 		reply.Page = new(d.pages.Handle(ctx, page.Grant{Everything: true}, r.Page))
+	case OpDoneColumns, OpChooseDone:
+		reply.Boards, err = d.doneColumns(ctx, r)
 	case OpEnter:
 		reply.Entered, err = d.service.Enter(ctx, r.ID, r.Entry)
 	default:

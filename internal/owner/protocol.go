@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/engine/view"
 	"graft/internal/features"
 	"graft/internal/page"
@@ -51,6 +52,9 @@ const (
 	OpSetWait  Op = "set_wait" // Seconds
 	OpPage     Op = "page"     // Page: a request of the page protocol, which may see every app
 	OpEnter    Op = "enter"    // ID, Entry
+
+	OpDoneColumns Op = "done_columns" // answers with Boards
+	OpChooseDone  Op = "choose_done"  // Project, Columns: answers with Boards
 )
 
 // Request is one operation with the arguments that it takes.
@@ -75,6 +79,10 @@ type Request struct {
 	// Bind holds a record's id for each ref that an import cannot find by name.
 	Bind map[string]any `json:"bind,omitempty"`
 
+	Project int64 `json:"project,omitempty"`
+	// Columns names those of the project that count as done. Absent means the default; empty means none.
+	Columns []string `json:"columns,omitzero"`
+
 	Page  json.RawMessage `json:"page,omitempty"`
 	Entry view.Entry      `json:"entry,omitzero"`
 }
@@ -88,17 +96,20 @@ type Reply struct {
 	Problems []blueprint.Problem `json:"problems,omitempty"`
 	// Sentence is the error as a person reads it, if it has such a form.
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
+	// Unbound has the refs for which an import needs a record to be chosen.
+	Unbound []service.UnboundRef `json:"unbound,omitempty"`
 	// Now is Graft's clock, against which expiries and waits are to be counted.
 	Now time.Time `json:"now,omitzero"`
 
-	Overview  *Overview           `json:"overview,omitempty"`
-	Review    *review.Review      `json:"review,omitempty"`
-	Reviews   *review.Listing     `json:"reviews,omitempty"`
-	Feature   *features.Feature   `json:"feature,omitempty"`
-	History   []features.Revision `json:"history,omitempty"`
-	Templates []service.Template  `json:"templates,omitempty"`
-	File      *page.File          `json:"file,omitempty"`
-	Page      *page.Reply         `json:"page,omitempty"`
+	Overview  *Overview                 `json:"overview,omitempty"`
+	Review    *review.Review            `json:"review,omitempty"`
+	Reviews   *review.Listing           `json:"reviews,omitempty"`
+	Feature   *features.Feature         `json:"feature,omitempty"`
+	History   []features.Revision       `json:"history,omitempty"`
+	Templates []service.Template        `json:"templates,omitempty"`
+	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
+	File      *page.File                `json:"file,omitempty"`
+	Page      *page.Reply               `json:"page,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.
 	Entered any `json:"entered,omitempty"`
 }

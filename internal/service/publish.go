@@ -46,6 +46,11 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight,
 		return nil, nil, err
 	}
 	sight, err := feature.try(ctx, p.Look, p.Refresh)
+	if err != nil {
+		return feature, sight, err
+	}
+	hidden, err := s.entryWarnings(ctx, p, previous.Spec, feature.Spec)
+	sight.Doubts = append(hidden, sight.Doubts...)
 	if err != nil || p.DryRun {
 		return feature, sight, err
 	}
@@ -79,7 +84,7 @@ func (s *Service) Rename(ctx context.Context, id, title string) (features.Featur
 	}
 	saved.Spec.Title = title
 	if _, err := s.Draft(saved.Spec.JSON()); err != nil {
-		return saved, fmt.Errorf("cannot rename %s: %w", id, err)
+		return saved, blueprint.Explain(fmt.Errorf("cannot rename %s: %w", id, err), blueprint.Say("That title is empty or too long."))
 	}
 	return s.features.Revise(ctx, id, saved.Revision, saved.Content, "Renamed")
 }

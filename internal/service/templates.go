@@ -71,5 +71,5 @@ func (s *Service) AddTemplate(ctx context.Context, name, language string) (featu
 	if err != nil {
 		return features.Feature{}, err
 	}
-	return s.features.CreateAs(ctx, name, feature.Content, "Added from a template")
+	return s.features.CreateAs(ctx, name, feature.Content, features.TemplateNote)
 }

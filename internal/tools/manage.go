@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"graft/blueprint"
+	"graft/engine/table"
 	"graft/internal/features"
 	"graft/internal/service"
 )
@@ -38,7 +40,7 @@ func manage(ctx context.Context, s *service.Service, a manageArguments) (reply, 
 	case "history":
 		return history(ctx, saved, a)
 	case "restore":
-		return standingOf(saved.Restore(ctx, a.FeatureID, a.Revision))
+		return restore(ctx, s, a)
 	case "rename":
 		return standingOf(s.Rename(ctx, a.FeatureID, a.Title))
 	case "reorder":
@@ -84,6 +86,15 @@ func unless(given bool, key string) string {
 }
 
 func standingOf(f features.Feature, err error) (reply, error) { return standing(f), err }
+
+func restore(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
+	restored, hidden, err := s.Restore(ctx, a.FeatureID, a.Revision)
+	r := standing(restored)
+	if hidden != nil {
+		r["warnings"] = table.Map(hidden, func(warning blueprint.Message) string { return warning.Text })
+	}
+	return r, err
+}
 
 // history gives the diff of one revision only: the newest, or the one asked for.
 func history(ctx context.Context, saved *features.Store, a manageArguments) (reply, error) {

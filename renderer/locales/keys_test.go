@@ -38,7 +38,7 @@ func collect(t *testing.T) keys {
 	k.addCatalog(hermes.Catalog())
 	eachFile(t, root, "renderer/src", `\.tsx?$`, k.addTypeScript)
 	eachFile(t, blueprints.Templates, "templates", `\.json$`, k.addTemplate)
-	for _, dir := range []string{"review", "connectors/kanboard/edit", "engine", "internal/service", "internal/store"} {
+	for _, dir := range []string{"review", "connectors/kanboard/edit", "engine", "internal/service", "internal/features", "internal/entries", "internal/store"} {
 		eachFile(t, root, dir, `\.go$`, k.addGo)
 	}
 	return k
@@ -112,7 +112,7 @@ func (k keys) addTemplate(document []byte) error {
 var speakers = []string{"Say", "refuse", "warn", "undoNote", "Word"}
 
 // wordHolders are the functions, variables and fields in which every capitalised literal is a key.
-var wordHolders = []string{"Word", "Create", "CreateAs", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "shownFields", "Label"}
+var wordHolders = []string{"Word", "Create", "TemplateNote", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "shownFields", "Label"}
 
 func (k keys) addGo(source []byte) error {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)

@@ -5,15 +5,17 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+
+	"graft/connectors"
 )
 
 // Choice is what the owner chose for one project.
 type Choice struct {
 	// Columns says whether each column counts, by its name, since Kanboard gives a deleted column's id to the next.
 	Columns map[string]bool `json:"columns"`
-	// Project and Tasks are the project's name and some of its tasks. They tell it from a later one with the same id.
-	Project string   `json:"project"`
-	Tasks   []string `json:"tasks"`
+	// Project is the project's name. Under another, Witnesses tell it from a later project with the same id.
+	Project   string               `json:"project"`
+	Witnesses []connectors.Witness `json:"witnesses"`
 }
 
 // Store keeps the owner's choices for one Kanboard.

@@ -2,6 +2,8 @@ import type { PluginContext } from "@hermes/plugin-sdk";
 import type { Reply } from "../generated/bridge";
 import type * as owner from "../generated/owner";
 import { t } from "../i18n";
+import { Refusal } from "../owner/refusal";
+import { sendingOnce } from "../owner/repeats";
 import { ROUTE_TIMEOUT_MS } from "./limits";
 
 /**
@@ -10,6 +12,7 @@ import { ROUTE_TIMEOUT_MS } from "./limits";
  */
 export class Backend {
   closed = false;
+  private readonly sendOwner = sendingOnce(async (request) => (await this.call("/owner", request)).owner ?? {});
 
   constructor(
     private readonly ctx: PluginContext,
@@ -33,10 +36,9 @@ export class Backend {
 
   /** Rejects with Graft's own words when it refuses. */
   async owner(request: owner.Request): Promise<owner.Reply> {
-    const reply = (await this.call("/owner", request)).owner ?? {};
-    if (!reply.error) return reply;
-    const details = (reply.problems ?? []).map(problemText).filter((text) => !reply.error?.includes(text));
-    throw new Error([reply.error, ...details].join("\n"));
+    const reply = await this.sendOwner(request);
+    if (reply.error) throw new Refusal(reply);
+    return reply;
   }
 }
 
@@ -46,10 +48,6 @@ function never(): Promise<never> {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-function problemText(problem: { message: string; hint?: string }): string {
-  return problem.hint ? `${problem.message} (${problem.hint})` : problem.message;
 }
 
 function explain(error: unknown): string {

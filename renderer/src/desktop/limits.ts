@@ -26,5 +26,3 @@ export const WINDOW_MS = 10_000;
 
 /** The pause after typing before the history is searched. */
 export const SEARCH_PAUSE_MS = 250;
-/** The largest file offered for import, in bytes. */
-export const MAX_IMPORT = 1_000_000;

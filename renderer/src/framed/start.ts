@@ -30,8 +30,14 @@ function tell(message: FromFrame): void {
   parent.postMessage(message, "*");
 }
 
-function storageOf(stored: Record<string, string>): Pick<Storage, "getItem" | "setItem" | "removeItem"> {
+function storageOf(
+  stored: Record<string, string>,
+): Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem"> {
   return {
+    get length() {
+      return Object.keys(stored).length;
+    },
+    key: (index) => Object.keys(stored)[index] ?? null,
     getItem: (key) => stored[key] ?? null,
     setItem(key, value) {
       stored[key] = value;

@@ -1,5 +1,18 @@
 // Code generated from connectors by renderer/pack. DO NOT EDIT.
 
+export type ProjectBoard = {
+  project: number;
+  name: string;
+  columns: Array<BoardColumn>;
+  chosen?: boolean;
+  trouble?: string;
+};
+
+export type BoardColumn = {
+  name: string;
+  done: boolean;
+};
+
 export type Slots = {
   session: Session;
   user: Lookup;

@@ -1,4 +1,5 @@
 // Code generated from internal/features by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
 
 export type Feature = {
   feature_id: string;
@@ -9,6 +10,7 @@ export type Feature = {
   hidden?: boolean;
   archived?: boolean;
   updated: string;
+  template?: string;
 };
 
 export type Revision = {
@@ -18,4 +20,5 @@ export type Revision = {
   saved: string;
   changes?: Array<string>;
   diff?: string;
+  warnings?: Array<blueprint.Message>;
 };

@@ -1,12 +1,13 @@
 // Code generated from internal/owner by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
+import type * as connectors from "./connectors";
 import type * as features from "./features";
 import type * as page from "./page";
 import type * as review from "./review";
 import type * as service from "./service";
 import type * as view from "./view";
 
-export type Op = "reviews" | "review" | "confirm" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter";
+export type Op = "reviews" | "review" | "confirm" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
 
 export type Request = {
   op: Op;
@@ -23,6 +24,8 @@ export type Request = {
   document?: string;
   language?: string;
   bind?: Record<string, unknown>;
+  project?: number;
+  columns?: Array<string>;
   page?: unknown;
   entry?: view.Entry;
 };
@@ -31,6 +34,7 @@ export type Reply = {
   error?: string;
   problems?: Array<blueprint.Problem>;
   sentence?: blueprint.Message;
+  unbound?: Array<service.UnboundRef>;
   now?: string;
   overview?: Overview;
   review?: review.Review;
@@ -38,6 +42,7 @@ export type Reply = {
   feature?: features.Feature;
   history?: Array<features.Revision>;
   templates?: Array<service.Template>;
+  boards?: Array<connectors.ProjectBoard>;
   file?: page.File;
   page?: page.Reply;
   entered?: unknown;

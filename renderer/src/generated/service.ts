@@ -1,4 +1,11 @@
 // Code generated from internal/service by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
+
+export type UnboundRef = {
+  name: string;
+  sentence: blueprint.Message;
+  choices: Array<blueprint.Choice>;
+};
 
 export type Status = {
   app: string;

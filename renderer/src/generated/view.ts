@@ -99,6 +99,7 @@ export type ProgressBody = {
 };
 
 export type Entry = {
+  id?: string;
   widget: string;
   key: string;
   value: unknown;

@@ -1,15 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Overview, Request } from "../generated/owner";
 import { t } from "../i18n";
 import { loadLanguage } from "../session";
 import { Themed } from "../theme";
 import { Board } from "./board/board";
+import { Outbox } from "./board/outbox";
 import { type Owner, OwnerContext } from "./context";
 import type { Desk } from "./desk";
+import { DoneColumns } from "./done/done-columns";
 import { Features } from "./features/features";
 import { Templates } from "./features/templates";
 import { Header } from "./header";
 import { Empty, ErrorNotice } from "./notices";
+import { stopSecondClick } from "./repeats";
 import { History } from "./reviews/history";
 import { Inbox } from "./reviews/inbox";
 import type { Route, Section } from "./route";
@@ -29,12 +32,20 @@ interface Props {
   onStatus?(waiting: number, locale: string): void;
 }
 
-const views = { reviews: Inbox, history: History, board: Board, features: Features, templates: Templates };
+const views = {
+  reviews: Inbox,
+  history: History,
+  board: Board,
+  features: Features,
+  templates: Templates,
+  done: DoneColumns,
+};
 
 export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus }: Props) {
   const { overview, trouble, refresh } = useOverview(desk);
   const [refusal, report] = useState<Error | undefined>(undefined);
   const language = useLanguage(desk, overview && (locale ?? overview.connection.locale ?? navigator.language));
+  const outbox = useOutbox(desk, overview);
   const zone = overview?.connection.zone;
   const [first, setFirst] = useState<Route | undefined>(undefined);
   if (overview && !first) setFirst({ section: firstSection(overview, sections) });
@@ -45,7 +56,7 @@ export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus
   useEffect(() => report(undefined), [route?.section, route?.id]);
 
   const shown = route ?? first;
-  if (!overview || !language || !shown) {
+  if (!overview || !outbox || !language || !shown) {
     return (
       <Themed locale="en" zone={zone}>
         <main class="owner">{trouble && <Empty title={t("Graft is not available")}>{trouble.message}</Empty>}</main>
@@ -59,12 +70,12 @@ export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus
     await refresh();
     return reply;
   };
-  const owner: Owner = { desk, overview, paneLink, go: onRoute, act, report };
+  const owner: Owner = { desk, outbox, overview, paneLink, go: onRoute, act, report };
   const View = views[shown.section];
   return (
     <Themed locale={language} zone={zone}>
       <OwnerContext.Provider value={owner}>
-        <div class="owner">
+        <div class="owner" onClickCapture={stopSecondClick}>
           <Header sections={sections} current={shown.section} />
           <main class="owner-main">
             <View id={shown.id} />
@@ -84,6 +95,14 @@ function firstSection({ open, features }: Overview, sections: Section[]): Sectio
   const wanted: Section[] = ["reviews", "board"];
   if (open.length === 0 && features.length === 0) wanted.unshift("templates");
   return wanted.find((section) => sections.includes(section)) ?? sections[0] ?? "board";
+}
+
+/** The sample is served at the same address as the owner's own features, and must not be sent their entries. */
+function useOutbox(desk: Desk, overview: Overview | undefined): Outbox | undefined {
+  const scope = overview && (overview.connection.sample ? "sample" : "own");
+  const outbox = useMemo(() => scope && new Outbox(desk, scope), [desk, scope]);
+  useEffect(() => outbox?.start(), [outbox]);
+  return outbox;
 }
 
 /** Gives a language once its translations are in place. */

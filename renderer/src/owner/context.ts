@@ -1,12 +1,14 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Overview, Reply, Request } from "../generated/owner";
+import type { Outbox } from "./board/outbox";
 import type { Desk } from "./desk";
 import type { Route } from "./route";
 
 /** What every part of the owner's page shares. */
 export interface Owner {
   desk: Desk;
+  outbox: Outbox;
   overview: Overview;
   /** The pane's own address, for a board's links to its reviews. Absent where Hermes shows them. */
   paneLink?: string;

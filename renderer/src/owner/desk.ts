@@ -1,7 +1,8 @@
 import type { Reply, Request } from "../generated/owner";
-import { say } from "../i18n";
+import type { Reply as PageReply, Request as PageRequest } from "../generated/page";
 import { Client } from "../session";
-import type { EntryStore } from "../widgets/input/entering";
+import { Refusal } from "./refusal";
+import { sendingOnce } from "./repeats";
 
 /** Carries one request to Graft. It rejects only when Graft cannot be reached. */
 export type Transport = (request: Request) => Promise<Reply>;
@@ -10,46 +11,38 @@ export type Transport = (request: Request) => Promise<Reply>;
 export class Desk {
   /** The page protocol, as the owner: what the board's features are followed with. */
   readonly pages: Client;
-  private readonly entries = new Map<string, EntryStore>();
+  /** When each feature's latest view was asked for, by performance.now(). */
+  readonly viewed = new Map<string, number>();
+  private readonly transport: Transport;
   private skew = 0;
 
   /** beatMs is the pause between the requests that keep the page current. */
   constructor(
-    private readonly transport: Transport,
+    transport: Transport,
     readonly beatMs: number,
   ) {
-    this.pages = new Client(async (page) => (await this.call({ op: "page", page })).page ?? {}, beatMs);
+    this.transport = sendingOnce(transport);
+    this.pages = new Client((page) => this.callPage(page), beatMs);
   }
 
   /** Rejects with Graft's own words when it refuses. */
   async call(request: Request): Promise<Reply> {
     const reply = await this.transport(request);
     if (reply.now) this.skew = Date.parse(reply.now) - Date.now();
-    if (reply.error) throw new Refusal(reply.sentence ? say(reply.sentence) : reply.error, reply.problems);
+    // An error without the time comes from something on the way, so Graft may yet have done what was asked.
+    if (reply.error) throw reply.now ? new Refusal(reply) : new Error(reply.error);
     return reply;
-  }
-
-  /** The same store each time, so that unsaved text is still there after a look at another tab. */
-  entriesOf(id: string): EntryStore {
-    const store = this.entries.get(id) ?? {
-      save: async (entry) => (await this.call({ op: "enter", id, entry })).entered,
-      texts: new Map(),
-    };
-    this.entries.set(id, store);
-    return store;
   }
 
   /** Graft's clock, in milliseconds. */
   now(): number {
     return Date.now() + this.skew;
   }
-}
 
-export class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly problems: Reply["problems"] = [],
-  ) {
-    super(message);
+  private async callPage(page: PageRequest): Promise<PageReply> {
+    const asked = performance.now();
+    const reply = await this.call({ op: "page", page });
+    for (const { feature } of page.looks ?? []) this.viewed.set(feature, asked);
+    return reply.page ?? {};
   }
 }

@@ -8,6 +8,7 @@ const titles: Record<Section, () => string> = {
   board: () => t("Board"),
   features: () => t("Features"),
   templates: () => t("Templates"),
+  done: () => t("Done columns"),
 };
 
 export function Header({ sections, current }: { sections: Section[]; current: Section }) {

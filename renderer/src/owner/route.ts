@@ -1,4 +1,4 @@
-export type Section = "reviews" | "history" | "board" | "features" | "templates";
+export type Section = "reviews" | "history" | "board" | "features" | "templates" | "done";
 
 /** Where the owner is: a section, and the review or feature open in it. */
 export interface Route {
@@ -13,6 +13,7 @@ const keys: Record<Section, string> = {
   board: "board",
   features: "features",
   templates: "templates",
+  done: "done",
 };
 
 export const allSections = Object.keys(keys) as Section[];

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { ChecklistBody, Widget } from "../generated/view";
 import { t } from "../i18n";
 import { useEntering } from "./input/entering";
-import { NotSaved } from "./input/kept-text";
+import { NotSaved } from "./input/not-saved";
 import type { WidgetProps } from "./props";
 
 /** The prefixes of a checklist's entries, as engine/widget/checklist.go reads them. */
@@ -19,11 +19,12 @@ interface Item {
 
 export function Checklist({ widget }: WidgetProps<ChecklistBody>) {
   const kept = itemsOf(widget, widget.body.own);
-  const { enabled, refusal, ahead, enter } = useEntering(widget.id, (key) =>
-    kept.some(({ tick, done }) => tick === key && done) ? true : undefined,
-  );
+  const { enabled, unsaved, ahead, enter } = useEntering(widget.id);
   const items = withAhead(kept, ahead);
-  const remove = (item: Item) => Promise.all([enter(ownItem + item.text, null), enter(item.tick, null)]);
+  const remove = (item: Item) => {
+    enter(ownItem + item.text, null);
+    enter(item.tick, null);
+  };
   return (
     <fieldset class="graft-checklist" disabled={!enabled} aria-label={widget.title ?? t("Checklist")}>
       <ul>
@@ -47,7 +48,7 @@ export function Checklist({ widget }: WidgetProps<ChecklistBody>) {
         ))}
       </ul>
       {enabled && <AddItem onAdd={(text) => enter(ownItem + text, Date.now())} />}
-      <NotSaved reason={refusal} />
+      <NotSaved unsaved={unsaved} />
     </fieldset>
   );
 }
@@ -72,12 +73,12 @@ function withAhead(kept: Item[], ahead: ReadonlyMap<string, unknown>): Item[] {
     .map((item) => (ahead.has(item.tick) ? { ...item, done: ahead.get(item.tick) === true } : item));
 }
 
-function AddItem({ onAdd }: { onAdd(text: string): Promise<boolean> }) {
+function AddItem({ onAdd }: { onAdd(text: string): void }) {
   const [text, setText] = useState("");
-  const add = async (event: SubmitEvent) => {
+  const add = (event: SubmitEvent) => {
     event.preventDefault();
     setText("");
-    if (text.trim() && !(await onAdd(text.trim()))) setText((typed) => typed || text);
+    if (text.trim()) onAdd(text.trim());
   };
   return (
     <form onSubmit={add}>

@@ -2,12 +2,12 @@ import { useId } from "preact/hooks";
 import type { ChoiceBody } from "../generated/view";
 import { t } from "../i18n";
 import { useEntering } from "./input/entering";
-import { NotSaved } from "./input/kept-text";
+import { NotSaved } from "./input/not-saved";
 import type { WidgetProps } from "./props";
 
 export function Choice({ widget }: WidgetProps<ChoiceBody>) {
   const kept = widget.rows[0]?.choice ?? null;
-  const { enabled, refusal, ahead, enter } = useEntering(widget.id, () => kept);
+  const { enabled, unsaved, ahead, enter } = useEntering(widget.id);
   const chosen = ahead.has("choice") ? ahead.get("choice") : kept;
   const { question, options } = widget.body;
   const name = useId();
@@ -29,7 +29,7 @@ export function Choice({ widget }: WidgetProps<ChoiceBody>) {
           {t("Clear")}
         </button>
       )}
-      <NotSaved reason={refusal} />
+      <NotSaved unsaved={unsaved} />
     </fieldset>
   );
 }

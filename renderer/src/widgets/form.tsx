@@ -1,13 +1,15 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FormBody, FormInput } from "../generated/view";
 import { useEntering } from "./input/entering";
-import { KeptText, NotSaved } from "./input/kept-text";
+import { KeptText } from "./input/kept-text";
+import { NotSaved } from "./input/not-saved";
 import type { WidgetProps } from "./props";
 
 /** Each answer is saved as it is given, so there is nothing to submit and nothing to lose. */
 export function Form({ widget }: WidgetProps<FormBody>) {
   const answers = widget.rows[0] ?? {};
-  const { enabled, refusal, ahead, enter } = useEntering(widget.id, (key) => answers[key]);
+  const entering = useEntering(widget.id);
+  const { enabled, unsaved, ahead, enter } = entering;
   return (
     <fieldset class="graft-answers" disabled={!enabled} aria-label={widget.title}>
       {widget.fields.map(({ name, label }, index) => {
@@ -19,14 +21,14 @@ export function Form({ widget }: WidgetProps<FormBody>) {
           <label key={name + input.type} data-type={input.type}>
             <bdi>{label}</bdi>
             {input.type === "text" || rows ? (
-              <KeptText widget={widget.id} entry={name} kept={String(value ?? "")} label={label} rows={rows} />
+              <KeptText entering={entering} entry={name} kept={String(value ?? "")} label={label} rows={rows} />
             ) : (
               <Answer input={input} value={value} onAnswer={(answer) => enter(name, answer)} />
             )}
           </label>
         );
       })}
-      <NotSaved reason={refusal} />
+      <NotSaved unsaved={unsaved} />
     </fieldset>
   );
 }

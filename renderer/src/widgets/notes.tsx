@@ -1,18 +1,24 @@
 import type { NotesBody } from "../generated/view";
 import { t } from "../i18n";
+import { useEntering } from "./input/entering";
 import { KeptText } from "./input/kept-text";
+import { NotSaved } from "./input/not-saved";
 import type { WidgetProps } from "./props";
 import "./input/input.css";
 
 export function Notes({ widget }: WidgetProps<NotesBody>) {
+  const entering = useEntering(widget.id);
   return (
-    <KeptText
-      widget={widget.id}
-      entry="text"
-      kept={String(widget.rows[0]?.text ?? "")}
-      label={widget.title ?? t("Notes")}
-      placeholder={widget.body.placeholder}
-      rows={6}
-    />
+    <>
+      <KeptText
+        entering={entering}
+        entry="text"
+        kept={String(widget.rows[0]?.text ?? "")}
+        label={widget.title ?? t("Notes")}
+        placeholder={widget.body.placeholder}
+        rows={6}
+      />
+      <NotSaved unsaved={entering.unsaved} />
+    </>
   );
 }

@@ -3,6 +3,7 @@ import type { FromFrame, ToFrame } from "../../framed/messages";
 import type { Op, Reply, Request } from "../../generated/owner";
 import { t } from "../../i18n";
 import { messageOf } from "../backend";
+import { POLL_MS } from "../limits";
 import type { Profile } from "../profile";
 import { Notice } from "./parts";
 import { usePlugin } from "./root";
@@ -42,12 +43,20 @@ export function BoardPage() {
       else if ("ready" in data) send({ locale, stored: ctx.storage.get(`board.${profile.scope}`, {}) });
     };
     addEventListener("message", receive);
-    profile.backend.call("/board").then(
-      ({ board }) => setBoard({ document: board }),
-      (error: unknown) => setBoard({ error: messageOf(error) }),
-    );
     return () => removeEventListener("message", receive);
   }, [ctx, profile, locale]);
+
+  // Tried until Graft answers, since the board may hold entries that are waiting to be saved.
+  useEffect(() => {
+    if (board.document) return;
+    const load = () =>
+      profile.backend.call("/board").then(
+        ({ board }) => setBoard({ document: board }),
+        (error: unknown) => setBoard({ error: messageOf(error) }),
+      );
+    const timer = setTimeout(load, board.error ? POLL_MS : 0);
+    return () => clearTimeout(timer);
+  }, [profile, board]);
 
   if (!board.document) return <div className="graft-pane">{board.error && <Notice>{board.error}</Notice>}</div>;
   return (

@@ -22,6 +22,7 @@ export function FeatureRow({ feature, order }: { feature: Feature; order: string
   });
   const at = order.indexOf(id);
   const moveTo = (to: number) => ({
+    "data-repeatable": true,
     disabled: to < 0 || to >= order.length,
     onClick: () => profile.act({ op: "reorder", order: order.toSpliced(at, 1).toSpliced(to, 0, id) }),
   });

@@ -1,16 +1,20 @@
 import { EmptyState, host } from "@hermes/plugin-sdk";
-import { type ChangeEvent, useRef, useState } from "react";
-import type { Feature } from "../../generated/owner";
+import { useState } from "react";
+import type { Feature, Overview } from "../../generated/owner";
 import { t } from "../../i18n";
-import { MAX_IMPORT } from "../limits";
 import { BOARD_PATH } from "./board-page";
+import { DoneColumns } from "./done-columns";
 import { FeatureRow } from "./feature-row";
+import { Importer } from "./importer";
 import { Quiet } from "./parts";
-import { usePlugin } from "./root";
 import { Templates } from "./templates";
 
-export function Features({ features }: { features: Feature[] }) {
-  const [browsing, setBrowsing] = useState(false);
+export function Features({ overview: { features, connection } }: { overview: Overview }) {
+  const [open, setOpen] = useState<"templates" | "done">();
+  const opens = (wanted: typeof open) => ({
+    "aria-expanded": open === wanted,
+    onClick: () => setOpen(open === wanted ? undefined : wanted),
+  });
   const current = features.filter(({ archived }) => !archived);
   const archived = features.filter(({ archived }) => archived);
   const rows = (group: Feature[]) => (
@@ -33,40 +37,21 @@ export function Features({ features }: { features: Feature[] }) {
         </details>
       )}
       <div className="graft-row">
-        <Quiet variant="secondary" aria-expanded={browsing} onClick={() => setBrowsing(!browsing)}>
+        <Quiet variant="secondary" {...opens("templates")}>
           {t("Templates")}
         </Quiet>
         <Quiet variant="secondary" onClick={() => host.navigate(BOARD_PATH)}>
           {t("Board")}
         </Quiet>
-        <Import />
+        {connection.connected && (
+          <Quiet variant="secondary" {...opens("done")}>
+            {t("Done columns")}
+          </Quiet>
+        )}
+        <Importer />
       </div>
-      {browsing && <Templates onAdded={() => setBrowsing(false)} />}
-    </>
-  );
-}
-
-function Import() {
-  const { profile } = usePlugin();
-  const picker = useRef<HTMLInputElement>(null);
-  const [outcome, setOutcome] = useState("");
-  const importFile = async ({ target }: ChangeEvent<HTMLInputElement>) => {
-    const file = target.files?.[0];
-    setOutcome("");
-    if (!file) return;
-    if (file.size > MAX_IMPORT) return profile.set({ refusal: t("That file is too large to be an exported feature.") });
-    const document = await file.text();
-    target.value = "";
-    const feature = (await profile.act({ op: "import", document }))?.feature;
-    if (feature) setOutcome(t("Imported “{title}”.", { title: feature.title }));
-  };
-  return (
-    <>
-      <Quiet variant="secondary" onClick={() => picker.current?.click()}>
-        {t("Import…")}
-      </Quiet>
-      <input ref={picker} type="file" accept=".json" hidden onChange={importFile} />
-      {outcome && <p role="status">{outcome}</p>}
+      {open === "templates" && <Templates features={current} onAdded={() => setOpen(undefined)} />}
+      {open === "done" && <DoneColumns />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { SegmentedControl } from "@hermes/plugin-sdk";
 import { useState } from "react";
 import { t } from "../../i18n";
+import { stopSecondClick } from "../../owner/repeats";
 import { useStore } from "../store";
 import { Connection } from "./connection";
 import { Features } from "./features";
@@ -24,7 +25,13 @@ export function Pane() {
     { id: "history", label: t("History") },
   ];
   return (
-    <section className="graft-pane" aria-label="Graft" lang={locale} dir={locale.startsWith("ar") ? "rtl" : "ltr"}>
+    <section
+      onClickCapture={stopSecondClick}
+      className="graft-pane"
+      aria-label="Graft"
+      lang={locale}
+      dir={locale.startsWith("ar") ? "rtl" : "ltr"}
+    >
       {trouble && <Notice>{trouble}</Notice>}
       {refusal && !trouble && <Notice onClose={() => profile.set({ refusal: undefined })}>{refusal}</Notice>}
       {overview && (
@@ -33,7 +40,7 @@ export function Pane() {
           <Connection connection={overview.connection} />
           <RequestBox />
           <SegmentedControl<Tab> options={tabs} value={tab} onChange={setTab} />
-          {tab === "features" && <Features features={overview.features} />}
+          {tab === "features" && <Features overview={overview} />}
           {tab === "reviews" && <Inbox overview={overview} />}
           {tab === "history" && <History shown={!reading} />}
         </div>

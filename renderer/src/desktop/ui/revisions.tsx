@@ -1,6 +1,6 @@
 import { Badge } from "@hermes/plugin-sdk";
 import type { Feature } from "../../generated/owner";
-import { t } from "../../i18n";
+import { say, t } from "../../i18n";
 import { Quiet, Time } from "./parts";
 import { usePlugin } from "./root";
 import { useReply } from "./use-reply";
@@ -10,7 +10,7 @@ export function Revisions({ feature: { feature_id: id, revision: current } }: { 
   const history = useReply("history", id)?.history ?? [];
   return (
     <ol className="graft-stack">
-      {history.map(({ revision, note, saved, changes, diff }) => (
+      {history.map(({ revision, note, saved, changes, diff, warnings }) => (
         <li key={revision} className="graft-card">
           <div className="graft-row">
             <strong className="graft-grow">{t("Revision {n}", { n: revision })}</strong>
@@ -30,6 +30,7 @@ export function Revisions({ feature: { feature_id: id, revision: current } }: { 
             <Time value={saved} zone={profile.state.overview?.connection.zone} /> {note && `· ${t(note)}`}
           </p>
           {changes && <p>{changes.join("\n")}</p>}
+          {warnings && <p className="graft-warning">{warnings.map(say).join("\n")}</p>}
           {diff && (
             <details>
               <summary className="graft-muted">{t("Line by line")}</summary>

@@ -1,10 +1,12 @@
+import { Badge } from "@hermes/plugin-sdk";
 import { useState } from "react";
+import type { Feature } from "../../generated/owner";
 import { currentLanguage, t } from "../../i18n";
 import { Quiet } from "./parts";
 import { usePlugin } from "./root";
 import { useReply } from "./use-reply";
 
-export function Templates({ onAdded }: { onAdded(): void }) {
+export function Templates({ features, onAdded }: { features: Feature[]; onAdded(): void }) {
   const { profile } = usePlugin();
   const templates = useReply("templates")?.templates ?? [];
   const [adding, setAdding] = useState(false);
@@ -24,9 +26,13 @@ export function Templates({ onAdded }: { onAdded(): void }) {
               <strong>{t(title)}</strong>
               <p className="graft-muted">{t(description)}</p>
             </div>
-            <Quiet variant="secondary" disabled={adding} onClick={() => add(id)}>
-              {t("Add")}
-            </Quiet>
+            {features.some(({ template }) => template === id) ? (
+              <Badge variant="muted">{t("Added")}</Badge>
+            ) : (
+              <Quiet variant="secondary" disabled={adding} onClick={() => add(id)}>
+                {t("Add")}
+              </Quiet>
+            )}
           </li>
         ))}
       </ul>

@@ -1,14 +1,25 @@
 import "./board.css";
 
+import { useMemo } from "preact/hooks";
 import type { Feature } from "../../generated/owner";
 import { currentLanguage, t } from "../../i18n";
 import { LiveFeature } from "../../session";
 import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
+import { RefusedEntries } from "./refused-entries";
 
 /** Graft's own board: one tab for each feature that needs no page of an app. */
 export function Board({ id }: { id?: string }) {
+  return (
+    <>
+      <RefusedEntries />
+      <Tabs id={id} />
+    </>
+  );
+}
+
+function Tabs({ id }: { id?: string }) {
   const { overview, go } = useOwner();
   const features = overview.features.filter(({ board }) => board);
   const current = features.find(({ feature_id }) => feature_id === id) ?? features[0];
@@ -42,10 +53,11 @@ export function Board({ id }: { id?: string }) {
 }
 
 function BoardFeature({ feature: { feature_id: id, board } }: { feature: Feature }) {
-  const { desk, overview, paneLink } = useOwner();
+  const { desk, outbox, overview, paneLink } = useOwner();
+  const entries = useMemo(() => outbox.entriesOf(id), [outbox, id]);
   return (
-    <div class="board-feature">
-      <EnterContext.Provider value={desk.entriesOf(id)}>
+    <div class="board-feature" data-repeatable>
+      <EnterContext.Provider value={entries}>
         <LiveFeature
           client={desk.pages}
           feature={id}

@@ -85,7 +85,7 @@ function Movers({ feature, among }: { feature: Feature; among: Feature[] }) {
     );
   };
   return (
-    <div class="feature-movers">
+    <div class="feature-movers" data-repeatable>
       {mover(at - 1, t("Move up: {title}", { title: feature.title }), "up")}
       {mover(at + 1, t("Move down: {title}", { title: feature.title }), "down")}
     </div>

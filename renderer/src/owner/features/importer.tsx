@@ -1,62 +1,43 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Problem } from "../../generated/blueprint";
-import { t } from "../../i18n";
+import type { UnboundRef } from "../../generated/service";
+import { say, t } from "../../i18n";
 import { useOwner } from "../context";
-import { Refusal } from "../desk";
-
-/** Above any export, and below what Graft takes in one request. */
-const maxImportBytes = 400_000;
-const refPath = /^\/refs\/([^/]+)$/;
-
-/** A file whose refs could not all be found by name, with the ids given for them so far. */
-interface Unbound {
-  document: string;
-  bind: Record<string, unknown>;
-  problems: Problem[];
-}
+import { type Import, type Outcome, readImport, sendImport, withChosen } from "./importing";
 
 /** The heading of the features, with the import of an exported one. */
 export function Importer({ heading }: { heading: ComponentChildren }) {
   const { desk, act, report } = useOwner();
-  const [imported, setImported] = useState("");
-  const [unbound, setUnbound] = useState<Unbound | undefined>(undefined);
+  const [{ title, waiting }, setOutcome] = useState<Outcome>({});
 
-  const attempt = async (document: string, bind: Unbound["bind"]) => {
-    setImported("");
+  const attempt = async (file: Import) => {
     report(undefined);
-    try {
-      setImported((await desk.call({ op: "import", document, bind })).feature?.title ?? "");
-      setUnbound(undefined);
-      await act({ op: "overview" });
-    } catch (error) {
-      const problems = (error instanceof Refusal && error.problems) || [];
-      if (problems.length === 0 || !problems.every(({ path }) => refPath.test(path))) throw error;
-      setUnbound({ document, bind, problems });
-    }
+    setOutcome(await sendImport((request) => desk.call(request), file));
+    await act({ op: "overview" });
   };
   const read = async (input: HTMLInputElement) => {
     const file = input.files?.[0];
     input.value = "";
-    if (file && file.size > maxImportBytes) throw new Error(t("That file is too large to be an exported feature."));
-    if (file) await attempt(await file.text(), {});
+    if (!file) return;
+    setOutcome({});
+    await attempt(await readImport(file));
   };
 
   return (
     <>
       <header class="owner-page-heading">
         {heading}
-        <span role="status">{imported && t("Imported “{title}”.", { title: imported })}</span>
+        <span role="status">{title && t("Imported “{title}”.", { title })}</span>
         <label class="graft-button feature-import">
           {t("Import…")}
           <input type="file" accept=".json,application/json" onChange={(e) => read(e.currentTarget).catch(report)} />
         </label>
       </header>
-      {unbound && (
+      {waiting && (
         <BindForm
-          problems={unbound.problems}
-          onBind={(bind) => attempt(unbound.document, { ...unbound.bind, ...bind }).catch(report)}
-          onCancel={() => setUnbound(undefined)}
+          unbound={waiting.unbound}
+          onSubmit={(form) => attempt(withChosen(waiting, form)).catch(report)}
+          onCancel={() => setOutcome({})}
         />
       )}
     </>
@@ -64,26 +45,30 @@ export function Importer({ heading }: { heading: ComponentChildren }) {
 }
 
 interface BindProps {
-  problems: Problem[];
-  onBind(bind: Unbound["bind"]): void;
+  unbound: UnboundRef[];
+  onSubmit(form: HTMLFormElement): void;
   onCancel(): void;
 }
 
-function BindForm({ problems, onBind, onCancel }: BindProps) {
+function BindForm({ unbound, onSubmit, onCancel }: BindProps) {
   const submit = (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
-    const ids = [...new FormData(event.currentTarget)].map(([ref, id]) => [ref, Number(id) || id]);
-    onBind(Object.fromEntries(ids));
+    onSubmit(event.currentTarget);
   };
   return (
     <form class="feature-bind graft-form" onSubmit={submit}>
-      <strong role="alert">
-        {t("Nothing was imported yet. Give the id of each record that Graft could not find.")}
-      </strong>
-      {problems.map(({ path, message }) => (
-        <label key={path} class="graft-ask">
-          <bdi>{message}</bdi>
-          <input type="text" class="graft-input" required name={refPath.exec(path)?.[1]} />
+      <strong role="alert">{t("Nothing was imported yet. Choose what the feature should use here.")}</strong>
+      {unbound.map(({ name, sentence, choices }) => (
+        <label key={name} class="graft-ask">
+          <bdi>{say(sentence)}</bdi>
+          <select class="graft-input" required name={name}>
+            <option value="">{t("Choose…")}</option>
+            {choices.map(({ value, label }, index) => (
+              <option key={String(value)} value={index}>
+                {label}
+              </option>
+            ))}
+          </select>
         </label>
       ))}
       <div class="graft-form-buttons">

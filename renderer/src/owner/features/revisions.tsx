@@ -1,7 +1,7 @@
 import { useFormat } from "../../format";
 import type { Revision } from "../../generated/features";
 import type { Feature } from "../../generated/owner";
-import { t } from "../../i18n";
+import { say, t } from "../../i18n";
 import { useOwner, useReply } from "../context";
 
 /** A feature's history, newest first. Restoring adds a revision, so it loses nothing. */
@@ -40,6 +40,11 @@ function RevisionRow({ feature, revision }: { feature: Feature; revision: Revisi
         {revision.changes?.map((change) => (
           <p key={change} dir="auto">
             {change}
+          </p>
+        ))}
+        {revision.warnings?.map((warning, index) => (
+          <p key={index} class="graft-alert" data-tone="warning">
+            {say(warning)}
           </p>
         ))}
         {revision.diff && <Diff diff={revision.diff} />}

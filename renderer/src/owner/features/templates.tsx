@@ -32,15 +32,10 @@ export function Templates() {
 function TemplateCard({ template }: { template: Template }) {
   const { overview, act, go } = useOwner();
   const [adding, setAdding] = useState(false);
-  const [addedID, setAddedID] = useState<string | undefined>(undefined);
-  const added = overview.features.find(
-    ({ feature_id, title, archived }) => !archived && (feature_id === addedID || title === t(template.title)),
-  );
+  const added = overview.features.find((feature) => !feature.archived && feature.template === template.name);
   const add = async () => {
     setAdding(true);
-    setAddedID(
-      (await act({ op: "add_template", id: template.name, language: currentLanguage() }))?.feature?.feature_id,
-    );
+    await act({ op: "add_template", id: template.name, language: currentLanguage() });
     setAdding(false);
   };
   const open = () => go(added?.board ? { section: "board", id: added.feature_id } : { section: "features" });

@@ -1,14 +1,25 @@
 import { createContext } from "preact";
-import { useContext, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import type { Entry } from "../../generated/view";
-import type { TextSaver } from "./text-saver";
+
+/** An entry that the view does not show yet. */
+export interface Ahead {
+  entry: Entry;
+  saved: boolean;
+  /** Why Graft would not take it. */
+  refusal?: string;
+  /** Graft did not answer, so it waits in the browser. */
+  delayed?: boolean;
+}
 
 /** Where one feature's entries go. */
 export interface EntryStore {
-  /** Saves an entry and gives the value now kept. */
-  save(entry: Entry): Promise<unknown>;
-  /** The texts being edited, by widget and key. They outlast their boxes, so one not yet saved is never dropped. */
-  texts: Map<string, TextSaver>;
+  /** Keeps an entry until it is saved. */
+  enter(entry: Entry): void;
+  /** Oldest first. */
+  ahead(): Ahead[];
+  /** Calls listener after each change, until the function returned is called. */
+  subscribe(listener: () => void): () => void;
 }
 
 /** Only Graft's own board provides it; elsewhere inputs are read-only. */
@@ -16,48 +27,23 @@ export const EnterContext = createContext<EntryStore | undefined>(undefined);
 
 export interface Entering {
   enabled: boolean;
-  /** Why the last entry was not saved. */
-  refusal: string;
-  /** The values entered here that the view may not show yet, by key. */
+  /** The values entered here that the view does not show yet, by key. */
   ahead: ReadonlyMap<string, unknown>;
-  enter(key: string, value: unknown): Promise<boolean>;
+  unsaved: Ahead[];
+  /** With base, the value is a text that was edited from that one, and other tabs' edits are merged in. */
+  enter(key: string, value: unknown, base?: string): void;
 }
 
-/** How long a saved value stands in for the view's, which is ample for the next view to arrive. */
-const aheadMs = 10_000;
-
-/**
- * Enters whole values, such as ticks and choices, and shows them at once.
- * `shown` gives the view's value for a key; once that agrees, the view is followed again.
- */
-export function useEntering(widget: string, shown: (key: string) => unknown): Entering {
+/** Enters values in a widget, and shows them at once. */
+export function useEntering(widget: string): Entering {
   const store = useContext(EnterContext);
-  const [refusal, setRefusal] = useState("");
   const [, redraw] = useState({});
-  const { current } = useRef({ made: new Map<string, { value: unknown; saved?: number }>(), last: Promise.resolve() });
-  for (const [key, { value, saved }] of current.made) {
-    if (saved && (value === (shown(key) ?? null) || Date.now() - saved > aheadMs)) current.made.delete(key);
-  }
-
-  const enter = async (key: string, value: unknown) => {
-    const entry: { value: unknown; saved?: number } = { value };
-    current.made.set(key, entry);
-    redraw({});
-    // One at a time, so that the last thing entered is the last thing saved.
-    current.last = current.last.then(async () => {
-      try {
-        await store?.save({ widget, key, value });
-        entry.saved = Date.now();
-        setRefusal("");
-      } catch (error) {
-        if (current.made.get(key) === entry) current.made.delete(key);
-        setRefusal((error as Error).message);
-      }
-      redraw({});
-    });
-    await current.last;
-    return entry.saved !== undefined;
+  useLayoutEffect(() => store?.subscribe(() => redraw({})), [store]);
+  const entered = store?.ahead().filter(({ entry }) => entry.widget === widget) ?? [];
+  return {
+    enabled: store !== undefined,
+    ahead: new Map(entered.map(({ entry }) => [entry.key, entry.value])),
+    unsaved: entered.filter(({ saved }) => !saved),
+    enter: (key, value, base) => store?.enter({ widget, key, value, base }),
   };
-  const ahead = new Map([...current.made].map(([key, { value }]) => [key, value]));
-  return { enabled: store !== undefined, refusal, ahead, enter };
 }

@@ -5,6 +5,7 @@ import { useContext } from "preact/hooks";
 import type { Mark, Seen } from "../../generated/view";
 import { plural, t } from "../../i18n";
 import { useEntering } from "./entering";
+import { NotSaved } from "./not-saved";
 
 const KEY = "seen";
 
@@ -12,12 +13,12 @@ const SeenContext = createContext<{ tokens: string[]; add(token: string): void }
 
 /** Stands around a widget. If its rows can be marked as seen, it offers the hidden ones back. */
 export function SeenRows({ id, seen, children }: { id: string; seen?: Seen; children: ComponentChildren }) {
-  const { enabled, refusal, ahead, enter } = useEntering(id, () => seen?.kept);
+  const { enabled, unsaved, ahead, enter } = useEntering(id);
   if (!seen) return <>{children}</>;
   const tokens = (ahead.get(KEY) as string[] | undefined) ?? seen.kept;
-  const add = (token: string) => void enter(KEY, [...tokens, token].slice(-seen.most));
+  const add = (token: string) => enter(KEY, [...tokens, token].slice(-seen.most));
   const showAgain = () =>
-    void enter(
+    enter(
       KEY,
       tokens.filter((token) => !seen.hidden.includes(token)),
     );
@@ -34,11 +35,7 @@ export function SeenRows({ id, seen, children }: { id: string; seen?: Seen; chil
           )}
         </p>
       )}
-      {refusal && (
-        <p class="graft-seen-line graft-refusal" role="alert">
-          {refusal}
-        </p>
-      )}
+      <NotSaved unsaved={unsaved} />
     </SeenContext.Provider>
   );
 }

@@ -1,0 +1,201 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graft/blueprint"
+	"graft/engine/view"
+	"graft/internal/features"
+)
+
+// maxRefChoices bounds the records offered for one ref, beside those of its name. The newest are offered.
+const maxRefChoices = 1000
+
+// UnboundError refuses an import whose refs are missing or ambiguous here. An agent reads its Problems.
+type UnboundError struct {
+	blueprint.Problems
+	Refs []UnboundRef
+}
+
+func (e *UnboundError) Unwrap() error { return e.Problems }
+
+// UnboundRef asks a person to choose the record for a ref.
+type UnboundRef struct {
+	Name     string            `json:"name"`
+	Sentence blueprint.Message `json:"sentence"`
+	// Choices starts with the records of the ref's name.
+	Choices []blueprint.Choice `json:"choices"`
+}
+
+// Import saves an export, or any blueprint, as a new feature. Each ref is bound to the one record of
+// its name, or to the id that chosen holds for it. If any cannot be, all such are named and nothing is saved.
+func (s *Service) Import(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (features.Feature, error) {
+	feature, err := s.Draft(document)
+	if err != nil {
+		return features.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
+	}
+	if err := feature.takeChosen(chosen); err != nil {
+		return features.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
+	}
+	if err := feature.rebind(ctx, chosen, refresh.begun()); err != nil {
+		return features.Feature{}, err
+	}
+	feature.Spec.Site = ""
+	saved, err := s.features.Create(ctx, feature.Content, "Imported")
+	if err == nil {
+		feature.refGuard.adopt(ctx, saved)
+	}
+	return saved, err
+}
+
+// whyUnusable tells a person what is wrong with a file. Only an agent can use the problems themselves.
+func whyUnusable(document []byte, err error) blueprint.Message {
+	problems, _ := errors.AsType[blueprint.Problems](err)
+	at := func(path string) bool {
+		return slices.ContainsFunc(problems, func(p blueprint.Problem) bool { return p.Path == path })
+	}
+	spec, _ := blueprint.Read(document)
+	switch {
+	case spec == nil && problems[0].Line > 0:
+		return blueprint.Say("That file is damaged at line {line}, or is not an exported feature. Export the feature again.", "line", strconv.Itoa(problems[0].Line))
+	case spec == nil && at("/version"):
+		return blueprint.Say("That feature was made by a newer Graft. Upgrade Graft to import it.")
+	case spec == nil || len(spec.Widgets) == 0:
+		return blueprint.Say("That file is not an exported feature.")
+	case at("/app") && spec.App != "":
+		return blueprint.Say("That feature is for “{app}”, which this Graft does not know.", "app", spec.App)
+	default:
+		return blueprint.Say("That feature has a mistake, or needs a newer Graft. Ask your agent to import it: it is told what to mend.")
+	}
+}
+
+// rebind lets an exported id choose only among the records of its name: another installation can have the same address.
+func (f *Feature) rebind(ctx context.Context, chosen map[string]any, refresh Refresh) error {
+	refs, unbound := f.Spec.Refs, &UnboundError{}
+	ask := func(name string, sentence blueprint.Message, problem, hint string) {
+		unbound.Add("/refs/"+name, problem, hint)
+		unbound.Refs = append(unbound.Refs, UnboundRef{Name: name, Sentence: sentence})
+	}
+	err := f.eachRef(ctx, refresh, func(name string, ref blueprint.Ref, found candidates) {
+		_, isChosen := chosen[name]
+		choose, label := fmt.Sprintf("choose one by binding %s to its id", name), labelOf(ref.Name, ref.Within)
+		switch {
+		case found.byID != nil && (isChosen || f.Spec.Site == f.Site && slices.Contains(found.byName, *found.byID)):
+			refs[name] = *found.byID
+		case isChosen:
+			ask(name, blueprint.Say("What you chose for “{name}” is gone. Choose another.", "name", label),
+				fmt.Sprintf("%s has no record with the id %s", ref.Entity, literal(ref.ID)), found.hint(ref))
+		case len(found.byName) == 1:
+			refs[name] = found.byName[0]
+		case len(found.byName) == 0:
+			ask(name, blueprint.Say("“{name}” was not found here. Choose what to use in its place, or create it and import again.", "name", label),
+				fmt.Sprintf("%s is missing from %s", describeRef(ref), ref.Entity), "create it, or "+choose)
+		default:
+			ask(name, blueprint.Say("More than one is called “{name}”. Choose which is meant.", "name", label),
+				fmt.Sprintf("%s is ambiguous: it could be %s", describeRef(ref), found.ids()), choose)
+		}
+	})
+	if err == nil {
+		err = f.offerChoices(ctx, unbound.Refs, refresh)
+	}
+	switch {
+	case err != nil:
+		return blueprint.Explain(err, blueprint.Say("Nothing was imported, because {app} could not be read. Check the connection and try again.", "app", f.Catalog().Title))
+	case unbound.Refs != nil:
+		return unbound
+	default:
+		return nil
+	}
+}
+
+// takeChosen puts each chosen id in its ref.
+func (f *Feature) takeChosen(chosen map[string]any) error {
+	var problems blueprint.Problems
+	refs := f.Spec.Refs
+	for _, name := range slices.Sorted(maps.Keys(chosen)) {
+		if ref, ok := refs[name]; ok {
+			ref.ID = chosen[name]
+			refs[name] = ref
+		} else {
+			problems.Add("/refs", fmt.Sprintf("the blueprint has no ref %q", name), blueprint.Suggest(name, slices.Sorted(maps.Keys(refs))))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(refs)) {
+		if ref := refs[name]; !f.couldBeID(ref) {
+			problems.Add("/refs/"+name, fmt.Sprintf("%s is not an id of %s", literal(ref.ID), ref.Entity), "graft_data lists ids and names")
+		}
+	}
+	return problems.Err()
+}
+
+func (f *Feature) couldBeID(ref blueprint.Ref) bool {
+	entity, _ := f.Catalog().Stored(ref.Entity) // the feature has compiled
+	id, _ := entity.Field("id")
+	_, isNumber := ref.ID.(float64)
+	_, isText := ref.ID.(string)
+	return isNumber && id.Type.Kind == blueprint.KindNumber || isText && id.Type.Kind == blueprint.KindText
+}
+
+func (f *Feature) offerChoices(ctx context.Context, unbound []UnboundRef, refresh Refresh) (err error) {
+	for i, ref := range unbound {
+		if unbound[i].Choices, err = f.choicesFor(ctx, f.Spec.Refs[ref.Name], refresh); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// choicesFor lists the records that a ref could stand for, each with what tells it from its namesakes.
+func (f *Feature) choicesFor(ctx context.Context, ref blueprint.Ref, refresh Refresh) ([]blueprint.Choice, error) {
+	entity, _ := f.Catalog().Stored(ref.Entity) // the feature has compiled
+	columns := []blueprint.Column{{Field: "id"}, {Field: entity.Naming}}
+	detail := cmp.Or(entity.Parent, entity.Handle)
+	if detail != "" {
+		columns = append(columns, blueprint.Column{Field: detail})
+	}
+	choices := []blueprint.Choice{}
+	for _, test := range []string{" == ", " != "} {
+		query := blueprint.Query{From: entity.Name, Where: entity.Naming + test + literal(ref.Name), Sort: []string{"-id"}, Limit: maxRefChoices}
+		rows, err := f.rowsOf(ctx, query, columns, nil, refresh)
+		if err != nil {
+			return nil, err
+		}
+		found := make([]blueprint.Choice, len(rows))
+		for i, row := range rows {
+			found[i] = blueprint.Choice{Value: row["id"], Label: labelOf(nameIn(row[entity.Naming]), nameIn(row[detail])) + " #" + literal(row["id"])}
+		}
+		slices.SortFunc(found, func(a, b blueprint.Choice) int {
+			return cmp.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label))
+		})
+		choices = append(choices, found...)
+	}
+	return choices, nil
+}
+
+// nameIn gives a cell's text, or the name of the record that it refers to.
+func nameIn(cell any) string {
+	record, _ := cell.(view.Ref)
+	text, _ := cell.(string)
+	return cmp.Or(text, record.Name)
+}
+
+func labelOf(name, detail string) string {
+	if detail == "" {
+		return name
+	}
+	return name + " (" + detail + ")"
+}
+
+func describeRef(ref blueprint.Ref) string {
+	if ref.Within == "" {
+		return fmt.Sprintf("%q", ref.Name)
+	}
+	return fmt.Sprintf("%q of %q", ref.Name, ref.Within)
+}

@@ -1,0 +1,96 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"graft/blueprint"
+	"graft/engine"
+	"graft/engine/view"
+	"graft/internal/features"
+)
+
+// History gives a feature's revisions, newest first. Each earlier one warns of the entries that restoring it would hide,
+// and the current one of those that it hid.
+func (s *Service) History(ctx context.Context, id string) ([]features.Revision, error) {
+	history, err := s.features.History(ctx, id)
+	if err != nil || len(history) == 1 {
+		return history, err
+	}
+	entered, err := s.entries.Of(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	for i := range history {
+		before := history[0]
+		if i == 0 {
+			before = history[1]
+		}
+		history[i].Warnings = s.hiddenEntries(entered, before.Revision, before.Spec, history[i].Spec)
+	}
+	return history, nil
+}
+
+// Restore saves an earlier revision again as the newest, and warns of the entries that this hides.
+func (s *Service) Restore(ctx context.Context, id string, revision int) (features.Feature, []blueprint.Message, error) {
+	before, err := s.features.Get(ctx, id)
+	if err != nil {
+		return before, nil, err
+	}
+	entered, err := s.entries.Of(ctx, id)
+	if err != nil {
+		return before, nil, err
+	}
+	restored, err := s.features.Restore(ctx, id, revision)
+	if err != nil {
+		return restored, nil, err
+	}
+	return restored, s.hiddenEntries(entered, before.Revision, before.Spec, restored.Spec), nil
+}
+
+// entryWarnings tells whoever publishes a revision which entries it hides.
+func (s *Service) entryWarnings(ctx context.Context, p Publication, before, after *blueprint.Blueprint) (warnings blueprint.Problems, err error) {
+	entered, err := s.entries.Of(ctx, p.ID)
+	for _, hidden := range s.hiddenEntries(entered, p.Base, before, after) {
+		warnings.AddSentence("/widgets", hidden, "an entry follows its widget's id and type, its input's id and type, and its item's text; keep those, or tell the user")
+	}
+	return warnings, err
+}
+
+// hiddenEntries has a sentence for each widget of a revision that shows entries which the next would not.
+func (s *Service) hiddenEntries(entered view.Entries, revision int, before, after *blueprint.Blueprint) (warnings []blueprint.Message) {
+	if len(entered) == 0 {
+		return nil
+	}
+	was, is := s.planOf(before), s.planOf(after)
+	if was == nil || is == nil {
+		return nil
+	}
+	for _, w := range before.Widgets {
+		if hides(was, is, w.ID, entered[w.ID]) {
+			warnings = append(warnings, blueprint.Say("This revision hides entries made in “{widget}”. They are kept, and restoring revision {n} shows them again.",
+				"widget", cmp.Or(w.Title, w.ID), "n", strconv.Itoa(revision)))
+		}
+	}
+	return warnings
+}
+
+// planOf is nil for a revision that no longer compiles, which says so itself when it is shown.
+func (s *Service) planOf(spec *blueprint.Blueprint) *engine.Plan {
+	feature, err := s.Compile(spec)
+	if err != nil {
+		return nil
+	}
+	return feature.Plan
+}
+
+func hides(before, after *engine.Plan, widget string, entered map[string]any) bool {
+	for key, value := range entered {
+		entry := view.Entry{Widget: widget, Key: key, Value: value}
+		if before.Shows(entry) && !after.Shows(entry) {
+			return true
+		}
+	}
+	return false
+}
