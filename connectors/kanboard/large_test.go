@@ -17,18 +17,25 @@ import (
 )
 
 // largeProject gives project 1 so many more tasks, created a step apart until now, that they exceed memory.
-// Some are closed, and some have a tag whose name is part of another's, or a global one.
+// Some are closed. Most have a common tag, and some have a global one or one that a search may confuse.
 func largeProject(step time.Duration, maxListed int) func(time.Time) *site.Site {
 	return func(now time.Time) *site.Site {
 		s := thirtyProjects(now)
 		s.MaxListed = maxListed
 		s.Zone, _ = time.LoadLocation("America/New_York")
-		tags := []*site.Tag{s.Tag(s.Projects.Get(1), "v1"), s.Tag(s.Projects.Get(1), "v1.2"), {ID: 99, Name: "Global"}}
+		tags := []*site.Tag{s.AddTag(nil, "Global")}
+		for _, name := range []string{"v1", "v1.2", "v1_2", "none", `say "100%"`, "Été", "ete"} {
+			tags = append(tags, s.AddTag(s.Projects.Get(1), name))
+		}
+		common := s.Tag(s.Projects.Get(1), "common")
 		for i := range 1500 {
 			task := s.AddTask(s.Projects.Get(1), site.Task{Created: now.Add(time.Duration(i-1500) * step).Unix(), Closed: i%5 == 0})
 			task.Title = fmt.Sprint("Task ", i)
+			if i%3 != 0 {
+				task.Tags = append(task.Tags, common)
+			}
 			for n, tag := range tags {
-				if i%(40+10*n) == 0 {
+				if i%(40+7*n) == 0 {
 					task.Tags = append(task.Tags, tag)
 				}
 			}
@@ -50,6 +57,9 @@ func TestAProjectTooLargeForOneReplyIsReadWhole(t *testing.T) {
 						t.Fatalf("%s has the gaps %v, and differs: %.500s", entity, got.Gaps, diff)
 					}
 				}
+			}
+			if calls := tight.Standin.Counts().ByMethod["getTaskTags"]; calls > 400 {
+				t.Errorf("%d calls for the tags of single tasks", calls)
 			}
 		})
 	}

@@ -91,7 +91,12 @@ type partsReader struct {
 	*turn
 	job     fetch
 	answers answers
-	tasks   []task
+}
+
+// finding is what the spans of one search have found so far.
+type finding struct {
+	filter string
+	tasks  []task
 	// cuts are for the next read, which joins small spans; inLast counts the tasks since the last of them.
 	cuts   []day
 	inLast int
@@ -108,11 +113,11 @@ func (t *turn) readInParts(ctx context.Context, f fetch) error {
 	}
 	if !f.large {
 		f.search.split.Since = began
-		r.answers.TooLarge[f.search.filter] = f.part == Tasks
+		r.answers.TooLarge[f.search.filter] = true
 	} else if err := t.probe(ctx, f); err != nil {
 		return err
 	}
-	err := r.readSpans(ctx, spansBetween(span{}, f.search.split.Cuts))
+	found, err := r.read(ctx)
 
 	t.lock.Lock()
 	defer t.lock.Unlock()
@@ -120,11 +125,11 @@ func (t *turn) readInParts(ctx context.Context, f fetch) error {
 	delete(p.Files, unfinishedPart(f.part))
 	switch {
 	case err == nil:
-		f.search.split.Cuts = r.cuts
+		f.search.split.Cuts = found.cuts
 		p.noteSplit(f.part, f.search.split)
 		mark := t.markRead(r.answers.Sent, r.answers.Stamp, t.instant().since(began))
 		mark.Stale = resumed && f.Stale // the change may have come after the first answers
-		f.keep = func(Mark) error { return f.search.keep(r.tasks) }
+		f.keep = func(Mark) error { return f.search.keep(found.tasks) }
 		return t.keepResult(f, mark)
 	case mayBeConfined(err):
 		return err
@@ -141,21 +146,36 @@ func (p *Project) noteSplit(part Part, split Split) {
 	p.Splits[part] = split
 }
 
-func (r *partsReader) readSpans(ctx context.Context, spans []span) error {
+// read finds the tasks of the job. For tags, that is those with none and then the others.
+func (r *partsReader) read(ctx context.Context) (*finding, error) {
+	found, spans := &finding{filter: r.job.search.filter}, spansBetween(span{}, r.job.search.split.Cuts)
+	if r.job.part == Tasks {
+		return found, r.readSpans(ctx, found, spans)
+	}
+	found.filter += " tag:none"
+	if err := r.readSpans(ctx, found, spans); err != nil {
+		return nil, err
+	}
+	tagged, err := r.findTagged(ctx)
+	found.tasks = append(found.tasks, tagged...)
+	return found, err
+}
+
+func (r *partsReader) readSpans(ctx context.Context, into *finding, spans []span) error {
 	for _, s := range spans {
-		if err := r.readSpan(ctx, s); err != nil {
+		if err := r.readSpan(ctx, into, s); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *partsReader) readSpan(ctx context.Context, s span) error {
-	query := strings.TrimSpace(r.job.search.filter + " " + s.filter())
+func (r *partsReader) readSpan(ctx context.Context, into *finding, s span) error {
+	query := strings.TrimSpace(into.filter + " " + s.filter())
 	if !r.answers.TooLarge[query] {
 		found, err := r.ask(ctx, query)
 		if err == nil {
-			r.add(s, found)
+			into.add(s, found)
 			return nil
 		}
 		if err := r.blameSize(ctx, r.job, err); err != nil {
@@ -165,10 +185,10 @@ func (r *partsReader) readSpan(ctx context.Context, s span) error {
 	}
 	// Two days on, so that today is covered in every zone.
 	if cuts := s.evenCuts(day(r.answers.Sent.time().Unix()/secondsPerDay + 2)); len(cuts) > 0 {
-		return r.readSpans(ctx, spansBetween(s, cuts))
+		return r.readSpans(ctx, into, spansBetween(s, cuts))
 	}
 	found, err := r.readByID(ctx, query)
-	r.add(s, found)
+	into.add(s, found)
 	return err
 }
 
@@ -209,11 +229,11 @@ func (r *partsReader) ask(ctx context.Context, query string) ([]task, error) {
 	return found, r.commitIfDue()
 }
 
-func (r *partsReader) add(s span, found []task) {
-	if r.inLast += len(found); r.inLast > tasksPerSpan && s.from != 0 {
-		r.cuts, r.inLast = append(r.cuts, s.from), len(found)
+func (f *finding) add(s span, found []task) {
+	f.tasks, f.inLast = append(f.tasks, found...), f.inLast+len(found)
+	if f.inLast > tasksPerSpan && s.from != 0 {
+		f.cuts, f.inLast = append(f.cuts, s.from), len(found)
 	}
-	r.tasks = append(r.tasks, found...)
 }
 
 func searchCall(project int64, query string, result *[]task) rpc.Call {

@@ -28,8 +28,7 @@ func (t *turn) statusFor(p *Project) (closed bool, filter string) {
 	return false, "status:open"
 }
 
-// searchFor gives the way to read a job in parts, if it has one. No search gives tags, but one finds the tasks
-// that have none. The others then count as off the board, so their tags are read task by task, on demand.
+// searchFor gives the way to read a job in parts, if it has one.
 func (t *turn) searchFor(j job) *search {
 	if j.part != Tasks && j.part != Tags {
 		return nil
@@ -39,8 +38,7 @@ func (t *turn) searchFor(j job) *search {
 	s := &search{filter: filter, split: p.Splits[j.part], unfinished: p.Files[unfinishedPart(j.part)]}
 	s.keep = func(tasks []task) error { return t.keepTasks(p, tasks, closed, j.Mark) }
 	if j.part == Tags {
-		s.filter += " tag:none"
-		s.keep = func(untagged []task) error { return t.keepTags(p, untagged, !closed) }
+		s.keep = func(cards []task) error { return t.keepTags(p, cards, !closed) }
 	}
 	return s
 }

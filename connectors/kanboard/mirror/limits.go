@@ -85,6 +85,8 @@ const (
 const (
 	spanDivisions = 8    // of a span of days that is too large
 	tasksPerSpan  = 5000 // when small spans are joined for the next read
+	// largeReadSpacing is how many times the length of such a read an open view lets pass before the next.
+	largeReadSpacing = 5
 	// splitLifetime is how long a failure of a whole read is remembered, and how long an unfinished read can be gone on with.
 	splitLifetime = 15 * time.Minute
 	idsPerSearch  = 900 // SQLite allows a condition 1,000 terms

@@ -54,6 +54,8 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 	switch runs := r.runs[j.key]; {
 	case runs >= maxRuns || j.resting(now) && (runs > 0 || !r.thorough):
 		return false
+	case r.watching && !j.Stale && j.tooSoon(now):
+		return false
 	case j.Unread() || index.changed(j, now):
 		return true
 	case runs > 0:
@@ -71,6 +73,11 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 	default:
 		return r.began.since(j.Tried) >= accepted
 	}
+}
+
+// tooSoon keeps open views from having Kanboard read a large project all the time.
+func (j job) tooSoon(now instant) bool {
+	return j.large && now.since(j.Tried) < largeReadSpacing*j.Took
 }
 
 // changed says whether a part is known to differ, or was read so soon after an edit that it may have missed another.

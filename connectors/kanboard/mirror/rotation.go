@@ -12,7 +12,9 @@ func (m *Mirror) rotation(index *Index, r *request, now instant) ([]job, budget)
 	watched := m.watched(index, r, now)
 	var candidates []job
 	for _, j := range watched {
-		if _, age := index.shareOf(j); j.part != poll && r.runs[j.key] == 0 && now.since(j.Tried) >= age && !j.resting(now) && !awaitsBoard(j, watched) {
+		_, age := index.shareOf(j)
+		ready := now.since(j.Tried) >= age && !j.resting(now) && !j.tooSoon(now)
+		if ready && j.part != poll && r.runs[j.key] == 0 && !awaitsBoard(j, watched) {
 			candidates = append(candidates, j)
 		}
 	}

@@ -55,9 +55,11 @@ type task struct {
 	ExternalLinks rpc.Int `json:"nb_external_links"`
 	Files         rpc.Int `json:"nb_files"`
 
-	Tags []struct {
-		Name rpc.Text `json:"name"`
-	} `json:"tags"`
+	Tags []tag `json:"tags"`
+}
+
+type tag struct {
+	Name rpc.Text `json:"name"`
 }
 
 // encodeTasks stores each value as Kanboard has it, under the name of the catalog field that is made from it.
