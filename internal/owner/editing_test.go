@@ -103,7 +103,7 @@ func aDraftSurvivesAReloadAndBecomesOneReview(t *testing.T, p *browsertest.Page)
 
 	p.Wait(row(2) + "[data-state=applied]")
 	p.Wait(row(3) + "[data-state=rejected]")
-	p.WaitText(".graft-drafts", "2 of 3 changes applied.")
+	p.WaitText(".graft-drafts", "2 of 2 changes applied. You left out 1 change.")
 	p.Screenshots("editing-outcome")
 	r.wantOwner(tasks[0], sample.Zoe)
 	me, _ := r.Kanboard.Identity(t.Context())

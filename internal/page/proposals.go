@@ -57,6 +57,9 @@ func (v visit) follow(ctx context.Context, ids []string) (proposals []Proposal, 
 		if errors.Is(err, review.ErrNotFound) || errors.Is(err, review.ErrOtherAccount) {
 			continue
 		}
+		if err == nil && found.State == review.Renewed {
+			err = v.mergeRenewal(ctx, found)
+		}
 		proposal, err := proposalOf(found, err)
 		if err != nil {
 			return nil, err
@@ -64,6 +67,20 @@ func (v visit) follow(ctx context.Context, ids []string) (proposals []Proposal, 
 		proposals = append(proposals, *proposal)
 	}
 	return proposals, nil
+}
+
+// mergeRenewal gives a review the states of its renewal that is under way. A page shows the two as one.
+func (v visit) mergeRenewal(ctx context.Context, r *review.Review) error {
+	for i, item := range r.Items {
+		if item.State == review.Renewed {
+			r.Items[i].State, r.Awaits = item.Sequel.State, item.Sequel.Review
+		}
+	}
+	renewal, err := v.service.Reviews().Get(ctx, r.Awaits)
+	if err == nil {
+		r.State, r.Omitted = renewal.State, renewal.Omitted
+	}
+	return err
 }
 
 // proposed finds a review that came from the page of a feature within the grant. To a page, no other exists.
@@ -83,9 +100,18 @@ func proposalOf(r *review.Review, err error) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	proposal := &Proposal{ID: r.ID, State: string(r.State), Items: []ProposalItem{}, Omitted: r.Omitted}
+	proposal := &Proposal{
+		ID: r.ID, State: string(r.State), Items: []ProposalItem{}, Omitted: r.Omitted,
+		Awaits: r.Awaits, CanRenew: r.Allows(review.Renew), Dropped: r.Dropped,
+	}
+	if r.Awaits == "" && (r.Allows(review.Confirm) || r.Allows(review.Check)) {
+		proposal.Awaits = r.ID
+	}
 	for _, item := range r.Items {
 		told := ProposalItem{Action: item.Action, Record: item.Record, State: string(item.State), Outcome: item.Outcome}
+		for _, edit := range item.Changed {
+			told.Changed = append(told.Changed, edit.Label)
+		}
 		proposal.Items = append(proposal.Items, told)
 	}
 	return proposal, nil

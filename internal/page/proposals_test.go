@@ -14,6 +14,7 @@ import (
 	"graft/fixtures/standin/sample"
 	"graft/internal/page"
 	"graft/internal/pagetest"
+	"graft/internal/service"
 	"graft/review"
 )
 
@@ -45,7 +46,7 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 		t.Fatal(reply.Error)
 	}
 	id := reply.Proposal.ID
-	want := page.Proposal{ID: id, State: "pending", Items: []page.ProposalItem{{Action: "reassign", Record: task, State: "pending"}}}
+	want := page.Proposal{ID: id, State: "pending", Awaits: id, Items: []page.ProposalItem{{Action: "reassign", Record: task, State: "pending"}}}
 	if diff := cmp.Diff(want, *reply.Proposal); diff != "" {
 		t.Error(diff)
 	}
@@ -106,10 +107,34 @@ func TestAStaleProposalIsRenewed(t *testing.T) {
 	first := d.Ask(inKanboard, page.Request{Propose: request()}).Proposal
 	d.App.Call("updateTask", map[string]any{"id": task, "owner_id": sample.AlexKim})
 	d.Confirm(first.ID)
-	if got := d.Ask(inKanboard, page.Request{Follow: []string{first.ID}}).Proposals[0]; got.State != "stale" || got.Items[0].Outcome == nil {
+	if got := d.Ask(inKanboard, page.Request{Follow: []string{first.ID}}).Proposals[0]; got.State != "stale" || !got.CanRenew || !slices.Equal(got.Items[0].Changed, []string{"Owner"}) {
 		t.Fatalf("after another's edit: %+v", got)
 	}
 	if reply := d.Ask(inKanboard, page.Request{Renew: first.ID}); reply.Proposal == nil || reply.Proposal.State != "pending" || reply.Proposal.ID == first.ID {
 		t.Errorf("renewing gives %+v", reply)
+	}
+}
+
+func TestAPageRenewsAfterARevisionOnlyWhatTheFeatureStillOffers(t *testing.T) {
+	d, _, request := reassigning(t)
+	first := d.Ask(inKanboard, page.Request{Propose: request()}).Proposal
+	revise := func(base int, document []byte) {
+		if _, _, err := d.Publish(t.Context(), service.Publication{ID: request().Look.Feature, Base: base, Document: document}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	revise(1, []byte(strings.ReplaceAll(string(example(t, "work")), `"reassign"`, `"close"`)))
+	if got := d.Ask(inKanboard, page.Request{Renew: first.ID}); !strings.Contains(got.Error, "no longer has this action") {
+		t.Errorf("renewing gives %+v", got)
+	}
+	revise(2, []byte(example(t, "work")))
+	renewal := d.Ask(inKanboard, page.Request{Renew: first.ID}).Proposal
+	follow := func() page.Proposal { return d.Ask(inKanboard, page.Request{Follow: []string{first.ID}}).Proposals[0] }
+	if got := follow(); got.State != "pending" || got.Items[0].State != "pending" || got.Awaits != renewal.ID || got.CanRenew {
+		t.Errorf("while the renewal waits: %+v", got)
+	}
+	d.Confirm(renewal.ID)
+	if got := follow(); got.State != "applied" || got.Awaits != "" || got.CanRenew {
+		t.Errorf("once it is applied: %+v", got)
 	}
 }

@@ -28,7 +28,7 @@ type Request struct {
 	Propose *ProposeRequest `json:"propose,omitempty"`
 	// Select asks for the marks of all the rows that "select all" takes.
 	Select *SelectRequest `json:"select,omitempty"`
-	// Renew proposes an expired or stale review again, with fresh values.
+	// Renew proposes a review's unmade changes again, with fresh values.
 	Renew string `json:"renew,omitempty"`
 	// Follow asks for the states of reviews that a page proposed.
 	Follow []string `json:"follow,omitempty"`
@@ -124,14 +124,21 @@ type Proposal struct {
 	ID    string         `json:"id"`
 	State string         `json:"state"`
 	Items []ProposalItem `json:"items"`
+	// Awaits is the id of the review in which the owner has something to do: this one, or a renewal or an undo of it.
+	Awaits   string `json:"awaits,omitempty"`
+	CanRenew bool   `json:"can_renew,omitempty"`
+	// Dropped is how many items the owner left out on purpose.
+	Dropped int `json:"dropped,omitempty"`
 	// Omitted names the proposed changes that the app would not allow, or that would change nothing.
 	Omitted []review.Omission `json:"omitted,omitempty"`
 }
 
-// ProposalItem is the state of one proposed change.
+// ProposalItem is the latest state of one proposed change, in whichever review it was last proposed.
 type ProposalItem struct {
 	Action  string          `json:"action"`
 	Record  int64           `json:"record"`
 	State   string          `json:"state"`
 	Outcome *review.Message `json:"outcome,omitempty"`
+	// Changed holds the English labels of the fields that made the change stale.
+	Changed []string `json:"changed,omitempty"`
 }

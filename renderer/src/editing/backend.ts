@@ -13,7 +13,7 @@ export interface Backend {
   propose(intents: Intent[], revision: number): Promise<Proposal>;
   /** Gives the present state of reviews, leaving out those it does not know. */
   follow(ids: string[]): Promise<Proposal[]>;
-  /** Proposes the expired and stale items of a review again, from fresh values. */
+  /** Proposes the unmade changes of a review again, from fresh values, and gives that same review as it then stands. */
   renew(id: string): Promise<Proposal>;
   /** Told when a change has reached the app. */
   changed(): void;
@@ -26,6 +26,11 @@ export interface Proposal {
   id: string;
   state: string;
   items: Array<{ action: string; record: number; state: string; message?: string }>;
+  /** The id of the review in which the owner has something to do: this one, or a renewal or an undo of it. */
+  awaits?: string;
+  can_renew?: boolean;
+  /** How many items the owner left out on purpose. */
+  dropped?: number;
   /** The proposed changes that the app would not allow, or that would change nothing. */
   omitted?: Omission[];
 }

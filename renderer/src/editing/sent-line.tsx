@@ -1,8 +1,9 @@
 import { plural, t } from "../i18n";
 import type { Proposal } from "./backend";
 import { Omitted } from "./omitted";
+import { outcomeText } from "./outcome";
 import type { Session } from "./provider";
-import { canRenew, isOpen, isSettled, type Sent } from "./standing";
+import { isOpen, isSettled, type Sent } from "./standing";
 import { StateChip } from "./state-chip";
 
 /** One review made from this page: where to confirm it, then how it ended. */
@@ -10,7 +11,6 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
   const { proposal } = sent;
   const { paneLink } = session.backend;
   const pending = proposal.state === "pending";
-  const needsOwner = pending || proposal.items.some(({ state }) => state === "needs_check");
   return (
     <div class="graft-draft-line">
       <StateChip state={proposal.state} />
@@ -24,15 +24,15 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
             {t("Dismiss")}
           </button>
         )}
-        {canRenew(proposal) && (
+        {proposal.can_renew && (
           <button type="button" class="graft-button" disabled={session.sending} onClick={() => session.renew(sent)}>
             {t("Propose again")}
           </button>
         )}
-        {needsOwner && paneLink && (
+        {proposal.awaits && paneLink && (
           <a
             class="graft-button graft-primary"
-            href={`${paneLink}#review=${proposal.id}`}
+            href={`${paneLink}#review=${proposal.awaits}`}
             target="_blank"
             rel="noopener"
           >
@@ -45,8 +45,8 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
   );
 }
 
-function summary({ state, items }: Proposal): string {
-  if (state === "pending") return plural(items.length, "{n} change awaits you.", "{n} changes await you.");
-  const applied = items.filter((item) => item.state === "applied").length;
-  return plural(items.length, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied });
+function summary({ state, items, dropped = 0 }: Proposal): string {
+  const count = (wanted: string) => items.filter((item) => item.state === wanted).length;
+  if (state === "pending") return plural(count("pending"), "{n} change awaits you.", "{n} changes await you.");
+  return outcomeText({ total: items.length, applied: count("applied"), undone: count("undone"), dropped });
 }

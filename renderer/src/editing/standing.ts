@@ -30,15 +30,7 @@ export function isOpen(state: string): boolean {
 
 /** Says that nothing is left to do or to explain. */
 export function isSettled(state: string): boolean {
-  return state === "applied" || state === "rejected" || state === "dismissed";
-}
-
-function isRenewable(state: string): boolean {
-  return state === "expired" || state === "stale" || state === "failed";
-}
-
-export function canRenew({ state, items }: Proposal): boolean {
-  return !isOpen(state) && items.some((item) => isRenewable(item.state));
+  return state === "applied" || state === "undone" || state === "rejected" || state === "dismissed";
 }
 
 function aimsAt(widget: Widget, mark: Mark, type: string, record: number): boolean {
@@ -68,12 +60,4 @@ export function editsAhead(work: Work, widget: Widget, mark: Mark): Edit[] {
     return edits.filter((edit) => items.some((item) => item.action === edit.action.type));
   });
   return [...underWay, ...work.draft].filter((edit) => covers(edit, widget, mark));
-}
-
-/** The edits of a review that can safely be proposed anew: none of their changes was, or may have been, applied. */
-export function unappliedEdits({ proposal, edits }: Sent): Edit[] {
-  return edits.filter(({ action, row }) => {
-    const items = proposal.items.filter((item) => item.action === action.type && item.record === row.record);
-    return items.length > 0 && items.every(({ state }) => isRenewable(state));
-  });
 }

@@ -3,6 +3,10 @@ import type { Backend, Proposal } from "./backend";
 import { isOpen, isSettled, type Sent, type Work } from "./standing";
 
 const followEveryMs = 1000;
+/** A review that has ended can still be proposed again or undone, in a pane or in another tab. */
+const followEndedEveryMs = 2500;
+/** The most reviews that Graft tells of in one reply. */
+const mostFollowed = 100;
 /** How long a review that has ended counts as fresh: ample for the view that shows its changes to arrive. */
 const freshMs = 3000;
 /** How long the outcome stays of a review that needs nothing more from the viewer. */
@@ -20,17 +24,17 @@ export function useFollowing(backend: Backend, work: Work, update: (change: (now
     let stopped = false;
     const beat = async () => {
       const { backend, work } = latest.current;
-      const before = work.sent.map(({ proposal }) => proposal).filter(mayChange);
+      const before = work.sent.map(({ proposal }) => proposal).slice(-mostFollowed);
       const ids = before.map(({ id }) => id);
       // The view already says when Graft cannot be reached, so a failed beat only waits for the next.
-      const after = ids.length > 0 ? await backend.follow(ids).catch(() => before) : [];
+      const after = await backend.follow(ids).catch(() => before);
       if (stopped) return;
       const aged = work.sent.some((sent) => isSpent(sent) || (sent.fresh && !isFresh(sent.ended, Date.now())));
       if (aged || JSON.stringify(after) !== JSON.stringify(before)) {
         update((now) => ({ ...now, sent: withStates(now.sent, ids, after, Date.now()).filter((s) => !isSpent(s)) }));
       }
-      if (appliedIn(after) > appliedIn(before)) backend.changed();
-      timer = setTimeout(beat, followEveryMs);
+      if (appliedIn(after) !== appliedIn(before)) backend.changed();
+      timer = setTimeout(beat, after.some(isUnderWay) ? followEveryMs : followEndedEveryMs);
     };
     void beat();
     return () => {
@@ -40,8 +44,8 @@ export function useFollowing(backend: Backend, work: Work, update: (change: (now
   }, [anySent, update]);
 }
 
-function mayChange({ items }: Proposal): boolean {
-  return items.some(({ state }) => isOpen(state) || state === "needs_check");
+function isUnderWay({ state, awaits }: Proposal): boolean {
+  return isOpen(state) || awaits !== undefined;
 }
 
 function appliedIn(proposals: Proposal[]): number {
@@ -49,7 +53,7 @@ function appliedIn(proposals: Proposal[]): number {
 }
 
 function isSpent({ proposal, ended }: Sent): boolean {
-  const settled = proposal.items.every(({ state }) => isSettled(state));
+  const settled = proposal.items.every(({ state }) => isSettled(state)) && !proposal.can_renew && !proposal.awaits;
   return settled && !proposal.omitted && ended !== undefined && Date.now() - ended > outcomeShownMs;
 }
 
@@ -64,7 +68,8 @@ function withStates(sent: Sent[], asked: string[], latest: Proposal[], now: numb
       ? latest.find(({ id }) => id === entry.proposal.id)
       : entry.proposal;
     if (!proposal) return [];
-    const ended = isOpen(proposal.state) ? undefined : (entry.ended ?? now);
+    const same = JSON.stringify(proposal) === JSON.stringify(entry.proposal);
+    const ended = isOpen(proposal.state) ? undefined : ((same ? entry.ended : now) ?? now);
     return [{ ...entry, proposal, ended, fresh: isFresh(ended, now) }];
   });
 }

@@ -2,7 +2,7 @@ import { useCallback, useState } from "preact/hooks";
 import type { Widget } from "../generated/view";
 import type { Backend, Proposal } from "./backend";
 import { carriedOver, type Edit, intentsOf, withEdits, withoutEdits } from "./draft";
-import { type Sent, unappliedEdits, type Work } from "./standing";
+import type { Sent, Work } from "./standing";
 import { useFollowing } from "./use-following";
 import { useStored } from "./use-stored";
 
@@ -61,19 +61,21 @@ export function useWork(backend: Backend, storageKey: string, revision: number, 
       propose(
         () => backend.propose(intentsOf(edits), revision),
         (now, proposal) => ({
-          draft: withoutEdits(now.draft, edits.filter((edit) => !needsAnotherValue(edit, proposal))),
+          draft: withoutEdits(
+            now.draft,
+            edits.filter((edit) => !needsAnotherValue(edit, proposal)),
+          ),
           sent: [...without(now, proposal.id), { proposal, edits }],
         }),
       );
     },
-    renew(sent) {
-      const { id } = sent.proposal;
-      const edits = unappliedEdits(sent).flatMap((edit) => carry(edit) ?? []);
-      // Graft does not renew a review of an earlier revision. The same edits are then put to the present one.
-      const anew = (refusal: Error) => (edits.length > 0 ? backend.propose(intentsOf(edits), revision) : Promise.reject(refusal));
+    renew({ proposal: { id } }) {
       propose(
-        () => backend.renew(id).catch(anew),
-        (now, proposal) => ({ ...now, sent: [...without(now, id), { proposal, edits }] }),
+        () => backend.renew(id),
+        (now, proposal) => ({
+          ...now,
+          sent: now.sent.map((entry) => (entry.proposal.id === id ? { proposal, edits: entry.edits } : entry)),
+        }),
       );
     },
     forget: ({ proposal }) => update((now) => ({ ...now, sent: without(now, proposal.id) })),
@@ -82,7 +84,9 @@ export function useWork(backend: Backend, storageKey: string, revision: number, 
 
 /** An edit whose value was refused stays in the draft, so that what was typed can be mended. */
 function needsAnotherValue({ action, row, values }: Edit, { omitted = [] }: Proposal): boolean {
-  const refusals = omitted.filter((each) => each.action === action.type && each.record === row.record && !each.unchanged);
+  const refusals = omitted.filter(
+    (each) => each.action === action.type && each.record === row.record && !each.unchanged,
+  );
   return refusals.some(({ path }) => Object.hasOwn(values, path.split("/").at(-1) ?? ""));
 }
 

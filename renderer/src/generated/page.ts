@@ -96,6 +96,9 @@ export type Proposal = {
   id: string;
   state: string;
   items: Array<ProposalItem>;
+  awaits?: string;
+  can_renew?: boolean;
+  dropped?: number;
   omitted?: Array<review.Omission>;
 };
 
@@ -104,6 +107,7 @@ export type ProposalItem = {
   record: number;
   state: string;
   outcome?: review.Message;
+  changed?: Array<string>;
 };
 
 export type SelectRequest = {

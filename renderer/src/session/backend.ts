@@ -15,7 +15,10 @@ export function backendFor(client: Client, current: Current, paneLink: string | 
     selectable: async (widget) => (await client.call({ select: { look: current().look, widget } })).marks ?? [],
     propose: async (intents, revision) =>
       proposalIn(await client.call({ propose: { look: current().look, revision, intents } })),
-    renew: async (id) => proposalIn(await client.call({ renew: id })),
+    async renew(id) {
+      await client.call({ renew: id });
+      return proposalIn({ proposal: (await client.call({ follow: [id] })).proposals?.[0] });
+    },
     follow: async (ids) => (await client.call({ follow: ids })).proposals?.map(translated) ?? [],
     changed: client.follower.hurry,
     paneLink,
@@ -28,9 +31,9 @@ function proposalIn({ proposal }: Reply): Proposal {
 }
 
 function translated(proposal: Received): Proposal {
-  const items = proposal.items.map(({ outcome, ...item }) => ({
-    ...item,
-    message: outcome && t(outcome.template, outcome.args),
-  }));
+  const items = proposal.items.map(({ outcome, changed, ...item }) => {
+    const fields = changed && t("Changed: {fields}.", { fields: changed.map((label) => t(label)).join(", ") });
+    return { ...item, message: outcome && [t(outcome.template, outcome.args), fields].join(" ").trim() };
+  });
   return { ...proposal, items };
 }
