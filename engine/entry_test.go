@@ -89,6 +89,7 @@ func TestEntriesAreCheckedAgainstTheirWidget(t *testing.T) {
 		{checklistWidget, "done:Ship", true, true}, {checklistWidget, "done:Ship", "yes", false},
 		{checklistWidget, "own:Rest", 1.0, true}, {checklistWidget, "own: ", 1.0, false},
 		{formWidget, "day", "2027-02-28", true}, {formWidget, "day", "2027-02-30", false},
+		{formWidget, "day", "1950-06-01", true}, {formWidget, "day", "0027-02-28", false},
 		{formWidget, "seats", "3", false}, {formWidget, "tier", "Gold", false}, {formWidget, "nothing", "x", false},
 		{`{"id": "w", "type": "text", "text": "Hello"}`, "text", "words", false},
 	} {

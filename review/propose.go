@@ -136,7 +136,7 @@ func omission(index int, change blueprint.Change, plan Plan) Omission {
 func problemsOf(omitted []Omission) blueprint.Problems {
 	var problems blueprint.Problems
 	for _, o := range omitted {
-		problems.AddSentence(o.Path, blueprint.Message(o.Reason), "")
+		problems.AddSentence(o.Path, o.Reason, "")
 	}
 	return problems
 }

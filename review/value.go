@@ -2,8 +2,9 @@ package review
 
 import (
 	"strconv"
-	"strings"
 	"time"
+
+	"graft/blueprint"
 )
 
 // Edit is one field's value before and after.
@@ -59,20 +60,8 @@ func Time(t time.Time) Value {
 // Ref is a reference to a record.
 func Ref(id int64, name string) Value { return Value{Kind: KindRef, Text: name, Raw: float64(id)} }
 
-// Message is a sentence that a pane can translate: Template is the English, with a {name} for each of Args.
-type Message struct {
-	Text     string            `json:"text"`
-	Template string            `json:"template"`
-	Args     map[string]string `json:"args,omitempty"`
-}
+// Message is a sentence that a pane can translate.
+type Message = blueprint.Message
 
 // Say fills a template from pairs of name and value.
-func Say(template string, pairs ...string) Message {
-	args := map[string]string{}
-	var replacements []string
-	for i := 0; i+1 < len(pairs); i += 2 {
-		args[pairs[i]] = pairs[i+1]
-		replacements = append(replacements, "{"+pairs[i]+"}", pairs[i+1])
-	}
-	return Message{Text: strings.NewReplacer(replacements...).Replace(template), Template: template, Args: args}
-}
+func Say(template string, pairs ...string) Message { return blueprint.Say(template, pairs...) }

@@ -5,7 +5,7 @@ import "graft/blueprint"
 // actionTypes lists the changes that Graft can make in Kanboard.
 func actionTypes() []blueprint.ActionType {
 	const when = "YYYY-MM-DD (17:00 in the user's zone), \"YYYY-MM-DD HH:MM\" or RFC 3339"
-	owner := blueprint.Param{Name: "owner", Label: "Owner", Doc: "The id of a member of the task's project; null for nobody.", Type: blueprint.RefTo(Users), Edits: "owner", Listed: true, Clearable: true}
+	owner := blueprint.Param{Name: "owner", Label: "Owner", Doc: "A member of the task's project, by id, user name or name; null for nobody.", Type: blueprint.RefTo(Users), Edits: "owner", Listed: true, Clearable: true}
 	days := blueprint.Param{Name: "days", Label: "Days", Doc: "Whole calendar days; negative for earlier.", Type: blueprint.Number}
 	return []blueprint.ActionType{
 		onTask("reassign", "Reassign", "Give the task to someone, or to nobody.", owner),
@@ -53,7 +53,7 @@ func actionTypes() []blueprint.ActionType {
 			blueprint.Param{Name: "name", Label: "Field", Type: blueprint.Text},
 			blueprint.Param{Name: "value", Label: "Value", Doc: "Text; a number is stored as text; null removes the field.", Type: blueprint.Text, Clearable: true}),
 		{
-			Name: "set_subtask_status", Label: "Set status", Doc: "Set a subtask's status.", Entity: Subtasks, Key: "subtask",
+			Name: "set_subtask_status", Label: "Set status", Doc: "Set a subtask's status. Finishing it stops the user's timer.", Entity: Subtasks, Key: "subtask",
 			Allowed: "task." + editable,
 			Params:  []blueprint.Param{{Name: "status", Label: "Status", Doc: "todo, in_progress or done.", Type: blueprint.Text, Edits: "status", Listed: true}},
 		},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -28,7 +29,7 @@ func compileForm(b *Builder) Evaluator {
 	b.checkInputs(inputs)
 	b.Accept(func(entry view.Entry) bool {
 		input, ok := inputFor(inputs, entry)
-		return ok && (input.Type != "select" || among(input.Options, entry.Value))
+		return ok && !lacksCentury(input, entry.Value) && (input.Type != "select" || among(input.Options, entry.Value))
 	})
 	b.widget.shows = func(entry view.Entry) bool {
 		_, ok := inputFor(inputs, entry)
@@ -79,6 +80,12 @@ func inputFor(inputs []blueprint.Input, entry view.Entry) (blueprint.Input, bool
 		}
 	}
 	return blueprint.Input{}, false
+}
+
+// lacksCentury spots a year that was typed as 27 and sent as 0027.
+func lacksCentury(input blueprint.Input, answer any) bool {
+	text, _ := answer.(string)
+	return input.Type == "date" && strings.HasPrefix(text, "0")
 }
 
 func canAnswer(input blueprint.Input, answer any) bool {

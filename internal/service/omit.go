@@ -16,7 +16,7 @@ import (
 // An agent's malformed change fails its whole proposal, which it can mend at once. A person's does not.
 func (s *Service) proposeAllowed(ctx context.Context, proposal review.Proposal, skipped []widget.Skipped) (*review.Review, error) {
 	for _, row := range skipped {
-		proposal.Omitted = append(proposal.Omitted, review.Omission{Action: row.Action, Record: row.Record, Title: row.Title, Reason: review.Message(row.Reason)})
+		proposal.Omitted = append(proposal.Omitted, review.Omission{Action: row.Action, Record: row.Record, Title: row.Title, Reason: row.Reason})
 	}
 	opened, err := s.reviews.Propose(ctx, proposal)
 	problems, _ := errors.AsType[blueprint.Problems](err)
@@ -30,7 +30,7 @@ func (s *Service) proposeAllowed(ctx context.Context, proposal review.Proposal, 
 			continue
 		}
 		proposal.Omitted = append(proposal.Omitted,
-			review.Omission{Path: problems[at].Path, Action: change.Action, Record: change.Record, Reason: review.Message(*problems[at].Sentence)})
+			review.Omission{Path: problems[at].Path, Action: change.Action, Record: change.Record, Reason: *problems[at].Sentence})
 	}
 	if len(rest) == 0 || len(rest) == len(proposal.Changes) {
 		return opened, err

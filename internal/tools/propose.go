@@ -76,6 +76,18 @@ func takeAction(values object) string {
 	return name
 }
 
+// takeNames takes out the records that a change gives by name, which the app looks up in each row's project.
+// It leaves an id in the place of each, since a blueprint's action takes no name.
+func takeNames(action *blueprint.ActionType, values object) object {
+	names := object{}
+	for _, param := range action.Params {
+		if name, isName := values[param.Name].(string); isName && param.Type.Kind == blueprint.KindRef {
+			names[param.Name], values[param.Name] = name, 1.0
+		}
+	}
+	return names
+}
+
 // queriedChanges runs the change as the action of a table of the rows, all of them selected.
 func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments, extra reply) ([]blueprint.Change, error) {
 	catalog, name := s.Apps()[0].Catalog(), takeAction(a.Change)
@@ -83,6 +95,7 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 	if !known {
 		return nil, unknown("/change/action", "action", name, table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
 	}
+	names := takeNames(action, a.Change)
 	declared := object{"type": action.Name, "set": a.Change}
 	for _, key := range []string{"compute", "on"} {
 		if value, given := a.Change[key]; given {
@@ -108,6 +121,9 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 	}
 	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryDoubts(sight))}, sight))
 	resolved, err := feature.Changes(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
+	for _, change := range resolved.Changes {
+		maps.Copy(change.Values, names)
+	}
 	if skipped := matched.Total - len(resolved.Changes); skipped > 0 {
 		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, matched.Total)
 	}

@@ -58,7 +58,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 	r := request{Change: change, kind: kind, args: map[string]any{}}
 	for _, param := range kind.Params {
 		if refusal := r.take(param, zone); refusal != nil {
-			problems.AddSentence("/"+param.Name, blueprint.Message(refusal.Reason), param.Doc)
+			problems.AddSentence("/"+param.Name, refusal.Reason, param.Doc)
 		}
 	}
 	names := table.Map(kind.Params, func(p blueprint.Param) string { return p.Name })

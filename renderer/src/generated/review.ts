@@ -125,8 +125,4 @@ export type Value = {
   raw?: unknown;
 };
 
-export type Message = {
-  text: string;
-  template: string;
-  args?: Record<string, string>;
-};
+export type Message = blueprint.Message;
