@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"graft/engine/view"
@@ -11,17 +12,25 @@ import (
 type proseWriter struct {
 	escape func(string) string
 	value  func(view.Node) string
+	// rendered says that the text will be read as Markdown, so a line must not begin like a heading or a list.
+	rendered bool
 }
 
 var (
 	inlineMarks = map[view.NodeKind]string{view.NodeEmphasis: "*", view.NodeStrong: "**", view.NodeStrike: "~~"}
+	inlineKinds = []view.NodeKind{view.NodeText, view.NodeEmphasis, view.NodeStrong, view.NodeStrike, view.NodeCode, view.NodeLink}
 	hrefEscapes = strings.NewReplacer("<", "%3C", ">", "%3E", `\`, "%5C")
 )
 
 func (p proseWriter) blocks(nodes []view.Node) string {
 	var out strings.Builder
 	for _, node := range nodes {
-		out.WriteString(p.node(node))
+		written := p.node(node)
+		line := out.String()[strings.LastIndexByte(out.String(), '\n')+1:]
+		if p.rendered && strings.TrimSpace(line) == "" && (node.Kind == view.NodeText || node.Kind == view.NodeValue) {
+			written = escapeBlockStart(written)
+		}
+		out.WriteString(written)
 	}
 	return strings.Trim(out.String(), "\n")
 }
@@ -40,8 +49,14 @@ func (p proseWriter) node(n view.Node) string {
 	case view.NodeBullets, view.NodeNumbers:
 		return "\n" + p.list(n) + "\n"
 	case view.NodeCodeBlock:
-		verbatim := proseWriter{InertLines, p.value}
+		verbatim := proseWriter{escape: InertLines, value: p.value}
 		return indent(InertLines(n.Text)+verbatim.blocks(n.Children), "    ", "    ") + "\n\n"
+	case view.NodeCode:
+		code := Inert(n.Text) + proseWriter{escape: Inert, value: p.value}.blocks(n.Children)
+		if code == "" || strings.ContainsAny(code, "`|") { // it would end the span, or a table's cell
+			return inner
+		}
+		return "`" + code + "`"
 	case view.NodeRule:
 		return "---\n\n"
 	case view.NodeBreak:
@@ -75,6 +90,26 @@ func (p proseWriter) table(n view.Node) string {
 		}
 	}
 	return markdownTable(rows, nil)
+}
+
+func bullets(items []listItem, escape func(string) string) string {
+	var out strings.Builder
+	for _, item := range items {
+		out.WriteString("- " + item.mark + escape(item.text) + "\n")
+	}
+	return out.String() + "\n"
+}
+
+// words gives the text of parsed Markdown without its formatting.
+func words(nodes []view.Node) string {
+	var out strings.Builder
+	for _, n := range nodes {
+		out.WriteString(n.Text + words(n.Children))
+		if !slices.Contains(inlineKinds, n.Kind) {
+			out.WriteString(" ")
+		}
+	}
+	return out.String()
 }
 
 func indent(s, first, rest string) string {

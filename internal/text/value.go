@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -17,9 +18,12 @@ import (
 )
 
 const (
+	emptyCell    = "–"
 	minuteLayout = "2006-01-02 15:04"
 	zonedLayout  = minuteLayout + " MST"
 )
+
+var periodLayouts = map[string]string{"month": "2006-01", "year": "2006"}
 
 var english = message.NewPrinter(language.English)
 
@@ -37,7 +41,7 @@ func plain(v any, field view.Field) string {
 func readable(v any, field view.Field) string {
 	switch v := v.(type) {
 	case nil:
-		return "–"
+		return emptyCell
 	case bool:
 		return map[bool]string{true: "yes", false: "no"}[v]
 	case float64:
@@ -46,8 +50,8 @@ func readable(v any, field view.Field) string {
 		if at, err := time.Parse(time.RFC3339, v); err == nil && field.Kind == "time" {
 			return readableTime(at, field.Format)
 		}
-		if day, err := time.Parse(time.DateOnly, v); err == nil && field.Unit == "month" {
-			return day.Format("2006-01")
+		if day, err := time.Parse(time.DateOnly, v); err == nil && periodLayouts[field.Unit] != "" {
+			return day.Format(periodLayouts[field.Unit])
 		}
 	}
 	return plain(v, field)
@@ -109,6 +113,18 @@ func cells(fields []view.Field, row view.Row, mark view.Mark, write func(any, vi
 		if written[i] = mark.Labels[field.Name]; written[i] == "" {
 			written[i] = write(row[field.Name], field)
 		}
+	}
+	return written
+}
+
+// readableCells is cells for a person, who gets a formatted text without its marks.
+func readableCells(fields []view.Field, row view.Row, mark view.Mark) []string {
+	written := cells(fields, row, mark, readable)
+	for i, field := range fields {
+		if nodes := mark.Rich[field.Name]; nodes != nil {
+			written[i] = strings.Join(strings.Fields(words(nodes)), " ")
+		}
+		written[i] = cmp.Or(written[i], emptyCell)
 	}
 	return written
 }

@@ -16,7 +16,17 @@ type document interface {
 	paragraph(lines ...string)
 	grid(Grid)
 	prose(nodes []view.Node, value func(view.Node) string)
+	// verbatim writes a text with its line breaks.
+	verbatim(text string)
+	list(items []listItem)
+	// untitled opens a widget that has no title. isFirst says that nothing but the view's own heading stands above it.
+	untitled(w view.Widget, isFirst bool)
+	// tone gives what follows a value that the page shows in a colour.
+	tone(view.Tone) string
 }
+
+// listItem is a line of a list. Its mark, such as a tick box, is not the user's text.
+type listItem struct{ mark, text string }
 
 // View writes a view for a terminal or a chat. Where its data is old or incomplete, it leads with that.
 func View(v view.View) string {
@@ -36,14 +46,21 @@ func lay(out document, v view.View) {
 	out.paragraph(Caveats(v)...)
 	out.heading(1, v.Title)
 	out.paragraph(slices.DeleteFunc([]string{v.Description, DateLine(v), filterLine(v.Controls)}, func(line string) bool { return line == "" })...)
-	for _, w := range v.Widgets {
-		title := cmp.Or(w.Title, w.ID)
-		if w.Tab != "" {
-			title = w.Tab + ": " + title
+	for i, w := range v.Widgets {
+		if w.Title == "" {
+			out.untitled(w, i == 0)
+		} else {
+			out.heading(2, inTab(w, w.Title))
 		}
-		out.heading(2, title)
 		layWidget(out, w)
 	}
+}
+
+func inTab(w view.Widget, name string) string {
+	if w.Tab == "" {
+		return name
+	}
+	return w.Tab + ": " + name
 }
 
 // oldAfter is the age from which a view leads with it. A refresh accepts data of up to a minute, and takes time itself.

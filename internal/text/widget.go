@@ -20,6 +20,8 @@ func layWidget(out document, w view.Widget) {
 		out.paragraph("Still being read.")
 	case w.State == view.Failed:
 		out.paragraph("Error: " + w.Message)
+	case isEntered(w):
+		layEntered(out, w)
 	case isProse && len(w.Fields) == 0:
 		out.prose(body.Nodes, nil)
 	case isProse && len(w.Rows) > 0:
@@ -32,7 +34,7 @@ func layWidget(out document, w view.Widget) {
 	case len(w.Rows) == 0:
 		out.paragraph(cmp.Or(w.Message, "Nothing to show."))
 	default:
-		out.grid(gridOf(w))
+		out.grid(gridOf(out, w))
 		layCoverage(out, w)
 		if board, ok := w.Body.(view.BoardBody); ok {
 			out.grid(lanesOf(board))
@@ -61,21 +63,22 @@ func lanesOf(board view.BoardBody) Grid {
 	return grid
 }
 
-// toned names in words what the page shows in colour.
-func toned(row []string, fields []view.Field, mark view.Mark) []string {
+// toned marks what the page shows in colour. A row's own tone goes with the first cell that is not its id.
+func toned(out document, row []string, fields []view.Field, mark view.Mark) []string {
+	leading := max(slices.IndexFunc(fields, func(field view.Field) bool { return field.Format != "id" }), 0)
 	for i, field := range fields {
 		tone := mark.Tones[field.Name]
-		if i == len(fields)-1 {
+		if i == leading {
 			tone = cmp.Or(tone, mark.Tone)
 		}
 		if tone != "" {
-			row[i] += " [" + string(tone) + "]"
+			row[i] += out.tone(tone)
 		}
 	}
 	return row
 }
 
-func gridOf(w view.Widget) Grid {
+func gridOf(out document, w view.Widget) Grid {
 	fields := recordFields(w)
 	grid := Grid{Rows: [][]string{labels(fields)}, Right: map[int]bool{}}
 	for i, field := range fields {
@@ -90,7 +93,7 @@ func gridOf(w view.Widget) Grid {
 	}
 	for i, row := range w.Rows {
 		mark := markAt(w.Marks, i)
-		grid.Rows = append(grid.Rows, toned(cells(fields, row, mark, readable), fields, mark))
+		grid.Rows = append(grid.Rows, toned(out, readableCells(fields, row, mark), fields, mark))
 		if table.Children != nil {
 			grid.addChildren(table.Children, i, len(fields)-len(w.Fields))
 		}
@@ -121,7 +124,7 @@ func (g *Grid) addChildren(children *view.Children, parent, column int) {
 	}
 	brood := children.Of[parent]
 	for i, row := range brood.Rows {
-		add(strings.Join(cells(children.Fields, row, markAt(brood.Marks, i), readable), " · "))
+		add(strings.Join(readableCells(children.Fields, row, markAt(brood.Marks, i)), " · "))
 	}
 	if left := brood.Total - len(brood.Rows); left > 0 && len(brood.Rows) > 0 {
 		add(fmt.Sprintf("and %d more", left))
