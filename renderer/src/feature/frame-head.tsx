@@ -22,6 +22,8 @@ interface Props {
 export function FrameHead({ widget, type, title, choices, onClose }: Props) {
   const format = useFormat();
   const search = own(choices.viewer.widgets, widget.id)?.search ?? "";
+  const setSearch = (text: string | undefined) =>
+    choices.setWidget(widget.id, { search: text, search_locale: text && format.locale, offset: undefined });
   const searchShown = useRef(false);
   searchShown.current ||= !!type.searchable && !choices.readOnly && (widget.total >= SEARCH_FROM_ROWS || search !== "");
   // Rows reach the panel's edge, so tools in its corner would cover the first.
@@ -46,7 +48,7 @@ export function FrameHead({ widget, type, title, choices, onClose }: Props) {
             aria-label={title ? t("Search {name}", { name: title }) : t("Search")}
             maxLength={MAX_SEARCH_CHARACTERS}
             value={search}
-            onInput={({ currentTarget }) => choices.setWidget(widget.id, { search: currentTarget.value || undefined, offset: undefined })}
+            onInput={({ currentTarget }) => setSearch(currentTarget.value || undefined)}
           />
         )}
         {choices.download && widget.fields.length > 0 && (
