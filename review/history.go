@@ -109,11 +109,12 @@ func (l *Ledger) listedPending(ctx context.Context, summary Summary) (Listed, er
 	return listed, err
 }
 
-// Stamp is a text that changes whenever a review is opened or an item's state changes, in any process.
+// Stamp is a text that changes whenever a review is opened or an item's state or tick changes, in any process.
 func (l *Ledger) Stamp(ctx context.Context) (string, error) {
 	var stamp string
 	err := l.db.QueryRowContext(ctx, `
-		SELECT concat((SELECT max(serial) FROM reviews), json_group_object(state, n))
+		SELECT concat((SELECT max(serial) FROM reviews), json_group_object(state, n),
+			(SELECT group_concat(rowid) FROM review_items WHERE state = 'pending' AND result ->> 'unticked'))
 		FROM (SELECT state, count(*) AS n FROM review_items GROUP BY state)`).Scan(&stamp)
 	return stamp, err
 }

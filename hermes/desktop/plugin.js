@@ -35,16 +35,6 @@ function fill(text, values) {
   });
 }
 
-// src/editing/plain.ts
-function plain(text) {
-  return text.replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e001f}]/gu, (hidden) => {
-    return `\u27E8U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}\u27E9`;
-  });
-}
-function say2({ template, args }) {
-  return t(template, Object.fromEntries(Object.entries(args ?? {}).map(([name, text]) => [name, plain(text)])));
-}
-
 // src/editing/states.ts
 var states = {
   draft: { tone: "muted", label: () => t("Draft") },
@@ -75,7 +65,7 @@ function valueText({ kind, text, raw }, locale2, timeZone) {
   if (kind === "none") return t("None");
   if (kind === "word") return t(text);
   if (kind === "number") return Number(raw).toLocaleString(locale2, { maximumFractionDigits: 20 });
-  if (kind !== "time") return plain(text);
+  if (kind !== "time") return text;
   const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" };
   const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
   return new Date(String(raw)).toLocaleString(locale2, { ...day, ...clock, timeZone, calendar: "gregory" });
@@ -84,7 +74,7 @@ function proposerText({ proposer, undoes }) {
   if (undoes) return t("An undo that you asked for");
   if (proposer.kind === "agent") return t("Proposed by the agent");
   if (proposer.kind === "owner") return t("Proposed again by you");
-  return t("Proposed from the feature \u201C{title}\u201D", { title: plain(proposer.title ?? "") });
+  return t("Proposed from the feature \u201C{title}\u201D", { title: proposer.title ?? "" });
 }
 function headline(total, items) {
   const [first] = items;
@@ -94,16 +84,16 @@ function headline(total, items) {
   return alike ? `${t(first.label)} \xB7 ${changes}` : changes;
 }
 function subjectsText({ preview, total }) {
-  const titles = new Set(preview.map(({ subject }) => plain(subject.title)));
+  const titles = new Set(preview.map(({ subject }) => subject.title));
   return [...titles].join(" \xB7 ") + (total > preview.length ? " \u2026" : "");
 }
 function warningsOf(item) {
-  const finality = item.undo_note ? say2(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
+  const finality = item.undo_note ? say(item.undo_note) : item.undoable ? "" : t("This cannot be undone.");
   const late = item.unsettled ? t("An earlier write to this field has an unknown outcome and may still land.") : "";
-  return [...(item.effects ?? []).map(say2), late, finality].filter(Boolean);
+  return [...(item.effects ?? []).map(say), late, finality].filter(Boolean);
 }
 function outcomesOf({ outcome, checked, sequel }) {
-  const told = [outcome, checked?.found].flatMap((message) => message ? say2(message) : []);
+  const told = [outcome, checked?.found].flatMap((message) => message ? say(message) : []);
   return sequel ? [...told, sequelText(sequel)] : told;
 }
 function sequelText({ review, state, undo }) {
@@ -539,7 +529,7 @@ var Profile = class extends Store {
     }
     const listed = open.find(({ id }) => id === reading.id);
     const wasOpen = reading.state === "pending" || isRunning(reading.state) || Boolean(reading.counts.needs_check);
-    const movedOn = listed ? JSON.stringify(listed.counts) !== JSON.stringify(reading.counts) : wasOpen;
+    const movedOn = listed ? JSON.stringify([listed.counts, listed.unticked]) !== JSON.stringify([reading.counts, reading.unticked]) : wasOpen;
     if (movedOn) void this.update(reading.id, () => this.state.reading === reading);
   }
   /** A failure is left to the next poll, which shows it. */
@@ -1606,6 +1596,35 @@ function Inbox({ overview: { open, wait } }) {
 import { Checkbox as Checkbox3 } from "@hermes/plugin-sdk";
 import { useId, useState as useState13 } from "react";
 
+// src/owner/reviews/ticks.ts
+var aheadMs = 1e4;
+var Ticks = class {
+  /** send gives undefined when the request failed. */
+  constructor(send) {
+    this.send = send;
+  }
+  send;
+  ahead = /* @__PURE__ */ new Map();
+  last = Promise.resolve();
+  /** The indexes of the pending items that are ticked. */
+  kept({ items, unticked = [] }) {
+    for (const [index, { keep, saved }] of this.ahead) {
+      if (saved && (keep !== unticked.includes(index) || Date.now() - saved > aheadMs)) this.ahead.delete(index);
+    }
+    return pendingIndexes(items).filter((index) => this.ahead.get(index)?.keep ?? !unticked.includes(index));
+  }
+  set(id, items, keep) {
+    const tick = { keep };
+    for (const index of items) this.ahead.set(index, tick);
+    this.last = this.last.then(async () => {
+      if (await this.send({ op: "tick", id, items, on: keep })) tick.saved = Date.now();
+    });
+  }
+};
+function pendingIndexes(items) {
+  return items.filter(({ state }) => state === "pending").map(({ index }) => index);
+}
+
 // src/desktop/ui/decision-bar.tsx
 import { Button as Button4 } from "@hermes/plugin-sdk";
 import { useEffect as useEffect6, useState as useState12 } from "react";
@@ -1664,9 +1683,9 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
           subject.id
         ] }),
         " ",
-        /* @__PURE__ */ jsx16("bdi", { children: plain(subject.title) })
+        /* @__PURE__ */ jsx16("bdi", { children: subject.title })
       ] }),
-      /* @__PURE__ */ jsx16("p", { className: "graft-muted", children: [plain(subject.within ?? ""), t(item.label)].filter(Boolean).join(" \xB7 ") }),
+      /* @__PURE__ */ jsx16("p", { className: "graft-muted", children: [subject.within, t(item.label)].filter(Boolean).join(" \xB7 ") }),
       /* @__PURE__ */ jsx16(Edits, { edits: item.edits, zone: review.zone }),
       warningsOf(item).map((warning) => /* @__PURE__ */ jsx16("p", { className: "graft-warning", children: warning }, warning)),
       /* @__PURE__ */ jsx16(Receipt, { item, zone: review.zone }),
@@ -1685,7 +1704,7 @@ function Receipt({ item, zone }) {
     made && /* @__PURE__ */ jsxs15("p", { children: [
       t("Created:"),
       " ",
-      /* @__PURE__ */ jsx16("bdi", { children: `#${made.id} ${plain(made.title)}` })
+      /* @__PURE__ */ jsx16("bdi", { children: `#${made.id} ${made.title}` })
     ] }),
     others && /* @__PURE__ */ jsx16("p", { children: t("These changed at the same time, perhaps by an automatic action:") }),
     others && /* @__PURE__ */ jsx16(Edits, { edits: others, zone })
@@ -1697,7 +1716,7 @@ function Edits({ edits, zone }) {
     /* @__PURE__ */ jsxs15("dt", { className: "graft-muted", children: [
       t(label),
       " ",
-      key && /* @__PURE__ */ jsx16("bdi", { children: plain(key) })
+      key && /* @__PURE__ */ jsx16("bdi", { children: key })
     ] }),
     /* @__PURE__ */ jsxs15("dd", { children: [
       /* @__PURE__ */ jsx16("del", { dir: "auto", children: valueText(before, locale2, zone) }),
@@ -1711,11 +1730,16 @@ function Edits({ edits, zone }) {
 import { jsx as jsx17, jsxs as jsxs16 } from "react/jsx-runtime";
 function ReviewPanel({ review }) {
   const { profile } = usePlugin();
-  const [dropped, setDropped] = useState13([]);
+  const [ticks] = useState13(() => new Ticks((request) => profile.act(request).finally(() => profile.refresh())));
+  const [, redraw] = useState13({});
   const [busy, setBusy] = useState13(false);
   const keepAll = useId();
-  const pending = review.items.filter(({ state }) => state === "pending").map(({ index }) => index);
-  const kept = pending.filter((index) => !dropped.includes(index));
+  const pending = pendingIndexes(review.items);
+  const kept = ticks.kept(review);
+  const tick = (items, keep) => {
+    ticks.set(review.id, items, keep);
+    redraw({});
+  };
   const choosing = review.total > 1 && review.state === "pending";
   const decide = async (decision) => {
     setBusy(true);
@@ -1731,8 +1755,8 @@ function ReviewPanel({ review }) {
         Checkbox3,
         {
           id: keepAll,
-          checked: dropped.length === 0,
-          onCheckedChange: (all) => setDropped(all ? [] : pending)
+          checked: kept.length === pending.length,
+          onCheckedChange: (all) => tick(pending, all)
         }
       ),
       /* @__PURE__ */ jsx17("label", { htmlFor: keepAll, children: t("Keep all") })
@@ -1743,7 +1767,7 @@ function ReviewPanel({ review }) {
         review,
         item,
         kept: kept.includes(item.index),
-        onKeep: (keep) => setDropped(keep ? dropped.filter((index) => index !== item.index) : [...dropped, item.index]),
+        onKeep: (keep) => tick([item.index], keep),
         onUndo: () => !busy && decide({ op: "undo", items: [item.index] })
       },
       item.index
@@ -1775,7 +1799,7 @@ function Heading({ review }) {
     ] }),
     review.reason && /* @__PURE__ */ jsxs16("figure", { className: "graft-card", children: [
       /* @__PURE__ */ jsx17("figcaption", { className: "graft-muted", children: t("In the agent's own words, which Graft has not checked") }),
-      /* @__PURE__ */ jsx17("blockquote", { dir: "auto", children: plain(review.reason) })
+      /* @__PURE__ */ jsx17("blockquote", { dir: "auto", children: review.reason })
     ] })
   ] });
 }
@@ -1783,9 +1807,9 @@ function Omitted({ omitted }) {
   return /* @__PURE__ */ jsxs16("details", { className: "graft-card", open: omitted.length <= 3, children: [
     /* @__PURE__ */ jsx17("summary", { children: plural(omitted.length, "{n} proposed change was left out", "{n} proposed changes were left out") }),
     omitted.map(({ index, record, title, reason }) => /* @__PURE__ */ jsxs16("p", { children: [
-      /* @__PURE__ */ jsx17("bdi", { children: `#${record} ${plain(title ?? "")}` }),
+      /* @__PURE__ */ jsx17("bdi", { children: `#${record} ${title ?? ""}` }),
       " ",
-      /* @__PURE__ */ jsx17("span", { className: "graft-muted", children: say2(reason) })
+      /* @__PURE__ */ jsx17("span", { className: "graft-muted", children: say(reason) })
     ] }, index))
   ] });
 }

@@ -33,6 +33,9 @@ func NewDesk(svc *service.Service, options Options) *Desk {
 // Handle carries out one request. A refusal is the reply's Error.
 func (d *Desk) Handle(ctx context.Context, request Request) Reply {
 	reply, err := d.carryOut(ctx, request)
+	if err == nil {
+		err = reply.spellOutReviews()
+	}
 	if err != nil {
 		problems, _ := errors.AsType[blueprint.Problems](err)
 		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
@@ -46,7 +49,7 @@ func (d *Desk) Handle(ctx context.Context, request Request) Reply {
 
 func (d *Desk) carryOut(ctx context.Context, r Request) (reply Reply, err error) {
 	switch r.Op {
-	case OpReview, OpConfirm, OpApply, OpStop, OpReject, OpCheck, OpDismiss, OpUndo, OpRenew:
+	case OpReview, OpTick, OpConfirm, OpApply, OpStop, OpReject, OpCheck, OpDismiss, OpUndo, OpRenew:
 		reply.Review, err = d.decide(ctx, r)
 	case OpReviews:
 		reply.Reviews, err = d.endedReviews(ctx, r)

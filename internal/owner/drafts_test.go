@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"graft/blueprint"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/browsertest"
 	"graft/internal/owner"
@@ -16,6 +17,7 @@ func TestWhatWasChosenIsWhatIsProposed(t *testing.T) {
 	browser := browsertest.Open(t)
 	for name, story := range map[string]func(*testing.T, *browsertest.Page){
 		"select-all": selectAllHoldsExactlyTheChosenRows,
+		"ticks":      untickedItemsStaySoAndNothingHides,
 		"revision":   aDraftWaitsOutARevision,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,5 +92,38 @@ func aDraftWaitsOutARevision(t *testing.T, p *browsertest.Page) {
 	p.WaitText("[data-earlier]", "Set points")
 	if got := recordsOf(r.onlyOpen()); !slices.Equal(got, tasks[1:]) {
 		t.Errorf("proposed %v", got)
+	}
+}
+
+func untickedItemsStaySoAndNothingHides(t *testing.T, p *browsertest.Page) {
+	r := rigOn(t, kanboardtest.New(t))
+	task := r.addTasks("One")[0]
+	const ordinary = "👩\u200d💻 می\u200cخواهم"
+	var changes []blueprint.Change
+	for _, text := range []string{"OK\U000e0048\U000e0049", "O\u200bK\u3164", ordinary} {
+		changes = append(changes, blueprint.Change{Action: "comment", Record: task, Values: map[string]any{"text": text}})
+	}
+	id := r.propose("", changes...).ID
+	r.inPane(p, "&review="+id)
+	for _, shown := range []string{"OK⟨U+E0048⟩⟨U+E0049⟩", "O⟨U+200B⟩K⟨U+3164⟩", ordinary} {
+		p.WaitText(".review-edits ins", shown)
+	}
+	other := p.NewTab()
+	other.Go(r.pane.PublicLink() + "#review=" + id)
+	other.WaitText("[name=confirm]", "Confirm 3 changes")
+
+	p.Click(".review-items > li:nth-child(2) > input")
+	other.WaitText("[name=confirm]", "Confirm 2 changes")
+	p.Reload()
+	p.Wait(".review-items > li:nth-child(2)[data-dropped=true]")
+	p.Screenshots("review-hidden")
+	p.ClickText("[name=confirm]", "Confirm 2 changes")
+	r.awaitState(id, review.Applied)
+	var written []string
+	for _, comment := range r.kanboard.Call("getAllComments", kanboardtest.Params{"task_id": task}).List() {
+		written = append(written, comment.Get("comment").String())
+	}
+	if want := []string{"OK\U000e0048\U000e0049", ordinary}; !slices.Equal(written, want) {
+		t.Errorf("wrote %+q", written)
 	}
 }

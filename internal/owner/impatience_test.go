@@ -56,7 +56,7 @@ func entriesMadeWhileGraftIsDownAreSavedAfterAReload(t *testing.T, p *browsertes
 	p.Type("[data-widget=steps] [type=text]", "Order cake"+kb.Enter)
 	p.ClickText("[data-widget=go] label", "Wait a week")
 	p.Set("[data-widget=brief] [type=date]", "2027-03-10")
-	p.Type("[data-widget=brief] [type=number]", "12.5")
+	p.Type("[data-widget=brief] [data-kind=number]", "12.5")
 	p.Set("[data-widget=brief] select", "Paid")
 	p.Click("[data-widget=brief] [type=checkbox]")
 	checkLooks(p, "html", "board-down")

@@ -23,6 +23,7 @@ const (
 	OpReviews Op = "reviews" // Search, Offset: one page of the history
 	OpReview  Op = "review"
 	OpConfirm Op = "confirm" // Digest, Items: queues those items
+	OpTick    Op = "tick"    // Items, On: whether those pending items are to be kept
 	OpApply   Op = "apply"   // one bounded step; repeat it while the review is queued or applying
 	OpStop    Op = "stop"    // cancels the wait too
 	OpReject  Op = "reject"

@@ -2,8 +2,10 @@ package owner
 
 import (
 	"context"
+	"errors"
 
 	"graft/internal/reviewsearch"
+	"graft/internal/text"
 	"graft/review"
 )
 
@@ -13,6 +15,8 @@ func (d *Desk) decide(ctx context.Context, r Request) (*review.Review, error) {
 	switch r.Op {
 	case OpConfirm:
 		return ledger.Confirm(ctx, r.ID, r.Digest, r.Items)
+	case OpTick:
+		return ledger.Tick(ctx, r.ID, r.Items, r.On)
 	case OpApply:
 		return ledger.Step(ctx, r.ID, applyStep)
 	case OpStop:
@@ -35,4 +39,15 @@ func (d *Desk) decide(ctx context.Context, r Request) (*review.Review, error) {
 func (d *Desk) endedReviews(ctx context.Context, r Request) (*review.Listing, error) {
 	match := reviewsearch.Matcher(r.Search, r.Language)
 	return d.service.Reviews().List(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
+}
+
+// spellOutReviews makes the hidden characters in a reply's reviews visible, so that no pane has to.
+func (r *Reply) spellOutReviews() error {
+	var one, listed, open error
+	r.Review, one = text.VisibleCopy(r.Review)
+	r.Reviews, listed = text.VisibleCopy(r.Reviews)
+	if r.Overview != nil {
+		r.Overview.Open, open = text.VisibleCopy(r.Overview.Open)
+	}
+	return errors.Join(one, listed, open)
 }

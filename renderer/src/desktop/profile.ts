@@ -105,7 +105,9 @@ export class Profile extends Store<State> {
     }
     const listed = open.find(({ id }) => id === reading.id);
     const wasOpen = reading.state === "pending" || isRunning(reading.state) || Boolean(reading.counts.needs_check);
-    const movedOn = listed ? JSON.stringify(listed.counts) !== JSON.stringify(reading.counts) : wasOpen;
+    const movedOn = listed
+      ? JSON.stringify([listed.counts, listed.unticked]) !== JSON.stringify([reading.counts, reading.unticked])
+      : wasOpen;
     if (movedOn) void this.update(reading.id, () => this.state.reading === reading);
   }
 

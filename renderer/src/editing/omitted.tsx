@@ -1,6 +1,5 @@
 import type { Omission } from "../generated/review";
-import { plural } from "../i18n";
-import { plain, say } from "./plain";
+import { say, plural } from "../i18n";
 
 const shownUnasked = 3;
 
@@ -14,7 +13,7 @@ export function Omitted({ omitted }: { omitted: Omission[] }) {
       <ul>
         {omitted.map(({ index, record, title, reason }) => (
           <li key={index}>
-            <bdi>{`#${record} ${plain(title ?? "")}`}</bdi> — <bdi>{say(reason)}</bdi>
+            <bdi>{`#${record} ${title ?? ""}`}</bdi> — <bdi>{say(reason)}</bdi>
           </li>
         ))}
       </ul>

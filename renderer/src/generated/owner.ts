@@ -7,7 +7,7 @@ import type * as review from "./review";
 import type * as service from "./service";
 import type * as view from "./view";
 
-export type Op = "reviews" | "review" | "confirm" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
+export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
 
 export type Request = {
   op: Op;

@@ -32,6 +32,7 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
   const problem = typed && "problem" in typed ? typed.problem : "";
   const text = typeof value === "number" ? writeNumber(value, locale) : typeof value === "string" ? value : "";
 
+  const beforeTyping = useRef<number | string | null>(null);
   const report = useRef(onValue);
   report.current = (read) => {
     if (read !== (text === "" ? null : value)) onValue(read);
@@ -43,6 +44,8 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
     setTyped(ready ? undefined : reading);
     setComplaining(false);
     if (ready) report.current(reading.value);
+    // On the way to "1,250" the box held "1,25", which must not stay behind as its value.
+    if ("problem" in reading) report.current(beforeTyping.current);
   };
   const settle = () => {
     if (box.current) take(box.current, false);
@@ -62,6 +65,7 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
     const typing = written.current !== undefined && input?.matches(":focus");
     written.current = text;
     if (!input || typing || !replaces) return;
+    beforeTyping.current = typeof value === "number" ? value : text || null;
     input.value = text;
     input.setCustomValidity("");
     setTyped(undefined);

@@ -1,5 +1,5 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FormBody, FormInput } from "../generated/view";
+import { TypedInput } from "../parts";
 import { useEntering } from "./input/entering";
 import { KeptText } from "./input/kept-text";
 import { NotSaved } from "./input/not-saved";
@@ -43,7 +43,8 @@ function Answer({ input, value, onAnswer }: AnswerProps) {
   if (input.type === "toggle") {
     return <input type="checkbox" checked={value === true} onChange={(e) => onAnswer(e.currentTarget.checked)} />;
   }
-  if (input.type !== "select") return <TypedAnswer input={input} value={value} onAnswer={onAnswer} />;
+  if (input.type !== "select")
+    return <TypedInput kind={input.type === "number" ? "number" : "date"} value={value} onValue={onAnswer} />;
   return (
     <select
       class="graft-input"
@@ -57,18 +58,4 @@ function Answer({ input, value, onAnswer }: AnswerProps) {
       ))}
     </select>
   );
-}
-
-/** A number or a date. Its box is written to only while it has no focus, since half of one is no value yet. */
-function TypedAnswer({ input, value, onAnswer }: AnswerProps) {
-  const box = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    if (box.current && !box.current.matches(":focus")) box.current.value = String(value ?? "");
-  });
-  const onInput = ({ currentTarget: { value, validity } }: { currentTarget: HTMLInputElement }) => {
-    if (validity.valid) onAnswer(value === "" ? null : input.type === "number" ? Number(value) : value);
-  };
-  if (input.type === "number")
-    return <input ref={box} type="number" class="graft-input" step="any" onInput={onInput} />;
-  return <input ref={box} type="date" class="graft-input" max="9999-12-31" onInput={onInput} />;
 }

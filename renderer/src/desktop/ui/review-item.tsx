@@ -1,5 +1,4 @@
 import { Checkbox } from "@hermes/plugin-sdk";
-import { plain } from "../../editing/plain";
 import type { Edit, Item, Review } from "../../generated/review";
 import { t } from "../../i18n";
 import { undoesAlone } from "../../owner/reviews/decisions";
@@ -26,9 +25,9 @@ export function ReviewItem({ review, item, kept, onKeep, onUndo }: Props) {
       )}
       <div className="graft-grow">
         <strong>
-          <bdi>#{subject.id}</bdi> <bdi>{plain(subject.title)}</bdi>
+          <bdi>#{subject.id}</bdi> <bdi>{subject.title}</bdi>
         </strong>
-        <p className="graft-muted">{[plain(subject.within ?? ""), t(item.label)].filter(Boolean).join(" · ")}</p>
+        <p className="graft-muted">{[subject.within, t(item.label)].filter(Boolean).join(" · ")}</p>
         <Edits edits={item.edits} zone={review.zone} />
         {warningsOf(item).map((warning) => (
           <p key={warning} className="graft-warning">
@@ -61,7 +60,7 @@ function Receipt({ item, zone }: { item: Item; zone: string }) {
       {changed && <Edits edits={changed} zone={zone} />}
       {made && (
         <p>
-          {t("Created:")} <bdi>{`#${made.id} ${plain(made.title)}`}</bdi>
+          {t("Created:")} <bdi>{`#${made.id} ${made.title}`}</bdi>
         </p>
       )}
       {others && <p>{t("These changed at the same time, perhaps by an automatic action:")}</p>}
@@ -77,7 +76,7 @@ function Edits({ edits, zone }: { edits: Edit[]; zone: string }) {
       {edits.map(({ field, key, label, before, after }) => (
         <div key={field + key}>
           <dt className="graft-muted">
-            {t(label)} {key && <bdi>{plain(key)}</bdi>}
+            {t(label)} {key && <bdi>{key}</bdi>}
           </dt>
           <dd>
             <del dir="auto">{valueText(before, locale, zone)}</del>

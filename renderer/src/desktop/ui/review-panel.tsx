@@ -1,9 +1,9 @@
 import { Checkbox } from "@hermes/plugin-sdk";
 import { useId, useState } from "react";
-import { plain, say } from "../../editing/plain";
 import type { Request } from "../../generated/owner";
 import type { Omission, Review } from "../../generated/review";
-import { plural, t } from "../../i18n";
+import { say, plural, t } from "../../i18n";
+import { pendingIndexes, Ticks } from "../../owner/reviews/ticks";
 import { cautions, headline, proposerText } from "../../owner/reviews/wording";
 import { useStore } from "../store";
 import { DecisionBar } from "./decision-bar";
@@ -14,11 +14,16 @@ import { usePlugin } from "./root";
 /** One review, from proposal to receipt. No item is paged or folded: what can be confirmed is all here. */
 export function ReviewPanel({ review }: { review: Review }) {
   const { profile } = usePlugin();
-  const [dropped, setDropped] = useState<number[]>([]);
+  const [ticks] = useState(() => new Ticks((request) => profile.act(request).finally(() => profile.refresh())));
+  const [, redraw] = useState({});
   const [busy, setBusy] = useState(false);
   const keepAll = useId();
-  const pending = review.items.filter(({ state }) => state === "pending").map(({ index }) => index);
-  const kept = pending.filter((index) => !dropped.includes(index));
+  const pending = pendingIndexes(review.items);
+  const kept = ticks.kept(review);
+  const tick = (items: number[], keep: boolean) => {
+    ticks.set(review.id, items, keep);
+    redraw({});
+  };
   const choosing = review.total > 1 && review.state === "pending";
   const decide = async (decision: Omit<Request, "id">) => {
     setBusy(true);
@@ -34,8 +39,8 @@ export function ReviewPanel({ review }: { review: Review }) {
         <div className="graft-row">
           <Checkbox
             id={keepAll}
-            checked={dropped.length === 0}
-            onCheckedChange={(all) => setDropped(all ? [] : pending)}
+            checked={kept.length === pending.length}
+            onCheckedChange={(all) => tick(pending, all)}
           />
           <label htmlFor={keepAll}>{t("Keep all")}</label>
         </div>
@@ -48,7 +53,7 @@ export function ReviewPanel({ review }: { review: Review }) {
             item={item}
             kept={kept.includes(item.index)}
             onKeep={(keep) =>
-              setDropped(keep ? dropped.filter((index) => index !== item.index) : [...dropped, item.index])
+              tick([item.index], keep)
             }
             onUndo={() => !busy && decide({ op: "undo", items: [item.index] })}
           />
@@ -87,7 +92,7 @@ function Heading({ review }: { review: Review }) {
       {review.reason && (
         <figure className="graft-card">
           <figcaption className="graft-muted">{t("In the agent's own words, which Graft has not checked")}</figcaption>
-          <blockquote dir="auto">{plain(review.reason)}</blockquote>
+          <blockquote dir="auto">{review.reason}</blockquote>
         </figure>
       )}
     </header>
@@ -102,7 +107,7 @@ function Omitted({ omitted }: { omitted: Omission[] }) {
       </summary>
       {omitted.map(({ index, record, title, reason }) => (
         <p key={index}>
-          <bdi>{`#${record} ${plain(title ?? "")}`}</bdi> <span className="graft-muted">{say(reason)}</span>
+          <bdi>{`#${record} ${title ?? ""}`}</bdi> <span className="graft-muted">{say(reason)}</span>
         </p>
       ))}
     </details>

@@ -1,28 +1,27 @@
 import "./item-list.css";
 
-import { plain, say } from "../../editing/plain";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
-import { t } from "../../i18n";
+import { say, t } from "../../i18n";
 import { movedLink } from "../../parts";
 import { undoesAlone } from "./decisions";
+import { pendingIndexes } from "./ticks";
 import type { OpenReview } from "./use-review";
 import { valueText, warningsOf } from "./wording";
 
 interface Props extends Pick<OpenReview, "busy" | "decide"> {
   review: Review;
-  dropped: ReadonlySet<number>;
-  onDropped(dropped: ReadonlySet<number>): void;
+  kept: number[];
+  onTick(items: number[], keep: boolean): void;
 }
 
 /** Every item of a review, never paged or folded: what can be confirmed is all on the page. */
-export function ItemList({ review, dropped, onDropped, busy, decide }: Props) {
+export function ItemList({ review, kept, onTick, busy, decide }: Props) {
   const { items, state, zone } = review;
   const many = items.length > 1;
   const choosing = many && state === "pending";
-  const toggle = (index: number, keep: boolean) =>
-    onDropped(new Set(keep ? [...dropped].filter((other) => other !== index) : [...dropped, index]));
+  const pending = pendingIndexes(items);
 
   return (
     <>
@@ -30,23 +29,23 @@ export function ItemList({ review, dropped, onDropped, busy, decide }: Props) {
         <label class="review-keep-all">
           <input
             type="checkbox"
-            checked={dropped.size === 0}
-            indeterminate={dropped.size > 0 && dropped.size < items.length}
-            onChange={(event) => onDropped(new Set(event.currentTarget.checked ? [] : items.map(({ index }) => index)))}
+            checked={kept.length === pending.length}
+            indeterminate={kept.length > 0 && kept.length < pending.length}
+            onChange={(event) => onTick(pending, event.currentTarget.checked)}
           />
           {t("Keep all")}
         </label>
       )}
       <ol class="review-items">
         {items.map((item) => (
-          <li key={item.index} data-dropped={choosing && dropped.has(item.index)}>
+          <li key={item.index} data-dropped={choosing && item.state === "pending" && !kept.includes(item.index)}>
             {choosing && (
               <input
                 type="checkbox"
                 aria-label={t("Keep: {action}, {title}", { action: t(item.label), title: item.subject.title })}
                 disabled={item.state !== "pending"}
-                checked={item.state === "pending" && !dropped.has(item.index)}
-                onChange={(event) => toggle(item.index, event.currentTarget.checked)}
+                checked={kept.includes(item.index)}
+                onChange={(event) => onTick([item.index], event.currentTarget.checked)}
               />
             )}
             <ItemBody item={item} zone={zone} />
@@ -79,7 +78,7 @@ function ItemBody({ item, zone }: { item: Item; zone: string }) {
       <p class="review-subject">
         <SubjectLink subject={item.subject} />
         <span class="owner-meta">
-          {item.subject.within && <bdi>{plain(item.subject.within)}</bdi>}
+          {item.subject.within && <bdi>{item.subject.within}</bdi>}
           <span>{t(item.label)}</span>
         </span>
       </p>
@@ -108,7 +107,7 @@ function ItemBody({ item, zone }: { item: Item; zone: string }) {
 function SubjectLink({ subject: { id, title, url } }: { subject: Subject }) {
   return (
     <a href={url && /^https?:\/\//.test(url) ? movedLink(url) : undefined} target="_blank" rel="noopener noreferrer">
-      <bdi class="review-number">#{id}</bdi> <bdi>{plain(title)}</bdi>
+      <bdi class="review-number">#{id}</bdi> <bdi>{title}</bdi>
     </a>
   );
 }
@@ -120,7 +119,7 @@ function Edits({ edits, zone }: { edits: Edit[]; zone: string }) {
       {edits.map(({ field, key, label, before, after }) => (
         <div key={field + key}>
           <dt>
-            {t(label)} {key && <bdi>{plain(key)}</bdi>}
+            {t(label)} {key && <bdi>{key}</bdi>}
           </dt>
           <dd>
             <del dir="auto" data-tone={before.kind === "none" ? "muted" : "danger"} data-kind={before.kind}>

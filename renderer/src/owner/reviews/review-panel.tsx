@@ -1,6 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Omitted } from "../../editing/omitted";
-import { plain } from "../../editing/plain";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Review } from "../../generated/review";
@@ -9,16 +8,23 @@ import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
 import { ItemList } from "./item-list";
+import { Ticks } from "./ticks";
 import { useReview } from "./use-review";
 import { cautions, headline, proposerText } from "./wording";
 
 /** One review, from proposal to receipt. Give it the id as its key, so that nothing carries over to another. */
 export function ReviewPanel({ id }: { id: string }) {
   const { review, error, busy, decide } = useReview(id);
-  const [dropped, setDropped] = useState<ReadonlySet<number>>(new Set());
+  const { act } = useOwner();
+  const [ticks] = useState(() => new Ticks(act));
+  const [, redraw] = useState({});
   if (!review) return error ? <Empty title={t("This review cannot be shown")}>{error.message}</Empty> : <div />;
 
-  const kept = review.items.filter(({ index, state }) => state === "pending" && !dropped.has(index));
+  const kept = ticks.kept(review);
+  const tick = (items: number[], keep: boolean) => {
+    ticks.set(id, items, keep);
+    redraw({});
+  };
   return (
     <article class="review" data-state={review.state} aria-labelledby="review-title">
       <ReviewHeading review={review} />
@@ -28,8 +34,8 @@ export function ReviewPanel({ id }: { id: string }) {
         </p>
       )}
       {review.omitted && <Omitted omitted={review.omitted} />}
-      <ItemList review={review} dropped={dropped} onDropped={setDropped} busy={busy} decide={decide} />
-      <DecisionBar review={review} kept={kept.map(({ index }) => index)} busy={busy} decide={decide} />
+      <ItemList review={review} kept={kept} onTick={tick} busy={busy} decide={decide} />
+      <DecisionBar review={review} kept={kept} busy={busy} decide={decide} />
     </article>
   );
 }
@@ -62,7 +68,7 @@ function ReviewHeading({ review }: { review: Review }) {
       {review.reason && (
         <figure class="review-reason">
           <figcaption>{t("In the agent's own words, which Graft has not checked")}</figcaption>
-          <blockquote dir="auto">{plain(review.reason)}</blockquote>
+          <blockquote dir="auto">{review.reason}</blockquote>
         </figure>
       )}
     </header>

@@ -19,7 +19,7 @@ export function useReview(id: string): OpenReview {
   const [busy, setBusy] = useState(false);
   const [decisions, setDecisions] = useState(0);
   const present = useRef(true);
-  const stamp = JSON.stringify(overview.open.find((review) => review.id === id)?.counts);
+  const stamp = JSON.stringify(overview.open.find((review) => review.id === id));
 
   useEffect(() => {
     present.current = true;

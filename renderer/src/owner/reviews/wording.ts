@@ -1,7 +1,6 @@
-import { plain, say } from "../../editing/plain";
 import { states } from "../../editing/states";
 import type { Heading, Item, Listed, Sequel, State, Summary, Value } from "../../generated/review";
-import { plural, t } from "../../i18n";
+import { say, plural, t } from "../../i18n";
 
 export function isRunning(state: State): boolean {
   return state === "queued" || state === "applying";
@@ -16,7 +15,7 @@ export function valueText({ kind, text, raw }: Value, locale: string, timeZone: 
   if (kind === "none") return t("None");
   if (kind === "word") return t(text);
   if (kind === "number") return Number(raw).toLocaleString(locale, { maximumFractionDigits: 20 });
-  if (kind !== "time") return plain(text);
+  if (kind !== "time") return text;
   const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" } as const;
   const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" } as const;
   return new Date(String(raw)).toLocaleString(locale, { ...day, ...clock, timeZone, calendar: "gregory" });
@@ -26,7 +25,7 @@ export function proposerText({ proposer, undoes }: Heading): string {
   if (undoes) return t("An undo that you asked for");
   if (proposer.kind === "agent") return t("Proposed by the agent");
   if (proposer.kind === "owner") return t("Proposed again by you");
-  return t("Proposed from the feature “{title}”", { title: plain(proposer.title ?? "") });
+  return t("Proposed from the feature “{title}”", { title: proposer.title ?? "" });
 }
 
 export function headline(total: number, items: Item[]): string {
@@ -38,7 +37,7 @@ export function headline(total: number, items: Item[]): string {
 }
 
 export function subjectsText({ preview, total }: Listed): string {
-  const titles = new Set(preview.map(({ subject }) => plain(subject.title)));
+  const titles = new Set(preview.map(({ subject }) => subject.title));
   return [...titles].join(" · ") + (total > preview.length ? " …" : "");
 }
 
