@@ -75,6 +75,8 @@ type Proposer struct {
 	Feature  string `json:"feature,omitempty"`
 	Revision int    `json:"revision,omitempty"`
 	Title    string `json:"title,omitempty"`
+	// OwnBoard says that the page was the owner's own board, and not one of an app.
+	OwnBoard bool `json:"own_board,omitempty"`
 }
 
 // ProposerKind decides how long a review lasts and which limit it counts against.

@@ -8,6 +8,7 @@ import (
 
 	"graft/internal/features"
 	"graft/internal/service"
+	"graft/review"
 )
 
 // Grant is whose features a renderer may see. The zero value sees none.
@@ -56,10 +57,20 @@ func (v visit) open(ctx context.Context, look Look) (*service.Feature, service.L
 	return feature, asked, nil
 }
 
-func (v visit) saved(ctx context.Context, id string) (features.Feature, error) {
-	feature, err := v.feature(ctx, id)
+// proposed finds a review that came from a feature within the grant. To a page, no other exists,
+// and to an app's page none that was proposed on the own board.
+func (v visit) proposed(ctx context.Context, id string) (*review.Review, *service.Feature, error) {
+	found, err := v.service.Reviews().Get(ctx, id)
 	if err != nil {
-		return features.Feature{}, err
+		return nil, nil, err
 	}
-	return feature.Feature, nil
+	by := found.Proposer
+	if by.Kind != review.Page || by.OwnBoard && !v.grant.Everything {
+		return nil, nil, review.ErrNotFound
+	}
+	feature, err := v.feature(ctx, by.Feature)
+	if errors.Is(err, errNoFeature) {
+		return nil, nil, review.ErrNotFound
+	}
+	return found, feature, err
 }

@@ -108,6 +108,23 @@ func TestEntriesStayBehindWhenAFeatureMovesIntoTheApp(t *testing.T) {
 	}
 }
 
+func TestAPageKnowsNoReviewFromTheOwnBoard(t *testing.T) {
+	d, _, request := reassigning(t)
+	reply := d.Ask(onOwnBoard, page.Request{Propose: request()})
+	if reply.Proposal == nil {
+		t.Fatal(reply.Error)
+	}
+	id := reply.Proposal.ID
+	if diff := cmp.Diff(d.Ask(inKanboard, page.Request{Renew: "unknown"}), d.Ask(inKanboard, page.Request{Renew: id})); diff != "" {
+		t.Error(diff)
+	}
+	for grant, want := range map[page.Grant]int{inKanboard: 0, onOwnBoard: 1} {
+		if got := d.Ask(grant, page.Request{Follow: []string{id}}).Proposals; len(got) != want {
+			t.Errorf("%+v follows %+v", grant, got)
+		}
+	}
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

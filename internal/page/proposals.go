@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"graft/blueprint"
-	"graft/internal/features"
 	"graft/review"
 )
 
@@ -36,8 +35,7 @@ func (v visit) renew(ctx context.Context, id string) (*Proposal, error) {
 	if !declaresAll(feature.Spec, old.Items) {
 		return nil, errActionGone
 	}
-	by := review.Proposer{Kind: review.Page, Feature: feature.ID, Revision: feature.Revision, Title: feature.Title}
-	return proposalOf(v.service.Reviews().Renew(ctx, id, by))
+	return proposalOf(v.service.Reviews().Renew(ctx, id, feature.Proposer()))
 }
 
 // declaresAll says whether a feature, which may have been revised, still has the action of each item to be proposed again.
@@ -81,19 +79,6 @@ func (v visit) mergeRenewal(ctx context.Context, r *review.Review) error {
 		r.State, r.Omitted = renewal.State, renewal.Omitted
 	}
 	return err
-}
-
-// proposed finds a review that came from the page of a feature within the grant. To a page, no other exists.
-func (v visit) proposed(ctx context.Context, id string) (*review.Review, features.Feature, error) {
-	found, err := v.service.Reviews().Get(ctx, id)
-	if err != nil {
-		return nil, features.Feature{}, err
-	}
-	feature, err := v.saved(ctx, found.Proposer.Feature)
-	if found.Proposer.Kind != review.Page || errors.Is(err, errNoFeature) {
-		err = review.ErrNotFound
-	}
-	return found, feature, err
 }
 
 func proposalOf(r *review.Review, err error) (*Proposal, error) {

@@ -19,6 +19,8 @@ type Feature struct {
 
 	app     App
 	service *Service
+	// inApp says that it was loaded for an app's page, and holds only what is placed there.
+	inApp bool
 	// refGuard is nil unless the feature has refs whose ids the app may use again.
 	refGuard *refGuard
 }

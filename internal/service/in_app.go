@@ -40,6 +40,6 @@ func (s *Service) inApp(saved features.Feature, app string) (feature *Feature, s
 	if err != nil { // the owner's list still has it, and says why it cannot be shown
 		return nil, false
 	}
-	feature.Plan = feature.Plan.InApp()
+	feature.Plan, feature.inApp = feature.Plan.InApp(), true
 	return feature, len(feature.Plan.Places()) > 0
 }

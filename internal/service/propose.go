@@ -28,8 +28,12 @@ func (f *Feature) Propose(ctx context.Context, look Look, revision int, intents 
 	if err != nil {
 		return nil, err
 	}
-	by := review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title}
-	return f.service.proposeAllowed(ctx, review.Proposal{By: by, Changes: resolved.Changes}, resolved.Skipped)
+	return f.service.proposeAllowed(ctx, review.Proposal{By: f.Proposer(), Changes: resolved.Changes}, resolved.Skipped)
+}
+
+// Proposer is the feature as the origin of a review.
+func (f *Feature) Proposer() review.Proposer {
+	return review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title, OwnBoard: !f.inApp}
 }
 
 // Changes turns intents into changes, refusing an action that the feature lacks and skipping a row that it does not show.
