@@ -17,6 +17,7 @@ const desktop = {
   host,
   events,
   inBoard,
+  stored,
   calls: [],
   open: 0,
   opened: [],

@@ -1,8 +1,19 @@
 import type { Reply, Request } from "../generated/owner";
 
-/** What the board in a sandboxed frame tells the program around it. */
-export type FromFrame =
-  { ready: true } | { id: number; request: Request } | { stored: Record<string, string> } | { link: string };
+/** All that a frame has stored, and which key it has just changed. The board of Graft 0.1 names none. */
+export interface Stored {
+  stored: Record<string, string>;
+  key?: string;
+}
 
-/** The answer to ready, or to a request. */
-export type ToFrame = { locale: string; stored: Record<string, string> } | { id: number; reply: Reply };
+/** What another frame has stored under a key, or with no value removed. */
+export interface Changed {
+  key: string;
+  value?: string;
+}
+
+/** What the board in a sandboxed frame tells the program around it. */
+export type FromFrame = { ready: true } | { id: number; request: Request } | Stored | { link: string };
+
+/** The answer to ready or to a request, or news from another frame. */
+export type ToFrame = { locale: string; stored: Record<string, string> } | { id: number; reply: Reply } | Changed;

@@ -1,11 +1,13 @@
 import type { Reply, Request } from "../generated/owner";
 import { mountOwner } from "../owner/mount";
 import type { FromFrame, ToFrame } from "./messages";
+import { FrameStorage } from "./storage";
 
 /** Draws the board in a sandboxed frame, which has no network, storage or windows: its parent stands in for each. */
 export function startFramed(): void {
   const waiting = new Map<number, (reply: Reply) => void>();
   let lastId = 0;
+  let storage: FrameStorage | undefined;
   const call = (request: Request) =>
     new Promise<Reply>((resolve) => {
       waiting.set(++lastId, resolve);
@@ -17,8 +19,11 @@ export function startFramed(): void {
     if ("reply" in data) {
       waiting.get(data.id)?.(data.reply);
       waiting.delete(data.id);
+    } else if ("key" in data) {
+      storage?.receive(data);
     } else if ("stored" in data) {
-      Object.defineProperty(window, "localStorage", { value: storageOf(data.stored) });
+      storage = new FrameStorage(data.stored, tell);
+      Object.defineProperty(window, "localStorage", { value: storage });
       mountOwner(document.body.appendChild(document.createElement("div")), call, { locale: data.locale });
     }
   });
@@ -28,26 +33,6 @@ export function startFramed(): void {
 
 function tell(message: FromFrame): void {
   parent.postMessage(message, "*");
-}
-
-function storageOf(
-  stored: Record<string, string>,
-): Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem"> {
-  return {
-    get length() {
-      return Object.keys(stored).length;
-    },
-    key: (index) => Object.keys(stored)[index] ?? null,
-    getItem: (key) => stored[key] ?? null,
-    setItem(key, value) {
-      stored[key] = value;
-      tell({ stored });
-    },
-    removeItem(key) {
-      delete stored[key];
-      tell({ stored });
-    },
-  };
 }
 
 function passLinkOn(event: MouseEvent): void {

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { useIsWarnedOf } from "../feature/use-outage";
 import type { Overview, Request } from "../generated/owner";
 import { t } from "../i18n";
 import { loadLanguage } from "../session";
@@ -43,6 +44,7 @@ const views = {
 
 export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus }: Props) {
   const { overview, trouble, refresh } = useOverview(desk);
+  const isWarnedOf = useIsWarnedOf(trouble?.message);
   const [refusal, report] = useState<Error | undefined>(undefined);
   const language = useLanguage(desk, overview && (locale ?? overview.connection.locale ?? navigator.language));
   const outbox = useOutbox(desk, overview);
@@ -81,7 +83,7 @@ export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus
             <View id={shown.id} />
           </main>
           <div class="owner-notices">
-            {trouble && <ErrorNotice error={trouble} />}
+            {trouble && !isWarnedOf && <ErrorNotice error={trouble} />}
             {refusal && !trouble && <ErrorNotice error={refusal} onClose={() => report(undefined)} />}
           </div>
         </div>

@@ -1,3 +1,4 @@
+import { useIsWarnedOf } from "../feature/use-outage";
 import { t } from "../i18n";
 import { useOwner } from "./context";
 import type { Section } from "./route";
@@ -45,10 +46,11 @@ export function Header({ sections, current }: { sections: Section[]; current: Se
 
 function Connection() {
   const { app, connected, account, link, sample, trouble } = useOwner().overview.connection;
+  const isWarnedOf = useIsWarnedOf(trouble);
   const name = connected ? (sample ? t("Sample data") : account) : t("No app connected");
   return (
     <div class="owner-connection" data-trouble={connected && Boolean(trouble)}>
-      <bdi title={trouble ?? name}>{(connected && trouble) || name}</bdi>
+      <bdi title={trouble ?? name}>{(connected && !isWarnedOf && trouble) || name}</bdi>
       {connected && link && (
         <a href={link} target="_blank" rel="noopener">
           {t("Open {app}", { app })}

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import type { FromFrame, ToFrame } from "../../framed/messages";
+import type { Changed, FromFrame, Stored, ToFrame } from "../../framed/messages";
 import type { Op, Reply, Request } from "../../generated/owner";
 import { t } from "../../i18n";
 import { messageOf } from "../backend";
@@ -35,15 +35,30 @@ export function BoardPage() {
 
   useEffect(() => {
     const send = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
+    const name = `board.${profile.scope}`;
+    const read = () => ctx.storage.get<Stored["stored"]>(name, {});
+    // The board may be open in several windows. Each saves only the key that it changed, and tells the others.
+    const others = new BroadcastChannel(`graft.${name}`);
+    others.onmessage = ({ data }: MessageEvent<Changed>) => send(data);
+    const save = ({ stored, key }: Stored) => {
+      if (key === undefined) return ctx.storage.set(name, stored);
+      const { [key]: _, ...rest } = read();
+      const value = stored[key];
+      ctx.storage.set(name, value === undefined ? rest : { ...rest, [key]: value });
+      others.postMessage({ key, value } satisfies Changed);
+    };
     const receive = async ({ source, data }: MessageEvent<FromFrame>) => {
       if (!source || source !== frame.current?.contentWindow) return;
       if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
-      else if ("stored" in data) ctx.storage.set(`board.${profile.scope}`, data.stored);
+      else if ("stored" in data) save(data);
       else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
-      else if ("ready" in data) send({ locale, stored: ctx.storage.get(`board.${profile.scope}`, {}) });
+      else if ("ready" in data) send({ locale, stored: read() });
     };
     addEventListener("message", receive);
-    return () => removeEventListener("message", receive);
+    return () => {
+      removeEventListener("message", receive);
+      others.close();
+    };
   }, [ctx, profile, locale]);
 
   // Tried until Graft answers, since the board may hold entries that are waiting to be saved.
