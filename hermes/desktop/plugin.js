@@ -947,15 +947,29 @@ function BoardPage() {
   const [board, setBoard] = useState2({});
   useEffect2(() => {
     const send = (message) => frame.current?.contentWindow?.postMessage(message, "*");
+    const name = `board.${profile.scope}`;
+    const read = () => ctx.storage.get(name, {});
+    const others = new BroadcastChannel(`graft.${name}`);
+    others.onmessage = ({ data }) => send(data);
+    const save = ({ stored, key }) => {
+      if (key === void 0) return ctx.storage.set(name, stored);
+      const { [key]: _, ...rest } = read();
+      const value = stored[key];
+      ctx.storage.set(name, value === void 0 ? rest : { ...rest, [key]: value });
+      others.postMessage({ key, value });
+    };
     const receive = async ({ source, data }) => {
       if (!source || source !== frame.current?.contentWindow) return;
       if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
-      else if ("stored" in data) ctx.storage.set(`board.${profile.scope}`, data.stored);
+      else if ("stored" in data) save(data);
       else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
-      else if ("ready" in data) send({ locale: locale2, stored: ctx.storage.get(`board.${profile.scope}`, {}) });
+      else if ("ready" in data) send({ locale: locale2, stored: read() });
     };
     addEventListener("message", receive);
-    return () => removeEventListener("message", receive);
+    return () => {
+      removeEventListener("message", receive);
+      others.close();
+    };
   }, [ctx, profile, locale2]);
   useEffect2(() => {
     if (board.document) return;

@@ -61,6 +61,9 @@ func (v visit) open(ctx context.Context, look Look) (*service.Feature, service.L
 // and to an app's page none that was proposed on the own board.
 func (v visit) proposed(ctx context.Context, id string) (*review.Review, *service.Feature, error) {
 	found, err := v.service.Reviews().Get(ctx, id)
+	if errors.Is(err, review.ErrNotFound) || errors.Is(err, review.ErrOtherAccount) {
+		return nil, nil, review.ErrNotFound
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -52,7 +52,7 @@ func declaresAll(spec *blueprint.Blueprint, items []review.Item) bool {
 func (v visit) follow(ctx context.Context, ids []string) (proposals []Proposal, err error) {
 	for _, id := range ids {
 		found, _, err := v.proposed(ctx, id)
-		if errors.Is(err, review.ErrNotFound) || errors.Is(err, review.ErrOtherAccount) {
+		if errors.Is(err, review.ErrNotFound) {
 			continue
 		}
 		if err == nil && found.State == review.Renewed {

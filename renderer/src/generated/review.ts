@@ -47,6 +47,7 @@ export type Proposer = {
   feature?: string;
   revision?: number;
   title?: string;
+  own_board?: boolean;
 };
 
 export type ProposerKind = "page" | "agent" | "owner";
