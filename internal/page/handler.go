@@ -70,6 +70,8 @@ func (v visit) answer(ctx context.Context, request Request) (reply Reply, err er
 		reply.Choices, err = v.choices(ctx, *request.Choices)
 	case request.CSV != nil:
 		reply.File, err = v.export(ctx, *request.CSV)
+	case request.Select != nil:
+		reply.Marks, err = v.selectAll(ctx, *request.Select)
 	case request.Propose != nil:
 		reply.Proposal, err = v.propose(ctx, *request.Propose)
 	case request.Renew != "":
