@@ -57,6 +57,7 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	for _, gap := range e.Snapshot.Gaps {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
 	}
+	tellDropped(&out.View, e.Run.Dropped())
 	absent := p.absentHere(e, in)
 	out.Demand = e.Run.Demand()
 	if in.Warn {

@@ -2,7 +2,6 @@ package query
 
 import (
 	"fmt"
-	"slices"
 
 	"graft/engine/table"
 )
@@ -15,23 +14,24 @@ type Dropped struct {
 
 // drop is a step that can leave out such rows.
 type drop struct {
+	path       string
 	start, end *Expr
 	needsBoth  bool // a missing date is a fault, where as_of takes it for "not yet"
 }
 
-// dropping notes the rows that the step about to be added cannot place, and warns of them.
+// dropping warns of the rows that a step cannot place.
 func (b *builder) dropping(step string, d *drop) {
-	b.q.lineage.drops = append(slices.Clip(b.q.lineage.drops), d)
+	d.path = b.path + "/" + step
 	q := b.q
-	b.checks = append(b.checks, check{path: b.path + "/" + step, needs: q.needs, find: func(r *Run) (string, string) {
+	b.checks = append(b.checks, check{path: d.path, needs: q.needs, find: func(r *Run) (string, string) {
 		r.rows(q)
-		return d.warning(step, r.dropped[d])
+		return d.warning(step, r.dropped[d.path])
 	}})
 }
 
 // count is called by the step with each row's days. The first count stands: a check may run the step on other rows.
 func (d *drop) count(r *Run, starts, ends table.Dates) {
-	if _, counted := r.dropped[d]; counted {
+	if _, counted := r.dropped[d.path]; counted {
 		return
 	}
 	var dropped Dropped
@@ -43,7 +43,7 @@ func (d *drop) count(r *Run, starts, ends table.Dates) {
 			dropped.Backwards++
 		}
 	}
-	r.dropped[d] = dropped
+	r.dropped[d.path] = dropped
 }
 
 func (d *drop) warning(step string, dropped Dropped) (message, hint string) {
@@ -60,11 +60,11 @@ func (d *drop) warning(step string, dropped Dropped) (message, hint string) {
 	}
 }
 
-// Dropped counts what the steps behind a query's rows left out. The rows must have been asked for.
-func (r *Run) Dropped(q *Query) (all Dropped) {
-	for _, d := range q.lineage.drops {
-		all.Undated += r.dropped[d].Undated
-		all.Backwards += r.dropped[d].Backwards
+// Dropped counts what the steps that have run so far left out.
+func (r *Run) Dropped() (all Dropped) {
+	for _, dropped := range r.dropped {
+		all.Undated += dropped.Undated
+		all.Backwards += dropped.Backwards
 	}
 	return all
 }

@@ -47,7 +47,7 @@ func (b *builder) join(i int) {
 		f.needs = other.field(names[0]).needs // what such a row shows as
 	}
 	b.q.needs = b.q.needs.with(other.needs)
-	b.q.lineage.drops, b.joins[key] = union(b.q.lineage.drops, other.lineage.drops), j
+	b.joins[key] = j
 	b.define(key+"/as", f)
 	b.then(j.run)
 }

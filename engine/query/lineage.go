@@ -18,7 +18,6 @@ type lineage struct {
 	counted  grain             // what a plain count counts
 	pageKeys []string          // the pages that narrow the rows
 	running  string            // what keeps out the records that have ended, if anything does
-	drops    []*drop           // the steps that leave out rows which they cannot place
 	lost     map[string]string // for each field that a step removed, the cause and the remedy
 	// detached says that the rows exist only behind a figure or a reference, so a check cannot ask for them.
 	detached bool

@@ -53,8 +53,8 @@ type Run struct {
 	results map[*Query]*memo[outcome]
 	shared  map[string]*memo[table.Column]
 	touched map[table.FieldName]table.Marks // by row
-	dropped map[*drop]Dropped
-	unread  int // how often an unread cell has been touched
+	dropped map[string]Dropped              // by the pointer of the step
+	unread  int                             // how often an unread cell has been touched
 }
 
 // outcome is a query's rows, or why it has none.
@@ -68,7 +68,7 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 	r := &Run{
 		program: p, input: input,
 		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
-		dropped: map[*drop]Dropped{},
+		dropped: map[string]Dropped{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	r.machine.Outgrown = input.Outgrown

@@ -45,7 +45,7 @@ func (b *builder) union(from *Query) bool {
 
 func (b *builder) mergeLineage(other lineage) {
 	own := &b.q.lineage
-	own.queries, own.drops, own.pageKeys = union(own.queries, other.queries), union(own.drops, other.drops), union(own.pageKeys, other.pageKeys)
+	own.queries, own.pageKeys = union(own.queries, other.queries), union(own.pageKeys, other.pageKeys)
 	own.repeats, own.counted = nil, nil
 	if other.running == "" {
 		own.running = ""

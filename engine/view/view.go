@@ -28,12 +28,20 @@ type View struct {
 	Progress *Progress `json:"progress,omitempty"`
 	// Unreadable lists what the figures take as empty. Warnings says the same in English.
 	Unreadable []Unreadable `json:"unreadable,omitempty"`
+	// Dropped is in Warnings too.
+	Dropped Dropped `json:"dropped,omitzero"`
 }
 
 // Gap names a part of the app that the view leaves out.
 type Gap struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+}
+
+// Dropped counts the rows that the figures leave out, because their dates give them no period.
+type Dropped struct {
+	Undated   int `json:"undated,omitempty"`
+	Backwards int `json:"backwards,omitempty"`
 }
 
 // Unreadable counts the values of one field that could not be read as numbers, or as dates.

@@ -54,8 +54,11 @@ func (ch *children) fill(c *Context, parents *query.Rows, body *view.TableBody) 
 	if err != nil {
 		return err
 	}
-	lists := column.(table.Lists)
-	records, err := c.Run.Referred(table.Take(lists.Items, firstItems(lists)).(table.Refs))
+	lists, room := column.(table.Lists), MaxChildren
+	if c.Limit < 0 {
+		room = lists.Items.Len()
+	}
+	records, err := c.Run.Referred(table.Take(lists.Items, firstItems(lists, room)).(table.Refs))
 	if err != nil {
 		return err
 	}
@@ -66,7 +69,7 @@ func (ch *children) fill(c *Context, parents *query.Rows, body *view.TableBody) 
 	body.Children = &view.Children{Label: ch.list.Label, Open: ch.open, Fields: all.Fields, Of: make([]view.Brood, lists.Len())}
 	for i := range body.Children.Of {
 		total := int(lists.Offsets[i+1] - lists.Offsets[i])
-		shown := min(total, MaxChildren)
+		shown := min(total, room)
 		body.Children.Of[i] = view.Brood{Rows: all.Rows[:shown], Marks: all.Marks[:shown], Total: total}
 		all.Rows, all.Marks = all.Rows[shown:], all.Marks[shown:]
 	}
@@ -96,10 +99,10 @@ func (ch *children) onScreen(c *Context, parents *query.Rows) ([]table.Column, e
 }
 
 // firstItems lists the positions of the items that each list shows.
-func firstItems(lists table.Lists) []int32 {
+func firstItems(lists table.Lists, room int) []int32 {
 	var items []int32
 	for i := range lists.Len() {
-		for item := lists.Offsets[i]; item < min(lists.Offsets[i+1], lists.Offsets[i]+MaxChildren); item++ {
+		for item := lists.Offsets[i]; item < min(lists.Offsets[i+1], lists.Offsets[i]+int32(room)); item++ {
 			items = append(items, item)
 		}
 	}

@@ -16,6 +16,6 @@ const (
 	// MaxFollowed bounds the reviews that one request asks about.
 	MaxFollowed = 100
 
-	// exportWait bounds the refresh before a CSV is written.
+	// exportWait bounds the refresh before a CSV is written, or a view is printed.
 	exportWait = 10 * time.Second
 )

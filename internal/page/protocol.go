@@ -78,6 +78,10 @@ type Look struct {
 	Viewer view.Viewer `json:"viewer,omitzero"`
 	// Cards are the records on the app's own board.
 	Cards []int64 `json:"cards,omitzero"`
+	// Hidden are those of them that some feature hides.
+	Hidden []int64 `json:"hidden,omitempty"`
+	// AllRows asks for every row instead of the viewer's pages, for printing.
+	AllRows bool `json:"all_rows,omitempty"`
 	// Version is that of the view which the page already has.
 	Version string `json:"version,omitempty"`
 }

@@ -17,7 +17,14 @@ func (v visit) see(ctx context.Context, look Look) Sight {
 	if err != nil {
 		return Sight{Error: err.Error()}
 	}
+	asked.Hidden = look.Hidden
+	if look.AllRows {
+		asked.Limit = service.AllRows
+	}
 	seen, err := feature.View(ctx, asked)
+	if err == nil && look.AllRows && !seen.Whole() { // no beat reads the details of rows that are not on screen
+		seen, err = feature.Show(ctx, asked, service.Refresh{Within: exportWait})
+	}
 	if err != nil {
 		return Sight{Error: err.Error()}
 	}

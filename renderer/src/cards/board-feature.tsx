@@ -1,4 +1,4 @@
-import { createPortal } from "preact";
+import { type ComponentChildren, createPortal } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { DraftBar } from "../editing";
 import { Feature, Themed } from "../feature";
@@ -9,6 +9,7 @@ import type { View } from "../generated/view";
 import type { Live } from "../session";
 import { CardParts } from "./card-parts";
 import { ColumnFigures } from "./column-figures";
+import { DropNotice } from "./drop-notice";
 import type { Contents, LiveBoard } from "./live-board";
 import { Failures, isOn, Switches } from "./switches";
 import { isOnBoard } from "./widgets";
@@ -22,11 +23,13 @@ interface Props {
   contents: Contents;
   /** Holds the drafts of all features in sight, however far the board is scrolled. */
   tray: Element | null;
+  /** How many cards have been dropped into a list that a feature orders. */
+  drops: number;
 }
 
 /** One feature on the app's board: a line of switches and controls above it, or a whole panel, and its decorations. */
-export function BoardFeature({ live, feature, rank, board, contents, tray }: Props) {
-  const { view, viewer, setViewer, download } = live;
+export function BoardFeature({ live, feature, rank, board, contents, tray, drops }: Props) {
+  const { view, viewer, setViewer, download, allRows } = live;
   const choices = useChoices(viewer, setViewer);
   const decorating = view.widgets.filter(isOnBoard);
   const on = decorating.filter((widget) => isOn(widget, viewer));
@@ -37,7 +40,7 @@ export function BoardFeature({ live, feature, rank, board, contents, tray }: Pro
 
   return (
     <Themed locale={view.locale} zone={view.zone} today={view.today} class="graft-board-feature">
-      {hasPanel && <Feature view={view} viewer={viewer} onViewer={setViewer} onDownload={download} />}
+      {hasPanel && <Feature view={view} viewer={viewer} onViewer={setViewer} onDownload={download} allRows={allRows} />}
       <div class="graft-board-line" data-feature={feature}>
         {!hasPanel && !namedBySwitch && (
           <strong dir="auto" title={view.description}>
@@ -48,7 +51,12 @@ export function BoardFeature({ live, feature, rank, board, contents, tray }: Pro
         {!hasPanel && <Controls controls={view.controls} choices={choices} />}
       </div>
       {!hasPanel && <Notices view={view} />}
-      {!hasPanel && tray && <InTray tray={tray} />}
+      {tray && (
+        <InTray tray={tray}>
+          <DropNotice widgets={widgets} drops={drops} live={live} />
+          {!hasPanel && <DraftBar />}
+        </InTray>
+      )}
       <Failures widgets={widgets} />
       <CardParts board={board} cards={contents.cards} widgets={widgets} rank={rank} />
       <ColumnFigures board={board} headings={contents.headings} widgets={widgets} rank={rank} />
@@ -56,11 +64,11 @@ export function BoardFeature({ live, feature, rank, board, contents, tray }: Pro
   );
 }
 
-function InTray({ tray }: { tray: Element }) {
+function InTray({ tray, children }: { tray: Element; children: ComponentChildren }) {
   const [part] = useState(() => document.createElement("div"));
   useLayoutEffect(() => {
     tray.append(part);
     return () => part.remove();
   }, [tray]);
-  return createPortal(<DraftBar />, part);
+  return createPortal(children, part);
 }

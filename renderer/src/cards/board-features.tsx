@@ -16,7 +16,20 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
   const [board] = useState(() => new LiveBoard(slots, host.parentElement ?? host));
   const [contents, setContents] = useState(board.contents);
   const [tray, setTray] = useState<HTMLDivElement | null>(null);
-  useLayoutEffect(() => board.follow(setContents), []);
+  const [hidden, setHidden] = useState<number[]>([]);
+  const [drops, setDrops] = useState(0);
+  useLayoutEffect(
+    () =>
+      board.follow({
+        onRedraw(now) {
+          setContents(now);
+          subjects[0]?.client.follower.hurry(); // a card may have moved, and the figures must follow
+        },
+        onHidden: (now) => setHidden((before) => (before.join() === now.join() ? before : now)),
+        onOrderedDrop: () => setDrops((count) => count + 1),
+      }),
+    [],
+  );
   // Dragging a card changes the order of the page and not what must be asked for.
   const sorted = contents.cards.toSorted((a, b) => a - b);
   const cards = useMemo(() => sorted, [sorted.join()]);
@@ -24,7 +37,7 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
   return (
     <div class="graft-board-features">
       {subjects.map((subject, rank) => (
-        <LiveFeature key={subject.feature} {...subject} cards={cards}>
+        <LiveFeature key={subject.feature} {...subject} cards={cards} hidden={hidden}>
           {(live) => (
             <BoardFeature
               live={live}
@@ -33,6 +46,7 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
               feature={subject.feature}
               rank={rank}
               tray={tray}
+              drops={drops}
             />
           )}
         </LiveFeature>

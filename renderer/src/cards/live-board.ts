@@ -20,12 +20,23 @@ export interface Contents {
   headings: Heading[];
 }
 
+/** Hears what happens on a board. */
+export interface Listener {
+  /** The app has drawn the board again, as it does after a change. */
+  onRedraw(contents: Contents): void;
+  /** Gives the cards that features hide, in order of id. */
+  onHidden(cards: number[]): void;
+  /** A card was dropped into a list that a feature orders. */
+  onOrderedDrop(): void;
+}
+
 /** The app's own board, which the app may replace whole at any time. */
 export class LiveBoard {
   readonly onCards = new Perches<number>("graft-card", (card, perch) => card.append(perch));
   readonly onHeadings = new Perches<string>("graft-figures", (figures, perch) => figures.after(perch));
   contents: Contents = { cards: [], headings: [] };
   private cards = new Map<number, HTMLElement>();
+  private listener?: Listener;
   private readonly widgets = new Map<string, { rank: number; widgets: Widget[] }>();
 
   constructor(
@@ -36,16 +47,18 @@ export class LiveBoard {
   }
 
   /** Follows the app's redraws until the function returned is called, which leaves the board as it was. */
-  follow(onChange: (contents: Contents) => void): () => void {
+  follow(listener: Listener): () => void {
+    this.listener = listener;
     const redraws = new MutationObserver(() => {
       this.read();
       this.apply();
-      onChange(this.contents);
+      listener.onRedraw(this.contents);
     });
     redraws.observe(this.around, { childList: true });
-    const stopWatching = watchGap(this.slots, this.around);
+    const stopWatching = watchGap(this.slots, this.around, listener.onOrderedDrop);
     return () => {
       redraws.disconnect();
+      this.listener = undefined;
       this.widgets.clear();
       this.apply();
       stopWatching();
@@ -64,7 +77,9 @@ export class LiveBoard {
 
   private apply(): void {
     const features = [...this.widgets.values()].sort((a, b) => a.rank - b.rank);
-    applyEffects(this.cards, effectsOf(features.flatMap(({ widgets }) => widgets)));
+    const effects = effectsOf(features.flatMap(({ widgets }) => widgets));
+    applyEffects(this.cards, effects);
+    this.listener?.onHidden([...effects.hidden].sort((a, b) => a - b));
   }
 
   private read(): void {

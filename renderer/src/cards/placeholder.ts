@@ -4,8 +4,9 @@ import { setOrder } from "./effects";
 /**
  * In a list that is shown in another order, shows the app's gap for a dragged card beside the card that the app
  * has put it next to. What the viewer sees is then where the card goes in the app's own order too.
+ * onDrop is told when the gap leaves such a list for good.
  */
-export function watchGap(slots: Board, around: Element): () => void {
+export function watchGap(slots: Board, around: Element, onDrop: () => void): () => void {
   let pointerY = 0;
   const track = (event: PointerEvent) => {
     pointerY = event.clientY;
@@ -16,6 +17,7 @@ export function watchGap(slots: Board, around: Element): () => void {
         placeGap(node, slots, pointerY);
       }
     }
+    if (changes.some((change) => closesGap(change, slots))) onDrop();
   });
   moves.observe(around, { childList: true, subtree: true });
   addEventListener("pointermove", track, { passive: true });
@@ -23,6 +25,11 @@ export function watchGap(slots: Board, around: Element): () => void {
     moves.disconnect();
     removeEventListener("pointermove", track);
   };
+}
+
+function closesGap({ target, removedNodes }: MutationRecord, slots: Board): boolean {
+  const isGap = (node: Node) => node instanceof Element && !node.isConnected && node.matches(slots.placeholder);
+  return target instanceof Element && target.matches("[data-graft-ordered]") && [...removedNodes].some(isGap);
 }
 
 function placeGap(gap: HTMLElement, slots: Board, pointerY: number): void {

@@ -11,12 +11,16 @@ export function isOn({ id }: Widget, viewer: Viewer): boolean {
   return !own(viewer.widgets, id)?.toggled?.includes(OFF);
 }
 
+/** The viewer's choices with one widget turned on or off. */
+export function switched(viewer: Viewer, { id }: Widget, on: boolean): Viewer {
+  return { ...viewer, widgets: { ...viewer.widgets, [id]: { toggled: on ? [] : [OFF] } } };
+}
+
 /** Says what each widget is doing to the board, and turns it off or on with one click. */
 export function Switches({ widgets, live: { viewer, setViewer } }: { widgets: Widget[]; live: Live }) {
   return widgets.map((widget) => {
     const on = isOn(widget, viewer);
-    const turn = () =>
-      setViewer({ ...viewer, widgets: { ...viewer.widgets, [widget.id]: { toggled: on ? [OFF] : [] } } });
+    const turn = () => setViewer(switched(viewer, widget, !on));
     const effect = on && effectOf(widget);
     return (
       <label
@@ -26,7 +30,7 @@ export function Switches({ widgets, live: { viewer, setViewer } }: { widgets: Wi
         data-tone={effect ? toneOf(widget) : undefined}
       >
         <input type="checkbox" checked={on} onChange={turn} />
-        <bdi>{widget.title ?? nameOf(widget)}</bdi>
+        <bdi>{titleOf(widget)}</bdi>
         {effect && <b role="status">{effect}</b>}
       </label>
     );
@@ -39,7 +43,7 @@ export function Failures({ widgets }: { widgets: Widget[] }) {
     .filter(({ state }) => state === "error")
     .map((widget) => (
       <div key={widget.id} class="graft-alert" data-tone="danger">
-        <strong>{t("{title} cannot be shown.", { title: widget.title ?? nameOf(widget) })}</strong>{" "}
+        <strong>{t("{title} cannot be shown.", { title: titleOf(widget) })}</strong>{" "}
         <Failure message={widget.message} sentence={widget.sentence} />
       </div>
     ));
@@ -58,7 +62,7 @@ function toneOf({ state }: Widget): string {
   return state === "ready" ? "warning" : "muted";
 }
 
-function nameOf({ type }: Widget): string {
+export function titleOf({ title, type }: Widget): string {
   const names: Record<string, string> = {
     badge: t("Badges"),
     card_progress: t("Progress"),
@@ -68,5 +72,5 @@ function nameOf({ type }: Widget): string {
     card_order: t("Order"),
     column_figure: t("Column figures"),
   };
-  return names[type] ?? type;
+  return title ?? names[type] ?? type;
 }

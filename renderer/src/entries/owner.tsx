@@ -1,13 +1,13 @@
 import { render } from "preact";
 import { App } from "../owner/app";
 import { Desk } from "../owner/desk";
-import { admitLink, post } from "../owner/http";
+import { admitLink, post, postAndBlock } from "../owner/http";
 import { adoptStyles } from "../owner/mount";
 import { allSections, fragmentOf, routeOf } from "../owner/route";
 import "../owner/document.css";
 
 const beatMs = 1500;
-const desk = new Desk(post, beatMs);
+const desk = new Desk(post, beatMs, postAndBlock);
 
 async function draw(): Promise<void> {
   await admitLink();

@@ -10,6 +10,7 @@ import { Controls } from "./controls";
 import { Grid, isDrawn } from "./grid";
 import { Header } from "./header";
 import { Notices } from "./notices";
+import { type AllRows, Printout } from "./printout";
 import { Tabs } from "./tabs";
 import { useChoices } from "./use-choices";
 
@@ -20,12 +21,24 @@ export interface FeatureProps {
   onViewer?: (viewer: Viewer) => void;
   /** Saves a widget's rows as CSV. */
   onDownload?: (widgetId: string) => void;
+  /** Gives a printout the rows that are not on the screen. */
+  allRows?: AllRows;
   /** False leaves out the title, where the host shows it already. */
   heading?: boolean;
   headerExtras?: ComponentChildren;
 }
 
-export function Feature({ view, viewer = {}, onViewer, onDownload, heading = true, headerExtras }: FeatureProps) {
+export function Feature({ allRows, ...props }: FeatureProps) {
+  const onPaper = (view: View) => <Panel view={view} viewer={props.viewer} />;
+  return (
+    <Panel {...props}>
+      <Printout view={props.view} allRows={allRows} draw={onPaper} />
+    </Panel>
+  );
+}
+
+function Panel(props: FeatureProps & { children?: ComponentChildren }) {
+  const { view, viewer = {}, onViewer, onDownload, heading = true, headerExtras, children } = props;
   const choices = useChoices(viewer, onViewer, onDownload);
   const widgets = view.widgets.filter(isDrawn);
   return (
@@ -33,7 +46,7 @@ export function Feature({ view, viewer = {}, onViewer, onDownload, heading = tru
       <Header view={view} heading={heading} readOnly={choices.readOnly}>
         {headerExtras}
       </Header>
-      <Notices view={view} />
+      <Notices view={view} standalone={choices.readOnly} />
       <Controls controls={view.controls} choices={choices} />
       <Under heading={heading}>
         <div class="graft-content" data-stale={view.stale || undefined}>
@@ -42,6 +55,7 @@ export function Feature({ view, viewer = {}, onViewer, onDownload, heading = tru
         </div>
       </Under>
       <DraftBar />
+      {children}
     </Themed>
   );
 }

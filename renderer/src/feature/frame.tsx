@@ -26,6 +26,7 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
   const type = own(WIDGET_TYPES, widget.type);
   if (!type) return null;
   const title = onClose ? drillTitle(format, figures, widget.title) : widget.title;
+  const search = choices.readOnly && own(choices.viewer.widgets, widget.id)?.search;
   return (
     <section
       class="graft-widget"
@@ -38,6 +39,7 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
       {...drill.panel}
     >
       <FrameHead widget={widget} type={type} title={title} choices={choices} onClose={onClose && drill.close} />
+      {search && <p class="graft-note">{t("Only the rows that match “{search}”.", { search })}</p>}
       <div class="graft-widget-body">
         <Under heading={!!title}>
           <SeenRows id={widget.id} seen={widget.seen}>

@@ -15,7 +15,7 @@ export function Grid({ widgets, choices }: { widgets: Widget[]; choices: Choices
     <div class="graft-grid">
       {widgets.flatMap((widget) => [
         <Frame key={`${widget.type}:${widget.id}`} widget={widget} choices={choices} />,
-        widget.drill && !choices.readOnly && (
+        widget.drill && (
           <Frame
             key={widget.drill.id}
             widget={widget.drill}

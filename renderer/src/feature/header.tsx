@@ -3,6 +3,7 @@ import { useFormat } from "../format";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Heading, Icon } from "../parts";
+import { printAllRows } from "./printout";
 
 interface Props {
   view: View;
@@ -24,7 +25,7 @@ export function Header({ view, heading, readOnly, children }: Props) {
         <div class="graft-header-tools">
           <Age view={view} exact={readOnly} />
           {children}
-          <button type="button" class="graft-tool" aria-label={t("Print")} title={t("Print")} onClick={() => print()}>
+          <button type="button" class="graft-tool" aria-label={t("Print")} title={t("Print")} onClick={printAllRows}>
             <Icon name="print" />
           </button>
         </div>

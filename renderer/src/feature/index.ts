@@ -1,2 +1,3 @@
 export { Themed } from "../theme";
 export { Feature, type FeatureProps } from "./feature";
+export type { AllRows } from "./printout";

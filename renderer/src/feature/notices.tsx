@@ -6,10 +6,13 @@ import { useOutage } from "./use-outage";
 const GAPS_LISTED = 3;
 
 /** Says what could not be read, or is still being read. Mere age is in the header, so that a refresh moves nothing. */
-export function Notices({ view }: { view: View }) {
+export function Notices({ view, standalone }: { view: View; standalone?: boolean }) {
   const format = useFormat();
   const { trouble, gaps = [], unreadable = [], progress } = view;
-  const { isFirst, oldest } = useOutage(trouble, view.as_of);
+  const { backwards = 0, undated = 0 } = view.dropped ?? {};
+  // A report or a printout cannot leave the warning to another feature on the screen.
+  const outage = useOutage(standalone ? undefined : trouble, view.as_of);
+  const { isFirst, oldest } = standalone ? { isFirst: !!trouble, oldest: view.as_of } : outage;
   const reasons = gaps.map(({ name, reason }) => (
     <li key={name}>
       <bdi>{name}</bdi>: {reason}
@@ -45,6 +48,24 @@ export function Notices({ view }: { view: View }) {
         {unreadable.map((values) => (
           <UnreadableValues key={`${values.field} ${values.kind}`} {...values} />
         ))}
+        {backwards > 0 && (
+          <p class="graft-alert" data-tone="warning">
+            {plural(
+              backwards,
+              "{n} row ends before it starts, and the figures leave it out.",
+              "{n} rows end before they start, and the figures leave them out.",
+            )}
+          </p>
+        )}
+        {undated > 0 && (
+          <p class="graft-alert" data-tone="warning">
+            {plural(
+              undated,
+              "{n} row has no start or no end, and the figures leave it out.",
+              "{n} rows have no start or no end, and the figures leave them out.",
+            )}
+          </p>
+        )}
       </div>
       {progress && !trouble && <Reading progress={progress} />}
     </div>

@@ -59,6 +59,8 @@ export type Look = {
   page?: view.Page;
   viewer?: view.Viewer;
   cards?: Array<number>;
+  hidden?: Array<number>;
+  all_rows?: boolean;
   version?: string;
 };
 

@@ -293,11 +293,17 @@ export type View = {
   gaps?: Array<Gap>;
   progress?: Progress;
   unreadable?: Array<Unreadable>;
+  dropped?: Dropped;
 };
 
 export type Gap = {
   name: string;
   reason: string;
+};
+
+export type Dropped = {
+  undated?: number;
+  backwards?: number;
 };
 
 export type Unreadable = {

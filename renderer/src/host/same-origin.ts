@@ -1,5 +1,6 @@
 import type { Boot, Reply, Request } from "../generated/page";
 import { t } from "../i18n";
+import { postBlocking } from "../session";
 import { lookUp } from "./page";
 
 /** Half of a credential's life. */
@@ -34,9 +35,14 @@ export class SameOrigin {
     return response.json();
   };
 
+  readonly sendBlocking = (request: Request): Reply => postBlocking(this.boot.endpoint ?? "", this.headers(), request);
+
   private post(request: Request): Promise<Response> {
-    const headers = { "Content-Type": "application/json", "Graft-Credential": this.boot.credential ?? "" };
-    return reach(this.boot.endpoint ?? "", { method: "POST", headers, body: JSON.stringify(request) });
+    return reach(this.boot.endpoint ?? "", { method: "POST", headers: this.headers(), body: JSON.stringify(request) });
+  }
+
+  private headers(): Record<string, string> {
+    return { "Content-Type": "application/json", "Graft-Credential": this.boot.credential ?? "" };
   }
 
   private renew(): Promise<void> {
@@ -51,7 +57,9 @@ export class SameOrigin {
     const base = new URL(address).pathname;
     // Asked first, since the app would take a logged-out visit to a page as the place to return to.
     const status = await reach(base + slots.session.status, { headers: slots.session.status_headers });
-    const isLoggedOut = status.ok ? !(await status.text()).trim().endsWith(slots.session.status_text) : status.status === 401;
+    const isLoggedOut = status.ok
+      ? !(await status.text()).trim().endsWith(slots.session.status_text)
+      : status.status === 401;
     if (isLoggedOut) return this.end();
     const response = await reach(base + slots.session.page);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");

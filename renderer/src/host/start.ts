@@ -22,7 +22,7 @@ export function startBehindProxy(boot: Boot): void {
     host.stop();
     forget();
   });
-  const host = new Host(boot, new Client(transport.send));
+  const host = new Host(boot, new Client(transport.send, transport.sendBlocking));
   host.start();
 }
 
@@ -30,7 +30,7 @@ export function startBehindProxy(boot: Boot): void {
 export function startUnderLease(boot: Boot): void {
   window.__graft?.stop();
   const queue = new Queue();
-  const host = new Host(boot, new Client(queue.send, QUEUE_BEAT_MS));
+  const host = new Host(boot, new Client(queue.send, undefined, QUEUE_BEAT_MS));
   const user = whoIsShown(boot);
   let lease = setTimeout(stop, LEASE_MS);
 
@@ -52,7 +52,8 @@ export function startUnderLease(boot: Boot): void {
   };
   window.__graft = port;
   if (user === "configured") host.start();
-  else if (user === "other") forget(boot.account); // the other user may have a profile of their own
+  else if (user === "other")
+    forget(boot.account); // the other user may have a profile of their own
   else if (document.querySelector(boot.slots.session.login)) {
     forget();
     keepBookmark();

@@ -16,13 +16,15 @@ export class Desk {
   private readonly transport: Transport;
   private skew = 0;
 
-  /** beatMs is the pause between the requests that keep the page current. */
+  /** beatMs is the pause between the requests that keep the page current. blocking is as for a Client. */
   constructor(
     transport: Transport,
     readonly beatMs: number,
+    blocking?: (request: Request) => Reply,
   ) {
     this.transport = sendingOnce(transport);
-    this.pages = new Client((page) => this.callPage(page), beatMs);
+    const blockingPages: Client["blocking"] = blocking && ((page) => blocking({ op: "page", page }).page ?? {});
+    this.pages = new Client((page) => this.callPage(page), blockingPages, beatMs);
   }
 
   /** Rejects with Graft's own words when it refuses. */

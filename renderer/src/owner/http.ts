@@ -1,13 +1,22 @@
 import type { Reply, Request } from "../generated/owner";
 import { t } from "../i18n";
+import { postBlocking } from "../session";
 
 /** Storage is per origin, port included, where a cookie would also go to the app's page. */
 const storageKey = "graft:owner";
 
-export async function post(request: Request, secret = localStorage.getItem(storageKey) ?? ""): Promise<Reply> {
+function headersWith(secret = localStorage.getItem(storageKey) ?? ""): Record<string, string> {
+  return { Authorization: `Bearer ${encodeURIComponent(secret)}`, "Content-Type": "application/json" };
+}
+
+export function postAndBlock(request: Request): Reply {
+  return postBlocking("/api", headersWith(), request);
+}
+
+export async function post(request: Request, secret?: string): Promise<Reply> {
   const response = await fetch("/api", {
     method: "POST",
-    headers: { Authorization: `Bearer ${encodeURIComponent(secret)}`, "Content-Type": "application/json" },
+    headers: headersWith(secret),
     body: JSON.stringify(request),
   }).catch(() => {
     throw new Error(t("Graft is not running. Start it again and this page will carry on."));

@@ -10,9 +10,13 @@ export class Client {
   /** Shared by everything on the page, so that one request a beat serves them all. */
   readonly follower: Follower;
 
-  /** beatMs is the pause between the requests that keep open views fresh. */
+  /**
+   * blocking is the transport for when the page must wait, if there is one.
+   * beatMs is the pause between the requests that keep open views fresh.
+   */
   constructor(
     private readonly transport: Transport,
+    readonly blocking: ((request: Request) => Reply) | undefined,
     beatMs = 2_000,
   ) {
     this.follower = new Follower((request) => this.call(request), beatMs);

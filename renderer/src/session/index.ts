@@ -1,3 +1,4 @@
+export { postBlocking } from "./blocking";
 export { Client, loadLanguage, type Transport } from "./client";
 export { saveFile } from "./download";
 export { LiveFeature, Notice } from "./live-feature";

@@ -43,6 +43,7 @@ function Following({ title, heading, headerExtras, children, identity, ...subjec
           viewer={viewer}
           onViewer={live.setViewer}
           onDownload={live.download}
+          allRows={live.allRows}
           heading={heading}
           headerExtras={headerExtras}
         />

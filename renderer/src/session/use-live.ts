@@ -1,13 +1,15 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Backend } from "../editing";
+import type { AllRows } from "../feature";
 import type { Page, View, Viewer } from "../generated/view";
+import { allRowsOf } from "./all-rows";
 import { backendFor } from "./backend";
 import { loadChoices, saveChoices } from "./choices";
 import { type Client, reasonOf } from "./client";
 import { downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
 
-/** One feature in one place. Only its cards may change while it is mounted. */
+/** One feature in one place. Only its cards and those hidden may change while it is mounted. */
 export interface Subject {
   client: Client;
   /** Keeps apart the choices and drafts of accounts that share a browser. */
@@ -17,6 +19,8 @@ export interface Subject {
   page?: Page;
   /** The records on the app's own board. */
   cards?: number[];
+  /** Those of them that some feature hides. */
+  hidden?: number[];
   paneLink?: string;
   /** The language of the page around it, which an app may not tell through its API. */
   locale?: string;
@@ -29,22 +33,24 @@ export interface Live {
   viewer: Viewer;
   setViewer(viewer: Viewer): void;
   download(widget: string): void;
+  allRows: AllRows;
   backend: Backend;
 }
 
 /** Follows a feature's view, and remembers the viewer's choices in the browser. */
-export function useLive({ client, account, feature, place, page, cards, paneLink, locale }: Subject): Live {
+export function useLive({ client, account, feature, place, page, cards, hidden, paneLink, locale }: Subject): Live {
   // Choices belong to a page's outermost record: they carry from task to task, and not from project to project.
   const key = `graft:viewer:${account}:${feature}:${place ?? ""}:${Object.values(page ?? {})[0] ?? ""}`;
   const [viewer, setViewer] = useState(() => loadChoices(key));
   const [shown, setShown] = useState<Shown>({});
   const [refusal, setRefusal] = useState<string | undefined>(undefined);
-  const [followed] = useState(() => new Followed({ feature, place, page, cards, viewer }, setShown));
+  const [followed] = useState(() => new Followed({ feature, place, page, cards, hidden, viewer }, setShown));
 
   useLayoutEffect(() => client.follower.follow(followed), []);
   useLayoutEffect(() => {
-    if (cards !== followed.look.cards) client.follower.change(followed, { cards });
-  }, [cards]);
+    const { look } = followed;
+    if (cards !== look.cards || hidden !== look.hidden) client.follower.change(followed, { cards, hidden });
+  }, [cards, hidden]);
 
   const { view, trouble } = shown;
   const current = () => ({ look: followed.look, revision: followed.shown.revision ?? 0 });
@@ -62,6 +68,7 @@ export function useLive({ client, account, feature, place, page, cards, paneLink
       setRefusal(undefined);
       downloadCSV(client, followed.look, widget).catch((failure) => setRefusal(reasonOf(failure)));
     },
+    allRows: allRowsOf(client, followed.look, (whole) => inPage(whole, undefined, locale)),
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
   };
 }

@@ -7,6 +7,7 @@ import { Pager } from "../parts";
 import { Agenda } from "./calendar-agenda";
 import { Week } from "./calendar-week";
 import { dateOf, dayOf, daysFrom, daysText, intoWeek } from "./placed/days";
+import { OtherRows } from "./placed/other-rows";
 import { type Item, useSchedule } from "./placed/schedule";
 import { WindowBar } from "./placed/window-bar";
 import type { WidgetProps } from "./props";
@@ -24,6 +25,9 @@ export function Calendar(props: WidgetProps<CalendarBody>) {
   const listed = shown.zoom === "day" || width < GRID_FROM_PX;
   const [from, to] = daysInSight(shown, format.firstDay, !listed);
   const items = schedule.items.filter((item): item is Item => !!item && item.first <= to && item.last >= from);
+  // A view that holds every row is one that cannot be turned to other days.
+  const hasAll = readOnly && widget.rows.length === widget.total;
+  const unlisted = hasAll ? 0 : undated;
   const vacant = items.length === 0 && !daysFrom(from, to - from + 1).some((day) => unsent[dateOf(day)]);
   const zooms = { month: t("Month"), week: t("Week"), day: t("Day") };
   return (
@@ -43,7 +47,7 @@ export function Calendar(props: WidgetProps<CalendarBody>) {
           ))}
         </>
       )}
-      {(vacant || undated > 0) && (
+      {(vacant || unlisted > 0) && (
         <p class="graft-note">
           {vacant && <span>{t("Nothing on these days.")}</span>}
           {vacant && nearest && !readOnly && (
@@ -51,16 +55,38 @@ export function Calendar(props: WidgetProps<CalendarBody>) {
               {t("Go to {date}", { date: format.date(nearest) })}
             </button>
           )}
-          {undated > 0 && (
-            <span>{plural(undated, "{n} with no date is not shown.", "{n} with no date are not shown.")}</span>
+          {unlisted > 0 && (
+            <span>{plural(unlisted, "{n} with no date is not shown.", "{n} with no date are not shown.")}</span>
           )}
         </p>
       )}
+      {hasAll && <OtherDays widget={widget} all={schedule.items} shown={items} />}
       <Pager {...props} lines={widget.body.lines} />
       <p class="graft-unseen" role="status">
         {schedule.said}
       </p>
     </div>
+  );
+}
+
+interface OtherDaysProps extends Pick<WidgetProps<CalendarBody>, "widget"> {
+  all: Array<Item | undefined>;
+  shown: Item[];
+}
+
+function OtherDays({ widget, all, shown }: OtherDaysProps) {
+  const format = useFormat();
+  const inSight = new Set(shown);
+  const dated = all
+    .filter((item): item is Item => !!item && !inSight.has(item))
+    .sort((a, b) => a.first - b.first)
+    .map(({ index, first, last }) => ({ index, lead: daysText(format, first, last) }));
+  const undated = all.flatMap((item, index) => (item ? [] : { index }));
+  return (
+    <>
+      <OtherRows widget={widget} title={t("On other days")} rows={dated} />
+      <OtherRows widget={widget} title={t("No dates")} rows={undated} />
+    </>
   );
 }
 

@@ -7,15 +7,21 @@ import type { GraphBody, GraphNode } from "../generated/view";
 import { labelOf, plural, t } from "../i18n";
 import { isBlank, Link, Scroller } from "../parts";
 import { Details, fieldNamed, Name, rowSummary } from "./placed/face";
+import { OtherRows } from "./placed/other-rows";
 import type { WidgetProps } from "./props";
 
 /** What a printed page has room for. A tall graph shrinks only so far, and then runs over several. */
 const PAPER = { width: 640, height: 740, leastScale: 0.5 };
 
-export function Graph({ widget }: WidgetProps<GraphBody>) {
+export function Graph({ widget, readOnly }: WidgetProps<GraphBody>) {
   const { nodes, edges, width, height, unlinked } = widget.body;
   const [current, setCurrent] = useState<number>();
-  if (nodes.length === 0) return <p class="graft-empty">{t("None of these depends on another.")}</p>;
+  const drawn = new Set(nodes.map(({ row }) => row));
+  const others = readOnly ? widget.rows.flatMap((_, index) => (drawn.has(index) ? [] : { index })) : [];
+  const listed = <OtherRows widget={widget} title={t("With no dependency")} rows={others} />;
+  if (nodes.length === 0) {
+    return others.length > 0 ? listed : <p class="graft-empty">{t("None of these depends on another.")}</p>;
+  }
   const inReadingOrder = nodes
     .map((node, i) => ({ node, i }))
     .sort((a, b) => a.node.x - b.node.x || a.node.y - b.node.y);
@@ -46,12 +52,13 @@ export function Graph({ widget }: WidgetProps<GraphBody>) {
       <p class="graft-note">
         <span>{t("An arrow points to what comes after.")}</span>
         {nodes.some(({ cyclic }) => cyclic) && <span class="graft-cycle">{t("Dashed arrows form a cycle.")}</span>}
-        {unlinked > 0 && (
+        {unlinked > others.length && (
           <span>
             {plural(unlinked, "{n} with no dependency is not shown.", "{n} with no dependency are not shown.")}
           </span>
         )}
       </p>
+      {listed}
     </>
   );
 }

@@ -32,7 +32,7 @@ export function Pie(props: WidgetProps<PieBody>) {
   const { widget } = props;
   const format = useFormat();
   const [hovered, hover] = useState<string>();
-  const [restOpen, setRestOpen] = useState(false);
+  const [restOpen, setRestOpen] = useState(props.readOnly);
   const { major, minor, rest } = useParts(props);
   const drawn = minor.length > 0 ? [...major, { ...rest, open: () => setRestOpen(!restOpen) }] : major;
   const current = drawn.find(({ key }) => key === hovered) ?? drawn.find(({ picked }) => picked);

@@ -19,7 +19,7 @@ export function Pivot(props: WidgetProps<PivotBody>) {
   return (
     <>
       <Scroller>
-        <table class="graft-table graft-pivot" aria-label={widget.title}>
+        <table class="graft-table graft-pivot" aria-label={widget.title} style={{ "--columns": widget.fields.length }}>
           <thead>
             <tr>
               <th scope="col">{labelOf(head)}</th>

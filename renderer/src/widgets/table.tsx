@@ -16,7 +16,7 @@ export function Table(props: WidgetProps<TableBody>) {
   return (
     <>
       <Scroller>
-        <table class="graft-table" aria-label={widget.title}>
+        <table class="graft-table" aria-label={widget.title} style={{ "--columns": body.columns }}>
           <thead>
             <tr>
               {layout.editing && (
