@@ -58,6 +58,9 @@ var states = {
 function isRunning(state) {
   return state === "queued" || state === "applying";
 }
+function stampOf({ stamp, open }, id) {
+  return JSON.stringify([stamp, open.find((review) => review.id === id)]);
+}
 function countOf({ counts }, ...states2) {
   return states2.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
 }
@@ -470,6 +473,8 @@ var Profile = class extends Store {
   scope;
   skew = 0;
   poll;
+  /** The stamp at which the review on the screen was last read. */
+  readAt;
   offered = /* @__PURE__ */ new Set();
   applying = /* @__PURE__ */ new Set();
   close() {
@@ -518,24 +523,25 @@ var Profile = class extends Store {
       this.follow(owner.overview);
     }
   }
-  follow({ open }) {
+  follow(overview) {
+    const { open } = overview;
     for (const { id, state } of open) if (isRunning(state)) void this.apply(id);
     const { reading } = this.state;
     const fresh = open.find(({ id, state }) => state === "pending" && !this.offered.has(id));
     for (const { id } of open) this.offered.add(id);
     if (!reading) {
-      if (fresh) void this.update(fresh.id, () => !this.state.reading);
+      if (fresh) void this.update(fresh.id, stampOf(overview, fresh.id), () => !this.state.reading);
       return;
     }
-    const listed = open.find(({ id }) => id === reading.id);
-    const wasOpen = reading.state === "pending" || isRunning(reading.state) || Boolean(reading.counts.needs_check);
-    const movedOn = listed ? JSON.stringify([listed.counts, listed.unticked]) !== JSON.stringify([reading.counts, reading.unticked]) : wasOpen;
-    if (movedOn) void this.update(reading.id, () => this.state.reading === reading);
+    const stamp = stampOf(overview, reading.id);
+    if (stamp !== this.readAt) void this.update(reading.id, stamp, () => this.state.reading === reading);
   }
   /** A failure is left to the next poll, which shows it. */
-  async update(id, stillWanted) {
+  async update(id, stamp, stillWanted) {
     const reply = await this.backend.owner({ op: "review", id }).catch(() => void 0);
-    if (reply?.review && stillWanted()) this.set({ reading: reply.review });
+    if (!reply?.review || !stillWanted()) return;
+    this.readAt = stamp;
+    this.set({ reading: reply.review });
   }
   /** No process outlives its call, so the pane drives a confirmed review step by step. The next overview resumes it after a failure. */
   async apply(id) {
@@ -1458,15 +1464,16 @@ function ReviewList({ reviews }) {
 // src/desktop/ui/history.tsx
 import { Fragment as Fragment6, jsx as jsx13, jsxs as jsxs12 } from "react/jsx-runtime";
 function History({ shown }) {
-  const { profile } = usePlugin();
+  const { profile, locale: locale2 } = usePlugin();
   const [{ search, offsets }, setQuery] = useState11({ search: "", offsets: [0] });
   const [listing, setListing] = useState11();
+  const stamp = useStore(profile).overview?.stamp;
   const offset = offsets.at(-1) ?? 0;
   useEffect5(() => {
     if (!shown) return;
     let wanted = true;
     const load = async () => {
-      const reply = await profile.act({ op: "reviews", search, offset });
+      const reply = await profile.act({ op: "reviews", search, offset, language: locale2 });
       if (wanted) setListing(reply?.reviews);
     };
     const timer = setTimeout(load, search ? SEARCH_PAUSE_MS : 0);
@@ -1474,7 +1481,7 @@ function History({ shown }) {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [profile, search, offset, shown]);
+  }, [profile, locale2, search, offset, shown, stamp]);
   const next = offset + (listing?.reviews.length ?? 0);
   return /* @__PURE__ */ jsxs12(Fragment6, { children: [
     /* @__PURE__ */ jsx13(

@@ -20,6 +20,7 @@ func TestInChromium(t *testing.T) {
 		"500-changes-stop":     aLongReviewIsShownWholeAndCanBeStopped,
 		"unknown-outcome":      anUnknownOutcomeIsSettledByChecking,
 		"reject-and-dismiss":   aReviewIsRejectedAndAnUnknownOutcomeDismissed,
+		"renewed-and-undone":   aChangeIsMadeOnceThroughRenewalsInThePaneAndThePage,
 		"board":                theBoardKeepsEntriesAcrossTabsAndRevisions,
 		"template-and-history": aTemplateIsAddedRevisedAndRestored,
 		"import-and-arrange":   featuresAreImportedArrangedAndArchived,

@@ -12,6 +12,11 @@ import (
 )
 
 func (d *Desk) overview(ctx context.Context) (*Overview, error) {
+	// The stamp is read first, so that a change during this poll shows in the next one's.
+	stamp, err := d.service.Reviews().Stamp(ctx)
+	if err != nil {
+		return nil, err
+	}
 	open, err := d.service.Reviews().List(ctx, review.Filter{Open: true, Limit: maxOpenListed})
 	if err != nil {
 		return nil, err
@@ -20,7 +25,7 @@ func (d *Desk) overview(ctx context.Context) (*Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	overview := &Overview{Connection: d.service.Status(ctx), Open: open.Reviews, Features: make([]Feature, len(saved))}
+	overview := &Overview{Connection: d.service.Status(ctx), Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
 	overview.Connection.Link = cmp.Or(d.options.AppLink, overview.Connection.Link)
 	for i, feature := range saved {
 		overview.Features[i] = d.locate(ctx, feature)

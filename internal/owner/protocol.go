@@ -20,7 +20,7 @@ type Op string
 
 // The operations on reviews. All but OpReviews take ID and answer with Review.
 const (
-	OpReviews Op = "reviews" // Search, Offset: one page of the history
+	OpReviews Op = "reviews" // Search, Language, Offset: one page of the history
 	OpReview  Op = "review"
 	OpConfirm Op = "confirm" // Digest, Items: queues those items
 	OpTick    Op = "tick"    // Items, On: whether those pending items are to be kept
@@ -120,6 +120,8 @@ type Overview struct {
 	Connection service.Status `json:"connection"`
 	// Open holds the reviews that are pending, running or in need of a check, oldest first.
 	Open []review.Listed `json:"open"`
+	// Stamp changes whenever any review does, so that a pane knows when to read a receipt or the history again.
+	Stamp string `json:"stamp"`
 	// Features are in the owner's order, hidden and archived ones too.
 	Features []Feature `json:"features"`
 	// Wait is the seconds between a confirm and the first write.

@@ -2,7 +2,7 @@ import type { PluginContext } from "@hermes/plugin-sdk";
 import type { Reply as BridgeReply } from "../generated/bridge";
 import type { Overview, Reply, Request } from "../generated/owner";
 import type { Review } from "../generated/review";
-import { isRunning } from "../owner/reviews/wording";
+import { isRunning, stampOf } from "../owner/reviews/wording";
 import { pause } from "./attachment";
 import { Backend, messageOf } from "./backend";
 import { Browser } from "./browser";
@@ -27,6 +27,8 @@ export class Profile extends Store<State> {
   scope?: string;
   private skew = 0;
   private poll?: number;
+  /** The stamp at which the review on the screen was last read. */
+  private readAt?: string;
   private readonly offered = new Set<string>();
   private readonly applying = new Set<string>();
 
@@ -68,7 +70,7 @@ export class Profile extends Store<State> {
   }
 
   /** Sends a decision about a review. One that makes a new review, as an undo does, leads there. */
-  async decide(id: string, decision: Omit<Request, "id">): Promise<void> {
+  async decide(id: string, decision: Request): Promise<void> {
     const review = (await this.act({ id, ...decision }))?.review;
     if (review && this.state.reading?.id === id) this.set({ reading: review });
     if (review && isRunning(review.state)) void this.apply(review.id);
@@ -94,27 +96,26 @@ export class Profile extends Store<State> {
     }
   }
 
-  private follow({ open }: Overview): void {
+  private follow(overview: Overview): void {
+    const { open } = overview;
     for (const { id, state } of open) if (isRunning(state)) void this.apply(id);
     const { reading } = this.state;
     const fresh = open.find(({ id, state }) => state === "pending" && !this.offered.has(id));
     for (const { id } of open) this.offered.add(id);
     if (!reading) {
-      if (fresh) void this.update(fresh.id, () => !this.state.reading);
+      if (fresh) void this.update(fresh.id, stampOf(overview, fresh.id), () => !this.state.reading);
       return;
     }
-    const listed = open.find(({ id }) => id === reading.id);
-    const wasOpen = reading.state === "pending" || isRunning(reading.state) || Boolean(reading.counts.needs_check);
-    const movedOn = listed
-      ? JSON.stringify([listed.counts, listed.unticked]) !== JSON.stringify([reading.counts, reading.unticked])
-      : wasOpen;
-    if (movedOn) void this.update(reading.id, () => this.state.reading === reading);
+    const stamp = stampOf(overview, reading.id);
+    if (stamp !== this.readAt) void this.update(reading.id, stamp, () => this.state.reading === reading);
   }
 
   /** A failure is left to the next poll, which shows it. */
-  private async update(id: string, stillWanted: () => boolean): Promise<void> {
+  private async update(id: string, stamp: string, stillWanted: () => boolean): Promise<void> {
     const reply = await this.backend.owner({ op: "review", id }).catch(() => undefined);
-    if (reply?.review && stillWanted()) this.set({ reading: reply.review });
+    if (!reply?.review || !stillWanted()) return;
+    this.readAt = stamp;
+    this.set({ reading: reply.review });
   }
 
   /** No process outlives its call, so the pane drives a confirmed review step by step. The next overview resumes it after a failure. */

@@ -51,6 +51,7 @@ export type Reply = {
 export type Overview = {
   connection: service.Status;
   open: Array<review.Listed>;
+  stamp: string;
   features: Array<Feature>;
   wait: number;
 };

@@ -3,22 +3,24 @@ import { useEffect, useState } from "react";
 import type { Listing } from "../../generated/review";
 import { t } from "../../i18n";
 import { SEARCH_PAUSE_MS } from "../limits";
+import { useStore } from "../store";
 import { Quiet } from "./parts";
 import { ReviewList } from "./review-list";
 import { usePlugin } from "./root";
 
-/** It reads again each time it is shown, since the review in front of it may have moved on. */
+/** While it is shown, it is read again whenever any review moves on. */
 export function History({ shown }: { shown: boolean }) {
-  const { profile } = usePlugin();
+  const { profile, locale } = usePlugin();
   const [{ search, offsets }, setQuery] = useState({ search: "", offsets: [0] });
   const [listing, setListing] = useState<Listing>();
+  const stamp = useStore(profile).overview?.stamp;
   const offset = offsets.at(-1) ?? 0;
 
   useEffect(() => {
     if (!shown) return;
     let wanted = true;
     const load = async () => {
-      const reply = await profile.act({ op: "reviews", search, offset });
+      const reply = await profile.act({ op: "reviews", search, offset, language: locale });
       if (wanted) setListing(reply?.reviews);
     };
     const timer = setTimeout(load, search ? SEARCH_PAUSE_MS : 0);
@@ -26,7 +28,7 @@ export function History({ shown }: { shown: boolean }) {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [profile, search, offset, shown]);
+  }, [profile, locale, search, offset, shown, stamp]);
 
   const next = offset + (listing?.reviews.length ?? 0);
   return (

@@ -1,16 +1,17 @@
 import { useState } from "preact/hooks";
-import { plural, t } from "../../i18n";
-import { useReply } from "../context";
+import { currentLanguage, plural, t } from "../../i18n";
+import { useOwner, useReply } from "../context";
 import { Empty } from "../notices";
 import { ReviewList } from "./review-list";
 import { ReviewPanel } from "./review-panel";
 
-/** Every review that has ended, newest first. The list changes only when the owner searches or turns a page. */
+/** Every review that has ended, newest first. It is read again whenever any review moves on. */
 export function History({ id }: { id?: string }) {
+  const { overview } = useOwner();
   const [search, setSearch] = useState("");
   const [offsets, setOffsets] = useState<number[]>([]);
   const offset = offsets.at(-1) ?? 0;
-  const listing = useReply({ op: "reviews", search, offset })?.reviews;
+  const listing = useReply({ op: "reviews", search, offset, language: currentLanguage() }, overview.stamp)?.reviews;
   const next = offset + (listing?.reviews.length ?? 0);
   return (
     <div class="owner-split">

@@ -37,21 +37,25 @@ export function Inbox({ id }: { id?: string }) {
 
 /** Keeps a review in its place, with its outcome, after it has ended. */
 function useSteadyList(open: Listed[]): Listed[] {
-  const { desk, report } = useOwner();
+  const { desk, report, overview } = useOwner();
   const seen = useRef(new Map<string, Listed>()).current;
-  const wasOpen = useRef(open);
   const [, redraw] = useState({});
   for (const review of open) seen.set(review.id, review);
 
+  // A renewal or an undo changes the outcome of one that has ended.
   useEffect(() => {
-    for (const ended of wasOpen.current.filter(({ id }) => !open.some((review) => review.id === id))) {
+    let wanted = true;
+    for (const ended of [...seen.values()].filter(({ id }) => !open.some((review) => review.id === id))) {
       desk.call({ op: "review", id: ended.id }).then(({ review }) => {
-        seen.set(ended.id, { ...ended, state: review?.state ?? ended.state });
+        if (!wanted || !review) return;
+        seen.set(ended.id, { ...ended, state: review.state });
         redraw({});
       }, report);
     }
-    wasOpen.current = open;
-  }, [open]);
+    return () => {
+      wanted = false;
+    };
+  }, [overview.stamp]);
   return [...seen.values()];
 }
 

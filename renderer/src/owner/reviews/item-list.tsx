@@ -3,12 +3,12 @@ import "./item-list.css";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
-import { say, t } from "../../i18n";
+import { t } from "../../i18n";
 import { movedLink } from "../../parts";
 import { undoesAlone } from "./decisions";
 import { pendingIndexes } from "./ticks";
 import type { OpenReview } from "./use-review";
-import { valueText, warningsOf } from "./wording";
+import { outcomesOf, valueText, warningsOf } from "./wording";
 
 interface Props extends Pick<OpenReview, "busy" | "decide"> {
   review: Review;
@@ -88,7 +88,12 @@ function ItemBody({ item, zone }: { item: Item; zone: string }) {
           {warning}
         </p>
       ))}
-      {item.outcome && <p class="review-outcome">{say(item.outcome)}</p>}
+      {outcomesOf(item).map((outcome) => (
+        <p key={outcome} class="review-outcome">
+          {outcome}
+        </p>
+      ))}
+      {item.changed && <Edits edits={item.changed} zone={zone} />}
       {item.made && (
         <p class="review-outcome">
           {t("Created:")} <SubjectLink subject={item.made} />

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Request } from "../../generated/owner";
 import type { Review } from "../../generated/review";
 import { useOwner } from "../context";
+import { stampOf } from "./wording";
 
 export interface OpenReview {
   review?: Review;
@@ -9,17 +10,17 @@ export interface OpenReview {
   error?: Error;
   busy: boolean;
   /** Sends a decision about this review. One that makes a new review, as an undo does, leads there. */
-  decide(decision: Omit<Request, "id">): void;
+  decide(decision: Request): void;
 }
 
-/** Follows one review, reading it again only when the overview shows that it has moved on. */
+/** Follows one review, reading it again only when the overview shows that it may have moved on. */
 export function useReview(id: string): OpenReview {
   const { desk, overview, act, go } = useOwner();
   const [shown, setShown] = useState<{ review?: Review; error?: Error }>({});
   const [busy, setBusy] = useState(false);
   const [decisions, setDecisions] = useState(0);
   const present = useRef(true);
-  const stamp = JSON.stringify(overview.open.find((review) => review.id === id));
+  const stamp = stampOf(overview, id);
 
   useEffect(() => {
     present.current = true;
@@ -35,7 +36,7 @@ export function useReview(id: string): OpenReview {
     // While reading fails, each new overview is a reason to try again.
   }, [id, stamp, decisions, shown.error && overview]);
 
-  const decide = async (decision: Omit<Request, "id">) => {
+  const decide = async (decision: Request) => {
     setBusy(true);
     const made = (await act({ id, ...decision }))?.review;
     if (made && made.id !== id && present.current) go({ section: "reviews", id: made.id });

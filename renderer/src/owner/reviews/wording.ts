@@ -1,9 +1,15 @@
 import { states } from "../../editing/states";
+import type { Overview } from "../../generated/owner";
 import type { Heading, Item, Listed, Sequel, State, Summary, Value } from "../../generated/review";
-import { say, plural, t } from "../../i18n";
+import { plural, say, t } from "../../i18n";
 
 export function isRunning(state: State): boolean {
   return state === "queued" || state === "applying";
+}
+
+/** Changes whenever a review may need reading again: a later review can change its outcome, and another pane its ticks. */
+export function stampOf({ stamp, open }: Overview, id: string): string {
+  return JSON.stringify([stamp, open.find((review) => review.id === id)]);
 }
 
 export function countOf({ counts }: Summary, ...states: State[]): number {
