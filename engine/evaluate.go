@@ -58,10 +58,11 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
 	}
 	tellDropped(&out.View, e.Run.Dropped())
+	unreadable := e.noteUnreadable(&out.View)
 	absent := p.absentHere(e, in)
 	out.Demand = e.Run.Demand()
 	if in.Warn {
-		out.Warnings = slices.Concat(absent, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
+		out.Warnings = slices.Concat(absent, unreadable, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
 		out.Errors = p.failedWidgets(e, in, out.View.Widgets)
 	}
 	if err := ctx.Err(); err != nil {
