@@ -31,6 +31,8 @@ type Need struct {
 	Page view.Page
 	// PageOnly says that no record outside Page's scope is read.
 	PageOnly bool
+	// Reread has, by entity, the ids of the records that a Sync with that freshness reads again.
+	Reread map[string][]int64
 	// Glance says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
 	Glance bool
 }
@@ -46,6 +48,8 @@ const (
 	Recent
 	// Anew reads everything again, demanded details included. Any other detail is read again by the next Recent that demands it.
 	Anew
+	// Reread reads Need.Reread again, with whatever is missing or known to have changed. It fails if one of them cannot be read.
+	Reread
 )
 
 // Reading is a snapshot with what is known of its age.

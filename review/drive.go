@@ -105,12 +105,16 @@ func (l *Ledger) awaitStart(ctx context.Context, id string) error {
 
 // applyQueued takes the queued items in order, while more says that there is time.
 func (l *Ledger) applyQueued(ctx context.Context, review *Review, more func() bool) error {
+	check, err := l.startSelectionCheck(ctx, review.ID)
+	if err != nil {
+		return err
+	}
 	for {
 		next, err := readEntries(ctx, l.db, `review_id = ? AND state = ? ORDER BY position LIMIT 1`, review.ID, Queued)
 		if err != nil || len(next) == 0 {
 			return err
 		}
-		if err := l.applyOne(ctx, review, next[0]); err != nil || !more() {
+		if err := l.applyIfSelected(ctx, review, check, next[0]); err != nil || !more() {
 			return err
 		}
 	}

@@ -20,10 +20,10 @@ func (l *Ledger) insert(ctx context.Context, tx *sql.Tx, heading Heading, entrie
 	}
 	by := heading.Proposer
 	if _, err := tx.ExecContext(ctx, `
-		INSERT INTO reviews (id, account, proposer, feature, revision, heading, digest, expires_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		INSERT INTO reviews (id, account, proposer, feature, revision, heading, digest, expires_at, selection)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		heading.ID, l.Account, by.Kind, by.Feature, by.Revision,
-		asJSON{heading}, digestOf(heading, entries), heading.Expires.UnixMilli()); err != nil {
+		asJSON{heading}, digestOf(heading, entries), heading.Expires.UnixMilli(), asJSON{heading.selection}); err != nil {
 		return err
 	}
 	for _, e := range entries {

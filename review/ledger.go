@@ -26,6 +26,8 @@ type Options struct {
 	Now func() time.Time
 	// Current says whether a feature is still at this revision. When nil, every revision is.
 	Current func(ctx context.Context, feature string, revision int) (bool, error)
+	// Reselect is needed once a proposal has a Selection.
+	Reselect Reselect
 }
 
 // New returns the ledger of an account.

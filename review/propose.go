@@ -20,6 +20,9 @@ type Proposal struct {
 	Changes []blueprint.Change
 	// Omitted names what was asked for and refused before the app was asked.
 	Omitted []Omission
+	// Selection is nil when the proposer named each record. Caveats are the heading's.
+	Selection *Selection
+	Caveats   []Message
 }
 
 // Propose builds a pending review from the app's fresh data, and writes nothing to the app.
@@ -33,7 +36,7 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 	for i, change := range proposal.Changes {
 		wanted[i].change = change
 	}
-	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason}
+	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, selection: proposal.Selection}
 	for i, omitted := range proposal.Omitted {
 		omitted.Index = len(wanted) + i
 		heading.Omitted = append(heading.Omitted, omitted)

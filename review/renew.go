@@ -20,7 +20,7 @@ func (l *Ledger) Renew(ctx context.Context, id string, by Proposer) (*Review, er
 		if !old.Allows(Renew) {
 			return nil, ErrNotRenewable
 		}
-		heading := Heading{Proposer: by, Reason: old.Reason, Undoes: old.Undoes, Renews: id}
+		heading := Heading{Proposer: by, Reason: old.Reason, Caveats: old.Caveats, Undoes: old.Undoes, Renews: id}
 		if old.Undoes != "" {
 			return l.openUndo(ctx, heading, where(all, tracked.renewable))
 		}
@@ -33,10 +33,24 @@ func (l *Ledger) openRenewal(ctx context.Context, heading Heading, items []track
 		return nil, err
 	}
 	var wanted []request
+	var entries []entry
 	for _, t := range items {
-		wanted = append(wanted, request{change: t.own.plan.Order.Change, changeID: t.own.changeID})
+		wanted, entries = append(wanted, request{change: t.own.plan.Order.Change, changeID: t.own.changeID}), append(entries, t.own)
 	}
-	return l.open(ctx, heading, wanted, func(i int, plan Plan) *Refusal { return replaced(items[i].own.plan, plan) })
+	var err error
+	if heading.selection, err = l.selectionOf(ctx, heading.Renews); err != nil {
+		return nil, err
+	}
+	gone, err := l.unselected(ctx, heading.selection, entries)
+	if err != nil {
+		return nil, err
+	}
+	return l.open(ctx, heading, wanted, func(i int, plan Plan) *Refusal {
+		if refusal := replaced(entries[i].plan, plan); refusal != nil || !includes(gone, entries[i]) {
+			return refusal
+		}
+		return &Refusal{Reason: noLongerSelected()}
+	})
 }
 
 // errOvertaken means that a change was proposed or made elsewhere since its review was read.

@@ -66,6 +66,10 @@ type Heading struct {
 	Renews string `json:"renews,omitempty"`
 	// Omitted names the proposed changes that are not among the items.
 	Omitted []Omission `json:"omitted,omitempty"`
+	// Caveats say why records that the proposer meant may be missing.
+	Caveats []Message `json:"caveats,omitempty"`
+
+	selection *Selection // set only while the review is being opened
 }
 
 // Proposer is who asked for a review.

@@ -39,6 +39,7 @@ func stored(entity string) string {
 
 func wantsOf(need connectors.Need) mirror.Wants {
 	w := mirror.Wants{Focus: need.Page["project"], Task: need.Page["task"], Demand: demandOf(need.Demand)}
+	w.Reread = mirror.Records{Tasks: need.Reread[Tasks], Subtasks: need.Reread[Subtasks]}
 	if need.PageOnly {
 		w.Only = w.Focus
 	}

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -58,3 +60,13 @@ type Gap struct {
 
 // Demand is the ids of the records whose on-demand fields a view touched, read or not, in ascending order.
 type Demand map[FieldName]Numbers
+
+// With gives the union of two demands, and changes neither.
+func (d Demand) With(other Demand) Demand {
+	all := Demand{}
+	maps.Copy(all, d)
+	for name, ids := range other {
+		all[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all[name], ids))))
+	}
+	return all
+}

@@ -59,10 +59,11 @@ func (w *Widget) changes(env Env, a *action, intent view.Intent) (resolved Resol
 	case err != nil:
 		return Resolved{}, err
 	case len(resolved.Changes)+len(resolved.Skipped) == 0:
-		return Resolved{}, fmt.Errorf("there is no row on which %q is offered", a.Label)
+		return Resolved{Demand: env.Run.Demand()}, fmt.Errorf("%q: %w", a.Label, ErrNoRows)
 	case len(resolved.Changes) > MaxChanges:
 		return Resolved{}, TooMany(len(resolved.Changes))
 	}
+	resolved.Demand = env.Run.Demand()
 	return resolved, nil
 }
 

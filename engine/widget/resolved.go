@@ -1,19 +1,26 @@
 package widget
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"graft/blueprint"
+	"graft/engine/table"
 )
 
 // Resolved is what becomes of an intent's rows: each gives a change or is skipped.
 type Resolved struct {
 	Changes []blueprint.Change
 	Skipped []Skipped
+	// Demand is what picking the rows touched of the fields that are read on demand.
+	Demand table.Demand
 }
+
+// ErrNoRows refuses an intent that means all the rows, when there are none.
+var ErrNoRows = errors.New("there is no row on which the action is offered")
 
 // Skipped is a row that the viewer named and that gives no change. Its title is unknown if the row has gone.
 type Skipped struct {

@@ -1770,6 +1770,7 @@ function ReviewPanel({ review }) {
   return /* @__PURE__ */ jsxs16("article", { className: "graft-review graft-stack", "data-state": review.state, children: [
     /* @__PURE__ */ jsx17(Heading, { review }),
     choosing && /* @__PURE__ */ jsx17("p", { className: "graft-warning", children: cautions(review.items).join(" ") }),
+    review.caveats && /* @__PURE__ */ jsx17("p", { className: "graft-warning", children: review.caveats.map(say).join(" ") }),
     review.omitted && /* @__PURE__ */ jsx17(Omitted, { omitted: review.omitted }),
     choosing && /* @__PURE__ */ jsxs16("div", { className: "graft-row", children: [
       /* @__PURE__ */ jsx17(

@@ -37,6 +37,7 @@ func (d *Desk) Handle(ctx context.Context, request Request) Reply {
 		err = reply.spellOutReviews()
 	}
 	if err != nil {
+		err = d.service.Explain(err)
 		problems, _ := errors.AsType[blueprint.Problems](err)
 		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
 		if unbound, ok := errors.AsType[*service.UnboundError](err); ok {

@@ -24,11 +24,11 @@ func (f *Feature) Propose(ctx context.Context, look Look, revision int, intents 
 	if len(intents) > maxIntents {
 		return nil, blueprint.Say("A draft holds at most {limit} edits, and this one has {count}.", "limit", strconv.Itoa(maxIntents), "count", strconv.Itoa(len(intents))).Err()
 	}
-	resolved, err := f.Changes(ctx, look, intents...)
+	selected, err := f.Select(ctx, look, intents...)
 	if err != nil {
 		return nil, err
 	}
-	return f.service.proposeAllowed(ctx, review.Proposal{By: f.Proposer(), Changes: resolved.Changes}, resolved.Skipped)
+	return f.service.proposeAllowed(ctx, selected.proposal(f.Proposer(), ""), selected.Skipped)
 }
 
 // Proposer is the feature as the origin of a review.
@@ -36,48 +36,51 @@ func (f *Feature) Proposer() review.Proposer {
 	return review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title, OwnBoard: !f.inApp}
 }
 
-// Changes turns intents into changes, refusing an action that the feature lacks and skipping a row that it does not show.
-func (f *Feature) Changes(ctx context.Context, look Look, intents ...view.Intent) (resolved widget.Resolved, err error) {
+// resolver is a plan's way to turn one intent into changes.
+type resolver func(context.Context, engine.Input, view.Intent) (widget.Resolved, error)
+
+// changes resolves intents on kept data, refusing an action that the feature lacks and skipping a row that it does not show.
+func (f *Feature) changes(ctx context.Context, look Look, intents []view.Intent, resolve resolver) (resolved widget.Resolved, err error) {
 	err = f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
-		resolved, err = f.changesOn(ctx, input, intents)
+		resolved, err = changesOn(ctx, input, intents, resolve)
 		return err
 	})
 	return resolved, err
 }
 
-func (f *Feature) changesOn(ctx context.Context, input engine.Input, intents []view.Intent) (all widget.Resolved, err error) {
+func changesOn(ctx context.Context, input engine.Input, intents []view.Intent, resolve resolver) (all widget.Resolved, err error) {
 	for _, intent := range intents {
 		more, err := inTurn(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
-			return f.Plan.Changes(ctx, input, intent)
+			return resolve(ctx, input, intent)
 		})
 		if err != nil {
 			return all, err
 		}
 		all.Changes, all.Skipped = append(all.Changes, more.Changes...), append(all.Skipped, more.Skipped...)
+		all.Demand = all.Demand.With(more.Demand)
 		if count := len(all.Changes) + len(all.Skipped); count > review.MaxChanges {
 			return all, widget.TooMany(count)
 		}
 	}
-	return all, all.Err()
+	return all, nil
 }
 
 // ProposeChanges opens a review of the agent's changes. It writes nothing to the app.
 func (s *Service) ProposeChanges(ctx context.Context, changes []blueprint.Change, reason string) (*review.Review, error) {
+	return s.ProposeSelected(ctx, Selected{Resolved: widget.Resolved{Changes: changes}}, reason)
+}
+
+// ProposeSelected is ProposeChanges for those that a query picked.
+func (s *Service) ProposeSelected(ctx context.Context, selected Selected, reason string) (*review.Review, error) {
 	if err := s.config.Apps[0].Unavailable; err != nil {
 		return nil, err
 	}
-	return s.reviews.Propose(ctx, review.Proposal{By: review.Proposer{Kind: review.Agent}, Reason: reason, Changes: changes})
+	return s.reviews.Propose(ctx, selected.proposal(review.Proposer{Kind: review.Agent}, reason))
 }
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
 func (f *Feature) Choices(ctx context.Context, look Look, intent view.Intent, param string) ([]blueprint.Choice, error) {
-	var targets widget.Resolved
-	err := f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
-		targets, err = inTurn(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
-			return f.Plan.Targets(ctx, input, intent)
-		})
-		return err
-	})
+	targets, err := f.changes(ctx, look, []view.Intent{intent}, f.Plan.Targets)
 	if err := cmp.Or(err, targets.Err()); err != nil {
 		return nil, err
 	}

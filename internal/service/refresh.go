@@ -18,6 +18,7 @@ type Refresh struct {
 	Progress func(view.Progress)
 
 	deadline time.Time
+	anew     bool
 }
 
 // begun starts the clock unless it runs already, so that all the views of one call share its time.
@@ -92,7 +93,7 @@ func (f *Feature) syncUntilWhole(ctx context.Context, look Look, need connectors
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
-	if f.service.config.Anew {
+	if f.service.config.Anew || refresh.anew {
 		return f.syncDemands(ctx, look, need, connectors.Anew, refresh)
 	}
 	if whole {

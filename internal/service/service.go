@@ -69,7 +69,7 @@ func New(config Config) *Service {
 		features: features.NewStore(config.DB, time.Now),
 		entries:  entries.NewStore(config.DB, time.Now),
 	}
-	s.reviews = review.New(config.DB, config.Writer, review.Options{Account: config.Account, LockDir: config.LockDir, Current: s.isCurrent})
+	s.reviews = review.New(config.DB, config.Writer, review.Options{Account: config.Account, LockDir: config.LockDir, Current: s.isCurrent, Reselect: s.reselect})
 	return s
 }
 

@@ -26,6 +26,9 @@ func Review(r *review.Review) string {
 		about = append(about, "Expires at "+inZone(r.Expires, r.Zone))
 	}
 	out.paragraph(about...)
+	for _, caveat := range r.Caveats {
+		out.paragraph(caveat.Text)
+	}
 	for _, item := range r.Items {
 		out.paragraph(itemLines(item, r.Zone)...)
 	}

@@ -100,7 +100,7 @@ func widgetRows(ctx context.Context, feature *service.Feature, id string, a data
 	look := a.look()
 	look.Only, look.Limit, look.Warn = id, rowsPerCall, a.Queries != nil
 	look.Viewer.Widgets = map[string]view.WidgetState{id: {Offset: a.Offset}}
-	sight, err := showWhole(ctx, feature, look)
+	sight, err := whole(feature.Show(ctx, look, inTime))
 	if err != nil {
 		return nil, err
 	}
@@ -115,9 +115,8 @@ func widgetRows(ctx context.Context, feature *service.Feature, id string, a data
 	}), nil
 }
 
-// showWhole fails unless every widget that was asked for is ready.
-func showWhole(ctx context.Context, feature *service.Feature, look service.Look) (*service.Sight, error) {
-	sight, err := feature.Show(ctx, look, inTime)
+// whole fails unless every widget that was asked for is ready.
+func whole(sight *service.Sight, err error) (*service.Sight, error) {
 	if err != nil {
 		return nil, err
 	}

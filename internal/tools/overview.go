@@ -25,7 +25,7 @@ func overview(ctx context.Context, s *service.Service, a dataArguments) (reply, 
 	}
 	look := a.look()
 	look.Limit = rowsPerCall
-	sight, err := showWhole(ctx, feature, look)
+	sight, err := whole(feature.Show(ctx, look, inTime))
 	if err != nil {
 		return nil, err
 	}

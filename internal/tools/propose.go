@@ -34,21 +34,21 @@ func proposeTool() Tool {
 }
 
 func propose(ctx context.Context, s *service.Service, a proposeArguments) (reply, error) {
-	var changes []blueprint.Change
+	var selected service.Selected
 	var err error
 	extra := reply{"next": ownerConfirms}
 	switch {
 	case a.Changes != nil && a.Queries == nil && a.Change == nil:
-		changes = listedChanges(s.Apps()[0].Catalog(), a.Changes)
+		selected.Changes = listedChanges(s.Apps()[0].Catalog(), a.Changes)
 	case a.Changes == nil && a.Queries != nil && a.Change != nil:
-		changes, err = queriedChanges(ctx, s, a, extra)
+		selected, err = queriedChanges(ctx, s, a, extra)
 	default:
 		err = refusal("/changes", "give either changes, or queries and one change", "")
 	}
 	if err != nil {
 		return nil, err
 	}
-	opened, err := s.ProposeChanges(ctx, changes, a.Reason)
+	opened, err := s.ProposeSelected(ctx, selected, a.Reason)
 	if err != nil {
 		return nil, err
 	}
@@ -89,11 +89,11 @@ func takeNames(action *blueprint.ActionType, values object) object {
 }
 
 // queriedChanges runs the change as the action of a table of the rows, all of them selected.
-func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments, extra reply) ([]blueprint.Change, error) {
+func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments, extra reply) (none service.Selected, _ error) {
 	catalog, name := s.Apps()[0].Catalog(), takeAction(a.Change)
 	action, known := catalog.Action(name)
 	if !known {
-		return nil, unknown("/change/action", "action", name, table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
+		return none, unknown("/change/action", "action", name, table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
 	}
 	names := takeNames(action, a.Change)
 	declared := object{"type": action.Name, "set": a.Change}
@@ -105,27 +105,27 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 	}
 	feature, err := tableOf(s, "", a.Queries, object{"actions": []object{declared}})
 	if err != nil {
-		return nil, moveProblems(moveProblems(err, "/widgets/0/actions/0/set", "/change"), "/widgets/0/actions/0", "/change")
+		return none, moveProblems(moveProblems(err, "/widgets/0/actions/0/set", "/change"), "/widgets/0/actions/0", "/change")
 	}
 	look := service.Look{Strict: true, Warn: true, Limit: 1}
-	sight, err := showWhole(ctx, feature, look)
+	sight, err := whole(feature.ShowForProposal(ctx, look, inTime))
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	if sight.Stale {
-		return nil, errors.New("the rows cannot be picked from old data. " + caveats(sight))
+		return none, errors.New("the rows cannot be picked from old data. " + caveats(sight))
 	}
 	matched := sight.Widgets[0]
 	if matched.Total == 0 {
-		return nil, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryDoubts(sight))
+		return none, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryDoubts(sight))
 	}
 	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryDoubts(sight))}, sight))
-	resolved, err := feature.Changes(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
-	for _, change := range resolved.Changes {
+	selected, err := feature.Select(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
+	for _, change := range selected.Changes {
 		maps.Copy(change.Values, names)
 	}
-	if skipped := matched.Total - len(resolved.Changes); skipped > 0 {
+	if skipped := matched.Total - len(selected.Changes); skipped > 0 {
 		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, matched.Total)
 	}
-	return resolved.Changes, err
+	return selected, err
 }

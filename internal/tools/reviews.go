@@ -56,6 +56,9 @@ func reviewReply(r *review.Review, offset int, extra reply) reply {
 			answer["left_out_total"] = len(r.Omitted)
 			answer["left_out"] = table.Map(r.Omitted[:min(kept, len(r.Omitted))], func(o review.Omission) string { return clip(text.Omission(o), maxText) })
 		}
+		if len(r.Caveats) > 0 {
+			answer["caveats"] = table.Map(r.Caveats, func(caveat review.Message) string { return clip(caveat.Text, maxText) })
+		}
 		answer["user_can"] = r.Next
 		if r.Awaits != "" {
 			answer["awaits_review_id"] = r.Awaits

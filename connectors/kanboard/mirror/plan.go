@@ -11,12 +11,13 @@ import (
 // request is one call of Sync.
 type request struct {
 	Wants
-	watching bool
-	anew     bool    // until everything wanted has been marked stale
-	thorough bool    // it began anew, so it waits for parts that hang
-	focusing bool    // until the index has been told that Focus just came on screen
-	began    instant // for a beat, when its view was opened
-	runs     map[key]int
+	watching  bool
+	rereading bool    // only its records are marked stale, and nothing is read for its age
+	anew      bool    // until everything wanted has been marked stale
+	thorough  bool    // it began anew, so it waits for parts that hang
+	focusing  bool    // until the index has been told that Focus just came on screen
+	began     instant // for a beat, when its view was opened
+	runs      map[key]int
 }
 
 // plan picks the jobs to run next, and says what the budget is once they have.
@@ -58,7 +59,7 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 		return false
 	case j.Unread() || index.changed(j, now):
 		return true
-	case runs > 0:
+	case runs > 0 || r.rereading:
 		return false
 	case j.part == poll && index.Trouble != "":
 		return true

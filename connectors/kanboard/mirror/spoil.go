@@ -40,12 +40,16 @@ func (t *turn) takeNotes() {
 		t.index.Marks.spoil(poll) // for the new stamp, or the project would be read a second time
 		for _, id := range n.Projects {
 			if p := t.index.Projects[id]; p != nil {
-				p.Marks.spoil(Tasks, Tags)
-				for _, part := range detailParts {
-					t.spoilDetail(p, part, n.Task, math.MaxInt64)
-				}
+				t.spoilTask(p, n.Task)
 			}
 		}
+	}
+}
+
+func (t *turn) spoilTask(p *Project, task int64) {
+	p.Marks.spoil(Tasks, Tags)
+	for _, part := range detailParts {
+		t.spoilDetail(p, part, task, math.MaxInt64)
 	}
 }
 

@@ -18,6 +18,7 @@ type Wants struct {
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
 	Demand map[Part][]float64 `json:"-"`
+	Reread Records            `json:"-"`
 }
 
 // Has says whether a part is wanted.

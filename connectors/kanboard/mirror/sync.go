@@ -12,7 +12,9 @@ import (
 // Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
 func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshness) error {
 	r := &request{Wants: w, watching: freshness == connectors.Watch, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
-	r.thorough = r.anew
+	r.rereading = freshness == connectors.Reread
+	r.anew = r.anew || r.rereading
+	r.thorough = freshness == connectors.Anew
 	if r.watching {
 		r.focusing = m.comesOnScreen(w.Focus)
 		if known := m.current().Watchers[w.name()]; known.live(r.began) {
@@ -22,9 +24,15 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 	for !m.settled(r) {
 		finished, err := m.takeTurn(ctx, r)
 		m.noteOwnTrouble(ctx, err)
-		if err != nil || finished || r.watching {
+		if err != nil {
 			return err
 		}
+		if finished || r.watching {
+			break
+		}
+	}
+	if r.rereading {
+		return m.rereadFault(w)
 	}
 	return nil
 }

@@ -32,7 +32,10 @@ func (t *turn) run(ctx context.Context) (finished bool, err error) {
 	t.announce()
 	t.takeNotes()
 	t.seekPage()
-	if t.anew {
+	switch {
+	case t.anew && t.rereading:
+		t.spoilRecords()
+	case t.anew:
 		t.spoilWanted()
 	}
 	t.anew, t.focusing = false, false

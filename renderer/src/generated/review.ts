@@ -40,6 +40,7 @@ export type Heading = {
   undoes?: string;
   renews?: string;
   omitted?: Array<Omission>;
+  caveats?: Array<Message>;
 };
 
 export type Proposer = {

@@ -2,7 +2,7 @@ import { Checkbox } from "@hermes/plugin-sdk";
 import { useId, useState } from "react";
 import type { Request } from "../../generated/owner";
 import type { Omission, Review } from "../../generated/review";
-import { say, plural, t } from "../../i18n";
+import { plural, say, t } from "../../i18n";
 import { pendingIndexes, Ticks } from "../../owner/reviews/ticks";
 import { cautions, headline, proposerText } from "../../owner/reviews/wording";
 import { useStore } from "../store";
@@ -34,6 +34,7 @@ export function ReviewPanel({ review }: { review: Review }) {
     <article className="graft-review graft-stack" data-state={review.state}>
       <Heading review={review} />
       {choosing && <p className="graft-warning">{cautions(review.items).join(" ")}</p>}
+      {review.caveats && <p className="graft-warning">{review.caveats.map(say).join(" ")}</p>}
       {review.omitted && <Omitted omitted={review.omitted} />}
       {choosing && (
         <div className="graft-row">
@@ -52,9 +53,7 @@ export function ReviewPanel({ review }: { review: Review }) {
             review={review}
             item={item}
             kept={kept.includes(item.index)}
-            onKeep={(keep) =>
-              tick([item.index], keep)
-            }
+            onKeep={(keep) => tick([item.index], keep)}
             onUndo={() => !busy && decide({ op: "undo", items: [item.index] })}
           />
         ))}

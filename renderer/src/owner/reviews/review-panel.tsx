@@ -3,7 +3,7 @@ import { Omitted } from "../../editing/omitted";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Review } from "../../generated/review";
-import { t } from "../../i18n";
+import { say, t } from "../../i18n";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
@@ -31,6 +31,11 @@ export function ReviewPanel({ id }: { id: string }) {
       {review.total > 1 && review.state === "pending" && cautions(review.items).length > 0 && (
         <p class="graft-alert" data-tone="warning">
           {cautions(review.items).join(" ")}
+        </p>
+      )}
+      {review.caveats && (
+        <p class="graft-alert" data-tone="warning">
+          {review.caveats.map(say).join(" ")}
         </p>
       )}
       {review.omitted && <Omitted omitted={review.omitted} />}

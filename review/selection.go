@@ -1,0 +1,132 @@
+package review
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"graft/blueprint"
+)
+
+// Selection is how a proposal's records were picked, by a query or from a view. The ledger has it
+// made again before it writes, since a record can stop matching through values that no fingerprint covers.
+type Selection struct {
+	// Source is what Options.Reselect needs to make it again.
+	Source json.RawMessage `json:"source"`
+	Made   time.Time       `json:"made"`
+	// EachWrite asks for a check before each write, and not only before the first.
+	EachWrite bool `json:"each_write,omitempty"`
+}
+
+// Reselect reads the records of some changes afresh, and says for each whether the selection still holds it.
+type Reselect func(ctx context.Context, source json.RawMessage, changes []blueprint.Change) ([]bool, error)
+
+func noLongerSelected() Message {
+	return Say("It no longer matches the query or the view that it was picked from. Nothing was sent.")
+}
+
+func (l *Ledger) selectionOf(ctx context.Context, id string) (selection *Selection, err error) {
+	err = l.db.QueryRowContext(ctx, `SELECT selection FROM reviews WHERE id = ?`, id).Scan(fromJSON{&selection})
+	return selection, err
+}
+
+// unselected lists the entries whose record has left a selection. It passes over any record that
+// the owner has changed since, because their own change is then the likeliest cause.
+func (l *Ledger) unselected(ctx context.Context, selection *Selection, entries []entry) ([]entry, error) {
+	if selection == nil {
+		return nil, nil
+	}
+	written, err := collect(ctx, l.db, itself[string], `
+		SELECT subject FROM review_items JOIN reviews ON id = review_id WHERE account = ? AND state IN (?, ?, ?)
+		AND unixepoch(result ->> 'settled', 'subsec') >= unixepoch(? ->> '$', 'subsec')`,
+		l.Account, Applied, NeedsCheck, Dismissed, asJSON{selection.Made})
+	entries = where(entries, func(e entry) bool { return !slices.Contains(written, e.plan.Order.Subject) })
+	if err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	changes := make([]blueprint.Change, len(entries))
+	for i, e := range entries {
+		changes[i] = e.plan.Order.Change
+	}
+	selected, err := l.Reselect(ctx, selection.Source, changes)
+	var gone []entry
+	for i := range selected {
+		if !selected[i] {
+			gone = append(gone, entries[i])
+		}
+	}
+	return gone, err
+}
+
+// selectionCheck is the checking of one review's selection while it is applied.
+type selectionCheck struct {
+	selection *Selection
+	// whole says that all the queued items have been checked together, as they are before the first write.
+	whole bool
+}
+
+func (l *Ledger) startSelectionCheck(ctx context.Context, id string) (*selectionCheck, error) {
+	selection, err := l.selectionOf(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	attempted, err := readEntries(ctx, l.db, `review_id = ? AND result ->> 'before' NOTNULL LIMIT 1`, id)
+	return &selectionCheck{selection: selection, whole: len(attempted) > 0}, err
+}
+
+// unselectedBefore gives the items that have left the selection, of those that must be checked before next is written.
+func (l *Ledger) unselectedBefore(ctx context.Context, check *selectionCheck, next entry) ([]entry, error) {
+	switch {
+	case check.selection == nil || check.whole && !check.selection.EachWrite:
+		return nil, nil
+	case check.whole:
+		return l.unselected(ctx, check.selection, []entry{next})
+	}
+	queued, err := readEntries(ctx, l.db, `review_id = ? AND state = ? ORDER BY position`, next.review, Queued)
+	if err != nil {
+		return nil, err
+	}
+	gone, err := l.unselected(ctx, check.selection, queued)
+	check.whole = err == nil
+	return gone, err
+}
+
+// applyIfSelected is applyOne, after ending the items that have left the selection.
+func (l *Ledger) applyIfSelected(ctx context.Context, review *Review, check *selectionCheck, next entry) error {
+	gone, err := l.unselectedBefore(ctx, check, next)
+	if err != nil {
+		return l.recordUnsent(ctx, next, err)
+	}
+	for _, e := range gone {
+		if err := l.endUnselected(ctx, review, e); err != nil {
+			return err
+		}
+	}
+	if includes(gone, next) {
+		return nil
+	}
+	return l.applyOne(ctx, review, next)
+}
+
+func includes(entries []entry, wanted entry) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.index == wanted.index })
+}
+
+// endUnselected ends an item as stale. Where its record's fingerprint has changed too, the receipt says what did.
+func (l *Ledger) endUnselected(ctx context.Context, review *Review, e entry) error {
+	attempt, err := l.app.Begin(ctx, e.plan.Order)
+	if err != nil {
+		return l.recordUnsent(ctx, e, err)
+	}
+	defer attempt.End()
+	stale, err := l.staleness(ctx, review, e, attempt)
+	if err != nil {
+		return err
+	}
+	if stale == nil {
+		stale = new(l.ended(noLongerSelected()))
+	}
+	_, err = move(ctx, l.db, e, Stale, *stale)
+	return err
+}
