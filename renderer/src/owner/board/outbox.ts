@@ -104,7 +104,10 @@ export class Outbox {
   /** A refusal holds up only the entries of its own place. */
   private async flush(): Promise<void> {
     if (this.sending) return;
-    if (this.store.all().length + this.own.length === 0) return this.flushIn(retryMs);
+    if (this.store.all().length + this.own.length === 0) {
+      this.delayed = false;
+      return this.flushIn(retryMs);
+    }
     this.sending = true;
     const refused = new Set<string>();
     const isDue = (unsent: Unsent) =>
