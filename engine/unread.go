@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 
+	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/table"
 )
@@ -18,7 +19,7 @@ func (*UnreadError) Error() string { return "the rows are still loading; try aga
 // withDemand turns the error of an evaluation that met unread data into one that says what to fetch.
 func (e *evaluation) withDemand(err error) error {
 	if errors.Is(err, query.ErrLoading) {
-		return &UnreadError{Demand: e.Run.Demand()}
+		return blueprint.Explain(&UnreadError{Demand: e.Run.Demand()}, blueprint.Say("The rows are still loading. Try again in a moment."))
 	}
 	return err
 }

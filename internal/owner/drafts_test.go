@@ -2,11 +2,13 @@ package owner_test
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"testing"
 
 	"graft/blueprint"
 	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin/sample"
 	"graft/internal/browsertest"
 	"graft/internal/owner"
 	"graft/internal/service"
@@ -16,9 +18,11 @@ import (
 func TestWhatWasChosenIsWhatIsProposed(t *testing.T) {
 	browser := browsertest.Open(t)
 	for name, story := range map[string]func(*testing.T, *browsertest.Page){
-		"select-all": selectAllHoldsExactlyTheChosenRows,
-		"ticks":      untickedItemsStaySoAndNothingHides,
-		"revision":   aDraftWaitsOutARevision,
+		"select-all":   selectAllHoldsExactlyTheChosenRows,
+		"ticks":        untickedItemsStaySoAndNothingHides,
+		"refused-rows": aRefusedValueStaysInTheDraftAndTheRestGoOn,
+		"view-only":    aViewOnlyRowSaysSo,
+		"revision":     aDraftWaitsOutARevision,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -53,7 +57,7 @@ func selectAllHoldsExactlyTheChosenRows(t *testing.T, p *browsertest.Page) {
 	r.kanboard.Call("closeTask", kanboardtest.Params{"task_id": tasks[4]})
 	p.WaitText("[data-widget=work]", "of 7")
 	p.ClickText(".graft-drafts button", "Send for review")
-	p.WaitText(".graft-omitted", "— The feature no longer shows this row.")
+	p.WaitText(".graft-omitted", "Five — The feature no longer shows this row.")
 	p.Screenshots("editing-left-out")
 
 	opened := r.onlyOpen()
@@ -126,4 +130,34 @@ func untickedItemsStaySoAndNothingHides(t *testing.T, p *browsertest.Page) {
 	if want := []string{"OK\U000e0048\U000e0049", ordinary}; !slices.Equal(written, want) {
 		t.Errorf("wrote %+q", written)
 	}
+}
+
+func aRefusedValueStaysInTheDraftAndTheRestGoOn(t *testing.T, p *browsertest.Page) {
+	r := rigOn(t, kanboardtest.New(t))
+	tasks := r.addTasks("One", "Two", "Three")
+	r.inApp(p, r.publish(service.Publication{Document: r.triage()}))
+	for i, points := range []string{"1,5", "2", "2"} {
+		fromMenu(p, i+1, "Set points")
+		p.Type(".graft-popup [data-kind=number]", points)
+		p.ClickText(".graft-popup button", "Add to draft")
+	}
+	r.kanboard.Call("removeTask", kanboardtest.Params{"task_id": tasks[2]})
+	p.ClickText(".graft-drafts button", "Send for review")
+	p.WaitText(".graft-omitted", "2 proposed changes were left out")
+	p.WaitText(".graft-omitted", "One — ")
+	p.WaitText(row(1)+".graft-drafted", "1.5")
+	p.Screenshots("editing-refused")
+	if got := recordsOf(r.onlyOpen()); !slices.Equal(got, tasks[1:2]) {
+		t.Errorf("proposed %v", got)
+	}
+}
+
+func aViewOnlyRowSaysSo(t *testing.T, p *browsertest.Page) {
+	r := rigOn(t, kanboardtest.New(t))
+	r.addTasks("One")
+	mine := fmt.Sprintf("project.id == %d", r.project.ID)
+	both := fmt.Sprintf("project.id in [%d, %d]", r.project.ID, sample.ViewOnly)
+	r.inApp(p, r.publish(service.Publication{Document: bytes.Replace(r.triage(), []byte(mine), []byte(both), 1)}))
+	p.WaitText(row(1)+".graft-view-only", "View only")
+	checkLooks(p, "graft-slot[data-open]", "editing-view-only")
 }

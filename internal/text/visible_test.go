@@ -3,10 +3,12 @@ package text_test
 import (
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"graft/internal/text"
+	"graft/review"
 )
 
 var hiding = map[string]string{
@@ -48,6 +50,20 @@ func TestOrdinaryWritingStaysAsItIs(t *testing.T) {
 		if got := text.Visible(given); got != given {
 			t.Errorf("%+q became %+q", given, got)
 		}
+	}
+}
+
+func TestTheTerminalSpellsOutEveryPartOfAReview(t *testing.T) {
+	const given, want = "می\u200cخواهم ❤\ufe0f a\u3164\U000e0048", "می\u200cخواهم ❤\ufe0f a⟨U+3164⟩⟨U+E0048⟩"
+	item := review.Item{Description: review.Description{
+		Subject: review.Subject{Title: given, Within: given},
+		Edits:   []review.Edit{{Key: given, Before: review.Ref(1, given), After: review.Text(given)}},
+		Effects: []review.Message{review.Say("Creates {tag}", "tag", given)},
+	}}
+	shown := &review.Review{Items: []review.Item{item}}
+	shown.Reason = given
+	if out := text.Review(shown); strings.Count(out, want) != 7 {
+		t.Error(out)
 	}
 }
 

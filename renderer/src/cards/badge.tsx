@@ -25,7 +25,7 @@ export function Badges({ widget, lines }: PartProps) {
           <bdi>{word}</bdi>
         </span>
       )),
-      widget.actions && <RowActions widget={widget} mark={mark} row={row} compact />,
+      mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />,
     ];
   });
 }

@@ -44,11 +44,11 @@ interface Props {
   /** Where the browser keeps the draft: unique to the account, feature and page. */
   storageKey: string;
   viewer: Viewer;
-  widgets?: Widget[];
+  widgets: Widget[];
   children: ComponentChildren;
 }
 
-export function EditingProvider({ backend, storageKey, viewer, widgets = [], children }: Props) {
+export function EditingProvider({ backend, storageKey, viewer, widgets, children }: Props) {
   const revision = backend.revision();
   const work = useWork(backend, storageKey, revision, widgets);
   const [opened, setOpened] = useState<Opened | undefined>(undefined);

@@ -34,7 +34,7 @@ export function RowActions({ widget, mark, row, compact }: Props) {
 
 /** Stands where the buttons would be, to say why there are none. */
 function ViewOnly({ compact }: Pick<Props, "compact">) {
-  const why = t("View only: your role in the project does not let you change this, or the project is closed.");
+  const why = t("View only: your role in this project does not let you change it.");
   return (
     <span class="graft-row-actions graft-view-only" role="img" aria-label={why} title={why}>
       <Icon name="lock" />

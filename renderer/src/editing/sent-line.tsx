@@ -1,3 +1,4 @@
+import type { Omission } from "../generated/review";
 import { plural, t } from "../i18n";
 import type { Proposal } from "./backend";
 import { Omitted } from "./omitted";
@@ -40,9 +41,15 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
           </a>
         )}
       </span>
-      {proposal.omitted && <Omitted omitted={proposal.omitted} />}
+      {proposal.omitted && <Omitted omitted={proposal.omitted.map((omission) => named(omission, sent))} />}
     </div>
   );
+}
+
+/** Graft has no title for a row that has gone, but the draft had. */
+function named(omission: Omission, { edits }: Sent): Omission {
+  const edit = edits.find(({ action, row }) => action.type === omission.action && row.record === omission.record);
+  return { ...omission, title: omission.title ?? edit?.row.name };
 }
 
 function summary({ state, items, dropped = 0 }: Proposal): string {

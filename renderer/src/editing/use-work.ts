@@ -61,10 +61,7 @@ export function useWork(backend: Backend, storageKey: string, revision: number, 
       propose(
         () => backend.propose(intentsOf(edits), revision),
         (now, proposal) => ({
-          draft: withoutEdits(
-            now.draft,
-            edits.filter((edit) => !needsAnotherValue(edit, proposal)),
-          ),
+          draft: withoutEdits(now.draft, spentEdits(edits, proposal)),
           sent: [...without(now, proposal.id), { proposal, edits }],
         }),
       );
@@ -82,12 +79,13 @@ export function useWork(backend: Backend, storageKey: string, revision: number, 
   };
 }
 
-/** An edit whose value was refused stays in the draft, so that what was typed can be mended. */
-function needsAnotherValue({ action, row, values }: Edit, { omitted = [] }: Proposal): boolean {
-  const refusals = omitted.filter(
-    (each) => each.action === action.type && each.record === row.record && !each.unchanged,
-  );
-  return refusals.some(({ path }) => Object.hasOwn(values, path.split("/").at(-1) ?? ""));
+/** The edits that leave the draft. A refused one stays if it holds values that were entered and went nowhere else. */
+function spentEdits(edits: Edit[], { omitted = [] }: Proposal): Edit[] {
+  const isRefused = ({ action, row }: Edit) =>
+    omitted.some((each) => each.action === action.type && each.record === row.record && !each.unchanged);
+  const entered = ({ values }: Edit) => JSON.stringify(values);
+  const safe = new Set(["{}", ...edits.filter((edit) => !isRefused(edit)).map(entered)]);
+  return edits.filter((edit) => safe.has(entered(edit)));
 }
 
 /** The browser may hold an edit of "all matching rows" from release 0.1. Which rows were chosen cannot be known. */

@@ -87,6 +87,9 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
         aria-invalid={complaint ? true : rest["aria-invalid"]}
         aria-describedby={complaint ? problemId : undefined}
         onInput={({ currentTarget }) => take(currentTarget, pauseMs !== undefined)}
+        onKeyDown={(event) =>
+          kind === "number" && step(event, locale) && take(event.currentTarget, pauseMs !== undefined)
+        }
         // A date that goes from half typed to empty, or back, gives no input event.
         onKeyUp={({ currentTarget }) => currentTarget.value === "" && take(currentTarget, pauseMs !== undefined)}
         onBlur={() => typed && settle()}
@@ -104,6 +107,16 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
       )}
     </>
   );
+}
+
+/** Lets the arrow keys count up and down, as in the browser's own number box. */
+function step(event: KeyboardEvent & { currentTarget: HTMLInputElement }, locale: string): boolean {
+  const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  const held = readNumber(event.currentTarget.value, locale);
+  if (!by || "problem" in held) return false;
+  event.preventDefault();
+  event.currentTarget.value = writeNumber(Number(((held.value ?? 0) + by).toFixed(10)), locale);
+  return true;
 }
 
 function read(kind: Kind, { value, validity }: HTMLInputElement, locale: string): Reading<number | string> {

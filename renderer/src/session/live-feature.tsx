@@ -35,7 +35,12 @@ function Following({ title, heading, headerExtras, children, identity, ...subjec
   if (fault) return <Refusal title={title} reason={reasonOf(fault)} live={live} />;
   if (!view) return error ? <Refusal title={title} reason={error} live={live} /> : <Waiting title={title} />;
   return (
-    <EditingProvider backend={live.backend} storageKey={`graft:draft:${identity}`} viewer={viewer}>
+    <EditingProvider
+      backend={live.backend}
+      storageKey={`graft:draft:${identity}`}
+      viewer={viewer}
+      widgets={view.widgets}
+    >
       {error && <Refusal reason={error} />}
       {children?.({ ...live, view }) ?? (
         <Feature
