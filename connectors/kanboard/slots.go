@@ -57,7 +57,7 @@ var Slots = connectors.Slots{
 		Card:        ".task-board[data-task-id]",
 		CardID:      "data-task-id",
 		Compact:     ".task-board-collapsed",
-		Header:      "th.board-column-header[data-column-id]",
+		Header:      "th.board-column-header[data-column-id]:not(.board-column-header-first)",
 		HeaderID:    "data-column-id",
 		Figures:     ".board-column-expanded",
 		Lane:        connectors.Lookup{Selector: "tr", Attribute: "class", Pattern: `board-swimlane-columns-(\d+)`},

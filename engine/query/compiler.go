@@ -27,7 +27,7 @@ type Compiler struct {
 	checks   []check
 
 	onlyCards bool       // see CardsTable
-	pageKeys  []string   // see PlacedIn
+	places    []string   // see PlacedIn
 	dateParts []datePart // in the expressions so far
 }
 
@@ -46,7 +46,7 @@ type scopedName struct {
 // first reads a control, and may itself call the compiler; false means it has reported a problem.
 func NewCompiler(doc *blueprint.Blueprint, catalog *blueprint.Catalog, controlType func(id string) (blueprint.Type, bool), problems *blueprint.Problems) *Compiler {
 	c := &Compiler{
-		doc: doc, catalog: catalog, controlType: controlType, problems: problems,
+		doc: doc, catalog: catalog, controlType: controlType, problems: problems, places: doc.Places,
 		queries: map[queryKey]*Query{}, datasets: map[string]*Query{}, entities: map[scopedName]*Query{}, shapes: map[string]*Query{},
 	}
 	for _, entity := range catalog.Entities {

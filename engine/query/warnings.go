@@ -175,7 +175,7 @@ func (b *builder) auditKeys(keys []*Expr) {
 			b.warn(path, key.Name+" is a time, so each second is a group of its own", "group by day(…), week(…) or month(…) of it")
 		}
 		entity, ok := b.catalog.Entity(expr.ItemOf(key.Type).Entity)
-		if !ok || entity.Parent == "" || b.confinedTo(entity.Parent) {
+		if !ok || entity.Parent == "" {
 			continue
 		}
 		parent := b.shape(entity.Name).field(entity.Parent)
@@ -187,16 +187,16 @@ func (b *builder) auditKeys(keys []*Expr) {
 
 // confinedTo says whether the query runs only in pages of one such record.
 func (b *builder) confinedTo(pageKey string) bool {
-	places := b.doc.Places
-	return b.scopeOf(b.spec) != blueprint.ScopeAll && len(places) > 0 && !slices.ContainsFunc(b.catalog.Places, func(place blueprint.Place) bool {
-		return slices.Contains(places, place.Name) && !slices.Contains(place.Page, pageKey)
-	})
+	return b.scopeOf(b.spec) != blueprint.ScopeAll && len(b.places) > 0 && b.placesWith(pageKey) == len(b.places)
 }
 
 func (b *builder) auditParents(path string, position int, key *Expr, entity *blueprint.Entity, parent *field) {
 	hint := fmt.Sprintf("group by %s too, or by %s.%s to merge those of one name", entity.Parent, key.Name, entity.Naming)
 	q := b.q
 	b.checks = append(b.checks, check{path: path, needs: b.q.needs.with(parent.needs), find: func(r *Run) (string, string) {
+		if b.confinedTo(entity.Parent) { // known only once the widgets are compiled
+			return "", ""
+		}
 		refs := r.rows(q).totals.keys[position].(table.Refs)
 		parents := records{r}.Member(refs, entity.Parent)
 		count := len(r.machine.Group(expr.Present(parents).Len(), expr.Present(parents).Of(parents)).Used())

@@ -9,12 +9,16 @@ import (
 )
 
 // PlacedIn tells the compiler where the feature appears, which decides what a page can narrow.
-func (c *Compiler) PlacedIn(places []string) {
+func (c *Compiler) PlacedIn(places []string) { c.places = places }
+
+// placesWith counts the feature's places that lie in the page of some kind of record.
+func (c *Compiler) placesWith(pageKey string) (count int) {
 	for _, place := range c.catalog.Places {
-		if slices.Contains(places, place.Name) {
-			c.pageKeys = union(c.pageKeys, place.Page)
+		if slices.Contains(c.places, place.Name) && slices.Contains(place.Page, pageKey) {
+			count++
 		}
 	}
+	return count
 }
 
 // auditJoinScope warns of a join whose matches may lie outside the page, where the joined table does not reach.
@@ -28,7 +32,7 @@ func (b *builder) auditJoinScope(key string, j *join) {
 			continue
 		}
 		b.checks = append(b.checks, check{path: b.path + "/" + key + "/from", find: func(*Run) (string, string) {
-			if !slices.Contains(b.pageKeys, page) {
+			if b.placesWith(page) == 0 {
 				return "", ""
 			}
 			return fmt.Sprintf("in a %s's page, %q holds only the rows of that %[1]s, so the join misses the matches elsewhere", page, j.From),

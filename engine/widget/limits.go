@@ -62,6 +62,6 @@ func Limits() []query.Doc {
 		{Name: "charts", Doc: fmt.Sprintf("A chart takes at most %d rows, %d values along an axis and %d series.", MaxChartRows, MaxPoints, MaxSeries)},
 		{Name: "board", Doc: fmt.Sprintf("A board has at most %d lanes; empty ones are left out to fit.", MaxLanes)},
 		{Name: "graph", Doc: fmt.Sprintf("A graph draws at most %d rows and %d dependencies.", MaxNodes, MaxEdges)},
-		{Name: "children", Doc: fmt.Sprintf("An opened row shows its first %d children and counts the rest.", MaxChildren)},
+		{Name: "children", Doc: fmt.Sprintf("An opened row shows its first %d children and counts the rest. A printout and a report hold them all.", MaxChildren)},
 	}
 }

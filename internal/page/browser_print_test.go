@@ -72,3 +72,27 @@ func TestPaperHoldsEveryRow(t *testing.T) {
 		t.Errorf("without Graft, the paper holds %.500q", paper)
 	}
 }
+
+// A queue cannot be waited for once printing has begun, so there the shortcut fetches the rows first.
+func TestAnInjectedRendererTakesThePrintShortcut(t *testing.T) {
+	d := pagetest.NewDesk(t, kanboardtest.New(t))
+	project := d.App.NewProject()
+	addCards(project)
+	d.Save(`{"version": 1, "title": "Cards", "app": "kanboard", "places": ["project_overview"],
+		"widgets": [{"id": "table", "type": "table", "query": "open_tasks", "columns": [{"field": "title"}], "page_size": 2}]}`)
+	app, browser := pagetest.Site{URL: d.App.URL + "/"}, browsertest.Open(t)
+	app.LogIn(browser, "dana")
+	browser.Go(app.Overview(project.ID))
+	inject(browser, d)
+	relayUntil(t, browser, d, ".graft-pager")
+	if paper := strings.Join(printed(t, browser), ""); !strings.Contains(paper, "Not every row") {
+		t.Errorf("printed from the menu, the paper holds %.500q", paper)
+	}
+
+	browser.Exec(`(window.print = () => {
+		dispatchEvent(new Event("beforeprint"));
+		document.body.append(Object.assign(document.createElement("output"), {textContent: deepAll(".graft-printout tbody tr").length}));
+	}, dispatchEvent(new KeyboardEvent("keydown", {key: "p", ctrlKey: true})))`)
+	relayUntil(t, browser, d, "body > output")
+	browser.WaitText("body > output", "7")
+}

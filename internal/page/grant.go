@@ -43,8 +43,8 @@ func (v visit) feature(ctx context.Context, id string) (feature *service.Feature
 
 // open finds the feature of a look. An app's page must name one of the feature's places, or none.
 func (v visit) open(ctx context.Context, look Look) (*service.Feature, service.Look, error) {
-	asked := service.Look{Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards}
-	if len(look.Cards) > MaxCards {
+	asked := service.Look{Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards, Hidden: look.Hidden}
+	if max(len(look.Cards), len(look.Hidden)) > MaxCards {
 		return nil, asked, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(look.Cards), MaxCards)
 	}
 	feature, err := v.feature(ctx, look.Feature)

@@ -17,7 +17,6 @@ func (v visit) see(ctx context.Context, look Look) Sight {
 	if err != nil {
 		return Sight{Error: err.Error()}
 	}
-	asked.Hidden = look.Hidden
 	if look.AllRows {
 		asked.Limit = service.AllRows
 	}

@@ -16,10 +16,11 @@ export function Pivot(props: WidgetProps<PivotBody>) {
   const format = useFormat();
   const [head] = widget.fields;
   if (!head) return null;
+  const narrowColumns = { "--columns": widget.fields.length * 0.7 }; // a figure needs less of the paper than a text
   return (
     <>
       <Scroller>
-        <table class="graft-table graft-pivot" aria-label={widget.title} style={{ "--columns": widget.fields.length }}>
+        <table class="graft-table graft-pivot" aria-label={widget.title} style={narrowColumns}>
           <thead>
             <tr>
               <th scope="col">{labelOf(head)}</th>
