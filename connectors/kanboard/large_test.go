@@ -67,9 +67,9 @@ func TestAProjectTooLargeForOneReplyIsReadWhole(t *testing.T) {
 
 func TestAReadInPartsGoesOnWhereItWasCutShort(t *testing.T) {
 	w, need := newWorld(t, largeProject(0, 1000)), inProject(needOf("tasks"), 1)
-	started := w.clock.Now()
-	for range 20 {
+	cutShort := func(freshness connectors.Freshness) bool {
 		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
 		var requests atomic.Int32
 		w.Standin.SetFaults(func(api.Request) standin.Fault {
 			if requests.Add(1) == 15 {
@@ -77,14 +77,17 @@ func TestAReadInPartsGoesOnWhereItWasCutShort(t *testing.T) {
 			}
 			return standin.Fault{}
 		})
-		err := w.another().Sync(ctx, need, connectors.Recent)
-		if cancel(); err == nil {
-			break
-		}
-		w.clock.Advance(time.Second)
+		defer w.clock.Advance(time.Second)
+		return w.another().Sync(ctx, need, freshness) != nil
 	}
-	if reading := w.read(need); reading.Snapshot.Tables["tasks"].Len != 1503 || !reading.AsOf.Equal(started) || w.clock.Now().Equal(started) {
-		t.Errorf("%d tasks: %+v", reading.Snapshot.Tables["tasks"].Len, reading)
+	for _, first := range []connectors.Freshness{connectors.Recent, connectors.Anew} {
+		started, calls := w.clock.Now(), 0
+		for freshness := first; calls < 20 && cutShort(freshness); freshness = connectors.Recent {
+			calls++
+		}
+		if reading := w.read(need); reading.Snapshot.Tables["tasks"].Len != 1503 || !reading.AsOf.Equal(started) || calls == 0 || calls == 20 {
+			t.Errorf("%d tasks after %d calls: %+v", reading.Snapshot.Tables["tasks"].Len, calls, reading)
+		}
 	}
 }
 

@@ -41,3 +41,18 @@ func TestThePageOfANewRecordLoadsUntilTheRecordHasBeenLookedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageOfANewTaskWithADeletedOnesIDLoadsToo(t *testing.T) {
+	w, need := newWorld(t, nil), inProject(needOf("tasks"), sample.Website)
+	w.load(need, connectors.Recent)
+	for range 2 {
+		task, page := w.Call("createTask", params{"project_id": sample.Website, "title": "New"}).Int(), need
+		page.Page = map[string]int64{"project": sample.Website, "task": task}
+		if len(w.read(page).Snapshot.Loading) == 0 {
+			t.Errorf("the page of #%d is not loading", task)
+		}
+		w.sync(page, connectors.Watch)
+		w.Call("removeTask", params{"task_id": task})
+		w.sync(need, connectors.Anew)
+	}
+}

@@ -60,10 +60,10 @@ func (t *turn) attempt(ctx context.Context, f fetch) error {
 	}
 	client := t.clientFor(f)
 	err := t.send(ctx, client, f)
-	if f.search == nil {
+	if err == nil || f.search == nil {
 		return err
 	}
-	if blame := t.blameSize(ctx, f, err); err == nil || blame != nil {
+	if blame := t.blameSize(ctx, f, err); blame != nil {
 		return blame
 	}
 	if client != t.client && errors.Is(err, rpc.ErrSlow) {

@@ -114,8 +114,6 @@ func (t *turn) readInParts(ctx context.Context, f fetch) error {
 	if !f.large {
 		f.search.split.Since = began
 		r.answers.TooLarge[f.search.filter] = true
-	} else if err := t.probe(ctx, f); err != nil {
-		return err
 	}
 	found, err := r.read(ctx)
 
@@ -134,6 +132,11 @@ func (t *turn) readInParts(ctx context.Context, f fetch) error {
 	case mayBeConfined(err):
 		return err
 	default:
+		// An unfinished part is due in any case, so Stale is free to tell of a later change.
+		if mark := p.Marks[f.part]; !resumed {
+			mark.Stale = false
+			p.Marks[f.part] = mark
+		}
 		p.noteSplit(f.part, f.search.split)
 		return errors.Join(err, t.put(p, unfinishedPart(f.part), encode(r.answers)))
 	}
@@ -148,6 +151,9 @@ func (p *Project) noteSplit(part Part, split Split) {
 
 // read finds the tasks of the job. For tags, that is those with none and then the others.
 func (r *partsReader) read(ctx context.Context) (*finding, error) {
+	if err := r.probe(ctx, r.job); err != nil { // it may hang by now
+		return nil, err
+	}
 	found, spans := &finding{filter: r.job.search.filter}, spansBetween(span{}, r.job.search.split.Cuts)
 	if r.job.part == Tasks {
 		return found, r.readSpans(ctx, found, spans)

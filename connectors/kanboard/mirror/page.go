@@ -41,3 +41,9 @@ func (t *turn) seekPage() {
 	}
 	t.index.Sought = append(t.index.Sought[max(len(t.index.Sought)-maxSought+1, 0):], at)
 }
+
+// forgetFound lets a page whose record was found be looked for again: on SQLite a deleted task's id goes to the next one.
+func (t *turn) forgetFound() {
+	at := t.page()
+	t.index.Sought = slices.DeleteFunc(t.index.Sought, func(sought page) bool { return sought == at && !t.lacks(t.index, at) })
+}

@@ -57,7 +57,7 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 		return false
 	case r.watching && !j.Stale && j.tooSoon(now):
 		return false
-	case j.Unread() || index.changed(j, now):
+	case j.Unread() || j.unfinished || index.changed(j, now):
 		return true
 	case runs > 0 || r.rereading:
 		return false

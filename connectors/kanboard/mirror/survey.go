@@ -34,13 +34,14 @@ type key struct {
 type job struct {
 	key
 	Mark
-	stamp     int64  // the one that moves when the part changes; 0 when there is none
-	sign      string // of a detail
-	lifetime  time.Duration
-	spare     bool
-	mayBeLean bool
-	large     bool // it is read in parts
-	rotates   bool // in the tasks' share of the budget
+	stamp      int64  // the one that moves when the part changes; 0 when there is none
+	sign       string // of a detail
+	lifetime   time.Duration
+	spare      bool
+	mayBeLean  bool
+	large      bool // it is read in parts
+	unfinished bool // such a read was cut short
+	rotates    bool // in the tasks' share of the budget
 }
 
 var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
@@ -118,7 +119,8 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 		j := job{key: key{part: part, project: int64(p.ID)}, Mark: p.Marks[part], spare: spare, rotates: p.rotates(part)}
 		j.lifetime = index.lifetime(j.rotates)
 		if part == Tasks || part == Tags {
-			j.stamp, j.large = int64(p.Stamp), p.Splits[part].holds(m.instant())
+			j.stamp, j.unfinished = int64(p.Stamp), p.Files[unfinishedPart(part)] != ""
+			j.large = j.unfinished || p.Splits[part].holds(m.instant())
 			if _, whole := m.segments.Get(p.Files[part]); !whole || p.lacks(part, w) {
 				j.Mark = j.unkept()
 			}

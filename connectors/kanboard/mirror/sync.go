@@ -64,6 +64,7 @@ func (m *Mirror) takeTurn(ctx context.Context, r *request) (finished bool, err e
 	defer release()
 	t := &turn{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
 	finished, err = t.run(ctx)
+	t.forgetFound()
 	err = t.noteTrouble(ctx, err)
 	return finished, errors.Join(err, t.commit())
 }
