@@ -139,7 +139,7 @@ func TestAConfirmThatIsStoppedSaysWhatWasSentAndCanBeRenewed(t *testing.T) {
 	renewal := u.parse(u.ok("review", "renew", review, "--json")).Get("id").String()
 	u.fails("graft review reject "+renewal, "review", "reject", review)
 	u.inTerminal("review", "confirm", renewal).answer(question, "y\n").end()
-	u.fails("nothing in this review is left to propose again", "review", "renew", review)
+	u.fails("Nothing in this review is left to propose again", "review", "renew", review)
 	if state := u.state(review); state != "applied" {
 		t.Errorf("the first review is %s", state)
 	}

@@ -164,6 +164,8 @@ func anUnknownOutcomeIsSettledByChecking(t *testing.T, p *browsertest.Page) {
 	if buttons := strings.Join(p.Texts(".review-bar button"), ", "); buttons != "Dismiss, Check now" {
 		t.Errorf("it offers %s", buttons)
 	}
+	p.Click("[name=check]")
+	p.WaitText(".review-status", "not found in the app")
 	p.Screenshots("review-unknown")
 	if _, err := r.kanboard.Standin.LandLateWrites(); err != nil {
 		t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"graft/review"
 )
 
-var errActionGone = errors.New("the feature no longer has this action; the change can still be proposed again in Graft's pane")
+var errActionGone = blueprint.Say("The feature no longer has this action. The change can still be proposed again in Graft's pane.").Err()
 
 func (v visit) choices(ctx context.Context, request ChoicesRequest) ([]blueprint.Choice, error) {
 	feature, asked, err := v.open(ctx, request.Look)
