@@ -46,7 +46,7 @@ func TestThePaneKeepsDropsCancelsUndoesAndChecks(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Pane.Click(`[name="check"]`)
-	s.Pane.WaitText(".graft-bar", "2 of 3 changes applied")
+	s.Pane.WaitText(".graft-bar", "2 of 2 changes applied. You left out 1 change.")
 	s.wantWrites(2)
 
 	s.Pane.ClickText("button", "Back")

@@ -38,7 +38,7 @@ func collect(t *testing.T) keys {
 	k.addCatalog(hermes.Catalog())
 	eachFile(t, root, "renderer/src", `\.tsx?$`, k.addTypeScript)
 	eachFile(t, blueprints.Templates, "templates", `\.json$`, k.addTemplate)
-	for _, dir := range []string{"review", "connectors/kanboard/edit", "engine", "internal/service", "internal/features", "internal/entries", "internal/store"} {
+	for _, dir := range []string{"review", "connectors/kanboard/edit", "engine", "internal/service", "internal/page", "internal/features", "internal/entries", "internal/store"} {
 		eachFile(t, root, dir, `\.go$`, k.addGo)
 	}
 	return k
