@@ -34,3 +34,15 @@ func TestAViewCountsTheValuesThatCouldNotBeRead(t *testing.T) {
 		t.Errorf("the agent is told %v", out.Warnings)
 	}
 }
+
+func TestOnlyTheRowsThatWereReadAreCounted(t *testing.T) {
+	records := enginetest.Records()
+	for i, task := range records["tasks"] {
+		task["description"] = []string{"5", "private"}[i/7]
+	}
+	input := enginetest.Input()
+	input.Snapshot = enginetest.Snapshot(records)
+	v := enginetest.Evaluate(t, `"queries": [{"id": "q", "from": "tasks", "where": "id < 8"}],
+		"widgets": [{"id": "w", "type": "table", "query": "q", "columns": [{"field": "number(description)"}]}]`, input)
+	enginetest.Equal(t, []any{v.Unreadable, v.Warnings}, `[null, []]`)
+}

@@ -40,7 +40,7 @@ var arithmetic = []function{
 	{
 		name: "number", aliases: []string{"double"}, usage: "number(text, point?)",
 		doc: `Reads a number as people type it, such as "1,250.00", "12,5", "1 250,50", "€45" or "40%". ` +
-			`What is no number or could be two, such as "1,250", is missing, and the view says how many such values there are. ` +
+			`What is no number or could be two, such as "1,250" or "1.250", is missing, and the view says how many such values there are. ` +
 			`point, "." or ",", names the decimal mark.`,
 		example: `number("€1.250,50") == 1250.5 && number("1,250", ".") == 1250`,
 		forms: []form{

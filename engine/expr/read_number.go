@@ -81,8 +81,8 @@ func (r numberReader) pointOf(figure string, isMoney bool) (point string, clear 
 		return mark, true
 	case isMoney: // an amount seldom has three decimals, so the viewer's habit settles it
 		return other, mark == r.usualGroup
-	default: // 1.250 is as programs write it, unless the viewer's habit casts doubt on that
-		return mark, mark == "." && r.usualGroup != "."
+	default: // 2.375 is as programs write it. They write no final zero, and a viewer's habit may cast doubt on it too.
+		return mark, mark == "." && r.usualGroup != "." && !strings.HasSuffix(figure, "0")
 	}
 }
 

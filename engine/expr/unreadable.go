@@ -62,13 +62,14 @@ func (m *Machine) noteUnread(of reading, codes []int32, words []string, failed [
 			rows[code]++
 		}
 	}
-	if m.unread[of] == nil {
-		m.unread[of] = map[string]int{}
-	}
 	for code, word := range words {
-		if failed[code] {
-			m.unread[of][word] = max(m.unread[of][word], rows[code])
+		if !failed[code] || rows[code] == 0 { // the dictionary may hold the texts of other rows too
+			continue
 		}
+		if m.unread[of] == nil {
+			m.unread[of] = map[string]int{}
+		}
+		m.unread[of][word] = max(m.unread[of][word], rows[code])
 	}
 }
 
