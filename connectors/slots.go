@@ -33,7 +33,7 @@ type Session struct {
 	Header string `json:"-"`
 	// Status answers 200 and StatusText, given StatusHeaders, only to a finished login. It changes nothing.
 	Status        string            `json:"status"`
-	StatusText    string            `json:"status_text"`
+	StatusText    string            `json:"-"`
 	StatusHeaders map[string]string `json:"status_headers"`
 	// Page is a small page with the header, fetched to renew a page's credential.
 	Page string `json:"page"`

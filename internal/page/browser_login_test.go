@@ -121,3 +121,17 @@ func TestAnOutageIsWarnedOfOnce(t *testing.T) {
 	app.Start()
 	until(browser, counts, []int{0, 0, 3})
 }
+
+func TestAMaintenancePageIsNoLogout(t *testing.T) {
+	d := standinDesk(t)
+	id := d.Save(example(t, "work"))
+	app, browser := visit(t, d)
+	browser.Go(app.Feature(id))
+	browser.Type(word, "mine")
+	until(browser, kept, 2)
+	browser.Exec(`window.fetch = async (path) => new Response("Back soon", {status: path.endsWith("/call") ? 401 : 200})`)
+	browser.WaitText(".graft-notices", "cannot be reached")
+	until(browser, kept, 2)
+	browser.Exec(`window.fetch = async (path) => new Response("", {status: path.endsWith("/call") ? 401 : 200})`)
+	until(browser, `[deepAll("graft-slot").length, `+kept+`]`, []int{0, 0})
+}

@@ -34,7 +34,7 @@ func csvName(feature string, seen view.View) string {
 	if seen.Stale || seen.Trouble != "" {
 		parts = append(parts, "outdated")
 	}
-	if len(seen.Gaps) > 0 || len(seen.Unreadable) > 0 {
+	if len(seen.Gaps) > 0 || len(seen.Unreadable) > 0 || seen.Dropped != (view.Dropped{}) {
 		parts = append(parts, "incomplete")
 	}
 	return strings.Join(parts, "-") + ".csv"

@@ -43,7 +43,7 @@ type Reply struct {
 	Messages map[string]any `json:"messages,omitempty"`
 	// Placed runs beside Spots.
 	Placed [][]Entry `json:"placed,omitempty"`
-	// Unused, in answer to Spots, says that no feature has been saved yet.
+	// Unused, in answer to Spots, says that the app's pages have no feature at all.
 	Unused bool `json:"unused,omitempty"`
 	// Sights runs beside Looks.
 	Sights []Sight `json:"sights,omitempty"`

@@ -28,7 +28,6 @@ export type Slots = {
 export type Session = {
   login: string;
   status: string;
-  status_text: string;
   status_headers: Record<string, string>;
   page: string;
 };

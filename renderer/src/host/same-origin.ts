@@ -57,14 +57,14 @@ export class SameOrigin {
     const base = new URL(address).pathname;
     // Asked first, since the app would take a logged-out visit to a page as the place to return to.
     const status = await reach(base + slots.session.status, { headers: slots.session.status_headers });
-    const isLoggedOut = status.ok
-      ? !(await status.text()).trim().endsWith(slots.session.status_text)
-      : status.status === 401;
-    if (isLoggedOut) return this.end();
+    // A user who has just been disabled gets an empty answer.
+    if (status.status === 401 || (status.ok && (await status.text()) === "")) return this.end();
     const response = await reach(base + slots.session.page);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const renewed = bootIn(page);
-    if (renewed ? renewed.account !== account : response.ok && lookUp(slots.user, page) !== user) return this.end();
+    // Ending deletes drafts, so a page that shows nobody, such as a maintenance notice, counts as an outage.
+    const isSomeoneElse = renewed ? renewed.account !== account : (lookUp(slots.user, page) ?? user) !== user;
+    if (isSomeoneElse || page.querySelector(slots.session.login)) return this.end();
     if (!renewed) throw new Error(t("The app cannot be reached."));
     this.boot = renewed;
     this.issued = Date.now();

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { EditingProvider } from "../editing";
 import { Feature, Themed } from "../feature";
+import { useOutage } from "../feature/use-outage";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { reasonOf } from "./client";
@@ -69,12 +70,14 @@ function Waiting({ title }: { title?: string }) {
 
 /** Remembered choices may be the cause, so it offers to forget them. */
 function Refusal({ title, reason, live }: { title?: string; reason: string; live?: Live }) {
+  // Features that are stopped for one reason, such as an outage, are each named, and the first gives it.
+  const { isFirst } = useOutage(title && reason);
   return (
     <Notice>
       <p class="graft-alert graft-aside" data-tone="danger" role="alert">
         {title && <strong>{t("{title} cannot be shown.", { title })} </strong>}
         <span class="graft-sentence" dir="auto">
-          {reason}
+          {(isFirst || !title) && reason}
         </span>{" "}
         {live && Object.keys(live.viewer).length > 0 && (
           <button type="button" class="graft-button" onClick={() => live.setViewer({})}>

@@ -66,7 +66,10 @@ export function useLive({ client, account, feature, place, page, cards, hidden, 
     },
     download(widget) {
       setRefusal(undefined);
-      downloadCSV(client, followed.look, widget).catch((failure) => setRefusal(reasonOf(failure)));
+      // The export reads the app, so the view is brought up to its age and its gaps at once.
+      downloadCSV(client, followed.look, widget).then(client.follower.hurry, (failure) =>
+        setRefusal(reasonOf(failure)),
+      );
     },
     allRows: allRowsOf(client, followed.look, (whole) => inPage(whole, undefined, locale)),
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
