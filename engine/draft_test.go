@@ -106,11 +106,11 @@ func TestOnlyARowThatTheUserMayNotChangeIsViewOnly(t *testing.T) {
 	enginetest.Equal(t, table.Map(shown.Widgets[0].Marks, func(mark view.Mark) bool { return mark.ViewOnly }), `[false, false, true]`)
 }
 
-func TestAnActionsDigestFollowsOnlyWhatItChanges(t *testing.T) {
+func TestAnActionsSignatureFollowsOnlyWhatItChanges(t *testing.T) {
 	shown := enginetest.Evaluate(t, `"queries": [{"id": "q", "from": "tasks"}], "widgets": [{"id": "w", "type": "table", "query": "q", "actions": [
 		{"type": "set_score", "set": {"score": 1}}, {"type": "set_score", "label": "One", "when": "open", "set": {"score": 1}},
 		{"type": "set_score", "set": {"score": 2}}]}]`, enginetest.Input())
-	if a := shown.Widgets[0].Actions; a[0].Digest != a[1].Digest || a[0].Digest == a[2].Digest {
+	if a := shown.Widgets[0].Actions; a[0].Signature != a[1].Signature || a[0].Signature == a[2].Signature {
 		t.Errorf("got %+v", a)
 	}
 }

@@ -124,8 +124,8 @@ type Action struct {
 	Verbatim bool `json:"verbatim,omitempty"`
 	// Asks lists the values that the viewer supplies.
 	Asks []Ask `json:"asks,omitempty"`
-	// Digest is the same, from one revision to another, for actions that make the same change.
-	Digest string `json:"digest"`
+	// Signature is the same, from one revision to another, for actions that make the same change.
+	Signature string `json:"signature"`
 }
 
 // Ask is one input of an action's form.

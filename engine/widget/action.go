@@ -56,7 +56,7 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 		return nil
 	}
 	a := &action{
-		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Verbatim: spec.Label != "", Asks: asks(declared, spec), Digest: digestOf(spec)},
+		Action:   view.Action{ID: spec.Type, Type: spec.Type, Label: cmp.Or(spec.Label, declared.Label), Verbatim: spec.Label != "", Asks: asks(declared, spec), Signature: signatureOf(spec)},
 		declared: declared, on: spec.On, when: when, set: spec.Set,
 		target:   b.target(key, spec.On, declared),
 		computed: map[string]*query.Expr{},
@@ -76,8 +76,8 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 	return a
 }
 
-// digestOf covers all that decides which change an action makes of a row and the viewer's values.
-func digestOf(spec blueprint.Action) string {
+// signatureOf covers all that decides which change an action makes of a row and the viewer's values.
+func signatureOf(spec blueprint.Action) string {
 	spec.Label, spec.When = "", ""
 	encoded, _ := json.Marshal(spec) // it was read from JSON
 	return fmt.Sprintf("%.8x", sha256.Sum256(encoded))

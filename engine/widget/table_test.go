@@ -67,8 +67,8 @@ func TestMarks(t *testing.T) {
 		{"name": "depends_on", "label": "Depends on", "kind": "list"},
 		{"name": "due", "label": "Due", "kind": "time", "format": "relative"}]`)
 	enginetest.Equal(t, w.Actions, `[
-		{"id": "reassign", "type": "reassign", "label": "Reassign", "asks": [{"param": "owner", "label": "Owner", "kind": "ref", "clearable": true, "listed": true}]},
-		{"id": "set_due", "type": "set_due", "label": "Set due date"}]`)
+		{"id": "reassign", "type": "reassign", "label": "Reassign", "signature": "447534ef2e93c7e9", "asks": [{"param": "owner", "label": "Owner", "kind": "ref", "clearable": true, "listed": true}]},
+		{"id": "set_due", "type": "set_due", "label": "Set due date", "signature": "9ba5fa814e685ce6"}]`)
 	enginetest.Equal(t, w.Marks[1], `{"key": "2", "name": "Write the changelog", "tone": "info", "tones": {"due": "danger"},
 		"labels": {"owner": "Alex Kim (alex)"}, "targets": {"reassign": 2, "set_due": 2},
 		"links": {"title": "https://tracker.example/task/2", "project.name": "https://tracker.example/project/1", "depends_on/0": "https://tracker.example/task/1"}}`)

@@ -32,13 +32,13 @@ export function editsFor(widget: Widget, action: Action, rows: Mark[], values: V
 
 /** Identifies what an edit is about. A draft holds one edit of each identity. */
 export function identity({ widget, action, row, adds, values }: Edit): string {
-  return JSON.stringify([widget, action.digest ?? action.id, row.key, adds && values]);
+  return JSON.stringify([widget, action.signature ?? action.id, row.key, adds && values]);
 }
 
 /** The same edit under another revision, if its widget there has an action that makes the same change. */
 export function carriedOver(edit: Edit, widgets: Widget[], revision: number): Edit | undefined {
   const widget = widgets.flatMap((each) => [each, each.drill]).find((each) => each?.id === edit.widget);
-  const alike = widget?.actions?.filter(({ digest }) => digest === edit.action.digest) ?? [];
+  const alike = widget?.actions?.filter(({ signature }) => signature === edit.action.signature) ?? [];
   const action = alike.find(({ id }) => id === edit.action.id) ?? alike[0];
   return action && { ...edit, action, revision };
 }

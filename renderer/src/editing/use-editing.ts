@@ -50,7 +50,11 @@ export function valuesAhead(session: Session, widget: Widget, mark: Mark): Row {
 /** What is already drafted for one action on one row. */
 export function draftedValues(session: Session, widget: Widget, action: Action, mark: Mark): Values | undefined {
   return session.draft.find(
-    (edit) => !edit.adds && edit.widget === widget.id && edit.action.digest === action.digest && edit.row.key === mark.key,
+    (edit) =>
+      !edit.adds &&
+      edit.widget === widget.id &&
+      edit.action.signature === action.signature &&
+      edit.row.key === mark.key,
   )?.values;
 }
 

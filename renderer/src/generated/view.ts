@@ -438,7 +438,7 @@ export type Action = {
   label: string;
   verbatim?: boolean;
   asks?: Array<Ask>;
-  digest: string;
+  signature: string;
 };
 
 export type Ask = {
