@@ -205,11 +205,15 @@ func FuzzHandle(f *testing.F) {
 		f.Add([]byte(strings.ReplaceAll(seed, "ID", id)))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		reply, err := json.Marshal(d.Handler.Handle(t.Context(), inKanboard, body))
+		answer := d.Handler.Handle(t.Context(), inKanboard, body)
+		if told, _ := json.Marshal([]any{answer.Proposal, answer.Proposals}); strings.Contains(string(told), `"digest"`) {
+			t.Fatalf("a review's digest was sent: %s", told)
+		}
+		reply, err := json.Marshal(answer)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, never := range []string{d.App.Token, "a secret", `"digest"`, "a fault in Graft"} {
+		for _, never := range []string{d.App.Token, "a secret", "a fault in Graft"} {
 			if strings.Contains(string(reply), never) && !strings.Contains(string(body), never) {
 				t.Fatalf("the reply holds %s: %s", never, reply)
 			}
