@@ -27,6 +27,7 @@ func (h *Handler) Handle(ctx context.Context, grant Grant, body []byte) Reply {
 	}
 	reply, err := visit{h.service, grant}.answer(ctx, request)
 	if err != nil {
+		err = h.service.Explain(err)
 		return Reply{Error: err.Error(), Sentence: blueprint.SentenceOf(err)}
 	}
 	return reply
