@@ -146,7 +146,7 @@ func aVanishedChoiceCanBeReplaced(_ *testing.T, s *viewtest.Stage, plan *engine.
 	records := enginetest.Records()
 	records["projects"], records["tasks"], records["columns"] = records["projects"][:1], records["tasks"][:5], records["columns"][:2]
 	s.Update(plan, engine.Input{Snapshot: enginetest.Snapshot(records), Now: enginetest.Now})
-	s.WaitText(`[data-control=pick] [role=alert]`, "no longer exists")
+	s.WaitText(`[data-control=pick] [role=alert]`, "no longer available")
 	s.Wait(`[data-widget=figures][data-state=error]`)
 	s.Screenshot("feature-vanished")
 	s.Set(`[data-control=pick] select`, "All")
