@@ -38,15 +38,19 @@ func collect(t *testing.T) keys {
 	k.addCatalog(hermes.Catalog())
 	eachFile(t, root, "renderer/src", `\.tsx?$`, k.addTypeScript)
 	eachFile(t, blueprints.Templates, "templates", `\.json$`, k.addTemplate)
-	for _, dir := range []string{"review", "connectors/kanboard/edit", "engine", "internal/service", "internal/page", "internal/features", "internal/entries", "internal/store"} {
-		eachFile(t, root, dir, `\.go$`, k.addGo)
-	}
+	eachFile(t, root, ".", `\.go$`, k.addGo)
 	return k
 }
 
+// foreign matches the folders that hold none of the product's source, such as the packages that support tests.
+var foreign = regexp.MustCompile(`^(node_modules|testdata|.+test|\..+)$`)
+
 func eachFile(t *testing.T, files fs.FS, dir, pattern string, read func(source []byte) error) {
 	wanted := regexp.MustCompile(pattern)
-	err := fs.WalkDir(files, dir, func(name string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && foreign.MatchString(entry.Name()) {
+			return fs.SkipDir
+		}
 		if err != nil || !wanted.MatchString(name) || strings.HasSuffix(path.Base(name), "_test.go") {
 			return err
 		}
@@ -85,7 +89,7 @@ const literal = `("(?:[^"\\]|\\.)*")`
 var (
 	textCall    = regexp.MustCompile(`\bt\(\s*` + literal)
 	pluralCall  = regexp.MustCompile(`\bplural\([^";]*` + literal + `,\s*` + literal)
-	capitalised = regexp.MustCompile(`^[A-Z{]`)
+	capitalised = regexp.MustCompile(`^[A-Z{][^%]*$`) // A format string never reaches a page as it is.
 	computed    = regexp.MustCompile(`"as":\s*"(\w)(\w*)"`)
 )
 
