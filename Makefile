@@ -27,8 +27,8 @@ lint: renderer/node_modules
 # Rewrites every generated file. Needs Node.
 generate: renderer/node_modules
 	go generate ./...
-	internal/release/notices.sh bundled >NOTICES.md
-	go test ./internal/hermestest -run Schemas -update
+	.ci/notices.sh bundled >NOTICES.md
+	go test ./internal/testkit/hermestest -run Schemas -update
 
 # Needs Node, Chromium and a quiet machine. KANBOARD=ADDRESS, with GRAFT_KANBOARD_USER and _TOKEN, also times reading a real one.
 bench: build renderer/node_modules
@@ -41,7 +41,7 @@ bench: build renderer/node_modules
 
 # Needs tar and zip.
 dist:
-	internal/release/archive.sh $(VERSION) $(TARGETS)
+	.ci/archive.sh $(VERSION) $(TARGETS)
 
 renderer/node_modules: renderer/package-lock.json
 	cd renderer && npm ci

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"graft/engine/enginetest"
-	"graft/engine/table"
 	"graft/engine/view"
 	"graft/engine/widget"
+	"graft/internal/xslices"
 )
 
 func TestARowThatGivesNoChangeIsNamedAndTheRestGoOn(t *testing.T) {
@@ -63,7 +63,7 @@ func TestRowsThatDisagreeSkipOnlyTheirRecord(t *testing.T) {
 }
 
 func keysOf(marks []view.Mark) []string {
-	return table.Map(marks, func(mark view.Mark) string { return mark.Key })
+	return xslices.Map(marks, func(mark view.Mark) string { return mark.Key })
 }
 
 func TestSelectingAllTakesTheMatchingRowsOfEveryPageThatHaveAnAction(t *testing.T) {
@@ -103,7 +103,7 @@ func TestADateAloneKeepsEachRecordsTimeOfDay(t *testing.T) {
 func TestOnlyARowThatTheUserMayNotChangeIsViewOnly(t *testing.T) {
 	shown := enginetest.Evaluate(t, `"queries": [{"id": "q", "from": "tasks", "where": "id in [1, 2, 5]"}],
 		"widgets": [{"id": "w", "type": "table", "query": "q", "actions": [{"type": "close", "when": "id != 2"}]}]`, enginetest.Input())
-	enginetest.Equal(t, table.Map(shown.Widgets[0].Marks, func(mark view.Mark) bool { return mark.ViewOnly }), `[false, false, true]`)
+	enginetest.Equal(t, xslices.Map(shown.Widgets[0].Marks, func(mark view.Mark) bool { return mark.ViewOnly }), `[false, false, true]`)
 }
 
 func TestAnActionsSignatureFollowsOnlyWhatItChanges(t *testing.T) {

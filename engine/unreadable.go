@@ -7,8 +7,8 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/expr"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 var unreadableHints = map[blueprint.Kind]string{
@@ -27,7 +27,7 @@ func (e *evaluation) noteUnreadable(v *view.View) (warnings blueprint.Problems) 
 }
 
 func unreadableSentence(found expr.Unreadable) string {
-	examples := strings.Join(table.Map(found.Examples, strconv.Quote), ", ")
+	examples := strings.Join(xslices.Map(found.Examples, strconv.Quote), ", ")
 	if found.Count == 1 {
 		return fmt.Sprintf("1 value of %s could not be read as a %s and counts as empty: %s", found.Field, found.Kind, examples)
 	}

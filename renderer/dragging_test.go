@@ -11,8 +11,8 @@ import (
 
 	"graft/engine"
 	"graft/engine/enginetest"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 )
 
 const (

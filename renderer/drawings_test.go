@@ -10,8 +10,8 @@ import (
 
 	"graft/engine"
 	"graft/engine/enginetest"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 )
 
 //go:embed testdata/drawings.json

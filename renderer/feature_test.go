@@ -11,8 +11,8 @@ import (
 	"graft/engine"
 	"graft/engine/enginetest"
 	"graft/engine/table"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 )
 
 //go:embed testdata/gallery.json

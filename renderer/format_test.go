@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"graft/engine"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 )
 
 // valuesFollowTheViewsLocaleAndZone runs at 09:00 on 10 March in Tokyo, whatever the browser's own zone.

@@ -15,8 +15,8 @@ import (
 	"graft/engine/locale"
 	"graft/engine/view"
 	"graft/engine/widget"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 	"graft/renderer"
 )
 

@@ -11,8 +11,8 @@ import (
 	"graft/engine/table"
 	"graft/engine/view"
 	"graft/engine/widget"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 )
 
 // queried has the keys of one widget of each type that shows a query.

@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"graft/engine/enginetest"
-	"graft/internal/browsertest"
-	"graft/internal/viewtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/viewtest"
 )
 
 const typing = `"controls": [{"id": "least", "type": "number", "label": "Least", "min": 2}, {"id": "day", "type": "date", "label": "Day"}],

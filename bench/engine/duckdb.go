@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // measureDuckDB hands the data, as CSV files, and the queries to the script, which times them in its own process.
@@ -28,7 +28,7 @@ func measureDuckDB(ctx context.Context, script string, d *dataset, runs int) (*m
 		}
 	}
 	request, err := json.Marshal(map[string]any{
-		"folder": folder, "stages": stages, "runs": runs, "queries": table.Map(questions, func(q question) string { return q.duckDB }),
+		"folder": folder, "stages": stages, "runs": runs, "queries": xslices.Map(questions, func(q question) string { return q.duckDB }),
 	})
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func measureDuckDB(ctx context.Context, script string, d *dataset, runs int) (*m
 
 func writeCSV(path string, rows [][]any) error {
 	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(table.Map(rows, func(row []any) []string { return table.Map(row, cellText) }))
+	err := csv.NewWriter(&out).WriteAll(xslices.Map(rows, func(row []any) []string { return xslices.Map(row, cellText) }))
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // measurement is one contender on one size of data.
@@ -58,8 +58,8 @@ func agree(own, peer *measurement) error {
 
 // lines writes rows so that they compare, with numbers to twelve digits whatever type they came in.
 func lines(rows [][]any, ordered bool) []string {
-	written := table.Map(rows, func(row []any) string {
-		return strings.Join(table.Map(row, func(cell any) string {
+	written := xslices.Map(rows, func(row []any) string {
+		return strings.Join(xslices.Map(row, func(cell any) string {
 			if x, err := strconv.ParseFloat(cellText(cell), 64); err == nil {
 				return strconv.FormatFloat(x, 'g', 12, 64)
 			}

@@ -12,8 +12,8 @@ import (
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
-	"graft/internal/browsertest"
-	"graft/internal/hermestest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/hermestest"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"graft/internal/page"
+	"graft/internal/api/page"
 )
 
 const modest = `{"version": 1, "title": "Modest", "app": "kanboard", "scope": "all",
@@ -43,10 +43,10 @@ func main() {
 	b.report(greedyExports, exportOf)
 }
 
-func viewOf(id string) page.Request { return page.Request{Looks: []page.Look{{Feature: id}}} }
+func viewOf(id string) page.Request { return page.Request{Views: []page.ViewRequest{{Feature: id}}} }
 
 func exportOf(id string) page.Request {
-	return page.Request{CSV: &page.CSVRequest{Look: page.Look{Feature: id}, Widget: "w"}}
+	return page.Request{CSV: &page.CSVRequest{ViewRequest: page.ViewRequest{Feature: id}, Widget: "w"}}
 }
 
 func (b bench) report(features []greedy, request func(id string) page.Request) {

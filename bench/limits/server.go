@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"graft/engine/view"
-	"graft/internal/owner"
-	"graft/internal/page"
+	"graft/internal/api/owner"
+	"graft/internal/api/page"
 )
 
 // server is a `graft serve` process on sample data, reached through its owner pane.
@@ -106,10 +106,10 @@ func (s *server) answer(ctx context.Context, request page.Request) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if len(reply.Page.Sights) == 0 {
+	if len(reply.Page.Results) == 0 {
 		return reply.Page.Error, nil
 	}
-	switch sight := reply.Page.Sights[0]; {
+	switch sight := reply.Page.Results[0]; {
 	case sight.View == nil:
 		return sight.Error, nil
 	case sight.View.Widgets[0].State == view.Loading:
@@ -124,7 +124,7 @@ const loading = "loading"
 // load watches a feature until its data has been read.
 func (s *server) load(ctx context.Context, id string) error {
 	for {
-		if answer, err := s.answer(ctx, page.Request{Looks: []page.Look{{Feature: id}}, Watch: true}); answer != loading {
+		if answer, err := s.answer(ctx, page.Request{Views: []page.ViewRequest{{Feature: id}}, Watch: true}); answer != loading {
 			return err
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"graft/fixtures/kanboardtest"
-	"graft/internal/browsertest"
-	"graft/internal/pagetest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/pagetest"
 )
 
 const badges = `{"version": 1, "title": "Badges", "app": "kanboard", "widgets": [
@@ -52,12 +52,12 @@ const probes = `{
 
 // board is a project's own board, open in a browser.
 type board struct {
-	*pagetest.Desk
+	*pagetest.Fixture
 	*browsertest.Page
 }
 
 func openBoard(b *testing.B, cards int) board {
-	open := board{Desk: pagetest.NewDesk(b, kanboardtest.New(b)), Page: browsertest.Open(b)}
+	open := board{Fixture: pagetest.New(b, kanboardtest.New(b)), Page: browsertest.Open(b)}
 	project := open.App.NewProject()
 	for i := range cards {
 		project.AddTask(fmt.Sprint("Card number ", i), kanboardtest.Params{"score": 1 + i%13, "column_id": project.Columns[i%4]})
@@ -90,10 +90,10 @@ func BenchmarkBadges(b *testing.B) {
 	id := open.Save(badges)
 	open.Refresh(id)
 	report(b, "dress", repeated(func() {
-		hide(b, open.Desk, id, true)
+		hide(b, open.Fixture, id, true)
 		open.Exec(`beat(), until(() => dressed() === 0)`)
 	}, func() {
-		hide(b, open.Desk, id, false)
+		hide(b, open.Fixture, id, false)
 		open.Exec(`beat(), ` + allDressed)
 	}))
 	// An edit in the app would set off its own redraw, so a revision changes every badge instead.
@@ -113,7 +113,7 @@ func BenchmarkBadges(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func hide(b *testing.B, desk *pagetest.Desk, id string, hidden bool) {
+func hide(b *testing.B, desk *pagetest.Fixture, id string, hidden bool) {
 	if err := desk.Features().SetHidden(b.Context(), id, hidden); err != nil {
 		b.Fatal(err)
 	}
@@ -124,7 +124,7 @@ func hide(b *testing.B, desk *pagetest.Desk, id string, hidden bool) {
 func BenchmarkAnHour(b *testing.B) {
 	const beats, redraws = 1800, 60
 	open := openBoard(b, 40)
-	desk, browser := open.Desk, open.Page
+	desk, browser := open.Fixture, open.Page
 	desk.Refresh(desk.Save(badges))
 	desk.Refresh(desk.Save(`{"version": 1, "title": "Table", "app": "kanboard", "places": ["board"], "widgets": [
 	  {"id": "all", "type": "table", "query": "open_tasks", "columns": [{"field": "title"}, {"field": "due"}], "actions": [{"type": "set_due"}]}]}`))

@@ -8,9 +8,9 @@ import (
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
-	"graft/internal/browsertest"
-	"graft/internal/page"
-	"graft/internal/pagetest"
+	"graft/internal/api/page"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/pagetest"
 )
 
 const watched = `{"version": 1, "title": "Watched", "app": "kanboard", "places": ["project_tab"], "scope": "all",
@@ -25,7 +25,7 @@ func BenchmarkFreshness(b *testing.B) {
 	app := kanboardtest.Real(b)
 	here, elsewhere := app.NewProject(), app.NewProject()
 	near, far := here.AddTask("Watched near", nil), elsewhere.AddTask("Watched far", nil)
-	desk := pagetest.NewDesk(b, app)
+	desk := pagetest.New(b, app)
 	id, site, browser := desk.Save(watched), desk.Serve(), browsertest.Open(b)
 	site.LogIn(browser, app.User)
 	browser.Go(page.Link(site.Board(here.ID), id))

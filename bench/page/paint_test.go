@@ -6,8 +6,8 @@ import (
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
-	"graft/internal/browsertest"
-	"graft/internal/pagetest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/pagetest"
 )
 
 const (
@@ -46,7 +46,7 @@ window.choose = (input, change) => {
 
 // BenchmarkPaint has the target of 100 ms. Each action leaves the table with all its rows for the next.
 func BenchmarkPaint(b *testing.B) {
-	desk := pagetest.NewDesk(b, kanboardtest.Standin(b, standin.Options{Data: standin.Sample(tasks)}))
+	desk := pagetest.New(b, kanboardtest.Standin(b, standin.Options{Data: standin.Sample(tasks)}))
 	id := desk.Save(everyTask)
 	desk.Refresh(id)
 	site, browser := desk.Serve(), browsertest.Open(b)

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/tracing"
 	"github.com/chromedp/chromedp"
 
-	"graft/internal/browsertest"
+	"graft/internal/testkit/browsertest"
 )
 
 type thread struct{ PID, TID int }

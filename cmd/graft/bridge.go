@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"graft/internal/bridge"
+	"graft/internal/transport/bridge"
 )
 
 func bridgeCommand() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"graft/internal/export"
 	"graft/internal/setup"
-	"graft/internal/text"
 	"graft/review"
 )
 
@@ -25,13 +25,13 @@ func confirmCommand() *cobra.Command {
 		}
 		outcome, err := confirm(cmd.Context(), g.Reviews(), args[0], *drop)
 		if cut, ok := errors.AsType[*review.CutShort](err); ok {
-			fmt.Print(text.Review(cut.Review))
+			fmt.Print(export.Review(cut.Review))
 			return fmt.Errorf("cut short: %s See `graft review show %s`", cut.Error(), cut.Review.ID)
 		}
 		if err != nil {
 			return err
 		}
-		fmt.Print(text.Review(outcome))
+		fmt.Print(export.Review(outcome))
 		if outcome.State == review.Applied {
 			return nil
 		}
@@ -61,7 +61,7 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 	if err != nil {
 		return nil, err
 	}
-	fmt.Println(text.Review(shown))
+	fmt.Println(export.Review(shown))
 	question := fmt.Sprintf("Apply %d of %d? [y/N] ", len(keep), shown.Total)
 	if len(drop) > 0 {
 		question = fmt.Sprintf("Leaving out %v. %s", drop, question)

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/connectors/kanboard"
+	"graft/internal/export"
 	"graft/internal/setup"
-	"graft/internal/text"
 )
 
 func connectCommand() *cobra.Command {
@@ -115,5 +115,5 @@ func prompt(question, otherwise string) string {
 	if otherwise == "" {
 		return question + ": "
 	}
-	return fmt.Sprintf("%s [%s]: ", question, text.Inert(otherwise))
+	return fmt.Sprintf("%s [%s]: ", question, export.Inert(otherwise))
 }

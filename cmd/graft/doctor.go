@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/connectors/kanboard"
+	"graft/internal/export"
 	"graft/internal/setup"
-	"graft/internal/text"
 )
 
 func doctorCommand() *cobra.Command {
@@ -17,9 +17,9 @@ func doctorCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) (err error) {
 			for _, finding := range g.Diagnose(cmd.Context()) {
-				fmt.Printf("%-8s %s: %s\n", finding.Level, finding.Subject, text.Inert(finding.Message))
+				fmt.Printf("%-8s %s: %s\n", finding.Level, finding.Subject, export.Inert(finding.Message))
 				if finding.Advice != "" {
-					fmt.Printf("%-8s %s\n", "", text.Inert(finding.Advice))
+					fmt.Printf("%-8s %s\n", "", export.Inert(finding.Advice))
 				}
 				if finding.Level == kanboard.Failure {
 					err = errReported

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graft/internal/features"
+	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/setup"
-	"graft/internal/text"
+	"graft/internal/store/features"
 )
 
 func featuresCommand() *cobra.Command {
@@ -77,14 +77,14 @@ func featureListCommand() *cobra.Command {
 			say("No feature is saved yet. Ask your agent for one, or see `graft features templates`.")
 		}
 		return slices.DeleteFunc(all, func(f features.Feature) bool { return f.Archived != *archived }), err
-	}, text.Features)
+	}, export.Features)
 }
 
 func historyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history ID", Short: "Show a feature's revisions and what each changed", Args: cobra.ExactArgs(1)}
 	return listing(cmd, func(ctx context.Context, g *setup.Graft, args []string) ([]features.Revision, error) {
 		return g.Features().History(ctx, args[0])
-	}, text.History)
+	}, export.History)
 }
 
 func templatesCommand() *cobra.Command {
@@ -127,7 +127,7 @@ func exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, err = os.Stdout.WriteString(text.InertLines(string(document)))
+		_, err = os.Stdout.WriteString(export.InertLines(string(document)))
 		return err
 	})}
 }

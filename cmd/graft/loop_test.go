@@ -13,8 +13,8 @@ import (
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
-	"graft/internal/browsertest"
-	"graft/internal/pagetest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/pagetest"
 )
 
 const (

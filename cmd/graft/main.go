@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"graft/blueprint"
-	"graft/internal/text"
+	"graft/internal/export"
 )
 
 // errReported ends a command that has already said why it failed.
@@ -36,9 +36,9 @@ func printError(err error) {
 	case listed && len(problems) > 1:
 		fmt.Fprintf(os.Stderr, "graft: %d problems\n", len(problems))
 		for _, problem := range problems {
-			fmt.Fprintln(os.Stderr, "  "+text.Inert(problem.String()))
+			fmt.Fprintln(os.Stderr, "  "+export.Inert(problem.String()))
 		}
 	default:
-		fmt.Fprintln(os.Stderr, "graft:", text.InertLines(err.Error()))
+		fmt.Fprintln(os.Stderr, "graft:", export.InertLines(err.Error()))
 	}
 }

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graft/internal/page"
-	"graft/internal/preview"
-	"graft/internal/serve"
+	"graft/internal/api/page"
 	"graft/internal/setup"
+	"graft/internal/setup/preview"
+	"graft/internal/transport/web"
 )
 
 func previewCommand() *cobra.Command {
-	flags := serveFlags{ports: serve.Ports{App: 8461}, open: isTerminal(os.Stdout)}
+	flags := serveFlags{ports: web.Ports{App: 8461}, open: isTerminal(os.Stdout)}
 	cmd := &cobra.Command{
 		Use:   "preview [FILE]",
 		Short: "Try Graft on sample data, with no account and no model",
@@ -53,12 +53,12 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	servers, err := serve.Start(ctx, g, flags.ports)
+	servers, err := web.Start(ctx, g, flags.ports)
 	if err != nil {
 		return err
 	}
 	say("This is sample data. Nothing is kept when you stop.")
-	flags.announce(g, serve.Links{App: page.Link(servers.App, first), Pane: servers.Pane})
+	flags.announce(g, web.Links{App: page.Link(servers.App, first), Pane: servers.Pane})
 	return servers.Wait()
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graft/internal/reviewsearch"
+	"graft/internal/export"
+	"graft/internal/service/reviewsearch"
 	"graft/internal/setup"
-	"graft/internal/text"
 	"graft/review"
 )
 
@@ -61,7 +61,7 @@ func onReview(name, short string, act func(*review.Ledger, context.Context, stri
 		if *asJSON {
 			return printJSON(result)
 		}
-		if _, err := fmt.Print(text.Review(result)); err != nil {
+		if _, err := fmt.Print(export.Review(result)); err != nil {
 			return err
 		}
 		sayNext(result)
@@ -103,7 +103,7 @@ func reviewListCommand() *cobra.Command {
 			say("No reviews.")
 			return nil
 		}
-		if _, err := fmt.Print(text.Reviews(listing)); err != nil {
+		if _, err := fmt.Print(export.Reviews(listing)); err != nil {
 			return err
 		}
 		if next := filter.Offset + len(listing.Reviews); next < listing.Total {

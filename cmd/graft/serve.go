@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graft/internal/serve"
 	"graft/internal/setup"
+	"graft/internal/transport/web"
 )
 
 type serveFlags struct {
-	ports serve.Ports
+	ports web.Ports
 	open  bool
 }
 
@@ -21,20 +21,20 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 }
 
 func serveCommand() *cobra.Command {
-	flags := serveFlags{ports: serve.Ports{App: 8462, Pane: 8463}}
+	flags := serveFlags{ports: web.Ports{App: 8462, Pane: 8463}}
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve Kanboard with your features inside, and the owner pane",
 		Args:  cobra.NoArgs,
 		RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 			if flags.open {
-				if links, running := serve.Running(cmd.Context(), g, flags.ports); running {
+				if links, running := web.Running(cmd.Context(), g, flags.ports); running {
 					say("Graft is already running.")
 					flags.announce(g, links)
 					return nil
 				}
 			}
-			servers, err := serve.Start(cmd.Context(), g, flags.ports)
+			servers, err := web.Start(cmd.Context(), g, flags.ports)
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ func serveCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *serveFlags) announce(g *setup.Graft, links serve.Links) {
+func (f *serveFlags) announce(g *setup.Graft, links web.Links) {
 	if links.App == "" {
 		say("Serving only Graft's own board: %s", g.Apps()[0].Unavailable)
 	} else {

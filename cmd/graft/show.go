@@ -13,11 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/engine/view"
-	"graft/internal/features"
-	"graft/internal/report"
+	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/setup"
-	"graft/internal/text"
+	"graft/internal/store/features"
 )
 
 type showFlags struct {
@@ -66,7 +65,7 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 		}
 		sight, err := feature.CSV(ctx, os.Stdout, look, f.csv, refresh)
 		if err == nil {
-			sayEach(append(text.Caveats(sight.View), text.DateLine(sight.View)))
+			sayEach(append(export.Caveats(sight.View), export.DateLine(sight.View)))
 		}
 		return err
 	}
@@ -81,8 +80,8 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 	return failures(sight)
 }
 
-func (f *showFlags) look(cmd *cobra.Command) (service.Look, error) {
-	look := service.Look{Page: view.Page{}, Viewer: view.Viewer{Controls: map[string]any{}}, Limit: max(f.rows, service.AllRows), Strict: true}
+func (f *showFlags) look(cmd *cobra.Command) (service.ViewRequest, error) {
+	look := service.ViewRequest{Page: view.Page{}, Viewer: view.Viewer{Controls: map[string]any{}}, Limit: max(f.rows, service.AllRows), Strict: true}
 	for key, id := range map[string]int64{"project": f.project, "task": f.task} {
 		if cmd.Flags().Changed(key) {
 			look.Page[key] = id
@@ -104,8 +103,8 @@ func (f *showFlags) look(cmd *cobra.Command) (service.Look, error) {
 	return look, nil
 }
 
-func (f *showFlags) print(sight *service.Sight) (err error) {
-	for _, doubt := range sight.Doubts {
+func (f *showFlags) print(sight *service.ViewResult) (err error) {
+	for _, doubt := range sight.BlueprintWarnings {
 		if f.json {
 			sight.Warnings = append(sight.Warnings, doubt.String())
 		} else {
@@ -116,17 +115,17 @@ func (f *showFlags) print(sight *service.Sight) (err error) {
 	case f.json:
 		return printJSON(sight)
 	case f.html:
-		return report.HTML(os.Stdout, sight.View)
+		return export.HTML(os.Stdout, sight.View)
 	case f.markdown:
-		_, err = fmt.Print(text.Markdown(sight.View))
+		_, err = fmt.Print(export.Markdown(sight.View))
 	default:
-		_, err = fmt.Print(text.View(sight.View))
+		_, err = fmt.Print(export.View(sight.View))
 	}
 	return err
 }
 
 // failures makes the exit status say that a widget is missing from what was printed.
-func failures(sight *service.Sight) error {
+func failures(sight *service.ViewResult) error {
 	if i := slices.IndexFunc(sight.Widgets, func(w view.Widget) bool { return w.State == view.Failed }); i >= 0 {
 		return fmt.Errorf("%s: %s", sight.Widgets[i].ID, sight.Widgets[i].Message)
 	}
@@ -156,7 +155,7 @@ func progressPrinter() func(view.Progress) {
 	return func(progress view.Progress) {
 		if progress != said && time.Since(last) >= 2*time.Second {
 			last, said = time.Now(), progress
-			say("%s", text.Progress(progress))
+			say("%s", export.Progress(progress))
 		}
 	}
 }

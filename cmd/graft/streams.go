@@ -12,16 +12,16 @@ import (
 	"golang.org/x/term"
 
 	"graft/blueprint"
-	"graft/internal/text"
+	"graft/internal/export"
 )
 
 // say writes a message, as opposed to data, for the person at the terminal.
 func say(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, text.Inert(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, export.Inert(fmt.Sprintf(format, args...)))
 }
 
 func printJSON(value any) error {
-	encoded, err := text.JSON(value, "  ")
+	encoded, err := export.JSON(value, "  ")
 	if err != nil {
 		return err
 	}

@@ -6,12 +6,12 @@ import (
 	"os"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"graft/internal/mcpserver"
+	"graft/internal/api/agent"
 	"graft/internal/setup"
-	"graft/internal/tools"
+	"graft/internal/transport/mcp"
 )
 
 func toolCommand() *cobra.Command {
@@ -42,7 +42,7 @@ func completeToolName(_ *cobra.Command, args []string, typed string) (names []st
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	for _, tool := range tools.Definitions() {
+	for _, tool := range agent.Definitions() {
 		if strings.HasPrefix(tool.Name, typed) {
 			names = append(names, tool.Name)
 		}
@@ -56,24 +56,24 @@ func mcpCommand() *cobra.Command {
 		Short: "Offer the tools to an MCP client, on stdio",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcpserver.New(version, caller(cmd)).Run(cmd.Context(), &mcp.StdioTransport{})
+			return mcp.New(version, caller(cmd)).Run(cmd.Context(), &sdk.StdioTransport{})
 		},
 	}
 }
 
 // caller opens the home for each call, so that a running server follows `graft connect`,
 // and a fault in the set-up reaches the agent as a result.
-func caller(cmd *cobra.Command) mcpserver.Caller {
-	return func(ctx context.Context, name string, arguments []byte) tools.Result {
+func caller(cmd *cobra.Command) mcp.Caller {
+	return func(ctx context.Context, name string, arguments []byte) agent.Result {
 		options, err := options(cmd)
 		if err != nil {
-			return tools.Failure(err)
+			return agent.Failure(err)
 		}
 		g, err := setup.Open(ctx, options)
 		if err != nil {
-			return tools.Failure(err)
+			return agent.Failure(err)
 		}
 		defer g.Close()
-		return tools.Call(ctx, g.Service, name, arguments)
+		return agent.Call(ctx, g.Service, name, arguments)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"graft/internal/hermestest"
+	"graft/internal/testkit/hermestest"
 )
 
 func TestTheDutyBoardOnAHomeWrittenByARealHermes(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // doneRule says which columns count as done: the owner's choice for the project, else the account's list, else the name.
@@ -23,7 +24,7 @@ type doneRule struct {
 }
 
 func (c *Connector) doneRule(choices map[int64]done.Choice, kept *mirror.Copy, wants mirror.Wants) doneRule {
-	rule := doneRule{table.Map(c.account.DoneColumns, stageKey), map[rpc.Int]map[string]bool{}, map[rpc.Int]rpc.Text{}}
+	rule := doneRule{xslices.Map(c.account.DoneColumns, stageKey), map[rpc.Int]map[string]bool{}, map[rpc.Int]rpc.Text{}}
 	for _, p := range kept.Projects {
 		rule.last[p.ID] = p.LastColumn(wants)
 		if choice := choices[int64(p.ID)]; choice.Project == string(p.Name) {
@@ -56,7 +57,7 @@ func (c *Connector) Boards(ctx context.Context) ([]connectors.ProjectBoard, erro
 	}
 	kept := c.mirror.Copy(wants)
 	rule := c.doneRule(choices, kept, wants)
-	return table.Map(kept.Projects, func(p mirror.Held) connectors.ProjectBoard { return boardOf(p, rule, kept.Gaps) }), nil
+	return xslices.Map(kept.Projects, func(p mirror.Held) connectors.ProjectBoard { return boardOf(p, rule, kept.Gaps) }), nil
 }
 
 func boardOf(p mirror.Held, rule doneRule, gaps []table.Gap) connectors.ProjectBoard {

@@ -21,7 +21,8 @@ import (
 	"graft/fixtures/standin/site"
 )
 
-func failProject(k *kanboardtest.Target, project int64, fault standin.Fault) {
+func failBilling(k *kanboardtest.Target, fault standin.Fault) {
+	project := sample.Billing
 	k.Standin.SetFaults(func(r api.Request) standin.Fault {
 		if slices.ContainsFunc(r.Calls(), func(c api.Call) bool { return (kanboardtest.Value{Raw: c.Params["project_id"]}).Int() == project }) {
 			return fault
@@ -43,7 +44,7 @@ var serverError = standin.Fault{Kind: standin.StatusBeforeCommit, Status: 500}
 func TestAProjectThatCannotBeReadIsNamedAndTheOthersLoad(t *testing.T) {
 	w, need := newWorld(t, nil), needOf(append(releaseRoomFields, "open_tasks.stage")...)
 	w.Standin.Edit(func(s *site.Site) { s.Projects.Get(sample.Website).Members[sample.Dana] = "custom" })
-	failProject(w.Target, sample.Billing, serverError)
+	failBilling(w.Target, serverError)
 	reading := w.load(need, connectors.Recent)
 	gaps := reading.Snapshot.Gaps
 	if len(gaps) != 2 || gaps[0].Name != "Website Relaunch" || !strings.Contains(gaps[0].Reason, "custom role") ||
@@ -63,7 +64,7 @@ func TestAProjectThatCannotBeReadIsNamedAndTheOthersLoad(t *testing.T) {
 func TestAProjectThatStartsFailingKeepsItsDataWithItsAge(t *testing.T) {
 	w, need := newWorld(t, nil), needOf(releaseRoomFields...)
 	first := w.load(need, connectors.Recent)
-	failProject(w.Target, sample.Billing, serverError)
+	failBilling(w.Target, serverError)
 	for range 2 {
 		w.clock.Advance(2 * time.Minute)
 		reading := w.load(need, connectors.Recent)

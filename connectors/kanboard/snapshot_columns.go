@@ -6,6 +6,7 @@ import (
 
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // rowOf finds an id among ascending ones.
@@ -35,7 +36,7 @@ func finder(ids []float64) func(id float64) int32 {
 }
 
 func floats[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T) N) table.Numbers {
-	return table.Map(rows, func(row T) float64 { return float64(value(row)) })
+	return xslices.Map(rows, func(row T) float64 { return float64(value(row)) })
 }
 
 func numberColumn[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T) N) func() table.Column {
@@ -44,7 +45,7 @@ func numberColumn[T any, N rpc.Int | rpc.Float | float64](rows []T, value func(T
 
 func textColumn[T any, S ~string](rows []T, value func(T) S) func() table.Column {
 	return func() table.Column {
-		return table.Encode(table.Map(rows, func(row T) string { return string(value(row)) }))
+		return table.Encode(xslices.Map(rows, func(row T) string { return string(value(row)) }))
 	}
 }
 
@@ -68,13 +69,13 @@ func optionalTextColumn[T any, S ~string](rows []T, value func(T) S) func() tabl
 
 func boolColumn[T any, B ~bool](rows []T, value func(T) B) func() table.Column {
 	return func() table.Column {
-		return table.Bools(table.Map(rows, func(row T) table.Truth { return table.TruthOf(bool(value(row))) }))
+		return table.Bools(xslices.Map(rows, func(row T) table.Truth { return table.TruthOf(bool(value(row))) }))
 	}
 }
 
 func timeColumn[T any, N rpc.Int | float64](rows []T, value func(T) N) func() table.Column {
 	return func() table.Column {
-		return table.Times(table.Map(rows, func(row T) int64 { return timeOf(float64(value(row))) }))
+		return table.Times(xslices.Map(rows, func(row T) int64 { return timeOf(float64(value(row))) }))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // detailRows is one kind of detail, by the row of its task.
@@ -116,7 +117,7 @@ func (b *builder) addSubtasks() {
 		"spent":     numberColumn(rows, func(i item) rpc.Float { return i.Spent }),
 		"position":  numberColumn(rows, func(i item) rpc.Int { return i.Position }),
 		"url": func() table.Column {
-			return table.Take(b.tables[Tasks].Columns["url"], table.Map(rows, func(i item) int32 { return rowOf(b.tasks.ids, float64(i.task)) }))
+			return table.Take(b.tables[Tasks].Columns["url"], xslices.Map(rows, func(i item) int32 { return rowOf(b.tasks.ids, float64(i.task)) }))
 		},
 	})
 }
@@ -155,7 +156,7 @@ func (b *builder) tagLists() table.Column {
 			continue
 		}
 		joined := cache.Texts("tags", p.Tags)
-		sets := table.Map(joined.Words, func(word string) []string {
+		sets := xslices.Map(joined.Words, func(word string) []string {
 			return slices.DeleteFunc(strings.Split(word, mirror.TagSeparator), func(tag string) bool { return tag == "" })
 		})
 		for i, id := range cache.Numbers("id", p.Tags) {
@@ -167,7 +168,7 @@ func (b *builder) tagLists() table.Column {
 	offBoard := b.detailsOf(mirror.TaskTags)
 	lists, names := listsOf(len(tags), func(row int) []string {
 		if detail := offBoard.byTask[row]; detail != nil {
-			return table.Map(slices.Sorted(maps.Values(detail.Values)), func(name rpc.Text) string { return string(name) })
+			return xslices.Map(slices.Sorted(maps.Values(detail.Values)), func(name rpc.Text) string { return string(name) })
 		}
 		return tags[row]
 	})

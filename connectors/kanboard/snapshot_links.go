@@ -6,6 +6,7 @@ import (
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 const blockedBy = "is blocked by"
@@ -25,7 +26,7 @@ func (b *builder) addLinks() {
 		"task":  refColumn(b, Tasks, rows, func(l link) rpc.Int { return l.task }),
 		"label": textColumn(rows, func(l link) rpc.Text { return l.Label }),
 		"other": func() table.Column {
-			return table.Refs{Entity: Tasks, Rows: table.Map(rows, func(l link) int32 { return l.other })}
+			return table.Refs{Entity: Tasks, Rows: xslices.Map(rows, func(l link) int32 { return l.other })}
 		},
 		"title":        textColumn(rows, func(l link) rpc.Text { return l.Title }),
 		"other_id":     numberColumn(rows, func(l link) rpc.Int { return l.Other }),
@@ -50,7 +51,7 @@ func (b *builder) addLinks() {
 // currentLinks prefers a linked task's own row to the link's copy of it: nothing tells when that copy is out of date.
 func (b *builder) currentLinks(items []item) []link {
 	t := b.tasks
-	return table.Map(items, func(i item) link {
+	return xslices.Map(items, func(i item) link {
 		l := link{Item: *i.Item, task: i.task, other: rowOf(t.ids, float64(i.Other))}
 		if l.other == table.NoRow {
 			return l

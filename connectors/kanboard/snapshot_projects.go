@@ -9,6 +9,7 @@ import (
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 const viewerRole = "project-viewer"
@@ -24,9 +25,11 @@ func (b *builder) addProjects() {
 		"active":      boolColumn(rows, func(p held) rpc.Flag { return p.Active }),
 		"personal":    boolColumn(rows, func(p held) rpc.Flag { return p.Personal }),
 		"start": func() table.Column {
-			return table.Dates(table.Map(rows, func(p held) int32 { return dateOf(p.Start) }))
+			return table.Dates(xslices.Map(rows, func(p held) int32 { return dateOf(p.Start) }))
 		},
-		"end":      func() table.Column { return table.Dates(table.Map(rows, func(p held) int32 { return dateOf(p.End) })) },
+		"end": func() table.Column {
+			return table.Dates(xslices.Map(rows, func(p held) int32 { return dateOf(p.End) }))
+		},
 		"modified": timeColumn(rows, func(p held) rpc.Int { return p.Stamp }),
 		"owner":    refColumn(b, Users, rows, func(p held) rpc.Int { return p.Owner }),
 		"role":     optionalTextColumn(rows, func(p held) string { return strings.TrimPrefix(p.Role, "project-") }),

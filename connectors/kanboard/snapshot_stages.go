@@ -9,6 +9,7 @@ import (
 
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // stage is the columns of one name, across projects.
@@ -45,7 +46,7 @@ func stagesOf(columns []piece) table.Texts {
 		}
 	}
 	words := rankStages(all)
-	return table.Texts{Codes: table.Map(stages, func(s *stage) int32 { return s.rank }), Words: words, Ranked: true}
+	return table.Texts{Codes: xslices.Map(stages, func(s *stage) int32 { return s.rank }), Words: words, Ranked: true}
 }
 
 // rankStages keeps every board's own order where the boards agree. Otherwise the usual place on a board decides.

@@ -11,6 +11,7 @@ import (
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Kanboard's codes for recurrence, in order from 0.
@@ -46,7 +47,7 @@ func (b *builder) plainColumns() makers {
 		columns[name] = func() table.Column { return t.numbers(name) }
 	}
 	for _, name := range []string{"due", "started", "created", "modified", "moved"} {
-		columns[name] = func() table.Column { return table.Times(table.Map(t.numbers(name), timeOf)) }
+		columns[name] = func() table.Column { return table.Times(xslices.Map(t.numbers(name), timeOf)) }
 	}
 	for _, name := range []string{"open", "milestone"} {
 		columns[name] = func() table.Column {
@@ -65,7 +66,7 @@ func (b *builder) taskURLs() table.Column {
 	var all strings.Builder
 	var digits [20]byte
 	all.Grow(len(b.tasks.ids) * (len(prefix) + 7))
-	words := table.Map(b.tasks.ids, func(id float64) string {
+	words := xslices.Map(b.tasks.ids, func(id float64) string {
 		start := all.Len()
 		all.WriteString(prefix)
 		all.Write(strconv.AppendInt(digits[:0], int64(id), 10))
@@ -75,11 +76,11 @@ func (b *builder) taskURLs() table.Column {
 }
 
 func (b *builder) columnRows() []int32 {
-	return table.Map(b.tasks.numbers("column"), finder(floats(b.pieces[mirror.Columns], func(p piece) rpc.Int { return p.ID })))
+	return xslices.Map(b.tasks.numbers("column"), finder(floats(b.pieces[mirror.Columns], func(p piece) rpc.Int { return p.ID })))
 }
 
 func (b *builder) inDoneColumn() []bool {
-	done := table.Map(b.pieces[mirror.Columns], func(p piece) bool { return b.done.counts(p.project, p.Name) })
+	done := xslices.Map(b.pieces[mirror.Columns], func(p piece) bool { return b.done.counts(p.project, p.Name) })
 	return table.Gather(done, b.columnRows(), false)
 }
 
@@ -101,7 +102,7 @@ func (b *builder) stateColumns() makers {
 			return timeColumn(rows, func(row int32) float64 { return finishedAt(open[row] != 0, parked[row], closed[row], moved[row]) })()
 		},
 		"deadline": func() table.Column {
-			return table.Times(table.Map(t.numbers("due"), func(due float64) int64 { return deadlineOf(timeOf(due), b.zone) }))
+			return table.Times(xslices.Map(t.numbers("due"), func(due float64) int64 { return deadlineOf(timeOf(due), b.zone) }))
 		},
 	}
 }
@@ -136,7 +137,7 @@ func (b *builder) recurrenceColumns() makers {
 	// pending is a column's values for the tasks that will recur, and missing for the others.
 	pending := func(name string) table.Numbers {
 		status, values := b.tasks.numbers("recurring"), b.tasks.numbers(name)
-		return table.Map(table.Sequence(len(values)), func(row int32) float64 {
+		return xslices.Map(table.Sequence(len(values)), func(row int32) float64 {
 			if status[row] != recurrencePending {
 				return math.NaN()
 			}
@@ -151,7 +152,7 @@ func (b *builder) recurrenceColumns() makers {
 	}
 	for name, words := range repeatWords {
 		columns[name] = func() table.Column {
-			return table.Texts{Words: words, Codes: table.Map(pending(name), func(code float64) int32 {
+			return table.Texts{Words: words, Codes: xslices.Map(pending(name), func(code float64) int32 {
 				if code >= 0 && code < float64(len(words)) {
 					return int32(code)
 				}

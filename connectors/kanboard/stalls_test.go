@@ -45,7 +45,7 @@ func TestOneFailingProjectIsNamedAndHoldsUpNoOther(t *testing.T) {
 	for name, fault := range projectFailures {
 		t.Run(name, func(t *testing.T) {
 			onOwnClock(t, func(t *testing.T, k *kanboardtest.Target, r reader) {
-				failProject(k, sample.Billing, fault)
+				failBilling(k, fault)
 				var reading *connectors.Reading
 				load := func() { reading = r.load(need, connectors.Recent) }
 				for _, bound := range []time.Duration{39 * time.Second, 14 * time.Second, 14 * time.Second} {
@@ -62,7 +62,7 @@ func TestOneFailingProjectIsNamedAndHoldsUpNoOther(t *testing.T) {
 
 				read := reading.AsOf
 				time.Sleep(2 * time.Minute)
-				failProject(k, sample.Billing, fault)
+				failBilling(k, fault)
 				if took := timed(load); took > 14*time.Second || !strings.HasPrefix(reading.Trouble, "Billing & Invoices could not") || !reading.AsOf.Equal(read) {
 					t.Errorf("once it fails again, after %v: %+v", took, reading)
 				}
@@ -75,7 +75,7 @@ func TestAProjectThatHasBecomeSlowIsReadInTheEnd(t *testing.T) {
 	onOwnClock(t, func(t *testing.T, k *kanboardtest.Target, r reader) {
 		need := needOf(releaseRoomFields...)
 		r.load(need, connectors.Recent)
-		failProject(k, sample.Billing, standin.Fault{Delay: 9 * time.Second})
+		failBilling(k, standin.Fault{Delay: 9 * time.Second})
 		for round := range 4 {
 			time.Sleep(time.Minute)
 			if trouble := r.load(need, connectors.Recent).Trouble; round > 0 && trouble != "" {

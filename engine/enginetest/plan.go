@@ -9,8 +9,8 @@ import (
 
 	"graft/blueprint"
 	"graft/engine"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // Input is the made-up app's data at Now, on no page.
@@ -69,7 +69,7 @@ func Widget(t testing.TB, keys string, state view.WidgetState) view.Widget {
 
 // Column lists one field's value in each row.
 func Column(rows []view.Row, field string) []any {
-	return table.Map(rows, func(row view.Row) any { return row[field] })
+	return xslices.Map(rows, func(row view.Row) any { return row[field] })
 }
 
 // Equal fails the test unless got, written as JSON, is the JSON in want.

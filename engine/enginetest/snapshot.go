@@ -8,6 +8,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Zone is the made-up user's, and Now the clock: Wednesday 10 March 2027, 09:00, when it is still Tuesday in America.
@@ -27,7 +28,7 @@ func Snapshot(records map[string][]Record) *table.Snapshot {
 		columns := map[string]table.Column{}
 		for _, field := range entity.Fields {
 			if field.Expr == "" {
-				columns[field.Name] = column(records, field.Type, table.Map(rows, func(row Record) any { return row[field.Name] }))
+				columns[field.Name] = column(records, field.Type, xslices.Map(rows, func(row Record) any { return row[field.Name] }))
 			}
 		}
 		snapshot.Tables[entity.Name] = &table.Table{Len: len(rows), Columns: columns}
@@ -38,13 +39,13 @@ func Snapshot(records map[string][]Record) *table.Snapshot {
 func column(records map[string][]Record, t blueprint.Type, values []any) table.Column {
 	switch t.Kind {
 	case blueprint.KindBool:
-		return table.Bools(table.Map(values, func(v any) table.Truth { return table.TruthOf(v == true) }))
+		return table.Bools(xslices.Map(values, func(v any) table.Truth { return table.TruthOf(v == true) }))
 	case blueprint.KindNumber:
-		return table.Numbers(table.Map(values, number))
+		return table.Numbers(xslices.Map(values, number))
 	case blueprint.KindTime:
-		return table.Times(table.Map(values, instant))
+		return table.Times(xslices.Map(values, instant))
 	case blueprint.KindRef:
-		return table.Refs{Entity: t.Entity, Rows: table.Map(values, func(id any) int32 {
+		return table.Refs{Entity: t.Entity, Rows: xslices.Map(values, func(id any) int32 {
 			return int32(slices.IndexFunc(records[t.Entity], func(row Record) bool { return row["id"] == id }))
 		})}
 	case blueprint.KindList:
@@ -56,7 +57,7 @@ func column(records map[string][]Record, t blueprint.Type, values []any) table.C
 		}
 		return table.Lists{Offsets: offsets, Items: column(records, *t.Item, items)}
 	}
-	return table.Encode(table.Map(values, func(v any) string {
+	return table.Encode(xslices.Map(values, func(v any) string {
 		text, _ := v.(string)
 		return text
 	}))

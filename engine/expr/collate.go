@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/language"
 
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // collatedBytes is how much of a text decides its place by collation; bytes decide the rest.
@@ -39,7 +40,7 @@ func collationRanks(texts []string, locale string) []int32 {
 	keys := letterKeys(texts, tag)
 	var accents *collate.Collator
 	var buffer *collate.Buffer
-	order := table.Map(table.Sequence(len(texts)), func(text int32) contender { return contender{row: text} })
+	order := xslices.Map(table.Sequence(len(texts)), func(text int32) contender { return contender{row: text} })
 	sortByKeys(order, keys, 0, func(alike []contender) {
 		if accents == nil {
 			accents, buffer = collate.New(tag, collate.IgnoreCase, collate.Numeric), &collate.Buffer{}
@@ -52,7 +53,7 @@ func collationRanks(texts []string, locale string) []int32 {
 			slices.SortFunc(same, func(a, b contender) int { return cmp.Compare(texts[a.row], texts[b.row]) })
 		})
 	})
-	return inverse(table.Map(order, func(c contender) int32 { return c.row }))
+	return inverse(xslices.Map(order, func(c contender) int32 { return c.row }))
 }
 
 // sortByKeys orders rows whose keys agree up to a depth, and leaves each run of equal keys to tied.

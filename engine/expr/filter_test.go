@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 func TestTestsPassTheRowsThatComparisonsMakeTrue(t *testing.T) {
@@ -18,7 +19,7 @@ func TestTestsPassTheRowsThatComparisonsMakeTrue(t *testing.T) {
 		table.Times{table.NoTime, firstDay * secondsPerDay, -1, 0, 1, lastDay * secondsPerDay},
 		table.Dates{table.NoDate, firstDay, -1, 0, 1, lastDay},
 	} {
-		column := table.Take(values, table.Map(table.Sequence(150), func(int32) int32 { return random.Int32N(int32(values.Len())) }))
+		column := table.Take(values, xslices.Map(table.Sequence(150), func(int32) int32 { return random.Int32N(int32(values.Len())) }))
 		check := func(test table.Test, want table.Bools, what ...any) {
 			marks := table.MarkAll(column.Len())
 			if marks.Keep(test); !slices.Equal(marks, want.Marks()) {

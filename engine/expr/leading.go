@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Leading selects the rows that can be among the first count by these values: those, and all that tie with the last.
@@ -28,7 +29,7 @@ func (m *Machine) hopeful(column table.Column, down bool, count int) table.Selec
 	default:
 		return all
 	}
-	sample := m.Take(column, table.Map(table.Sequence(all.Len()/stride), func(i int32) int32 { return i * int32(stride) }))
+	sample := m.Take(column, xslices.Map(table.Sequence(all.Len()/stride), func(i int32) int32 { return i * int32(stride) }))
 	best := m.podium(sample, down, count)
 	if best.bar == missingKey {
 		return all

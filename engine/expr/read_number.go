@@ -53,9 +53,9 @@ func (r numberReader) read(written string) (float64, bool) {
 		return nan, false
 	}
 	figure, exponent, hasExponent := strings.Cut(strings.ToLower(figure), "e")
-	point, clear := r.pointOf(figure, isMoney)
+	point, certain := r.pointOf(figure, isMoney)
 	whole, fraction, _ := strings.Cut(figure, point)
-	if !clear || !wholePart.MatchString(whole) {
+	if !certain || !wholePart.MatchString(whole) {
 		return nan, false
 	}
 	digits := sign + strings.Map(keepDigit, whole) + "." + fraction
@@ -67,7 +67,7 @@ func (r numberReader) read(written string) (float64, bool) {
 }
 
 // pointOf gives the figure's decimal mark, or one that it lacks if it is whole.
-func (r numberReader) pointOf(figure string, isMoney bool) (point string, clear bool) {
+func (r numberReader) pointOf(figure string, isMoney bool) (point string, certain bool) {
 	last := strings.LastIndexAny(figure, ".,")
 	if r.point != "" || last < 0 {
 		return cmp.Or(r.point, "."), true

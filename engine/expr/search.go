@@ -5,6 +5,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 func prepareSearch(n *Node) *Fault {
@@ -78,7 +79,7 @@ func markRows(found, codes, underCode []int32) {
 }
 
 func (m *Machine) termsIn(words []string, terms [][]byte) []int32 {
-	found, outlines := m.scratch.Rows.Zeros(len(words)), table.Map(terms, outlineOf)
+	found, outlines := m.scratch.Rows.Zeros(len(words)), xslices.Map(terms, outlineOf)
 	table.SplitCostly(len(words), 8, func(from, to int) {
 		var folded []byte
 		for i := from; i < to; i++ {

@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Unreadable counts the values of one field that could not be read as numbers, or as dates.
@@ -83,7 +84,7 @@ func fieldIn(n *Node) string {
 	case Variable:
 		return fieldIn(n.Over)
 	}
-	field := cmp.Or(table.Map(n.Args, fieldIn)...)
+	field := cmp.Or(xslices.Map(n.Args, fieldIn)...)
 	if n.Is("[]") {
 		if key, named := n.Args[1].Text(); named {
 			return field + "." + key

@@ -8,6 +8,7 @@ import (
 	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // canTotal says whether a grouping can be worked out from the spans alone.
@@ -103,5 +104,5 @@ func (s spanned) add(rows []int32, values table.Numbers) table.Numbers {
 	for slot := 1; exact && slot < len(sums); slot++ {
 		sums[slot].AddExact(sums[slot-1].Value())
 	}
-	return table.Map(sums, decimal.Sum.Value)
+	return xslices.Map(sums, decimal.Sum.Value)
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // CardsTable is Table, with the app's cards as the only records of their entity: those that its board shows.
@@ -39,7 +40,7 @@ func (c *Compiler) keepCards(q *Query) {
 		for _, card := range r.input.Cards {
 			onBoard[float64(card)] = true
 		}
-		kept := table.Map(r.eval(id, in).(table.Numbers), func(id float64) table.Truth { return table.TruthOf(onBoard[id]) })
+		kept := xslices.Map(r.eval(id, in).(table.Numbers), func(id float64) table.Truth { return table.TruthOf(onBoard[id]) })
 		return r.take(in, table.All(in.len()).Where(kept))
 	})
 }

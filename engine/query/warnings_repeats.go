@@ -6,6 +6,7 @@ import (
 
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // grain is what a value belongs to. Two rows that agree on all of it hold the very same value,
@@ -37,11 +38,11 @@ func grainOf(over *Query, node *expr.Node) (all grain) {
 		return all
 	}
 	record := referenceAt(over, node.Args[0])
-	return table.Map(all, func(part grainPart) grainPart { return grainPart{row: part.row, record: record} })
+	return xslices.Map(all, func(part grainPart) grainPart { return grainPart{row: part.row, record: record} })
 }
 
 func (g grain) rows() []*Expr {
-	return table.Map(g.orFirstRows(), func(part grainPart) *Expr { return hiddenColumn(part.row) })
+	return xslices.Map(g.orFirstRows(), func(part grainPart) *Expr { return hiddenColumn(part.row) })
 }
 
 // records is rows, with the record in place of each row that only refers to it. It also names one such record.
@@ -118,7 +119,7 @@ func (in intake) taken(r *Run) *relation {
 	present := expr.Present(values)
 	rows, values = rows.Narrow(present), present.Of(values)
 	if numbers, ok := values.(table.Numbers); ok && in.Op == "sum" {
-		rows = rows.Narrow(table.All(len(numbers)).Where(table.Map(numbers, func(x float64) table.Truth { return table.TruthOf(x != 0) })))
+		rows = rows.Narrow(table.All(len(numbers)).Where(xslices.Map(numbers, func(x float64) table.Truth { return table.TruthOf(x != 0) })))
 	}
 	return r.take(all, rows)
 }

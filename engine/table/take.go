@@ -154,12 +154,3 @@ func Sequence(n int) []int32 {
 	}
 	return rows
 }
-
-// Map gives the value of each item, in order. The result is never nil.
-func Map[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
-}

@@ -11,8 +11,8 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // action is a change that a widget offers on its rows.
@@ -84,7 +84,7 @@ func signatureOf(spec blueprint.Action) string {
 }
 
 func (b *Builder) unknownAction(key, name string) {
-	names := table.Map(b.Catalog.Actions, func(action blueprint.ActionType) string { return action.Name })
+	names := xslices.Map(b.Catalog.Actions, func(action blueprint.ActionType) string { return action.Name })
 	if name != "" {
 		b.Problem(key, fmt.Sprintf("unknown action %q", name), cmp.Or(blueprint.Suggest(name, names), "this app has no actions"))
 	}

@@ -6,9 +6,9 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // lanes is a grouping that keeps the empty groups which a card could move to.
@@ -99,5 +99,5 @@ func (l *lanes) parents(c *Context, rows *query.Rows, count int) ([]string, erro
 		return nil, err
 	}
 	parents, err := c.Eval(grouped, l.parent)
-	return table.Map(parents, value.Key), err
+	return xslices.Map(parents, value.Key), err
 }

@@ -8,9 +8,9 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // Keys that the widgets on cards share.
@@ -164,5 +164,5 @@ func setOf(ids []int64) map[int64]bool {
 
 func shownNames(fields ...*Field) []string {
 	present := slices.DeleteFunc(slices.Clone(fields), func(f *Field) bool { return f == nil })
-	return table.Map(present, func(f *Field) string { return f.Name })
+	return xslices.Map(present, func(f *Field) string { return f.Name })
 }

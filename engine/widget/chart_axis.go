@@ -9,9 +9,9 @@ import (
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // axis is the distinct values of a chart's x, in order.
@@ -49,7 +49,7 @@ func (ch *chart) axis(c *Context, rows *query.Rows, out *view.Widget) (*axis, er
 // identities tells the field's values apart. Two records of one name stay two.
 func (f *Field) identities(c *Context, rows *query.Rows) ([]string, error) {
 	values, err := c.Eval(rows, cmp.Or(f.record, f.Expr))
-	return table.Map(values, value.Key), err
+	return xslices.Map(values, value.Key), err
 }
 
 // distinct lists where each key first occurs, and gives each key its place in that list.

@@ -7,8 +7,8 @@ import (
 
 	"graft/engine/decimal"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // series gives the chart's series in the order of its legend: figures, then the target.
@@ -91,7 +91,7 @@ func (ch *chart) seriesOrder(c *Context, rows *query.Rows) (order []string, err 
 		return nil, fmt.Errorf("%q has %d values, and a chart has at most %d series; swap x and series, narrow the rows, or use a pivot",
 			ch.by.Name, len(firsts), MaxSeries)
 	}
-	return table.Map(firsts, func(row int) string { return keys[row] }), err
+	return xslices.Map(firsts, func(row int) string { return keys[row] }), err
 }
 
 func sharedTone(marks []view.Mark, rows []int) view.Tone {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"graft/engine/enginetest"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // over is a blueprint with one query, q, and one widget on it.
@@ -28,13 +28,13 @@ func chartOf(t *testing.T, keys string, state view.WidgetState) view.ChartBody {
 }
 
 func figuresOf(body view.ChartBody) [][]*float64 {
-	return table.Map(body.Series, func(s view.Series) []*float64 {
-		return table.Map(s.Cells, func(cell view.Cell) *float64 { return cell.Value })
+	return xslices.Map(body.Series, func(s view.Series) []*float64 {
+		return xslices.Map(s.Cells, func(cell view.Cell) *float64 { return cell.Value })
 	})
 }
 
 func places(body view.ChartBody) []*float64 {
-	return table.Map(body.Points, func(p view.Point) *float64 { return p.At })
+	return xslices.Map(body.Points, func(p view.Point) *float64 { return p.At })
 }
 
 func failsWith(t *testing.T, keys, words string) {
@@ -55,7 +55,7 @@ const (
 func TestBarsKeepNamesakesApartAndDrillToTheirRows(t *testing.T) {
 	w := enginetest.Widget(t, over(perOwner, `"type": "bar", "x": "owner", "y": ["points"]`), view.WidgetState{Drill: `["points","2"]`})
 	body := w.Body.(view.ChartBody)
-	enginetest.Equal(t, table.Map(body.Points, func(p view.Point) string { return p.Label }), `["Alex Kim (akim)", "Alex Kim (alex)", "", "", ""]`)
+	enginetest.Equal(t, xslices.Map(body.Points, func(p view.Point) string { return p.Label }), `["Alex Kim (akim)", "Alex Kim (alex)", "", "", ""]`)
 	enginetest.Equal(t, []any{body.Horizontal, figuresOf(body), body.Ticks}, `[true, [[16, 1, 0, 8, 5]], [0, 5, 10, 15, 20]]`)
 	enginetest.Equal(t, enginetest.Column(w.Drill.Rows, "id"), `[1, 6]`)
 }
@@ -63,7 +63,7 @@ func TestBarsKeepNamesakesApartAndDrillToTheirRows(t *testing.T) {
 func TestAStackFollowsTheSeriesThatAreOn(t *testing.T) {
 	keys := over(perOwnerProject, `"type": "bar", "x": "owner", "y": ["points"], "series": "project", "stacked": true`)
 	body := chartOf(t, keys, view.WidgetState{})
-	enginetest.Equal(t, table.Map(body.Series, func(s view.Series) any { return s.Value }), `[{"id": 2, "name": "Mobile"}, {"id": 1, "name": "Website"}]`)
+	enginetest.Equal(t, xslices.Map(body.Series, func(s view.Series) any { return s.Value }), `[{"id": 2, "name": "Mobile"}, {"id": 1, "name": "Website"}]`)
 	enginetest.Equal(t, figuresOf(body), `[[13, null, 0, null, 0], [3, 1, null, 8, 5]]`)
 	enginetest.Equal(t, []any{body.Series[1].Cells[0].Base, body.Points[0].Total}, `[13, 16]`)
 
@@ -74,7 +74,7 @@ func TestAStackFollowsTheSeriesThatAreOn(t *testing.T) {
 func TestNegativeFiguresStackDownward(t *testing.T) {
 	body := chartOf(t, supplied(`"k": "text", "a": "number", "b": "number", "c": "number"`, `{"k": "x", "a": -3, "b": 4, "c": -2}`,
 		`"type": "bar", "x": "k", "y": ["a", "b", "c"], "stacked": true`), view.WidgetState{})
-	enginetest.Equal(t, table.Map(body.Series, func(s view.Series) float64 { return s.Cells[0].Base }), `[0, 0, -3]`)
+	enginetest.Equal(t, xslices.Map(body.Series, func(s view.Series) float64 { return s.Cells[0].Base }), `[0, 0, -3]`)
 	enginetest.Equal(t, []any{body.Points[0].Total, body.Ticks}, `[-1, [-6, -4, -2, 0, 2, 4]]`)
 }
 
@@ -98,7 +98,7 @@ func TestTicksAreRound(t *testing.T) {
 func TestColumnsOverTimeLeaveRoomForEmptyPeriods(t *testing.T) {
 	body := chartOf(t, over(perWeek, `"type": "bar", "x": "week", "y": ["tasks"], "target": "3"`), view.WidgetState{})
 	// Six weeks, from 22 February; the fifth has no task, and one task has no date.
-	sixths := table.Map(places(body)[:6], func(at *float64) float64 { return float64(int(*at*60+0.5)) / 10 })
+	sixths := xslices.Map(places(body)[:6], func(at *float64) float64 { return float64(int(*at*60+0.5)) / 10 })
 	enginetest.Equal(t, []any{body.Horizontal, sixths, body.Points[6].At, figuresOf(body)},
 		`[false, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5], null, [[1, 1, 2, 1, null, 1, 1], [3, 3, 3, 3, 3, 3, 3]]]`)
 
@@ -117,7 +117,7 @@ func TestALineDropsToZeroOnlyWhereZeroIsKnown(t *testing.T) {
 func TestAForecastContinuesItsSeries(t *testing.T) {
 	body := chartOf(t, over(perWeek+`, "having": "week != null", "forecast": {"x": "week", "y": "points", "as": "trend", "periods": 2}`,
 		`"type": "line", "x": "week", "y": ["tasks", "points", "trend"], "target": "4"`), view.WidgetState{})
-	enginetest.Equal(t, table.Map(body.Series, func(s view.Series) []any { return []any{s.Field.Label, s.Role, s.Colour} }),
+	enginetest.Equal(t, xslices.Map(body.Series, func(s view.Series) []any { return []any{s.Field.Label, s.Role, s.Colour} }),
 		`[["Tasks", "figures", 0], ["Points", "figures", 1], ["Trend", "forecast", 1], ["Target", "target", 0]]`)
 	enginetest.Equal(t, []any{figuresOf(body)[1], figuresOf(body)[3]}, `[[13, 3, 6, 8, 0, null, null], [4, 4, 4, 4, 4, 4, 4]]`)
 }
@@ -154,13 +154,13 @@ func TestChartsRefuseWhatTheyWouldMisdraw(t *testing.T) {
 
 func TestRecordsOfOneNameGetABarEach(t *testing.T) {
 	body := chartOf(t, over(`"from": "columns"`, `"type": "bar", "x": "name", "y": ["id"]`), view.WidgetState{})
-	enginetest.Equal(t, table.Map(body.Points, func(p view.Point) any { return p.Value }), `["Backlog", "Doing", "Backlog"]`)
+	enginetest.Equal(t, xslices.Map(body.Points, func(p view.Point) any { return p.Value }), `["Backlog", "Doing", "Backlog"]`)
 }
 
 func TestAPieSharesOutTheSlicesThatAreOn(t *testing.T) {
 	keys := over(perOwner, `"type": "pie", "x": "owner", "y": ["points"]`)
 	body := enginetest.Widget(t, keys, view.WidgetState{Toggled: []string{"null"}}).Body.(view.PieBody)
-	enginetest.Equal(t, []any{body.Sum, table.Map(body.Slices, func(s view.Slice) float64 { return s.Share })}, `[25, [0.64, 0.04, 0, 0.32, 0]]`)
+	enginetest.Equal(t, []any{body.Sum, xslices.Map(body.Slices, func(s view.Slice) float64 { return s.Share })}, `[25, [0.64, 0.04, 0, 0.32, 0]]`)
 }
 
 func TestAPieOfTheFirstRowsSaysSo(t *testing.T) {

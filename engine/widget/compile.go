@@ -9,8 +9,8 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // Scope is what all the widgets of one blueprint are compiled against.
@@ -65,7 +65,7 @@ func (b *Builder) findKind() bool {
 	if i >= 0 {
 		b.widget.Kind = all[i]
 	} else if b.Spec.Type != "" {
-		names := table.Map(all, func(kind Kind) string { return kind.Name })
+		names := xslices.Map(all, func(kind Kind) string { return kind.Name })
 		b.Problem("type", fmt.Sprintf("unknown widget type %q", b.Spec.Type), blueprint.Suggest(b.Spec.Type, names))
 	}
 	return i >= 0
@@ -74,7 +74,7 @@ func (b *Builder) findKind() bool {
 // checkKeys drops the keys that the kind does not take, and says whether the required ones are there.
 func (b *Builder) checkKeys() bool {
 	kind, given := b.widget.Kind, keysOf(b.Spec)
-	takes := "it takes: " + strings.Join(table.Map(kind.Keys, func(key Key) string { return key.Name }), ", ")
+	takes := "it takes: " + strings.Join(xslices.Map(kind.Keys, func(key Key) string { return key.Name }), ", ")
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !kind.takes(name) {
 			b.Problem(name, fmt.Sprintf("a %s widget does not take %q", kind.Name, name), takes)

@@ -11,6 +11,7 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 const drillSuffix = "/drill"
@@ -76,7 +77,7 @@ func (b *Builder) figureLabels(s *Sheet) map[string]string {
 func (b *Builder) aggregated() []string {
 	for _, q := range b.lineage() {
 		if q.Aggregate != nil {
-			return table.Map(q.Aggregate, func(aggregate blueprint.Aggregate) string { return aggregate.Field })
+			return xslices.Map(q.Aggregate, func(aggregate blueprint.Aggregate) string { return aggregate.Field })
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 var pathPattern = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
@@ -41,7 +42,7 @@ func (b *Builder) Field(key, source string, kinds ...blueprint.Kind) *Field {
 		return nil
 	}
 	if len(kinds) > 0 && !slices.Contains(kinds, e.Type.Kind) {
-		wanted := strings.Join(table.Map(kinds, func(kind blueprint.Kind) string { return string(kind) }), " or ")
+		wanted := strings.Join(xslices.Map(kinds, func(kind blueprint.Kind) string { return string(kind) }), " or ")
 		b.Problem(key, fmt.Sprintf("%q is %s, but must be %s", source, e.Type, wanted), b.fieldsOf(kinds))
 		return nil
 	}

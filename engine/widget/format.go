@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/currency"
 
 	"graft/blueprint"
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Format is a way to write values. The renderer applies it; rows hold the plain value.
@@ -94,7 +94,7 @@ func formatHint(name string) string {
 	case strings.HasPrefix(name, "money"), strings.HasPrefix(name, "currency"):
 		return "write money: and an ISO 4217 code, such as money:EUR"
 	}
-	return blueprint.Suggest(name, table.Map(Formats(), func(format Format) string { return format.Name }))
+	return blueprint.Suggest(name, xslices.Map(Formats(), func(format Format) string { return format.Name }))
 }
 
 func formatsFor(kind blueprint.Kind) string {
@@ -102,5 +102,5 @@ func formatsFor(kind blueprint.Kind) string {
 	if len(fitting) == 0 {
 		return "leave the format out"
 	}
-	return "use one of: " + strings.Join(table.Map(fitting, func(format Format) string { return format.Name }), ", ")
+	return "use one of: " + strings.Join(xslices.Map(fitting, func(format Format) string { return format.Name }), ", ")
 }

@@ -8,11 +8,11 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 func (b *Builder) param(key string, declared *blueprint.ActionType, name string) (blueprint.Param, bool) {
-	names := table.Map(declared.Params, func(param blueprint.Param) string { return param.Name })
+	names := xslices.Map(declared.Params, func(param blueprint.Param) string { return param.Name })
 	i := slices.Index(names, name)
 	if i < 0 {
 		b.Problem(key, fmt.Sprintf("%s has no parameter %q", declared.Name, name), cmp.Or(blueprint.Suggest(name, names), "it takes none"))

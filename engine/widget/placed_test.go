@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"graft/engine/enginetest"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 const openTasks = `"from": "open_tasks"`
@@ -65,13 +65,13 @@ func TestATimelineGroupsLinksAndOffersDragging(t *testing.T) {
 	body := w.Body.(view.TimelineBody)
 	enginetest.Equal(t, enginetest.Column(w.Rows, "id"), `[6, 7, 8, 1, 2, 3, 4]`)
 	enginetest.Equal(t, body.Links, `[{"from": 3, "to": 4}, {"from": 3, "to": 6}, {"from": 4, "to": 6}]`)
-	enginetest.Equal(t, table.Map(w.Fields, func(f view.Field) []any { return []any{f.Name, f.Edit != nil} }),
+	enginetest.Equal(t, xslices.Map(w.Fields, func(f view.Field) []any { return []any{f.Name, f.Edit != nil} }),
 		`[["title", false], ["started", false], ["due", true], ["depends_on", false], ["project", false]]`)
 }
 
 func lanesOf(w view.Widget) [][]any {
-	return table.Map(w.Body.(view.BoardBody).Lanes, func(lane view.Lane) []any {
-		return []any{lane.Key, lane.Count, table.Map(lane.Rows, func(row int) any { return w.Rows[row]["id"] })}
+	return xslices.Map(w.Body.(view.BoardBody).Lanes, func(lane view.Lane) []any {
+		return []any{lane.Key, lane.Count, xslices.Map(lane.Rows, func(row int) any { return w.Rows[row]["id"] })}
 	})
 }
 
@@ -100,16 +100,16 @@ func TestAGraphDrawsLinkedRowsAndWhatTheyNeedFromOutside(t *testing.T) {
 	w := enginetest.Widget(t, over(openTasks+`, "where": "id != 1"`, `"type": "graph", "after": "depends_on"`), view.WidgetState{})
 	body := w.Body.(view.GraphBody)
 	enginetest.Equal(t, []any{enginetest.Column(w.Rows, "id"), w.Total, body.Unlinked}, `[[2, 4], 6, 4]`)
-	enginetest.Equal(t, table.Map(body.Nodes, func(n view.GraphNode) []any { return []any{n.X, n.Row, n.Name, n.Link} }),
+	enginetest.Equal(t, xslices.Map(body.Nodes, func(n view.GraphNode) []any { return []any{n.X, n.Row, n.Name, n.Link} }),
 		`[[4, null, "Fix the login form", "https://tracker.example/task/1"], [250, 0, "", ""], [496, 1, "", ""]]`)
-	enginetest.Equal(t, table.Map(body.Edges, func(e view.GraphEdge) []int { return []int{e.From, e.To} }), `[[0, 1], [0, 2], [1, 2]]`)
+	enginetest.Equal(t, xslices.Map(body.Edges, func(e view.GraphEdge) []int { return []int{e.From, e.To} }), `[[0, 1], [0, 2], [1, 2]]`)
 }
 
 func TestAGraphMarksCycles(t *testing.T) {
 	const fields, graph = `"id": "number", "needs": "number"`, `"type": "graph", "label": "id", "after": "needs"`
 	rows := `{"id": 1, "needs": 2}, {"id": 2, "needs": 1}, {"id": 3, "needs": 2}, {"id": 4, "needs": 4}`
 	w := enginetest.Widget(t, supplied(fields, rows, graph), view.WidgetState{})
-	enginetest.Equal(t, table.Map(w.Body.(view.GraphBody).Nodes, func(n view.GraphNode) []any { return []any{w.Rows[*n.Row]["id"], n.Cyclic} }),
+	enginetest.Equal(t, xslices.Map(w.Body.(view.GraphBody).Nodes, func(n view.GraphNode) []any { return []any{w.Rows[*n.Row]["id"], n.Cyclic} }),
 		`[[2, true], [1, true], [3, false], [4, true]]`)
 	for id := 5; id < 310; id++ {
 		rows += fmt.Sprintf(`, {"id": %d, "needs": 1}`, id)

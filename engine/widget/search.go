@@ -13,6 +13,7 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/value"
+	"graft/internal/xslices"
 )
 
 // emptyCell is what a cell with no value shows.
@@ -95,7 +96,7 @@ func (w writer) texts(values table.Column) []table.Column {
 		return withinLists(v, w.texts(v.Items))
 	case table.Maps:
 		keys := v.Keys.Items.(table.Texts)
-		keys.Words = table.Map(keys.Words, func(key string) string { return key + ":" })
+		keys.Words = xslices.Map(keys.Words, func(key string) string { return key + ":" })
 		return withinLists(v.Keys, []table.Column{keys, v.Values})
 	default:
 		return []table.Column{values}
@@ -105,12 +106,12 @@ func (w writer) texts(values table.Column) []table.Column {
 // either gives one text where a truth is true, and another where it is false.
 func either(truths table.Bools, ifTrue, ifFalse string) table.Texts {
 	codes := [...]int32{table.True: 0, table.False: 1, table.Unknown: table.NoCode}
-	return table.Texts{Words: []string{ifTrue, ifFalse}, Codes: table.Map(truths, func(truth table.Truth) int32 { return codes[truth] })}
+	return table.Texts{Words: []string{ifTrue, ifFalse}, Codes: xslices.Map(truths, func(truth table.Truth) int32 { return codes[truth] })}
 }
 
 // withinLists gives each row the texts of its list's items.
 func withinLists(lists table.Lists, ofItems []table.Column) []table.Column {
-	return table.Map(ofItems, func(items table.Column) table.Column { return table.Lists{Offsets: lists.Offsets, Items: items} })
+	return xslices.Map(ofItems, func(items table.Column) table.Column { return table.Lists{Offsets: lists.Offsets, Items: items} })
 }
 
 func (w writer) blanks(values table.Column) table.Column {

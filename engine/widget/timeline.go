@@ -9,6 +9,7 @@ import (
 	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 var timelineKind = Kind{
@@ -66,7 +67,7 @@ func compileTimeline(b *Builder) Evaluator {
 // spansOnScreen gives what a row shows in place of its dates, or between them.
 func (t *timeline) spansOnScreen(c *Context, rows *query.Rows) ([]table.Column, error) {
 	stretches, err := t.span.of(rows)
-	undated := table.Map(stretches, func(s stretch) table.Truth { return table.TruthOf(s == noDays) })
+	undated := xslices.Map(stretches, func(s stretch) table.Truth { return table.TruthOf(s == noDays) })
 	return []table.Column{either(undated, c.searchLocale().Words["No dates"], "–")}, err
 }
 

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 
-	"graft/internal/text"
+	"graft/internal/export"
 )
 
 // CSV writes every row of one widget, after a refresh. It gives the view too, whose age and gaps the caller must show.
-func (f *Feature) CSV(ctx context.Context, out io.Writer, look Look, widget string, refresh Refresh) (*Sight, error) {
+func (f *Feature) CSV(ctx context.Context, out io.Writer, look ViewRequest, widget string, refresh Refresh) (*ViewResult, error) {
 	look.Only, look.Limit = widget, AllRows
 	sight, err := f.Show(ctx, look, refresh)
 	if err != nil {
@@ -19,5 +19,5 @@ func (f *Feature) CSV(ctx context.Context, out io.Writer, look Look, widget stri
 	if len(sight.Widgets) == 0 {
 		return nil, fmt.Errorf("%s does not show a widget %q here", cmp.Or(f.ID, "the blueprint"), widget)
 	}
-	return sight, text.CSV(out, sight.Widgets[0])
+	return sight, export.CSV(out, sight.Widgets[0])
 }

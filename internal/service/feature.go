@@ -9,7 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine"
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // Feature is a compiled blueprint, ready to be viewed. One that is not saved has no ID.

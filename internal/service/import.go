@@ -12,7 +12,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // maxRefChoices bounds the records offered for one ref, beside those of its name. The newest are offered.

@@ -3,7 +3,7 @@ package service
 import (
 	"context"
 
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // FeatureInApp loads a feature as far as one app's pages may see it: only the widgets that are placed there.

@@ -11,12 +11,12 @@ import (
 )
 
 // need is the data that a look depends on, but for the details that only an evaluation can name.
-func (f *Feature) need(look Look) connectors.Need {
+func (f *Feature) need(look ViewRequest) connectors.Need {
 	return connectors.Need{Fields: f.Plan.Fields(), Page: look.Page, PageOnly: f.Plan.PageOnly()}
 }
 
 // needNow is need with the details that the look touches in the kept data.
-func (f *Feature) needNow(ctx context.Context, look Look) (connectors.Need, error) {
+func (f *Feature) needNow(ctx context.Context, look ViewRequest) (connectors.Need, error) {
 	if !f.readsDetails() {
 		return f.need(look), nil
 	}
@@ -28,7 +28,7 @@ func (f *Feature) needNow(ctx context.Context, look Look) (connectors.Need, erro
 }
 
 // kept is needNow, and says whether the kept data can answer the whole look. It evaluates only where nothing else can tell.
-func (f *Feature) kept(ctx context.Context, look Look) (need connectors.Need, whole bool, err error) {
+func (f *Feature) kept(ctx context.Context, look ViewRequest) (need connectors.Need, whole bool, err error) {
 	if need = f.need(look); f.app.Unavailable == nil && !f.readsDetails() {
 		if reading, err := f.glance(ctx, need); err == nil && len(reading.Snapshot.Loading) == 0 {
 			return need, true, nil
@@ -63,7 +63,7 @@ func (f *Feature) readsDetails() bool {
 
 // ask puts a question to the plan on kept data. It can touch details that no view has shown, such as those
 // of the rows on later pages. They are fetched, for as long as patience lasts, and the question is put again.
-func (f *Feature) ask(ctx context.Context, look Look, freshness connectors.Freshness, question func(engine.Input) error) error {
+func (f *Feature) ask(ctx context.Context, look ViewRequest, freshness connectors.Freshness, question func(engine.Input) error) error {
 	input, err := f.input(ctx, look)
 	if err != nil {
 		return err

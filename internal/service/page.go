@@ -7,8 +7,8 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
-	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // wholePage gives what the app's own page of a record would: a task's page also knows the task's project.
@@ -30,7 +30,7 @@ func (f *Feature) withOuterKeys(ctx context.Context, page view.Page, key string,
 	whole := maps.Clone(page)
 	delete(whole, key)
 	query := blueprint.Query{From: f.Catalog().Page[key], Where: fmt.Sprintf("id == %d", page[key])}
-	columns := table.Map(outer, func(name string) blueprint.Column { return blueprint.Column{Field: name} })
+	columns := xslices.Map(outer, func(name string) blueprint.Column { return blueprint.Column{Field: name} })
 	rows, err := f.rowsOf(ctx, query, columns, whole, refresh)
 	if err == nil && len(rows) == 0 && f.seek(ctx, page) {
 		rows, err = f.rowsOf(ctx, query, columns, whole, refresh)

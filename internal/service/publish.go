@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"graft/blueprint"
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // Publication is a blueprint to save: a new feature, or the revision after Base of the feature ID.
@@ -18,13 +18,13 @@ type Publication struct {
 	Base     int
 	Note     string
 	DryRun   bool
-	// Look and Refresh say how to try it out.
-	Look    Look
-	Refresh Refresh
+	// ViewRequest and Refresh say how to try it out.
+	ViewRequest ViewRequest
+	Refresh     Refresh
 }
 
 // Publish checks a blueprint, tries it on the app's data and, unless that fails, saves it.
-func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight, error) {
+func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *ViewResult, error) {
 	var previous features.Feature
 	if p.ID != "" {
 		current, err := s.features.Get(ctx, p.ID)
@@ -45,12 +45,12 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *Sight,
 	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
 	}
-	sight, err := feature.try(ctx, p.Look, p.Refresh)
+	sight, err := feature.try(ctx, p.ViewRequest, p.Refresh)
 	if err != nil {
 		return feature, sight, err
 	}
 	hidden, err := s.entryWarnings(ctx, p, previous.Spec, feature.Spec)
-	sight.Doubts = append(hidden, sight.Doubts...)
+	sight.BlueprintWarnings = append(hidden, sight.BlueprintWarnings...)
 	if err != nil || p.DryRun {
 		return feature, sight, err
 	}

@@ -12,7 +12,7 @@ import (
 	"graft/connectors"
 	"graft/engine/table"
 	"graft/engine/value"
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // witnessLifetime is how long the witnesses of a ref's record serve before newer ones are noted.

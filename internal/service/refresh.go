@@ -41,7 +41,7 @@ func (slowError) Unwrap() error { return context.DeadlineExceeded }
 
 // Show refreshes what a look uses, then views it. Where the app fails or is slow, kept data is
 // given with its age and the Trouble; with nothing kept, the failure is the error.
-func (f *Feature) Show(ctx context.Context, look Look, refresh Refresh) (_ *Sight, err error) {
+func (f *Feature) Show(ctx context.Context, look ViewRequest, refresh Refresh) (_ *ViewResult, err error) {
 	if refresh = refresh.begun(); look.Strict {
 		if look.Page, err = f.wholePage(ctx, look.Page, refresh); err != nil {
 			return nil, err
@@ -87,7 +87,7 @@ func (f *Feature) slowness(ctx context.Context) string {
 }
 
 // syncUntilWhole gives up early only while the cache can answer the whole look.
-func (f *Feature) syncUntilWhole(ctx context.Context, look Look, need connectors.Need, whole bool, refresh Refresh) error {
+func (f *Feature) syncUntilWhole(ctx context.Context, look ViewRequest, need connectors.Need, whole bool, refresh Refresh) error {
 	if !refresh.deadline.IsZero() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
@@ -137,7 +137,7 @@ func (f *Feature) silence(ctx context.Context) time.Duration {
 }
 
 // syncDemands reads what a look needs, then the details that the new data leads it to, until there are no more.
-func (f *Feature) syncDemands(ctx context.Context, look Look, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
+func (f *Feature) syncDemands(ctx context.Context, look ViewRequest, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
 	for ; ; freshness = connectors.Recent {
 		if err := f.sync(ctx, need, freshness, refresh.Progress); err != nil {
 			return cmp.Or(context.Cause(ctx), err)

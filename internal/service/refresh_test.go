@@ -51,7 +51,7 @@ func (a *slowApp) Sync(ctx context.Context, _ connectors.Need, _ connectors.Fres
 }
 
 // publish tries a table of tasks with some refs, and says how long that took on the test's own clock.
-func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) (sight *service.Sight, took time.Duration) {
+func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) (sight *service.ViewResult, took time.Duration) {
 	refs := make([]string, refCount)
 	for i := range refs {
 		refs[i] = fmt.Sprintf(`"r%d": {"entity": "projects", "id": 2, "name": "Mobile"}`, i)

@@ -10,7 +10,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // candidates is what the app holds today for one ref.

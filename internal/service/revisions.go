@@ -8,7 +8,7 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/engine/view"
-	"graft/internal/features"
+	"graft/internal/store/features"
 )
 
 // History gives a feature's revisions, newest first. Each earlier one warns of the entries that restoring it would hide,

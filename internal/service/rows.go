@@ -19,7 +19,7 @@ func (f *Feature) rowsOf(ctx context.Context, query blueprint.Query, columns []b
 	if err != nil {
 		return nil, err
 	}
-	sight, err := lookup.Show(ctx, Look{Page: page, Limit: AllRows}, refresh)
+	sight, err := lookup.Show(ctx, ViewRequest{Page: page, Limit: AllRows}, refresh)
 	if err != nil {
 		return nil, err
 	}

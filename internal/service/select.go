@@ -9,7 +9,7 @@ import (
 )
 
 // Selectable gives the marks of a widget's matching rows that have an action, on all its pages.
-func (f *Feature) Selectable(ctx context.Context, look Look, widget string) (marks []view.Mark, err error) {
+func (f *Feature) Selectable(ctx context.Context, look ViewRequest, widget string) (marks []view.Mark, err error) {
 	err = f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
 		marks, err = inTurn(ctx, input, func(ctx context.Context, input engine.Input) ([]view.Mark, error) {
 			return f.Plan.Selectable(ctx, input, widget)

@@ -37,14 +37,14 @@ func (s Selected) proposal(by review.Proposer, reason string) review.Proposal {
 
 // selectionSource is all that it takes to pick a proposal's rows again.
 type selectionSource struct {
-	Feature string               `json:"feature,omitempty"`
-	Spec    *blueprint.Blueprint `json:"spec"`
-	Look    Look                 `json:"look"`
-	Intents []view.Intent        `json:"intents"`
+	Feature     string               `json:"feature,omitempty"`
+	Spec        *blueprint.Blueprint `json:"spec"`
+	ViewRequest ViewRequest          `json:"look"`
+	Intents     []view.Intent        `json:"intents"`
 }
 
 // Select turns intents into changes, after reading again whatever picked each of their rows.
-func (f *Feature) Select(ctx context.Context, look Look, intents ...view.Intent) (Selected, error) {
+func (f *Feature) Select(ctx context.Context, look ViewRequest, intents ...view.Intent) (Selected, error) {
 	made := time.Now()
 	kept, err := f.changes(ctx, look, intents, f.Plan.Changes)
 	if err := cmp.Or(err, kept.Err()); err != nil {
@@ -54,7 +54,7 @@ func (f *Feature) Select(ctx context.Context, look Look, intents ...view.Intent)
 	if err := cmp.Or(err, fresh.Err()); err != nil {
 		return Selected{}, err
 	}
-	source, err := json.Marshal(selectionSource{Feature: f.ID, Spec: f.Spec, Look: look, Intents: intents})
+	source, err := json.Marshal(selectionSource{Feature: f.ID, Spec: f.Spec, ViewRequest: look, Intents: intents})
 	selected := Selected{Resolved: fresh, selection: &review.Selection{Source: source, Made: made, EachWrite: len(fresh.Demand) > 0}}
 	if err == nil && f.takesEveryRow(ctx, look, intents) {
 		selected.Caveats, err = f.missingRows(ctx, look, fresh)
@@ -63,7 +63,7 @@ func (f *Feature) Select(ctx context.Context, look Look, intents ...view.Intent)
 }
 
 // ShowForProposal is Show for a query whose every row is to be changed. Where that is affordable, it reads everything anew.
-func (f *Feature) ShowForProposal(ctx context.Context, look Look, refresh Refresh) (*Sight, error) {
+func (f *Feature) ShowForProposal(ctx context.Context, look ViewRequest, refresh Refresh) (*ViewResult, error) {
 	need, _, err := f.kept(ctx, look)
 	details := 0
 	for _, ids := range need.Demand {
@@ -74,7 +74,7 @@ func (f *Feature) ShowForProposal(ctx context.Context, look Look, refresh Refres
 }
 
 // reread reads the records of some changes again, and resolves the intents on what it finds.
-func (f *Feature) reread(ctx context.Context, look Look, intents []view.Intent, resolve resolver, kept widget.Resolved) (fresh widget.Resolved, err error) {
+func (f *Feature) reread(ctx context.Context, look ViewRequest, intents []view.Intent, resolve resolver, kept widget.Resolved) (fresh widget.Resolved, err error) {
 	need := f.need(look)
 	need.Reread = map[string][]int64{}
 	add := func(name string, record int64) {
@@ -118,12 +118,12 @@ func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes
 		}
 		return resolved, err
 	}
-	kept, err := f.changes(ctx, source.Look, source.Intents, targets)
+	kept, err := f.changes(ctx, source.ViewRequest, source.Intents, targets)
 	if _, unread := errors.AsType[*engine.UnreadError](err); err != nil && !unread {
 		return nil, err
 	}
 	kept.Changes = changes
-	fresh, err := f.reread(ctx, source.Look, source.Intents, targets, kept)
+	fresh, err := f.reread(ctx, source.ViewRequest, source.Intents, targets, kept)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes
 }
 
 // takesEveryRow says whether the intents mean all the rows that match, rather than some that were picked by hand.
-func (f *Feature) takesEveryRow(ctx context.Context, look Look, intents []view.Intent) bool {
+func (f *Feature) takesEveryRow(ctx context.Context, look ViewRequest, intents []view.Intent) bool {
 	chosen := map[string]bool{}
 	for _, intent := range intents {
 		if intent.All {
@@ -154,7 +154,7 @@ func (f *Feature) takesEveryRow(ctx context.Context, look Look, intents []view.I
 }
 
 // missingRows says why the kept data may lack a row that matches in the app.
-func (f *Feature) missingRows(ctx context.Context, look Look, resolved widget.Resolved) (caveats []review.Message, err error) {
+func (f *Feature) missingRows(ctx context.Context, look ViewRequest, resolved widget.Resolved) (caveats []review.Message, err error) {
 	need := f.need(look)
 	need.Demand = resolved.Demand
 	reading, err := f.app.Read(ctx, need)

@@ -13,9 +13,9 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
-	"graft/internal/entries"
-	"graft/internal/features"
 	"graft/internal/store"
+	"graft/internal/store/entries"
+	"graft/internal/store/features"
 	"graft/review"
 )
 

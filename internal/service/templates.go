@@ -12,7 +12,7 @@ import (
 
 	"graft/blueprint"
 	"graft/fixtures/blueprints"
-	"graft/internal/features"
+	"graft/internal/store/features"
 	"graft/renderer"
 )
 

@@ -26,7 +26,7 @@ func (f *Feature) PageKey() (key string) {
 }
 
 // try shows a feature that is about to be saved, and refuses one with a widget that shows an error.
-func (f *Feature) try(ctx context.Context, look Look, refresh Refresh) (*Sight, error) {
+func (f *Feature) try(ctx context.Context, look ViewRequest, refresh Refresh) (*ViewResult, error) {
 	look.Strict, look.Warn = true, true
 	sight, err := f.Show(ctx, look, refresh)
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 	"graft/engine/view"
 )
 
-// Look is who looks at a feature, where, and at how much of it. Its fields are engine.Input's.
-type Look struct {
+// ViewRequest is who looks at a feature, where, and at how much of it. Its fields are engine.Input's.
+type ViewRequest struct {
 	Place  string
 	Page   view.Page
 	Viewer view.Viewer
@@ -28,11 +28,11 @@ type Look struct {
 // AllRows is the Limit that leaves nothing out.
 const AllRows = -1
 
-// Sight is the answer to a look.
-type Sight struct {
+// ViewResult is the answer to a look.
+type ViewResult struct {
 	view.View
-	// Doubts are what is probably a mistake in the blueprint, if the look asked to be warned.
-	Doubts blueprint.Problems `json:"-"`
+	// BlueprintWarnings are what is probably a mistake in the blueprint, if the look asked to be warned.
+	BlueprintWarnings blueprint.Problems `json:"-"`
 	// Errors are the widgets that fail, likewise.
 	Errors  blueprint.Problems `json:"-"`
 	Timings Timings            `json:"timings"`
@@ -47,18 +47,18 @@ type Timings struct {
 }
 
 // Whole says that no widget is waiting for data.
-func (s *Sight) Whole() bool {
+func (s *ViewResult) Whole() bool {
 	return !slices.ContainsFunc(s.Widgets, func(w view.Widget) bool { return w.State == view.Loading })
 }
 
 // View answers at once from the cache, without calling the app.
 // It reads again for as long as evaluating reveals details that the reading lacked.
-func (f *Feature) View(ctx context.Context, look Look) (*Sight, error) {
+func (f *Feature) View(ctx context.Context, look ViewRequest) (*ViewResult, error) {
 	input, err := f.input(ctx, look)
 	if err != nil {
 		return nil, err
 	}
-	sight := &Sight{need: f.need(look)}
+	sight := &ViewResult{need: f.need(look)}
 	for round, version := 0, ""; ; round++ {
 		reading, err := f.app.Read(ctx, sight.need)
 		if err != nil {
@@ -78,7 +78,7 @@ func (f *Feature) View(ctx context.Context, look Look) (*Sight, error) {
 	}
 }
 
-func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
+func (f *Feature) input(ctx context.Context, look ViewRequest) (engine.Input, error) {
 	if f.app.Unavailable != nil {
 		return engine.Input{}, f.app.Unavailable
 	}
@@ -89,15 +89,15 @@ func (f *Feature) input(ctx context.Context, look Look) (engine.Input, error) {
 	}, err
 }
 
-func (s *Sight) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
+func (s *ViewResult) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
 	started := time.Now()
 	output, err := inTurn(ctx, input, plan.Evaluate)
-	s.View, s.Doubts, s.Errors, s.need.Demand = output.View, output.Warnings, output.Errors, output.Demand
+	s.View, s.BlueprintWarnings, s.Errors, s.need.Demand = output.View, output.Warnings, output.Errors, output.Demand
 	s.Timings.EvaluateMS = milliseconds(time.Since(started))
 	return err
 }
 
-func (s *Sight) date(reading *connectors.Reading) {
+func (s *ViewResult) date(reading *connectors.Reading) {
 	zone := cmp.Or(reading.Snapshot.Zone, time.UTC)
 	s.AsOf, s.Trouble, s.Progress = instant(reading.AsOf, zone), reading.Trouble, reading.Progress
 	s.Stale = s.AsOf != nil && unchecked(reading)

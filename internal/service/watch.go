@@ -9,20 +9,20 @@ import (
 
 // Watched is a feature that is open on someone's screen.
 type Watched struct {
-	Feature *Feature
-	Look    Look
+	Feature     *Feature
+	ViewRequest ViewRequest
 }
 
 // Watch spends one bounded beat on keeping open views fresh. A failure shows in their Trouble.
 func Watch(ctx context.Context, open ...Watched) {
 	var beats sync.WaitGroup
 	for _, watched := range open {
-		beats.Go(func() { _ = watched.Feature.watch(ctx, watched.Look) })
+		beats.Go(func() { _ = watched.Feature.watch(ctx, watched.ViewRequest) })
 	}
 	beats.Wait()
 }
 
-func (f *Feature) watch(ctx context.Context, look Look) error {
+func (f *Feature) watch(ctx context.Context, look ViewRequest) error {
 	if f.app.Unavailable != nil {
 		return f.app.Unavailable
 	}

@@ -9,9 +9,9 @@ import (
 // sharedPackages are those whose JSON the TypeScript reads or writes.
 var sharedPackages = []string{
 	"engine/view",
-	"internal/page",
-	"internal/owner",
-	"internal/bridge",
+	"internal/api/page",
+	"internal/api/owner",
+	"internal/transport/bridge",
 }
 
 func main() {

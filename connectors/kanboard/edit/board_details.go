@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"graft/connectors/kanboard/rpc"
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 type subtask struct {
@@ -94,5 +94,5 @@ func (b *board) loadBoardTags(project int64) {
 }
 
 func (b *board) askEach(method string, tasks []*task) {
-	b.askAll(table.Map(tasks, func(t *task) question { return ofTask(method, int64(t.ID)) }))
+	b.askAll(xslices.Map(tasks, func(t *task) question { return ofTask(method, int64(t.ID)) }))
 }

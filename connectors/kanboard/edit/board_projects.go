@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"graft/connectors/kanboard/rpc"
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 type project struct {
@@ -43,7 +43,7 @@ func (b *board) project(id int64) *project {
 
 // myProjects includes the archived ones, whose tasks can still be changed.
 func (b *board) myProjects() []int64 {
-	return table.Map(slices.Sorted(maps.Keys(get[rpc.Map](b, question{method: "getMyProjectsList"}))), toInt)
+	return xslices.Map(slices.Sorted(maps.Keys(get[rpc.Map](b, question{method: "getMyProjectsList"}))), toInt)
 }
 
 // loadProjects reads projects with their members, so that people of one name are known before any is shown.
@@ -54,7 +54,7 @@ func (b *board) loadProjects(ids []int64) {
 			b.projects[int64(p.ID)] = p
 		}
 	}
-	b.askAll(table.Map(ids, func(id int64) question { return ofProject("getAssignableUsers", id) }))
+	b.askAll(xslices.Map(ids, func(id int64) question { return ofProject("getAssignableUsers", id) }))
 	for _, id := range ids {
 		b.members(id)
 	}
@@ -116,13 +116,13 @@ func (b *board) columns(project int64) []column {
 }
 
 func (b *board) columnOptions(project int64) []option {
-	return table.Map(b.columns(project), func(c column) option { return option{value: whole(c.ID), name: string(c.Title)} })
+	return xslices.Map(b.columns(project), func(c column) option { return option{value: whole(c.ID), name: string(c.Title)} })
 }
 
 // listed reads a procedure that lists a project's records of one kind.
 func listed(method string) func(*board, int64) []option {
 	return func(b *board, project int64) []option {
-		return table.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{value: whole(n.ID), name: string(n.Name)} })
+		return xslices.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{value: whole(n.ID), name: string(n.Name)} })
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"graft/connectors/kanboard/rpc"
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 type task struct {
@@ -63,7 +63,7 @@ func searchIn(project int64, query string) question {
 
 // searchByID asks for those of the tasks that a project holds, however many others it has.
 func searchByID(project int64, ids []int64) question {
-	return searchIn(project, strings.Join(table.Map(ids, func(id int64) string { return "id:" + whole(id) }), " "))
+	return searchIn(project, strings.Join(xslices.Map(ids, func(id int64) string { return "id:" + whole(id) }), " "))
 }
 
 func (b *board) openTasks(project int64) []*task { return b.listing(searchIn(project, "status:open")) }
@@ -96,12 +96,12 @@ func (b *board) loadSomeTasks(ids []int64) {
 		}
 		ids = slices.DeleteFunc(ids, func(id int64) bool { _, known := b.tasks[id]; return known })
 	}
-	b.askAll(table.Map(ids, func(id int64) question { return ofTask("getTask", id) }))
+	b.askAll(xslices.Map(ids, func(id int64) question { return ofTask("getTask", id) }))
 }
 
 // loadEveryTask searches all the user's projects, which proves the other ids gone. It pays once asking for each has cost as much.
 func (b *board) loadEveryTask(ids []int64) {
-	listings := table.Map(b.myProjects(), func(id int64) question { return searchByID(id, ids) })
+	listings := xslices.Map(b.myProjects(), func(id int64) question { return searchByID(id, ids) })
 	b.askAll(listings)
 	for _, q := range listings {
 		if b.answers[q] != nil {

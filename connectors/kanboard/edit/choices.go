@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"graft/blueprint"
-	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Choices lists the values of a listed parameter that are valid for every one of the records.
@@ -18,7 +18,7 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []in
 		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
 	}
 	if param == "color" || param == "status" {
-		return table.Map(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
+		return xslices.Map(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
 			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
 		}), nil
 	}
@@ -52,16 +52,16 @@ func (b *board) choices(param string, tasks []*task, projects []int64) []bluepri
 	case param == "tag":
 		return b.tagChoices(tasks)
 	case param == "priority":
-		return table.Map(b.common(projects, (*board).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
+		return xslices.Map(b.common(projects, (*board).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
 	case param == "owner":
-		return table.Map(b.common(projects, (*board).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
+		return xslices.Map(b.common(projects, (*board).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
 	case param == "stage":
-		return table.Map(b.common(projects, (*board).columnOptions, sameName), byItsName)
+		return xslices.Map(b.common(projects, (*board).columnOptions, sameName), byItsName)
 	case len(projects) > 1:
-		return table.Map(b.common(projects, pickers[param].options, sameName), byItsName)
+		return xslices.Map(b.common(projects, pickers[param].options, sameName), byItsName)
 	default:
 		options := pickers[param].options(b, projects[0])
-		return table.Map(options, byID(func(o option) string { return label(options, o.value) }))
+		return xslices.Map(options, byID(func(o option) string { return label(options, o.value) }))
 	}
 }
 
@@ -95,5 +95,5 @@ func (b *board) tagChoices(tasks []*task) []blueprint.Choice {
 		tags = append(tags, tagOptions(b.tagsOf(t))...)
 	}
 	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(fold(a.name), fold(b.name)) })
-	return table.Map(slices.CompactFunc(tags, func(a, b option) bool { return fold(a.name) == fold(b.name) }), byItsName)
+	return xslices.Map(slices.CompactFunc(tags, func(a, b option) bool { return fold(a.name) == fold(b.name) }), byItsName)
 }

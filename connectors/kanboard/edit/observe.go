@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"graft/engine/table"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -53,7 +53,7 @@ func (a *attempt) look() (review.Values, *review.Refusal) {
 	action := actions[a.order.Change.Action]
 	_, values := a.holdings(at, action.needs)
 	if action.made != nil {
-		values[keyTwins] = strings.Join(table.Map(action.made.twins(a.board, a.order), whole), " ")
+		values[keyTwins] = strings.Join(xslices.Map(action.made.twins(a.board, a.order), whole), " ")
 	}
 	return merged(merged(values, names), a.names(a.projectID(), a.order.Target, values)), nil
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"graft/engine/table"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -88,7 +88,7 @@ func (b *board) checkPriority(project, priority int64) *review.Refusal {
 
 // enumerate lists options as a proposal would write them.
 func enumerate(options []option) string {
-	names := table.Map(options[:min(len(options), maxNamed)], func(o option) string {
+	names := xslices.Map(options[:min(len(options), maxNamed)], func(o option) string {
 		if toInt(o.value) == 0 {
 			return o.value
 		}

@@ -1,8 +1,9 @@
 package edit
 
 import (
-	"graft/engine/table"
 	"slices"
+
+	"graft/internal/xslices"
 )
 
 // preload reads in bulk what planning the requests would otherwise ask for one call at a time.
@@ -28,7 +29,7 @@ func (b *board) preload(requests []request) {
 // loadRecords reads records, given by the key that names their kind, and the tasks and projects that they are in.
 func (b *board) loadRecords(records map[string][]int64) {
 	tasks, projects := slices.Clone(records["task"]), slices.Clone(records["project"])
-	b.askAll(table.Map(records["subtask"], subtaskQuestion))
+	b.askAll(xslices.Map(records["subtask"], subtaskQuestion))
 	for _, id := range records["subtask"] {
 		if step := find[*subtask](b, subtaskQuestion(id)); step != nil {
 			tasks = append(tasks, int64(step.Task))

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"graft/blueprint"
-	"graft/engine/table"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -48,7 +48,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 	var problems blueprint.Problems
 	kind, known := catalog.Action(change.Action)
 	if !known {
-		names := table.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
+		names := xslices.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
 		problems.Add("/action", fmt.Sprintf("there is no action %.60q", change.Action), blueprint.Suggest(change.Action, names))
 		return request{}, problems
 	}
@@ -61,7 +61,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 			problems.AddSentence("/"+param.Name, refusal.Reason, param.Doc)
 		}
 	}
-	names := table.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
+	names := xslices.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(change.Values)) {
 		if !slices.Contains(names, name) {
 			problems.Add("/"+pointerEscapes.Replace(name), fmt.Sprintf("%s takes no %.60q", kind.Name, name), blueprint.Suggest(name, names))

@@ -9,7 +9,7 @@ import (
 
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/expr"
-	"graft/engine/table"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -175,5 +175,5 @@ func sameNumber(a, b string) bool {
 }
 
 func tagOptions(tags []named) []option {
-	return table.Map(tags, func(tag named) option { return option{value: string(tag.Name), name: string(tag.Name)} })
+	return xslices.Map(tags, func(tag named) option { return option{value: string(tag.Name), name: string(tag.Name)} })
 }

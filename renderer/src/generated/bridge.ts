@@ -1,4 +1,4 @@
-// Code generated from internal/bridge by renderer/pack. DO NOT EDIT.
+// Code generated from internal/transport/bridge by renderer/pack. DO NOT EDIT.
 import type * as owner from "./owner";
 import type * as page from "./page";
 

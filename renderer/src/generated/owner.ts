@@ -1,4 +1,4 @@
-// Code generated from internal/owner by renderer/pack. DO NOT EDIT.
+// Code generated from internal/api/owner by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 import type * as connectors from "./connectors";
 import type * as features from "./features";

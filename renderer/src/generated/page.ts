@@ -1,4 +1,4 @@
-// Code generated from internal/page by renderer/pack. DO NOT EDIT.
+// Code generated from internal/api/page by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 import type * as connectors from "./connectors";
 import type * as review from "./review";
@@ -17,8 +17,8 @@ export type Boot = {
 
 export type Request = {
   language?: string;
-  spots?: Array<Spot>;
-  looks?: Array<Look>;
+  spots?: Array<Location>;
+  looks?: Array<ViewRequest>;
   watch?: boolean;
   choices?: ChoicesRequest;
   csv?: CSVRequest;
@@ -34,7 +34,7 @@ export type Reply = {
   messages?: Record<string, unknown>;
   placed?: Array<Array<Entry>>;
   unused?: boolean;
-  sights?: Array<Sight>;
+  sights?: Array<ViewResult>;
   choices?: Array<blueprint.Choice>;
   file?: File;
   marks?: Array<view.Mark>;
@@ -42,7 +42,7 @@ export type Reply = {
   proposals?: Array<Proposal>;
 };
 
-export type Spot = {
+export type Location = {
   app: string;
   place: string;
   page?: view.Page;
@@ -53,7 +53,7 @@ export type Entry = {
   title: string;
 };
 
-export type Look = {
+export type ViewRequest = {
   feature: string;
   place?: string;
   page?: view.Page;
@@ -64,7 +64,7 @@ export type Look = {
   version?: string;
 };
 
-export type Sight = {
+export type ViewResult = {
   error?: string;
   revision?: number;
   version?: string;
@@ -73,13 +73,13 @@ export type Sight = {
 };
 
 export type ChoicesRequest = {
-  look: Look;
+  look: ViewRequest;
   intent: view.Intent;
   param: string;
 };
 
 export type CSVRequest = {
-  look: Look;
+  look: ViewRequest;
   widget: string;
 };
 
@@ -89,7 +89,7 @@ export type File = {
 };
 
 export type ProposeRequest = {
-  look: Look;
+  look: ViewRequest;
   revision: number;
   intents: Array<view.Intent>;
 };
@@ -113,6 +113,6 @@ export type ProposalItem = {
 };
 
 export type SelectRequest = {
-  look: Look;
+  look: ViewRequest;
   widget: string;
 };

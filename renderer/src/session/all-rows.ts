@@ -1,10 +1,10 @@
 import type { AllRows } from "../feature";
-import type { Look, Reply } from "../generated/page";
+import type { ViewRequest, Reply } from "../generated/page";
 import type { View } from "../generated/view";
 import type { Client } from "./client";
 
 /** Lets a printout ask for every row of the look that is on screen. adapt fits a view to the page around it. */
-export function allRowsOf(client: Client, look: Look, adapt: (view: View) => View): AllRows {
+export function allRowsOf(client: Client, look: ViewRequest, adapt: (view: View) => View): AllRows {
   const { blocking } = client;
   const request = { looks: [{ ...look, all_rows: true }] };
   const viewIn = ({ error, sights }: Reply) => {

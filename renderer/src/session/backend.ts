@@ -1,10 +1,10 @@
 import type { Backend, Proposal } from "../editing";
-import type { Look, Proposal as Received, Reply } from "../generated/page";
+import type { ViewRequest, Proposal as Received, Reply } from "../generated/page";
 import { t } from "../i18n";
 import type { Client } from "./client";
 
 /** The look and revision on screen, read when they are needed. */
-export type Current = () => { look: Look; revision: number };
+export type Current = () => { look: ViewRequest; revision: number };
 
 /** Lets a feature's drafts reach Graft. */
 export function backendFor(client: Client, current: Current, paneLink: string | undefined): Backend {

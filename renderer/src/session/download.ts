@@ -1,11 +1,11 @@
-import type { File, Look } from "../generated/page";
+import type { File, ViewRequest } from "../generated/page";
 import type { Client } from "./client";
 
 /** Long enough for the browser to have started saving. */
 const KEEP_MS = 60_000;
 
 /** Saves every row of a widget as a CSV file. */
-export async function downloadCSV(client: Client, look: Look, widget: string): Promise<void> {
+export async function downloadCSV(client: Client, look: ViewRequest, widget: string): Promise<void> {
   const { file } = await client.call({ csv: { look, widget } });
   if (file) saveFile(file, "text/csv");
 }

@@ -1,4 +1,4 @@
-import type { Look, Sight } from "../generated/page";
+import type { ViewRequest, ViewResult } from "../generated/page";
 import type { View } from "../generated/view";
 
 /** What is known of one feature. A view stays while Graft is out of reach, and goes when Graft refuses it. */
@@ -22,15 +22,15 @@ export class Followed {
   private version?: string;
 
   constructor(
-    public look: Look,
+    public look: ViewRequest,
     private readonly onChange: (shown: Shown) => void,
   ) {}
 
-  get request(): Look {
+  get request(): ViewRequest {
     return { ...this.look, version: this.version };
   }
 
-  receive(sight: Sight): void {
+  receive(sight: ViewResult): void {
     const { view: last, revision, trouble } = this.shown;
     if (sight.error || sight.view) {
       this.version = sight.version;
@@ -52,6 +52,6 @@ export class Followed {
   }
 }
 
-function aged(view: View, sight: Sight): View {
+function aged(view: View, sight: ViewResult): View {
   return { ...view, as_of: sight.as_of ?? null };
 }

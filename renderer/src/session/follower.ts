@@ -1,4 +1,4 @@
-import type { Look, Reply, Request, Spot } from "../generated/page";
+import type { ViewRequest, Reply, Request, Location } from "../generated/page";
 import { reasonOf } from "./client";
 import type { Followed } from "./followed";
 
@@ -10,7 +10,7 @@ const IDLE_MS = 5_000;
 const MAX_LOOKS = 32;
 
 interface Placing {
-  spots: Spot[];
+  spots: Location[];
   onPlaced(reply: Reply): void;
 }
 
@@ -52,7 +52,7 @@ export class Follower {
   }
 
   /** Changes made in one go are sent as one. */
-  change(feature: Followed, change: Partial<Look>): void {
+  change(feature: Followed, change: Partial<ViewRequest>): void {
     feature.look = { ...feature.look, ...change };
     feature.generation++;
     feature.dirty = true;

@@ -1,4 +1,4 @@
-// The page of internal/viewtest: one feature in a shadow root, answered by the engine with no app behind it.
+// The page of internal/testkit/viewtest: one feature in a shadow root, answered by the engine with no app behind it.
 import "../feature/report.css";
 
 import { render } from "preact";

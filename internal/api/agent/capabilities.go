@@ -1,0 +1,34 @@
+package agent
+
+import (
+	"context"
+
+	"graft/internal/api/agent/guide"
+	"graft/internal/service"
+)
+
+type capabilitiesArguments struct {
+	Topic string `json:"topic,omitempty" jsonschema_description:"Leave out for the guide, which names the topics."`
+	App   string `json:"app,omitempty" jsonschema_description:"The app, if not Kanboard."`
+}
+
+func capabilitiesTool() Tool {
+	return define(Tool{
+		Name: "graft_capabilities",
+		Description: "Learn how to build a Kanboard feature, view or report. Read it before writing a blueprint: the format, " +
+			"entities and fields, functions, widgets, places in the page, actions, limits, and what cannot be done.",
+		ReadOnly: true,
+	}, capabilities)
+}
+
+func capabilities(_ context.Context, s *service.Service, a capabilitiesArguments) (reply, error) {
+	app, err := s.App(a.App)
+	if err != nil {
+		return nil, err
+	}
+	page, known := guide.Page(a.Topic, app.Catalog())
+	if !known {
+		return nil, unknown("/topic", "topic", a.Topic, guide.Topics())
+	}
+	return reply{"text": page}, nil
+}

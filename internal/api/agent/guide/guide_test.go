@@ -1,0 +1,80 @@
+package guide
+
+import (
+	"flag"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"graft/connectors/hermes"
+	"graft/connectors/kanboard"
+	"graft/engine"
+	"graft/engine/widget"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/blueprints.md")
+
+func TestManualIsCurrent(t *testing.T) {
+	const path = "../../../../docs/blueprints.md"
+	var manual strings.Builder
+	if err := pages().ExecuteTemplate(&manual, "manual.md", kanboard.Catalog()); err != nil {
+		t.Fatal(err)
+	}
+	for _, topic := range []string{"queries", "expressions", "entities", "controls", "widgets", "places", "actions", "limits"} {
+		page, _ := Page(topic, kanboard.Catalog())
+		manual.WriteString(regexp.MustCompile(`(?m)^#`).ReplaceAllString(page, "##") + "\n")
+	}
+	want := strings.TrimSpace(manual.String()) + "\n"
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, _ := os.ReadFile(path)
+	if diff := cmp.Diff(want, string(got)); diff != "" {
+		t.Errorf("run `go generate ./internal/api/agent/guide`:\n%s", diff)
+	}
+}
+
+func TestEveryAppHasEveryPage(t *testing.T) {
+	for _, topic := range append(Topics(), "") {
+		for _, page := range []func() (string, bool){
+			func() (string, bool) { return Page(topic, hermes.Catalog()) },
+			func() (string, bool) { return Page(topic, engine.NoAppCatalog()) },
+		} {
+			if text, known := page(); !known || text == "" || strings.Contains(text, "<no value>") {
+				t.Errorf("%q: %v\n%s", topic, known, text)
+			}
+		}
+	}
+}
+
+// The first page spells the query steps out by hand, to save room.
+func TestFirstPageNamesEveryPartOfTheLanguage(t *testing.T) {
+	page, _ := Page("", kanboard.Catalog())
+	var names []string
+	for _, path := range [][]string{{"queries"}, {"widgets", "actions"}, {"widgets", "columns"}} {
+		for _, k := range keysOf(path...) {
+			names = append(names, k.Name)
+			for _, inner := range k.Keys {
+				names = append(names, inner.Name)
+			}
+		}
+	}
+	for _, kind := range widget.Docs() {
+		names = append(names, kind.Name)
+	}
+	for _, entity := range kanboard.Catalog().Entities {
+		for _, field := range visibleFields(entity) {
+			names = append(names, field.Name)
+		}
+	}
+	for _, name := range names {
+		if !regexp.MustCompile(`\b` + name + `\b`).MatchString(page) {
+			t.Errorf("the first page does not name %s", name)
+		}
+	}
+}

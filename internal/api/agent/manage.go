@@ -1,0 +1,122 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"graft/blueprint"
+	"graft/internal/service"
+	"graft/internal/store/features"
+	"graft/internal/xslices"
+)
+
+type manageArguments struct {
+	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=add_template"`
+	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"Needed by all but reorder, import and add_template."`
+	Revision  int      `json:"revision,omitempty" jsonschema:"minimum=1" jsonschema_description:"restore: the one to bring back. history: the one whose diff to show."`
+	Title     string   `json:"title,omitempty" jsonschema_description:"rename: the new title."`
+	Order     []string `json:"order,omitempty" jsonschema_description:"reorder: the feature ids to put first."`
+	Spec      object   `json:"spec,omitempty" jsonschema_description:"import: what export gave."`
+	Bind      object   `json:"bind,omitempty" jsonschema_description:"import: a record id for each ref that is missing or ambiguous here."`
+	Template  string   `json:"template,omitempty" jsonschema_description:"add_template: a name from graft_list."`
+}
+
+func manageTool() Tool {
+	return define(Tool{
+		Name: "graft_manage",
+		Description: "Restore, rename, hide, archive or share a saved feature. Also shows its history, reorders features " +
+			"and adds a template. Nothing is deleted, and no task changes.",
+		Destructive: true,
+	}, manage)
+}
+
+func manage(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
+	if key := a.missing(); key != "" {
+		return nil, refusal("/"+key, fmt.Sprintf("%s needs %s", a.Action, key), "")
+	}
+	saved := s.Features()
+	switch a.Action {
+	case "history":
+		return history(ctx, saved, a)
+	case "restore":
+		return restore(ctx, s, a)
+	case "rename":
+		return standingOf(s.Rename(ctx, a.FeatureID, a.Title))
+	case "reorder":
+		return reply{}, saved.Reorder(ctx, a.Order)
+	case "hide", "show":
+		return reply{"feature_id": a.FeatureID}, saved.SetHidden(ctx, a.FeatureID, a.Action == "hide")
+	case "archive", "unarchive":
+		return reply{"feature_id": a.FeatureID}, saved.SetArchived(ctx, a.FeatureID, a.Action == "archive")
+	case "export":
+		document, err := s.Export(ctx, a.FeatureID)
+		return reply{"spec": json.RawMessage(document)}.untrusted(), err
+	case "import":
+		document, _ := json.Marshal(a.Spec) // it came from JSON
+		return standingOf(s.Import(ctx, document, a.Bind, inTime))
+	default:
+		return standingOf(s.AddTemplate(ctx, a.Template, ""))
+	}
+}
+
+// missing names the argument that the action needs and lacks.
+func (a manageArguments) missing() string {
+	switch {
+	case a.Action == "reorder":
+		return unless(len(a.Order) > 0, "order")
+	case a.Action == "import":
+		return unless(a.Spec != nil, "spec")
+	case a.Action == "add_template":
+		return unless(a.Template != "", "template")
+	case a.Action == "restore" && a.Revision == 0:
+		return "revision"
+	case a.Action == "rename" && a.Title == "":
+		return "title"
+	default:
+		return unless(a.FeatureID != "", "feature_id")
+	}
+}
+
+func unless(given bool, key string) string {
+	if given {
+		return ""
+	}
+	return key
+}
+
+func standingOf(f features.Feature, err error) (reply, error) { return standing(f), err }
+
+func restore(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
+	restored, hidden, err := s.Restore(ctx, a.FeatureID, a.Revision)
+	r := standing(restored)
+	if hidden != nil {
+		r["warnings"] = xslices.Map(hidden, func(warning blueprint.Message) string { return warning.Text })
+	}
+	return r, err
+}
+
+// history gives the diff of one revision only: the newest, or the one asked for.
+func history(ctx context.Context, saved *features.Store, a manageArguments) (reply, error) {
+	revisions, err := saved.History(ctx, a.FeatureID)
+	if err != nil {
+		return nil, err
+	}
+	if a.Revision > len(revisions) {
+		return nil, refusal("/revision", fmt.Sprintf("%s has revisions 1 to %d", a.FeatureID, len(revisions)), "")
+	}
+	if a.Revision > 0 {
+		revisions = revisions[len(revisions)-a.Revision:]
+	}
+	revisions[0].Diff = clip(revisions[0].Diff, MaxResult/3)
+	for i := 1; i < len(revisions); i++ {
+		revisions[i].Diff = ""
+	}
+	return fitted(len(revisions), func(kept int) reply {
+		r := reply{"feature_id": a.FeatureID, "revisions": revisions[:kept]}
+		if kept < len(revisions) {
+			r["cut"] = fmt.Sprintf("revisions 1 to %d; pass revision to start there", len(revisions)-kept)
+		}
+		return r
+	}), nil
+}

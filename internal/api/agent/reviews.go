@@ -1,0 +1,88 @@
+package agent
+
+import (
+	"context"
+	"maps"
+
+	"graft/internal/export"
+	"graft/internal/service"
+	"graft/internal/service/reviewsearch"
+	"graft/internal/xslices"
+	"graft/review"
+)
+
+const reviewsPerCall = 20
+
+type reviewsArguments struct {
+	ReviewID string `json:"review_id,omitempty" jsonschema_description:"One review, with every change and its outcome."`
+	Search   string `json:"search,omitempty" jsonschema_description:"Words to find in the history: a title, #id, person, action, date or state."`
+	Offset   int    `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`
+}
+
+func reviewsTool() Tool {
+	return define(Tool{
+		Name: "graft_reviews",
+		Description: "See what became of proposed Kanboard changes. Lists and searches reviews, newest first, or gives one's " +
+			"receipts. States are the latest, also after the user proposed a change again or undid it. " +
+			"Only applied means that a change is made; needs_check means that nobody knows yet.",
+		ReadOnly: true,
+	}, reviews)
+}
+
+func reviews(ctx context.Context, s *service.Service, a reviewsArguments) (reply, error) {
+	if a.ReviewID != "" {
+		found, err := s.Reviews().Get(ctx, a.ReviewID)
+		if err != nil {
+			return nil, err
+		}
+		return reviewReply(found, a.Offset, reply{}), nil
+	}
+	listing, err := s.Reviews().List(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, ""), Offset: a.Offset, Limit: reviewsPerCall})
+	if err != nil {
+		return nil, err
+	}
+	return fitted(len(listing.Reviews), func(kept int) reply {
+		return withNext(reply{"reviews": reviewSummaries(listing.Reviews[:kept])}, a.Offset+kept, listing.Total).untrusted()
+	}), nil
+}
+
+// reviewReply never holds the digest, which only the owner may have.
+func reviewReply(r *review.Review, offset int, extra reply) reply {
+	items := r.Items[min(offset, len(r.Items)):]
+	return fitted(max(len(items), len(r.Omitted)), func(kept int) reply {
+		shown := items[:min(kept, len(items))]
+		answer := withNext(reviewSummary(r.Summary, shown), offset+len(shown), r.Total)
+		if len(r.Omitted) > 0 {
+			answer["left_out_total"] = len(r.Omitted)
+			answer["left_out"] = xslices.Map(r.Omitted[:min(kept, len(r.Omitted))], func(o review.Omission) string { return clip(export.Omission(o), maxText) })
+		}
+		if len(r.Caveats) > 0 {
+			answer["caveats"] = xslices.Map(r.Caveats, func(caveat review.Message) string { return clip(caveat.Text, maxText) })
+		}
+		answer["user_can"] = r.Next
+		if r.Awaits != "" {
+			answer["awaits_review_id"] = r.Awaits
+		}
+		maps.Copy(answer, extra)
+		return answer.untrusted()
+	})
+}
+
+func reviewSummaries(listed []review.Listed) []reply {
+	summaries := make([]reply, len(listed))
+	for i, r := range listed {
+		summaries[i] = reviewSummary(r.Summary, r.Preview)
+	}
+	return summaries
+}
+
+func reviewSummary(r review.Summary, items []review.Item) reply {
+	changes := make([]reply, len(items))
+	for i, item := range items {
+		changes[i] = reply{"state": item.State, "text": clip(export.Item(item, r.Zone), maxText)}
+	}
+	return reply{
+		"review_id": r.ID, "state": r.State, "counts": r.Counts, "total": r.Total, "items": changes,
+		"proposed_by": r.Proposer.Kind, "created": r.Created, "expires": r.Expires,
+	}
+}

@@ -1,0 +1,67 @@
+package owner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"graft/engine"
+	"graft/internal/service"
+	"graft/internal/store/features"
+	"graft/review"
+)
+
+func (d *Handler) overview(ctx context.Context) (*Overview, error) {
+	// The stamp is read first, so that a change during this poll shows in the next one's.
+	stamp, err := d.service.Reviews().Stamp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	open, err := d.service.Reviews().List(ctx, review.Filter{Open: true, Limit: maxOpenListed})
+	if err != nil {
+		return nil, err
+	}
+	saved, err := d.service.Features().List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	overview := &Overview{Connection: d.service.Status(ctx), Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
+	overview.Connection.Link = cmp.Or(d.options.AppLink, overview.Connection.Link)
+	for i, feature := range saved {
+		overview.Features[i] = d.locate(ctx, feature)
+	}
+	overview.Wait, err = d.service.Reviews().Wait(ctx)
+	return overview, err
+}
+
+// locate says where a feature appears, or why it cannot.
+func (d *Handler) locate(ctx context.Context, saved features.Feature) Feature {
+	listed := Feature{Feature: saved, Places: []string{}}
+	if saved.Archived {
+		return listed
+	}
+	feature, err := d.service.Feature(ctx, saved.ID)
+	if err != nil {
+		listed.Trouble = err.Error()
+		return listed
+	}
+	listed.Places = append(listed.Places, feature.Plan.Places()...)
+	if !saved.Hidden {
+		listed.Board = boardPlace(feature)
+	}
+	return listed
+}
+
+// boardPlace is the place as which the board shows a feature: its own, or any that needs no record of a page.
+func boardPlace(feature *service.Feature) string {
+	places := feature.Plan.Places()
+	if slices.Contains(places, engine.OwnBoard) {
+		return engine.OwnBoard
+	}
+	for _, place := range feature.Catalog().Places {
+		if len(place.Page) == 0 && slices.Contains(places, place.Name) {
+			return place.Name
+		}
+	}
+	return ""
+}

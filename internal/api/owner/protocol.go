@@ -1,0 +1,139 @@
+// Package owner is what only the owner may do: confirm reviews, manage features and use the board.
+// A Handler answers its protocol over any transport, and a Server carries it to the owner's web page.
+package owner
+
+import (
+	"encoding/json"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine/view"
+	"graft/internal/api/page"
+	"graft/internal/service"
+	"graft/internal/store/features"
+	"graft/review"
+)
+
+// Op names what a request asks for.
+type Op string
+
+// The operations on reviews. All but OpReviews take ID and answer with Review.
+const (
+	OpReviews Op = "reviews" // Search, Language, Offset: one page of the history
+	OpReview  Op = "review"
+	OpConfirm Op = "confirm" // Digest, Items: queues those items
+	OpTick    Op = "tick"    // Items, On: whether those pending items are to be kept
+	OpApply   Op = "apply"   // one bounded step; repeat it while the review is queued or applying
+	OpStop    Op = "stop"    // cancels the wait too
+	OpReject  Op = "reject"
+	OpCheck   Op = "check"
+	OpDismiss Op = "dismiss" // Items
+	OpUndo    Op = "undo"    // Items: answers with a new review
+	OpRenew   Op = "renew"   // answers with a new review
+)
+
+// The operations on features. Those that change one answer with Overview.
+const (
+	OpHistory     Op = "history" // ID
+	OpRestore     Op = "restore" // ID, Revision
+	OpRename      Op = "rename"  // ID, Title
+	OpReorder     Op = "reorder" // Order
+	OpHide        Op = "hide"    // ID, On
+	OpArchive     Op = "archive" // ID, On
+	OpExport      Op = "export"  // ID
+	OpImport      Op = "import"  // Document, Bind: answers with Feature too
+	OpTemplates   Op = "templates"
+	OpAddTemplate Op = "add_template" // ID, Language: answers with Feature too
+)
+
+// The other operations.
+const (
+	OpOverview Op = "overview" // never calls the app
+	OpSetWait  Op = "set_wait" // Seconds
+	OpPage     Op = "page"     // Page: a request of the page protocol, which may see every app
+	OpEnter    Op = "enter"    // ID, Entry
+
+	OpDoneColumns Op = "done_columns" // answers with Boards
+	OpChooseDone  Op = "choose_done"  // Project, Columns: answers with Boards
+)
+
+// Request is one operation with the arguments that it takes.
+type Request struct {
+	Op Op `json:"op"`
+	// ID is that of a review, a feature or a template.
+	ID string `json:"id,omitempty"`
+
+	Digest string `json:"digest,omitempty"`
+	// Items holds items' indexes. Absent means all of them; empty means none.
+	Items   []int  `json:"items,omitzero"`
+	Search  string `json:"search,omitempty"`
+	Offset  int    `json:"offset,omitempty"`
+	Seconds int    `json:"seconds,omitempty"`
+
+	Revision int      `json:"revision,omitempty"`
+	Title    string   `json:"title,omitempty"`
+	Order    []string `json:"order,omitempty"`
+	On       bool     `json:"on,omitempty"`
+	Document string   `json:"document,omitempty"`
+	Language string   `json:"language,omitempty"`
+	// Bind holds a record's id for each ref that an import cannot find by name.
+	Bind map[string]any `json:"bind,omitempty"`
+
+	Project int64 `json:"project,omitempty"`
+	// Columns names those of the project that count as done. Absent means the default; empty means none.
+	Columns []string `json:"columns,omitzero"`
+
+	Page  json.RawMessage `json:"page,omitempty"`
+	Entry view.Entry      `json:"entry,omitzero"`
+}
+
+// Writes says whether the request can lead to a write in the app.
+func (r Request) Writes() bool { return r.Op == OpConfirm || r.Op == OpApply }
+
+// Reply holds what the operation answers with, or Error.
+type Reply struct {
+	Error    string              `json:"error,omitempty"`
+	Problems []blueprint.Problem `json:"problems,omitempty"`
+	// Sentence is the error as a person reads it, if it has such a form.
+	Sentence *blueprint.Message `json:"sentence,omitempty"`
+	// Unbound has the refs for which an import needs a record to be chosen.
+	Unbound []service.UnboundRef `json:"unbound,omitempty"`
+	// Now is Graft's clock, against which expiries and waits are to be counted.
+	Now time.Time `json:"now,omitzero"`
+
+	Overview  *Overview                 `json:"overview,omitempty"`
+	Review    *review.Review            `json:"review,omitempty"`
+	Reviews   *review.Listing           `json:"reviews,omitempty"`
+	Feature   *features.Feature         `json:"feature,omitempty"`
+	History   []features.Revision       `json:"history,omitempty"`
+	Templates []service.Template        `json:"templates,omitempty"`
+	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
+	File      *page.File                `json:"file,omitempty"`
+	Page      *page.Reply               `json:"page,omitempty"`
+	// Entered is the value now kept, with any other tab's edits merged in.
+	Entered any `json:"entered,omitempty"`
+}
+
+// Overview is all that a pane polls for.
+type Overview struct {
+	Connection service.Status `json:"connection"`
+	// Open holds the reviews that are pending, running or in need of a check, oldest first.
+	Open []review.Listed `json:"open"`
+	// Stamp changes whenever any review does, so that a pane knows when to read a receipt or the history again.
+	Stamp string `json:"stamp"`
+	// Features are in the owner's order, hidden and archived ones too.
+	Features []Feature `json:"features"`
+	// Wait is the seconds between a confirm and the first write.
+	Wait int `json:"wait"`
+}
+
+// Feature is a saved feature with where it appears.
+type Feature struct {
+	features.Feature
+	Places []string `json:"places"`
+	// Board is the place as which Graft's own board shows it; empty when it has no tab there.
+	Board string `json:"board,omitempty"`
+	// Trouble is why it cannot be shown anywhere.
+	Trouble string `json:"trouble,omitempty"`
+}

@@ -1,0 +1,148 @@
+// Package page is the protocol between a renderer and the service, whatever carries it.
+// Through it a page can read views and propose changes, and nothing more.
+package page
+
+import (
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/view"
+	"graft/review"
+)
+
+// Request asks for any number of things at once, since a transport may pay a process for each request.
+// All of it is untrusted.
+type Request struct {
+	// Language asks for the translations of a language tag, such as pt-BR.
+	Language string `json:"language,omitempty"`
+	// Locations asks which features belong in each.
+	Locations []Location `json:"spots,omitempty"`
+	// Views asks for views, which come at once from the cache.
+	Views []ViewRequest `json:"looks,omitempty"`
+	// Watch first spends one bounded beat on keeping the looks' data fresh.
+	// With no look, it reads what decides which features belong in the spots, if any has a condition.
+	Watch bool `json:"watch,omitempty"`
+
+	Choices *ChoicesRequest `json:"choices,omitempty"`
+	CSV     *CSVRequest     `json:"csv,omitempty"`
+	Propose *ProposeRequest `json:"propose,omitempty"`
+	// Select asks for the marks of all the rows that "select all" takes.
+	Select *SelectRequest `json:"select,omitempty"`
+	// Renew proposes a review's unmade changes again, with fresh values.
+	Renew string `json:"renew,omitempty"`
+	// Follow asks for the states of reviews that a page proposed.
+	Follow []string `json:"follow,omitempty"`
+}
+
+// Reply answers a request, or holds only Error.
+type Reply struct {
+	Error string `json:"error,omitempty"`
+	// Sentence is the error as a person reads it, if it has such a form.
+	Sentence *blueprint.Message `json:"sentence,omitempty"`
+
+	Messages map[string]any `json:"messages,omitempty"`
+	// Placed runs beside Locations.
+	Placed [][]Entry `json:"placed,omitempty"`
+	// Unused, in answer to Locations, says that the app's pages have no feature at all.
+	Unused bool `json:"unused,omitempty"`
+	// Results runs beside Views.
+	Results []ViewResult `json:"sights,omitempty"`
+
+	Choices []blueprint.Choice `json:"choices,omitempty"`
+	File    *File              `json:"file,omitempty"`
+	Marks   []view.Mark        `json:"marks,omitempty"`
+	// Proposal answers Propose and Renew. Proposals answers Follow, and leaves out unknown ids.
+	Proposal  *Proposal  `json:"proposal,omitempty"`
+	Proposals []Proposal `json:"proposals,omitempty"`
+}
+
+// Location is one place of one page.
+type Location struct {
+	App   string    `json:"app"`
+	Place string    `json:"place"`
+	Page  view.Page `json:"page,omitempty"`
+}
+
+// Entry names a feature that belongs in a spot.
+type Entry struct {
+	Feature string `json:"feature"`
+	Title   string `json:"title"`
+}
+
+// ViewRequest is one feature as one viewer sees it.
+type ViewRequest struct {
+	Feature string `json:"feature"`
+	// Place picks the widgets; without it, all are shown.
+	Place  string      `json:"place,omitempty"`
+	Page   view.Page   `json:"page,omitempty"`
+	Viewer view.Viewer `json:"viewer,omitzero"`
+	// Cards are the records on the app's own board.
+	Cards []int64 `json:"cards,omitzero"`
+	// Hidden are those of them that some feature hides.
+	Hidden []int64 `json:"hidden,omitempty"`
+	// AllRows asks for every row instead of the viewer's pages, for printing.
+	AllRows bool `json:"all_rows,omitempty"`
+	// Version is that of the view which the page already has.
+	Version string `json:"version,omitempty"`
+}
+
+// ViewResult answers a look.
+type ViewResult struct {
+	// Error is why this feature cannot be shown. The others are unaffected.
+	Error    string `json:"error,omitempty"`
+	Revision int    `json:"revision,omitempty"`
+	Version  string `json:"version,omitempty"`
+	// View is absent when it is the look's version but for its ages, which are always given.
+	View *view.View `json:"view,omitempty"`
+	AsOf *time.Time `json:"as_of,omitempty"`
+}
+
+// ChoicesRequest asks which values the app allows for a parameter of an intended action.
+type ChoicesRequest struct {
+	ViewRequest ViewRequest `json:"look"`
+	Intent      view.Intent `json:"intent"`
+	Param       string      `json:"param"`
+}
+
+// CSVRequest asks for every row of one widget.
+type CSVRequest struct {
+	ViewRequest ViewRequest `json:"look"`
+	Widget      string      `json:"widget"`
+}
+
+// File is something to save.
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// ProposeRequest asks for one review of some intents, made on the revision that the viewer saw.
+type ProposeRequest struct {
+	ViewRequest ViewRequest   `json:"look"`
+	Revision    int           `json:"revision"`
+	Intents     []view.Intent `json:"intents"`
+}
+
+// Proposal is what a page may know of a review. It holds nothing that would help to confirm it.
+type Proposal struct {
+	ID    string         `json:"id"`
+	State string         `json:"state"`
+	Items []ProposalItem `json:"items"`
+	// Awaits is the id of the review in which the owner has something to do: this one, or a renewal or an undo of it.
+	Awaits   string `json:"awaits,omitempty"`
+	CanRenew bool   `json:"can_renew,omitempty"`
+	// Dropped is how many items the owner left out on purpose.
+	Dropped int `json:"dropped,omitempty"`
+	// Omitted names the proposed changes that the app would not allow, or that would change nothing.
+	Omitted []review.Omission `json:"omitted,omitempty"`
+}
+
+// ProposalItem is the latest state of one proposed change, in whichever review it was last proposed.
+type ProposalItem struct {
+	Action  string          `json:"action"`
+	Record  int64           `json:"record"`
+	State   string          `json:"state"`
+	Outcome *review.Message `json:"outcome,omitempty"`
+	// Changed holds the English labels of the fields that made the change stale.
+	Changed []string `json:"changed,omitempty"`
+}

@@ -1,0 +1,61 @@
+package export
+
+import (
+	"graft/engine/view"
+)
+
+// isEntered says that a widget holds what the owner entered, which reads better as sentences and lists than as a table.
+func isEntered(w view.Widget) bool {
+	switch w.Body.(type) {
+	case view.NotesBody, view.ChoiceBody, view.FormBody:
+		return true
+	case view.ChecklistBody:
+		return len(w.Rows) > 0
+	}
+	return false
+}
+
+func layEntered(out document, w view.Widget) {
+	var items []listItem
+	switch body := w.Body.(type) {
+	case view.NotesBody:
+		if text := onlyText(w); text != "" {
+			out.verbatim(text)
+		} else {
+			out.paragraph("No notes yet.")
+		}
+		return
+	case view.ChoiceBody:
+		if body.Question != "" {
+			out.paragraph(body.Question)
+		}
+		for _, option := range body.Options {
+			items = append(items, ticked(option == onlyText(w), option))
+		}
+	case view.ChecklistBody:
+		for _, row := range w.Rows {
+			items = append(items, ticked(row["done"] == true, readable(row["item"], view.Field{})))
+		}
+	case view.FormBody:
+		for _, field := range w.Fields {
+			items = append(items, listItem{text: field.Label + ": " + readable(w.Rows[0][field.Name], field)})
+		}
+	}
+	out.list(items)
+	layCoverage(out, w)
+}
+
+// onlyText is the one value of a widget, or empty while nothing is entered.
+func onlyText(w view.Widget) string {
+	if len(w.Rows) == 0 {
+		return ""
+	}
+	return plain(w.Rows[0][w.Fields[0].Name], w.Fields[0])
+}
+
+func ticked(done bool, text string) listItem {
+	if done {
+		return listItem{"[x] ", text}
+	}
+	return listItem{"[ ] ", text}
+}

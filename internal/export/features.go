@@ -1,0 +1,37 @@
+package export
+
+import (
+	"fmt"
+	"strings"
+
+	"graft/internal/store/features"
+)
+
+// Features writes a line for each feature.
+func Features(list []features.Feature) string {
+	if len(list) == 0 {
+		return ""
+	}
+	grid := Grid{Rows: [][]string{{"ID", "Title", "App", "Revision", "Updated", ""}}, Right: map[int]bool{3: true}}
+	for _, f := range list {
+		state := ""
+		if f.Hidden {
+			state = "hidden"
+		}
+		grid.Rows = append(grid.Rows, []string{f.ID, f.Title, f.App, fmt.Sprint(f.Revision), f.Updated.Local().Format(zonedLayout), state})
+	}
+	return grid.String()
+}
+
+// History writes each revision with a summary of its changes, then their diff.
+func History(revisions []features.Revision) string {
+	var out terminal
+	for _, r := range revisions {
+		out.heading(1, fmt.Sprintf("Revision %d, %s: %s", r.Revision, r.Saved.Local().Format(zonedLayout), r.Note))
+		out.paragraph(r.Changes...)
+		if r.Diff != "" {
+			out.WriteString(InertLines(r.Diff) + "\n")
+		}
+	}
+	return strings.TrimSpace(out.String()) + "\n"
+}

@@ -1,0 +1,154 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"graft/engine/view"
+)
+
+// layWidget writes any widget from its fields and rows, so a new type has a text form from the start.
+func layWidget(out document, w view.Widget) {
+	if w.Supplied != "" {
+		out.paragraph("Rows supplied by the agent, as of " + w.Supplied + ".")
+	}
+	body, isProse := w.Body.(view.TextBody)
+	switch {
+	case w.State == view.Loading:
+		out.paragraph("Still being read.")
+	case w.State == view.Failed:
+		out.paragraph("Error: " + w.Message)
+	case isEntered(w):
+		layEntered(out, w)
+	case isProse && len(w.Fields) == 0:
+		out.prose(body.Nodes, nil)
+	case isProse && len(w.Rows) > 0:
+		out.prose(body.Nodes, func(n view.Node) string {
+			return cells(w.Fields, w.Rows[n.Row], markAt(w.Marks, n.Row), readable)[n.Field]
+		})
+		layCoverage(out, w)
+	case len(w.Rows) == 0 && w.Total > 0:
+		out.paragraph(coverage(w))
+	case len(w.Rows) == 0:
+		out.paragraph(cmp.Or(w.Message, "Nothing to show."))
+	default:
+		out.grid(gridOf(out, w))
+		layCoverage(out, w)
+		if board, ok := w.Body.(view.BoardBody); ok {
+			out.grid(lanesOf(board))
+		}
+	}
+}
+
+func layCoverage(out document, w view.Widget) {
+	if len(w.Rows) < w.Total {
+		out.paragraph(coverage(w))
+	}
+}
+
+func lanesOf(board view.BoardBody) Grid {
+	grid := Grid{Rows: [][]string{{board.LaneField.Label, "Cards"}}, Right: map[int]bool{1: true}}
+	for i, total := range board.TotalFields {
+		grid.Rows[0], grid.Right[2+i] = append(grid.Rows[0], total.Field.Label+" ("+total.Op+")"), true
+	}
+	for _, lane := range board.Lanes {
+		row := []string{cmp.Or(lane.Label, readable(lane.Value, board.LaneField)), fmt.Sprint(lane.Count)}
+		for _, total := range board.TotalFields {
+			row = append(row, readable(lane.Totals[total.Field.Name], total.Field))
+		}
+		grid.Rows = append(grid.Rows, row)
+	}
+	return grid
+}
+
+// toned marks what the page shows in colour. A row's own tone goes with the first cell that is not its id.
+func toned(out document, row []string, fields []view.Field, mark view.Mark) []string {
+	leading := max(slices.IndexFunc(fields, func(field view.Field) bool { return field.Format != "id" }), 0)
+	for i, field := range fields {
+		tone := mark.Tones[field.Name]
+		if i == leading {
+			tone = cmp.Or(tone, mark.Tone)
+		}
+		if tone != "" {
+			row[i] += out.tone(tone)
+		}
+	}
+	return row
+}
+
+func gridOf(out document, w view.Widget) Grid {
+	fields := recordFields(w)
+	grid := Grid{Rows: [][]string{labels(fields)}, Right: map[int]bool{}}
+	for i, field := range fields {
+		grid.Right[i] = field.Kind == "number"
+	}
+	table, _ := w.Body.(view.TableBody)
+	groupEnds := map[int]view.Group{}
+	end := 0
+	for _, group := range table.Groups {
+		end += group.Shown
+		groupEnds[end] = group
+	}
+	for i, row := range w.Rows {
+		mark := markAt(w.Marks, i)
+		grid.Rows = append(grid.Rows, toned(out, readableCells(fields, row, mark), fields, mark))
+		if table.Children != nil {
+			grid.addChildren(table.Children, i, len(fields)-len(w.Fields))
+		}
+		if group, ends := groupEnds[i+1]; ends {
+			grid.addTotals(subtotalLabel(group), fields, group.Totals, table.TotalFields)
+		}
+	}
+	grid.addTotals("Total", fields, table.Totals, table.TotalFields)
+	if pivot, ok := w.Body.(view.PivotBody); ok {
+		grid.addTotals("Total", fields, pivot.Totals, nil)
+	}
+	return grid
+}
+
+// subtotalLabel says when a subtotal covers more rows than stand above it.
+func subtotalLabel(group view.Group) string {
+	if group.Shown < group.Count {
+		return fmt.Sprintf("Subtotal of all %d", group.Count)
+	}
+	return "Subtotal"
+}
+
+func (g *Grid) addChildren(children *view.Children, parent, column int) {
+	add := func(text string) {
+		row := make([]string, len(g.Rows[0]))
+		row[column] = "↳ " + text
+		g.Rows = append(g.Rows, row)
+	}
+	brood := children.Of[parent]
+	for i, row := range brood.Rows {
+		add(strings.Join(readableCells(children.Fields, row, markAt(brood.Marks, i)), " · "))
+	}
+	if left := brood.Total - len(brood.Rows); left > 0 && len(brood.Rows) > 0 {
+		add(fmt.Sprintf("and %d more", left))
+	}
+}
+
+func (g *Grid) addTotals(label string, fields []view.Field, totals view.Row, described []view.Total) {
+	if len(totals) == 0 {
+		return
+	}
+	row := make([]string, len(fields))
+	for i, field := range fields {
+		value, totalled := totals[field.Name]
+		at := slices.IndexFunc(described, func(total view.Total) bool { return total.Field.Name == field.Name })
+		switch {
+		case !totalled:
+		case at < 0:
+			row[i] = readable(value, field)
+		case described[at].Op == "sum":
+			row[i] = readable(value, described[at].Field)
+		default:
+			row[i] = described[at].Op + " " + readable(value, described[at].Field)
+		}
+	}
+	row[0] = strings.TrimSpace(label + " " + row[0])
+	g.Rows = append(g.Rows, row)
+}

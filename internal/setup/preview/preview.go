@@ -1,0 +1,97 @@
+// Package preview fills a throwaway home with features to look at.
+package preview
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"graft/fixtures/blueprints"
+	"graft/internal/service"
+)
+
+const (
+	firstExample = "release-room"
+	checkEvery   = 250 * time.Millisecond
+)
+
+// AddExamples saves every template and the gallery, and gives the id of the feature to open first.
+func AddExamples(ctx context.Context, s *service.Service) (string, error) {
+	templates, err := s.Templates()
+	if err != nil {
+		return "", err
+	}
+	for _, template := range templates {
+		if _, err := s.AddTemplate(ctx, template.Name, ""); err != nil {
+			return "", fmt.Errorf("%s: %w", template.Name, err)
+		}
+	}
+	files, err := fs.Glob(blueprints.Gallery, "gallery/*.json")
+	if err != nil {
+		return "", err
+	}
+	for _, file := range files {
+		document, err := blueprints.Gallery.ReadFile(file)
+		if err != nil {
+			return "", err
+		}
+		if _, err := s.Import(ctx, document, nil, service.Refresh{}); err != nil {
+			return "", fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return firstExample, s.Features().Reorder(ctx, []string{firstExample})
+}
+
+// Listener hears the outcome of each load of a followed blueprint.
+type Listener func(warnings []string, err error)
+
+// Follow publishes a blueprint and gives its id. Until ctx ends, it then revises the feature whenever the text differs.
+func Follow(ctx context.Context, s *service.Service, read func() ([]byte, error), listener Listener) (string, error) {
+	document, err := read()
+	if err != nil {
+		return "", err
+	}
+	f := &followed{service: s, listener: listener}
+	if err := f.publish(ctx, document); err != nil {
+		return "", err
+	}
+	id := f.ID
+	go func() {
+		for ticks := time.Tick(checkEvery); ctx.Err() == nil; <-ticks {
+			// An editor may remove or empty the file for a moment while it saves.
+			if document, err := read(); err == nil && len(document) > 0 && !bytes.Equal(document, f.Document) {
+				if err := f.publish(ctx, document); err != nil {
+					listener(nil, err)
+				}
+			}
+		}
+	}()
+	return id, nil
+}
+
+type followed struct {
+	service.Publication
+	service  *service.Service
+	listener Listener
+}
+
+func (f *followed) publish(ctx context.Context, document []byte) error {
+	f.Document = document
+	// The owner's pane can revise the feature too.
+	if current, err := f.service.Features().Get(ctx, f.ID); err == nil {
+		f.Base = current.Revision
+	}
+	feature, sight, err := f.service.Publish(ctx, f.Publication)
+	if err != nil {
+		return err
+	}
+	f.ID = feature.ID
+	var warnings []string
+	for _, doubt := range sight.BlueprintWarnings {
+		warnings = append(warnings, doubt.String())
+	}
+	f.listener(warnings, nil)
+	return nil
+}

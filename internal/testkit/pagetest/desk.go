@@ -1,0 +1,94 @@
+// Package pagetest puts Graft in front of a test's Kanboard, as `graft serve` does, and logs a browser in.
+package pagetest
+
+import (
+	"encoding/json"
+	"testing"
+
+	"graft/connectors"
+	"graft/connectors/kanboard"
+	"graft/fixtures/kanboardtest"
+	"graft/internal/api/page"
+	"graft/internal/setup"
+)
+
+// Fixture is a Graft, in a home of its own, that is connected to a Kanboard.
+type Fixture struct {
+	*setup.Graft
+	App     *kanboardtest.Target
+	Handler *page.Handler
+
+	t testing.TB
+}
+
+// New connects as the target's user.
+func New(t testing.TB, app *kanboardtest.Target) *Fixture { return NewAt(t, app, app.URL) }
+
+// NewAt takes the app's address as a user would type it.
+func NewAt(t testing.TB, app *kanboardtest.Target, address string) *Fixture {
+	t.Helper()
+	account := kanboard.Account{URL: address, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
+	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: account})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { graft.Close() })
+	return &Fixture{Graft: graft, App: app, Handler: page.New(graft.Service), t: t}
+}
+
+// Save stores a blueprint without reading the app, so that a page has to. It gives the feature's id.
+func (d *Fixture) Save(document string) string {
+	d.t.Helper()
+	feature, err := d.Draft([]byte(document))
+	d.check(err)
+	saved, err := d.Features().Create(d.t.Context(), feature.Content, "")
+	d.check(err)
+	return saved.ID
+}
+
+// Revise stores the next revision of a feature.
+func (d *Fixture) Revise(id, document string) {
+	d.t.Helper()
+	current, err := d.Features().Get(d.t.Context(), id)
+	d.check(err)
+	feature, err := d.Draft([]byte(document))
+	d.check(err)
+	_, err = d.Features().Revise(d.t.Context(), id, current.Revision, feature.Content, "")
+	d.check(err)
+}
+
+// Refresh reads again the fields that a feature uses.
+func (d *Fixture) Refresh(id string) {
+	d.t.Helper()
+	feature, err := d.Feature(d.t.Context(), id)
+	d.check(err)
+	d.check(d.Kanboard.Sync(d.t.Context(), connectors.Need{Fields: feature.Plan.Fields()}, connectors.Anew))
+}
+
+// Ask sends one request of the page protocol.
+func (d *Fixture) Ask(grant page.Grant, request page.Request) page.Reply {
+	d.t.Helper()
+	body, err := json.Marshal(request)
+	d.check(err)
+	return d.Handler.Handle(d.t.Context(), grant, body)
+}
+
+// Confirm applies a review as the owner would, outside the page.
+func (d *Fixture) Confirm(id string) {
+	d.t.Helper()
+	ctx, ledger := d.t.Context(), d.Reviews()
+	pending, err := ledger.Get(ctx, id)
+	d.check(err)
+	d.check(ledger.SetWait(ctx, 0))
+	_, err = ledger.Confirm(ctx, id, pending.Digest, nil)
+	d.check(err)
+	_, err = ledger.Apply(ctx, id)
+	d.check(err)
+}
+
+func (d *Fixture) check(err error) {
+	d.t.Helper()
+	if err != nil {
+		d.t.Fatalf("%v\n%#v", err, err)
+	}
+}

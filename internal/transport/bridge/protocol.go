@@ -1,0 +1,60 @@
+// Package bridge answers the Hermes plugin: one JSON request on standard input, one reply on standard output.
+// A request carries its own profile and credentials. Neither the environment nor saved credentials are read.
+package bridge
+
+import (
+	"encoding/json"
+
+	"graft/internal/api/owner"
+	"graft/internal/api/page"
+)
+
+// Version is that of the protocol. A request of any other is refused.
+const Version = 1
+
+// Request asks for any number of parts, since each request costs a process.
+type Request struct {
+	Version int `json:"version"`
+	// Profile is the Hermes profile's folder. Graft keeps its own files in plugin-data/graft there.
+	Profile string `json:"profile"`
+	// Settings are those of plugin.yaml, each as text.
+	Settings map[string]string `json:"settings,omitempty"`
+	Token    string            `json:"token,omitempty"`
+
+	Tool *ToolCall `json:"tool,omitempty"`
+	// Page is a request from Kanboard's page, which may see Kanboard's features only.
+	Page  json.RawMessage `json:"page,omitempty"`
+	Owner *owner.Request  `json:"owner,omitempty"`
+	// Check tries the credentials once, even if Kanboard has refused them. Only the owner's click asks for it.
+	Check bool `json:"check,omitempty"`
+	// Renderer and Board ask for what draws features in Kanboard's page and on Graft's own board.
+	Renderer bool `json:"renderer,omitempty"`
+	Board    bool `json:"board,omitempty"`
+}
+
+// ToolCall is one call of an agent's tool.
+type ToolCall struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+}
+
+// Reply holds an answer for each part, or only Error.
+type Reply struct {
+	Version int    `json:"version"`
+	Error   string `json:"error,omitempty"`
+	// Scope differs between profiles and between accounts, so that a pane can tell whose reply this is. It is no secret.
+	Scope string `json:"scope,omitempty"`
+
+	Result   json.RawMessage `json:"result,omitempty"`
+	Page     *page.Reply     `json:"page,omitempty"`
+	Owner    *owner.Reply    `json:"owner,omitempty"`
+	Renderer *Renderer       `json:"renderer,omitempty"`
+	// Board is a whole HTML document, for a sandboxed frame.
+	Board string `json:"board,omitempty"`
+}
+
+// Renderer is a script to run in the pages of one origin.
+type Renderer struct {
+	Origin string `json:"origin"`
+	Script string `json:"script"`
+}

@@ -1,0 +1,94 @@
+package proxy
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"graft/internal/api/page"
+)
+
+// addScript adds one script tag to a full page that needs it. It changes no other byte.
+func (p *proxy) addScript(response *http.Response, session string) {
+	if !isHTML(response) {
+		return
+	}
+	start := p.header.read(response.Body)
+	if start.user != 0 && !p.sessions.has(session) {
+		// The app saves a session as its page ends. Asked about the login before then, it would save it twice at once.
+		rest, _ := io.ReadAll(io.LimitReader(response.Body, maxFirstPageBytes)) // a failed body fails again below
+		start.bytes = append(start.bytes, rest...)
+	}
+	tag, err := p.tagFor(response.Request, start, session)
+	if err != nil {
+		p.Log.Printf("a page is shown without its features: %v", err)
+	}
+	if tag != nil {
+		start.bytes = slices.Insert(start.bytes, start.headEnd, tag...)
+		response.ContentLength = -1
+		response.Header.Del("Content-Length")
+		response.Header.Del("ETag")
+		response.Header.Set("Cache-Control", "no-store")
+	}
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(start.bytes), response.Body), response.Body}
+}
+
+// isHTML is false for an uploaded file, whatever it holds.
+func isHTML(response *http.Response) bool {
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return kind == "text/html" && response.Header.Get("Content-Disposition") == ""
+}
+
+// tagFor gives the renderer's tag, with a new credential, for a page that shows the configured user.
+// The login page and another user's pages get the visitor's tag, and any other page gets none.
+func (p *proxy) tagFor(request *http.Request, start opening, session string) ([]byte, error) {
+	if start.login {
+		return p.visitorTag(request, "login"), nil
+	}
+	if start.user == 0 || session == "" {
+		return nil, nil
+	}
+	user, err := p.User(request.Context())
+	if err != nil {
+		return nil, err
+	}
+	if start.user != user {
+		p.sessions.end(session)
+		return p.visitorTag(request, "other"), nil
+	}
+	if !p.sessions.has(session) {
+		if err := p.checkLogin(request, session); err != nil {
+			return nil, err
+		}
+	}
+	boot, err := json.Marshal(page.Boot{
+		App: p.App, Address: p.Upstream.String(), User: user, Account: p.Account, Slots: p.Slots, Pane: p.Pane,
+		Endpoint: p.ownPath(endpointPath), Credential: p.sessions.issue(session),
+	})
+	if err != nil {
+		return nil, err
+	}
+	source := p.ownPath(scriptPath) + "?" + p.script.version
+	return fmt.Appendf(nil, `<script defer src="%s" data-graft="%s"></script>`, html.EscapeString(source), html.EscapeString(string(boot))), nil
+}
+
+// visitorTag runs the script that empties the browser of what the renderer kept there. It is told nothing but
+// the kind of page. A page that is only fetched runs no script, and is left as it is.
+func (p *proxy) visitorTag(request *http.Request, kind string) []byte {
+	if request.Header.Get("Sec-Fetch-Dest") != "document" {
+		return nil
+	}
+	source := p.ownPath(visitorPath) + "?" + p.visitor.version
+	return fmt.Appendf(nil, `<script defer src="%s" data-page="%s"></script>`, html.EscapeString(source), kind)
+}
+
+func (p *proxy) ownPath(path string) string { return (&url.URL{Path: p.base + path}).EscapedPath() }

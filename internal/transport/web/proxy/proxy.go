@@ -1,0 +1,136 @@
+// Package proxy serves an app on loopback with the renderer added to its pages.
+// It forwards the visitor's own requests and never holds the app's token.
+package proxy
+
+import (
+	"context"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"time"
+
+	"graft/connectors"
+	"graft/internal/api/page"
+)
+
+// Options describes the app behind a proxy.
+type Options struct {
+	// Upstream is the app's address. The proxy serves it under the same path.
+	Upstream  *url.URL
+	Transport http.RoundTripper
+	Slots     connectors.Slots
+	// App is the app's name in blueprints; Account and Pane are as in page.Boot.
+	App, Account, Pane string
+	// User gives the configured user's id.
+	User  func(context.Context) (int64, error)
+	Pages Pages
+	// Secret encrypts the app's cookies in the browser. Logins last for as long as it stays the same.
+	Secret string
+	// Sample says that the app is not real, so that a plain login cookie in the browser is never its own.
+	Sample bool
+	// Log hears why a page got no features. The default is the standard logger.
+	Log *log.Logger
+	// Now is the clock of credentials. The default is time.Now.
+	Now func() time.Time
+}
+
+// Pages answers the page protocol over HTTP. *page.Handler is one.
+type Pages interface {
+	Serve(w http.ResponseWriter, r *http.Request, grant page.Grant)
+}
+
+// Graft's own paths, below the app's.
+const (
+	scriptPath   = "__graft/page.js"
+	visitorPath  = "__graft/visitor.js"
+	endpointPath = "__graft/call"
+)
+
+type proxy struct {
+	Options
+	base     string // the app's path, ending in a slash
+	app      *httputil.ReverseProxy
+	header   headerReader
+	script   script
+	visitor  script
+	cookies  cookieCipher
+	sessions *sessions
+}
+
+// New makes the proxy's handler. It is for a listener on loopback.
+func New(options Options) http.Handler {
+	if options.Transport == nil {
+		options.Transport = http.DefaultTransport
+	}
+	if options.Log == nil {
+		options.Log = log.Default()
+	}
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	options.Upstream = options.Upstream.JoinPath("/")
+	p := &proxy{
+		Options:  options,
+		base:     "/" + strings.TrimPrefix(options.Upstream.Path, "/"),
+		header:   newHeaderReader(options.Slots),
+		script:   newScript(page.Bundle()),
+		visitor:  newScript(page.VisitorBundle()),
+		cookies:  newCookieCipher(options.Secret, options.Upstream),
+		sessions: &sessions{now: options.Now, open: map[string]*session{}},
+	}
+	p.app = &httputil.ReverseProxy{
+		Transport:      options.Transport,
+		Rewrite:        p.rewriteRequest,
+		ModifyResponse: p.rewriteResponse,
+		ErrorHandler:   p.serveUnreachable,
+		ErrorLog:       options.Log,
+	}
+	return http.NewCrossOriginProtection().Handler(p)
+}
+
+func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path, inApp := strings.CutPrefix(r.URL.Path, p.base)
+	switch {
+	case !isLoopback(r.Host):
+		http.Error(w, "Graft answers only to 127.0.0.1 and localhost.", http.StatusForbidden)
+	case r.URL.Path != p.base && (r.URL.Path == "/" || r.URL.Path+"/" == p.base):
+		http.Redirect(w, r, (&url.URL{Path: p.base, RawQuery: r.URL.RawQuery}).String(), http.StatusTemporaryRedirect)
+	case !inApp:
+		http.NotFound(w, r)
+	case path == scriptPath:
+		p.script.ServeHTTP(w, r)
+	case path == visitorPath:
+		p.visitor.ServeHTTP(w, r)
+	case path == endpointPath:
+		p.serveCall(w, p.withAppCookies(w, r))
+	default:
+		p.app.ServeHTTP(w, p.withAppCookies(w, r))
+	}
+}
+
+// isLoopback refuses a name that merely resolves to this machine. Any port will do, as a tunnel may change it.
+func isLoopback(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
+}
+
+// serveCall answers a page that holds a credential issued to the browser's present session.
+func (p *proxy) serveCall(w http.ResponseWriter, r *http.Request) {
+	if !p.sessions.accepts(p.sessionOf(r), r.Header.Get("Graft-Credential")) {
+		http.Error(w, "This page's credential has ended. Log in and load the page again.", http.StatusUnauthorized)
+		return
+	}
+	p.Pages.Serve(w, r, page.Grant{App: p.App})
+}
+
+// sessionOf is the value of the app's session cookie, or empty.
+func (p *proxy) sessionOf(r *http.Request) string {
+	cookie, err := r.Cookie(p.Slots.Session.Cookie)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}

@@ -1,0 +1,139 @@
+// Package web runs the two loopback servers: the app with its features inside, and the owner's pane.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"graft/connectors/kanboard"
+	"graft/internal/api/owner"
+	"graft/internal/api/page"
+	"graft/internal/setup"
+	"graft/internal/store/secret"
+	"graft/internal/transport/web/proxy"
+)
+
+const (
+	headerTimeout = 10 * time.Second
+	// shutdownGrace lets requests under way finish.
+	shutdownGrace = 3 * time.Second
+	// cookieSecretFile holds, within a home, the secret that encrypts the app's cookies. Deleting it ends every login at the next start.
+	cookieSecretFile = "cookie-secret"
+)
+
+// Ports are where to listen. Zero takes any free port.
+type Ports struct{ App, Pane int }
+
+// Links are the pages to open. Pane holds the owner's secret. App is empty while no account is connected.
+type Links struct{ App, Pane string }
+
+// Servers are the running servers.
+type Servers struct {
+	Links
+	pane    *owner.Server
+	running *errgroup.Group
+}
+
+// Start listens on both ports, and serves until ctx ends.
+func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
+	s := &Servers{}
+	s.running, ctx = errgroup.WithContext(ctx)
+	paneListener, err := listen(ports.Pane, "--pane-port")
+	if err != nil {
+		return nil, err
+	}
+	var appListener net.Listener
+	if g.Kanboard != nil {
+		if appListener, err = listen(ports.App, "--port"); err != nil {
+			return nil, errors.Join(err, paneListener.Close())
+		}
+		s.App = appLink(g, appListener.Addr().String())
+	}
+	desk := owner.NewHandler(g.Service, owner.Options{AppLink: s.App})
+	if s.pane, err = owner.NewServer(ctx, desk, owner.ServerOptions{Home: g.Home, Address: paneListener.Addr().String()}); err != nil {
+		return nil, err
+	}
+	s.Pane = s.pane.Link()
+	var appProxy http.Handler
+	if appListener != nil {
+		if appProxy, err = AppProxy(ctx, g, s.pane.PublicLink()); err != nil {
+			return nil, errors.Join(err, paneListener.Close(), appListener.Close())
+		}
+	}
+	s.running.Go(func() error { g.Introduce(ctx); return nil })
+	s.serve(ctx, paneListener, s.pane)
+	if appListener != nil {
+		s.serve(ctx, appListener, appProxy)
+	}
+	return s, nil
+}
+
+// Wait returns once both servers have stopped and no write is in flight.
+func (s *Servers) Wait() error {
+	defer s.pane.Wait()
+	return s.running.Wait()
+}
+
+// Running finds the servers that another process runs for the same home.
+func Running(ctx context.Context, g *setup.Graft, ports Ports) (links Links, ok bool) {
+	if links.Pane, ok = owner.Running(ctx, g.Home, loopback(ports.Pane)); ok && g.Kanboard != nil {
+		links.App = appLink(g, loopback(ports.App))
+	}
+	return links, ok
+}
+
+func (s *Servers) serve(ctx context.Context, listener net.Listener, handler http.Handler) {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout}
+	s.running.Go(func() error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	s.running.Go(func() error {
+		<-ctx.Done()
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+		defer cancel()
+		_ = server.Shutdown(grace) // what outlasts the grace is closed next
+		return server.Close()
+	})
+}
+
+// AppProxy is the handler of the app's port.
+func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handler, error) {
+	key, err := secret.Keep(g.Home, cookieSecretFile)
+	if err != nil {
+		return nil, err
+	}
+	app := g.Kanboard
+	return proxy.New(proxy.Options{
+		Upstream: app.Base(), Transport: app.Transport(), Slots: kanboard.Slots,
+		App: app.Catalog().App, Account: app.Name(), Pane: paneLink, Pages: page.New(g.Service),
+		Secret: key, Sample: g.Status(ctx).Sample,
+		User: func(ctx context.Context) (int64, error) {
+			identity, err := app.Identity(ctx)
+			return identity.ID, err
+		},
+	}), nil
+}
+
+func appLink(g *setup.Graft, address string) string {
+	return "http://" + address + g.Kanboard.Base().EscapedPath()
+}
+
+func listen(port int, flag string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", loopback(port))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use port %d: %w; stop the program that has it, or choose another with %s", port, err, flag)
+	}
+	return listener, nil
+}
+
+func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }

@@ -1,0 +1,11 @@
+// Package xslices has what the standard slices package lacks.
+package xslices
+
+// Map gives the value of each item, in order. The result is never nil.
+func Map[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return values
+}
