@@ -131,7 +131,7 @@ func TestAskSeeReviewWrite(t *testing.T) {
 	browser.ClickText(".graft-popup button", "Add to draft")
 	browser.ClickText(firstRow+"button", "Set due date")
 	browser.Set(".graft-popup [type=date]", "2037-03-10")
-	browser.Set(".graft-popup [type=time]", "")
+	browser.Set(".graft-popup [type=time]", "17:00")
 	browser.ClickText(".graft-popup button", "Add to draft")
 	browser.ClickText(".graft-drafts button", "Send for review")
 	browser.Wait(firstRow + "[data-state=pending]")

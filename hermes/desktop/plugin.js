@@ -260,8 +260,12 @@ var ELSEWHERE = "elsewhere";
 var ABSENT = "absent";
 var FAILED = "failed";
 function injectScript(load, renderer) {
-  return guarded(load, `${renderer}
-window.__graft.load = ${JSON.stringify(load.id)}; return "{}";`);
+  return guarded(
+    load,
+    `if (document.readyState === "loading") await new Promise((parsed) => addEventListener("DOMContentLoaded", parsed));
+    ${renderer}
+    window.__graft.load = ${JSON.stringify(load.id)}; return "{}";`
+  );
 }
 function exchangeScript(load, answers) {
   return withPort(

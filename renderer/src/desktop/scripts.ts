@@ -12,8 +12,14 @@ export interface Load {
   id: string;
 }
 
+/** A page that is still being parsed would seem to show no user, for as long as it stays open. */
 export function injectScript(load: Load, renderer: string): string {
-  return guarded(load, `${renderer}\nwindow.__graft.load = ${JSON.stringify(load.id)}; return "{}";`);
+  return guarded(
+    load,
+    `if (document.readyState === "loading") await new Promise((parsed) => addEventListener("DOMContentLoaded", parsed));
+    ${renderer}
+    window.__graft.load = ${JSON.stringify(load.id)}; return "{}";`,
+  );
 }
 
 /** A call that is waiting when the page is left would never end, so it also ends on pagehide. */
