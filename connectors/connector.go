@@ -33,17 +33,17 @@ type Need struct {
 	PageOnly bool
 	// Reread has, by entity, the ids of the records that a Sync with that freshness reads again.
 	Reread map[string][]int64
-	// Glance says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
-	Glance bool
+	// StatusOnly says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
+	StatusOnly bool
 }
 
 // Freshness is how new a caller wants its data.
 type Freshness int
 
 const (
-	// Watch is one beat of an open view. It reads what is missing or was just written, then what is due
+	// Poll is for each poll of an open view. It reads what is missing or was just written, then what is due
 	// within the budget that all processes share, and returns at once when nothing is due.
-	Watch Freshness = iota
+	Poll Freshness = iota
 	// Recent refreshes whatever is older than a minute or was just written, demanded details included.
 	Recent
 	// Anew reads everything again, demanded details included. Any other detail is read again by the next Recent that demands it.

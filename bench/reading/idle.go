@@ -94,7 +94,7 @@ func needOf(spec []byte) (connectors.Need, error) {
 func watch(ctx context.Context, options kanboard.Options, need connectors.Need, length time.Duration) error {
 	source, err := kanboard.Open(options)
 	for end := time.Now().Add(length); err == nil && time.Now().Before(end); time.Sleep(idleBeat) {
-		err = source.Sync(ctx, need, connectors.Watch)
+		err = source.Sync(ctx, need, connectors.Poll)
 	}
 	return err
 }

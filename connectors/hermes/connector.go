@@ -73,7 +73,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 func (c *Connector) Sync(ctx context.Context, _ connectors.Need, freshness connectors.Freshness) error {
 	_, err := c.reading(ctx, func(kept *connectors.Reading) bool {
 		// Half the period, so that a beat which comes a little early is not skipped.
-		return freshness == connectors.Watch && c.options.Now().Sub(kept.AsOf) < refreshEvery/2
+		return freshness == connectors.Poll && c.options.Now().Sub(kept.AsOf) < refreshEvery/2
 	})
 	return err
 }

@@ -120,15 +120,15 @@ func TestAnOpenViewSeesAChangeWithinFiveSeconds(t *testing.T) {
 		}
 		return read(t, connector).Version
 	}
-	first := versionAfter(0, connectors.Watch)
-	if versionAfter(5*time.Second, connectors.Watch) != first {
+	first := versionAfter(0, connectors.Poll)
+	if versionAfter(5*time.Second, connectors.Poll) != first {
 		t.Error("the version changed although the home did not")
 	}
 	f.chat("new", nil, "Hello")
-	if versionAfter(time.Second, connectors.Watch) != first {
+	if versionAfter(time.Second, connectors.Poll) != first {
 		t.Error("a second view read the home again at once")
 	}
-	second := versionAfter(4*time.Second, connectors.Watch)
+	second := versionAfter(4*time.Second, connectors.Poll)
 	f.chat("newer", nil, "Hello")
 	if second == first || versionAfter(0, connectors.Recent) == second {
 		t.Error("a new conversation was missed")

@@ -92,7 +92,7 @@ func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
 			}
 			watch := func(tab *tab) {
 				tab.need = tab.demanding(tab.need)
-				tab.sync(tab.need, connectors.Watch)
+				tab.sync(tab.need, connectors.Poll)
 				requireWellFormed(t, tab.read(tab.need).Snapshot, tab.need)
 			}
 			for range 200 {

@@ -114,7 +114,7 @@ func TestWhileKanboardIsDownTheCacheShowsWithItsAge(t *testing.T) {
 	w.Standin.ResetLog()
 	for range 60 {
 		w.clock.Advance(time.Second)
-		_ = w.Sync(t.Context(), need, connectors.Watch)
+		_ = w.Sync(t.Context(), need, connectors.Poll)
 	}
 	if reading := w.read(need); reading.Snapshot != first.Snapshot || !reading.AsOf.Equal(first.AsOf) || !strings.Contains(reading.Trouble, "HTTP 502") {
 		t.Errorf("%+v", reading)
@@ -124,7 +124,7 @@ func TestWhileKanboardIsDownTheCacheShowsWithItsAge(t *testing.T) {
 	}
 	w.Standin.SetFaults(nil)
 	w.clock.Advance(7 * time.Second)
-	if w.sync(need, connectors.Watch); w.read(need).Trouble != "" {
+	if w.sync(need, connectors.Poll); w.read(need).Trouble != "" {
 		t.Error("the trouble outlasts its cause")
 	}
 }
@@ -226,7 +226,7 @@ func TestACacheThatCannotBeWrittenIsTrouble(t *testing.T) {
 	if err := os.WriteFile(w.options.CacheDir, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := w.Sync(t.Context(), need, connectors.Watch); err == nil || !strings.Contains(w.read(need).Trouble, "cannot write") {
+	if err := w.Sync(t.Context(), need, connectors.Poll); err == nil || !strings.Contains(w.read(need).Trouble, "cannot write") {
 		t.Errorf("%v; trouble %q", err, w.read(need).Trouble)
 	}
 }

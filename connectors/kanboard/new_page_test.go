@@ -32,7 +32,7 @@ func TestThePageOfANewRecordLoadsUntilTheRecordHasBeenLookedFor(t *testing.T) {
 		if before := w.read(need).Snapshot; len(before.Loading) == 0 || len(before.Gaps) > 0 {
 			t.Errorf("%v is not loading, and has the gaps %v", c.page, before.Gaps)
 		}
-		w.sync(need, connectors.Watch)
+		w.sync(need, connectors.Poll)
 		if after := w.another().read(need).Snapshot; len(after.Loading) > 0 || (recordsOf(after, c.entity)[c.id] != nil) != c.exists {
 			t.Errorf("%v after one beat: %+v", c.page, after)
 		}
@@ -51,7 +51,7 @@ func TestThePageOfANewTaskWithADeletedOnesIDLoadsToo(t *testing.T) {
 		if len(w.read(page).Snapshot.Loading) == 0 {
 			t.Errorf("the page of #%d is not loading", task)
 		}
-		w.sync(page, connectors.Watch)
+		w.sync(page, connectors.Poll)
 		w.Call("removeTask", params{"task_id": task})
 		w.sync(need, connectors.Anew)
 	}

@@ -24,7 +24,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 	}
 	shape := fmt.Sprint(need.Fields, wants.Only, wants.Closed, c.account.DoneColumns, choices)
 	snapshot := &table.Snapshot{Loading: c.loading(kept, need.Fields)}
-	if !need.Glance {
+	if !need.StatusOnly {
 		snapshot = c.snapshots.Get(shape, kept.Version, func() *table.Snapshot {
 			return c.snapshot(kept, wants, need.Fields, user, c.doneRule(choices, kept, wants))
 		})

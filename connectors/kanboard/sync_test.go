@@ -67,12 +67,12 @@ func TestDetailsAreReadOnlyWhereDemandedAndCounted(t *testing.T) {
 	}
 }
 
-func TestAGlanceTellsWhatAReadingWould(t *testing.T) {
+func TestAStatusTellsWhatAReadingWould(t *testing.T) {
 	w, need := newWorld(t, nil), needOf(releaseRoomFields...)
-	glance := need
-	glance.Glance = true
+	status := need
+	status.StatusOnly = true
 	for _, cache := range []string{"empty", "full"} {
-		got, want := w.read(glance), w.read(need)
+		got, want := w.read(status), w.read(need)
 		if got.Snapshot.Tables != nil || !slices.Equal(got.Snapshot.Loading, want.Snapshot.Loading) || (len(got.Snapshot.Loading) > 0) != (cache == "empty") {
 			t.Errorf("at the %s cache: %+v", cache, got.Snapshot)
 		}
@@ -127,7 +127,7 @@ func TestWhatWasJustWrittenIsReadByTheNextSyncOfAnyProcess(t *testing.T) {
 	if err := w.another().Written(1, sample.Website); err != nil {
 		t.Fatal(err)
 	}
-	got := w.callsDuring(func() { w.sync(w.demanding(need), connectors.Watch) })
+	got := w.callsDuring(func() { w.sync(w.demanding(need), connectors.Poll) })
 	requireFields(t, "task", recordsOf(w.read(need).Snapshot, "tasks")[1], record{"tags": []any{"new"}, "custom": map[string]string{"a": "b"}})
 	if diff := cmp.Diff(map[string]int{"getMyProjects": 1, "searchTasks": 1, "getBoard": 1, "getTaskMetadata": 1}, got); diff != "" {
 		t.Error(diff)

@@ -50,7 +50,7 @@ func (t *tab) rows(entity string) map[int64]record { return recordsOf(t.read(t.n
 func (w world) beat(tabs ...*tab) {
 	w.clock.Advance(beat)
 	for _, t := range tabs {
-		t.sync(t.need, connectors.Watch)
+		t.sync(t.need, connectors.Poll)
 	}
 }
 

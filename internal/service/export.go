@@ -20,7 +20,7 @@ func (s *Service) Export(ctx context.Context, id string) ([]byte, error) {
 	spec.Site, spec.Refs = saved.Site, maps.Clone(spec.Refs)
 	if feature, err := s.load(saved); err == nil && feature.app.Site == saved.Site {
 		// An app out of reach must not hold a feature captive: the names it was saved with then serve.
-		_ = feature.eachRef(ctx, Refresh{Within: patience}, func(name string, _ blueprint.Ref, found candidates) {
+		_ = feature.eachRef(ctx, Refresh{Within: silenceLimit}, func(name string, _ blueprint.Ref, found candidates) {
 			if found.byID != nil && feature.refGuard.stillNames(ctx, name) {
 				spec.Refs[name] = *found.byID
 			}

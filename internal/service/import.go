@@ -44,7 +44,7 @@ func (s *Service) Import(ctx context.Context, document []byte, chosen map[string
 	if err := feature.takeChosen(chosen); err != nil {
 		return features.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
 	}
-	if err := feature.rebind(ctx, chosen, refresh.begun()); err != nil {
+	if err := feature.rebind(ctx, chosen, refresh.started()); err != nil {
 		return features.Feature{}, err
 	}
 	feature.Spec.Site = ""

@@ -59,7 +59,7 @@ func (f *Feature) withOuterKeys(ctx context.Context, page view.Page, key string,
 
 // seek has the app look for a page's record, which may be newer than what is kept. It says whether the app answered.
 func (f *Feature) seek(ctx context.Context, page view.Page) bool {
-	briefly, cancel := context.WithTimeout(ctx, patience)
+	limited, cancel := context.WithTimeout(ctx, silenceLimit)
 	defer cancel()
-	return f.app.Sync(briefly, connectors.Need{Page: page, PageOnly: true}, connectors.Recent) == nil
+	return f.app.Sync(limited, connectors.Need{Page: page, PageOnly: true}, connectors.Recent) == nil
 }

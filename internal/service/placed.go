@@ -15,8 +15,8 @@ func (s *Service) Placed(ctx context.Context, app, place string, page view.Page)
 	return slices.DeleteFunc(all, func(f *Feature) bool { return !f.appearsIn(ctx, ViewRequest{Place: place, Page: page}) }), err
 }
 
-func (f *Feature) appearsIn(ctx context.Context, look ViewRequest) (holds bool) {
-	if !slices.Contains(f.Plan.Places(), look.Place) {
+func (f *Feature) appearsIn(ctx context.Context, request ViewRequest) (holds bool) {
+	if !slices.Contains(f.Plan.Places(), request.Place) {
 		return false
 	}
 	if f.Spec.When == "" {
@@ -26,11 +26,11 @@ func (f *Feature) appearsIn(ctx context.Context, look ViewRequest) (holds bool) 
 		return false
 	}
 	// Until it is placed nobody watches it, so nothing else would fetch what its condition reads.
-	if reading, err := f.glance(ctx, f.need(look)); err == nil && (reading.Progress != nil || unchecked(reading)) {
-		_ = f.app.Sync(ctx, f.need(look), connectors.Watch) // what is kept then decides
+	if reading, err := f.cacheStatus(ctx, f.need(request)); err == nil && (reading.Progress != nil || unchecked(reading)) {
+		_ = f.app.Sync(ctx, f.need(request), connectors.Poll) // what is kept then decides
 	}
-	err := f.ask(ctx, look, connectors.Watch, func(input engine.Input) (err error) {
-		holds, err = inTurn(ctx, input, f.Plan.Applies)
+	err := f.ask(ctx, request, connectors.Poll, func(input engine.Input) (err error) {
+		holds, err = withPermit(ctx, input, f.Plan.Applies)
 		return err
 	})
 	return holds && err == nil

@@ -17,14 +17,14 @@ import (
 var ErrRevised = blueprint.Say("The feature was revised meanwhile. Check the changes and send them again.").Err()
 
 // Propose opens a review of what a viewer asked for on the revision they saw. It writes nothing to the app.
-func (f *Feature) Propose(ctx context.Context, look ViewRequest, revision int, intents []view.Intent) (*review.Review, error) {
+func (f *Feature) Propose(ctx context.Context, request ViewRequest, revision int, intents []view.Intent) (*review.Review, error) {
 	if revision != f.Revision || f.Archived {
 		return nil, ErrRevised
 	}
 	if len(intents) > maxIntents {
 		return nil, blueprint.Say("A draft holds at most {limit} edits, and this one has {count}.", "limit", strconv.Itoa(maxIntents), "count", strconv.Itoa(len(intents))).Err()
 	}
-	selected, err := f.Select(ctx, look, intents...)
+	selected, err := f.Select(ctx, request, intents...)
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +40,8 @@ func (f *Feature) Proposer() review.Proposer {
 type resolver func(context.Context, engine.Input, view.Intent) (widget.Resolved, error)
 
 // changes resolves intents on kept data, refusing an action that the feature lacks and skipping a row that it does not show.
-func (f *Feature) changes(ctx context.Context, look ViewRequest, intents []view.Intent, resolve resolver) (resolved widget.Resolved, err error) {
-	err = f.ask(ctx, look, connectors.Recent, func(input engine.Input) (err error) {
+func (f *Feature) changes(ctx context.Context, request ViewRequest, intents []view.Intent, resolve resolver) (resolved widget.Resolved, err error) {
+	err = f.ask(ctx, request, connectors.Recent, func(input engine.Input) (err error) {
 		resolved, err = changesOn(ctx, input, intents, resolve)
 		return err
 	})
@@ -50,7 +50,7 @@ func (f *Feature) changes(ctx context.Context, look ViewRequest, intents []view.
 
 func changesOn(ctx context.Context, input engine.Input, intents []view.Intent, resolve resolver) (all widget.Resolved, err error) {
 	for _, intent := range intents {
-		more, err := inTurn(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+		more, err := withPermit(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
 			return resolve(ctx, input, intent)
 		})
 		if err != nil {
@@ -79,8 +79,8 @@ func (s *Service) ProposeSelected(ctx context.Context, selected Selected, reason
 }
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
-func (f *Feature) Choices(ctx context.Context, look ViewRequest, intent view.Intent, param string) ([]blueprint.Choice, error) {
-	targets, err := f.changes(ctx, look, []view.Intent{intent}, f.Plan.Targets)
+func (f *Feature) Choices(ctx context.Context, request ViewRequest, intent view.Intent, param string) ([]blueprint.Choice, error) {
+	targets, err := f.changes(ctx, request, []view.Intent{intent}, f.Plan.Targets)
 	if err := cmp.Or(err, targets.Err()); err != nil {
 		return nil, err
 	}

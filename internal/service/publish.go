@@ -41,7 +41,7 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *ViewRe
 		return nil, nil, err
 	}
 	feature.refGuard.inherit(previous)
-	p.Refresh = p.Refresh.begun()
+	p.Refresh = p.Refresh.started()
 	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
 	}

@@ -17,12 +17,12 @@ type Refresh struct {
 	// Progress, if set, hears how far the reading is.
 	Progress func(view.Progress)
 
-	deadline time.Time
-	anew     bool
+	deadline   time.Time
+	everything bool
 }
 
 // begun starts the clock unless it runs already, so that all the views of one call share its time.
-func (r Refresh) begun() Refresh {
+func (r Refresh) started() Refresh {
 	if r.Within > 0 && r.deadline.IsZero() {
 		r.deadline = time.Now().Add(r.Within)
 	}
@@ -39,16 +39,16 @@ func (slowError) Error() string { return "the app did not answer in time" }
 
 func (slowError) Unwrap() error { return context.DeadlineExceeded }
 
-// Show refreshes what a look uses, then views it. Where the app fails or is slow, kept data is
+// Show refreshes what a request uses, then views it. Where the app fails or is slow, kept data is
 // given with its age and the Trouble; with nothing kept, the failure is the error.
-func (f *Feature) Show(ctx context.Context, look ViewRequest, refresh Refresh) (_ *ViewResult, err error) {
-	if refresh = refresh.begun(); look.Strict {
-		if look.Page, err = f.wholePage(ctx, look.Page, refresh); err != nil {
+func (f *Feature) Show(ctx context.Context, request ViewRequest, refresh Refresh) (_ *ViewResult, err error) {
+	if refresh = refresh.started(); request.Strict {
+		if request.Page, err = f.wholePage(ctx, request.Page, refresh); err != nil {
 			return nil, err
 		}
 	}
 	// Names in the viewer's choices can be judged only against fresh data.
-	lenient := look
+	lenient := request
 	lenient.Strict, lenient.Warn = false, false
 	if !f.readsDetails() {
 		lenient.Limit = 0 // a page of the rows needs the same data as all of them
@@ -61,62 +61,62 @@ func (f *Feature) Show(ctx context.Context, look ViewRequest, refresh Refresh) (
 	syncErr := f.syncUntilWhole(ctx, lenient, need, whole, refresh)
 	waited := time.Since(started)
 
-	sight, err := f.View(ctx, look)
+	result, err := f.View(ctx, request)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), syncErr, err)
 	}
-	sight.Timings.SyncMS = milliseconds(waited)
+	result.Timings.SyncMS = milliseconds(waited)
 	switch {
 	case syncErr == nil:
-	case sight.Whole() && errors.Is(syncErr, errSlow):
-		sight.Trouble, sight.Stale = cmp.Or(sight.Trouble, f.slowness(ctx)), true
-	case sight.Whole():
-		sight.Trouble, sight.Stale = f.service.Explain(syncErr).Error(), true
-	case !errors.Is(syncErr, errSlow) || sight.AsOf == nil && sight.Progress == nil:
+	case result.Whole() && errors.Is(syncErr, errSlow):
+		result.Trouble, result.Stale = cmp.Or(result.Trouble, f.slowness(ctx)), true
+	case result.Whole():
+		result.Trouble, result.Stale = f.service.Explain(syncErr).Error(), true
+	case !errors.Is(syncErr, errSlow) || result.AsOf == nil && result.Progress == nil:
 		return nil, syncErr
 	}
-	return sight, nil
+	return result, nil
 }
 
 // slowness says why a refresh ran out of time.
 func (f *Feature) slowness(ctx context.Context) string {
-	if f.silence(ctx) < patience/3 {
+	if f.silence(ctx) < silenceLimit/3 {
 		return "there was not time to read everything again; the next refresh goes on with the oldest part"
 	}
 	return errSlow.Error()
 }
 
-// syncUntilWhole gives up early only while the cache can answer the whole look.
-func (f *Feature) syncUntilWhole(ctx context.Context, look ViewRequest, need connectors.Need, whole bool, refresh Refresh) error {
+// syncUntilWhole gives up early only while the cache can answer the whole request.
+func (f *Feature) syncUntilWhole(ctx context.Context, request ViewRequest, need connectors.Need, whole bool, refresh Refresh) error {
 	if !refresh.deadline.IsZero() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
-	if f.service.config.Anew || refresh.anew {
-		return f.syncDemands(ctx, look, need, connectors.Anew, refresh)
+	if f.service.config.Anew || refresh.everything {
+		return f.syncDemands(ctx, request, need, connectors.Anew, refresh)
 	}
 	if whole {
-		briefly, cancel := f.whileAnswering(ctx)
+		limited, cancel := f.whileAnswering(ctx)
 		defer cancel()
-		err := f.syncDemands(briefly, look, need, connectors.Recent, refresh)
+		err := f.syncDemands(limited, request, need, connectors.Recent, refresh)
 		if !errors.Is(err, errSlow) {
 			return err
 		}
-		if need, whole, err = f.kept(ctx, look); err != nil || whole {
+		if need, whole, err = f.kept(ctx, request); err != nil || whole {
 			return errSlow
 		}
 	}
-	return f.syncDemands(ctx, look, need, connectors.Recent, refresh)
+	return f.syncDemands(ctx, request, need, connectors.Recent, refresh)
 }
 
-// whileAnswering ends with errSlow once the app has been silent for as long as patience lasts, or at maxPatience.
+// whileAnswering ends with errSlow once the app has been silent for as long as silenceLimit lasts, or at refreshLimit.
 func (f *Feature) whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeoutCause(ctx, maxPatience, errSlow)
+	ctx, cancel := context.WithTimeoutCause(ctx, refreshLimit, errSlow)
 	ctx, giveUp := context.WithCancelCause(ctx)
 	go func() {
 		defer giveUp(errSlow)
-		for wait := patience; wait > 0; wait = min(patience-f.silence(ctx), patience) {
+		for wait := silenceLimit; wait > 0; wait = min(silenceLimit-f.silence(ctx), silenceLimit) {
 			select {
 			case <-ctx.Done():
 				return
@@ -129,20 +129,20 @@ func (f *Feature) whileAnswering(ctx context.Context) (context.Context, context.
 
 // silence is how long ago the app last answered.
 func (f *Feature) silence(ctx context.Context) time.Duration {
-	reading, err := f.glance(ctx, connectors.Need{})
+	reading, err := f.cacheStatus(ctx, connectors.Need{})
 	if err != nil {
-		return patience
+		return silenceLimit
 	}
 	return time.Since(reading.Answered)
 }
 
-// syncDemands reads what a look needs, then the details that the new data leads it to, until there are no more.
-func (f *Feature) syncDemands(ctx context.Context, look ViewRequest, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
+// syncDemands reads what a request needs, then the details that the new data leads it to, until there are no more.
+func (f *Feature) syncDemands(ctx context.Context, request ViewRequest, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
 	for ; ; freshness = connectors.Recent {
 		if err := f.sync(ctx, need, freshness, refresh.Progress); err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		next, err := f.needNow(ctx, look)
+		next, err := f.needNow(ctx, request)
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
@@ -164,7 +164,7 @@ func (f *Feature) sync(ctx context.Context, need connectors.Need, freshness conn
 		case err := <-done:
 			return err
 		case <-ticks:
-			if reading, err := f.glance(ctx, need); err == nil && reading.Progress != nil {
+			if reading, err := f.cacheStatus(ctx, need); err == nil && reading.Progress != nil {
 				report(*reading.Progress)
 			}
 		}

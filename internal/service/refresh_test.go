@@ -51,7 +51,7 @@ func (a *slowApp) Sync(ctx context.Context, _ connectors.Need, _ connectors.Fres
 }
 
 // publish tries a table of tasks with some refs, and says how long that took on the test's own clock.
-func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) (sight *service.ViewResult, took time.Duration) {
+func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) (result *service.ViewResult, took time.Duration) {
 	refs := make([]string, refCount)
 	for i := range refs {
 		refs[i] = fmt.Sprintf(`"r%d": {"entity": "projects", "id": 2, "name": "Mobile"}`, i)
@@ -66,18 +66,18 @@ func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) 
 		defer db.Close()
 		started := time.Now()
 		s := service.New(service.Config{DB: db, Apps: []service.App{{Source: app}}})
-		if _, sight, err = s.Publish(t.Context(), service.Publication{Document: document, Refresh: refresh}); err != nil {
+		if _, result, err = s.Publish(t.Context(), service.Publication{Document: document, Refresh: refresh}); err != nil {
 			t.Fatal(err)
 		}
 		took = time.Since(started)
 	})
-	return sight, took
+	return result, took
 }
 
 func TestKeptDataIsShownWithItsAgeWhenTheAppIsSlow(t *testing.T) {
-	sight, took := publish(t, &slowApp{takes: time.Hour}, 0, service.Refresh{})
-	if took != 15*time.Second || !sight.Whole() || !sight.Stale || !strings.Contains(sight.Trouble, "in time") {
-		t.Errorf("after %s: %+v", took, sight)
+	result, took := publish(t, &slowApp{takes: time.Hour}, 0, service.Refresh{})
+	if took != 15*time.Second || !result.Whole() || !result.Stale || !strings.Contains(result.Trouble, "in time") {
+		t.Errorf("after %s: %+v", took, result)
 	}
 }
 
@@ -88,7 +88,7 @@ func TestTheViewsOfOneCallShareItsTime(t *testing.T) {
 }
 
 func TestARefreshThatLeavesTheViewPartialIsWaitedFor(t *testing.T) {
-	if sight, _ := publish(t, &slowApp{takes: time.Minute, reloads: true}, 0, service.Refresh{}); !sight.Whole() || sight.Trouble != "" {
-		t.Errorf("got %+v", sight)
+	if result, _ := publish(t, &slowApp{takes: time.Minute, reloads: true}, 0, service.Refresh{}); !result.Whole() || result.Trouble != "" {
+		t.Errorf("got %+v", result)
 	}
 }

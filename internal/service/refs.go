@@ -22,7 +22,7 @@ type candidates struct {
 
 // eachRef looks up the feature's refs in order of name.
 func (f *Feature) eachRef(ctx context.Context, refresh Refresh, visit func(name string, ref blueprint.Ref, found candidates)) error {
-	refresh = refresh.begun()
+	refresh = refresh.started()
 	for _, name := range slices.Sorted(maps.Keys(f.Spec.Refs)) {
 		found, err := f.lookUp(ctx, f.Spec.Refs[name], refresh)
 		if err != nil {

@@ -19,11 +19,11 @@ func (f *Feature) rowsOf(ctx context.Context, query blueprint.Query, columns []b
 	if err != nil {
 		return nil, err
 	}
-	sight, err := lookup.Show(ctx, ViewRequest{Page: page, Limit: AllRows}, refresh)
+	result, err := lookup.Show(ctx, ViewRequest{Page: page, Limit: AllRows}, refresh)
 	if err != nil {
 		return nil, err
 	}
-	switch table := sight.Widgets[0]; table.State {
+	switch table := result.Widgets[0]; table.State {
 	case view.Loading:
 		return nil, errors.New("the app is still being read; try again")
 	case view.Failed:

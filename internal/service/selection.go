@@ -18,7 +18,7 @@ import (
 	"graft/review"
 )
 
-// maxRereadDetails is the most details that a query may use and still be read anew for a proposal.
+// maxRereadDetails is the most details that a query may use and still be read everything for a proposal.
 // Past that, only the rows that it picks are.
 const maxRereadDetails = 500
 
@@ -44,38 +44,38 @@ type selectionSource struct {
 }
 
 // Select turns intents into changes, after reading again whatever picked each of their rows.
-func (f *Feature) Select(ctx context.Context, look ViewRequest, intents ...view.Intent) (Selected, error) {
+func (f *Feature) Select(ctx context.Context, request ViewRequest, intents ...view.Intent) (Selected, error) {
 	made := time.Now()
-	kept, err := f.changes(ctx, look, intents, f.Plan.Changes)
+	kept, err := f.changes(ctx, request, intents, f.Plan.Changes)
 	if err := cmp.Or(err, kept.Err()); err != nil {
 		return Selected{}, err
 	}
-	fresh, err := f.reread(ctx, look, intents, f.Plan.Changes, kept)
+	fresh, err := f.reread(ctx, request, intents, f.Plan.Changes, kept)
 	if err := cmp.Or(err, fresh.Err()); err != nil {
 		return Selected{}, err
 	}
-	source, err := json.Marshal(selectionSource{Feature: f.ID, Spec: f.Spec, ViewRequest: look, Intents: intents})
+	source, err := json.Marshal(selectionSource{Feature: f.ID, Spec: f.Spec, ViewRequest: request, Intents: intents})
 	selected := Selected{Resolved: fresh, selection: &review.Selection{Source: source, Made: made, EachWrite: len(fresh.Demand) > 0}}
-	if err == nil && f.takesEveryRow(ctx, look, intents) {
-		selected.Caveats, err = f.missingRows(ctx, look, fresh)
+	if err == nil && f.takesEveryRow(ctx, request, intents) {
+		selected.Caveats, err = f.missingRows(ctx, request, fresh)
 	}
 	return selected, err
 }
 
 // ShowForProposal is Show for a query whose every row is to be changed. Where that is affordable, it reads everything anew.
-func (f *Feature) ShowForProposal(ctx context.Context, look ViewRequest, refresh Refresh) (*ViewResult, error) {
-	need, _, err := f.kept(ctx, look)
+func (f *Feature) ShowForProposal(ctx context.Context, request ViewRequest, refresh Refresh) (*ViewResult, error) {
+	need, _, err := f.kept(ctx, request)
 	details := 0
 	for _, ids := range need.Demand {
 		details += len(ids)
 	}
-	refresh.anew = err == nil && details <= maxRereadDetails
-	return f.Show(ctx, look, refresh)
+	refresh.everything = err == nil && details <= maxRereadDetails
+	return f.Show(ctx, request, refresh)
 }
 
 // reread reads the records of some changes again, and resolves the intents on what it finds.
-func (f *Feature) reread(ctx context.Context, look ViewRequest, intents []view.Intent, resolve resolver, kept widget.Resolved) (fresh widget.Resolved, err error) {
-	need := f.need(look)
+func (f *Feature) reread(ctx context.Context, request ViewRequest, intents []view.Intent, resolve resolver, kept widget.Resolved) (fresh widget.Resolved, err error) {
+	need := f.need(request)
 	need.Reread = map[string][]int64{}
 	add := func(name string, record int64) {
 		if action, known := f.Catalog().Action(name); known {
@@ -91,7 +91,7 @@ func (f *Feature) reread(ctx context.Context, look ViewRequest, intents []view.I
 		if err := f.app.Sync(ctx, need, connectors.Reread); err != nil {
 			return fresh, err
 		}
-		if fresh, err = f.changes(ctx, look, intents, resolve); err != nil || sameDemand(need.Demand, need.Demand.With(fresh.Demand)) {
+		if fresh, err = f.changes(ctx, request, intents, resolve); err != nil || sameDemand(need.Demand, need.Demand.With(fresh.Demand)) {
 			break
 		}
 	}
@@ -135,7 +135,7 @@ func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes
 }
 
 // takesEveryRow says whether the intents mean all the rows that match, rather than some that were picked by hand.
-func (f *Feature) takesEveryRow(ctx context.Context, look ViewRequest, intents []view.Intent) bool {
+func (f *Feature) takesEveryRow(ctx context.Context, request ViewRequest, intents []view.Intent) bool {
 	chosen := map[string]bool{}
 	for _, intent := range intents {
 		if intent.All {
@@ -148,14 +148,14 @@ func (f *Feature) takesEveryRow(ctx context.Context, look ViewRequest, intents [
 	if len(chosen) < 2 {
 		return false
 	}
-	look.Viewer = intents[0].Viewer
-	matching, err := f.Selectable(ctx, look, intents[0].Widget)
+	request.Viewer = intents[0].Viewer
+	matching, err := f.Selectable(ctx, request, intents[0].Widget)
 	return err == nil && len(matching) <= len(chosen)
 }
 
 // missingRows says why the kept data may lack a row that matches in the app.
-func (f *Feature) missingRows(ctx context.Context, look ViewRequest, resolved widget.Resolved) (caveats []review.Message, err error) {
-	need := f.need(look)
+func (f *Feature) missingRows(ctx context.Context, request ViewRequest, resolved widget.Resolved) (caveats []review.Message, err error) {
+	need := f.need(request)
 	need.Demand = resolved.Demand
 	reading, err := f.app.Read(ctx, need)
 	if err != nil {

@@ -26,15 +26,15 @@ func (f *Feature) PageKey() (key string) {
 }
 
 // try shows a feature that is about to be saved, and refuses one with a widget that shows an error.
-func (f *Feature) try(ctx context.Context, look ViewRequest, refresh Refresh) (*ViewResult, error) {
-	look.Strict, look.Warn = true, true
-	sight, err := f.Show(ctx, look, refresh)
+func (f *Feature) try(ctx context.Context, request ViewRequest, refresh Refresh) (*ViewResult, error) {
+	request.Strict, request.Warn = true, true
+	result, err := f.Show(ctx, request, refresh)
 	if err != nil {
 		return nil, err
 	}
 	key := f.PageKey()
-	if len(sight.Errors) == 0 || key == "" || len(look.Page) > 0 {
-		return sight, sight.Errors.Err()
+	if len(result.Errors) == 0 || key == "" || len(request.Page) > 0 {
+		return result, result.Errors.Err()
 	}
 	// Without its page it has the rows of every page, which no viewer will see together.
 	records, err := f.rowsOf(ctx, blueprint.Query{From: f.Catalog().Page[key], Limit: triedPages}, []blueprint.Column{{Field: "id"}}, nil, refresh)
@@ -43,8 +43,8 @@ func (f *Feature) try(ctx context.Context, look ViewRequest, refresh Refresh) (*
 	}
 	for _, record := range records {
 		id, _ := record["id"].(float64)
-		look.Page = view.Page{key: int64(id)}
-		onPage, err := f.Show(ctx, look, refresh)
+		request.Page = view.Page{key: int64(id)}
+		onPage, err := f.Show(ctx, request, refresh)
 		if err != nil {
 			return nil, err
 		}
@@ -55,5 +55,5 @@ func (f *Feature) try(ctx context.Context, look ViewRequest, refresh Refresh) (*
 			return nil, onPage.Errors
 		}
 	}
-	return sight, nil
+	return result, nil
 }

@@ -28,10 +28,10 @@ type ViewRequest struct {
 // AllRows is the Limit that leaves nothing out.
 const AllRows = -1
 
-// ViewResult is the answer to a look.
+// ViewResult is the answer to a request.
 type ViewResult struct {
 	view.View
-	// BlueprintWarnings are what is probably a mistake in the blueprint, if the look asked to be warned.
+	// BlueprintWarnings are what is probably a mistake in the blueprint, if the request asked to be warned.
 	BlueprintWarnings blueprint.Problems `json:"-"`
 	// Errors are the widgets that fail, likewise.
 	Errors  blueprint.Problems `json:"-"`
@@ -40,7 +40,7 @@ type ViewResult struct {
 	need connectors.Need
 }
 
-// Timings is where a look's time went. It is not part of the view.
+// Timings is where a request's time went. It is not part of the view.
 type Timings struct {
 	SyncMS     float64 `json:"sync_ms"`
 	EvaluateMS float64 `json:"evaluate_ms"`
@@ -53,45 +53,45 @@ func (s *ViewResult) Whole() bool {
 
 // View answers at once from the cache, without calling the app.
 // It reads again for as long as evaluating reveals details that the reading lacked.
-func (f *Feature) View(ctx context.Context, look ViewRequest) (*ViewResult, error) {
-	input, err := f.input(ctx, look)
+func (f *Feature) View(ctx context.Context, request ViewRequest) (*ViewResult, error) {
+	input, err := f.input(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	sight := &ViewResult{need: f.need(look)}
+	result := &ViewResult{need: f.need(request)}
 	for round, version := 0, ""; ; round++ {
-		reading, err := f.app.Read(ctx, sight.need)
+		reading, err := f.app.Read(ctx, result.need)
 		if err != nil {
 			return nil, err
 		}
-		asked := sight.need.Demand
+		asked := result.need.Demand
 		if round == 0 || reading.Version != version {
 			input.Snapshot = reading.Snapshot
-			if err := sight.evaluate(ctx, f.Plan, input); err != nil {
+			if err := result.evaluate(ctx, f.Plan, input); err != nil {
 				return nil, err
 			}
 		}
-		if version = reading.Version; sameDemand(asked, sight.need.Demand) || round == maxDemandRounds {
-			sight.date(reading)
-			return sight, nil
+		if version = reading.Version; sameDemand(asked, result.need.Demand) || round == maxDemandRounds {
+			result.date(reading)
+			return result, nil
 		}
 	}
 }
 
-func (f *Feature) input(ctx context.Context, look ViewRequest) (engine.Input, error) {
+func (f *Feature) input(ctx context.Context, request ViewRequest) (engine.Input, error) {
 	if f.app.Unavailable != nil {
 		return engine.Input{}, f.app.Unavailable
 	}
 	entered, err := f.service.entries.Of(ctx, f.ID)
 	return engine.Input{
-		Now: f.service.viewTime(), Place: look.Place, Page: look.Page, Viewer: look.Viewer, Cards: look.Cards, Hidden: look.Hidden,
-		Only: look.Only, Limit: look.Limit, Strict: look.Strict, Warn: look.Warn, Entries: entered,
+		Now: f.service.viewTime(), Place: request.Place, Page: request.Page, Viewer: request.Viewer, Cards: request.Cards, Hidden: request.Hidden,
+		Only: request.Only, Limit: request.Limit, Strict: request.Strict, Warn: request.Warn, Entries: entered,
 	}, err
 }
 
 func (s *ViewResult) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
 	started := time.Now()
-	output, err := inTurn(ctx, input, plan.Evaluate)
+	output, err := withPermit(ctx, input, plan.Evaluate)
 	s.View, s.BlueprintWarnings, s.Errors, s.need.Demand = output.View, output.Warnings, output.Errors, output.Demand
 	s.Timings.EvaluateMS = milliseconds(time.Since(started))
 	return err

@@ -11,7 +11,7 @@ import (
 
 // Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
 func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshness) error {
-	r := &request{Wants: w, watching: freshness == connectors.Watch, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
+	r := &request{Wants: w, watching: freshness == connectors.Poll, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
 	r.rereading = freshness == connectors.Reread
 	r.anew = r.anew || r.rereading
 	r.thorough = freshness == connectors.Anew

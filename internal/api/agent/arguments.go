@@ -42,7 +42,7 @@ type onPage struct {
 	Controls object `json:"controls,omitempty" jsonschema_description:"Values of controls, by id. A record is given by id or name."`
 }
 
-func (p onPage) look() service.ViewRequest {
+func (p onPage) viewRequest() service.ViewRequest {
 	page := view.Page{"project": p.Project, "task": p.Task}
 	maps.DeleteFunc(page, func(_ string, id int64) bool { return id == 0 })
 	return service.ViewRequest{Page: page, Viewer: view.Viewer{Controls: p.Controls}, Strict: true}

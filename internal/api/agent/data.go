@@ -77,19 +77,19 @@ func featureData(ctx context.Context, s *service.Service, a dataArguments) (repl
 	if a.Widget != "" {
 		return widgetRows(ctx, feature, a.Widget, a)
 	}
-	look := a.look()
-	look.Limit = cmp.Or(a.SampleSize, defaultSample)
-	sight, err := feature.Show(ctx, look, inTime)
+	request := a.viewRequest()
+	request.Limit = cmp.Or(a.SampleSize, defaultSample)
+	result, err := feature.Show(ctx, request, inTime)
 	if err != nil {
 		return nil, err
 	}
-	return fitted(look.Limit, func(kept int) reply {
-		widgets := make([]reply, len(sight.Widgets))
-		for i, w := range sight.Widgets {
+	return fitted(request.Limit, func(kept int) reply {
+		widgets := make([]reply, len(result.Widgets))
+		for i, w := range result.Widgets {
 			widgets[i] = pageOf(w, kept)
 			maps.Copy(widgets[i], reply{"id": w.ID, "type": w.Type, "state": w.State})
 		}
-		return withAge(reply{"feature_id": feature.ID, "revision": feature.Revision, "widgets": widgets}, sight).untrusted()
+		return withAge(reply{"feature_id": feature.ID, "revision": feature.Revision, "widgets": widgets}, result).untrusted()
 	}), nil
 }
 
@@ -97,39 +97,39 @@ func widgetRows(ctx context.Context, feature *service.Feature, id string, a data
 	if ids := xslices.Map(feature.Spec.Widgets, func(w blueprint.Widget) string { return w.ID }); !slices.Contains(ids, id) {
 		return nil, unknown("/widget", "widget", id, ids)
 	}
-	look := a.look()
-	look.Only, look.Limit, look.Warn = id, rowsPerCall, a.Queries != nil
-	look.Viewer.Widgets = map[string]view.WidgetState{id: {Offset: a.Offset}}
-	sight, err := whole(feature.Show(ctx, look, inTime))
+	request := a.viewRequest()
+	request.Only, request.Limit, request.Warn = id, rowsPerCall, a.Queries != nil
+	request.Viewer.Widgets = map[string]view.WidgetState{id: {Offset: a.Offset}}
+	result, err := whole(feature.Show(ctx, request, inTime))
 	if err != nil {
 		return nil, err
 	}
-	w := sight.Widgets[0]
+	w := result.Widgets[0]
 	// A page past the end falls back to the last one, and a chart gives all its rows at once.
 	skipped := min(max(a.Offset-w.Offset, 0), len(w.Rows))
 	w.Rows, w.Offset = w.Rows[skipped:], w.Offset+skipped
 	return fitted(min(len(w.Rows), rowsPerCall), func(kept int) reply {
-		r := withAge(pageOf(w, kept), sight)
-		r["warnings"] = warningLines(queryWarnings(sight))
+		r := withAge(pageOf(w, kept), result)
+		r["warnings"] = warningLines(queryWarnings(result))
 		return r.untrusted()
 	}), nil
 }
 
 // whole fails unless every widget that was asked for is ready.
-func whole(sight *service.ViewResult, err error) (*service.ViewResult, error) {
+func whole(result *service.ViewResult, err error) (*service.ViewResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(sight.Widgets) == 0 {
+	if len(result.Widgets) == 0 {
 		return nil, errors.New("the widget's when condition hides it with these controls, on this page")
 	}
-	for _, w := range sight.Widgets {
+	for _, w := range result.Widgets {
 		switch w.State {
 		case view.Failed:
 			return nil, errors.New(w.Message)
 		case view.Loading:
-			return nil, fmt.Errorf("the data is not whole yet; call again to go on. %s", caveats(sight))
+			return nil, fmt.Errorf("the data is not whole yet; call again to go on. %s", caveats(result))
 		}
 	}
-	return sight, nil
+	return result, nil
 }

@@ -23,16 +23,16 @@ func overview(ctx context.Context, s *service.Service, a dataArguments) (reply, 
 	if err != nil {
 		return nil, err
 	}
-	look := a.look()
-	look.Limit = rowsPerCall
-	sight, err := whole(feature.Show(ctx, look, inTime))
+	request := a.viewRequest()
+	request.Limit = rowsPerCall
+	result, err := whole(feature.Show(ctx, request, inTime))
 	if err != nil {
 		return nil, err
 	}
 	return fitted(rowsPerCall, func(kept int) reply {
-		r := withAge(reply{"zone": sight.Zone, "today": sight.Today}, sight)
+		r := withAge(reply{"zone": result.Zone, "today": result.Today}, result)
 		var cut []string
-		for _, w := range sight.Widgets {
+		for _, w := range result.Widgets {
 			rows := w.Rows[:min(kept, len(w.Rows))]
 			switch {
 			case w.Type == "metrics":

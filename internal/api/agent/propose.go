@@ -107,20 +107,20 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 	if err != nil {
 		return none, moveProblems(moveProblems(err, "/widgets/0/actions/0/set", "/change"), "/widgets/0/actions/0", "/change")
 	}
-	look := service.ViewRequest{Strict: true, Warn: true, Limit: 1}
-	sight, err := whole(feature.ShowForProposal(ctx, look, inTime))
+	request := service.ViewRequest{Strict: true, Warn: true, Limit: 1}
+	result, err := whole(feature.ShowForProposal(ctx, request, inTime))
 	if err != nil {
 		return none, err
 	}
-	if sight.Stale {
-		return none, errors.New("the rows cannot be picked from old data. " + caveats(sight))
+	if result.Stale {
+		return none, errors.New("the rows cannot be picked from old data. " + caveats(result))
 	}
-	matched := sight.Widgets[0]
+	matched := result.Widgets[0]
 	if matched.Total == 0 {
-		return none, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryWarnings(sight))
+		return none, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryWarnings(result))
 	}
-	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryWarnings(sight))}, sight))
-	selected, err := feature.Select(ctx, look, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
+	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryWarnings(result))}, result))
+	selected, err := feature.Select(ctx, request, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
 	for _, change := range selected.Changes {
 		maps.Copy(change.Values, names)
 	}

@@ -38,7 +38,7 @@ func publish(ctx context.Context, s *service.Service, a publishArguments) (reply
 	if err := a.check(); err != nil {
 		return nil, err
 	}
-	p := service.Publication{Edits: a.Edits, ID: a.FeatureID, Base: a.BaseRevision, Note: a.Note, DryRun: a.DryRun, ViewRequest: a.look(), Refresh: inTime}
+	p := service.Publication{Edits: a.Edits, ID: a.FeatureID, Base: a.BaseRevision, Note: a.Note, DryRun: a.DryRun, ViewRequest: a.viewRequest(), Refresh: inTime}
 	p.ViewRequest.Limit = previewRows
 	if a.Spec != nil {
 		p.Document, _ = json.Marshal(a.Spec) // it came from JSON

@@ -38,8 +38,8 @@ func tableOf(s *service.Service, appName string, queries []object, keys object) 
 }
 
 // queryWarnings leaves out what concerns the table that the tool itself added.
-func queryWarnings(sight *service.ViewResult) blueprint.Problems {
-	return slices.DeleteFunc(sight.BlueprintWarnings, func(p blueprint.Problem) bool { return strings.HasPrefix(p.Path, "/widgets") })
+func queryWarnings(result *service.ViewResult) blueprint.Problems {
+	return slices.DeleteFunc(result.BlueprintWarnings, func(p blueprint.Problem) bool { return strings.HasPrefix(p.Path, "/widgets") })
 }
 
 // moveProblems points problems at the argument that a part of a made-up blueprint or proposal came from.

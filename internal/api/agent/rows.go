@@ -80,14 +80,14 @@ func clipValue(value any, limit int) any {
 
 // withAge adds how old a reply's data is, and anything that keeps it from being current and whole.
 // "about_data" sorts first, so that the reply leads with it.
-func withAge(r reply, sight *service.ViewResult) reply {
-	r["as_of"] = sight.AsOf
-	if notice := caveats(sight); notice != "" {
+func withAge(r reply, result *service.ViewResult) reply {
+	r["as_of"] = result.AsOf
+	if notice := caveats(result); notice != "" {
 		r["about_data"] = notice
 	}
 	return r
 }
 
-func caveats(sight *service.ViewResult) string {
-	return clip(strings.Join(export.Caveats(sight.View), " "), maxText)
+func caveats(result *service.ViewResult) string {
+	return clip(strings.Join(export.Caveats(result.View), " "), maxText)
 }

@@ -58,13 +58,13 @@ func (v visit) watch(ctx context.Context, request Request) {
 	if len(looks) == 0 {
 		looks = v.conditional(ctx, request.Locations)
 	}
-	var open []service.Watched
+	var open []service.OpenView
 	for _, look := range looks {
 		if feature, asked, err := v.open(ctx, look); err == nil { // its sight reports a failure
-			open = append(open, service.Watched{Feature: feature, ViewRequest: asked})
+			open = append(open, service.OpenView{Feature: feature, ViewRequest: asked})
 		}
 	}
-	service.Watch(ctx, open...)
+	service.Poll(ctx, open...)
 }
 
 // conditional lists the features that are in a spot only when their condition holds.

@@ -11,12 +11,12 @@ import (
 	"graft/engine"
 )
 
-// holdFullTurn starts an evaluation that lasts until it is ended.
-func holdFullTurn(t *testing.T) (end func()) {
+// holdLargePermit starts an evaluation that lasts until it is ended.
+func holdLargePermit(t *testing.T) (end func()) {
 	started, ended := make(chan struct{}), make(chan struct{})
 	var running sync.WaitGroup
 	running.Go(func() {
-		_, _ = inTurn(t.Context(), engine.Input{}, func(context.Context, engine.Input) (bool, error) {
+		_, _ = withPermit(t.Context(), engine.Input{}, func(context.Context, engine.Input) (bool, error) {
 			close(started)
 			<-ended
 			return true, nil
@@ -26,9 +26,9 @@ func holdFullTurn(t *testing.T) (end func()) {
 	return func() { close(ended); running.Wait() }
 }
 
-func TestAModestEvaluationDoesNotWaitForACostlyOne(t *testing.T) {
-	defer holdFullTurn(t)()
-	got, err := inTurn(t.Context(), engine.Input{}, func(context.Context, engine.Input) (string, error) { return "view", nil })
+func TestASmallEvaluationDoesNotWaitForACostlyOne(t *testing.T) {
+	defer holdLargePermit(t)()
+	got, err := withPermit(t.Context(), engine.Input{}, func(context.Context, engine.Input) (string, error) { return "view", nil })
 	if got != "view" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -36,13 +36,13 @@ func TestAModestEvaluationDoesNotWaitForACostlyOne(t *testing.T) {
 
 func TestCostlyEvaluationsRunOneAtATimeAndInFull(t *testing.T) {
 	const tabs = 8
-	end := holdFullTurn(t)
+	end := holdLargePermit(t)
 	var costly atomic.Int32
 	var running sync.WaitGroup
 	cutShort := make(chan struct{}, tabs)
 	for range tabs {
 		running.Go(func() {
-			got, err := inTurn(t.Context(), engine.Input{}, func(ctx context.Context, input engine.Input) (string, error) {
+			got, err := withPermit(t.Context(), engine.Input{}, func(ctx context.Context, input engine.Input) (string, error) {
 				if input.Outgrown != nil {
 					input.Outgrown()
 				}
@@ -69,10 +69,10 @@ func TestCostlyEvaluationsRunOneAtATimeAndInFull(t *testing.T) {
 	running.Wait()
 }
 
-func TestAClosedTabStopsWaitingForItsTurn(t *testing.T) {
-	defer holdFullTurn(t)()
+func TestAClosedTabStopsWaitingForAPermit(t *testing.T) {
+	defer holdLargePermit(t)()
 	ctx, closeTab := context.WithCancel(t.Context())
-	_, err := inTurn(ctx, engine.Input{}, func(_ context.Context, input engine.Input) (bool, error) {
+	_, err := withPermit(ctx, engine.Input{}, func(_ context.Context, input engine.Input) (bool, error) {
 		input.Outgrown()
 		closeTab()
 		return true, nil
