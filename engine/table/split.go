@@ -1,6 +1,9 @@
 package table
 
-import "runtime"
+import (
+	"runtime"
+	"sync"
+)
 
 const (
 	minShare      = 40_000 // the fewest rows worth waking another core for
@@ -21,7 +24,26 @@ func SplitCostly(n, cost int, work func(from, to int)) {
 		work(0, n)
 		return
 	}
-	share(shares, min(cores, shares), func(share int) { work(n*share/shares, n*(share+1)/shares) })
+	inParallel(shares, func(share int) { work(n*share/shares, n*(share+1)/shares) })
+}
+
+// inParallel runs each share in a goroutine, and waits for all. A panic is raised again in the caller,
+// where it fails one widget; in another goroutine it would end the process.
+func inParallel(shares int, work func(share int)) {
+	panics := make([]any, shares)
+	var running sync.WaitGroup
+	for share := range shares {
+		running.Go(func() {
+			defer func() { panics[share] = recover() }()
+			work(share)
+		})
+	}
+	running.Wait()
+	for _, cause := range panics {
+		if cause != nil {
+			panic(cause)
+		}
+	}
 }
 
 // ChunkRows is the length of the ranges of Chunks.

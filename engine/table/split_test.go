@@ -35,8 +35,9 @@ func TestAFaultInAnyShareReachesTheCallerOnceAllHaveEnded(t *testing.T) {
 					t.Errorf("share %d: recovered %v after %v", faulty, fault, done)
 				}
 			}()
-			share(len(done), 2, func(share int) {
-				if done[share] = true; share == faulty {
+			inParallel(len(done), func(share int) {
+				done[share] = true
+				if share == faulty {
 					panic("fault")
 				}
 			})
