@@ -8,6 +8,7 @@ import (
 	"graft/connectors/cache"
 	"graft/connectors/kanboard/mirror"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // taskRows is the kept tasks of many projects as one table, in order of id.
@@ -55,7 +56,7 @@ func mergeTasks(source taskSource) taskRows {
 	rows := taskRows{taskSource: source, decoded: map[string]table.Column{}}
 	var homes []int32
 	for i, tasks := range source.segments {
-		homes = append(homes, table.Repeat(source.projects[i], tasks.Len)...)
+		homes = append(homes, xslices.Repeat(source.projects[i], tasks.Len)...)
 	}
 	ids, open := cache.Numbers("id", rows.segments...), cache.Numbers("open", rows.segments...)
 	keys := make([]uint64, len(ids))
@@ -96,7 +97,7 @@ func (t taskRows) texts(name string) table.Texts {
 func (t taskRows) decodeTexts(name string) table.Texts {
 	all := cache.Texts(name, t.segments...)
 	column := table.Texts{Codes: table.Gather(all.Codes, t.picks, table.NoCode), Words: make([]string, 0, len(all.Words))}
-	codes := table.Repeat(table.NoCode, len(all.Words))
+	codes := xslices.Repeat(table.NoCode, len(all.Words))
 	for row, code := range column.Codes {
 		if codes[code] == table.NoCode {
 			codes[code], column.Words = int32(len(column.Words)), append(column.Words, all.Words[code])

@@ -7,6 +7,7 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/value"
+	"graft/internal/xslices"
 )
 
 // columnOf builds a column from values that have been checked against their type. Only a single value may be missing,
@@ -31,7 +32,7 @@ func columnOf(run *query.Run, t blueprint.Type, values []any) (table.Column, err
 }
 
 func convert[S ~[]T, T any](values []any, missing T, one func(any) (T, error)) (out S, err error) {
-	out = table.Repeat(missing, len(values))
+	out = xslices.Repeat(missing, len(values))
 	for i, v := range values {
 		if v == nil {
 			continue

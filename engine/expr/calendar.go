@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -54,7 +55,7 @@ func (c Calendar) Days(instants table.Times, scratch *table.Scratch) table.Dates
 		buckets[i] = span
 	}
 	days := scratch.Rows.Dirty(len(instants))
-	table.SplitCostly(len(instants), 2, func(from, to int) {
+	parallel.SplitCostly(len(instants), 2, func(from, to int) {
 		part := days[from:to]
 		for i, instant := range instants[from:to] {
 			span := buckets[(max(instant, first)-first)>>bucketBits]

@@ -6,6 +6,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // choices are the functions that test a row against a control.
@@ -53,7 +54,7 @@ func rangeTest(f *function, args []*Node) (day, ends *Node, ok bool) {
 func selected(m *Machine, n *Node, at rows) table.Column {
 	chosen := m.choicesOf(m.eval(n.Args[0], at))
 	if chosen.Items.Len() == 0 {
-		return table.Bools(table.Repeat(table.True, at.count()))
+		return table.Bools(xslices.Repeat(table.True, at.count()))
 	}
 	var out table.Bools
 	values := m.full(n.Args[1], at)

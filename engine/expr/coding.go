@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -40,7 +41,7 @@ func (c coding) write(codes []int32, from int) {
 
 func (c coding) all(n int) []int32 {
 	codes := make([]int32, n)
-	table.Split(n, func(from, to int) { c.write(codes[from:to], from) })
+	parallel.Split(n, func(from, to int) { c.write(codes[from:to], from) })
 	return codes
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -90,7 +91,7 @@ func equalValues[S ~[]T, T table.Truth | int32 | int64](n int, a, b S) table.Boo
 
 func equalTo[S ~[]T, T table.Truth | int32 | int64 | float64](values S, wanted T) table.Bools {
 	out := make(table.Bools, len(values))
-	table.Split(len(values), func(from, to int) {
+	parallel.Split(len(values), func(from, to int) {
 		part := out[from:to]
 		for i, value := range values[from:to] {
 			part[i] = bit(value == wanted)
@@ -146,7 +147,7 @@ func compareValues[S ~[]T, T int32 | int64 | float64](n int, a, b S, lowest T, o
 	results := [8]table.Truth{unknown, unknown, unknown, unknown, unknown, o.less, o.more, o.same}
 	out := make(table.Bools, n)
 	maskA, maskB := mask(len(a)), mask(len(b))
-	table.Split(n, func(from, to int) {
+	parallel.Split(n, func(from, to int) {
 		if maskA != 0 && maskB == 0 && b[0] > lowest {
 			compareWith(out[from:to], a[from:to], b[0], lowest, o)
 			return

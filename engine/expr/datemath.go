@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 func daysBetween(c call) table.Column {
@@ -23,7 +25,7 @@ func difference[S ~[]T, T int32 | int64](n int, a, b S, missing T, unit float64)
 	out := make(table.Numbers, n)
 	maskA, maskB := mask(len(a)), mask(len(b))
 	spoiler := [2]float64{0, nan} // added instead of branching on which rows are missing
-	table.Split(n, func(from, to int) {
+	parallel.Split(n, func(from, to int) {
 		for i := from; i < to; i++ {
 			x, y := a[i&maskA], b[i&maskB]
 			out[i] = float64(y-x)/unit + spoiler[(bit(x == missing)|bit(y == missing))&1]
@@ -93,7 +95,7 @@ func (c call) stretched() []table.Column {
 }
 
 func buildDate(c call) table.Column {
-	args, out := c.stretched(), table.Dates(table.Repeat(table.NoDate, c.n))
+	args, out := c.stretched(), table.Dates(xslices.Repeat(table.NoDate, c.n))
 	for row := range out {
 		if anyMissing(args, row) {
 			continue

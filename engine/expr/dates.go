@@ -2,6 +2,7 @@ package expr
 
 import (
 	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -119,7 +120,7 @@ func bucket(result blueprint.Type) []form {
 // mondays needs no calendar: the first day of all was a Monday.
 func (m *Machine) mondays(days table.Dates) table.Dates {
 	out := m.scratch.Rows.Dirty(len(days))
-	table.Split(len(days), func(from, to int) {
+	parallel.Split(len(days), func(from, to int) {
 		part := out[from:to]
 		for i, day := range days[from:to] {
 			part[i] = day - int32(uint32(max(day, firstDay)-firstDay)%7)

@@ -2,7 +2,9 @@ package expr
 
 import (
 	"graft/engine/decimal"
+	"graft/engine/parallel"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // block is how many rows are worked on together where no whole column is needed: few enough to stay in the processor's cache.
@@ -27,7 +29,7 @@ func isOperation(n *Node) bool {
 
 func evalFormula(m *Machine, n *Node, at rows) table.Column {
 	f, out := m.formula(n, at), table.Numbers(m.scratch.Numbers.Dirty(at.count()))
-	table.SplitCostly(len(out), 2, func(from, to int) {
+	parallel.SplitCostly(len(out), 2, func(from, to int) {
 		scratch := make([]float64, f.spare*min(block, to-from))
 		for ; from < to; from += block {
 			Finite(f.compute(out[from:min(from+block, to)], from, scratch))
@@ -44,7 +46,7 @@ func (m *Machine) formula(n *Node, at rows) *formula {
 		}
 		values := m.eval(arg, at).(table.Numbers)
 		if len(values) == 1 {
-			return &formula{values: table.Repeat(values[0], min(block, at.count())), shared: true}
+			return &formula{values: xslices.Repeat(values[0], min(block, at.count())), shared: true}
 		}
 		return &formula{values: values}
 	}

@@ -1,6 +1,9 @@
 package expr
 
-import "graft/engine/table"
+import (
+	"graft/engine/table"
+	"graft/internal/xslices"
+)
 
 // Groups numbers rows so that those with equal keys have equal numbers. Some numbers may be unused.
 type Groups struct {
@@ -31,7 +34,7 @@ func (m *Machine) Group(n int, keys ...table.Column) Groups {
 
 // withFirstRows reads only until every group has appeared.
 func withFirstRows(of, sizes []int32) Groups {
-	first, unseen := table.Repeat(table.NoRow, len(sizes)), 0
+	first, unseen := xslices.Repeat(table.NoRow, len(sizes)), 0
 	for _, size := range sizes {
 		unseen += int(bit(size > 0))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 var listLiteral = &form{run: buildList}
@@ -51,7 +52,7 @@ func (m *Machine) among(n int, values table.Column, lists table.Lists) table.Boo
 	codes, items := groups.Of[:values.Len()], groups.Of[values.Len():]
 	if lists.Len() == 1 && len(codes) == n {
 		if table.IsMissing(lists, 0) {
-			return table.Repeat(table.Unknown, n)
+			return xslices.Repeat(table.Unknown, n)
 		}
 		held := make(table.Bools, len(groups.First))
 		for _, item := range items {
@@ -72,7 +73,7 @@ func (m *Machine) itemAt(lists table.Lists, positions table.Numbers) table.Colum
 	if n == 1 {
 		n = len(positions)
 	}
-	picked := table.Repeat(table.NoRow, n)
+	picked := xslices.Repeat(table.NoRow, n)
 	for i := range picked {
 		row, position := i&mask(lists.Len()), math.Trunc(positions[i&mask(len(positions))])
 		size := float64(lists.Size(row))
@@ -89,7 +90,7 @@ func (m *Machine) itemAt(lists table.Lists, positions table.Numbers) table.Colum
 func valueOfKey(c call) table.Column {
 	maps, wanted := c.Stretch(c.args[0], c.n).(table.Maps), c.args[1]
 	codes := c.Concat(wanted, maps.Keys.Items).(table.Texts).Codes
-	keys, picked := codes[wanted.Len():], table.Repeat(table.NoRow, c.n)
+	keys, picked := codes[wanted.Len():], xslices.Repeat(table.NoRow, c.n)
 	for row := range picked {
 		start := maps.Keys.Offsets[row]
 		if i := slices.Index(keys[start:maps.Keys.Offsets[row+1]], codes[row&mask(wanted.Len())]); i >= 0 {

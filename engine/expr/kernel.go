@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -30,7 +31,7 @@ func mask(length int) int {
 // each applies f to every value.
 func each[S ~[]A, A, R any](values S, f func(A) R) []R {
 	out := make([]R, len(values))
-	table.SplitCostly(len(values), 2, func(from, to int) {
+	parallel.SplitCostly(len(values), 2, func(from, to int) {
 		for i := from; i < to; i++ {
 			out[i] = f(values[i])
 		}
@@ -42,7 +43,7 @@ func each[S ~[]A, A, R any](values S, f func(A) R) []R {
 func pairs[SA ~[]A, SB ~[]B, A, B, R any](n int, a SA, b SB, f func(A, B) R) []R {
 	out := make([]R, n)
 	maskA, maskB := mask(len(a)), mask(len(b))
-	table.SplitCostly(n, 2, func(from, to int) {
+	parallel.SplitCostly(n, 2, func(from, to int) {
 		for i := from; i < to; i++ {
 			out[i] = f(a[i&maskA], b[i&maskB])
 		}
@@ -59,7 +60,7 @@ func perDay[R any](days table.Dates, missing R, f func(int32) R) []R {
 			results[i] = f(first + int32(i))
 		}
 		out := make([]R, len(days))
-		table.Split(len(days), func(from, to int) {
+		parallel.Split(len(days), func(from, to int) {
 			for i := from; i < to; i++ {
 				if offset := uint(int(days[i]) - int(first)); offset < uint(len(results)) {
 					out[i] = results[offset]
@@ -90,7 +91,7 @@ func Bounds(days table.Dates) (first, last int32) {
 func bounds[S ~[]T, T int32 | int64](values S, missing T) (least, greatest T, found bool) {
 	// One less than the lowest integer wraps around to the highest, which takes missing out of the minimum.
 	least, greatest = missing-1, missing
-	for _, ends := range table.Chunks(len(values), func(from, to int) [2]T {
+	for _, ends := range parallel.Chunks(len(values), func(from, to int) [2]T {
 		low, high := missing-1, missing
 		for _, value := range values[from:to] {
 			low, high = min(low, value-1), max(high, value)

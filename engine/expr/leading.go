@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 	"graft/internal/xslices"
 )
@@ -46,7 +47,7 @@ func (m *Machine) hopeful(column table.Column, down bool, count int) table.Selec
 func (m *Machine) podium(column table.Column, down bool, count int) podium {
 	fill, all := m.keyer(column, down), podium{count: count}
 	var lock sync.Mutex
-	table.Split(column.Len(), func(from, to int) {
+	parallel.Split(column.Len(), func(from, to int) {
 		best := podium{count: count, bar: missingKey, room: 2 * count}
 		fill.blocks(from, to, best.offer)
 		lock.Lock()

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
-	"graft/engine/table"
+	"graft/engine/parallel"
 )
 
 // rememberedWords bounds a speller's memory where words do not repeat.
@@ -17,7 +17,7 @@ const rememberedWords = 1 << 14
 // letterKeys gives each text bytes that sort as its letters and numbers do, whatever its case and accents.
 func letterKeys(texts []string, locale language.Tag) [][]byte {
 	keys := make([][]byte, len(texts))
-	table.SplitCostly(len(texts), 8, func(from, to int) {
+	parallel.SplitCostly(len(texts), 8, func(from, to int) {
 		s := newSpeller(locale)
 		room := make([]byte, 0, 3*min(wordBytes(texts[from:to]), (to-from)*collatedBytes))
 		for i := from; i < to; i++ {

@@ -8,7 +8,9 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/decimal"
+	"graft/engine/parallel"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 var listFunctions = []function{
@@ -98,7 +100,7 @@ func (m *Machine) sumLists(lists table.Lists) table.Numbers {
 	if len(sums) == 0 {
 		return sums
 	}
-	table.Split(len(sums), func(from, to int) {
+	parallel.Split(len(sums), func(from, to int) {
 		var room [block]decimal.Sum
 		for ; from < to; from += block {
 			part := room[:min(block, to-from)]
@@ -134,7 +136,7 @@ func sizes(lists table.Lists) table.Numbers {
 // Distinct drops the repeats within each list.
 func (m *Machine) Distinct(lists table.Lists) table.Lists {
 	groups := m.Group(lists.Items.Len(), lists.Items)
-	lastOwner, first := table.Repeat(table.NoRow, len(groups.First)), make(table.Bools, len(groups.Of))
+	lastOwner, first := xslices.Repeat(table.NoRow, len(groups.First)), make(table.Bools, len(groups.Of))
 	for item, owner := range lists.Owners() {
 		first[item] = bit(lastOwner[groups.Of[item]] != owner)
 		lastOwner[groups.Of[item]] = owner

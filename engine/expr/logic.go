@@ -6,7 +6,9 @@ import (
 
 	"github.com/google/cel-go/common/operators"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 var logic = []function{
@@ -90,7 +92,7 @@ func (m *Machine) connect(parts []*Node, at rows, decisive table.Truth) table.Bo
 		if part.expense() <= cheap {
 			combine(out, m.full(part, at).(table.Bools), decisive)
 		} else if open := table.All(len(out)).Where(negate(equalTo(out, decisive))); open.Len() > 0 {
-			values := table.Bools(table.Repeat(decisive, len(out)))
+			values := table.Bools(xslices.Repeat(decisive, len(out)))
 			positions := open.Rows()
 			for i, value := range m.full(part, at.narrow(open)).(table.Bools) {
 				values[positions[i]] = value
@@ -103,12 +105,12 @@ func (m *Machine) connect(parts []*Node, at rows, decisive table.Truth) table.Bo
 }
 
 func combine(out, values table.Bools, decisive table.Truth) {
-	table.Split(len(out), func(from, to int) { out[from:to].Connect(values[from:to], decisive) })
+	parallel.Split(len(out), func(from, to int) { out[from:to].Connect(values[from:to], decisive) })
 }
 
 func negate(values table.Bools) table.Bools {
 	out := make(table.Bools, len(values))
-	table.Split(len(values), func(from, to int) { out[from:to].Negate(values[from:to]) })
+	parallel.Split(len(values), func(from, to int) { out[from:to].Negate(values[from:to]) })
 	return out
 }
 

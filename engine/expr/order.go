@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -13,7 +14,7 @@ const missingKey = math.MaxUint64
 // a record by its name and then its id, a list by its first item.
 func (m *Machine) SortKeys(column table.Column, down bool) []uint64 {
 	keys, fill := make([]uint64, column.Len()), m.keyer(column, down)
-	table.Split(len(keys), func(from, to int) { fill(keys[from:to], from) })
+	parallel.Split(len(keys), func(from, to int) { fill(keys[from:to], from) })
 	return keys
 }
 

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"graft/engine/decimal"
+	"graft/engine/parallel"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Reduce works out count, sum, avg, min, max, median or distinct for each of limit groups, skipping missing values.
@@ -32,20 +34,20 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 }
 
 // fewGroups is the most for which it pays to give each chunk of rows results of its own.
-const fewGroups = table.ChunkRows / 4
+const fewGroups = parallel.ChunkRows / 4
 
 // tally gives each of limit groups a result from n rows. When the groups are few,
 // each chunk of rows has results of its own, which are then merged in order.
 func tally[T any](n, limit int, initial T, take func(results []T, from, to int), merge func(a, b T) T) []T {
 	part := func(from, to int) []T {
-		results := table.Repeat(initial, limit)
+		results := xslices.Repeat(initial, limit)
 		take(results, from, to)
 		return results
 	}
 	if limit > fewGroups {
 		return part(0, n)
 	}
-	parts := table.Chunks(n, part)
+	parts := parallel.Chunks(n, part)
 	for _, later := range parts[1:] {
 		for group, result := range later {
 			parts[0][group] = merge(parts[0][group], result)
@@ -144,12 +146,12 @@ func extremeNumbers(values table.Numbers, groupOf []int32, limit int, greatest b
 	if greatest {
 		sign = 1
 	}
-	best := table.Repeat(math.Inf(-1), limit)
-	if limit > fewGroups || len(values) <= table.ChunkRows {
+	best := xslices.Repeat(math.Inf(-1), limit)
+	if limit > fewGroups || len(values) <= parallel.ChunkRows {
 		raise(best, values, groupOf, sign)
 	} else {
 		var lock sync.Mutex
-		table.Split(len(values), func(from, to int) {
+		parallel.Split(len(values), func(from, to int) {
 			lock.Lock()
 			own := slices.Clone(best)
 			lock.Unlock()

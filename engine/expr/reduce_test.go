@@ -7,12 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
 // The oracle's worlds are too small to be split among cores.
 func TestManyRowsGroupAndReduceAsAPlainLoopDoes(t *testing.T) {
-	const n = 3*table.ChunkRows + 11
+	const n = 3*parallel.ChunkRows + 11
 	m := NewMachine(t.Context(), nil, new(table.Scratch), time.UTC, "en")
 	random := rand.New(rand.NewPCG(1, 4))
 	for _, kinds := range []int32{1, 40, 30_000} {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
 	"graft/internal/xslices"
 )
@@ -35,7 +36,7 @@ func (m *Machine) Search(query string, n, fields int, columnsOf func(field int) 
 	terms := bytes.Fields(appendFolded(nil, query))
 	Limit(len(terms), MaxSearchWords, "the search has", "words", "use fewer")
 	if len(terms) == 0 {
-		return table.Repeat(table.True, n)
+		return xslices.Repeat(table.True, n)
 	}
 	found := m.scratch.Rows.Zeros(n) // a bit for each term
 	for field := range fields {
@@ -69,7 +70,7 @@ func (m *Machine) markTerms(found []int32, terms [][]byte, column table.Column) 
 
 // markRows adds to each row the terms that were found under its code.
 func markRows(found, codes, underCode []int32) {
-	table.Split(len(codes), func(from, to int) {
+	parallel.Split(len(codes), func(from, to int) {
 		for i, code := range codes[from:to] {
 			if code != table.NoCode {
 				found[from+i] |= underCode[code]
@@ -80,7 +81,7 @@ func markRows(found, codes, underCode []int32) {
 
 func (m *Machine) termsIn(words []string, terms [][]byte) []int32 {
 	found, outlines := m.scratch.Rows.Zeros(len(words)), xslices.Map(terms, outlineOf)
-	table.SplitCostly(len(words), 8, func(from, to int) {
+	parallel.SplitCostly(len(words), 8, func(from, to int) {
 		var folded []byte
 		for i := from; i < to; i++ {
 			folded = folded[:0]

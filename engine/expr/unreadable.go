@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
 	"graft/internal/xslices"
 )
@@ -40,8 +41,8 @@ func readTexts[R any](c call, as blueprint.Type, missing R, read func(string) (R
 	const readingSteps = 32
 	codes, words := c.args[0].(table.Texts).InUse()
 	c.Spend(readingSteps*len(words) + wordBytes(words))
-	values, failed := table.Repeat(missing, len(words)), make([]bool, len(words))
-	table.SplitCostly(len(words), readingSteps, func(from, to int) {
+	values, failed := xslices.Repeat(missing, len(words)), make([]bool, len(words))
+	parallel.SplitCostly(len(words), readingSteps, func(from, to int) {
 		for i := from; i < to; i++ {
 			if value, ok := read(words[i]); ok {
 				values[i] = value

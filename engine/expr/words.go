@@ -1,7 +1,9 @@
 package expr
 
 import (
+	"graft/engine/parallel"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // perWord applies f once to each distinct text.
@@ -13,7 +15,7 @@ func perWord[R any](m *Machine, texts table.Texts, missing R, f func(string) R) 
 
 func eachWord[R any](words []string, f func(string) R) []R {
 	out := make([]R, len(words))
-	table.SplitCostly(len(words), 16, func(from, to int) {
+	parallel.SplitCostly(len(words), 16, func(from, to int) {
 		for i := from; i < to; i++ {
 			out[i] = f(words[i])
 		}
@@ -80,7 +82,7 @@ func (c call) perDistinct(build func(args []table.Column, row int) string) table
 		args[i] = c.Stretch(args[i], len(groups.First))
 	}
 	built := make([]string, 0, len(groups.First))
-	positions := table.Repeat(table.NoRow, len(groups.First))
+	positions := xslices.Repeat(table.NoRow, len(groups.First))
 	for row := range positions {
 		if !anyMissing(args, row) {
 			positions[row] = int32(len(built))

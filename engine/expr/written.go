@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -59,7 +60,7 @@ func (m *Machine) termsInWritten(w Written, terms [][]byte) (codes, found []int3
 		match = bytes.Contains
 	}
 	found = make([]int32, len(groups.First))
-	table.SplitCostly(len(found), writingSteps, func(from, to int) {
+	parallel.SplitCostly(len(found), writingSteps, func(from, to int) {
 		var folded []byte
 		for code := from; code < to; code++ {
 			value := w.Values[groups.First[code]]

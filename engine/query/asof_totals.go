@@ -35,7 +35,7 @@ func (s *spans) total(r *Run, in *relation, g *grouping) *totals {
 	t := &totals{limit: len(groups.First)*len(periods) + 1, slots: []int32{}}
 	over := spanned{r: r, group: groups.Of, enter: in.whole(enterField).(table.Dates), leave: in.whole(leaveField).(table.Dates), width: width, limit: t.limit}
 	var firsts, when []int32
-	for slot, count := range over.add(table.Sequence(in.len()), table.Repeat(1.0, in.len())) {
+	for slot, count := range over.add(table.Sequence(in.len()), xslices.Repeat(1.0, in.len())) {
 		if count > 0 {
 			t.slots, firsts, when = append(t.slots, int32(slot)), append(firsts, groups.First[int32(slot)/width]), append(when, int32(slot)%width)
 		}
@@ -70,11 +70,11 @@ func (s spanned) figure(f *figure, in *relation) table.Column {
 	}
 	rows := selection.Rows()
 	if f.Op == "count" {
-		return s.add(rows, table.Repeat(1.0, len(rows)))
+		return s.add(rows, xslices.Repeat(1.0, len(rows)))
 	}
 	sums := s.add(rows, values.(table.Numbers))
 	if f.Op == "avg" {
-		for slot, count := range s.add(rows, table.Repeat(1.0, len(rows))) {
+		for slot, count := range s.add(rows, xslices.Repeat(1.0, len(rows))) {
 			sums[slot] = decimal.Div(sums[slot], count)
 		}
 	}

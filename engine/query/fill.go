@@ -6,6 +6,7 @@ import (
 
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // fill adds a group for every combination of the keys' values.
@@ -88,7 +89,7 @@ func (f *fill) coherent(r *Run, keys []table.Column) []table.Column {
 			}
 		}
 	}
-	possible := table.Bools(table.Repeat(table.True, keys[0].Len()))
+	possible := table.Bools(xslices.Repeat(table.True, keys[0].Len()))
 	for _, parent := range parents {
 		for _, other := range slices.Concat(all, parents) {
 			for row, record := range other.Rows {

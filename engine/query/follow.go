@@ -4,6 +4,7 @@ import (
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 func (b *builder) follow() {
@@ -71,7 +72,7 @@ func asLists(column table.Column) table.Lists {
 
 // walk goes breadth first from each start. A start never reaches itself.
 func (r *Run) walk(starts []int32, next [][]int32) (rows, records []int32, depths table.Numbers) {
-	seenFrom := table.Repeat(table.NoRow, len(next))
+	seenFrom := xslices.Repeat(table.NoRow, len(next))
 	for i, start := range starts {
 		if start == table.NoRow {
 			continue

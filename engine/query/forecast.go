@@ -8,6 +8,7 @@ import (
 	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 type forecast struct {
@@ -73,7 +74,7 @@ func (f forecast) run(r *Run, in *relation) *relation {
 	unit, dates := f.x.Type.Unit, r.eval(f.x, in).(table.Dates)
 	periods := expr.Periods(dates, unit)
 	l, ok := fit(periods, r.eval(f.y, in).(table.Numbers))
-	values := table.Numbers(table.Repeat(math.NaN(), in.len()))
+	values := table.Numbers(xslices.Repeat(math.NaN(), in.len()))
 	if !ok {
 		return r.attach(in, f.As, values)
 	}
@@ -103,7 +104,7 @@ func (f forecast) ended(l line, period int) bool {
 // padded appends rows whose every field is missing, to make n in all.
 func (r *Run) padded(in *relation, n int) *relation {
 	return &relation{picked: table.All(n), totals: in.totals, column: func(name string, rows table.Selection) table.Column {
-		present, positions := []int32{}, table.Repeat(table.NoRow, rows.Len())
+		present, positions := []int32{}, xslices.Repeat(table.NoRow, rows.Len())
 		for i, row := range rows.Rows() {
 			if int(row) < in.len() {
 				present, positions[i] = append(present, row), int32(len(present))

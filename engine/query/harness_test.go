@@ -11,6 +11,7 @@ import (
 	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // compiled is a blueprint's last query, with an expression for each field that a test reads.
@@ -90,7 +91,7 @@ func soil[T any](s *table.Scratch, shelf *table.Shelf[T], wrong T) {
 	const size = 4096
 	shelf.Dirty(size)
 	s.Reset()
-	copy(shelf.Dirty(size), table.Repeat(wrong, size))
+	copy(shelf.Dirty(size), xslices.Repeat(wrong, size))
 	s.Reset()
 }
 

@@ -7,6 +7,7 @@ import (
 	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 type spread struct {
@@ -44,7 +45,7 @@ func (r *Run) days(e *Expr, in *relation) table.Dates {
 func (s spread) run(r *Run, in *relation) *relation {
 	starts, ends := r.days(s.start, in), r.days(s.end, in)
 	s.drop.count(r, starts, ends)
-	values := table.Numbers(table.Repeat(math.NaN(), in.len()))
+	values := table.Numbers(xslices.Repeat(math.NaN(), in.len()))
 	if s.value != nil {
 		values = r.eval(s.value, in).(table.Numbers)
 	}

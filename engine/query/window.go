@@ -9,6 +9,7 @@ import (
 	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 type window struct {
@@ -62,7 +63,7 @@ func (w window) run(r *Run, in *relation) table.Column {
 	case "rank":
 		return w.ranks(r, in, groups)
 	case "previous":
-		last, before := table.Repeat(table.NoRow, len(groups.First)), make([]int32, in.len())
+		last, before := xslices.Repeat(table.NoRow, len(groups.First)), make([]int32, in.len())
 		for row, group := range groups.Of {
 			before[row], last[group] = last[group], int32(row)
 		}
@@ -92,7 +93,7 @@ func (w window) ranks(r *Run, in *relation, groups expr.Groups) table.Numbers {
 	if len(w.order) > 0 {
 		ties = r.machine.Group(in.len(), r.evalAll(w.order, in)...).Of
 	}
-	counts, last := make([]float64, len(groups.First)), table.Repeat(table.NoRow, len(groups.First))
+	counts, last := make([]float64, len(groups.First)), xslices.Repeat(table.NoRow, len(groups.First))
 	ranks := make(table.Numbers, in.len())
 	for row, group := range groups.Of {
 		counts[group]++

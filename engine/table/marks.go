@@ -3,6 +3,9 @@ package table
 import (
 	"math/bits"
 	"slices"
+
+	"graft/engine/parallel"
+	"graft/internal/xslices"
 )
 
 // Marks has a bit for each row, the first row's being the lowest.
@@ -26,7 +29,7 @@ func Window[S ~[]T, T any](values S, first int) *[MarksPerWord]T {
 
 // MarkAll marks each of n rows.
 func MarkAll(n int) Marks {
-	marks := Marks(Repeat(^uint64(0), (n+MarksPerWord-1)/MarksPerWord))
+	marks := Marks(xslices.Repeat(^uint64(0), (n+MarksPerWord-1)/MarksPerWord))
 	if last := n % MarksPerWord; last != 0 {
 		marks[len(marks)-1] = 1<<last - 1
 	}
@@ -45,7 +48,7 @@ func (m Marks) Mark(rows []int32) {
 
 // Keep unmarks the rows that fail a test.
 func (m Marks) Keep(test Test) {
-	SplitCostly(len(m), MarksPerWord, func(from, to int) {
+	parallel.SplitCostly(len(m), MarksPerWord, func(from, to int) {
 		for word := from; word < to; word++ {
 			if m[word] != 0 {
 				m[word] &= test(word * MarksPerWord)
@@ -69,7 +72,7 @@ func (m Marks) Before(places []int32, scratch *Scratch) []int32 {
 		earlier[i+1] = earlier[i] + int32(bits.OnesCount64(word))
 	}
 	counts := scratch.Rows.Dirty(len(places))
-	Split(len(places), func(from, to int) {
+	parallel.Split(len(places), func(from, to int) {
 		part := counts[from:to]
 		for i, place := range places[from:to] {
 			word, within := uint32(place)/MarksPerWord, uint32(place)%MarksPerWord

@@ -4,10 +4,13 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"graft/engine/parallel"
+	"graft/internal/xslices"
 )
 
 // awkwardSizes lie around the ends of a word and of a chunk, and past where the work is split.
-var awkwardSizes = []int{0, 1, 63, 64, 65, ChunkRows - 1, ChunkRows, ChunkRows + 1, 3*minShare + 7}
+var awkwardSizes = []int{0, 1, 63, 64, 65, parallel.ChunkRows - 1, parallel.ChunkRows, parallel.ChunkRows + 1, 4*parallel.ChunkRows + 7}
 
 func TestMarksEqualAPlainLoop(t *testing.T) {
 	for _, n := range awkwardSizes {
@@ -36,7 +39,7 @@ func TestOwnersEqualAPlainLoop(t *testing.T) {
 	for _, n := range awkwardSizes {
 		random, lists, want := rand.New(rand.NewPCG(uint64(n), 2)), Lists{Offsets: []int32{0}}, []int32{}
 		for row := range int32(n) {
-			want = append(want, Repeat(row, max(random.IntN(6)-2, 0))...)
+			want = append(want, xslices.Repeat(row, max(random.IntN(6)-2, 0))...)
 			lists.Offsets = append(lists.Offsets, int32(len(want)))
 		}
 		if lists.Items = Dates(want); !slices.Equal(lists.Owners(), want) {

@@ -1,6 +1,10 @@
 package table
 
-import "slices"
+import (
+	"slices"
+
+	"graft/engine/parallel"
+)
 
 // Selection is some rows of a table, in some order.
 type Selection struct {
@@ -58,7 +62,7 @@ func (s Selection) Where(truths Bools) Selection { return s.Marked(truths.Marks(
 
 // Marked keeps the selected rows whose position is marked.
 func (s Selection) Marked(marks Marks, scratch *Scratch) Selection {
-	const chunkWords = ChunkRows / MarksPerWord
+	const chunkWords = parallel.ChunkRows / MarksPerWord
 	starts := []int{0}
 	for chunk := range slices.Chunk(marks, chunkWords) {
 		starts = append(starts, starts[len(starts)-1]+chunk.count())
@@ -67,8 +71,8 @@ func (s Selection) Marked(marks Marks, scratch *Scratch) Selection {
 		return s
 	}
 	kept := scratch.Rows.Dirty(starts[len(starts)-1])
-	Chunks(s.count, func(from, _ int) bool {
-		part := kept[starts[from/ChunkRows]:starts[from/ChunkRows+1]]
+	parallel.Chunks(s.count, func(from, _ int) bool {
+		part := kept[starts[from/parallel.ChunkRows]:starts[from/parallel.ChunkRows+1]]
 		marks.list(part, from)
 		if !s.IsAll() {
 			for i, position := range part {
@@ -100,7 +104,7 @@ func (s *Scratch) Owners(c Lists) []int32 {
 	if len(owners) == 0 {
 		return owners
 	}
-	Split(c.Len(), func(from, to int) {
+	parallel.Split(c.Len(), func(from, to int) {
 		first := c.Offsets[from]
 		part := owners[first:c.Offsets[to]]
 		clear(part)

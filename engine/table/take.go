@@ -2,14 +2,15 @@ package table
 
 import (
 	"math"
-	"slices"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
+	"graft/internal/xslices"
 )
 
 // Missing builds a column of n missing values.
 func Missing(t blueprint.Type, n int) Column {
-	return Take(Empty(t), Repeat(NoRow, n))
+	return Take(Empty(t), xslices.Repeat(NoRow, n))
 }
 
 // Empty builds a column of no rows.
@@ -96,7 +97,7 @@ func Gather[S ~[]T, T any](values S, rows []int32, missing T) S {
 // Gather is the function of that name, on the shelf.
 func (s *Shelf[T]) Gather(values []T, rows []int32, missing T) []T {
 	out := s.Dirty(len(rows))
-	Split(len(rows), func(from, to int) {
+	parallel.Split(len(rows), func(from, to int) {
 		part := out[from:to]
 		for i, row := range rows[from:to] {
 			if uint(row) < uint(len(values)) {
@@ -142,9 +143,6 @@ func (c Lists) Count(rows []int32) int {
 	}
 	return count
 }
-
-// Repeat lists one value n times.
-func Repeat[T any](value T, n int) []T { return slices.Repeat([]T{value}, n) }
 
 // Sequence lists the rows from 0 up to n.
 func Sequence(n int) []int32 {

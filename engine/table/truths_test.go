@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -15,7 +16,7 @@ func TestTruthsByTheWordEqualTruthsOneByOne(t *testing.T) {
 	or := [3][3]table.Truth{f: {f, y, u}, y: {y, y, y}, u: {u, y, u}}
 	not := [3]table.Truth{f: y, y: f, u: u}
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, n := range []int{0, 1, 7, 8, 9, 63, 64, 65, 130, table.ChunkRows - 1, 2*table.ChunkRows + 77} {
+	for _, n := range []int{0, 1, 7, 8, 9, 63, 64, 65, 130, parallel.ChunkRows - 1, 2*parallel.ChunkRows + 77} {
 		a, b := make(table.Bools, n), make(table.Bools, n)
 		for i := range n {
 			a[i], b[i] = table.Truth(random.IntN(3)), table.Truth(random.IntN(3))

@@ -8,6 +8,7 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // Namesakes tells apart the records of one entity that share a name.
@@ -84,7 +85,7 @@ func withID(v any) string {
 // sharers lists the rows whose name is also that of a different record.
 func sharers(refs table.Refs, names table.Texts) []int32 {
 	codes, words := names.InUse()
-	holders, shared := table.Repeat(table.NoRow, len(words)), make(table.Bools, len(words))
+	holders, shared := xslices.Repeat(table.NoRow, len(words)), make(table.Bools, len(words))
 	for i, name := range codes {
 		if name == table.NoCode || words[name] == "" {
 			continue

@@ -7,6 +7,7 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 type toneRules []toneRule
@@ -50,7 +51,7 @@ func (rules toneRules) of(rows *query.Rows) ([]view.Tone, error) {
 
 // truths says of each row whether a condition is true. No condition always is.
 func truths(rows *query.Rows, condition *query.Expr) ([]bool, error) {
-	holds := table.Repeat(true, rows.Len())
+	holds := xslices.Repeat(true, rows.Len())
 	if condition == nil {
 		return holds, nil
 	}

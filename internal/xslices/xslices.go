@@ -1,6 +1,8 @@
 // Package xslices has what the standard slices package lacks.
 package xslices
 
+import "slices"
+
 // Map gives the value of each item, in order. The result is never nil.
 func Map[T, V any](items []T, value func(T) V) []V {
 	values := make([]V, len(items))
@@ -9,3 +11,6 @@ func Map[T, V any](items []T, value func(T) V) []V {
 	}
 	return values
 }
+
+// Repeat lists one value n times.
+func Repeat[T any](value T, n int) []T { return slices.Repeat([]T{value}, n) }

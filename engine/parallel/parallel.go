@@ -1,4 +1,5 @@
-package table
+// Package parallel splits the work on many rows between the cores.
+package parallel
 
 import (
 	"runtime"
@@ -24,12 +25,12 @@ func SplitCostly(n, cost int, work func(from, to int)) {
 		work(0, n)
 		return
 	}
-	inParallel(shares, func(share int) { work(n*share/shares, n*(share+1)/shares) })
+	runAll(shares, func(share int) { work(n*share/shares, n*(share+1)/shares) })
 }
 
-// inParallel runs each share in a goroutine, and waits for all. A panic is raised again in the caller,
+// runAll runs each share in a goroutine, and waits for all. A panic is raised again in the caller,
 // where it fails one widget; in another goroutine it would end the process.
-func inParallel(shares int, work func(share int)) {
+func runAll(shares int, work func(share int)) {
 	panics := make([]any, shares)
 	var running sync.WaitGroup
 	for share := range shares {

@@ -1,9 +1,11 @@
-package table
+package parallel
 
 import (
 	"slices"
 	"sync"
 	"testing"
+
+	"graft/internal/xslices"
 )
 
 func TestEachRowIsWorkedOnceWhileOthersSplitToo(t *testing.T) {
@@ -17,7 +19,7 @@ func TestEachRowIsWorkedOnceWhileOthersSplitToo(t *testing.T) {
 						visits[row]++
 					}
 				})
-				if !slices.Equal(visits, Repeat(1, n)) {
+				if !slices.Equal(visits, xslices.Repeat(1, n)) {
 					t.Errorf("visits of %d rows: %v", n, visits)
 				}
 			}
@@ -35,7 +37,7 @@ func TestAFaultInAnyShareReachesTheCallerOnceAllHaveEnded(t *testing.T) {
 					t.Errorf("share %d: recovered %v after %v", faulty, fault, done)
 				}
 			}()
-			inParallel(len(done), func(share int) {
+			runAll(len(done), func(share int) {
 				done[share] = true
 				if share == faulty {
 					panic("fault")
