@@ -33,8 +33,8 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	}
 }
 
-// fewGroups is the most for which it pays to give each chunk of rows results of its own.
-const fewGroups = parallel.ChunkRows / 4
+// fewGroups says whether it pays to give each chunk of rows results of its own.
+func fewGroups(groups int) bool { return groups <= parallel.ChunkRows/4 }
 
 // tally gives each of limit groups a result from n rows. When the groups are few,
 // each chunk of rows has results of its own, which are then merged in order.
@@ -44,7 +44,7 @@ func tally[T any](n, limit int, initial T, take func(results []T, from, to int),
 		take(results, from, to)
 		return results
 	}
-	if limit > fewGroups {
+	if !fewGroups(limit) {
 		return part(0, n)
 	}
 	parts := parallel.Chunks(n, part)
@@ -147,7 +147,7 @@ func extremeNumbers(values table.Numbers, groupOf []int32, limit int, greatest b
 		sign = 1
 	}
 	best := xslices.Repeat(math.Inf(-1), limit)
-	if limit > fewGroups || len(values) <= parallel.ChunkRows {
+	if !fewGroups(limit) || len(values) <= parallel.ChunkRows {
 		raise(best, values, groupOf, sign)
 	} else {
 		var lock sync.Mutex

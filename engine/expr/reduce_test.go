@@ -13,7 +13,7 @@ import (
 
 // The oracle's worlds are too small to be split among cores.
 func TestManyRowsGroupAndReduceAsAPlainLoopDoes(t *testing.T) {
-	const n = 3*parallel.ChunkRows + 11
+	n := 3*parallel.ChunkRows + 11
 	m := NewMachine(t.Context(), nil, new(table.Scratch), time.UTC, "en")
 	random := rand.New(rand.NewPCG(1, 4))
 	for _, kinds := range []int32{1, 40, 30_000} {
@@ -21,7 +21,7 @@ func TestManyRowsGroupAndReduceAsAPlainLoopDoes(t *testing.T) {
 		members := map[[2]int32][]int32{}
 		for row := range int32(n) {
 			days[row], flags[row] = []int32{table.NoDate, random.Int32N(kinds)}[min(random.IntN(9), 1)], table.Truth(random.IntN(3))
-			if values[row] = float64(random.IntN(2000) - 1000); row > n/2 && random.IntN(4) == 0 {
+			if values[row] = float64(random.IntN(2000) - 1000); int(row) > n/2 && random.IntN(4) == 0 {
 				values[row] = nan
 			}
 			key := [2]int32{days[row], int32(flags[row])}

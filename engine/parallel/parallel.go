@@ -6,10 +6,24 @@ import (
 	"sync"
 )
 
-const (
-	minShare      = 40_000 // the fewest rows worth waking another core for
-	sharesPerCore = 4
+const sharesPerCore = 4
+
+// The thresholds. Only Eagerly changes them.
+var (
+	// ChunkRows is the length of the ranges of Chunks: a multiple of 64, so that each begins a word of a bitmap.
+	ChunkRows = 1 << 15
+	minShare  = 40_000 // the fewest rows worth waking another core for
+	minCores  = 1
 )
+
+// Eagerly runs work with the thresholds so low that a few rows are split as many would be, even on one core.
+// It is for tests, and no other evaluation may run beside it.
+func Eagerly(work func()) {
+	chunkRows, share, cores := ChunkRows, minShare, minCores
+	defer func() { ChunkRows, minShare, minCores = chunkRows, share, cores }()
+	ChunkRows, minShare, minCores = 64, 2, 2
+	work()
+}
 
 // Split runs work over consecutive ranges that cover n rows, side by side when they are many.
 // The ranges depend on the number of cores, so work must give each row a result of its own.
@@ -19,7 +33,7 @@ func Split(n int, work func(from, to int)) {
 
 // SplitCostly is Split for rows that each take about cost times as long as copying a value.
 func SplitCostly(n, cost int, work func(from, to int)) {
-	cores := runtime.GOMAXPROCS(0)
+	cores := max(runtime.GOMAXPROCS(0), minCores)
 	shares := min(n*cost/minShare, n, sharesPerCore*cores)
 	if shares < 2 || cores == 1 {
 		work(0, n)
@@ -46,9 +60,6 @@ func runAll(shares int, work func(share int)) {
 		}
 	}
 }
-
-// ChunkRows is the length of the ranges of Chunks.
-const ChunkRows = 1 << 15
 
 // Chunks gives a result for each of the consecutive ranges that cover n rows, working side by side when they are many.
 // There is at least one. The ranges do not depend on the number of cores, so neither does a sum of the results.

@@ -10,28 +10,44 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graft/blueprint"
+	"graft/engine/parallel"
 )
 
 var rounds = flag.Int("rounds", 1, "multiplies the number of random cases")
+
+// alsoSplit runs a comparison as it is, and again with its few rows split between goroutines.
+func alsoSplit(compare func(how string)) {
+	compare("whole")
+	parallel.Eagerly(func() { compare("split") })
+}
 
 func TestExpressionsEqualTheOracle(t *testing.T) {
 	for seed := range 60 * *rounds {
 		g := newGenerator(seed)
 		w := g.world(pick(g, 0, 1, 2, 12, 12, 40))
+		if seed%20 == 0 {
+			w = g.world(140) // enough for several chunks
+		}
 		snapshot, o := w.snapshot(), newOracle(w)
 		o.derive()
 		for range 25 {
 			source := g.expr(pick(g, append(valueTypes, "bool", "bool")...), 1+g.IntN(3))
 			c := mustCompile(t, `"from": "tasks", "scope": "all"`, source)
-			got, err := c.read(c.start(t, w, snapshot))
-			if err != nil {
-				t.Fatalf("seed %d: %s: %v", seed, source, err)
+			var want []any
+			for _, task := range w.records["tasks"] {
+				want = append(want, plain(o.eval(source, task.fields)))
 			}
-			for i, task := range w.records["tasks"] {
-				if want := plain(o.eval(source, task.fields)); !cmp.Equal(want, got[i][0]) {
-					t.Fatalf("seed %d, %s, task %d: %s\n got %#v\nwant %#v", seed, w.zone, i+1, source, got[i][0], want)
+			alsoSplit(func(how string) {
+				got, err := c.read(c.start(t, w, snapshot))
+				if err != nil {
+					t.Fatalf("seed %d, %s: %s: %v", seed, how, source, err)
 				}
-			}
+				for i := range want {
+					if !cmp.Equal(want[i], got[i][0]) {
+						t.Fatalf("seed %d, %s, %s, task %d: %s\n got %#v\nwant %#v", seed, how, w.zone, i+1, source, got[i][0], want[i])
+					}
+				}
+			})
 		}
 	}
 }
@@ -44,14 +60,10 @@ func TestQueriesEqualTheOracle(t *testing.T) {
 		g := newGenerator(seed)
 		w, queries := g.world(pick(g, 0, 1, 5, 12, 12, 20)), g.queries()
 		if last := queries[len(queries)-1]; seed%10 == 0 && last.Follow == nil && last.AsOf == nil && last.Spread == nil && last.Join == nil {
-			w = g.world(200) // enough for the radix sort and the search for the first rows
+			w = g.world(200) // enough for several chunks, the radix sort and the search for the first rows
 		}
 		source, _ := json.Marshal(queries)
 		c := mustCompile(t, string(source))
-		got, err := c.read(c.start(t, w, w.snapshot()))
-		if err != nil {
-			t.Fatalf("seed %d: %s: %v", seed, source, err)
-		}
 		rows := runOracle(w, queries, c)
 		want := make([][]any, len(rows))
 		for i, r := range rows {
@@ -59,12 +71,18 @@ func TestQueriesEqualTheOracle(t *testing.T) {
 				want[i] = append(want[i], plain(r[field.Name]))
 			}
 		}
-		if written(want) != written(got) && !cmp.Equal(want, got, roughly) {
-			t.Fatalf("seed %d: %s\n(-oracle +engine)\n%s", seed, source, cmp.Diff(want, got, roughly))
-		}
-		if c.query.Source() != nil && len(rows) > 0 {
-			checkSources(t, seed, w, c, rows)
-		}
+		alsoSplit(func(how string) {
+			got, err := c.read(c.start(t, w, w.snapshot()))
+			if err != nil {
+				t.Fatalf("seed %d, %s: %s: %v", seed, how, source, err)
+			}
+			if written(want) != written(got) && !cmp.Equal(want, got, roughly) {
+				t.Fatalf("seed %d, %s: %s\n(-oracle +engine)\n%s", seed, how, source, cmp.Diff(want, got, roughly))
+			}
+			if c.query.Source() != nil && len(rows) > 0 {
+				checkSources(t, seed, w, c, rows)
+			}
+		})
 	}
 }
 

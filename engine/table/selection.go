@@ -62,7 +62,7 @@ func (s Selection) Where(truths Bools) Selection { return s.Marked(truths.Marks(
 
 // Marked keeps the selected rows whose position is marked.
 func (s Selection) Marked(marks Marks, scratch *Scratch) Selection {
-	const chunkWords = parallel.ChunkRows / MarksPerWord
+	chunkWords := parallel.ChunkRows / MarksPerWord
 	starts := []int{0}
 	for chunk := range slices.Chunk(marks, chunkWords) {
 		starts = append(starts, starts[len(starts)-1]+chunk.count())
