@@ -30,6 +30,17 @@ func (p Problem) String() string {
 	return text
 }
 
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+// Pointer writes keys as a JSON Pointer, or as more steps to append to one.
+func Pointer(keys ...string) string {
+	var path strings.Builder
+	for _, key := range keys {
+		path.WriteString("/" + pointerEscapes.Replace(key))
+	}
+	return path.String()
+}
+
 // Problems is every problem found in one pass. As an error it is never empty.
 type Problems []Problem
 

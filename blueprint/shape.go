@@ -67,7 +67,7 @@ func checkBeyondSchema(value any, schema *validator.Schema, path string, problem
 				replaceUnknownKey(value, key, schema.Properties, path, problems)
 				continue
 			}
-			checkBeyondSchema(value[key], cmp.Or(schema.Properties[key], anyKey), path+pointer(key), problems)
+			checkBeyondSchema(value[key], cmp.Or(schema.Properties[key], anyKey), path+Pointer(key), problems)
 		}
 	}
 }
@@ -89,12 +89,12 @@ func replaceUnknownKey(object map[string]any, key string, properties map[string]
 	} else if object[meant] == nil {
 		object[meant] = object[key]
 	}
-	problems.Add(path+pointer(key), fmt.Sprintf("unknown key %q", key), Suggest(key, known))
+	problems.Add(path+Pointer(key), fmt.Sprintf("unknown key %q", key), Suggest(key, known))
 	delete(object, key)
 }
 
 func describe(fault *validator.ValidationError, document any, problems *Problems) {
-	path := pointer(fault.InstanceLocation...)
+	path := Pointer(fault.InstanceLocation...)
 	switch detail := fault.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group:
 		for _, cause := range fault.Causes {
@@ -102,7 +102,7 @@ func describe(fault *validator.ValidationError, document any, problems *Problems
 		}
 	case *kind.Required:
 		for _, key := range detail.Missing {
-			problems.Add(path+pointer(key), fmt.Sprintf("%q is required", key), "add it")
+			problems.Add(path+Pointer(key), fmt.Sprintf("%q is required", key), "add it")
 		}
 	case *kind.Type:
 		problems.Add(path, fmt.Sprintf("expected %s, found %s", typeNames[detail.Want[0]], typeNames[detail.Got]), typeHint(detail, valueAt(document, fault.InstanceLocation)))
@@ -163,14 +163,4 @@ func holdsJSON(value any) bool {
 	text, _ := value.(string)
 	text = strings.TrimSpace(text)
 	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-}
-
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
-func pointer(keys ...string) string {
-	var path strings.Builder
-	for _, key := range keys {
-		path.WriteString("/" + pointerEscapes.Replace(key))
-	}
-	return path.String()
 }

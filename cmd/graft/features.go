@@ -12,28 +12,28 @@ import (
 	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/setup"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 func featuresCommand() *cobra.Command {
 	return group("features", "List, arrange, restore and share saved features",
 		featureListCommand(), historyCommand(), templatesCommand(), importCommand(), exportCommand(), reorderCommand(),
-		saving("add TEMPLATE", "Add a ready-made feature", 1, func(ctx context.Context, g *setup.Graft, args []string) (features.Feature, error) {
+		saving("add TEMPLATE", "Add a ready-made feature", 1, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
 			return g.AddTemplate(ctx, args[0], "")
 		}),
-		saving("rename ID TITLE", "Give a feature a new title", 2, func(ctx context.Context, g *setup.Graft, args []string) (features.Feature, error) {
+		saving("rename ID TITLE", "Give a feature a new title", 2, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
 			return g.Rename(ctx, args[0], args[1])
 		}),
 		saving("restore ID REVISION", "Bring an earlier revision back, as the newest", 2, restore),
-		switching("hide", "Take a feature out of every page", (*features.Store).SetHidden, true),
-		switching("unhide", "Put a hidden feature back", (*features.Store).SetHidden, false),
-		switching("archive", "Put a feature away, with its history", (*features.Store).SetArchived, true),
-		switching("unarchive", "Bring an archived feature back", (*features.Store).SetArchived, false),
+		switching("hide", "Take a feature out of every page", (*store.Features).SetHidden, true),
+		switching("unhide", "Put a hidden feature back", (*store.Features).SetHidden, false),
+		switching("archive", "Put a feature away, with its history", (*store.Features).SetArchived, true),
+		switching("unarchive", "Bring an archived feature back", (*store.Features).SetArchived, false),
 	)
 }
 
 // saving is a command that saves a revision, and prints its feature's id.
-func saving(use, short string, arguments int, save func(context.Context, *setup.Graft, []string) (features.Feature, error)) *cobra.Command {
+func saving(use, short string, arguments int, save func(context.Context, *setup.Graft, []string) (store.Feature, error)) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(arguments), RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 		saved, err := save(cmd.Context(), g, args)
 		if err != nil {
@@ -45,7 +45,7 @@ func saving(use, short string, arguments int, save func(context.Context, *setup.
 	})}
 }
 
-func switching(name, short string, set func(*features.Store, context.Context, string, bool) error, on bool) *cobra.Command {
+func switching(name, short string, set func(*store.Features, context.Context, string, bool) error, on bool) *cobra.Command {
 	return &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1), RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 		return set(g.Features(), cmd.Context(), args[0], on)
 	})}
@@ -71,19 +71,19 @@ func listing[T any](cmd *cobra.Command, find func(context.Context, *setup.Graft,
 func featureListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the saved features, in order", Args: cobra.NoArgs}
 	archived := cmd.Flags().Bool("archived", false, "list the archived ones instead")
-	return listing(cmd, func(ctx context.Context, g *setup.Graft, _ []string) ([]features.Feature, error) {
+	return listing(cmd, func(ctx context.Context, g *setup.Graft, _ []string) ([]store.Feature, error) {
 		all, err := g.Features().List(ctx)
 		if err == nil && len(all) == 0 {
 			say("No feature is saved yet. Ask your agent for one, or see `graft features templates`.")
 		}
-		return slices.DeleteFunc(all, func(f features.Feature) bool { return f.Archived != *archived }), err
+		return slices.DeleteFunc(all, func(f store.Feature) bool { return f.Archived != *archived }), err
 	}, export.Features)
 }
 
 func historyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history ID", Short: "Show a feature's revisions and what each changed", Args: cobra.ExactArgs(1)}
-	return listing(cmd, func(ctx context.Context, g *setup.Graft, args []string) ([]features.Revision, error) {
-		return g.Features().History(ctx, args[0])
+	return listing(cmd, func(ctx context.Context, g *setup.Graft, args []string) ([]store.Revision, error) {
+		return g.History(ctx, args[0])
 	}, export.History)
 }
 
@@ -103,10 +103,10 @@ func templatesCommand() *cobra.Command {
 	})}
 }
 
-func restore(ctx context.Context, g *setup.Graft, args []string) (features.Feature, error) {
+func restore(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
 	revision, err := strconv.Atoi(args[1])
 	if err != nil {
-		return features.Feature{}, fmt.Errorf("a revision is a number, not %q; `graft features history %s` lists them", args[1], args[0])
+		return store.Feature{}, fmt.Errorf("a revision is a number, not %q; `graft features history %s` lists them", args[1], args[0])
 	}
 	restored, hidden, err := g.Restore(ctx, args[0], revision)
 	for _, warning := range hidden {
@@ -134,10 +134,10 @@ func exportCommand() *cobra.Command {
 
 func importCommand() *cobra.Command {
 	var bind map[string]int64
-	cmd := saving("import FILE", "Save an export as a new feature, finding its refs by name", 1, func(ctx context.Context, g *setup.Graft, args []string) (features.Feature, error) {
+	cmd := saving("import FILE", "Save an export as a new feature, finding its refs by name", 1, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
 		document, err := readDocument(args[0])
 		if err != nil {
-			return features.Feature{}, err
+			return store.Feature{}, err
 		}
 		chosen := map[string]any{}
 		for name, id := range bind {

@@ -16,7 +16,7 @@ import (
 	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/setup"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 type showFlags struct {
@@ -135,7 +135,7 @@ func failures(sight *service.ViewResult) error {
 // fileOrFeature takes a saved feature's id before a file of the same name. No id has a dot or a slash.
 func fileOrFeature(ctx context.Context, g *setup.Graft, name string) (*service.Feature, error) {
 	feature, notSaved := g.Feature(ctx, name)
-	if !errors.Is(notSaved, features.ErrNotFound) {
+	if !errors.Is(notSaved, store.ErrNotFound) {
 		return feature, notSaved
 	}
 	document, err := readDocument(name)

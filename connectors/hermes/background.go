@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"syscall"
+
+	"graft/internal/store/sqlite"
 )
 
 type backgroundJob struct {
@@ -42,7 +44,7 @@ type delegation struct {
 }
 
 func (h *home) readDelegations(ctx context.Context) error {
-	delegations, err := queryAll(ctx, h.db, func(d *delegation) []any {
+	delegations, err := sqlite.Collect(ctx, h.db, func(d *delegation) []any {
 		return []any{&d.id, &d.title, &d.state, &d.session, &d.pid, &d.started, &d.ended}
 	}, delegationsQuery)
 	for _, d := range delegations {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+
+	"graft/internal/store/sqlite"
 )
 
 // conversation is a chat as its user knows it. Hermes continues a long one in a new session each time it compresses it.
@@ -61,7 +63,7 @@ FROM (SELECT *, iif(json_valid(origin_json), origin_json, '{}') AS origin,
 ORDER BY started_at, id`
 
 func (h *home) readConversations(ctx context.Context) error {
-	sessions, err := queryAll(ctx, h.db, func(s *session) []any {
+	sessions, err := sqlite.Collect(ctx, h.db, func(s *session) []any {
 		return []any{
 			&s.id, &s.key, &s.parent, &s.source, &s.title, &s.endReason, &s.activity, &s.user, &s.userName, &s.chatType,
 			&s.guild, &s.channel, &s.fork, &s.archived, &s.started, &s.active,

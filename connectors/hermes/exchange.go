@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"graft/internal/store/sqlite"
 )
 
 // exchange is how a conversation's messages stand.
@@ -63,7 +65,7 @@ func (h *home) readMessages(ctx context.Context, query string, of []*conversatio
 		sessions = append(sessions, c.members...)
 	}
 	list, _ := json.Marshal(sessions) // text cannot fail
-	messages, err := queryAll(ctx, h.db, func(m *message) []any {
+	messages, err := sqlite.Collect(ctx, h.db, func(m *message) []any {
 		return []any{&m.session, &m.id, &m.role, &m.content, &m.callsTools, &m.at}
 	}, query, string(list))
 	found := map[*conversation][]message{}

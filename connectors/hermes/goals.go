@@ -1,6 +1,10 @@
 package hermes
 
-import "context"
+import (
+	"context"
+
+	"graft/internal/store/sqlite"
+)
 
 type goal struct {
 	session, text, status, reason string
@@ -33,7 +37,7 @@ SELECT substr(key, 6), value ->> 'goal', value ->> 'status', coalesce(value ->> 
 FROM state_meta WHERE key GLOB 'goal:*' AND value ->> 'status' IS NOT 'cleared'`
 
 func (h *home) readGoals(ctx context.Context) (err error) {
-	h.goals, err = queryAll(ctx, h.db, func(g *goal) []any {
+	h.goals, err = sqlite.Collect(ctx, h.db, func(g *goal) []any {
 		return []any{&g.session, &g.text, &g.status, &g.reason, &g.turnsUsed, &g.maxTurns, &g.created, &g.lastTurn}
 	}, goalsQuery)
 	for i := range h.goals {

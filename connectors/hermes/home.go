@@ -97,27 +97,6 @@ func (h *home) openDatabase() error {
 	return err
 }
 
-// queryAll gives every row or none. targets lists where a row's values go.
-func queryAll[T any](ctx context.Context, db *sql.DB, targets func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var records []T
-	for rows.Next() {
-		var record T
-		if err := rows.Scan(targets(&record)...); err != nil {
-			return nil, err
-		}
-		records = append(records, record)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return records, nil
-}
-
 // readJSON leaves target as it is when Hermes has not written the file yet.
 func (h *home) readJSON(name string, target any) error {
 	data, err := os.ReadFile(filepath.Join(h.dir, name))

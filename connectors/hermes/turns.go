@@ -1,6 +1,10 @@
 package hermes
 
-import "context"
+import (
+	"context"
+
+	"graft/internal/store/sqlite"
+)
 
 type turn struct {
 	*conversation
@@ -26,7 +30,7 @@ type lease struct {
 }
 
 func (h *home) readTurns(ctx context.Context) error {
-	leases, err := queryAll(ctx, h.db, func(l *lease) []any { return []any{&l.conversation, &l.acquired, &l.expires} },
+	leases, err := sqlite.Collect(ctx, h.db, func(l *lease) []any { return []any{&l.conversation, &l.acquired, &l.expires} },
 		`SELECT conversation_id, acquired_at, expires_at FROM session_turn_leases`)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"graft/engine/decimal"
+	"graft/internal/store/sqlite"
 )
 
 type modelUsage struct {
@@ -38,7 +39,7 @@ SELECT session_id, model, total(api_call_count), total(input_tokens), total(outp
 FROM session_model_usage GROUP BY session_id, model`
 
 func (h *home) readUsage(ctx context.Context) (err error) {
-	h.usage, err = queryAll(ctx, h.db, func(u *modelUsage) []any {
+	h.usage, err = sqlite.Collect(ctx, h.db, func(u *modelUsage) []any {
 		return []any{&u.session, &u.model, &u.calls, &u.input, &u.output, &u.cached, &u.cost, &u.first, &u.last}
 	}, usageQuery)
 	for i := range h.usage {

@@ -5,15 +5,12 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/table"
 )
-
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
 // datasetValues says how each type of a dataset's field is written.
 var datasetValues = map[blueprint.Kind]string{
@@ -51,7 +48,7 @@ func (c *Compiler) declareDataset(path string, dataset blueprint.Dataset) {
 }
 
 func (c *Compiler) datasetField(path string, dataset blueprint.Dataset, name string) *field {
-	kind, fieldPath := blueprint.Kind(dataset.Fields[name]), path+"/fields/"+pointerEscaper.Replace(name)
+	kind, fieldPath := blueprint.Kind(dataset.Fields[name]), path+blueprint.Pointer("fields", name)
 	if datasetValues[kind] == "" {
 		c.problems.Add(fieldPath, fmt.Sprintf("unknown type %q", kind), blueprint.Suggest(string(kind), []string{"text", "number", "bool", "date", "time"}))
 		return faulty(name)
@@ -71,7 +68,7 @@ func (c *Compiler) checkDatasetKeys(path string, dataset blueprint.Dataset, know
 	for i, row := range dataset.Rows {
 		for _, key := range slices.Sorted(maps.Keys(row)) {
 			if _, declared := dataset.Fields[key]; !declared {
-				c.problems.Add(fmt.Sprintf("%s/rows/%d/%s", path, i, pointerEscaper.Replace(key)), fmt.Sprintf("%q is not among the dataset's fields", key), blueprint.Suggest(key, known))
+				c.problems.Add(fmt.Sprintf("%s/rows/%d%s", path, i, blueprint.Pointer(key)), fmt.Sprintf("%q is not among the dataset's fields", key), blueprint.Suggest(key, known))
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (b *builder) join(i int) {
 		b.shapes[j.entity] = other
 	}
 	for _, here := range slices.Sorted(maps.Keys(spec.On)) {
-		b.joinOn(j, key+"/on/"+pointerEscaper.Replace(here), here)
+		b.joinOn(j, key+blueprint.Pointer("on", here), here)
 	}
 	f := &field{Field: Field{Name: spec.As, Type: blueprint.RefTo(j.entity)}, via: other.records}
 	if spec.Many {

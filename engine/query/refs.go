@@ -12,7 +12,7 @@ import (
 
 func (c *Compiler) checkRefs() {
 	for _, id := range slices.Sorted(maps.Keys(c.doc.Refs)) {
-		path := "/refs/" + pointerEscaper.Replace(id)
+		path := blueprint.Pointer("refs", id)
 		c.checkName(path, id)
 		name := c.doc.Refs[id].Entity
 		if entity, ok := c.catalog.Stored(name); !ok {

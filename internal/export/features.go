@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // Features writes a line for each feature.
-func Features(list []features.Feature) string {
+func Features(list []store.Feature) string {
 	if len(list) == 0 {
 		return ""
 	}
@@ -24,7 +24,7 @@ func Features(list []features.Feature) string {
 }
 
 // History writes each revision with a summary of its changes, then their diff.
-func History(revisions []features.Revision) string {
+func History(revisions []store.Revision) string {
 	var out terminal
 	for _, r := range revisions {
 		out.heading(1, fmt.Sprintf("Revision %d, %s: %s", r.Revision, r.Saved.Local().Format(zonedLayout), r.Note))

@@ -2,8 +2,21 @@ package service
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
 
+	"github.com/aymanbagabas/go-udiff"
+
+	"graft/blueprint"
 	"graft/engine/view"
+)
+
+const (
+	// maxEntryCharacters bounds one note or answer.
+	maxEntryCharacters = 50_000
+	maxEntryKeyBytes   = 2000
 )
 
 // Enter saves what the owner entered in one of a feature's widgets, and gives the value now kept.
@@ -15,5 +28,42 @@ func (s *Service) Enter(ctx context.Context, id string, entry view.Entry) (any, 
 	if err := feature.Plan.CheckEntry(entry); err != nil {
 		return nil, err
 	}
-	return s.entries.Enter(ctx, id, entry)
+	return s.saveEntry(ctx, id, entry)
+}
+
+// saveEntry keeps another value than the one given when another tab's edits were merged in.
+func (s *Service) saveEntry(ctx context.Context, id string, entry view.Entry) (any, error) {
+	if entry.Key == "" || max(len(entry.Key), len(entry.ID)) > maxEntryKeyBytes {
+		return nil, fmt.Errorf("an entry's key has 1 to %d bytes, and its id no more", maxEntryKeyBytes)
+	}
+	return s.entries.Update(ctx, id, entry, func(kept any) (any, error) {
+		value := entry.Value
+		if mine, isText := value.(string); isText && entry.Base != nil {
+			theirs, _ := kept.(string)
+			value = mergeTexts(*entry.Base, theirs, mine)
+		}
+		return value, checkEntryLength(value)
+	})
+}
+
+func checkEntryLength(value any) error {
+	text, isText := value.(string)
+	if !isText {
+		encoded, _ := json.Marshal(value) // what cannot be encoded fails when it is stored
+		text = string(encoded)
+	}
+	if utf8.RuneCountInString(text) > maxEntryCharacters {
+		return blueprint.Say("An entry holds at most {n} characters. Shorten this one.", "n", strconv.Itoa(maxEntryCharacters)).Err()
+	}
+	return nil
+}
+
+// mergeTexts joins two edits of base. Where both rewrote the same words, it keeps both texts whole for the owner to settle.
+func mergeTexts(base, theirs, mine string) string {
+	edits, agree := udiff.Merge(udiff.Strings(base, theirs), udiff.Strings(base, mine))
+	merged, err := udiff.Apply(base, edits)
+	if agree && err == nil {
+		return merged
+	}
+	return theirs + "\n\n" + mine
 }

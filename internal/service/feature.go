@@ -9,12 +9,12 @@ import (
 
 	"graft/blueprint"
 	"graft/engine"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // Feature is a compiled blueprint, ready to be viewed. One that is not saved has no ID.
 type Feature struct {
-	features.Feature
+	store.Feature
 	Plan *engine.Plan
 
 	app     App
@@ -39,7 +39,7 @@ func (s *Service) Feature(ctx context.Context, id string) (*Feature, error) {
 	return s.load(saved)
 }
 
-func (s *Service) load(saved features.Feature) (*Feature, error) {
+func (s *Service) load(saved store.Feature) (*Feature, error) {
 	app, err := s.App(saved.App)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (s *Service) Compile(spec *blueprint.Blueprint) (*Feature, error) {
 	if err != nil {
 		return nil, err
 	}
-	unsaved := features.Feature{Title: spec.Title, App: spec.App, Content: features.Content{Spec: spec, Site: app.Site}}
+	unsaved := store.Feature{Title: spec.Title, App: spec.App, Content: store.Content{Spec: spec, Site: app.Site}}
 	feature := &Feature{Feature: unsaved, Plan: plan, app: app, service: s}
 	feature.guardRefs(unsaved)
 	return feature, nil

@@ -12,7 +12,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // maxRefChoices bounds the records offered for one ref, beside those of its name. The newest are offered.
@@ -36,19 +36,19 @@ type UnboundRef struct {
 
 // Import saves an export, or any blueprint, as a new feature. Each ref is bound to the one record of
 // its name, or to the id that chosen holds for it. If any cannot be, all such are named and nothing is saved.
-func (s *Service) Import(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (features.Feature, error) {
+func (s *Service) Import(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (store.Feature, error) {
 	feature, err := s.Draft(document)
 	if err != nil {
-		return features.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
+		return store.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
 	}
 	if err := feature.takeChosen(chosen); err != nil {
-		return features.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
+		return store.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
 	}
 	if err := feature.rebind(ctx, chosen, refresh.started()); err != nil {
-		return features.Feature{}, err
+		return store.Feature{}, err
 	}
 	feature.Spec.Site = ""
-	saved, err := s.features.Create(ctx, feature.Content, "Imported")
+	saved, err := s.features.Create(ctx, FeatureID(feature.Spec.Title), feature.Content, "Imported")
 	if err == nil {
 		feature.refGuard.adopt(ctx, saved)
 	}

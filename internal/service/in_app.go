@@ -3,11 +3,11 @@ package service
 import (
 	"context"
 
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // FeatureInApp loads a feature as far as one app's pages may see it: only the widgets that are placed there.
-// It gives features.ErrNotFound for any that those pages do not show, and never says why.
+// It gives store.ErrNotFound for any that those pages do not show, and never says why.
 func (s *Service) FeatureInApp(ctx context.Context, app, id string) (*Feature, error) {
 	saved, err := s.features.Get(ctx, id)
 	if err != nil {
@@ -15,7 +15,7 @@ func (s *Service) FeatureInApp(ctx context.Context, app, id string) (*Feature, e
 	}
 	feature, shown := s.inApp(saved, app)
 	if !shown {
-		return nil, features.ErrNotFound
+		return nil, store.ErrNotFound
 	}
 	return feature, nil
 }
@@ -32,7 +32,7 @@ func (s *Service) FeaturesInApp(ctx context.Context, app string) ([]*Feature, er
 	return listed, err
 }
 
-func (s *Service) inApp(saved features.Feature, app string) (feature *Feature, shown bool) {
+func (s *Service) inApp(saved store.Feature, app string) (feature *Feature, shown bool) {
 	if saved.Hidden || saved.Archived || saved.App != app {
 		return nil, false
 	}

@@ -6,14 +6,14 @@ import (
 	"fmt"
 
 	"graft/blueprint"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // Publication is a blueprint to save: a new feature, or the revision after Base of the feature ID.
 type Publication struct {
 	// Document is the whole blueprint. Without it, Edits are made to revision Base.
 	Document []byte
-	Edits    []features.Edit
+	Edits    []Edit
 	ID       string
 	Base     int
 	Note     string
@@ -25,14 +25,14 @@ type Publication struct {
 
 // Publish checks a blueprint, tries it on the app's data and, unless that fails, saves it.
 func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *ViewResult, error) {
-	var previous features.Feature
+	var previous store.Feature
 	if p.ID != "" {
 		current, err := s.features.Get(ctx, p.ID)
 		if err != nil {
 			return nil, nil, err
 		}
 		if current.Revision != p.Base {
-			return nil, nil, &features.ConflictError{ID: p.ID, Base: p.Base, Current: current.Revision}
+			return nil, nil, &store.ConflictError{ID: p.ID, Base: p.Base, Current: current.Revision}
 		}
 		previous = current
 	}
@@ -55,7 +55,7 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *ViewRe
 		return feature, sight, err
 	}
 	if p.ID == "" {
-		feature.Feature, err = s.features.Create(ctx, feature.Content, cmp.Or(p.Note, "Published"))
+		feature.Feature, err = s.features.Create(ctx, FeatureID(feature.Spec.Title), feature.Content, cmp.Or(p.Note, "Published"))
 	} else {
 		feature.Feature, err = s.features.Revise(ctx, p.ID, p.Base, feature.Content, cmp.Or(p.Note, "Revised"))
 	}
@@ -69,7 +69,7 @@ func (s *Service) draftOf(p Publication, previous *blueprint.Blueprint) (*Featur
 	if p.Document != nil {
 		return s.Draft(p.Document)
 	}
-	edited, err := features.Apply(previous, p.Edits)
+	edited, err := applyEdits(previous, p.Edits)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (s *Service) draftOf(p Publication, previous *blueprint.Blueprint) (*Featur
 }
 
 // Rename saves a revision that differs only in its title.
-func (s *Service) Rename(ctx context.Context, id, title string) (features.Feature, error) {
+func (s *Service) Rename(ctx context.Context, id, title string) (store.Feature, error) {
 	saved, err := s.features.Get(ctx, id)
 	if err != nil {
 		return saved, err

@@ -12,7 +12,7 @@ import (
 	"graft/connectors"
 	"graft/engine/table"
 	"graft/engine/value"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // witnessLifetime is how long the witnesses of a ref's record serve before newer ones are noted.
@@ -23,13 +23,13 @@ const witnessLifetime = 10 * time.Minute
 type refGuard struct {
 	connectors.Source
 	continuity connectors.Continuity
-	store      *features.Store
+	store      *store.Features
 	refs       map[string]blueprint.Ref
 	// saved is the stored revision whose refs are remembered. Any other ref has only its own name to go by.
-	saved features.Feature
+	saved store.Feature
 }
 
-func (f *Feature) guardRefs(saved features.Feature) {
+func (f *Feature) guardRefs(saved store.Feature) {
 	continuity, reusesIDs := f.app.Source.(connectors.Continuity)
 	if reusesIDs && len(f.Spec.Refs) > 0 {
 		f.refGuard = &refGuard{Source: f.app.Source, continuity: continuity, store: f.service.features, refs: f.Spec.Refs, saved: saved}
@@ -38,14 +38,14 @@ func (f *Feature) guardRefs(saved features.Feature) {
 }
 
 // inherit lets the refs that a new revision keeps from the one before stand for the same records.
-func (g *refGuard) inherit(previous features.Feature) {
+func (g *refGuard) inherit(previous store.Feature) {
 	if g != nil && previous.Site == g.saved.Site {
 		g.saved = previous
 	}
 }
 
 // adopt notes the records of the refs that are new in a revision just saved. Whatever it misses, the next Sync notes.
-func (g *refGuard) adopt(ctx context.Context, saved features.Feature) {
+func (g *refGuard) adopt(ctx context.Context, saved store.Feature) {
 	if g == nil {
 		return
 	}
@@ -117,7 +117,7 @@ func (g *refGuard) Sync(ctx context.Context, need connectors.Need, freshness con
 }
 
 // settle says whether the record now under a ref's id is the one last seen, and remembers the answer.
-func (g *refGuard) settle(ctx context.Context, ref blueprint.Ref, now []features.Named) (same bool, err error) {
+func (g *refGuard) settle(ctx context.Context, ref blueprint.Ref, now []store.NamedRecord) (same bool, err error) {
 	last, err := g.lastSeen(ctx, ref)
 	if err != nil {
 		return false, err
@@ -141,7 +141,7 @@ func (g *refGuard) settle(ctx context.Context, ref blueprint.Ref, now []features
 	return false, g.store.SetRefRecord(ctx, g.saved, ref, last)
 }
 
-func (g *refGuard) onlyRenamed(ctx context.Context, last features.RefRecord, now []features.Named) (bool, error) {
+func (g *refGuard) onlyRenamed(ctx context.Context, last store.RefRecord, now []store.NamedRecord) (bool, error) {
 	for i, was := range last.Lineage {
 		if i >= len(now) || contradicts(was, now[i]) {
 			return false, nil
@@ -156,12 +156,12 @@ func (g *refGuard) onlyRenamed(ctx context.Context, last features.RefRecord, now
 	return true, nil
 }
 
-func contradicts(was, now features.Named) bool {
+func contradicts(was, now store.NamedRecord) bool {
 	return was.ID != 0 && was.ID != now.ID || was.Handle != "" && now.Handle != "" && was.Handle != now.Handle
 }
 
-func sameNames(last, now []features.Named) bool {
-	return slices.EqualFunc(last, now[:min(len(last), len(now))], func(was, is features.Named) bool {
+func sameNames(last, now []store.NamedRecord) bool {
+	return slices.EqualFunc(last, now[:min(len(last), len(now))], func(was, is store.NamedRecord) bool {
 		return was.Name == is.Name && !contradicts(was, is)
 	})
 }
@@ -171,11 +171,11 @@ func (g *refGuard) remembers(ref blueprint.Ref) bool {
 }
 
 // lastSeen falls back on what the blueprint says. An unsaved ref has no past, so no other name can be its record's.
-func (g *refGuard) lastSeen(ctx context.Context, ref blueprint.Ref) (features.RefRecord, error) {
+func (g *refGuard) lastSeen(ctx context.Context, ref blueprint.Ref) (store.RefRecord, error) {
 	entity, _ := g.Catalog().Stored(ref.Entity) // the feature has compiled
-	written := features.RefRecord{Lineage: []features.Named{{Entity: entity.Name, Name: ref.Name}}, Seen: g.saved.Updated}
+	written := store.RefRecord{Lineage: []store.NamedRecord{{Entity: entity.Name, Name: ref.Name}}, Seen: g.saved.Updated}
 	if parent, ok := entity.Field(entity.Parent); ok && ref.Within != "" {
-		written.Lineage = append(written.Lineage, features.Named{Entity: parent.Type.Entity, Name: ref.Within})
+		written.Lineage = append(written.Lineage, store.NamedRecord{Entity: parent.Type.Entity, Name: ref.Within})
 	}
 	if !g.remembers(ref) {
 		written.Replaced = true
@@ -189,7 +189,7 @@ func (g *refGuard) lastSeen(ctx context.Context, ref blueprint.Ref) (features.Re
 }
 
 // renewWitnesses writes only when there is something new to keep, since it runs on every poll for a record that has none.
-func (g *refGuard) renewWitnesses(ctx context.Context, ref blueprint.Ref, last features.RefRecord, now []features.Named) error {
+func (g *refGuard) renewWitnesses(ctx context.Context, ref blueprint.Ref, last store.RefRecord, now []store.NamedRecord) error {
 	witnesses, err := g.continuity.Witnesses(ctx, now[0].Entity, now[0].ID)
 	noted := last.Lineage[0].ID != 0 && !last.Replaced
 	if err != nil || len(witnesses) == 0 && noted && time.Since(last.Seen) < witnessLifetime {
@@ -198,17 +198,17 @@ func (g *refGuard) renewWitnesses(ctx context.Context, ref blueprint.Ref, last f
 	return g.note(ctx, g.saved, ref, now)
 }
 
-func (g *refGuard) note(ctx context.Context, saved features.Feature, ref blueprint.Ref, now []features.Named) (err error) {
+func (g *refGuard) note(ctx context.Context, saved store.Feature, ref blueprint.Ref, now []store.NamedRecord) (err error) {
 	for i, record := range now {
 		if now[i].Witnesses, err = g.continuity.Witnesses(ctx, record.Entity, record.ID); err != nil {
 			return err
 		}
 	}
-	return g.store.SetRefRecord(ctx, saved, ref, features.RefRecord{Lineage: now, Seen: time.Now()})
+	return g.store.SetRefRecord(ctx, saved, ref, store.RefRecord{Lineage: now, Seen: time.Now()})
 }
 
 // lookUp is lineage in the kept records of the ref's entity.
-func (g *refGuard) lookUp(ctx context.Context, ref blueprint.Ref) ([]features.Named, error) {
+func (g *refGuard) lookUp(ctx context.Context, ref blueprint.Ref) ([]store.NamedRecord, error) {
 	entity, _ := g.Catalog().Stored(ref.Entity)
 	reading, err := g.Source.Read(ctx, connectors.Need{Fields: []table.FieldName{{Entity: entity.Name}}})
 	if err != nil {
@@ -218,7 +218,7 @@ func (g *refGuard) lookUp(ctx context.Context, ref blueprint.Ref) ([]features.Na
 }
 
 // lineage gives the record under a ref's id and what that belongs to. It is nil if the snapshot has no such record yet.
-func (g *refGuard) lineage(snapshot *table.Snapshot, ref blueprint.Ref) (lineage []features.Named) {
+func (g *refGuard) lineage(snapshot *table.Snapshot, ref blueprint.Ref) (lineage []store.NamedRecord) {
 	entity, _ := g.Catalog().Stored(ref.Entity)
 	id, _ := strconv.ParseFloat(fmt.Sprint(ref.ID), 64) // zero is no record's id
 	if snapshot.Tables[entity.Name] == nil || slices.Contains(snapshot.Loading, table.FieldName{Entity: entity.Name}) {
@@ -227,7 +227,7 @@ func (g *refGuard) lineage(snapshot *table.Snapshot, ref blueprint.Ref) (lineage
 	row, found := slices.BinarySearch(snapshot.Tables[entity.Name].Columns["id"].(table.Numbers), id)
 	for found {
 		columns := snapshot.Tables[entity.Name].Columns
-		lineage = append(lineage, features.Named{
+		lineage = append(lineage, store.NamedRecord{
 			Entity: entity.Name, ID: int64(columns["id"].(table.Numbers)[row]),
 			Name: textAt(columns[entity.Naming], row), Handle: textAt(columns[entity.Handle], row),
 		})

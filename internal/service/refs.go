@@ -10,7 +10,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // candidates is what the app holds today for one ref.
@@ -72,7 +72,7 @@ func literal(value any) string {
 }
 
 // checkRefs refuses a new ref whose id and name are not one record's, which would silently show someone else's figures.
-func (f *Feature) checkRefs(ctx context.Context, previous features.Content, refresh Refresh) error {
+func (f *Feature) checkRefs(ctx context.Context, previous store.Content, refresh Refresh) error {
 	var problems blueprint.Problems
 	err := f.eachRef(ctx, refresh, func(name string, ref blueprint.Ref, found candidates) {
 		switch {

@@ -8,13 +8,13 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/engine/view"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
-// History gives a feature's revisions, newest first. Each earlier one warns of the entries that restoring it would hide,
-// and the current one of those that it hid.
-func (s *Service) History(ctx context.Context, id string) ([]features.Revision, error) {
-	history, err := s.features.History(ctx, id)
+// History gives a feature's revisions, newest first, with what each changed.
+// Each earlier one warns of the entries that restoring it would hide, and the current one of those that it hid.
+func (s *Service) History(ctx context.Context, id string) ([]store.Revision, error) {
+	history, err := s.features.Revisions(ctx, id)
 	if err != nil || len(history) == 1 {
 		return history, err
 	}
@@ -23,6 +23,10 @@ func (s *Service) History(ctx context.Context, id string) ([]features.Revision, 
 		return nil, err
 	}
 	for i := range history {
+		if i+1 < len(history) {
+			was, is := history[i+1].Spec, history[i].Spec
+			history[i].Changes, history[i].Diff = summarizeChanges(was, is), unifiedDiff(was, is, history[i].Revision)
+		}
 		before := history[0]
 		if i == 0 {
 			before = history[1]
@@ -33,7 +37,7 @@ func (s *Service) History(ctx context.Context, id string) ([]features.Revision, 
 }
 
 // Restore saves an earlier revision again as the newest, and warns of the entries that this hides.
-func (s *Service) Restore(ctx context.Context, id string, revision int) (features.Feature, []blueprint.Message, error) {
+func (s *Service) Restore(ctx context.Context, id string, revision int) (store.Feature, []blueprint.Message, error) {
 	before, err := s.features.Get(ctx, id)
 	if err != nil {
 		return before, nil, err

@@ -14,8 +14,6 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/internal/store"
-	"graft/internal/store/entries"
-	"graft/internal/store/features"
 	"graft/review"
 )
 
@@ -56,8 +54,8 @@ type Config struct {
 // Service is safe for any number of goroutines, and shares its home with other processes.
 type Service struct {
 	config   Config
-	features *features.Store
-	entries  *entries.Store
+	features *store.Features
+	entries  *store.Entries
 	reviews  *review.Ledger
 	plans    sync.Map // the newest compiled revision of each feature, by id
 }
@@ -66,15 +64,15 @@ type Service struct {
 func New(config Config) *Service {
 	s := &Service{
 		config:   config,
-		features: features.NewStore(config.DB, time.Now),
-		entries:  entries.NewStore(config.DB, time.Now),
+		features: store.NewFeatures(config.DB),
+		entries:  store.NewEntries(config.DB),
 	}
 	s.reviews = review.New(config.DB, config.Writer, review.Options{Account: config.Account, LockDir: config.LockDir, Current: s.isCurrent, Reselect: s.reselect})
 	return s
 }
 
 // Features gives the saved features, to list and arrange. Publish and Import are the ways to add one.
-func (s *Service) Features() *features.Store { return s.features }
+func (s *Service) Features() *store.Features { return s.features }
 
 // Reviews gives the account's ledger. Only the owner's adapters may confirm through it.
 func (s *Service) Reviews() *review.Ledger { return s.reviews }
@@ -102,7 +100,7 @@ func (s *Service) App(name string) (App, error) {
 
 func (s *Service) isCurrent(ctx context.Context, id string, revision int) (bool, error) {
 	saved, err := s.features.Get(ctx, id)
-	if errors.Is(err, features.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}
 	return saved.Revision == revision && !saved.Archived, err

@@ -12,7 +12,7 @@ import (
 
 	"graft/blueprint"
 	"graft/fixtures/blueprints"
-	"graft/internal/store/features"
+	"graft/internal/store"
 	"graft/renderer"
 )
 
@@ -50,10 +50,10 @@ func (s *Service) Templates() ([]Template, error) {
 
 // AddTemplate saves a template as a new feature, worded in a language or else in the app user's.
 // It does not call the app.
-func (s *Service) AddTemplate(ctx context.Context, name, language string) (features.Feature, error) {
+func (s *Service) AddTemplate(ctx context.Context, name, language string) (store.Feature, error) {
 	templates, err := s.Templates()
 	if err != nil {
-		return features.Feature{}, err
+		return store.Feature{}, err
 	}
 	names := make([]string, len(templates))
 	for i, template := range templates {
@@ -61,15 +61,15 @@ func (s *Service) AddTemplate(ctx context.Context, name, language string) (featu
 	}
 	i := slices.Index(names, name)
 	if i < 0 {
-		return features.Feature{}, fmt.Errorf("no app that is set up has the template %q; %s", name, blueprint.Suggest(name, names))
+		return store.Feature{}, fmt.Errorf("no app that is set up has the template %q; %s", name, blueprint.Suggest(name, names))
 	}
 	document, err := blueprints.Translate(templates[i].Document, renderer.Translator(cmp.Or(language, s.Status(ctx).Locale)))
 	if err != nil {
-		return features.Feature{}, err
+		return store.Feature{}, err
 	}
 	feature, err := s.Draft(document)
 	if err != nil {
-		return features.Feature{}, err
+		return store.Feature{}, err
 	}
-	return s.features.CreateAs(ctx, name, feature.Content, features.TemplateNote)
+	return s.features.Create(ctx, FeatureID(name), feature.Content, store.TemplateNote)
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"graft/internal/store/sqlite"
 )
 
 // ErrNewer means that a later Graft wrote the database. It is left as it was.
@@ -26,24 +28,25 @@ type migration struct {
 }
 
 func migrate(ctx context.Context, db *sql.DB, lockPath string) error {
-	if pending, err := pendingMigrations(ctx, db); err != nil || len(pending) == 0 {
+	pending, err := pendingMigrations(ctx, db)
+	if err != nil || len(pending) == 0 {
 		return err
 	}
-	// SQLite does not wait its turn when two processes switch to WAL at once.
+	// SQLite does not wait when two processes switch to WAL at once.
 	lock := flock.New(lockPath)
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return err
 	}
 	defer lock.Close()
 
-	pending, err := pendingMigrations(ctx, db)
+	pending, err = pendingMigrations(ctx, db)
 	if err != nil {
 		return err
 	}
 	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return Transact(ctx, db, func(tx *sql.Tx) error {
+	return sqlite.Transact(ctx, db, nil, func(tx *sql.Tx) error {
 		for _, step := range pending {
 			if err := step.apply(ctx, tx); err != nil {
 				return fmt.Errorf("%s: %w", step.path, err)

@@ -1,4 +1,5 @@
-// Package store opens the one SQLite database that every Graft process shares.
+// Package store keeps what a home holds: the one SQLite database that every Graft process shares,
+// with a file here for each table, and the secrets beside it. The ledger and the connectors run their own SQL on it.
 package store
 
 import (
@@ -51,17 +52,4 @@ func createFile(home string) (string, error) {
 		return "", err
 	}
 	return path, file.Close()
-}
-
-// Transact runs work in one transaction, which commits only if work succeeds.
-func Transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // nothing is left to undo after a commit
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
 }

@@ -3,10 +3,10 @@ package done
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 
 	"graft/connectors"
+	"graft/internal/store/sqlite"
 )
 
 // Choice is what the owner chose for one project.
@@ -26,20 +26,18 @@ type Store struct {
 
 // All gives every choice, by project id.
 func (s Store) All(ctx context.Context) (map[int64]Choice, error) {
-	var all []byte
-	err := s.DB.QueryRowContext(ctx, "SELECT json_group_object(project_id, json(choice)) FROM done_columns WHERE site = ?", s.Site).Scan(&all)
+	var choices map[int64]Choice
+	err := s.DB.QueryRowContext(ctx, "SELECT json_group_object(project_id, json(choice)) FROM done_columns WHERE site = ?", s.Site).
+		Scan(sqlite.JSON(&choices))
 	if err != nil {
 		return nil, fmt.Errorf("reading which columns count as done: %w", err)
 	}
-	var choices map[int64]Choice
-	err = json.Unmarshal(all, &choices)
-	return choices, err
+	return choices, nil
 }
 
 // Save replaces a project's choice.
 func (s Store) Save(ctx context.Context, project int64, choice Choice) error {
-	text, _ := json.Marshal(choice) // texts and flags
-	_, err := s.DB.ExecContext(ctx, "REPLACE INTO done_columns VALUES (?, ?, ?)", s.Site, project, string(text))
+	_, err := s.DB.ExecContext(ctx, "REPLACE INTO done_columns VALUES (?, ?, ?)", s.Site, project, sqlite.JSON(choice))
 	return err
 }
 

@@ -64,7 +64,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 	names := xslices.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(change.Values)) {
 		if !slices.Contains(names, name) {
-			problems.Add("/"+pointerEscapes.Replace(name), fmt.Sprintf("%s takes no %.60q", kind.Name, name), blueprint.Suggest(name, names))
+			problems.Add(blueprint.Pointer(name), fmt.Sprintf("%s takes no %.60q", kind.Name, name), blueprint.Suggest(name, names))
 		}
 	}
 	if len(problems) == 0 && len(r.args) == 0 && len(names) > 0 {
@@ -72,8 +72,6 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 	}
 	return r, problems
 }
-
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 // take reads one parameter into args.
 func (r request) take(param blueprint.Param, zone *time.Location) *review.Refusal {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"graft/internal/service"
-	"graft/internal/store/features"
+	"graft/internal/store"
 	"graft/review"
 )
 
@@ -38,7 +38,7 @@ func list(ctx context.Context, s *service.Service, a listArguments) (reply, erro
 	if err != nil {
 		return nil, err
 	}
-	all = slices.DeleteFunc(all, func(f features.Feature) bool { return f.Archived != a.Archived })
+	all = slices.DeleteFunc(all, func(f store.Feature) bool { return f.Archived != a.Archived })
 	rest := all[min(a.Offset, len(all)):]
 	return fitted(len(rest), func(kept int) reply {
 		return withNext(reply{"features": rest[:kept], "templates": templates}, a.Offset+kept, len(all))
@@ -64,7 +64,7 @@ func oneFeature(ctx context.Context, s *service.Service, id string) (reply, erro
 	}), nil
 }
 
-func standing(f features.Feature) reply {
+func standing(f store.Feature) reply {
 	return reply{"feature_id": f.ID, "title": f.Title, "revision": f.Revision, "hidden": f.Hidden, "archived": f.Archived}
 }
 

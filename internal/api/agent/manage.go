@@ -7,7 +7,7 @@ import (
 
 	"graft/blueprint"
 	"graft/internal/service"
-	"graft/internal/store/features"
+	"graft/internal/store"
 	"graft/internal/xslices"
 )
 
@@ -38,7 +38,7 @@ func manage(ctx context.Context, s *service.Service, a manageArguments) (reply, 
 	saved := s.Features()
 	switch a.Action {
 	case "history":
-		return history(ctx, saved, a)
+		return history(ctx, s, a)
 	case "restore":
 		return restore(ctx, s, a)
 	case "rename":
@@ -85,7 +85,7 @@ func unless(given bool, key string) string {
 	return key
 }
 
-func standingOf(f features.Feature, err error) (reply, error) { return standing(f), err }
+func standingOf(f store.Feature, err error) (reply, error) { return standing(f), err }
 
 func restore(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
 	restored, hidden, err := s.Restore(ctx, a.FeatureID, a.Revision)
@@ -97,8 +97,8 @@ func restore(ctx context.Context, s *service.Service, a manageArguments) (reply,
 }
 
 // history gives the diff of one revision only: the newest, or the one asked for.
-func history(ctx context.Context, saved *features.Store, a manageArguments) (reply, error) {
-	revisions, err := saved.History(ctx, a.FeatureID)
+func history(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
+	revisions, err := s.History(ctx, a.FeatureID)
 	if err != nil {
 		return nil, err
 	}

@@ -10,17 +10,16 @@ import (
 	"graft/engine/view"
 	"graft/internal/export"
 	"graft/internal/service"
-	"graft/internal/store/features"
 	"graft/internal/xslices"
 )
 
 type publishArguments struct {
-	Spec         object          `json:"spec,omitempty" jsonschema_description:"The whole blueprint, as graft_capabilities describes it."`
-	Edits        []features.Edit `json:"edits,omitempty" jsonschema_description:"Instead of spec, for a revision: parts to put or remove by id."`
-	FeatureID    string          `json:"feature_id,omitempty" jsonschema_description:"The feature to revise. Leave out for a new one."`
-	BaseRevision int             `json:"base_revision,omitempty" jsonschema:"minimum=1" jsonschema_description:"With feature_id: its current revision."`
-	Note         string          `json:"note,omitempty" jsonschema:"maxLength=200" jsonschema_description:"A line for the feature's history."`
-	DryRun       bool            `json:"dry_run,omitempty" jsonschema_description:"Check and show it without saving."`
+	Spec         object         `json:"spec,omitempty" jsonschema_description:"The whole blueprint, as graft_capabilities describes it."`
+	Edits        []service.Edit `json:"edits,omitempty" jsonschema_description:"Instead of spec, for a revision: parts to put or remove by id."`
+	FeatureID    string         `json:"feature_id,omitempty" jsonschema_description:"The feature to revise. Leave out for a new one."`
+	BaseRevision int            `json:"base_revision,omitempty" jsonschema:"minimum=1" jsonschema_description:"With feature_id: its current revision."`
+	Note         string         `json:"note,omitempty" jsonschema:"maxLength=200" jsonschema_description:"A line for the feature's history."`
+	DryRun       bool           `json:"dry_run,omitempty" jsonschema_description:"Check and show it without saving."`
 	onPage
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"graft/blueprint"
 	"graft/internal/export"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // Result is a tool's answer: one JSON object of under MaxResult characters.
@@ -60,7 +60,7 @@ func fits(value any, room int) bool {
 // Failure is the result for an error, with every problem that fits.
 func Failure(err error) Result {
 	problems, _ := errors.AsType[blueprint.Problems](err)
-	if conflict, ok := errors.AsType[*features.ConflictError](err); ok {
+	if conflict, ok := errors.AsType[*store.ConflictError](err); ok {
 		problems.Add("/base_revision", conflict.Error(), "read the current revision with graft_list and make your change to that")
 	}
 	for i, p := range problems {

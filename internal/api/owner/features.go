@@ -5,7 +5,7 @@ import (
 
 	"graft/internal/api/page"
 	"graft/internal/service"
-	"graft/internal/store/features"
+	"graft/internal/store"
 )
 
 // arrange carries out an operation whose whole result shows in the overview.
@@ -28,7 +28,7 @@ func (d *Handler) arrange(ctx context.Context, r Request) (err error) {
 	return err
 }
 
-func (d *Handler) add(ctx context.Context, r Request) (*features.Feature, error) {
+func (d *Handler) add(ctx context.Context, r Request) (*store.Feature, error) {
 	if r.Op == OpImport {
 		added, err := d.service.Import(ctx, []byte(r.Document), r.Bind, service.Refresh{})
 		return &added, err

@@ -7,7 +7,7 @@ import (
 
 	"graft/engine"
 	"graft/internal/service"
-	"graft/internal/store/features"
+	"graft/internal/store"
 	"graft/review"
 )
 
@@ -35,7 +35,7 @@ func (d *Handler) overview(ctx context.Context) (*Overview, error) {
 }
 
 // locate says where a feature appears, or why it cannot.
-func (d *Handler) locate(ctx context.Context, saved features.Feature) Feature {
+func (d *Handler) locate(ctx context.Context, saved store.Feature) Feature {
 	listed := Feature{Feature: saved, Places: []string{}}
 	if saved.Archived {
 		return listed

@@ -11,7 +11,7 @@ import (
 	"graft/engine/view"
 	"graft/internal/api/page"
 	"graft/internal/service"
-	"graft/internal/store/features"
+	"graft/internal/store"
 	"graft/review"
 )
 
@@ -105,8 +105,8 @@ type Reply struct {
 	Overview  *Overview                 `json:"overview,omitempty"`
 	Review    *review.Review            `json:"review,omitempty"`
 	Reviews   *review.Listing           `json:"reviews,omitempty"`
-	Feature   *features.Feature         `json:"feature,omitempty"`
-	History   []features.Revision       `json:"history,omitempty"`
+	Feature   *store.Feature            `json:"feature,omitempty"`
+	History   []store.Revision          `json:"history,omitempty"`
 	Templates []service.Template        `json:"templates,omitempty"`
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
 	File      *page.File                `json:"file,omitempty"`
@@ -130,7 +130,7 @@ type Overview struct {
 
 // Feature is a saved feature with where it appears.
 type Feature struct {
-	features.Feature
+	store.Feature
 	Places []string `json:"places"`
 	// Board is the place as which Graft's own board shows it; empty when it has no tab there.
 	Board string `json:"board,omitempty"`

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-resty/resty/v2"
 
-	"graft/internal/store/secret"
+	"graft/internal/store"
 )
 
 // secretFile holds the pane's secret within a home. Deleting it ends every link at the next start.
@@ -19,7 +19,7 @@ const secretFile = "owner-secret"
 // Running reports whether address is served by this home's pane, and gives the link to it.
 // Whatever listens there must prove that it knows the secret, and is told nothing.
 func Running(ctx context.Context, home, address string) (link string, ok bool) {
-	key, err := secret.Read(home, secretFile)
+	key, err := store.ReadSecret(home, secretFile)
 	if err != nil {
 		return "", false
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"graft/internal/store/secret"
+	"graft/internal/store"
 	"graft/renderer"
 )
 
@@ -57,7 +57,7 @@ func NewServer(life context.Context, desk *Handler, options ServerOptions) (*Ser
 	if err != nil {
 		return nil, err
 	}
-	key, err := secret.Keep(options.Home, secretFile)
+	key, err := store.KeepSecret(options.Home, secretFile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot keep the owner pane's secret: %w", err)
 	}

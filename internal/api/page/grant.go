@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"graft/internal/service"
-	"graft/internal/store/features"
+	"graft/internal/store"
 	"graft/review"
 )
 
@@ -35,7 +35,7 @@ func (v visit) feature(ctx context.Context, id string) (feature *service.Feature
 	} else {
 		feature, err = v.service.FeatureInApp(ctx, v.grant.App, id)
 	}
-	if errors.Is(err, features.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, errNoFeature
 	}
 	return feature, err

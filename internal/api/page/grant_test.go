@@ -9,6 +9,7 @@ import (
 
 	"graft/engine/view"
 	"graft/internal/api/page"
+	"graft/internal/service"
 	"graft/internal/testkit/pagetest"
 )
 
@@ -41,7 +42,7 @@ func TestAPageCannotTellWhatIsNotPlacedInItFromNothing(t *testing.T) {
 		must(t, err)
 		feature.Site += site
 		feature.Spec.Widgets[0].Query += query
-		saved, err := d.Features().Create(t.Context(), feature.Content, "")
+		saved, err := d.Features().Create(t.Context(), service.FeatureID(feature.Spec.Title), feature.Content, "")
 		must(t, err)
 		return saved.ID
 	}

@@ -9,6 +9,7 @@ import (
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/api/page"
+	"graft/internal/service"
 	"graft/internal/setup"
 )
 
@@ -41,7 +42,7 @@ func (d *Fixture) Save(document string) string {
 	d.t.Helper()
 	feature, err := d.Draft([]byte(document))
 	d.check(err)
-	saved, err := d.Features().Create(d.t.Context(), feature.Content, "")
+	saved, err := d.Features().Create(d.t.Context(), service.FeatureID(feature.Spec.Title), feature.Content, "")
 	d.check(err)
 	return saved.ID
 }

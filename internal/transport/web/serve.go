@@ -16,7 +16,7 @@ import (
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
 	"graft/internal/setup"
-	"graft/internal/store/secret"
+	"graft/internal/store"
 	"graft/internal/transport/web/proxy"
 )
 
@@ -108,7 +108,7 @@ func (s *Servers) serve(ctx context.Context, listener net.Listener, handler http
 
 // AppProxy is the handler of the app's port.
 func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handler, error) {
-	key, err := secret.Keep(g.Home, cookieSecretFile)
+	key, err := store.KeepSecret(g.Home, cookieSecretFile)
 	if err != nil {
 		return nil, err
 	}

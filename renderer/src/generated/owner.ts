@@ -1,10 +1,10 @@
 // Code generated from internal/api/owner by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 import type * as connectors from "./connectors";
-import type * as features from "./features";
 import type * as page from "./page";
 import type * as review from "./review";
 import type * as service from "./service";
+import type * as store from "./store";
 import type * as view from "./view";
 
 export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
@@ -39,8 +39,8 @@ export type Reply = {
   overview?: Overview;
   review?: review.Review;
   reviews?: review.Listing;
-  feature?: features.Feature;
-  history?: Array<features.Revision>;
+  feature?: store.Feature;
+  history?: Array<store.Revision>;
   templates?: Array<service.Template>;
   boards?: Array<connectors.ProjectBoard>;
   file?: page.File;
@@ -56,7 +56,7 @@ export type Overview = {
   wait: number;
 };
 
-export type Feature = features.Feature & {
+export type Feature = store.Feature & {
   places: Array<string>;
   board?: string;
   trouble?: string;

@@ -1,5 +1,5 @@
 import { useFormat } from "../../format";
-import type { Revision } from "../../generated/features";
+import type { Revision } from "../../generated/store";
 import type { Feature } from "../../generated/owner";
 import { say, t } from "../../i18n";
 import { useOwner, useReply } from "../context";

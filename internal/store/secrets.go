@@ -1,5 +1,4 @@
-// Package secret keeps random secrets in files of a home, so that they outlast a restart.
-package secret
+package store
 
 import (
 	"crypto/rand"
@@ -13,15 +12,15 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// minLength is that of crypto/rand.Text: 128 bits.
-const minLength = 26
+// minSecretLength is that of crypto/rand.Text: 128 bits.
+const minSecretLength = 26
 
-// Keep gives the secret in one of a home's files, making it the first time. With no home, it is new at each call.
-func Keep(home, file string) (string, error) {
+// KeepSecret gives the secret in one of a home's files, making it the first time. With no home, it is new at each call.
+func KeepSecret(home, file string) (string, error) {
 	if home == "" {
 		return rand.Text(), nil
 	}
-	secret, err := Read(home, file)
+	secret, err := ReadSecret(home, file)
 	if errors.Is(err, fs.ErrNotExist) {
 		secret = rand.Text()
 		err = atomic.WriteFile(filepath.Join(home, file), strings.NewReader(secret+"\n"))
@@ -29,15 +28,15 @@ func Keep(home, file string) (string, error) {
 	return secret, err
 }
 
-// Read gives a secret that has been made already.
-func Read(home, file string) (string, error) {
+// ReadSecret gives a secret that has been made already.
+func ReadSecret(home, file string) (string, error) {
 	path := filepath.Join(home, file)
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
 	secret := strings.TrimSpace(string(content))
-	if len(secret) < minLength {
+	if len(secret) < minSecretLength {
 		return "", fmt.Errorf("%s is damaged; delete it and Graft will make a new one", path)
 	}
 	return secret, nil

@@ -1,4 +1,4 @@
-package features
+package service
 
 import (
 	"encoding/json"
@@ -16,12 +16,12 @@ type Edit struct {
 	Remove string         `json:"remove,omitempty" jsonschema_description:"The id of the part to take out."`
 }
 
-// Apply gives the JSON of bp after the edits. The result is still to be read and compiled.
-func Apply(bp *blueprint.Blueprint, edits []Edit) ([]byte, error) {
-	document := asObject(bp)
+// applyEdits gives the JSON of bp after the edits. The result is still to be read and compiled.
+func applyEdits(bp *blueprint.Blueprint, edits []Edit) ([]byte, error) {
+	document := asJSONObject(bp)
 	var problems blueprint.Problems
 	for i, edit := range edits {
-		document[edit.In] = edit.applyTo(parts(document, edit.In), fmt.Sprintf("/edits/%d", i), &problems)
+		document[edit.In] = edit.applyTo(partsOf(document, edit.In), fmt.Sprintf("/edits/%d", i), &problems)
 	}
 	if problems != nil {
 		return nil, problems
@@ -31,9 +31,9 @@ func Apply(bp *blueprint.Blueprint, edits []Edit) ([]byte, error) {
 
 func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) []any {
 	find := func(key, id string) int {
-		at := indexOf(list, id)
+		at := indexOfPart(list, id)
 		if at < 0 {
-			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In], id), blueprint.Suggest(id, idsOf(list)))
+			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In], id), blueprint.Suggest(id, partIDs(list)))
 		}
 		return at
 	}
@@ -42,31 +42,31 @@ func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) 
 		problems.Add(path, "an edit has either put or remove", "")
 	case edit.Put == nil:
 		if find("remove", edit.Remove) >= 0 {
-			return without(list, edit.Remove)
+			return withoutPart(list, edit.Remove)
 		}
-	case idOf(edit.Put) == "":
+	case partID(edit.Put) == "":
 		problems.Add(path+"/put/id", `"id" is required`, "put takes a whole "+partNames[edit.In])
 	case edit.Before != "":
-		list = without(list, idOf(edit.Put))
+		list = withoutPart(list, partID(edit.Put))
 		if at := find("before", edit.Before); at >= 0 {
 			return slices.Insert(list, at, any(edit.Put))
 		}
-	case indexOf(list, idOf(edit.Put)) >= 0:
-		list[indexOf(list, idOf(edit.Put))] = edit.Put
+	case indexOfPart(list, partID(edit.Put)) >= 0:
+		list[indexOfPart(list, partID(edit.Put))] = edit.Put
 	default:
 		return append(list, edit.Put)
 	}
 	return list
 }
 
-func without(list []any, id string) []any {
-	return slices.DeleteFunc(list, func(part any) bool { return idOf(part) == id })
+func withoutPart(list []any, id string) []any {
+	return slices.DeleteFunc(list, func(part any) bool { return partID(part) == id })
 }
 
-func idsOf(list []any) []string {
+func partIDs(list []any) []string {
 	ids := make([]string, len(list))
 	for i, part := range list {
-		ids[i] = idOf(part)
+		ids[i] = partID(part)
 	}
 	return ids
 }

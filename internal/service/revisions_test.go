@@ -1,39 +1,37 @@
-package features_test
+package service
 
 import (
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
 	"graft/blueprint"
 	"graft/internal/store"
-	"graft/internal/store/features"
 )
 
-func open(t *testing.T, home string) *features.Store {
+func openStorage(t *testing.T, home string) *Service {
 	t.Helper()
 	db, err := store.Open(t.Context(), home)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	return features.NewStore(db, time.Now)
+	return &Service{features: store.NewFeatures(db), entries: store.NewEntries(db)}
 }
 
-func content(title string, widgetIDs ...string) features.Content {
+func contentOf(title string, widgetIDs ...string) store.Content {
 	bp := &blueprint.Blueprint{Version: 1, Title: title, App: "tracker"}
 	for _, id := range widgetIDs {
 		bp.Widgets = append(bp.Widgets, blueprint.Widget{ID: id, Type: "table"})
 	}
-	return features.Content{Spec: bp}
+	return store.Content{Spec: bp}
 }
 
-func must[T any](value T, err error) T {
+func mustGet[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -41,39 +39,40 @@ func must[T any](value T, err error) T {
 }
 
 func TestIDsComeFromTitlesAndOrderIsTheOwners(t *testing.T) {
-	saved := open(t, t.TempDir())
+	saved := openStorage(t, t.TempDir()).features
 	for _, title := range []string{"Données / Clients!", "données clients", "看板", "--"} {
-		must(saved.Create(t.Context(), content(title), ""))
+		mustGet(saved.Create(t.Context(), FeatureID(title), contentOf(title), ""))
 	}
 	if err := saved.Reorder(t.Context(), []string{"feature", "donnees-clients-2"}); err != nil {
 		t.Fatal(err)
 	}
 	var ids []string
-	for _, feature := range must(saved.List(t.Context())) {
+	for _, feature := range mustGet(saved.List(t.Context())) {
 		ids = append(ids, feature.ID)
 	}
 	if diff := cmp.Diff([]string{"feature", "donnees-clients-2", "donnees-clients", "feature-2"}, ids); diff != "" {
 		t.Error(diff)
 	}
 	err := saved.SetHidden(t.Context(), "featur", true)
-	if !errors.Is(err, features.ErrNotFound) || !strings.Contains(err.Error(), `did you mean "feature"`) {
+	if !errors.Is(err, store.ErrNotFound) || !strings.Contains(err.Error(), `did you mean "feature"`) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestHistoryOnlyGrowsAndSaysWhatChanged(t *testing.T) {
-	saved := open(t, t.TempDir())
-	must(saved.Create(t.Context(), content("Room", "a", "b"), "Published"))
-	second := content("Hall", "a", "c")
+	s := openStorage(t, t.TempDir())
+	saved := s.features
+	mustGet(saved.Create(t.Context(), "room", contentOf("Room", "a", "b"), "Published"))
+	second := contentOf("Hall", "a", "c")
 	second.Spec.Widgets[0].Title = "Late"
-	must(saved.Revise(t.Context(), "room", 1, second, "Published"))
-	restored := must(saved.Restore(t.Context(), "room", 1))
-	must(saved.Revise(t.Context(), "room", 3, content("Room", "b", "a"), "Published"))
+	mustGet(saved.Revise(t.Context(), "room", 1, second, "Published"))
+	restored := mustGet(saved.Restore(t.Context(), "room", 1))
+	mustGet(saved.Revise(t.Context(), "room", 3, contentOf("Room", "b", "a"), "Published"))
 
-	if restored.Revision != 3 || !cmp.Equal(restored.Spec, content("Room", "a", "b").Spec) {
+	if restored.Revision != 3 || !cmp.Equal(restored.Spec, contentOf("Room", "a", "b").Spec) {
 		t.Errorf("restored %+v", restored)
 	}
-	history := must(saved.History(t.Context(), "room"))
+	history := mustGet(s.History(t.Context(), "room"))
 	want := [][]string{
 		{"Changed the widget order"},
 		{`Renamed from "Hall" to "Room"`, "Changed widget a: title", "Added widget b", "Removed widget c"},
@@ -88,7 +87,7 @@ func TestHistoryOnlyGrowsAndSaysWhatChanged(t *testing.T) {
 	if !strings.Contains(history[2].Diff, "-  \"title\": \"Room\",\n+  \"title\": \"Hall\",") {
 		t.Errorf("diff:\n%s", history[2].Diff)
 	}
-	if _, err := saved.Restore(t.Context(), "room", 9); !errors.Is(err, features.ErrNotFound) {
+	if _, err := saved.Restore(t.Context(), "room", 9); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -96,17 +95,17 @@ func TestHistoryOnlyGrowsAndSaysWhatChanged(t *testing.T) {
 func TestAgentsRevisingAtOnceLoseNoRevision(t *testing.T) {
 	const agents, revisionsEach = 4, 5
 	home := t.TempDir()
-	must(open(t, home).Create(t.Context(), content("Room"), ""))
+	mustGet(openStorage(t, home).features.Create(t.Context(), "room", contentOf("Room"), ""))
 
 	var group errgroup.Group
 	for agent := range agents {
-		saved := open(t, home)
+		saved := openStorage(t, home).features
 		group.Go(func() error {
 			for done := 0; done < revisionsEach; {
-				seen := must(saved.Get(t.Context(), "room"))
+				seen := mustGet(saved.Get(t.Context(), "room"))
 				seen.Spec.Widgets = append(seen.Spec.Widgets, blueprint.Widget{ID: fmt.Sprint(agent, "-", done)})
 				_, err := saved.Revise(t.Context(), "room", seen.Revision, seen.Content, "")
-				if _, lostRace := errors.AsType[*features.ConflictError](err); err != nil && !lostRace {
+				if _, lostRace := errors.AsType[*store.ConflictError](err); err != nil && !lostRace {
 					return err
 				} else if !lostRace {
 					done++
@@ -118,7 +117,7 @@ func TestAgentsRevisingAtOnceLoseNoRevision(t *testing.T) {
 	if err := group.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	final := must(open(t, home).Get(t.Context(), "room"))
+	final := mustGet(openStorage(t, home).features.Get(t.Context(), "room"))
 	if final.Revision != 1+agents*revisionsEach || len(final.Spec.Widgets) != agents*revisionsEach {
 		t.Errorf("revision %d with %d widgets", final.Revision, len(final.Spec.Widgets))
 	}
@@ -126,7 +125,7 @@ func TestAgentsRevisingAtOnceLoseNoRevision(t *testing.T) {
 
 func TestEditsChangeOnePartByID(t *testing.T) {
 	widget := func(id, kind string) map[string]any { return map[string]any{"id": id, "type": kind} }
-	edited := must(blueprint.Read(must(features.Apply(content("Room", "a", "b", "c").Spec, []features.Edit{
+	edited := mustGet(blueprint.Read(mustGet(applyEdits(contentOf("Room", "a", "b", "c").Spec, []Edit{
 		{In: "widgets", Put: widget("b", "bar")},
 		{In: "widgets", Put: widget("d", "pie")},
 		{In: "widgets", Put: widget("c", "line"), Before: "b"},
@@ -137,7 +136,7 @@ func TestEditsChangeOnePartByID(t *testing.T) {
 		t.Error(diff)
 	}
 
-	_, err := features.Apply(content("Room", "late").Spec, []features.Edit{
+	_, err := applyEdits(contentOf("Room", "late").Spec, []Edit{
 		{In: "widgets", Remove: "lat"}, {In: "queries"}, {In: "queries", Put: map[string]any{"where": "open"}},
 	})
 	wantProblems := blueprint.Problems{

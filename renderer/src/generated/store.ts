@@ -1,4 +1,4 @@
-// Code generated from internal/store/features by renderer/pack. DO NOT EDIT.
+// Code generated from internal/store by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 
 export type Feature = {

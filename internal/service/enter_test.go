@@ -1,57 +1,44 @@
-package entries_test
+package service
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
-	"graft/blueprint"
 	"graft/engine/view"
-	"graft/internal/store"
-	"graft/internal/store/entries"
-	"graft/internal/store/features"
 )
 
-func open(t *testing.T) *entries.Store {
-	t.Helper()
-	db, err := store.Open(t.Context(), t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { db.Close() })
-	content := features.Content{Spec: &blueprint.Blueprint{Title: "Launch"}}
-	if _, err := features.NewStore(db, time.Now).Create(t.Context(), content, ""); err != nil {
-		t.Fatal(err)
-	}
-	return entries.NewStore(db, time.Now)
+func openWithLaunch(t *testing.T) *Service {
+	s := openStorage(t, t.TempDir())
+	mustGet(s.features.Create(t.Context(), "launch", contentOf("Launch"), ""))
+	return s
 }
 
-func enter(t *testing.T, s *entries.Store, entry view.Entry) any {
+func enter(t *testing.T, s *Service, entry view.Entry) any {
 	t.Helper()
-	kept, err := s.Enter(t.Context(), "launch", entry)
+	kept, err := s.saveEntry(t.Context(), "launch", entry)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return kept
 }
 
-func note(base, text string) view.Entry {
+func noteEntry(base, text string) view.Entry {
 	return view.Entry{Widget: "notes", Key: "text", Value: text, Base: &base}
 }
 
 func TestEntriesAreKeptByWidgetAndKey(t *testing.T) {
-	s := open(t)
+	s := openWithLaunch(t)
 	enter(t, s, view.Entry{Widget: "steps", Key: "a", Value: true})
 	enter(t, s, view.Entry{Widget: "steps", Key: "b", Value: true})
 	enter(t, s, view.Entry{Widget: "pick", Key: "a", Value: "red"})
 	enter(t, s, view.Entry{Widget: "pick", Key: "a", Value: "blue"})
 	enter(t, s, view.Entry{Widget: "steps", Key: "a"})
 
-	got, err := s.Of(t.Context(), "launch")
+	got, err := s.entries.Of(t.Context(), "launch")
 	if diff := cmp.Diff(view.Entries{"steps": {"b": true}, "pick": {"a": "blue"}}, got); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
@@ -66,10 +53,10 @@ func TestTwoTabsEditOneNote(t *testing.T) {
 		{"one clears, one adds", "old", "", "old; new", "; new"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s := open(t)
-			enter(t, s, note("", c.base))
-			enter(t, s, note(c.base, c.first))
-			if got := enter(t, s, note(c.base, c.second)); got != c.want {
+			s := openWithLaunch(t)
+			enter(t, s, noteEntry("", c.base))
+			enter(t, s, noteEntry(c.base, c.first))
+			if got := enter(t, s, noteEntry(c.base, c.second)); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
@@ -77,18 +64,18 @@ func TestTwoTabsEditOneNote(t *testing.T) {
 }
 
 func TestSavesAtOnceLoseNoLine(t *testing.T) {
-	s := open(t)
+	s := openWithLaunch(t)
 	var tabs errgroup.Group
 	for tab := range 8 {
 		tabs.Go(func() error {
-			_, err := s.Enter(t.Context(), "launch", note("", fmt.Sprintf("tab %d\n", tab)))
+			_, err := s.saveEntry(t.Context(), "launch", noteEntry("", fmt.Sprintf("tab %d\n", tab)))
 			return err
 		})
 	}
 	if err := tabs.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	kept, _ := s.Of(t.Context(), "launch")
+	kept, _ := s.entries.Of(t.Context(), "launch")
 	for tab := range 8 {
 		if text := kept["notes"]["text"].(string); !strings.Contains(text, fmt.Sprintf("tab %d\n", tab)) {
 			t.Errorf("tab %d is missing from %q", tab, text)
@@ -97,18 +84,35 @@ func TestSavesAtOnceLoseNoLine(t *testing.T) {
 }
 
 func TestRefusedEntriesChangeNothing(t *testing.T) {
-	s := open(t)
-	enter(t, s, note("", "kept"))
+	s := openWithLaunch(t)
+	enter(t, s, noteEntry("", "kept"))
 	for name, entry := range map[string]view.Entry{
-		"too long": note("kept", strings.Repeat("é", entries.MaxCharacters+1)),
+		"too long": noteEntry("kept", strings.Repeat("é", maxEntryCharacters+1)),
 		"no key":   {Widget: "notes", Value: "x"},
 	} {
-		if _, err := s.Enter(t.Context(), "launch", entry); err == nil {
+		if _, err := s.saveEntry(t.Context(), "launch", entry); err == nil {
 			t.Errorf("%s: accepted", name)
 		}
 	}
-	got, _ := s.Of(t.Context(), "launch")
+	got, _ := s.entries.Of(t.Context(), "launch")
 	if diff := cmp.Diff(view.Entries{"notes": {"text": "kept"}}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnEntrySentAgainIsSavedOnce(t *testing.T) {
+	s := openWithLaunch(t)
+	first, tick := noteEntry("", "Ship"), view.Entry{ID: "2", Widget: "steps", Key: "a", Value: true}
+	first.ID = "1"
+	enter(t, s, first)
+	enter(t, s, tick)
+	enter(t, s, noteEntry("Ship", "Launch on Monday"))
+	enter(t, s, view.Entry{ID: "3", Widget: "steps", Key: "a"})
+
+	if kept := enter(t, s, first); kept != "Launch on Monday" {
+		t.Errorf("the note is %q", kept)
+	}
+	if kept := enter(t, s, tick); kept != nil {
+		t.Errorf("the tick came back: %v", kept)
 	}
 }

@@ -1,0 +1,174 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"graft/blueprint"
+	"graft/internal/store/sqlite"
+)
+
+// Feature is a saved feature at its current revision.
+type Feature struct {
+	ID          string `json:"feature_id"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	App         string `json:"app"`
+	Revision    int    `json:"revision"`
+	// Hidden keeps it out of every page. Archived also takes it off the list.
+	Hidden   bool      `json:"hidden,omitempty"`
+	Archived bool      `json:"archived,omitempty"`
+	Updated  time.Time `json:"updated"`
+	// Template names the one that it began as, if any.
+	Template string `json:"template,omitempty"`
+
+	Content `json:"-"`
+}
+
+// ErrNotFound is wrapped by the error for a feature or revision that does not exist.
+var ErrNotFound = errors.New("not found")
+
+// Features reads and writes the features of one home, with their revisions and refs. Nothing is ever deleted.
+type Features struct{ db *sql.DB }
+
+// NewFeatures uses a database from Open.
+func NewFeatures(db *sql.DB) *Features { return &Features{db: db} }
+
+// List gives every feature in the owner's order, hidden and archived ones too.
+func (s *Features) List(ctx context.Context) ([]Feature, error) { return s.query(ctx, "") }
+
+// Get finds one feature. The error for an unknown id names the nearest.
+func (s *Features) Get(ctx context.Context, id string) (Feature, error) {
+	found, err := s.query(ctx, "WHERE id = ?", id)
+	if err != nil {
+		return Feature{}, err
+	}
+	if len(found) == 0 {
+		return Feature{}, s.notFound(ctx, id)
+	}
+	return found[0], nil
+}
+
+func (s *Features) notFound(ctx context.Context, id string) error {
+	ids, err := orderedIDs(ctx, s.db)
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		return fmt.Errorf("feature %q %w; none is saved yet", id, ErrNotFound)
+	}
+	return fmt.Errorf("feature %q %w; %s", id, ErrNotFound, blueprint.Suggest(id, ids))
+}
+
+func (s *Features) query(ctx context.Context, where string, args ...any) ([]Feature, error) {
+	type row struct {
+		Feature
+		current   revisionRow
+		firstNote string
+	}
+	rows, err := sqlite.Collect(ctx, s.db, func(r *row) []any {
+		return append(r.current.fields(), &r.ID, &r.Hidden, &r.Archived, &r.firstNote)
+	}, `SELECT `+revisionColumns+`, id, hidden, archived, (SELECT note FROM revisions WHERE feature_id = f.id AND revision = 1)
+		FROM features f JOIN revisions r ON r.feature_id = f.id AND r.revision = f.revision `+where+`
+		ORDER BY position`, args...)
+	features := make([]Feature, len(rows))
+	for i, r := range rows {
+		current, err := r.current.decode(r.ID)
+		if err != nil {
+			return nil, err
+		}
+		r.Revision, r.Content, r.Updated, r.Template = current.Revision, current.Content, current.Saved, templateOf(r.ID, r.firstNote)
+		r.Title, r.Description, r.App = r.Spec.Title, r.Spec.Description, r.Spec.App
+		features[i] = r.Feature
+	}
+	return features, err
+}
+
+func orderedIDs(ctx context.Context, q sqlite.Querier) ([]string, error) {
+	return sqlite.Strings(ctx, q, "SELECT id FROM features ORDER BY position")
+}
+
+// TemplateNote is the first note of a feature that began as a template. Its id is the template's name.
+const TemplateNote = "Added from a template"
+
+var copyNumber = regexp.MustCompile(`-\d+$`)
+
+// templateOf goes by a feature's id, since no revision changes that.
+func templateOf(id, firstNote string) string {
+	if firstNote != TemplateNote {
+		return ""
+	}
+	return copyNumber.ReplaceAllString(id, "")
+}
+
+// Create saves revision 1 of a new feature, last in the order. If the id wanted is taken, a number is added to it.
+// The caller has checked the blueprint.
+func (s *Features) Create(ctx context.Context, wantedID string, content Content, note string) (Feature, error) {
+	id := wantedID
+	err := sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
+		taken, err := orderedIDs(ctx, tx)
+		if err != nil {
+			return err
+		}
+		for n := 2; slices.Contains(taken, id); n++ {
+			id = wantedID + "-" + strconv.Itoa(n)
+		}
+		if _, err := tx.ExecContext(ctx, "INSERT INTO features (id, revision, position) VALUES (?, 1, ?)", id, len(taken)); err != nil {
+			return err
+		}
+		return insertRevision(ctx, tx, id, 1, content, note)
+	})
+	return s.saved(ctx, id, 1, err)
+}
+
+// SetHidden takes a feature out of every page, or puts it back.
+func (s *Features) SetHidden(ctx context.Context, id string, hidden bool) error {
+	return s.set(ctx, "UPDATE features SET hidden = ? WHERE id = ?", hidden, id)
+}
+
+// SetArchived puts a feature away with its history, or brings it back.
+func (s *Features) SetArchived(ctx context.Context, id string, archived bool) error {
+	return s.set(ctx, "UPDATE features SET archived = ? WHERE id = ?", archived, id)
+}
+
+func (s *Features) set(ctx context.Context, statement string, value bool, id string) error {
+	if _, err := s.Get(ctx, id); err != nil {
+		return err
+	}
+	_, err := s.db.ExecContext(ctx, statement, value, id)
+	return err
+}
+
+// Reorder puts the named features first, in that order. The others follow as they stood.
+func (s *Features) Reorder(ctx context.Context, first []string) error {
+	for _, id := range first {
+		if _, err := s.Get(ctx, id); err != nil {
+			return err
+		}
+	}
+	rank := func(id string) int {
+		if i := slices.Index(first, id); i >= 0 {
+			return i
+		}
+		return len(first)
+	}
+	return sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
+		ids, err := orderedIDs(ctx, tx)
+		if err != nil {
+			return err
+		}
+		slices.SortStableFunc(ids, func(a, b string) int { return rank(a) - rank(b) })
+		for position, id := range ids {
+			if _, err := tx.ExecContext(ctx, "UPDATE features SET position = ? WHERE id = ?", position, id); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
