@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Continuity is offered by a Source whose app gives a deleted record's id to a new record.
+// Continuity is offered for an app that gives a deleted record's id to a new record.
 // It tells a record that was renamed from another that only has its id.
 type Continuity interface {
 	// Witnesses lists facts in the kept data that can stay true only while the record keeps its id.

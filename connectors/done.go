@@ -2,7 +2,7 @@ package connectors
 
 import "context"
 
-// DoneColumns is a Source whose projects have columns, and whose owner can say which of them hold finished work.
+// DoneColumns is offered for an app whose projects have columns, and whose owner can say which of them hold finished work.
 type DoneColumns interface {
 	// Boards reads the active projects' columns.
 	Boards(ctx context.Context) ([]ProjectBoard, error)

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"slices"
 )
 
 // Filter picks reviews. The zero value picks the newest of all.
@@ -32,19 +33,25 @@ type Listed struct {
 	Preview []Item `json:"preview"`
 }
 
-// List searches the account's reviews, newest first. It does not call the app.
-func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
-	if err := l.sweep(ctx); err != nil {
-		return nil, err
+// List searches the reviews of some ledgers of one database, newest first. It calls no app.
+func List(ctx context.Context, filter Filter, ledgers ...*Ledger) (*Listing, error) {
+	var found []located
+	for _, l := range ledgers {
+		more, err := l.matching(ctx, filter)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
 	}
-	ids, err := l.matching(ctx, filter)
-	if err != nil {
-		return nil, err
+	slices.SortFunc(found, func(a, b located) int { return cmp.Compare(a.serial, b.serial) })
+	if !filter.Open {
+		slices.Reverse(found)
 	}
-	listing := &Listing{Reviews: []Listed{}, Total: len(ids)}
-	ids = ids[min(max(filter.Offset, 0), len(ids)):]
-	for _, id := range ids[:min(cmp.Or(max(filter.Limit, 0), defaultListed), maxListed, len(ids))] {
-		listed, err := l.listed(ctx, id, filter.Match)
+	listing := &Listing{Reviews: []Listed{}, Total: len(found)}
+	found = found[min(max(filter.Offset, 0), len(found)):]
+	found = found[:min(cmp.Or(max(filter.Limit, 0), defaultListed), maxListed, len(found))]
+	for _, r := range found {
+		listed, err := r.ledger.listed(ctx, r.id, filter.Match)
 		if err != nil {
 			return nil, err
 		}
@@ -53,27 +60,51 @@ func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
 	return listing, nil
 }
 
-func (l *Ledger) matching(ctx context.Context, filter Filter) ([]string, error) {
-	condition, order := `account = ? AND ? IN ('', feature)`, ` ORDER BY serial DESC`
+// List searches the account's reviews.
+func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
+	return List(ctx, filter, l)
+}
+
+// Holds says whether a review is known to be this account's.
+func (l *Ledger) Holds(ctx context.Context, id string) bool {
+	_, err := l.head(ctx, l.db, id)
+	return err == nil
+}
+
+// located is a review, its ledger, and its place in the order in which all were opened.
+type located struct {
+	ledger *Ledger
+	id     string
+	serial int64
+}
+
+func (l *Ledger) matching(ctx context.Context, filter Filter) ([]located, error) {
+	if err := l.sweep(ctx); err != nil {
+		return nil, err
+	}
+	condition := `account = ? AND ? IN ('', feature)`
 	open := hasItem(Pending, Queued, Applying, NeedsCheck)
 	if filter.Open {
-		condition, order = condition+` AND `+open, ` ORDER BY serial`
+		condition += ` AND ` + open
 	}
 	if filter.Ended {
 		condition += ` AND NOT ` + open
 	}
-	ids, err := collect(ctx, l.db, itself[string], `SELECT id FROM reviews WHERE `+condition+order, l.Account, filter.Feature)
+	found, err := collect(ctx, l.db, func(r *located) []any {
+		r.ledger = l
+		return []any{&r.id, &r.serial}
+	}, `SELECT id, serial FROM reviews WHERE `+condition, l.Account, filter.Feature)
 	if err != nil || filter.Match == nil {
-		return ids, err
+		return found, err
 	}
-	var matched []string
-	for _, id := range ids {
-		listed, err := l.listed(ctx, id, filter.Match)
+	var matched []located
+	for _, r := range found {
+		listed, err := l.listed(ctx, r.id, filter.Match)
 		if err != nil {
 			return nil, err
 		}
 		if len(listed.Preview) > 0 {
-			matched = append(matched, id)
+			matched = append(matched, r)
 		}
 	}
 	return matched, nil

@@ -23,7 +23,7 @@ func confirmCommand() *cobra.Command {
 		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 			return errors.New("confirming needs a terminal, where the owner reads the change and types y; `graft serve` has a pane for it too")
 		}
-		outcome, err := confirm(cmd.Context(), g.Reviews(), args[0], *drop)
+		outcome, err := confirm(cmd.Context(), g.Ledger(cmd.Context(), args[0]), args[0], *drop)
 		if cut, ok := errors.AsType[*review.CutShort](err); ok {
 			fmt.Print(export.Review(cut.Review))
 			return fmt.Errorf("cut short: %s See `graft review show %s`", cut.Error(), cut.Review.ID)

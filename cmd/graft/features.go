@@ -94,7 +94,7 @@ func templatesCommand() *cobra.Command {
 			return err
 		}
 		if len(templates) == 0 {
-			return g.Apps()[0].Unavailable
+			return g.Main().Unavailable
 		}
 		for _, template := range templates {
 			fmt.Printf("%-14s %s\n", template.Name, template.Description)

@@ -54,7 +54,7 @@ func onReview(name, short string, act func(*review.Ledger, context.Context, stri
 	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1)}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		result, err := act(g.Reviews(), cmd.Context(), args[0])
+		result, err := act(g.Ledger(cmd.Context(), args[0]), cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func reviewListCommand() *cobra.Command {
 	cmd.Flags().IntVar(&filter.Offset, "offset", 0, "skip the first `N`")
 	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 		filter.Match = reviewsearch.Matcher(*search, "")
-		listing, err := g.Reviews().List(cmd.Context(), filter)
+		listing, err := g.Reviews(cmd.Context(), filter)
 		switch {
 		case err != nil:
 			return err
@@ -123,9 +123,9 @@ func waitCommand() *cobra.Command {
 		RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 			if len(args) == 1 {
 				seconds, _ := strconv.Atoi(args[0]) // one of ValidArgs
-				return g.Reviews().SetWait(cmd.Context(), seconds)
+				return g.SetWait(cmd.Context(), seconds)
 			}
-			seconds, err := g.Reviews().Wait(cmd.Context())
+			seconds, err := g.Wait(cmd.Context())
 			if err == nil {
 				fmt.Println(seconds)
 			}

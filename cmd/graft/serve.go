@@ -48,9 +48,9 @@ func serveCommand() *cobra.Command {
 
 func (f *serveFlags) announce(g *setup.Graft, links web.Links) {
 	if links.App == "" {
-		say("Serving only Graft's own board: %s", g.Apps()[0].Unavailable)
+		say("Serving only Graft's own board: %s", g.CheckPages())
 	} else {
-		fmt.Println("Kanboard:  ", links.App)
+		fmt.Printf("%-11s %s\n", g.Main().Catalog().Title+":", links.App)
 	}
 	fmt.Println("Owner pane:", links.Pane)
 	say("Changes are confirmed in the owner pane, so keep its link to yourself. Ctrl-C stops the server.")

@@ -26,9 +26,6 @@ type Options struct {
 	// Owner lists the owner's user ids on messaging platforms, each as ID or PLATFORM:ID.
 	// When it is set, text that other people wrote is withheld.
 	Owner []string
-	// Zone and Locale are the owner's.
-	Zone   *time.Location
-	Locale string
 	// Now is the clock; time.Now by default.
 	Now func() time.Time
 }
@@ -89,10 +86,7 @@ func (c *Connector) reading(ctx context.Context, serves func(*connectors.Reading
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	snapshot := &table.Snapshot{
-		Tables: found.tables(), Gaps: found.gaps,
-		Me: table.NoRow, Zone: c.options.Zone, Locale: c.options.Locale,
-	}
+	snapshot := &table.Snapshot{Tables: found.tables(), Gaps: found.gaps, Me: table.NoRow, Zone: time.UTC, Locale: "en"}
 	c.kept = &connectors.Reading{Snapshot: snapshot, Version: versionOf(snapshot), AsOf: now}
 	return c.kept, nil
 }

@@ -138,7 +138,7 @@ func thread(user, name string) row {
 
 func open(t testing.TB, dir string, now func() time.Time, owner ...string) *hermes.Connector {
 	t.Helper()
-	connector, err := hermes.Open(hermes.Options{Home: dir, Owner: owner, Zone: time.UTC, Locale: "en", Now: now})
+	connector, err := hermes.Open(hermes.Options{Home: dir, Owner: owner, Now: now})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
@@ -75,7 +76,7 @@ func TestAPrivateAuthorityIsTrustedOnlyWhenGiven(t *testing.T) {
 	server.StartTLS()
 	defer server.Close()
 	r := newReader(t, k, func(o *kanboard.Options) { o.Account.URL = server.URL })
-	requireFinding(t, r.Diagnose(t.Context()), kanboard.Failure, "Certificate", "--ca-file")
+	requireFinding(t, r.Diagnose(t.Context()), connectors.Failure, "Certificate", "--ca-file")
 
 	r.options.Account.CAFile = filepath.Join(t.TempDir(), "ca.pem")
 	if err := os.WriteFile(r.options.Account.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
@@ -87,9 +88,9 @@ func TestAPrivateAuthorityIsTrustedOnlyWhenGiven(t *testing.T) {
 
 	// A CA file is no cure for these.
 	r.options.Account.URL = strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
-	requireFinding(t, r.another().Diagnose(t.Context()), kanboard.Failure, "Certificate", "issued for localhost")
+	requireFinding(t, r.another().Diagnose(t.Context()), connectors.Failure, "Certificate", "issued for localhost")
 	r.options.Account.URL = strings.Replace(server.URL, "https", "http", 1)
-	requireFinding(t, r.another().Diagnose(t.Context()), kanboard.Failure, "Address", "try "+server.URL)
+	requireFinding(t, r.another().Diagnose(t.Context()), connectors.Failure, "Address", "try "+server.URL)
 }
 
 func TestAnExpiredCertificateNeedsRenewing(t *testing.T) {
@@ -100,7 +101,7 @@ func TestAnExpiredCertificateNeedsRenewing(t *testing.T) {
 	transport := server.Client().Transport.(*http.Transport)
 	transport.TLSClientConfig.Time = func() time.Time { return server.Certificate().NotAfter.Add(time.Hour) }
 	r := newReader(t, kanboardtest.Standin(t, standin.Options{}), func(o *kanboard.Options) { o.Account.URL, o.Transport = server.URL, transport })
-	requireFinding(t, r.Diagnose(t.Context()), kanboard.Failure, "Certificate", "renewed")
+	requireFinding(t, r.Diagnose(t.Context()), connectors.Failure, "Certificate", "renewed")
 }
 
 func TestBehindAProxyThatDropsAuthorization(t *testing.T) {
@@ -115,7 +116,7 @@ func TestBehindAProxyThatDropsAuthorization(t *testing.T) {
 		t.Errorf("without the header's name: %v", err)
 	}
 	r.options.Account.AuthHeader = "X-Other"
-	requireFinding(t, r.another().Diagnose(t.Context()), kanboard.Failure, "Login", "may not be X-Other")
+	requireFinding(t, r.another().Diagnose(t.Context()), connectors.Failure, "Login", "may not be X-Other")
 	r.options.Account.AuthHeader = "X-API-Auth"
 	if user, err := r.another().Identity(t.Context()); err != nil || user.Username != k.User {
 		t.Errorf("with it: %v, %v", user, err)

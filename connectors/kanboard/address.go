@@ -3,12 +3,13 @@ package kanboard
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"graft/connectors"
 )
 
 // pagePath matches what follows the base in the address of a script, or of a page when URL rewriting is on.
@@ -32,7 +33,8 @@ func BaseURL(text string) (*url.URL, error) {
 		return nil, errors.New("the Kanboard address holds a user or password; leave them out and give the token separately")
 	}
 	base := &url.URL{Scheme: address.Scheme, Host: strings.ToLower(address.Host)}
-	switch loopback := isLoopback(base.Hostname()); {
+	loopback := connectors.IsLoopback(base)
+	switch {
 	case loopback && !schemeGiven:
 		base.Scheme = "http"
 	case !loopback && base.Scheme == "http":
@@ -41,11 +43,6 @@ func BaseURL(text string) (*url.URL, error) {
 	base.Host = strings.TrimSuffix(base.Host, map[string]string{"http": ":80", "https": ":443"}[base.Scheme])
 	base.Path = strings.TrimSuffix(path.Clean("/"+pagePath.ReplaceAllString(address.Path, "")), "/") + "/"
 	return base, nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
 }
 
 // TaskURL is the address of a task's page. Kanboard's own url fields are wrong unless its Application URL is set.

@@ -82,8 +82,5 @@ func (c *Connector) Base() *url.URL {
 // Name tells this account from any other, and holds no secret.
 func (c *Connector) Name() string { return c.account.User + " at " + c.base.String() }
 
-// Transport reaches Kanboard, trusting the account's CA. It adds no credentials.
-func (c *Connector) Transport() http.RoundTripper { return c.transport }
-
 // Client calls the API as the account's user.
 func (c *Connector) Client() *rpc.Client { return c.client }

@@ -13,38 +13,20 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
-// Finding is one result of Diagnose.
-type Finding struct {
-	Level   Level  `json:"level"`
-	Subject string `json:"subject"`
-	Message string `json:"message"`
-	Advice  string `json:"advice,omitempty"`
-}
-
-// Level is how much a finding matters.
-type Level string
-
-// The levels.
-const (
-	Fine    Level = "ok"
-	Warning Level = "warning"
-	Failure Level = "failure"
-)
-
 // Diagnose tries the account once, even if it was refused before, and then looks at what a view would meet.
-func (c *Connector) Diagnose(ctx context.Context) []Finding {
+func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 	var profile mirror.Profile
 	var version rpc.Text
 	if err := c.client.Retry(ctx, append(profile.Calls(), rpc.Call{Method: "getVersion", Result: &version})...); err != nil {
-		return []Finding{failureFinding(err)}
+		return []connectors.Finding{failureFinding(err)}
 	}
 	user, err := identityOf(profile)
 	if err != nil {
-		return []Finding{{Level: Failure, Subject: "Profile", Message: err.Error()}}
+		return []connectors.Finding{{Level: connectors.Failure, Subject: "Profile", Message: err.Error()}}
 	}
-	findings := []Finding{
-		{Level: Fine, Subject: "Login", Message: fmt.Sprintf("%s (%s) on Kanboard %.40s at %s", user.Name, user.Username, version, c.base)},
-		{Level: Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
+	findings := []connectors.Finding{
+		{Level: connectors.Fine, Subject: "Login", Message: fmt.Sprintf("%s (%s) on Kanboard %.40s at %s", user.Name, user.Username, version, c.base)},
+		{Level: connectors.Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
 	}
 	findings = append(findings, releaseFindings(string(version))...)
 	cost, err := c.measureCost(ctx)
@@ -57,17 +39,17 @@ func (c *Connector) Diagnose(ctx context.Context) []Finding {
 }
 
 // projectFindings reads open tasks as a first view would, for a limited time.
-func (c *Connector) projectFindings(ctx context.Context) []Finding {
+func (c *Connector) projectFindings(ctx context.Context) []connectors.Finding {
 	bounded, cancel := context.WithTimeout(ctx, doctorReading)
 	defer cancel()
 	wants := mirror.Wants{Parts: []mirror.Part{mirror.Tasks}}
 	if err := c.mirror.Sync(bounded, wants, connectors.Recent); err != nil && bounded.Err() == nil {
-		return []Finding{failureFinding(err)}
+		return []connectors.Finding{failureFinding(err)}
 	}
 	kept := c.mirror.Copy(wants)
-	findings := []Finding{readingFinding(kept)}
+	findings := []connectors.Finding{readingFinding(kept)}
 	for _, gap := range kept.Gaps {
-		findings = append(findings, Finding{Level: Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
+		findings = append(findings, connectors.Finding{Level: connectors.Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
 			Advice: "Views leave it out and say so. If the cause is a custom role, replace it by member, manager or viewer."})
 	}
 	if kept.Whole && len(kept.Projects) > len(kept.Gaps) {
@@ -77,7 +59,7 @@ func (c *Connector) projectFindings(ctx context.Context) []Finding {
 }
 
 // CheckProjects says whether the user has any projects. It reads none of their tasks.
-func (c *Connector) CheckProjects(ctx context.Context) Finding {
+func (c *Connector) CheckProjects(ctx context.Context) connectors.Finding {
 	var projects []struct{}
 	if err := c.client.Read(ctx, rpc.Call{Method: "getMyProjects", Result: &projects}); err != nil {
 		return failureFinding(err)
@@ -85,30 +67,30 @@ func (c *Connector) CheckProjects(ctx context.Context) Finding {
 	return projectCount(len(projects))
 }
 
-func projectCount(active int) Finding {
+func projectCount(active int) connectors.Finding {
 	if active == 0 {
-		return Finding{Level: Warning, Subject: "Projects", Message: "this user is a member of no active project",
+		return connectors.Finding{Level: connectors.Warning, Subject: "Projects", Message: "this user is a member of no active project",
 			Advice: "Add the user under a project's Settings > Permissions. The API shows even an administrator only their own projects."}
 	}
-	return Finding{Level: Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", active)}
+	return connectors.Finding{Level: connectors.Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", active)}
 }
 
 // readingFinding counts the projects, and estimates what is left of their first reading.
-func readingFinding(kept *mirror.Copy) Finding {
+func readingFinding(kept *mirror.Copy) connectors.Finding {
 	if kept.Whole {
 		return projectCount(len(kept.Projects))
 	}
-	return Finding{Level: Fine, Subject: "Projects", Message: fmt.Sprintf("%d active; reading the rest of their tasks will take about %v",
+	return connectors.Finding{Level: connectors.Fine, Subject: "Projects", Message: fmt.Sprintf("%d active; reading the rest of their tasks will take about %v",
 		len(kept.Projects), time.Duration(kept.Progress.SecondsLeft)*time.Second)}
 }
 
 // doneFinding names the columns that count as done, or the boards that have none. It reads for a limited time.
-func (c *Connector) doneFinding(ctx context.Context) Finding {
+func (c *Connector) doneFinding(ctx context.Context) connectors.Finding {
 	bounded, cancel := context.WithTimeout(ctx, doctorReading)
 	defer cancel()
 	boards, err := c.Boards(bounded)
 	if err != nil && bounded.Err() != nil {
-		return Finding{Level: Fine, Subject: "Done columns", Message: "not all read yet; the pane lists them under Done columns"}
+		return connectors.Finding{Level: connectors.Fine, Subject: "Done columns", Message: "not all read yet; the pane lists them under Done columns"}
 	}
 	if err != nil {
 		return failureFinding(err)
@@ -127,8 +109,8 @@ func (c *Connector) doneFinding(ctx context.Context) Finding {
 	}
 	if len(lacking) == 0 {
 		slices.Sort(names)
-		return Finding{Level: Fine, Subject: "Done columns", Message: cmp.Or(strings.Join(slices.Compact(names), ", "), "none")}
+		return connectors.Finding{Level: connectors.Fine, Subject: "Done columns", Message: cmp.Or(strings.Join(slices.Compact(names), ", "), "none")}
 	}
-	return Finding{Level: Warning, Subject: "Done columns", Message: "no column counts as done in " + strings.Join(lacking, ", "),
+	return connectors.Finding{Level: connectors.Warning, Subject: "Done columns", Message: "no column counts as done in " + strings.Join(lacking, ", "),
 		Advice: "There, only closed tasks count as done. If a column means done, tick it in the pane, under Done columns."}
 }

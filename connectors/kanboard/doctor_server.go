@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"graft/connectors"
 	"graft/connectors/kanboard/rpc"
 )
 
@@ -25,35 +26,35 @@ var failureAdvice = map[rpc.Cause]string{
 	rpc.ErrNotKanboard: "Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.",
 }
 
-func failureFinding(err error) Finding {
+func failureFinding(err error) connectors.Finding {
 	var failure *rpc.Error
 	if !errors.As(err, &failure) {
-		return Finding{Level: Failure, Subject: "Graft", Message: err.Error()}
+		return connectors.Finding{Level: connectors.Failure, Subject: "Graft", Message: err.Error()}
 	}
-	return Finding{Level: Failure, Subject: failureSubjects[failure.Cause], Message: err.Error(), Advice: failureAdvice[failure.Cause]}
+	return connectors.Finding{Level: connectors.Failure, Subject: failureSubjects[failure.Cause], Message: err.Error(), Advice: failureAdvice[failure.Cause]}
 }
 
 // releaseFindings warns of a release whose updateTask takes no hours. A build of a branch has no number, and is taken to be new.
-func releaseFindings(version string) []Finding {
+func releaseFindings(version string) []connectors.Finding {
 	release := make([]int, 3)
 	_, err := fmt.Sscanf(strings.TrimPrefix(version, "v"), "%d.%d.%d", &release[0], &release[1], &release[2])
 	if err != nil || slices.Compare(release, []int{1, 2, 14}) >= 0 {
 		return nil
 	}
-	return []Finding{{Level: Warning, Subject: "Release", Message: "this Kanboard is older than 1.2.14",
+	return []connectors.Finding{{Level: connectors.Warning, Subject: "Release", Message: "this Kanboard is older than 1.2.14",
 		Advice: "It ignores changes of estimated and spent hours, and more may fail. Upgrade it."}}
 }
 
 // strayFindings warns of what the server prints beside its JSON.
-func strayFindings(quoted string) []Finding {
+func strayFindings(quoted string) []connectors.Finding {
 	if quoted == "" {
 		return nil
 	}
 	if strings.HasPrefix(quoted, `"\ufeff`) {
-		return []Finding{{Level: Warning, Subject: "Replies", Message: "Kanboard prints a byte-order mark before its JSON",
+		return []connectors.Finding{{Level: connectors.Warning, Subject: "Replies", Message: "Kanboard prints a byte-order mark before its JSON",
 			Advice: "Graft reads past it, but it can break Kanboard's own logins and downloads. Save config.php, and any plugin that was edited, as UTF-8 without a BOM."}}
 	}
-	return []Finding{{Level: Warning, Subject: "Replies", Message: "Kanboard prints " + quoted + " beside its JSON",
+	return []connectors.Finding{{Level: connectors.Warning, Subject: "Replies", Message: "Kanboard prints " + quoted + " beside its JSON",
 		Advice: "Graft reads past it, but it can break Kanboard's own logins and downloads. Set display_errors = Off in php.ini, " +
 			"and remove any text outside the PHP tags of config.php."}}
 }
@@ -87,22 +88,22 @@ func (c *Connector) measureCost(ctx context.Context) (cost serverCost, err error
 	return cost, nil
 }
 
-func (cost serverCost) findings(twoFactor bool) []Finding {
-	speed := Finding{Level: Fine, Subject: "Cost per call",
+func (cost serverCost) findings(twoFactor bool) []connectors.Finding {
+	speed := connectors.Finding{Level: connectors.Fine, Subject: "Cost per call",
 		Message: fmt.Sprintf("%d ms, and %d ms more per request", cost.call.Milliseconds(), cost.request.Milliseconds())}
 	switch {
 	case cost.call < costlyCall:
 	case twoFactor:
-		speed.Level, speed.Advice = Warning, "No password is hashed for this user, so the server itself is slow: check its load, and that PHP's OPcache is on."
+		speed.Level, speed.Advice = connectors.Warning, "No password is hashed for this user, so the server itself is slow: check its load, and that PHP's OPcache is on."
 	default:
-		speed.Level = Warning
+		speed.Level = connectors.Warning
 		speed.Advice = "Kanboard checks a password hash on every call, even with a token. Turning on two-factor login for this user " +
 			"(My profile > Two factor authentication) skips that, and a call then takes a few milliseconds."
 	}
 	if cost.clockLead.Abs() < skewedClock {
-		return []Finding{speed}
+		return []connectors.Finding{speed}
 	}
-	return []Finding{speed, {Level: Warning, Subject: "Clock",
+	return []connectors.Finding{speed, {Level: connectors.Warning, Subject: "Clock",
 		Message: fmt.Sprintf("Kanboard's clock and this machine's differ by %v", cost.clockLead.Abs().Round(time.Second)),
 		Advice:  "What is overdue follows this machine's clock. Set whichever is wrong."}}
 }

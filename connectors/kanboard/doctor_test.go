@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
@@ -17,7 +18,7 @@ import (
 	"graft/fixtures/standin/site"
 )
 
-func requireFinding(t *testing.T, findings []kanboard.Finding, level kanboard.Level, subject, says string) {
+func requireFinding(t *testing.T, findings []connectors.Finding, level connectors.Level, subject, says string) {
 	t.Helper()
 	for _, f := range findings {
 		if f.Level == level && f.Subject == subject && strings.Contains(f.Message+" "+f.Advice, says) {
@@ -30,9 +31,9 @@ func requireFinding(t *testing.T, findings []kanboard.Finding, level kanboard.Le
 func TestContractDoctorFindsNoFailureInASoundSetUp(t *testing.T) {
 	onEveryKanboard(t, func(t *testing.T, k *kanboardtest.Target) {
 		findings := newReader(t, k).Diagnose(t.Context())
-		requireFinding(t, findings, kanboard.Fine, "Login", "Dana Whitfield (dana) on Kanboard")
-		requireFinding(t, findings, kanboard.Fine, "Projects", "active")
-		requireFinding(t, findings, kanboard.Fine, "Done columns", "Done")
+		requireFinding(t, findings, connectors.Fine, "Login", "Dana Whitfield (dana) on Kanboard")
+		requireFinding(t, findings, connectors.Fine, "Projects", "active")
+		requireFinding(t, findings, connectors.Fine, "Done columns", "Done")
 	})
 }
 
@@ -50,16 +51,16 @@ func TestDoctorNamesWhatAViewWouldMeet(t *testing.T) {
 		return standin.Fault{}
 	})
 	findings := newReader(t, k).Diagnose(t.Context())
-	requireFinding(t, findings, kanboard.Warning, "Project", "Billing & Invoices cannot be read")
-	requireFinding(t, findings, kanboard.Warning, "Done columns", `Website Relaunch (ends in "Invoiced")`)
-	requireFinding(t, findings, kanboard.Warning, "Cost per call", "two-factor")
-	requireFinding(t, findings, kanboard.Warning, "Clock", "differ by")
+	requireFinding(t, findings, connectors.Warning, "Project", "Billing & Invoices cannot be read")
+	requireFinding(t, findings, connectors.Warning, "Done columns", `Website Relaunch (ends in "Invoiced")`)
+	requireFinding(t, findings, connectors.Warning, "Cost per call", "two-factor")
+	requireFinding(t, findings, connectors.Warning, "Clock", "differ by")
 }
 
 func TestDoctorTriesAWrongTokenOnce(t *testing.T) {
 	k := kanboardtest.Standin(t, standin.Options{})
 	findings := newReader(t, k, func(o *kanboard.Options) { o.Account.Token = "wrong-token" }).Diagnose(t.Context())
-	requireFinding(t, findings, kanboard.Failure, "Login", "My profile > API")
+	requireFinding(t, findings, connectors.Failure, "Login", "My profile > API")
 	if requests := k.Standin.Counts().Requests; requests != 1 {
 		t.Errorf("%d requests", requests)
 	}
@@ -68,13 +69,13 @@ func TestDoctorTriesAWrongTokenOnce(t *testing.T) {
 func TestDoctorNamesAWrongAddress(t *testing.T) {
 	k := kanboardtest.Standin(t, standin.Options{})
 	other := httptest.NewServer(http.NotFoundHandler())
-	at := func(address string) []kanboard.Finding {
+	at := func(address string) []connectors.Finding {
 		return newReader(t, k, func(o *kanboard.Options) { o.Account.URL = address }).Diagnose(t.Context())
 	}
-	requireFinding(t, at(other.URL), kanboard.Failure, "Address", "sub-path")
-	requireFinding(t, at(strings.Replace(other.URL, "http", "https", 1)), kanboard.Failure, "Connection", "does not speak HTTPS")
+	requireFinding(t, at(other.URL), connectors.Failure, "Address", "sub-path")
+	requireFinding(t, at(strings.Replace(other.URL, "http", "https", 1)), connectors.Failure, "Connection", "does not speak HTTPS")
 	other.Close()
-	requireFinding(t, at(other.URL), kanboard.Failure, "Connection", "that it is running")
+	requireFinding(t, at(other.URL), connectors.Failure, "Connection", "that it is running")
 }
 
 func TestDoctorWarnsOfTooOldARelease(t *testing.T) {
@@ -87,8 +88,8 @@ func TestDoctorWarnsOfTooOldARelease(t *testing.T) {
 		}))
 		findings := newReader(t, k, func(o *kanboard.Options) { o.Account.URL = server.URL }).Diagnose(t.Context())
 		server.Close()
-		requireFinding(t, findings, kanboard.Fine, "Login", "Kanboard "+version)
-		if warned := slices.ContainsFunc(findings, func(f kanboard.Finding) bool { return f.Subject == "Release" }); warned != tooOld {
+		requireFinding(t, findings, connectors.Fine, "Login", "Kanboard "+version)
+		if warned := slices.ContainsFunc(findings, func(f connectors.Finding) bool { return f.Subject == "Release" }); warned != tooOld {
 			t.Errorf("%s: %+v", version, findings)
 		}
 	}
@@ -97,5 +98,5 @@ func TestDoctorWarnsOfTooOldARelease(t *testing.T) {
 func TestDoctorWarnsAUserWithNoProjects(t *testing.T) {
 	k := kanboardtest.Standin(t, standin.Options{})
 	admin := newReader(t, k, func(o *kanboard.Options) { o.Account.User, o.Account.Token = k.Admin().User, k.Admin().Token })
-	requireFinding(t, admin.Diagnose(t.Context()), kanboard.Warning, "Projects", "even an administrator")
+	requireFinding(t, admin.Diagnose(t.Context()), connectors.Warning, "Projects", "even an administrator")
 }

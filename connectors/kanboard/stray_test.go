@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
@@ -30,8 +31,8 @@ func TestDoctorNamesStrayOutputAndStillReads(t *testing.T) {
 	for text, says := range map[string]string{"\ufeff": "byte-order mark", "Notice: x in /app/config.php on line 3\n": "config.php on line 3"} {
 		k := kanboardtest.Standin(t, standin.Options{})
 		findings := newReader(t, k, func(o *kanboard.Options) { o.Transport = noisy{k.Standin, text} }).Diagnose(t.Context())
-		named := slices.ContainsFunc(findings, func(f kanboard.Finding) bool { return strings.Contains(f.Message, says) && f.Advice != "" })
-		if !named || slices.ContainsFunc(findings, func(f kanboard.Finding) bool { return f.Level == kanboard.Failure }) {
+		named := slices.ContainsFunc(findings, func(f connectors.Finding) bool { return strings.Contains(f.Message, says) && f.Advice != "" })
+		if !named || slices.ContainsFunc(findings, func(f connectors.Finding) bool { return f.Level == connectors.Failure }) {
 			t.Errorf("%q: %+v", text, findings)
 		}
 	}

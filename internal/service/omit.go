@@ -14,11 +14,11 @@ import (
 
 // proposeAllowed opens a review of as much of a person's draft as can be made, and names the rest in it.
 // An agent's malformed change fails its whole proposal, which it can mend at once. A person's does not.
-func (s *Service) proposeAllowed(ctx context.Context, proposal review.Proposal, skipped []widget.Skipped) (*review.Review, error) {
+func (a App) proposeAllowed(ctx context.Context, proposal review.Proposal, skipped []widget.Skipped) (*review.Review, error) {
 	for _, row := range skipped {
 		proposal.Omitted = append(proposal.Omitted, review.Omission{Action: row.Action, Record: row.Record, Title: row.Title, Reason: row.Reason})
 	}
-	opened, err := s.reviews.Propose(ctx, proposal)
+	opened, err := a.propose(ctx, proposal)
 	problems, _ := errors.AsType[blueprint.Problems](err)
 	var rest []blueprint.Change
 	for i, change := range proposal.Changes {
@@ -36,5 +36,5 @@ func (s *Service) proposeAllowed(ctx context.Context, proposal review.Proposal, 
 		return opened, err
 	}
 	proposal.Changes = rest
-	return s.reviews.Propose(ctx, proposal)
+	return a.propose(ctx, proposal)
 }

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 
 	"graft/blueprint"
@@ -28,7 +29,7 @@ func (f *Feature) Propose(ctx context.Context, request ViewRequest, revision int
 	if err != nil {
 		return nil, err
 	}
-	return f.service.proposeAllowed(ctx, selected.proposal(f.Proposer(), ""), selected.Skipped)
+	return f.app.proposeAllowed(ctx, selected.proposal(f.Proposer(), ""), selected.Skipped)
 }
 
 // Proposer is the feature as the origin of a review.
@@ -65,23 +66,38 @@ func changesOn(ctx context.Context, input engine.Input, intents []view.Intent, r
 	return all, nil
 }
 
-// ProposeChanges opens a review of the agent's changes. It writes nothing to the app.
+// ProposeChanges opens a review of the agent's changes to the main app. It writes nothing to the app.
 func (s *Service) ProposeChanges(ctx context.Context, changes []blueprint.Change, reason string) (*review.Review, error) {
-	return s.ProposeSelected(ctx, Selected{Resolved: widget.Resolved{Changes: changes}}, reason)
+	return s.ProposeSelected(ctx, "", Selected{Resolved: widget.Resolved{Changes: changes}}, reason)
 }
 
-// ProposeSelected is ProposeChanges for those that a query picked.
-func (s *Service) ProposeSelected(ctx context.Context, selected Selected, reason string) (*review.Review, error) {
-	if err := s.config.Apps[0].Unavailable; err != nil {
+// ProposeSelected is ProposeChanges for any app, and for changes that a query picked.
+func (s *Service) ProposeSelected(ctx context.Context, appName string, selected Selected, reason string) (*review.Review, error) {
+	app, err := s.App(appName)
+	if err != nil {
 		return nil, err
 	}
-	return s.reviews.Propose(ctx, selected.proposal(review.Proposer{Kind: review.Agent}, reason))
+	return app.propose(ctx, selected.proposal(review.Proposer{Kind: review.Agent}, reason))
+}
+
+func (a App) propose(ctx context.Context, proposal review.Proposal) (*review.Review, error) {
+	if err := a.checkWritable(); err != nil {
+		return nil, err
+	}
+	return a.ledger.Propose(ctx, proposal)
+}
+
+func (a App) checkWritable() error {
+	if a.Unavailable == nil && a.Writer == nil {
+		return blueprint.Problems{{Path: "/app", Message: fmt.Sprintf("the app %q can only be read", a.Catalog().App)}}
+	}
+	return a.Unavailable
 }
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
 func (f *Feature) Choices(ctx context.Context, request ViewRequest, intent view.Intent, param string) ([]blueprint.Choice, error) {
 	targets, err := f.changes(ctx, request, []view.Intent{intent}, f.Plan.Targets)
-	if err := cmp.Or(err, targets.Err()); err != nil {
+	if err := cmp.Or(err, targets.Err(), f.app.checkWritable()); err != nil {
 		return nil, err
 	}
 	changes := targets.Changes
@@ -89,5 +105,5 @@ func (f *Feature) Choices(ctx context.Context, request ViewRequest, intent view.
 	for i, change := range changes {
 		records[i] = change.Record
 	}
-	return f.service.config.Writer.Choices(ctx, changes[0].Action, param, records)
+	return f.app.Writer.Choices(ctx, changes[0].Action, param, records)
 }

@@ -30,9 +30,8 @@ type refGuard struct {
 }
 
 func (f *Feature) guardRefs(saved store.Feature) {
-	continuity, reusesIDs := f.app.Source.(connectors.Continuity)
-	if reusesIDs && len(f.Spec.Refs) > 0 {
-		f.refGuard = &refGuard{Source: f.app.Source, continuity: continuity, store: f.service.features, refs: f.Spec.Refs, saved: saved}
+	if f.app.Continuity != nil && len(f.Spec.Refs) > 0 {
+		f.refGuard = &refGuard{Source: f.app.Source, continuity: f.app.Continuity, store: f.service.features, refs: f.Spec.Refs, saved: saved}
 		f.app.Source = f.refGuard
 	}
 }

@@ -65,7 +65,7 @@ func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) 
 		}
 		defer db.Close()
 		started := time.Now()
-		s := service.New(service.Config{DB: db, Apps: []service.App{{Source: app}}})
+		s := service.New(service.Config{DB: db, Apps: []connectors.App{{Source: app}}})
 		if _, result, err = s.Publish(t.Context(), service.Publication{Document: document, Refresh: refresh}); err != nil {
 			t.Fatal(err)
 		}

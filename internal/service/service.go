@@ -4,6 +4,7 @@ package service
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -14,22 +15,17 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/internal/store"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
-// App is something that features can read.
+// App is an app as the service holds it.
 type App struct {
-	connectors.Source
-	// Site identifies the installation, so that the ids of one are never read in another.
+	connectors.App
+	// Site stands for the app's address in saved features, without giving it away in an export.
 	Site string
-	// Unavailable says what to do first, when the app is known but not set up. Only Catalog is then called.
-	Unavailable error
-}
-
-// Writer makes reviewed changes in the first app.
-type Writer interface {
-	review.App
-	Choices(ctx context.Context, action, param string, records []int64) ([]blueprint.Choice, error)
+	// ledger is nil unless the app is set up and can be written.
+	ledger *review.Ledger
 }
 
 // Config is what a Service is made of.
@@ -38,13 +34,10 @@ type Config struct {
 	Home    string
 	DB      *sql.DB
 	LockDir string
-	// Apps starts with the main one: that of the account, which Writer changes.
-	Apps   []App
-	Writer Writer
-	// Account names the user and the installation, Link is its address, and Sample says it is not real.
-	Account string
-	Link    string
-	Sample  bool
+	// Apps are in order of preference: see Main.
+	Apps []connectors.App
+	// Sample says that the main app is not real.
+	Sample bool
 	// ViewTime fixes the clock of views. Reviews and the age of data always keep real time.
 	ViewTime time.Time
 	// Anew makes Show read everything again, instead of what is older than a minute or was just written.
@@ -56,8 +49,10 @@ type Service struct {
 	config   Config
 	features *store.Features
 	entries  *store.Entries
-	reviews  *review.Ledger
-	plans    sync.Map // the newest compiled revision of each feature, by id
+	apps     []App
+	// noAccount holds no review. It keeps what all ledgers share, and refuses the ids that none of them holds.
+	noAccount *review.Ledger
+	plans     sync.Map // the newest compiled revision of each feature, by id
 }
 
 // New makes a service. It reads nothing yet.
@@ -67,36 +62,45 @@ func New(config Config) *Service {
 		features: store.NewFeatures(config.DB),
 		entries:  store.NewEntries(config.DB),
 	}
-	s.reviews = review.New(config.DB, config.Writer, review.Options{Account: config.Account, LockDir: config.LockDir, Current: s.isCurrent, Reselect: s.reselect})
+	s.noAccount = review.New(config.DB, nil, review.Options{LockDir: config.LockDir})
+	for _, given := range config.Apps {
+		app := App{App: given}
+		if app.Address != "" {
+			app.Site = fmt.Sprintf("%.8x", sha256.Sum256([]byte(app.Address)))
+		}
+		if app.Writer != nil {
+			app.ledger = review.New(config.DB, app.Writer, review.Options{Account: app.Account, LockDir: config.LockDir, Current: s.isCurrent, Reselect: s.reselect})
+		}
+		s.apps = append(s.apps, app)
+	}
 	return s
 }
 
 // Features gives the saved features, to list and arrange. Publish and Import are the ways to add one.
 func (s *Service) Features() *store.Features { return s.features }
 
-// Reviews gives the account's ledger. Only the owner's adapters may confirm through it.
-func (s *Service) Reviews() *review.Ledger { return s.reviews }
-
 // Explain names the cause and the remedy where an error is the home's, such as a full disk.
 func (s *Service) Explain(err error) error { return store.Explain(err, s.config.Home) }
 
-// Apps lists what features can read, the main one first.
-func (s *Service) Apps() []App { return s.config.Apps }
+// Main is the app that is meant where none is named: the first that can be written, or else the first.
+func Main(apps []connectors.App) connectors.App {
+	writable := slices.IndexFunc(apps, func(app connectors.App) bool { return app.Writer != nil })
+	return apps[max(writable, 0)]
+}
 
 // App finds an app by the name that a blueprint gives it. An empty name means the main one.
 func (s *Service) App(name string) (App, error) {
-	names := make([]string, len(s.config.Apps))
-	for i, app := range s.config.Apps {
-		names[i] = app.Catalog().App
-	}
 	if name == "" {
-		return s.config.Apps[0], nil
+		name = s.main().Catalog().App
 	}
+	names := xslices.Map(s.apps, func(app App) string { return app.Catalog().App })
 	if i := slices.Index(names, name); i >= 0 {
-		return s.config.Apps[i], nil
+		return s.apps[i], nil
 	}
 	return App{}, blueprint.Problems{{Path: "/app", Message: fmt.Sprintf("unknown app %q", name), Hint: blueprint.Suggest(name, names)}}
 }
+
+func (s *Service) main() connectors.App { return Main(s.config.Apps) }
 
 func (s *Service) isCurrent(ctx context.Context, id string, revision int) (bool, error) {
 	saved, err := s.features.Get(ctx, id)

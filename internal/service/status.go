@@ -26,8 +26,8 @@ type Status struct {
 
 // Status answers from what is kept, without calling the app.
 func (s *Service) Status(ctx context.Context) Status {
-	app := s.config.Apps[0]
-	status := Status{App: app.Catalog().Title, Account: s.config.Account, Address: s.config.Link, Link: s.config.Link, Sample: s.config.Sample}
+	app := s.main()
+	status := Status{App: app.Catalog().Title, Account: app.Account, Address: app.Address, Link: app.Address, Sample: s.config.Sample}
 	if app.Unavailable != nil {
 		status.Trouble = app.Unavailable.Error()
 		return status
@@ -49,6 +49,6 @@ func (s *Service) Status(ctx context.Context) Status {
 // Introduce learns the app user's zone and language, unless they are known. A failure shows in Status.
 func (s *Service) Introduce(ctx context.Context) {
 	if status := s.Status(ctx); status.Connected && status.AsOf == nil {
-		_ = s.config.Apps[0].Sync(ctx, connectors.Need{}, connectors.Recent)
+		_ = s.main().Sync(ctx, connectors.Need{}, connectors.Recent)
 	}
 }

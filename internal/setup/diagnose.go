@@ -2,38 +2,55 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	"graft/connectors/kanboard"
+	"graft/connectors"
 	"graft/review"
 )
 
-// Diagnose checks the home, its features and the account, which it tries once.
-func (g *Graft) Diagnose(ctx context.Context) []kanboard.Finding {
-	findings := append([]kanboard.Finding{g.checkDatabase(ctx)}, g.checkFeatures(ctx)...)
-	if g.Kanboard == nil {
-		return append(findings, kanboard.Finding{Level: kanboard.Failure, Subject: "Account", Message: g.Apps()[0].Unavailable.Error()})
+// Diagnose checks the home, its features and the account of each app, which it tries once.
+func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
+	findings := append([]connectors.Finding{g.checkDatabase(ctx)}, g.checkFeatures(ctx)...)
+	if err := g.Main().Unavailable; err != nil {
+		findings = append(findings, connectors.Finding{Level: connectors.Failure, Subject: "Account", Message: err.Error()})
 	}
-	return append(findings, g.Kanboard.Diagnose(ctx)...)
+	for _, app := range g.apps {
+		if app.Doctor != nil {
+			findings = append(findings, app.Doctor.Diagnose(ctx)...)
+		}
+	}
+	return findings
 }
 
-func (g *Graft) checkDatabase(ctx context.Context) kanboard.Finding {
+// Reconnect tries each app's credentials once, even if they were refused before.
+func (g *Graft) Reconnect(ctx context.Context) error {
+	failures := []error{g.Main().Unavailable}
+	for _, app := range g.apps {
+		if app.Doctor != nil {
+			failures = append(failures, app.Doctor.Reconnect(ctx))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (g *Graft) checkDatabase(ctx context.Context) connectors.Finding {
 	var verdict string
 	if err := g.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
 		verdict = err.Error()
 	}
 	if verdict != "ok" {
-		return kanboard.Finding{
-			Level: kanboard.Failure, Subject: "Home", Message: fmt.Sprintf("the database in %s is damaged: %s", g.Home, verdict),
+		return connectors.Finding{
+			Level: connectors.Failure, Subject: "Home", Message: fmt.Sprintf("the database in %s is damaged: %s", g.Home, verdict),
 			Advice: "Restore it from a backup, or export the features that still open and import them into a new home.",
 		}
 	}
 	if err := g.tryWriting(); err != nil {
-		return kanboard.Finding{Level: kanboard.Failure, Subject: "Home", Message: g.Explain(err).Error()}
+		return connectors.Finding{Level: connectors.Failure, Subject: "Home", Message: g.Explain(err).Error()}
 	}
-	return kanboard.Finding{Level: kanboard.Fine, Subject: "Home", Message: g.Home}
+	return connectors.Finding{Level: connectors.Fine, Subject: "Home", Message: g.Home}
 }
 
 // tryWriting finds a disk that is too full for the next review, while the database can still be read.
@@ -43,15 +60,15 @@ func (g *Graft) tryWriting() error {
 	return os.WriteFile(probe, make([]byte, review.MaxBytes), 0o600)
 }
 
-func (g *Graft) checkFeatures(ctx context.Context) []kanboard.Finding {
+func (g *Graft) checkFeatures(ctx context.Context) []connectors.Finding {
 	saved, err := g.Features().List(ctx)
 	if err != nil {
-		return []kanboard.Finding{{Level: kanboard.Failure, Subject: "Features", Message: g.Explain(err).Error()}}
+		return []connectors.Finding{{Level: connectors.Failure, Subject: "Features", Message: g.Explain(err).Error()}}
 	}
-	findings := []kanboard.Finding{{Level: kanboard.Fine, Subject: "Features", Message: fmt.Sprint(len(saved), " saved")}}
+	findings := []connectors.Finding{{Level: connectors.Fine, Subject: "Features", Message: fmt.Sprint(len(saved), " saved")}}
 	for _, feature := range saved {
 		if _, err := g.Feature(ctx, feature.ID); err != nil && !feature.Archived {
-			findings = append(findings, kanboard.Finding{Level: kanboard.Warning, Subject: "Features", Message: err.Error()})
+			findings = append(findings, connectors.Finding{Level: connectors.Warning, Subject: "Features", Message: err.Error()})
 		}
 	}
 	return findings

@@ -25,26 +25,38 @@ func FromEnvironment() (Options, error) {
 	if err != nil {
 		return Options{}, err
 	}
-	options := Options{Home: home, HermesHome: setting("HERMES_HOME"), HermesOwner: SplitList(setting("HERMES_OWNER"))}
+	options := Options{Home: home, HermesHome: setting("HERMES_HOME"), HermesOwner: splitList(setting("HERMES_OWNER")), Settings: variables()}
 	saved, err := loadAccount(home)
 	options.Unconnected = err
-	options.Account = Override(saved, AccountFromVariables())
+	options.Account = Override(saved, accountFromVariables())
 	return options, nil
 }
 
-// AccountFromVariables gives the parts of an account that GRAFT_KANBOARD_ variables set.
-func AccountFromVariables() kanboard.Account {
+// accountFromVariables gives the parts of an account that GRAFT_KANBOARD_ variables set.
+func accountFromVariables() kanboard.Account {
 	return kanboard.Account{
 		URL: setting("KANBOARD_URL"), User: setting("KANBOARD_USER"), Token: setting("KANBOARD_TOKEN"),
 		AuthHeader: setting("KANBOARD_AUTH_HEADER"), CAFile: setting("KANBOARD_CA_FILE"),
-		DoneColumns: SplitList(setting("KANBOARD_DONE_COLUMNS")),
+		DoneColumns: splitList(setting("KANBOARD_DONE_COLUMNS")),
 	}
 }
 
 func setting(name string) string { return strings.TrimSpace(os.Getenv("GRAFT_" + name)) }
 
-// SplitList reads names that are separated by commas.
-func SplitList(text string) []string {
+// variables gives every GRAFT_ variable, under the name that a connector knows it by.
+func variables() map[string]string {
+	settings := map[string]string{}
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if name, ours := strings.CutPrefix(name, "GRAFT_"); ours {
+			settings[strings.ToLower(name)] = setting(name)
+		}
+	}
+	return settings
+}
+
+// splitList reads names that are separated by commas.
+func splitList(text string) []string {
 	var names []string
 	for name := range strings.SplitSeq(text, ",") {
 		if name = strings.TrimSpace(name); name != "" {

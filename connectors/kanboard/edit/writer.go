@@ -29,6 +29,11 @@ var _ review.App = (*Writer)(nil)
 // New returns the writer of an account.
 func New(account Account) *Writer { return &Writer{account: account} }
 
+// Authenticate implements connectors.Writer.
+func (w *Writer) Authenticate(ctx context.Context) error {
+	return w.account.Client().Read(ctx, rpc.Call{Method: "getMe"})
+}
+
 // Plan implements review.App.
 func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.Survey, error) {
 	b := w.board(ctx, w.account.Client())

@@ -9,7 +9,7 @@ import (
 
 type capabilitiesArguments struct {
 	Topic string `json:"topic,omitempty" jsonschema_description:"Leave out for the guide, which names the topics."`
-	App   string `json:"app,omitempty" jsonschema_description:"The app, if not Kanboard."`
+	App   string `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
 }
 
 func capabilitiesTool() Tool {

@@ -18,7 +18,7 @@ type dataArguments struct {
 	SampleSize int      `json:"sample_size,omitempty" jsonschema:"minimum=1,maximum=50" jsonschema_description:"Sample rows in the overview; 12 by default."`
 	Queries    []object `json:"queries,omitempty" jsonschema_description:"Queries as in a blueprint. The last one's rows are returned."`
 	Fields     []string `json:"fields,omitempty" jsonschema_description:"With queries: the fields or paths to return. Default: all that are cheap to read."`
-	App        string   `json:"app,omitempty" jsonschema_description:"With queries: the app, if not Kanboard."`
+	App        string   `json:"app,omitempty" jsonschema_description:"With queries: the app, if not the main one."`
 	FeatureID  string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature to read."`
 	Widget     string   `json:"widget,omitempty" jsonschema_description:"With feature_id: one widget's id."`
 	Offset     int      `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`

@@ -50,7 +50,7 @@ func oneFeature(ctx context.Context, s *service.Service, id string) (reply, erro
 	if err != nil {
 		return nil, err
 	}
-	listing, err := s.Reviews().List(ctx, review.Filter{Feature: id, Limit: reviewsPerCall})
+	listing, err := s.Reviews(ctx, review.Filter{Feature: id, Limit: reviewsPerCall})
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ type proposeArguments struct {
 	Queries []object `json:"queries,omitempty" jsonschema_description:"Instead of changes: queries as in a blueprint. Every row of the last one gets the change."`
 	Change  object   `json:"change,omitempty" jsonschema_description:"With queries, such as {\"action\": \"shift_due\", \"days\": 7}. Its compute holds an expression by parameter, for values that differ by row."`
 	Reason  string   `json:"reason,omitempty" jsonschema_description:"Why, for the owner to read."`
+	App     string   `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
 }
 
 const ownerConfirms = "Nothing is written yet. The owner confirms or rejects this in Graft's pane, or in their own terminal. " +
@@ -34,21 +35,24 @@ func proposeTool() Tool {
 }
 
 func propose(ctx context.Context, s *service.Service, a proposeArguments) (reply, error) {
+	app, err := s.App(a.App)
+	if err != nil {
+		return nil, err
+	}
 	var selected service.Selected
-	var err error
 	extra := reply{"next": ownerConfirms}
 	switch {
 	case a.Changes != nil && a.Queries == nil && a.Change == nil:
-		selected.Changes = listedChanges(s.Apps()[0].Catalog(), a.Changes)
+		selected.Changes = listedChanges(app.Catalog(), a.Changes)
 	case a.Changes == nil && a.Queries != nil && a.Change != nil:
-		selected, err = queriedChanges(ctx, s, a, extra)
+		selected, err = queriedChanges(ctx, s, app.Catalog(), a, extra)
 	default:
 		err = refusal("/changes", "give either changes, or queries and one change", "")
 	}
 	if err != nil {
 		return nil, err
 	}
-	opened, err := s.ProposeSelected(ctx, selected, a.Reason)
+	opened, err := s.ProposeSelected(ctx, a.App, selected, a.Reason)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +93,8 @@ func takeNames(action *blueprint.ActionType, values object) object {
 }
 
 // queriedChanges runs the change as the action of a table of the rows, all of them selected.
-func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments, extra reply) (none service.Selected, _ error) {
-	catalog, name := s.Apps()[0].Catalog(), takeAction(a.Change)
+func queriedChanges(ctx context.Context, s *service.Service, catalog *blueprint.Catalog, a proposeArguments, extra reply) (none service.Selected, _ error) {
+	name := takeAction(a.Change)
 	action, known := catalog.Action(name)
 	if !known {
 		return none, unknown("/change/action", "action", name, xslices.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
@@ -103,7 +107,7 @@ func queriedChanges(ctx context.Context, s *service.Service, a proposeArguments,
 			delete(a.Change, key)
 		}
 	}
-	feature, err := tableOf(s, "", a.Queries, object{"actions": []object{declared}})
+	feature, err := tableOf(s, a.App, a.Queries, object{"actions": []object{declared}})
 	if err != nil {
 		return none, moveProblems(moveProblems(err, "/widgets/0/actions/0/set", "/change"), "/widgets/0/actions/0", "/change")
 	}

@@ -31,13 +31,13 @@ func reviewsTool() Tool {
 
 func reviews(ctx context.Context, s *service.Service, a reviewsArguments) (reply, error) {
 	if a.ReviewID != "" {
-		found, err := s.Reviews().Get(ctx, a.ReviewID)
+		found, err := s.Review(ctx, a.ReviewID)
 		if err != nil {
 			return nil, err
 		}
 		return reviewReply(found, a.Offset, reply{}), nil
 	}
-	listing, err := s.Reviews().List(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, ""), Offset: a.Offset, Limit: reviewsPerCall})
+	listing, err := s.Reviews(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, ""), Offset: a.Offset, Limit: reviewsPerCall})
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func newApprovals(t *testing.T, values ...string) *approvals {
 		a.tasks = append(a.tasks, a.project.AddTask(fmt.Sprint("Task ", i), nil))
 	}
 	a.set(values...)
-	if err := g.Reviews().SetWait(t.Context(), 0); err != nil {
+	if err := g.SetWait(t.Context(), 0); err != nil {
 		t.Fatal(err)
 	}
 	return a
@@ -52,7 +52,7 @@ func (a *approvals) query(where string) string {
 
 func (a *approvals) propose(where, change string) *review.Review {
 	a.Helper()
-	return a.must(a.graft.Reviews().Get(a.Context(), a.ok("propose", `{%s, "change": %s}`, a.query(where), change).Get("review_id").String()))
+	return a.must(a.graft.Review(a.Context(), a.ok("propose", `{%s, "change": %s}`, a.query(where), change).Get("review_id").String()))
 }
 
 func (a *approvals) must(r *review.Review, err error) *review.Review {
@@ -65,8 +65,8 @@ func (a *approvals) must(r *review.Review, err error) *review.Review {
 
 func (a *approvals) apply(r *review.Review) *review.Review {
 	a.Helper()
-	a.must(a.graft.Reviews().Confirm(a.Context(), r.ID, r.Digest, nil))
-	return a.must(a.graft.Reviews().Apply(a.Context(), r.ID))
+	a.must(a.graft.Ledger(a.Context(), r.ID).Confirm(a.Context(), r.ID, r.Digest, nil))
+	return a.must(a.graft.Ledger(a.Context(), r.ID).Apply(a.Context(), r.ID))
 }
 
 func (a *approvals) wantOpen(want ...bool) {
@@ -99,11 +99,11 @@ func TestARowThatStopsMatchingIsNeitherWrittenNorProposedAgain(t *testing.T) {
 		t.Errorf("%+v", outcome)
 	}
 	a.wantOpen(false, true, true)
-	if renewed, err := a.graft.Reviews().Renew(a.Context(), proposed.ID, review.Proposer{Kind: review.Owner}); err == nil {
+	if renewed, err := a.graft.Ledger(a.Context(), proposed.ID).Renew(a.Context(), proposed.ID, review.Proposer{Kind: review.Owner}); err == nil {
 		t.Errorf("it is proposed again: %+v", renewed.Items)
 	}
 	a.set("yes", "yes")
-	a.apply(a.must(a.graft.Reviews().Renew(a.Context(), proposed.ID, review.Proposer{Kind: review.Owner})))
+	a.apply(a.must(a.graft.Ledger(a.Context(), proposed.ID).Renew(a.Context(), proposed.ID, review.Proposer{Kind: review.Owner})))
 	a.wantOpen(false, false, true)
 }
 
@@ -145,10 +145,10 @@ func TestEachKindOfDetailIsReadAgainBeforeTheWrite(t *testing.T) {
 func TestARowThatStopsMatchingMidwayIsNotWritten(t *testing.T) {
 	a := newApprovals(t, "yes", "yes")
 	proposed := a.propose(approved, closeIt)
-	a.must(a.graft.Reviews().Confirm(t.Context(), proposed.ID, proposed.Digest, nil))
-	a.must(a.graft.Reviews().Step(t.Context(), proposed.ID, 0))
+	a.must(a.graft.Ledger(t.Context(), proposed.ID).Confirm(t.Context(), proposed.ID, proposed.Digest, nil))
+	a.must(a.graft.Ledger(t.Context(), proposed.ID).Step(t.Context(), proposed.ID, 0))
 	a.set("yes", "no")
-	a.must(a.graft.Reviews().Apply(t.Context(), proposed.ID))
+	a.must(a.graft.Ledger(t.Context(), proposed.ID).Apply(t.Context(), proposed.ID))
 	a.wantOpen(false, true)
 }
 

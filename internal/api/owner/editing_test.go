@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"graft/connectors"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
@@ -106,8 +107,8 @@ func aDraftSurvivesAReloadAndBecomesOneReview(t *testing.T, p *browsertest.Page)
 	p.WaitText(".graft-drafts", "2 of 2 changes applied. You left out 1 change.")
 	p.Screenshots("editing-outcome")
 	r.wantOwner(tasks[0], sample.Zoe)
-	me, _ := r.Kanboard.Identity(t.Context())
-	if due := time.Unix(r.kanboard.Task(tasks[1]).Get("date_due").Int(), 0).In(me.Zone); due.Format(time.DateTime) != "2027-03-10 17:00:00" {
+	me, _ := r.Main().Read(t.Context(), connectors.Need{})
+	if due := time.Unix(r.kanboard.Task(tasks[1]).Get("date_due").Int(), 0).In(me.Snapshot.Zone); due.Format(time.DateTime) != "2027-03-10 17:00:00" {
 		t.Errorf("due %s", due)
 	}
 	if !r.kanboard.Task(tasks[2]).Get("is_active").Bool() {

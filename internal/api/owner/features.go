@@ -23,7 +23,7 @@ func (d *Handler) arrange(ctx context.Context, r Request) (err error) {
 	case OpArchive:
 		err = saved.SetArchived(ctx, r.ID, r.On)
 	case OpSetWait:
-		err = d.service.Reviews().SetWait(ctx, r.Seconds)
+		err = d.service.SetWait(ctx, r.Seconds)
 	}
 	return err
 }

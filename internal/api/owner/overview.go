@@ -13,11 +13,11 @@ import (
 
 func (d *Handler) overview(ctx context.Context) (*Overview, error) {
 	// The stamp is read first, so that a change during this poll shows in the next one's.
-	stamp, err := d.service.Reviews().Stamp(ctx)
+	stamp, err := d.service.ReviewStamp(ctx)
 	if err != nil {
 		return nil, err
 	}
-	open, err := d.service.Reviews().List(ctx, review.Filter{Open: true, Limit: maxOpenListed})
+	open, err := d.service.Reviews(ctx, review.Filter{Open: true, Limit: maxOpenListed})
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (d *Handler) overview(ctx context.Context) (*Overview, error) {
 	for i, feature := range saved {
 		overview.Features[i] = d.locate(ctx, feature)
 	}
-	overview.Wait, err = d.service.Reviews().Wait(ctx)
+	overview.Wait, err = d.service.Wait(ctx)
 	return overview, err
 }
 

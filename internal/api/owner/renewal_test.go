@@ -27,7 +27,7 @@ func aChangeIsMadeOnceThroughRenewalsInThePaneAndThePage(t *testing.T, p *browse
 
 	// Kanboard goes down once the first write has been read back.
 	r.kanboard.Standin.SetFaults(func(api.Request) standin.Fault {
-		if got, _ := r.Reviews().Get(t.Context(), first); got != nil && got.Counts[review.Applied] > 0 {
+		if got, _ := r.Review(t.Context(), first); got != nil && got.Counts[review.Applied] > 0 {
 			return standin.Fault{Kind: standin.StatusBeforeCommit}
 		}
 		return standin.Fault{}

@@ -11,7 +11,7 @@ import (
 
 // decide carries out an operation on one review.
 func (d *Handler) decide(ctx context.Context, r Request) (*review.Review, error) {
-	ledger := d.service.Reviews()
+	ledger := d.service.Ledger(ctx, r.ID)
 	switch r.Op {
 	case OpConfirm:
 		return ledger.Confirm(ctx, r.ID, r.Digest, r.Items)
@@ -38,7 +38,7 @@ func (d *Handler) decide(ctx context.Context, r Request) (*review.Review, error)
 
 func (d *Handler) endedReviews(ctx context.Context, r Request) (*review.Listing, error) {
 	match := reviewsearch.Matcher(r.Search, r.Language)
-	return d.service.Reviews().List(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
+	return d.service.Reviews(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
 }
 
 // spellOutReviews makes the hidden characters in a reply's reviews visible, so that no pane has to.

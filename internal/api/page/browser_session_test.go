@@ -94,7 +94,7 @@ func TestAFaultInOneFeatureLeavesThePageWorking(t *testing.T) {
 	d := standinDesk(t)
 	id := d.Save(example(t, "work"))
 	app, browser := visit(t, d)
-	key, _ := json.Marshal(fmt.Sprintf("graft:viewer:%s:%s:page:", d.Kanboard.Name(), id))
+	key, _ := json.Marshal(fmt.Sprintf("graft:viewer:%s:%s:page:", d.Main().Account, id))
 	browser.Exec(`localStorage[` + string(key) + `] = '{"from_a_later_release": 1}'`)
 	browser.Go(app.Feature(id))
 	browser.ClickText("graft-slot >>> button", "Reset my choices")

@@ -112,7 +112,7 @@ func TestAFeatureIsPartOfTheApp(t *testing.T) {
 func awaitReview(t *testing.T, d *pagetest.Fixture, browser *browsertest.Page) string {
 	t.Helper()
 	browser.Wait(".graft-drafts [data-state=pending]")
-	listing, err := d.Reviews().List(t.Context(), review.Filter{Open: true})
+	listing, err := d.Reviews(t.Context(), review.Filter{Open: true})
 	if err != nil || listing.Total != 1 {
 		t.Fatalf("open reviews: %+v, %v", listing, err)
 	}

@@ -36,7 +36,7 @@ func TestACSVsNameSaysHowOldAndHowWholeItIs(t *testing.T) {
 			}
 			return standin.Fault{}
 		})
-		_ = d.Kanboard.Sync(t.Context(), connectors.Need{}, connectors.Anew) // an outage is noticed here
+		_ = d.Main().Sync(t.Context(), connectors.Need{}, connectors.Anew) // an outage is noticed here
 
 		reply := d.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{ViewRequest: look, Widget: "tasks"}})
 		if reply.File == nil {

@@ -60,7 +60,7 @@ func (v visit) open(ctx context.Context, look ViewRequest) (*service.Feature, se
 // proposed finds a review that came from a feature within the grant. To a page, no other exists,
 // and to an app's page none that was proposed on the own board.
 func (v visit) proposed(ctx context.Context, id string) (*review.Review, *service.Feature, error) {
-	found, err := v.service.Reviews().Get(ctx, id)
+	found, err := v.service.Review(ctx, id)
 	if errors.Is(err, review.ErrNotFound) || errors.Is(err, review.ErrOtherAccount) {
 		return nil, nil, review.ErrNotFound
 	}

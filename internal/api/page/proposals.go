@@ -35,7 +35,7 @@ func (v visit) renew(ctx context.Context, id string) (*Proposal, error) {
 	if !declaresAll(feature.Spec, old.Items) {
 		return nil, errActionGone
 	}
-	return proposalOf(v.service.Reviews().Renew(ctx, id, feature.Proposer()))
+	return proposalOf(v.service.Ledger(ctx, id).Renew(ctx, id, feature.Proposer()))
 }
 
 // declaresAll says whether a feature, which may have been revised, still has the action of each item to be proposed again.
@@ -74,7 +74,7 @@ func (v visit) mergeRenewal(ctx context.Context, r *review.Review) error {
 			r.Items[i].State, r.Awaits = item.Sequel.State, item.Sequel.Review
 		}
 	}
-	renewal, err := v.service.Reviews().Get(ctx, r.Awaits)
+	renewal, err := v.service.Review(ctx, r.Awaits)
 	if err == nil {
 		r.State, r.Omitted = renewal.State, renewal.Omitted
 	}

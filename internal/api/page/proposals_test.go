@@ -50,11 +50,11 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 	if diff := cmp.Diff(want, *reply.Proposal); diff != "" {
 		t.Error(diff)
 	}
-	kept, err := d.Reviews().Get(t.Context(), id)
+	kept, err := d.Review(t.Context(), id)
 	if sent, _ := json.Marshal(reply); err != nil || strings.Contains(string(sent), kept.Digest) {
 		t.Errorf("the page was sent %s (%v)", sent, err)
 	}
-	if _, err := d.Reviews().Reject(t.Context(), id); err != nil {
+	if _, err := d.Ledger(t.Context(), id).Reject(t.Context(), id); err != nil {
 		t.Fatal(err)
 	}
 	if got := d.Ask(inKanboard, page.Request{Follow: []string{"unknown", id}}).Proposals; len(got) != 1 || got[0].State != "rejected" {
@@ -80,7 +80,7 @@ func TestAProposalBeyondWhatIsShownOpensNoReview(t *testing.T) {
 			t.Errorf("%s: %+v", name, reply.Proposal)
 		}
 	}
-	if listing, err := d.Reviews().List(t.Context(), review.Filter{}); err != nil || listing.Total != 0 {
+	if listing, err := d.Reviews(t.Context(), review.Filter{}); err != nil || listing.Total != 0 {
 		t.Errorf("reviews: %+v, %v", listing, err)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
+	"graft/internal/setup"
 	"graft/internal/testkit/hermestest"
-	"graft/internal/transport/bridge"
 )
 
 // after is a step that first requires words of the last tool's result.
@@ -81,7 +81,7 @@ func TestARealHermesInstallsThePluginAndAFreshChatUsesIt(t *testing.T) {
 	steps[0] = after(t, "Building with Graft", steps[0])
 	hermes.Model.Script(steps...)
 	hermes.Run("-z", "Show overdue work by owner")
-	wantOneRevisedFeature(t, binary, bridge.Home(hermes.Home), k)
+	wantOneRevisedFeature(t, binary, setup.PluginHome(hermes.Home), k)
 }
 
 func TestARealHermesUsesGraftOverMCP(t *testing.T) {

@@ -63,7 +63,7 @@ func (d *Fixture) Refresh(id string) {
 	d.t.Helper()
 	feature, err := d.Feature(d.t.Context(), id)
 	d.check(err)
-	d.check(d.Kanboard.Sync(d.t.Context(), connectors.Need{Fields: feature.Plan.Fields()}, connectors.Anew))
+	d.check(d.Main().Sync(d.t.Context(), connectors.Need{Fields: feature.Plan.Fields()}, connectors.Anew))
 }
 
 // Ask sends one request of the page protocol.
@@ -77,7 +77,7 @@ func (d *Fixture) Ask(grant page.Grant, request page.Request) page.Reply {
 // Confirm applies a review as the owner would, outside the page.
 func (d *Fixture) Confirm(id string) {
 	d.t.Helper()
-	ctx, ledger := d.t.Context(), d.Reviews()
+	ctx, ledger := d.t.Context(), d.Ledger(d.t.Context(), id)
 	pending, err := ledger.Get(ctx, id)
 	d.check(err)
 	d.check(ledger.SetWait(ctx, 0))

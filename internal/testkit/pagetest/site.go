@@ -45,7 +45,7 @@ func (d *Fixture) Serve() *Proxy {
 		(*handler).ServeHTTP(w, r)
 	}))
 	d.t.Cleanup(server.Close)
-	p.URL = server.URL + strings.TrimSuffix(d.Kanboard.Base().Path, "/") + "/"
+	p.URL = server.URL + strings.TrimSuffix(d.Main().Pages.Base.Path, "/") + "/"
 	return p
 }
 

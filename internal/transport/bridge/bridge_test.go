@@ -38,7 +38,7 @@ func (p profile) with(parts object) profile {
 	return p
 }
 
-func (p profile) home() string { return bridge.Home(p.parts["profile"].(string)) }
+func (p profile) home() string { return setup.PluginHome(p.parts["profile"].(string)) }
 
 func (p profile) send(parts object) kanboardtest.Value {
 	p.t.Helper()

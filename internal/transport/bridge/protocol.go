@@ -22,12 +22,12 @@ type Request struct {
 	Token    string            `json:"token,omitempty"`
 
 	Tool *ToolCall `json:"tool,omitempty"`
-	// Page is a request from Kanboard's page, which may see Kanboard's features only.
+	// Page is a request from the main app's page, which may see that app's features only.
 	Page  json.RawMessage `json:"page,omitempty"`
 	Owner *owner.Request  `json:"owner,omitempty"`
-	// Check tries the credentials once, even if Kanboard has refused them. Only the owner's click asks for it.
+	// Check tries the credentials once, even if the app has refused them. Only the owner's click asks for it.
 	Check bool `json:"check,omitempty"`
-	// Renderer and Board ask for what draws features in Kanboard's page and on Graft's own board.
+	// Renderer and Board ask for what draws features in the app's page and on Graft's own board.
 	Renderer bool `json:"renderer,omitempty"`
 	Board    bool `json:"board,omitempty"`
 }

@@ -29,7 +29,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	options, err := request.options()
+	options, err := setup.FromPlugin(request.Profile, request.Settings, request.Token)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -38,7 +38,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 		return Reply{}, err
 	}
 	defer graft.Close()
-	return session{graft, options}.answer(ctx, request)
+	return session{graft, options.Scope()}.answer(ctx, request)
 }
 
 func readRequest(in io.Reader) (request Request, err error) {

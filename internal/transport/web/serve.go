@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"graft/connectors/kanboard"
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
 	"graft/internal/setup"
@@ -50,7 +49,7 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 		return nil, err
 	}
 	var appListener net.Listener
-	if g.Kanboard != nil {
+	if g.Main().Pages != nil {
 		if appListener, err = listen(ports.App, "--port"); err != nil {
 			return nil, errors.Join(err, paneListener.Close())
 		}
@@ -83,7 +82,7 @@ func (s *Servers) Wait() error {
 
 // Running finds the servers that another process runs for the same home.
 func Running(ctx context.Context, g *setup.Graft, ports Ports) (links Links, ok bool) {
-	if links.Pane, ok = owner.Running(ctx, g.Home, loopback(ports.Pane)); ok && g.Kanboard != nil {
+	if links.Pane, ok = owner.Running(ctx, g.Home, loopback(ports.Pane)); ok && g.Main().Pages != nil {
 		links.App = appLink(g, loopback(ports.App))
 	}
 	return links, ok
@@ -112,20 +111,16 @@ func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handle
 	if err != nil {
 		return nil, err
 	}
-	app := g.Kanboard
+	app := g.Main()
 	return proxy.New(proxy.Options{
-		Upstream: app.Base(), Transport: app.Transport(), Slots: kanboard.Slots,
-		App: app.Catalog().App, Account: app.Name(), Pane: paneLink, Pages: page.New(g.Service),
+		Upstream: app.Pages.Base, Transport: app.Pages.Transport, Slots: app.Pages.Slots, User: app.Pages.User,
+		App: app.Catalog().App, Account: app.Account, Pane: paneLink, Pages: page.New(g.Service),
 		Secret: key, Sample: g.Status(ctx).Sample,
-		User: func(ctx context.Context) (int64, error) {
-			identity, err := app.Identity(ctx)
-			return identity.ID, err
-		},
 	}), nil
 }
 
 func appLink(g *setup.Graft, address string) string {
-	return "http://" + address + g.Kanboard.Base().EscapedPath()
+	return "http://" + address + g.Main().Pages.Base.EscapedPath()
 }
 
 func listen(port int, flag string) (net.Listener, error) {

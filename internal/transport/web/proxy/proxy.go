@@ -5,7 +5,6 @@ package proxy
 import (
 	"context"
 	"log"
-	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -94,7 +93,7 @@ func New(options Options) http.Handler {
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path, inApp := strings.CutPrefix(r.URL.Path, p.base)
 	switch {
-	case !isLoopback(r.Host):
+	case !connectors.IsLoopback(&url.URL{Host: r.Host}): // any port will do, as a tunnel may change it
 		http.Error(w, "Graft answers only to 127.0.0.1 and localhost.", http.StatusForbidden)
 	case r.URL.Path != p.base && (r.URL.Path == "/" || r.URL.Path+"/" == p.base):
 		http.Redirect(w, r, (&url.URL{Path: p.base, RawQuery: r.URL.RawQuery}).String(), http.StatusTemporaryRedirect)
@@ -109,12 +108,6 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		p.app.ServeHTTP(w, p.withAppCookies(w, r))
 	}
-}
-
-// isLoopback refuses a name that merely resolves to this machine. Any port will do, as a tunnel may change it.
-func isLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
 }
 
 // serveCall answers a page that holds a credential issued to the browser's present session.

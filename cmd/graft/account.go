@@ -5,10 +5,29 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graft/connectors/kanboard"
+	"graft/connectors"
 	"graft/internal/export"
 	"graft/internal/setup"
 )
+
+func connectCommand() *cobra.Command {
+	connection := setup.Connection{Ask: ask, AskSecret: askSecret, Say: say}
+	cmd := &cobra.Command{
+		Use:   "connect",
+		Short: "Ask for the app's address, your user name and your token; check and save them",
+		Long:  setup.ConnectHelp,
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := options(cmd)
+			if err != nil {
+				return err
+			}
+			return connection.Connect(cmd.Context(), options)
+		},
+	}
+	connection.AddFlags(cmd.Flags())
+	return cmd
+}
 
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
@@ -21,7 +40,7 @@ func doctorCommand() *cobra.Command {
 				if finding.Advice != "" {
 					fmt.Printf("%-8s %s\n", "", export.Inert(finding.Advice))
 				}
-				if finding.Level == kanboard.Failure {
+				if finding.Level == connectors.Failure {
 					err = errReported
 				}
 			}

@@ -1,0 +1,107 @@
+package connectors
+
+import (
+	"context"
+	"database/sql"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"graft/blueprint"
+	"graft/review"
+)
+
+// App is all that a connector hands over. Only Source is required.
+type App struct {
+	Source
+	// Unavailable says what to do first, when the app is not set up. Only Catalog is then called.
+	Unavailable error
+	// Address tells this installation from any other, so that the ids of one are never read in another.
+	Address string
+	// Account names the user and the installation, and holds no secret. Reviews are bound to it, so it must never
+	// change, nor be that of another app. It is required with a Writer.
+	Account string
+
+	// Writer carries out the catalog's actions.
+	Writer      Writer
+	Pages       *Pages
+	Doctor      Doctor
+	Continuity  Continuity
+	DoneColumns DoneColumns
+}
+
+// Environment is what a connector is given to open its app.
+type Environment struct {
+	// Settings are the user's, by name in lower case: GRAFT_SHOP_URL is shop_url.
+	Settings map[string]string
+	// DB is shared by every process. CacheDir may be deleted at any time; LockDir may not while Graft runs.
+	DB                *sql.DB
+	CacheDir, LockDir string
+}
+
+// Opener opens an app without calling it. One that is not set up is returned as Unavailable.
+type Opener func(Environment) App
+
+// Unavailable is an app that is not set up. Blueprints for it still compile.
+func Unavailable(catalog *blueprint.Catalog, why error) App {
+	return App{Source: catalogOnly{catalog: catalog}, Unavailable: why}
+}
+
+type catalogOnly struct {
+	Source
+	catalog *blueprint.Catalog
+}
+
+func (c catalogOnly) Catalog() *blueprint.Catalog { return c.catalog }
+
+// Writer makes reviewed changes.
+type Writer interface {
+	review.App
+	// Choices lists the values that the app allows for a parameter of an action, on all of the records.
+	Choices(ctx context.Context, action, param string, records []int64) ([]blueprint.Choice, error)
+	// Authenticate fails unless the app accepts the credentials now.
+	Authenticate(ctx context.Context) error
+}
+
+// Pages is what it takes to draw features inside an app's own pages.
+type Pages struct {
+	Slots Slots
+	// Base is the address that the pages lie under. It ends in a slash.
+	Base *url.URL
+	// Transport reaches the app, and adds no credentials.
+	Transport http.RoundTripper
+	// User gives the id of the account's user. Nobody else is shown anything.
+	User func(context.Context) (int64, error)
+}
+
+// Doctor finds out why an app cannot be used. Both methods try the credentials once, even if the app refused them before.
+type Doctor interface {
+	Diagnose(ctx context.Context) []Finding
+	// Reconnect clears the trouble that the last read left, unless it still holds.
+	Reconnect(ctx context.Context) error
+}
+
+// Finding is one result of Diagnose.
+type Finding struct {
+	Level   Level  `json:"level"`
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	Advice  string `json:"advice,omitempty"`
+}
+
+// Level is how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	Fine    Level = "ok"
+	Warning Level = "warning"
+	Failure Level = "failure"
+)
+
+// IsLoopback says whether an address is on this machine. A name that merely resolves to it does not count.
+func IsLoopback(address *url.URL) bool {
+	ip, err := netip.ParseAddr(address.Hostname())
+	return strings.EqualFold(address.Hostname(), "localhost") || err == nil && ip.IsLoopback()
+}
