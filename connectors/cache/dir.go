@@ -19,15 +19,15 @@ import (
 // Dir is a folder of files, each headed by its checksum and length.
 type Dir string
 
-// Seal is a file's head. It differs when the contents do.
-type Seal [8]byte
+// Checksum heads each file. It differs when the contents do.
+type Checksum [8]byte
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-func sealOf(data []byte) (seal Seal) {
-	binary.LittleEndian.PutUint32(seal[:4], crc32.Checksum(data, castagnoli))
-	binary.LittleEndian.PutUint32(seal[4:], uint32(len(data)))
-	return seal
+func checksumOf(data []byte) (sum Checksum) {
+	binary.LittleEndian.PutUint32(sum[:4], crc32.Checksum(data, castagnoli))
+	binary.LittleEndian.PutUint32(sum[4:], uint32(len(data)))
+	return sum
 }
 
 // Digest is a short name for data.
@@ -43,10 +43,10 @@ func (d Dir) Sub(name string) Dir { return Dir(d.path(name)) }
 
 // Save replaces a file atomically. Only its owner may read it.
 func (d Dir) Save(name string, data []byte) error {
-	seal := sealOf(data)
+	sum := checksumOf(data)
 	err := os.MkdirAll(string(d), 0o700)
 	if err == nil {
-		err = atomic.WriteFile(d.path(name), io.MultiReader(bytes.NewReader(seal[:]), bytes.NewReader(data)))
+		err = atomic.WriteFile(d.path(name), io.MultiReader(bytes.NewReader(sum[:]), bytes.NewReader(data)))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write Graft's cache; free some space on its disk, or make the folder writable (%w)", err)
@@ -66,20 +66,20 @@ func (d Dir) Put(data []byte) (name string, err error) {
 // Load returns a file if it is whole.
 func (d Dir) Load(name string) (data []byte, ok bool) {
 	file, err := os.ReadFile(d.path(name))
-	if err != nil || len(file) < len(Seal{}) {
+	if err != nil || len(file) < len(Checksum{}) {
 		return nil, false
 	}
-	data = file[len(Seal{}):]
-	return data, Seal(file) == sealOf(data)
+	data = file[len(Checksum{}):]
+	return data, Checksum(file) == checksumOf(data)
 }
 
-// Seal reads only a file's head, to learn cheaply whether it changed. An absent file's is zero.
-func (d Dir) Seal(name string) (seal Seal) {
+// Checksum reads only a file's head, to learn cheaply whether it changed. An absent file's is zero.
+func (d Dir) Checksum(name string) (sum Checksum) {
 	if file, err := os.Open(d.path(name)); err == nil {
 		defer file.Close()
-		_, _ = io.ReadFull(file, seal[:])
+		_, _ = io.ReadFull(file, sum[:])
 	}
-	return seal
+	return sum
 }
 
 // Names lists the files.

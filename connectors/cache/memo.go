@@ -7,6 +7,11 @@ import (
 	"graft/engine/table"
 )
 
+const (
+	maxSnapshots    = 32
+	maxSnapshotRows = 1_100_000
+)
+
 // Snapshots keeps the latest snapshot of each recently used shape. Its zero value is ready.
 type Snapshots struct {
 	mu     sync.Mutex

@@ -11,7 +11,7 @@ func Catalog() *blueprint.Catalog {
 		App:   App,
 		Title: "Hermes",
 		Entities: []blueprint.Entity{
-			conversations.declare(), turns.declare(), backgroundJobs.declare(),
+			conversations.declare(), runningTurns.declare(), backgroundJobs.declare(),
 			scheduledJobs.declare(), goals.declare(), usage.declare(),
 		},
 		Places: []blueprint.Place{{Name: engine.OwnBoard, Doc: "Graft's own board."}},

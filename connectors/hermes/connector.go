@@ -16,6 +16,9 @@ import (
 	"graft/engine/table"
 )
 
+// refreshEvery is how often an open view reads the home again.
+const refreshEvery = 5 * time.Second
+
 // App is the name that blueprints use.
 const App = "hermes"
 
@@ -69,7 +72,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 // Sync reads the home again, unless an open view did so a moment ago.
 func (c *Connector) Sync(ctx context.Context, _ connectors.Need, freshness connectors.Freshness) error {
 	_, err := c.reading(ctx, func(kept *connectors.Reading) bool {
-		// Half the period, so that a beat which comes a little early is not skipped.
+		// Half the period, so that a poll which comes a little early is not skipped.
 		return freshness == connectors.Poll && c.options.Now().Sub(kept.AsOf) < refreshEvery/2
 	})
 	return err

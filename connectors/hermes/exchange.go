@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"graft/internal/store/sqlite"
 )
+
+// messageWindow is how long after its last activity a conversation's messages are still read.
+const messageWindow = 30 * 24 * time.Hour
 
 // exchange is how a conversation's messages stand.
 type exchange struct {

@@ -20,6 +20,9 @@ import (
 	"graft/engine/table"
 )
 
+// busyTimeout is how long a read waits for Hermes to finish a write.
+const busyTimeout = 2 * time.Second
+
 // home is one reading of a Hermes home. Each part is read on its own, so one that fails leaves the others whole.
 type home struct {
 	dir   string
@@ -31,7 +34,7 @@ type home struct {
 	gaps      []table.Gap
 
 	conversations  []*conversation
-	turns          []turn
+	runningTurns   []runningTurn
 	backgroundJobs []backgroundJob
 	scheduledJobs  []scheduledJob
 	goals          []goal
@@ -45,9 +48,9 @@ func readHome(ctx context.Context, dir string, owner owner, now time.Time) *home
 		defer h.db.Close()
 		err := h.readConversations(ctx)
 		h.note(conversations.name, "sessions", err)
-		h.note(turns.name, "sessions", err)
+		h.note(runningTurns.name, "sessions", err)
 		h.note(conversations.name, "messages", h.readExchanges(ctx))
-		h.note(turns.name, "running turns", h.readTurns(ctx))
+		h.note(runningTurns.name, "running turns", h.readRunningTurns(ctx))
 		h.note(backgroundJobs.name, "delegated jobs", h.readDelegations(ctx))
 		h.note(goals.name, "goals", h.readGoals(ctx))
 		h.note(usage.name, "usage", h.readUsage(ctx))
@@ -67,7 +70,7 @@ func (h *home) note(entity, part string, err error) {
 func (h *home) tables() map[string]*table.Table {
 	return map[string]*table.Table{
 		conversations.name:  conversations.table(h.conversations),
-		turns.name:          turns.table(h.turns),
+		runningTurns.name:   runningTurns.table(h.runningTurns),
 		backgroundJobs.name: backgroundJobs.table(byID(h.backgroundJobs, func(j backgroundJob) string { return j.id })),
 		scheduledJobs.name:  scheduledJobs.table(byID(h.scheduledJobs, func(j scheduledJob) string { return j.ID })),
 		goals.name:          goals.table(byID(h.goals, func(g goal) string { return g.session })),

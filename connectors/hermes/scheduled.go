@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// overdueAfter allows for Hermes' scheduler, which looks for due jobs once a minute.
+const overdueAfter = 5 * time.Minute
+
 type scheduledJob struct {
 	ID            string  `json:"id"`
 	Name          string  `json:"name"`

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// maxExcerpt is the most characters shown of a message, command or error.
+const maxExcerpt = 240
+
 var (
 	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	listItem = regexp.MustCompile(`^([-*•]|\w[.)])\s`)

@@ -26,7 +26,7 @@ func TestAViewIsNeverDatedAfterAChangeThatItLacks(t *testing.T) {
 			w := newWorld(t, thirtyProjects)
 			view := w.open(needOf(c.fields...))
 			before := view.read(view.need).Version
-			w.beat(view)
+			w.poll(view)
 			w.Call(c.method, c.params)
 			changed := w.clock.Now()
 			w.within(30*time.Minute, name, func() bool {
@@ -77,7 +77,7 @@ func TestAnewReadsTheDemandedDetailsAndLeavesTheRestToTheNextCommand(t *testing.
 	one.Demand = table.Demand{{Entity: "tasks", Field: "custom"}: {1}}
 	calls := w.callsDuring(func() {
 		w.sync(one, connectors.Anew)
-		w.beat(view)
+		w.poll(view)
 	})
 	if calls["getTaskMetadata"] != 1 {
 		t.Errorf("calls = %v", calls)

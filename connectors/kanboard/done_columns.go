@@ -57,17 +57,17 @@ func (c *Connector) Boards(ctx context.Context) ([]connectors.ProjectBoard, erro
 	}
 	kept := c.mirror.Copy(wants)
 	rule := c.doneRule(choices, kept, wants)
-	return xslices.Map(kept.Projects, func(p mirror.Held) connectors.ProjectBoard { return boardOf(p, rule, kept.Gaps) }), nil
+	return xslices.Map(kept.Projects, func(p mirror.LoadedProject) connectors.ProjectBoard { return boardOf(p, rule, kept.Gaps) }), nil
 }
 
-func boardOf(p mirror.Held, rule doneRule, gaps []table.Gap) connectors.ProjectBoard {
+func boardOf(p mirror.LoadedProject, rule doneRule, gaps []table.Gap) connectors.ProjectBoard {
 	board := connectors.ProjectBoard{Project: int64(p.ID), Name: string(p.Name), Chosen: rule.chosen[p.ID] != nil, Columns: []connectors.BoardColumn{}}
 	gap := slices.IndexFunc(gaps, func(gap table.Gap) bool { return gap.Name == board.Name })
 	if !p.Described && gap >= 0 {
 		board.Trouble = gaps[gap].Reason
 		return board
 	}
-	columns := slices.SortedFunc(slices.Values(p.Listed[mirror.Columns]), func(x, y mirror.Piece) int { return cmp.Compare(x.Position, y.Position) })
+	columns := slices.SortedFunc(slices.Values(p.Listed[mirror.Columns]), func(x, y mirror.Grouping) int { return cmp.Compare(x.Position, y.Position) })
 	for _, column := range columns {
 		board.Columns = append(board.Columns, connectors.BoardColumn{Name: string(column.Name), Done: rule.counts(p.ID, column.Name)})
 	}

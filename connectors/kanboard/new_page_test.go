@@ -34,7 +34,7 @@ func TestThePageOfANewRecordLoadsUntilTheRecordHasBeenLookedFor(t *testing.T) {
 		}
 		w.sync(need, connectors.Poll)
 		if after := w.another().read(need).Snapshot; len(after.Loading) > 0 || (recordsOf(after, c.entity)[c.id] != nil) != c.exists {
-			t.Errorf("%v after one beat: %+v", c.page, after)
+			t.Errorf("%v after one poll: %+v", c.page, after)
 		}
 		if again := w.callsDuring(func() { w.sync(need, connectors.Recent) }); len(again) > 0 {
 			t.Errorf("%v is looked for again: %v", c.page, again)

@@ -19,9 +19,9 @@ type builder struct {
 	fields map[table.FieldName]bool
 	tables map[string]*table.Table
 
-	tasks   taskRows
-	pieces  map[mirror.Part][]piece
-	pending []pendingRefs
+	tasks     taskRows
+	groupings map[mirror.Part][]grouping
+	pending   []pendingRefs
 }
 
 // makers has a way to make each column of an entity. Only the columns that are read are made.
@@ -40,7 +40,7 @@ func (c *Connector) snapshot(kept *mirror.Copy, wants mirror.Wants, fields []tab
 		b.fields[table.FieldName{Entity: stored(name.Entity), Field: name.Field}] = true
 	}
 	b.addProjects()
-	b.addPieces()
+	b.addGroupings()
 	b.addTasks()
 	b.addUsers()
 	b.resolveRefs()

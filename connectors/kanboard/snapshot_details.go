@@ -47,13 +47,13 @@ func (b *builder) detailsOf(part mirror.Part) (details detailRows) {
 	}
 	details.byTask = make([]*mirror.Detail, len(b.tasks.ids))
 	for home, p := range b.kept.Projects {
-		owed := p.Details[part]
-		for i := range owed {
-			row, ok := b.tasks.rowIn(home, float64(owed[i].Task))
+		kept := p.Details[part]
+		for i := range kept {
+			row, ok := b.tasks.rowIn(home, float64(kept[i].Task))
 			if !ok {
 				continue
 			}
-			if details.byTask[row] = &owed[i].Detail; owed[i].Unread() {
+			if details.byTask[row] = &kept[i].Detail; kept[i].Unread() {
 				if details.unread == nil {
 					details.unread = make([]bool, len(b.tasks.ids))
 				}

@@ -63,7 +63,7 @@ func (b *builder) currentLinks(items []item) []link {
 		home := b.kept.Projects[t.homes[l.other]]
 		l.OtherProject, l.ProjectName = home.ID, home.Name
 		if column := b.row(Columns, t.numbers("column")[l.other]); column != table.NoRow {
-			l.ColumnName = b.pieces[mirror.Columns][column].Name
+			l.ColumnName = b.groupings[mirror.Columns][column].Name
 		}
 		return l
 	})

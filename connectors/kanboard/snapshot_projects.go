@@ -15,7 +15,7 @@ import (
 const viewerRole = "project-viewer"
 
 func (b *builder) addProjects() {
-	type held = mirror.Held
+	type held = mirror.LoadedProject
 	rows := b.kept.Projects
 	b.add(Projects, floats(rows, func(p held) rpc.Int { return p.ID }), makers{
 		"name":        textColumn(rows, func(p held) rpc.Text { return p.Name }),
@@ -46,45 +46,45 @@ func dateOf(text rpc.Text) int32 {
 	return int32(day.Unix() / (24 * 60 * 60))
 }
 
-// piece is a column, swimlane or category, with its project.
-type piece struct {
-	mirror.Piece
+// grouping is a column, swimlane or category, with its project.
+type grouping struct {
+	mirror.Grouping
 	project rpc.Int
 }
 
-// piecesOf lists, by id, those that were read as a list, and any other that a task is in.
-func (b *builder) piecesOf(part mirror.Part) (pieces []piece) {
-	var seen []piece
+// groupingsOf lists, by id, those that were read as a list, and any other that a task is in.
+func (b *builder) groupingsOf(part mirror.Part) (groupings []grouping) {
+	var seen []grouping
 	for _, p := range b.kept.Projects {
 		for _, listed := range p.Listed[part] {
 			if p.Described && b.wants.Has(part) {
-				pieces = append(pieces, piece{listed, p.ID})
+				groupings = append(groupings, grouping{listed, p.ID})
 			}
 		}
 		for _, used := range p.Seen[part] {
 			if p.Tasks != nil && (part == mirror.Columns || !b.wants.Plain) && (used.HoldsOpen || b.wants.Closed) {
-				seen = append(seen, piece{used, p.ID})
+				seen = append(seen, grouping{used, p.ID})
 			}
 		}
 	}
-	pieces = append(pieces, seen...)
-	slices.SortStableFunc(pieces, func(x, y piece) int { return cmp.Compare(x.ID, y.ID) })
-	return slices.CompactFunc(pieces, func(x, y piece) bool { return x.ID == y.ID })
+	groupings = append(groupings, seen...)
+	slices.SortStableFunc(groupings, func(x, y grouping) int { return cmp.Compare(x.ID, y.ID) })
+	return slices.CompactFunc(groupings, func(x, y grouping) bool { return x.ID == y.ID })
 }
 
-func (b *builder) addPieces() {
-	b.pieces = map[mirror.Part][]piece{}
+func (b *builder) addGroupings() {
+	b.groupings = map[mirror.Part][]grouping{}
 	for entity, part := range map[string]mirror.Part{Columns: mirror.Columns, Swimlanes: mirror.Swimlanes, Categories: mirror.Categories} {
-		rows := b.piecesOf(part)
-		b.pieces[part] = rows
-		b.add(entity, floats(rows, func(p piece) rpc.Int { return p.ID }), makers{
-			"name":        textColumn(rows, func(p piece) rpc.Text { return p.Name }),
-			"description": textColumn(rows, func(p piece) rpc.Text { return p.Description }),
-			"project":     refColumn(b, Projects, rows, func(p piece) rpc.Int { return p.project }),
-			"position":    numberColumn(rows, func(p piece) rpc.Int { return p.Position }),
-			"limit":       numberColumn(rows, func(p piece) float64 { return limitOf(p.Limit) }),
-			"active":      boolColumn(rows, func(p piece) rpc.Flag { return p.Active }),
-			"done":        boolColumn(rows, func(p piece) bool { return b.done.counts(p.project, p.Name) }),
+		rows := b.groupingsOf(part)
+		b.groupings[part] = rows
+		b.add(entity, floats(rows, func(p grouping) rpc.Int { return p.ID }), makers{
+			"name":        textColumn(rows, func(p grouping) rpc.Text { return p.Name }),
+			"description": textColumn(rows, func(p grouping) rpc.Text { return p.Description }),
+			"project":     refColumn(b, Projects, rows, func(p grouping) rpc.Int { return p.project }),
+			"position":    numberColumn(rows, func(p grouping) rpc.Int { return p.Position }),
+			"limit":       numberColumn(rows, func(p grouping) float64 { return limitOf(p.Limit) }),
+			"active":      boolColumn(rows, func(p grouping) rpc.Flag { return p.Active }),
+			"done":        boolColumn(rows, func(p grouping) bool { return b.done.counts(p.project, p.Name) }),
 			"stage":       func() table.Column { return stagesOf(rows) },
 		})
 	}

@@ -23,7 +23,7 @@ type stage struct {
 func stageKey(column string) string { return cases.Fold().String(strings.TrimSpace(column)) }
 
 // stagesOf gives each column its stage, spelt as the oldest such column is.
-func stagesOf(columns []piece) table.Texts {
+func stagesOf(columns []grouping) table.Texts {
 	byKey, boards := map[string]*stage{}, map[rpc.Int][]int{}
 	var all []*stage
 	stages := make([]*stage, len(columns))

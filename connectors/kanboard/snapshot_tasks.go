@@ -37,7 +37,7 @@ func (b *builder) plainColumns() makers {
 	columns := makers{
 		"url":     func() table.Column { return t.once("url", b.taskURLs) },
 		"project": func() table.Column { return table.Refs{Entity: Projects, Rows: t.homes} },
-		"stage":   func() table.Column { return table.Take(stagesOf(b.pieces[mirror.Columns]), b.columnRows()) },
+		"stage":   func() table.Column { return table.Take(stagesOf(b.groupings[mirror.Columns]), b.columnRows()) },
 	}
 	for _, name := range []string{"title", "description", "reference", "color"} {
 		columns[name] = func() table.Column { return t.texts(name) }
@@ -76,11 +76,11 @@ func (b *builder) taskURLs() table.Column {
 }
 
 func (b *builder) columnRows() []int32 {
-	return xslices.Map(b.tasks.numbers("column"), finder(floats(b.pieces[mirror.Columns], func(p piece) rpc.Int { return p.ID })))
+	return xslices.Map(b.tasks.numbers("column"), finder(floats(b.groupings[mirror.Columns], func(p grouping) rpc.Int { return p.ID })))
 }
 
 func (b *builder) inDoneColumn() []bool {
-	done := xslices.Map(b.pieces[mirror.Columns], func(p piece) bool { return b.done.counts(p.project, p.Name) })
+	done := xslices.Map(b.groupings[mirror.Columns], func(p grouping) bool { return b.done.counts(p.project, p.Name) })
 	return table.Gather(done, b.columnRows(), false)
 }
 

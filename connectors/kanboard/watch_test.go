@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	beat         = 2 * time.Second
+	pollInterval = 2 * time.Second
 	manyProjects = 30
 )
 
@@ -47,18 +47,18 @@ func (w world) open(need connectors.Need) *tab {
 
 func (t *tab) rows(entity string) map[int64]record { return recordsOf(t.read(t.need).Snapshot, entity) }
 
-func (w world) beat(tabs ...*tab) {
-	w.clock.Advance(beat)
+func (w world) poll(tabs ...*tab) {
+	w.clock.Advance(pollInterval)
 	for _, t := range tabs {
 		t.sync(t.need, connectors.Poll)
 	}
 }
 
-// within beats until seen is true, and fails if that takes longer than bound.
+// within polls until seen is true, and fails if that takes longer than bound.
 func (w world) within(bound time.Duration, what string, seen func() bool, tabs ...*tab) {
 	w.t.Helper()
-	for start := w.clock.Now(); !seen(); w.beat(tabs...) {
-		if w.clock.Now().Add(beat).Sub(start) > bound {
+	for start := w.clock.Now(); !seen(); w.poll(tabs...) {
+		if w.clock.Now().Add(pollInterval).Sub(start) > bound {
 			w.t.Fatalf("%s did not show within %v", what, bound)
 		}
 	}
@@ -78,7 +78,7 @@ func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
 		if w.clock.Now().Sub(start) > 4*time.Minute {
 			w.clock.Advance(59 * time.Second) // hurry on to where lifetimes end
 		}
-		w.beat(tabs...)
+		w.poll(tabs...)
 		for i, tab := range tabs {
 			if age := w.clock.Now().Sub(tab.read(tab.need).Checked); age > 10*time.Second {
 				t.Fatalf("view %d was checked %v ago at %v", i, age, w.clock.Now())
@@ -208,7 +208,7 @@ func TestActionsAreOfferedUntilTheRoleIsKnown(t *testing.T) {
 	if view.rows("projects")[sample.ViewOnly]["writable"] != true {
 		t.Error("the first view waited for roles")
 	}
-	w.beat(view)
+	w.poll(view)
 	if projects := view.rows("projects"); projects[sample.ViewOnly]["writable"] != false || projects[sample.Website]["writable"] != true {
 		t.Errorf("projects = %v", projects)
 	}

@@ -3,9 +3,11 @@ package mirror
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"time"
 
 	"graft/connectors/cache"
+	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
 	"graft/engine/view"
 )
@@ -14,7 +16,7 @@ import (
 type Copy struct {
 	Profile  Profile
 	People   map[int64]Person
-	Projects []Held // by id
+	Projects []LoadedProject // by id
 	// Whole is false until every part but the details has been read or has failed, and the page's own
 	// project and task have been looked for. Until then, projects hold nothing.
 	Whole bool
@@ -28,12 +30,12 @@ type Copy struct {
 	Progress                *view.Progress
 }
 
-// Held is a project with its files in hand.
-type Held struct {
+// LoadedProject is a project with its files read.
+type LoadedProject struct {
 	*Content
 	// Tasks and Tags are nil when they are not wanted, or the project is left out.
 	Tasks, Tags *cache.Segment
-	Details     map[Part][]Owed
+	Details     map[Part][]TaskDetail
 	// Described says that the project's columns, members and so on were wanted and can be trusted.
 	Described bool
 }
@@ -53,58 +55,58 @@ func (m *Mirror) Copy(w Wants) *Copy {
 
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	ownTrouble, _ := m.ownTrouble.Load().(string)
-	c := &Copy{Profile: index.Profile, People: index.People, Whole: !m.awaits(index, w.page()), Trouble: cmp.Or(ownTrouble, index.Trouble)}
-	jobs := m.survey(index, w)
-	faults := c.assess(index, jobs, m.instant())
+	c := &Copy{Profile: index.Profile, People: index.People, Whole: !m.lookupPending(index, w.page()), Trouble: cmp.Or(ownTrouble, index.Trouble)}
+	jobs := m.jobsFor(index, w)
+	faults := c.computeAge(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)
 	version := []byte(index.Digest)
 	for _, p := range index.scope(w) {
-		held := Held{Content: &p.Content}
+		loaded := LoadedProject{Content: &p.Content}
 		if fault := faults[int64(p.ID)]; fault != "" {
 			c.Gaps = append(c.Gaps, table.Gap{Name: string(p.Name), Reason: fault})
 		} else if c.Whole {
-			c.Whole = m.hold(&held, p, w)
-			c.Gaps = append(c.Gaps, held.gaps()...)
+			c.Whole = m.load(&loaded, p, w)
+			c.Gaps = append(c.Gaps, loaded.gaps()...)
 		}
-		c.Projects = append(c.Projects, held)
-		version = fmt.Append(append(version, p.Digest...), held.unread())
+		c.Projects = append(c.Projects, loaded)
+		version = fmt.Append(append(version, p.Digest...), loaded.unread())
 	}
 	if c.Whole && w.Only != 0 && len(c.Projects) == 0 {
-		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: strangerFault}}
+		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: notMemberFault}}
 	}
 	if c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps)); !c.Whole {
 		c.AsOf, c.Checked, c.Progress = time.Time{}, time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
-		c.Projects = each(c.Projects, func(h *Held) Held { return Held{Content: h.Content} })
+		c.Projects = each(c.Projects, func(p *LoadedProject) LoadedProject { return LoadedProject{Content: p.Content} })
 	}
 	return c
 }
 
-// hold takes a project's files in hand, and says whether they were all there.
-func (m *Mirror) hold(held *Held, p *Project, w Wants) bool {
-	held.Described = bool(p.Active) || w.Closed || w.Only != 0
+// load reads a project's files, and says whether they were all there.
+func (m *Mirror) load(loaded *LoadedProject, p *Project, w Wants) bool {
+	loaded.Described = bool(p.Active) || w.Closed || w.Only != 0
 	if !p.wanted(Tasks, w) {
 		return true
 	}
-	held.Tasks, _ = m.segments.Get(p.Files[Tasks])
+	loaded.Tasks, _ = m.segments.Get(p.Files[Tasks])
 	if w.Has(Tags) {
-		held.Tags, _ = m.segments.Get(p.Files[Tags])
+		loaded.Tags, _ = m.segments.Get(p.Files[Tags])
 	}
-	held.Details = map[Part][]Owed{}
+	loaded.Details = map[Part][]TaskDetail{}
 	for _, part := range detailParts {
 		if w.Has(part) {
-			held.Details[part] = m.owedDetails(p, part)
+			loaded.Details[part] = m.taskDetails(p, part)
 		}
 	}
-	return held.Tasks != nil && (held.Tags != nil || !w.Has(Tags))
+	return loaded.Tasks != nil && (loaded.Tags != nil || !w.Has(Tags))
 }
 
 // gaps names the kinds of detail that Kanboard failed to give for some task.
-func (h Held) gaps() (gaps []table.Gap) {
+func (p LoadedProject) gaps() (gaps []table.Gap) {
 	for _, part := range detailParts {
-		owed := h.Details[part]
-		for i := range owed {
-			if owed[i].Read == 0 && owed[i].Fault != "" {
-				gaps = append(gaps, table.Gap{Name: fmt.Sprintf("%s: %s of #%d", h.Name, part, owed[i].Task), Reason: owed[i].Fault})
+		details := p.Details[part]
+		for i := range details {
+			if details[i].Read == 0 && details[i].Fault != "" {
+				gaps = append(gaps, table.Gap{Name: fmt.Sprintf("%s: %s of #%d", p.Name, part, details[i].Task), Reason: details[i].Fault})
 				break
 			}
 		}
@@ -113,10 +115,10 @@ func (h Held) gaps() (gaps []table.Gap) {
 }
 
 // unread counts the details that are not kept. A lost file changes it, and nothing in the index.
-func (h Held) unread() (n int) {
-	for _, owed := range h.Details {
-		for i := range owed {
-			if owed[i].Unread() {
+func (p LoadedProject) unread() (n int) {
+	for _, details := range p.Details {
+		for i := range details {
+			if details[i].Unread() {
 				n++
 			}
 		}
@@ -126,3 +128,56 @@ func (h Held) unread() (n int) {
 
 // Username is empty for someone whose username no read has given.
 func (m *Mirror) Username(user int64) string { return string(m.current().People[user].Username) }
+
+// computeAge works out the copy's age, and returns why each project that must be left out cannot be read.
+// A project whose stamp has not moved is no newer for that, since deletions, tags and comments move no stamp.
+func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]string {
+	faults := map[int64]string{}
+	var asOf, checked instant
+	for _, j := range jobs {
+		switch {
+		case j.spare || j.part == feed:
+			continue
+		case j.Read != 0:
+		case j.task != 0: // the snapshot marks it unread, or its project names the gap
+		case j.Unread():
+			c.Whole = false
+		case j.part != Names: // without it, someone is shown by number
+			faults[j.project] = j.Fault
+		}
+		if j.part != me && j.part != zone {
+			asOf = earlier(asOf, j.Read)
+		}
+		if j.part == poll || j.task == 0 && j.Fault != "" || j.rotates && now.since(j.Read) >= j.lifetime {
+			checked = earlier(checked, j.Read)
+		}
+		if j.Read != 0 && j.Fault != "" && j.project != 0 {
+			c.Trouble = cmp.Or(c.Trouble, fmt.Sprintf("%s could not be refreshed: %s", index.Projects[j.project].Name, j.Fault))
+		}
+	}
+	c.AsOf, c.Checked, c.Answered = cmp.Or(asOf, index.Marks[me].Read).time(), checked.time(), index.Answered.time()
+	return faults
+}
+
+// earlier ignores an instant that is zero.
+func earlier(a, b instant) instant { return min(cmp.Or(a, b), cmp.Or(b, a)) }
+
+func (index *Index) progress(jobs []job) *view.Progress {
+	var progress view.Progress
+	var left time.Duration
+	for _, j := range jobs {
+		if j.spare || j.part == feed {
+			continue
+		}
+		if progress.Total++; j.Unread() {
+			left += index.jobCost(j) / rpc.Parallel
+		} else {
+			progress.Done++
+		}
+	}
+	if progress.Done == progress.Total {
+		return nil
+	}
+	progress.SecondsLeft = int(math.Ceil(left.Seconds()))
+	return &progress
+}

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,24 +15,24 @@ import (
 // Detail is one kind of detail of one task.
 type Detail struct {
 	Mark
-	// Sign is what the task's own row said of the detail. Once the row says otherwise, the detail is void.
-	Sign   string  `json:",omitempty"`
-	Items  []Item  `json:",omitempty"`
-	Values rpc.Map `json:",omitempty"` // custom fields, or tags by id
+	// Fingerprint is what the task's own row said of the detail. Once the row says otherwise, the detail is void.
+	Fingerprint string  `json:"Sign,omitempty"`
+	Items       []Item  `json:",omitempty"`
+	Values      rpc.Map `json:",omitempty"` // custom fields, or tags by id
 }
 
 // detailKind says how to read one kind of detail.
 type detailKind struct {
 	method string
 	count  string   // the task's column that is 0 when there is nothing to read
-	signs  []string // other columns that move with it
+	others []string // other columns that move with it
 	event  string   // how its events' names start in the feed
 }
 
 var detailParts = []Part{Subtasks, Comments, Links, Files, Custom, TaskTags}
 
 var detailKinds = map[Part]detailKind{
-	Subtasks: {method: "getAllSubtasks", count: "subtask_count", signs: []string{"subtasks_done", "estimated", "spent"}, event: "subtask."},
+	Subtasks: {method: "getAllSubtasks", count: "subtask_count", others: []string{"subtasks_done", "estimated", "spent"}, event: "subtask."},
 	Comments: {method: "getAllComments", count: "comment_count", event: "comment."},
 	Links:    {method: "getAllTaskLinks", count: "link_count", event: "task_internal_link."},
 	Files:    {method: "getAllTaskFiles", count: "file_count", event: "task.file."},
@@ -44,25 +45,25 @@ func decodeDetails(data []byte) (details map[int64]Detail) {
 	return details
 }
 
-// Owed is a detail that takes a call to know. Tried is zero while it is unread or void.
-type Owed struct {
+// TaskDetail is a detail that takes a call to know. Tried is zero while it is unread or void.
+type TaskDetail struct {
 	Task int64
 	Detail
 }
 
-// owedKey names the files that a list of Owed is worked out from.
-type owedKey struct {
+// detailFiles names the files that a list of TaskDetail is worked out from.
+type detailFiles struct {
 	part                 Part
 	tasks, tags, details string
 }
 
-func (k owedKey) within(files map[string]bool) bool {
+func (k detailFiles) within(files map[string]bool) bool {
 	return files[k.tasks] && (k.tags == "" || files[k.tags]) && (k.details == "" || files[k.details])
 }
 
-// owedDetails lists by task the details of one kind that a project has. Its other tasks are known to have none.
-func (m *Mirror) owedDetails(p *Project, part Part) []Owed {
-	files := owedKey{part: part, tasks: p.Files[Tasks]}
+// taskDetails lists by task the details of one kind that a project has. Its other tasks are known to have none.
+func (m *Mirror) taskDetails(p *Project, part Part) []TaskDetail {
+	files := detailFiles{part: part, tasks: p.Files[Tasks]}
 	tasks, ok := m.segments.Get(files.tasks)
 	if !ok {
 		return nil
@@ -79,34 +80,34 @@ func (m *Mirror) owedDetails(p *Project, part Part) []Owed {
 	if ok {
 		files.details = p.Files[part]
 	}
-	owed, known := m.owed.Load(files)
+	details, known := m.matched.Load(files)
 	if !known {
-		owed, _ = m.owed.LoadOrStore(files, matchDetails(detailKinds[part], tasks, onBoard, kept))
+		details, _ = m.matched.LoadOrStore(files, matchDetails(detailKinds[part], tasks, onBoard, kept))
 	}
-	return owed.([]Owed)
+	return details.([]TaskDetail)
 }
 
-func matchDetails(kind detailKind, tasks *cache.Segment, except []float64, kept map[int64]Detail) (owed []Owed) {
-	// On SQLite a deleted task's id is used again, so its creation time is part of every sign.
-	counts, signs := cache.Numbers(kind.count, tasks), [][]float64{cache.Numbers("created", tasks)}
+func matchDetails(kind detailKind, tasks *cache.Segment, except []float64, kept map[int64]Detail) (details []TaskDetail) {
+	// On SQLite a deleted task's id is used again, so its creation time is part of every fingerprint.
+	counts, fingerprints := cache.Numbers(kind.count, tasks), [][]float64{cache.Numbers("created", tasks)}
 	if kind.count != "" {
-		signs = append(signs, counts)
+		fingerprints = append(fingerprints, counts)
 	}
-	for _, name := range kind.signs {
-		signs = append(signs, cache.Numbers(name, tasks))
+	for _, name := range kind.others {
+		fingerprints = append(fingerprints, cache.Numbers(name, tasks))
 	}
 	for row, id := range cache.Numbers("id", tasks) {
 		if _, excepted := slices.BinarySearch(except, id); excepted || kind.count != "" && counts[row] == 0 {
 			continue
 		}
-		sign := fmt.Sprint(each(signs, func(column *[]float64) float64 { return (*column)[row] }))
+		fingerprint := fmt.Sprint(each(fingerprints, func(column *[]float64) float64 { return (*column)[row] }))
 		detail := kept[int64(id)]
-		if detail.Sign != sign {
-			detail = Detail{Sign: sign}
+		if detail.Fingerprint != fingerprint {
+			detail = Detail{Fingerprint: fingerprint}
 		}
-		owed = append(owed, Owed{Task: int64(id), Detail: detail})
+		details = append(details, TaskDetail{Task: int64(id), Detail: detail})
 	}
-	return owed
+	return details
 }
 
 // detailJobs lists the demanded details, and the feed that tells when they were edited.
@@ -118,10 +119,10 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 				continue
 			}
 			before := len(jobs)
-			owed := m.owedDetails(p, part)
-			for i := range owed {
-				if _, demanded := slices.BinarySearch(w.Demand[part], float64(owed[i].Task)); demanded {
-					jobs = append(jobs, job{key: key{part, int64(p.ID), owed[i].Task}, Mark: owed[i].Mark, sign: owed[i].Sign})
+			details := m.taskDetails(p, part)
+			for i := range details {
+				if _, demanded := slices.BinarySearch(w.Demand[part], float64(details[i].Task)); demanded {
+					jobs = append(jobs, job{key: key{part, int64(p.ID), details[i].Task}, Mark: details[i].Mark, fingerprint: details[i].Fingerprint})
 				}
 			}
 			followed = followed || len(jobs) > before && detailKinds[part].event != ""
@@ -141,4 +142,70 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 
 func detailLifetime(demanded int) time.Duration {
 	return max(minSideLifetime, time.Duration(demanded)*detailLifetimeEach)
+}
+
+// editDetails gives the updater's own copy of a project's details of one kind. The next flush saves it.
+func (u *updater) editDetails(p *Project, part Part) map[int64]Detail {
+	at := key{part: part, project: int64(p.ID)}
+	if u.edited[at] == nil {
+		u.edited[at] = map[int64]Detail{}
+		kept, _ := u.details.Get(p.Files[part])
+		maps.Copy(u.edited[at], kept)
+	}
+	return u.edited[at]
+}
+
+// markDetailStale marks a task's detail as changed, unless it was read after the server's clock said second.
+func (u *updater) markDetailStale(p *Project, part Part, task, second int64) {
+	kept, _ := u.details.Get(p.Files[part])
+	if detail, ok := kept[task]; ok && detail.Server <= second {
+		detail.Stale = true
+		u.editDetails(p, part)[task] = detail
+	}
+}
+
+// expireDetails has commands read a project's details of one kind again before they use them.
+func (u *updater) expireDetails(p *Project, part Part) {
+	if p.Files[part] == "" {
+		return
+	}
+	details := u.editDetails(p, part)
+	for task, detail := range details {
+		detail.Expired = true
+		details[task] = detail
+	}
+}
+
+// flushDetails saves the edited details, without those of tasks that are gone.
+func (u *updater) flushDetails() error {
+	for at, details := range u.edited {
+		delete(u.edited, at)
+		p := u.index.Projects[at.project]
+		if p == nil || p.Files[Tasks] == "" {
+			continue
+		}
+		if tasks, ok := u.segments.Get(p.Files[Tasks]); ok && p.Closed {
+			ids := cache.Numbers("id", tasks)
+			maps.DeleteFunc(details, func(task int64, _ Detail) bool { return !holds(ids, task) })
+		}
+		if err := u.put(p, at.part, encode(details)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// linkedProjects lists where a project's links lead, as far as they are kept and not void.
+func (m *Mirror) linkedProjects(p *Project) (ids []int64) {
+	for _, details := range m.taskDetails(p, Links) {
+		for _, link := range details.Items {
+			ids = append(ids, int64(link.OtherProject))
+		}
+	}
+	return distinct(ids)
+}
+
+func holds(sorted []float64, id int64) bool {
+	_, found := slices.BinarySearch(sorted, float64(id))
+	return found
 }

@@ -11,8 +11,19 @@ import (
 )
 
 const (
+	// A request is taken to hang once it has taken hangFactor times as long as expected, and at least minHang.
+	hangFactor = 5
+	minHang    = 4 * time.Second
+	// A part whose failure took slowFailure or more to come is left alone for failureBackoff.
+	// It gets the client's whole timeout once in fullTimeoutEvery, in case it is only slow.
+	slowFailure      = 2 * time.Second
+	failureBackoff   = 30 * time.Second
+	fullTimeoutEvery = 10 * time.Minute
+)
+
+const (
 	forbiddenFault = "Kanboard's API refuses it to this user, as it does to anyone with a custom role there"
-	strangerFault  = "this user is not a member, and Kanboard's API shows even an administrator only their own projects"
+	notMemberFault = "this user is not a member, and Kanboard's API shows even an administrator only their own projects"
 )
 
 func isAny(err error, causes ...rpc.Cause) bool {
@@ -22,109 +33,109 @@ func isAny(err error, causes ...rpc.Cause) bool {
 // callFailed says that Kanboard is up, and failed on a call.
 func callFailed(err error) bool { return isAny(err, rpc.ErrForbidden, rpc.ErrServer, rpc.ErrTooLarge) }
 
-// mayBeConfined says that other calls may still succeed: a hang or a gateway's error can come of one project or of the server.
-func mayBeConfined(err error) bool {
+// mayBeIsolated says that other calls may still succeed: a hang or a gateway's error can come of one project or of the server.
+func mayBeIsolated(err error) bool {
 	return callFailed(err) || isAny(err, rpc.ErrSlow, rpc.ErrUnreachable, rpc.ErrNotKanboard) && !errors.Is(err, rpc.ErrNotSent)
 }
 
-// runAlone runs one job. Unless the whole server is at fault, a failure is recorded on the job and the turn goes on.
-func (t *turn) runAlone(ctx context.Context, f fetch) error {
-	if stall, stalled := t.stalls.Load(f.project); stalled {
-		t.keepFault(f.job, t.started, stall.(error), true) // dated so that it is tried before the one that hung
+// runAlone runs one job. Unless the whole server is at fault, a failure is recorded on the job and the update goes on.
+func (u *updater) runAlone(ctx context.Context, f fetch) error {
+	if stall, stalled := u.stalls.Load(f.project); stalled {
+		u.keepFault(f.job, u.started, stall.(error), true) // dated so that it is tried before the one that hung
 		return nil
 	}
-	sent := t.instant()
-	err := t.attempt(ctx, f)
-	if !mayBeConfined(err) || f.stage() == accountStage {
+	sent := u.instant()
+	err := u.attempt(ctx, f)
+	if !mayBeIsolated(err) || f.stage() == accountStage {
 		return err
 	}
 	if !callFailed(err) {
-		if err := t.client.Read(ctx, rpc.Call{Method: "getVersion"}); err != nil {
+		if err := u.client.Read(ctx, rpc.Call{Method: "getVersion"}); err != nil {
 			return err
 		}
 		what, _, _ := strings.Cut(err.Error(), "; ") // its advice is for a server that is down
 		err = errors.New(what + ", though other calls succeed; Kanboard's error log may say why")
 	}
-	slow := t.instant().since(sent) >= slowFailure
+	slow := u.instant().since(sent) >= slowFailure
 	if slow && !callFailed(err) && f.project != 0 {
-		t.stalls.Store(f.project, err)
+		u.stalls.Store(f.project, err)
 	}
-	t.keepFault(f.job, t.instant(), err, slow)
+	u.keepFault(f.job, u.instant(), err, slow)
 	return nil
 }
 
 // attempt sends a job, and reads its tasks in parts if they are too many for one reply.
-func (t *turn) attempt(ctx context.Context, f fetch) error {
+func (u *updater) attempt(ctx context.Context, f fetch) error {
 	if f.large {
-		return t.readInParts(ctx, f)
+		return u.readInParts(ctx, f)
 	}
-	client := t.clientFor(f)
-	err := t.send(ctx, client, f)
+	client := u.clientFor(f)
+	err := u.send(ctx, client, f)
 	if err == nil || f.search == nil {
 		return err
 	}
-	if blame := t.blameSize(ctx, f, err); blame != nil {
-		return blame
+	if cause := u.unlessTooLarge(ctx, f, err); cause != nil {
+		return cause
 	}
-	if client != t.client && errors.Is(err, rpc.ErrSlow) {
-		f.patient = true
-		return t.attempt(ctx, f)
+	if client != u.client && errors.Is(err, rpc.ErrSlow) {
+		f.fullTimeout = true
+		return u.attempt(ctx, f)
 	}
-	return t.readInParts(ctx, f)
+	return u.readInParts(ctx, f)
 }
 
-// blameSize gives nil if a failed search may have asked for too much, since the project does answer one that finds nothing.
-func (t *turn) blameSize(ctx context.Context, f fetch, failure error) error {
-	if !mayBeConfined(failure) || errors.Is(failure, rpc.ErrForbidden) {
+// unlessTooLarge gives nil if a failed search may have asked for too much, since the project does answer one that finds nothing.
+func (u *updater) unlessTooLarge(ctx context.Context, f fetch, failure error) error {
+	if !mayBeIsolated(failure) || errors.Is(failure, rpc.ErrForbidden) {
 		return failure
 	}
-	err := t.probe(ctx, f)
-	if mayBeConfined(err) {
+	err := u.probe(ctx, f)
+	if mayBeIsolated(err) {
 		return failure
 	}
 	return err
 }
 
-func (t *turn) probe(ctx context.Context, f fetch) error {
-	return t.client.Within(f.probeWait).Read(ctx, searchCall(f.project, "id:0", new([]task)))
+func (u *updater) probe(ctx context.Context, f fetch) error {
+	return u.client.Within(f.probeWait).Read(ctx, searchCall(f.project, "id:0", new([]task)))
 }
 
 // clientFor gives up on a request that takes many times longer than expected, so that a hang holds up no view for long.
-func (t *turn) clientFor(batch ...fetch) *rpc.Client {
-	if batch[0].stage() == accountStage || len(batch) == 1 && batch[0].patient {
-		return t.client
+func (u *updater) clientFor(batch ...fetch) *rpc.Client {
+	if batch[0].stage() == accountStage || len(batch) == 1 && batch[0].fullTimeout {
+		return u.client
 	}
 	var expected time.Duration
 	for _, f := range batch {
 		expected += f.expected
 	}
-	return t.client.Within(hangLimit(expected))
+	return u.client.Within(hangLimit(expected))
 }
 
 func hangLimit(expected time.Duration) time.Duration { return max(minHang, hangFactor*expected) }
 
 // allowTime says how long a job may take. It gets the client's whole timeout when nothing
 // tells how long it should take, in a read anew, and now and then after it has hung.
-func (t *turn) allowTime(f *fetch) {
-	f.expected, f.probeWait = max(t.index.jobCost(f.job), t.index.cost(poll)), hangLimit(t.index.cost(poll))
-	f.patient = f.Unread() || t.thorough
-	if p := t.index.Projects[f.project]; p != nil && f.RestUntil != 0 && t.instant().since(p.Waited) >= patientEvery {
-		f.patient, p.Waited = true, t.instant()
+func (u *updater) allowTime(f *fetch) {
+	f.expected, f.probeWait = max(u.index.jobCost(f.job), u.index.cost(poll)), hangLimit(u.index.cost(poll))
+	f.fullTimeout = f.Unread() || u.thorough
+	if p := u.index.Projects[f.project]; p != nil && f.RetryAt != 0 && u.instant().since(p.Waited) >= fullTimeoutEvery {
+		f.fullTimeout, p.Waited = true, u.instant()
 	}
 }
 
 // keepFault records a part that failed. What was kept of it stays, with its age, unless the user may no longer see it.
-func (t *turn) keepFault(j job, tried instant, err error, slow bool) {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.noteAnswer()
-	if t.gone(j) {
+func (u *updater) keepFault(j job, tried instant, err error, slow bool) {
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	u.recordAnswer()
+	if u.gone(j) {
 		return
 	}
-	p := t.index.Projects[j.project]
-	mark := Mark{Read: j.Read, Tried: tried, Server: t.index.serverTime(tried), Stamp: j.stamp, Fault: err.Error(), Took: j.Took}
+	p := u.index.Projects[j.project]
+	mark := Mark{Read: j.Read, Tried: tried, Server: u.index.serverTime(tried), Stamp: j.stamp, Fault: err.Error(), Took: j.Took}
 	if slow {
-		mark.RestUntil = t.instant() + instant(failureRest.Milliseconds())
+		mark.RetryAt = u.instant() + instant(failureBackoff.Milliseconds())
 	}
 	if slow && j.Unread() && p != nil {
 		p.Waited = tried
@@ -134,13 +145,13 @@ func (t *turn) keepFault(j job, tried instant, err error, slow bool) {
 		switch {
 		case j.Fault != "":
 		case j.task != 0:
-			p.Marks.spoil(Tasks) // the task was deleted or moved
+			p.Marks.markStale(Tasks) // the task was deleted or moved
 		default:
-			t.index.Marks.spoil(poll, archive) // perhaps the project was
+			u.index.Marks.markStale(poll, archive) // perhaps the project was
 		}
 		if j.part == Tasks {
 			clear(p.Files)
 		}
 	}
-	t.setMark(j, mark)
+	u.setMark(j, mark)
 }

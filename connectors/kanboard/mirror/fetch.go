@@ -2,56 +2,58 @@ package mirror
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"graft/connectors/kanboard/rpc"
 )
 
 // prepare gives a job its call, and the way to keep the result.
-func (t *turn) prepare(j job) fetch {
-	p := t.index.Projects[j.project]
+func (u *updater) prepare(j job) fetch {
+	p := u.index.Projects[j.project]
 	switch j.part {
 	case me, zone:
-		return t.fetchProfile(j)
+		return u.fetchProfile(j)
 	case poll:
-		return fetching(j, "getMyProjects", t.keepPoll)
+		return fetching(j, "getMyProjects", u.keepPoll)
 	case archive:
-		return fetching(j, "getMyProjectsList", t.keepArchive)
+		return fetching(j, "getMyProjectsList", u.keepArchive)
 	case feed:
-		return fetching(j, "getMyActivityStream", t.keepFeed)
+		return fetching(j, "getMyActivityStream", u.keepFeed)
 	case Tasks:
 		// An idle view's budget pays for one call a project.
-		if t.index.goesLean(j) && (j.Unread() || !t.watching) {
-			return t.fetchLean(j, p)
+		if u.index.goesLean(j) && (j.Unread() || !u.watching) {
+			return u.fetchLean(j, p)
 		}
-		return t.fetchTasks(j, p)
+		return u.fetchTasks(j, p)
 	case Tags:
-		return t.fetchBoard(j, p)
+		return u.fetchBoard(j, p)
 	case Columns, Swimlanes, Categories:
-		return fetching(j, pieceMethods[j.part], func(pieces []Piece, _ Mark) { p.keepPieces(j.part, pieces) })
+		return fetching(j, groupingMethods[j.part], func(groupings []Grouping, _ Mark) { p.keepGroupings(j.part, groupings) })
 	case Members:
-		return fetching(j, "getAssignableUsers", func(people rpc.Map, _ Mark) { p.Members = t.index.learnNames(people) })
+		return fetching(j, "getAssignableUsers", func(people rpc.Map, _ Mark) { p.Members = u.index.learnNames(people) })
 	case Names:
-		return fetching(j, "getProjectUsers", func(people rpc.Map, _ Mark) { t.index.learnNames(people) })
+		return fetching(j, "getProjectUsers", func(people rpc.Map, _ Mark) { u.index.learnNames(people) })
 	case Role:
 		f := fetching(j, "getProjectUserRole", func(role rpc.Text, _ Mark) { p.Role = string(role) })
-		f.calls[0].Params["user_id"] = t.index.Profile.Me.ID
+		f.calls[0].Params["user_id"] = u.index.Profile.Me.ID
 		return f
 	case Record:
 		return fetching(j, "getProjectById", func(record ProjectRecord, _ Mark) { record.ID = p.ID; p.ProjectRecord = record })
 	case Custom, TaskTags:
 		return fetching(j, detailKinds[j.part].method, func(values rpc.Map, mark Mark) {
-			t.editDetails(p, j.part)[j.task] = Detail{Mark: mark, Sign: j.sign, Values: values}
+			u.editDetails(p, j.part)[j.task] = Detail{Mark: mark, Fingerprint: j.fingerprint, Values: values}
 		})
 	default:
 		return fetching(j, detailKinds[j.part].method, func(items []Item, mark Mark) {
-			t.editDetails(p, j.part)[j.task] = Detail{Mark: mark, Sign: j.sign, Items: t.index.admit(j.part, items)}
+			u.editDetails(p, j.part)[j.task] = Detail{Mark: mark, Fingerprint: j.fingerprint, Items: u.index.visibleItems(j.part, items)}
 		})
 	}
 }
 
-var pieceMethods = map[Part]string{Columns: "getColumns", Swimlanes: "getAllSwimlanes", Categories: "getAllCategories"}
+var groupingMethods = map[Part]string{Columns: "getColumns", Swimlanes: "getAllSwimlanes", Categories: "getAllCategories"}
 
 func fetching[T any](j job, method string, keep func(T, Mark)) fetch {
 	return fetchingFile(j, method, func(result T, mark Mark) error {
@@ -72,21 +74,21 @@ func fetchingFile[T any](j job, method string, keep func(T, Mark) error) fetch {
 	return fetch{job: j, calls: []rpc.Call{call}, costs: j.part, keep: func(mark Mark) error { return keep(result, mark) }}
 }
 
-func (t *turn) fetchProfile(j job) fetch {
+func (u *updater) fetchProfile(j job) fetch {
 	if j.part == zone {
-		return fetching(j, "getTimezone", func(name rpc.Text, _ Mark) { t.index.Profile.Zone = name })
+		return fetching(j, "getTimezone", func(name rpc.Text, _ Mark) { u.index.Profile.Zone = name })
 	}
 	return fetching(j, "getMe", func(user User, _ Mark) {
-		t.index.Profile.Me = user
-		t.index.learnName(user.ID, user.Name, user.Username)
+		u.index.Profile.Me = user
+		u.index.learnName(user.ID, user.Name, user.Username)
 	})
 }
 
-func (p *Project) keepPieces(part Part, pieces []Piece) {
-	for i := range pieces {
-		pieces[i].Name, pieces[i].Title = cmp.Or(pieces[i].Name, pieces[i].Title), ""
+func (p *Project) keepGroupings(part Part, groupings []Grouping) {
+	for i := range groupings {
+		groupings[i].Name, groupings[i].Title = cmp.Or(groupings[i].Name, groupings[i].Title), ""
 	}
-	p.Listed[part] = pieces
+	p.Listed[part] = groupings
 }
 
 func (index *Index) learnNames(people rpc.Map) (ids []int64) {
@@ -99,8 +101,8 @@ func (index *Index) learnNames(people rpc.Map) (ids []int64) {
 	return distinct(ids)
 }
 
-// admit drops the items that the user may not see, and moves people's names from the rest to the index.
-func (index *Index) admit(part Part, items []Item) []Item {
+// visibleItems drops the items that the user may not see, and moves people's names from the rest to the index.
+func (index *Index) visibleItems(part Part, items []Item) []Item {
 	items = slices.DeleteFunc(items, func(item Item) bool { return !item.visibleTo(index.Profile.Me.Role) })
 	if part == Links { // Kanboard's order follows the other tasks around their boards
 		slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.ID, b.ID) })
@@ -114,4 +116,58 @@ func (index *Index) admit(part Part, items []Item) []Item {
 		item.UserName, item.Username, item.Visibility = "", "", ""
 	}
 	return items
+}
+
+// keepPoll takes in the active projects.
+func (u *updater) keepPoll(records []ProjectRecord, _ Mark) {
+	active := map[int64]bool{}
+	for _, record := range records {
+		active[int64(record.ID)] = true
+		record.Active = true
+		u.index.project(int64(record.ID)).ProjectRecord = record
+	}
+	for id, p := range u.index.Projects {
+		if bool(p.Active) && !active[id] {
+			delete(u.index.Projects, id)
+			delete(u.index.Marks, archive) // only that list tells archived from gone
+		}
+	}
+}
+
+// keepArchive takes the projects that the poll does not list to be archived.
+func (u *updater) keepArchive(names rpc.Map, _ Mark) {
+	maps.DeleteFunc(u.index.Projects, func(id int64, p *Project) bool {
+		_, listed := names[strconv.FormatInt(id, 10)]
+		return !listed && !bool(p.Active)
+	})
+	for text, name := range names {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if err != nil || id == 0 {
+			continue
+		}
+		if u.index.Projects[id] == nil {
+			u.index.Marks.markStale(poll) // it may instead be newer than the last poll
+		}
+		p := u.index.project(id)
+		p.ID, p.Name = rpc.Int(id), name
+	}
+}
+
+type event struct {
+	Name    rpc.Text `json:"event_name"`
+	At      rpc.Int  `json:"date_creation"`
+	Project rpc.Int  `json:"project_id"`
+	Task    rpc.Int  `json:"task_id"`
+}
+
+// keepFeed finds the edits of details that leave a task's counts as they were.
+func (u *updater) keepFeed(events []event, _ Mark) {
+	for _, e := range events {
+		p := u.index.Projects[int64(e.Project)]
+		for part, kind := range detailKinds {
+			if p != nil && kind.event != "" && strings.HasPrefix(string(e.Name), kind.event) {
+				u.markDetailStale(p, part, int64(e.Task), int64(e.At))
+			}
+		}
+	}
 }

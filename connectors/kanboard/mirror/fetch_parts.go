@@ -13,6 +13,19 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
+const (
+	spanDivisions = 8    // of a span of days that is too large
+	tasksPerSpan  = 5000 // when small spans are joined for the next read
+	// largeReadSpacing is how many times the length of such a read an open view lets pass before the next.
+	largeReadSpacing = 5
+	// splitLifetime is how long a failure of a whole read is remembered, and how long an unfinished read can be gone on with.
+	splitLifetime = 15 * time.Minute
+	idsPerSearch  = 900 // SQLite allows a condition 1,000 terms
+	// A search by id ends maxIDGap after the last task that it found, or at maxScannedID if it has found none.
+	maxIDGap     = 20_000
+	maxScannedID = 2_000_000
+)
+
 // Kanboard cannot page, and PHP's default memory holds a reply of some 20,000 tasks. A project with more is searched
 // by the day on which its tasks were created, which never changes. A day that is too large by itself is searched by id.
 
@@ -88,13 +101,13 @@ type answers struct {
 
 // partsReader is one read in parts.
 type partsReader struct {
-	*turn
+	*updater
 	job     fetch
 	answers answers
 }
 
-// finding is what the spans of one search have found so far.
-type finding struct {
+// searchResult is what the spans of one search have found so far.
+type searchResult struct {
 	filter string
 	tasks  []task
 	// cuts are for the next read, which joins small spans; inLast counts the tasks since the last of them.
@@ -104,10 +117,10 @@ type finding struct {
 
 func unfinishedPart(part Part) Part { return "unfinished " + part }
 
-func (t *turn) readInParts(ctx context.Context, f fetch) error {
-	began := t.instant()
-	r := &partsReader{turn: t, job: f}
-	data, resumed := t.blobs.Load(f.search.unfinished)
+func (u *updater) readInParts(ctx context.Context, f fetch) error {
+	began := u.instant()
+	r := &partsReader{updater: u, job: f}
+	data, resumed := u.blobs.Load(f.search.unfinished)
 	if resumed = resumed && json.Unmarshal(data, &r.answers) == nil && began.since(r.answers.Sent) < splitLifetime; !resumed {
 		r.answers = answers{Sent: began, Stamp: f.stamp, Found: map[string][]task{}, TooLarge: map[string]bool{}}
 	}
@@ -117,19 +130,19 @@ func (t *turn) readInParts(ctx context.Context, f fetch) error {
 	}
 	found, err := r.read(ctx)
 
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	p := t.index.Projects[f.project]
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	p := u.index.Projects[f.project]
 	delete(p.Files, unfinishedPart(f.part))
 	switch {
 	case err == nil:
 		f.search.split.Cuts = found.cuts
-		p.noteSplit(f.part, f.search.split)
-		mark := t.markRead(r.answers.Sent, r.answers.Stamp, t.instant().since(began))
+		p.recordSplit(f.part, f.search.split)
+		mark := u.markRead(r.answers.Sent, r.answers.Stamp, u.instant().since(began))
 		mark.Stale = resumed && f.Stale // the change may have come after the first answers
 		f.keep = func(Mark) error { return f.search.keep(found.tasks) }
-		return t.keepResult(f, mark)
-	case mayBeConfined(err):
+		return u.keepResult(f, mark)
+	case mayBeIsolated(err):
 		return err
 	default:
 		// An unfinished part is due in any case, so Stale is free to tell of a later change.
@@ -137,12 +150,12 @@ func (t *turn) readInParts(ctx context.Context, f fetch) error {
 			mark.Stale = false
 			p.Marks[f.part] = mark
 		}
-		p.noteSplit(f.part, f.search.split)
-		return errors.Join(err, t.put(p, unfinishedPart(f.part), encode(r.answers)))
+		p.recordSplit(f.part, f.search.split)
+		return errors.Join(err, u.put(p, unfinishedPart(f.part), encode(r.answers)))
 	}
 }
 
-func (p *Project) noteSplit(part Part, split Split) {
+func (p *Project) recordSplit(part Part, split Split) {
 	if p.Splits == nil {
 		p.Splits = map[Part]Split{}
 	}
@@ -150,11 +163,11 @@ func (p *Project) noteSplit(part Part, split Split) {
 }
 
 // read finds the tasks of the job. For tags, that is those with none and then the others.
-func (r *partsReader) read(ctx context.Context) (*finding, error) {
+func (r *partsReader) read(ctx context.Context) (*searchResult, error) {
 	if err := r.probe(ctx, r.job); err != nil { // it may hang by now
 		return nil, err
 	}
-	found, spans := &finding{filter: r.job.search.filter}, spansBetween(span{}, r.job.search.split.Cuts)
+	found, spans := &searchResult{filter: r.job.search.filter}, spansBetween(span{}, r.job.search.split.Cuts)
 	if r.job.part == Tasks {
 		return found, r.readSpans(ctx, found, spans)
 	}
@@ -167,7 +180,7 @@ func (r *partsReader) read(ctx context.Context) (*finding, error) {
 	return found, err
 }
 
-func (r *partsReader) readSpans(ctx context.Context, into *finding, spans []span) error {
+func (r *partsReader) readSpans(ctx context.Context, into *searchResult, spans []span) error {
 	for _, s := range spans {
 		if err := r.readSpan(ctx, into, s); err != nil {
 			return err
@@ -176,7 +189,7 @@ func (r *partsReader) readSpans(ctx context.Context, into *finding, spans []span
 	return nil
 }
 
-func (r *partsReader) readSpan(ctx context.Context, into *finding, s span) error {
+func (r *partsReader) readSpan(ctx context.Context, into *searchResult, s span) error {
 	query := strings.TrimSpace(into.filter + " " + s.filter())
 	if !r.answers.TooLarge[query] {
 		found, err := r.ask(ctx, query)
@@ -184,7 +197,7 @@ func (r *partsReader) readSpan(ctx context.Context, into *finding, s span) error
 			into.add(s, found)
 			return nil
 		}
-		if err := r.blameSize(ctx, r.job, err); err != nil {
+		if err := r.unlessTooLarge(ctx, r.job, err); err != nil {
 			return err
 		}
 		r.answers.TooLarge[query] = true
@@ -231,11 +244,11 @@ func (r *partsReader) ask(ctx context.Context, query string) ([]task, error) {
 	r.answers.Found[query] = found
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	r.noteAnswer()
+	r.recordAnswer()
 	return found, r.commitIfDue()
 }
 
-func (f *finding) add(s span, found []task) {
+func (f *searchResult) add(s span, found []task) {
 	f.tasks, f.inLast = append(f.tasks, found...), f.inLast+len(found)
 	if f.inLast > tasksPerSpan && s.from != 0 {
 		f.cuts, f.inLast = append(f.cuts, s.from), len(found)

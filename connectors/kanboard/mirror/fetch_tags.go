@@ -13,7 +13,7 @@ import (
 )
 
 // No search gives a task's tags, so where the board is too large each tag is searched for. That also finds the tags whose
-// names hold its name. A task that this leaves in doubt counts as off the board, and its tags are read on demand.
+// names hold its name. A task whose tags this leaves uncertain counts as off the board, and its tags are read on demand.
 
 // findTagged gives the tasks whose tags the searches tell for certain.
 func (r *partsReader) findTagged(ctx context.Context) ([]task, error) {
@@ -23,7 +23,7 @@ func (r *partsReader) findTagged(ctx context.Context) ([]task, error) {
 	}
 	matches := map[rpc.Int][]tag{}
 	for _, name := range names {
-		found := &finding{filter: r.job.search.filter + ` tag:"` + tagPattern(name) + `"`}
+		found := &searchResult{filter: r.job.search.filter + ` tag:"` + tagPattern(name) + `"`}
 		if err := r.readSpan(ctx, found, span{}); err != nil {
 			return nil, err
 		}

@@ -54,25 +54,25 @@ type Mark struct {
 	Stamp  int64   `json:",omitempty"` // the project's, when it was tried
 	Stale  bool    `json:",omitempty"` // known to have changed since
 	Fault  string  `json:",omitempty"` // why the last try failed
-	// Doubted has the next command read a detail again. Unlike Stale, it does not make open views exceed their budget.
-	Doubted bool `json:",omitempty"`
+	// Expired has the next command read a detail again. Unlike Stale, it does not make open views exceed their budget.
+	Expired bool `json:"Doubted,omitempty"`
 	// Took is how long the last read took, in whole seconds.
 	Took time.Duration `json:",omitempty"`
-	// After a failure that was slow to come, the part is left alone until RestUntil.
-	RestUntil instant `json:",omitempty"`
+	// After a failure that was slow to come, the part is left alone until RetryAt.
+	RetryAt instant `json:"RestUntil,omitempty"`
 }
 
 // Unread says that the part has yet to be tried.
 func (mark Mark) Unread() bool { return mark.Tried == 0 }
 
-func (mark Mark) resting(now instant) bool {
-	return now < mark.RestUntil && now.since(mark.RestUntil) <= failureRest
+func (mark Mark) backingOff(now instant) bool {
+	return now < mark.RetryAt && now.since(mark.RetryAt) <= failureBackoff
 }
 
 // Marks are by part.
 type Marks map[Part]Mark
 
-func (marks Marks) spoil(parts ...Part) {
+func (marks Marks) markStale(parts ...Part) {
 	for _, part := range parts {
 		if mark, tried := marks[part]; tried {
 			mark.Stale = true
@@ -95,8 +95,8 @@ type Index struct {
 	Watchers     map[string]watcher
 	Focus        int64
 	ClosedWanted instant
-	Sought       []page // the last pages whose records the copy lacked
-	Trouble      string // why the last turn could not go on
+	LookedUp     []page `json:"Sought"` // the last pages whose records the copy lacked
+	Trouble      string // why the last update could not go on
 	TroubleAt    instant
 	Answered     instant // when Kanboard last did
 }
@@ -106,8 +106,8 @@ type Project struct {
 	Content
 	Digest string // of the content
 	Marks  Marks
-	// HasStrangers says that a lean read met an owner whose name is unknown.
-	HasStrangers bool `json:",omitempty"`
+	// HasUnknownOwner says that a lean read met an owner whose name is unknown.
+	HasUnknownOwner bool `json:"HasStrangers,omitempty"`
 	// Waited is when a part that hangs was last given the whole timeout.
 	Waited instant `json:",omitempty"`
 	// Splits has the parts that were too large for one reply.
@@ -124,7 +124,7 @@ type Content struct {
 	Lean         bool `json:",omitempty"` // the tasks came from a lean read
 	OnlyOpenTags bool `json:",omitempty"` // the tags leave out the closed tasks
 	// Listed has the columns, swimlanes and categories that were read as such, and Seen those that tasks are in.
-	Listed, Seen map[Part][]Piece
+	Listed, Seen map[Part][]Grouping
 	Members      []int64
 	Creators     []int64
 	Linked       []int64 // the projects that kept links lead to
@@ -133,7 +133,7 @@ type Content struct {
 
 func (index *Index) project(id int64) *Project {
 	if index.Projects[id] == nil {
-		index.Projects[id] = &Project{Marks: Marks{}, Content: Content{Files: map[Part]string{}, Listed: map[Part][]Piece{}}}
+		index.Projects[id] = &Project{Marks: Marks{}, Content: Content{Files: map[Part]string{}, Listed: map[Part][]Grouping{}}}
 	}
 	return index.Projects[id]
 }
@@ -181,7 +181,7 @@ func (index *Index) cost(part Part) time.Duration {
 	return cmp.Or(index.Costs[part], index.Costs[poll], assumedCallCost)
 }
 
-func (index *Index) noteCost(part Part, took time.Duration) {
+func (index *Index) recordCost(part Part, took time.Duration) {
 	index.Costs[part] = (3*cmp.Or(index.Costs[part], took) + took) / 4
 }
 

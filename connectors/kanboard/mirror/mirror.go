@@ -1,7 +1,7 @@
 // Package mirror keeps a copy of one account's data on disk, in step with Kanboard, for as few calls as it can.
 //
 // The copy is made of parts, each the reply to one call. An index says when each was read and names the files
-// of the large ones. Any process may read the copy at any time; one at a time takes a turn at changing it.
+// of the large ones. Any process may read the copy at any time; only the one that holds the write lock changes it.
 //
 // No stamp in Kanboard reveals a deletion, a tag or a comment. So a poll finds the projects whose stamp moved,
 // and everything else is read again in rotation, within a budget that all processes share.
@@ -25,18 +25,18 @@ const indexFile = "index"
 
 // Mirror is one process's handle on the copy.
 type Mirror struct {
-	client *rpc.Client
-	now    func() time.Time
-	turns  permit.Pool
+	client    *rpc.Client
+	now       func() time.Time
+	writeLock permit.Pool
 
 	dir, blobs, written cache.Dir
 	segments            cache.Blobs[*cache.Segment]
 	details             cache.Blobs[map[int64]Detail]
-	owed                sync.Map     // by owedKey, see owedDetails
+	matched             sync.Map     // by detailFiles, see taskDetails
 	ownTrouble          atomic.Value // a string
 
 	mu       sync.Mutex
-	seal     cache.Seal
+	checksum cache.Checksum
 	index    *Index
 	onScreen map[int64]instant // when this process last watched each project
 }
@@ -46,7 +46,7 @@ func New(client *rpc.Client, account, cacheDir, lockDir string, now func() time.
 	name := cache.Digest([]byte(format + account))
 	dir := cache.Dir(cacheDir).Sub("kanboard-" + name)
 	m := &Mirror{
-		client: client, now: now, turns: permit.Pool{Path: filepath.Join(lockDir, "reading-"+name), Size: 1},
+		client: client, now: now, writeLock: permit.Pool{Path: filepath.Join(lockDir, "reading-"+name), Size: 1},
 		dir: dir, blobs: dir.Sub("parts"), written: dir.Sub("written"), onScreen: map[int64]instant{},
 	}
 	m.segments.Dir, m.segments.Decode = m.blobs, cache.ReadSegment
@@ -58,10 +58,11 @@ func New(client *rpc.Client, account, cacheDir, lockDir string, now func() time.
 func (m *Mirror) current() *Index {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if seal := m.dir.Seal(indexFile); m.index == nil || seal != m.seal {
-		m.index, m.seal = loadIndex(m.dir), seal
+	checksum := m.dir.Checksum(indexFile)
+	if m.index == nil || checksum != m.checksum {
+		m.index, m.checksum = loadIndex(m.dir), checksum
 		if m.index.Digest == "" {
-			m.seal = cache.Seal{} // a damaged file may be mended under the same seal
+			m.checksum = cache.Checksum{} // a damaged file may be mended under the same checksum
 		}
 		m.retain(m.index.files())
 	}
@@ -71,9 +72,9 @@ func (m *Mirror) current() *Index {
 func (m *Mirror) retain(files map[string]bool) {
 	m.segments.Retain(files)
 	m.details.Retain(files)
-	for key := range m.owed.Range {
-		if !key.(owedKey).within(files) {
-			m.owed.Delete(key)
+	for key := range m.matched.Range {
+		if !key.(detailFiles).within(files) {
+			m.matched.Delete(key)
 		}
 	}
 }

@@ -2,6 +2,9 @@ package mirror
 
 import "slices"
 
+// maxLookedUp is how many pages are remembered whose project or task had to be looked for.
+const maxLookedUp = 100
+
 // page is the project and the task that a viewer's page is about. Either may be zero.
 type page struct{ Project, Task int64 }
 
@@ -17,33 +20,33 @@ func (m *Mirror) lacks(index *Index, at page) bool {
 	})
 }
 
-// unsought says that the copy lacks a page's record, and that Kanboard has not been asked for it.
-func (m *Mirror) unsought(index *Index, at page) bool {
-	return !slices.Contains(index.Sought, at) && m.lacks(index, at)
+// needsLookup says that the copy lacks a page's record, and that Kanboard has not been asked for it.
+func (m *Mirror) needsLookup(index *Index, at page) bool {
+	return !slices.Contains(index.LookedUp, at) && m.lacks(index, at)
 }
 
-// awaits says that it is too early to call a page's record missing.
-func (m *Mirror) awaits(index *Index, at page) bool {
+// lookupPending says that it is too early to call a page's record missing.
+func (m *Mirror) lookupPending(index *Index, at page) bool {
 	p := index.Projects[at.Project]
-	seeking := !slices.Contains(index.Sought, at) || index.Marks[poll].Stale || p != nil && p.Marks[Tasks].Stale
+	seeking := !slices.Contains(index.LookedUp, at) || index.Marks[poll].Stale || p != nil && p.Marks[Tasks].Stale
 	return seeking && m.lacks(index, at)
 }
 
-// seekPage has the turn look for the record of its page, once, however fresh the copy is.
-func (t *turn) seekPage() {
-	at := t.page()
-	if !t.unsought(t.index, at) {
+// lookUpPage has the updater look for the record of its page, once, however fresh the copy is.
+func (u *updater) lookUpPage() {
+	at := u.page()
+	if !u.needsLookup(u.index, at) {
 		return
 	}
-	t.index.Marks.spoil(poll, archive)
-	if p := t.index.Projects[at.Project]; p != nil {
-		p.Marks.spoil(Tasks)
+	u.index.Marks.markStale(poll, archive)
+	if p := u.index.Projects[at.Project]; p != nil {
+		p.Marks.markStale(Tasks)
 	}
-	t.index.Sought = append(t.index.Sought[max(len(t.index.Sought)-maxSought+1, 0):], at)
+	u.index.LookedUp = append(u.index.LookedUp[max(len(u.index.LookedUp)-maxLookedUp+1, 0):], at)
 }
 
 // forgetFound lets a page whose record was found be looked for again: on SQLite a deleted task's id goes to the next one.
-func (t *turn) forgetFound() {
-	at := t.page()
-	t.index.Sought = slices.DeleteFunc(t.index.Sought, func(sought page) bool { return sought == at && !t.lacks(t.index, at) })
+func (u *updater) forgetFound() {
+	at := u.page()
+	u.index.LookedUp = slices.DeleteFunc(u.index.LookedUp, func(sought page) bool { return sought == at && !u.lacks(u.index, at) })
 }

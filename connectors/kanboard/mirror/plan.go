@@ -8,6 +8,15 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
+const (
+	// recentAge is how old a command or tool lets anything be, where reading it all again is quick enough.
+	recentAge = time.Minute
+	// settleSeconds covers stamps that count whole seconds: a read this close to one may precede a second edit.
+	settleSeconds = 2
+	// maxRuns is how often one Sync reads a part that keeps changing.
+	maxRuns = 3
+)
+
 // request is one call of Sync.
 type request struct {
 	Wants
@@ -16,7 +25,7 @@ type request struct {
 	anew      bool    // until everything wanted has been marked stale
 	thorough  bool    // it began anew, so it waits for parts that hang
 	focusing  bool    // until the index has been told that Focus just came on screen
-	began     instant // for a beat, when its view was opened
+	began     instant // for an open view's poll, when the view was opened
 	runs      map[key]int
 }
 
@@ -26,7 +35,7 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < pollEvery {
 		return nil, index.Spent
 	}
-	jobs := m.survey(index, r.Wants)
+	jobs := m.jobsFor(index, r.Wants)
 	accepted := index.acceptedAge(jobs)
 	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, accepted) })
 	if len(due) > 0 || !r.watching || index.Trouble != "" {
@@ -53,7 +62,7 @@ func (index *Index) acceptedAge(jobs []job) time.Duration {
 // due says whether a job must run whatever the budget.
 func (r *request) due(index *Index, j job, now instant, accepted time.Duration) bool {
 	switch runs := r.runs[j.key]; {
-	case runs >= maxRuns || j.resting(now) && (runs > 0 || !r.thorough):
+	case runs >= maxRuns || j.backingOff(now) && (runs > 0 || !r.thorough):
 		return false
 	case r.watching && !j.Stale && j.tooSoon(now):
 		return false
@@ -67,7 +76,7 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 		return now.since(j.Tried) >= pollEvery
 	case r.watching:
 		return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
-	case j.Doubted || j.Fault != "" && j.Fault != forbiddenFault:
+	case j.Expired || j.Fault != "" && j.Fault != forbiddenFault:
 		return true
 	case r.began < j.Tried && j.Tried <= now:
 		return false // another process has just read it
@@ -122,15 +131,15 @@ func firstStage(jobs []job, focus int64) []job {
 	}
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
 	slices.SortStableFunc(jobs, func(a, b job) int {
-		return cmp.Or(ahead(a.RestUntil == 0, b.RestUntil == 0), ahead(a.project == focus, b.project == focus),
-			ahead(a.Unread(), b.Unread()),
-			ahead(a.Stale || a.stamp != a.Stamp, b.Stale || b.stamp != b.Stamp), cmp.Compare(a.Tried, b.Tried))
+		return cmp.Or(trueFirst(a.RetryAt == 0, b.RetryAt == 0), trueFirst(a.project == focus, b.project == focus),
+			trueFirst(a.Unread(), b.Unread()),
+			trueFirst(a.Stale || a.stamp != a.Stamp, b.Stale || b.stamp != b.Stamp), cmp.Compare(a.Tried, b.Tried))
 	})
 	return jobs
 }
 
-// ahead sorts true before false.
-func ahead(a, b bool) int {
+// trueFirst sorts true before false.
+func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0

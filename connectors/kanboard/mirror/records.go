@@ -44,8 +44,8 @@ type ProjectRecord struct {
 	Owner       rpc.Int  `json:"owner_id,omitempty"`
 }
 
-// Piece is a column, a swimlane or a category.
-type Piece struct {
+// Grouping is a column, a swimlane or a category.
+type Grouping struct {
 	ID          rpc.Int  `json:"id"`
 	Name        rpc.Text `json:"name"`
 	Title       rpc.Text `json:"title,omitempty"` // a column's name, as Kanboard sends it

@@ -6,6 +6,39 @@ import (
 	"time"
 )
 
+// An open view may cost Kanboard 20 calls a minute while nothing changes: at most 9 polls and 11 other calls.
+const (
+	pollEvery = 7 * time.Second
+	// budgetWindow is a minute, and a little more for the time a request takes to arrive.
+	budgetWindow = 62 * time.Second
+	budgetCalls  = 11
+	// focusCalls of the budget are kept for the project last in focus.
+	focusCalls = 2
+	// taskCalls re-read other projects' tasks, so 30 projects take a little over five minutes.
+	taskCalls = 6
+	// sideCalls re-read everything else. They also take what the tasks leave.
+	sideCalls = 3
+)
+
+// How old something must be before the budget is spent on it.
+const (
+	focusAge = 40 * time.Second
+	taskAge  = time.Minute
+	feedAge  = time.Minute
+	sideAge  = 2 * time.Minute
+)
+
+// A view that opens on a part older than its lifetime reads it at once, outside the budget. After that, rotation
+// takes first whatever is nearest the end of its lifetime. Lifetimes grow with the number of things in the rotation.
+const (
+	minTaskLifetime    = 15 * time.Minute
+	taskLifetimeEach   = 30 * time.Second // per project
+	minSideLifetime    = 30 * time.Minute
+	sideLifetimeEach   = 5 * time.Minute // per project
+	detailLifetimeEach = 2 * time.Minute // per detail that the view uses
+	onScreenPrecedence = 10              // how many times sooner a project on screen is read again
+)
+
 // rotation picks what the budget allows of everything that open views want, the most overdue first.
 func (m *Mirror) rotation(index *Index, r *request, now instant) ([]job, budget) {
 	spent := index.Spent.current(now)
@@ -13,21 +46,21 @@ func (m *Mirror) rotation(index *Index, r *request, now instant) ([]job, budget)
 	var candidates []job
 	for _, j := range watched {
 		_, age := index.shareOf(j)
-		ready := now.since(j.Tried) >= age && !j.resting(now) && !j.tooSoon(now)
+		ready := now.since(j.Tried) >= age && !j.backingOff(now) && !j.tooSoon(now)
 		if ready && j.part != poll && r.runs[j.key] == 0 && !awaitsBoard(j, watched) {
 			candidates = append(candidates, j)
 		}
 	}
 	onScreen := index.onScreen(now)
 	urgency := func(j job) float64 {
-		worn := float64(now.since(j.Tried)) / float64(j.lifetime)
+		overdue := float64(now.since(j.Tried)) / float64(j.lifetime)
 		if onScreen[j.project] && j.task == 0 {
-			return worn * onScreenPrecedence
+			return overdue * onScreenPrecedence
 		}
-		return worn
+		return overdue
 	}
 	slices.SortFunc(candidates, func(a, b job) int {
-		return cmp.Or(ahead(a.part == feed, b.part == feed), cmp.Compare(urgency(b), urgency(a)),
+		return cmp.Or(trueFirst(a.part == feed, b.part == feed), cmp.Compare(urgency(b), urgency(a)),
 			cmp.Compare(a.project, b.project), cmp.Compare(a.task, b.task), cmp.Compare(a.part, b.part))
 	})
 	var picked []job
@@ -48,7 +81,7 @@ func (m *Mirror) watched(index *Index, r *request, now instant) map[key]job {
 			continue
 		}
 		w.Wants.Demand = w.Oldest
-		for _, j := range m.survey(index, w.Wants) {
+		for _, j := range m.jobsFor(index, w.Wants) {
 			if j.task != 0 {
 				j.lifetime = detailLifetime(w.Details)
 			}
@@ -57,7 +90,7 @@ func (m *Mirror) watched(index *Index, r *request, now instant) map[key]job {
 			}
 		}
 	}
-	for _, j := range m.survey(index, r.Wants) {
+	for _, j := range m.jobsFor(index, r.Wants) {
 		jobs[j.key] = j
 	}
 	return jobs
@@ -81,4 +114,47 @@ func (index *Index) shareOf(j job) (share, time.Duration) {
 func awaitsBoard(j job, watched map[key]job) bool {
 	board, wanted := watched[key{part: Tags, project: j.project}]
 	return j.part == Tasks && wanted && board.Tried <= j.Tried
+}
+
+// share is a part of the budget for calls that only look for changes.
+type share string
+
+const (
+	focusShare share = "focus"
+	taskShare  share = "tasks"
+	sideShare  share = "side"
+)
+
+// budget has the calls of the last budgetWindow.
+type budget []spending
+
+type spending struct {
+	At    instant
+	Share share
+}
+
+// current is a copy without the calls that no longer count.
+func (b budget) current(now instant) budget {
+	return slices.DeleteFunc(slices.Clone(b), func(s spending) bool { return now.since(s.At) >= budgetWindow })
+}
+
+func (b budget) allows(wanted share) bool {
+	used := map[share]int{}
+	for _, s := range b {
+		used[s.Share]++
+	}
+	const shared = budgetCalls - focusCalls
+	switch {
+	case len(b) >= budgetCalls:
+		return false
+	case wanted == focusShare:
+		return true
+	case used[taskShare]+used[sideShare] >= shared:
+		return false
+	case wanted == taskShare:
+		return used[taskShare] < taskCalls
+	default:
+		// One call is always left over, by which the tasks can win their share back.
+		return used[sideShare] < max(sideCalls, shared-1-used[taskShare])
+	}
 }

@@ -21,9 +21,9 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 			r.began = known.Since
 		}
 	}
-	for !m.settled(r) {
-		finished, err := m.takeTurn(ctx, r)
-		m.noteOwnTrouble(ctx, err)
+	for !m.upToDate(r) {
+		finished, err := m.update(ctx, r)
+		m.recordOwnTrouble(ctx, err)
 		if err != nil {
 			return err
 		}
@@ -37,40 +37,40 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 	return nil
 }
 
-// settled says, without waiting for a turn, that there is nothing to do.
-func (m *Mirror) settled(r *request) bool {
+// upToDate says, without waiting for the write lock, that there is nothing to do.
+func (m *Mirror) upToDate(r *request) bool {
 	index := m.current()
-	if r.unannounced(index, m.instant()) || m.unsought(index, r.page()) || len(m.noteNames()) > 0 {
+	if r.unannounced(index, m.instant()) || m.needsLookup(index, r.page()) || len(m.markerNames()) > 0 {
 		return false
 	}
 	jobs, _ := m.plan(index, r)
 	return len(jobs) == 0
 }
 
-func (m *Mirror) takeTurn(ctx context.Context, r *request) (finished bool, err error) {
+func (m *Mirror) update(ctx context.Context, r *request) (finished bool, err error) {
 	waiting := ctx
 	if r.watching {
 		var cancel context.CancelFunc
-		waiting, cancel = context.WithTimeout(ctx, turnLength+2*requestLength)
+		waiting, cancel = context.WithTimeout(ctx, maxLockHold+2*requestLength)
 		defer cancel()
 	}
-	release, err := m.turns.Acquire(waiting)
+	release, err := m.writeLock.Acquire(waiting)
 	if err != nil {
 		if waiting.Err() != nil {
-			return false, ctx.Err() // nil for a beat, which leaves the work to whoever has the turn
+			return false, ctx.Err() // nil for an open view's poll, which leaves the work to whoever has the lock
 		}
 		return false, err
 	}
 	defer release()
-	t := &turn{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
-	finished, err = t.run(ctx)
-	t.forgetFound()
-	err = t.noteTrouble(ctx, err)
-	return finished, errors.Join(err, t.commit())
+	u := &updater{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
+	finished, err = u.run(ctx)
+	u.forgetFound()
+	err = u.recordTrouble(ctx, err)
+	return finished, errors.Join(err, u.commit())
 }
 
-// noteOwnTrouble remembers a failure on this machine, such as a full disk, which the index may be unable to hold.
-func (m *Mirror) noteOwnTrouble(ctx context.Context, err error) {
+// recordOwnTrouble remembers a failure on this machine, such as a full disk, which the index may be unable to hold.
+func (m *Mirror) recordOwnTrouble(ctx context.Context, err error) {
 	if err == nil {
 		m.ownTrouble.Store("")
 	} else if _, remote := errors.AsType[*rpc.Error](err); !remote && ctx.Err() == nil {
@@ -78,15 +78,15 @@ func (m *Mirror) noteOwnTrouble(ctx context.Context, err error) {
 	}
 }
 
-// noteTrouble records why a turn ended early, for the views of every process.
-func (t *turn) noteTrouble(ctx context.Context, err error) error {
-	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) && !t.answered {
+// recordTrouble records why an update ended early, for the views of every process.
+func (u *updater) recordTrouble(ctx context.Context, err error) error {
+	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) && !u.answered {
 		slow := &rpc.Error{Cause: rpc.ErrSlow, Message: "Kanboard did not answer in time; check that it is running and not overloaded"}
 		err = fmt.Errorf("%w (%w)", slow, err)
 	}
 	var failure *rpc.Error
 	if errors.As(err, &failure) {
-		t.index.Trouble, t.index.TroubleAt = failure.Message, t.instant()
+		u.index.Trouble, u.index.TroubleAt = failure.Message, u.instant()
 	}
 	return err
 }

@@ -106,24 +106,24 @@ func encodeTasks(tasks []task) []byte {
 	return w.Bytes()
 }
 
-// piecesSeen lists the columns, swimlanes and categories that tasks are in, which saves asking for them.
-func piecesSeen(tasks []task) map[Part][]Piece {
-	seen := map[Part][]Piece{}
-	note := func(part Part, piece Piece) {
-		at, found := slices.BinarySearchFunc(seen[part], piece.ID, func(p Piece, id rpc.Int) int { return cmp.Compare(p.ID, id) })
+// groupingsSeen lists the columns, swimlanes and categories that tasks are in, which saves asking for them.
+func groupingsSeen(tasks []task) map[Part][]Grouping {
+	seen := map[Part][]Grouping{}
+	add := func(part Part, grouping Grouping) {
+		at, found := slices.BinarySearchFunc(seen[part], grouping.ID, func(p Grouping, id rpc.Int) int { return cmp.Compare(p.ID, id) })
 		switch {
-		case piece.ID == 0:
+		case grouping.ID == 0:
 		case !found:
-			seen[part] = slices.Insert(seen[part], at, piece)
-		case piece.HoldsOpen:
+			seen[part] = slices.Insert(seen[part], at, grouping)
+		case grouping.HoldsOpen:
 			seen[part][at].HoldsOpen = true
 		}
 	}
 	for i := range tasks {
 		t, open := &tasks[i], tasks[i].Open != 0
-		note(Columns, Piece{ID: t.Column, Name: t.ColumnName, Position: t.ColumnPosition, HoldsOpen: open})
-		note(Swimlanes, Piece{ID: t.Swimlane, Name: t.SwimlaneName, HoldsOpen: open})
-		note(Categories, Piece{ID: t.Category, Name: t.CategoryName, HoldsOpen: open})
+		add(Columns, Grouping{ID: t.Column, Name: t.ColumnName, Position: t.ColumnPosition, HoldsOpen: open})
+		add(Swimlanes, Grouping{ID: t.Swimlane, Name: t.SwimlaneName, HoldsOpen: open})
+		add(Categories, Grouping{ID: t.Category, Name: t.CategoryName, HoldsOpen: open})
 	}
 	return seen
 }

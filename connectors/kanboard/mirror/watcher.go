@@ -4,13 +4,22 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
+)
+
+const (
+	// An open view says again what it wants every watcherRenewal, and is forgotten after watcherLifetime.
+	watcherRenewal  = 30 * time.Second
+	watcherLifetime = 75 * time.Second
+	// focusAbsence is how long a project must be off screen for its return to count as taking the focus.
+	focusAbsence = 10 * time.Second
 )
 
 // watcher is an open view, in any process. Whoever spends the budget spends it for all of them.
 type watcher struct {
 	Wants       Wants
 	Since, Seen instant
-	// Details counts those it demands, and Oldest has the tasks of the few whose turn is next.
+	// Details counts those it demands, and Oldest has the tasks of the few that are read next.
 	Details int
 	Oldest  map[Part][]float64
 }
@@ -49,18 +58,18 @@ func (r *request) unannounced(index *Index, now instant) bool {
 	return r.anew || r.takesFocus(index, now) || r.watching && now.since(index.Watchers[r.name()].Seen) >= watcherRenewal
 }
 
-func (t *turn) announce() {
-	now := t.instant()
-	if t.takesFocus(t.index, now) {
-		t.index.Focus = t.Focus
+func (u *updater) announce() {
+	now := u.instant()
+	if u.takesFocus(u.index, now) {
+		u.index.Focus = u.Focus
 	}
-	if t.Closed {
-		t.index.ClosedWanted = now
+	if u.Closed {
+		u.index.ClosedWanted = now
 	}
-	maps.DeleteFunc(t.index.Watchers, func(_ string, w watcher) bool { return !w.live(now) })
-	if t.watching {
-		details := slices.DeleteFunc(t.survey(t.index, t.Wants), func(j job) bool { return j.task == 0 })
-		t.index.Watchers[t.name()] = watcher{Wants: t.Wants, Since: t.began, Seen: now, Details: len(details), Oldest: oldest(details)}
+	maps.DeleteFunc(u.index.Watchers, func(_ string, w watcher) bool { return !w.live(now) })
+	if u.watching {
+		details := slices.DeleteFunc(u.jobsFor(u.index, u.Wants), func(j job) bool { return j.task == 0 })
+		u.index.Watchers[u.name()] = watcher{Wants: u.Wants, Since: u.began, Seen: now, Details: len(details), Oldest: oldest(details)}
 	}
 }
 

@@ -22,6 +22,15 @@ import (
 	"graft/connectors/permit"
 )
 
+const (
+	// Parallel is how many requests may be in flight to one server, across all processes.
+	Parallel = 2
+	// defaultTimeout bounds a request from its start to the end of its reply.
+	defaultTimeout = 30 * time.Second
+	// maxReplyBytes holds about 120,000 tasks of one project.
+	maxReplyBytes = 128 << 20
+)
+
 // Config says whom a Client calls and where it meets the other processes.
 type Config struct {
 	Base        *url.URL
@@ -75,7 +84,7 @@ func (c *Client) newResty(transport http.RoundTripper) *resty.Client {
 	}).SetResponseBodyLimit(maxReplyBytes).SetHeaders(map[string]string{"Content-Type": "application/json", "User-Agent": "Graft"})
 }
 
-// Within gives a client whose requests time out after limit, if that is sooner. The wait for a turn does not count.
+// Within gives a client whose requests time out after limit, if that is sooner. The wait for a permit does not count.
 func (c *Client) Within(limit time.Duration) *Client {
 	brief := *c
 	brief.timeout = min(c.timeout, limit)
@@ -120,7 +129,7 @@ func (c *Client) Retry(ctx context.Context, calls ...Call) error {
 
 // Timing is what a reply says of the server.
 type Timing struct {
-	Took time.Duration // without the wait for a turn
+	Took time.Duration // without the wait for a permit
 	Date time.Time     // the server's clock as it replied; zero when it did not say
 	// Stray quotes what came beside the JSON, if anything did.
 	Stray string

@@ -14,6 +14,9 @@ import (
 	"github.com/go-resty/resty/v2"
 )
 
+// maxQuoted is how many characters of a server's own words an error repeats.
+const maxQuoted = 200
+
 // Cause is why a request gave no result. errors.Is matches an Error against its Cause.
 type Cause string
 

@@ -9,6 +9,10 @@ import (
 	"github.com/go-resty/resty/v2"
 )
 
+// maxUnanswered is how many tries of unproven credentials may end with no reply.
+// Kanboard locks the account at the seventh failure, whether or not its answer arrives.
+const maxUnanswered = 3
+
 // The states of a set of credentials.
 const (
 	unproven = "unproven"

@@ -8,6 +8,9 @@ import (
 	"regexp"
 )
 
+// maxPageBytes is how much of the login page is read.
+const maxPageBytes = 1 << 20
+
 var zoneAttribute = regexp.MustCompile(`\sdata-timezone="([^"]+)"`)
 
 // ApplicationZone names the time zone in which Kanboard reads the dates of a lone call. No procedure tells it to a user

@@ -1,8 +1,12 @@
 package mirror
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"graft/connectors/kanboard/done"
+	"graft/connectors/kanboard/rpc"
 )
 
 // Wants is what a view needs of the copy.
@@ -34,20 +38,20 @@ type key struct {
 type job struct {
 	key
 	Mark
-	stamp      int64  // the one that moves when the part changes; 0 when there is none
-	sign       string // of a detail
-	lifetime   time.Duration
-	spare      bool
-	mayBeLean  bool
-	large      bool // it is read in parts
-	unfinished bool // such a read was cut short
-	rotates    bool // in the tasks' share of the budget
+	stamp       int64  // the one that moves when the part changes; 0 when there is none
+	fingerprint string // of a detail
+	lifetime    time.Duration
+	spare       bool
+	mayBeLean   bool
+	large       bool // it is read in parts
+	unfinished  bool // such a read was cut short
+	rotates     bool // in the tasks' share of the budget
 }
 
 var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
 
-// survey lists the calls that w depends on, as far as the index can tell yet.
-func (m *Mirror) survey(index *Index, w Wants) []job {
+// jobsFor lists the calls that w depends on, as far as the index can tell yet.
+func (m *Mirror) jobsFor(index *Index, w Wants) []job {
 	var jobs []job
 	for _, part := range index.accountParts(w) {
 		jobs = append(jobs, job{key: key{part: part}, Mark: index.Marks[part], lifetime: index.lifetime(false)})
@@ -122,9 +126,9 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 			j.stamp, j.unfinished = int64(p.Stamp), p.Files[unfinishedPart(part)] != ""
 			j.large = j.unfinished || p.Splits[part].holds(m.instant())
 			if _, whole := m.segments.Get(p.Files[part]); !whole || p.lacks(part, w) {
-				j.Mark = j.unkept()
+				j.Mark = j.withoutData()
 			}
-			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasStrangers && (j.Unread() || p.Lean)
+			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)
 		if j.Read == 0 && j.Fault != "" && !spare {
@@ -142,8 +146,8 @@ func (p *Project) lacks(part Part, w Wants) bool {
 	return w.Closed && !p.Closed || !w.Plain && p.Lean
 }
 
-// unkept is the mark of a part whose file is lost, or holds less than is wanted.
-func (mark Mark) unkept() Mark {
+// withoutData is the mark of a part whose file is lost, or holds less than is wanted.
+func (mark Mark) withoutData() Mark {
 	if mark.Fault == "" {
 		return Mark{}
 	}
@@ -176,4 +180,25 @@ func (index *Index) nameJobs(scope []*Project) (jobs []job) {
 		}
 	}
 	return jobs
+}
+
+// LastColumn names the last column of a board, where w has its columns listed. It is empty otherwise.
+func (c *Content) LastColumn(w Wants) rpc.Text {
+	if !w.Has(Columns) && !c.lastColumnMatters(w) {
+		return ""
+	}
+	return furthest(c.Listed[Columns]).Name
+}
+
+// lastColumnMatters says that some tasks are done only if no column follows theirs. Tasks do not reveal
+// an empty column, so such a board's columns are listed. The others are spared that call.
+func (c *Content) lastColumnMatters(w Wants) bool {
+	return w.Done && done.MeaningOf(string(furthest(c.Seen[Columns]).Name)) == done.FinishedIfLast
+}
+
+func furthest(columns []Grouping) Grouping {
+	if len(columns) == 0 {
+		return Grouping{}
+	}
+	return slices.MaxFunc(columns, func(x, y Grouping) int { return cmp.Compare(x.Position, y.Position) })
 }

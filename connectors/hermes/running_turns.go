@@ -2,25 +2,30 @@ package hermes
 
 import (
 	"context"
+	"time"
 
 	"graft/internal/store/sqlite"
 )
 
-type turn struct {
+// unleasedSilence is how long a turn that holds no lease may be silent before it counts as dead.
+const unleasedSilence = 30 * time.Minute
+
+// runningTurn is a turn in progress. "Turn" is Hermes' word for its work on one message, up to its reply.
+type runningTurn struct {
 	*conversation
 	began epoch
 	doing string
 }
 
-var turns = entity[turn]{
+var runningTurns = entity[runningTurn]{
 	name: "turns", naming: "id", brief: []string{"conversation", "doing", "last_activity"},
 	doc: "What Hermes is working on now: one row for each conversation with a turn in progress.",
-	fields: []field[turn]{
-		text("id", "ID", "The conversation's id.", func(t turn) string { return t.id }),
-		conversationOf(func(t turn) *conversation { return t.conversation }),
-		instant("started", "Started", "", func(t turn) epoch { return t.began }),
-		instant("last_activity", "Last activity", "", func(t turn) epoch { return max(t.lastActivity(), t.began) }),
-		text("doing", "Doing", "Hermes' own note of its last step.", func(t turn) string { return t.doing }),
+	fields: []field[runningTurn]{
+		text("id", "ID", "The conversation's id.", func(t runningTurn) string { return t.id }),
+		conversationOf(func(t runningTurn) *conversation { return t.conversation }),
+		instant("started", "Started", "", func(t runningTurn) epoch { return t.began }),
+		instant("last_activity", "Last activity", "", func(t runningTurn) epoch { return max(t.lastActivity(), t.began) }),
+		text("doing", "Doing", "Hermes' own note of its last step.", func(t runningTurn) string { return t.doing }),
 	},
 }
 
@@ -29,7 +34,7 @@ type lease struct {
 	acquired, expires epoch
 }
 
-func (h *home) readTurns(ctx context.Context) error {
+func (h *home) readRunningTurns(ctx context.Context) error {
 	leases, err := sqlite.Collect(ctx, h.db, func(l *lease) []any { return []any{&l.conversation, &l.acquired, &l.expires} },
 		`SELECT conversation_id, acquired_at, expires_at FROM session_turn_leases`)
 	if err != nil {
@@ -48,7 +53,7 @@ func (h *home) readTurns(ctx context.Context) error {
 			c.running, began = h.inFirstTurn(c), c.since
 		}
 		if c.running {
-			h.turns = append(h.turns, turn{c, began, h.owner.reveal(c, c.activity)})
+			h.runningTurns = append(h.runningTurns, runningTurn{c, began, h.owner.reveal(c, c.activity)})
 		}
 	}
 	return nil

@@ -1,0 +1,120 @@
+package mirror
+
+import (
+	"crypto/rand"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/segmentio/encoding/json"
+)
+
+const markerSuffix = ".note"
+
+// writeMarker says that a task was written to. The writer leaves it in a file of its own, so that it need not wait for the write lock.
+type writeMarker struct {
+	Task     int64
+	Projects []int64
+}
+
+// Written has the next Sync, in any process, read a task and its projects again.
+func (m *Mirror) Written(task int64, projects ...int64) error {
+	return m.written.Save(rand.Text()+markerSuffix, encode(writeMarker{Task: task, Projects: projects}))
+}
+
+func (m *Mirror) markerNames() (names []string) {
+	for _, name := range m.written.Names() {
+		if strings.HasSuffix(name, markerSuffix) { // the others are still being written
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (u *updater) readMarkers() {
+	u.markers = u.markerNames()
+	for _, name := range u.markers {
+		var marker writeMarker
+		if data, ok := u.written.Load(name); !ok || json.Unmarshal(data, &marker) != nil {
+			continue
+		}
+		u.index.Marks.markStale(poll) // for the new stamp, or the project would be read a second time
+		for _, id := range marker.Projects {
+			if p := u.index.Projects[id]; p != nil {
+				u.markTaskStale(p, marker.Task)
+			}
+		}
+	}
+}
+
+func (u *updater) markTaskStale(p *Project, task int64) {
+	p.Marks.markStale(Tasks, Tags)
+	for _, part := range detailParts {
+		u.markDetailStale(p, part, task, math.MaxInt64)
+	}
+}
+
+// markWantedStale marks all that the request covers as changed, including details that no evaluation has demanded yet.
+// The marks are kept, so a refresh that is cut short goes on later.
+func (u *updater) markWantedStale() {
+	u.index.Marks.markStale(u.index.accountParts(u.Wants)...)
+	for _, p := range u.index.scope(u.Wants) {
+		p.Marks.markStale(u.Parts...)
+		for _, part := range detailParts {
+			if u.Has(part) || len(u.Demand[part]) > 0 {
+				u.expireDetails(p, part)
+			}
+		}
+	}
+}
+
+// Records names some tasks, by their own ids or by those of their subtasks.
+type Records struct{ Tasks, Subtasks []int64 }
+
+// tasksIn lists the records that a project is known to hold, as tasks.
+func (m *Mirror) tasksIn(p *Project, records Records) (tasks []int64) {
+	ids := m.taskIDs(p)
+	for _, task := range records.Tasks {
+		if holds(ids, task) {
+			tasks = append(tasks, task)
+		}
+	}
+	if len(records.Subtasks) == 0 {
+		return tasks
+	}
+	kept, _ := m.details.Get(p.Files[Subtasks])
+	for task, detail := range kept {
+		if slices.ContainsFunc(detail.Items, func(subtask Item) bool { return slices.Contains(records.Subtasks, int64(subtask.ID)) }) {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks
+}
+
+// markRecordsStale marks the request's records as changed, as if they had just been written to.
+func (u *updater) markRecordsStale() {
+	u.index.Marks.markStale(poll)
+	for _, p := range u.index.scope(u.Wants) {
+		for _, task := range u.tasksIn(p, u.Reread) {
+			u.markTaskStale(p, task)
+		}
+	}
+}
+
+// rereadFault says why a record that was to be read again is still as it was kept. One that is gone is no fault.
+func (m *Mirror) rereadFault(w Wants) error {
+	index := m.current()
+	tasks := map[int64][]int64{}
+	for _, p := range index.scope(w) {
+		tasks[int64(p.ID)] = m.tasksIn(p, w.Reread)
+	}
+	for _, j := range m.jobsFor(index, w) {
+		inProject := tasks[j.project]
+		ofRecord := len(inProject) > 0 && (j.part == Tasks || j.part == Tags) || slices.Contains(inProject, j.task)
+		if ofRecord && j.Fault != "" && j.Fault != forbiddenFault {
+			return fmt.Errorf("%s could not be read again: %s", index.Projects[j.project].Name, j.Fault)
+		}
+	}
+	return nil
+}
