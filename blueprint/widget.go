@@ -51,32 +51,32 @@ type Widget struct {
 
 // Column is one value shown of each row.
 type Column struct {
-	Field  string     `json:"field" jsonschema_description:"A field or path."`
-	Label  string     `json:"label,omitempty"`
-	Format string     `json:"format,omitempty" jsonschema_description:"How to write it, such as percent or date."`
-	Total  string     `json:"total,omitempty" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=distinct" jsonschema_description:"Tables: shown under the column, and for each group."`
-	Tones  []ToneRule `json:"tones,omitempty"`
+	Field  string     `json:"field" jsonschema_description:"The field or path to show."`
+	Label  string     `json:"label,omitempty" jsonschema_description:"The heading. Default: the field's own."`
+	Format string     `json:"format,omitempty" jsonschema_description:"How to write the value, such as 'percent' or 'date'. Default: the field's own."`
+	Total  string     `json:"total,omitempty" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=distinct" jsonschema_description:"In a table, a figure under the column and for each group."`
+	Tones  []ToneRule `json:"tones,omitempty" jsonschema_description:"Colours the value by the first rule that holds."`
 }
 
 // Nested is the list of records that a table row opens to show.
 type Nested struct {
-	Field   string   `json:"field" jsonschema_description:"A list field, such as subtasks."`
-	Columns []Column `json:"columns,omitempty"`
-	Open    bool     `json:"open,omitempty" jsonschema_description:"Rows start opened."`
+	Field   string   `json:"field" jsonschema_description:"A field that lists records, such as 'subtasks'."`
+	Columns []Column `json:"columns,omitempty" jsonschema_description:"What to show of each record."`
+	Open    bool     `json:"open,omitempty" jsonschema_description:"Shows the rows opened from the start."`
 }
 
 // ToneRule colours what it is true of. The first rule that holds wins.
 type ToneRule struct {
-	When string `json:"when,omitempty" jsonschema_description:"Condition on the row. Without it, always."`
-	Tone string `json:"tone" jsonschema:"enum=danger,enum=warning,enum=success,enum=info,enum=accent,enum=muted"`
+	When string `json:"when,omitempty" jsonschema_description:"A condition on the row. Default: always."`
+	Tone string `json:"tone" jsonschema:"enum=danger,enum=warning,enum=success,enum=info,enum=accent,enum=muted" jsonschema_description:"The colour, named by its meaning."`
 }
 
 // Action lets the viewer propose a change to a row. A value neither set nor computed is asked for.
 type Action struct {
-	Type    string            `json:"type" jsonschema_description:"One of the app's actions."`
-	Label   string            `json:"label,omitempty"`
-	On      string            `json:"on,omitempty" jsonschema_description:"Path to the record to change. Default: the row itself."`
-	When    string            `json:"when,omitempty" jsonschema_description:"Offered only for rows where this is true."`
-	Set     map[string]any    `json:"set,omitempty" jsonschema_description:"Fixed values, by parameter."`
-	Compute map[string]string `json:"compute,omitempty" jsonschema_description:"An expression on the row, by parameter."`
+	Type    string            `json:"type" jsonschema_description:"The name of one of the app's actions."`
+	Label   string            `json:"label,omitempty" jsonschema_description:"The words on the button. Default: the action's own."`
+	On      string            `json:"on,omitempty" jsonschema_description:"The path to the record to change. Default: the row itself."`
+	When    string            `json:"when,omitempty" jsonschema_description:"Offers the action only on rows for which this condition is true."`
+	Set     map[string]any    `json:"set,omitempty" jsonschema_description:"Fixed values, by the parameter's name."`
+	Compute map[string]string `json:"compute,omitempty" jsonschema_description:"Expressions on the row that give values, by the parameter's name."`
 }

@@ -44,14 +44,16 @@ func Functions() []Doc {
 func Limits() []Doc {
 	n := expr.Grouped
 	return []Doc{
-		{Name: "expression", Doc: fmt.Sprintf("%s characters, nested %d deep, %s steps (about one per value read), %s different texts built",
+		{Name: "expression", Doc: fmt.Sprintf("An expression has at most %s characters and nests %d deep. It may take %s steps, about one for each value read, and build %s different texts.",
 			n(expr.MaxLength), expr.MaxNesting, n(expr.MaxSteps), n(expr.MaxTexts))},
-		{Name: "view", Doc: fmt.Sprintf("%s steps, %s values in memory, %d MB of text built", n(expr.MaxViewSteps), n(expr.MaxHeld), expr.MaxTextBytes/1_000_000)},
-		{Name: "shown", Doc: fmt.Sprintf("%s rows, %s cells and %d MB of text in one view or export", n(expr.MaxShownRows), n(expr.MaxShownCells), expr.MaxShownBytes/1_000_000)},
-		{Name: "rows", Doc: n(MaxRows) + " from a union, join, expand, follow, spread or as_of"},
-		{Name: "list items", Doc: n(expr.MaxItems) + " over all rows, a many join's included"},
-		{Name: "groups", Doc: n(MaxGroups) + ", filled ones included"},
-		{Name: "series", Doc: n(expr.MaxSeries) + " periods in fill, as_of, forecast or dates()"},
-		{Name: "search", Doc: n(expr.MaxSearchWords) + " words"},
+		{Name: "view", Doc: fmt.Sprintf("A view may take %s steps, hold %s values in memory and build %d MB of text.",
+			n(expr.MaxViewSteps), n(expr.MaxHeld), expr.MaxTextBytes/1_000_000)},
+		{Name: "shown", Doc: fmt.Sprintf("One view or export shows at most %s rows, %s cells and %d MB of text.",
+			n(expr.MaxShownRows), n(expr.MaxShownCells), expr.MaxShownBytes/1_000_000)},
+		{Name: "rows", Doc: "A union, join, expand, follow, spread or as_of gives at most " + n(MaxRows) + " rows."},
+		{Name: "list items", Doc: "Lists hold at most " + n(expr.MaxItems) + " items over all rows, including those of a join with many."},
+		{Name: "groups", Doc: "A query has at most " + n(MaxGroups) + " groups, including filled ones."},
+		{Name: "series", Doc: "A fill, as_of, forecast or dates() gives at most " + n(expr.MaxSeries) + " periods."},
+		{Name: "search", Doc: "A search takes at most " + n(expr.MaxSearchWords) + " words."},
 	}
 }

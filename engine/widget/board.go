@@ -15,7 +15,7 @@ var boardKind = Kind{
 		{Name: "lane", Doc: "The field whose values are the lanes, in its own order. Empty lanes are kept.", Required: true},
 		labelKey,
 		{Name: "columns", Doc: "[{field, label?, format?, total?, tones?}]: details on each card. A total covers its whole lane."},
-		{Name: "page_size", Doc: "Cards on a page of each lane; 10 by default."},
+		{Name: "page_size", Doc: "Cards on a page of each lane. Default: 10."},
 		tonesKey, dragActionsKey, emptyKey,
 	},
 	Example: `{"id": "flow", "type": "board", "query": "open_tasks", "lane": "owner", "columns": [{"field": "due"}, {"field": "score", "total": "sum"}], "actions": [{"type": "reassign"}]}`,

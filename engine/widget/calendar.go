@@ -18,7 +18,7 @@ var calendarKind = Kind{
 		{Name: "start", Doc: "Instead of date: the first day of a span."},
 		{Name: "end", Doc: "The last day of a span."},
 		labelKey, detailsKey,
-		{Name: "zoom", Doc: "What it opens on: month (default), week or day."},
+		{Name: "zoom", Doc: "What it opens on: 'month', 'week' or 'day'. Default: 'month'."},
 		tonesKey, dragActionsKey, emptyKey,
 	},
 	Example: `{"id": "deadlines", "type": "calendar", "query": "open_tasks", "date": "due", "columns": [{"field": "owner"}], "actions": [{"type": "set_due"}]}`,

@@ -14,7 +14,7 @@ var cardListKind = Kind{
 		{Name: "label", Doc: "The field that heads each line. Default: the row's name."},
 		{Name: "columns", Doc: "[{field, format?, tones?}]: details after the label."},
 		{Name: "text", Doc: `Fixed words above each card's lines, such as "Blocked by".`},
-		{Name: "page_size", Doc: "Lines on a card; 10 by default. The rest are counted."},
+		{Name: "page_size", Doc: "Lines on a card. The rest are counted. Default: 10."},
 		tonesKey, actionsKey,
 	},
 	Example: `{"id": "steps", "type": "card_list", "title": "Subtasks", "query": "subtasks", "columns": [{"field": "status"}]}`,

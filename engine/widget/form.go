@@ -15,7 +15,7 @@ var formKind = Kind{
 	Name: "form",
 	Doc:  "Questions that the owner answers. The answers are one row, with a field for each input's id.",
 	Keys: []Key{{Name: "inputs", Required: true,
-		Doc: "[{id, label, type?, options?}]; type is text (default), long_text, number, date, toggle or select."}},
+		Doc: "[{id, label, type?, options?}]: the questions. A type is text (if left out), long_text, number, date, toggle or select."}},
 	Example: `{"id": "brief", "type": "form", "inputs": [{"id": "day", "label": "Launch day", "type": "date"}, ` +
 		`{"id": "tier", "label": "Tier", "type": "select", "options": ["Free", "Paid"]}]}`,
 	OwnBoard: true,

@@ -16,7 +16,7 @@ var highlightKind = Kind{
 	Doc:  "Colours or fades the real board's cards. With tones, only cards that meet a rule; otherwise every row's.",
 	Keys: []Key{
 		cardQueryKey, cardKey,
-		{Name: "style", Doc: "tint (default) recolours the card, edge adds a stripe and keeps its colour, fade dims it."},
+		{Name: "style", Doc: "'tint' recolours the card, 'edge' adds a stripe and keeps its colour, and 'fade' dims it. Default: 'tint'."},
 		tonesKey,
 	},
 	Example: `{"id": "due", "type": "highlight", "title": "Deadlines", "query": "open_tasks", "tones": [{"when": "overdue", "tone": "danger"}, {"when": "days_between(today, due) < 7", "tone": "warning"}]}`,

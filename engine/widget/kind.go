@@ -43,7 +43,7 @@ var (
 	emptyKey        = Key{Name: "empty", Doc: "What to say when there are no rows."}
 	tonesKey        = Key{Name: "tones", Doc: "[{when, tone}]: colours a row by the first rule that holds."}
 	actionsKey      = Key{Name: "actions", Doc: "[{type, label?, when?, on?, set?, compute?}]: changes the viewer may propose."}
-	pageSizeKey     = Key{Name: "page_size", Doc: "Rows on a page; 25 by default."}
+	pageSizeKey     = Key{Name: "page_size", Doc: "Rows on a page. Default: 25."}
 	drillColumnsKey = Key{Name: "columns", Doc: "Columns of the table that a click on a figure opens: the rows behind it."}
 	drillActionsKey = Key{Name: "actions", Doc: "Actions on the rows behind a figure."}
 )
@@ -71,12 +71,12 @@ func Docs() []Kind { return kinds() }
 // CommonKeys lists the keys that every type of widget takes.
 func CommonKeys() []Key {
 	return []Key{
-		{Name: "id", Doc: "Unique among the widgets.", Required: true},
+		{Name: "id", Doc: "A name that no other widget has.", Required: true},
 		{Name: "type", Doc: "One of the widget types.", Required: true},
 		{Name: "title", Doc: "A heading."},
-		{Name: "width", Doc: "full (default), two_thirds, half or third."},
+		{Name: "width", Doc: "Its share of the row: 'full', 'two_thirds', 'half' or 'third'. Default: 'full'."},
 		{Name: "tab", Doc: "Widgets with the same tab title share a tab; those with none stand above the tabs."},
-		{Name: "when", Doc: "Condition on controls and page; the widget appears only while it is true."},
+		{Name: "when", Doc: "A condition on 'controls' and 'page'. The widget appears only while it is true."},
 	}
 }
 

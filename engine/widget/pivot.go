@@ -19,7 +19,7 @@ var pivotKind = Kind{
 		{Name: "row", Doc: "The field that runs down.", Required: true},
 		{Name: "column", Doc: "The field that runs across.", Required: true},
 		{Name: "value", Doc: "The field to aggregate. Without it, rows are counted."},
-		{Name: "op", Doc: "sum (default), count, avg, min, max, median or distinct."},
+		{Name: "op", Doc: "How 'value' is aggregated: 'sum', 'count', 'avg', 'min', 'max', 'median' or 'distinct'. Default: 'sum'."},
 		{Name: "format", Doc: "How to write the figures."},
 		pageSizeKey, drillColumnsKey, drillActionsKey, emptyKey,
 	},

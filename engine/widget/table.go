@@ -12,7 +12,7 @@ var tableKind = Kind{
 	Doc:  "Rows with sorting, search, paging, selection and links to records.",
 	Keys: []Key{
 		queryKey,
-		{Name: "columns", Doc: "[{field, label?, format?, total?, tones?}]. total is count, sum, avg, min, max, median or distinct. Default: every field."},
+		{Name: "columns", Doc: "[{field, label?, format?, total?, tones?}]: what to show of each row. A total is count, sum, avg, min, max, median or distinct. Default: every field."},
 		groupKey,
 		{Name: "children", Doc: "{field, columns?, open?}: a list of records, such as subtasks, that each row opens to show."},
 		pageSizeKey, tonesKey, actionsKey, seenKey, emptyKey,

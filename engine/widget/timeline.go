@@ -21,7 +21,7 @@ var timelineKind = Kind{
 		{Name: "end", Doc: "Where it ends."},
 		labelKey, groupKey,
 		{Name: "after", Doc: "The field that lists the rows which this one depends on, drawn as arrows."},
-		{Name: "zoom", Doc: "What it opens on: all (default: every row fits), day, week, month or year."},
+		{Name: "zoom", Doc: "What it opens on: 'day', 'week', 'month', 'year', or 'all', in which every row fits. Default: 'all'."},
 		detailsKey, pageSizeKey, tonesKey, dragActionsKey, emptyKey,
 	},
 	Example: `{"id": "plan", "type": "timeline", "query": "open_tasks", "start": "started", "end": "due", "group": "project", "after": "depends_on", "actions": [{"type": "set_start"}, {"type": "set_due"}]}`,

@@ -35,7 +35,7 @@ var functions = template.FuncMap{
 
 func limits() []query.Doc {
 	return slices.Concat([]query.Doc{
-		{Name: "blueprint", Doc: fmt.Sprintf("At most %d characters without indentation, nested %d deep, with %d widgets and %d controls.",
+		{Name: "blueprint", Doc: fmt.Sprintf("A blueprint has at most %d characters without indentation, nested %d deep, with %d widgets and %d controls.",
 			blueprint.MaxCharacters, blueprint.MaxNesting, engine.MaxWidgets, engine.MaxControls)},
 		{Name: "reviews", Doc: fmt.Sprintf("A review holds at most %d changes, and %d reviews may wait from the agent and as many from pages.",
 			review.MaxChanges, review.MaxPending)},

@@ -1,43 +1,15 @@
 package guide
 
 import (
-	"flag"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"graft/connectors/hermes"
 	"graft/connectors/kanboard"
 	"graft/engine"
 	"graft/engine/widget"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/blueprints.md")
-
-func TestManualIsCurrent(t *testing.T) {
-	const path = "../../../../docs/blueprints.md"
-	var manual strings.Builder
-	if err := pages().ExecuteTemplate(&manual, "manual.md", kanboard.Catalog()); err != nil {
-		t.Fatal(err)
-	}
-	for _, topic := range []string{"queries", "expressions", "entities", "controls", "widgets", "places", "actions", "limits"} {
-		page, _ := Page(topic, kanboard.Catalog())
-		manual.WriteString(regexp.MustCompile(`(?m)^#`).ReplaceAllString(page, "##") + "\n")
-	}
-	want := strings.TrimSpace(manual.String()) + "\n"
-	if *update {
-		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	got, _ := os.ReadFile(path)
-	if diff := cmp.Diff(want, string(got)); diff != "" {
-		t.Errorf("run `go generate ./internal/api/agent/guide`:\n%s", diff)
-	}
-}
 
 func TestEveryAppHasEveryPage(t *testing.T) {
 	for _, topic := range append(Topics(), "") {

@@ -23,12 +23,14 @@ type key struct {
 }
 
 // keysOf describes the object that a path of keys leads to from the top of a blueprint.
-func keysOf(path ...string) []key {
+func keysOf(path ...string) []key { return describe(schemaAt(path...)) }
+
+func schemaAt(path ...string) *jsonschema.Schema {
 	schema := blueprint.Schema()
 	for _, name := range path {
 		schema = holder(schema.Properties.Value(name))
 	}
-	return describe(schema)
+	return schema
 }
 
 func holder(schema *jsonschema.Schema) *jsonschema.Schema {
