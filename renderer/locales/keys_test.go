@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,13 +44,15 @@ func collect(t *testing.T) keys {
 // foreign matches the folders that hold none of the product's source, such as the packages that support tests.
 var foreign = regexp.MustCompile(`^(node_modules|testdata|.+test|\..+)$`)
 
+var testFile = regexp.MustCompile(`(_test\.go|\.test\.ts)$`)
+
 func eachFile(t *testing.T, files fs.FS, dir, pattern string, read func(source []byte) error) {
 	wanted := regexp.MustCompile(pattern)
 	err := fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && foreign.MatchString(entry.Name()) {
 			return fs.SkipDir
 		}
-		if err != nil || !wanted.MatchString(name) || strings.HasSuffix(path.Base(name), "_test.go") {
+		if err != nil || !wanted.MatchString(name) || testFile.MatchString(name) {
 			return err
 		}
 		source, err := fs.ReadFile(files, name)

@@ -6,7 +6,6 @@ import { useEffect, useState } from "preact/hooks";
 import { type Backend, EditingProvider, type Proposal } from "../editing";
 import { Feature } from "../feature";
 import { createFormat } from "../format";
-import { readNumber, writeNumber } from "../format/typed-number";
 import type { View, Viewer } from "../generated/view";
 import { HeadingLevel } from "../parts";
 
@@ -66,7 +65,7 @@ function Harness() {
   );
 }
 
-Object.assign(window, { createFormat, readNumber, writeNumber });
+Object.assign(window, { createFormat });
 const root = document.body.appendChild(document.createElement("main")).attachShadow({ mode: "open" });
 const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "/harness.css" });
 styles.addEventListener("load", () => render(<Harness />, root.appendChild(document.createElement("div"))));
