@@ -46,10 +46,10 @@ func TestDrawings(t *testing.T) {
 func drawingsAreAccessibleInEveryLook(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 	for _, tab := range drawingTabs {
 		s.ClickText(`[role=tab]`, tab)
-		s.EachLook(func(look string) {
+		s.EachLayout(func(layout string) {
 			s.Until(fits)
 			s.Axe("main")
-			s.Screenshot("drawings-" + tab + "-" + look)
+			s.Screenshot("drawings-" + tab + "-" + layout)
 		})
 	}
 	enginetest.Equal(t, s.Texts(`.graft-failure`), `[]`)

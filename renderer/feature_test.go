@@ -29,7 +29,7 @@ func TestFeature(t *testing.T) {
 	plan := enginetest.Plan(t, strings.Trim(gallery, "{}\n"))
 	s := viewtest.Show(t, plan, galleryInput())
 	for _, part := range []func(*testing.T, *viewtest.Stage, *engine.Plan){
-		everyStateIsAccessibleInEveryLook,
+		everyStateIsAccessibleInEveryLayout,
 		everyTypeIsLoadingEmptyAndFailed,
 		aLongReadShowsItsProgress,
 		tableSortsPagesAndOpensByKeyboard,
@@ -59,17 +59,17 @@ const (
 	fits      = `document.documentElement.scrollWidth <= innerWidth`
 )
 
-func everyStateIsAccessibleInEveryLook(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
+func everyStateIsAccessibleInEveryLayout(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 	s.Click(`.graft-expand`)
 	s.WaitText(`.graft-children`, "Reproduce it")
 	s.WaitText(`[data-widget=digest]`, "<img src=x> is text.")
 	for _, tab := range []string{"Work", "Totals", "States"} {
 		s.ClickText(`[role=tab]`, tab)
-		s.EachLook(func(look string) {
+		s.EachLayout(func(layout string) {
 			s.Axe("main")
-			s.Screenshot("feature-" + tab + "-" + look)
+			s.Screenshot("feature-" + tab + "-" + layout)
 			if !browsertest.Eval[bool](s.Page, fits) {
-				t.Errorf("%s is wider than the window in %s", tab, look)
+				t.Errorf("%s is wider than the window in %s", tab, layout)
 			}
 		})
 	}

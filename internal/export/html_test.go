@@ -67,8 +67,8 @@ func TestAReportStandsAlone(t *testing.T) {
 		deepAll(".graft-content :is(button, input), select").length,
 		deepAll("a:not([href^='https:'])").length,
 		performance.getEntriesByType("resource").length]`), `[0, 0, 0]`)
-	p.EachLook(func(look string) {
+	p.EachLayout(func(layout string) {
 		p.Axe("html")
-		p.Screenshot("report-" + look)
+		p.Screenshot("report-" + layout)
 	})
 }

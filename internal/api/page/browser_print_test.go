@@ -10,6 +10,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"graft/fixtures/kanboardtest"
+	"graft/internal/testkit"
 	"graft/internal/testkit/browsertest"
 	"graft/internal/testkit/pagetest"
 )
@@ -19,7 +20,7 @@ func printed(t *testing.T, browser *browsertest.Page) []string {
 	t.Helper()
 	read := exec.CommandContext(t.Context(), "pdftotext", "-raw", "-", "-")
 	if read.Err != nil {
-		t.Skip("pdftotext is not installed")
+		testkit.Missing(t, "pdftotext")
 	}
 	read.Stdin = strings.NewReader(string(browsertest.Call(browser, cdppage.PrintToPDF, cdppage.PrintToPDFParams{}).Data))
 	text, err := read.Output()

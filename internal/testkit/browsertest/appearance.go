@@ -11,6 +11,12 @@ import (
 	"graft/internal/testkit"
 )
 
+const (
+	wideWidth   = 1280
+	narrowWidth = 400
+	height      = 900
+)
+
 // Resize sets the window's size in CSS pixels.
 func (p *Page) Resize(width, height int64) {
 	p.t.Helper()
@@ -25,17 +31,18 @@ func (p *Page) Prefer(scheme string) {
 	})
 }
 
-// EachLook calls check in light, in dark and in a narrow window, then restores the first.
-func (p *Page) EachLook(check func(look string)) {
+// EachLayout calls visit in light, in dark and in a narrow window, then restores the first.
+func (p *Page) EachLayout(visit func(layout string)) {
 	p.t.Helper()
-	for _, look := range []struct {
+	layouts := []struct {
 		name, scheme string
 		width        int64
-	}{{"light", "light", wideWidth}, {"dark", "dark", wideWidth}, {"narrow", "light", narrowWidth}} {
-		p.Prefer(look.scheme)
-		p.Resize(look.width, height)
+	}{{"light", "light", wideWidth}, {"dark", "dark", wideWidth}, {"narrow", "light", narrowWidth}}
+	for _, layout := range layouts {
+		p.Prefer(layout.scheme)
+		p.Resize(layout.width, height)
 		p.Exec(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))`)
-		check(look.name)
+		visit(layout.name)
 	}
 	p.Resize(wideWidth, height)
 }
@@ -44,7 +51,7 @@ func (p *Page) EachLook(check func(look string)) {
 func (p *Page) Screenshots(name string) {
 	p.t.Helper()
 	if os.Getenv(screenshotsVariable) != "" {
-		p.EachLook(func(look string) { p.Screenshot(name + "-" + look) })
+		p.EachLayout(func(layout string) { p.Screenshot(name + "-" + layout) })
 	}
 }
 
@@ -53,11 +60,13 @@ const screenshotsVariable = "GRAFT_TEST_SCREENSHOTS"
 // Screenshot saves the whole page as NAME.png in the folder that GRAFT_TEST_SCREENSHOTS names, if it names one.
 func (p *Page) Screenshot(name string) {
 	p.t.Helper()
-	if folder := os.Getenv(screenshotsVariable); folder != "" {
-		if err := os.WriteFile(filepath.Join(folder, name+".png"), Run(p, chromedp.FullScreenshot(100)), 0o644); err != nil {
-			p.t.Fatal(err)
-		}
+	folder := os.Getenv(screenshotsVariable)
+	if folder == "" {
+		return
 	}
+	image, err := p.driver.screenshot()
+	check(p.t, err)
+	check(p.t, os.WriteFile(filepath.Join(folder, name+".png"), image, 0o644))
 }
 
 // Axe fails the test for each accessibility violation that axe-core finds within the elements selected.
@@ -71,8 +80,9 @@ func (p *Page) Axe(selector string) {
 		p.Exec(string(axe))
 	}
 	p.Wait(selector)
-	for _, violation := range Eval[[]string](p, `axe.run({include: shownAll(%s)}).then(({violations}) => violations.flatMap(
-		({id, nodes}) => nodes.map(node => id + ": " + node.html.slice(0, 200) + "\n" + node.failureSummary)))`, selector) {
+	violations := Eval[[]string](p, `axe.run({include: shownAll(%s)}).then(({violations}) => violations.flatMap(
+		({id, nodes}) => nodes.map(node => id + ": " + node.html.slice(0, 200) + "\n" + node.failureSummary)))`, selector)
+	for _, violation := range violations {
 		p.t.Errorf("axe-core: %s", violation)
 	}
 }
@@ -81,9 +91,8 @@ func (p *Page) Axe(selector string) {
 func axeSource(t *testing.T) (source []byte) {
 	t.Run("accessibility", func(t *testing.T) {
 		var err error
-		if source, err = os.ReadFile(filepath.Join(testkit.NodeModule(t, "axe-core"), "axe.min.js")); err != nil {
-			t.Fatal(err)
-		}
+		source, err = os.ReadFile(filepath.Join(testkit.NodeModule(t, "axe-core"), "axe.min.js"))
+		check(t, err)
 	})
 	return source
 }

@@ -12,6 +12,11 @@ import (
 )
 
 func TestStepsReachIntoShadowRootsAndViolationsAreSeen(t *testing.T) {
+	t.Run("Chromium", func(t *testing.T) { trySteps(t, browsertest.Open(t)).Axe("main") })
+	t.Run("Firefox", func(t *testing.T) { trySteps(t, browsertest.OpenFirefox(t)) })
+}
+
+func trySteps(t *testing.T, page *browsertest.Page) *browsertest.Page {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'self'")
 		fmt.Fprint(w, `<!doctype html><main><template shadowrootmode="open">
@@ -19,7 +24,6 @@ func TestStepsReachIntoShadowRootsAndViolationsAreSeen(t *testing.T) {
 			</template></main><script>1</script>`)
 	}))
 	defer server.Close()
-	page := browsertest.Open(t)
 	page.Go(server.URL)
 	page.Type("main >>> input", "Bo")
 	page.ClickText("label", "Sure")
@@ -27,15 +31,17 @@ func TestStepsReachIntoShadowRootsAndViolationsAreSeen(t *testing.T) {
 	if got := page.Text("main"); got != "Name Sure" {
 		t.Errorf("the text is %q", got)
 	}
-	page.Axe("main")
 
 	var logged []string
-	for deadline := time.Now().Add(time.Minute); logged == nil && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+	deadline := time.Now().Add(time.Minute)
+	for logged == nil && time.Now().Before(deadline) {
+		page.Exec(`new Promise(done => setTimeout(done, 10))`)
 		logged = page.Errors()
 	}
-	if len(logged) != 1 || !strings.Contains(logged[0], "Content Security Policy") {
+	if len(logged) != 1 || !strings.Contains(logged[0], "default-src 'self'") {
 		t.Errorf("the errors are %q", logged)
 	}
+	return page
 }
 
 func TestAClickFollowsAnElementThatMoves(t *testing.T) {

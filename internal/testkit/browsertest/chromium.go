@@ -2,15 +2,14 @@ package browsertest
 
 import (
 	"context"
-	"os"
-	"os/exec"
 	"slices"
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
-
-	"graft/internal/testkit"
 )
 
 // shared is set while a package's tests run under Share.
@@ -45,18 +44,93 @@ func (c *chromium) browser(t testing.TB, path string) context.Context {
 
 func allocate(path string) (context.Context, context.CancelFunc) {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.StartTimeout(patience),
+		chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("lang", "en-US"), chromedp.Flag("hide-scrollbars", true))
 	return chromedp.NewExecAllocator(context.Background(), options...)
 }
 
-func findChromium(t testing.TB) string {
+// Open gives a test a tab with a profile of its own, in a Chromium of its own unless the package calls Share.
+func Open(t testing.TB) *Page {
 	t.Helper()
-	for _, name := range []string{os.Getenv("GRAFT_TEST_CHROMIUM"), "chromium", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
+	path := findBrowser(t, "GRAFT_TEST_CHROMIUM", "chromium", "google-chrome")
+	if shared != nil {
+		return openChromiumTab(shared.browser(t, path), t, chromedp.WithNewBrowserContext())
+	}
+	allocator, stop := allocate(path)
+	t.Cleanup(stop)
+	return openChromiumTab(allocator, t)
+}
+
+// NewProfile opens a tab that shares nothing with this one.
+func (p *Page) NewProfile() *Page { return p.ProfileFor(p.t) }
+
+// ProfileFor is NewProfile for a subtest, which is spared starting a Chromium of its own.
+func (p *Page) ProfileFor(t testing.TB) *Page {
+	return openChromiumTab(p.Context(), t, chromedp.WithNewBrowserContext())
+}
+
+func openChromiumTab(parent context.Context, t testing.TB, options ...chromedp.ContextOption) *Page {
+	t.Helper()
+	ctx, cancel := chromedp.NewContext(parent, options...)
+	t.Cleanup(cancel)
+	p := newPage(t, chromiumTab{ctx})
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatalf("starting Chromium: %v", err)
+	}
+	go p.collect(chromedp.Console(ctx))
+	Call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: helpers})
+	Call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	p.Resize(wideWidth, height)
+	return p
+}
+
+func (p *Page) collect(messages func(func(chromedp.ConsoleMessage, error) bool)) {
+	for message, err := range messages {
+		if err != nil {
+			return
+		}
+		if message.IsException() || message.Type == chromedp.ConsoleError && message.Source != "network" {
+			p.addError(message.Text)
 		}
 	}
-	testkit.Missing(t, "Chromium, on the PATH or named by GRAFT_TEST_CHROMIUM")
-	return ""
+}
+
+// Context is the tab's chromedp context, for what this package does not offer. Whatever uses it needs Chromium.
+func (p *Page) Context() context.Context { return p.driver.(chromiumTab).ctx }
+
+// Run runs a chromedp action and gives its value.
+func Run[T any](p *Page, action chromedp.Action[T]) T {
+	p.t.Helper()
+	value, err := try(p.Context(), action)
+	check(p.t, err)
+	return value
+}
+
+// Call sends one DevTools command.
+func Call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
+	p.t.Helper()
+	return Run(p, func(ctx context.Context, _ *chromedp.Target) (R, error) { return chromedp.Call(ctx, command, params) })
+}
+
+func try[T any](ctx context.Context, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func do[T any](ctx context.Context, action chromedp.Action[T]) error {
+	_, err := try(ctx, action)
+	return err
+}
+
+type chromiumTab struct{ ctx context.Context }
+
+func (c chromiumTab) navigate(address string) error { return do(c.ctx, chromedp.Navigate(address)) }
+func (c chromiumTab) click(x, y float64) error      { return do(c.ctx, chromedp.MouseClickXY(x, y)) }
+func (c chromiumTab) press(keys string) error       { return do(c.ctx, chromedp.KeyEvent(keys)) }
+func (c chromiumTab) screenshot() ([]byte, error)   { return try(c.ctx, chromedp.FullScreenshot(100)) }
+func (c chromiumTab) newTab(t testing.TB) *Page     { return openChromiumTab(c.ctx, t) }
+
+func (c chromiumTab) evaluate(script string) ([]byte, error) {
+	return try(c.ctx, chromedp.Evaluate[[]byte](script, chromedp.EvalAwaitPromise))
 }

@@ -1,68 +1,57 @@
 package browsertest
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"time"
-
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/chromedp"
 )
 
-// Run runs a chromedp action and gives its value.
-func Run[T any](p *Page, action chromedp.Action[T]) T {
-	p.t.Helper()
-	value, err := try(p, action)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return value
-}
-
-// Call sends one DevTools command.
-func Call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
-	p.t.Helper()
-	return Run(p, func(ctx context.Context, _ *chromedp.Target) (R, error) { return chromedp.Call(ctx, command, params) })
-}
+// retryEvery is how often a condition is tried.
+const retryEvery = 25 * time.Millisecond
 
 // Eval gives the awaited value of an expression, in which each %s stands for an argument as JSON.
 // It may use what helpers.js defines: deep, deepAll, shownAll, textOf and focused.
 func Eval[T any](p *Page, expression string, arguments ...any) T {
 	p.t.Helper()
-	return Run(p, evaluate[T](expression, arguments))
+	value, err := evaluate[T](p, fill(expression, arguments))
+	check(p.t, err)
+	return value
 }
 
 // Exec runs a script, written as for Eval, for its effect.
 func (p *Page) Exec(script string, arguments ...any) {
 	p.t.Helper()
-	Eval[chromedp.Void](p, script, arguments...)
+	_, err := p.driver.evaluate(fill(script, arguments))
+	check(p.t, err)
 }
 
 // Until waits, across page loads too, for an expression to be truthy.
 func (p *Page) Until(expression string, arguments ...any) {
 	p.t.Helper()
-	condition := evaluate[bool]("(async () => Boolean(await ("+expression+")))()", arguments)
-	for deadline := time.Now().Add(patience); ; time.Sleep(retryEvery) {
-		holds, err := try(p, condition)
+	condition, deadline := fill(expression, arguments), time.Now().Add(stepTimeout)
+	for {
+		holds, err := evaluate[bool](p, "(async () => Boolean(await ("+condition+")))()")
 		if holds {
 			return
 		}
 		if time.Now().After(deadline) {
-			shown, _ := try(p, evaluate[string](`location.href + ": " + textOf(document.body)`, nil))
-			p.t.Fatalf("never true: %s (last error: %v)\nthe page shows %.2000s", fill(expression, arguments), err, shown)
+			shown, _ := evaluate[string](p, `location.href + ": " + textOf(document.body)`)
+			p.t.Fatalf("never true: %s (last error: %v)\nthe page shows %.2000s", condition, err, shown)
 		}
+		time.Sleep(retryEvery)
 	}
 }
 
-func try[T any](p *Page, action chromedp.Action[T]) (T, error) {
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	return chromedp.Run(ctx, action)
-}
-
-func evaluate[T any](expression string, arguments []any) chromedp.Action[T] {
-	return chromedp.Evaluate[T](fill(expression, arguments), chromedp.EvalAwaitPromise)
+func evaluate[T any](p *Page, expression string) (value T, err error) {
+	encoded, err := p.driver.evaluate(expression)
+	if err != nil {
+		return value, err
+	}
+	if len(encoded) == 0 || string(encoded) == "null" {
+		return value, fmt.Errorf("no value: %s", expression)
+	}
+	err = json.Unmarshal(encoded, &value)
+	return value, err
 }
 
 func fill(expression string, arguments []any) string {

@@ -7,10 +7,18 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+const (
+	// maxAims is how often a click is tried on an element that moves.
+	maxAims = 10
+	// Two clicks within this time and this many pixels, the width of a button, may be taken for one.
+	doubleClickTime  = 550 * time.Millisecond
+	doubleClickReach = 40
+)
+
 // Go loads an address.
 func (p *Page) Go(address string) {
 	p.t.Helper()
-	Run(p, chromedp.Navigate(address))
+	check(p.t, p.driver.navigate(address))
 }
 
 // Reload loads the page again.
@@ -77,10 +85,10 @@ func (p *Page) ClickText(selector, text string) {
 		x, y := p.Centre(selector, text)
 		p.pauseAt(x, y)
 		p.Exec(`void (window.endGuard = guardClick(aimedAt))`)
-		Run(p, chromedp.MouseClickXY(x, y))
+		check(p.t, p.driver.click(x, y))
 		p.clicked = click{x, y, time.Now()}
-		// An error means that the click is loading another page.
-		if missed, _ := try(p, evaluate[bool](`window.endGuard?.() ?? false`, nil)); !missed {
+		missed, _ := evaluate[bool](p, `window.endGuard?.() ?? false`) // an error means that another page is loading
+		if !missed {
 			return
 		}
 	}
@@ -116,10 +124,19 @@ func (p *Page) Type(selector, text string) {
 	p.Press(text)
 }
 
+// Submit types into a form's field, presses Enter and waits for the page that follows.
+func (p *Page) Submit(selector, text string) {
+	p.t.Helper()
+	p.Type(selector, text)
+	p.Exec(`window.submitted = true`)
+	p.Press("\r")
+	p.Until(`!window.submitted && document.readyState === "complete"`)
+}
+
 // Press sends keys to whatever has the focus. Package chromedp/kb names the special ones.
 func (p *Page) Press(keys string) {
 	p.t.Helper()
-	Run(p, chromedp.KeyEvent(keys))
+	check(p.t, p.driver.press(keys))
 }
 
 // Set gives an input a value, or a select the option with that label, as if the user had chosen it.

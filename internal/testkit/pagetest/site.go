@@ -1,14 +1,11 @@
 package pagetest
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync/atomic"
-
-	"github.com/chromedp/chromedp"
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
@@ -63,20 +60,12 @@ func (p *Proxy) Start() {
 func (s Site) LogIn(browser *browsertest.Page, user string) {
 	browser.Go(s.URL)
 	browser.Type("#form-username", user)
-	enter(browser, "#form-password", standin.Password)
+	browser.Submit("#form-password", standin.Password)
 	browser.Wait("#dashboard, #form-code")
 	if browsertest.Eval[bool](browser, `!deep("#dashboard")`) {
-		enter(browser, "#form-code", kanboardtest.SecondFactor())
+		browser.Submit("#form-code", kanboardtest.SecondFactor())
 		browser.Wait("#dashboard")
 	}
-}
-
-// enter fills in a form's last field and waits for the page that follows.
-func enter(browser *browsertest.Page, field, text string) {
-	browser.Type(field, text)
-	browsertest.Run(browser, func(ctx context.Context, _ *chromedp.Target) (any, error) {
-		return chromedp.RunResponse(ctx, chromedp.KeyEvent("\r"))
-	})
 }
 
 // Feature is the address of a feature that opens from the dashboard's sidebar.
