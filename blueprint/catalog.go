@@ -134,6 +134,13 @@ func (c *Catalog) Stored(name string) (*Entity, bool) {
 	return entity, ok
 }
 
+// IDType is Number or Text: how the app identifies the records of an entity that it has.
+func (c *Catalog) IDType(name string) Type {
+	entity, _ := c.Stored(name)
+	id, _ := entity.Field("id")
+	return id.Type
+}
+
 // Action finds an action by name.
 func (c *Catalog) Action(name string) (*ActionType, bool) {
 	return find(c.Actions, func(a ActionType) bool { return a.Name == name })

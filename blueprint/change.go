@@ -3,7 +3,7 @@ package blueprint
 // Change asks for one action on one record. It is untrusted until a review is built from it.
 type Change struct {
 	Action string `json:"action"`
-	Record int64  `json:"record"`
+	Record ID     `json:"record"`
 	// Values holds each parameter as JSON: an id for a reference, YYYY-MM-DD for a date,
 	// and for a time YYYY-MM-DD, "YYYY-MM-DD HH:MM" in the user's zone, or RFC 3339.
 	Values map[string]any `json:"values,omitempty"`

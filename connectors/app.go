@@ -59,7 +59,7 @@ func (c catalogOnly) Catalog() *blueprint.Catalog { return c.catalog }
 type Writer interface {
 	review.App
 	// Choices lists the values that the app allows for a parameter of an action, on all of the records.
-	Choices(ctx context.Context, action, param string, records []int64) ([]blueprint.Choice, error)
+	Choices(ctx context.Context, action, param string, records []blueprint.ID) ([]blueprint.Choice, error)
 	// Authenticate fails unless the app accepts the credentials now.
 	Authenticate(ctx context.Context) error
 }

@@ -32,7 +32,7 @@ type Need struct {
 	// PageOnly says that no record outside Page's scope is read.
 	PageOnly bool
 	// Reread has, by entity, the ids of the records that a Sync with that freshness reads again.
-	Reread map[string][]int64
+	Reread map[string][]blueprint.ID
 	// StatusOnly says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
 	StatusOnly bool
 }

@@ -38,13 +38,13 @@ func TestARowThatGivesNoChangeIsNamedAndTheRestGoOn(t *testing.T) {
 		got, err := plan.Changes(t.Context(), enginetest.Input(), test.intent)
 		var changed []int64
 		for _, change := range got.Changes {
-			changed = append(changed, change.Record)
+			changed = append(changed, change.Record.Number())
 		}
 		if err != nil || fmt.Sprint(changed) != test.changed || len(got.Skipped) != 1 {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 			continue
 		}
-		if row := got.Skipped[0]; row.Record != test.skipped || !strings.Contains(row.Reason.Text, test.reason) || test.reason == withheld && row.Title == "" {
+		if row := got.Skipped[0]; row.Record.Number() != test.skipped || !strings.Contains(row.Reason.Text, test.reason) || test.reason == withheld && row.Title == "" {
 			t.Errorf("%s: skipped %+v", name, row)
 		}
 	}
@@ -55,9 +55,9 @@ func TestRowsThatDisagreeSkipOnlyTheirRecord(t *testing.T) {
 	marks, _ := plan.Selectable(t.Context(), enginetest.Input(), "waits")
 	got, err := plan.Changes(t.Context(), enginetest.Input(), view.Intent{Widget: "waits", Action: "set_score", Keys: keysOf(marks)})
 	disputed := slices.ContainsFunc(got.Skipped, func(row widget.Skipped) bool {
-		return row.Record == 4 && strings.Contains(row.Reason.Text, "different")
+		return row.Record.Number() == 4 && strings.Contains(row.Reason.Text, "different")
 	})
-	if err != nil || !disputed || len(got.Changes) != 1 || got.Changes[0].Record != 2 {
+	if err != nil || !disputed || len(got.Changes) != 1 || got.Changes[0].Record.Number() != 2 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -75,7 +75,7 @@ func TestSelectingAllTakesTheMatchingRowsOfEveryPageThatHaveAnAction(t *testing.
 	enginetest.Equal(t, keysOf(marks), `["1", "2", "3", "4", "6", "7"]`)
 	input.Viewer = withState("all", view.WidgetState{Search: "the"})
 	marks, _ = plan.Selectable(t.Context(), input, "all")
-	if len(marks) == 0 || len(marks) >= 6 || !strings.Contains(marks[0].Name, "the") || marks[0].Targets["reassign"] != 1 {
+	if len(marks) == 0 || len(marks) >= 6 || !strings.Contains(marks[0].Name, "the") || marks[0].Targets["reassign"].Number() != 1 {
 		t.Errorf("a search gives %+v", marks)
 	}
 }

@@ -100,7 +100,7 @@ func TestOneWidgetsStateIsItsOwn(t *testing.T) {
 	if message := out.View.Widgets[0].Message; !strings.Contains(message, "Kit") {
 		t.Errorf("the vanished record is not named: %q", message)
 	}
-	if demand := out.Demand[table.FieldName{Entity: "tasks", Field: "subtasks"}]; !slices.Contains(demand, 3) {
+	if demand := out.Demand[table.FieldName{Entity: "tasks", Field: "subtasks"}]; !slices.Contains(demand.(table.Numbers), 3) {
 		t.Errorf("the unread task is not asked for: %v", demand)
 	}
 }

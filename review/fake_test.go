@@ -70,7 +70,7 @@ func (f *fakeApp) Plan(_ context.Context, changes []blueprint.Change) (*review.S
 	survey := &review.Survey{Zone: "UTC"}
 	planned := map[string]string{}
 	for _, c := range changes {
-		held, to := maps.Clone(f.record(c.Record)), c.Values["to"].(string)
+		held, to := maps.Clone(f.record(c.Record.Number())), c.Values["to"].(string)
 		field := fmt.Sprint(c.Record, c.Action)
 		from := cmp.Or(planned[field], held[c.Action])
 		if strings.HasPrefix(to, "+") {
@@ -97,11 +97,11 @@ func (f *fakeApp) Plan(_ context.Context, changes []blueprint.Change) (*review.S
 func (f *fakeApp) Begin(_ context.Context, order review.Order) (review.Attempt, error) {
 	f.mu.Lock()
 	f.begun++
-	if f.unreadable[order.Change.Record] {
+	if f.unreadable[order.Change.Record.Number()] {
 		f.mu.Unlock()
 		return nil, errors.New("the app is down")
 	}
-	return &fakeAttempt{f, order, maps.Clone(f.record(order.Change.Record))}, nil
+	return &fakeAttempt{f, order, maps.Clone(f.record(order.Change.Record.Number()))}, nil
 }
 
 func (f *fakeApp) Observe(ctx context.Context, order review.Order, before review.Values) (*review.Observation, error) {
@@ -110,7 +110,9 @@ func (f *fakeApp) Observe(ctx context.Context, order review.Order, before review
 	return (&fakeAttempt{f, order, before}).Observe(ctx)
 }
 
-func (f *fakeApp) land(order review.Order) { maps.Copy(f.record(order.Change.Record), order.Target) }
+func (f *fakeApp) land(order review.Order) {
+	maps.Copy(f.record(order.Change.Record.Number()), order.Target)
+}
 
 func (f *fakeApp) landLate() {
 	for _, order := range f.late {
@@ -155,12 +157,12 @@ func (a *fakeAttempt) Send(context.Context) review.Reply {
 
 func (a *fakeAttempt) Observe(context.Context) (*review.Observation, error) {
 	c := a.order.Change
-	held := maps.Clone(a.record(c.Record))
-	return &review.Observation{Holds: held.Has(a.order.Target), Values: held, Inverse: new(set(c.Record, c.Action, a.before[c.Action]))}, nil
+	held := maps.Clone(a.record(c.Record.Number()))
+	return &review.Observation{Holds: held.Has(a.order.Target), Values: held, Inverse: new(set(c.Record.Number(), c.Action, a.before[c.Action]))}, nil
 }
 
 func set(record int64, field, to string) blueprint.Change {
-	return blueprint.Change{Action: field, Record: record, Values: map[string]any{"to": to}}
+	return blueprint.Change{Action: field, Record: blueprint.NumberID(record), Values: map[string]any{"to": to}}
 }
 
 // setEach sets a on the records from 1 to n.

@@ -237,7 +237,7 @@ func TestAnApplyThatIsCutShortSaysWhatWasSent(t *testing.T) {
 	shown := d.propose(setEach(4)...)
 	d.queue(shown, 0, 1, 2)
 	d.app.onSend = func(order review.Order) {
-		if order.Change.Record == 2 {
+		if order.Change.Record.Number() == 2 {
 			d.ok(nil, refuseUpdates(d.ctx, d))
 		}
 	}

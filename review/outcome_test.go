@@ -112,7 +112,7 @@ func TestRenewingAnUndoStillRefusesWhatMovedOn(t *testing.T) {
 	d.pass(review.Lifetime)
 	d.app.record(1)["a"] = "theirs"
 	renewed := d.want(d.ok(d.Renew(d.ctx, undo.ID, owner)), 2, review.Pending)
-	if renewed.Items[0].Record != 2 || renewed.Undoes != undo.Undoes {
+	if renewed.Items[0].Record.Number() != 2 || renewed.Undoes != undo.Undoes {
 		t.Errorf("got %+v", renewed)
 	}
 }

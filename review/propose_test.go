@@ -83,7 +83,7 @@ func (d *desk) ids(filter review.Filter) (ids []string) {
 }
 
 func onRecord(record int64) func(review.Summary, review.Item) bool {
-	return func(_ review.Summary, item review.Item) bool { return item.Record == record }
+	return func(_ review.Summary, item review.Item) bool { return item.Record.Number() == record }
 }
 
 func TestSearchingHistory(t *testing.T) {
@@ -108,7 +108,7 @@ func TestSearchingHistory(t *testing.T) {
 		}
 	}
 	listing, err := d.List(d.ctx, review.Filter{Match: onRecord(11)})
-	if err != nil || listing.Reviews[0].Total != 12 || len(listing.Reviews[0].Preview) != 1 || listing.Reviews[0].Preview[0].Record != 11 {
+	if err != nil || listing.Reviews[0].Total != 12 || len(listing.Reviews[0].Preview) != 1 || listing.Reviews[0].Preview[0].Record.Number() != 11 {
 		t.Errorf("got %+v, %v", listing, err)
 	}
 }

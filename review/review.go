@@ -103,12 +103,12 @@ func (p Proposer) lifetime() time.Duration {
 // Omission is a proposed change that the app would not allow, or that would change nothing.
 type Omission struct {
 	// Index is the change's place in the proposal, and Path a JSON Pointer to the cause.
-	Index  int     `json:"index"`
-	Path   string  `json:"path"`
-	Action string  `json:"action"`
-	Record int64   `json:"record"`
-	Title  string  `json:"title,omitempty"`
-	Reason Message `json:"reason"`
+	Index  int          `json:"index"`
+	Path   string       `json:"path"`
+	Action string       `json:"action"`
+	Record blueprint.ID `json:"record"`
+	Title  string       `json:"title,omitempty"`
+	Reason Message      `json:"reason"`
 	// Unchanged says that the record is already as asked.
 	Unchanged bool `json:"unchanged,omitempty"`
 }
@@ -176,8 +176,8 @@ type Finding struct {
 
 // Subject is the record that a change is made to.
 type Subject struct {
-	ID    int64  `json:"id"`
-	Title string `json:"title"`
+	ID    blueprint.ID `json:"id"`
+	Title string       `json:"title"`
 	// Within names what the record belongs to, such as its project.
 	Within string `json:"within,omitempty"`
 	URL    string `json:"url,omitempty"`

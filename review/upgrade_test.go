@@ -77,7 +77,7 @@ func TestReviewsOfTheReleasedFormatKnowTheirRenewalsAndUndos(t *testing.T) {
 	d.wantNext(stored("a2"), review.PartlyUndone)
 	d.wantNext(stored("a4"), review.Undone)
 	d.wantNext(stored("b1"), review.Applied)
-	if renewal := d.renew(stored("c1")); len(renewal.Items) != 1 || renewal.Items[0].Record != 2 {
+	if renewal := d.renew(stored("c1")); len(renewal.Items) != 1 || renewal.Items[0].Record.Number() != 2 {
 		t.Errorf("renewed as %+v", renewal.Items)
 	}
 }

@@ -58,7 +58,9 @@ func Time(t time.Time) Value {
 }
 
 // Ref is a reference to a record.
-func Ref(id int64, name string) Value { return Value{Kind: KindRef, Text: name, Raw: float64(id)} }
+func Ref(id blueprint.ID, name string) Value {
+	return Value{Kind: KindRef, Text: name, Raw: id.Value()}
+}
 
 // Message is a sentence that a pane can translate.
 type Message = blueprint.Message

@@ -133,7 +133,7 @@ func exportCommand() *cobra.Command {
 }
 
 func importCommand() *cobra.Command {
-	var bind map[string]int64
+	var bind map[string]string
 	cmd := saving("import FILE", "Save an export as a new feature, finding its refs by name", 1, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
 		document, err := readDocument(args[0])
 		if err != nil {
@@ -141,10 +141,13 @@ func importCommand() *cobra.Command {
 		}
 		chosen := map[string]any{}
 		for name, id := range bind {
-			chosen[name] = float64(id)
+			chosen[name] = id
+			if number, err := strconv.ParseInt(id, 10, 64); err == nil {
+				chosen[name] = float64(number)
+			}
 		}
 		return g.Import(ctx, document, chosen, service.Refresh{Progress: progressPrinter()})
 	})
-	cmd.Flags().StringToInt64Var(&bind, "bind", nil, "bind a missing or ambiguous ref to a record, as `REF=ID`")
+	cmd.Flags().StringToStringVar(&bind, "bind", nil, "bind a missing or ambiguous ref to a record, as `REF=ID`")
 	return cmd
 }

@@ -74,7 +74,7 @@ func TestAnewReadsTheDemandedDetailsAndLeavesTheRestToTheNextCommand(t *testing.
 		w.Call("saveTaskMetadata", params{"task_id": task, "values": params{"a": "b"}})
 	}
 	one := all
-	one.Demand = table.Demand{{Entity: "tasks", Field: "custom"}: {1}}
+	one.Demand = table.Demand{{Entity: "tasks", Field: "custom"}: table.Numbers{1}}
 	calls := w.callsDuring(func() {
 		w.sync(one, connectors.Anew)
 		w.poll(view)

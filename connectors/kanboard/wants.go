@@ -3,9 +3,11 @@ package kanboard
 import (
 	"slices"
 
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/kanboard/mirror"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // listParts says where each on-demand field of a task comes from.
@@ -39,7 +41,7 @@ func stored(entity string) string {
 
 func wantsOf(need connectors.Need) mirror.Wants {
 	w := mirror.Wants{Focus: need.Page["project"], Task: need.Page["task"], Demand: demandOf(need.Demand)}
-	w.Reread = mirror.Records{Tasks: need.Reread[Tasks], Subtasks: need.Reread[Subtasks]}
+	w.Reread = mirror.Records{Tasks: xslices.Map(need.Reread[Tasks], blueprint.ID.Number), Subtasks: xslices.Map(need.Reread[Subtasks], blueprint.ID.Number)}
 	if need.PageOnly {
 		w.Only = w.Focus
 	}
@@ -94,7 +96,8 @@ func partsOf(name table.FieldName) (parts []mirror.Part) {
 
 func demandOf(demand table.Demand) map[mirror.Part][]float64 {
 	tasks := map[mirror.Part][]float64{}
-	for name, ids := range demand {
+	for name, column := range demand {
+		ids := column.(table.Numbers)
 		part, isList := listParts[name.Field]
 		switch {
 		case !isList:

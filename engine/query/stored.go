@@ -104,9 +104,14 @@ func (r *Run) Demand() table.Demand {
 	demand := table.Demand{}
 	for name, touched := range r.touched {
 		records := r.input.Snapshot.Tables[name.Entity]
-		ids, numbered := records.Columns["id"].(table.Numbers)
-		if rows := table.All(records.Len).Marked(touched, new(table.Scratch)); numbered && rows.Len() > 0 {
-			demand[name] = rows.Of(ids).(table.Numbers)
+		rows := table.All(records.Len).Marked(touched, new(table.Scratch))
+		if rows.Len() == 0 {
+			continue
+		}
+		demand[name] = rows.Of(records.Columns["id"])
+		if _, texts := demand[name].(table.Texts); texts {
+			// Two demands are compared, so texts must not keep the dictionary of the snapshot that they came from.
+			demand[name] = table.Demand{}.With(table.Demand{name: demand[name]})[name]
 		}
 	}
 	return demand

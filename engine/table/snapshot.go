@@ -1,10 +1,13 @@
 package table
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"graft/blueprint"
 )
 
 // Table is the records of one entity, in ascending order of id.
@@ -59,14 +62,49 @@ type Gap struct {
 }
 
 // Demand is the ids of the records whose on-demand fields a view touched, read or not, in ascending order.
-type Demand map[FieldName]Numbers
+// They are a column, of Numbers or of Texts, since a view may touch every record.
+type Demand map[FieldName]Column
+
+// IDs lists the records that were touched in one field.
+func (d Demand) IDs(name FieldName) []blueprint.ID {
+	if d[name] == nil {
+		return nil
+	}
+	ids := make([]blueprint.ID, d[name].Len())
+	for row := range ids {
+		ids[row] = IDAt(d[name], row)
+	}
+	return ids
+}
 
 // With gives the union of two demands, and changes neither.
 func (d Demand) With(other Demand) Demand {
 	all := Demand{}
 	maps.Copy(all, d)
 	for name, ids := range other {
-		all[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all[name], ids))))
+		if numbers, numbered := ids.(Numbers); numbered {
+			before, _ := d[name].(Numbers)
+			all[name] = Numbers(distinct(slices.Concat(before, numbers)))
+			continue
+		}
+		var texts []string
+		for _, id := range slices.Concat(d.IDs(name), other.IDs(name)) {
+			texts = append(texts, id.Text())
+		}
+		all[name] = Encode(distinct(texts))
 	}
 	return all
+}
+
+func distinct[T cmp.Ordered](values []T) []T {
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// IDAt reads one row of a column of ids.
+func IDAt(ids Column, row int) blueprint.ID {
+	if texts, ok := ids.(Texts); ok {
+		return blueprint.TextID(texts.Words[texts.Codes[row]])
+	}
+	return blueprint.NumberID(int64(ids.(Numbers)[row]))
 }

@@ -79,7 +79,7 @@ func (n *Namesakes) details(r Reader, refs table.Refs) ([]any, error) {
 
 func withID(v any) string {
 	ref := v.(view.Ref)
-	return fmt.Sprintf("%s (#%s)", ref.Name, Text(ref.ID))
+	return fmt.Sprintf("%s (%s)", ref.Name, blueprint.IDOf(ref.ID).Label())
 }
 
 // sharers lists the rows whose name is also that of a different record.

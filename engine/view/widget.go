@@ -109,7 +109,7 @@ type Mark struct {
 	// Seen is the token that would mark the row as seen.
 	Seen string `json:"seen,omitempty"`
 	// Targets holds, for each action offered on this row, the id of the record it would change.
-	Targets map[string]int64 `json:"targets,omitempty"`
+	Targets map[string]blueprint.ID `json:"targets,omitempty"`
 	// ViewOnly says that the row has no action because the user may not change its record.
 	ViewOnly bool `json:"view_only,omitempty"`
 }

@@ -150,8 +150,8 @@ func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (reso
 		return resolved, err
 	}
 	reasons := map[int32]blueprint.Message{} // by row
-	places := map[int64]int{}                // of each record's change
-	disputed := map[int64]bool{}
+	places := map[blueprint.ID]int{}         // of each record's change
+	disputed := map[blueprint.ID]bool{}
 	for row, record := range made.records {
 		if record == noRecord {
 			reasons[int32(row)] = notOffered
@@ -170,7 +170,7 @@ func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (reso
 		} else if !reflect.DeepEqual(resolved.Changes[place].Values, change.Values) {
 			disputed[record], reasons[int32(row)] = true, inDispute
 			if intent.All {
-				return resolved, fmt.Errorf("two rows give #%d different values for %q", record, a.Label)
+				return resolved, fmt.Errorf("two rows give %s different values for %q", record.Label(), a.Label)
 			}
 		}
 	}
@@ -181,8 +181,7 @@ func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (reso
 	positions := slices.Sorted(maps.Keys(reasons))
 	targets, err := c.Eval(rows.Take(positions), a.target)
 	for i, target := range targets {
-		id, _ := value.Wire(target).(float64)
-		resolved.skip(Skipped{Action: a.Type, Record: int64(id), Title: value.Text(target), Reason: reasons[positions[i]]})
+		resolved.skip(Skipped{Action: a.Type, Record: blueprint.IDOf(value.Wire(target)), Title: value.Text(target), Reason: reasons[positions[i]]})
 	}
 	return resolved, err
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/value"
 	"graft/engine/view"
@@ -14,7 +15,10 @@ import (
 // anyRow is the key of a row that nothing identifies.
 const anyRow = "row"
 
-var repeatSuffix = regexp.MustCompile(`#\d+$`)
+var (
+	repeatSuffix = regexp.MustCompile(`#\d+$`)
+	keyPart      = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[^,]+`) // a quoted text may hold commas
+)
 
 // identity lists what tells a row from the others: its group's keys, its record, or a field named id.
 func (b *Builder) identity(self *query.Expr) []*query.Expr {
@@ -103,12 +107,18 @@ func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Ro
 
 // recordIn reads from a row's key the id of the record that an action would change, for naming a row that has gone.
 // The row's own record comes first in a key, and those that the actions reach by a path come last.
-func (s *Sheet) recordIn(key string, a *action) int64 {
-	parts := strings.Split(withoutRepeat(key), ",")
+func (s *Sheet) recordIn(key string, a *action) blueprint.ID {
+	parts := keyPart.FindAllString(withoutRepeat(key), -1)
 	at := 0
 	if a.on != "" {
 		at = len(parts) - len(s.paths) + slices.Index(s.paths, a.on)
 	}
-	id, _ := strconv.ParseInt(parts[max(at, 0)], 10, 64) // a key that no mark ever had names no record
-	return id
+	if at < 0 || at >= len(parts) {
+		return noRecord // no mark ever had this key
+	}
+	if text, err := strconv.Unquote(parts[at]); err == nil {
+		return blueprint.TextID(text)
+	}
+	number, _ := strconv.ParseInt(parts[at], 10, 64)
+	return blueprint.NumberID(number)
 }

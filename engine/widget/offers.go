@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"graft/blueprint"
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/view"
@@ -62,12 +63,12 @@ func (s *Sheet) markTargets(c *Context, rows *query.Rows, marks []view.Mark) err
 	return nil
 }
 
-// noRecord stands where an action is not offered. Ids count from 1.
-const noRecord int64 = 0
+// noRecord stands where an action is not offered.
+var noRecord blueprint.ID
 
 // offers is what one action would do to some rows, row for row.
 type offers struct {
-	records   []int64
+	records   []blueprint.ID
 	forbidden []bool           // the user may not change the record
 	computed  map[string][]any // by parameter
 }
@@ -93,7 +94,7 @@ func (a *action) offerOn(c *Context, rows *query.Rows) (made offers, err error) 
 
 // records gives the id of the record that each row would change, where the app allows that,
 // and says of each row whether it is the user's rights that stand in the way.
-func (a *action) records(c *Context, rows *query.Rows) (records []int64, forbidden []bool, err error) {
+func (a *action) records(c *Context, rows *query.Rows) (records []blueprint.ID, forbidden []bool, err error) {
 	refs, positions, err := a.candidates(rows)
 	if err != nil {
 		return nil, nil, err
@@ -111,15 +112,17 @@ func (a *action) records(c *Context, rows *query.Rows) (records []int64, forbidd
 		return nil, nil, err
 	}
 	described, err := c.Run.Describe(refs)
-	ids, _ := described.IDs.(table.Numbers)
-	records, forbidden = make([]int64, rows.Len()), make([]bool, rows.Len())
-	for i, id := range ids {
-		forbidden[positions[i]] = !allowed[i]
+	if err != nil {
+		return nil, nil, err
+	}
+	records, forbidden = make([]blueprint.ID, rows.Len()), make([]bool, rows.Len())
+	for i, position := range positions {
+		forbidden[position] = !allowed[i]
 		if allowed[i] && applies[i] {
-			records[positions[i]] = int64(id)
+			records[position] = table.IDAt(described.IDs, i)
 		}
 	}
-	return records, forbidden, err
+	return records, forbidden, nil
 }
 
 // candidates gives the records of the rows that have one and meet the blueprint's condition, and those rows' positions.

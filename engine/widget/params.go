@@ -29,7 +29,7 @@ func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name st
 		b.Problem(key, fmt.Sprintf("%q is both set and computed", name), "keep one")
 	case fixed == nil && !param.Clearable:
 		b.Problem(key, fmt.Sprintf("%q cannot be cleared", name), "give it a value")
-	case fixed != nil && !fits(fixed, param.Type):
+	case fixed != nil && !b.fits(fixed, param.Type):
 		b.Problem(key, fmt.Sprintf("%q takes %s, not %v", name, param.Type, fixed), fixedHints[param.Type.Kind])
 	}
 }
@@ -41,17 +41,20 @@ var fixedHints = map[blueprint.Kind]string{
 }
 
 // fits says whether a JSON value is one that blueprint.Change takes for a type.
-func fits(v any, t blueprint.Type) bool {
+func (b *Builder) fits(v any, t blueprint.Type) bool {
+	if t.Kind == blueprint.KindRef {
+		t = b.Catalog.IDType(t.Entity)
+	}
 	switch v := v.(type) {
 	case bool:
 		return t.Kind == blueprint.KindBool
 	case float64:
-		return t.Kind == blueprint.KindNumber || t.Kind == blueprint.KindRef
+		return t.Kind == blueprint.KindNumber
 	case string:
 		return t.Kind == blueprint.KindText || t.Kind == blueprint.KindDate && parses(v, time.DateOnly) ||
 			t.Kind == blueprint.KindTime && parses(v, time.DateOnly, "2006-01-02 15:04", time.RFC3339)
 	case []any:
-		return t.Kind == blueprint.KindList && !slices.ContainsFunc(v, func(item any) bool { return !fits(item, *t.Item) })
+		return t.Kind == blueprint.KindList && !slices.ContainsFunc(v, func(item any) bool { return !b.fits(item, *t.Item) })
 	}
 	return false
 }

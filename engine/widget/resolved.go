@@ -2,7 +2,6 @@ package widget
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +24,7 @@ var ErrNoRows = errors.New("there is no row on which the action is offered")
 // Skipped is a row that the viewer named and that gives no change. Its title is unknown if the row has gone.
 type Skipped struct {
 	Action string
-	Record int64
+	Record blueprint.ID
 	Title  string
 	Reason blueprint.Message
 }
@@ -56,7 +55,7 @@ func (r Resolved) Err() error {
 	}
 	var names []string
 	for _, row := range r.Skipped[:min(len(r.Skipped), mentionedRows)] {
-		names = append(names, strings.TrimSpace(fmt.Sprintf("#%d %s", row.Record, row.Title)))
+		names = append(names, strings.TrimSpace(row.Record.Label()+" "+row.Title))
 	}
 	if len(r.Skipped) > mentionedRows {
 		names = append(names, "…")

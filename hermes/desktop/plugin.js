@@ -603,7 +603,7 @@ function createDates(locale2, zone, now, givenToday) {
     today,
     wall,
     custom,
-    date: (moment, unit = "") => custom(moment, BY_UNIT[unit] ?? DATE),
+    date: (moment, unit2 = "") => custom(moment, BY_UNIT[unit2] ?? DATE),
     time: (moment) => custom(moment, TIME),
     dateTime: (moment) => custom(moment, isBare(moment) ? DATE : { ...DATE, ...TIME }),
     age: (instant) => span(Math.min(Date.parse(instant) - now, 0)),
@@ -1621,6 +1621,27 @@ function Inbox({ overview: { open, wait } }) {
 import { Checkbox as Checkbox3 } from "@hermes/plugin-sdk";
 import { useId, useState as useState13 } from "react";
 
+// src/format/numbers.ts
+var unit = (name, unitDisplay, maximumFractionDigits) => ({
+  style: "unit",
+  unit: name,
+  unitDisplay,
+  maximumFractionDigits
+});
+var OPTIONS = {
+  integer: { maximumFractionDigits: 0 },
+  compact: { notation: "compact", maximumFractionDigits: 1 },
+  percent: { style: "percent", maximumFractionDigits: 1 },
+  progress: { style: "percent" },
+  hours: unit("hour", "narrow", 2),
+  days: unit("day", "long", 1)
+};
+
+// src/format/format.ts
+function idLabel(id) {
+  return typeof id === "string" ? id : `#${id}`;
+}
+
 // src/owner/reviews/ticks.ts
 var aheadMs = 1e4;
 var Ticks = class {
@@ -1703,10 +1724,7 @@ function ReviewItem({ review, item, kept, onKeep, onUndo }) {
     many && state === "pending" && /* @__PURE__ */ jsx16(Checkbox2, { "aria-label": t("Keep: {action}, {title}", naming), checked: kept, onCheckedChange: onKeep }),
     /* @__PURE__ */ jsxs15("div", { className: "graft-grow", children: [
       /* @__PURE__ */ jsxs15("strong", { children: [
-        /* @__PURE__ */ jsxs15("bdi", { children: [
-          "#",
-          subject.id
-        ] }),
+        /* @__PURE__ */ jsx16("bdi", { children: idLabel(subject.id) }),
         " ",
         /* @__PURE__ */ jsx16("bdi", { children: subject.title })
       ] }),
@@ -1729,7 +1747,7 @@ function Receipt({ item, zone }) {
     made && /* @__PURE__ */ jsxs15("p", { children: [
       t("Created:"),
       " ",
-      /* @__PURE__ */ jsx16("bdi", { children: `#${made.id} ${made.title}` })
+      /* @__PURE__ */ jsx16("bdi", { children: `${idLabel(made.id)} ${made.title}` })
     ] }),
     others && /* @__PURE__ */ jsx16("p", { children: t("These changed at the same time, perhaps by an automatic action:") }),
     others && /* @__PURE__ */ jsx16(Edits, { edits: others, zone })
@@ -1833,7 +1851,7 @@ function Omitted({ omitted }) {
   return /* @__PURE__ */ jsxs16("details", { className: "graft-card", open: omitted.length <= 3, children: [
     /* @__PURE__ */ jsx17("summary", { children: plural(omitted.length, "{n} proposed change was left out", "{n} proposed changes were left out") }),
     omitted.map(({ index, record, title, reason }) => /* @__PURE__ */ jsxs16("p", { children: [
-      /* @__PURE__ */ jsx17("bdi", { children: `#${record} ${title ?? ""}` }),
+      /* @__PURE__ */ jsx17("bdi", { children: `${idLabel(record)} ${title ?? ""}` }),
       " ",
       /* @__PURE__ */ jsx17("span", { className: "graft-muted", children: say(reason) })
     ] }, index))

@@ -126,7 +126,7 @@ var quoteEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r", `\r`, "\n", `
 func quote(s string) string { return `"` + quoteEscapes.Replace(Visible(s)) + `"` }
 
 func subject(s review.Subject) string {
-	named := fmt.Sprint("#", s.ID)
+	named := Visible(s.ID.Label())
 	if s.Title != "" {
 		named += " " + quote(s.Title)
 	}

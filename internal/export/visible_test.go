@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"graft/blueprint"
 	"graft/internal/export"
 	"graft/review"
 )
@@ -57,7 +58,7 @@ func TestTheTerminalSpellsOutEveryPartOfAReview(t *testing.T) {
 	const given, want = "می\u200cخواهم ❤\ufe0f a\u3164\U000e0048", "می\u200cخواهم ❤\ufe0f a⟨U+3164⟩⟨U+E0048⟩"
 	item := review.Item{Description: review.Description{
 		Subject: review.Subject{Title: given, Within: given},
-		Edits:   []review.Edit{{Key: given, Before: review.Ref(1, given), After: review.Text(given)}},
+		Edits:   []review.Edit{{Key: given, Before: review.Ref(blueprint.NumberID(1), given), After: review.Text(given)}},
 		Effects: []review.Message{review.Say("Creates {tag}", "tag", given)},
 	}}
 	shown := &review.Review{Items: []review.Item{item}}

@@ -136,11 +136,10 @@ func (f *Feature) takeChosen(chosen map[string]any) error {
 }
 
 func (f *Feature) couldBeID(ref blueprint.Ref) bool {
-	entity, _ := f.Catalog().Stored(ref.Entity) // the feature has compiled
-	id, _ := entity.Field("id")
+	id := f.Catalog().IDType(ref.Entity) // the feature has compiled
 	_, isNumber := ref.ID.(float64)
 	_, isText := ref.ID.(string)
-	return isNumber && id.Type.Kind == blueprint.KindNumber || isText && id.Type.Kind == blueprint.KindText
+	return isNumber && id == blueprint.Number || isText && id == blueprint.Text
 }
 
 func (f *Feature) offerChoices(ctx context.Context, unbound []UnboundRef, refresh Refresh) (err error) {
@@ -169,7 +168,7 @@ func (f *Feature) choicesFor(ctx context.Context, ref blueprint.Ref, refresh Ref
 		}
 		found := make([]blueprint.Choice, len(rows))
 		for i, row := range rows {
-			found[i] = blueprint.Choice{Value: row["id"], Label: labelOf(nameIn(row[entity.Naming]), nameIn(row[detail])) + " #" + literal(row["id"])}
+			found[i] = blueprint.Choice{Value: row["id"], Label: labelOf(nameIn(row[entity.Naming]), nameIn(row[detail])) + " " + blueprint.IDOf(row["id"]).Label()}
 		}
 		slices.SortFunc(found, func(a, b blueprint.Choice) int {
 			return cmp.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label))

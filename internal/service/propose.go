@@ -101,7 +101,7 @@ func (f *Feature) Choices(ctx context.Context, request ViewRequest, intent view.
 		return nil, err
 	}
 	changes := targets.Changes
-	records := make([]int64, len(changes))
+	records := make([]blueprint.ID, len(changes))
 	for i, change := range changes {
 		records[i] = change.Record
 	}

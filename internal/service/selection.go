@@ -67,7 +67,7 @@ func (f *Feature) ShowForProposal(ctx context.Context, request ViewRequest, refr
 	need, _, err := f.kept(ctx, request)
 	details := 0
 	for _, ids := range need.Demand {
-		details += len(ids)
+		details += ids.Len()
 	}
 	refresh.everything = err == nil && details <= maxRereadDetails
 	return f.Show(ctx, request, refresh)
@@ -76,8 +76,8 @@ func (f *Feature) ShowForProposal(ctx context.Context, request ViewRequest, refr
 // reread reads the records of some changes again, and resolves the intents on what it finds.
 func (f *Feature) reread(ctx context.Context, request ViewRequest, intents []view.Intent, resolve resolver, kept widget.Resolved) (fresh widget.Resolved, err error) {
 	need := f.need(request)
-	need.Reread = map[string][]int64{}
-	add := func(name string, record int64) {
+	need.Reread = map[string][]blueprint.ID{}
+	add := func(name string, record blueprint.ID) {
 		if action, known := f.Catalog().Action(name); known {
 			need.Reread[action.Entity] = append(need.Reread[action.Entity], record)
 		}

@@ -16,7 +16,7 @@ import (
 var builtins = map[string]string{
 	"string": "string", "bool": "boolean", "any": "unknown",
 	"int": "number", "int32": "number", "int64": "number", "float64": "number",
-	"time.Time": "string", "json.RawMessage": "unknown",
+	"time.Time": "string", "json.RawMessage": "unknown", "blueprint.ID": "number | string", "ID": "number | string",
 }
 
 // translator turns Go types into TypeScript, one output file for each package it reaches.

@@ -19,7 +19,7 @@ var setSubtaskStatus = action{
 		return rpc.Call{Method: "updateSubtask", Params: rpc.Params{"id": toInt(id), "task_id": a.taskID(), "status": toInt(status)}}
 	},
 	undo: func(order review.Order, before review.Values) blueprint.Change {
-		return change(order, "set_subtask_status", "status", statusOf(before[keySubtask+whole(order.Change.Record)]).value)
+		return change(order, "set_subtask_status", "status", statusOf(before[keySubtask+whole(order.Change.Record.Number())]).value)
 	},
 }
 
@@ -28,7 +28,7 @@ func aimAtSubtaskStatus(d *draft) *review.Refusal {
 	if refusal != nil {
 		return about("status", refusal)
 	}
-	key, timer := keySubtask+whole(d.Record), keyTimer+whole(d.Record)
+	key, timer := keySubtask+whole(d.Record.Number()), keyTimer+whole(d.Record.Number())
 	d.target[key] = whole(slices.IndexFunc(statuses, func(o option) bool { return o.value == status }))
 	d.guards = []string{keyName + key}
 	if !d.changes(key) || d.target[key] != whole(subtaskDone) {
@@ -40,7 +40,7 @@ func aimAtSubtaskStatus(d *draft) *review.Refusal {
 
 func explainSubtaskStatus(d *draft) {
 	d.description.Edits[0].Label, d.description.Edits[0].Key = "Status", ""
-	if d.changes(keyTimer + whole(d.Record)) {
+	if d.changes(keyTimer + whole(d.Record.Number())) {
 		d.warn("Your timer on this subtask will be stopped, and its time added to the hours spent.")
 		d.undoNote("An undo does not restart the timer or take its time back.")
 	}

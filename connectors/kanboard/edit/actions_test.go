@@ -92,10 +92,10 @@ func (r *rig) examples(s scenery) []example {
 func (r *rig) stage(s scenery, e example) (task int64, c blueprint.Change) {
 	task, subtask := r.fullTask(s)
 	c = e.change
-	c.Record = task
+	c.Record = blueprint.NumberID(task)
 	switch c.Action {
 	case "set_subtask_status":
-		c.Record = subtask
+		c.Record = blueprint.NumberID(subtask)
 	case "reopen":
 		r.k.Call("closeTask", params{"task_id": task})
 	}
@@ -209,10 +209,10 @@ func TestCreatingATask(t *testing.T) {
 	full, bare := done.Items[0], done.Items[1]
 	for name, want := range map[string]any{"title": "Plan", "description": "Why\nand how", "owner_id": sample.Zoe, "creator_id": sample.Dana,
 		"date_due": unix("UTC", "2027-03-10 17:00"), "column_id": r.p.Columns[1], "swimlane_id": s.lane, "category_id": s.bug, "priority": 2} {
-		r.wantField(full.Made.ID, name, want)
+		r.wantField(full.Made.ID.Number(), name, want)
 	}
 	r.wantText(written(full.Others), "Colour: Green → Red")
-	r.wantField(bare.Made.ID, "column_id", r.p.Columns[0])
+	r.wantField(bare.Made.ID.Number(), "column_id", r.p.Columns[0])
 	if n := len(r.k.Call("getAllTasks", params{"project_id": r.p.ID}).List()); n != 2 || full.Undoable || full.UndoNote == nil {
 		t.Errorf("%d tasks; undoable %v, %v", n, full.Undoable, full.UndoNote)
 	}

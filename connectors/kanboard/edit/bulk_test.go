@@ -12,6 +12,7 @@ import (
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -100,7 +101,7 @@ func TestAFullReviewIsBuiltInFewCalls(t *testing.T) {
 	for _, c := range []blueprint.Change{change("reassign", 0, "owner", sample.Dana), change("close", 0), change("add_tag", 0, "tag", "Q2"), change("move_stage", 0, "stage", "Done")} {
 		changes := slices.Repeat([]blueprint.Change{c}, len(tasks))
 		for i, task := range tasks {
-			changes[i].Record = task
+			changes[i].Record = blueprint.NumberID(task)
 		}
 		r.k.Standin.ResetLog()
 		shown := r.propose(changes...)
@@ -165,13 +166,13 @@ func TestChoicesAreThoseValidForEveryRecord(t *testing.T) {
 		{"create_task", "swimlane", []int64{r.p.ID}, fmt.Sprintf("[{%d Default swimlane false} {%d Urgent false}]", r.p.Swimlane, s.lane)},
 		{"set_subtask_status", "status", nil, "[{todo To do true} {in_progress In progress true} {done Done true}]"},
 	} {
-		got, err := r.writer.Choices(t.Context(), c.action, c.param, c.records)
+		got, err := r.writer.Choices(t.Context(), c.action, c.param, xslices.Map(c.records, blueprint.NumberID))
 		if fmt.Sprint(got) != c.want {
 			t.Errorf("%s %s: got %v, %v; want %s", c.action, c.param, got, err, c.want)
 		}
 	}
 	for _, param := range []string{"title", "owner"} {
-		if got, err := r.writer.Choices(t.Context(), "create_task", param, []int64{sample.ViewOnly}); err == nil {
+		if got, err := r.writer.Choices(t.Context(), "create_task", param, []blueprint.ID{blueprint.NumberID(sample.ViewOnly)}); err == nil {
 			t.Errorf("a viewer is offered %v", got)
 		}
 	}
@@ -185,6 +186,6 @@ func TestNamesakesAreToldApartAsInAFeature(t *testing.T) {
 	if err := r.source.Sync(t.Context(), need, connectors.Recent); err != nil {
 		t.Fatal(err)
 	}
-	r.wantText(fmt.Sprint(must(r.writer.Choices(t.Context(), "reassign", "owner", []int64{task}))), "4 Alex Kim (akim2)")
+	r.wantText(fmt.Sprint(must(r.writer.Choices(t.Context(), "reassign", "owner", []blueprint.ID{blueprint.NumberID(task)}))), "4 Alex Kim (akim2)")
 	r.wantText(written(r.propose(change("reassign", task, "owner", 4.0)).Items[0].Edits), "Alex Kim (alex.kim) → Alex Kim (akim2)")
 }

@@ -66,7 +66,7 @@ func TestB03TheUsersZoneNotTheApplications(t *testing.T) {
 				t.Errorf("the review shows %v, want %s", got, c.shown)
 			}
 			r.wantField(task, "date_due", unix(done.Zone, c.want))
-			r.wantField(done.Items[1].Made.ID, "date_due", unix(done.Zone, c.want))
+			r.wantField(done.Items[1].Made.ID.Number(), "date_due", unix(done.Zone, c.want))
 			if r.k.Standin == nil {
 				r.wantText(user.LogIn().Page(fmt.Sprint("controller=TaskViewController&action=show&task_id=", task)), "03/10/2027 "+c.want[11:])
 			}

@@ -12,7 +12,7 @@ import (
 
 // Choices lists the values of a listed parameter that are valid for every one of the records.
 // Across projects, a column, swimlane or category is chosen by its name. Tags to remove are those on any of the records.
-func (w *Writer) Choices(ctx context.Context, action, param string, records []int64) ([]blueprint.Choice, error) {
+func (w *Writer) Choices(ctx context.Context, action, param string, records []blueprint.ID) ([]blueprint.Choice, error) {
 	kind, known := w.account.Catalog().Action(action)
 	if !known || !slices.ContainsFunc(kind.Params, func(p blueprint.Param) bool { return p.Name == param && p.Listed }) {
 		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
@@ -23,7 +23,7 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []in
 		}), nil
 	}
 	b := w.board(ctx, w.account.Client())
-	tasks, projects := b.editable(kind.Key, records)
+	tasks, projects := b.editable(kind.Key, xslices.Map(records, blueprint.ID.Number))
 	if len(projects) == 0 && b.err == nil {
 		return nil, fmt.Errorf("you may not change any %s of those chosen", kind.Key)
 	}

@@ -16,5 +16,5 @@ func TestTasksAreChangedInAProjectTooLargeForOneReply(t *testing.T) {
 	r.p.AddTask("One too many", nil)
 	r.k.Standin.Edit(func(s *site.Site) { s.MaxListed = len(changes) })
 	r.apply(changes...)
-	r.wantText(r.everything(changes[29].Record)["tags"], "kept,new")
+	r.wantText(r.everything(changes[29].Record.Number())["tags"], "kept,new")
 }

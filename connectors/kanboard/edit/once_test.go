@@ -91,7 +91,7 @@ func TestAnOlderTwinDoesNotProveALostCreation(t *testing.T) {
 func TestNoReadIsSentDuringAWriteAndTheNextOneIsFresh(t *testing.T) {
 	r := onStandin(t)
 	task := r.p.AddTask("Task", nil)
-	need := connectors.Need{Fields: []table.FieldName{{Entity: "open_tasks"}, {Entity: "open_tasks", Field: "tags"}}, Demand: table.Demand{{Entity: "tasks", Field: "tags"}: {float64(task)}}}
+	need := connectors.Need{Fields: []table.FieldName{{Entity: "open_tasks"}, {Entity: "open_tasks", Field: "tags"}}, Demand: table.Demand{{Entity: "tasks", Field: "tags"}: table.Numbers{float64(task)}}}
 	version := func() string {
 		if err := r.source.Sync(t.Context(), need, connectors.Recent); err != nil {
 			t.Error(err)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"graft/blueprint"
 	"graft/review"
 )
 
@@ -63,7 +64,7 @@ func (b *board) locate(key string, id int64) (place, *review.Refusal) {
 
 // plan works out one change. planned holds, by subject, what the proposal's earlier changes set.
 func (b *board) plan(r request, planned map[string]review.Values) review.Plan {
-	at, refusal := b.locate(r.kind.Key, r.Record)
+	at, refusal := b.locate(r.kind.Key, r.Record.Number())
 	if refusal != nil {
 		return review.Plan{Refusal: about(r.kind.Key, refusal)}
 	}
@@ -90,11 +91,11 @@ func (b *board) holdings(at place, need detail) (subject string, values review.V
 func (b *board) describe(at place) review.Subject {
 	switch {
 	case at.on == nil:
-		return review.Subject{ID: int64(at.in.ID), Title: string(at.in.Name)}
+		return review.Subject{ID: blueprint.NumberID(int64(at.in.ID)), Title: string(at.in.Name)}
 	case at.step != nil:
-		return review.Subject{ID: int64(at.step.ID), Title: string(at.step.Title), Within: string(at.on.Title), URL: b.account.TaskURL(int64(at.on.ID))}
+		return review.Subject{ID: blueprint.NumberID(int64(at.step.ID)), Title: string(at.step.Title), Within: string(at.on.Title), URL: b.account.TaskURL(int64(at.on.ID))}
 	default:
-		return review.Subject{ID: int64(at.on.ID), Title: string(at.on.Title), Within: string(at.in.Name), URL: b.account.TaskURL(int64(at.on.ID))}
+		return review.Subject{ID: blueprint.NumberID(int64(at.on.ID)), Title: string(at.on.Title), Within: string(at.in.Name), URL: b.account.TaskURL(int64(at.on.ID))}
 	}
 }
 

@@ -10,12 +10,12 @@ import (
 func (b *board) preload(requests []request) {
 	records := map[string][]int64{}
 	for _, r := range requests {
-		records[r.kind.Key] = append(records[r.kind.Key], r.Record)
+		records[r.kind.Key] = append(records[r.kind.Key], r.Record.Number())
 	}
 	b.loadRecords(records)
 	needing := map[detail][]*task{}
 	for _, r := range requests {
-		if at, refusal := b.locate(r.kind.Key, r.Record); refusal == nil && at.on != nil {
+		if at, refusal := b.locate(r.kind.Key, r.Record.Number()); refusal == nil && at.on != nil {
 			need := actions[r.Action].needs
 			needing[need] = append(needing[need], at.on)
 		}

@@ -3,6 +3,7 @@ package edit
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Locat
 		problems.Add("/action", fmt.Sprintf("there is no action %.60q", change.Action), blueprint.Suggest(change.Action, names))
 		return request{}, problems
 	}
-	if change.Record <= 0 {
+	if change.Record.Number() <= 0 || change.Record.Number() > math.MaxInt32 {
 		problems.Add("/"+kind.Key, fmt.Sprintf("%s needs the id of a %s", kind.Name, kind.Key), "a whole number, without quotes")
 	}
 	r := request{Change: change, kind: kind, args: map[string]any{}}

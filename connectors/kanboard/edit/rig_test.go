@@ -85,7 +85,7 @@ func change(action string, record int64, pairs ...any) blueprint.Change {
 	for pair := range slices.Chunk(pairs, 2) {
 		values[pair[0].(string)] = pair[1]
 	}
-	return blueprint.Change{Action: action, Record: record, Values: values}
+	return blueprint.Change{Action: action, Record: blueprint.NumberID(record), Values: values}
 }
 
 func (r *rig) try(changes ...blueprint.Change) (*review.Review, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"graft/blueprint"
 	"graft/review"
 )
 
@@ -97,7 +98,7 @@ func (b *board) showRecord(project int64, key string, id int64) review.Value {
 	default:
 		name = label(pickers[key].options(b, project), whole(id))
 	}
-	return review.Ref(id, cmp.Or(name, "#"+whole(id)))
+	return review.Ref(blueprint.NumberID(id), cmp.Or(name, "#"+whole(id)))
 }
 
 // label names an option, with its id if another has the same name.

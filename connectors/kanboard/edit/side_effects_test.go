@@ -28,7 +28,7 @@ func TestANewTaskWithADateRunsAutomaticActionsOnce(t *testing.T) {
 			if len(made) != 1 || effects(done.Items[0]) != "" {
 				t.Fatalf("%d copies; the review says %q", len(made), effects(done.Items[0]))
 			}
-			for _, task := range []int64{done.Items[0].Made.ID, made[0].Get("id").Int()} {
+			for _, task := range []int64{done.Items[0].Made.ID.Number(), made[0].Get("id").Int()} {
 				r.wantField(task, "date_due", unix("Asia/Tokyo", "2027-03-10 09:30"))
 			}
 		})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"graft/blueprint"
@@ -64,9 +63,7 @@ func listedChanges(catalog *blueprint.Catalog, listed []object) []blueprint.Chan
 	return xslices.Map(listed, func(values object) blueprint.Change {
 		change := blueprint.Change{Action: takeAction(values), Values: values}
 		if action, known := catalog.Action(change.Action); known {
-			if id, _ := values[action.Key].(float64); id >= 1 && id == math.Trunc(id) && id <= math.MaxInt32 {
-				change.Record = int64(id)
-			}
+			change.Record = blueprint.IDOf(values[action.Key])
 			delete(values, action.Key)
 		}
 		return change
@@ -82,10 +79,11 @@ func takeAction(values object) string {
 
 // takeNames takes out the records that a change gives by name, which the app looks up in each row's project.
 // It leaves an id in the place of each, since a blueprint's action takes no name.
-func takeNames(action *blueprint.ActionType, values object) object {
+func takeNames(catalog *blueprint.Catalog, action *blueprint.ActionType, values object) object {
 	names := object{}
 	for _, param := range action.Params {
-		if name, isName := values[param.Name].(string); isName && param.Type.Kind == blueprint.KindRef {
+		name, isText := values[param.Name].(string)
+		if isText && param.Type.Kind == blueprint.KindRef && catalog.IDType(param.Type.Entity) == blueprint.Number {
 			names[param.Name], values[param.Name] = name, 1.0
 		}
 	}
@@ -99,7 +97,7 @@ func queriedChanges(ctx context.Context, s *service.Service, catalog *blueprint.
 	if !known {
 		return none, unknown("/change/action", "action", name, xslices.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
 	}
-	names := takeNames(action, a.Change)
+	names := takeNames(catalog, action, a.Change)
 	declared := object{"type": action.Name, "set": a.Change}
 	for _, key := range []string{"compute", "on"} {
 		if value, given := a.Change[key]; given {

@@ -33,7 +33,7 @@ func TestWhatWasChosenIsWhatIsProposed(t *testing.T) {
 
 func recordsOf(r *review.Review) (records []int64) {
 	for _, item := range r.Items {
-		records = append(records, item.Record)
+		records = append(records, item.Record.Number())
 	}
 	return records
 }
@@ -64,7 +64,7 @@ func selectAllHoldsExactlyTheChosenRows(t *testing.T, p *browsertest.Page) {
 	if got, want := recordsOf(opened), []int64{tasks[0], tasks[2], tasks[3], tasks[5]}; !slices.Equal(got, want) {
 		t.Errorf("proposed %v, want %v", got, want)
 	}
-	if len(opened.Omitted) != 1 || opened.Omitted[0].Record != tasks[4] {
+	if len(opened.Omitted) != 1 || opened.Omitted[0].Record.Number() != tasks[4] {
 		t.Errorf("the review names %+v as left out", opened.Omitted)
 	}
 }
@@ -105,7 +105,7 @@ func untickedItemsStaySoAndNothingHides(t *testing.T, p *browsertest.Page) {
 	const ordinary = "👩\u200d💻 می\u200cخواهم"
 	var changes []blueprint.Change
 	for _, text := range []string{"OK\U000e0048\U000e0049", "O\u200bK\u3164", ordinary} {
-		changes = append(changes, blueprint.Change{Action: "comment", Record: task, Values: map[string]any{"text": text}})
+		changes = append(changes, blueprint.Change{Action: "comment", Record: blueprint.NumberID(task), Values: map[string]any{"text": text}})
 	}
 	id := r.propose("", changes...).ID
 	r.inPane(p, "&review="+id)

@@ -33,8 +33,8 @@ func onlyTheLinkLetsABrowserIn(t *testing.T, p *browsertest.Page) {
 func aReviewIsCancelledConfirmedFoundAndUndone(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	tasks := r.addTasks(hostileTitle, "Renew the certificate")
-	comment := blueprint.Change{Action: "comment", Record: tasks[1], Values: map[string]any{"text": "Zoë has this now.\nAsk her first."}}
-	due := blueprint.Change{Action: "set_due", Record: tasks[1], Values: map[string]any{"date": "2027-03-10"}}
+	comment := blueprint.Change{Action: "comment", Record: blueprint.NumberID(tasks[1]), Values: map[string]any{"text": "Zoë has this now.\nAsk her first."}}
+	due := blueprint.Change{Action: "set_due", Record: blueprint.NumberID(tasks[1]), Values: map[string]any{"date": "2027-03-10"}}
 	changes := []blueprint.Change{reassign(tasks[0], sample.Zoe), due, comment, reassign(tasks[1], 0)}
 	first := r.propose("Zoë has <i>room</i> this week.\u202e", changes...)
 	r.inPane(p, "")
@@ -100,7 +100,7 @@ func aFloodMovesNothingThatIsBeingRead(t *testing.T, p *browsertest.Page) {
 	before := browsertest.Eval[[]string](p, layout)
 
 	for n := 1; n < review.MaxPending; n++ {
-		r.propose("", blueprint.Change{Action: "set_score", Record: tasks[1], Values: map[string]any{"score": float64(n)}})
+		r.propose("", blueprint.Change{Action: "set_score", Record: blueprint.NumberID(tasks[1]), Values: map[string]any{"score": float64(n)}})
 	}
 	p.Until(`deepAll(".review-list li").length === %s`, review.MaxPending)
 	if after := browsertest.Eval[[]string](p, layout); !slices.Equal(before, after) {
@@ -150,7 +150,7 @@ func aLongReviewIsShownWholeAndCanBeStopped(t *testing.T, p *browsertest.Page) {
 	close(release)
 	r.awaitState(pending.ID, review.Partial)
 	p.WaitText(".review-status", "1 of 499 changes applied. You left out 1 change.")
-	r.wantOwner(changes[1].Record, sample.Zoe)
+	r.wantOwner(changes[1].Record.Number(), sample.Zoe)
 	r.wantWrites(1)
 }
 

@@ -115,7 +115,7 @@ func (r *rig) call(request owner.Request) owner.Reply {
 }
 
 func reassign(task, to int64) blueprint.Change {
-	return blueprint.Change{Action: "reassign", Record: task, Values: map[string]any{"owner": float64(to)}}
+	return blueprint.Change{Action: "reassign", Record: blueprint.NumberID(task), Values: map[string]any{"owner": float64(to)}}
 }
 
 func (r *rig) propose(reason string, changes ...blueprint.Change) *review.Review {

@@ -46,7 +46,7 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 		t.Fatal(reply.Error)
 	}
 	id := reply.Proposal.ID
-	want := page.Proposal{ID: id, State: "pending", Awaits: id, Items: []page.ProposalItem{{Action: "reassign", Record: task, State: "pending"}}}
+	want := page.Proposal{ID: id, State: "pending", Awaits: id, Items: []page.ProposalItem{{Action: "reassign", Record: blueprint.NumberID(task), State: "pending"}}}
 	if diff := cmp.Diff(want, *reply.Proposal); diff != "" {
 		t.Error(diff)
 	}
@@ -87,7 +87,7 @@ func TestAProposalBeyondWhatIsShownOpensNoReview(t *testing.T) {
 
 func TestToAPageOnlyItsOwnAppsProposalsExist(t *testing.T) {
 	d, task, request := reassigning(t)
-	agents, err := d.ProposeChanges(t.Context(), []blueprint.Change{{Action: "close", Record: task}}, "")
+	agents, err := d.ProposeChanges(t.Context(), []blueprint.Change{{Action: "close", Record: blueprint.NumberID(task)}}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -140,7 +140,7 @@ type Proposal struct {
 // ProposalItem is the latest state of one proposed change, in whichever review it was last proposed.
 type ProposalItem struct {
 	Action  string          `json:"action"`
-	Record  int64           `json:"record"`
+	Record  blueprint.ID    `json:"record"`
 	State   string          `json:"state"`
 	Outcome *review.Message `json:"outcome,omitempty"`
 	// Changed holds the English labels of the fields that made the change stale.

@@ -50,7 +50,7 @@ func (s screen) heading(r review.Summary) string {
 		words = append(words, s.translate(countLabel, "{n}", fmt.Sprint(r.Total)))
 	}
 	for _, o := range r.Omitted {
-		words = append(words, fmt.Sprint("#", o.Record), o.Title, s.sentence(&o.Reason))
+		words = append(words, o.Record.Label(), o.Title, s.sentence(&o.Reason))
 	}
 	return strings.Join(words, " ")
 }
@@ -69,7 +69,7 @@ func (s screen) item(item review.Item, zone string) string {
 	return strings.Join(words, " ")
 }
 
-func subject(s review.Subject) string { return fmt.Sprintf("#%d %s %s", s.ID, s.Title, s.Within) }
+func subject(s review.Subject) string { return s.ID.Label() + " " + s.Title + " " + s.Within }
 
 func (s screen) state(state review.State) string {
 	return string(state) + " " + s.translate(stateLabels[state])

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"graft/blueprint"
 	"graft/review"
 )
 
@@ -18,9 +19,9 @@ func TestASearchFindsWhatItsReaderSees(t *testing.T) {
 		Proposer: review.Proposer{Kind: review.Page, Feature: "room", Title: "Release room"},
 	}}
 	item := review.Item{State: review.Stale, Description: review.Description{
-		Label: "Set due date", Subject: review.Subject{ID: 16, Title: "Résumé", Within: "Website"},
+		Label: "Set due date", Subject: review.Subject{ID: blueprint.NumberID(16), Title: "Résumé", Within: "Website"},
 		Edits: []review.Edit{
-			{Label: "Owner", Before: review.None(), After: review.Ref(3, "Zoë Müller-Ødegård")},
+			{Label: "Owner", Before: review.None(), After: review.Ref(blueprint.NumberID(3), "Zoë Müller-Ødegård")},
 			{Label: "Due", Before: review.None(), After: review.Time(time.Date(2027, 3, 15, 8, 0, 0, 0, time.UTC))},
 			{Label: "Points", Before: review.None(), After: review.Number(1234.5)},
 		},

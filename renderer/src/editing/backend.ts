@@ -25,7 +25,7 @@ export interface Backend {
 export interface Proposal {
   id: string;
   state: string;
-  items: Array<{ action: string; record: number; state: string; message?: string }>;
+  items: Array<{ action: string; record: number | string; state: string; message?: string }>;
   /** The id of the review in which the owner has something to do: this one, or a renewal or an undo of it. */
   awaits?: string;
   can_renew?: boolean;

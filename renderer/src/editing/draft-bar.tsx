@@ -1,3 +1,4 @@
+import { idLabel } from "../format";
 import "./draft-bar.css";
 
 import { useState } from "preact/hooks";
@@ -81,7 +82,9 @@ function EarlierDraft({ session, draft }: DraftProps) {
     <div class="graft-draft" data-earlier>
       <div class="graft-draft-line">
         <StateChip state="draft" />
-        <span class="graft-draft-text">{t("The feature was revised after you drafted these changes. Check them first.")}</span>
+        <span class="graft-draft-text">
+          {t("The feature was revised after you drafted these changes. Check them first.")}
+        </span>
         <span class="graft-draft-buttons">
           <button type="button" class="graft-link-button" onClick={() => session.discard(draft)}>
             {t("Discard")}
@@ -109,7 +112,7 @@ function DraftList({ session, draft }: DraftProps) {
 }
 
 function DraftedEdit({ session, edit }: { session: Session; edit: Edit }) {
-  const name = `#${edit.row.record} ${edit.row.name}`;
+  const name = `${idLabel(edit.row.record)} ${edit.row.name}`;
   const withdrawn = edit.revision !== session.revision && !session.carry(edit);
   const given = edit.action.asks?.filter(({ param }) => edit.values[param] !== undefined) ?? [];
   return (
@@ -122,7 +125,12 @@ function DraftedEdit({ session, edit }: { session: Session; edit: Edit }) {
         ))}
         {withdrawn && <small class="graft-problem">{t("The feature no longer offers this change.")}</small>}
       </span>
-      <button type="button" class="graft-link-button" aria-label={t("Remove {name}", { name })} onClick={() => session.discard([edit])}>
+      <button
+        type="button"
+        class="graft-link-button"
+        aria-label={t("Remove {name}", { name })}
+        onClick={() => session.discard([edit])}
+      >
         {t("Remove")}
       </button>
     </li>

@@ -8,7 +8,7 @@ export type Values = Record<string, unknown>;
 export interface Edit extends Drafting {
   widget: string;
   action: Action;
-  row: { key: string; name: string; record: number };
+  row: { key: string; name: string; record: number | string };
   /** It adds something, such as a tag or a task, so a second with other values does not replace it. */
   adds: boolean;
   values: Values;

@@ -1,5 +1,6 @@
+import { idLabel } from "../format";
 import type { Omission } from "../generated/review";
-import { say, plural } from "../i18n";
+import { plural, say } from "../i18n";
 
 const shownUnasked = 3;
 
@@ -13,7 +14,7 @@ export function Omitted({ omitted }: { omitted: Omission[] }) {
       <ul>
         {omitted.map(({ index, record, title, reason }) => (
           <li key={index}>
-            <bdi>{`#${record} ${title ?? ""}`}</bdi> — <bdi>{say(reason)}</bdi>
+            <bdi>{`${idLabel(record)} ${title ?? ""}`}</bdi> — <bdi>{say(reason)}</bdi>
           </li>
         ))}
       </ul>

@@ -33,7 +33,7 @@ export function isSettled(state: string): boolean {
   return state === "applied" || state === "undone" || state === "rejected" || state === "dismissed";
 }
 
-function aimsAt(widget: Widget, mark: Mark, type: string, record: number): boolean {
+function aimsAt(widget: Widget, mark: Mark, type: string, record: number | string): boolean {
   return (widget.actions ?? []).some((action) => action.type === type && mark.targets?.[action.id] === record);
 }
 

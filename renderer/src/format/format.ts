@@ -36,6 +36,11 @@ export function isRef(value: unknown): value is Ref {
   return typeof value === "object" && value !== null && "id" in value && "name" in value;
 }
 
+/** A record's id as people read it: #7, but ORD-7. */
+export function idLabel(id: unknown): string {
+  return typeof id === "string" ? id : `#${id}`;
+}
+
 export function createFormat(settings: Settings): Format {
   const locale = accepted(settings.locale, (tag) => new Intl.Locale(tag)) ?? "en";
   const zone = accepted(settings.zone, (timeZone) => new Intl.DateTimeFormat("en", { timeZone }));
@@ -48,7 +53,7 @@ export function createFormat(settings: Settings): Format {
     if (typeof v === "boolean") return v ? t("Yes") : t("No");
     if (typeof v === "string") return style.kind === "time" || style.kind === "date" ? moment(dates, v, style) : v;
     if (Array.isArray(v)) return v.map((item) => value(item, { format: style.format })).join(", ");
-    if (isRef(v) && style.kind !== "map") return v.name || `#${v.id}`;
+    if (isRef(v) && style.kind !== "map") return v.name || idLabel(v.id);
     return Object.entries(v)
       .map(([key, text]) => `${key}: ${text}`)
       .join(", ");

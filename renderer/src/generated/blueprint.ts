@@ -2,7 +2,7 @@
 
 export type Change = {
   action: string;
-  record: number;
+  record: number | string;
   values?: Record<string, unknown>;
 };
 

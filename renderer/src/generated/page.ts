@@ -106,7 +106,7 @@ export type Proposal = {
 
 export type ProposalItem = {
   action: string;
-  record: number;
+  record: number | string;
   state: string;
   outcome?: review.Message;
   changed?: Array<string>;

@@ -57,7 +57,7 @@ export type Omission = {
   index: number;
   path: string;
   action: string;
-  record: number;
+  record: number | string;
   title?: string;
   reason: Message;
   unchanged?: boolean;
@@ -103,7 +103,7 @@ export type Finding = {
 };
 
 export type Subject = {
-  id: number;
+  id: number | string;
   title: string;
   within?: string;
   url?: string;

@@ -428,7 +428,7 @@ export type Mark = {
   labels?: Record<string, string>;
   rich?: Record<string, Array<Node>>;
   seen?: string;
-  targets?: Record<string, number>;
+  targets?: Record<string, number | string>;
   view_only?: boolean;
 };
 

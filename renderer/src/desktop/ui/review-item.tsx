@@ -1,4 +1,5 @@
 import { Checkbox } from "@hermes/plugin-sdk";
+import { idLabel } from "../../format/format";
 import type { Edit, Item, Review } from "../../generated/review";
 import { t } from "../../i18n";
 import { undoesAlone } from "../../owner/reviews/decisions";
@@ -25,7 +26,7 @@ export function ReviewItem({ review, item, kept, onKeep, onUndo }: Props) {
       )}
       <div className="graft-grow">
         <strong>
-          <bdi>#{subject.id}</bdi> <bdi>{subject.title}</bdi>
+          <bdi>{idLabel(subject.id)}</bdi> <bdi>{subject.title}</bdi>
         </strong>
         <p className="graft-muted">{[subject.within, t(item.label)].filter(Boolean).join(" · ")}</p>
         <Edits edits={item.edits} zone={review.zone} />
@@ -60,7 +61,7 @@ function Receipt({ item, zone }: { item: Item; zone: string }) {
       {changed && <Edits edits={changed} zone={zone} />}
       {made && (
         <p>
-          {t("Created:")} <bdi>{`#${made.id} ${made.title}`}</bdi>
+          {t("Created:")} <bdi>{`${idLabel(made.id)} ${made.title}`}</bdi>
         </p>
       )}
       {others && <p>{t("These changed at the same time, perhaps by an automatic action:")}</p>}

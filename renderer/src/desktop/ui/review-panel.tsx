@@ -1,5 +1,6 @@
 import { Checkbox } from "@hermes/plugin-sdk";
 import { useId, useState } from "react";
+import { idLabel } from "../../format/format";
 import type { Request } from "../../generated/owner";
 import type { Omission, Review } from "../../generated/review";
 import { plural, say, t } from "../../i18n";
@@ -106,7 +107,7 @@ function Omitted({ omitted }: { omitted: Omission[] }) {
       </summary>
       {omitted.map(({ index, record, title, reason }) => (
         <p key={index}>
-          <bdi>{`#${record} ${title ?? ""}`}</bdi> <span className="graft-muted">{say(reason)}</span>
+          <bdi>{`${idLabel(record)} ${title ?? ""}`}</bdi> <span className="graft-muted">{say(reason)}</span>
         </p>
       ))}
     </details>

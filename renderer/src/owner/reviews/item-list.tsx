@@ -1,3 +1,4 @@
+import { idLabel } from "../../format";
 import "./item-list.css";
 
 import { StateChip } from "../../editing/state-chip";
@@ -112,7 +113,7 @@ function ItemBody({ item, zone }: { item: Item; zone: string }) {
 function SubjectLink({ subject: { id, title, url } }: { subject: Subject }) {
   return (
     <a href={url && /^https?:\/\//.test(url) ? movedLink(url) : undefined} target="_blank" rel="noopener noreferrer">
-      <bdi class="review-number">#{id}</bdi> <bdi>{title}</bdi>
+      <bdi class="review-number">{idLabel(id)}</bdi> <bdi>{title}</bdi>
     </a>
   );
 }
