@@ -10,7 +10,7 @@ import (
 type App interface {
 	// Plan reads the app afresh and works out each change in turn, as if those before it had been made.
 	// Changes that are malformed, rather than not allowed, fail it with blueprint.Problems.
-	Plan(ctx context.Context, changes []blueprint.Change) (*Survey, error)
+	Plan(ctx context.Context, changes []blueprint.Change) (*PlanResult, error)
 	// Begin keeps Graft's other writers away and reads the record afresh.
 	// The error is a *Refusal when the record is gone or the order can no longer be carried out.
 	Begin(ctx context.Context, order Order) (Attempt, error)
@@ -32,8 +32,8 @@ func (v Values) Has(wanted Values) bool {
 	return true
 }
 
-// Survey is the app's answer to a proposal: one plan for each change.
-type Survey struct {
+// PlanResult is the app's answer to a proposal: one plan for each change.
+type PlanResult struct {
 	Zone  string
 	Plans []Plan
 }

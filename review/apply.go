@@ -2,120 +2,159 @@ package review
 
 import (
 	"context"
-	"errors"
-	"slices"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
-// applyOne takes a queued item to its outcome. The caller holds the review's lock.
-func (l *Ledger) applyOne(ctx context.Context, review *Review, e entry) error {
-	if err := l.checkNotMade(ctx, e); err != nil {
-		return l.recordUnsent(ctx, e, err)
+// UntilDone is the budget with which Apply returns only when the review has ended.
+const UntilDone time.Duration = math.MaxInt64
+
+// pollInterval paces the waits for a lock and for a review's start.
+const pollInterval = 25 * time.Millisecond
+
+// Apply works on a confirmed review for about as long as budget, and returns the review as it then stands.
+// It waits for any other process that is applying it and for the pause after the confirm. If those end in time,
+// it applies queued items in order, and at least one. While the review's state is Running, call it again,
+// from any process and within MaxIdle.
+//
+// If it fails, ctx ends or the process dies part of the way, what is still queued fails unsent. A write on its way outlives ctx.
+func (l *Ledger) Apply(ctx context.Context, id string, budget time.Duration) (*Review, error) {
+	var review *Review
+	cause := l.applyUntil(ctx, id, time.Now().Add(budget))
+	if cause == nil {
+		review, cause = l.Get(ctx, id)
 	}
-	replanned, err := l.replan(ctx, review, e)
+	if cause == nil {
+		return review, nil
+	}
+	// This only reads, since the cause may be that nothing can be recorded.
+	review, _, err := l.store.review(context.WithoutCancel(ctx), id)
 	if err != nil {
-		return l.recordUnsent(ctx, e, err)
+		return nil, cause
 	}
-	attempt, err := l.app.Begin(ctx, e.plan.Order)
-	if err != nil {
-		return l.recordUnsent(ctx, e, err)
-	}
-	defer attempt.End()
-	stale, err := l.staleness(ctx, review, e, attempt)
-	if err != nil {
-		return err
-	}
-	if why := departure(e.plan, replanned); stale == nil && why != nil {
-		stale = new(l.ended(*why))
-	}
-	if stale != nil {
-		_, err := move(ctx, l.db, e, Stale, *stale)
-		return err
-	}
-	e.result.Before = attempt.Values()
-	if replanned != nil {
-		e.result.Edits = replanned.Description.Edits
-	}
-	return l.claimAndWrite(ctx, e, attempt)
+	return nil, &CutShort{Review: review, Cause: cause}
 }
 
-// checkNotMade refuses an item if a dismissed write of the same change has landed after all.
-func (l *Ledger) checkNotMade(ctx context.Context, e entry) error {
-	line, err := readLineage(ctx, l.db, e.changeID)
+// CutShort is an error that ended an Apply, with the review as it stood then.
+type CutShort struct {
+	Review *Review
+	Cause  error
+}
+
+func (e *CutShort) Error() string { return e.Cause.Error() + ". " + e.Review.Tally() }
+
+func (e *CutShort) Unwrap() error { return e.Cause }
+
+func (l *Ledger) applyUntil(ctx context.Context, id string, deadline time.Time) error {
+	review, err := l.store.header(ctx, id)
+	if err != nil || !review.State.Running() {
+		return err
+	}
+	lock, err := l.lockOf(id)
 	if err != nil {
 		return err
 	}
-	found, err := l.checkAll(ctx, line.dismissed())
-	if found || line.nextDepth() != e.depth {
-		return &Refusal{Reason: Say("An earlier review already holds this change. Nothing was sent.")}
+	locked, err := poll(ctx, deadline, lock.TryLock)
+	if !locked {
+		return err
 	}
-	return err
+	defer l.unlock(ctx, id, lock)
+	if err := l.failIfAbandoned(ctx, id); err != nil {
+		return err
+	}
+	if err := l.store.markBusy(ctx, id); err != nil {
+		return err
+	}
+	if err := l.applyQueued(ctx, review, deadline); err != nil {
+		return err
+	}
+	return l.store.markIdle(context.WithoutCancel(ctx), id, l.now())
 }
 
-func (l *Ledger) claimAndWrite(ctx context.Context, e entry, attempt Attempt) error {
-	if err := ctx.Err(); err != nil {
+// applyQueued takes the queued items in order, once the wait is over. The caller holds the review's lock.
+func (l *Ledger) applyQueued(ctx context.Context, review *Review, deadline time.Time) error {
+	waitIsOver, err := poll(ctx, deadline, func() (bool, error) {
+		current, err := l.store.header(ctx, review.ID)
+		return err == nil && (!current.State.Running() || !l.now().Before(*current.Starts)), err
+	})
+	if !waitIsOver {
 		return err
 	}
-	// From the claim on, giving up could only turn a known outcome into an unknown one.
-	ctx = context.WithoutCancel(ctx)
-	if claimed, err := move(ctx, l.db, e, Applying, e.result); !claimed {
+	check, err := l.startSelectionCheck(ctx, review.ID)
+	if err != nil {
 		return err
 	}
-	e.state = Applying
-	state, outcome := l.write(ctx, e.plan.Order, attempt)
-	_, err := move(ctx, l.db, e, state, outcome)
-	return err
-}
-
-// recordUnsent ends an item that could not be begun. After several in a row the app is taken to be down,
-// and the rest end too, instead of each after a timeout.
-func (l *Ledger) recordUnsent(ctx context.Context, e entry, cause error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if refusal, ok := errors.AsType[*Refusal](cause); ok {
-		_, err := move(ctx, l.db, e, Stale, l.ended(refusal.Reason))
-		return err
-	}
-	why := Say("Not sent: {error}", "error", cause.Error())
-	if _, err := move(ctx, l.db, e, Failed, l.ended(why)); err != nil {
-		return err
-	}
-	last, err := readEntries(ctx, l.db, `review_id = ? AND position <= ? AND state != ? ORDER BY position DESC LIMIT ?`,
-		e.review, e.index, Rejected, maxUnread)
-	wasRead := func(e entry) bool { return e.state != Failed || e.result.Before != nil }
-	if err != nil || len(last) < maxUnread || slices.ContainsFunc(last, wasRead) {
-		return err
-	}
-	return moveAll(ctx, l.db, e.review, Queued, Failed, l.ended(why))
-}
-
-// write sends a claimed order once, and judges it by what the app then holds.
-func (l *Ledger) write(ctx context.Context, order Order, attempt Attempt) (State, result) {
-	if attempt.Values().Has(order.Target) {
-		return Applied, l.ended(Say("It was already so. Nothing was sent."))
-	}
-	reply := attempt.Send(ctx)
-	if reply.Verdict == NotSent {
-		return Failed, l.ended(Say("Not sent: {error}", "error", reply.Detail))
-	}
-	seen, err := attempt.Observe(ctx)
-	switch {
-	case err != nil:
-		return NeedsCheck, l.ended(Say("Sent, but it could not be read back: {error}", "error", err.Error()))
-	case seen.Holds:
-		return Applied, l.observed(seen, nil)
-	case reply.Verdict == Refused:
-		return Failed, l.observed(seen, new(Say("Refused: {reason}", "reason", reply.Detail)))
-	case reply.Verdict == Accepted:
-		return NeedsCheck, l.observed(seen, new(Say("Accepted, but the app does not hold the new value. An automatic action may have changed it.")))
-	default:
-		return NeedsCheck, l.observed(seen, new(Say("Sent, but not seen yet. It may still be made. {error}", "error", reply.Detail)))
+	for {
+		next, err := l.store.queuedItems(ctx, review.ID, 1)
+		if err != nil || len(next) == 0 {
+			return err
+		}
+		err = l.applyIfSelected(ctx, review, check, next[0])
+		if err != nil || !time.Now().Before(deadline) {
+			return err
+		}
 	}
 }
 
-func (l *Ledger) observed(seen *Observation, why *Message) result {
-	return result{
-		Receipt: Receipt{Outcome: why, Settled: new(l.now()), Others: seen.Others, Made: seen.Made},
-		After:   seen.Values, Inverse: seen.Inverse,
+// poll calls try, at least once, until it succeeds, fails or the deadline has passed.
+func poll(ctx context.Context, deadline time.Time, try func() (bool, error)) (bool, error) {
+	for {
+		done, err := try()
+		if done || err != nil || !time.Now().Before(deadline) {
+			return done, err
+		}
+		select {
+		case <-ctx.Done():
+			return false, ctx.Err()
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+// failUnlessApplying is failIfAbandoned for a review that a living process may be applying.
+func (l *Ledger) failUnlessApplying(ctx context.Context, id string) error {
+	lock, err := l.lockOf(id)
+	if err != nil {
+		return err
+	}
+	free, err := lock.TryRLock()
+	if !free {
+		return err
+	}
+	defer l.unlock(ctx, id, lock)
+	return l.failIfAbandoned(ctx, id)
+}
+
+// failIfAbandoned gives an outcome to the items of a review whose Apply was cut short, or was not called again in time.
+// The caller holds the review's lock, so no Apply is under way.
+func (l *Ledger) failIfAbandoned(ctx context.Context, id string) error {
+	abandoned, err := l.store.isAbandoned(ctx, id, l.now().Add(-MaxIdle))
+	if err != nil || !abandoned {
+		return err
+	}
+	return l.store.transact(ctx, nil, func(tx store) error {
+		err := tx.moveAll(ctx, id, Applying, NeedsCheck, l.ended(Say("Graft stopped while sending this. It may have been made, or may be yet.")))
+		if err != nil {
+			return err
+		}
+		return tx.moveAll(ctx, id, Queued, Failed, l.ended(Say("Not sent: Graft stopped before reaching it.")))
+	})
+}
+
+// lockOf gives the file lock that a process holds while it applies a review. The system frees it if the process dies.
+func (l *Ledger) lockOf(id string) (*flock.Flock, error) {
+	return flock.New(filepath.Join(l.LockDir, "review-"+id+".lock")), os.MkdirAll(l.LockDir, 0o700)
+}
+
+// unlock also removes the file of a review that has ended, since its lock then guards nothing.
+func (l *Ledger) unlock(ctx context.Context, id string, lock *flock.Flock) {
+	_ = lock.Unlock()
+	review, err := l.store.header(context.WithoutCancel(ctx), id)
+	if err == nil && !review.State.Running() {
+		_ = os.Remove(lock.Path())
 	}
 }

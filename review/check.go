@@ -8,12 +8,12 @@ import (
 // Check reads the app for each item that needs a check, and marks as applied those that it holds. It never writes.
 // The others keep their state, since a write can land late, and their receipts say what was found.
 func (l *Ledger) Check(ctx context.Context, id string) (*Review, error) {
-	_, items, err := l.sweepAndLoad(ctx, id)
+	_, items, err := l.load(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	var unknown []entry
-	for _, t := range where(items, tracked.unknown) {
+	var unknown []storedItem
+	for _, t := range keepIf(items, trackedItem.unknown) {
 		unknown = append(unknown, t.latest)
 	}
 	if _, err := l.checkAll(ctx, unknown); err != nil {
@@ -23,8 +23,8 @@ func (l *Ledger) Check(ctx context.Context, id string) (*Review, error) {
 }
 
 // checkAll looks in the app for writes of unknown outcome, and says whether it found any.
-func (l *Ledger) checkAll(ctx context.Context, entries []entry) (found bool, err error) {
-	for _, e := range entries {
+func (l *Ledger) checkAll(ctx context.Context, stored []storedItem) (found bool, err error) {
+	for _, e := range stored {
 		held, err := l.checkOne(ctx, e)
 		if err != nil {
 			return found, err
@@ -34,7 +34,7 @@ func (l *Ledger) checkAll(ctx context.Context, entries []entry) (found bool, err
 	return found, nil
 }
 
-func (l *Ledger) checkOne(ctx context.Context, e entry) (held bool, err error) {
+func (l *Ledger) checkOne(ctx context.Context, e storedItem) (held bool, err error) {
 	seen, err := l.app.Observe(ctx, e.plan.Order, e.result.Before)
 	if gone, ok := errors.AsType[*Refusal](err); ok {
 		return false, l.recordFinding(ctx, e, gone.Reason)
@@ -50,13 +50,9 @@ func (l *Ledger) checkOne(ctx context.Context, e entry) (held bool, err error) {
 	}
 	// Anyone may have edited the record since the write, so what else differs is not its doing.
 	seen.Others, seen.Values = nil, e.result.After
-	_, err = move(ctx, l.db, e, Applied, l.observed(seen, new(Say("Found in the app by a later check."))))
-	return true, err
+	return true, l.store.move(ctx, e, Applied, l.observed(seen, new(Say("Found in the app by a later check."))))
 }
 
-func (l *Ledger) recordFinding(ctx context.Context, e entry, found Message) error {
-	_, err := l.db.ExecContext(ctx, `
-		UPDATE review_items SET result = json_set(result, '$.checked', json(?)) WHERE review_id = ? AND position = ? AND state = ?`,
-		asJSON{Finding{At: l.now(), Found: found}}, e.review, e.index, e.state)
-	return err
+func (l *Ledger) recordFinding(ctx context.Context, e storedItem, found Message) error {
+	return l.store.setFinding(ctx, e, Finding{At: l.now(), Found: found})
 }

@@ -2,21 +2,20 @@ package review
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"time"
 )
 
 // Confirm queues the items whose Index is in keep (all of them when keep is nil) and rejects the rest.
-// digest is that of the review as it was displayed. Nothing is sent until Apply or Step is called.
+// digest is that of the review as it was displayed. Nothing is sent until Apply is called.
 // A review that is no longer pending is returned as it stands, so a second confirm gives the first outcome.
 func (l *Ledger) Confirm(ctx context.Context, id, digest string, keep []int) (*Review, error) {
 	wait, err := l.Wait(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return l.decide(ctx, id, func(tx *sql.Tx, review *Review) error {
+	return l.decide(ctx, id, func(tx store, review *Review) error {
 		now := l.now()
 		if digest != review.Digest {
 			return ErrDigest
@@ -32,20 +31,35 @@ func (l *Ledger) Confirm(ctx context.Context, id, digest string, keep []int) (*R
 		}
 		dropped := l.ended(Say("Left out when the review was confirmed."))
 		dropped.Dropped = true
-		if err := moveAll(ctx, tx, id, Pending, Rejected, dropped); err != nil {
+		if err := tx.moveAll(ctx, id, Pending, Rejected, dropped); err != nil {
 			return err
 		}
-		starts := now.Add(time.Duration(wait) * time.Second).UnixMilli()
-		_, err := tx.ExecContext(ctx, `UPDATE reviews SET confirmed_at = ?, starts_at = ?, driven_at = ? WHERE id = ?`,
-			now.UnixMilli(), starts, starts, id)
-		return err
+		return tx.markConfirmed(ctx, id, now, now.Add(time.Duration(wait)*time.Second))
+	})
+}
+
+// Tick records whether the owner means to keep some pending items, so that every pane shows the same ticks.
+// Nil means all of them. It decides nothing: Confirm takes the items that were ticked on the screen.
+func (l *Ledger) Tick(ctx context.Context, id string, items []int, keep bool) (*Review, error) {
+	return l.decide(ctx, id, func(tx store, _ *Review) error {
+		chosen, err := readChosen(ctx, tx, id, items)
+		if err != nil {
+			return err
+		}
+		for _, t := range keepIf(chosen, trackedItem.pending) {
+			if err := tx.setTicked(ctx, t.own, keep); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
 // Reject turns down whatever has not been sent, whether it is pending or queued.
 func (l *Ledger) Reject(ctx context.Context, id string) (*Review, error) {
-	return l.decide(ctx, id, func(tx *sql.Tx, _ *Review) error {
-		if err := moveAll(ctx, tx, id, Pending, Rejected, l.ended(Say("Rejected. Nothing was sent."))); err != nil {
+	return l.decide(ctx, id, func(tx store, _ *Review) error {
+		err := tx.moveAll(ctx, id, Pending, Rejected, l.ended(Say("Rejected. Nothing was sent.")))
+		if err != nil {
 			return err
 		}
 		return l.stop(ctx, tx, id)
@@ -54,24 +68,25 @@ func (l *Ledger) Reject(ctx context.Context, id string) (*Review, error) {
 
 // Stop cancels the queued items, during the wait or after it. A write already on its way is finished.
 func (l *Ledger) Stop(ctx context.Context, id string) (*Review, error) {
-	return l.decide(ctx, id, func(tx *sql.Tx, _ *Review) error { return l.stop(ctx, tx, id) })
+	return l.decide(ctx, id, func(tx store, _ *Review) error { return l.stop(ctx, tx, id) })
 }
 
-func (l *Ledger) stop(ctx context.Context, tx *sql.Tx, id string) error {
+func (l *Ledger) stop(ctx context.Context, tx store, id string) error {
 	stopped := l.ended(Say("Stopped before it was sent."))
 	stopped.Stopped = true
-	return moveAll(ctx, tx, id, Queued, Rejected, stopped)
+	return tx.moveAll(ctx, id, Queued, Rejected, stopped)
 }
 
 // Dismiss gives up on knowing the outcome of the items that need a check: those in items, or all when it is nil.
 func (l *Ledger) Dismiss(ctx context.Context, id string, items []int) (*Review, error) {
-	return l.decide(ctx, id, func(tx *sql.Tx, _ *Review) error {
+	return l.decide(ctx, id, func(tx store, _ *Review) error {
 		chosen, err := readChosen(ctx, tx, id, items)
 		if err != nil {
 			return err
 		}
-		for _, t := range where(chosen, tracked.unknown) {
-			if _, err := move(ctx, tx, t.latest, Dismissed, l.ended(Say("Dismissed with its outcome unknown."))); err != nil {
+		dismissed := l.ended(Say("Dismissed with its outcome unknown."))
+		for _, t := range keepIf(chosen, trackedItem.unknown) {
+			if err := tx.move(ctx, t.latest, Dismissed, dismissed); err != nil {
 				return err
 			}
 		}
@@ -80,12 +95,12 @@ func (l *Ledger) Dismiss(ctx context.Context, id string, items []int) (*Review, 
 }
 
 // decide carries out a decision of the owner's in one transaction, and returns the review after it.
-func (l *Ledger) decide(ctx context.Context, id string, decision func(*sql.Tx, *Review) error) (*Review, error) {
-	if err := l.sweep(ctx); err != nil {
+func (l *Ledger) decide(ctx context.Context, id string, decision func(store, *Review) error) (*Review, error) {
+	if err := l.closeOverdue(ctx); err != nil {
 		return nil, err
 	}
-	err := l.transact(ctx, func(tx *sql.Tx) error {
-		review, err := l.head(ctx, tx, id)
+	err := l.store.transact(ctx, nil, func(tx store) error {
+		review, err := tx.header(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -98,21 +113,21 @@ func (l *Ledger) decide(ctx context.Context, id string, decision func(*sql.Tx, *
 }
 
 // queue moves the pending items in keep to Queued. Nil keeps all.
-func queue(ctx context.Context, tx *sql.Tx, id string, keep []int) error {
+func queue(ctx context.Context, tx store, id string, keep []int) error {
 	kept, err := readChosen(ctx, tx, id, keep)
 	if err != nil {
 		return err
 	}
-	for _, t := range kept {
-		if _, err := moveWhere(ctx, tx, id, Pending, Queued, result{}, `position = ?`, t.own.index); err != nil {
+	for _, t := range keepIf(kept, trackedItem.pending) {
+		if err := tx.move(ctx, t.own, Queued, result{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func readChosen(ctx context.Context, q querier, id string, indexes []int) ([]tracked, error) {
-	all, err := readTracked(ctx, q, id)
+func readChosen(ctx context.Context, tx store, id string, indexes []int) ([]trackedItem, error) {
+	all, err := tx.trackedItems(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -120,16 +135,16 @@ func readChosen(ctx context.Context, q querier, id string, indexes []int) ([]tra
 }
 
 // choose picks the items with the indexes given. Nil picks all.
-func choose(all []tracked, indexes []int) ([]tracked, error) {
+func choose(all []trackedItem, indexes []int) ([]trackedItem, error) {
 	for _, index := range indexes {
-		if !slices.ContainsFunc(all, func(t tracked) bool { return t.own.index == index }) {
+		if !slices.ContainsFunc(all, func(t trackedItem) bool { return t.own.index == index }) {
 			return nil, fmt.Errorf("%w: %d", ErrNoItem, index)
 		}
 	}
-	return where(all, func(t tracked) bool { return indexes == nil || slices.Contains(indexes, t.own.index) }), nil
+	return keepIf(all, func(t trackedItem) bool { return indexes == nil || slices.Contains(indexes, t.own.index) }), nil
 }
 
-// where copies the elements that pass a test.
-func where[T any](all []T, passes func(T) bool) []T {
+// keepIf copies the elements that pass a test.
+func keepIf[T any](all []T, passes func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !passes(one) })
 }

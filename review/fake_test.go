@@ -60,14 +60,14 @@ func (f *fakeApp) record(id int64) review.Values {
 	return f.records[id]
 }
 
-func (f *fakeApp) Plan(_ context.Context, changes []blueprint.Change) (*review.Survey, error) {
+func (f *fakeApp) Plan(_ context.Context, changes []blueprint.Change) (*review.PlanResult, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.plans++
 	if f.onPlan != nil {
 		f.onPlan()
 	}
-	survey := &review.Survey{Zone: "UTC"}
+	result := &review.PlanResult{Zone: "UTC"}
 	planned := map[string]string{}
 	for _, c := range changes {
 		held, to := maps.Clone(f.record(c.Record.Number())), c.Values["to"].(string)
@@ -89,9 +89,9 @@ func (f *fakeApp) Plan(_ context.Context, changes []blueprint.Change) (*review.S
 		if to == "forbidden" {
 			plan.Refusal = &review.Refusal{Param: "to", Reason: review.Say("Not {value}.", "value", to)}
 		}
-		survey.Plans = append(survey.Plans, plan)
+		result.Plans = append(result.Plans, plan)
 	}
-	return survey, nil
+	return result, nil
 }
 
 func (f *fakeApp) Begin(_ context.Context, order review.Order) (review.Attempt, error) {
@@ -180,8 +180,8 @@ type fataler interface {
 	Fatalf(string, ...any)
 }
 
-// desk is a ledger on a fake app, with a clock and a feature's revision that the test moves.
-type desk struct {
+// fixture is a ledger on a fake app, with a clock and a feature's revision that the test moves.
+type fixture struct {
 	*review.Ledger
 	t        fataler
 	ctx      context.Context
@@ -196,18 +196,18 @@ var (
 	owner = review.Proposer{Kind: review.Owner}
 )
 
-func newDesk(t *testing.T) *desk {
+func newFixture(t *testing.T) *fixture {
 	home := t.TempDir()
 	db, err := store.Open(t.Context(), home)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	return deskOn(t, t.Context(), db, filepath.Join(home, "locks"), "dana")
+	return fixtureOn(t, t.Context(), db, filepath.Join(home, "locks"), "dana")
 }
 
-func deskOn(t fataler, ctx context.Context, db *sql.DB, lockDir, account string) *desk { //nolint:revive // t comes first
-	d := &desk{t: t, ctx: ctx, db: db, app: &fakeApp{records: map[int64]review.Values{}}, revision: 1}
+func fixtureOn(t fataler, ctx context.Context, db *sql.DB, lockDir, account string) *fixture { //nolint:revive // t comes first
+	d := &fixture{t: t, ctx: ctx, db: db, app: &fakeApp{records: map[int64]review.Values{}}, revision: 1}
 	d.Ledger = review.New(db, d.app, review.Options{
 		Account: account, LockDir: lockDir,
 		Now:     func() time.Time { return time.Unix(1_800_000_000, d.elapsed.Load()) },
@@ -216,13 +216,13 @@ func deskOn(t fataler, ctx context.Context, db *sql.DB, lockDir, account string)
 	return d
 }
 
-func (d *desk) pass(time time.Duration) { d.elapsed.Add(int64(time)) }
+func (d *fixture) pass(time time.Duration) { d.elapsed.Add(int64(time)) }
 
-func (d *desk) page() review.Proposer {
+func (d *fixture) page() review.Proposer {
 	return review.Proposer{Kind: review.Page, Feature: "room", Revision: d.revision, Title: "Release room"}
 }
 
-func (d *desk) ok(got *review.Review, err error) *review.Review {
+func (d *fixture) ok(got *review.Review, err error) *review.Review {
 	d.t.Helper()
 	if err != nil {
 		d.t.Fatalf("%v", err)
@@ -230,30 +230,30 @@ func (d *desk) ok(got *review.Review, err error) *review.Review {
 	return got
 }
 
-func (d *desk) try(by review.Proposer, changes ...blueprint.Change) (*review.Review, error) {
+func (d *fixture) try(by review.Proposer, changes ...blueprint.Change) (*review.Review, error) {
 	return d.Propose(d.ctx, review.Proposal{By: by, Changes: changes})
 }
 
-func (d *desk) propose(changes ...blueprint.Change) *review.Review {
+func (d *fixture) propose(changes ...blueprint.Change) *review.Review {
 	d.t.Helper()
 	return d.ok(d.try(agent, changes...))
 }
 
 // queue confirms a review and lets the wait go by.
-func (d *desk) queue(shown *review.Review, keep ...int) {
+func (d *fixture) queue(shown *review.Review, keep ...int) {
 	d.t.Helper()
 	d.ok(d.Confirm(d.ctx, shown.ID, shown.Digest, keep))
 	d.pass(review.DefaultWait * time.Second)
 }
 
-func (d *desk) confirm(shown *review.Review, keep ...int) *review.Review {
+func (d *fixture) confirm(shown *review.Review, keep ...int) *review.Review {
 	d.t.Helper()
 	d.queue(shown, keep...)
-	return d.ok(d.Apply(d.ctx, shown.ID))
+	return d.ok(d.Apply(d.ctx, shown.ID, review.UntilDone))
 }
 
 // want checks the states of a review's items as they are now, and how many writes the app has had in all.
-func (d *desk) want(of *review.Review, writes int, want ...review.State) *review.Review {
+func (d *fixture) want(of *review.Review, writes int, want ...review.State) *review.Review {
 	d.t.Helper()
 	got := d.ok(d.Get(d.ctx, of.ID))
 	var states []review.State
@@ -266,7 +266,7 @@ func (d *desk) want(of *review.Review, writes int, want ...review.State) *review
 	return got
 }
 
-func (d *desk) wantError(want error) func(*review.Review, error) {
+func (d *fixture) wantError(want error) func(*review.Review, error) {
 	return func(_ *review.Review, err error) {
 		d.t.Helper()
 		if !errors.Is(err, want) {

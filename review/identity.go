@@ -13,7 +13,8 @@ const NamePrefix = "name:"
 // Replaced finds an id that stood for one record then and stands for another now, and gives the two names.
 func Replaced(then, now Values) (was, is string, found bool) {
 	for _, key := range slices.Sorted(maps.Keys(then)) {
-		if was, is = then[key], now[key]; strings.HasPrefix(key, NamePrefix) && was != "" && is != "" && was != is {
+		was, is = then[key], now[key]
+		if strings.HasPrefix(key, NamePrefix) && was != "" && is != "" && was != is {
 			return was, is, true
 		}
 	}
@@ -21,7 +22,7 @@ func Replaced(then, now Values) (was, is string, found bool) {
 }
 
 // replaced refuses a new plan for a change if an id in it no longer stands for the record that the owner saw.
-func replaced(seen agreed, fresh Plan) *Refusal {
+func replaced(seen itemPlan, fresh Plan) *Refusal {
 	if fresh.Order.Subject != seen.Order.Subject {
 		return replacedRecord(seen.Description.Subject.Title)
 	}

@@ -3,16 +3,30 @@ package review
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
+)
+
+// The ledger's refusals. A bad proposal is refused with blueprint.Problems instead.
+var (
+	ErrNotFound     = errors.New("there is no such review")
+	ErrOtherAccount = errors.New("that review was made for another account; connect as that account to use it")
+	ErrDigest       = errors.New("this is not the review that was displayed; open it again")
+	ErrNoItem       = errors.New("the review has no such item")
+	ErrNothingKept  = errors.New("keep at least one change, or reject the review")
+	ErrFlood        = fmt.Errorf("%d reviews from this proposer are already waiting; confirm or reject some first", MaxPending)
+	ErrNotUndoable  = Say("Nothing in this review can be undone now: its changes were not applied, cannot be taken back, or are undone already.").Err()
+	ErrNotRenewable = Say("Nothing in this review is left to propose again: its changes are applied, under way, in need of a check or turned down.").Err()
+	ErrNotProposer  = errors.New("the review came from elsewhere; propose the changes anew")
+	ErrWait         = errors.New("the wait after confirming is 0, 4 or 8 seconds")
 )
 
 // Ledger keeps one account's reviews. Any number of goroutines and processes may share its database.
 type Ledger struct {
-	db  *sql.DB
-	app App
+	store store
+	app   App
 	Options
 }
 
@@ -35,28 +49,58 @@ func New(db *sql.DB, app App, options Options) *Ledger {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Ledger{db: db, app: app, Options: options}
+	return &Ledger{store: store{db: db, q: db, account: options.Account}, app: app, Options: options}
 }
 
 // Get returns a review as it stands now, with the latest outcome of each change. It does not call the app.
 func (l *Ledger) Get(ctx context.Context, id string) (*Review, error) {
-	review, _, err := l.sweepAndLoad(ctx, id)
+	review, _, err := l.load(ctx, id)
 	return review, err
 }
 
-func (l *Ledger) sweepAndLoad(ctx context.Context, id string) (*Review, []tracked, error) {
-	if err := l.sweep(ctx); err != nil {
+func (l *Ledger) load(ctx context.Context, id string) (*Review, []trackedItem, error) {
+	if err := l.closeOverdue(ctx); err != nil {
 		return nil, nil, err
 	}
-	return l.load(ctx, id)
+	return l.store.review(ctx, id)
+}
+
+// closeOverdue ends the reviews that have expired, lost their feature's revision or been abandoned.
+// There is no daemon to do it, so every use of the ledger begins with it.
+func (l *Ledger) closeOverdue(ctx context.Context) error {
+	reviews, err := l.store.unfinishedReviews(ctx)
+	if err != nil {
+		return err
+	}
+	for _, review := range reviews {
+		if err := l.closeIfOverdue(ctx, review); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Ledger) closeIfOverdue(ctx context.Context, review reviewRow) error {
+	if review.confirmed {
+		return l.failUnlessApplying(ctx, review.id)
+	}
+	if l.now().UnixMilli() >= review.expiresAt {
+		return l.store.moveAll(ctx, review.id, Pending, Expired, l.ended(Say("Not confirmed in time. Nothing was sent.")))
+	}
+	current, err := l.current(ctx, review.by)
+	if current || err != nil {
+		return err
+	}
+	return l.store.moveAll(ctx, review.id, Pending, Stale, l.ended(featureChanged()))
+}
+
+func featureChanged() Message {
+	return Say("The feature that proposed this has changed. Nothing was sent.")
 }
 
 // Wait is the seconds between a confirm and the first write, in which Stop cancels everything.
 func (l *Ledger) Wait(ctx context.Context) (int, error) {
-	var seconds int
-	err := l.db.QueryRowContext(ctx, `SELECT coalesce((SELECT value FROM settings WHERE name = 'confirm_wait'), ?)`,
-		DefaultWait).Scan(&seconds)
-	return seconds, err
+	return l.store.confirmWait(ctx)
 }
 
 // SetWait sets Wait for every process.
@@ -64,8 +108,7 @@ func (l *Ledger) SetWait(ctx context.Context, seconds int) error {
 	if !slices.Contains([]int{0, 4, 8}, seconds) {
 		return fmt.Errorf("%w, not %d", ErrWait, seconds)
 	}
-	_, err := l.db.ExecContext(ctx, `REPLACE INTO settings (name, value) VALUES ('confirm_wait', ?)`, strconv.Itoa(seconds))
-	return err
+	return l.store.setConfirmWait(ctx, seconds)
 }
 
 // current says whether the revision that a review is bound to, if any, is still in use.
@@ -74,6 +117,11 @@ func (l *Ledger) current(ctx context.Context, by Proposer) (bool, error) {
 		return true, nil
 	}
 	return l.Current(ctx, by.Feature, by.Revision)
+}
+
+// ended is the result of an item that stops now, for a reason.
+func (l *Ledger) ended(why Message) result {
+	return result{Receipt: Receipt{Outcome: &why, Settled: new(l.now())}}
 }
 
 // now is the clock at the precision that the database keeps.

@@ -2,6 +2,7 @@ package review
 
 import "time"
 
+// The limits that docs/security.md describes.
 const (
 	// MaxChanges is the most that one review holds.
 	MaxChanges = 500
@@ -16,8 +17,8 @@ const (
 	PageLifetime = 5 * time.Minute
 	// Lifetime is the same for any other review.
 	Lifetime = 30 * time.Minute
-	// Patience is how long queued items wait for the next Step before they count as abandoned.
-	Patience = time.Minute
+	// MaxIdle is how long queued items wait for the next Apply before they count as abandoned.
+	MaxIdle = time.Minute
 
 	// DefaultWait is the seconds between a confirm and the first write, unless the owner chose otherwise.
 	DefaultWait = 4
@@ -25,13 +26,4 @@ const (
 	// maxUnconfirmed is how many reviews that were never confirmed are kept for each kind of proposer.
 	// Confirmed ones are kept for good.
 	maxUnconfirmed = 500
-	// maxUnread is how many records in a row may be unreadable before the rest of a review is given up.
-	maxUnread = 3
-
-	defaultListed = 50
-	maxListed     = 200
-	previewItems  = 3
-
-	// pollInterval paces the waits for a lock and for a review's start.
-	pollInterval = 25 * time.Millisecond
 )

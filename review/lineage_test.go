@@ -12,18 +12,18 @@ import (
 	"graft/review"
 )
 
-func (d *desk) renew(of *review.Review) *review.Review {
+func (d *fixture) renew(of *review.Review) *review.Review {
 	d.t.Helper()
 	return d.ok(d.Renew(d.ctx, of.ID, owner))
 }
 
-func (d *desk) undo(of *review.Review, items ...int) *review.Review {
+func (d *fixture) undo(of *review.Review, items ...int) *review.Review {
 	d.t.Helper()
 	return d.ok(d.Undo(d.ctx, of.ID, items))
 }
 
 // wantNext checks a review's state as it is now, and what the owner is offered.
-func (d *desk) wantNext(of *review.Review, state review.State, next ...review.Decision) *review.Review {
+func (d *fixture) wantNext(of *review.Review, state review.State, next ...review.Decision) *review.Review {
 	d.t.Helper()
 	got := d.ok(d.Get(d.ctx, of.ID))
 	if got.State != state || !slices.Equal(got.Next, next) {
@@ -32,7 +32,7 @@ func (d *desk) wantNext(of *review.Review, state review.State, next ...review.De
 	return got
 }
 
-func (d *desk) wantProblem(words string) func(*review.Review, error) {
+func (d *fixture) wantProblem(words string) func(*review.Review, error) {
 	return func(_ *review.Review, err error) {
 		d.t.Helper()
 		if !errors.As(err, new(blueprint.Problems)) || !strings.Contains(err.Error(), words) {
@@ -42,7 +42,7 @@ func (d *desk) wantProblem(words string) func(*review.Review, error) {
 }
 
 func TestAChangeIsMadeOnceHoweverOftenItIsRenewed(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.app.unreadable = map[int64]bool{2: true}
 	first := d.confirm(d.propose(set(1, "a", "+1"), set(2, "a", "+1")))
 	second := d.confirm(d.renew(first))
@@ -75,13 +75,13 @@ func TestAChangeIsMadeOnceHoweverOftenItIsRenewed(t *testing.T) {
 }
 
 func TestManyProcessesRenewOrUndoOnce(t *testing.T) {
-	d := newDesk(t)
-	atOnce := func(open func(*desk) (*review.Review, error)) *review.Review {
+	d := newFixture(t)
+	atOnce := func(open func(*fixture) (*review.Review, error)) *review.Review {
 		opened := make([]*review.Review, 6)
 		var planning, all sync.WaitGroup
 		planning.Add(len(opened))
 		for i := range opened {
-			other := deskOn(t, d.ctx, d.db, d.LockDir, "dana")
+			other := fixtureOn(t, d.ctx, d.db, d.LockDir, "dana")
 			other.elapsed.Store(d.elapsed.Load())
 			other.app.records[1] = review.Values{"a": d.app.record(1)["a"], "b": "0"}
 			// None stores its review before all have found the change free.
@@ -96,13 +96,13 @@ func TestManyProcessesRenewOrUndoOnce(t *testing.T) {
 	}
 	first := d.propose(set(1, "a", "+1"))
 	d.pass(review.Lifetime)
-	d.confirm(atOnce(func(d *desk) (*review.Review, error) { return d.Renew(d.ctx, first.ID, agent) }))
-	d.confirm(atOnce(func(d *desk) (*review.Review, error) { return d.Undo(d.ctx, first.ID, nil) }))
+	d.confirm(atOnce(func(d *fixture) (*review.Review, error) { return d.Renew(d.ctx, first.ID, agent) }))
+	d.confirm(atOnce(func(d *fixture) (*review.Review, error) { return d.Undo(d.ctx, first.ID, nil) }))
 	d.want(first, 2, review.Undone)
 }
 
 func TestAnUndoThatWasRenewedIsNotOfferedAgain(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	done := d.confirm(d.propose(set(1, "a", "1")))
 	expired := d.undo(done)
 	d.wantNext(done, review.Applied)
@@ -115,7 +115,7 @@ func TestAnUndoThatWasRenewedIsNotOfferedAgain(t *testing.T) {
 }
 
 func TestWhatWasStoppedCanBeRenewedAndWhatWasDroppedCannot(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	shown := d.propose(setEach(3)...)
 	d.wantNext(shown, review.Pending, review.Reject, review.Confirm)
 	d.queue(shown, 0, 1)
@@ -130,7 +130,7 @@ func TestWhatWasStoppedCanBeRenewedAndWhatWasDroppedCannot(t *testing.T) {
 }
 
 func TestADismissedChangeIsRenewedUnlessItLandedAfterAll(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	dismiss := func(fate fate, record int64) *review.Review {
 		d.app.fate = fate
 		unknown := d.wantNext(d.confirm(d.propose(set(record, "a", "+1"))), review.NeedsCheck, review.Dismiss, review.Check)
@@ -158,7 +158,7 @@ func TestADismissedChangeIsRenewedUnlessItLandedAfterAll(t *testing.T) {
 }
 
 func TestACheckAnswersFromAnyReviewOfTheChange(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	first := d.propose(set(1, "a", "1"))
 	d.pass(review.Lifetime)
 	d.app.fate = landsLate
@@ -179,7 +179,7 @@ func TestNothingLandsOnARecordThatOnlySharesAnID(t *testing.T) {
 		"a record it uses": func(f *fakeApp) { f.record(1)[review.NamePrefix+"7"] = "Bob" },
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t)
+			d := newFixture(t)
 			d.app.record(1)[review.NamePrefix+"7"] = "Ann"
 			done, expired := d.confirm(d.propose(set(1, "a", "1"))), d.propose(set(1, "b", "1"))
 			d.pass(review.Lifetime)
@@ -188,7 +188,7 @@ func TestNothingLandsOnARecordThatOnlySharesAnID(t *testing.T) {
 			d.wantProblem("deleted or renamed")(d.Undo(d.ctx, done.ID, nil))
 		})
 	}
-	d := newDesk(t)
+	d := newFixture(t)
 	d.app.record(1)[review.NamePrefix+"7"], d.app.fate = "Ann", lost
 	unknown := d.confirm(d.propose(set(1, "a", "7")))
 	d.app.records[1] = review.Values{"a": "7", review.NamePrefix + "7": "Bob"}
@@ -196,7 +196,7 @@ func TestNothingLandsOnARecordThatOnlySharesAnID(t *testing.T) {
 }
 
 func TestAnItemWorkedOutOnOneThatWasNotMadeIsNotSent(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	dropped := d.confirm(d.propose(set(1, "a", "5"), set(1, "a", "+3"), set(1, "a", "+1"), set(1, "b", "+1")), 1, 2, 3)
 	d.want(dropped, 1, review.Rejected, review.Stale, review.Stale, review.Applied)
 	d.confirm(d.renew(dropped))
@@ -215,7 +215,7 @@ func TestAnItemWorkedOutOnOneThatWasNotMadeIsNotSent(t *testing.T) {
 }
 
 func TestTheOwnersOwnChangeToAnotherFieldIsNoReasonToStop(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	first, otherField, sameField := d.propose(set(1, "a", "+1")), d.propose(set(1, "b", "1")), d.propose(set(1, "a", "+1"))
 	d.confirm(first)
 	d.want(d.confirm(otherField), 2, review.Applied)
@@ -233,7 +233,7 @@ func TestTheOwnersOwnChangeToAnotherFieldIsNoReasonToStop(t *testing.T) {
 }
 
 func TestAnApplyThatIsCutShortSaysWhatWasSent(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	shown := d.propose(setEach(4)...)
 	d.queue(shown, 0, 1, 2)
 	d.app.onSend = func(order review.Order) {
@@ -241,13 +241,13 @@ func TestAnApplyThatIsCutShortSaysWhatWasSent(t *testing.T) {
 			d.ok(nil, refuseUpdates(d.ctx, d))
 		}
 	}
-	_, err := d.Apply(d.ctx, shown.ID)
+	_, err := d.Apply(d.ctx, shown.ID, review.UntilDone)
 	if err == nil || !strings.Contains(err.Error(), "disk is full") || !strings.HasSuffix(err.Error(), "Of 3 confirmed: 1 applied, 1 sent with an unknown outcome, 1 not made.") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func refuseUpdates(ctx context.Context, d *desk) error {
+func refuseUpdates(ctx context.Context, d *fixture) error {
 	_, err := d.db.ExecContext(ctx, `CREATE TRIGGER refuse BEFORE UPDATE ON review_items BEGIN SELECT raise(ABORT, 'the disk is full'); END`)
 	return err
 }

@@ -27,7 +27,7 @@ var allowed = map[review.State][]review.State{
 
 // machine drives a ledger at random, and remembers what the owner did and what the app received.
 type machine struct {
-	*desk
+	*fixture
 	shown  []*review.Review
 	queued map[string]time.Time // by item: when its confirm allows a write
 	sent   map[string]fate      // by item
@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestTheLedgerAsAStateMachine(t *testing.T) {
-	base := newDesk(t)
+	base := newFixture(t)
 	base.db.SetMaxOpenConns(1)
 	// The trigger sees every move, even one that lasts no longer than a call.
 	if _, err := base.db.Exec(`PRAGMA synchronous = OFF;
@@ -58,21 +58,21 @@ func TestTheLedgerAsAStateMachine(t *testing.T) {
 		if _, err := base.db.Exec(`DELETE FROM reviews`); err != nil {
 			t.Fatal(err)
 		}
-		m := &machine{desk: deskOn(t, base.ctx, base.db, base.LockDir, "dana"), queued: map[string]time.Time{}, sent: map[string]fate{}, changes: map[string]string{}}
+		m := &machine{fixture: fixtureOn(t, base.ctx, base.db, base.LockDir, "dana"), queued: map[string]time.Time{}, sent: map[string]fate{}, changes: map[string]string{}}
 		m.app.onSend = m.received
 		m.doPropose(t)
 		t.Repeat(map[string]func(*rapid.T){
-			"propose": m.doPropose, "confirm": m.doConfirm, "drive": m.doDrive, "decide": m.doDecide, "again": m.doAgain, "meanwhile": m.doMeanwhile,
-			"confirm and drive": func(t *rapid.T) { m.doConfirm(t); m.doDrive(t) },
-			"again and drive":   func(t *rapid.T) { m.doAgain(t); m.doConfirm(t); m.doDrive(t) },
-			"doubt":             func(t *rapid.T) { m.doConfirm(t); m.doDoubt(t) },
+			"propose": m.doPropose, "confirm": m.doConfirm, "drive": m.doApply, "decide": m.doDecide, "again": m.doAgain, "meanwhile": m.doMeanwhile,
+			"confirm and drive": func(t *rapid.T) { m.doConfirm(t); m.doApply(t) },
+			"again and drive":   func(t *rapid.T) { m.doAgain(t); m.doConfirm(t); m.doApply(t) },
+			"doubt":             func(t *rapid.T) { m.doConfirm(t); m.doUnknownOutcome(t) },
 			"":                  m.check,
 		})
 	})
 	wantEveryMoveAndNoOther(t, base)
 }
 
-func wantEveryMoveAndNoOther(t *testing.T, d *desk) {
+func wantEveryMoveAndNoOther(t *testing.T, d *fixture) {
 	var want []string
 	for was, next := range allowed {
 		for _, became := range next {
@@ -171,17 +171,17 @@ func (m *machine) doConfirm(t *rapid.T) {
 	}
 }
 
-func (m *machine) doDrive(t *rapid.T) {
+func (m *machine) doApply(t *rapid.T) {
 	id := m.recent(t).ID
 	m.app.fate = fate(rapid.IntRange(0, int(neverLeaves)).Draw(t, "fate"))
-	m.ok(m.Step(m.ctx, id, 0))
+	m.ok(m.Apply(m.ctx, id, 0))
 	m.pass(review.DefaultWait * time.Second)
 	if rapid.Bool().Draw(t, "to the end") {
-		if got := m.ok(m.Apply(m.ctx, id)); got.State.Running() {
+		if got := m.ok(m.Apply(m.ctx, id, review.UntilDone)); got.State.Running() {
 			t.Fatalf("Apply left the review %s", got.State)
 		}
 	} else {
-		m.ok(m.Step(m.ctx, id, 0))
+		m.ok(m.Apply(m.ctx, id, 0))
 	}
 }
 
@@ -228,12 +228,12 @@ func (m *machine) wantAsOffered(from *review.Review, decision review.Decision, g
 	}
 }
 
-// doDoubt leaves a review's outcome unknown, and then checks it or gives up and proposes it again.
-func (m *machine) doDoubt(t *rapid.T) {
+// doUnknownOutcome leaves a review's outcome unknown, and then checks it or gives up and proposes it again.
+func (m *machine) doUnknownOutcome(t *rapid.T) {
 	id := m.recent(t).ID
 	m.app.fate = landsLate
 	m.pass(review.DefaultWait * time.Second)
-	m.ok(m.Step(m.ctx, id, 0))
+	m.ok(m.Apply(m.ctx, id, 0))
 	if rapid.Bool().Draw(t, "lands after all") {
 		m.app.landLate()
 	}
@@ -249,7 +249,7 @@ func (m *machine) doMeanwhile(t *rapid.T) {
 		m.values++
 		m.app.record(rapid.Int64Range(1, 4).Draw(t, "record"))["a"] = fmt.Sprint("theirs ", m.values)
 	case 1:
-		m.pass(rapid.SampledFrom([]time.Duration{2 * review.Patience, review.PageLifetime, review.Lifetime}).Draw(t, "time"))
+		m.pass(rapid.SampledFrom([]time.Duration{2 * review.MaxIdle, review.PageLifetime, review.Lifetime}).Draw(t, "time"))
 	case 2:
 		m.revision++
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestAnOutcomeIsWhatTheAppHoldsNotWhatItSaid(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	for i, want := range []review.State{
 		lands: review.Applied, landsUnanswered: review.Applied, landsButSaysNo: review.Applied,
 		landsLate: review.NeedsCheck, lost: review.NeedsCheck, refused: review.Failed, neverLeaves: review.Failed,
@@ -22,7 +22,7 @@ func TestAnOutcomeIsWhatTheAppHoldsNotWhatItSaid(t *testing.T) {
 }
 
 func TestALateWriteIsSettledOnlyByReading(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.app.fate = landsLate
 	done := d.confirm(d.propose(setEach(2)...))
 	d.want(d.ok(d.Check(d.ctx, done.ID)), 2, review.NeedsCheck, review.NeedsCheck)
@@ -38,7 +38,7 @@ func TestALateWriteIsSettledOnlyByReading(t *testing.T) {
 }
 
 func TestAReviewMustHaveToldOfAnUnsettledWrite(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	unaware := d.propose(set(1, "a", "2"))
 	d.app.fate = lost
 	unsettled := d.confirm(d.propose(set(1, "a", "1")))
@@ -53,14 +53,14 @@ func TestAReviewMustHaveToldOfAnUnsettledWrite(t *testing.T) {
 }
 
 func TestAStaleItemBlocksNoOther(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	shown := d.propose(setEach(3)...)
 	d.app.record(2)["b"] = "edited"
 	d.want(d.confirm(shown), 2, review.Applied, review.Stale, review.Applied)
 }
 
 func TestChangesToOneRecordDoNotMakeEachOtherStale(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	three := func(record int64) *review.Review {
 		return d.propose(set(record, "a", "1"), set(record, "b", "1"), set(record, "a", "2"))
 	}
@@ -71,7 +71,7 @@ func TestChangesToOneRecordDoNotMakeEachOtherStale(t *testing.T) {
 	shown := three(3)
 	d.queue(shown)
 	d.app.fate = landsLate
-	d.ok(d.Step(d.ctx, shown.ID, 0))
+	d.ok(d.Apply(d.ctx, shown.ID, 0))
 	d.app.landLate()
 	d.app.fate = lands
 	d.want(d.confirm(shown), 7, review.NeedsCheck, review.Applied, review.Stale)
@@ -79,13 +79,13 @@ func TestChangesToOneRecordDoNotMakeEachOtherStale(t *testing.T) {
 	// Someone else's edit between two steps still counts.
 	shown = three(4)
 	d.queue(shown)
-	d.ok(d.Step(d.ctx, shown.ID, 0))
+	d.ok(d.Apply(d.ctx, shown.ID, 0))
 	d.app.record(4)["a"] = "0"
 	d.want(d.confirm(shown), 8, review.Applied, review.Stale, review.Stale)
 }
 
 func TestUndoRunsBackwardsAndSkipsWhatMovedOn(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	done := d.confirm(d.propose(set(1, "a", "1"), set(1, "a", "2"), set(2, "a", "1"), set(3, "a", "final"), set(4, "a", "1")))
 	d.app.record(2)["a"] = "theirs"
 	d.app.record(4)["b"] = "another field"
@@ -107,7 +107,7 @@ func TestUndoRunsBackwardsAndSkipsWhatMovedOn(t *testing.T) {
 }
 
 func TestRenewingAnUndoStillRefusesWhatMovedOn(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	undo := d.ok(d.Undo(d.ctx, d.confirm(d.propose(setEach(2)...)).ID, nil))
 	d.pass(review.Lifetime)
 	d.app.record(1)["a"] = "theirs"
@@ -118,7 +118,7 @@ func TestRenewingAnUndoStillRefusesWhatMovedOn(t *testing.T) {
 }
 
 func TestRenewProposesWhatWasNotMadeWithFreshValues(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	shown := d.ok(d.try(d.page(), setEach(3)...))
 	d.wantError(review.ErrNotRenewable)(d.Renew(d.ctx, shown.ID, owner))
 	d.app.record(2)["a"] = "theirs"

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -60,7 +61,8 @@ func (p Proposal) check() error {
 		problems.Add("/changes", fmt.Sprintf("%d changes are more than the %d that one review holds", len(p.Changes), MaxChanges),
 			"propose them in several parts")
 	}
-	if encoded, _ := json.Marshal(p.Changes); len(encoded) > MaxBytes {
+	encoded, _ := json.Marshal(p.Changes)
+	if len(encoded) > MaxBytes {
 		problems.Add("/changes", fmt.Sprintf("the changes are over %d MB in all", MaxBytes>>20), "propose them in several parts")
 	}
 	if utf8.RuneCountInString(p.Reason) > MaxReason {
@@ -69,12 +71,12 @@ func (p Proposal) check() error {
 	return problems.Err()
 }
 
-// survey asks the app for plans, unless the proposer is over its limit: a flood then costs the app nothing.
-func (l *Ledger) survey(ctx context.Context, by Proposer, wanted []request) (*Survey, error) {
-	if err := l.sweep(ctx); err != nil {
+// plan asks the app for plans, unless the proposer is over its limit: a flood then costs the app nothing.
+func (l *Ledger) plan(ctx context.Context, by Proposer, wanted []request) (*PlanResult, error) {
+	if err := l.closeOverdue(ctx); err != nil {
 		return nil, err
 	}
-	if err := l.checkRoom(ctx, l.db, by); err != nil {
+	if err := checkRoom(ctx, l.store, by); err != nil {
 		return nil, err
 	}
 	changes := make([]blueprint.Change, len(wanted))
@@ -84,47 +86,96 @@ func (l *Ledger) survey(ctx context.Context, by Proposer, wanted []request) (*Su
 	return l.app.Plan(ctx, changes)
 }
 
-func (l *Ledger) checkRoom(ctx context.Context, q querier, by Proposer) error {
-	var waiting int
-	err := q.QueryRowContext(ctx, `SELECT count(*) FROM reviews WHERE account = ? AND proposer = ? AND `+hasItem(Pending),
-		l.Account, by.Kind).Scan(&waiting)
-	if err == nil && waiting >= MaxPending {
+func checkRoom(ctx context.Context, s store, by Proposer) error {
+	waiting, err := s.pendingReviews(ctx, by.Kind)
+	if len(waiting) >= MaxPending {
 		return ErrFlood
 	}
 	return err
 }
 
-// open plans some changes and stores a review of them. vet may refuse a plan that the app allows.
-func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, vet func(int, Plan) *Refusal) (*Review, error) {
+// open plans some changes and stores a review of them. refuse may refuse a plan that the app allows.
+func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, refuse func(int, Plan) *Refusal) (*Review, error) {
 	// The review dates from before the app is read, so that a write made meanwhile counts as later.
 	heading.Created = l.now()
-	survey, err := l.survey(ctx, heading.Proposer, wanted)
+	planned, err := l.plan(ctx, heading.Proposer, wanted)
 	if err != nil {
 		return nil, err
 	}
-	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, survey.Zone
+	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, planned.Zone
 	heading.Expires = l.now().Add(heading.Proposer.lifetime())
-	var entries []entry
-	for i, plan := range survey.Plans {
+	var stored []storedItem
+	for i, plan := range planned.Plans {
 		if plan.Refusal == nil {
-			plan.Refusal = vet(i, plan)
+			plan.Refusal = refuse(i, plan)
 		}
 		if plan.Refusal != nil {
 			heading.Omitted = append(heading.Omitted, omission(i, wanted[i].change, plan))
 			continue
 		}
-		entries = append(entries, entry{
+		stored = append(stored, storedItem{
 			index: i, changeID: cmp.Or(wanted[i].changeID, fmt.Sprint(heading.ID, "/", i)), depth: wanted[i].depth,
-			plan: agreed{Description: plan.Description, Order: plan.Order},
+			plan: itemPlan{Description: plan.Description, Order: plan.Order},
 		})
 	}
-	if len(entries) == 0 {
+	if len(stored) == 0 {
 		return nil, problemsOf(heading.Omitted)
 	}
-	if err := l.transact(ctx, func(tx *sql.Tx) error { return l.insert(ctx, tx, heading, entries) }); err != nil {
+	err = l.store.transact(ctx, nil, func(tx store) error { return insert(ctx, tx, heading, stored) })
+	if err != nil {
 		return nil, err
 	}
 	return l.Get(ctx, heading.ID)
+}
+
+// insert stores a pending review, if its proposer still has room and no other review has taken up one of its changes.
+func insert(ctx context.Context, tx store, heading Heading, stored []storedItem) error {
+	for i := range stored {
+		if err := admit(ctx, tx, &stored[i]); err != nil {
+			return err
+		}
+	}
+	if err := checkRoom(ctx, tx, heading.Proposer); err != nil {
+		return err
+	}
+	if err := tx.insertReview(ctx, heading, stored); err != nil {
+		return err
+	}
+	// A review of one item has no tick: confirming it is the whole choice.
+	if heading.Renews != "" && len(stored) > 1 {
+		if err := tx.inheritTicks(ctx, heading.ID); err != nil {
+			return err
+		}
+	}
+	return tx.pruneUnconfirmed(ctx, heading.Proposer.Kind, maxUnconfirmed)
+}
+
+// admit checks that an item's change is free to be proposed, and notes the earlier writes that may still land.
+func admit(ctx context.Context, tx store, e *storedItem) error {
+	line, err := tx.lineage(ctx, e.changeID)
+	if err != nil {
+		return err
+	}
+	if !line.admits(e.depth) {
+		return errProposedElsewhere
+	}
+	e.plan.Unsettled, err = unsettledReviews(ctx, tx, e.plan.Order)
+	for _, earlier := range line.dismissed() {
+		e.plan.Unsettled = append(e.plan.Unsettled, earlier.review)
+	}
+	return err
+}
+
+// digestOf covers all that the owner is shown and all that would be sent.
+func digestOf(heading Heading, stored []storedItem) string {
+	hash := sha256.New()
+	// What cannot be encoded cannot be stored either, and fails there.
+	encoder := json.NewEncoder(hash)
+	_ = encoder.Encode(heading)
+	for _, e := range stored {
+		_ = encoder.Encode([]any{e.index, e.plan})
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 func omission(index int, change blueprint.Change, plan Plan) Omission {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestBadProposalsAreRefusedBeforeTheAppIsAsked(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	for words, proposal := range map[string]review.Proposal{
 		"no changes":  {},
 		"501 changes": {Changes: setEach(review.MaxChanges + 1)},
@@ -27,7 +27,7 @@ func TestBadProposalsAreRefusedBeforeTheAppIsAsked(t *testing.T) {
 }
 
 func TestRefusedChangesAreNamedAndTheOthersKeepTheirPlace(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	shown := d.propose(set(1, "a", "forbidden"), set(2, "a", "1"))
 	if o := shown.Omitted[0]; o.Path != "/changes/0/to" || o.Title != "Récord 1" || o.Reason.Text != "Not forbidden." || shown.Items[0].Index != 1 {
 		t.Errorf("got %+v", shown)
@@ -36,7 +36,7 @@ func TestRefusedChangesAreNamedAndTheOthersKeepTheirPlace(t *testing.T) {
 }
 
 func TestAFloodIsRefusedAndMovesNothing(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	reading := d.ok(d.try(d.page(), set(1, "a", "1")))
 	var flood sync.WaitGroup
 	for range 2 * review.MaxPending {
@@ -58,7 +58,7 @@ func TestAFloodIsRefusedAndMovesNothing(t *testing.T) {
 }
 
 func TestOnlyReviewsNeverConfirmedAreEverDropped(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.db.SetMaxOpenConns(1)
 	if _, err := d.db.Exec(`PRAGMA synchronous = OFF`); err != nil {
 		t.Fatal(err)
@@ -72,7 +72,7 @@ func TestOnlyReviewsNeverConfirmedAreEverDropped(t *testing.T) {
 	d.wantError(review.ErrNotFound)(d.Get(d.ctx, dropped.ID))
 }
 
-func (d *desk) ids(filter review.Filter) (ids []string) {
+func (d *fixture) ids(filter review.Filter) (ids []string) {
 	d.t.Helper()
 	listing, err := d.List(d.ctx, filter)
 	d.ok(nil, err)
@@ -87,7 +87,7 @@ func onRecord(record int64) func(review.Summary, review.Item) bool {
 }
 
 func TestSearchingHistory(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	bulk := d.confirm(d.propose(setEach(12)...)).ID
 	waiting := d.ok(d.try(d.page(), set(12, "b", "Zoë"))).ID
 	for _, c := range []struct {

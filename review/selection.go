@@ -26,34 +26,26 @@ func noLongerSelected() Message {
 	return Say("It no longer matches the query or the view that it was picked from. Nothing was sent.")
 }
 
-func (l *Ledger) selectionOf(ctx context.Context, id string) (selection *Selection, err error) {
-	err = l.db.QueryRowContext(ctx, `SELECT selection FROM reviews WHERE id = ?`, id).Scan(fromJSON{&selection})
-	return selection, err
-}
-
-// unselected lists the entries whose record has left a selection. It passes over any record that
+// unselected lists the items whose record has left a selection. It passes over any record that
 // the owner has changed since, because their own change is then the likeliest cause.
-func (l *Ledger) unselected(ctx context.Context, selection *Selection, entries []entry) ([]entry, error) {
+func (l *Ledger) unselected(ctx context.Context, selection *Selection, stored []storedItem) ([]storedItem, error) {
 	if selection == nil {
 		return nil, nil
 	}
-	written, err := collect(ctx, l.db, itself[string], `
-		SELECT subject FROM review_items JOIN reviews ON id = review_id WHERE account = ? AND state IN (?, ?, ?)
-		AND unixepoch(result ->> 'settled', 'subsec') >= unixepoch(? ->> '$', 'subsec')`,
-		l.Account, Applied, NeedsCheck, Dismissed, asJSON{selection.Made})
-	entries = where(entries, func(e entry) bool { return !slices.Contains(written, e.plan.Order.Subject) })
-	if err != nil || len(entries) == 0 {
+	written, err := l.store.subjectsWrittenSince(ctx, selection.Made)
+	stored = keepIf(stored, func(e storedItem) bool { return !slices.Contains(written, e.plan.Order.Subject) })
+	if err != nil || len(stored) == 0 {
 		return nil, err
 	}
-	changes := make([]blueprint.Change, len(entries))
-	for i, e := range entries {
+	changes := make([]blueprint.Change, len(stored))
+	for i, e := range stored {
 		changes[i] = e.plan.Order.Change
 	}
 	selected, err := l.Reselect(ctx, selection.Source, changes)
-	var gone []entry
+	var gone []storedItem
 	for i := range selected {
 		if !selected[i] {
-			gone = append(gone, entries[i])
+			gone = append(gone, stored[i])
 		}
 	}
 	return gone, err
@@ -67,23 +59,23 @@ type selectionCheck struct {
 }
 
 func (l *Ledger) startSelectionCheck(ctx context.Context, id string) (*selectionCheck, error) {
-	selection, err := l.selectionOf(ctx, id)
+	selection, err := l.store.selection(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	attempted, err := readEntries(ctx, l.db, `review_id = ? AND result ->> 'before' NOTNULL LIMIT 1`, id)
-	return &selectionCheck{selection: selection, whole: len(attempted) > 0}, err
+	begun, err := l.store.hasBegunWriting(ctx, id)
+	return &selectionCheck{selection: selection, whole: begun}, err
 }
 
 // unselectedBefore gives the items that have left the selection, of those that must be checked before next is written.
-func (l *Ledger) unselectedBefore(ctx context.Context, check *selectionCheck, next entry) ([]entry, error) {
+func (l *Ledger) unselectedBefore(ctx context.Context, check *selectionCheck, next storedItem) ([]storedItem, error) {
 	switch {
 	case check.selection == nil || check.whole && !check.selection.EachWrite:
 		return nil, nil
 	case check.whole:
-		return l.unselected(ctx, check.selection, []entry{next})
+		return l.unselected(ctx, check.selection, []storedItem{next})
 	}
-	queued, err := readEntries(ctx, l.db, `review_id = ? AND state = ? ORDER BY position`, next.review, Queued)
+	queued, err := l.store.queuedItems(ctx, next.review, MaxChanges)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +85,7 @@ func (l *Ledger) unselectedBefore(ctx context.Context, check *selectionCheck, ne
 }
 
 // applyIfSelected is applyOne, after ending the items that have left the selection.
-func (l *Ledger) applyIfSelected(ctx context.Context, review *Review, check *selectionCheck, next entry) error {
+func (l *Ledger) applyIfSelected(ctx context.Context, review *Review, check *selectionCheck, next storedItem) error {
 	gone, err := l.unselectedBefore(ctx, check, next)
 	if err != nil {
 		return l.recordUnsent(ctx, next, err)
@@ -109,12 +101,12 @@ func (l *Ledger) applyIfSelected(ctx context.Context, review *Review, check *sel
 	return l.applyOne(ctx, review, next)
 }
 
-func includes(entries []entry, wanted entry) bool {
-	return slices.ContainsFunc(entries, func(e entry) bool { return e.index == wanted.index })
+func includes(stored []storedItem, wanted storedItem) bool {
+	return slices.ContainsFunc(stored, func(e storedItem) bool { return e.index == wanted.index })
 }
 
 // endUnselected ends an item as stale. Where its record's fingerprint has changed too, the receipt says what did.
-func (l *Ledger) endUnselected(ctx context.Context, review *Review, e entry) error {
+func (l *Ledger) endUnselected(ctx context.Context, review *Review, e storedItem) error {
 	attempt, err := l.app.Begin(ctx, e.plan.Order)
 	if err != nil {
 		return l.recordUnsent(ctx, e, err)
@@ -127,6 +119,5 @@ func (l *Ledger) endUnselected(ctx context.Context, review *Review, e entry) err
 	if stale == nil {
 		stale = new(l.ended(noLongerSelected()))
 	}
-	_, err = move(ctx, l.db, e, Stale, *stale)
-	return err
+	return l.store.move(ctx, e, Stale, *stale)
 }

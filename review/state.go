@@ -78,3 +78,60 @@ func overall(counts map[State]int, dropped int) State {
 		return Partial
 	}
 }
+
+// Decision is something that the owner can do with a review.
+type Decision string
+
+// The decisions, each named after the ledger's method, in the order in which they are offered.
+const (
+	Reject  Decision = "reject"
+	Confirm Decision = "confirm"
+	Stop    Decision = "stop"
+	Undo    Decision = "undo"
+	Renew   Decision = "renew"
+	Dismiss Decision = "dismiss"
+	Check   Decision = "check"
+)
+
+// Allows says whether the owner can take a decision now.
+func (r *Review) Allows(decision Decision) bool { return slices.Contains(r.Next, decision) }
+
+// nextDecisions lists what the owner can do with a review in a state.
+func nextDecisions(state State, items []trackedItem) []Decision {
+	switch {
+	case state == Pending:
+		return []Decision{Reject, Confirm}
+	case state.Running():
+		return []Decision{Stop}
+	}
+	next := []Decision{}
+	if slices.ContainsFunc(items, trackedItem.undoable) {
+		next = append(next, Undo)
+	}
+	if slices.ContainsFunc(items, trackedItem.renewable) && !slices.ContainsFunc(items, trackedItem.renewing) {
+		next = append(next, Renew)
+	}
+	if slices.ContainsFunc(items, trackedItem.unknown) {
+		next = append(next, Dismiss, Check)
+	}
+	return next
+}
+
+// inEffect says that the change was made, and that no undo of it has been applied or is under way.
+func (t trackedItem) inEffect() bool {
+	return t.state() == Applied && t.line.admits(t.line.nextDepth())
+}
+
+func (t trackedItem) undoable() bool { return t.inEffect() && t.line.lastWrite().hasInverse() }
+
+// renewable says that the change was wanted, and is neither made nor under way in any review.
+func (t trackedItem) renewable() bool {
+	wanted := t.own.result.Stopped || slices.Contains([]State{Expired, Stale, Failed, Dismissed}, t.own.state)
+	return wanted && !t.latest.result.Dropped && t.line.admits(t.own.depth)
+}
+
+func (t trackedItem) pending() bool { return t.own.state == Pending }
+
+func (t trackedItem) renewing() bool { return t.state() == Renewed }
+
+func (t trackedItem) unknown() bool { return t.state() == NeedsCheck }

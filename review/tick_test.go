@@ -9,7 +9,7 @@ import (
 )
 
 func TestAnUntickedItemStaysSoUntilItIsTickedAgain(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	want := func(got review.Summary, unticked ...int) {
 		t.Helper()
 		if !slices.Equal(got.Unticked, unticked) {

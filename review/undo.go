@@ -11,16 +11,17 @@ import (
 // An item is omitted if it cannot be undone, or if a field that it set has changed since.
 // If all that is left has an undo under way already, Undo returns that review. Only the owner may call it.
 func (l *Ledger) Undo(ctx context.Context, id string, items []int) (*Review, error) {
-	return l.followUp(ctx, id, func(old *Review, all []tracked) (*Review, error) {
+	return l.followUp(ctx, id, func(old *Review, all []trackedItem) (*Review, error) {
 		chosen, err := choose(all, items)
 		if err != nil {
 			return nil, err
 		}
-		if old.Allows(Undo) && slices.ContainsFunc(chosen, tracked.undoable) {
-			return l.openUndo(ctx, Heading{Proposer: Proposer{Kind: Owner}, Undoes: id}, where(chosen, tracked.inEffect))
+		if old.Allows(Undo) && slices.ContainsFunc(chosen, trackedItem.undoable) {
+			return l.openUndo(ctx, Heading{Proposer: Proposer{Kind: Owner}, Undoes: id}, keepIf(chosen, trackedItem.inEffect))
 		}
 		for _, t := range chosen {
-			if sequel := t.sequel(); sequel != nil && sequel.Undo && sequel.State.open() {
+			sequel := t.sequel()
+			if sequel != nil && sequel.Undo && sequel.State.open() {
 				return l.Get(ctx, sequel.Review)
 			}
 		}
@@ -29,37 +30,40 @@ func (l *Ledger) Undo(ctx context.Context, id string, items []int) (*Review, err
 }
 
 // openUndo reverses the last write of each item's change, the newest first.
-func (l *Ledger) openUndo(ctx context.Context, heading Heading, items []tracked) (*Review, error) {
+func (l *Ledger) openUndo(ctx context.Context, heading Heading, items []trackedItem) (*Review, error) {
 	if err := l.recheckDismissed(ctx, items); err != nil {
 		return nil, err
 	}
-	var writes []entry
+	var writes []storedItem
 	for _, t := range items {
 		writes = append(writes, t.line.lastWrite())
 	}
-	slices.SortFunc(writes, func(a, b entry) int { return cmp.Or(cmp.Compare(a.serial, b.serial), cmp.Compare(a.index, b.index)) })
+	slices.SortFunc(writes, func(a, b storedItem) int {
+		return cmp.Or(cmp.Compare(a.serial, b.serial), cmp.Compare(a.index, b.index))
+	})
 	left := lastSet(writes)
 	slices.Reverse(writes)
 	heading.Omitted = irreversible(writes)
-	writes = where(writes, entry.hasInverse)
+	writes = keepIf(writes, storedItem.hasInverse)
 	var wanted []request
 	for _, e := range writes {
 		wanted = append(wanted, request{change: *e.result.Inverse, changeID: e.changeID, depth: e.depth + 1})
 	}
 	return l.open(ctx, heading, wanted, func(i int, inverse Plan) *Refusal {
-		if refusal := replaced(writes[i].plan, inverse); refusal != nil || !movedOn(writes[i].plan.Order, inverse.Order, left) {
+		refusal := replaced(writes[i].plan, inverse)
+		if refusal != nil || !changedSince(writes[i].plan.Order, inverse.Order, left) {
 			return refusal
 		}
 		return &Refusal{Reason: Say("“{title}” has changed since, so this is not undone.", "title", inverse.Description.Subject.Title)}
 	})
 }
 
-func (e entry) hasInverse() bool { return e.plan.Description.Undoable && e.result.Inverse != nil }
+func (e storedItem) hasInverse() bool { return e.plan.Description.Undoable && e.result.Inverse != nil }
 
-// irreversible names the entries that have no inverse. They are numbered after those that have.
-func irreversible(entries []entry) []Omission {
+// irreversible names the items that have no inverse. They are numbered after those that have.
+func irreversible(stored []storedItem) []Omission {
 	var omitted []Omission
-	for _, e := range entries {
+	for _, e := range stored {
 		if e.hasInverse() {
 			continue
 		}
@@ -68,16 +72,16 @@ func irreversible(entries []entry) []Omission {
 			reason = *e.plan.Description.UndoNote
 		}
 		change := e.plan.Order.Change
-		omitted = append(omitted, Omission{Index: len(entries) - 1 - len(omitted), Path: "/changes",
+		omitted = append(omitted, Omission{Index: len(stored) - 1 - len(omitted), Path: "/changes",
 			Action: change.Action, Record: change.Record, Title: e.plan.Description.Subject.Title, Reason: reason})
 	}
 	return omitted
 }
 
-// lastSet gives, by subject, the values that the entries left.
-func lastSet(entries []entry) map[string]Values {
+// lastSet gives, by subject, the values that the items left.
+func lastSet(stored []storedItem) map[string]Values {
 	left := map[string]Values{}
-	for _, e := range entries {
+	for _, e := range stored {
 		order := e.plan.Order
 		if left[order.Subject] == nil {
 			left[order.Subject] = Values{}
@@ -87,8 +91,8 @@ func lastSet(entries []entry) map[string]Values {
 	return left
 }
 
-// movedOn says whether the record that inverse found is no longer as done left it.
-func movedOn(done, inverse Order, left map[string]Values) bool {
+// changedSince says whether the record that inverse found is no longer as done left it.
+func changedSince(done, inverse Order, left map[string]Values) bool {
 	for field := range inverse.Target {
 		if value, set := left[done.Subject][field]; set && inverse.Basis[field] != value {
 			return true

@@ -113,29 +113,24 @@ func keptItems(r *review.Review, drop []int) ([]int, error) {
 	return keep, nil
 }
 
+const progressInterval = 2 * time.Second
+
 // apply turns an interrupt into a stop, so that a write in flight still gets its outcome.
 func apply(ctx context.Context, ledger *review.Ledger, r *review.Review) (*review.Review, error) {
 	if wait := time.Until(*r.Starts).Round(time.Second); wait > 0 {
 		say("Applying in %s. Ctrl-C cancels.", wait)
 	}
-	lasting, done := context.WithCancel(context.WithoutCancel(ctx))
-	defer done()
-	go func() {
-		ticks, interrupt := time.Tick(2*time.Second), ctx.Done()
-		for lasting.Err() == nil {
-			select {
-			case <-interrupt:
-				interrupt = nil
-				stop(lasting, ledger, r.ID)
-			case <-ticks:
-				if now, err := ledger.Get(lasting, r.ID); err == nil && now.Counts[review.Queued] < now.Total && now.State.Running() {
-					say("%d of %d left. Ctrl-C stops.", now.Counts[review.Queued]+now.Counts[review.Applying], now.Total)
-				}
-			case <-lasting.Done():
-			}
+	id, lasting := r.ID, context.WithoutCancel(ctx)
+	defer context.AfterFunc(ctx, func() { stop(lasting, ledger, id) })()
+	for {
+		r, err := ledger.Apply(lasting, id, progressInterval)
+		if err != nil || !r.State.Running() {
+			return r, err
 		}
-	}()
-	return ledger.Apply(lasting, r.ID)
+		if r.State == review.Applying {
+			say("%d of %d left. Ctrl-C stops.", r.Counts[review.Queued]+r.Counts[review.Applying], r.Total)
+		}
+	}
 }
 
 // stop says at once what has been sent, since a second interrupt ends the process before it has an outcome to print.

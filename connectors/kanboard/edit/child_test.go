@@ -23,7 +23,7 @@ const childVariable = "GRAFT_TEST_CONFIRMER"
 type confirmer struct {
 	Home, URL, Review, Digest string
 	Keep                      []int
-	// Steps has it call Step, as a pane does, instead of Apply.
+	// Steps has it apply one item at a time, as the processes that Hermes starts do.
 	Steps   bool
 	Timeout time.Duration
 	// It kills itself at the step DiesAt of the write numbered DiesIn, from 0.
@@ -49,9 +49,10 @@ func (c confirmer) run(ctx context.Context) review.State {
 	ledger := openLedger(db, c.Home, &mortalApp{App: kanboard.NewWriter(source), confirmer: c})
 	got := must(ledger.Confirm(ctx, c.Review, c.Digest, c.Keep))
 	for c.Steps && got.State.Running() {
-		got = must(ledger.Step(ctx, c.Review, 0))
+		got = must(ledger.Apply(ctx, c.Review, 0))
+		time.Sleep(5 * time.Millisecond) // another process may hold the review
 	}
-	return must(ledger.Apply(ctx, c.Review)).State
+	return must(ledger.Apply(ctx, c.Review, review.UntilDone)).State
 }
 
 // race starts the confirmers at once, and gives the outcome that each reported; "" for one that was killed.

@@ -74,7 +74,7 @@ func faultRun(r *rig, seed int, tally map[review.State]int) {
 	r.k.Standin.SetFaults(nil)
 	r.k.Standin.Edit(func(s *site.Site) { s.Projects.Get(r.p.ID).Members[sample.Dana] = site.Member })
 
-	r.ahead = 2 * review.Patience
+	r.ahead = 2 * review.MaxIdle
 	ended := r.ok(r.ledger.Get(r.Context(), shown.ID))
 	for _, item := range ended.Items {
 		tally[item.State]++

@@ -108,7 +108,7 @@ func (r *rig) ok(got *review.Review, err error) *review.Review {
 func (r *rig) confirm(shown *review.Review, keep ...int) *review.Review {
 	r.Helper()
 	r.ok(r.ledger.Confirm(r.Context(), shown.ID, shown.Digest, keep))
-	return r.ok(r.ledger.Apply(r.Context(), shown.ID))
+	return r.ok(r.ledger.Apply(r.Context(), shown.ID, review.UntilDone))
 }
 
 // apply proposes and confirms changes, which must all be applied.

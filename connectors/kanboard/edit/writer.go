@@ -35,7 +35,7 @@ func (w *Writer) Authenticate(ctx context.Context) error {
 }
 
 // Plan implements review.App.
-func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.Survey, error) {
+func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.PlanResult, error) {
 	b := w.board(ctx, w.account.Client())
 	zone := b.zone()
 	if b.err != nil {
@@ -46,19 +46,19 @@ func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.
 		return nil, err
 	}
 	b.preload(requests)
-	survey := &review.Survey{Zone: zone.String()}
+	answer := &review.PlanResult{Zone: zone.String()}
 	planned := map[string]review.Values{}
 	for _, request := range requests {
 		plan := b.plan(request, planned)
 		if plan.Refusal == nil {
 			planned[plan.Order.Subject] = merged(planned[plan.Order.Subject], plan.Order.Target)
 		}
-		survey.Plans = append(survey.Plans, plan)
+		answer.Plans = append(answer.Plans, plan)
 	}
 	if b.err != nil {
 		return nil, b.err
 	}
-	return survey, nil
+	return answer, nil
 }
 
 func merged(base, over review.Values) review.Values {

@@ -66,7 +66,7 @@ func (a *approvals) must(r *review.Review, err error) *review.Review {
 func (a *approvals) apply(r *review.Review) *review.Review {
 	a.Helper()
 	a.must(a.graft.Ledger(a.Context(), r.ID).Confirm(a.Context(), r.ID, r.Digest, nil))
-	return a.must(a.graft.Ledger(a.Context(), r.ID).Apply(a.Context(), r.ID))
+	return a.must(a.graft.Ledger(a.Context(), r.ID).Apply(a.Context(), r.ID, review.UntilDone))
 }
 
 func (a *approvals) wantOpen(want ...bool) {
@@ -146,9 +146,9 @@ func TestARowThatStopsMatchingMidwayIsNotWritten(t *testing.T) {
 	a := newApprovals(t, "yes", "yes")
 	proposed := a.propose(approved, closeIt)
 	a.must(a.graft.Ledger(t.Context(), proposed.ID).Confirm(t.Context(), proposed.ID, proposed.Digest, nil))
-	a.must(a.graft.Ledger(t.Context(), proposed.ID).Step(t.Context(), proposed.ID, 0))
+	a.must(a.graft.Ledger(t.Context(), proposed.ID).Apply(t.Context(), proposed.ID, 0))
 	a.set("yes", "no")
-	a.must(a.graft.Ledger(t.Context(), proposed.ID).Apply(t.Context(), proposed.ID))
+	a.must(a.graft.Ledger(t.Context(), proposed.ID).Apply(t.Context(), proposed.ID, review.UntilDone))
 	a.wantOpen(false, true)
 }
 

@@ -18,7 +18,7 @@ func (d *Handler) decide(ctx context.Context, r Request) (*review.Review, error)
 	case OpTick:
 		return ledger.Tick(ctx, r.ID, r.Items, r.On)
 	case OpApply:
-		return ledger.Step(ctx, r.ID, applyStep)
+		return ledger.Apply(ctx, r.ID, applyStep)
 	case OpStop:
 		return ledger.Stop(ctx, r.ID)
 	case OpReject:

@@ -13,6 +13,7 @@ import (
 
 	"graft/internal/store"
 	"graft/renderer"
+	"graft/review"
 )
 
 //go:embed pane.html
@@ -118,7 +119,7 @@ func (s *Server) handle(ctx context.Context, request Request) Reply {
 	reply := s.desk.Handle(s.life, request)
 	if reply.Review != nil && reply.Review.State.Running() {
 		// The ledger records whatever becomes of each item, an applier's own failure too.
-		s.appliers.Go(func() { _, _ = s.desk.service.Ledger(s.life, request.ID).Apply(s.life, request.ID) })
+		s.appliers.Go(func() { _, _ = s.desk.service.Ledger(s.life, request.ID).Apply(s.life, request.ID, review.UntilDone) })
 	}
 	return reply
 }

@@ -11,6 +11,7 @@ import (
 	"graft/internal/api/page"
 	"graft/internal/service"
 	"graft/internal/setup"
+	"graft/review"
 )
 
 // Fixture is a Graft, in a home of its own, that is connected to a Kanboard.
@@ -83,7 +84,7 @@ func (d *Fixture) Confirm(id string) {
 	d.check(ledger.SetWait(ctx, 0))
 	_, err = ledger.Confirm(ctx, id, pending.Digest, nil)
 	d.check(err)
-	_, err = ledger.Apply(ctx, id)
+	_, err = ledger.Apply(ctx, id, review.UntilDone)
 	d.check(err)
 }
 

@@ -10,8 +10,6 @@ export type Listed = Summary & {
   preview: Array<Item>;
 };
 
-export type Decision = "reject" | "confirm" | "stop" | "undo" | "renew" | "dismiss" | "check";
-
 export type Review = Summary & {
   digest: string;
   items: Array<Item>;
@@ -110,6 +108,8 @@ export type Subject = {
 };
 
 export type State = "pending" | "queued" | "applying" | "applied" | "failed" | "needs_check" | "dismissed" | "rejected" | "expired" | "stale" | "renewed" | "undone" | "partly_undone" | "partial";
+
+export type Decision = "reject" | "confirm" | "stop" | "undo" | "renew" | "dismiss" | "check";
 
 export type Edit = {
   field: string;

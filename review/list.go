@@ -6,6 +6,12 @@ import (
 	"slices"
 )
 
+const (
+	defaultListed = 50
+	maxListed     = 200
+	previewItems  = 3
+)
+
 // Filter picks reviews. The zero value picks the newest of all.
 type Filter struct {
 	// Match keeps the reviews that have an item for which it holds.
@@ -35,7 +41,7 @@ type Listed struct {
 
 // List searches the reviews of some ledgers of one database, newest first. It calls no app.
 func List(ctx context.Context, filter Filter, ledgers ...*Ledger) (*Listing, error) {
-	var found []located
+	var found []foundReview
 	for _, l := range ledgers {
 		more, err := l.matching(ctx, filter)
 		if err != nil {
@@ -43,7 +49,7 @@ func List(ctx context.Context, filter Filter, ledgers ...*Ledger) (*Listing, err
 		}
 		found = append(found, more...)
 	}
-	slices.SortFunc(found, func(a, b located) int { return cmp.Compare(a.serial, b.serial) })
+	slices.SortFunc(found, func(a, b foundReview) int { return cmp.Compare(a.serial, b.serial) })
 	if !filter.Open {
 		slices.Reverse(found)
 	}
@@ -67,51 +73,38 @@ func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
 
 // Holds says whether a review is known to be this account's.
 func (l *Ledger) Holds(ctx context.Context, id string) bool {
-	_, err := l.head(ctx, l.db, id)
+	_, err := l.store.header(ctx, id)
 	return err == nil
 }
 
-// located is a review, its ledger, and its place in the order in which all were opened.
-type located struct {
+// foundReview is a review that a filter picked, with its ledger.
+type foundReview struct {
+	reviewRow
 	ledger *Ledger
-	id     string
-	serial int64
 }
 
-func (l *Ledger) matching(ctx context.Context, filter Filter) ([]located, error) {
-	if err := l.sweep(ctx); err != nil {
+func (l *Ledger) matching(ctx context.Context, filter Filter) (matches []foundReview, err error) {
+	if err := l.closeOverdue(ctx); err != nil {
 		return nil, err
 	}
-	condition := `account = ? AND ? IN ('', feature)`
-	open := hasItem(Pending, Queued, Applying, NeedsCheck)
-	if filter.Open {
-		condition += ` AND ` + open
-	}
-	if filter.Ended {
-		condition += ` AND NOT ` + open
-	}
-	found, err := collect(ctx, l.db, func(r *located) []any {
-		r.ledger = l
-		return []any{&r.id, &r.serial}
-	}, `SELECT id, serial FROM reviews WHERE `+condition, l.Account, filter.Feature)
-	if err != nil || filter.Match == nil {
-		return found, err
-	}
-	var matched []located
-	for _, r := range found {
-		listed, err := l.listed(ctx, r.id, filter.Match)
-		if err != nil {
-			return nil, err
+	rows, err := l.store.findReviews(ctx, filter)
+	for _, row := range rows {
+		if filter.Match != nil {
+			listed, err := l.listed(ctx, row.id, filter.Match)
+			if err != nil {
+				return nil, err
+			}
+			if len(listed.Preview) == 0 {
+				continue
+			}
 		}
-		if len(listed.Preview) > 0 {
-			matched = append(matched, r)
-		}
+		matches = append(matches, foundReview{row, l})
 	}
-	return matched, nil
+	return matches, err
 }
 
 func (l *Ledger) listed(ctx context.Context, id string, match func(Summary, Item) bool) (Listed, error) {
-	review, err := l.head(ctx, l.db, id)
+	review, err := l.store.header(ctx, id)
 	if err != nil {
 		return Listed{}, err
 	}
@@ -119,7 +112,8 @@ func (l *Ledger) listed(ctx context.Context, id string, match func(Summary, Item
 	if review.State == Pending && match == nil {
 		return l.listedPending(ctx, review.Summary)
 	}
-	if review, _, err = l.load(ctx, id); err != nil {
+	review, _, err = l.store.review(ctx, id)
+	if err != nil {
 		return Listed{}, err
 	}
 	listed := Listed{Summary: review.Summary, Preview: []Item{}}
@@ -132,9 +126,9 @@ func (l *Ledger) listed(ctx context.Context, id string, match func(Summary, Item
 }
 
 func (l *Ledger) listedPending(ctx context.Context, summary Summary) (Listed, error) {
-	entries, err := readEntries(ctx, l.db, `review_id = ? ORDER BY position LIMIT ?`, summary.ID, previewItems)
+	stored, err := l.store.firstItems(ctx, summary.ID, previewItems)
 	listed := Listed{Summary: summary}
-	for _, e := range entries {
+	for _, e := range stored {
 		listed.Preview = append(listed.Preview, e.item())
 	}
 	return listed, err
@@ -142,10 +136,5 @@ func (l *Ledger) listedPending(ctx context.Context, summary Summary) (Listed, er
 
 // Stamp is a text that changes whenever a review is opened or an item's state or tick changes, in any process.
 func (l *Ledger) Stamp(ctx context.Context) (string, error) {
-	var stamp string
-	err := l.db.QueryRowContext(ctx, `
-		SELECT concat((SELECT max(serial) FROM reviews), json_group_object(state, n),
-			(SELECT group_concat(rowid) FROM review_items WHERE state = 'pending' AND result ->> 'unticked'))
-		FROM (SELECT state, count(*) AS n FROM review_items GROUP BY state)`).Scan(&stamp)
-	return stamp, err
+	return l.store.stamp(ctx)
 }
