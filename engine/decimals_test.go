@@ -5,6 +5,7 @@ import (
 
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 const timesheet = `"data": [{"id": "sheet", "as_of": "2027-03-01",
@@ -53,8 +54,8 @@ func TestDecimalsInWidgets(t *testing.T) {
 		return enginetest.Widget(t, timesheet+`, "queries": [{"id": "q", "from": "sheet", "where": "who == 'a'",
 			"compute": [{"as": "name", "expr": "text(to)"}]}], "widgets": [{"id": "w", "query": "q", `+widget+`}]`, view.WidgetState{}).Body
 	}
-	table := body(`"type": "table", "group": "who", "columns": [{"field": "hours", "total": "sum"}]`).(view.TableBody)
-	pie := body(`"type": "pie", "x": "name", "y": ["hours"]`).(view.PieBody)
-	bar := body(`"type": "bar", "x": "who", "series": "name", "y": ["hours"], "stacked": true`).(view.ChartBody)
+	table := body(`"type": "table", "group": "who", "columns": [{"field": "hours", "total": "sum"}]`).(widget.TableBody)
+	pie := body(`"type": "pie", "x": "name", "y": ["hours"]`).(widget.PieBody)
+	bar := body(`"type": "bar", "x": "who", "series": "name", "y": ["hours"], "stacked": true`).(widget.ChartBody)
 	enginetest.Equal(t, []any{table.Totals["hours"], table.Groups[0].Totals["hours"], pie.Sum, bar.Points[0].Total, bar.Ticks}, `[0.3, 0.3, 0.3, 0.3, [0, 0.1, 0.2, 0.3]]`)
 }

@@ -15,45 +15,33 @@ import (
 	"graft/internal/testkit/viewtest"
 )
 
-// queried has the keys of one widget of each type that shows a query.
-var queried = map[string]string{
-	"metrics":   `"query": "by_owner", "cards": [{"field": "tasks"}]`,
-	"table":     `"query": "work"`,
-	"list":      `"query": "work"`,
-	"pivot":     `"query": "work", "row": "owner", "column": "project", "value": "score"`,
-	"text":      `"query": "work", "text": "- {title}"`,
-	"checklist": `"query": "work", "options": ["Ask Kit"]`,
-	"bar":       `"query": "by_owner", "x": "owner", "y": ["tasks"]`,
-	"line":      `"query": "work", "x": "due", "y": ["score"]`,
-	"area":      `"query": "work", "x": "due", "y": ["score"]`,
-	"pie":       `"query": "by_owner", "x": "owner", "y": ["tasks"]`,
-	"donut":     `"query": "by_owner", "x": "owner", "y": ["tasks"]`,
-	"progress":  `"query": "work", "value": "spent", "max": "score"`,
-	"board":     `"query": "work", "lane": "column"`,
-	"calendar":  `"query": "work", "start": "started", "end": "due"`,
-	"timeline":  `"query": "work", "start": "started", "end": "due"`,
-	"graph":     `"query": "work", "after": "depends_on"`,
+// sampleKeys has a value for each key that some type of widget needs. A type is given those that it takes.
+var sampleKeys = map[string]string{
+	"query": `"work"`, "cards": `[{"field": "score"}]`, "text": `"- {title}"`, "options": `["Ask Kit"]`,
+	"row": `"owner"`, "column": `"project"`, "lane": `"column"`, "value": `"spent"`, "max": `"score"`,
+	"x": `"due"`, "y": `["score"]`, "start": `"started"`, "end": `"due"`, "after": `"depends_on"`,
 }
 
 // everyType shows the tasks of a user who has none, in every type of widget that stands in the grid and takes a query.
-func everyType(t *testing.T) *engine.Plan {
+func everyType(t *testing.T) (plan *engine.Plan, types []string) {
 	t.Helper()
 	var widgets []string
 	for _, kind := range widget.Docs() {
 		if kind.OnCards || !slices.ContainsFunc(kind.Keys, func(key widget.Key) bool { return key.Name == "query" }) {
 			continue
 		}
-		keys, listed := queried[kind.Name]
-		if !listed {
-			t.Fatalf("add a %s to queried", kind.Name)
+		types = append(types, kind.Name)
+		var keys string
+		for _, key := range kind.Keys {
+			if value, found := sampleKeys[key.Name]; found {
+				keys += fmt.Sprintf(", %q: %s", key.Name, value)
+			}
 		}
-		widgets = append(widgets, fmt.Sprintf(`{"id": %[1]q, "type": %[1]q, "title": %[1]q, "width": "third", %s}`, kind.Name, keys))
+		widgets = append(widgets, fmt.Sprintf(`{"id": %[1]q, "type": %[1]q, "title": %[1]q, "width": "third"%s}`, kind.Name, keys))
 	}
 	return enginetest.Plan(t, `"places": ["own_board"], "refs": {"kit": {"entity": "users", "id": 99, "name": "Kit Moss"}},
-		"queries": [
-			{"id": "work", "from": "tasks", "where": "owner == refs.kit && score > 0"},
-			{"id": "by_owner", "from": "work", "group": ["owner"], "aggregate": [{"as": "tasks", "op": "count"}]}],
-		"widgets": [`+strings.Join(widgets, ",")+`]`)
+		"queries": [{"id": "work", "from": "tasks", "where": "owner == refs.kit && score > 0"}],
+		"widgets": [`+strings.Join(widgets, ",")+`]`), types
 }
 
 func withKit() engine.Input {
@@ -63,7 +51,8 @@ func withKit() engine.Input {
 }
 
 func everyTypeIsLoadingEmptyAndFailed(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
-	plan, loading := everyType(t), withKit()
+	plan, types := everyType(t)
+	loading := withKit()
 	loading.Snapshot.Loading = []table.FieldName{{Entity: "tasks", Field: "score"}}
 	for _, state := range []struct {
 		name  string
@@ -75,8 +64,8 @@ func everyTypeIsLoadingEmptyAndFailed(t *testing.T, s *viewtest.Stage, _ *engine
 		{"error", enginetest.Input(), "This cannot be shown."},
 	} {
 		s.Update(plan, state.input)
-		s.Until(`shownAll(%s).length === %s`, `.graft-widget[data-state=`+state.name+`]`, len(queried))
-		for name := range queried {
+		s.Until(`shownAll(%s).length === %s`, `.graft-widget[data-state=`+state.name+`]`, len(types))
+		for _, name := range types {
 			want := state.says
 			if name == "checklist" && state.name == "ready" {
 				want = "Ask Kit"

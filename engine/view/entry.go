@@ -15,34 +15,6 @@ type Entry struct {
 	Base *string `json:"base,omitempty"`
 }
 
-// NotesBody is the body of a notes widget. Its one row, if anything is written, has the field text.
-type NotesBody struct {
-	Placeholder string `json:"placeholder,omitempty"`
-}
-
-// ChecklistBody is the body of a checklist. Its rows have the fields item and done, and a mark's key is that of its tick.
-type ChecklistBody struct {
-	// Own counts the last rows, which the owner added and may remove.
-	Own int `json:"own"`
-}
-
-// ChoiceBody is the body of a choice. Its one row, if anything is chosen, has the field choice.
-type ChoiceBody struct {
-	Question string   `json:"question,omitempty"`
-	Options  []string `json:"options"`
-}
-
-// FormBody is the body of a form. Its one row has a field for each input.
-type FormBody struct {
-	Inputs []FormInput `json:"inputs"`
-}
-
-// FormInput is how one field of a form is asked for.
-type FormInput struct {
-	Type    string   `json:"type"`
-	Options []string `json:"options,omitempty"`
-}
-
 // SeenKey is the entry that lists the tokens of a widget's seen rows, oldest first.
 const SeenKey = "seen"
 

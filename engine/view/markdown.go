@@ -40,8 +40,3 @@ type Node struct {
 	Field    int    `json:"field,omitempty"`
 	Children []Node `json:"children,omitempty"`
 }
-
-// TextBody is the body of a text widget.
-type TextBody struct {
-	Nodes []Node `json:"nodes"`
-}

@@ -1,7 +1,5 @@
 package widget
 
-import "graft/engine/view"
-
 var badgeKind = Kind{
 	Name: "badge",
 	Doc:  "A small label on the real board's cards: one for each row. text is fixed words before the value.",
@@ -23,5 +21,5 @@ func compileBadge(b *Builder) Evaluator {
 	}
 	cards, shown := b.cards(), b.Field("value", b.Spec.Value)
 	b.Format("format", b.Spec.Format, shown)
-	return cards.evaluator(cards.sheet(b, shown), view.CardsBody{Shows: shownNames(shown), Text: b.fixedWords()})
+	return cards.evaluator(cards.sheet(b, shown), CardsBody{Shows: shownNames(shown), Text: b.fixedWords()})
 }

@@ -24,8 +24,31 @@ var boardKind = Kind{
 
 const cardsALane = 10
 
+// BoardBody is the body of a board.
+type BoardBody struct {
+	Face Face `json:"face"`
+	// Field is the rows' field that decides the lane, and LaneField describes the lanes' own values.
+	Field       string     `json:"field"`
+	LaneField   view.Field `json:"lane_field"`
+	Lanes       []Lane     `json:"lanes"`
+	TotalFields []Total    `json:"total_fields,omitempty"`
+}
+
+// Lane is one column of a board. Count and Totals cover all its cards, on any page.
+type Lane struct {
+	Key    string   `json:"key"`
+	Value  any      `json:"value"`
+	Label  string   `json:"label,omitempty"`
+	Count  int      `json:"count"`
+	Totals view.Row `json:"totals,omitempty"`
+	// Rows holds the positions, among the widget's rows, of the lane's cards from Offset on.
+	Rows     []int `json:"rows"`
+	Offset   int   `json:"offset,omitempty"`
+	PageSize int   `json:"page_size,omitempty"`
+}
+
 type board struct {
-	face     view.Face
+	face     Face
 	sheet    *Sheet
 	lanes    *lanes
 	pageSize int
@@ -50,8 +73,8 @@ func (bd *board) evaluate(c *Context, out *view.Widget) error {
 	if err != nil {
 		return err
 	}
-	body := view.BoardBody{
-		Face: bd.face, Field: bd.lanes.field.Name, LaneField: bd.lanes.key.Field, Lanes: []view.Lane{}, TotalFields: bd.lanes.totals.fields,
+	body := BoardBody{
+		Face: bd.face, Field: bd.lanes.field.Name, LaneField: bd.lanes.key.Field, Lanes: []Lane{}, TotalFields: bd.lanes.totals.fields,
 	}
 	shown, places := []int32{}, map[int32]int{}
 	for i, group := range groups {
@@ -73,8 +96,8 @@ func (bd *board) evaluate(c *Context, out *view.Widget) error {
 }
 
 // turn gives a lane without its rows, and the viewer's page of its members.
-func (bd *board) turn(c *Context, group view.Group, members []int32) (view.Lane, []int32) {
-	lane := view.Lane{Key: group.Key, Value: group.Value, Label: group.Label, Count: len(members), Totals: group.Totals, Rows: []int{}}
+func (bd *board) turn(c *Context, group Group, members []int32) (Lane, []int32) {
+	lane := Lane{Key: group.Key, Value: group.Value, Label: group.Label, Count: len(members), Totals: group.Totals, Rows: []int{}}
 	if c.Limit != 0 {
 		return lane, members
 	}

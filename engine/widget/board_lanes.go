@@ -42,7 +42,7 @@ func (b *Builder) lanes(field *Field, sheet *Sheet) *lanes {
 }
 
 // of gives the lanes in order, each with the positions of its rows.
-func (l *lanes) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, error) {
+func (l *lanes) of(c *Context, rows *query.Rows) ([]Group, [][]int32, error) {
 	unsorted := *c
 	unsorted.State.Sort = ""
 	groups, members, err := l.grouping.of(&unsorted, rows)
@@ -57,14 +57,14 @@ func (l *lanes) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, error
 		groups[i], members[i] = groups[lane], members[lane]
 	}
 	groups, members = groups[:len(kept)], members[:len(kept)]
-	if l.clearable && !slices.ContainsFunc(groups, func(group view.Group) bool { return group.Value == nil }) {
-		return append(groups, view.Group{Key: groupPrefix + value.Key(nil)}), append(members, nil), nil
+	if l.clearable && !slices.ContainsFunc(groups, func(group Group) bool { return group.Value == nil }) {
+		return append(groups, Group{Key: groupPrefix + value.Key(nil)}), append(members, nil), nil
 	}
 	return groups, members, nil
 }
 
 // worthShowing lists the lanes that hold cards and, while there is room, the empty ones that belong with them.
-func (l *lanes) worthShowing(c *Context, rows *query.Rows, groups []view.Group) ([]int, error) {
+func (l *lanes) worthShowing(c *Context, rows *query.Rows, groups []Group) ([]int, error) {
 	parents, err := l.parents(c, rows, len(groups))
 	if err != nil {
 		return nil, err

@@ -35,8 +35,22 @@ var (
 // weekSlack is how far the week that holds a day can reach from it, whichever day weeks start on.
 const weekSlack = 6
 
+// CalendarBody is the body of a calendar. Its window is wide enough for any first day of the week.
+type CalendarBody struct {
+	Face   Face   `json:"face"`
+	Span   Span   `json:"span"`
+	Window Window `json:"window"`
+	// Unsent counts, by date, the rows on a crowded day that are not among the widget's.
+	Unsent map[string]int `json:"unsent"`
+	// Lines counts the rows in the window, and Undated those with no date at all.
+	Lines   int `json:"lines"`
+	Undated int `json:"undated"`
+	// Nearest is the day closest to the anchor that has a row.
+	Nearest string `json:"nearest,omitempty"`
+}
+
 type calendar struct {
-	face  view.Face
+	face  Face
 	span  *span
 	zoom  string
 	sheet *Sheet
@@ -62,7 +76,7 @@ func (cal *calendar) evaluate(c *Context, out *view.Widget) error {
 		return err
 	}
 	anchor := c.anchor(c.today())
-	body := view.CalendarBody{Face: cal.face, Span: cal.span.Span, Unsent: map[string]int{}}
+	body := CalendarBody{Face: cal.face, Span: cal.span.Span, Unsent: map[string]int{}}
 	var days stretch
 	days, body.Window = calendarWindow(c.zoom(calendarZooms, cal.zoom), anchor)
 	positions := survey(stretches, days, anchor, &body)
@@ -80,7 +94,7 @@ func (cal *calendar) evaluate(c *Context, out *view.Widget) error {
 	return err
 }
 
-func calendarWindow(zoom string, anchor int32) (stretch, view.Window) {
+func calendarWindow(zoom string, anchor int32) (stretch, Window) {
 	days, previous, next := stretch{anchor, anchor}, anchor-1, anchor+1
 	switch zoom {
 	case "week":
@@ -93,7 +107,7 @@ func calendarWindow(zoom string, anchor int32) (stretch, view.Window) {
 }
 
 // survey finds the rows that touch the days, and notes in the body what it learns of the others.
-func survey(stretches []stretch, days stretch, anchor int32, body *view.CalendarBody) []int32 {
+func survey(stretches []stretch, days stretch, anchor int32, body *CalendarBody) []int32 {
 	positions, closest := []int32{}, int32(-1)
 	for i, s := range stretches {
 		if s == noDays {
@@ -114,7 +128,7 @@ func survey(stretches []stretch, days stretch, anchor int32, body *view.Calendar
 
 // thin keeps the first few rows of each day, and counts the others on every day that they cover.
 // Short rows go first, so that those which last for months do not crowd out what is particular to a day.
-func thin(positions []int32, stretches []stretch, days stretch, body *view.CalendarBody) []int32 {
+func thin(positions []int32, stretches []stretch, days stretch, body *CalendarBody) []int32 {
 	length := func(row int32) int32 { return stretches[row].last - stretches[row].first }
 	slices.SortStableFunc(positions, func(a, b int32) int { return cmp.Compare(length(a), length(b)) })
 	sent, unsent := make([]int, days.last-days.first+1), make([]int, days.last-days.first+1)

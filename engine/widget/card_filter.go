@@ -26,7 +26,7 @@ func compileCardFilter(b *Builder) Evaluator {
 		if err != nil {
 			return err
 		}
-		return fillCards(c, sheet, rows, ids, view.CardsBody{Hidden: hidden}, out)
+		return fillCards(c, sheet, rows, ids, CardsBody{Hidden: hidden}, out)
 	}
 }
 

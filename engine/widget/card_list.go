@@ -28,7 +28,7 @@ func compileCardList(b *Builder) Evaluator {
 	sheet, room := cards.sheet(b, lines...), cmp.Or(b.Spec.PageSize, defaultCardLines)
 	words := b.fixedWords()
 	return func(c *Context, out *view.Widget) error {
-		body, counts := view.CardsBody{Shows: shownNames(lines...), Text: words, More: map[int64]int{}}, map[int64]int{}
+		body, counts := CardsBody{Shows: shownNames(lines...), Text: words, More: map[int64]int{}}, map[int64]int{}
 		rows, ids, err := cards.onBoard(c, func(card int64) bool {
 			counts[card]++
 			fits := counts[card] <= room || c.Cards == nil || c.Limit < 0

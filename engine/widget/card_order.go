@@ -28,6 +28,6 @@ func compileCardOrder(b *Builder) Evaluator {
 		if err != nil {
 			return err
 		}
-		return fillCards(c, sheet, rows, ids, view.CardsBody{}, out)
+		return fillCards(c, sheet, rows, ids, CardsBody{}, out)
 	}
 }

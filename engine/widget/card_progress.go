@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"graft/blueprint"
-	"graft/engine/view"
 )
 
 var cardProgressKind = Kind{
@@ -32,5 +31,5 @@ func compileCardProgress(b *Builder) Evaluator {
 	if share != nil {
 		share.Name, share.Label, share.Format = "share", "Progress", "percent"
 	}
-	return cards.evaluator(cards.sheet(b, done, share), view.CardsBody{Shows: shownNames(share)})
+	return cards.evaluator(cards.sheet(b, done, share), CardsBody{Shows: shownNames(share)})
 }

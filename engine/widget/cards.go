@@ -21,6 +21,20 @@ var (
 
 var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
 
+// CardsBody is the body of a widget that decorates the cards of the app's own board.
+type CardsBody struct {
+	// Cards runs beside the rows: the record on whose card each belongs.
+	Cards []int64 `json:"cards"`
+	// Shows names the fields that are drawn. The others serve the text form.
+	Shows []string `json:"shows,omitempty"`
+	Text  string   `json:"text,omitempty"`
+	Style string   `json:"style,omitempty"`
+	// More counts, by card, the rows left out of a long list.
+	More map[int64]int `json:"more,omitempty"`
+	// Hidden lists the cards that a filter takes off the board.
+	Hidden []int64 `json:"hidden,omitempty"`
+}
+
 // fixedWords gives the text that stands beside a value. Unlike a text widget's, it is shown as it is.
 func (b *Builder) fixedWords() string {
 	if found := placeholder.FindString(b.Spec.Text); found != "" {
@@ -115,7 +129,7 @@ func (cs *cards) onBoard(c *Context, keep func(card int64) bool) (*query.Rows, [
 }
 
 // evaluator fills a widget with every row that is on the board.
-func (cs *cards) evaluator(sheet *Sheet, body view.CardsBody) Evaluator {
+func (cs *cards) evaluator(sheet *Sheet, body CardsBody) Evaluator {
 	return func(c *Context, out *view.Widget) error {
 		rows, ids, err := cs.onBoard(c, nil)
 		if err != nil {
@@ -126,7 +140,7 @@ func (cs *cards) evaluator(sheet *Sheet, body view.CardsBody) Evaluator {
 }
 
 // fillCards gives a board all its rows, and anyone else a page of them.
-func fillCards(c *Context, sheet *Sheet, rows *query.Rows, ids []int64, body view.CardsBody, out *view.Widget) (err error) {
+func fillCards(c *Context, sheet *Sheet, rows *query.Rows, ids []int64, body CardsBody, out *view.Widget) (err error) {
 	switch {
 	case c.Cards == nil:
 		err = sheet.FillPage(c, rows, DefaultPageSize, out)

@@ -46,7 +46,7 @@ func TestWithNoBoardACardWidgetIsAPagedTable(t *testing.T) {
 	input := enginetest.Input()
 	input.Limit, input.Viewer.Widgets = 2, map[string]view.WidgetState{"w": {Offset: 1}}
 	got := enginetest.Evaluate(t, withCardWidget(`"type": "badge", "query": "largest", "value": "score"`), input).Widgets[0]
-	enginetest.Equal(t, []any{got.Total, got.Body.(view.CardsBody).Cards, enginetest.Column(got.Rows, "title")},
+	enginetest.Equal(t, []any{got.Total, got.Body.(widget.CardsBody).Cards, enginetest.Column(got.Rows, "title")},
 		`[7, [4, 3], ["Plan the launch", "Résumé upload"]]`)
 }
 

@@ -24,6 +24,72 @@ var (
 	}
 )
 
+// ChartBody is the body of a bar, line or area chart. Its first field is the one along the axis.
+type ChartBody struct {
+	// Horizontal says that each point is a row with a name, and not a place on an axis.
+	Horizontal bool    `json:"horizontal,omitempty"`
+	Stacked    bool    `json:"stacked,omitempty"`
+	Points     []Point `json:"points"`
+	// Lines counts the points on every page.
+	Lines int `json:"lines"`
+	// Band is the share of the axis that one point has to itself.
+	Band   float64  `json:"band"`
+	Series []Series `json:"series"`
+	// SeriesField describes the values that name the series, if a field does.
+	SeriesField *view.Field `json:"series_field,omitempty"`
+	// Ticks run from the lowest value on the scale to the highest, and are written in Format.
+	Ticks  []float64 `json:"ticks"`
+	Format string    `json:"format,omitempty"`
+}
+
+// Point is one value along a chart's axis.
+type Point struct {
+	Value any    `json:"value"`
+	Label string `json:"label,omitempty"`
+	Link  string `json:"link,omitempty"`
+	// At runs from 0 to 1. It is null for a missing value, which has no place on an axis of dates or numbers.
+	At *float64 `json:"at"`
+	// Total is the sum of a stack.
+	Total *float64 `json:"total,omitempty"`
+}
+
+// Role is the part that a series plays in its chart.
+type Role string
+
+// The roles.
+const (
+	Figures  Role = "figures"
+	Forecast Role = "forecast"
+	Target   Role = "target"
+)
+
+// Series is one line, or one bar at each point.
+type Series struct {
+	// Key is what WidgetState.Toggled holds while the series is Off.
+	Key  string `json:"key"`
+	Off  bool   `json:"off,omitempty"`
+	Role Role   `json:"role"`
+	// Field holds its figures. Value and Label name it, when the chart has a SeriesField.
+	Field view.Field `json:"field"`
+	Value any        `json:"value,omitempty"`
+	Label string     `json:"label,omitempty"`
+	// Colour is a place in the palette. Tone, if any, replaces it.
+	Colour int       `json:"colour"`
+	Tone   view.Tone `json:"tone,omitempty"`
+	// Cells runs beside the chart's points.
+	Cells []Cell `json:"cells"`
+}
+
+// Cell is a series' figure at one point.
+type Cell struct {
+	Value *float64 `json:"value"`
+	// Base is where it starts, in a stack.
+	Base float64 `json:"base,omitempty"`
+	// Key is that of its row's mark, and empty where the series has no row.
+	Key  string    `json:"key,omitempty"`
+	Tone view.Tone `json:"tone,omitempty"`
+}
+
 type drawing int
 
 const (
@@ -118,7 +184,7 @@ func (ch *chart) evaluate(c *Context, out *view.Widget) error {
 	if err != nil {
 		return err
 	}
-	body := view.ChartBody{Horizontal: axis.horizontal, Points: axis.points, Lines: len(axis.points), Band: axis.band}
+	body := ChartBody{Horizontal: axis.horizontal, Points: axis.points, Lines: len(axis.points), Band: axis.band}
 	if body.Series, err = ch.series(c, rows, out, axis); err != nil {
 		return err
 	}
@@ -157,7 +223,7 @@ func checkChartRows(c *Context, spec blueprint.Widget) error {
 }
 
 // turnPage keeps the viewer's page of the points, and their rows. The scale stays that of them all.
-func (ch *chart) turnPage(c *Context, axis *axis, body *view.ChartBody, out *view.Widget) {
+func (ch *chart) turnPage(c *Context, axis *axis, body *ChartBody, out *view.Widget) {
 	offset, count := c.page(body.Lines, ch.spec.PageSize, out)
 	body.Points = body.Points[offset : offset+count]
 	for i := range body.Series {

@@ -16,7 +16,7 @@ import (
 
 // axis is the distinct values of a chart's x, in order.
 type axis struct {
-	points     []view.Point
+	points     []Point
 	pointOf    []int // by row
 	horizontal bool
 	band       float64
@@ -32,12 +32,12 @@ func (ch *chart) axis(c *Context, rows *query.Rows, out *view.Widget) (*axis, er
 	if err != nil {
 		return nil, err
 	}
-	a := &axis{points: []view.Point{}}
+	a := &axis{points: []Point{}}
 	var firsts []int
 	firsts, a.pointOf = distinct(keys)
 	for _, row := range firsts {
 		mark := out.Marks[row]
-		a.points = append(a.points, view.Point{Value: out.Rows[row][ch.x.Name], Label: mark.Labels[ch.x.Name], Link: mark.Links[ch.x.Name]})
+		a.points = append(a.points, Point{Value: out.Rows[row][ch.x.Name], Label: mark.Labels[ch.x.Name], Link: mark.Links[ch.x.Name]})
 	}
 	ch.place(a)
 	if !a.horizontal && len(a.points) > MaxPoints {
@@ -147,16 +147,16 @@ func (a *axis) spread(measures []float64, width float64) {
 // fillPeriods adds the periods between ascending dates that have no row, if the axis has room.
 func (a *axis) fillPeriods(unit blueprint.Unit) {
 	periods := a.measures(blueprint.Type{Kind: blueprint.KindDate, Unit: unit})
-	ascending := slices.IsSorted(periods) && !slices.ContainsFunc(a.points[:len(periods)], func(p view.Point) bool { return p.Value == nil })
+	ascending := slices.IsSorted(periods) && !slices.ContainsFunc(a.points[:len(periods)], func(p Point) bool { return p.Value == nil })
 	if !ascending || len(periods) == 0 || periods[len(periods)-1]-periods[0]+1 >= MaxPoints {
 		return
 	}
-	var points []view.Point
+	var points []Point
 	moved := make([]int, len(a.points))
 	for i, point := range a.points {
 		if i > 0 && i < len(periods) {
 			for period := int(periods[i-1]) + 1; period < int(periods[i]); period++ {
-				points = append(points, view.Point{Value: value.Date(expr.PeriodStart(period, unit))})
+				points = append(points, Point{Value: value.Date(expr.PeriodStart(period, unit))})
 			}
 		}
 		moved[i], points = len(points), append(points, point)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"graft/engine/decimal"
-	"graft/engine/view"
 )
 
 const (
@@ -19,7 +18,7 @@ const (
 var errTooLarge = errors.New("a figure is too large to draw")
 
 // scale sets the ticks, from zero to cover every series that is on.
-func scale(body *view.ChartBody) error {
+func scale(body *ChartBody) error {
 	low, high, whole := 0.0, 0.0, true
 	var formats []string
 	for _, series := range body.Series {
@@ -33,7 +32,7 @@ func scale(body *view.ChartBody) error {
 			}
 			end := decimal.Add(cell.Base, *cell.Value)
 			low, high = min(low, end), max(high, end)
-			whole = whole && (series.Role != view.Figures || *cell.Value == math.Trunc(*cell.Value))
+			whole = whole && (series.Role != Figures || *cell.Value == math.Trunc(*cell.Value))
 		}
 	}
 	if high-low > largestFigure {

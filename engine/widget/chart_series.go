@@ -12,7 +12,7 @@ import (
 )
 
 // series gives the chart's series in the order of its legend: figures, then the target.
-func (ch *chart) series(c *Context, rows *query.Rows, out *view.Widget, a *axis) ([]view.Series, error) {
+func (ch *chart) series(c *Context, rows *query.Rows, out *view.Widget, a *axis) ([]Series, error) {
 	all, members, err := ch.split(c, rows, out)
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (ch *chart) series(c *Context, rows *query.Rows, out *view.Widget, a *axis)
 }
 
 // split gives the series without their cells, each with the positions of its rows.
-func (ch *chart) split(c *Context, rows *query.Rows, out *view.Widget) (all []view.Series, members [][]int, err error) {
+func (ch *chart) split(c *Context, rows *query.Rows, out *view.Widget) (all []Series, members [][]int, err error) {
 	if ch.by != nil {
 		return ch.splitByField(c, rows, out)
 	}
@@ -41,9 +41,9 @@ func (ch *chart) split(c *Context, rows *query.Rows, out *view.Widget) (all []vi
 		every[i] = i
 	}
 	for i, y := range ch.ys {
-		series := view.Series{Key: y.Name, Role: view.Figures, Field: y.Field, Colour: i}
+		series := Series{Key: y.Name, Role: Figures, Field: y.Field, Colour: i}
 		if continued, isForecast := ch.forecasts[y.Name]; isForecast {
-			series.Role = view.Forecast
+			series.Role = Forecast
 			if at := slices.IndexFunc(ch.ys, named(continued)); at >= 0 {
 				series.Colour = at
 			}
@@ -53,7 +53,7 @@ func (ch *chart) split(c *Context, rows *query.Rows, out *view.Widget) (all []vi
 	return all, members, nil
 }
 
-func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([]view.Series, [][]int, error) {
+func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([]Series, [][]int, error) {
 	keys, err := ch.by.identities(c, rows)
 	if err != nil {
 		return nil, nil, err
@@ -66,12 +66,12 @@ func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([
 	for row, key := range keys {
 		rowsOf[key] = append(rowsOf[key], row)
 	}
-	all, members := make([]view.Series, len(order)), make([][]int, len(order))
+	all, members := make([]Series, len(order)), make([][]int, len(order))
 	for i, key := range order {
 		members[i] = rowsOf[key]
 		first := members[i][0]
-		all[i] = view.Series{
-			Key: key, Role: view.Figures, Field: ch.ys[0].Field, Colour: i, Tone: sharedTone(out.Marks, members[i]),
+		all[i] = Series{
+			Key: key, Role: Figures, Field: ch.ys[0].Field, Colour: i, Tone: sharedTone(out.Marks, members[i]),
 			Value: out.Rows[first][ch.by.Name], Label: out.Marks[first].Labels[ch.by.Name],
 		}
 	}
@@ -102,14 +102,14 @@ func sharedTone(marks []view.Mark, rows []int) view.Tone {
 	return tone
 }
 
-func (ch *chart) fillCells(series *view.Series, rows []int, out *view.Widget, a *axis) error {
-	series.Cells = make([]view.Cell, len(a.points))
+func (ch *chart) fillCells(series *Series, rows []int, out *view.Widget, a *axis) error {
+	series.Cells = make([]Cell, len(a.points))
 	for _, row := range rows {
 		cell := &series.Cells[a.pointOf[row]]
 		if cell.Key != "" {
 			return repeated(ch.spec, out.Rows[row][ch.x.Name])
 		}
-		*cell = view.Cell{Value: figure(out.Rows[row][series.Field.Name]), Key: out.Marks[row].Key, Tone: out.Marks[row].Tone}
+		*cell = Cell{Value: figure(out.Rows[row][series.Field.Name]), Key: out.Marks[row].Key, Tone: out.Marks[row].Tone}
 	}
 	if y, _ := ch.sheet.field(series.Field.Name); ch.drawing == asLines && ch.zeroWhenAbsent(y) {
 		for i, cell := range series.Cells {
@@ -126,14 +126,14 @@ func (ch *chart) zeroWhenAbsent(y *Field) bool {
 	return ch.everyGroup && slices.Contains([]string{"count", "sum", "distinct"}, y.Expr.Op)
 }
 
-func (ch *chart) targetSeries(out *view.Widget, a *axis) view.Series {
-	series := view.Series{Key: "target:", Role: view.Target, Field: ch.target.Field, Cells: make([]view.Cell, len(a.points))}
+func (ch *chart) targetSeries(out *view.Widget, a *axis) Series {
+	series := Series{Key: "target:", Role: Target, Field: ch.target.Field, Cells: make([]Cell, len(a.points))}
 	for row, point := range a.pointOf {
 		series.Cells[point].Value = cmp.Or(series.Cells[point].Value, figure(out.Rows[row][ch.target.Name]))
 	}
 	// A target that every row agrees on holds for the periods with no row too.
 	if len(out.Rows) > 0 && !slices.ContainsFunc(out.Rows, func(row view.Row) bool { return row[ch.target.Name] != out.Rows[0][ch.target.Name] }) {
-		series.Cells = slices.Repeat([]view.Cell{{Value: figure(out.Rows[0][ch.target.Name])}}, len(a.points))
+		series.Cells = slices.Repeat([]Cell{{Value: figure(out.Rows[0][ch.target.Name])}}, len(a.points))
 	}
 	return series
 }
@@ -146,11 +146,11 @@ func figure(v any) *float64 {
 }
 
 // stack piles positive figures upward from zero and negative ones downward.
-func stack(body *view.ChartBody) {
+func stack(body *ChartBody) {
 	for i := range body.Points {
 		var above, below float64
 		for _, series := range body.Series {
-			if series.Off || series.Role != view.Figures {
+			if series.Off || series.Role != Figures {
 				continue
 			}
 			cell, pile := &series.Cells[i], &above

@@ -8,6 +8,7 @@ import (
 
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/internal/xslices"
 )
 
@@ -22,19 +23,19 @@ func supplied(fields, rows, widget string) string {
 		"widgets": [{"id": "w", "query": "d", ` + widget + `}]`
 }
 
-func chartOf(t *testing.T, keys string, state view.WidgetState) view.ChartBody {
+func chartOf(t *testing.T, keys string, state view.WidgetState) widget.ChartBody {
 	t.Helper()
-	return enginetest.Widget(t, keys, state).Body.(view.ChartBody)
+	return enginetest.Widget(t, keys, state).Body.(widget.ChartBody)
 }
 
-func figuresOf(body view.ChartBody) [][]*float64 {
-	return xslices.Map(body.Series, func(s view.Series) []*float64 {
-		return xslices.Map(s.Cells, func(cell view.Cell) *float64 { return cell.Value })
+func figuresOf(body widget.ChartBody) [][]*float64 {
+	return xslices.Map(body.Series, func(s widget.Series) []*float64 {
+		return xslices.Map(s.Cells, func(cell widget.Cell) *float64 { return cell.Value })
 	})
 }
 
-func places(body view.ChartBody) []*float64 {
-	return xslices.Map(body.Points, func(p view.Point) *float64 { return p.At })
+func places(body widget.ChartBody) []*float64 {
+	return xslices.Map(body.Points, func(p widget.Point) *float64 { return p.At })
 }
 
 func failsWith(t *testing.T, keys, words string) {
@@ -54,8 +55,8 @@ const (
 
 func TestBarsKeepNamesakesApartAndDrillToTheirRows(t *testing.T) {
 	w := enginetest.Widget(t, over(perOwner, `"type": "bar", "x": "owner", "y": ["points"]`), view.WidgetState{Drill: `["points","2"]`})
-	body := w.Body.(view.ChartBody)
-	enginetest.Equal(t, xslices.Map(body.Points, func(p view.Point) string { return p.Label }), `["Alex Kim (akim)", "Alex Kim (alex)", "", "", ""]`)
+	body := w.Body.(widget.ChartBody)
+	enginetest.Equal(t, xslices.Map(body.Points, func(p widget.Point) string { return p.Label }), `["Alex Kim (akim)", "Alex Kim (alex)", "", "", ""]`)
 	enginetest.Equal(t, []any{body.Horizontal, figuresOf(body), body.Ticks}, `[true, [[16, 1, 0, 8, 5]], [0, 5, 10, 15, 20]]`)
 	enginetest.Equal(t, enginetest.Column(w.Drill.Rows, "id"), `[1, 6]`)
 }
@@ -63,7 +64,7 @@ func TestBarsKeepNamesakesApartAndDrillToTheirRows(t *testing.T) {
 func TestAStackFollowsTheSeriesThatAreOn(t *testing.T) {
 	keys := over(perOwnerProject, `"type": "bar", "x": "owner", "y": ["points"], "series": "project", "stacked": true`)
 	body := chartOf(t, keys, view.WidgetState{})
-	enginetest.Equal(t, xslices.Map(body.Series, func(s view.Series) any { return s.Value }), `[{"id": 2, "name": "Mobile"}, {"id": 1, "name": "Website"}]`)
+	enginetest.Equal(t, xslices.Map(body.Series, func(s widget.Series) any { return s.Value }), `[{"id": 2, "name": "Mobile"}, {"id": 1, "name": "Website"}]`)
 	enginetest.Equal(t, figuresOf(body), `[[13, null, 0, null, 0], [3, 1, null, 8, 5]]`)
 	enginetest.Equal(t, []any{body.Series[1].Cells[0].Base, body.Points[0].Total}, `[13, 16]`)
 
@@ -74,7 +75,7 @@ func TestAStackFollowsTheSeriesThatAreOn(t *testing.T) {
 func TestNegativeFiguresStackDownward(t *testing.T) {
 	body := chartOf(t, supplied(`"k": "text", "a": "number", "b": "number", "c": "number"`, `{"k": "x", "a": -3, "b": 4, "c": -2}`,
 		`"type": "bar", "x": "k", "y": ["a", "b", "c"], "stacked": true`), view.WidgetState{})
-	enginetest.Equal(t, xslices.Map(body.Series, func(s view.Series) float64 { return s.Cells[0].Base }), `[0, 0, -3]`)
+	enginetest.Equal(t, xslices.Map(body.Series, func(s widget.Series) float64 { return s.Cells[0].Base }), `[0, 0, -3]`)
 	enginetest.Equal(t, []any{body.Points[0].Total, body.Ticks}, `[-1, [-6, -4, -2, 0, 2, 4]]`)
 }
 
@@ -117,7 +118,7 @@ func TestALineDropsToZeroOnlyWhereZeroIsKnown(t *testing.T) {
 func TestAForecastContinuesItsSeries(t *testing.T) {
 	body := chartOf(t, over(perWeek+`, "having": "week != null", "forecast": {"x": "week", "y": "points", "as": "trend", "periods": 2}`,
 		`"type": "line", "x": "week", "y": ["tasks", "points", "trend"], "target": "4"`), view.WidgetState{})
-	enginetest.Equal(t, xslices.Map(body.Series, func(s view.Series) []any { return []any{s.Field.Label, s.Role, s.Colour} }),
+	enginetest.Equal(t, xslices.Map(body.Series, func(s widget.Series) []any { return []any{s.Field.Label, s.Role, s.Colour} }),
 		`[["Tasks", "figures", 0], ["Points", "figures", 1], ["Trend", "forecast", 1], ["Target", "target", 0]]`)
 	enginetest.Equal(t, []any{figuresOf(body)[1], figuresOf(body)[3]}, `[[13, 3, 6, 8, 0, null, null], [4, 4, 4, 4, 4, 4, 4]]`)
 }
@@ -139,7 +140,7 @@ func numbered(count int) string {
 func TestManyBarsArePagedOnOneScale(t *testing.T) {
 	keys := supplied(`"k": "text", "n": "number"`, numbered(30), `"type": "bar", "x": "k", "y": ["n"], "page_size": 2`)
 	w := enginetest.Widget(t, keys, view.WidgetState{Offset: 2})
-	body := w.Body.(view.ChartBody)
+	body := w.Body.(widget.ChartBody)
 	enginetest.Equal(t, []any{enginetest.Column(w.Rows, "k"), w.Total, body.Lines, figuresOf(body), body.Ticks}, `[["k3", "k4"], 30, 30, [[3, 4]], [0, 10, 20, 30]]`)
 }
 
@@ -154,25 +155,25 @@ func TestChartsRefuseWhatTheyWouldMisdraw(t *testing.T) {
 
 func TestRecordsOfOneNameGetABarEach(t *testing.T) {
 	body := chartOf(t, over(`"from": "columns"`, `"type": "bar", "x": "name", "y": ["id"]`), view.WidgetState{})
-	enginetest.Equal(t, xslices.Map(body.Points, func(p view.Point) any { return p.Value }), `["Backlog", "Doing", "Backlog"]`)
+	enginetest.Equal(t, xslices.Map(body.Points, func(p widget.Point) any { return p.Value }), `["Backlog", "Doing", "Backlog"]`)
 }
 
 func TestAPieSharesOutTheSlicesThatAreOn(t *testing.T) {
 	keys := over(perOwner, `"type": "pie", "x": "owner", "y": ["points"]`)
-	body := enginetest.Widget(t, keys, view.WidgetState{Toggled: []string{"null"}}).Body.(view.PieBody)
-	enginetest.Equal(t, []any{body.Sum, xslices.Map(body.Slices, func(s view.Slice) float64 { return s.Share })}, `[25, [0.64, 0.04, 0, 0.32, 0]]`)
+	body := enginetest.Widget(t, keys, view.WidgetState{Toggled: []string{"null"}}).Body.(widget.PieBody)
+	enginetest.Equal(t, []any{body.Sum, xslices.Map(body.Slices, func(s widget.Slice) float64 { return s.Share })}, `[25, [0.64, 0.04, 0, 0.32, 0]]`)
 }
 
 func TestAPieOfTheFirstRowsSaysSo(t *testing.T) {
 	for limit, want := range map[string]string{"3": "true", "6": "false"} {
 		w := enginetest.Widget(t, over(perOwner+`, "limit": `+limit, `"type": "pie", "x": "owner", "y": ["points"]`), view.WidgetState{})
-		enginetest.Equal(t, w.Body.(view.PieBody).Cut, want)
+		enginetest.Equal(t, w.Body.(widget.PieBody).Cut, want)
 	}
 }
 
 func TestAPieFoldsItsSmallestSlices(t *testing.T) {
 	w := enginetest.Widget(t, supplied(`"k": "text", "n": "number"`, numbered(10), `"type": "donut", "x": "k", "y": ["n"]`), view.WidgetState{})
-	body := w.Body.(view.PieBody)
+	body := w.Body.(widget.PieBody)
 	enginetest.Equal(t, []any{len(w.Rows), body.Sum, body.Rest, body.Slices[2].Minor, body.Slices[3].Minor, body.Slices[9].Colour}, `[10, 55, 6, true, false, 6]`)
 }
 

@@ -32,6 +32,12 @@ const (
 	ownItem  = "own:" // its value orders the owner's items
 )
 
+// ChecklistBody is the body of a checklist. Its rows have the fields item and done, and a mark's key is that of its tick.
+type ChecklistBody struct {
+	// Own counts the last rows, which the owner added and may remove.
+	Own int `json:"own"`
+}
+
 type checkItem struct{ tick, text string }
 
 func compileChecklist(b *Builder) Evaluator {
@@ -53,7 +59,7 @@ func compileChecklist(b *Builder) Evaluator {
 		listItems(out, entered, slices.Concat(textItems(b.Spec.Options), fromRows))
 		given := len(out.Rows)
 		listItems(out, entered, textItems(ownTexts(entered)))
-		out.Total, out.Body = len(out.Rows), view.ChecklistBody{Own: len(out.Rows) - given}
+		out.Total, out.Body = len(out.Rows), ChecklistBody{Own: len(out.Rows) - given}
 		return nil
 	}
 }

@@ -9,6 +9,22 @@ import (
 	"graft/engine/view"
 )
 
+// Children holds the records that a table's rows open to show.
+type Children struct {
+	Label  string       `json:"label"`
+	Open   bool         `json:"open,omitempty"`
+	Fields []view.Field `json:"fields"`
+	// Of runs beside the table's rows.
+	Of []ChildRows `json:"of"`
+}
+
+// ChildRows is the children of one row. Total counts them all.
+type ChildRows struct {
+	Rows  []view.Row  `json:"rows"`
+	Marks []view.Mark `json:"marks"`
+	Total int         `json:"total"`
+}
+
 // children are the records that a table's rows open to show.
 type children struct {
 	list  *Field
@@ -46,7 +62,7 @@ func (ch *children) rowField() *Field {
 	return ch.list
 }
 
-func (ch *children) fill(c *Context, parents *query.Rows, body *view.TableBody) error {
+func (ch *children) fill(c *Context, parents *query.Rows, body *TableBody) error {
 	if ch == nil {
 		return nil
 	}
@@ -66,11 +82,11 @@ func (ch *children) fill(c *Context, parents *query.Rows, body *view.TableBody) 
 	if err := ch.sheet.Fill(c, records, &all); err != nil {
 		return err
 	}
-	body.Children = &view.Children{Label: ch.list.Label, Open: ch.open, Fields: all.Fields, Of: make([]view.Brood, lists.Len())}
+	body.Children = &Children{Label: ch.list.Label, Open: ch.open, Fields: all.Fields, Of: make([]ChildRows, lists.Len())}
 	for i := range body.Children.Of {
 		total := int(lists.Offsets[i+1] - lists.Offsets[i])
 		shown := min(total, room)
-		body.Children.Of[i] = view.Brood{Rows: all.Rows[:shown], Marks: all.Marks[:shown], Total: total}
+		body.Children.Of[i] = ChildRows{Rows: all.Rows[:shown], Marks: all.Marks[:shown], Total: total}
 		all.Rows, all.Marks = all.Rows[shown:], all.Marks[shown:]
 	}
 	return nil

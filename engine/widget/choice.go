@@ -18,6 +18,12 @@ var choiceKind = Kind{
 	Compile:  compileChoice,
 }
 
+// ChoiceBody is the body of a choice. Its one row, if anything is chosen, has the field choice.
+type ChoiceBody struct {
+	Question string   `json:"question,omitempty"`
+	Options  []string `json:"options"`
+}
+
 func compileChoice(b *Builder) Evaluator {
 	b.checkOptions("options", b.Spec.Options)
 	b.Accept(func(entry view.Entry) bool { return entry.Key == "choice" && among(b.Spec.Options, entry.Value) })
@@ -25,7 +31,7 @@ func compileChoice(b *Builder) Evaluator {
 	return func(c *Context, out *view.Widget) error {
 		chosen := c.Entries[b.Spec.ID]["choice"]
 		showOne(out, "choice", cmp.Or(b.Spec.Text, "Choice"), chosen)
-		out.Body = view.ChoiceBody{Question: b.Spec.Text, Options: withChosen(b.Spec.Options, chosen)}
+		out.Body = ChoiceBody{Question: b.Spec.Text, Options: withChosen(b.Spec.Options, chosen)}
 		return nil
 	}
 }

@@ -24,6 +24,16 @@ var columnFigureKind = Kind{
 	Compile: compileColumnFigure,
 }
 
+// ColumnsBody is the body of a widget that adds figures to the column headings of the app's own board.
+type ColumnsBody struct {
+	// Columns runs beside the rows, and so does Lanes when the figures are for one lane each.
+	Columns []int64 `json:"columns"`
+	Lanes   []int64 `json:"lanes,omitempty"`
+	// Value names the field that holds the figure.
+	Value string `json:"value"`
+	Text  string `json:"text,omitempty"`
+}
+
 func compileColumnFigure(b *Builder) Evaluator {
 	b.Query = b.Compiler.CardsTable(b.At("query"), b.Spec.Query)
 	b.widget.query = b.Query
@@ -36,7 +46,7 @@ func compileColumnFigure(b *Builder) Evaluator {
 	sheet := b.Sheet(column, lane, figure)
 	words := b.fixedWords()
 	return func(c *Context, out *view.Widget) (err error) {
-		body := view.ColumnsBody{Value: figure.Name, Text: words}
+		body := ColumnsBody{Value: figure.Name, Text: words}
 		if body.Columns, err = idsOf(c, c.Rows, column.Expr); err != nil {
 			return err
 		}
@@ -76,7 +86,7 @@ func (b *Builder) headingFields() (column, lane *Field) {
 	return column, lane
 }
 
-func oneEach(body view.ColumnsBody) bool {
+func oneEach(body ColumnsBody) bool {
 	seen := map[[2]int64]bool{}
 	for i, column := range body.Columns {
 		heading := [2]int64{column}

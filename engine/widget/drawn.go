@@ -14,6 +14,12 @@ var (
 	detailsKey = Key{Name: "columns", Doc: "[{field, label?, format?, tones?}]: details shown with each row."}
 )
 
+// Face names the fields that a card, an event or a node shows.
+type Face struct {
+	Label   string   `json:"label"`
+	Details []string `json:"details"`
+}
+
 // draw gives a widget its body. A caller that sets a limit reads rows and draws nothing:
 // it gets its page of them, and no body that would speak of others.
 func (c *Context) draw(body any, out *view.Widget) {
@@ -38,10 +44,10 @@ func keepRows(out *view.Widget, keep func(row int) bool) {
 }
 
 // face compiles what a card, an event or a node shows. The fields come as label, those that place the row, then details.
-func (b *Builder) face(placing ...*Field) (view.Face, []*Field) {
+func (b *Builder) face(placing ...*Field) (Face, []*Field) {
 	details := b.details()
 	label := b.label()
-	face := view.Face{Details: []string{}}
+	face := Face{Details: []string{}}
 	if label != nil {
 		face.Label = label.Name
 	} else if b.Spec.Label == "" {

@@ -7,6 +7,7 @@ import (
 
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 const (
@@ -56,7 +57,7 @@ func TestPivot(t *testing.T) {
 	enginetest.Equal(t, w.Rows, `[
 		{"project": {"id": 2, "name": "Mobile"}, "Alex Kim (akim)": 13, "Alex Kim (alex)": 0, "Bo Lind": 0, "Dana Reyes": 0, "None": 0, "total": 13},
 		{"project": {"id": 1, "name": "Website"}, "Alex Kim (akim)": 3, "Alex Kim (alex)": 1, "Bo Lind": 0, "Dana Reyes": 8, "None": 5, "total": 17}]`)
-	enginetest.Equal(t, w.Body.(view.PivotBody).Totals, `{"Alex Kim (akim)": 16, "Alex Kim (alex)": 1, "Bo Lind": 0, "Dana Reyes": 8, "None": 5, "total": 30}`)
+	enginetest.Equal(t, w.Body.(widget.PivotBody).Totals, `{"Alex Kim (akim)": 16, "Alex Kim (alex)": 1, "Bo Lind": 0, "Dana Reyes": 8, "None": 5, "total": 30}`)
 }
 
 func TestAPivotsTotalsAreWorkedOutFromTheRowsNotTheCells(t *testing.T) {
@@ -64,7 +65,7 @@ func TestAPivotsTotalsAreWorkedOutFromTheRowsNotTheCells(t *testing.T) {
 		"widgets": [{"id": "w", "type": "pivot", "query": "q", "row": "project", "column": "size", "value": "score", "op": "avg", "page_size": 1}]`,
 		view.WidgetState{Offset: 1})
 	enginetest.Equal(t, w.Rows, `[{"project": {"id": 1, "name": "Website"}, "project (2)": 2, "total (2)": 6.5, "total": 3.8}]`)
-	enginetest.Equal(t, []any{w.Total, w.Body.(view.PivotBody).Totals["project (2)"]}, `[2, 1.5]`)
+	enginetest.Equal(t, []any{w.Total, w.Body.(widget.PivotBody).Totals["project (2)"]}, `[2, 1.5]`)
 }
 
 func TestAPivotOverAListHasAPlaceForRowsWithAnEmptyOne(t *testing.T) {
@@ -73,7 +74,7 @@ func TestAPivotOverAListHasAPlaceForRowsWithAnEmptyOne(t *testing.T) {
 	enginetest.Equal(t, enginetest.Widget(t, byTag, view.WidgetState{}).Rows, `[
 		{"tags": "bug", "Mobile": 0, "Website": 2, "total": 2}, {"tags": "docs", "Mobile": 0, "Website": 1, "total": 1},
 		{"tags": "urgent", "Mobile": 0, "Website": 1, "total": 1}, {"tags": null, "Mobile": 3, "Website": 1, "total": 4}]`)
-	enginetest.Equal(t, enginetest.Widget(t, acrossTags, view.WidgetState{}).Body.(view.PivotBody).Totals,
+	enginetest.Equal(t, enginetest.Widget(t, acrossTags, view.WidgetState{}).Body.(widget.PivotBody).Totals,
 		`{"bug": 2, "docs": 1, "urgent": 1, "None": 4, "total": 7}`)
 	enginetest.Equal(t, idsOf(*enginetest.Widget(t, byTag, view.WidgetState{Drill: `["", "null", "2"]`}).Drill), `[6, 7, 8]`)
 }

@@ -24,6 +24,17 @@ var formKind = Kind{
 
 var inputKinds = map[string]blueprint.Kind{"number": blueprint.KindNumber, "date": blueprint.KindDate, "toggle": blueprint.KindBool}
 
+// FormBody is the body of a form. Its one row has a field for each input.
+type FormBody struct {
+	Inputs []FormInput `json:"inputs"`
+}
+
+// FormInput is how one field of a form is asked for.
+type FormInput struct {
+	Type    string   `json:"type"`
+	Options []string `json:"options,omitempty"`
+}
+
 func compileForm(b *Builder) Evaluator {
 	inputs := b.Spec.Inputs
 	b.checkInputs(inputs)
@@ -36,14 +47,14 @@ func compileForm(b *Builder) Evaluator {
 		return ok
 	}
 	return func(c *Context, out *view.Widget) error {
-		answers, body := view.Row{}, view.FormBody{}
+		answers, body := view.Row{}, FormBody{}
 		for _, input := range inputs {
 			answer := c.Entries[b.Spec.ID][input.ID]
 			// An answer given before the input changed its type stays kept, in case the type changes back.
 			if !canAnswer(input, answer) || answer == "" {
 				answer = nil
 			}
-			asked := view.FormInput{Type: cmp.Or(input.Type, "text")}
+			asked := FormInput{Type: cmp.Or(input.Type, "text")}
 			if input.Type == "select" {
 				asked.Options = withChosen(input.Options, answer)
 			}

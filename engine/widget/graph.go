@@ -26,8 +26,42 @@ var graphKind = Kind{
 // The size of a node in pixels: two lines for its name, and one for details.
 const nodeWidth, nodeHeight, detailsHeight = 190, 48, 20
 
+// GraphBody is the body of a dependency graph, laid out in pixels from its top and its leading side.
+type GraphBody struct {
+	Face       Face        `json:"face"`
+	After      string      `json:"after"`
+	Width      int         `json:"width"`
+	Height     int         `json:"height"`
+	NodeWidth  int         `json:"node_width"`
+	NodeHeight int         `json:"node_height"`
+	Nodes      []GraphNode `json:"nodes"`
+	Edges      []GraphEdge `json:"edges"`
+	// Unlinked counts the rows that are not drawn, because no dependency touches them.
+	Unlinked int `json:"unlinked"`
+}
+
+// GraphNode is a row, or something outside the rows that one of them depends on.
+type GraphNode struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+	// Row is a position among the widget's rows. Without one, Name and Link stand for the node.
+	Row    *int   `json:"row,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Link   string `json:"link,omitempty"`
+	Cyclic bool   `json:"cyclic,omitempty"`
+}
+
+// GraphEdge is an arrow from a node to one that depends on it.
+type GraphEdge struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+	// Path is SVG path data, with the arrow's head.
+	Path   string `json:"path"`
+	Cyclic bool   `json:"cyclic,omitempty"`
+}
+
 type graph struct {
-	face  view.Face
+	face  Face
 	after *dependencies
 	sheet *Sheet
 }
@@ -120,19 +154,19 @@ func (net *network) join(from, to int) {
 	}
 }
 
-func (g *graph) layOut(net *network, sent []int32, out *view.Widget) view.GraphBody {
+func (g *graph) layOut(net *network, sent []int32, out *view.Widget) GraphBody {
 	size := layered.Size{Width: nodeWidth, Height: nodeHeight}
 	if len(g.face.Details) > 0 {
 		size.Height += detailsHeight
 	}
 	drawn := layered.Draw(len(net.nodes), net.edges, size)
-	body := view.GraphBody{
+	body := GraphBody{
 		Face: g.face, After: g.after.field.Name, Width: drawn.Width, Height: drawn.Height, NodeWidth: size.Width, NodeHeight: size.Height,
-		Nodes: make([]view.GraphNode, len(net.nodes)), Edges: make([]view.GraphEdge, len(net.edges)),
+		Nodes: make([]GraphNode, len(net.nodes)), Edges: make([]GraphEdge, len(net.edges)),
 	}
 	for i, node := range net.nodes {
 		row, _ := slices.BinarySearch(sent, int32(node.row))
-		body.Nodes[i] = view.GraphNode{X: drawn.Nodes[i].X, Y: drawn.Nodes[i].Y, Row: &row}
+		body.Nodes[i] = GraphNode{X: drawn.Nodes[i].X, Y: drawn.Nodes[i].Y, Row: &row}
 		if node.outside != nil {
 			links := out.Marks[row].Links
 			body.Nodes[i].Row, body.Nodes[i].Name = nil, value.Text(node.outside)
@@ -140,7 +174,7 @@ func (g *graph) layOut(net *network, sent []int32, out *view.Widget) view.GraphB
 		}
 	}
 	for i, edge := range net.edges {
-		body.Edges[i] = view.GraphEdge{From: edge.From, To: edge.To, Path: drawn.Arrows[i].Path, Cyclic: drawn.Arrows[i].Cyclic}
+		body.Edges[i] = GraphEdge{From: edge.From, To: edge.To, Path: drawn.Arrows[i].Path, Cyclic: drawn.Arrows[i].Cyclic}
 		body.Nodes[edge.To].Cyclic = body.Nodes[edge.To].Cyclic || drawn.Arrows[i].Cyclic
 	}
 	return body

@@ -13,6 +13,17 @@ import (
 // groupPrefix keeps a group's key apart from those of rows in WidgetState.Toggled.
 const groupPrefix = "group:"
 
+// Group heads the next Shown of a widget's rows. Count and Totals cover the whole group, on any page.
+type Group struct {
+	Key    string   `json:"key"`
+	Value  any      `json:"value"`
+	Label  string   `json:"label,omitempty"`
+	Count  int      `json:"count"`
+	Shown  int      `json:"shown"`
+	Closed bool     `json:"closed,omitempty"`
+	Totals view.Row `json:"totals,omitempty"`
+}
+
 // grouping heads a listing's rows by one field.
 type grouping struct {
 	field   *Field // on the rows; a list puts a row in one group for each item
@@ -60,7 +71,7 @@ func (g *grouping) rowField() *Field {
 }
 
 // of gives the groups in order, each with the positions of its rows.
-func (g *grouping) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, error) {
+func (g *grouping) of(c *Context, rows *query.Rows) ([]Group, [][]int32, error) {
 	heads, err := g.heads(c, rows)
 	if err != nil {
 		return nil, nil, err
@@ -69,11 +80,11 @@ func (g *grouping) of(c *Context, rows *query.Rows) ([]view.Group, [][]int32, er
 	if err != nil {
 		return nil, nil, err
 	}
-	groups, members := make([]view.Group, len(heads.Rows)), make([][]int32, len(heads.Rows))
+	groups, members := make([]Group, len(heads.Rows)), make([][]int32, len(heads.Rows))
 	for i, head := range heads.Rows {
 		mark := heads.Marks[i]
 		members[i] = positions[value.Key(head[g.key.Name])]
-		groups[i] = view.Group{
+		groups[i] = Group{
 			Key: groupPrefix + mark.Key, Value: head[g.key.Name], Label: mark.Labels[g.key.Name],
 			Count: len(members[i]), Totals: g.totals.byColumn(head),
 			Closed: c.Limit == 0 && slices.Contains(c.State.Toggled, groupPrefix+mark.Key),

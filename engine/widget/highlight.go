@@ -49,6 +49,6 @@ func compileHighlight(b *Builder) Evaluator {
 				positions, toned = append(positions, int32(i)), append(toned, ids[i])
 			}
 		}
-		return fillCards(c, sheet, rows.Take(positions), toned, view.CardsBody{Style: style}, out)
+		return fillCards(c, sheet, rows.Take(positions), toned, CardsBody{Style: style}, out)
 	}
 }

@@ -1,7 +1,13 @@
 // Package widget compiles and evaluates a blueprint's widgets.
 //
-// A type of widget is one file that declares a Kind, and one entry in kinds. Its Compile function asks a
-// Builder for fields and a Sheet, and returns the function that fills a view.Widget.
+// A type of widget is one file here and one entry in kinds; progress.go is a short one to start from. The file declares:
+//   - a Kind, with the widget's documentation and the keys that it takes. Each key is a field of blueprint.Widget.
+//   - a Compile function, which asks a Builder for fields and a Sheet, and returns the function that fills a view.Widget.
+//   - if the renderer needs more than the rows, a body: an exported struct with JSON tags.
+//     "make generate" writes its TypeScript type into renderer/src/generated/widget.ts.
+//
+// Its component is one file in renderer/src/widgets, with an entry in index.ts there. The text, CSV and Markdown
+// forms are made from its fields and rows. A test asks for an example in fixtures/blueprints/gallery.
 package widget
 
 import (

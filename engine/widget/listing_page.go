@@ -5,7 +5,7 @@ import (
 	"graft/engine/view"
 )
 
-func (l *listing) fillRows(c *Context, rows *query.Rows, out *view.Widget, body *view.TableBody) error {
+func (l *listing) fillRows(c *Context, rows *query.Rows, out *view.Widget, body *TableBody) error {
 	rows, err := l.sheet.Sort(c, rows)
 	if err != nil {
 		return err
@@ -16,7 +16,7 @@ func (l *listing) fillRows(c *Context, rows *query.Rows, out *view.Widget, body 
 	return err
 }
 
-func (l *listing) fill(c *Context, page *query.Rows, out *view.Widget, body *view.TableBody) error {
+func (l *listing) fill(c *Context, page *query.Rows, out *view.Widget, body *TableBody) error {
 	if err := l.sheet.Fill(c, page, out); err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (l *listing) fill(c *Context, page *query.Rows, out *view.Widget, body *vie
 }
 
 // fillGroups pages through the rows group by group. A closed group takes one line.
-func (l *listing) fillGroups(c *Context, rows *query.Rows, out *view.Widget, body *view.TableBody) error {
+func (l *listing) fillGroups(c *Context, rows *query.Rows, out *view.Widget, body *TableBody) error {
 	rows, err := l.sheet.Sort(c, rows)
 	if err != nil {
 		return err
@@ -55,7 +55,7 @@ func (l *listing) fillGroups(c *Context, rows *query.Rows, out *view.Widget, bod
 	return err
 }
 
-func lines(group view.Group) int {
+func lines(group Group) int {
 	if group.Closed {
 		return 1
 	}

@@ -18,6 +18,12 @@ var metricsKind = Kind{
 	Compile: compileMetrics,
 }
 
+// MetricsBody is the body of a metrics widget.
+type MetricsBody struct {
+	// Keys counts the leading fields that name a row instead of being a figure.
+	Keys int `json:"keys"`
+}
+
 func compileMetrics(b *Builder) Evaluator {
 	b.refuseTotals("cards", b.Spec.Cards)
 	keys := b.groupNames().Fields
@@ -26,7 +32,7 @@ func compileMetrics(b *Builder) Evaluator {
 		if len(keys) == 0 && c.Rows.Len() > 1 {
 			return fmt.Errorf("metrics shows one row, but %q has %d; aggregate them, or set a limit of 1", b.Spec.Query, c.Rows.Len())
 		}
-		out.Body = view.MetricsBody{Keys: len(keys)}
+		out.Body = MetricsBody{Keys: len(keys)}
 		return sheet.FillPage(c, c.Rows, MaxMetricRows, out)
 	}
 }

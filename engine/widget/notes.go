@@ -12,11 +12,16 @@ var notesKind = Kind{
 	Compile:  compileNotes,
 }
 
+// NotesBody is the body of a notes widget. Its one row, if anything is written, has the field text.
+type NotesBody struct {
+	Placeholder string `json:"placeholder,omitempty"`
+}
+
 func compileNotes(b *Builder) Evaluator {
 	b.Accept(func(entry view.Entry) bool { return entry.Key == "text" && is[string](entry.Value) })
 	return func(c *Context, out *view.Widget) error {
 		showOne(out, "text", "Notes", c.Entries[b.Spec.ID]["text"])
-		out.Body = view.NotesBody{Placeholder: b.Spec.Text}
+		out.Body = NotesBody{Placeholder: b.Spec.Text}
 		return nil
 	}
 }

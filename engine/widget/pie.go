@@ -32,6 +32,26 @@ var donutKind = Kind{
 	Compile: compilePie,
 }
 
+// PieBody is the body of a pie or a donut. Its fields are the name and the figure.
+type PieBody struct {
+	// Slices runs beside the widget's rows.
+	Slices []Slice `json:"slices"`
+	// Sum is that of the slices that are not off, and Rest that of those among them that are Minor.
+	Sum  float64 `json:"sum"`
+	Rest float64 `json:"rest"`
+	// Cut says that the query reached its limit, so the slices may not be the whole.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Slice is one row of a pie.
+type Slice struct {
+	Share  float64 `json:"share"`
+	Colour int     `json:"colour"`
+	Off    bool    `json:"off,omitempty"`
+	// Minor says that it is too small for a colour of its own, and is drawn as one with the others that are.
+	Minor bool `json:"minor,omitempty"`
+}
+
 type pie struct {
 	spec  blueprint.Widget
 	sheet *Sheet
@@ -62,7 +82,7 @@ func (p *pie) evaluate(c *Context, out *view.Widget) error {
 	if err != nil {
 		return err
 	}
-	body := view.PieBody{Slices: colourSlices(sizes), Cut: p.limit > 0 && len(sizes) >= p.limit}
+	body := PieBody{Slices: colourSlices(sizes), Cut: p.limit > 0 && len(sizes) >= p.limit}
 	var sum, rest decimal.Sum
 	for i, size := range sizes {
 		slice := &body.Slices[i]
@@ -106,8 +126,8 @@ func (p *pie) sizes(c *Context, out *view.Widget) ([]float64, error) {
 }
 
 // colourSlices gives the palette to the largest slices, in the rows' order. The others are minor.
-func colourSlices(sizes []float64) []view.Slice {
-	all, largest := make([]view.Slice, len(sizes)), make([]int, len(sizes))
+func colourSlices(sizes []float64) []Slice {
+	all, largest := make([]Slice, len(sizes)), make([]int, len(sizes))
 	for i := range all {
 		all[i].Minor, largest[i] = true, i
 	}
@@ -116,7 +136,7 @@ func colourSlices(sizes []float64) []view.Slice {
 		largest = slices.Sorted(slices.Values(largest[:paletteSize-1]))
 	}
 	for colour, row := range largest {
-		all[row] = view.Slice{Colour: colour}
+		all[row] = Slice{Colour: colour}
 	}
 	return all
 }

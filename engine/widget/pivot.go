@@ -32,6 +32,20 @@ const pivotFigure = "pivot_figure"
 
 var pivotOps = []string{"count", "sum", "avg", "min", "max", "median", "distinct"}
 
+// PivotBody is the body of a pivot. Its fields are the row heading, one for each of Columns, and the row's total.
+type PivotBody struct {
+	ColumnField view.Field    `json:"column_field"`
+	Columns     []PivotColumn `json:"columns"`
+	Totals      view.Row      `json:"totals"`
+}
+
+// PivotColumn is one value of the field that runs across a pivot.
+type PivotColumn struct {
+	Key   string `json:"key"`
+	Value any    `json:"value"`
+	Label string `json:"label,omitempty"`
+}
+
 type pivot struct {
 	cells, down, across, corner *cut
 	pageSize                    int
@@ -133,11 +147,11 @@ func (p *pivot) layOut(out, across, cells *view.Widget, grandTotal any) {
 		figures[mark.Key] = cells.Rows[i][pivotFigure]
 	}
 	figure, key := out.Fields[1], across.Fields[0]
-	body := view.PivotBody{ColumnField: key, Columns: []view.PivotColumn{}, Totals: view.Row{}}
+	body := PivotBody{ColumnField: key, Columns: []PivotColumn{}, Totals: view.Row{}}
 	out.Fields = out.Fields[:1]
 	total := addField(out, figure, "total", "Total")
 	for i, mark := range across.Marks {
-		column := view.PivotColumn{Key: mark.Key, Value: across.Rows[i][key.Name], Label: mark.Labels[key.Name]}
+		column := PivotColumn{Key: mark.Key, Value: across.Rows[i][key.Name], Label: mark.Labels[key.Name]}
 		label := cmp.Or(column.Label, groupName(key, column.Value))
 		name := addField(out, figure, label, label)
 		body.Columns, body.Totals[name] = append(body.Columns, column), across.Rows[i][pivotFigure]

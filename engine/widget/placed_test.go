@@ -8,6 +8,7 @@ import (
 
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/internal/xslices"
 )
 
@@ -27,7 +28,7 @@ func TestACalendarSendsTheRowsOfItsWindow(t *testing.T) {
 		{view.WidgetState{Anchor: "2028-01-31"}, `[[], "2027-12-01", "2028-02-01", "2027-04-02"]`},
 	} {
 		w := enginetest.Widget(t, keys, c.state)
-		body := w.Body.(view.CalendarBody)
+		body := w.Body.(widget.CalendarBody)
 		enginetest.Equal(t, []any{enginetest.Column(w.Rows, "id"), body.Window.Previous, body.Window.Next, body.Nearest}, c.want)
 		enginetest.Equal(t, []int{w.Total, body.Undated}, `[8, 1]`)
 	}
@@ -37,9 +38,9 @@ func TestACrowdedDayCountsWhatItDoesNotSend(t *testing.T) {
 	rows := `{"k": "long", "a": "2027-03-10", "b": "2027-03-11"}` + strings.Repeat(`, {"k": "short", "a": "2027-03-10"}`, 40)
 	keys := supplied(`"k": "text", "a": "date", "b": "date"`, rows, `"type": "calendar", "label": "k", "start": "a", "end": "b"`)
 	w := enginetest.Widget(t, keys, view.WidgetState{})
-	enginetest.Equal(t, []any{len(w.Rows), w.Body.(view.CalendarBody).Unsent}, `[7, {"2027-03-10": 34}]`)
+	enginetest.Equal(t, []any{len(w.Rows), w.Body.(widget.CalendarBody).Unsent}, `[7, {"2027-03-10": 34}]`)
 	w = enginetest.Widget(t, keys, view.WidgetState{Zoom: "day", Offset: 25})
-	enginetest.Equal(t, []any{len(w.Rows), w.Offset, w.Body.(view.CalendarBody).Lines}, `[16, 25, 41]`)
+	enginetest.Equal(t, []any{len(w.Rows), w.Offset, w.Body.(widget.CalendarBody).Lines}, `[16, 25, 41]`)
 }
 
 func TestATimelineFitsEveryRowOrFollowsTheZoom(t *testing.T) {
@@ -54,7 +55,7 @@ func TestATimelineFitsEveryRowOrFollowsTheZoom(t *testing.T) {
 		{view.WidgetState{Zoom: "month", Anchor: "2028-05-31"}, `["month", "2028-02-01", "2029-01-31", 12]`},
 		{view.WidgetState{Zoom: "year", Anchor: "9999-12-31"}, `["year", "9869-01-01", "9872-12-31", 4]`},
 	} {
-		body := enginetest.Widget(t, keys, c.state).Body.(view.TimelineBody)
+		body := enginetest.Widget(t, keys, c.state).Body.(widget.TimelineBody)
 		enginetest.Equal(t, []any{body.Unit, body.Window.From, body.Window.To, len(body.Ticks)}, c.want)
 	}
 }
@@ -62,7 +63,7 @@ func TestATimelineFitsEveryRowOrFollowsTheZoom(t *testing.T) {
 func TestATimelineGroupsLinksAndOffersDragging(t *testing.T) {
 	w := enginetest.Widget(t, over(openTasks, `"type": "timeline", "start": "started", "end": "due", "group": "project", "after": "depends_on",
 		"columns": [{"field": "due", "format": "date"}], "actions": [{"type": "set_due"}]`), view.WidgetState{})
-	body := w.Body.(view.TimelineBody)
+	body := w.Body.(widget.TimelineBody)
 	enginetest.Equal(t, enginetest.Column(w.Rows, "id"), `[6, 7, 8, 1, 2, 3, 4]`)
 	enginetest.Equal(t, body.Links, `[{"from": 3, "to": 4}, {"from": 3, "to": 6}, {"from": 4, "to": 6}]`)
 	enginetest.Equal(t, xslices.Map(w.Fields, func(f view.Field) []any { return []any{f.Name, f.Edit != nil} }),
@@ -70,7 +71,7 @@ func TestATimelineGroupsLinksAndOffersDragging(t *testing.T) {
 }
 
 func lanesOf(w view.Widget) [][]any {
-	return xslices.Map(w.Body.(view.BoardBody).Lanes, func(lane view.Lane) []any {
+	return xslices.Map(w.Body.(widget.BoardBody).Lanes, func(lane widget.Lane) []any {
 		return []any{lane.Key, lane.Count, xslices.Map(lane.Rows, func(row int) any { return w.Rows[row]["id"] })}
 	})
 }
@@ -79,7 +80,7 @@ func TestABoardPagesEachLaneAndTotalsAllOfIt(t *testing.T) {
 	keys := over(openTasks, `"type": "board", "lane": "column", "page_size": 2, "columns": [{"field": "score", "total": "sum"}]`)
 	w := enginetest.Widget(t, keys, view.WidgetState{Offsets: map[string]int{"group:3": 99, "group:1": -4}})
 	enginetest.Equal(t, lanesOf(w), `[["group:1", 2, [1, 3]], ["group:2", 2, [2, 4]], ["group:3", 3, [8]]]`)
-	enginetest.Equal(t, []any{w.Total, w.Body.(view.BoardBody).Lanes[2].Totals}, `[7, {"score": 13}]`)
+	enginetest.Equal(t, []any{w.Total, w.Body.(widget.BoardBody).Lanes[2].Totals}, `[7, {"score": 13}]`)
 }
 
 func TestABoardKeepsTheEmptyLanesThatACardCouldMoveTo(t *testing.T) {
@@ -98,18 +99,18 @@ func TestACardStandsInALaneForEachItemOfAList(t *testing.T) {
 
 func TestAGraphDrawsLinkedRowsAndWhatTheyNeedFromOutside(t *testing.T) {
 	w := enginetest.Widget(t, over(openTasks+`, "where": "id != 1"`, `"type": "graph", "after": "depends_on"`), view.WidgetState{})
-	body := w.Body.(view.GraphBody)
+	body := w.Body.(widget.GraphBody)
 	enginetest.Equal(t, []any{enginetest.Column(w.Rows, "id"), w.Total, body.Unlinked}, `[[2, 4], 6, 4]`)
-	enginetest.Equal(t, xslices.Map(body.Nodes, func(n view.GraphNode) []any { return []any{n.X, n.Row, n.Name, n.Link} }),
+	enginetest.Equal(t, xslices.Map(body.Nodes, func(n widget.GraphNode) []any { return []any{n.X, n.Row, n.Name, n.Link} }),
 		`[[4, null, "Fix the login form", "https://tracker.example/task/1"], [250, 0, "", ""], [496, 1, "", ""]]`)
-	enginetest.Equal(t, xslices.Map(body.Edges, func(e view.GraphEdge) []int { return []int{e.From, e.To} }), `[[0, 1], [0, 2], [1, 2]]`)
+	enginetest.Equal(t, xslices.Map(body.Edges, func(e widget.GraphEdge) []int { return []int{e.From, e.To} }), `[[0, 1], [0, 2], [1, 2]]`)
 }
 
 func TestAGraphMarksCycles(t *testing.T) {
 	const fields, graph = `"id": "number", "needs": "number"`, `"type": "graph", "label": "id", "after": "needs"`
 	rows := `{"id": 1, "needs": 2}, {"id": 2, "needs": 1}, {"id": 3, "needs": 2}, {"id": 4, "needs": 4}`
 	w := enginetest.Widget(t, supplied(fields, rows, graph), view.WidgetState{})
-	enginetest.Equal(t, xslices.Map(w.Body.(view.GraphBody).Nodes, func(n view.GraphNode) []any { return []any{w.Rows[*n.Row]["id"], n.Cyclic} }),
+	enginetest.Equal(t, xslices.Map(w.Body.(widget.GraphBody).Nodes, func(n widget.GraphNode) []any { return []any{w.Rows[*n.Row]["id"], n.Cyclic} }),
 		`[[2, true], [1, true], [3, false], [4, true]]`)
 	for id := 5; id < 310; id++ {
 		rows += fmt.Sprintf(`, {"id": %d, "needs": 1}`, id)

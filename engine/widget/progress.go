@@ -21,6 +21,15 @@ var progressKind = Kind{
 	Compile: compileProgress,
 }
 
+// ProgressBody is the body of a progress widget. Each string is a field's name.
+type ProgressBody struct {
+	// Names counts the leading fields that name a row.
+	Names int    `json:"names"`
+	Value string `json:"value"`
+	Max   string `json:"max,omitempty"`
+	Share string `json:"share"`
+}
+
 func compileProgress(b *Builder) Evaluator {
 	names := b.groupNames().Fields
 	if label := b.label(); label != nil {
@@ -28,7 +37,7 @@ func compileProgress(b *Builder) Evaluator {
 	}
 	done, whole := b.amount("value", b.Spec.Value), b.amount("max", b.Spec.Max)
 	b.Format("format", b.Spec.Format, done, whole)
-	body := view.ProgressBody{Names: len(names), Value: b.Spec.Value, Max: b.Spec.Max, Share: b.Spec.Value}
+	body := ProgressBody{Names: len(names), Value: b.Spec.Value, Max: b.Spec.Max, Share: b.Spec.Value}
 	fields := append(names, done, whole)
 	if done != nil && whole != nil {
 		share := b.share(fields)

@@ -9,7 +9,6 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/value"
-	"graft/engine/view"
 )
 
 // A window's anchor stays between these days, so that every date around it has a year of four digits.
@@ -18,9 +17,26 @@ var (
 	latestAnchor   = expr.PeriodStart(expr.Period(0, blueprint.Year)+7900, blueprint.Year)
 )
 
+// Span names the fields that hold a row's first and last day. They are the same for rows with one date.
+type Span struct {
+	Start string `json:"start"`
+	End   string `json:"end"`
+}
+
+// Window is the days that a calendar or a timeline shows. Each date is YYYY-MM-DD.
+type Window struct {
+	Zoom   string `json:"zoom"`
+	Anchor string `json:"anchor"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	// Previous and Next are the anchors of the neighbouring windows.
+	Previous string `json:"previous"`
+	Next     string `json:"next"`
+}
+
 // span is the dates that place a row on a calendar or a timeline.
 type span struct {
-	view.Span
+	Span
 	fields []*Field
 	days   []*query.Expr // beside fields
 }
@@ -100,8 +116,8 @@ func periodFrom(day int32, periods int, unit blueprint.Unit) int32 {
 	return expr.PeriodStart(expr.Period(day, unit)+periods, unit)
 }
 
-func window(zoom string, anchor int32, days stretch, previous, next int32) view.Window {
-	return view.Window{
+func window(zoom string, anchor int32, days stretch, previous, next int32) Window {
+	return Window{
 		Zoom: zoom, Anchor: value.Date(anchor), From: value.Date(days.first), To: value.Date(days.last),
 		Previous: value.Date(previous), Next: value.Date(next),
 	}

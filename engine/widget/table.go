@@ -21,6 +21,23 @@ var tableKind = Kind{
 	Compile: compileTable,
 }
 
+// TableBody is the body of a table or a list.
+type TableBody struct {
+	// Columns counts the leading fields that are drawn as cells. Any further one heads groups or counts children.
+	Columns int `json:"columns"`
+	// Sort is the order in force, as WidgetState.Sort writes it.
+	Sort string `json:"sort,omitempty"`
+	// Lines is what paging runs over: the matching rows, with each closed group as one.
+	Lines int `json:"lines"`
+	// Totals holds a figure over every matching row for each of TotalFields.
+	Totals      view.Row `json:"totals,omitempty"`
+	TotalFields []Total  `json:"total_fields,omitempty"`
+
+	GroupField *view.Field `json:"group_field,omitempty"`
+	Groups     []Group     `json:"groups,omitempty"`
+	Children   *Children   `json:"children,omitempty"`
+}
+
 func compileTable(b *Builder) Evaluator {
 	columns := b.Columns("columns", b.Spec.Columns)
 	if len(b.Spec.Columns) == 0 {
@@ -94,7 +111,7 @@ func (l *listing) evaluate(c *Context, out *view.Widget) error {
 	if err != nil {
 		return err
 	}
-	body := view.TableBody{Columns: l.columns, Sort: l.firstSort, Lines: rows.Len()}
+	body := TableBody{Columns: l.columns, Sort: l.firstSort, Lines: rows.Len()}
 	if _, sorted := l.sheet.order(c.State.Sort); sorted {
 		body.Sort = c.State.Sort
 	}

@@ -7,6 +7,7 @@ import (
 
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 func tableOf(keys string) string {
@@ -31,7 +32,7 @@ func TestSearchSortAndTotalsCoverEveryMatchingRow(t *testing.T) {
 		{view.WidgetState{Search: "nothing"}, `[[], 0, 0, 0]`},
 	} {
 		w := enginetest.Widget(t, tableOf(scores), test.state)
-		enginetest.Equal(t, []any{idsOf(w), w.Total, w.Offset, w.Body.(view.TableBody).Totals["score"]}, test.want)
+		enginetest.Equal(t, []any{idsOf(w), w.Total, w.Offset, w.Body.(widget.TableBody).Totals["score"]}, test.want)
 	}
 }
 
@@ -101,20 +102,20 @@ func TestGroupsHaveSubtotalsOverAllTheirRows(t *testing.T) {
 	w := enginetest.Widget(t, tableOf(`"group": "column", `+scores), view.WidgetState{Sort: "-score"})
 	enginetest.Equal(t, idsOf(w), `[3, 1, 4]`)
 	enginetest.Equal(t, w.Rows[0]["column"], `{"id": 1, "name": "Backlog"}`)
-	enginetest.Equal(t, w.Body.(view.TableBody).Groups, `[
+	enginetest.Equal(t, w.Body.(widget.TableBody).Groups, `[
 		{"key": "group:1", "value": {"id": 1, "name": "Backlog"}, "label": "Backlog (Website)", "count": 2, "shown": 2, "totals": {"score": 8}},
 		{"key": "group:2", "value": {"id": 2, "name": "Doing"}, "count": 3, "shown": 1, "totals": {"score": 11}}]`)
 }
 
 func TestAClosedGroupTakesOneLine(t *testing.T) {
 	w := enginetest.Widget(t, tableOf(`"group": "-project", `+scores), view.WidgetState{Toggled: []string{"group:1"}})
-	body := w.Body.(view.TableBody)
+	body := w.Body.(widget.TableBody)
 	enginetest.Equal(t, []any{idsOf(w), w.Total, body.Lines, body.Groups[0].Closed, body.Groups[0].Totals}, `[[6, 7], 8, 4, true, {"score": 19}]`)
 }
 
 func TestGroupingByAListKeepsRowsWithNoItems(t *testing.T) {
 	w := enginetest.Widget(t, tableOf(`"group": "tags", "columns": [{"field": "score", "total": "sum"}]`), view.WidgetState{})
-	body := w.Body.(view.TableBody)
+	body := w.Body.(widget.TableBody)
 	enginetest.Equal(t, []any{idsOf(w), body.Totals, body.Groups[3]},
 		`[[1, 3, 2, 1, 4, 5, 6, 7, 8], {"score": 32}, {"key": "group:null", "value": null, "count": 5, "shown": 5, "totals": {"score": 23}}]`)
 }
@@ -147,7 +148,7 @@ func TestRowsOpenToTheirChildren(t *testing.T) {
 	w := enginetest.Widget(t, tableOf(`"page_size": 3, "columns": [{"field": "title"}],
 		"children": {"field": "subtasks", "columns": [{"field": "title", "tones": [{"when": "done", "tone": "muted"}]}]}`), view.WidgetState{})
 	enginetest.Equal(t, w.Rows[2]["subtasks"], `[{"id": 3, "name": "Accept PDF"}]`)
-	enginetest.Equal(t, w.Body.(view.TableBody).Children.Of, `[
+	enginetest.Equal(t, w.Body.(widget.TableBody).Children.Of, `[
 		{"total": 2, "rows": [{"id": 1, "title": "Reproduce it"}, {"id": 2, "title": "Add a test"}],
 		 "marks": [{"key": "1", "name": "Reproduce it", "tones": {"title": "muted"}}, {"key": "2", "name": "Add a test"}]},
 		{"total": 0, "rows": [], "marks": []},

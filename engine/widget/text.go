@@ -21,6 +21,11 @@ var textKind = Kind{
 	Compile: compileText,
 }
 
+// TextBody is the body of a text widget.
+type TextBody struct {
+	Nodes []view.Node `json:"nodes"`
+}
+
 func compileText(b *Builder) Evaluator {
 	if !markdown.Fits(b.Spec.Text) {
 		b.Problem("text", "the text has too much markup to be read as Markdown", "split it among several text widgets")
@@ -31,14 +36,14 @@ func compileText(b *Builder) Evaluator {
 			b.Problem("query", "the text has a {placeholder} but no query to fill it", `name a query, or write \{ for a plain brace`)
 		}
 		return func(_ *Context, out *view.Widget) error {
-			out.Body = view.TextBody{Nodes: nodes}
+			out.Body = TextBody{Nodes: nodes}
 			return nil
 		}
 	}
 	sheet := b.Sheet(b.placeholders(nodes, nil, map[string]int{})...)
 	return func(c *Context, out *view.Widget) error {
 		err := sheet.FillPage(c, c.Rows, b.Spec.PageSize, out)
-		out.Body = view.TextBody{Nodes: repeat(nodes, len(out.Rows))}
+		out.Body = TextBody{Nodes: repeat(nodes, len(out.Rows))}
 		return err
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 // outline writes a tree as kind(children), with each value in its place.
@@ -33,7 +34,7 @@ func TestPlaceholdersRepeatForEachRowAndStayText(t *testing.T) {
 	} {
 		w := enginetest.Widget(t, fmt.Sprintf(`"queries": [{"id": "q", "from": "tasks", "where": "id > 6"}],
 			"widgets": [{"id": "w", "type": "text", "query": "q", "text": %q}]`, text), view.WidgetState{})
-		if got := outline(w, w.Body.(view.TextBody).Nodes); got != want {
+		if got := outline(w, w.Body.(widget.TextBody).Nodes); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
 	}

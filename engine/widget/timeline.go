@@ -40,8 +40,28 @@ var (
 // mostTicks is how many periods a window that fits every row may hold.
 const mostTicks = 36
 
+// TimelineBody is the body of a timeline.
+type TimelineBody struct {
+	Face   Face      `json:"face"`
+	Span   Span      `json:"span"`
+	Window Window    `json:"window"`
+	Table  TableBody `json:"table"`
+	// Ticks lists the first day of each Unit in the window.
+	Unit  string   `json:"unit"`
+	Ticks []string `json:"ticks"`
+	// After is the field that holds what a row depends on. Links joins those that are on this page.
+	After string `json:"after,omitempty"`
+	Links []Link `json:"links"`
+}
+
+// Link says that the row or node at To depends on the one at From.
+type Link struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
 type timeline struct {
-	face    view.Face
+	face    Face
 	span    *span
 	after   *dependencies
 	zoom    string
@@ -79,7 +99,7 @@ func (t *timeline) evaluate(c *Context, out *view.Widget) error {
 	if err != nil {
 		return err
 	}
-	body := view.TimelineBody{Face: t.face, Span: t.span.Span, Table: out.Body.(view.TableBody), Links: []view.Link{}}
+	body := TimelineBody{Face: t.face, Span: t.span.Span, Table: out.Body.(TableBody), Links: []Link{}}
 	frame(c, c.zoom(timelineZooms, t.zoom), extent, &body)
 	if t.after.field != nil {
 		body.After, body.Links = t.after.field.Name, linksAmong(out.Rows, t.after.field.Name)
@@ -106,7 +126,7 @@ func (t *timeline) extent(c *Context) (stretch, error) {
 }
 
 // frame settles the window and its ticks. The anchor stands a quarter of the way in.
-func frame(c *Context, zoom string, extent stretch, body *view.TimelineBody) {
+func frame(c *Context, zoom string, extent stretch, body *TimelineBody) {
 	anchor, unit := c.anchor(extent.nearest(c.today())), blueprint.Unit(zoom)
 	count := periodsShown[unit]
 	first := periodFrom(anchor, -count/4, unit)
@@ -132,16 +152,16 @@ func fit(extent stretch, anchor int32) (unit blueprint.Unit, first int32, count 
 	return unit, periodFrom(anchor, -mostTicks/2, unit), mostTicks
 }
 
-func linksAmong(rows []view.Row, after string) []view.Link {
+func linksAmong(rows []view.Row, after string) []Link {
 	ids := make([]any, len(rows))
 	for i, row := range rows {
 		ids[i] = row["id"]
 	}
-	links, positions := []view.Link{}, firstPositions(ids)
+	links, positions := []Link{}, firstPositions(ids)
 	for to, row := range rows {
 		for _, item := range itemsOf(row[after]) {
 			if from, shown := positions[value.Key(item)]; shown && from != to {
-				links = append(links, view.Link{From: from, To: to})
+				links = append(links, Link{From: from, To: to})
 			}
 		}
 	}

@@ -9,10 +9,16 @@ import (
 	"graft/engine/view"
 )
 
+// Total describes the figure under one column.
+type Total struct {
+	Op    string     `json:"op"`
+	Field view.Field `json:"field"`
+}
+
 // totals works out the figures under a table's columns.
 type totals struct {
 	aggregates []blueprint.Aggregate
-	fields     []view.Total // beside aggregates, each under its column's name
+	fields     []Total // beside aggregates, each under its column's name
 	overall    *query.Query
 	sheet      *Sheet
 }
@@ -37,7 +43,7 @@ func (b *Builder) totals() *totals {
 			figure.Format = column.Format
 		}
 		figure.Name, figure.Label = column.Field, heading(column.Total)
-		t.aggregates, t.fields = append(t.aggregates, aggregate), append(t.fields, view.Total{Op: column.Total, Field: figure.Field})
+		t.aggregates, t.fields = append(t.aggregates, aggregate), append(t.fields, Total{Op: column.Total, Field: figure.Field})
 	}
 	if t.aggregates != nil {
 		t.overall = b.Derive("columns", blueprint.Query{Aggregate: t.aggregates})

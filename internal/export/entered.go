@@ -2,14 +2,15 @@ package export
 
 import (
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 // isEntered says that a widget holds what the owner entered, which reads better as sentences and lists than as a table.
 func isEntered(w view.Widget) bool {
 	switch w.Body.(type) {
-	case view.NotesBody, view.ChoiceBody, view.FormBody:
+	case widget.NotesBody, widget.ChoiceBody, widget.FormBody:
 		return true
-	case view.ChecklistBody:
+	case widget.ChecklistBody:
 		return len(w.Rows) > 0
 	}
 	return false
@@ -18,25 +19,25 @@ func isEntered(w view.Widget) bool {
 func layEntered(out document, w view.Widget) {
 	var items []listItem
 	switch body := w.Body.(type) {
-	case view.NotesBody:
+	case widget.NotesBody:
 		if text := onlyText(w); text != "" {
 			out.verbatim(text)
 		} else {
 			out.paragraph("No notes yet.")
 		}
 		return
-	case view.ChoiceBody:
+	case widget.ChoiceBody:
 		if body.Question != "" {
 			out.paragraph(body.Question)
 		}
 		for _, option := range body.Options {
 			items = append(items, ticked(option == onlyText(w), option))
 		}
-	case view.ChecklistBody:
+	case widget.ChecklistBody:
 		for _, row := range w.Rows {
 			items = append(items, ticked(row["done"] == true, readable(row["item"], view.Field{})))
 		}
-	case view.FormBody:
+	case widget.FormBody:
 		for _, field := range w.Fields {
 			items = append(items, listItem{text: field.Label + ": " + readable(w.Rows[0][field.Name], field)})
 		}

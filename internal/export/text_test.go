@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/internal/export"
 )
 
@@ -32,7 +33,7 @@ func TestViewAlignsWideTextAndLeadsWithWhatIsMissing(t *testing.T) {
 		view.Row{"id": 12.0, "title": "Fix it", "due": "2027-03-11T00:00:00+09:00"},
 	)
 	w.Marks = []view.Mark{{Name: "日本語"}, {Tones: map[string]view.Tone{"title": view.Danger}}}
-	w.Total, w.Body = 30, view.TableBody{Totals: view.Row{"hours": 2000.0}}
+	w.Total, w.Body = 30, widget.TableBody{Totals: view.Row{"hours": 2000.0}}
 	got := export.View(view.View{
 		Title: "Room", Zone: "UTC", AsOf: new(time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)),
 		Gaps:     []view.Gap{{Name: "Hiring", Reason: "refused"}},
@@ -74,7 +75,7 @@ func TestAnIDStandsOnlyBesideItsOwnRecord(t *testing.T) {
 
 func TestASubtotalSaysWhenItsGroupGoesOn(t *testing.T) {
 	w := table(view.Row{"title": "a", "hours": 1.0})
-	w.Body = view.TableBody{Groups: []view.Group{{Count: 4, Shown: 1, Totals: view.Row{"hours": 9.0}}}}
+	w.Body = widget.TableBody{Groups: []widget.Group{{Count: 4, Shown: 1, Totals: view.Row{"hours": 9.0}}}}
 	if got := export.View(view.View{Widgets: []view.Widget{w}}); !strings.Contains(got, "Subtotal of all 4") {
 		t.Error(got)
 	}
@@ -82,9 +83,9 @@ func TestASubtotalSaysWhenItsGroupGoesOn(t *testing.T) {
 
 func TestABoardListsItsLanesWithTheirTotals(t *testing.T) {
 	w := table(view.Row{"title": "a"})
-	w.Body = view.BoardBody{
-		LaneField: view.Field{Label: "Stage"}, TotalFields: []view.Total{{Op: "sum", Field: w.Fields[2]}},
-		Lanes: []view.Lane{{Value: "Ready", Count: 12, Totals: view.Row{"hours": 4.5}}},
+	w.Body = widget.BoardBody{
+		LaneField: view.Field{Label: "Stage"}, TotalFields: []widget.Total{{Op: "sum", Field: w.Fields[2]}},
+		Lanes: []widget.Lane{{Value: "Ready", Count: 12, Totals: view.Row{"hours": 4.5}}},
 	}
 	if got := export.View(view.View{Widgets: []view.Widget{w}}); !strings.HasSuffix(got, "Stage  Cards  Hours (sum)\nReady     12        4.5 h\n") {
 		t.Error(got)
@@ -111,7 +112,7 @@ func TestNoFormCanDriveATerminal(t *testing.T) {
 }
 
 func TestMarkdownKeepsUsersTextAsText(t *testing.T) {
-	prose := view.Widget{ID: "p", State: view.Ready, Fields: table().Fields, Rows: []view.Row{{"title": "# " + hostile}}, Body: view.TextBody{Nodes: []view.Node{
+	prose := view.Widget{ID: "p", State: view.Ready, Fields: table().Fields, Rows: []view.Row{{"title": "# " + hostile}}, Body: widget.TextBody{Nodes: []view.Node{
 		{Kind: view.NodeParagraph, Children: []view.Node{{Kind: view.NodeValue}, {Kind: view.NodeStrong, Children: []view.Node{{Kind: view.NodeText, Text: "bold"}}}}},
 	}}}
 	report := export.Markdown(view.View{Title: hostile, Widgets: []view.Widget{table(view.Row{"title": hostile, "hours": 2.0}), prose}})

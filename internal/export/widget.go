@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 // layWidget writes any widget from its fields and rows, so a new type has a text form from the start.
@@ -14,7 +15,7 @@ func layWidget(out document, w view.Widget) {
 	if w.Supplied != "" {
 		out.paragraph("Rows supplied by the agent, as of " + w.Supplied + ".")
 	}
-	body, isProse := w.Body.(view.TextBody)
+	body, isProse := w.Body.(widget.TextBody)
 	switch {
 	case w.State == view.Loading:
 		out.paragraph("Still being read.")
@@ -36,7 +37,7 @@ func layWidget(out document, w view.Widget) {
 	default:
 		out.grid(gridOf(out, w))
 		layCoverage(out, w)
-		if board, ok := w.Body.(view.BoardBody); ok {
+		if board, ok := w.Body.(widget.BoardBody); ok {
 			out.grid(lanesOf(board))
 		}
 	}
@@ -48,7 +49,7 @@ func layCoverage(out document, w view.Widget) {
 	}
 }
 
-func lanesOf(board view.BoardBody) Grid {
+func lanesOf(board widget.BoardBody) Grid {
 	grid := Grid{Rows: [][]string{{board.LaneField.Label, "Cards"}}, Right: map[int]bool{1: true}}
 	for i, total := range board.TotalFields {
 		grid.Rows[0], grid.Right[2+i] = append(grid.Rows[0], total.Field.Label+" ("+total.Op+")"), true
@@ -84,8 +85,8 @@ func gridOf(out document, w view.Widget) Grid {
 	for i, field := range fields {
 		grid.Right[i] = field.Kind == "number"
 	}
-	table, _ := w.Body.(view.TableBody)
-	groupEnds := map[int]view.Group{}
+	table, _ := w.Body.(widget.TableBody)
+	groupEnds := map[int]widget.Group{}
 	end := 0
 	for _, group := range table.Groups {
 		end += group.Shown
@@ -102,43 +103,43 @@ func gridOf(out document, w view.Widget) Grid {
 		}
 	}
 	grid.addTotals("Total", fields, table.Totals, table.TotalFields)
-	if pivot, ok := w.Body.(view.PivotBody); ok {
+	if pivot, ok := w.Body.(widget.PivotBody); ok {
 		grid.addTotals("Total", fields, pivot.Totals, nil)
 	}
 	return grid
 }
 
 // subtotalLabel says when a subtotal covers more rows than stand above it.
-func subtotalLabel(group view.Group) string {
+func subtotalLabel(group widget.Group) string {
 	if group.Shown < group.Count {
 		return fmt.Sprintf("Subtotal of all %d", group.Count)
 	}
 	return "Subtotal"
 }
 
-func (g *Grid) addChildren(children *view.Children, parent, column int) {
+func (g *Grid) addChildren(children *widget.Children, parent, column int) {
 	add := func(text string) {
 		row := make([]string, len(g.Rows[0]))
 		row[column] = "↳ " + text
 		g.Rows = append(g.Rows, row)
 	}
-	brood := children.Of[parent]
-	for i, row := range brood.Rows {
-		add(strings.Join(readableCells(children.Fields, row, markAt(brood.Marks, i)), " · "))
+	childRows := children.Of[parent]
+	for i, row := range childRows.Rows {
+		add(strings.Join(readableCells(children.Fields, row, markAt(childRows.Marks, i)), " · "))
 	}
-	if left := brood.Total - len(brood.Rows); left > 0 && len(brood.Rows) > 0 {
+	if left := childRows.Total - len(childRows.Rows); left > 0 && len(childRows.Rows) > 0 {
 		add(fmt.Sprintf("and %d more", left))
 	}
 }
 
-func (g *Grid) addTotals(label string, fields []view.Field, totals view.Row, described []view.Total) {
+func (g *Grid) addTotals(label string, fields []view.Field, totals view.Row, described []widget.Total) {
 	if len(totals) == 0 {
 		return
 	}
 	row := make([]string, len(fields))
 	for i, field := range fields {
 		value, totalled := totals[field.Name]
-		at := slices.IndexFunc(described, func(total view.Total) bool { return total.Field.Name == field.Name })
+		at := slices.IndexFunc(described, func(total widget.Total) bool { return total.Field.Name == field.Name })
 		switch {
 		case !totalled:
 		case at < 0:

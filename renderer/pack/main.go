@@ -9,6 +9,7 @@ import (
 // sharedPackages are those whose JSON the TypeScript reads or writes.
 var sharedPackages = []string{
 	"engine/view",
+	"engine/widget",
 	"internal/api/page",
 	"internal/api/owner",
 	"internal/transport/bridge",

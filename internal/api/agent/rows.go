@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/internal/export"
 	"graft/internal/service"
 )
@@ -21,7 +22,7 @@ func pageOf(w view.Widget, kept int) reply {
 	if next := w.Offset + len(rows); next < w.Total {
 		page["next_offset"] = next
 	}
-	if table, ok := w.Body.(view.TableBody); ok && len(table.Totals) > 0 {
+	if table, ok := w.Body.(widget.TableBody); ok && len(table.Totals) > 0 {
 		page["totals"] = table.Totals
 	}
 	return page

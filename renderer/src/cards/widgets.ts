@@ -1,4 +1,5 @@
-import type { CardsBody, ColumnsBody, Field, Mark, Row, Widget } from "../generated/view";
+import type { Field, Mark, Row, Widget } from "../generated/view";
+import type { CardsBody, ColumnsBody } from "../generated/widget";
 
 export type CardsWidget = Widget & { body: CardsBody };
 export type ColumnsWidget = Widget & { body: ColumnsBody };

@@ -3,7 +3,8 @@ import "../feature/report.css";
 import { render } from "preact";
 import { Feature } from "../feature";
 import { isDrawn } from "../feature/grid";
-import type { TableBody, View, Widget } from "../generated/view";
+import type { View, Widget } from "../generated/view";
+import type { TableBody } from "../generated/widget";
 import { type Messages, setLanguage } from "../i18n";
 import { HeadingLevel } from "../parts";
 

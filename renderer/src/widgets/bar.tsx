@@ -1,4 +1,4 @@
-import type { ChartBody } from "../generated/view";
+import type { ChartBody } from "../generated/widget";
 import { Pager } from "../parts";
 import { Columns } from "./chart/columns";
 import { Legend } from "./chart/legend";

@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useState } from "preact/hooks";
 import { RowActions, RowStatus, useEditing } from "../editing";
 import { useFormat } from "../format";
-import type { BoardBody } from "../generated/view";
+import type { BoardBody } from "../generated/widget";
 import { t } from "../i18n";
 import { elementAt, follow } from "./placed/drag";
 import { Details, Name, rowName } from "./placed/face";

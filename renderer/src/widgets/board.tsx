@@ -3,7 +3,7 @@ import "./board.css";
 import { useRef, useState } from "preact/hooks";
 import { sameValue, useEditing } from "../editing";
 import { own, useFormat } from "../format";
-import type { BoardBody, Lane } from "../generated/view";
+import type { BoardBody, Lane } from "../generated/widget";
 import { labelOf } from "../i18n";
 import { Heading, Pager, Scroller } from "../parts";
 import { Card } from "./board-card";

@@ -1,6 +1,6 @@
 import { RowActions } from "../editing";
 import { type Format, useFormat } from "../format";
-import type { CalendarBody } from "../generated/view";
+import type { CalendarBody } from "../generated/widget";
 import { t } from "../i18n";
 import { dateOf, daysFrom, daysText } from "./placed/days";
 import { Details, fieldNamed, Name } from "./placed/face";

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { RowActions } from "../editing";
 import { useFormat } from "../format";
-import type { CalendarBody } from "../generated/view";
+import type { CalendarBody } from "../generated/widget";
 import { t } from "../i18n";
 import { More, whenText } from "./calendar-agenda";
 import { dateOf, daysFrom } from "./placed/days";

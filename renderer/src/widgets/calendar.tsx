@@ -1,7 +1,7 @@
 import "./calendar.css";
 
 import { type Format, useFormat } from "../format";
-import type { CalendarBody, Window } from "../generated/view";
+import type { CalendarBody, Window } from "../generated/widget";
 import { plural, t } from "../i18n";
 import { Pager } from "../parts";
 import { Agenda } from "./calendar-agenda";

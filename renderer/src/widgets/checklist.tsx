@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import type { ChecklistBody, Widget } from "../generated/view";
+import type { Widget } from "../generated/view";
+import type { ChecklistBody } from "../generated/widget";
 import { t } from "../i18n";
 import { useEntering } from "./input/entering";
 import { NotSaved } from "./input/not-saved";

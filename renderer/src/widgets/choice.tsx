@@ -1,5 +1,5 @@
 import { useId } from "preact/hooks";
-import type { ChoiceBody } from "../generated/view";
+import type { ChoiceBody } from "../generated/widget";
 import { t } from "../i18n";
 import { useEntering } from "./input/entering";
 import { NotSaved } from "./input/not-saved";

@@ -1,4 +1,4 @@
-import type { FormBody, FormInput } from "../generated/view";
+import type { FormBody, FormInput } from "../generated/widget";
 import { TypedInput } from "../parts";
 import { useEntering } from "./input/entering";
 import { KeptText } from "./input/kept-text";

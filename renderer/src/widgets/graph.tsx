@@ -3,7 +3,7 @@ import "./graph.css";
 import { useState } from "preact/hooks";
 import { RowActions } from "../editing";
 import { useFormat } from "../format";
-import type { GraphBody, GraphNode } from "../generated/view";
+import type { GraphBody, GraphNode } from "../generated/widget";
 import { labelOf, plural, t } from "../i18n";
 import { isBlank, Link, Scroller } from "../parts";
 import { Details, fieldNamed, Name, rowSummary } from "./placed/face";

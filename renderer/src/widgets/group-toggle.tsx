@@ -1,5 +1,5 @@
 import { useFormat } from "../format";
-import type { Group, TableBody } from "../generated/view";
+import type { Group, TableBody } from "../generated/widget";
 import { Icon, toggled } from "../parts";
 import type { WidgetProps } from "./props";
 import { groupName } from "./sections";

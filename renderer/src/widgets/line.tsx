@@ -1,4 +1,4 @@
-import type { Cell, ChartBody, Series } from "../generated/view";
+import type { Cell, ChartBody, Series } from "../generated/widget";
 import { percent } from "./chart/ink";
 import { Legend } from "./chart/legend";
 import { type Chart, useChart } from "./chart/model";

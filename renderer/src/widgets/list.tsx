@@ -1,7 +1,8 @@
 import "./list.css";
 
 import { EditableCell, RowActions, SelectBox } from "../editing";
-import type { Field, TableBody } from "../generated/view";
+import type { Field } from "../generated/view";
+import type { TableBody } from "../generated/widget";
 import { labelOf } from "../i18n";
 import { Cell, isBlank, Pager } from "../parts";
 import { GroupToggle } from "./group-toggle";

@@ -1,7 +1,8 @@
 import "./metrics.css";
 
 import { own, useFormat } from "../format";
-import type { Field, Mark, MetricsBody, Row } from "../generated/view";
+import type { Field, Mark, Row } from "../generated/view";
+import type { MetricsBody } from "../generated/widget";
 import { labelOf } from "../i18n";
 import { drilled, drillKey, Pager, Value } from "../parts";
 import type { WidgetProps } from "./props";

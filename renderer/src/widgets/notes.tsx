@@ -1,4 +1,4 @@
-import type { NotesBody } from "../generated/view";
+import type { NotesBody } from "../generated/widget";
 import { t } from "../i18n";
 import { useEntering } from "./input/entering";
 import { KeptText } from "./input/kept-text";

@@ -2,7 +2,8 @@ import "./pie.css";
 
 import { useState } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
-import type { Field, PieBody } from "../generated/view";
+import type { Field } from "../generated/view";
+import type { PieBody } from "../generated/widget";
 import { plural, t } from "../i18n";
 import { drilled, drillKey, Link, toggled } from "../parts";
 import { ink } from "./chart/ink";

@@ -2,7 +2,8 @@ import "./table.css";
 import "./pivot.css";
 
 import { useFormat } from "../format";
-import type { PivotBody, Row } from "../generated/view";
+import type { Row } from "../generated/view";
+import type { PivotBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
 import { drilled, drillKey, Pager, Scroller, Value } from "../parts";
 import type { WidgetProps } from "./props";

@@ -1,7 +1,8 @@
 import "./progress.css";
 
 import { own, useFormat } from "../format";
-import type { Field, ProgressBody } from "../generated/view";
+import type { Field } from "../generated/view";
+import type { ProgressBody } from "../generated/widget";
 import { t } from "../i18n";
 import { drilled, drillKey, Link, Pager } from "../parts";
 import { ink, percent } from "./chart/ink";

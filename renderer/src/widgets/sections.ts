@@ -1,5 +1,6 @@
 import type { Format } from "../format";
-import type { Group, TableBody, Widget } from "../generated/view";
+import type { Widget } from "../generated/view";
+import type { Group, TableBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
 
 /** A run of a widget's rows, by position, under the group that heads it. */

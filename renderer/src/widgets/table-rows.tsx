@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { EditableCell, RowActions, SelectBox } from "../editing";
 import { useFormat } from "../format";
-import type { Brood, Children, Field, Row, TableBody, Total } from "../generated/view";
+import type { Field, Row } from "../generated/view";
+import type { ChildRows, Children, TableBody, Total } from "../generated/widget";
 import { labelOf, plural, t } from "../i18n";
 import { Cell, Icon, toggled, Value } from "../parts";
 import { SeenButton } from "./input/seen";
@@ -32,8 +33,8 @@ export function TableRow({
   const row = widget.rows[index];
   const mark = widget.marks?.[index];
   if (!row || !mark) return null;
-  const brood = children?.of[index];
-  const open = !!brood?.total && (readOnly || !!children?.open !== !!state.toggled?.includes(mark.key));
+  const childRows = children?.of[index];
+  const open = !!childRows?.total && (readOnly || !!children?.open !== !!state.toggled?.includes(mark.key));
   return (
     <>
       <tr data-tone={mark.tone}>
@@ -44,7 +45,7 @@ export function TableRow({
         )}
         {children && (
           <td class="graft-narrow">
-            {!!brood?.total && !readOnly && (
+            {!!childRows?.total && !readOnly && (
               <button
                 type="button"
                 class="graft-plain graft-expand"
@@ -52,7 +53,7 @@ export function TableRow({
                 onClick={() => setState(toggled(state, mark.key))}
               >
                 <Icon name={open ? "down" : "next"} />
-                {format.number(brood.total)}
+                {format.number(childRows.total)}
                 <span class="graft-unseen">{` ${t(children.label)}: ${mark.name ?? mark.key}`}</span>
               </button>
             )}
@@ -72,11 +73,11 @@ export function TableRow({
           </td>
         )}
       </tr>
-      {open && children && brood && (
+      {open && children && childRows && (
         <tr class="graft-children">
           <td colSpan={layout.editing ? 2 : 1} />
           <td colSpan={layout.columns.length + (layout.editing ? 1 : 0)}>
-            <ChildTable shape={children} brood={brood} />
+            <ChildTable shape={children} childRows={childRows} />
           </td>
         </tr>
       )}
@@ -84,8 +85,8 @@ export function TableRow({
   );
 }
 
-function ChildTable({ shape, brood }: { shape: Children; brood: Brood }) {
-  const more = brood.total - brood.rows.length;
+function ChildTable({ shape, childRows }: { shape: Children; childRows: ChildRows }) {
+  const more = childRows.total - childRows.rows.length;
   return (
     <>
       <table class="graft-table" aria-label={t(shape.label)}>
@@ -99,11 +100,11 @@ function ChildTable({ shape, brood }: { shape: Children; brood: Brood }) {
           </tr>
         </thead>
         <tbody>
-          {brood.rows.map((row, r) => (
-            <tr key={brood.marks[r]?.key}>
+          {childRows.rows.map((row, r) => (
+            <tr key={childRows.marks[r]?.key}>
               {shape.fields.map((field, i) => (
                 <td key={i} data-kind={cellKind(field)}>
-                  <Cell field={field} row={row} mark={brood.marks[r]} />
+                  <Cell field={field} row={row} mark={childRows.marks[r]} />
                 </td>
               ))}
             </tr>

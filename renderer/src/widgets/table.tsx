@@ -1,7 +1,8 @@
 import "./table.css";
 
 import { SelectAll, useEditing } from "../editing";
-import type { Field, TableBody } from "../generated/view";
+import type { Field } from "../generated/view";
+import type { TableBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
 import { Icon, Pager, Scroller } from "../parts";
 import { GroupToggle } from "./group-toggle";

@@ -1,4 +1,4 @@
-import type { TextBody } from "../generated/view";
+import type { TextBody } from "../generated/widget";
 import { t } from "../i18n";
 import { Markdown, Pager, Value } from "../parts";
 import type { WidgetProps } from "./props";

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { RowActions } from "../editing";
 import { useFormat } from "../format";
-import type { TimelineBody } from "../generated/view";
+import type { TimelineBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
 import { Icon, isBlank } from "../parts";
 import { ink, percent } from "./chart/ink";

@@ -1,5 +1,5 @@
 import { useFormat } from "../format";
-import type { TimelineBody } from "../generated/view";
+import type { TimelineBody } from "../generated/widget";
 import { percent } from "./chart/ink";
 import { dateOf, dayOf, daysFrom, intoWeek } from "./placed/days";
 import { useWidth } from "./use-width";

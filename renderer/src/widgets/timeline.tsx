@@ -2,7 +2,7 @@ import "./timeline.css";
 
 import { useRef } from "preact/hooks";
 import { useFormat } from "../format";
-import type { TimelineBody } from "../generated/view";
+import type { TimelineBody } from "../generated/widget";
 import { t } from "../i18n";
 import { Pager } from "../parts";
 import { GroupToggle } from "./group-toggle";

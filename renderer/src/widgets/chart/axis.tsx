@@ -1,5 +1,5 @@
 import { type Format, useFormat } from "../../format";
-import type { Point } from "../../generated/view";
+import type { Point } from "../../generated/widget";
 import { percent } from "./ink";
 import type { Chart } from "./model";
 

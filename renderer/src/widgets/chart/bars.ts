@@ -1,4 +1,4 @@
-import type { Series } from "../../generated/view";
+import type { Series } from "../../generated/widget";
 import type { Chart } from "./model";
 
 /** The levels between which a bar lies, the lower first. */

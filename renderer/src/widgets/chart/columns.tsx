@@ -1,4 +1,4 @@
-import type { Series } from "../../generated/view";
+import type { Series } from "../../generated/widget";
 import { captionOf, reach } from "./bars";
 import { percent } from "./ink";
 import type { Chart } from "./model";

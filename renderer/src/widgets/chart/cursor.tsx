@@ -1,7 +1,7 @@
 import type { CSSProperties, RefObject } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
-import type { Series } from "../../generated/view";
+import type { Series } from "../../generated/widget";
 import { t } from "../../i18n";
 import { arrowOf } from "../direction";
 import { Swatch } from "./legend";

@@ -1,4 +1,4 @@
-import type { Cell, ChartBody, Series } from "../../generated/view";
+import type { Cell, ChartBody, Series } from "../../generated/widget";
 import { toggled } from "../../parts";
 import type { WidgetProps } from "../props";
 import type { Chart } from "./model";

@@ -1,5 +1,6 @@
 import { type Format, useFormat } from "../../format";
-import type { Cell, ChartBody, Field, Point, Series } from "../../generated/view";
+import type { Field } from "../../generated/view";
+import type { Cell, ChartBody, Point, Series } from "../../generated/widget";
 import { labelOf, t } from "../../i18n";
 import { drilled, drillKey } from "../../parts";
 import type { WidgetProps } from "../props";

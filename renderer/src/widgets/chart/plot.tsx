@@ -3,7 +3,7 @@ import "./plot.css";
 
 import type { ComponentChildren } from "preact";
 import { useFormat } from "../../format";
-import type { Series } from "../../generated/view";
+import type { Series } from "../../generated/widget";
 import { labelOf, t } from "../../i18n";
 import { shareAlong } from "../direction";
 import { useWidth } from "../use-width";

@@ -1,7 +1,7 @@
 import "./chart.css";
 import "./rows.css";
 
-import type { Point, Series } from "../../generated/view";
+import type { Point, Series } from "../../generated/widget";
 import { Link } from "../../parts";
 import { captionOf, reach } from "./bars";
 import { type Cursor, Probe, Tooltip, useCursor } from "./cursor";

@@ -2,7 +2,8 @@ import "./placed.css";
 
 import { EditableCell } from "../../editing";
 import { type Format, own, useFormat } from "../../format";
-import type { Face, Field, Widget } from "../../generated/view";
+import type { Field, Widget } from "../../generated/view";
+import type { Face } from "../../generated/widget";
 import { labelOf } from "../../i18n";
 import { isBlank, Link, Value } from "../../parts";
 

@@ -1,4 +1,5 @@
-import type { Face, Widget } from "../../generated/view";
+import type { Widget } from "../../generated/view";
+import type { Face } from "../../generated/widget";
 import { Details, Name } from "./face";
 
 interface Props {

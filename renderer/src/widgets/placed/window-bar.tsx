@@ -1,4 +1,4 @@
-import type { Window } from "../../generated/view";
+import type { Window } from "../../generated/widget";
 import { t } from "../../i18n";
 import { Icon } from "../../parts";
 import type { WidgetProps } from "../props";
