@@ -41,20 +41,22 @@ func bundle(entry string, constants map[string]string) ([]byte, error) {
 	return fmt.Appendf(nil, "(GRAFT_STYLES=>{%s})(%s);\n", outputs[".js"], quoted(outputs[".css"])), err
 }
 
-// minified gives an entry with all that it imports, by extension.
 func minified(entry string, constants map[string]string) (map[string]string, error) {
-	result := api.Build(api.BuildOptions{
+	return build(api.BuildOptions{
 		EntryPoints:       []string{entry},
 		Define:            constants,
-		Bundle:            true,
-		Outdir:            "out",
 		Format:            api.FormatIIFE,
-		Target:            api.ES2022,
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
 		LegalComments:     api.LegalCommentsNone,
 	})
+}
+
+// build gives an entry with all that it imports, by extension.
+func build(options api.BuildOptions) (map[string]string, error) {
+	options.Bundle, options.Outdir, options.Target = true, "out", api.ES2022
+	result := api.Build(options)
 	if len(result.Errors) > 0 {
 		return nil, errors.New(strings.Join(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}), ""))
 	}

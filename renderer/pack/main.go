@@ -26,7 +26,7 @@ func run() error {
 	if err := writeTypes("..", sharedPackages, "src/generated"); err != nil {
 		return err
 	}
-	if err := writeDesktopPlugin("src/desktop/plugin.tsx", "../hermes/desktop/plugin.js"); err != nil {
+	if err := writeDesktopPlugin("src/desktop", "../hermes/desktop/plugin.js"); err != nil {
 		return err
 	}
 	return writeBundles("src/entries", "src/cards/perch.css", "dist")

@@ -40,8 +40,7 @@ func TestTheDutyBoardIsAPageOfDesktop(t *testing.T) {
 
 	s.Pane.ClickText("button", "Templates")
 	s.Pane.Click(`[data-template="duty-board"] button`)
-	s.Pane.Wait(`[data-feature="duty-board"]`)
-	s.Pane.ClickText("button", "Board")
+	s.Pane.ClickText(`[data-template="duty-board"] button`, "View")
 	shows(waiting+"li", "Staging or production?")
 	shows(`[data-widget="running"] li`, "Quiet for 10 minutes")
 	s.Pane.Screenshot("hermes-board")

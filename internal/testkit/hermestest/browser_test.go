@@ -21,8 +21,8 @@ func TestFromARequestToAWrite(t *testing.T) {
 
 	task := s.proposeFromThePage()
 	s.k.Standin.ResetLog()
-	s.Pane.WaitText(".graft-edits", "None")
-	s.Pane.WaitText(".graft-edits ins", "Zo")
+	s.Pane.WaitText(".review-edits", "None")
+	s.Pane.WaitText(".review-edits ins", "Zo")
 	s.Browser.Wait(`[data-state="pending"]`)
 	s.Pane.Axe(".graft-pane")
 	s.Pane.Screenshots("hermes-review")
@@ -30,7 +30,7 @@ func TestFromARequestToAWrite(t *testing.T) {
 	s.wantWrites(0)
 
 	s.Pane.Click(`[name="confirm"]`)
-	s.Pane.Wait(`.graft-review[data-state="applied"]`)
+	s.Pane.Wait(`.review[data-state="applied"]`)
 	s.Browser.Wait(`[data-state="applied"]`)
 	s.wantWrites(1)
 	if owner := s.k.Task(task).Get("owner_id").Int(); owner != sample.Zoe {
@@ -161,7 +161,7 @@ func TestAForgedOrFloodedQueueConfirmsNothingAndStartsFewProcesses(t *testing.T)
 	task := addOverdueTask(s.k, "Ship")
 	id := s.agent("graft_propose", object{"changes": []object{{"task": task, "action": "close"}}}).Get("review_id").String()
 	s.LogIn(s.k)
-	s.Pane.Wait(".graft-review")
+	s.Pane.Wait(".review")
 	s.Pane.ClickText("button", "Back")
 	s.Attach()
 	s.k.Standin.ResetLog()

@@ -131,12 +131,12 @@ func TestThePaneWorksThroughARealHermesServe(t *testing.T) {
 	s := &scene{t, k, hermes.Profile, hermestest.OpenDesktop(t, backend)}
 	task := s.proposeFromThePage()
 	s.Pane.Click(`[name="confirm"]`)
-	s.Pane.Wait(`.graft-review[data-state="applied"]`)
+	s.Pane.Wait(`.review[data-state="applied"]`)
 	if owner := k.Task(task).Get("owner_id").Int(); owner != sample.Zoe {
 		t.Errorf("the owner is %d", owner)
 	}
 
 	s.Pane.Exec(`desktop.host.state.profile.set("work")`)
-	s.Pane.WaitGone(".graft-review")
+	s.Pane.WaitGone(".review")
 	s.Pane.Wait(`[role="alert"]`)
 }

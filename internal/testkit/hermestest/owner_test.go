@@ -48,12 +48,11 @@ func TestThePaneChoosesDoneColumnsAndRefsAndActsOnce(t *testing.T) {
 		input.dispatchEvent(new Event("change", {bubbles: true}));
 	})(deep('[type="file"]'))`, `{"version": 1, "title": "His", "app": "kanboard", "refs": {"he": {"entity": "users", "id": 99, "name": "Nobody"}},
 		"queries": [{"id": "q", "from": "open_tasks", "where": "owner == refs.he"}], "widgets": [{"id": "w", "type": "list", "query": "q"}]}`)
-	s.Pane.WaitText(".graft-bind", "“Nobody” was not found")
+	s.Pane.WaitText(".feature-bind", "“Nobody” was not found")
 	s.Pane.Screenshots("hermes-import")
-	s.Pane.Until(`deep(".graft-bind select").selectedIndex = 1`)
-	s.Pane.ClickText(".graft-bind button", "Import")
-	s.Pane.Click(`[data-feature="his"] summary`)
-	s.Pane.DoubleClick(`[data-feature="his"] .graft-tools > :nth-child(4)`, `shownAll("button", "Show").length > 1`)
+	s.Pane.Until(`deep(".feature-bind select").selectedIndex = 1`)
+	s.Pane.ClickText(".feature-bind button", "Import")
+	s.Pane.DoubleClick(`[aria-label="Hide: His"]`, `shownAll("button", "Show").length > 1`)
 	if sent := s.count(`desktop.calls.filter(({body}) => body?.op === "hide").length`); sent != 1 {
 		t.Errorf("a double click on Hide sent %d requests", sent)
 	}

@@ -95,7 +95,7 @@ func (s *scene) proposeFromThePage() (task int64) {
 		return ["input", "change"].map(type => select.dispatchEvent(new Event(type, {bubbles: true})));
 	})(deep(".graft-form select"))`)
 	s.Browser.ClickText(".graft-form button", "Send for review")
-	s.Pane.WaitText(`.graft-review[data-state="pending"]`, "Renew the certificate")
+	s.Pane.WaitText(`.review[data-state="pending"]`, "Renew the certificate")
 	return task
 }
 

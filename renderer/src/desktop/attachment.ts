@@ -3,10 +3,18 @@ import type { Renderer } from "../generated/bridge";
 import type * as page from "../generated/page";
 import type { Answer, Drained } from "../host/queue";
 import { t } from "../i18n";
-import { messageOf } from "./backend";
+import { reasonOf } from "../session/client";
 import { Allowance, readDrained } from "./drained";
-import { MAX_FAILURES, PAGE_PAUSE_MS, PAGE_TIMEOUT_MS, RETRY_MS } from "./limits";
 import { ABSENT, ELSEWHERE, exchangeScript, injectScript, type Load, stopScript } from "./scripts";
+
+/** A call still open after this is taken as lost, as when the page was left. */
+const PAGE_TIMEOUT_MS = 3_000;
+/** The least time between calls that bring no answer. */
+const PAGE_PAUSE_MS = 40;
+/** The pause after a call that failed. */
+const RETRY_MS = 300;
+/** Failed calls in a row after which the page is given up. */
+const MAX_FAILURES = 20;
 
 /** Why features are no longer in the page. Only a click starts them again. */
 export type Ending = "stopped" | "refused" | "elsewhere" | "closed" | "silent" | "moved";
@@ -40,7 +48,8 @@ export class Attachment {
     // The first call may wait for the user's consent, which has no time limit.
     await this.inject();
     while (!this.ended) {
-      if (this.failures++ >= MAX_FAILURES) return this.end("silent");
+      if (this.failures >= MAX_FAILURES) return this.end("silent");
+      this.failures++;
       if (this.injected) await this.exchange();
       else await Promise.race([this.inject(), pause(PAGE_TIMEOUT_MS)]);
       if (this.failures > 1) await pause(RETRY_MS);
@@ -99,7 +108,7 @@ export class Attachment {
   private async answer(load: Load, id: number, request: page.Request): Promise<void> {
     const answer: Answer = await this.controller.relay(request).then(
       (reply) => ({ id, reply }),
-      (error: unknown) => ({ id, error: messageOf(error) }),
+      (error: unknown) => ({ id, error: reasonOf(error) }),
     );
     this.allowance.giveBack();
     if (load !== this.load) return;
@@ -113,7 +122,7 @@ export class Attachment {
       if (result === ELSEWHERE) this.end("elsewhere");
       return result;
     } catch (error) {
-      const ending = endings.find(([words]) => messageOf(error).includes(words));
+      const ending = endings.find(([words]) => reasonOf(error).includes(words));
       if (ending) this.end(ending[1]);
       return undefined;
     }

@@ -1,10 +1,13 @@
 import type { PluginContext } from "@hermes/plugin-sdk";
 import type { Reply } from "../generated/bridge";
-import type * as owner from "../generated/owner";
 import { t } from "../i18n";
-import { Refusal } from "../owner/refusal";
-import { sendingOnce } from "../owner/repeats";
-import { ROUTE_TIMEOUT_MS } from "./limits";
+import { OwnerClient } from "../owner/client";
+import { reasonOf } from "../session/client";
+
+/** Longer than the Python half waits for Graft, so that its answer is the one shown. */
+const ROUTE_TIMEOUT_MS = 190_000;
+/** Longer than the pause between a page's own polls, whose replies bring the overview along. */
+export const POLL_MS = 6_000;
 
 /**
  * The plugin's routes, for one profile. Hermes sends each call to whichever profile is active,
@@ -12,7 +15,7 @@ import { ROUTE_TIMEOUT_MS } from "./limits";
  */
 export class Backend {
   closed = false;
-  private readonly sendOwner = sendingOnce(async (request) => (await this.call("/owner", request)).owner ?? {});
+  readonly client = new OwnerClient(async (request) => (await this.call("/owner", request)).owner ?? {}, POLL_MS);
 
   constructor(
     private readonly ctx: PluginContext,
@@ -33,25 +36,14 @@ export class Backend {
     if (reply.error) throw new Error(reply.error);
     return reply;
   }
-
-  /** Rejects with Graft's own words when it refuses. */
-  async owner(request: owner.Request): Promise<owner.Reply> {
-    const reply = await this.sendOwner(request);
-    if (reply.error) throw new Refusal(reply);
-    return reply;
-  }
 }
 
 function never(): Promise<never> {
   return new Promise(() => {});
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 function explain(error: unknown): string {
-  const message = messageOf(error);
+  const message = reasonOf(error);
   return /\b40[45]: /.test(message)
     ? t("Graft is not enabled for this profile. Run “hermes plugins enable graft”, then restart Hermes.")
     : message;

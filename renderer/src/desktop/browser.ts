@@ -1,6 +1,7 @@
 import type { Preview } from "@hermes/plugin-sdk";
+import { reasonOf } from "../session/client";
 import { Attachment, type Standing } from "./attachment";
-import { type Backend, messageOf } from "./backend";
+import type { Backend } from "./backend";
 import { Store } from "./store";
 
 interface State {
@@ -33,13 +34,13 @@ export class Browser extends Store<State> {
       });
       await this.attachment.run();
     } catch (error) {
-      this.set({ standing: "stopped", error: messageOf(error) });
+      this.set({ standing: "stopped", error: reasonOf(error) });
     }
   }
 
   /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */
   async check(): Promise<void> {
-    const error = await this.backend.call("/check").then(() => undefined, messageOf);
+    const error = await this.backend.call("/check").then(() => undefined, reasonOf);
     this.set({ error });
   }
 

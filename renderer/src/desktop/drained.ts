@@ -1,5 +1,12 @@
 import type { Drained } from "../host/queue";
-import { MAX_DRAINED, MAX_PER_WINDOW, MAX_REQUESTS, WINDOW_MS } from "./limits";
+
+/** The most characters taken from the page in one call. */
+export const MAX_DRAINED = 2_000_000;
+/** The most requests that a page may have open, as in the renderer's own queue. */
+const MAX_REQUESTS = 16;
+/** A page may send this many requests in each window, far more than a person's clicks cause. */
+const MAX_PER_WINDOW = 80;
+const WINDOW_MS = 10_000;
 
 /** Reads what the page handed over. The page can forge it, so all but well-formed requests is dropped. */
 export function readDrained(text: unknown): Partial<Drained> | undefined {

@@ -1,9 +1,10 @@
 import { host, PANES_AREA, type PluginContext, ROUTES_AREA, SIDEBAR_NAV_AREA } from "@hermes/plugin-sdk";
+import { BOARD_PATH, BoardPage } from "./board-page";
+import { Pane } from "./pane";
 import { Profile } from "./profile";
+import { Root } from "./root";
 import { Store } from "./store";
-import { BOARD_PATH, BoardPage } from "./ui/board-page";
-import { Pane } from "./ui/pane";
-import { Root } from "./ui/root";
+import "./pane.css";
 
 export default {
   id: "graft",

@@ -1,5 +1,8 @@
 import type { Answer } from "../host/queue";
-import { MAX_DRAINED, PAGE_WAIT_MS } from "./limits";
+import { MAX_DRAINED } from "./drained";
+
+/** How long a call waits in the page for a request. */
+const PAGE_WAIT_MS = 1_000;
 
 // The scripts that run in the Browser. Each gives one of these words, or what was drained as JSON.
 export const ELSEWHERE = "elsewhere";

@@ -1,6 +1,7 @@
 /** What the plugin uses of Hermes Desktop's SDK. Optional members are missing in Hermes 0.20. */
 declare module "@hermes/plugin-sdk" {
-  import type { ComponentProps, FunctionComponent, ReactNode } from "react";
+  import type { ComponentChildren, FunctionComponent } from "preact";
+  import type { ComponentProps } from "react";
 
   export interface Atom<T> {
     get(): T;
@@ -8,7 +9,13 @@ declare module "@hermes/plugin-sdk" {
   }
 
   export interface PluginContext {
-    register(contribution: { id: string; area: string; title?: string; data: object; render?: () => ReactNode }): void;
+    register(contribution: {
+      id: string;
+      area: string;
+      title?: string;
+      data: object;
+      render?: () => ComponentChildren;
+    }): void;
     rest<T>(path: string, options: { method: "GET" | "POST"; body?: object; timeoutMs: number }): Promise<T>;
     onDispose(cleanUp: () => void): void;
     os: { openExternal(url: string): Promise<boolean> };
@@ -33,23 +40,11 @@ declare module "@hermes/plugin-sdk" {
   export const SIDEBAR_NAV_AREA: string;
   export function useI18n(): { locale: string };
 
-  export type BadgeVariant = "default" | "muted" | "warn" | "destructive" | "outline";
-  export const Badge: FunctionComponent<ComponentProps<"span"> & { variant?: BadgeVariant }>;
-  export const Button: FunctionComponent<
-    ComponentProps<"button"> & { variant?: "default" | "secondary" | "outline" | "ghost"; size?: "xs" | "sm" }
-  >;
-  export const Checkbox: FunctionComponent<{
-    id?: string;
-    checked: boolean;
-    onCheckedChange(checked: boolean): void;
-    "aria-label"?: string;
-  }>;
-  export const EmptyState: FunctionComponent<{ title: string; description?: string }>;
-  export const Input: FunctionComponent<ComponentProps<"input">>;
+  export const Button: FunctionComponent<ComponentProps<"button"> & { variant?: "default" | "secondary"; size: "xs" }>;
   export const Textarea: FunctionComponent<ComponentProps<"textarea">>;
   export function SegmentedControl<T extends string>(props: {
     options: ReadonlyArray<{ id: T; label: string }>;
     value: T;
     onChange(id: T): void;
-  }): ReactNode;
+  }): ComponentChildren;
 }

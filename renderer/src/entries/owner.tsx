@@ -1,19 +1,19 @@
 import { render } from "preact";
 import { App } from "../owner/app";
-import { Desk } from "../owner/desk";
+import { OwnerClient } from "../owner/client";
 import { admitLink, post, postAndBlock } from "../owner/http";
 import { adoptStyles } from "../owner/mount";
 import { allSections, fragmentOf, routeOf } from "../owner/route";
 import "../owner/document.css";
 
-const beatMs = 1500;
-const desk = new Desk(post, beatMs, postAndBlock);
+const pollMs = 1500;
+const client = new OwnerClient(post, pollMs, postAndBlock);
 
 async function draw(): Promise<void> {
   await admitLink();
   render(
     <App
-      desk={desk}
+      client={client}
       sections={allSections}
       route={routeOf(location.hash)}
       onRoute={(route) => location.assign(fragmentOf(route))}

@@ -15,5 +15,9 @@ export interface Changed {
 /** What the board in a sandboxed frame tells the program around it. */
 export type FromFrame = { ready: true } | { id: number; request: Request } | Stored | { link: string };
 
-/** The answer to ready or to a request, or news from another frame. */
-export type ToFrame = { locale: string; stored: Record<string, string> } | { id: number; reply: Reply } | Changed;
+/** The answer to ready or to a request, news from another frame, or the feature to show. */
+export type ToFrame =
+  | { locale: string; stored: Record<string, string>; feature?: string }
+  | { id: number; reply: Reply }
+  | Changed
+  | { feature: string };

@@ -8,6 +8,7 @@ export function startFramed(): void {
   const waiting = new Map<number, (reply: Reply) => void>();
   let lastId = 0;
   let storage: FrameStorage | undefined;
+  let go: ReturnType<typeof mountOwner> | undefined;
   const call = (request: Request) =>
     new Promise<Reply>((resolve) => {
       waiting.set(++lastId, resolve);
@@ -24,7 +25,10 @@ export function startFramed(): void {
     } else if ("stored" in data) {
       storage = new FrameStorage(data.stored, tell);
       Object.defineProperty(window, "localStorage", { value: storage });
-      mountOwner(document.body.appendChild(document.createElement("div")), call, { locale: data.locale });
+      go = mountOwner(document.body.appendChild(document.createElement("div")), call, data.locale);
+      go(data.feature ? { section: "board", id: data.feature } : undefined);
+    } else {
+      go?.({ section: "board", id: data.feature });
     }
   });
   addEventListener("click", passLinkOn);

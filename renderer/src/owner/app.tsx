@@ -1,27 +1,22 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { useIsWarnedOf } from "../feature/use-outage";
-import type { Overview, Request } from "../generated/owner";
+import type { Overview } from "../generated/owner";
 import { t } from "../i18n";
-import { loadLanguage } from "../session";
 import { Themed } from "../theme";
 import { Board } from "./board/board";
 import { Outbox } from "./board/outbox";
-import { type Owner, OwnerContext } from "./context";
-import type { Desk } from "./desk";
-import { DoneColumns } from "./done/done-columns";
-import { Features } from "./features/features";
-import { Templates } from "./features/templates";
+import type { OwnerClient } from "./client";
+import { acting, type Owner, OwnerContext, useLanguage } from "./context";
 import { Header } from "./header";
 import { Empty, ErrorNotice } from "./notices";
 import { stopSecondClick } from "./repeats";
-import { History } from "./reviews/history";
-import { Inbox } from "./reviews/inbox";
 import type { Route, Section } from "./route";
+import { screens } from "./screens";
 import { useOverview } from "./use-overview";
 import "./owner.css";
 
 interface Props {
-  desk: Desk;
+  client: OwnerClient;
   sections: Section[];
   /** Undefined leaves the choice of a first section to the page. */
   route: Route | undefined;
@@ -33,21 +28,12 @@ interface Props {
   onStatus?(waiting: number, locale: string): void;
 }
 
-const views = {
-  reviews: Inbox,
-  history: History,
-  board: Board,
-  features: Features,
-  templates: Templates,
-  done: DoneColumns,
-};
-
-export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus }: Props) {
-  const { overview, trouble, refresh } = useOverview(desk);
+export function App({ client, sections, route, onRoute, locale, paneLink, onStatus }: Props) {
+  const { overview, trouble, refresh } = useOverview(client);
   const isWarnedOf = useIsWarnedOf(trouble?.message);
   const [refusal, report] = useState<Error | undefined>(undefined);
-  const language = useLanguage(desk, overview && (locale ?? overview.connection.locale ?? navigator.language));
-  const outbox = useOutbox(desk, overview);
+  const language = useLanguage(client, overview && (locale ?? overview.connection.locale ?? navigator.language));
+  const outbox = useOutbox(client, overview);
   const zone = overview?.connection.zone;
   const [first, setFirst] = useState<Route | undefined>(undefined);
   if (overview && !first) setFirst({ section: firstSection(overview, sections) });
@@ -66,21 +52,15 @@ export function App({ desk, sections, route, onRoute, locale, paneLink, onStatus
     );
   }
 
-  const act = async (request: Request) => {
-    report(undefined);
-    const reply = await desk.call(request).catch((error: Error) => void report(error));
-    await refresh();
-    return reply;
-  };
-  const owner: Owner = { desk, outbox, overview, paneLink, go: onRoute, act, report };
-  const View = views[shown.section];
+  const owner: Owner = { client, overview, go: onRoute, act: acting(client, report, refresh), report };
+  const Screen = shown.section === "board" ? undefined : screens[shown.section];
   return (
     <Themed locale={language} zone={zone}>
       <OwnerContext.Provider value={owner}>
         <div class="owner" onClickCapture={stopSecondClick}>
           <Header sections={sections} current={shown.section} />
           <main class="owner-main">
-            <View id={shown.id} />
+            {Screen ? <Screen id={shown.id} /> : <Board id={shown.id} outbox={outbox} paneLink={paneLink} />}
           </main>
           <div class="owner-notices">
             {trouble && !isWarnedOf && <ErrorNotice error={trouble} />}
@@ -100,18 +80,9 @@ function firstSection({ open, features }: Overview, sections: Section[]): Sectio
 }
 
 /** The sample is served at the same address as the owner's own features, and must not be sent their entries. */
-function useOutbox(desk: Desk, overview: Overview | undefined): Outbox | undefined {
+function useOutbox(client: OwnerClient, overview: Overview | undefined): Outbox | undefined {
   const scope = overview && (overview.connection.sample ? "sample" : "own");
-  const outbox = useMemo(() => scope && new Outbox(desk, scope), [desk, scope]);
+  const outbox = useMemo(() => scope && new Outbox(client, scope), [client, scope]);
   useEffect(() => outbox?.start(), [outbox]);
   return outbox;
-}
-
-/** Gives a language once its translations are in place. */
-function useLanguage(desk: Desk, wanted: string | undefined): string | undefined {
-  const [loaded, setLoaded] = useState<string | undefined>(undefined);
-  useEffect(() => {
-    if (wanted) void loadLanguage(desk.pages, wanted).then(() => setLoaded(wanted));
-  }, [desk, wanted]);
-  return loaded;
 }

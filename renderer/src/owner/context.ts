@@ -1,44 +1,65 @@
-import { createContext } from "preact";
+import { createContext, type FunctionComponent } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Overview, Reply, Request } from "../generated/owner";
-import type { Outbox } from "./board/outbox";
-import type { Desk } from "./desk";
+import { loadLanguage } from "../session/client";
+import type { OwnerClient } from "./client";
 import type { Route } from "./route";
 
-/** What every part of the owner's page shares. */
+export interface ReviseProps {
+  feature: string;
+  onSent(): void;
+}
+
+/** What a pane gives the owner's screens. */
 export interface Owner {
-  desk: Desk;
-  outbox: Outbox;
+  client: OwnerClient;
   overview: Overview;
-  /** The pane's own address, for a board's links to its reviews. Absent where Hermes shows them. */
-  paneLink?: string;
   go(route: Route): void;
   /** Does what the owner asked and refreshes the overview. A refusal is shown, and gives undefined. */
   act(request: Request): Promise<Reply | undefined>;
   /** Shows an error, or takes the last one away. */
   report(error: Error | undefined): void;
+  /** Asks the agent to revise a feature, in a pane that has a chat beside it. */
+  Revise?: FunctionComponent<ReviseProps>;
+}
+
+/** Makes an Owner's act. */
+export function acting(
+  client: OwnerClient,
+  report: Owner["report"],
+  refresh: (reply?: Reply) => unknown,
+): Owner["act"] {
+  return async (request) => {
+    report(undefined);
+    const reply = await client.call(request).catch((error: Error) => void report(error));
+    await refresh(reply);
+    return reply;
+  };
 }
 
 export const OwnerContext = createContext<Owner | undefined>(undefined);
 
 export function useOwner(): Owner {
   const owner = useContext(OwnerContext);
-  if (!owner) throw new Error("drawn outside the owner's page");
+  if (!owner) throw new Error("drawn outside the owner's pane");
   return owner;
 }
 
-/** Asks again whenever the request or the stamp changes, showing the last reply meanwhile. */
-export function useReply(request: Request, stamp = ""): Reply | undefined {
-  const { desk, report } = useOwner();
+/** Asks again, after a delay, whenever the request or the stamp changes, showing the last reply meanwhile. */
+export function useReply(request: Request, stamp = "", delayMs = 0): Reply | undefined {
+  const { client, report } = useOwner();
   const [reply, setReply] = useState<Reply | undefined>(undefined);
   useEffect(() => {
     let wanted = true;
-    desk.call(request).then(
-      (answer) => wanted && setReply(answer),
-      (error: Error) => wanted && report(error),
-    );
+    const ask = () =>
+      client.call(request).then(
+        (answer) => wanted && setReply(answer),
+        (error: Error) => wanted && report(error),
+      );
+    const timer = setTimeout(ask, delayMs);
     return () => {
       wanted = false;
+      clearTimeout(timer);
     };
   }, [JSON.stringify(request), stamp]);
   return reply;
@@ -46,11 +67,20 @@ export function useReply(request: Request, stamp = ""): Reply | undefined {
 
 /** Graft's clock, redrawing the caller as it runs. */
 export function useNow(everyMs: number): number {
-  const { desk } = useOwner();
+  const { client } = useOwner();
   const [, redraw] = useState({});
   useEffect(() => {
     const timer = setInterval(() => redraw({}), everyMs);
     return () => clearInterval(timer);
   }, [everyMs]);
-  return desk.now();
+  return client.now();
+}
+
+/** Gives a language once its translations are in place. */
+export function useLanguage(client: OwnerClient, wanted: string | undefined): string | undefined {
+  const [loaded, setLoaded] = useState<string | undefined>(undefined);
+  useEffect(() => {
+    if (wanted) void loadLanguage(client.pages, wanted).then(() => setLoaded(wanted));
+  }, [client, wanted]);
+  return loaded;
 }

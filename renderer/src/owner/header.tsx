@@ -3,7 +3,7 @@ import { t } from "../i18n";
 import { useOwner } from "./context";
 import type { Section } from "./route";
 
-const titles: Record<Section, () => string> = {
+export const sectionTitles: Record<Section, () => string> = {
   reviews: () => t("Reviews"),
   history: () => t("History"),
   board: () => t("Board"),
@@ -30,7 +30,7 @@ export function Header({ sections, current }: { sections: Section[]; current: Se
             aria-current={section === current ? "page" : undefined}
             onClick={() => go({ section })}
           >
-            {titles[section]()}
+            {sectionTitles[section]()}
             {section === "reviews" && (
               <span class="owner-count" data-any={overview.open.length > 0} aria-live="polite">
                 {overview.open.length}

@@ -7,19 +7,13 @@ const doubleClickPixels = 4;
 /** Where a control is meant to be pressed again and again, as a pager is. */
 const repeatable = "[data-repeatable], input, select, textarea, [role=checkbox]";
 
-/** What the browser's event and React's have in common. */
-type Click = Pick<
-  MouseEvent,
-  "target" | "clientX" | "clientY" | "timeStamp" | "detail" | "preventDefault" | "stopPropagation"
->;
-
 let last: { control: Element; x: number; y: number; at: number } | undefined;
 
 /**
  * Stands at the root of a pane, and stops the second click of a double click. By then the first may have moved
  * another row's button under the pointer, or turned the button into its opposite.
  */
-export function stopSecondClick(event: Click): void {
+export function stopSecondClick(event: MouseEvent): void {
   const control = controlOf(event);
   if (!control) return;
   const { clientX: x, clientY: y, timeStamp: at, detail: clicks } = event;
@@ -37,7 +31,7 @@ export function stopSecondClick(event: Click): void {
 }
 
 /** A label stands for its input, to which the browser passes its click on. */
-function controlOf({ target }: Click): Element | undefined {
+function controlOf({ target }: MouseEvent): Element | undefined {
   const control = (target as Element).closest("a, button, input, label, select, summary, textarea");
   return (control instanceof HTMLLabelElement ? control.control : control) ?? undefined;
 }

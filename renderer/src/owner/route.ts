@@ -6,6 +6,12 @@ export interface Route {
   id?: string;
 }
 
+export interface ScreenProps {
+  id?: string;
+  /** The pane shows a review apart from its list. */
+  listOnly?: boolean;
+}
+
 /** The name under which each section keeps its open review or feature in an address. */
 const keys: Record<Section, string> = {
   reviews: "review",

@@ -1,11 +1,11 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Overview } from "../generated/owner";
 import { moveLinks } from "../parts";
-import type { Desk } from "./desk";
+import type { OwnerClient } from "./client";
 import { isRunning } from "./reviews/wording";
 
-const runningBeatMs = 400;
-const hiddenBeatMs = 10_000;
+const runningPollMs = 400;
+const hiddenPollMs = 10_000;
 
 interface Polled {
   overview?: Overview;
@@ -14,22 +14,22 @@ interface Polled {
 }
 
 /** Polls the overview, faster while a review is being applied. */
-export function useOverview(desk: Desk): Polled & { refresh(): Promise<void> } {
+export function useOverview(client: OwnerClient): Polled & { refresh(): Promise<void> } {
   const [polled, setPolled] = useState<Polled>({});
   const latest = useRef({ asked: 0, timer: 0 });
 
   const refresh = useCallback(async () => {
     clearTimeout(latest.current.timer);
-    const turn = ++latest.current.asked;
-    const next: Polled = await desk.call({ op: "overview" }).catch((trouble: Error) => ({ trouble }));
-    if (turn !== latest.current.asked) return;
+    const asked = ++latest.current.asked;
+    const next: Polled = await client.call({ op: "overview" }).catch((trouble: Error) => ({ trouble }));
+    if (asked !== latest.current.asked) return;
     const { address, link } = next.overview?.connection ?? {};
     if (address && link) moveLinks(address, link);
     setPolled((last) => ({ overview: next.overview ?? last.overview, trouble: next.trouble }));
     const running = next.overview?.open.some(({ state }) => isRunning(state));
-    const pause = document.hidden ? hiddenBeatMs : running ? runningBeatMs : desk.beatMs;
+    const pause = document.hidden ? hiddenPollMs : running ? runningPollMs : client.pollMs;
     latest.current.timer = setTimeout(refresh, pause);
-  }, [desk]);
+  }, [client]);
 
   useEffect(() => {
     void refresh();

@@ -1,7 +1,7 @@
 // Stands in for Hermes Desktop: it gives the real plugin.js a context and draws what it registers.
 import { createElement as h } from "react";
 import { createRoot } from "react-dom/client";
-import plugin from "../../../hermes/desktop/plugin.js";
+import plugin from "../../../../hermes/desktop/plugin.js";
 import { browser, previewFor } from "./preview.mjs";
 import { inBoard, probe } from "./probe.mjs";
 import { chat, events, host, PANES_AREA, ROUTES_AREA, route } from "./sdk.mjs";

@@ -46,15 +46,7 @@ const styled =
     h(tag, { ...props, className: `${name} ${variant} ${size} ${className}` });
 
 export const Button = styled("button", "button");
-export const Badge = styled("span", "badge");
-export const Input = styled("input", "field");
 export const Textarea = styled("textarea", "field");
-
-export const Checkbox = ({ onCheckedChange, ...props }) =>
-  h("input", { ...props, type: "checkbox", onChange: (event) => onCheckedChange(event.target.checked) });
-
-export const EmptyState = ({ title, description }) =>
-  h("div", { className: "empty" }, h("strong", null, title), h("div", null, description));
 
 export const SegmentedControl = ({ options, value, onChange }) =>
   h(

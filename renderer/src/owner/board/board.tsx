@@ -7,19 +7,28 @@ import { LiveFeature } from "../../session";
 import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
+import type { Outbox } from "./outbox";
 import { RefusedEntries } from "./refused-entries";
 
+interface Props {
+  /** The feature to show. */
+  id?: string;
+  outbox: Outbox;
+  /** The pane's own address, for links to its reviews. Absent where Hermes shows them. */
+  paneLink?: string;
+}
+
 /** Graft's own board: one tab for each feature that needs no page of an app. */
-export function Board({ id }: { id?: string }) {
+export function Board(props: Props) {
   return (
     <>
-      <RefusedEntries />
-      <Tabs id={id} />
+      <RefusedEntries outbox={props.outbox} />
+      <Tabs {...props} />
     </>
   );
 }
 
-function Tabs({ id }: { id?: string }) {
+function Tabs({ id, ...rest }: Props) {
   const { overview, go } = useOwner();
   const features = overview.features.filter(({ board }) => board);
   const current = features.find(({ feature_id }) => feature_id === id) ?? features[0];
@@ -47,19 +56,19 @@ function Tabs({ id }: { id?: string }) {
           </button>
         ))}
       </nav>
-      <BoardFeature key={current.feature_id} feature={current} />
+      <BoardFeature key={current.feature_id} feature={current} {...rest} />
     </>
   );
 }
 
-function BoardFeature({ feature: { feature_id: id, board } }: { feature: Feature }) {
-  const { desk, outbox, overview, paneLink } = useOwner();
+function BoardFeature({ feature: { feature_id: id, board }, outbox, paneLink }: Props & { feature: Feature }) {
+  const { client, overview } = useOwner();
   const entries = useMemo(() => outbox.entriesOf(id), [outbox, id]);
   return (
     <div class="board-feature" data-repeatable>
       <EnterContext.Provider value={entries}>
         <LiveFeature
-          client={desk.pages}
+          client={client.pages}
           feature={id}
           place={board}
           account={overview.connection.account ?? ""}

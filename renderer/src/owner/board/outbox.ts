@@ -1,6 +1,6 @@
 import type { Entry } from "../../generated/view";
 import type { Ahead, EntryStore } from "../../widgets/input/entering";
-import type { Desk } from "../desk";
+import type { OwnerClient } from "../client";
 import { Refusal } from "../refusal";
 import { type Unsent, UnsentStore } from "./unsent";
 
@@ -28,7 +28,7 @@ export class Outbox {
 
   /** scope keeps apart the homes that share a browser's storage. */
   constructor(
-    private readonly desk: Desk,
+    private readonly client: OwnerClient,
     scope: string,
   ) {
     this.store = new UnsentStore(`graft:entry:${scope}:`);
@@ -70,7 +70,7 @@ export class Outbox {
   }
 
   private ahead(feature: string): Ahead[] {
-    const viewed = this.desk.viewed.get(feature) ?? 0;
+    const viewed = this.client.viewed.get(feature) ?? 0;
     const saved = [...this.saved.values()].filter((kept) => kept.feature === feature && kept.at >= viewed);
     const unsent = this.own.filter((kept) => kept.feature === feature);
     return [
@@ -130,7 +130,7 @@ export class Outbox {
     const { feature, entry } = unsent;
     this.store.put({ ...unsent, tried: true });
     try {
-      const { entered } = await Promise.race([this.desk.call({ op: "enter", id: feature, entry }), timeout()]);
+      const { entered } = await Promise.race([this.client.call({ op: "enter", id: feature, entry }), timeout()]);
       if (this.own.some(sameAs(unsent))) this.noteSaved({ ...unsent, entry: { ...entry, value: entered ?? null } });
       this.drop(unsent);
       return undefined;

@@ -1,10 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../i18n";
-import { useOwner } from "../context";
+import type { Outbox } from "./outbox";
 
 /** What Graft would not take, shown whole: its widget may be gone, and this is then the only copy. */
-export function RefusedEntries() {
-  const { outbox } = useOwner();
+export function RefusedEntries({ outbox }: { outbox: Outbox }) {
   const [, redraw] = useState({});
   useLayoutEffect(() => outbox.subscribe(() => redraw({})), [outbox]);
   return outbox.refused.map((unsent) => {

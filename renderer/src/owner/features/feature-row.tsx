@@ -2,15 +2,16 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Feature } from "../../generated/owner";
 import { t } from "../../i18n";
-import { Icon } from "../../parts";
-import { saveFile } from "../../session";
+import { Icon } from "../../parts/icon";
+import { saveFile } from "../../session/download";
 import { useOwner } from "../context";
 
 /** One saved feature with all that can be done to it. It can be moved among the features given. */
 export function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) {
-  const { act, go } = useOwner();
+  const { act, go, Revise } = useOwner();
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
+  const [revising, setRevising] = useState(false);
   const { feature_id: id, title, hidden, archived } = feature;
   const button = (label: string, onClick: () => void) => (
     <button type="button" class="graft-button" aria-label={`${label}: ${title}`} onClick={onClick}>
@@ -52,12 +53,18 @@ export function FeatureRow({ feature, among }: { feature: Feature; among: Featur
       </div>
       <div class="feature-buttons">
         {feature.board && button(t("View"), () => go({ section: "board", id }))}
+        {Revise && !archived && button(t("Revise"), () => setRevising(!revising))}
         {button(t("Revisions"), () => go({ section: "features", id }))}
         {!archived && button(t("Rename"), () => setRenaming(true))}
         {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}
         {button(t("Export"), download)}
         {button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))}
       </div>
+      {Revise && revising && (
+        <div class="feature-about">
+          <Revise feature={id} onSent={() => setRevising(false)} />
+        </div>
+      )}
     </li>
   );
 }

@@ -7,12 +7,12 @@ import { type Import, type Outcome, readImport, sendImport, withChosen } from ".
 
 /** The heading of the features, with the import of an exported one. */
 export function Importer({ heading }: { heading: ComponentChildren }) {
-  const { desk, act, report } = useOwner();
+  const { client, act, report } = useOwner();
   const [{ title, waiting }, setOutcome] = useState<Outcome>({});
 
   const attempt = async (file: Import) => {
     report(undefined);
-    setOutcome(await sendImport((request) => desk.call(request), file));
+    setOutcome(await sendImport((request) => client.call(request), file));
     await act({ op: "overview" });
   };
   const read = async (input: HTMLInputElement) => {

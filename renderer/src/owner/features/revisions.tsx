@@ -1,6 +1,6 @@
 import { useFormat } from "../../format";
-import type { Revision } from "../../generated/store";
 import type { Feature } from "../../generated/owner";
+import type { Revision } from "../../generated/store";
 import { say, t } from "../../i18n";
 import { useOwner, useReply } from "../context";
 

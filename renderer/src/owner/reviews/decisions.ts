@@ -1,8 +1,8 @@
 import { outcomeText } from "../../editing/outcome";
 import type { Request } from "../../generated/owner";
-import type { Decision, Item, Review } from "../../generated/review";
+import type { Decision, Review } from "../../generated/review";
 import { currentLanguage, plural, t } from "../../i18n";
-import { countdown, countOf, isRunning } from "./wording";
+import { countdown, countOf } from "./wording";
 
 /** Buttons that have just appeared ignore clicks this long, so that a click meant for something else cannot decide. */
 const armingMs = 600;
@@ -49,20 +49,15 @@ export interface Bar {
 
 /** Kept holds the indexes of the items that are ticked on the screen. */
 export function barOf(review: Review, kept: number[], now: number): Bar {
-  const running = isRunning(review.state);
+  const running = review.next.includes("stop");
   const waitLeft = running ? Date.parse(review.starts ?? "") - now : 0;
   const bar = { status: statusText(review, waitLeft), offers: offers(review, kept, waitLeft > 0) };
-  if (review.state === "pending") {
+  if (review.next.includes("confirm")) {
     return { ...bar, timer: t("Expires in {time}", { time: countdown(Date.parse(review.expires) - now) }) };
   }
   if (waitLeft > 0) return { ...bar, timer: t("Starts in {time}", { time: countdown(waitLeft) }) };
   const max = review.total - countOf(review, "rejected");
   return running ? { ...bar, progress: { max, value: max - countOf(review, "queued", "applying") } } : bar;
-}
-
-/** Whether an item has an Undo of its own, beside the whole review's. */
-export function undoesAlone(review: Review, item: Item): boolean {
-  return review.total > 1 && Boolean(item.can_undo);
 }
 
 function statusText(review: Review, waitLeft: number): string {
@@ -76,11 +71,11 @@ function statusText(review: Review, waitLeft: number): string {
     undone: countOf(review, "undone"),
   });
   if (!review.next.includes("check")) return outcome;
-  return total > 1 ? `${outcome} ${doubtText(review)}` : doubtText(review);
+  return total > 1 ? `${outcome} ${unknownOutcomeText(review)}` : unknownOutcomeText(review);
 }
 
 /** It has the time of the last check, to the second, so that each click is seen to be answered. */
-function doubtText({ items, zone }: Review): string {
+function unknownOutcomeText({ items, zone }: Review): string {
   const checked = items.find((item) => item.state === "needs_check" && item.checked)?.checked;
   if (!checked)
     return t("A change may or may not have reached the app. Graft will not send it again; checking only reads.");

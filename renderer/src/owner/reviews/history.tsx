@@ -5,13 +5,21 @@ import { Empty } from "../notices";
 import { ReviewList } from "./review-list";
 import { ReviewPanel } from "./review-panel";
 
+/** How long typing must pause before the history is searched. */
+const typingPauseMs = 250;
+
 /** Every review that has ended, newest first. It is read again whenever any review moves on. */
 export function History({ id }: { id?: string }) {
   const { overview } = useOwner();
   const [search, setSearch] = useState("");
   const [offsets, setOffsets] = useState<number[]>([]);
   const offset = offsets.at(-1) ?? 0;
-  const listing = useReply({ op: "reviews", search, offset, language: currentLanguage() }, overview.stamp)?.reviews;
+  const listing = useReply(
+    { op: "reviews", search, offset, language: currentLanguage() },
+    overview.stamp,
+    search ? typingPauseMs : 0,
+  )?.reviews;
+  const none = search ? t("No review matches") : t("No reviews yet");
   const next = offset + (listing?.reviews.length ?? 0);
   return (
     <div class="owner-split">
@@ -30,7 +38,7 @@ export function History({ id }: { id?: string }) {
         <ReviewList reviews={listing?.reviews ?? []} section="history" current={id} />
         {listing && (
           <div class="review-pages">
-            <span role="status">{plural(listing.total, "{n} review", "{n} reviews")}</span>
+            <span role="status">{listing.total > 0 ? plural(listing.total, "{n} review", "{n} reviews") : none}</span>
             {offset > 0 && (
               <button type="button" class="graft-button" onClick={() => setOffsets(offsets.slice(0, -1))}>
                 {t("Newer")}

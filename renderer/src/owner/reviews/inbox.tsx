@@ -3,16 +3,17 @@ import type { Listed } from "../../generated/review";
 import { plural, t } from "../../i18n";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
+import type { ScreenProps } from "../route";
 import { waits } from "./decisions";
 import { ReviewList } from "./review-list";
 import { ReviewPanel } from "./review-panel";
 import "./reviews.css";
 
 /** The reviews that need the owner. One that arrives joins the end of the list and opens only when chosen. */
-export function Inbox({ id }: { id?: string }) {
+export function Inbox({ id, listOnly }: ScreenProps) {
   const { overview } = useOwner();
   const reviews = useSteadyList(overview.open);
-  const [onArrival] = useState(overview.open.length === 1 ? overview.open[0]?.id : undefined);
+  const [onArrival] = useState(!listOnly && overview.open.length === 1 ? overview.open[0]?.id : undefined);
   const current = id ?? onArrival;
   return (
     <div class="owner-split">
@@ -37,7 +38,7 @@ export function Inbox({ id }: { id?: string }) {
 
 /** Keeps a review in its place, with its outcome, after it has ended. */
 function useSteadyList(open: Listed[]): Listed[] {
-  const { desk, report, overview } = useOwner();
+  const { client, report, overview } = useOwner();
   const seen = useRef(new Map<string, Listed>()).current;
   const [, redraw] = useState({});
   for (const review of open) seen.set(review.id, review);
@@ -46,7 +47,7 @@ function useSteadyList(open: Listed[]): Listed[] {
   useEffect(() => {
     let wanted = true;
     for (const ended of [...seen.values()].filter(({ id }) => !open.some((review) => review.id === id))) {
-      desk.call({ op: "review", id: ended.id }).then(({ review }) => {
+      client.call({ op: "review", id: ended.id }).then(({ review }) => {
         if (!wanted || !review) return;
         seen.set(ended.id, { ...ended, state: review.state });
         redraw({});

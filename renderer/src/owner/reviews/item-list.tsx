@@ -5,8 +5,7 @@ import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
 import { t } from "../../i18n";
-import { movedLink } from "../../parts";
-import { undoesAlone } from "./decisions";
+import { movedLink } from "../../parts/link";
 import { pendingIndexes } from "./ticks";
 import type { OpenReview } from "./use-review";
 import { outcomesOf, valueText, warningsOf } from "./wording";
@@ -19,10 +18,11 @@ interface Props extends Pick<OpenReview, "busy" | "decide"> {
 
 /** Every item of a review, never paged or folded: what can be confirmed is all on the page. */
 export function ItemList({ review, kept, onTick, busy, decide }: Props) {
-  const { items, state, zone } = review;
+  const { items, zone } = review;
   const many = items.length > 1;
-  const choosing = many && state === "pending";
+  const choosing = many && review.next.includes("confirm");
   const pending = pendingIndexes(items);
+  const someKept = kept.length > 0 && kept.length < pending.length;
 
   return (
     <>
@@ -31,7 +31,7 @@ export function ItemList({ review, kept, onTick, busy, decide }: Props) {
           <input
             type="checkbox"
             checked={kept.length === pending.length}
-            indeterminate={kept.length > 0 && kept.length < pending.length}
+            ref={(box) => void (box && Object.assign(box, { indeterminate: someKept }))}
             onChange={(event) => onTick(pending, event.currentTarget.checked)}
           />
           {t("Keep all")}
@@ -53,7 +53,7 @@ export function ItemList({ review, kept, onTick, busy, decide }: Props) {
             {many && item.state !== "pending" && (
               <div class="review-item-end">
                 <StateChip state={item.state} />
-                {undoesAlone(review, item) && (
+                {item.can_undo && (
                   <button
                     type="button"
                     class="graft-link-button"

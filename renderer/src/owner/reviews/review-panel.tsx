@@ -28,7 +28,7 @@ export function ReviewPanel({ id }: { id: string }) {
   return (
     <article class="review" data-state={review.state} aria-labelledby="review-title">
       <ReviewHeading review={review} />
-      {review.total > 1 && review.state === "pending" && cautions(review.items).length > 0 && (
+      {review.total > 1 && review.next.includes("confirm") && cautions(review.items).length > 0 && (
         <p class="graft-alert" data-tone="warning">
           {cautions(review.items).join(" ")}
         </p>
@@ -49,7 +49,10 @@ function ReviewHeading({ review }: { review: Review }) {
   const { go } = useOwner();
   const format = useFormat();
   const title = useRef<HTMLHeadingElement>(null);
-  useEffect(() => title.current?.focus(), []);
+  useEffect(() => {
+    // In Hermes a review opens by itself, and must not take the keyboard from the chat.
+    if (document.activeElement?.matches("body, .graft *")) title.current?.focus();
+  }, []);
   const origin = review.undoes ?? review.renews;
   return (
     <header class="review-heading">

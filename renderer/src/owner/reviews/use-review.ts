@@ -15,32 +15,38 @@ export interface OpenReview {
 
 /** Follows one review, reading it again only when the overview shows that it may have moved on. */
 export function useReview(id: string): OpenReview {
-  const { desk, overview, act, go } = useOwner();
+  const { client, overview, act, go } = useOwner();
   const [shown, setShown] = useState<{ review?: Review; error?: Error }>({});
   const [busy, setBusy] = useState(false);
-  const [decisions, setDecisions] = useState(0);
+  const [reads, setReads] = useState(0);
   const present = useRef(true);
+  const readAgain = () => setReads((count) => count + 1);
   const stamp = stampOf(overview, id);
 
   useEffect(() => {
     present.current = true;
     let wanted = true;
-    desk
+    let retry: number | undefined;
+    client
       .call({ op: "review", id })
       .then(({ review }) => wanted && setShown({ review }))
-      .catch((error: Error) => wanted && setShown((last) => ({ ...last, error })))
+      .catch((error: Error) => {
+        if (!wanted) return;
+        setShown((last) => ({ ...last, error }));
+        retry = setTimeout(readAgain, client.pollMs);
+      })
       .finally(() => wanted && setBusy(false));
     return () => {
       wanted = present.current = false;
+      clearTimeout(retry);
     };
-    // While reading fails, each new overview is a reason to try again.
-  }, [id, stamp, decisions, shown.error && overview]);
+  }, [id, stamp, reads]);
 
   const decide = async (decision: Request) => {
     setBusy(true);
     const made = (await act({ id, ...decision }))?.review;
     if (made && made.id !== id && present.current) go({ section: "reviews", id: made.id });
-    setDecisions((count) => count + 1);
+    readAgain();
   };
   return { ...shown, busy, decide };
 }

@@ -1,12 +1,13 @@
-import { useEffect, useRef, useState } from "react";
-import type { Changed, FromFrame, Stored, ToFrame } from "../../framed/messages";
-import type { Op, Reply, Request } from "../../generated/owner";
-import { t } from "../../i18n";
-import { messageOf } from "../backend";
-import { POLL_MS } from "../limits";
-import type { Profile } from "../profile";
-import { Notice } from "./parts";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Changed, FromFrame, Stored, ToFrame } from "../framed/messages";
+import type { Op, Reply, Request } from "../generated/owner";
+import { t } from "../i18n";
+import { reasonOf } from "../session/client";
+import { POLL_MS } from "./backend";
+import { Problem } from "./problem";
+import type { Profile } from "./profile";
 import { usePlugin } from "./root";
+import { useStore } from "./store";
 
 export const BOARD_PATH = "/graft";
 
@@ -33,8 +34,11 @@ export function BoardPage() {
   const frame = useRef<HTMLIFrameElement>(null);
   const [board, setBoard] = useState<{ document?: string; error?: string }>({});
 
+  const send = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
+  const wanted = useStore(profile).board;
+  useEffect(() => void (wanted?.feature && send({ feature: wanted.feature })), [wanted]);
+
   useEffect(() => {
-    const send = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
     const name = `board.${profile.scope}`;
     const read = () => ctx.storage.get<Stored["stored"]>(name, {});
     // The board may be open in several windows. Each saves only the key that it changed, and tells the others.
@@ -52,7 +56,7 @@ export function BoardPage() {
       if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
       else if ("stored" in data) save(data);
       else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
-      else if ("ready" in data) send({ locale, stored: read() });
+      else if ("ready" in data) send({ locale, stored: read(), feature: profile.state.board?.feature });
     };
     addEventListener("message", receive);
     return () => {
@@ -67,17 +71,17 @@ export function BoardPage() {
     const load = () =>
       profile.backend.call("/board").then(
         ({ board }) => setBoard({ document: board }),
-        (error: unknown) => setBoard({ error: messageOf(error) }),
+        (error: unknown) => setBoard({ error: reasonOf(error) }),
       );
     const timer = setTimeout(load, board.error ? POLL_MS : 0);
     return () => clearTimeout(timer);
   }, [profile, board]);
 
-  if (!board.document) return <div className="graft-pane">{board.error && <Notice>{board.error}</Notice>}</div>;
+  if (!board.document) return <div class="graft-pane">{board.error && <Problem>{board.error}</Problem>}</div>;
   return (
     <iframe
       ref={frame}
-      className="graft-board"
+      class="pane-board"
       title={t("Board")}
       sandbox="allow-scripts allow-forms allow-downloads allow-modals"
       srcDoc={board.document}
@@ -89,6 +93,6 @@ async function answer(profile: Profile, request: Request): Promise<Reply> {
   if (!boardOps.includes(request.op)) return { error: t("Reviews are decided in the Graft pane.") };
   return profile.backend.call("/owner", request).then(
     ({ owner }) => owner ?? {},
-    (error: unknown) => ({ error: messageOf(error) }),
+    (error: unknown) => ({ error: reasonOf(error) }),
   );
 }

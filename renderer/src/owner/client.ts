@@ -1,6 +1,6 @@
 import type { Reply, Request } from "../generated/owner";
 import type { Reply as PageReply, Request as PageRequest } from "../generated/page";
-import { Client } from "../session";
+import { Client } from "../session/client";
 import { Refusal } from "./refusal";
 import { sendingOnce } from "./repeats";
 
@@ -8,7 +8,7 @@ import { sendingOnce } from "./repeats";
 export type Transport = (request: Request) => Promise<Reply>;
 
 /** Speaks the owner's protocol over any transport. */
-export class Desk {
+export class OwnerClient {
   /** The page protocol, as the owner: what the board's features are followed with. */
   readonly pages: Client;
   /** When each feature's latest view was asked for, by performance.now(). */
@@ -16,15 +16,15 @@ export class Desk {
   private readonly transport: Transport;
   private skew = 0;
 
-  /** beatMs is the pause between the requests that keep the page current. blocking is as for a Client. */
+  /** pollMs is the pause between the requests that keep the page current. blocking is as for a Client. */
   constructor(
     transport: Transport,
-    readonly beatMs: number,
+    readonly pollMs: number,
     blocking?: (request: Request) => Reply,
   ) {
     this.transport = sendingOnce(transport);
     const blockingPages: Client["blocking"] = blocking && ((page) => blocking({ op: "page", page }).page ?? {});
-    this.pages = new Client((page) => this.callPage(page), blockingPages, beatMs);
+    this.pages = new Client((page) => this.callPage(page), blockingPages, pollMs);
   }
 
   /** Rejects with Graft's own words when it refuses. */

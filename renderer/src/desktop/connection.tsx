@@ -1,11 +1,11 @@
 import { Button } from "@hermes/plugin-sdk";
-import { useState } from "react";
-import type { Status } from "../../generated/service";
-import { t } from "../../i18n";
-import type { Browser } from "../browser";
-import { useStore } from "../store";
-import { Notice } from "./parts";
+import { useState } from "preact/hooks";
+import type { Status } from "../generated/service";
+import { t } from "../i18n";
+import type { Browser } from "./browser";
+import { Problem } from "./problem";
 import { usePlugin } from "./root";
+import { useStore } from "./store";
 
 type Standing = Browser["state"]["standing"];
 
@@ -39,13 +39,13 @@ export function Connection({ connection: { app, connected, account, link, troubl
     await browser.check();
     setChecking(false);
   };
-  if (!connected) return <p className="graft-card graft-advice">{trouble ?? t("No app connected")}</p>;
+  if (!connected) return <p class="pane-card pane-advice">{trouble ?? t("No app connected")}</p>;
   const problem = error ?? trouble;
   return (
-    <div className="graft-card graft-stack" data-standing={standing}>
-      <div className="graft-row">
-        <span className="graft-dot" data-tone={problem ? "danger" : standing === "configured" ? "success" : "muted"} />
-        <strong className="graft-grow">{app}</strong>
+    <div class="pane-card pane-stack" data-standing={standing}>
+      <div class="pane-row">
+        <span class="pane-dot" data-tone={problem ? "danger" : standing === "configured" ? "success" : "muted"} />
+        <strong>{app}</strong>
         {attached.includes(standing) ? (
           <Button size="xs" variant="secondary" onClick={() => browser.detach()}>
             {t("Hide in the Browser")}
@@ -57,10 +57,10 @@ export function Connection({ connection: { app, connected, account, link, troubl
         )}
       </div>
       <p role="status">{explanations[standing](link ?? app)}</p>
-      <bdi className="graft-muted">{account}</bdi>
-      {problem && <Notice>{problem}</Notice>}
+      <bdi class="graft-muted">{account}</bdi>
+      {problem && <Problem>{problem}</Problem>}
       {problem && (
-        <Button className="graft-end" size="xs" variant="secondary" disabled={checking} onClick={check}>
+        <Button className="pane-end" size="xs" variant="secondary" disabled={checking} onClick={check}>
           {t("Try the connection once more")}
         </Button>
       )}

@@ -1,10 +1,12 @@
 import { Button, host, Textarea } from "@hermes/plugin-sdk";
-import { type KeyboardEvent, useState } from "react";
-import { t } from "../../i18n";
-import { Notice } from "./parts";
+import { useState } from "preact/hooks";
+import type { KeyboardEvent } from "react";
+import { t } from "../i18n";
+import type { ReviseProps } from "../owner/context";
+import { Problem } from "./problem";
 
 /** Sends a request to the chat, worded so that the agent reaches for Graft. With a feature, it asks for a revision. */
-export function RequestBox({ feature, onSent }: { feature?: string; onSent?(): void }) {
+export function RequestBox({ feature, onSent }: Partial<ReviseProps>) {
   const [text, setText] = useState("");
   const [undelivered, setUndelivered] = useState(false);
   const send = () => {
@@ -23,7 +25,7 @@ export function RequestBox({ feature, onSent }: { feature?: string; onSent?(): v
   };
   const label = feature ? t("What should change?") : t("Ask for a feature");
   return (
-    <div className="graft-stack">
+    <div class="pane-stack">
       <Textarea
         rows={2}
         dir="auto"
@@ -34,11 +36,11 @@ export function RequestBox({ feature, onSent }: { feature?: string; onSent?(): v
         onKeyDown={sendOnEnter}
       />
       {text.trim() && (
-        <Button className="graft-end" size="xs" onClick={send}>
+        <Button className="pane-end" size="xs" onClick={send}>
           {t("Send to the chat")}
         </Button>
       )}
-      {undelivered && <Notice>{t("No chat took the request. Open one, or type the request there.")}</Notice>}
+      {undelivered && <Problem>{t("No chat took the request. Open one, or type the request there.")}</Problem>}
     </div>
   );
 }

@@ -1,0 +1,125 @@
+import { Button, host, SegmentedControl } from "@hermes/plugin-sdk";
+import { useState } from "preact/hooks";
+import type { Overview } from "../generated/owner";
+import { plural, t } from "../i18n";
+import { acting, type Owner, OwnerContext } from "../owner/context";
+import { sectionTitles } from "../owner/header";
+import { ErrorNotice } from "../owner/notices";
+import { stopSecondClick } from "../owner/repeats";
+import { ReviewPanel } from "../owner/reviews/review-panel";
+import type { Route, Section } from "../owner/route";
+import { screens } from "../owner/screens";
+import { Themed } from "../theme";
+import { BOARD_PATH } from "./board-page";
+import { Connection } from "./connection";
+import { RequestBox } from "./request-box";
+import { usePlugin } from "./root";
+import { useStore } from "./store";
+
+type Screen = keyof typeof screens;
+
+/** Graft's pane in Hermes: the owner's screens, one at a time, below what only Hermes has. */
+export function Pane() {
+  const { ctx, profile, locale } = usePlugin();
+  const { overview, trouble, refusal } = useStore(profile);
+  const error = trouble ?? refusal;
+  const openLink = (event: MouseEvent) => {
+    const link = (event.target as Element).closest("a")?.href;
+    if (!link) return;
+    event.preventDefault();
+    void ctx.os.openExternal(link);
+  };
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a link's key press arrives as a click
+    <section
+      class="graft-pane"
+      aria-label="Graft"
+      lang={locale}
+      dir={locale.startsWith("ar") ? "rtl" : "ltr"}
+      onClickCapture={stopSecondClick}
+      onClick={openLink}
+    >
+      {error && (
+        <Themed locale={locale} class="pane-error">
+          <ErrorNotice error={error} onClose={trouble ? undefined : () => profile.report(undefined)} />
+        </Themed>
+      )}
+      {overview && <Content overview={overview} />}
+    </section>
+  );
+}
+
+function Content({ overview }: { overview: Overview }) {
+  const { profile, locale } = usePlugin();
+  const { reading } = useStore(profile);
+  const waiting = overview.open.length;
+  const [shown, show] = useState<{ section: Screen; id?: string }>({ section: waiting ? "reviews" : "features" });
+  const go = ({ section, id }: Route) => {
+    profile.report(undefined);
+    if (section === "board") {
+      profile.set({ board: { feature: id } });
+      host.navigate(BOARD_PATH);
+    } else if (id && section !== "features") profile.set({ reading: id });
+    else show({ section, id });
+  };
+  const { client } = profile.backend;
+  const { report } = profile;
+  // The profile has already taken an overview that came with the reply.
+  const act = acting(client, report, (reply) => reply?.overview ?? profile.refresh());
+  const owner: Owner = { client, overview, go, report, act, Revise: RequestBox };
+  const tab = shown.section === "reviews" || shown.section === "history" ? shown.section : "features";
+  const tabs: Array<{ id: Screen; label: string }> = [
+    { id: "features", label: t("Features") },
+    { id: "reviews", label: waiting > 0 ? `${t("Reviews")} · ${waiting.toLocaleString(locale)}` : t("Reviews") },
+    { id: "history", label: t("History") },
+  ];
+  const links: Section[] = overview.connection.connected ? ["templates", "board", "done"] : ["templates", "board"];
+  const Shown = screens[shown.section];
+  const { zone } = overview.connection;
+  const others = overview.open.filter(({ id }) => id !== reading);
+  return (
+    <OwnerContext.Provider value={owner}>
+      {/* Hidden, not removed: a review that arrives must not cost the owner what they were typing. */}
+      <div class="pane-stack" hidden={Boolean(reading)}>
+        <Connection connection={overview.connection} />
+        <RequestBox />
+        <SegmentedControl options={tabs} value={tab} onChange={(section) => go({ section })} />
+        {tab === "features" && (
+          <div class="pane-row">
+            {links.map((section) => (
+              <Button
+                key={section}
+                size="xs"
+                variant={section === shown.section ? "default" : "secondary"}
+                onClick={() => go({ section: section === shown.section ? "features" : section })}
+              >
+                {sectionTitles[section]()}
+              </Button>
+            ))}
+          </div>
+        )}
+        <Themed locale={locale} zone={zone}>
+          {/* The inbox holds nothing typed, and each review that it lists would cost a process to follow. */}
+          {!(reading && tab === "reviews") && <Shown id={shown.id} listOnly />}
+        </Themed>
+      </div>
+      {reading && (
+        <>
+          <div class="pane-row pane-apart">
+            <Button size="xs" variant="secondary" onClick={() => profile.set({ reading: undefined })}>
+              {t("Back")}
+            </Button>
+            {others[0] && (
+              <Button size="xs" variant="secondary" onClick={() => go({ section: "reviews", id: others[0]?.id })}>
+                {plural(others.length, "{n} more review", "{n} more reviews")}
+              </Button>
+            )}
+          </div>
+          <Themed locale={locale} zone={zone}>
+            <ReviewPanel key={reading} id={reading} />
+          </Themed>
+        </>
+      )}
+    </OwnerContext.Provider>
+  );
+}

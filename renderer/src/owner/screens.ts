@@ -1,0 +1,16 @@
+import type { FunctionComponent } from "preact";
+import { DoneColumns } from "./done/done-columns";
+import { Features } from "./features/features";
+import { Templates } from "./features/templates";
+import { History } from "./reviews/history";
+import { Inbox } from "./reviews/inbox";
+import type { ScreenProps, Section } from "./route";
+
+/** What both panes show. Hermes' pane runs these on React (see desktop/react.ts), so they use only what both have. */
+export const screens: Record<Exclude<Section, "board">, FunctionComponent<ScreenProps>> = {
+  reviews: Inbox,
+  history: History,
+  features: Features,
+  templates: Templates,
+  done: DoneColumns,
+};
