@@ -3,7 +3,10 @@ package blueprint
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -15,11 +18,8 @@ func Read(data []byte) (*Blueprint, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	if size := utf8.RuneCount(encode(document, "")); size > MaxCharacters {
-		return nil, Problems{{
-			Message: fmt.Sprintf("the blueprint has %d characters; the limit is %d", size, MaxCharacters),
-			Hint:    "split it into two features",
-		}}
+	if err := checkSize(document, "blueprint", "split it into two features"); err != nil {
+		return nil, err
 	}
 	object, isObject := document.(map[string]any)
 	if !isObject {
@@ -32,12 +32,41 @@ func Read(data []byte) (*Blueprint, error) {
 			Hint:    "write 1, or upgrade Graft if a newer one wrote this",
 		}}
 	}
-	problems = blueprintShape().Check(document)
-	var bp Blueprint
-	if err := json.Unmarshal(encode(document, ""), &bp); err != nil && problems == nil {
+	return decode[Blueprint](document, blueprintShape())
+}
+
+// JoinProblems gives the problems that reading found, then those that compiling found in other parts of the document.
+func JoinProblems(readErr, compileErr error) error {
+	ofShape, _ := errors.AsType[Problems](readErr)
+	if ofShape == nil {
+		return compileErr
+	}
+	all := ofShape
+	ofMeaning, _ := errors.AsType[Problems](compileErr)
+	for _, problem := range ofMeaning {
+		if !slices.ContainsFunc(ofShape, func(earlier Problem) bool { return strings.HasPrefix(problem.Path+"/", earlier.Path+"/") }) {
+			all = append(all, problem)
+		}
+	}
+	return all
+}
+
+func checkSize(document any, what, hint string) error {
+	size := utf8.RuneCount(encode(document, ""))
+	if size > MaxCharacters {
+		return Problems{{Message: fmt.Sprintf("the %s has %d characters; the limit is %d", what, size, MaxCharacters), Hint: hint}}
+	}
+	return nil
+}
+
+// decode gives as much of a document as fits T, beside the problems of its shape.
+func decode[T any](document any, shape *Shape) (*T, error) {
+	problems := shape.Check(document)
+	var decoded T
+	if err := json.Unmarshal(encode(document, ""), &decoded); err != nil && problems == nil {
 		problems.Add("", err.Error(), "")
 	}
-	return &bp, problems.Err()
+	return &decoded, problems.Err()
 }
 
 // JSON writes the blueprint on one line. Equal blueprints give equal bytes.

@@ -22,9 +22,20 @@ var (
 // Compile checks a blueprint's meaning against an app's catalog. Any error is blueprint.Problems, holding all of them.
 func Compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog) (*Plan, error) {
 	var problems blueprint.Problems
-	if checkOutline(doc, &problems); len(doc.Widgets) > MaxWidgets || len(doc.Controls) > MaxControls {
+	checkOutline(doc, &problems)
+	if len(doc.Widgets) > MaxWidgets || len(doc.Controls) > MaxControls {
 		return nil, problems
 	}
+	return compile(doc, catalog, problems, func(p *Plan, scope widget.Scope) {
+		for i, spec := range doc.Widgets {
+			p.widgets = append(p.widgets, widget.Compile(scope, fmt.Sprintf("/widgets/%d", i), spec))
+		}
+		p.place(scope.Problems)
+	})
+}
+
+// compile checks the controls and the queries, and has addOutputs compile what is shown of them.
+func compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog, problems blueprint.Problems, addOutputs func(*Plan, widget.Scope)) (*Plan, error) {
 	p := &Plan{doc: doc, catalog: catalog, controls: control.Declare(doc.Controls)}
 	scope := control.Scope{Catalog: catalog, Problems: &problems}
 	controlType := func(id string) (blueprint.Type, bool) { return p.controls.Type(scope, id) }
@@ -36,11 +47,7 @@ func Compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog) (*Plan, error
 	if doc.When != "" {
 		p.when = compiler.Condition("/when", compiler.Rowless(), doc.When)
 	}
-	for i, spec := range doc.Widgets {
-		within := widget.Scope{Doc: doc, Catalog: catalog, Compiler: compiler, Problems: &problems}
-		p.widgets = append(p.widgets, widget.Compile(within, fmt.Sprintf("/widgets/%d", i), spec))
-	}
-	p.place(&problems)
+	addOutputs(p, widget.Scope{Doc: doc, Catalog: catalog, Compiler: compiler, Problems: &problems})
 	if len(problems) > 0 {
 		return nil, distinct(problems)
 	}

@@ -22,7 +22,8 @@ type Plan struct {
 	when     *query.Expr
 	controls *control.Set
 	widgets  []*widget.Widget
-	places   []string // where the widgets other than card widgets stand
+	result   *widget.QueryResult // in place of widgets, for an ad hoc query
+	places   []string            // where the widgets other than card widgets stand
 }
 
 // Input is all that a view depends on beside its plan.
@@ -44,15 +45,19 @@ type Input struct {
 	Only string
 	// Limit replaces every widget's page size unless it is zero; -1 asks for all rows.
 	Limit int
+	// Offset is where the rows of an ad hoc query start.
+	Offset int
 
 	// Strict is for values that somebody just typed: any that does not fit is an error.
 	// Otherwise they are a page's remembered choices, and the view says what is wrong with them.
 	Strict bool
 	// Warn asks for Output.Warnings and Errors, which cost further evaluation.
 	Warn bool
+	// TrackClock asks for Output.Expires, which costs a pass over the times that are compared with now.
+	TrackClock bool
 	// Outgrown, if set, is called once the evaluation needs more than a small share of its limits, and maybe again.
 	// It may end the context, which stops the evaluation there.
-	Outgrown func()
+	Outgrown func() `json:"-"`
 }
 
 // shownCards is nil when there is no board.
@@ -67,8 +72,12 @@ func (in Input) shownCards() []int64 {
 // Output is the result of one evaluation.
 type Output struct {
 	View view.View
+	// Rows is the answer to an ad hoc query: its state, one page of its rows, and their total.
+	Rows view.Widget
 	// Demand is what the view touched of the fields that are read on demand.
 	Demand table.Demand
+	// Expires is the first time at which the clock alone may change the view. It is zero if only a new day can.
+	Expires time.Time
 	// Warnings lists what is probably a mistake in the blueprint.
 	Warnings blueprint.Problems
 	// Errors lists the widgets that show an error, or will once a control makes them appear.

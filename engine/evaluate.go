@@ -10,6 +10,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/control"
+	"graft/engine/expr"
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/value"
@@ -21,16 +22,24 @@ import (
 type evaluation struct {
 	widget.Env
 	choices *control.Choices
+	clock   *expr.Clock // nil unless it is tracked
 }
 
 func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *evaluation {
 	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
 	choices := p.controls.Choose(in.Viewer.Controls, !in.Strict)
-	run := p.program.Run(ctx, query.Input{Snapshot: &snapshot, Now: in.Now, Page: in.Page, Cards: in.shownCards(), Scratch: scratch, Outgrown: in.Outgrown, Control: choices.Column})
+	var clock *expr.Clock
+	if in.TrackClock {
+		clock = expr.NewClock(in.Now.Unix())
+	}
+	run := p.program.Run(ctx, query.Input{
+		Snapshot: &snapshot, Now: in.Now, Page: in.Page, Cards: in.shownCards(),
+		Scratch: scratch, Outgrown: in.Outgrown, Clock: clock, Control: choices.Column,
+	})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
-	return &evaluation{env, choices}
+	return &evaluation{env, choices, clock}
 }
 
 // Applies says whether the blueprint's condition holds on the page. It does not where there is an error, such as an UnreadError.
@@ -54,6 +63,9 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		Zone: e.Zone.String(), Locale: e.Snapshot.Locale, Today: e.Now.Format(time.DateOnly),
 		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{},
 	}}
+	if p.result != nil {
+		out.Rows = p.result.Rows(e.Env, in.Offset)
+	}
 	for _, gap := range e.Snapshot.Gaps {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
 	}
@@ -65,10 +77,28 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		out.Warnings = slices.Concat(absent, unreadable, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
 		out.Errors = p.failedWidgets(e, in, out.View.Widgets)
 	}
+	if p.result != nil {
+		out.Warnings = aboutQueries(out.Warnings)
+	}
+	if in.TrackClock {
+		out.Expires = e.expires()
+	}
 	if err := ctx.Err(); err != nil {
 		return Output{}, err
 	}
 	return out, nil
+}
+
+func (e *evaluation) expires() time.Time {
+	for _, state := range e.States {
+		if state.Search != "" { // it may match a text such as "2 minutes ago"
+			return e.Now.Add(time.Second)
+		}
+	}
+	if at, changes := e.clock.NextChange(); changes {
+		return time.Unix(at, 0)
+	}
+	return time.Time{}
 }
 
 func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {

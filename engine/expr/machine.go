@@ -33,6 +33,8 @@ type Data interface {
 // Its methods fail by Abort, so they are called under Guard.
 type Machine struct {
 	Calendar Calendar
+	// Clock, if set, is told of each use of now.
+	Clock *Clock
 	budget
 	data    Data
 	locale  string
@@ -127,6 +129,7 @@ func (m *Machine) evalKind(n *Node, at rows) table.Column {
 		return n.Value
 	case Name:
 		if n.Shared() {
+			m.Clock.noteName(n)
 			return m.data.Shared(n.Name)
 		}
 		return at.frame.Column(n.Name, at.selection)
@@ -158,6 +161,7 @@ func (m *Machine) called(n *Node, at rows) call {
 	for i, arg := range n.Args {
 		args[i] = m.eval(arg, at)
 	}
+	m.Clock.noteCall(n, args)
 	return call{Machine: m, node: n, args: args, n: at.count()}
 }
 

@@ -41,6 +41,8 @@ type Input struct {
 	Scratch *table.Scratch
 	// Outgrown, if set, is called while the run takes more than a modest share of its limits.
 	Outgrown func()
+	// Clock, if set, is told of each use of now.
+	Clock *expr.Clock
 	// Control gives a control's value as a column of one row. It is asked once, and may itself use the run.
 	Control func(id string) (table.Column, error)
 }
@@ -71,7 +73,7 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 		dropped: map[string]Dropped{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
-	r.machine.Outgrown = input.Outgrown
+	r.machine.Outgrown, r.machine.Clock = input.Outgrown, input.Clock
 	return r
 }
 

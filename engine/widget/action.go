@@ -36,7 +36,7 @@ func (b *Builder) actions() []*action {
 	var actions []*action
 	uses := map[string]int{}
 	for i, spec := range b.Spec.Actions {
-		a := b.action(fmt.Sprintf("actions/%d", i), spec)
+		a := b.action(fmt.Sprintf("actions/%d", i), spec, b.checkSet)
 		if a == nil {
 			continue
 		}
@@ -48,7 +48,7 @@ func (b *Builder) actions() []*action {
 	return actions
 }
 
-func (b *Builder) action(key string, spec blueprint.Action) *action {
+func (b *Builder) action(key string, spec blueprint.Action, checkValue valueCheck) *action {
 	when := b.Condition(key+"/when", spec.When)
 	declared, ok := b.Catalog.Action(spec.Type)
 	if !ok {
@@ -62,7 +62,7 @@ func (b *Builder) action(key string, spec blueprint.Action) *action {
 		computed: map[string]*query.Expr{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Set)) {
-		b.checkFixed(key+"/set/"+name, declared, name, spec)
+		checkValue(key, declared, name, spec)
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Compute)) {
 		a.computed[name] = b.computed(key+"/compute/"+name, declared, name, spec.Compute[name])

@@ -41,11 +41,11 @@ func (w *Widget) Targets(env Env, intent view.Intent) (Resolved, error) {
 	return w.changes(env, a, intent)
 }
 
-func (w *Widget) changes(env Env, a *action, intent view.Intent) (resolved Resolved, err error) {
-	err = env.Run.Attempt(func() error {
+func (w *Widget) changes(env Env, a *action, intent view.Intent) (Resolved, error) {
+	return a.attempt(env, func() (resolved Resolved, err error) {
 		c, rows, lost, err := w.meant(env, intent)
 		if err != nil {
-			return err
+			return resolved, err
 		}
 		if rows != nil {
 			resolved, err = a.resolve(c, rows, intent)
@@ -53,6 +53,14 @@ func (w *Widget) changes(env Env, a *action, intent view.Intent) (resolved Resol
 		for _, key := range lost {
 			resolved.skip(Skipped{Action: a.Type, Record: w.sheet.recordIn(key, a), Reason: notShown})
 		}
+		return resolved, err
+	})
+}
+
+// attempt keeps the changes only if they were worked out on whole data, and are neither none nor too many.
+func (a *action) attempt(env Env, work func() (Resolved, error)) (resolved Resolved, err error) {
+	err = env.Run.Attempt(func() (err error) {
+		resolved, err = work()
 		return err
 	})
 	switch {
@@ -106,9 +114,9 @@ func (w *Widget) meant(env Env, intent view.Intent) (c *Context, rows *query.Row
 	}
 	c, err = w.shownRows(env)
 	// What a person can bring about, such as a chosen record that was deleted, must not hold up the rest of their draft.
-	outOfSight := blueprint.SentenceOf(err) != nil && !errors.Is(err, query.ErrLoading)
+	notShownNow := blueprint.SentenceOf(err) != nil && !errors.Is(err, query.ErrLoading)
 	switch {
-	case outOfSight && !intent.All:
+	case notShownNow && !intent.All:
 		return nil, nil, intent.Keys, nil
 	case err != nil:
 		return nil, nil, nil, err

@@ -21,7 +21,19 @@ func (b *Builder) param(key string, declared *blueprint.ActionType, name string)
 	return declared.Params[i], true
 }
 
-func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name string, spec blueprint.Action) {
+// valueCheck checks the fixed value that the action at key gives for the parameter name.
+type valueCheck func(key string, declared *blueprint.ActionType, name string, spec blueprint.Action)
+
+func (b *Builder) checkSet(key string, declared *blueprint.ActionType, name string, spec blueprint.Action) {
+	b.checkFixed(key+"/set/"+name, declared, name, spec, false)
+}
+
+// checkProposed is for an ad hoc query's change. Its author writes the values beside the action, and may give a record by name.
+func (b *Builder) checkProposed(key string, declared *blueprint.ActionType, name string, spec blueprint.Action) {
+	b.checkFixed(key+"/"+name, declared, name, spec, is[string](spec.Set[name]))
+}
+
+func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name string, spec blueprint.Action, byName bool) {
 	param, ok := b.param(key, declared, name)
 	switch fixed := spec.Set[name]; {
 	case !ok:
@@ -29,6 +41,7 @@ func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name st
 		b.Problem(key, fmt.Sprintf("%q is both set and computed", name), "keep one")
 	case fixed == nil && !param.Clearable:
 		b.Problem(key, fmt.Sprintf("%q cannot be cleared", name), "give it a value")
+	case byName && param.Type.Kind == blueprint.KindRef:
 	case fixed != nil && !b.fits(fixed, param.Type):
 		b.Problem(key, fmt.Sprintf("%q takes %s, not %v", name, param.Type, fixed), fixedHints[param.Type.Kind])
 	}

@@ -13,10 +13,10 @@ var largePermit, smallPermit = make(chan struct{}, 1), make(chan struct{}, 1)
 
 var errOutgrown = errors.New("the evaluation needs the large permit")
 
-type evaluation[T any] func(context.Context, engine.Input) (T, error)
+type engineCall[T any] func(context.Context, engine.Input) (T, error)
 
 // withPermit waits for room to evaluate. What outgrows the small permit starts again, so that nothing holds memory while it waits.
-func withPermit[T any](ctx context.Context, input engine.Input, evaluate evaluation[T]) (result T, err error) {
+func withPermit[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (result T, err error) {
 	select {
 	case largePermit <- struct{}{}: // when both are free, this one spares a second start
 		return runLarge(ctx, input, evaluate)
@@ -39,12 +39,12 @@ func withPermit[T any](ctx context.Context, input engine.Input, evaluate evaluat
 	}
 }
 
-func runLarge[T any](ctx context.Context, input engine.Input, evaluate evaluation[T]) (T, error) {
+func runLarge[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (T, error) {
 	defer func() { <-largePermit }()
 	return evaluate(ctx, input)
 }
 
-func runSmall[T any](ctx context.Context, input engine.Input, evaluate evaluation[T]) (T, error) {
+func runSmall[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (T, error) {
 	defer func() { <-smallPermit }()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

@@ -2,10 +2,7 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"graft/blueprint"
 	"graft/engine"
@@ -62,23 +59,15 @@ func (s *Service) load(saved store.Feature) (*Feature, error) {
 
 // Draft reads and compiles a blueprint without saving it. Problems of shape and of meaning come in one round.
 func (s *Service) Draft(document []byte) (*Feature, error) {
-	spec, err := blueprint.Read(document)
+	spec, shapeErr := blueprint.Read(document)
 	if spec == nil {
+		return nil, shapeErr
+	}
+	feature, err := s.Compile(spec)
+	if err := blueprint.JoinProblems(shapeErr, err); err != nil {
 		return nil, err
 	}
-	problems, _ := errors.AsType[blueprint.Problems](err)
-	feature, err := s.Compile(spec)
-	if problems == nil {
-		return feature, err
-	}
-	ofShape := problems
-	ofMeaning, _ := errors.AsType[blueprint.Problems](err)
-	for _, problem := range ofMeaning {
-		if !slices.ContainsFunc(ofShape, func(earlier blueprint.Problem) bool { return strings.HasPrefix(problem.Path+"/", earlier.Path+"/") }) {
-			problems = append(problems, problem)
-		}
-	}
-	return nil, problems
+	return feature, nil
 }
 
 // Compile makes an unsaved feature of a blueprint.

@@ -79,7 +79,7 @@ func whyUnusable(document []byte, err error) blueprint.Message {
 // rebind lets an exported id choose only among the records of its name: another installation can have the same address.
 func (f *Feature) rebind(ctx context.Context, chosen map[string]any, refresh Refresh) error {
 	refs, unbound := f.Spec.Refs, &UnboundError{}
-	ask := func(name string, sentence blueprint.Message, problem, hint string) {
+	leaveUnbound := func(name string, sentence blueprint.Message, problem, hint string) {
 		unbound.Add("/refs/"+name, problem, hint)
 		unbound.Refs = append(unbound.Refs, UnboundRef{Name: name, Sentence: sentence})
 	}
@@ -90,15 +90,15 @@ func (f *Feature) rebind(ctx context.Context, chosen map[string]any, refresh Ref
 		case found.byID != nil && (isChosen || f.Spec.Site == f.Site && slices.Contains(found.byName, *found.byID)):
 			refs[name] = *found.byID
 		case isChosen:
-			ask(name, blueprint.Say("What you chose for “{name}” is gone. Choose another.", "name", label),
+			leaveUnbound(name, blueprint.Say("What you chose for “{name}” is gone. Choose another.", "name", label),
 				fmt.Sprintf("%s has no record with the id %s", ref.Entity, literal(ref.ID)), found.hint(ref))
 		case len(found.byName) == 1:
 			refs[name] = found.byName[0]
 		case len(found.byName) == 0:
-			ask(name, blueprint.Say("“{name}” was not found here. Choose what to use in its place, or create it and import again.", "name", label),
+			leaveUnbound(name, blueprint.Say("“{name}” was not found here. Choose what to use in its place, or create it and import again.", "name", label),
 				fmt.Sprintf("%s is missing from %s", describeRef(ref), ref.Entity), "create it, or "+choose)
 		default:
-			ask(name, blueprint.Say("More than one is called “{name}”. Choose which is meant.", "name", label),
+			leaveUnbound(name, blueprint.Say("More than one is called “{name}”. Choose which is meant.", "name", label),
 				fmt.Sprintf("%s is ambiguous: it could be %s", describeRef(ref), found.ids()), choose)
 		}
 	})
@@ -144,7 +144,8 @@ func (f *Feature) couldBeID(ref blueprint.Ref) bool {
 
 func (f *Feature) offerChoices(ctx context.Context, unbound []UnboundRef, refresh Refresh) (err error) {
 	for i, ref := range unbound {
-		if unbound[i].Choices, err = f.choicesFor(ctx, f.Spec.Refs[ref.Name], refresh); err != nil {
+		unbound[i].Choices, err = f.choicesFor(ctx, f.Spec.Refs[ref.Name], refresh)
+		if err != nil {
 			return err
 		}
 	}
@@ -154,15 +155,15 @@ func (f *Feature) offerChoices(ctx context.Context, unbound []UnboundRef, refres
 // choicesFor lists the records that a ref could stand for, each with what tells it from its namesakes.
 func (f *Feature) choicesFor(ctx context.Context, ref blueprint.Ref, refresh Refresh) ([]blueprint.Choice, error) {
 	entity, _ := f.Catalog().Stored(ref.Entity) // the feature has compiled
-	columns := []blueprint.Column{{Field: "id"}, {Field: entity.Naming}}
+	fields := []string{"id", entity.Naming}
 	detail := cmp.Or(entity.Parent, entity.Handle)
 	if detail != "" {
-		columns = append(columns, blueprint.Column{Field: detail})
+		fields = append(fields, detail)
 	}
 	choices := []blueprint.Choice{}
 	for _, test := range []string{" == ", " != "} {
 		query := blueprint.Query{From: entity.Name, Where: entity.Naming + test + literal(ref.Name), Sort: []string{"-id"}, Limit: maxRefChoices}
-		rows, err := f.rowsOf(ctx, query, columns, nil, refresh)
+		rows, err := f.service.findRows(ctx, f.App, query, fields, nil, refresh)
 		if err != nil {
 			return nil, err
 		}

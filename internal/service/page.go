@@ -8,32 +8,31 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/engine/view"
-	"graft/internal/xslices"
 )
 
 // wholePage gives what the app's own page of a record would: a task's page also knows the task's project.
-func (f *Feature) wholePage(ctx context.Context, page view.Page, refresh Refresh) (view.Page, error) {
-	for _, place := range f.Catalog().Places {
+func (e evaluation) wholePage(ctx context.Context, refresh Refresh) (view.Page, error) {
+	page := e.request.Page
+	for _, place := range e.app.Catalog().Places {
 		last := len(place.Page) - 1
 		if last < 1 {
 			continue
 		}
 		if _, given := page[place.Page[last]]; given {
-			return f.withOuterKeys(ctx, page, place.Page[last], place.Page[:last], refresh)
+			return e.withOuterKeys(ctx, page, place.Page[last], place.Page[:last], refresh)
 		}
 	}
 	return page, nil
 }
 
 // withOuterKeys reads the outer keys from the fields of key's record that have their names.
-func (f *Feature) withOuterKeys(ctx context.Context, page view.Page, key string, outer []string, refresh Refresh) (view.Page, error) {
+func (e evaluation) withOuterKeys(ctx context.Context, page view.Page, key string, outer []string, refresh Refresh) (view.Page, error) {
 	whole := maps.Clone(page)
 	delete(whole, key)
-	query := blueprint.Query{From: f.Catalog().Page[key], Where: fmt.Sprintf("id == %d", page[key])}
-	columns := xslices.Map(outer, func(name string) blueprint.Column { return blueprint.Column{Field: name} })
-	rows, err := f.rowsOf(ctx, query, columns, whole, refresh)
-	if err == nil && len(rows) == 0 && f.seek(ctx, page) {
-		rows, err = f.rowsOf(ctx, query, columns, whole, refresh)
+	query := blueprint.Query{From: e.app.Catalog().Page[key], Where: fmt.Sprintf("id == %d", page[key])}
+	rows, err := e.service.findRows(ctx, e.app.Catalog().App, query, outer, whole, refresh)
+	if err == nil && len(rows) == 0 && e.fetchPageRecord(ctx, page) {
+		rows, err = e.service.findRows(ctx, e.app.Catalog().App, query, outer, whole, refresh)
 	}
 	if err != nil {
 		return nil, err
@@ -57,9 +56,9 @@ func (f *Feature) withOuterKeys(ctx context.Context, page view.Page, key string,
 	return whole, nil
 }
 
-// seek has the app look for a page's record, which may be newer than what is kept. It says whether the app answered.
-func (f *Feature) seek(ctx context.Context, page view.Page) bool {
+// fetchPageRecord asks the app for a page's record, which may be newer than the cache. It says whether the app answered.
+func (e evaluation) fetchPageRecord(ctx context.Context, page view.Page) bool {
 	limited, cancel := context.WithTimeout(ctx, silenceLimit)
 	defer cancel()
-	return f.app.Sync(limited, connectors.Need{Page: page, PageOnly: true}, connectors.Recent) == nil
+	return e.app.Sync(limited, connectors.Need{Page: page, PageOnly: true}, connectors.Recent) == nil
 }

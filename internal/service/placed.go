@@ -6,6 +6,7 @@ import (
 
 	"graft/connectors"
 	"graft/engine"
+	"graft/engine/table"
 	"graft/engine/view"
 )
 
@@ -25,13 +26,15 @@ func (f *Feature) appearsIn(ctx context.Context, request ViewRequest) (holds boo
 	if f.app.Unavailable != nil {
 		return false
 	}
-	// Until it is placed nobody watches it, so nothing else would fetch what its condition reads.
-	if reading, err := f.cacheStatus(ctx, f.need(request)); err == nil && (reading.Progress != nil || unchecked(reading)) {
-		_ = f.app.Sync(ctx, f.need(request), connectors.Poll) // what is kept then decides
+	// Until it is placed nobody polls it, so nothing else would fetch what its condition reads.
+	e := f.evaluation(request)
+	reading, err := e.cacheStatus(ctx, e.need())
+	if err == nil && (reading.Progress != nil || unchecked(reading)) {
+		_ = f.app.Sync(ctx, e.need(), connectors.Poll) // what is cached then decides
 	}
-	err := f.ask(ctx, request, connectors.Poll, func(input engine.Input) (err error) {
+	err = e.answer(ctx, connectors.Poll, func(ctx context.Context, input engine.Input, _ string) (_ table.Demand, err error) {
 		holds, err = withPermit(ctx, input, f.Plan.Applies)
-		return err
+		return nil, err
 	})
 	return holds && err == nil
 }

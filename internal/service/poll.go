@@ -26,9 +26,14 @@ func (f *Feature) poll(ctx context.Context, request ViewRequest) error {
 	if f.app.Unavailable != nil {
 		return f.app.Unavailable
 	}
-	need, err := f.needNow(ctx, request)
-	if err != nil {
-		return err
+	e := f.evaluation(request)
+	need := e.need()
+	if e.readsDetails() {
+		result, err := f.View(ctx, request)
+		if err != nil {
+			return err
+		}
+		need.Demand = result.output.Demand
 	}
 	return f.app.Sync(ctx, need, connectors.Poll)
 }

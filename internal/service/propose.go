@@ -7,12 +7,13 @@ import (
 	"strconv"
 
 	"graft/blueprint"
-	"graft/connectors"
-	"graft/engine"
 	"graft/engine/view"
 	"graft/engine/widget"
 	"graft/review"
 )
+
+// maxIntents bounds the edits of one draft; each is checked against a view of its own.
+const maxIntents = 500
 
 // ErrRevised refuses a proposal made on a revision that is no longer the feature's.
 var ErrRevised = blueprint.Say("The feature was revised meanwhile. Check the changes and send them again.").Err()
@@ -25,7 +26,7 @@ func (f *Feature) Propose(ctx context.Context, request ViewRequest, revision int
 	if len(intents) > maxIntents {
 		return nil, blueprint.Say("A draft holds at most {limit} edits, and this one has {count}.", "limit", strconv.Itoa(maxIntents), "count", strconv.Itoa(len(intents))).Err()
 	}
-	selected, err := f.Select(ctx, request, intents...)
+	selected, err := f.selectRows(ctx, request, intents)
 	if err != nil {
 		return nil, err
 	}
@@ -35,35 +36,6 @@ func (f *Feature) Propose(ctx context.Context, request ViewRequest, revision int
 // Proposer is the feature as the origin of a review.
 func (f *Feature) Proposer() review.Proposer {
 	return review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title, OwnBoard: !f.inApp}
-}
-
-// resolver is a plan's way to turn one intent into changes.
-type resolver func(context.Context, engine.Input, view.Intent) (widget.Resolved, error)
-
-// changes resolves intents on kept data, refusing an action that the feature lacks and skipping a row that it does not show.
-func (f *Feature) changes(ctx context.Context, request ViewRequest, intents []view.Intent, resolve resolver) (resolved widget.Resolved, err error) {
-	err = f.ask(ctx, request, connectors.Recent, func(input engine.Input) (err error) {
-		resolved, err = changesOn(ctx, input, intents, resolve)
-		return err
-	})
-	return resolved, err
-}
-
-func changesOn(ctx context.Context, input engine.Input, intents []view.Intent, resolve resolver) (all widget.Resolved, err error) {
-	for _, intent := range intents {
-		more, err := withPermit(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
-			return resolve(ctx, input, intent)
-		})
-		if err != nil {
-			return all, err
-		}
-		all.Changes, all.Skipped = append(all.Changes, more.Changes...), append(all.Skipped, more.Skipped...)
-		all.Demand = all.Demand.With(more.Demand)
-		if count := len(all.Changes) + len(all.Skipped); count > review.MaxChanges {
-			return all, widget.TooMany(count)
-		}
-	}
-	return all, nil
 }
 
 // ProposeChanges opens a review of the agent's changes to the main app. It writes nothing to the app.
@@ -96,7 +68,7 @@ func (a App) checkWritable() error {
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
 func (f *Feature) Choices(ctx context.Context, request ViewRequest, intent view.Intent, param string) ([]blueprint.Choice, error) {
-	targets, err := f.changes(ctx, request, []view.Intent{intent}, f.Plan.Targets)
+	targets, err := f.evaluation(request).resolve(ctx, eachIntent([]view.Intent{intent}, f.Plan.Targets))
 	if err := cmp.Or(err, targets.Err(), f.app.checkWritable()); err != nil {
 		return nil, err
 	}

@@ -7,21 +7,33 @@ import (
 	"time"
 
 	"graft/connectors"
+	"graft/engine"
+	"graft/engine/table"
 	"graft/engine/view"
+)
+
+const (
+	// silenceLimit is how long a silent app may hold back a view that the cache could already give,
+	// and refreshLimit how long an app may that keeps answering.
+	silenceLimit = 15 * time.Second
+	refreshLimit = time.Minute
+	// progressEvery is how often a refresh reports how far it is.
+	progressEvery = 500 * time.Millisecond
 )
 
 // Refresh is how a caller wants to wait for data.
 type Refresh struct {
-	// Within bounds the wait for data that is not kept yet. Zero waits until it is whole.
+	// Within bounds the wait for data that is not cached yet. Zero waits until it is whole.
 	Within time.Duration
 	// Progress, if set, hears how far the reading is.
 	Progress func(view.Progress)
 
-	deadline   time.Time
+	deadline time.Time
+	// everything reads all the data again, however recent.
 	everything bool
 }
 
-// begun starts the clock unless it runs already, so that all the views of one call share its time.
+// started starts the clock unless it runs already, so that all the views of one call share its time.
 func (r Refresh) started() Refresh {
 	if r.Within > 0 && r.deadline.IsZero() {
 		r.deadline = time.Now().Add(r.Within)
@@ -39,29 +51,35 @@ func (slowError) Error() string { return "the app did not answer in time" }
 
 func (slowError) Unwrap() error { return context.DeadlineExceeded }
 
-// Show refreshes what a request uses, then views it. Where the app fails or is slow, kept data is
-// given with its age and the Trouble; with nothing kept, the failure is the error.
-func (f *Feature) Show(ctx context.Context, request ViewRequest, refresh Refresh) (_ *ViewResult, err error) {
-	if refresh = refresh.started(); request.Strict {
-		if request.Page, err = f.wholePage(ctx, request.Page, refresh); err != nil {
+// Show refreshes what a request uses, then views it. Where the app fails or is slow, cached data is
+// given with its age and the Trouble; with nothing cached, the failure is the error.
+func (f *Feature) Show(ctx context.Context, request ViewRequest, refresh Refresh) (*ViewResult, error) {
+	return f.evaluation(request).show(ctx, refresh)
+}
+
+func (e evaluation) show(ctx context.Context, refresh Refresh) (_ *ViewResult, err error) {
+	refresh = refresh.started()
+	if e.request.Strict {
+		e.request.Page, err = e.wholePage(ctx, refresh)
+		if err != nil {
 			return nil, err
 		}
 	}
 	// Names in the viewer's choices can be judged only against fresh data.
-	lenient := request
-	lenient.Strict, lenient.Warn = false, false
-	if !f.readsDetails() {
-		lenient.Limit = 0 // a page of the rows needs the same data as all of them
+	lenient := e
+	lenient.request.Strict, lenient.request.Warn = false, false
+	if !e.readsDetails() {
+		lenient.request.Limit = 0 // a page of the rows needs the same data as all of them
 	}
-	need, whole, err := f.kept(ctx, lenient)
+	need, whole, err := lenient.checkCache(ctx)
 	if err != nil {
 		return nil, err
 	}
 	started := time.Now()
-	syncErr := f.syncUntilWhole(ctx, lenient, need, whole, refresh)
+	syncErr := lenient.syncUntilWhole(ctx, need, whole, refresh)
 	waited := time.Since(started)
 
-	result, err := f.View(ctx, request)
+	result, err := e.view(ctx)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), syncErr, err)
 	}
@@ -69,58 +87,79 @@ func (f *Feature) Show(ctx context.Context, request ViewRequest, refresh Refresh
 	switch {
 	case syncErr == nil:
 	case result.Whole() && errors.Is(syncErr, errSlow):
-		result.Trouble, result.Stale = cmp.Or(result.Trouble, f.slowness(ctx)), true
+		result.Trouble, result.Stale = cmp.Or(result.Trouble, e.slowness(ctx)), true
 	case result.Whole():
-		result.Trouble, result.Stale = f.service.Explain(syncErr).Error(), true
+		result.Trouble, result.Stale = e.service.Explain(syncErr).Error(), true
 	case !errors.Is(syncErr, errSlow) || result.AsOf == nil && result.Progress == nil:
 		return nil, syncErr
 	}
 	return result, nil
 }
 
+// checkCache gives what the request needs, with the details that it touches in the cached data,
+// and says whether that data can answer all of it. It evaluates only where nothing else can tell.
+func (e evaluation) checkCache(ctx context.Context) (need connectors.Need, whole bool, err error) {
+	need = e.need()
+	if e.app.Unavailable == nil && !e.readsDetails() {
+		reading, err := e.cacheStatus(ctx, need)
+		if err == nil && len(reading.Snapshot.Loading) == 0 {
+			return need, true, nil
+		}
+	}
+	result, err := e.view(ctx)
+	if err != nil {
+		return need, false, err
+	}
+	need.Demand = result.output.Demand
+	return need, result.Whole(), nil
+}
+
 // slowness says why a refresh ran out of time.
-func (f *Feature) slowness(ctx context.Context) string {
-	if f.silence(ctx) < silenceLimit/3 {
+func (e evaluation) slowness(ctx context.Context) string {
+	if e.silence(ctx) < silenceLimit/3 {
 		return "there was not time to read everything again; the next refresh goes on with the oldest part"
 	}
 	return errSlow.Error()
 }
 
 // syncUntilWhole gives up early only while the cache can answer the whole request.
-func (f *Feature) syncUntilWhole(ctx context.Context, request ViewRequest, need connectors.Need, whole bool, refresh Refresh) error {
+func (e evaluation) syncUntilWhole(ctx context.Context, need connectors.Need, whole bool, refresh Refresh) error {
 	if !refresh.deadline.IsZero() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
-	if f.service.config.Anew || refresh.everything {
-		return f.syncDemands(ctx, request, need, connectors.Anew, refresh)
+	if e.service.config.Anew || refresh.everything {
+		return e.syncWithDetails(ctx, need, connectors.Anew, refresh)
 	}
 	if whole {
-		limited, cancel := f.whileAnswering(ctx)
+		limited, cancel := e.whileAnswering(ctx)
 		defer cancel()
-		err := f.syncDemands(limited, request, need, connectors.Recent, refresh)
+		err := e.syncWithDetails(limited, need, connectors.Recent, refresh)
 		if !errors.Is(err, errSlow) {
 			return err
 		}
-		if need, whole, err = f.kept(ctx, request); err != nil || whole {
+		need, whole, err = e.checkCache(ctx)
+		if err != nil || whole {
 			return errSlow
 		}
 	}
-	return f.syncDemands(ctx, request, need, connectors.Recent, refresh)
+	return e.syncWithDetails(ctx, need, connectors.Recent, refresh)
 }
 
-// whileAnswering ends with errSlow once the app has been silent for as long as silenceLimit lasts, or at refreshLimit.
-func (f *Feature) whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
+// whileAnswering ends with errSlow once the app has been silent for silenceLimit, or at refreshLimit.
+func (e evaluation) whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithTimeoutCause(ctx, refreshLimit, errSlow)
 	ctx, giveUp := context.WithCancelCause(ctx)
 	go func() {
 		defer giveUp(errSlow)
-		for wait := silenceLimit; wait > 0; wait = min(silenceLimit-f.silence(ctx), silenceLimit) {
+		wait := silenceLimit
+		for wait > 0 {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(wait):
+				wait = min(silenceLimit-e.silence(ctx), silenceLimit)
 			}
 		}
 	}()
@@ -128,43 +167,50 @@ func (f *Feature) whileAnswering(ctx context.Context) (context.Context, context.
 }
 
 // silence is how long ago the app last answered.
-func (f *Feature) silence(ctx context.Context) time.Duration {
-	reading, err := f.cacheStatus(ctx, connectors.Need{})
+func (e evaluation) silence(ctx context.Context) time.Duration {
+	reading, err := e.cacheStatus(ctx, connectors.Need{})
 	if err != nil {
 		return silenceLimit
 	}
 	return time.Since(reading.Answered)
 }
 
-// syncDemands reads what a request needs, then the details that the new data leads it to, until there are no more.
-func (f *Feature) syncDemands(ctx context.Context, request ViewRequest, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
-	for ; ; freshness = connectors.Recent {
-		if err := f.sync(ctx, need, freshness, refresh.Progress); err != nil {
-			return cmp.Or(context.Cause(ctx), err)
+// syncWithDetails reads what is needed, then the details that the new data leads to, until there are no more.
+func (e evaluation) syncWithDetails(ctx context.Context, need connectors.Need, freshness connectors.Freshness, refresh Refresh) error {
+	err := e.sync(ctx, need, freshness, refresh.Progress)
+	if err == nil && e.readsDetails() {
+		evaluate := func(ctx context.Context, input engine.Input, _ string) (table.Demand, error) {
+			out, err := evaluateView(ctx, e.plan, input)
+			return out.Demand, err
 		}
-		next, err := f.needNow(ctx, request)
-		if err != nil {
-			return cmp.Or(context.Cause(ctx), err)
-		}
-		if sameDemand(need.Demand, next.Demand) {
-			return nil
-		}
-		need = next
+		_, err = e.repeat(ctx, evaluate, func(next connectors.Need, _ bool) (bool, error) {
+			if sameDemand(need.Demand, next.Demand) {
+				return true, nil
+			}
+			need = next
+			return true, e.sync(ctx, need, connectors.Recent, refresh.Progress)
+		})
 	}
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return nil
 }
 
-func (f *Feature) sync(ctx context.Context, need connectors.Need, freshness connectors.Freshness, report func(view.Progress)) error {
+func (e evaluation) sync(ctx context.Context, need connectors.Need, freshness connectors.Freshness, report func(view.Progress)) error {
 	if report == nil {
-		return f.app.Sync(ctx, need, freshness)
+		return e.app.Sync(ctx, need, freshness)
 	}
 	done := make(chan error, 1)
-	go func() { done <- f.app.Sync(ctx, need, freshness) }()
-	for ticks := time.Tick(progressEvery); ; {
+	go func() { done <- e.app.Sync(ctx, need, freshness) }()
+	ticks := time.Tick(progressEvery)
+	for {
 		select {
 		case err := <-done:
 			return err
 		case <-ticks:
-			if reading, err := f.cacheStatus(ctx, need); err == nil && reading.Progress != nil {
+			reading, err := e.cacheStatus(ctx, need)
+			if err == nil && reading.Progress != nil {
 				report(*reading.Progress)
 			}
 		}

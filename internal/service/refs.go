@@ -36,11 +36,11 @@ func (f *Feature) eachRef(ctx context.Context, refresh Refresh, visit func(name 
 func (f *Feature) lookUp(ctx context.Context, ref blueprint.Ref, refresh Refresh) (candidates, error) {
 	entity, _ := f.Catalog().Stored(ref.Entity) // the feature has compiled
 	where := fmt.Sprintf("id == %s || %s == %s", literal(ref.ID), entity.Naming, literal(ref.Name))
-	columns := []blueprint.Column{{Field: "id"}, {Field: entity.Naming}}
+	fields := []string{"id", entity.Naming}
 	if entity.Parent != "" {
-		columns = append(columns, blueprint.Column{Field: entity.Parent})
+		fields = append(fields, entity.Parent)
 	}
-	rows, err := f.rowsOf(ctx, blueprint.Query{From: entity.Name, Where: where}, columns, nil, refresh)
+	rows, err := f.service.findRows(ctx, f.App, blueprint.Query{From: entity.Name, Where: where}, fields, nil, refresh)
 	if err != nil {
 		return candidates{}, err
 	}
@@ -101,7 +101,8 @@ func (c candidates) hint(ref blueprint.Ref) string {
 func (c candidates) ids() string {
 	ids := make([]string, len(c.byName))
 	for i, record := range c.byName {
-		if ids[i] = literal(record.ID); record.Within != "" {
+		ids[i] = literal(record.ID)
+		if record.Within != "" {
 			ids[i] += " in " + record.Within
 		}
 	}

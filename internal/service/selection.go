@@ -13,12 +13,13 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/engine"
+	"graft/engine/table"
 	"graft/engine/view"
 	"graft/engine/widget"
 	"graft/review"
 )
 
-// maxRereadDetails is the most details that a query may use and still be read everything for a proposal.
+// maxRereadDetails is the most details that a query may use and still be read anew for a proposal.
 // Past that, only the rows that it picks are.
 const maxRereadDetails = 500
 
@@ -35,95 +36,157 @@ func (s Selected) proposal(by review.Proposer, reason string) review.Proposal {
 	return review.Proposal{By: by, Reason: reason, Changes: s.Changes, Selection: s.selection, Caveats: s.Caveats}
 }
 
-// selectionSource is all that it takes to pick a proposal's rows again.
+// selectionSource is all that it takes to pick a proposal's rows again: a feature with a viewer's intents, or a query.
 type selectionSource struct {
-	Feature     string               `json:"feature,omitempty"`
-	Spec        *blueprint.Blueprint `json:"spec"`
-	ViewRequest ViewRequest          `json:"look"`
-	Intents     []view.Intent        `json:"intents"`
+	Feature string               `json:"feature,omitempty"`
+	Spec    *blueprint.Blueprint `json:"spec,omitempty"`
+	Request ViewRequest          `json:"request,omitzero"`
+	Intents []view.Intent        `json:"intents,omitempty"`
+
+	App   string                `json:"app,omitempty"`
+	Query *blueprint.AdHocQuery `json:"query,omitempty"`
 }
 
-// Select turns intents into changes, after reading again whatever picked each of their rows.
-func (f *Feature) Select(ctx context.Context, request ViewRequest, intents ...view.Intent) (Selected, error) {
-	made := time.Now()
-	kept, err := f.changes(ctx, request, intents, f.Plan.Changes)
-	if err := cmp.Or(err, kept.Err()); err != nil {
-		return Selected{}, err
+// resolver works out changes from one snapshot.
+type resolver func(context.Context, engine.Input) (widget.Resolved, error)
+
+// eachIntent joins the changes of some intents.
+func eachIntent(intents []view.Intent, resolve func(context.Context, engine.Input, view.Intent) (widget.Resolved, error)) resolver {
+	return func(ctx context.Context, input engine.Input) (all widget.Resolved, err error) {
+		for _, intent := range intents {
+			more, err := withPermit(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+				return resolve(ctx, input, intent)
+			})
+			if err != nil {
+				return all, err
+			}
+			all.Changes, all.Skipped = append(all.Changes, more.Changes...), append(all.Skipped, more.Skipped...)
+			all.Demand = all.Demand.With(more.Demand)
+			if count := len(all.Changes) + len(all.Skipped); count > review.MaxChanges {
+				return all, widget.TooMany(count)
+			}
+		}
+		return all, nil
 	}
-	fresh, err := f.reread(ctx, request, intents, f.Plan.Changes, kept)
-	if err := cmp.Or(err, fresh.Err()); err != nil {
-		return Selected{}, err
+}
+
+func (q *Query) changes(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+	return withPermit(ctx, input, q.plan.Changes)
+}
+
+// into makes an evaluator that keeps the changes in resolved.
+func (resolve resolver) into(resolved *widget.Resolved) evaluator {
+	return func(ctx context.Context, input engine.Input, _ string) (_ table.Demand, err error) {
+		*resolved, err = resolve(ctx, input)
+		return resolved.Demand, err
 	}
-	source, err := json.Marshal(selectionSource{Feature: f.ID, Spec: f.Spec, ViewRequest: request, Intents: intents})
-	selected := Selected{Resolved: fresh, selection: &review.Selection{Source: source, Made: made, EachWrite: len(fresh.Demand) > 0}}
+}
+
+// resolve works out changes from the cached data.
+func (e evaluation) resolve(ctx context.Context, resolve resolver) (resolved widget.Resolved, err error) {
+	err = e.answer(ctx, connectors.Recent, resolve.into(&resolved))
+	return resolved, err
+}
+
+// Selectable gives the marks of a widget's matching rows that have an action, on all its pages.
+func (f *Feature) Selectable(ctx context.Context, request ViewRequest, widget string) (marks []view.Mark, err error) {
+	err = f.evaluation(request).answer(ctx, connectors.Recent, func(ctx context.Context, input engine.Input, _ string) (_ table.Demand, err error) {
+		marks, err = withPermit(ctx, input, func(ctx context.Context, input engine.Input) ([]view.Mark, error) {
+			return f.Plan.Selectable(ctx, input, widget)
+		})
+		return nil, err
+	})
+	return marks, err
+}
+
+// selectRows turns intents into changes, refusing an action that the feature lacks and skipping a row that it does not show.
+func (f *Feature) selectRows(ctx context.Context, request ViewRequest, intents []view.Intent) (Selected, error) {
+	e := f.evaluation(request)
+	selected, err := e.selectRows(ctx, eachIntent(intents, f.Plan.Changes), selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, Intents: intents})
 	if err == nil && f.takesEveryRow(ctx, request, intents) {
-		selected.Caveats, err = f.missingRows(ctx, request, fresh)
+		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
 	return selected, err
 }
 
-// ShowForProposal is Show for a query whose every row is to be changed. Where that is affordable, it reads everything anew.
-func (f *Feature) ShowForProposal(ctx context.Context, request ViewRequest, refresh Refresh) (*ViewResult, error) {
-	need, _, err := f.kept(ctx, request)
-	details := 0
-	for _, ids := range need.Demand {
-		details += ids.Len()
-	}
-	refresh.everything = err == nil && details <= maxRereadDetails
-	return f.Show(ctx, request, refresh)
+// RunForProposal is Run for a query whose every row is to be changed. Where that is affordable, it reads everything anew.
+func (q *Query) RunForProposal(ctx context.Context, refresh Refresh) (*ViewResult, error) {
+	e := q.evaluation(ViewRequest{Warn: true, Limit: 1})
+	need, _, err := e.checkCache(ctx)
+	refresh.everything = err == nil && countDetails(need.Demand) <= maxRereadDetails
+	return e.show(ctx, refresh)
 }
 
-// reread reads the records of some changes again, and resolves the intents on what it finds.
-func (f *Feature) reread(ctx context.Context, request ViewRequest, intents []view.Intent, resolve resolver, kept widget.Resolved) (fresh widget.Resolved, err error) {
-	need := f.need(request)
-	need.Reread = map[string][]blueprint.ID{}
-	add := func(name string, record blueprint.ID) {
-		if action, known := f.Catalog().Action(name); known {
-			need.Reread[action.Entity] = append(need.Reread[action.Entity], record)
+// Select gives the query's change for each row that it applies to. The query must have a change.
+func (q *Query) Select(ctx context.Context) (Selected, error) {
+	e := q.evaluation(ViewRequest{})
+	selected, err := e.selectRows(ctx, q.changes, selectionSource{App: q.app.Catalog().App, Query: &q.spec})
+	if err == nil {
+		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
+	}
+	return selected, err
+}
+
+// selectRows works out changes, after reading again whatever picked each of their rows.
+func (e evaluation) selectRows(ctx context.Context, resolve resolver, source selectionSource) (Selected, error) {
+	made := time.Now()
+	cached, err := e.resolve(ctx, resolve)
+	if err := cmp.Or(err, cached.Err()); err != nil {
+		return Selected{}, err
+	}
+	fresh, err := e.reread(ctx, resolve, cached.Changes, cached.Demand)
+	if err := cmp.Or(err, fresh.Err()); err != nil {
+		return Selected{}, err
+	}
+	encoded, err := json.Marshal(source)
+	return Selected{Resolved: fresh, selection: &review.Selection{Source: encoded, Made: made, EachWrite: len(fresh.Demand) > 0}}, err
+}
+
+// reread reads the records of some changes again, with every detail that picking them touches, and resolves on what it finds.
+func (e evaluation) reread(ctx context.Context, resolve resolver, changes []blueprint.Change, touched table.Demand) (fresh widget.Resolved, err error) {
+	again := e.need()
+	again.Demand, again.Reread = touched, map[string][]blueprint.ID{}
+	for _, change := range changes {
+		if action, known := e.app.Catalog().Action(change.Action); known {
+			again.Reread[action.Entity] = append(again.Reread[action.Entity], change.Record)
 		}
 	}
-	for _, change := range kept.Changes {
-		add(change.Action, change.Record)
+	if err := e.app.Sync(ctx, again, connectors.Reread); err != nil {
+		return fresh, err
 	}
-	fresh = kept
-	for range maxDemandRounds {
-		need.Demand = fresh.Demand
-		if err := f.app.Sync(ctx, need, connectors.Reread); err != nil {
-			return fresh, err
+	limited, cancel := context.WithTimeout(ctx, silenceLimit)
+	defer cancel()
+	_, err = e.repeat(ctx, resolve.into(&fresh), func(need connectors.Need, unread bool) (bool, error) {
+		if unread {
+			err := e.app.Sync(limited, need, connectors.Recent)
+			if err != nil && limited.Err() != nil {
+				return false, nil
+			} else if err != nil {
+				return false, err
+			}
 		}
-		if fresh, err = f.changes(ctx, request, intents, resolve); err != nil || sameDemand(need.Demand, need.Demand.With(fresh.Demand)) {
-			break
+		all := again.Demand.With(need.Demand)
+		if sameDemand(again.Demand, all) {
+			return true, nil
 		}
-	}
+		again.Demand = all
+		return true, e.app.Sync(ctx, again, connectors.Reread)
+	})
 	return fresh, err
 }
 
 // reselect implements review.Reselect.
 func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes []blueprint.Change) ([]bool, error) {
-	var source selectionSource
-	if err := json.Unmarshal(encoded, &source); err != nil {
-		return nil, err
-	}
-	f, err := s.Compile(source.Spec)
+	e, resolve, err := s.openSelection(ctx, encoded)
 	if err != nil {
 		return nil, err
 	}
-	if saved, err := s.features.Get(ctx, source.Feature); err == nil {
-		f.refGuard.inherit(saved)
-	}
-	targets := func(ctx context.Context, input engine.Input, intent view.Intent) (widget.Resolved, error) {
-		resolved, err := f.Plan.Targets(ctx, input, intent)
-		if errors.Is(err, widget.ErrNoRows) {
-			err = nil
-		}
-		return resolved, err
-	}
-	kept, err := f.changes(ctx, source.ViewRequest, source.Intents, targets)
-	if _, unread := errors.AsType[*engine.UnreadError](err); err != nil && !unread {
+	cached, err := e.resolve(ctx, resolve)
+	_, unread := errors.AsType[*engine.UnreadError](err)
+	if err != nil && !unread {
 		return nil, err
 	}
-	kept.Changes = changes
-	fresh, err := f.reread(ctx, source.ViewRequest, source.Intents, targets, kept)
+	fresh, err := e.reread(ctx, resolve, changes, cached.Demand)
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +195,40 @@ func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes
 		selected[i] = slices.ContainsFunc(fresh.Changes, func(c blueprint.Change) bool { return c.Action == change.Action && c.Record == change.Record })
 	}
 	return selected, nil
+}
+
+// openSelection compiles a stored selectionSource. That no row is left is no error to its resolver.
+func (s *Service) openSelection(ctx context.Context, encoded json.RawMessage) (evaluation, resolver, error) {
+	var source selectionSource
+	if err := json.Unmarshal(encoded, &source); err != nil {
+		return evaluation{}, nil, err
+	}
+	if source.Query != nil {
+		q, err := s.compileQuery(source.App, *source.Query)
+		if err != nil {
+			return evaluation{}, nil, err
+		}
+		return q.evaluation(source.Request), func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+			return evenIfNone(q.changes(ctx, input))
+		}, nil
+	}
+	f, err := s.Compile(source.Spec)
+	if err != nil {
+		return evaluation{}, nil, err
+	}
+	if saved, err := s.features.Get(ctx, source.Feature); err == nil {
+		f.refGuard.inherit(saved)
+	}
+	return f.evaluation(source.Request), eachIntent(source.Intents, func(ctx context.Context, input engine.Input, intent view.Intent) (widget.Resolved, error) {
+		return evenIfNone(f.Plan.Targets(ctx, input, intent))
+	}), nil
+}
+
+func evenIfNone(resolved widget.Resolved, err error) (widget.Resolved, error) {
+	if errors.Is(err, widget.ErrNoRows) {
+		return resolved, nil
+	}
+	return resolved, err
 }
 
 // takesEveryRow says whether the intents mean all the rows that match, rather than some that were picked by hand.
@@ -153,11 +250,11 @@ func (f *Feature) takesEveryRow(ctx context.Context, request ViewRequest, intent
 	return err == nil && len(matching) <= len(chosen)
 }
 
-// missingRows says why the kept data may lack a row that matches in the app.
-func (f *Feature) missingRows(ctx context.Context, request ViewRequest, resolved widget.Resolved) (caveats []review.Message, err error) {
-	need := f.need(request)
-	need.Demand = resolved.Demand
-	reading, err := f.app.Read(ctx, need)
+// missingRows says why the cached data may lack a row that matches in the app.
+func (e evaluation) missingRows(ctx context.Context, touched table.Demand) (caveats []review.Message, err error) {
+	need := e.need()
+	need.Demand = touched
+	reading, err := e.app.Read(ctx, need)
 	if err != nil {
 		return nil, err
 	}

@@ -53,6 +53,7 @@ type Service struct {
 	// noAccount holds no review. It keeps what all ledgers share, and refuses the ids that none of them holds.
 	noAccount *review.Ledger
 	plans     sync.Map // the newest compiled revision of each feature, by id
+	views     viewCache
 }
 
 // New makes a service. It reads nothing yet.

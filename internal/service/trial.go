@@ -37,7 +37,7 @@ func (f *Feature) try(ctx context.Context, request ViewRequest, refresh Refresh)
 		return result, result.Errors.Err()
 	}
 	// Without its page it has the rows of every page, which no viewer will see together.
-	records, err := f.rowsOf(ctx, blueprint.Query{From: f.Catalog().Page[key], Limit: triedPages}, []blueprint.Column{{Field: "id"}}, nil, refresh)
+	records, err := f.service.findRows(ctx, f.App, blueprint.Query{From: f.Catalog().Page[key], Limit: triedPages}, []string{"id"}, nil, refresh)
 	if err != nil {
 		return nil, err
 	}

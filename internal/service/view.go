@@ -3,16 +3,28 @@ package service
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/engine"
+	"graft/engine/table"
 	"graft/engine/view"
 )
 
-// ViewRequest is who looks at a feature, where, and at how much of it. Its fields are engine.Input's.
+const (
+	// staleAfter is how long a view may go unchecked before it is marked stale. An open view is checked every few seconds.
+	staleAfter = 90 * time.Second
+	// maxRetries bounds how often one view is evaluated again while other processes keep changing the cache.
+	maxRetries = 3
+)
+
+// ViewRequest says who views a feature, where, and how much of it. Its fields are engine.Input's.
 type ViewRequest struct {
 	Place  string
 	Page   view.Page
@@ -21,6 +33,7 @@ type ViewRequest struct {
 	Hidden []int64
 	Only   string
 	Limit  int
+	Offset int
 	Strict bool
 	Warn   bool
 }
@@ -31,13 +44,15 @@ const AllRows = -1
 // ViewResult is the answer to a request.
 type ViewResult struct {
 	view.View
+	// Rows is the answer to a Query.
+	Rows view.Widget `json:"-"`
 	// BlueprintWarnings are what is probably a mistake in the blueprint, if the request asked to be warned.
 	BlueprintWarnings blueprint.Problems `json:"-"`
 	// Errors are the widgets that fail, likewise.
 	Errors  blueprint.Problems `json:"-"`
 	Timings Timings            `json:"timings"`
 
-	need connectors.Need
+	output output
 }
 
 // Timings is where a request's time went. It is not part of the view.
@@ -46,62 +61,83 @@ type Timings struct {
 	EvaluateMS float64 `json:"evaluate_ms"`
 }
 
-// Whole says that no widget is waiting for data.
-func (s *ViewResult) Whole() bool {
-	return !slices.ContainsFunc(s.Widgets, func(w view.Widget) bool { return w.State == view.Loading })
+// Whole says that nothing is waiting for data.
+func (r *ViewResult) Whole() bool {
+	loading := func(w view.Widget) bool { return w.State == view.Loading }
+	return !loading(r.Rows) && !slices.ContainsFunc(r.Widgets, loading)
 }
 
-// View answers at once from the cache, without calling the app.
-// It reads again for as long as evaluating reveals details that the reading lacked.
+// Version digests all of the view but its age, which moves at every check of the app. It also gives the size of the view's JSON.
+func (r *ViewResult) Version() (version string, size int, err error) {
+	encoded, err := r.output.encoded()
+	sum := sha256.Sum256(fmt.Appendln(encoded.digest[:], r.Stale, r.Progress, r.Trouble))
+	return fmt.Sprintf("%x", sum[:12]), encoded.size, err
+}
+
+// output is what the engine gave, which says nothing of the data's age.
+type output struct {
+	engine.Output
+	// encoded encodes the view once, however many polls ask.
+	encoded func() (encodedView, error)
+}
+
+type encodedView struct {
+	digest [sha256.Size]byte
+	size   int
+}
+
+func evaluateView(ctx context.Context, plan *engine.Plan, input engine.Input) (output, error) {
+	evaluated, err := withPermit(ctx, input, plan.Evaluate)
+	return output{evaluated, sync.OnceValues(func() (encodedView, error) {
+		encoded, err := json.Marshal(evaluated.View)
+		return encodedView{sha256.Sum256(encoded), len(encoded)}, err
+	})}, err
+}
+
+// View answers at once from the cached data, without calling the app. If nothing that the view depends on
+// has changed since the last call, it is not evaluated again, so callers share its widgets and must not change them.
 func (f *Feature) View(ctx context.Context, request ViewRequest) (*ViewResult, error) {
-	input, err := f.input(ctx, request)
+	if f.ID == "" {
+		return f.evaluation(request).view(ctx)
+	}
+	round := 0
+	return f.evaluation(request).viewBy(ctx, func(input engine.Input, version string) (output, error) {
+		round++ // an app may give another snapshot once it is told which details are wanted
+		return f.service.views.evaluate(ctx, fmt.Sprintln(f.ID, f.Revision, f.inApp, round), f.Plan, input, version)
+	})
+}
+
+// view is View, but always evaluates.
+func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
+	return e.viewBy(ctx, func(input engine.Input, _ string) (output, error) { return evaluateView(ctx, e.plan, input) })
+}
+
+func (e evaluation) viewBy(ctx context.Context, produce func(input engine.Input, version string) (output, error)) (*ViewResult, error) {
+	var out output
+	var took time.Duration
+	evaluate := func(_ context.Context, input engine.Input, version string) (_ table.Demand, err error) {
+		started := time.Now()
+		out, err = produce(input, version)
+		took = time.Since(started)
+		return out.Demand, err
+	}
+	// Nothing is fetched, but reading again with the details named gives their age too.
+	retries := 0
+	reading, err := e.repeat(ctx, evaluate, func(connectors.Need, bool) (bool, error) {
+		retries++
+		return retries <= maxRetries, nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	result := &ViewResult{need: f.need(request)}
-	for round, version := 0, ""; ; round++ {
-		reading, err := f.app.Read(ctx, result.need)
-		if err != nil {
-			return nil, err
-		}
-		asked := result.need.Demand
-		if round == 0 || reading.Version != version {
-			input.Snapshot = reading.Snapshot
-			if err := result.evaluate(ctx, f.Plan, input); err != nil {
-				return nil, err
-			}
-		}
-		if version = reading.Version; sameDemand(asked, result.need.Demand) || round == maxDemandRounds {
-			result.date(reading)
-			return result, nil
-		}
-	}
+	result := &ViewResult{View: out.View, Rows: out.Rows, BlueprintWarnings: out.Warnings, Errors: out.Errors, output: out}
+	result.Timings.EvaluateMS = milliseconds(took)
+	result.AsOf, result.Trouble, result.Progress = instant(reading.AsOf, zoneOf(reading.Snapshot)), reading.Trouble, reading.Progress
+	result.Stale = result.AsOf != nil && unchecked(reading)
+	return result, nil
 }
 
-func (f *Feature) input(ctx context.Context, request ViewRequest) (engine.Input, error) {
-	if f.app.Unavailable != nil {
-		return engine.Input{}, f.app.Unavailable
-	}
-	entered, err := f.service.entries.Of(ctx, f.ID)
-	return engine.Input{
-		Now: f.service.viewTime(), Place: request.Place, Page: request.Page, Viewer: request.Viewer, Cards: request.Cards, Hidden: request.Hidden,
-		Only: request.Only, Limit: request.Limit, Strict: request.Strict, Warn: request.Warn, Entries: entered,
-	}, err
-}
-
-func (s *ViewResult) evaluate(ctx context.Context, plan *engine.Plan, input engine.Input) error {
-	started := time.Now()
-	output, err := withPermit(ctx, input, plan.Evaluate)
-	s.View, s.BlueprintWarnings, s.Errors, s.need.Demand = output.View, output.Warnings, output.Errors, output.Demand
-	s.Timings.EvaluateMS = milliseconds(time.Since(started))
-	return err
-}
-
-func (s *ViewResult) date(reading *connectors.Reading) {
-	zone := cmp.Or(reading.Snapshot.Zone, time.UTC)
-	s.AsOf, s.Trouble, s.Progress = instant(reading.AsOf, zone), reading.Trouble, reading.Progress
-	s.Stale = s.AsOf != nil && unchecked(reading)
-}
+func zoneOf(snapshot *table.Snapshot) *time.Location { return cmp.Or(snapshot.Zone, time.UTC) }
 
 // unchecked says that the app has not been asked for changes as lately as it is for an open view.
 func unchecked(reading *connectors.Reading) bool {

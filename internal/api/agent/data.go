@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -55,18 +56,33 @@ func data(ctx context.Context, s *service.Service, a dataArguments) (reply, erro
 }
 
 func queryData(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
-	keys := object{}
-	if a.Fields != nil {
-		keys["columns"] = xslices.Map(a.Fields, func(field string) blueprint.Column { return blueprint.Column{Field: field} })
-	}
-	feature, err := tableOf(s, a.App, a.Queries, keys)
+	query, err := compileQuery(s, a.App, a.Queries, object{"fields": append([]string{}, a.Fields...)})
 	if err != nil {
-		for i := range a.Fields {
-			err = moveProblems(err, fmt.Sprintf("/widgets/0/columns/%d/field", i), fmt.Sprintf("/fields/%d", i))
-		}
-		return nil, moveProblems(err, "/widgets/0/columns", "/fields")
+		return nil, err
 	}
-	return widgetRows(ctx, feature, tableID, a)
+	request := a.viewRequest()
+	request.Limit, request.Offset, request.Warn = rowsPerCall, a.Offset, true
+	result, err := query.Run(ctx, request, inTime)
+	if err != nil {
+		return nil, err
+	}
+	return rowsReply(result, result.Rows)
+}
+
+// compileQuery compiles a blueprint.AdHocQuery of some queries and its other keys. The last query needs no id.
+func compileQuery(s *service.Service, app string, queries []object, keys object) (*service.Query, error) {
+	if len(queries) > 0 {
+		last := queries[len(queries)-1]
+		if _, named := last["id"].(string); !named {
+			last["id"] = "result"
+		}
+	}
+	keys["queries"] = queries
+	document, err := json.Marshal(keys)
+	if err != nil {
+		return nil, err
+	}
+	return s.Query(app, document)
 }
 
 func featureData(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
@@ -75,7 +91,7 @@ func featureData(ctx context.Context, s *service.Service, a dataArguments) (repl
 		return nil, err
 	}
 	if a.Widget != "" {
-		return widgetRows(ctx, feature, a.Widget, a)
+		return widgetRows(ctx, feature, a)
 	}
 	request := a.viewRequest()
 	request.Limit = cmp.Or(a.SampleSize, defaultSample)
@@ -93,43 +109,49 @@ func featureData(ctx context.Context, s *service.Service, a dataArguments) (repl
 	}), nil
 }
 
-func widgetRows(ctx context.Context, feature *service.Feature, id string, a dataArguments) (reply, error) {
-	if ids := xslices.Map(feature.Spec.Widgets, func(w blueprint.Widget) string { return w.ID }); !slices.Contains(ids, id) {
-		return nil, unknown("/widget", "widget", id, ids)
+func widgetRows(ctx context.Context, feature *service.Feature, a dataArguments) (reply, error) {
+	ids := xslices.Map(feature.Spec.Widgets, func(w blueprint.Widget) string { return w.ID })
+	if !slices.Contains(ids, a.Widget) {
+		return nil, unknown("/widget", "widget", a.Widget, ids)
 	}
 	request := a.viewRequest()
-	request.Only, request.Limit, request.Warn = id, rowsPerCall, a.Queries != nil
-	request.Viewer.Widgets = map[string]view.WidgetState{id: {Offset: a.Offset}}
-	result, err := whole(feature.Show(ctx, request, inTime))
-	if err != nil {
-		return nil, err
-	}
-	w := result.Widgets[0]
-	// A page past the end falls back to the last one, and a chart gives all its rows at once.
-	skipped := min(max(a.Offset-w.Offset, 0), len(w.Rows))
-	w.Rows, w.Offset = w.Rows[skipped:], w.Offset+skipped
-	return fitted(min(len(w.Rows), rowsPerCall), func(kept int) reply {
-		r := withAge(pageOf(w, kept), result)
-		r["warnings"] = warningLines(queryWarnings(result))
-		return r.untrusted()
-	}), nil
-}
-
-// whole fails unless every widget that was asked for is ready.
-func whole(result *service.ViewResult, err error) (*service.ViewResult, error) {
+	request.Only, request.Limit = a.Widget, rowsPerCall
+	request.Viewer.Widgets = map[string]view.WidgetState{a.Widget: {Offset: a.Offset}}
+	result, err := feature.Show(ctx, request, inTime)
 	if err != nil {
 		return nil, err
 	}
 	if len(result.Widgets) == 0 {
 		return nil, errors.New("the widget's when condition hides it with these controls, on this page")
 	}
-	for _, w := range result.Widgets {
-		switch w.State {
+	w := result.Widgets[0]
+	// A page past the end falls back to the last one, and a chart gives all its rows at once.
+	skipped := min(max(a.Offset-w.Offset, 0), len(w.Rows))
+	w.Rows, w.Offset = w.Rows[skipped:], w.Offset+skipped
+	return rowsReply(result, w)
+}
+
+// rowsReply gives as many of one part of a result's rows as fit.
+func rowsReply(result *service.ViewResult, rows view.Widget) (reply, error) {
+	if err := checkReady(result, rows); err != nil {
+		return nil, err
+	}
+	return fitted(min(len(rows.Rows), rowsPerCall), func(kept int) reply {
+		r := withAge(pageOf(rows, kept), result)
+		r["warnings"] = warningLines(result.BlueprintWarnings)
+		return r.untrusted()
+	}), nil
+}
+
+// checkReady fails if one of these parts of a result has failed or is waiting for data.
+func checkReady(result *service.ViewResult, parts ...view.Widget) error {
+	for _, part := range parts {
+		switch part.State {
 		case view.Failed:
-			return nil, errors.New(w.Message)
+			return errors.New(part.Message)
 		case view.Loading:
-			return nil, fmt.Errorf("the data is not whole yet; call again to go on. %s", caveats(result))
+			return fmt.Errorf("the data is not whole yet; call again to go on. %s", caveats(result))
 		}
 	}
-	return result, nil
+	return nil
 }

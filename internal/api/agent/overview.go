@@ -25,8 +25,11 @@ func overview(ctx context.Context, s *service.Service, a dataArguments) (reply, 
 	}
 	request := a.viewRequest()
 	request.Limit = rowsPerCall
-	result, err := whole(feature.Show(ctx, request, inTime))
+	result, err := feature.Show(ctx, request, inTime)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkReady(result, result.Widgets...); err != nil {
 		return nil, err
 	}
 	return fitted(rowsPerCall, func(kept int) reply {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"graft/blueprint"
-	"graft/engine/view"
 	"graft/internal/service"
 	"graft/internal/xslices"
 )
@@ -77,27 +76,13 @@ func takeAction(values object) string {
 	return name
 }
 
-// takeNames takes out the records that a change gives by name, which the app looks up in each row's project.
-// It leaves an id in the place of each, since a blueprint's action takes no name.
-func takeNames(catalog *blueprint.Catalog, action *blueprint.ActionType, values object) object {
-	names := object{}
-	for _, param := range action.Params {
-		name, isText := values[param.Name].(string)
-		if isText && param.Type.Kind == blueprint.KindRef && catalog.IDType(param.Type.Entity) == blueprint.Number {
-			names[param.Name], values[param.Name] = name, 1.0
-		}
-	}
-	return names
-}
-
-// queriedChanges runs the change as the action of a table of the rows, all of them selected.
+// queriedChanges gives the change for every row of the last query.
 func queriedChanges(ctx context.Context, s *service.Service, catalog *blueprint.Catalog, a proposeArguments, extra reply) (none service.Selected, _ error) {
 	name := takeAction(a.Change)
 	action, known := catalog.Action(name)
 	if !known {
 		return none, unknown("/change/action", "action", name, xslices.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
 	}
-	names := takeNames(catalog, action, a.Change)
 	declared := object{"type": action.Name, "set": a.Change}
 	for _, key := range []string{"compute", "on"} {
 		if value, given := a.Change[key]; given {
@@ -105,27 +90,26 @@ func queriedChanges(ctx context.Context, s *service.Service, catalog *blueprint.
 			delete(a.Change, key)
 		}
 	}
-	feature, err := tableOf(s, a.App, a.Queries, object{"actions": []object{declared}})
+	query, err := compileQuery(s, a.App, a.Queries, object{"change": declared})
 	if err != nil {
-		return none, moveProblems(moveProblems(err, "/widgets/0/actions/0/set", "/change"), "/widgets/0/actions/0", "/change")
+		return none, err
 	}
-	request := service.ViewRequest{Strict: true, Warn: true, Limit: 1}
-	result, err := whole(feature.ShowForProposal(ctx, request, inTime))
+	result, err := query.RunForProposal(ctx, inTime)
 	if err != nil {
+		return none, err
+	}
+	if err := checkReady(result, result.Rows); err != nil {
 		return none, err
 	}
 	if result.Stale {
 		return none, errors.New("the rows cannot be picked from old data. " + caveats(result))
 	}
-	matched := result.Widgets[0]
+	matched := result.Rows
 	if matched.Total == 0 {
-		return none, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, queryWarnings(result))
+		return none, slices.Concat(blueprint.Problems{{Path: "/queries", Message: "no row matches, so there is nothing to propose"}}, result.BlueprintWarnings)
 	}
-	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(queryWarnings(result))}, result))
-	selected, err := feature.Select(ctx, request, view.Intent{Widget: tableID, Action: matched.Actions[0].ID, All: true})
-	for _, change := range selected.Changes {
-		maps.Copy(change.Values, names)
-	}
+	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(result.BlueprintWarnings)}, result))
+	selected, err := query.Select(ctx)
 	if skipped := matched.Total - len(selected.Changes); skipped > 0 {
 		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, matched.Total)
 	}

@@ -2,13 +2,9 @@ package page
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"slices"
 
-	"graft/engine/view"
 	"graft/internal/service"
 )
 
@@ -27,29 +23,18 @@ func (v visit) see(ctx context.Context, look ViewRequest) ViewResult {
 	if err != nil {
 		return ViewResult{Error: err.Error()}
 	}
-	version, err := versionOf(seen.View)
+	version, size, err := seen.Version()
 	if err != nil {
 		return ViewResult{Error: err.Error()}
+	}
+	if size > MaxViewBytes {
+		return ViewResult{Error: fmt.Sprintf("this view is over %d MB; show fewer rows or shorter fields", MaxViewBytes>>20)}
 	}
 	sight := ViewResult{Revision: feature.Revision, Version: version, AsOf: seen.AsOf}
 	if version != look.Version {
 		sight.View = &seen.View
 	}
 	return sight
-}
-
-// versionOf digests all of a view but its age, which moves at every check of the app.
-func versionOf(shown view.View) (string, error) {
-	shown.AsOf = nil
-	encoded, err := json.Marshal(shown)
-	if err != nil {
-		return "", err
-	}
-	if len(encoded) > MaxViewBytes {
-		return "", fmt.Errorf("this view is over %d MB; show fewer rows or shorter fields", MaxViewBytes>>20)
-	}
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:12]), nil
 }
 
 // watch keeps the looks' data fresh. With no look, it reads what decides whether a feature appears in the spots.

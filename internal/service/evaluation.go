@@ -1,0 +1,137 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/table"
+)
+
+// evaluation is a request to a plan, with the app whose data answers it.
+type evaluation struct {
+	service *Service
+	app     App
+	plan    *engine.Plan
+	// featureID is empty unless the plan is that of a saved feature.
+	featureID string
+	request   ViewRequest
+}
+
+func (f *Feature) evaluation(request ViewRequest) evaluation {
+	return evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request}
+}
+
+// evaluator runs a plan once, on the snapshot of that version, and keeps the answer for its caller.
+// It gives the details (the fields that are read on demand) that it touched, or an engine.UnreadError that names them.
+type evaluator func(ctx context.Context, input engine.Input, version string) (table.Demand, error)
+
+// fetcher gets what an evaluation turned out to need, and says whether to go on. unread says that it could give no answer.
+type fetcher func(need connectors.Need, unread bool) (again bool, err error)
+
+// repeat evaluates on the cached data, fetches the details that this touched, and evaluates again,
+// until no other details are touched or fetch has had enough. It gives the last reading and the last evaluation's error.
+func (e evaluation) repeat(ctx context.Context, evaluate evaluator, fetch fetcher) (*connectors.Reading, error) {
+	input, err := e.input(ctx)
+	if err != nil {
+		return nil, err
+	}
+	need := e.need()
+	var last *connectors.Reading
+	var outcome error
+	for {
+		reading, err := e.app.Read(ctx, need)
+		if err != nil {
+			return nil, err
+		}
+		if last != nil && last.Version == reading.Version {
+			return reading, outcome
+		}
+		last, input.Snapshot = reading, reading.Snapshot
+
+		var demand table.Demand
+		demand, outcome = evaluate(ctx, input, reading.Version)
+		lacking, unread := errors.AsType[*engine.UnreadError](outcome)
+		if unread {
+			demand = lacking.Demand
+		}
+		if outcome != nil && !unread || sameDemand(need.Demand, demand) {
+			return reading, outcome
+		}
+		need.Demand = demand
+		again, err := fetch(need, unread)
+		if err != nil {
+			return nil, err
+		}
+		if !again {
+			return reading, outcome
+		}
+	}
+}
+
+// answer evaluates on the cached data, which may lack details that no view has shown, such as those
+// of the rows on later pages. It fetches them, for at most silenceLimit.
+func (e evaluation) answer(ctx context.Context, freshness connectors.Freshness, evaluate evaluator) error {
+	limited, cancel := context.WithTimeout(ctx, silenceLimit)
+	defer cancel()
+	_, err := e.repeat(ctx, evaluate, func(need connectors.Need, unread bool) (bool, error) {
+		if !unread || limited.Err() != nil {
+			return false, nil
+		}
+		err := e.app.Sync(limited, need, freshness)
+		if limited.Err() != nil {
+			return true, nil // what has come by now may be enough
+		}
+		return true, err
+	})
+	return err
+}
+
+func (e evaluation) input(ctx context.Context) (engine.Input, error) {
+	if e.app.Unavailable != nil {
+		return engine.Input{}, e.app.Unavailable
+	}
+	entered, err := e.service.entries.Of(ctx, e.featureID)
+	r := e.request
+	return engine.Input{
+		Now: e.service.viewTime(), Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden,
+		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Entries: entered,
+	}, err
+}
+
+// need is the data that the request depends on, but for the details, which only evaluating can name.
+func (e evaluation) need() connectors.Need {
+	return connectors.Need{Fields: e.plan.Fields(), Page: e.request.Page, PageOnly: e.plan.PageOnly()}
+}
+
+// cacheStatus tells how old and how whole the cached data is, without building its tables.
+func (e evaluation) cacheStatus(ctx context.Context, need connectors.Need) (*connectors.Reading, error) {
+	need.StatusOnly = true
+	return e.app.Read(ctx, need)
+}
+
+// readsDetails says whether what must be fetched depends on the rows that a view touches.
+func (e evaluation) readsDetails() bool {
+	for _, name := range e.plan.Fields() {
+		entity, ok := e.app.Catalog().Stored(name.Entity)
+		if !ok {
+			continue
+		}
+		field, ok := entity.Field(name.Field)
+		if entity.Owned != nil || ok && field.OnDemand {
+			return true
+		}
+	}
+	return false
+}
+
+func sameDemand(a, b table.Demand) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
+
+func countDetails(demand table.Demand) (count int) {
+	for _, ids := range demand {
+		count += ids.Len()
+	}
+	return count
+}
