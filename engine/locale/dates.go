@@ -3,6 +3,7 @@ package locale
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -22,7 +23,13 @@ func (l *Locale) Date(day time.Time, unit blueprint.Unit) string {
 
 // Clock writes a time of day, given in minutes since midnight, with any word that joins it to a date.
 func (l *Locale) Clock(minutes int) string {
-	return fill(l.DateTime, "{date}", "", "{time}", l.Hours[minutes/60], "{mm}", fmt.Sprintf("%02d", minutes%60))
+	hour := minutes / 60
+	clock := fill(l.Hours[hour], "{mm}", fmt.Sprintf("%02d", minutes%60))
+	// On a 24-hour clock, Firefox may write 09:30 where Chromium writes 9:30.
+	if hour < 10 && strings.HasPrefix(l.Hours[13], "13") {
+		clock += fmt.Sprintf(" %02d", hour) + strings.TrimLeft(clock, "0123456789")
+	}
+	return fill(l.DateTime, "{date}", "", "{time}", clock)
 }
 
 // InDays writes how far off a day is, as in "yesterday" or "in 3 months".

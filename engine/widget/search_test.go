@@ -23,6 +23,8 @@ func TestSearchFindsWhatIsOnScreen(t *testing.T) {
 		{due, "fr", "fevr.", `[5, 6]`},
 		{due, "ja-JP", "3月19日 17:00", `[4]`},
 		{due, "fa-IR", "۱۹ مارس", `[4]`},
+		{column(`"field": "add_hours(due, -3)"`), "fr", "9 mars 2027, 9:30", `[3]`},
+		{column(`"field": "add_hours(due, -3)"`), "fr", "9 mars 2027, 09:30", `[3]`},
 		{column(`"field": "due", "format": "date"`), "en", "12:30", `[]`},
 		{column(`"field": "due", "format": "relative"`), "de", "vorgestern", `[2]`},
 		{column(`"field": "due", "format": "relative"`), "en", "in 9 days", `[4]`},
