@@ -12,6 +12,13 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const (
+	// MaxFileBytes bounds the text before it is parsed. It leaves room for any indentation and encoding.
+	MaxFileBytes = 1 << 20
+	// MaxNesting bounds the depth of objects and lists. The format itself needs 9.
+	MaxNesting = 16
+)
+
 // ParseJSON reads one JSON value from text as editors save it, with or without a byte-order mark.
 // A problem names its line and column.
 func ParseJSON(data []byte) (any, Problems) {

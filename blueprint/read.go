@@ -10,6 +10,9 @@ import (
 	"unicode/utf8"
 )
 
+// MaxCharacters bounds a blueprint, counted without its indentation.
+const MaxCharacters = 24_000
+
 // Read parses a blueprint and checks its shape; engine.Compile checks its meaning. Any error is Problems.
 // Where the text is JSON, the blueprint is returned beside them, as far as it could be understood,
 // so that a caller can report the problems of meaning in the same round.

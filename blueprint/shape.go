@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/invopop/jsonschema"
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
@@ -17,6 +18,9 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 )
+
+// maxWholeNumber is the last before JSON's numbers start to skip whole ones.
+const maxWholeNumber = 1 << 53
 
 // Shape checks documents against a schema and words each fault for whoever must mend it.
 type Shape struct {
@@ -164,3 +168,14 @@ func holdsJSON(value any) bool {
 	text = strings.TrimSpace(text)
 	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }
+
+// Schema is the JSON Schema of a blueprint, generated from the Go types.
+func Schema() *jsonschema.Schema { return SchemaOf(&Blueprint{}) }
+
+// SchemaOf reflects a struct into a schema with no references, which any tool client can read.
+func SchemaOf(value any) *jsonschema.Schema {
+	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
+	return reflector.Reflect(value)
+}
+
+var blueprintShape = sync.OnceValue(func() *Shape { return NewShape(Schema()) })

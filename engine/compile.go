@@ -13,6 +13,15 @@ import (
 	"graft/engine/widget"
 )
 
+const (
+	// MaxWidgets bounds the widgets of one feature.
+	MaxWidgets = 60
+	// MaxControls bounds the controls of one feature.
+	MaxControls = 20
+	// MaxTitleCharacters bounds a feature's title, which stands in the app's menus.
+	MaxTitleCharacters = 80
+)
+
 var (
 	// A control's id is read in expressions; a widget's only on the command line.
 	controlID = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)

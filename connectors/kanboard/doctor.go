@@ -13,6 +13,16 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
+// What Diagnose may spend, and what it warns of.
+const (
+	doctorTries   = 3 // timings of each size
+	doctorBatch   = 4
+	doctorReading = 10 * time.Second
+	// costlyCall is well above a call without a password hash (2 ms) and below one with (60 ms or more).
+	costlyCall  = 25 * time.Millisecond
+	skewedClock = 2 * time.Minute
+)
+
 // Diagnose tries the account once, even if it was refused before, and then looks at what a view would meet.
 func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 	var profile mirror.Profile

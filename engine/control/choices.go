@@ -13,6 +13,9 @@ import (
 	"graft/engine/view"
 )
 
+// MaxOptions bounds the options sent to a viewer. The rest are counted, and can still be chosen by id or name.
+const MaxOptions = 2000
+
 var errGone = blueprint.Explain(errors.New("what was chosen no longer exists"), unusable)
 
 // Choices is the controls' values in one evaluation. Each is settled when first needed.

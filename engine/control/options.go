@@ -12,6 +12,13 @@ import (
 	"graft/engine/view"
 )
 
+const (
+	// MaxChosen bounds the values chosen in one multi-select.
+	MaxChosen = 2000
+	// listedInErrors is how many options an error message names.
+	listedInErrors = 12
+)
+
 // option is one choice of a select.
 type option struct {
 	view.Option

@@ -12,6 +12,9 @@ import (
 	"graft/engine/value"
 )
 
+// MaxTextCharacters bounds what is typed into a text control.
+const MaxTextCharacters = 500
+
 var truthWords = map[string]bool{
 	"true": true, "on": true, "yes": true, "1": true,
 	"false": false, "off": false, "no": false, "0": false, "": false,

@@ -40,8 +40,8 @@ func collationRanks(texts []string, locale string) []int32 {
 	keys := letterKeys(texts, tag)
 	var accents *collate.Collator
 	var buffer *collate.Buffer
-	order := xslices.Map(table.Sequence(len(texts)), func(text int32) contender { return contender{row: text} })
-	sortByKeys(order, keys, 0, func(alike []contender) {
+	order := xslices.Map(table.Sequence(len(texts)), func(text int32) candidate { return candidate{row: text} })
+	sortByKeys(order, keys, 0, func(alike []candidate) {
 		if accents == nil {
 			accents, buffer = collate.New(tag, collate.IgnoreCase, collate.Numeric), &collate.Buffer{}
 		}
@@ -49,16 +49,16 @@ func collationRanks(texts []string, locale string) []int32 {
 		for _, c := range alike {
 			keys[c.row] = accents.KeyFromString(buffer, collated(texts[c.row]))
 		}
-		sortByKeys(alike, keys, 0, func(same []contender) {
-			slices.SortFunc(same, func(a, b contender) int { return cmp.Compare(texts[a.row], texts[b.row]) })
+		sortByKeys(alike, keys, 0, func(same []candidate) {
+			slices.SortFunc(same, func(a, b candidate) int { return cmp.Compare(texts[a.row], texts[b.row]) })
 		})
 	})
-	return inverse(xslices.Map(order, func(c contender) int32 { return c.row }))
+	return inverse(xslices.Map(order, func(c candidate) int32 { return c.row }))
 }
 
 // sortByKeys orders rows whose keys agree up to a depth, and leaves each run of equal keys to tied.
 // It looks at eight bytes at a time, so an opening that many texts share is read once for each, not once for each comparison.
-func sortByKeys(rows []contender, keys [][]byte, depth int, tied func([]contender)) {
+func sortByKeys(rows []candidate, keys [][]byte, depth int, tied func([]candidate)) {
 	longest := 0
 	for i := range rows {
 		key := keys[rows[i].row]
@@ -68,7 +68,7 @@ func sortByKeys(rows []contender, keys [][]byte, depth int, tied func([]contende
 		tied(rows)
 		return
 	}
-	slices.SortFunc(rows, func(a, b contender) int { return cmp.Compare(a.key, b.key) })
+	slices.SortFunc(rows, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
 	for len(rows) > 0 {
 		run := 1
 		for run < len(rows) && rows[run].key == rows[0].key {

@@ -24,11 +24,11 @@ func hoursBetween(c call) table.Column {
 func difference[S ~[]T, T int32 | int64](n int, a, b S, missing T, unit float64) table.Numbers {
 	out := make(table.Numbers, n)
 	maskA, maskB := mask(len(a)), mask(len(b))
-	spoiler := [2]float64{0, nan} // added instead of branching on which rows are missing
+	nanIfMissing := [2]float64{0, nan} // added instead of branching on which rows are missing
 	parallel.Split(n, func(from, to int) {
 		for i := from; i < to; i++ {
 			x, y := a[i&maskA], b[i&maskB]
-			out[i] = float64(y-x)/unit + spoiler[(bit(x == missing)|bit(y == missing))&1]
+			out[i] = float64(y-x)/unit + nanIfMissing[(bit(x == missing)|bit(y == missing))&1]
 		}
 	})
 	return out

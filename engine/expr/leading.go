@@ -15,15 +15,15 @@ func (m *Machine) Leading(column table.Column, down bool, count int) table.Selec
 	if count > column.Len()/4 {
 		return table.All(column.Len())
 	}
-	hopeful := m.hopeful(column, down, count)
-	best := m.podium(m.Select(column, hopeful), down, count)
-	rows := each(best.contenders, func(c contender) int32 { return c.row })
+	possible := m.prefilter(column, down, count)
+	best := m.topRows(m.Select(column, possible), down, count)
+	rows := each(best.candidates, func(c candidate) int32 { return c.row })
 	slices.Sort(rows)
-	return hopeful.Narrow(table.Only(rows))
+	return possible.Narrow(table.Only(rows))
 }
 
-// hopeful leaves out the rows that count rows of an even sample already beat, where a quick test can tell.
-func (m *Machine) hopeful(column table.Column, down bool, count int) table.Selection {
+// prefilter leaves out the rows that count rows of an even sample already beat, where a quick test can tell.
+func (m *Machine) prefilter(column table.Column, down bool, count int) table.Selection {
 	all, stride := table.All(column.Len()), int(math.Sqrt(float64(column.Len()/count)))
 	switch column.(type) {
 	case table.Numbers, table.Times, table.Dates:
@@ -31,11 +31,11 @@ func (m *Machine) hopeful(column table.Column, down bool, count int) table.Selec
 		return all
 	}
 	sample := m.Take(column, xslices.Map(table.Sequence(all.Len()/stride), func(i int32) int32 { return i * int32(stride) }))
-	best := m.podium(sample, down, count)
-	if best.bar == missingKey {
+	best := m.topRows(sample, down, count)
+	if best.cutoff == missingKey {
 		return all
 	}
-	last := best.contenders[slices.IndexFunc(best.contenders, func(c contender) bool { return c.key == best.bar })]
+	last := best.candidates[slices.IndexFunc(best.candidates, func(c candidate) bool { return c.key == best.cutoff })]
 	asGood := outcomes{less: table.TruthOf(!down), same: table.True, more: table.TruthOf(down)}
 	m.Spend(all.Len())
 	marks := table.MarkAll(all.Len())
@@ -43,47 +43,47 @@ func (m *Machine) hopeful(column table.Column, down bool, count int) table.Selec
 	return all.Marked(marks, m.scratch)
 }
 
-// podium finds the first count of at least as many rows, and those that tie with the last.
-func (m *Machine) podium(column table.Column, down bool, count int) podium {
-	fill, all := m.keyer(column, down), podium{count: count}
+// topRows finds the first count of at least as many rows, and those that tie with the last.
+func (m *Machine) topRows(column table.Column, down bool, count int) topRows {
+	fill, all := m.keyer(column, down), topRows{count: count}
 	var lock sync.Mutex
 	parallel.Split(column.Len(), func(from, to int) {
-		best := podium{count: count, bar: missingKey, room: 2 * count}
+		best := topRows{count: count, cutoff: missingKey, room: 2 * count}
 		fill.blocks(from, to, best.offer)
 		lock.Lock()
 		defer lock.Unlock()
-		all.contenders = append(all.contenders, best.contenders...)
+		all.candidates = append(all.candidates, best.candidates...)
 	})
 	all.trim()
 	return all
 }
 
-type contender struct {
+type candidate struct {
 	key uint64
 	row int32
 }
 
-// podium collects the rows whose key is not past the bar. Whenever it is full, the best count of them lower the bar.
-type podium struct {
-	contenders  []contender
+// topRows collects the rows whose key is not past the cutoff. Whenever it is full, the best count of them lower the cutoff.
+type topRows struct {
+	candidates  []candidate
 	count, room int
-	bar         uint64
+	cutoff      uint64
 }
 
-func (p *podium) offer(keys []uint64, from int) {
+func (p *topRows) offer(keys []uint64, from int) {
 	for i, key := range keys {
-		if key <= p.bar {
-			if p.contenders = append(p.contenders, contender{key, int32(from + i)}); len(p.contenders) >= p.room {
+		if key <= p.cutoff {
+			if p.candidates = append(p.candidates, candidate{key, int32(from + i)}); len(p.candidates) >= p.room {
 				p.trim()
 			}
 		}
 	}
 }
 
-func (p *podium) trim() {
-	keys := each(p.contenders, func(c contender) uint64 { return c.key })
+func (p *topRows) trim() {
+	keys := each(p.candidates, func(c candidate) uint64 { return c.key })
 	slices.Sort(keys)
-	p.bar = keys[p.count-1]
-	p.contenders = slices.DeleteFunc(p.contenders, func(c contender) bool { return c.key > p.bar })
-	p.room = 2 * len(p.contenders)
+	p.cutoff = keys[p.count-1]
+	p.candidates = slices.DeleteFunc(p.candidates, func(c candidate) bool { return c.key > p.cutoff })
+	p.room = 2 * len(p.candidates)
 }

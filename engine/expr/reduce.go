@@ -179,21 +179,21 @@ func (m *Machine) extremes(values table.Column, groupOf []int32, limit int, grea
 		return extremeNumbers(numbers, groupOf, limit, greatest)
 	}
 	fill := m.keyer(values, greatest)
-	best := tally(len(groupOf), limit, contender{missingKey, table.NoRow}, func(best []contender, from, to int) {
+	best := tally(len(groupOf), limit, candidate{missingKey, table.NoRow}, func(best []candidate, from, to int) {
 		fill.blocks(from, to, func(keys []uint64, from int) {
 			for i, group := range groupOf[from : from+len(keys)] {
 				if keys[i] < best[group].key {
-					best[group] = contender{keys[i], int32(from + i)}
+					best[group] = candidate{keys[i], int32(from + i)}
 				}
 			}
 		})
-	}, func(a, b contender) contender {
+	}, func(a, b candidate) candidate {
 		if b.key < a.key {
 			return b
 		}
 		return a
 	})
-	return m.Take(values, each(best, func(c contender) int32 { return c.row }))
+	return m.Take(values, each(best, func(c candidate) int32 { return c.row }))
 }
 
 func (m *Machine) medians(values table.Numbers, groupOf []int32, limit int) table.Numbers {

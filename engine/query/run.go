@@ -149,3 +149,6 @@ func entry[K comparable, T any](memos map[K]*memo[T], key K) *memo[T] {
 	}
 	return memos[key]
 }
+
+// Unreadable lists the texts that could not be read as numbers or dates, in all that the run has evaluated so far.
+func (r *Run) Unreadable() []expr.Unreadable { return r.machine.Unreadable() }

@@ -9,6 +9,9 @@ import (
 	"graft/engine/view"
 )
 
+// DefaultPageSize is the rows on a page when the blueprint does not say.
+const DefaultPageSize = 25
+
 // Sort orders the rows as the viewer asked. A remembered order by a field that is no longer shown is ignored.
 func (s *Sheet) Sort(c *Context, rows *query.Rows) (*query.Rows, error) {
 	order, ok := s.order(c.State.Sort)

@@ -71,15 +71,15 @@ func (cal *calendar) evaluate(c *Context, out *view.Widget) error {
 	if c.Limit > 0 {
 		return cal.sheet.FillPage(c, c.Rows, 0, out)
 	}
-	stretches, err := cal.span.of(c.Rows)
+	dayRanges, err := cal.span.of(c.Rows)
 	if err != nil {
 		return err
 	}
 	anchor := c.anchor(c.today())
 	body := CalendarBody{Face: cal.face, Span: cal.span.Span, Unsent: map[string]int{}}
-	var days stretch
+	var days dayRange
 	days, body.Window = calendarWindow(c.zoom(calendarZooms, cal.zoom), anchor)
-	positions := survey(stretches, days, anchor, &body)
+	positions := rowsInWindow(dayRanges, days, anchor, &body)
 	rows := c.Rows
 	switch {
 	case c.Limit < 0:
@@ -87,29 +87,29 @@ func (cal *calendar) evaluate(c *Context, out *view.Widget) error {
 		offset, count := c.page(len(positions), 0, out)
 		rows = rows.Take(positions[offset : offset+count])
 	default:
-		rows = rows.Take(thin(positions, stretches, days, &body))
+		rows = rows.Take(thin(positions, dayRanges, days, &body))
 	}
 	err = cal.sheet.Fill(c, rows, out)
 	out.Body, out.Total = body, c.Rows.Len()
 	return err
 }
 
-func calendarWindow(zoom string, anchor int32) (stretch, Window) {
-	days, previous, next := stretch{anchor, anchor}, anchor-1, anchor+1
+func calendarWindow(zoom string, anchor int32) (dayRange, Window) {
+	days, previous, next := dayRange{anchor, anchor}, anchor-1, anchor+1
 	switch zoom {
 	case "week":
-		days, previous, next = stretch{anchor - weekSlack, anchor + weekSlack}, anchor-7, anchor+7
+		days, previous, next = dayRange{anchor - weekSlack, anchor + weekSlack}, anchor-7, anchor+7
 	case "month":
 		previous, next = periodFrom(anchor, -1, blueprint.Month), periodFrom(anchor, 1, blueprint.Month)
-		days = stretch{periodFrom(anchor, 0, blueprint.Month) - weekSlack, next - 1 + weekSlack}
+		days = dayRange{periodFrom(anchor, 0, blueprint.Month) - weekSlack, next - 1 + weekSlack}
 	}
 	return days, window(zoom, anchor, days, previous, next)
 }
 
-// survey finds the rows that touch the days, and notes in the body what it learns of the others.
-func survey(stretches []stretch, days stretch, anchor int32, body *CalendarBody) []int32 {
+// rowsInWindow finds the rows that touch the days, and notes in the body what it learns of the others.
+func rowsInWindow(dayRanges []dayRange, days dayRange, anchor int32, body *CalendarBody) []int32 {
 	positions, closest := []int32{}, int32(-1)
-	for i, s := range stretches {
+	for i, s := range dayRanges {
 		if s == noDays {
 			body.Undated++
 			continue
@@ -128,13 +128,13 @@ func survey(stretches []stretch, days stretch, anchor int32, body *CalendarBody)
 
 // thin keeps the first few rows of each day, and counts the others on every day that they cover.
 // Short rows go first, so that those which last for months do not crowd out what is particular to a day.
-func thin(positions []int32, stretches []stretch, days stretch, body *CalendarBody) []int32 {
-	length := func(row int32) int32 { return stretches[row].last - stretches[row].first }
+func thin(positions []int32, dayRanges []dayRange, days dayRange, body *CalendarBody) []int32 {
+	length := func(row int32) int32 { return dayRanges[row].last - dayRanges[row].first }
 	slices.SortStableFunc(positions, func(a, b int32) int { return cmp.Compare(length(a), length(b)) })
 	sent, unsent := make([]int, days.last-days.first+1), make([]int, days.last-days.first+1)
 	kept := []int32{}
 	for _, row := range positions {
-		from, to := days.nearest(stretches[row].first)-days.first, days.nearest(stretches[row].last)-days.first+1
+		from, to := days.nearest(dayRanges[row].first)-days.first, days.nearest(dayRanges[row].last)-days.first+1
 		tally := unsent
 		if slices.Min(sent[from:to]) < rowsADay[body.Window.Zoom] {
 			tally, kept = sent, append(kept, row)

@@ -6,6 +6,9 @@ import (
 	"graft/engine/view"
 )
 
+// defaultCardLines is how many lines of a list a card shows when the blueprint does not say.
+const defaultCardLines = 10
+
 var cardListKind = Kind{
 	Name: "card_list",
 	Doc:  "Lines on the real board's cards, such as their subtasks or blockers: one for each row, in the query's order.",

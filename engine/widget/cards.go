@@ -13,6 +13,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// MaxCardRows bounds what one widget draws on the app's own board.
+const MaxCardRows = 10_000
+
 // Keys that the widgets on cards share.
 var (
 	cardQueryKey = Key{Name: "query", Doc: "Rows that are cards, or that belong to one, such as subtasks.", Required: true}

@@ -13,6 +13,9 @@ import (
 	"graft/engine/view"
 )
 
+// MaxChanges bounds the changes that one intent may ask for.
+const MaxChanges = 500
+
 // Answers says whether an id is that of this widget, or of the table behind its figures.
 func (w *Widget) Answers(id string) bool {
 	return id == w.Spec.ID || w.drill != nil && id == w.Spec.ID+drillSuffix

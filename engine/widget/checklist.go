@@ -11,6 +11,9 @@ import (
 	"graft/engine/view"
 )
 
+// MaxOptions bounds the items of a checklist, and the options of a choice or of a form's select.
+const MaxOptions = 200
+
 var checklistKind = Kind{
 	Name: "checklist",
 	Doc: "Items that the owner ticks, and can add to. A tick follows its row's id, or else the item's text. " +

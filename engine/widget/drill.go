@@ -14,6 +14,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// briefColumns is how many fields stand for a record whose entity has no Brief.
+const briefColumns = 5
+
 const drillSuffix = "/drill"
 
 var errFigureGone = blueprint.Say("That figure is no longer shown.").Err()

@@ -6,6 +6,9 @@ import (
 	"graft/engine/view"
 )
 
+// MaxMetricRows bounds the groups that a metrics widget gives cards to.
+const MaxMetricRows = 100
+
 var metricsKind = Kind{
 	Name: "metrics",
 	Doc:  "Large figures from a query of one row. A grouped query gives a set for each group.",

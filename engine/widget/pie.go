@@ -11,6 +11,9 @@ import (
 	"graft/engine/view"
 )
 
+// paletteSize is how many colours the renderer has for series.
+const paletteSize = 8
+
 var pieKind = Kind{
 	Name: "pie",
 	Doc:  "A slice for each x; y lists one field.",

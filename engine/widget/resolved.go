@@ -10,6 +10,9 @@ import (
 	"graft/engine/table"
 )
 
+// mentionedRows is how many rows a refusal names.
+const mentionedRows = 5
+
 // Resolved is what becomes of an intent's rows: each gives a change or is skipped.
 type Resolved struct {
 	Changes []blueprint.Change

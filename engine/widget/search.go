@@ -16,6 +16,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// MaxSearchCharacters bounds what is typed into a search box.
+const MaxSearchCharacters = 200
+
 // emptyCell is what a cell with no value shows.
 const emptyCell = "–"
 

@@ -10,6 +10,9 @@ import (
 	"graft/engine/view"
 )
 
+// MaxSeen is how many marks of "seen" a widget remembers.
+const MaxSeen = 500
+
 var seenKey = Key{Name: "seen", Doc: "An expression, such as a row's time of last change. The owner can mark a row as seen, " +
 	"which hides it in this widget until that value changes. Only on Graft's own board."}
 

@@ -41,24 +41,24 @@ type span struct {
 	days   []*query.Expr // beside fields
 }
 
-// stretch is some days, from first to last. One with no days has table.NoDate for both.
-type stretch struct{ first, last int32 }
+// dayRange is some days, from first to last. One with no days has table.NoDate for both.
+type dayRange struct{ first, last int32 }
 
-var noDays = stretch{table.NoDate, table.NoDate}
+var noDays = dayRange{table.NoDate, table.NoDate}
 
-func (s stretch) holds(day int32) bool { return s.first <= day && day <= s.last }
+func (s dayRange) holds(day int32) bool { return s.first <= day && day <= s.last }
 
-func (s stretch) nearest(day int32) int32 { return min(max(day, s.first), s.last) }
+func (s dayRange) nearest(day int32) int32 { return min(max(day, s.first), s.last) }
 
 // with is the shortest stretch that covers both.
-func (s stretch) with(other stretch) stretch {
+func (s dayRange) with(other dayRange) dayRange {
 	switch {
 	case s == noDays:
 		return other
 	case other == noDays:
 		return s
 	}
-	return stretch{min(s.first, other.first), max(s.last, other.last)}
+	return dayRange{min(s.first, other.first), max(s.last, other.last)}
 }
 
 // span compiles those of date, start and end that are given.
@@ -75,15 +75,15 @@ func (b *Builder) span() *span {
 }
 
 // of gives each row's days. A row with one date has one day, and one that ends before it starts has those between.
-func (s *span) of(rows *query.Rows) ([]stretch, error) {
-	all := slices.Repeat([]stretch{noDays}, rows.Len())
+func (s *span) of(rows *query.Rows) ([]dayRange, error) {
+	all := slices.Repeat([]dayRange{noDays}, rows.Len())
 	for _, e := range s.days {
 		column, err := rows.Eval(e)
 		if err != nil {
 			return nil, err
 		}
 		for i, day := range column.(table.Dates) {
-			all[i] = all[i].with(stretch{day, day})
+			all[i] = all[i].with(dayRange{day, day})
 		}
 	}
 	return all, nil
@@ -100,7 +100,7 @@ func (c *Context) anchor(otherwise int32) int32 {
 	if err != nil {
 		day = otherwise
 	}
-	return stretch{earliestAnchor, latestAnchor}.nearest(day)
+	return dayRange{earliestAnchor, latestAnchor}.nearest(day)
 }
 
 // zoom is the viewer's, if it is among those allowed.
@@ -116,7 +116,7 @@ func periodFrom(day int32, periods int, unit blueprint.Unit) int32 {
 	return expr.PeriodStart(expr.Period(day, unit)+periods, unit)
 }
 
-func window(zoom string, anchor int32, days stretch, previous, next int32) Window {
+func window(zoom string, anchor int32, days dayRange, previous, next int32) Window {
 	return Window{
 		Zoom: zoom, Anchor: value.Date(anchor), From: value.Date(days.first), To: value.Date(days.last),
 		Previous: value.Date(previous), Next: value.Date(next),

@@ -86,8 +86,8 @@ func compileTimeline(b *Builder) Evaluator {
 
 // spansOnScreen gives what a row shows in place of its dates, or between them.
 func (t *timeline) spansOnScreen(c *Context, rows *query.Rows) ([]table.Column, error) {
-	stretches, err := t.span.of(rows)
-	undated := xslices.Map(stretches, func(s stretch) table.Truth { return table.TruthOf(s == noDays) })
+	dayRanges, err := t.span.of(rows)
+	undated := xslices.Map(dayRanges, func(s dayRange) table.Truth { return table.TruthOf(s == noDays) })
 	return []table.Column{either(undated, c.searchLocale().Words["No dates"], "–")}, err
 }
 
@@ -109,24 +109,24 @@ func (t *timeline) evaluate(c *Context, out *view.Widget) error {
 }
 
 // extent covers the dates of every matching row, so that the scale is the same on each page.
-func (t *timeline) extent(c *Context) (stretch, error) {
+func (t *timeline) extent(c *Context) (dayRange, error) {
 	rows, err := t.listing.sheet.Search(c, c.Rows)
 	if err != nil {
 		return noDays, err
 	}
-	stretches, err := t.span.of(rows)
+	dayRanges, err := t.span.of(rows)
 	extent := noDays
-	for _, s := range stretches {
+	for _, s := range dayRanges {
 		extent = extent.with(s)
 	}
 	if extent == noDays {
-		extent = stretch{c.today(), c.today()}
+		extent = dayRange{c.today(), c.today()}
 	}
 	return extent, err
 }
 
 // frame settles the window and its ticks. The anchor stands a quarter of the way in.
-func frame(c *Context, zoom string, extent stretch, body *TimelineBody) {
+func frame(c *Context, zoom string, extent dayRange, body *TimelineBody) {
 	anchor, unit := c.anchor(extent.nearest(c.today())), blueprint.Unit(zoom)
 	count := periodsShown[unit]
 	first := periodFrom(anchor, -count/4, unit)
@@ -136,13 +136,13 @@ func frame(c *Context, zoom string, extent stretch, body *TimelineBody) {
 	for i := range count {
 		body.Ticks = append(body.Ticks, value.Date(periodFrom(first, i, unit)))
 	}
-	days := stretch{first, periodFrom(first, count, unit) - 1}
+	days := dayRange{first, periodFrom(first, count, unit) - 1}
 	body.Unit, body.Window = string(unit), window(zoom, anchor, days, periodFrom(anchor, -count/2, unit), periodFrom(anchor, count/2, unit))
 }
 
 // fit finds the finest unit that shows every day, with a period to spare at each end for dragging into.
 // Dates that lie decades apart get the years around the anchor.
-func fit(extent stretch, anchor int32) (unit blueprint.Unit, first int32, count int) {
+func fit(extent dayRange, anchor int32) (unit blueprint.Unit, first int32, count int) {
 	for _, unit = range timelineUnits {
 		count = expr.Period(extent.last, unit) - expr.Period(extent.first, unit) + 3
 		if count <= mostTicks && extent.first > earliestAnchor && extent.last < latestAnchor {

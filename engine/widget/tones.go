@@ -10,6 +10,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// MaxToneRules bounds one list of tone rules.
+const MaxToneRules = 20
+
 type toneRules []toneRule
 
 type toneRule struct {

@@ -9,11 +9,14 @@ import (
 	"graft/review"
 )
 
+// lastPosition is past the end of any column.
+const lastPosition = 1_000_000
+
 // moveTo moves a task to the column or swimlane that a parameter names.
 func moveTo(param, key string) action {
 	return action{
-		aim:     aimAtOption(param, key),
-		explain: explainMove,
+		setTarget: targetOption(param, key),
+		explain:   explainMove,
 		call: func(a *attempt) rpc.Call {
 			to := a.order.Target
 			return rpc.Call{Method: "moveTaskPosition", Params: rpc.Params{
@@ -34,11 +37,11 @@ func explainMove(d *draft) {
 		d.warn("The task is closed, and stays closed.")
 	}
 	columns := d.columns(d.projectID())
-	to := slices.IndexFunc(columns, func(c column) bool { return whole(c.ID) == d.target["column"] })
+	to := slices.IndexFunc(columns, func(c column) bool { return formatInt(c.ID) == d.target["column"] })
 	if to < 0 {
 		return
 	}
-	if d.on.recurs(onLeavingFirstColumn) && whole(columns[0].ID) == d.now["column"] || d.on.recurs(onEnteringLastColumn) && to == len(columns)-1 {
+	if d.onTask.recurs(onLeavingFirstColumn) && formatInt(columns[0].ID) == d.now["column"] || d.onTask.recurs(onEnteringLastColumn) && to == len(columns)-1 {
 		d.warnOfRecurrence()
 	}
 }
@@ -50,12 +53,12 @@ func (d *draft) warnOfRecurrence() {
 
 var closeTask = action{
 	needs: withProgress,
-	aim: func(d *draft) *review.Refusal {
+	setTarget: func(d *draft) *review.Refusal {
 		d.target["open"], d.guards = "false", []string{keyUnfinished}
 		return nil
 	},
 	explain: func(d *draft) {
-		if d.on.recurs(onClosing) {
+		if d.onTask.recurs(onClosing) {
 			d.warnOfRecurrence()
 		}
 		if count := d.now[keyUnfinished]; count != "0" {
@@ -71,7 +74,7 @@ var closeTask = action{
 }
 
 var reopenTask = action{
-	aim: func(d *draft) *review.Refusal {
+	setTarget: func(d *draft) *review.Refusal {
 		d.target["open"] = "true"
 		return nil
 	},

@@ -13,14 +13,14 @@ import (
 // creation is how to tell that a record was made. Kanboard keeps no key of the request's,
 // so the proof is a record like the one ordered that was not there before.
 type creation struct {
-	// twins lists the ids of the records that are like the one ordered.
-	twins func(b *board, order review.Order) []int64
+	// duplicates lists the ids of the records that are like the one ordered.
+	duplicates func(b *backend, order review.Order) []int64
 	// receipt, if set, describes the new record, and says whether id is that record's.
-	receipt func(b *board, order review.Order, id int64, seen *review.Observation) bool
+	receipt func(b *backend, order review.Order, id int64, seen *review.Observation) bool
 }
 
 var addComment = action{
-	aim: func(d *draft) *review.Refusal {
+	setTarget: func(d *draft) *review.Refusal {
 		d.target[keyComment+hash(d.text("text"))] = d.text("text")
 		return nil
 	},
@@ -29,10 +29,10 @@ var addComment = action{
 		_, text := entryOf(a.order.Target, keyComment)
 		return rpc.Call{Method: "createComment", Params: rpc.Params{"task_id": a.taskID(), "user_id": a.me().ID, "content": text}}
 	},
-	made: &creation{twins: commentTwins},
+	made: &creation{duplicates: duplicateComments},
 }
 
-func commentTwins(b *board, order review.Order) []int64 {
+func duplicateComments(b *backend, order review.Order) []int64 {
 	type comment struct {
 		ID     rpc.Int  `json:"id"`
 		Author rpc.Int  `json:"user_id"`
@@ -49,30 +49,30 @@ func commentTwins(b *board, order review.Order) []int64 {
 }
 
 var createTask = action{
-	aim:     aimAtNewTask,
-	explain: explainNewTask,
-	recheck: func(a *attempt) *review.Refusal { return a.checkNewTask(a.projectID(), fieldsOf(a.order.Target)) },
+	setTarget: targetNewTask,
+	explain:   explainNewTask,
+	recheck:   func(a *attempt) *review.Refusal { return a.checkNewTask(a.projectID(), fieldsOf(a.order.Target)) },
 	call: func(a *attempt) rpc.Call {
 		params := a.params(fieldsOf(a.order.Target))
 		params["project_id"] = a.projectID()
 		return rpc.Call{Method: "createTask", Params: params}
 	},
-	made: &creation{twins: taskTwins, receipt: newTaskReceipt},
+	made: &creation{duplicates: duplicateTasks, receipt: newTaskReceipt},
 }
 
-// aimAtNewTask packs the task's fields into one value, so that two new tasks of a project share no key.
-func aimAtNewTask(d *draft) *review.Refusal {
-	fields := review.Values{"title": d.text("title"), "priority": whole(d.in.Priority)}
+// targetNewTask packs the task's fields into one value, so that two new tasks of a project share no key.
+func targetNewTask(d *draft) *review.Refusal {
+	fields := review.Values{"title": d.text("title"), "priority": formatInt(d.inProject.Priority)}
 	if fields["title"] == "0" {
-		return about("title", refuse("Kanboard cannot create a task called “0”."))
+		return atParam("title", refuse("Kanboard cannot create a task called “0”."))
 	}
-	if d.checkPriority(d.projectID(), int64(d.in.Priority)) != nil {
+	if d.checkPriority(d.projectID(), int64(d.inProject.Priority)) != nil {
 		delete(fields, "priority")
 	}
 	for _, param := range slices.Sorted(maps.Keys(d.args)) {
 		var refusal *review.Refusal
 		if fields[param], refusal = d.newValue(param); refusal != nil {
-			return about(param, refusal)
+			return atParam(param, refusal)
 		}
 	}
 	packed, _ := json.Marshal(fields)
@@ -80,21 +80,21 @@ func aimAtNewTask(d *draft) *review.Refusal {
 	return d.checkNewTask(d.projectID(), fields)
 }
 
-func (b *board) checkNewTask(project int64, fields review.Values) *review.Refusal {
+func (b *backend) checkNewTask(project int64, fields review.Values) *review.Refusal {
 	if b.firstOption("swimlane", project) == "" {
-		return about("project", refuse("This project has no active swimlane to hold a new task. Enable one in Kanboard first."))
+		return atParam("project", refuse("This project has no active swimlane to hold a new task. Enable one in Kanboard first."))
 	}
 	if b.firstOption("column", project) == "" {
-		return about("project", refuse("This project has no column to hold a new task. Add one in Kanboard first."))
+		return atParam("project", refuse("This project has no column to hold a new task. Add one in Kanboard first."))
 	}
 	if _, alone := b.zoneToWrite(fields); !alone {
-		return about("due", refuse("To read this date in your time zone, Kanboard would run the project's automatic actions twice. Create the task first, and then set its due date."))
+		return atParam("due", refuse("To read this date in your time zone, Kanboard would run the project's automatic actions twice. Create the task first, and then set its due date."))
 	}
 	return nil
 }
 
 // firstOption is where Kanboard puts a new task by default. It is empty if there is none.
-func (b *board) firstOption(key string, project int64) string {
+func (b *backend) firstOption(key string, project int64) string {
 	if options := pickers[key].options(b, project); len(options) > 0 {
 		return options[0].value
 	}
@@ -107,7 +107,7 @@ func (d *draft) newValue(param string) (string, *review.Refusal) {
 	}
 	switch given := d.args[param].(type) {
 	case time.Time:
-		return whole(given.Unix()), nil
+		return formatInt(given.Unix()), nil
 	case float64:
 		return decimal(given), d.checkPriority(d.projectID(), int64(given))
 	default:
@@ -133,7 +133,7 @@ func explainNewTask(d *draft) {
 	d.warnOfLimits(nil, merged(byDefault, fields))
 }
 
-func taskTwins(b *board, order review.Order) []int64 {
+func duplicateTasks(b *backend, order review.Order) []int64 {
 	var ids []int64
 	me, ordered := b.me().ID, fieldsOf(order.Target)
 	for _, t := range b.openTasks(toInt(order.Basis["project"])) {
@@ -155,13 +155,13 @@ func departures(t *task, ordered review.Values) []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(ordered)), func(key string) bool { return held[key] == ordered[key] })
 }
 
-func newTaskReceipt(b *board, order review.Order, id int64, seen *review.Observation) bool {
+func newTaskReceipt(b *backend, order review.Order, id int64, seen *review.Observation) bool {
 	at, refusal := b.locate("task", id)
 	ordered := fieldsOf(order.Target)
-	if refusal != nil || string(at.on.Title) != ordered["title"] {
+	if refusal != nil || string(at.onTask.Title) != ordered["title"] {
 		return false
 	}
 	seen.Made = new(b.describe(at))
-	seen.Others = b.edits(int64(at.in.ID), departures(at.on, ordered), ordered, at.on.inFull())
+	seen.Others = b.edits(int64(at.inProject.ID), departures(at.onTask, ordered), ordered, at.onTask.inFull())
 	return true
 }

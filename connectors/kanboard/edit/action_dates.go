@@ -10,10 +10,10 @@ import (
 func isTime(key string) bool { return key == "due" || key == "started" }
 
 // onDates makes an action of a way to aim at a task's dates.
-func onDates(aim func(*draft) *review.Refusal) action {
+func onDates(setTarget func(*draft) *review.Refusal) action {
 	return action{
-		aim: func(d *draft) *review.Refusal {
-			if refusal := aim(d); refusal != nil {
+		setTarget: func(d *draft) *review.Refusal {
+			if refusal := setTarget(d); refusal != nil {
 				return refusal
 			}
 			// Kanboard refuses this when it is sent both dates, and lets it pass when sent one.
@@ -50,7 +50,7 @@ func setDates(keys map[string]string) func(*draft) *review.Refusal {
 		for param, given := range d.args {
 			d.target[keys[param]] = none
 			if t, ok := given.(time.Time); ok {
-				d.target[keys[param]] = whole(t.Unix())
+				d.target[keys[param]] = formatInt(t.Unix())
 			}
 		}
 		return nil
@@ -73,12 +73,12 @@ func shiftDates(keys ...string) func(*draft) *review.Refusal {
 			}
 			moved := shifted(time.Unix(toInt(d.now[key]), 0).In(d.zone()), int(d.number("days")))
 			if !storable(moved) {
-				return about("days", refuse("The date would be outside the years {first} to {last}.", "first", whole(firstYear), "last", whole(lastYear)))
+				return atParam("days", refuse("The date would be outside the years {first} to {last}.", "first", formatInt(firstYear), "last", formatInt(lastYear)))
 			}
-			d.target[key] = whole(moved.Unix())
+			d.target[key] = formatInt(moved.Unix())
 		}
 		if len(d.target) == 0 {
-			return about("task", refuse("“{title}” has no such date to shift.", "title", string(d.on.Title)))
+			return atParam("task", refuse("“{title}” has no such date to shift.", "title", string(d.onTask.Title)))
 		}
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 
 var setCustom = action{
 	needs: withCustom,
-	aim: func(d *draft) *review.Refusal {
+	setTarget: func(d *draft) *review.Refusal {
 		d.target[keyCustom+d.text("name")] = ""
 		if d.args["value"] != nil {
 			d.target[keyCustom+d.text("name")] = present + d.text("value")

@@ -16,7 +16,7 @@ var apiNames = map[string]string{
 }
 
 // params writes values as Kanboard takes them.
-func (b *board) params(values review.Values) rpc.Params {
+func (b *backend) params(values review.Values) rpc.Params {
 	params := rpc.Params{}
 	zone, _ := b.zoneToWrite(values)
 	for key, value := range values {
@@ -59,18 +59,18 @@ func restore(param, key string) func(review.Order, review.Values) blueprint.Chan
 
 // setPicked sets a field that takes one of its project's options.
 func setPicked(key string) action {
-	return action{aim: aimAtOption(key, key), call: updateTask, undo: restore(key, key)}
+	return action{setTarget: targetOption(key, key), call: updateTask, undo: restore(key, key)}
 }
 
-func aimAtOption(param, key string) func(*draft) *review.Refusal {
+func targetOption(param, key string) func(*draft) *review.Refusal {
 	return func(d *draft) (refusal *review.Refusal) {
 		d.target[key], refusal = d.pick(key, d.projectID(), d.args[param])
-		return about(param, refusal)
+		return atParam(param, refusal)
 	}
 }
 
 var setTitle = action{
-	aim: func(d *draft) *review.Refusal {
+	setTarget: func(d *draft) *review.Refusal {
 		d.target["title"] = d.text("title")
 		return nil
 	},
@@ -78,27 +78,27 @@ var setTitle = action{
 	undo: restore("title", "title"),
 }
 
-var setPriority = action{aim: aimAtPriority, call: updateTask, undo: restore("priority", "priority")}
+var setPriority = action{setTarget: targetPriority, call: updateTask, undo: restore("priority", "priority")}
 
-func aimAtPriority(d *draft) *review.Refusal {
+func targetPriority(d *draft) *review.Refusal {
 	priority := int64(d.number("priority"))
-	d.target["priority"] = whole(priority)
-	return about("priority", d.checkPriority(d.projectID(), priority))
+	d.target["priority"] = formatInt(priority)
+	return atParam("priority", d.checkPriority(d.projectID(), priority))
 }
 
 func setNumber(param, key string) action {
-	aim := func(d *draft) *review.Refusal {
+	setTarget := func(d *draft) *review.Refusal {
 		d.target[key] = decimal(d.number(param))
 		return nil
 	}
-	return action{aim: aim, call: updateTask, undo: restore(param, key)}
+	return action{setTarget: setTarget, call: updateTask, undo: restore(param, key)}
 }
 
 func setHours(key string) action {
 	hours := setNumber("hours", key)
 	hours.needs = withProgress
 	hours.explain = func(d *draft) {
-		if subtasks, _ := d.progress(d.on); subtasks > 0 {
+		if subtasks, _ := d.progress(d.onTask); subtasks > 0 {
 			d.warn("Kanboard replaces these hours with the sum of the subtasks' whenever a subtask changes.")
 		}
 	}

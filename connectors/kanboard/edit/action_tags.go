@@ -16,8 +16,8 @@ var removeTag = onTags("", "add_tag", nil)
 func onTags(value, inverse string, explain func(*draft)) action {
 	return action{
 		needs: withTags,
-		aim: func(d *draft) *review.Refusal {
-			has := d.tagsAmong(d.on, d.now)
+		setTarget: func(d *draft) *review.Refusal {
+			has := d.tagsAmong(d.onTask, d.now)
 			known := has
 			if value == present {
 				known = slices.Concat(has, d.usableTags(d.projectID()))
@@ -26,7 +26,7 @@ func onTags(value, inverse string, explain func(*draft)) action {
 			if d.target[key] = value; !d.changes(key) {
 				return nil
 			}
-			return about("tag", d.checkTags(d.projectID(), has, tagNames(merged(d.now, d.target))))
+			return atParam("tag", d.checkTags(d.projectID(), has, tagNames(merged(d.now, d.target))))
 		},
 		explain: explain,
 		recheck: func(a *attempt) *review.Refusal {

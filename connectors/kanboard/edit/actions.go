@@ -9,8 +9,8 @@ import (
 // action is how one of the catalog's action types is carried out.
 type action struct {
 	needs detail
-	// aim sets the draft's target, or says why Kanboard should not be asked.
-	aim func(*draft) *review.Refusal
+	// setTarget fills in the values that the draft is to write, or says why Kanboard should not be asked.
+	setTarget func(*draft) *review.Refusal
 	// explain adds what the owner should know first. It may be nil.
 	explain func(*draft)
 	// recheck says why an order can no longer be sent, beyond what holds for every action. It may be nil.

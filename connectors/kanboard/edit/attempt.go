@@ -13,7 +13,7 @@ import (
 
 // attempt is one order being carried out while every other request of Graft's waits.
 type attempt struct {
-	*board
+	*backend
 	order  review.Order
 	before review.Values
 
@@ -35,7 +35,7 @@ func (w *Writer) Begin(ctx context.Context, order review.Order) (review.Attempt,
 	if err != nil {
 		return nil, err
 	}
-	a := &attempt{board: w.board(ctx, pause), order: order, pause: pause}
+	a := &attempt{backend: w.backend(ctx, pause), order: order, pause: pause}
 	if err := a.prepare(); err != nil {
 		a.End()
 		return nil, err
@@ -49,7 +49,7 @@ func (a *attempt) prepare() error {
 	_, alone := a.zoneToWrite(fieldsOf(a.order.Target))
 	refusal := a.recheck(a.projectID(), a.order)
 	if refusal == nil {
-		a.before, refusal = a.look()
+		a.before, refusal = a.readRecord()
 	}
 	if refusal == nil && toInt(a.before["project"]) != a.projectID() {
 		refusal = refuse("The task has moved to another project. Nothing was sent.")

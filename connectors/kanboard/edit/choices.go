@@ -22,7 +22,7 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []bl
 			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
 		}), nil
 	}
-	b := w.board(ctx, w.account.Client())
+	b := w.backend(ctx, w.account.Client())
 	tasks, projects := b.editable(kind.Key, xslices.Map(records, blueprint.ID.Number))
 	if len(projects) == 0 && b.err == nil {
 		return nil, fmt.Errorf("you may not change any %s of those chosen", kind.Key)
@@ -35,28 +35,28 @@ func (w *Writer) Choices(ctx context.Context, action, param string, records []bl
 }
 
 // editable keeps the records that the user may change. The others would be left out of a review anyway.
-func (b *board) editable(key string, records []int64) (tasks []*task, projects []int64) {
+func (b *backend) editable(key string, records []int64) (tasks []*task, projects []int64) {
 	b.loadRecords(map[string][]int64{key: records})
 	for _, id := range records {
-		if at, refusal := b.locate(key, id); refusal == nil && b.mayEdit(int64(at.in.ID)) {
-			tasks, projects = append(tasks, at.on), append(projects, int64(at.in.ID))
+		if at, refusal := b.locate(key, id); refusal == nil && b.mayEdit(int64(at.inProject.ID)) {
+			tasks, projects = append(tasks, at.onTask), append(projects, int64(at.inProject.ID))
 		}
 	}
 	return tasks, slices.Compact(slices.Sorted(slices.Values(projects)))
 }
 
-func (b *board) choices(param string, tasks []*task, projects []int64) []blueprint.Choice {
+func (b *backend) choices(param string, tasks []*task, projects []int64) []blueprint.Choice {
 	switch {
 	case len(projects) == 0:
 		return nil
 	case param == "tag":
 		return b.tagChoices(tasks)
 	case param == "priority":
-		return xslices.Map(b.common(projects, (*board).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
+		return xslices.Map(b.common(projects, (*backend).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
 	case param == "owner":
-		return xslices.Map(b.common(projects, (*board).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
+		return xslices.Map(b.common(projects, (*backend).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
 	case param == "stage":
-		return xslices.Map(b.common(projects, (*board).columnOptions, sameName), byItsName)
+		return xslices.Map(b.common(projects, (*backend).columnOptions, sameName), byItsName)
 	case len(projects) > 1:
 		return xslices.Map(b.common(projects, pickers[param].options, sameName), byItsName)
 	default:
@@ -66,7 +66,7 @@ func (b *board) choices(param string, tasks []*task, projects []int64) []bluepri
 }
 
 // common lists the first project's options that every project has.
-func (b *board) common(projects []int64, options func(*board, int64) []option, has func([]option, option) bool) []option {
+func (b *backend) common(projects []int64, options func(*backend, int64) []option, has func([]option, option) bool) []option {
 	shared := options(b, projects[0])
 	for _, project := range projects {
 		own := options(b, project)
@@ -88,7 +88,7 @@ func byID(label func(option) string) func(option) blueprint.Choice {
 
 func byItsName(o option) blueprint.Choice { return blueprint.Choice{Value: o.name, Label: o.name} }
 
-func (b *board) tagChoices(tasks []*task) []blueprint.Choice {
+func (b *backend) tagChoices(tasks []*task) []blueprint.Choice {
 	b.loadTags(tasks)
 	var tags []option
 	for _, t := range tasks {

@@ -112,21 +112,21 @@ func (r *rig) trial(s scenery, n int) trial {
 	}}
 }
 
-// injectFaults spoils the second write, and perhaps the request after it, which reads it back.
+// injectFaults breaks the second write, and perhaps the request after it, which reads it back.
 func (r *rig) injectFaults(fault int, unreadable bool) {
 	var mutex sync.Mutex
-	writes, spoilRead := 0, false
+	writes, failRead := 0, false
 	r.k.Standin.SetFaults(func(request api.Request) standin.Fault {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if !request.Writes() {
-			defer func() { spoilRead = false }()
-			return map[bool]standin.Fault{true: {Kind: standin.StatusBeforeCommit}}[spoilRead]
+			defer func() { failRead = false }()
+			return map[bool]standin.Fault{true: {Kind: standin.StatusBeforeCommit}}[failRead]
 		}
 		if writes++; writes != 2 {
 			return standin.Fault{}
 		}
-		if spoilRead = unreadable; fault == len(writeFaults)-1 {
+		if failRead = unreadable; fault == len(writeFaults)-1 {
 			r.k.Standin.Edit(func(s *site.Site) { s.Projects.Get(r.p.ID).Members[sample.Dana] = site.Viewer })
 		}
 		return writeFaults[fault]

@@ -15,7 +15,7 @@ var references = []string{"owner", "column", "swimlane", "category"}
 func nameKey(field, id string) string { return keyName + field + ":" + id }
 
 // names gives the names of the records that a target refers to, and of those that held has in their place.
-func (b *board) names(project int64, target, held review.Values) review.Values {
+func (b *backend) names(project int64, target, held review.Values) review.Values {
 	names, fields := review.Values{}, fieldsOf(target)
 	for _, field := range references {
 		for _, id := range []string{fields[field], held[field]} {
@@ -28,7 +28,7 @@ func (b *board) names(project int64, target, held review.Values) review.Values {
 }
 
 // namesNow reads again the names that a basis holds for references.
-func (b *board) namesNow(project int64, basis review.Values) review.Values {
+func (b *backend) namesNow(project int64, basis review.Values) review.Values {
 	names := review.Values{}
 	for _, field := range references {
 		for key := range basis {
@@ -41,7 +41,7 @@ func (b *board) namesNow(project int64, basis review.Values) review.Values {
 }
 
 // nameOf is empty for a record that the project cannot use. A person's has their user name, if Kanboard always tells it.
-func (b *board) nameOf(project int64, field, id string) string {
+func (b *backend) nameOf(project int64, field, id string) string {
 	found, usable := byValue(pickers[field].options(b, project), id)
 	if field != "owner" || !usable || !b.me().isAdmin() {
 		return found.name
@@ -51,7 +51,7 @@ func (b *board) nameOf(project int64, field, id string) string {
 }
 
 // checkReferences says whether the records that an order refers to are still those reviewed, and can be used in its project.
-func (b *board) checkReferences(project int64, order review.Order) *review.Refusal {
+func (b *backend) checkReferences(project int64, order review.Order) *review.Refusal {
 	values := fieldsOf(order.Target)
 	for _, field := range references {
 		id := values[field]

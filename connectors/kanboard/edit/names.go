@@ -10,6 +10,9 @@ import (
 	"graft/engine/expr"
 )
 
+// maxSearched is how many projects are searched for a task that reveals whose a user name is.
+const maxSearched = 24
+
 // The forms in which names are compared, from the strictest.
 
 func asWritten(name string) string { return name }
@@ -35,7 +38,7 @@ func only[T any](all []T, keep func(T) bool) []T {
 }
 
 // called lists the options of a picker that a name may stand for.
-func (b *board) called(key string, project int64, name string) []option {
+func (b *backend) called(key string, project int64, name string) []option {
 	if key == "owner" {
 		return b.membersCalled(project, name)
 	}
@@ -43,7 +46,7 @@ func (b *board) called(key string, project int64, name string) []option {
 }
 
 // membersCalled takes a user name or a full name, and failing those some words of a name, such as a first name.
-func (b *board) membersCalled(project int64, name string) []option {
+func (b *backend) membersCalled(project int64, name string) []option {
 	b.seekUsername(name, project)
 	if len(byName(b.members(project), name)) == 0 {
 		b.seekUsernameElsewhere(name)
@@ -67,7 +70,7 @@ func hasWords(name, part string) bool {
 }
 
 // seekUsername learns whose user name this is. Kanboard tells an ordinary user only through the tasks that a person owns.
-func (b *board) seekUsername(name string, project int64) {
+func (b *backend) seekUsername(name string, project int64) {
 	b.loadUsers()
 	if b.knowsUsername(name) || b.me().isAdmin() || strings.Contains(name, `"`) {
 		return
@@ -78,7 +81,7 @@ func (b *board) seekUsername(name string, project int64) {
 	}
 }
 
-func (b *board) seekUsernameElsewhere(name string) {
+func (b *backend) seekUsernameElsewhere(name string) {
 	if b.knowsUsername(name) {
 		return
 	}
@@ -88,7 +91,7 @@ func (b *board) seekUsernameElsewhere(name string) {
 	}
 }
 
-func (b *board) knowsUsername(name string) bool {
+func (b *backend) knowsUsername(name string) bool {
 	for _, username := range b.usernames {
 		if fold(username) == fold(name) {
 			return true
@@ -98,10 +101,10 @@ func (b *board) knowsUsername(name string) bool {
 }
 
 // loadUsers learns the user names that Kanboard gives outright: one's own, or everyone's to an administrator.
-func (b *board) loadUsers() {
+func (b *backend) loadUsers() {
 	me := b.me()
 	b.usernames[int64(me.ID)] = string(me.Username)
-	everyone := question{method: "getAllUsers"}
+	everyone := lookup{method: "getAllUsers"}
 	if _, asked := b.answers[everyone]; asked || !me.isAdmin() {
 		return
 	}

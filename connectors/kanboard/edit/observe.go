@@ -12,7 +12,7 @@ import (
 
 // Observe implements review.App.
 func (w *Writer) Observe(ctx context.Context, order review.Order, before review.Values) (*review.Observation, error) {
-	a := &attempt{board: w.board(ctx, w.account.Client()), order: order, before: before}
+	a := &attempt{backend: w.backend(ctx, w.account.Client()), order: order, before: before}
 	defer a.markWritten()
 	return a.Observe(ctx)
 }
@@ -21,7 +21,7 @@ func (w *Writer) Observe(ctx context.Context, order review.Order, before review.
 func (a *attempt) Observe(ctx context.Context) (*review.Observation, error) {
 	a.ctx = ctx
 	a.forgetTasks()
-	after, refusal := a.look()
+	after, refusal := a.readRecord()
 	if err := a.failure(refusal); err != nil {
 		return nil, err
 	}
@@ -39,21 +39,25 @@ func (a *attempt) Observe(ctx context.Context) (*review.Observation, error) {
 	return seen, a.err
 }
 
-// look reads the order's record.
-func (a *attempt) look() (review.Values, *review.Refusal) {
+// readRecord reads the order's record.
+func (a *attempt) readRecord() (review.Values, *review.Refusal) {
 	names := a.namesNow(a.projectID(), a.order.Basis)
-	var at place
+	var at location
 	if a.taskID() == 0 {
-		if at.in = a.project(a.projectID()); at.in == nil {
+		at.inProject = a.project(a.projectID())
+		if at.inProject == nil {
 			return nil, projectGone(a.projectID())
 		}
-	} else if at.on = a.task(a.taskID()); at.on == nil || at.on.subject() != a.order.Subject {
-		return nil, taskGone(a.taskID())
+	} else {
+		at.onTask = a.task(a.taskID())
+		if at.onTask == nil || at.onTask.subject() != a.order.Subject {
+			return nil, taskGone(a.taskID())
+		}
 	}
 	action := actions[a.order.Change.Action]
-	_, values := a.holdings(at, action.needs)
+	_, values := a.currentValues(at, action.needs)
 	if action.made != nil {
-		values[keyTwins] = strings.Join(xslices.Map(action.made.twins(a.board, a.order), whole), " ")
+		values[keyDuplicates] = strings.Join(xslices.Map(action.made.duplicates(a.backend, a.order), formatInt), " ")
 	}
 	return merged(merged(values, names), a.names(a.projectID(), a.order.Target, values)), nil
 }
@@ -75,16 +79,32 @@ func (a *attempt) others(after review.Values) []review.Edit {
 	return edits
 }
 
-// wasMade looks for the record that Kanboard's answer names, and failing that for a new twin.
+// wasMade looks for the record that Kanboard's answer names, and failing that for a new duplicate.
 func (a *attempt) wasMade(made *creation, seen *review.Observation) bool {
-	if id := toInt(strings.Trim(string(a.answer), `"`)); id != 0 && made.receipt != nil && made.receipt(a.board, a.order, id, seen) {
+	if id := toInt(strings.Trim(string(a.answer), `"`)); id != 0 && made.receipt != nil && made.receipt(a.backend, a.order, id, seen) {
 		return true
 	}
-	old := strings.Fields(a.before[keyTwins])
-	for _, id := range strings.Fields(seen.Values[keyTwins]) {
+	old := strings.Fields(a.before[keyDuplicates])
+	for _, id := range strings.Fields(seen.Values[keyDuplicates]) {
 		if !slices.Contains(old, id) {
-			return made.receipt == nil || made.receipt(a.board, a.order, toInt(id), seen)
+			return made.receipt == nil || made.receipt(a.backend, a.order, toInt(id), seen)
 		}
 	}
 	return false
+}
+
+// Since implements review.Attempt.
+func (a *attempt) Since(was review.Values) []review.Edit {
+	earlier := &attempt{backend: a.backend, order: review.Order{Basis: a.order.Basis}, before: merged(a.before, was)}
+	edits := earlier.others(a.before)
+	for _, key := range slices.Sorted(maps.Keys(was)) {
+		switch {
+		case key == keyUnfinished:
+			edits = append(edits, review.Edit{Field: key, Label: "Unfinished subtasks",
+				Before: review.Number(toFloat(was[key])), After: review.Number(toFloat(a.before[key]))})
+		case strings.HasPrefix(key, review.NamePrefix):
+			edits = append(edits, review.Edit{Field: key, Label: "Name", Before: review.Text(was[key]), After: review.Text(a.before[key])})
+		}
+	}
+	return edits
 }

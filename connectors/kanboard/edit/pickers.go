@@ -8,21 +8,24 @@ import (
 	"graft/review"
 )
 
+// maxNamed is how many valid values a refusal lists.
+const maxNamed = 20
+
 // picker is a field that takes one of a project's options. Kanboard checks none but the owner:
 // it takes a column of another project, and the card then vanishes from the board.
 type picker struct {
-	options func(b *board, project int64) []option
+	options func(b *backend, project int64) []option
 	// missing says that {value} is not among {options}.
 	missing string
 }
 
 var pickers = map[string]picker{
-	"owner":    {(*board).members, "{value} cannot be given tasks in this project. Those who can: {options}."},
-	"column":   {(*board).columnOptions, "This project has no column {value}. It has: {options}."},
+	"owner":    {(*backend).members, "{value} cannot be given tasks in this project. Those who can: {options}."},
+	"column":   {(*backend).columnOptions, "This project has no column {value}. It has: {options}."},
 	"swimlane": {listed("getActiveSwimlanes"), "The swimlane {value} does not exist in this project, or is disabled. It has: {options}."},
 	"category": {listed("getAllCategories"), "This project has no category {value}. It has: {options}."},
-	"color":    {func(*board, int64) []option { return colors }, "There is no colour {value}. There are: {options}."},
-	"status":   {func(*board, int64) []option { return statuses }, "There is no status {value}. There are: {options}."},
+	"color":    {func(*backend, int64) []option { return colors }, "There is no colour {value}. There are: {options}."},
+	"status":   {func(*backend, int64) []option { return statuses }, "There is no status {value}. There are: {options}."},
 }
 
 var colors = []option{
@@ -38,7 +41,7 @@ var statuses = []option{{value: "todo", name: "To do"}, {value: "in_progress", n
 const subtaskDone = 2
 
 // pick finds the option that given stands for: nil for none, an id, or text that is a name or else a value.
-func (b *board) pick(key string, project int64, given any) (string, *review.Refusal) {
+func (b *backend) pick(key string, project int64, given any) (string, *review.Refusal) {
 	if given == nil {
 		return none, nil
 	}
@@ -65,7 +68,7 @@ func (b *board) pick(key string, project int64, given any) (string, *review.Refu
 }
 
 // recheck says whether the values that an order sets can still be used in its project.
-func (b *board) recheck(project int64, order review.Order) *review.Refusal {
+func (b *backend) recheck(project int64, order review.Order) *review.Refusal {
 	if refusal := b.checkReferences(project, order); refusal != nil {
 		return refusal
 	}
@@ -75,13 +78,13 @@ func (b *board) recheck(project int64, order review.Order) *review.Refusal {
 	return nil
 }
 
-func (b *board) checkPriority(project, priority int64) *review.Refusal {
+func (b *backend) checkPriority(project, priority int64) *review.Refusal {
 	p := b.project(project)
 	if p == nil {
 		return projectGone(project)
 	}
 	if low, high := p.priorities(); priority < low || priority > high {
-		return refuse("Priorities in this project go from {low} to {high}.", "low", whole(low), "high", whole(high))
+		return refuse("Priorities in this project go from {low} to {high}.", "low", formatInt(low), "high", formatInt(high))
 	}
 	return nil
 }
@@ -110,8 +113,8 @@ func refuse(template string, pairs ...string) *review.Refusal {
 	return &review.Refusal{Reason: review.Say(template, pairs...)}
 }
 
-// about names the parameter at fault in a refusal, if there is one.
-func about(param string, refusal *review.Refusal) *review.Refusal {
+// atParam names the parameter at fault in a refusal, if there is one.
+func atParam(param string, refusal *review.Refusal) *review.Refusal {
 	if refusal != nil {
 		refusal.Param = param
 	}
@@ -121,13 +124,13 @@ func about(param string, refusal *review.Refusal) *review.Refusal {
 // Kanboard's API gives one answer for a record that is gone, in another's project, or under a custom role.
 
 func taskGone(id int64) *review.Refusal {
-	return refuse("Not permitted: task #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", whole(id))
+	return refuse("Not permitted: task #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", formatInt(id))
 }
 
 func subtaskGone(id int64) *review.Refusal {
-	return refuse("Not permitted: subtask #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", whole(id))
+	return refuse("Not permitted: subtask #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", formatInt(id))
 }
 
 func projectGone(id int64) *review.Refusal {
-	return refuse("Not permitted: project #{id} is gone, or you are not a member of it, or have a custom role there, which Kanboard's API refuses.", "id", whole(id))
+	return refuse("Not permitted: project #{id} is gone, or you are not a member of it, or have a custom role there, which Kanboard's API refuses.", "id", formatInt(id))
 }

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
 // draft is a change being worked out.
 type draft struct {
-	*board
+	*backend
 	request
-	place
-	// now is what the record will hold when this change's turn comes.
+	location
+	// now is what the record will hold after the proposal's earlier changes.
 	now    review.Values
 	target review.Values
 	// guards are further keys of the record's values that the review depends on.
@@ -21,14 +22,14 @@ type draft struct {
 	description review.Description
 }
 
-// place is where a change is made. A change to a project has no task, and only one to a subtask has that.
-type place struct {
-	in   *project
-	on   *task
-	step *subtask
+// location is where a change is made. A change to a project has no task, and only one to a subtask has that.
+type location struct {
+	inProject *project
+	onTask    *task
+	onSubtask *subtask
 }
 
-func (d *draft) projectID() int64 { return int64(d.in.ID) }
+func (d *draft) projectID() int64 { return int64(d.inProject.ID) }
 
 func (d *draft) warn(template string, pairs ...string) {
 	d.description.Effects = append(d.description.Effects, review.Say(template, pairs...))
@@ -39,40 +40,40 @@ func (d *draft) undoNote(template string, pairs ...string) {
 }
 
 // locate finds the record that a key, such as task, and an id name.
-func (b *board) locate(key string, id int64) (place, *review.Refusal) {
-	var at place
+func (b *backend) locate(key string, id int64) (location, *review.Refusal) {
+	var at location
 	switch key {
 	case "project":
-		if at.in = b.project(id); at.in == nil {
+		if at.inProject = b.project(id); at.inProject == nil {
 			return at, projectGone(id)
 		}
 		return at, nil
 	case "subtask":
-		if at.step = find[*subtask](b, subtaskQuestion(id)); at.step == nil {
+		if at.onSubtask = find[*subtask](b, subtaskLookup(id)); at.onSubtask == nil {
 			return at, subtaskGone(id)
 		}
-		id = int64(at.step.Task)
+		id = int64(at.onSubtask.Task)
 	}
-	if at.on = b.task(id); at.on == nil {
+	if at.onTask = b.task(id); at.onTask == nil {
 		return at, taskGone(id)
 	}
-	if at.in = b.project(int64(at.on.Project)); at.in == nil {
+	if at.inProject = b.project(int64(at.onTask.Project)); at.inProject == nil {
 		return at, taskGone(id)
 	}
 	return at, nil
 }
 
 // plan works out one change. planned holds, by subject, what the proposal's earlier changes set.
-func (b *board) plan(r request, planned map[string]review.Values) review.Plan {
+func (b *backend) plan(r request, planned map[string]review.Values) review.Plan {
 	at, refusal := b.locate(r.kind.Key, r.Record.Number())
 	if refusal != nil {
-		return review.Plan{Refusal: about(r.kind.Key, refusal)}
+		return review.Plan{Refusal: atParam(r.kind.Key, refusal)}
 	}
-	d := &draft{board: b, request: r, place: at, target: review.Values{}}
+	d := &draft{backend: b, request: r, location: at, target: review.Values{}}
 	d.description = review.Description{Label: r.kind.Label, Subject: b.describe(at)}
-	subject, held := b.holdings(at, actions[r.Action].needs)
+	subject, held := b.currentValues(at, actions[r.Action].needs)
 	d.now = merged(held, planned[subject])
-	if refusal := d.aim(); refusal != nil {
+	if refusal := d.setTarget(); refusal != nil {
 		return review.Plan{Description: d.description, Refusal: refusal}
 	}
 	order := review.Order{Change: r.Change, Subject: subject, Basis: d.basis(held), Target: d.target}
@@ -80,31 +81,31 @@ func (b *board) plan(r request, planned map[string]review.Values) review.Plan {
 	return review.Plan{Description: d.description, Order: order}
 }
 
-// holdings gives the identity and the values of the record at a place.
-func (b *board) holdings(at place, need detail) (subject string, values review.Values) {
-	if at.on == nil {
-		return "project " + whole(at.in.ID), review.Values{"project": whole(at.in.ID), keyName + "project": string(at.in.Name)}
+// currentValues gives the identity and the values of the record at a location.
+func (b *backend) currentValues(at location, need detail) (subject string, values review.Values) {
+	if at.onTask == nil {
+		return "project " + formatInt(at.inProject.ID), review.Values{"project": formatInt(at.inProject.ID), keyName + "project": string(at.inProject.Name)}
 	}
-	return at.on.subject(), b.values(at.on, need)
+	return at.onTask.subject(), b.values(at.onTask, need)
 }
 
-func (b *board) describe(at place) review.Subject {
+func (b *backend) describe(at location) review.Subject {
 	switch {
-	case at.on == nil:
-		return review.Subject{ID: blueprint.NumberID(int64(at.in.ID)), Title: string(at.in.Name)}
-	case at.step != nil:
-		return review.Subject{ID: blueprint.NumberID(int64(at.step.ID)), Title: string(at.step.Title), Within: string(at.on.Title), URL: b.account.TaskURL(int64(at.on.ID))}
+	case at.onTask == nil:
+		return review.Subject{ID: blueprint.NumberID(int64(at.inProject.ID)), Title: string(at.inProject.Name)}
+	case at.onSubtask != nil:
+		return review.Subject{ID: blueprint.NumberID(int64(at.onSubtask.ID)), Title: string(at.onSubtask.Title), Within: string(at.onTask.Title), URL: b.account.TaskURL(int64(at.onTask.ID))}
 	default:
-		return review.Subject{ID: blueprint.NumberID(int64(at.on.ID)), Title: string(at.on.Title), Within: string(at.in.Name), URL: b.account.TaskURL(int64(at.on.ID))}
+		return review.Subject{ID: blueprint.NumberID(int64(at.onTask.ID)), Title: string(at.onTask.Title), Within: string(at.inProject.Name), URL: b.account.TaskURL(int64(at.onTask.ID))}
 	}
 }
 
-// aim fills in the target, leaving out what the record would hold anyway.
-func (d *draft) aim() *review.Refusal {
+// setTarget fills in the target, leaving out what the record would hold anyway.
+func (d *draft) setTarget() *review.Refusal {
 	if !d.mayEdit(d.projectID()) {
-		return about(d.kind.Key, refuse("Not permitted: you can only view the project “{project}”.", "project", string(d.in.Name)))
+		return atParam(d.kind.Key, refuse("Not permitted: you can only view the project “{project}”.", "project", string(d.inProject.Name)))
 	}
-	if refusal := actions[d.Action].aim(d); refusal != nil {
+	if refusal := actions[d.Action].setTarget(d); refusal != nil {
 		return refusal
 	}
 	maps.DeleteFunc(d.target, func(key, value string) bool { return d.now[key] == value })
@@ -131,7 +132,7 @@ func (d *draft) explain(order review.Order) {
 		action.explain(d)
 	}
 	d.warnOfLimits(d.now, merged(d.now, d.target))
-	if !d.in.Active {
+	if !d.inProject.Active {
 		d.warn("The project is archived.")
 	}
 	if action.undo == nil {
@@ -150,9 +151,47 @@ func (d *draft) obstacleToUndo(order review.Order) string {
 	if len(problems) > 0 {
 		return problems[0].Message
 	}
-	back := &draft{board: d.board, request: inverse, place: d.place, now: merged(d.now, d.target), target: review.Values{}}
-	if refusal := actions[inverse.Action].aim(back); refusal != nil {
+	back := &draft{backend: d.backend, request: inverse, location: d.location, now: merged(d.now, d.target), target: review.Values{}}
+	if refusal := actions[inverse.Action].setTarget(back); refusal != nil {
 		return refusal.Reason.Text
 	}
 	return ""
+}
+
+// preload reads in bulk what planning the requests would otherwise ask for one call at a time.
+func (b *backend) preload(requests []request) {
+	records := map[string][]int64{}
+	for _, r := range requests {
+		records[r.kind.Key] = append(records[r.kind.Key], r.Record.Number())
+	}
+	b.loadRecords(records)
+	needing := map[detail][]*task{}
+	for _, r := range requests {
+		if at, refusal := b.locate(r.kind.Key, r.Record.Number()); refusal == nil && at.onTask != nil {
+			need := actions[r.Action].needs
+			needing[need] = append(needing[need], at.onTask)
+		}
+	}
+	b.loadTags(needing[withTags])
+	b.askEach("getTaskMetadata", needing[withCustom])
+	uncounted := slices.DeleteFunc(needing[withProgress], func(t *task) bool { return t.Subtasks != nil })
+	b.askEach("getAllSubtasks", append(uncounted, needing[withSubtasks]...))
+}
+
+// loadRecords reads records, given by the key that names their kind, and the tasks and projects that they are in.
+func (b *backend) loadRecords(records map[string][]int64) {
+	tasks, projects := slices.Clone(records["task"]), slices.Clone(records["project"])
+	b.askAll(xslices.Map(records["subtask"], subtaskLookup))
+	for _, id := range records["subtask"] {
+		if step := find[*subtask](b, subtaskLookup(id)); step != nil {
+			tasks = append(tasks, int64(step.Task))
+		}
+	}
+	b.loadTasks(tasks)
+	for _, id := range tasks {
+		if t := b.task(id); t != nil {
+			projects = append(projects, int64(t.Project))
+		}
+	}
+	b.loadProjects(projects)
 }

@@ -24,8 +24,8 @@ const (
 	keyNewTask    = "new:"     // in a target only: the new task's values
 	// keyName holds the name that the owner saw for an id, which Kanboard may give to another record.
 	keyName = review.NamePrefix
-	// keyTwins lists the records that already look like the one about to be created.
-	keyTwins = "twins"
+	// keyDuplicates lists the records that already look like the one about to be created.
+	keyDuplicates = "twins"
 )
 
 const (
@@ -56,18 +56,18 @@ func (t *task) subject() string { return fmt.Sprintf("task %d of %d", t.ID, t.Cr
 
 func (t *task) values() review.Values {
 	return review.Values{
-		keyID: whole(t.ID), keyCreated: whole(t.Created), "project": whole(t.Project),
+		keyID: formatInt(t.ID), keyCreated: formatInt(t.Created), "project": formatInt(t.Project),
 		"open": strconv.FormatBool(bool(t.Open)), "title": string(t.Title), "description": hash(string(t.Description)),
-		"owner": whole(t.Owner), "column": whole(t.Column), "swimlane": whole(t.Swimlane), "category": whole(t.Category),
+		"owner": formatInt(t.Owner), "column": formatInt(t.Column), "swimlane": formatInt(t.Swimlane), "category": formatInt(t.Category),
 		// Kanboard shows and takes whole minutes only.
-		"due": whole(t.Due - t.Due%60), "started": whole(t.Started - t.Started%60),
-		"priority": whole(t.Priority), "score": whole(t.Score), "color": string(t.Color),
+		"due": formatInt(t.Due - t.Due%60), "started": formatInt(t.Started - t.Started%60),
+		"priority": formatInt(t.Priority), "score": formatInt(t.Score), "color": string(t.Color),
 		"estimated": decimal(float64(t.Estimated)), "spent": decimal(float64(t.Spent)),
 	}
 }
 
 // values reads all that an action needs to know of a task.
-func (b *board) values(t *task, need detail) review.Values {
+func (b *backend) values(t *task, need detail) review.Values {
 	values := t.values()
 	switch need {
 	case withTags:
@@ -80,15 +80,15 @@ func (b *board) values(t *task, need detail) review.Values {
 		}
 	case withProgress, withSubtasks:
 		_, unfinished := b.progress(t)
-		values[keyUnfinished] = whole(unfinished)
+		values[keyUnfinished] = formatInt(unfinished)
 		if need == withProgress && t.Subtasks != nil {
 			break
 		}
 		for _, s := range b.subtasks(t) {
-			values[keySubtask+whole(s.ID)] = whole(s.Status)
-			values[keyName+keySubtask+whole(s.ID)] = string(s.Title)
+			values[keySubtask+formatInt(s.ID)] = formatInt(s.Status)
+			values[keyName+keySubtask+formatInt(s.ID)] = string(s.Title)
 			if s.Timing {
-				values[keyTimer+whole(s.ID)] = present
+				values[keyTimer+formatInt(s.ID)] = present
 			}
 		}
 	}

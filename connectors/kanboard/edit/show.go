@@ -25,7 +25,7 @@ var shownFields = []shownField{
 }
 
 // edits describes the change of some keys, from one set of values to another.
-func (b *board) edits(project int64, keys []string, before, after review.Values) []review.Edit {
+func (b *backend) edits(project int64, keys []string, before, after review.Values) []review.Edit {
 	slices.Sort(keys)
 	var edits []review.Edit
 	for _, shown := range shownFields {
@@ -49,7 +49,7 @@ func (b *board) edits(project int64, keys []string, before, after review.Values)
 }
 
 // show turns a value back into what a person reads. name is what follows a key's colon.
-func (b *board) show(project int64, key, name, value string) review.Value {
+func (b *backend) show(project int64, key, name, value string) review.Value {
 	if value == "" {
 		return review.None()
 	}
@@ -79,7 +79,7 @@ func (b *board) show(project int64, key, name, value string) review.Value {
 	}
 }
 
-func (b *board) showRecord(project int64, key string, id int64) review.Value {
+func (b *backend) showRecord(project int64, key string, id int64) review.Value {
 	if id == 0 {
 		return review.None()
 	}
@@ -92,13 +92,13 @@ func (b *board) showRecord(project int64, key string, id int64) review.Value {
 			name = string(p.Name)
 		}
 	case "swimlane":
-		if name = label(pickers[key].options(b, project), whole(id)); name == "" {
-			name = label(listed("getAllSwimlanes")(b, project), whole(id))
+		if name = label(pickers[key].options(b, project), formatInt(id)); name == "" {
+			name = label(listed("getAllSwimlanes")(b, project), formatInt(id))
 		}
 	default:
-		name = label(pickers[key].options(b, project), whole(id))
+		name = label(pickers[key].options(b, project), formatInt(id))
 	}
-	return review.Ref(blueprint.NumberID(id), cmp.Or(name, "#"+whole(id)))
+	return review.Ref(blueprint.NumberID(id), cmp.Or(name, "#"+formatInt(id)))
 }
 
 // label names an option, with its id if another has the same name.

@@ -18,13 +18,13 @@ import (
 // earlier tag whose name is not, by PHP's loose ==, among those given. This file foresees when that goes wrong.
 
 // globalTags are those that every project shares.
-func (b *board) globalTags() []named {
+func (b *backend) globalTags() []named {
 	type tag struct {
 		named
 		Project rpc.Int `json:"project_id"`
 	}
 	if b.sharedTags == nil {
-		all := get[[]tag](b, question{method: "getAllTags"})
+		all := get[[]tag](b, lookup{method: "getAllTags"})
 		b.sharedTags = []named{}
 		for _, t := range all {
 			if t.Project == 0 {
@@ -36,17 +36,17 @@ func (b *board) globalTags() []named {
 }
 
 // projectTags includes those that the changes planned so far will create.
-func (b *board) projectTags(project int64) []named {
+func (b *backend) projectTags(project int64) []named {
 	return slices.Concat(get[[]named](b, ofProject("getTagsByProject", project)), b.newTags[project])
 }
 
 // usableTags are in the order in which Kanboard prefers them.
-func (b *board) usableTags(project int64) []named {
+func (b *backend) usableTags(project int64) []named {
 	return slices.Concat(b.globalTags(), b.projectTags(project))
 }
 
 // tagsAmong lists the tags that a task has when it holds values, which may lie ahead.
-func (b *board) tagsAmong(t *task, values review.Values) []named {
+func (b *backend) tagsAmong(t *task, values review.Values) []named {
 	tags := slices.DeleteFunc(slices.Clone(b.tagsOf(t)), func(tag named) bool { return values[keyTag+string(tag.Name)] != present })
 	for _, name := range tagNames(values) {
 		if !slices.ContainsFunc(tags, isCalled(name)) {
@@ -73,7 +73,7 @@ func tagNames(values review.Values) []string {
 }
 
 // checkTags refuses unless sending the wanted names is sure to leave a task with exactly those tags.
-func (b *board) checkTags(project int64, has []named, wanted []string) *review.Refusal {
+func (b *backend) checkTags(project int64, has []named, wanted []string) *review.Refusal {
 	for _, name := range wanted {
 		if refusal := b.checkLookup(project, has, name); refusal != nil {
 			return refusal
@@ -91,7 +91,7 @@ func (b *board) checkTags(project int64, has []named, wanted []string) *review.R
 }
 
 // checkLookup refuses a name that could attach a tag that was not asked for.
-func (b *board) checkLookup(project int64, has []named, name string) *review.Refusal {
+func (b *backend) checkLookup(project int64, has []named, name string) *review.Refusal {
 	db := b.database(project)
 	if name == "0" || db != sqlite && strings.Contains(name, `\`) {
 		return refuse("Kanboard cannot keep a tag called “{tag}” when it saves a task's tags.", "tag", name)
@@ -129,7 +129,7 @@ const (
 )
 
 // database is told from a project's record: only SQLite keeps a retired column, and only PostgreSQL has true booleans.
-func (b *board) database(project int64) database {
+func (b *backend) database(project int64) database {
 	switch p := b.project(project); {
 	case p != nil && p.RetiredSwimlane != nil:
 		return sqlite

@@ -29,7 +29,7 @@ func (p *project) areasOf(values review.Values) []area {
 
 // warnOfLimits names each limit that a task passes by going from one set of values to another. Kanboard's API enforces none.
 func (d *draft) warnOfLimits(before, after review.Values) {
-	from, to := d.in.areasOf(before), d.in.areasOf(after)
+	from, to := d.inProject.areasOf(before), d.inProject.areasOf(after)
 	for _, a := range from {
 		d.arrivals[a]--
 	}
@@ -48,11 +48,11 @@ func (d *draft) warnOfLimit(a area) {
 	}
 	switch {
 	case a.column != 0:
-		d.warn("The column will be over its limit of {limit}.", "limit", whole(limit))
+		d.warn("The column will be over its limit of {limit}.", "limit", formatInt(limit))
 	case a.swimlane != 0:
-		d.warn("The swimlane will be over its limit of {limit}.", "limit", whole(limit))
+		d.warn("The swimlane will be over its limit of {limit}.", "limit", formatInt(limit))
 	default:
-		d.warn("The project will be over its limit of {limit}.", "limit", whole(limit))
+		d.warn("The project will be over its limit of {limit}.", "limit", formatInt(limit))
 	}
 }
 
@@ -61,7 +61,7 @@ func (d *draft) limitOf(a area) rpc.Int {
 	method, id := "getColumns", a.column
 	switch {
 	case a.column == 0 && a.swimlane == 0:
-		return d.in.Limit
+		return d.inProject.Limit
 	case a.column == 0:
 		method, id = "getActiveSwimlanes", a.swimlane
 	}
@@ -69,7 +69,7 @@ func (d *draft) limitOf(a area) rpc.Int {
 		ID    rpc.Int `json:"id"`
 		Limit rpc.Int `json:"task_limit"`
 	}
-	for _, part := range get[[]limited](d.board, ofProject(method, d.projectID())) {
+	for _, part := range get[[]limited](d.backend, ofProject(method, d.projectID())) {
 		if part.ID == id {
 			return part.Limit
 		}

@@ -9,6 +9,13 @@ import (
 	"graft/review"
 )
 
+const (
+	// Kanboard refuses times before 1970 began in UTC, and reads years of four digits.
+	firstYear, lastYear = 1971, 9999
+	// dayEnd is the hour that a date alone stands for.
+	dayEnd = 17
+)
+
 // wallLayout is the one form that Kanboard reads alike under every date and time setting.
 const wallLayout = "2006-01-02 15:04"
 
@@ -21,7 +28,7 @@ func toTime(value any, zone *time.Location) (any, *review.Refusal) {
 	}
 	if !storable(t) {
 		return nil, refuse("The year {year} cannot be right. A date must be in the years {first} to {last}.",
-			"year", whole(t.Year()), "first", whole(firstYear), "last", whole(lastYear))
+			"year", formatInt(t.Year()), "first", formatInt(firstYear), "last", formatInt(lastYear))
 	}
 	return t, nil
 }
@@ -59,7 +66,7 @@ func onClock(shown time.Time, zone *time.Location) time.Time {
 // zoneToWrite is the zone in which to write the times among fields, and says whether the write can be sent alone.
 // Kanboard reads a lone call's dates in the application's zone. It reads those of a batch's second call in the user's,
 // but then runs each automatic action twice, so that is the last resort.
-func (b *board) zoneToWrite(fields review.Values) (zone *time.Location, alone bool) {
+func (b *backend) zoneToWrite(fields review.Values) (zone *time.Location, alone bool) {
 	times := only([]int64{toInt(fields["due"]), toInt(fields["started"])}, func(unix int64) bool { return unix != 0 })
 	if len(times) == 0 {
 		return time.UTC, true
@@ -68,7 +75,7 @@ func (b *board) zoneToWrite(fields review.Values) (zone *time.Location, alone bo
 		return b.zone(), true
 	}
 	zone = b.applicationZone()
-	// Of an hour that the application's clocks repeat, only one turn can be written.
+	// Of an hour that the application's clocks repeat, only one occurrence can be written.
 	if zone == nil || slices.ContainsFunc(times, func(unix int64) bool { return asStored(time.Unix(unix, 0), zone).Unix() != unix }) {
 		return b.zone(), false
 	}

@@ -36,7 +36,7 @@ func (w *Writer) Authenticate(ctx context.Context) error {
 
 // Plan implements review.App.
 func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.PlanResult, error) {
-	b := w.board(ctx, w.account.Client())
+	b := w.backend(ctx, w.account.Client())
 	zone := b.zone()
 	if b.err != nil {
 		return nil, b.err

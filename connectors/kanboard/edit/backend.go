@@ -15,25 +15,28 @@ import (
 	"graft/connectors/kanboard/rpc"
 )
 
+// batchSize keeps a request short where each call costs a slow password hash.
+const batchSize = 12
+
 // reader is the client, or a pause of it.
 type reader interface {
 	Read(context.Context, ...rpc.Call) error
 	ApplicationZone(context.Context) string
 }
 
-// board reads Kanboard for one operation, and asks nothing twice. After a failure its methods
+// backend reads Kanboard for one operation, and asks nothing twice. After a failure its methods
 // return zero values and make no calls, so a caller checks err once, before using what it worked out.
-type board struct {
+type backend struct {
 	ctx     context.Context
 	account Account
 	reader  reader
 	err     error
 
-	// answers holds nil for a question that Kanboard refused.
-	answers  map[question]json.RawMessage
-	tooLarge map[question]bool
+	// answers holds nil for a lookup that Kanboard refused.
+	answers  map[lookup]json.RawMessage
+	tooLarge map[lookup]bool
 	tasks    map[int64]*task
-	listings map[question][]*task
+	listings map[lookup][]*task
 	projects map[int64]*project
 	tags     map[int64][]named
 	// sharedTags is nil until the global tags are read. newTags holds, by project, those that planned changes create.
@@ -48,9 +51,9 @@ type board struct {
 	applicationZone func() *time.Location
 }
 
-func (w *Writer) board(ctx context.Context, reader reader) *board {
-	return &board{ctx: ctx, account: w.account, reader: reader,
-		answers: map[question]json.RawMessage{}, tooLarge: map[question]bool{}, tasks: map[int64]*task{}, listings: map[question][]*task{},
+func (w *Writer) backend(ctx context.Context, reader reader) *backend {
+	return &backend{ctx: ctx, account: w.account, reader: reader,
+		answers: map[lookup]json.RawMessage{}, tooLarge: map[lookup]bool{}, tasks: map[int64]*task{}, listings: map[lookup][]*task{},
 		projects: map[int64]*project{}, tags: map[int64][]named{}, newTags: map[int64][]named{},
 		people: map[int64]string{}, usernames: map[int64]string{}, arrivals: map[area]int{},
 		applicationZone: sync.OnceValue(func() *time.Location { return knownZone(reader.ApplicationZone(ctx)) })}
@@ -63,8 +66,8 @@ func knownZone(name string) *time.Location {
 	return nil
 }
 
-// question is a call that only reads.
-type question struct {
+// lookup is a call that only reads.
+type lookup struct {
 	method string
 	// key is the parameter that takes id; empty when there is none.
 	key string
@@ -75,15 +78,15 @@ type question struct {
 	user int64
 }
 
-func ofTask(method string, id int64) question {
-	return question{method: method, key: "task_id", id: id}
+func ofTask(method string, id int64) lookup {
+	return lookup{method: method, key: "task_id", id: id}
 }
 
-func ofProject(method string, id int64) question {
-	return question{method: method, key: "project_id", id: id}
+func ofProject(method string, id int64) lookup {
+	return lookup{method: method, key: "project_id", id: id}
 }
 
-func (q question) call(result *json.RawMessage) rpc.Call {
+func (q lookup) call(result *json.RawMessage) rpc.Call {
 	params := rpc.Params{}
 	if q.key != "" {
 		params[q.key] = q.id
@@ -98,8 +101,8 @@ func (q question) call(result *json.RawMessage) rpc.Call {
 }
 
 // find decodes the answer to q. It gives the zero value for a record that is gone or not the user's.
-func find[T any](b *board, q question) (answer T) {
-	b.askAll([]question{q})
+func find[T any](b *backend, q lookup) (answer T) {
+	b.askAll([]lookup{q})
 	raw := b.answers[q]
 	if raw != nil && string(raw) != "false" && json.Unmarshal(raw, &answer) != nil {
 		b.fail(fmt.Errorf("the result of %s is not shaped as Kanboard's is", q.method))
@@ -110,7 +113,7 @@ func find[T any](b *board, q question) (answer T) {
 var errDenied = errors.New("the call was refused: its record has just been removed, or your access to it has")
 
 // get is find for what must be there: an empty list would be taken for the truth.
-func get[T any](b *board, q question) T {
+func get[T any](b *backend, q lookup) T {
 	answer := find[T](b, q)
 	switch string(b.answers[q]) {
 	case "", "false":
@@ -121,13 +124,13 @@ func get[T any](b *board, q question) T {
 	return answer
 }
 
-// fits asks for a whole project's tasks where there is a way to do without them, and says whether Kanboard
+// askIfSmall asks for a whole project's tasks where there is a way to do without them, and says whether Kanboard
 // could give them: PHP runs out of memory on a very large project.
-func (b *board) fits(q question) bool {
+func (b *backend) askIfSmall(q lookup) bool {
 	if b.err != nil || b.tooLarge[q] {
 		return false
 	}
-	b.askAll([]question{q})
+	b.askAll([]lookup{q})
 	if errors.Is(b.err, rpc.ErrServer) || errors.Is(b.err, rpc.ErrTooLarge) {
 		b.err, b.tooLarge[q] = nil, true
 		delete(b.answers, q)
@@ -135,11 +138,11 @@ func (b *board) fits(q question) bool {
 	return !b.tooLarge[q]
 }
 
-func (b *board) fail(err error) { b.err = cmp.Or(b.err, err) }
+func (b *backend) fail(err error) { b.err = cmp.Or(b.err, err) }
 
 // askAll gets the answers not yet known, in batches.
-func (b *board) askAll(questions []question) {
-	var open []question
+func (b *backend) askAll(questions []lookup) {
+	var open []lookup
 	for _, q := range questions {
 		if _, asked := b.answers[q]; !asked && b.err == nil {
 			b.answers[q], open = nil, append(open, q)
@@ -164,7 +167,7 @@ func (b *board) askAll(questions []question) {
 }
 
 // askBatch fills in answers. One refusal replaces a whole reply, so a refused batch is asked again singly.
-func (b *board) askBatch(ctx context.Context, batch []question, answers []json.RawMessage) error {
+func (b *backend) askBatch(ctx context.Context, batch []lookup, answers []json.RawMessage) error {
 	calls := make([]rpc.Call, len(batch))
 	for i, q := range batch {
 		calls[i] = q.call(&answers[i])
@@ -181,7 +184,7 @@ func (b *board) askBatch(ctx context.Context, batch []question, answers []json.R
 }
 
 // forgetTasks drops what a write may have changed, and keeps what is known of projects and people.
-func (b *board) forgetTasks() {
+func (b *backend) forgetTasks() {
 	for q := range b.answers {
 		if q.key == "task_id" || q.method == "searchTasks" {
 			delete(b.answers, q)
@@ -203,16 +206,16 @@ type user struct {
 
 func (u user) isAdmin() bool { return u.Role == "app-admin" }
 
-func (b *board) me() user { return get[user](b, question{method: "getMe"}) }
+func (b *backend) me() user { return get[user](b, lookup{method: "getMe"}) }
 
 // zone is the user's time zone as it is now.
-func (b *board) zone() *time.Location {
+func (b *backend) zone() *time.Location {
 	if b.userZone != nil {
 		return b.userZone
 	}
 	name := b.me().Zone
 	if name == "" {
-		name = get[rpc.Text](b, question{method: "getTimezone"})
+		name = get[rpc.Text](b, lookup{method: "getTimezone"})
 	}
 	zone, err := time.LoadLocation(string(name))
 	if err != nil {

@@ -9,6 +9,13 @@ import (
 	"graft/internal/xslices"
 )
 
+const (
+	// fewTasks is how many are read one by one. More are read a project at a time.
+	fewTasks = 24
+	// idsPerSearch keeps a search by id within the 1,000 terms that SQLite allows a condition.
+	idsPerSearch = 900
+)
+
 type task struct {
 	ID          rpc.Int   `json:"id"`
 	Created     rpc.Int   `json:"date_creation"`
@@ -48,28 +55,30 @@ const (
 func (t *task) recurs(trigger rpc.Int) bool { return t.Recurrence == 1 && t.Trigger == trigger }
 
 // task is nil when it is gone or not the user's.
-func (b *board) task(id int64) *task {
+func (b *backend) task(id int64) *task {
 	if _, known := b.tasks[id]; !known {
 		b.tasks[id] = find[*task](b, ofTask("getTask", id))
 	}
 	return b.tasks[id]
 }
 
-func searchIn(project int64, query string) question {
+func searchIn(project int64, query string) lookup {
 	q := ofProject("searchTasks", project)
 	q.search = query
 	return q
 }
 
 // searchByID asks for those of the tasks that a project holds, however many others it has.
-func searchByID(project int64, ids []int64) question {
-	return searchIn(project, strings.Join(xslices.Map(ids, func(id int64) string { return "id:" + whole(id) }), " "))
+func searchByID(project int64, ids []int64) lookup {
+	return searchIn(project, strings.Join(xslices.Map(ids, func(id int64) string { return "id:" + formatInt(id) }), " "))
 }
 
-func (b *board) openTasks(project int64) []*task { return b.listing(searchIn(project, "status:open")) }
+func (b *backend) openTasks(project int64) []*task {
+	return b.listing(searchIn(project, "status:open"))
+}
 
 // listing is the tasks that a search finds.
-func (b *board) listing(q question) []*task {
+func (b *backend) listing(q lookup) []*task {
 	if _, known := b.listings[q]; !known {
 		b.listings[q] = get[[]*task](b, q)
 		for _, t := range b.listings[q] {
@@ -81,27 +90,31 @@ func (b *board) listing(q question) []*task {
 }
 
 // loadTasks reads many tasks in few calls: one of them names a project, whose listing holds others.
-func (b *board) loadTasks(ids []int64) {
+func (b *backend) loadTasks(ids []int64) {
 	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), idsPerSearch) {
 		b.loadSomeTasks(some)
 	}
 }
 
-func (b *board) loadSomeTasks(ids []int64) {
-	for misses := 0; len(ids) > fewTasks && b.err == nil; {
+func (b *backend) loadSomeTasks(ids []int64) {
+	misses := 0
+	for len(ids) > fewTasks && b.err == nil {
 		if t := b.task(ids[0]); t != nil {
 			b.listing(searchByID(int64(t.Project), ids))
-		} else if misses++; misses > len(b.myProjects()) {
-			b.loadEveryTask(ids)
+		} else {
+			misses++
+			if misses > len(b.myProjects()) {
+				b.loadEveryTask(ids)
+			}
 		}
 		ids = slices.DeleteFunc(ids, func(id int64) bool { _, known := b.tasks[id]; return known })
 	}
-	b.askAll(xslices.Map(ids, func(id int64) question { return ofTask("getTask", id) }))
+	b.askAll(xslices.Map(ids, func(id int64) lookup { return ofTask("getTask", id) }))
 }
 
 // loadEveryTask searches all the user's projects, which proves the other ids gone. It pays once asking for each has cost as much.
-func (b *board) loadEveryTask(ids []int64) {
-	listings := xslices.Map(b.myProjects(), func(id int64) question { return searchByID(id, ids) })
+func (b *backend) loadEveryTask(ids []int64) {
+	listings := xslices.Map(b.myProjects(), func(id int64) lookup { return searchByID(id, ids) })
 	b.askAll(listings)
 	for _, q := range listings {
 		if b.answers[q] != nil {

@@ -8,6 +8,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// fewPerProject is the same for the tags of one project's tasks, and for projects themselves.
+const fewPerProject = 2
+
 type subtask struct {
 	ID        rpc.Int   `json:"id"`
 	Task      rpc.Int   `json:"task_id"`
@@ -23,16 +26,16 @@ type subtask struct {
 	Timing        rpc.Flag `json:"is_timer_started"`
 }
 
-func subtaskQuestion(id int64) question {
-	return question{method: "getSubtask", key: "subtask_id", id: id}
+func subtaskLookup(id int64) lookup {
+	return lookup{method: "getSubtask", key: "subtask_id", id: id}
 }
 
-func (b *board) subtasks(t *task) []subtask {
+func (b *backend) subtasks(t *task) []subtask {
 	return get[[]subtask](b, ofTask("getAllSubtasks", int64(t.ID)))
 }
 
 // progress counts a task's subtasks, and those not done.
-func (b *board) progress(t *task) (all, unfinished int) {
+func (b *backend) progress(t *task) (all, unfinished int) {
 	if t.Subtasks != nil {
 		return int(*t.Subtasks), int(*t.Subtasks - t.SubtasksDone)
 	}
@@ -45,7 +48,7 @@ func (b *board) progress(t *task) (all, unfinished int) {
 	return all, unfinished
 }
 
-func (b *board) tagsOf(t *task) []named {
+func (b *backend) tagsOf(t *task) []named {
 	if tags, known := b.tags[int64(t.ID)]; known {
 		return tags
 	}
@@ -63,7 +66,7 @@ type named struct {
 }
 
 // loadTags reads the tags of many tasks. A project's board is their only bulk source.
-func (b *board) loadTags(tasks []*task) {
+func (b *backend) loadTags(tasks []*task) {
 	counts := map[rpc.Int]int{}
 	for _, t := range tasks {
 		if counts[t.Project]++; counts[t.Project] == fewPerProject+1 {
@@ -74,14 +77,14 @@ func (b *board) loadTags(tasks []*task) {
 	b.askEach("getTaskTags", rest)
 }
 
-func (b *board) loadBoardTags(project int64) {
+func (b *backend) loadBoardTags(project int64) {
 	type card struct {
 		ID   rpc.Int
 		Tags []named
 	}
 	type lane struct{ Columns []struct{ Tasks []card } }
 	q := ofProject("getBoard", project)
-	if !b.fits(q) {
+	if !b.askIfSmall(q) {
 		return
 	}
 	for _, lane := range get[[]lane](b, q) {
@@ -93,6 +96,6 @@ func (b *board) loadBoardTags(project int64) {
 	}
 }
 
-func (b *board) askEach(method string, tasks []*task) {
-	b.askAll(xslices.Map(tasks, func(t *task) question { return ofTask(method, int64(t.ID)) }))
+func (b *backend) askEach(method string, tasks []*task) {
+	b.askAll(xslices.Map(tasks, func(t *task) lookup { return ofTask(method, int64(t.ID)) }))
 }

@@ -13,6 +13,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// maxPriorities bounds the picker of a project with a very wide range.
+const maxPriorities = 200
+
 type project struct {
 	named
 	Active        rpc.Flag `json:"is_active"`
@@ -34,7 +37,7 @@ func (p *project) priorities() (low, high int64) {
 }
 
 // project is nil when it is gone or not the user's.
-func (b *board) project(id int64) *project {
+func (b *backend) project(id int64) *project {
 	if _, known := b.projects[id]; !known {
 		b.projects[id] = find[*project](b, ofProject("getProjectById", id))
 	}
@@ -42,19 +45,19 @@ func (b *board) project(id int64) *project {
 }
 
 // myProjects includes the archived ones, whose tasks can still be changed.
-func (b *board) myProjects() []int64 {
-	return xslices.Map(slices.Sorted(maps.Keys(get[rpc.Map](b, question{method: "getMyProjectsList"}))), toInt)
+func (b *backend) myProjects() []int64 {
+	return xslices.Map(slices.Sorted(maps.Keys(get[rpc.Map](b, lookup{method: "getMyProjectsList"}))), toInt)
 }
 
 // loadProjects reads projects with their members, so that people of one name are known before any is shown.
-func (b *board) loadProjects(ids []int64) {
+func (b *backend) loadProjects(ids []int64) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	if len(ids) > fewPerProject {
-		for _, p := range get[[]*project](b, question{method: "getMyProjects"}) {
+		for _, p := range get[[]*project](b, lookup{method: "getMyProjects"}) {
 			b.projects[int64(p.ID)] = p
 		}
 	}
-	b.askAll(xslices.Map(ids, func(id int64) question { return ofProject("getAssignableUsers", id) }))
+	b.askAll(xslices.Map(ids, func(id int64) lookup { return ofProject("getAssignableUsers", id) }))
 	for _, id := range ids {
 		b.members(id)
 	}
@@ -69,7 +72,7 @@ type option struct {
 }
 
 // members are the people who may be given a project's tasks, which are also those who may change them.
-func (b *board) members(project int64) []option {
+func (b *backend) members(project int64) []option {
 	var members []option
 	for id, name := range find[rpc.Map](b, ofProject("getAssignableUsers", project)) {
 		b.people[toInt(id)] = string(name)
@@ -81,26 +84,26 @@ func (b *board) members(project int64) []option {
 	return members
 }
 
-func (b *board) mayEdit(project int64) bool {
-	_, member := byValue(b.members(project), whole(b.me().ID))
+func (b *backend) mayEdit(project int64) bool {
+	_, member := byValue(b.members(project), formatInt(b.me().ID))
 	return member
 }
 
 // person names someone, and tells namesakes apart as a feature does. A former member is named only by their tasks.
-func (b *board) person(project, id int64) string {
+func (b *backend) person(project, id int64) string {
 	if b.people[id] == "" {
 		b.members(project)
 	}
 	for _, query := range []string{"status:open", ""} {
 		q := searchIn(project, query)
-		if b.people[id] == "" && b.fits(q) {
+		if b.people[id] == "" && b.askIfSmall(q) {
 			b.listing(q)
 		}
 	}
 	name := b.people[id]
 	for other := range b.people {
 		if other != id && fold(b.people[other]) == fold(name) {
-			return strings.TrimSpace(fmt.Sprintf("%s (%s)", name, cmp.Or(b.usernames[id], b.account.Username(id), "#"+whole(id))))
+			return strings.TrimSpace(fmt.Sprintf("%s (%s)", name, cmp.Or(b.usernames[id], b.account.Username(id), "#"+formatInt(id))))
 		}
 	}
 	return name
@@ -111,27 +114,27 @@ type column struct {
 	Title rpc.Text `json:"title"`
 }
 
-func (b *board) columns(project int64) []column {
+func (b *backend) columns(project int64) []column {
 	return get[[]column](b, ofProject("getColumns", project))
 }
 
-func (b *board) columnOptions(project int64) []option {
-	return xslices.Map(b.columns(project), func(c column) option { return option{value: whole(c.ID), name: string(c.Title)} })
+func (b *backend) columnOptions(project int64) []option {
+	return xslices.Map(b.columns(project), func(c column) option { return option{value: formatInt(c.ID), name: string(c.Title)} })
 }
 
 // listed reads a procedure that lists a project's records of one kind.
-func listed(method string) func(*board, int64) []option {
-	return func(b *board, project int64) []option {
-		return xslices.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{value: whole(n.ID), name: string(n.Name)} })
+func listed(method string) func(*backend, int64) []option {
+	return func(b *backend, project int64) []option {
+		return xslices.Map(get[[]named](b, ofProject(method, project)), func(n named) option { return option{value: formatInt(n.ID), name: string(n.Name)} })
 	}
 }
 
-func (b *board) priorityOptions(id int64) []option {
+func (b *backend) priorityOptions(id int64) []option {
 	var options []option
 	if p := b.project(id); p != nil {
 		low, high := p.priorities()
 		for n := low; n <= high && len(options) < maxPriorities; n++ {
-			options = append(options, option{value: whole(n), name: whole(n)})
+			options = append(options, option{value: formatInt(n), name: formatInt(n)})
 		}
 	}
 	return options
@@ -144,7 +147,7 @@ func byValue(options []option, value string) (option, bool) {
 	return option{}, false
 }
 
-func whole[N ~int | ~int64](n N) string { return strconv.FormatInt(int64(n), 10) }
+func formatInt[N ~int | ~int64](n N) string { return strconv.FormatInt(int64(n), 10) }
 
 // toInt reads what whole wrote.
 func toInt(text string) int64 {

@@ -2,11 +2,13 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"graft/blueprint"
 	"graft/engine/expr"
+	"graft/engine/query"
 	"graft/engine/view"
 	"graft/internal/xslices"
 )
@@ -32,4 +34,33 @@ func unreadableSentence(found expr.Unreadable) string {
 		return fmt.Sprintf("1 value of %s could not be read as a %s and counts as empty: %s", found.Field, found.Kind, examples)
 	}
 	return fmt.Sprintf("%s values of %s could not be read as %ss and count as empty, such as %s", expr.Grouped(found.Count), found.Field, found.Kind, examples)
+}
+
+// tellDropped says in a view how many rows its steps left out, since no figure shows that.
+func tellDropped(v *view.View, dropped query.Dropped) {
+	v.Dropped = view.Dropped(dropped)
+	if dropped.Backwards > 0 {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("Rows left out because they end before they start: %d.", dropped.Backwards))
+	}
+	if dropped.Undated > 0 {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("Rows left out because they have no start or no end: %d.", dropped.Undated))
+	}
+}
+
+// supplied is the date of the oldest dataset that a table's rows come from; empty when none does.
+func (p *Plan) supplied(name string) (oldest string) {
+	sources := []string{name}
+	for next := 0; next < len(sources); next++ {
+		for _, q := range p.doc.Queries {
+			if q.ID == sources[next] {
+				sources = append(sources, slices.DeleteFunc(q.Sources(), func(source string) bool { return slices.Contains(sources, source) })...)
+			}
+		}
+	}
+	for _, dataset := range p.doc.Data {
+		if slices.Contains(sources, dataset.ID) && (oldest == "" || dataset.AsOf < oldest) {
+			oldest = dataset.AsOf
+		}
+	}
+	return oldest
 }
