@@ -23,6 +23,11 @@ function withClassName(create) {
   };
 }
 
+// src/errors.ts
+function messageOf(failure) {
+  return failure instanceof Error ? failure.message : String(failure);
+}
+
 // src/i18n.ts
 var RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 var locale = "en";
@@ -58,18 +63,18 @@ function fill(text, values) {
 // src/session/follower.ts
 var READING_MS = 200;
 var IDLE_MS = 5e3;
-var MAX_LOOKS = 32;
+var MAX_VIEWS = 32;
 var Follower = class {
-  constructor(call, beatMs) {
+  constructor(call, pollMs) {
     this.call = call;
-    this.beatMs = beatMs;
+    this.pollMs = pollMs;
   }
   call;
-  beatMs;
+  pollMs;
   features = /* @__PURE__ */ new Set();
   placing;
   timer;
-  beating = false;
+  polling = false;
   /** Follows a feature until the function returned is called. */
   follow(feature) {
     this.features.add(feature);
@@ -79,7 +84,7 @@ var Follower = class {
       this.schedule(this.pause());
     };
   }
-  /** Follows which features belong in a page's spots. */
+  /** Follows which features belong in a page's locations. */
   place(placing) {
     this.placing = placing;
     void this.locate(false).then(() => this.locate(true));
@@ -91,34 +96,35 @@ var Follower = class {
   }
   /** Changes made in one go are sent as one. */
   change(feature, change) {
-    feature.look = { ...feature.look, ...change };
+    feature.request = { ...feature.request, ...change };
     feature.generation++;
     feature.dirty = true;
     queueMicrotask(() => this.flush().then(() => feature.shown.view?.progress && this.schedule(0)));
   }
-  /** Brings the next beat forward, as when the app has just been changed. */
-  hurry = () => this.schedule(0);
-  /** Asks at once which features belong in the spots. */
+  /** Brings the next poll forward, as when the app has just been changed. */
+  pollNow = () => this.schedule(0);
+  /** Asks at once which features belong in those locations. */
   async locate(watch) {
-    const reply = this.placing && await this.ask([], { spots: this.placing.spots, watch });
+    const reply = this.placing && await this.ask([], { spots: this.placing.locations, watch });
     if (reply) this.placing?.onPlaced(reply);
   }
-  /** Sends the changed looks, each with at most one request under way, so that fast typing costs two. */
+  /** Sends the changed requests, at most one at a time for each feature, so that fast typing costs two. */
   async flush() {
-    const due = [...this.features].filter(({ dirty, asking }) => dirty && !asking).slice(0, MAX_LOOKS);
+    const due = [...this.features].filter(({ dirty, asking }) => dirty && !asking).slice(0, MAX_VIEWS);
     if (due.length === 0) return;
     for (const feature of due) Object.assign(feature, { dirty: false, asking: true });
     await this.ask(due, {});
     for (const feature of due) feature.asking = false;
     await this.flush();
   }
-  async beat() {
-    if (this.beating) return;
-    this.beating = true;
-    const features = [...this.features].slice(0, MAX_LOOKS);
-    for (const feature of features) this.features.delete(feature) && this.features.add(feature);
-    const reply = await this.ask(features, { spots: this.placing?.spots, watch: features.length > 0 });
-    this.beating = false;
+  async poll() {
+    if (this.polling) return;
+    this.polling = true;
+    const features = [...this.features].slice(0, MAX_VIEWS);
+    for (const feature of features) this.features.delete(feature);
+    for (const feature of features) this.features.add(feature);
+    const reply = await this.ask(features, { spots: this.placing?.locations, watch: features.length > 0 });
+    this.polling = false;
     const joined = [...this.features].some((feature) => !features.includes(feature));
     this.schedule(reply && joined ? READING_MS : this.pause());
     if (reply) this.placing?.onPlaced(reply);
@@ -127,14 +133,14 @@ var Follower = class {
     const generations = features.map(({ generation }) => generation);
     let reply;
     try {
-      reply = await this.call({ ...rest, looks: features.map(({ request }) => request) });
+      reply = await this.call({ ...rest, looks: features.map(({ versioned }) => versioned) });
     } catch (failure) {
-      for (const feature of features) feature.fail(reasonOf(failure));
+      for (const feature of features) feature.fail(messageOf(failure));
       return void 0;
     }
     features.forEach((feature, i) => {
-      const sight = reply.sights?.[i];
-      if (sight && feature.generation === generations[i]) feature.receive(sight);
+      const result = reply.sights?.[i];
+      if (result && feature.generation === generations[i]) feature.receive(result);
     });
     return reply;
   }
@@ -143,14 +149,14 @@ var Follower = class {
     const reading = [...this.features].some(
       ({ shown }) => shown.view?.progress && !shown.view.trouble && !shown.trouble
     );
-    return reading ? READING_MS : this.beatMs;
+    return reading ? READING_MS : this.pollMs;
   }
   schedule(delay) {
     clearTimeout(this.timer);
-    document.removeEventListener("visibilitychange", this.hurry);
+    document.removeEventListener("visibilitychange", this.pollNow);
     if (this.features.size === 0 && !this.placing) return;
-    document.addEventListener("visibilitychange", this.hurry);
-    this.timer = setTimeout(() => document.hidden || this.beat(), delay);
+    document.addEventListener("visibilitychange", this.pollNow);
+    this.timer = setTimeout(() => document.hidden || this.poll(), delay);
   }
 };
 
@@ -158,16 +164,16 @@ var Follower = class {
 var Client = class {
   /**
    * blocking is the transport for when the page must wait, if there is one.
-   * beatMs is the pause between the requests that keep open views fresh.
+   * pollMs is the pause between the requests that keep open views fresh.
    */
-  constructor(transport, blocking, beatMs = 2e3) {
+  constructor(transport, blocking, pollMs = 2e3) {
     this.transport = transport;
     this.blocking = blocking;
-    this.follower = new Follower((request) => this.call(request), beatMs);
+    this.follower = new Follower((request) => this.call(request), pollMs);
   }
   transport;
   blocking;
-  /** Shared by everything on the page, so that one request a beat serves them all. */
+  /** Shared by everything on the page, so that one request at each poll serves them all. */
   follower;
   /** Rejects with Graft's own words when it refuses. */
   async call(request) {
@@ -180,9 +186,6 @@ async function loadLanguage(client, tag) {
   const language = /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?\b/i.exec(tag)?.[0] ?? "en";
   const reply = language.startsWith("en") ? void 0 : await client.call({ language }).catch(() => void 0);
   setLanguage(language, reply?.messages ?? {});
-}
-function reasonOf(failure) {
-  return failure instanceof Error ? failure.message : String(failure);
 }
 
 // src/owner/refusal.ts
@@ -299,7 +302,7 @@ function never() {
   });
 }
 function explain(error) {
-  const message = reasonOf(error);
+  const message = messageOf(error);
   return /\b40[45]: /.test(message) ? t("Graft is not enabled for this profile. Run \u201Chermes plugins enable graft\u201D, then restart Hermes.") : message;
 }
 
@@ -453,7 +456,7 @@ function BoardPage() {
     if (board.document) return;
     const load = () => profile.backend.call("/board").then(
       ({ board: board2 }) => setBoard({ document: board2 }),
-      (error) => setBoard({ error: reasonOf(error) })
+      (error) => setBoard({ error: messageOf(error) })
     );
     const timer = setTimeout(load, board.error ? POLL_MS : 0);
     return () => clearTimeout(timer);
@@ -474,7 +477,7 @@ async function answer(profile, request) {
   if (!boardOps.includes(request.op)) return { error: t("Reviews are decided in the Graft pane.") };
   return profile.backend.call("/owner", request).then(
     ({ owner }) => owner ?? {},
-    (error) => ({ error: reasonOf(error) })
+    (error) => ({ error: messageOf(error) })
   );
 }
 
@@ -1669,7 +1672,7 @@ var explanations = {
 var attached = ["asking", "configured", "none", "other"];
 function Connection({ connection: { app, connected, account, link, trouble } }) {
   const { browser } = usePlugin().profile;
-  const { standing, error } = useStore(browser);
+  const { status, error } = useStore(browser);
   const [checking, setChecking] = useState(false);
   const check = async () => {
     setChecking(true);
@@ -1678,13 +1681,13 @@ function Connection({ connection: { app, connected, account, link, trouble } }) 
   };
   if (!connected) return /* @__PURE__ */ jsx2("p", { class: "pane-card pane-advice", children: trouble ?? t("No app connected") });
   const problem = error ?? trouble;
-  return /* @__PURE__ */ jsxs2("div", { class: "pane-card pane-stack", "data-standing": standing, children: [
+  return /* @__PURE__ */ jsxs2("div", { class: "pane-card pane-stack", "data-status": status, children: [
     /* @__PURE__ */ jsxs2("div", { class: "pane-row", children: [
-      /* @__PURE__ */ jsx2("span", { class: "pane-dot", "data-tone": problem ? "danger" : standing === "configured" ? "success" : "muted" }),
+      /* @__PURE__ */ jsx2("span", { class: "pane-dot", "data-tone": problem ? "danger" : status === "configured" ? "success" : "muted" }),
       /* @__PURE__ */ jsx2("strong", { children: app }),
-      attached.includes(standing) ? /* @__PURE__ */ jsx2(Button, { size: "xs", variant: "secondary", onClick: () => browser.detach(), children: t("Hide in the Browser") }) : /* @__PURE__ */ jsx2(Button, { size: "xs", disabled: standing === "old" || standing === "preparing", onClick: () => browser.attach(), children: t("Show in the Browser") })
+      attached.includes(status) ? /* @__PURE__ */ jsx2(Button, { size: "xs", variant: "secondary", onClick: () => browser.detach(), children: t("Hide in the Browser") }) : /* @__PURE__ */ jsx2(Button, { size: "xs", disabled: status === "old" || status === "preparing", onClick: () => browser.attach(), children: t("Show in the Browser") })
     ] }),
-    /* @__PURE__ */ jsx2("p", { role: "status", children: explanations[standing](link ?? app) }),
+    /* @__PURE__ */ jsx2("p", { role: "status", children: explanations[status](link ?? app) }),
     /* @__PURE__ */ jsx2("bdi", { class: "graft-muted", children: account }),
     problem && /* @__PURE__ */ jsx2(Problem, { children: problem }),
     problem && /* @__PURE__ */ jsx2(Button, { className: "pane-end", size: "xs", variant: "secondary", disabled: checking, onClick: check, children: t("Try the connection once more") })
@@ -1834,7 +1837,7 @@ function isRequest(entry) {
   const request = entry?.request;
   return Number.isSafeInteger(entry?.id) && typeof request === "object" && request !== null && !Array.isArray(request);
 }
-var Allowance = class {
+var RateLimit = class {
   running = 0;
   started = [];
   take() {
@@ -1845,7 +1848,7 @@ var Allowance = class {
     this.running++;
     return true;
   }
-  giveBack() {
+  release() {
     this.running--;
   }
 };
@@ -1914,7 +1917,7 @@ var Attachment = class {
   wake = () => {
   };
   failures = 0;
-  allowance = new Allowance();
+  rateLimit = new RateLimit();
   async run() {
     this.controller.report("asking");
     await this.inject();
@@ -1932,10 +1935,10 @@ var Attachment = class {
     this.end("stopped");
   }
   /** Makes no further call, since it might reach another site. The page restores itself when its lease ends. */
-  end(ending) {
+  end(reason) {
     if (this.ended) return;
     this.ended = true;
-    this.controller.report(ending);
+    this.controller.report(reason);
   }
   newLoad() {
     return { origin: this.renderer.origin, id: crypto.getRandomValues(new Uint32Array(2)).join("-") };
@@ -1965,16 +1968,16 @@ var Attachment = class {
     if (drained.user) this.controller.report(drained.user);
     if (drained.user !== "configured") return;
     for (const { id, request } of drained.requests ?? []) {
-      if (this.allowance.take()) void this.answer(load, id, request);
+      if (this.rateLimit.take()) void this.answer(load, id, request);
       else this.answers.push({ id, error: t("Graft is busy. Try again in a moment.") });
     }
   }
   async answer(load, id, request) {
     const answer2 = await this.controller.relay(request).then(
       (reply) => ({ id, reply }),
-      (error) => ({ id, error: reasonOf(error) })
+      (error) => ({ id, error: messageOf(error) })
     );
-    this.allowance.giveBack();
+    this.rateLimit.release();
     if (load !== this.load) return;
     this.answers.push(answer2);
     this.wake();
@@ -1985,13 +1988,13 @@ var Attachment = class {
       if (result === ELSEWHERE) this.end("elsewhere");
       return result;
     } catch (error) {
-      const ending = endings.find(([words]) => reasonOf(error).includes(words));
-      if (ending) this.end(ending[1]);
+      const reason = stopReasons.find(([words]) => messageOf(error).includes(words));
+      if (reason) this.end(reason[1]);
       return void 0;
     }
   }
 };
-var endings = [
+var stopReasons = [
   ["is not allowed to run scripts", "refused"],
   ["No preview page is open", "closed"],
   ["only on a web page", "elsewhere"]
@@ -2003,7 +2006,7 @@ function pause(ms) {
 // src/desktop/browser.ts
 var Browser = class extends Store {
   constructor(preview, backend) {
-    super({ standing: preview ? "stopped" : "old" });
+    super({ status: preview ? "stopped" : "old" });
     this.preview = preview;
     this.backend = backend;
   }
@@ -2012,23 +2015,23 @@ var Browser = class extends Store {
   attachment;
   async attach() {
     const { preview } = this;
-    if (!preview?.isAvailable()) return this.set({ standing: "closed", error: void 0 });
-    this.set({ standing: "preparing", error: void 0 });
+    if (!preview?.isAvailable()) return this.set({ status: "closed", error: void 0 });
+    this.set({ status: "preparing", error: void 0 });
     try {
       const { renderer } = await this.backend.call("/renderer");
-      if (!renderer || this.state.standing !== "preparing") return;
+      if (!renderer || this.state.status !== "preparing") return;
       this.attachment = new Attachment(preview, renderer, {
         relay: async (request) => (await this.backend.call("/page", request)).page ?? {},
-        report: (standing) => standing !== this.state.standing && this.set({ standing })
+        report: (status) => status !== this.state.status && this.set({ status })
       });
       await this.attachment.run();
     } catch (error) {
-      this.set({ standing: "stopped", error: reasonOf(error) });
+      this.set({ status: "stopped", error: messageOf(error) });
     }
   }
   /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */
   async check() {
-    const error = await this.backend.call("/check").then(() => void 0, reasonOf);
+    const error = await this.backend.call("/check").then(() => void 0, messageOf);
     this.set({ error });
   }
   detach() {
@@ -2036,7 +2039,7 @@ var Browser = class extends Store {
   }
   /** The chat in focus is now another, whose Browser may show any site. */
   leave() {
-    if (this.state.standing === "preparing") this.set({ standing: "moved" });
+    if (this.state.status === "preparing") this.set({ status: "moved" });
     this.attachment?.end("moved");
   }
 };

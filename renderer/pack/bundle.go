@@ -11,16 +11,16 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-func writeBundles(entriesDir, perchSheet, outDir string) error {
+func writeBundles(entriesDir, decorationSheet, outDir string) error {
 	entries, err := os.ReadDir(entriesDir)
 	if err != nil {
 		return err
 	}
-	perch, err := minified(perchSheet, nil)
+	decoration, err := minified(decorationSheet, nil)
 	if err != nil {
 		return err
 	}
-	constants := map[string]string{"GRAFT_PERCH_STYLES": quoted(perch[".css"])}
+	constants := map[string]string{"GRAFT_DECORATION_STYLES": quoted(decoration[".css"])}
 	for _, entry := range entries {
 		script, err := bundle(filepath.Join(entriesDir, entry.Name()), constants)
 		if err != nil {

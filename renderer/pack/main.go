@@ -29,5 +29,5 @@ func run() error {
 	if err := writeDesktopPlugin("src/desktop", "../hermes/desktop/plugin.js"); err != nil {
 		return err
 	}
-	return writeBundles("src/entries", "src/cards/perch.css", "dist")
+	return writeBundles("src/entries", "src/cards/decoration.css", "dist")
 }

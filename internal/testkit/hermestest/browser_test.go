@@ -57,21 +57,21 @@ func TestNoScriptRunsWithoutAReachableBrowserAndConsent(t *testing.T) {
 	s.Browser.Go(s.k.URL + "/")
 	s.Pane.Exec(`desktop.browser.docked = false`)
 	s.Pane.ClickText("button", "Show in the Browser")
-	s.Pane.WaitText(`[data-standing="closed"]`, "popped out")
+	s.Pane.WaitText(`[data-status="closed"]`, "popped out")
 
 	s.Pane.Exec(`Object.assign(desktop.browser, {docked: true, answer: null})`)
 	s.Pane.ClickText("button", "Show in the Browser")
 	s.Pane.Until(`desktop.browser.asked.length === 1`)
 	s.wantNoMoreScripts()
 	s.Pane.Exec(`desktop.browser.answer = "refuse"`)
-	s.Pane.Wait(`[data-standing="refused"]`)
+	s.Pane.Wait(`[data-status="refused"]`)
 	s.wantNoMoreScripts()
 	if browsertest.Eval[bool](s.Browser, `"__graft" in window`) {
 		t.Error("the renderer is in the page")
 	}
 
 	s.Pane.Go(s.Address + "?old")
-	s.Pane.WaitText(`[data-standing="old"]`, "too old")
+	s.Pane.WaitText(`[data-status="old"]`, "too old")
 	s.Pane.Type("textarea", "Anything\r")
 	s.Pane.WaitText(`[role="alert"]`, "No chat took the request")
 }
@@ -85,15 +85,15 @@ func TestOnAnotherSiteTheControllerStopsAndGivesNothingAway(t *testing.T) {
 	defer other.Close()
 	s.Browser.Go(s.k.URL + "/")
 	s.Pane.ClickText("button", "Show in the Browser")
-	s.Pane.WaitText(`[data-standing="none"]`, "Log in")
+	s.Pane.WaitText(`[data-status="none"]`, "Log in")
 	s.LogIn(s.k)
-	s.Pane.Wait(`[data-standing="configured"]`)
+	s.Pane.Wait(`[data-status="configured"]`)
 
 	s.Browser.Go(other.URL)
-	s.Pane.WaitText(`[data-standing="elsewhere"]`, s.k.URL)
+	s.Pane.WaitText(`[data-status="elsewhere"]`, s.k.URL)
 	s.wantNoMoreScripts()
 	s.Pane.ClickText("button", "Show in the Browser")
-	s.Pane.Wait(`[data-standing="elsewhere"]`)
+	s.Pane.Wait(`[data-status="elsewhere"]`)
 	asked := browsertest.Eval[[]string](s.Pane, `desktop.browser.asked`)
 	if touched := browsertest.Eval[int](s.Browser, `touched`); touched != 0 || !slices.Equal(asked, []string{s.k.URL, other.URL}) {
 		t.Errorf("the other site was touched %d times, and consent asked for %q", touched, asked)
@@ -150,9 +150,9 @@ func TestWithNoFeatureOnScreenKanboardIsNotCalledAndAnotherChatEndsTheWatch(t *t
 		t.Errorf("called %v", calls)
 	}
 
-	s.Pane.Wait(`[data-standing="configured"]`)
+	s.Pane.Wait(`[data-status="configured"]`)
 	s.Pane.Exec(`desktop.host.state.focusedSessionId.set("another")`)
-	s.Pane.Wait(`[data-standing="moved"]`)
+	s.Pane.Wait(`[data-status="moved"]`)
 	s.wantNoMoreScripts()
 }
 

@@ -100,7 +100,7 @@ func packApp(t testing.TB) []byte {
 // Attach presses the pane's button, and waits until features may be drawn.
 func (d *Desktop) Attach() {
 	d.Pane.ClickText("button", "Show in the Browser")
-	d.Pane.Wait(`[data-standing="configured"]`)
+	d.Pane.Wait(`[data-status="configured"]`)
 }
 
 // LogIn opens Kanboard's dashboard in the Browser, as the target's user.

@@ -1,8 +1,7 @@
 import { RowActions, useEditing } from "../editing";
 import { useFormat } from "../format";
 import { isBlank } from "../parts";
-import type { PartProps } from "./card-parts";
-import { shownFields } from "./widgets";
+import { type PartProps, shownFields } from "./widgets";
 
 export function Badges({ widget, lines }: PartProps) {
   const format = useFormat();

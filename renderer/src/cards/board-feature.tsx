@@ -21,7 +21,7 @@ interface Props {
   rank: number;
   board: LiveBoard;
   contents: Contents;
-  /** Holds the drafts of all features in sight, however far the board is scrolled. */
+  /** Holds the drafts of all features in view, however far the board is scrolled. */
   tray: Element | null;
   /** How many cards have been dropped into a list that a feature orders. */
   drops: number;

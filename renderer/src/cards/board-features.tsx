@@ -23,7 +23,7 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
       board.follow({
         onRedraw(now) {
           setContents(now);
-          subjects[0]?.client.follower.hurry(); // a card may have moved, and the figures must follow
+          subjects[0]?.client.follower.pollNow(); // a card may have moved, and the figures must follow
         },
         onHidden: (now) => setHidden((before) => (before.join() === now.join() ? before : now)),
         onOrderedDrop: () => setDrops((count) => count + 1),

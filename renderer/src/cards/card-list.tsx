@@ -1,8 +1,7 @@
 import { RowActions, useEditing } from "../editing";
 import { plural } from "../i18n";
 import { isBlank, Value } from "../parts";
-import type { PartProps } from "./card-parts";
-import { shownFields } from "./widgets";
+import { type PartProps, shownFields } from "./widgets";
 
 export function CardList({ widget, card, lines }: PartProps) {
   const editing = useEditing(widget);

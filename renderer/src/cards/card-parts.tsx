@@ -3,17 +3,10 @@ import type { Widget } from "../generated/view";
 import { Badges } from "./badge";
 import { CardList } from "./card-list";
 import { CardProgress } from "./card-progress";
+import { Decoration } from "./decoration";
 import type { LiveBoard } from "./live-board";
-import { Perched } from "./perched";
 import { useGradually } from "./use-gradually";
-import { type CardsWidget, type Line, linesByCard, ready } from "./widgets";
-
-/** What each component on a card is given: a widget, and those of its rows that belong to the card. */
-export interface PartProps {
-  widget: CardsWidget;
-  card: number;
-  lines: Line[];
-}
+import { linesByCard, ready } from "./widgets";
 
 const parts = { badge: Badges, card_progress: CardProgress, card_list: CardList };
 
@@ -26,7 +19,7 @@ interface Props {
 
 /** Draws a feature's badges, bars and lists on the app's cards. */
 export function CardParts({ board, cards, widgets, rank }: Props) {
-  const dressed = useMemo(() => {
+  const decorations = useMemo(() => {
     const drawn = ready(widgets, ...Object.keys(parts)).map((widget) => ({ widget, byCard: linesByCard(widget) }));
     return cards.flatMap((card) => {
       const own = drawn.flatMap(({ widget, byCard }) => {
@@ -36,11 +29,11 @@ export function CardParts({ board, cards, widgets, rank }: Props) {
       });
       if (own.length === 0) return [];
       return [
-        <Perched key={card} perches={board.onCards} on={card} rank={rank}>
+        <Decoration key={card} roots={board.onCards} on={card} rank={rank}>
           {own}
-        </Perched>,
+        </Decoration>,
       ];
     });
   }, [cards, widgets, rank]);
-  return useGradually(dressed);
+  return useGradually(decorations);
 }

@@ -1,8 +1,7 @@
 import { RowActions } from "../editing";
 import { useFormat } from "../format";
 import { t } from "../i18n";
-import type { PartProps } from "./card-parts";
-import { shownFields } from "./widgets";
+import { type PartProps, shownFields } from "./widgets";
 
 export function CardProgress({ widget, lines }: PartProps) {
   const format = useFormat();

@@ -2,8 +2,8 @@ import { useFormat } from "../format";
 import type { Widget } from "../generated/view";
 import { t } from "../i18n";
 import { isBlank } from "../parts";
+import { Decoration } from "./decoration";
 import type { Heading, LiveBoard } from "./live-board";
-import { Perched } from "./perched";
 import { type ColumnsWidget, ready } from "./widgets";
 
 interface Props {
@@ -19,11 +19,11 @@ export function ColumnFigures({ board, headings, widgets, rank }: Props) {
   const laned = new Set(headings.map(({ lane }) => lane)).size > 1;
   if (figures.length === 0) return null;
   return headings.map((heading) => (
-    <Perched key={heading.key} perches={board.onHeadings} on={heading.key} rank={rank}>
+    <Decoration key={heading.key} roots={board.onHeadings} on={heading.key} rank={rank}>
       {figures.map((widget) => (
         <Figure key={widget.id} widget={widget} heading={heading} laned={laned} />
       ))}
-    </Perched>
+    </Decoration>
   ));
 }
 

@@ -1,8 +1,8 @@
 import type { Board } from "../generated/connectors";
 import type { Widget } from "../generated/view";
 import { idIn } from "../host/page";
+import { DecorationRoots } from "./decoration-roots";
 import { applyEffects, effectsOf } from "./effects";
-import { Perches } from "./perches";
 import { watchGap } from "./placeholder";
 import { STEP } from "./use-gradually";
 
@@ -15,7 +15,7 @@ export interface Heading {
 
 /** What the board holds. It is a new object only when that has changed. */
 export interface Contents {
-  /** The first few of each list, then the next few, so that those in sight can be drawn first. */
+  /** The first few of each list, then the next few, so that those in view can be drawn first. */
   cards: number[];
   headings: Heading[];
 }
@@ -32,8 +32,8 @@ export interface Listener {
 
 /** The app's own board, which the app may replace whole at any time. */
 export class LiveBoard {
-  readonly onCards = new Perches<number>("graft-card", (card, perch) => card.append(perch));
-  readonly onHeadings = new Perches<string>("graft-figures", (figures, perch) => figures.after(perch));
+  readonly onCards = new DecorationRoots<number>("graft-card", (card, host) => card.append(host));
+  readonly onHeadings = new DecorationRoots<string>("graft-figures", (figures, host) => figures.after(host));
   contents: Contents = { cards: [], headings: [] };
   private cards = new Map<number, HTMLElement>();
   private listener?: Listener;

@@ -20,7 +20,7 @@ export function switched(viewer: Viewer, { id }: Widget, on: boolean): Viewer {
 export function Switches({ widgets, live: { viewer, setViewer } }: { widgets: Widget[]; live: Live }) {
   return widgets.map((widget) => {
     const on = isOn(widget, viewer);
-    const turn = () => setViewer(switched(viewer, widget, !on));
+    const toggle = () => setViewer(switched(viewer, widget, !on));
     const effect = on && effectOf(widget);
     return (
       <label
@@ -29,7 +29,7 @@ export function Switches({ widgets, live: { viewer, setViewer } }: { widgets: Wi
         data-widget={widget.id}
         data-tone={effect ? toneOf(widget) : undefined}
       >
-        <input type="checkbox" checked={on} onChange={turn} />
+        <input type="checkbox" checked={on} onChange={toggle} />
         <bdi>{titleOf(widget)}</bdi>
         {effect && <b role="status">{effect}</b>}
       </label>

@@ -10,6 +10,13 @@ export interface Line {
   mark: Mark | undefined;
 }
 
+/** What each component on a card is given: a widget, and those of its rows that belong to the card. */
+export interface PartProps {
+  widget: CardsWidget;
+  card: number;
+  lines: Line[];
+}
+
 const onBoard = ["badge", "card_progress", "card_list", "highlight", "card_filter", "card_order", "column_figure"];
 
 /** Whether a widget decorates the app's board, instead of standing in a panel. */

@@ -1,10 +1,10 @@
 import type { Preview } from "@hermes/plugin-sdk";
+import { messageOf } from "../errors";
 import type { Renderer } from "../generated/bridge";
 import type * as page from "../generated/page";
 import type { Answer, Drained } from "../host/queue";
 import { t } from "../i18n";
-import { reasonOf } from "../session/client";
-import { Allowance, readDrained } from "./drained";
+import { RateLimit, readDrained } from "./drained";
 import { ABSENT, ELSEWHERE, exchangeScript, injectScript, type Load, stopScript } from "./scripts";
 
 /** A call still open after this is taken as lost, as when the page was left. */
@@ -17,12 +17,12 @@ const RETRY_MS = 300;
 const MAX_FAILURES = 20;
 
 /** Why features are no longer in the page. Only a click starts them again. */
-export type Ending = "stopped" | "refused" | "elsewhere" | "closed" | "silent" | "moved";
-export type Standing = "asking" | Drained["user"] | Ending;
+export type StopReason = "stopped" | "refused" | "elsewhere" | "closed" | "silent" | "moved";
+export type BrowserStatus = "asking" | Drained["user"] | StopReason;
 
 interface Controller {
   relay(request: page.Request): Promise<page.Reply>;
-  report(standing: Standing): void;
+  report(status: BrowserStatus): void;
 }
 
 /** Keeps the renderer in the Browser's page: injects it once per load, renews its lease and answers its requests. */
@@ -33,7 +33,7 @@ export class Attachment {
   private answers: Answer[] = [];
   private wake = () => {};
   private failures = 0;
-  private readonly allowance = new Allowance();
+  private readonly rateLimit = new RateLimit();
 
   constructor(
     private readonly preview: Preview,
@@ -63,10 +63,10 @@ export class Attachment {
   }
 
   /** Makes no further call, since it might reach another site. The page restores itself when its lease ends. */
-  end(ending: Ending): void {
+  end(reason: StopReason): void {
     if (this.ended) return;
     this.ended = true;
-    this.controller.report(ending);
+    this.controller.report(reason);
   }
 
   private newLoad(): Load {
@@ -100,7 +100,7 @@ export class Attachment {
     if (drained.user) this.controller.report(drained.user);
     if (drained.user !== "configured") return;
     for (const { id, request } of drained.requests ?? []) {
-      if (this.allowance.take()) void this.answer(load, id, request);
+      if (this.rateLimit.take()) void this.answer(load, id, request);
       else this.answers.push({ id, error: t("Graft is busy. Try again in a moment.") });
     }
   }
@@ -108,9 +108,9 @@ export class Attachment {
   private async answer(load: Load, id: number, request: page.Request): Promise<void> {
     const answer: Answer = await this.controller.relay(request).then(
       (reply) => ({ id, reply }),
-      (error: unknown) => ({ id, error: reasonOf(error) }),
+      (error: unknown) => ({ id, error: messageOf(error) }),
     );
-    this.allowance.giveBack();
+    this.rateLimit.release();
     if (load !== this.load) return;
     this.answers.push(answer);
     this.wake();
@@ -122,15 +122,15 @@ export class Attachment {
       if (result === ELSEWHERE) this.end("elsewhere");
       return result;
     } catch (error) {
-      const ending = endings.find(([words]) => reasonOf(error).includes(words));
-      if (ending) this.end(ending[1]);
+      const reason = stopReasons.find(([words]) => messageOf(error).includes(words));
+      if (reason) this.end(reason[1]);
       return undefined;
     }
   }
 }
 
 /** Hermes' rejections that trying again would not mend. Any other is a page that is loading. */
-const endings: Array<[string, Ending]> = [
+const stopReasons: Array<[string, StopReason]> = [
   ["is not allowed to run scripts", "refused"],
   ["No preview page is open", "closed"],
   ["only on a web page", "elsewhere"],

@@ -1,8 +1,8 @@
 import type { PluginContext } from "@hermes/plugin-sdk";
+import { messageOf } from "../errors";
 import type { Reply } from "../generated/bridge";
 import { t } from "../i18n";
 import { OwnerClient } from "../owner/client";
-import { reasonOf } from "../session/client";
 
 /** Longer than the Python half waits for Graft, so that its answer is the one shown. */
 const ROUTE_TIMEOUT_MS = 190_000;
@@ -43,7 +43,7 @@ function never(): Promise<never> {
 }
 
 function explain(error: unknown): string {
-  const message = reasonOf(error);
+  const message = messageOf(error);
   return /\b40[45]: /.test(message)
     ? t("Graft is not enabled for this profile. Run “hermes plugins enable graft”, then restart Hermes.")
     : message;

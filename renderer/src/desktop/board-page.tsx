@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../errors";
 import type { Changed, FromFrame, Stored, ToFrame } from "../framed/messages";
 import type { Op, Reply, Request } from "../generated/owner";
 import { t } from "../i18n";
-import { reasonOf } from "../session/client";
 import { POLL_MS } from "./backend";
 import { Problem } from "./problem";
 import type { Profile } from "./profile";
@@ -71,7 +71,7 @@ export function BoardPage() {
     const load = () =>
       profile.backend.call("/board").then(
         ({ board }) => setBoard({ document: board }),
-        (error: unknown) => setBoard({ error: reasonOf(error) }),
+        (error: unknown) => setBoard({ error: messageOf(error) }),
       );
     const timer = setTimeout(load, board.error ? POLL_MS : 0);
     return () => clearTimeout(timer);
@@ -93,6 +93,6 @@ async function answer(profile: Profile, request: Request): Promise<Reply> {
   if (!boardOps.includes(request.op)) return { error: t("Reviews are decided in the Graft pane.") };
   return profile.backend.call("/owner", request).then(
     ({ owner }) => owner ?? {},
-    (error: unknown) => ({ error: reasonOf(error) }),
+    (error: unknown) => ({ error: messageOf(error) }),
   );
 }

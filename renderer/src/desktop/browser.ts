@@ -1,11 +1,11 @@
 import type { Preview } from "@hermes/plugin-sdk";
-import { reasonOf } from "../session/client";
-import { Attachment, type Standing } from "./attachment";
+import { messageOf } from "../errors";
+import { Attachment, type BrowserStatus } from "./attachment";
 import type { Backend } from "./backend";
 import { Store } from "./store";
 
 interface State {
-  standing: Standing | "old" | "preparing";
+  status: BrowserStatus | "old" | "preparing";
   /** Why the renderer could not be had, or the last check failed. */
   error?: string;
 }
@@ -18,29 +18,29 @@ export class Browser extends Store<State> {
     private readonly preview: Preview | undefined,
     private readonly backend: Backend,
   ) {
-    super({ standing: preview ? "stopped" : "old" });
+    super({ status: preview ? "stopped" : "old" });
   }
 
   async attach(): Promise<void> {
     const { preview } = this;
-    if (!preview?.isAvailable()) return this.set({ standing: "closed", error: undefined });
-    this.set({ standing: "preparing", error: undefined });
+    if (!preview?.isAvailable()) return this.set({ status: "closed", error: undefined });
+    this.set({ status: "preparing", error: undefined });
     try {
       const { renderer } = await this.backend.call("/renderer");
-      if (!renderer || this.state.standing !== "preparing") return;
+      if (!renderer || this.state.status !== "preparing") return;
       this.attachment = new Attachment(preview, renderer, {
         relay: async (request) => (await this.backend.call("/page", request)).page ?? {},
-        report: (standing) => standing !== this.state.standing && this.set({ standing }),
+        report: (status) => status !== this.state.status && this.set({ status }),
       });
       await this.attachment.run();
     } catch (error) {
-      this.set({ standing: "stopped", error: reasonOf(error) });
+      this.set({ status: "stopped", error: messageOf(error) });
     }
   }
 
   /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */
   async check(): Promise<void> {
-    const error = await this.backend.call("/check").then(() => undefined, reasonOf);
+    const error = await this.backend.call("/check").then(() => undefined, messageOf);
     this.set({ error });
   }
 
@@ -50,7 +50,7 @@ export class Browser extends Store<State> {
 
   /** The chat in focus is now another, whose Browser may show any site. */
   leave(): void {
-    if (this.state.standing === "preparing") this.set({ standing: "moved" });
+    if (this.state.status === "preparing") this.set({ status: "moved" });
     this.attachment?.end("moved");
   }
 }

@@ -7,9 +7,9 @@ import { Problem } from "./problem";
 import { usePlugin } from "./root";
 import { useStore } from "./store";
 
-type Standing = Browser["state"]["standing"];
+type BrowserStatus = Browser["state"]["status"];
 
-const explanations: Record<Standing, (address: string) => string> = {
+const explanations: Record<BrowserStatus, (address: string) => string> = {
   stopped: (address) => t("Open {address} in this chat's Browser to see your features there.", { address }),
   preparing: () => t("Connecting…"),
   asking: () => t("Hermes may ask whether Graft can run scripts on this site."),
@@ -27,12 +27,12 @@ const explanations: Record<Standing, (address: string) => string> = {
   old: () => t("This Hermes Desktop is too old to show features in its Browser. Update to 0.23, or run graft serve."),
 };
 
-const attached: Standing[] = ["asking", "configured", "none", "other"];
+const attached: BrowserStatus[] = ["asking", "configured", "none", "other"];
 
 /** The account, and whether its features are in the Browser. */
 export function Connection({ connection: { app, connected, account, link, trouble } }: { connection: Status }) {
   const { browser } = usePlugin().profile;
-  const { standing, error } = useStore(browser);
+  const { status, error } = useStore(browser);
   const [checking, setChecking] = useState(false);
   const check = async () => {
     setChecking(true);
@@ -42,21 +42,21 @@ export function Connection({ connection: { app, connected, account, link, troubl
   if (!connected) return <p class="pane-card pane-advice">{trouble ?? t("No app connected")}</p>;
   const problem = error ?? trouble;
   return (
-    <div class="pane-card pane-stack" data-standing={standing}>
+    <div class="pane-card pane-stack" data-status={status}>
       <div class="pane-row">
-        <span class="pane-dot" data-tone={problem ? "danger" : standing === "configured" ? "success" : "muted"} />
+        <span class="pane-dot" data-tone={problem ? "danger" : status === "configured" ? "success" : "muted"} />
         <strong>{app}</strong>
-        {attached.includes(standing) ? (
+        {attached.includes(status) ? (
           <Button size="xs" variant="secondary" onClick={() => browser.detach()}>
             {t("Hide in the Browser")}
           </Button>
         ) : (
-          <Button size="xs" disabled={standing === "old" || standing === "preparing"} onClick={() => browser.attach()}>
+          <Button size="xs" disabled={status === "old" || status === "preparing"} onClick={() => browser.attach()}>
             {t("Show in the Browser")}
           </Button>
         )}
       </div>
-      <p role="status">{explanations[standing](link ?? app)}</p>
+      <p role="status">{explanations[status](link ?? app)}</p>
       <bdi class="graft-muted">{account}</bdi>
       {problem && <Problem>{problem}</Problem>}
       {problem && (

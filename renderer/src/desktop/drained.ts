@@ -28,7 +28,7 @@ function isRequest(entry: { id?: unknown; request?: unknown } | null): boolean {
 }
 
 /** Bounds the processes that a page can start. */
-export class Allowance {
+export class RateLimit {
   private running = 0;
   private started: number[] = [];
 
@@ -41,7 +41,7 @@ export class Allowance {
     return true;
   }
 
-  giveBack(): void {
+  release(): void {
     this.running--;
   }
 }

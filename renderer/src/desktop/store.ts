@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 
-/** State that lives outside React, since features stay in the page while the pane is out of sight. */
+/** State that lives outside React, since features stay in the page while the pane is out of view. */
 export class Store<T extends object> {
   private readonly listeners = new Set<() => void>();
 

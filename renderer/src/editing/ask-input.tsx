@@ -1,19 +1,9 @@
 import { useId, useRef } from "preact/hooks";
-import type { Choice } from "../generated/blueprint";
-import type { Ask } from "../generated/view";
 import { t } from "../i18n";
 import { TypedInput } from "../parts";
 import { ChoiceInput } from "./choice-input";
+import type { InputProps } from "./input-props";
 import { TimeInput } from "./time-input";
-
-/** The input for one asked value. Undefined is not given yet; null clears the value in the app. */
-export interface InputProps {
-  id: string;
-  ask: Ask;
-  value: unknown;
-  choices(): Promise<Choice[]>;
-  onChange(value: unknown): void;
-}
 
 export function AskInput(props: Omit<InputProps, "id">) {
   const { ask, value, onChange } = props;
@@ -41,7 +31,12 @@ export function AskInput(props: Omit<InputProps, "id">) {
   );
 }
 
-const inputs: Record<string, typeof TextInput> = { time: TimeInput, number: NumberOrDate, date: NumberOrDate, bool: BoolInput };
+const inputs: Record<string, typeof TextInput> = {
+  time: TimeInput,
+  number: NumberOrDate,
+  date: NumberOrDate,
+  bool: BoolInput,
+};
 
 function TextInput({ id, ask, value, onChange }: InputProps) {
   const common = {

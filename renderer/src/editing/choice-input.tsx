@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Choice } from "../generated/blueprint";
 import { t } from "../i18n";
-import type { InputProps } from "./ask-input";
 import { idOf } from "./draft";
+import type { InputProps } from "./input-props";
 
 /** A picker whose choices are read from the app when it opens. */
 export function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { carriedOver, editsFor, intentsOf, withEdits, withoutEdits } from "./draft";
-import { editsAhead, standingOf } from "./standing";
+import { editsAhead, rowStateOf } from "./row-state";
 
 const assign = { id: "assign", type: "reassign", signature: "reassign()", asks: [{ kind: "ref" }] };
 const tag = { id: "tag", type: "add_tag", signature: "add_tag()", asks: [{ kind: "text" }] };
@@ -65,9 +65,9 @@ test("an edit passes to a new revision only by an action that makes the same cha
 
 test("a row shows the state of its draft, or else of its latest review", () => {
   const work = { draft: [], sent: [sent("failed"), sent("pending")] };
-  assert.equal(standingOf(work, widget, row(1)).state, "pending");
-  assert.equal(standingOf({ ...work, draft: edits(tag, [1], {}) }, widget, row(1)).state, "draft");
-  assert.equal(standingOf(work, widget, row(2)), undefined);
+  assert.equal(rowStateOf(work, widget, row(1)).state, "pending");
+  assert.equal(rowStateOf({ ...work, draft: edits(tag, [1], {}) }, widget, row(1)).state, "draft");
+  assert.equal(rowStateOf(work, widget, row(2)), undefined);
 });
 
 test("a sent value covers the row's own until the view has it or the change has failed", () => {

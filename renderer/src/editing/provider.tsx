@@ -54,7 +54,7 @@ export function EditingProvider({ backend, storageKey, viewer, widgets, children
   const [opened, setOpened] = useState<Opened | undefined>(undefined);
   const open = (what: Opened | undefined) => setOpened(what && { revision, ...what });
   const [selection, setSelection] = useState<{ widget: Widget; rows: Mark[]; scope: string } | undefined>(undefined);
-  // A selection ends with its filter and its revision, so that it never holds rows or actions that are out of sight.
+  // A selection ends with its filter and its revision, so that it never holds rows or actions that are out of view.
   const scopeOf = (widget: Widget) => `${revision} ${filterOf(viewer, widget.id)}`;
   if (selection && selection.scope !== scopeOf(selection.widget)) setSelection(undefined);
   const select = (widget: Widget, rows: Mark[]) =>

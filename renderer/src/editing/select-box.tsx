@@ -6,7 +6,7 @@ function selectable(mark: Mark): boolean {
   return Object.keys(mark.targets ?? {}).length > 0;
 }
 
-/** The rows in sight that have an action. */
+/** The visible rows that have an action. */
 function selectableMarks(widget: Widget): Mark[] {
   return widget.marks?.filter(selectable) ?? [];
 }

@@ -4,7 +4,7 @@ import type { Proposal } from "./backend";
 import { Omitted } from "./omitted";
 import { outcomeText } from "./outcome";
 import type { Session } from "./provider";
-import { isOpen, isSettled, type Sent } from "./standing";
+import { isOpen, isSettled, type Sent } from "./row-state";
 import { StateChip } from "./state-chip";
 
 /** One review made from this page: where to confirm it, then how it ended. */

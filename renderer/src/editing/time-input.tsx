@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { useFormat } from "../format";
 import { t } from "../i18n";
 import { TypedInput } from "../parts";
-import type { InputProps } from "./ask-input";
+import type { InputProps } from "./input-props";
 
 /** A date with an optional time of day. Both stay text, so the browser's own zone never touches them. */
 export function TimeInput({ id, ask, value, onChange }: InputProps) {
@@ -33,7 +33,9 @@ export function TimeInput({ id, ask, value, onChange }: InputProps) {
           onValue={(time) => change({ ...parts, time: String(time ?? "") })}
         />
       </div>
-      <small>{t("In your time zone in the app. A date alone keeps the time of day that is set, or else means 17:00.")}</small>
+      <small>
+        {t("In your time zone in the app. A date alone keeps the time of day that is set, or else means 17:00.")}
+      </small>
     </>
   );
 }

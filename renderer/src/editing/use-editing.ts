@@ -2,7 +2,7 @@ import { type Format, useFormat } from "../format";
 import type { Action, Field, Mark, Row, Widget } from "../generated/view";
 import { editsFor, identity, sameValue, type Values } from "./draft";
 import { type Session, useSession } from "./provider";
-import { editsAhead, standingOf } from "./standing";
+import { editsAhead, rowStateOf } from "./row-state";
 
 /** What a widget needs to let its values be dragged. */
 export interface Editing {
@@ -25,7 +25,7 @@ export function useEditing(widget: Widget): Editing {
     canEdit: (mark, field) => session !== undefined && editorOf(widget, mark, field) !== undefined,
     drafted: (row, mark) => (session && mark ? { ...row, ...valuesAhead(session, widget, mark) } : row),
     stage: (mark, fields) => session && stage(session, format, widget, mark, fields),
-    state: (mark) => session && mark && standingOf(session, widget, mark)?.state,
+    state: (mark) => session && mark && rowStateOf(session, widget, mark)?.state,
   };
 }
 

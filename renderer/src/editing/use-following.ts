@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Backend, Proposal } from "./backend";
-import { isOpen, isSettled, type Sent, type Work } from "./standing";
+import { isOpen, isSettled, type Sent, type Work } from "./row-state";
 
 const followEveryMs = 1000;
 /** A review that has ended can still be proposed again or undone, in a pane or in another tab. */
@@ -22,21 +22,21 @@ export function useFollowing(backend: Backend, work: Work, update: (change: (now
     if (!anySent) return;
     let timer: number | undefined;
     let stopped = false;
-    const beat = async () => {
+    const poll = async () => {
       const { backend, work } = latest.current;
       const before = work.sent.map(({ proposal }) => proposal).slice(-mostFollowed);
       const ids = before.map(({ id }) => id);
-      // The view already says when Graft cannot be reached, so a failed beat only waits for the next.
+      // The view already says when Graft cannot be reached, so a failed poll only waits for the next.
       const after = await backend.follow(ids).catch(() => before);
       if (stopped) return;
-      const aged = work.sent.some((sent) => isSpent(sent) || (sent.fresh && !isFresh(sent.ended, Date.now())));
+      const aged = work.sent.some((sent) => isFinished(sent) || (sent.fresh && !isFresh(sent.ended, Date.now())));
       if (aged || JSON.stringify(after) !== JSON.stringify(before)) {
-        update((now) => ({ ...now, sent: withStates(now.sent, ids, after, Date.now()).filter((s) => !isSpent(s)) }));
+        update((now) => ({ ...now, sent: withStates(now.sent, ids, after, Date.now()).filter((s) => !isFinished(s)) }));
       }
       if (appliedIn(after) !== appliedIn(before)) backend.changed();
-      timer = setTimeout(beat, after.some(isUnderWay) ? followEveryMs : followEndedEveryMs);
+      timer = setTimeout(poll, after.some(isUnderWay) ? followEveryMs : followEndedEveryMs);
     };
-    void beat();
+    void poll();
     return () => {
       stopped = true;
       clearTimeout(timer);
@@ -52,7 +52,7 @@ function appliedIn(proposals: Proposal[]): number {
   return proposals.flatMap(({ items }) => items).filter(({ state }) => state === "applied").length;
 }
 
-function isSpent({ proposal, ended }: Sent): boolean {
+function isFinished({ proposal, ended }: Sent): boolean {
   const settled = proposal.items.every(({ state }) => isSettled(state)) && !proposal.can_renew && !proposal.awaits;
   return settled && !proposal.omitted && ended !== undefined && Date.now() - ended > outcomeShownMs;
 }

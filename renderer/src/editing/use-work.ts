@@ -2,7 +2,7 @@ import { useCallback, useState } from "preact/hooks";
 import type { Widget } from "../generated/view";
 import type { Backend, Proposal } from "./backend";
 import { carriedOver, type Edit, intentsOf, withEdits, withoutEdits } from "./draft";
-import type { Sent, Work } from "./standing";
+import type { Sent, Work } from "./row-state";
 import { useFollowing } from "./use-following";
 import { useStored } from "./use-stored";
 

@@ -31,7 +31,17 @@ export function ControlInput(props: InputProps) {
     case "date_range":
       return <DateRange {...props} />;
     default:
-      return <input {...common} type="search" class="graft-input" dir="auto" maxLength={MAX_TEXT_CHARACTERS} value={typeof value === "string" ? value : ""} onInput={(event) => set(event.currentTarget.value)} />;
+      return (
+        <input
+          {...common}
+          type="search"
+          class="graft-input"
+          dir="auto"
+          maxLength={MAX_TEXT_CHARACTERS}
+          value={typeof value === "string" ? value : ""}
+          onInput={(event) => set(event.currentTarget.value)}
+        />
+      );
   }
 }
 

@@ -6,7 +6,7 @@ import { Heading, Icon } from "../parts";
 import type { WidgetType } from "../widgets/props";
 import type { Choices } from "./use-choices";
 
-/** Fewer rows than this are taken in at a glance, and get no search box. */
+/** Fewer rows than this are quickly read, and get no search box. */
 const SEARCH_FROM_ROWS = 6;
 const MAX_SEARCH_CHARACTERS = 200;
 

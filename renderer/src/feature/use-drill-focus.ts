@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 
 /**
- * Brings the rows behind a figure into sight when the viewer opens them, closes them on Escape,
+ * Brings the rows behind a figure into view when the viewer opens them, closes them on Escape,
  * and then hands the focus back to the figure. With no onClose it does nothing.
  */
 export function useDrillFocus(onClose: (() => void) | undefined) {

@@ -48,7 +48,7 @@ export class Host {
       ...this.places.map((place) => () => place.remove()),
       () => removeEventListener("hashchange", this.navigate),
       client.follower.place({
-        spots: found.map(({ slot, page }) => ({ app: boot.app, place: slot.place, page })),
+        locations: found.map(({ slot, page }) => ({ app: boot.app, place: slot.place, page })),
         onPlaced: (reply) => this.receive(reply),
       }),
     );

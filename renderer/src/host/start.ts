@@ -14,7 +14,7 @@ declare global {
 }
 
 /** Each request through the queue costs its controller a process. */
-const QUEUE_BEAT_MS = 3_000;
+const QUEUE_POLL_MS = 3_000;
 
 /** Starts the renderer in a page that the proxy has served. */
 export function startBehindProxy(boot: Boot): void {
@@ -30,7 +30,7 @@ export function startBehindProxy(boot: Boot): void {
 export function startUnderLease(boot: Boot): void {
   window.__graft?.stop();
   const queue = new Queue();
-  const host = new Host(boot, new Client(queue.send, undefined, QUEUE_BEAT_MS));
+  const host = new Host(boot, new Client(queue.send, undefined, QUEUE_POLL_MS));
   const user = whoIsShown(boot);
   let lease = setTimeout(stop, LEASE_MS);
 

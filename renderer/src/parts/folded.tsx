@@ -11,7 +11,7 @@ export function isLong(value: unknown): boolean {
   );
 }
 
-/** Shows the start of a long text, so that one description does not push the other rows out of sight. */
+/** Shows the start of a long text, so that one description does not push the other rows out of view. */
 export function Folded({ children }: { children: ComponentChildren }) {
   const [open, setOpen] = useState(false);
   return (

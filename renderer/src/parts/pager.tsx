@@ -16,7 +16,7 @@ export function Pager({ widget, lines = widget.total, setState, readOnly }: Prop
   if (!size || lines <= size) return null;
   const last = Math.floor((lines - 1) / size) * size;
   // aria-disabled, unlike disabled, lets the button keep the focus on the last page.
-  const turn = (icon: "first" | "back" | "next" | "last", label: string, to: number) =>
+  const pageButton = (icon: "first" | "back" | "next" | "last", label: string, to: number) =>
     !readOnly && (
       <button
         type="button"
@@ -31,13 +31,13 @@ export function Pager({ widget, lines = widget.total, setState, readOnly }: Prop
     );
   return (
     <div class="graft-pager">
-      {last > size && turn("first", t("First page"), 0)}
-      {turn("back", t("Previous page"), Math.max(offset - size, 0))}
+      {last > size && pageButton("first", t("First page"), 0)}
+      {pageButton("back", t("Previous page"), Math.max(offset - size, 0))}
       <span aria-live="polite" dir="auto">
         {t("{from}–{to} of {total}", { from: offset + 1, to: Math.min(offset + size, lines), total: lines })}
       </span>
-      {turn("next", t("Next page"), Math.min(offset + size, last))}
-      {last > size && turn("last", t("Last page"), last)}
+      {pageButton("next", t("Next page"), Math.min(offset + size, last))}
+      {last > size && pageButton("last", t("Last page"), last)}
     </div>
   );
 }

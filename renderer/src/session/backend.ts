@@ -1,26 +1,26 @@
 import type { Backend, Proposal } from "../editing";
-import type { ViewRequest, Proposal as Received, Reply } from "../generated/page";
+import type { Proposal as Received, Reply, ViewRequest } from "../generated/page";
 import { t } from "../i18n";
 import type { Client } from "./client";
 
-/** The look and revision on screen, read when they are needed. */
-export type Current = () => { look: ViewRequest; revision: number };
+/** The request and revision on screen, read when they are needed. */
+export type Current = () => { request: ViewRequest; revision: number };
 
 /** Lets a feature's drafts reach Graft. */
 export function backendFor(client: Client, current: Current, paneLink: string | undefined): Backend {
   return {
     revision: () => current().revision,
     choices: async (intent, param) =>
-      (await client.call({ choices: { look: current().look, intent, param } })).choices ?? [],
-    selectable: async (widget) => (await client.call({ select: { look: current().look, widget } })).marks ?? [],
+      (await client.call({ choices: { look: current().request, intent, param } })).choices ?? [],
+    selectable: async (widget) => (await client.call({ select: { look: current().request, widget } })).marks ?? [],
     propose: async (intents, revision) =>
-      proposalIn(await client.call({ propose: { look: current().look, revision, intents } })),
+      proposalIn(await client.call({ propose: { look: current().request, revision, intents } })),
     async renew(id) {
       await client.call({ renew: id });
       return proposalIn({ proposal: (await client.call({ follow: [id] })).proposals?.[0] });
     },
     follow: async (ids) => (await client.call({ follow: ids })).proposals?.map(translated) ?? [],
-    changed: client.follower.hurry,
+    changed: client.follower.pollNow,
     paneLink,
   };
 }

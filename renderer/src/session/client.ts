@@ -7,19 +7,19 @@ export type Transport = (request: Request) => Promise<Reply>;
 
 /** Speaks the page protocol over any transport. */
 export class Client {
-  /** Shared by everything on the page, so that one request a beat serves them all. */
+  /** Shared by everything on the page, so that one request at each poll serves them all. */
   readonly follower: Follower;
 
   /**
    * blocking is the transport for when the page must wait, if there is one.
-   * beatMs is the pause between the requests that keep open views fresh.
+   * pollMs is the pause between the requests that keep open views fresh.
    */
   constructor(
     private readonly transport: Transport,
     readonly blocking: ((request: Request) => Reply) | undefined,
-    beatMs = 2_000,
+    pollMs = 2_000,
   ) {
-    this.follower = new Follower((request) => this.call(request), beatMs);
+    this.follower = new Follower((request) => this.call(request), pollMs);
   }
 
   /** Rejects with Graft's own words when it refuses. */
@@ -35,8 +35,4 @@ export async function loadLanguage(client: Client, tag: string): Promise<void> {
   const language = /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?\b/i.exec(tag)?.[0] ?? "en";
   const reply = language.startsWith("en") ? undefined : await client.call({ language }).catch(() => undefined);
   setLanguage(language, (reply?.messages ?? {}) as Messages);
-}
-
-export function reasonOf(failure: unknown): string {
-  return failure instanceof Error ? failure.message : String(failure);
 }

@@ -5,8 +5,8 @@ import type { Client } from "./client";
 const KEEP_MS = 60_000;
 
 /** Saves every row of a widget as a CSV file. */
-export async function downloadCSV(client: Client, look: ViewRequest, widget: string): Promise<void> {
-  const { file } = await client.call({ csv: { look, widget } });
+export async function downloadCSV(client: Client, request: ViewRequest, widget: string): Promise<void> {
+  const { file } = await client.call({ csv: { look: request, widget } });
   if (file) saveFile(file, "text/csv");
 }
 

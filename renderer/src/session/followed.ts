@@ -14,31 +14,31 @@ export interface Shown {
 /** One feature on screen: what is asked of it, and the last answer. */
 export class Followed {
   shown: Shown = {};
-  /** Counts changes of the look, so that an answer to an earlier one is dropped. */
+  /** Counts changes of the request, so that an answer to an earlier one is dropped. */
   generation = 0;
-  /** The look has changed and has not been sent yet. */
+  /** The request has changed and has not been sent yet. */
   dirty = true;
   asking = false;
   private version?: string;
 
   constructor(
-    public look: ViewRequest,
+    public request: ViewRequest,
     private readonly onChange: (shown: Shown) => void,
   ) {}
 
-  get request(): ViewRequest {
-    return { ...this.look, version: this.version };
+  get versioned(): ViewRequest {
+    return { ...this.request, version: this.version };
   }
 
-  receive(sight: ViewResult): void {
+  receive(result: ViewResult): void {
     const { view: last, revision, trouble } = this.shown;
-    if (sight.error || sight.view) {
-      this.version = sight.version;
-      this.show({ view: sight.view && aged(sight.view, sight), revision: sight.revision, error: sight.error });
-    } else if (last && sight.version === this.version) {
-      const same = last.as_of === (sight.as_of ?? null);
-      if (!same || trouble || revision !== sight.revision)
-        this.show({ view: aged(last, sight), revision: sight.revision });
+    if (result.error || result.view) {
+      this.version = result.version;
+      this.show({ view: result.view && aged(result.view, result), revision: result.revision, error: result.error });
+    } else if (last && result.version === this.version) {
+      const same = last.as_of === (result.as_of ?? null);
+      if (!same || trouble || revision !== result.revision)
+        this.show({ view: aged(last, result), revision: result.revision });
     }
   }
 
@@ -52,6 +52,6 @@ export class Followed {
   }
 }
 
-function aged(view: View, sight: ViewResult): View {
-  return { ...view, as_of: sight.as_of ?? null };
+function aged(view: View, result: ViewResult): View {
+  return { ...view, as_of: result.as_of ?? null };
 }

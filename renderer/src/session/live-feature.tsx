@@ -3,11 +3,11 @@ import "./session.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { EditingProvider } from "../editing";
+import { messageOf } from "../errors";
 import { Feature, Themed } from "../feature";
 import { useOutage } from "../feature/use-outage";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
-import { reasonOf } from "./client";
 import { type Live, type Subject, useLive } from "./use-live";
 
 interface Props extends Subject {
@@ -33,7 +33,7 @@ function Following({ title, heading, headerExtras, children, identity, ...subjec
     if (fault) retry();
   }, [view?.widgets]);
 
-  if (fault) return <Refusal title={title} reason={reasonOf(fault)} live={live} />;
+  if (fault) return <Refusal title={title} reason={messageOf(fault)} live={live} />;
   if (!view) return error ? <Refusal title={title} reason={error} live={live} /> : <Waiting title={title} />;
   return (
     <EditingProvider
@@ -89,7 +89,7 @@ function Refusal({ title, reason, live }: { title?: string; reason: string; live
   );
 }
 
-/** Gives Graft's look to words that belong to no view. */
+/** Gives Graft's theme to words that belong to no view. */
 export function Notice({ children }: { children: ComponentChildren }) {
   return <Themed locale={document.documentElement.lang}>{children}</Themed>;
 }

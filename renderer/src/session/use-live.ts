@@ -1,11 +1,12 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Backend } from "../editing";
+import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { Page, View, Viewer } from "../generated/view";
 import { allRowsOf } from "./all-rows";
 import { backendFor } from "./backend";
 import { loadChoices, saveChoices } from "./choices";
-import { type Client, reasonOf } from "./client";
+import type { Client } from "./client";
 import { downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
 
@@ -48,18 +49,18 @@ export function useLive({ client, account, feature, place, page, cards, hidden, 
 
   useLayoutEffect(() => client.follower.follow(followed), []);
   useLayoutEffect(() => {
-    const { look } = followed;
-    if (cards !== look.cards || hidden !== look.hidden) client.follower.change(followed, { cards, hidden });
+    const { request } = followed;
+    if (cards !== request.cards || hidden !== request.hidden) client.follower.change(followed, { cards, hidden });
   }, [cards, hidden]);
 
   const { view, trouble } = shown;
-  const current = () => ({ look: followed.look, revision: followed.shown.revision ?? 0 });
+  const current = () => ({ request: followed.request, revision: followed.shown.revision ?? 0 });
   return {
     view: useMemo(() => view && inPage(view, trouble, locale), [view, trouble]),
     error: view ? refusal : (shown.error ?? trouble),
     viewer,
     setViewer(next) {
-      const before = followed.look.viewer ?? {};
+      const before = followed.request.viewer ?? {};
       client.follower.change(followed, { viewer: next }); // first, so that Graft works while the page is drawn
       saveChoices(key, before, next);
       setViewer(next);
@@ -67,11 +68,11 @@ export function useLive({ client, account, feature, place, page, cards, hidden, 
     download(widget) {
       setRefusal(undefined);
       // The export reads the app, so the view is brought up to its age and its gaps at once.
-      downloadCSV(client, followed.look, widget).then(client.follower.hurry, (failure) =>
-        setRefusal(reasonOf(failure)),
+      downloadCSV(client, followed.request, widget).then(client.follower.pollNow, (failure) =>
+        setRefusal(messageOf(failure)),
       );
     },
-    allRows: allRowsOf(client, followed.look, (whole) => inPage(whole, undefined, locale)),
+    allRows: allRowsOf(client, followed.request, (whole) => inPage(whole, undefined, locale)),
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
   };
 }

@@ -13,7 +13,7 @@ interface Props extends WidgetProps<CalendarBody> {
   to: number;
 }
 
-/** The days that have something, one under another. A span is listed once, on its first day in sight. */
+/** The days that have something, one under another. A span is listed once, on its first visible day. */
 export function Agenda({ items, from, to, ...props }: Props) {
   const format = useFormat();
   const { widget } = props;

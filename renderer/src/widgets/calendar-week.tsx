@@ -19,7 +19,7 @@ interface Props extends WidgetProps<CalendarBody> {
   schedule: Schedule;
   items: Item[];
   root: RefObject<HTMLElement | null>;
-  /** The days in sight, and the first of this week. */
+  /** The visible days, and the first of this week. */
   from: number;
   to: number;
   first: number;
@@ -72,7 +72,7 @@ export function Week(props: Props) {
   );
 }
 
-/** Gives each item the first line that is free on all its days. Moved ones choose first, so that they stay in sight. */
+/** Gives each item the first line that is free on all its days. Moved ones choose first, so that they stay in view. */
 function piecesOf(items: Item[], first: number): Piece[] {
   const pieces = items
     .map((item) => ({ item, days: daysFrom(first, 7).filter((day) => item.first <= day && day <= item.last), line: 0 }))

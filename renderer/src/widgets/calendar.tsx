@@ -23,7 +23,7 @@ export function Calendar(props: WidgetProps<CalendarBody>) {
   const [root, width] = useWidth(GRID_FROM_PX);
   const schedule = useSchedule(widget, root);
   const listed = shown.zoom === "day" || width < GRID_FROM_PX;
-  const [from, to] = daysInSight(shown, format.firstDay, !listed);
+  const [from, to] = visibleDays(shown, format.firstDay, !listed);
   const items = schedule.items.filter((item): item is Item => !!item && item.first <= to && item.last >= from);
   // A view that holds every row is one that cannot be turned to other days.
   const hasAll = readOnly && widget.rows.length === widget.total;
@@ -76,9 +76,9 @@ interface OtherDaysProps extends Pick<WidgetProps<CalendarBody>, "widget"> {
 
 function OtherDays({ widget, all, shown }: OtherDaysProps) {
   const format = useFormat();
-  const inSight = new Set(shown);
+  const visible = new Set(shown);
   const dated = all
-    .filter((item): item is Item => !!item && !inSight.has(item))
+    .filter((item): item is Item => !!item && !visible.has(item))
     .sort((a, b) => a.first - b.first)
     .map(({ index, first, last }) => ({ index, lead: daysText(format, first, last) }));
   const undated = all.flatMap((item, index) => (item ? [] : { index }));
@@ -91,7 +91,7 @@ function OtherDays({ widget, all, shown }: OtherDaysProps) {
 }
 
 /** The first and the last day drawn. A month in a grid is filled out to whole weeks. */
-function daysInSight({ zoom, anchor, next }: Window, firstDay: number, inGrid: boolean): [number, number] {
+function visibleDays({ zoom, anchor, next }: Window, firstDay: number, inGrid: boolean): [number, number] {
   const day = dayOf(anchor);
   if (zoom === "day") return [day, day];
   const [first, last] = zoom === "week" ? [day, day] : [dayOf(`${anchor.slice(0, 7)}-01`), dayOf(next) - 1];

@@ -76,7 +76,7 @@ function Tools({ widget, schedule, index, item }: Props & { item: Item | undefin
   );
 }
 
-/** A bar, a diamond for one date, or when it is out of sight, a pointer that turns to it. */
+/** A bar, a diamond for one date, or when it is out of view, a pointer that moves the window to it. */
 function Span(props: Props & { item: Item; onPress(press: PointerEvent, part: Part): void }) {
   const { scale, item, onPress, setState, readOnly } = props;
   const format = useFormat();

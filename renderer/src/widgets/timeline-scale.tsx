@@ -4,7 +4,7 @@ import { percent } from "./chart/ink";
 import { dateOf, dayOf, daysFrom, intoWeek } from "./placed/days";
 import { useWidth } from "./use-width";
 
-/** The days in sight, and where the start of a day lies among them, from 0 to 1. */
+/** The visible days, and where the start of a day lies among them, from 0 to 1. */
 export interface Scale {
   from: number;
   to: number;

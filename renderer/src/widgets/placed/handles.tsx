@@ -2,7 +2,7 @@ import type { Item, Part } from "./schedule";
 
 interface Props {
   item: Item;
-  /** The first and the last day in sight. An end beyond them has no handle. */
+  /** The first and the last visible day. An end beyond them has no handle. */
   from: number;
   to: number;
   onPress(press: PointerEvent, part: Part): void;
@@ -10,9 +10,9 @@ interface Props {
 
 /** The edges by which a span is made longer or shorter. */
 export function Handles({ item, from, to, onPress }: Props) {
-  const handle = (part: Part, inSight: boolean) =>
+  const handle = (part: Part, visible: boolean) =>
     item.can[part] &&
-    inSight && <span class="graft-resize" data-part={part} onPointerDown={(press) => onPress(press, part)} />;
+    visible && <span class="graft-resize" data-part={part} onPointerDown={(press) => onPress(press, part)} />;
   return (
     <>
       {handle("start", item.first >= from)}

@@ -9,7 +9,7 @@ interface Props {
   rows: Array<{ index: number; lead?: string }>;
 }
 
-/** Lists the rows that a drawing has no place for. On paper and in a report, nobody can turn to them. */
+/** Lists the rows that a drawing has no place for. On paper and in a report, nobody can move the window to them. */
 export function OtherRows({ widget, title, rows }: Props) {
   if (rows.length === 0) return null;
   return (

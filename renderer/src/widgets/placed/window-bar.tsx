@@ -8,7 +8,7 @@ interface Props extends Pick<WidgetProps, "setState" | "readOnly"> {
   title: string;
   /** Each zoom with its label. */
   zooms: Record<string, string>;
-  /** The window holds everything, so there is nowhere to turn to. */
+  /** The window holds everything, so there is nowhere to move to. */
   whole?: boolean;
   /** The anchor that "Today" sets. */
   today?: string;
@@ -16,20 +16,20 @@ interface Props extends Pick<WidgetProps, "setState" | "readOnly"> {
   pagesFollow?: boolean;
 }
 
-/** Names the days shown, turns to others, and zooms. */
+/** Names the days shown, moves to others, and zooms. */
 export function WindowBar({ window: shown, title, zooms, whole, today, pagesFollow, setState, readOnly }: Props) {
-  const turn = (anchor: string | undefined) => () => setState({ anchor, ...(pagesFollow && { offset: undefined }) });
+  const moveTo = (anchor: string | undefined) => () => setState({ anchor, ...(pagesFollow && { offset: undefined }) });
   return (
     <div class="graft-window-bar">
       {!readOnly && !whole && (
         <span>
-          <button type="button" class="graft-button" aria-label={t("Earlier")} onClick={turn(shown.previous)}>
+          <button type="button" class="graft-button" aria-label={t("Earlier")} onClick={moveTo(shown.previous)}>
             <Icon name="back" />
           </button>
-          <button type="button" class="graft-button" onClick={turn(today)}>
+          <button type="button" class="graft-button" onClick={moveTo(today)}>
             {t("Today")}
           </button>
-          <button type="button" class="graft-button" aria-label={t("Later")} onClick={turn(shown.next)}>
+          <button type="button" class="graft-button" aria-label={t("Later")} onClick={moveTo(shown.next)}>
             <Icon name="next" />
           </button>
         </span>

@@ -4,13 +4,13 @@ import { createShadow } from "../host/shadow";
  * Shadow roots on the app's own elements, one to each, shared by all features. They outlive the elements:
  * after a redraw they are put on the new ones before the browser paints, and nothing is drawn again.
  */
-export class Perches<Key> {
+export class DecorationRoots<Key> {
   private readonly roots = new Map<Key, ShadowRoot>();
   private elements = new Map<Key, Element>();
 
   constructor(
     private readonly name: string,
-    private readonly attach: (element: Element, perch: Element) => void,
+    private readonly attach: (element: Element, host: Element) => void,
   ) {}
 
   moveTo(elements: Map<Key, Element>): void {
@@ -35,7 +35,7 @@ export class Perches<Key> {
   }
 
   private create(key: Key): ShadowRoot {
-    const root = createShadow(this.name, GRAFT_PERCH_STYLES);
+    const root = createShadow(this.name, GRAFT_DECORATION_STYLES);
     for (const type of ["click", "mousedown"]) root.addEventListener(type, keepFromApp);
     this.roots.set(key, root);
     const element = this.elements.get(key);

@@ -19,7 +19,7 @@ export interface Work {
 }
 
 /** Where a row's latest change has got to: "draft", or the state of a review's item. */
-export interface Standing {
+export interface RowState {
   state: string;
   message?: string;
 }
@@ -41,7 +41,7 @@ function covers(edit: Edit, widget: Widget, mark: Mark): boolean {
   return aimsAt(widget, mark, edit.action.type, edit.row.record);
 }
 
-export function standingOf(work: Work, widget: Widget, mark: Mark): Standing | undefined {
+export function rowStateOf(work: Work, widget: Widget, mark: Mark): RowState | undefined {
   if (work.draft.some((edit) => covers(edit, widget, mark))) return { state: "draft" };
   for (const { proposal } of work.sent.toReversed()) {
     const items = proposal.items.filter((item) => aimsAt(widget, mark, item.action, item.record));
