@@ -114,7 +114,7 @@ func BenchmarkBadges(b *testing.B) {
 }
 
 func hide(b *testing.B, desk *pagetest.Fixture, id string, hidden bool) {
-	if err := desk.Features().SetHidden(b.Context(), id, hidden); err != nil {
+	if err := desk.Store.SetHidden(b.Context(), id, hidden); err != nil {
 		b.Fatal(err)
 	}
 }

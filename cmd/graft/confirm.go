@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/internal/export"
+	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/review"
 )
@@ -23,7 +24,7 @@ func confirmCommand() *cobra.Command {
 		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 			return errors.New("confirming needs a terminal, where the owner reads the change and types y; `graft serve` has a pane for it too")
 		}
-		outcome, err := confirm(cmd.Context(), g.Ledger(cmd.Context(), args[0]), args[0], *drop)
+		outcome, err := confirm(cmd.Context(), g.Owner, args[0], *drop)
 		if cut, ok := errors.AsType[*review.CutShort](err); ok {
 			fmt.Print(export.Review(cut.Review))
 			return fmt.Errorf("cut short: %s See `graft review show %s`", cut.Error(), cut.Review.ID)
@@ -44,13 +45,13 @@ func confirmCommand() *cobra.Command {
 	return cmd
 }
 
-func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) (*review.Review, error) {
-	shown, err := ledger.Get(ctx, id)
+func confirm(ctx context.Context, owner service.Owner, id string, drop []int) (*review.Review, error) {
+	shown, err := owner.Review(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	if !shown.Allows(review.Confirm) {
-		return awaitOutcome(ctx, ledger, shown)
+		return awaitOutcome(ctx, owner, shown)
 	}
 	for _, index := range shown.Unticked {
 		if !slices.Contains(drop, index+1) {
@@ -74,21 +75,21 @@ func confirm(ctx context.Context, ledger *review.Ledger, id string, drop []int) 
 		return nil, errors.New("nothing was written; the review is still pending")
 	}
 	// An interrupt from here on must not leave it in doubt whether the review was confirmed.
-	confirmed, err := ledger.Confirm(context.WithoutCancel(ctx), id, shown.Digest, keep)
+	confirmed, err := owner.Confirm(context.WithoutCancel(ctx), id, shown.Digest, keep)
 	if err != nil || !confirmed.State.Running() {
 		return confirmed, err
 	}
-	return apply(ctx, ledger, confirmed)
+	return apply(ctx, owner, confirmed)
 }
 
 // awaitOutcome follows a review that was confirmed elsewhere. It only reads, since nobody typed y here.
-func awaitOutcome(ctx context.Context, ledger *review.Ledger, r *review.Review) (*review.Review, error) {
+func awaitOutcome(ctx context.Context, owner service.Owner, r *review.Review) (*review.Review, error) {
 	if r.State.Running() {
 		say("It is confirmed already; waiting for its outcome. `graft review stop %s` stops it.", r.ID)
 	}
 	for r.State.Running() {
 		time.Sleep(200 * time.Millisecond)
-		now, err := ledger.Get(ctx, r.ID)
+		now, err := owner.Review(ctx, r.ID)
 		if err != nil {
 			return nil, fmt.Errorf("stopped waiting, but the review goes on elsewhere. %s See `graft review show %s`", r.Tally(), r.ID)
 		}
@@ -116,14 +117,14 @@ func keptItems(r *review.Review, drop []int) ([]int, error) {
 const progressInterval = 2 * time.Second
 
 // apply turns an interrupt into a stop, so that a write in flight still gets its outcome.
-func apply(ctx context.Context, ledger *review.Ledger, r *review.Review) (*review.Review, error) {
+func apply(ctx context.Context, owner service.Owner, r *review.Review) (*review.Review, error) {
 	if wait := time.Until(*r.Starts).Round(time.Second); wait > 0 {
 		say("Applying in %s. Ctrl-C cancels.", wait)
 	}
 	id, lasting := r.ID, context.WithoutCancel(ctx)
-	defer context.AfterFunc(ctx, func() { stop(lasting, ledger, id) })()
+	defer context.AfterFunc(ctx, func() { stop(lasting, owner, id) })()
 	for {
-		r, err := ledger.Apply(lasting, id, progressInterval)
+		r, err := owner.Apply(lasting, id, progressInterval)
 		if err != nil || !r.State.Running() {
 			return r, err
 		}
@@ -134,8 +135,8 @@ func apply(ctx context.Context, ledger *review.Ledger, r *review.Review) (*revie
 }
 
 // stop says at once what has been sent, since a second interrupt ends the process before it has an outcome to print.
-func stop(ctx context.Context, ledger *review.Ledger, id string) {
-	if now, err := ledger.Stop(ctx, id); err == nil && now.State.Running() {
+func stop(ctx context.Context, owner service.Owner, id string) {
+	if now, err := owner.Stop(ctx, id); err == nil && now.State.Running() {
 		say("Stopped. %s Waiting for the write that is on its way.", now.Tally())
 	}
 }

@@ -17,38 +17,46 @@ import (
 
 func featuresCommand() *cobra.Command {
 	return group("features", "List, arrange, restore and share saved features",
-		featureListCommand(), historyCommand(), templatesCommand(), importCommand(), exportCommand(), reorderCommand(),
-		saving("add TEMPLATE", "Add a ready-made feature", 1, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
-			return g.AddTemplate(ctx, args[0], "")
+		featureListCommand(), historyCommand(), templatesCommand(), importCommand(), exportCommand(),
+		onFeature("add TEMPLATE", "Add a ready-made feature", service.AddTemplate),
+		onFeature("hide ID", "Take a feature out of every page", service.Hide),
+		onFeature("unhide ID", "Put a hidden feature back", service.Unhide),
+		onFeature("archive ID", "Put a feature away, with its history", service.Archive),
+		onFeature("unarchive ID", "Bring an archived feature back", service.Unarchive),
+		managing("restore ID REVISION", "Bring an earlier revision back, as the newest", cobra.ExactArgs(2), restore),
+		managing("rename ID TITLE", "Give a feature a new title", cobra.ExactArgs(2), func(args []string) (service.Command, error) {
+			return service.Command{Action: service.Rename, ID: args[0], Title: args[1]}, nil
 		}),
-		saving("rename ID TITLE", "Give a feature a new title", 2, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
-			return g.Rename(ctx, args[0], args[1])
+		managing("reorder ID...", "Put these features first", cobra.MinimumNArgs(1), func(args []string) (service.Command, error) {
+			return service.Command{Action: service.Reorder, Order: args}, nil
 		}),
-		saving("restore ID REVISION", "Bring an earlier revision back, as the newest", 2, restore),
-		switching("hide", "Take a feature out of every page", (*store.Features).SetHidden, true),
-		switching("unhide", "Put a hidden feature back", (*store.Features).SetHidden, false),
-		switching("archive", "Put a feature away, with its history", (*store.Features).SetArchived, true),
-		switching("unarchive", "Bring an archived feature back", (*store.Features).SetArchived, false),
 	)
 }
 
-// saving is a command that saves a revision, and prints its feature's id.
-func saving(use, short string, arguments int, save func(context.Context, *setup.Graft, []string) (store.Feature, error)) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(arguments), RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		saved, err := save(cmd.Context(), g, args)
+// managing is a command that changes the saved features. If it saves a revision, it prints the feature's id.
+func managing(use, short string, arguments cobra.PositionalArgs, parse func([]string) (service.Command, error)) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: arguments, RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
+		command, err := parse(args)
 		if err != nil {
 			return err
 		}
-		say("Saved %q as revision %d.", saved.Title, saved.Revision)
-		_, err = fmt.Println(saved.ID)
+		done, err := g.Manage(cmd.Context(), command)
+		if err != nil || done.ID == "" {
+			return err
+		}
+		for _, warning := range done.Warnings {
+			say("Warning: %s", warning.Text)
+		}
+		say("Saved %q as revision %d.", done.Title, done.Revision)
+		_, err = fmt.Println(done.ID)
 		return err
 	})}
 }
 
-func switching(name, short string, set func(*store.Features, context.Context, string, bool) error, on bool) *cobra.Command {
-	return &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1), RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		return set(g.Features(), cmd.Context(), args[0], on)
-	})}
+func onFeature(use, short string, action service.Action) *cobra.Command {
+	return managing(use, short, cobra.ExactArgs(1), func(args []string) (service.Command, error) {
+		return service.Command{Action: action, ID: args[0]}, nil
+	})
 }
 
 // listing is a command that prints what it finds as text or as JSON.
@@ -72,7 +80,7 @@ func featureListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the saved features, in order", Args: cobra.NoArgs}
 	archived := cmd.Flags().Bool("archived", false, "list the archived ones instead")
 	return listing(cmd, func(ctx context.Context, g *setup.Graft, _ []string) ([]store.Feature, error) {
-		all, err := g.Features().List(ctx)
+		all, err := g.Features(ctx)
 		if err == nil && len(all) == 0 {
 			say("No feature is saved yet. Ask your agent for one, or see `graft features templates`.")
 		}
@@ -103,22 +111,12 @@ func templatesCommand() *cobra.Command {
 	})}
 }
 
-func restore(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
+func restore(args []string) (service.Command, error) {
 	revision, err := strconv.Atoi(args[1])
 	if err != nil {
-		return store.Feature{}, fmt.Errorf("a revision is a number, not %q; `graft features history %s` lists them", args[1], args[0])
+		return service.Command{}, fmt.Errorf("a revision is a number, not %q; `graft features history %s` lists them", args[1], args[0])
 	}
-	restored, hidden, err := g.Restore(ctx, args[0], revision)
-	for _, warning := range hidden {
-		say("Warning: %s", warning.Text)
-	}
-	return restored, err
-}
-
-func reorderCommand() *cobra.Command {
-	return &cobra.Command{Use: "reorder ID...", Short: "Put these features first", Args: cobra.MinimumNArgs(1), RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		return g.Features().Reorder(cmd.Context(), args)
-	})}
+	return service.Command{Action: service.Restore, ID: args[0], Revision: revision}, nil
 }
 
 func exportCommand() *cobra.Command {
@@ -134,10 +132,10 @@ func exportCommand() *cobra.Command {
 
 func importCommand() *cobra.Command {
 	var bind map[string]string
-	cmd := saving("import FILE", "Save an export as a new feature, finding its refs by name", 1, func(ctx context.Context, g *setup.Graft, args []string) (store.Feature, error) {
+	cmd := managing("import FILE", "Save an export as a new feature, finding its refs by name", cobra.ExactArgs(1), func(args []string) (service.Command, error) {
 		document, err := readDocument(args[0])
 		if err != nil {
-			return store.Feature{}, err
+			return service.Command{}, err
 		}
 		chosen := map[string]any{}
 		for name, id := range bind {
@@ -146,7 +144,7 @@ func importCommand() *cobra.Command {
 				chosen[name] = float64(number)
 			}
 		}
-		return g.Import(ctx, document, chosen, service.Refresh{Progress: progressPrinter()})
+		return service.Command{Action: service.Import, Document: document, Bind: chosen, Refresh: service.Refresh{Progress: progressPrinter()}}, nil
 	})
 	cmd.Flags().StringToStringVar(&bind, "bind", nil, "bind a missing or ambiguous ref to a record, as `REF=ID`")
 	return cmd

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/internal/export"
+	"graft/internal/service"
 	"graft/internal/service/reviewsearch"
 	"graft/internal/setup"
 	"graft/review"
@@ -16,27 +17,25 @@ import (
 func reviewCommand() *cobra.Command {
 	return group("review", "See, confirm, reject and undo proposed changes",
 		reviewListCommand(), confirmCommand(), waitCommand(),
-		onReview("show", "Show a review's changes and their outcomes", (*review.Ledger).Get),
-		onReview("reject", "Reject a pending review", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
-			return reject(ctx, l, id)
+		onReview("show", "Show a review's changes and their outcomes", service.Owner.Review),
+		onReview("reject", "Reject a pending review", func(o service.Owner, ctx context.Context, id string) (*review.Review, error) {
+			return reject(ctx, o, id)
 		}),
-		onReview("stop", "Stop a confirmed review before its remaining changes are sent", (*review.Ledger).Stop),
-		onReview("check", "Settle changes that need a check, by reading only", (*review.Ledger).Check),
-		onReview("dismiss", "Give up on changes that need a check", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
-			return l.Dismiss(ctx, id, nil)
+		onReview("stop", "Stop a confirmed review before its remaining changes are sent", service.Owner.Stop),
+		onReview("check", "Settle changes that need a check, by reading only", service.Owner.Check),
+		onReview("dismiss", "Give up on changes that need a check", func(o service.Owner, ctx context.Context, id string) (*review.Review, error) {
+			return o.Dismiss(ctx, id, nil)
 		}),
-		onReview("undo", "Propose the inverse of what a review applied", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
-			return l.Undo(ctx, id, nil)
+		onReview("undo", "Propose the inverse of what a review applied", func(o service.Owner, ctx context.Context, id string) (*review.Review, error) {
+			return o.Undo(ctx, id, nil)
 		}),
-		onReview("renew", "Propose again, with fresh values, the changes that were not made", func(l *review.Ledger, ctx context.Context, id string) (*review.Review, error) {
-			return l.Renew(ctx, id, review.Proposer{Kind: review.Owner})
-		}),
+		onReview("renew", "Propose again, with fresh values, the changes that were not made", service.Owner.Renew),
 	)
 }
 
 // reject fails once anything may have been sent, so that its success means that nothing was written.
-func reject(ctx context.Context, ledger *review.Ledger, id string) (*review.Review, error) {
-	r, err := ledger.Reject(ctx, id)
+func reject(ctx context.Context, owner service.Owner, id string) (*review.Review, error) {
+	r, err := owner.Reject(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +49,11 @@ func reject(ctx context.Context, ledger *review.Ledger, id string) (*review.Revi
 }
 
 // onReview is a command that does one thing to a review and prints the review that results.
-func onReview(name, short string, act func(*review.Ledger, context.Context, string) (*review.Review, error)) *cobra.Command {
+func onReview(name, short string, act func(service.Owner, context.Context, string) (*review.Review, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1)}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		result, err := act(g.Ledger(cmd.Context(), args[0]), cmd.Context(), args[0])
+		result, err := act(g.Owner, cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}

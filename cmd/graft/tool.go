@@ -27,7 +27,9 @@ func toolCommand() *cobra.Command {
 					return err
 				}
 			}
-			result := caller(cmd)(cmd.Context(), args[0], arguments)
+			var session setup.Session
+			defer session.Close()
+			result := caller(cmd, &session)(cmd.Context(), args[0], arguments)
 			if _, err := fmt.Println(result.JSON); err != nil || result.OK {
 				return err
 			}
@@ -56,24 +58,25 @@ func mcpCommand() *cobra.Command {
 		Short: "Offer the tools to an MCP client, on stdio",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcp.New(version, caller(cmd)).Run(cmd.Context(), &sdk.StdioTransport{})
+			var session setup.Session
+			defer session.Close()
+			return mcp.New(version, caller(cmd, &session)).Run(cmd.Context(), &sdk.StdioTransport{})
 		},
 	}
 }
 
-// caller opens the home for each call, so that a running server follows `graft connect`,
+// caller reads the settings for each call, so that a running server follows `graft connect`,
 // and a fault in the set-up reaches the agent as a result.
-func caller(cmd *cobra.Command) mcp.Caller {
+func caller(cmd *cobra.Command, session *setup.Session) mcp.Caller {
 	return func(ctx context.Context, name string, arguments []byte) agent.Result {
 		options, err := options(cmd)
 		if err != nil {
 			return agent.Failure(err)
 		}
-		g, err := setup.Open(ctx, options)
+		g, err := session.Open(ctx, options)
 		if err != nil {
 			return agent.Failure(err)
 		}
-		defer g.Close()
-		return agent.Call(ctx, g.Service, name, arguments)
+		return agent.Call(ctx, g.Workspace.Agent(), name, arguments)
 	}
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // Enter saves what the owner entered in one of a feature's widgets, and gives the value now kept.
-func (s *Service) Enter(ctx context.Context, id string, entry view.Entry) (any, error) {
+func (s Owner) Enter(ctx context.Context, id string, entry view.Entry) (any, error) {
 	feature, err := s.Feature(ctx, id)
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (s *Service) Enter(ctx context.Context, id string, entry view.Entry) (any, 
 }
 
 // saveEntry keeps another value than the one given when another tab's edits were merged in.
-func (s *Service) saveEntry(ctx context.Context, id string, entry view.Entry) (any, error) {
+func (s Owner) saveEntry(ctx context.Context, id string, entry view.Entry) (any, error) {
 	if entry.Key == "" || max(len(entry.Key), len(entry.ID)) > maxEntryKeyBytes {
 		return nil, fmt.Errorf("an entry's key has 1 to %d bytes, and its id no more", maxEntryKeyBytes)
 	}

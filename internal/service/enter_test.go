@@ -11,13 +11,13 @@ import (
 	"graft/engine/view"
 )
 
-func openWithLaunch(t *testing.T) *Service {
+func openWithLaunch(t *testing.T) Owner {
 	s := openStorage(t, t.TempDir())
 	mustGet(s.features.Create(t.Context(), "launch", contentOf("Launch"), ""))
 	return s
 }
 
-func enter(t *testing.T, s *Service, entry view.Entry) any {
+func enter(t *testing.T, s Owner, entry view.Entry) any {
 	t.Helper()
 	kept, err := s.saveEntry(t.Context(), "launch", entry)
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 
 // evaluation is a request to a plan, with the app whose data answers it.
 type evaluation struct {
-	service *Service
-	app     App
+	service *workspace
+	app     wiredApp
 	plan    *engine.Plan
 	// featureID is empty unless the plan is that of a saved feature.
 	featureID string

@@ -8,7 +8,7 @@ import (
 )
 
 // Export gives a feature as a blueprint file. Its refs carry today's names, by which an import finds them again.
-func (s *Service) Export(ctx context.Context, id string) ([]byte, error) {
+func (s Agent) Export(ctx context.Context, id string) ([]byte, error) {
 	saved, err := s.features.Get(ctx, id)
 	if err != nil {
 		return nil, err

@@ -14,8 +14,8 @@ type Feature struct {
 	store.Feature
 	Plan *engine.Plan
 
-	app     App
-	service *Service
+	app     wiredApp
+	service *workspace
 	// inApp says that it was loaded for an app's page, and holds only what is placed there.
 	inApp bool
 	// refGuard is nil unless the feature has refs whose ids the app may use again.
@@ -28,7 +28,7 @@ type compiledRevision struct {
 }
 
 // Feature loads the current revision of a saved feature.
-func (s *Service) Feature(ctx context.Context, id string) (*Feature, error) {
+func (s Agent) Feature(ctx context.Context, id string) (*Feature, error) {
 	saved, err := s.features.Get(ctx, id)
 	if err != nil {
 		return nil, err
@@ -36,8 +36,8 @@ func (s *Service) Feature(ctx context.Context, id string) (*Feature, error) {
 	return s.load(saved)
 }
 
-func (s *Service) load(saved store.Feature) (*Feature, error) {
-	app, err := s.App(saved.App)
+func (s *workspace) load(saved store.Feature) (*Feature, error) {
+	app, err := s.findApp(saved.App)
 	if err != nil {
 		return nil, err
 	}
@@ -46,33 +46,33 @@ func (s *Service) load(saved store.Feature) (*Feature, error) {
 	}
 	feature := &Feature{Feature: saved, app: app, service: s}
 	feature.guardRefs(saved)
-	if kept, ok := s.plans.Load(saved.ID); ok && kept.(compiledRevision).revision == saved.Revision {
+	if kept, ok := s.home.plans.Load(saved.ID); ok && kept.(compiledRevision).revision == saved.Revision {
 		feature.Plan = kept.(compiledRevision).plan
 		return feature, nil
 	}
 	if feature.Plan, err = engine.Compile(saved.Spec, app.Catalog()); err != nil {
 		return nil, fmt.Errorf("%s no longer compiles: %w", saved.ID, err)
 	}
-	s.plans.Store(saved.ID, compiledRevision{saved.Revision, feature.Plan})
+	s.home.plans.Store(saved.ID, compiledRevision{saved.Revision, feature.Plan})
 	return feature, nil
 }
 
 // Draft reads and compiles a blueprint without saving it. Problems of shape and of meaning come in one round.
-func (s *Service) Draft(document []byte) (*Feature, error) {
+func (s Agent) Draft(document []byte) (*Feature, error) {
 	spec, shapeErr := blueprint.Read(document)
 	if spec == nil {
 		return nil, shapeErr
 	}
-	feature, err := s.Compile(spec)
+	feature, err := s.compile(spec)
 	if err := blueprint.JoinProblems(shapeErr, err); err != nil {
 		return nil, err
 	}
 	return feature, nil
 }
 
-// Compile makes an unsaved feature of a blueprint.
-func (s *Service) Compile(spec *blueprint.Blueprint) (*Feature, error) {
-	app, err := s.App(spec.App)
+// compile makes an unsaved feature of a blueprint.
+func (s *workspace) compile(spec *blueprint.Blueprint) (*Feature, error) {
+	app, err := s.findApp(spec.App)
 	if err != nil {
 		return nil, err
 	}

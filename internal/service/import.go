@@ -34,9 +34,9 @@ type UnboundRef struct {
 	Choices []blueprint.Choice `json:"choices"`
 }
 
-// Import saves an export, or any blueprint, as a new feature. Each ref is bound to the one record of
+// importFeature saves an export, or any blueprint, as a new feature. Each ref is bound to the one record of
 // its name, or to the id that chosen holds for it. If any cannot be, all such are named and nothing is saved.
-func (s *Service) Import(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (store.Feature, error) {
+func (s Agent) importFeature(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (store.Feature, error) {
 	feature, err := s.Draft(document)
 	if err != nil {
 		return store.Feature{}, blueprint.Explain(err, whyUnusable(document, err))

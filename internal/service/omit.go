@@ -14,7 +14,7 @@ import (
 
 // proposeAllowed opens a review of as much of a person's draft as can be made, and names the rest in it.
 // An agent's malformed change fails its whole proposal, which it can mend at once. A person's does not.
-func (a App) proposeAllowed(ctx context.Context, proposal review.Proposal, skipped []widget.Skipped) (*review.Review, error) {
+func (a wiredApp) proposeAllowed(ctx context.Context, proposal review.Proposal, skipped []widget.Skipped) (*review.Review, error) {
 	for _, row := range skipped {
 		proposal.Omitted = append(proposal.Omitted, review.Omission{Action: row.Action, Record: row.Record, Title: row.Title, Reason: row.Reason})
 	}

@@ -7,14 +7,7 @@ import (
 	"graft/connectors"
 	"graft/engine"
 	"graft/engine/table"
-	"graft/engine/view"
 )
-
-// Placed lists, in the owner's order, the features that appear in one place of one of an app's pages.
-func (s *Service) Placed(ctx context.Context, app, place string, page view.Page) ([]*Feature, error) {
-	all, err := s.FeaturesInApp(ctx, app)
-	return slices.DeleteFunc(all, func(f *Feature) bool { return !f.appearsIn(ctx, ViewRequest{Place: place, Page: page}) }), err
-}
 
 func (f *Feature) appearsIn(ctx context.Context, request ViewRequest) (holds bool) {
 	if !slices.Contains(f.Plan.Places(), request.Place) {

@@ -18,8 +18,8 @@ const maxIntents = 500
 // ErrRevised refuses a proposal made on a revision that is no longer the feature's.
 var ErrRevised = blueprint.Say("The feature was revised meanwhile. Check the changes and send them again.").Err()
 
-// Propose opens a review of what a viewer asked for on the revision they saw. It writes nothing to the app.
-func (f *Feature) Propose(ctx context.Context, request ViewRequest, revision int, intents []view.Intent) (*review.Review, error) {
+// propose opens a review of what a viewer asked for on the revision they saw. It writes nothing to the app.
+func (f *Feature) propose(ctx context.Context, request ViewRequest, revision int, intents []view.Intent) (*review.Review, error) {
 	if revision != f.Revision || f.Archived {
 		return nil, ErrRevised
 	}
@@ -30,36 +30,36 @@ func (f *Feature) Propose(ctx context.Context, request ViewRequest, revision int
 	if err != nil {
 		return nil, err
 	}
-	return f.app.proposeAllowed(ctx, selected.proposal(f.Proposer(), ""), selected.Skipped)
+	return f.app.proposeAllowed(ctx, selected.proposal(f.proposer(), ""), selected.Skipped)
 }
 
-// Proposer is the feature as the origin of a review.
-func (f *Feature) Proposer() review.Proposer {
+// proposer is the feature as the origin of a review.
+func (f *Feature) proposer() review.Proposer {
 	return review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title, OwnBoard: !f.inApp}
 }
 
 // ProposeChanges opens a review of the agent's changes to the main app. It writes nothing to the app.
-func (s *Service) ProposeChanges(ctx context.Context, changes []blueprint.Change, reason string) (*review.Review, error) {
+func (s Agent) ProposeChanges(ctx context.Context, changes []blueprint.Change, reason string) (*ReviewStatus, error) {
 	return s.ProposeSelected(ctx, "", Selected{Resolved: widget.Resolved{Changes: changes}}, reason)
 }
 
 // ProposeSelected is ProposeChanges for any app, and for changes that a query picked.
-func (s *Service) ProposeSelected(ctx context.Context, appName string, selected Selected, reason string) (*review.Review, error) {
-	app, err := s.App(appName)
+func (s Agent) ProposeSelected(ctx context.Context, appName string, selected Selected, reason string) (*ReviewStatus, error) {
+	app, err := s.findApp(appName)
 	if err != nil {
 		return nil, err
 	}
-	return app.propose(ctx, selected.proposal(review.Proposer{Kind: review.Agent}, reason))
+	return statusOf(app.propose(ctx, selected.proposal(review.Proposer{Kind: review.Agent}, reason)))
 }
 
-func (a App) propose(ctx context.Context, proposal review.Proposal) (*review.Review, error) {
+func (a wiredApp) propose(ctx context.Context, proposal review.Proposal) (*review.Review, error) {
 	if err := a.checkWritable(); err != nil {
 		return nil, err
 	}
 	return a.ledger.Propose(ctx, proposal)
 }
 
-func (a App) checkWritable() error {
+func (a wiredApp) checkWritable() error {
 	if a.Unavailable == nil && a.Writer == nil {
 		return blueprint.Problems{{Path: "/app", Message: fmt.Sprintf("the app %q can only be read", a.Catalog().App)}}
 	}

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"graft/blueprint"
 	"graft/internal/store"
@@ -24,7 +23,7 @@ type Publication struct {
 }
 
 // Publish checks a blueprint, tries it on the app's data and, unless that fails, saves it.
-func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *ViewResult, error) {
+func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResult, error) {
 	var previous store.Feature
 	if p.ID != "" {
 		current, err := s.features.Get(ctx, p.ID)
@@ -65,7 +64,7 @@ func (s *Service) Publish(ctx context.Context, p Publication) (*Feature, *ViewRe
 	return feature, sight, err
 }
 
-func (s *Service) draftOf(p Publication, previous *blueprint.Blueprint) (*Feature, error) {
+func (s Agent) draftOf(p Publication, previous *blueprint.Blueprint) (*Feature, error) {
 	if p.Document != nil {
 		return s.Draft(p.Document)
 	}
@@ -74,17 +73,4 @@ func (s *Service) draftOf(p Publication, previous *blueprint.Blueprint) (*Featur
 		return nil, err
 	}
 	return s.Draft(edited)
-}
-
-// Rename saves a revision that differs only in its title.
-func (s *Service) Rename(ctx context.Context, id, title string) (store.Feature, error) {
-	saved, err := s.features.Get(ctx, id)
-	if err != nil {
-		return saved, err
-	}
-	saved.Spec.Title = title
-	if _, err := s.Draft(saved.Spec.JSON()); err != nil {
-		return saved, blueprint.Explain(fmt.Errorf("cannot rename %s: %w", id, err), blueprint.Say("That title is empty or too long."))
-	}
-	return s.features.Revise(ctx, id, saved.Revision, saved.Content, "Renamed")
 }

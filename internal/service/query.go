@@ -13,13 +13,13 @@ import (
 type Query struct {
 	spec    blueprint.AdHocQuery
 	plan    engine.QueryPlan
-	app     App
-	service *Service
+	app     wiredApp
+	service *workspace
 }
 
 // Query reads and compiles a blueprint.AdHocQuery. Problems of shape and of meaning come in one round.
-func (s *Service) Query(appName string, document []byte) (*Query, error) {
-	app, err := s.App(appName)
+func (s Agent) Query(appName string, document []byte) (*Query, error) {
+	app, err := s.findApp(appName)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +31,8 @@ func (s *Service) Query(appName string, document []byte) (*Query, error) {
 	return query, blueprint.JoinProblems(shapeErr, err)
 }
 
-func (s *Service) compileQuery(appName string, spec blueprint.AdHocQuery) (*Query, error) {
-	app, err := s.App(appName)
+func (s *workspace) compileQuery(appName string, spec blueprint.AdHocQuery) (*Query, error) {
+	app, err := s.findApp(appName)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (q *Query) Run(ctx context.Context, request ViewRequest, refresh Refresh) (
 }
 
 // findRows gives all the rows of one of the service's own queries, after a refresh.
-func (s *Service) findRows(ctx context.Context, appName string, steps blueprint.Query, fields []string, page view.Page, refresh Refresh) ([]view.Row, error) {
+func (s *workspace) findRows(ctx context.Context, appName string, steps blueprint.Query, fields []string, page view.Page, refresh Refresh) ([]view.Row, error) {
 	steps.ID = "found"
 	query, err := s.compileQuery(appName, blueprint.AdHocQuery{Queries: []blueprint.Query{steps}, Fields: fields})
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 	"graft/engine/enginetest"
 	"graft/engine/table"
 	"graft/internal/service"
-	"graft/internal/store"
 )
 
 // slowApp has all its data kept, and takes long to refresh it.
@@ -59,13 +58,13 @@ func publish(t *testing.T, app *slowApp, refCount int, refresh service.Refresh) 
 	document := fmt.Appendf(nil, `{"version": 1, "title": "Tasks", "app": %q, "refs": {%s},
 		"widgets": [{"id": "w", "type": "list", "query": "tasks"}]}`, app.Catalog().App, strings.Join(refs, ","))
 	synctest.Test(t, func(t *testing.T) {
-		db, err := store.Open(t.Context(), t.TempDir())
+		home, err := service.OpenHome(t.Context(), t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer db.Close()
+		defer home.DB.Close()
 		started := time.Now()
-		s := service.New(service.Config{DB: db, Apps: []connectors.App{{Source: app}}})
+		s := home.Workspace(service.Config{Apps: []connectors.App{{Source: app}}}).Agent()
 		if _, result, err = s.Publish(t.Context(), service.Publication{Document: document, Refresh: refresh}); err != nil {
 			t.Fatal(err)
 		}

@@ -3,29 +3,48 @@ package service
 import (
 	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"graft/review"
 )
 
-// Ledger gives the ledger that holds a review. For any other id, it gives one that says why the review cannot be used.
-func (s *Service) Ledger(ctx context.Context, id string) *review.Ledger {
-	if app, found := s.appOfReview(ctx, id); found {
-		return app.ledger
-	}
-	return s.noAccount
+// ReviewStatus is what an agent or a page may know of a review: review.Review without the digest that confirms it.
+type ReviewStatus struct {
+	review.Summary
+	Items  []review.Item
+	Next   []review.Decision
+	Awaits string
 }
 
-func (s *Service) appOfReview(ctx context.Context, id string) (App, bool) {
+// Allows says whether the owner can take a decision now.
+func (r *ReviewStatus) Allows(decision review.Decision) bool {
+	return slices.Contains(r.Next, decision)
+}
+
+func statusOf(r *review.Review, err error) (*ReviewStatus, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &ReviewStatus{Summary: r.Summary, Items: r.Items, Next: r.Next, Awaits: r.Awaits}, nil
+}
+
+// ledgerOf gives the ledger that holds a review. For any other id, it gives one that says why the review cannot be used.
+func (s *workspace) ledgerOf(ctx context.Context, id string) *review.Ledger {
+	return cmp.Or(s.appOfReview(ctx, id).ledger, s.noAccount)
+}
+
+func (s *workspace) appOfReview(ctx context.Context, id string) wiredApp {
 	for _, app := range s.apps {
 		if app.ledger != nil && app.ledger.Holds(ctx, id) {
-			return app, true
+			return app
 		}
 	}
-	return App{}, false
+	return wiredApp{}
 }
 
 // Reviews searches the reviews of every app.
-func (s *Service) Reviews(ctx context.Context, filter review.Filter) (*review.Listing, error) {
+func (s Agent) Reviews(ctx context.Context, filter review.Filter) (*review.Listing, error) {
 	var ledgers []*review.Ledger
 	for _, app := range s.apps {
 		if app.ledger != nil {
@@ -35,14 +54,64 @@ func (s *Service) Reviews(ctx context.Context, filter review.Filter) (*review.Li
 	return review.List(ctx, filter, ledgers...)
 }
 
-// Review gives a review as it stands now.
-func (s *Service) Review(ctx context.Context, id string) (*review.Review, error) {
-	return s.Ledger(ctx, id).Get(ctx, id)
+// ReviewStatus says how a review stands now.
+func (s Agent) ReviewStatus(ctx context.Context, id string) (*ReviewStatus, error) {
+	return statusOf(s.ledgerOf(ctx, id).Get(ctx, id))
+}
+
+// Review gives a review as it stands now, with its digest.
+func (s Owner) Review(ctx context.Context, id string) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Get(ctx, id)
+}
+
+// Confirm queues the items to keep, or all if nil, of the review that has this digest.
+func (s Owner) Confirm(ctx context.Context, id, digest string, keep []int) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Confirm(ctx, id, digest, keep)
+}
+
+// Tick marks pending items to be kept or left out.
+func (s Owner) Tick(ctx context.Context, id string, items []int, keep bool) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Tick(ctx, id, items, keep)
+}
+
+// Apply makes a confirmed review's changes, and starts none once the budget is spent.
+func (s Owner) Apply(ctx context.Context, id string, budget time.Duration) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Apply(ctx, id, budget)
+}
+
+// Stop cancels the changes that are not sent yet.
+func (s Owner) Stop(ctx context.Context, id string) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Stop(ctx, id)
+}
+
+// Reject turns a review down.
+func (s Owner) Reject(ctx context.Context, id string) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Reject(ctx, id)
+}
+
+// Check settles the changes whose outcome is unknown, by reading only.
+func (s Owner) Check(ctx context.Context, id string) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Check(ctx, id)
+}
+
+// Dismiss gives up on items that need a check, or on all if nil.
+func (s Owner) Dismiss(ctx context.Context, id string, items []int) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Dismiss(ctx, id, items)
+}
+
+// Undo opens a review of the inverse of applied items, or of all if nil.
+func (s Owner) Undo(ctx context.Context, id string, items []int) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Undo(ctx, id, items)
+}
+
+// Renew opens a review of the changes that were not made, with fresh values.
+func (s Owner) Renew(ctx context.Context, id string) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).Renew(ctx, id, review.Proposer{Kind: review.Owner})
 }
 
 // Authenticate fails unless the app of a review accepts the credentials now.
-func (s *Service) Authenticate(ctx context.Context, id string) error {
-	if app, found := s.appOfReview(ctx, id); found {
+func (s Owner) Authenticate(ctx context.Context, id string) error {
+	if app := s.appOfReview(ctx, id); app.Writer != nil {
 		return app.Writer.Authenticate(ctx)
 	}
 	_, err := s.noAccount.Get(ctx, id)
@@ -50,12 +119,12 @@ func (s *Service) Authenticate(ctx context.Context, id string) error {
 }
 
 // ReviewStamp is a text that changes whenever any review does.
-func (s *Service) ReviewStamp(ctx context.Context) (string, error) { return s.noAccount.Stamp(ctx) }
+func (s Owner) ReviewStamp(ctx context.Context) (string, error) { return s.noAccount.Stamp(ctx) }
 
 // Wait is the seconds between a confirm and the first write.
-func (s *Service) Wait(ctx context.Context) (int, error) { return s.noAccount.Wait(ctx) }
+func (s Owner) Wait(ctx context.Context) (int, error) { return s.noAccount.Wait(ctx) }
 
 // SetWait sets Wait for every app and process.
-func (s *Service) SetWait(ctx context.Context, seconds int) error {
+func (s Owner) SetWait(ctx context.Context, seconds int) error {
 	return s.noAccount.SetWait(ctx, seconds)
 }

@@ -13,7 +13,7 @@ import (
 
 // History gives a feature's revisions, newest first, with what each changed.
 // Each earlier one warns of the entries that restoring it would hide, and the current one of those that it hid.
-func (s *Service) History(ctx context.Context, id string) ([]store.Revision, error) {
+func (s Agent) History(ctx context.Context, id string) ([]store.Revision, error) {
 	history, err := s.features.Revisions(ctx, id)
 	if err != nil || len(history) == 1 {
 		return history, err
@@ -36,8 +36,8 @@ func (s *Service) History(ctx context.Context, id string) ([]store.Revision, err
 	return history, nil
 }
 
-// Restore saves an earlier revision again as the newest, and warns of the entries that this hides.
-func (s *Service) Restore(ctx context.Context, id string, revision int) (store.Feature, []blueprint.Message, error) {
+// restore saves an earlier revision again as the newest, and warns of the entries that this hides.
+func (s Agent) restore(ctx context.Context, id string, revision int) (store.Feature, []blueprint.Message, error) {
 	before, err := s.features.Get(ctx, id)
 	if err != nil {
 		return before, nil, err
@@ -54,7 +54,7 @@ func (s *Service) Restore(ctx context.Context, id string, revision int) (store.F
 }
 
 // entryWarnings tells whoever publishes a revision which entries it hides.
-func (s *Service) entryWarnings(ctx context.Context, p Publication, before, after *blueprint.Blueprint) (warnings blueprint.Problems, err error) {
+func (s Agent) entryWarnings(ctx context.Context, p Publication, before, after *blueprint.Blueprint) (warnings blueprint.Problems, err error) {
 	entered, err := s.entries.Of(ctx, p.ID)
 	for _, hidden := range s.hiddenEntries(entered, p.Base, before, after) {
 		warnings.AddSentence("/widgets", hidden, "an entry follows its widget's id and type, its input's id and type, and its item's text; keep those, or tell the user")
@@ -63,7 +63,7 @@ func (s *Service) entryWarnings(ctx context.Context, p Publication, before, afte
 }
 
 // hiddenEntries has a sentence for each widget of a revision that shows entries which the next would not.
-func (s *Service) hiddenEntries(entered view.Entries, revision int, before, after *blueprint.Blueprint) (warnings []blueprint.Message) {
+func (s Agent) hiddenEntries(entered view.Entries, revision int, before, after *blueprint.Blueprint) (warnings []blueprint.Message) {
 	if len(entered) == 0 {
 		return nil
 	}
@@ -81,8 +81,8 @@ func (s *Service) hiddenEntries(entered view.Entries, revision int, before, afte
 }
 
 // planOf is nil for a revision that no longer compiles, which says so itself when it is shown.
-func (s *Service) planOf(spec *blueprint.Blueprint) *engine.Plan {
-	feature, err := s.Compile(spec)
+func (s Agent) planOf(spec *blueprint.Blueprint) *engine.Plan {
+	feature, err := s.compile(spec)
 	if err != nil {
 		return nil
 	}

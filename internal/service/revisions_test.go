@@ -13,14 +13,14 @@ import (
 	"graft/internal/store"
 )
 
-func openStorage(t *testing.T, home string) *Service {
+func openStorage(t *testing.T, home string) Owner {
 	t.Helper()
 	db, err := store.Open(t.Context(), home)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	return &Service{features: store.NewFeatures(db), entries: store.NewEntries(db)}
+	return (&Home{DB: db}).Workspace(Config{}).Owner()
 }
 
 func contentOf(title string, widgetIDs ...string) store.Content {

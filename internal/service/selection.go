@@ -176,7 +176,7 @@ func (e evaluation) reread(ctx context.Context, resolve resolver, changes []blue
 }
 
 // reselect implements review.Reselect.
-func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes []blueprint.Change) ([]bool, error) {
+func (s *workspace) reselect(ctx context.Context, encoded json.RawMessage, changes []blueprint.Change) ([]bool, error) {
 	e, resolve, err := s.openSelection(ctx, encoded)
 	if err != nil {
 		return nil, err
@@ -198,7 +198,7 @@ func (s *Service) reselect(ctx context.Context, encoded json.RawMessage, changes
 }
 
 // openSelection compiles a stored selectionSource. That no row is left is no error to its resolver.
-func (s *Service) openSelection(ctx context.Context, encoded json.RawMessage) (evaluation, resolver, error) {
+func (s *workspace) openSelection(ctx context.Context, encoded json.RawMessage) (evaluation, resolver, error) {
 	var source selectionSource
 	if err := json.Unmarshal(encoded, &source); err != nil {
 		return evaluation{}, nil, err
@@ -212,7 +212,7 @@ func (s *Service) openSelection(ctx context.Context, encoded json.RawMessage) (e
 			return evenIfNone(q.changes(ctx, input))
 		}, nil
 	}
-	f, err := s.Compile(source.Spec)
+	f, err := s.compile(source.Spec)
 	if err != nil {
 		return evaluation{}, nil, err
 	}

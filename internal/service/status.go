@@ -25,7 +25,7 @@ type Status struct {
 }
 
 // Status answers from what is kept, without calling the app.
-func (s *Service) Status(ctx context.Context) Status {
+func (s Agent) Status(ctx context.Context) Status {
 	app := s.main()
 	status := Status{App: app.Catalog().Title, Account: app.Account, Address: app.Address, Link: app.Address, Sample: s.config.Sample}
 	if app.Unavailable != nil {
@@ -47,7 +47,7 @@ func (s *Service) Status(ctx context.Context) Status {
 }
 
 // Introduce learns the app user's zone and language, unless they are known. A failure shows in Status.
-func (s *Service) Introduce(ctx context.Context) {
+func (s Owner) Introduce(ctx context.Context) {
 	if status := s.Status(ctx); status.Connected && status.AsOf == nil {
 		_ = s.main().Sync(ctx, connectors.Need{}, connectors.Recent)
 	}

@@ -27,7 +27,7 @@ type Template struct {
 }
 
 // Templates lists the ready-made features of the apps that are set up.
-func (s *Service) Templates() ([]Template, error) {
+func (s Agent) Templates() ([]Template, error) {
 	files, err := fs.Glob(blueprints.Templates, "templates/*.json")
 	if err != nil {
 		return nil, err
@@ -41,16 +41,16 @@ func (s *Service) Templates() ([]Template, error) {
 		if err := json.Unmarshal(template.Document, &template); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		if app, err := s.App(template.App); err == nil && app.Unavailable == nil {
+		if app, err := s.findApp(template.App); err == nil && app.Unavailable == nil {
 			templates = append(templates, template)
 		}
 	}
 	return templates, nil
 }
 
-// AddTemplate saves a template as a new feature, worded in a language or else in the app user's.
+// addTemplate saves a template as a new feature, worded in a language or else in the app user's.
 // It does not call the app.
-func (s *Service) AddTemplate(ctx context.Context, name, language string) (store.Feature, error) {
+func (s Agent) addTemplate(ctx context.Context, name, language string) (store.Feature, error) {
 	templates, err := s.Templates()
 	if err != nil {
 		return store.Feature{}, err

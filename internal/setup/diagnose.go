@@ -38,7 +38,7 @@ func (g *Graft) Reconnect(ctx context.Context) error {
 
 func (g *Graft) checkDatabase(ctx context.Context) connectors.Finding {
 	var verdict string
-	if err := g.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+	if err := g.home.DB.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
 		verdict = err.Error()
 	}
 	if verdict != "ok" {
@@ -61,7 +61,7 @@ func (g *Graft) tryWriting() error {
 }
 
 func (g *Graft) checkFeatures(ctx context.Context) []connectors.Finding {
-	saved, err := g.Features().List(ctx)
+	saved, err := g.Features(ctx)
 	if err != nil {
 		return []connectors.Finding{{Level: connectors.Failure, Subject: "Features", Message: g.Explain(err).Error()}}
 	}

@@ -1,9 +1,8 @@
-// Package setup wires a service to its home and its apps.
+// Package setup wires a workspace to its home and its apps. It is the only place that names an app.
 package setup
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/internal/service"
-	"graft/internal/store"
 )
 
 // Options is all that Open uses. It reads neither the environment nor saved credentials.
@@ -34,44 +32,51 @@ type Options struct {
 	ViewTime time.Time
 	// Anew makes every refresh read all that its view uses.
 	Anew bool
+
+	// connected is when `graft connect` last saved the account.
+	connected time.Time
 }
 
-// Graft is a service with what it was made of.
+// Graft is a workspace as its owner holds it, with what it was made of.
 type Graft struct {
-	*service.Service
+	service.Owner
+	Workspace service.Workspace
 	// Home is the folder in use, which for a sample is below the one asked for.
 	Home string
 
-	db   *sql.DB
+	home *service.Home
 	apps []connectors.App
 }
 
 // Open opens the home. An account that cannot be used fails only what needs it.
 func Open(ctx context.Context, options Options) (*Graft, error) {
-	g := &Graft{Home: options.Home}
+	dir := options.Home
 	if options.Sample != nil {
-		g.Home = options.Sample.home(options.Home)
+		dir = options.Sample.home(dir)
 	}
-	var err error
-	if g.db, err = store.Open(ctx, g.Home); err != nil {
+	home, err := service.OpenHome(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
-	env := g.environment(options)
+	return wire(ctx, home, options), nil
+}
+
+func wire(ctx context.Context, home *service.Home, options Options) *Graft {
+	g := &Graft{Home: home.Dir, home: home}
 	for _, open := range g.openers(ctx, options) {
-		g.apps = append(g.apps, open(env))
+		g.apps = append(g.apps, open(g.environment(options)))
 	}
-	g.Service = service.New(service.Config{
-		Home: g.Home, DB: g.db, LockDir: env.LockDir, Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
-	})
-	return g, nil
+	g.Workspace = home.Workspace(service.Config{Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil})
+	g.Owner = g.Workspace.Owner()
+	return g
 }
 
 func (g *Graft) environment(options Options) connectors.Environment {
-	return connectors.Environment{Settings: options.Settings, DB: g.db, CacheDir: filepath.Join(g.Home, "cache"), LockDir: filepath.Join(g.Home, "locks")}
+	return connectors.Environment{Settings: options.Settings, DB: g.home.DB, CacheDir: filepath.Join(g.Home, "cache"), LockDir: g.home.LockDir()}
 }
 
 // Close releases the home.
-func (g *Graft) Close() error { return g.db.Close() }
+func (g *Graft) Close() error { return g.home.DB.Close() }
 
 // Main is the app that is meant where none is named, and whose pages are served.
 func (g *Graft) Main() connectors.App { return service.Main(g.apps) }

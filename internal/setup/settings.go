@@ -28,6 +28,9 @@ func FromEnvironment() (Options, error) {
 	options := Options{Home: home, HermesHome: setting("HERMES_HOME"), HermesOwner: splitList(setting("HERMES_OWNER")), Settings: variables()}
 	saved, err := loadAccount(home)
 	options.Unconnected = err
+	if info, err := os.Stat(filepath.Join(home, accountFile)); err == nil {
+		options.connected = info.ModTime()
+	}
 	options.Account = Override(saved, accountFromVariables())
 	return options, nil
 }

@@ -21,12 +21,12 @@ func capabilitiesTool() Tool {
 	}, capabilities)
 }
 
-func capabilities(_ context.Context, s *service.Service, a capabilitiesArguments) (reply, error) {
-	app, err := s.App(a.App)
+func capabilities(_ context.Context, s service.Agent, a capabilitiesArguments) (reply, error) {
+	catalog, err := s.Catalog(a.App)
 	if err != nil {
 		return nil, err
 	}
-	page, known := guide.Page(a.Topic, app.Catalog())
+	page, known := guide.Page(a.Topic, catalog)
 	if !known {
 		return nil, unknown("/topic", "topic", a.Topic, guide.Topics())
 	}

@@ -36,7 +36,7 @@ func dataTool() Tool {
 	}, data)
 }
 
-func data(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
+func data(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
 	switch {
 	case a.Queries != nil && a.FeatureID != "":
 		return nil, refusal("/queries", "give either queries or feature_id", "")
@@ -55,7 +55,7 @@ func data(ctx context.Context, s *service.Service, a dataArguments) (reply, erro
 	}
 }
 
-func queryData(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
+func queryData(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
 	query, err := compileQuery(s, a.App, a.Queries, object{"fields": append([]string{}, a.Fields...)})
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func queryData(ctx context.Context, s *service.Service, a dataArguments) (reply,
 }
 
 // compileQuery compiles a blueprint.AdHocQuery of some queries and its other keys. The last query needs no id.
-func compileQuery(s *service.Service, app string, queries []object, keys object) (*service.Query, error) {
+func compileQuery(s service.Agent, app string, queries []object, keys object) (*service.Query, error) {
 	if len(queries) > 0 {
 		last := queries[len(queries)-1]
 		if _, named := last["id"].(string); !named {
@@ -85,7 +85,7 @@ func compileQuery(s *service.Service, app string, queries []object, keys object)
 	return s.Query(app, document)
 }
 
-func featureData(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
+func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
 	feature, err := s.Feature(ctx, a.FeatureID)
 	if err != nil {
 		return nil, err

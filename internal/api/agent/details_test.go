@@ -62,7 +62,7 @@ func TestDetailsAreReadForAFeaturesCondition(t *testing.T) {
 	_, second := a.withSubtasks(2)
 	a.ok("publish", `{"spec": %s}`, onTasksWithAFirstStep)
 	for task, want := range map[int64]int{second - 1: 1, second: 0} {
-		placed, err := a.graft.Placed(t.Context(), "kanboard", "task_page", view.Page{"task": task})
+		placed, err := a.graft.Workspace.Page("kanboard").Placed(t.Context(), "kanboard", "task_page", view.Page{"task": task})
 		if err != nil || len(placed) != want {
 			t.Errorf("task %d has %d features, want %d: %v", task, len(placed), want, err)
 		}

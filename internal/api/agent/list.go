@@ -26,11 +26,11 @@ func listTool() Tool {
 	}, list)
 }
 
-func list(ctx context.Context, s *service.Service, a listArguments) (reply, error) {
+func list(ctx context.Context, s service.Agent, a listArguments) (reply, error) {
 	if a.FeatureID != "" {
 		return oneFeature(ctx, s, a.FeatureID)
 	}
-	all, err := s.Features().List(ctx)
+	all, err := s.Features(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +45,8 @@ func list(ctx context.Context, s *service.Service, a listArguments) (reply, erro
 	}), nil
 }
 
-func oneFeature(ctx context.Context, s *service.Service, id string) (reply, error) {
-	saved, err := s.Features().Get(ctx, id)
+func oneFeature(ctx context.Context, s service.Agent, id string) (reply, error) {
+	saved, err := s.Saved(ctx, id)
 	if err != nil {
 		return nil, err
 	}

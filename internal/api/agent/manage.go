@@ -7,7 +7,6 @@ import (
 
 	"graft/blueprint"
 	"graft/internal/service"
-	"graft/internal/store"
 	"graft/internal/xslices"
 )
 
@@ -31,33 +30,37 @@ func manageTool() Tool {
 	}, manage)
 }
 
-func manage(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
+func manage(ctx context.Context, s service.Agent, a manageArguments) (reply, error) {
 	if key := a.missing(); key != "" {
 		return nil, refusal("/"+key, fmt.Sprintf("%s needs %s", a.Action, key), "")
 	}
-	saved := s.Features()
 	switch a.Action {
 	case "history":
 		return history(ctx, s, a)
-	case "restore":
-		return restore(ctx, s, a)
-	case "rename":
-		return standingOf(s.Rename(ctx, a.FeatureID, a.Title))
-	case "reorder":
-		return reply{}, saved.Reorder(ctx, a.Order)
-	case "hide", "show":
-		return reply{"feature_id": a.FeatureID}, saved.SetHidden(ctx, a.FeatureID, a.Action == "hide")
-	case "archive", "unarchive":
-		return reply{"feature_id": a.FeatureID}, saved.SetArchived(ctx, a.FeatureID, a.Action == "archive")
 	case "export":
 		document, err := s.Export(ctx, a.FeatureID)
 		return reply{"spec": json.RawMessage(document)}.untrusted(), err
-	case "import":
-		document, _ := json.Marshal(a.Spec) // it came from JSON
-		return standingOf(s.Import(ctx, document, a.Bind, inTime))
-	default:
-		return standingOf(s.AddTemplate(ctx, a.Template, ""))
 	}
+	done, err := s.Manage(ctx, a.command())
+	r := reply{}
+	if done.ID != "" {
+		r = standing(done.Feature)
+	} else if a.FeatureID != "" {
+		r["feature_id"] = a.FeatureID
+	}
+	if done.Warnings != nil {
+		r["warnings"] = xslices.Map(done.Warnings, func(warning blueprint.Message) string { return warning.Text })
+	}
+	return r, err
+}
+
+func (a manageArguments) command() service.Command {
+	c := service.Command{Action: service.Action(a.Action), ID: a.FeatureID, Title: a.Title, Revision: a.Revision, Order: a.Order, Bind: a.Bind, Refresh: inTime}
+	c.Document, _ = json.Marshal(a.Spec) // it came from JSON
+	if c.Action == service.AddTemplate {
+		c.ID = a.Template
+	}
+	return c
 }
 
 // missing names the argument that the action needs and lacks.
@@ -85,19 +88,8 @@ func unless(given bool, key string) string {
 	return key
 }
 
-func standingOf(f store.Feature, err error) (reply, error) { return standing(f), err }
-
-func restore(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
-	restored, hidden, err := s.Restore(ctx, a.FeatureID, a.Revision)
-	r := standing(restored)
-	if hidden != nil {
-		r["warnings"] = xslices.Map(hidden, func(warning blueprint.Message) string { return warning.Text })
-	}
-	return r, err
-}
-
 // history gives the diff of one revision only: the newest, or the one asked for.
-func history(ctx context.Context, s *service.Service, a manageArguments) (reply, error) {
+func history(ctx context.Context, s service.Agent, a manageArguments) (reply, error) {
 	revisions, err := s.History(ctx, a.FeatureID)
 	if err != nil {
 		return nil, err

@@ -10,12 +10,12 @@ import (
 )
 
 // overview gives the rows of each table of the app's own survey under its id.
-func overview(ctx context.Context, s *service.Service, a dataArguments) (reply, error) {
-	app, err := s.App(a.App)
+func overview(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
+	catalog, err := s.Catalog(a.App)
 	if err != nil {
 		return nil, err
 	}
-	survey := app.Catalog().Overview
+	survey := catalog.Overview
 	if survey == nil {
 		return nil, refusal("/queries", "this app has no overview", "pass queries")
 	}

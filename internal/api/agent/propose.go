@@ -32,8 +32,8 @@ func proposeTool() Tool {
 	}, propose)
 }
 
-func propose(ctx context.Context, s *service.Service, a proposeArguments) (reply, error) {
-	app, err := s.App(a.App)
+func propose(ctx context.Context, s service.Agent, a proposeArguments) (reply, error) {
+	catalog, err := s.Catalog(a.App)
 	if err != nil {
 		return nil, err
 	}
@@ -41,9 +41,9 @@ func propose(ctx context.Context, s *service.Service, a proposeArguments) (reply
 	extra := reply{"next": ownerConfirms}
 	switch {
 	case a.Changes != nil && a.Queries == nil && a.Change == nil:
-		selected.Changes = listedChanges(app.Catalog(), a.Changes)
+		selected.Changes = listedChanges(catalog, a.Changes)
 	case a.Changes == nil && a.Queries != nil && a.Change != nil:
-		selected, err = queriedChanges(ctx, s, app.Catalog(), a, extra)
+		selected, err = queriedChanges(ctx, s, catalog, a, extra)
 	default:
 		err = refusal("/changes", "give either changes, or queries and one change", "")
 	}
@@ -77,7 +77,7 @@ func takeAction(values object) string {
 }
 
 // queriedChanges gives the change for every row of the last query.
-func queriedChanges(ctx context.Context, s *service.Service, catalog *blueprint.Catalog, a proposeArguments, extra reply) (none service.Selected, _ error) {
+func queriedChanges(ctx context.Context, s service.Agent, catalog *blueprint.Catalog, a proposeArguments, extra reply) (none service.Selected, _ error) {
 	name := takeAction(a.Change)
 	action, known := catalog.Action(name)
 	if !known {

@@ -33,7 +33,7 @@ func publishTool() Tool {
 	}, publish)
 }
 
-func publish(ctx context.Context, s *service.Service, a publishArguments) (reply, error) {
+func publish(ctx context.Context, s service.Agent, a publishArguments) (reply, error) {
 	if err := a.check(); err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func pageWarnings(feature *service.Feature, page view.Page) blueprint.Problems {
 }
 
 // listWarnings says when the user will not see the feature, or will see two of its name.
-func listWarnings(ctx context.Context, s *service.Service, feature *service.Feature) blueprint.Problems {
+func listWarnings(ctx context.Context, s service.Agent, feature *service.Feature) blueprint.Problems {
 	var problems blueprint.Problems
 	if feature.Hidden || feature.Archived {
 		problems.Add("", "the feature is hidden or archived, so no page shows it", "graft_manage brings it back")
@@ -111,7 +111,7 @@ func listWarnings(ctx context.Context, s *service.Service, feature *service.Feat
 	if feature.Revision != 1 {
 		return problems
 	}
-	all, _ := s.Features().List(ctx) // the feature is saved, which a failure here must not deny
+	all, _ := s.Features(ctx) // the feature is saved, which a failure here must not deny
 	for _, other := range all {
 		if other.ID != feature.ID && other.Title == feature.Title && !other.Archived {
 			problems.Add("/title", "the feature "+other.ID+" has this title too", "if you meant to revise it, archive this one with graft_manage")

@@ -14,6 +14,7 @@ import (
 	"graft/fixtures/standin/site"
 	"graft/internal/api/agent"
 	"graft/internal/api/agent/guide"
+	"graft/internal/service"
 )
 
 func TestFirstSentencesFitHermesListing(t *testing.T) {
@@ -156,7 +157,7 @@ func TestAVanishedRefIsNamedInsteadOfShowingZero(t *testing.T) {
 }
 
 func TestAPanicIsAnOrdinaryFailure(t *testing.T) {
-	if result := agent.Call(t.Context(), nil, "graft_list", nil); result.OK || !strings.Contains(result.JSON, "a fault in Graft") {
+	if result := agent.Call(t.Context(), service.Agent{}, "graft_list", nil); result.OK || !strings.Contains(result.JSON, "a fault in Graft") {
 		t.Errorf("got %+v", result)
 	}
 }

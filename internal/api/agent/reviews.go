@@ -29,9 +29,9 @@ func reviewsTool() Tool {
 	}, reviews)
 }
 
-func reviews(ctx context.Context, s *service.Service, a reviewsArguments) (reply, error) {
+func reviews(ctx context.Context, s service.Agent, a reviewsArguments) (reply, error) {
 	if a.ReviewID != "" {
-		found, err := s.Review(ctx, a.ReviewID)
+		found, err := s.ReviewStatus(ctx, a.ReviewID)
 		if err != nil {
 			return nil, err
 		}
@@ -46,8 +46,7 @@ func reviews(ctx context.Context, s *service.Service, a reviewsArguments) (reply
 	}), nil
 }
 
-// reviewReply never holds the digest, which only the owner may have.
-func reviewReply(r *review.Review, offset int, extra reply) reply {
+func reviewReply(r *service.ReviewStatus, offset int, extra reply) reply {
 	items := r.Items[min(offset, len(r.Items)):]
 	return fitted(max(len(items), len(r.Omitted)), func(kept int) reply {
 		shown := items[:min(kept, len(items))]

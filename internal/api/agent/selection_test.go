@@ -65,8 +65,8 @@ func (a *approvals) must(r *review.Review, err error) *review.Review {
 
 func (a *approvals) apply(r *review.Review) *review.Review {
 	a.Helper()
-	a.must(a.graft.Ledger(a.Context(), r.ID).Confirm(a.Context(), r.ID, r.Digest, nil))
-	return a.must(a.graft.Ledger(a.Context(), r.ID).Apply(a.Context(), r.ID, review.UntilDone))
+	a.must(a.graft.Confirm(a.Context(), r.ID, r.Digest, nil))
+	return a.must(a.graft.Apply(a.Context(), r.ID, review.UntilDone))
 }
 
 func (a *approvals) wantOpen(want ...bool) {
@@ -99,11 +99,11 @@ func TestARowThatStopsMatchingIsNeitherWrittenNorProposedAgain(t *testing.T) {
 		t.Errorf("%+v", outcome)
 	}
 	a.wantOpen(false, true, true)
-	if renewed, err := a.graft.Ledger(a.Context(), proposed.ID).Renew(a.Context(), proposed.ID, review.Proposer{Kind: review.Owner}); err == nil {
+	if renewed, err := a.graft.Renew(a.Context(), proposed.ID); err == nil {
 		t.Errorf("it is proposed again: %+v", renewed.Items)
 	}
 	a.set("yes", "yes")
-	a.apply(a.must(a.graft.Ledger(a.Context(), proposed.ID).Renew(a.Context(), proposed.ID, review.Proposer{Kind: review.Owner})))
+	a.apply(a.must(a.graft.Renew(a.Context(), proposed.ID)))
 	a.wantOpen(false, false, true)
 }
 
@@ -145,10 +145,10 @@ func TestEachKindOfDetailIsReadAgainBeforeTheWrite(t *testing.T) {
 func TestARowThatStopsMatchingMidwayIsNotWritten(t *testing.T) {
 	a := newApprovals(t, "yes", "yes")
 	proposed := a.propose(approved, closeIt)
-	a.must(a.graft.Ledger(t.Context(), proposed.ID).Confirm(t.Context(), proposed.ID, proposed.Digest, nil))
-	a.must(a.graft.Ledger(t.Context(), proposed.ID).Apply(t.Context(), proposed.ID, 0))
+	a.must(a.graft.Confirm(t.Context(), proposed.ID, proposed.Digest, nil))
+	a.must(a.graft.Apply(t.Context(), proposed.ID, 0))
 	a.set("yes", "no")
-	a.must(a.graft.Ledger(t.Context(), proposed.ID).Apply(t.Context(), proposed.ID, review.UntilDone))
+	a.must(a.graft.Apply(t.Context(), proposed.ID, review.UntilDone))
 	a.wantOpen(false, true)
 }
 

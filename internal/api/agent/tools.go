@@ -26,7 +26,7 @@ type Tool struct {
 	// Destructive says that the tool can replace or take away what the user sees, and not only add to it.
 	Destructive bool `json:"-"`
 
-	run func(ctx context.Context, s *service.Service, arguments []byte) (reply, error)
+	run func(ctx context.Context, s service.Agent, arguments []byte) (reply, error)
 }
 
 // Definitions lists every tool.
@@ -37,11 +37,11 @@ var definitions = sync.OnceValue(func() []Tool {
 })
 
 // define makes a tool whose parameters are the fields of A.
-func define[A any](tool Tool, run func(context.Context, *service.Service, A) (reply, error)) Tool {
+func define[A any](tool Tool, run func(context.Context, service.Agent, A) (reply, error)) Tool {
 	tool.Parameters = blueprint.SchemaOf(new(A))
 	tool.Parameters.Version = ""
 	markOpenObjects(tool.Parameters)
-	tool.run = func(ctx context.Context, s *service.Service, document []byte) (reply, error) {
+	tool.run = func(ctx context.Context, s service.Agent, document []byte) (reply, error) {
 		var arguments A
 		if err := json.Unmarshal(document, &arguments); err != nil {
 			return nil, err
@@ -67,7 +67,7 @@ func markOpenObjects(schema *jsonschema.Schema) {
 }
 
 // Call runs one tool. Any failure is a result, even a panic, which would end an MCP server for every later call.
-func Call(ctx context.Context, s *service.Service, name string, arguments []byte) (result Result) {
+func Call(ctx context.Context, s service.Agent, name string, arguments []byte) (result Result) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			result = Failure(fmt.Errorf("a fault in Graft: %v", fault))

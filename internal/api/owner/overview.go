@@ -11,36 +11,36 @@ import (
 	"graft/review"
 )
 
-func (d *Handler) overview(ctx context.Context) (*Overview, error) {
+func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	// The stamp is read first, so that a change during this poll shows in the next one's.
-	stamp, err := d.service.ReviewStamp(ctx)
+	stamp, err := h.Owner.ReviewStamp(ctx)
 	if err != nil {
 		return nil, err
 	}
-	open, err := d.service.Reviews(ctx, review.Filter{Open: true, Limit: maxOpenListed})
+	open, err := h.Owner.Reviews(ctx, review.Filter{Open: true, Limit: maxOpenListed})
 	if err != nil {
 		return nil, err
 	}
-	saved, err := d.service.Features().List(ctx)
+	saved, err := h.Owner.Features(ctx)
 	if err != nil {
 		return nil, err
 	}
-	overview := &Overview{Connection: d.service.Status(ctx), Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
-	overview.Connection.Link = cmp.Or(d.options.AppLink, overview.Connection.Link)
+	overview := &Overview{Connection: h.Owner.Status(ctx), Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
+	overview.Connection.Link = cmp.Or(h.AppLink, overview.Connection.Link)
 	for i, feature := range saved {
-		overview.Features[i] = d.locate(ctx, feature)
+		overview.Features[i] = h.locate(ctx, feature)
 	}
-	overview.Wait, err = d.service.Wait(ctx)
+	overview.Wait, err = h.Owner.Wait(ctx)
 	return overview, err
 }
 
 // locate says where a feature appears, or why it cannot.
-func (d *Handler) locate(ctx context.Context, saved store.Feature) Feature {
+func (h Handler) locate(ctx context.Context, saved store.Feature) Feature {
 	listed := Feature{Feature: saved, Places: []string{}}
 	if saved.Archived {
 		return listed
 	}
-	feature, err := d.service.Feature(ctx, saved.ID)
+	feature, err := h.Owner.Feature(ctx, saved.ID)
 	if err != nil {
 		listed.Trouble = err.Error()
 		return listed

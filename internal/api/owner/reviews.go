@@ -10,35 +10,34 @@ import (
 )
 
 // decide carries out an operation on one review.
-func (d *Handler) decide(ctx context.Context, r Request) (*review.Review, error) {
-	ledger := d.service.Ledger(ctx, r.ID)
+func (h Handler) decide(ctx context.Context, r Request) (*review.Review, error) {
 	switch r.Op {
 	case OpConfirm:
-		return ledger.Confirm(ctx, r.ID, r.Digest, r.Items)
+		return h.Owner.Confirm(ctx, r.ID, r.Digest, r.Items)
 	case OpTick:
-		return ledger.Tick(ctx, r.ID, r.Items, r.On)
+		return h.Owner.Tick(ctx, r.ID, r.Items, r.On)
 	case OpApply:
-		return ledger.Apply(ctx, r.ID, applyStep)
+		return h.Owner.Apply(ctx, r.ID, applyStep)
 	case OpStop:
-		return ledger.Stop(ctx, r.ID)
+		return h.Owner.Stop(ctx, r.ID)
 	case OpReject:
-		return ledger.Reject(ctx, r.ID)
+		return h.Owner.Reject(ctx, r.ID)
 	case OpCheck:
-		return ledger.Check(ctx, r.ID)
+		return h.Owner.Check(ctx, r.ID)
 	case OpDismiss:
-		return ledger.Dismiss(ctx, r.ID, r.Items)
+		return h.Owner.Dismiss(ctx, r.ID, r.Items)
 	case OpUndo:
-		return ledger.Undo(ctx, r.ID, r.Items)
+		return h.Owner.Undo(ctx, r.ID, r.Items)
 	case OpRenew:
-		return ledger.Renew(ctx, r.ID, review.Proposer{Kind: review.Owner})
+		return h.Owner.Renew(ctx, r.ID)
 	default:
-		return ledger.Get(ctx, r.ID)
+		return h.Owner.Review(ctx, r.ID)
 	}
 }
 
-func (d *Handler) endedReviews(ctx context.Context, r Request) (*review.Listing, error) {
+func (h Handler) endedReviews(ctx context.Context, r Request) (*review.Listing, error) {
 	match := reviewsearch.Matcher(r.Search, r.Language)
-	return d.service.Reviews(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
+	return h.Owner.Reviews(ctx, review.Filter{Ended: true, Match: match, Offset: r.Offset, Limit: historyPage})
 }
 
 // spellOutReviews makes the hidden characters in a reply's reviews visible, so that no pane has to.

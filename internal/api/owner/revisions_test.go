@@ -45,11 +45,11 @@ func TestARevisionThatHidesEntriesWarns(t *testing.T) {
 		check("published", sight.BlueprintWarnings)
 		r.call(owner.Request{Op: owner.OpRestore, ID: id, Revision: 1})
 		check("before restoring", r.call(owner.Request{Op: owner.OpHistory, ID: id}).History[1].Warnings)
-		_, warnings, err := r.Restore(t.Context(), id, 2)
+		restored, err := r.Manage(t.Context(), service.Command{Action: service.Restore, ID: id, Revision: 2})
 		if err != nil {
 			t.Fatal(err)
 		}
-		check("restored", warnings)
+		check("restored", restored.Warnings)
 	}
 }
 

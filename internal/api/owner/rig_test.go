@@ -54,7 +54,7 @@ func servePane(t *testing.T, graft *setup.Graft) (*owner.Server, string) {
 	listener := httptest.NewUnstartedServer(nil)
 	address := listener.Listener.Addr().String()
 	life, end := context.WithCancel(context.Background())
-	pane, err := owner.NewServer(life, owner.NewHandler(graft.Service, owner.Options{}), owner.ServerOptions{Home: graft.Home, Address: address})
+	pane, err := owner.NewServer(life, owner.Handler{Owner: graft.Owner}, owner.ServerOptions{Home: graft.Home, Address: address})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,7 +124,7 @@ func (r *rig) propose(reason string, changes ...blueprint.Change) *review.Review
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return proposed
+	return r.call(owner.Request{Op: owner.OpReview, ID: proposed.ID}).Review
 }
 
 func (r *rig) publish(publication service.Publication) string {

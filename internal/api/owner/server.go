@@ -41,7 +41,7 @@ type ServerOptions struct {
 
 // Server is the owner's web page and its API, on an origin of their own.
 type Server struct {
-	desk    *Handler
+	desk    Handler
 	secret  string
 	address string
 	alias   string // the same port under the name localhost
@@ -53,7 +53,7 @@ type Server struct {
 
 // NewServer serves desk to whoever holds the secret. It applies the reviews confirmed
 // through it, whether or not their page stays open, until life ends.
-func NewServer(life context.Context, desk *Handler, options ServerOptions) (*Server, error) {
+func NewServer(life context.Context, desk Handler, options ServerOptions) (*Server, error) {
 	_, port, err := net.SplitHostPort(options.Address)
 	if err != nil {
 		return nil, err
@@ -119,7 +119,7 @@ func (s *Server) handle(ctx context.Context, request Request) Reply {
 	reply := s.desk.Handle(s.life, request)
 	if reply.Review != nil && reply.Review.State.Running() {
 		// The ledger records whatever becomes of each item, an applier's own failure too.
-		s.appliers.Go(func() { _, _ = s.desk.service.Ledger(s.life, request.ID).Apply(s.life, request.ID, review.UntilDone) })
+		s.appliers.Go(func() { _, _ = s.desk.Owner.Apply(s.life, request.ID, review.UntilDone) })
 	}
 	return reply
 }

@@ -119,7 +119,7 @@ func TestTheSecretOutlastsARestartAndIsPrivate(t *testing.T) {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := owner.NewServer(t.Context(), nil, owner.ServerOptions{Home: r.Home, Address: r.address}); err == nil {
+	if _, err := owner.NewServer(t.Context(), owner.Handler{}, owner.ServerOptions{Home: r.Home, Address: r.address}); err == nil {
 		t.Error("an empty secret was accepted")
 	}
 }

@@ -38,7 +38,7 @@ func relayUntil(t *testing.T, browser *browsertest.Page, d *pagetest.Fixture, se
 		taken := browsertest.Eval[drained](browser, `__graft.exchange(%s, 50)`, answers)
 		answers = answers[:0]
 		for _, waiting := range taken.Requests {
-			answers = append(answers, map[string]any{"id": waiting.ID, "reply": d.Handler.Handle(t.Context(), inKanboard, waiting.Request)})
+			answers = append(answers, map[string]any{"id": waiting.ID, "reply": page.Handle(t.Context(), d.Workspace.Page(inKanboard), waiting.Request)})
 		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 // byteOrderMark makes spreadsheets read a file as UTF-8.
 const byteOrderMark = "\uFEFF"
 
-func (v visit) export(ctx context.Context, request CSVRequest) (*File, error) {
-	feature, asked, err := v.open(ctx, request.ViewRequest)
+func (h handler) export(ctx context.Context, request CSVRequest) (*File, error) {
+	feature, asked, err := h.open(ctx, request.ViewRequest)
 	if err != nil {
 		return nil, err
 	}

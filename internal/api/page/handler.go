@@ -1,82 +1,98 @@
 package page
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
-	"net/http"
 
 	"graft/blueprint"
 	"graft/internal/service"
 	"graft/renderer"
 )
 
-// Handler answers the protocol from a service. It keeps no state of its own.
-type Handler struct {
-	service *service.Service
-}
-
-// New makes a handler.
-func New(s *service.Service) *Handler { return &Handler{service: s} }
-
-// Handle answers one request, given as JSON. A refusal is the reply's Error.
-func (h *Handler) Handle(ctx context.Context, grant Grant, body []byte) Reply {
+// Handle answers one request, given as JSON, with what a page may see and do. A refusal is the reply's Error.
+func Handle(ctx context.Context, page service.Page, body []byte) Reply {
 	request, err := decode(body)
 	if err != nil {
 		return Reply{Error: err.Error()}
 	}
-	reply, err := visit{h.service, grant}.answer(ctx, request)
+	reply, err := handler{page}.answer(ctx, request)
 	if err != nil {
-		err = h.service.Explain(err)
+		err = page.Explain(err)
 		return Reply{Error: err.Error(), Sentence: blueprint.SentenceOf(err)}
 	}
 	return reply
 }
 
-// Serve is Handle over HTTP, for a request whose sender the caller has checked.
-func (h *Handler) Serve(w http.ResponseWriter, r *http.Request, grant Grant) {
-	if r.Method != http.MethodPost {
-		w.Header().Set("Allow", http.MethodPost)
-		http.Error(w, "Requests are posted.", http.StatusMethodNotAllowed)
-		return
-	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, MaxRequestBytes+1))
-	if err != nil {
-		http.Error(w, "The request was cut short.", http.StatusBadRequest)
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_ = json.NewEncoder(w).Encode(h.Handle(r.Context(), grant, body)) // it fails only when the page has gone
-}
+type handler struct{ page service.Page }
 
-func (v visit) answer(ctx context.Context, request Request) (reply Reply, err error) {
+func (h handler) answer(ctx context.Context, request Request) (reply Reply, err error) {
 	if request.Watch {
-		v.watch(ctx, request)
+		h.poll(ctx, request)
 	}
 	reply.Messages = renderer.Messages(request.Language)
-	for _, look := range request.Views {
-		reply.Results = append(reply.Results, v.see(ctx, look))
+	for _, wanted := range request.Views {
+		reply.Results = append(reply.Results, h.view(ctx, wanted))
 	}
-	if reply.Placed, reply.Unused, err = v.place(ctx, request.Locations); err != nil {
+	if reply.Placed, reply.Unused, err = h.place(ctx, request.Locations); err != nil {
 		return reply, err
 	}
-	if reply.Proposals, err = v.follow(ctx, request.Follow); err != nil {
+	if reply.Proposals, err = h.follow(ctx, request.Follow); err != nil {
 		return reply, err
 	}
 	// Last, so that no failure can hide a review that was opened.
 	switch {
 	case request.Choices != nil:
-		reply.Choices, err = v.choices(ctx, *request.Choices)
+		reply.Choices, err = h.choices(ctx, *request.Choices)
 	case request.CSV != nil:
-		reply.File, err = v.export(ctx, *request.CSV)
+		reply.File, err = h.export(ctx, *request.CSV)
 	case request.Select != nil:
-		reply.Marks, err = v.selectAll(ctx, *request.Select)
+		reply.Marks, err = h.selectAll(ctx, *request.Select)
 	case request.Propose != nil:
-		reply.Proposal, err = v.propose(ctx, *request.Propose)
+		reply.Proposal, err = h.propose(ctx, *request.Propose)
 	case request.Renew != "":
-		reply.Proposal, err = v.renew(ctx, request.Renew)
+		reply.Proposal, err = proposalOf(h.page.Renew(ctx, request.Renew))
 	}
 	return reply, err
+}
+
+// decode reads exactly one request that has no unknown key and is within every limit.
+func decode(body []byte) (request Request, err error) {
+	if len(body) > MaxRequestBytes {
+		return request, fmt.Errorf("a request holds at most %d bytes", MaxRequestBytes)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&request); err != nil {
+		return request, fmt.Errorf("the request cannot be read, so reload the page: %w", err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return request, errors.New("the request has text after its end")
+	}
+	return request, request.check()
+}
+
+func (r Request) check() error {
+	commands := 0
+	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
+		if asked {
+			commands++
+		}
+	}
+	return errors.Join(
+		atMost(MaxViews, len(r.Views), "looks"),
+		atMost(MaxLocations, len(r.Locations), "spots"),
+		atMost(MaxFollowed, len(r.Follow), "reviews to follow"),
+		atMost(1, commands, "of choices, csv, select, propose and renew"),
+	)
+}
+
+func atMost(limit, count int, what string) error {
+	if count > limit {
+		return fmt.Errorf("a request holds at most %d %s, not %d", limit, what, count)
+	}
+	return nil
 }

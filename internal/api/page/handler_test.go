@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -96,10 +94,10 @@ func TestFeaturesArePlacedWhereTheyBelong(t *testing.T) {
 	}
 }
 
-func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
+func TestAPageReachesOneAppsVisibleFeatures(t *testing.T) {
 	d := standinDesk(t)
 	other, hidden, shown := d.Save(private), d.Save(example(t, "work")), d.Save(example(t, "work"))
-	if err := d.Features().SetHidden(t.Context(), hidden, true); err != nil {
+	if err := d.Store.SetHidden(t.Context(), hidden, true); err != nil {
 		t.Fatal(err)
 	}
 	requests := func(id string) []page.Request {
@@ -111,9 +109,9 @@ func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
 			{Propose: &page.ProposeRequest{ViewRequest: look, Revision: 1}},
 		}
 	}
-	for id, grant := range map[string]page.Grant{other: inKanboard, hidden: inKanboard, shown: {}} {
+	for id, from := range map[string]string{other: inKanboard, hidden: inKanboard, shown: ""} {
 		for i, request := range requests(id) {
-			if diff := cmp.Diff(d.Ask(grant, requests("no-such")[i]), d.Ask(grant, request)); diff != "" {
+			if diff := cmp.Diff(d.Ask(from, requests("no-such")[i]), d.Ask(from, request)); diff != "" {
 				t.Errorf("%s can be told from no feature: %s", id, diff)
 			}
 		}
@@ -121,7 +119,7 @@ func TestAGrantReachesOneAppsVisibleFeatures(t *testing.T) {
 	if reply := d.Ask(inKanboard, page.Request{Locations: []page.Location{{App: "none", Place: "own_board"}}}); reply.Error == "" {
 		t.Errorf("another app's features were listed: %+v", reply)
 	}
-	sights := d.Ask(page.Grant{Everything: true}, page.Request{Views: []page.ViewRequest{{Feature: "no-such"}, {Feature: other}}}).Results
+	sights := d.Ask(pagetest.OwnBoard, page.Request{Views: []page.ViewRequest{{Feature: "no-such"}, {Feature: other}}}).Results
 	if sights[0].Error == "" || sights[1].View.Widgets[0].Rows[0]["who"] != "a secret" {
 		t.Errorf("the owner's board sees %+v", sights)
 	}
@@ -154,16 +152,14 @@ func TestABadRequestNamesItsFault(t *testing.T) {
 		`{"looks": [{"cards": 1}]}`: "cannot be read",
 		`{} {}`:                     "after its end",
 		`{"renew": "a", "csv": {}}`: "at most 1 of",
-		`{"looks": [` + strings.Repeat("{},", page.MaxLooks) + `{}]}`:      "at most 32 looks",
-		`{"spots": [` + strings.Repeat("{},", page.MaxSpots) + `{}]}`:      "at most 16 spots",
+		`{"looks": [` + strings.Repeat("{},", page.MaxViews) + `{}]}`:      "at most 32 looks",
+		`{"spots": [` + strings.Repeat("{},", page.MaxLocations) + `{}]}`:  "at most 16 spots",
 		`{"follow": [` + strings.Repeat(`"",`, page.MaxFollowed) + `""]}`:  "at most 100 reviews",
 		`{"renew": "` + strings.Repeat("x", 2*page.MaxRequestBytes) + `"}`: "at most 2097152 bytes",
 	} {
-		response := httptest.NewRecorder()
-		d.Handler.Serve(response, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), inKanboard)
-		var reply page.Reply
-		if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil || !strings.Contains(reply.Error, want) {
-			t.Errorf("%.40s: %.200s, want %q", body, response.Body, want)
+		reply := page.Handle(t.Context(), d.Workspace.Page(inKanboard), []byte(body))
+		if !strings.Contains(reply.Error, want) {
+			t.Errorf("%.40s: %.200s, want %q", body, reply.Error, want)
 		}
 	}
 }
@@ -205,7 +201,7 @@ func FuzzHandle(f *testing.F) {
 		f.Add([]byte(strings.ReplaceAll(seed, "ID", id)))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		answer := d.Handler.Handle(t.Context(), inKanboard, body)
+		answer := page.Handle(t.Context(), d.Workspace.Page(inKanboard), body)
 		if told, _ := json.Marshal([]any{answer.Proposal, answer.Proposals}); strings.Contains(string(told), `"digest"`) {
 			t.Fatalf("a review's digest was sent: %s", told)
 		}

@@ -6,12 +6,11 @@ import (
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
-	"graft/internal/api/page"
 	"graft/internal/testkit/browsertest"
 	"graft/internal/testkit/pagetest"
 )
 
-var inKanboard = page.Grant{App: "kanboard"}
+var inKanboard = "kanboard"
 
 func TestMain(m *testing.M) { browsertest.Share(m) }
 

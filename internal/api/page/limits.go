@@ -7,10 +7,10 @@ const (
 	MaxRequestBytes = 2 << 20
 	// MaxViewBytes bounds one view in a reply.
 	MaxViewBytes = 8 << 20
-	// MaxLooks bounds the views that one request asks for. A page with more takes turns.
-	MaxLooks = 32
-	// MaxSpots bounds the places that one request asks about.
-	MaxSpots = 16
+	// MaxViews bounds the views that one request asks for. A page with more asks several times.
+	MaxViews = 32
+	// MaxLocations bounds the places that one request asks about.
+	MaxLocations = 16
 	// MaxCards bounds the cards of one board.
 	MaxCards = 20_000
 	// MaxFollowed bounds the reviews that one request asks about.

@@ -54,7 +54,7 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 	if sent, _ := json.Marshal(reply); err != nil || strings.Contains(string(sent), kept.Digest) {
 		t.Errorf("the page was sent %s (%v)", sent, err)
 	}
-	if _, err := d.Ledger(t.Context(), id).Reject(t.Context(), id); err != nil {
+	if _, err := d.Reject(t.Context(), id); err != nil {
 		t.Fatal(err)
 	}
 	if got := d.Ask(inKanboard, page.Request{Follow: []string{"unknown", id}}).Proposals; len(got) != 1 || got[0].State != "rejected" {
@@ -92,11 +92,11 @@ func TestToAPageOnlyItsOwnAppsProposalsExist(t *testing.T) {
 		t.Fatal(err)
 	}
 	pages := d.Ask(inKanboard, page.Request{Propose: request()}).Proposal
-	for id, grant := range map[string]page.Grant{agents.ID: inKanboard, pages.ID: {App: "hermes"}} {
-		if got := d.Ask(grant, page.Request{Follow: []string{id}}); got.Error != "" || got.Proposals != nil {
+	for id, from := range map[string]string{agents.ID: inKanboard, pages.ID: "hermes"} {
+		if got := d.Ask(from, page.Request{Follow: []string{id}}); got.Error != "" || got.Proposals != nil {
 			t.Errorf("following %s gives %+v", id, got)
 		}
-		if got := d.Ask(grant, page.Request{Renew: id}).Error; got != review.ErrNotFound.Error() {
+		if got := d.Ask(from, page.Request{Renew: id}).Error; got != review.ErrNotFound.Error() {
 			t.Errorf("renewing %s gives %q", id, got)
 		}
 	}

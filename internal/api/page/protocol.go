@@ -19,8 +19,8 @@ type Request struct {
 	Locations []Location `json:"spots,omitempty"`
 	// Views asks for views, which come at once from the cache.
 	Views []ViewRequest `json:"looks,omitempty"`
-	// Watch first spends one bounded beat on keeping the looks' data fresh.
-	// With no look, it reads what decides which features belong in the spots, if any has a condition.
+	// Watch first reads a bounded amount of what is due for the views.
+	// With no view, it reads what decides which features belong in the locations, if any has a condition.
 	Watch bool `json:"watch,omitempty"`
 
 	Choices *ChoicesRequest `json:"choices,omitempty"`
@@ -63,7 +63,7 @@ type Location struct {
 	Page  view.Page `json:"page,omitempty"`
 }
 
-// Entry names a feature that belongs in a spot.
+// Entry names a feature that belongs in a location.
 type Entry struct {
 	Feature string `json:"feature"`
 	Title   string `json:"title"`
@@ -86,13 +86,13 @@ type ViewRequest struct {
 	Version string `json:"version,omitempty"`
 }
 
-// ViewResult answers a look.
+// ViewResult answers a ViewRequest.
 type ViewResult struct {
 	// Error is why this feature cannot be shown. The others are unaffected.
 	Error    string `json:"error,omitempty"`
 	Revision int    `json:"revision,omitempty"`
 	Version  string `json:"version,omitempty"`
-	// View is absent when it is the look's version but for its ages, which are always given.
+	// View is absent when it is the request's version but for its ages, which are always given.
 	View *view.View `json:"view,omitempty"`
 	AsOf *time.Time `json:"as_of,omitempty"`
 }
@@ -106,6 +106,12 @@ type ChoicesRequest struct {
 
 // CSVRequest asks for every row of one widget.
 type CSVRequest struct {
+	ViewRequest ViewRequest `json:"look"`
+	Widget      string      `json:"widget"`
+}
+
+// SelectRequest asks which rows of a widget "select all" takes.
+type SelectRequest struct {
 	ViewRequest ViewRequest `json:"look"`
 	Widget      string      `json:"widget"`
 }

@@ -18,13 +18,13 @@ const (
 )
 
 // AddExamples saves every template and the gallery, and gives the id of the feature to open first.
-func AddExamples(ctx context.Context, s *service.Service) (string, error) {
+func AddExamples(ctx context.Context, s service.Agent) (string, error) {
 	templates, err := s.Templates()
 	if err != nil {
 		return "", err
 	}
 	for _, template := range templates {
-		if _, err := s.AddTemplate(ctx, template.Name, ""); err != nil {
+		if _, err := s.Manage(ctx, service.Command{Action: service.AddTemplate, ID: template.Name}); err != nil {
 			return "", fmt.Errorf("%s: %w", template.Name, err)
 		}
 	}
@@ -37,18 +37,19 @@ func AddExamples(ctx context.Context, s *service.Service) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if _, err := s.Import(ctx, document, nil, service.Refresh{}); err != nil {
+		if _, err := s.Manage(ctx, service.Command{Action: service.Import, Document: document}); err != nil {
 			return "", fmt.Errorf("%s: %w", file, err)
 		}
 	}
-	return firstExample, s.Features().Reorder(ctx, []string{firstExample})
+	_, err = s.Manage(ctx, service.Command{Action: service.Reorder, Order: []string{firstExample}})
+	return firstExample, err
 }
 
 // Listener hears the outcome of each load of a followed blueprint.
 type Listener func(warnings []string, err error)
 
 // Follow publishes a blueprint and gives its id. Until ctx ends, it then revises the feature whenever the text differs.
-func Follow(ctx context.Context, s *service.Service, read func() ([]byte, error), listener Listener) (string, error) {
+func Follow(ctx context.Context, s service.Agent, read func() ([]byte, error), listener Listener) (string, error) {
 	document, err := read()
 	if err != nil {
 		return "", err
@@ -73,24 +74,24 @@ func Follow(ctx context.Context, s *service.Service, read func() ([]byte, error)
 
 type followed struct {
 	service.Publication
-	service  *service.Service
+	service  service.Agent
 	listener Listener
 }
 
 func (f *followed) publish(ctx context.Context, document []byte) error {
 	f.Document = document
 	// The owner's pane can revise the feature too.
-	if current, err := f.service.Features().Get(ctx, f.ID); err == nil {
+	if current, err := f.service.Saved(ctx, f.ID); err == nil {
 		f.Base = current.Revision
 	}
-	feature, sight, err := f.service.Publish(ctx, f.Publication)
+	feature, result, err := f.service.Publish(ctx, f.Publication)
 	if err != nil {
 		return err
 	}
 	f.ID = feature.ID
 	var warnings []string
-	for _, doubt := range sight.BlueprintWarnings {
-		warnings = append(warnings, doubt.String())
+	for _, warning := range result.BlueprintWarnings {
+		warnings = append(warnings, warning.String())
 	}
 	f.listener(warnings, nil)
 	return nil

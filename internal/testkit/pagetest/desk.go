@@ -11,14 +11,16 @@ import (
 	"graft/internal/api/page"
 	"graft/internal/service"
 	"graft/internal/setup"
+	"graft/internal/store"
 	"graft/review"
 )
 
 // Fixture is a Graft, in a home of its own, that is connected to a Kanboard.
 type Fixture struct {
 	*setup.Graft
-	App     *kanboardtest.Target
-	Handler *page.Handler
+	App *kanboardtest.Target
+	// Store saves what publishing would first try, or refuse.
+	Store *store.Features
 
 	t testing.TB
 }
@@ -35,7 +37,12 @@ func NewAt(t testing.TB, app *kanboardtest.Target, address string) *Fixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { graft.Close() })
-	return &Fixture{Graft: graft, App: app, Handler: page.New(graft.Service), t: t}
+	db, err := store.Open(t.Context(), graft.Home)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { db.Close() })
+	return &Fixture{Graft: graft, App: app, Store: store.NewFeatures(db), t: t}
 }
 
 // Save stores a blueprint without reading the app, so that a page has to. It gives the feature's id.
@@ -43,7 +50,7 @@ func (d *Fixture) Save(document string) string {
 	d.t.Helper()
 	feature, err := d.Draft([]byte(document))
 	d.check(err)
-	saved, err := d.Features().Create(d.t.Context(), service.FeatureID(feature.Spec.Title), feature.Content, "")
+	saved, err := d.Store.Create(d.t.Context(), service.FeatureID(feature.Spec.Title), feature.Content, "")
 	d.check(err)
 	return saved.ID
 }
@@ -51,11 +58,11 @@ func (d *Fixture) Save(document string) string {
 // Revise stores the next revision of a feature.
 func (d *Fixture) Revise(id, document string) {
 	d.t.Helper()
-	current, err := d.Features().Get(d.t.Context(), id)
+	current, err := d.Store.Get(d.t.Context(), id)
 	d.check(err)
 	feature, err := d.Draft([]byte(document))
 	d.check(err)
-	_, err = d.Features().Revise(d.t.Context(), id, current.Revision, feature.Content, "")
+	_, err = d.Store.Revise(d.t.Context(), id, current.Revision, feature.Content, "")
 	d.check(err)
 }
 
@@ -67,24 +74,30 @@ func (d *Fixture) Refresh(id string) {
 	d.check(d.Main().Sync(d.t.Context(), connectors.Need{Fields: feature.Plan.Fields()}, connectors.Anew))
 }
 
-// Ask sends one request of the page protocol.
-func (d *Fixture) Ask(grant page.Grant, request page.Request) page.Reply {
+// OwnBoard stands for Graft's own board where Ask takes an app.
+const OwnBoard = "(own board)"
+
+// Ask sends one request of the page protocol, from a page of an app.
+func (d *Fixture) Ask(app string, request page.Request) page.Reply {
 	d.t.Helper()
 	body, err := json.Marshal(request)
 	d.check(err)
-	return d.Handler.Handle(d.t.Context(), grant, body)
+	if app == OwnBoard {
+		return page.Handle(d.t.Context(), d.OwnBoardPage(), body)
+	}
+	return page.Handle(d.t.Context(), d.Workspace.Page(app), body)
 }
 
 // Confirm applies a review as the owner would, outside the page.
 func (d *Fixture) Confirm(id string) {
 	d.t.Helper()
-	ctx, ledger := d.t.Context(), d.Ledger(d.t.Context(), id)
-	pending, err := ledger.Get(ctx, id)
+	ctx := d.t.Context()
+	pending, err := d.Review(ctx, id)
 	d.check(err)
-	d.check(ledger.SetWait(ctx, 0))
-	_, err = ledger.Confirm(ctx, id, pending.Digest, nil)
+	d.check(d.SetWait(ctx, 0))
+	_, err = d.Owner.Confirm(ctx, id, pending.Digest, nil)
 	d.check(err)
-	_, err = ledger.Apply(ctx, id, review.UntilDone)
+	_, err = d.Apply(ctx, id, review.UntilDone)
 	d.check(err)
 }
 

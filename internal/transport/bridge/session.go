@@ -38,10 +38,10 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		}
 	}
 	if call := request.Tool; call != nil {
-		reply.Result = json.RawMessage(agent.Call(ctx, s.graft.Service, call.Name, call.Arguments).JSON)
+		reply.Result = json.RawMessage(agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments).JSON)
 	}
 	if request.Page != nil {
-		reply.Page = new(page.New(s.graft.Service).Handle(ctx, page.Grant{App: s.graft.Main().Catalog().App}, request.Page))
+		reply.Page = new(page.Handle(ctx, s.graft.Workspace.Page(s.graft.Main().Catalog().App), request.Page))
 	}
 	if request.Owner != nil {
 		reply.Owner = new(s.owner(ctx, *request.Owner))
@@ -55,7 +55,7 @@ func (s session) owner(ctx context.Context, request owner.Request) owner.Reply {
 			return owner.Reply{Error: "nothing was confirmed or sent: " + err.Error()}
 		}
 	}
-	return owner.NewHandler(s.graft.Service, owner.Options{}).Handle(ctx, request)
+	return owner.Handler{Owner: s.graft.Owner}.Handle(ctx, request)
 }
 
 // authorize lets only a holder of the account's token confirm. The app is the judge of that, since a review

@@ -55,8 +55,8 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 		}
 		s.App = appLink(g, appListener.Addr().String())
 	}
-	desk := owner.NewHandler(g.Service, owner.Options{AppLink: s.App})
-	if s.pane, err = owner.NewServer(ctx, desk, owner.ServerOptions{Home: g.Home, Address: paneListener.Addr().String()}); err != nil {
+	handler := owner.Handler{Owner: g.Owner, AppLink: s.App}
+	if s.pane, err = owner.NewServer(ctx, handler, owner.ServerOptions{Home: g.Home, Address: paneListener.Addr().String()}); err != nil {
 		return nil, err
 	}
 	s.Pane = s.pane.Link()
@@ -112,10 +112,12 @@ func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handle
 		return nil, err
 	}
 	app := g.Main()
+	access := g.Workspace.Page(app.Catalog().App)
 	return proxy.New(proxy.Options{
 		Upstream: app.Pages.Base, Transport: app.Pages.Transport, Slots: app.Pages.Slots, User: app.Pages.User,
-		App: app.Catalog().App, Account: app.Account, Pane: paneLink, Pages: page.New(g.Service),
+		App: app.Catalog().App, Account: app.Account, Pane: paneLink,
 		Secret: key, Sample: g.Status(ctx).Sample,
+		Answer: func(ctx context.Context, body []byte) page.Reply { return page.Handle(ctx, access, body) },
 	}), nil
 }
 

@@ -83,6 +83,11 @@ export type CSVRequest = {
   widget: string;
 };
 
+export type SelectRequest = {
+  look: ViewRequest;
+  widget: string;
+};
+
 export type File = {
   name: string;
   text: string;
@@ -110,9 +115,4 @@ export type ProposalItem = {
   state: string;
   outcome?: review.Message;
   changed?: Array<string>;
-};
-
-export type SelectRequest = {
-  look: ViewRequest;
-  widget: string;
 };

@@ -99,16 +99,16 @@ func newSite(t *testing.T, upstream http.HandlerFunc) *site {
 func (s *site) start(secret string) {
 	address, _ := url.Parse(s.upstream.URL + "/kb")
 	s.handler = proxy.New(proxy.Options{
-		Upstream: address, Transport: s.upstream.Client().Transport, Slots: kanboard.Slots, App: "kanboard", Pages: s, Secret: secret,
+		Upstream: address, Transport: s.upstream.Client().Transport, Slots: kanboard.Slots, App: "kanboard", Answer: s.answer, Secret: secret,
 		User: func(context.Context) (int64, error) { return dana, nil },
 		Now:  func() time.Time { return s.now },
 		Log:  log.New(io.Discard, "", 0),
 	})
 }
 
-func (s *site) Serve(w http.ResponseWriter, _ *http.Request, grant page.Grant) {
+func (s *site) answer(_ context.Context, body []byte) page.Reply {
 	s.answered.Add(1)
-	fmt.Fprintf(w, "%+v", grant)
+	return page.Reply{Error: "heard " + string(body)}
 }
 
 // send takes headers as names and values in turn.

@@ -9,13 +9,13 @@ import (
 	"time"
 )
 
-func TestACredentialGrantsOneAppToItsOwnSession(t *testing.T) {
+func TestACredentialServesOnlyItsOwnSession(t *testing.T) {
 	s := newSite(t, app)
 	credential := s.credential("dana")
 	s.credential("dana-again")
 	reply := s.send("POST", "/kb/__graft/call", "dana", "{}", "Graft-Credential", credential, "Origin", "http://127.0.0.1:8462")
-	if got := reply.Body.String(); got != "{App:kanboard Everything:false}" {
-		t.Fatalf("the grant is %s", got)
+	if got := reply.Body.String(); got != `{"error":"heard {}"}`+"\n" {
+		t.Fatalf("the reply is %s", got)
 	}
 	_, signature, _ := strings.Cut(credential, ".")
 	for name, status := range map[string]int{

@@ -4,6 +4,8 @@ package proxy
 
 import (
 	"context"
+	"encoding/json"
+	"io"
 	"log"
 	"net/http"
 	"net/http/httputil"
@@ -24,8 +26,9 @@ type Options struct {
 	// App is the app's name in blueprints; Account and Pane are as in page.Boot.
 	App, Account, Pane string
 	// User gives the configured user's id.
-	User  func(context.Context) (int64, error)
-	Pages Pages
+	User func(context.Context) (int64, error)
+	// Answer answers a request of the page protocol, with no more authority than a page of this app has.
+	Answer func(ctx context.Context, body []byte) page.Reply
 	// Secret encrypts the app's cookies in the browser. Logins last for as long as it stays the same.
 	Secret string
 	// Sample says that the app is not real, so that a plain login cookie in the browser is never its own.
@@ -34,11 +37,6 @@ type Options struct {
 	Log *log.Logger
 	// Now is the clock of credentials. The default is time.Now.
 	Now func() time.Time
-}
-
-// Pages answers the page protocol over HTTP. *page.Handler is one.
-type Pages interface {
-	Serve(w http.ResponseWriter, r *http.Request, grant page.Grant)
 }
 
 // Graft's own paths, below the app's.
@@ -116,7 +114,20 @@ func (p *proxy) serveCall(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This page's credential has ended. Log in and load the page again.", http.StatusUnauthorized)
 		return
 	}
-	p.Pages.Serve(w, r, page.Grant{App: p.App})
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		http.Error(w, "Requests are posted.", http.StatusMethodNotAllowed)
+		return
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, page.MaxRequestBytes+1))
+	if err != nil {
+		http.Error(w, "The request was cut short.", http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_ = json.NewEncoder(w).Encode(p.Answer(r.Context(), body)) // it fails only when the page has gone
 }
 
 // sessionOf is the value of the app's session cookie, or empty.

@@ -13,7 +13,7 @@ import (
 	"graft/internal/testkit/pagetest"
 )
 
-var onOwnBoard = page.Grant{Everything: true}
+var onOwnBoard = pagetest.OwnBoard
 
 func kanboardFeature(members string) string {
 	return `{"version": 1, "title": "Mine", "app": "kanboard", ` + members + `}`
@@ -42,7 +42,7 @@ func TestAPageCannotTellWhatIsNotPlacedInItFromNothing(t *testing.T) {
 		must(t, err)
 		feature.Site += site
 		feature.Spec.Widgets[0].Query += query
-		saved, err := d.Features().Create(t.Context(), service.FeatureID(feature.Spec.Title), feature.Content, "")
+		saved, err := d.Store.Create(t.Context(), service.FeatureID(feature.Spec.Title), feature.Content, "")
 		must(t, err)
 		return saved.ID
 	}
@@ -53,7 +53,7 @@ func TestAPageCannotTellWhatIsNotPlacedInItFromNothing(t *testing.T) {
 		"supplied rows":          func(d *pagetest.Fixture) string { return d.Save(strings.Replace(private, `"none"`, `"kanboard"`, 1)) },
 		"archived": func(d *pagetest.Fixture) string {
 			id := saving(table)(d)
-			must(t, d.Features().SetArchived(t.Context(), id, true))
+			must(t, d.Store.SetArchived(t.Context(), id, true))
 			return id
 		},
 		"no longer compiles": func(d *pagetest.Fixture) string { return altered(d, table, "", "_gone") },
@@ -119,9 +119,9 @@ func TestAPageKnowsNoReviewFromTheOwnBoard(t *testing.T) {
 	if diff := cmp.Diff(d.Ask(inKanboard, page.Request{Renew: "unknown"}), d.Ask(inKanboard, page.Request{Renew: id})); diff != "" {
 		t.Error(diff)
 	}
-	for grant, want := range map[page.Grant]int{inKanboard: 0, onOwnBoard: 1} {
-		if got := d.Ask(grant, page.Request{Follow: []string{id}}).Proposals; len(got) != want {
-			t.Errorf("%+v follows %+v", grant, got)
+	for from, want := range map[string]int{inKanboard: 0, onOwnBoard: 1} {
+		if got := d.Ask(from, page.Request{Follow: []string{id}}).Proposals; len(got) != want {
+			t.Errorf("%+v follows %+v", from, got)
 		}
 	}
 }

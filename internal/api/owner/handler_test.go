@@ -29,12 +29,12 @@ const launchBoard = `{"version": 1, "title": "Launch", "app": "none",
 			{"id": "press", "label": "Tell the press", "type": "toggle"}]}]}`
 
 // A process that lasts for one request, as the bridge's does, applies a review step by step.
-func TestADeskAppliesOnlyWhenDriven(t *testing.T) {
+func TestAHandlerAppliesOnlyWhenDriven(t *testing.T) {
 	r := newRig(t)
 	tasks := r.addTasks("Kept", "Dropped")
 	pending := r.propose("", reassign(tasks[0], sample.Zoe), reassign(tasks[1], sample.Zoe))
 	handle := func(request owner.Request) *review.Review {
-		reply := owner.NewHandler(r.Service, owner.Options{}).Handle(t.Context(), request)
+		reply := owner.Handler{Owner: r.Owner}.Handle(t.Context(), request)
 		if reply.Error != "" {
 			t.Fatal(reply.Error)
 		}
@@ -102,7 +102,7 @@ func TestWithNoAppEntriesOutlastRevisionsAndReachTheAgent(t *testing.T) {
 	}
 	r.call(owner.Request{Op: owner.OpRestore, ID: id, Revision: 1})
 
-	result := agent.Call(t.Context(), r.Service, "graft_data", fmt.Appendf(nil, `{"feature_id": %q}`, id))
+	result := agent.Call(t.Context(), r.Agent, "graft_data", fmt.Appendf(nil, `{"feature_id": %q}`, id))
 	if !strings.Contains(result.JSON, "Ship on Monday") {
 		t.Errorf("the agent reads %s", result.JSON)
 	}

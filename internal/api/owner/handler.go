@@ -1,0 +1,101 @@
+package owner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"graft/blueprint"
+	"graft/internal/api/page"
+	"graft/internal/service"
+)
+
+// Handler answers the owner's requests. Whoever calls it has already made sure that they are the owner's.
+// It does nothing in the background, so it serves a process that lasts for one request.
+type Handler struct {
+	Owner service.Owner
+	// AppLink is where the app shows its features. Default: the app's own address.
+	AppLink string
+}
+
+// Handle carries out one request. A refusal is the reply's Error.
+func (h Handler) Handle(ctx context.Context, request Request) Reply {
+	reply, err := h.carryOut(ctx, request)
+	if err == nil {
+		err = reply.spellOutReviews()
+	}
+	if err != nil {
+		err = h.Owner.Explain(err)
+		problems, _ := errors.AsType[blueprint.Problems](err)
+		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
+		if unbound, ok := errors.AsType[*service.UnboundError](err); ok {
+			reply.Unbound = unbound.Refs
+		}
+	}
+	reply.Now = time.Now().UTC()
+	return reply
+}
+
+func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err error) {
+	switch r.Op {
+	case OpReview, OpTick, OpConfirm, OpApply, OpStop, OpReject, OpCheck, OpDismiss, OpUndo, OpRenew:
+		reply.Review, err = h.decide(ctx, r)
+	case OpReviews:
+		reply.Reviews, err = h.endedReviews(ctx, r)
+	case OpOverview:
+		reply.Overview, err = h.overview(ctx)
+	case OpRestore, OpRename, OpReorder, OpHide, OpArchive, OpImport, OpAddTemplate:
+		return h.manage(ctx, r)
+	case OpSetWait:
+		if err = h.Owner.SetWait(ctx, r.Seconds); err == nil {
+			reply.Overview, err = h.overview(ctx)
+		}
+	case OpHistory:
+		reply.History, err = h.Owner.History(ctx, r.ID)
+	case OpExport:
+		reply.File, err = h.export(ctx, r.ID)
+	case OpTemplates:
+		reply.Templates, err = h.Owner.Templates()
+	case OpPage:
+		reply.Page = new(page.Handle(ctx, h.Owner.OwnBoardPage(), r.Page))
+	case OpDoneColumns:
+		reply.Boards, err = h.Owner.DoneColumns(ctx)
+	case OpChooseDone:
+		if err = h.Owner.ChooseDone(ctx, r.Project, r.Columns); err == nil {
+			reply.Boards, err = h.Owner.DoneColumns(ctx)
+		}
+	case OpEnter:
+		reply.Entered, err = h.Owner.Enter(ctx, r.ID, r.Entry)
+	default:
+		err = fmt.Errorf("unknown operation %.40q", r.Op)
+	}
+	return reply, err
+}
+
+func (h Handler) manage(ctx context.Context, r Request) (reply Reply, err error) {
+	command := service.Command{
+		Action: service.Action(r.Op), ID: r.ID, Language: r.Language, Title: r.Title, Revision: r.Revision,
+		Order: r.Order, Document: []byte(r.Document), Bind: r.Bind,
+	}
+	switch {
+	case r.Op == OpHide && !r.On:
+		command.Action = service.Unhide
+	case r.Op == OpArchive && !r.On:
+		command.Action = service.Unarchive
+	}
+	done, err := h.Owner.Manage(ctx, command)
+	if err != nil {
+		return reply, err
+	}
+	if r.Op == OpImport || r.Op == OpAddTemplate {
+		reply.Feature = &done.Feature
+	}
+	reply.Overview, err = h.overview(ctx)
+	return reply, err
+}
+
+func (h Handler) export(ctx context.Context, id string) (*page.File, error) {
+	document, err := h.Owner.Export(ctx, id)
+	return &page.File{Name: id + ".json", Text: string(document)}, err
+}

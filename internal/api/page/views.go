@@ -1,0 +1,102 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"graft/internal/service"
+)
+
+// open finds the feature that a request names.
+func (h handler) open(ctx context.Context, request ViewRequest) (*service.Feature, service.ViewRequest, error) {
+	asked, err := request.checked()
+	if err != nil {
+		return nil, asked, err
+	}
+	feature, err := h.page.Feature(ctx, request.Feature, request.Place)
+	return feature, asked, err
+}
+
+func (r ViewRequest) checked() (service.ViewRequest, error) {
+	if max(len(r.Cards), len(r.Hidden)) > MaxCards {
+		return service.ViewRequest{}, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(r.Cards), MaxCards)
+	}
+	return service.ViewRequest{Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden}, nil
+}
+
+func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {
+	feature, asked, err := h.open(ctx, wanted)
+	if err != nil {
+		return ViewResult{Error: err.Error()}
+	}
+	if wanted.AllRows {
+		asked.Limit = service.AllRows
+	}
+	seen, err := feature.View(ctx, asked)
+	if err == nil && wanted.AllRows && !seen.Whole() { // no poll reads the details of rows that are not on screen
+		seen, err = feature.Show(ctx, asked, service.Refresh{Within: exportWait})
+	}
+	if err != nil {
+		return ViewResult{Error: err.Error()}
+	}
+	version, size, err := seen.Version()
+	if err != nil {
+		return ViewResult{Error: err.Error()}
+	}
+	if size > MaxViewBytes {
+		return ViewResult{Error: fmt.Sprintf("this view is over %d MB; show fewer rows or shorter fields", MaxViewBytes>>20)}
+	}
+	result := ViewResult{Revision: feature.Revision, Version: version, AsOf: seen.AsOf}
+	if version != wanted.Version {
+		result.View = &seen.View
+	}
+	return result
+}
+
+// poll keeps the views' data fresh. With no view, it reads what decides whether a feature appears in the locations.
+func (h handler) poll(ctx context.Context, request Request) {
+	views := request.Views
+	if len(views) == 0 {
+		views = h.conditional(ctx, request.Locations)
+	}
+	var open []service.OpenView
+	for _, wanted := range views {
+		if feature, asked, err := h.open(ctx, wanted); err == nil { // its result reports a failure
+			open = append(open, service.OpenView{Feature: feature, ViewRequest: asked})
+		}
+	}
+	service.Poll(ctx, open...)
+}
+
+// conditional lists the features that are in a location only when their condition holds.
+func (h handler) conditional(ctx context.Context, locations []Location) (views []ViewRequest) {
+	all, _ := h.page.Features(ctx) // placing reports a failure
+	for _, feature := range all {
+		for _, location := range locations {
+			if feature.Spec.When != "" && slices.Contains(feature.Plan.Places(), location.Place) {
+				views = append(views, ViewRequest{Feature: feature.ID, Place: location.Place, Page: location.Page})
+			}
+		}
+	}
+	return views[:min(len(views), MaxViews)]
+}
+
+func (h handler) place(ctx context.Context, locations []Location) (placed [][]Entry, unused bool, err error) {
+	if len(locations) == 0 {
+		return nil, false, nil
+	}
+	for _, location := range locations {
+		found, err := h.page.Placed(ctx, location.App, location.Place, location.Page)
+		if err != nil {
+			return nil, false, err
+		}
+		entries := []Entry{}
+		for _, feature := range found {
+			entries = append(entries, Entry{Feature: feature.ID, Title: feature.Title})
+		}
+		placed = append(placed, entries)
+	}
+	all, err := h.page.Features(ctx)
+	return placed, len(all) == 0, err
+}

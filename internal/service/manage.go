@@ -1,0 +1,91 @@
+package service
+
+import (
+	"context"
+	"fmt"
+
+	"graft/blueprint"
+	"graft/internal/store"
+)
+
+// Features lists every saved feature in the owner's order, hidden and archived ones too.
+func (s Agent) Features(ctx context.Context) ([]store.Feature, error) { return s.features.List(ctx) }
+
+// Saved gives a feature as it is stored, even if it no longer compiles.
+func (s Agent) Saved(ctx context.Context, id string) (store.Feature, error) {
+	return s.features.Get(ctx, id)
+}
+
+// Action is a way to change the saved features, other than by publishing.
+type Action string
+
+// The actions, with the fields of Command that each takes. The first four save a revision.
+const (
+	AddTemplate Action = "add_template" // ID, Language
+	Import      Action = "import"       // Document, Bind, Refresh
+	Rename      Action = "rename"       // ID, Title
+	Restore     Action = "restore"      // ID, Revision
+	Reorder     Action = "reorder"      // Order
+	Hide        Action = "hide"         // ID
+	Unhide      Action = "show"         // ID
+	Archive     Action = "archive"      // ID
+	Unarchive   Action = "unarchive"    // ID
+)
+
+// Command is an action with its arguments.
+type Command struct {
+	Action Action
+	// ID is that of a feature or a template.
+	ID       string
+	Language string
+	Title    string
+	Revision int
+	// Order names the features to put first.
+	Order    []string
+	Document []byte
+	// Bind holds a record's id for each ref that an import cannot find by name.
+	Bind    map[string]any
+	Refresh Refresh
+}
+
+// Managed is the revision that a command saved, if any, with warnings of the entries that it hides.
+type Managed struct {
+	store.Feature
+	Warnings []blueprint.Message
+}
+
+// Manage carries out a command, for the tools, the pane and the terminal alike. Nothing is ever deleted.
+func (s Agent) Manage(ctx context.Context, c Command) (done Managed, err error) {
+	switch c.Action {
+	case AddTemplate:
+		done.Feature, err = s.addTemplate(ctx, c.ID, c.Language)
+	case Import:
+		done.Feature, err = s.importFeature(ctx, c.Document, c.Bind, c.Refresh)
+	case Rename:
+		done.Feature, err = s.rename(ctx, c.ID, c.Title)
+	case Restore:
+		done.Feature, done.Warnings, err = s.restore(ctx, c.ID, c.Revision)
+	case Reorder:
+		err = s.features.Reorder(ctx, c.Order)
+	case Hide, Unhide:
+		err = s.features.SetHidden(ctx, c.ID, c.Action == Hide)
+	case Archive, Unarchive:
+		err = s.features.SetArchived(ctx, c.ID, c.Action == Archive)
+	default:
+		err = fmt.Errorf("unknown action %.40q", c.Action)
+	}
+	return done, err
+}
+
+// rename saves a revision that differs only in its title.
+func (s Agent) rename(ctx context.Context, id, title string) (store.Feature, error) {
+	saved, err := s.features.Get(ctx, id)
+	if err != nil {
+		return saved, err
+	}
+	saved.Spec.Title = title
+	if _, err := s.Draft(saved.Spec.JSON()); err != nil {
+		return saved, blueprint.Explain(fmt.Errorf("cannot rename %s: %w", id, err), blueprint.Say("That title is empty or too long."))
+	}
+	return s.features.Revise(ctx, id, saved.Revision, saved.Content, "Renamed")
+}

@@ -1,0 +1,136 @@
+// Package service holds the use cases. A Workspace gives each caller an Agent, a Page or an Owner,
+// whose methods are all that such a caller may do.
+package service
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/internal/store"
+	"graft/internal/xslices"
+	"graft/review"
+)
+
+// Workspace is one person with their apps. It is safe for any number of goroutines.
+type Workspace struct{ shared *workspace }
+
+// Agent may read, save and arrange features, and propose any action.
+type Agent struct{ *workspace }
+
+// Owner may do all that an agent may. Only the owner confirms, sees a digest, enters values and chooses done columns.
+type Owner struct{ Agent }
+
+// Agent is for the tools.
+func (w Workspace) Agent() Agent { return Agent{w.shared} }
+
+// Page is for the pages of one app.
+func (w Workspace) Page(app string) Page { return Page{workspace: w.shared, app: app} }
+
+// Owner is for callers that are known to be the person: the pane and the terminal.
+func (w Workspace) Owner() Owner { return Owner{w.Agent()} }
+
+// Config is what a Workspace is made of.
+type Config struct {
+	// Apps are in order of preference: see Main.
+	Apps []connectors.App
+	// Sample says that the main app is not real.
+	Sample bool
+	// ViewTime fixes the clock of views. Reviews and the age of data always keep real time.
+	ViewTime time.Time
+	// Anew makes Show read everything again, instead of what is older than a minute or was just written.
+	Anew bool
+}
+
+// workspace is what Agent, Page and Owner share. Any method that it exports is open to all three.
+type workspace struct {
+	home     *Home
+	config   Config
+	features *store.Features
+	entries  *store.Entries
+	apps     []wiredApp
+	views    viewCache
+	// noAccount holds no review. It keeps what all ledgers share, and refuses the ids that none of them holds.
+	noAccount *review.Ledger
+}
+
+// wiredApp is an app with what the workspace keeps for it.
+type wiredApp struct {
+	connectors.App
+	// Site stands for the app's address in saved features, without giving it away in an export.
+	Site string
+	// ledger is nil unless the app is set up and can be written.
+	ledger *review.Ledger
+}
+
+// Workspace makes a workspace in the home. It reads nothing yet.
+func (h *Home) Workspace(config Config) Workspace {
+	s := &workspace{
+		home: h, config: config, features: store.NewFeatures(h.DB), entries: store.NewEntries(h.DB),
+		noAccount: review.New(h.DB, nil, review.Options{LockDir: h.LockDir()}),
+	}
+	s.apps = xslices.Map(config.Apps, s.wire)
+	return Workspace{s}
+}
+
+func (s *workspace) wire(given connectors.App) wiredApp {
+	app := wiredApp{App: given}
+	if app.Address != "" {
+		app.Site = fmt.Sprintf("%.8x", sha256.Sum256([]byte(app.Address)))
+	}
+	if app.Writer != nil {
+		app.ledger = review.New(s.home.DB, app.Writer, review.Options{Account: app.Account, LockDir: s.home.LockDir(), Current: s.isCurrent, Reselect: s.reselect})
+	}
+	return app
+}
+
+// Explain names the cause and the remedy where an error is the home's, such as a full disk.
+func (s *workspace) Explain(err error) error { return store.Explain(err, s.home.Dir) }
+
+// Main is the app that is meant where none is named: the first that can be written, or else the first.
+func Main(apps []connectors.App) connectors.App {
+	writable := slices.IndexFunc(apps, func(app connectors.App) bool { return app.Writer != nil })
+	return apps[max(writable, 0)]
+}
+
+func (s *workspace) main() connectors.App { return Main(s.config.Apps) }
+
+// Catalog describes an app. An empty name means the main one.
+func (s Agent) Catalog(name string) (*blueprint.Catalog, error) {
+	app, err := s.findApp(name)
+	if err != nil {
+		return nil, err
+	}
+	return app.Catalog(), nil
+}
+
+func (s *workspace) findApp(name string) (wiredApp, error) {
+	if name == "" {
+		name = s.main().Catalog().App
+	}
+	names := xslices.Map(s.apps, func(app wiredApp) string { return app.Catalog().App })
+	if i := slices.Index(names, name); i >= 0 {
+		return s.apps[i], nil
+	}
+	return wiredApp{}, blueprint.Problems{{Path: "/app", Message: fmt.Sprintf("unknown app %q", name), Hint: blueprint.Suggest(name, names)}}
+}
+
+func (s *workspace) isCurrent(ctx context.Context, id string, revision int) (bool, error) {
+	saved, err := s.features.Get(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	}
+	return saved.Revision == revision && !saved.Archived, err
+}
+
+func (s *workspace) viewTime() time.Time {
+	if s.config.ViewTime.IsZero() {
+		return time.Now().Truncate(time.Second)
+	}
+	return s.config.ViewTime
+}
