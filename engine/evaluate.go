@@ -109,12 +109,14 @@ func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
 		}
 		out, shown := w.Evaluate(e.Env)
 		if in.Only != "" && in.Only != out.ID && out.State == view.Ready {
-			if shown = out.Drill != nil; shown {
+			shown = out.Drill != nil
+			if shown {
 				out = *out.Drill
 			}
 		}
 		if shown {
-			if out.Supplied = p.supplied(w.Spec.Query); out.Drill != nil {
+			out.Supplied = p.supplied(w.Spec.Query)
+			if out.Drill != nil {
 				out.Drill.Supplied = out.Supplied
 			}
 			widgets = append(widgets, out)
@@ -125,7 +127,8 @@ func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
 
 // absentHere warns of a page on which the feature does not appear. What the condition reads so becomes part of the demand.
 func (p *Plan) absentHere(e *evaluation, in Input) (warnings blueprint.Problems) {
-	if holds, err := widget.Holds(e.Run, p.when); !holds && len(in.Page) > 0 && !errors.Is(err, query.ErrLoading) {
+	holds, err := widget.Holds(e.Run, p.when)
+	if !holds && len(in.Page) > 0 && !errors.Is(err, query.ErrLoading) {
 		warnings.Add("/when", "the condition does not hold on this page, so the feature does not appear there", "")
 	}
 	return warnings

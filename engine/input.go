@@ -49,7 +49,8 @@ func (p *Plan) checkPage(e *evaluation, key string, in Input) error {
 	if !in.Strict || e.Snapshot.Tables[entity] == nil || !slices.Contains(p.Fields(), table.FieldName{Entity: entity, Field: "id"}) {
 		return nil
 	}
-	if row, unread := e.Run.Find(entity, float64(in.Page[key])); unread == nil && row == table.NoRow {
+	row, unread := e.Run.Find(entity, float64(in.Page[key]))
+	if unread == nil && row == table.NoRow {
 		return fmt.Errorf("there is no %s %d among those that this feature can read", key, in.Page[key])
 	}
 	return nil

@@ -58,13 +58,3 @@ func (r *QueryResult) Changes(env Env) (Resolved, error) {
 		return change.resolve(&Context{Env: env}, rows, view.Intent{All: true})
 	})
 }
-
-// cheapFields are all those of the rows that need no further call to the app.
-func (b *Builder) cheapFields() (fields []*Field) {
-	for _, field := range b.Query.Fields() {
-		if !b.costsCalls(field) {
-			fields = append(fields, b.Field("query", field.Name))
-		}
-	}
-	return fields
-}

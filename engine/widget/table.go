@@ -41,15 +41,21 @@ type TableBody struct {
 func compileTable(b *Builder) Evaluator {
 	columns := b.Columns("columns", b.Spec.Columns)
 	if len(b.Spec.Columns) == 0 {
-		for _, field := range b.Query.Fields() {
-			if !b.costsCalls(field) {
-				columns = append(columns, b.Field("query", field.Name))
-			}
-		}
+		columns = b.cheapFields()
 	}
 	l := b.listing(columns)
 	l.firstSort = b.querySort()
 	return b.hidingSeen(l)
+}
+
+// cheapFields are all those of the rows that need no further call to the app.
+func (b *Builder) cheapFields() (fields []*Field) {
+	for _, field := range b.Query.Fields() {
+		if !b.costsCalls(field) {
+			fields = append(fields, b.Field("query", field.Name))
+		}
+	}
+	return fields
 }
 
 // costsCalls holds for a record's own fields that are read on demand. One that the blueprint made was asked for.

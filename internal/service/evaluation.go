@@ -18,6 +18,8 @@ type evaluation struct {
 	// featureID is empty unless the plan is that of a saved feature.
 	featureID string
 	request   ViewRequest
+	// cacheName, if set, stands for the plan in the cache of views.
+	cacheName string
 }
 
 func (f *Feature) evaluation(request ViewRequest) evaluation {

@@ -15,7 +15,7 @@ import (
 	"graft/internal/store"
 )
 
-// witnessLifetime is how long the witnesses of a ref's record serve before newer ones are noted.
+// witnessLifetime is how long the witnesses of a ref's record (see connectors.Continuity) serve before newer ones are saved.
 const witnessLifetime = 10 * time.Minute
 
 // refGuard is a feature's source, and keeps its refs from standing for other records that have taken their ids.
@@ -49,8 +49,9 @@ func (g *refGuard) adopt(ctx context.Context, saved store.Feature) {
 		return
 	}
 	for _, ref := range g.refs {
-		if now, err := g.lookUp(ctx, ref); err == nil && now != nil && !g.remembers(ref) {
-			_ = g.note(ctx, saved, ref, now)
+		now, err := g.lookUp(ctx, ref)
+		if err == nil && now != nil && !g.remembers(ref) {
+			_ = g.saveRecord(ctx, saved, ref, now)
 		}
 	}
 	g.saved = saved
@@ -65,7 +66,7 @@ func (g *refGuard) stillNames(ctx context.Context, name string) bool {
 	if err != nil || now == nil {
 		return false
 	}
-	same, err := g.settle(ctx, g.refs[name], now)
+	same, err := g.checkIdentity(ctx, g.refs[name], now)
 	return same && err == nil
 }
 
@@ -106,17 +107,19 @@ func (g *refGuard) Sync(ctx context.Context, need connectors.Need, freshness con
 		return err
 	}
 	for _, ref := range g.refs {
-		if now := g.lineage(reading.Snapshot, ref); now != nil {
-			if _, err := g.settle(ctx, ref, now); err != nil {
-				return err
-			}
+		now := g.lineage(reading.Snapshot, ref)
+		if now == nil {
+			continue
+		}
+		if _, err := g.checkIdentity(ctx, ref, now); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// settle says whether the record now under a ref's id is the one last seen, and remembers the answer.
-func (g *refGuard) settle(ctx context.Context, ref blueprint.Ref, now []store.NamedRecord) (same bool, err error) {
+// checkIdentity says whether the record now under a ref's id is the one last seen, and remembers the answer.
+func (g *refGuard) checkIdentity(ctx context.Context, ref blueprint.Ref, now []store.NamedRecord) (same bool, err error) {
 	last, err := g.lastSeen(ctx, ref)
 	if err != nil {
 		return false, err
@@ -130,11 +133,12 @@ func (g *refGuard) settle(ctx context.Context, ref blueprint.Ref, now []store.Na
 	if last.Replaced {
 		return false, nil
 	}
-	if same, err = g.onlyRenamed(ctx, last, now); err != nil {
+	same, err = g.onlyRenamed(ctx, last, now)
+	if err != nil {
 		return false, err
 	}
 	if same {
-		return true, g.note(ctx, g.saved, ref, now)
+		return true, g.saveRecord(ctx, g.saved, ref, now)
 	}
 	last.Replaced = true
 	return false, g.store.SetRefRecord(ctx, g.saved, ref, last)
@@ -148,7 +152,8 @@ func (g *refGuard) onlyRenamed(ctx context.Context, last store.RefRecord, now []
 		if was.Name == now[i].Name {
 			continue
 		}
-		if same, err := g.continuity.Unreplaced(ctx, was.Entity, now[i].ID, was.Witnesses, last.Seen); !same {
+		same, err := g.continuity.Unreplaced(ctx, was.Entity, now[i].ID, was.Witnesses, last.Seen)
+		if !same {
 			return false, err
 		}
 	}
@@ -194,19 +199,20 @@ func (g *refGuard) renewWitnesses(ctx context.Context, ref blueprint.Ref, last s
 	if err != nil || len(witnesses) == 0 && noted && time.Since(last.Seen) < witnessLifetime {
 		return err
 	}
-	return g.note(ctx, g.saved, ref, now)
+	return g.saveRecord(ctx, g.saved, ref, now)
 }
 
-func (g *refGuard) note(ctx context.Context, saved store.Feature, ref blueprint.Ref, now []store.NamedRecord) (err error) {
+func (g *refGuard) saveRecord(ctx context.Context, saved store.Feature, ref blueprint.Ref, now []store.NamedRecord) (err error) {
 	for i, record := range now {
-		if now[i].Witnesses, err = g.continuity.Witnesses(ctx, record.Entity, record.ID); err != nil {
+		now[i].Witnesses, err = g.continuity.Witnesses(ctx, record.Entity, record.ID)
+		if err != nil {
 			return err
 		}
 	}
 	return g.store.SetRefRecord(ctx, saved, ref, store.RefRecord{Lineage: now, Seen: time.Now()})
 }
 
-// lookUp is lineage in the kept records of the ref's entity.
+// lookUp is lineage in the cached records of the ref's entity.
 func (g *refGuard) lookUp(ctx context.Context, ref blueprint.Ref) ([]store.NamedRecord, error) {
 	entity, _ := g.Catalog().Stored(ref.Entity)
 	reading, err := g.Source.Read(ctx, connectors.Need{Fields: []table.FieldName{{Entity: entity.Name}}})
@@ -231,7 +237,8 @@ func (g *refGuard) lineage(snapshot *table.Snapshot, ref blueprint.Ref) (lineage
 			Name: textAt(columns[entity.Naming], row), Handle: textAt(columns[entity.Handle], row),
 		})
 		parents, hasParent := columns[entity.Parent].(table.Refs)
-		if found = hasParent && parents.Rows[row] != table.NoRow; found {
+		found = hasParent && parents.Rows[row] != table.NoRow
+		if found {
 			entity, _ = g.Catalog().Entity(parents.Entity)
 			row = int(parents.Rows[row])
 		}

@@ -159,9 +159,10 @@ func (e evaluation) reread(ctx context.Context, resolve resolver, changes []blue
 	_, err = e.repeat(ctx, resolve.into(&fresh), func(need connectors.Need, unread bool) (bool, error) {
 		if unread {
 			err := e.app.Sync(limited, need, connectors.Recent)
-			if err != nil && limited.Err() != nil {
+			if limited.Err() != nil {
 				return false, nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return false, err
 			}
 		}
@@ -216,7 +217,8 @@ func (s *workspace) openSelection(ctx context.Context, encoded json.RawMessage) 
 	if err != nil {
 		return evaluation{}, nil, err
 	}
-	if saved, err := s.features.Get(ctx, source.Feature); err == nil {
+	saved, err := s.features.Get(ctx, source.Feature)
+	if err == nil {
 		f.refGuard.inherit(saved)
 	}
 	return f.evaluation(source.Request), eachIntent(source.Intents, func(ctx context.Context, input engine.Input, intent view.Intent) (widget.Resolved, error) {

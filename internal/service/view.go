@@ -97,32 +97,28 @@ func evaluateView(ctx context.Context, plan *engine.Plan, input engine.Input) (o
 // View answers at once from the cached data, without calling the app. If nothing that the view depends on
 // has changed since the last call, it is not evaluated again, so callers share its widgets and must not change them.
 func (f *Feature) View(ctx context.Context, request ViewRequest) (*ViewResult, error) {
-	if f.ID == "" {
-		return f.evaluation(request).view(ctx)
+	e := f.evaluation(request)
+	if f.ID != "" {
+		e.cacheName = fmt.Sprintln(f.ID, f.Revision, f.inApp)
 	}
-	round := 0
-	return f.evaluation(request).viewBy(ctx, func(input engine.Input, version string) (output, error) {
-		round++ // an app may give another snapshot once it is told which details are wanted
-		return f.service.views.evaluate(ctx, fmt.Sprintln(f.ID, f.Revision, f.inApp, round), f.Plan, input, version)
-	})
+	return e.view(ctx)
 }
 
-// view is View, but always evaluates.
 func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
-	return e.viewBy(ctx, func(input engine.Input, _ string) (output, error) { return evaluateView(ctx, e.plan, input) })
-}
-
-func (e evaluation) viewBy(ctx context.Context, produce func(input engine.Input, version string) (output, error)) (*ViewResult, error) {
 	var out output
 	var took time.Duration
-	evaluate := func(_ context.Context, input engine.Input, version string) (_ table.Demand, err error) {
+	retries := 0
+	evaluate := func(ctx context.Context, input engine.Input, version string) (_ table.Demand, err error) {
 		started := time.Now()
-		out, err = produce(input, version)
+		if e.cacheName == "" {
+			out, err = evaluateView(ctx, e.plan, input)
+		} else { // a retry has an entry of its own, since an app may give another snapshot once the details are named
+			out, err = e.service.views.evaluate(ctx, fmt.Sprint(e.cacheName, retries), e.plan, input, version)
+		}
 		took = time.Since(started)
 		return out.Demand, err
 	}
 	// Nothing is fetched, but reading again with the details named gives their age too.
-	retries := 0
 	reading, err := e.repeat(ctx, evaluate, func(connectors.Need, bool) (bool, error) {
 		retries++
 		return retries <= maxRetries, nil

@@ -19,7 +19,7 @@ const (
 )
 
 // viewCache keeps the last output for each view that is open, so that a poll evaluates only what may have changed.
-// Its zero value is ready. What it gives is shared, and must not be changed.
+// It serves one person. Its zero value is ready. What it gives is shared, and must not be changed.
 type viewCache struct {
 	mu     sync.Mutex
 	recent []cachedView // the last used first
@@ -40,7 +40,8 @@ func (c *viewCache) evaluate(ctx context.Context, name string, plan *engine.Plan
 	if err != nil {
 		return output{}, err
 	}
-	if cached, found := c.get(key); found && cached.isCurrent(version, input.Now) {
+	cached, found := c.get(key)
+	if found && cached.isCurrent(version, input.Now) {
 		return cached.output, nil
 	}
 	input.TrackClock = true
@@ -48,7 +49,8 @@ func (c *viewCache) evaluate(ctx context.Context, name string, plan *engine.Plan
 	if err != nil {
 		return output{}, err
 	}
-	if encoded, err := evaluated.encoded(); err == nil {
+	encoded, err := evaluated.encoded()
+	if err == nil {
 		c.put(cachedView{key: key, version: version, now: input.Now, output: evaluated, size: encoded.size + 8*countDetails(evaluated.Demand)})
 	}
 	return evaluated, nil
