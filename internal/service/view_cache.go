@@ -16,6 +16,8 @@ const (
 	// maxCachedViews and maxCachedBytes bound the cache. A view is counted as its JSON, which is a fraction of its size in memory.
 	maxCachedViews = 200
 	maxCachedBytes = 8 << 20
+	// maxIdle is how long a view that nobody polls is kept, since its texts can keep old data from being freed.
+	maxIdle = time.Minute
 )
 
 // viewCache keeps the last output for each view that is open, so that a poll evaluates only what may have changed.
@@ -32,6 +34,7 @@ type cachedView struct {
 	now     time.Time
 	output  output
 	size    int
+	used    time.Time
 }
 
 // evaluate is evaluateView, unless the plan that is named has already been given an equal input.
@@ -78,6 +81,7 @@ func (c *viewCache) get(key [sha256.Size]byte) (cachedView, bool) {
 		return cachedView{}, false
 	}
 	found := c.recent[i]
+	found.used = time.Now()
 	c.recent = slices.Insert(slices.Delete(c.recent, i, i+1), 0, found)
 	return found, true
 }
@@ -85,7 +89,8 @@ func (c *viewCache) get(key [sha256.Size]byte) (cachedView, bool) {
 func (c *viewCache) put(added cachedView) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	others := slices.DeleteFunc(c.recent, func(v cachedView) bool { return v.key == added.key })
+	added.used = time.Now()
+	others := slices.DeleteFunc(c.recent, func(v cachedView) bool { return v.key == added.key || time.Since(v.used) > maxIdle })
 	c.recent = nil
 	room := maxCachedBytes
 	for _, v := range slices.Insert(others, 0, added) {

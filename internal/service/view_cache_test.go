@@ -170,4 +170,10 @@ func TestTheViewCacheDropsTheLeastRecentlyUsed(t *testing.T) {
 	if len(cache.recent) != maxCachedViews {
 		t.Errorf("it holds %d views", len(cache.recent))
 	}
+	cache.recent[0].used = time.Now().Add(-2 * maxIdle)
+	idle := cache.recent[0].key[0]
+	put(255, 1)
+	if has(idle) {
+		t.Error("it holds a view that nobody polls")
+	}
 }
