@@ -63,7 +63,11 @@ type container struct {
 func checkStructure(text []byte) Problems {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	open := []container{{}}
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil
+		}
 		offset := int(decoder.InputOffset()) - 1
 		current := &open[len(open)-1]
 		if key, isText := token.(string); isText && current.keys != nil && !current.valueDue {
@@ -86,7 +90,6 @@ func checkStructure(text []byte) Problems {
 			return problemAt(text, offset, fmt.Sprintf("objects and lists are nested more than %d deep", MaxNesting), "")
 		}
 	}
-	return nil
 }
 
 func problemAt(text []byte, offset int, message, hint string) Problems {

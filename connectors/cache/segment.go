@@ -70,7 +70,8 @@ func ReadSegment(data []byte) *Segment {
 func Numbers(name string, segments ...*Segment) table.Numbers {
 	values := make(table.Numbers, 0, rows(segments))
 	for _, segment := range segments {
-		for r := (reader{segment.columns[name]}); len(r.rest) > 0; {
+		r := reader{segment.columns[name]}
+		for len(r.rest) > 0 {
 			values = append(values, r.number())
 		}
 	}
@@ -84,7 +85,8 @@ func Texts(name string, segments ...*Segment) table.Texts {
 		first := len(words)
 		r := reader{segment.columns[name]}
 		letters := string(r.block())
-		for lengths := (reader{r.block()}); len(lengths.rest) > 0; {
+		lengths := reader{r.block()}
+		for len(lengths.rest) > 0 {
 			n := lengths.count()
 			words, letters = append(words, letters[:n]), letters[n:]
 		}

@@ -76,7 +76,8 @@ func (h *home) readConversations(ctx context.Context) error {
 		c.row = int32(row)
 		c.mine = h.owner.holds(c.source, c.user)
 		c.title = cmp.Or(c.title, c.id)
-		if c.private = c.mine && !h.owner.mustTellApart(c); !c.private {
+		c.private = c.mine && !h.owner.mustTellApart(c)
+		if !c.private {
 			c.writtenTitle, c.title = c.title, withheld
 		}
 	}

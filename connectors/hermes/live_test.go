@@ -38,14 +38,16 @@ func TestTheDutyBoardOnAHomeWrittenByARealHermes(t *testing.T) {
 		agent.Model.Script(func(hermestest.Chat) hermestest.Answer {
 			defer kill()
 			// A title comes from a request of its own.
-			for deadline := time.Now().Add(time.Minute); !strings.Contains(board(0)[2], running) && time.Now().Before(deadline); {
+			deadline := time.Now().Add(time.Minute)
+			for !strings.Contains(board(0)[2], running) && time.Now().Before(deadline) {
 				time.Sleep(50 * time.Millisecond)
 			}
 			return hermestest.Answer{Withheld: true}
 		})
 		command := agent.Command(ctx, args...)
 		command.Stdin = io.MultiReader(strings.NewReader(typed), silence{ctx})
-		if output, _ := command.CombinedOutput(); ctx.Err() == nil {
+		output, _ := command.CombinedOutput()
+		if ctx.Err() == nil {
 			t.Fatalf("Hermes never asked the model:\n%s", output)
 		}
 	}

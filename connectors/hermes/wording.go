@@ -32,7 +32,8 @@ func handsOver(reply string) bool {
 		reply = code.ReplaceAllString(reply, "code")
 	}
 	for _, line := range slices.Backward(strings.Split(reply, "\n")) {
-		if line = strings.TrimSpace(line); asks(line) {
+		line = strings.TrimSpace(line)
+		if asks(line) {
 			return true
 		}
 		if line != "" && !listItem.MatchString(line) {

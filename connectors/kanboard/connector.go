@@ -57,7 +57,8 @@ func Open(options Options) (*Connector, error) {
 		options.Now = time.Now
 	}
 	if c.transport == nil {
-		if c.transport, err = account.transport(); err != nil {
+		c.transport, err = account.transport()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -68,7 +68,8 @@ func (c *Connector) Unreplaced(ctx context.Context, entity string, id int64, wit
 		if err := c.Sync(ctx, need, connectors.Recent); err != nil {
 			return false, err
 		}
-		if witnesses, err = c.witnesses(ctx, need, entity, id, since); err != nil {
+		witnesses, err = c.witnesses(ctx, need, entity, id, since)
+		if err != nil {
 			return false, err
 		}
 	}

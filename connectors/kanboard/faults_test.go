@@ -56,7 +56,8 @@ func TestAProjectThatCannotBeReadIsNamedAndTheOthersLoad(t *testing.T) {
 		s.Projects.Get(sample.Website).Members[sample.Dana], s.Projects.Get(sample.MobileApp).Members[sample.Dana] = site.Member, "custom"
 	})
 	w.clock.Advance(time.Minute)
-	if reading = w.load(need, connectors.Recent); len(reading.Snapshot.Gaps) != 1 || !slices.Equal(projectsWithTasks(reading), []float64{1, 3, 4}) {
+	reading = w.load(need, connectors.Recent)
+	if len(reading.Snapshot.Gaps) != 1 || !slices.Equal(projectsWithTasks(reading), []float64{1, 3, 4}) {
 		t.Errorf("later: gaps %v, tasks in %v", reading.Snapshot.Gaps, projectsWithTasks(reading))
 	}
 }
@@ -124,7 +125,8 @@ func TestWhileKanboardIsDownTheCacheShowsWithItsAge(t *testing.T) {
 	}
 	w.Standin.SetFaults(nil)
 	w.clock.Advance(7 * time.Second)
-	if w.sync(need, connectors.Poll); w.read(need).Trouble != "" {
+	w.sync(need, connectors.Poll)
+	if w.read(need).Trouble != "" {
 		t.Error("the trouble outlasts its cause")
 	}
 }
@@ -254,7 +256,8 @@ func TestARefreshStartsWithTheChangedAndTheOldestInCaseItIsCutShort(t *testing.T
 			asked = append(asked, kanboardtest.Value{Raw: call.Params["project_id"]}.Int())
 		}
 	}
-	if slices.Sort(asked); len(asked) < 2 || asked[0] != 15 || asked[1] != 21 {
+	slices.Sort(asked)
+	if len(asked) < 2 || asked[0] != 15 || asked[1] != 21 {
 		t.Errorf("asked for projects %v", asked)
 	}
 }

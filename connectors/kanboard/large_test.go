@@ -82,7 +82,9 @@ func TestAReadInPartsGoesOnWhereItWasCutShort(t *testing.T) {
 	}
 	for _, first := range []connectors.Freshness{connectors.Recent, connectors.Anew} {
 		started, calls := w.clock.Now(), 0
-		for freshness := first; calls < 20 && cutShort(freshness); freshness = connectors.Recent {
+		freshness := first
+		for calls < 20 && cutShort(freshness) {
+			freshness = connectors.Recent
 			calls++
 		}
 		if reading := w.read(need); reading.Snapshot.Tables["tasks"].Len != 1503 || !reading.AsOf.Equal(started) || calls == 0 || calls == 20 {

@@ -45,7 +45,8 @@ func newReader(t testing.TB, k *kanboardtest.Target, adjust ...func(*kanboard.Op
 func (r reader) another() reader {
 	r.t.Helper()
 	var err error
-	if r.Connector, err = kanboard.Open(r.options); err != nil {
+	r.Connector, err = kanboard.Open(r.options)
+	if err != nil {
 		r.t.Fatal(err)
 	}
 	return r

@@ -53,7 +53,8 @@ func (b *builder) detailsOf(part mirror.Part) (details detailRows) {
 			if !ok {
 				continue
 			}
-			if details.byTask[row] = &kept[i].Detail; kept[i].Unread() {
+			details.byTask[row] = &kept[i].Detail
+			if kept[i].Unread() {
 				if details.unread == nil {
 					details.unread = make([]bool, len(b.tasks.ids))
 				}

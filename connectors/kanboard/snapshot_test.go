@@ -124,7 +124,8 @@ func TestOneReplyMayMixTypesAndLackAddresses(t *testing.T) {
 	k := kanboardtest.Standin(t, standin.Options{BasePath: "/kanboard", Data: boards([]string{"To do"}).Data})
 	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if r.Body = io.NopCloser(strings.NewReader(string(body))); !strings.Contains(string(body), "searchTasks") {
+		r.Body = io.NopCloser(strings.NewReader(string(body)))
+		if !strings.Contains(string(body), "searchTasks") {
 			k.Standin.ServeHTTP(w, r)
 			return
 		}

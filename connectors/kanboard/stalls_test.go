@@ -56,7 +56,8 @@ func TestOneFailingProjectIsNamedAndHoldsUpNoOther(t *testing.T) {
 					time.Sleep(time.Minute)
 				}
 				k.Standin.SetFaults(nil)
-				if load(); len(reading.Snapshot.Gaps) > 0 || len(projectsWithTasks(reading)) != 4 {
+				load()
+				if len(reading.Snapshot.Gaps) > 0 || len(projectsWithTasks(reading)) != 4 {
 					t.Fatalf("once it answers: gaps %v", reading.Snapshot.Gaps)
 				}
 

@@ -76,7 +76,8 @@ func TestAStatusTellsWhatAReadingWould(t *testing.T) {
 		if got.Snapshot.Tables != nil || !slices.Equal(got.Snapshot.Loading, want.Snapshot.Loading) || (len(got.Snapshot.Loading) > 0) != (cache == "empty") {
 			t.Errorf("at the %s cache: %+v", cache, got.Snapshot)
 		}
-		if got.Snapshot = want.Snapshot; !reflect.DeepEqual(got, want) {
+		got.Snapshot = want.Snapshot
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("at the %s cache: got %+v, want %+v", cache, got, want)
 		}
 		w.sync(need, connectors.Recent)

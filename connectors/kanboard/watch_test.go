@@ -57,10 +57,12 @@ func (w world) poll(tabs ...*tab) {
 // within polls until seen is true, and fails if that takes longer than bound.
 func (w world) within(bound time.Duration, what string, seen func() bool, tabs ...*tab) {
 	w.t.Helper()
-	for start := w.clock.Now(); !seen(); w.poll(tabs...) {
+	start := w.clock.Now()
+	for !seen() {
 		if w.clock.Now().Add(pollInterval).Sub(start) > bound {
 			w.t.Fatalf("%s did not show within %v", what, bound)
 		}
+		w.poll(tabs...)
 	}
 }
 
@@ -74,7 +76,8 @@ func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
 		w.open(needOf("tasks", "users", "tasks.stage", "tasks.custom")), w.open(inProject(needOf(listFields...), 3)), w.open(inProject(needOf("tasks"), 4)),
 	}
 	w.Standin.ResetLog()
-	for start := w.clock.Now(); w.clock.Now().Sub(start) < 32*time.Minute; {
+	start := w.clock.Now()
+	for w.clock.Now().Sub(start) < 32*time.Minute {
 		if w.clock.Now().Sub(start) > 4*time.Minute {
 			w.clock.Advance(59 * time.Second) // hurry on to where lifetimes end
 		}
@@ -196,7 +199,8 @@ func TestAViewOpenedAfterALongTimeCatchesUpAtOnce(t *testing.T) {
 	read := w.clock.Now()
 	seen := w.quietChanges(manyProjects, view)
 	w.clock.Advance(24 * time.Hour)
-	if w.sync(needOf("projects"), connectors.Recent); !view.read(view.need).Checked.Equal(read) {
+	w.sync(needOf("projects"), connectors.Recent)
+	if !view.read(view.need).Checked.Equal(read) {
 		t.Error("a poll alone passed day-old tasks off as current")
 	}
 	w.within(10*time.Second, "a day-old change", seen, view)

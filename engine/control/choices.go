@@ -90,11 +90,13 @@ func (cs *Choices) Views() []view.Control {
 		err := settled.err
 		if c.isSelect() {
 			views[i].Kind, views[i].Unit = string(c.item.Kind), string(c.item.Unit)
-			if unread := cs.listOptions(c, settled.chosen, &views[i]); err == nil {
+			unread := cs.listOptions(c, settled.chosen, &views[i])
+			if err == nil {
 				err = unread
 			}
 		}
-		if views[i].Loading = errors.Is(err, query.ErrLoading); err != nil && !views[i].Loading {
+		views[i].Loading = errors.Is(err, query.ErrLoading)
+		if err != nil && !views[i].Loading {
 			views[i].Problem, views[i].Sentence = err.Error(), blueprint.SentenceOf(err)
 		}
 	}
@@ -134,7 +136,8 @@ func (cs *Choices) settle(c *control) *choice {
 func (cs *Choices) read(c *control, into *choice) (err error) {
 	given, byViewer := cs.given[c.ID]
 	if !byViewer {
-		if given, err = cs.first(c); err != nil {
+		given, err = cs.first(c)
+		if err != nil {
 			return err
 		}
 	}
@@ -144,7 +147,8 @@ func (cs *Choices) read(c *control, into *choice) (err error) {
 	}
 	var all options
 	if !isNothing(given) {
-		if all, err = cs.options(c); err != nil {
+		all, err = cs.options(c)
+		if err != nil {
 			return err
 		}
 	}

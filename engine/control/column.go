@@ -37,7 +37,8 @@ func convert[S ~[]T, T any](values []any, missing T, one func(any) (T, error)) (
 		if v == nil {
 			continue
 		}
-		if out[i], err = one(v); err != nil {
+		out[i], err = one(v)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -125,7 +125,8 @@ func (s Scope) optionsFromData(c *control) bool {
 	if e == nil {
 		return false
 	}
-	if c.item = e.Type; e.Type.Kind == blueprint.KindList {
+	c.item = e.Type
+	if e.Type.Kind == blueprint.KindList {
 		c.item = *e.Type.Item
 	}
 	if c.item.Kind == blueprint.KindMap || c.item.Kind == blueprint.KindList || c.item.Kind == blueprint.KindTime {
@@ -163,7 +164,8 @@ func (s Scope) initial(c *control) {
 	if c.Initial == "" {
 		return
 	}
-	if c.initial = s.Compiler.Expr(c.path+"/initial", s.Compiler.Rowless(), c.Initial); c.initial == nil {
+	c.initial = s.Compiler.Expr(c.path+"/initial", s.Compiler.Rowless(), c.Initial)
+	if c.initial == nil {
 		return
 	}
 	item, isList := c.initial.Type, c.initial.Type.Kind == blueprint.KindList

@@ -61,7 +61,8 @@ func (c *control) readOptions(r value.Reader) (options, error) {
 	}
 	all := make(options, len(values))
 	for i, v := range values {
-		if all[i] = optionOf(v); labels != nil && labels[i] != "" {
+		all[i] = optionOf(v)
+		if labels != nil && labels[i] != "" {
 			all[i].Label = labels[i]
 		}
 	}
@@ -136,7 +137,8 @@ func (all options) list() string {
 // Beside an error, it gives those that could be read.
 func (c *control) choose(given any, match func(any) (option, error)) (chosen options, err error) {
 	items, isList := given.([]any)
-	switch text, isText := given.(string); {
+	text, isText := given.(string)
+	switch {
 	case isNothing(given):
 		return nil, nil
 	case c.Type == typeSelect || !isList && !isText:

@@ -105,7 +105,8 @@ func parseRange(given any) (any, error) {
 	dates := make([]any, 2)
 	for i, end := range ends {
 		var err error
-		if dates[i], err = parseDate(end); err != nil {
+		dates[i], err = parseDate(end)
+		if err != nil {
 			return nothing, err
 		}
 	}

@@ -163,7 +163,8 @@ func compareValues[S ~[]T, T int32 | int64 | float64](n int, a, b S, lowest T, o
 // compareWith compares values with one that is not missing. Exactly the values above lowest are present.
 // It adds bits, since looking each result up in a table would make every row wait for the one before.
 func compareWith[S ~[]T, T int32 | int64 | float64](out table.Bools, values S, y, lowest T, o outcomes) {
-	if values = values[:len(out)]; o.same == o.more {
+	values = values[:len(out)]
+	if o.same == o.more {
 		for i, x := range values {
 			out[i] = presentOrUnknown(bit(x >= y)^o.less, bit(x > lowest))
 		}

@@ -43,10 +43,12 @@ func Compile(source string, scope Scope) (*Node, []Fault) {
 		}}
 	}
 	c := &compilation{source: source, scope: scope, dated: map[int64]string{}}
-	if c.parse(); c.failed {
+	c.parse()
+	if c.failed {
 		return nil, c.faults
 	}
-	if c.check(); c.failed {
+	c.check()
+	if c.failed {
 		return nil, c.faults
 	}
 	return c.lower(c.tree.Expr()), c.faults

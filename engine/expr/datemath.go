@@ -42,7 +42,8 @@ func addHours(c call) table.Column {
 		if t == table.NoTime || !(math.Abs(hours) < maxShift) {
 			return table.NoTime
 		}
-		if t += int64(math.Round(hours * 3600)); c.Calendar.Day(t) == table.NoDate {
+		t += int64(math.Round(hours * 3600))
+		if c.Calendar.Day(t) == table.NoDate {
 			return table.NoTime
 		}
 		return t

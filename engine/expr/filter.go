@@ -113,7 +113,8 @@ func numberTest(values table.Numbers, y float64, o outcomes) table.Test {
 	if o.less == table.True {
 		sign = -1
 	}
-	if y *= sign; o.same == table.False {
+	y *= sign
+	if o.same == table.False {
 		y = math.Nextafter(y, math.Inf(1))
 	}
 	return func(row int) uint64 { return atLeast(table.Window(values, row), sign, y) }

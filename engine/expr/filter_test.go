@@ -22,7 +22,8 @@ func TestTestsPassTheRowsThatComparisonsMakeTrue(t *testing.T) {
 		column := table.Take(values, xslices.Map(table.Sequence(150), func(int32) int32 { return random.Int32N(int32(values.Len())) }))
 		check := func(test table.Test, want table.Bools, what ...any) {
 			marks := table.MarkAll(column.Len())
-			if marks.Keep(test); !slices.Equal(marks, want.Marks()) {
+			marks.Keep(test)
+			if !slices.Equal(marks, want.Marks()) {
 				t.Error("the wrong rows pass", what)
 			}
 		}

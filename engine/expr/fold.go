@@ -21,7 +21,8 @@ func Fold(written string) string { return string(appendFolded(nil, written)) }
 
 func appendFolded(out []byte, written string) []byte {
 	common := commonFolds()
-	for at := 0; at < len(written); {
+	at := 0
+	for at < len(written) {
 		if at+8 <= len(written) {
 			if eight := firstEight(written[at : at+8]); eight&highBits == 0 {
 				out, at = binary.LittleEndian.AppendUint64(out, lowerASCII(eight)), at+8
@@ -29,7 +30,8 @@ func appendFolded(out []byte, written string) []byte {
 			}
 		}
 		r, size := utf8.DecodeRuneInString(written[at:])
-		switch at += size; {
+		at += size
+		switch {
 		case r < utf8.RuneSelf:
 			out = append(out, byte(lowerASCII(uint64(r))))
 		case int(r) < len(common):

@@ -67,7 +67,8 @@ func takes(params ...blueprint.Type) []blueprint.Type { return params }
 // variadic repeats a form for each number of arguments from the number it has, by repeating its last parameter.
 func variadic(shortest form) []form {
 	forms := []form{shortest}
-	for longer := shortest; len(longer.params) < maxArguments; {
+	longer := shortest
+	for len(longer.params) < maxArguments {
 		longer.params = append(slices.Clone(longer.params), longer.params[len(longer.params)-1])
 		forms = append(forms, longer)
 	}

@@ -34,7 +34,8 @@ func joinLists(c call) table.Column {
 	absent := make([]bool, c.n)
 	for row := range c.n {
 		positions[2*row], positions[2*row+1] = int32(row), int32(c.n+row)
-		if absent[row] = anyMissing(args, row); absent[row] {
+		absent[row] = anyMissing(args, row)
+		if absent[row] {
 			positions[2*row], positions[2*row+1] = table.NoRow, table.NoRow
 		}
 	}

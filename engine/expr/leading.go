@@ -73,7 +73,8 @@ type topRows struct {
 func (p *topRows) offer(keys []uint64, from int) {
 	for i, key := range keys {
 		if key <= p.cutoff {
-			if p.candidates = append(p.candidates, candidate{key, int32(from + i)}); len(p.candidates) >= p.room {
+			p.candidates = append(p.candidates, candidate{key, int32(from + i)})
+			if len(p.candidates) >= p.room {
 				p.trim()
 			}
 		}

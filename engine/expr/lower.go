@@ -181,7 +181,8 @@ func (c *compilation) apply(e ast.Expr, f *function, form *form, args []*Node) *
 		return c.misfit(e, f, c.operands(e, args))
 	}
 	if form.prepare != nil {
-		switch fault := form.prepare(n); {
+		fault := form.prepare(n)
+		switch {
 		case fault == misfit:
 			return c.misfit(e, f, c.operands(e, args))
 		case fault != nil:

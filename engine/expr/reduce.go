@@ -203,7 +203,8 @@ func (m *Machine) medians(values table.Numbers, groupOf []int32, limit int) tabl
 	for group := range out {
 		sorted := slices.DeleteFunc(grouped[members.Offsets[group]:members.Offsets[group+1]], math.IsNaN)
 		slices.Sort(sorted)
-		if out[group] = nan; len(sorted) > 0 {
+		out[group] = nan
+		if len(sorted) > 0 {
 			out[group] = finite(decimal.Mean(sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]))
 		}
 	}

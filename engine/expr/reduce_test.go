@@ -21,7 +21,8 @@ func TestManyRowsGroupAndReduceAsAPlainLoopDoes(t *testing.T) {
 		members := map[[2]int32][]int32{}
 		for row := range int32(n) {
 			days[row], flags[row] = []int32{table.NoDate, random.Int32N(kinds)}[min(random.IntN(9), 1)], table.Truth(random.IntN(3))
-			if values[row] = float64(random.IntN(2000) - 1000); int(row) > n/2 && random.IntN(4) == 0 {
+			values[row] = float64(random.IntN(2000) - 1000)
+			if int(row) > n/2 && random.IntN(4) == 0 {
 				values[row] = nan
 			}
 			key := [2]int32{days[row], int32(flags[row])}

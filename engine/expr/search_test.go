@@ -38,7 +38,8 @@ func TestTheQuickTestNeverHidesAMatch(t *testing.T) {
 		term := text(1+random.IntN(14), []rune("aes@1"))
 		haystack := text(random.IntN(16), []rune("xyzA`")) + strings.NewReplacer("a", "A", "ss", "ß", "ee", "eé").Replace(term[random.IntN(2):]) + text(random.IntN(16), []rune("xyzE "))
 		if outline := outlineOf([]byte(term)); !outline.mayBeIn(haystack) {
-			if ruledOut++; strings.Contains(Fold(haystack), term) {
+			ruledOut++
+			if strings.Contains(Fold(haystack), term) {
 				t.Fatalf("%q holds %q", haystack, term)
 			}
 		}

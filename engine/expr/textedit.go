@@ -51,7 +51,8 @@ func split(c call) table.Column {
 	args := c.stretched()
 	out, parts := table.Lists{Offsets: make([]int32, c.n+1), Absent: make([]bool, c.n)}, []string{}
 	for row := range c.n {
-		if out.Absent[row] = anyMissing(args, row); !out.Absent[row] {
+		out.Absent[row] = anyMissing(args, row)
+		if !out.Absent[row] {
 			whole, separator := wordAt(args[0], row), wordAt(args[1], row)
 			count := strings.Count(whole, separator) + 1
 			checkItems(len(parts) + count)

@@ -61,7 +61,8 @@ func commonOf(nodes []*Node, typeOf func(i int) blueprint.Type, mixed blueprint.
 			common, found = typeOf(i), true
 		}
 		var ok bool
-		if common, ok = Common(common, typeOf(i), mixed); !ok {
+		common, ok = Common(common, typeOf(i), mixed)
+		if !ok {
 			return common, false
 		}
 	}

@@ -76,7 +76,8 @@ func (c call) perDistinct(build func(args []table.Column, row int) string) table
 	Limit(len(groups.First), MaxTexts, "an expression builds", "different texts", "narrow the rows with where first")
 	args := make([]table.Column, len(c.args))
 	for i, arg := range c.args {
-		if args[i] = arg; arg.Len() == c.n {
+		args[i] = arg
+		if arg.Len() == c.n {
 			args[i] = c.Take(arg, groups.First)
 		}
 		args[i] = c.Stretch(args[i], len(groups.First))

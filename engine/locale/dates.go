@@ -34,7 +34,8 @@ func (l *Locale) Clock(minutes int) string {
 
 // InDays writes how far off a day is, as in "yesterday" or "in 3 months".
 func (l *Locale) InDays(days int) string {
-	switch distance := max(days, -days); {
+	distance := max(days, -days)
+	switch {
 	case distance < 60:
 		return l.relative("day", days)
 	case distance < 730:
@@ -46,7 +47,8 @@ func (l *Locale) InDays(days int) string {
 
 // InMinutes writes how far off a time of the same day is, as in "now" or "2 hours ago".
 func (l *Locale) InMinutes(minutes int) string {
-	switch distance := max(minutes, -minutes); {
+	distance := max(minutes, -minutes)
+	switch {
 	case distance == 0:
 		return l.relative("second", 0)
 	case distance < 60:

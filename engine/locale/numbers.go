@@ -13,7 +13,8 @@ import (
 // Number writes n in one of the renderer's formats. Beside that it writes the figure as people type it:
 // without its thousands apart, and with a decimal point.
 func (l *Locale) Number(n float64, format string) string {
-	switch name, code, _ := strings.Cut(format, ":"); name {
+	name, code, _ := strings.Cut(format, ":")
+	switch name {
 	case "id":
 		return "#" + decimal.Text(n)
 	case "integer":

@@ -115,7 +115,8 @@ func (s *spans) mark(r *Run, in *relation) *relation {
 	positions := func(days table.Dates) table.Dates {
 		out := expr.Periods(days, s.By)
 		for row, period := range out {
-			if out[row] = int32(len(periods)); period != table.NoDate {
+			out[row] = int32(len(periods))
+			if period != table.NoDate {
 				out[row] = int32(min(max(int(period)-first, 0), len(periods)))
 			}
 		}

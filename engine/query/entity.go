@@ -39,7 +39,8 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 	}
 	if declared.Expr != "" {
 		f.pending = func() {
-			if f.derived = c.catalogExpr(q, declared.Expr); f.derived != nil {
+			f.derived = c.catalogExpr(q, declared.Expr)
+			if f.derived != nil {
 				f.needs, f.OnDemand, f.costly = f.derived.value.needs, f.derived.OnDemand, f.derived.value.costly
 			}
 		}

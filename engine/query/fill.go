@@ -108,7 +108,8 @@ func (f *fill) coherent(r *Run, keys []table.Column) []table.Column {
 }
 
 func (b *builder) domain(key *Expr, dates *dateRange) domain {
-	switch t := expr.ItemOf(key.Type); t.Kind {
+	t := expr.ItemOf(key.Type)
+	switch t.Kind {
 	case blueprint.KindTime:
 		b.problem("fill", key.Name+" is a time, and only whole periods can be filled", "group by day(…), week(…) or month(…) of it")
 		return nil

@@ -49,7 +49,8 @@ func (b *builder) follow() {
 // edges gives the next records of each record that the starts can reach, asking for no others.
 func (r *Run) edges(starts []int32, all *relation, along *Expr) [][]int32 {
 	next, asked := make([][]int32, all.len()), make([]bool, all.len())
-	for found := starts; len(found) > 0; {
+	found := starts
+	for len(found) > 0 {
 		var frontier []int32
 		for _, record := range found {
 			if record != table.NoRow && !asked[record] {
@@ -188,7 +189,8 @@ func (p paths) settle(start int32) {
 				continue
 			}
 			p.heaviest[to] = max(p.heaviest[to], decimal.Add(p.heaviest[settled[0]], p.weights[to]))
-			if p.waiting[to]--; p.waiting[to] == 0 {
+			p.waiting[to]--
+			if p.waiting[to] == 0 {
 				settled = append(settled, to)
 			}
 		}

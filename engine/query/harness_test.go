@@ -30,7 +30,8 @@ func compile(doc *blueprint.Blueprint, fields ...string) *compiled {
 	c := &compiled{}
 	c.compiler = query.NewCompiler(doc, testCatalog(), func(id string) (blueprint.Type, bool) { return controlTypes[id], true }, &c.problems)
 	c.compiler.CheckQueries()
-	if c.query = c.compiler.Table("/widget", doc.Queries[len(doc.Queries)-1].ID); c.query == nil {
+	c.query = c.compiler.Table("/widget", doc.Queries[len(doc.Queries)-1].ID)
+	if c.query == nil {
 		return c
 	}
 	if len(fields) == 0 {

@@ -94,7 +94,8 @@ func (j *join) run(r *Run, in *relation) *relation {
 	items := matches.Items.(table.Refs).Rows
 	rows, matched := make([]int32, 0, total), make([]int32, 0, total)
 	for row, group := range groupOf {
-		if matched = append(matched, items[matches.Offsets[group]:matches.Offsets[group+1]]...); len(matched) == len(rows) {
+		matched = append(matched, items[matches.Offsets[group]:matches.Offsets[group+1]]...)
+		if len(matched) == len(rows) {
 			matched = append(matched, table.NoRow)
 		}
 		for len(rows) < len(matched) {

@@ -180,7 +180,8 @@ func TestGoroutinesShareAProgramAndASnapshot(t *testing.T) {
 func TestACatalogsFaultIsReported(t *testing.T) {
 	catalog := &blueprint.Catalog{Title: "Tracker", Entities: []blueprint.Entity{{Name: "things", Fields: []blueprint.Field{{Name: "x", Type: blueprint.Bool, Expr: "y"}}}}}
 	var problems blueprint.Problems
-	if query.NewCompiler(&blueprint.Blueprint{}, catalog, nil, &problems); !strings.Contains(fmt.Sprint(problems.Err()), "the catalog of Tracker is faulty") {
+	query.NewCompiler(&blueprint.Blueprint{}, catalog, nil, &problems)
+	if !strings.Contains(fmt.Sprint(problems.Err()), "the catalog of Tracker is faulty") {
 		t.Errorf("got %v", problems.Err())
 	}
 }

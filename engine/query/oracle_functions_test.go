@@ -181,8 +181,10 @@ func (o *oracle) onDate(name string, args []any) (any, bool) {
 		return float64(o.local(o.instantOf(args[0])).Minute()), true
 	case "dates":
 		series := []any{}
-		for d := o.dayOf(args[0]); d <= o.dayOf(args[1]); d = moved(o.dayOf(args[0]), len(series)*int(args[2].(float64)), args[3].(string)) {
+		d := o.dayOf(args[0])
+		for d <= o.dayOf(args[1]) {
 			series = append(series, d)
+			d = moved(o.dayOf(args[0]), len(series)*int(args[2].(float64)), args[3].(string))
 		}
 		return series, true
 	case "weekday_name":

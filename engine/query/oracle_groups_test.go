@@ -145,7 +145,8 @@ func (o *oracle) forecast(step *blueprint.Forecast, rows []row, types map[string
 	}
 	var dates, known []any
 	for _, r := range rows {
-		if dates = append(dates, r[step.X]); r[step.Y] != nil {
+		dates = append(dates, r[step.X])
+		if r[step.Y] != nil {
 			known = append(known, r[step.X])
 		}
 	}

@@ -170,7 +170,8 @@ func (o *oracle) heaviest(step *blueprint.Follow, among []any, to any, totals ma
 			before = append(before, o.heaviest(step, among, from, totals))
 		}
 	}
-	switch weight, _ := o.eval(step.Weight, to.(*record).fields).(float64); {
+	weight, _ := o.eval(step.Weight, to.(*record).fields).(float64)
+	switch {
 	case len(before) == 0:
 		totals[to] = 0.0
 	case !slices.Contains(before, nil):

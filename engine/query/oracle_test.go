@@ -76,7 +76,8 @@ func redirect(e ast.Expr) {
 	case ast.SelectKind:
 		e.SetKindCase(call(".", e.AsSelect().Operand(), f.NewLiteral(0, types.String(e.AsSelect().FieldName()))))
 	case ast.CallKind:
-		switch c := e.AsCall(); {
+		c := e.AsCall()
+		switch {
 		case c.FunctionName() == operators.LogicalAnd, c.FunctionName() == operators.LogicalOr, c.FunctionName() == operators.NotStrictlyFalse:
 		case c.FunctionName() == operators.Conditional:
 			c.Args()[0] = call("holds", c.Args()[0])

@@ -55,11 +55,12 @@ func (w *world) instantOf(value any) instant {
 }
 
 func startOf(d day, unit string) day {
-	for ; ; d-- {
+	for {
 		c := d.civil()
 		if unit == "week" && c.Weekday() == time.Monday || unit == "month" && c.Day() == 1 || unit == "year" && c.YearDay() == 1 || unit == "day" || unit == "" {
 			return d
 		}
+		d--
 	}
 }
 

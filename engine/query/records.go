@@ -18,7 +18,8 @@ type records struct{ *Run }
 
 func (r records) Shared(name string) table.Column {
 	return entry(r.shared, name).get(r.Run, func() table.Column {
-		switch family, id, _ := strings.Cut(name, "."); family {
+		family, id, _ := strings.Cut(name, ".")
+		switch family {
 		case "now":
 			return table.Times{r.input.Now.Unix()}
 		case "today":

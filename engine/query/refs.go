@@ -49,7 +49,8 @@ func (r *Run) ref(id string) table.Refs {
 func (r *Run) pageRecord(key string) table.Refs {
 	entity, row := r.program.catalog.Page[key], table.NoRow
 	if id, known := r.input.Page[key]; known {
-		if row = r.find(entity, id); row == table.NoRow {
+		row = r.find(entity, id)
+		if row == table.NoRow {
 			expr.Abort(blueprint.Explain(fmt.Errorf("%s %d is not among the %s that can be read", key, id, entity),
 				blueprint.Say("What this page is about is not among the data that Graft can read.")))
 		}

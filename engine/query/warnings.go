@@ -87,7 +87,8 @@ func (b *builder) auditGrouping(rows *Query, g *grouping, fields []*field) {
 		}
 	}
 	for i, f := range g.figures {
-		if in.figure = f; fields[i].Type.Kind != "" && (f.Field == "" || f.value != nil) {
+		in.figure = f
+		if fields[i].Type.Kind != "" && (f.Field == "" || f.value != nil) {
 			fields[i].provenance.summary = &summary{op: f.Op, intake: in, groups: groups}
 			b.auditIntake(fmt.Sprintf("aggregate/%d", i), in)
 		}

@@ -75,7 +75,8 @@ var repeatHints = map[string]string{
 // repeating compiles a step that may give several rows for one, and numbers the rows that it gives.
 func (b *builder) repeating(step string, compile func()) {
 	before, steps := b.q.fields, len(b.q.steps)
-	if compile(); len(b.q.steps) == steps {
+	compile()
+	if len(b.q.steps) == steps {
 		return
 	}
 	made := b.numberRows(step)

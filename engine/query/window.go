@@ -47,7 +47,8 @@ func (b *builder) window(i int) {
 	if w.value != nil {
 		made.Type, made.Format, made.OnDemand, made.needs = w.value.Type, w.value.Format, w.value.OnDemand, w.value.value.needs
 	}
-	if made.Op = w.Op; w.Op == "share" {
+	made.Op = w.Op
+	if w.Op == "share" {
 		made.Format = "percent"
 	}
 	b.auditWindow(key, w)
@@ -97,7 +98,8 @@ func (w window) ranks(r *Run, in *relation, groups expr.Groups) table.Numbers {
 	ranks := make(table.Numbers, in.len())
 	for row, group := range groups.Of {
 		counts[group]++
-		if ranks[row] = counts[group]; last[group] != table.NoRow && ties[last[group]] == ties[row] {
+		ranks[row] = counts[group]
+		if last[group] != table.NoRow && ties[last[group]] == ties[row] {
 			ranks[row] = ranks[last[group]]
 		}
 		last[group] = int32(row)

@@ -138,7 +138,8 @@ func (w *world) snapshot() *table.Snapshot {
 		for _, field := range entity.Fields {
 			values, unread := make([]any, len(records)), make([]bool, len(records))
 			for i, r := range records {
-				if unread[i] = field.OnDemand && w.unread[i]; !unread[i] {
+				unread[i] = field.OnDemand && w.unread[i]
+				if !unread[i] {
 					values[i] = r.fields[field.Name]
 				}
 			}
@@ -166,7 +167,8 @@ func withUnread(column table.Column, unread []bool) table.Column {
 func convert[V, R any](values []any, missing R, f func(V) R) []R {
 	out := make([]R, len(values))
 	for i, value := range values {
-		if out[i] = missing; value != nil {
+		out[i] = missing
+		if value != nil {
 			out[i] = f(value.(V))
 		}
 	}

@@ -17,7 +17,8 @@ func TestMarksEqualAPlainLoop(t *testing.T) {
 		random, truths := rand.New(rand.NewPCG(uint64(n), 1)), make(Bools, n)
 		rows, before := []int32{}, []int32{0}
 		for row := range truths {
-			if truths[row] = Truth(random.IntN(3)); truths[row] == True {
+			truths[row] = Truth(random.IntN(3))
+			if truths[row] == True {
 				rows = append(rows, int32(row))
 			}
 			before = append(before, int32(len(rows)))
@@ -26,7 +27,8 @@ func TestMarksEqualAPlainLoop(t *testing.T) {
 			t.Errorf("of %d rows, the wrong ones are kept", n)
 		}
 		marks := MarkNone(n)
-		if marks.Mark(rows); !slices.Equal(marks, truths.Marks()) {
+		marks.Mark(rows)
+		if !slices.Equal(marks, truths.Marks()) {
 			t.Errorf("of %d rows, the wrong ones are marked", n)
 		}
 		if !slices.Equal(marks.Before(Sequence(n+1), new(Scratch)), before) {
@@ -42,7 +44,8 @@ func TestOwnersEqualAPlainLoop(t *testing.T) {
 			want = append(want, xslices.Repeat(row, max(random.IntN(6)-2, 0))...)
 			lists.Offsets = append(lists.Offsets, int32(len(want)))
 		}
-		if lists.Items = Dates(want); !slices.Equal(lists.Owners(), want) {
+		lists.Items = Dates(want)
+		if !slices.Equal(lists.Owners(), want) {
 			t.Errorf("the items of %d lists have the wrong owners", n)
 		}
 	}

@@ -63,7 +63,8 @@ func (s *Shelf[T]) lend(n int) []T {
 	if s.needed > len(s.values) {
 		s.values = make([]T, min(s.needed+s.needed/4, maxShelf))
 	}
-	if s.asked += n; n > len(s.values)-s.lent {
+	s.asked += n
+	if n > len(s.values)-s.lent {
 		return nil
 	}
 	s.lent += n

@@ -11,7 +11,8 @@ func TestAShelfLendsItsMemoryAgainButNeverTwiceAtOnce(t *testing.T) {
 	s.Reset()
 	first, second := s.Rows.Dirty(4), s.Rows.Dirty(4)
 	copy(second, []int32{5, 6, 7, 8})
-	if _ = append(first, 1); second[0] != 5 {
+	_ = append(first, 1)
+	if second[0] != 5 {
 		t.Error("growing one slice wrote into the next")
 	}
 	s.Reset()

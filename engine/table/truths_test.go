@@ -32,7 +32,8 @@ func TestTruthsByTheWordEqualTruthsOneByOne(t *testing.T) {
 			if both[i] != and[a[i]][b[i]] || either[i] != or[a[i]][b[i]] || opposite[i] != not[a[i]] {
 				t.Fatalf("row %d of %d: %d and %d gave %d, %d, %d", i, n, a[i], b[i], both[i], either[i], opposite[i])
 			}
-			if counts[a[i]]++; a[i] == y {
+			counts[a[i]]++
+			if a[i] == y {
 				trueRows = append(trueRows, int32(i))
 			}
 		}

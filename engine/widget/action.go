@@ -40,7 +40,8 @@ func (b *Builder) actions() []*action {
 		if a == nil {
 			continue
 		}
-		if uses[a.Type]++; uses[a.Type] > 1 {
+		uses[a.Type]++
+		if uses[a.Type] > 1 {
 			a.ID = fmt.Sprintf("%s-%d", a.Type, uses[a.Type])
 		}
 		actions = append(actions, a)

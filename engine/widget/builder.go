@@ -73,7 +73,8 @@ func (b *Builder) entity() (*blueprint.Entity, bool) {
 func (b *Builder) lineage() []blueprint.Query {
 	var queries []blueprint.Query
 	unvisited := slices.Clone(b.Doc.Queries)
-	for name := b.Spec.Query; ; {
+	name := b.Spec.Query
+	for {
 		i := slices.IndexFunc(unvisited, func(q blueprint.Query) bool { return q.ID == name })
 		if i < 0 {
 			return queries

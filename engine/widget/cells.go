@@ -127,15 +127,17 @@ func (f *Field) markNamesakes(c *Context, column table.Column, values []any, mar
 
 func (f *Field) markLinks(c *Context, rows *query.Rows, column table.Column, marks []view.Mark) (err error) {
 	if f.record != nil {
-		if column, err = rows.Eval(f.record); err != nil {
+		column, err = rows.Eval(f.record)
+		if err != nil {
 			return err
 		}
 	}
 	if lists, isList := column.(table.Lists); isList {
 		links, err := f.links(c, lists.Items)
 		for i := range marks {
-			for n, item := 0, int(lists.Offsets[i]); item < min(int(lists.Offsets[i+1]), links.Len()); n, item = n+1, item+1 {
-				note(&marks[i].Links, fmt.Sprintf("%s/%d", f.Name, n), value.Word(links, item))
+			first, end := int(lists.Offsets[i]), min(int(lists.Offsets[i+1]), links.Len())
+			for n := range end - first {
+				note(&marks[i].Links, fmt.Sprintf("%s/%d", f.Name, n), value.Word(links, first+n))
 			}
 		}
 		return err

@@ -185,13 +185,15 @@ func (ch *chart) evaluate(c *Context, out *view.Widget) error {
 		return err
 	}
 	body := ChartBody{Horizontal: axis.horizontal, Points: axis.points, Lines: len(axis.points), Band: axis.band}
-	if body.Series, err = ch.series(c, rows, out, axis); err != nil {
+	body.Series, err = ch.series(c, rows, out, axis)
+	if err != nil {
 		return err
 	}
 	if ch.by != nil {
 		body.SeriesField = &ch.by.Field
 	}
-	if body.Stacked = ch.spec.Stacked && (ch.by != nil || len(ch.ys) > 1); body.Stacked {
+	body.Stacked = ch.spec.Stacked && (ch.by != nil || len(ch.ys) > 1)
+	if body.Stacked {
 		stack(&body)
 	}
 	if err := scale(&body); err != nil {

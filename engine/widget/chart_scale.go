@@ -38,7 +38,8 @@ func scale(body *ChartBody) error {
 	if high-low > largestFigure {
 		return errTooLarge
 	}
-	if formats = slices.Compact(formats); len(formats) == 1 {
+	formats = slices.Compact(formats)
+	if len(formats) == 1 {
 		body.Format = formats[0]
 	}
 	body.Ticks = ticks(low, high, tickUnit(body.Format, high-low), whole && body.Format != "percent")

@@ -81,7 +81,8 @@ func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([
 // seriesOrder is the field's own for groups, so that a series keeps its place when the figures change.
 func (ch *chart) seriesOrder(c *Context, rows *query.Rows) (order []string, err error) {
 	if ch.grouped {
-		if rows, err = rows.Sort(query.Order{By: ch.by.Expr}); err != nil {
+		rows, err = rows.Sort(query.Order{By: ch.by.Expr})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -157,7 +158,8 @@ func stack(body *ChartBody) {
 			if cell.Value != nil && *cell.Value < 0 {
 				pile = &below
 			}
-			if cell.Base = *pile; cell.Value != nil {
+			cell.Base = *pile
+			if cell.Value != nil {
 				*pile = decimal.Add(*pile, *cell.Value)
 				body.Points[i].Total = new(decimal.Add(above, below))
 			}

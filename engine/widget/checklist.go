@@ -120,7 +120,8 @@ func (b *Builder) checklistRows() (_ func(*Context) ([]checkItem, error), prefix
 		b.Problem("label", "these rows are not records, so they have no name of their own", "set label to one of their fields")
 	}
 	sheet := b.Plain(label)
-	if prefix = rowTick; len(sheet.identity) == 0 {
+	prefix = rowTick
+	if len(sheet.identity) == 0 {
 		prefix = textTick
 	}
 	return func(c *Context) ([]checkItem, error) {
@@ -134,7 +135,8 @@ func (b *Builder) checklistRows() (_ func(*Context) ([]checkItem, error), prefix
 		items := make([]checkItem, len(filled.Rows))
 		for i, row := range filled.Rows {
 			text := value.Text(row[label.Name])
-			if items[i] = (checkItem{rowTick + filled.Marks[i].Key, text}); len(sheet.identity) == 0 {
+			items[i] = (checkItem{rowTick + filled.Marks[i].Key, text})
+			if len(sheet.identity) == 0 {
 				items[i].tick = textTick + text
 			}
 		}

@@ -47,11 +47,13 @@ func compileColumnFigure(b *Builder) Evaluator {
 	words := b.fixedWords()
 	return func(c *Context, out *view.Widget) (err error) {
 		body := ColumnsBody{Value: figure.Name, Text: words}
-		if body.Columns, err = idsOf(c, c.Rows, column.Expr); err != nil {
+		body.Columns, err = idsOf(c, c.Rows, column.Expr)
+		if err != nil {
 			return err
 		}
 		if lane != nil {
-			if body.Lanes, err = idsOf(c, c.Rows, lane.Expr); err != nil {
+			body.Lanes, err = idsOf(c, c.Rows, lane.Expr)
+			if err != nil {
 				return err
 			}
 		}
@@ -68,7 +70,8 @@ func (b *Builder) headingFields() (column, lane *Field) {
 	board := b.Catalog.Cards
 	card, _ := b.Catalog.Stored(board.Entity)
 	ofColumns, _ := card.Field(board.Column)
-	switch own, isRecord := b.entity(); {
+	own, isRecord := b.entity()
+	switch {
 	case isRecord && own.Name == ofColumns.Type.Entity:
 		column = b.Field("column", "self")
 	case isRecord && own.Name == board.Entity && b.Spec.Column == "":

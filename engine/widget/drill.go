@@ -172,7 +172,8 @@ func (w *Widget) evaluateDrill(env Env) *view.Widget {
 		if err == nil {
 			c, out.Title, err = w.drill.open(c, w.Spec.ID)
 		}
-		if gone = errors.Is(err, errFigureGone); err != nil {
+		gone = errors.Is(err, errFigureGone)
+		if err != nil {
 			return err
 		}
 		return w.drill.table.evaluate(c, out)

@@ -59,7 +59,8 @@ func (b *Builder) checkOptions(key string, options []string) {
 		return
 	}
 	for i, option := range options {
-		if at := fmt.Sprintf("%s/%d", key, i); strings.TrimSpace(option) == "" {
+		at := fmt.Sprintf("%s/%d", key, i)
+		if strings.TrimSpace(option) == "" {
 			b.Problem(at, "an option cannot be blank", "")
 		} else if slices.Index(options, option) < i {
 			b.Problem(at, fmt.Sprintf("%q is listed twice", option), "")

@@ -99,7 +99,8 @@ func (g *grouping) heads(c *Context, rows *query.Rows) (heads view.Widget, err e
 		return heads, err
 	}
 	if c.State.Sort == "-"+g.field.Name || g.down && c.State.Sort != g.field.Name {
-		if grouped, err = grouped.Sort(query.Order{By: g.key.Expr, Down: true}); err != nil {
+		grouped, err = grouped.Sort(query.Order{By: g.key.Expr, Down: true})
+		if err != nil {
 			return heads, err
 		}
 	}

@@ -71,7 +71,8 @@ func numberRepeats(marks []view.Mark) {
 	seen := make(map[string]int, len(marks))
 	for i := range marks {
 		key := withoutRepeat(marks[i].Key)
-		if seen[key]++; seen[key] > 1 {
+		seen[key]++
+		if seen[key] > 1 {
 			key += "#" + strconv.Itoa(seen[key])
 		}
 		marks[i].Key = key

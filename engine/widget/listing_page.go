@@ -42,7 +42,8 @@ func (l *listing) fillGroups(c *Context, rows *query.Rows, out *view.Widget, bod
 	page := []int32{}
 	for i, group := range groups {
 		from, to := max(offset, 0), min(offset+count, lines(group))
-		if offset -= lines(group); from >= to {
+		offset -= lines(group)
+		if from >= to {
 			continue
 		}
 		if !group.Closed {

@@ -75,12 +75,14 @@ type offers struct {
 
 // offerOn withdraws the action where a computed value is missing: "a week later" must not clear a date.
 func (a *action) offerOn(c *Context, rows *query.Rows) (made offers, err error) {
-	if made.records, made.forbidden, err = a.records(c, rows); err != nil {
+	made.records, made.forbidden, err = a.records(c, rows)
+	if err != nil {
 		return made, err
 	}
 	made.computed = map[string][]any{}
 	for _, name := range slices.Sorted(maps.Keys(a.computed)) {
-		if made.computed[name], err = c.Eval(rows, a.computed[name]); err != nil {
+		made.computed[name], err = c.Eval(rows, a.computed[name])
+		if err != nil {
 			return made, err
 		}
 		for i, v := range made.computed[name] {

@@ -35,7 +35,8 @@ func (b *Builder) checkProposed(key string, declared *blueprint.ActionType, name
 
 func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name string, spec blueprint.Action, byName bool) {
 	param, ok := b.param(key, declared, name)
-	switch fixed := spec.Set[name]; {
+	fixed := spec.Set[name]
+	switch {
 	case !ok:
 	case spec.Compute[name] != "":
 		b.Problem(key, fmt.Sprintf("%q is both set and computed", name), "keep one")

@@ -89,7 +89,8 @@ func (p *pie) evaluate(c *Context, out *view.Widget) error {
 	var sum, rest decimal.Sum
 	for i, size := range sizes {
 		slice := &body.Slices[i]
-		if slice.Off = !slice.Minor && slices.Contains(c.State.Toggled, out.Marks[i].Key); !slice.Off {
+		slice.Off = !slice.Minor && slices.Contains(c.State.Toggled, out.Marks[i].Key)
+		if !slice.Off {
 			sum.Add(size)
 		}
 		if slice.Minor {

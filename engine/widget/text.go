@@ -98,7 +98,8 @@ func repeat(nodes []view.Node, rows int) []view.Node {
 func ofRow(nodes []view.Node, row int) []view.Node {
 	nodes = slices.Clone(nodes)
 	for i := range nodes {
-		if nodes[i].Children = ofRow(nodes[i].Children, row); nodes[i].Kind == view.NodeValue {
+		nodes[i].Children = ofRow(nodes[i].Children, row)
+		if nodes[i].Kind == view.NodeValue {
 			nodes[i].Row = row
 		}
 	}

@@ -70,7 +70,8 @@ func MeaningOf(name string) Meaning {
 }
 
 func meaningOfPhrase(phrase string) Meaning {
-	switch key := strings.Join(withoutPeriod(phrase), " "); {
+	key := strings.Join(withoutPeriod(phrase), " ")
+	switch {
 	case finishedNames[key]:
 		return Finished
 	case lastNames[key]:

@@ -71,7 +71,8 @@ func targetNewTask(d *draft) *review.Refusal {
 	}
 	for _, param := range slices.Sorted(maps.Keys(d.args)) {
 		var refusal *review.Refusal
-		if fields[param], refusal = d.newValue(param); refusal != nil {
+		fields[param], refusal = d.newValue(param)
+		if refusal != nil {
 			return atParam(param, refusal)
 		}
 	}

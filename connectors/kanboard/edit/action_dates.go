@@ -91,7 +91,8 @@ func restoreDates(order review.Order, before review.Values) blueprint.Change {
 		}
 		return time.Unix(toInt(before[key]), 0).UTC().Format(time.RFC3339)
 	}
-	switch _, due := order.Target["due"]; {
+	_, due := order.Target["due"]
+	switch {
 	case len(order.Target) > 1:
 		return change(order, "set_dates", "start", was("started"), "due", was("due"))
 	case due:

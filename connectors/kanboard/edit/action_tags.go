@@ -23,7 +23,8 @@ func onTags(value, inverse string, explain func(*draft)) action {
 				known = slices.Concat(has, d.usableTags(d.projectID()))
 			}
 			key := keyTag + spelling(known, d.text("tag"))
-			if d.target[key] = value; !d.changes(key) {
+			d.target[key] = value
+			if !d.changes(key) {
 				return nil
 			}
 			return atParam("tag", d.checkTags(d.projectID(), has, tagNames(merged(d.now, d.target))))

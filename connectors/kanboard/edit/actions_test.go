@@ -106,7 +106,8 @@ func with(held map[string]string, changes ...map[string]any) map[string]string {
 	held = maps.Clone(held)
 	for _, change := range changes {
 		for name, value := range change {
-			if held[name] = fmt.Sprint(value); value == nil {
+			held[name] = fmt.Sprint(value)
+			if value == nil {
 				delete(held, name)
 			}
 		}

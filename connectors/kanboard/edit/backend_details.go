@@ -69,7 +69,8 @@ type named struct {
 func (b *backend) loadTags(tasks []*task) {
 	counts := map[rpc.Int]int{}
 	for _, t := range tasks {
-		if counts[t.Project]++; counts[t.Project] == fewPerProject+1 {
+		counts[t.Project]++
+		if counts[t.Project] == fewPerProject+1 {
 			b.loadBoardTags(int64(t.Project))
 		}
 	}

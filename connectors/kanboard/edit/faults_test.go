@@ -85,7 +85,8 @@ func faultRun(r *rig, seed int, tally map[review.State]int) {
 	r.confirm(shown)
 	r.wantAtMostOnce(ended, trials)
 	var integrity string
-	if err := r.db.QueryRow(`PRAGMA integrity_check`).Scan(&integrity); integrity != "ok" {
+	err := r.db.QueryRow(`PRAGMA integrity_check`).Scan(&integrity)
+	if integrity != "ok" {
 		r.Errorf("integrity_check: %s, %v", integrity, err)
 	}
 }
@@ -93,7 +94,8 @@ func faultRun(r *rig, seed int, tally map[review.State]int) {
 // trial stages the nth example, or after the last of them a new task.
 func (r *rig) trial(s scenery, n int) trial {
 	examples := r.examples(s)
-	if n %= len(examples) + 1; n == len(examples) {
+	n %= len(examples) + 1
+	if n == len(examples) {
 		marker := r.p.AddTask("Marker", nil)
 		title := fmt.Sprint("New ", marker)
 		return trial{change("create_task", r.p.ID, "title", title), marker, func() bool {
@@ -123,10 +125,12 @@ func (r *rig) injectFaults(fault int, unreadable bool) {
 			defer func() { failRead = false }()
 			return map[bool]standin.Fault{true: {Kind: standin.StatusBeforeCommit}}[failRead]
 		}
-		if writes++; writes != 2 {
+		writes++
+		if writes != 2 {
 			return standin.Fault{}
 		}
-		if failRead = unreadable; fault == len(writeFaults)-1 {
+		failRead = unreadable
+		if fault == len(writeFaults)-1 {
 			r.k.Standin.Edit(func(s *site.Site) { s.Projects.Get(r.p.ID).Members[sample.Dana] = site.Viewer })
 		}
 		return writeFaults[fault]

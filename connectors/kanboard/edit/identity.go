@@ -60,7 +60,8 @@ func (b *backend) checkReferences(project int64, order review.Order) *review.Ref
 		}
 		options := pickers[field].options(b, project)
 		reviewed, named := order.Basis[nameKey(field, id)]
-		switch _, usable := byValue(options, id); {
+		_, usable := byValue(options, id)
+		switch {
 		case field == "owner" && len(options) == 0:
 			return projectGone(project)
 		case !usable && named:

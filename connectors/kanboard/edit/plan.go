@@ -44,20 +44,24 @@ func (b *backend) locate(key string, id int64) (location, *review.Refusal) {
 	var at location
 	switch key {
 	case "project":
-		if at.inProject = b.project(id); at.inProject == nil {
+		at.inProject = b.project(id)
+		if at.inProject == nil {
 			return at, projectGone(id)
 		}
 		return at, nil
 	case "subtask":
-		if at.onSubtask = find[*subtask](b, subtaskLookup(id)); at.onSubtask == nil {
+		at.onSubtask = find[*subtask](b, subtaskLookup(id))
+		if at.onSubtask == nil {
 			return at, subtaskGone(id)
 		}
 		id = int64(at.onSubtask.Task)
 	}
-	if at.onTask = b.task(id); at.onTask == nil {
+	at.onTask = b.task(id)
+	if at.onTask == nil {
 		return at, taskGone(id)
 	}
-	if at.inProject = b.project(int64(at.onTask.Project)); at.inProject == nil {
+	at.inProject = b.project(int64(at.onTask.Project))
+	if at.inProject == nil {
 		return at, taskGone(id)
 	}
 	return at, nil

@@ -196,7 +196,8 @@ func toText(param blueprint.Param, value any) (any, *review.Refusal) {
 	}
 	// A text that can be cleared has null for that, so here even spaces or nothing are a value.
 	if !param.Clearable {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			return nil, nil
 		}
 	}

@@ -92,7 +92,8 @@ func (b *backend) showRecord(project int64, key string, id int64) review.Value {
 			name = string(p.Name)
 		}
 	case "swimlane":
-		if name = label(pickers[key].options(b, project), formatInt(id)); name == "" {
+		name = label(pickers[key].options(b, project), formatInt(id))
+		if name == "" {
 			name = label(listed("getAllSwimlanes")(b, project), formatInt(id))
 		}
 	default:

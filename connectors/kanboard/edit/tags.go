@@ -130,7 +130,8 @@ const (
 
 // database is told from a project's record: only SQLite keeps a retired column, and only PostgreSQL has true booleans.
 func (b *backend) database(project int64) database {
-	switch p := b.project(project); {
+	p := b.project(project)
+	switch {
 	case p != nil && p.RetiredSwimlane != nil:
 		return sqlite
 	case p != nil && (string(p.Public) == "true" || string(p.Public) == "false"):

@@ -145,7 +145,8 @@ func TestRandomTagChangesDoOnlyWhatTheyShow(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		if edit := shown.Items[0].Edits[0]; asked.Action == "add_tag" {
+		edit := shown.Items[0].Edits[0]
+		if asked.Action == "add_tag" {
 			want = append(want, edit.After.Text)
 		} else {
 			want = slices.DeleteFunc(want, func(name string) bool { return name == edit.Before.Text })

@@ -74,7 +74,8 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	if c.Whole && w.Only != 0 && len(c.Projects) == 0 {
 		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: notMemberFault}}
 	}
-	if c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps)); !c.Whole {
+	c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps))
+	if !c.Whole {
 		c.AsOf, c.Checked, c.Progress = time.Time{}, time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
 		c.Projects = each(c.Projects, func(p *LoadedProject) LoadedProject { return LoadedProject{Content: p.Content} })
 	}
@@ -169,7 +170,8 @@ func (index *Index) progress(jobs []job) *view.Progress {
 		if j.spare || j.part == feed {
 			continue
 		}
-		if progress.Total++; j.Unread() {
+		progress.Total++
+		if j.Unread() {
 			left += index.jobCost(j) / rpc.Parallel
 		} else {
 			progress.Done++

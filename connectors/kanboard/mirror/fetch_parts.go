@@ -121,7 +121,8 @@ func (u *updater) readInParts(ctx context.Context, f fetch) error {
 	began := u.instant()
 	r := &partsReader{updater: u, job: f}
 	data, resumed := u.blobs.Load(f.search.unfinished)
-	if resumed = resumed && json.Unmarshal(data, &r.answers) == nil && began.since(r.answers.Sent) < splitLifetime; !resumed {
+	resumed = resumed && json.Unmarshal(data, &r.answers) == nil && began.since(r.answers.Sent) < splitLifetime
+	if !resumed {
 		r.answers = answers{Sent: began, Stamp: f.stamp, Found: map[string][]task{}, TooLarge: map[string]bool{}}
 	}
 	if !f.large {
@@ -146,7 +147,8 @@ func (u *updater) readInParts(ctx context.Context, f fetch) error {
 		return err
 	default:
 		// An unfinished part is due in any case, so Stale is free to tell of a later change.
-		if mark := p.Marks[f.part]; !resumed {
+		if !resumed {
+			mark := p.Marks[f.part]
 			mark.Stale = false
 			p.Marks[f.part] = mark
 		}
@@ -213,7 +215,8 @@ func (r *partsReader) readSpan(ctx context.Context, into *searchResult, s span) 
 
 // readByID asks for one run of ids after another. The tasks of one day have ids close together, so a long gap ends them.
 func (r *partsReader) readByID(ctx context.Context, query string) (tasks []task, err error) {
-	for first, end := 1, maxScannedID; first <= end; first += idsPerSearch {
+	end := maxScannedID
+	for first := 1; first <= end; first += idsPerSearch {
 		var ids strings.Builder
 		for id := range idsPerSearch {
 			fmt.Fprint(&ids, " id:", first+id)

@@ -61,7 +61,8 @@ func (index *Index) acceptedAge(jobs []job) time.Duration {
 
 // due says whether a job must run whatever the budget.
 func (r *request) due(index *Index, j job, now instant, accepted time.Duration) bool {
-	switch runs := r.runs[j.key]; {
+	runs := r.runs[j.key]
+	switch {
 	case runs >= maxRuns || j.backingOff(now) && (runs > 0 || !r.thorough):
 		return false
 	case r.watching && !j.Stale && j.tooSoon(now):

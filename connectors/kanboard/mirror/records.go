@@ -111,7 +111,8 @@ type Person struct {
 }
 
 func (index *Index) learnName(id rpc.Int, name, username rpc.Text) {
-	if name = cmp.Or(name, username); id != 0 && name != "" {
+	name = cmp.Or(name, username)
+	if id != 0 && name != "" {
 		index.People[int64(id)] = Person{Name: name, Username: cmp.Or(username, index.People[int64(id)].Username)}
 	}
 }

@@ -247,7 +247,8 @@ func (u *updater) keepResult(f fetch, mark Mark) error {
 func (u *updater) gone(j job) bool { return j.project != 0 && u.index.Projects[j.project] == nil }
 
 func (u *updater) setMark(at job, mark Mark) {
-	switch p := u.index.Projects[at.project]; {
+	p := u.index.Projects[at.project]
+	switch {
 	case at.project == 0:
 		u.index.Marks[at.part] = mark
 	case at.task == 0:

@@ -57,7 +57,8 @@ var replyStart = regexp.MustCompile(`(\[\s*)?\{\s*"jsonrpc"`)
 // parse returns no replies unless body holds JSON-RPC. The results point into body. stray is what
 // surrounds the JSON: PHP puts a notice there, or the byte-order mark of a config.php, and then carries on.
 func parse(body []byte) (replies []reply, stray []byte) {
-	if replies, stray = parseFrom(body); replies != nil {
+	replies, stray = parseFrom(body)
+	if replies != nil {
 		return replies, stray
 	}
 	start := replyStart.FindIndex(body)
@@ -99,7 +100,8 @@ func (c *Client) decode(response *resty.Response, replies []reply, calls []Call)
 		if !answered {
 			reply = byID[0] // an error about the whole request has no id
 		}
-		if failure := c.deliver(reply, call); err == nil {
+		failure := c.deliver(reply, call)
+		if err == nil {
 			err = failure
 		}
 	}

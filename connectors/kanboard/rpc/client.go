@@ -154,7 +154,8 @@ func (c *Client) post(ctx context.Context, via *resty.Client, credentials string
 	defer cancel()
 	response, err := via.R().SetContext(bounded).SetHeader(c.header, credentials).SetBody(body).Post(c.endpoint)
 	if err != nil {
-		if err = c.transportError(ctx, err); dialing.Load() {
+		err = c.transportError(ctx, err)
+		if dialing.Load() {
 			err = unsent{err}
 		}
 		return timing, false, err

@@ -105,7 +105,8 @@ func TestASlowServer(t *testing.T) {
 
 func TestAnEndlessReplyIsCutOff(t *testing.T) {
 	config := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-		for chunk := make([]byte, 1<<20); ; {
+		chunk := make([]byte, 1<<20)
+		for {
 			if _, err := w.Write(chunk); err != nil {
 				return
 			}

@@ -44,7 +44,8 @@ func (c *Client) send(ctx context.Context, via *resty.Client, calls []Call) (tim
 	first, forms := int(c.credentials.inUse.Load()), len(c.credentials.encoded)
 	for i := range forms {
 		form := (first + i) % forms
-		if timing, proven, err = c.post(ctx, via, c.credentials.encoded[form], calls); !errors.Is(err, ErrRefused) {
+		timing, proven, err = c.post(ctx, via, c.credentials.encoded[form], calls)
+		if !errors.Is(err, ErrRefused) {
 			c.credentials.inUse.Store(int32(form))
 			break
 		}

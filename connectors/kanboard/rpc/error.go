@@ -119,7 +119,8 @@ func innermost(err error) error {
 
 // statusError explains an HTTP status other than 200. rpc says whether the body is a JSON-RPC error.
 func (c *Client) statusError(response *resty.Response, rpc bool) error {
-	switch status, wait := response.StatusCode(), askedWait(response.Header()); {
+	status, wait := response.StatusCode(), askedWait(response.Header())
+	switch {
 	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && wait > 0:
 		return c.busy(status, wait)
 	case status == http.StatusUnauthorized && rpc:

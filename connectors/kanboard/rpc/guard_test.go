@@ -110,11 +110,13 @@ func TestOnlyAResultProvesCredentials(t *testing.T) {
 		answer(200, body.Load().(string))(w, r)
 	})
 	body.Store(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}`)
-	if readTogether(config, 6); most.Load() != 1 {
+	readTogether(config, 6)
+	if most.Load() != 1 {
 		t.Errorf("%d requests at a time while unproven", most.Load())
 	}
 	body.Store(`{"jsonrpc":"2.0","id":1,"result":"1.2.53"}`)
-	if readTogether(config, 12); most.Load() > rpc.Parallel {
+	readTogether(config, 12)
+	if most.Load() > rpc.Parallel {
 		t.Errorf("%d requests at a time once proven", most.Load())
 	}
 }

@@ -80,12 +80,17 @@ func TestRetryAfterIsHonouredByEveryProcess(t *testing.T) {
 			config, start := configFor(t, t.TempDir(), "http://127.0.0.1", standin.Token), time.Now()
 			var asked []time.Duration
 			config.Transport = transport(func(*http.Request) (int, http.Header, string) {
-				if asked = append(asked, time.Since(start)); len(asked) == 1 {
+				asked = append(asked, time.Since(start))
+				if len(asked) == 1 {
 					return c.status, http.Header{"Retry-After": {c.value}, "Date": {serverTime}}, ""
 				}
 				return 200, nil, version
 			})
-			for err := rpc.New(config).Read(t.Context(), getVersion); err != nil; err = rpc.New(config).Read(t.Context(), getVersion) {
+			for {
+				err := rpc.New(config).Read(t.Context(), getVersion)
+				if err == nil {
+					break
+				}
 				if !errors.Is(err, rpc.ErrBusy) || c.wait < 10*time.Second {
 					t.Fatal(err)
 				}

@@ -75,7 +75,8 @@ func (c *Client) askedToWait(wait time.Duration) error {
 
 // awaitServer sits out a short wait that the server asked for, and fails during a long one.
 func (c *Client) awaitServer(ctx context.Context) error {
-	switch wait := c.retryAfter.left(); {
+	wait := c.retryAfter.left()
+	switch {
 	case wait == 0:
 		return nil
 	case wait > maxRetryWait:
@@ -91,14 +92,15 @@ func (c *Client) awaitServer(ctx context.Context) error {
 }
 
 // read sends calls that change nothing, and again after a short wait that the server asks for.
-func (c *Client) read(ctx context.Context, calls []Call) (Timing, error) {
-	for tries := 1; ; tries++ {
-		timing, err := c.guarded(ctx, c.reader, calls)
-		if !errors.Is(err, ErrBusy) || tries == maxBusyTries {
-			return timing, err
+func (c *Client) read(ctx context.Context, calls []Call) (timing Timing, err error) {
+	for range maxBusyTries {
+		timing, err = c.guarded(ctx, c.reader, calls)
+		if !errors.Is(err, ErrBusy) {
+			break
 		}
 		if wait := c.retryAfter.left(); wait == 0 || wait > maxRetryWait {
-			return timing, err
+			break
 		}
 	}
+	return timing, err
 }
