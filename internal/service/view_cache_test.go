@@ -11,7 +11,6 @@ import (
 	"graft/connectors"
 	"graft/engine/enginetest"
 	"graft/engine/view"
-	"graft/internal/store"
 )
 
 // fixedApp gives whatever reading the test has put in it.
@@ -28,7 +27,7 @@ func (a *fixedApp) Read(context.Context, connectors.Need) (*connectors.Reading, 
 // poller views one feature again and again, and counts the evaluations: each makes widgets of its own.
 type poller struct {
 	*testing.T
-	service     *Service
+	owner       Owner
 	app         *fixedApp
 	id          string
 	request     ViewRequest
@@ -44,20 +43,20 @@ func overdueTasks(title string) []byte {
 func withPoller(t *testing.T, test func(*poller)) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(enginetest.Now))
-		db, err := store.Open(t.Context(), t.TempDir())
+		home, err := OpenHome(t.Context(), t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer db.Close()
+		defer home.DB.Close()
 		app := &fixedApp{connectors.Reading{Snapshot: enginetest.Snapshot(enginetest.Records()), Version: "1", AsOf: time.Now()}}
-		p := &poller{T: t, service: New(Config{DB: db, Apps: []connectors.App{{Source: app}}}), app: app, evaluations: map[*view.Widget]bool{}}
+		p := &poller{T: t, owner: home.Workspace(Config{Apps: []connectors.App{{Source: app}}}).Owner(), app: app, evaluations: map[*view.Widget]bool{}}
 		p.publish(Publication{Document: overdueTasks("Late")})
 		test(p)
 	})
 }
 
 func (p *poller) publish(publication Publication) {
-	feature, _, err := p.service.Publish(p.Context(), publication)
+	feature, _, err := p.owner.Publish(p.Context(), publication)
 	if err != nil {
 		p.Fatal(err)
 	}
@@ -68,7 +67,7 @@ func (p *poller) publish(publication Publication) {
 func (p *poller) poll(when string, evaluations int) (result *ViewResult) {
 	p.Helper()
 	for range 2 {
-		feature, err := p.service.Feature(p.Context(), p.id)
+		feature, err := p.owner.Feature(p.Context(), p.id)
 		if err != nil {
 			p.Fatal(err)
 		}
@@ -96,7 +95,7 @@ func TestAViewIsEvaluatedAgainOnlyWhenAnInputChanges(t *testing.T) {
 			func() { p.request.Cards = []int64{} },
 			func() { p.publish(Publication{Document: overdueTasks("Later"), ID: p.id, Base: 1}) },
 			func() {
-				if _, err := p.service.Enter(p.Context(), p.id, view.Entry{Widget: "notes", Key: "text", Value: "Call Ann"}); err != nil {
+				if _, err := p.owner.Enter(p.Context(), p.id, view.Entry{Widget: "notes", Key: "text", Value: "Call Ann"}); err != nil {
 					p.Fatal(err)
 				}
 			},
