@@ -188,19 +188,6 @@ async function loadLanguage(client, tag) {
   setLanguage(language, reply?.messages ?? {});
 }
 
-// src/owner/refusal.ts
-var Refusal = class extends Error {
-  constructor(reply) {
-    super(wordsOf(reply));
-    this.reply = reply;
-  }
-  reply;
-};
-function wordsOf({ error, sentence, problems }) {
-  if (sentence) return say(sentence);
-  return problems?.map(({ message, sentence: sentence2 }) => sentence2 ? say(sentence2) : message).join("\n") ?? error;
-}
-
 // src/owner/repeats.ts
 var doubleClickMs = 500;
 var doubleClickPixels = 4;
@@ -271,6 +258,17 @@ var OwnerClient = class {
     return reply.page ?? {};
   }
 };
+var Refusal = class extends Error {
+  constructor(reply) {
+    super(wordsOf(reply));
+    this.reply = reply;
+  }
+  reply;
+};
+function wordsOf({ error, sentence, problems }) {
+  if (sentence) return say(sentence);
+  return problems?.map(({ message, sentence: sentence2 }) => sentence2 ? say(sentence2) : message).join("\n") ?? error;
+}
 
 // src/desktop/backend.ts
 var ROUTE_TIMEOUT_MS = 19e4;
@@ -802,25 +800,54 @@ function countdown(milliseconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-// src/owner/reviews/decisions.ts
+// src/owner/reviews/decision-bar.tsx
 var armingMs = 600;
-var waits = [0, 4, 8];
-function offerKey({ digest, next, awaits }) {
-  return `${digest} ${next} ${awaits}`;
+function DecisionBar({ review, kept, busy, decide }) {
+  const bar = barOf(review, kept, useNow(250));
+  const armed = useArmed(review);
+  const status = useRef(null);
+  const choose = ({ decision }) => {
+    status.current?.focus({ preventScroll: true });
+    decide(decision);
+  };
+  return /* @__PURE__ */ jsxs2("footer", { class: "review-bar", children: [
+    /* @__PURE__ */ jsxs2("div", { class: "review-status", ref: status, tabIndex: -1, children: [
+      /* @__PURE__ */ jsx2("span", { role: "status", children: bar.status }),
+      bar.timer && /* @__PURE__ */ jsx2("span", { role: "timer", children: bar.timer }),
+      bar.progress && /* @__PURE__ */ jsx2("progress", { "aria-label": t("Applying"), ...bar.progress })
+    ] }),
+    bar.offers.map((offer) => /* @__PURE__ */ jsx2(
+      "button",
+      {
+        type: "button",
+        class: offer.primary ? "graft-button graft-primary" : "graft-button",
+        name: offer.decision.op,
+        disabled: busy || !armed || offer.decision.items?.length === 0,
+        onClick: () => choose(offer),
+        children: offer.label
+      },
+      offer.decision.op
+    ))
+  ] });
 }
-function armSoon(setArmed) {
-  let timer;
-  const restart = () => {
-    clearTimeout(timer);
-    setArmed(false);
-    if (!document.hidden) timer = setTimeout(() => setArmed(true), armingMs);
-  };
-  restart();
-  document.addEventListener("visibilitychange", restart);
-  return () => {
-    clearTimeout(timer);
-    document.removeEventListener("visibilitychange", restart);
-  };
+function useArmed({ digest, next, awaits }) {
+  const offered = `${digest} ${next} ${awaits}`;
+  const [armedFor, arm] = useState("");
+  useEffect(() => {
+    let timer;
+    const restart = () => {
+      clearTimeout(timer);
+      arm("");
+      if (!document.hidden) timer = setTimeout(() => arm(offered), armingMs);
+    };
+    restart();
+    document.addEventListener("visibilitychange", restart);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", restart);
+    };
+  }, [offered]);
+  return armedFor === offered;
 }
 function barOf(review, kept, now) {
   const running = review.next.includes("stop");
@@ -870,41 +897,6 @@ function offers(review, kept, waiting) {
   });
   if (!review.awaits) return offered;
   return [{ label: t("Open the later review"), decision: { op: "review", id: review.awaits } }, ...offered];
-}
-
-// src/owner/reviews/decision-bar.tsx
-function DecisionBar({ review, kept, busy, decide }) {
-  const bar = barOf(review, kept, useNow(250));
-  const armed = useArmed(offerKey(review));
-  const status = useRef(null);
-  const choose = ({ decision }) => {
-    status.current?.focus({ preventScroll: true });
-    decide(decision);
-  };
-  return /* @__PURE__ */ jsxs2("footer", { class: "review-bar", children: [
-    /* @__PURE__ */ jsxs2("div", { class: "review-status", ref: status, tabIndex: -1, children: [
-      /* @__PURE__ */ jsx2("span", { role: "status", children: bar.status }),
-      bar.timer && /* @__PURE__ */ jsx2("span", { role: "timer", children: bar.timer }),
-      bar.progress && /* @__PURE__ */ jsx2("progress", { "aria-label": t("Applying"), ...bar.progress })
-    ] }),
-    bar.offers.map((offer) => /* @__PURE__ */ jsx2(
-      "button",
-      {
-        type: "button",
-        class: offer.primary ? "graft-button graft-primary" : "graft-button",
-        name: offer.decision.op,
-        disabled: busy || !armed || offer.decision.items?.length === 0,
-        onClick: () => choose(offer),
-        children: offer.label
-      },
-      offer.decision.op
-    ))
-  ] });
-}
-function useArmed(offered) {
-  const [armedFor, arm] = useState("");
-  useEffect(() => armSoon((armed) => arm(armed ? offered : "")), [offered]);
-  return armedFor === offered;
 }
 
 // src/parts/link.tsx
@@ -1118,7 +1110,37 @@ function ReviewHeading({ review }) {
   ] });
 }
 
-// src/owner/done/choosing.ts
+// src/owner/done/done-columns.tsx
+function DoneColumns() {
+  return useOwner().overview.connection.connected ? /* @__PURE__ */ jsx2(Projects, {}) : /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
+}
+function Projects() {
+  const { act } = useOwner();
+  const [, redraw] = useState({});
+  const [chooser] = useState(() => new DoneChooser(act, () => redraw({})));
+  return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
+    /* @__PURE__ */ jsx2("header", { class: "owner-page-heading", children: /* @__PURE__ */ jsxs2("div", { children: [
+      /* @__PURE__ */ jsx2("h2", { children: t("Done columns") }),
+      /* @__PURE__ */ jsx2("p", { children: t("A task in a ticked column counts as done in every feature, so it is never overdue.") })
+    ] }) }),
+    !chooser.boards && /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") }),
+    /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: chooser.boards?.map((board) => /* @__PURE__ */ jsx2(Project, { board, chooser }, board.project)) })
+  ] });
+}
+function Project({ board, chooser }) {
+  const remark = remarkOn(board);
+  return /* @__PURE__ */ jsxs2("li", { "data-project": board.project, children: [
+    /* @__PURE__ */ jsxs2("fieldset", { class: "done-columns", children: [
+      /* @__PURE__ */ jsx2("legend", { dir: "auto", children: board.name }),
+      board.columns.map(({ name, done }) => /* @__PURE__ */ jsxs2("label", { children: [
+        /* @__PURE__ */ jsx2("input", { type: "checkbox", checked: done, onChange: () => chooser.toggle(board, name) }),
+        /* @__PURE__ */ jsx2("bdi", { children: name })
+      ] }, name)),
+      remark && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: remark })
+    ] }),
+    board.chosen && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", onClick: () => chooser.reset(board), children: t("Use the default") })
+  ] });
+}
 var DoneChooser = class {
   /** act shows a refusal, and then gives undefined. */
   constructor(act, onChange) {
@@ -1160,38 +1182,6 @@ var DoneChooser = class {
 function remarkOn({ trouble, columns }) {
   if (trouble) return t("Its columns cannot be read: {reason}", { reason: trouble });
   return columns.some(({ done }) => done) ? void 0 : t("Only closed tasks count as done here.");
-}
-
-// src/owner/done/done-columns.tsx
-function DoneColumns() {
-  return useOwner().overview.connection.connected ? /* @__PURE__ */ jsx2(Projects, {}) : /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
-}
-function Projects() {
-  const { act } = useOwner();
-  const [, redraw] = useState({});
-  const [chooser] = useState(() => new DoneChooser(act, () => redraw({})));
-  return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
-    /* @__PURE__ */ jsx2("header", { class: "owner-page-heading", children: /* @__PURE__ */ jsxs2("div", { children: [
-      /* @__PURE__ */ jsx2("h2", { children: t("Done columns") }),
-      /* @__PURE__ */ jsx2("p", { children: t("A task in a ticked column counts as done in every feature, so it is never overdue.") })
-    ] }) }),
-    !chooser.boards && /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") }),
-    /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: chooser.boards?.map((board) => /* @__PURE__ */ jsx2(Project, { board, chooser }, board.project)) })
-  ] });
-}
-function Project({ board, chooser }) {
-  const remark = remarkOn(board);
-  return /* @__PURE__ */ jsxs2("li", { "data-project": board.project, children: [
-    /* @__PURE__ */ jsxs2("fieldset", { class: "done-columns", children: [
-      /* @__PURE__ */ jsx2("legend", { dir: "auto", children: board.name }),
-      board.columns.map(({ name, done }) => /* @__PURE__ */ jsxs2("label", { children: [
-        /* @__PURE__ */ jsx2("input", { type: "checkbox", checked: done, onChange: () => chooser.toggle(board, name) }),
-        /* @__PURE__ */ jsx2("bdi", { children: name })
-      ] }, name)),
-      remark && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: remark })
-    ] }),
-    board.chosen && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", onClick: () => chooser.reset(board), children: t("Use the default") })
-  ] });
 }
 
 // src/parts/icon.tsx
@@ -1322,40 +1312,13 @@ function RenameForm({ feature, onDone }) {
   ] });
 }
 
-// src/owner/features/importing.ts
-var maxImportBytes = 4e5;
-async function readImport(file) {
-  if (file.size > maxImportBytes) throw new Error(t("That file is too large to be an exported feature."));
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-  try {
-    return { document: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
-  } catch {
-    throw new Error(t("That file is not UTF-8 text. Export the feature again, or save the file as UTF-8."));
-  }
-}
-async function sendImport(call, file) {
-  try {
-    return { title: (await call({ op: "import", ...file })).feature?.title };
-  } catch (error) {
-    const unbound = error instanceof Refusal && error.reply.unbound;
-    if (!unbound) throw error;
-    return { waiting: { ...file, unbound } };
-  }
-}
-function withChosen({ document: document2, bind, unbound }, form) {
-  const picked = new FormData(form);
-  const chosen = unbound.map(({ name, choices }) => [name, choices[Number(picked.get(name))]?.value]);
-  return { document: document2, bind: { ...bind, ...Object.fromEntries(chosen) } };
-}
-
 // src/owner/features/importer.tsx
 function Importer({ heading }) {
   const { client, act, report } = useOwner();
   const [{ title, waiting }, setOutcome] = useState({});
   const attempt = async (file) => {
     report(void 0);
-    setOutcome(await sendImport((request) => client.call(request), file));
+    setOutcome(await sendImport(client, file));
     await act({ op: "overview" });
   };
   const read = async (input) => {
@@ -1403,6 +1366,31 @@ function BindForm({ unbound, onSubmit, onCancel }) {
       /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-link-button", onClick: onCancel, children: t("Cancel") })
     ] })
   ] });
+}
+var maxImportBytes = 4e5;
+async function readImport(file) {
+  if (file.size > maxImportBytes) throw new Error(t("That file is too large to be an exported feature."));
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  try {
+    return { document: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
+  } catch {
+    throw new Error(t("That file is not UTF-8 text. Export the feature again, or save the file as UTF-8."));
+  }
+}
+async function sendImport(client, file) {
+  try {
+    return { title: (await client.call({ op: "import", ...file })).feature?.title };
+  } catch (error) {
+    const unbound = error instanceof Refusal && error.reply.unbound;
+    if (!unbound) throw error;
+    return { waiting: { ...file, unbound } };
+  }
+}
+function withChosen({ document: document2, bind, unbound }, form) {
+  const picked = new FormData(form);
+  const chosen = unbound.map(({ name, choices }) => [name, choices[Number(picked.get(name))]?.value]);
+  return { document: document2, bind: { ...bind, ...Object.fromEntries(chosen) } };
 }
 
 // src/owner/features/revisions.tsx
@@ -1614,6 +1602,7 @@ function useSteadyList(open) {
   }, [overview.stamp]);
   return [...seen.values()];
 }
+var waits = [0, 4, 8];
 function WaitSetting() {
   const { overview, act } = useOwner();
   return /* @__PURE__ */ jsxs2("label", { class: "review-wait", children: [
@@ -3394,6 +3383,7 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   display: none;
 }
 .graft-pane p {
+  user-select: text;
   margin: 0;
 }
 .graft-pane > * {

@@ -27,7 +27,7 @@ export function startFramed(): void {
       Object.defineProperty(window, "localStorage", { value: storage });
       go = mountOwner(document.body.appendChild(document.createElement("div")), call, data.locale);
       go(data.feature ? { section: "board", id: data.feature } : undefined);
-    } else {
+    } else if ("feature" in data) {
       go?.({ section: "board", id: data.feature });
     }
   });

@@ -1,7 +1,7 @@
 import type { Reply, Request } from "../generated/owner";
 import type { Reply as PageReply, Request as PageRequest } from "../generated/page";
+import { say } from "../i18n";
 import { Client } from "../session/client";
-import { Refusal } from "./refusal";
 import { sendingOnce } from "./repeats";
 
 /** Carries one request to Graft. It rejects only when Graft cannot be reached. */
@@ -47,4 +47,16 @@ export class OwnerClient {
     for (const { feature } of page.looks ?? []) this.viewed.set(feature, asked);
     return reply.page ?? {};
   }
+}
+
+/** Graft's answer that it did not do what was asked, worded for the owner. */
+export class Refusal extends Error {
+  constructor(readonly reply: Reply) {
+    super(wordsOf(reply));
+  }
+}
+
+function wordsOf({ error, sentence, problems }: Reply): string | undefined {
+  if (sentence) return say(sentence);
+  return problems?.map(({ message, sentence }) => (sentence ? say(sentence) : message)).join("\n") ?? error;
 }

@@ -1,7 +1,7 @@
 import type { Entry } from "../../generated/view";
 import type { Ahead, EntryStore } from "../../widgets/input/entering";
 import type { OwnerClient } from "../client";
-import { Refusal } from "../refusal";
+import { Refusal } from "../client";
 import { type Unsent, UnsentStore } from "./unsent";
 
 const typingPauseMs = 500;

@@ -2,8 +2,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { UnboundRef } from "../../generated/service";
 import { say, t } from "../../i18n";
+import { type OwnerClient, Refusal } from "../client";
 import { useOwner } from "../context";
-import { type Import, type Outcome, readImport, sendImport, withChosen } from "./importing";
 
 /** The heading of the features, with the import of an exported one. */
 export function Importer({ heading }: { heading: ComponentChildren }) {
@@ -12,7 +12,7 @@ export function Importer({ heading }: { heading: ComponentChildren }) {
 
   const attempt = async (file: Import) => {
     report(undefined);
-    setOutcome(await sendImport((request) => client.call(request), file));
+    setOutcome(await sendImport(client, file));
     await act({ op: "overview" });
   };
   const read = async (input: HTMLInputElement) => {
@@ -81,4 +81,48 @@ function BindForm({ unbound, onSubmit, onCancel }: BindProps) {
       </div>
     </form>
   );
+}
+
+/** Above any export, and below what Graft takes in one request. */
+const maxImportBytes = 400_000;
+
+/** A file, with the records chosen for it so far, by ref. */
+interface Import {
+  document: string;
+  bind?: Record<string, unknown>;
+}
+
+/** The title of what was saved, or the import with the refs that still need a record. */
+interface Outcome {
+  title?: string;
+  waiting?: Import & { unbound: UnboundRef[] };
+}
+
+/** Reads a file as UTF-8, or as the UTF-16 that PowerShell writes. */
+async function readImport(file: File): Promise<Import> {
+  if (file.size > maxImportBytes) throw new Error(t("That file is too large to be an exported feature."));
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  try {
+    return { document: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
+  } catch {
+    throw new Error(t("That file is not UTF-8 text. Export the feature again, or save the file as UTF-8."));
+  }
+}
+
+async function sendImport(client: OwnerClient, file: Import): Promise<Outcome> {
+  try {
+    return { title: (await client.call({ op: "import", ...file })).feature?.title };
+  } catch (error) {
+    const unbound = error instanceof Refusal && error.reply.unbound;
+    if (!unbound) throw error;
+    return { waiting: { ...file, unbound } };
+  }
+}
+
+/** Adds the choices of a form, which has a list for each ref whose values are positions among its choices. */
+function withChosen({ document, bind, unbound }: Required<Outcome>["waiting"], form: HTMLFormElement): Import {
+  const picked = new FormData(form);
+  const chosen = unbound.map(({ name, choices }) => [name, choices[Number(picked.get(name))]?.value]);
+  return { document, bind: { ...bind, ...Object.fromEntries(chosen) } };
 }

@@ -4,7 +4,6 @@ import { plural, t } from "../../i18n";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import type { ScreenProps } from "../route";
-import { waits } from "./decisions";
 import { ReviewList } from "./review-list";
 import { ReviewPanel } from "./review-panel";
 import "./reviews.css";
@@ -59,6 +58,9 @@ function useSteadyList(open: Listed[]): Listed[] {
   }, [overview.stamp]);
   return [...seen.values()];
 }
+
+/** The seconds that the owner may choose to have for cancelling. */
+const waits = [0, 4, 8];
 
 function WaitSetting() {
   const { overview, act } = useOwner();
