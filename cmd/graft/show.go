@@ -50,7 +50,7 @@ func showCommand() *cobra.Command {
 
 func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error {
 	ctx := cmd.Context()
-	look, err := f.look(cmd)
+	request, err := f.viewRequest(cmd)
 	if err != nil {
 		return err
 	}
@@ -63,71 +63,71 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 		if f.csv == "" {
 			return errors.New("--csv takes the id of a widget")
 		}
-		sight, err := feature.CSV(ctx, os.Stdout, look, f.csv, refresh)
+		result, err := feature.CSV(ctx, os.Stdout, request, f.csv, refresh)
 		if err == nil {
-			sayEach(append(export.Caveats(sight.View), export.DateLine(sight.View)))
+			sayEach(append(export.Caveats(result.View), export.DateLine(result.View)))
 		}
 		return err
 	}
-	look.Warn = feature.ID == ""
-	sight, err := feature.Show(ctx, look, refresh)
+	request.Warn = feature.ID == ""
+	result, err := feature.Show(ctx, request, refresh)
 	if err != nil {
 		return err
 	}
-	if err := f.print(sight); err != nil {
+	if err := f.print(result); err != nil {
 		return err
 	}
-	return failures(sight)
+	return failures(result)
 }
 
-func (f *showFlags) look(cmd *cobra.Command) (service.ViewRequest, error) {
-	look := service.ViewRequest{Page: view.Page{}, Viewer: view.Viewer{Controls: map[string]any{}}, Limit: max(f.rows, service.AllRows), Strict: true}
+func (f *showFlags) viewRequest(cmd *cobra.Command) (service.ViewRequest, error) {
+	request := service.ViewRequest{Page: view.Page{}, Viewer: view.Viewer{Controls: map[string]any{}}, Limit: max(f.rows, service.AllRows), Strict: true}
 	for key, id := range map[string]int64{"project": f.project, "task": f.task} {
 		if cmd.Flags().Changed(key) {
-			look.Page[key] = id
+			request.Page[key] = id
 		}
 	}
 	for _, choice := range f.set {
 		control, value, ok := strings.Cut(choice, "=")
 		if !ok {
-			return look, fmt.Errorf("--set takes CONTROL=VALUE, not %q", choice)
+			return request, fmt.Errorf("--set takes CONTROL=VALUE, not %q", choice)
 		}
-		if _, given := look.Viewer.Controls[control]; given {
-			return look, fmt.Errorf("--set gives %q twice; choose several values as %[1]s=A,B", control)
+		if _, given := request.Viewer.Controls[control]; given {
+			return request, fmt.Errorf("--set gives %q twice; choose several values as %[1]s=A,B", control)
 		}
-		look.Viewer.Controls[control] = value
+		request.Viewer.Controls[control] = value
 	}
 	if (f.html || f.markdown) && f.rows == 0 {
-		look.Limit = service.AllRows
+		request.Limit = service.AllRows
 	}
-	return look, nil
+	return request, nil
 }
 
-func (f *showFlags) print(sight *service.ViewResult) (err error) {
-	for _, doubt := range sight.BlueprintWarnings {
+func (f *showFlags) print(result *service.ViewResult) (err error) {
+	for _, warning := range result.BlueprintWarnings {
 		if f.json {
-			sight.Warnings = append(sight.Warnings, doubt.String())
+			result.Warnings = append(result.Warnings, warning.String())
 		} else {
-			say("warning: %s", doubt)
+			say("warning: %s", warning)
 		}
 	}
 	switch {
 	case f.json:
-		return printJSON(sight)
+		return printJSON(result)
 	case f.html:
-		return export.HTML(os.Stdout, sight.View)
+		return export.HTML(os.Stdout, result.View)
 	case f.markdown:
-		_, err = fmt.Print(export.Markdown(sight.View))
+		_, err = fmt.Print(export.Markdown(result.View))
 	default:
-		_, err = fmt.Print(export.View(sight.View))
+		_, err = fmt.Print(export.View(result.View))
 	}
 	return err
 }
 
 // failures makes the exit status say that a widget is missing from what was printed.
-func failures(sight *service.ViewResult) error {
-	if i := slices.IndexFunc(sight.Widgets, func(w view.Widget) bool { return w.State == view.Failed }); i >= 0 {
-		return fmt.Errorf("%s: %s", sight.Widgets[i].ID, sight.Widgets[i].Message)
+func failures(result *service.ViewResult) error {
+	if i := slices.IndexFunc(result.Widgets, func(w view.Widget) bool { return w.State == view.Failed }); i >= 0 {
+		return fmt.Errorf("%s: %s", result.Widgets[i].ID, result.Widgets[i].Message)
 	}
 	return nil
 }

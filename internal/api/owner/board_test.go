@@ -56,14 +56,14 @@ func theBoardKeepsEntriesAcrossTabsAndRevisions(t *testing.T, p *browsertest.Pag
 		tab.Until(bothNotes)
 		tab.WaitText("[data-widget=steps]", "Order cake")
 	}
-	checkLooks(p, "html", "board")
+	checkAccessibility(p, "html", "board")
 }
 
 func aTemplateIsAddedRevisedAndRestored(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	r.inPane(p, "")
 	p.Wait("[data-template=release-room]")
-	checkLooks(p, "html", "templates")
+	checkAccessibility(p, "html", "templates")
 	p.ClickText("[data-template=release-room] button", "Add")
 	p.ClickText("[data-template=release-room] button", "View")
 	p.Wait("[data-widget=overdue][data-state=ready]")
@@ -76,7 +76,7 @@ func aTemplateIsAddedRevisedAndRestored(t *testing.T, p *browsertest.Page) {
 	p.ClickText(".feature-buttons button", "Revisions")
 	p.Click(`[data-revision="2"] summary`)
 	p.WaitText(".feature-diff del", `"title": "Release room"`)
-	checkLooks(p, "html", "revisions")
+	checkAccessibility(p, "html", "revisions")
 	p.ClickText(`[data-revision="1"] button`, "Restore")
 	p.WaitText(`[data-revision="3"]`, "Current")
 	p.WaitText("h2", "Revisions of “Release room”")
@@ -103,7 +103,7 @@ func featuresAreImportedArrangedAndArchived(t *testing.T, p *browsertest.Page) {
 	upload(p, `{"version": 1, "title": "Alex", "app": "kanboard", "refs": {"alex": {"entity": "users", "id": 99, "name": "Alex Kim"}},
 		"queries": [{"id": "his", "from": "open_tasks", "where": "owner == refs.alex"}], "widgets": [{"id": "w", "type": "list", "query": "his"}]}`)
 	p.WaitText(".feature-bind", "More than one is called “Alex Kim”")
-	checkLooks(p, "html", "features")
+	checkAccessibility(p, "html", "features")
 	p.Set(".feature-bind select", browsertest.Eval[string](p, `deepAll("option").find(o => o.text.endsWith(%s)).text`, fmt.Sprint("#", sample.AlexKim)))
 	p.ClickText(".feature-bind button", "Import")
 	order("release-room,alex")

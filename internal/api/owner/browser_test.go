@@ -46,8 +46,8 @@ func (r *rig) inPane(p *browsertest.Page, at string) {
 	p.Wait(".owner-header")
 }
 
-// checkLooks runs axe-core in light and in dark.
-func checkLooks(p *browsertest.Page, selector, name string) {
+// checkAccessibility runs axe-core in light and in dark.
+func checkAccessibility(p *browsertest.Page, selector, name string) {
 	p.Screenshots(name)
 	p.Axe(selector)
 	p.Prefer("dark")

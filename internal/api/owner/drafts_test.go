@@ -85,7 +85,7 @@ func aDraftWaitsOutARevision(t *testing.T, p *browsertest.Page) {
 	p.ClickText(".graft-popup button", "Add to draft")
 	p.Reload()
 	p.WaitText("[data-earlier]", "Typed before the revision")
-	checkLooks(p, "graft-slot[data-open]", "editing-revised")
+	checkAccessibility(p, "graft-slot[data-open]", "editing-revised")
 	if slices.Contains(p.Texts(".graft-drafts button"), "Send for review") || len(r.call(owner.Request{Op: owner.OpOverview}).Overview.Open) > 0 {
 		t.Error("the draft can be sent under the new revision")
 	}
@@ -159,5 +159,5 @@ func aViewOnlyRowSaysSo(t *testing.T, p *browsertest.Page) {
 	both := fmt.Sprintf("project.id in [%d, %d]", r.project.ID, sample.ViewOnly)
 	r.inApp(p, r.publish(service.Publication{Document: bytes.Replace(r.triage(), []byte(mine), []byte(both), 1)}))
 	p.WaitText(row(1)+".graft-view-only", "View only")
-	checkLooks(p, "graft-slot[data-open]", "editing-view-only")
+	checkAccessibility(p, "graft-slot[data-open]", "editing-view-only")
 }

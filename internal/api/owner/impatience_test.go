@@ -58,7 +58,7 @@ func entriesMadeWhileGraftIsDownAreSavedAfterAReload(t *testing.T, p *browsertes
 	p.Type("[data-widget=brief] [data-kind=number]", "12.5")
 	p.Set("[data-widget=brief] select", "Paid")
 	p.Click("[data-widget=brief] [type=checkbox]")
-	checkLooks(p, "html", "board-down")
+	checkAccessibility(p, "html", "board-down")
 
 	p.Reload()
 	p.Until(allSent)
@@ -96,7 +96,7 @@ func textForAWidgetThatWasRevisedAwayIsShownUntilDiscarded(t *testing.T, p *brow
 	r.publish(service.Publication{ID: id, Base: 1, Document: []byte(strings.Replace(launchBoard, `"id": "log"`, `"id": "notes"`, 1))})
 	p.Exec(`down = false`)
 	p.Until(`deepAll(".board-refused textarea").map(box => box.value).join() === "Ship on Monday"`)
-	checkLooks(p, "html", "board-refused")
+	checkAccessibility(p, "html", "board-refused")
 	p.ClickText(".board-refused button", "Discard")
 	p.Until(allSent)
 	r.wantEntries(id, view.Entries{"go": {"choice": "Go"}})
@@ -149,7 +149,7 @@ func doneColumnsAreShownAndChosen(t *testing.T, p *browsertest.Page) {
 	})
 	p.Reload()
 	ticked("Review")
-	checkLooks(p, "html", "done-columns")
+	checkAccessibility(p, "html", "done-columns")
 	p.ClickText(project+"button", "Use the default")
 	ticked("Done")
 }

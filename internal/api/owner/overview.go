@@ -11,6 +11,9 @@ import (
 	"graft/review"
 )
 
+// maxOpenListed is how many open reviews the overview lists: far more than may be pending at once.
+const maxOpenListed = 200
+
 func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	// The stamp is read first, so that a change during this poll shows in the next one's.
 	stamp, err := h.Owner.ReviewStamp(ctx)

@@ -1,5 +1,5 @@
 // Package owner is what only the owner may do: confirm reviews, manage features and use the board.
-// A Handler answers its protocol over any transport, and a Server carries it to the owner's web page.
+// A Handler answers its protocol over any transport.
 package owner
 
 import (
@@ -14,6 +14,9 @@ import (
 	"graft/internal/store"
 	"graft/review"
 )
+
+// MaxRequestBytes bounds one request. The largest are an import and a long note with the text it replaces.
+const MaxRequestBytes = 1 << 20
 
 // Op names what a request asks for.
 type Op string

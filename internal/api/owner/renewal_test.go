@@ -65,7 +65,7 @@ func aChangeIsMadeOnceThroughRenewalsInThePaneAndThePage(t *testing.T, p *browse
 	p.Wait(row(3) + "[data-state=undone]")
 	pane.Type("[type=search]", "partly undone zoe")
 	pane.WaitText(".review-pages", "3 reviews")
-	checkLooks(pane, ".owner-split", "review-undone")
+	checkAccessibility(pane, ".owner-split", "review-undone")
 	p.Screenshots("editing-undone")
 	r.wantWrites(4)
 }

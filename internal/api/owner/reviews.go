@@ -3,10 +3,18 @@ package owner
 import (
 	"context"
 	"errors"
+	"time"
 
 	"graft/internal/export"
 	"graft/internal/service/reviewsearch"
 	"graft/review"
+)
+
+const (
+	// historyPage is how many past reviews one reply lists.
+	historyPage = 30
+	// applyStep is how long one OpApply goes on starting writes.
+	applyStep = 2 * time.Second
 )
 
 // decide carries out an operation on one review.

@@ -38,11 +38,11 @@ func TestARevisionThatHidesEntriesWarns(t *testing.T) {
 				t.Errorf("%s for %s, %s: %s", c.to, c.from, when, text)
 			}
 		}
-		_, sight, err := r.Publish(t.Context(), service.Publication{ID: id, Base: 1, Document: []byte(strings.Replace(launchBoard, c.from, c.to, 1))})
+		_, result, err := r.Publish(t.Context(), service.Publication{ID: id, Base: 1, Document: []byte(strings.Replace(launchBoard, c.from, c.to, 1))})
 		if err != nil {
 			t.Fatal(err)
 		}
-		check("published", sight.BlueprintWarnings)
+		check("published", result.BlueprintWarnings)
 		r.call(owner.Request{Op: owner.OpRestore, ID: id, Revision: 1})
 		check("before restoring", r.call(owner.Request{Op: owner.OpHistory, ID: id}).History[1].Warnings)
 		restored, err := r.Manage(t.Context(), service.Command{Action: service.Restore, ID: id, Revision: 2})

@@ -19,6 +19,7 @@ import (
 	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/testkit/pagetest"
+	"graft/internal/transport/web"
 	"graft/review"
 )
 
@@ -28,7 +29,7 @@ type rig struct {
 	t        *testing.T
 	kanboard *kanboardtest.Target
 	project  *kanboardtest.Project
-	pane     *owner.Server
+	pane     *web.Pane
 	address  string
 }
 
@@ -49,12 +50,12 @@ func rigOn(t *testing.T, k *kanboardtest.Target) *rig {
 	return r
 }
 
-func servePane(t *testing.T, graft *setup.Graft) (*owner.Server, string) {
+func servePane(t *testing.T, graft *setup.Graft) (*web.Pane, string) {
 	t.Helper()
 	listener := httptest.NewUnstartedServer(nil)
 	address := listener.Listener.Addr().String()
 	life, end := context.WithCancel(context.Background())
-	pane, err := owner.NewServer(life, owner.Handler{Owner: graft.Owner}, owner.ServerOptions{Home: graft.Home, Address: address})
+	pane, err := web.NewPane(life, owner.Handler{Owner: graft.Owner}, graft.Home, address)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +69,7 @@ func servePane(t *testing.T, graft *setup.Graft) (*owner.Server, string) {
 	return pane, address
 }
 
-func secretOf(pane *owner.Server) string {
+func secretOf(pane *web.Pane) string {
 	_, secret, _ := strings.Cut(pane.Link(), "#key=")
 	return secret
 }

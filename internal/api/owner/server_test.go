@@ -15,6 +15,7 @@ import (
 
 	"graft/fixtures/standin/sample"
 	"graft/internal/api/owner"
+	"graft/internal/transport/web"
 	"graft/review"
 )
 
@@ -35,7 +36,7 @@ func TestRefusedConfirmsWriteNothing(t *testing.T) {
 	}
 	for _, c := range []struct {
 		name   string
-		spoil  func(*http.Request)
+		alter  func(*http.Request)
 		status int
 		says   string
 	}{
@@ -68,7 +69,7 @@ func TestRefusedConfirmsWriteNothing(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			request := r.request(confirm)
-			c.spoil(request)
+			c.alter(request)
 			status, headers, reply := r.send(request)
 			if status != c.status || !strings.Contains(string(reply), c.says) || strings.Contains(string(reply), secret) {
 				t.Errorf("got %d %.300s, want %d and %q", status, reply, c.status, c.says)
@@ -83,7 +84,7 @@ func TestRefusedConfirmsWriteNothing(t *testing.T) {
 	}
 	r.wantWrites(0)
 
-	// Unspoilt, the same request writes once, however often it is sent and with no page left to drive it.
+	// Unaltered, the same request writes once, however often it is sent and with no page left to drive it.
 	r.call(confirm)
 	r.call(confirm)
 	r.pane.Wait()
@@ -119,14 +120,14 @@ func TestTheSecretOutlastsARestartAndIsPrivate(t *testing.T) {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := owner.NewServer(t.Context(), owner.Handler{}, owner.ServerOptions{Home: r.Home, Address: r.address}); err == nil {
+	if _, err := web.NewPane(t.Context(), owner.Handler{}, r.Home, r.address); err == nil {
 		t.Error("an empty secret was accepted")
 	}
 }
 
 func TestOnlyThisHomesPaneIsRecognised(t *testing.T) {
 	r, other := newRig(t), newRig(t)
-	if link, ok := owner.Running(t.Context(), r.Home, r.address); !ok || link != r.pane.Link() {
+	if link, ok := web.FindPane(t.Context(), r.Home, r.address); !ok || link != r.pane.Link() {
 		t.Errorf("got %q, %v", link, ok)
 	}
 	relay := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) {
@@ -141,7 +142,7 @@ func TestOnlyThisHomesPaneIsRecognised(t *testing.T) {
 		"another program":          strings.TrimPrefix(r.kanboard.URL, "http://"),
 		"a relay to the real pane": relay.Listener.Addr().String(),
 	} {
-		if link, ok := owner.Running(t.Context(), r.Home, address); ok || link != "" {
+		if link, ok := web.FindPane(t.Context(), r.Home, address); ok || link != "" {
 			t.Errorf("%s was recognised", name)
 		}
 	}

@@ -21,12 +21,12 @@ func kanboardFeature(members string) string {
 
 // everyRequest names a feature's widget w in each way that the protocol has.
 func everyRequest(id, place string) []page.Request {
-	look, intent := page.ViewRequest{Feature: id, Place: place}, view.Intent{Widget: "w", Action: "reassign"}
+	wanted, intent := page.ViewRequest{Feature: id, Place: place}, view.Intent{Widget: "w", Action: "reassign"}
 	return []page.Request{
-		{Views: []page.ViewRequest{look}, Watch: true},
-		{CSV: &page.CSVRequest{ViewRequest: look, Widget: "w"}},
-		{Choices: &page.ChoicesRequest{ViewRequest: look, Intent: intent, Param: "owner"}},
-		{Propose: &page.ProposeRequest{ViewRequest: look, Revision: 1, Intents: []view.Intent{intent}}},
+		{Views: []page.ViewRequest{wanted}, Watch: true},
+		{CSV: &page.CSVRequest{ViewRequest: wanted, Widget: "w"}},
+		{Choices: &page.ChoicesRequest{ViewRequest: wanted, Intent: intent, Param: "owner"}},
+		{Propose: &page.ProposeRequest{ViewRequest: wanted, Revision: 1, Intents: []view.Intent{intent}}},
 		{Locations: []page.Location{{App: "kanboard", Place: place}}, Watch: true},
 	}
 }
@@ -46,7 +46,7 @@ func TestAPageCannotTellWhatIsNotPlacedInItFromNothing(t *testing.T) {
 		must(t, err)
 		return saved.ID
 	}
-	empty := standinDesk(t)
+	empty := standinFixture(t)
 	for name, save := range map[string]func(*pagetest.Fixture) string{
 		"tasks on the own board": saving(`"places": ["own_board"], ` + table),
 		"notes":                  saving(`"widgets": [{"id": "w", "type": "notes"}]`),
@@ -61,7 +61,7 @@ func TestAPageCannotTellWhatIsNotPlacedInItFromNothing(t *testing.T) {
 			return altered(d, `"refs": {"p": {"entity": "projects", "id": 1, "name": "P"}}, `+table, "other", "")
 		},
 	} {
-		d := standinDesk(t)
+		d := standinFixture(t)
 		id := save(d)
 		for _, place := range []string{"", "own_board", "page", "board"} {
 			for _, request := range everyRequest(id, place) {
@@ -74,16 +74,16 @@ func TestAPageCannotTellWhatIsNotPlacedInItFromNothing(t *testing.T) {
 }
 
 func TestAPageSeesOnlyTheWidgetsPlacedInIt(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	id := d.Save(kanboardFeature(`"places": ["own_board"], "widgets": [
 	  {"id": "w", "type": "table", "title": "Only mine", "query": "open_tasks", "actions": [{"type": "reassign"}]},
 	  {"id": "size", "type": "badge", "query": "open_tasks", "value": "score"}]`))
 	d.Refresh(id)
 	for place, wantsBadge := range map[string]bool{"": true, "board": true, "own_board": false, "page": false, "anywhere": false} {
 		requests := everyRequest(id, place)
-		sight := d.Ask(inKanboard, requests[0]).Results[0]
-		if shown := sight.View != nil; shown != wantsBadge || shown && (len(sight.View.Widgets) != 1 || sight.View.Widgets[0].ID != "size") {
-			t.Errorf("in %q the page sees %+v", place, sight)
+		result := d.Ask(inKanboard, requests[0]).Results[0]
+		if shown := result.View != nil; shown != wantsBadge || shown && (len(result.View.Widgets) != 1 || result.View.Widgets[0].ID != "size") {
+			t.Errorf("in %q the page sees %+v", place, result)
 		}
 		for _, request := range requests[1:4] {
 			if got := d.Ask(inKanboard, request).Error; !strings.HasPrefix(got, "there is no") {
@@ -97,7 +97,7 @@ func TestAPageSeesOnlyTheWidgetsPlacedInIt(t *testing.T) {
 }
 
 func TestEntriesStayBehindWhenAFeatureMovesIntoTheApp(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	id := d.Save(kanboardFeature(`"widgets": [{"id": "w", "type": "notes"}]`))
 	_, err := d.Enter(t.Context(), id, view.Entry{Widget: "w", Key: "text", Value: "a secret"})
 	must(t, err)

@@ -79,7 +79,7 @@ func TestABookmarkOpensItsFeatureAfterTheLogin(t *testing.T) {
 }
 
 func TestTwoTabsKeepEachOthersChoices(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	id := d.Save(example(t, "work"))
 	app, first := visit(t, d)
 	first.Go(app.Feature(id))
@@ -107,7 +107,7 @@ func TestTwoTabsKeepEachOthersChoices(t *testing.T) {
 }
 
 func TestAnOutageIsWarnedOfOnce(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	panel := strings.Replace(example(t, "work"), `"page", "project_tab"`, `"dashboard"`, 1)
 	for range 3 {
 		d.Refresh(d.Save(panel))
@@ -123,7 +123,7 @@ func TestAnOutageIsWarnedOfOnce(t *testing.T) {
 }
 
 func TestAMaintenancePageIsNoLogout(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	id := d.Save(example(t, "work"))
 	app, browser := visit(t, d)
 	browser.Go(app.Feature(id))

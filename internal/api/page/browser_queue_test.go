@@ -91,7 +91,7 @@ func TestAnInjectedRendererLastsOnlyAsLongAsItsController(t *testing.T) {
 }
 
 func TestTheQueueIsBoundedAndALateAnswerIsDropped(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	project := d.App.NewProject()
 	project.AddTask("First", nil)
 	project.AddTask("Second", nil)
@@ -104,14 +104,14 @@ func TestTheQueueIsBoundedAndALateAnswerIsDropped(t *testing.T) {
 	browser.Exec(`{ const real = setTimeout; window.setTimeout = (work, delay) => delay > 10000 ? 0 : real(work, delay); }`)
 	relayUntil(t, browser, d, "[data-widget=tasks] tbody a")
 
-	// A beat for the old choice is answered in full, and only after the new choice has been.
-	browser.Until(`__graft.exchange([], 500).then(({requests}) => window.beat = requests.find(({request}) => request.looks.length))`)
-	beat := browsertest.Eval[page.Request](browser, `beat.request`)
-	beat.Views[0].Version = ""
-	late := d.Ask(inKanboard, beat)
+	// A poll for the old choice is answered in full, and only after the new choice has been.
+	browser.Until(`__graft.exchange([], 500).then(({requests}) => window.poll = requests.find(({request}) => request.looks.length))`)
+	poll := browsertest.Eval[page.Request](browser, `poll.request`)
+	poll.Views[0].Version = ""
+	late := d.Ask(inKanboard, poll)
 	browser.Set(word, "First")
 	relayUntil(t, browser, d, "[data-widget=tasks] tbody tr:only-child")
-	browser.Exec(`__graft.exchange([{id: beat.id, reply: %s}], 0).then(() => new Promise(requestAnimationFrame))`, late)
+	browser.Exec(`__graft.exchange([{id: poll.id, reply: %s}], 0).then(() => new Promise(requestAnimationFrame))`, late)
 	if got := browser.Texts("[data-widget=tasks] tbody a"); !cmp.Equal(got, []string{"Second"}) {
 		t.Errorf("after a late answer the rows are %q", got)
 	}

@@ -73,7 +73,7 @@ func TestATabRestsWhileHiddenAndOutlivesARestart(t *testing.T) {
 	browser.Reload()
 	browser.Wait("[data-widget=tasks] tbody a")
 
-	// Beats are now 20 ms apart, so a quiet quarter of a second is many missed ones.
+	// Polls are now 20 ms apart, so a quiet quarter of a second is many missed ones.
 	browser.Exec(`hurried = true; document.dispatchEvent(new Event("visibilitychange"))`)
 	browser.Until(`calls > 10`)
 	browser.Exec(`away = true`)
@@ -91,7 +91,7 @@ func TestATabRestsWhileHiddenAndOutlivesARestart(t *testing.T) {
 }
 
 func TestAFaultInOneFeatureLeavesThePageWorking(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	id := d.Save(example(t, "work"))
 	app, browser := visit(t, d)
 	key, _ := json.Marshal(fmt.Sprintf("graft:viewer:%s:%s:page:", d.Main().Account, id))

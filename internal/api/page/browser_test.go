@@ -167,7 +167,7 @@ func TestUnderASubPathWithRewrittenAddresses(t *testing.T) {
 }
 
 func TestARightToLeftPageTurnsTheFeatureRound(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	id := d.Save(example(t, "work"))
 	d.Refresh(id)
 	// Graft has read the profile as English, as it does where the language is the installation's.

@@ -3,10 +3,14 @@ package page
 import (
 	"context"
 	"strings"
+	"time"
 
 	"graft/engine/view"
 	"graft/internal/service"
 )
+
+// exportWait bounds the refresh before a CSV is written, or a view is printed.
+const exportWait = 10 * time.Second
 
 // byteOrderMark makes spreadsheets read a file as UTF-8.
 const byteOrderMark = "\uFEFF"

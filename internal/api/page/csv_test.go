@@ -23,12 +23,12 @@ func TestACSVsNameSaysHowOldAndHowWholeItIs(t *testing.T) {
 			return kanboardtest.Value{Raw: call.Params["project_id"]}.Int() == broken
 		},
 	} {
-		d := standinDesk(t)
+		d := standinFixture(t)
 		broken := d.App.NewProject()
 		d.App.NewProject().AddTask("Ship it", nil)
-		look := page.ViewRequest{Feature: d.Save(example(t, "work"))}
+		wanted := page.ViewRequest{Feature: d.Save(example(t, "work"))}
 		if suffix == "-outdated" {
-			d.Refresh(look.Feature)
+			d.Refresh(wanted.Feature)
 		}
 		d.App.Standin.SetFaults(func(r api.Request) standin.Fault {
 			if slices.ContainsFunc(r.Calls(), func(call api.Call) bool { return fails(broken.ID, call) }) {
@@ -38,7 +38,7 @@ func TestACSVsNameSaysHowOldAndHowWholeItIs(t *testing.T) {
 		})
 		_ = d.Main().Sync(t.Context(), connectors.Need{}, connectors.Anew) // an outage is noticed here
 
-		reply := d.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{ViewRequest: look, Widget: "tasks"}})
+		reply := d.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{ViewRequest: wanted, Widget: "tasks"}})
 		if reply.File == nil {
 			t.Fatalf("%q: %s", suffix, reply.Error)
 		}

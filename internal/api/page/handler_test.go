@@ -19,16 +19,16 @@ const private = `{"version": 1, "title": "Private", "app": "none",
   "data": [{"id": "pay", "as_of": "2027-01-01", "fields": {"who": "text"}, "rows": [{"who": "a secret"}]}],
   "widgets": [{"id": "w", "type": "table", "query": "pay"}]}`
 
-// watchUntilWhole beats as a page does.
-func watchUntilWhole(t *testing.T, d *pagetest.Fixture, look page.ViewRequest) page.ViewResult {
+// watchUntilWhole polls as a page does.
+func watchUntilWhole(t *testing.T, d *pagetest.Fixture, wanted page.ViewRequest) page.ViewResult {
 	t.Helper()
 	for range 100 {
-		sight := d.Ask(inKanboard, page.Request{Views: []page.ViewRequest{look}, Watch: true}).Results[0]
-		if sight.Error != "" {
-			t.Fatal(sight.Error)
+		result := d.Ask(inKanboard, page.Request{Views: []page.ViewRequest{wanted}, Watch: true}).Results[0]
+		if result.Error != "" {
+			t.Fatal(result.Error)
 		}
-		if sight.View.Widgets[0].State == view.Ready {
-			return sight
+		if result.View.Widgets[0].State == view.Ready {
+			return result
 		}
 	}
 	t.Fatal("the view never became whole")
@@ -36,51 +36,51 @@ func watchUntilWhole(t *testing.T, d *pagetest.Fixture, look page.ViewRequest) p
 }
 
 func TestOnlyABeatCallsTheApp(t *testing.T) {
-	d := standinDesk(t)
-	look := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "page"}
-	spots := []page.Location{{App: "kanboard", Place: "page"}}
-	first := d.Ask(inKanboard, page.Request{Locations: spots, Views: []page.ViewRequest{look}})
-	d.Ask(inKanboard, page.Request{Locations: spots, Watch: true})
+	d := standinFixture(t)
+	wanted := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "page"}
+	locations := []page.Location{{App: "kanboard", Place: "page"}}
+	first := d.Ask(inKanboard, page.Request{Locations: locations, Views: []page.ViewRequest{wanted}})
+	d.Ask(inKanboard, page.Request{Locations: locations, Watch: true})
 	if calls := d.App.Standin.Calls(); len(calls) != 0 || first.Results[0].View.Widgets[0].State != view.Loading {
 		t.Fatalf("calls %v, and the view %+v", calls, first.Results[0])
 	}
-	if sight := watchUntilWhole(t, d, look); sight.View.Widgets[0].Total == 0 || sight.AsOf == nil {
-		t.Errorf("after the beat: %+v", sight)
+	if result := watchUntilWhole(t, d, wanted); result.View.Widgets[0].Total == 0 || result.AsOf == nil {
+		t.Errorf("after the poll: %+v", result)
 	}
 }
 
 func TestAViewIsSentOnlyWhenItDiffers(t *testing.T) {
-	d := standinDesk(t)
-	look := page.ViewRequest{Feature: d.Save(example(t, "work"))}
-	look.Version = watchUntilWhole(t, d, look).Version
-	see := func(look page.ViewRequest) page.ViewResult {
-		return d.Ask(inKanboard, page.Request{Views: []page.ViewRequest{look}}).Results[0]
+	d := standinFixture(t)
+	wanted := page.ViewRequest{Feature: d.Save(example(t, "work"))}
+	wanted.Version = watchUntilWhole(t, d, wanted).Version
+	see := func(wanted page.ViewRequest) page.ViewResult {
+		return d.Ask(inKanboard, page.Request{Views: []page.ViewRequest{wanted}}).Results[0]
 	}
 
-	if sight := see(look); sight.View != nil || sight.Version != look.Version || sight.AsOf == nil {
-		t.Errorf("unchanged: %+v", sight)
+	if result := see(wanted); result.View != nil || result.Version != wanted.Version || result.AsOf == nil {
+		t.Errorf("unchanged: %+v", result)
 	}
-	sorted := look
+	sorted := wanted
 	sorted.Viewer.Widgets = map[string]view.WidgetState{"tasks": {Sort: "-title"}}
 	if see(sorted).View == nil {
 		t.Error("a new order was called unchanged")
 	}
-	d.Revise(look.Feature, strings.Replace(example(t, "work"), `"Work"`, `"Toil"`, 1))
-	if sight := see(look); sight.View == nil || sight.View.Title != "Toil" || sight.Revision != 2 {
-		t.Errorf("revised: %+v", sight)
+	d.Revise(wanted.Feature, strings.Replace(example(t, "work"), `"Work"`, `"Toil"`, 1))
+	if result := see(wanted); result.View == nil || result.View.Title != "Toil" || result.Revision != 2 {
+		t.Errorf("revised: %+v", result)
 	}
 }
 
 func TestFeaturesArePlacedWhereTheyBelong(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	here, there := d.App.NewProject(), d.App.NewProject()
-	spots := []page.Location{
+	locations := []page.Location{
 		{App: "kanboard", Place: "page"},
 		{App: "kanboard", Place: "project_tab", Page: view.Page{"project": here.ID}},
 		{App: "kanboard", Place: "project_tab", Page: view.Page{"project": there.ID}},
 		{App: "kanboard", Place: "task_page"},
 	}
-	if !d.Ask(inKanboard, page.Request{Locations: spots}).Unused {
+	if !d.Ask(inKanboard, page.Request{Locations: locations}).Unused {
 		t.Error("nothing is saved, yet Graft is not called unused")
 	}
 	work := page.Entry{Feature: d.Save(example(t, "work")), Title: "Work"}
@@ -88,25 +88,25 @@ func TestFeaturesArePlacedWhereTheyBelong(t *testing.T) {
 	  "places": ["project_tab"], "when": "page.project.name == '%s'", "widgets": [{"id": "w", "type": "table", "query": "open_tasks"}]}`, here.Name))}
 	d.Save(private)
 
-	got := d.Ask(inKanboard, page.Request{Locations: spots, Watch: true})
+	got := d.Ask(inKanboard, page.Request{Locations: locations, Watch: true})
 	if diff := cmp.Diff(page.Reply{Placed: [][]page.Entry{{work}, {work, local}, {work}, {}}}, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAPageReachesOneAppsVisibleFeatures(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	other, hidden, shown := d.Save(private), d.Save(example(t, "work")), d.Save(example(t, "work"))
 	if err := d.Store.SetHidden(t.Context(), hidden, true); err != nil {
 		t.Fatal(err)
 	}
 	requests := func(id string) []page.Request {
-		look := page.ViewRequest{Feature: id}
+		wanted := page.ViewRequest{Feature: id}
 		return []page.Request{
-			{Views: []page.ViewRequest{look}, Watch: true},
-			{CSV: &page.CSVRequest{ViewRequest: look, Widget: "w"}},
-			{Choices: &page.ChoicesRequest{ViewRequest: look}},
-			{Propose: &page.ProposeRequest{ViewRequest: look, Revision: 1}},
+			{Views: []page.ViewRequest{wanted}, Watch: true},
+			{CSV: &page.CSVRequest{ViewRequest: wanted, Widget: "w"}},
+			{Choices: &page.ChoicesRequest{ViewRequest: wanted}},
+			{Propose: &page.ProposeRequest{ViewRequest: wanted, Revision: 1}},
 		}
 	}
 	for id, from := range map[string]string{other: inKanboard, hidden: inKanboard, shown: ""} {
@@ -119,33 +119,33 @@ func TestAPageReachesOneAppsVisibleFeatures(t *testing.T) {
 	if reply := d.Ask(inKanboard, page.Request{Locations: []page.Location{{App: "none", Place: "own_board"}}}); reply.Error == "" {
 		t.Errorf("another app's features were listed: %+v", reply)
 	}
-	sights := d.Ask(pagetest.OwnBoard, page.Request{Views: []page.ViewRequest{{Feature: "no-such"}, {Feature: other}}}).Results
-	if sights[0].Error == "" || sights[1].View.Widgets[0].Rows[0]["who"] != "a secret" {
-		t.Errorf("the owner's board sees %+v", sights)
+	results := d.Ask(pagetest.OwnBoard, page.Request{Views: []page.ViewRequest{{Feature: "no-such"}, {Feature: other}}}).Results
+	if results[0].Error == "" || results[1].View.Widgets[0].Rows[0]["who"] != "a secret" {
+		t.Errorf("the owner's board sees %+v", results)
 	}
 }
 
 func TestACSVHoldsEveryRow(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	project := d.App.NewProject()
 	for i := range 30 {
 		project.AddTask(fmt.Sprint("=Größe ", i), nil)
 	}
-	look := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
-	reply := d.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{ViewRequest: look, Widget: "tasks"}})
+	wanted := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
+	reply := d.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{ViewRequest: wanted, Widget: "tasks"}})
 	if reply.File == nil {
 		t.Fatal(reply.Error)
 	}
 	if text := reply.File.Text; !strings.HasPrefix(text, "\uFEFFTitle,") || strings.Count(text, "\n'=Größe") != 30 {
 		t.Errorf("the file holds %q", text)
 	}
-	if !strings.HasPrefix(reply.File.Name, look.Feature+"-tasks-20") {
+	if !strings.HasPrefix(reply.File.Name, wanted.Feature+"-tasks-20") {
 		t.Errorf("its name is %s", reply.File.Name)
 	}
 }
 
 func TestABadRequestNamesItsFault(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	for body, want := range map[string]string{
 		``:                          "cannot be read",
 		`{"confirm": "r1"}`:         `unknown field "confirm"`,
@@ -165,7 +165,7 @@ func TestABadRequestNamesItsFault(t *testing.T) {
 }
 
 func TestEveryLanguageIsSentByItsTag(t *testing.T) {
-	d := standinDesk(t)
+	d := standinFixture(t)
 	files, _ := fs.Glob(renderer.Locales, "locales/*.json")
 	for _, file := range files {
 		text, _ := fs.ReadFile(renderer.Locales, file)
@@ -186,7 +186,7 @@ func TestEveryLanguageIsSentByItsTag(t *testing.T) {
 }
 
 func FuzzHandle(f *testing.F) {
-	d := standinDesk(f)
+	d := standinFixture(f)
 	id := d.Save(example(f, "work"))
 	d.Refresh(id)
 	d.Save(private)

@@ -14,7 +14,7 @@ var inKanboard = "kanboard"
 
 func TestMain(m *testing.M) { browsertest.Share(m) }
 
-func standinDesk(t testing.TB) *pagetest.Fixture {
+func standinFixture(t testing.TB) *pagetest.Fixture {
 	return pagetest.New(t, kanboardtest.Standin(t, standin.Options{}))
 }
 
@@ -35,7 +35,7 @@ func visit(t *testing.T, d *pagetest.Fixture) (*pagetest.Proxy, *browsertest.Pag
 	return site, browser
 }
 
-// until waits for an expression to give a value, and brings the page's beats forward meanwhile.
+// until waits for an expression to give a value, and brings the page's polls forward meanwhile.
 func until(browser *browsertest.Page, expression string, want any) {
 	const hurry = `new Promise(done => setTimeout(done, 100)).then(() => void document.dispatchEvent(new Event("visibilitychange")))`
 	browser.Until(`JSON.stringify(`+expression+`) === JSON.stringify(%s) || `+hurry, want)

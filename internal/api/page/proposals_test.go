@@ -20,15 +20,15 @@ import (
 
 // reassigning sets up a project's tab, and a request to give its one task to Zoe.
 func reassigning(t *testing.T) (d *pagetest.Fixture, task int64, request func() *page.ProposeRequest) {
-	d = standinDesk(t)
+	d = standinFixture(t)
 	project := d.App.NewProject()
 	task = project.AddTask("Ship it", nil)
-	look := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
-	d.Refresh(look.Feature)
+	wanted := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "project_tab", Page: view.Page{"project": project.ID}}
+	d.Refresh(wanted.Feature)
 	d.App.Standin.ResetLog()
 	return d, task, func() *page.ProposeRequest {
 		intent := view.Intent{Widget: "tasks", Action: "reassign", Keys: []string{fmt.Sprint(task)}, Values: map[string]any{"owner": sample.Zoe}}
-		return &page.ProposeRequest{ViewRequest: look, Revision: 1, Intents: []view.Intent{intent}}
+		return &page.ProposeRequest{ViewRequest: wanted, Revision: 1, Intents: []view.Intent{intent}}
 	}
 }
 
@@ -67,16 +67,16 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 
 func TestAProposalBeyondWhatIsShownOpensNoReview(t *testing.T) {
 	d, _, request := reassigning(t)
-	for name, spoil := range map[string]func(*page.ProposeRequest){
+	for name, alter := range map[string]func(*page.ProposeRequest){
 		"another revision":       func(r *page.ProposeRequest) { r.Revision = 2 },
 		"another action":         func(r *page.ProposeRequest) { r.Intents[0].Action = "close" },
 		"another project's task": func(r *page.ProposeRequest) { r.Intents[0].Keys = []string{"1"} },
 		"a row filtered out":     func(r *page.ProposeRequest) { r.Intents[0].Viewer.Controls = map[string]any{"word": "Ship it"} },
 		"nothing":                func(r *page.ProposeRequest) { r.Intents = nil },
 	} {
-		spoilt := request()
-		spoil(spoilt)
-		if reply := d.Ask(inKanboard, page.Request{Propose: spoilt}); reply.Error == "" {
+		altered := request()
+		alter(altered)
+		if reply := d.Ask(inKanboard, page.Request{Propose: altered}); reply.Error == "" {
 			t.Errorf("%s: %+v", name, reply.Proposal)
 		}
 	}

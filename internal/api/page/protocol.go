@@ -10,6 +10,21 @@ import (
 	"graft/review"
 )
 
+const (
+	// MaxRequestBytes bounds a request. The largest real one is a draft of 500 comments.
+	MaxRequestBytes = 2 << 20
+	// MaxViewBytes bounds one view in a reply.
+	MaxViewBytes = 8 << 20
+	// MaxViews bounds the views that one request asks for. A page with more asks several times.
+	MaxViews = 32
+	// MaxLocations bounds the places that one request asks about.
+	MaxLocations = 16
+	// MaxCards bounds the cards of one board.
+	MaxCards = 20_000
+	// MaxFollowed bounds the reviews that one request asks about.
+	MaxFollowed = 100
+)
+
 // Request asks for any number of things at once, since a transport may pay a process for each request.
 // All of it is untrusted.
 type Request struct {

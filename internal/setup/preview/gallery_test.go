@@ -57,7 +57,7 @@ func TestTheGalleryShowsEveryWidgetControlAndPlace(t *testing.T) {
 	var shown []string
 	for _, feature := range gallery(t) {
 		for _, place := range feature.Plan.Places() {
-			shown = append(append(shown, "place "+place), look(t, feature, place)...)
+			shown = append(append(shown, "place "+place), show(t, feature, place)...)
 		}
 	}
 	if missing := slices.DeleteFunc(wanted, func(part string) bool { return slices.Contains(shown, part) }); len(missing) > 0 {
@@ -65,29 +65,29 @@ func TestTheGalleryShowsEveryWidgetControlAndPlace(t *testing.T) {
 	}
 }
 
-// look views a feature in a place, with every toggle on. It fails on any error or warning, and lists what was shown.
-func look(t *testing.T, feature *service.Feature, place string) (shown []string) {
+// show views a feature in a place, with every toggle on. It fails on any error or warning, and lists what was shown.
+func show(t *testing.T, feature *service.Feature, place string) (shown []string) {
 	t.Helper()
-	look := service.ViewRequest{Place: place, Page: pageOf(place), Viewer: view.Viewer{Controls: map[string]any{}}, Strict: true, Warn: true}
+	wanted := service.ViewRequest{Place: place, Page: pageOf(place), Viewer: view.Viewer{Controls: map[string]any{}}, Strict: true, Warn: true}
 	for _, control := range feature.Spec.Controls {
 		if control.Type == "toggle" {
-			look.Viewer.Controls[control.ID] = true
+			wanted.Viewer.Controls[control.ID] = true
 		}
 	}
 	where := fmt.Sprintf("%s in %s", feature.Spec.Title, place)
-	sight, err := feature.Show(t.Context(), look, service.Refresh{})
+	result, err := feature.Show(t.Context(), wanted, service.Refresh{})
 	if err != nil {
 		t.Fatalf("%s: %v", where, err)
 	}
-	if len(sight.BlueprintWarnings) > 0 || len(sight.Warnings) > 0 {
-		t.Errorf("%s warns: %q %q", where, sight.BlueprintWarnings, sight.Warnings)
+	if len(result.BlueprintWarnings) > 0 || len(result.Warnings) > 0 {
+		t.Errorf("%s warns: %q %q", where, result.BlueprintWarnings, result.Warnings)
 	}
-	for _, w := range sight.Widgets {
+	for _, w := range result.Widgets {
 		if shown = append(shown, "widget "+w.Type); w.State != view.Ready {
 			t.Errorf("%s: %s is in state %s: %s", where, w.ID, w.State, w.Message)
 		}
 	}
-	for _, control := range sight.Controls {
+	for _, control := range result.Controls {
 		shown = append(shown, "control "+control.Type)
 	}
 	return shown

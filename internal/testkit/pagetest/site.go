@@ -23,16 +23,16 @@ type Site struct {
 	URL string
 }
 
-// Proxy is a desk's Kanboard with Graft in its pages.
+// Proxy is a fixture's Kanboard with Graft in its pages.
 type Proxy struct {
 	Site
-	desk    *Fixture
+	fixture *Fixture
 	running atomic.Pointer[http.Handler]
 }
 
 // Serve starts a proxy on loopback, until the test ends.
 func (d *Fixture) Serve() *Proxy {
-	p := &Proxy{desk: d}
+	p := &Proxy{fixture: d}
 	p.Start()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		handler := p.running.Load()
@@ -51,8 +51,8 @@ func (p *Proxy) Stop() { p.running.Store(nil) }
 
 // Start serves at the same address, with no memory of an earlier run.
 func (p *Proxy) Start() {
-	handler, err := web.AppProxy(p.desk.t.Context(), p.desk.Graft, Pane)
-	p.desk.check(err)
+	handler, err := web.AppProxy(p.fixture.t.Context(), p.fixture.Graft, Pane)
+	p.fixture.check(err)
 	p.running.Store(&handler)
 }
 

@@ -36,7 +36,7 @@ type Links struct{ App, Pane string }
 // Servers are the running servers.
 type Servers struct {
 	Links
-	pane    *owner.Server
+	pane    *Pane
 	running *errgroup.Group
 }
 
@@ -56,7 +56,7 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 		s.App = appLink(g, appListener.Addr().String())
 	}
 	handler := owner.Handler{Owner: g.Owner, AppLink: s.App}
-	if s.pane, err = owner.NewServer(ctx, handler, owner.ServerOptions{Home: g.Home, Address: paneListener.Addr().String()}); err != nil {
+	if s.pane, err = NewPane(ctx, handler, g.Home, paneListener.Addr().String()); err != nil {
 		return nil, err
 	}
 	s.Pane = s.pane.Link()
@@ -82,7 +82,8 @@ func (s *Servers) Wait() error {
 
 // Running finds the servers that another process runs for the same home.
 func Running(ctx context.Context, g *setup.Graft, ports Ports) (links Links, ok bool) {
-	if links.Pane, ok = owner.Running(ctx, g.Home, loopback(ports.Pane)); ok && g.Main().Pages != nil {
+	links.Pane, ok = FindPane(ctx, g.Home, loopback(ports.Pane))
+	if ok && g.Main().Pages != nil {
 		links.App = appLink(g, loopback(ports.App))
 	}
 	return links, ok
