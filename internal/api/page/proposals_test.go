@@ -47,7 +47,7 @@ func TestAPageProposesAndFollowsButLearnsNoDigest(t *testing.T) {
 	}
 	id := reply.Proposal.ID
 	want := page.Proposal{ID: id, State: "pending", Awaits: id, Items: []page.ProposalItem{{Action: "reassign", Record: blueprint.NumberID(task), State: "pending"}}}
-	if diff := cmp.Diff(want, *reply.Proposal); diff != "" {
+	if diff := cmp.Diff(want, *reply.Proposal, cmp.AllowUnexported(blueprint.ID{})); diff != "" {
 		t.Error(diff)
 	}
 	kept, err := d.Review(t.Context(), id)
