@@ -1030,6 +1030,26 @@ function Edits({ edits, zone }) {
   ] }, field + key)) });
 }
 
+// src/owner/reviews/review-list.tsx
+function ReviewList({ reviews, section, current }) {
+  const { go } = useOwner();
+  return /* @__PURE__ */ jsx2("ul", { class: "review-list", children: reviews.map((review) => /* @__PURE__ */ jsx2("li", { children: /* @__PURE__ */ jsxs2("button", { type: "button", "aria-current": review.id === current, onClick: () => go({ section, id: review.id }), children: [
+    /* @__PURE__ */ jsxs2("span", { class: "review-list-line", children: [
+      /* @__PURE__ */ jsx2("strong", { children: headline(review.total, review.preview) }),
+      /* @__PURE__ */ jsx2(StateChip, { state: review.state })
+    ] }),
+    /* @__PURE__ */ jsx2("bdi", { children: subjectsText(review) }),
+    /* @__PURE__ */ jsxs2("small", { class: "review-list-line", children: [
+      /* @__PURE__ */ jsx2("span", { children: proposerText(review) }),
+      /* @__PURE__ */ jsx2(Created, { review })
+    ] })
+  ] }) }, review.id)) });
+}
+function Created({ review: { created, zone } }) {
+  const dates = createDates(useFormat().locale, zone, Date.now());
+  return /* @__PURE__ */ jsx2("time", { dateTime: created, children: dates.dateTime(created) });
+}
+
 // src/owner/reviews/use-review.ts
 function useReview(id) {
   const { client, overview, act, go } = useOwner();
@@ -1085,7 +1105,6 @@ function ReviewPanel({ id }) {
 }
 function ReviewHeading({ review }) {
   const { go } = useOwner();
-  const format = useFormat();
   const title = useRef(null);
   useEffect(() => {
     if (document.activeElement?.matches("body, .graft *")) title.current?.focus();
@@ -1098,7 +1117,7 @@ function ReviewHeading({ review }) {
     ] }),
     /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
       /* @__PURE__ */ jsx2("span", { children: proposerText(review) }),
-      /* @__PURE__ */ jsx2("time", { dateTime: review.created, children: format.dateTime(review.created) }),
+      /* @__PURE__ */ jsx2(Created, { review }),
       /* @__PURE__ */ jsx2("bdi", { children: review.account }),
       /* @__PURE__ */ jsx2("code", { children: review.id }),
       origin && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-link-button", onClick: () => go({ section: "history", id: origin }), children: t("Earlier review") })
@@ -1508,23 +1527,6 @@ function TemplateCard({ template }) {
       /* @__PURE__ */ jsx2("span", { role: "status", children: added && /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "success", children: t("Added") }) })
     ] })
   ] });
-}
-
-// src/owner/reviews/review-list.tsx
-function ReviewList({ reviews, section, current }) {
-  const { go } = useOwner();
-  const format = useFormat();
-  return /* @__PURE__ */ jsx2("ul", { class: "review-list", children: reviews.map((review) => /* @__PURE__ */ jsx2("li", { children: /* @__PURE__ */ jsxs2("button", { type: "button", "aria-current": review.id === current, onClick: () => go({ section, id: review.id }), children: [
-    /* @__PURE__ */ jsxs2("span", { class: "review-list-line", children: [
-      /* @__PURE__ */ jsx2("strong", { children: headline(review.total, review.preview) }),
-      /* @__PURE__ */ jsx2(StateChip, { state: review.state })
-    ] }),
-    /* @__PURE__ */ jsx2("bdi", { children: subjectsText(review) }),
-    /* @__PURE__ */ jsxs2("small", { class: "review-list-line", children: [
-      /* @__PURE__ */ jsx2("span", { children: proposerText(review) }),
-      /* @__PURE__ */ jsx2("time", { dateTime: review.created, children: format.dateTime(review.created) })
-    ] })
-  ] }) }, review.id)) });
 }
 
 // src/owner/reviews/history.tsx

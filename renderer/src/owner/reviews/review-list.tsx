@@ -1,6 +1,7 @@
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
-import type { Listed } from "../../generated/review";
+import { createDates } from "../../format/dates";
+import type { Heading, Listed } from "../../generated/review";
 import { useOwner } from "../context";
 import type { Section } from "../route";
 import { headline, proposerText, subjectsText } from "./wording";
@@ -8,7 +9,6 @@ import { headline, proposerText, subjectsText } from "./wording";
 /** Every row has the same height whatever its state, so that nothing moves as reviews change. */
 export function ReviewList({ reviews, section, current }: { reviews: Listed[]; section: Section; current?: string }) {
   const { go } = useOwner();
-  const format = useFormat();
   return (
     <ul class="review-list">
       {reviews.map((review) => (
@@ -21,11 +21,17 @@ export function ReviewList({ reviews, section, current }: { reviews: Listed[]; s
             <bdi>{subjectsText(review)}</bdi>
             <small class="review-list-line">
               <span>{proposerText(review)}</span>
-              <time dateTime={review.created}>{format.dateTime(review.created)}</time>
+              <Created review={review} />
             </small>
           </button>
         </li>
       ))}
     </ul>
   );
+}
+
+/** When a review was proposed, in the same zone as the times in its changes. */
+export function Created({ review: { created, zone } }: { review: Heading }) {
+  const dates = createDates(useFormat().locale, zone, Date.now());
+  return <time dateTime={created}>{dates.dateTime(created)}</time>;
 }

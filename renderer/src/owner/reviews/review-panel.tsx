@@ -1,13 +1,13 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Omitted } from "../../editing/omitted";
 import { StateChip } from "../../editing/state-chip";
-import { useFormat } from "../../format";
 import type { Review } from "../../generated/review";
 import { say, t } from "../../i18n";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
 import { ItemList } from "./item-list";
+import { Created } from "./review-list";
 import { Ticks } from "./ticks";
 import { useReview } from "./use-review";
 import { cautions, headline, proposerText } from "./wording";
@@ -47,7 +47,6 @@ export function ReviewPanel({ id }: { id: string }) {
 
 function ReviewHeading({ review }: { review: Review }) {
   const { go } = useOwner();
-  const format = useFormat();
   const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // In Hermes a review opens by itself, and must not take the keyboard from the chat.
@@ -64,7 +63,7 @@ function ReviewHeading({ review }: { review: Review }) {
       </div>
       <p class="owner-meta">
         <span>{proposerText(review)}</span>
-        <time dateTime={review.created}>{format.dateTime(review.created)}</time>
+        <Created review={review} />
         <bdi>{review.account}</bdi>
         <code>{review.id}</code>
         {origin && (
