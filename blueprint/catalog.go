@@ -15,6 +15,10 @@ type Catalog struct {
 	Gaps     []string // what users ask for that the app cannot supply
 	// Overview is a blueprint whose widgets introduce an account to an agent. It may be nil.
 	Overview []byte
+	// Templates are blueprints, by name, that an owner can add without an agent.
+	Templates map[string][]byte
+	// Example names the template that an agent is shown first. It may be empty.
+	Example string
 }
 
 // Entity is one kind of record. Every entity has an id field.

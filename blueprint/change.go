@@ -1,5 +1,11 @@
 package blueprint
 
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
 // Change asks for one action on one record. It is untrusted until a review is built from it.
 type Change struct {
 	Action string `json:"action"`
@@ -7,6 +13,36 @@ type Change struct {
 	// Values holds each parameter as JSON: an id for a reference, YYYY-MM-DD for a date,
 	// and for a time YYYY-MM-DD, "YYYY-MM-DD HH:MM" in the user's zone, or RFC 3339.
 	Values map[string]any `json:"values,omitempty"`
+}
+
+// CheckChange finds a change's action, and says where the change, which is at a JSON Pointer, does not fit it.
+// The values themselves are the app's to check. The action is nil if there is no such action.
+func (c *Catalog) CheckChange(at string, change Change) (action *ActionType, problems Problems) {
+	var actions, params []string
+	for _, other := range c.Actions {
+		actions = append(actions, other.Name)
+	}
+	action, known := c.Action(change.Action)
+	if !known {
+		problems.Add(at+"/action", fmt.Sprintf("there is no action %.60q", change.Action), Suggest(change.Action, actions))
+		return nil, problems
+	}
+	hasID, form := change.Record.Number() > 0, "a whole number, without quotes"
+	if c.IDType(action.Entity) == Text {
+		hasID, form = change.Record.Text() != "", "a text, in quotes"
+	}
+	if !hasID {
+		problems.Add(at+Pointer(action.Key), fmt.Sprintf("%s needs the id of the %s", action.Name, action.Key), form)
+	}
+	for _, param := range action.Params {
+		params = append(params, param.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(change.Values)) {
+		if !slices.Contains(params, name) {
+			problems.Add(at+Pointer(name), fmt.Sprintf("%s takes no %.60q", action.Name, name), Suggest(name, params))
+		}
+	}
+	return action, problems
 }
 
 // Choice is one value that the app allows for a listed parameter.

@@ -3,6 +3,7 @@ package connectors
 import (
 	"context"
 	"database/sql"
+	"embed"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -40,7 +41,8 @@ type Environment struct {
 	CacheDir, LockDir string
 }
 
-// Opener opens an app without calling it. One that is not set up is returned as Unavailable.
+// Opener opens an app without calling it. One that is not set up is returned as Unavailable,
+// or as the zero App if nobody should learn of it until it is.
 type Opener func(Environment) App
 
 // Unavailable is an app that is not set up. Blueprints for it still compile.
@@ -104,4 +106,14 @@ const (
 func IsLoopback(address *url.URL) bool {
 	ip, err := netip.ParseAddr(address.Hostname())
 	return strings.EqualFold(address.Hostname(), "localhost") || err == nil && ip.IsLoopback()
+}
+
+// Templates reads the files templates/NAME.json of a connector, for its catalog.
+func Templates(files embed.FS) map[string][]byte {
+	templates := map[string][]byte{}
+	entries, _ := files.ReadDir("templates") // what is embedded can always be read
+	for _, entry := range entries {
+		templates[strings.TrimSuffix(entry.Name(), ".json")], _ = files.ReadFile("templates/" + entry.Name())
+	}
+	return templates
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graft/connectors/kanboard"
-	"graft/fixtures/blueprints"
 )
 
 // bench is one run's settings.
@@ -54,10 +53,7 @@ func (b bench) run(ctx context.Context, rounds int, idle time.Duration) (err err
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	spec, err := blueprints.Templates.ReadFile("templates/release-room.json")
-	if err != nil {
-		return err
-	}
+	spec := kanboard.Catalog().Templates["release-room"]
 	if err := os.WriteFile(b.specFile(), spec, 0o600); err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func connectCommand() *cobra.Command {
-	connection := setup.Connection{Ask: ask, AskSecret: askSecret, Say: say}
+	connection := setup.Connection{Ask: ask, AskSecret: askSecret, Printf: say}
 	cmd := &cobra.Command{
 		Use:   "connect",
 		Short: "Ask for the app's address, your user name and your token; check and save them",

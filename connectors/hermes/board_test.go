@@ -11,16 +11,11 @@ import (
 	"graft/engine"
 	"graft/engine/table"
 	"graft/engine/view"
-	"graft/fixtures/blueprints"
 )
 
 func dutyBoard(t *testing.T, snapshot *table.Snapshot, now time.Time, entries view.Entries) []view.Widget {
 	t.Helper()
-	document, err := blueprints.Templates.ReadFile("templates/duty-board.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	doc, err := blueprint.Read(document)
+	doc, err := blueprint.Read(hermes.Catalog().Templates["duty-board"])
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,13 +1,19 @@
 package kanboard
 
 import (
-	_ "embed" // for the overview
+	"embed"
 
 	"graft/blueprint"
+	"graft/connectors"
 )
 
 //go:embed overview.json
 var overview []byte
+
+//go:embed templates/*.json
+var templateFiles embed.FS
+
+var templates = connectors.Templates(templateFiles)
 
 // The entities.
 const (
@@ -33,13 +39,15 @@ func Catalog() *blueprint.Catalog {
 			taskEntity, openTaskEntity, projectEntity, columnEntity, swimlaneEntity, categoryEntity, userEntity,
 			subtaskEntity, commentEntity, linkEntity, fileEntity,
 		},
-		People:   Users,
-		Page:     map[string]string{"project": Projects, "task": Tasks},
-		Places:   Places,
-		Cards:    Cards,
-		Overview: overview,
-		Gaps:     gaps,
-		Actions:  actionTypes(),
+		People:    Users,
+		Page:      map[string]string{"project": Projects, "task": Tasks},
+		Places:    Places,
+		Cards:     Cards,
+		Overview:  overview,
+		Templates: templates,
+		Example:   "release-room",
+		Gaps:      gaps,
+		Actions:   actionTypes(),
 	}
 }
 

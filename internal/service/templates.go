@@ -5,10 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"path"
+	"maps"
 	"slices"
-	"strings"
 
 	"graft/blueprint"
 	"graft/fixtures/blueprints"
@@ -28,20 +26,13 @@ type Template struct {
 
 // Templates lists the ready-made features of the apps that are set up.
 func (s Agent) Templates() ([]Template, error) {
-	files, err := fs.Glob(blueprints.Templates, "templates/*.json")
-	if err != nil {
-		return nil, err
-	}
 	templates := []Template{}
-	for _, file := range files {
-		template := Template{Name: strings.TrimSuffix(path.Base(file), ".json")}
-		if template.Document, err = blueprints.Templates.ReadFile(file); err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(template.Document, &template); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		if app, err := s.findApp(template.App); err == nil && app.Unavailable == nil {
+	for _, catalog := range s.Catalogs() {
+		for _, name := range slices.Sorted(maps.Keys(catalog.Templates)) {
+			template := Template{Name: name, Document: catalog.Templates[name]}
+			if err := json.Unmarshal(template.Document, &template); err != nil {
+				return nil, fmt.Errorf("the template %s: %w", name, err)
+			}
 			templates = append(templates, template)
 		}
 	}

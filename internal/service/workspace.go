@@ -109,6 +109,16 @@ func (s Agent) Catalog(name string) (*blueprint.Catalog, error) {
 	return app.Catalog(), nil
 }
 
+// Catalogs describes each app that is set up and has records to read.
+func (s Agent) Catalogs() (catalogs []*blueprint.Catalog) {
+	for _, app := range s.apps {
+		if app.Unavailable == nil && len(app.Catalog().Entities) > 0 {
+			catalogs = append(catalogs, app.Catalog())
+		}
+	}
+	return catalogs
+}
+
 func (s *workspace) findApp(name string) (wiredApp, error) {
 	if name == "" {
 		name = s.main().Catalog().App

@@ -13,6 +13,7 @@ import (
 	"graft/connectors"
 	"graft/connectors/hermes"
 	"graft/connectors/kanboard"
+	"graft/connectors/shop"
 	"graft/engine"
 	"graft/engine/table"
 )
@@ -21,9 +22,23 @@ import (
 func (g *Graft) openers(ctx context.Context, options Options) []connectors.Opener {
 	return append([]connectors.Opener{
 		func(env connectors.Environment) connectors.App { return g.kanboardApp(ctx, options, env) },
-		func(connectors.Environment) connectors.App { return connectors.App{Source: userless{noApp{}, g}} },
-		func(connectors.Environment) connectors.App { return g.hermesApp(options) },
+		func(connectors.Environment) connectors.App { return connectors.App{Source: noApp{}} },
+		func(connectors.Environment) connectors.App { return hermesApp(options) },
+		shop.Open,
 	}, options.MoreApps...)
+}
+
+func (g *Graft) openApps(ctx context.Context, options Options) {
+	for _, open := range g.openers(ctx, options) {
+		app := open(g.environment(options))
+		if app.Source == nil {
+			continue
+		}
+		if app.Catalog().People == "" {
+			app.Source = userless{app.Source, g}
+		}
+		g.apps = append(g.apps, app)
+	}
 }
 
 // ErrUnconnected is what a missing account gives by default.
@@ -51,7 +66,7 @@ func (g *Graft) openKanboard(ctx context.Context, options Options, env connector
 	return kanboard.Open(given)
 }
 
-func (g *Graft) hermesApp(options Options) connectors.App {
+func hermesApp(options Options) connectors.App {
 	if options.HermesHome == "" {
 		return connectors.Unavailable(hermes.Catalog(), errors.New("reading Hermes' own data is off; turn it on in the plugin's settings, or set GRAFT_HERMES_HOME"))
 	}
@@ -59,7 +74,7 @@ func (g *Graft) hermesApp(options Options) connectors.App {
 	if err != nil {
 		return connectors.Unavailable(hermes.Catalog(), err)
 	}
-	return connectors.App{Source: userless{source, g}, Address: options.HermesHome}
+	return connectors.App{Source: source, Address: options.HermesHome}
 }
 
 // noApp is the source of features that bring their own rows.
@@ -92,7 +107,7 @@ func (u userless) Read(ctx context.Context, need connectors.Need) (*connectors.R
 }
 
 func zoneAndLocale(ctx context.Context, main connectors.App) (*time.Location, string) {
-	if main.Unavailable == nil {
+	if main.Unavailable == nil && main.Catalog().People != "" {
 		reading, err := main.Read(ctx, connectors.Need{})
 		if err == nil && !reading.AsOf.IsZero() {
 			return reading.Snapshot.Zone, reading.Snapshot.Locale

@@ -21,7 +21,7 @@ const ConnectHelp = "Asks for whatever the flags and the GRAFT_KANBOARD_ variabl
 // Connection asks a person for an account, tries it and saves it.
 type Connection struct {
 	Ask, AskSecret func(ctx context.Context, prompt string) (string, error)
-	Say            func(format string, args ...any)
+	Printf         func(format string, args ...any)
 
 	given kanboard.Account
 	flags *pflag.FlagSet
@@ -65,12 +65,12 @@ func (c *Connection) Connect(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	g.Introduce(ctx)
-	c.Say("Connected to %s as %s, whose time zone is %s.", options.Account.URL, identity.Name, identity.Zone)
-	c.Say("The token is kept in %s, which only you can read.", path)
+	c.Printf("Connected to %s as %s, whose time zone is %s.", options.Account.URL, identity.Name, identity.Zone)
+	c.Printf("The token is kept in %s, which only you can read.", path)
 	if projects := connector.CheckProjects(ctx); projects.Level != connectors.Fine {
-		c.Say("Warning: %s. %s", projects.Message, projects.Advice)
+		c.Printf("Warning: %s. %s", projects.Message, projects.Advice)
 	}
-	c.Say("Next: graft serve --open")
+	c.Printf("Next: graft serve --open")
 	return nil
 }
 

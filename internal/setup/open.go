@@ -63,9 +63,7 @@ func Open(ctx context.Context, options Options) (*Graft, error) {
 
 func wire(ctx context.Context, home *service.Home, options Options) *Graft {
 	g := &Graft{Home: home.Dir, home: home}
-	for _, open := range g.openers(ctx, options) {
-		g.apps = append(g.apps, open(g.environment(options)))
-	}
+	g.openApps(ctx, options)
 	g.Workspace = home.Workspace(service.Config{Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil})
 	g.Owner = g.Workspace.Owner()
 	return g

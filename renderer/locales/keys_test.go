@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +21,9 @@ import (
 
 var root = os.DirFS("../..")
 
+// translated lists the connectors whose words must be in every language, by folder. Any other is shown in English.
+var translated = map[string]*blueprint.Catalog{"kanboard": kanboard.Catalog(), "hermes": hermes.Catalog()}
+
 // keys holds each English text that is translated, and whether it counts something.
 type keys map[string]bool
 
@@ -33,11 +37,11 @@ func (k keys) add(texts ...string) {
 
 func collect(t *testing.T) keys {
 	k := keys{}
-	k.addCatalog(kanboard.Catalog())
-	k.addCatalog(hermes.Catalog())
-	eachFile(t, root, "renderer/src", `\.tsx?$`, k.addTypeScript)
-	eachFile(t, blueprints.Templates, "templates", `\.json$`, k.addTemplate)
-	eachFile(t, root, ".", `\.go$`, k.addGo)
+	for _, catalog := range translated {
+		k.addCatalog(t, catalog)
+	}
+	eachFile(t, "renderer/src", `\.tsx?$`, k.addTypeScript)
+	eachFile(t, ".", `\.go$`, k.addGo)
 	return k
 }
 
@@ -46,16 +50,17 @@ var foreign = regexp.MustCompile(`^(node_modules|testdata|.+test|\..+)$`)
 
 var testFile = regexp.MustCompile(`(_test\.go|\.test\.ts)$`)
 
-func eachFile(t *testing.T, files fs.FS, dir, pattern string, read func(source []byte) error) {
+func eachFile(t *testing.T, dir, pattern string, read func(source []byte) error) {
 	wanted := regexp.MustCompile(pattern)
-	err := fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && foreign.MatchString(entry.Name()) {
+	err := fs.WalkDir(root, dir, func(name string, entry fs.DirEntry, err error) error {
+		untranslated := path.Dir(name) == "connectors" && translated[path.Base(name)] == nil
+		if err == nil && entry.IsDir() && (untranslated || foreign.MatchString(entry.Name())) {
 			return fs.SkipDir
 		}
 		if err != nil || !wanted.MatchString(name) || testFile.MatchString(name) {
 			return err
 		}
-		source, err := fs.ReadFile(files, name)
+		source, err := fs.ReadFile(root, name)
 		if err != nil {
 			return err
 		}
@@ -66,7 +71,12 @@ func eachFile(t *testing.T, files fs.FS, dir, pattern string, read func(source [
 	}
 }
 
-func (k keys) addCatalog(catalog *blueprint.Catalog) {
+func (k keys) addCatalog(t *testing.T, catalog *blueprint.Catalog) {
+	for name, template := range catalog.Templates {
+		if err := k.addTemplate(template); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+	}
 	for _, entity := range catalog.Entities {
 		for _, field := range entity.Fields {
 			if !field.Hidden {

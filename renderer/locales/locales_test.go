@@ -15,8 +15,6 @@ import (
 	"golang.org/x/text/language"
 
 	"graft/blueprint"
-	"graft/connectors/hermes"
-	"graft/connectors/kanboard"
 	"graft/engine"
 	"graft/fixtures/blueprints"
 	"graft/renderer"
@@ -128,21 +126,27 @@ func TestATagFindsItsLanguage(t *testing.T) {
 }
 
 func TestTranslatedTemplatesCompile(t *testing.T) {
-	catalogs := map[string]*blueprint.Catalog{"kanboard": kanboard.Catalog(), "hermes": hermes.Catalog()}
 	eachLanguage(t, func(t *testing.T, tag string, _ map[string]any) {
-		say := renderer.Translator(tag)
-		eachFile(t, blueprints.Templates, "templates", `\.json$`, func(template []byte) error {
-			document, err := blueprints.Translate(template, say)
-			if err != nil {
-				return err
+		for _, catalog := range translated {
+			for name, template := range catalog.Templates {
+				if err := compileTranslated(template, tag, catalog); err != nil {
+					t.Errorf("%s: %v", name, err)
+				}
 			}
-			spec, err := blueprint.Read(document)
-			if err == nil {
-				_, err = engine.Compile(spec, catalogs[spec.App])
-			}
-			return err
-		})
+		}
 	})
+}
+
+func compileTranslated(template []byte, tag string, catalog *blueprint.Catalog) error {
+	document, err := blueprints.Translate(template, renderer.Translator(tag))
+	if err != nil {
+		return err
+	}
+	spec, err := blueprint.Read(document)
+	if err == nil {
+		_, err = engine.Compile(spec, catalog)
+	}
+	return err
 }
 
 func TestATemplatesOptionsAndExpressionsAreTranslatedAlike(t *testing.T) {

@@ -151,7 +151,7 @@ func (d *draft) explain(order review.Order) {
 
 // obstacleToUndo plans the inverse change, and says why it would be refused.
 func (d *draft) obstacleToUndo(order review.Order) string {
-	inverse, problems := parse(d.account.Catalog(), actions[d.Action].undo(order, d.now), d.zone())
+	inverse, problems := parse(d.account.Catalog(), "", actions[d.Action].undo(order, d.now), d.zone())
 	if len(problems) > 0 {
 		return problems[0].Message
 	}

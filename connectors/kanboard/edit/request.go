@@ -3,9 +3,7 @@ package edit
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,40 +53,29 @@ func parseAll(catalog *blueprint.Catalog, changes []blueprint.Change, zone *time
 	requests := make([]request, len(changes))
 	for i, change := range changes {
 		var found blueprint.Problems
-		requests[i], found = parse(catalog, change, zone)
-		for _, problem := range found {
-			problem.Path = fmt.Sprintf("/changes/%d%s", i, problem.Path)
-			problems = append(problems, problem)
-		}
+		requests[i], found = parse(catalog, fmt.Sprintf("/changes/%d", i), change, zone)
+		problems = append(problems, found...)
 	}
 	return requests, problems.Err()
 }
 
-func parse(catalog *blueprint.Catalog, change blueprint.Change, zone *time.Location) (request, blueprint.Problems) {
-	var problems blueprint.Problems
-	kind, known := catalog.Action(change.Action)
-	if !known {
-		names := xslices.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name })
-		problems.Add("/action", fmt.Sprintf("there is no action %.60q", change.Action), blueprint.Suggest(change.Action, names))
-		return request{}, problems
+func parse(catalog *blueprint.Catalog, at string, change blueprint.Change, zone *time.Location) (request, blueprint.Problems) {
+	if change.Record.Number() > math.MaxInt32 { // more than Kanboard's databases hold
+		change.Record = blueprint.ID{}
 	}
-	if change.Record.Number() <= 0 || change.Record.Number() > math.MaxInt32 {
-		problems.Add("/"+kind.Key, fmt.Sprintf("%s needs the id of a %s", kind.Name, kind.Key), "a whole number, without quotes")
+	kind, problems := catalog.CheckChange(at, change)
+	if kind == nil {
+		return request{}, problems
 	}
 	r := request{Change: change, kind: kind, args: map[string]any{}}
 	for _, param := range kind.Params {
 		if refusal := r.take(param, zone); refusal != nil {
-			problems.AddSentence("/"+param.Name, refusal.Reason, param.Doc)
+			problems.AddSentence(at+"/"+param.Name, refusal.Reason, param.Doc)
 		}
 	}
-	names := xslices.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
-	for _, name := range slices.Sorted(maps.Keys(change.Values)) {
-		if !slices.Contains(names, name) {
-			problems.Add(blueprint.Pointer(name), fmt.Sprintf("%s takes no %.60q", kind.Name, name), blueprint.Suggest(name, names))
-		}
-	}
-	if len(problems) == 0 && len(r.args) == 0 && len(names) > 0 {
-		problems.AddSentence("", blueprint.Say("Fill in at least one value."), "give "+strings.Join(names, " or "))
+	if len(problems) == 0 && len(r.args) == 0 && len(kind.Params) > 0 {
+		names := xslices.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
+		problems.AddSentence(at, blueprint.Say("Fill in at least one value."), "give "+strings.Join(names, " or "))
 	}
 	return r, problems
 }

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"graft/connectors/kanboard"
-	"graft/fixtures/blueprints"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/internal/api/agent"
@@ -79,7 +78,7 @@ func (a *client) refused(tool, arguments string, want ...string) {
 }
 
 func releaseRoom() string {
-	document, _ := blueprints.Templates.ReadFile("templates/release-room.json")
+	document := kanboard.Catalog().Templates["release-room"]
 	return string(document)
 }
 

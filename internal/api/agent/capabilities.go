@@ -3,8 +3,10 @@ package agent
 import (
 	"context"
 
+	"graft/blueprint"
 	"graft/internal/api/agent/guide"
 	"graft/internal/service"
+	"graft/internal/xslices"
 )
 
 type capabilitiesArguments struct {
@@ -30,5 +32,9 @@ func capabilities(_ context.Context, s service.Agent, a capabilitiesArguments) (
 	if !known {
 		return nil, unknown("/topic", "topic", a.Topic, guide.Topics())
 	}
-	return reply{"text": page}, nil
+	answer := reply{"text": page}
+	if setUp := s.Catalogs(); len(setUp) > 1 {
+		answer["apps"] = xslices.Map(setUp, func(c *blueprint.Catalog) string { return c.App })
+	}
+	return answer, nil
 }

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"graft/fixtures/blueprints"
+	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/internal/testkit/browsertest"
@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 type object = map[string]any
 
 func releaseRoom(t *testing.T) (spec object) {
-	document, _ := blueprints.Templates.ReadFile("templates/release-room.json")
+	document := kanboard.Catalog().Templates["release-room"]
 	if err := json.Unmarshal(document, &spec); err != nil {
 		t.Error(err)
 	}

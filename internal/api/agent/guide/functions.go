@@ -28,7 +28,6 @@ var functions = template.FuncMap{
 	"fields":     visibleFields,
 	"byType":     fieldsByType,
 	"brief":      firstSentence,
-	"example":    example,
 	"examples":   examples,
 	"schema":     schema,
 }
