@@ -23,15 +23,22 @@ func (l *Ledger) Check(ctx context.Context, id string) (*Review, error) {
 }
 
 // checkAll looks in the app for writes of unknown outcome, and says whether it found any.
-func (l *Ledger) checkAll(ctx context.Context, stored []storedItem) (found bool, err error) {
+// The app cannot tell apart several writes of one change, so only the first of them becomes applied.
+func (l *Ledger) checkAll(ctx context.Context, stored []storedItem) (bool, error) {
+	found := map[string]bool{}
 	for _, e := range stored {
+		if found[e.changeID] {
+			continue
+		}
 		held, err := l.checkOne(ctx, e)
 		if err != nil {
-			return found, err
+			return len(found) > 0, err
 		}
-		found = found || held
+		if held {
+			found[e.changeID] = true
+		}
 	}
-	return found, nil
+	return len(found) > 0, nil
 }
 
 func (l *Ledger) checkOne(ctx context.Context, e storedItem) (held bool, err error) {

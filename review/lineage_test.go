@@ -251,3 +251,17 @@ func refuseUpdates(ctx context.Context, d *fixture) error {
 	_, err := d.db.ExecContext(ctx, `CREATE TRIGGER refuse BEFORE UPDATE ON review_items BEGIN SELECT raise(ABORT, 'the disk is full'); END`)
 	return err
 }
+
+func TestAChangeDismissedTwiceAndThenFoundIsAppliedOnce(t *testing.T) {
+	d := newFixture(t)
+	d.app.fate = landsLate
+	first := d.confirm(d.propose(set(1, "a", "1")))
+	second := d.confirm(d.renew(d.ok(d.Dismiss(d.ctx, first.ID, nil))))
+	d.ok(d.Dismiss(d.ctx, second.ID, nil))
+	d.app.landLate()
+	d.wantError(review.ErrNotRenewable)(d.Renew(d.ctx, second.ID, owner))
+	d.want(first, 2, review.Applied)
+	if sequel := d.want(second, 2, review.Applied).Items[0].Sequel; sequel == nil || sequel.Review != first.ID {
+		t.Errorf("the second review points to %+v", sequel)
+	}
+}
