@@ -62,10 +62,10 @@ func TestTheLedgerAsAStateMachine(t *testing.T) {
 		m.app.onSend = m.received
 		m.doPropose(t)
 		t.Repeat(map[string]func(*rapid.T){
-			"propose": m.doPropose, "confirm": m.doConfirm, "drive": m.doApply, "decide": m.doDecide, "again": m.doAgain, "meanwhile": m.doMeanwhile,
-			"confirm and drive": func(t *rapid.T) { m.doConfirm(t); m.doApply(t) },
-			"again and drive":   func(t *rapid.T) { m.doAgain(t); m.doConfirm(t); m.doApply(t) },
-			"doubt":             func(t *rapid.T) { m.doConfirm(t); m.doUnknownOutcome(t) },
+			"propose": m.doPropose, "confirm": m.doConfirm, "apply": m.doApply, "decide": m.doDecide, "again": m.doAgain, "meanwhile": m.doMeanwhile,
+			"confirm and apply": func(t *rapid.T) { m.doConfirm(t); m.doApply(t) },
+			"again and apply":   func(t *rapid.T) { m.doAgain(t); m.doConfirm(t); m.doApply(t) },
+			"unknown outcome":   func(t *rapid.T) { m.doConfirm(t); m.doUnknownOutcome(t) },
 			"":                  m.check,
 		})
 	})

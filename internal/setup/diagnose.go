@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"graft/connectors"
+	"graft/internal/store"
 	"graft/review"
 )
 
@@ -37,13 +38,9 @@ func (g *Graft) Reconnect(ctx context.Context) error {
 }
 
 func (g *Graft) checkDatabase(ctx context.Context) connectors.Finding {
-	var verdict string
-	if err := g.home.DB.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
-		verdict = err.Error()
-	}
-	if verdict != "ok" {
+	if err := store.CheckIntegrity(ctx, g.home.DB); err != nil {
 		return connectors.Finding{
-			Level: connectors.Failure, Subject: "Home", Message: fmt.Sprintf("the database in %s is damaged: %s", g.Home, verdict),
+			Level: connectors.Failure, Subject: "Home", Message: fmt.Sprintf("the database in %s is damaged: %s", g.Home, err),
 			Advice: "Restore it from a backup, or export the features that still open and import them into a new home.",
 		}
 	}

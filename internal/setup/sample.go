@@ -11,6 +11,7 @@ import (
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
+	"graft/internal/store"
 )
 
 // Sample is a seeded Kanboard that runs inside the process.
@@ -39,7 +40,7 @@ func (s *Sample) server(ctx context.Context, db *sql.DB, home string, viewTime t
 	if viewTime.IsZero() {
 		viewTime = time.Now()
 	}
-	seeded, err := firstUse(ctx, db, viewTime)
+	seeded, err := store.SampleSeeded(ctx, db, viewTime)
 	if err != nil {
 		return nil, err
 	}
@@ -48,13 +49,4 @@ func (s *Sample) server(ctx context.Context, db *sql.DB, home string, viewTime t
 		options.Journal = filepath.Join(home, "changes.jsonl")
 	}
 	return standin.New(options), nil
-}
-
-func firstUse(ctx context.Context, db *sql.DB, now time.Time) (time.Time, error) {
-	if _, err := db.ExecContext(ctx, "INSERT OR IGNORE INTO settings (name, value) VALUES ('sample_seeded', ?)", fmt.Sprint(now.Unix())); err != nil {
-		return time.Time{}, err
-	}
-	var seconds int64
-	err := db.QueryRowContext(ctx, "SELECT value FROM settings WHERE name = 'sample_seeded'").Scan(&seconds)
-	return time.Unix(seconds, 0).UTC(), err
 }

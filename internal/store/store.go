@@ -5,6 +5,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -52,4 +53,14 @@ func createFile(home string) (string, error) {
 		return "", err
 	}
 	return path, file.Close()
+}
+
+// CheckIntegrity gives the first damage that a quick check of the database finds.
+func CheckIntegrity(ctx context.Context, db *sql.DB) error {
+	var verdict string
+	err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict)
+	if err == nil && verdict != "ok" {
+		return errors.New(verdict)
+	}
+	return err
 }

@@ -195,6 +195,15 @@ func TestEachDeathHasItsOutcome(t *testing.T) {
 	}
 }
 
+func TestAProcessKilledDuringAShortApplyLeavesNothingForTheNext(t *testing.T) {
+	r := onStandin(t)
+	shown := r.propose(change("comment", 1, "text", "Once"), change("comment", 6, "text", "Never"))
+	r.k.Standin.ResetLog()
+	r.race([]confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest, Steps: true, DiesAt: "answered"}})
+	r.wantStates(r.confirm(shown), review.NeedsCheck, review.Failed)
+	r.wantSent(1)
+}
+
 func TestTwentyProcessesConfirmingAtOnceWriteOnce(t *testing.T) {
 	r := onStandin(t)
 	shown := r.propose(change("comment", 1, "text", "Once"))
