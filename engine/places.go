@@ -6,6 +6,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/widget"
+	"graft/internal/xslices"
 )
 
 // OwnBoard is the place outside any app. A feature of any app may stand there.
@@ -26,7 +27,7 @@ func (p *Plan) InApp() *Plan {
 	part := *p
 	part.places = slices.DeleteFunc(slices.Clone(p.places), func(place string) bool { return place == OwnBoard })
 	if len(part.places) == 0 {
-		part.widgets = slices.DeleteFunc(slices.Clone(p.widgets), func(w *widget.Widget) bool { return !onCards(w) })
+		part.widgets = xslices.Filter(p.widgets, onCards)
 	}
 	return &part
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"graft/internal/store/sqlite"
+	"graft/internal/xslices"
 )
 
 // messageWindow is how long after its last activity a conversation's messages are still read.
@@ -47,7 +48,7 @@ AND ifnull(content, '') NOT GLOB '[[]CONTEXT COMPACTION*' AND ifnull(content, ''
 func (h *home) readExchanges(ctx context.Context) error {
 	horizon := epochOf(h.now.Add(-messageWindow))
 	recent := slices.DeleteFunc(slices.Clone(h.conversations), func(c *conversation) bool { return c.active < horizon })
-	shared := slices.DeleteFunc(slices.Clone(recent), func(c *conversation) bool { return !c.mine || !h.owner.mustTellApart(c) })
+	shared := xslices.Filter(recent, func(c *conversation) bool { return c.mine && h.owner.mustTellApart(c) })
 	lasts, lastsErr := h.readMessages(ctx, fmt.Sprintf(lastOfEachQuery, byAnyone), recent)
 	requests, requestsErr := h.readMessages(ctx, fmt.Sprintf(lastOfEachQuery, byPerson), recent)
 	written, writtenErr := h.readMessages(ctx, allRequestsQuery, shared)

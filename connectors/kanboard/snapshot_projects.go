@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
+	"graft/engine/expr"
 	"graft/engine/table"
 	"graft/internal/xslices"
 )
@@ -39,11 +39,8 @@ func (b *builder) addProjects() {
 }
 
 func dateOf(text rpc.Text) int32 {
-	day, err := time.Parse(time.DateOnly, string(text))
-	if err != nil {
-		return table.NoDate
-	}
-	return int32(day.Unix() / (24 * 60 * 60))
+	day, _ := expr.ParseDate(string(text))
+	return day
 }
 
 // grouping is a column, swimlane or category, with its project.

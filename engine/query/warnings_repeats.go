@@ -195,7 +195,7 @@ func (b *builder) auditOverlap(path string, outer intake, inner *summary) {
 	isKept := func(name string) bool {
 		return slices.ContainsFunc(outer.keys, func(key *Expr) bool { return key.Name == name })
 	}
-	kept := slices.DeleteFunc(slices.Clone(inner.keys), func(key *Expr) bool { return !isKept(key.Name) })
+	kept := xslices.Filter(inner.keys, func(key *Expr) bool { return isKept(key.Name) })
 	merged := slices.DeleteFunc(slices.Clone(inner.keys), func(key *Expr) bool { return isKept(key.Name) })
 	units, _ := inner.units()
 	overlap := func(r *Run) string {

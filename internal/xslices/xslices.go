@@ -14,3 +14,8 @@ func Map[T, V any](items []T, value func(T) V) []V {
 
 // Repeat lists one value n times.
 func Repeat[T any](value T, n int) []T { return slices.Repeat([]T{value}, n) }
+
+// Filter lists the items to keep, in order, and leaves the given slice as it is.
+func Filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}

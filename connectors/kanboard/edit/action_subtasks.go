@@ -6,6 +6,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -62,7 +63,7 @@ func (b *backend) finishedBy(t *task, target review.Values) []subtask {
 	if !closes && status != formatInt(subtaskDone) {
 		return nil
 	}
-	return only(b.subtasks(t), func(s subtask) bool { return s.Status != subtaskDone && (closes || formatInt(s.ID) == id) })
+	return xslices.Filter(b.subtasks(t), func(s subtask) bool { return s.Status != subtaskDone && (closes || formatInt(s.ID) == id) })
 }
 
 // checkOwnersTimer refuses to finish a subtask while its owner's timer runs. Kanboard's page would stop it, but the API cannot.

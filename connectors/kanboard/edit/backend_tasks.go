@@ -12,8 +12,6 @@ import (
 const (
 	// fewTasks is how many are read one by one. More are read a project at a time.
 	fewTasks = 24
-	// idsPerSearch keeps a search by id within the 1,000 terms that SQLite allows a condition.
-	idsPerSearch = 900
 )
 
 type task struct {
@@ -91,7 +89,7 @@ func (b *backend) listing(q lookup) []*task {
 
 // loadTasks reads many tasks in few calls: one of them names a project, whose listing holds others.
 func (b *backend) loadTasks(ids []int64) {
-	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), idsPerSearch) {
+	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), rpc.MaxSearchIDs) {
 		b.loadSomeTasks(some)
 	}
 }

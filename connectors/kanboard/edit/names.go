@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"graft/engine/expr"
+	"graft/internal/xslices"
 )
 
 // maxSearched is how many projects are searched for a task that reveals whose a user name is.
@@ -24,7 +25,7 @@ func withoutAccents(name string) string { return expr.Fold(fold(name)) }
 // closest lists the options that have a name, in the first of the forms in which any has it.
 func closest(options []option, name string, forms ...func(string) string) []option {
 	for _, form := range forms {
-		if found := only(options, func(o option) bool { return form(o.name) == form(name) }); len(found) > 0 {
+		if found := xslices.Filter(options, func(o option) bool { return form(o.name) == form(name) }); len(found) > 0 {
 			return found
 		}
 	}
@@ -32,10 +33,6 @@ func closest(options []option, name string, forms ...func(string) string) []opti
 }
 
 func byName(options []option, name string) []option { return closest(options, name, fold) }
-
-func only[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
-}
 
 // called lists the options of a picker that a name may stand for.
 func (b *backend) called(key string, project int64, name string) []option {
@@ -52,13 +49,13 @@ func (b *backend) membersCalled(project int64, name string) []option {
 		b.seekUsernameElsewhere(name)
 	}
 	members := b.members(project)
-	if found := only(members, func(o option) bool { return fold(o.name) == fold(name) || fold(o.username) == fold(name) }); len(found) > 0 {
+	if found := xslices.Filter(members, func(o option) bool { return fold(o.name) == fold(name) || fold(o.username) == fold(name) }); len(found) > 0 {
 		return found
 	}
 	if found := closest(members, name, withoutAccents); len(found) > 0 {
 		return found
 	}
-	return only(members, func(o option) bool { return hasWords(o.name, name) })
+	return xslices.Filter(members, func(o option) bool { return hasWords(o.name, name) })
 }
 
 func hasWords(name, part string) bool {

@@ -47,7 +47,7 @@ func (b *backend) usableTags(project int64) []named {
 
 // tagsAmong lists the tags that a task has when it holds values, which may lie ahead.
 func (b *backend) tagsAmong(t *task, values review.Values) []named {
-	tags := slices.DeleteFunc(slices.Clone(b.tagsOf(t)), func(tag named) bool { return values[keyTag+string(tag.Name)] != present })
+	tags := xslices.Filter(b.tagsOf(t), func(tag named) bool { return values[keyTag+string(tag.Name)] == present })
 	for _, name := range tagNames(values) {
 		if !slices.ContainsFunc(tags, isCalled(name)) {
 			usable := b.usableTags(int64(t.Project))
@@ -146,7 +146,7 @@ var wildcards = strings.NewReplacer("_", ".", "%", ".*")
 // like lists the tags that a name matches as a pattern.
 func (db database) like(tags []named, name string) []named {
 	pattern := regexp.MustCompile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(db.fold(name))) + "$")
-	return slices.DeleteFunc(slices.Clone(tags), func(tag named) bool { return !pattern.MatchString(db.fold(string(tag.Name))) })
+	return xslices.Filter(tags, func(tag named) bool { return pattern.MatchString(db.fold(string(tag.Name))) })
 }
 
 // fold replaces each character with one that stands for all those that the database takes for it.

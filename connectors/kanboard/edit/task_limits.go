@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -43,7 +44,7 @@ func (d *draft) warnOfLimits(before, after review.Values) {
 
 func (d *draft) warnOfLimit(a area) {
 	limit := d.limitOf(a)
-	if limit <= 0 || len(only(d.openTasks(d.projectID()), a.holds))+d.arrivals[a] <= int(limit) {
+	if limit <= 0 || len(xslices.Filter(d.openTasks(d.projectID()), a.holds))+d.arrivals[a] <= int(limit) {
 		return
 	}
 	switch {

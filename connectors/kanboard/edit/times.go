@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"graft/engine/expr"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -67,7 +68,7 @@ func onClock(shown time.Time, zone *time.Location) time.Time {
 // Kanboard reads a lone call's dates in the application's zone. It reads those of a batch's second call in the user's,
 // but then runs each automatic action twice, so that is the last resort.
 func (b *backend) zoneToWrite(fields review.Values) (zone *time.Location, alone bool) {
-	times := only([]int64{toInt(fields["due"]), toInt(fields["started"])}, func(unix int64) bool { return unix != 0 })
+	times := xslices.Filter([]int64{toInt(fields["due"]), toInt(fields["started"])}, func(unix int64) bool { return unix != 0 })
 	if len(times) == 0 {
 		return time.UTC, true
 	}

@@ -20,7 +20,6 @@ const (
 	largeReadSpacing = 5
 	// splitLifetime is how long a failure of a whole read is remembered, and how long an unfinished read can be gone on with.
 	splitLifetime = 15 * time.Minute
-	idsPerSearch  = 900 // SQLite allows a condition 1,000 terms
 	// A search by id ends maxIDGap after the last task that it found, or at maxScannedID if it has found none.
 	maxIDGap     = 20_000
 	maxScannedID = 2_000_000
@@ -216,9 +215,9 @@ func (r *partsReader) readSpan(ctx context.Context, into *searchResult, s span) 
 // readByID asks for one run of ids after another. The tasks of one day have ids close together, so a long gap ends them.
 func (r *partsReader) readByID(ctx context.Context, query string) (tasks []task, err error) {
 	end := maxScannedID
-	for first := 1; first <= end; first += idsPerSearch {
+	for first := 1; first <= end; first += rpc.MaxSearchIDs {
 		var ids strings.Builder
-		for id := range idsPerSearch {
+		for id := range rpc.MaxSearchIDs {
 			fmt.Fprint(&ids, " id:", first+id)
 		}
 		found, err := r.ask(ctx, query+ids.String())
@@ -226,7 +225,7 @@ func (r *partsReader) readByID(ctx context.Context, query string) (tasks []task,
 			return nil, err
 		}
 		if len(found) > 0 {
-			tasks, end = append(tasks, found...), first+idsPerSearch+maxIDGap
+			tasks, end = append(tasks, found...), first+rpc.MaxSearchIDs+maxIDGap
 		}
 	}
 	if len(tasks) == 0 {

@@ -25,6 +25,8 @@ import (
 const (
 	// Parallel is how many requests may be in flight to one server, across all processes.
 	Parallel = 2
+	// MaxSearchIDs keeps a search by id within the 1,000 terms that SQLite allows a condition.
+	MaxSearchIDs = 900
 	// defaultTimeout bounds a request from its start to the end of its reply.
 	defaultTimeout = 30 * time.Second
 	// maxReplyBytes holds about 120,000 tasks of one project.
