@@ -44,14 +44,14 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
 	}
-	sight, err := feature.try(ctx, p.ViewRequest, p.Refresh)
+	result, err := feature.try(ctx, p.ViewRequest, p.Refresh)
 	if err != nil {
-		return feature, sight, err
+		return feature, result, err
 	}
 	hidden, err := s.entryWarnings(ctx, p, previous.Spec, feature.Spec)
-	sight.BlueprintWarnings = append(hidden, sight.BlueprintWarnings...)
+	result.BlueprintWarnings = append(hidden, result.BlueprintWarnings...)
 	if err != nil || p.DryRun {
-		return feature, sight, err
+		return feature, result, err
 	}
 	if p.ID == "" {
 		feature.Feature, err = s.features.Create(ctx, FeatureID(feature.Spec.Title), feature.Content, cmp.Or(p.Note, "Published"))
@@ -61,7 +61,7 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	if err == nil {
 		feature.refGuard.adopt(ctx, feature.Feature)
 	}
-	return feature, sight, err
+	return feature, result, err
 }
 
 func (s Agent) draftOf(p Publication, previous *blueprint.Blueprint) (*Feature, error) {

@@ -42,15 +42,15 @@ func publish(ctx context.Context, s service.Agent, a publishArguments) (reply, e
 	if a.Spec != nil {
 		p.Document, _ = json.Marshal(a.Spec) // it came from JSON
 	}
-	feature, sight, err := s.Publish(ctx, p)
+	feature, result, err := s.Publish(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	warnings := slices.Concat(blueprint.Problems{}, sight.BlueprintWarnings, pageWarnings(feature, p.ViewRequest.Page), listWarnings(ctx, s, feature))
-	shown := []rune(export.View(sight.View))
+	warnings := slices.Concat(blueprint.Problems{}, result.BlueprintWarnings, pageWarnings(feature, p.ViewRequest.Page), listWarnings(ctx, s, feature))
+	shown := []rune(export.View(result.View))
 	return fitted(len(shown), func(kept int) reply {
-		r := withAge(reply{"places": feature.Plan.Places(), "text": clip(string(shown), kept), "warnings": warningLines(warnings)}, sight)
-		r["actions"] = offeredActions(sight)
+		r := withAge(reply{"places": feature.Plan.Places(), "text": clip(string(shown), kept), "warnings": warningLines(warnings)}, result)
+		r["actions"] = offeredActions(result)
 		if a.DryRun {
 			r["dry_run"] = true
 		} else {
@@ -75,9 +75,9 @@ func (a publishArguments) check() error {
 }
 
 // offeredActions lists, by widget, its buttons and the fields that can be changed in place or by dragging.
-func offeredActions(sight *service.ViewResult) map[string][]string {
+func offeredActions(result *service.ViewResult) map[string][]string {
 	offered := map[string][]string{}
-	for _, w := range sight.Widgets {
+	for _, w := range result.Widgets {
 		for _, action := range w.Actions {
 			offered[w.ID] = append(offered[w.ID], action.Type)
 		}
