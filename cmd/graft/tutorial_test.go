@@ -62,7 +62,7 @@ func TestTutorialSaysWhatThePreviewShows(t *testing.T) {
 
 	save(steps[3][1])
 	browser.ClickText(topRow+"button", "Reassign")
-	task := browser.Text(topRow + "a")
+	task, summary := browser.Text(topRow+"a"), browsertest.Eval[string](browser, `deep(%s).textContent`, "[data-widget=summary]")
 	says("Press it on the first row, %q.", task)
 	browser.Set(".graft-popup select", "Dana Whitfield")
 	browser.ClickText(".graft-popup button", "Send for review")
@@ -72,6 +72,6 @@ func TestTutorialSaysWhatThePreviewShows(t *testing.T) {
 	pane.WaitText(".review-items", task)
 	pane.ClickText("[name=confirm]", "Confirm")
 	pane.WaitText("body", "Undo")
-	browser.Until(`!deep(%s).textContent.includes("Alex Kim")`, topRow)
+	browser.Until(`deep(%s).textContent !== %s`, "[data-widget=summary]", summary)
 	says("Mine is now %s.", figures()[1])
 }
