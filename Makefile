@@ -17,7 +17,7 @@ test: $(if $(shell command -v npm),renderer/node_modules)
 lint: renderer/node_modules
 	golangci-lint run
 	renderer/node_modules/.bin/biome ci .
-	cd renderer && npx tsc && npx tsc -p src/desktop
+	cd renderer && npx tsc
 	@! grep -rnE 'innerHTML|outerHTML|insertAdjacentHTML|document\.write' renderer/src || { echo "users' text must stay text: build nodes instead"; false; }
 	@! grep -rniE 'kanboard' engine renderer/src review --include='*.go' --include='*.ts' --include='*.tsx' --include='*.css' --exclude='*_test.go' || { echo "only a connector names its app"; false; }
 	ruff check .

@@ -38,8 +38,8 @@ const onScreen = `shownAll(".task-board").map(card => [card.getBoundingClientRec
 const unstyledOnCards = `(() => {
 	const within = (rules) => [...rules].flatMap((rule) => rule.selectorText ?? within(rule.cssRules ?? []));
 	const selectorsOf = ({shadowRoot}) => within(shadowRoot.adoptedStyleSheets[0].cssRules);
-	return deepAll("graft-card, graft-figures").flatMap((perch) =>
-		selectorsOf(deep("graft-slot")).filter((selector) => perch.shadowRoot.querySelector(selector) && !selectorsOf(perch).includes(selector)));
+	return deepAll("graft-card, graft-figures").flatMap((host) =>
+		selectorsOf(deep("graft-slot")).filter((selector) => host.shadowRoot.querySelector(selector) && !selectorsOf(host).includes(selector)));
 })()`
 
 func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
@@ -88,7 +88,7 @@ func TestCardsAreDecoratedThroughRedraws(t *testing.T) {
 	browser.WaitText("#task-summary", "Card C")
 }
 
-func TestALargeBoardIsDressedFromTheTopOfEachColumnAndUndressedWhole(t *testing.T) {
+func TestALargeBoardIsDecoratedFromTheTopOfEachColumnAndClearedWhole(t *testing.T) {
 	const cards = 80
 	d := pagetest.New(t, kanboardtest.New(t))
 	project := d.App.NewProject()
@@ -100,22 +100,22 @@ func TestALargeBoardIsDressedFromTheTopOfEachColumnAndUndressedWhole(t *testing.
 	d.Save(`{"version": 1, "title": "Ids", "app": "kanboard", "widgets": [{"id": "id", "type": "badge", "query": "open_tasks", "value": "id"}]}`)
 	app, browser := visit(t, d)
 	browser.Go(app.Board(project.ID))
-	const dressed = `document.querySelectorAll("graft-card").length`
-	until(browser, dressed, cards)
+	const decorated = `document.querySelectorAll("graft-card").length`
+	until(browser, decorated, cards)
 	browser.Click(".graft-switch")
-	until(browser, dressed, 0)
+	until(browser, decorated, 0)
 
 	browser.Exec(`window.order = [], new MutationObserver((changes) => {
 		for (const {target, addedNodes} of changes) if (addedNodes[0]?.localName === "graft-card") order.push(Number(target.dataset.position));
 	}).observe(deep("#board"), {childList: true, subtree: true})`)
 	browser.Click(".graft-switch")
-	until(browser, dressed, cards)
+	until(browser, decorated, cards)
 	var want []int
 	for dozen := range slices.Chunk(positions, 12) {
 		want = slices.Concat(want, dozen, dozen) // of one column, then of the other
 	}
 	if order := browsertest.Eval[[]int](browser, `order`); !slices.Equal(order, want) {
-		t.Errorf("the cards were dressed at the positions %v", order)
+		t.Errorf("the cards were decorated at the positions %v", order)
 	}
 }
 

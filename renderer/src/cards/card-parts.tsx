@@ -1,12 +1,13 @@
 import { useMemo } from "preact/hooks";
+import { RowActions, useEditing } from "../editing";
+import { useFormat } from "../format";
 import type { Widget } from "../generated/view";
-import { Badges } from "./badge";
-import { CardList } from "./card-list";
-import { CardProgress } from "./card-progress";
+import { plural, t } from "../i18n";
+import { isBlank, Value } from "../parts";
 import { Decoration } from "./decoration";
 import type { LiveBoard } from "./live-board";
 import { useGradually } from "./use-gradually";
-import { linesByCard, ready } from "./widgets";
+import { linesByCard, type PartProps, ready, shownFields } from "./widgets";
 
 const parts = { badge: Badges, card_progress: CardProgress, card_list: CardList };
 
@@ -36,4 +37,79 @@ export function CardParts({ board, cards, widgets, rank }: Props) {
     });
   }, [cards, widgets, rank]);
   return useGradually(decorations);
+}
+
+function Badges({ widget, lines }: PartProps) {
+  const format = useFormat();
+  const editing = useEditing(widget);
+  const [field] = shownFields(widget);
+  const { text } = widget.body;
+
+  return lines.map(({ row, mark }) => {
+    const drafted = editing.drafted(row, mark);
+    const words = (): string[] => {
+      const value = field ? drafted[field.name] : true;
+      if (isBlank(value) || value === false) return [];
+      if (!field || value === true) return [text ? "" : (widget.title ?? field?.label ?? "")];
+      return Array.isArray(value) ? value.map((item) => format.value(item)) : [format.label(drafted, mark, field)];
+    };
+    return [
+      words().map((word) => (
+        <span class="graft-card-badge" data-widget={widget.id} data-shade={mark?.tone} title={widget.title}>
+          {text && word ? `${text} ` : text}
+          <bdi>{word}</bdi>
+        </span>
+      )),
+      mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />,
+    ];
+  });
+}
+
+function CardProgress({ widget, lines }: PartProps) {
+  const format = useFormat();
+  const [field] = shownFields(widget);
+  const name = widget.title ?? t("Progress");
+
+  return lines.map(({ row, mark }) => {
+    const share = field && row[field.name];
+    const known = typeof share === "number";
+    const actions = mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact={known} />;
+    if (!known) return actions && <span class="graft-card-unset">{actions}</span>;
+    return (
+      <div key={mark?.key} class="graft-card-progress" data-widget={widget.id} data-shade={mark?.tone} title={name}>
+        <span class="graft-card-bar" role="img" aria-label={name} style={{ "--done": `${share * 100}%` }} />
+        {format.value(share, field)}
+        {actions}
+      </div>
+    );
+  });
+}
+
+function CardList({ widget, card, lines }: PartProps) {
+  const editing = useEditing(widget);
+  const fields = shownFields(widget);
+  const more = widget.body.more?.[card];
+  return (
+    <div class="graft-card-list" data-widget={widget.id}>
+      {widget.body.text && <strong dir="auto">{widget.body.text}</strong>}
+      <ul aria-label={widget.title}>
+        {lines.map(({ row, mark }) => {
+          const drafted = editing.drafted(row, mark);
+          const values = fields.filter(({ name }) => !isBlank(drafted[name]));
+          return (
+            <li key={mark?.key} data-shade={mark?.tone}>
+              <span>
+                {values.map((field, i) => [
+                  i > 0 && " · ",
+                  <Value key={field.name} field={field} row={drafted} mark={mark} />,
+                ])}
+              </span>
+              {mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />}
+            </li>
+          );
+        })}
+      </ul>
+      {more && plural(more, "and {n} more", "and {n} more")}
+    </div>
+  );
 }

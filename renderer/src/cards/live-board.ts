@@ -1,7 +1,7 @@
 import type { Board } from "../generated/connectors";
 import type { Widget } from "../generated/view";
 import { idIn } from "../host/page";
-import { DecorationRoots } from "./decoration-roots";
+import { DecorationRoots } from "./decoration";
 import { applyEffects, effectsOf } from "./effects";
 import { watchGap } from "./placeholder";
 import { STEP } from "./use-gradually";

@@ -1,9 +1,11 @@
+import { useState } from "preact/hooks";
 import { own } from "../format";
 import type { Viewer, Widget } from "../generated/view";
 import { plural, t } from "../i18n";
+import { Icon } from "../parts";
 import { Failure } from "../parts/failure";
 import type { Live } from "../session";
-import type { CardsWidget } from "./widgets";
+import { type CardsWidget, ready } from "./widgets";
 
 const OFF = "off";
 
@@ -12,7 +14,7 @@ export function isOn({ id }: Widget, viewer: Viewer): boolean {
 }
 
 /** The viewer's choices with one widget turned on or off. */
-export function switched(viewer: Viewer, { id }: Widget, on: boolean): Viewer {
+function switched(viewer: Viewer, { id }: Widget, on: boolean): Viewer {
   return { ...viewer, widgets: { ...viewer.widgets, [id]: { toggled: on ? [] : [OFF] } } };
 }
 
@@ -62,7 +64,7 @@ function toneOf({ state }: Widget): string {
   return state === "ready" ? "warning" : "muted";
 }
 
-export function titleOf({ title, type }: Widget): string {
+function titleOf({ title, type }: Widget): string {
   const names: Record<string, string> = {
     badge: t("Badges"),
     card_progress: t("Progress"),
@@ -73,4 +75,38 @@ export function titleOf({ title, type }: Widget): string {
     column_figure: t("Column figures"),
   };
   return title ?? names[type] ?? type;
+}
+
+interface Props {
+  /** The feature's widgets that are switched on. */
+  widgets: Widget[];
+  /** How many cards have been dropped into a list that a feature orders. */
+  drops: number;
+  live: Live;
+}
+
+/** Says why a dropped card does not stay where it was put, and offers the app's own order. */
+export function DropNotice({ widgets, drops, live: { viewer, setViewer } }: Props) {
+  const [closedAt, close] = useState(drops);
+  const [order] = ready(widgets, "card_order");
+  if (!order || drops === closedAt) return null;
+  const turnOff = () => {
+    close(drops);
+    setViewer(switched(viewer, order, false));
+  };
+  return (
+    <div class="graft-alert graft-drop-notice" data-tone="info" role="status">
+      <span>
+        {t("“{title}” decides the order of the cards here. Turn it off to see the card where you dropped it.", {
+          title: titleOf(order),
+        })}
+      </span>
+      <button type="button" class="graft-button" onClick={turnOff}>
+        {t("Turn off")}
+      </button>
+      <button type="button" class="graft-tool" aria-label={t("Close")} title={t("Close")} onClick={() => close(drops)}>
+        <Icon name="close" />
+      </button>
+    </div>
+  );
 }

@@ -2,7 +2,7 @@ import "../feature/report.css";
 
 import { render } from "preact";
 import { Feature } from "../feature";
-import { isDrawn } from "../feature/grid";
+import { isDrawn } from "../feature/layout";
 import type { View, Widget } from "../generated/view";
 import type { TableBody } from "../generated/widget";
 import { type Messages, setLanguage } from "../i18n";

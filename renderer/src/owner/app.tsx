@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { useIsWarnedOf } from "../feature/use-outage";
+import { useIsWarnedOf } from "../feature/notices";
 import type { Overview } from "../generated/owner";
 import { t } from "../i18n";
 import { Themed } from "../theme";

@@ -1,4 +1,4 @@
-import { useIsWarnedOf } from "../feature/use-outage";
+import { useIsWarnedOf } from "../feature/notices";
 import { t } from "../i18n";
 import { useOwner } from "./context";
 import type { Section } from "./route";

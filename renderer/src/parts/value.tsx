@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { own, useFormat } from "../format";
 import type { Field, Mark, Row } from "../generated/view";
-import { Folded, isLong } from "./folded";
+import { t } from "../i18n";
 import { Link } from "./link";
 import { Markdown } from "./markdown";
 
@@ -54,5 +55,27 @@ function Meter({ share }: { share: number }) {
     <span class="graft-meter">
       <span style={{ inlineSize: `${Math.min(Math.max(share, 0), 1) * 100}%` }} />
     </span>
+  );
+}
+
+const FOLD_FROM_CHARACTERS = 400;
+const FOLD_FROM_LINES = 10;
+
+function isLong(value: unknown): boolean {
+  return (
+    typeof value === "string" && (value.length > FOLD_FROM_CHARACTERS || value.split("\n").length > FOLD_FROM_LINES)
+  );
+}
+
+/** Shows the start of a long text, so that one description does not push the other rows out of view. */
+function Folded({ children }: { children: ComponentChildren }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <div class="graft-folded">
+      <div>{children}</div>
+      <button type="button" class="graft-plain" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {open ? t("Show less") : t("Show more")}
+      </button>
+    </div>
   );
 }

@@ -1,5 +1,4 @@
-export { postBlocking } from "./blocking";
-export { Client, loadLanguage, type Transport } from "./client";
+export { Client, loadLanguage, postBlocking, type Transport } from "./client";
 export { saveFile } from "./download";
 export { LiveFeature, Notice } from "./live-feature";
 export type { Live, Subject } from "./use-live";

@@ -5,7 +5,7 @@ import { useEffect, useErrorBoundary } from "preact/hooks";
 import { EditingProvider } from "../editing";
 import { messageOf } from "../errors";
 import { Feature, Themed } from "../feature";
-import { useOutage } from "../feature/use-outage";
+import { useOutage } from "../feature/notices";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { type Live, type Subject, useLive } from "./use-live";

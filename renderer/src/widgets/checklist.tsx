@@ -2,8 +2,7 @@ import { useState } from "preact/hooks";
 import type { Widget } from "../generated/view";
 import type { ChecklistBody } from "../generated/widget";
 import { t } from "../i18n";
-import { useEntering } from "./input/entering";
-import { NotSaved } from "./input/not-saved";
+import { NotSaved, useEntering } from "./input/entering";
 import type { WidgetProps } from "./props";
 
 /** The prefixes of a checklist's entries, as engine/widget/checklist.go reads them. */

@@ -1,8 +1,7 @@
 import { useId } from "preact/hooks";
 import type { ChoiceBody } from "../generated/widget";
 import { t } from "../i18n";
-import { useEntering } from "./input/entering";
-import { NotSaved } from "./input/not-saved";
+import { NotSaved, useEntering } from "./input/entering";
 import type { WidgetProps } from "./props";
 
 export function Choice({ widget }: WidgetProps<ChoiceBody>) {

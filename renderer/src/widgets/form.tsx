@@ -1,8 +1,6 @@
 import type { FormBody, FormInput } from "../generated/widget";
 import { TypedInput } from "../parts";
-import { useEntering } from "./input/entering";
-import { KeptText } from "./input/kept-text";
-import { NotSaved } from "./input/not-saved";
+import { KeptText, NotSaved, useEntering } from "./input/entering";
 import type { WidgetProps } from "./props";
 
 /** Each answer is saved as it is given, so there is nothing to submit and nothing to lose. */

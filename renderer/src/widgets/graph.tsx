@@ -6,8 +6,7 @@ import { useFormat } from "../format";
 import type { GraphBody, GraphNode } from "../generated/widget";
 import { labelOf, plural, t } from "../i18n";
 import { isBlank, Link, Scroller } from "../parts";
-import { Details, fieldNamed, Name, rowSummary } from "./placed/face";
-import { OtherRows } from "./placed/other-rows";
+import { Details, fieldNamed, Name, OtherRows, rowSummary } from "./placed/face";
 import type { WidgetProps } from "./props";
 
 /** What a printed page has room for. A tall graph shrinks only so far, and then runs over several. */

@@ -5,10 +5,9 @@ import type { Field } from "../generated/view";
 import type { TableBody } from "../generated/widget";
 import { labelOf } from "../i18n";
 import { Cell, isBlank, Pager } from "../parts";
-import { GroupToggle } from "./group-toggle";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
-import { sectionsOf } from "./sections";
+import { GroupToggle, sectionsOf } from "./sections";
 
 export function List(props: WidgetProps<TableBody>) {
   const { widget, setState, readOnly } = props;

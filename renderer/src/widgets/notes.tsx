@@ -1,8 +1,6 @@
 import type { NotesBody } from "../generated/widget";
 import { t } from "../i18n";
-import { useEntering } from "./input/entering";
-import { KeptText } from "./input/kept-text";
-import { NotSaved } from "./input/not-saved";
+import { KeptText, NotSaved, useEntering } from "./input/entering";
 import type { WidgetProps } from "./props";
 import "./input/input.css";
 

@@ -1,14 +1,15 @@
 import "./table.css";
 
-import { SelectAll, useEditing } from "../editing";
-import type { Field } from "../generated/view";
-import type { TableBody } from "../generated/widget";
-import { labelOf, t } from "../i18n";
-import { Icon, Pager, Scroller } from "../parts";
-import { GroupToggle } from "./group-toggle";
+import type { ComponentChildren } from "preact";
+import { EditableCell, RowActions, SelectAll, SelectBox, useEditing } from "../editing";
+import { useFormat } from "../format";
+import type { Field, Row } from "../generated/view";
+import type { ChildRows, Children, TableBody, Total } from "../generated/widget";
+import { labelOf, plural, t } from "../i18n";
+import { Cell, Icon, Pager, Scroller, toggled, Value } from "../parts";
+import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
-import { sectionsOf } from "./sections";
-import { cellKind, type Layout, SummaryRow, TableRow } from "./table-rows";
+import { GroupToggle, sectionsOf, totalName } from "./sections";
 
 export function Table(props: WidgetProps<TableBody>) {
   const { widget, setState, readOnly } = props;
@@ -82,5 +83,152 @@ function ColumnHead({ widget, state, setState, readOnly, field }: WidgetProps<Ta
         </button>
       )}
     </th>
+  );
+}
+
+/** The cells of each row: the columns, and around them a selection box and actions when editing. */
+interface Layout {
+  columns: Field[];
+  editing: boolean;
+}
+
+/** How a column is aligned and wrapped. An id or a bar is a number that reads from the start of the line. */
+function cellKind({ kind, format }: Field): string {
+  return format === "id" || format === "progress" ? "label" : kind;
+}
+
+function TableRow({
+  widget,
+  state,
+  setState,
+  readOnly,
+  layout,
+  index,
+}: WidgetProps<TableBody> & { layout: Layout; index: number }) {
+  const format = useFormat();
+  const { children } = widget.body;
+  const row = widget.rows[index];
+  const mark = widget.marks?.[index];
+  if (!row || !mark) return null;
+  const childRows = children?.of[index];
+  const open = !!childRows?.total && (readOnly || !!children?.open !== !!state.toggled?.includes(mark.key));
+  return (
+    <>
+      <tr data-tone={mark.tone}>
+        {layout.editing && (
+          <td class="graft-narrow">
+            <SelectBox widget={widget} mark={mark} />
+          </td>
+        )}
+        {children && (
+          <td class="graft-narrow">
+            {!!childRows?.total && !readOnly && (
+              <button
+                type="button"
+                class="graft-plain graft-expand"
+                aria-expanded={open}
+                onClick={() => setState(toggled(state, mark.key))}
+              >
+                <Icon name={open ? "down" : "next"} />
+                {format.number(childRows.total)}
+                <span class="graft-unseen">{` ${t(children.label)}: ${mark.name ?? mark.key}`}</span>
+              </button>
+            )}
+          </td>
+        )}
+        {layout.columns.map((field, i) => (
+          <td key={i} data-kind={cellKind(field)}>
+            <EditableCell widget={widget} field={field} row={row} mark={mark}>
+              <Cell field={field} row={row} mark={mark} />
+            </EditableCell>
+            {i === layout.columns.length - 1 && <SeenButton mark={mark} />}
+          </td>
+        ))}
+        {layout.editing && (
+          <td class="graft-narrow">
+            <RowActions widget={widget} mark={mark} row={row} />
+          </td>
+        )}
+      </tr>
+      {open && children && childRows && (
+        <tr class="graft-children">
+          <td colSpan={layout.editing ? 2 : 1} />
+          <td colSpan={layout.columns.length + (layout.editing ? 1 : 0)}>
+            <ChildTable shape={children} childRows={childRows} />
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+function ChildTable({ shape, childRows }: { shape: Children; childRows: ChildRows }) {
+  const more = childRows.total - childRows.rows.length;
+  return (
+    <>
+      <table class="graft-table" aria-label={t(shape.label)}>
+        <thead>
+          <tr>
+            {shape.fields.map((field, i) => (
+              <th key={i} scope="col" data-kind={cellKind(field)}>
+                {labelOf(field)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {childRows.rows.map((row, r) => (
+            <tr key={childRows.marks[r]?.key}>
+              {shape.fields.map((field, i) => (
+                <td key={i} data-kind={cellKind(field)}>
+                  <Cell field={field} row={row} mark={childRows.marks[r]} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more > 0 && <p class="graft-muted">{plural(more, "and {n} more", "and {n} more")}</p>}
+    </>
+  );
+}
+
+interface SummaryProps {
+  body: TableBody;
+  layout: Layout;
+  totals: Row | undefined;
+  children: ComponentChildren;
+}
+
+/** A group's head or the table's foot: a heading that reaches up to the first column with a total. */
+function SummaryRow({ body, layout, totals, children }: SummaryProps) {
+  const totalOf = ({ name }: Field) => body.total_fields?.find(({ field }) => field.name === name);
+  const firstTotal = layout.columns.findIndex(totalOf);
+  const spanned = firstTotal < 0 ? layout.columns.length : Math.max(firstTotal, 1);
+  const leading = layout.columns[0] && totalOf(layout.columns[0]);
+  return (
+    <tr class="graft-summary">
+      <th scope="row" colSpan={spanned + (layout.editing ? 1 : 0) + (body.children ? 1 : 0)}>
+        {children} {leading && <Figure total={leading} totals={totals} named />}
+      </th>
+      {layout.columns.slice(spanned).map((field, i) => {
+        const total = totalOf(field);
+        return (
+          <td key={i} data-kind={cellKind(field)}>
+            {total && <Figure total={total} totals={totals} />}
+          </td>
+        );
+      })}
+      {layout.editing && <td />}
+    </tr>
+  );
+}
+
+function Figure({ total, totals, named }: { total: Total; totals: Row | undefined; named?: boolean }) {
+  return (
+    <span class="graft-total">
+      {(named || total.op !== "sum") && <span class="graft-count">{totalName(total.op)} </span>}
+      <Value field={total.field} row={totals} />
+    </span>
   );
 }

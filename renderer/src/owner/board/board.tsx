@@ -1,6 +1,6 @@
 import "./board.css";
 
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Feature } from "../../generated/owner";
 import { currentLanguage, t } from "../../i18n";
 import { LiveFeature } from "../../session";
@@ -8,7 +8,6 @@ import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import type { Outbox } from "./outbox";
-import { RefusedEntries } from "./refused-entries";
 
 interface Props {
   /** The feature to show. */
@@ -78,4 +77,30 @@ function BoardFeature({ feature: { feature_id: id, board }, outbox, paneLink }: 
       </EnterContext.Provider>
     </div>
   );
+}
+
+/** What Graft would not take, shown whole: its widget may be gone, and this is then the only copy. */
+function RefusedEntries({ outbox }: { outbox: Outbox }) {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => outbox.subscribe(() => redraw({})), [outbox]);
+  return outbox.refused.map((unsent) => {
+    const { id, key, value } = unsent.entry;
+    // A tick's key is its kind, a colon and its item.
+    const item = /^\w+:(.*)/s.exec(key)?.[1];
+    return (
+      <div key={id} class="board-refused graft-alert" data-tone="danger">
+        <p>{t("Not saved: {reason}", { reason: unsent.refusal ?? "" })}</p>
+        <textarea
+          class="graft-input"
+          dir="auto"
+          readOnly
+          aria-label={t("What you entered")}
+          value={item ?? String(value ?? "")}
+        />
+        <button type="button" class="graft-button" onClick={() => outbox.discard(unsent)}>
+          {t("Discard")}
+        </button>
+      </div>
+    );
+  });
 }

@@ -1,7 +1,7 @@
 import type { Series } from "../../generated/widget";
-import { captionOf, reach } from "./bars";
 import { percent } from "./ink";
 import type { Chart } from "./model";
+import { captionOf, reach } from "./model";
 import { Plot } from "./plot";
 
 /** The share of its band that a point's columns take, and the share of the plot that one column may. */

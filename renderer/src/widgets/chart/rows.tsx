@@ -3,10 +3,10 @@ import "./rows.css";
 
 import type { Point, Series } from "../../generated/widget";
 import { Link } from "../../parts";
-import { captionOf, reach } from "./bars";
 import { type Cursor, Probe, Tooltip, useCursor } from "./cursor";
 import { percent } from "./ink";
 import type { Chart } from "./model";
+import { captionOf, reach } from "./model";
 
 /** Bars that lie beside their names. */
 export function Rows({ chart }: { chart: Chart }) {

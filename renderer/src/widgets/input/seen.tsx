@@ -4,8 +4,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Mark, Seen } from "../../generated/view";
 import { plural, t } from "../../i18n";
-import { useEntering } from "./entering";
-import { NotSaved } from "./not-saved";
+import { NotSaved, useEntering } from "./entering";
 
 const KEY = "seen";
 

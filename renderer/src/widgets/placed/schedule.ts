@@ -5,9 +5,8 @@ import { type Format, useFormat } from "../../format";
 import type { Mark, Row, Widget } from "../../generated/view";
 import type { Face, Span } from "../../generated/widget";
 import { dateOf, dayOf, daysText } from "./days";
-import { follow } from "./drag";
+import { follow, useMoves } from "./drag";
 import { fieldNamed, rowName } from "./face";
-import { useMoves } from "./grip";
 
 export type Part = "whole" | "start" | "end";
 type Scheduled = Widget & { body: { face: Face; span: Span } };

@@ -1,10 +1,12 @@
-import type { Format } from "../format";
+import { type Format, useFormat } from "../format";
 import type { Widget } from "../generated/view";
 import type { Group, TableBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
+import { Icon, toggled } from "../parts";
+import type { WidgetProps } from "./props";
 
 /** A run of a widget's rows, by position, under the group that heads it. */
-export interface Section {
+interface Section {
   group?: Group;
   rows: number[];
 }
@@ -14,7 +16,7 @@ export function sectionsOf(widget: Widget, { groups }: TableBody): Section[] {
   return groups?.map((group) => ({ group, rows: rows.splice(0, group.shown) })) ?? [{ rows }];
 }
 
-export function groupName(format: Format, group: Group, body: TableBody): string {
+function groupName(format: Format, group: Group, body: TableBody): string {
   const name = group.label ?? (format.value(group.value, body.group_field) || t("None"));
   // "Yes" or "3" alone would not say what the rows have in common.
   const field = body.group_field;
@@ -33,4 +35,25 @@ export function totalName(op: string): string {
     distinct: t("distinct"),
   };
   return names[op] ?? op;
+}
+
+/** A group's name and size. Pressing it closes or opens the group. */
+export function GroupToggle({ widget, state, setState, readOnly, group }: WidgetProps<TableBody> & { group: Group }) {
+  const format = useFormat();
+  const name = (
+    <>
+      <bdi>{groupName(format, group, widget.body)}</bdi> <span class="graft-count">({format.number(group.count)})</span>
+    </>
+  );
+  if (readOnly) return name;
+  return (
+    <button
+      type="button"
+      class="graft-plain graft-group-toggle"
+      aria-expanded={!group.closed}
+      onClick={() => setState(toggled(state, group.key))}
+    >
+      <Icon name={group.closed ? "next" : "down"} /> {name}
+    </button>
+  );
 }

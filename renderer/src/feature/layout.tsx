@@ -1,9 +1,35 @@
 import { useId } from "preact/hooks";
-import { useFormat } from "../format";
+import { own, useFormat } from "../format";
 import type { Widget } from "../generated/view";
 import { Heading, Under } from "../parts";
-import { Grid } from "./grid";
+import { WIDGET_TYPES } from "../widgets";
+import { Frame } from "./frame";
 import type { Choices } from "./use-choices";
+
+/** Widgets that decorate the app's own cards have no place in the grid. */
+export function isDrawn({ type }: Widget): boolean {
+  return own(WIDGET_TYPES, type) !== undefined;
+}
+
+export function Grid({ widgets, choices }: { widgets: Widget[]; choices: Choices }) {
+  if (widgets.length === 0) return null;
+  return (
+    <div class="graft-grid">
+      {widgets.flatMap((widget) => [
+        <Frame key={`${widget.type}:${widget.id}`} widget={widget} choices={choices} />,
+        widget.drill && (
+          <Frame
+            key={widget.drill.id}
+            widget={widget.drill}
+            figures={widget.fields}
+            choices={choices}
+            onClose={() => choices.setWidget(widget.id, { drill: undefined })}
+          />
+        ),
+      ])}
+    </div>
+  );
+}
 
 /** Every tab's widgets are drawn, so that a report and a printout hold them all. */
 export function Tabs({ widgets, choices }: { widgets: Widget[]; choices: Choices }) {

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import type { Entry } from "../../generated/view";
+import { t } from "../../i18n";
 
 /** An entry that the view does not show yet. */
 export interface Ahead {
@@ -25,7 +26,7 @@ export interface EntryStore {
 /** Only Graft's own board provides it; elsewhere inputs are read-only. */
 export const EnterContext = createContext<EntryStore | undefined>(undefined);
 
-export interface Entering {
+interface Entering {
   enabled: boolean;
   /** The values entered here that the view does not show yet, by key. */
   ahead: ReadonlyMap<string, unknown>;
@@ -46,4 +47,51 @@ export function useEntering(widget: string): Entering {
     unsaved: entered.filter(({ saved }) => !saved),
     enter: (key, value, base) => store?.enter({ widget, key, value, base }),
   };
+}
+
+/** Says why a widget's entries are not saved. One that is merely on its way needs no word. */
+export function NotSaved({ unsaved }: { unsaved: Ahead[] }) {
+  const reason = unsaved.find(({ refusal }) => refusal)?.refusal;
+  if (!reason && !unsaved.some(({ delayed }) => delayed)) return null;
+  return (
+    <p class="graft-alert graft-not-saved" data-tone={reason ? "danger" : "warning"} role="alert">
+      {reason
+        ? t("Not saved: {reason}", { reason })
+        : t("Not saved yet. It is kept here, and will be saved when Graft answers again.")}
+    </p>
+  );
+}
+
+interface Props {
+  entering: Entering;
+  entry: string;
+  /** The text as the view has it. */
+  kept: string;
+  label: string;
+  placeholder?: string;
+  /** Absent for a single line. */
+  rows?: number;
+}
+
+/** A text box that saves itself as the owner types. */
+export function KeptText({ entering, entry, kept, label, placeholder, rows }: Props) {
+  const { enabled, ahead, unsaved, enter } = entering;
+  const text = String(ahead.get(entry) ?? kept);
+  const box = {
+    "aria-label": label,
+    dir: "auto",
+    placeholder,
+    readOnly: !enabled,
+    value: text,
+    onInput: (event: { currentTarget: { value: string } }) => enter(entry, event.currentTarget.value, text),
+  } as const;
+  return (
+    <div class="graft-kept-text" data-saved={!unsaved.some((other) => other.entry.key === entry)}>
+      {rows ? (
+        <textarea class="graft-input" {...box} rows={rows} />
+      ) : (
+        <input {...box} type="text" class="graft-input" />
+      )}
+    </div>
+  );
 }
