@@ -145,7 +145,7 @@ func TestAskSeeReviewWrite(t *testing.T) {
 	pane.Go(paneLink)
 	pane.WaitText(".review-items", title)
 	pane.ClickText("[name=confirm]", "Confirm 2 changes")
-	browser.WaitText(".graft-drafts", "applied")
+	browser.WaitText(".graft-drafts", "2 of 2 changes applied")
 	browser.Exec("window.sameDocument = true")
 	call("graft_publish", params{"feature_id": id, "base_revision": 1, "edits": []params{{"in": "widgets", "put": params{
 		"id": "owners", "type": "bar", "title": "Points at risk", "query": "by_owner", "x": "owner", "y": []string{"points"},
