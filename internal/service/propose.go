@@ -8,7 +8,6 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
-	"graft/engine/widget"
 	"graft/review"
 )
 
@@ -38,12 +37,7 @@ func (f *Feature) proposer() review.Proposer {
 	return review.Proposer{Kind: review.Page, Feature: f.ID, Revision: f.Revision, Title: f.Title, OwnBoard: !f.inApp}
 }
 
-// ProposeChanges opens a review of the agent's changes to the main app. It writes nothing to the app.
-func (s Agent) ProposeChanges(ctx context.Context, changes []blueprint.Change, reason string) (*ReviewStatus, error) {
-	return s.ProposeSelected(ctx, "", Selected{Resolved: widget.Resolved{Changes: changes}}, reason)
-}
-
-// ProposeSelected is ProposeChanges for any app, and for changes that a query picked.
+// ProposeSelected opens a review of the agent's changes to an app, by default the main one. It writes nothing to the app.
 func (s Agent) ProposeSelected(ctx context.Context, appName string, selected Selected, reason string) (*ReviewStatus, error) {
 	app, err := s.findApp(appName)
 	if err != nil {

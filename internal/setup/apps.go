@@ -20,12 +20,12 @@ import (
 
 // openers lists every app, in order of preference. A new connector adds its line here.
 func (g *Graft) openers(ctx context.Context, options Options) []connectors.Opener {
-	return append([]connectors.Opener{
+	return []connectors.Opener{
 		func(env connectors.Environment) connectors.App { return g.kanboardApp(ctx, options, env) },
 		func(connectors.Environment) connectors.App { return connectors.App{Source: noApp{}} },
 		func(connectors.Environment) connectors.App { return hermesApp(options) },
 		shop.Open,
-	}, options.MoreApps...)
+	}
 }
 
 func (g *Graft) openApps(ctx context.Context, options Options) {

@@ -26,8 +26,6 @@ type Options struct {
 	HermesOwner []string
 	// Settings are given to every connector.
 	Settings map[string]string
-	// MoreApps are opened beside those that are built in.
-	MoreApps []connectors.Opener
 	// ViewTime fixes the clock of views.
 	ViewTime time.Time
 	// Anew makes every refresh read all that its view uses.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/engine/widget"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/site"
@@ -121,7 +122,7 @@ func reassign(task, to int64) blueprint.Change {
 
 func (r *rig) propose(reason string, changes ...blueprint.Change) *review.Review {
 	r.t.Helper()
-	proposed, err := r.ProposeChanges(r.t.Context(), changes, reason)
+	proposed, err := r.ProposeSelected(r.t.Context(), "", service.Selected{Resolved: widget.Resolved{Changes: changes}}, reason)
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -87,7 +87,9 @@ func TestAProposalBeyondWhatIsShownOpensNoReview(t *testing.T) {
 
 func TestToAPageOnlyItsOwnAppsProposalsExist(t *testing.T) {
 	d, task, request := reassigning(t)
-	agents, err := d.ProposeChanges(t.Context(), []blueprint.Change{{Action: "close", Record: blueprint.NumberID(task)}}, "")
+	var closing service.Selected
+	closing.Changes = []blueprint.Change{{Action: "close", Record: blueprint.NumberID(task)}}
+	agents, err := d.ProposeSelected(t.Context(), "", closing, "")
 	if err != nil {
 		t.Fatal(err)
 	}
