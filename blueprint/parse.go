@@ -66,7 +66,7 @@ func checkStructure(text []byte) Problems {
 	for {
 		token, err := decoder.Token()
 		if err != nil {
-			return nil
+			return nil //nolint:nilerr // the text is valid JSON, so this is its end
 		}
 		offset := int(decoder.InputOffset()) - 1
 		current := &open[len(open)-1]

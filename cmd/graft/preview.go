@@ -46,9 +46,9 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 
 	var first string
 	if len(args) == 0 {
-		first, err = preview.AddExamples(ctx, g.Agent)
+		first, err = preview.AddExamples(ctx, g.Workspace.Agent())
 	} else {
-		first, err = preview.Follow(ctx, g.Agent, func() ([]byte, error) { return readDocument(args[0]) }, sayReloaded(args[0]))
+		first, err = preview.Follow(ctx, g.Workspace.Agent(), func() ([]byte, error) { return readDocument(args[0]) }, sayReloaded(args[0]))
 	}
 	if err != nil {
 		return err

@@ -80,11 +80,11 @@ func (e evaluation) answer(ctx context.Context, freshness connectors.Freshness, 
 	defer cancel()
 	_, err := e.repeat(ctx, evaluate, func(need connectors.Need, unread bool) (bool, error) {
 		if !unread || limited.Err() != nil {
-			return false, nil
+			return false, nil //nolint:nilerr // out of time, the answer says what is unread
 		}
 		err := e.app.Sync(limited, need, freshness)
 		if limited.Err() != nil {
-			return true, nil // what has come by now may be enough
+			return true, nil //nolint:nilerr // what has come by now may be enough
 		}
 		return true, err
 	})

@@ -160,7 +160,7 @@ func (e evaluation) reread(ctx context.Context, resolve resolver, changes []blue
 		if unread {
 			err := e.app.Sync(limited, need, connectors.Recent)
 			if limited.Err() != nil {
-				return false, nil
+				return false, nil //nolint:nilerr // out of time, the answer says what is unread
 			}
 			if err != nil {
 				return false, err

@@ -24,7 +24,10 @@ type Workspace struct{ shared *workspace }
 type Agent struct{ *workspace }
 
 // Owner may do all that an agent may. Only the owner confirms, sees a digest, enters values and chooses done columns.
-type Owner struct{ Agent }
+type Owner struct{ agent }
+
+// agent hides the field that Owner embeds, so that no other package can make an Owner out of an Agent.
+type agent = Agent
 
 // Agent is for the tools.
 func (w Workspace) Agent() Agent { return Agent{w.shared} }

@@ -41,7 +41,7 @@ func anotherAgent(t *testing.T, options standin.Options) *client {
 
 func (a *client) try(tool, format string, args ...any) (value, string) {
 	a.Helper()
-	result := agent.Call(a.Context(), a.graft.Agent, "graft_"+tool, fmt.Appendf(nil, format, args...))
+	result := agent.Call(a.Context(), a.graft.Workspace.Agent(), "graft_"+tool, fmt.Appendf(nil, format, args...))
 	var reply value
 	if err := json.Unmarshal([]byte(result.JSON), &reply.Raw); err != nil || reply.Get("ok").Bool() != result.OK {
 		a.Fatalf("%v: %s", err, result.JSON)

@@ -10,7 +10,7 @@ import (
 
 func TestEveryExampleWidgetCanBePagedAndExportedWhole(t *testing.T) {
 	a := newAgent(t)
-	if _, err := preview.AddExamples(t.Context(), a.graft.Agent); err != nil {
+	if _, err := preview.AddExamples(t.Context(), a.graft.Workspace.Agent()); err != nil {
 		t.Fatal(err)
 	}
 	for _, listed := range a.ok("list", "").Get("features").List() {

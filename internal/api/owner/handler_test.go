@@ -102,7 +102,7 @@ func TestWithNoAppEntriesOutlastRevisionsAndReachTheAgent(t *testing.T) {
 	}
 	r.call(owner.Request{Op: owner.OpRestore, ID: id, Revision: 1})
 
-	result := agent.Call(t.Context(), r.Agent, "graft_data", fmt.Appendf(nil, `{"feature_id": %q}`, id))
+	result := agent.Call(t.Context(), r.Workspace.Agent(), "graft_data", fmt.Appendf(nil, `{"feature_id": %q}`, id))
 	if !strings.Contains(result.JSON, "Ship on Monday") {
 		t.Errorf("the agent reads %s", result.JSON)
 	}
