@@ -3,6 +3,8 @@ package review
 import (
 	"context"
 	"errors"
+
+	"graft/internal/xslices"
 )
 
 // Check reads the app for each item that needs a check, and marks as applied those that it holds. It never writes.
@@ -12,10 +14,7 @@ func (l *Ledger) Check(ctx context.Context, id string) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	var unknown []storedItem
-	for _, t := range keepIf(items, trackedItem.unknown) {
-		unknown = append(unknown, t.latest)
-	}
+	unknown := xslices.Map(xslices.Filter(items, trackedItem.unknown), func(t trackedItem) storedItem { return t.latest })
 	if _, err := l.checkAll(ctx, unknown); err != nil {
 		return nil, err
 	}

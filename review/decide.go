@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"graft/internal/xslices"
 )
 
 // Confirm queues the items whose Index is in keep (all of them when keep is nil) and rejects the rest.
@@ -26,7 +28,8 @@ func (l *Ledger) Confirm(ctx context.Context, id, digest string, keep []int) (*R
 		if keep != nil && len(keep) == 0 {
 			return ErrNothingKept
 		}
-		if err := queue(ctx, tx, id, keep); err != nil {
+		queue := func(t trackedItem) error { return tx.move(ctx, t.own, Queued, result{}) }
+		if err := eachChosen(ctx, tx, id, keep, trackedItem.pending, queue); err != nil {
 			return err
 		}
 		dropped := l.ended(Say("Left out when the review was confirmed."))
@@ -42,16 +45,7 @@ func (l *Ledger) Confirm(ctx context.Context, id, digest string, keep []int) (*R
 // Nil means all of them. It decides nothing: Confirm takes the items that were ticked on the screen.
 func (l *Ledger) Tick(ctx context.Context, id string, items []int, keep bool) (*Review, error) {
 	return l.decide(ctx, id, func(tx store, _ *Review) error {
-		chosen, err := readChosen(ctx, tx, id, items)
-		if err != nil {
-			return err
-		}
-		for _, t := range keepIf(chosen, trackedItem.pending) {
-			if err := tx.setTicked(ctx, t.own, keep); err != nil {
-				return err
-			}
-		}
-		return nil
+		return eachChosen(ctx, tx, id, items, trackedItem.pending, func(t trackedItem) error { return tx.setTicked(ctx, t.own, keep) })
 	})
 }
 
@@ -80,17 +74,8 @@ func (l *Ledger) stop(ctx context.Context, tx store, id string) error {
 // Dismiss gives up on knowing the outcome of the items that need a check: those in items, or all when it is nil.
 func (l *Ledger) Dismiss(ctx context.Context, id string, items []int) (*Review, error) {
 	return l.decide(ctx, id, func(tx store, _ *Review) error {
-		chosen, err := readChosen(ctx, tx, id, items)
-		if err != nil {
-			return err
-		}
 		dismissed := l.ended(Say("Dismissed with its outcome unknown."))
-		for _, t := range keepIf(chosen, trackedItem.unknown) {
-			if err := tx.move(ctx, t.latest, Dismissed, dismissed); err != nil {
-				return err
-			}
-		}
-		return nil
+		return eachChosen(ctx, tx, id, items, trackedItem.unknown, func(t trackedItem) error { return tx.move(ctx, t.latest, Dismissed, dismissed) })
 	})
 }
 
@@ -112,26 +97,22 @@ func (l *Ledger) decide(ctx context.Context, id string, decision func(store, *Re
 	return l.Get(ctx, id)
 }
 
-// queue moves the pending items in keep to Queued. Nil keeps all.
-func queue(ctx context.Context, tx store, id string, keep []int) error {
-	kept, err := readChosen(ctx, tx, id, keep)
+// eachChosen acts on those of a review's chosen items that are eligible. Nil indexes choose all.
+func eachChosen(ctx context.Context, tx store, id string, indexes []int, eligible func(trackedItem) bool, act func(trackedItem) error) error {
+	all, err := tx.trackedItems(ctx, id)
 	if err != nil {
 		return err
 	}
-	for _, t := range keepIf(kept, trackedItem.pending) {
-		if err := tx.move(ctx, t.own, Queued, result{}); err != nil {
+	chosen, err := choose(all, indexes)
+	if err != nil {
+		return err
+	}
+	for _, t := range xslices.Filter(chosen, eligible) {
+		if err := act(t); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func readChosen(ctx context.Context, tx store, id string, indexes []int) ([]trackedItem, error) {
-	all, err := tx.trackedItems(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return choose(all, indexes)
 }
 
 // choose picks the items with the indexes given. Nil picks all.
@@ -141,10 +122,5 @@ func choose(all []trackedItem, indexes []int) ([]trackedItem, error) {
 			return nil, fmt.Errorf("%w: %d", ErrNoItem, index)
 		}
 	}
-	return keepIf(all, func(t trackedItem) bool { return indexes == nil || slices.Contains(indexes, t.own.index) }), nil
-}
-
-// keepIf copies the elements that pass a test.
-func keepIf[T any](all []T, passes func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !passes(one) })
+	return xslices.Filter(all, func(t trackedItem) bool { return indexes == nil || slices.Contains(indexes, t.own.index) }), nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/internal/xslices"
 )
 
 // storedItem is an item as it is stored.
@@ -98,7 +99,7 @@ func (line lineage) lastWrite() storedItem { return line.at(line.nextDepth() - 1
 // dismissed lists the items that were sent with an unknown outcome, and that a new item would repeat.
 func (line lineage) dismissed() []storedItem {
 	next := line.nextDepth()
-	return keepIf(line, func(e storedItem) bool { return e.state == Dismissed && e.depth == next })
+	return xslices.Filter(line, func(e storedItem) bool { return e.state == Dismissed && e.depth == next })
 }
 
 // trackedItem is an item of one review, with what has become of its change in all of them.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"graft/internal/xslices"
 )
 
 const (
@@ -127,11 +129,7 @@ func (l *Ledger) listed(ctx context.Context, id string, match func(Summary, Item
 
 func (l *Ledger) listedPending(ctx context.Context, summary Summary) (Listed, error) {
 	stored, err := l.store.firstItems(ctx, summary.ID, previewItems)
-	listed := Listed{Summary: summary}
-	for _, e := range stored {
-		listed.Preview = append(listed.Preview, e.item())
-	}
-	return listed, err
+	return Listed{Summary: summary, Preview: xslices.Map(stored, storedItem.item)}, err
 }
 
 // Stamp is a text that changes whenever a review is opened or an item's state or tick changes, in any process.

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"graft/blueprint"
+	"graft/internal/xslices"
 )
 
 // Proposal asks for changes. Nothing in it is trusted.
@@ -33,10 +34,7 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 	if err := proposal.check(); err != nil {
 		return nil, err
 	}
-	wanted := make([]request, len(proposal.Changes))
-	for i, change := range proposal.Changes {
-		wanted[i].change = change
-	}
+	wanted := xslices.Map(proposal.Changes, func(change blueprint.Change) request { return request{change: change} })
 	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, selection: proposal.Selection}
 	for i, omitted := range proposal.Omitted {
 		omitted.Index = len(wanted) + i
@@ -79,11 +77,7 @@ func (l *Ledger) plan(ctx context.Context, by Proposer, wanted []request) (*Plan
 	if err := checkRoom(ctx, l.store, by); err != nil {
 		return nil, err
 	}
-	changes := make([]blueprint.Change, len(wanted))
-	for i, r := range wanted {
-		changes[i] = r.change
-	}
-	return l.app.Plan(ctx, changes)
+	return l.app.Plan(ctx, xslices.Map(wanted, func(r request) blueprint.Change { return r.change }))
 }
 
 func checkRoom(ctx context.Context, s store, by Proposer) error {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"graft/internal/xslices"
 )
 
 // Renew opens a review, with fresh values, of the changes that were wanted and not made: those that expired,
@@ -23,9 +25,9 @@ func (l *Ledger) Renew(ctx context.Context, id string, by Proposer) (*Review, er
 		}
 		heading := Heading{Proposer: by, Reason: old.Reason, Caveats: old.Caveats, Undoes: old.Undoes, Renews: id}
 		if old.Undoes != "" {
-			return l.openUndo(ctx, heading, keepIf(all, trackedItem.renewable))
+			return l.openUndo(ctx, heading, xslices.Filter(all, trackedItem.renewable))
 		}
-		return l.openRenewal(ctx, heading, keepIf(all, trackedItem.renewable))
+		return l.openRenewal(ctx, heading, xslices.Filter(all, trackedItem.renewable))
 	})
 }
 
@@ -33,12 +35,8 @@ func (l *Ledger) openRenewal(ctx context.Context, heading Heading, items []track
 	if err := l.recheckDismissed(ctx, items); err != nil {
 		return nil, err
 	}
-	var wanted []request
-	var stored []storedItem
-	for _, t := range items {
-		wanted = append(wanted, request{change: t.own.plan.Order.Change, changeID: t.own.changeID})
-		stored = append(stored, t.own)
-	}
+	stored := xslices.Map(items, func(t trackedItem) storedItem { return t.own })
+	wanted := xslices.Map(stored, func(e storedItem) request { return request{change: e.plan.Order.Change, changeID: e.changeID} })
 	selection, err := l.store.selection(ctx, heading.Renews)
 	if err != nil {
 		return nil, err

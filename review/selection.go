@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/internal/xslices"
 )
 
 // Selection is how a proposal's records were picked, by a query or from a view. The ledger has it
@@ -33,14 +34,11 @@ func (l *Ledger) unselected(ctx context.Context, selection *Selection, stored []
 		return nil, nil
 	}
 	written, err := l.store.subjectsWrittenSince(ctx, selection.Made)
-	stored = keepIf(stored, func(e storedItem) bool { return !slices.Contains(written, e.plan.Order.Subject) })
+	stored = xslices.Filter(stored, func(e storedItem) bool { return !slices.Contains(written, e.plan.Order.Subject) })
 	if err != nil || len(stored) == 0 {
 		return nil, err
 	}
-	changes := make([]blueprint.Change, len(stored))
-	for i, e := range stored {
-		changes[i] = e.plan.Order.Change
-	}
+	changes := xslices.Map(stored, func(e storedItem) blueprint.Change { return e.plan.Order.Change })
 	selected, err := l.Reselect(ctx, selection.Source, changes)
 	var gone []storedItem
 	for i := range selected {

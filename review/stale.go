@@ -87,10 +87,7 @@ func (l *Ledger) replan(ctx context.Context, review *Review, e storedItem) (*Pla
 		return nil, err
 	}
 	unforeseen := func(other storedItem) bool {
-		if other.review == e.review {
-			return other.state != Applied && overlap(other.plan.Order.Target, e.plan.Order.Basis)
-		}
-		return true
+		return other.review != e.review || other.state != Applied && overlap(other.plan.Order.Target, e.plan.Order.Basis)
 	}
 	if !slices.ContainsFunc(related, unforeseen) {
 		return nil, nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"graft/internal/store/sqlite"
+	"graft/internal/xslices"
 )
 
 // store holds all of the ledger's SQL, for one account. Times in columns are Unix milliseconds.
@@ -32,10 +33,7 @@ func (s store) exec(ctx context.Context, statement string, args ...any) error {
 
 // hasItem is the condition that a review has an item in one of the states.
 func hasItem(states ...State) string {
-	names := make([]string, len(states))
-	for i, state := range states {
-		names[i] = "'" + string(state) + "'"
-	}
+	names := xslices.Map(states, func(state State) string { return "'" + string(state) + "'" })
 	return `id IN (SELECT review_id FROM review_items WHERE state IN (` + strings.Join(names, ", ") + `))`
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"graft/internal/xslices"
 )
 
 // Undo opens a review of the inverse of the applied items: those in items, or all when it is nil.
@@ -17,7 +19,7 @@ func (l *Ledger) Undo(ctx context.Context, id string, items []int) (*Review, err
 			return nil, err
 		}
 		if old.Allows(Undo) && slices.ContainsFunc(chosen, trackedItem.undoable) {
-			return l.openUndo(ctx, Heading{Proposer: Proposer{Kind: Owner}, Undoes: id}, keepIf(chosen, trackedItem.inEffect))
+			return l.openUndo(ctx, Heading{Proposer: Proposer{Kind: Owner}, Undoes: id}, xslices.Filter(chosen, trackedItem.inEffect))
 		}
 		for _, t := range chosen {
 			sequel := t.sequel()
@@ -34,17 +36,14 @@ func (l *Ledger) openUndo(ctx context.Context, heading Heading, items []trackedI
 	if err := l.recheckDismissed(ctx, items); err != nil {
 		return nil, err
 	}
-	var writes []storedItem
-	for _, t := range items {
-		writes = append(writes, t.line.lastWrite())
-	}
+	writes := xslices.Map(items, func(t trackedItem) storedItem { return t.line.lastWrite() })
 	slices.SortFunc(writes, func(a, b storedItem) int {
 		return cmp.Or(cmp.Compare(a.serial, b.serial), cmp.Compare(a.index, b.index))
 	})
 	left := lastSet(writes)
 	slices.Reverse(writes)
 	heading.Omitted = irreversible(writes)
-	writes = keepIf(writes, storedItem.hasInverse)
+	writes = xslices.Filter(writes, storedItem.hasInverse)
 	var wanted []request
 	for _, e := range writes {
 		wanted = append(wanted, request{change: *e.result.Inverse, changeID: e.changeID, depth: e.depth + 1})

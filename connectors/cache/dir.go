@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
+
+	"graft/internal/xslices"
 )
 
 // Dir is a folder of files, each headed by its checksum and length.
@@ -85,11 +87,7 @@ func (d Dir) Checksum(name string) (sum Checksum) {
 // Names lists the files.
 func (d Dir) Names() []string {
 	entries, _ := os.ReadDir(string(d)) // no folder, no files
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+	return xslices.Map(entries, os.DirEntry.Name)
 }
 
 // Remove deletes a file if it can. One that stays only takes up room.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 
 	"graft/internal/store/sqlite"
@@ -69,10 +70,8 @@ func (h *home) readCommands() error {
 	if err := h.readJSON("processes.json", &commands); err != nil {
 		return err
 	}
-	for _, c := range commands {
-		if c.ID == "" {
-			return errors.New("a command has no session_id")
-		}
+	if slices.ContainsFunc(commands, func(c command) bool { return c.ID == "" }) {
+		return errors.New("a command has no session_id")
 	}
 	for _, c := range commands {
 		if c.Scope == "sandbox" {

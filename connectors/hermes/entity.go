@@ -7,6 +7,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // entity declares a kind of record once, for both the catalog and the snapshot.
@@ -22,11 +23,8 @@ type field[T any] struct {
 }
 
 func (e entity[T]) declare() blueprint.Entity {
-	declared := blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link, Brief: e.brief}
-	for _, f := range e.fields {
-		declared.Fields = append(declared.Fields, f.Field)
-	}
-	return declared
+	fields := xslices.Map(e.fields, func(f field[T]) blueprint.Field { return f.Field })
+	return blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link, Brief: e.brief, Fields: fields}
 }
 
 // table takes records in order of id.
@@ -40,14 +38,8 @@ func (e entity[T]) table(records []T) *table.Table {
 
 func newField[T, V any](name, label, doc string, typ blueprint.Type, value func(T) V, pack func([]V) table.Column) field[T] {
 	return field[T]{
-		Field: blueprint.Field{Name: name, Label: label, Doc: doc, Type: typ},
-		column: func(records []T) table.Column {
-			values := make([]V, len(records))
-			for i, record := range records {
-				values[i] = value(record)
-			}
-			return pack(values)
-		},
+		Field:  blueprint.Field{Name: name, Label: label, Doc: doc, Type: typ},
+		column: func(records []T) table.Column { return pack(xslices.Map(records, value)) },
 	}
 }
 

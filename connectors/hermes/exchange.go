@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,7 +46,7 @@ AND ifnull(content, '') NOT GLOB '[[]CONTEXT COMPACTION*' AND ifnull(content, ''
 
 func (h *home) readExchanges(ctx context.Context) error {
 	horizon := epochOf(h.now.Add(-messageWindow))
-	recent := slices.DeleteFunc(slices.Clone(h.conversations), func(c *conversation) bool { return c.active < horizon })
+	recent := xslices.Filter(h.conversations, func(c *conversation) bool { return c.active >= horizon })
 	shared := xslices.Filter(recent, func(c *conversation) bool { return c.mine && h.owner.mustTellApart(c) })
 	lasts, lastsErr := h.readMessages(ctx, fmt.Sprintf(lastOfEachQuery, byAnyone), recent)
 	requests, requestsErr := h.readMessages(ctx, fmt.Sprintf(lastOfEachQuery, byPerson), recent)

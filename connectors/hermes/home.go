@@ -43,24 +43,24 @@ type home struct {
 
 func readHome(ctx context.Context, dir string, owner owner, now time.Time) *home {
 	h := &home{dir: dir, owner: owner, now: now, bySession: map[string]*conversation{}}
-	h.note(conversations.name, "state.db", h.openDatabase())
+	h.addGap(conversations.name, "state.db", h.openDatabase())
 	if h.db != nil {
 		defer h.db.Close()
 		err := h.readConversations(ctx)
-		h.note(conversations.name, "sessions", err)
-		h.note(runningTurns.name, "sessions", err)
-		h.note(conversations.name, "messages", h.readExchanges(ctx))
-		h.note(runningTurns.name, "running turns", h.readRunningTurns(ctx))
-		h.note(backgroundJobs.name, "delegated jobs", h.readDelegations(ctx))
-		h.note(goals.name, "goals", h.readGoals(ctx))
-		h.note(usage.name, "usage", h.readUsage(ctx))
+		h.addGap(conversations.name, "sessions", err)
+		h.addGap(runningTurns.name, "sessions", err)
+		h.addGap(conversations.name, "messages", h.readExchanges(ctx))
+		h.addGap(runningTurns.name, "running turns", h.readRunningTurns(ctx))
+		h.addGap(backgroundJobs.name, "delegated jobs", h.readDelegations(ctx))
+		h.addGap(goals.name, "goals", h.readGoals(ctx))
+		h.addGap(usage.name, "usage", h.readUsage(ctx))
 	}
-	h.note(backgroundJobs.name, "background commands", h.readCommands())
-	h.note(scheduledJobs.name, "scheduled jobs", h.readScheduledJobs())
+	h.addGap(backgroundJobs.name, "background commands", h.readCommands())
+	h.addGap(scheduledJobs.name, "scheduled jobs", h.readScheduledJobs())
 	return h
 }
 
-func (h *home) note(entity, part string, err error) {
+func (h *home) addGap(entity, part string, err error) {
 	if err != nil {
 		reason := fmt.Sprintf("Hermes' %s could not be read; this Hermes may store them differently (%v)", part, err)
 		h.gaps = append(h.gaps, table.Gap{Name: entity, Reason: reason})

@@ -2,22 +2,21 @@ package kanboard
 
 import "graft/blueprint"
 
-var (
-	taskField = field("task", "Task", blueprint.RefTo(Tasks), "")
-	inTask    = map[string]string{"project": "task.project == page.project", "task": "task == page.task"}
-)
+// ofTask completes an entity whose records each belong to a task, which lists them under the entity's name.
+func ofTask(entity blueprint.Entity) blueprint.Entity {
+	entity.Link = "url"
+	entity.Within = map[string]string{"project": "task.project == page.project", "task": "task == page.task"}
+	entity.Owned = &blueprint.Ownership{Back: "task", List: entity.Name}
+	entity.Fields = append([]blueprint.Field{idField, field("task", "Task", blueprint.RefTo(Tasks), "")}, entity.Fields...)
+	return entity
+}
 
-var subtaskEntity = blueprint.Entity{
+var subtaskEntity = ofTask(blueprint.Entity{
 	Name:   Subtasks,
 	Doc:    "The steps of tasks. In a task's page, that task's. As with comments, links and files, a condition on task, such as task.open, saves calls.",
 	Naming: "title",
-	Link:   "url",
-	Within: inTask,
-	Owned:  &blueprint.Ownership{Back: "task", List: "subtasks"},
 	Brief:  []string{"title", "task", "owner", "status"},
 	Fields: []blueprint.Field{
-		idField,
-		taskField,
 		field("title", "Title", blueprint.Text, ""),
 		field("status", "Status", blueprint.Text, "todo, in_progress or done"),
 		field("done", "Done", blueprint.Bool, ""),
@@ -27,40 +26,30 @@ var subtaskEntity = blueprint.Entity{
 		field("position", "Position", blueprint.Number, ""),
 		field("url", "Address", blueprint.Text, "its task's page"),
 	},
-}
+})
 
-var commentEntity = blueprint.Entity{
+var commentEntity = ofTask(blueprint.Entity{
 	Name:   Comments,
 	Doc:    "The comments on tasks that the user may see. In a task's page, that task's.",
 	Naming: "text",
-	Link:   "url",
-	Within: inTask,
-	Owned:  &blueprint.Ownership{Back: "task", List: "comments"},
 	Brief:  []string{"task", "author", "created", "text"},
 	Fields: []blueprint.Field{
-		idField,
-		taskField,
 		markdown("text", "Comment"),
 		field("author", "Author", blueprint.RefTo(Users), ""),
 		field("created", "Created", blueprint.Time, ""),
 		field("modified", "Modified", blueprint.Time, ""),
 		field("url", "Address", blueprint.Text, ""),
 	},
-}
+})
 
 // The fields from title on are those that Kanboard's task page shows of a linked task in any project.
-var linkEntity = blueprint.Entity{
+var linkEntity = ofTask(blueprint.Entity{
 	Name: Links,
 	Doc: "Links between tasks, one record from each end: task, label, other. In a task's page, that task's. " +
 		"The fields from title on describe the other task, and are known even when the user cannot open it.",
 	Naming: "title",
-	Link:   "url",
-	Within: inTask,
-	Owned:  &blueprint.Ownership{Back: "task", List: "links"},
 	Brief:  []string{"task", "label", "title", "column_name"},
 	Fields: []blueprint.Field{
-		idField,
-		taskField,
 		field("label", "Link", blueprint.Text, "relates to; blocks, is blocked by; duplicates, is duplicated by; "+
 			"is a child of, is a parent of; targets milestone, is a milestone of; fixes, is fixed by"),
 		field("other", "Linked task", blueprint.RefTo(Tasks), "null when the user cannot open it"),
@@ -75,19 +64,14 @@ var linkEntity = blueprint.Entity{
 		hours("estimated", "Estimated", "hours"),
 		hours("spent", "Spent", "hours"),
 	},
-}
+})
 
-var fileEntity = blueprint.Entity{
+var fileEntity = ofTask(blueprint.Entity{
 	Name:   Files,
 	Doc:    "The attachments of tasks. In a task's page, that task's.",
 	Naming: "name",
-	Link:   "url",
-	Within: inTask,
-	Owned:  &blueprint.Ownership{Back: "task", List: "files"},
 	Brief:  []string{"name", "task", "size", "created"},
 	Fields: []blueprint.Field{
-		idField,
-		taskField,
 		nameField,
 		{Name: "size", Label: "Size", Type: blueprint.Number, Doc: "bytes", Format: "bytes"},
 		field("image", "Image", blueprint.Bool, ""),
@@ -95,4 +79,4 @@ var fileEntity = blueprint.Entity{
 		field("creator", "Uploaded by", blueprint.RefTo(Users), ""),
 		field("url", "Address", blueprint.Text, "Kanboard's own download link"),
 	},
-}
+})

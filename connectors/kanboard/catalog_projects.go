@@ -28,55 +28,44 @@ var projectEntity = blueprint.Entity{
 	},
 }
 
-var columnEntity = blueprint.Entity{
-	Name:   Columns,
-	Doc:    "The columns of each project's board.",
-	Naming: "name",
-	Order:  "position",
-	Parent: "project",
-	Within: inProject,
+// ofProject completes an entity whose records are named parts of a project.
+func ofProject(entity blueprint.Entity) blueprint.Entity {
+	entity.Naming, entity.Parent, entity.Within = "name", "project", inProject
+	entity.Fields = append([]blueprint.Field{idField, nameField, field("project", "Project", blueprint.RefTo(Projects), "")}, entity.Fields...)
+	return entity
+}
+
+var columnEntity = ofProject(blueprint.Entity{
+	Name:  Columns,
+	Doc:   "The columns of each project's board.",
+	Order: "position",
 	Fields: []blueprint.Field{
-		idField,
-		nameField,
-		field("project", "Project", blueprint.RefTo(Projects), ""),
 		field("position", "Position", blueprint.Number, "from 1"),
 		field("stage", "Stage", blueprint.Text, "as on tasks"),
 		field("limit", "Limit", blueprint.Number, "the most open tasks it should hold; null for no limit"),
 		field("done", "Done", blueprint.Bool, "its tasks count as done"),
 		field("description", "Description", blueprint.Text, ""),
 	},
-}
+})
 
-var swimlaneEntity = blueprint.Entity{
-	Name:   Swimlanes,
-	Doc:    "The rows of each project's board.",
-	Naming: "name",
-	Parent: "project",
-	Within: inProject,
+var swimlaneEntity = ofProject(blueprint.Entity{
+	Name: Swimlanes,
+	Doc:  "The rows of each project's board.",
 	Fields: []blueprint.Field{
-		idField,
-		nameField,
-		field("project", "Project", blueprint.RefTo(Projects), ""),
 		field("position", "Position", blueprint.Number, "from 1; 0 when not active"),
 		field("active", "Active", blueprint.Bool, "shown on the board"),
 		field("limit", "Limit", blueprint.Number, "null for no limit"),
 		field("description", "Description", blueprint.Text, ""),
 	},
-}
+})
 
-var categoryEntity = blueprint.Entity{
-	Name:   Categories,
-	Doc:    "Each project's categories.",
-	Naming: "name",
-	Parent: "project",
-	Within: inProject,
+var categoryEntity = ofProject(blueprint.Entity{
+	Name: Categories,
+	Doc:  "Each project's categories.",
 	Fields: []blueprint.Field{
-		idField,
-		nameField,
-		field("project", "Project", blueprint.RefTo(Projects), ""),
 		field("description", "Description", blueprint.Text, ""),
 	},
-}
+})
 
 var userEntity = blueprint.Entity{
 	Name:   Users,

@@ -2,6 +2,7 @@ package kanboard
 
 import (
 	_ "embed"
+	"slices"
 
 	"graft/blueprint"
 	"graft/connectors"
@@ -79,11 +80,6 @@ var Slots = connectors.Slots{
 var slotStyle string
 
 func slot(place, anchor string, position connectors.Position, menu *connectors.Menu) connectors.Slot {
-	slot := connectors.Slot{Place: place, Anchor: anchor, Position: position, Menu: menu}
-	for _, known := range Places {
-		if known.Name == place {
-			slot.Keys = known.Page
-		}
-	}
-	return slot
+	i := slices.IndexFunc(Places, func(known blueprint.Place) bool { return known.Name == place })
+	return connectors.Slot{Place: place, Anchor: anchor, Position: position, Menu: menu, Keys: Places[i].Page}
 }

@@ -74,11 +74,8 @@ var closeTask = action{
 }
 
 var reopenTask = action{
-	setTarget: func(d *draft) *review.Refusal {
-		d.target["open"] = "true"
-		return nil
-	},
-	explain: func(d *draft) { d.undoNote("An undo closes the task again, with a new closing time.") },
+	setTarget: targetValue("open", "true"),
+	explain:   func(d *draft) { d.undoNote("An undo closes the task again, with a new closing time.") },
 	call: func(a *attempt) rpc.Call {
 		return rpc.Call{Method: "openTask", Params: rpc.Params{"task_id": a.taskID()}}
 	},

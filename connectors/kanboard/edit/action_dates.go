@@ -57,13 +57,6 @@ func setDates(keys map[string]string) func(*draft) *review.Refusal {
 	}
 }
 
-func clearDate(key string) func(*draft) *review.Refusal {
-	return func(d *draft) *review.Refusal {
-		d.target[key] = none
-		return nil
-	}
-}
-
 // shiftDates moves those of the dates that the task has.
 func shiftDates(keys ...string) func(*draft) *review.Refusal {
 	return func(d *draft) *review.Refusal {

@@ -62,6 +62,13 @@ func setPicked(key string) action {
 	return action{setTarget: targetOption(key, key), call: updateTask, undo: restore(key, key)}
 }
 
+func targetValue(key, value string) func(*draft) *review.Refusal {
+	return func(d *draft) *review.Refusal {
+		d.target[key] = value
+		return nil
+	}
+}
+
 func targetOption(param, key string) func(*draft) *review.Refusal {
 	return func(d *draft) (refusal *review.Refusal) {
 		d.target[key], refusal = d.pick(key, d.projectID(), d.args[param])

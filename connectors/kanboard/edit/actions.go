@@ -39,8 +39,8 @@ var actions = map[string]action{
 	"shift_due":   onDates(shiftDates("due")),
 	"shift_start": onDates(shiftDates("started")),
 	"shift_dates": onDates(shiftDates("started", "due")),
-	"clear_due":   onDates(clearDate("due")),
-	"clear_start": onDates(clearDate("started")),
+	"clear_due":   onDates(targetValue("due", none)),
+	"clear_start": onDates(targetValue("started", none)),
 
 	"move_column":   moveTo("column", "column"),
 	"move_stage":    moveTo("stage", "column"),

@@ -8,7 +8,7 @@ import (
 	"graft/internal/xslices"
 )
 
-// fewPerProject is the same for the tags of one project's tasks, and for projects themselves.
+// fewPerProject is how many tasks of one project have their tags read one by one, and how many projects are read so.
 const fewPerProject = 2
 
 type subtask struct {
@@ -39,13 +39,8 @@ func (b *backend) progress(t *task) (all, unfinished int) {
 	if t.Subtasks != nil {
 		return int(*t.Subtasks), int(*t.Subtasks - t.SubtasksDone)
 	}
-	for _, s := range b.subtasks(t) {
-		all++
-		if s.Status != subtaskDone {
-			unfinished++
-		}
-	}
-	return all, unfinished
+	subtasks := b.subtasks(t)
+	return len(subtasks), len(xslices.Filter(subtasks, func(s subtask) bool { return s.Status != subtaskDone }))
 }
 
 func (b *backend) tagsOf(t *task) []named {

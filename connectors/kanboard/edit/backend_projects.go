@@ -149,7 +149,7 @@ func byValue(options []option, value string) (option, bool) {
 
 func formatInt[N ~int | ~int64](n N) string { return strconv.FormatInt(int64(n), 10) }
 
-// toInt reads what whole wrote.
+// toInt reads what formatInt wrote.
 func toInt(text string) int64 {
 	n, _ := strconv.ParseInt(text, 10, 64)
 	return n

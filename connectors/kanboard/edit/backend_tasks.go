@@ -9,10 +9,8 @@ import (
 	"graft/internal/xslices"
 )
 
-const (
-	// fewTasks is how many are read one by one. More are read a project at a time.
-	fewTasks = 24
-)
+// fewTasks is how many are read one by one. More are read a project at a time.
+const fewTasks = 24
 
 type task struct {
 	ID          rpc.Int   `json:"id"`

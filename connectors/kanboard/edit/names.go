@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -89,12 +90,7 @@ func (b *backend) seekUsernameElsewhere(name string) {
 }
 
 func (b *backend) knowsUsername(name string) bool {
-	for _, username := range b.usernames {
-		if fold(username) == fold(name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(maps.Values(b.usernames)), func(username string) bool { return fold(username) == fold(name) })
 }
 
 // loadUsers learns the user names that Kanboard gives outright: one's own, or everyone's to an administrator.

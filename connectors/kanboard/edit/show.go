@@ -91,13 +91,11 @@ func (b *backend) showRecord(project int64, key string, id int64) review.Value {
 		if p := b.project(id); p != nil {
 			name = string(p.Name)
 		}
-	case "swimlane":
-		name = label(pickers[key].options(b, project), formatInt(id))
-		if name == "" {
-			name = label(listed("getAllSwimlanes")(b, project), formatInt(id))
-		}
 	default:
 		name = label(pickers[key].options(b, project), formatInt(id))
+	}
+	if name == "" && key == "swimlane" { // it may be disabled
+		name = label(listed("getAllSwimlanes")(b, project), formatInt(id))
 	}
 	return review.Ref(blueprint.NumberID(id), cmp.Or(name, "#"+formatInt(id)))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"graft/connectors/cache"
@@ -105,11 +106,8 @@ func (m *Mirror) load(loaded *LoadedProject, p *Project, w Wants) bool {
 func (p LoadedProject) gaps() (gaps []table.Gap) {
 	for _, part := range detailParts {
 		details := p.Details[part]
-		for i := range details {
-			if details[i].Read == 0 && details[i].Fault != "" {
-				gaps = append(gaps, table.Gap{Name: fmt.Sprintf("%s: %s of #%d", p.Name, part, details[i].Task), Reason: details[i].Fault})
-				break
-			}
+		if i := slices.IndexFunc(details, TaskDetail.failed); i >= 0 {
+			gaps = append(gaps, table.Gap{Name: fmt.Sprintf("%s: %s of #%d", p.Name, part, details[i].Task), Reason: details[i].Fault})
 		}
 	}
 	return gaps

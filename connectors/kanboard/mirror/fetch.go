@@ -14,8 +14,13 @@ import (
 func (u *updater) prepare(j job) fetch {
 	p := u.index.Projects[j.project]
 	switch j.part {
-	case me, zone:
-		return u.fetchProfile(j)
+	case me:
+		return fetching(j, "getMe", func(user User, _ Mark) {
+			u.index.Profile.Me = user
+			u.index.learnName(user.ID, user.Name, user.Username)
+		})
+	case zone:
+		return fetching(j, "getTimezone", func(name rpc.Text, _ Mark) { u.index.Profile.Zone = name })
 	case poll:
 		return fetching(j, "getMyProjects", u.keepPoll)
 	case archive:
@@ -72,16 +77,6 @@ func fetchingFile[T any](j job, method string, keep func(T, Mark) error) fetch {
 		call.Params = rpc.Params{"project_id": j.project}
 	}
 	return fetch{job: j, calls: []rpc.Call{call}, costs: j.part, keep: func(mark Mark) error { return keep(result, mark) }}
-}
-
-func (u *updater) fetchProfile(j job) fetch {
-	if j.part == zone {
-		return fetching(j, "getTimezone", func(name rpc.Text, _ Mark) { u.index.Profile.Zone = name })
-	}
-	return fetching(j, "getMe", func(user User, _ Mark) {
-		u.index.Profile.Me = user
-		u.index.learnName(user.ID, user.Name, user.Username)
-	})
 }
 
 func (p *Project) keepGroupings(part Part, groupings []Grouping) {

@@ -8,6 +8,7 @@ import (
 
 	"graft/connectors/cache"
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 )
 
 const (
@@ -155,10 +156,7 @@ func encodeTags(cards []task) []byte {
 	w := cache.NewSegmentWriter(len(cards))
 	w.Numbers("id", numbers(cards, func(t *task) rpc.Int { return t.ID }))
 	w.Texts("tags", each(cards, func(t *task) string {
-		names := make([]string, len(t.Tags))
-		for i, tag := range t.Tags {
-			names[i] = string(tag.Name)
-		}
+		names := xslices.Map(t.Tags, func(tag tag) string { return string(tag.Name) })
 		slices.Sort(names)
 		return strings.Join(names, TagSeparator)
 	}))

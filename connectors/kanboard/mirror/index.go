@@ -2,8 +2,6 @@ package mirror
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -64,6 +62,9 @@ type Mark struct {
 
 // Unread says that the part has yet to be tried.
 func (mark Mark) Unread() bool { return mark.Tried == 0 }
+
+// failed says that the last try failed, and that nothing is kept.
+func (mark Mark) failed() bool { return mark.Read == 0 && mark.Fault != "" }
 
 func (mark Mark) backingOff(now instant) bool {
 	return now < mark.RetryAt && now.since(mark.RetryAt) <= failureBackoff
@@ -184,5 +185,3 @@ func (index *Index) cost(part Part) time.Duration {
 func (index *Index) recordCost(part Part, took time.Duration) {
 	index.Costs[part] = (3*cmp.Or(index.Costs[part], took) + took) / 4
 }
-
-func sortedKeys[V any](byID map[int64]V) []int64 { return slices.Sorted(maps.Keys(byID)) }

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -83,7 +84,7 @@ func (index *Index) accountParts(w Wants) []Part {
 func (index *Index) scope(w Wants) []*Project {
 	ids := []int64{w.Only}
 	if w.Only == 0 {
-		ids = sortedKeys(index.Projects)
+		ids = slices.Sorted(maps.Keys(index.Projects))
 	}
 	var scope []*Project
 	for i := 0; i < len(ids); i++ {
@@ -131,7 +132,7 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)
-		if j.Read == 0 && j.Fault != "" && !spare {
+		if j.failed() && !spare {
 			break // the project is left out, so its other parts can wait
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/segmentio/encoding/json"
+
+	"graft/internal/xslices"
 )
 
 const markerSuffix = ".note"
@@ -23,13 +25,9 @@ func (m *Mirror) Written(task int64, projects ...int64) error {
 	return m.written.Save(rand.Text()+markerSuffix, encode(writeMarker{Task: task, Projects: projects}))
 }
 
-func (m *Mirror) markerNames() (names []string) {
-	for _, name := range m.written.Names() {
-		if strings.HasSuffix(name, markerSuffix) { // the others are still being written
-			names = append(names, name)
-		}
-	}
-	return names
+func (m *Mirror) markerNames() []string {
+	// The other files are still being written.
+	return xslices.Filter(m.written.Names(), func(name string) bool { return strings.HasSuffix(name, markerSuffix) })
 }
 
 func (u *updater) readMarkers() {
@@ -73,13 +71,9 @@ func (u *updater) markWantedStale() {
 type Records struct{ Tasks, Subtasks []int64 }
 
 // tasksIn lists the records that a project is known to hold, as tasks.
-func (m *Mirror) tasksIn(p *Project, records Records) (tasks []int64) {
+func (m *Mirror) tasksIn(p *Project, records Records) []int64 {
 	ids := m.taskIDs(p)
-	for _, task := range records.Tasks {
-		if holds(ids, task) {
-			tasks = append(tasks, task)
-		}
-	}
+	tasks := xslices.Filter(records.Tasks, func(task int64) bool { return holds(ids, task) })
 	if len(records.Subtasks) == 0 {
 		return tasks
 	}

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -100,10 +101,7 @@ func (c *Client) decode(response *resty.Response, replies []reply, calls []Call)
 		if !answered {
 			reply = byID[0] // an error about the whole request has no id
 		}
-		failure := c.deliver(reply, call)
-		if err == nil {
-			err = failure
-		}
+		err = cmp.Or(err, c.deliver(reply, call))
 	}
 	return proven, err
 }
