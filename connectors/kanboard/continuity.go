@@ -30,21 +30,8 @@ var pointers = map[string]struct{ field, time string }{
 	Users:      {"owner", "modified"},
 }
 
-// witnessTask is what getTask says of a witness.
-type witnessTask struct {
-	Title    rpc.Text `json:"title"`
-	ID       rpc.Int  `json:"id"`
-	Project  rpc.Int  `json:"project_id"`
-	Column   rpc.Int  `json:"column_id"`
-	Swimlane rpc.Int  `json:"swimlane_id"`
-	Category rpc.Int  `json:"category_id"`
-	Owner    rpc.Int  `json:"owner_id"`
-	Created  rpc.Int  `json:"date_creation"`
-	Moved    rpc.Int  `json:"date_moved"`
-	Modified rpc.Int  `json:"date_modification"`
-}
-
-func (t witnessTask) fact(entity string) string {
+// factOf is fact for a task as getTask gives it.
+func factOf(t rpc.Task, entity string) string {
 	fields := map[string]rpc.Int{
 		"id": t.ID, "project": t.Project, "column": t.Column, "swimlane": t.Swimlane, "category": t.Category, "owner": t.Owner,
 		"created": t.Created, "moved": t.Moved, "modified": t.Modified,
@@ -74,12 +61,12 @@ func (c *Connector) Unreplaced(ctx context.Context, entity string, id int64, wit
 		}
 	}
 	for _, witness := range witnesses {
-		var task witnessTask
+		var task rpc.Task
 		err := c.client.Read(ctx, rpc.Call{Method: "getTask", Params: rpc.Params{"task_id": witness.Record}, Result: &task})
 		if err != nil && !errors.Is(err, rpc.ErrForbidden) {
 			return false, err
 		}
-		if task.fact(entity) == witness.Fact {
+		if factOf(task, entity) == witness.Fact {
 			return true, nil
 		}
 	}

@@ -3,11 +3,14 @@ package kanboard
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/cache"
 	"graft/connectors/kanboard/mirror"
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // Read implements connectors.Source.
@@ -55,3 +58,104 @@ func (c *Connector) Written(task int64, projects ...int64) error {
 
 // Username answers from the cache, and is empty for someone whom no task that was read names.
 func (c *Connector) Username(user int64) string { return c.mirror.Username(user) }
+
+// listParts says where each on-demand field of a task comes from.
+var listParts = map[string]mirror.Part{
+	"tags": mirror.TaskTags, "subtasks": mirror.Subtasks, "comments": mirror.Comments, "files": mirror.Files, "custom": mirror.Custom,
+	"links": mirror.Links, "blockers": mirror.Links, "depends_on": mirror.Links,
+}
+
+// fieldParts has the fields that take a call per project beyond the one for its tasks. "" is an entity's records.
+var fieldParts = map[mirror.Part]map[string][]string{
+	mirror.Tags:       {Tasks: {"tags"}},
+	mirror.Columns:    {Tasks: {"stage"}, Columns: {"", "stage", "limit", "description"}},
+	mirror.Swimlanes:  {Swimlanes: {"", "position", "active", "limit", "description"}},
+	mirror.Categories: {Categories: {"", "description"}},
+	mirror.Members:    {Users: {"", "assignable", "projects"}},
+	mirror.Names:      {Tasks: {"creator"}, Projects: {"owner"}},
+	mirror.Role:       {Projects: {"role", "editable"}},
+	mirror.Record:     {Projects: {"description", "identifier", "personal", "start", "end", "modified", "owner"}},
+}
+
+// doneFields has the fields that depend on which columns count as done.
+var doneFields = map[string][]string{Tasks: {"done", "finished", "blockers"}, Columns: {"done"}, Links: {"done"}}
+
+// stored is the entity whose table holds the records of another.
+func stored(entity string) string {
+	if entity == OpenTasks {
+		return Tasks
+	}
+	return entity
+}
+
+func wantsOf(need connectors.Need) mirror.Wants {
+	w := mirror.Wants{Focus: need.Page["project"], Task: need.Page["task"], Demand: demandOf(need.Demand)}
+	w.Reread = mirror.Records{Tasks: xslices.Map(need.Reread[Tasks], blueprint.ID.Number), Subtasks: xslices.Map(need.Reread[Subtasks], blueprint.ID.Number)}
+	if need.PageOnly {
+		w.Only = w.Focus
+	}
+	if w.Task != 0 {
+		w.Closed, w.Parts = true, []mirror.Part{mirror.Tasks} // the page's task may be closed
+	}
+	for _, name := range need.Fields {
+		w.Parts = append(w.Parts, partsOf(name)...)
+		_, owned := listParts[name.Entity]
+		w.Closed = w.Closed || name.Field == "" && (name.Entity == Tasks || owned)
+		w.Done = w.Done || slices.Contains(doneFields[stored(name.Entity)], name.Field)
+		w.Archived = w.Archived || name.Entity == Projects && name.Field == ""
+		if name == (table.FieldName{Entity: Projects, Field: "writable"}) {
+			w.Spare = []mirror.Part{mirror.Role}
+		}
+	}
+	slices.Sort(w.Parts)
+	w.Parts = slices.Compact(w.Parts)
+	w.Closed = w.Closed || w.Has(mirror.Links) // a link may lead to a closed task
+	w.Archived = w.Archived || w.Closed
+	w.Plain = !w.Closed && !slices.ContainsFunc(need.Fields, needsFullRead)
+	return w
+}
+
+// searchFields are the fields of a task, beside its lists, that only searchTasks brings or names.
+var searchFields = []string{
+	"swimlane", "category", "milestone", "subtask_count", "subtasks_done", "comment_count", "link_count", "external_link_count", "file_count",
+}
+
+func needsFullRead(name table.FieldName) bool {
+	return stored(name.Entity) == Tasks && (slices.Contains(searchFields, name.Field) || listParts[name.Field] != "")
+}
+
+func partsOf(name table.FieldName) (parts []mirror.Part) {
+	entity := stored(name.Entity)
+	for part, fields := range fieldParts {
+		if slices.Contains(fields[entity], name.Field) {
+			parts = append(parts, part)
+		}
+	}
+	if part, owned := listParts[entity]; owned {
+		return append(parts, mirror.Tasks, part)
+	}
+	if part, isList := listParts[name.Field]; isList && entity == Tasks {
+		parts = append(parts, part)
+	}
+	if entity == Tasks || entity == Users && name.Field == "" { // former members are known only by their tasks
+		parts = append(parts, mirror.Tasks)
+	}
+	return parts
+}
+
+func demandOf(demand table.Demand) map[mirror.Part][]float64 {
+	tasks := map[mirror.Part][]float64{}
+	for name, column := range demand {
+		ids := column.(table.Numbers)
+		part, isList := listParts[name.Field]
+		switch {
+		case !isList:
+		case tasks[part] == nil && slices.IsSorted(ids):
+			tasks[part] = ids
+		default:
+			tasks[part] = slices.Concat(tasks[part], ids)
+			slices.Sort(tasks[part])
+		}
+	}
+	return tasks
+}

@@ -2,8 +2,12 @@ package kanboard
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/cases"
 
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
@@ -85,4 +89,123 @@ func (b *builder) addGroupings() {
 			"stage":       func() table.Column { return stagesOf(rows) },
 		})
 	}
+}
+
+// stage is the columns of one name, across projects.
+type stage struct {
+	name   string
+	after  map[*stage]bool // the stages just before it on some board
+	places []float64       // how far along each board it is, from 0 to 1
+	rank   int32
+}
+
+func stageKey(column string) string { return cases.Fold().String(strings.TrimSpace(column)) }
+
+// stagesOf gives each column its stage, spelt as the oldest such column is.
+func stagesOf(columns []grouping) table.Texts {
+	byKey, boards := map[string]*stage{}, map[rpc.Int][]int{}
+	var all []*stage
+	stages := make([]*stage, len(columns))
+	for i, column := range columns {
+		key := stageKey(string(column.Name))
+		if byKey[key] == nil {
+			byKey[key] = &stage{name: strings.TrimSpace(string(column.Name)), after: map[*stage]bool{}}
+			all = append(all, byKey[key])
+		}
+		stages[i] = byKey[key]
+		boards[column.project] = append(boards[column.project], i)
+	}
+	for _, board := range boards {
+		slices.SortStableFunc(board, func(x, y int) int { return cmp.Compare(columns[x].Position, columns[y].Position) })
+		for place, i := range board {
+			stages[i].places = append(stages[i].places, float64(place)/float64(max(len(board)-1, 1)))
+			if place > 0 && stages[board[place-1]] != stages[i] {
+				stages[i].after[stages[board[place-1]]] = true
+			}
+		}
+	}
+	words := rankStages(all)
+	return table.Texts{Codes: xslices.Map(stages, func(s *stage) int32 { return s.rank }), Words: words, Ranked: true}
+}
+
+// rankStages keeps every board's own order where the boards agree. Otherwise the usual place on a board decides.
+func rankStages(stages []*stage) (names []string) {
+	for _, s := range stages {
+		slices.Sort(s.places)
+	}
+	slices.SortStableFunc(stages, func(x, y *stage) int { return cmp.Compare(x.places[len(x.places)/2], y.places[len(y.places)/2]) })
+	for len(stages) > 0 {
+		i := max(slices.IndexFunc(stages, func(s *stage) bool { return len(s.after) == 0 }), 0)
+		next := stages[i]
+		next.rank, names, stages = int32(len(names)), append(names, next.name), slices.Delete(stages, i, i+1)
+		for _, s := range stages {
+			delete(s.after, next)
+		}
+	}
+	return names
+}
+
+// addUsers lists the user, the members if they were read, and everyone that another table refers to.
+func (b *builder) addUsers() {
+	projects, assignable := b.memberships()
+	known := map[float64]bool{float64(b.kept.Profile.Me.ID): true}
+	for id := range projects {
+		known[id] = true
+	}
+	for _, refs := range b.pending {
+		if refs.column.Entity == Users {
+			var recent [256]float64 // many rows name few people
+			for _, id := range refs.ids {
+				if slot := &recent[uint8(uint64(id))]; *slot != id {
+					*slot, known[id] = id, true
+				}
+			}
+		}
+	}
+	delete(known, 0)
+	ids := slices.Sorted(maps.Keys(known))
+	b.add(Users, ids, makers{
+		"name":       textColumn(ids, b.userName),
+		"username":   optionalTextColumn(ids, func(id float64) rpc.Text { return b.kept.People[int64(id)].Username }),
+		"assignable": boolColumn(ids, func(id float64) bool { return assignable[id] }),
+		"projects": func() table.Column {
+			lists, items := listsOf(len(ids), func(row int) []float64 { return slices.Sorted(maps.Keys(projects[ids[row]])) })
+			lists.Items = b.refs(Projects, items)
+			return lists
+		},
+	})
+}
+
+// userName shows by number someone whom Kanboard no longer names to this user, such as a creator who has left.
+func (b *builder) userName(id float64) string {
+	if name := b.kept.People[int64(id)].Name; name != "" || id == 0 {
+		return string(name)
+	}
+	return fmt.Sprintf("#%.0f", id)
+}
+
+// memberships has each person's projects, where they can be given tasks or own some.
+func (b *builder) memberships() (projects map[float64]map[float64]bool, assignable map[float64]bool) {
+	projects, assignable = map[float64]map[float64]bool{}, map[float64]bool{}
+	if !b.wants.Has(mirror.Members) {
+		return projects, assignable
+	}
+	join := func(user, project float64) {
+		if projects[user] == nil {
+			projects[user] = map[float64]bool{}
+		}
+		projects[user][project] = true
+	}
+	for _, p := range b.kept.Projects {
+		for _, id := range p.Members {
+			if p.Described {
+				join(float64(id), float64(p.ID))
+				assignable[float64(id)] = true
+			}
+		}
+	}
+	for row, owner := range b.tasks.numbers("owner") {
+		join(owner, float64(b.kept.Projects[b.tasks.homes[row]].ID))
+	}
+	return projects, assignable
 }

@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -109,3 +112,102 @@ func (a *attempt) End() {
 
 // markWritten has no failure worth reporting: the cache is read again within a minute in any case.
 func (a *attempt) markWritten() { _ = a.account.Written(a.taskID(), a.projectID()) }
+
+// Observe implements review.App.
+func (w *Writer) Observe(ctx context.Context, order review.Order, before review.Values) (*review.Observation, error) {
+	a := &attempt{backend: w.backend(ctx, w.account.Client()), order: order, before: before}
+	defer a.markWritten()
+	return a.Observe(ctx)
+}
+
+// Observe implements review.Attempt.
+func (a *attempt) Observe(ctx context.Context) (*review.Observation, error) {
+	a.ctx = ctx
+	a.forgetTasks()
+	after, refusal := a.readRecord()
+	if err := a.failure(refusal); err != nil {
+		return nil, err
+	}
+	seen := &review.Observation{Holds: after.Has(a.order.Target), Values: after, Others: a.others(after)}
+	action := actions[a.order.Change.Action]
+	if action.made != nil {
+		seen.Holds = a.wasMade(action.made, seen)
+	}
+	if _, _, replaced := review.Replaced(a.order.Basis, after); replaced {
+		seen.Holds = false
+	}
+	if seen.Holds && action.undo != nil {
+		seen.Inverse = new(action.undo(a.order, a.before))
+	}
+	return seen, a.err
+}
+
+// readRecord reads the order's record.
+func (a *attempt) readRecord() (review.Values, *review.Refusal) {
+	names := a.namesNow(a.projectID(), a.order.Basis)
+	var at location
+	if a.taskID() == 0 {
+		at.inProject = a.project(a.projectID())
+		if at.inProject == nil {
+			return nil, projectGone(a.projectID())
+		}
+	} else {
+		at.onTask = a.task(a.taskID())
+		if at.onTask == nil || at.onTask.subject() != a.order.Subject {
+			return nil, taskGone(a.taskID())
+		}
+	}
+	action := actions[a.order.Change.Action]
+	_, values := a.currentValues(at, action.needs)
+	if action.made != nil {
+		values[keyDuplicates] = strings.Join(xslices.Map(action.made.duplicates(a.backend, a.order), formatInt), " ")
+	}
+	return merged(merged(values, names), a.names(a.projectID(), a.order.Target, values)), nil
+}
+
+// others describes what is neither as it was nor as ordered.
+func (a *attempt) others(after review.Values) []review.Edit {
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(merged(a.before, after))), func(key string) bool {
+		target, ordered := a.order.Target[key]
+		return after[key] == a.before[key] || ordered && after[key] == target
+	})
+	// An automatic action may have moved the task to another project, so each side is named in its own.
+	edits := a.edits(toInt(after["project"]), keys, a.before, after)
+	for i, was := range a.edits(a.projectID(), keys, a.before, a.before) {
+		edits[i].Before = was.Before
+		if edits[i].Field == "description" {
+			edits[i].Before, edits[i].After = review.Word("as it was"), review.Word("edited")
+		}
+	}
+	return edits
+}
+
+// wasMade looks for the record that Kanboard's answer names, and failing that for a new duplicate.
+func (a *attempt) wasMade(made *creation, seen *review.Observation) bool {
+	if id := toInt(strings.Trim(string(a.answer), `"`)); id != 0 && made.receipt != nil && made.receipt(a.backend, a.order, id, seen) {
+		return true
+	}
+	old := strings.Fields(a.before[keyDuplicates])
+	for _, id := range strings.Fields(seen.Values[keyDuplicates]) {
+		if !slices.Contains(old, id) {
+			return made.receipt == nil || made.receipt(a.backend, a.order, toInt(id), seen)
+		}
+	}
+	return false
+}
+
+// Since implements review.Attempt.
+func (a *attempt) Since(was review.Values) []review.Edit {
+	earlier := &attempt{backend: a.backend, order: review.Order{Basis: a.order.Basis}, before: merged(a.before, was)}
+	edits := earlier.others(a.before)
+	for _, key := range slices.Sorted(maps.Keys(was)) {
+		switch {
+		case key == keyUnfinished:
+			edits = append(edits, review.Edit{Field: key, Label: "Unfinished subtasks",
+				Before: review.Number(toFloat(was[key])), After: review.Number(toFloat(a.before[key]))})
+		case strings.HasPrefix(key, review.NamePrefix):
+			edits = append(edits, review.Edit{Field: key, Label: "Name", Before: review.Text(was[key]), After: review.Text(a.before[key])})
+		}
+	}
+	return edits
+}

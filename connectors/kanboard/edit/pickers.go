@@ -1,9 +1,17 @@
 package edit
 
 import (
+	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
+	"graft/blueprint"
+	"graft/engine/expr"
 	"graft/internal/xslices"
 	"graft/review"
 )
@@ -133,4 +141,186 @@ func subtaskGone(id int64) *review.Refusal {
 
 func projectGone(id int64) *review.Refusal {
 	return refuse("Not permitted: project #{id} is gone, or you are not a member of it, or have a custom role there, which Kanboard's API refuses.", "id", formatInt(id))
+}
+
+// maxSearched is how many projects are searched for a task that reveals whose a user name is.
+const maxSearched = 24
+
+// The forms in which names are compared, from the strictest.
+
+func asWritten(name string) string { return name }
+
+func fold(name string) string { return norm.NFC.String(strings.ToLower(strings.TrimSpace(name))) }
+
+func withoutAccents(name string) string { return expr.Fold(fold(name)) }
+
+// closest lists the options that have a name, in the first of the forms in which any has it.
+func closest(options []option, name string, forms ...func(string) string) []option {
+	for _, form := range forms {
+		if found := xslices.Filter(options, func(o option) bool { return form(o.name) == form(name) }); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func byName(options []option, name string) []option { return closest(options, name, fold) }
+
+// called lists the options of a picker that a name may stand for.
+func (b *backend) called(key string, project int64, name string) []option {
+	if key == "owner" {
+		return b.membersCalled(project, name)
+	}
+	return closest(pickers[key].options(b, project), name, norm.NFC.String, fold, withoutAccents)
+}
+
+// membersCalled takes a user name or a full name, and failing those some words of a name, such as a first name.
+func (b *backend) membersCalled(project int64, name string) []option {
+	b.seekUsername(name, project)
+	if len(byName(b.members(project), name)) == 0 {
+		b.seekUsernameElsewhere(name)
+	}
+	members := b.members(project)
+	if found := xslices.Filter(members, func(o option) bool { return fold(o.name) == fold(name) || fold(o.username) == fold(name) }); len(found) > 0 {
+		return found
+	}
+	if found := closest(members, name, withoutAccents); len(found) > 0 {
+		return found
+	}
+	return xslices.Filter(members, func(o option) bool { return hasWords(o.name, name) })
+}
+
+func hasWords(name, part string) bool {
+	words := func(text string) []string {
+		return strings.FieldsFunc(withoutAccents(text), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == ',' })
+	}
+	all, wanted := words(name), words(part)
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(all, word) })
+}
+
+// seekUsername learns whose user name this is. Kanboard tells an ordinary user only through the tasks that a person owns.
+func (b *backend) seekUsername(name string, project int64) {
+	b.loadUsers()
+	if b.knowsUsername(name) || b.me().isAdmin() || strings.Contains(name, `"`) {
+		return
+	}
+	q := searchIn(project, `assignee:"`+norm.NFC.String(strings.TrimSpace(name))+`"`)
+	for _, t := range find[[]*task](b, q) {
+		b.usernames[int64(t.Owner)] = string(t.OwnerUsername)
+	}
+}
+
+func (b *backend) seekUsernameElsewhere(name string) {
+	if b.knowsUsername(name) {
+		return
+	}
+	projects := b.myProjects()
+	for _, project := range projects[:min(len(projects), maxSearched)] {
+		b.seekUsername(name, project)
+	}
+}
+
+func (b *backend) knowsUsername(name string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(b.usernames)), func(username string) bool { return fold(username) == fold(name) })
+}
+
+// loadUsers learns the user names that Kanboard gives outright: one's own, or everyone's to an administrator.
+func (b *backend) loadUsers() {
+	me := b.me()
+	b.usernames[int64(me.ID)] = string(me.Username)
+	everyone := lookup{method: "getAllUsers"}
+	if _, asked := b.answers[everyone]; asked || !me.isAdmin() {
+		return
+	}
+	for _, u := range get[[]user](b, everyone) {
+		b.usernames[int64(u.ID)] = string(u.Username)
+	}
+}
+
+// Choices lists the values of a listed parameter that are valid for every one of the records.
+// Across projects, a column, swimlane or category is chosen by its name. Tags to remove are those on any of the records.
+func (w *Writer) Choices(ctx context.Context, action, param string, records []blueprint.ID) ([]blueprint.Choice, error) {
+	kind, known := w.account.Catalog().Action(action)
+	if !known || !slices.ContainsFunc(kind.Params, func(p blueprint.Param) bool { return p.Name == param && p.Listed }) {
+		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
+	}
+	if param == "color" || param == "status" {
+		return xslices.Map(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
+			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
+		}), nil
+	}
+	b := w.backend(ctx, w.account.Client())
+	tasks, projects := b.editable(kind.Key, xslices.Map(records, blueprint.ID.Number))
+	if len(projects) == 0 && b.err == nil {
+		return nil, fmt.Errorf("you may not change any %s of those chosen", kind.Key)
+	}
+	choices := b.choices(param, tasks, projects)
+	if b.err != nil {
+		return nil, b.err
+	}
+	return choices, nil
+}
+
+// editable keeps the records that the user may change. The others would be left out of a review anyway.
+func (b *backend) editable(key string, records []int64) (tasks []*task, projects []int64) {
+	b.loadRecords(map[string][]int64{key: records})
+	for _, id := range records {
+		if at, refusal := b.locate(key, id); refusal == nil && b.mayEdit(int64(at.inProject.ID)) {
+			tasks, projects = append(tasks, at.onTask), append(projects, int64(at.inProject.ID))
+		}
+	}
+	return tasks, slices.Compact(slices.Sorted(slices.Values(projects)))
+}
+
+func (b *backend) choices(param string, tasks []*task, projects []int64) []blueprint.Choice {
+	switch {
+	case len(projects) == 0:
+		return nil
+	case param == "tag":
+		return b.tagChoices(tasks)
+	case param == "priority":
+		return xslices.Map(b.common(projects, (*backend).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
+	case param == "owner":
+		return xslices.Map(b.common(projects, (*backend).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
+	case param == "stage":
+		return xslices.Map(b.common(projects, (*backend).columnOptions, sameName), byItsName)
+	case len(projects) > 1:
+		return xslices.Map(b.common(projects, pickers[param].options, sameName), byItsName)
+	default:
+		options := pickers[param].options(b, projects[0])
+		return xslices.Map(options, byID(func(o option) string { return label(options, o.value) }))
+	}
+}
+
+// common lists the first project's options that every project has.
+func (b *backend) common(projects []int64, options func(*backend, int64) []option, has func([]option, option) bool) []option {
+	shared := options(b, projects[0])
+	for _, project := range projects {
+		own := options(b, project)
+		shared = slices.DeleteFunc(shared, func(o option) bool { return !has(own, o) })
+	}
+	return shared
+}
+
+func sameValue(options []option, wanted option) bool {
+	_, found := byValue(options, wanted.value)
+	return found
+}
+
+func sameName(options []option, wanted option) bool { return len(byName(options, wanted.name)) == 1 }
+
+func byID(label func(option) string) func(option) blueprint.Choice {
+	return func(o option) blueprint.Choice { return blueprint.Choice{Value: toInt(o.value), Label: label(o)} }
+}
+
+func byItsName(o option) blueprint.Choice { return blueprint.Choice{Value: o.name, Label: o.name} }
+
+func (b *backend) tagChoices(tasks []*task) []blueprint.Choice {
+	b.loadTags(tasks)
+	var tags []option
+	for _, t := range tasks {
+		tags = append(tags, tagOptions(b.tagsOf(t))...)
+	}
+	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(fold(a.name), fold(b.name)) })
+	return xslices.Map(slices.CompactFunc(tags, func(a, b option) bool { return fold(a.name) == fold(b.name) }), byItsName)
 }

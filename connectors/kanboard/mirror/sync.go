@@ -1,9 +1,12 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"graft/connectors"
 	"graft/connectors/kanboard/rpc"
@@ -89,4 +92,147 @@ func (u *updater) recordTrouble(ctx context.Context, err error) error {
 		u.index.Trouble, u.index.TroubleAt = failure.Message, u.instant()
 	}
 	return err
+}
+
+const (
+	// recentAge is how old a command or tool lets anything be, where reading it all again is quick enough.
+	recentAge = time.Minute
+	// settleSeconds covers stamps that count whole seconds: a read this close to one may precede a second edit.
+	settleSeconds = 2
+	// maxRuns is how often one Sync reads a part that keeps changing.
+	maxRuns = 3
+)
+
+// request is one call of Sync.
+type request struct {
+	Wants
+	watching  bool
+	rereading bool    // only its records are marked stale, and nothing is read for its age
+	anew      bool    // until everything wanted has been marked stale
+	thorough  bool    // it began anew, so it waits for parts that hang
+	focusing  bool    // until the index has been told that Focus just came on screen
+	began     instant // for an open view's poll, when the view was opened
+	runs      map[key]int
+}
+
+// plan picks the jobs to run next, and says what the budget is once they have.
+func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
+	now := m.instant()
+	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < pollEvery {
+		return nil, index.Spent
+	}
+	jobs := m.jobsFor(index, r.Wants)
+	accepted := index.acceptedAge(jobs)
+	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, accepted) })
+	if len(due) > 0 || !r.watching || index.Trouble != "" {
+		return firstStage(due, r.Focus), index.Spent
+	}
+	return m.rotation(index, r, now)
+}
+
+// acceptedAge is how old a command or tool lets things be: a minute, or more where
+// reading them all takes so long that the first would be old by the time of the last.
+func (index *Index) acceptedAge(jobs []job) time.Duration {
+	var reading time.Duration
+	for _, j := range jobs {
+		if !j.spare {
+			reading += index.jobCost(j) / rpc.Parallel
+		}
+	}
+	if reading < recentAge {
+		return recentAge
+	}
+	return 2 * reading
+}
+
+// due says whether a job must run whatever the budget.
+func (r *request) due(index *Index, j job, now instant, accepted time.Duration) bool {
+	runs := r.runs[j.key]
+	switch {
+	case runs >= maxRuns || j.backingOff(now) && (runs > 0 || !r.thorough):
+		return false
+	case r.watching && !j.Stale && j.tooSoon(now):
+		return false
+	case j.Unread() || j.unfinished || index.changed(j, now):
+		return true
+	case runs > 0 || r.rereading:
+		return false
+	case j.part == poll && index.Trouble != "":
+		return true
+	case j.part == poll && (r.watching || r.Only != 0 && index.Projects[r.Only] == nil):
+		return now.since(j.Tried) >= pollEvery
+	case r.watching:
+		return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
+	case j.Expired || j.Fault != "" && j.Fault != forbiddenFault:
+		return true
+	case r.began < j.Tried && j.Tried <= now:
+		return false // another process has just read it
+	default:
+		return r.began.since(j.Tried) >= accepted
+	}
+}
+
+// tooSoon keeps open views from having Kanboard read a large project all the time.
+func (j job) tooSoon(now instant) bool {
+	return j.large && now.since(j.Tried) < largeReadSpacing*j.Took
+}
+
+// changed says whether a part is known to differ, or was read so soon after an edit that it may have missed another.
+func (index *Index) changed(j job, now instant) bool {
+	if j.Stale || j.stamp == 0 {
+		return j.Stale
+	}
+	// The feed is shared by views of different projects, so only a later stamp than any before counts.
+	moved := j.stamp > j.Stamp || j.stamp < j.Stamp && j.part != feed
+	settled := j.stamp + settleSeconds
+	return moved || j.Server < settled && settled <= index.serverTime(now)
+}
+
+// The stages order jobs so that each runs after those that may change or spare it.
+const (
+	accountStage = iota
+	projectStage
+	feedStage
+	detailStage
+)
+
+func (j job) stage() int {
+	switch {
+	case j.part == feed:
+		return feedStage
+	case j.project == 0:
+		return accountStage
+	case j.task == 0:
+		return projectStage
+	default:
+		return detailStage
+	}
+}
+
+// firstStage keeps the jobs that can run now: what is on screen first, then the missing, the changed and the oldest,
+// so that refreshes which are cut short still get round to everything. What has hung comes last.
+func firstStage(jobs []job, focus int64) []job {
+	first := detailStage
+	for _, j := range jobs {
+		first = min(first, j.stage())
+	}
+	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
+	slices.SortStableFunc(jobs, func(a, b job) int {
+		return cmp.Or(trueFirst(a.RetryAt == 0, b.RetryAt == 0), trueFirst(a.project == focus, b.project == focus),
+			trueFirst(a.Unread(), b.Unread()),
+			trueFirst(a.Stale || a.stamp != a.Stamp, b.Stale || b.stamp != b.Stamp), cmp.Compare(a.Tried, b.Tried))
+	})
+	return jobs
+}
+
+// trueFirst sorts true before false.
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
 }

@@ -107,10 +107,6 @@ export type Subject = {
   url?: string;
 };
 
-export type State = "pending" | "queued" | "applying" | "applied" | "failed" | "needs_check" | "dismissed" | "rejected" | "expired" | "stale" | "renewed" | "undone" | "partly_undone" | "partial";
-
-export type Decision = "reject" | "confirm" | "stop" | "undo" | "renew" | "dismiss" | "check";
-
 export type Edit = {
   field: string;
   label: string;
@@ -128,3 +124,7 @@ export type Value = {
 };
 
 export type Message = blueprint.Message;
+
+export type State = "pending" | "queued" | "applying" | "applied" | "failed" | "needs_check" | "dismissed" | "rejected" | "expired" | "stale" | "renewed" | "undone" | "partly_undone" | "partial";
+
+export type Decision = "reject" | "confirm" | "stop" | "undo" | "renew" | "dismiss" | "check";
