@@ -4,9 +4,11 @@ package edit
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"graft/blueprint"
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -68,61 +70,193 @@ func merged(base, over review.Values) review.Values {
 	return all
 }
 
-// action is how one of the catalog's action types is carried out.
-type action struct {
-	needs detail
-	// setTarget fills in the values that the draft is to write, or says why Kanboard should not be asked.
-	setTarget func(*draft) *review.Refusal
-	// explain adds what the owner should know first. It may be nil.
-	explain func(*draft)
-	// recheck says why an order can no longer be sent, beyond what holds for every action. It may be nil.
-	recheck func(*attempt) *review.Refusal
-	// call is the one write.
-	call func(*attempt) rpc.Call
-	// undo is the change that restores the values before an order; nil when there is none.
-	undo func(order review.Order, before review.Values) blueprint.Change
-	// made is set for an action that creates a record instead of setting values.
-	made *creation
+// draft is a change being worked out.
+type draft struct {
+	*backend
+	request
+	location
+	// now is what the record will hold after the proposal's earlier changes.
+	now    review.Values
+	target review.Values
+	// guards are further keys of the record's values that the review depends on.
+	guards      []string
+	description review.Description
 }
 
-var actions = map[string]action{
-	"reassign":      setPicked("owner"),
-	"set_category":  setPicked("category"),
-	"set_color":     setPicked("color"),
-	"set_title":     setTitle,
-	"set_priority":  setPriority,
-	"set_score":     setNumber("score", "score"),
-	"set_estimated": setHours("estimated"),
-	"set_spent":     setHours("spent"),
-
-	"set_due":     onDates(setDates(map[string]string{"date": "due"})),
-	"set_start":   onDates(setDates(map[string]string{"date": "started"})),
-	"set_dates":   onDates(setDates(map[string]string{"start": "started", "due": "due"})),
-	"shift_due":   onDates(shiftDates("due")),
-	"shift_start": onDates(shiftDates("started")),
-	"shift_dates": onDates(shiftDates("started", "due")),
-	"clear_due":   onDates(targetValue("due", none)),
-	"clear_start": onDates(targetValue("started", none)),
-
-	"move_column":   moveTo("column", "column"),
-	"move_stage":    moveTo("stage", "column"),
-	"move_swimlane": moveTo("swimlane", "swimlane"),
-	"close":         closeTask,
-	"reopen":        reopenTask,
-
-	"add_tag":            onTags(present, "remove_tag", explainNewTag),
-	"remove_tag":         onTags("", "add_tag", nil),
-	"set_custom":         setCustom,
-	"set_subtask_status": setSubtaskStatus,
-	"comment":            addComment,
-	"create_task":        createTask,
+// location is where a change is made. A change to a project has no task, and only one to a subtask has that.
+type location struct {
+	inProject *project
+	onTask    *task
+	onSubtask *subtask
 }
 
-// change is a change to the record of an order, with pairs of parameter and value.
-func change(order review.Order, action string, pairs ...any) blueprint.Change {
-	values := map[string]any{}
-	for i := 0; i < len(pairs); i += 2 {
-		values[pairs[i].(string)] = pairs[i+1]
+func (d *draft) projectID() int64 { return int64(d.inProject.ID) }
+
+func (d *draft) warn(template string, pairs ...string) {
+	d.description.Effects = append(d.description.Effects, review.Say(template, pairs...))
+}
+
+func (d *draft) undoNote(template string, pairs ...string) {
+	d.description.UndoNote = new(review.Say(template, pairs...))
+}
+
+// locate finds the record that a key, such as task, and an id name.
+func (b *backend) locate(key string, id int64) (location, *review.Refusal) {
+	var at location
+	switch key {
+	case "project":
+		at.inProject = b.project(id)
+		if at.inProject == nil {
+			return at, projectGone(id)
+		}
+		return at, nil
+	case "subtask":
+		at.onSubtask = find[*subtask](b, subtaskLookup(id))
+		if at.onSubtask == nil {
+			return at, subtaskGone(id)
+		}
+		id = int64(at.onSubtask.Task)
 	}
-	return blueprint.Change{Action: action, Record: order.Change.Record, Values: values}
+	at.onTask = b.task(id)
+	if at.onTask == nil {
+		return at, taskGone(id)
+	}
+	at.inProject = b.project(int64(at.onTask.Project))
+	if at.inProject == nil {
+		return at, taskGone(id)
+	}
+	return at, nil
+}
+
+// plan works out one change. planned holds, by subject, what the proposal's earlier changes set.
+func (b *backend) plan(r request, planned map[string]review.Values) review.Plan {
+	at, refusal := b.locate(r.kind.Key, r.Record.Number())
+	if refusal != nil {
+		return review.Plan{Refusal: atParam(r.kind.Key, refusal)}
+	}
+	d := &draft{backend: b, request: r, location: at, target: review.Values{}}
+	d.description = review.Description{Label: r.kind.Label, Subject: b.describe(at)}
+	subject, held := b.currentValues(at, actions[r.Action].needs)
+	d.now = merged(held, planned[subject])
+	if refusal := d.setTarget(); refusal != nil {
+		return review.Plan{Description: d.description, Refusal: refusal}
+	}
+	order := review.Order{Change: r.Change, Subject: subject, Basis: d.basis(held), Target: d.target}
+	d.explain(order)
+	return review.Plan{Description: d.description, Order: order}
+}
+
+// currentValues gives the identity and the values of the record at a location.
+func (b *backend) currentValues(at location, need detail) (subject string, values review.Values) {
+	if at.onTask == nil {
+		return "project " + formatInt(at.inProject.ID), review.Values{"project": formatInt(at.inProject.ID), keyName + "project": string(at.inProject.Name)}
+	}
+	return at.onTask.subject(), b.values(at.onTask, need)
+}
+
+func (b *backend) describe(at location) review.Subject {
+	switch {
+	case at.onTask == nil:
+		return review.Subject{ID: blueprint.NumberID(int64(at.inProject.ID)), Title: string(at.inProject.Name)}
+	case at.onSubtask != nil:
+		return review.Subject{ID: blueprint.NumberID(int64(at.onSubtask.ID)), Title: string(at.onSubtask.Title), Within: string(at.onTask.Title), URL: b.account.TaskURL(int64(at.onTask.ID))}
+	default:
+		return review.Subject{ID: blueprint.NumberID(int64(at.onTask.ID)), Title: string(at.onTask.Title), Within: string(at.inProject.Name), URL: b.account.TaskURL(int64(at.onTask.ID))}
+	}
+}
+
+// setTarget fills in the target, leaving out what the record would hold anyway.
+func (d *draft) setTarget() *review.Refusal {
+	if !d.mayEdit(d.projectID()) {
+		return atParam(d.kind.Key, refuse("Not permitted: you can only view the project “{project}”.", "project", string(d.inProject.Name)))
+	}
+	if refusal := actions[d.Action].setTarget(d); refusal != nil {
+		return refusal
+	}
+	maps.DeleteFunc(d.target, func(key, value string) bool { return d.now[key] == value })
+	if len(d.target) == 0 {
+		return &review.Refusal{Unchanged: true, Reason: review.Say("Nothing would change: “{title}” is already as asked.", "title", d.description.Subject.Title)}
+	}
+	return nil
+}
+
+// basis is what must still hold when the change is sent.
+func (d *draft) basis(held review.Values) review.Values {
+	basis := d.names(d.projectID(), d.target, held)
+	for _, key := range slices.Concat(fingerprint, d.guards, slices.Collect(maps.Keys(d.target))) {
+		basis[key] = held[key]
+	}
+	return basis
+}
+
+// explain tells the owner what the change does and whether it can be taken back.
+func (d *draft) explain(order review.Order) {
+	d.description.Edits = d.edits(d.projectID(), slices.Collect(maps.Keys(d.target)), d.now, d.target)
+	action := actions[d.Action]
+	if action.explain != nil {
+		action.explain(d)
+	}
+	d.warnOfLimits(d.now, merged(d.now, d.target))
+	if !d.inProject.Active {
+		d.warn("The project is archived.")
+	}
+	if action.undo == nil {
+		return
+	}
+	if why := d.obstacleToUndo(order); why != "" {
+		d.undoNote("The earlier value could not be put back: {reason}", "reason", why)
+		return
+	}
+	d.description.Undoable = true
+}
+
+// obstacleToUndo plans the inverse change, and says why it would be refused.
+func (d *draft) obstacleToUndo(order review.Order) string {
+	inverse, problems := parse(d.account.Catalog(), "", actions[d.Action].undo(order, d.now), d.zone())
+	if len(problems) > 0 {
+		return problems[0].Message
+	}
+	back := &draft{backend: d.backend, request: inverse, location: d.location, now: merged(d.now, d.target), target: review.Values{}}
+	if refusal := actions[inverse.Action].setTarget(back); refusal != nil {
+		return refusal.Reason.Text
+	}
+	return ""
+}
+
+// preload reads in bulk what planning the requests would otherwise ask for one call at a time.
+func (b *backend) preload(requests []request) {
+	records := map[string][]int64{}
+	for _, r := range requests {
+		records[r.kind.Key] = append(records[r.kind.Key], r.Record.Number())
+	}
+	b.loadRecords(records)
+	needing := map[detail][]*task{}
+	for _, r := range requests {
+		if at, refusal := b.locate(r.kind.Key, r.Record.Number()); refusal == nil && at.onTask != nil {
+			need := actions[r.Action].needs
+			needing[need] = append(needing[need], at.onTask)
+		}
+	}
+	b.loadTags(needing[withTags])
+	b.askEach("getTaskMetadata", needing[withCustom])
+	uncounted := slices.DeleteFunc(needing[withProgress], func(t *task) bool { return t.Subtasks != nil })
+	b.askEach("getAllSubtasks", append(uncounted, needing[withSubtasks]...))
+}
+
+// loadRecords reads records, given by the key that names their kind, and the tasks and projects that they are in.
+func (b *backend) loadRecords(records map[string][]int64) {
+	tasks, projects := slices.Clone(records["task"]), slices.Clone(records["project"])
+	b.askAll(xslices.Map(records["subtask"], subtaskLookup))
+	for _, id := range records["subtask"] {
+		if step := find[*subtask](b, subtaskLookup(id)); step != nil {
+			tasks = append(tasks, int64(step.Task))
+		}
+	}
+	b.loadTasks(tasks)
+	for _, id := range tasks {
+		if t := b.task(id); t != nil {
+			projects = append(projects, int64(t.Project))
+		}
+	}
+	b.loadProjects(projects)
 }
