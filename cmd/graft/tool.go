@@ -11,6 +11,7 @@ import (
 
 	"graft/internal/api/agent"
 	"graft/internal/setup"
+	"graft/internal/transport/bridge"
 	"graft/internal/transport/mcp"
 )
 
@@ -78,5 +79,18 @@ func caller(cmd *cobra.Command, session *setup.Session) mcp.Caller {
 			return agent.Failure(err)
 		}
 		return agent.Call(ctx, g.Workspace.Agent(), name, arguments)
+	}
+}
+
+func bridgeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "bridge",
+		Short: "Answer one JSON request from the Hermes plugin",
+		Long: "Reads one JSON request on stdin and writes one JSON reply; a refusal is the reply's error. The request names its own\n" +
+			"profile and account, so no flag, variable or saved credential applies. docs/hermes.md has the format.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return bridge.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		},
 	}
 }

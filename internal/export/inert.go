@@ -3,9 +3,13 @@
 package export
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
+
+	"graft/internal/xslices"
 )
 
 // Inert makes one line that a terminal only prints: control and direction-changing characters are spelt out.
@@ -27,12 +31,21 @@ func Inert(s string) string {
 // InertLines is Inert for text whose line breaks matter. It serves JSON too, whose escapes it shares.
 func InertLines(s string) string {
 	lines := strings.Split(strings.ReplaceAll(s, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = Inert(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(xslices.Map(lines, Inert), "\n")
 }
 
 func isActive(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// JSON encodes a value so that it is safe to print and cheap for a model to read: <, > and & stay as they are.
+func JSON(value any, indent string) (string, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		return "", err
+	}
+	return InertLines(string(bytes.TrimSpace(out.Bytes()))), nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // markdown lays a view out as GitHub-flavoured Markdown.
@@ -55,12 +56,7 @@ func (m *markdown) paragraph(lines ...string) {
 }
 
 func (m *markdown) grid(g Grid) {
-	rows := make([][]string, len(g.Rows))
-	for r, row := range g.Rows {
-		for _, cell := range row {
-			rows[r] = append(rows[r], escapeInline(cell))
-		}
-	}
+	rows := xslices.Map(g.Rows, func(row []string) []string { return xslices.Map(row, escapeInline) })
 	m.WriteString(markdownTable(rows, g.Right) + "\n\n")
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // proseWriter writes a text widget's tree back as Markdown, which also reads well unrendered.
@@ -83,12 +84,8 @@ func (p proseWriter) list(n view.Node) string {
 }
 
 func (p proseWriter) table(n view.Node) string {
-	rows := make([][]string, len(n.Children))
-	for r, row := range n.Children {
-		for _, cell := range row.Children {
-			rows[r] = append(rows[r], p.blocks(cell.Children))
-		}
-	}
+	cell := func(cell view.Node) string { return p.blocks(cell.Children) }
+	rows := xslices.Map(n.Children, func(row view.Node) []string { return xslices.Map(row.Children, cell) })
 	return markdownTable(rows, nil)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -96,11 +97,7 @@ func Reviews(listing *review.Listing) string {
 
 // Item writes one change and its state on one line.
 func Item(item review.Item, zone string) string {
-	lines := itemLines(item, zone)
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-	}
-	return strings.Join(lines, "; ")
+	return strings.Join(xslices.Map(itemLines(item, zone), strings.TrimSpace), "; ")
 }
 
 // Omission says which proposed change is not in a review, and why.

@@ -3,6 +3,8 @@ package export
 import (
 	"strings"
 
+	"github.com/rivo/uniseg"
+
 	"graft/engine/view"
 )
 
@@ -35,4 +37,51 @@ func (t *terminal) tone(tone view.Tone) string { return " [" + string(tone) + "]
 
 func (t *terminal) prose(nodes []view.Node, value func(view.Node) string) {
 	t.WriteString(proseWriter{escape: Inert, value: value}.blocks(nodes) + "\n\n")
+}
+
+// maxCellWidth keeps one long title from pushing every other column off the screen.
+const maxCellWidth = 60
+
+// Grid is a table of text. Its first row is the heading.
+type Grid struct {
+	Rows [][]string
+	// Right marks the columns of figures.
+	Right map[int]bool
+}
+
+// String aligns the columns by their width on screen, which text/tabwriter gets wrong for wide characters.
+func (g Grid) String() string {
+	cells := make([][]string, len(g.Rows))
+	widths := map[int]int{}
+	for r, row := range g.Rows {
+		for c, cell := range row {
+			cell = shorten(Inert(cell), maxCellWidth)
+			cells[r] = append(cells[r], cell)
+			widths[c] = max(widths[c], uniseg.StringWidth(cell))
+		}
+	}
+	var out strings.Builder
+	for _, row := range cells {
+		for c, cell := range row {
+			padding := strings.Repeat(" ", widths[c]-uniseg.StringWidth(cell))
+			if g.Right[c] {
+				row[c] = padding + cell
+			} else {
+				row[c] = cell + padding
+			}
+		}
+		out.WriteString(strings.TrimRight(strings.Join(row, "  "), " ") + "\n")
+	}
+	return out.String()
+}
+
+func shorten(s string, width int) string {
+	if uniseg.StringWidth(s) <= width {
+		return s
+	}
+	var out strings.Builder
+	for clusters := uniseg.NewGraphemes(s); clusters.Next() && clusters.Width() < width; width -= clusters.Width() {
+		out.WriteString(clusters.Str())
+	}
+	return out.String() + "…"
 }

@@ -15,6 +15,7 @@ import (
 	"graft/engine/locale"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 const (
@@ -137,11 +138,7 @@ func markAt(marks []view.Mark, row int) view.Mark {
 }
 
 func labels(fields []view.Field) []string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Label
-	}
-	return names
+	return xslices.Map(fields, func(field view.Field) string { return field.Label })
 }
 
 // recordFields leads with the id where rows show their record's name and not its id.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // document is a way to lay out a view's parts.
@@ -112,19 +113,13 @@ func DateLine(v view.View) string {
 }
 
 func filterLine(controls []view.Control) string {
-	filters := make([]string, len(controls))
-	for i, control := range controls {
-		filters[i] = control.Label + ": " + cmp.Or(chosen(control, control.Value), "any")
-	}
+	filters := xslices.Map(controls, func(c view.Control) string { return c.Label + ": " + cmp.Or(chosen(c, c.Value), "any") })
 	return strings.Join(filters, "; ")
 }
 
 func chosen(control view.Control, value any) string {
 	if list, isList := value.([]any); isList {
-		items := make([]string, len(list))
-		for i, item := range list {
-			items[i] = cmp.Or(chosen(control, item), "any")
-		}
+		items := xslices.Map(list, func(item any) string { return cmp.Or(chosen(control, item), "any") })
 		if control.Type == "date_range" {
 			return strings.Join(items, " to ")
 		}

@@ -8,6 +8,7 @@ import (
 
 	"graft/engine/view"
 	"graft/engine/widget"
+	"graft/internal/xslices"
 )
 
 // layWidget writes any widget from its fields and rows, so a new type has a text form from the start.
@@ -152,4 +153,84 @@ func (g *Grid) addTotals(label string, fields []view.Field, totals view.Row, des
 	}
 	row[0] = strings.TrimSpace(label + " " + row[0])
 	g.Rows = append(g.Rows, row)
+}
+
+// coverage says which of a widget's rows were listed, when those are not all of them.
+func coverage(w view.Widget) string {
+	some := fmt.Sprintf("%d of %d rows", len(w.Rows), w.Total)
+	switch body := w.Body.(type) {
+	case widget.BoardBody:
+		return some + ": a page of each lane. " + laneCounts(body)
+	case widget.CalendarBody:
+		return fmt.Sprintf("%s, from %s to %s.", some, body.Window.From, body.Window.To)
+	case widget.GraphBody:
+		return some + ": no dependency touches the others."
+	}
+	if len(w.Rows) == 0 {
+		return some + "."
+	}
+	return fmt.Sprintf("Rows %d to %d of %d.", w.Offset+1, w.Offset+len(w.Rows), w.Total)
+}
+
+func laneCounts(body widget.BoardBody) string {
+	counts := xslices.Map(body.Lanes, func(lane widget.Lane) string {
+		return fmt.Sprintf("%s (%d)", cmp.Or(lane.Label, readable(lane.Value, body.LaneField)), lane.Count)
+	})
+	return "Lanes: " + strings.Join(counts, ", ") + "."
+}
+
+// isEntered says that a widget holds what the owner entered, which reads better as sentences and lists than as a table.
+func isEntered(w view.Widget) bool {
+	switch w.Body.(type) {
+	case widget.NotesBody, widget.ChoiceBody, widget.FormBody:
+		return true
+	case widget.ChecklistBody:
+		return len(w.Rows) > 0
+	}
+	return false
+}
+
+func layEntered(out document, w view.Widget) {
+	var items []listItem
+	switch body := w.Body.(type) {
+	case widget.NotesBody:
+		if text := onlyText(w); text != "" {
+			out.verbatim(text)
+		} else {
+			out.paragraph("No notes yet.")
+		}
+		return
+	case widget.ChoiceBody:
+		if body.Question != "" {
+			out.paragraph(body.Question)
+		}
+		for _, option := range body.Options {
+			items = append(items, ticked(option == onlyText(w), option))
+		}
+	case widget.ChecklistBody:
+		for _, row := range w.Rows {
+			items = append(items, ticked(row["done"] == true, readable(row["item"], view.Field{})))
+		}
+	case widget.FormBody:
+		for _, field := range w.Fields {
+			items = append(items, listItem{text: field.Label + ": " + readable(w.Rows[0][field.Name], field)})
+		}
+	}
+	out.list(items)
+	layCoverage(out, w)
+}
+
+// onlyText is the one value of a widget, or empty while nothing is entered.
+func onlyText(w view.Widget) string {
+	if len(w.Rows) == 0 {
+		return ""
+	}
+	return plain(w.Rows[0][w.Fields[0].Name], w.Fields[0])
+}
+
+func ticked(done bool, text string) listItem {
+	if done {
+		return listItem{"[x] ", text}
+	}
+	return listItem{"[ ] ", text}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/internal/xslices"
 )
 
 // Edit changes one part of a blueprint, so that an agent need not send the rest again.
@@ -33,7 +34,7 @@ func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) 
 	find := func(key, id string) int {
 		at := indexOfPart(list, id)
 		if at < 0 {
-			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In], id), blueprint.Suggest(id, partIDs(list)))
+			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In], id), blueprint.Suggest(id, xslices.Map(list, partID)))
 		}
 		return at
 	}
@@ -61,12 +62,4 @@ func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) 
 
 func withoutPart(list []any, id string) []any {
 	return slices.DeleteFunc(list, func(part any) bool { return partID(part) == id })
-}
-
-func partIDs(list []any) []string {
-	ids := make([]string, len(list))
-	for i, part := range list {
-		ids[i] = partID(part)
-	}
-	return ids
 }

@@ -1,8 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"graft/blueprint"
 	"graft/engine"
@@ -88,3 +93,17 @@ func (s *workspace) compile(spec *blueprint.Blueprint) (*Feature, error) {
 
 // Catalog is that of the feature's app.
 func (f *Feature) Catalog() *blueprint.Catalog { return f.app.Catalog() }
+
+const maxIDLength = 40
+
+var (
+	accents      = regexp.MustCompile(`\p{Mn}`)
+	idSeparators = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// FeatureID makes from a title an id that is easy to type and safe in an address.
+func FeatureID(title string) string {
+	plain := accents.ReplaceAllString(norm.NFD.String(strings.ToLower(title)), "")
+	id := idSeparators.ReplaceAllString(plain, "-")
+	return cmp.Or(strings.Trim(id[:min(len(id), maxIDLength)], "-"), "feature")
+}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -85,10 +86,7 @@ func (f *Feature) checkRefs(ctx context.Context, previous store.Content, refresh
 			problems.Add("/refs/"+name+"/within", fmt.Sprintf("the id %s is in %q, not %q", literal(ref.ID), found.byID.Within, ref.Within), found.hint(ref))
 		}
 	})
-	if err != nil {
-		return err
-	}
-	return problems.Err()
+	return cmp.Or(err, problems.Err())
 }
 
 func (c candidates) hint(ref blueprint.Ref) string {

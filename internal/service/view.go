@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"graft/engine"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/export"
 )
 
 const (
@@ -148,3 +150,16 @@ func instant(t time.Time, zone *time.Location) *time.Time {
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// CSV writes every row of one widget, after a refresh. It gives the view too, whose age and gaps the caller must show.
+func (f *Feature) CSV(ctx context.Context, out io.Writer, request ViewRequest, widget string, refresh Refresh) (*ViewResult, error) {
+	request.Only, request.Limit = widget, AllRows
+	result, err := f.Show(ctx, request, refresh)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Widgets) == 0 {
+		return nil, fmt.Errorf("%s does not show a widget %q here", cmp.Or(f.ID, "the blueprint"), widget)
+	}
+	return result, export.CSV(out, result.Widgets[0])
+}

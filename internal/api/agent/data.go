@@ -15,6 +15,12 @@ import (
 	"graft/internal/xslices"
 )
 
+const (
+	defaultSample = 12
+	// rowsPerCall is the most rows that one call asks the engine for; MaxResult usually cuts sooner.
+	rowsPerCall = 200
+)
+
 type dataArguments struct {
 	SampleSize int      `json:"sample_size,omitempty" jsonschema:"minimum=1,maximum=50" jsonschema_description:"Sample rows in the overview; 12 by default."`
 	Queries    []object `json:"queries,omitempty" jsonschema_description:"Queries as in a blueprint. The last one's rows are returned."`
@@ -154,4 +160,49 @@ func checkReady(result *service.ViewResult, parts ...view.Widget) error {
 		}
 	}
 	return nil
+}
+
+// overview gives the rows of each table of the app's own survey under its id.
+func overview(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
+	catalog, err := s.Catalog(a.App)
+	if err != nil {
+		return nil, err
+	}
+	if catalog.Overview == nil {
+		return nil, refusal("/queries", "this app has no overview", "pass queries")
+	}
+	feature, err := s.Draft(catalog.Overview)
+	if err != nil {
+		return nil, err
+	}
+	request := a.viewRequest()
+	request.Limit = rowsPerCall
+	result, err := feature.Show(ctx, request, inTime)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkReady(result, result.Widgets...); err != nil {
+		return nil, err
+	}
+	return fitted(rowsPerCall, func(kept int) reply {
+		r := withAge(reply{"zone": result.Zone, "today": result.Today}, result)
+		var cut []string
+		for _, w := range result.Widgets {
+			rows := w.Rows[:min(kept, len(w.Rows))]
+			switch {
+			case w.Type == "metrics":
+				r[w.ID] = append(w.Rows, view.Row{})[0]
+				continue
+			case w.ID == "sample":
+				rows = rows[:min(cmp.Or(a.SampleSize, defaultSample), len(rows))]
+			case len(rows) < w.Total:
+				cut = append(cut, fmt.Sprintf("%s: %d of %d; pass queries for the rest", w.ID, len(rows), w.Total))
+			}
+			r[w.ID] = xslices.Map(rows, clipRow)
+		}
+		if cut != nil {
+			r["cut"] = cut
+		}
+		return r.untrusted()
+	}), nil
 }

@@ -13,6 +13,9 @@ import (
 	"graft/internal/xslices"
 )
 
+// previewRows is how much of each widget a publish shows.
+const previewRows = 15
+
 type publishArguments struct {
 	Spec         object         `json:"spec,omitempty" jsonschema_description:"The whole blueprint, as graft_capabilities describes it."`
 	Edits        []service.Edit `json:"edits,omitempty" jsonschema_description:"Instead of spec, for a revision: parts to put or remove by id."`

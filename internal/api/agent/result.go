@@ -10,6 +10,13 @@ import (
 	"graft/internal/store"
 )
 
+const (
+	// MaxResult bounds a result, in characters. The smallest model that Hermes allows takes 38,400.
+	MaxResult = 30_000
+	// maxError is below the length at which Hermes cuts an error.
+	maxError = 1_500
+)
+
 // Result is a tool's answer: one JSON object of under MaxResult characters.
 type Result struct {
 	OK bool

@@ -68,18 +68,13 @@ func reviewReply(r *service.ReviewStatus, offset int, extra reply) reply {
 }
 
 func reviewSummaries(listed []review.Listed) []reply {
-	summaries := make([]reply, len(listed))
-	for i, r := range listed {
-		summaries[i] = reviewSummary(r.Summary, r.Preview)
-	}
-	return summaries
+	return xslices.Map(listed, func(r review.Listed) reply { return reviewSummary(r.Summary, r.Preview) })
 }
 
 func reviewSummary(r review.Summary, items []review.Item) reply {
-	changes := make([]reply, len(items))
-	for i, item := range items {
-		changes[i] = reply{"state": item.State, "text": clip(export.Item(item, r.Zone), maxText)}
-	}
+	changes := xslices.Map(items, func(item review.Item) reply {
+		return reply{"state": item.State, "text": clip(export.Item(item, r.Zone), maxText)}
+	})
 	return reply{
 		"review_id": r.ID, "state": r.State, "counts": r.Counts, "total": r.Total, "items": changes,
 		"proposed_by": r.Proposer.Kind, "created": r.Created, "expires": r.Expires,

@@ -10,6 +10,14 @@ import (
 	"graft/engine/widget"
 	"graft/internal/export"
 	"graft/internal/service"
+	"graft/internal/xslices"
+)
+
+const (
+	// maxText bounds one of the app's texts within a row.
+	maxText = 2_000
+	// maxRow bounds one row, and leaves room beside it for warnings and caveats.
+	maxRow = MaxResult / 2
 )
 
 // pageOf gives a widget's first rows, and where the next page starts.
@@ -18,7 +26,7 @@ func pageOf(w view.Widget, kept int) reply {
 		return reply{"message": w.Message}
 	}
 	rows := w.Rows[:min(kept, len(w.Rows))]
-	page := reply{"rows": clipRows(rows), "total": w.Total, "next_offset": nil}
+	page := reply{"rows": xslices.Map(rows, clipRow), "total": w.Total, "next_offset": nil}
 	if next := w.Offset + len(rows); next < w.Total {
 		page["next_offset"] = next
 	}
@@ -26,14 +34,6 @@ func pageOf(w view.Widget, kept int) reply {
 		page["totals"] = table.Totals
 	}
 	return page
-}
-
-func clipRows(rows []view.Row) []view.Row {
-	clipped := make([]view.Row, len(rows))
-	for i, row := range rows {
-		clipped[i] = clipRow(row)
-	}
-	return clipped
 }
 
 // clipRow cuts a row's values as far as it takes for the row to fit a result. Paging could not pass one that did not.
@@ -57,10 +57,7 @@ func clipValue(value any, limit int) any {
 	case view.Ref:
 		return view.Ref{ID: value.ID, Name: clip(value.Name, limit)}
 	case []any:
-		items := []any{}
-		for _, item := range value[:min(len(value), limit)] {
-			items = append(items, clipValue(item, limit))
-		}
+		items := xslices.Map(value[:min(len(value), limit)], func(item any) any { return clipValue(item, limit) })
 		if len(value) > limit {
 			items = append(items, fmt.Sprintf("[cut: %d more items]", len(value)-limit))
 		}

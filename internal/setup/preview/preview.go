@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"time"
 
+	"graft/blueprint"
 	"graft/fixtures/blueprints"
 	"graft/internal/service"
+	"graft/internal/xslices"
 )
 
 const (
@@ -89,10 +91,6 @@ func (f *followed) publish(ctx context.Context, document []byte) error {
 		return err
 	}
 	f.ID = feature.ID
-	var warnings []string
-	for _, warning := range result.BlueprintWarnings {
-		warnings = append(warnings, warning.String())
-	}
-	f.listener(warnings, nil)
+	f.listener(xslices.Map(result.BlueprintWarnings, blueprint.Problem.String), nil)
 	return nil
 }

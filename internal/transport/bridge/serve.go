@@ -7,9 +7,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"path/filepath"
+	"strings"
+	"time"
 
+	"graft/internal/api/agent"
+	"graft/internal/api/owner"
+	"graft/internal/api/page"
 	"graft/internal/setup"
+	"graft/renderer"
+)
+
+const (
+	// MaxRequestBytes holds the largest draft of changes, or an imported feature, several times over.
+	MaxRequestBytes = 4 << 20
+	// deadline leaves a write that is in flight time to end before the plugin gives the process up.
+	deadline = 90 * time.Second
 )
 
 // Serve answers one request. A refusal is an ordinary reply; the error is only that of writing it.
@@ -78,4 +92,83 @@ func checkVersion(data []byte) error {
 		return fmt.Errorf("the plugin speaks version %d and this graft program version %d; install the plugin again", head.Version, Version)
 	}
 	return nil
+}
+
+// session is one profile, open for one request.
+type session struct {
+	graft *setup.Graft
+	scope string
+}
+
+// answer takes the owner's part last, so that an overview shows what the other parts did.
+func (s session) answer(ctx context.Context, request Request) (reply Reply, err error) {
+	reply.Scope = s.scope
+	if request.Check {
+		if err := s.graft.Reconnect(ctx); err != nil {
+			return reply, err
+		}
+	}
+	if request.Renderer {
+		if reply.Renderer, err = s.renderer(ctx); err != nil {
+			return reply, err
+		}
+	}
+	if request.Board {
+		if reply.Board, err = boardDocument(); err != nil {
+			return reply, err
+		}
+	}
+	if call := request.Tool; call != nil {
+		reply.Result = json.RawMessage(agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments).JSON)
+	}
+	if request.Page != nil {
+		reply.Page = new(page.Handle(ctx, s.graft.Workspace.Page(s.graft.Main().Catalog().App), request.Page))
+	}
+	if request.Owner != nil {
+		reply.Owner = new(s.owner(ctx, *request.Owner))
+	}
+	return reply, nil
+}
+
+func (s session) owner(ctx context.Context, request owner.Request) owner.Reply {
+	if request.Writes() {
+		if err := s.authorize(ctx, request); err != nil {
+			return owner.Reply{Error: "nothing was confirmed or sent: " + err.Error()}
+		}
+	}
+	return owner.Handler{Owner: s.graft.Owner}.Handle(ctx, request)
+}
+
+// authorize lets only a holder of the account's token confirm. The app is the judge of that, since a review
+// queued with any other token could later be applied by a process that has the right one.
+func (s session) authorize(ctx context.Context, request owner.Request) error {
+	if request.Op == owner.OpConfirm {
+		return s.graft.Authenticate(ctx, request.ID)
+	}
+	return s.graft.Main().Unavailable
+}
+
+func (s session) renderer(ctx context.Context) (*Renderer, error) {
+	if err := s.graft.CheckPages(); err != nil {
+		return nil, err
+	}
+	app := s.graft.Main()
+	user, err := app.Pages.User(ctx)
+	if err != nil {
+		return nil, err
+	}
+	address := app.Pages.Base
+	boot := page.Boot{App: app.Catalog().App, Address: address.String(), User: user, Account: s.scope, Slots: app.Pages.Slots}
+	return &Renderer{Origin: (&url.URL{Scheme: address.Scheme, Host: address.Host}).String(), Script: page.Injection(boot)}, nil
+}
+
+// The frame may run its own script, and load or send nothing.
+const boardTemplate = `<!doctype html><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; form-action 'none'">
+<style>:root { color-scheme: light dark; background: light-dark(#f5f6f7, #19191a) } body { margin: 0 }</style>
+<body><script>SCRIPT</script>`
+
+func boardDocument() (string, error) {
+	script, err := renderer.Bundles.ReadFile("dist/framed.js")
+	return strings.Replace(boardTemplate, "SCRIPT", string(script), 1), err
 }

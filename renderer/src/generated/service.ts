@@ -7,6 +7,13 @@ export type UnboundRef = {
   choices: Array<blueprint.Choice>;
 };
 
+export type Template = {
+  name: string;
+  title: string;
+  description: string;
+  app: string;
+};
+
 export type Status = {
   app: string;
   connected: boolean;
@@ -18,11 +25,4 @@ export type Status = {
   locale?: string;
   as_of?: string;
   trouble?: string;
-};
-
-export type Template = {
-  name: string;
-  title: string;
-  description: string;
-  app: string;
 };

@@ -11,6 +11,7 @@ import (
 	"graft/engine"
 	"graft/engine/query"
 	"graft/engine/widget"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -42,7 +43,7 @@ func limits() []query.Doc {
 }
 
 func visibleFields(entity blueprint.Entity) []blueprint.Field {
-	return slices.DeleteFunc(slices.Clone(entity.Fields), func(field blueprint.Field) bool { return field.Hidden })
+	return xslices.Filter(entity.Fields, func(field blueprint.Field) bool { return !field.Hidden })
 }
 
 // fieldsByType lists an entity's fields in few characters: "a, b (number); c* (text)", where * costs calls.
@@ -75,4 +76,17 @@ func firstSentence(doc string) string {
 func schema() (string, error) {
 	encoded, err := json.Marshal(blueprint.Schema())
 	return string(encoded), err
+}
+
+// examples gives each of an app's templates on one line, by name. Tests run every template, so none can go out of date.
+func examples(catalog *blueprint.Catalog) (map[string]string, error) {
+	found := map[string]string{}
+	for name, document := range catalog.Templates {
+		var bp blueprint.Blueprint
+		if err := json.Unmarshal(document, &bp); err != nil {
+			return nil, err
+		}
+		found[name] = string(bp.JSON())
+	}
+	return found, nil
 }

@@ -18,6 +18,10 @@ const (
 	cookiePrefix = "graft-"
 	// continued ends a value whose rest is in a second cookie, and that cookie's name.
 	continued = "!"
+	// maxCookieBytes bounds the value of one cookie. A browser drops one that passes 4,096 bytes with its name.
+	maxCookieBytes = 3800
+	// longCookieSeconds is the longest that browsers keep a cookie. The app ends a login by its own clock.
+	longCookieSeconds = 400 * 24 * 60 * 60
 )
 
 // cookieCipher encrypts the app's cookies on their way to the browser, and decrypts them on their way back.

@@ -12,6 +12,10 @@ import (
 	"graft/connectors"
 )
 
+// maxHeaderBytes bounds the start of a page that is held back while its header is read.
+// A header may list every project.
+const maxHeaderBytes = 4 << 20
+
 // headerReader finds whom a page shows as logged in.
 type headerReader struct {
 	element   string

@@ -2,6 +2,8 @@ package proxy
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -10,9 +12,13 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"graft/internal/api/page"
 )
+
+// maxFirstPageBytes bounds a session's first page, which is held back until it ends.
+const maxFirstPageBytes = 32 << 20
 
 // addScript adds one script tag to a full page that needs it. It changes no other byte.
 func (p *proxy) addScript(response *http.Response, session string) {
@@ -92,3 +98,20 @@ func (p *proxy) visitorTag(request *http.Request, kind string) []byte {
 }
 
 func (p *proxy) ownPath(path string) string { return (&url.URL{Path: p.base + path}).EscapedPath() }
+
+// script is one of the bundles. It holds no data, and its address changes with its text, so browsers keep it.
+type script struct {
+	text    []byte
+	version string
+}
+
+func newScript(text []byte) script {
+	sum := sha256.Sum256(text)
+	return script{text: text, version: hex.EncodeToString(sum[:8])}
+}
+
+func (s script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+	w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(s.text))
+}
