@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { own } from "../format";
 import type { Viewer, Widget } from "../generated/view";
 import { plural, t } from "../i18n";
-import { Icon } from "../parts";
+import { Button, IconButton } from "../parts";
 import { Failure } from "../parts/failure";
 import type { Live } from "../session";
 import { type CardsWidget, ready } from "./widgets";
@@ -101,12 +101,8 @@ export function DropNotice({ widgets, drops, live: { viewer, setViewer } }: Prop
           title: titleOf(order),
         })}
       </span>
-      <button type="button" class="graft-button" onClick={turnOff}>
-        {t("Turn off")}
-      </button>
-      <button type="button" class="graft-tool" aria-label={t("Close")} title={t("Close")} onClick={() => close(drops)}>
-        <Icon name="close" />
-      </button>
+      <Button onClick={turnOff}>{t("Turn off")}</Button>
+      <IconButton icon="close" label={t("Close")} onClick={() => close(drops)} />
     </div>
   );
 }

@@ -1,7 +1,8 @@
 import type { Action } from "../generated/view";
 import { labelOf, t } from "../i18n";
-import { Icon } from "../parts";
-import { type Subject, useSession } from "./provider";
+import { Button, Icon } from "../parts";
+import { Popup } from "./popup";
+import { type Session, type Subject, useSession } from "./provider";
 
 interface Props {
   subject: Omit<Subject, "anchor">;
@@ -20,28 +21,48 @@ export function ActionButtons({ subject, actions, room, name }: Props) {
   return (
     <>
       {buttons.map((action) => (
-        <button
+        <Button
           key={action.id}
-          type="button"
-          class="graft-button"
           aria-label={`${labelOf(action)}: ${name}`}
           aria-haspopup={action.asks?.length ? "dialog" : undefined}
           onClick={(event) => session.begin({ ...subject, anchor: event.currentTarget }, action)}
         >
           {labelOf(action)}
-        </button>
+        </Button>
       ))}
       {menu.length > 0 && (
-        <button
-          type="button"
-          class="graft-button graft-more"
+        <Button
+          class="graft-more"
           aria-label={t("Actions for {name}", { name })}
           aria-haspopup="menu"
           onClick={(event) => session.open({ ...subject, anchor: event.currentTarget, menu })}
         >
           <Icon name="more" />
-        </button>
+        </Button>
       )}
     </>
   );
+}
+
+export function ActionMenu({ session, subject, actions }: { session: Session; subject: Subject; actions: Action[] }) {
+  return (
+    <Popup anchor={subject.anchor} label={t("Actions")} onClose={() => session.open(undefined)}>
+      <div class="graft-menu" role="menu" aria-label={t("Actions")} onKeyDown={moveFocus}>
+        {actions.map((action) => (
+          <button key={action.id} type="button" role="menuitem" onClick={() => session.begin(subject, action)}>
+            {labelOf(action)}
+          </button>
+        ))}
+      </div>
+    </Popup>
+  );
+}
+
+function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const items = [...event.currentTarget.querySelectorAll("button")];
+  const at = items.findIndex((item) => item.matches(":focus"));
+  const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  items.at(to)?.focus();
 }

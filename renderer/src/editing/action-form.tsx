@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { type Format, useFormat } from "../format";
 import type { Action, Intent } from "../generated/view";
 import { labelOf, plural, t } from "../i18n";
+import { LinkButton, PrimaryButton } from "../parts/button";
 import { AskInput } from "./ask-input";
 import { editsFor, type Values, withEdits } from "./draft";
 import { Popup } from "./popup";
@@ -54,22 +55,20 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
           />
         ))}
         {(whole || shown.length < asks.length) && (
-          <button type="button" class="graft-link-button" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          <LinkButton aria-expanded={whole} onClick={() => setWhole(!whole)}>
             {whole ? t("Fewer fields") : t("More fields")}
-          </button>
+          </LinkButton>
         )}
         <div class="graft-form-buttons">
           {alone && (
-            <button type="submit" name="send" class="graft-button graft-primary">
+            <PrimaryButton type="submit" name="send">
               {t("Send for review")}
-            </button>
+            </PrimaryButton>
           )}
           <button type="submit" name="draft" class={alone ? "graft-button" : "graft-button graft-primary"}>
             {t("Add to draft")}
           </button>
-          <button type="button" class="graft-link-button" onClick={close}>
-            {t("Cancel")}
-          </button>
+          <LinkButton onClick={close}>{t("Cancel")}</LinkButton>
         </div>
       </form>
     </Popup>

@@ -1,9 +1,19 @@
-import { useId, useRef } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useFormat } from "../format";
+import type { Choice } from "../generated/blueprint";
+import type { Ask } from "../generated/view";
 import { t } from "../i18n";
-import { TypedInput } from "../parts";
-import { ChoiceInput } from "./choice-input";
-import type { InputProps } from "./input-props";
-import { TimeInput } from "./time-input";
+import { LinkButton, TypedInput } from "../parts";
+import { idOf } from "./draft";
+
+/** The input for one asked value. Undefined is not given yet; null clears the value in the app. */
+interface InputProps {
+  id: string;
+  ask: Ask;
+  value: unknown;
+  choices(): Promise<Choice[]>;
+  onChange(value: unknown): void;
+}
 
 export function AskInput(props: Omit<InputProps, "id">) {
   const { ask, value, onChange } = props;
@@ -70,4 +80,84 @@ function BoolInput(props: InputProps) {
     { value: false, label: t("No") },
   ];
   return <ChoiceInput {...props} choices={() => Promise.resolve(options)} />;
+}
+
+/** A picker whose choices are read from the app when it opens. */
+function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
+  const [listed, setListed] = useState<Choice[] | Error | undefined>(undefined);
+  useEffect(() => {
+    if (listed === undefined) choices().then(setListed, setListed);
+  }, [listed]);
+
+  const offered = Array.isArray(listed)
+    ? listed.map((each) => (each.word ? { ...each, label: t(each.label) } : each))
+    : [];
+  const options = ask.clearable && Array.isArray(listed) ? [{ value: null, label: t("None") }, ...offered] : offered;
+  const chosen = options.findIndex((option) => option.value === idOf(value));
+  const choose = (option: Choice | undefined) =>
+    onChange(
+      option && option.value !== null && ask.kind === "ref" ? { id: option.value, name: option.label } : option?.value,
+    );
+
+  return (
+    <>
+      <select
+        class="graft-input"
+        id={id}
+        required={!ask.optional}
+        aria-busy={listed === undefined}
+        value={chosen < 0 ? "" : String(chosen)}
+        onChange={(event) => choose(options[event.currentTarget.selectedIndex - 1])}
+      >
+        <option value="">{listed === undefined ? t("Loading…") : t("Choose…")}</option>
+        {options.map((option, index) => (
+          <option key={String(option.value)} value={String(index)}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+      {Array.isArray(listed) && options.length === 0 && <small>{t("There is nothing to choose from.")}</small>}
+      {listed instanceof Error && (
+        <p class="graft-alert" data-tone="danger" role="alert">
+          {listed.message} <LinkButton onClick={() => setListed(undefined)}>{t("Try again")}</LinkButton>
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A date with an optional time of day. Both stay text, so the browser's own zone never touches them. */
+function TimeInput({ id, ask, value, onChange }: InputProps) {
+  const format = useFormat();
+  const given = typeof value === "string" ? value : "";
+  const text = given.includes("T") ? format.wall(given) : given;
+  const [parts, setParts] = useState({ date: text.slice(0, 10), time: text.slice(11, 16) });
+  const change = (next: typeof parts) => {
+    setParts(next);
+    onChange(next.date ? `${next.date} ${next.time}`.trim() : undefined);
+  };
+  return (
+    <>
+      <div class="graft-ask-time">
+        <TypedInput
+          id={id}
+          kind="date"
+          required={!ask.optional || parts.time !== ""}
+          disabled={value === null}
+          value={parts.date}
+          onValue={(date) => change({ ...parts, date: String(date ?? "") })}
+        />
+        <TypedInput
+          kind="time"
+          aria-label={t("Time of day")}
+          disabled={value === null}
+          value={parts.time}
+          onValue={(time) => change({ ...parts, time: String(time ?? "") })}
+        />
+      </div>
+      <small>
+        {t("In your time zone in the app. A date alone keeps the time of day that is set, or else means 17:00.")}
+      </small>
+    </>
+  );
 }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Mark, Widget } from "../generated/view";
 import { plural, t } from "../i18n";
+import { LinkButton } from "../parts/button";
 import { ActionButtons } from "./action-buttons";
 import type { Session } from "./provider";
 
@@ -19,14 +20,12 @@ export function BulkBar({ session, widget, rows }: Props) {
     <div class="graft-bulk graft-draft-line" role="toolbar" aria-label={t("Selected rows")}>
       <strong>{selected}</strong>
       {rows.length < widget.total && !all.taken && (
-        <button type="button" class="graft-link-button" disabled={all.asking} onClick={all.take}>
+        <LinkButton disabled={all.asking} onClick={all.take}>
           {t("Select all {n} that match", { n: widget.total })}
-        </button>
+        </LinkButton>
       )}
       {all.taken && rows.length < widget.total && <span>{t("The other rows have no actions.")}</span>}
-      <button type="button" class="graft-link-button" onClick={() => session.select(widget, [])}>
-        {t("Clear selection")}
-      </button>
+      <LinkButton onClick={() => session.select(widget, [])}>{t("Clear selection")}</LinkButton>
       <span class="graft-row-actions">
         {!all.asking && <ActionButtons subject={{ widget, rows }} actions={actions} room={4} name={selected} />}
       </span>

@@ -1,13 +1,14 @@
 import { idLabel } from "../format";
+import { Button, LinkButton, PrimaryButton } from "../parts/button";
 import "./draft-bar.css";
 
 import { useState } from "preact/hooks";
 import { labelOf, plural, t } from "../i18n";
+import { ActionMenu } from "./action-buttons";
 import { ActionForm } from "./action-form";
-import { ActionMenu } from "./action-menu";
 import { BulkBar } from "./bulk-bar";
 import { type Edit, identity } from "./draft";
-import { DraftedValue } from "./drafted-value";
+import { DraftedValue } from "./editable-cell";
 import { type Session, useSession } from "./provider";
 import { SentLine } from "./sent-line";
 import { StateChip } from "./state-chip";
@@ -58,16 +59,16 @@ function Draft({ session, draft }: DraftProps) {
     <div class="graft-draft">
       <div class="graft-draft-line">
         <StateChip state="draft" />
-        <button type="button" class="graft-link-button" aria-expanded={listed} onClick={() => setListed(!listed)}>
+        <LinkButton aria-expanded={listed} onClick={() => setListed(!listed)}>
           {plural(draft.length, "{n} change", "{n} changes")}
-        </button>
+        </LinkButton>
         <span class="graft-draft-buttons">
-          <button type="button" class="graft-link-button" disabled={sending} onClick={() => session.discard(draft)}>
+          <LinkButton disabled={sending} onClick={() => session.discard(draft)}>
             {t("Discard")}
-          </button>
-          <button type="button" class="graft-button graft-primary" disabled={sending} onClick={() => session.submit()}>
+          </LinkButton>
+          <PrimaryButton disabled={sending} onClick={() => session.submit()}>
             {sending ? t("Sending…") : t("Send for review")}
-          </button>
+          </PrimaryButton>
         </span>
       </div>
       {listed && <DraftList session={session} draft={draft} />}
@@ -86,13 +87,11 @@ function EarlierDraft({ session, draft }: DraftProps) {
           {t("The feature was revised after you drafted these changes. Check them first.")}
         </span>
         <span class="graft-draft-buttons">
-          <button type="button" class="graft-link-button" onClick={() => session.discard(draft)}>
-            {t("Discard")}
-          </button>
+          <LinkButton onClick={() => session.discard(draft)}>{t("Discard")}</LinkButton>
           {carried.length > 0 && (
-            <button type="button" class="graft-button" onClick={() => session.stage(carried)}>
+            <Button onClick={() => session.stage(carried)}>
               {plural(carried.length, "Keep {n} change", "Keep {n} changes")}
-            </button>
+            </Button>
           )}
         </span>
       </div>
@@ -125,14 +124,9 @@ function DraftedEdit({ session, edit }: { session: Session; edit: Edit }) {
         ))}
         {withdrawn && <small class="graft-problem">{t("The feature no longer offers this change.")}</small>}
       </span>
-      <button
-        type="button"
-        class="graft-link-button"
-        aria-label={t("Remove {name}", { name })}
-        onClick={() => session.discard([edit])}
-      >
+      <LinkButton aria-label={t("Remove {name}", { name })} onClick={() => session.discard([edit])}>
         {t("Remove")}
-      </button>
+      </LinkButton>
     </li>
   );
 }

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { type Style, useFormat } from "../format";
 import type { Field, Mark, Row, Widget } from "../generated/view";
 import { labelOf, t } from "../i18n";
-import { Icon } from "../parts";
-import { DraftedValue } from "./drafted-value";
+import { Icon, ToolButton } from "../parts";
 import { useSession } from "./provider";
 import { editorOf, valuesAhead } from "./use-editing";
 
@@ -23,15 +23,29 @@ export function EditableCell({ widget, field, row, mark, children }: Props) {
   return (
     <span class="graft-editable">
       {field.name in ahead ? <DraftedValue value={ahead[field.name]} style={field} /> : children}
-      <button
-        type="button"
-        class="graft-tool graft-edit"
+      <ToolButton
+        class="graft-edit"
         aria-label={t("Edit {field} of {name}", { field: labelOf(field), name: mark.name ?? mark.key })}
         aria-haspopup="dialog"
         onClick={({ currentTarget }) => session.begin({ widget, rows: [mark], row, anchor: currentTarget }, action)}
       >
         <Icon name="edit" />
-      </button>
+      </ToolButton>
     </span>
+  );
+}
+
+/** A value that the app does not hold yet. */
+export function DraftedValue({ value, style }: { value: unknown; style: Style }) {
+  const format = useFormat();
+  // A field's format may round, and this must read as it was typed.
+  const text =
+    typeof value === "number"
+      ? value.toLocaleString(format.locale, { maximumFractionDigits: 20 })
+      : format.value(value, style);
+  return (
+    <ins class="graft-drafted">
+      <bdi>{text || t("None")}</bdi>
+    </ins>
   );
 }

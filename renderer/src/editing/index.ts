@@ -5,7 +5,6 @@ export { sameValue } from "./draft";
 export { DraftBar } from "./draft-bar";
 export { EditableCell } from "./editable-cell";
 export { EditingProvider } from "./provider";
-export { RowActions } from "./row-actions";
-export { RowStatus } from "./row-status";
+export { RowActions, RowStatus } from "./row-actions";
 export { SelectAll, SelectBox } from "./select-box";
 export { type Editing, useEditing } from "./use-editing";

@@ -3,7 +3,8 @@ import { t } from "../i18n";
 import { Icon } from "../parts";
 import { ActionButtons } from "./action-buttons";
 import { useSession } from "./provider";
-import { RowStatus } from "./row-status";
+import { rowStateOf } from "./row-state";
+import { StateChip } from "./state-chip";
 
 interface Props {
   widget: Widget;
@@ -41,4 +42,11 @@ function ViewOnly({ compact }: Pick<Props, "compact">) {
       {!compact && t("View only")}
     </span>
   );
+}
+
+/** Shows how far a row's latest change has got: draft, pending, then its outcome. */
+export function RowStatus({ widget, mark }: { widget: Widget; mark: Mark | undefined }) {
+  const session = useSession();
+  const rowState = session && mark && rowStateOf(session, widget, mark);
+  return rowState ? <StateChip state={rowState.state} detail={rowState.message} /> : null;
 }

@@ -1,8 +1,8 @@
 import type { Omission } from "../generated/review";
 import { plural, t } from "../i18n";
+import { Button, LinkButton } from "../parts/button";
 import type { Proposal } from "./backend";
-import { Omitted } from "./omitted";
-import { outcomeText } from "./outcome";
+import { Omitted, outcomeText } from "./outcome";
 import type { Session } from "./provider";
 import { isOpen, isSettled, type Sent } from "./row-state";
 import { StateChip } from "./state-chip";
@@ -20,15 +20,11 @@ export function SentLine({ session, sent }: { session: Session; sent: Sent }) {
         <bdi>{proposal.items.find((item) => !isSettled(item.state) && item.message)?.message}</bdi>
       </span>
       <span class="graft-draft-buttons">
-        {!isOpen(proposal.state) && (
-          <button type="button" class="graft-link-button" onClick={() => session.forget(sent)}>
-            {t("Dismiss")}
-          </button>
-        )}
+        {!isOpen(proposal.state) && <LinkButton onClick={() => session.forget(sent)}>{t("Dismiss")}</LinkButton>}
         {proposal.can_renew && (
-          <button type="button" class="graft-button" disabled={session.sending} onClick={() => session.renew(sent)}>
+          <Button disabled={session.sending} onClick={() => session.renew(sent)}>
             {t("Propose again")}
-          </button>
+          </Button>
         )}
         {proposal.awaits && paneLink && (
           <a

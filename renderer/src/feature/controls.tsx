@@ -4,7 +4,7 @@ import { useId, useRef, useState } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
 import type { Control, Option } from "../generated/view";
 import { plural, say, t } from "../i18n";
-import { Icon, TypedInput } from "../parts";
+import { Icon, ToolButton, TypedInput } from "../parts";
 import type { Choices } from "./use-choices";
 
 /** The inputs above the widgets. A report and a printout say in words what was chosen. */
@@ -19,9 +19,9 @@ export function Controls({ controls, choices }: { controls: Control[]; choices: 
           {controls.map((control) => (
             <Labelled key={`${control.type}:${control.id}`} control={control} choices={choices} />
           ))}
-          <button type="button" class="graft-tool" aria-disabled={!changed} onClick={choices.resetControls}>
+          <ToolButton aria-disabled={!changed} onClick={choices.resetControls}>
             {t("Reset")}
-          </button>
+          </ToolButton>
         </div>
       )}
       <dl class={choices.readOnly ? "graft-filters" : "graft-filters graft-on-paper"}>

@@ -6,7 +6,7 @@ import { DraftBar } from "../editing";
 import { useFormat } from "../format";
 import type { View, Viewer } from "../generated/view";
 import { t } from "../i18n";
-import { Heading, Icon, Under } from "../parts";
+import { Heading, IconButton, Under } from "../parts";
 import { Themed } from "../theme";
 import { Controls } from "./controls";
 import { Grid, isDrawn, Tabs } from "./layout";
@@ -80,9 +80,7 @@ function Header({ view, heading, readOnly, children }: Props) {
         <div class="graft-header-tools">
           <Age view={view} exact={readOnly} />
           {children}
-          <button type="button" class="graft-tool" aria-label={t("Print")} title={t("Print")} onClick={printAllRows}>
-            <Icon name="print" />
-          </button>
+          <IconButton icon="print" label={t("Print")} onClick={printAllRows} />
         </div>
       </div>
       {heading && description}

@@ -4,7 +4,7 @@ import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
 import type { Field, Widget } from "../generated/view";
 import { labelOf, plural, t } from "../i18n";
-import { Heading, Icon, Under } from "../parts";
+import { Button, Heading, Icon, IconButton, ToolButton, Under } from "../parts";
 import { Failure } from "../parts/failure";
 import { WIDGET_TYPES } from "../widgets";
 import { SeenRows } from "../widgets/input/seen";
@@ -107,22 +107,16 @@ function FrameHead({ widget, type, title, choices, onClose }: FrameHeadProps) {
           />
         )}
         {choices.download && widget.fields.length > 0 && (
-          <button
-            type="button"
-            class="graft-tool"
+          <ToolButton
             title={t("Download as CSV")}
             aria-label={t("Download {name} as CSV", { name: title ?? widget.id })}
             onClick={() => choices.download?.(widget.id)}
           >
             <Icon name="download" />
             {headed && "CSV"}
-          </button>
+          </ToolButton>
         )}
-        {onClose && (
-          <button type="button" class="graft-tool" aria-label={t("Close")} title={t("Close")} onClick={onClose}>
-            <Icon name="close" />
-          </button>
-        )}
+        {onClose && <IconButton icon="close" label={t("Close")} onClick={onClose} />}
       </span>
     </div>
   );
@@ -149,9 +143,7 @@ function Content({ widget, type, choices }: ContentProps) {
         <strong>{t("This cannot be shown.")}</strong>{" "}
         <Failure message={fault ? String(fault) : widget.message} sentence={widget.sentence} />{" "}
         {Object.values(state).some(Boolean) && (
-          <button type="button" class="graft-button" onClick={() => choices.resetWidget(widget.id)}>
-            {t("Reset")}
-          </button>
+          <Button onClick={() => choices.resetWidget(widget.id)}>{t("Reset")}</Button>
         )}
       </div>
     );

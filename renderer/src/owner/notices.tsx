@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../i18n";
+import { LinkButton } from "../parts/button";
 
 /** What a section says while it has nothing to show. */
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
@@ -15,11 +16,7 @@ export function ErrorNotice({ error, onClose }: { error: Error; onClose?(): void
   return (
     <div class="owner-notice graft-alert" data-tone="danger" role="alert">
       <p dir="auto">{error.message}</p>
-      {onClose && (
-        <button type="button" class="graft-link-button" onClick={onClose}>
-          {t("Dismiss")}
-        </button>
-      )}
+      {onClose && <LinkButton onClick={onClose}>{t("Dismiss")}</LinkButton>}
     </div>
   );
 }

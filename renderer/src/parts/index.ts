@@ -1,5 +1,6 @@
 import "./parts.css";
 
+export { Button, IconButton, LinkButton, PlainButton, PrimaryButton, ToolButton } from "./button";
 export { Heading, HeadingLevel, Under } from "./heading";
 export { Icon } from "./icon";
 export { Link, movedLink, moveLinks } from "./link";

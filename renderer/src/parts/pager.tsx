@@ -1,6 +1,6 @@
 import type { Widget, WidgetState } from "../generated/view";
 import { t } from "../i18n";
-import { Icon } from "./icon";
+import { IconButton } from "./button";
 
 interface Props {
   widget: Widget;
@@ -18,16 +18,7 @@ export function Pager({ widget, lines = widget.total, setState, readOnly }: Prop
   // aria-disabled, unlike disabled, lets the button keep the focus on the last page.
   const pageButton = (icon: "first" | "back" | "next" | "last", label: string, to: number) =>
     !readOnly && (
-      <button
-        type="button"
-        class="graft-tool"
-        aria-label={label}
-        title={label}
-        aria-disabled={to === offset}
-        onClick={() => setState({ offset: to })}
-      >
-        <Icon name={icon} />
-      </button>
+      <IconButton icon={icon} label={label} aria-disabled={to === offset} onClick={() => setState({ offset: to })} />
     );
   return (
     <div class="graft-pager">

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { own, useFormat } from "../format";
 import type { Field, Mark, Row } from "../generated/view";
 import { t } from "../i18n";
+import { PlainButton } from "./button";
 import { Link } from "./link";
 import { Markdown } from "./markdown";
 
@@ -73,9 +74,9 @@ function Folded({ children }: { children: ComponentChildren }) {
   return (
     <div class="graft-folded">
       <div>{children}</div>
-      <button type="button" class="graft-plain" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <PlainButton aria-expanded={open} onClick={() => setOpen(!open)}>
         {open ? t("Show less") : t("Show more")}
-      </button>
+      </PlainButton>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { Feature, Themed } from "../feature";
 import { useOutage } from "../feature/notices";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
+import { Button } from "../parts/button";
 import { type Live, type Subject, useLive } from "./use-live";
 
 interface Props extends Subject {
@@ -80,9 +81,7 @@ function Refusal({ title, reason, live }: { title?: string; reason: string; live
           {(isFirst || !title) && reason}
         </span>{" "}
         {live && Object.keys(live.viewer).length > 0 && (
-          <button type="button" class="graft-button" onClick={() => live.setViewer({})}>
-            {t("Reset my choices")}
-          </button>
+          <Button onClick={() => live.setViewer({})}>{t("Reset my choices")}</Button>
         )}
       </p>
     </Notice>

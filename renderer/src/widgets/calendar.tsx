@@ -5,7 +5,7 @@ import { RowActions } from "../editing";
 import { type Format, useFormat } from "../format";
 import type { CalendarBody, Window } from "../generated/widget";
 import { plural, t } from "../i18n";
-import { Pager } from "../parts";
+import { Pager, PlainButton } from "../parts";
 import { dateOf, dayOf, daysFrom, daysText, intoWeek } from "./placed/days";
 import { elementAt, Grip, type Step } from "./placed/drag";
 import { Details, fieldNamed, Name, OtherRows, rowName, rowSummary } from "./placed/face";
@@ -53,9 +53,9 @@ export function Calendar(props: WidgetProps<CalendarBody>) {
         <p class="graft-note">
           {vacant && <span>{t("Nothing on these days.")}</span>}
           {vacant && nearest && !readOnly && (
-            <button type="button" class="graft-plain" onClick={() => setState({ anchor: nearest })}>
+            <PlainButton onClick={() => setState({ anchor: nearest })}>
               {t("Go to {date}", { date: format.date(nearest) })}
-            </button>
+            </PlainButton>
           )}
           {unlisted > 0 && (
             <span>{plural(unlisted, "{n} with no date is not shown.", "{n} with no date are not shown.")}</span>
@@ -279,10 +279,10 @@ function More({ date, count, setState }: WidgetProps<CalendarBody> & { date: str
     setState({ zoom: "day", anchor: date, offset: undefined });
   };
   return (
-    <button type="button" class="graft-plain graft-day-more" onClick={open}>
+    <PlainButton class="graft-day-more" onClick={open}>
       {t("+{n} more", { n: count })}
       <span class="graft-unseen">, {useFormat().date(date)}</span>
-    </button>
+    </PlainButton>
   );
 }
 

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Widget } from "../generated/view";
 import type { ChecklistBody } from "../generated/widget";
 import { t } from "../i18n";
+import { Button, LinkButton } from "../parts";
 import { NotSaved, useEntering } from "./input/entering";
 import type { WidgetProps } from "./props";
 
@@ -35,14 +36,9 @@ export function Checklist({ widget }: WidgetProps<ChecklistBody>) {
               <bdi>{item.text}</bdi>
             </label>
             {enabled && item.own && (
-              <button
-                type="button"
-                class="graft-link-button"
-                aria-label={t("Remove {name}", { name: item.text })}
-                onClick={() => remove(item)}
-              >
+              <LinkButton aria-label={t("Remove {name}", { name: item.text })} onClick={() => remove(item)}>
                 {t("Remove")}
-              </button>
+              </LinkButton>
             )}
           </li>
         ))}
@@ -92,9 +88,7 @@ function AddItem({ onAdd }: { onAdd(text: string): void }) {
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />
-      <button type="submit" class="graft-button">
-        {t("Add")}
-      </button>
+      <Button type="submit">{t("Add")}</Button>
     </form>
   );
 }

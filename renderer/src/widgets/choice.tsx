@@ -1,6 +1,7 @@
 import { useId } from "preact/hooks";
 import type { ChoiceBody } from "../generated/widget";
 import { t } from "../i18n";
+import { LinkButton } from "../parts";
 import { NotSaved, useEntering } from "./input/entering";
 import type { WidgetProps } from "./props";
 
@@ -23,11 +24,7 @@ export function Choice({ widget }: WidgetProps<ChoiceBody>) {
           <bdi>{option}</bdi>
         </label>
       ))}
-      {enabled && chosen !== null && (
-        <button type="button" class="graft-link-button" onClick={() => enter("choice", null)}>
-          {t("Clear")}
-        </button>
-      )}
+      {enabled && chosen !== null && <LinkButton onClick={() => enter("choice", null)}>{t("Clear")}</LinkButton>}
       <NotSaved unsaved={unsaved} />
     </fieldset>
   );

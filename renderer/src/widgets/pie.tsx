@@ -5,7 +5,7 @@ import { type Format, own, useFormat } from "../format";
 import type { Field } from "../generated/view";
 import type { PieBody } from "../generated/widget";
 import { plural, t } from "../i18n";
-import { drilled, drillKey, Link, toggled } from "../parts";
+import { drilled, drillKey, Link, PlainButton, toggled } from "../parts";
 import { ink } from "./chart/ink";
 import { nameOf } from "./chart/model";
 import type { WidgetProps } from "./props";
@@ -128,21 +128,20 @@ function Entry(props: WidgetProps<PieBody> & { part: Part; expanded: boolean }) 
       {readOnly || part.minor || part.key === REST ? (
         <span class="graft-pie-switch">{swatch}</span>
       ) : (
-        <button
-          type="button"
-          class="graft-plain graft-pie-switch"
+        <PlainButton
+          class="graft-pie-switch"
           aria-label={t("Include {name}", { name: part.name })}
           title={t("Include {name}", { name: part.name })}
           aria-pressed={!part.off}
           onClick={() => setState(toggled(state, part.key))}
         >
           {swatch}
-        </button>
+        </PlainButton>
       )}
       {part.open ? (
-        <button type="button" class="graft-plain graft-pie-entry" aria-expanded={props.expanded} onClick={part.open}>
+        <PlainButton class="graft-pie-entry" aria-expanded={props.expanded} onClick={part.open}>
           {face}
-        </button>
+        </PlainButton>
       ) : (
         <span class="graft-pie-entry">{face}</span>
       )}

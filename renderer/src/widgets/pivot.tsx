@@ -5,7 +5,7 @@ import { useFormat } from "../format";
 import type { Row } from "../generated/view";
 import type { PivotBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
-import { drilled, drillKey, Pager, Scroller, Value } from "../parts";
+import { drilled, drillKey, Pager, PlainButton, Scroller, Value } from "../parts";
 import type { WidgetProps } from "./props";
 
 /** The key that stands for all rows, or all columns. */
@@ -67,14 +67,9 @@ function Figures({ widget, state, setState, row, rowKey }: WidgetProps<PivotBody
         return (
           <td key={field.name} data-kind="number" class={row[field.name] ? undefined : "graft-muted"}>
             {widget.drills && row[field.name] ? (
-              <button
-                type="button"
-                class="graft-plain"
-                aria-expanded={state.drill === key}
-                onClick={() => setState(drilled(state, key))}
-              >
+              <PlainButton aria-expanded={state.drill === key} onClick={() => setState(drilled(state, key))}>
                 {figure}
-              </button>
+              </PlainButton>
             ) : (
               figure
             )}

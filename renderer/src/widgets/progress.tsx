@@ -4,7 +4,7 @@ import { own, useFormat } from "../format";
 import type { Field } from "../generated/view";
 import type { ProgressBody } from "../generated/widget";
 import { t } from "../i18n";
-import { drilled, drillKey, Link, Pager } from "../parts";
+import { drilled, drillKey, Link, Pager, PlainButton } from "../parts";
 import { ink, percent } from "./chart/ink";
 import { nameOf } from "./chart/model";
 import type { WidgetProps } from "./props";
@@ -54,14 +54,9 @@ function Item({ widget, state, setState, index }: WidgetProps<ProgressBody> & { 
   return (
     <li>
       {widget.drills ? (
-        <button
-          type="button"
-          class="graft-plain"
-          aria-expanded={state.drill === drill}
-          onClick={() => setState(drilled(state, drill))}
-        >
+        <PlainButton aria-expanded={state.drill === drill} onClick={() => setState(drilled(state, drill))}>
           {face}
-        </button>
+        </PlainButton>
       ) : (
         <div>{face}</div>
       )}

@@ -2,7 +2,7 @@ import { type Format, useFormat } from "../format";
 import type { Widget } from "../generated/view";
 import type { Group, TableBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
-import { Icon, toggled } from "../parts";
+import { Icon, PlainButton, toggled } from "../parts";
 import type { WidgetProps } from "./props";
 
 /** A run of a widget's rows, by position, under the group that heads it. */
@@ -47,13 +47,12 @@ export function GroupToggle({ widget, state, setState, readOnly, group }: Widget
   );
   if (readOnly) return name;
   return (
-    <button
-      type="button"
-      class="graft-plain graft-group-toggle"
+    <PlainButton
+      class="graft-group-toggle"
       aria-expanded={!group.closed}
       onClick={() => setState(toggled(state, group.key))}
     >
       <Icon name={group.closed ? "next" : "down"} /> {name}
-    </button>
+    </PlainButton>
   );
 }

@@ -6,7 +6,7 @@ import { useFormat } from "../format";
 import type { Field, Row } from "../generated/view";
 import type { ChildRows, Children, TableBody, Total } from "../generated/widget";
 import { labelOf, plural, t } from "../i18n";
-import { Cell, Icon, Pager, Scroller, toggled, Value } from "../parts";
+import { Cell, Icon, Pager, PlainButton, Scroller, toggled, Value } from "../parts";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
 import { GroupToggle, sectionsOf, totalName } from "./sections";
@@ -78,9 +78,7 @@ function ColumnHead({ widget, state, setState, readOnly, field }: WidgetProps<Ta
       {readOnly || field.kind === "list" || field.kind === "map" ? (
         label
       ) : (
-        <button type="button" class="graft-plain" onClick={() => setState({ sort: next, offset: undefined })}>
-          {label}
-        </button>
+        <PlainButton onClick={() => setState({ sort: next, offset: undefined })}>{label}</PlainButton>
       )}
     </th>
   );
@@ -123,16 +121,11 @@ function TableRow({
         {children && (
           <td class="graft-narrow">
             {!!childRows?.total && !readOnly && (
-              <button
-                type="button"
-                class="graft-plain graft-expand"
-                aria-expanded={open}
-                onClick={() => setState(toggled(state, mark.key))}
-              >
+              <PlainButton class="graft-expand" aria-expanded={open} onClick={() => setState(toggled(state, mark.key))}>
                 <Icon name={open ? "down" : "next"} />
                 {format.number(childRows.total)}
                 <span class="graft-unseen">{` ${t(children.label)}: ${mark.name ?? mark.key}`}</span>
-              </button>
+              </PlainButton>
             )}
           </td>
         )}

@@ -5,7 +5,7 @@ import { RowActions } from "../editing";
 import { useFormat } from "../format";
 import type { TimelineBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
-import { Icon, isBlank, Pager } from "../parts";
+import { Icon, isBlank, Pager, ToolButton } from "../parts";
 import { ink, percent } from "./chart/ink";
 import { shareAlong } from "./direction";
 import { dateOf, dayOf, daysText } from "./placed/days";
@@ -141,16 +141,15 @@ function Span(props: Props & { item: Item; onPress(press: PointerEvent, part: Pa
   if (last < scale.from || first > scale.to) {
     const side = last < scale.from ? "back" : "next";
     return (
-      <button
-        type="button"
-        class="graft-tool graft-beyond"
+      <ToolButton
+        class="graft-beyond"
         data-side={side}
         disabled={readOnly}
         aria-label={t("Go to {date}", { date: format.date(dateOf(first)) })}
         onClick={() => setState({ anchor: dateOf(first) })}
       >
         <Icon name={side} />
-      </button>
+      </ToolButton>
     );
   }
   const box = item.spans

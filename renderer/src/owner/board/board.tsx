@@ -3,6 +3,7 @@ import "./board.css";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Feature } from "../../generated/owner";
 import { currentLanguage, t } from "../../i18n";
+import { Button, PrimaryButton } from "../../parts/button";
 import { LiveFeature } from "../../session";
 import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
@@ -35,9 +36,7 @@ function Tabs({ id, ...rest }: Props) {
     return (
       <Empty title={t("Your board is empty")}>
         <p>{t("Ask your agent for a board, with or without an app's data, or start from a template.")}</p>
-        <button type="button" class="graft-button graft-primary" onClick={() => go({ section: "templates" })}>
-          {t("Browse the templates")}
-        </button>
+        <PrimaryButton onClick={() => go({ section: "templates" })}>{t("Browse the templates")}</PrimaryButton>
       </Empty>
     );
   }
@@ -97,9 +96,7 @@ function RefusedEntries({ outbox }: { outbox: Outbox }) {
           aria-label={t("What you entered")}
           value={item ?? String(value ?? "")}
         />
-        <button type="button" class="graft-button" onClick={() => outbox.discard(unsent)}>
-          {t("Discard")}
-        </button>
+        <Button onClick={() => outbox.discard(unsent)}>{t("Discard")}</Button>
       </div>
     );
   });

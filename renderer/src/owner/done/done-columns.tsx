@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { ProjectBoard } from "../../generated/connectors";
 import type { Reply, Request } from "../../generated/owner";
 import { t } from "../../i18n";
+import { Button } from "../../parts/button";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import "./done-columns.css";
@@ -47,11 +48,7 @@ function Project({ board, chooser }: { board: ProjectBoard; chooser: DoneChooser
         ))}
         {remark && <p class="graft-muted">{remark}</p>}
       </fieldset>
-      {board.chosen && (
-        <button type="button" class="graft-button" onClick={() => chooser.reset(board)}>
-          {t("Use the default")}
-        </button>
-      )}
+      {board.chosen && <Button onClick={() => chooser.reset(board)}>{t("Use the default")}</Button>}
     </li>
   );
 }

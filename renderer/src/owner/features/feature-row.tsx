@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Feature } from "../../generated/owner";
 import { t } from "../../i18n";
+import { Button, LinkButton, PrimaryButton, ToolButton } from "../../parts/button";
 import { Icon } from "../../parts/icon";
 import { saveFile } from "../../session/download";
 import { useOwner } from "../context";
@@ -14,9 +15,9 @@ export function FeatureRow({ feature, among }: { feature: Feature; among: Featur
   const [revising, setRevising] = useState(false);
   const { feature_id: id, title, hidden, archived } = feature;
   const button = (label: string, onClick: () => void) => (
-    <button type="button" class="graft-button" aria-label={`${label}: ${title}`} onClick={onClick}>
+    <Button aria-label={`${label}: ${title}`} onClick={onClick}>
       {label}
-    </button>
+    </Button>
   );
   const download = async () => {
     const file = (await act({ op: "export", id }))?.file;
@@ -80,15 +81,9 @@ function Movers({ feature, among }: { feature: Feature; among: Feature[] }) {
       requestAnimationFrame(() => button.focus()); // moving a row takes the focus from it
     };
     return (
-      <button
-        type="button"
-        class="graft-tool"
-        aria-label={label}
-        aria-disabled={!possible}
-        onClick={(e) => possible && move(e.currentTarget)}
-      >
+      <ToolButton aria-label={label} aria-disabled={!possible} onClick={(e) => possible && move(e.currentTarget)}>
         <Icon name={icon} />
-      </button>
+      </ToolButton>
     );
   };
   return (
@@ -122,12 +117,8 @@ function RenameForm({ feature, onDone }: { feature: Feature; onDone(): void }) {
         aria-label={t("Title")}
         defaultValue={feature.title}
       />
-      <button type="submit" class="graft-button graft-primary">
-        {t("Save")}
-      </button>
-      <button type="button" class="graft-link-button" onClick={onDone}>
-        {t("Cancel")}
-      </button>
+      <PrimaryButton type="submit">{t("Save")}</PrimaryButton>
+      <LinkButton onClick={onDone}>{t("Cancel")}</LinkButton>
     </form>
   );
 }

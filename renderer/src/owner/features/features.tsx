@@ -1,4 +1,5 @@
 import { t } from "../../i18n";
+import { PrimaryButton } from "../../parts/button";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { FeatureRow } from "./feature-row";
@@ -20,9 +21,7 @@ export function Features({ id }: { id?: string }) {
       {current.length === 0 && (
         <Empty title={t("No features yet")}>
           <p>{t("Ask your agent for one, or start from a template.")}</p>
-          <button type="button" class="graft-button graft-primary" onClick={() => go({ section: "templates" })}>
-            {t("Browse the templates")}
-          </button>
+          <PrimaryButton onClick={() => go({ section: "templates" })}>{t("Browse the templates")}</PrimaryButton>
         </Empty>
       )}
       <ul class="feature-list">

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { UnboundRef } from "../../generated/service";
 import { say, t } from "../../i18n";
+import { LinkButton, PrimaryButton } from "../../parts/button";
 import { type OwnerClient, Refusal } from "../client";
 import { useOwner } from "../context";
 
@@ -72,12 +73,8 @@ function BindForm({ unbound, onSubmit, onCancel }: BindProps) {
         </label>
       ))}
       <div class="graft-form-buttons">
-        <button type="submit" class="graft-button graft-primary">
-          {t("Import")}
-        </button>
-        <button type="button" class="graft-link-button" onClick={onCancel}>
-          {t("Cancel")}
-        </button>
+        <PrimaryButton type="submit">{t("Import")}</PrimaryButton>
+        <LinkButton onClick={onCancel}>{t("Cancel")}</LinkButton>
       </div>
     </form>
   );

@@ -2,6 +2,7 @@ import { useFormat } from "../../format";
 import type { Feature } from "../../generated/owner";
 import type { Revision } from "../../generated/store";
 import { say, t } from "../../i18n";
+import { Button } from "../../parts/button";
 import { useOwner, useReply } from "../context";
 
 /** A feature's history, newest first. Restoring adds a revision, so it loses nothing. */
@@ -12,9 +13,7 @@ export function Revisions({ feature }: { feature: Feature }) {
     <section class="owner-page">
       <header class="owner-page-heading">
         <h2>{t("Revisions of “{title}”", { title: feature.title })}</h2>
-        <button type="button" class="graft-button" onClick={() => go({ section: "features" })}>
-          {t("All features")}
-        </button>
+        <Button onClick={() => go({ section: "features" })}>{t("All features")}</Button>
       </header>
       <ol class="feature-list">
         {history?.map((revision) => (
@@ -54,14 +53,12 @@ function RevisionRow({ feature, revision }: { feature: Feature; revision: Revisi
           {t("Current")}
         </span>
       ) : (
-        <button
-          type="button"
-          class="graft-button"
+        <Button
           aria-label={t("Restore revision {n}", { n })}
           onClick={() => act({ op: "restore", id: feature.feature_id, revision: n })}
         >
           {t("Restore")}
-        </button>
+        </Button>
       )}
     </li>
   );

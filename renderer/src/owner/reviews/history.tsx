@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { currentLanguage, plural, t } from "../../i18n";
+import { Button } from "../../parts/button";
 import { useOwner, useReply } from "../context";
 import { Empty } from "../notices";
 import { ReviewList } from "./review-list";
@@ -39,16 +40,8 @@ export function History({ id }: { id?: string }) {
         {listing && (
           <div class="review-pages">
             <span role="status">{listing.total > 0 ? plural(listing.total, "{n} review", "{n} reviews") : none}</span>
-            {offset > 0 && (
-              <button type="button" class="graft-button" onClick={() => setOffsets(offsets.slice(0, -1))}>
-                {t("Newer")}
-              </button>
-            )}
-            {next < listing.total && (
-              <button type="button" class="graft-button" onClick={() => setOffsets([...offsets, next])}>
-                {t("Older")}
-              </button>
-            )}
+            {offset > 0 && <Button onClick={() => setOffsets(offsets.slice(0, -1))}>{t("Newer")}</Button>}
+            {next < listing.total && <Button onClick={() => setOffsets([...offsets, next])}>{t("Older")}</Button>}
           </div>
         )}
       </section>

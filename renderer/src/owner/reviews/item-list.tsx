@@ -1,4 +1,5 @@
 import { idLabel } from "../../format";
+import { LinkButton } from "../../parts/button";
 import "./item-list.css";
 
 import { StateChip } from "../../editing/state-chip";
@@ -54,15 +55,13 @@ export function ItemList({ review, kept, onTick, busy, decide }: Props) {
               <div class="review-item-end">
                 <StateChip state={item.state} />
                 {item.can_undo && (
-                  <button
-                    type="button"
-                    class="graft-link-button"
+                  <LinkButton
                     aria-label={t("Undo: {action}, {title}", { action: t(item.label), title: item.subject.title })}
                     disabled={busy}
                     onClick={() => decide({ op: "undo", items: [item.index] })}
                   >
                     {t("Undo")}
-                  </button>
+                  </LinkButton>
                 )}
               </div>
             )}

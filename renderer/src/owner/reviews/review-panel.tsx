@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Omitted } from "../../editing/omitted";
+import { Omitted } from "../../editing/outcome";
 import { StateChip } from "../../editing/state-chip";
 import type { Review } from "../../generated/review";
 import { say, t } from "../../i18n";
+import { LinkButton } from "../../parts/button";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
@@ -67,9 +68,7 @@ function ReviewHeading({ review }: { review: Review }) {
         <bdi>{review.account}</bdi>
         <code>{review.id}</code>
         {origin && (
-          <button type="button" class="graft-link-button" onClick={() => go({ section: "history", id: origin })}>
-            {t("Earlier review")}
-          </button>
+          <LinkButton onClick={() => go({ section: "history", id: origin })}>{t("Earlier review")}</LinkButton>
         )}
       </p>
       {review.reason && (

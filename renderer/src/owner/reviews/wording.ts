@@ -1,4 +1,4 @@
-import { states } from "../../editing/states";
+import { states } from "../../editing/state-chip";
 import type { Overview } from "../../generated/owner";
 import type { Heading, Item, Listed, Sequel, State, Summary, Value } from "../../generated/review";
 import { plural, say, t } from "../../i18n";

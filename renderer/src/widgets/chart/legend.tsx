@@ -1,5 +1,5 @@
 import type { Cell, ChartBody, Series } from "../../generated/widget";
-import { toggled } from "../../parts";
+import { PlainButton, toggled } from "../../parts";
 import type { WidgetProps } from "../props";
 import type { Chart } from "./model";
 
@@ -11,16 +11,14 @@ export function Legend({ chart, widget, state, setState, readOnly }: WidgetProps
     <ul class="graft-legend">
       {chart.series.map((series) => (
         <li key={series.key}>
-          <button
-            type="button"
-            class="graft-plain"
+          <PlainButton
             aria-pressed={!series.off}
             disabled={readOnly}
             onClick={() => setState(toggled(state, series.key))}
           >
             <Swatch chart={chart} series={series} />
             <bdi>{chart.seriesName(series)}</bdi>
-          </button>
+          </PlainButton>
         </li>
       ))}
     </ul>

@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { type Format, useFormat } from "../../format";
 import type { Point, Series } from "../../generated/widget";
 import { labelOf, t } from "../../i18n";
+import { PlainButton } from "../../parts";
 import { shareAlong } from "../direction";
 import { useWidth } from "../use-width";
 import { type Cursor, Probe, reading, Tooltip, useCursor } from "./cursor";
@@ -84,9 +85,9 @@ function Unplaced({ chart }: { chart: Chart }) {
       {held.map((series) => {
         const open = chart.opener(series, point);
         return (
-          <button key={series.key} type="button" class="graft-plain" disabled={!open} onClick={open}>
+          <PlainButton key={series.key} disabled={!open} onClick={open}>
             {reading(chart, series, point)}
-          </button>
+          </PlainButton>
         );
       })}
     </p>

@@ -4,6 +4,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Mark, Seen } from "../../generated/view";
 import { plural, t } from "../../i18n";
+import { Button, LinkButton } from "../../parts";
 import { NotSaved, useEntering } from "./entering";
 
 const KEY = "seen";
@@ -27,11 +28,7 @@ export function SeenRows({ id, seen, children }: { id: string; seen?: Seen; chil
       {seen.hidden.length > 0 && (
         <p class="graft-seen-line graft-muted">
           {plural(seen.hidden.length, "{n} seen row is hidden.", "{n} seen rows are hidden.")}{" "}
-          {enabled && (
-            <button type="button" class="graft-link-button" onClick={showAgain}>
-              {t("Show again")}
-            </button>
-          )}
+          {enabled && <LinkButton onClick={showAgain}>{t("Show again")}</LinkButton>}
         </p>
       )}
       <NotSaved unsaved={unsaved} />
@@ -45,14 +42,13 @@ export function SeenButton({ mark }: { mark: Mark | undefined }) {
   const token = mark?.seen;
   if (!seen || !token) return null;
   return (
-    <button
-      type="button"
-      class="graft-button graft-seen"
+    <Button
+      class="graft-seen"
       aria-label={t("Seen: {name}", { name: mark.name ?? mark.key })}
       disabled={seen.tokens.includes(token)}
       onClick={() => seen.add(token)}
     >
       {t("Seen")}
-    </button>
+    </Button>
   );
 }

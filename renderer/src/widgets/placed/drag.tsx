@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Mark } from "../../generated/view";
 import { t } from "../../i18n";
-import { Icon } from "../../parts";
+import { Icon, ToolButton } from "../../parts";
 import { arrowOf } from "../direction";
 
 /** A press that moves less than this is a click. */
@@ -77,16 +77,15 @@ export function Grip({ mark, name, hint, onStep }: Props) {
     onStep({ along, down, shift: event.shiftKey });
   };
   return (
-    <button
-      type="button"
-      class="graft-tool graft-grip"
+    <ToolButton
+      class="graft-grip"
       data-grip={mark.key}
       aria-label={t("Move {name}", { name })}
       title={hint}
       onKeyDown={onKeyDown}
     >
       <Icon name="grip" />
-    </button>
+    </ToolButton>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Window } from "../../generated/widget";
 import { t } from "../../i18n";
-import { Icon } from "../../parts";
+import { Button, Icon } from "../../parts";
 import type { WidgetProps } from "../props";
 
 interface Props extends Pick<WidgetProps, "setState" | "readOnly"> {
@@ -23,30 +23,22 @@ export function WindowBar({ window: shown, title, zooms, whole, today, pagesFoll
     <div class="graft-window-bar">
       {!readOnly && !whole && (
         <span>
-          <button type="button" class="graft-button" aria-label={t("Earlier")} onClick={moveTo(shown.previous)}>
+          <Button aria-label={t("Earlier")} onClick={moveTo(shown.previous)}>
             <Icon name="back" />
-          </button>
-          <button type="button" class="graft-button" onClick={moveTo(today)}>
-            {t("Today")}
-          </button>
-          <button type="button" class="graft-button" aria-label={t("Later")} onClick={moveTo(shown.next)}>
+          </Button>
+          <Button onClick={moveTo(today)}>{t("Today")}</Button>
+          <Button aria-label={t("Later")} onClick={moveTo(shown.next)}>
             <Icon name="next" />
-          </button>
+          </Button>
         </span>
       )}
       <strong aria-live="polite">{title}</strong>
       {!readOnly && (
         <span>
           {Object.entries(zooms).map(([zoom, label]) => (
-            <button
-              key={zoom}
-              type="button"
-              class="graft-button"
-              aria-pressed={zoom === shown.zoom}
-              onClick={() => setState({ zoom })}
-            >
+            <Button key={zoom} aria-pressed={zoom === shown.zoom} onClick={() => setState({ zoom })}>
               {label}
-            </button>
+            </Button>
           ))}
         </span>
       )}
