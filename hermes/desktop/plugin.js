@@ -675,6 +675,36 @@ var sectionTitles = {
   done: () => t("Done columns")
 };
 
+// src/parts/icon.tsx
+var PATHS = {
+  back: "M10 3L5 8l5 5",
+  next: "M6 3l5 5-5 5",
+  first: "M12 3L7 8l5 5M4 3v10",
+  last: "M4 3l5 5-5 5M12 3v10",
+  down: "M3 6l5 5 5-5",
+  up: "M3 10l5-5 5 5",
+  close: "M4 4l8 8M12 4l-8 8",
+  edit: "M2.5 13.5l.8-3.3L11 2.5 13.5 5l-7.7 7.7zM9.5 4L12 6.5",
+  more: "M3 7.5v1M8 7.5v1M13 7.5v1",
+  grip: "M6 3.5v.5M6 7.75v.5M6 12v.5M10 3.5v.5M10 7.75v.5M10 12v.5",
+  lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
+  download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z"
+};
+function Icon({ name }) {
+  return /* @__PURE__ */ jsx2("svg", { class: "graft-icon", "data-icon": name, viewBox: "0 0 16 16", "aria-hidden": "true", children: /* @__PURE__ */ jsx2("path", { d: PATHS[name] }) });
+}
+
+// src/parts/button.tsx
+function buttonWith(classes) {
+  return ({ class: more, ...rest }) => /* @__PURE__ */ jsx2("button", { type: "button", class: more ? `${classes} ${more}` : classes, ...rest });
+}
+var Button = buttonWith("graft-button");
+var PrimaryButton = buttonWith("graft-button graft-primary");
+var LinkButton = buttonWith("graft-link-button");
+var PlainButton = buttonWith("graft-plain");
+var ToolButton = buttonWith("graft-tool");
+
 // src/owner/notices.tsx
 function Empty({ title, children }) {
   return /* @__PURE__ */ jsxs2("div", { class: "owner-empty", children: [
@@ -685,11 +715,19 @@ function Empty({ title, children }) {
 function ErrorNotice({ error, onClose }) {
   return /* @__PURE__ */ jsxs2("div", { class: "owner-notice graft-alert", "data-tone": "danger", role: "alert", children: [
     /* @__PURE__ */ jsx2("p", { dir: "auto", children: error.message }),
-    onClose && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-link-button", onClick: onClose, children: t("Dismiss") })
+    onClose && /* @__PURE__ */ jsx2(LinkButton, { onClick: onClose, children: t("Dismiss") })
   ] });
 }
 
-// src/editing/omitted.tsx
+// src/editing/outcome.tsx
+function outcomeText({ total, applied, undone, dropped }) {
+  const kept = total - dropped;
+  return [
+    kept > undone && plural(kept, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied }),
+    undone > 0 && plural(undone, "{n} change was undone.", "{n} changes were undone."),
+    dropped > 0 && plural(dropped, "You left out {n} change.", "You left out {n} changes.")
+  ].filter(Boolean).join(" ");
+}
 var shownUnasked = 3;
 function Omitted({ omitted }) {
   return /* @__PURE__ */ jsxs2("details", { class: "graft-omitted graft-alert", "data-tone": "warning", open: omitted.length <= shownUnasked, children: [
@@ -702,7 +740,7 @@ function Omitted({ omitted }) {
   ] });
 }
 
-// src/editing/states.ts
+// src/editing/state-chip.tsx
 var states = {
   draft: { tone: "muted", label: () => t("Draft") },
   pending: { tone: "warning", label: () => t("Awaiting review") },
@@ -720,21 +758,9 @@ var states = {
   needs_check: { tone: "danger", label: () => t("Outcome unknown") },
   dismissed: { tone: "muted", label: () => t("Dismissed") }
 };
-
-// src/editing/state-chip.tsx
 function StateChip({ state, detail }) {
   const known = states[state];
   return /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": known?.tone ?? "muted", "data-state": state, title: detail, children: known?.label() ?? state });
-}
-
-// src/editing/outcome.ts
-function outcomeText({ total, applied, undone, dropped }) {
-  const kept = total - dropped;
-  return [
-    kept > undone && plural(kept, "{applied} of {n} change applied.", "{applied} of {n} changes applied.", { applied }),
-    undone > 0 && plural(undone, "{n} change was undone.", "{n} changes were undone."),
-    dropped > 0 && plural(dropped, "You left out {n} change.", "You left out {n} changes.")
-  ].filter(Boolean).join(" ");
 }
 
 // src/owner/reviews/wording.ts
@@ -905,7 +931,37 @@ function movedLink(href) {
   return href.startsWith(moved.from) ? moved.to + href.slice(moved.from.length) : href;
 }
 
-// src/owner/reviews/ticks.ts
+// src/owner/reviews/use-review.ts
+function useReview(id) {
+  const { client, overview, act, go } = useOwner();
+  const [shown, setShown] = useState({});
+  const [busy, setBusy] = useState(false);
+  const [reads, setReads] = useState(0);
+  const present = useRef(true);
+  const readAgain = () => setReads((count) => count + 1);
+  const stamp = stampOf(overview, id);
+  useEffect(() => {
+    present.current = true;
+    let wanted = true;
+    let retry;
+    client.call({ op: "review", id }).then(({ review }) => wanted && setShown({ review })).catch((error) => {
+      if (!wanted) return;
+      setShown((last2) => ({ ...last2, error }));
+      retry = setTimeout(readAgain, client.pollMs);
+    }).finally(() => wanted && setBusy(false));
+    return () => {
+      wanted = present.current = false;
+      clearTimeout(retry);
+    };
+  }, [id, stamp, reads]);
+  const decide = async (decision) => {
+    setBusy(true);
+    const made = (await act({ id, ...decision }))?.review;
+    if (made && made.id !== id && present.current) go({ section: "reviews", id: made.id });
+    readAgain();
+  };
+  return { ...shown, busy, decide };
+}
 var aheadMs = 1e4;
 var Ticks = class {
   /** send gives undefined when the request failed. */
@@ -969,10 +1025,8 @@ function ItemList({ review, kept, onTick, busy, decide }) {
       many && item.state !== "pending" && /* @__PURE__ */ jsxs2("div", { class: "review-item-end", children: [
         /* @__PURE__ */ jsx2(StateChip, { state: item.state }),
         item.can_undo && /* @__PURE__ */ jsx2(
-          "button",
+          LinkButton,
           {
-            type: "button",
-            class: "graft-link-button",
             "aria-label": t("Undo: {action}, {title}", { action: t(item.label), title: item.subject.title }),
             disabled: busy,
             onClick: () => decide({ op: "undo", items: [item.index] }),
@@ -994,15 +1048,15 @@ function ItemBody({ item, zone }) {
     ] }),
     /* @__PURE__ */ jsx2(Edits, { edits: item.edits, zone }),
     warningsOf(item).map((warning) => /* @__PURE__ */ jsx2("p", { class: "review-effect", children: warning }, warning)),
-    outcomesOf(item).map((outcome) => /* @__PURE__ */ jsx2("p", { class: "review-outcome", children: outcome }, outcome)),
+    outcomesOf(item).map((outcome) => /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: outcome }, outcome)),
     item.changed && /* @__PURE__ */ jsx2(Edits, { edits: item.changed, zone }),
-    item.made && /* @__PURE__ */ jsxs2("p", { class: "review-outcome", children: [
+    item.made && /* @__PURE__ */ jsxs2("p", { class: "graft-muted", children: [
       t("Created:"),
       " ",
       /* @__PURE__ */ jsx2(SubjectLink, { subject: item.made })
     ] }),
     item.others && /* @__PURE__ */ jsxs2(Fragment, { children: [
-      /* @__PURE__ */ jsx2("p", { class: "review-outcome", children: t("These changed at the same time, perhaps by an automatic action:") }),
+      /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("These changed at the same time, perhaps by an automatic action:") }),
       /* @__PURE__ */ jsx2(Edits, { edits: item.others, zone })
     ] })
   ] });
@@ -1024,7 +1078,7 @@ function Edits({ edits, zone }) {
     ] }),
     /* @__PURE__ */ jsxs2("dd", { children: [
       /* @__PURE__ */ jsx2("del", { dir: "auto", "data-tone": before.kind === "none" ? "muted" : "danger", "data-kind": before.kind, children: valueText(before, locale2, zone) }),
-      /* @__PURE__ */ jsx2("span", { class: "review-arrow", role: "img", "aria-label": t("becomes"), children: "\u2192" }),
+      /* @__PURE__ */ jsx2("span", { class: "graft-muted graft-mirrored", role: "img", "aria-label": t("becomes"), children: "\u2192" }),
       /* @__PURE__ */ jsx2("ins", { dir: "auto", "data-tone": "success", "data-kind": after.kind, children: valueText(after, locale2, zone) })
     ] })
   ] }, field + key)) });
@@ -1048,38 +1102,6 @@ function ReviewList({ reviews, section, current }) {
 function Created({ review: { created, zone } }) {
   const dates = createDates(useFormat().locale, zone, Date.now());
   return /* @__PURE__ */ jsx2("time", { dateTime: created, children: dates.dateTime(created) });
-}
-
-// src/owner/reviews/use-review.ts
-function useReview(id) {
-  const { client, overview, act, go } = useOwner();
-  const [shown, setShown] = useState({});
-  const [busy, setBusy] = useState(false);
-  const [reads, setReads] = useState(0);
-  const present = useRef(true);
-  const readAgain = () => setReads((count) => count + 1);
-  const stamp = stampOf(overview, id);
-  useEffect(() => {
-    present.current = true;
-    let wanted = true;
-    let retry;
-    client.call({ op: "review", id }).then(({ review }) => wanted && setShown({ review })).catch((error) => {
-      if (!wanted) return;
-      setShown((last2) => ({ ...last2, error }));
-      retry = setTimeout(readAgain, client.pollMs);
-    }).finally(() => wanted && setBusy(false));
-    return () => {
-      wanted = present.current = false;
-      clearTimeout(retry);
-    };
-  }, [id, stamp, reads]);
-  const decide = async (decision) => {
-    setBusy(true);
-    const made = (await act({ id, ...decision }))?.review;
-    if (made && made.id !== id && present.current) go({ section: "reviews", id: made.id });
-    readAgain();
-  };
-  return { ...shown, busy, decide };
 }
 
 // src/owner/reviews/review-panel.tsx
@@ -1120,7 +1142,7 @@ function ReviewHeading({ review }) {
       /* @__PURE__ */ jsx2(Created, { review }),
       /* @__PURE__ */ jsx2("bdi", { children: review.account }),
       /* @__PURE__ */ jsx2("code", { children: review.id }),
-      origin && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-link-button", onClick: () => go({ section: "history", id: origin }), children: t("Earlier review") })
+      origin && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => go({ section: "history", id: origin }), children: t("Earlier review") })
     ] }),
     review.reason && /* @__PURE__ */ jsxs2("figure", { class: "review-reason", children: [
       /* @__PURE__ */ jsx2("figcaption", { children: t("In the agent's own words, which Graft has not checked") }),
@@ -1157,7 +1179,7 @@ function Project({ board, chooser }) {
       ] }, name)),
       remark && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: remark })
     ] }),
-    board.chosen && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", onClick: () => chooser.reset(board), children: t("Use the default") })
+    board.chosen && /* @__PURE__ */ jsx2(Button, { onClick: () => chooser.reset(board), children: t("Use the default") })
   ] });
 }
 var DoneChooser = class {
@@ -1203,26 +1225,6 @@ function remarkOn({ trouble, columns }) {
   return columns.some(({ done }) => done) ? void 0 : t("Only closed tasks count as done here.");
 }
 
-// src/parts/icon.tsx
-var PATHS = {
-  back: "M10 3L5 8l5 5",
-  next: "M6 3l5 5-5 5",
-  first: "M12 3L7 8l5 5M4 3v10",
-  last: "M4 3l5 5-5 5M12 3v10",
-  down: "M3 6l5 5 5-5",
-  up: "M3 10l5-5 5 5",
-  close: "M4 4l8 8M12 4l-8 8",
-  edit: "M2.5 13.5l.8-3.3L11 2.5 13.5 5l-7.7 7.7zM9.5 4L12 6.5",
-  more: "M3 7.5v1M8 7.5v1M13 7.5v1",
-  grip: "M6 3.5v.5M6 7.75v.5M6 12v.5M10 3.5v.5M10 7.75v.5M10 12v.5",
-  lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
-  download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
-  print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z"
-};
-function Icon({ name }) {
-  return /* @__PURE__ */ jsx2("svg", { class: "graft-icon", "data-icon": name, viewBox: "0 0 16 16", "aria-hidden": "true", children: /* @__PURE__ */ jsx2("path", { d: PATHS[name] }) });
-}
-
 // src/session/download.ts
 var KEEP_MS = 6e4;
 function saveFile(file, type) {
@@ -1231,104 +1233,6 @@ function saveFile(file, type) {
   link.download = file.name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
-}
-
-// src/owner/features/feature-row.tsx
-function FeatureRow({ feature, among }) {
-  const { act, go, Revise } = useOwner();
-  const format = useFormat();
-  const [renaming, setRenaming] = useState(false);
-  const [revising, setRevising] = useState(false);
-  const { feature_id: id, title, hidden, archived } = feature;
-  const button = (label, onClick) => /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", "aria-label": `${label}: ${title}`, onClick, children: label });
-  const download = async () => {
-    const file = (await act({ op: "export", id }))?.file;
-    if (file) saveFile(file, "application/json");
-  };
-  return /* @__PURE__ */ jsxs2("li", { "data-feature": id, children: [
-    !archived && /* @__PURE__ */ jsx2(Movers, { feature, among }),
-    /* @__PURE__ */ jsxs2("div", { class: "feature-about", children: [
-      renaming ? /* @__PURE__ */ jsx2(RenameForm, { feature, onDone: () => setRenaming(false) }) : /* @__PURE__ */ jsxs2("h3", { children: [
-        /* @__PURE__ */ jsx2("bdi", { children: title }),
-        " ",
-        hidden && /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "muted", children: t("Hidden") })
-      ] }),
-      feature.description && /* @__PURE__ */ jsx2("p", { dir: "auto", children: feature.description }),
-      feature.trouble && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", children: feature.trouble }),
-      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
-        /* @__PURE__ */ jsx2("span", { children: t("Revision {n}", { n: feature.revision }) }),
-        /* @__PURE__ */ jsx2("time", { dateTime: feature.updated, children: format.dateTime(feature.updated) }),
-        /* @__PURE__ */ jsx2("span", { children: feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ") }),
-        /* @__PURE__ */ jsx2("code", { children: id })
-      ] })
-    ] }),
-    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
-      feature.board && button(t("View"), () => go({ section: "board", id })),
-      Revise && !archived && button(t("Revise"), () => setRevising(!revising)),
-      button(t("Revisions"), () => go({ section: "features", id })),
-      !archived && button(t("Rename"), () => setRenaming(true)),
-      !archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden })),
-      button(t("Export"), download),
-      button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))
-    ] }),
-    Revise && revising && /* @__PURE__ */ jsx2("div", { class: "feature-about", children: /* @__PURE__ */ jsx2(Revise, { feature: id, onSent: () => setRevising(false) }) })
-  ] });
-}
-function Movers({ feature, among }) {
-  const { act } = useOwner();
-  const ids = among.map(({ feature_id }) => feature_id);
-  const at = ids.indexOf(feature.feature_id);
-  const mover = (to, label, icon) => {
-    const possible = to >= 0 && to < ids.length;
-    const move = async (button) => {
-      await act({ op: "reorder", order: ids.toSpliced(at, 1).toSpliced(to, 0, feature.feature_id) });
-      requestAnimationFrame(() => button.focus());
-    };
-    return /* @__PURE__ */ jsx2(
-      "button",
-      {
-        type: "button",
-        class: "graft-tool",
-        "aria-label": label,
-        "aria-disabled": !possible,
-        onClick: (e) => possible && move(e.currentTarget),
-        children: /* @__PURE__ */ jsx2(Icon, { name: icon })
-      }
-    );
-  };
-  return /* @__PURE__ */ jsxs2("div", { class: "feature-movers", "data-repeatable": true, children: [
-    mover(at - 1, t("Move up: {title}", { title: feature.title }), "up"),
-    mover(at + 1, t("Move down: {title}", { title: feature.title }), "down")
-  ] });
-}
-function RenameForm({ feature, onDone }) {
-  const { act } = useOwner();
-  const input = useRef(null);
-  useLayoutEffect(() => {
-    input.current?.focus();
-    input.current?.select();
-  }, []);
-  const rename = async (event) => {
-    event.preventDefault();
-    const title = input.current?.value.trim();
-    if (title === feature.title || await act({ op: "rename", id: feature.feature_id, title })) onDone();
-  };
-  return /* @__PURE__ */ jsxs2("form", { class: "feature-rename", onSubmit: rename, onKeyDown: (event) => event.key === "Escape" && onDone(), children: [
-    /* @__PURE__ */ jsx2(
-      "input",
-      {
-        ref: input,
-        type: "text",
-        class: "graft-input",
-        dir: "auto",
-        required: true,
-        "aria-label": t("Title"),
-        defaultValue: feature.title
-      }
-    ),
-    /* @__PURE__ */ jsx2("button", { type: "submit", class: "graft-button graft-primary", children: t("Save") }),
-    /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-link-button", onClick: onDone, children: t("Cancel") })
-  ] });
 }
 
 // src/owner/features/importer.tsx
@@ -1381,8 +1285,8 @@ function BindForm({ unbound, onSubmit, onCancel }) {
       ] })
     ] }, name)),
     /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
-      /* @__PURE__ */ jsx2("button", { type: "submit", class: "graft-button graft-primary", children: t("Import") }),
-      /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-link-button", onClick: onCancel, children: t("Cancel") })
+      /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", children: t("Import") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onCancel, children: t("Cancel") })
     ] })
   ] });
 }
@@ -1419,7 +1323,7 @@ function Revisions({ feature }) {
   return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
     /* @__PURE__ */ jsxs2("header", { class: "owner-page-heading", children: [
       /* @__PURE__ */ jsx2("h2", { children: t("Revisions of \u201C{title}\u201D", { title: feature.title }) }),
-      /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", onClick: () => go({ section: "features" }), children: t("All features") })
+      /* @__PURE__ */ jsx2(Button, { onClick: () => go({ section: "features" }), children: t("All features") })
     ] }),
     /* @__PURE__ */ jsx2("ol", { class: "feature-list", children: history?.map((revision) => /* @__PURE__ */ jsx2(RevisionRow, { feature, revision }, revision.revision)) })
   ] });
@@ -1440,10 +1344,8 @@ function RevisionRow({ feature, revision }) {
       revision.diff && /* @__PURE__ */ jsx2(Diff, { diff: revision.diff })
     ] }),
     n === feature.revision ? /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "success", children: t("Current") }) : /* @__PURE__ */ jsx2(
-      "button",
+      Button,
       {
-        type: "button",
-        class: "graft-button",
         "aria-label": t("Restore revision {n}", { n }),
         onClick: () => act({ op: "restore", id: feature.feature_id, revision: n }),
         children: t("Restore")
@@ -1475,13 +1377,99 @@ function Features({ id }) {
     /* @__PURE__ */ jsx2(Importer, { heading: /* @__PURE__ */ jsx2("h2", { children: t("Features") }) }),
     current.length === 0 && /* @__PURE__ */ jsxs2(Empty, { title: t("No features yet"), children: [
       /* @__PURE__ */ jsx2("p", { children: t("Ask your agent for one, or start from a template.") }),
-      /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button graft-primary", onClick: () => go({ section: "templates" }), children: t("Browse the templates") })
+      /* @__PURE__ */ jsx2(PrimaryButton, { onClick: () => go({ section: "templates" }), children: t("Browse the templates") })
     ] }),
     /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: current.map((feature) => /* @__PURE__ */ jsx2(FeatureRow, { feature, among: current }, feature.feature_id)) }),
     archived.length > 0 && /* @__PURE__ */ jsxs2("details", { class: "feature-archive", children: [
       /* @__PURE__ */ jsx2("summary", { children: t("Archived ({n})", { n: archived.length }) }),
       /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: archived.map((feature) => /* @__PURE__ */ jsx2(FeatureRow, { feature, among: [] }, feature.feature_id)) })
     ] })
+  ] });
+}
+function FeatureRow({ feature, among }) {
+  const { act, go, Revise } = useOwner();
+  const format = useFormat();
+  const [renaming, setRenaming] = useState(false);
+  const [revising, setRevising] = useState(false);
+  const { feature_id: id, title, hidden, archived } = feature;
+  const button = (label, onClick) => /* @__PURE__ */ jsx2(Button, { "aria-label": `${label}: ${title}`, onClick, children: label });
+  const download = async () => {
+    const file = (await act({ op: "export", id }))?.file;
+    if (file) saveFile(file, "application/json");
+  };
+  return /* @__PURE__ */ jsxs2("li", { "data-feature": id, children: [
+    !archived && /* @__PURE__ */ jsx2(Movers, { feature, among }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-about", children: [
+      renaming ? /* @__PURE__ */ jsx2(RenameForm, { feature, onDone: () => setRenaming(false) }) : /* @__PURE__ */ jsxs2("h3", { children: [
+        /* @__PURE__ */ jsx2("bdi", { children: title }),
+        " ",
+        hidden && /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "muted", children: t("Hidden") })
+      ] }),
+      feature.description && /* @__PURE__ */ jsx2("p", { dir: "auto", children: feature.description }),
+      feature.trouble && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", children: feature.trouble }),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        /* @__PURE__ */ jsx2("span", { children: t("Revision {n}", { n: feature.revision }) }),
+        /* @__PURE__ */ jsx2("time", { dateTime: feature.updated, children: format.dateTime(feature.updated) }),
+        /* @__PURE__ */ jsx2("span", { children: feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ") }),
+        /* @__PURE__ */ jsx2("code", { children: id })
+      ] })
+    ] }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      feature.board && button(t("View"), () => go({ section: "board", id })),
+      Revise && !archived && button(t("Revise"), () => setRevising(!revising)),
+      button(t("Revisions"), () => go({ section: "features", id })),
+      !archived && button(t("Rename"), () => setRenaming(true)),
+      !archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden })),
+      button(t("Export"), download),
+      button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))
+    ] }),
+    Revise && revising && /* @__PURE__ */ jsx2("div", { class: "feature-about", children: /* @__PURE__ */ jsx2(Revise, { feature: id, onSent: () => setRevising(false) }) })
+  ] });
+}
+function Movers({ feature, among }) {
+  const { act } = useOwner();
+  const ids = among.map(({ feature_id }) => feature_id);
+  const at = ids.indexOf(feature.feature_id);
+  const mover = (to, label, icon) => {
+    const possible = to >= 0 && to < ids.length;
+    const move = async (button) => {
+      await act({ op: "reorder", order: ids.toSpliced(at, 1).toSpliced(to, 0, feature.feature_id) });
+      requestAnimationFrame(() => button.focus());
+    };
+    return /* @__PURE__ */ jsx2(ToolButton, { "aria-label": label, "aria-disabled": !possible, onClick: (e) => possible && move(e.currentTarget), children: /* @__PURE__ */ jsx2(Icon, { name: icon }) });
+  };
+  return /* @__PURE__ */ jsxs2("div", { class: "feature-movers", "data-repeatable": true, children: [
+    mover(at - 1, t("Move up: {title}", { title: feature.title }), "up"),
+    mover(at + 1, t("Move down: {title}", { title: feature.title }), "down")
+  ] });
+}
+function RenameForm({ feature, onDone }) {
+  const { act } = useOwner();
+  const input = useRef(null);
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, []);
+  const rename = async (event) => {
+    event.preventDefault();
+    const title = input.current?.value.trim();
+    if (title === feature.title || await act({ op: "rename", id: feature.feature_id, title })) onDone();
+  };
+  return /* @__PURE__ */ jsxs2("form", { class: "feature-rename", onSubmit: rename, onKeyDown: (event) => event.key === "Escape" && onDone(), children: [
+    /* @__PURE__ */ jsx2(
+      "input",
+      {
+        ref: input,
+        type: "text",
+        class: "graft-input",
+        dir: "auto",
+        required: true,
+        "aria-label": t("Title"),
+        defaultValue: feature.title
+      }
+    ),
+    /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", children: t("Save") }),
+    /* @__PURE__ */ jsx2(LinkButton, { onClick: onDone, children: t("Cancel") })
   ] });
 }
 
@@ -1562,8 +1550,8 @@ function History({ id }) {
       /* @__PURE__ */ jsx2(ReviewList, { reviews: listing?.reviews ?? [], section: "history", current: id }),
       listing && /* @__PURE__ */ jsxs2("div", { class: "review-pages", children: [
         /* @__PURE__ */ jsx2("span", { role: "status", children: listing.total > 0 ? plural(listing.total, "{n} review", "{n} reviews") : none }),
-        offset > 0 && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", onClick: () => setOffsets(offsets.slice(0, -1)), children: t("Newer") }),
-        next < listing.total && /* @__PURE__ */ jsx2("button", { type: "button", class: "graft-button", onClick: () => setOffsets([...offsets, next]), children: t("Older") })
+        offset > 0 && /* @__PURE__ */ jsx2(Button, { onClick: () => setOffsets(offsets.slice(0, -1)), children: t("Newer") }),
+        next < listing.total && /* @__PURE__ */ jsx2(Button, { onClick: () => setOffsets([...offsets, next]), children: t("Older") })
       ] })
     ] }),
     id ? /* @__PURE__ */ jsx2(ReviewPanel, { id }, id) : /* @__PURE__ */ jsx2(Empty, { title: t("Receipts"), children: /* @__PURE__ */ jsx2("p", { children: t("Every review is kept with what became of it. Choose one to read its receipt or undo it.") }) })
@@ -1640,49 +1628,6 @@ function Themed({ locale: locale2, zone, today, class: name = "", children }) {
   }, []);
   const format = useMemo(() => createFormat({ locale: locale2, zone, today, now }), [locale2, zone, today, now]);
   return /* @__PURE__ */ jsx2(FormatContext.Provider, { value: format, children: /* @__PURE__ */ jsx2("div", { class: `graft ${name}`, lang: format.locale, dir: format.rtl ? "rtl" : "ltr", children }) });
-}
-
-// src/desktop/connection.tsx
-import { Button } from "@hermes/plugin-sdk";
-var explanations = {
-  stopped: (address) => t("Open {address} in this chat's Browser to see your features there.", { address }),
-  preparing: () => t("Connecting\u2026"),
-  asking: () => t("Hermes may ask whether Graft can run scripts on this site."),
-  configured: () => t("Your features are in the Browser."),
-  none: () => t("Log in, in the Browser, to see your features."),
-  other: () => t("Someone else is logged in, so no feature is shown."),
-  refused: () => t("Graft was not allowed to run scripts on this site. Hermes asks again after a restart."),
-  elsewhere: (address) => t("The Browser is on another site. Go to {address}, then try again.", { address }),
-  closed: (address) => t("Open {address} in this chat's Browser first. A Browser that is popped out is beyond reach; dock it again.", {
-    address
-  }),
-  silent: () => t("The page stopped answering. Reload it, then try again."),
-  moved: () => t("You moved to another chat. Show the features again when its Browser is ready."),
-  old: () => t("This Hermes Desktop is too old to show features in its Browser. Update to 0.23, or run graft serve.")
-};
-var attached = ["asking", "configured", "none", "other"];
-function Connection({ connection: { app, connected, account, link, trouble } }) {
-  const { browser } = usePlugin().profile;
-  const { status, error } = useStore(browser);
-  const [checking, setChecking] = useState(false);
-  const check = async () => {
-    setChecking(true);
-    await browser.check();
-    setChecking(false);
-  };
-  if (!connected) return /* @__PURE__ */ jsx2("p", { class: "pane-card pane-advice", children: trouble ?? t("No app connected") });
-  const problem = error ?? trouble;
-  return /* @__PURE__ */ jsxs2("div", { class: "pane-card pane-stack", "data-status": status, children: [
-    /* @__PURE__ */ jsxs2("div", { class: "pane-row", children: [
-      /* @__PURE__ */ jsx2("span", { class: "pane-dot", "data-tone": problem ? "danger" : status === "configured" ? "success" : "muted" }),
-      /* @__PURE__ */ jsx2("strong", { children: app }),
-      attached.includes(status) ? /* @__PURE__ */ jsx2(Button, { size: "xs", variant: "secondary", onClick: () => browser.detach(), children: t("Hide in the Browser") }) : /* @__PURE__ */ jsx2(Button, { size: "xs", disabled: status === "old" || status === "preparing", onClick: () => browser.attach(), children: t("Show in the Browser") })
-    ] }),
-    /* @__PURE__ */ jsx2("p", { role: "status", children: explanations[status](link ?? app) }),
-    /* @__PURE__ */ jsx2("bdi", { class: "graft-muted", children: account }),
-    problem && /* @__PURE__ */ jsx2(Problem, { children: problem }),
-    problem && /* @__PURE__ */ jsx2(Button, { className: "pane-end", size: "xs", variant: "secondary", disabled: checking, onClick: check, children: t("Try the connection once more") })
-  ] });
 }
 
 // src/desktop/pane.tsx
@@ -1801,6 +1746,46 @@ function RequestBox({ feature, onSent }) {
     ),
     text.trim() && /* @__PURE__ */ jsx2(Button2, { className: "pane-end", size: "xs", onClick: send, children: t("Send to the chat") }),
     undelivered && /* @__PURE__ */ jsx2(Problem, { children: t("No chat took the request. Open one, or type the request there.") })
+  ] });
+}
+var explanations = {
+  stopped: (address) => t("Open {address} in this chat's Browser to see your features there.", { address }),
+  preparing: () => t("Connecting\u2026"),
+  asking: () => t("Hermes may ask whether Graft can run scripts on this site."),
+  configured: () => t("Your features are in the Browser."),
+  none: () => t("Log in, in the Browser, to see your features."),
+  other: () => t("Someone else is logged in, so no feature is shown."),
+  refused: () => t("Graft was not allowed to run scripts on this site. Hermes asks again after a restart."),
+  elsewhere: (address) => t("The Browser is on another site. Go to {address}, then try again.", { address }),
+  closed: (address) => t("Open {address} in this chat's Browser first. A Browser that is popped out is beyond reach; dock it again.", {
+    address
+  }),
+  silent: () => t("The page stopped answering. Reload it, then try again."),
+  moved: () => t("You moved to another chat. Show the features again when its Browser is ready."),
+  old: () => t("This Hermes Desktop is too old to show features in its Browser. Update to 0.23, or run graft serve.")
+};
+var attached = ["asking", "configured", "none", "other"];
+function Connection({ connection: { app, connected, account, link, trouble } }) {
+  const { browser } = usePlugin().profile;
+  const { status, error } = useStore(browser);
+  const [checking, setChecking] = useState(false);
+  const check = async () => {
+    setChecking(true);
+    await browser.check();
+    setChecking(false);
+  };
+  if (!connected) return /* @__PURE__ */ jsx2("p", { class: "pane-card pane-advice", children: trouble ?? t("No app connected") });
+  const problem = error ?? trouble;
+  return /* @__PURE__ */ jsxs2("div", { class: "pane-card pane-stack", "data-status": status, children: [
+    /* @__PURE__ */ jsxs2("div", { class: "pane-row", children: [
+      /* @__PURE__ */ jsx2("span", { class: "pane-dot", "data-tone": problem ? "danger" : status === "configured" ? "success" : "muted" }),
+      /* @__PURE__ */ jsx2("strong", { children: app }),
+      attached.includes(status) ? /* @__PURE__ */ jsx2(Button2, { size: "xs", variant: "secondary", onClick: () => browser.detach(), children: t("Hide in the Browser") }) : /* @__PURE__ */ jsx2(Button2, { size: "xs", disabled: status === "old" || status === "preparing", onClick: () => browser.attach(), children: t("Show in the Browser") })
+    ] }),
+    /* @__PURE__ */ jsx2("p", { role: "status", children: explanations[status](link ?? app) }),
+    /* @__PURE__ */ jsx2("bdi", { class: "graft-muted", children: account }),
+    problem && /* @__PURE__ */ jsx2(Problem, { children: problem }),
+    problem && /* @__PURE__ */ jsx2(Button2, { className: "pane-end", size: "xs", variant: "secondary", disabled: checking, onClick: check, children: t("Try the connection once more") })
   ] });
 }
 
@@ -2176,9 +2161,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   block-size: 16px;
   margin: 2px 0;
 }
-.review-items {
-  padding: 0;
-}
 .review-items > [data-dropped=true] {
   background: var(--graft-header);
 }
@@ -2230,9 +2212,7 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   gap: 8px;
   align-items: baseline;
 }
-.review-edits dt,
-.review-arrow,
-.review-outcome {
+.review-edits dt {
   color: var(--graft-muted);
 }
 .review-edits dd {
@@ -2254,9 +2234,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
 }
 .review-edits [data-kind=none] {
   font-style: italic;
-}
-[dir=rtl] .review-arrow {
-  scale: -1 1;
 }
 @container (max-width: 456px) {
   .review-edits > div {
@@ -2289,9 +2266,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   flex: 1 1 20em;
   flex-wrap: wrap;
   gap: 0 18px;
-  min-inline-size: 0;
-  padding: 0;
-  border: 0;
   overflow-wrap: anywhere;
 }
 .done-columns > legend {
@@ -2315,12 +2289,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
 }
 
 /* src/owner/features/features.css */
-.feature-list {
-  padding: 0;
-  border: 1px solid var(--graft-border);
-  border-radius: var(--graft-radius);
-  background: var(--graft-background);
-}
 .feature-list:empty {
   display: none;
 }
@@ -2410,16 +2378,12 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   display: grid;
   grid-template-columns: repeat(auto-fill, minmax(min(100%, 17rem), 1fr));
   gap: 14px;
-  padding: 0;
 }
 .template-list > li {
   display: grid;
   grid-template-rows: auto 1fr auto;
   gap: 6px;
   padding: 16px;
-  border: 1px solid var(--graft-border);
-  border-radius: var(--graft-radius);
-  background: var(--graft-background);
 }
 .template-list p {
   color: var(--graft-muted);
@@ -2448,8 +2412,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 6px;
-  padding: 0;
-  list-style: none;
 }
 .review-list button {
   display: grid;
@@ -2491,9 +2453,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
 .review {
   --review-gutter: 20px;
   container-type: inline-size;
-  border: 1px solid var(--graft-border);
-  border-radius: var(--graft-radius);
-  background: var(--graft-background);
 }
 .review > .graft-alert {
   margin: 0 var(--review-gutter) 12px;
@@ -2637,6 +2596,15 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
 :where(.graft) :where(h1, h2, h3, h4, h5, h6, p, ul, ol, dl, dd, figure, fieldset) {
   margin: 0;
 }
+:where(.graft) :where(ul, ol):where(:not(.graft-markdown *, .graft-alert *)) {
+  padding: 0;
+  list-style: none;
+}
+:where(.graft) :where(fieldset) {
+  min-inline-size: 0;
+  padding: 0;
+  border: 0;
+}
 :where(.graft) :where(button, input, select, textarea) {
   color: inherit;
   font: inherit;
@@ -2723,6 +2691,12 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   background: var(--tone-soft);
   color: var(--tone);
   overflow-wrap: anywhere;
+}
+.graft-alert > summary {
+  cursor: pointer;
+}
+.graft-alert > ul {
+  padding-inline-start: 2em;
 }
 .graft-badge {
   display: inline-block;
@@ -2855,6 +2829,11 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   grid-template-columns: minmax(0, 1fr);
   gap: 16px;
 }
+:where(.board-feature, .feature-list, .template-list > li, .review) {
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  background: var(--graft-background);
+}
 .owner-page-heading {
   display: flex;
   flex-wrap: wrap;
@@ -2948,7 +2927,7 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
   stroke-linejoin: round;
   vertical-align: -2px;
 }
-[dir=rtl] :is([data-icon=back], [data-icon=next], [data-icon=first], [data-icon=last]) {
+[dir=rtl] :is(.graft-mirrored, [data-icon=back], [data-icon=next], [data-icon=first], [data-icon=last]) {
   scale: -1 1;
 }
 .graft-value[data-tone],
@@ -3252,17 +3231,6 @@ const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
 .graft-bulk > .graft-alert,
 .graft-omitted {
   flex-basis: 100%;
-}
-.graft-omitted > summary {
-  cursor: pointer;
-}
-.graft-omitted > ul {
-  padding-inline-start: 2em;
-}
-@media print {
-  .graft-drafts {
-    display: none;
-  }
 }
 
 /* src/editing/popup.css */

@@ -5,9 +5,9 @@ import type { Widget } from "../generated/view";
 import { plural, t } from "../i18n";
 import { isBlank, Value } from "../parts";
 import { Decoration } from "./decoration";
-import type { LiveBoard } from "./live-board";
+import type { Heading, LiveBoard } from "./live-board";
 import { useGradually } from "./use-gradually";
-import { linesByCard, type PartProps, ready, shownFields } from "./widgets";
+import { type ColumnsWidget, linesByCard, type PartProps, ready, shownFields } from "./widgets";
 
 const parts = { badge: Badges, card_progress: CardProgress, card_list: CardList };
 
@@ -111,5 +111,42 @@ function CardList({ widget, card, lines }: PartProps) {
       </ul>
       {more && plural(more, "and {n} more", "and {n} more")}
     </div>
+  );
+}
+
+interface ColumnFiguresProps {
+  board: LiveBoard;
+  headings: Heading[];
+  widgets: Widget[];
+  rank: number;
+}
+
+/** Draws a feature's figures in the app's column headings. */
+export function ColumnFigures({ board, headings, widgets, rank }: ColumnFiguresProps) {
+  const figures = ready<ColumnsWidget>(widgets, "column_figure");
+  const laned = new Set(headings.map(({ lane }) => lane)).size > 1;
+  if (figures.length === 0) return null;
+  return headings.map((heading) => (
+    <Decoration key={heading.key} roots={board.onHeadings} on={heading.key} rank={rank}>
+      {figures.map((widget) => (
+        <Figure key={widget.id} widget={widget} heading={heading} laned={laned} />
+      ))}
+    </Decoration>
+  ));
+}
+
+function Figure({ widget, heading, laned }: { widget: ColumnsWidget; heading: Heading; laned: boolean }) {
+  const format = useFormat();
+  const { columns, lanes, value, text } = widget.body;
+  const i = columns.findIndex((column, i) => column === heading.column && (!lanes || lanes[i] === heading.lane));
+  const field = widget.fields.findLast(({ name }) => name === value);
+  const figure = widget.rows[i]?.[value];
+  if (isBlank(figure)) return null;
+  return (
+    <span class="graft-figure" data-widget={widget.id} data-tone={widget.marks?.[i]?.tone} title={widget.title}>
+      {text && `${text} `}
+      <b>{format.value(figure, field)}</b>
+      {laned && !lanes && ` ${t("in all lanes")}`}
+    </span>
   );
 }

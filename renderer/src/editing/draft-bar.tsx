@@ -1,16 +1,19 @@
-import { idLabel } from "../format";
-import { Button, LinkButton, PrimaryButton } from "../parts/button";
 import "./draft-bar.css";
 
 import { useState } from "preact/hooks";
+import { idLabel } from "../format";
+import type { Omission } from "../generated/review";
 import { labelOf, plural, t } from "../i18n";
+import { Button, LinkButton, PrimaryButton } from "../parts/button";
 import { ActionMenu } from "./action-buttons";
 import { ActionForm } from "./action-form";
-import { BulkBar } from "./bulk-bar";
+import type { Proposal } from "./backend";
 import { type Edit, identity } from "./draft";
 import { DraftedValue } from "./editable-cell";
+import { Omitted, outcomeText } from "./outcome";
 import { type Session, useSession } from "./provider";
-import { SentLine } from "./sent-line";
+import { isOpen, isSettled, type Sent } from "./row-state";
+import { BulkBar } from "./selection";
 import { StateChip } from "./state-chip";
 
 /** The foot of a feature: the selection, the draft, the reviews made from it, and any open menu or form. */
@@ -24,7 +27,7 @@ export function DraftBar() {
     <>
       {opened && "menu" in opened && <ActionMenu session={session} subject={opened} actions={opened.menu} />}
       {opened && "form" in opened && <ActionForm session={session} subject={opened} action={opened.form} />}
-      <div class="graft-drafts" aria-live="polite" tabIndex={-1} onClickCapture={holdFocus}>
+      <div class="graft-drafts graft-on-screen" aria-live="polite" tabIndex={-1} onClickCapture={holdFocus}>
         {selected && <BulkBar session={session} widget={selected.widget} rows={selected.rows} />}
         {sent.map((entry) => (
           <SentLine key={entry.proposal.id} session={session} sent={entry} />
@@ -129,4 +132,51 @@ function DraftedEdit({ session, edit }: { session: Session; edit: Edit }) {
       </LinkButton>
     </li>
   );
+}
+
+/** One review made from this page: where to confirm it, then how it ended. */
+function SentLine({ session, sent }: { session: Session; sent: Sent }) {
+  const { proposal } = sent;
+  const { paneLink } = session.backend;
+  const pending = proposal.state === "pending";
+  return (
+    <div class="graft-draft-line">
+      <StateChip state={proposal.state} />
+      <span class="graft-draft-text">
+        {summary(proposal)} {pending && !paneLink && t("Confirm in the Graft pane in Hermes.")}
+        <bdi>{proposal.items.find((item) => !isSettled(item.state) && item.message)?.message}</bdi>
+      </span>
+      <span class="graft-draft-buttons">
+        {!isOpen(proposal.state) && <LinkButton onClick={() => session.forget(sent)}>{t("Dismiss")}</LinkButton>}
+        {proposal.can_renew && (
+          <Button disabled={session.sending} onClick={() => session.renew(sent)}>
+            {t("Propose again")}
+          </Button>
+        )}
+        {proposal.awaits && paneLink && (
+          <a
+            class="graft-button graft-primary"
+            href={`${paneLink}#review=${proposal.awaits}`}
+            target="_blank"
+            rel="noopener"
+          >
+            {t("Open the review")}
+          </a>
+        )}
+      </span>
+      {proposal.omitted && <Omitted omitted={proposal.omitted.map((omission) => named(omission, sent))} />}
+    </div>
+  );
+}
+
+/** Graft has no title for a row that has gone, but the draft had. */
+function named(omission: Omission, { edits }: Sent): Omission {
+  const edit = edits.find(({ action, row }) => action.type === omission.action && row.record === omission.record);
+  return { ...omission, title: omission.title ?? edit?.row.name };
+}
+
+function summary({ state, items, dropped = 0 }: Proposal): string {
+  const count = (wanted: string) => items.filter((item) => item.state === wanted).length;
+  if (state === "pending") return plural(count("pending"), "{n} change awaits you.", "{n} changes await you.");
+  return outcomeText({ total: items.length, applied: count("applied"), undone: count("undone"), dropped });
 }

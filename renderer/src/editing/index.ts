@@ -6,5 +6,5 @@ export { DraftBar } from "./draft-bar";
 export { EditableCell } from "./editable-cell";
 export { EditingProvider } from "./provider";
 export { RowActions, RowStatus } from "./row-actions";
-export { SelectAll, SelectBox } from "./select-box";
+export { SelectAll, SelectBox } from "./selection";
 export { type Editing, useEditing } from "./use-editing";

@@ -90,7 +90,7 @@ function FrameHead({ widget, type, title, choices, onClose }: FrameHeadProps) {
       {title && <Heading class="graft-widget-title">{title}</Heading>}
       {headed && type.searchable && widget.state === "ready" && <span class="graft-count">{count}</span>}
       {widget.supplied && (
-        <span class="graft-badge graft-supplied">
+        <span class="graft-badge graft-muted">
           {t("Supplied by the agent, as of {date}", { date: format.date(widget.supplied) })}
         </span>
       )}

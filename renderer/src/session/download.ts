@@ -1,4 +1,6 @@
-import type { File, ViewRequest } from "../generated/page";
+import type { AllRows } from "../feature";
+import type { File, Reply, ViewRequest } from "../generated/page";
+import type { View } from "../generated/view";
 import type { Client } from "./client";
 
 /** Long enough for the browser to have started saving. */
@@ -17,4 +19,18 @@ export function saveFile(file: File, type: string): void {
   link.download = file.name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
+}
+
+/** Lets a printout ask for every row of the view that is on screen. adapt fits a view to the page around it. */
+export function allRowsOf(client: Client, shown: ViewRequest, adapt: (view: View) => View): AllRows {
+  const { blocking } = client;
+  const request = { looks: [{ ...shown, all_rows: true }] };
+  const viewIn = ({ error, sights: results }: Reply) => {
+    if (!results?.[0]?.view) throw new Error(error ?? results?.[0]?.error);
+    return adapt(results[0].view);
+  };
+  return {
+    ask: async () => viewIn(await client.call(request)),
+    askBlocking: blocking && (() => viewIn(blocking(request))),
+  };
 }

@@ -3,11 +3,10 @@ import type { Backend } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { Page, View, Viewer } from "../generated/view";
-import { allRowsOf } from "./all-rows";
 import { backendFor } from "./backend";
 import { loadChoices, saveChoices } from "./choices";
 import type { Client } from "./client";
-import { downloadCSV } from "./download";
+import { allRowsOf, downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
 
 /** One feature in one place. Only its cards and those hidden may change while it is mounted. */

@@ -2,13 +2,13 @@ import "./board.css";
 
 import type { RefObject } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { RowActions, RowStatus, sameValue, useEditing } from "../editing";
+import { RowStatus, sameValue, useEditing } from "../editing";
 import { own, useFormat } from "../format";
 import type { BoardBody, Lane } from "../generated/widget";
 import { labelOf, t } from "../i18n";
 import { Heading, Pager, Scroller } from "../parts";
 import { nameOf } from "./chart/model";
-import { elementAt, follow, Grip, useMoves } from "./placed/drag";
+import { elementAt, follow, type Step, TileTools, useMoves } from "./placed/drag";
 import { Details, fieldNamed, Name, rowName } from "./placed/face";
 import type { WidgetProps } from "./props";
 import { totalName } from "./sections";
@@ -115,10 +115,10 @@ interface Props {
 }
 
 function Card({ widget, root, index, home, place, accepts, move, setOver }: Props) {
-  const name = rowName(useFormat(), { widget, index });
   const mark = widget.marks?.[index];
   const movable = useEditing(widget).canEdit(mark, widget.body.field);
   const [translate, setTranslate] = useState<string>();
+  const onStep = ({ along }: Step) => along !== 0 && accepts(place + along) && move(index, place + along, true);
   const onPointerDown = (press: PointerEvent) => {
     const scroller = root.current?.parentElement;
     if (!movable || !scroller) return;
@@ -153,17 +153,7 @@ function Card({ widget, root, index, home, place, accepts, move, setOver }: Prop
       <Name widget={widget} index={index} />
       <Details widget={widget} index={index} />
       <RowStatus widget={widget} mark={mark} />
-      <span class="graft-tile-tools">
-        {movable && mark && (
-          <Grip
-            mark={mark}
-            name={name}
-            hint={t("Arrow keys move it to the next lane.")}
-            onStep={({ along }) => along !== 0 && accepts(place + along) && move(index, place + along, true)}
-          />
-        )}
-        <RowActions widget={widget} mark={mark} row={widget.rows[index]} compact />
-      </span>
+      <TileTools {...{ widget, index, movable, onStep }} hint={t("Arrow keys move it to the next lane.")} />
     </li>
   );
 }

@@ -7,8 +7,8 @@ import type { CalendarBody, Window } from "../generated/widget";
 import { plural, t } from "../i18n";
 import { Pager, PlainButton } from "../parts";
 import { dateOf, dayOf, daysFrom, daysText, intoWeek } from "./placed/days";
-import { elementAt, Grip, type Step } from "./placed/drag";
-import { Details, fieldNamed, Name, OtherRows, rowName, rowSummary } from "./placed/face";
+import { elementAt, type Step, TileTools } from "./placed/drag";
+import { Details, fieldNamed, Name, OtherRows, rowSummary } from "./placed/face";
 import { Handles } from "./placed/handles";
 import { type Item, type Part, type Schedule, useSchedule } from "./placed/schedule";
 import { WindowBar } from "./placed/window-bar";
@@ -191,6 +191,7 @@ function Entry({ widget, schedule, root, from, to, first, piece }: Props & { pie
       const day = elementAt(root.current, "[data-day]", event)?.dataset.day;
       return day === undefined ? undefined : Number(day);
     });
+  const hint = t("Arrow keys move it; with Shift they move its end.");
   const onStep = ({ along, down, shift }: Step) => {
     const [part, by] = [shift || !can.whole ? "end" : "whole", along + 7 * down] as const;
     if (item.last + by >= from && (part === "end" || item.first + by <= to)) schedule.step(item, part, by);
@@ -209,17 +210,7 @@ function Entry({ widget, schedule, root, from, to, first, piece }: Props & { pie
     >
       <Name widget={widget} index={index} />
       {widget.body.window.zoom === "week" && <Details widget={widget} index={index} lead={when} />}
-      <span class="graft-tile-tools">
-        {(can.whole || can.end) && (
-          <Grip
-            mark={mark}
-            name={rowName(format, { widget, index })}
-            hint={t("Arrow keys move it; with Shift they move its end.")}
-            onStep={onStep}
-          />
-        )}
-        <RowActions widget={widget} mark={mark} row={widget.rows[index]} compact />
-      </span>
+      <TileTools {...{ widget, index, hint, onStep }} movable={can.whole || can.end} />
       <Handles item={item} from={first} to={first + 6} onPress={onPress} />
     </div>
   );

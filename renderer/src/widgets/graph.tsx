@@ -31,7 +31,7 @@ export function Graph({ widget, readOnly }: WidgetProps<GraphBody>) {
     <>
       <Scroller>
         <div class="graft-graph" style={size}>
-          <svg width={width} height={height} aria-hidden="true">
+          <svg class="graft-mirrored" width={width} height={height} aria-hidden="true">
             {edges.map(({ from, to, path, cyclic }) => (
               <path
                 key={`${from} ${to}`}
@@ -50,7 +50,7 @@ export function Graph({ widget, readOnly }: WidgetProps<GraphBody>) {
       </Scroller>
       <p class="graft-note">
         <span>{t("An arrow points to what comes after.")}</span>
-        {nodes.some(({ cyclic }) => cyclic) && <span class="graft-cycle">{t("Dashed arrows form a cycle.")}</span>}
+        {nodes.some(({ cyclic }) => cyclic) && <span class="graft-problem">{t("Dashed arrows form a cycle.")}</span>}
         {unlinked > others.length && (
           <span>
             {plural(unlinked, "{n} with no dependency is not shown.", "{n} with no dependency are not shown.")}
@@ -97,7 +97,7 @@ function Node({ widget, node, enter, leave }: NodeProps) {
           <span class="graft-unseen">
             {!isBlank(row?.[after]) && `${labelOf(fieldNamed(widget, after))}: ${format.value(row?.[after])}`}
           </span>
-          <span class="graft-tile-tools">
+          <span class="graft-tile-tools graft-on-screen">
             <RowActions widget={widget} mark={mark} row={row} compact />
           </span>
         </>

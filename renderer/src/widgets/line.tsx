@@ -36,8 +36,8 @@ export function Line(props: WidgetProps<ChartBody>) {
           const roomy = !chart.stacked && width / chart.points.length >= DOT_ROOM_PX;
           return (
             <>
-              {at !== null && <span class="graft-rule" style={{ insetInlineStart: percent(at) }} />}
-              <svg class="graft-lines" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+              {at !== null && <span class="graft-rule graft-on-screen" style={{ insetInlineStart: percent(at) }} />}
+              <svg class="graft-lines graft-mirrored" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
                 {lines.map(({ series, runs }) => (
                   <g key={series.key} data-role={series.role} data-stacked={chart.stacked} style={chart.ink(series)}>
                     {filled && series.role === "figures" && <path class="graft-fill" d={runs.map(area).join("")} />}

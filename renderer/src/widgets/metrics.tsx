@@ -40,7 +40,7 @@ function Card({ widget, state, setState, field, row, mark, label }: CardProps) {
   const characters = useFormat().label(row, mark, field).length;
   const face = (
     <>
-      <span class="graft-metric-label">
+      <span class="graft-muted">
         <bdi>{label}</bdi>
       </span>{" "}
       <span class="graft-metric-value" data-kind={field.kind} style={{ "--characters": characters }}>

@@ -1,7 +1,6 @@
 import "./timeline.css";
 
 import { useRef } from "preact/hooks";
-import { RowActions } from "../editing";
 import { useFormat } from "../format";
 import type { TimelineBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
@@ -9,8 +8,8 @@ import { Icon, isBlank, Pager, ToolButton } from "../parts";
 import { ink, percent } from "./chart/ink";
 import { shareAlong } from "./direction";
 import { dateOf, dayOf, daysText } from "./placed/days";
-import { Grip, type Step } from "./placed/drag";
-import { Details, fieldNamed, Name, rowName, rowSummary } from "./placed/face";
+import { type Step, TileTools } from "./placed/drag";
+import { Details, fieldNamed, Name, rowSummary } from "./placed/face";
 import { Handles } from "./placed/handles";
 import { type Item, type Part, type Schedule, useSchedule } from "./placed/schedule";
 import { WindowBar } from "./placed/window-bar";
@@ -93,12 +92,15 @@ function TimelineRow(props: Props) {
       const share = track.current ? shareAlong(track.current, event, format.rtl) : 0;
       return Math.min(Math.max(share, 0), 1) * (scale.to + 1 - scale.from);
     });
+  const hint = t("Arrow keys move it; with Shift they move its end.");
+  const onStep = ({ along, down, shift }: Step) =>
+    item && schedule.step(item, shift || !item.can.whole ? "end" : "whole", along + 7 * down);
   return (
     <tr title={[rowSummary(format, props), when, needs].join("\n").trim()}>
       <th scope="row" class="graft-tight">
         <Name widget={widget} index={index} />
         <Details widget={widget} index={index} lead={when} />
-        <Tools {...props} item={item} />
+        <TileTools {...{ widget, index, hint, onStep }} movable={item?.can.whole || item?.can.end} />
       </th>
       <td ref={track}>
         <Backdrop body={widget.body} scale={scale} />
@@ -111,25 +113,6 @@ function TimelineRow(props: Props) {
         {item && <Span {...props} item={item} onPress={onPress} />}
       </td>
     </tr>
-  );
-}
-
-function Tools({ widget, schedule, index, item }: Props & { item: Item | undefined }) {
-  const name = rowName(useFormat(), { widget, index });
-  const onStep = ({ along, down, shift }: Step) =>
-    item && schedule.step(item, shift || !item.can.whole ? "end" : "whole", along + 7 * down);
-  return (
-    <span class="graft-tile-tools">
-      {item && (item.can.whole || item.can.end) && (
-        <Grip
-          mark={item.mark}
-          name={name}
-          hint={t("Arrow keys move it; with Shift they move its end.")}
-          onStep={onStep}
-        />
-      )}
-      <RowActions widget={widget} mark={widget.marks?.[index]} row={widget.rows[index]} compact />
-    </span>
   );
 }
 

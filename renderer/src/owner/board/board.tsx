@@ -42,7 +42,7 @@ function Tabs({ id, ...rest }: Props) {
   }
   return (
     <>
-      <nav class="board-tabs" aria-label={t("Features")}>
+      <nav class="board-tabs graft-on-screen" aria-label={t("Features")}>
         {features.map(({ feature_id, title }) => (
           <button
             key={feature_id}

@@ -1,11 +1,16 @@
+import "./features.css";
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useFormat } from "../../format";
+import type { Feature } from "../../generated/owner";
 import { t } from "../../i18n";
-import { PrimaryButton } from "../../parts/button";
+import { Button, LinkButton, PrimaryButton, ToolButton } from "../../parts/button";
+import { Icon } from "../../parts/icon";
+import { saveFile } from "../../session/download";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
-import { FeatureRow } from "./feature-row";
 import { Importer } from "./importer";
 import { Revisions } from "./revisions";
-import "./features.css";
 
 /** The saved features, or the revisions of one. */
 export function Features({ id }: { id?: string }) {
@@ -40,5 +45,121 @@ export function Features({ id }: { id?: string }) {
         </details>
       )}
     </section>
+  );
+}
+
+/** One saved feature with all that can be done to it. It can be moved among the features given. */
+function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) {
+  const { act, go, Revise } = useOwner();
+  const format = useFormat();
+  const [renaming, setRenaming] = useState(false);
+  const [revising, setRevising] = useState(false);
+  const { feature_id: id, title, hidden, archived } = feature;
+  const button = (label: string, onClick: () => void) => (
+    <Button aria-label={`${label}: ${title}`} onClick={onClick}>
+      {label}
+    </Button>
+  );
+  const download = async () => {
+    const file = (await act({ op: "export", id }))?.file;
+    if (file) saveFile(file, "application/json");
+  };
+  return (
+    <li data-feature={id}>
+      {!archived && <Movers feature={feature} among={among} />}
+      <div class="feature-about">
+        {renaming ? (
+          <RenameForm feature={feature} onDone={() => setRenaming(false)} />
+        ) : (
+          <h3>
+            <bdi>{title}</bdi>{" "}
+            {hidden && (
+              <span class="graft-state" data-tone="muted">
+                {t("Hidden")}
+              </span>
+            )}
+          </h3>
+        )}
+        {feature.description && <p dir="auto">{feature.description}</p>}
+        {feature.trouble && (
+          <p class="graft-alert" data-tone="danger">
+            {feature.trouble}
+          </p>
+        )}
+        <p class="owner-meta">
+          <span>{t("Revision {n}", { n: feature.revision })}</span>
+          <time dateTime={feature.updated}>{format.dateTime(feature.updated)}</time>
+          <span>{feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ")}</span>
+          <code>{id}</code>
+        </p>
+      </div>
+      <div class="feature-buttons">
+        {feature.board && button(t("View"), () => go({ section: "board", id }))}
+        {Revise && !archived && button(t("Revise"), () => setRevising(!revising))}
+        {button(t("Revisions"), () => go({ section: "features", id }))}
+        {!archived && button(t("Rename"), () => setRenaming(true))}
+        {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}
+        {button(t("Export"), download)}
+        {button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))}
+      </div>
+      {Revise && revising && (
+        <div class="feature-about">
+          <Revise feature={id} onSent={() => setRevising(false)} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Movers({ feature, among }: { feature: Feature; among: Feature[] }) {
+  const { act } = useOwner();
+  const ids = among.map(({ feature_id }) => feature_id);
+  const at = ids.indexOf(feature.feature_id);
+  const mover = (to: number, label: string, icon: "up" | "down") => {
+    const possible = to >= 0 && to < ids.length;
+    const move = async (button: HTMLElement) => {
+      await act({ op: "reorder", order: ids.toSpliced(at, 1).toSpliced(to, 0, feature.feature_id) });
+      requestAnimationFrame(() => button.focus()); // moving a row takes the focus from it
+    };
+    return (
+      <ToolButton aria-label={label} aria-disabled={!possible} onClick={(e) => possible && move(e.currentTarget)}>
+        <Icon name={icon} />
+      </ToolButton>
+    );
+  };
+  return (
+    <div class="feature-movers" data-repeatable>
+      {mover(at - 1, t("Move up: {title}", { title: feature.title }), "up")}
+      {mover(at + 1, t("Move down: {title}", { title: feature.title }), "down")}
+    </div>
+  );
+}
+
+function RenameForm({ feature, onDone }: { feature: Feature; onDone(): void }) {
+  const { act } = useOwner();
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, []);
+  const rename = async (event: SubmitEvent) => {
+    event.preventDefault();
+    const title = input.current?.value.trim();
+    if (title === feature.title || (await act({ op: "rename", id: feature.feature_id, title }))) onDone();
+  };
+  return (
+    <form class="feature-rename" onSubmit={rename} onKeyDown={(event) => event.key === "Escape" && onDone()}>
+      <input
+        ref={input}
+        type="text"
+        class="graft-input"
+        dir="auto"
+        required
+        aria-label={t("Title")}
+        defaultValue={feature.title}
+      />
+      <PrimaryButton type="submit">{t("Save")}</PrimaryButton>
+      <LinkButton onClick={onDone}>{t("Cancel")}</LinkButton>
+    </form>
   );
 }

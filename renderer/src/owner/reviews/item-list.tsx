@@ -7,8 +7,8 @@ import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
 import { t } from "../../i18n";
 import { movedLink } from "../../parts/link";
-import { pendingIndexes } from "./ticks";
 import type { OpenReview } from "./use-review";
+import { pendingIndexes } from "./use-review";
 import { outcomesOf, valueText, warningsOf } from "./wording";
 
 interface Props extends Pick<OpenReview, "busy" | "decide"> {
@@ -89,19 +89,19 @@ function ItemBody({ item, zone }: { item: Item; zone: string }) {
         </p>
       ))}
       {outcomesOf(item).map((outcome) => (
-        <p key={outcome} class="review-outcome">
+        <p key={outcome} class="graft-muted">
           {outcome}
         </p>
       ))}
       {item.changed && <Edits edits={item.changed} zone={zone} />}
       {item.made && (
-        <p class="review-outcome">
+        <p class="graft-muted">
           {t("Created:")} <SubjectLink subject={item.made} />
         </p>
       )}
       {item.others && (
         <>
-          <p class="review-outcome">{t("These changed at the same time, perhaps by an automatic action:")}</p>
+          <p class="graft-muted">{t("These changed at the same time, perhaps by an automatic action:")}</p>
           <Edits edits={item.others} zone={zone} />
         </>
       )}
@@ -130,7 +130,7 @@ function Edits({ edits, zone }: { edits: Edit[]; zone: string }) {
             <del dir="auto" data-tone={before.kind === "none" ? "muted" : "danger"} data-kind={before.kind}>
               {valueText(before, locale, zone)}
             </del>
-            <span class="review-arrow" role="img" aria-label={t("becomes")}>
+            <span class="graft-muted graft-mirrored" role="img" aria-label={t("becomes")}>
               →
             </span>
             <ins dir="auto" data-tone="success" data-kind={after.kind}>

@@ -9,8 +9,7 @@ import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
 import { ItemList } from "./item-list";
 import { Created } from "./review-list";
-import { Ticks } from "./ticks";
-import { useReview } from "./use-review";
+import { Ticks, useReview } from "./use-review";
 import { cautions, headline, proposerText } from "./wording";
 
 /** One review, from proposal to receipt. Give it the id as its key, so that nothing carries over to another. */

@@ -50,3 +50,39 @@ export function useReview(id: string): OpenReview {
   };
   return { ...shown, busy, decide };
 }
+
+/** How long a saved tick stands in for the review's own, which is ample for the review to be read again. */
+const aheadMs = 10_000;
+
+/**
+ * Which items of a review are ticked. Graft keeps that, so it is the same after a reload and in every pane.
+ * A tick made here shows at once, and stays on this screen even if it cannot be saved.
+ */
+export class Ticks {
+  private readonly ahead = new Map<number, { keep: boolean; saved?: number }>();
+  private last: Promise<unknown> = Promise.resolve();
+
+  /** send gives undefined when the request failed. */
+  constructor(private readonly send: (request: Request) => Promise<unknown>) {}
+
+  /** The indexes of the pending items that are ticked. */
+  kept({ items, unticked = [] }: Review): number[] {
+    for (const [index, { keep, saved }] of this.ahead) {
+      if (saved && (keep !== unticked.includes(index) || Date.now() - saved > aheadMs)) this.ahead.delete(index);
+    }
+    return pendingIndexes(items).filter((index) => this.ahead.get(index)?.keep ?? !unticked.includes(index));
+  }
+
+  set(id: string, items: number[], keep: boolean): void {
+    const tick: { keep: boolean; saved?: number } = { keep };
+    for (const index of items) this.ahead.set(index, tick);
+    // One at a time, so that the last tick made is the last one saved.
+    this.last = this.last.then(async () => {
+      if (await this.send({ op: "tick", id, items, on: keep })) tick.saved = Date.now();
+    });
+  }
+}
+
+export function pendingIndexes(items: Review["items"]): number[] {
+  return items.filter(({ state }) => state === "pending").map(({ index }) => index);
+}

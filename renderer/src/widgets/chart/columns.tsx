@@ -34,7 +34,9 @@ export function Columns({ chart }: { chart: Chart }) {
         const captioned = room >= 2 && placed.every(fits);
         return (
           <>
-            {cursor.visible && placed.includes(cursor.point) && <span class="graft-band" style={band(cursor.point)} />}
+            {cursor.visible && placed.includes(cursor.point) && (
+              <span class="graft-band graft-on-screen" style={band(cursor.point)} />
+            )}
             {chart.drawn.map((series) =>
               placed.map((point) => (
                 <Column key={point} {...{ chart, series, point, size, captioned }} start={start(series, point)} />

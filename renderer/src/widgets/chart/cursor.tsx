@@ -103,7 +103,7 @@ export function Tooltip({ chart, cursor, style }: Props & { style?: CSSPropertie
   if (!cursor.visible || !point || !current) return null;
   const listed = chart.shown.filter((series) => series === current || series.cells[cursor.point]?.value !== null);
   return (
-    <div class="graft-tooltip" style={style} aria-hidden="true">
+    <div class="graft-tooltip graft-on-screen" style={style} aria-hidden="true">
       <strong dir="auto">{chart.pointName(point)}</strong>
       {listed.map((series) => (
         <p key={series.key} data-current={series === current || undefined}>

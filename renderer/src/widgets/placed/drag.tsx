@@ -1,10 +1,13 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { RowActions } from "../../editing";
 import { useFormat } from "../../format";
-import type { Mark } from "../../generated/view";
+import type { Mark, Widget } from "../../generated/view";
+import type { Face } from "../../generated/widget";
 import { t } from "../../i18n";
 import { Icon, ToolButton } from "../../parts";
 import { arrowOf } from "../direction";
+import { rowName } from "./face";
 
 /** A press that moves less than this is a click. */
 const SLACK_PX = 4;
@@ -61,31 +64,34 @@ export interface Step {
 }
 
 interface Props {
-  mark: Mark;
-  name: string;
+  widget: Widget & { body: { face: Face } };
+  index: number;
+  movable: boolean | undefined;
+  /** Says what the arrow keys do. */
   hint: string;
   onStep(step: Step): void;
 }
 
-/** The keyboard's way to drag. */
-export function Grip({ mark, name, hint, onStep }: Props) {
-  const { rtl } = useFormat();
+/** A row's actions, and a grip, which is the keyboard's way to drag it. */
+export function TileTools({ widget, index, movable, hint, onStep }: Props) {
+  const format = useFormat();
+  const mark = widget.marks?.[index];
+  const label = t("Move {name}", { name: rowName(format, { widget, index }) });
   const onKeyDown = (event: KeyboardEvent) => {
-    const { along, down } = arrowOf(event, rtl);
+    const { along, down } = arrowOf(event, format.rtl);
     if ((!along && !down) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     onStep({ along, down, shift: event.shiftKey });
   };
   return (
-    <ToolButton
-      class="graft-grip"
-      data-grip={mark.key}
-      aria-label={t("Move {name}", { name })}
-      title={hint}
-      onKeyDown={onKeyDown}
-    >
-      <Icon name="grip" />
-    </ToolButton>
+    <span class="graft-tile-tools graft-on-screen">
+      {movable && mark && (
+        <ToolButton class="graft-grip" data-grip={mark.key} aria-label={label} title={hint} onKeyDown={onKeyDown}>
+          <Icon name="grip" />
+        </ToolButton>
+      )}
+      <RowActions widget={widget} mark={mark} row={widget.rows[index]} compact />
+    </span>
   );
 }
 

@@ -22,7 +22,7 @@ export function WindowBar({ window: shown, title, zooms, whole, today, pagesFoll
   return (
     <div class="graft-window-bar">
       {!readOnly && !whole && (
-        <span>
+        <span class="graft-on-screen">
           <Button aria-label={t("Earlier")} onClick={moveTo(shown.previous)}>
             <Icon name="back" />
           </Button>
@@ -34,7 +34,7 @@ export function WindowBar({ window: shown, title, zooms, whole, today, pagesFoll
       )}
       <strong aria-live="polite">{title}</strong>
       {!readOnly && (
-        <span>
+        <span class="graft-on-screen">
           {Object.entries(zooms).map(([zoom, label]) => (
             <Button key={zoom} aria-pressed={zoom === shown.zoom} onClick={() => setState({ zoom })}>
               {label}
