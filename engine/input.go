@@ -8,6 +8,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/table"
+	"graft/engine/view"
 	"graft/engine/widget"
 )
 
@@ -65,4 +66,23 @@ func (p *Plan) widget(id string) (*widget.Widget, error) {
 		ids = append(ids, w.Spec.ID)
 	}
 	return nil, fmt.Errorf("there is no widget %.80q (%s)", id, blueprint.Suggest(id, ids))
+}
+
+// CheckEntry refuses an entry that is not for one of the plan's widgets, or that the widget could not show.
+func (p *Plan) CheckEntry(entry view.Entry) error {
+	w, err := p.widget(entry.Widget)
+	if err != nil {
+		return blueprint.Explain(err, blueprint.Say("The feature was revised, and has no place for this any more."))
+	}
+	return w.CheckEntry(entry)
+}
+
+// Shows says whether a widget of the plan has a place for a kept entry. An empty one shows nothing.
+func (p *Plan) Shows(entry view.Entry) bool {
+	list, isList := entry.Value.([]any)
+	if entry.Value == "" || entry.Value == false || isList && len(list) == 0 {
+		return false
+	}
+	w, err := p.widget(entry.Widget)
+	return err == nil && w.Shows(entry)
 }

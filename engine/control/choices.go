@@ -11,6 +11,7 @@ import (
 	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // MaxOptions bounds the options sent to a viewer. The rest are counted, and can still be chosen by id or name.
@@ -199,10 +200,7 @@ func dayOf(moment any) any {
 }
 
 func (c *control) valueOf(chosen options) any {
-	values := make([]any, len(chosen))
-	for i, o := range chosen {
-		values[i] = o.Value
-	}
+	values := xslices.Map(chosen, func(o option) any { return o.Value })
 	switch {
 	case c.Type == typeMultiSelect:
 		return values

@@ -10,6 +10,7 @@ import (
 	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 const (
@@ -107,10 +108,7 @@ func (all options) hint(text string) string {
 		return "there are none"
 	}
 	if len(all) <= MaxOptions && len(text) <= MaxTextCharacters && strings.Trim(text, "0123456789") != "" {
-		labels := make([]string, len(all))
-		for i, o := range all {
-			labels[i] = o.Label
-		}
+		labels := xslices.Map(all, func(o option) string { return o.Label })
 		if nearest, ok := blueprint.Nearest(text, labels); ok {
 			return fmt.Sprintf("did you mean %q?", nearest)
 		}

@@ -14,6 +14,7 @@ import (
 	"graft/engine/query"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 const (
@@ -140,11 +141,7 @@ func Wire(v any) any {
 	case view.Ref:
 		return v.ID
 	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = Wire(item)
-		}
-		return items
+		return xslices.Map(v, Wire)
 	}
 	return v
 }
@@ -161,11 +158,7 @@ func Text(v any) string {
 	case float64:
 		return decimal.Text(v)
 	case []any:
-		items := make([]string, len(v))
-		for i, item := range v {
-			items[i] = Text(item)
-		}
-		return strings.Join(items, ", ")
+		return strings.Join(xslices.Map(v, Text), ", ")
 	case map[string]string:
 		var pairs []string
 		for _, key := range slices.Sorted(maps.Keys(v)) {

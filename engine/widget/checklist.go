@@ -9,6 +9,7 @@ import (
 
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // MaxOptions bounds the items of a checklist, and the options of a choice or of a form's select.
@@ -90,11 +91,7 @@ func listItems(out *view.Widget, entered map[string]any, items []checkItem) {
 }
 
 func textItems(texts []string) []checkItem {
-	items := make([]checkItem, len(texts))
-	for i, text := range texts {
-		items[i] = checkItem{textTick + text, text}
-	}
-	return items
+	return xslices.Map(texts, func(text string) checkItem { return checkItem{textTick + text, text} })
 }
 
 func ownTexts(entered map[string]any) []string {

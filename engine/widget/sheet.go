@@ -1,12 +1,16 @@
 package widget
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/query"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // Sheet turns a query's rows into a widget's: their values, keys, tones, links and actions.
@@ -98,11 +102,7 @@ func (s *Sheet) mark(cells *cells, out *view.Widget) error {
 }
 
 func (s *Sheet) describeFields() []view.Field {
-	fields := make([]view.Field, len(s.Fields))
-	for i, f := range s.Fields {
-		fields[i] = f.Field
-	}
-	return fields
+	return xslices.Map(s.Fields, func(f *Field) view.Field { return f.Field })
 }
 
 func (s *Sheet) field(name string) (*Field, bool) {
@@ -111,4 +111,41 @@ func (s *Sheet) field(name string) (*Field, bool) {
 		return nil, false
 	}
 	return s.Fields[i], true
+}
+
+// DefaultPageSize is the rows on a page when the blueprint does not say.
+const DefaultPageSize = 25
+
+// Sort orders the rows as the viewer asked. A remembered order by a field that is no longer shown is ignored.
+func (s *Sheet) Sort(c *Context, rows *query.Rows) (*query.Rows, error) {
+	order, ok := s.order(c.State.Sort)
+	if !ok {
+		return rows, nil
+	}
+	return rows.Sort(order)
+}
+
+func (s *Sheet) order(sort string) (query.Order, bool) {
+	name, down := strings.CutPrefix(sort, "-")
+	f, ok := s.field(name)
+	if !ok || f.Expr.Type.Kind == blueprint.KindList || f.Expr.Type.Kind == blueprint.KindMap {
+		return query.Order{}, false
+	}
+	return query.Order{By: f.Expr, Down: down}, true
+}
+
+// page settles which of total rows to show. A viewer whose page has emptied gets the last one;
+// a caller that sets its own limit gets exactly what it asked for.
+func (c *Context) page(total, size int, out *view.Widget) (offset, count int) {
+	size, offset = cmp.Or(size, DefaultPageSize), max(c.State.Offset, 0)
+	switch {
+	case c.Limit < 0:
+		return 0, total
+	case c.Limit > 0:
+		size, offset = c.Limit, min(offset, total)
+	default:
+		offset = min(offset, max(total-1, 0)) / size * size
+	}
+	out.Offset, out.PageSize = offset, size
+	return offset, min(size, total-offset)
 }

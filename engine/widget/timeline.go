@@ -153,10 +153,7 @@ func fit(extent dayRange, anchor int32) (unit blueprint.Unit, first int32, count
 }
 
 func linksAmong(rows []view.Row, after string) []Link {
-	ids := make([]any, len(rows))
-	for i, row := range rows {
-		ids[i] = row["id"]
-	}
+	ids := xslices.Map(rows, func(row view.Row) any { return row["id"] })
 	links, positions := []Link{}, firstPositions(ids)
 	for to, row := range rows {
 		for _, item := range itemsOf(row[after]) {

@@ -15,11 +15,8 @@ import (
 // minSecretLength is that of crypto/rand.Text: 128 bits.
 const minSecretLength = 26
 
-// KeepSecret gives the secret in one of a home's files, making it the first time. With no home, it is new at each call.
+// KeepSecret gives the secret in one of a home's files, making it the first time.
 func KeepSecret(home, file string) (string, error) {
-	if home == "" {
-		return rand.Text(), nil
-	}
 	secret, err := ReadSecret(home, file)
 	if errors.Is(err, fs.ErrNotExist) {
 		secret = rand.Text()

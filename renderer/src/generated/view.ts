@@ -1,20 +1,6 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 
-export type Entry = {
-  id?: string;
-  widget: string;
-  key: string;
-  value: unknown;
-  base?: string;
-};
-
-export type Seen = {
-  kept: Array<string>;
-  hidden: Array<string>;
-  most: number;
-};
-
 export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
 
 export type Node = {
@@ -116,6 +102,20 @@ export type Intent = {
   all?: boolean;
   values?: Record<string, unknown>;
   viewer: Viewer;
+};
+
+export type Entry = {
+  id?: string;
+  widget: string;
+  key: string;
+  value: unknown;
+  base?: string;
+};
+
+export type Seen = {
+  kept: Array<string>;
+  hidden: Array<string>;
+  most: number;
 };
 
 export type State = "ready" | "loading" | "error";
