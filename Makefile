@@ -3,7 +3,7 @@
 VERSION ?= $(shell sed -n 's/^var version = "\(.*\)"/\1/p' cmd/graft/root.go)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint generate bench dist
+.PHONY: build test race lint generate bench dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/graft
@@ -12,6 +12,14 @@ build:
 # and what it lacked. Browser tests mostly wait, so more packages run than there are cores.
 test: $(if $(shell command -v npm),renderer/node_modules)
 	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -p 4 -timeout 30m ./...
+
+# Needs a C compiler. -short starts no browser, and the simulations are long runs of what the other tests do once.
+# SQLite is left unwatched, since watching it makes everything several times slower.
+CONCURRENT = ./engine ./engine/parallel ./engine/query ./review ./connectors/... ./internal/api/owner ./internal/api/page \
+	./internal/service ./internal/store/... ./internal/transport/...
+SIMULATIONS = StateMachine|TooLargeForOneReply|IdleViews|QuietChanges|NeverDatedAfter|EveryActionAndItsUndo
+race:
+	GORACE=atexit_sleep_ms=0 go test -race -gcflags='modernc.org/...=-race=false -d=checkptr=0' -short -skip '$(SIMULATIONS)' $(CONCURRENT)
 
 # Needs golangci-lint, Node, ruff and mypy.
 lint: renderer/node_modules
