@@ -46,6 +46,9 @@ func TestMain(m *testing.M) {
 }
 
 func TestTheLedgerAsAStateMachine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("with -short, rapid makes too few runs to see every move")
+	}
 	base := newFixture(t)
 	base.db.SetMaxOpenConns(1)
 	// The trigger sees every move, even one that lasts no longer than a call.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -19,7 +20,8 @@ import (
 type slowApp struct {
 	takes time.Duration
 	// reloads makes the tasks unread from the start of a refresh until one has ended.
-	reloads, unread bool
+	reloads bool
+	unread  atomic.Bool
 	// answers makes it busy, not silent.
 	answers bool
 }
@@ -28,7 +30,7 @@ func (*slowApp) Catalog() *blueprint.Catalog { return enginetest.Catalog() }
 
 func (a *slowApp) Read(context.Context, connectors.Need) (*connectors.Reading, error) {
 	snapshot := enginetest.Snapshot(enginetest.Records())
-	if a.unread {
+	if a.unread.Load() {
 		snapshot.Loading = []table.FieldName{{Entity: "tasks"}}
 	}
 	reading := &connectors.Reading{Snapshot: snapshot, AsOf: time.Now().Add(-time.Hour)}
@@ -39,10 +41,10 @@ func (a *slowApp) Read(context.Context, connectors.Need) (*connectors.Reading, e
 }
 
 func (a *slowApp) Sync(ctx context.Context, _ connectors.Need, _ connectors.Freshness) error {
-	a.unread = a.reloads
+	a.unread.Store(a.reloads)
 	select {
 	case <-time.After(a.takes):
-		a.unread = false
+		a.unread.Store(false)
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
