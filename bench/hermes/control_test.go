@@ -36,7 +36,7 @@ const changeControl = `(async (turn) => {
 })(%s)`
 
 // BenchmarkControlChange times the whole path: the page's queue, the pane, the Python route, one graft
-// process, and back. The page's own beat runs meanwhile, as it would for a user.
+// process, and back. The page's own poll runs meanwhile, as it would for a user.
 func BenchmarkControlChange(b *testing.B) {
 	k := kanboardtest.Standin(b, standin.Options{Data: standin.Sample(tasks)})
 	profile, serve := backend(b)

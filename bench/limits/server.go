@@ -109,13 +109,13 @@ func (s *server) answer(ctx context.Context, request page.Request) (string, erro
 	if len(reply.Page.Results) == 0 {
 		return reply.Page.Error, nil
 	}
-	switch sight := reply.Page.Results[0]; {
-	case sight.View == nil:
-		return sight.Error, nil
-	case sight.View.Widgets[0].State == view.Loading:
+	switch result := reply.Page.Results[0]; {
+	case result.View == nil:
+		return result.Error, nil
+	case result.View.Widgets[0].State == view.Loading:
 		return loading, nil
 	default:
-		return sight.View.Widgets[0].Message, nil
+		return result.View.Widgets[0].Message, nil
 	}
 }
 

@@ -29,9 +29,9 @@ const probes = `{
 	const pause = (ms) => new Promise((done) => realTimeout(done, ms));
 	window.until = async (holds) => { while (!holds()) await pause(20); };
 	window.rest = () => pause(500);
-	window.beat = () => document.dispatchEvent(new Event("visibilitychange"));
-	window.dressed = () => document.getElementsByTagName("graft-card").length;
-	window.lastBadge = () => document.getElementsByTagName("graft-card")[dressed() - 1].shadowRoot.textContent;
+	window.poll = () => document.dispatchEvent(new Event("visibilitychange"));
+	window.decorated = () => document.getElementsByTagName("graft-card").length;
+	window.lastBadge = () => document.getElementsByTagName("graft-card")[decorated() - 1].shadowRoot.textContent;
 	window.shift = () => document.getElementById("board-container").before(Object.assign(document.createElement("p"), {textContent: "A line"}));
 	window.redraw = async () => {
 		const old = document.getElementById("board-container");
@@ -40,12 +40,12 @@ const probes = `{
 	};
 	const dispatchKey = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
 
-	// When hurried, beats follow at once, and none may be answered "unchanged".
-	window.beats = 0;
+	// When hurried, polls follow at once, and none may be answered "unchanged".
+	window.polls = 0;
 	window.setTimeout = (work, delay) => realTimeout(work, window.hurried && delay <= 5000 ? 0 : delay);
 	window.fetch = (path, options) => {
 		if (!window.hurried || !String(path).endsWith("/call")) return realFetch(path, options);
-		beats++;
+		polls++;
 		return realFetch(path, {...options, body: options.body.replaceAll(/"version":"\w+"/g, '"version":""')});
 	};
 }`
@@ -69,7 +69,7 @@ func openBoard(b *testing.B, cards int) board {
 	return open
 }
 
-// BenchmarkBadges has the target of no task over 50 ms for 500 cards: as they are dressed, as all their badges change,
+// BenchmarkBadges has the target of no task over 50 ms for 500 cards: as they are decorated, as all their badges change,
 // and as a menu opens. The app's own loading and redrawing take longer than that, so they are timed with and without badges.
 // The least that any addition costs is that of one plain line above the bare board.
 func BenchmarkBadges(b *testing.B) {
@@ -83,54 +83,54 @@ func BenchmarkBadges(b *testing.B) {
 		return times
 	}
 	running := func(source string) func() { return func() { open.Exec(source) } }
-	nothing, allDressed := func() {}, fmt.Sprintf(`until(() => dressed() === %d)`, cards)
+	nothing, allDecorated := func() {}, fmt.Sprintf(`until(() => decorated() === %d)`, cards)
 	report(b, "bare-shift", repeated(nothing, running(`shift()`)))
 	bareRedraw, bareLoad := median(repeated(nothing, running(`redraw().then(redraw)`))), median(repeated(nothing, open.Reload))
 
 	id := open.Save(badges)
 	open.Refresh(id)
-	report(b, "dress", repeated(func() {
+	report(b, "decorate", repeated(func() {
 		hide(b, open.Fixture, id, true)
-		open.Exec(`beat(), until(() => dressed() === 0)`)
+		open.Exec(`poll(), until(() => decorated() === 0)`)
 	}, func() {
 		hide(b, open.Fixture, id, false)
-		open.Exec(`beat(), ` + allDressed)
+		open.Exec(`poll(), ` + allDecorated)
 	}))
 	// An edit in the app would set off its own redraw, so a revision changes every badge instead.
 	revision := 0
 	report(b, "change", repeated(func() { revision++ }, func() {
 		text := fmt.Sprint("Take ", revision, ":")
 		open.Revise(id, strings.Replace(badges, "Size", text, 1))
-		open.Exec(`beat(), until(() => lastBadge().includes(%s))`, text)
+		open.Exec(`poll(), until(() => lastBadge().includes(%s))`, text)
 	}))
 	report(b, "menu", repeated(func() { open.Press(kb.Escape) }, running(`document.querySelector("graft-card").shadowRoot.querySelector("button").click()`)))
 	open.Press(kb.Escape)
 
 	b.ReportMetric(bareRedraw, "bare-redraw-ms")
-	b.ReportMetric(median(repeated(nothing, running(`redraw().then(redraw)`)))/bareRedraw, "dressed-redraw-ratio")
+	b.ReportMetric(median(repeated(nothing, running(`redraw().then(redraw)`)))/bareRedraw, "decorated-redraw-ratio")
 	b.ReportMetric(bareLoad, "bare-load-ms")
-	b.ReportMetric(median(repeated(nothing, func() { open.Reload(); open.Exec(allDressed) }))/bareLoad, "dressed-load-ratio")
+	b.ReportMetric(median(repeated(nothing, func() { open.Reload(); open.Exec(allDecorated) }))/bareLoad, "decorated-load-ratio")
 	b.ReportMetric(0, "ns/op")
 }
 
-func hide(b *testing.B, desk *pagetest.Fixture, id string, hidden bool) {
-	if err := desk.Store.SetHidden(b.Context(), id, hidden); err != nil {
+func hide(b *testing.B, fixture *pagetest.Fixture, id string, hidden bool) {
+	if err := fixture.Store.SetHidden(b.Context(), id, hidden); err != nil {
 		b.Fatal(err)
 	}
 }
 
-// BenchmarkAnHour runs an hour's beats, each with a new view, over a table and a board that keeps being redrawn.
+// BenchmarkAnHour runs an hour's polls, each with a new view, over a table and a board that keeps being redrawn.
 // It reports what has grown since the first tenth of them.
 func BenchmarkAnHour(b *testing.B) {
-	const beats, redraws = 1800, 60
+	const polls, redraws = 1800, 60
 	open := openBoard(b, 40)
-	desk, browser := open.Fixture, open.Page
-	desk.Refresh(desk.Save(badges))
-	desk.Refresh(desk.Save(`{"version": 1, "title": "Table", "app": "kanboard", "places": ["board"], "widgets": [
+	fixture, browser := open.Fixture, open.Page
+	fixture.Refresh(fixture.Save(badges))
+	fixture.Refresh(fixture.Save(`{"version": 1, "title": "Table", "app": "kanboard", "places": ["board"], "widgets": [
 	  {"id": "all", "type": "table", "query": "open_tasks", "columns": [{"field": "title"}, {"field": "due"}], "actions": [{"type": "set_due"}]}]}`))
 	var early map[string]float64
 	for i := 1; i <= redraws; i++ {
-		browser.Exec(`hurried = true, beat(), until(() => beats >= %s).then(redraw)`, i*beats/redraws)
+		browser.Exec(`hurried = true, poll(), until(() => polls >= %s).then(redraw)`, i*polls/redraws)
 		if i == redraws/10 {
 			early = held(browser)
 		}

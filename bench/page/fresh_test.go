@@ -25,8 +25,8 @@ func BenchmarkFreshness(b *testing.B) {
 	app := kanboardtest.Real(b)
 	here, elsewhere := app.NewProject(), app.NewProject()
 	near, far := here.AddTask("Watched near", nil), elsewhere.AddTask("Watched far", nil)
-	desk := pagetest.New(b, app)
-	id, site, browser := desk.Save(watched), desk.Serve(), browsertest.Open(b)
+	fixture := pagetest.New(b, app)
+	id, site, browser := fixture.Save(watched), fixture.Serve(), browsertest.Open(b)
 	site.LogIn(browser, app.User)
 	browser.Go(page.Link(site.Board(here.ID), id))
 

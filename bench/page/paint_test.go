@@ -46,10 +46,10 @@ window.choose = (input, change) => {
 
 // BenchmarkPaint has the target of 100 ms. Each action leaves the table with all its rows for the next.
 func BenchmarkPaint(b *testing.B) {
-	desk := pagetest.New(b, kanboardtest.Standin(b, standin.Options{Data: standin.Sample(tasks)}))
-	id := desk.Save(everyTask)
-	desk.Refresh(id)
-	site, browser := desk.Serve(), browsertest.Open(b)
+	fixture := pagetest.New(b, kanboardtest.Standin(b, standin.Options{Data: standin.Sample(tasks)}))
+	id := fixture.Save(everyTask)
+	fixture.Refresh(id)
+	site, browser := fixture.Serve(), browsertest.Open(b)
 	site.LogIn(browser, standin.User)
 	browser.Go(site.Feature(id))
 	browser.Wait("[data-widget=all] tbody a")

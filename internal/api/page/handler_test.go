@@ -35,7 +35,7 @@ func watchUntilWhole(t *testing.T, d *pagetest.Fixture, wanted page.ViewRequest)
 	return page.ViewResult{}
 }
 
-func TestOnlyABeatCallsTheApp(t *testing.T) {
+func TestOnlyAPollCallsTheApp(t *testing.T) {
 	d := standinFixture(t)
 	wanted := page.ViewRequest{Feature: d.Save(example(t, "work")), Place: "page"}
 	locations := []page.Location{{App: "kanboard", Place: "page"}}
