@@ -9,40 +9,37 @@ import (
 	"graft/review"
 )
 
-// apiNames gives the parameter of updateTask and createTask for each field.
-var apiNames = map[string]string{
-	"title": "title", "description": "description", "owner": "owner_id", "due": "date_due", "started": "date_started",
-	"column": "column_id", "swimlane": "swimlane_id", "category": "category_id", "color": "color_id",
-	"priority": "priority", "score": "score", "estimated": "time_estimated", "spent": "time_spent",
+// apiParams gives, for each field, its parameter in updateTask and createTask, and the JSON value that the parameter takes.
+var apiParams = map[string]struct {
+	name  string
+	value func(string) any
+}{
+	"title": {"title", asText}, "description": {"description", asText}, "color": {"color_id", asText},
+	"owner": {"owner_id", asInt}, "column": {"column_id", asInt}, "swimlane": {"swimlane_id", asInt}, "category": {"category_id", asInt},
+	"priority": {"priority", asInt}, "score": {"score", asInt}, "due": {"date_due", asInt}, "started": {"date_started", asInt},
+	"estimated": {"time_estimated", asFloat}, "spent": {"time_spent", asFloat},
 }
+
+func asText(value string) any  { return value }
+func asInt(value string) any   { return toInt(value) }
+func asFloat(value string) any { return toFloat(value) }
 
 // params writes values as Kanboard takes them.
 func (b *backend) params(values review.Values) rpc.Params {
 	params := rpc.Params{}
 	zone, _ := b.zoneToWrite(values)
 	for key, value := range values {
+		param := apiParams[key]
 		switch {
 		case key != "due" && key != "started":
-			params[apiNames[key]] = literal(key, value)
+			params[param.name] = param.value(value)
 		case value == none:
-			params[apiNames[key]] = ""
+			params[param.name] = ""
 		default:
-			params[apiNames[key]] = time.Unix(toInt(value), 0).In(zone).Format(wallLayout)
+			params[param.name] = time.Unix(toInt(value), 0).In(zone).Format(wallLayout)
 		}
 	}
 	return params
-}
-
-// literal is a field's value as JSON has it.
-func literal(key, value string) any {
-	switch key {
-	case "title", "description", "color":
-		return value
-	case "estimated", "spent":
-		return toFloat(value)
-	default:
-		return toInt(value)
-	}
 }
 
 // updateTask sends the id and the changed fields, and nothing else.
@@ -55,7 +52,7 @@ func updateTask(a *attempt) rpc.Call {
 // restore undoes an action by making it again with the field's earlier value.
 func restore(param, key string) func(review.Order, review.Values) blueprint.Change {
 	return func(order review.Order, before review.Values) blueprint.Change {
-		return change(order, order.Change.Action, param, literal(key, before[key]))
+		return change(order, order.Change.Action, param, apiParams[key].value(before[key]))
 	}
 }
 

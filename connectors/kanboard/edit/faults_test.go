@@ -1,6 +1,7 @@
 package edit_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -19,9 +20,7 @@ import (
 	"graft/review"
 )
 
-const everyCombination = 2170
-
-var faultRuns = flag.Int("faults", 31, fmt.Sprintf("how many seeded runs of the fault matrix to make; %d tries every action with every death and fault", everyCombination))
+var faultRuns = flag.Int("faults", 0, "how many seeded runs of the fault matrix to make: 0 for one of each action, -1 for every action with every death and fault")
 
 // writeFaults are what can befall a write. The last is a server that refuses it.
 var writeFaults = []standin.Fault{
@@ -37,19 +36,22 @@ type trial struct {
 	holds  func() bool
 }
 
-// The counts of examples, deaths and faults share no factor, so consecutive seeds go through every combination.
 func TestFaultMatrix(t *testing.T) {
-	if n := len(onStandin(t).examples(scenery{})) + 1; n*(len(deaths)+1)*len(writeFaults) != everyCombination {
-		t.Fatalf("with %d examples, check that the counts still share no factor and correct everyCombination", n)
+	examples, mishaps := len(onStandin(t).examples(scenery{}))+1, (len(deaths)+1)*len(writeFaults)
+	runs := cmp.Or(*faultRuns, examples)
+	if runs < 0 {
+		runs = examples * mishaps
 	}
 	tally := map[review.State]int{}
-	for seed := range *faultRuns {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { faultRun(onStandin(t), seed, tally) })
+	for seed := range runs {
+		// Each round through the examples gives each of them the next mishap. They start far apart, so that one round is varied.
+		mishap := (seed/examples + seed%examples*(len(writeFaults)+1)) % mishaps
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { faultRun(onStandin(t), seed, mishap, tally) })
 	}
 	t.Logf("items by outcome before any check: %v", tally)
 }
 
-func faultRun(r *rig, seed int, tally map[review.State]int) {
+func faultRun(r *rig, seed, mishap int, tally map[review.State]int) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := r.setScene()
 	// The second is the one under test. The last two are dropped, and never confirmed.
@@ -58,7 +60,7 @@ func faultRun(r *rig, seed int, tally map[review.State]int) {
 	r.propose(trials[4].change)
 	r.k.Standin.ResetLog()
 
-	fault, death := seed%len(writeFaults), append([]string{""}, deaths...)[seed%(len(deaths)+1)]
+	fault, death := mishap%len(writeFaults), append([]string{""}, deaths...)[mishap/len(writeFaults)]
 	r.injectFaults(fault, random.IntN(4) == 0)
 	server := httptest.NewServer(r.k.Standin)
 	var confirmers []confirmer
