@@ -50,7 +50,7 @@ func TestASearchFindsWhatItsReaderSees(t *testing.T) {
 
 func TestTheLabelsAreThoseOfThePanes(t *testing.T) {
 	var source string
-	for _, name := range []string{"editing/states.ts", "owner/reviews/wording.ts"} {
+	for _, name := range []string{"editing/state-chip.tsx", "owner/reviews/wording.ts"} {
 		text, err := os.ReadFile("../../../renderer/src/" + name)
 		if err != nil {
 			t.Fatal(err)
