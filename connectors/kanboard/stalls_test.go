@@ -61,10 +61,10 @@ func TestOneFailingProjectIsNamedAndHoldsUpNoOther(t *testing.T) {
 					t.Fatalf("once it answers: gaps %v", reading.Snapshot.Gaps)
 				}
 
-				read := reading.AsOf
+				began, ended := reading.AsOf, time.Now() // the project was read in between
 				time.Sleep(2 * time.Minute)
 				failBilling(k, fault)
-				if took := timed(load); took > 14*time.Second || !strings.HasPrefix(reading.Trouble, "Billing & Invoices could not") || !reading.AsOf.Equal(read) {
+				if took := timed(load); took > 14*time.Second || !strings.HasPrefix(reading.Trouble, "Billing & Invoices could not") || reading.AsOf.Before(began) || reading.AsOf.After(ended) {
 					t.Errorf("once it fails again, after %v: %+v", took, reading)
 				}
 			})
