@@ -14,12 +14,11 @@ test: $(if $(shell command -v npm),renderer/node_modules)
 	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -p 4 -timeout 30m ./...
 
 # Needs a C compiler. -short starts no browser, and SLOW names long runs through code that other tests reach too.
-# SQLite is left unwatched, since watching it makes everything several times slower.
 CONCURRENT = ./engine ./engine/parallel ./engine/query ./review ./connectors/... ./internal/api/owner ./internal/api/page \
 	./internal/service ./internal/store/... ./internal/transport/...
 SLOW = TooLargeForOneReply|ReadInParts|TooBig|AFullReview|IdleViews|QuietChanges|NeverDatedAfter|EveryActionAndItsUndo
 race:
-	GORACE=atexit_sleep_ms=0 go test -race -gcflags='modernc.org/...=-race=false -d=checkptr=0' -short -skip '$(SLOW)' $(CONCURRENT)
+	GORACE=atexit_sleep_ms=0 go test -race -short -skip '$(SLOW)' $(CONCURRENT)
 
 # Needs golangci-lint, Node, ruff and mypy.
 lint: renderer/node_modules
