@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"flag"
 	"fmt"
 	"log"
@@ -91,18 +92,22 @@ func (b bench) measure(ctx context.Context, g greedy, request func(id string) pa
 	return r, err
 }
 
-// timedLook views a feature once.
-type timedLook func() (time.Duration, error)
+// timedView views a feature once.
+type timedView func() (time.Duration, error)
 
-// open saves a feature and reads its data. A look at it then fails unless it gets that refusal, or none if that is empty.
-func open(ctx context.Context, s *server, document string, request func(id string) page.Request, refusal string) (timedLook, error) {
+// open saves a feature and reads its data. Viewing it then fails unless it gets that refusal, or none if that is empty.
+func open(ctx context.Context, s *server, document string, request func(id string) page.Request, refusal string) (timedView, error) {
 	id, err := s.save(ctx, document)
 	if err != nil {
 		return nil, err
 	}
 	return func() (time.Duration, error) {
+		asked := request(id)
+		for i := range asked.Views {
+			asked.Views[i].Viewer.Tab = rand.Text() // so that no earlier view can answer it
+		}
 		started := time.Now()
-		answer, err := s.answer(ctx, request(id))
+		answer, err := s.answer(ctx, asked)
 		if err == nil && ((answer == "") != (refusal == "") || !strings.Contains(answer, refusal)) {
 			err = fmt.Errorf("%s answered %q, not %q", id, answer, refusal)
 		}
@@ -110,7 +115,7 @@ func open(ctx context.Context, s *server, document string, request func(id strin
 	}, s.load(ctx, id)
 }
 
-func (b bench) slowestBeside(seeModest, seeGreedy timedLook) (slowest time.Duration, err error) {
+func (b bench) slowestBeside(seeModest, seeGreedy timedView) (slowest time.Duration, err error) {
 	var tabs errgroup.Group
 	for range b.tabs {
 		tabs.Go(func() error {
