@@ -173,6 +173,22 @@ func (l *Ledger) applyOne(ctx context.Context, review *Review, e storedItem) err
 	if err != nil {
 		return l.recordUnsent(ctx, e, err)
 	}
+	return l.unlessStale(ctx, review, e, func(attempt Attempt) error {
+		if replanned != nil && differs(e.plan, *replanned) {
+			why := Say("Another of your changes to this record was not made, or came first, so this one would not do what the review showed. Nothing was sent.")
+			return l.store.move(ctx, e, Stale, l.ended(why))
+		}
+		e.result.Before = attempt.Values()
+		if replanned != nil {
+			e.result.Edits = replanned.Description.Edits
+		}
+		return l.claimAndWrite(ctx, e, attempt)
+	})
+}
+
+// unlessStale reads an item's record afresh, and ends the item if it cannot be read or is stale.
+// Otherwise it runs work, with other writers kept away.
+func (l *Ledger) unlessStale(ctx context.Context, review *Review, e storedItem, work func(Attempt) error) error {
 	attempt, err := l.app.Begin(ctx, e.plan.Order)
 	if err != nil {
 		return l.recordUnsent(ctx, e, err)
@@ -182,17 +198,10 @@ func (l *Ledger) applyOne(ctx context.Context, review *Review, e storedItem) err
 	if err != nil {
 		return err
 	}
-	if stale == nil && replanned != nil && differs(e.plan, *replanned) {
-		stale = new(l.ended(Say("Another of your changes to this record was not made, or came first, so this one would not do what the review showed. Nothing was sent.")))
-	}
 	if stale != nil {
 		return l.store.move(ctx, e, Stale, *stale)
 	}
-	e.result.Before = attempt.Values()
-	if replanned != nil {
-		e.result.Edits = replanned.Description.Edits
-	}
-	return l.claimAndWrite(ctx, e, attempt)
+	return work(attempt)
 }
 
 // checkNotMade refuses an item if a dismissed write of the same change has landed after all.

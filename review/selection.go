@@ -105,17 +105,7 @@ func includes(stored []storedItem, wanted storedItem) bool {
 
 // endUnselected ends an item as stale. Where its record's fingerprint has changed too, the receipt says what did.
 func (l *Ledger) endUnselected(ctx context.Context, review *Review, e storedItem) error {
-	attempt, err := l.app.Begin(ctx, e.plan.Order)
-	if err != nil {
-		return l.recordUnsent(ctx, e, err)
-	}
-	defer attempt.End()
-	stale, err := l.staleness(ctx, review, e, attempt)
-	if err != nil {
-		return err
-	}
-	if stale == nil {
-		stale = new(l.ended(noLongerSelected()))
-	}
-	return l.store.move(ctx, e, Stale, *stale)
+	return l.unlessStale(ctx, review, e, func(Attempt) error {
+		return l.store.move(ctx, e, Stale, l.ended(noLongerSelected()))
+	})
 }
