@@ -92,10 +92,11 @@ type Compute struct {
 
 // Aggregate reduces a group's rows to one figure.
 type Aggregate struct {
-	As    string `json:"as" jsonschema_description:"The name of the figure."`
-	Op    string `json:"op" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=distinct" jsonschema_description:"How the figure is worked out. 'distinct' counts different values."`
-	Field string `json:"field,omitempty" jsonschema_description:"The field, path or expression to aggregate. Of a list, the items are taken. 'count' needs none."`
-	Where string `json:"where,omitempty" jsonschema_description:"Takes only the rows for which this condition is true."`
+	As    string   `json:"as" jsonschema_description:"The name of the figure."`
+	Op    string   `json:"op" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=percentile,enum=distinct" jsonschema_description:"How the figure is worked out. 'distinct' counts different values."`
+	Field string   `json:"field,omitempty" jsonschema_description:"The field, path or expression to aggregate. Of a list, the items are taken. 'count' needs none."`
+	P     *float64 `json:"p,omitempty" jsonschema:"minimum=0,maximum=100" jsonschema_description:"For 'percentile', which needs it, a number from 0 to 100. At 85, the figure is the value that 85% of the values lie below, going in proportion between the nearest two. At 50 it is the median."`
+	Where string   `json:"where,omitempty" jsonschema_description:"Takes only the rows for which this condition is true."`
 }
 
 // Window adds a field worked out from neighbouring rows.

@@ -25,7 +25,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	case "min", "max":
 		return m.extremes(values, groupOf, limit, op == "max")
 	case "median":
-		return m.medians(values.(table.Numbers), groupOf, limit)
+		return m.Percentiles(values.(table.Numbers), groupOf, limit, 50)
 	default:
 		groups := m.Group(len(groupOf), table.Dates(groupOf), values)
 		first := table.Gather(groups.First, groups.Used(), table.NoRow)
@@ -194,21 +194,6 @@ func (m *Machine) extremes(values table.Column, groupOf []int32, limit int, grea
 		return a
 	})
 	return m.Take(values, each(best, func(c candidate) int32 { return c.row }))
-}
-
-func (m *Machine) medians(values table.Numbers, groupOf []int32, limit int) table.Numbers {
-	m.Spend(16 * len(values))
-	members := Members(groupOf, limit)
-	grouped, out := table.Gather(values, members.Items.(table.Refs).Rows, nan), make(table.Numbers, limit)
-	for group := range out {
-		sorted := slices.DeleteFunc(grouped[members.Offsets[group]:members.Offsets[group+1]], math.IsNaN)
-		slices.Sort(sorted)
-		out[group] = nan
-		if len(sorted) > 0 {
-			out[group] = finite(decimal.Mean(sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]))
-		}
-	}
-	return out
 }
 
 // Members lists the rows of each of limit groups, in order.

@@ -15,7 +15,7 @@ type figure struct {
 	value, condition *Expr // either may be nil
 }
 
-var aggregateOps = []string{"count", "sum", "avg", "min", "max", "median", "distinct"}
+var aggregateOps = []string{"count", "sum", "avg", "min", "max", "median", "percentile", "distinct"}
 
 func (b *builder) aggregate(i int) (*figure, *field) {
 	key := fmt.Sprintf("aggregate/%d", i)
@@ -31,8 +31,18 @@ func (b *builder) aggregate(i int) (*figure, *field) {
 	if f.Op != "count" && f.Op != "distinct" {
 		made.Format = f.value.named("").Format
 	}
+	b.checkPercent(key, f.Aggregate)
 	b.auditFigure(key, f)
 	return f, made
+}
+
+func (b *builder) checkPercent(key string, a blueprint.Aggregate) {
+	switch {
+	case a.Op != "percentile" && a.P != nil:
+		b.problem(key+"/p", a.Op+" takes no p", `leave it out, or use "op": "percentile"`)
+	case a.Op == "percentile" && (a.P == nil || *a.P < 0 || *a.P > 100):
+		b.problem(key+"/p", "percentile needs a p from 0 to 100", `add "p": 85 for the value that 85% lie below`)
+	}
 }
 
 // figureType gives no type after a problem.
@@ -94,6 +104,9 @@ func (f *figure) reduce(r *Run, in *relation, groups expr.Groups, limit int) tab
 	if values == nil {
 		r.machine.Spend(len(groupOf))
 		return expr.Count(groupOf, limit)
+	}
+	if f.Op == "percentile" {
+		return r.machine.Percentiles(values.(table.Numbers), groupOf, limit, *f.P)
 	}
 	return r.machine.Reduce(f.Op, values, groupOf, limit)
 }

@@ -72,7 +72,10 @@ func (g generator) group(q *blueprint.Query, keys, numbers []string) (groupKeys,
 		}
 	}
 	for i := range 1 + g.IntN(3) {
-		aggregate := blueprint.Aggregate{As: fmt.Sprint("a", i), Op: pick(g, "count", "count", "sum", "sum", "avg", "min", "max", "median", "distinct")}
+		aggregate := blueprint.Aggregate{As: fmt.Sprint("a", i), Op: pick(g, "count", "count", "sum", "sum", "avg", "min", "max", "median", "percentile", "distinct")}
+		if aggregate.Op == "percentile" {
+			aggregate.P = new(pick(g, 0, 12.5, 50, 85, 100))
+		}
 		if aggregate.Op != "count" || g.chance(30) {
 			aggregate.Field = pick(g, pick(g, numbers...), pick(g, numbers...), g.expr("numbers", 1))
 		}

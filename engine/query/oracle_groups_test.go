@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/engine/decimal"
 )
 
 // product lists every way to take one value from each list.
@@ -68,7 +69,23 @@ func (o *oracle) aggregate(aggregate blueprint.Aggregate, members []row) any {
 			values = append(values, asList(o.eval(aggregate.Field, r))...)
 		}
 	}
+	if aggregate.P != nil {
+		return o.percentile(present(values), *aggregate.P)
+	}
 	return o.reduce(aggregate.Op, values)
+}
+
+func (o *oracle) percentile(values []any, p float64) any {
+	if len(values) == 0 {
+		return nil
+	}
+	slices.SortFunc(values, o.order)
+	position := p * float64(len(values)-1) / 100
+	low, high, share := values[int(position)], values[int(math.Ceil(position))], decimal.Mod(position, 1)
+	if share == 0.5 {
+		return o.reduce("median", []any{low, high})
+	}
+	return number(decimal.Add(low.(float64), decimal.Mul(decimal.Sub(high.(float64), low.(float64)), share)))
 }
 
 // filled lists the keys of the groups that are kept even when empty.

@@ -19,7 +19,7 @@ type summary struct {
 }
 
 // averageNames words the summaries that cannot be summed up again without the size of each group.
-var averageNames = map[string]string{"avg": "an average", "median": "a median", ratio: "a ratio of totals"}
+var averageNames = map[string]string{"avg": "an average", "median": "a median", "percentile": "a percentile", ratio: "a ratio of totals"}
 
 func (s *summary) isAverage() bool { return s != nil && averageNames[s.op] != "" }
 
@@ -60,7 +60,7 @@ func (b *builder) auditSummaries(path string, in intake) {
 	if inner.isTotal() && in.Op == "sum" && shared == nil && !inner.rows.lineage.detached {
 		b.auditOverlap(path, in, inner)
 	}
-	if !inner.isAverage() || !slices.Contains([]string{"sum", "avg", "median"}, in.Op) {
+	if !inner.isAverage() || !slices.Contains([]string{"sum", "avg", "median", "percentile"}, in.Op) {
 		return
 	}
 	b.checks = append(b.checks, check{path: path, needs: in.needs(), find: func(r *Run) (string, string) {

@@ -153,7 +153,7 @@ func (in intake) units() ([]*Expr, *reference) {
 func (b *builder) auditRepeats(path string, in intake) {
 	units, shared := in.units()
 	repeats := in.rows.lineage.repeats
-	if !slices.Contains([]string{"sum", "count", "avg", "median"}, in.Op) || shared == nil && len(repeats) == 0 {
+	if !slices.Contains([]string{"sum", "count", "avg", "median", "percentile"}, in.Op) || shared == nil && len(repeats) == 0 {
 		return
 	}
 	keys := slices.Concat(in.keys, units)
