@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -43,11 +45,21 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			flags.announce(g, servers.Links)
-			return servers.Wait()
+			return runPassesBeside(cmd.Context(), g, servers)
 		}),
 	}
 	flags.register(cmd)
 	return cmd
+}
+
+// runPassesBeside repeats the pass for as long as the servers run.
+func runPassesBeside(ctx context.Context, g *setup.Graft, servers *web.Servers) error {
+	ctx, stop := context.WithCancel(ctx)
+	var passes sync.WaitGroup
+	passes.Go(func() { g.RepeatPasses(ctx, printError) })
+	defer passes.Wait()
+	defer stop()
+	return servers.Wait()
 }
 
 func (f *serveFlags) announce(g *setup.Graft, links web.Links) {
@@ -112,7 +124,7 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 	}
 	say("This is sample data. Nothing is kept when you stop.")
 	flags.announce(g, web.Links{App: page.Link(servers.App, first), Pane: servers.Pane})
-	return servers.Wait()
+	return runPassesBeside(ctx, g, servers)
 }
 
 func sayReloaded(file string) preview.Listener {
