@@ -31,6 +31,11 @@ require (
 require github.com/andybalholm/cascadia v1.3.5
 
 require (
+	github.com/wneessen/go-mail v0.8.1 // indirect
+	golang.org/x/crypto v0.59.0 // indirect
+)
+
+require (
 	github.com/boombuler/barcode v1.0.1-0.20190219062509-6c824513bacc // indirect
 	github.com/pquerna/otp v1.5.0
 	github.com/thlib/go-timezone-local v0.1.0
