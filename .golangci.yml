@@ -61,17 +61,23 @@ linters:
           allow: [graft/blueprint, graft/engine, graft/review, graft/renderer, graft/internal/store$, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "export only writes what it is given" }
+        channel:
+          files: ["${base-path}/internal/channel/**", "!$test"]
+          list-mode: lax
+          allow: [graft/blueprint, graft/connectors$, graft/renderer, graft/internal/export, graft/internal/xslices]
+          deny:
+            - { pkg: graft/, desc: "channel only sends what it is given" }
         service:
           files: ["${base-path}/internal/service/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/export, graft/internal/store$, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/store$, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "the service knows no app, protocol or transport" }
             - { pkg: net/http, desc: "the service knows no transport" }
         api:
           files: ["${base-path}/internal/api/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "a protocol knows no app, wiring or transport" }
             - { pkg: net/http, desc: "a protocol knows no transport" }
@@ -91,7 +97,7 @@ linters:
         cmd:
           files: ["${base-path}/cmd/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/internal/api, graft/internal/export, graft/internal/service, graft/internal/setup, graft/internal/store$, graft/internal/transport, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/setup, graft/internal/store$, graft/internal/transport, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "only internal/setup names an app" }
         untrusted:
@@ -102,7 +108,7 @@ linters:
         unlisted:
           files:
             - "${base-path}/internal/**"
-            - "!${base-path}/internal/{api,export,service,setup,store,testkit,transport,xslices}/**"
+            - "!${base-path}/internal/{api,channel,export,service,setup,store,testkit,transport,xslices}/**"
           list-mode: lax
           deny:
             - { pkg: graft/, desc: "give a new folder its rule in .golangci.yml" }

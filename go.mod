@@ -28,12 +28,12 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/andybalholm/cascadia v1.3.5
-
 require (
-	github.com/wneessen/go-mail v0.8.1 // indirect
-	golang.org/x/crypto v0.59.0 // indirect
+	github.com/andybalholm/cascadia v1.3.5
+	github.com/wneessen/go-mail v0.8.1
 )
+
+require golang.org/x/crypto v0.59.0 // indirect
 
 require (
 	github.com/boombuler/barcode v1.0.1-0.20190219062509-6c824513bacc // indirect

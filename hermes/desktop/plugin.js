@@ -212,7 +212,7 @@ function controlOf({ target }) {
   const control = target.closest("a, button, input, label, select, summary, textarea");
   return (control instanceof HTMLLabelElement ? control.control : control) ?? void 0;
 }
-var adding = ["import", "add_template", "restore", "rename"];
+var adding = ["import", "add_template", "restore", "rename", "add_channel"];
 function sendingOnce(send) {
   const open = /* @__PURE__ */ new Map();
   return (request) => {
@@ -665,16 +665,6 @@ function useFormat() {
   return useContext(FormatContext) ?? createFormat({ locale: "en", now: Date.now() });
 }
 
-// src/owner/header.tsx
-var sectionTitles = {
-  reviews: () => t("Reviews"),
-  history: () => t("History"),
-  board: () => t("Board"),
-  features: () => t("Features"),
-  templates: () => t("Templates"),
-  done: () => t("Done columns")
-};
-
 // src/parts/icon.tsx
 var PATHS = {
   back: "M10 3L5 8l5 5",
@@ -718,6 +708,205 @@ function ErrorNotice({ error, onClose }) {
     onClose && /* @__PURE__ */ jsx2(LinkButton, { onClick: onClose, children: t("Dismiss") })
   ] });
 }
+
+// src/owner/channels/channel-form.tsx
+function ChannelForm({ kinds, channel, onDone }) {
+  const { client, act, overview } = useOwner();
+  const [kindName, setKindName] = useState(channel?.kind ?? kinds[0]?.name ?? "");
+  const [choosing, setChoosing] = useState(Boolean(channel?.features.length));
+  const [problem, setProblem] = useState(void 0);
+  const form = useRef(null);
+  const fields = kinds.find(({ name }) => name === kindName)?.fields ?? [];
+  const features = overview.features.filter((f) => !f.archived || channel?.features.includes(f.feature_id));
+  useEffect(() => {
+    form.current?.querySelector(problem ? "[aria-invalid=true]" : "select, input")?.focus();
+  }, [problem]);
+  const submit = async (event) => {
+    event.preventDefault();
+    const typed = new FormData(event.currentTarget);
+    const chosen = typed.getAll("feature").map(String);
+    if (choosing && chosen.length === 0) return setProblem({ text: t("Tick at least one feature.") });
+    const settings = Object.fromEntries(fields.map(({ name: name2 }) => [name2, String(typed.get(name2))]));
+    const name = channel?.name ?? String(typed.get("name"));
+    try {
+      await client.call({
+        op: "add_channel",
+        channel: { name, kind: kindName, settings, features: chosen, replace: Boolean(channel) }
+      });
+      await act({ op: "overview" });
+      onDone();
+    } catch (error) {
+      setProblem({ text: error.message, field: error instanceof Refusal ? error.reply.field : void 0 });
+    }
+  };
+  return /* @__PURE__ */ jsxs2("form", { class: "channel-form", ref: form, onSubmit: submit, autoComplete: "off", children: [
+    channel ? /* @__PURE__ */ jsx2("h3", { children: /* @__PURE__ */ jsx2("bdi", { children: channel.name }) }) : /* @__PURE__ */ jsxs2(Fragment, { children: [
+      /* @__PURE__ */ jsxs2("label", { children: [
+        t("Service"),
+        /* @__PURE__ */ jsx2(
+          "select",
+          {
+            class: "graft-input",
+            value: kindName,
+            onChange: (event) => {
+              setKindName(event.currentTarget.value);
+              setProblem(void 0);
+            },
+            children: kinds.map(({ name, label }) => /* @__PURE__ */ jsx2("option", { value: name, children: t(label) }, name))
+          }
+        )
+      ] }),
+      /* @__PURE__ */ jsxs2("label", { children: [
+        t("{label} (optional)", { label: t("Name") }),
+        /* @__PURE__ */ jsx2("input", { class: "graft-input", name: "name", maxLength: 40, placeholder: kindName, dir: "auto" })
+      ] })
+    ] }),
+    fields.map((field) => /* @__PURE__ */ jsx2(
+      Setting,
+      {
+        field,
+        channel,
+        problem: problem?.field === field.name ? problem.text : void 0
+      },
+      `${kindName} ${field.name}`
+    )),
+    /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: channel ? t("Leave the secret empty to keep it. If you change another setting above, enter it again.") : t("Graft never shows a secret again, and your agent cannot read it.") }),
+    features.length > 0 && /* @__PURE__ */ jsxs2("fieldset", { children: [
+      /* @__PURE__ */ jsxs2("label", { children: [
+        /* @__PURE__ */ jsx2("input", { type: "checkbox", checked: choosing, onChange: () => setChoosing(!choosing) }),
+        t("Send only the notices of some features")
+      ] }),
+      choosing && features.map(({ feature_id: id, title }) => /* @__PURE__ */ jsxs2("label", { class: "channel-feature", children: [
+        /* @__PURE__ */ jsx2("input", { type: "checkbox", name: "feature", value: id, defaultChecked: channel?.features.includes(id) }),
+        /* @__PURE__ */ jsx2("bdi", { children: title })
+      ] }, id))
+    ] }),
+    problem && !problem.field && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: problem.text }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", children: t("Save") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onDone, children: t("Cancel") })
+    ] })
+  ] });
+}
+function Setting({ field, channel, problem }) {
+  const label = t(field.label);
+  return /* @__PURE__ */ jsxs2("label", { children: [
+    field.optional ? t("{label} (optional)", { label }) : label,
+    /* @__PURE__ */ jsx2(
+      "input",
+      {
+        class: "graft-input",
+        name: field.name,
+        ...field.secret ? { type: "password" } : { type: "text" },
+        autoComplete: field.secret ? "new-password" : "off",
+        spellcheck: false,
+        dir: "ltr",
+        placeholder: field.example,
+        defaultValue: channel?.settings[field.name],
+        required: !field.optional && !(channel && field.secret),
+        "aria-invalid": Boolean(problem)
+      }
+    ),
+    problem && /* @__PURE__ */ jsx2("span", { class: "channel-problem", role: "alert", children: problem })
+  ] });
+}
+
+// src/owner/channels/channels.tsx
+function Channels() {
+  const { channels } = useOwner().overview;
+  const kinds = useReply({ op: "channel_kinds" })?.kinds;
+  const [adding2, setAdding] = useState(false);
+  const add = /* @__PURE__ */ jsx2(PrimaryButton, { onClick: () => setAdding(true), children: t("Add a channel") });
+  if (!kinds) return /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") });
+  return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
+    /* @__PURE__ */ jsxs2("header", { class: "owner-page-heading", children: [
+      /* @__PURE__ */ jsxs2("div", { children: [
+        /* @__PURE__ */ jsx2("h2", { children: t("Channels") }),
+        /* @__PURE__ */ jsx2("p", { children: t("Each new notice in your inbox is also sent here. Whoever reads a channel sees the tasks' text.") })
+      ] }),
+      channels.length > 0 && !adding2 && add
+    ] }),
+    adding2 && /* @__PURE__ */ jsx2(ChannelForm, { kinds, onDone: () => setAdding(false) }),
+    channels.length === 0 && !adding2 && /* @__PURE__ */ jsxs2(Empty, { title: t("No channels yet"), children: [
+      /* @__PURE__ */ jsx2("p", { children: t("Get your notices by e-mail, on your phone or in a chat.") }),
+      add
+    ] }),
+    /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: channels.map((channel) => /* @__PURE__ */ jsx2(ChannelRow, { channel, kinds }, channel.name)) })
+  ] });
+}
+function ChannelRow({ channel, kinds }) {
+  const { act, overview } = useOwner();
+  const format = useFormat();
+  const [step, setStep] = useState(void 0);
+  const { name, failure, waiting, sent, retry } = channel;
+  if (step === "editing") {
+    return /* @__PURE__ */ jsx2("li", { "data-channel": name, children: /* @__PURE__ */ jsx2(ChannelForm, { kinds, channel, onDone: () => setStep(void 0) }) });
+  }
+  const test = async () => {
+    if (step === "testing") return;
+    setStep("testing");
+    const reply = await act({ op: "test_channel", id: name });
+    setStep((now) => now === "testing" ? reply && "tested" : now);
+  };
+  const button = (label, onClick) => /* @__PURE__ */ jsx2(Button, { "aria-label": `${label}: ${name}`, onClick, children: label });
+  const titleOf = (id) => overview.features.find(({ feature_id }) => feature_id === id)?.title ?? id;
+  return /* @__PURE__ */ jsxs2("li", { "data-channel": name, class: "channel", children: [
+    /* @__PURE__ */ jsxs2("div", { class: "feature-about", children: [
+      /* @__PURE__ */ jsx2("h3", { children: /* @__PURE__ */ jsx2("bdi", { children: name }) }),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        /* @__PURE__ */ jsx2("span", { children: t(kinds.find((kind) => kind.name === channel.kind)?.label ?? channel.kind) }),
+        /* @__PURE__ */ jsx2("bdi", { children: channel.target })
+      ] }),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        /* @__PURE__ */ jsx2("bdi", { children: channel.features.map(titleOf).join(", ") || t("All notices") }),
+        /* @__PURE__ */ jsx2("span", { children: sent ? t("Last sent {time}", { time: format.dateTime(sent) }) : t("Nothing sent yet") }),
+        waiting > 0 && /* @__PURE__ */ jsx2("span", { children: plural(waiting, "{n} notice waits", "{n} notices wait") })
+      ] })
+    ] }),
+    step === "removing" ? /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", role: "alert", children: [
+      t("Remove this channel and its secret?"),
+      button(t("Remove"), () => act({ op: "remove_channel", id: name })),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: () => setStep(void 0), children: t("Cancel") })
+    ] }) : /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      /* @__PURE__ */ jsxs2("span", { class: "graft-muted", role: "status", children: [
+        step === "testing" && t("Sending\u2026"),
+        step === "tested" && !failure && t("The test was sent.")
+      ] }),
+      button(t("Send a test"), test),
+      button(t("Edit"), () => setStep("editing")),
+      button(t("Remove"), () => setStep("removing"))
+    ] }),
+    failure && /* @__PURE__ */ jsxs2("div", { class: "graft-alert", "data-tone": "danger", role: "alert", children: [
+      /* @__PURE__ */ jsxs2("p", { children: [
+        say(failure.sentence),
+        " ",
+        retry && t("The next try is due {time}.", { time: format.dateTime(retry) })
+      ] }),
+      failure.detail && /* @__PURE__ */ jsx2("bdi", { class: "channel-detail", children: failure.detail })
+    ] })
+  ] });
+}
+function ChannelAlert() {
+  const { overview, go } = useOwner();
+  const stuck = overview.channels.filter(({ failure, waiting }) => failure && waiting > 0);
+  if (stuck.length === 0) return null;
+  return /* @__PURE__ */ jsxs2("div", { class: "channel-alert graft-alert", "data-tone": "warning", role: "status", children: [
+    t("Notices are not reaching {names}.", { names: stuck.map(({ name }) => name).join(", ") }),
+    " ",
+    /* @__PURE__ */ jsx2(LinkButton, { onClick: () => go({ section: "channels" }), children: t("See why") })
+  ] });
+}
+
+// src/owner/header.tsx
+var sectionTitles = {
+  reviews: () => t("Reviews"),
+  history: () => t("History"),
+  board: () => t("Board"),
+  features: () => t("Features"),
+  templates: () => t("Templates"),
+  done: () => t("Done columns"),
+  channels: () => t("Channels")
+};
 
 // src/editing/outcome.tsx
 function outcomeText({ total, applied, undone, dropped }) {
@@ -1615,7 +1804,8 @@ var screens = {
   history: History,
   features: Features,
   templates: Templates,
-  done: DoneColumns
+  done: DoneColumns,
+  channels: Channels
 };
 
 // src/theme/index.tsx
@@ -1683,7 +1873,7 @@ function Content({ overview }) {
     { id: "reviews", label: waiting > 0 ? `${t("Reviews")} \xB7 ${waiting.toLocaleString(locale2)}` : t("Reviews") },
     { id: "history", label: t("History") }
   ];
-  const links = overview.connection.connected ? ["templates", "board", "done"] : ["templates", "board"];
+  const links = overview.connection.connected ? ["templates", "board", "done", "channels"] : ["templates", "board"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;
   const others = overview.open.filter(({ id }) => id !== reading);
@@ -1702,7 +1892,10 @@ function Content({ overview }) {
         },
         section
       )) }),
-      /* @__PURE__ */ jsx2(Themed, { locale: locale2, zone, children: !(reading && tab === "reviews") && /* @__PURE__ */ jsx2(Shown, { id: shown.id, listOnly: true }) })
+      /* @__PURE__ */ jsxs2(Themed, { locale: locale2, zone, children: [
+        shown.section !== "channels" && /* @__PURE__ */ jsx2(ChannelAlert, {}),
+        !(reading && tab === "reviews") && /* @__PURE__ */ jsx2(Shown, { id: shown.id, listOnly: true })
+      ] })
     ] }),
     reading && /* @__PURE__ */ jsxs2(Fragment, { children: [
       /* @__PURE__ */ jsxs2("div", { class: "pane-row pane-apart", children: [
@@ -2140,7 +2333,56 @@ function followChat(ctx, active) {
 export {
   plugin_default as default
 };
-const GRAFT_STYLES = `/* src/owner/reviews/item-list.css */
+const GRAFT_STYLES = `/* src/owner/channels/channels.css */
+.channel > .graft-alert {
+  flex-basis: 100%;
+  overflow-wrap: anywhere;
+}
+.channel-detail {
+  font-size: 0.8125rem;
+}
+.channel-alert {
+  margin: 12px;
+}
+.channel-form {
+  display: grid;
+  flex: 1;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 18em), 1fr));
+  gap: 12px 16px;
+  align-items: start;
+}
+.owner-page > .channel-form {
+  padding: 16px;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  background: var(--graft-background);
+}
+.channel-form > :not(label) {
+  grid-column: 1 / -1;
+}
+.channel-form > label {
+  display: grid;
+  gap: 4px;
+  color: var(--graft-strong);
+}
+.channel-form .graft-input {
+  inline-size: 100%;
+}
+.channel-form > fieldset > label {
+  display: flex;
+  gap: 6px;
+  align-items: center;
+  inline-size: fit-content;
+  min-block-size: 28px;
+}
+.channel-feature {
+  margin-inline-start: 24px;
+}
+.channel-problem {
+  color: var(--graft-danger);
+}
+
+/* src/owner/reviews/item-list.css */
 .review-keep-all,
 .review-items > li {
   display: flex;

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	xhtml "golang.org/x/net/html"
-
 	"graft/internal/export"
 )
 
@@ -41,23 +39,6 @@ func breakAfter(sign *regexp.Regexp, text string) string {
 		out.WriteString(text[:end] + zeroWidthSpace)
 		text = text[end:]
 	}
-}
-
-// breakLinksInHTML changes only the text of a page, so that its own links stay.
-func breakLinksInHTML(page string) string {
-	var out strings.Builder
-	tokens := xhtml.NewTokenizer(strings.NewReader(page))
-	inStyle := false
-	for tokens.Next() != xhtml.ErrorToken {
-		raw := string(tokens.Raw())
-		token := tokens.Token()
-		if token.Type == xhtml.TextToken && !inStyle {
-			raw = html.EscapeString(breakLinks(token.Data))
-		}
-		inStyle = token.Type == xhtml.StartTagToken && token.Data == "style"
-		out.WriteString(raw)
-	}
-	return out.String()
 }
 
 func oneLine(text string) string {

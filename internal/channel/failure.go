@@ -20,22 +20,18 @@ import (
 
 // Failure is why a message was not sent. It holds no secret.
 type Failure struct {
-	Sentence blueprint.Message `json:"sentence"`
+	Sentence blueprint.Message
 	// Detail is in the service's or the system's own words.
-	Detail string `json:"detail,omitempty"`
+	Detail string
 	// RetryAfter is how long the service asked Graft to wait.
-	RetryAfter time.Duration `json:"-"`
+	RetryAfter time.Duration
 }
 
-// maxRetryAfter keeps one wrong reply from silencing a channel for good.
-const maxRetryAfter = 6 * time.Hour
-
-func (f *Failure) String() string {
-	if f.Detail == "" {
-		return f.Sentence.Text
-	}
-	return f.Sentence.Text + " (" + f.Detail + ")"
-}
+const (
+	// maxRetryAfter keeps one wrong reply from silencing a channel for good.
+	maxRetryAfter = 6 * time.Hour
+	maxDetail     = 300
+)
 
 func connectionFailure(host string, err error) *Failure {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {

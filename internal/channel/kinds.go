@@ -14,7 +14,7 @@ import (
 // Kind is a service that Graft can send to. The command's flags and prompts and the pane's form are made from it.
 type Kind struct {
 	Name   string  `json:"name"`
-	Title  string  `json:"title"`
+	Label  string  `json:"label"`
 	Fields []Field `json:"fields"`
 
 	// request says what to send over HTTP. It is nil for e-mail.
@@ -36,32 +36,32 @@ type Field struct {
 
 // Kinds lists every service.
 var Kinds = []Kind{
-	{Name: "email", Title: "E-mail", Fields: []Field{
+	{Name: "email", Label: "E-mail", Fields: []Field{
 		{Name: "server", Label: "Mail server", Example: "smtp.example.org:587", check: checkMailServer},
 		{Name: "from", Label: "Sender", Example: "graft@example.org", check: checkSender},
 		{Name: "to", Label: "Recipients", Example: "dana@example.org, zoe@example.org", check: checkRecipients},
 		{Name: "user", Label: "User name", Optional: true},
 		{Name: "password", Label: "Password", Secret: true, Optional: true},
 	}},
-	{Name: "ntfy", Title: "ntfy", request: ntfyRequest, Fields: []Field{
+	{Name: "ntfy", Label: "ntfy", request: ntfyRequest, Fields: []Field{
 		// On an open server, whoever knows a topic's name can read it.
 		{Name: "url", Label: "Address of the topic", Example: "https://ntfy.sh/TOPIC", Secret: true, check: checkTopic},
 		{Name: "token", Label: "Access token", Secret: true, Optional: true, check: checkToken},
 	}},
-	{Name: "slack", Title: "Slack", request: slackRequest, Fields: []Field{webhookField("https://hooks.slack.com/services/…")}},
-	{Name: "mattermost", Title: "Mattermost", request: mattermostRequest, Fields: []Field{webhookField("https://chat.example.org/hooks/…")}},
-	{Name: "matrix", Title: "Matrix", request: matrixRequest, Fields: []Field{
+	{Name: "slack", Label: "Slack", request: slackRequest, Fields: []Field{webhookField("https://hooks.slack.com/services/…")}},
+	{Name: "mattermost", Label: "Mattermost", request: mattermostRequest, Fields: []Field{webhookField("https://chat.example.org/hooks/…")}},
+	{Name: "matrix", Label: "Matrix", request: matrixRequest, Fields: []Field{
 		{Name: "server", Label: "Homeserver", Example: "https://matrix.example.org", check: checkServer},
 		{Name: "room", Label: "Room ID", Example: "!AbCdEf:example.org", check: checkRoom},
 		{Name: "token", Label: "Access token", Secret: true, check: checkToken},
 	}},
-	{Name: "discord", Title: "Discord", request: discordRequest, Fields: []Field{webhookField("https://discord.com/api/webhooks/…")}},
-	{Name: "telegram", Title: "Telegram", request: telegramRequest, Fields: []Field{
+	{Name: "discord", Label: "Discord", request: discordRequest, Fields: []Field{webhookField("https://discord.com/api/webhooks/…")}},
+	{Name: "telegram", Label: "Telegram", request: telegramRequest, Fields: []Field{
 		{Name: "chat", Label: "Chat ID", Example: "-1001234567890", check: checkChat},
 		{Name: "token", Label: "Bot token", Secret: true, check: checkToken},
 		{Name: "server", Label: "Bot API server", Example: telegramServer, Optional: true, check: checkServer},
 	}},
-	{Name: "webhook", Title: "Webhook", request: webhookRequest, Fields: []Field{
+	{Name: "webhook", Label: "Webhook", request: webhookRequest, Fields: []Field{
 		webhookField("https://example.org/…"),
 		{Name: "token", Label: "Bearer token", Secret: true, Optional: true, check: checkToken},
 	}},
@@ -127,6 +127,17 @@ func (f Field) Check(value string) (err error) {
 		return &FieldError{f, err}
 	}
 	return nil
+}
+
+// Public gives the settings that are no secret.
+func (k Kind) Public(settings Settings) Settings {
+	public := Settings{}
+	for _, field := range k.Fields {
+		if value := strings.TrimSpace(settings[field.Name]); value != "" && !field.Secret {
+			public[field.Name] = value
+		}
+	}
+	return public
 }
 
 // Target says where a channel sends, with no secret: an address that holds one is cut down to its host.

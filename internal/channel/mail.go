@@ -136,7 +136,7 @@ func compose(settings Settings, message Message) *mail.Msg {
 	letter.SetBodyString(mail.TypeTextPlain, message.write(mailText, rows...)+"\n")
 	page := `<!doctype html><div dir="auto" style="font:15px/1.6 sans-serif">` + message.write(mailHTML, rows...) + "</div>"
 	if digest := message.Notices[0].HTML; digest != "" {
-		page = breakLinksInHTML(digest)
+		page = digest
 	}
 	letter.AddAlternativeString(mail.TypeTextHTML, page)
 	return letter

@@ -16,7 +16,7 @@ type Message struct {
 	// ID is the same whenever the same notices are sent again, so that a receiver can drop the repeat.
 	ID      string
 	Notices []Notice
-	// Omitted counts the lines of further notices, which no message would have room for.
+	// Omitted counts further notices, which no message would have room for.
 	Omitted int
 	// Translate gives Graft's own words in the reader's language.
 	Translate func(english string) string
@@ -24,41 +24,41 @@ type Message struct {
 
 // Notice is what one run of a watch has to tell. Its texts are untrusted, and its links are Graft's own.
 type Notice struct {
-	Feature string    `json:"feature,omitempty"`
+	ID      int64     `json:"id"`
+	Feature string    `json:"feature_id,omitempty"`
 	Watch   string    `json:"watch,omitempty"`
 	Kind    string    `json:"kind"`
 	At      time.Time `json:"at"`
 	Title   string    `json:"title"`
 	Link    string    `json:"link,omitempty"`
 	Lines   []Line    `json:"lines,omitempty"`
-	// Omitted counts the lines that were not kept.
-	Omitted int `json:"omitted,omitempty"`
 	// HTML is a digest as a whole page, for mail. Lines then hold it as text.
-	HTML string `json:"html,omitempty"`
+	HTML string `json:"-"`
 }
 
 // Line is one row of a notice, or one line of a digest.
 type Line struct {
 	Text string `json:"text"`
 	Link string `json:"link,omitempty"`
+
+	style lineStyle
 }
 
-// Size is how much a message lacks if it leaves the whole notice out.
-func (n Notice) Size() int { return max(len(n.Lines)+n.Omitted, 1) }
+type lineStyle int
+
+const (
+	bulletLine lineStyle = iota
+	plainLine
+	headingLine
+)
 
 const (
 	// maxTitle and maxLine bound one text, in characters, so that a long one cannot crowd out the rest.
 	maxTitle = 120
-	maxLine  = 300
+	maxLine  = 1000
 	// maxLinkBytes leaves room for text beside a link in the smallest message.
-	maxLinkBytes = 700
+	maxLinkBytes = 600
 )
-
-// row is one line of a message as it is laid out.
-type row struct {
-	Line
-	heading, bullet bool
-}
 
 // markup is how a service writes rows, and how much it takes.
 type markup struct {
@@ -98,78 +98,75 @@ func (m Message) title() string {
 }
 
 // rows lays out as much of the message as fits, and ends by saying how much did not.
-func (m Message) rows(style markup) []row {
-	total := m.Omitted
-	for _, notice := range m.Notices {
-		total += notice.Size()
-	}
-	room := style.limit - style.length(m.write(style, m.leftOut(total)))
-	var rows []row
-	shown := 0
-	for _, block := range m.blocks(style) {
-		room -= style.length(m.write(style, block.rows...) + style.newline)
-		if room < 0 || len(rows)+len(block.rows) > style.maxRows {
+func (m Message) rows(style markup) (rows []Line) {
+	blocks := m.blocks(style)
+	total := len(blocks) + m.Omitted
+	room := style.limit - style.length(m.write(style, m.leftOut(total))+style.newline)
+	for _, block := range blocks {
+		// Written after an empty line, a block is measured with the line breaks before it.
+		room -= style.length(m.write(style, append([]Line{{style: plainLine}}, block...)...))
+		if room < 0 || len(rows)+len(block) > style.maxRows {
 			break
 		}
-		rows = append(rows, block.rows...)
-		shown += block.size
+		rows = append(rows, block...)
+		total--
 	}
-	if shown < total {
-		rows = append(rows, m.leftOut(total-shown))
+	if total > 0 {
+		rows = append(rows, m.leftOut(total))
 	}
 	return rows
 }
 
-// block is rows that are shown together or not at all, such as a heading and its first line.
-type block struct {
-	rows []row
-	size int
-}
-
-func (m Message) blocks(style markup) (blocks []block) {
+// blocks has one for each line, with the heading that must not be shown without it. Notices of one watch share a heading.
+func (m Message) blocks(style markup) (blocks [][]Line) {
 	for i, notice := range m.Notices {
-		var rows []row
-		heading := row{Line: tidy(Line{notice.Title, notice.Link}, maxTitle), heading: true}
-		continues := i > 0 && notice.Title == m.Notices[i-1].Title && notice.Link == m.Notices[i-1].Link && len(notice.Lines) > 0
-		if !continues {
-			rows = []row{heading}
-		}
+		block := []Line{m.fit(style, Line{notice.Title, notice.Link, headingLine}, maxTitle)}
 		if len(notice.Lines) == 0 {
-			blocks = append(blocks, block{rows, 1})
+			blocks = append(blocks, block)
+		}
+		if i > 0 && notice.Title == m.Notices[i-1].Title && notice.Link == m.Notices[i-1].Link {
+			block = nil
 		}
 		for _, line := range notice.Lines {
-			next := row{Line: tidy(line, maxLine), bullet: notice.HTML == ""}
-			// Escapes can make even a short text too long for a small message.
-			for most := maxLine / 2; style.length(m.write(style, next)) > style.limit/2 && most > 0; most /= 2 {
-				next.Line = tidy(line, most)
-			}
-			blocks = append(blocks, block{append(rows, next), 1})
-			rows = nil
+			blocks = append(blocks, append(block, m.fit(style, line, maxLine)))
+			block = nil
 		}
 	}
 	return blocks
 }
 
-func (m Message) leftOut(count int) row {
-	return row{Line: Line{Text: m.say(blueprint.Say("Left out of this message: {n}. Graft has them all.", "n", strconv.Itoa(count)))}}
+// fit shortens a line to so many characters, and further until it takes at most two fifths of a message.
+func (m Message) fit(style markup, line Line, most int) Line {
+	fitted := Line{shorten(line.Text, most), safeLink(line.Link), line.style}
+	if most > 1 && style.length(m.write(style, fitted)) > style.limit*2/5 {
+		return m.fit(style, line, most*2/3)
+	}
+	return fitted
+}
+
+func (m Message) leftOut(count int) Line {
+	return Line{Text: m.say(blueprint.Say("Left out of this message: {n}. Graft has them all.", "n", strconv.Itoa(count))), style: plainLine}
 }
 
 // text is the whole message in a service's markup.
 func (m Message) text(style markup) string { return m.write(style, m.rows(style)...) }
 
-func (m Message) write(style markup, rows ...row) string {
+func (m Message) write(style markup, rows ...Line) string {
 	lines := make([]string, len(rows))
 	for i, row := range rows {
 		line := style.escape(row.Text)
-		switch {
-		case row.heading:
+		switch row.style {
+		case headingLine:
 			line = style.bold(line)
-		case row.bullet:
+		case bulletLine:
 			line = "• " + line
 		}
 		// A link's label is never the row's text, which could otherwise pose as another address.
 		if row.Link != "" {
 			line += " " + style.link(style.escape(m.linkLabel()), row.Link)
+		}
+		if row.style == headingLine && i > 0 {
+			line = style.newline + line
 		}
 		lines[i] = line
 	}
@@ -177,10 +174,6 @@ func (m Message) write(style markup, rows ...row) string {
 }
 
 func (m Message) linkLabel() string { return m.say(blueprint.Say("Open")) }
-
-func tidy(line Line, most int) Line {
-	return Line{Text: shorten(line.Text, most), Link: safeLink(line.Link)}
-}
 
 // shorten gives one inert line of at most so many characters, cut between those that a reader sees.
 func shorten(text string, most int) string {

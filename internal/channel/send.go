@@ -39,7 +39,7 @@ func (s Sender) Send(ctx context.Context, kind Kind, settings Settings, message 
 		failure = s.post(ctx, kind.request(settings, message))
 	}
 	if failure != nil {
-		failure.Detail = shorten(hideSecrets(failure.Detail, kind, settings), maxLine)
+		failure.Detail = shorten(hideSecrets(failure.Detail, kind, settings), maxDetail)
 	}
 	return failure
 }

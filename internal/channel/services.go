@@ -53,7 +53,7 @@ func slackRequest(s Settings, m Message) request {
 		if i > 0 {
 			text = "\n" + text
 		}
-		elements = append(elements, object{"type": "text", "text": text, "style": object{"bold": row.heading}})
+		elements = append(elements, object{"type": "text", "text": text, "style": object{"bold": row.style == headingLine}})
 		if link != "" {
 			elements = append(elements, object{"type": "link", "url": link, "text": m.linkLabel()})
 		}
@@ -128,12 +128,7 @@ var webhookMarkup = plainText(breakLinksAndMentions, 16_000, 200)
 
 // webhookRequest sends the notices as data. Its text is safe to pass on to a chat that shows plain text.
 func webhookRequest(s Settings, m Message) request {
-	notices := make([]Notice, len(m.Notices))
-	for i, notice := range m.Notices {
-		notice.HTML = ""
-		notices[i] = notice
-	}
 	return request{address: parsed(s["url"]), bearer: s["token"], anyReply: true, body: object{
-		"id": m.ID, "title": breakLinksAndMentions(m.title()), "text": m.text(webhookMarkup), "notices": notices, "omitted": m.Omitted,
+		"id": m.ID, "title": breakLinksAndMentions(m.title()), "text": m.text(webhookMarkup), "notices": m.Notices, "omitted": m.Omitted,
 	}}
 }

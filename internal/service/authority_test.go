@@ -21,7 +21,7 @@ var storage = []reflect.Type{
 }
 
 var (
-	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage"}
+	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel"}
 	agentsMembers = []string{"Publish", "Manage", "Draft", "Export", "Reviews", "ProposeSelected"}
 )
 

@@ -29,9 +29,17 @@ func (s *workspace) person() string { return s.main().Account }
 
 func (s *workspace) notices() *store.Notices { return store.NewNotices(s.home.DB, s.person()) }
 
-// raise puts notices in the inbox, within the transaction that records what caused them.
+// raise puts notices in the inbox and the outbox, within the transaction that records what caused them.
 func (s *workspace) raise(ctx context.Context, tx *sql.Tx, notices []store.Notice) error {
-	return s.notices().Add(ctx, tx, notices)
+	if err := s.notices().Add(ctx, tx, notices); err != nil {
+		return err
+	}
+	for _, notice := range notices {
+		if err := store.NewChannels(tx, s.person()).Enqueue(ctx, notice); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Inbox lists notices. It does not call the app.

@@ -26,7 +26,9 @@ type passStep struct {
 
 // passSteps are in the order in which they run.
 func (s Owner) passSteps() []passStep {
-	return []passStep{}
+	return []passStep{
+		{"channels", s.deliver},
+	}
 }
 
 // RunPass makes one pass. It refreshes what is older than a minute, or everything if the workspace reads anew.

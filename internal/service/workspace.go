@@ -15,6 +15,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/internal/channel"
 	"graft/internal/store"
 	"graft/internal/xslices"
 	"graft/review"
@@ -26,7 +27,7 @@ type Workspace struct{ shared *workspace }
 // Agent may read, save and arrange features, and propose any action.
 type Agent struct{ *workspace }
 
-// Owner may do all that an agent may. Only the owner confirms, sees a digest, enters values and chooses done columns.
+// Owner may do all that an agent may. Only the owner confirms, sees a digest, enters values, chooses done columns and sets up channels.
 type Owner struct{ agent }
 
 // agent hides the field that Owner embeds, so that no other package can make an Owner out of an Agent.
@@ -51,6 +52,8 @@ type Config struct {
 	ViewTime time.Time
 	// Anew makes Show read everything again, instead of what is older than a minute or was just written.
 	Anew bool
+	// Sender makes every connection to a channel.
+	Sender channel.Sender
 }
 
 // workspace is what Agent, Page and Owner share. Any method that it exports is open to all three.

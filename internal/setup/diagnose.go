@@ -12,9 +12,10 @@ import (
 	"graft/review"
 )
 
-// Diagnose checks the home, its features and the account of each app, which it tries once.
+// Diagnose checks the home, its features, its channels and the account of each app, which it tries once.
 func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
 	findings := append([]connectors.Finding{g.checkDatabase(ctx)}, g.checkFeatures(ctx)...)
+	findings = append(findings, g.checkChannels(ctx)...)
 	if err := g.Main().Unavailable; err != nil {
 		findings = append(findings, connectors.Finding{Level: connectors.Failure, Subject: "Account", Message: err.Error()})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"graft/blueprint"
 	"graft/internal/api/page"
+	"graft/internal/channel"
 	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/service/reviewsearch"
@@ -34,6 +35,9 @@ func (h Handler) Handle(ctx context.Context, request Request) Reply {
 		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
 		if unbound, ok := errors.AsType[*service.UnboundError](err); ok {
 			reply.Unbound = unbound.Refs
+		}
+		if refused, ok := errors.AsType[*channel.FieldError](err); ok {
+			reply.Field = refused.Field.Name
 		}
 	}
 	reply.Now = time.Now().UTC()
@@ -68,6 +72,10 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		if err = h.Owner.ChooseDone(ctx, r.Project, r.Columns); err == nil {
 			reply.Boards, err = h.Owner.DoneColumns(ctx)
 		}
+	case OpChannelKinds:
+		reply.Kinds = channel.Kinds
+	case OpAddChannel, OpTestChannel, OpRemoveChannel:
+		reply.Overview, err = h.changeChannel(ctx, r)
 	case OpEnter:
 		reply.Entered, err = h.Owner.Enter(ctx, r.ID, r.Entry)
 	default:

@@ -33,6 +33,9 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	for i, feature := range saved {
 		overview.Features[i] = h.locate(ctx, feature)
 	}
+	if overview.Channels, err = h.Owner.Channels(ctx); err != nil {
+		return nil, err
+	}
 	overview.Wait, err = h.Owner.Wait(ctx)
 	return overview, err
 }

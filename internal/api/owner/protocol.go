@@ -10,6 +10,7 @@ import (
 	"graft/connectors"
 	"graft/engine/view"
 	"graft/internal/api/page"
+	"graft/internal/channel"
 	"graft/internal/service"
 	"graft/internal/store"
 	"graft/review"
@@ -50,6 +51,14 @@ const (
 	OpAddTemplate Op = "add_template" // ID, Language: answers with Feature too
 )
 
+// The operations on channels. Those that change one answer with Overview. No reply holds a secret.
+const (
+	OpChannelKinds  Op = "channel_kinds"  // answers with Kinds
+	OpAddChannel    Op = "add_channel"    // Channel
+	OpTestChannel   Op = "test_channel"   // ID, which is the channel's name
+	OpRemoveChannel Op = "remove_channel" // ID
+)
+
 // The other operations.
 const (
 	OpOverview Op = "overview" // never calls the app
@@ -87,6 +96,8 @@ type Request struct {
 	// Columns names those of the project that count as done. Absent means the default; empty means none.
 	Columns []string `json:"columns,omitzero"`
 
+	Channel service.NewChannel `json:"channel,omitzero"`
+
 	Page  json.RawMessage `json:"page,omitempty"`
 	Entry view.Entry      `json:"entry,omitzero"`
 }
@@ -102,6 +113,8 @@ type Reply struct {
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Unbound has the refs for which an import needs a record to be chosen.
 	Unbound []service.UnboundRef `json:"unbound,omitempty"`
+	// Field names the setting of a channel that the error is about.
+	Field string `json:"field,omitempty"`
 	// Now is Graft's clock, against which expiries and waits are to be counted.
 	Now time.Time `json:"now,omitzero"`
 
@@ -112,6 +125,7 @@ type Reply struct {
 	History   []store.Revision          `json:"history,omitempty"`
 	Templates []service.Template        `json:"templates,omitempty"`
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
+	Kinds     []channel.Kind            `json:"kinds,omitempty"`
 	File      *page.File                `json:"file,omitempty"`
 	Page      *page.Reply               `json:"page,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.
@@ -127,6 +141,8 @@ type Overview struct {
 	Stamp string `json:"stamp"`
 	// Features are in the owner's order, hidden and archived ones too.
 	Features []Feature `json:"features"`
+	// Channels are the owner's, with how each is doing.
+	Channels []store.Channel `json:"channels"`
 	// Wait is the seconds between a confirm and the first write.
 	Wait int `json:"wait"`
 }

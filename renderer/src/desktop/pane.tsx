@@ -4,6 +4,7 @@ import type { KeyboardEvent } from "react";
 import type { Overview } from "../generated/owner";
 import type { Status } from "../generated/service";
 import { plural, t } from "../i18n";
+import { ChannelAlert } from "../owner/channels/channels";
 import { acting, type Owner, OwnerContext, type ReviseProps } from "../owner/context";
 import { sectionTitles } from "../owner/header";
 import { ErrorNotice } from "../owner/notices";
@@ -75,7 +76,9 @@ function Content({ overview }: { overview: Overview }) {
     { id: "reviews", label: waiting > 0 ? `${t("Reviews")} · ${waiting.toLocaleString(locale)}` : t("Reviews") },
     { id: "history", label: t("History") },
   ];
-  const links: Section[] = overview.connection.connected ? ["templates", "board", "done"] : ["templates", "board"];
+  const links: Section[] = overview.connection.connected
+    ? ["templates", "board", "done", "channels"]
+    : ["templates", "board"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;
   const others = overview.open.filter(({ id }) => id !== reading);
@@ -101,6 +104,7 @@ function Content({ overview }: { overview: Overview }) {
           </div>
         )}
         <Themed locale={locale} zone={zone}>
+          {shown.section !== "channels" && <ChannelAlert />}
           {/* The inbox holds nothing typed, and each review that it lists would cost a process to follow. */}
           {!(reading && tab === "reviews") && <Shown id={shown.id} listOnly />}
         </Themed>

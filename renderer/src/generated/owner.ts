@@ -1,5 +1,6 @@
 // Code generated from internal/api/owner by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
+import type * as channel from "./channel";
 import type * as connectors from "./connectors";
 import type * as page from "./page";
 import type * as review from "./review";
@@ -7,7 +8,7 @@ import type * as service from "./service";
 import type * as store from "./store";
 import type * as view from "./view";
 
-export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
+export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
 
 export type Request = {
   op: Op;
@@ -26,6 +27,7 @@ export type Request = {
   bind?: Record<string, unknown>;
   project?: number;
   columns?: Array<string>;
+  channel?: service.NewChannel;
   page?: unknown;
   entry?: view.Entry;
 };
@@ -35,6 +37,7 @@ export type Reply = {
   problems?: Array<blueprint.Problem>;
   sentence?: blueprint.Message;
   unbound?: Array<service.UnboundRef>;
+  field?: string;
   now?: string;
   overview?: Overview;
   review?: review.Review;
@@ -43,6 +46,7 @@ export type Reply = {
   history?: Array<store.Revision>;
   templates?: Array<service.Template>;
   boards?: Array<connectors.ProjectBoard>;
+  kinds?: Array<channel.Kind>;
   file?: page.File;
   page?: page.Reply;
   entered?: unknown;
@@ -53,6 +57,7 @@ export type Overview = {
   open: Array<review.Listed>;
   stamp: string;
   features: Array<Feature>;
+  channels: Array<store.Channel>;
   wait: number;
 };
 

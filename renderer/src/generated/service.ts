@@ -1,5 +1,14 @@
 // Code generated from internal/service by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
+import type * as channel from "./channel";
+
+export type NewChannel = {
+  name?: string;
+  kind: string;
+  settings: channel.Settings;
+  features?: Array<string>;
+  replace?: boolean;
+};
 
 export type UnboundRef = {
   name: string;

@@ -5,6 +5,7 @@ import { t } from "../i18n";
 import { Themed } from "../theme";
 import { Board } from "./board/board";
 import { Outbox } from "./board/outbox";
+import { ChannelAlert } from "./channels/channels";
 import type { OwnerClient } from "./client";
 import { acting, type Owner, OwnerContext, useLanguage } from "./context";
 import { Header } from "./header";
@@ -59,6 +60,7 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
       <OwnerContext.Provider value={owner}>
         <div class="owner" onClickCapture={stopSecondClick}>
           <Header sections={sections} current={shown.section} />
+          {shown.section !== "channels" && <ChannelAlert />}
           <main class="owner-main">
             {Screen ? <Screen id={shown.id} /> : <Board id={shown.id} outbox={outbox} paneLink={paneLink} />}
           </main>

@@ -10,6 +10,7 @@ export const sectionTitles: Record<Section, () => string> = {
   features: () => t("Features"),
   templates: () => t("Templates"),
   done: () => t("Done columns"),
+  channels: () => t("Channels"),
 };
 
 export function Header({ sections, current }: { sections: Section[]; current: Section }) {

@@ -1,4 +1,4 @@
-export type Section = "reviews" | "history" | "board" | "features" | "templates" | "done";
+export type Section = "reviews" | "history" | "board" | "features" | "templates" | "done" | "channels";
 
 /** Where the owner is: a section, and the review or feature open in it. */
 export interface Route {
@@ -20,6 +20,7 @@ const keys: Record<Section, string> = {
   features: "features",
   templates: "templates",
   done: "done",
+  channels: "channels",
 };
 
 export const allSections = Object.keys(keys) as Section[];

@@ -1,4 +1,5 @@
 import type { FunctionComponent } from "preact";
+import { Channels } from "./channels/channels";
 import { DoneColumns } from "./done/done-columns";
 import { Features } from "./features/features";
 import { Templates } from "./features/templates";
@@ -13,4 +14,5 @@ export const screens: Record<Exclude<Section, "board">, FunctionComponent<Screen
   features: Features,
   templates: Templates,
   done: DoneColumns,
+  channels: Channels,
 };
