@@ -11,6 +11,7 @@ type Catalog struct {
 	Page     map[string]string // the entity of each key of page, such as project
 	Places   []Place           // the first is the default
 	Cards    *Cards            // nil when the app has no board to decorate
+	History  *History          // nil when its past is not recorded
 	Actions  []ActionType
 	Gaps     []string // what users ask for that the app cannot supply
 	// Overview is a blueprint whose widgets introduce an account to an agent. It may be nil.
@@ -45,6 +46,8 @@ type Entity struct {
 	Owned *Ownership
 	// Ending is empty unless these records come to an end, as a task does.
 	Ending Ending
+	// Recorded, when set, says that these records come from history.
+	Recorded *Recorded
 }
 
 // Ending names the fields that say whether and when a record has ended.
@@ -77,6 +80,8 @@ type Field struct {
 	Expr string
 	// OnDemand marks a field that costs a call per record, read only for records a view touches.
 	OnDemand bool
+	// Recorded marks a field that is worked out from history, which is read only for a view that names it.
+	Recorded bool
 	// Hidden keeps a field that only serves Expr out of what an agent reads.
 	Hidden bool
 }
@@ -126,7 +131,10 @@ type Param struct {
 
 // Entity finds an entity by name.
 func (c *Catalog) Entity(name string) (*Entity, bool) {
-	return find(c.Entities, func(e Entity) bool { return e.Name == name })
+	if entity, listed := find(c.Entities, func(e Entity) bool { return e.Name == name }); listed {
+		return entity, true
+	}
+	return c.unlisted(name)
 }
 
 // Stored finds the entity that holds the records and fields of name: itself, or the one it is a subset of.

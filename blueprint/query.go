@@ -4,6 +4,7 @@ package blueprint
 type Query struct {
 	ID        string      `json:"id" jsonschema_description:"The name by which widgets and later queries read it."`
 	From      string      `json:"from" jsonschema_description:"The entity, dataset or earlier query whose rows it starts with."`
+	At        string      `json:"at,omitempty" jsonschema_description:"An expression for a time, which reads no row. The query reads its tasks as they stood then. A date means its start, and a missing value means now."`
 	Scope     Scope       `json:"scope,omitempty" jsonschema:"enum=page,enum=all" jsonschema_description:"Overrides the blueprint's scope for the entities that this query reads."`
 	Union     []string    `json:"union,omitempty" jsonschema_description:"Appends the rows of these tables. Only the fields that they all have are kept."`
 	Join      []Join      `json:"join,omitempty" jsonschema_description:"Gives each row the matching row of another table."`

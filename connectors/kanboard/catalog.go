@@ -5,6 +5,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/connectors/history"
 )
 
 //go:embed overview.json
@@ -32,7 +33,7 @@ const (
 
 // Catalog is all that a blueprint may refer to in Kanboard.
 func Catalog() *blueprint.Catalog {
-	return &blueprint.Catalog{
+	return history.Declare(&blueprint.Catalog{
 		App:   "kanboard",
 		Title: "Kanboard",
 		Entities: []blueprint.Entity{
@@ -48,13 +49,30 @@ func Catalog() *blueprint.Catalog {
 		Example:   "release-room",
 		Gaps:      gaps,
 		Actions:   actionTypes(),
-	}
+	}, keptFields, derivedInPast)
 }
 
+// keptFields are the fields of a task whose changes history keeps.
+var keptFields = []string{
+	"title", "project", "column", "swimlane", "category", "owner", "due", "started",
+	"score", "priority", "color", "estimated", "spent", "reference", "open", "tags",
+}
+
+// derivedInPast works out, from those, what the connector works out for the present.
+var derivedInPast = map[string]string{
+	"stage":    "column.stage",
+	"done":     "!open || column.done",
+	"current":  "open && project.active",
+	"deadline": "hours_between(day(due), due) * 60 < 1 ? add_hours(add_days(day(due), 1), -1 / 3600) : due",
+	"overdue":  overdue,
+}
+
+const overdue = "!done && deadline != null && deadline < now"
+
 var gaps = []string{
-	"Column history: only a task's latest move (moved) is known. No cumulative flow, past column counts or time spent in earlier columns.",
-	"Earlier values of any field, who changed it, and deleted tasks. Past counts can use only created, started and finished.",
-	"Dated time entries: spent is a running total. No timesheets, and no hours per day, week or person who logged them.",
+	"The past from before Graft began to record, unless the owner brings it in with `graft history import`.",
+	"Earlier descriptions, custom fields, subtasks, links and texts of comments. A column, person or project has only its last name.",
+	"Who logged hours, unless they were imported: Kanboard's API gives only each task's total, whose changes are the time entries.",
 	"User groups and their members, which only administrators can list.",
 	"The contents of files: Graft lists attachments, and cannot download, preview or archive them.",
 	"External links (only their count), project attachments, automatic actions, and plugins' own data.",
@@ -124,7 +142,7 @@ var taskEntity = blueprint.Entity{
 
 		field("open", "Open", blueprint.Bool, "not closed"),
 		field("done", "Done", blueprint.Bool, "closed, or in a done column"),
-		{Name: "overdue", Label: "Overdue", Type: blueprint.Bool, Expr: "!done && deadline != null && deadline < now",
+		{Name: "overdue", Label: "Overdue", Type: blueprint.Bool, Expr: overdue,
 			Doc: "not done and past its deadline"},
 		{Name: "blocked", Label: "Blocked", Type: blueprint.Bool, Expr: "size(blockers) > 0", OnDemand: true, Doc: "has blockers"},
 		field("milestone", "Milestone", blueprint.Bool, `has links labelled "is a milestone of", which lead to its tasks`),

@@ -167,6 +167,9 @@ func (c *compilation) lowerCall(e ast.Expr) *Node {
 		return nil
 	}
 	f, _ := findFunction(e.AsCall().FunctionName())
+	if f.name == Was {
+		return c.lowerWas(e, args[0], args[1])
+	}
 	if day, ends, ok := rangeTest(f, args); ok {
 		f, _ = findFunction("within")
 		return c.apply(e, f, &f.forms[0], []*Node{day, ends})

@@ -19,6 +19,8 @@ type Data interface {
 	Shared(name string) table.Column
 	// Member gives a field of each record.
 	Member(refs table.Refs, field string) table.Column
+	// Was gives a field of each record, at one time for all or at a time for each.
+	Was(refs table.Refs, field string, times table.Times) table.Column
 	// Count is the number of an entity's records, if they are stored.
 	Count(entity string) (count int, stored bool)
 	// Names gives what each record is shown as.

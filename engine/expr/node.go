@@ -99,6 +99,8 @@ type Scope interface {
 	Names() []string
 	// Of gives the fields of an entity's records.
 	Of(entity string) Scope
+	// RecordOf gives the name of the record whose history holds one of the fields, or says why there is none.
+	RecordOf(field string) (*Node, *Fault)
 }
 
 func literal(t blueprint.Type, value table.Column) *Node {

@@ -73,7 +73,12 @@ func (b *builder) asOf() {
 	}
 	s := &spans{AsOf: spec, start: b.moment("as_of/start", spec.Start), end: b.moment("as_of/end", spec.End), dates: b.dateRange("as_of/range", spec.Range)}
 	b.spans, s.dates.untilToday = s, true
-	b.define("as_of/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}, periods: s.dates})
+	b.define("as_of/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}, periods: s.dates, timing: periodTiming(atEnd, s.start)})
+	if s.dates.from != nil && s.dates.to != nil && periodTiming(atEnd, s.start) != untimed {
+		b.narrowCovers(func(c *coverage) {
+			c.from, c.to = []*expr.Node{s.dates.from.node}, []*expr.Node{s.dates.to.node}
+		})
+	}
 	s.drop = &drop{start: s.start, end: s.end}
 	b.dropping("as_of", s.drop)
 	b.then(func(r *Run, in *relation) *relation {

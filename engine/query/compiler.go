@@ -23,6 +23,7 @@ type Compiler struct {
 	datasets map[string]*Query
 	entities map[scopedName]*Query
 	shapes   map[string]*Query // the fields of what references point to
+	past     *Query            // see pastShape
 	used     needs
 	checks   []check
 
@@ -119,7 +120,7 @@ func (c *Compiler) Program() *Program {
 	fields := slices.SortedFunc(slices.Values(used.fields), func(a, b table.FieldName) int {
 		return cmp.Or(cmp.Compare(a.Entity, b.Entity), cmp.Compare(a.Field, b.Field))
 	})
-	return &Program{doc: c.doc, catalog: c.catalog, shapes: c.shapes, fields: fields, pageOnly: !used.beyondPage, checks: c.checks}
+	return &Program{doc: c.doc, catalog: c.catalog, shapes: c.shapes, past: c.past, fields: fields, pageOnly: !used.beyondPage, checks: c.checks}
 }
 
 func (c *Compiler) use(q *Query) *Query {

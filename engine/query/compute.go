@@ -31,6 +31,7 @@ func (b *builder) where(read *Query) (early []*expr.Node) {
 		return nil
 	}
 	b.auditWhere(e)
+	b.narrowBy(e.node.Parts())
 	b.q.lineage.pageKeys = union(b.q.lineage.pageKeys, b.pagesReadBy(e))
 	if b.keepsRunning(b.q, e.node.Parts()) {
 		b.q.lineage.running = "where in " + b.title()

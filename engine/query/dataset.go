@@ -22,7 +22,7 @@ var datasetValues = map[blueprint.Kind]string{
 }
 
 func (c *Compiler) declareDataset(path string, dataset blueprint.Dataset) {
-	if c.isSource(dataset.ID) {
+	if c.isTaken(dataset.ID) {
 		c.problems.Add(path+"/id", fmt.Sprintf("%q is already the name of an entity or dataset", dataset.ID), "rename it")
 		return
 	}

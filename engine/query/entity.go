@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 
 	"graft/blueprint"
 	"graft/engine/expr"
@@ -21,7 +22,9 @@ func (c *Compiler) shape(name string) *Query {
 	q := &Query{needs: needReferred(name), records: name, input: func(r *Run) *relation { return r.stored(stored) }}
 	c.shapes[name] = q
 	for _, declared := range stored.Fields {
-		q.fields = append(q.fields, c.catalogField(q, stored, declared))
+		if !c.isPast(name) || timeless(c.catalog.History, declared.Name) {
+			q.fields = append(q.fields, c.catalogField(q, stored, declared))
+		}
 	}
 	self := &field{Field: Field{Name: Self, Type: blueprint.RefTo(stored.Name)}, hidden: true, needs: q.needs, via: name}
 	q.fields = append(q.fields, self)
@@ -36,6 +39,10 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 	f := &field{
 		Field:  Field{Name: declared.Name, Label: declared.Label, Format: declared.Format, Type: declared.Type, Origin: origin, OnDemand: declared.OnDemand},
 		hidden: declared.Hidden,
+	}
+	f.Recorded = declared.Recorded
+	if stored.Recorded != nil && slices.Contains(stored.Recorded.Times, declared.Name) {
+		f.timing = during
 	}
 	if declared.Expr != "" {
 		f.pending = func() {
@@ -58,6 +65,7 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 // People, what belongs to a parent, and the two ends of an ownership come with the records that name them.
 func (c *Compiler) leavesPage(from *blueprint.Entity, field string, to *blueprint.Entity) bool {
 	_, isPage := from.Within[field]
+	isPage = isPage || (from.Recorded != nil || c.isPast(from.Name)) && to.Name == c.catalog.History.Of // the connector widens the page if one has moved
 	comesAlong := to.Name == c.catalog.People || to.Parent != "" || to.Owned != nil || from.Owned != nil && from.Owned.Back == field
 	return len(to.Within) > 0 && !isPage && !comesAlong
 }

@@ -17,6 +17,10 @@ type grouping struct {
 	spans   *spans // when the totals come straight from as_of
 	// everyRow puts a row with an empty list in the group of the missing key. A widget's own groups account for all its rows.
 	everyRow bool
+
+	covers  []coverage
+	project int   // the key that is the project of those, or -1
+	needs   needs // of the rows
 }
 
 // totals is groups before they are filled and ordered. Each has a slot, below limit; the last slot has no rows.
@@ -74,6 +78,7 @@ func (b *builder) group() {
 	if b.spans.canTotal(g) {
 		g.spans, b.spans.totalled = b.spans, true
 	}
+	g.covers, g.project, g.needs = b.q.lineage.covers, b.projectKey(g.keys), b.q.needs
 	rows := b.soFar()
 	b.q.source = &Query{fields: b.q.fields, needs: b.q.needs, keys: b.q.keys, source: b.q.source, lineage: b.q.lineage}
 	b.lose(append(b.q.names(), Self), func(name string) string {
@@ -105,14 +110,19 @@ func (g *grouping) run(r *Run, in *relation) *relation {
 	}
 	slots := table.Gather(t.slots, order, 0)
 	columns := map[string]table.Column{slotField: table.Dates(slots)}
+	keys := make([]table.Column, len(g.keys))
 	for i, key := range g.keys {
-		columns[key.Name] = r.machine.Take(t.keys[i], order)
+		keys[i] = r.machine.Take(t.keys[i], order)
+		columns[key.Name] = keys[i]
 	}
+	periods := periodsOf(g.covers, g.keys, keys, g.project, len(slots))
 	r.machine.Keep(len(slots) * (1 + len(g.keys)))
 	out := r.materialised(len(slots), columns)
 	out.totals = t
 	for _, f := range g.figures {
-		out = r.attachLater(out, f.As, func() table.Column { return r.machine.Take(t.figure(f), slots) })
+		out = r.attachLater(out, f.As, func() table.Column {
+			return periods.withoutUnknown(r, r.machine.Take(t.figureOf(r, f), slots), g.needs.with(needsOf([]*Expr{f.value, f.condition})))
+		})
 	}
 	return out
 }

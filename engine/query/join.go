@@ -47,6 +47,7 @@ func (b *builder) join(i int) {
 		f.needs = other.field(names[0]).needs // what such a row shows as
 	}
 	b.q.needs = b.q.needs.with(other.needs)
+	b.q.lineage.joined = slices.Concat(b.q.lineage.joined, other.lineage.covers, other.lineage.joined)
 	b.joins[key] = j
 	b.define(key+"/as", f)
 	b.then(j.run)

@@ -19,6 +19,8 @@ type lineage struct {
 	pageKeys []string          // the pages that narrow the rows
 	running  string            // what keeps out the records that have ended, if anything does
 	lost     map[string]string // for each field that a step removed, the cause and the remedy
+	// covers has the parts of history that the rows come from, and joined those that only their joins do.
+	covers, joined []coverage
 	// detached says that the rows exist only behind a figure or a reference, so a check cannot ask for them.
 	detached bool
 }

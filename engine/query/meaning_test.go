@@ -81,6 +81,9 @@ func TestMeaningOfExpressions(t *testing.T) {
 
 func TestEveryDocumentedExampleIsTrue(t *testing.T) {
 	for _, function := range query.Functions() {
+		if function.Example == "" { // was, which is true of no data without a history
+			continue
+		}
 		if got := office().ask(t, `"from": "tasks", "limit": 1`, function.Example); got != "true" {
 			t.Errorf("%s: %s gives %s", function.Name, function.Example, got)
 		}

@@ -34,9 +34,13 @@ func (c *Compiler) entity(name string, scope blueprint.Scope) *Query {
 	shape := c.shape(name)
 	q := &Query{fields: shape.fields, needs: needRecords(name), records: name}
 	c.entities[key] = q
-	member := c.membership(q, scope)
+	declared, _ := c.catalog.Entity(name)
 	stored, _ := c.catalog.Stored(name)
-	q.input = func(r *Run) *relation { return r.where(r.rows(c.shapes[stored.Name]), member.parts(r.input.Page)) }
+	member := c.membership(q, declared, scope)
+	q.input = func(r *Run) *relation { return r.where(r.existing(stored.Name), member.parts(r.input.Page)) }
+	if stored.Recorded != nil {
+		q.lineage.covers = []coverage{{recorded: stored.Recorded, member: member}}
+	}
 	q.lineage.pageKeys = slices.Sorted(maps.Keys(member.within))
 	if c.keepsRunning(q, member.always) {
 		q.lineage.running = name
@@ -50,7 +54,16 @@ func (c *Compiler) entity(name string, scope blueprint.Scope) *Query {
 	return q
 }
 
-func (c *Compiler) membership(q *Query, scope blueprint.Scope) membership {
+// existing gives an entity's records, without those that only history refers to.
+func (r *Run) existing(entity string) *relation {
+	all, stored := r.rows(r.program.shapes[entity]), r.table(entity)
+	if stored.Former == 0 {
+		return all
+	}
+	return r.take(all, table.Only(table.Sequence(stored.Len-stored.Former)))
+}
+
+func (c *Compiler) membership(q *Query, entity *blueprint.Entity, scope blueprint.Scope) membership {
 	parts := func(source string) []*expr.Node {
 		e := c.catalogExpr(q, source)
 		if e == nil {
@@ -59,8 +72,7 @@ func (c *Compiler) membership(q *Query, scope blueprint.Scope) membership {
 		q.needs = q.needs.with(needs{fields: e.value.needs.fields})
 		return e.node.Parts()
 	}
-	entity, _ := c.catalog.Entity(q.records)
-	stored, _ := c.catalog.Stored(q.records)
+	stored, _ := c.catalog.Stored(entity.Name)
 	member, within := membership{within: map[string][]*expr.Node{}}, entity.Within
 	if entity.Subset != nil {
 		member.always = parts(entity.Subset.Where)

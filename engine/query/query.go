@@ -20,6 +20,7 @@ type Field struct {
 	Type     blueprint.Type
 	Origin   table.FieldName // the stored entity's field that this is, unchanged; otherwise zero
 	OnDemand bool            // reading it may cost calls to the app
+	Recorded bool            // it is a record's own, and reading it costs reading history
 	Op       string          // the aggregate or window op that made it
 }
 
@@ -32,8 +33,9 @@ type field struct {
 	via     string                  // the subset that its records were read through
 	known   func(*Run) table.Column // every value it has, whatever the rows; nil when that is not known
 	periods *dateRange              // the periods of as_of
-	derived *Expr                   // the catalog's expression for it
-	pending func()                  // compiles derived, on first use
+	timing  timing
+	derived *Expr  // the catalog's expression for it
+	pending func() // compiles derived, on first use
 
 	provenance provenance
 }

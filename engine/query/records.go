@@ -43,7 +43,7 @@ func (r records) Shared(name string) table.Column {
 // Member reads a stored field straight from its column. Any other is worked out once for each record.
 func (r records) Member(refs table.Refs, name string) table.Column {
 	shape := r.program.shapes[refs.Entity]
-	if f := shape.field(name); shape.records != "" && f.known != nil && !f.OnDemand {
+	if f := shape.field(name); shape.records != "" && f.known != nil && !f.OnDemand && !f.Recorded {
 		return r.machine.Take(r.column(f.Origin), refs.Rows)
 	}
 	target := r.rows(shape)

@@ -116,7 +116,7 @@ func (r *Run) remembering(values func(table.Selection) table.Column) func(table.
 		if last.done && ofRows.Same(rows) {
 			return last.get(r, nil)
 		}
-		if last.done && ofRows.IsAll() && !last.unread {
+		if last.done && ofRows.IsAll() && !last.unread && last.doubts == 0 {
 			return r.machine.Select(last.value, rows)
 		}
 		var fresh memo[table.Column]
@@ -128,20 +128,23 @@ func (r *Run) remembering(values func(table.Selection) table.Column) func(table.
 	}
 }
 
-// memo is a result worked out once. Using it again counts as touching the unread cells that it touched.
+// memo is a result worked out once. Using it again counts as touching the unread cells that it touched, and raises its doubts.
 type memo[T any] struct {
 	value  T
 	done   bool
 	unread bool
+	doubts doubts
 }
 
 func (m *memo[T]) get(r *Run, compute func() T) T {
 	if !m.done {
-		before := r.unread
+		before, outer := r.unread, r.doubts
+		r.doubts = 0
 		m.value = compute()
-		m.done, m.unread = true, r.unread != before
+		m.done, m.unread, m.doubts, r.doubts = true, r.unread != before, r.doubts, outer
 	} else if m.unread {
 		r.unread++
 	}
+	r.doubts |= m.doubts
 	return m.value
 }

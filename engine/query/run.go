@@ -19,6 +19,7 @@ type Program struct {
 	doc      *blueprint.Blueprint
 	catalog  *blueprint.Catalog
 	shapes   map[string]*Query
+	past     *Query
 	fields   []table.FieldName
 	pageOnly bool
 	checks   []check
@@ -57,6 +58,9 @@ type Run struct {
 	touched map[table.FieldName]table.Marks // by row
 	dropped map[string]Dropped              // by the pointer of the step
 	unread  int                             // how often an unread cell has been touched
+
+	doubts    doubts // of what has been read
+	sentences []blueprint.Message
 }
 
 // outcome is a query's rows, or why it has none.
@@ -93,7 +97,10 @@ func (r *Run) Attempt(work func() error) error {
 
 // Rows evaluates a query, once.
 func (r *Run) Rows(q *Query) (*Rows, error) {
-	return guarded(r, q.needs, func() *Rows { return &Rows{run: r, relation: r.rows(q)} })
+	return guarded(r, q.needs, func() *Rows {
+		r.doubtCovers(q)
+		return &Rows{run: r, relation: r.rows(q)}
+	})
 }
 
 // Show refuses output for which the view has no room.

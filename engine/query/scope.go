@@ -112,8 +112,11 @@ func (c *Compiler) describe(over *Query, source string, node *expr.Node) *Expr {
 	var value field
 	if f := c.fieldAt(over, node); f != nil {
 		value = field{Field: f.Field, known: f.known, periods: f.periods}
+	} else if node.Is(expr.Was) {
+		name, _ := node.Args[1].Text()
+		value.Format = c.pastShape().field(name).Format
 	}
-	value.provenance = c.trace(over, node)
+	value.provenance, value.timing, value.Recorded = c.trace(over, node), timingOf(over, node), false
 	value.Name, value.Type, value.OnDemand, value.via = source, node.Type, node.OnDemand, c.via(over, node)
 	value.costly = node.Costly()
 	node.Walk(func(part *expr.Node) {
@@ -122,6 +125,8 @@ func (c *Compiler) describe(over *Query, source string, node *expr.Node) *Expr {
 		} else if part.Kind == expr.Name {
 			_, needs, _ := c.shared(part.Name)
 			value.needs = value.needs.with(needs)
+		} else if part.Is(expr.Was) {
+			value.needs = value.needs.with(c.lookingBack(part))
 		}
 	})
 	return &Expr{Field: value.Field, node: node, value: value}

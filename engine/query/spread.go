@@ -28,7 +28,7 @@ func (b *builder) spread() {
 	if (spec.Value == "") != (spec.Share == "") {
 		b.problem("spread", "value and share go together", "value is the number to divide, and share names the field for each part")
 	}
-	b.define("spread/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}})
+	b.define("spread/as", &field{Field: Field{Name: spec.As, Type: expr.DateOf(spec.By)}, timing: periodTiming(during, s.start)})
 	if spec.Share != "" {
 		b.define("spread/share", &field{Field: Field{Name: spec.Share, Type: blueprint.Number, Format: s.value.named("").Format}})
 	}

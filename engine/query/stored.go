@@ -64,6 +64,12 @@ func (r *Run) absent(name table.FieldName) {
 // read gives a stored field. Of an on-demand one it notes the records touched, and gives those unread as missing.
 func (r *Run) read(f *field, rows table.Selection) table.Column {
 	column := r.machine.Select(r.column(f.Origin), rows)
+	if unknown := r.table(f.Origin.Entity).Unknown[f.Name]; f.Recorded && unknown != nil {
+		if !rows.IsAll() {
+			unknown = table.Gather(unknown, rows.Rows(), false)
+		}
+		r.doubtUnless(!slices.Contains(unknown, true), unknownValues)
+	}
 	if !f.OnDemand {
 		return column
 	}

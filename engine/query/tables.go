@@ -17,10 +17,10 @@ func (c *Compiler) table(path, name string, scope blueprint.Scope) *Query {
 	if dataset, ok := c.datasets[name]; ok {
 		return dataset
 	}
-	if _, ok := c.catalog.Entity(name); ok {
+	known := c.entityNames()
+	if slices.Contains(known, name) {
 		return c.entity(name, scope)
 	}
-	known := c.entityNames()
 	for _, dataset := range c.doc.Data {
 		known = append(known, dataset.ID)
 	}
@@ -43,6 +43,12 @@ func (c *Compiler) entityNames() []string {
 func (c *Compiler) isSource(name string) bool {
 	_, isEntity := c.catalog.Entity(name)
 	return isEntity || c.datasets[name] != nil
+}
+
+// isTaken says whether a query or a dataset may not have the name. Those of history stay free, since saved features may use them.
+func (c *Compiler) isTaken(name string) bool {
+	entity, isEntity := c.catalog.Entity(name)
+	return isEntity && entity.Recorded == nil && !c.isPast(name) || c.datasets[name] != nil
 }
 
 func (c *Compiler) queryIndex(id string) int {
@@ -69,7 +75,12 @@ func (c *Compiler) query(path string, i int) *Query {
 	c.open = append(c.open, i)
 	defer c.readCards(c.onlyCards && spec.Scope != blueprint.ScopeAll)()
 	var q *Query
-	if from := c.table(queryPath(i)+"/from", spec.From, c.scopeOf(spec)); from != nil {
+	from := c.table(queryPath(i)+"/from", spec.From, c.scopeOf(spec))
+	if from != nil && spec.At != "" {
+		from = c.asItStood(queryPath(i), spec, from)
+	}
+	if from != nil {
+		spec, from = c.inParts(spec, from)
 		q = c.build(queryPath(i), from, spec, true)
 	}
 	c.open, c.queries[key] = c.open[:len(c.open)-1], q
@@ -90,7 +101,7 @@ func (c *Compiler) checkQueryID(i int) {
 		c.problems.Add(path, "a query needs an id", "")
 	case c.queryIndex(id) < i:
 		c.problems.Add(path, fmt.Sprintf("two queries have the id %q", id), "rename one")
-	case c.isSource(id) && slices.ContainsFunc(c.doc.Queries, func(other blueprint.Query) bool { return other.ID != id && slices.Contains(other.Sources(), id) }):
+	case c.isTaken(id) && slices.ContainsFunc(c.doc.Queries, func(other blueprint.Query) bool { return other.ID != id && slices.Contains(other.Sources(), id) }):
 		c.problems.Add(path, fmt.Sprintf("%q is also the name of an entity or dataset, so it is unclear which one the other queries read", id), "rename the query")
 	}
 }

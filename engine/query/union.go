@@ -47,6 +47,7 @@ func (b *builder) mergeLineage(other lineage) {
 	own := &b.q.lineage
 	own.queries, own.pageKeys = union(own.queries, other.queries), union(own.pageKeys, other.pageKeys)
 	own.repeats, own.counted = nil, nil
+	own.covers, own.joined = slices.Concat(own.covers, other.covers), slices.Concat(own.joined, other.joined)
 	if other.running == "" {
 		own.running = ""
 	}
@@ -107,6 +108,7 @@ func merged(a, b *field, t blueprint.Type) *field {
 	if a.provenance.summary.isAverage() {
 		f.provenance.summary = a.provenance.summary
 	}
+	f.timing, f.Recorded = max(a.timing, b.timing), a.Recorded || b.Recorded
 	if a.via == b.via {
 		f.via = a.via
 	}

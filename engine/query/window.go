@@ -16,7 +16,9 @@ type window struct {
 	blueprint.Window
 	value *Expr
 	per   []*Expr
-	order []*Expr // the sort keys; rows that tie on them share a rank
+	// ofHistory says that a missing value is one that is not known, so that no total is given beside it.
+	ofHistory bool
+	order     []*Expr // the sort keys; rows that tie on them share a rank
 }
 
 var windowOps = []string{"running_sum", "moving_avg", "previous", "share", "rank"}
@@ -24,6 +26,7 @@ var windowOps = []string{"running_sum", "moving_avg", "previous", "share", "rank
 func (b *builder) window(i int) {
 	key := fmt.Sprintf("window/%d", i)
 	w := window{Window: b.spec.Window[i], per: b.keys(key+"/per", b.spec.Window[i].Per)}
+	w.ofHistory = len(b.q.lineage.covers) > 0 && len(b.q.keys) > 0
 	for _, order := range b.order {
 		w.order = append(w.order, order.By)
 	}
@@ -79,6 +82,9 @@ func (w window) run(r *Run, in *relation) table.Column {
 			sums[group].Add(values[row])
 		}
 		out[row] = sums[group].Value()
+		if w.ofHistory && math.IsNaN(values[row]) {
+			out[row] = math.NaN()
+		}
 	}
 	if w.Op == "share" {
 		for row, group := range groups.Of {

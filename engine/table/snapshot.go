@@ -14,6 +14,10 @@ import (
 type Table struct {
 	Len     int
 	Columns map[string]Column
+	// Former counts the last rows, which stand apart from that order. Those records are gone, and only history refers to them.
+	Former int
+	// Unknown marks, by field, the rows whose value is missing because history cannot tell.
+	Unknown map[string][]bool
 
 	ranks sync.Map // by field and locale
 }
@@ -39,6 +43,9 @@ type Snapshot struct {
 	Me     int32             // the user's row among the catalog's People, or NoRow
 	Zone   *time.Location    // the app user's
 	Locale string            // the app user's, as BCP 47
+
+	// Past is nil unless history was asked for.
+	Past Past
 
 	// Loading lists what is not whole yet. Whatever reads it shows no figure.
 	Loading []FieldName

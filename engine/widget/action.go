@@ -96,6 +96,10 @@ func (b *Builder) target(key, on string, declared *blueprint.ActionType) *query.
 	if b.Query == nil {
 		return nil
 	}
+	if b.Compiler.InPast(b.Query) {
+		b.Problem(key, "these rows are of the past, which cannot be changed", "offer the action in a widget whose query has no at")
+		return nil
+	}
 	if on == "" && b.Query.Entity() == declared.Entity {
 		return b.try(query.Self)
 	}

@@ -51,7 +51,7 @@ func compileTable(b *Builder) Evaluator {
 // cheapFields are all those of the rows that need no further call to the app.
 func (b *Builder) cheapFields() (fields []*Field) {
 	for _, field := range b.Query.Fields() {
-		if !b.costsCalls(field) {
+		if !b.costsCalls(field) && !field.Recorded {
 			fields = append(fields, b.Field("query", field.Name))
 		}
 	}

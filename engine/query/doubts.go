@@ -1,0 +1,146 @@
+package query
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"graft/blueprint"
+	"graft/engine/table"
+)
+
+// doubts is a set of sentences, each saying what history does not know of some result. It has a bit for each of Run.sentences.
+type doubts uint64
+
+const (
+	maxDoubts     = 64
+	namedProjects = 3
+)
+
+var (
+	unknownValues = blueprint.Say("History cannot tell some of these values, so they count as empty.")
+	inexactRows   = blueprint.Say("Some tasks were added or removed at about that time, and are left out.")
+	otherwise     = blueprint.Say("History is not wholly known for these figures.")
+)
+
+func (r *Run) doubtOf(sentence blueprint.Message) doubts {
+	i := slices.IndexFunc(r.sentences, func(other blueprint.Message) bool { return other.Text == sentence.Text })
+	if i < 0 && len(r.sentences) == maxDoubts-1 {
+		sentence = otherwise
+	}
+	if i < 0 && len(r.sentences) < maxDoubts {
+		r.sentences = append(r.sentences, sentence)
+	}
+	if i < 0 {
+		i = len(r.sentences) - 1
+	}
+	return 1 << i
+}
+
+func (r *Run) doubt(sentence blueprint.Message) { r.doubts |= r.doubtOf(sentence) }
+
+func (r *Run) doubtUnless(sure bool, sentence blueprint.Message) {
+	if !sure {
+		r.doubt(sentence)
+	}
+}
+
+// Doubts runs work, and says what history does not know of all that it read.
+func (r *Run) Doubts(work func()) (sentences []blueprint.Message) {
+	outer := r.doubts
+	r.doubts = 0
+	work()
+	for i, sentence := range r.sentences {
+		if r.doubts&(1<<i) != 0 {
+			sentences = append(sentences, sentence)
+		}
+	}
+	r.doubts = outer
+	return sentences
+}
+
+// doubtCovers says which of the times that a query asks about are not known.
+func (r *Run) doubtCovers(q *Query) {
+	history := r.program.catalog.History
+	for _, c := range slices.Concat(q.lineage.covers, q.lineage.joined) {
+		times, projects := c.times(r), c.projectsOf(r)
+		if c.at != nil && times.From > r.input.Now.Unix() {
+			r.doubt(blueprint.Say("{time} has not come yet.", "time", r.written(times.From)))
+			continue
+		}
+		k := r.knowledgeOf(projects.Rows, c.watchedFields(history, q.needs))
+		if c.at != nil && k.unknown.Overlaps(times) {
+			r.doubt(blueprint.Say("How the tasks stood at {time} is not wholly known, so some may be missing.", "time", r.written(times.From)))
+		}
+		r.doubtGaps(k, projects.Entity, times)
+		if c.recorded != nil && c.recorded.Imported {
+			continue
+		}
+		if until, found := k.lastLack(r.knowledgeOf(projects.Rows, []string{"id"}), times); found {
+			r.doubt(blueprint.Say("Tasks that were deleted before {time} may be missing.", "time", r.written(until)))
+		}
+		if c.recorded == nil || c.recorded.Watched != "" || len(c.fields) > 0 {
+			continue
+		}
+		if until, found := k.lastLack(r.knowledgeOf(projects.Rows, history.Kept), times); found {
+			r.doubt(blueprint.Say("Before {time}, only some kinds of change are known.", "time", r.written(until)))
+		}
+	}
+}
+
+// lastLack finds the end of the last of some times that this knows, and another does not.
+func (k knowledge) lastLack(other knowledge, times table.Interval) (until int64, found bool) {
+	for _, lack := range slices.Backward(other.unknown) {
+		asked := table.Interval{From: max(lack.From, times.From), To: min(lack.To, times.To)}
+		if len(k.unknown.Outside(asked)) > 0 {
+			return min(lack.To+1, table.Forever), true
+		}
+	}
+	return 0, false
+}
+
+func (r *Run) doubtGaps(k knowledge, entity string, times table.Interval) {
+	if len(k.some) == 0 {
+		r.doubt(blueprint.Say("No history of this has been recorded."))
+		return
+	}
+	if begins := k.some[0].From; times.From < begins {
+		r.doubt(blueprint.Say("History begins at {time}. What came before is not known.", "time", r.written(begins)))
+		times.From = begins
+	}
+	gaps := k.unknown.Outside(always).Outside(times)
+	if len(gaps) == 0 {
+		return
+	}
+	from, to := r.written(gaps[0].From), r.written(gaps[len(gaps)-1].To)
+	if c, found := k.unknown.Holding(times.From); found && times.From == times.To {
+		from, to = r.written(c.From), r.written(c.To)
+	}
+	projects := slices.DeleteFunc(slices.Sorted(maps.Keys(k.gaps)), func(project int32) bool { return !k.gaps[project].Overlaps(times) })
+	if len(projects) == 0 || len(projects) == len(k.gaps) {
+		r.doubt(blueprint.Say("History has gaps between {from} and {to}.", "from", from, "to", to))
+		return
+	}
+	r.doubt(blueprint.Say("The history of {projects} has gaps between {from} and {to}.", "projects", r.named(entity, projects), "from", from, "to", to))
+}
+
+func (r *Run) named(entity string, rows []int32) string {
+	var names []string
+	texts := records{r}.Names(table.Refs{Entity: entity, Rows: rows[:min(len(rows), namedProjects)]})
+	for _, code := range texts.Codes {
+		names = append(names, texts.Words[code])
+	}
+	if len(rows) > namedProjects {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
+}
+
+// written gives a time in a form that reads the same in any language. An open end is now.
+func (r *Run) written(instant int64) string {
+	if instant >= table.Forever-1 {
+		instant = r.input.Now.Unix()
+	}
+	return time.Unix(instant, 0).In(r.machine.Calendar.Zone).Format("2006-01-02 15:04")
+}

@@ -1,0 +1,149 @@
+package query
+
+import (
+	"math"
+	"slices"
+
+	"graft/blueprint"
+	"graft/engine/expr"
+	"graft/engine/table"
+)
+
+// Known is how much history knows of a period.
+type Known int
+
+// The degrees, from the most known to the least.
+const (
+	Wholly Known = iota
+	Partly
+	NotAtAll
+	NotYet // the period has not begun
+)
+
+// periods says how well history knows each of some groups.
+type periods struct {
+	covers   []coverage
+	timing   timing
+	unit     blueprint.Unit
+	days     table.Dates // by group; nil if the groups are not periods
+	projects []int32     // by group; nil if a group may hold several
+	count    int
+}
+
+func (p periods) known(r *Run, read needs) []Known {
+	known := make([]Known, p.count)
+	r.machine.Spend(32 * p.count * len(p.covers))
+	for _, c := range p.covers {
+		times, fields := c.times(r), c.watchedFields(r.program.catalog.History, read)
+		ofProject := map[int32]knowledge{table.NoRow: r.knowledgeOf(c.projectsOf(r).Rows, fields)}
+		ofDay := map[int32]table.Interval{table.NoDate: times}
+		for group := range known {
+			project, day := at(p.projects, group, table.NoRow), at(p.days, group, table.NoDate)
+			if _, found := ofProject[project]; !found {
+				ofProject[project] = r.knowledgeOf([]int32{project}, fields)
+			}
+			if _, found := ofDay[day]; !found {
+				ofDay[day] = p.interval(r, day)
+			}
+			known[group] = max(known[group], c.judge(ofProject[project], ofDay[day], r.input.Now.Unix()))
+		}
+	}
+	return known
+}
+
+func at(values []int32, i int, missing int32) int32 {
+	if values == nil {
+		return missing
+	}
+	return values[i]
+}
+
+// interval gives the seconds that the figures of a period depend on.
+func (p periods) interval(r *Run, day int32) table.Interval {
+	calendar := r.machine.Calendar
+	from, to := calendar.Start(day), calendar.Start(expr.PeriodStart(expr.Period(day, p.unit)+1, p.unit))-1
+	to = max(min(to, r.input.Now.Unix()), from)
+	if p.timing == atEnd {
+		from = to
+	}
+	return table.Interval{From: from, To: to}
+}
+
+func (c coverage) judge(k knowledge, times table.Interval, now int64) Known {
+	switch {
+	case times.From > now:
+		return NotYet
+	case !k.unknown.Overlaps(times):
+		return Wholly
+	case c.recorded != nil && c.recorded.Imported, times.From < times.To && k.some.Overlaps(times):
+		return Partly
+	}
+	return NotAtAll
+}
+
+// periodsOf finds, among the keys of groups, the period and the project.
+func periodsOf(covers []coverage, keys []*Expr, values []table.Column, project, count int) periods {
+	p := periods{covers: covers, count: count}
+	for i, key := range keys {
+		days, isDate := values[i].(table.Dates)
+		if isDate && key.value.timing > p.timing {
+			p.timing, p.unit, p.days = key.value.timing, key.Type.Unit, days
+		}
+	}
+	if project >= 0 {
+		p.projects = values[project].(table.Refs).Rows
+	}
+	return p
+}
+
+// withoutUnknown makes a figure missing for the groups that history does not know. Of a period
+// that is known in part, it keeps what was seen, but a zero would claim that nothing happened.
+func (p periods) withoutUnknown(r *Run, figure table.Column, read needs) table.Column {
+	if len(p.covers) == 0 {
+		return figure
+	}
+	numbers, _ := figure.(table.Numbers)
+	kept := table.Sequence(p.count)
+	for group, known := range p.known(r, read) {
+		isZero := numbers != nil && numbers[group] == 0
+		if known >= NotAtAll || known == Partly && isZero && p.days != nil {
+			kept[group] = table.NoRow
+		}
+	}
+	return r.machine.Take(figure, kept)
+}
+
+// projectKey is the position of the key that is the rows' own project, or -1.
+func (b *builder) projectKey(keys []*Expr) int {
+	if len(b.q.lineage.covers) == 0 {
+		return -1
+	}
+	return slices.IndexFunc(keys, func(key *Expr) bool { return key != nil && key.node.Kind == expr.Name && b.isOwnProject(&key.value) })
+}
+
+// Known says how well history knows each of some days, which are values of a field of a query's rows.
+// It gives nil if those are not periods of history.
+func (r *Run) Known(q *Query, field *Expr, days table.Dates) ([]Known, error) {
+	if len(q.lineage.covers) == 0 || field.value.timing == untimed {
+		return nil, nil
+	}
+	return guarded(r, q.needs, func() []Known {
+		return periodsOf(q.lineage.covers, []*Expr{field}, []table.Column{days}, -1, len(days)).known(r, q.needs)
+	})
+}
+
+// figureOf works out a figure. A sum of zero is none, if values that are not known were passed over.
+func (t *totals) figureOf(r *Run, f *figure) table.Column {
+	var result memo[table.Column]
+	values := result.get(r, func() table.Column { return t.figure(f) })
+	if f.Op != "sum" || result.doubts == 0 {
+		return values
+	}
+	sums := slices.Clone(values.(table.Numbers))
+	for group, total := range sums {
+		if total == 0 {
+			sums[group] = math.NaN()
+		}
+	}
+	return sums
+}
