@@ -1,10 +1,10 @@
-// Package locale writes values as the renderer shows them in a viewer's language, so that a search can find what is on screen.
+// Package locale writes values as the renderer shows them in a viewer's language, for searches and for reports.
 //
 // The renderer leaves that to the browser, and Go has no such library. So locales.json holds patterns that were
 // sampled from the renderer in Chromium, which has them from the Unicode CLDR. To sample them again, run
 // `go test ./renderer -run TestLocalePatterns -update-locales`.
 //
-// The texts are for searching only: digits are always 0 to 9, and where a word has several plural forms, all are written.
+// Digits are always 0 to 9. A Locale's own texts are for searching, and hold every plural form of a word. Display's are for reading.
 package locale
 
 import (
@@ -51,6 +51,7 @@ type Locale struct {
 }
 
 // Phrase holds patterns with {n} under the sign of n, and texts such as "yesterday" under their own number.
+// Where the wording depends on the number, each pattern is also under its sign and plural category, as in "+few".
 type Phrase map[string][]string
 
 // Compact writes a number in thousands, millions or the like.
@@ -158,5 +159,5 @@ func (l *Locale) InMinutes(minutes int) string {
 }
 
 func (l *Locale) relative(unit string, count int) string {
-	return l.say(l.Phrases["relative_"+unit], float64(count), 0)
+	return numbers{l, l.everyForm}.say(l.Phrases["relative_"+unit], float64(count), 0)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"graft/engine/decimal"
 )
@@ -13,6 +15,16 @@ import (
 // Number writes n in one of the renderer's formats. Beside that it writes the figure as people type it:
 // without its thousands apart, and with a decimal point.
 func (l *Locale) Number(n float64, format string) string {
+	return numbers{l, l.everyForm}.write(n, format)
+}
+
+// numbers knows the renderer's formats. put writes n, whose digits are given without a sign, in a phrase.
+type numbers struct {
+	*Locale
+	put func(phrase Phrase, n float64, digits string) string
+}
+
+func (l numbers) write(n float64, format string) string {
 	name, code, _ := strings.Cut(format, ":")
 	switch name {
 	case "id":
@@ -50,23 +62,30 @@ var bare = Phrase{"+": {"{n}"}, "-": {"-{n}"}}
 func magnitude(n float64) int { return len(decimal.Text(math.Trunc(math.Abs(n)))) - 1 }
 
 // say rounds n to at most so many decimals and puts it in a phrase.
-func (l *Locale) say(phrase Phrase, n float64, decimals int) string {
+func (l numbers) say(phrase Phrase, n float64, decimals int) string {
 	n = decimal.Round(n, decimals)
 	return l.put(phrase, n, decimal.Text(math.Abs(n)))
 }
 
-// put writes n, whose digits are given without a sign, in each of a phrase's forms.
-func (l *Locale) put(phrase Phrase, n float64, digits string) string {
-	sign, patterns := "", phrase["+"]
+// signOf is the key of n's patterns in a phrase.
+func signOf(n float64) string {
 	if n < 0 {
-		sign, patterns = "-", phrase["-"]
+		return "-"
 	}
-	if own, has := phrase[sign+digits]; has {
+	return "+"
+}
+
+// ownKey is the key of the texts that stand for one number alone, such as "yesterday".
+func ownKey(n float64, digits string) string { return strings.TrimPrefix(signOf(n), "+") + digits }
+
+// everyForm writes a number in each of a phrase's forms.
+func (l *Locale) everyForm(phrase Phrase, n float64, digits string) string {
+	if own := phrase[ownKey(n, digits)]; own != nil {
 		return strings.Join(own, " ")
 	}
 	figures := slices.Compact([]string{l.grouped(digits), strings.Replace(digits, ".", l.Point, 1), digits})
 	var texts []string
-	for _, pattern := range patterns {
+	for _, pattern := range phrase[signOf(n)] {
 		for _, figure := range figures {
 			texts = append(texts, fill(pattern, "{n}", figure))
 		}
@@ -93,16 +112,19 @@ func CurrencyDecimals(code string) int {
 	return 2
 }
 
-func (l *Locale) money(n float64, code string) string {
+func (l numbers) money(n float64, code string) string {
 	decimals := CurrencyDecimals(code)
 	n = decimal.Round(n, decimals)
-	amounts := l.put(l.Phrases["money"], n, strconv.FormatFloat(math.Abs(n), 'f', decimals, 64))
 	symbol := cmp.Or(l.Currencies[code], code)
-	// A symbol may stand closer to its amount than a code does.
-	return strings.ReplaceAll(amounts+" "+strings.ReplaceAll(amounts, "{currency} ", "{currency}"), "{currency}", symbol)
+	// A sign may stand closer to its amount than letters do.
+	phrase := l.Phrases["money_sign"]
+	if last, _ := utf8.DecodeLastRuneInString(symbol); unicode.IsLetter(last) {
+		phrase = l.Phrases["money"]
+	}
+	return strings.ReplaceAll(l.put(phrase, n, strconv.FormatFloat(math.Abs(n), 'f', decimals, 64)), "{currency}", symbol)
 }
 
-func (l *Locale) compact(n float64) string {
+func (l numbers) compact(n float64) string {
 	formFor := func(n float64) Compact { return l.Compact[min(magnitude(n), len(l.Compact)-1)] }
 	unit := formFor(n).Unit
 	form := formFor(decimal.Round(n/unit, 1) * unit) // 999,960 is 1M
@@ -115,7 +137,7 @@ var timeUnits = []struct {
 }{{"duration_day", 86_400}, {"duration_hour", 3600}, {"duration_minute", 60}, {"duration_second", 1}}
 
 // duration writes the largest unit that fits, and what remains of the next.
-func (l *Locale) duration(seconds float64) string {
+func (l numbers) duration(seconds float64) string {
 	rest, first := math.Round(math.Abs(seconds)), 0
 	if rest == 0 {
 		return l.say(l.Phrases["duration_second"], 0, 0)

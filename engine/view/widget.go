@@ -39,6 +39,8 @@ type Widget struct {
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Supplied is the date of the rows, when they came from the agent and not from an app.
 	Supplied string `json:"supplied,omitempty"`
+	// Search is what the viewer narrowed the rows by, for a report to say.
+	Search string `json:"-"`
 
 	Fields []Field `json:"fields"`
 	Rows   []Row   `json:"rows"`

@@ -54,6 +54,7 @@ func (w *Widget) Evaluate(env Env) (view.Widget, bool) {
 		}
 		return w.evaluate(c, out)
 	})
+	out.Search = env.States[spec.ID].Search
 	if out.State == view.Ready && out.Total == 0 {
 		out.Message = spec.Empty
 	}

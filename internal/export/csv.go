@@ -1,12 +1,14 @@
 package export
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
 	"strings"
 
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 // CSV writes a widget that was evaluated with all its rows. It refuses one that is not whole.
@@ -19,9 +21,12 @@ func CSV(out io.Writer, w view.Widget) error {
 	case len(w.Rows) < w.Total:
 		return fmt.Errorf("%s gave %d of its %d rows", w.ID, len(w.Rows), w.Total)
 	}
-	records := [][]string{labels(w.Fields)}
+	records := [][]string{xslices.Map(w.Fields, func(field view.Field) string { return field.Label })}
 	for i, row := range w.Rows {
-		records = append(records, cells(w.Fields, row, markAt(w.Marks, i), plain))
+		namesakes := markAt(w.Marks, i).Labels
+		records = append(records, xslices.Map(w.Fields, func(field view.Field) string {
+			return cmp.Or(namesakes[field.Name], plain(row[field.Name], field))
+		}))
 	}
 	for r, record := range records {
 		for c, cell := range record {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"graft/engine/view"
-	"graft/internal/xslices"
 )
 
 // markdown lays a view out as GitHub-flavoured Markdown.
@@ -55,9 +54,29 @@ func (m *markdown) paragraph(lines ...string) {
 	}
 }
 
-func (m *markdown) grid(g Grid) {
-	rows := xslices.Map(g.Rows, func(row []string) []string { return xslices.Map(row, escapeInline) })
-	m.WriteString(markdownTable(rows, g.Right) + "\n\n")
+func (m *markdown) note(text string) { m.paragraph(text) }
+
+func (m *markdown) failure(text string) { m.paragraph(text) }
+
+func (m *markdown) drawing(view.Widget) bool { return false }
+
+func (m *markdown) table(rows table) {
+	grid := rows.grid(markdownPart, func(tone view.Tone) string { return toneDots[tone] })
+	m.WriteString(markdownTable(grid.Rows, grid.Right) + "\n\n")
+}
+
+func markdownPart(p part) string {
+	if p.link == "" {
+		return escapeInline(p.text)
+	}
+	return markdownLink(escapeInline(p.text), p.link)
+}
+
+// hrefEscapes leaves nothing that would end an address, or a table's cell.
+var hrefEscapes = strings.NewReplacer("<", "%3C", ">", "%3E", `\`, "%5C", "(", "%28", ")", "%29", " ", "%20", "|", "%7C", "`", "%60")
+
+func markdownLink(words, href string) string {
+	return "[" + words + "](" + hrefEscapes.Replace(Inert(href)) + ")"
 }
 
 func (m *markdown) verbatim(text string) {
@@ -87,10 +106,8 @@ func (m *markdown) untitled(w view.Widget, isFirst bool) {
 // toneDots stand for the page's colours. What is muted there is plain here.
 var toneDots = map[view.Tone]string{view.Danger: " 🔴", view.Warning: " 🟠", view.Success: " 🟢", view.Info: " 🔵", view.Accent: " 🟣"}
 
-func (m *markdown) tone(tone view.Tone) string { return toneDots[tone] }
-
-func (m *markdown) prose(nodes []view.Node, value func(view.Node) string) {
-	m.WriteString(proseWriter{escape: escapeInline, value: value, rendered: true}.blocks(nodes) + "\n\n")
+func (m *markdown) prose(nodes []view.Node, value func(view.Node) cell) {
+	m.WriteString(proseWriter{escape: escapeInline, value: value, rendered: true, links: true}.blocks(nodes) + "\n\n")
 }
 
 func markdownTable(rows [][]string, right map[int]bool) string {

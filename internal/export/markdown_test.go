@@ -33,10 +33,10 @@ func report(t *testing.T) view.View {
 func TestMarkdownIsReadyToPaste(t *testing.T) {
 	want := strings.Join([]string{
 		"# Test",
-		"- Fix the login form - `a_b`. **Due**. 2027\n- Write the changelog - `a_b`. **Due**. 2027",
+		"- [Fix the login form](https://tracker.example/task/1) - `a_b`. **Due**. 2027\n- [Write the changelog](https://tracker.example/task/2) - `a_b`. **Due**. 2027",
 		"---",
 		"| ID | Title | Description | Depends on |\n| --: | --- | --- | --- |\n" +
-			"| #1 | Fix the login form 🔴 | Fails on Safari. See https://example.org/bug | – |\n| #2 | Write the changelog | – | Fix the login form |",
+			"| #1 | [Fix the login form](https://tracker.example/task/1) 🔴 | Fails on Safari. See https://example.org/bug | – |\n| #2 | [Write the changelog](https://tracker.example/task/2) | – | [Fix the login form](https://tracker.example/task/1) |",
 		"## Decisions", "Agreed on R&D_2:  \n\\- ship it", `Ask \<Bo>.`,
 		"## Steps", "- [ ] Freeze\n- [ ] \\# Tag",
 		"## Launch", "Go or wait?", "- [ ] Go\n- [x] Wait",

@@ -12,15 +12,16 @@ import (
 // proseWriter writes a text widget's tree back as Markdown, which also reads well unrendered.
 type proseWriter struct {
 	escape func(string) string
-	value  func(view.Node) string
+	value  func(view.Node) cell
 	// rendered says that the text will be read as Markdown, so a line must not begin like a heading or a list.
 	rendered bool
+	// links says that a value leads to its record.
+	links bool
 }
 
 var (
 	inlineMarks = map[view.NodeKind]string{view.NodeEmphasis: "*", view.NodeStrong: "**", view.NodeStrike: "~~"}
 	inlineKinds = []view.NodeKind{view.NodeText, view.NodeEmphasis, view.NodeStrong, view.NodeStrike, view.NodeCode, view.NodeLink}
-	hrefEscapes = strings.NewReplacer("<", "%3C", ">", "%3E", `\`, "%5C")
 )
 
 func (p proseWriter) blocks(nodes []view.Node) string {
@@ -31,16 +32,25 @@ func (p proseWriter) blocks(nodes []view.Node) string {
 		if p.rendered && strings.TrimSpace(line) == "" && (node.Kind == view.NodeText || node.Kind == view.NodeValue) {
 			written = escapeBlockStart(written)
 		}
+		// An exclamation mark before a link would make it an image.
+		if before := out.String(); p.rendered && strings.HasSuffix(before, "!") && strings.HasPrefix(written, "[") {
+			out.Reset()
+			out.WriteString(strings.TrimSuffix(before, "!") + `\!`)
+		}
 		out.WriteString(written)
 	}
 	return strings.Trim(out.String(), "\n")
 }
 
 func (p proseWriter) node(n view.Node) string {
+	p.links = p.links && n.Kind != view.NodeLink
 	inner := p.escape(n.Text) + p.blocks(n.Children)
 	switch n.Kind {
 	case view.NodeValue:
-		return p.escape(p.value(n))
+		if p.links {
+			return p.value(n).join(markdownPart)
+		}
+		return p.escape(p.value(n).text())
 	case view.NodeParagraph:
 		return inner + "\n\n"
 	case view.NodeHeading:
@@ -63,7 +73,7 @@ func (p proseWriter) node(n view.Node) string {
 	case view.NodeBreak:
 		return "  \n"
 	case view.NodeLink:
-		return "[" + inner + "](<" + hrefEscapes.Replace(Inert(n.Href)) + ">)"
+		return markdownLink(inner, n.Href)
 	case view.NodeTable:
 		return p.table(n) + "\n\n"
 	default:

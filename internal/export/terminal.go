@@ -23,7 +23,16 @@ func (t *terminal) paragraph(lines ...string) {
 	t.WriteString("\n")
 }
 
-func (t *terminal) grid(g Grid) { t.WriteString(g.String() + "\n") }
+func (t *terminal) note(text string) { t.paragraph(text) }
+
+func (t *terminal) failure(text string) { t.paragraph(text) }
+
+func (t *terminal) drawing(view.Widget) bool { return false }
+
+func (t *terminal) table(rows table) {
+	grid := rows.grid(func(p part) string { return p.text }, func(tone view.Tone) string { return " [" + string(tone) + "]" })
+	t.WriteString(grid.String() + "\n")
+}
 
 func (t *terminal) verbatim(text string) {
 	t.WriteString(indent(InertLines(text), "  ", "  ") + "\n\n")
@@ -33,9 +42,7 @@ func (t *terminal) list(items []listItem) { t.WriteString(bullets(items, Inert))
 
 func (t *terminal) untitled(w view.Widget, _ bool) { t.heading(2, inTab(w, w.ID)) }
 
-func (t *terminal) tone(tone view.Tone) string { return " [" + string(tone) + "]" }
-
-func (t *terminal) prose(nodes []view.Node, value func(view.Node) string) {
+func (t *terminal) prose(nodes []view.Node, value func(view.Node) cell) {
 	t.WriteString(proseWriter{escape: Inert, value: value}.blocks(nodes) + "\n\n")
 }
 

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"graft/engine/locale"
 	"graft/engine/value"
 	"graft/engine/view"
-	"graft/internal/xslices"
 )
 
 const (
@@ -107,38 +105,11 @@ func readableTime(at time.Time, format string) string {
 	}
 }
 
-// cells writes one row, telling apart records that share a name.
-func cells(fields []view.Field, row view.Row, mark view.Mark, write func(any, view.Field) string) []string {
-	written := make([]string, len(fields))
-	for i, field := range fields {
-		if written[i] = mark.Labels[field.Name]; written[i] == "" {
-			written[i] = write(row[field.Name], field)
-		}
-	}
-	return written
-}
-
-// readableCells is cells for a person, who gets a formatted text without its marks.
-func readableCells(fields []view.Field, row view.Row, mark view.Mark) []string {
-	written := cells(fields, row, mark, readable)
-	for i, field := range fields {
-		if nodes := mark.Rich[field.Name]; nodes != nil {
-			written[i] = strings.Join(strings.Fields(words(nodes)), " ")
-		}
-		written[i] = cmp.Or(written[i], emptyCell)
-	}
-	return written
-}
-
 func markAt(marks []view.Mark, row int) view.Mark {
 	if row < len(marks) {
 		return marks[row]
 	}
 	return view.Mark{}
-}
-
-func labels(fields []view.Field) []string {
-	return xslices.Map(fields, func(field view.Field) string { return field.Label })
 }
 
 // recordFields leads with the id where rows show their record's name and not its id.

@@ -138,6 +138,9 @@ func (k keys) addGo(source []byte) error {
 		if call, ok := node.(*ast.CallExpr); ok && slices.Contains(speakers, nameOf(call)) && len(call.Args) > 0 {
 			k.add(textOf(call.Args[0]))
 		}
+		if call, ok := node.(*ast.CallExpr); ok && nameOf(call) == "Plural" && len(call.Args) > 2 && textOf(call.Args[2]) != "" {
+			k[textOf(call.Args[2])] = true
+		}
 		if !slices.Contains(wordHolders, nameOf(node)) {
 			continue
 		}

@@ -10,16 +10,19 @@
       .replace(/\s/g, " ");
   const range = (count, first = 0) => Array.from({ length: count }, (_, i) => first + i);
   const two = (n) => String(n).padStart(2, "0");
+  const plurals = new Intl.PluralRules(tag);
   const NUMBER = /\d+(?:[.,٫٬'’ ]\d+)*/;
 
   /** Keeps each pattern under the sample's sign, and a text with no number in it, such as "yesterday", under the sample. */
   const phrase = (samples, write) => {
-    const forms = {};
+    const [forms, byCategory] = [{}, {}];
     for (const n of samples) {
       const text = plain(write(n));
       const key = NUMBER.test(text) ? (n < 0 ? "-" : "+") : String(n);
       forms[key] = [...new Set([...(forms[key] ?? []), text.replace(NUMBER, "{n}")])];
+      if (NUMBER.test(text)) byCategory[key + plurals.select(n)] ??= [text.replace(NUMBER, "{n}")];
     }
+    if (forms["+"]?.length > 1) Object.assign(forms, byCategory);
     return forms;
   };
   const signed = (samples) => samples.flatMap((n) => (n === 0 ? [0] : [n, -n]));
@@ -33,6 +36,7 @@
     hours: amounts("hours"),
     days: amounts("days"),
     money: phrase([5, -5], (n) => format.number(n, "money:XTS").replace("XTS", "{currency}")),
+    money_sign: phrase([5, -5], (n) => format.number(n, "money:EUR").replace(/€|EUR/, "{currency}")),
     duration_day: scaled("duration", 86400, COUNTS),
     duration_hour: scaled("duration", 3600, COUNTS),
     duration_minute: scaled("duration", 60, COUNTS),
