@@ -6,15 +6,31 @@ package history
 
 import "graft/blueprint"
 
-// Log is the recorded past of some projects of one installation. All times are Unix seconds.
+// Log is the recorded past of some tasks of one installation. All times are Unix seconds, on the app's clock.
 type Log struct {
-	// Version differs whenever anything else does.
-	Version string
+	// Head is as it was when the rest was read. Store.Add ignores it.
+	Head    *Head
 	Tasks   []Task  // by key
-	Events  []Event // by time, then in the order in which they happened
+	Events  []Event // by task, then in the order in which they happened
 	Watched []Span
-	Names   []Name
+	Names   []Name // only for Store.Add; the Head has those that are stored
 	Time    []TimeEntry
+}
+
+// Head is all that is recorded of an installation apart from its tasks.
+type Head struct {
+	// Epoch changes whenever a task is removed. Revision rises with every write.
+	Epoch    string
+	Revision int64
+	// Watched has the spans of whole projects.
+	Watched []Span
+	// Unwatched has times that are not known, whatever another span says. A zero Project stands for all, and so do nil Fields.
+	Unwatched []Span
+	// Ends says how far the spans that follow a project's reads have got.
+	Ends map[string]int64
+	// Began has the projects that took the id of an earlier one. What happened under that id until then is not theirs.
+	Began map[blueprint.ID]int64
+	Names []Name
 }
 
 // Key stands for one task from its creation to its deletion. An app may give a deleted task's id to a new task.
@@ -24,6 +40,7 @@ type Key int64
 type Task struct {
 	Key     Key
 	ID      blueprint.ID
+	Created int64
 	Deleted bool
 	// Values is by the catalog's field name, project included. A field that was never read is left out.
 	Values map[string]Value
@@ -73,6 +90,8 @@ type Event struct {
 	// is known to have held, and the value is unknown between the two. It equals At in an exact event.
 	Since, At int64
 	By        blueprint.ID // zero if unknown
+	// Audience is empty unless only some people may know of the event, as with a restricted comment.
+	Audience string
 }
 
 // Exact says that At is when the event happened.
@@ -86,6 +105,8 @@ type Span struct {
 	// Fields has Existence if no task can have come or gone unrecorded.
 	Fields   []string
 	From, To int64
+	// Follows is set while reads still find the task unchanged. The span then lasts until Head.Ends[Follows], if that is later than To.
+	Follows string
 }
 
 // Existence stands among a span's fields for the coming and going of tasks.
