@@ -59,7 +59,7 @@ func safeLink(link string) string {
 }
 
 var (
-	markdownSign = regexp.MustCompile("[\\\\`*_~|\\[\\]()<>#$]")
+	markdownSign = regexp.MustCompile("[\\\\`*_~|\\[\\]()<>#$&]")
 	// listStart matches the opening of a list, a rule or a heading's underline, up to its sign.
 	listStart = regexp.MustCompile(`^(?:([-+=])|\d+(\.) )`)
 )

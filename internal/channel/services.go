@@ -68,7 +68,7 @@ func slackRequest(s Settings, m Message) request {
 // It splits a post at 16,383 characters, or at 4,000 on an old database.
 var mattermostMarkup = markup{
 	escape: func(text string) string {
-		return strings.NewReplacer("&", "&amp;", `\<`, "&lt;", `\>`, "&gt;").Replace(escapeMarkdown(text))
+		return strings.NewReplacer(`\&`, "&amp;", `\<`, "&lt;", `\>`, "&gt;").Replace(escapeMarkdown(text))
 	},
 	bold: boldMarkdown, link: func(label, address string) string { return "[" + label + "](" + address + ")" },
 	newline: "\n", limit: 4000, maxRows: chatRows, length: utf16Length,
