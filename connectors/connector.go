@@ -66,6 +66,8 @@ type Reading struct {
 	Answered time.Time
 	// Trouble is why the last Sync, in any process, failed; empty when it did not.
 	Trouble string
+	// Warning tells of a fault in the set-up that the owner should mend, though the data is right. It is usually nil.
+	Warning *blueprint.Message
 	// Progress is nil unless something needed is still unread.
 	Progress *view.Progress
 }

@@ -1958,7 +1958,7 @@ var explanations = {
   old: () => t("This Hermes Desktop is too old to show features in its Browser. Update to 0.23, or run graft serve.")
 };
 var attached = ["asking", "configured", "none", "other"];
-function Connection({ connection: { app, connected, account, link, trouble } }) {
+function Connection({ connection: { app, connected, account, link, trouble, warning } }) {
   const { browser } = usePlugin().profile;
   const { status, error } = useStore(browser);
   const [checking, setChecking] = useState(false);
@@ -1968,7 +1968,7 @@ function Connection({ connection: { app, connected, account, link, trouble } }) 
     setChecking(false);
   };
   if (!connected) return /* @__PURE__ */ jsx2("p", { class: "pane-card pane-advice", children: trouble ?? t("No app connected") });
-  const problem = error ?? trouble;
+  const problem = error ?? trouble ?? (warning && say(warning));
   return /* @__PURE__ */ jsxs2("div", { class: "pane-card pane-stack", "data-status": status, children: [
     /* @__PURE__ */ jsxs2("div", { class: "pane-row", children: [
       /* @__PURE__ */ jsx2("span", { class: "pane-dot", "data-tone": problem ? "danger" : status === "configured" ? "success" : "muted" }),
@@ -2971,6 +2971,9 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .owner code {
   font-family: ui-monospace, monospace;
   font-size: 0.9em;
+}
+.owner-warning {
+  margin: 12px;
 }
 .owner-header {
   display: flex;

@@ -78,6 +78,9 @@ func (e evaluation) repeat(ctx context.Context, evaluate evaluator, fetch fetche
 func (e evaluation) answer(ctx context.Context, freshness connectors.Freshness, evaluate evaluator) error {
 	limited, cancel := context.WithTimeout(ctx, silenceLimit)
 	defer cancel()
+	if err := e.syncIfLoading(limited, freshness); err != nil && limited.Err() == nil {
+		return err
+	}
 	_, err := e.repeat(ctx, evaluate, func(need connectors.Need, unread bool) (bool, error) {
 		if !unread || limited.Err() != nil {
 			return false, nil //nolint:nilerr // out of time, the answer says what is unread
@@ -89,6 +92,18 @@ func (e evaluation) answer(ctx context.Context, freshness connectors.Freshness, 
 		return true, err
 	})
 	return err
+}
+
+// syncIfLoading is for a cache that lacks more than details. An app may hold it all back until it has checked the person's access.
+func (e evaluation) syncIfLoading(ctx context.Context, freshness connectors.Freshness) error {
+	if e.app.Unavailable != nil {
+		return e.app.Unavailable
+	}
+	reading, err := e.cacheStatus(ctx, e.need())
+	if err != nil || len(reading.Snapshot.Loading) == 0 {
+		return err
+	}
+	return e.app.Sync(ctx, e.need(), freshness)
 }
 
 func (e evaluation) input(ctx context.Context) (engine.Input, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"graft/blueprint"
 	"graft/connectors"
 )
 
@@ -22,6 +23,8 @@ type Status struct {
 	AsOf   *time.Time `json:"as_of,omitempty"`
 	// Trouble is what to do before Graft can read, or why the last read failed.
 	Trouble string `json:"trouble,omitempty"`
+	// Warning is a fault in the set-up that does not keep Graft from reading.
+	Warning *blueprint.Message `json:"warning,omitempty"`
 }
 
 // Status answers from what is kept, without calling the app.
@@ -38,7 +41,7 @@ func (s Agent) Status(ctx context.Context) Status {
 		status.Trouble = err.Error()
 		return status
 	}
-	status.Trouble, status.Locale = reading.Trouble, reading.Snapshot.Locale
+	status.Trouble, status.Warning, status.Locale = reading.Trouble, reading.Warning, reading.Snapshot.Locale
 	if reading.Snapshot.Zone != nil {
 		status.Zone = reading.Snapshot.Zone.String()
 	}

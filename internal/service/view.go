@@ -132,6 +132,9 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 	result.Timings.EvaluateMS = milliseconds(took)
 	result.AsOf, result.Trouble, result.Progress = instant(reading.AsOf, zoneOf(reading.Snapshot)), reading.Trouble, reading.Progress
 	result.Stale = result.AsOf != nil && unchecked(reading)
+	if reading.Warning != nil {
+		result.Warnings = append([]string{reading.Warning.Text}, result.Warnings...)
+	}
 	return result, nil
 }
 

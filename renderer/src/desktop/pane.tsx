@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { KeyboardEvent } from "react";
 import type { Overview } from "../generated/owner";
 import type { Status } from "../generated/service";
-import { plural, t } from "../i18n";
+import { plural, say, t } from "../i18n";
 import { ChannelAlert } from "../owner/channels/channels";
 import { acting, type Owner, OwnerContext, type ReviseProps } from "../owner/context";
 import { sectionTitles } from "../owner/header";
@@ -193,7 +193,7 @@ const explanations: Record<BrowserStatus, (address: string) => string> = {
 const attached: BrowserStatus[] = ["asking", "configured", "none", "other"];
 
 /** The account, and whether its features are in the Browser. */
-function Connection({ connection: { app, connected, account, link, trouble } }: { connection: Status }) {
+function Connection({ connection: { app, connected, account, link, trouble, warning } }: { connection: Status }) {
   const { browser } = usePlugin().profile;
   const { status, error } = useStore(browser);
   const [checking, setChecking] = useState(false);
@@ -203,7 +203,7 @@ function Connection({ connection: { app, connected, account, link, trouble } }: 
     setChecking(false);
   };
   if (!connected) return <p class="pane-card pane-advice">{trouble ?? t("No app connected")}</p>;
-  const problem = error ?? trouble;
+  const problem = error ?? trouble ?? (warning && say(warning));
   return (
     <div class="pane-card pane-stack" data-status={status}>
       <div class="pane-row">

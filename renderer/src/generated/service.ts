@@ -34,4 +34,5 @@ export type Status = {
   locale?: string;
   as_of?: string;
   trouble?: string;
+  warning?: blueprint.Message;
 };

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { useIsWarnedOf } from "../feature/notices";
 import type { Overview } from "../generated/owner";
-import { t } from "../i18n";
+import { say, t } from "../i18n";
 import { Themed } from "../theme";
 import { Board } from "./board/board";
 import { Outbox } from "./board/outbox";
@@ -60,6 +60,11 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
       <OwnerContext.Provider value={owner}>
         <div class="owner" onClickCapture={stopSecondClick}>
           <Header sections={sections} current={shown.section} />
+          {overview.connection.warning && (
+            <div class="owner-warning graft-alert" data-tone="warning" role="status">
+              {say(overview.connection.warning)}
+            </div>
+          )}
           {shown.section !== "channels" && <ChannelAlert />}
           <main class="owner-main">
             {Screen ? <Screen id={shown.id} /> : <Board id={shown.id} outbox={outbox} paneLink={paneLink} />}

@@ -1,0 +1,4 @@
+package rpc
+
+// ReadableProcedures lets a test try each of them.
+var ReadableProcedures = readable
