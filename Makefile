@@ -37,7 +37,8 @@ generate: renderer/node_modules
 	.ci/notices.sh bundled >NOTICES.md
 	go test ./internal/testkit/hermestest -run Schemas -update
 
-# Needs Node, Chromium and a quiet machine. KANBOARD=ADDRESS, with GRAFT_KANBOARD_USER and _TOKEN, also times reading a real one.
+# Needs Node, Chromium and a quiet machine. KANBOARD=ADDRESS, with GRAFT_KANBOARD_USER, _TOKEN and _READER_TOKEN,
+# also measures reading a real one. It must be only for testing.
 bench: build renderer/node_modules
 	npm ci --prefix bench/engine
 	go run ./bench/engine

@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"graft/bench/server"
 	"graft/internal/api/page"
 )
 
@@ -66,11 +68,13 @@ func (b bench) measure(ctx context.Context, g greedy, request func(id string) pa
 		return r, err
 	}
 	defer os.RemoveAll(home)
-	s, err := startServer(ctx, b.binary, home, b.tasks)
+	command := exec.CommandContext(ctx, b.binary, "serve", fmt.Sprint("--sample=", b.tasks))
+	command.Env = append(os.Environ(), "GRAFT_HOME="+home)
+	s, err := server.Start(command)
 	if err != nil {
 		return r, err
 	}
-	defer s.stop()
+	defer s.Stop()
 	seeModest, err := open(ctx, s, modest, viewOf, "")
 	if err != nil {
 		return r, err
@@ -88,7 +92,7 @@ func (b bench) measure(ctx context.Context, g greedy, request func(id string) pa
 	if r.beside, err = b.slowestBeside(seeModest, seeGreedy); err != nil {
 		return r, err
 	}
-	r.peakMB, err = s.peakMB()
+	r.peakMB, err = s.PeakMB()
 	return r, err
 }
 
@@ -96,8 +100,8 @@ func (b bench) measure(ctx context.Context, g greedy, request func(id string) pa
 type timedView func() (time.Duration, error)
 
 // open saves a feature and reads its data. Viewing it then fails unless it gets that refusal, or none if that is empty.
-func open(ctx context.Context, s *server, document string, request func(id string) page.Request, refusal string) (timedView, error) {
-	id, err := s.save(ctx, document)
+func open(ctx context.Context, s *server.Server, document string, request func(id string) page.Request, refusal string) (timedView, error) {
+	id, err := s.Save(ctx, document)
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +111,12 @@ func open(ctx context.Context, s *server, document string, request func(id strin
 			asked.Views[i].Viewer.Tab = rand.Text() // so that no earlier view can answer it
 		}
 		started := time.Now()
-		answer, err := s.answer(ctx, asked)
+		answer, err := s.Answer(ctx, asked)
 		if err == nil && ((answer == "") != (refusal == "") || !strings.Contains(answer, refusal)) {
 			err = fmt.Errorf("%s answered %q, not %q", id, answer, refusal)
 		}
 		return time.Since(started), err
-	}, s.load(ctx, id)
+	}, s.Load(ctx, id)
 }
 
 func (b bench) slowestBeside(seeModest, seeGreedy timedView) (slowest time.Duration, err error) {

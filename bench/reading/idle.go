@@ -6,95 +6,110 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path/filepath"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"graft/blueprint"
-	"graft/connectors"
-	"graft/connectors/kanboard"
-	"graft/engine"
-	"graft/internal/store"
 )
 
-const (
-	idleViews = 4
-	idleBeat  = time.Second
-)
+const idleTabs = 4
 
-// counter notes when each call, batched or not, is sent.
-type counter struct {
-	mu    sync.Mutex
-	times []time.Time
+// meter stands between Graft and Kanboard. The time until a reply is whole bounds the processor time that it took.
+type meter struct {
+	kanboard http.Handler
+
+	mu     sync.Mutex
+	logins []time.Time // one for each call with the personal token, batched or not
+	busy   time.Duration
 }
 
-func (c *counter) RoundTrip(request *http.Request) (*http.Response, error) {
-	body, err := io.ReadAll(request.Body)
+func (m *meter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
 	if err != nil {
-		return nil, err
+		return
 	}
-	c.mu.Lock()
-	c.times = append(c.times, slices.Repeat([]time.Time{time.Now()}, bytes.Count(body, []byte(`"method"`)))...)
-	c.mu.Unlock()
-	request = request.Clone(request.Context())
-	request.Body = io.NopCloser(bytes.NewReader(body))
-	return http.DefaultTransport.RoundTrip(request)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	started, reply := time.Now(), httptest.NewRecorder()
+	m.kanboard.ServeHTTP(reply, r)
+
+	m.mu.Lock()
+	m.busy += time.Since(started)
+	if name, _, _ := r.BasicAuth(); name != "jsonrpc" {
+		m.logins = append(m.logins, slices.Repeat([]time.Time{started}, bytes.Count(body, []byte(`"method"`)))...)
+	}
+	m.mu.Unlock()
+	for name, values := range reply.Header() {
+		w.Header()[name] = values
+	}
+	w.WriteHeader(reply.Code)
+	_, _ = reply.Body.WriteTo(w) // Graft may have hung up
 }
 
-func (c *counter) busiestMinute() (most int) {
+// take gives what was measured since the last call.
+func (m *meter) take() (loginsInBusiestMinute int, busy time.Duration) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	slices.SortFunc(m.logins, time.Time.Compare)
 	first := 0
-	for last, at := range c.times {
-		for at.Sub(c.times[first]) > time.Minute {
+	for last, at := range m.logins {
+		for at.Sub(m.logins[first]) >= time.Minute {
 			first++
 		}
-		most = max(most, last-first+1)
+		loginsInBusiestMinute = max(loginsInBusiestMinute, last-first+1)
 	}
-	return most
+	busy, m.busy, m.logins = m.busy, 0, nil
+	return loginsInBusiestMinute, busy
 }
 
-// printIdle keeps several views open, each with a connector of its own, so that they share only files as processes do.
-func (b bench) printIdle(ctx context.Context, spec []byte, home string, length time.Duration) error {
-	need, err := needOf(spec)
+// idleViews measures what an open release room costs Kanboard while nothing changes.
+func (b bench) idleViews(ctx context.Context) error {
+	direct, err := url.Parse(b.user.url)
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(ctx, home)
-	if err != nil {
-		return err
+	m := &meter{kanboard: httputil.NewSingleHostReverseProxy(direct)}
+	metered := httptest.NewServer(m)
+	defer metered.Close()
+	b.user.url = metered.URL
+
+	fmt.Printf("| %d idle tabs for %v | Most personal-token calls in a minute | Kanboard's time, of one core |\n|---|--:|--:|\n", idleTabs, b.idle)
+	for _, mode := range b.modes {
+		if err := b.idleView(ctx, mode, m); err != nil {
+			return err
+		}
 	}
-	defer db.Close()
-	var calls counter
-	var views errgroup.Group
-	options := kanboard.Options{Account: b.account, DB: db, Transport: &calls, CacheDir: filepath.Join(home, "cache"), LockDir: filepath.Join(home, "locks")}
-	for range idleViews {
-		views.Go(func() error { return watch(ctx, options, need, length) })
-	}
-	if err := views.Wait(); err != nil {
-		return err
-	}
-	fmt.Printf("\n%d open views for %v with nothing changing: %d calls, at most %d in any minute.\n", idleViews, length, len(calls.times), calls.busiestMinute())
 	return nil
 }
 
-func needOf(spec []byte) (connectors.Need, error) {
-	document, err := blueprint.Read(spec)
+func (b bench) idleView(ctx context.Context, mode mode, m *meter) error {
+	graft, err := b.install(mode)
 	if err != nil {
-		return connectors.Need{}, err
+		return err
 	}
-	plan, err := engine.Compile(document, kanboard.Catalog())
+	view, err := graft.open(ctx, releaseRoom)
 	if err != nil {
-		return connectors.Need{}, err
+		return err
 	}
-	return connectors.Need{Fields: plan.Fields()}, nil
-}
-
-func watch(ctx context.Context, options kanboard.Options, need connectors.Need, length time.Duration) error {
-	source, err := kanboard.Open(options)
-	for end := time.Now().Add(length); err == nil && time.Now().Before(end); time.Sleep(idleBeat) {
-		err = source.Sync(ctx, need, connectors.Poll)
+	defer view.Stop()
+	m.take()
+	started := time.Now()
+	var tabs errgroup.Group
+	for range idleTabs {
+		tabs.Go(func() (err error) {
+			for err == nil && time.Since(started) < b.idle {
+				_, err = view.poll(ctx)
+			}
+			return err
+		})
 	}
-	return err
+	if err := tabs.Wait(); err != nil {
+		return err
+	}
+	logins, busy := m.take()
+	fmt.Printf("| With the %s token | %d | %.1f%% |\n", mode, logins, 100*busy.Seconds()/time.Since(started).Seconds())
+	return nil
 }

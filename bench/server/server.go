@@ -1,4 +1,5 @@
-package main
+// Package server lets a benchmark run `graft serve`, and ask it for views as a page does.
+package server
 
 import (
 	"bufio"
@@ -18,16 +19,17 @@ import (
 	"graft/internal/api/page"
 )
 
-// server is a `graft serve` process on sample data, reached through its owner pane.
-type server struct {
+// Server is a running process, reached through its owner pane.
+type Server struct {
 	process *exec.Cmd
 	api     string
 	secret  string
 }
 
-func startServer(ctx context.Context, binary, home string, tasks int) (*server, error) {
-	s := &server{process: exec.CommandContext(ctx, binary, "serve", fmt.Sprint("--sample=", tasks), "--port", "0", "--pane-port", "0")}
-	s.process.Env = append(os.Environ(), "GRAFT_HOME="+home)
+// Start runs a `graft serve` command on free ports.
+func Start(command *exec.Cmd) (*Server, error) {
+	command.Args = append(command.Args, "--port", "0", "--pane-port", "0")
+	s := &Server{process: command}
 	output, err := s.process.StdoutPipe()
 	if err != nil {
 		return nil, err
@@ -45,17 +47,18 @@ func startServer(ctx context.Context, binary, home string, tasks int) (*server, 
 			return s, nil
 		}
 	}
-	s.stop()
+	s.Stop()
 	return nil, errors.New("graft serve printed no link")
 }
 
-func (s *server) stop() {
+// Stop kills the process.
+func (s *Server) Stop() {
 	_ = s.process.Process.Kill() // it may have ended by itself
 	_ = s.process.Wait()
 }
 
-// peakMB is the most memory that the process has had, as Linux tells it.
-func (s *server) peakMB() (int, error) {
+// PeakMB is the most memory that the process has had, as Linux tells it.
+func (s *Server) PeakMB() (int, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
 	if err != nil {
 		return 0, err
@@ -66,7 +69,7 @@ func (s *server) peakMB() (int, error) {
 	return kibibytes * 1024 / 1e6, err
 }
 
-func (s *server) ask(ctx context.Context, request owner.Request) (reply owner.Reply, err error) {
+func (s *Server) ask(ctx context.Context, request owner.Request) (reply owner.Reply, err error) {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return reply, err
@@ -87,8 +90,8 @@ func (s *server) ask(ctx context.Context, request owner.Request) (reply owner.Re
 	return reply, err
 }
 
-// save imports a blueprint and gives the feature's id.
-func (s *server) save(ctx context.Context, document string) (string, error) {
+// Save imports a blueprint and gives the feature's id.
+func (s *Server) Save(ctx context.Context, document string) (string, error) {
 	reply, err := s.ask(ctx, owner.Request{Op: owner.OpImport, Document: document})
 	if err != nil {
 		return "", err
@@ -96,20 +99,26 @@ func (s *server) save(ctx context.Context, document string) (string, error) {
 	return reply.Feature.ID, nil
 }
 
-// answer sends a page's request about one feature. It gives the cause of a refusal, "loading", or nothing for a success.
-func (s *server) answer(ctx context.Context, request page.Request) (string, error) {
+// Page sends a page's request.
+func (s *Server) Page(ctx context.Context, request page.Request) (*page.Reply, error) {
 	body, err := json.Marshal(request)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	reply, err := s.ask(ctx, owner.Request{Op: owner.OpPage, Page: body})
+	return reply.Page, err
+}
+
+// Answer sends a page's request about one feature. It gives the cause of a refusal, "loading", or nothing for a success.
+func (s *Server) Answer(ctx context.Context, request page.Request) (string, error) {
+	reply, err := s.Page(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	if len(reply.Page.Results) == 0 {
-		return reply.Page.Error, nil
+	if len(reply.Results) == 0 {
+		return reply.Error, nil
 	}
-	switch result := reply.Page.Results[0]; {
+	switch result := reply.Results[0]; {
 	case result.View == nil:
 		return result.Error, nil
 	case result.View.Widgets[0].State == view.Loading:
@@ -121,10 +130,15 @@ func (s *server) answer(ctx context.Context, request page.Request) (string, erro
 
 const loading = "loading"
 
-// load watches a feature until its data has been read.
-func (s *server) load(ctx context.Context, id string) error {
+// Poll is what an open view sends every few seconds.
+func Poll(id string) page.Request {
+	return page.Request{Views: []page.ViewRequest{{Feature: id}}, Watch: true}
+}
+
+// Load polls a feature until its data has been read.
+func (s *Server) Load(ctx context.Context, id string) error {
 	for {
-		if answer, err := s.answer(ctx, page.Request{Views: []page.ViewRequest{{Feature: id}}, Watch: true}); answer != loading {
+		if answer, err := s.Answer(ctx, Poll(id)); answer != loading {
 			return err
 		}
 	}
