@@ -4,6 +4,7 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -12,6 +13,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/natefinch/atomic"
@@ -46,10 +48,22 @@ func (d Dir) Sub(name string) Dir { return Dir(d.path(name)) }
 
 // Save replaces a file atomically. Only its owner may read it.
 func (d Dir) Save(name string, data []byte) error {
+	return d.save(data, func(file []byte) error { return atomic.WriteFile(d.path(name), bytes.NewReader(file)) })
+}
+
+// SaveUnsynced is Save without the wait for the disk, for a file that only one process writes at a time and that a power cut may take.
+func (d Dir) SaveUnsynced(name string, data []byte) error {
+	return d.save(data, func(file []byte) error {
+		partial := d.path(name + ".partial")
+		return cmp.Or(os.WriteFile(partial, file, 0o600), os.Rename(partial, d.path(name)))
+	})
+}
+
+func (d Dir) save(data []byte, write func(file []byte) error) error {
 	sum := checksumOf(data)
 	err := os.MkdirAll(string(d), 0o700)
 	if err == nil {
-		err = atomic.WriteFile(d.path(name), io.MultiReader(bytes.NewReader(sum[:]), bytes.NewReader(data)))
+		err = write(slices.Concat(sum[:], data))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write Graft's cache; free some space on its disk, or make the folder writable (%w)", err)

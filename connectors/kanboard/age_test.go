@@ -1,13 +1,11 @@
 package kanboard_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
 	"graft/connectors"
 	"graft/engine/table"
-	"graft/fixtures/standin/site"
 )
 
 func TestAViewIsNeverDatedAfterAChangeThatItLacks(t *testing.T) {
@@ -37,33 +35,6 @@ func TestAViewIsNeverDatedAfterAChangeThatItLacks(t *testing.T) {
 				return reading.Version != before
 			}, view)
 		})
-	}
-}
-
-// manyDetails adds 300 tasks to the first project, each with a subtask.
-func manyDetails(now time.Time) *site.Site {
-	s := thirtyProjects(now)
-	for range 300 {
-		task := s.AddTask(s.Projects.Get(1), site.Task{Created: 1})
-		s.AddSubtask(task, site.Subtask{Title: "Old"})
-	}
-	return s
-}
-
-func TestACommandReadsDetailsAgainAfterAMinute(t *testing.T) {
-	w, need := newWorld(t, manyDetails), needOf("open_tasks", "open_tasks.custom", "open_tasks.subtasks", "open_tasks.comments", "subtasks.title", "comments.text")
-	w.load(need, connectors.Recent)
-	w.Call("saveTaskMetadata", params{"task_id": 200, "values": params{"approved": "yes"}})
-	w.Standin.Edit(func(s *site.Site) { s.Subtasks.Get(200).Title, s.Comments.Get(7).Text = "New", "New" })
-	w.clock.Advance(time.Minute)
-	w.load(need, connectors.Recent)
-	reading := w.read(w.demanding(need))
-	got := everythingIn(reading.Snapshot)
-	if edits := fmt.Sprintln(got["tasks"][200]["custom"], got["subtasks"][200]["title"], got["comments"][7]["text"]); edits != "map[approved:yes] New New\n" {
-		t.Errorf("got %s", edits)
-	}
-	if !reading.AsOf.Equal(w.clock.Now()) {
-		t.Errorf("as of %v at %v", reading.AsOf, w.clock.Now())
 	}
 }
 

@@ -53,7 +53,7 @@ func (c *Connector) sync(ctx context.Context, wants mirror.Wants, freshness conn
 
 // Written says that a task in these projects may just have changed, so that the next Sync in any process reads it again.
 func (c *Connector) Written(task int64, projects ...int64) error {
-	return c.mirror.Written(task, projects...)
+	return c.mirror.Written(mirror.Write{Task: task, Projects: projects})
 }
 
 // Username answers from the cache, and is empty for someone whom no task that was read names.
@@ -148,6 +148,9 @@ func demandOf(demand table.Demand) map[mirror.Part][]float64 {
 	for name, column := range demand {
 		ids := column.(table.Numbers)
 		part, isList := listParts[name.Field]
+		if part == mirror.Links && name.Field != Links {
+			part = mirror.Blockers
+		}
 		switch {
 		case !isList:
 		case tasks[part] == nil && slices.IsSorted(ids):

@@ -192,8 +192,6 @@ func (b *builder) customMaps() table.Column {
 	return table.Maps{Keys: lists, Values: table.Encode(values)}
 }
 
-const blockedBy = "is blocked by"
-
 // link is a link with the latest that is known of the task it leads to.
 type link struct {
 	mirror.Item
@@ -224,11 +222,22 @@ func (b *builder) addLinks() {
 	})
 	if b.wants.Has(mirror.Links) {
 		columns := b.tables[Tasks].Columns
-		columns["blockers"] = picked(lists, Links, func(row int32) (int32, bool) { return row, rows[row].Label == blockedBy && !done(rows[row]) })
+		columns[Links] = b.withoutPartial(lists)
+		columns["blockers"] = picked(lists, Links, func(row int32) (int32, bool) { return row, rows[row].Label == mirror.BlockedBy && !done(rows[row]) })
 		columns["depends_on"] = picked(lists, Tasks, func(row int32) (int32, bool) {
-			return rows[row].other, rows[row].Label == blockedBy && rows[row].other != table.NoRow
+			return rows[row].other, rows[row].Label == mirror.BlockedBy && rows[row].other != table.NoRow
 		})
 	}
+}
+
+// withoutPartial marks as unread the links of tasks that are only known to have no blockers.
+func (b *builder) withoutPartial(links table.Lists) table.Lists {
+	details := b.detailsOf(mirror.Links)
+	unread := xslices.Map(details.byTask, func(d *mirror.Detail) bool { return d != nil && (d.Unread() || d.Partial()) })
+	if slices.Contains(unread, true) {
+		links.Unread = unread
+	}
+	return links
 }
 
 // currentLinks prefers a linked task's own row to the link's copy of it: nothing tells when that copy is out of date.

@@ -24,7 +24,8 @@ func TestOnlyWhatIsNamedIsRead(t *testing.T) {
 		"a project's page": {inProject(needOf("tasks", "tasks.owner"), sample.Billing), calls{"searchTasks": 1}},
 		"closed tasks":     {needOf("tasks"), calls{"searchTasks": 4, "getMyProjectsList": 1}},
 		"projects":         {needOf("projects", "projects.end"), calls{"getMyProjectsList": 1}},
-		"tags and stages":  {needOf("open_tasks", "open_tasks.tags", "open_tasks.stage"), calls{"searchTasks": 4, "getBoard": 4, "getColumns": 4}},
+		"tags and stages":  {needOf("open_tasks", "open_tasks.tags", "open_tasks.stage"), calls{"getBoard": 4}},
+		"stages":           {needOf("open_tasks", "open_tasks.stage"), calls{"getBoard": 4}},
 		"people":           {inProject(needOf("users"), sample.Billing), calls{"searchTasks": 1, "getAssignableUsers": 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -130,7 +131,7 @@ func TestWhatWasJustWrittenIsReadByTheNextSyncOfAnyProcess(t *testing.T) {
 	}
 	got := w.callsDuring(func() { w.sync(w.demanding(need), connectors.Poll) })
 	requireFields(t, "task", recordsOf(w.read(need).Snapshot, "tasks")[1], record{"tags": []any{"new"}, "custom": map[string]string{"a": "b"}})
-	if diff := cmp.Diff(map[string]int{"getMyProjects": 1, "searchTasks": 1, "getBoard": 1, "getTaskMetadata": 1}, got); diff != "" {
+	if diff := cmp.Diff(map[string]int{"getMyProjects": 1, "getBoard": 1, "getTaskMetadata": 1}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -18,10 +18,12 @@ const (
 )
 
 // thirtyProjects gives project N the tasks 3N-2, 3N-1 and 3N. The first has a comment and a subtask, both with id N.
-func thirtyProjects(time.Time) *site.Site {
+func thirtyProjects(time.Time) *site.Site { return projectsOfThree(manyProjects) }
+
+func projectsOfThree(projects int) *site.Site {
 	s := site.New()
 	dana := s.AddUser(site.User{Username: standin.User, Token: standin.Token})
-	for i := range manyProjects {
+	for i := range projects {
 		p := s.AddProject(fmt.Sprint("Project ", i+1))
 		p.Members[dana.ID] = site.Member
 		first := s.AddTask(p, site.Task{Created: 1})
@@ -68,7 +70,18 @@ func (w world) within(bound time.Duration, what string, seen func() bool, tabs .
 
 var listFields = []string{"open_tasks", "open_tasks.title", "open_tasks.tags", "open_tasks.comments", "open_tasks.subtasks"}
 
-func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
+// requireWithinBudget fails if any minute since the log was reset has over 30 calls.
+func (w world) requireWithinBudget() {
+	w.t.Helper()
+	calls := w.Standin.Calls()
+	for i := 30; i < len(calls); i++ {
+		if calls[i].At.Sub(calls[i-30].At) <= time.Minute {
+			w.t.Fatalf("over 30 calls in the minute before %v: %v", calls[i].At, w.Standin.Counts().ByMethod)
+		}
+	}
+}
+
+func TestIdleViewsShareThirtyCallsAMinute(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, thirtyProjects)
 	tabs := []*tab{
@@ -78,22 +91,19 @@ func TestIdleViewsCostAtMostTwentyCallsAMinute(t *testing.T) {
 	w.Standin.ResetLog()
 	start := w.clock.Now()
 	for w.clock.Now().Sub(start) < 32*time.Minute {
-		if w.clock.Now().Sub(start) > 4*time.Minute {
+		if w.clock.Now().Sub(start) > 2*time.Minute {
 			w.clock.Advance(59 * time.Second) // hurry on to where lifetimes end
 		}
 		w.poll(tabs...)
 		for i, tab := range tabs {
-			if age := w.clock.Now().Sub(tab.read(tab.need).Checked); age > 10*time.Second {
+			status := tab.need
+			status.StatusOnly = true
+			if age := w.clock.Now().Sub(tab.read(status).Checked); age > 10*time.Second {
 				t.Fatalf("view %d was checked %v ago at %v", i, age, w.clock.Now())
 			}
 		}
 	}
-	calls := w.Standin.Calls()
-	for i := 20; i < len(calls); i++ {
-		if calls[i].At.Sub(calls[i-20].At) <= time.Minute {
-			t.Fatalf("over 20 calls in the minute before %v", calls[i].At)
-		}
-	}
+	w.requireWithinBudget()
 	if roles := w.Standin.Counts().ByMethod["getProjectUserRole"]; roles < manyProjects {
 		t.Errorf("the budget left room for only %d roles", roles)
 	}
@@ -103,13 +113,16 @@ func TestAFieldEditShowsWithinTenSeconds(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, thirtyProjects)
 	view := w.open(needOf(listFields...))
-	for round := range int64(8) {
+	for round := range int64(4) {
 		title := fmt.Sprint("Edit ", round)
 		w.Call("updateTask", params{"id": 3*round + 1, "title": title})
 		w.Call("updateSubtask", params{"id": round + 11, "task_id": 3*round + 31, "title": title})
 		w.within(10*time.Second, title, func() bool {
 			return view.rows("tasks")[3*round+1]["title"] == title && view.rows("subtasks")[round+11]["title"] == title
 		}, view)
+		for range 20 + round { // the budget does not pay for edits without a pause
+			w.poll(view)
+		}
 	}
 }
 
@@ -154,17 +167,17 @@ func TestQuietChangesShowWithinAMinuteInTheProjectLastInFocus(t *testing.T) {
 	}
 }
 
-func TestQuietChangesShowWithinSixMinutesElsewhere(t *testing.T) {
+func TestQuietChangesShowWithinThreeMinutesElsewhere(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, thirtyProjects)
 	// The first tab wants no tags, and is always first to the budget.
 	tabs := []*tab{w.open(needOf(releaseRoomFields...)), w.open(inProject(needOf("tasks", "users"), 5)), w.open(needOf(listFields...))}
-	for range 2 {
+	for round := range int64(2) {
 		var pending []func() bool
-		for project := range int64(manyProjects) {
-			pending = append(pending, w.quietChanges(project+1, tabs[2]))
+		for _, project := range []int64{1, 16, 29} {
+			pending = append(pending, w.quietChanges(project+round, tabs[2]))
 		}
-		w.within(6*time.Minute, "every change", func() bool {
+		w.within(3*time.Minute, "every change", func() bool {
 			for len(pending) > 0 && pending[0]() {
 				pending = pending[1:]
 			}

@@ -22,8 +22,10 @@ type Copy struct {
 	// project and task have been looked for. Until then, projects hold nothing.
 	Whole bool
 	Gaps  []table.Gap
-	// Version differs whenever any of the above does.
+	// Version differs whenever any of the above does, but for the projects' marks.
 	Version string
+	// Feed is empty unless it is wanted.
+	Feed Feed
 
 	// The rest are as in connectors.Reading.
 	AsOf, Checked, Answered time.Time
@@ -34,6 +36,7 @@ type Copy struct {
 // LoadedProject is a project with its files read.
 type LoadedProject struct {
 	*Content
+	Marks Marks
 	// Tasks and Tags are nil when they are not wanted, or the project is left out.
 	Tasks, Tags *cache.Segment
 	Details     map[Part][]TaskDetail
@@ -60,9 +63,12 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	jobs := m.jobsFor(index, w)
 	faults := c.computeAge(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)
+	if w.Feed {
+		c.Feed = m.feedOf(index)
+	}
 	version := []byte(index.Digest)
 	for _, p := range index.scope(w) {
-		loaded := LoadedProject{Content: &p.Content}
+		loaded := LoadedProject{Content: &p.Content, Marks: p.Marks}
 		if fault := faults[int64(p.ID)]; fault != "" {
 			c.Gaps = append(c.Gaps, table.Gap{Name: string(p.Name), Reason: fault})
 		} else if c.Whole {
@@ -144,6 +150,9 @@ func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]strin
 		case j.part != Names: // without it, someone is shown by number
 			faults[j.project] = j.Fault
 		}
+		if j.vouched {
+			j.Read = max(j.Read, index.Marks[feed].Read)
+		}
 		if j.part != me && j.part != zone {
 			asOf = earlier(asOf, j.Read)
 		}
@@ -154,7 +163,7 @@ func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]strin
 			c.Trouble = cmp.Or(c.Trouble, fmt.Sprintf("%s could not be refreshed: %s", index.Projects[j.project].Name, j.Fault))
 		}
 	}
-	c.AsOf, c.Checked, c.Answered = cmp.Or(asOf, index.Marks[me].Read).time(), checked.time(), index.Answered.time()
+	c.AsOf, c.Checked, c.Answered = cmp.Or(asOf, index.Marks[me].Read).Time(), checked.Time(), index.Answered.Time()
 	return faults
 }
 

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,6 +20,8 @@ type Detail struct {
 	Fingerprint string  `json:"Sign,omitempty"`
 	Items       []Item  `json:",omitempty"`
 	Values      rpc.Map `json:",omitempty"` // custom fields, or tags by id
+	// Searched is the fingerprint of links that were only searched for blockers. See Partial.
+	Searched string `json:",omitempty"`
 }
 
 // detailKind says how to read one kind of detail.
@@ -102,9 +105,10 @@ func matchDetails(kind detailKind, tasks *cache.Segment, except []float64, kept 
 		}
 		fingerprint := fmt.Sprint(each(fingerprints, func(column *[]float64) float64 { return (*column)[row] }))
 		detail := kept[int64(id)]
-		if detail.Fingerprint != fingerprint {
-			detail = Detail{Fingerprint: fingerprint}
+		if cmp.Or(detail.Searched, detail.Fingerprint) != fingerprint {
+			detail = Detail{}
 		}
+		detail.Fingerprint = fingerprint
 		details = append(details, TaskDetail{Task: int64(id), Detail: detail})
 	}
 	return details
@@ -112,19 +116,14 @@ func matchDetails(kind detailKind, tasks *cache.Segment, except []float64, kept 
 
 // detailJobs lists the demanded details, and the feed that tells when they were edited.
 func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job) {
-	follow, followed := job{key: key{part: feed}, Mark: index.Marks[feed], lifetime: minTaskLifetime}, false
+	follow, followed := job{key: key{part: feed}, Mark: index.Marks[feed], lifetime: minTaskLifetime}, w.Feed
+	if w.Feed && m.blobs.Checksum(index.FeedFile) == (cache.Checksum{}) {
+		follow.Mark = follow.withoutData()
+	}
 	for _, part := range detailParts {
 		for _, p := range scope {
-			if len(w.Demand[part]) == 0 || !p.wanted(Tasks, w) {
-				continue
-			}
 			before := len(jobs)
-			details := m.taskDetails(p, part)
-			for i := range details {
-				if _, demanded := slices.BinarySearch(w.Demand[part], float64(details[i].Task)); demanded {
-					jobs = append(jobs, job{key: key{part, int64(p.ID), details[i].Task}, Mark: details[i].Mark, fingerprint: details[i].Fingerprint})
-				}
-			}
+			jobs = m.appendDetailJobs(jobs, index, p, part, w)
 			followed = followed || len(jobs) > before && detailKinds[part].event != ""
 			if len(jobs) > before && part == Subtasks {
 				follow.stamp = max(follow.stamp, int64(p.Stamp)) // of the details, only a subtask moves a stamp
@@ -136,6 +135,32 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 	}
 	if followed {
 		jobs = append(jobs, follow)
+	}
+	return jobs
+}
+
+func (m *Mirror) appendDetailJobs(jobs []job, index *Index, p *Project, part Part, w Wants) []job {
+	var blockers []float64
+	if part == Links {
+		blockers = w.Demand[Blockers]
+	}
+	if len(w.Demand[part])+len(blockers) == 0 || !p.wanted(Tasks, w) {
+		return jobs
+	}
+	details, now := m.taskDetails(p, part), m.instant()
+	for i := range details {
+		detail := &details[i]
+		whole := holds(w.Demand[part], detail.Task)
+		if !whole && !holds(blockers, detail.Task) {
+			continue
+		}
+		j := job{key: key{part, int64(p.ID), detail.Task}, fingerprint: detail.Fingerprint, forBlockers: !whole}
+		if !whole || !detail.Partial() {
+			j.Mark, j.vouched = detail.Mark, index.vouches(p, part, &detail.Detail, now)
+		}
+		// Partial and unread is a task that the search did find.
+		j.searchable = !whole && detail.Partial() != detail.Unread()
+		jobs = append(jobs, j)
 	}
 	return jobs
 }
@@ -156,10 +181,13 @@ func (u *updater) editDetails(p *Project, part Part) map[int64]Detail {
 }
 
 // markDetailStale marks a task's detail as changed, unless it was read after the server's clock said second.
-func (u *updater) markDetailStale(p *Project, part Part, task, second int64) {
-	kept, _ := u.details.Get(p.Files[part])
+func (u *updater) markDetailStale(p *Project, part Part, task, second int64, urgent bool) {
+	kept, edited := u.edited[key{part: part, project: int64(p.ID)}]
+	if !edited {
+		kept, _ = u.details.Get(p.Files[part])
+	}
 	if detail, ok := kept[task]; ok && detail.Server <= second {
-		detail.Stale = true
+		detail.Stale, detail.Urgent = true, detail.Urgent || urgent
 		u.editDetails(p, part)[task] = detail
 	}
 }

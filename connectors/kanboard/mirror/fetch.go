@@ -5,12 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"graft/connectors/cache"
 	"graft/connectors/kanboard/rpc"
-	"graft/internal/xslices"
 )
 
 // prepare gives a job its call, and the way to keep the result.
@@ -25,17 +23,22 @@ func (u *updater) prepare(j job) fetch {
 	case zone:
 		return fetching(j, "getTimezone", func(name rpc.Text, _ Mark) { u.index.Profile.Zone = name })
 	case poll:
-		return fetching(j, "getMyProjects", u.keepPoll)
+		return fetching(j, "getMyProjects", func(records []ProjectRecord, _ Mark) { u.keepPoll(records, j.Urgent) })
 	case archive:
 		return fetching(j, "getMyProjectsList", u.keepArchive)
 	case feed:
-		return fetching(j, "getMyActivityStream", u.keepFeed)
+		return u.fetchFeed(j)
 	case Tasks:
 		// An idle view's budget pays for one call a project.
 		if u.index.goesLean(j) && (j.Unread() || !u.watching) {
 			return u.fetchLean(j, p)
 		}
+		if j.byBoard {
+			return u.fetchTasksByBoard(j, p)
+		}
 		return u.fetchTasks(j, p)
+	case Blockers:
+		return u.fetchBlocked(j, p)
 	case Tags:
 		return u.fetchBoard(j, p)
 	case Columns, Swimlanes, Categories:
@@ -89,6 +92,12 @@ func (p *Project) keepGroupings(part Part, groupings []Grouping) {
 	p.Listed[part] = groupings
 }
 
+// keepColumns takes in the columns that came with a project's tasks.
+func (p *Project) keepColumns(columns []Grouping, mark Mark) {
+	p.keepGroupings(Columns, columns)
+	p.Marks[Columns] = mark
+}
+
 func (index *Index) learnNames(people rpc.Map) (ids []int64) {
 	for text, name := range people {
 		if id, err := strconv.ParseInt(text, 10, 64); err == nil {
@@ -116,13 +125,17 @@ func (index *Index) visibleItems(part Part, items []Item) []Item {
 	return items
 }
 
-// keepPoll takes in the active projects.
-func (u *updater) keepPoll(records []ProjectRecord, _ Mark) {
+// keepPoll takes in the active projects. If a write called for the poll, it may be what moved a stamp.
+func (u *updater) keepPoll(records []ProjectRecord, urgent bool) {
 	active := map[int64]bool{}
 	for _, record := range records {
 		active[int64(record.ID)] = true
 		record.Active = true
-		u.index.project(int64(record.ID)).ProjectRecord = record
+		p := u.index.project(int64(record.ID))
+		if urgent && p.Stamp != record.Stamp {
+			p.Marks.markChanged(true, Tasks, Tags)
+		}
+		p.ProjectRecord = record
 	}
 	for id, p := range u.index.Projects {
 		if bool(p.Active) && !active[id] {
@@ -138,6 +151,7 @@ func (u *updater) keepArchive(names rpc.Map, _ Mark) {
 		_, listed := names[strconv.FormatInt(id, 10)]
 		return !listed && !bool(p.Active)
 	})
+	u.queue = slices.DeleteFunc(u.queue, u.gone)
 	for text, name := range names {
 		id, err := strconv.ParseInt(text, 10, 64)
 		if err != nil || id == 0 {
@@ -151,36 +165,14 @@ func (u *updater) keepArchive(names rpc.Map, _ Mark) {
 	}
 }
 
-type event struct {
-	Name    rpc.Text `json:"event_name"`
-	At      rpc.Int  `json:"date_creation"`
-	Project rpc.Int  `json:"project_id"`
-	Task    rpc.Int  `json:"task_id"`
-}
-
-// keepFeed finds the edits of details that leave a task's counts as they were.
-func (u *updater) keepFeed(events []event, _ Mark) {
-	for _, e := range events {
-		p := u.index.Projects[int64(e.Project)]
-		for part, kind := range detailKinds {
-			if p != nil && kind.event != "" && strings.HasPrefix(string(e.Name), kind.event) {
-				u.markDetailStale(p, part, int64(e.Task), int64(e.At))
-			}
-		}
-	}
-}
-
 const (
-	// closedLifetime is how long closed tasks go on being read after a view last wanted them.
-	closedLifetime = time.Hour
+	// wantedLifetime is how long closed tasks and events go on being kept after a view last wanted them.
+	wantedLifetime = time.Hour
 	// Lean reads are for at least so many projects, and must take at most this share of a full read's time:
 	// a later view may need the rest, and then they are wasted.
 	minLeanProjects = 40
 	maxLeanShare    = 0.8
 )
-
-// TagSeparator joins a task's tags in the tags column of the Tags part.
-const TagSeparator = "\x00"
 
 // fetchTasks uses searchTasks, which brings the names of owners and columns and the counts of details in the same call.
 func (u *updater) fetchTasks(j job, p *Project) fetch {
@@ -192,7 +184,7 @@ func (u *updater) fetchTasks(j job, p *Project) fetch {
 
 // statusFor says whether to read a project's closed tasks too, and gives the search for that.
 func (u *updater) statusFor(p *Project) (closed bool, filter string) {
-	if u.Closed || p.Closed && u.instant().since(u.index.ClosedWanted) < closedLifetime {
+	if u.Closed || p.Closed && u.instant().since(u.index.ClosedWanted) < wantedLifetime {
 		return true, ""
 	}
 	return false, "status:open"
@@ -282,75 +274,6 @@ func (m *Mirror) taskIDs(p *Project) []float64 {
 	return nil
 }
 
-type lane struct {
-	ID      rpc.Int `json:"id"`
-	Columns []struct {
-		Tasks []task `json:"tasks"`
-	} `json:"columns"`
-}
-
-// fetchBoard uses getBoard, the only call that gives the tags of many tasks.
-func (u *updater) fetchBoard(j job, p *Project) fetch {
-	return fetchingFile(j, "getBoard", func(board []lane, mark Mark) error {
-		var cards []task
-		for _, lane := range board {
-			for _, column := range lane.Columns {
-				cards = append(cards, column.Tasks...)
-			}
-		}
-		if err := u.keepTags(p, cards, false); err != nil {
-			return err
-		}
-		return u.keepCards(p, board, cards, mark)
-	})
-}
-
-func (u *updater) keepTags(p *Project, cards []task, onlyOpen bool) error {
-	sortTasks(cards)
-	p.OnlyOpenTags = onlyOpen
-	return u.put(p, Tags, encodeTags(cards))
-}
-
-func encodeTags(cards []task) []byte {
-	w := cache.NewSegmentWriter(len(cards))
-	w.Numbers("id", numbers(cards, func(t *task) rpc.Int { return t.ID }))
-	w.Texts("tags", each(cards, func(t *task) string {
-		names := xslices.Map(t.Tags, func(tag tag) string { return string(tag.Name) })
-		slices.Sort(names)
-		return strings.Join(names, TagSeparator)
-	}))
-	return w.Bytes()
-}
-
-// keepCards lets the board stand for the tasks. It leaves out disabled swimlanes, so it can do so
-// only when the stamp says that no task was added and every known task is on it.
-func (u *updater) keepCards(p *Project, board []lane, cards []task, mark Mark) error {
-	before := p.Marks[Tasks]
-	known, ok := u.segments.Get(p.Files[Tasks])
-	if !ok || before.Read >= mark.Read || u.index.changed(job{key: key{part: Tasks}, Mark: before, stamp: mark.Stamp}, mark.Read) {
-		return nil
-	}
-	onBoard := numbers(cards, func(t *task) rpc.Int { return t.ID })
-	lanes, whole := cache.Numbers("swimlane", known), true
-	for row, id := range cache.Numbers("id", known) {
-		if holds(onBoard, int64(id)) {
-			continue
-		}
-		whole = false
-		if slices.ContainsFunc(board, func(l lane) bool { return float64(l.ID) == lanes[row] }) {
-			p.Marks.markStale(Tasks) // its swimlane is shown, so the task is gone
-		}
-	}
-	if !whole {
-		return nil
-	}
-	if !p.Closed {
-		cards = slices.DeleteFunc(cards, func(t task) bool { return t.Open == 0 })
-	}
-	p.Marks[Tasks] = mark
-	return u.keepTasks(p, cards, p.Closed, before)
-}
-
 // leanTasks names the cost of a lean read: getColumns and getAllTasks in place of searchTasks. That is two calls,
 // with no counts and no names but the columns'. It can still be much quicker, since on SQLite searchTasks
 // scans every comment of the installation once for each task that it returns.
@@ -375,7 +298,8 @@ func (index *Index) jobCost(j job) time.Duration {
 
 func (u *updater) fetchLean(j job, p *Project) fetch {
 	var columns []Grouping
-	f := fetchingFile(j, "getAllTasks", func(tasks []task, _ Mark) error {
+	f := fetchingFile(j, "getAllTasks", func(tasks []task, mark Mark) error {
+		p.keepColumns(columns, mark)
 		for i := range tasks {
 			task := &tasks[i]
 			if task.Owner != 0 && u.index.People[int64(task.Owner)].Name == "" {
@@ -386,7 +310,7 @@ func (u *updater) fetchLean(j job, p *Project) fetch {
 				return nil
 			}
 			if at := slices.IndexFunc(columns, func(c Grouping) bool { return c.ID == task.Column }); at >= 0 {
-				task.ColumnName, task.ColumnPosition = columns[at].Title, columns[at].Position
+				task.ColumnName, task.ColumnPosition = columns[at].Name, columns[at].Position
 			}
 		}
 		err := u.keepTasks(p, tasks, false, j.Mark)

@@ -208,7 +208,7 @@ func (r *partsReader) readSpan(ctx context.Context, into *searchResult, s span) 
 		r.answers.TooLarge[query] = true
 	}
 	// Two days on, so that today is covered in every zone.
-	if cuts := s.evenCuts(day(r.answers.Sent.time().Unix()/secondsPerDay + 2)); len(cuts) > 0 {
+	if cuts := s.evenCuts(day(r.answers.Sent.Time().Unix()/secondsPerDay + 2)); len(cuts) > 0 {
 		return r.readSpans(ctx, into, spansBetween(s, cuts))
 	}
 	found, err := r.readByID(ctx, query)

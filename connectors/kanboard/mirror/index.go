@@ -42,6 +42,8 @@ const (
 	Files    Part = "files"
 	Custom   Part = "custom"
 	TaskTags Part = "task tags" // of a task that is not on the board
+	// Blockers is only ever demanded: it asks for a task's links, unless none of them blocks it.
+	Blockers Part = "blockers"
 )
 
 // Mark is what is known of one part's age.
@@ -52,7 +54,9 @@ type Mark struct {
 	Stamp  int64   `json:",omitempty"` // the project's, when it was tried
 	Stale  bool    `json:",omitempty"` // known to have changed since
 	Fault  string  `json:",omitempty"` // why the last try failed
-	// Expired has the next command read a detail again. Unlike Stale, it does not make open views exceed their budget.
+	// Urgent says that it is stale by the user's own doing, so open views read it whatever their budget.
+	Urgent bool `json:",omitempty"`
+	// Expired has the next command read a detail again. Open views leave it to its turn.
 	Expired bool `json:"Doubted,omitempty"`
 	// Took is how long the last read took, in whole seconds.
 	Took time.Duration `json:",omitempty"`
@@ -73,10 +77,12 @@ func (mark Mark) backingOff(now instant) bool {
 // Marks are by part.
 type Marks map[Part]Mark
 
-func (marks Marks) markStale(parts ...Part) {
+func (marks Marks) markStale(parts ...Part) { marks.markChanged(false, parts...) }
+
+func (marks Marks) markChanged(urgent bool, parts ...Part) {
 	for _, part := range parts {
 		if mark, tried := marks[part]; tried {
-			mark.Stale = true
+			mark.Stale, mark.Urgent = true, mark.Urgent || urgent
 			marks[part] = mark
 		}
 	}
@@ -96,10 +102,15 @@ type Index struct {
 	Watchers     map[string]watcher
 	Focus        int64
 	ClosedWanted instant
-	LookedUp     []page `json:"Sought"` // the last pages whose records the copy lacked
-	Trouble      string // why the last update could not go on
+	FeedWanted   instant `json:",omitempty"`
+	LookedUp     []page  `json:"Sought"` // the last pages whose records the copy lacked
+	Trouble      string  // why the last update could not go on
 	TroubleAt    instant
 	Answered     instant // when Kanboard last did
+
+	// FeedFile has the latest events, if they are wanted. None was missed between the two seconds of the server's clock.
+	FeedFile             string `json:",omitempty"`
+	FeedSince, FeedUntil int64  `json:",omitempty"`
 }
 
 // Project is all that is kept of one project.
@@ -113,6 +124,9 @@ type Project struct {
 	Waited instant `json:",omitempty"`
 	// Splits has the parts that were too large for one reply.
 	Splits map[Part]Split `json:",omitempty"`
+	Board  BoardShape     `json:",omitzero"`
+	// SilentWrite is the last stamp that came with no event.
+	SilentWrite int64 `json:",omitempty"`
 }
 
 // Content is what a snapshot is made from.
@@ -165,7 +179,7 @@ func encode(value any) []byte {
 }
 
 func (index *Index) files() map[string]bool {
-	files := map[string]bool{}
+	files := map[string]bool{index.FeedFile: true}
 	for _, project := range index.Projects {
 		for _, name := range project.Files {
 			files[name] = true
@@ -175,7 +189,7 @@ func (index *Index) files() map[string]bool {
 }
 
 // serverTime is the server's clock at a moment, in Unix seconds. It may be behind, never ahead.
-func (index *Index) serverTime(now instant) int64 { return now.time().Add(index.ClockLead).Unix() }
+func (index *Index) serverTime(now instant) int64 { return now.Time().Add(index.ClockLead).Unix() }
 
 // cost is how long a job is likely to take.
 func (index *Index) cost(part Part) time.Duration {

@@ -19,6 +19,7 @@ type Wants struct {
 	Archived bool   // archived projects themselves
 	Plain    bool   // nothing of tasks that a lean read lacks
 	Done     bool   // whether the tasks' columns count as done
+	Feed     bool   `json:",omitempty"` // the latest events
 	Parts    []Part // of each project and of its tasks
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
@@ -46,7 +47,12 @@ type job struct {
 	mayBeLean   bool
 	large       bool // it is read in parts
 	unfinished  bool // such a read was cut short
-	rotates     bool // in the tasks' share of the budget
+	rotates     bool // it holds the tasks or tags of an active project
+	onBoard     bool // a board may stand for these tasks
+	byBoard     bool // and is to be read for them
+	vouched     bool // the feed says that this detail has not changed
+	forBlockers bool // of these links, only those that block the task are demanded
+	searchable  bool // and a search may show that there are none
 }
 
 var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
@@ -129,6 +135,7 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 			if _, whole := m.segments.Get(p.Files[part]); !whole || p.lacks(part, w) {
 				j.Mark = j.withoutData()
 			}
+			j.onBoard = part == Tasks && p.mayBeOnBoard(j, w)
 			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)

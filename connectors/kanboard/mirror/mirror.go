@@ -89,7 +89,8 @@ func (now instant) since(then instant) time.Duration {
 	return time.Duration(max(now-then, then-now)) * time.Millisecond
 }
 
-func (now instant) time() time.Time {
+// Time is the zero time for an instant that is zero.
+func (now instant) Time() time.Time {
 	if now == 0 {
 		return time.Time{}
 	}

@@ -44,6 +44,7 @@ type ProjectRecord struct {
 	Start       rpc.Text `json:"start_date,omitempty"`
 	End         rpc.Text `json:"end_date,omitempty"`
 	Owner       rpc.Int  `json:"owner_id,omitempty"`
+	LaneLimits  rpc.Flag `json:"per_swimlane_task_limits,omitempty"`
 }
 
 // Grouping is a column, a swimlane or a category.

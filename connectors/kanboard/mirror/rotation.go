@@ -2,35 +2,21 @@ package mirror
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
+
+	"graft/internal/xslices"
 )
 
-// An open view may cost Kanboard 20 calls a minute while nothing changes: at most 9 polls and 11 other calls.
+// How old a part outside the sweep must be before the budget is spent on it.
 const (
-	pollEvery = 7 * time.Second
-	// budgetWindow is a minute, and a little more for the time a request takes to arrive.
-	budgetWindow = 62 * time.Second
-	budgetCalls  = 11
-	// focusCalls of the budget are kept for the project last in focus.
-	focusCalls = 2
-	// taskCalls re-read other projects' tasks, so 30 projects take a little over five minutes.
-	taskCalls = 6
-	// sideCalls re-read everything else. They also take what the tasks leave.
-	sideCalls = 3
+	sideAge    = 2 * time.Minute
+	profileAge = 10 * time.Minute
+	vouchedAge = time.Hour
 )
 
-// How old something must be before the budget is spent on it.
-const (
-	focusAge = 40 * time.Second
-	taskAge  = time.Minute
-	feedAge  = time.Minute
-	sideAge  = 2 * time.Minute
-)
-
-// A view that opens on a part older than its lifetime reads it at once, outside the budget. After that, rotation
-// takes first whatever is nearest the end of its lifetime. Lifetimes grow with the number of things in the rotation.
+// A view that opens on a part older than its lifetime reads it at once, outside the budget. After that, side calls
+// take first whatever is nearest the end of its lifetime. Lifetimes grow with the number of things in the rotation.
 const (
 	minTaskLifetime    = 15 * time.Minute
 	taskLifetimeEach   = 30 * time.Second // per project
@@ -40,198 +26,183 @@ const (
 	onScreenPrecedence = 10              // how many times sooner a project on screen is read again
 )
 
-// rotation picks what the budget allows of everything that open views want, the most overdue first.
-func (m *Mirror) rotation(index *Index, r *request, now instant) ([]job, budget) {
-	spent := index.Spent.current(now)
-	watched := m.watched(index, r, now)
-	var candidates []job
+const (
+	// opening is how long a new view goes on catching up, outside the budget, with what changed before it was opened.
+	opening = 10 * time.Second
+	// Up to fewDetails that a view comes to lack are taken for changes, and charged to the budget. More are a first reading.
+	fewDetails = 10
+)
+
+// rotation plans one step of an open view. The budget is spent for all open views, whichever of them is first to it.
+type rotation struct {
+	*request
+	index *Index
+	now   instant
+	allowance
+	// sweep, slow and side divide what open views want by the share that reads it again. Each has the oldest first.
+	sweep, slow, side []job
+
+	picked []job
+	spent  budget
+}
+
+// rotate picks what an open view reads next, given its own jobs and those of them that are due.
+func (m *Mirror) rotate(index *Index, r *request, own, due []job, now instant) ([]job, budget) {
+	o := &rotation{request: r, index: index, now: now, spent: index.Spent.current(now)}
+	o.divide(index.shareBoards(m.watched(index, r, own, now)))
+	o.pickUrgent(own, due)
+	if len(o.picked) > 0 {
+		return o.picked, o.spent
+	}
+	changed := index.shareBoards(due)
+	o.pickDetails(changed)
+	o.pickInTurn(o.sweep, sweepShare, o.sweepGap)
+	o.pickSide(1) // before the changes, which may never end
+	o.pickChanged(changed)
+	o.pickInTurn(o.slow, slowShare, o.slowGap)
+	o.pickSide(o.sideCalls)
+	return o.picked, o.spent
+}
+
+// divide puts as much into the sweep as fits: the feed and the project in focus, then the other projects, then the other parts.
+func (o *rotation) divide(watched []job) {
+	var quiet []job // nothing but reading them shows that they changed
 	for _, j := range watched {
-		_, age := index.shareOf(j)
-		ready := now.since(j.Tried) >= age && !j.backingOff(now) && !j.tooSoon(now)
-		if ready && j.part != poll && r.runs[j.key] == 0 && !awaitsBoard(j, watched) {
-			candidates = append(candidates, j)
+		switch {
+		case j.part == poll:
+		case j.part == feed || j.project == o.index.Focus && (j.part == Tasks || j.part == Tags):
+			o.sweep = append(o.sweep, j)
+		case j.rotates:
+			o.slow = append(o.slow, j)
+		case j.spare || j.vouched || j.part == me || j.part == zone:
+			o.side = append(o.side, j)
+		default:
+			quiet = append(quiet, j)
 		}
 	}
-	onScreen := index.onScreen(now)
+	if len(o.sweep)+len(o.slow) <= maxStretched {
+		o.sweep, o.slow = append(o.sweep, o.slow...), nil
+	}
+	if len(o.slow) == 0 && len(o.sweep)+len(quiet) <= maxSwept {
+		o.sweep, quiet = append(o.sweep, quiet...), nil
+	}
+	slices.SortFunc(o.sweep, oldestFirst)
+	o.side = append(o.side, quiet...)
+	o.allowance = allow(len(o.sweep), len(o.slow) > 0)
+}
+
+func (o *rotation) pick(j job, from share, turn instant) {
+	o.picked, o.spent = append(o.picked, j), append(o.spent, spending{At: o.now, Share: from, Turn: turn})
+}
+
+// pickUrgent picks what does not wait for the budget: the poll when its time has come, and what cannotWait names.
+func (o *rotation) pickUrgent(own, due []job) {
+	urgent := xslices.Filter(due, o.cannotWait)
+	i := slices.IndexFunc(own, func(j job) bool { return j.part == poll })
+	if i >= 0 && !own[i].Urgent && !own[i].Unread() && o.runs[own[i].key] == 0 && o.now.since(own[i].Tried) >= o.pollEvery() {
+		urgent = append(slices.DeleteFunc(urgent, func(j job) bool { return j.part == poll }), own[i])
+		o.spent = append(o.spent, spending{At: o.now, Share: pollShare})
+	}
+	o.picked = o.next(o.index, urgent)
+	for _, j := range o.picked {
+		if j.task != 0 && j.Unread() && len(o.picked) <= fewDetails && o.now.since(o.began) >= opening {
+			o.spent = append(o.spent, spending{At: o.now, Share: changeShare})
+		}
+	}
+}
+
+// cannotWait says that the view lacks a part, that the user has just changed it, or that it was out of date when the view opened.
+func (o *rotation) cannotWait(j job) bool {
+	changedBefore := o.now.since(o.began) < opening && j.Tried < o.began && j.stamp < o.index.serverTime(o.began)
+	return j.Unread() || j.Urgent || j.unfinished || j.stage() == accountStage || o.outlived(j) || changedBefore
+}
+
+// pickDetails picks the details that an event has named. Nothing else would find their edits, so they go first.
+// One whose task is about to be read again waits for that, since a new count would have it read a second time.
+func (o *rotation) pickDetails(changed []job) {
+	for _, j := range changed {
+		if j.task != 0 && !o.index.Projects[j.project].Marks[Tasks].Stale && o.spent.left(o.allowance) > 0 {
+			o.pick(j, changeShare, 0)
+		}
+	}
+}
+
+func (o *rotation) pickChanged(changed []job) {
+	for _, j := range firstStage(changed, o.page()) {
+		if j.task == 0 && o.ready(j) && o.hasExtra() {
+			o.pick(j, changeShare, 0)
+		}
+	}
+}
+
+// pickInTurn reads one job every gap, the oldest first. The even pace keeps any one minute from holding two readings of them all.
+func (o *rotation) pickInTurn(jobs []job, from share, gap time.Duration) {
+	step := instant(gap.Milliseconds())
+	// Turns are made up only as far back as the last poll: for a caller who comes seldom, not for a view that has just opened.
+	earliest := o.lastPoll - 2*instant(viewPoll.Milliseconds())
+	for _, j := range jobs {
+		if !o.ready(j) || o.runs[j.key] > 0 {
+			continue
+		}
+		turn := o.began
+		if last := o.spent.lastTurn(from); last != 0 {
+			turn = last + step
+		}
+		read := o.now - instant(o.now.since(j.Tried).Milliseconds())
+		turn = max(turn, read+step, min(earliest, o.now))
+		if turn > o.now || !o.hasRoom() {
+			return
+		}
+		o.pick(j, from, turn)
+	}
+}
+
+// pickSide picks the parts that are nearest the end of their lifetimes, until their share has made so many calls.
+func (o *rotation) pickSide(calls int) {
+	if o.spent.used(sideShare) >= calls || !o.hasExtra() {
+		return
+	}
+	onScreen := o.index.onScreen(o.now)
 	urgency := func(j job) float64 {
-		overdue := float64(now.since(j.Tried)) / float64(j.lifetime)
+		overdue := float64(o.now.since(j.Tried)) / float64(j.lifetime)
 		if onScreen[j.project] && j.task == 0 {
 			return overdue * onScreenPrecedence
 		}
 		return overdue
 	}
-	slices.SortFunc(candidates, func(a, b job) int {
-		return cmp.Or(trueFirst(a.part == feed, b.part == feed), cmp.Compare(urgency(b), urgency(a)),
-			cmp.Compare(a.project, b.project), cmp.Compare(a.task, b.task), cmp.Compare(a.part, b.part))
+	old := xslices.Filter(o.side, func(j job) bool { return o.now.since(j.Tried) >= j.sideAge() && o.runs[j.key] == 0 && o.ready(j) })
+	slices.SortStableFunc(old, func(a, b job) int {
+		return cmp.Or(trueFirst(!a.vouched, !b.vouched), cmp.Compare(urgency(b), urgency(a)))
 	})
-	var picked []job
-	for _, j := range candidates {
-		if share, _ := index.shareOf(j); spent.allows(share) {
-			picked, spent = append(picked, j), append(spent, spending{At: now, Share: share})
+	for _, j := range old {
+		if o.spent.used(sideShare) >= calls || !o.hasExtra() {
+			return
 		}
+		o.pick(j, sideShare, 0)
 	}
-	return picked, spent
 }
 
-// watched has the jobs of every open view. What another view lacks altogether is left for it to read.
-func (m *Mirror) watched(index *Index, r *request, now instant) map[key]job {
-	jobs := map[key]job{}
-	own := r.name()
-	for name, w := range index.Watchers {
-		if name == own || !w.live(now) {
-			continue
-		}
-		w.Wants.Demand = w.Oldest
-		for _, j := range m.jobsFor(index, w.Wants) {
-			if j.task != 0 {
-				j.lifetime = detailLifetime(w.Details)
-			}
-			if j.spare || !j.Unread() {
-				jobs[j.key] = j
-			}
-		}
-	}
-	for _, j := range m.jobsFor(index, r.Wants) {
-		jobs[j.key] = j
-	}
-	return jobs
-}
-
-// shareOf says which share of the budget pays for a job, and from what age.
-func (index *Index) shareOf(j job) (share, time.Duration) {
+func (j job) sideAge() time.Duration {
 	switch {
-	case j.project == index.Focus && (j.part == Tasks || j.part == Tags):
-		return focusShare, focusAge
-	case j.rotates:
-		return taskShare, taskAge
-	case j.part == feed:
-		return sideShare, feedAge
+	case j.vouched:
+		return vouchedAge
+	case j.part == me || j.part == zone:
+		return profileAge
 	default:
-		return sideShare, sideAge
+		return sideAge
 	}
 }
 
-// awaitsBoard says whether to let the board go first: it brings the tasks with the tags, unless it hides some.
-func awaitsBoard(j job, watched map[key]job) bool {
-	board, wanted := watched[key{part: Tags, project: j.project}]
-	return j.part == Tasks && wanted && board.Tried <= j.Tried
+// ready says that a job may be sent, and that neither it nor a board that would do it has been picked.
+func (o *rotation) ready(j job) bool {
+	return !j.backingOff(o.now) && !j.tooSoon(o.now) && !slices.ContainsFunc(o.picked, func(picked job) bool {
+		return picked.key == j.key || j.onBoard && picked.key == key{part: Tags, project: j.project}
+	})
 }
 
-// share is a part of the budget for calls that only look for changes.
-type share string
+// hasRoom keeps one call back, for a detail whose count turns out to have changed.
+func (o *rotation) hasRoom() bool { return o.spent.left(o.allowance) > 1 }
 
-const (
-	focusShare share = "focus"
-	taskShare  share = "tasks"
-	sideShare  share = "side"
-)
-
-// budget has the calls of the last budgetWindow.
-type budget []spending
-
-type spending struct {
-	At    instant
-	Share share
-}
-
-// current is a copy without the calls that no longer count.
-func (b budget) current(now instant) budget {
-	return slices.DeleteFunc(slices.Clone(b), func(s spending) bool { return now.since(s.At) >= budgetWindow })
-}
-
-func (b budget) allows(wanted share) bool {
-	used := map[share]int{}
-	for _, s := range b {
-		used[s.Share]++
-	}
-	const shared = budgetCalls - focusCalls
-	switch {
-	case len(b) >= budgetCalls:
-		return false
-	case wanted == focusShare:
-		return true
-	case used[taskShare]+used[sideShare] >= shared:
-		return false
-	case wanted == taskShare:
-		return used[taskShare] < taskCalls
-	default:
-		// One call is always left over, by which the tasks can win their share back.
-		return used[sideShare] < max(sideCalls, shared-1-used[taskShare])
-	}
-}
-
-const (
-	// An open view says again what it wants every watcherRenewal, and is forgotten after watcherLifetime.
-	watcherRenewal  = 30 * time.Second
-	watcherLifetime = 75 * time.Second
-	// focusAbsence is how long a project must be off screen for its return to count as taking the focus.
-	focusAbsence = 10 * time.Second
-)
-
-// watcher is an open view, in any process. Whoever spends the budget spends it for all of them.
-type watcher struct {
-	Wants       Wants
-	Since, Seen instant
-	// Details counts those it demands, and Oldest has the tasks of the few that are read next.
-	Details int
-	Oldest  map[Part][]float64
-}
-
-func (w watcher) live(now instant) bool { return now.since(w.Seen) < watcherLifetime }
-
-func (w Wants) name() string { return string(encode(w)) }
-
-// comesOnScreen notes that this process shows a project, and says whether it has only just begun to.
-func (m *Mirror) comesOnScreen(project int64) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	now := m.instant()
-	absent := now.since(m.onScreen[project]) >= focusAbsence
-	m.onScreen[project] = now
-	return absent && project != 0
-}
-
-// onScreen is the set of projects that open views are in.
-func (index *Index) onScreen(now instant) map[int64]bool {
-	shown := map[int64]bool{}
-	for _, w := range index.Watchers {
-		if w.live(now) && w.Wants.Focus != 0 {
-			shown[w.Wants.Focus] = true
-		}
-	}
-	return shown
-}
-
-func (r *request) takesFocus(index *Index, now instant) bool {
-	return r.watching && r.Focus != 0 && r.Focus != index.Focus && (r.focusing || !index.onScreen(now)[index.Focus])
-}
-
-// unannounced says whether the index has yet to learn of this request.
-func (r *request) unannounced(index *Index, now instant) bool {
-	return r.anew || r.takesFocus(index, now) || r.watching && now.since(index.Watchers[r.name()].Seen) >= watcherRenewal
-}
-
-func (u *updater) announce() {
-	now := u.instant()
-	if u.takesFocus(u.index, now) {
-		u.index.Focus = u.Focus
-	}
-	if u.Closed {
-		u.index.ClosedWanted = now
-	}
-	maps.DeleteFunc(u.index.Watchers, func(_ string, w watcher) bool { return !w.live(now) })
-	if u.watching {
-		details := slices.DeleteFunc(u.jobsFor(u.index, u.Wants), func(j job) bool { return j.task == 0 })
-		u.index.Watchers[u.name()] = watcher{Wants: u.Wants, Since: u.began, Seen: now, Details: len(details), Oldest: oldest(details)}
-	}
-}
-
-// oldest picks as many details as the budget could read before the watcher is heard from again.
-func oldest(details []job) map[Part][]float64 {
-	slices.SortStableFunc(details, func(a, b job) int { return cmp.Compare(a.Tried, b.Tried) })
-	tasks := map[Part][]float64{}
-	for _, j := range details[:min(len(details), budgetCalls)] {
-		tasks[j.part] = distinct(append(tasks[j.part], float64(j.task)))
-	}
-	return tasks
+func (o *rotation) hasExtra() bool {
+	return o.spent.used(changeShare, sideShare) < o.extra && o.hasRoom()
 }

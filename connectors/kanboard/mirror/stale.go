@@ -1,57 +1,11 @@
 package mirror
 
 import (
-	"crypto/rand"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
-
-	"github.com/segmentio/encoding/json"
 
 	"graft/internal/xslices"
 )
-
-const markerSuffix = ".note"
-
-// writeMarker says that a task was written to. The writer leaves it in a file of its own, so that it need not wait for the write lock.
-type writeMarker struct {
-	Task     int64
-	Projects []int64
-}
-
-// Written has the next Sync, in any process, read a task and its projects again.
-func (m *Mirror) Written(task int64, projects ...int64) error {
-	return m.written.Save(rand.Text()+markerSuffix, encode(writeMarker{Task: task, Projects: projects}))
-}
-
-func (m *Mirror) markerNames() []string {
-	// The other files are still being written.
-	return xslices.Filter(m.written.Names(), func(name string) bool { return strings.HasSuffix(name, markerSuffix) })
-}
-
-func (u *updater) readMarkers() {
-	u.markers = u.markerNames()
-	for _, name := range u.markers {
-		var marker writeMarker
-		if data, ok := u.written.Load(name); !ok || json.Unmarshal(data, &marker) != nil {
-			continue
-		}
-		u.index.Marks.markStale(poll) // for the new stamp, or the project would be read a second time
-		for _, id := range marker.Projects {
-			if p := u.index.Projects[id]; p != nil {
-				u.markTaskStale(p, marker.Task)
-			}
-		}
-	}
-}
-
-func (u *updater) markTaskStale(p *Project, task int64) {
-	p.Marks.markStale(Tasks, Tags)
-	for _, part := range detailParts {
-		u.markDetailStale(p, part, task, math.MaxInt64)
-	}
-}
 
 // markWantedStale marks all that the request covers as changed, including details that no evaluation has demanded yet.
 // The marks are kept, so a refresh that is cut short goes on later.
@@ -91,7 +45,7 @@ func (u *updater) markRecordsStale() {
 	u.index.Marks.markStale(poll)
 	for _, p := range u.index.scope(u.Wants) {
 		for _, task := range u.tasksIn(p, u.Reread) {
-			u.markTaskStale(p, task)
+			u.markTaskWritten(p, task)
 		}
 	}
 }
@@ -139,7 +93,7 @@ func (m *Mirror) needsLookup(index *Index, at page) bool {
 // lookupPending says that it is too early to call a page's record missing.
 func (m *Mirror) lookupPending(index *Index, at page) bool {
 	p := index.Projects[at.Project]
-	seeking := !slices.Contains(index.LookedUp, at) || index.Marks[poll].Stale || p != nil && p.Marks[Tasks].Stale
+	seeking := !slices.Contains(index.LookedUp, at) || index.Marks[poll].Stale || p != nil && p.Marks[Tasks].Urgent
 	return seeking && m.lacks(index, at)
 }
 
@@ -149,9 +103,9 @@ func (u *updater) lookUpPage() {
 	if !u.needsLookup(u.index, at) {
 		return
 	}
-	u.index.Marks.markStale(poll, archive)
+	u.index.Marks.markChanged(true, poll, archive)
 	if p := u.index.Projects[at.Project]; p != nil {
-		p.Marks.markStale(Tasks)
+		p.Marks.markChanged(true, Tasks)
 	}
 	u.index.LookedUp = append(u.index.LookedUp[max(len(u.index.LookedUp)-maxLookedUp+1, 0):], at)
 }

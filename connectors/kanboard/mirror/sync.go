@@ -10,6 +10,7 @@ import (
 
 	"graft/connectors"
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 )
 
 // Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
@@ -19,7 +20,7 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 	r.anew = r.anew || r.rereading
 	r.thorough = freshness == connectors.Anew
 	if r.watching {
-		r.focusing = m.comesOnScreen(w.Focus)
+		r.focusing, r.lastPoll = m.comesOnScreen(w.Focus), m.current().Marks[poll].Tried
 		if known := m.current().Watchers[w.name()]; known.live(r.began) {
 			r.began = known.Since
 		}
@@ -112,22 +113,28 @@ type request struct {
 	thorough  bool    // it began anew, so it waits for parts that hang
 	focusing  bool    // until the index has been told that Focus just came on screen
 	began     instant // for an open view's poll, when the view was opened
+	lastPoll  instant // of any process, before this request
 	runs      map[key]int
 }
 
 // plan picks the jobs to run next, and says what the budget is once they have.
 func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 	now := m.instant()
-	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < pollEvery {
+	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < quickestPoll {
 		return nil, index.Spent
 	}
 	jobs := m.jobsFor(index, r.Wants)
 	accepted := index.acceptedAge(jobs)
-	due := slices.DeleteFunc(jobs, func(j job) bool { return j.spare || !r.due(index, j, now, accepted) })
-	if len(due) > 0 || !r.watching || index.Trouble != "" {
-		return firstStage(due, r.Focus), index.Spent
+	due := xslices.Filter(jobs, func(j job) bool { return !j.spare && r.due(index, j, now, accepted) })
+	if r.watching && index.Trouble == "" {
+		return m.rotate(index, r, jobs, due, now)
 	}
-	return m.rotation(index, r, now)
+	return r.next(index, due), index.Spent
+}
+
+// next gives the fewest jobs that do the first stage of those that are due, in the order in which to run them.
+func (r *request) next(index *Index, due []job) []job {
+	return firstStage(r.shareSearches(index.shareBoards(due)), r.page())
 }
 
 // acceptedAge is how old a command or tool lets things be: a minute, or more where
@@ -135,7 +142,7 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 func (index *Index) acceptedAge(jobs []job) time.Duration {
 	var reading time.Duration
 	for _, j := range jobs {
-		if !j.spare {
+		if !j.spare && !j.vouched {
 			reading += index.jobCost(j) / rpc.Parallel
 		}
 	}
@@ -145,7 +152,7 @@ func (index *Index) acceptedAge(jobs []job) time.Duration {
 	return 2 * reading
 }
 
-// due says whether a job must run whatever the budget.
+// due says whether a job is missing, changed or too old. An open view may still leave it to its budget.
 func (r *request) due(index *Index, j job, now instant, accepted time.Duration) bool {
 	runs := r.runs[j.key]
 	switch {
@@ -159,10 +166,12 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 		return false
 	case j.part == poll && index.Trouble != "":
 		return true
-	case j.part == poll && (r.watching || r.Only != 0 && index.Projects[r.Only] == nil):
-		return now.since(j.Tried) >= pollEvery
+	case j.vouched:
+		return false
 	case r.watching:
-		return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
+		return r.outlived(j)
+	case j.part == poll && r.Only != 0 && index.Projects[r.Only] == nil:
+		return now.since(j.Tried) >= quickestPoll
 	case j.Expired || j.Fault != "" && j.Fault != forbiddenFault:
 		return true
 	case r.began < j.Tried && j.Tried <= now:
@@ -170,6 +179,11 @@ func (r *request) due(index *Index, j job, now instant, accepted time.Duration) 
 	default:
 		return r.began.since(j.Tried) >= accepted
 	}
+}
+
+// outlived says that a part was past its lifetime when the view was opened.
+func (r *request) outlived(j job) bool {
+	return j.Tried < r.began && r.began.since(j.Tried) >= j.lifetime
 }
 
 // tooSoon keeps open views from having Kanboard read a large project all the time.
@@ -193,6 +207,7 @@ const (
 	accountStage = iota
 	projectStage
 	feedStage
+	searchStage
 	detailStage
 )
 
@@ -200,6 +215,8 @@ func (j job) stage() int {
 	switch {
 	case j.part == feed:
 		return feedStage
+	case j.part == Blockers:
+		return searchStage
 	case j.project == 0:
 		return accountStage
 	case j.task == 0:
@@ -211,15 +228,15 @@ func (j job) stage() int {
 
 // firstStage keeps the jobs that can run now: what is on screen first, then the missing, the changed and the oldest,
 // so that refreshes which are cut short still get round to everything. What has hung comes last.
-func firstStage(jobs []job, focus int64) []job {
+func firstStage(jobs []job, onScreen page) []job {
 	first := detailStage
 	for _, j := range jobs {
 		first = min(first, j.stage())
 	}
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.stage() != first })
 	slices.SortStableFunc(jobs, func(a, b job) int {
-		return cmp.Or(trueFirst(a.RetryAt == 0, b.RetryAt == 0), trueFirst(a.project == focus, b.project == focus),
-			trueFirst(a.Unread(), b.Unread()),
+		return cmp.Or(trueFirst(a.RetryAt == 0, b.RetryAt == 0), trueFirst(a.project == onScreen.Project, b.project == onScreen.Project),
+			trueFirst(a.task == onScreen.Task, b.task == onScreen.Task), trueFirst(a.Unread(), b.Unread()),
 			trueFirst(a.Stale || a.stamp != a.Stamp, b.Stale || b.stamp != b.Stamp), cmp.Compare(a.Tried, b.Tried))
 	})
 	return jobs

@@ -101,9 +101,9 @@ func (u *updater) nextBatch() (batch []fetch) {
 	}
 	size := u.batchSize()
 	for _, j := range u.queue[:size] {
-		u.runs[j.key]++
 		f := u.prepare(j)
-		f.search = u.searchFor(j)
+		u.runs[f.key]++
+		f.search = u.searchFor(f.job)
 		u.allowTime(&f)
 		batch = append(batch, f)
 	}

@@ -1,0 +1,137 @@
+package mirror
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"graft/connectors/kanboard/rpc"
+)
+
+// The activity feed tells of the edits of details that leave a task's counts as they were. While no event
+// has been missed, it vouches for every other detail: that is then as new as the feed, without being read again.
+
+const (
+	// shortFeed is a length at which a feed is taken to hold every event. Kanboard gives 50 or 100, less the restricted comments.
+	shortFeed = 25
+	// maxVouched bounds how long a detail goes unread, since a write with the application token makes no event.
+	maxVouched = 24 * time.Hour
+)
+
+// event is what is kept of an entry of the feed, under Kanboard's names.
+type event struct {
+	ID             rpc.Int         `json:"id"`
+	Name           rpc.Text        `json:"event_name"`
+	At             rpc.Int         `json:"date_creation"`
+	Project        rpc.Int         `json:"project_id"`
+	Task           rpc.Int         `json:"task_id"`
+	Author         rpc.Int         `json:"creator_id"`
+	AuthorName     rpc.Text        `json:"author_name"`
+	AuthorUsername rpc.Text        `json:"author_username"`
+	TaskAfter      json.RawMessage `json:"task,omitempty"`
+	Changes        json.RawMessage `json:"changes,omitempty"`
+	Subtask        json.RawMessage `json:"subtask,omitempty"`
+	Comment        *Item           `json:"comment,omitempty"`
+}
+
+// Feed is the latest events of the active projects.
+type Feed struct {
+	// Reply is a JSON list shaped as Kanboard's, newest first. It is nil until the feed has been read.
+	Reply []byte
+	Mark
+}
+
+func (m *Mirror) feedOf(index *Index) Feed {
+	reply, ok := m.blobs.Load(index.FeedFile)
+	if !ok {
+		return Feed{}
+	}
+	return Feed{Reply: reply, Mark: index.Marks[feed]}
+}
+
+func (u *updater) fetchFeed(j job) fetch {
+	return fetchingFile(j, "getMyActivityStream", func(events []event, _ Mark) (err error) {
+		reach := reachOf(events)
+		if u.index.FeedSince == 0 || reach > u.index.FeedUntil {
+			u.index.FeedSince = reach
+		}
+		u.index.FeedUntil = u.index.Marks[feed].Server
+		u.noteSilentWrites(events, reach)
+		for i := range events {
+			u.markEvent(&events[i], j.Urgent)
+		}
+		if u.instant().since(u.index.FeedWanted) >= wantedLifetime {
+			u.index.FeedFile = ""
+			return nil
+		}
+		events = slices.DeleteFunc(events, func(e event) bool { return e.Comment != nil && !e.Comment.visibleTo(u.index.Profile.Me.Role) })
+		u.index.FeedFile, err = u.blobs.Put(encode(events))
+		return err
+	})
+}
+
+// reachOf is the second from which a feed holds every event.
+func reachOf(events []event) int64 {
+	if len(events) < shortFeed {
+		return 1
+	}
+	oldest := int64(math.MaxInt64)
+	for i := range events {
+		oldest = min(oldest, int64(events[i].At))
+	}
+	return oldest + 1
+}
+
+// markEvent marks what an event has changed. Adding or removing a detail also changes a count on its task.
+func (u *updater) markEvent(e *event, urgent bool) {
+	p := u.index.Projects[int64(e.Project)]
+	for part, kind := range detailKinds {
+		if p == nil || kind.event == "" || !strings.HasPrefix(string(e.Name), kind.event) {
+			continue
+		}
+		u.markDetailStale(p, part, int64(e.Task), int64(e.At), urgent)
+		if !strings.HasSuffix(string(e.Name), ".update") && p.Marks[Tasks].Server <= int64(e.At) {
+			p.Marks.markChanged(urgent, Tasks)
+		}
+	}
+}
+
+// noteSilentWrites finds the projects whose stamp moved with no event, as when the application token edits a subtask.
+func (u *updater) noteSilentWrites(events []event, reach int64) {
+	latest := map[rpc.Int]rpc.Int{}
+	for i := range events {
+		latest[events[i].Project] = max(latest[events[i].Project], events[i].At)
+	}
+	for _, p := range u.index.Projects {
+		if int64(p.Stamp) >= reach && latest[p.ID] < p.Stamp-settleSeconds {
+			p.SilentWrite = int64(p.Stamp)
+		}
+	}
+}
+
+// vouches says whether the feed would have told of any change to a detail since it was read.
+func (index *Index) vouches(p *Project, part Part, detail *Detail, now instant) bool {
+	switch {
+	case detailKinds[part].event == "" || !bool(p.Active) || index.FeedSince == 0 || index.Marks[feed].Fault != "":
+		return false
+	case detail.Read == 0 || detail.Stale || detail.Expired || detail.Fault != "":
+		return false
+	case detail.Server < index.FeedSince || now.since(detail.Read) >= maxVouched:
+		return false
+	case part == Subtasks:
+		return detail.Server > p.SilentWrite
+	case part == Links:
+		return !slices.ContainsFunc(detail.Items, index.leadsOutside)
+	default:
+		return true
+	}
+}
+
+// leadsOutside says that only the link itself describes the task that it leads to.
+func (index *Index) leadsOutside(link Item) bool {
+	other := index.Projects[int64(link.OtherProject)]
+	return other == nil || other.Marks[Tasks].failed()
+}
