@@ -18,10 +18,11 @@ type Query struct {
 	Aggregate []Aggregate `json:"aggregate,omitempty" jsonschema_description:"Works out figures for each group. Without 'group', the result is one row."`
 	Fill      bool        `json:"fill,omitempty" jsonschema_description:"Keeps empty groups, such as a person with no tasks or a week in which none was closed."`
 	FillRange *DateRange  `json:"fill_range,omitempty" jsonschema_description:"The dates to fill. Default: the first to the last that occur."`
+	Simulate  *Simulate   `json:"simulate,omitempty" jsonschema_description:"Forecasts when the unfinished rows will be done, from the pace of the finished ones. Like 'aggregate', it gives one row for each group."`
 	Having    string      `json:"having,omitempty" jsonschema_description:"Keeps the groups for which this condition is true."`
 	Sort      []string    `json:"sort,omitempty" jsonschema_description:"Sorts by these fields or paths. A leading '-' sorts downward. Missing values come last."`
 	Window    []Window    `json:"window,omitempty" jsonschema_description:"Adds figures that depend on the other sorted rows, such as a running total."`
-	Forecast  *Forecast   `json:"forecast,omitempty" jsonschema_description:"Fits a straight line to a series, and appends future rows."`
+	Forecast  *Forecast   `json:"forecast,omitempty" jsonschema_description:"Fits a straight line to a series, and appends future rows. To say when work will be done, use 'simulate'."`
 	Limit     int         `json:"limit,omitempty" jsonschema:"minimum=1" jsonschema_description:"Keeps this many rows from the top."`
 	Per       []string    `json:"per,omitempty" jsonschema_description:"Applies 'limit' separately for each value of these fields, which gives the top rows of each."`
 }
@@ -107,6 +108,16 @@ type Window struct {
 	Field string   `json:"field,omitempty" jsonschema_description:"The field to work on. 'rank' takes none: it follows 'sort', and ties share a rank."`
 	Size  int      `json:"size,omitempty" jsonschema:"minimum=1" jsonschema_description:"For moving_avg, which needs it, how many rows are averaged."`
 	Per   []string `json:"per,omitempty" jsonschema_description:"Starts again for each value of these fields."`
+}
+
+// Simulate forecasts when the unfinished rows will be done.
+type Simulate struct {
+	Finished  string `json:"finished" jsonschema_description:"An expression for when a row was finished. A row that lacks it is unfinished."`
+	Remaining string `json:"remaining,omitempty" jsonschema_description:"A condition that picks the unfinished rows to forecast, such as those of one release. Default: all of them."`
+	Start     string `json:"start,omitempty" jsonschema_description:"An expression such as 'created'. The history begins no earlier than its first value. Default: the first finish."`
+	Weeks     string `json:"weeks,omitempty" jsonschema_description:"An expression for the most weeks of history to go by, from 1 to 104, which reads no row. Default: 12."`
+	Target    string `json:"target,omitempty" jsonschema_description:"An expression for the date to meet. If it differs among the rows of a group, the earliest counts."`
+	Size      string `json:"size,omitempty" jsonschema_description:"An expression for each row's amount of work, such as 'score'. Default: 1, so that rows are counted."`
 }
 
 // Forecast fits a straight line to a series and appends future rows.

@@ -11,7 +11,7 @@ type Widget struct {
 	When  string `json:"when,omitempty" jsonschema_description:"Condition on controls and page; the widget appears only while it is true."`
 	Empty string `json:"empty,omitempty" jsonschema_description:"What to say when there are no rows."`
 
-	Cards    []Column `json:"cards,omitempty"`
+	Cards    []Card   `json:"cards,omitempty"`
 	Columns  []Column `json:"columns,omitempty"`
 	Group    string   `json:"group,omitempty"`
 	Children *Nested  `json:"children,omitempty"`
@@ -23,6 +23,10 @@ type Widget struct {
 	Series  string   `json:"series,omitempty"`
 	Stacked bool     `json:"stacked,omitempty"`
 	Target  string   `json:"target,omitempty"`
+
+	Bucket      *float64  `json:"bucket,omitempty"`
+	Percentiles []float64 `json:"percentiles,omitempty"`
+	Lines       []Line    `json:"lines,omitempty"`
 
 	Row    string `json:"row,omitempty"`
 	Column string `json:"column,omitempty"`
@@ -56,6 +60,33 @@ type Column struct {
 	Format string     `json:"format,omitempty" jsonschema_description:"How to write the value, such as 'percent' or 'date'. Default: the field's own."`
 	Total  string     `json:"total,omitempty" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=distinct" jsonschema_description:"In a table, a figure under the column and for each group."`
 	Tones  []ToneRule `json:"tones,omitempty" jsonschema_description:"Colours the value by the first rule that holds."`
+}
+
+// Card is one figure of a metrics widget.
+type Card struct {
+	Column
+	Compare   *Compare   `json:"compare,omitempty" jsonschema_description:"Shows how the figure has changed since an earlier value."`
+	Sparkline *Sparkline `json:"sparkline,omitempty" jsonschema_description:"Draws a small line chart under the figure."`
+}
+
+// Compare names the earlier value of a card's figure.
+type Compare struct {
+	Field  string `json:"field" jsonschema_description:"The field or path that holds the earlier value."`
+	Label  string `json:"label,omitempty" jsonschema_description:"What to call that value, such as 'Last week'. Default: 'Before'."`
+	Better string `json:"better,omitempty" jsonschema:"enum=up,enum=down" jsonschema_description:"The good direction, which colours the change green and its opposite red. Default: neither."`
+}
+
+// Sparkline is the small line chart of a card.
+type Sparkline struct {
+	Query string `json:"query" jsonschema_description:"A query with one row for each point. If the cards are of groups, group it by their keys too."`
+	X     string `json:"x" jsonschema_description:"The field along the axis."`
+	Y     string `json:"y" jsonschema_description:"The number field to draw."`
+}
+
+// Line is a level drawn across a scatter chart.
+type Line struct {
+	Field string `json:"field" jsonschema_description:"The field, path or expression that gives its value, which all rows must share."`
+	Label string `json:"label,omitempty" jsonschema_description:"Its name. Default: the field's own."`
 }
 
 // Nested is the list of records that a table row opens to show.

@@ -70,6 +70,7 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
 	}
 	tellDropped(&out.View, e.Run.Dropped())
+	tellLittleHistory(&out.View, e.Run)
 	unreadable := e.noteUnreadable(&out.View)
 	absent := p.absentHere(e, in)
 	out.Demand = e.Run.Demand()

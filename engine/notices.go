@@ -9,6 +9,7 @@ import (
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/query"
+	"graft/engine/simulate"
 	"graft/engine/view"
 	"graft/internal/xslices"
 )
@@ -45,6 +46,16 @@ func tellDropped(v *view.View, dropped query.Dropped) {
 	if dropped.Undated > 0 {
 		v.Warnings = append(v.Warnings, fmt.Sprintf("Rows left out because they have no start or no end: %d.", dropped.Undated))
 	}
+}
+
+// tellLittleHistory explains the dates that a simulation leaves empty.
+func tellLittleHistory(v *view.View, run *query.Run) {
+	if !run.LittleHistory() {
+		return
+	}
+	sentence := blueprint.Say("There is too little history for a forecast, so its dates are empty. It needs {weeks} whole weeks, with {tasks} tasks finished in at least two different weeks.",
+		"weeks", strconv.Itoa(simulate.MinWeeks), "tasks", strconv.Itoa(simulate.MinTasks))
+	v.LittleHistory, v.Warnings = &sentence, append(v.Warnings, sentence.Text)
 }
 
 // supplied is the date of the oldest dataset that a table's rows come from; empty when none does.

@@ -11,10 +11,11 @@ import (
 
 // grouping is the compiled group, aggregate and fill of a query.
 type grouping struct {
-	keys    []*Expr
-	figures []*figure
-	fill    *fill  // nil when empty groups are not kept
-	spans   *spans // when the totals come straight from as_of
+	keys       []*Expr
+	figures    []*figure
+	fill       *fill       // nil when empty groups are not kept
+	spans      *spans      // when the totals come straight from as_of
+	simulation *simulation // nil when there is none
 	// everyRow puts a row with an empty list in the group of the missing key. A widget's own groups account for all its rows.
 	everyRow bool
 
@@ -25,12 +26,13 @@ type grouping struct {
 
 // totals is groups before they are filled and ordered. Each has a slot, below limit; the last slot has no rows.
 type totals struct {
-	keys    []table.Column // a row for each group
-	slots   []int32
-	limit   int
-	figure  func(*figure) table.Column // by slot
-	members func(wanted table.Bools) *relation
-	figures []*figure
+	keys     []table.Column // a row for each group
+	slots    []int32
+	limit    int
+	figure   func(*figure) table.Column // by slot
+	members  func(wanted table.Bools) *relation
+	figures  []*figure
+	outlooks *outlooks // nil without a simulation
 }
 
 func (t *totals) conditionOf(name string) []*Expr {
@@ -46,7 +48,7 @@ func (b *builder) group() {
 	if len(b.spec.Group) == 0 && (b.spec.Fill || b.spec.FillRange != nil) {
 		b.problem("fill", "fill needs group", "group by the field whose empty values should be kept")
 	}
-	if len(b.spec.Group) == 0 && len(b.spec.Aggregate) == 0 {
+	if len(b.spec.Group) == 0 && len(b.spec.Aggregate) == 0 && b.spec.Simulate == nil {
 		return
 	}
 	g, grouped := &grouping{keys: b.keys("group", b.spec.Group), everyRow: !b.audit}, &Query{}
@@ -71,11 +73,12 @@ func (b *builder) group() {
 		}
 		g.figures, figures = append(g.figures, f), append(figures, made)
 	}
+	g.simulation = b.simulate(grouped)
 	if !slices.Contains(g.keys, nil) {
 		g.fill = b.fill(g.keys)
 		b.auditKeys(g.keys)
 	}
-	if b.spans.canTotal(g) {
+	if g.simulation == nil && b.spans.canTotal(g) {
 		g.spans, b.spans.totalled = b.spans, true
 	}
 	g.covers, g.project, g.needs = b.q.lineage.covers, b.projectKey(g.keys), b.q.needs
@@ -124,7 +127,7 @@ func (g *grouping) run(r *Run, in *relation) *relation {
 			return periods.withoutUnknown(r, r.machine.Take(t.figureOf(r, f), slots), g.needs.with(needsOf([]*Expr{f.value, f.condition})))
 		})
 	}
-	return out
+	return t.outlooks.attach(r, out, slots)
 }
 
 func (g *grouping) total(r *Run, rows *relation) *totals {
@@ -153,9 +156,13 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 		t.keys = append(t.keys, r.machine.Take(key, table.Gather(groups.First, t.slots, table.NoRow)))
 	}
 	t.figure = func(f *figure) table.Column { return f.reduce(r, in, groups, t.limit) }
-	t.members = func(wanted table.Bools) *relation {
-		found := origins.Where(table.Gather(wanted, groups.Of, table.False))
-		return r.take(rows, table.Only(slices.Compact(slices.Clone(found.Rows()))))
+	among := func(kept table.Bools) *relation {
+		return r.take(rows, table.Only(slices.Compact(slices.Clone(origins.Where(kept).Rows()))))
+	}
+	t.members = func(wanted table.Bools) *relation { return among(table.Gather(wanted, groups.Of, table.False)) }
+	if g.simulation != nil {
+		t.outlooks = g.simulation.run(r, in, groups.Of, t.limit)
+		t.outlooks.among = among
 	}
 	return t
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"graft/engine/expr"
+	"graft/engine/simulate"
 )
 
 // The limits of one query. Those of an expression and of a view are in package expr.
@@ -54,6 +55,8 @@ func Limits() []Doc {
 		{Name: "list items", Doc: "Lists hold at most " + n(expr.MaxItems) + " items over all rows, including those of a join with many."},
 		{Name: "groups", Doc: "A query has at most " + n(MaxGroups) + " groups, including filled ones."},
 		{Name: "series", Doc: "A fill, as_of, forecast or dates() gives at most " + n(expr.MaxSeries) + " periods."},
+		{Name: "simulate", Doc: fmt.Sprintf("A simulation goes by at most %d weeks of history, and gives no date more than ten years ahead. It takes %s steps for each group.",
+			maxWeeks, n(simulate.Trials*trialSteps))},
 		{Name: "search", Doc: "A search takes at most " + n(expr.MaxSearchWords) + " words."},
 	}
 }

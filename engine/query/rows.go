@@ -86,18 +86,26 @@ func (r *Rows) Sources(figure string) (*Rows, error) {
 	}
 	condition := totals.conditionOf(figure)
 	return r.then(needsOf(condition), func() *relation {
-		wanted := make(table.Bools, totals.limit)
-		for _, slot := range r.relation.whole(slotField).(table.Dates) {
-			if slot != table.NoDate {
-				wanted[slot] = table.True
-			}
+		if rows := totals.outlooks.behind(figure, r.slots()); rows != nil {
+			return rows
 		}
-		rows := totals.members(wanted)
+		rows := totals.members(r.slots())
 		for _, e := range condition {
 			rows = r.run.where(rows, e.node.Parts())
 		}
 		return rows
 	})
+}
+
+// slots marks these groups among all of their grouping.
+func (r *Rows) slots() table.Bools {
+	wanted := make(table.Bools, r.relation.totals.limit)
+	for _, slot := range r.relation.whole(slotField).(table.Dates) {
+		if slot != table.NoDate {
+			wanted[slot] = table.True
+		}
+	}
+	return wanted
 }
 
 func (r *Rows) then(wanted needs, work func() *relation) (*Rows, error) {

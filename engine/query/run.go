@@ -59,6 +59,8 @@ type Run struct {
 	dropped map[string]Dropped              // by the pointer of the step
 	unread  int                             // how often an unread cell has been touched
 
+	littleHistory bool // see LittleHistory
+
 	doubts    doubts // of what has been read
 	sentences []blueprint.Message
 }

@@ -30,6 +30,8 @@ type View struct {
 	Unreadable []Unreadable `json:"unreadable,omitempty"`
 	// Dropped is in Warnings too.
 	Dropped Dropped `json:"dropped,omitzero"`
+	// LittleHistory says that a simulation gives no date, and why. It is in Warnings too.
+	LittleHistory *blueprint.Message `json:"little_history,omitempty"`
 }
 
 // Gap names a part of the app that the view leaves out.

@@ -37,6 +37,8 @@ type ChartBody struct {
 	Series []Series `json:"series"`
 	// SeriesField describes the values that name the series, if a field does.
 	SeriesField *view.Field `json:"series_field,omitempty"`
+	// RangeField describes the ends of the points, in a histogram.
+	RangeField *view.Field `json:"range_field,omitempty"`
 	// Ticks run from the lowest value on the scale to the highest, and are written in Format.
 	Ticks  []float64 `json:"ticks"`
 	Format string    `json:"format,omitempty"`
@@ -47,6 +49,8 @@ type Point struct {
 	Value any    `json:"value"`
 	Label string `json:"label,omitempty"`
 	Link  string `json:"link,omitempty"`
+	// Until is the upper end of a point that is a range.
+	Until *float64 `json:"until,omitempty"`
 	// At runs from 0 to 1. It is null for a missing value, which has no place on an axis of dates or numbers.
 	At *float64 `json:"at"`
 	// Total is the sum of a stack.

@@ -197,12 +197,16 @@ func scale(body *ChartBody) error {
 			whole = whole && (series.Role != Figures || *cell.Value == math.Trunc(*cell.Value))
 		}
 	}
-	if high-low > largestFigure {
-		return errTooLarge
-	}
 	formats = slices.Compact(formats)
 	if len(formats) == 1 {
 		body.Format = formats[0]
+	}
+	return body.setTicks(low, high, whole)
+}
+
+func (body *ChartBody) setTicks(low, high float64, whole bool) error {
+	if high-low > largestFigure {
+		return errTooLarge
 	}
 	body.Ticks = ticks(low, high, tickUnit(body.Format, high-low), whole && body.Format != "percent")
 	return nil
@@ -218,10 +222,10 @@ func tickUnit(format string, length float64) float64 {
 	return 1
 }
 
-// ticks gives round numbers from at most low to at least high. Zero lies between the two.
+// ticks gives round numbers from at most low to at least high.
 func ticks(low, high, unit float64, whole bool) []float64 {
 	if high-low < smallestFigure {
-		high = 1
+		high = low + 1
 	}
 	step := roundStep(decimal.Div(decimal.Sub(high, low), unit*mostSteps))
 	if whole || unit > 1 {

@@ -95,7 +95,7 @@ func (b *Builder) checkKeys() bool {
 // checkWithoutKind reports what can be known of a widget that cannot be compiled.
 func (b *Builder) checkWithoutKind() {
 	b.Query = nil
-	b.Columns("cards", b.Spec.Cards)
+	b.Columns("cards", cardColumns(b.Spec.Cards))
 	b.Columns("columns", b.Spec.Columns)
 	b.actions()
 }

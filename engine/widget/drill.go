@@ -25,6 +25,13 @@ var errFigureGone = blueprint.Say("That figure is no longer shown.").Err()
 type drill struct {
 	table *listing
 	find  finder
+	// others are for figures that come from another query, as a sparkline's do. Their rows have no actions.
+	others []otherDrill
+}
+
+type otherDrill struct {
+	figure string
+	*drill
 }
 
 // finder gives the rows behind a figure, named by its field and the keys of marks, with a title for them.
@@ -88,18 +95,18 @@ func (b *Builder) aggregated() []string {
 
 // behind gives the sources of the groups that keys name, and the names of those groups.
 func (s *Sheet) behind(c *Context, groups *query.Rows, figure string, keys []string) (*query.Rows, string, error) {
-	picked, _, err := s.pick(c, groups, keys)
+	chosen, _, err := s.pick(c, groups, keys)
 	if err != nil {
 		return nil, "", err
 	}
-	if picked.Len() == 0 {
+	if chosen.Len() == 0 {
 		return nil, "", errFigureGone
 	}
 	title, err := s.title(c, groups, keys)
 	if err != nil {
 		return nil, "", err
 	}
-	rows, err := picked.Sources(figure)
+	rows, err := chosen.Sources(figure)
 	return rows, title, err
 }
 
@@ -151,10 +158,34 @@ func (b *Builder) brief(also []string) []*Field {
 	return fields
 }
 
+// rowsWhere keeps the rows at the positions that pass a test.
+func rowsWhere(rows *query.Rows, keep func(row int) bool) *query.Rows {
+	return rows.Take(slices.DeleteFunc(table.Sequence(rows.Len()), func(row int32) bool { return !keep(int(row)) }))
+}
+
+// picked gives the field and the keys of the figure that the viewer picked, or nothing.
+func picked(state view.WidgetState) (names []string) {
+	if err := json.Unmarshal([]byte(state.Drill), &names); err != nil {
+		return nil
+	}
+	return names
+}
+
+// of gives the drill that has the rows behind the picked figure.
+func (d *drill) of(state view.WidgetState) *drill {
+	names := picked(state)
+	for _, other := range d.others {
+		if len(names) > 0 && names[0] == other.figure {
+			return other.drill
+		}
+	}
+	return d
+}
+
 // open gives the context of the table behind the figure that the viewer picked, and its title.
 func (d *drill) open(c *Context, id string) (*Context, string, error) {
-	var names []string
-	if err := json.Unmarshal([]byte(c.State.Drill), &names); err != nil || len(names) == 0 {
+	names := picked(c.State)
+	if len(names) == 0 || d.of(c.State) != d {
 		return nil, "", errFigureGone
 	}
 	rows, title, err := d.find(c, names[0], names[1:])
@@ -166,17 +197,17 @@ func (w *Widget) evaluateDrill(env Env) *view.Widget {
 	if env.States[w.Spec.ID].Drill == "" {
 		return nil
 	}
-	gone := false
+	d, gone := w.drill.of(env.States[w.Spec.ID]), false
 	out := attempt(env, view.Widget{ID: w.Spec.ID + drillSuffix, Type: "table"}, func(out *view.Widget) error {
 		c, err := w.context(env)
 		if err == nil {
-			c, out.Title, err = w.drill.open(c, w.Spec.ID)
+			c, out.Title, err = d.open(c, w.Spec.ID)
 		}
 		gone = errors.Is(err, errFigureGone)
 		if err != nil {
 			return err
 		}
-		return w.drill.table.evaluate(c, out)
+		return d.table.evaluate(c, out)
 	})
 	if gone {
 		return nil

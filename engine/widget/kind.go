@@ -65,7 +65,7 @@ func kinds() []Kind {
 		checklistKind,
 		choiceKind,
 		formKind,
-		barKind, lineKind, areaKind, pieKind, donutKind, progressKind,
+		barKind, lineKind, areaKind, histogramKind, scatterKind, coneKind, pieKind, donutKind, progressKind,
 		boardKind, calendarKind, timelineKind, graphKind,
 		badgeKind, cardProgressKind, highlightKind, cardListKind, columnFigureKind, cardFilterKind, cardOrderKind,
 	}

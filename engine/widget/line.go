@@ -2,7 +2,7 @@ package widget
 
 var lineKind = Kind{
 	Name:    "line",
-	Doc:     "As bar. A forecast's field in y is dashed.",
+	Doc:     "As bar.",
 	Keys:    []Key{queryKey, xKey, yKey, seriesKey, targetKey, figureFormatKey, tonesKey, drillColumnsKey, drillActionsKey, emptyKey},
 	Example: `{"id": "pace", "type": "line", "query": "by_week", "x": "week", "y": ["tasks"]}`,
 	Compile: func(b *Builder) Evaluator { return b.chart(asLines).evaluate },

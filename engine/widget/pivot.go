@@ -13,7 +13,7 @@ import (
 
 var pivotKind = Kind{
 	Name: "pivot",
-	Doc:  "A cross table with totals. It groups the rows itself, so give it ungrouped ones.",
+	Doc:  "A cross table with totals. It groups the rows itself, so give it ungrouped ones. Its tones read a cell's figure as value.",
 	Keys: []Key{
 		queryKey,
 		{Name: "row", Doc: "The field that runs down.", Required: true},
@@ -21,6 +21,7 @@ var pivotKind = Kind{
 		{Name: "value", Doc: "The field to aggregate. Without it, rows are counted."},
 		{Name: "op", Doc: "How 'value' is aggregated: 'sum', 'count', 'avg', 'min', 'max', 'median' or 'distinct'. Default: 'sum'."},
 		{Name: "format", Doc: "How to write the figures."},
+		{Name: "tones", Doc: "[{when, tone}]: colours each cell by the first rule that holds. A condition reads the cell's figure as 'value', and the fields in 'row' and 'column'."},
 		pageSizeKey, drillColumnsKey, drillActionsKey, emptyKey,
 	},
 	Example: `{"id": "grid", "type": "pivot", "query": "open_tasks", "row": "owner", "column": "stage", "value": "score"}`,
@@ -50,6 +51,8 @@ type pivot struct {
 	cells, down, across, corner *cut
 	pageSize                    int
 	ofNothing                   any
+	// toned is the cells with the empty ones too, and its sheet holds the tones. It is nil if there are none.
+	toned *cut
 }
 
 // cut is the rows grouped by some of a pivot's two fields. Its sheet holds those keys, then the figure.
@@ -68,6 +71,9 @@ func compilePivot(b *Builder) Evaluator {
 	p := &pivot{pageSize: spec.PageSize}
 	if len(*b.Problems) == before {
 		p.cut(b, aggregate)
+	}
+	if len(*b.Problems) == before && len(spec.Tones) > 0 {
+		p.toned = b.pivotTones(aggregate, p.cells)
 	}
 	if slices.Contains([]string{"count", "sum", "distinct"}, aggregate.Op) {
 		p.ofNothing = 0.0
@@ -112,6 +118,46 @@ func (p *pivot) cut(b *Builder, aggregate blueprint.Aggregate) {
 	p.cells = by("column", b.Spec.Row, b.Spec.Column)
 }
 
+// pivotTones lets a rule call the figure value, or by the name of the field that it is made from.
+func (b *Builder) pivotTones(aggregate blueprint.Aggregate, cells *cut) *cut {
+	keys := []string{b.Spec.Row, b.Spec.Column}
+	fills := !slices.ContainsFunc(cells.names.Fields, func(f *Field) bool { return f.Expr.Type.Kind == blueprint.KindTime })
+	over := b.Over(b.Derive("tones", blueprint.Query{Group: keys, Aggregate: []blueprint.Aggregate{aggregate}, Fill: fills}))
+	var names []blueprint.Compute
+	for _, name := range []string{"value", b.Spec.Value} {
+		if pathPattern.MatchString(name) && !strings.Contains(name, ".") && name != query.Self && !slices.Contains(keys, name) {
+			names = append(names, blueprint.Compute{As: name, Expr: pivotFigure})
+		}
+	}
+	over = over.Over(over.Derive("tones", blueprint.Query{Compute: names}))
+	sheet := over.Plain()
+	sheet.tones = over.toneRules("tones", b.Spec.Tones)
+	return &cut{query: over.Query, sheet: sheet}
+}
+
+// markTones colours the cells of a pivot that is laid out.
+func (p *pivot) markTones(c *Context, out *view.Widget) error {
+	rows, err := c.Run.Rows(p.toned.query)
+	if err != nil {
+		return err
+	}
+	keys, err := p.toned.sheet.Keys(c, rows)
+	if err != nil {
+		return err
+	}
+	tones, err := p.toned.sheet.tones.of(rows)
+	byKey := map[string]view.Tone{}
+	for i, tone := range tones {
+		byKey[keys[i]] = tone
+	}
+	for row, mark := range out.Marks {
+		for i, column := range out.Body.(PivotBody).Columns {
+			note(&out.Marks[row].Tones, out.Fields[1+i].Name, byKey[mark.Key+","+column.Key])
+		}
+	}
+	return err
+}
+
 func (p *pivot) evaluate(c *Context, out *view.Widget) error {
 	var across, cells, corner view.Widget
 	if err := cmp.Or(p.across.fill(c, &across), p.corner.fill(c, &corner)); err != nil {
@@ -129,7 +175,10 @@ func (p *pivot) evaluate(c *Context, out *view.Widget) error {
 		return err
 	}
 	p.layOut(out, &across, &cells, corner.Rows[0][pivotFigure])
-	return nil
+	if p.toned == nil {
+		return nil
+	}
+	return p.markTones(c, out)
 }
 
 func (cut *cut) fill(c *Context, out *view.Widget) error {

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useFormat } from "../format";
 import type { Progress, Unreadable, View } from "../generated/view";
-import { plural, t } from "../i18n";
+import { plural, say, t } from "../i18n";
 
 const GAPS_LISTED = 3;
 
@@ -48,6 +48,11 @@ export function Notices({ view, standalone }: { view: View; standalone?: boolean
         {unreadable.map((values) => (
           <UnreadableValues key={`${values.field} ${values.kind}`} {...values} />
         ))}
+        {view.little_history && (
+          <p class="graft-alert" data-tone="info">
+            {say(view.little_history)}
+          </p>
+        )}
         {backwards > 0 && (
           <p class="graft-alert" data-tone="warning">
             {plural(

@@ -29,6 +29,7 @@ export type View = {
   progress?: Progress;
   unreadable?: Array<Unreadable>;
   dropped?: Dropped;
+  little_history?: blueprint.Message;
 };
 
 export type Gap = {

@@ -47,6 +47,7 @@ export type ChartBody = {
   band: number;
   series: Array<Series>;
   series_field?: view.Field;
+  range_field?: view.Field;
   ticks: Array<number>;
   format?: string;
 };
@@ -55,6 +56,7 @@ export type Point = {
   value: unknown;
   label?: string;
   link?: string;
+  until?: number;
   at: number | null;
   total?: number;
 };
@@ -107,6 +109,16 @@ export type ColumnsBody = {
   lanes?: Array<number>;
   value: string;
   text?: string;
+};
+
+export type ConeBody = ChartBody & {
+  flags: Array<Flag>;
+};
+
+export type Flag = {
+  point: number;
+  label?: string;
+  percent?: number;
 };
 
 export type Face = {
@@ -163,6 +175,19 @@ export type Group = {
 
 export type MetricsBody = {
   keys: number;
+  cards: Array<MetricCard>;
+};
+
+export type MetricCard = {
+  field: number;
+  comparison?: Comparison;
+  sparklines?: Array<Sparkline>;
+};
+
+export type Comparison = {
+  earlier: number;
+  change: number;
+  label?: string;
 };
 
 export type NotesBody = {
@@ -202,6 +227,26 @@ export type ProgressBody = {
   share: string;
 };
 
+export type ScatterBody = ChartBody & {
+  dots: Array<Dot>;
+  levels: Array<Level>;
+  label?: string;
+};
+
+export type Dot = {
+  row: number;
+  count: number;
+  series: number;
+  at: number | null;
+  value: number;
+};
+
+export type Level = {
+  field: view.Field;
+  value: number;
+  percent?: number;
+};
+
 export type Span = {
   start: string;
   end: string;
@@ -214,6 +259,11 @@ export type Window = {
   to: string;
   previous: string;
   next: string;
+};
+
+export type Sparkline = ChartBody & {
+  x: view.Field;
+  drills?: boolean;
 };
 
 export type TableBody = {

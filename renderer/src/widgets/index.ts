@@ -3,6 +3,7 @@ import { Board } from "./board";
 import { Calendar } from "./calendar";
 import { Checklist } from "./checklist";
 import { Choice } from "./choice";
+import { Cone } from "./cone";
 import { drawn } from "./drawn";
 import { Form } from "./form";
 import { Graph } from "./graph";
@@ -14,6 +15,7 @@ import { Pie } from "./pie";
 import { Pivot } from "./pivot";
 import { Progress } from "./progress";
 import type { WidgetType } from "./props";
+import { Scatter } from "./scatter";
 import { Table } from "./table";
 import { Text } from "./text";
 import { Timeline } from "./timeline";
@@ -32,6 +34,9 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   bar: { Component: drawn(Bar) },
   line: { Component: drawn(Line) },
   area: { Component: drawn(Line) },
+  histogram: { Component: drawn(Bar) },
+  scatter: { Component: drawn(Scatter) },
+  cone: { Component: drawn(Cone) },
   pie: { Component: drawn(Pie) },
   donut: { Component: drawn(Pie) },
   progress: { Component: Progress },

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { Cell, ChartBody, Series } from "../generated/widget";
 import { percent } from "./chart/ink";
 import { Legend } from "./chart/legend";
@@ -20,7 +21,24 @@ interface Stop {
 /** Lines, or with the type area, lines filled down to zero or to the one below. */
 export function Line(props: WidgetProps<ChartBody>) {
   const chart = useChart(props);
-  const filled = props.widget.type === "area";
+  return (
+    <div class="graft-chart">
+      <Legend {...props} chart={chart} />
+      <Lines chart={chart} filled={props.widget.type === "area"} dotted={!chart.stacked} />
+    </div>
+  );
+}
+
+interface LinesProps {
+  chart: Chart;
+  filled: boolean;
+  /** Each figure gets a dot, where there is room. */
+  dotted: boolean;
+  /** Drawn under the lines. */
+  children?: ComponentChildren;
+}
+
+export function Lines({ chart, filled, dotted, children }: LinesProps) {
   const lines = chart.shown.map((series) => ({ series, runs: runsOf(chart, series) }));
   const distance = (series: Series, point: number, _: number, y: number) => {
     const { base = 0, value } = series.cells[point] ?? {};
@@ -28,36 +46,34 @@ export function Line(props: WidgetProps<ChartBody>) {
     return chart.stacked && (y - top) * (y - chart.level(base)) < 0 ? 0 : Math.abs(top - y);
   };
   return (
-    <div class="graft-chart">
-      <Legend {...props} chart={chart} />
-      <Plot chart={chart} distance={distance}>
-        {(cursor, width) => {
-          const at = cursor.visible ? (chart.points[cursor.point]?.at ?? null) : null;
-          const roomy = !chart.stacked && width / chart.points.length >= DOT_ROOM_PX;
-          return (
-            <>
-              {at !== null && <span class="graft-rule graft-on-screen" style={{ insetInlineStart: percent(at) }} />}
-              <svg class="graft-lines graft-mirrored" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
-                {lines.map(({ series, runs }) => (
-                  <g key={series.key} data-role={series.role} data-stacked={chart.stacked} style={chart.ink(series)}>
-                    {filled && series.role === "figures" && <path class="graft-fill" d={runs.map(area).join("")} />}
-                    <path class="graft-line" d={runs.map(line).join("")} />
-                  </g>
-                ))}
-              </svg>
-              {lines.map(({ series, runs }) =>
-                runs.map((run) => {
-                  const always = run.length === 1 || (roomy && series.role === "figures");
-                  const on = (stop: Stop) => at === stop.x && series.role !== "target";
-                  const dots = run.filter((stop) => always || on(stop) || (stop.cell.tone && !series.tone));
-                  return dots.map((stop) => <Dot key={stop.point} {...{ chart, series, stop }} current={on(stop)} />);
-                }),
-              )}
-            </>
-          );
-        }}
-      </Plot>
-    </div>
+    <Plot chart={chart} distance={distance}>
+      {(cursor, width) => {
+        const at = cursor.visible ? (chart.points[cursor.point]?.at ?? null) : null;
+        const roomy = dotted && width / chart.points.length >= DOT_ROOM_PX;
+        return (
+          <>
+            {children}
+            {at !== null && <span class="graft-rule graft-on-screen" style={{ insetInlineStart: percent(at) }} />}
+            <svg class="graft-lines graft-mirrored" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+              {lines.map(({ series, runs }) => (
+                <g key={series.key} data-role={series.role} data-stacked={chart.stacked} style={chart.ink(series)}>
+                  {filled && series.role === "figures" && <path class="graft-fill" d={runs.map(area).join("")} />}
+                  <path class="graft-line" d={runs.map(pathOf).join("")} />
+                </g>
+              ))}
+            </svg>
+            {lines.map(({ series, runs }) =>
+              runs.map((run) => {
+                const always = run.length === 1 || (roomy && series.role === "figures");
+                const on = (stop: Stop) => at === stop.x && series.role !== "target";
+                const dots = run.filter((stop) => always || on(stop) || (stop.cell.tone && !series.tone));
+                return dots.map((stop) => <Dot key={stop.point} {...{ chart, series, stop }} current={on(stop)} />);
+              }),
+            )}
+          </>
+        );
+      }}
+    </Plot>
   );
 }
 
@@ -67,7 +83,7 @@ function Dot({ chart, series, stop, current }: { chart: Chart; series: Series; s
 }
 
 /** Splits a series where a value is missing. It passes over a point at which it has no row, or in a stack, thins to nothing. */
-function runsOf(chart: Chart, series: Series): Stop[][] {
+export function runsOf(chart: Chart, series: Series): Stop[][] {
   const runs: Stop[][] = [[]];
   series.cells.forEach((cell, point) => {
     const x = chart.points[point]?.at ?? null;
@@ -80,10 +96,10 @@ function runsOf(chart: Chart, series: Series): Stop[][] {
   return runs.filter((run) => run.length > 0);
 }
 
-function line(run: Stop[]): string {
+export function pathOf(run: Stop[]): string {
   return `M${run.map(({ x, y }) => `${x} ${1 - y}`).join("L")}`;
 }
 
 function area(run: Stop[]): string {
-  return `${line([...run, ...run.map((stop) => ({ ...stop, y: stop.base })).reverse()])}Z`;
+  return `${pathOf([...run, ...run.map((stop) => ({ ...stop, y: stop.base })).reverse()])}Z`;
 }

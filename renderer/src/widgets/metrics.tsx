@@ -2,22 +2,24 @@ import "./metrics.css";
 
 import { own, useFormat } from "../format";
 import type { Field, Mark, Row } from "../generated/view";
-import type { MetricsBody } from "../generated/widget";
-import { labelOf } from "../i18n";
-import { drilled, drillKey, Pager, Value } from "../parts";
+import type { Comparison, MetricCard, MetricsBody } from "../generated/widget";
+import { labelOf, t } from "../i18n";
+import { drilled, drillKey, Pager, PlainButton, Value } from "../parts";
 import type { WidgetProps } from "./props";
+import { Sparkline } from "./sparkline";
 
 export function Metrics(props: WidgetProps<MetricsBody>) {
   const { widget, setState, readOnly } = props;
   const format = useFormat();
   const keys = widget.fields.slice(0, widget.body.keys);
-  const figures = widget.fields.slice(widget.body.keys);
+  const figures = widget.body.cards;
   const cards = widget.rows.flatMap((row, i) => {
     const mark = widget.marks?.[i];
     const names = keys.map((key) => format.label(row, mark, key));
-    return figures.map((field) => {
+    return figures.map((card, position) => {
+      const field = widget.fields[card.field] as Field;
       const label = (keys.length > 0 && figures.length === 1 ? names : [...names, labelOf(field)]).join(" · ");
-      return <Card key={`${mark?.key}/${field.name}/${field.label}`} {...props} {...{ field, row, mark, label }} />;
+      return <Card key={`${mark?.key}/${position}`} {...props} {...{ card, field, row, mark, label }} index={i} />;
     });
   });
   return (
@@ -29,13 +31,18 @@ export function Metrics(props: WidgetProps<MetricsBody>) {
 }
 
 interface CardProps extends WidgetProps<MetricsBody> {
+  card: MetricCard;
+  /** The row's place among the widget's. */
+  index: number;
   field: Field;
   row: Row;
   mark: Mark | undefined;
   label: string;
 }
 
-function Card({ widget, state, setState, field, row, mark, label }: CardProps) {
+function Card(props: CardProps) {
+  const { widget, state, setState, card, index, field, row, mark, label } = props;
+  const line = card.sparklines?.[index];
   const key = drillKey(field.name, mark?.key ?? "");
   const characters = useFormat().label(row, mark, field).length;
   const face = (
@@ -62,6 +69,34 @@ function Card({ widget, state, setState, field, row, mark, label }: CardProps) {
       ) : (
         <div class="graft-metric">{face}</div>
       )}
+      {card.comparison && <Change {...props} comparison={card.comparison} />}
+      {line && <Sparkline {...props} line={line} />}
     </li>
+  );
+}
+
+/** The change since the earlier value, and that value, which opens its own rows. */
+function Change({ widget, state, setState, row, mark, comparison }: CardProps & { comparison: Comparison }) {
+  const format = useFormat();
+  const earlier = widget.fields[comparison.earlier] as Field;
+  const field = widget.fields[comparison.change] as Field;
+  const change = row[field.name];
+  const key = drillKey(earlier.name, mark?.key ?? "");
+  return (
+    <p class="graft-metric-change">
+      {typeof change === "number" && (
+        <bdi data-tone={own(mark?.tones, field.name)}>
+          {change === 0 ? "±" : change > 0 ? "+" : "−"}
+          {format.number(Math.abs(change), field.format)}
+        </bdi>
+      )}{" "}
+      <PlainButton
+        disabled={!widget.drills || row[earlier.name] === null}
+        aria-expanded={state.drill === key}
+        onClick={() => setState(drilled(state, key))}
+      >
+        <bdi>{comparison.label ?? t("Before")}</bdi> <Value field={earlier} row={row} inert />
+      </PlainButton>
+    </p>
   );
 }

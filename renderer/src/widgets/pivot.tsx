@@ -1,8 +1,8 @@
 import "./table.css";
 import "./pivot.css";
 
-import { useFormat } from "../format";
-import type { Row } from "../generated/view";
+import { own, useFormat } from "../format";
+import type { Mark, Row } from "../generated/view";
 import type { PivotBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
 import { drilled, drillKey, Pager, PlainButton, Scroller, Value } from "../parts";
@@ -41,14 +41,14 @@ export function Pivot(props: WidgetProps<PivotBody>) {
                 <th scope="row">
                   <bdi>{format.label(row, widget.marks?.[i], head)}</bdi>
                 </th>
-                <Figures {...props} row={row} rowKey={widget.marks?.[i]?.key ?? TOTAL} />
+                <Figures {...props} row={row} mark={widget.marks?.[i]} />
               </tr>
             ))}
           </tbody>
           <tfoot>
             <tr class="graft-summary">
               <th scope="row">{t("Total")}</th>
-              <Figures {...props} row={totals} rowKey={TOTAL} />
+              <Figures {...props} row={totals} />
             </tr>
           </tfoot>
         </table>
@@ -58,14 +58,19 @@ export function Pivot(props: WidgetProps<PivotBody>) {
   );
 }
 
-function Figures({ widget, state, setState, row, rowKey }: WidgetProps<PivotBody> & { row: Row; rowKey: string }) {
+function Figures({ widget, state, setState, row, mark }: WidgetProps<PivotBody> & { row: Row; mark?: Mark }) {
   return (
     <>
       {widget.fields.slice(1).map((field, i) => {
-        const key = drillKey("", rowKey, widget.body.columns[i]?.key ?? TOTAL);
+        const key = drillKey("", mark?.key ?? TOTAL, widget.body.columns[i]?.key ?? TOTAL);
         const figure = <Value field={field} row={row} />;
         return (
-          <td key={field.name} data-kind="number" class={row[field.name] ? undefined : "graft-muted"}>
+          <td
+            key={field.name}
+            data-kind="number"
+            data-tone={own(mark?.tones, field.name)}
+            class={row[field.name] ? undefined : "graft-muted"}
+          >
             {widget.drills && row[field.name] ? (
               <PlainButton aria-expanded={state.drill === key} onClick={() => setState(drilled(state, key))}>
                 {figure}

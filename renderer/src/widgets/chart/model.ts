@@ -1,6 +1,6 @@
 import { type Format, useFormat } from "../../format";
 import type { Field } from "../../generated/view";
-import type { Cell, ChartBody, Point, Series } from "../../generated/widget";
+import type { Cell, ChartBody, Point, Role, Series } from "../../generated/widget";
 import { labelOf, t } from "../../i18n";
 import { drilled, drillKey } from "../../parts";
 import type { WidgetProps } from "../props";
@@ -26,7 +26,8 @@ export interface Chart extends ChartBody {
   opener(series: Series | undefined, point: number): (() => void) | undefined;
 }
 
-export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): Chart {
+/** Only the series of the roles in opening have rows behind their figures. */
+export function useChart({ widget, state, setState }: WidgetProps<ChartBody>, opening: Role[] = ["figures"]): Chart {
   const format = useFormat();
   const { body } = widget;
   const x = widget.fields[0] as Field;
@@ -41,7 +42,7 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): C
     shown,
     drawn: shown.filter(({ role }) => role !== "target"),
     level: (value) => (value - low) / (high - low),
-    pointName: (point) => nameOf(format, point, x),
+    pointName: (point) => (body.range_field ? rangeName(format, point, body.range_field) : nameOf(format, point, x)),
     seriesName: (series) => (series.role === "target" ? labelOf(series.field) : seriesName(format, series, body)),
     figure: (series, value) => format.value(value, series.field) || "–",
     tick: (value) => tickText(format, value, body),
@@ -49,7 +50,8 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): C
     isDimmed: (series, cell) => !!widget.drill && state.drill !== keyOf(series, cell),
     opener(series, point) {
       const cell = series?.cells[point];
-      if (!widget.drills || series?.role !== "figures" || !cell?.key || cell.value === null) return undefined;
+      if (!widget.drills || !series || !opening.includes(series.role)) return undefined;
+      if (!cell?.key || cell.value === null) return undefined;
       return () => setState(drilled(state, keyOf(series, cell)));
     },
   };
@@ -59,6 +61,18 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>): C
 export function nameOf(format: Format, named: { value?: unknown; label?: string }, field: Field): string {
   const name = named.label ?? (format.value(named.value, field) || t("None"));
   return field.kind === "bool" ? `${labelOf(field)}: ${name}` : name;
+}
+
+/** A unit is written once, at the end. */
+export function rangeName(format: Format, point: Point, field: Field): string {
+  if (point.until === undefined) return nameOf(format, point, field);
+  const from = Number(point.value);
+  const start = format.number(from, withoutUnit(field).format);
+  return [start, format.number(point.until, field.format)].join(from < 0 ? " – " : "–");
+}
+
+export function withoutUnit(field: Field): Field {
+  return field.format === "days" || field.format === "hours" ? { ...field, format: "" } : field;
 }
 
 function seriesName(format: Format, series: Series, { series_field: field }: ChartBody): string {

@@ -10,7 +10,7 @@ import { shareAlong } from "../direction";
 import { useWidth } from "../use-width";
 import { type Cursor, Probe, reading, Tooltip, useCursor } from "./cursor";
 import { percent } from "./ink";
-import type { Chart } from "./model";
+import { type Chart, rangeName, withoutUnit } from "./model";
 
 /** What a chart has of half a printed page. */
 const ON_PAPER_PX = 280;
@@ -19,11 +19,15 @@ interface Props {
   chart: Chart;
   /** How far a series' mark at a point is from the pointer, which is given in shares of the plot. */
   distance(series: Series, point: number, x: number, y: number): number;
+  /** Finds the point under the pointer, if not only its place along the axis counts. shape is the width over the height. */
+  pointAt?(x: number, y: number, shape: number): number;
+  /** Has the points that label the axis, if those are not the chart's own. */
+  axis?: Chart;
   children(cursor: Cursor, width: number): ComponentChildren;
 }
 
 /** The frame of an upright chart: its scale, its axis and its cursor. */
-export function Plot({ chart, distance, children }: Props) {
+export function Plot({ chart, distance, pointAt, axis = chart, children }: Props) {
   const { rtl } = useFormat();
   const [area, width] = useWidth(ON_PAPER_PX);
   const cursor = useCursor(chart);
@@ -31,7 +35,7 @@ export function Plot({ chart, distance, children }: Props) {
     const element = event.currentTarget as Element;
     const { bottom, height } = element.getBoundingClientRect();
     const [x, y] = [shareAlong(element, event, rtl), (bottom - event.clientY) / height];
-    const point = nearest(chart.points, ({ at }) => Math.abs((at ?? Infinity) - x));
+    const point = pointAt?.(x, y, width / height) ?? nearest(chart.points, ({ at }) => Math.abs((at ?? Infinity) - x));
     const away = (series: Series) => (series.cells[point]?.value === null ? Infinity : distance(series, point, x, y));
     return [point, nearest(chart.drawn, away)];
   };
@@ -62,14 +66,14 @@ export function Plot({ chart, distance, children }: Props) {
           <Probe chart={chart} cursor={cursor} />
           <Tooltip chart={chart} cursor={cursor} style={{ [side]: percent(beside) }} />
         </div>
-        <Axis chart={chart} width={width} />
+        <Axis chart={axis} width={width} />
       </div>
       <Unplaced chart={chart} />
     </>
   );
 }
 
-function nearest<T>(items: T[], distance: (item: T) => number): number {
+export function nearest<T>(items: T[], distance: (item: T) => number): number {
   const distances = items.map(distance);
   return distances.indexOf(Math.min(...distances));
 }
@@ -128,6 +132,7 @@ function Axis({ chart, width }: { chart: Chart; width: number }) {
 
 function axisLabel(format: Format, chart: Chart, point: Point): [string, string?] {
   const { kind, unit } = chart.x;
+  if (chart.range_field) return [rangeName(format, point, withoutUnit(chart.range_field))];
   if (typeof point.value !== "string" || (kind !== "date" && kind !== "time") || unit === "year") {
     return [chart.pointName(point)];
   }
