@@ -64,6 +64,8 @@ type Slot struct {
 	Keys     []string `json:"keys,omitempty"`
 	Anchor   string   `json:"anchor"`
 	Position Position `json:"position"`
+	// Address is that of a page with this place, relative to the app's own, with {KEY} for the id of a page key.
+	Address string `json:"-"`
 	// Menu, when set, lists the features. The chosen one then covers all that follows the slot.
 	Menu *Menu `json:"menu,omitempty"`
 }

@@ -76,10 +76,18 @@ var Slots = connectors.Slots{
 	Style:     slotStyle,
 }
 
+// addresses holds the page of each place that is not on the dashboard.
+var addresses = map[string]string{
+	"project_tab":      "?controller=BoardViewController&action=show&project_id={project}",
+	"board":            "?controller=BoardViewController&action=show&project_id={project}",
+	"project_overview": "?controller=ProjectOverviewController&action=show&project_id={project}",
+	"task_page":        "?controller=TaskViewController&action=show&task_id={task}",
+}
+
 //go:embed slots.css
 var slotStyle string
 
 func slot(place, anchor string, position connectors.Position, menu *connectors.Menu) connectors.Slot {
 	i := slices.IndexFunc(Places, func(known blueprint.Place) bool { return known.Name == place })
-	return connectors.Slot{Place: place, Anchor: anchor, Position: position, Menu: menu, Keys: Places[i].Page}
+	return connectors.Slot{Place: place, Anchor: anchor, Position: position, Menu: menu, Keys: Places[i].Page, Address: addresses[place]}
 }

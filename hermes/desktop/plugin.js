@@ -427,12 +427,12 @@ function BoardPage() {
   useEffect(() => void (wanted?.feature && send({ feature: wanted.feature })), [wanted]);
   useEffect(() => {
     const name = `board.${profile.scope}`;
-    const read = () => ctx.storage.get(name, {});
+    const read2 = () => ctx.storage.get(name, {});
     const others = new BroadcastChannel(`graft.${name}`);
     others.onmessage = ({ data }) => send(data);
     const save = ({ stored, key }) => {
       if (key === void 0) return ctx.storage.set(name, stored);
-      const { [key]: _, ...rest } = read();
+      const { [key]: _, ...rest } = read2();
       const value = stored[key];
       ctx.storage.set(name, value === void 0 ? rest : { ...rest, [key]: value });
       others.postMessage({ key, value });
@@ -442,7 +442,7 @@ function BoardPage() {
       if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
       else if ("stored" in data) save(data);
       else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
-      else if ("ready" in data) send({ locale: locale2, stored: read(), feature: profile.state.board?.feature });
+      else if ("ready" in data) send({ locale: locale2, stored: read2(), feature: profile.state.board?.feature });
     };
     addEventListener("message", receive);
     return () => {
@@ -467,6 +467,7 @@ function BoardPage() {
       class: "pane-board",
       title: t("Board"),
       sandbox: "allow-scripts allow-forms allow-downloads allow-modals",
+      allow: "clipboard-write *",
       srcDoc: board.document
     }
   );
@@ -526,16 +527,16 @@ function wallClock(zone) {
   const two = "2-digit";
   const options = { year: "numeric", month: two, day: two, hour: two, minute: two, hourCycle: "h23" };
   const clock = new Intl.DateTimeFormat("en", { ...options, timeZone: zone });
-  const read = (instant) => {
+  const read2 = (instant) => {
     const part = Object.fromEntries(clock.formatToParts(instant).map(({ type, value }) => [type, value]));
     return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}`;
   };
   return (moment2) => {
     const instant = HAS_OFFSET.test(moment2) ? Date.parse(moment2) : Number.NaN;
     if (Number.isNaN(instant)) return `${moment2.slice(0, 10)}T${moment2.slice(11, 16) || "00:00"}`;
-    const shown = read(instant);
+    const shown = read2(instant);
     const day = shown.slice(0, 10);
-    const skippedMidnight = shown.endsWith("T01:00") && !read(instant - MINUTE).startsWith(day);
+    const skippedMidnight = shown.endsWith("T01:00") && !read2(instant - MINUTE).startsWith(day);
     return skippedMidnight ? `${day}T00:00` : shown;
   };
 }
@@ -679,6 +680,8 @@ var PATHS = {
   grip: "M6 3.5v.5M6 7.75v.5M6 12v.5M10 3.5v.5M10 7.75v.5M10 12v.5",
   lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
   download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",
+  done: "M3 8.5l3.5 3.5L13 4.5",
   print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z"
 };
 function Icon({ name }) {
@@ -694,6 +697,13 @@ var PrimaryButton = buttonWith("graft-button graft-primary");
 var LinkButton = buttonWith("graft-link-button");
 var PlainButton = buttonWith("graft-plain");
 var ToolButton = buttonWith("graft-tool");
+function IconButton({
+  icon,
+  label,
+  ...rest
+}) {
+  return /* @__PURE__ */ jsx2(ToolButton, { "aria-label": label, title: label, ...rest, children: /* @__PURE__ */ jsx2(Icon, { name: icon }) });
+}
 
 // src/owner/notices.tsx
 function Empty({ title, children }) {
@@ -1414,6 +1424,42 @@ function remarkOn({ trouble, columns }) {
   return columns.some(({ done }) => done) ? void 0 : t("Only closed tasks count as done here.");
 }
 
+// src/session/choices.ts
+function choicesKey(account, feature, place2 = "", page = {}) {
+  return `graft:viewer:${account}:${feature}:${place2}:${Object.values(page)[0] ?? ""}`;
+}
+function loadChoices(key) {
+  return withChanges(read("localStorage", key), {}, read("sessionStorage", key));
+}
+function withChanges(kept, before, after) {
+  const depths = { controls: 1, widgets: 2 };
+  return merged(kept, before, after, (name) => depths[name] ?? 0);
+}
+function merged(kept, before, after, depthBelow) {
+  const result = new Map(Object.entries(kept));
+  const [was, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  for (const name of /* @__PURE__ */ new Set([...was.keys(), ...now.keys()])) {
+    if (JSON.stringify(was.get(name)) === JSON.stringify(now.get(name))) continue;
+    const depth = depthBelow(name);
+    const below = (tree) => tree.get(name) ?? {};
+    const branch = depth > 0 && merged(below(result), below(was), below(now), () => depth - 1);
+    const value = branch ? nonEmpty(branch) : now.get(name);
+    if (value === void 0) result.delete(name);
+    else result.set(name, value);
+  }
+  return Object.fromEntries(result);
+}
+function nonEmpty(tree) {
+  return Object.keys(tree).length > 0 ? tree : void 0;
+}
+function read(copy, key) {
+  try {
+    return { ...JSON.parse(window[copy].getItem(key) ?? "{}") };
+  } catch {
+    return {};
+  }
+}
+
 // src/session/download.ts
 var KEEP_MS = 6e4;
 function saveFile(file, type) {
@@ -1422,6 +1468,122 @@ function saveFile(file, type) {
   link.download = file.name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
+}
+
+// src/editing/popup.tsx
+var gap = 6;
+function Popup({ anchor, label, holding, onClose, children }) {
+  const ref = useRef(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    if (!dialog) return;
+    const around = anchor.closest("[tabindex]");
+    let beside = anchor.getBoundingClientRect();
+    const follow = () => {
+      if (anchor.isConnected) beside = anchor.getBoundingClientRect();
+      place(dialog, beside);
+    };
+    dialog.showModal();
+    follow();
+    const resized = new ResizeObserver(follow);
+    resized.observe(dialog);
+    resized.observe(document.documentElement);
+    return () => {
+      resized.disconnect();
+      dialog.close();
+      queueMicrotask(() => (anchor.isConnected ? anchor : around)?.focus({ preventScroll: true }));
+    };
+  }, [anchor]);
+  return /* @__PURE__ */ jsx2(
+    "dialog",
+    {
+      ref,
+      class: "graft-popup",
+      "aria-label": label,
+      onCancel: onClose,
+      onPointerDown: (event) => event.target === ref.current && !holding && onClose(),
+      children: /* @__PURE__ */ jsx2("div", { class: "graft-popup-body", children })
+    }
+  );
+}
+function place(dialog, anchor) {
+  const { offsetWidth: width, offsetHeight: height } = dialog;
+  const left = getComputedStyle(dialog).direction === "rtl" ? anchor.left : anchor.right - width;
+  const fitsBelow = anchor.bottom + height + 2 * gap <= innerHeight;
+  const top = fitsBelow ? anchor.bottom + gap : anchor.top - height - gap;
+  dialog.style.left = `${Math.max(gap, Math.min(left, document.documentElement.clientWidth - width - gap))}px`;
+  dialog.style.top = `${Math.max(gap, Math.min(top, innerHeight - height - gap))}px`;
+}
+
+// src/session/report-tools.tsx
+var DONE_MS = 1500;
+function ReportTools({ client, request, title }) {
+  const [state, setState] = useState("idle");
+  const [remark, setRemark] = useState(void 0);
+  useEffect(() => {
+    if (state !== "saved" && state !== "copied") return;
+    const timer = setTimeout(() => setState("idle"), DONE_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
+  const report = async (format) => {
+    const { file } = await client.call({ report: { look: request(), format, language: currentLanguage() } });
+    client.follower.pollNow();
+    return file;
+  };
+  const download = async () => {
+    saveFile(await report("html"), "text/html");
+    return "saved";
+  };
+  const copy = async (anchor) => {
+    const text = report("markdown").then((file) => file.text);
+    if (await copied(text)) return "copied";
+    setRemark({ anchor, text: await text });
+    return "idle";
+  };
+  const tool = (icon, label, done, run) => {
+    const start = async (anchor) => {
+      if (state === "busy" || state === done) return;
+      setState("busy");
+      try {
+        setState(await run(anchor));
+      } catch (failure) {
+        setState("idle");
+        setRemark({ anchor, failure: messageOf(failure) });
+      }
+    };
+    return /* @__PURE__ */ jsx2(
+      IconButton,
+      {
+        icon: state === done ? "done" : icon,
+        label: title ? `${label}: ${title}` : label,
+        "aria-disabled": state === "busy",
+        onClick: (event) => start(event.currentTarget)
+      }
+    );
+  };
+  return /* @__PURE__ */ jsxs2("div", { class: "graft-report-tools", children: [
+    /* @__PURE__ */ jsx2("span", { role: "status", children: state === "copied" && /* @__PURE__ */ jsx2("span", { children: t("Copied") }) }),
+    tool("download", t("Download report"), "saved", download),
+    tool("copy", t("Copy as Markdown"), "copied", copy),
+    remark && /* @__PURE__ */ jsx2(RemarkPopup, { ...remark, onClose: () => setRemark(void 0) })
+  ] });
+}
+async function copied(text) {
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function RemarkPopup({ anchor, failure, text, onClose }) {
+  const box = useRef(null);
+  useEffect(() => box.current?.select(), []);
+  return /* @__PURE__ */ jsx2(Popup, { anchor, label: t("Report"), onClose, children: /* @__PURE__ */ jsxs2("div", { class: "graft-form", children: [
+    /* @__PURE__ */ jsx2("p", { role: "alert", children: failure ?? t("The browser did not let Graft copy this. It is selected, so copy it yourself.") }),
+    text && /* @__PURE__ */ jsx2("textarea", { ref: box, class: "graft-input", rows: 8, readOnly: true, "aria-label": t("Report"), value: text }),
+    /* @__PURE__ */ jsx2("div", { class: "graft-form-buttons", children: /* @__PURE__ */ jsx2(Button, { onClick: onClose, children: t("Close") }) })
+  ] }) });
 }
 
 // src/owner/features/importer.tsx
@@ -1433,7 +1595,7 @@ function Importer({ heading }) {
     setOutcome(await sendImport(client, file));
     await act({ op: "overview" });
   };
-  const read = async (input) => {
+  const read2 = async (input) => {
     const file = input.files?.[0];
     input.value = "";
     if (!file) return;
@@ -1446,7 +1608,7 @@ function Importer({ heading }) {
       /* @__PURE__ */ jsx2("span", { role: "status", children: title && t("Imported \u201C{title}\u201D.", { title }) }),
       /* @__PURE__ */ jsxs2("label", { class: "graft-button feature-import", children: [
         t("Import\u2026"),
-        /* @__PURE__ */ jsx2("input", { type: "file", accept: ".json,application/json", onChange: (e) => read(e.currentTarget).catch(report) })
+        /* @__PURE__ */ jsx2("input", { type: "file", accept: ".json,application/json", onChange: (e) => read2(e.currentTarget).catch(report) })
       ] })
     ] }),
     waiting && /* @__PURE__ */ jsx2(
@@ -1576,7 +1738,7 @@ function Features({ id }) {
   ] });
 }
 function FeatureRow({ feature, among }) {
-  const { act, go, Revise } = useOwner();
+  const { act, go, Revise, client, overview } = useOwner();
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
   const [revising, setRevising] = useState(false);
@@ -1585,6 +1747,10 @@ function FeatureRow({ feature, among }) {
   const download = async () => {
     const file = (await act({ op: "export", id }))?.file;
     if (file) saveFile(file, "application/json");
+  };
+  const shown = () => {
+    const key = choicesKey(overview.connection.account ?? "", id, feature.board);
+    return { feature: id, place: feature.board, viewer: loadChoices(key) };
   };
   return /* @__PURE__ */ jsxs2("li", { "data-feature": id, children: [
     !archived && /* @__PURE__ */ jsx2(Movers, { feature, among }),
@@ -1599,7 +1765,7 @@ function FeatureRow({ feature, among }) {
       /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
         /* @__PURE__ */ jsx2("span", { children: t("Revision {n}", { n: feature.revision }) }),
         /* @__PURE__ */ jsx2("time", { dateTime: feature.updated, children: format.dateTime(feature.updated) }),
-        /* @__PURE__ */ jsx2("span", { children: feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ") }),
+        /* @__PURE__ */ jsx2("span", { children: feature.places.map((place2) => t(place2.replaceAll("_", " "))).join(", ") }),
         /* @__PURE__ */ jsx2("code", { children: id })
       ] })
     ] }),
@@ -1610,7 +1776,8 @@ function FeatureRow({ feature, among }) {
       !archived && button(t("Rename"), () => setRenaming(true)),
       !archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden })),
       button(t("Export"), download),
-      button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))
+      button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived })),
+      !archived && !feature.trouble && /* @__PURE__ */ jsx2(ReportTools, { client: client.pages, request: shown, title })
     ] }),
     Revise && revising && /* @__PURE__ */ jsx2("div", { class: "feature-about", children: /* @__PURE__ */ jsx2(Revise, { feature: id, onSent: () => setRevising(false) }) })
   ] });
@@ -2636,6 +2803,32 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .template-foot > button {
   min-inline-size: 5.5em;
+}
+
+/* src/session/report-tools.css */
+.graft-report-tools {
+  position: relative;
+  display: inline-flex;
+  gap: 6px;
+  align-items: center;
+}
+.graft-report-tools [data-icon=done] {
+  color: var(--graft-success);
+}
+.graft-report-tools > [role=status] {
+  position: absolute;
+  z-index: 2;
+  inset-block-start: 100%;
+  inset-inline-end: 0;
+  white-space: nowrap;
+  pointer-events: none;
+}
+.graft-report-tools > [role=status] > span {
+  padding: 3px 8px;
+  border-radius: var(--graft-radius);
+  background: var(--graft-strong);
+  color: var(--graft-background);
+  font-size: 0.86em;
 }
 
 /* src/owner/reviews/reviews.css */

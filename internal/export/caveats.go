@@ -102,3 +102,19 @@ func (w Wording) dateLine(v view.View) string {
 	}
 	return w.Say("Data as of {time}", "time", w.time(*v.AsOf)) + " (" + v.Zone + ")"
 }
+
+// FileName adds to a name what should be known of a view wherever its file goes: when its data was read,
+// and whether that was too long ago or left something out.
+func FileName(name string, v view.View) string {
+	parts := []string{name, v.Today}
+	if v.AsOf != nil {
+		parts[1] = v.AsOf.Format("2006-01-02-1504")
+	}
+	if v.Stale || v.Trouble != "" {
+		parts = append(parts, "outdated")
+	}
+	if len(v.Gaps) > 0 || len(v.Unreadable) > 0 || v.Dropped != (view.Dropped{}) {
+		parts = append(parts, "incomplete")
+	}
+	return strings.Join(parts, "-")
+}

@@ -28,6 +28,7 @@ type dataArguments struct {
 	App        string   `json:"app,omitempty" jsonschema_description:"With queries: the app, if not the main one."`
 	FeatureID  string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature to read."`
 	Widget     string   `json:"widget,omitempty" jsonschema_description:"With feature_id: one widget's id."`
+	Format     string   `json:"format,omitempty" jsonschema:"enum=markdown,enum=html" jsonschema_description:"With feature_id: its whole report, to paste or send."`
 	Offset     int      `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`
 	onPage
 }
@@ -48,6 +49,8 @@ func data(ctx context.Context, s service.Agent, a dataArguments) (reply, error) 
 		return nil, refusal("/queries", "give either queries or feature_id", "")
 	case a.Widget != "" && a.FeatureID == "":
 		return nil, refusal("/widget", "widget needs feature_id", "")
+	case a.Format != "" && (a.FeatureID == "" || a.Widget != ""):
+		return nil, refusal("/format", "format needs feature_id, and no widget", "")
 	case a.Fields != nil && a.Queries == nil:
 		return nil, refusal("/fields", "fields needs queries", "")
 	case a.Offset > 0 && a.Queries == nil && a.Widget == "":
@@ -95,6 +98,9 @@ func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, 
 	feature, err := s.Feature(ctx, a.FeatureID)
 	if err != nil {
 		return nil, err
+	}
+	if a.Format != "" {
+		return report(ctx, s, feature, a)
 	}
 	if a.Widget != "" {
 		return widgetRows(ctx, feature, a)

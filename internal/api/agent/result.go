@@ -50,7 +50,7 @@ func (r reply) result(ok bool) Result {
 
 // fitted builds a reply with as many of count items as fit. build must say what it leaves out.
 func fitted(count int, build func(kept int) reply) reply {
-	const room = MaxResult - len(`,"ok":false`)
+	const room = MaxResult - len(`,"ok":false,"feature_url":"","review_url":""`) - 2*maxLink
 	for kept := count; ; kept -= max(kept/4, 1) {
 		if r := build(kept); kept == 0 || fits(r, room) {
 			return r

@@ -49,6 +49,8 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 		reply.Choices, err = h.choices(ctx, *request.Choices)
 	case request.CSV != nil:
 		reply.File, err = h.export(ctx, *request.CSV)
+	case request.Report != nil:
+		reply.File, err = h.report(ctx, *request.Report)
 	case request.Select != nil:
 		reply.Marks, err = h.selectAll(ctx, *request.Select)
 	case request.Propose != nil:
@@ -77,7 +79,7 @@ func decode(body []byte) (request Request, err error) {
 
 func (r Request) check() error {
 	commands := 0
-	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
+	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Report != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
 		if asked {
 			commands++
 		}
@@ -86,7 +88,7 @@ func (r Request) check() error {
 		atMost(MaxViews, len(r.Views), "looks"),
 		atMost(MaxLocations, len(r.Locations), "spots"),
 		atMost(MaxFollowed, len(r.Follow), "reviews to follow"),
-		atMost(1, commands, "of choices, csv, select, propose and renew"),
+		atMost(1, commands, "of choices, csv, report, select, propose and renew"),
 	)
 }
 

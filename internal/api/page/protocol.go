@@ -40,6 +40,7 @@ type Request struct {
 
 	Choices *ChoicesRequest `json:"choices,omitempty"`
 	CSV     *CSVRequest     `json:"csv,omitempty"`
+	Report  *ReportRequest  `json:"report,omitempty"`
 	Propose *ProposeRequest `json:"propose,omitempty"`
 	// Select asks for the marks of all the rows that "select all" takes.
 	Select *SelectRequest `json:"select,omitempty"`
@@ -123,6 +124,15 @@ type ChoicesRequest struct {
 type CSVRequest struct {
 	ViewRequest ViewRequest `json:"look"`
 	Widget      string      `json:"widget"`
+}
+
+// ReportRequest asks for a whole feature as a file.
+type ReportRequest struct {
+	ViewRequest ViewRequest `json:"look"`
+	// Format is html or markdown.
+	Format string `json:"format"`
+	// Language is the tag of the page's own.
+	Language string `json:"language,omitempty"`
 }
 
 // SelectRequest asks which rows of a widget "select all" takes.

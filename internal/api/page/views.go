@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"graft/engine/view"
+	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/xslices"
 )
@@ -101,7 +101,7 @@ func (h handler) place(ctx context.Context, locations []Location) (placed [][]En
 	return placed, len(all) == 0, err
 }
 
-// exportWait bounds the refresh before a CSV is written, or a view is printed.
+// exportWait bounds the refresh before a CSV or a report is written, or a view is printed.
 const exportWait = 10 * time.Second
 
 // byteOrderMark makes spreadsheets read a file as UTF-8.
@@ -117,21 +117,18 @@ func (h handler) export(ctx context.Context, request CSVRequest) (*File, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &File{Name: csvName(feature.ID, seen.View), Text: byteOrderMark + strings.TrimPrefix(text.String(), byteOrderMark)}, nil
+	name := export.FileName(feature.ID+"-"+strings.ReplaceAll(seen.Widgets[0].ID, "/", "-"), seen.View)
+	return &File{Name: name + ".csv", Text: byteOrderMark + strings.TrimPrefix(text.String(), byteOrderMark)}, nil
 }
 
-// csvName carries what a plain table has no room for, wherever the file goes: when its data was read,
-// and whether that was too long ago or left something out.
-func csvName(feature string, seen view.View) string {
-	parts := []string{feature, strings.ReplaceAll(seen.Widgets[0].ID, "/", "-"), seen.Today}
-	if seen.AsOf != nil {
-		parts[2] = seen.AsOf.Format("2006-01-02-1504")
+func (h handler) report(ctx context.Context, request ReportRequest) (*File, error) {
+	feature, asked, err := h.open(ctx, request.ViewRequest)
+	if err != nil {
+		return nil, err
 	}
-	if seen.Stale || seen.Trouble != "" {
-		parts = append(parts, "outdated")
+	written, err := feature.Report(ctx, service.ReportRequest{ViewRequest: asked, Format: request.Format, Language: request.Language}, service.Refresh{Within: exportWait})
+	if err != nil {
+		return nil, err
 	}
-	if len(seen.Gaps) > 0 || len(seen.Unreadable) > 0 || seen.Dropped != (view.Dropped{}) {
-		parts = append(parts, "incomplete")
-	}
-	return strings.Join(parts, "-") + ".csv"
+	return &File{Name: written.Name, Text: written.Text}, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
+	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/store"
 	"graft/internal/transport/web/proxy"
@@ -67,11 +68,24 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 		}
 	}
 	s.running.Go(func() error { g.Introduce(ctx); return nil })
+	s.announce(ctx, g)
 	s.serve(ctx, paneListener, s.pane)
 	if appListener != nil {
 		s.serve(ctx, appListener, appProxy)
 	}
 	return s, nil
+}
+
+// announce lets tools and messages link to these pages for as long as they are served.
+func (s *Servers) announce(ctx context.Context, g *setup.Graft) {
+	withdraw, err := g.Announce(service.Links{App: s.App, Pane: s.pane.PublicLink()})
+	s.running.Go(func() error {
+		if err != nil {
+			return err
+		}
+		<-ctx.Done()
+		return withdraw()
+	})
 }
 
 // Wait returns once both servers have stopped and no write is in flight.

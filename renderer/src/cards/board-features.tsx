@@ -7,7 +7,7 @@ import { Notices } from "../feature/notices";
 import { useChoices } from "../feature/use-choices";
 import type { Board } from "../generated/connectors";
 import type { View } from "../generated/view";
-import { type Live, LiveFeature, type Subject } from "../session";
+import { type Client, type Live, LiveFeature, ReportTools, type Subject } from "../session";
 import { CardParts, ColumnFigures } from "./card-parts";
 import { type Contents, LiveBoard } from "./live-board";
 import { DropNotice, Failures, isOn, Switches } from "./switches";
@@ -50,6 +50,7 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
           {(live) => (
             <BoardFeature
               live={live}
+              client={subject.client}
               board={board}
               contents={contents}
               feature={subject.feature}
@@ -67,6 +68,7 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
 
 interface BoardFeatureProps {
   live: Live & { view: View };
+  client: Client;
   feature: string;
   /** The feature's place among the board's. */
   rank: number;
@@ -79,7 +81,7 @@ interface BoardFeatureProps {
 }
 
 /** One feature on the app's board: a line of switches and controls above it, or a whole panel, and its decorations. */
-function BoardFeature({ live, feature, rank, board, contents, tray, drops }: BoardFeatureProps) {
+function BoardFeature({ live, client, feature, rank, board, contents, tray, drops }: BoardFeatureProps) {
   const { view, viewer, setViewer, download, allRows } = live;
   const choices = useChoices(viewer, setViewer);
   const decorating = view.widgets.filter(isOnBoard);
@@ -88,10 +90,20 @@ function BoardFeature({ live, feature, rank, board, contents, tray, drops }: Boa
   useLayoutEffect(() => board.affect(feature, rank, widgets), [widgets, rank]);
   const hasPanel = decorating.length < view.widgets.length;
   const namedBySwitch = decorating.length === 1 && decorating[0]?.title === view.title;
+  const tools = <ReportTools client={client} request={live.request} title={view.title} />;
 
   return (
     <Themed locale={view.locale} zone={view.zone} today={view.today} class="graft-board-feature">
-      {hasPanel && <Feature view={view} viewer={viewer} onViewer={setViewer} onDownload={download} allRows={allRows} />}
+      {hasPanel && (
+        <Feature
+          view={view}
+          viewer={viewer}
+          onViewer={setViewer}
+          onDownload={download}
+          allRows={allRows}
+          headerExtras={tools}
+        />
+      )}
       <div class="graft-board-line" data-feature={feature}>
         {!hasPanel && !namedBySwitch && (
           <strong dir="auto" title={view.description}>
@@ -100,6 +112,7 @@ function BoardFeature({ live, feature, rank, board, contents, tray, drops }: Boa
         )}
         <Switches widgets={decorating} live={live} />
         {!hasPanel && <Controls controls={view.controls} choices={choices} />}
+        {!hasPanel && tools}
       </div>
       {!hasPanel && <Notices view={view} />}
       {tray && (

@@ -84,6 +84,7 @@ export function BoardPage() {
       class="pane-board"
       title={t("Board")}
       sandbox="allow-scripts allow-forms allow-downloads allow-modals"
+      allow="clipboard-write *"
       srcDoc={board.document}
     />
   );

@@ -22,6 +22,7 @@ export type Request = {
   watch?: boolean;
   choices?: ChoicesRequest;
   csv?: CSVRequest;
+  report?: ReportRequest;
   propose?: ProposeRequest;
   select?: SelectRequest;
   renew?: string;
@@ -81,6 +82,12 @@ export type ChoicesRequest = {
 export type CSVRequest = {
   look: ViewRequest;
   widget: string;
+};
+
+export type ReportRequest = {
+  look: ViewRequest;
+  format: string;
+  language?: string;
 };
 
 export type SelectRequest = {

@@ -5,6 +5,7 @@ import { BoardFeatures } from "../cards";
 import type { Boot, Entry } from "../generated/page";
 import { t } from "../i18n";
 import { type Client, LiveFeature, Notice, type Subject } from "../session";
+import { withoutChoices } from "../session/address";
 import { HASH } from "./bookmark";
 import { MenuItems } from "./menu";
 import type { Found } from "./page";
@@ -39,7 +40,7 @@ export class Place {
 
   /** The choice is kept in the address, so that reloads, history and bookmarks need nothing more. */
   opened(entries: Entry[], hash = location.hash): Entry | undefined {
-    return this.menu && entries.find((entry) => hrefOf(entry) === hash);
+    return this.menu && entries.find((entry) => hrefOf(entry) === withoutChoices(hash));
   }
 
   draw(entries: Entry[], around: Surroundings): void {
@@ -81,7 +82,8 @@ export class Place {
     const { slot, page } = this.found;
     const { account, pane } = this.boot;
     const locale = document.documentElement.lang || undefined;
-    return { client: this.client, account, feature, title, place: slot.place, page, paneLink: pane, locale };
+    const part = this.menu ? "graft" : "panel";
+    return { client: this.client, account, feature, title, place: slot.place, page, paneLink: pane, part, locale };
   }
 
   private cover(open: Entry | undefined): void {

@@ -1,3 +1,5 @@
+import { withoutChoices } from "../session/address";
+
 export type Section = "reviews" | "history" | "board" | "features" | "templates" | "done" | "channels";
 
 /** Where the owner is: a section, and the review or feature open in it. */
@@ -26,7 +28,7 @@ const keys: Record<Section, string> = {
 export const allSections = Object.keys(keys) as Section[];
 
 export function routeOf(fragment: string): Route | undefined {
-  const values = new URLSearchParams(fragment.slice(1));
+  const values = new URLSearchParams(withoutChoices(fragment).slice(1));
   const section = allSections.find((candidate) => values.has(keys[candidate]));
   return section && { section, id: values.get(keys[section]) || undefined };
 }

@@ -11,6 +11,8 @@ const PATHS = {
   grip: "M6 3.5v.5M6 7.75v.5M6 12v.5M10 3.5v.5M10 7.75v.5M10 12v.5",
   lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
   download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",
+  done: "M3 8.5l3.5 3.5L13 4.5",
   print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z",
 };
 

@@ -1,9 +1,14 @@
-import type { Viewer } from "../generated/view";
+import type { Page, Viewer } from "../generated/view";
 
 // Choices are kept twice. The browser's copy gathers every tab's, and is what a new tab starts with.
 // The tab's copy holds only those made in it, which win there, so that two tabs can show two filters.
 type Copy = "localStorage" | "sessionStorage";
 type Tree = Record<string, unknown>;
+
+/** Choices belong to a page's outermost record: they carry from task to task, and not from project to project. */
+export function choicesKey(account: string, feature: string, place = "", page: Page = {}): string {
+  return `graft:viewer:${account}:${feature}:${place}:${Object.values(page)[0] ?? ""}`;
+}
 
 export function loadChoices(key: string): Viewer {
   return withChanges(read("localStorage", key), {}, read("sessionStorage", key));

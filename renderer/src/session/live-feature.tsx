@@ -9,13 +9,13 @@ import { useOutage } from "../feature/notices";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Button } from "../parts/button";
+import { ReportTools } from "./report-tools";
 import { type Live, type Subject, useLive } from "./use-live";
 
 interface Props extends Subject {
   /** Names the feature until its view arrives. */
   title?: string;
   heading?: boolean;
-  headerExtras?: ComponentChildren;
   /** Draws the view in another way than as a panel. */
   children?: (live: Live & { view: View }) => ComponentChildren;
 }
@@ -26,7 +26,7 @@ export function LiveFeature(props: Props) {
   return <Following key={identity} {...props} identity={identity} />;
 }
 
-function Following({ title, heading, headerExtras, children, identity, ...subject }: Props & { identity: string }) {
+function Following({ title, heading, children, identity, ...subject }: Props & { identity: string }) {
   const live = useLive(subject);
   const { view, error, viewer } = live;
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
@@ -52,7 +52,7 @@ function Following({ title, heading, headerExtras, children, identity, ...subjec
           onDownload={live.download}
           allRows={live.allRows}
           heading={heading}
-          headerExtras={headerExtras}
+          headerExtras={<ReportTools client={subject.client} request={live.request} />}
         />
       )}
     </EditingProvider>

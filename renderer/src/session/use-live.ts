@@ -2,9 +2,11 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Backend } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
+import type { ViewRequest } from "../generated/page";
 import type { Page, View, Viewer } from "../generated/view";
+import { Address, type Part } from "./address";
 import { backendFor } from "./backend";
-import { loadChoices, saveChoices } from "./choices";
+import { choicesKey, loadChoices, saveChoices } from "./choices";
 import type { Client } from "./client";
 import { allRowsOf, downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
@@ -22,6 +24,8 @@ export interface Subject {
   /** Those of them that some feature hides. */
   hidden?: number[];
   paneLink?: string;
+  /** The part of the address that carries its choices. A frame has no address. */
+  part?: Part;
   /** The language of the page around it, which an app may not tell through its API. */
   locale?: string;
 }
@@ -32,16 +36,19 @@ export interface Live {
   error?: string;
   viewer: Viewer;
   setViewer(viewer: Viewer): void;
+  /** The view that is on screen, as Graft is asked for it. */
+  request(): ViewRequest;
   download(widget: string): void;
   allRows: AllRows;
   backend: Backend;
 }
 
-/** Follows a feature's view, and remembers the viewer's choices in the browser. */
-export function useLive({ client, account, feature, place, page, cards, hidden, paneLink, locale }: Subject): Live {
-  // Choices belong to a page's outermost record: they carry from task to task, and not from project to project.
-  const key = `graft:viewer:${account}:${feature}:${place ?? ""}:${Object.values(page ?? {})[0] ?? ""}`;
-  const [viewer, setViewer] = useState(() => loadChoices(key));
+/** Follows a feature's view. The viewer's choices are remembered in the browser, and those in the address win. */
+export function useLive(subject: Subject): Live {
+  const { client, account, feature, place, page, cards, hidden, paneLink, part, locale } = subject;
+  const key = choicesKey(account, feature, place, page);
+  const [address] = useState(() => part && new Address(part, feature));
+  const [viewer, setViewer] = useState(() => withAddressed(loadChoices(key), address));
   const [shown, setShown] = useState<Shown>({});
   const [refusal, setRefusal] = useState<string | undefined>(undefined);
   const [followed] = useState(() => new Followed({ feature, place, page, cards, hidden, viewer }, setShown));
@@ -52,6 +59,22 @@ export function useLive({ client, account, feature, place, page, cards, hidden, 
     if (cards !== request.cards || hidden !== request.hidden) client.follower.change(followed, { cards, hidden });
   }, [cards, hidden]);
 
+  const show = (next: Viewer) => {
+    client.follower.change(followed, { viewer: next }); // first, so that Graft works while the page is drawn
+    setViewer(next);
+  };
+  useLayoutEffect(() => {
+    address?.write(viewer, false);
+    const navigate = () => {
+      if (!address?.isNamed()) return;
+      const next = withAddressed(followed.request.viewer ?? {}, address);
+      address.write(next, false);
+      show(next);
+    };
+    addEventListener("hashchange", navigate);
+    return () => removeEventListener("hashchange", navigate);
+  }, []);
+
   const { view, trouble } = shown;
   const current = () => ({ request: followed.request, revision: followed.shown.revision ?? 0 });
   return {
@@ -60,10 +83,11 @@ export function useLive({ client, account, feature, place, page, cards, hidden, 
     viewer,
     setViewer(next) {
       const before = followed.request.viewer ?? {};
-      client.follower.change(followed, { viewer: next }); // first, so that Graft works while the page is drawn
+      show(next);
       saveChoices(key, before, next);
-      setViewer(next);
+      if (next.controls !== before.controls || next.tab !== before.tab) address?.write(next, true);
     },
+    request: () => followed.request,
     download(widget) {
       setRefusal(undefined);
       // The export reads the app, so the view is brought up to its age and its gaps at once.
@@ -74,6 +98,10 @@ export function useLive({ client, account, feature, place, page, cards, hidden, 
     allRows: allRowsOf(client, followed.request, (whole) => inPage(whole, undefined, locale)),
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
   };
+}
+
+function withAddressed(viewer: Viewer, address: Address | undefined): Viewer {
+  return Object.fromEntries(Object.entries({ ...viewer, ...address?.read() }).filter(([, value]) => value));
 }
 
 function inPage(view: View, trouble: string | undefined, locale = view.locale): View {

@@ -71,6 +71,7 @@ function BoardFeature({ feature: { feature_id: id, board }, outbox, paneLink }: 
           place={board}
           account={overview.connection.account ?? ""}
           paneLink={paneLink}
+          part={paneLink ? "board" : undefined}
           locale={currentLanguage()}
         />
       </EnterContext.Provider>

@@ -6,7 +6,9 @@ import type { Feature } from "../../generated/owner";
 import { t } from "../../i18n";
 import { Button, LinkButton, PrimaryButton, ToolButton } from "../../parts/button";
 import { Icon } from "../../parts/icon";
+import { choicesKey, loadChoices } from "../../session/choices";
 import { saveFile } from "../../session/download";
+import { ReportTools } from "../../session/report-tools";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { Importer } from "./importer";
@@ -50,7 +52,7 @@ export function Features({ id }: { id?: string }) {
 
 /** One saved feature with all that can be done to it. It can be moved among the features given. */
 function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) {
-  const { act, go, Revise } = useOwner();
+  const { act, go, Revise, client, overview } = useOwner();
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
   const [revising, setRevising] = useState(false);
@@ -63,6 +65,10 @@ function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) 
   const download = async () => {
     const file = (await act({ op: "export", id }))?.file;
     if (file) saveFile(file, "application/json");
+  };
+  const shown = () => {
+    const key = choicesKey(overview.connection.account ?? "", id, feature.board);
+    return { feature: id, place: feature.board, viewer: loadChoices(key) };
   };
   return (
     <li data-feature={id}>
@@ -101,6 +107,7 @@ function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) 
         {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}
         {button(t("Export"), download)}
         {button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))}
+        {!archived && !feature.trouble && <ReportTools client={client.pages} request={shown} title={title} />}
       </div>
       {Revise && revising && (
         <div class="feature-about">

@@ -1,0 +1,138 @@
+package service
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/view"
+)
+
+// Links makes addresses of a server's pages. None holds a secret. With no server, each is empty.
+type Links struct {
+	// App is where the app is served with its features, and Pane the owner's pane. Each ends in a slash.
+	App  string `json:"app"`
+	Pane string `json:"pane"`
+}
+
+// announced is what a server leaves in the home while it runs, beside a lock that ends with its process.
+type announced struct {
+	Links
+	Person string `json:"person"`
+}
+
+// Announce tells other processes where this one serves the person's pages, until the function returned is called.
+func (s Owner) Announce(links Links) (withdraw func() error, err error) {
+	file := filepath.Join(s.home.LockDir(), "server-"+url.QueryEscape(links.Pane)+".json")
+	content, _ := json.Marshal(announced{links, s.person()}) // it holds only text
+	lock := flock.New(file + ".lock")
+	if err := os.MkdirAll(s.home.LockDir(), 0o700); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(os.WriteFile(file, content, 0o600), lock.Lock()); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return func() error { return errors.Join(os.RemoveAll(file), lock.Close()) }, nil
+}
+
+// Links gives those of a server that runs for this person now, in any process.
+func (s *workspace) Links() Links {
+	files, _ := os.ReadDir(s.home.LockDir()) // with no folder there is no server
+	for _, entry := range files {
+		if !strings.HasPrefix(entry.Name(), "server-") || filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		file := filepath.Join(s.home.LockDir(), entry.Name())
+		var server announced
+		content, err := os.ReadFile(file)
+		if err == nil && json.Unmarshal(content, &server) == nil && server.Person == s.person() && isLocked(file+".lock") {
+			return server.Links
+		}
+	}
+	return Links{}
+}
+
+func isLocked(file string) bool {
+	lock := flock.New(file)
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
+// Review opens a review in the pane, in a browser that has been let in.
+func (l Links) Review(id string) string { return l.inPane("review=" + url.QueryEscape(id)) }
+
+// Notice opens the inbox at one notice.
+func (l Links) Notice(id int64) string { return l.inPane(fmt.Sprint("inbox=", id)) }
+
+func (l Links) inPane(fragment string) string {
+	if l.Pane == "" {
+		return ""
+	}
+	return l.Pane + "#" + fragment
+}
+
+// Feature opens a feature in the page of a project or a task if one is given, and with some controls unless they are nil.
+// renderer/src/session/address.ts reads what it writes.
+func (l Links) Feature(f *Feature, page view.Page, controls map[string]any) string {
+	if f.Hidden || f.Archived {
+		return ""
+	}
+	named := url.QueryEscape(f.ID) + controlsQuery(controls)
+	slot, address := f.slotFor(page)
+	switch {
+	case slot != nil && l.App != "" && slot.Menu != nil:
+		return l.App + address + "#graft=" + named
+	case slot != nil && l.App != "":
+		return l.App + address + "#panel=" + named
+	case slices.Contains(f.Plan.Places(), engine.OwnBoard):
+		return l.inPane("board=" + named)
+	}
+	return l.inPane("features") // it has no one page, as when it is a tab of every project
+}
+
+// slotFor finds the place in the served app that says most about a page, and that page's address.
+func (f *Feature) slotFor(page view.Page) (best *connectors.Slot, address string) {
+	if f.app.Pages == nil || f.App != f.service.main().Catalog().App {
+		return nil, ""
+	}
+	for _, slot := range f.app.Pages.Slots.Places {
+		filled := slot.Address
+		for key, id := range page {
+			filled = strings.ReplaceAll(filled, "{"+key+"}", strconv.FormatInt(id, 10))
+		}
+		fits := slices.Contains(f.Plan.Places(), slot.Place) && !strings.Contains(filled, "{")
+		if fits && (best == nil || len(slot.Keys) > len(best.Keys)) {
+			best, address = &slot, filled
+		}
+	}
+	return best, address
+}
+
+// controlsQuery writes each value as JSON, but a text as it is unless it could be taken for JSON.
+func controlsQuery(controls map[string]any) string {
+	if controls == nil {
+		return ""
+	}
+	query := url.Values{}
+	for id := range controls {
+		encoded, _ := json.Marshal(controls[id]) // it came from JSON
+		text, _ := controls[id].(string)
+		if json.Valid([]byte(text)) {
+			text = ""
+		}
+		query.Set(id, cmp.Or(text, string(encoded)))
+	}
+	return "?" + query.Encode()
+}
