@@ -35,6 +35,8 @@ require (
 
 require golang.org/x/crypto v0.59.0 // indirect
 
+require github.com/netresearch/go-cron v0.15.1
+
 require (
 	github.com/boombuler/barcode v1.0.1-0.20190219062509-6c824513bacc // indirect
 	github.com/pquerna/otp v1.5.0

@@ -22,6 +22,7 @@ type Blueprint struct {
 	Controls    []Control      `json:"controls,omitempty" jsonschema_description:"The inputs above the widgets."`
 	Queries     []Query        `json:"queries,omitempty" jsonschema_description:"The tables that are worked out from the data."`
 	Widgets     []Widget       `json:"widgets" jsonschema_description:"What is shown, in this order."`
+	Watches     []Watch        `json:"watches,omitempty" jsonschema_description:"What the feature tells the user of, sends or proposes while nobody is looking."`
 	Site        string         `json:"site,omitempty" jsonschema_description:"An export writes this to identify the installation that the refs belong to."`
 }
 

@@ -68,6 +68,8 @@ type Reading struct {
 	Trouble string
 	// Warning tells of a fault in the set-up that the owner should mend, though the data is right. It is usually nil.
 	Warning *blueprint.Message
+	// Refused names those of the snapshot's gaps that are no failure: the app does not let this user read them.
+	Refused []string
 	// Progress is nil unless something needed is still unread.
 	Progress *view.Progress
 }

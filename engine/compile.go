@@ -40,6 +40,7 @@ func Compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog) (*Plan, error
 			p.widgets = append(p.widgets, widget.Compile(scope, fmt.Sprintf("/widgets/%d", i), spec))
 		}
 		p.place(scope.Problems)
+		p.watches = compileWatches(p, scope.Problems)
 	})
 }
 

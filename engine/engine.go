@@ -23,7 +23,8 @@ type Plan struct {
 	controls *control.Set
 	widgets  []*widget.Widget
 	result   *widget.QueryResult // in place of widgets, for an ad hoc query
-	places   []string            // where the widgets other than card widgets stand
+	watches  *WatchPlan
+	places   []string // where the widgets other than card widgets stand
 }
 
 // Input is all that a view depends on beside its plan.

@@ -10,6 +10,7 @@ provides_tools:
   - graft_list
   - graft_propose
   - graft_reviews
+  - graft_inbox
   - graft_manage
 config_schema:
   kanboard_url:

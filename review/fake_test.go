@@ -211,7 +211,7 @@ func fixtureOn(t fataler, ctx context.Context, db *sql.DB, lockDir, account stri
 	d.Ledger = review.New(db, d.app, review.Options{
 		Account: account, LockDir: lockDir,
 		Now:     func() time.Time { return time.Unix(1_800_000_000, d.elapsed.Load()) },
-		Current: func(_ context.Context, _ string, revision int) (bool, error) { return revision == d.revision, nil },
+		Current: func(_ context.Context, by review.Proposer) (bool, error) { return by.Revision == d.revision, nil },
 	})
 	return d
 }

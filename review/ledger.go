@@ -17,6 +17,7 @@ var (
 	ErrNoItem       = errors.New("the review has no such item")
 	ErrNothingKept  = errors.New("keep at least one change, or reject the review")
 	ErrFlood        = fmt.Errorf("%d reviews from this proposer are already waiting; confirm or reject some first", MaxPending)
+	ErrUnchanged    = errors.New("every record is already as the rule asks")
 	ErrNotUndoable  = Say("Nothing in this review can be undone now: its changes were not applied, cannot be taken back, or are undone already.").Err()
 	ErrNotRenewable = Say("Nothing in this review is left to propose again: its changes are applied, under way, in need of a check or turned down.").Err()
 	ErrNotProposer  = errors.New("the review came from elsewhere; propose the changes anew")
@@ -38,8 +39,8 @@ type Options struct {
 	LockDir string
 	// Now is the clock; time.Now when nil.
 	Now func() time.Time
-	// Current says whether a feature is still at this revision. When nil, every revision is.
-	Current func(ctx context.Context, feature string, revision int) (bool, error)
+	// Current says whether a feature is still as it was when it proposed something. When nil, every feature is.
+	Current func(ctx context.Context, by Proposer) (bool, error)
 	// Reselect is needed once a proposal has a Selection.
 	Reselect Reselect
 }
@@ -116,7 +117,7 @@ func (l *Ledger) current(ctx context.Context, by Proposer) (bool, error) {
 	if by.Feature == "" || l.Current == nil {
 		return true, nil
 	}
-	return l.Current(ctx, by.Feature, by.Revision)
+	return l.Current(ctx, by)
 }
 
 // ended is the result of an item that stops now, for a reason.

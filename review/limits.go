@@ -15,6 +15,8 @@ const (
 
 	// PageLifetime is how long a review from a page may wait for the owner.
 	PageLifetime = 5 * time.Minute
+	// RuleLifetime is the same for a rule's, which is opened while nobody is looking.
+	RuleLifetime = 7 * 24 * time.Hour
 	// Lifetime is the same for any other review.
 	Lifetime = 30 * time.Minute
 	// MaxIdle is how long queued items wait for the next Apply before they count as abandoned.

@@ -73,6 +73,15 @@ func (l *Ledger) List(ctx context.Context, filter Filter) (*Listing, error) {
 	return List(ctx, filter, l)
 }
 
+// Waiting lists the ids of the account's pending reviews.
+func (l *Ledger) Waiting(ctx context.Context) ([]string, error) {
+	if err := l.closeOverdue(ctx); err != nil {
+		return nil, err
+	}
+	rows, err := l.store.reviewRows(ctx, hasItem(Pending))
+	return xslices.Map(rows, func(row reviewRow) string { return row.id }), err
+}
+
 // Holds says whether a review is known to be this account's.
 func (l *Ledger) Holds(ctx context.Context, id string) bool {
 	_, err := l.store.header(ctx, id)

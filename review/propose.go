@@ -5,9 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -25,7 +27,12 @@ type Proposal struct {
 	// Selection is nil when the proposer named each record. Caveats are the heading's.
 	Selection *Selection
 	Caveats   []Message
+	// Opened, if set, stores whatever must exist exactly if the review does.
+	Opened Opened
 }
+
+// Opened runs within the transaction that stores a new review, which has these changes. Its error undoes the review.
+type Opened func(ctx context.Context, tx *sql.Tx, id string, changes []Description) error
 
 // Propose builds a pending review from the app's fresh data, and writes nothing to the app.
 // Changes that are not allowed or would change nothing are named in Omitted. When none is left,
@@ -35,7 +42,7 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 		return nil, err
 	}
 	wanted := xslices.Map(proposal.Changes, func(change blueprint.Change) request { return request{change: change} })
-	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, selection: proposal.Selection}
+	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, selection: proposal.Selection, opened: proposal.Opened}
 	for i, omitted := range proposal.Omitted {
 		omitted.Index = len(wanted) + i
 		heading.Omitted = append(heading.Omitted, omitted)
@@ -112,6 +119,9 @@ func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, re
 			plan: itemPlan{Description: plan.Description, Order: plan.Order},
 		})
 	}
+	if len(stored) == 0 && heading.Proposer.Kind == Rule && !slices.ContainsFunc(heading.Omitted, func(o Omission) bool { return !o.Unchanged }) {
+		return nil, ErrUnchanged
+	}
 	if len(stored) == 0 {
 		return nil, problemsOf(heading.Omitted)
 	}
@@ -138,6 +148,12 @@ func insert(ctx context.Context, tx store, heading Heading, stored []storedItem)
 	// A review of one item has no tick: confirming it is the whole choice.
 	if heading.Renews != "" && len(stored) > 1 {
 		if err := tx.inheritTicks(ctx, heading.ID); err != nil {
+			return err
+		}
+	}
+	if heading.opened != nil {
+		changes := xslices.Map(stored, func(e storedItem) Description { return e.plan.Description })
+		if err := heading.opened(ctx, tx.transaction, heading.ID, changes); err != nil {
 			return err
 		}
 	}

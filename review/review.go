@@ -70,14 +70,17 @@ type Heading struct {
 	// Caveats say why records that the proposer meant may be missing.
 	Caveats []Message `json:"caveats,omitempty"`
 
-	selection *Selection // set only while the review is being opened
+	// These are set only while the review is being opened.
+	selection *Selection
+	opened    Opened
 }
 
 // Proposer is who asked for a review.
 type Proposer struct {
 	Kind ProposerKind `json:"kind"`
-	// Feature, Revision and Title are set for a page.
+	// Feature, Revision and Title are set for a page and for a rule, which also has Watch. The title is then the watch's.
 	Feature  string `json:"feature,omitempty"`
+	Watch    string `json:"watch,omitempty"`
 	Revision int    `json:"revision,omitempty"`
 	Title    string `json:"title,omitempty"`
 	// OwnBoard says that the page was the owner's own board, and not one of an app.
@@ -92,13 +95,18 @@ const (
 	Page  ProposerKind = "page"
 	Agent ProposerKind = "agent"
 	Owner ProposerKind = "owner"
+	Rule  ProposerKind = "rule"
 )
 
 func (p Proposer) lifetime() time.Duration {
-	if p.Kind == Page {
+	switch p.Kind {
+	case Page:
 		return PageLifetime
+	case Rule:
+		return RuleLifetime
+	default:
+		return Lifetime
 	}
-	return Lifetime
 }
 
 // Omission is a proposed change that the app would not allow, or that would change nothing.

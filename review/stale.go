@@ -37,9 +37,13 @@ func (l *Ledger) staleness(ctx context.Context, review *Review, e storedItem, at
 	if len(changed) == 0 {
 		return nil, nil
 	}
-	stale := l.ended(Say("It has changed since the review was made. Nothing was sent."))
+	stale := l.ended(recordChanged())
 	stale.Changed = attempt.Since(changed)
 	return &stale, nil
+}
+
+func recordChanged() Message {
+	return Say("It has changed since the review was made. Nothing was sent.")
 }
 
 // expected lists the values of a field that leave an item fresh.

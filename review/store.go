@@ -17,13 +17,15 @@ import (
 type store struct {
 	db *sql.DB
 	// q is db, or a transaction on it.
-	q       sqlite.Querier
-	account string
+	q sqlite.Querier
+	// transaction is q, within one.
+	transaction *sql.Tx
+	account     string
 }
 
 // transact runs work in one transaction, which commits only if work succeeds.
 func (s store) transact(ctx context.Context, options *sql.TxOptions, work func(tx store) error) error {
-	return sqlite.Transact(ctx, s.db, options, func(tx *sql.Tx) error { return work(store{q: tx, account: s.account}) })
+	return sqlite.Transact(ctx, s.db, options, func(tx *sql.Tx) error { return work(store{q: tx, transaction: tx, account: s.account}) })
 }
 
 func (s store) exec(ctx context.Context, statement string, args ...any) error {
@@ -106,8 +108,9 @@ type reviewRow struct {
 
 func (s store) reviewRows(ctx context.Context, condition string, args ...any) ([]reviewRow, error) {
 	return sqlite.Collect(ctx, s.q, func(r *reviewRow) []any {
-		return []any{&r.id, &r.serial, &r.by.Feature, &r.by.Revision, &r.expiresAt, &r.confirmed}
-	}, `SELECT id, serial, feature, revision, expires_at, confirmed_at NOTNULL FROM reviews WHERE account = ? AND `+condition,
+		return []any{&r.id, &r.serial, &r.by.Feature, &r.by.Revision, &r.by.Watch, &r.expiresAt, &r.confirmed}
+	}, `SELECT id, serial, feature, revision, iif(proposer = 'rule', heading ->> '$.proposer.watch', ''), expires_at, confirmed_at NOTNULL
+		FROM reviews WHERE account = ? AND `+condition,
 		append([]any{s.account}, args...)...)
 }
 

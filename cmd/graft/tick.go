@@ -1,9 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"graft/internal/export"
 	"graft/internal/setup"
+	"graft/internal/store"
 )
 
 func tickCommand() *cobra.Command {
@@ -14,7 +23,36 @@ func tickCommand() *cobra.Command {
 			"It refreshes the data that is older than a minute, or all of it with --refresh.",
 		Args: cobra.NoArgs,
 		RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
-			return g.RunPass(cmd.Context())
+			ctx := cmd.Context()
+			failure := g.RunPass(ctx) // a step that failed does not hold back what the others found
+			return errors.Join(failure, g.TellNews(ctx, func(news []store.Notice) error { return printNews(ctx, g, news) }))
 		}),
 	}
+}
+
+// printNews writes a line for each notice, and a digest in full.
+func printNews(ctx context.Context, g *setup.Graft, news []store.Notice) error {
+	var text strings.Builder
+	for _, notice := range news {
+		fmt.Fprintln(&text, noticeLine(g, notice))
+		if notice.Kind != store.NoticeDigest {
+			continue
+		}
+		digest, err := g.ReadDigest(ctx, notice.ID)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		fmt.Fprintf(&text, "\n%s\n", export.InertLines(digest.Markdown))
+	}
+	_, err := os.Stdout.WriteString(text.String())
+	return err
+}
+
+// noticeLine ends with where to go next.
+func noticeLine(g *setup.Graft, notice store.Notice) string {
+	next := notice.URL
+	if notice.Review != "" {
+		next = cmp.Or(g.Links().Review(notice.Review), "(graft review confirm "+notice.Review+")")
+	}
+	return export.Inert(strings.TrimSpace(notice.Title + ": " + notice.Text + " " + next))
 }

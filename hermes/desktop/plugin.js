@@ -985,6 +985,7 @@ function proposerText({ proposer, undoes }) {
   if (undoes) return t("An undo that you asked for");
   if (proposer.kind === "agent") return t("Proposed by the agent");
   if (proposer.kind === "owner") return t("Proposed again by you");
+  if (proposer.kind === "rule") return t("Proposed by the rule \u201C{title}\u201D", { title: proposer.title ?? "" });
   return t("Proposed from the feature \u201C{title}\u201D", { title: proposer.title ?? "" });
 }
 function headline(total, items) {

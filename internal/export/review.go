@@ -137,6 +137,9 @@ func proposer(by review.Proposer) string {
 	if by.Kind == review.Page {
 		return "the page of " + quote(by.Title)
 	}
+	if by.Kind == review.Rule {
+		return "the rule " + quote(by.Title)
+	}
 	return "the " + string(by.Kind)
 }
 

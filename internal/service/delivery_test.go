@@ -73,7 +73,7 @@ func rowNotice(text string) store.Notice {
 }
 
 func digestNotice(text string) store.Notice {
-	return store.Notice{Kind: store.NoticeDigest, Feature: "launch", Watch: "monday", Digest: &store.Digest{HTML: text, Markdown: text}}
+	return store.Notice{Kind: store.NoticeDigest, Feature: "launch", Watch: "monday", Content: &store.Digest{HTML: text, Markdown: text}}
 }
 
 func (r *outboxRig) must(err error) {
@@ -171,7 +171,7 @@ func TestQuietHoursHoldAllButATest(t *testing.T) {
 	}
 	const test = "This channel works. Your notices will arrive here."
 	r.wantAfterPass(test)
-	r.must(r.Mute(t.Context(), store.WatchID{Feature: "launch", Watch: "noisy"}, true))
+	r.must(r.notices().SetMuted(t.Context(), store.WatchID{Feature: "launch", Watch: "noisy"}, true))
 	r.must(r.MarkSeen(t.Context(), store.NoticeFilter{}, true))
 	r.config.ViewTime = r.config.ViewTime.Add(8 * time.Hour)
 	r.wantAfterPass(test, "a b")

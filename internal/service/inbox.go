@@ -1,14 +1,17 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"slices"
 	"time"
 
 	"graft/blueprint"
 	"graft/engine"
 	"graft/internal/store"
+	"graft/internal/xslices"
 )
 
 // Inbox is some of a person's notices, with what is known of the rest.
@@ -71,6 +74,9 @@ func (s Page) noticeScope(ctx context.Context) (*store.NoticeScope, error) {
 }
 
 func (s *workspace) inbox(ctx context.Context, filter store.NoticeFilter) (_ *Inbox, err error) {
+	if err := s.settleReviewNotices(ctx); err != nil {
+		return nil, err
+	}
 	inbox, now, limit := &Inbox{}, s.viewTime(), filter.Limit
 	if limit > 0 {
 		filter.Limit++
@@ -92,8 +98,8 @@ func (s *workspace) inbox(ctx context.Context, filter store.NoticeFilter) (_ *In
 	return inbox, err
 }
 
-// Digest gives the feature as a digest's notice holds it.
-func (s Agent) Digest(ctx context.Context, notice int64) (store.Digest, error) {
+// ReadDigest gives the feature as a digest's notice holds it.
+func (s Agent) ReadDigest(ctx context.Context, notice int64) (store.Digest, error) {
 	return s.notices().Digest(ctx, notice)
 }
 
@@ -127,8 +133,17 @@ func (s Agent) Muted(ctx context.Context) ([]store.WatchID, error) { return s.no
 
 // Mute silences a watch, or lets it speak again. What it sees meanwhile is not news afterwards.
 func (s Owner) Mute(ctx context.Context, id store.WatchID, muted bool) error {
-	if _, err := s.features.Get(ctx, id.Feature); err != nil {
+	saved, err := s.features.Get(ctx, id.Feature)
+	if err != nil {
 		return err
+	}
+	watches := xslices.Map(saved.Spec.Watches, func(w blueprint.Watch) string { return w.ID })
+	if muted && !slices.Contains(watches, id.Watch) {
+		unknown := fmt.Errorf("%s has no watch %.80q; %s", id.Feature, id.Watch, cmp.Or(blueprint.Suggest(id.Watch, watches), "it has none"))
+		return blueprint.Explain(unknown, blueprint.Say("The feature no longer has this watch."))
 	}
 	return s.notices().SetMuted(ctx, id, muted)
 }
+
+// Now is the time by which notices are raised and snoozed.
+func (s Agent) Now() time.Time { return s.viewTime() }

@@ -81,6 +81,9 @@ func (s Agent) Manage(ctx context.Context, c Command) (done Managed, err error) 
 	default:
 		err = fmt.Errorf("unknown action %.40q", c.Action)
 	}
+	if err == nil && slices.Contains([]Action{AddTemplate, Import, Restore, Archive, Unarchive}, c.Action) {
+		_ = s.followSave(ctx, cmp.Or(done.ID, c.ID), c.Refresh) // the command is carried out, and the next pass makes up for this
+	}
 	return done, err
 }
 
@@ -123,7 +126,6 @@ func (s Agent) Templates() ([]Template, error) {
 }
 
 // addTemplate saves a template as a new feature, worded in a language or else in the app user's.
-// It does not call the app.
 func (s Agent) addTemplate(ctx context.Context, name, language string) (store.Feature, error) {
 	templates, err := s.Templates()
 	if err != nil {

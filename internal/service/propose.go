@@ -48,7 +48,9 @@ func (s Agent) ProposeSelected(ctx context.Context, appName string, selected Sel
 	if err != nil {
 		return nil, err
 	}
-	return statusOf(app.propose(ctx, selected.proposal(review.Proposer{Kind: review.Agent}, reason)))
+	proposal := selected.proposal(review.Proposer{Kind: review.Agent}, reason)
+	proposal.Opened = s.tellOfProposal(ctx, app)
+	return statusOf(app.propose(ctx, proposal))
 }
 
 func (a wiredApp) propose(ctx context.Context, proposal review.Proposal) (*review.Review, error) {

@@ -47,12 +47,20 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
 	}
+	trial, err := feature.tryWatches(ctx, p.ID, p.Refresh, p.DryRun)
+	if err != nil {
+		return nil, nil, err
+	}
 	result, err := feature.try(ctx, p.ViewRequest, p.Refresh)
 	if err != nil {
 		return feature, result, err
 	}
+	var doubts blueprint.Problems
+	if result.Watches, doubts, err = feature.previewWatches(ctx, trial); err != nil {
+		return feature, result, err
+	}
 	hidden, err := s.entryWarnings(ctx, p, previous.Spec, feature.Spec)
-	result.BlueprintWarnings = append(hidden, result.BlueprintWarnings...)
+	result.BlueprintWarnings = slices.Concat(hidden, doubts, result.BlueprintWarnings)
 	if err != nil || p.DryRun {
 		return feature, result, err
 	}
@@ -63,6 +71,7 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	}
 	if err == nil {
 		feature.refGuard.adopt(ctx, feature.Feature)
+		_ = s.beginWatches(ctx, feature.ID, trial) // the feature is saved, and the next pass makes up for this
 	}
 	return feature, result, err
 }

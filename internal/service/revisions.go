@@ -108,7 +108,7 @@ func hides(before, after *engine.Plan, widget string, entered map[string]any) bo
 }
 
 // partNames gives the singular of each list whose items have an id.
-var partNames = map[string]string{"data": "dataset", "controls": "control", "queries": "query", "widgets": "widget"}
+var partNames = map[string]string{"data": "dataset", "controls": "control", "queries": "query", "widgets": "widget", "watches": "watch"}
 
 func unifiedDiff(before, after *blueprint.Blueprint, revision int) string {
 	return udiff.Unified(fmt.Sprint("revision ", revision-1), fmt.Sprint("revision ", revision),

@@ -36,12 +36,13 @@ func (s Selected) proposal(by review.Proposer, reason string) review.Proposal {
 	return review.Proposal{By: by, Reason: reason, Changes: s.Changes, Selection: s.selection, Caveats: s.Caveats}
 }
 
-// selectionSource is all that it takes to pick a proposal's rows again: a feature with a viewer's intents, or a query.
+// selectionSource is all that it takes to pick a proposal's rows again: a feature with a viewer's intents or with a rule, or a query.
 type selectionSource struct {
 	Feature string               `json:"feature,omitempty"`
 	Spec    *blueprint.Blueprint `json:"spec,omitempty"`
 	Request ViewRequest          `json:"request,omitzero"`
 	Intents []view.Intent        `json:"intents,omitempty"`
+	Watch   string               `json:"watch,omitempty"`
 
 	App   string                `json:"app,omitempty"`
 	Query *blueprint.AdHocQuery `json:"query,omitempty"`
@@ -220,6 +221,9 @@ func (s *workspace) openSelection(ctx context.Context, encoded json.RawMessage) 
 	saved, err := s.features.Get(ctx, source.Feature)
 	if err == nil {
 		f.refGuard.inherit(saved)
+	}
+	if source.Watch != "" {
+		return f.watchEvaluation(), f.selectedByRule(source.Watch), nil
 	}
 	return f.evaluation(source.Request), eachIntent(source.Intents, func(ctx context.Context, input engine.Input, intent view.Intent) (widget.Resolved, error) {
 		return evenIfNone(f.Plan.Targets(ctx, input, intent))

@@ -51,8 +51,10 @@ type ViewResult struct {
 	// BlueprintWarnings are what is probably a mistake in the blueprint, if the request asked to be warned.
 	BlueprintWarnings blueprint.Problems `json:"-"`
 	// Errors are the widgets that fail, likewise.
-	Errors  blueprint.Problems `json:"-"`
-	Timings Timings            `json:"timings"`
+	Errors blueprint.Problems `json:"-"`
+	// Watches is set only by publishing.
+	Watches []WatchPreview `json:"-"`
+	Timings Timings        `json:"timings"`
 
 	output output
 }

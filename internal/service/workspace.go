@@ -64,6 +64,8 @@ type workspace struct {
 	entries  *store.Entries
 	apps     []wiredApp
 	views    viewCache
+	// polled has what a server's earlier passes saw, so that a later one can skip what has not changed.
+	polled sync.Map
 	// noAccount holds no review. It keeps what all ledgers share, and refuses the ids that none of them holds.
 	noAccount *review.Ledger
 }
@@ -139,12 +141,15 @@ func (s *workspace) findApp(name string) (wiredApp, error) {
 	return wiredApp{}, blueprint.Problems{{Path: "/app", Message: fmt.Sprintf("unknown app %q", name), Hint: blueprint.Suggest(name, names)}}
 }
 
-func (s *workspace) isCurrent(ctx context.Context, id string, revision int) (bool, error) {
-	saved, err := s.features.Get(ctx, id)
+func (s *workspace) isCurrent(ctx context.Context, by review.Proposer) (bool, error) {
+	saved, err := s.features.Get(ctx, by.Feature)
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}
-	return saved.Revision == revision && !saved.Archived, err
+	if err == nil && by.Watch != "" && saved.Revision != by.Revision && !saved.Archived {
+		return s.ruleIsCurrent(ctx, saved, by)
+	}
+	return saved.Revision == by.Revision && !saved.Archived, err
 }
 
 func (s *workspace) viewTime() time.Time {

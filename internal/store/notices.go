@@ -49,8 +49,8 @@ type Notice struct {
 
 	// Projects are those whose data it holds. It is deleted once the person has lost one of them.
 	Projects []int64 `json:"-"`
-	// Digest is set while a notice of that kind is being raised. Afterwards, Notices.Digest reads it.
-	Digest *Digest `json:"-"`
+	// Content is set while a digest is being raised. Afterwards, Notices.Digest reads it.
+	Content *Digest `json:"-"`
 }
 
 // Digest is a feature as it was at one time.
@@ -76,8 +76,8 @@ func (s *Notices) Add(ctx context.Context, tx *sql.Tx, notices []Notice) error {
 		err := tx.QueryRowContext(ctx, `
 			INSERT INTO notices (person, feature_id, review_id, content, projects, stored_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
 			s.person, n.Feature, n.Review, sqlite.JSON(n), sqlite.JSON(append([]int64{}, n.Projects...)), time.Now().Unix()).Scan(&n.ID)
-		if err == nil && n.Digest != nil {
-			_, err = tx.ExecContext(ctx, "INSERT INTO digests (notice_id, html, markdown) VALUES (?, ?, ?)", n.ID, n.Digest.HTML, n.Digest.Markdown)
+		if err == nil && n.Content != nil {
+			_, err = tx.ExecContext(ctx, "INSERT INTO digests (notice_id, html, markdown) VALUES (?, ?, ?)", n.ID, n.Content.HTML, n.Content.Markdown)
 		}
 		if err != nil {
 			return err
@@ -93,6 +93,8 @@ type NoticeFilter struct {
 	Unseen  bool
 	// Snoozed takes in the snoozed ones too.
 	Snoozed bool
+	// OfReviews keeps those that tell of a review.
+	OfReviews bool
 	// Unprinted keeps those that no `graft tick` has printed.
 	Unprinted bool
 	// Before keeps those with a lower id, for the next page.
@@ -121,6 +123,7 @@ func (s *Notices) where(f NoticeFilter, now time.Time) (string, []any) {
 	and(f.Feature != "", "feature_id = ?", f.Feature)
 	and(f.Unseen, "seen = 0")
 	and(!f.Snoozed, "coalesce(snoozed_until, 0) <= ?", now.Unix())
+	and(f.OfReviews, "review_id != ''")
 	and(f.Unprinted, "printed = 0")
 	and(f.Before > 0, "id < ?", f.Before)
 	if f.Within != nil {

@@ -54,6 +54,9 @@ func publish(ctx context.Context, s service.Agent, a publishArguments) (reply, e
 	return fitted(len(shown), func(kept int) reply {
 		r := withAge(reply{"places": feature.Plan.Places(), "text": clip(string(shown), kept), "warnings": warningLines(warnings)}, result)
 		r["actions"] = offeredActions(result)
+		if len(result.Watches) > 0 {
+			r["watches"] = watchPreviews(result.Watches, result.Zone)
+		}
 		if a.DryRun {
 			r["dry_run"] = true
 		} else {

@@ -40,7 +40,7 @@ type Tool struct {
 func Definitions() []Tool { return definitions() }
 
 var definitions = sync.OnceValue(func() []Tool {
-	return []Tool{capabilitiesTool(), dataTool(), publishTool(), listTool(), proposeTool(), reviewsTool(), manageTool()}
+	return []Tool{capabilitiesTool(), dataTool(), publishTool(), listTool(), proposeTool(), reviewsTool(), inboxTool(), manageTool()}
 })
 
 // define makes a tool whose parameters are the fields of A.

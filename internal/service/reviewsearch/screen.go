@@ -21,6 +21,7 @@ var stateLabels = map[review.State]string{
 
 var proposerLabels = map[review.ProposerKind]string{
 	review.Agent: "Proposed by the agent", review.Owner: "Proposed again by you", review.Page: "Proposed from the feature “{title}”",
+	review.Rule: "Proposed by the rule “{title}”",
 }
 
 const (

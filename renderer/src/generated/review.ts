@@ -44,12 +44,13 @@ export type Heading = {
 export type Proposer = {
   kind: ProposerKind;
   feature?: string;
+  watch?: string;
   revision?: number;
   title?: string;
   own_board?: boolean;
 };
 
-export type ProposerKind = "page" | "agent" | "owner";
+export type ProposerKind = "page" | "agent" | "owner" | "rule";
 
 export type Omission = {
   index: number;

@@ -35,9 +35,9 @@ var functions = template.FuncMap{
 
 func limits() []query.Doc {
 	return slices.Concat([]query.Doc{
-		{Name: "blueprint", Doc: fmt.Sprintf("A blueprint has at most %d characters without indentation, nested %d deep, with %d widgets and %d controls.",
-			blueprint.MaxCharacters, blueprint.MaxNesting, engine.MaxWidgets, engine.MaxControls)},
-		{Name: "reviews", Doc: fmt.Sprintf("A review holds at most %d changes, and %d reviews may wait from the agent and as many from pages.",
+		{Name: "blueprint", Doc: fmt.Sprintf("A blueprint has at most %d characters without indentation, nested %d deep, with %d widgets, %d controls and %d watches.",
+			blueprint.MaxCharacters, blueprint.MaxNesting, engine.MaxWidgets, engine.MaxControls, engine.MaxWatches)},
+		{Name: "reviews", Doc: fmt.Sprintf("A review holds at most %d changes, and %d reviews may wait from the agent, and as many from pages and from rules.",
 			review.MaxChanges, review.MaxPending)},
 	}, query.Limits(), widget.Limits())
 }

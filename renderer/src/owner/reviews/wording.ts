@@ -31,6 +31,7 @@ export function proposerText({ proposer, undoes }: Heading): string {
   if (undoes) return t("An undo that you asked for");
   if (proposer.kind === "agent") return t("Proposed by the agent");
   if (proposer.kind === "owner") return t("Proposed again by you");
+  if (proposer.kind === "rule") return t("Proposed by the rule “{title}”", { title: proposer.title ?? "" });
   return t("Proposed from the feature “{title}”", { title: proposer.title ?? "" });
 }
 

@@ -1,0 +1,151 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/engine"
+	"graft/engine/table"
+	"graft/engine/widget"
+	"graft/internal/xslices"
+)
+
+// errNotYet says that a watch must wait for data that is on its way. That is no failure.
+var errNotYet = errors.New("the data is still being read")
+
+// observed is what some watches found, with the reading that they found it in.
+type observed struct {
+	engine.Observed
+	reading *connectors.Reading
+}
+
+func (f *Feature) watchEvaluation() evaluation {
+	return evaluation{service: f.service, app: f.app, plan: f.Plan.Watches().Plan, featureID: f.ID}
+}
+
+// observe evaluates some watches at a time, and fetches the details that they touch. The rest of their data has been refreshed.
+func (f *Feature) observe(ctx context.Context, asked map[string]widget.Question, at time.Time, freshness connectors.Freshness) (found observed, err error) {
+	if freshness == connectors.Anew { // that has already marked every detail to be read again
+		freshness = connectors.Recent
+	}
+	e := f.watchEvaluation()
+	if f.refGuard != nil { // only a Sync of its own judges a feature's refs
+		if err := e.app.Sync(ctx, e.need(), freshness); err != nil {
+			return found, err
+		}
+	}
+	found.reading, err = e.repeat(ctx, func(ctx context.Context, input engine.Input, _ string) (_ table.Demand, err error) {
+		input.Now = at
+		found.Observed, err = withPermit(ctx, input, func(ctx context.Context, input engine.Input) (engine.Observed, error) {
+			return f.Plan.Watches().Observe(ctx, input, asked)
+		})
+		return found.Demand, err
+	}, func(need connectors.Need, _ bool) (bool, error) { return true, e.app.Sync(ctx, need, freshness) })
+	return found, err
+}
+
+// rowsOf gives a watch's rows, unless the data that they come from is stale or partial.
+func (o observed) rowsOf(id string, freshness connectors.Freshness) (*widget.Observation, error) {
+	if err := checkWhole(o.reading, freshness); err != nil {
+		return nil, err
+	}
+	if engine.IsLoading(o.Errors[id]) {
+		return nil, errNotYet
+	}
+	return o.Rows[id], o.Errors[id]
+}
+
+// checkWhole refuses a reading that is stale, or that lacks a part which the app would give.
+func checkWhole(reading *connectors.Reading, freshness connectors.Freshness) error {
+	if reading.Trouble != "" {
+		return errors.New(reading.Trouble)
+	}
+	for _, gap := range reading.Snapshot.Gaps {
+		if !slices.Contains(reading.Refused, gap.Name) {
+			return unreadGap(gap)
+		}
+	}
+	if freshness == connectors.Poll && !reading.AsOf.IsZero() && unchecked(reading) {
+		return errNotYet
+	}
+	return nil
+}
+
+func unreadGap(gap table.Gap) error {
+	return blueprint.Say("“{name}” could not be read: {reason}", "name", gap.Name, "reason", gap.Reason).Err()
+}
+
+// refusalPatience is how long a watch waits for a part of the app that has begun to refuse the person, before it goes on without it.
+const refusalPatience = 24 * time.Hour
+
+// checkRefusals fails while a refusal is new. It must come before any row of the reading counts.
+func (r *watchRun) checkRefusals(reading *connectors.Reading, now time.Time) error {
+	for _, gap := range reading.Snapshot.Gaps {
+		givenUp := !r.FailingSince.IsZero() && now.Sub(r.FailingSince) >= refusalPatience
+		if r.HasBaseline && !slices.Contains(r.Without, gap.Name) && !givenUp {
+			return unreadGap(gap)
+		}
+	}
+	return nil
+}
+
+// lacksBaseline says that some of the rows that the watch began with could not be read then, and may be among these.
+func (r *watchRun) lacksBaseline(reading *connectors.Reading) bool {
+	regained := slices.ContainsFunc(r.Without, func(name string) bool { return !slices.Contains(reading.Refused, name) })
+	return r.tellsRows() && (!r.HasBaseline || regained)
+}
+
+// takeLateBaseline works out which rows some watches began with, where that could not be seen when they were saved.
+// It sets the clock back, and leaves out the records created since. A record that was edited into a query meanwhile
+// cannot be told from one that was there, and so is not news. A watch stays without a baseline until its data is whole.
+func (f *Feature) takeLateBaseline(ctx context.Context, runs []*watchRun, freshness connectors.Freshness) error {
+	byTime := map[int64][]*watchRun{}
+	for _, run := range runs {
+		byTime[run.Began.Unix()] = append(byTime[run.Began.Unix()], run)
+	}
+	for _, began := range slices.Sorted(maps.Keys(byTime)) {
+		found, err := f.observe(ctx, questionsOf(byTime[began], (*watchRun).asItBegan), time.Unix(began, 0), freshness)
+		if err != nil {
+			return err
+		}
+		for _, run := range byTime[began] {
+			rows, err := found.rowsOf(run.spec.ID, freshness)
+			if run.HasBaseline = err == nil; run.HasBaseline {
+				maps.Copy(rows.Keys, run.question(0).Known)
+				run.know(rows.Keys)
+				run.Without = found.reading.Refused
+			}
+		}
+	}
+	return nil
+}
+
+func (r *watchRun) asItBegan() widget.Question {
+	return widget.Question{AsItBegan: true, Since: slices.MaxFunc([]time.Time{r.Began, r.BeganReally}, time.Time.Compare)}
+}
+
+// questionsOf asks of each run that has a query.
+func questionsOf(runs []*watchRun, ask func(*watchRun) widget.Question) map[string]widget.Question {
+	asked := map[string]widget.Question{}
+	for _, run := range xslices.Filter(runs, func(r *watchRun) bool { return r.spec.Query != "" }) {
+		asked[run.spec.ID] = ask(run)
+	}
+	return asked
+}
+
+// syncWhileAnswering is Sync, but gives up on an app that has fallen silent.
+func (e evaluation) syncWhileAnswering(ctx context.Context, need connectors.Need, freshness connectors.Freshness) error {
+	limited, cancel := e.whileAnswering(ctx)
+	defer cancel()
+	err := e.app.Sync(limited, need, freshness)
+	if err != nil && errors.Is(context.Cause(limited), errSlow) && e.silence(ctx) < silenceLimit {
+		return errNotYet // the next pass goes on from here
+	}
+	return cmp.Or(err, ctx.Err())
+}

@@ -1,0 +1,258 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"graft/connectors"
+	"graft/engine/table"
+	"graft/engine/widget"
+	"graft/internal/store"
+	"graft/internal/xslices"
+	"graft/review"
+)
+
+const (
+	// maxRowNotices is how many rows get a notice each in one run of a watch. One more notice counts the rest.
+	maxRowNotices = 100
+	// clockEvery is how often a server evaluates watches whose data has not changed, since the clock alone can move a row.
+	clockEvery = 15 * time.Second
+)
+
+// watchPass is the watches' step of one pass.
+type watchPass struct {
+	*workspace
+	freshness connectors.Freshness
+	now       time.Time
+	// troubles has, by app, why its data could not be refreshed.
+	troubles map[string]error
+	// reviewStamp differs once any review has changed.
+	reviewStamp string
+	// runs are recorded together at the end. failed has those of them whose failure is news.
+	runs   []*watchRun
+	failed []failedRun
+}
+
+// runWatches evaluates every watch, and stores what they found.
+func (s Owner) runWatches(ctx context.Context, freshness connectors.Freshness) error {
+	all, err := s.features.List(ctx)
+	watched := xslices.Filter(all, isWatched)
+	if err != nil || len(watched) == 0 {
+		return err
+	}
+	// The lock spares work. What keeps a run from counting twice is that a state is saved only over the one that was read.
+	unlock, err := s.lock(ctx, "watches")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	p := &watchPass{workspace: s.workspace, freshness: freshness}
+	if p.reviewStamp, err = s.noAccount.Stamp(ctx); err != nil {
+		return err
+	}
+	if err := p.settleRules(ctx, watched); err != nil {
+		return err
+	}
+	p.refresh(ctx, watched)
+	p.now = s.viewTime()
+	var failures []error
+	for _, saved := range watched {
+		failures = append(failures, p.runFeature(ctx, saved))
+	}
+	p.tellFailures(ctx)
+	if err := errors.Join(append(failures, s.record(ctx, p.runs))...); err != nil {
+		s.polled.Clear()
+		return err
+	}
+	return nil
+}
+
+func isWatched(saved store.Feature) bool { return len(saved.Spec.Watches) > 0 && !saved.Archived }
+
+// lock waits until no other goroutine or process has the named lock. A process that dies lets go of it.
+func (s *workspace) lock(ctx context.Context, name string) (unlock func(), err error) {
+	if err := os.MkdirAll(s.home.LockDir(), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(s.home.LockDir(), name+".lock"))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("another Graft is still at it: %w", err)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// refresh asks each app once for all that its watches read, so that many cost no more than one.
+func (p *watchPass) refresh(ctx context.Context, watched []store.Feature) {
+	fields := map[string][]table.FieldName{p.main().Catalog().App: nil} // every schedule is in the main app's zone
+	for _, saved := range watched {
+		if feature, err := p.load(saved); err == nil {
+			fields[saved.App] = append(fields[saved.App], feature.Plan.Watches().Fields()...)
+		}
+	}
+	p.troubles = map[string]error{}
+	for _, app := range p.apps {
+		name := app.Catalog().App
+		wanted, isRead := fields[name]
+		if p.troubles[name] = app.Unavailable; isRead && app.Unavailable == nil {
+			p.troubles[name] = evaluation{app: app}.syncWhileAnswering(ctx, connectors.Need{Fields: wanted}, p.freshness)
+		}
+	}
+}
+
+// polledFeature is what a server's last evaluation of a feature's watches depended on.
+type polledFeature struct {
+	inputs string
+	demand table.Demand
+}
+
+// unchanged says that a server need not evaluate a feature's watches again. It keeps the details that they read fresh.
+func (p *watchPass) unchanged(ctx context.Context, f *Feature) bool {
+	kept, _ := p.polled.Load(f.ID)
+	last, isKept := kept.(polledFeature)
+	if p.freshness != connectors.Poll || !isKept {
+		return false
+	}
+	e := f.watchEvaluation()
+	need := e.need()
+	if need.Demand = last.demand; len(need.Demand) > 0 && e.app.Sync(ctx, need, connectors.Poll) != nil {
+		return false
+	}
+	reading, err := e.cacheStatus(ctx, need)
+	return err == nil && last.inputs == p.inputs(f, reading)
+}
+
+func (p *watchPass) inputs(f *Feature, reading *connectors.Reading) string {
+	return fmt.Sprintln(f.Revision, reading.Version, reading.Trouble, p.reviewStamp, time.Now().Truncate(clockEvery))
+}
+
+// runFeature runs a feature's watches. Its error is the home's: what is wrong with a watch becomes a notice.
+func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
+	feature, trouble := p.load(saved)
+	if trouble = cmp.Or(trouble, p.troubles[saved.App]); trouble == nil && p.unchanged(ctx, feature) {
+		return nil
+	}
+	runs, _, err := p.loadRuns(ctx, saved)
+	if err != nil {
+		return err
+	}
+	var current []*watchRun
+	for i, run := range runs {
+		overtaken := run.Revision > saved.Revision || !p.config.ViewTime.IsZero() && run.FixedClock.After(p.now)
+		if overtaken {
+			continue
+		}
+		if feature != nil {
+			run.follow(feature.Plan.Watches().Watches[i], p.now)
+		}
+		current = append(current, run)
+	}
+	p.runs = append(p.runs, current...)
+	zone, _ := p.zoneAndLocale(ctx)
+	current = xslices.Filter(current, func(run *watchRun) bool { return run.hasWork(p.now.In(zone)) })
+	if trouble == nil {
+		trouble = p.evaluate(ctx, feature, current, zone)
+	}
+	if trouble != nil {
+		for _, run := range current {
+			p.fail(run, trouble)
+		}
+	}
+	return nil
+}
+
+// due is the latest time of the watch's schedule that has come and is not dealt with. It is zero if there is none.
+func (r *watchRun) due(now time.Time) time.Time {
+	if r.watch.Times == nil {
+		return time.Time{}
+	}
+	return r.watch.Times.Last(r.ScheduledUntil, now)
+}
+
+func (r *watchRun) hasWork(now time.Time) bool {
+	return r.watch == nil || r.watch.Times == nil || !r.due(now).IsZero() || r.tellsRows() && !r.HasBaseline || len(r.Reviews) > 0
+}
+
+// evaluate runs those of a feature's watches that have work. Its error is a failure of them all.
+func (p *watchPass) evaluate(ctx context.Context, f *Feature, runs []*watchRun, zone *time.Location) error {
+	found, err := p.observeRuns(ctx, f, runs)
+	if err == nil && p.freshness == connectors.Poll && slices.ContainsFunc(runs, found.differsFrom) {
+		// A poll may stop halfway through the projects that changed, and a task that moved would then be in none.
+		e := f.watchEvaluation()
+		need := e.need()
+		need.Demand = found.Demand
+		if err = e.syncWhileAnswering(ctx, need, connectors.Reread); err == nil {
+			found, err = p.observeRuns(ctx, f, runs)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	p.polled.Store(f.ID, polledFeature{inputs: p.inputs(f, found.reading), demand: found.Demand})
+	for _, run := range runs {
+		if err := p.act(ctx, f, run, found, run.due(p.now.In(zone))); err != nil {
+			p.fail(run, err)
+		} else {
+			run.FailingSince, run.FailureTold = time.Time{}, false
+		}
+	}
+	return nil
+}
+
+// observeRuns gives the rows of some watches now, once each knows which it began with.
+func (p *watchPass) observeRuns(ctx context.Context, f *Feature, runs []*watchRun) (observed, error) {
+	ask := func(run *watchRun) widget.Question {
+		if run.watch.IsRule() {
+			return run.question(review.MaxChanges)
+		}
+		return run.question(maxRowNotices)
+	}
+	found, err := f.observe(ctx, questionsOf(runs, ask), p.now, p.freshness)
+	if err != nil || checkWhole(found.reading, p.freshness) != nil {
+		return found, err
+	}
+	late := xslices.Filter(runs, func(run *watchRun) bool { return run.lacksBaseline(found.reading) })
+	if len(late) == 0 {
+		return found, nil
+	}
+	if err := f.takeLateBaseline(ctx, late, p.freshness); err != nil {
+		return found, err
+	}
+	return f.observe(ctx, questionsOf(runs, ask), p.now, p.freshness)
+}
+
+// differsFrom says that a row has come or gone.
+func (o observed) differsFrom(run *watchRun) bool {
+	rows, err := o.rowsOf(run.spec.ID, connectors.Poll)
+	return err == nil && run.tellsRows() && run.watch.Times == nil && (len(rows.New) > 0 || len(rows.Keys) != len(run.Known))
+}
+
+// act does what a watch is for. After an error, its rows and its time are still to be dealt with.
+func (p *watchPass) act(ctx context.Context, f *Feature, run *watchRun, found observed, due time.Time) error {
+	rows, err := found.rowsOf(run.spec.ID, p.freshness)
+	switch {
+	case err != nil:
+		return err
+	case run.watch.IsDigest():
+		return p.sendDigest(ctx, f, run, rows, due)
+	case !run.HasBaseline:
+		return errNotYet
+	}
+	if err := run.checkRefusals(found.reading, p.now); err != nil {
+		return err
+	}
+	run.Without = found.reading.Refused
+	if run.watch.IsRule() {
+		return p.runRule(ctx, f, run, found, due)
+	}
+	run.know(rows.Keys)
+	p.tellRows(ctx, f, run, rows.Rows, len(rows.New))
+	return nil
+}
