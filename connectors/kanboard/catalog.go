@@ -25,6 +25,7 @@ const (
 	Swimlanes  = "swimlanes"
 	Categories = "categories"
 	Users      = "users"
+	Groups     = "groups"
 	Subtasks   = "subtasks"
 	Comments   = "comments"
 	Links      = "links"
@@ -37,7 +38,7 @@ func Catalog() *blueprint.Catalog {
 		App:   "kanboard",
 		Title: "Kanboard",
 		Entities: []blueprint.Entity{
-			taskEntity, openTaskEntity, projectEntity, columnEntity, swimlaneEntity, categoryEntity, userEntity,
+			taskEntity, openTaskEntity, projectEntity, columnEntity, swimlaneEntity, categoryEntity, userEntity, groupEntity,
 			subtaskEntity, commentEntity, linkEntity, fileEntity,
 		},
 		People:    Users,
@@ -73,10 +74,9 @@ var gaps = []string{
 	"The past from before Graft began to record, unless the owner brings it in with `graft history import`.",
 	"Earlier descriptions, custom fields, subtasks, links and texts of comments. A column, person or project has only its last name.",
 	"Who logged hours, unless they were imported: Kanboard's API gives only each task's total, whose changes are the time entries.",
-	"User groups and their members, which only administrators can list.",
 	"The contents of files: Graft lists attachments, and cannot download, preview or archive them.",
 	"External links (only their count), project attachments, automatic actions, and plugins' own data.",
-	"Projects that the user is not a member of, or holds a custom role in: Kanboard's API refuses them.",
+	"Projects that the user is not a member of. One where they hold a custom role is read only with a reader token, and cannot be changed.",
 }
 
 func field(name, label string, kind blueprint.Type, doc string) blueprint.Field {
@@ -199,9 +199,9 @@ var projectEntity = blueprint.Entity{
 		field("end", "End", blueprint.Date, ""),
 		field("modified", "Modified", blueprint.Time, "last change to it or its tasks"),
 		field("owner", "Owner", blueprint.RefTo(Users), ""),
-		field("role", "Role", blueprint.Text, "the user's: manager, member or viewer"),
-		field("editable", "Editable", blueprint.Bool, "the user may change its tasks"),
-		// For offering actions, which must not hold a view back: true until the role is known to be viewer.
+		field("role", "Role", blueprint.Text, "the user's: manager, member, viewer or a custom role's name"),
+		field("editable", "Editable", blueprint.Bool, "the user may change its tasks through Graft"),
+		// For offering actions, which must not hold a view back: true until the role is known to forbid them.
 		{Name: "writable", Type: blueprint.Bool, Hidden: true},
 	},
 }
@@ -257,6 +257,7 @@ var userEntity = blueprint.Entity{
 		field("username", "Username", blueprint.Text, "null for a member with no tasks"),
 		field("assignable", "Assignable", blueprint.Bool, "an active member or manager of some project read"),
 		field("projects", "Projects", listOf(Projects), "where they are assignable or own tasks"),
+		field("groups", "Groups", listOf(Groups), ""),
 	},
 }
 

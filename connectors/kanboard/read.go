@@ -102,6 +102,8 @@ func wantsOf(need connectors.Need) mirror.Wants {
 		_, owned := listParts[name.Entity]
 		w.Closed = w.Closed || name.Field == "" && (name.Entity == Tasks || owned)
 		w.Done = w.Done || slices.Contains(doneFields[stored(name.Entity)], name.Field)
+		w.Counts = w.Counts || readsCounts(name)
+		w.Groups = w.Groups || name.Entity == Groups || name == table.FieldName{Entity: Users, Field: Groups}
 		w.Archived = w.Archived || name.Entity == Projects && name.Field == ""
 		if name == (table.FieldName{Entity: Projects, Field: "writable"}) {
 			w.Spare = []mirror.Part{mirror.Role}
@@ -116,8 +118,17 @@ func wantsOf(need connectors.Need) mirror.Wants {
 }
 
 // searchFields are the fields of a task, beside its lists, that only searchTasks brings or names.
-var searchFields = []string{
-	"swimlane", "category", "milestone", "subtask_count", "subtasks_done", "comment_count", "link_count", "external_link_count", "file_count",
+var searchFields = append([]string{"swimlane", "category"}, countFields...)
+
+var countFields = []string{"milestone", "subtask_count", "subtasks_done", "comment_count", "link_count", "external_link_count", "file_count"}
+
+// readsCounts is also true of the details that are not read where their count is zero.
+func readsCounts(name table.FieldName) bool {
+	part := listParts[name.Entity]
+	if stored(name.Entity) == Tasks {
+		part = listParts[name.Field]
+	}
+	return part != "" && part != mirror.Custom && part != mirror.TaskTags || stored(name.Entity) == Tasks && slices.Contains(countFields, name.Field)
 }
 
 func needsFullRead(name table.FieldName) bool {

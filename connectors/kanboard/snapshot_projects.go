@@ -16,7 +16,8 @@ import (
 	"graft/internal/xslices"
 )
 
-const viewerRole = "project-viewer"
+// mayWrite is false for a custom role too, since Kanboard's API refuses its every call.
+func mayWrite(role string) bool { return role != "project-viewer" && !mirror.IsCustomRole(role) }
 
 func (b *builder) addProjects() {
 	type held = mirror.LoadedProject
@@ -36,10 +37,17 @@ func (b *builder) addProjects() {
 		},
 		"modified": timeColumn(rows, func(p held) rpc.Int { return p.Stamp }),
 		"owner":    refColumn(b, Users, rows, func(p held) rpc.Int { return p.Owner }),
-		"role":     optionalTextColumn(rows, func(p held) string { return strings.TrimPrefix(p.Role, "project-") }),
-		"editable": boolColumn(rows, func(p held) bool { return p.Role != "" && p.Role != viewerRole }),
-		"writable": boolColumn(rows, func(p held) bool { return p.Role != viewerRole }),
+		"role":     optionalTextColumn(rows, func(p held) string { return roleName(p.Role) }),
+		"editable": boolColumn(rows, func(p held) bool { return p.Role != "" && mayWrite(p.Role) }),
+		"writable": boolColumn(rows, func(p held) bool { return mayWrite(p.Role) }),
 	})
+}
+
+func roleName(role string) string {
+	if mirror.IsCustomRole(role) {
+		return role
+	}
+	return strings.TrimPrefix(role, "project-")
 }
 
 func dateOf(text rpc.Text) int32 {
@@ -168,6 +176,7 @@ func (b *builder) addUsers() {
 		"name":       textColumn(ids, b.userName),
 		"username":   optionalTextColumn(ids, func(id float64) rpc.Text { return b.kept.People[int64(id)].Username }),
 		"assignable": boolColumn(ids, func(id float64) bool { return assignable[id] }),
+		"groups":     func() table.Column { return b.groupsOf(ids) },
 		"projects": func() table.Column {
 			lists, items := listsOf(len(ids), func(row int) []float64 { return slices.Sorted(maps.Keys(projects[ids[row]])) })
 			lists.Items = b.refs(Projects, items)

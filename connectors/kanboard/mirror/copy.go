@@ -18,6 +18,7 @@ type Copy struct {
 	Profile  Profile
 	People   map[int64]Person
 	Projects []LoadedProject // by id
+	Groups   []Group         // by id, if they are wanted
 	// Whole is false until every part but the details has been read or has failed, and the page's own
 	// project and task have been looked for. Until then, projects hold nothing.
 	Whole bool
@@ -58,8 +59,12 @@ func (m *Mirror) Copy(w Wants) *Copy {
 }
 
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
+	index = m.shown(index)
 	ownTrouble, _ := m.ownTrouble.Load().(string)
 	c := &Copy{Profile: index.Profile, People: index.People, Whole: !m.lookupPending(index, w.page()), Trouble: cmp.Or(ownTrouble, index.Trouble)}
+	if index.accessUnchecked(w, m.instant()) {
+		return &Copy{Profile: c.Profile, Version: "unchecked", Trouble: c.Trouble, Answered: index.Answered.Time(), Progress: &view.Progress{Total: 1}}
+	}
 	jobs := m.jobsFor(index, w)
 	faults := c.computeAge(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)
@@ -81,7 +86,10 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	if c.Whole && w.Only != 0 && len(c.Projects) == 0 {
 		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: notMemberFault}}
 	}
-	c.Version = cache.Digest(fmt.Append(version, c.Whole, c.Gaps))
+	if c.Whole && w.Groups {
+		c.Groups, c.Gaps = index.Groups, append(c.Gaps, index.groupGaps()...)
+	}
+	c.Version = cache.Digest(fmt.Append(version, index.ByReader, c.Whole, c.Gaps))
 	if !c.Whole {
 		c.AsOf, c.Checked, c.Progress = time.Time{}, time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
 		c.Projects = each(c.Projects, func(p *LoadedProject) LoadedProject { return LoadedProject{Content: p.Content} })
@@ -147,13 +155,13 @@ func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]strin
 		case j.task != 0: // the snapshot marks it unread, or its project names the gap
 		case j.Unread():
 			c.Whole = false
-		case j.part != Names: // without it, someone is shown by number
+		case j.part != Names && j.part != owners: // without it, someone is shown by number
 			faults[j.project] = j.Fault
 		}
 		if j.vouched {
 			j.Read = max(j.Read, index.Marks[feed].Read)
 		}
-		if j.part != me && j.part != zone {
+		if j.part != me && j.part != zone && (j.byReader || !index.ByReader) {
 			asOf = earlier(asOf, j.Read)
 		}
 		if j.part == poll || j.task == 0 && j.Fault != "" || j.rotates && now.since(j.Read) >= j.lifetime {

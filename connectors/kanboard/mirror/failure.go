@@ -46,7 +46,7 @@ func (u *updater) runAlone(ctx context.Context, f fetch) error {
 	}
 	sent := u.instant()
 	err := u.attempt(ctx, f)
-	if !mayBeIsolated(err) || f.stage() == accountStage {
+	if !mayBeIsolated(err) || f.stage() == accountStage || f.part == zone || f.part == roles {
 		return err
 	}
 	if !callFailed(err) {
@@ -101,7 +101,7 @@ func (u *updater) probe(ctx context.Context, f fetch) error {
 }
 
 // clientFor gives up on a request that takes many times longer than expected, so that a hang holds up no view for long.
-func (u *updater) clientFor(batch ...fetch) *rpc.Client {
+func (u *updater) clientFor(batch ...fetch) *caller {
 	if batch[0].stage() == accountStage || len(batch) == 1 && batch[0].fullTimeout {
 		return u.client
 	}
@@ -118,6 +118,9 @@ func hangLimit(expected time.Duration) time.Duration { return max(minHang, hangF
 // tells how long it should take, in a read anew, and now and then after it has hung.
 func (u *updater) allowTime(f *fetch) {
 	f.expected, f.probeWait = max(u.index.jobCost(f.job), u.index.cost(poll)), hangLimit(u.index.cost(poll))
+	if f.byReader {
+		f.expected = u.index.jobCost(f.job)
+	}
 	f.fullTimeout = f.Unread() || u.thorough
 	if p := u.index.Projects[f.project]; p != nil && f.RetryAt != 0 && u.instant().since(p.Waited) >= fullTimeoutEvery {
 		f.fullTimeout, p.Waited = true, u.instant()

@@ -67,7 +67,7 @@ func (u *updater) fetchFeed(j job) fetch {
 			u.index.FeedFile = ""
 			return nil
 		}
-		events = slices.DeleteFunc(events, func(e event) bool { return e.Comment != nil && !e.Comment.visibleTo(u.index.Profile.Me.Role) })
+		events = slices.DeleteFunc(events, func(e event) bool { return e.Comment != nil && !u.index.Profile.Me.mayRead(e.Comment.Visibility) })
 		u.index.FeedFile, err = u.blobs.Put(encode(events))
 		return err
 	})
@@ -88,6 +88,10 @@ func reachOf(events []event) int64 {
 // markEvent marks what an event has changed. Adding or removing a detail also changes a count on its task.
 func (u *updater) markEvent(e *event, urgent bool) {
 	p := u.index.Projects[int64(e.Project)]
+	// With a reader token the stamps are read less often than the feed.
+	if u.index.ByReader && p != nil && strings.HasPrefix(string(e.Name), "task.") && p.Marks[Tasks].Server <= int64(e.At) {
+		p.Marks.markStale(Tasks, Tags)
+	}
 	for part, kind := range detailKinds {
 		if p == nil || kind.event == "" || !strings.HasPrefix(string(e.Name), kind.event) {
 			continue

@@ -16,12 +16,19 @@ func (u *updater) prepare(j job) fetch {
 	p := u.index.Projects[j.project]
 	switch j.part {
 	case me:
-		return fetching(j, "getMe", func(user User, _ Mark) {
-			u.index.Profile.Me = user
-			u.index.learnName(user.ID, user.Name, user.Username)
-		})
+		return fetching(j, "getMe", u.keepUser)
 	case zone:
-		return fetching(j, "getTimezone", func(name rpc.Text, _ Mark) { u.index.Profile.Zone = name })
+		return u.fetchZone(j)
+	case roles:
+		return u.fetchRoles(j)
+	case groups:
+		return u.fetchGroups(j)
+	case tagList:
+		return u.fetchTagList(j)
+	case counts:
+		return u.fetchCounts(j, p)
+	case owners:
+		return u.fetchOwners(j, p)
 	case poll:
 		return fetching(j, "getMyProjects", func(records []ProjectRecord, _ Mark) { u.keepPoll(records, j.Urgent) })
 	case archive:
@@ -30,8 +37,11 @@ func (u *updater) prepare(j job) fetch {
 		return u.fetchFeed(j)
 	case Tasks:
 		// An idle view's budget pays for one call a project.
-		if u.index.goesLean(j) && (j.Unread() || !u.watching) {
+		if u.index.goesLean(j) && (j.Unread() || !u.watching || j.byReader) {
 			return u.fetchLean(j, p)
+		}
+		if j.probes {
+			return u.fetchProbe(j, p)
 		}
 		if j.byBoard {
 			return u.fetchTasksByBoard(j, p)
@@ -110,7 +120,7 @@ func (index *Index) learnNames(people rpc.Map) (ids []int64) {
 
 // visibleItems drops the items that the user may not see, and moves people's names from the rest to the index.
 func (index *Index) visibleItems(part Part, items []Item) []Item {
-	items = slices.DeleteFunc(items, func(item Item) bool { return !item.visibleTo(index.Profile.Me.Role) })
+	items = slices.DeleteFunc(items, func(item Item) bool { return !index.Profile.Me.mayRead(item.Visibility) })
 	if part == Links { // Kanboard's order follows the other tasks around their boards
 		slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.ID, b.ID) })
 	}
@@ -120,7 +130,7 @@ func (index *Index) visibleItems(part Part, items []Item) []Item {
 			item.UserName, item.Name = item.Name, ""
 		}
 		index.learnName(item.User, item.UserName, item.Username)
-		item.UserName, item.Username, item.Visibility = "", "", ""
+		item.UserName, item.Username, item.Visibility = "", "", nil
 	}
 	return items
 }
@@ -206,6 +216,11 @@ func (u *updater) searchFor(j job) *search {
 }
 
 func (u *updater) keepTasks(p *Project, tasks []task, closed bool, before Mark) error {
+	return u.keepListed(p, tasks, closed, false, before)
+}
+
+// keepListed is keepTasks for tasks that may have come from a lean read.
+func (u *updater) keepListed(p *Project, tasks []task, closed, lean bool, before Mark) error {
 	sortTasks(tasks)
 	if before.Read != 0 {
 		u.markFormerProjectsStale(p, tasks, before.Server)
@@ -213,12 +228,13 @@ func (u *updater) keepTasks(p *Project, tasks []task, closed bool, before Mark) 
 	if err := u.put(p, Tasks, encodeTasks(tasks)); err != nil {
 		return err
 	}
-	p.Closed, p.TasksStamp, p.Lean = closed, p.Marks[Tasks].Stamp, false
+	p.Closed, p.TasksStamp, p.Lean = closed, p.Marks[Tasks].Stamp, lean
 	p.Creators = distinct(each(tasks, func(t *task) int64 { return int64(t.Creator) }))
 	for i := range tasks {
 		u.index.learnName(tasks[i].Owner, tasks[i].OwnerName, tasks[i].OwnerUsername)
 	}
 	p.keepSeen(groupingsSeen(tasks))
+	u.index.noteTasks(p, tasks)
 	return nil
 }
 
@@ -281,6 +297,9 @@ const leanTasks Part = "lean tasks"
 
 // goesLean decides by the times measured so far.
 func (index *Index) goesLean(j job) bool {
+	if j.byReader {
+		return j.mayBeLean
+	}
 	return j.mayBeLean && len(index.Projects) >= minLeanProjects && float64(index.leanCost()) < maxLeanShare*float64(index.Costs[Tasks])
 }
 
@@ -290,6 +309,9 @@ func (index *Index) leanCost() time.Duration {
 }
 
 func (index *Index) jobCost(j job) time.Duration {
+	if j.byReader {
+		return index.readerCost(j)
+	}
 	if index.goesLean(j) {
 		return index.leanCost()
 	}
@@ -302,7 +324,7 @@ func (u *updater) fetchLean(j job, p *Project) fetch {
 		p.keepColumns(columns, mark)
 		for i := range tasks {
 			task := &tasks[i]
-			if task.Owner != 0 && u.index.People[int64(task.Owner)].Name == "" {
+			if !j.byReader && task.Owner != 0 && u.index.People[int64(task.Owner)].Name == "" {
 				// Only searchTasks names an owner who is no longer a member.
 				p.HasUnknownOwner, p.Marks[Tasks] = true, j.Mark
 				u.index.recordCost(leanTasks, u.index.leanCost()+u.index.cost(Tasks))
@@ -313,13 +335,13 @@ func (u *updater) fetchLean(j job, p *Project) fetch {
 				task.ColumnName, task.ColumnPosition = columns[at].Name, columns[at].Position
 			}
 		}
-		err := u.keepTasks(p, tasks, false, j.Mark)
-		p.Lean = true
-		return err
+		return u.keepListed(p, tasks, false, true, j.Mark)
 	})
 	f.calls[0].Params["status_id"] = 1
 	f.calls = append(f.calls, rpc.Call{Method: "getColumns", Params: rpc.Params{"project_id": j.project}, Result: &columns})
 	f.costs = leanTasks
-	u.index.Costs[leanTasks] = u.index.leanCost() // so that one unlucky request does not decide
+	if !j.byReader {
+		u.index.Costs[leanTasks] = u.index.leanCost() // so that one unlucky request does not decide
+	}
 	return f
 }

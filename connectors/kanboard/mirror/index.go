@@ -92,7 +92,8 @@ func (marks Marks) markChanged(urgent bool, parts ...Part) {
 type Index struct {
 	Profile  Profile
 	People   map[int64]Person // as last seen anywhere
-	Digest   string           // of the two above
+	Groups   []Group          `json:",omitempty"`
+	Digest   string           // of the three above
 	Projects map[int64]*Project
 	Marks    Marks
 
@@ -107,6 +108,11 @@ type Index struct {
 	Trouble      string  // why the last update could not go on
 	TroubleAt    instant
 	Answered     instant // when Kanboard last did
+
+	// ByReader says that the last update had a reader token. Memberships has the projects in which that last found a role.
+	ByReader    bool `json:",omitempty"`
+	Memberships []int64
+	Refreshed   instant `json:",omitempty"` // when the last read anew began
 
 	// FeedFile has the latest events, if they are wanted. None was missed between the two seconds of the server's clock.
 	FeedFile             string `json:",omitempty"`
@@ -125,6 +131,7 @@ type Project struct {
 	// Splits has the parts that were too large for one reply.
 	Splits map[Part]Split `json:",omitempty"`
 	Board  BoardShape     `json:",omitzero"`
+	Probe  Probe          `json:",omitzero"`
 	// SilentWrite is the last stamp that came with no event.
 	SilentWrite int64 `json:",omitempty"`
 }
@@ -165,7 +172,7 @@ func loadIndex(dir cache.Dir) *Index {
 }
 
 func (index *Index) save(dir cache.Dir) error {
-	index.Digest = cache.Digest(encode([]any{index.Profile, index.People}))
+	index.Digest = cache.Digest(encode([]any{index.Profile, index.People, index.Groups}))
 	for _, project := range index.Projects {
 		project.Digest = cache.Digest(encode(&project.Content))
 	}

@@ -20,6 +20,8 @@ type Wants struct {
 	Plain    bool   // nothing of tasks that a lean read lacks
 	Done     bool   // whether the tasks' columns count as done
 	Feed     bool   `json:",omitempty"` // the latest events
+	Counts   bool   `json:",omitempty"` // each task's counts of its details
+	Groups   bool   `json:",omitempty"`
 	Parts    []Part // of each project and of its tasks
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
@@ -45,14 +47,17 @@ type job struct {
 	lifetime    time.Duration
 	spare       bool
 	mayBeLean   bool
-	large       bool // it is read in parts
-	unfinished  bool // such a read was cut short
-	rotates     bool // it holds the tasks or tags of an active project
-	onBoard     bool // a board may stand for these tasks
-	byBoard     bool // and is to be read for them
-	vouched     bool // the feed says that this detail has not changed
-	forBlockers bool // of these links, only those that block the task are demanded
-	searchable  bool // and a search may show that there are none
+	large       bool    // it is read in parts
+	unfinished  bool    // such a read was cut short
+	rotates     bool    // it holds the tasks or tags of an active project
+	onBoard     bool    // a board may stand for these tasks
+	byBoard     bool    // and is to be read for them
+	vouched     bool    // the feed says that this detail has not changed
+	forBlockers bool    // of these links, only those that block the task are demanded
+	searchable  bool    // and a search may show that there are none
+	byReader    bool    // the reader token reads it
+	probes      bool    // these tasks need only be probed
+	samples     []int64 // the tasks by which to name their owners
 }
 
 var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
@@ -70,12 +75,16 @@ func (m *Mirror) jobsFor(index *Index, w Wants) []job {
 	if w.Has(Names) {
 		jobs = append(jobs, index.nameJobs(scope)...)
 	}
-	return append(jobs, m.detailJobs(index, scope, w)...)
+	jobs = append(jobs, m.detailJobs(index, scope, w)...)
+	if index.ByReader {
+		return index.withReader(jobs, w)
+	}
+	return jobs
 }
 
 func (index *Index) accountParts(w Wants) []Part {
 	parts := []Part{me, zone}
-	if len(w.Parts) > 0 || w.Archived || w.Focus != 0 {
+	if len(w.Parts) > 0 || w.Archived || w.Focus != 0 || w.Groups {
 		parts = append(parts, poll)
 	}
 	only := index.Projects[w.Only]
@@ -136,7 +145,7 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 				j.Mark = j.withoutData()
 			}
 			j.onBoard = part == Tasks && p.mayBeOnBoard(j, w)
-			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
+			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && (!p.HasUnknownOwner || index.ByReader) && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)
 		if j.failed() && !spare {

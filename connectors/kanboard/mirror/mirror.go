@@ -25,7 +25,8 @@ const indexFile = "index"
 
 // Mirror is one process's handle on the copy.
 type Mirror struct {
-	client    *rpc.Client
+	own       *rpc.Client
+	reader    *rpc.Reader // nil without a reader token
 	now       func() time.Time
 	writeLock permit.Pool
 
@@ -42,11 +43,11 @@ type Mirror struct {
 }
 
 // New opens the copy of the named account. It touches no file yet.
-func New(client *rpc.Client, account, cacheDir, lockDir string, now func() time.Time) *Mirror {
+func New(own *rpc.Client, account, cacheDir, lockDir string, now func() time.Time) *Mirror {
 	name := cache.Digest([]byte(format + account))
 	dir := cache.Dir(cacheDir).Sub("kanboard-" + name)
 	m := &Mirror{
-		client: client, now: now, writeLock: permit.Pool{Path: filepath.Join(lockDir, "reading-"+name), Size: 1},
+		own: own, now: now, writeLock: permit.Pool{Path: filepath.Join(lockDir, "reading-"+name), Size: 1},
 		dir: dir, blobs: dir.Sub("parts"), written: dir.Sub("written"), onScreen: map[int64]instant{},
 	}
 	m.segments.Dir, m.segments.Decode = m.blobs, cache.ReadSegment

@@ -24,6 +24,7 @@ type User struct {
 	Name      rpc.Text `json:"name"`
 	Language  rpc.Text `json:"language"`
 	Role      rpc.Text `json:"role"`
+	Zone      rpc.Text `json:"timezone,omitempty"` // empty if the application's holds
 	TwoFactor rpc.Flag `json:"twofactor_activated"`
 }
 
@@ -73,10 +74,10 @@ type Item struct {
 	Estimated rpc.Float `json:"time_estimated,omitempty"`
 	Spent     rpc.Float `json:"time_spent,omitempty"`
 
-	Comment    rpc.Text `json:"comment,omitempty"`
-	Visibility rpc.Text `json:"visibility,omitempty"`
-	Created    rpc.Int  `json:"date_creation,omitempty"`
-	Modified   rpc.Int  `json:"date_modification,omitempty"`
+	Comment    rpc.Text  `json:"comment,omitempty"`
+	Visibility *rpc.Text `json:"visibility,omitempty"`
+	Created    rpc.Int   `json:"date_creation,omitempty"`
+	Modified   rpc.Int   `json:"date_modification,omitempty"`
 
 	Size     rpc.Int  `json:"size,omitempty"`
 	Image    rpc.Flag `json:"is_image,omitempty"`
@@ -94,18 +95,6 @@ type Item struct {
 	OwnerName      rpc.Text  `json:"task_assignee_name,omitempty"`
 	OtherEstimated rpc.Float `json:"task_time_estimated,omitempty"`
 	OtherSpent     rpc.Float `json:"task_time_spent,omitempty"`
-}
-
-// visibleTo applies the rule of Kanboard's task page, which the API of older releases does not.
-func (item Item) visibleTo(role rpc.Text) bool {
-	switch item.Visibility {
-	case "app-admin":
-		return role == "app-admin"
-	case "app-manager":
-		return role == "app-admin" || role == "app-manager"
-	default:
-		return true
-	}
 }
 
 // Person is someone's name, which falls back to the username as it does in Kanboard. Lists of members give no username.

@@ -10,9 +10,13 @@ import (
 // markWantedStale marks all that the request covers as changed, including details that no evaluation has demanded yet.
 // The marks are kept, so a refresh that is cut short goes on later.
 func (u *updater) markWantedStale() {
-	u.index.Marks.markStale(u.index.accountParts(u.Wants)...)
+	if u.refreshesAccess() {
+		u.index.Marks.markStale(u.index.accountParts(u.Wants)...)
+	}
+	u.index.Marks.markStale(roles, groups)
 	for _, p := range u.index.scope(u.Wants) {
 		p.Marks.markStale(u.Parts...)
+		p.Marks.markStale(owners)
 		for _, part := range detailParts {
 			if u.Has(part) || len(u.Demand[part]) > 0 {
 				u.expireDetails(p, part)
@@ -103,8 +107,11 @@ func (u *updater) lookUpPage() {
 	if !u.needsLookup(u.index, at) {
 		return
 	}
-	u.index.Marks.markChanged(true, poll, archive)
-	if p := u.index.Projects[at.Project]; p != nil {
+	p := u.index.Projects[at.Project]
+	if p == nil || !u.index.ByReader {
+		u.index.Marks.markChanged(true, poll, archive)
+	}
+	if p != nil {
 		p.Marks.markChanged(true, Tasks)
 	}
 	u.index.LookedUp = append(u.index.LookedUp[max(len(u.index.LookedUp)-maxLookedUp+1, 0):], at)

@@ -25,7 +25,11 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 			r.began = known.Since
 		}
 	}
-	for !m.upToDate(r) {
+	usable, err := m.readerUsable(ctx)
+	if err != nil {
+		return err
+	}
+	for m.current().ByReader != usable || !m.upToDate(r) {
 		finished, err := m.update(ctx, r)
 		m.recordOwnTrouble(ctx, err)
 		if err != nil {
@@ -69,6 +73,7 @@ func (m *Mirror) update(ctx context.Context, r *request) (finished bool, err err
 	u := &updater{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
 	finished, err = u.run(ctx)
 	u.forgetFound()
+	u.forgetIfLockedOut(err)
 	err = u.recordTrouble(ctx, err)
 	return finished, errors.Join(err, u.commit())
 }
@@ -122,6 +127,9 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 	now := m.instant()
 	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < quickestPoll {
 		return nil, index.Spent
+	}
+	if index.ByReader {
+		return m.planWithReader(index, r, now), index.Spent
 	}
 	jobs := m.jobsFor(index, r.Wants)
 	accepted := index.acceptedAge(jobs)
@@ -205,6 +213,7 @@ func (index *Index) changed(j job, now instant) bool {
 // The stages order jobs so that each runs after those that may change or spare it.
 const (
 	accountStage = iota
+	siteStage    // what the reader token reads of the whole installation
 	projectStage
 	feedStage
 	searchStage
@@ -217,6 +226,8 @@ func (j job) stage() int {
 		return feedStage
 	case j.part == Blockers:
 		return searchStage
+	case j.project == 0 && j.byReader:
+		return siteStage
 	case j.project == 0:
 		return accountStage
 	case j.task == 0:

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -27,6 +28,7 @@ const (
 type updater struct {
 	*Mirror
 	*request
+	client *caller
 
 	lock     sync.Mutex // guards the rest while requests are in flight
 	index    *Index     // this updater's own
@@ -42,6 +44,9 @@ type updater struct {
 
 // run works until nothing is due or it must give way.
 func (u *updater) run(ctx context.Context) (finished bool, err error) {
+	if err := u.chooseToken(ctx); err != nil {
+		return false, err
+	}
 	u.announce()
 	u.readMarkers()
 	u.lookUpPage()
@@ -60,7 +65,12 @@ func (u *updater) run(ctx context.Context) (finished bool, err error) {
 		if len(u.queue) == 0 {
 			return true, nil
 		}
-		if err := u.drain(ctx); err != nil {
+		err := u.drain(ctx)
+		if errors.Is(err, rpc.ErrReaderRefused) {
+			clear(u.runs)
+			err = u.chooseToken(ctx)
+		}
+		if err != nil {
 			return false, err
 		}
 	}
@@ -96,7 +106,7 @@ func (u *updater) drain(ctx context.Context) error {
 func (u *updater) nextBatch() (batch []fetch) {
 	u.lock.Lock()
 	defer u.lock.Unlock()
-	if len(u.queue) == 0 || u.mustYield() {
+	if len(u.queue) == 0 || u.mustYield() || u.accessDue() {
 		return nil
 	}
 	size := u.batchSize()
@@ -116,12 +126,14 @@ func (u *updater) batchSize() int {
 	if u.queue[0].stage() == accountStage {
 		return len(u.queue) // a wrong token or a dead server is then met once
 	}
+	if u.queue[0].byReader {
+		return u.readerBatchSize()
+	}
 	most := min((len(u.queue)+rpc.Parallel-1)/rpc.Parallel, maxBatch)
 	var length time.Duration
 	for size, j := range u.queue[:most] {
-		bulky := j.part == Tasks || j.part == Tags
 		// A job that failed goes alone, as it may well fail another reply. So does one that is read in parts.
-		if j.Fault != "" || j.large || length >= requestLength || bulky && size >= maxBulkyBatch {
+		if j.Fault != "" || j.large || length >= requestLength || j.bulky() && size >= maxBulkyBatch {
 			return max(size, 1)
 		}
 		length += u.index.jobCost(j)
@@ -174,6 +186,8 @@ func (u *updater) put(p *Project, part Part, data []byte) error {
 type fetch struct {
 	job
 	calls []rpc.Call
+	// read, if set, is a job of several requests. It goes alone, and has no calls.
+	read  func(context.Context, *caller) (rpc.Timing, error)
 	costs Part // which of the index's costs it is a sample of
 	// keep puts the result into the index.
 	keep func(mark Mark) error
@@ -184,7 +198,8 @@ type fetch struct {
 	fullTimeout         bool
 }
 
-// runBatch sends one request. One call's failure ruins the whole reply, so such a batch is sent again call by call.
+// runBatch sends one request. One call's failure ruins the whole reply, so such a batch is sent again:
+// in halves while it is large, and then call by call.
 func (u *updater) runBatch(ctx context.Context, batch []fetch) error {
 	stalled := slices.ContainsFunc(batch, func(f fetch) bool { _, stalled := u.stalls.Load(f.project); return stalled })
 	if len(batch) > 1 && !stalled {
@@ -192,6 +207,12 @@ func (u *updater) runBatch(ctx context.Context, batch []fetch) error {
 		if !mayBeIsolated(err) || batch[0].stage() == accountStage && !callFailed(err) {
 			return err
 		}
+	}
+	if half := len(batch) / 2; len(batch) > maxBatch {
+		if err := u.runBatch(ctx, batch[:half]); err != nil {
+			return err
+		}
+		return u.runBatch(ctx, batch[half:])
 	}
 	for _, f := range batch {
 		if err := u.runAlone(ctx, f); err != nil {
@@ -202,9 +223,9 @@ func (u *updater) runBatch(ctx context.Context, batch []fetch) error {
 }
 
 // send makes one request, and keeps its results if all came.
-func (u *updater) send(ctx context.Context, client *rpc.Client, batch ...fetch) error {
+func (u *updater) send(ctx context.Context, client *caller, batch ...fetch) error {
 	sent := u.instant()
-	timing, err := client.Measure(ctx, slices.Concat(each(batch, func(f *fetch) []rpc.Call { return f.calls })...)...)
+	timing, err := measure(ctx, client, batch)
 	if err != nil {
 		return err
 	}
@@ -212,6 +233,9 @@ func (u *updater) send(ctx context.Context, client *rpc.Client, batch ...fetch) 
 	u.lock.Lock()
 	defer u.lock.Unlock()
 	u.recordAnswer()
+	if client.reader != nil && batch[0].stage() != accountStage {
+		took = u.index.serverTimeOf(timing)
+	}
 	if !timing.Date.IsZero() {
 		u.index.ClockLead = timing.Date.Sub(u.now())
 	}
@@ -222,6 +246,13 @@ func (u *updater) send(ctx context.Context, client *rpc.Client, batch ...fetch) 
 		}
 	}
 	return u.commitIfDue()
+}
+
+func measure(ctx context.Context, client *caller, batch []fetch) (rpc.Timing, error) {
+	if batch[0].read != nil {
+		return batch[0].read(ctx, client)
+	}
+	return client.Measure(ctx, slices.Concat(each(batch, func(f *fetch) []rpc.Call { return f.calls })...)...)
 }
 
 func (u *updater) recordAnswer() {

@@ -51,11 +51,15 @@ func (u *updater) readMarkers() {
 }
 
 func (u *updater) markWritten(write Write) {
-	if !write.Contained {
+	switch {
+	case write.Contained:
+	case u.index.ByReader && !write.Settings:
+		u.index.Marks.markChanged(true, feed) // it tells what else changed, and costs no login
+	default:
 		u.index.Marks.markChanged(true, poll)
 	}
 	if write.Settings {
-		u.index.Marks.markChanged(true, me, zone, archive)
+		u.index.Marks.markChanged(true, me, zone, archive, roles, groups)
 	}
 	if write.Links {
 		u.index.Marks.markChanged(true, feed) // it names both ends of a new link
