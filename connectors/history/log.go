@@ -30,7 +30,9 @@ type Head struct {
 	Ends map[string]int64
 	// Began has the projects that took the id of an earlier one. What happened under that id until then is not theirs.
 	Began map[blueprint.ID]int64
-	Names []Name
+	// Imported has, by project, the earliest time that an import speaks for.
+	Imported map[blueprint.ID]int64
+	Names    []Name
 }
 
 // Key stands for one task from its creation to its deletion. An app may give a deleted task's id to a new task.

@@ -1,11 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"graft/blueprint"
@@ -19,17 +22,19 @@ type site struct {
 	revision int64
 	siteState
 
-	projects map[blueprint.ID]*project // those read so far, which are written back at the end
-	insert   *sql.Stmt
-	byID     *sql.Stmt
+	projects map[blueprint.ID]*project // nil until they are loaded; an update writes back those that changed
+	// written says that a row has changed, so that the revision must rise.
+	written bool
+	insert  *sql.Stmt
+	byID    *sql.Stmt
 }
 
 type siteState struct {
 	Epoch string
 	// Fields gives each field its number. It only grows.
 	Fields []string
-	// Unstamped and Private are as the catalog last declared them.
-	Unstamped, Private fieldSet
+	// Unstamped and Private are as in Config. References has the fields that lead to another record.
+	Unstamped, Private, References fieldSet
 	// Off has the times in which recording was turned off. While it is, the last ends at forever.
 	Off []period `json:",omitempty"`
 	// Forgotten is that of a project that has no row yet.
@@ -66,6 +71,9 @@ func (s Store) update(ctx context.Context, change func(*site) error) error {
 				return err
 			}
 		}
+		if err := found.loadProjects(ctx); err != nil {
+			return err
+		}
 		found.revision++
 		if err := change(found); err != nil {
 			return err
@@ -75,7 +83,7 @@ func (s Store) update(ctx context.Context, change func(*site) error) error {
 }
 
 func (s Store) open(ctx context.Context, tx *sql.Tx) (*site, error) {
-	found := &site{tx: tx, siteState: siteState{Fields: []string{Existence}}, projects: map[blueprint.ID]*project{}}
+	found := &site{tx: tx, siteState: siteState{Fields: []string{Existence}}}
 	row := tx.QueryRowContext(ctx, "SELECT key, revision, state FROM history_sites WHERE address = ?", s.Site)
 	err := row.Scan(&found.key, &found.revision, sqlite.JSON(&found.siteState))
 	if errors.Is(err, sql.ErrNoRows) {
@@ -89,12 +97,17 @@ func (s *site) save(ctx context.Context) error {
 		return fmt.Errorf("history can keep at most %d fields of an app", maxFields-1)
 	}
 	for _, p := range s.projects {
-		_, err := s.tx.ExecContext(ctx, "INSERT OR REPLACE INTO history_projects (site, id, state) VALUES (?, ?, ?)", s.key, idColumn(p.ID), sqlite.JSON(p))
+		state, err := json.Marshal(p)
+		if err == nil && string(state) != p.stored {
+			s.written = true
+			_, err = s.tx.ExecContext(ctx, "INSERT OR REPLACE INTO history_projects (site, id, state) VALUES (?, ?, ?)", s.key, idColumn(p.ID), string(state))
+		}
 		if err != nil {
 			return err
 		}
 	}
-	_, err := s.tx.ExecContext(ctx, "UPDATE history_sites SET revision = ?, state = ? WHERE key = ?", s.revision, sqlite.JSON(s.siteState), s.key)
+	_, err := s.tx.ExecContext(ctx, "UPDATE history_sites SET revision = ?1, state = ?2 WHERE key = ?3 AND (?4 OR state <> ?2)",
+		s.revision, sqlite.JSON(s.siteState), s.key, s.written)
 	return err
 }
 
@@ -120,24 +133,39 @@ func (s *site) fieldNames(set fieldSet) (names []string) {
 	return names
 }
 
-// project gives a project to read or change. One that has no row gets one.
-func (s *site) project(ctx context.Context, id blueprint.ID) (*project, error) {
-	if p := s.projects[id]; p != nil {
-		return p, nil
+// loadProjects fills in projects, unless that is done.
+func (s *site) loadProjects(ctx context.Context) error {
+	if s.projects != nil {
+		return nil
 	}
-	p := &project{ID: id}
-	err := s.tx.QueryRowContext(ctx, "SELECT state FROM history_projects WHERE site = ? AND id = ?", s.key, idColumn(id)).Scan(sqlite.JSON(p))
-	if errors.Is(err, sql.ErrNoRows) {
-		p.Forgotten, err = s.Forgotten, nil
+	states, err := sqlite.Strings(ctx, s.tx, "SELECT state FROM history_projects WHERE site = ?", s.key)
+	if err != nil {
+		return err
 	}
-	s.projects[id] = p
-	return p, err
+	s.projects = make(map[blueprint.ID]*project, len(states))
+	for _, state := range states {
+		p := &project{stored: state}
+		if err := json.Unmarshal([]byte(state), p); err != nil {
+			return err
+		}
+		s.projects[p.ID] = p
+	}
+	return nil
 }
 
-// storedProjects lists the projects as they were before this transaction.
-func (s *site) storedProjects(ctx context.Context) ([]project, error) {
-	return sqlite.Collect(ctx, s.tx, func(p *project) []any { return []any{sqlite.JSON(p)} },
-		"SELECT state FROM history_projects WHERE site = ? ORDER BY id", s.key)
+// project gives a project to read or change. One that has no row gets one.
+func (s *site) project(id blueprint.ID) *project {
+	if s.projects[id] == nil {
+		s.projects[id] = &project{ID: id, Forgotten: s.Forgotten}
+	}
+	return s.projects[id]
+}
+
+// sortedProjects lists the projects by id.
+func (s *site) sortedProjects() []*project {
+	return slices.SortedFunc(maps.Values(s.projects), func(a, b *project) int {
+		return cmp.Or(cmp.Compare(a.ID.Number(), b.ID.Number()), cmp.Compare(a.ID.Text(), b.ID.Text()))
+	})
 }
 
 const selectTasks = "SELECT key, id, created, project, data FROM history_tasks WHERE site = ? AND "
@@ -161,6 +189,9 @@ func scanTasks(rows *sql.Rows, withEvidence bool, visit func(*task)) error {
 		}
 		if err := decodeTask(t, data, withEvidence); err != nil {
 			return err
+		}
+		if withEvidence {
+			t.stored = slices.Clone(data)
 		}
 		visit(t)
 	}
@@ -189,7 +220,7 @@ func (s *site) tasksWithID(ctx context.Context, id blueprint.ID) (tasks []*task,
 }
 
 // saveTask gives a new task its key.
-func (s *site) saveTask(ctx context.Context, t *task) (err error) {
+func (s *site) saveTask(ctx context.Context, t *task, data []byte) (err error) {
 	if s.insert == nil {
 		s.insert, err = s.tx.PrepareContext(ctx, `INSERT INTO history_tasks (key, site, id, created, project, revision, data) VALUES (NULLIF(?, 0), ?, ?, ?, ?, ?, ?)
 			ON CONFLICT (key) DO UPDATE SET created = excluded.created, project = excluded.project, revision = excluded.revision, data = excluded.data`)
@@ -197,12 +228,23 @@ func (s *site) saveTask(ctx context.Context, t *task) (err error) {
 			return err
 		}
 	}
-	result, err := s.insert.ExecContext(ctx, t.key, s.key, idColumn(t.id), t.created, idColumn(t.project), s.revision, encodeTask(t))
+	s.written = true
+	result, err := s.insert.ExecContext(ctx, t.key, s.key, idColumn(t.id), t.created, idColumn(t.project), s.revision, data)
 	if err != nil || t.key != 0 {
 		return err
 	}
 	key, err := result.LastInsertId()
 	t.key = Key(key)
+	return err
+}
+
+func (s *site) deleteTasks(ctx context.Context, condition string, args ...any) error {
+	_, err := s.tx.ExecContext(ctx, "DELETE FROM history_tasks WHERE site = ? AND "+condition, append([]any{s.key}, args...)...)
+	return err
+}
+
+func (s *site) deleteNames(ctx context.Context, project blueprint.ID) error {
+	_, err := s.tx.ExecContext(ctx, "DELETE FROM history_names WHERE site = ? AND project = ?", s.key, idColumn(project))
 	return err
 }
 
@@ -216,12 +258,17 @@ func (s *site) names(ctx context.Context) ([]Name, error) {
 // saveNames replaces the names that are stored only if these are newer.
 func (s *site) saveNames(ctx context.Context, names []Name, newer bool) error {
 	for _, n := range names {
-		_, err := s.tx.ExecContext(ctx, `INSERT INTO history_names (site, entity, id, project, name, position) VALUES (?, ?, ?, ?, ?, ?)
+		result, err := s.tx.ExecContext(ctx, `INSERT INTO history_names (site, entity, id, project, name, position) VALUES (?, ?, ?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET name = excluded.name, position = excluded.position WHERE ? AND (name, position) <> (excluded.name, excluded.position)`,
 			s.key, n.Entity, idColumn(n.ID), idColumn(n.Project), n.Name, n.Position, newer)
 		if err != nil {
 			return err
 		}
+		rows, err := result.RowsAffected()
+		if err != nil {
+			return err
+		}
+		s.written = s.written || rows > 0
 	}
 	return nil
 }

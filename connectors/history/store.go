@@ -52,18 +52,21 @@ func (s Store) Changed(ctx context.Context, after int64) (*Log, error) {
 }
 
 func (s *site) head(ctx context.Context) (*Head, error) {
-	projects, err := s.storedProjects(ctx)
+	err := s.loadProjects(ctx)
 	if err != nil {
 		return nil, err
 	}
-	head := &Head{Epoch: s.Epoch, Revision: s.revision, Ends: map[string]int64{}, Began: map[blueprint.ID]int64{}}
+	head := &Head{Epoch: s.Epoch, Revision: s.revision, Ends: map[string]int64{}, Began: map[blueprint.ID]int64{}, Imported: map[blueprint.ID]int64{}}
 	for _, off := range s.Off {
 		head.Unwatched = append(head.Unwatched, Span{From: off.From, To: off.To})
 	}
-	for _, p := range projects {
+	for _, p := range s.sortedProjects() {
 		head.Watched = append(head.Watched, p.Given...)
 		if p.Began != 0 {
 			head.Began[p.ID] = p.Began
+		}
+		if p.Imported != 0 {
+			head.Imported[p.ID] = p.Imported
 		}
 		for fields, read := range p.Reads {
 			// The second in which a read began may have had a later change.
@@ -132,16 +135,13 @@ func (s Store) Add(ctx context.Context, log *Log) error {
 			if span.Task != 0 {
 				continue
 			}
-			p, err := site.project(ctx, span.Project)
-			if err != nil {
-				return err
-			}
+			p := site.project(span.Project)
 			p.Given, watchedUntil[p.ID] = append(p.Given, span), max(watchedUntil[p.ID], span.To)
 		}
 		for _, key := range slices.Sorted(maps.Keys(tasks)) {
 			t := tasks[key]
-			t.given = max(t.given, watchedUntil[t.project])
-			if err := site.saveTask(ctx, t); err != nil {
+			t.given = max(t.given, watchedUntil[site.project(t.project).ID])
+			if err := site.saveTask(ctx, t, encodeTask(t)); err != nil {
 				return fmt.Errorf("adding the past of task %s: %w", t.id.Label(), err)
 			}
 		}
@@ -149,14 +149,11 @@ func (s Store) Add(ctx context.Context, log *Log) error {
 	})
 }
 
-// ProjectField is the field that says which project a task is in.
-const ProjectField = "project"
-
 // tasksOf puts each task of a log together.
 func (s *site) tasksOf(log *Log) (map[Key]*task, error) {
 	tasks := make(map[Key]*task, len(log.Tasks))
 	for _, given := range log.Tasks {
-		t := &task{id: given.ID, created: given.Created, deleted: given.Deleted, project: given.Values[ProjectField].ID()}
+		t := &task{id: given.ID, created: given.Created, deleted: given.Deleted, project: given.Values[projectField].ID()}
 		for _, name := range slices.Sorted(maps.Keys(given.Values)) {
 			t.values = with(t.values, s.field(name), given.Values[name])
 		}

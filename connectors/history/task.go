@@ -25,6 +25,10 @@ type task struct {
 	// bornWatched says that it was created after a read of its project.
 	bornWatched bool
 	evidence    []sighting
+
+	// stored is its data as it was read, and changed says that it is to be derived and saved.
+	stored  []byte
+	changed bool
 }
 
 // event is an Event as it is stored. Its id counts within the task.
@@ -91,9 +95,9 @@ type sighting struct {
 	// Of a read:
 	fields fieldSet
 	// last is the latest read that found the same. While running, that is the project's last read, and is not stored here.
-	last    period
+	last      period
 	lastOrder int64
-	running bool
+	running   bool
 	// Of an absence:
 	whole bool  // closed tasks were read too
 	ended int64 // on this machine's clock

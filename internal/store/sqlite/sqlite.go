@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
@@ -77,4 +78,19 @@ func (j jsonText) Scan(column any) error {
 		return fmt.Errorf("expected JSON text, found %T", column)
 	}
 	return json.Unmarshal([]byte(text), j.value)
+}
+
+// Compact rewrites a database, so that nothing which was deleted is left in its file or in its write-ahead log.
+func Compact(ctx context.Context, db *sql.DB) error {
+	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
+		return err
+	}
+	var busy, frames, copied int
+	if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil {
+		return err
+	}
+	if busy != 0 {
+		return errors.New("another process went on reading it")
+	}
+	return nil
 }
