@@ -41,8 +41,8 @@ type ImportReport struct {
 	Projects []string `json:"projects"`
 	// Changed is false if all that was read had been recorded already.
 	Changed bool `json:"changed"`
-	// Read counts what was taken, and LeftOut what was not, by the reason.
-	Read    []ImportCount `json:"read"`
+	// Taken counts what was added, and LeftOut what was not, by the reason.
+	Taken   []ImportCount `json:"taken"`
 	LeftOut []ImportCount `json:"left_out"`
 	// Notes say how the file was understood.
 	Notes []blueprint.Message `json:"notes"`

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"graft/blueprint"
+	"graft/internal/export"
 )
 
 // Message is what one request or one mail carries: a burst of notices, or one digest.
@@ -18,8 +18,8 @@ type Message struct {
 	Notices []Notice
 	// Omitted counts further notices, which no message would have room for.
 	Omitted int
-	// Translate gives Graft's own words in the reader's language.
-	Translate func(english string) string
+	// Wording gives Graft's own words in the reader's language.
+	Wording export.Wording
 }
 
 // Notice is what one run of a watch has to tell. Its texts are untrusted, and its links are Graft's own.
@@ -75,23 +75,12 @@ func bytesOf(text string) int { return len(text) }
 
 func utf16Length(text string) int { return len(utf16.Encode([]rune(text))) }
 
-func (m Message) say(sentence blueprint.Message) string {
-	text := sentence.Template
-	if m.Translate != nil {
-		text = m.Translate(text)
-	}
-	for name, value := range sentence.Args {
-		text = strings.ReplaceAll(text, "{"+name+"}", value)
-	}
-	return text
-}
-
 // title names the message in a subject or a notification.
 func (m Message) title() string {
 	title := shorten(m.Notices[0].Title, maxTitle)
 	for _, notice := range m.Notices {
 		if notice.Title != m.Notices[0].Title {
-			return m.say(blueprint.Say("{title}, and more", "title", title))
+			return m.Wording.Say("{title}, and more", "title", title)
 		}
 	}
 	return title
@@ -145,7 +134,7 @@ func (m Message) fit(style markup, line Line, most int) Line {
 }
 
 func (m Message) leftOut(count int) Line {
-	return Line{Text: m.say(blueprint.Say("Left out of this message: {n}. Graft has them all.", "n", strconv.Itoa(count))), style: plainLine}
+	return Line{Text: m.Wording.Say("Left out of this message: {n}. Graft has them all.", "n", strconv.Itoa(count)), style: plainLine}
 }
 
 // text is the whole message in a service's markup.
@@ -173,7 +162,7 @@ func (m Message) write(style markup, rows ...Line) string {
 	return strings.Join(lines, style.newline)
 }
 
-func (m Message) linkLabel() string { return m.say(blueprint.Say("Open")) }
+func (m Message) linkLabel() string { return m.Wording.Say("Open") }
 
 // shorten gives one inert line of at most so many characters, cut between those that a reader sees.
 func shorten(text string, most int) string {

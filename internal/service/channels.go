@@ -15,9 +15,9 @@ import (
 
 	"graft/blueprint"
 	"graft/internal/channel"
+	"graft/internal/export"
 	"graft/internal/store"
 	"graft/internal/store/sqlite"
-	"graft/renderer"
 )
 
 // maxChannels bounds the connections that one pass opens.
@@ -171,12 +171,12 @@ func (s Owner) TestChannel(ctx context.Context, name string) (*store.SendFailure
 		return nil, err
 	}
 	_, locale := s.zoneAndLocale(ctx)
-	translate := renderer.Translator(locale)
+	wording := export.WordingOf(locale)
 	notice := channel.Notice{
-		Kind: "test", At: time.Now().Truncate(time.Second), Title: translate(blueprint.Say("A test from Graft").Template),
-		Lines: []channel.Line{{Text: translate(blueprint.Say("This channel works. Your notices will arrive here.").Template)}},
+		Kind: "test", At: time.Now().Truncate(time.Second), Title: wording.Say("A test from Graft"),
+		Lines: []channel.Line{{Text: wording.Say("This channel works. Your notices will arrive here.")}},
 	}
-	failure, _ := s.send(ctx, c, channel.Message{ID: rand.Text(), Notices: []channel.Notice{notice}, Translate: translate})
+	failure, _ := s.send(ctx, c, channel.Message{ID: rand.Text(), Notices: []channel.Notice{notice}, Wording: wording})
 	if failure != nil {
 		return failure, s.channels().SetFailedTest(ctx, c.ID, failure)
 	}

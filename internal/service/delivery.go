@@ -16,9 +16,9 @@ import (
 
 	"graft/connectors"
 	"graft/internal/channel"
+	"graft/internal/export"
 	"graft/internal/store"
 	"graft/internal/xslices"
-	"graft/renderer"
 )
 
 const (
@@ -124,15 +124,15 @@ func (s *workspace) message(ctx context.Context, c store.Channel, ids []int64) (
 	read := ids[:min(len(ids), maxBurst)]
 	// The sealed settings are random, so no other channel or home makes the same id.
 	sum := sha256.Sum256(fmt.Append(slices.Clone(c.Sealed), ids))
-	message := channel.Message{ID: fmt.Sprintf("%.16x", sum), Omitted: len(ids) - len(read), Translate: renderer.Translator(locale)}
+	message := channel.Message{ID: fmt.Sprintf("%.16x", sum), Omitted: len(ids) - len(read), Wording: export.WordingOf(locale)}
 	notices, err := s.notices().List(ctx, store.NoticeFilter{IDs: read, Snoozed: true}, s.viewTime())
 	if err != nil {
 		return message, err
 	}
 	slices.SortFunc(notices, func(a, b store.Notice) int { return slices.Index(read, a.ID) - slices.Index(read, b.ID) })
-	first := map[string]int{}
+	links, first := s.Links(), map[string]int{}
 	for i, n := range notices {
-		worded, err := s.word(ctx, n)
+		worded, err := s.word(ctx, n, links)
 		if err != nil {
 			return message, err
 		}
@@ -143,7 +143,8 @@ func (s *workspace) message(ctx context.Context, c store.Channel, ids []int64) (
 	return message, nil
 }
 
-func (s *workspace) word(ctx context.Context, n store.Notice) (channel.Notice, error) {
+// word links a notice to its review or its feature. With no server running, only the app's own pages can be linked to.
+func (s *workspace) word(ctx context.Context, n store.Notice, links Links) (channel.Notice, error) {
 	worded := channel.Notice{
 		ID: n.ID, Feature: n.Feature, Watch: n.Watch, Kind: string(n.Kind), At: n.At, Title: n.Title,
 		Lines: []channel.Line{{Text: n.Text, Link: n.URL}},
@@ -151,10 +152,16 @@ func (s *workspace) word(ctx context.Context, n store.Notice) (channel.Notice, e
 	if n.FeatureTitle != "" && n.FeatureTitle != n.Title {
 		worded.Title = n.FeatureTitle + ": " + n.Title
 	}
+	if n.Review != "" {
+		worded.Link = links.Review(n.Review)
+	} else if feature, err := (Agent{s}).Feature(ctx, n.Feature); err == nil {
+		worded.Link = links.Feature(feature, n.Page, nil)
+	}
 	if n.Kind != store.NoticeDigest {
 		return worded, nil
 	}
 	digest, err := s.notices().Digest(ctx, n.ID)
 	app, _ := s.findApp(n.App) // an app that is no longer set up has no address, and so no links
+	worded.Link = cmp.Or(worded.Link, app.Address)
 	return worded.WithDigest(digest.HTML, digest.Markdown, app.Address), err
 }

@@ -41,13 +41,9 @@ type outboxRig struct {
 func openNoApp(t *testing.T, dir string, config Config) Owner {
 	home := mustGet(OpenHome(t.Context(), dir))
 	t.Cleanup(func() { _ = home.DB.Close() })
-	config.Apps = []connectors.App{{Source: catalogOnly{}, Unavailable: errors.New("no app")}}
+	config.Apps = []connectors.App{connectors.Unavailable(&blueprint.Catalog{App: "none"}, errors.New("no app"))}
 	return home.Workspace(config).Owner()
 }
-
-type catalogOnly struct{ connectors.Source }
-
-func (catalogOnly) Catalog() *blueprint.Catalog { return &blueprint.Catalog{App: "none"} }
 
 func newOutboxRig(t *testing.T) *outboxRig {
 	r := &outboxRig{Owner: openNoApp(t, t.TempDir(), Config{}), t: t, status: http.StatusOK}
