@@ -30,6 +30,7 @@ type App struct {
 	Doctor      Doctor
 	Continuity  Continuity
 	DoneColumns DoneColumns
+	Importer    HistoryImporter
 }
 
 // Environment is what a connector is given to open its app.

@@ -2,6 +2,7 @@ package channel
 
 import (
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -16,10 +17,12 @@ import (
 )
 
 // WithDigest makes a notice hold a whole feature: as a page for mail, and as lines for the rest.
-// Of its links, only the notice's own and those into the app at site stay, since a task's description can hold any.
-func (n Notice) WithDigest(page, markdown, site string) Notice {
+// Of its links, only the notice's own and those into some sites stay, since a task's description can hold any.
+func (n Notice) WithDigest(page, markdown string, sites ...string) Notice {
 	trusted := func(link string) bool {
-		return link == n.Link || site != "" && strings.HasPrefix(link, strings.TrimSuffix(site, "/")+"/")
+		return link == n.Link || slices.ContainsFunc(sites, func(site string) bool {
+			return site != "" && strings.HasPrefix(link, strings.TrimSuffix(site, "/")+"/")
+		})
 	}
 	n.HTML, n.Lines = breakLinksInHTML(page, trusted), linesOf([]byte(markdown), trusted)
 	return n

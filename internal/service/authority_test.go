@@ -21,7 +21,7 @@ var storage = []reflect.Type{
 }
 
 var (
-	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "Snooze", "Mute", "SetQuietHours", "RunPass", "TellNews"}
+	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "RunPass", "TellNews"}
 	agentsMembers = []string{"Publish", "Manage", "Draft", "Export", "Reviews", "ProposeSelected"}
 )
 

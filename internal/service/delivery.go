@@ -163,5 +163,5 @@ func (s *workspace) word(ctx context.Context, n store.Notice, links Links) (chan
 	digest, err := s.notices().Digest(ctx, n.ID)
 	app, _ := s.findApp(n.App) // an app that is no longer set up has no address, and so no links
 	worded.Link = cmp.Or(worded.Link, app.Address)
-	return worded.WithDigest(digest.HTML, digest.Markdown, app.Address), err
+	return worded.WithDigest(digest.HTML, digest.Markdown, app.Address, links.App, links.Pane), err
 }

@@ -2,11 +2,14 @@ package owner
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/internal/api/page"
 	"graft/internal/channel"
 	"graft/internal/export"
@@ -38,6 +41,9 @@ func (h Handler) Handle(ctx context.Context, request Request) Reply {
 		}
 		if refused, ok := errors.AsType[*channel.FieldError](err); ok {
 			reply.Field = refused.Field.Name
+		}
+		if question, ok := errors.AsType[*connectors.ImportQuestion](err); ok {
+			reply.Field = question.Option
 		}
 	}
 	reply.Now = time.Now().UTC()
@@ -72,6 +78,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		if err = h.Owner.ChooseDone(ctx, r.Project, r.Columns); err == nil {
 			reply.Boards, err = h.Owner.DoneColumns(ctx)
 		}
+	case OpImportHistory:
+		reply.Imported, err = h.Owner.ImportHistory(ctx, base64.NewDecoder(base64.StdEncoding, strings.NewReader(r.Upload)), r.Reading)
 	case OpChannelKinds:
 		reply.Kinds = channel.Kinds
 	case OpAddChannel, OpTestChannel, OpRemoveChannel:

@@ -16,8 +16,12 @@ import (
 	"graft/review"
 )
 
-// MaxRequestBytes bounds one request. The largest are an import and a long note with the text it replaces.
-const MaxRequestBytes = 1 << 20
+const (
+	// MaxRequestBytes bounds a request with no Upload. The largest are an import and a long note with the text it replaces.
+	MaxRequestBytes = 1 << 20
+	// MaxUploadBytes bounds an Upload: a file of 48 MB. A database that is ten times as large packs into that.
+	MaxUploadBytes = 64 << 20
+)
 
 // Op names what a request asks for.
 type Op string
@@ -66,6 +70,8 @@ const (
 	OpPage     Op = "page"     // Page: a request of the page protocol, which may see every app
 	OpEnter    Op = "enter"    // ID, Entry
 
+	OpImportHistory Op = "import_history" // Upload, Reading: answers with Imported
+
 	OpDoneColumns Op = "done_columns" // answers with Boards
 	OpChooseDone  Op = "choose_done"  // Project, Columns: answers with Boards
 )
@@ -98,6 +104,10 @@ type Request struct {
 
 	Channel service.NewChannel `json:"channel,omitzero"`
 
+	// Upload is a file in base64, and Reading settles what it leaves open.
+	Upload  string                   `json:"upload,omitempty"`
+	Reading connectors.ImportOptions `json:"reading,omitzero"`
+
 	Page  json.RawMessage `json:"page,omitempty"`
 	Entry view.Entry      `json:"entry,omitzero"`
 }
@@ -113,7 +123,7 @@ type Reply struct {
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Unbound has the refs for which an import needs a record to be chosen.
 	Unbound []service.UnboundRef `json:"unbound,omitempty"`
-	// Field names the setting of a channel that the error is about.
+	// Field names the setting of a channel, or the option of an import, that the error is about.
 	Field string `json:"field,omitempty"`
 	// Now is Graft's clock, against which expiries and waits are to be counted.
 	Now time.Time `json:"now,omitzero"`
@@ -126,6 +136,7 @@ type Reply struct {
 	Templates []service.Template        `json:"templates,omitempty"`
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
 	Kinds     []channel.Kind            `json:"kinds,omitempty"`
+	Imported  *connectors.ImportReport  `json:"imported,omitempty"`
 	File      *page.File                `json:"file,omitempty"`
 	Page      *page.Reply               `json:"page,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// MaxRequestBytes holds the largest draft of changes, or an imported feature, several times over.
+	// MaxRequestBytes holds the largest draft of changes, or an imported feature, several times over. The owner's upload does not count.
 	MaxRequestBytes = 4 << 20
 	// deadline leaves a write that is in flight time to end before the plugin gives the process up.
 	deadline = 90 * time.Second
@@ -56,11 +56,11 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 }
 
 func readRequest(in io.Reader) (request Request, err error) {
-	data, err := io.ReadAll(io.LimitReader(in, MaxRequestBytes+1))
+	data, err := io.ReadAll(io.LimitReader(in, MaxRequestBytes+owner.MaxUploadBytes+1))
 	if err != nil {
 		return request, err
 	}
-	if len(data) > MaxRequestBytes {
+	if len(data) > MaxRequestBytes && len(data)-uploadSize(data) > MaxRequestBytes {
 		return request, fmt.Errorf("the request is larger than %d bytes", MaxRequestBytes)
 	}
 	if err := checkVersion(data); err != nil {
@@ -78,6 +78,13 @@ func readRequest(in io.Reader) (request Request, err error) {
 		return request, errors.New("the request asks for nothing; give tool, page, owner, check, renderer or board")
 	}
 	return request, nil
+}
+
+// uploadSize is 0 for a request that has none, or that cannot be read.
+func uploadSize(data []byte) int {
+	var request struct{ Owner struct{ Upload string } }
+	_ = json.Unmarshal(data, &request)
+	return len(request.Owner.Upload)
 }
 
 // checkVersion comes first, so that another version's fields are not reported as mistakes.

@@ -110,10 +110,14 @@ func (p *Pane) serveAPI(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var request owner.Request
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, owner.MaxRequestBytes))
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, owner.MaxRequestBytes+owner.MaxUploadBytes))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&request); err != nil {
 		refuse(w, http.StatusBadRequest, "cannot read the request: "+err.Error())
+		return
+	}
+	if decoder.InputOffset()-int64(len(request.Upload)) > owner.MaxRequestBytes {
+		refuse(w, http.StatusBadRequest, "the request is too large")
 		return
 	}
 	answer(w, http.StatusOK, p.handle(r.Context(), request))

@@ -1,4 +1,5 @@
 // Code generated from connectors by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
 
 export type ProjectBoard = {
   project: number;
@@ -11,6 +12,24 @@ export type ProjectBoard = {
 export type BoardColumn = {
   name: string;
   done: boolean;
+};
+
+export type ImportOptions = {
+  zone?: string;
+  date_order?: string;
+};
+
+export type ImportReport = {
+  projects: Array<string>;
+  changed: boolean;
+  taken: Array<ImportCount>;
+  left_out: Array<ImportCount>;
+  notes: Array<blueprint.Message>;
+};
+
+export type ImportCount = {
+  what: blueprint.Message;
+  count: number;
 };
 
 export type Slots = {

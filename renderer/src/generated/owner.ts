@@ -8,7 +8,7 @@ import type * as service from "./service";
 import type * as store from "./store";
 import type * as view from "./view";
 
-export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "done_columns" | "choose_done";
+export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "import_history" | "done_columns" | "choose_done";
 
 export type Request = {
   op: Op;
@@ -28,6 +28,8 @@ export type Request = {
   project?: number;
   columns?: Array<string>;
   channel?: service.NewChannel;
+  upload?: string;
+  reading?: connectors.ImportOptions;
   page?: unknown;
   entry?: view.Entry;
 };
@@ -47,6 +49,7 @@ export type Reply = {
   templates?: Array<service.Template>;
   boards?: Array<connectors.ProjectBoard>;
   kinds?: Array<channel.Kind>;
+  imported?: connectors.ImportReport;
   file?: page.File;
   page?: page.Reply;
   entered?: unknown;
