@@ -76,6 +76,9 @@ type Pages struct {
 	Transport http.RoundTripper
 	// User gives the id of the account's user. Nobody else is shown anything.
 	User func(context.Context) (int64, error)
+	// Forwarding, if set, hears of each request that a browser sends to the app, and done of its end. Neither may wait.
+	// The connector can so keep its reads out of a write's way, and have what the write touched read again.
+	Forwarding func(method string, address *url.URL) (done func())
 }
 
 // Doctor finds out why an app cannot be used. Both methods try the credentials once, even if the app refused them before.

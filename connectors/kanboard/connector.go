@@ -59,7 +59,9 @@ func Open(options Options) (*Connector, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	var paceClock func() time.Time // a stand-in has no database to spare
 	if c.transport == nil {
+		paceClock = options.Now
 		c.transport, err = account.transport()
 		if err != nil {
 			return nil, err
@@ -67,7 +69,7 @@ func Open(options Options) (*Connector, error) {
 	}
 	c.client = rpc.New(rpc.Config{
 		Base: base, User: account.User, Token: account.Token, AuthHeader: account.AuthHeader,
-		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir,
+		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir, PaceClock: paceClock,
 	})
 	c.doneChoices = done.Store{DB: options.DB, Site: base.String()}
 	c.mirror = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, options.Now)
@@ -94,7 +96,7 @@ func (c *Connector) App() connectors.App {
 	return connectors.App{
 		Source: c, Address: c.base.String(), Account: c.Name(),
 		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c,
-		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID},
+		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}
 }
 

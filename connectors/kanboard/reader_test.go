@@ -70,9 +70,12 @@ var releaseRoomFields = []string{
 func needAll() connectors.Need {
 	var names []string
 	for _, entity := range kanboard.Catalog().Entities {
+		if entity.Recorded != nil {
+			continue
+		}
 		names = append(names, entity.Name)
 		for _, field := range entity.Fields {
-			if field.Expr == "" {
+			if field.Expr == "" && !field.Recorded {
 				names = append(names, entity.Name+"."+field.Name)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"graft/connectors"
 	"graft/fixtures/standin"
+	"graft/fixtures/standin/api"
 	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
 )
@@ -70,10 +71,10 @@ func (w world) within(bound time.Duration, what string, seen func() bool, tabs .
 
 var listFields = []string{"open_tasks", "open_tasks.title", "open_tasks.tags", "open_tasks.comments", "open_tasks.subtasks"}
 
-// requireWithinBudget fails if any minute since the log was reset has over 30 calls.
+// requireWithinBudget fails if any minute since the log was reset has over 30 reads.
 func (w world) requireWithinBudget() {
 	w.t.Helper()
-	calls := w.Standin.Calls()
+	calls := slices.DeleteFunc(w.Standin.Calls(), func(call api.Call) bool { return call.Write })
 	for i := 30; i < len(calls); i++ {
 		if calls[i].At.Sub(calls[i-30].At) <= time.Minute {
 			w.t.Fatalf("over 30 calls in the minute before %v: %v", calls[i].At, w.Standin.Counts().ByMethod)

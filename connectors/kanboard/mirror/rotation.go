@@ -29,8 +29,8 @@ const (
 const (
 	// opening is how long a new view goes on catching up, outside the budget, with what changed before it was opened.
 	opening = 10 * time.Second
-	// Up to fewDetails that a view comes to lack are taken for changes, and charged to the budget. More are a first reading.
-	fewDetails = 10
+	// Up to fewDetails that a view comes to lack are taken for changes, and wait for room in the budget. More are a first reading.
+	fewDetails = 4
 )
 
 // rotation plans one step of an open view. The budget is spent for all open views, whichever of them is first to it.
@@ -98,17 +98,15 @@ func (o *rotation) pick(j job, from share, turn instant) {
 // pickUrgent picks what does not wait for the budget: the poll when its time has come, and what cannotWait names.
 func (o *rotation) pickUrgent(own, due []job) {
 	urgent := xslices.Filter(due, o.cannotWait)
+	if len(urgent) <= fewDetails && o.now.since(o.began) >= opening {
+		urgent = slices.DeleteFunc(urgent, func(j job) bool { return j.task != 0 && j.task != o.Task && j.Unread() })
+	}
 	i := slices.IndexFunc(own, func(j job) bool { return j.part == poll })
 	if i >= 0 && !own[i].Urgent && !own[i].Unread() && o.runs[own[i].key] == 0 && o.now.since(own[i].Tried) >= o.pollEvery() {
 		urgent = append(slices.DeleteFunc(urgent, func(j job) bool { return j.part == poll }), own[i])
 		o.spent = append(o.spent, spending{At: o.now, Share: pollShare})
 	}
 	o.picked = o.next(o.index, urgent)
-	for _, j := range o.picked {
-		if j.task != 0 && j.Unread() && len(o.picked) <= fewDetails && o.now.since(o.began) >= opening {
-			o.spent = append(o.spent, spending{At: o.now, Share: changeShare})
-		}
-	}
 }
 
 // cannotWait says that the view lacks a part, that the user has just changed it, or that it was out of date when the view opened.
@@ -117,11 +115,14 @@ func (o *rotation) cannotWait(j job) bool {
 	return j.Unread() || j.Urgent || j.unfinished || j.stage() == accountStage || o.outlived(j) || changedBefore
 }
 
-// pickDetails picks the details that an event has named. Nothing else would find their edits, so they go first.
-// One whose task is about to be read again waits for that, since a new count would have it read a second time.
+// pickDetails picks the details that an event or a count has named. Nothing else would find their edits, so they go first.
+// One that is kept, and whose task is about to be read again, waits for that, since a new count would have it read a second time.
 func (o *rotation) pickDetails(changed []job) {
 	for _, j := range changed {
-		if j.task != 0 && !o.index.Projects[j.project].Marks[Tasks].Stale && o.spent.left(o.allowance) > 0 {
+		if j.task == 0 || o.spent.left(o.allowance) <= 0 {
+			continue
+		}
+		if j.Unread() || !o.index.Projects[j.project].Marks[Tasks].Stale {
 			o.pick(j, changeShare, 0)
 		}
 	}

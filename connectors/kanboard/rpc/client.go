@@ -42,6 +42,8 @@ type Config struct {
 	Timeout     time.Duration // zero means the default
 	DB          *sql.DB
 	LockDir     string
+	// PaceClock is the clock by which the rate of calls is capped. Without one, it is not.
+	PaceClock func() time.Time
 }
 
 // Client is safe for concurrent use.
@@ -56,6 +58,8 @@ type Client struct {
 	guard            guard
 	retryAfter       retryAfter
 	requestsInFlight permit.Pool
+	holds            holds
+	pace             *pace // nil if the rate is not capped
 }
 
 // New makes no request.
@@ -71,6 +75,8 @@ func New(config Config) *Client {
 		credentials:      credentials,
 		retryAfter:       retryAfter{dir: cache.Dir(config.LockDir), file: "retry-after-" + digest(config.Base.String())},
 		requestsInFlight: permit.Pool{Path: filepath.Join(config.LockDir, "requests-"+digest(config.Base.String())), Size: Parallel},
+		holds:            holds{dir: cache.Dir(config.LockDir).Sub("holds-" + digest(config.Base.String()))},
+		pace:             newPace(config),
 	}
 	c.guard = guard{db: config.DB, digest: digest(c.endpoint, c.header, credentials.encoded[0])}
 	c.reader = c.newResty(config.Transport)
@@ -93,7 +99,7 @@ func (c *Client) Within(limit time.Duration) *Client {
 	return &brief
 }
 
-// Read sends calls that change nothing, as one request. It waits while any process writes.
+// Read sends calls that change nothing, as one request. It waits while any process or browser writes, and for the pace.
 func (c *Client) Read(ctx context.Context, calls ...Call) error {
 	_, err := c.Measure(ctx, calls...)
 	return err
@@ -105,6 +111,9 @@ func (c *Client) Measure(ctx context.Context, calls ...Call) (Timing, error) {
 	if err != nil {
 		return Timing{}, err
 	}
+	if err := c.pace.wait(ctx); err != nil {
+		return Timing{}, err
+	}
 	acquire := c.requestsInFlight.AcquireAll
 	if login.state == proven {
 		acquire = c.requestsInFlight.Acquire
@@ -114,7 +123,7 @@ func (c *Client) Measure(ctx context.Context, calls ...Call) (Timing, error) {
 		return Timing{}, err
 	}
 	defer release()
-	return c.read(ctx, calls)
+	return c.pace.timed(ctx, len(calls), func() (Timing, error) { return c.read(ctx, calls) })
 }
 
 // Retry is Read at the owner's wish: it sends credentials once even if they were refused, or the server asked for a wait.
@@ -135,6 +144,8 @@ type Timing struct {
 	Date time.Time     // the server's clock as it replied; zero when it did not say
 	// Stray quotes what came beside the JSON, if anything did.
 	Stray string
+	// connect is how long a new connection took to open, if one was needed.
+	connect time.Duration
 }
 
 // post makes one request. The caller holds a permit.
@@ -148,9 +159,13 @@ func (c *Client) post(ctx context.Context, via *resty.Client, credentials string
 		return timing, false, unsent{err}
 	}
 	var dialing atomic.Bool
+	var dialed, connect atomic.Int64
+	start := time.Now()
 	trace := &httptrace.ClientTrace{
-		GetConn: func(string) { dialing.Store(true) },
-		GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) },
+		ConnectStart: func(string, string) { dialed.Store(int64(time.Since(start))) },
+		ConnectDone:  func(string, string, error) { connect.Store(int64(time.Since(start)) - dialed.Load()) },
+		GetConn:      func(string) { dialing.Store(true) },
+		GotConn:      func(httptrace.GotConnInfo) { dialing.Store(false) },
 	}
 	bounded, cancel := context.WithTimeout(httptrace.WithClientTrace(ctx, trace), c.timeout)
 	defer cancel()
@@ -162,7 +177,7 @@ func (c *Client) post(ctx context.Context, via *resty.Client, credentials string
 		}
 		return timing, false, err
 	}
-	timing.Took = response.Time()
+	timing.Took, timing.connect = response.Time(), time.Duration(connect.Load())
 	timing.Date, _ = http.ParseTime(response.Header().Get("Date")) // optional in HTTP
 	replies, stray := parse(response.Body())
 	if len(stray) > 0 {

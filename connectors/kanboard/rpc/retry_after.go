@@ -27,11 +27,7 @@ type retryAfter struct {
 
 // left is how long the wait still lasts.
 func (r retryAfter) left() time.Duration {
-	var until time.Time
-	if data, ok := r.dir.Load(r.file); !ok || until.UnmarshalText(data) != nil {
-		return 0
-	}
-	if left := time.Until(until); left > 0 && left <= maxRetryAfter { // more means that the clock was set back
+	if left := time.Until(loadMoment(r.dir, r.file)); left > 0 && left <= maxRetryAfter { // more means that the clock was set back
 		return left
 	}
 	return 0
@@ -76,24 +72,18 @@ func (c *Client) askedToWait(wait time.Duration) error {
 // awaitServer sits out a short wait that the server asked for, and fails during a long one.
 func (c *Client) awaitServer(ctx context.Context) error {
 	wait := c.retryAfter.left()
-	switch {
-	case wait == 0:
-		return nil
-	case wait > maxRetryWait:
+	if wait > maxRetryWait {
 		return c.askedToWait(wait)
-	default:
-		select {
-		case <-time.After(wait):
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
+	return sleep(ctx, wait)
 }
 
 // read sends calls that change nothing, and again after a short wait that the server asks for.
 func (c *Client) read(ctx context.Context, calls []Call) (timing Timing, err error) {
 	for range maxBusyTries {
+		if err := c.holds.wait(ctx); err != nil {
+			return timing, unsent{err}
+		}
 		timing, err = c.guarded(ctx, c.reader, calls)
 		if !errors.Is(err, ErrBusy) {
 			break

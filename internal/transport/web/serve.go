@@ -129,7 +129,7 @@ func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handle
 	app := g.Main()
 	access := g.Workspace.Page(app.Catalog().App)
 	return proxy.New(proxy.Options{
-		Upstream: app.Pages.Base, Transport: app.Pages.Transport, Slots: app.Pages.Slots, User: app.Pages.User,
+		Upstream: app.Pages.Base, Transport: app.Pages.Transport, Slots: app.Pages.Slots, User: app.Pages.User, Forwarding: app.Pages.Forwarding,
 		App: app.Catalog().App, Account: app.Account, Pane: paneLink,
 		Secret: key, Sample: g.Status(ctx).Sample,
 		Answer: func(ctx context.Context, body []byte) page.Reply { return page.Handle(ctx, access, body) },

@@ -27,6 +27,8 @@ type Options struct {
 	App, Account, Pane string
 	// User gives the configured user's id.
 	User func(context.Context) (int64, error)
+	// Forwarding is as in connectors.Pages.
+	Forwarding func(method string, address *url.URL) (done func())
 	// Answer answers a request of the page protocol, with no more authority than a page of this app has.
 	Answer func(ctx context.Context, body []byte) page.Reply
 	// Secret encrypts the app's cookies in the browser. Logins last for as long as it stays the same.
@@ -104,6 +106,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path == endpointPath:
 		p.serveCall(w, p.withAppCookies(w, r))
 	default:
+		if p.Forwarding != nil {
+			defer p.Forwarding(r.Method, r.URL)()
+		}
 		p.app.ServeHTTP(w, p.withAppCookies(w, r))
 	}
 }
