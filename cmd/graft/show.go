@@ -65,7 +65,7 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 		}
 		result, err := feature.CSV(ctx, os.Stdout, request, f.csv, refresh)
 		if err == nil {
-			sayEach(append(export.Caveats(result.View), export.DateLine(result.View)))
+			sayEach(slices.Concat(export.Caveats(result.View), export.Unknown(result.Widgets...), []string{export.DateLine(result.View)}))
 		}
 		return err
 	}

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -14,6 +15,9 @@ const (
 
 // Snapshots keeps the latest snapshot of each recently used shape. Its zero value is ready.
 type Snapshots struct {
+	// MaxRows, unless it is zero, replaces the usual bound on the rows that are kept.
+	MaxRows int
+
 	mu     sync.Mutex
 	recent []shaped // the last used first
 }
@@ -38,7 +42,7 @@ func (s *Snapshots) Get(shape, version string, build func() *table.Snapshot) *ta
 		entry.snapshot = build()
 	}
 	s.recent = slices.Insert(s.recent, 0, entry)
-	for len(s.recent) > maxSnapshots || len(s.recent) > 1 && s.rows() > maxSnapshotRows {
+	for len(s.recent) > maxSnapshots || len(s.recent) > 1 && s.rows() > cmp.Or(s.MaxRows, maxSnapshotRows) {
 		s.recent = slices.Delete(s.recent, len(s.recent)-1, len(s.recent))
 	}
 	return entry.snapshot

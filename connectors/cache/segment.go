@@ -67,15 +67,32 @@ func ReadSegment(data []byte) *Segment {
 }
 
 // Numbers joins one column of several segments.
-func Numbers(name string, segments ...*Segment) table.Numbers {
-	values := make(table.Numbers, 0, rows(segments))
+func Numbers(name string, segments ...*Segment) table.Numbers { return decode[float64](name, segments) }
+
+// Integers is Numbers for a column of whole numbers.
+func Integers(name string, segments ...*Segment) []int64 { return decode[int64](name, segments) }
+
+func decode[N int64 | float64](name string, segments []*Segment) []N {
+	room := 0
+	for _, segment := range segments {
+		room += varints(segment.columns[name])
+	}
+	values := make([]N, 0, room)
 	for _, segment := range segments {
 		r := reader{segment.columns[name]}
 		for len(r.rest) > 0 {
-			values = append(values, r.number())
+			values = append(values, N(r.number()))
 		}
 	}
 	return values
+}
+
+// varints counts the bytes that can end a number.
+func varints(block []byte) (n int) {
+	for _, b := range block {
+		n += int(^b >> 7)
+	}
+	return n
 }
 
 // Texts joins one column of several segments, with one dictionary.

@@ -13,8 +13,13 @@ import (
 
 // Sort reorders positions by their keys. It is stable, so several keys are applied from the last to the first.
 func (m *Machine) Sort(positions []int32, keys []uint64) []int32 {
-	const fewRows = 128
 	m.Spend(8 * len(positions))
+	return SortByKeys(positions, keys)
+}
+
+// SortByKeys is Machine.Sort outside any budget.
+func SortByKeys(positions []int32, keys []uint64) []int32 {
+	const fewRows = 128
 	if len(positions) < fewRows {
 		slices.SortStableFunc(positions, func(a, b int32) int { return cmp.Compare(keys[a], keys[b]) })
 		return positions

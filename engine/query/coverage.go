@@ -156,7 +156,7 @@ func (c coverage) times(r *Run) table.Interval {
 
 // extent gives the seconds of a shared time, date or range of dates. What is missing is open.
 func (r *Run) extent(shared *expr.Node) table.Interval {
-	extent := table.Interval{From: -table.Forever, To: table.Forever}
+	extent := table.Always
 	value := r.machine.Eval(shared, nil, table.All(1))
 	if lists, isRange := value.(table.Lists); isRange {
 		value = lists.Items
@@ -211,25 +211,23 @@ type knowledge struct {
 	gaps    map[int32]table.Intervals // the second kind, by project
 }
 
-var always = table.Interval{From: -table.Forever, To: table.Forever}
-
 func (r *Run) knowledgeOf(projects []int32, fields []string) knowledge {
 	k := knowledge{gaps: map[int32]table.Intervals{}}
 	var some, unknown []table.Interval
 	for _, project := range projects {
 		var unwatched []table.Interval
 		for _, field := range fields {
-			unwatched = append(unwatched, r.past().Watched(project, field).Outside(always)...)
+			unwatched = append(unwatched, r.past().Watched(project, field).Outside(table.Always)...)
 		}
 		r.machine.Spend(16 * len(unwatched))
-		watched := table.Union(unwatched...).Outside(always)
+		watched := table.Union(unwatched...).Outside(table.Always)
 		k.gaps[project] = watched.Outside(table.Interval{From: r.past().Begun(project), To: table.Forever - 1})
 		some, unknown = append(some, watched...), append(unknown, k.gaps[project]...)
 	}
 	k.some = table.Union(some...)
-	k.unknown = table.Union(append(unknown, k.some.Outside(always)...)...)
+	k.unknown = table.Union(append(unknown, k.some.Outside(table.Always)...)...)
 	if len(projects) == 0 { // then there are no rows at any time
-		return knowledge{some: table.Intervals{always}}
+		return knowledge{some: table.Intervals{table.Always}}
 	}
 	return k
 }

@@ -92,8 +92,7 @@ func (r *Run) doubtCovers(q *Query) {
 // lastLack finds the end of the last of some times that this knows, and another does not.
 func (k knowledge) lastLack(other knowledge, times table.Interval) (until int64, found bool) {
 	for _, lack := range slices.Backward(other.unknown) {
-		asked := table.Interval{From: max(lack.From, times.From), To: min(lack.To, times.To)}
-		if len(k.unknown.Outside(asked)) > 0 {
+		if len(k.unknown.Outside(lack.Within(times))) > 0 {
 			return min(lack.To+1, table.Forever), true
 		}
 	}
@@ -109,7 +108,7 @@ func (r *Run) doubtGaps(k knowledge, entity string, times table.Interval) {
 		r.doubt(blueprint.Say("History begins at {time}. What came before is not known.", "time", r.written(begins)))
 		times.From = begins
 	}
-	gaps := k.unknown.Outside(always).Outside(times)
+	gaps := k.unknown.Outside(table.Always).Outside(times)
 	if len(gaps) == 0 {
 		return
 	}

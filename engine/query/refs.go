@@ -38,7 +38,8 @@ func (r *Run) ref(id string) table.Refs {
 	ref := r.program.doc.Refs[id]
 	entity, _ := r.program.catalog.Stored(ref.Entity)
 	row := r.find(entity.Name, ref.ID)
-	if row == table.NoRow || slices.Contains(r.input.Snapshot.Replaced, id) {
+	stored := r.table(entity.Name)
+	if row == table.NoRow || int(row) >= stored.Len-stored.Former || slices.Contains(r.input.Snapshot.Replaced, id) {
 		expr.Abort(blueprint.Explain(&GoneError{ID: id, Ref: ref},
 			blueprint.Say("It needs “{name}”, which was deleted or which you can no longer see. Ask your agent to revise the feature.", "name", ref.Name)))
 	}

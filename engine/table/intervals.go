@@ -13,6 +13,14 @@ const Forever int64 = math.MaxInt64 / 2
 // Interval is the seconds from one Unix time to another, both included.
 type Interval struct{ From, To int64 }
 
+// Always is all times.
+var Always = Interval{-Forever, Forever}
+
+// Within gives the part that lies in another interval. If there is none, it ends before it starts.
+func (i Interval) Within(other Interval) Interval {
+	return Interval{max(i.From, other.From), min(i.To, other.To)}
+}
+
 // Intervals is a set of times: in order, and with a gap between each two.
 type Intervals []Interval
 

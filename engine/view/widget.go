@@ -42,6 +42,9 @@ type Widget struct {
 	// Search is what the viewer narrowed the rows by, for a report to say.
 	Search string `json:"-"`
 
+	// Unknown says what history does not know of the rows and figures.
+	Unknown []blueprint.Message `json:"unknown,omitempty"`
+
 	Fields []Field `json:"fields"`
 	Rows   []Row   `json:"rows"`
 	// Marks runs beside Rows.

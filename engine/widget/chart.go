@@ -39,6 +39,8 @@ type ChartBody struct {
 	SeriesField *view.Field `json:"series_field,omitempty"`
 	// RangeField describes the ends of the points, in a histogram.
 	RangeField *view.Field `json:"range_field,omitempty"`
+	// Unknown has the stretches of the axis for which there is no history.
+	Unknown []Band `json:"unknown,omitempty"`
 	// Ticks run from the lowest value on the scale to the highest, and are written in Format.
 	Ticks  []float64 `json:"ticks"`
 	Format string    `json:"format,omitempty"`
@@ -53,6 +55,8 @@ type Point struct {
 	Until *float64 `json:"until,omitempty"`
 	// At runs from 0 to 1. It is null for a missing value, which has no place on an axis of dates or numbers.
 	At *float64 `json:"at"`
+	// Unknown says that it has no figure because history does not know that period.
+	Unknown bool `json:"unknown,omitempty"`
 	// Total is the sum of a stack.
 	Total *float64 `json:"total,omitempty"`
 }
@@ -105,6 +109,7 @@ const (
 type chart struct {
 	drawing       drawing
 	spec          blueprint.Widget
+	query         *query.Query
 	sheet         *Sheet
 	x, by, target *Field
 	ys            []*Field
@@ -115,7 +120,7 @@ type chart struct {
 }
 
 func (b *Builder) chart(drawing drawing) *chart {
-	ch := &chart{drawing: drawing, spec: b.Spec, forecasts: map[string]string{}, grouped: len(b.Query.Keys()) > 0}
+	ch := &chart{drawing: drawing, spec: b.Spec, query: b.Query, forecasts: map[string]string{}, grouped: len(b.Query.Keys()) > 0}
 	ch.x = b.Field("x", b.Spec.X, singleKinds...)
 	ch.by = b.Field("series", b.Spec.Series, singleKinds...)
 	ch.ys = b.chartFigures()
@@ -191,6 +196,9 @@ func (ch *chart) evaluate(c *Context, out *view.Widget) error {
 	body := ChartBody{Horizontal: axis.horizontal, Points: axis.points, Lines: len(axis.points), Band: axis.band}
 	body.Series, err = ch.series(c, rows, out, axis)
 	if err != nil {
+		return err
+	}
+	if err := ch.markUnknown(c, &body); err != nil {
 		return err
 	}
 	if ch.by != nil {

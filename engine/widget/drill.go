@@ -139,7 +139,7 @@ func (b *Builder) brief(also []string) []*Field {
 	var names, plain, computed []string
 	for _, field := range b.Query.Fields() {
 		switch {
-		case field.OnDemand || field.Type.Kind == blueprint.KindMap:
+		case field.Recorded && !slices.Contains(also, field.Name), field.OnDemand || field.Type.Kind == blueprint.KindMap:
 		case field.Origin == table.FieldName{} && field.Label == "" || slices.Contains(also, field.Name):
 			computed = append(computed, field.Name)
 		case field.Type.Kind != blueprint.KindList && field.Name != "id":

@@ -55,7 +55,7 @@ func (w *Widget) Evaluate(env Env) (view.Widget, bool) {
 		return w.evaluate(c, out)
 	})
 	out.Search = env.States[spec.ID].Search
-	if out.State == view.Ready && out.Total == 0 {
+	if out.State == view.Ready && out.Total == 0 && len(out.Unknown) == 0 { // words such as "Nothing slipped" would claim too much
 		out.Message = spec.Empty
 	}
 	if out.State == view.Ready && w.drill != nil {
@@ -95,9 +95,12 @@ func attempt(env Env, head view.Widget, fill func(*view.Widget) error) (out view
 	}()
 	out = head
 	out.State, out.Fields, out.Rows = view.Ready, []view.Field{}, []view.Row{}
-	if err := env.Run.Attempt(func() error { return fill(&out) }); err != nil {
+	var err error
+	unknown := env.Run.Doubts(func() { err = env.Run.Attempt(func() error { return fill(&out) }) })
+	if err != nil {
 		return withoutFigures(head, err)
 	}
+	out.Unknown = unknown
 	return out
 }
 

@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,8 +114,20 @@ func FileName(name string, v view.View) string {
 	if v.Stale || v.Trouble != "" {
 		parts = append(parts, "outdated")
 	}
-	if len(v.Gaps) > 0 || len(v.Unreadable) > 0 || v.Dropped != (view.Dropped{}) {
+	if len(v.Gaps) > 0 || len(v.Unreadable) > 0 || v.Dropped != (view.Dropped{}) || len(Unknown(v.Widgets...)) > 0 {
 		parts = append(parts, "incomplete")
 	}
 	return strings.Join(parts, "-")
+}
+
+// Unknown says what history does not know of some widgets, a sentence each, for a reader who gets only their rows.
+func Unknown(widgets ...view.Widget) (sentences []string) {
+	for _, w := range widgets {
+		for _, sentence := range w.Unknown {
+			if !slices.Contains(sentences, sentence.Text) {
+				sentences = append(sentences, sentence.Text)
+			}
+		}
+	}
+	return sentences
 }

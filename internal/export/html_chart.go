@@ -69,6 +69,9 @@ func (c chart) pointName(point widget.Point) string {
 }
 
 func (c chart) legend() {
+	if len(c.Unknown) > 0 {
+		defer c.page.legend([]markup{swatch(borderColour) + isolated(c.Say("No history"))})
+	}
 	if len(c.Series) == 1 && c.SeriesField == nil && c.w.Title != "" {
 		return
 	}
@@ -127,6 +130,7 @@ func (c chart) columns() {
 	drawing := plot{ticks: c.Ticks, format: c.Format}
 	asBars := c.w.Type != "line" && c.w.Type != "area" || c.mail && len(c.Points)*len(c.drawn) <= mostMailedBars
 	places, band := c.places(asBars)
+	drawing.shapes = c.unknown(places, band)
 	for s, series := range c.drawn {
 		if asBars {
 			drawing.shapes = append(drawing.shapes, c.bars(s, places, band)...)
@@ -159,6 +163,19 @@ func (c chart) columns() {
 	if !captioned || c.Stacked && !c.mail {
 		c.figuresOf(c.w)
 	}
+}
+
+// unknown shades each run of points for which there is no history.
+func (c chart) unknown(places []float64, band float64) (shapes []shape) {
+	for i, point := range c.Points {
+		switch to := min(places[i]+band/2, 1); {
+		case point.Unknown && i > 0 && c.Points[i-1].Unknown:
+			shapes[len(shapes)-1].spans[1].at = to
+		case point.Unknown:
+			shapes = append(shapes, box(max(places[i]-band/2, 0), to, 0, 1, borderColour))
+		}
+	}
+	return shapes
 }
 
 // places gives each point's place on the axis, and the share of the axis that the two nearest leave to each.

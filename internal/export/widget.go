@@ -23,6 +23,9 @@ func (l layout) widget(w view.Widget) {
 	if w.Search != "" {
 		l.out.note(l.Say("Only the rows that match “{search}”.", "search", w.Search))
 	}
+	for _, sentence := range w.Unknown {
+		l.out.note(l.Sentence(sentence))
+	}
 	l.content(w)
 	if w.Seen != nil && len(w.Seen.Hidden) > 0 {
 		l.out.note(l.Plural(len(w.Seen.Hidden), "{n} seen row is hidden.", "{n} seen rows are hidden."))

@@ -87,5 +87,6 @@ func withAge(r reply, result *service.ViewResult) reply {
 }
 
 func caveats(result *service.ViewResult) string {
-	return clip(strings.Join(export.Caveats(result.View), " "), maxText)
+	unknown := export.Unknown(slices.Concat(result.Widgets, []view.Widget{result.Rows})...)
+	return clip(strings.Join(append(export.Caveats(result.View), unknown...), " "), maxText)
 }

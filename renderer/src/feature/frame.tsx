@@ -3,7 +3,7 @@ import "./frame.css";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
 import type { Field, Widget } from "../generated/view";
-import { labelOf, plural, t } from "../i18n";
+import { labelOf, plural, say, t } from "../i18n";
 import { Button, Heading, Icon, IconButton, ToolButton, Under } from "../parts";
 import { Failure } from "../parts/failure";
 import { WIDGET_TYPES } from "../widgets";
@@ -47,6 +47,7 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
           </SeenRows>
         </Under>
       </div>
+      {widget.unknown && <p class="graft-unknown">{widget.unknown.map(say).join(" ")}</p>}
     </section>
   );
 }

@@ -87,11 +87,12 @@ export function runsOf(chart: Chart, series: Series): Stop[][] {
   const runs: Stop[][] = [[]];
   series.cells.forEach((cell, point) => {
     const x = chart.points[point]?.at ?? null;
-    const value = cell.value ?? (chart.stacked && series.role === "figures" && !cell.key ? 0 : null);
+    const unknown = chart.points[point]?.unknown && series.role === "figures";
+    const value = cell.value ?? (chart.stacked && series.role === "figures" && !cell.key && !unknown ? 0 : null);
     const { base = 0 } = cell;
     if (x !== null && value !== null) {
       runs.at(-1)?.push({ point, cell, x, y: chart.level(base + value), base: chart.level(base) });
-    } else if (cell.key) runs.push([]);
+    } else if (cell.key || unknown) runs.push([]);
   });
   return runs.filter((run) => run.length > 0);
 }

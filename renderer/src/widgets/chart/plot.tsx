@@ -59,6 +59,15 @@ export function Plot({ chart, distance, pointAt, axis = chart, children }: Props
           onPointerLeave={cursor.hide}
           onClick={(event) => cursor.open(...under(event))}
         >
+          {chart.unknown?.map(({ from, to }) => (
+            <div
+              key={from}
+              class="graft-no-history"
+              style={{ insetInlineStart: percent(from), inlineSize: percent(to - from) }}
+            >
+              <span>{t("No history")}</span>
+            </div>
+          ))}
           {chart.ticks.map((tick) => (
             <hr key={tick} role="none" data-zero={tick === 0} style={{ insetBlockEnd: percent(chart.level(tick)) }} />
           ))}

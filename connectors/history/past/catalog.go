@@ -1,10 +1,11 @@
-package history
+package past
 
 import (
 	"slices"
 	"strings"
 
 	"graft/blueprint"
+	"graft/connectors/history"
 )
 
 // The entities that history adds to a catalog. A blueprint cannot name the last two.
@@ -12,7 +13,7 @@ const (
 	Events      = "events"
 	Stays       = "stays"
 	TimeEntries = "time_entries"
-	pastTasks   = "past tasks"
+	pastEntity  = "past tasks"
 	stayParts   = "parts of stays"
 )
 
@@ -33,6 +34,7 @@ const (
 	movedField    = "moved"
 	finishedField = "finished"
 	tagsField     = "tags"
+	positionField = "position"
 	taskField     = "task"
 	beganField    = "began"
 	backField     = "times_back"
@@ -53,6 +55,7 @@ var flowFields = []blueprint.Field{
 }
 
 // Declare adds history to the catalog of an app that has tasks with at least a title, a project, a column, open and finished.
+// Its columns have a position, a stage and done.
 // kept lists the fields whose changes are recorded. derived has an expression for each other field that follows from those.
 func Declare(catalog *blueprint.Catalog, kept []string, derived map[string]string) *blueprint.Catalog {
 	tasks, _ := catalog.Entity(tasksEntity)
@@ -92,7 +95,7 @@ func (d declaration) presentTask() []blueprint.Field {
 }
 
 func (d declaration) past(derived map[string]string) blueprint.Entity {
-	past := blueprint.Entity{Name: pastTasks, Naming: titleField, Link: d.tasks.Link, Brief: d.tasks.Brief}
+	past := blueprint.Entity{Name: pastEntity, Naming: titleField, Link: d.tasks.Link, Brief: d.tasks.Brief}
 	worked := []string{"id", createdField, closedField, movedField, finishedField}
 	for _, f := range d.tasks.Fields {
 		if derived[f.Name] != "" {
@@ -135,6 +138,8 @@ func (d declaration) events() blueprint.Entity {
 	for _, form := range d.typedForms() {
 		fields = append(fields, field("before_"+form.Name, "Before", form.Type, ""), field("after_"+form.Name, "After", form.Type, ""))
 	}
+	fields = append(fields, blueprint.Field{Name: "before_stage", Label: "Before", Type: blueprint.Text, Expr: "before_column.stage"},
+		blueprint.Field{Name: "after_stage", Label: "After", Type: blueprint.Text, Expr: "after_column.stage"})
 	if slices.Contains(d.kept, tagsField) {
 		texts := blueprint.ListOf(blueprint.Text)
 		fields = append(fields, field("added", "Added", texts, "tags"), field("removed", "Removed", texts, "tags"))
@@ -145,7 +150,7 @@ func (d declaration) events() blueprint.Entity {
 		Brief:  []string{"at", titleField, "kind", "field", "before", "after", "by", "exact"},
 		Fields: fields,
 		Recorded: &blueprint.Recorded{Times: []string{"at"}, Field: "field", Kind: "kind",
-			Kinds: map[string]string{string(Closed): openField, string(Reopened): openField, "backwards": columnField, "slipped": dueField}},
+			Kinds: map[string]string{string(history.Closed): openField, string(history.Reopened): openField, "backwards": columnField, "slipped": dueField}},
 	})
 }
 
@@ -157,7 +162,7 @@ func (d declaration) typedForms() (forms []blueprint.Field) {
 			forms = append(forms, form)
 		}
 	}
-	return append(forms, d.like(stageField)...)
+	return forms
 }
 
 // formOf names the typed form of a field's changes, if they have one.
@@ -175,19 +180,22 @@ func formOf(f blueprint.Field, people string) string {
 
 // The fields of stays that only serve others.
 const (
+	seenField      = "seen_entering"
 	untilField     = "counted_until"
 	partStartField = "part_start"
 	partEndField   = "part_end"
 )
 
 func (d declaration) stays() blueprint.Entity {
-	fields := slices.Concat(d.like(columnField, stageField, swimlaneField, openField, doneField), []blueprint.Field{
-		field("entered", "Entered", blueprint.Time, "or when history begins, if it was there already"),
+	fields := slices.Concat(d.like(columnField, swimlaneField, openField), []blueprint.Field{
+		{Name: stageField, Label: "Stage", Type: blueprint.Text, Expr: "column.stage"},
+		{Name: doneField, Label: "Done", Type: blueprint.Bool, Expr: "!open || column.done"},
+		field("entered", "Entered", blueprint.Time, "if it was there before history begins, when it last moved"),
 		field("left", "Left", blueprint.Time, "null while it is there, even if closed"),
-		{Name: "hours", Label: "Hours", Type: blueprint.Number, Format: "hours", Doc: "until it left, was last closed, or now; null if it was there before history begins",
-			Expr: "seen_entering ? hours_between(entered, coalesce(" + untilField + ", now)) : null"},
+		{Name: "hours", Label: "Hours", Type: blueprint.Number, Format: "hours", Doc: "until it left, was last closed, or now",
+			Expr: seenField + " ? hours_between(entered, coalesce(" + untilField + ", now)) : null"},
 		field("exact", "Exact", blueprint.Bool, "false if entered or left is only when it was noticed, or history has a gap between them"),
-		{Name: "seen_entering", Type: blueprint.Bool, Hidden: true},
+		{Name: seenField, Type: blueprint.Bool, Hidden: true},
 		{Name: untilField, Type: blueprint.Time, Hidden: true},
 	})
 	stays := d.ofTask(blueprint.Entity{

@@ -1,0 +1,177 @@
+package past
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"graft/blueprint"
+	"graft/connectors/cache"
+	"graft/connectors/history"
+	"graft/engine/table"
+	"graft/internal/xslices"
+)
+
+const finishesFile = "finishes"
+
+// finishes lists the tasks that were moved after they became done, which makes an app forget when that was.
+// They are few, and have a file of their own, so that a view of finished reads nothing else of history.
+type finishes struct {
+	stamp
+	// columns is every column that history names, as it counted when the list was made.
+	columns []doneColumn
+	keys    table.Numbers
+	ids     table.Column
+	// A task has been done since one time, and was last moved or closed at another.
+	since, last table.Numbers
+}
+
+type doneColumn struct {
+	ID, Project blueprint.ID
+	Name        string
+	Done        bool
+}
+
+// fits says whether the same columns still count as done.
+func (f *finishes) fits(isDone DoneRule) bool {
+	return !slices.ContainsFunc(f.columns, func(c doneColumn) bool { return isDone(c.Project, c.Name) != c.Done })
+}
+
+// currentFinishes reads only the tasks that have changed since the list was made, unless other columns count as done.
+func (r *Reader) currentFinishes(ctx context.Context, now stamp, isDone DoneRule) (*finishes, error) {
+	if r.finishes == nil || r.finishes.stamp != now {
+		if saved := r.loadFinishes(); saved != nil && saved.leadsTo(now) {
+			r.finishes = saved
+		}
+	}
+	last := r.finishes
+	if last != nil && last.stamp == now && last.fits(isDone) {
+		return last, nil
+	}
+	head, err := r.Store.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	next := &finishes{stamp: now, ids: table.Empty(r.Catalog.IDType(tasksEntity))}
+	done := map[string]bool{}
+	for _, name := range head.Names {
+		if name.Entity == target(r.Catalog, columnField) {
+			next.columns = append(next.columns, doneColumn{name.ID, name.Project, name.Name, isDone(name.Project, name.Name)})
+			done[idWord(name.ID)] = done[idWord(name.ID)] || isDone(name.Project, name.Name)
+		}
+	}
+	changed := func(c doneColumn) bool { return done[idWord(c.ID)] != c.Done }
+	if last == nil || !last.leadsTo(now) || slices.ContainsFunc(last.columns, changed) {
+		last = &finishes{ids: next.ids}
+	}
+	if err := r.addChanged(ctx, next, last, newWatched(head, true), done); err != nil {
+		return nil, err
+	}
+	r.finishes = next
+	r.saveFinishes(next)
+	return next, nil
+}
+
+// addChanged fills a list from the tasks that have changed since the last one, and from that one for the others.
+func (r *Reader) addChanged(ctx context.Context, next, last *finishes, w *watched, done map[string]bool) error {
+	changed, err := r.Store.ChangedBlocks(ctx, last.Revision)
+	if err != nil {
+		return err
+	}
+	kept := xslices.Filter(r.kept, func(f blueprint.Field) bool {
+		return slices.Contains([]string{projectField, columnField, swimlaneField, openField}, f.Name)
+	})
+	parts, replaced := []*finishes{last}, map[history.Key]bool{}
+	for _, block := range changed {
+		log, err := r.Store.Block(ctx, block, last.Revision)
+		if err != nil {
+			return err
+		}
+		for _, t := range log.Tasks {
+			replaced[t.Key] = true
+		}
+		segment := cache.ReadSegment(encodeBlock(log, kept).Bytes())
+		parts = append(parts, finishesIn(newArchive([]*cache.Segment{segment}, kept, w), r.Catalog.IDType(tasksEntity), done))
+	}
+	parts[0] = last.only(xslices.Filter(table.Sequence(len(last.keys)), func(row int32) bool { return !replaced[history.Key(last.keys[row])] }))
+	for _, part := range parts {
+		next.keys, next.since, next.last = append(next.keys, part.keys...), append(next.since, part.since...), append(next.last, part.last...)
+	}
+	next.ids = table.Concat(xslices.Map(parts, func(part *finishes) table.Column { return part.ids })...)
+	return nil
+}
+
+func (f *finishes) only(rows []int32) *finishes {
+	return &finishes{keys: table.Gather(f.keys, rows, 0), ids: table.Take(f.ids, rows), since: table.Gather(f.since, rows, 0), last: table.Gather(f.last, rows, 0)}
+}
+
+func finishesIn(a *archive, idType blueprint.Type, done map[string]bool) *finishes {
+	columns, open := a.withHoles(columnField), a.withHoles(openField)
+	doneIn := func(position int32) bool { return done[columns.words.Words[columns.words.Codes[position]]] }
+	lastChange := func(task int32, names ...string) (last int64) {
+		for _, name := range names {
+			if t := a.timeline(name); t != nil && t.offsets[task+1] > t.offsets[task] {
+				last = max(last, t.at[t.offsets[task+1]-1])
+			}
+		}
+		return last
+	}
+	all := &finishes{keys: a.numbers("key"), ids: a.ids(idType), since: make(table.Numbers, a.tasks()), last: make(table.Numbers, a.tasks())}
+	var moved []int32
+	for task := range a.tasks() {
+		since := a.doneSince(columns, open, task, table.Forever-1, doneIn)
+		if a.deleted[task] == table.Forever && since != table.NoTime && lastChange(task, columnField, swimlaneField) > since {
+			all.since[task], all.last[task] = float64(since), float64(lastChange(task, columnField, swimlaneField, openField))
+			moved = append(moved, task)
+		}
+	}
+	return all.only(moved)
+}
+
+// correct gives a snapshot in which the listed tasks have the earlier time. The app's own stands
+// if it is later than the last recorded move, since the task may then have been taken up again.
+func (f *finishes) correct(snapshot *table.Snapshot) *table.Snapshot {
+	present := snapshot.Tables[tasksEntity]
+	finished := slices.Clone(present.Columns[finishedField].(table.Times))
+	for i, row := range rowsOf(f.ids, present.Columns["id"]) {
+		if row != table.NoRow && finished[row] != table.NoTime && finished[row] <= int64(f.last[i]) {
+			finished[row] = min(finished[row], int64(f.since[i]))
+		}
+	}
+	tasks := &table.Table{Len: present.Len, Columns: maps.Clone(present.Columns)}
+	tasks.Columns[finishedField] = finished
+	corrected := *snapshot
+	corrected.Tables = maps.Clone(snapshot.Tables)
+	corrected.Tables[tasksEntity] = tasks
+	return &corrected
+}
+
+func (r *Reader) saveFinishes(f *finishes) {
+	columns, _ := json.Marshal(f.columns) // ids and texts always encode
+	w := cache.NewSegmentWriter(len(f.keys))
+	w.Texts("columns", []string{string(columns)})
+	w.Numbers("key", f.keys)
+	w.Numbers("since", f.since)
+	w.Numbers("last", f.last)
+	if texts, isText := f.ids.(table.Texts); isText {
+		w.Texts("id text", table.Gather(texts.Words, texts.Codes, ""))
+	} else {
+		w.Numbers("id", f.ids.(table.Numbers))
+	}
+	_ = r.dir.Save(finishesFile, stamped(w, f.stamp)) // without it, the next process only takes longer
+}
+
+func (r *Reader) loadFinishes() *finishes {
+	data, found := r.dir.Load(finishesFile)
+	if !found {
+		return nil
+	}
+	file := &archive{segments: []*cache.Segment{cache.ReadSegment(data)}}
+	f := &finishes{stamp: stampOf(file.segments[0]), ids: file.ids(r.Catalog.IDType(tasksEntity)),
+		keys: file.numbers("key"), since: file.numbers("since"), last: file.numbers("last")}
+	if json.Unmarshal([]byte(file.words("columns").Words[0]), &f.columns) != nil {
+		return nil
+	}
+	return f
+}

@@ -1,0 +1,224 @@
+// Package past turns recorded history into what blueprints read: events, stays, time entries, and tasks as they stood.
+// It serves any connector that calls Declare on its catalog, and passes its reads through a Reader.
+package past
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/connectors/cache"
+	"graft/connectors/history"
+	"graft/engine/table"
+	"graft/internal/xslices"
+)
+
+const (
+	// format changes with the shape of any kept file. Files of another format are not seen.
+	format = "1"
+	// currentFor is how long after the app was last asked its history counts as reaching the present.
+	currentFor = 10 * time.Minute
+	// maxSnapshotRows lets a few views of a million events stay built.
+	maxSnapshotRows = 4_000_000
+)
+
+// DoneRule says whether a project's column of that name counts as done.
+type DoneRule func(project blueprint.ID, column string) bool
+
+// Present is an app's data as it is now, with what only its connector knows.
+type Present struct {
+	*connectors.Reading
+	IsDone DoneRule
+	// Audiences are those of history.Event that the account belongs to.
+	Audiences []string
+}
+
+// Options is what a Reader needs.
+type Options struct {
+	Store   history.Store
+	Catalog *blueprint.Catalog
+	// CacheDir may be deleted at any time.
+	CacheDir string
+	Now      func() time.Time
+}
+
+// Reader adds history to an app's present. Any number of goroutines and processes may share its files.
+type Reader struct {
+	Options
+	kept      []blueprint.Field
+	dir       cache.Dir
+	snapshots cache.Snapshots
+
+	mu       sync.Mutex
+	blocks   blocks
+	finishes *finishes
+	archive  *archive
+	// version is that of the archive, and checked that of the store when it was last compared.
+	version, checked string
+}
+
+// NewReader touches no file yet.
+func NewReader(options Options) *Reader {
+	tasks, _ := options.Catalog.Entity(tasksEntity)
+	r := &Reader{Options: options, kept: xslices.Filter(tasks.Fields, func(f blueprint.Field) bool { return slices.Contains(options.Catalog.History.Kept, f.Name) })}
+	name := cache.Digest(fmt.Append(nil, format, options.Store.Site, options.Catalog.History.Kept))
+	r.dir = cache.Dir(options.CacheDir).Sub("history").Sub(name)
+	r.blocks = blocks{store: options.Store, dir: r.dir.Sub("blocks"), kept: r.kept}
+	r.snapshots.MaxRows = maxSnapshotRows
+	return r
+}
+
+func isTasks(catalog *blueprint.Catalog, name string) bool {
+	entity, ok := catalog.Stored(name)
+	return ok && entity.Name == tasksEntity
+}
+
+// isRecorded says whether only history has a field.
+func (r *Reader) isRecorded(name table.FieldName) bool {
+	entity, ok := r.Catalog.Stored(name.Entity)
+	if !ok {
+		return false
+	}
+	f, ok := entity.Field(name.Field)
+	return entity.Recorded != nil || entity.Name == pastEntity || ok && f.Recorded
+}
+
+// UsesHistory says whether a view reads the past.
+func (r *Reader) UsesHistory(need connectors.Need) bool {
+	return slices.ContainsFunc(need.Fields, r.isRecorded)
+}
+
+// UsesFinished says whether a view reads when tasks became done, which history corrects.
+func (r *Reader) UsesFinished(need connectors.Need) bool {
+	return slices.ContainsFunc(need.Fields, func(name table.FieldName) bool { return name.Field == finishedField && isTasks(r.Catalog, name.Entity) })
+}
+
+// OfPresent gives what must be read from the app itself to meet a need.
+func (r *Reader) OfPresent(ctx context.Context, need connectors.Need) (connectors.Need, error) {
+	if !r.UsesHistory(need) {
+		return need, nil
+	}
+	columns := target(r.Catalog, columnField)
+	fields := []table.FieldName{{Entity: tasksEntity}, {Entity: target(r.Catalog, projectField)},
+		{Entity: columns}, {Entity: columns, Field: positionField}, {Entity: columns, Field: doneField}}
+	written := slices.ContainsFunc(need.Fields, func(name table.FieldName) bool { return name.Entity == Events && slices.Contains(sides, name.Field) })
+	for _, f := range r.kept {
+		if f.Type.Entity != "" && (written || slices.Contains(need.Fields, table.FieldName{Entity: f.Type.Entity, Field: "id"})) {
+			fields = append(fields, table.FieldName{Entity: f.Type.Entity})
+		}
+	}
+	need.Fields = append(slices.DeleteFunc(slices.Clone(need.Fields), r.isRecorded), fields...)
+	if !need.PageOnly || need.Page[projectField] == 0 {
+		return need, nil
+	}
+	moved, err := r.hasMoves(ctx, blueprint.NumberID(need.Page[projectField]))
+	need.PageOnly = !moved
+	return need, err
+}
+
+// hasMoves says whether a task has moved into a project or out of it. The project's own records then do not tell its whole past.
+func (r *Reader) hasMoves(ctx context.Context, project blueprint.ID) (bool, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.update(ctx, r.archive == nil || r.archive.watched.ends == nil); err != nil {
+		return false, err
+	}
+	return r.archive.crossed()[idWord(project)], nil
+}
+
+// Read implements connectors.Source.Read, for a connector that can read its present.
+func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent func(context.Context, connectors.Need) (Present, error)) (*connectors.Reading, error) {
+	kept := context.WithoutCancel(ctx) // what is kept is given even when time has run out
+	ofPresent, err := r.OfPresent(kept, need)
+	if err != nil {
+		return nil, err
+	}
+	present, err := readPresent(ctx, ofPresent)
+	if err != nil || !r.UsesHistory(need) && !r.UsesFinished(need) {
+		return present.Reading, err
+	}
+	reading := *present.Reading
+	if len(reading.Snapshot.Loading) > 0 {
+		snapshot := *reading.Snapshot
+		snapshot.Loading = slices.Concat(snapshot.Loading, xslices.Filter(need.Fields, r.isRecorded))
+		reading.Snapshot = &snapshot
+	}
+	if need.StatusOnly || len(reading.Snapshot.Loading) > 0 {
+		return &reading, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.UsesFinished(need) {
+		err = r.correctFinished(kept, fmt.Sprint(ofPresent.Fields, scopeOf(ofPresent)), &reading, present.IsDone)
+	}
+	if err == nil && r.UsesHistory(need) {
+		err = r.addHistory(kept, need, scopeOf(ofPresent), &reading, present)
+	}
+	return &reading, err
+}
+
+// scopeOf is the project whose records alone are read, if there is one.
+func scopeOf(need connectors.Need) int64 {
+	if need.PageOnly {
+		return need.Page[projectField]
+	}
+	return 0
+}
+
+func (r *Reader) correctFinished(ctx context.Context, shape string, reading *connectors.Reading, isDone DoneRule) error {
+	epoch, revision, err := r.Store.LastChange(ctx)
+	if err != nil || revision == 0 {
+		return err
+	}
+	f, err := r.currentFinishes(ctx, stamp{epoch, revision}, isDone)
+	if err != nil || len(f.keys) == 0 {
+		return err
+	}
+	present := reading.Snapshot
+	reading.Version = fmt.Sprint(reading.Version, f.stamp)
+	reading.Snapshot = r.snapshots.Get(finishedField+shape, reading.Version, func() *table.Snapshot { return f.correct(present) })
+	return nil
+}
+
+func (r *Reader) addHistory(ctx context.Context, need connectors.Need, scope int64, reading *connectors.Reading, present Present) error {
+	if err := r.update(ctx, r.Now().Sub(cmp.Or(reading.Checked, reading.AsOf)) < currentFor); err != nil {
+		return err
+	}
+	b := &builder{catalog: r.Catalog, archive: r.archive, present: reading.Snapshot, wanted: need.Fields, isDone: present.IsDone, audiences: present.Audiences}
+	reading.Version = cache.Digest(fmt.Append(nil, reading.Version, r.version, present.Audiences, need.Fields))
+	reading.Snapshot = r.snapshots.Get(fmt.Sprint(need.Fields, scope), reading.Version, b.build)
+	return nil
+}
+
+// update makes a new archive if anything in it would differ. current says whether the reads reach the present.
+func (r *Reader) update(ctx context.Context, current bool) error {
+	stored, err := r.Store.Version(ctx)
+	checked := fmt.Sprint(stored, current)
+	if err != nil || checked == r.checked {
+		return err
+	}
+	// The head is read first, so that it never vouches for a time whose events are not in the blocks.
+	head, err := r.Store.Head(ctx)
+	if err != nil {
+		return err
+	}
+	epoch, revision, err := r.Store.LastChange(ctx)
+	if err != nil {
+		return err
+	}
+	segments, err := r.blocks.current(ctx, stamp{epoch, revision})
+	if err != nil {
+		return err
+	}
+	w := newWatched(head, current)
+	if version := fmt.Sprint(epoch, revision, w.digest()); version != r.version {
+		r.archive, r.version = newArchive(segments, r.kept, w), version
+	}
+	r.checked = checked
+	return nil
+}
