@@ -52,3 +52,10 @@ func filled[T comparable](items []T) (set fieldSet) {
 	}
 	return set
 }
+
+// The fields that recording itself knows the meaning of.
+const (
+	projectField = "project"
+	openField    = "open"
+	spentField   = "spent"
+)

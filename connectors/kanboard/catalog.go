@@ -5,7 +5,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
-	"graft/connectors/history"
+	"graft/connectors/history/past"
 )
 
 //go:embed overview.json
@@ -34,7 +34,7 @@ const (
 
 // Catalog is all that a blueprint may refer to in Kanboard.
 func Catalog() *blueprint.Catalog {
-	return history.Declare(&blueprint.Catalog{
+	return past.Declare(&blueprint.Catalog{
 		App:   "kanboard",
 		Title: "Kanboard",
 		Entities: []blueprint.Entity{

@@ -17,6 +17,7 @@ type builder struct {
 	catalog   *blueprint.Catalog
 	archive   *archive
 	present   *table.Snapshot
+	read      int64 // when that was
 	wanted    []table.FieldName
 	isDone    DoneRule
 	audiences []string

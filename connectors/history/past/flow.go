@@ -171,7 +171,7 @@ func untilNow[T any](p *pastTasks, missing T, apply rule[T]) (values []T, unknow
 		for row := from; row < to; row++ {
 			known := false
 			if task := p.pastRows[row]; task != table.NoRow {
-				values[row], known = apply(task, p.lastRead(task))
+				values[row], known = apply(task, table.Forever-1)
 			}
 			if !known {
 				values[row], unknown[row] = missing, true
@@ -182,13 +182,4 @@ func untilNow[T any](p *pastTasks, missing T, apply rule[T]) (values []T, unknow
 		return values, nil
 	}
 	return values, unknown
-}
-
-// lastRead is the time of a task's present values.
-func (p *pastTasks) lastRead(task int32) int64 {
-	project := p.projectAt(task, table.Forever)
-	if p.watched.ends == nil || project == table.NoRow || len(p.existence[project]) == 0 {
-		return table.Forever - 1
-	}
-	return p.existence[project][len(p.existence[project])-1].To
 }

@@ -67,7 +67,7 @@ func NewReader(options Options) *Reader {
 	tasks, _ := options.Catalog.Entity(tasksEntity)
 	r := &Reader{Options: options, kept: xslices.Filter(tasks.Fields, func(f blueprint.Field) bool { return slices.Contains(options.Catalog.History.Kept, f.Name) })}
 	name := cache.Digest(fmt.Append(nil, format, options.Store.Site, options.Catalog.History.Kept))
-	r.dir = cache.Dir(options.CacheDir).Sub("history").Sub(name)
+	r.dir = cache.Dir(options.CacheDir).Sub(history.CacheFolder).Sub(name)
 	r.blocks = blocks{store: options.Store, dir: r.dir.Sub("blocks"), kept: r.kept}
 	r.snapshots.MaxRows = maxSnapshotRows
 	return r
@@ -186,10 +186,12 @@ func (r *Reader) correctFinished(ctx context.Context, shape string, reading *con
 }
 
 func (r *Reader) addHistory(ctx context.Context, need connectors.Need, scope int64, reading *connectors.Reading, present Present) error {
-	if err := r.update(ctx, r.Now().Sub(cmp.Or(reading.Checked, reading.AsOf)) < currentFor); err != nil {
+	read := cmp.Or(reading.Checked, reading.AsOf)
+	if err := r.update(ctx, r.Now().Sub(read) < currentFor); err != nil {
 		return err
 	}
-	b := &builder{catalog: r.Catalog, archive: r.archive, present: reading.Snapshot, wanted: need.Fields, isDone: present.IsDone, audiences: present.Audiences}
+	b := &builder{catalog: r.Catalog, archive: r.archive, present: reading.Snapshot, read: read.Unix(),
+		wanted: need.Fields, isDone: present.IsDone, audiences: present.Audiences}
 	reading.Version = cache.Digest(fmt.Append(nil, reading.Version, r.version, present.Audiences, need.Fields))
 	reading.Snapshot = r.snapshots.Get(fmt.Sprint(need.Fields, scope), reading.Version, b.build)
 	return nil

@@ -135,6 +135,6 @@ func (p *pastTasks) isExact(columns *keptField, task, step int32) bool {
 	stay := table.Interval{From: p.start(columns.timeline, task, step), To: p.end(columns.timeline, task, step) - 1}
 	entered := step == columns.offsets[task] && stay.From == p.created[task] || step > columns.offsets[task] && columns.windows[step-1] == 0
 	left := step == columns.offsets[task+1] && p.deletedSince[task] == p.deleted[task] || step < columns.offsets[task+1] && columns.windows[step] == 0
-	stay.To = max(min(stay.To, p.lastRead(task)), stay.From)
+	stay.To = max(stay.To, stay.From)
 	return entered && left && p.isContinuous(columns, task, stay)
 }

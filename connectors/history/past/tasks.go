@@ -12,6 +12,7 @@ import (
 // pastTasks answers for tasks at earlier times, as one account may see them. Once built, goroutines share it.
 type pastTasks struct {
 	*archive
+	read   int64 // when the present was
 	ids    table.Column
 	titles table.Texts
 	// present has each task's row in the present table, and pastRows the reverse.
@@ -39,7 +40,7 @@ type keptField struct {
 
 func (b *builder) newPastTasks() *pastTasks {
 	a := b.archive
-	p := &pastTasks{archive: a, ids: a.ids(b.catalog.IDType(tasksEntity)), projects: a.timeline(projectField),
+	p := &pastTasks{archive: a, read: b.read, ids: a.ids(b.catalog.IDType(tasksEntity)), projects: a.timeline(projectField),
 		fields: map[string]*keptField{}, values: map[*timeline]table.Column{}}
 	p.projectRows = b.projectRows(p.projects.words.Words)
 	count := b.present.Tables[target(b.catalog, projectField)].Len
@@ -144,7 +145,7 @@ func (b *builder) keep(name string) *keptField {
 	holes := make([][]table.Interval, len(p.words))
 	for task := range p.tasks() {
 		for _, hole := range t.holesOf(task) {
-			if isLong(hole) {
+			if p.isLong(hole) {
 				p.eachVisible(task, func(project int32, there table.Interval) { holes[project] = append(holes[project], hole.Within(there)) })
 			}
 		}
@@ -158,7 +159,10 @@ func (b *builder) keep(name string) *keptField {
 	return f
 }
 
-func isLong(hole table.Interval) bool { return hole.To-hole.From >= precision }
+// isLong leaves out of account what lies after the last read.
+func (p *pastTasks) isLong(hole table.Interval) bool {
+	return min(hole.To, p.read)-hole.From >= precision
+}
 
 // isKnown says whether a field of a task in a project is known at a time.
 func (f *keptField) isKnown(task, project int32, time int64) bool {
@@ -172,7 +176,7 @@ func (f *keptField) isKnown(task, project int32, time int64) bool {
 // isContinuous says whether every change of a task's field between two times is known, and the account may see it.
 func (p *pastTasks) isContinuous(f *keptField, task int32, times table.Interval) bool {
 	for _, hole := range f.holesOf(task) {
-		if within := hole.Within(times); isLong(hole) && within.From <= within.To {
+		if within := hole.Within(times); p.isLong(hole) && within.From <= within.To {
 			return false
 		}
 	}

@@ -133,6 +133,7 @@ export type Widget = {
   message?: string;
   sentence?: blueprint.Message;
   supplied?: string;
+  unknown?: Array<blueprint.Message>;
   fields: Array<Field>;
   rows: Array<Row>;
   marks?: Array<Mark>;

@@ -48,6 +48,7 @@ export type ChartBody = {
   series: Array<Series>;
   series_field?: view.Field;
   range_field?: view.Field;
+  unknown?: Array<Band>;
   ticks: Array<number>;
   format?: string;
 };
@@ -58,6 +59,7 @@ export type Point = {
   link?: string;
   until?: number;
   at: number | null;
+  unknown?: boolean;
   total?: number;
 };
 
@@ -80,6 +82,11 @@ export type Cell = {
   base?: number;
   key?: string;
   tone?: view.Tone;
+};
+
+export type Band = {
+  from: number;
+  to: number;
 };
 
 export type ChecklistBody = {
