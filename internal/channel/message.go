@@ -162,7 +162,7 @@ func (m Message) write(style markup, rows ...Line) string {
 	return strings.Join(lines, style.newline)
 }
 
-func (m Message) linkLabel() string { return m.Wording.Say("Open") }
+func (m Message) linkLabel() string { return m.Wording.Say("View") }
 
 // shorten gives one inert line of at most so many characters, cut between those that a reader sees.
 func shorten(text string, most int) string {

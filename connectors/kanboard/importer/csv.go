@@ -21,28 +21,28 @@ func ReadTransitions(content io.Reader) (*Transitions, error) {
 }
 
 // Moves finds the file's project among the live ones, and gives its moves, oldest first for each task.
-func (t *Transitions) Moves(live Live, options connectors.ImportOptions, report *connectors.ImportReport) ([]Move, error) {
+func (t *Transitions) Moves(live Live, options connectors.ImportOptions, report *connectors.ImportReport) (project int64, _ []Move, _ error) {
 	rows := xslices.Filter(t.rows, func(r row) bool { return live.Tasks[r.task].Project != 0 })
-	project := projectOf(t.rows, live)
+	project = projectOf(t.rows, live)
 	if project == 0 {
-		return nil, foreign()
+		return 0, nil, foreign()
 	}
 	columns := namesOf(live.Projects[project].Columns)
 	if err := checkColumns(rows, columns, live.Projects[project].Name); err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	chosen, err := bestReading(rows, live, options)
 	if chosen != nil && chosen.impossible+chosen.early > len(rows)/2 || err == nil && chosen.impossible > len(rows)/20 {
 		if options != (connectors.ImportOptions{}) {
-			return nil, blueprint.Say("Read in that time zone and order, the file's dates do not fit its tasks, so nothing was imported.").Err()
+			return 0, nil, blueprint.Say("Read in that time zone and order, the file's dates do not fit its tasks, so nothing was imported.").Err()
 		}
-		return nil, foreign()
+		return 0, nil, foreign()
 	}
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 
-	connectors.Tally(&report.LeftOut, blueprint.Say("Moves of tasks that have since been deleted, or that you cannot read"), len(t.rows)-len(rows))
+	connectors.Tally(&report.LeftOut, blueprint.Say("Of tasks that have since been deleted, or that you cannot read"), len(t.rows)-len(rows))
 	c := &converter{live: live, project: project, columns: columns, people: namesOf(live.People), report: report}
 	byTask := map[int64][]timedRow{}
 	for _, i := range chronological(rows, chosen.times) {
@@ -54,10 +54,10 @@ func (t *Transitions) Moves(live Live, options connectors.ImportOptions, report 
 		c.addMoves(byTask[task])
 	}
 	if c.reversed > c.confirmed {
-		return nil, notTransitions()
+		return 0, nil, notTransitions()
 	}
 	report.Notes = append(report.Notes, chosen.describe(rows))
-	return c.moves, nil
+	return project, c.moves, nil
 }
 
 // projectOf gives the project that most of the file's tasks are in, with the same titles. It is 0 if there is none.

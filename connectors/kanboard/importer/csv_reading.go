@@ -152,7 +152,9 @@ func doubtAbout(best []*reading, rows []row, zones []*time.Location) error {
 				"line", strconv.Itoa(rows[differs].line), "value", excerpt(rows[differs].written.text)))
 		}
 	}
-	rivalled := slices.ContainsFunc(best, func(other *reading) bool { return other.order == chosen.order && !slices.Equal(other.times, chosen.times) })
+	rivalled := slices.ContainsFunc(best, func(other *reading) bool {
+		return other.order == chosen.order && !slices.Equal(other.times, chosen.times)
+	})
 	if len(zones) == 1 || chosen.zone == zones[0] && chosen.anchors > 0 || chosen.anchors >= minAnchors && !rivalled {
 		return nil
 	}

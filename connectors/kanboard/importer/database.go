@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"database/sql"
 	"maps"
 	"slices"
 
@@ -11,28 +10,31 @@ import (
 	"graft/internal/store/sqlite"
 )
 
-// Past is all that is taken from a database, apart from its activity.
+// Past is all that is taken from a database.
 type Past struct {
 	// Projects are those that the account can read, by id.
 	Projects []int64
+	Activity []Batch
 	Moves    []Move
 	Hours    []Hours
 	Names    []Name
-	// End is the last time at which the file shows a task to have been created or moved.
-	End int64
+}
+
+// Batch stands for all the activity of some tasks in one project.
+type Batch struct {
+	Project int64
+	ids     []int64
 }
 
 // Hours is one run of a subtask's timer.
 type Hours struct {
-	ID, Project, Task, Created int64
-	Subtask, User              int64
-	Start, End                 int64
-	Hours                      float64
+	Project, Task, Created, User, End int64
+	Hours                             float64
 }
 
-// Name is what a row of one of Kanboard's tables was called.
+// Name is what a record of one of the catalog's entities was called.
 type Name struct {
-	Table       string
+	Entity      string
 	ID, Project int64
 	Name        string
 	Position    int
@@ -40,9 +42,9 @@ type Name struct {
 
 // Activity is a row of Kanboard's activity. Data is its JSON, which may hold a comment or a description.
 type Activity struct {
-	ID, At, By, Project, Task int64
-	Event                     string
-	Data                      []byte
+	ID, At, By, Task int64
+	Event            string
+	Data             []byte
 }
 
 // Read checks that the database is the live Kanboard's, and gives the past of the projects that the account can read.
@@ -51,8 +53,8 @@ func (d *Database) Read(ctx context.Context, live Live, report *connectors.Impor
 	if err != nil {
 		return nil, unreadable(ctx, err)
 	}
-	past := &Past{End: lastTime(tasks, live.Now.Unix())}
-	if past.Projects = recognise(tasks, live, past.End); past.Projects == nil {
+	past := &Past{Projects: recognise(tasks, live, lastTime(tasks, live.Now.Unix()))}
+	if past.Projects == nil {
 		return nil, foreign()
 	}
 	return past, unreadable(ctx, d.readPast(ctx, past, report))
@@ -72,7 +74,7 @@ func (d *Database) tasks(ctx context.Context) (map[int64]Task, error) {
 	return tasks, err
 }
 
-// lastTime passes over times in the future, which a wrong clock once made.
+// lastTime is when the file last shows a task to have been created or moved. It passes over times in the future, which a wrong clock once made.
 func lastTime(tasks map[int64]Task, now int64) (last int64) {
 	for _, task := range tasks {
 		if latest := max(task.Created, task.Moved); latest <= now {
@@ -110,6 +112,9 @@ func recognise(file map[int64]Task, live Live, end int64) []int64 {
 const ofProjects = " IN (SELECT value FROM json_each(?1))"
 
 func (d *Database) readPast(ctx context.Context, past *Past, report *connectors.ImportReport) (err error) {
+	if past.Activity, err = d.batches(ctx, past.Projects); err != nil {
+		return err
+	}
 	projects := sqlite.JSON(past.Projects)
 	past.Moves, err = sqlite.Collect(ctx, d.db, func(m *Move) []any {
 		return []any{&m.Project, &m.Task, &m.Created, &m.From, &m.To, &m.By, &m.At, &m.Latest, &m.MovedBefore}
@@ -121,8 +126,8 @@ func (d *Database) readPast(ctx context.Context, past *Past, report *connectors.
 	const timers = " FROM subtask_time_tracking h JOIN subtasks s ON s.id = subtask_id JOIN tasks t ON t.id = s.task_id WHERE t.project_id" + ofProjects
 	// Old releases left a timer's own hours at 0.
 	past.Hours, err = sqlite.Collect(ctx, d.db, func(h *Hours) []any {
-		return []any{&h.ID, &h.Project, &h.Task, &h.Created, &h.Subtask, &h.User, &h.Start, &h.End, &h.Hours}
-	}, `SELECT h.id, t.project_id, t.id, coalesce(t.date_creation, 0), s.id, h.user_id, start, "end", coalesce(nullif(h.time_spent, 0), round(("end" - start) / 3600.0, 2))`+
+		return []any{&h.Project, &h.Task, &h.Created, &h.User, &h.End, &h.Hours}
+	}, `SELECT t.project_id, t.id, coalesce(t.date_creation, 0), h.user_id, "end", coalesce(nullif(h.time_spent, 0), round(("end" - start) / 3600.0, 2))`+
 		timers+` AND start > 0 AND "end" >= start ORDER BY h.id`, projects)
 	if err != nil {
 		return err
@@ -135,7 +140,7 @@ func (d *Database) readPast(ctx context.Context, past *Past, report *connectors.
 	}
 	connectors.Tally(&report.LeftOut, blueprint.Say("Projects that you cannot read, or that have none of their tasks left"), otherProjects)
 	connectors.Tally(&report.LeftOut, blueprint.Say("Timers that were still running, or that ran for no time"), allTimers-len(past.Hours))
-	past.Names, err = sqlite.Collect(ctx, d.db, func(n *Name) []any { return []any{&n.Table, &n.ID, &n.Project, &n.Name, &n.Position} }, `
+	past.Names, err = sqlite.Collect(ctx, d.db, func(n *Name) []any { return []any{&n.Entity, &n.ID, &n.Project, &n.Name, &n.Position} }, `
 		SELECT 'columns', id, project_id, title, coalesce(position, 0) FROM columns WHERE project_id`+ofProjects+`
 		UNION ALL SELECT 'swimlanes', id, project_id, name, 0 FROM swimlanes WHERE project_id`+ofProjects+`
 		UNION ALL SELECT 'categories', id, project_id, name, 0 FROM project_has_categories WHERE project_id`+ofProjects+`
@@ -146,21 +151,27 @@ func (d *Database) readPast(ctx context.Context, past *Past, report *connectors.
 	return err
 }
 
-// EachActivity visits the activity of some projects, oldest first. A row's Data is valid only during its visit.
-func (d *Database) EachActivity(ctx context.Context, projects []int64, visit func(Activity)) error {
-	rows, err := d.db.QueryContext(ctx, `
-		SELECT id, date_creation, creator_id, project_id, task_id, event_name, data FROM project_activities NOT INDEXED WHERE project_id`+ofProjects+" ORDER BY id",
-		sqlite.JSON(projects))
-	if err != nil {
-		return unreadable(ctx, err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var a Activity
-		if err := rows.Scan(&a.ID, &a.At, &a.By, &a.Project, &a.Task, &a.Event, (*sql.RawBytes)(&a.Data)); err != nil {
-			return unreadable(ctx, err)
+// activityPerBatch bounds the memory that an import takes, and how long it keeps other processes from writing.
+const activityPerBatch = 5000
+
+// batches reads all the activity once, so that a damaged file is refused before any of it is stored.
+func (d *Database) batches(ctx context.Context, projects []int64) (batches []Batch, err error) {
+	type row struct{ id, project, task, length int64 }
+	rows, err := sqlite.Collect(ctx, d.db, func(r *row) []any { return []any{&r.id, &r.project, &r.task, &r.length} },
+		"SELECT id, project_id, task_id, coalesce(length(data), 0) FROM project_activities WHERE project_id"+ofProjects+" ORDER BY project_id, task_id, id", sqlite.JSON(projects))
+	for i, r := range rows {
+		if i == 0 || r.project != rows[i-1].project || r.task != rows[i-1].task && len(batches[len(batches)-1].ids) >= activityPerBatch {
+			batches = append(batches, Batch{Project: r.project})
 		}
-		visit(a)
+		last := &batches[len(batches)-1]
+		last.ids = append(last.ids, r.id)
 	}
-	return unreadable(ctx, rows.Err())
+	return batches, err
+}
+
+// Activity gives the rows of a batch, oldest first.
+func (d *Database) Activity(ctx context.Context, batch Batch) ([]Activity, error) {
+	rows, err := sqlite.Collect(ctx, d.db, func(a *Activity) []any { return []any{&a.ID, &a.At, &a.By, &a.Task, &a.Event, &a.Data} },
+		"SELECT id, date_creation, creator_id, task_id, event_name, data FROM project_activities WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id", sqlite.JSON(batch.ids))
+	return rows, unreadable(ctx, err)
 }

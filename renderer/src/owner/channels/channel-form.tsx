@@ -72,7 +72,7 @@ export function ChannelForm({ kinds, channel, onDone }: Props) {
             </select>
           </label>
           <label>
-            {t("{label} (optional)", { label: t("Name") })}
+            {`${t("Name")} ${t("(optional)")}`}
             <input class="graft-input" name="name" maxLength={40} placeholder={kindName} dir="auto" />
           </label>
         </>
@@ -122,7 +122,7 @@ function Setting({ field, channel, problem }: { field: Field; channel?: Channel;
   const label = t(field.label);
   return (
     <label>
-      {field.optional ? t("{label} (optional)", { label }) : label}
+      {field.optional ? `${label} ${t("(optional)")}` : label}
       <input
         class="graft-input"
         name={field.name}
