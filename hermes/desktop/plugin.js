@@ -767,7 +767,7 @@ function ChannelForm({ kinds, channel, onDone }) {
         )
       ] }),
       /* @__PURE__ */ jsxs2("label", { children: [
-        t("{label} (optional)", { label: t("Name") }),
+        `${t("Name")} ${t("(optional)")}`,
         /* @__PURE__ */ jsx2("input", { class: "graft-input", name: "name", maxLength: 40, placeholder: kindName, dir: "auto" })
       ] })
     ] }),
@@ -801,7 +801,7 @@ function ChannelForm({ kinds, channel, onDone }) {
 function Setting({ field, channel, problem }) {
   const label = t(field.label);
   return /* @__PURE__ */ jsxs2("label", { children: [
-    field.optional ? t("{label} (optional)", { label }) : label,
+    field.optional ? `${label} ${t("(optional)")}` : label,
     /* @__PURE__ */ jsx2(
       "input",
       {
