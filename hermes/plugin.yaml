@@ -27,6 +27,12 @@ config_schema:
     env: GRAFT_KANBOARD_TOKEN
     label: Kanboard API token
     description: In Kanboard, under My profile, then API.
+  kanboard_reader_token:
+    type: str
+    secret: true
+    env: GRAFT_KANBOARD_READER_TOKEN
+    label: Kanboard reader token (optional)
+    description: The application token, under Settings, then API. It makes reading much faster. Graft only reads with it, but whoever has it can read, change and delete everything in Kanboard, and take over any account.
   graft_binary:
     type: str
     label: Path of the graft program

@@ -22,6 +22,7 @@ import (
 
 	"graft/connectors"
 	"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/rpc"
 )
 
 // Account is one user of one Kanboard.
@@ -29,6 +30,8 @@ type Account struct {
 	URL   string `json:"url"`
 	User  string `json:"user"`
 	Token string `json:"token"`
+	// ReaderToken is Kanboard's application token, if one was given. It is used only to read.
+	ReaderToken string `json:"reader_token,omitempty"`
 	// AuthHeader is Kanboard's API_AUTHENTICATION_HEADER, where that is set.
 	AuthHeader string `json:"auth_header,omitempty"`
 	// CAFile holds the PEM certificates of a private authority, trusted beside the system's.
@@ -37,12 +40,13 @@ type Account struct {
 	DoneColumns []string `json:"done_columns,omitempty"`
 }
 
-// String leaves the token out, so that printing an account is safe.
+// String leaves the tokens out, so that printing an account is safe.
 func (a Account) String() string { return a.User + " at " + a.URL }
 
 // Trimmed drops the spaces and invisible characters that come with a pasted name, token or address.
 func (a Account) Trimmed() Account {
 	a.URL, a.User, a.Token, a.AuthHeader = trimPasted(a.URL), trimPasted(a.User), trimPasted(a.Token), trimPasted(a.AuthHeader)
+	a.ReaderToken = trimPasted(a.ReaderToken)
 	return a
 }
 
@@ -54,9 +58,9 @@ func (a Account) validate() error {
 	switch {
 	case a.User == "":
 		return errors.New("no Kanboard user name is set; run graft connect")
-	case a.User == "jsonrpc":
+	case a.User == rpc.ApplicationUser:
 		return errors.New("jsonrpc is Kanboard's application account, which is nobody's and sees everything; " +
-			"use your own user name, with the token from My profile > API")
+			"use your own user name, with the token from My profile > API, and give the application token as the reader token")
 	case a.Token == "":
 		return errors.New("no Kanboard token is set; make one under My profile > API and run graft connect")
 	case a.AuthHeader != "" && !httpguts.ValidHeaderFieldName(a.AuthHeader):

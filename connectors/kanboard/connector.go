@@ -38,6 +38,7 @@ type Connector struct {
 	base        *url.URL
 	transport   http.RoundTripper
 	client      *rpc.Client
+	reader      *rpc.Reader // nil without a reader token
 	catalog     *blueprint.Catalog
 	mirror      *mirror.Mirror
 	doneChoices done.Store
@@ -67,12 +68,18 @@ func Open(options Options) (*Connector, error) {
 			return nil, err
 		}
 	}
-	c.client = rpc.New(rpc.Config{
+	config := rpc.Config{
 		Base: base, User: account.User, Token: account.Token, AuthHeader: account.AuthHeader,
 		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir, PaceClock: paceClock,
-	})
+	}
+	c.client = rpc.New(config)
 	c.doneChoices = done.Store{DB: options.DB, Site: base.String()}
 	c.mirror = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, options.Now)
+	if account.ReaderToken != "" {
+		config.Token = account.ReaderToken
+		c.reader = rpc.NewReader(config)
+		c.mirror.UseReader(c.reader)
+	}
 	return c, nil
 }
 
@@ -106,6 +113,9 @@ func NewWriter(c *Connector) *edit.Writer { return edit.New(c) }
 // Reconnect implements connectors.Doctor.
 func (c *Connector) Reconnect(ctx context.Context) error {
 	if _, err := c.Check(ctx); err != nil {
+		return err
+	}
+	if err := c.CheckReader(ctx); err != nil {
 		return err
 	}
 	return c.Sync(ctx, connectors.Need{}, connectors.Anew)

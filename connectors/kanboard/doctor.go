@@ -40,6 +40,8 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 		{Level: connectors.Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
 	}
 	findings = append(findings, releaseFindings(string(version))...)
+	reader, _ := c.readerFindings(ctx)
+	findings = append(findings, reader...)
 	cost, err := c.measureCost(ctx)
 	if err != nil {
 		return append(findings, failureFinding(err))
@@ -61,7 +63,7 @@ func (c *Connector) projectFindings(ctx context.Context) []connectors.Finding {
 	findings := []connectors.Finding{readingFinding(kept)}
 	for _, gap := range kept.Gaps {
 		findings = append(findings, connectors.Finding{Level: connectors.Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
-			Advice: "Views leave it out and say so. If the cause is a custom role, replace it by member, manager or viewer."})
+			Advice: "Views leave it out and say so. If the cause is a custom role, give Graft a reader token, or replace the role by member, manager or viewer."})
 	}
 	if kept.Whole && len(kept.Projects) > len(kept.Gaps) {
 		findings = append(findings, c.doneFinding(ctx))

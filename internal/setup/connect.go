@@ -16,7 +16,9 @@ import (
 
 // ConnectHelp explains what a Connection asks for.
 const ConnectHelp = "Asks for whatever the flags and the GRAFT_KANBOARD_ variables do not give, tries it once, and saves it if it works.\n" +
-	"The token is typed, piped in or taken from GRAFT_KANBOARD_TOKEN. Make one in Kanboard under My profile > API."
+	"The token is typed, piped in or taken from GRAFT_KANBOARD_TOKEN. Make one in Kanboard under My profile > API.\n\n" +
+	"After asking for your token, it offers to take a reader token too, which GRAFT_KANBOARD_READER_TOKEN can also give.\n" +
+	"That is Kanboard's application token, with which Graft reads much faster and disturbs nobody."
 
 // Connection asks a person for an account, tries it and saves it.
 type Connection struct {
@@ -24,6 +26,7 @@ type Connection struct {
 	Printf         func(format string, args ...any)
 
 	given kanboard.Account
+	forgetReader bool
 	flags *pflag.FlagSet
 }
 
@@ -35,6 +38,7 @@ func (c *Connection) AddFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&c.given.DoneColumns, "done-columns", nil, "the `NAMES` of the only columns whose tasks count as done; '' returns to the usual names")
 	flags.StringVar(&c.given.CAFile, "ca-file", "", "a PEM `FILE` with the certificate of a private authority; '' forgets the saved one")
 	flags.StringVar(&c.given.AuthHeader, "auth-header", "", "the `HEADER` that Kanboard's API_AUTHENTICATION_HEADER names; '' forgets the saved one")
+	flags.BoolVar(&c.forgetReader, "forget-reader-token", false, "delete the saved reader token, and what only it could read")
 }
 
 // Connect saves nothing unless the account works.
@@ -42,7 +46,12 @@ func (c *Connection) Connect(ctx context.Context, options Options) (err error) {
 	if options.Sample != nil {
 		return errors.New("the sample needs no account; leave out --sample")
 	}
-	if options.Account, err = c.askAccount(ctx, options.Account, Override(accountFromVariables(), c.given)); err != nil {
+	given := Override(accountFromVariables(), c.given)
+	if c.forgetReader {
+		return c.forgetReaderToken(ctx, options)
+	}
+	options.Account, err = c.askAccount(ctx, options.Account, given)
+	if err != nil {
 		return err
 	}
 	c.clearEmptied(&options.Account)
@@ -60,13 +69,20 @@ func (c *Connection) Connect(ctx context.Context, options Options) (err error) {
 		return fmt.Errorf("%w\nNothing was saved", err)
 	}
 	options.Account.URL = connector.Base().String()
+	options.Account.ReaderToken, err = c.chooseReaderToken(ctx, g, options, given)
+	if err != nil {
+		return fmt.Errorf("%w\nNothing was saved", err)
+	}
 	path, err := SaveAccount(g.Home, options.Account)
 	if err != nil {
 		return err
 	}
-	g.Introduce(ctx)
+	wire(ctx, g.home, options).Introduce(ctx)
 	c.Printf("Connected to %s as %s, whose time zone is %s.", options.Account.URL, identity.Name, identity.Zone)
 	c.Printf("The token is kept in %s, which only you can read.", path)
+	if options.Account.ReaderToken != "" {
+		c.Printf("So is the reader token. To delete it, run: graft connect --forget-reader-token")
+	}
 	if projects := connector.CheckProjects(ctx); projects.Level != connectors.Fine {
 		c.Printf("Warning: %s. %s", projects.Message, projects.Advice)
 	}

@@ -14,14 +14,15 @@ import (
 // PluginHome is where Graft keeps a Hermes profile's features, reviews and cache.
 func PluginHome(profile string) string { return filepath.Join(profile, "plugin-data", "graft") }
 
-// FromPlugin gives the options of a Hermes profile, from the settings of plugin.yaml and the token.
-func FromPlugin(profile string, given map[string]string, token string) (Options, error) {
+// FromPlugin gives the options of a Hermes profile, from the settings of plugin.yaml and the two tokens.
+func FromPlugin(profile string, given map[string]string, token, readerToken string) (Options, error) {
 	settings := map[string]string{}
 	for name, value := range given {
 		settings[name] = strings.TrimSpace(value)
 	}
 	options := Options{Home: PluginHome(profile), HermesOwner: splitList(settings["hermes_owner"]), Settings: settings}
 	options.Account, options.Unconnected = pluginAccount(settings, strings.TrimSpace(token))
+	options.Account.ReaderToken = readerToken
 	readHermes, err := strconv.ParseBool(cmp.Or(settings["read_hermes"], "false"))
 	if err != nil {
 		return options, fmt.Errorf("the Graft plugin's setting read_hermes must be true or false, not %.40q", settings["read_hermes"])

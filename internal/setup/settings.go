@@ -39,7 +39,7 @@ func FromEnvironment() (Options, error) {
 func accountFromVariables() kanboard.Account {
 	return kanboard.Account{
 		URL: setting("KANBOARD_URL"), User: setting("KANBOARD_USER"), Token: setting("KANBOARD_TOKEN"),
-		AuthHeader: setting("KANBOARD_AUTH_HEADER"), CAFile: setting("KANBOARD_CA_FILE"),
+		ReaderToken: setting("KANBOARD_READER_TOKEN"), AuthHeader: setting("KANBOARD_AUTH_HEADER"), CAFile: setting("KANBOARD_CA_FILE"),
 		DoneColumns: splitList(setting("KANBOARD_DONE_COLUMNS")),
 	}
 }
@@ -90,13 +90,14 @@ func Override(saved, given kanboard.Account) kanboard.Account {
 		saved = kanboard.Account{User: saved.User}
 	}
 	if given.User != "" && saved.User != "" && given.User != saved.User {
-		saved.Token = ""
+		saved.Token, saved.ReaderToken = "", ""
 	}
 	if given.DoneColumns == nil {
 		given.DoneColumns = saved.DoneColumns
 	}
 	return kanboard.Account{
 		URL: cmp.Or(given.URL, saved.URL), User: cmp.Or(given.User, saved.User), Token: cmp.Or(given.Token, saved.Token),
+		ReaderToken: cmp.Or(given.ReaderToken, saved.ReaderToken),
 		AuthHeader: cmp.Or(given.AuthHeader, saved.AuthHeader), CAFile: cmp.Or(given.CAFile, saved.CAFile), DoneColumns: given.DoneColumns,
 	}
 }
@@ -124,7 +125,7 @@ func loadAccount(home string) (kanboard.Account, error) {
 	return account, nil
 }
 
-// SaveAccount writes the account, token included, to a new file that only its owner can read.
+// SaveAccount writes the account, tokens included, to a new file that only its owner can read.
 func SaveAccount(home string, account kanboard.Account) (string, error) {
 	data, err := json.MarshalIndent(account, "", "  ")
 	if err != nil {

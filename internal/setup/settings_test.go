@@ -21,3 +21,17 @@ func TestAPastedNameOrTokenIsTrimmedAndKeepsTheSavedAccount(t *testing.T) {
 		t.Error("another user got the saved token")
 	}
 }
+
+func TestASavedReaderTokenStaysWithItsAddressAndUser(t *testing.T) {
+	saved := kanboard.Account{URL: "https://kanboard.example.com/", User: "zoe", Token: "secret", ReaderToken: "reader"}
+	for want, givens := range map[string][]kanboard.Account{
+		"reader": {{}, {URL: "kanboard.example.com/board/1"}, {Token: "new"}},
+		"":       {{URL: "https://example.com/", Token: "new"}, {URL: "https://kanboard.example.com/other/"}, {User: "sean", Token: "his"}},
+	} {
+		for _, given := range givens {
+			if got := setup.Override(saved, given).ReaderToken; got != want {
+				t.Errorf("%v gave %q", given, got)
+			}
+		}
+	}
+}

@@ -26,6 +26,9 @@ const (
 // roles is the part that has the person's role in each project, as the reader token tells it.
 const roles Part = "roles"
 
+// UseReader gives the mirror a reader token, before it is first used.
+func (m *Mirror) UseReader(reader *rpc.Reader) { m.reader = reader }
+
 // readerUsable says whether there is a reader token that Kanboard has not refused.
 func (m *Mirror) readerUsable(ctx context.Context) (bool, error) {
 	if m.reader == nil {

@@ -33,9 +33,9 @@ func Readable(method string) bool { return slices.Contains(readable, method) }
 // it costs no password hash, and writes nothing. Kanboard checks no permission for it, so the caller must.
 type Reader struct{ client *Client }
 
-// NewReader makes no request. Config.Token is the application token, and Config.User is not used.
+// NewReader makes no request. Config.Token is the application token. Its rate is not capped.
 func NewReader(config Config) *Reader {
-	config.User = ApplicationUser
+	config.User, config.PaceClock = ApplicationUser, nil
 	return &Reader{client: New(config)}
 }
 

@@ -20,6 +20,8 @@ type Request struct {
 	// Settings are those of plugin.yaml, each as text.
 	Settings map[string]string `json:"settings,omitempty"`
 	Token    string            `json:"token,omitempty"`
+	// ReaderToken is the app's token for reading, if the profile has one.
+	ReaderToken string `json:"reader_token,omitempty"`
 
 	Tool *ToolCall `json:"tool,omitempty"`
 	// Page is a request from the main app's page, which may see that app's features only.

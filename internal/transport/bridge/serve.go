@@ -43,7 +43,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	options, err := setup.FromPlugin(request.Profile, request.Settings, request.Token)
+	options, err := setup.FromPlugin(request.Profile, request.Settings, request.Token, request.ReaderToken)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -7,6 +7,7 @@ export type Request = {
   profile: string;
   settings?: Record<string, string>;
   token?: string;
+  reader_token?: string;
   tool?: ToolCall;
   page?: unknown;
   owner?: owner.Request;

@@ -94,6 +94,13 @@ class PluginTest(unittest.TestCase):
         self.assertEqual(seen["environment"]["HTTPS_PROXY"], "proxy")
         self.assertFalse({"key", "other", "s3cret"} & set(seen["environment"].values()))
 
+    def test_a_reader_token_travels_only_in_the_request(self):
+        self.program()
+        (self.profile("default") / ".env").write_text("GRAFT_KANBOARD_READER_TOKEN=r3ader")
+        seen = self.call()
+        self.assertEqual(seen["request"]["reader_token"], "r3ader")
+        self.assertNotIn("r3ader", [*seen["arguments"], *seen["environment"].values()])
+
     def test_profiles_served_at_once_keep_their_own_token(self):
         self.program()
         homes = {name: self.profile(name, f"of-{name}") for name in ("a", "b")}
