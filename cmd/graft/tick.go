@@ -42,9 +42,9 @@ func printNews(ctx context.Context, g *setup.Graft, news []store.Notice) error {
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
-		fmt.Fprintf(&text, "\n%s\n", export.InertLines(digest.Markdown))
+		fmt.Fprintf(&text, "\n%s\n---\n", export.InertLines(digest.Markdown)) // Hermes takes a last line such as SILENT for an order
 	}
-	_, err := os.Stdout.WriteString(text.String())
+	_, err := os.Stdout.WriteString(export.Relayed(text.String()))
 	return err
 }
 

@@ -169,13 +169,9 @@ func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (reso
 			reasons[int32(row)] = notOffered
 			continue
 		}
-		change := blueprint.Change{Action: a.Type, Record: record, Values: map[string]any{}}
-		maps.Copy(change.Values, a.set)
+		change := a.changeOf(made, row)
 		for name, asked := range intent.Values {
 			change.Values[name] = withTimeOfDay(asked, clocks[name][int32(row)])
-		}
-		for name, values := range made.computed {
-			change.Values[name] = value.Wire(values[row])
 		}
 		if place, repeated := places[record]; !repeated {
 			places[record], resolved.Changes = len(resolved.Changes), append(resolved.Changes, change)
@@ -196,6 +192,16 @@ func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (reso
 		resolved.skip(Skipped{Action: a.Type, Record: blueprint.IDOf(value.Wire(target)), Title: value.Text(target), Reason: reasons[positions[i]]})
 	}
 	return resolved, err
+}
+
+// changeOf gives the change to one row's record, with the values that the blueprint sets or computes.
+func (a *action) changeOf(made offers, row int) blueprint.Change {
+	change := blueprint.Change{Action: a.Type, Record: made.records[row], Values: map[string]any{}}
+	maps.Copy(change.Values, a.set)
+	for name, values := range made.computed {
+		change.Values[name] = value.Wire(values[row])
+	}
+	return change
 }
 
 // replacedTimes compiles, on the action's record, the field that each time in its form replaces.

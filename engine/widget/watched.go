@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"slices"
 	"time"
 
@@ -254,14 +253,4 @@ func (w *Watched) noteTargets(c *Context, rows *query.Rows, targets map[blueprin
 		targets[blueprint.IDOf(value.Wire(record))] = stamp
 	}
 	return err
-}
-
-// changeOf gives the change to one row's record, with the values that the blueprint sets or computes.
-func (a *action) changeOf(made offers, row int) blueprint.Change {
-	change := blueprint.Change{Action: a.Type, Record: made.records[row], Values: map[string]any{}}
-	maps.Copy(change.Values, a.set)
-	for name, values := range made.computed {
-		change.Values[name] = value.Wire(values[row])
-	}
-	return change
 }

@@ -51,6 +51,8 @@ func (b *Builder) naming(identity []*query.Expr) (n naming) {
 	n.pages = b.pagesOf(cmp.Or(self, n.record))
 	if scope := n.pages[b.Catalog.OuterPage()]; scope != nil {
 		shown = append(shown, scope)
+	} else if self == nil && b.Query.Narrowed() { // missing unless the rows are those of one page
+		shown = append(shown, b.try("page."+b.Catalog.OuterPage()))
 	}
 	for _, e := range compiled(shown) {
 		entity := b.entityOf(e)
