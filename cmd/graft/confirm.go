@@ -100,12 +100,15 @@ func awaitOutcome(ctx context.Context, owner service.Owner, r *review.Review) (*
 
 func keptItems(r *review.Review, drop []int) ([]int, error) {
 	var keep []int
+	dropped := 0
 	for _, item := range r.Items {
-		if !slices.Contains(drop, item.Index+1) {
+		if slices.Contains(drop, item.Index+1) {
+			dropped++
+		} else if item.State == review.Pending { // a rule's review can lose some items while it waits
 			keep = append(keep, item.Index)
 		}
 	}
-	if len(keep)+len(drop) != len(r.Items) {
+	if dropped != len(drop) {
 		return nil, fmt.Errorf("--drop takes the numbers that `graft review show %s` prints, each once", r.ID)
 	}
 	if keep == nil { // to the ledger, that would mean all

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/store"
+	"graft/internal/xslices"
 )
 
 const noticeTimeLayout = "Mon 2006-01-02 15:04"
@@ -34,9 +36,9 @@ func inboxCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			return printJSON(inbox)
+			return printInboxJSON(cmd.Context(), g, inbox)
 		}
-		printInbox(g, inbox)
+		printInbox(cmd.Context(), g, inbox)
 		return nil
 	})
 	cmd.AddCommand(showNoticeCommand(), seenCommand(), snoozeCommand(), watchesCommand(), quietCommand(),
@@ -44,7 +46,20 @@ func inboxCommand() *cobra.Command {
 	return cmd
 }
 
-func printInbox(g *setup.Graft, inbox *service.Inbox) {
+// printInboxJSON adds to each notice the link to its review or its feature.
+func printInboxJSON(ctx context.Context, g *setup.Graft, inbox *service.Inbox) error {
+	type linked struct {
+		store.Notice
+		Link string `json:"link,omitempty"`
+	}
+	links := g.Links()
+	return printJSON(struct {
+		Notices []linked `json:"notices"`
+		*service.Inbox
+	}{xslices.Map(inbox.Notices, func(n store.Notice) linked { return linked{n, g.LinkOf(ctx, n, links)} }), inbox})
+}
+
+func printInbox(ctx context.Context, g *setup.Graft, inbox *service.Inbox) {
 	if len(inbox.Notices) == 0 {
 		say("There are no notices.")
 	}
@@ -55,7 +70,7 @@ func printInbox(g *setup.Graft, inbox *service.Inbox) {
 		} else if notice.SnoozedUntil != nil {
 			state = "snoozed"
 		}
-		fmt.Printf("%5d  %-7s  %s  %s\n", notice.ID, state, notice.At.Format(noticeTimeLayout), noticeLine(g, notice))
+		fmt.Printf("%5d  %-7s  %s  %s\n", notice.ID, state, notice.At.Format(noticeTimeLayout), noticeLine(ctx, g, notice))
 	}
 	if inbox.More {
 		say("There are older ones.")

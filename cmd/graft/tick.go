@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +33,7 @@ func tickCommand() *cobra.Command {
 func printNews(ctx context.Context, g *setup.Graft, news []store.Notice) error {
 	var text strings.Builder
 	for _, notice := range news {
-		fmt.Fprintln(&text, noticeLine(g, notice))
+		fmt.Fprintln(&text, noticeLine(ctx, g, notice))
 		if notice.Kind != store.NoticeDigest {
 			continue
 		}
@@ -49,10 +48,13 @@ func printNews(ctx context.Context, g *setup.Graft, news []store.Notice) error {
 }
 
 // noticeLine ends with where to go next.
-func noticeLine(g *setup.Graft, notice store.Notice) string {
+func noticeLine(ctx context.Context, g *setup.Graft, notice store.Notice) string {
 	next := notice.URL
-	if notice.Review != "" {
-		next = cmp.Or(g.Links().Review(notice.Review), "(graft review confirm "+notice.Review+")")
+	if notice.Review != "" || next == "" {
+		next = g.LinkOf(ctx, notice, g.Links())
+	}
+	if notice.Review != "" && next == "" {
+		next = "(graft review confirm " + notice.Review + ")"
 	}
 	return export.Inert(strings.TrimSpace(notice.Title + ": " + notice.Text + " " + next))
 }

@@ -152,11 +152,7 @@ func (s *workspace) word(ctx context.Context, n store.Notice, links Links) (chan
 	if n.FeatureTitle != "" && n.FeatureTitle != n.Title {
 		worded.Title = n.FeatureTitle + ": " + n.Title
 	}
-	if n.Review != "" {
-		worded.Link = links.Review(n.Review)
-	} else if feature, err := (Agent{s}).Feature(ctx, n.Feature); err == nil {
-		worded.Link = links.Feature(feature, n.Page, nil)
-	}
+	worded.Link = Agent{s}.LinkOf(ctx, n, links)
 	if n.Kind != store.NoticeDigest {
 		return worded, nil
 	}

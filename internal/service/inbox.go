@@ -98,6 +98,18 @@ func (s *workspace) inbox(ctx context.Context, filter store.NoticeFilter) (_ *In
 	return inbox, err
 }
 
+// LinkOf opens a notice's review, or else its feature. It is empty while no server runs.
+func (s Agent) LinkOf(ctx context.Context, notice store.Notice, links Links) string {
+	if notice.Review != "" || links == (Links{}) {
+		return links.Review(notice.Review)
+	}
+	feature, err := s.Feature(ctx, notice.Feature)
+	if err != nil {
+		return ""
+	}
+	return links.Feature(feature, notice.Page, nil)
+}
+
 // ReadDigest gives the feature as a digest's notice holds it.
 func (s Agent) ReadDigest(ctx context.Context, notice int64) (store.Digest, error) {
 	return s.notices().Digest(ctx, notice)

@@ -32,6 +32,8 @@ type Refresh struct {
 	deadline time.Time
 	// everything reads all the data again, however recent.
 	everything bool
+	// justRead says that a workspace which reads anew has done so already.
+	justRead bool
 }
 
 // started starts the clock unless it runs already, so that all the views of one call share its time.
@@ -130,7 +132,7 @@ func (e evaluation) syncUntilWhole(ctx context.Context, need connectors.Need, wh
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
-	if e.service.config.Anew || refresh.everything {
+	if e.service.config.Anew && !refresh.justRead || refresh.everything {
 		return e.syncWithDetails(ctx, need, connectors.Anew, refresh)
 	}
 	if whole {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -60,7 +61,9 @@ func (f *Feature) digestPages(ctx context.Context) (pages []view.Page, err error
 
 func (p *watchPass) digestOf(ctx context.Context, f *Feature, run *watchRun, page view.Page) (none store.Notice, _ error) {
 	e := f.evaluation(ViewRequest{Page: page})
-	result, err := e.show(ctx, Refresh{Within: refreshLimit})
+	fields := fmt.Sprint(f.App, f.Plan.Fields())
+	result, err := e.show(ctx, Refresh{Within: refreshLimit, justRead: p.read[fields]})
+	p.read[fields] = true
 	if err != nil {
 		return none, err
 	}

@@ -86,8 +86,8 @@ type failedRun struct {
 }
 
 // fail notes that a watch cannot be evaluated. It says so once, and again only after it has recovered.
-func (p *watchPass) fail(run *watchRun, cause error) {
-	if errors.Is(cause, errNotYet) || errors.Is(cause, context.Canceled) {
+func (p *watchPass) fail(ctx context.Context, run *watchRun, cause error) {
+	if errors.Is(cause, errNotYet) || ctx.Err() != nil {
 		p.polled.Delete(run.saved.ID)
 		return
 	}

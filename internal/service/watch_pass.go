@@ -32,8 +32,11 @@ type watchPass struct {
 	*workspace
 	freshness connectors.Freshness
 	now       time.Time
-	// troubles has, by app, why its data could not be refreshed.
+	// needs has, by app, all that its watches read, and troubles why that could not be refreshed.
+	needs    map[string]connectors.Need
 	troubles map[string]error
+	// caughtUp has the apps, and read the fields of digests, that this pass has read more thoroughly, so that it does each once.
+	caughtUp, read map[string]bool
 	// reviewStamp differs once any review has changed.
 	reviewStamp string
 	// runs are recorded together at the end. failed has those of them whose failure is news.
@@ -54,7 +57,7 @@ func (s Owner) runWatches(ctx context.Context, freshness connectors.Freshness) e
 		return err
 	}
 	defer unlock()
-	p := &watchPass{workspace: s.workspace, freshness: freshness}
+	p := &watchPass{workspace: s.workspace, freshness: freshness, caughtUp: map[string]bool{}, read: map[string]bool{}}
 	if p.reviewStamp, err = s.noAccount.Stamp(ctx); err != nil {
 		return err
 	}
@@ -65,7 +68,9 @@ func (s Owner) runWatches(ctx context.Context, freshness connectors.Freshness) e
 	p.now = s.viewTime()
 	var failures []error
 	for _, saved := range watched {
-		failures = append(failures, p.runFeature(ctx, saved))
+		if ctx.Err() == nil { // the next pass goes on with the rest, and finds these quicker
+			failures = append(failures, p.runFeature(ctx, saved))
+		}
 	}
 	p.tellFailures(ctx)
 	if err := errors.Join(append(failures, s.record(ctx, p.runs))...); err != nil {
@@ -94,17 +99,28 @@ func (p *watchPass) refresh(ctx context.Context, watched []store.Feature) {
 	fields := map[string][]table.FieldName{p.main().Catalog().App: nil} // every schedule is in the main app's zone
 	for _, saved := range watched {
 		if feature, err := p.load(saved); err == nil {
-			fields[saved.App] = append(fields[saved.App], feature.Plan.Watches().Fields()...)
+			fields[saved.App] = append(fields[saved.App], feature.watchedFields(p.freshness)...)
 		}
 	}
-	p.troubles = map[string]error{}
+	p.needs, p.troubles = map[string]connectors.Need{}, map[string]error{}
 	for _, app := range p.apps {
 		name := app.Catalog().App
 		wanted, isRead := fields[name]
-		if p.troubles[name] = app.Unavailable; isRead && app.Unavailable == nil {
-			p.troubles[name] = evaluation{app: app}.syncWhileAnswering(ctx, connectors.Need{Fields: wanted}, p.freshness)
+		p.needs[name], p.troubles[name] = connectors.Need{Fields: wanted}, app.Unavailable
+		if isRead && app.Unavailable == nil {
+			p.troubles[name] = evaluation{app: app}.syncWhileAnswering(ctx, p.needs[name], p.freshness)
 		}
 	}
+}
+
+// watchedFields lists what every pass refreshes. A digest's own fields wait for its time,
+// but a tick lists the projects for it, so that the digests of one that is lost do not stay until then.
+func (f *Feature) watchedFields(freshness connectors.Freshness) []table.FieldName {
+	fields := f.Plan.Watches().Fields()
+	if len(fields) == 0 && freshness != connectors.Poll && f.Catalog().OuterPage() != "" {
+		return f.app.projectsNeed("").Fields
+	}
+	return fields
 }
 
 // polledFeature is what a server's last evaluation of a feature's watches depended on.
@@ -162,7 +178,7 @@ func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 	}
 	if trouble != nil {
 		for _, run := range current {
-			p.fail(run, trouble)
+			p.fail(ctx, run, trouble)
 		}
 	}
 	return nil
@@ -183,12 +199,10 @@ func (r *watchRun) hasWork(now time.Time) bool {
 // evaluate runs those of a feature's watches that have work. Its error is a failure of them all.
 func (p *watchPass) evaluate(ctx context.Context, f *Feature, runs []*watchRun, zone *time.Location) error {
 	found, err := p.observeRuns(ctx, f, runs)
-	if err == nil && p.freshness == connectors.Poll && slices.ContainsFunc(runs, found.differsFrom) {
+	if err == nil && p.freshness == connectors.Poll && !p.caughtUp[f.App] && slices.ContainsFunc(runs, found.differsFrom) {
 		// A poll may stop halfway through the projects that changed, and a task that moved would then be in none.
-		e := f.watchEvaluation()
-		need := e.need()
-		need.Demand = found.Demand
-		if err = e.syncWhileAnswering(ctx, need, connectors.Reread); err == nil {
+		err = f.watchEvaluation().syncWhileAnswering(ctx, p.needs[f.App], connectors.Reread)
+		if p.caughtUp[f.App], p.troubles[f.App] = true, err; err == nil {
 			found, err = p.observeRuns(ctx, f, runs)
 		}
 	}
@@ -198,7 +212,7 @@ func (p *watchPass) evaluate(ctx context.Context, f *Feature, runs []*watchRun, 
 	p.polled.Store(f.ID, polledFeature{inputs: p.inputs(f, found.reading), demand: found.Demand})
 	for _, run := range runs {
 		if err := p.act(ctx, f, run, found, run.due(p.now.In(zone))); err != nil {
-			p.fail(run, err)
+			p.fail(ctx, run, err)
 		} else {
 			run.FailingSince, run.FailureTold = time.Time{}, false
 		}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -214,6 +215,7 @@ func (s *workspace) followSave(ctx context.Context, id string, refresh Refresh) 
 	}
 	var trial watchTrial
 	if feature, unusable := s.load(saved); unusable == nil && isWatched(saved) {
+		refresh.Within = cmp.Or(refresh.Within, silenceLimit)
 		trial, err = feature.tryWatches(ctx, id, refresh.started(), false)
 	}
 	return errors.Join(err, s.beginWatches(ctx, id, trial))

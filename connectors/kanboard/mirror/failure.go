@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/engine/table"
 )
 
 const (
@@ -25,6 +26,16 @@ const (
 	forbiddenFault = "Kanboard's API refuses it to this user, as it does to anyone with a custom role there"
 	notMemberFault = "this user is not a member, and Kanboard's API shows even an administrator only their own projects"
 )
+
+// Refused names the projects among some gaps that Kanboard does not let the user read.
+func Refused(gaps []table.Gap) (names []string) {
+	for _, gap := range gaps {
+		if gap.Reason == forbiddenFault {
+			names = append(names, gap.Name)
+		}
+	}
+	return names
+}
 
 func isAny(err error, causes ...rpc.Cause) bool {
 	return slices.ContainsFunc(causes, func(cause rpc.Cause) bool { return errors.Is(err, cause) })
