@@ -57,6 +57,9 @@ func (w Wording) caveats(v view.View) []string {
 	for _, values := range v.Unreadable {
 		add(w.unreadable(values))
 	}
+	if v.LittleHistory != nil {
+		add(w.Sentence(*v.LittleHistory))
+	}
 	if n := v.Dropped.Backwards; n > 0 {
 		add(w.Plural(n, "{n} row ends before it starts, and the figures leave it out.", "{n} rows end before they start, and the figures leave them out."))
 	}

@@ -13,10 +13,10 @@ const (
 )
 
 // pixels holds the colours of one column, from the bottom. An empty one is the paper.
-type pixels [plotHeight]colour
+type pixels []colour
 
 // paintCells paints shapes as a row of narrow tables, each a pile of coloured cells.
-func paintCells(shapes []shape) markup {
+func paintCells(shapes []shape, height int) markup {
 	// Fills go beneath lines, and faint ones beneath the others.
 	layer := func(s shape) int { return 2*int(s.kind) + map[bool]int{false: 1}[s.faint] }
 	shapes = slices.SortedStableFunc(slices.Values(shapes), func(a, b shape) int { return layer(a) - layer(b) })
@@ -25,11 +25,11 @@ func paintCells(shapes []shape) markup {
 	var last pixels
 	from := 0.0
 	for i := 1; i < len(edges); i++ {
-		var column pixels
+		column := make(pixels, height)
 		for _, s := range shapes {
-			s.paint(&column, edges[i-1], edges[i])
+			s.paint(column, edges[i-1], edges[i])
 		}
-		if i > 1 && column != last {
+		if i > 1 && !slices.Equal(column, last) {
 			cells, from = cells+last.cell(edges[i-1]-from), edges[i-1]
 		}
 		last = column
@@ -66,13 +66,15 @@ func distinctPlaces(places []float64) []float64 {
 }
 
 // paint covers all that a shape touches between two places, so that no peak is lost in a slice.
-func (s shape) paint(column *pixels, from, to float64) {
+func (s shape) paint(column pixels, from, to float64) {
 	ink := s.ink
 	if s.faint && s.kind == filledShape {
 		ink = ink.paler(0.8)
 	}
 	cover := func(low, high float64, margin int) {
-		for y := max(int(math.Round(low*plotHeight))-margin, 0); y < min(int(math.Round(high*plotHeight))+margin, plotHeight); y++ {
+		height := float64(len(column))
+		bottom, top := max(int(math.Round(low*height))-margin, 0), min(int(math.Round(high*height))+margin, len(column))
+		for y := bottom; y < top; y++ {
 			column[y] = ink
 		}
 	}
@@ -112,12 +114,12 @@ func (a span) towards(b span, at float64) span {
 // cell writes a column from its top, and leaves out the paper above it.
 func (column pixels) cell(width float64) markup {
 	var runs markup
-	for top := plotHeight; top > 0; {
+	for top := len(column); top > 0; {
 		bottom := top - 1
 		for bottom > 0 && column[bottom-1] == column[top-1] {
 			bottom--
 		}
-		if top < plotHeight || column[bottom] != "" {
+		if top < len(column) || column[bottom] != "" {
 			runs += tag(`<tr><td height="%d"%s style="%s">`, top-bottom, background(column[bottom]), noText)
 		}
 		top = bottom
@@ -125,5 +127,5 @@ func (column pixels) cell(width float64) markup {
 	if runs != "" {
 		runs = tag(`<table width="100%%" cellpadding="0" cellspacing="0">%s</table>`, runs)
 	}
-	return tag(`<td width="%s">%s</td>`, percent(width), runs)
+	return tag(`<td width="%s" height="%d">%s</td>`, percent(width), len(column), runs)
 }

@@ -19,9 +19,13 @@ type chart struct {
 	drawn []widget.Series
 }
 
-func (p *page) chart(w view.Widget, body widget.ChartBody) {
+func (p *page) newChart(w view.Widget, body widget.ChartBody) chart {
 	body.Series = slices.DeleteFunc(slices.Clone(body.Series), func(s widget.Series) bool { return s.Off })
-	c := chart{p, body, w, slices.DeleteFunc(slices.Clone(body.Series), func(s widget.Series) bool { return s.Role == widget.Target })}
+	return chart{p, body, w, slices.DeleteFunc(slices.Clone(body.Series), func(s widget.Series) bool { return s.Role == widget.Target })}
+}
+
+func (p *page) chart(w view.Widget, body widget.ChartBody) {
+	c := p.newChart(w, body)
 	c.legend()
 	if body.Horizontal {
 		c.rows()
@@ -65,7 +69,17 @@ func (c chart) figure(series widget.Series, figure *float64) string {
 }
 
 func (c chart) pointName(point widget.Point) string {
-	return c.name(point.Value, point.Label, c.w.Fields[0])
+	if c.RangeField == nil {
+		return c.name(point.Value, point.Label, c.w.Fields[0])
+	}
+	if point.Until == nil {
+		return c.name(point.Value, point.Label, *c.RangeField)
+	}
+	start := *c.RangeField
+	if start.Format == "days" || start.Format == "hours" { // a unit is written once, at the end
+		start.Format = ""
+	}
+	return c.Value(point.Value, start) + " – " + c.Value(*point.Until, *c.RangeField)
 }
 
 func (c chart) legend() {
@@ -139,7 +153,9 @@ func (c chart) columns() {
 		}
 	}
 	for _, series := range c.Series {
-		if series.Role == widget.Target {
+		if series.Role == widget.Target && asBars && c.mail {
+			drawing.shapes = append(drawing.shapes, c.steps(series, places, band)...)
+		} else if series.Role == widget.Target {
 			drawing.shapes = append(drawing.shapes, c.curves(series, places)...)
 		}
 	}
@@ -248,5 +264,16 @@ func (c chart) curves(series widget.Series, places []float64) (shapes []shape) {
 		line, fill = append(line, span{places[i], level, level}), append(fill, span{places[i], low, high})
 	}
 	finish()
+	return shapes
+}
+
+// steps gives a level line across each point, which cells can draw more cleanly than a slope.
+func (c chart) steps(series widget.Series, places []float64, band float64) (shapes []shape) {
+	for i, cell := range series.Cells {
+		if cell.Value != nil && !math.IsNaN(places[i]) {
+			level := c.level(*cell.Value)
+			shapes = append(shapes, guide(span{places[i] - band/2, level, level}, span{places[i] + band/2, level, level}))
+		}
+	}
 	return shapes
 }

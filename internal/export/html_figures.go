@@ -24,6 +24,10 @@ func (p *page) drawing(w view.Widget) bool {
 		p.pie(w, body)
 	case widget.ChartBody:
 		p.chart(w, body)
+	case widget.ScatterBody:
+		p.scatter(w, body)
+	case widget.ConeBody:
+		p.cone(w, body)
 	case widget.BoardBody:
 		p.board(w, body)
 	case widget.TimelineBody:
@@ -49,12 +53,13 @@ func (p *page) rowName(w view.Widget, row int, fields []view.Field) []string {
 
 func (p *page) metrics(w view.Widget, body widget.MetricsBody) {
 	var cards []markup
-	keys, figures := w.Fields[:body.Keys], w.Fields[body.Keys:]
+	keys := w.Fields[:body.Keys]
 	for i, row := range w.Rows {
 		mark := markAt(w.Marks, i)
-		for _, field := range figures {
+		for _, card := range body.Cards {
+			field := w.Fields[card.Field]
 			names := p.rowName(w, i, keys)
-			if len(keys) == 0 || len(figures) > 1 {
+			if len(keys) == 0 || len(body.Cards) > 1 {
 				names = append(names, p.label(field))
 			}
 			figure := p.cell(field, row, mark)
@@ -63,9 +68,16 @@ func (p *page) metrics(w view.Widget, body widget.MetricsBody) {
 			if len([]rune(figure.text())) > 9 {
 				size = 17
 			}
+			var trend markup
+			if card.Comparison != nil {
+				trend = p.change(w, i, *card.Comparison)
+			}
+			if i < len(card.Sparklines) {
+				trend += p.sparkline(w, card.Sparklines[i])
+			}
 			cards = append(cards, tag(`<td valign="top" bgcolor="%s" style="padding:10px 12px;border-radius:4px"><div style="font-size:13px;color:%s">%s</div>`+
-				`<div style="font-size:%dpx;line-height:34px;font-weight:600">%s</div></td>`,
-				cmp.Or(tones[figure.tone].soft, panelColour), mutedColour, isolated(strings.Join(names, " · ")), size, p.value(figure)))
+				`<div style="font-size:%dpx;line-height:34px;font-weight:600">%s</div>%s</td>`,
+				cmp.Or(tones[figure.tone].soft, panelColour), mutedColour, isolated(strings.Join(names, " · ")), size, p.value(figure), trend))
 		}
 	}
 	p.write(sideBySide(cards, 4))

@@ -20,7 +20,7 @@ func (p *page) face(w view.Widget, row int, face widget.Face) markup {
 func (p *page) board(w view.Widget, body widget.BoardBody) {
 	p.write(sideBySide(xslices.Map(body.Lanes, func(lane widget.Lane) markup {
 		totals := each(body.TotalFields, func(_ int, total widget.Total) markup {
-			return tag(" · %s: %s", p.label(total.Field), p.total(total, lane.Totals))
+			return tag(" · %s: %s", p.label(fieldNamed(w, total.Field.Name)), p.total(total, lane.Totals))
 		})
 		cards := each(lane.Rows, func(_, row int) markup {
 			return tag(`<tr><td bgcolor="%s" style="%s;padding:6px 8px;font-size:13px">%s</td></tr>`,
@@ -28,7 +28,7 @@ func (p *page) board(w view.Widget, body widget.BoardBody) {
 		})
 		return tag(`<td valign="top" bgcolor="%s" style="padding:6px;border-radius:4px"><div style="padding:0 2px 6px"><b>%s</b> %s</div>%s</td>`,
 			panelColour, isolated(p.name(lane.Value, lane.Label, body.LaneField)), muted(tag("(%s)%s", p.count(lane.Count), totals)), arrangement("", cards))
-	}), 4))
+	}), map[bool]int{false: 6, true: 3}[p.mail]))
 }
 
 const oneDay = 24 * time.Hour

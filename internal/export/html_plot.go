@@ -66,21 +66,28 @@ func (p *page) plot(drawing plot) {
 			height, borderColour, p.Value(tick, view.Field{Format: format}))
 		height = plotHeight / (len(drawing.ticks) - 1)
 	}
-	painted := p.svg(drawing)
-	if p.mail {
-		painted = paintCells(drawing.shapes)
-	}
 	below := p.axis(drawing.labels, 7)
 	if drawing.captions != nil {
 		below = tag(`<div style="font-weight:600;color:%s">%s</div>%s`, textColour, p.axis(drawing.captions, mostCaptions), below)
 	}
 	p.write(tag(`<figure style="margin:0 0 6px">%s</figure>`, arrangement(fmt.Sprintf("font-size:11px;line-height:14px;color:%s", mutedColour),
 		tag(`<tr><td width="1%%" valign="bottom">%s</td><td valign="bottom" style="border-bottom:1px solid %s">%s</td></tr><tr><td></td><td style="padding-top:3px">%s</td></tr>`,
-			arrangement("", ticks), borderColour, painted, below))))
+			arrangement("", ticks), borderColour, p.paint(drawing, plotHeight), below))))
+}
+
+func (p *page) paint(drawing plot, height int) markup {
+	if p.mail {
+		return paintCells(drawing.shapes, height)
+	}
+	return p.svg(drawing, height)
 }
 
 func (p *page) legend(entries []markup) {
-	p.write(tag(`<p style="margin:0 0 4px;font-size:13px">%s</p>`, joined(entries, " &nbsp; ")))
+	if len(entries) > 0 {
+		p.write(tag(`<p style="margin:0 0 4px;font-size:13px">%s</p>`, each(entries, func(_ int, entry markup) markup {
+			return tag(`<span style="display:inline-block">%s&nbsp;&nbsp;&nbsp;</span> `, entry)
+		})))
+	}
 }
 
 // axis writes labels under their places. Where more than so many would not fit, it leaves some out.
@@ -111,15 +118,15 @@ func (p *page) axis(labels []axisLabel, most int) markup {
 }
 
 // svg stretches to any width, while its strokes keep theirs.
-func (p *page) svg(drawing plot) markup {
+func (p *page) svg(drawing plot, height int) markup {
 	place := func(at, level float64) string {
 		if p.start == "right" {
 			at = 1 - at
 		}
-		return fmt.Sprintf("%.1f %.1f", at*1000, (1-level)*plotHeight)
+		return fmt.Sprintf("%.1f %.1f", at*1000, (1-level)*float64(height))
 	}
 	const stroke = `<path d="%s" fill="none" stroke="%s" stroke-width="%d" vector-effect="non-scaling-stroke" stroke-linejoin="round" %s/>`
-	lines := each(drawing.ticks[1:], func(_ int, tick float64) markup {
+	lines := each(drawing.ticks[min(len(drawing.ticks), 1):], func(_ int, tick float64) markup {
 		level := levelOn(drawing.ticks, tick)
 		return tag(stroke, "M"+place(0, level)+" "+place(1, level), borderColour, 1, "")
 	})
@@ -138,5 +145,5 @@ func (p *page) svg(drawing plot) markup {
 		return tag(`<path d="M%sZ" fill="%s"%s/>`, strings.Join(append(tops, bottoms...), " "), s.ink, map[bool]markup{true: ` opacity=".18"`}[s.faint])
 	})
 	return tag(`<svg width="100%%" height="%d" viewBox="0 0 1000 %[1]d" preserveAspectRatio="none" aria-hidden="true" style="display:block;overflow:visible">%s%s</svg>`,
-		plotHeight, lines, shapes)
+		height, lines, shapes)
 }
