@@ -17,7 +17,8 @@ type Slots struct {
 	// Unrelated selects what is hidden while a feature is open, beyond what the feature covers.
 	Unrelated string `json:"unrelated,omitempty"`
 	// Style is CSS that fits Graft into the app's layout. It may select graft-slot, which has
-	// data-place and, while it covers the page, data-open; and [data-graft-entry], an item in a menu.
+	// data-place and, while it covers the page, data-open; and [data-graft-entry], an item in a menu,
+	// in which [data-graft-count] counts what is new.
 	Style string `json:"style"`
 }
 
@@ -82,6 +83,8 @@ type Menu struct {
 // Board describes the app's own board. Its slot's parent must outlive the board's redraws.
 type Board struct {
 	Place string `json:"place"`
+	// Key is the page key of a card's record.
+	Key string `json:"key"`
 	// List selects each element whose children are cards.
 	List string `json:"list"`
 	// Card selects a card, and CardID is its attribute that holds the record's id.

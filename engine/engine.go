@@ -38,6 +38,8 @@ type Input struct {
 	Viewer view.Viewer
 	// Entries is what the owner has entered in the input widgets.
 	Entries view.Entries
+	// Reviews are those that wait for the owner, if the plan ShowsReviews.
+	Reviews []view.Review
 	// Cards lists the records on the app's board; nil means all.
 	Cards []int64
 	// Hidden lists those of them that some feature has hidden.

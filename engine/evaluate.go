@@ -38,7 +38,7 @@ func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *eva
 		Scratch: scratch, Outgrown: in.Outgrown, Clock: clock, Control: choices.Column,
 	})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
-	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Cards: in.Cards, Limit: in.Limit}
+	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Reviews: in.Reviews, Cards: in.Cards, Limit: in.Limit}
 	return &evaluation{env, choices, clock}
 }
 

@@ -32,6 +32,11 @@ func (p *Plan) InApp() *Plan {
 	return &part
 }
 
+// ShowsReviews says that a widget lists the pending reviews, so an evaluation must be given them.
+func (p *Plan) ShowsReviews() bool {
+	return slices.ContainsFunc(p.widgets, func(w *widget.Widget) bool { return w.Spec.Type == widget.ReviewsType })
+}
+
 func onCards(w *widget.Widget) bool { return w.Kind.OnCards }
 
 func (p *Plan) place(problems *blueprint.Problems) {
@@ -80,9 +85,6 @@ func (p *Plan) keepOutOfApp(problems *blueprint.Problems) {
 	for _, w := range p.widgets {
 		if inApp && w.Kind.OwnBoard {
 			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget cannot be shown inside the app", w.Kind.Name), hint)
-		}
-		if inApp && w.Spec.Seen != "" {
-			problems.Add(w.Path+"/seen", "rows cannot be marked as seen inside the app", hint)
 		}
 		if onCards(w) && p.catalog.Cards == nil {
 			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget needs an app with a board of cards", w.Kind.Name), "use a table or a list")

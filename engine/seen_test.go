@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"graft/engine/enginetest"
@@ -33,7 +32,7 @@ func TestASeenRowIsLeftOutEverywhereUntilItsStampChanges(t *testing.T) {
 	}
 }
 
-func TestSeenTakesOnlyAListOfTokensOnTheOwnBoard(t *testing.T) {
+func TestSeenTakesOnlyAListOfTokens(t *testing.T) {
 	plan := enginetest.Plan(t, seenTable("title"))
 	for _, c := range []struct {
 		value any
@@ -42,8 +41,5 @@ func TestSeenTakesOnlyAListOfTokensOnTheOwnBoard(t *testing.T) {
 		if err := plan.CheckEntry(view.Entry{Widget: "w", Key: view.SeenKey, Value: c.value}); (err == nil) != c.fits {
 			t.Errorf("%.20v gave %v", c.value, err)
 		}
-	}
-	if problems := enginetest.Problems(t, `"places": ["page"], `+seenTable("title")); !strings.Contains(problems.Error(), "inside the app") {
-		t.Error(problems)
 	}
 }

@@ -54,6 +54,7 @@ var Slots = connectors.Slots{
 	},
 	Board: &connectors.Board{
 		Place:       Cards.Place,
+		Key:         "task",
 		List:        ".board-task-list",
 		Card:        ".task-board[data-task-id]",
 		CardID:      "data-task-id",

@@ -21,6 +21,8 @@ type Env struct {
 	States map[string]view.WidgetState
 	// Entries is what the owner has entered on the board.
 	Entries view.Entries
+	// Reviews are those that wait for the owner.
+	Reviews []view.Review
 	// Cards lists the records on the app's board; nil means all.
 	Cards []int64
 	// Limit replaces every page size unless it is zero; -1 asks for all rows.

@@ -61,6 +61,7 @@ func kinds() []Kind {
 		listKind,
 		pivotKind,
 		textKind,
+		reviewsKind,
 		notesKind,
 		checklistKind,
 		choiceKind,

@@ -14,7 +14,7 @@ import (
 const MaxSeen = 500
 
 var seenKey = Key{Name: "seen", Doc: "An expression, such as a row's time of last change. The owner can mark a row as seen, " +
-	"which hides it in this widget until that value changes. Only on Graft's own board."}
+	"which hides it in this widget until that value changes. A feature with it and no places is on Graft's own board."}
 
 // seenRows leaves out the rows that the owner has seen as they now are, before any search, total or page.
 type seenRows struct {

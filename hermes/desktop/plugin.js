@@ -416,7 +416,9 @@ var boardOps = [
   "hide",
   "archive",
   "export",
-  "import"
+  "import",
+  "watches",
+  "mute"
 ];
 function BoardPage() {
   const { ctx, profile, locale: locale2 } = usePlugin();
@@ -909,6 +911,7 @@ function ChannelAlert() {
 
 // src/owner/header.tsx
 var sectionTitles = {
+  inbox: () => t("Inbox"),
   reviews: () => t("Reviews"),
   history: () => t("History"),
   board: () => t("Board"),
@@ -1587,6 +1590,40 @@ function RemarkPopup({ anchor, failure, text, onClose }) {
   ] }) });
 }
 
+// src/owner/inbox/watches.tsx
+function useWatches(changes = 0) {
+  const { features, inbox } = useOwner().overview;
+  const [reloads, setReloads] = useState(0);
+  const stamp = JSON.stringify([changes, reloads, inbox.notices[0]?.id, features.map((f) => [f.revision, f.archived])]);
+  return [useReply({ op: "watches" }, stamp)?.watches, () => setReloads((count) => count + 1)];
+}
+function WatchList({ watches, onChange }) {
+  const { act } = useOwner();
+  const format = useFormat();
+  if (watches.length === 0) return null;
+  return /* @__PURE__ */ jsx2("ul", { class: "watch-list", children: watches.map(({ feature_id, watch, title, kind, schedule, next, muted, failing_since }) => {
+    const toggle = muted ? t("Unmute") : t("Mute");
+    return /* @__PURE__ */ jsxs2("li", { "data-watch": watch, "data-muted": muted, children: [
+      /* @__PURE__ */ jsx2("bdi", { children: title }),
+      /* @__PURE__ */ jsx2(
+        LinkButton,
+        {
+          "aria-label": `${toggle}: ${title}`,
+          onClick: () => act({ op: "mute", id: feature_id, inbox: { watch }, on: !muted }).then(onChange),
+          children: toggle
+        }
+      ),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        muted && /* @__PURE__ */ jsx2("strong", { children: t("Muted") }),
+        kind === "rule" && /* @__PURE__ */ jsx2("span", { children: t("Proposes a change") }),
+        /* @__PURE__ */ jsx2("span", { children: schedule ?? t("As soon as it happens") }),
+        !muted && next?.[0] && /* @__PURE__ */ jsx2("span", { children: t("Next: {time}", { time: format.dateTime(next[0]) }) }),
+        failing_since && /* @__PURE__ */ jsx2("span", { class: "watch-failing", children: t("Not working since {time}", { time: format.dateTime(failing_since) }) })
+      ] })
+    ] }, watch);
+  }) });
+}
+
 // src/owner/features/importer.tsx
 function Importer({ heading }) {
   const { client, act, report } = useOwner();
@@ -1721,6 +1758,7 @@ function Diff({ diff }) {
 // src/owner/features/features.tsx
 function Features({ id }) {
   const { overview, go } = useOwner();
+  const [watches, reload] = useWatches();
   const open = overview.features.find(({ feature_id }) => feature_id === id);
   if (open) return /* @__PURE__ */ jsx2(Revisions, { feature: open }, id);
   const current = overview.features.filter(({ archived: archived2 }) => !archived2);
@@ -1731,14 +1769,24 @@ function Features({ id }) {
       /* @__PURE__ */ jsx2("p", { children: t("Ask your agent for one, or start from a template.") }),
       /* @__PURE__ */ jsx2(PrimaryButton, { onClick: () => go({ section: "templates" }), children: t("Browse the templates") })
     ] }),
-    /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: current.map((feature) => /* @__PURE__ */ jsx2(FeatureRow, { feature, among: current }, feature.feature_id)) }),
+    /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: current.map((feature) => /* @__PURE__ */ jsx2(FeatureRow, { feature, among: current, children: /* @__PURE__ */ jsx2(
+      WatchList,
+      {
+        watches: watches?.all.filter((w) => w.feature_id === feature.feature_id) ?? [],
+        onChange: reload
+      }
+    ) }, feature.feature_id)) }),
     archived.length > 0 && /* @__PURE__ */ jsxs2("details", { class: "feature-archive", children: [
       /* @__PURE__ */ jsx2("summary", { children: t("Archived ({n})", { n: archived.length }) }),
       /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: archived.map((feature) => /* @__PURE__ */ jsx2(FeatureRow, { feature, among: [] }, feature.feature_id)) })
     ] })
   ] });
 }
-function FeatureRow({ feature, among }) {
+function FeatureRow({
+  feature,
+  among,
+  children
+}) {
   const { act, go, Revise, client, overview } = useOwner();
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
@@ -1768,7 +1816,8 @@ function FeatureRow({ feature, among }) {
         /* @__PURE__ */ jsx2("time", { dateTime: feature.updated, children: format.dateTime(feature.updated) }),
         /* @__PURE__ */ jsx2("span", { children: feature.places.map((place2) => t(place2.replaceAll("_", " "))).join(", ") }),
         /* @__PURE__ */ jsx2("code", { children: id })
-      ] })
+      ] }),
+      children
     ] }),
     /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
       feature.board && button(t("View"), () => go({ section: "board", id })),
@@ -1874,6 +1923,192 @@ function TemplateCard({ template }) {
   ] });
 }
 
+// src/owner/inbox/settings.tsx
+function InboxSettings({ changes }) {
+  const { overview, Notifications } = useOwner();
+  const [watches, reload] = useWatches(changes);
+  if (!watches) return null;
+  const watched = overview.features.filter((feature) => watches.all.some((w) => w.feature_id === feature.feature_id));
+  return /* @__PURE__ */ jsxs2("aside", { class: "inbox-settings", children: [
+    Notifications && /* @__PURE__ */ jsx2(Notifications, {}),
+    /* @__PURE__ */ jsx2(QuietForm, { hours: watches.quiet, onChange: reload }, JSON.stringify(watches.quiet)),
+    watched.length > 0 && /* @__PURE__ */ jsxs2("section", { children: [
+      /* @__PURE__ */ jsx2("h2", { children: t("Watches") }),
+      watched.map(({ feature_id, title }) => /* @__PURE__ */ jsxs2("div", { children: [
+        /* @__PURE__ */ jsx2("h3", { dir: "auto", children: title }),
+        /* @__PURE__ */ jsx2(WatchList, { watches: watches.all.filter((w) => w.feature_id === feature_id), onChange: reload })
+      ] }, feature_id))
+    ] })
+  ] });
+}
+function QuietForm({ hours, onChange }) {
+  const { act, overview } = useOwner();
+  const format = useFormat();
+  const [typed, setTyped] = useState(hours.from ? hours : { from: "22:00", to: "07:00" });
+  const save = (quiet) => act({ op: "quiet", inbox: { quiet } }).then(onChange);
+  const submit = (event) => {
+    event.preventDefault();
+    void save(typed);
+  };
+  const input = (end, label) => /* @__PURE__ */ jsx2(
+    "input",
+    {
+      class: "graft-input",
+      type: "time",
+      required: true,
+      "aria-label": label,
+      value: typed[end],
+      onInput: (event) => setTyped({ ...typed, [end]: event.currentTarget.value })
+    }
+  );
+  const name = t("Quiet hours");
+  const until = overview.inbox.quiet_until;
+  return /* @__PURE__ */ jsxs2("section", { children: [
+    /* @__PURE__ */ jsx2("h2", { children: name }),
+    /* @__PURE__ */ jsxs2("form", { class: "feature-rename", onSubmit: submit, children: [
+      input("from", t("{name}: from", { name })),
+      "\u2013",
+      input("to", t("{name}: to", { name })),
+      (typed.from !== hours.from || typed.to !== hours.to) && /* @__PURE__ */ jsx2(Button, { type: "submit", children: hours.from ? t("Save") : t("Turn on") }),
+      hours.from && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => save({ from: "", to: "" }), children: t("Turn off") })
+    ] }),
+    /* @__PURE__ */ jsxs2("p", { class: "graft-muted", children: [
+      until && /* @__PURE__ */ jsxs2("strong", { children: [
+        t("Quiet until {time}.", { time: format.time(until) }),
+        " "
+      ] }),
+      t("Notices still come to the inbox, but notifications and channels wait. Times are in {zone}.", {
+        zone: overview.connection.zone ?? "UTC"
+      })
+    ] })
+  ] });
+}
+
+// src/owner/inbox/target.ts
+function linkOf({ review_id, url, feature_link }) {
+  const link = url ?? feature_link;
+  const elsewhere = link && /^https?:\/\//.test(link) && !link.startsWith(`${location.origin}/`);
+  return elsewhere && !review_id ? movedLink(link) : void 0;
+}
+function routeOfNotice(notice, { features }) {
+  if (notice.review_id) return { section: "reviews", id: notice.review_id };
+  const onBoard = features.some(({ feature_id, board }) => board && feature_id === notice.feature_id);
+  return onBoard && !linkOf(notice) ? { section: "board", id: notice.feature_id } : void 0;
+}
+
+// src/owner/inbox/inbox.tsx
+var PAGE = 50;
+var filters = { all: () => t("All"), new: () => t("New"), snoozed: () => t("Snoozed") };
+function Inbox({ id }) {
+  const { overview, act } = useOwner();
+  const [show, setShow] = useState("all");
+  const [limit, setLimit] = useState(PAGE);
+  const [changes, setChanges] = useState(0);
+  const stamp = JSON.stringify([changes, overview.inbox.unseen, overview.inbox.notices.map((notice) => notice.id)]);
+  const inbox = useReply({ op: "inbox", inbox: { show, limit } }, stamp)?.inbox;
+  const change = async (op, request, rest) => {
+    await act({ op, inbox: request, ...rest });
+    setChanges((count) => count + 1);
+  };
+  const newest = inbox?.notices[0]?.id;
+  const choose = (filter) => {
+    setShow(filter);
+    setLimit(PAGE);
+  };
+  return /* @__PURE__ */ jsxs2("div", { class: "inbox", children: [
+    /* @__PURE__ */ jsxs2("section", { class: "owner-page", "aria-label": t("Inbox"), children: [
+      /* @__PURE__ */ jsxs2("header", { class: "inbox-bar", children: [
+        Object.keys(filters).map((filter) => /* @__PURE__ */ jsx2(Button, { "aria-pressed": filter === show, onClick: () => choose(filter), children: filters[filter]() }, filter)),
+        newest !== void 0 && show !== "snoozed" && overview.inbox.unseen > 0 && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => change("seen", { up_to: newest }, { on: true }), children: t("Mark all as seen") })
+      ] }),
+      inbox?.notices.length === 0 && /* @__PURE__ */ jsx2(Empty, { title: show === "snoozed" ? t("Nothing is snoozed") : t("Nothing new"), children: show === "all" && /* @__PURE__ */ jsx2("p", { children: t(
+        "A watch tells you here when something happens. Ask your agent for one, or add the template Deadline watch."
+      ) }) }),
+      /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: inbox?.notices.map((notice) => /* @__PURE__ */ jsx2(Item, { notice, current: String(notice.id) === id, change }, notice.id)) }),
+      inbox?.more && /* @__PURE__ */ jsx2(Button, { onClick: () => setLimit(limit + PAGE), children: t("Show more") })
+    ] }),
+    /* @__PURE__ */ jsx2(InboxSettings, { changes })
+  ] });
+}
+function Item({ notice, current, change }) {
+  const { go, overview } = useOwner();
+  const format = useFormat();
+  const row = useRef(null);
+  const [menu, setMenu] = useState(void 0);
+  useEffect(() => void (current && row.current?.scrollIntoView({ block: "center" })), [current]);
+  const { id, seen, text, title, feature_title, snoozed_until } = notice;
+  const mark = (on) => change("seen", { notices: [id] }, { on });
+  const [link, route] = [linkOf(notice), routeOfNotice(notice, overview)];
+  const open = () => {
+    if (!seen) void mark(true);
+    if (route) go(route);
+  };
+  const words = /* @__PURE__ */ jsx2("bdi", { children: text });
+  return /* @__PURE__ */ jsxs2(
+    "li",
+    {
+      ref: row,
+      class: "notice",
+      "data-notice": id,
+      "data-kind": notice.kind,
+      "data-seen": seen,
+      "aria-current": current || void 0,
+      children: [
+        /* @__PURE__ */ jsxs2("div", { class: "feature-about", children: [
+          /* @__PURE__ */ jsx2("p", { class: "notice-text", children: link ? /* @__PURE__ */ jsx2("a", { href: link, target: "_blank", rel: "noreferrer", onClick: open, children: words }) : route ? /* @__PURE__ */ jsx2(LinkButton, { onClick: open, children: words }) : words }),
+          /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+            /* @__PURE__ */ jsx2("bdi", { children: title }),
+            feature_title && feature_title !== title && /* @__PURE__ */ jsx2("bdi", { children: feature_title }),
+            /* @__PURE__ */ jsx2("time", { dateTime: notice.at, title: format.dateTime(notice.at), children: format.age(notice.at) }),
+            snoozed_until && /* @__PURE__ */ jsx2("span", { children: t("Snoozed until {time}", { time: format.dateTime(snoozed_until) }) })
+          ] })
+        ] }),
+        /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+          /* @__PURE__ */ jsx2(
+            ToolButton,
+            {
+              "aria-label": `${seen || snoozed_until ? t("Mark as new") : t("Seen")}: ${text}`,
+              onClick: () => mark(!seen && !snoozed_until),
+              children: seen || snoozed_until ? t("Mark as new") : t("Seen")
+            }
+          ),
+          /* @__PURE__ */ jsx2(
+            IconButton,
+            {
+              icon: "more",
+              label: t("Actions for {name}", { name: text }),
+              onClick: (event) => setMenu(event.currentTarget)
+            }
+          )
+        ] }),
+        menu && /* @__PURE__ */ jsx2(Menu, { anchor: menu, notice, change, onClose: () => setMenu(void 0) })
+      ]
+    }
+  );
+}
+function Menu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose }) {
+  const { act } = useOwner();
+  const item = (label, run) => {
+    const choose = () => {
+      onClose();
+      void run();
+    };
+    return /* @__PURE__ */ jsx2("button", { type: "button", onClick: choose, children: label });
+  };
+  const snooze = (label, until) => item(label, () => change("snooze", { notices: [id], until }));
+  const download = async () => {
+    const file = (await act({ op: "digest", inbox: { notices: [id] } }))?.file;
+    if (file) saveFile(file, "text/html");
+  };
+  return /* @__PURE__ */ jsx2(Popup, { anchor, label: t("Actions"), onClose, children: /* @__PURE__ */ jsxs2("div", { class: "graft-menu", children: [
+    kind === "digest" && item(t("Download report"), download),
+    snooze(t("Snooze for an hour"), "hour"),
+    snooze(t("Snooze until tomorrow"), "tomorrow"),
+    snooze(t("Snooze until Monday"), "week"),
+    watch && item(t("Mute this watch"), () => change("mute", { watch }, { id: feature_id, on: true }))
+  ] }) });
+}
+
 // src/owner/reviews/history.tsx
 var typingPauseMs = 250;
 function History({ id }) {
@@ -1915,8 +2150,8 @@ function History({ id }) {
   ] });
 }
 
-// src/owner/reviews/inbox.tsx
-function Inbox({ id, listOnly }) {
+// src/owner/reviews/open-reviews.tsx
+function OpenReviews({ id, listOnly }) {
   const { overview } = useOwner();
   const reviews = useSteadyList(overview.open);
   const [onArrival] = useState(!listOnly && overview.open.length === 1 ? overview.open[0]?.id : void 0);
@@ -1968,7 +2203,8 @@ function WaitSetting() {
 
 // src/owner/screens.ts
 var screens = {
-  reviews: Inbox,
+  inbox: Inbox,
+  reviews: OpenReviews,
   history: History,
   features: Features,
   templates: Templates,
@@ -2028,19 +2264,21 @@ function Content({ overview }) {
     if (section === "board") {
       profile.set({ board: { feature: id } });
       host.navigate(BOARD_PATH);
-    } else if (id && section !== "features") profile.set({ reading: id });
+    } else if (id && (section === "reviews" || section === "history")) profile.set({ reading: id });
     else show({ section, id });
   };
   const { client } = profile.backend;
   const { report } = profile;
   const act = acting(client, report, (reply) => reply?.overview ?? profile.refresh());
   const owner = { client, overview, go, report, act, Revise: RequestBox };
-  const tab = shown.section === "reviews" || shown.section === "history" ? shown.section : "features";
+  const counted = (title, count) => count > 0 ? `${title} \xB7 ${count.toLocaleString(locale2)}` : title;
   const tabs = [
     { id: "features", label: t("Features") },
-    { id: "reviews", label: waiting > 0 ? `${t("Reviews")} \xB7 ${waiting.toLocaleString(locale2)}` : t("Reviews") },
+    { id: "inbox", label: counted(t("Inbox"), overview.inbox.unseen) },
+    { id: "reviews", label: counted(t("Reviews"), waiting) },
     { id: "history", label: t("History") }
   ];
+  const tab = tabs.find(({ id }) => id === shown.section)?.id ?? "features";
   const links = overview.connection.connected ? ["templates", "board", "done", "channels"] : ["templates", "board"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;
@@ -2832,6 +3070,112 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   font-size: 0.86em;
 }
 
+/* src/owner/inbox/inbox.css */
+.inbox {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 24px 32px;
+  align-items: start;
+}
+.inbox > .owner-page {
+  flex: 999 1 28em;
+  gap: 10px;
+  min-inline-size: 0;
+}
+.inbox-bar {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 6px;
+  align-items: center;
+}
+.inbox-bar > [aria-pressed=true] {
+  border-color: var(--graft-primary);
+  background: var(--graft-primary);
+  color: var(--graft-on-primary);
+}
+.inbox-bar > .graft-link-button {
+  margin-inline-start: auto;
+}
+.feature-list > .notice {
+  flex-wrap: nowrap;
+  gap: 10px;
+  align-items: baseline;
+  padding: 9px 8px 9px 12px;
+}
+.notice > .feature-buttons {
+  flex: none;
+  gap: 2px;
+  align-self: center;
+}
+.notice::before {
+  flex: none;
+  inline-size: 8px;
+  block-size: 8px;
+  border-radius: 50%;
+  content: "";
+}
+.notice[data-seen=false]::before {
+  background: var(--graft-primary);
+}
+.notice[data-seen=false][data-kind=failure]::before {
+  background: var(--graft-danger);
+}
+.notice[data-seen=false] .notice-text {
+  font-weight: 600;
+}
+.notice[aria-current] {
+  background: var(--graft-hover);
+}
+.notice-text > button {
+  font: inherit;
+  text-align: start;
+  white-space: normal;
+}
+.inbox-settings {
+  display: grid;
+  flex: 1 1 21em;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 20px;
+  min-inline-size: 0;
+}
+.inbox-settings > section {
+  display: grid;
+  gap: 6px;
+}
+.inbox-settings > section > button {
+  justify-self: start;
+}
+.inbox-settings h2 {
+  color: var(--graft-strong);
+  font-size: 1.05em;
+}
+.inbox-settings h3 {
+  margin-block: 4px 2px;
+  font-size: 1em;
+}
+.watch-list {
+  display: grid;
+  gap: 4px;
+}
+.watch-list > li {
+  padding-inline-start: 10px;
+  border-inline-start: 2px solid var(--graft-border);
+  overflow-wrap: anywhere;
+}
+.watch-list > li > button {
+  margin-inline-start: 10px;
+  font-size: 0.9em;
+}
+.watch-list > [data-muted=true] > bdi {
+  color: var(--graft-muted);
+}
+.feature-about > .watch-list {
+  margin-block-start: 6px;
+}
+.watch-failing {
+  color: var(--graft-danger);
+}
+
 /* src/owner/reviews/reviews.css */
 .review-wait,
 .review-pages {
@@ -3249,6 +3593,9 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   margin-inline: auto;
   padding: 20px var(--owner-gutter) 32px;
 }
+.owner-main > .owner-settings {
+  margin-block-end: 16px;
+}
 .owner-split {
   display: grid;
   grid-template-columns: 320px minmax(0, 1fr);
@@ -3335,7 +3682,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
     flex-basis: 100%;
     flex-wrap: wrap;
     order: 1;
-    justify-content: space-between;
+    gap: 0 14px;
   }
   .owner-header > nav > button {
     padding-inline: 3px;

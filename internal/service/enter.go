@@ -31,8 +31,24 @@ func (s Owner) Enter(ctx context.Context, id string, entry view.Entry) (any, err
 	return s.saveEntry(ctx, id, entry)
 }
 
+// KeepSeenRows saves which rows of a widget are marked as seen. That is all that can be entered in an app's page.
+func (s Page) KeepSeenRows(ctx context.Context, id string, entry view.Entry) error {
+	feature, err := s.Feature(ctx, id, "")
+	if err != nil {
+		return err
+	}
+	if entry.Key != view.SeenKey {
+		return fmt.Errorf("a page can keep only %q, not %.40q", view.SeenKey, entry.Key)
+	}
+	if err := feature.Plan.CheckEntry(entry); err != nil {
+		return err
+	}
+	_, err = s.saveEntry(ctx, id, entry)
+	return err
+}
+
 // saveEntry keeps another value than the one given when another tab's edits were merged in.
-func (s Owner) saveEntry(ctx context.Context, id string, entry view.Entry) (any, error) {
+func (s *workspace) saveEntry(ctx context.Context, id string, entry view.Entry) (any, error) {
 	if entry.Key == "" || max(len(entry.Key), len(entry.ID)) > maxEntryKeyBytes {
 		return nil, fmt.Errorf("an entry's key has 1 to %d bytes, and its id no more", maxEntryKeyBytes)
 	}

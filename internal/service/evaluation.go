@@ -18,12 +18,14 @@ type evaluation struct {
 	// featureID is empty unless the plan is that of a saved feature.
 	featureID string
 	request   ViewRequest
+	// inApp says that the answer goes to an app's page.
+	inApp bool
 	// cacheName, if set, stands for the plan in the cache of views.
 	cacheName string
 }
 
 func (f *Feature) evaluation(request ViewRequest) evaluation {
-	return evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request}
+	return evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request, inApp: f.inApp}
 }
 
 // evaluator runs a plan once, on the snapshot of that version, and keeps the answer for its caller.
@@ -111,10 +113,14 @@ func (e evaluation) input(ctx context.Context) (engine.Input, error) {
 		return engine.Input{}, e.app.Unavailable
 	}
 	entered, err := e.service.entries.Of(ctx, e.featureID)
+	if err != nil {
+		return engine.Input{}, err
+	}
+	reviews, err := e.pendingRows(ctx)
 	r := e.request
 	return engine.Input{
 		Now: e.service.viewTime(), Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden,
-		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Entries: entered,
+		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Entries: entered, Reviews: reviews,
 	}, err
 }
 

@@ -91,8 +91,8 @@ type NoticeFilter struct {
 	IDs     []int64
 	Feature string
 	Unseen  bool
-	// Snoozed takes in the snoozed ones too.
-	Snoozed bool
+	// Snoozed takes in the snoozed ones too, and OnlySnoozed then leaves out the others.
+	Snoozed, OnlySnoozed bool
 	// OfReviews keeps those that tell of a review.
 	OfReviews bool
 	// Unprinted keeps those that no `graft tick` has printed.
@@ -122,6 +122,7 @@ func (s *Notices) where(f NoticeFilter, now time.Time) (string, []any) {
 	and(f.IDs != nil, "id IN (SELECT value FROM json_each(?))", sqlite.JSON(f.IDs))
 	and(f.Feature != "", "feature_id = ?", f.Feature)
 	and(f.Unseen, "seen = 0")
+	and(f.OnlySnoozed, "snoozed_until > ?", now.Unix())
 	and(!f.Snoozed, "coalesce(snoozed_until, 0) <= ?", now.Unix())
 	and(f.OfReviews, "review_id != ''")
 	and(f.Unprinted, "printed = 0")

@@ -86,6 +86,7 @@ func Call(ctx context.Context, s service.Agent, name string, arguments []byte) (
 	}
 	answer, err := tool.run(ctx, s, checked)
 	if err == nil {
+		addLinks(ctx, s, answer, checked)
 		return answer.result(true)
 	}
 	result = Failure(s.Explain(err))

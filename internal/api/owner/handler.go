@@ -84,6 +84,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		reply.Kinds = channel.Kinds
 	case OpAddChannel, OpTestChannel, OpRemoveChannel:
 		reply.Overview, err = h.changeChannel(ctx, r)
+	case OpInbox, OpSeen, OpSnooze, OpDigest, OpWatches, OpMute, OpQuiet:
+		return h.onInbox(ctx, r)
 	case OpEnter:
 		reply.Entered, err = h.Owner.Enter(ctx, r.ID, r.Entry)
 	default:

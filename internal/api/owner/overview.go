@@ -36,6 +36,11 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	if overview.Channels, err = h.Owner.Channels(ctx); err != nil {
 		return nil, err
 	}
+	inbox, err := h.inbox(ctx, store.NoticeFilter{Unseen: true, Snoozed: true, Limit: polledNotices})
+	if err != nil {
+		return nil, err
+	}
+	overview.Inbox = *inbox
 	overview.Wait, err = h.Owner.Wait(ctx)
 	return overview, err
 }

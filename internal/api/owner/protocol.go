@@ -108,6 +108,8 @@ type Request struct {
 	Upload  string                   `json:"upload,omitempty"`
 	Reading connectors.ImportOptions `json:"reading,omitzero"`
 
+	Inbox InboxRequest `json:"inbox,omitzero"`
+
 	Page  json.RawMessage `json:"page,omitempty"`
 	Entry view.Entry      `json:"entry,omitzero"`
 }
@@ -137,6 +139,8 @@ type Reply struct {
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
 	Kinds     []channel.Kind            `json:"kinds,omitempty"`
 	Imported  *connectors.ImportReport  `json:"imported,omitempty"`
+	Inbox     *Inbox                    `json:"inbox,omitempty"`
+	Watches   *Watches                  `json:"watches,omitempty"`
 	File      *page.File                `json:"file,omitempty"`
 	Page      *page.Reply               `json:"page,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.
@@ -150,6 +154,8 @@ type Overview struct {
 	Open []review.Listed `json:"open"`
 	// Stamp changes whenever any review does, so that a pane knows when to read a receipt or the history again.
 	Stamp string `json:"stamp"`
+	// Inbox has the newest unseen notices, the snoozed ones too.
+	Inbox Inbox `json:"inbox"`
 	// Features are in the owner's order, hidden and archived ones too.
 	Features []Feature `json:"features"`
 	// Channels are the owner's, with how each is doing.

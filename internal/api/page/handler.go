@@ -40,6 +40,11 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 	if reply.Placed, reply.Unused, err = h.place(ctx, request.Locations); err != nil {
 		return reply, err
 	}
+	if len(request.Locations) > 0 {
+		if reply.Pending, err = h.page.Pending(ctx); err != nil {
+			return reply, err
+		}
+	}
 	if reply.Proposals, err = h.follow(ctx, request.Follow); err != nil {
 		return reply, err
 	}
@@ -51,6 +56,10 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 		reply.File, err = h.export(ctx, *request.CSV)
 	case request.Report != nil:
 		reply.File, err = h.report(ctx, *request.Report)
+	case request.Seen != nil:
+		err = h.page.MarkSeen(ctx, request.Seen)
+	case request.Enter != nil:
+		err = h.page.KeepSeenRows(ctx, request.Enter.Feature, request.Enter.Entry)
 	case request.Select != nil:
 		reply.Marks, err = h.selectAll(ctx, *request.Select)
 	case request.Propose != nil:
@@ -79,7 +88,7 @@ func decode(body []byte) (request Request, err error) {
 
 func (r Request) check() error {
 	commands := 0
-	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Report != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
+	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Report != nil, r.Seen != nil, r.Enter != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
 		if asked {
 			commands++
 		}
@@ -88,7 +97,8 @@ func (r Request) check() error {
 		atMost(MaxViews, len(r.Views), "looks"),
 		atMost(MaxLocations, len(r.Locations), "spots"),
 		atMost(MaxFollowed, len(r.Follow), "reviews to follow"),
-		atMost(1, commands, "of choices, csv, report, select, propose and renew"),
+		atMost(mostNews, len(r.Seen), "notices to mark"),
+		atMost(1, commands, "of choices, csv, report, seen, enter, select, propose and renew"),
 	)
 }
 

@@ -1,5 +1,5 @@
 // Package page is the protocol between a renderer and the service, whatever carries it.
-// Through it a page can read views and propose changes, and nothing more.
+// Through it a page can read views, mark what was seen and propose changes, and nothing more.
 package page
 
 import (
@@ -7,6 +7,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/view"
+	"graft/internal/service"
 	"graft/review"
 )
 
@@ -46,6 +47,9 @@ type Request struct {
 	Select *SelectRequest `json:"select,omitempty"`
 	// Renew proposes a review's unmade changes again, with fresh values.
 	Renew string `json:"renew,omitempty"`
+	// Seen marks notices as seen, and Enter keeps a widget's seen rows.
+	Seen  []int64       `json:"seen,omitempty"`
+	Enter *EnterRequest `json:"enter,omitempty"`
 	// Follow asks for the states of reviews that a page proposed.
 	Follow []string `json:"follow,omitempty"`
 }
@@ -61,6 +65,8 @@ type Reply struct {
 	Placed [][]Entry `json:"placed,omitempty"`
 	// Unused, in answer to Locations, says that the app's pages have no feature at all.
 	Unused bool `json:"unused,omitempty"`
+	// Pending, in answer to Locations, has the reviews that wait to change the app.
+	Pending []service.Pending `json:"pending,omitempty"`
 	// Results runs beside Views.
 	Results []ViewResult `json:"sights,omitempty"`
 
@@ -83,6 +89,9 @@ type Location struct {
 type Entry struct {
 	Feature string `json:"feature"`
 	Title   string `json:"title"`
+	// Unseen counts its notices that are neither seen nor snoozed, and News has the newest of them.
+	Unseen int      `json:"unseen,omitempty"`
+	News   []Notice `json:"news,omitempty"`
 }
 
 // ViewRequest is one feature as one viewer sees it.
@@ -133,6 +142,12 @@ type ReportRequest struct {
 	Format string `json:"format"`
 	// Language is the tag of the page's own.
 	Language string `json:"language,omitempty"`
+}
+
+// EnterRequest keeps which rows of a feature's widget are marked as seen.
+type EnterRequest struct {
+	Feature string     `json:"feature"`
+	Entry   view.Entry `json:"entry"`
 }
 
 // SelectRequest asks which rows of a widget "select all" takes.

@@ -97,6 +97,9 @@ func (h handler) place(ctx context.Context, locations []Location) (placed [][]En
 		}
 		placed = append(placed, xslices.Map(found, func(f *service.Feature) Entry { return Entry{Feature: f.ID, Title: f.Title} }))
 	}
+	if err := h.addNews(ctx, locations, placed); err != nil {
+		return nil, false, err
+	}
 	all, err := h.page.Features(ctx)
 	return placed, len(all) == 0, err
 }

@@ -6,10 +6,12 @@ import { Controls } from "../feature/controls";
 import { Notices } from "../feature/notices";
 import { useChoices } from "../feature/use-choices";
 import type { Board } from "../generated/connectors";
+import type { Pending } from "../generated/service";
 import type { View } from "../generated/view";
 import { type Client, type Live, LiveFeature, ReportTools, type Subject } from "../session";
 import { CardParts, ColumnFigures } from "./card-parts";
 import { type Contents, LiveBoard } from "./live-board";
+import { PendingMarks } from "./pending-marks";
 import { DropNotice, Failures, isOn, Switches } from "./switches";
 import { isOnBoard } from "./widgets";
 
@@ -18,10 +20,12 @@ interface Props {
   /** The slot above the board. */
   host: Element;
   subjects: Subject[];
+  pending: Pending[];
+  pane?: string;
 }
 
 /** Every feature of one of the app's own boards. */
-export function BoardFeatures({ slots, host, subjects }: Props) {
+export function BoardFeatures({ slots, host, subjects, pending, pane }: Props) {
   const [board] = useState(() => new LiveBoard(slots, host.parentElement ?? host));
   const [contents, setContents] = useState(board.contents);
   const [tray, setTray] = useState<HTMLDivElement | null>(null);
@@ -61,6 +65,7 @@ export function BoardFeatures({ slots, host, subjects }: Props) {
           )}
         </LiveFeature>
       ))}
+      <PendingMarks board={board} cards={cards} pageKey={slots.key} pending={pending} pane={pane} />
       <div class="graft graft-tray" ref={setTray} />
     </div>
   );

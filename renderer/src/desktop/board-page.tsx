@@ -26,6 +26,8 @@ const boardOps: Op[] = [
   "archive",
   "export",
   "import",
+  "watches",
+  "mute",
 ];
 
 /** Graft's own board. The binary supplies it, and it runs in a sandbox, with none of Hermes' authority. */

@@ -62,7 +62,7 @@ function Content({ overview }: { overview: Overview }) {
     if (section === "board") {
       profile.set({ board: { feature: id } });
       host.navigate(BOARD_PATH);
-    } else if (id && section !== "features") profile.set({ reading: id });
+    } else if (id && (section === "reviews" || section === "history")) profile.set({ reading: id });
     else show({ section, id });
   };
   const { client } = profile.backend;
@@ -70,12 +70,14 @@ function Content({ overview }: { overview: Overview }) {
   // The profile has already taken an overview that came with the reply.
   const act = acting(client, report, (reply) => reply?.overview ?? profile.refresh());
   const owner: Owner = { client, overview, go, report, act, Revise: RequestBox };
-  const tab = shown.section === "reviews" || shown.section === "history" ? shown.section : "features";
+  const counted = (title: string, count: number) => (count > 0 ? `${title} · ${count.toLocaleString(locale)}` : title);
   const tabs: Array<{ id: Screen; label: string }> = [
     { id: "features", label: t("Features") },
-    { id: "reviews", label: waiting > 0 ? `${t("Reviews")} · ${waiting.toLocaleString(locale)}` : t("Reviews") },
+    { id: "inbox", label: counted(t("Inbox"), overview.inbox.unseen) },
+    { id: "reviews", label: counted(t("Reviews"), waiting) },
     { id: "history", label: t("History") },
   ];
+  const tab = tabs.find(({ id }) => id === shown.section)?.id ?? "features";
   const links: Section[] = overview.connection.connected
     ? ["templates", "board", "done", "channels"]
     : ["templates", "board"];
@@ -105,7 +107,7 @@ function Content({ overview }: { overview: Overview }) {
         )}
         <Themed locale={locale} zone={zone}>
           {shown.section !== "channels" && <ChannelAlert />}
-          {/* The inbox holds nothing typed, and each review that it lists would cost a process to follow. */}
+          {/* The list of reviews holds nothing typed, and each review that it lists would cost a process to follow. */}
           {!(reading && tab === "reviews") && <Shown id={shown.id} listOnly />}
         </Themed>
       </div>

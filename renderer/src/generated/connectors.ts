@@ -75,6 +75,7 @@ export type Menu = {
 
 export type Board = {
   place: string;
+  key: string;
   list: string;
   card: string;
   card_id: string;

@@ -8,7 +8,33 @@ import type * as service from "./service";
 import type * as store from "./store";
 import type * as view from "./view";
 
-export type Op = "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "import_history" | "done_columns" | "choose_done";
+export type InboxRequest = {
+  show?: string;
+  limit?: number;
+  notices?: Array<number>;
+  up_to?: number;
+  until?: string;
+  watch?: string;
+  quiet?: store.QuietHours;
+};
+
+export type Inbox = {
+  notices: Array<Notice>;
+  more?: boolean;
+  unseen: number;
+  quiet_until?: string;
+};
+
+export type Notice = store.Notice & {
+  feature_link?: string;
+};
+
+export type Watches = {
+  all: Array<service.WatchSummary>;
+  quiet: store.QuietHours;
+};
+
+export type Op = "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "import_history" | "done_columns" | "choose_done";
 
 export type Request = {
   op: Op;
@@ -30,6 +56,7 @@ export type Request = {
   channel?: service.NewChannel;
   upload?: string;
   reading?: connectors.ImportOptions;
+  inbox?: InboxRequest;
   page?: unknown;
   entry?: view.Entry;
 };
@@ -50,6 +77,8 @@ export type Reply = {
   boards?: Array<connectors.ProjectBoard>;
   kinds?: Array<channel.Kind>;
   imported?: connectors.ImportReport;
+  inbox?: Inbox;
+  watches?: Watches;
   file?: page.File;
   page?: page.Reply;
   entered?: unknown;
@@ -59,6 +88,7 @@ export type Overview = {
   connection: service.Status;
   open: Array<review.Listed>;
   stamp: string;
+  inbox: Inbox;
   features: Array<Feature>;
   channels: Array<store.Channel>;
   wait: number;

@@ -2,6 +2,7 @@
 import type * as blueprint from "./blueprint";
 import type * as connectors from "./connectors";
 import type * as review from "./review";
+import type * as service from "./service";
 import type * as view from "./view";
 
 export type Boot = {
@@ -15,6 +16,14 @@ export type Boot = {
   credential?: string;
 };
 
+export type Notice = {
+  id: number;
+  at: string;
+  title: string;
+  text: string;
+  url?: string;
+};
+
 export type Request = {
   language?: string;
   spots?: Array<Location>;
@@ -26,6 +35,8 @@ export type Request = {
   propose?: ProposeRequest;
   select?: SelectRequest;
   renew?: string;
+  seen?: Array<number>;
+  enter?: EnterRequest;
   follow?: Array<string>;
 };
 
@@ -35,6 +46,7 @@ export type Reply = {
   messages?: Record<string, unknown>;
   placed?: Array<Array<Entry>>;
   unused?: boolean;
+  pending?: Array<service.Pending>;
   sights?: Array<ViewResult>;
   choices?: Array<blueprint.Choice>;
   file?: File;
@@ -52,6 +64,8 @@ export type Location = {
 export type Entry = {
   feature: string;
   title: string;
+  unseen?: number;
+  news?: Array<Notice>;
 };
 
 export type ViewRequest = {
@@ -88,6 +102,11 @@ export type ReportRequest = {
   look: ViewRequest;
   format: string;
   language?: string;
+};
+
+export type EnterRequest = {
+  feature: string;
+  entry: view.Entry;
 };
 
 export type SelectRequest = {

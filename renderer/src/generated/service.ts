@@ -1,6 +1,9 @@
 // Code generated from internal/service by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 import type * as channel from "./channel";
+import type * as review from "./review";
+import type * as store from "./store";
+import type * as view from "./view";
 
 export type NewChannel = {
   name?: string;
@@ -23,6 +26,17 @@ export type Template = {
   app: string;
 };
 
+export type Pending = {
+  id: string;
+  proposer: review.Proposer;
+  changes: Array<PendingChange>;
+};
+
+export type PendingChange = {
+  label: string;
+  page?: view.Page;
+};
+
 export type Status = {
   app: string;
   connected: boolean;
@@ -35,4 +49,13 @@ export type Status = {
   as_of?: string;
   trouble?: string;
   warning?: blueprint.Message;
+};
+
+export type WatchSummary = store.WatchID & {
+  title: string;
+  kind: string;
+  schedule?: string;
+  next?: Array<string>;
+  muted?: boolean;
+  failing_since?: string;
 };

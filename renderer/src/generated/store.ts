@@ -1,5 +1,6 @@
 // Code generated from internal/store by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
+import type * as view from "./view";
 
 export type Channel = {
   name: string;
@@ -28,6 +29,36 @@ export type Feature = {
   archived?: boolean;
   updated: string;
   template?: string;
+};
+
+export type WatchID = {
+  feature_id: string;
+  watch: string;
+};
+
+export type QuietHours = {
+  from: string;
+  to: string;
+};
+
+export type NoticeKind = "row" | "more" | "digest" | "review" | "failure";
+
+export type Notice = {
+  id: number;
+  kind: NoticeKind;
+  at: string;
+  due?: string;
+  app: string;
+  feature_id?: string;
+  feature_title?: string;
+  watch?: string;
+  title: string;
+  text: string;
+  url?: string;
+  page?: view.Page;
+  review_id?: string;
+  seen: boolean;
+  snoozed_until?: string;
 };
 
 export type Revision = {

@@ -54,9 +54,9 @@ export class Host {
     );
   }
 
-  private receive({ placed, unused }: Reply): void {
+  private receive({ placed, unused, pending }: Reply): void {
     this.openBookmark(placed ?? []);
-    const latest = { placed, unused, hash: location.hash };
+    const latest = { placed, unused, pending, hash: location.hash };
     if (JSON.stringify(latest) === JSON.stringify(this.placed)) return;
     this.placed = latest;
     this.draw();
@@ -77,11 +77,12 @@ export class Host {
 
   private readonly draw = (): void => {
     if (!this.placed) return;
-    const { placed = [], unused = false, hash } = this.placed;
+    const { placed = [], unused = false, pending = [], hash } = this.placed;
     const settled = hash === location.hash;
     try {
       const covered = this.places.some((place, i) => place.opened(placed[i] ?? []));
-      for (const [i, place] of this.places.entries()) place.draw(placed[i] ?? [], { covered, unused, settled });
+      for (const [i, place] of this.places.entries())
+        place.draw(placed[i] ?? [], { covered, unused, pending, settled });
     } catch (fault) {
       this.withdraw(fault);
     }

@@ -1,8 +1,13 @@
 import type { Menu } from "../generated/connectors";
+import { currentLanguage } from "../i18n";
 
 export interface Item {
   href: string;
   title: string;
+  /** How many things are new there. */
+  count?: number;
+  /** It leads out of the app, into a tab of its own. */
+  apart?: boolean;
 }
 
 /** Graft's items in one of the app's menus. They are plain links in the app's own markup, so its styles apply. */
@@ -30,12 +35,15 @@ export class MenuItems {
     this.native?.classList.toggle(this.menu.active, current === undefined);
   }
 
-  private update({ href, title }: Item, current: boolean): HTMLLIElement {
+  private update({ href, title, count, apart }: Item, current: boolean): HTMLLIElement {
     const element = this.items.get(href) ?? this.create(href);
     const name = element.querySelector("bdi");
     if (name && name.textContent !== title) name.textContent = name.title = title;
     element.classList.toggle(this.menu.active, current);
-    (element.firstElementChild as HTMLAnchorElement).ariaCurrent = current ? "page" : null;
+    const link = element.firstElementChild as HTMLAnchorElement;
+    link.ariaCurrent = current ? "page" : null;
+    if (apart) Object.assign(link, { target: "_blank", rel: "noopener" });
+    showCount(link, count);
     return element;
   }
 
@@ -50,4 +58,12 @@ export class MenuItems {
     this.items.set(href, element);
     return element;
   }
+}
+
+function showCount(link: HTMLElement, count: number | undefined): void {
+  link.querySelector("[data-graft-count]")?.remove();
+  if (!count) return;
+  const badge = link.appendChild(document.createElement("span"));
+  badge.dataset.graftCount = "";
+  badge.textContent = count.toLocaleString(currentLanguage());
 }

@@ -3,13 +3,16 @@ import "./host.css";
 import { type ComponentChildren, render } from "preact";
 import { BoardFeatures } from "../cards";
 import type { Boot, Entry } from "../generated/page";
+import type { Pending } from "../generated/service";
 import { t } from "../i18n";
 import { type Client, LiveFeature, Notice, type Subject } from "../session";
 import { withoutChoices } from "../session/address";
 import { HASH } from "./bookmark";
-import { MenuItems } from "./menu";
+import { type Item, MenuItems } from "./menu";
+import { News } from "./news";
 import type { Found } from "./page";
 import { coverStyles } from "./page-styles";
+import { PendingReviews, pendingOn } from "./pending";
 import { addPageStyles, createShadow } from "./shadow";
 
 interface Surroundings {
@@ -17,6 +20,8 @@ interface Surroundings {
   covered: boolean;
   /** The app's pages have no feature yet. */
   unused: boolean;
+  /** The reviews that wait to change the app. */
+  pending: Pending[];
   /** Graft has answered since the address last changed. */
   settled: boolean;
 }
@@ -45,7 +50,7 @@ export class Place {
 
   draw(entries: Entry[], around: Surroundings): void {
     if (this.menu) this.drawMenu(this.menu, entries, around);
-    else this.show(!around.covered && entries.length > 0 && this.panels(entries));
+    else this.show(!around.covered && this.panels(entries, around.pending));
   }
 
   remove(): void {
@@ -54,25 +59,50 @@ export class Place {
     this.show(false);
   }
 
-  private drawMenu(menu: MenuItems, entries: Entry[], { unused, settled }: Surroundings): void {
+  private drawMenu(menu: MenuItems, entries: Entry[], { unused, pending, settled }: Surroundings): void {
     const open = this.opened(entries);
-    const items = entries.map((entry) => ({ href: hrefOf(entry), title: entry.title }));
+    const items: Item[] = entries.map((entry) => ({ href: hrefOf(entry), title: entry.title, count: entry.unseen }));
     const { pane, slots } = this.boot;
-    if (unused && pane && this.found.slot === slots.places[0]) items.push({ href: pane, title: t("Add a feature…") });
+    if (pane && this.found.slot === slots.places[0]) {
+      if (unused) items.push({ href: pane, title: t("Add a feature…") });
+      if (pending.length > 0)
+        items.push({ href: `${pane}#review`, title: t("Reviews"), count: pending.length, apart: true });
+    }
     menu.show(items, open && hrefOf(open));
     this.cover(open);
-    this.show(open ? <LiveFeature {...this.subject(open)} /> : settled && location.hash.startsWith(HASH) && <Gone />);
+    this.show(open ? this.feature(open) : settled && location.hash.startsWith(HASH) && <Gone />);
   }
 
-  private panels(entries: Entry[]): ComponentChildren {
-    const { board } = this.boot.slots;
-    const subjects = entries.map((entry) => this.subject(entry));
+  private feature(entry: Entry): ComponentChildren {
+    return (
+      <div key={entry.feature}>
+        <News client={this.client} entry={entry} />
+        <LiveFeature {...this.subject(entry)} />
+      </div>
+    );
+  }
+
+  /** A page tells of the reviews that would change its innermost record, and a board also marks their cards. */
+  private panels(entries: Entry[], pending: Pending[]): ComponentChildren {
+    const { slots, pane } = this.boot;
+    const { slot, page } = this.found;
+    const board = slots.board?.place === slot.place ? slots.board : undefined;
+    const here = pendingOn(pending, slot.keys?.at(-1), page);
+    const onBoard = board && entries.length + pending.length > 0;
+    if (entries.length + here.length === 0 && !onBoard) return undefined;
     return (
       <div class="graft-panels">
-        {board?.place === this.found.slot.place ? (
-          <BoardFeatures slots={board} host={this.host} subjects={subjects} />
+        <PendingReviews reviews={here} pane={pane} />
+        {board ? (
+          <BoardFeatures
+            slots={board}
+            host={this.host}
+            subjects={entries.map((entry) => this.subject(entry))}
+            pending={pending}
+            pane={pane}
+          />
         ) : (
-          subjects.map((subject) => <LiveFeature key={subject.feature} {...subject} />)
+          entries.map((entry) => this.feature(entry))
         )}
       </div>
     );

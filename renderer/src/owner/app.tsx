@@ -8,7 +8,8 @@ import { Outbox } from "./board/outbox";
 import { ChannelAlert } from "./channels/channels";
 import type { OwnerClient } from "./client";
 import { acting, type Owner, OwnerContext, useLanguage } from "./context";
-import { Header } from "./header";
+import { Header, SettingsTabs } from "./header";
+import { Announcer, Notifications } from "./inbox/notifications";
 import { Empty, ErrorNotice } from "./notices";
 import { stopSecondClick } from "./repeats";
 import type { Route, Section } from "./route";
@@ -25,7 +26,7 @@ interface Props {
   /** Overrides the app user's language. */
   locale?: string;
   paneLink?: string;
-  /** Told how many reviews await the owner, and in which language the page is. */
+  /** Told how many reviews and notices await the owner, and in which language the page is. */
   onStatus?(waiting: number, locale: string): void;
 }
 
@@ -39,7 +40,7 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
   const [first, setFirst] = useState<Route | undefined>(undefined);
   if (overview && !first) setFirst({ section: firstSection(overview, sections) });
 
-  const waiting = overview?.open.length ?? 0;
+  const waiting = overview ? waitingIn(overview) : 0;
   useEffect(() => onStatus?.(waiting, language ?? "en"), [waiting, language]);
 
   useEffect(() => report(undefined), [route?.section, route?.id]);
@@ -53,7 +54,7 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
     );
   }
 
-  const owner: Owner = { client, overview, go: onRoute, act: acting(client, report, refresh), report };
+  const owner: Owner = { client, overview, go: onRoute, act: acting(client, report, refresh), report, Notifications };
   const Screen = shown.section === "board" ? undefined : screens[shown.section];
   return (
     <Themed locale={language} zone={zone}>
@@ -66,7 +67,9 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
             </div>
           )}
           {shown.section !== "channels" && <ChannelAlert />}
+          {sections.includes("inbox") && <Announcer />}
           <main class="owner-main">
+            <SettingsTabs sections={sections} current={shown.section} />
             {Screen ? <Screen id={shown.id} /> : <Board id={shown.id} outbox={outbox} paneLink={paneLink} />}
           </main>
           <div class="owner-notices">
@@ -79,10 +82,17 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
   );
 }
 
-/** Reviews that wait come first. Someone with no feature yet is led to the templates. */
-function firstSection({ open, features }: Overview, sections: Section[]): Section {
+/** A review that has a notice counts once. */
+function waitingIn({ open, inbox }: Overview): number {
+  const isNoticed = (id: string) => inbox.notices.some((notice) => notice.review_id === id && !notice.snoozed_until);
+  return inbox.unseen + open.filter(({ id }) => !isNoticed(id)).length;
+}
+
+/** Reviews that wait come first, and then notices. Someone with no feature yet is led to the templates. */
+function firstSection({ open, features, inbox }: Overview, sections: Section[]): Section {
   const wanted: Section[] = ["reviews", "board"];
   if (open.length === 0 && features.length === 0) wanted.unshift("templates");
+  if (open.length === 0 && inbox.unseen > 0) wanted.unshift("inbox");
   return wanted.find((section) => sections.includes(section)) ?? sections[0] ?? "board";
 }
 

@@ -21,6 +21,8 @@ export interface Owner {
   report(error: Error | undefined): void;
   /** Asks the agent to revise a feature, in a pane that has a chat beside it. */
   Revise?: FunctionComponent<ReviseProps>;
+  /** Turns notifications on and off, in a pane that has a browser's. */
+  Notifications?: FunctionComponent;
 }
 
 /** Makes an Owner's act. */

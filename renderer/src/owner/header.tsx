@@ -4,6 +4,7 @@ import { useOwner } from "./context";
 import type { Section } from "./route";
 
 export const sectionTitles: Record<Section, () => string> = {
+  inbox: () => t("Inbox"),
   reviews: () => t("Reviews"),
   history: () => t("History"),
   board: () => t("Board"),
@@ -13,8 +14,22 @@ export const sectionTitles: Record<Section, () => string> = {
   channels: () => t("Channels"),
 };
 
-export function Header({ sections, current }: { sections: Section[]; current: Section }) {
-  const { overview, go } = useOwner();
+/** These have a tab each. The others, which are seldom needed, share one. */
+const everyday: Section[] = ["inbox", "reviews", "history", "board", "features", "templates"];
+
+interface Props {
+  sections: Section[];
+  current: Section;
+}
+
+function settingsAmong(sections: Section[]): Section[] {
+  return sections.filter((section) => !everyday.includes(section));
+}
+
+export function Header({ sections, current }: Props) {
+  const { overview } = useOwner();
+  const settings = settingsAmong(sections);
+  const counts: Partial<Record<Section, number>> = { inbox: overview.inbox.unseen, reviews: overview.open.length };
   return (
     <header class="owner-header">
       <h1>
@@ -24,24 +39,55 @@ export function Header({ sections, current }: { sections: Section[]; current: Se
         Graft
       </h1>
       <nav aria-label={t("Sections")}>
-        {sections.map((section) => (
-          <button
-            key={section}
-            type="button"
-            aria-current={section === current ? "page" : undefined}
-            onClick={() => go({ section })}
-          >
-            {sectionTitles[section]()}
-            {section === "reviews" && (
-              <span class="owner-count" data-any={overview.open.length > 0} aria-live="polite">
-                {overview.open.length}
-              </span>
-            )}
-          </button>
-        ))}
+        {everyday
+          .filter((section) => sections.includes(section))
+          .map((section) => (
+            <Tab key={section} section={section} isCurrent={section === current} count={counts[section]} />
+          ))}
+        {settings[0] && <Tab section={settings[0]} isCurrent={settings.includes(current)} title={t("Settings")} />}
       </nav>
       <Connection />
     </header>
+  );
+}
+
+/** Leads from one of the settings to the others. */
+export function SettingsTabs({ sections, current }: Props) {
+  const settings = settingsAmong(sections);
+  if (!settings.includes(current)) return null;
+  return (
+    <nav class="board-tabs owner-settings" aria-label={t("Settings")}>
+      {settings.map((section) => (
+        <Tab key={section} section={section} isCurrent={section === current} />
+      ))}
+    </nav>
+  );
+}
+
+/** A count keeps its width up to this. */
+const MOST_COUNTED = 99;
+
+function Tab({
+  section,
+  isCurrent,
+  count,
+  title,
+}: {
+  section: Section;
+  isCurrent: boolean;
+  count?: number;
+  title?: string;
+}) {
+  const { go } = useOwner();
+  return (
+    <button type="button" aria-current={isCurrent ? "page" : undefined} onClick={() => go({ section })}>
+      {title ?? sectionTitles[section]()}
+      {count !== undefined && (
+        <span class="owner-count" data-section={section} data-any={count > 0} aria-live="polite">
+          {count > MOST_COUNTED ? `${MOST_COUNTED}+` : count}
+        </span>
+      )}
+    </button>
   );
 }
 

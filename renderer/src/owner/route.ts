@@ -1,8 +1,8 @@
 import { withoutChoices } from "../session/address";
 
-export type Section = "reviews" | "history" | "board" | "features" | "templates" | "done" | "channels";
+export type Section = "inbox" | "reviews" | "history" | "board" | "features" | "templates" | "done" | "channels";
 
-/** Where the owner is: a section, and the review or feature open in it. */
+/** Where the owner is: a section, and the notice, review or feature open in it. */
 export interface Route {
   section: Section;
   id?: string;
@@ -16,6 +16,7 @@ export interface ScreenProps {
 
 /** The name under which each section keeps its open review or feature in an address. */
 const keys: Record<Section, string> = {
+  inbox: "inbox",
   reviews: "review",
   history: "history",
   board: "board",

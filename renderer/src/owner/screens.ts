@@ -3,13 +3,15 @@ import { Channels } from "./channels/channels";
 import { DoneColumns } from "./done/done-columns";
 import { Features } from "./features/features";
 import { Templates } from "./features/templates";
+import { Inbox } from "./inbox/inbox";
 import { History } from "./reviews/history";
-import { Inbox } from "./reviews/inbox";
+import { OpenReviews } from "./reviews/open-reviews";
 import type { ScreenProps, Section } from "./route";
 
 /** What both panes show. Hermes' pane runs these on React (see desktop/react.ts), so they use only what both have. */
 export const screens: Record<Exclude<Section, "board">, FunctionComponent<ScreenProps>> = {
-  reviews: Inbox,
+  inbox: Inbox,
+  reviews: OpenReviews,
   history: History,
   features: Features,
   templates: Templates,

@@ -1,7 +1,7 @@
 import "./session.css";
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useErrorBoundary } from "preact/hooks";
+import { useContext, useEffect, useErrorBoundary } from "preact/hooks";
 import { EditingProvider } from "../editing";
 import { messageOf } from "../errors";
 import { Feature, Themed } from "../feature";
@@ -9,6 +9,7 @@ import { useOutage } from "../feature/notices";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Button } from "../parts/button";
+import { EnterContext } from "../widgets/input/entering";
 import { ReportTools } from "./report-tools";
 import { type Live, type Subject, useLive } from "./use-live";
 
@@ -29,6 +30,7 @@ export function LiveFeature(props: Props) {
 function Following({ title, heading, children, identity, ...subject }: Props & { identity: string }) {
   const live = useLive(subject);
   const { view, error, viewer } = live;
+  const entries = useContext(EnterContext) ?? live.seen;
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
   useEffect(() => {
     if (fault) retry();
@@ -44,17 +46,19 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       widgets={view.widgets}
     >
       {error && <Refusal reason={error} />}
-      {children?.({ ...live, view }) ?? (
-        <Feature
-          view={view}
-          viewer={viewer}
-          onViewer={live.setViewer}
-          onDownload={live.download}
-          allRows={live.allRows}
-          heading={heading}
-          headerExtras={<ReportTools client={subject.client} request={live.request} />}
-        />
-      )}
+      <EnterContext.Provider value={entries}>
+        {children?.({ ...live, view }) ?? (
+          <Feature
+            view={view}
+            viewer={viewer}
+            onViewer={live.setViewer}
+            onDownload={live.download}
+            allRows={live.allRows}
+            heading={heading}
+            headerExtras={<ReportTools client={subject.client} request={live.request} />}
+          />
+        )}
+      </EnterContext.Provider>
     </EditingProvider>
   );
 }

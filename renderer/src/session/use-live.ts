@@ -3,13 +3,15 @@ import type { Backend } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { ViewRequest } from "../generated/page";
-import type { Page, View, Viewer } from "../generated/view";
+import type { Entry, Page, View, Viewer } from "../generated/view";
+import { t } from "../i18n";
 import { Address, type Part } from "./address";
 import { backendFor } from "./backend";
 import { choicesKey, loadChoices, saveChoices } from "./choices";
 import type { Client } from "./client";
 import { allRowsOf, downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
+import { SeenStore } from "./seen-rows";
 
 /** One feature in one place. Only its cards and those hidden may change while it is mounted. */
 export interface Subject {
@@ -32,7 +34,7 @@ export interface Subject {
 
 export interface Live {
   view?: View;
-  /** Why there is no view, or why a download failed. */
+  /** Why there is no view, or why a download or a mark failed. */
   error?: string;
   viewer: Viewer;
   setViewer(viewer: Viewer): void;
@@ -41,6 +43,7 @@ export interface Live {
   download(widget: string): void;
   allRows: AllRows;
   backend: Backend;
+  seen: SeenStore;
 }
 
 /** Follows a feature's view. The viewer's choices are remembered in the browser, and those in the address win. */
@@ -75,12 +78,23 @@ export function useLive(subject: Subject): Live {
     return () => removeEventListener("hashchange", navigate);
   }, []);
 
+  const [seen] = useState(() => {
+    const save = async (entry: Entry) => {
+      setRefusal(undefined);
+      await client.call({ enter: { feature, entry } });
+      client.follower.change(followed, {}); // a view that was asked for before this would bring the row back
+    };
+    return new SeenStore(save, (failure) => setRefusal(t("Not saved: {reason}", { reason: messageOf(failure) })));
+  });
+  useLayoutEffect(() => seen.catchUp(), [shown.view?.widgets]);
+
   const { view, trouble } = shown;
   const current = () => ({ request: followed.request, revision: followed.shown.revision ?? 0 });
   return {
     view: useMemo(() => view && inPage(view, trouble, locale), [view, trouble]),
     error: view ? refusal : (shown.error ?? trouble),
     viewer,
+    seen,
     setViewer(next) {
       const before = followed.request.viewer ?? {};
       show(next);

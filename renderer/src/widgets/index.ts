@@ -25,6 +25,7 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   metrics: { Component: Metrics, frame: "bare" },
   table: { Component: Table, frame: "flush", searchable: true },
   list: { Component: List, frame: "flush", searchable: true },
+  reviews: { Component: List, frame: "flush" },
   pivot: { Component: Pivot, frame: "flush" },
   notes: { Component: Notes, drawsEmpty: true },
   checklist: { Component: Checklist, drawsEmpty: true },

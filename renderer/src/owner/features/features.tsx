@@ -1,5 +1,6 @@
 import "./features.css";
 
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Feature } from "../../generated/owner";
@@ -10,6 +11,7 @@ import { choicesKey, loadChoices } from "../../session/choices";
 import { saveFile } from "../../session/download";
 import { ReportTools } from "../../session/report-tools";
 import { useOwner } from "../context";
+import { useWatches, WatchList } from "../inbox/watches";
 import { Empty } from "../notices";
 import { Importer } from "./importer";
 import { Revisions } from "./revisions";
@@ -17,6 +19,7 @@ import { Revisions } from "./revisions";
 /** The saved features, or the revisions of one. */
 export function Features({ id }: { id?: string }) {
   const { overview, go } = useOwner();
+  const [watches, reload] = useWatches();
   const open = overview.features.find(({ feature_id }) => feature_id === id);
   if (open) return <Revisions key={id} feature={open} />;
 
@@ -33,7 +36,12 @@ export function Features({ id }: { id?: string }) {
       )}
       <ul class="feature-list">
         {current.map((feature) => (
-          <FeatureRow key={feature.feature_id} feature={feature} among={current} />
+          <FeatureRow key={feature.feature_id} feature={feature} among={current}>
+            <WatchList
+              watches={watches?.all.filter((w) => w.feature_id === feature.feature_id) ?? []}
+              onChange={reload}
+            />
+          </FeatureRow>
         ))}
       </ul>
       {archived.length > 0 && (
@@ -51,7 +59,15 @@ export function Features({ id }: { id?: string }) {
 }
 
 /** One saved feature with all that can be done to it. It can be moved among the features given. */
-function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) {
+function FeatureRow({
+  feature,
+  among,
+  children,
+}: {
+  feature: Feature;
+  among: Feature[];
+  children?: ComponentChildren;
+}) {
   const { act, go, Revise, client, overview } = useOwner();
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
@@ -98,6 +114,7 @@ function FeatureRow({ feature, among }: { feature: Feature; among: Feature[] }) 
           <span>{feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ")}</span>
           <code>{id}</code>
         </p>
+        {children}
       </div>
       <div class="feature-buttons">
         {feature.board && button(t("View"), () => go({ section: "board", id }))}

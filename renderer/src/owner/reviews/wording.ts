@@ -27,7 +27,7 @@ export function valueText({ kind, text, raw }: Value, locale: string, timeZone: 
   return new Date(String(raw)).toLocaleString(locale, { ...day, ...clock, timeZone, calendar: "gregory" });
 }
 
-export function proposerText({ proposer, undoes }: Heading): string {
+export function proposerText({ proposer, undoes }: Pick<Heading, "proposer" | "undoes">): string {
   if (undoes) return t("An undo that you asked for");
   if (proposer.kind === "agent") return t("Proposed by the agent");
   if (proposer.kind === "owner") return t("Proposed again by you");
@@ -35,7 +35,7 @@ export function proposerText({ proposer, undoes }: Heading): string {
   return t("Proposed from the feature “{title}”", { title: proposer.title ?? "" });
 }
 
-export function headline(total: number, items: Item[]): string {
+export function headline(total: number, items: Array<Pick<Item, "label">>): string {
   const [first] = items;
   if (total === 1 && first) return t(first.label);
   const alike = first && items.length === total && items.every(({ label }) => label === first.label);

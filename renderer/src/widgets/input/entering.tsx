@@ -23,7 +23,7 @@ export interface EntryStore {
   subscribe(listener: () => void): () => void;
 }
 
-/** Only Graft's own board provides it; elsewhere inputs are read-only. */
+/** Without it, inputs are read-only. */
 export const EnterContext = createContext<EntryStore | undefined>(undefined);
 
 interface Entering {

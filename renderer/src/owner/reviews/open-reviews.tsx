@@ -9,7 +9,7 @@ import { ReviewPanel } from "./review-panel";
 import "./reviews.css";
 
 /** The reviews that need the owner. One that arrives joins the end of the list and opens only when chosen. */
-export function Inbox({ id, listOnly }: ScreenProps) {
+export function OpenReviews({ id, listOnly }: ScreenProps) {
   const { overview } = useOwner();
   const reviews = useSteadyList(overview.open);
   const [onArrival] = useState(!listOnly && overview.open.length === 1 ? overview.open[0]?.id : undefined);
