@@ -28,6 +28,7 @@ func TestInChromium(t *testing.T) {
 		"lost-reply":           aLostReplyDuplicatesNoText,
 		"refused-entry":        textForAWidgetThatWasRevisedAwayIsShownUntilDiscarded,
 		"double-click":         aDoubleClickActsOnce,
+		"notifications":        aNoticeIsAnnouncedOnceAndNotInQuietHours,
 		"done-columns":         doneColumnsAreShownAndChosen,
 		"german":               german.isSpokenFromTemplateToReview,
 		"arabic":               arabic.isSpokenFromTemplateToReview,
