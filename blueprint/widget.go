@@ -21,6 +21,7 @@ type Widget struct {
 	X       string   `json:"x,omitempty"`
 	Y       []string `json:"y,omitempty"`
 	Series  string   `json:"series,omitempty"`
+	Panel   string   `json:"panel,omitempty"`
 	Stacked bool     `json:"stacked,omitempty"`
 	Target  string   `json:"target,omitempty"`
 

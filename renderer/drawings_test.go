@@ -27,6 +27,7 @@ func TestDrawings(t *testing.T) {
 		drawingsAreAccessibleInEveryLook,
 		barsAreAsLongAsTheirFigures,
 		chartsAreReadByKeyboard,
+		spreadsAndForecastsAreReadByKeyboard,
 		linesBreakWhereAValueIsMissing,
 		aPieSwitchesFoldsAndOpens,
 		cardsMoveBetweenLanes,

@@ -1,6 +1,7 @@
 package renderer_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ var sampleKeys = map[string]string{
 	"x": `"due"`, "y": `["score"]`, "start": `"started"`, "end": `"due"`, "after": `"depends_on"`,
 }
 
+// ownKeys replace those for a type that needs another kind of value.
+var ownKeys = map[string]map[string]string{"histogram": {"x": `"score"`}, "cone": {"query": `"outlook"`}}
+
 // everyType shows the tasks of a user who has none, in every type of widget that stands in the grid and takes a query.
 func everyType(t *testing.T) (plan *engine.Plan, types []string) {
 	t.Helper()
@@ -33,14 +37,15 @@ func everyType(t *testing.T) (plan *engine.Plan, types []string) {
 		types = append(types, kind.Name)
 		var keys string
 		for _, key := range kind.Keys {
-			if value, found := sampleKeys[key.Name]; found {
+			if value := cmp.Or(ownKeys[kind.Name][key.Name], sampleKeys[key.Name]); value != "" {
 				keys += fmt.Sprintf(", %q: %s", key.Name, value)
 			}
 		}
 		widgets = append(widgets, fmt.Sprintf(`{"id": %[1]q, "type": %[1]q, "title": %[1]q, "width": "third"%s}`, kind.Name, keys))
 	}
 	return enginetest.Plan(t, `"places": ["own_board"], "refs": {"kit": {"entity": "users", "id": 99, "name": "Kit Moss"}},
-		"queries": [{"id": "work", "from": "tasks", "where": "owner == refs.kit && score > 0"}],
+		"queries": [{"id": "work", "from": "tasks", "where": "owner == refs.kit && score > 0"},
+			{"id": "outlook", "from": "work", "simulate": {"finished": "due"}}],
 		"widgets": [`+strings.Join(widgets, ",")+`]`), types
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"graft/blueprint"
 	"graft/engine/query"
@@ -14,7 +15,7 @@ import (
 var (
 	xKey            = Key{Name: "x", Doc: "The field along the axis. Group the query by it.", Required: true}
 	yKey            = Key{Name: "y", Doc: "A list of number fields, each a series.", Required: true}
-	seriesKey       = Key{Name: "series", Doc: "A field whose values each get a series of the one y. Group the query by it too."}
+	seriesKey       = Key{Name: "series", Doc: "A field whose values each get a series of the one y. Group the query by it too. A leading - reverses their order, which in a stack runs from the bottom."}
 	stackedKey      = Key{Name: "stacked", Doc: "true piles the series up."}
 	targetKey       = Key{Name: "target", Doc: `A field or expression drawn as a line to compare with, such as "8" or "controls.limit".`}
 	figureFormatKey = Key{Name: "format", Doc: "How to write the figures."}
@@ -37,6 +38,9 @@ type ChartBody struct {
 	Series []Series `json:"series"`
 	// SeriesField describes the values that name the series, if a field does.
 	SeriesField *view.Field `json:"series_field,omitempty"`
+	// Panels, if there are any, are drawn apart, each with its own series. PanelField describes their values.
+	Panels     []Panel     `json:"panels,omitempty"`
+	PanelField *view.Field `json:"panel_field,omitempty"`
 	// RangeField describes the ends of the points, in a histogram.
 	RangeField *view.Field `json:"range_field,omitempty"`
 	// Unknown has the stretches of the axis for which there is no history.
@@ -84,6 +88,8 @@ type Series struct {
 	// Colour is a place in the palette. Tone, if any, replaces it.
 	Colour int       `json:"colour"`
 	Tone   view.Tone `json:"tone,omitempty"`
+	// Panel is its place among the chart's panels.
+	Panel int `json:"panel,omitempty"`
 	// Cells runs beside the chart's points.
 	Cells []Cell `json:"cells"`
 }
@@ -112,6 +118,8 @@ type chart struct {
 	query         *query.Query
 	sheet         *Sheet
 	x, by, target *Field
+	panel         *Field
+	reversed      bool // the series run downward
 	ys            []*Field
 	forecasts     map[string]string // the field that each forecast continues
 	grouped       bool
@@ -122,7 +130,8 @@ type chart struct {
 func (b *Builder) chart(drawing drawing) *chart {
 	ch := &chart{drawing: drawing, spec: b.Spec, query: b.Query, forecasts: map[string]string{}, grouped: len(b.Query.Keys()) > 0}
 	ch.x = b.Field("x", b.Spec.X, singleKinds...)
-	ch.by = b.Field("series", b.Spec.Series, singleKinds...)
+	ch.splitBy(b)
+	ch.panel = b.Field("panel", b.Spec.Panel, singleKinds...)
 	ch.ys = b.chartFigures()
 	ch.target = b.amount("target", b.Spec.Target)
 	switch {
@@ -130,13 +139,26 @@ func (b *Builder) chart(drawing drawing) *chart {
 		b.Problem("series", "series splits one figure, and y lists several", "keep one y, or leave series out")
 	case b.Spec.Series == b.Spec.X:
 		b.Problem("series", "x and series are the same field", "leave series out")
+	case b.Spec.Panel != "" && (b.Spec.Panel == b.Spec.X || ch.by != nil && b.Spec.Panel == ch.by.Name):
+		b.Problem("panel", "panel is the same field as x or series", "leave panel out")
+	case b.Spec.Panel != "" && b.Spec.Target != "":
+		b.Problem("target", "a chart with panels takes no target", "compute it as a field, and add that to y")
 	}
 	if ch.target != nil && len(ch.ys) > 0 {
 		ch.target.Format = ch.ys[0].Format
 	}
 	ch.readLineage(b.lineage())
-	ch.sheet = b.Figures(slices.Concat([]*Field{ch.x, ch.by}, ch.ys, []*Field{ch.target})...)
+	ch.sheet = b.Figures(slices.Concat([]*Field{ch.x, ch.panel, ch.by}, ch.ys, []*Field{ch.target})...)
 	return ch
+}
+
+// splitBy compiles the key series. A minus before a number still negates it.
+func (ch *chart) splitBy(b *Builder) {
+	source := b.Spec.Series
+	if plain, down := strings.CutPrefix(source, "-"); down && b.try(source) == nil {
+		source, ch.reversed = plain, true
+	}
+	ch.by = b.Field("series", source, singleKinds...)
 }
 
 func (b *Builder) chartFigures() []*Field {
@@ -194,8 +216,7 @@ func (ch *chart) evaluate(c *Context, out *view.Widget) error {
 		return err
 	}
 	body := ChartBody{Horizontal: axis.horizontal, Points: axis.points, Lines: len(axis.points), Band: axis.band}
-	body.Series, err = ch.series(c, rows, out, axis)
-	if err != nil {
+	if err := ch.addSeries(c, rows, out, axis, &body); err != nil {
 		return err
 	}
 	if err := ch.markUnknown(c, &body); err != nil {
@@ -250,7 +271,10 @@ func (ch *chart) turnPage(c *Context, axis *axis, body *ChartBody, out *view.Wid
 func repeated(spec blueprint.Widget, x any) error {
 	by := spec.X
 	if spec.Series != "" {
-		by += " and " + spec.Series
+		by += " and " + strings.TrimPrefix(spec.Series, "-")
+	}
+	if spec.Panel != "" {
+		by += " and " + spec.Panel
 	}
 	return fmt.Errorf("%q has several rows where %s is %q; group it by %s alone", spec.Query, spec.X, cmp.Or(value.Text(x), "missing"), by)
 }

@@ -11,24 +11,28 @@ import (
 	"graft/internal/xslices"
 )
 
-// series gives the chart's series in the order of its legend: figures, then the target.
-func (ch *chart) series(c *Context, rows *query.Rows, out *view.Widget, a *axis) ([]Series, error) {
-	all, members, err := ch.split(c, rows, out)
-	if err != nil {
-		return nil, err
+// addSeries gives the chart its series in the order of its legend: figures, then the target.
+func (ch *chart) addSeries(c *Context, rows *query.Rows, out *view.Widget, a *axis, body *ChartBody) (err error) {
+	var members [][]int
+	body.Series, members, err = ch.split(c, rows, out)
+	if err == nil && ch.panel != nil {
+		members, err = ch.divide(c, rows, out, body, members)
 	}
-	for i := range all {
-		if err := ch.fillCells(&all[i], members[i], out, a); err != nil {
-			return nil, err
+	if err != nil {
+		return err
+	}
+	for i := range body.Series {
+		if err := ch.fillCells(&body.Series[i], members[i], out, a); err != nil {
+			return err
 		}
 	}
 	if ch.target != nil {
-		all = append(all, ch.targetSeries(out, a))
+		body.Series = append(body.Series, ch.targetSeries(out, a))
 	}
-	for i := range all {
-		all[i].Off = slices.Contains(c.State.Toggled, all[i].Key)
+	for i, series := range body.Series {
+		body.Series[i].Off = slices.Contains(c.State.Toggled, series.Key)
 	}
-	return all, nil
+	return nil
 }
 
 // split gives the series without their cells, each with the positions of its rows.
@@ -58,9 +62,13 @@ func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([
 	if err != nil {
 		return nil, nil, err
 	}
-	order, err := ch.seriesOrder(c, rows)
+	order, err := ch.valuesInOrder(c, rows, ch.by, ch.reversed)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(order) > MaxSeries {
+		return nil, nil, fmt.Errorf("%q has %d values, and a chart has at most %d series; swap x and series, narrow the rows, or use a pivot",
+			ch.by.Name, len(order), MaxSeries)
 	}
 	rowsOf := map[string][]int{}
 	for row, key := range keys {
@@ -78,20 +86,16 @@ func (ch *chart) splitByField(c *Context, rows *query.Rows, out *view.Widget) ([
 	return all, members, nil
 }
 
-// seriesOrder is the field's own for groups, so that a series keeps its place when the figures change.
-func (ch *chart) seriesOrder(c *Context, rows *query.Rows) (order []string, err error) {
-	if ch.grouped {
-		rows, err = rows.Sort(query.Order{By: ch.by.Expr})
+// valuesInOrder lists a field's different values. Those of groups are sorted, so that a series keeps its place when the figures change.
+func (ch *chart) valuesInOrder(c *Context, rows *query.Rows, f *Field, down bool) (order []string, err error) {
+	if ch.grouped || down {
+		rows, err = rows.Sort(query.Order{By: f.Expr, Down: down})
 		if err != nil {
 			return nil, err
 		}
 	}
-	keys, err := ch.by.identities(c, rows)
+	keys, err := f.identities(c, rows)
 	firsts, _ := distinct(keys)
-	if len(firsts) > MaxSeries {
-		return nil, fmt.Errorf("%q has %d values, and a chart has at most %d series; swap x and series, narrow the rows, or use a pivot",
-			ch.by.Name, len(firsts), MaxSeries)
-	}
 	return xslices.Map(firsts, func(row int) string { return keys[row] }), err
 }
 
@@ -146,22 +150,24 @@ func figure(v any) *float64 {
 	return nil
 }
 
-// stack piles positive figures upward from zero and negative ones downward.
+// stack piles positive figures upward from zero and negative ones downward, apart in each panel.
 func stack(body *ChartBody) {
 	for i := range body.Points {
-		var above, below float64
+		above, below := make([]float64, len(body.Panels)+1), make([]float64, len(body.Panels)+1)
 		for _, series := range body.Series {
 			if series.Off || series.Role != Figures {
 				continue
 			}
-			cell, pile := &series.Cells[i], &above
+			cell, pile := &series.Cells[i], &above[series.Panel]
 			if cell.Value != nil && *cell.Value < 0 {
-				pile = &below
+				pile = &below[series.Panel]
 			}
 			cell.Base = *pile
 			if cell.Value != nil {
 				*pile = decimal.Add(*pile, *cell.Value)
-				body.Points[i].Total = new(decimal.Add(above, below))
+			}
+			if cell.Value != nil && body.Panels == nil {
+				body.Points[i].Total = new(decimal.Add(above[0], below[0]))
 			}
 		}
 	}

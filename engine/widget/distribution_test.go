@@ -59,3 +59,13 @@ func TestADotOfAGroupOpensTheRowsOfThatGroup(t *testing.T) {
 	w := enginetest.Widget(t, over(perOwner, `"type": "scatter", "x": "tasks", "y": ["points"], "label": "owner"`), view.WidgetState{Drill: `["","2"]`})
 	enginetest.Equal(t, enginetest.Column(w.Drill.Rows, "id"), `[1, 6]`)
 }
+
+func TestEachPanelHasItsOwnStackOnOneScale(t *testing.T) {
+	keys := over(`"from": "open_tasks", "compute": [{"as": "month", "expr": "month(due)"}], "where": "due != null", "group": ["month", "project", "column"], `+counted,
+		`"type": "area", "x": "month", "y": ["points"], "series": "-column", "panel": "project", "stacked": true`)
+	body := chartOf(t, keys, view.WidgetState{})
+	enginetest.Equal(t, body.Panels, `[{"value": {"id": 2, "name": "Mobile"}}, {"value": {"id": 1, "name": "Website"}}]`)
+	inMarch := xslices.Map(body.Series[3:], func(s widget.Series) []any { return []any{s.Panel, s.Key, s.Cells[1].Base, s.Cells[1].Value} })
+	enginetest.Equal(t, inMarch, `[[1, "3", 0, 0], [1, "2", 0, 9], [1, "1", 9, 8]]`)
+	enginetest.Equal(t, body.Ticks, `[0, 5, 10, 15, 20]`)
+}

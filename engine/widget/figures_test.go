@@ -20,7 +20,7 @@ const (
 func TestMetricsOfGroups(t *testing.T) {
 	w := enginetest.Widget(t, ownerMetrics, view.WidgetState{})
 	enginetest.Equal(t, []any{w.Body, w.Rows[0], w.Marks[0].Labels, w.Fields[2].Format},
-		`[{"keys": 1}, {"owner": {"id": 2, "name": "Alex Kim"}, "late": 2, "hours": 7.5}, {"owner": "Alex Kim (akim)"}, "hours"]`)
+		`[{"keys": 1, "cards": [{"field": 1}, {"field": 2}]}, {"owner": {"id": 2, "name": "Alex Kim"}, "late": 2, "hours": 7.5}, {"owner": "Alex Kim (akim)"}, "hours"]`)
 }
 
 func TestMetricsNeverPassOneRowOffAsAll(t *testing.T) {

@@ -21,6 +21,8 @@ const (
 	MaxPoints = 2000
 	// MaxSeries bounds the series of a chart: three shades of each colour.
 	MaxSeries = 3 * paletteSize
+	// MaxPanels bounds the charts that one line or area is divided into.
+	MaxPanels = 24
 	// MaxBuckets bounds the ranges of a histogram.
 	MaxBuckets = 500
 	// MaxLevels bounds the percentiles of a scatter chart, and its other lines.
@@ -38,7 +40,7 @@ func Limits() []query.Doc {
 	return []query.Doc{
 		{Name: "columns", Doc: fmt.Sprintf("A widget lists at most %d columns or cards, and %d actions.", MaxColumns, MaxActions)},
 		{Name: "pivot", Doc: fmt.Sprintf("A pivot has at most %d columns.", MaxPivotColumns)},
-		{Name: "charts", Doc: fmt.Sprintf("A chart takes at most %d rows, %d values along an axis and %d series.", MaxChartRows, MaxPoints, MaxSeries)},
+		{Name: "charts", Doc: fmt.Sprintf("A chart takes at most %d rows, %d values along an axis, %d series and %d panels.", MaxChartRows, MaxPoints, MaxSeries, MaxPanels)},
 		{Name: "histogram", Doc: fmt.Sprintf("A histogram has at most %d buckets.", MaxBuckets)},
 		{Name: "scatter", Doc: fmt.Sprintf("A scatter chart has at most %d percentiles and %[1]d other lines.", MaxLevels)},
 		{Name: "board", Doc: fmt.Sprintf("A board has at most %d lanes; empty ones are left out to fit.", MaxLanes)},

@@ -70,7 +70,8 @@ type scatter struct {
 
 func compileScatter(b *Builder) Evaluator {
 	s := &scatter{chart: &chart{drawing: asLines, spec: b.Spec, grouped: true}, groups: b.Query.Source() != nil}
-	s.x, s.by, s.ys = b.Field("x", b.Spec.X, singleKinds...), b.Field("series", b.Spec.Series, singleKinds...), b.chartFigures()
+	s.x, s.ys = b.Field("x", b.Spec.X, singleKinds...), b.chartFigures()
+	s.splitBy(b)
 	s.label, s.lines = b.label(), b.scatterLines()
 	if len(b.Spec.Y) > 1 {
 		b.Problem("y", "a dot has one figure, and y lists several", "keep one, or use a line")

@@ -47,6 +47,8 @@ export type ChartBody = {
   band: number;
   series: Array<Series>;
   series_field?: view.Field;
+  panels?: Array<Panel>;
+  panel_field?: view.Field;
   range_field?: view.Field;
   unknown?: Array<Band>;
   ticks: Array<number>;
@@ -74,6 +76,7 @@ export type Series = {
   label?: string;
   colour: number;
   tone?: view.Tone;
+  panel?: number;
   cells: Array<Cell>;
 };
 
@@ -82,6 +85,11 @@ export type Cell = {
   base?: number;
   key?: string;
   tone?: view.Tone;
+};
+
+export type Panel = {
+  value: unknown;
+  label?: string;
 };
 
 export type Band = {

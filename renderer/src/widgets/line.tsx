@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
+import { useFormat } from "../format";
 import type { Cell, ChartBody, Series } from "../generated/widget";
 import { percent } from "./chart/ink";
 import { Legend } from "./chart/legend";
-import { type Chart, useChart } from "./chart/model";
+import { type Chart, nameOf, useChart } from "./chart/model";
 import { Plot } from "./chart/plot";
 import type { WidgetProps } from "./props";
 
@@ -21,12 +22,34 @@ interface Stop {
 /** Lines, or with the type area, lines filled down to zero or to the one below. */
 export function Line(props: WidgetProps<ChartBody>) {
   const chart = useChart(props);
+  const format = useFormat();
+  const { panels, panel_field } = chart;
+  const lines = (part: Chart) => <Lines chart={part} filled={props.widget.type === "area"} dotted={!chart.stacked} />;
   return (
     <div class="graft-chart">
-      <Legend {...props} chart={chart} />
-      <Lines chart={chart} filled={props.widget.type === "area"} dotted={!chart.stacked} />
+      <Legend {...props} chart={inPanel(chart, 0, chart.title)} />
+      {panels && panel_field ? (
+        <div class="graft-panels">
+          {panels.map((panel, i) => {
+            const name = nameOf(format, panel, panel_field);
+            return (
+              <figure key={name}>
+                <figcaption dir="auto">{name}</figcaption>
+                {lines(inPanel(chart, i, name))}
+              </figure>
+            );
+          })}
+        </div>
+      ) : (
+        lines(chart)
+      )}
     </div>
   );
+}
+
+function inPanel(chart: Chart, panel: number, title: string): Chart {
+  const own = (all: Series[]) => all.filter((series) => (series.panel ?? 0) === panel);
+  return { ...chart, title, series: own(chart.series), shown: own(chart.shown), drawn: own(chart.drawn) };
 }
 
 interface LinesProps {

@@ -141,7 +141,11 @@ function Axis({ chart, width }: { chart: Chart; width: number }) {
 
 function axisLabel(format: Format, chart: Chart, point: Point): [string, string?] {
   const { kind, unit } = chart.x;
-  if (chart.range_field) return [rangeName(format, point, withoutUnit(chart.range_field))];
+  if (chart.range_field) {
+    const plain = withoutUnit(chart.range_field);
+    const unitName = format.number(5, chart.range_field.format).replace(format.number(5, plain.format), "");
+    return [rangeName(format, point, plain), unitName.trim()];
+  }
   if (typeof point.value !== "string" || (kind !== "date" && kind !== "time") || unit === "year") {
     return [chart.pointName(point)];
   }
