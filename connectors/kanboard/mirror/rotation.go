@@ -8,9 +8,8 @@ import (
 	"graft/internal/xslices"
 )
 
-// How old a part outside the sweep must be before the budget is spent on it.
+// How old the parts that seldom change unseen must be before the budget is spent on them.
 const (
-	sideAge    = 2 * time.Minute
 	profileAge = 10 * time.Minute
 	vouchedAge = time.Hour
 )
@@ -165,7 +164,7 @@ func (o *rotation) pickSide(calls int) {
 	}
 	onScreen := o.index.onScreen(o.now)
 	urgency := func(j job) float64 {
-		overdue := float64(o.now.since(j.Tried)) / float64(j.lifetime)
+		overdue := float64(o.now.since(cmp.Or(j.Tried, o.began))) / float64(j.lifetime) // a spare part may be unread
 		if onScreen[j.project] && j.task == 0 {
 			return overdue * onScreenPrecedence
 		}
@@ -187,10 +186,10 @@ func (j job) sideAge() time.Duration {
 	switch {
 	case j.vouched:
 		return vouchedAge
-	case j.part == me || j.part == zone:
+	case j.spare || j.part == me || j.part == zone:
 		return profileAge
 	default:
-		return sideAge
+		return cycle
 	}
 }
 
