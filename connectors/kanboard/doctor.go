@@ -40,14 +40,15 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 		{Level: connectors.Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
 	}
 	findings = append(findings, releaseFindings(string(version))...)
-	reader, _ := c.readerFindings(ctx)
+	reader, byReader := c.readerFindings(ctx)
 	findings = append(findings, reader...)
 	cost, err := c.measureCost(ctx)
 	if err != nil {
 		return append(findings, failureFinding(err))
 	}
 	findings = append(findings, strayFindings(cost.stray)...)
-	findings = append(findings, cost.findings(bool(profile.Me.TwoFactor))...)
+	findings = append(findings, cost.finding(bool(profile.Me.TwoFactor), byReader), loginFinding(byReader))
+	findings = append(findings, clockFindings(cost.clockLead)...)
 	return append(findings, c.projectFindings(ctx)...)
 }
 
@@ -203,22 +204,41 @@ func (c *Connector) measureCost(ctx context.Context) (cost serverCost, err error
 	return cost, nil
 }
 
-func (cost serverCost) findings(twoFactor bool) []connectors.Finding {
+// readerRemedy is the only one that spares Kanboard's database.
+const readerRemedy = "If you administer this Kanboard, give graft connect a reader token: its calls are quick, and are no logins."
+
+func (cost serverCost) finding(twoFactor, byReader bool) connectors.Finding {
 	speed := connectors.Finding{Level: connectors.Fine, Subject: "Cost per call",
-		Message: fmt.Sprintf("%d ms, and %d ms more per request", cost.call.Milliseconds(), cost.request.Milliseconds())}
+		Message: fmt.Sprintf("%d ms with your own token, and %d ms more per request", cost.call.Milliseconds(), cost.request.Milliseconds())}
 	switch {
 	case cost.call < costlyCall:
 	case twoFactor:
 		speed.Level, speed.Advice = connectors.Warning, "No password is hashed for this user, so the server itself is slow: check its load, and that PHP's OPcache is on."
-	default:
+	case !byReader:
 		speed.Level = connectors.Warning
-		speed.Advice = "Kanboard checks a password hash on every call, even with a token. Turning on two-factor login for this user " +
-			"(My profile > Two factor authentication) skips that, and a call then takes a few milliseconds."
+		speed.Advice = "Kanboard checks a password hash on every call, even with a token. " + readerRemedy +
+			" Turning on two-factor login skips the hash, but each call still writes to Kanboard's database, so Graft paces its calls and a long reading takes about as long."
 	}
-	if cost.clockLead.Abs() < skewedClock {
-		return []connectors.Finding{speed}
+	return speed
+}
+
+// loginFinding says what reading does to the account and to other people, however quick the calls are.
+func loginFinding(byReader bool) connectors.Finding {
+	if byReader {
+		return connectors.Finding{Level: connectors.Fine, Subject: "Logins",
+			Message: "your own token still checks your access, about once a minute, and makes your changes; each such call counts as a login, and resets your count of failed logins"}
 	}
-	return []connectors.Finding{speed, {Level: connectors.Warning, Subject: "Clock",
-		Message: fmt.Sprintf("Kanboard's clock and this machine's differ by %v", cost.clockLead.Abs().Round(time.Second)),
+	return connectors.Finding{Level: connectors.Fine, Subject: "Logins",
+		Message: "every call counts as a login, and an open view makes up to 30 a minute",
+		Advice: "They fill your login history, and reset your count of failed logins, so the lockout hardly protects your password. " +
+			`On SQLite each can make someone's edit fail with "database is locked"; Graft paces its calls to keep that rare. ` + readerRemedy}
+}
+
+func clockFindings(lead time.Duration) []connectors.Finding {
+	if lead.Abs() < skewedClock {
+		return nil
+	}
+	return []connectors.Finding{{Level: connectors.Warning, Subject: "Clock",
+		Message: fmt.Sprintf("Kanboard's clock and this machine's differ by %v", lead.Abs().Round(time.Second)),
 		Advice:  "What is overdue follows this machine's clock. Set whichever is wrong."}}
 }

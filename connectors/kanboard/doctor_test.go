@@ -53,7 +53,9 @@ func TestDoctorNamesWhatAViewWouldMeet(t *testing.T) {
 	findings := newReader(t, k).Diagnose(t.Context())
 	requireFinding(t, findings, connectors.Warning, "Project", "Billing & Invoices cannot be read")
 	requireFinding(t, findings, connectors.Warning, "Done columns", `Website Relaunch (ends in "Invoiced")`)
-	requireFinding(t, findings, connectors.Warning, "Cost per call", "two-factor")
+	requireFinding(t, findings, connectors.Warning, "Cost per call", "reader token")
+	requireFinding(t, findings, connectors.Warning, "Cost per call", "two-factor login skips the hash, but each call still writes")
+	requireFinding(t, findings, connectors.Fine, "Logins", "reset your count of failed logins")
 	requireFinding(t, findings, connectors.Warning, "Clock", "differ by")
 }
 
