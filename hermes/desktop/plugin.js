@@ -782,7 +782,7 @@ function ChannelForm({ kinds, channel, onDone }) {
       },
       `${kindName} ${field.name}`
     )),
-    /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: channel ? t("Leave the secret empty to keep it. If you change another setting above, enter it again.") : t("Graft never shows a secret again, and your agent cannot read it.") }),
+    /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: channel ? t("Leave the secret empty to keep it. If you change another setting above, enter it again.") : t("Graft never shows a secret again, to you or to your agent.") }),
     features.length > 0 && /* @__PURE__ */ jsxs2("fieldset", { children: [
       /* @__PURE__ */ jsxs2("label", { children: [
         /* @__PURE__ */ jsx2("input", { type: "checkbox", checked: choosing, onChange: () => setChoosing(!choosing) }),
@@ -2743,6 +2743,9 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .channel > .graft-alert {
   flex-basis: 100%;
   overflow-wrap: anywhere;
+}
+.channel [role=status]:empty {
+  margin-inline-end: -6px;
 }
 .channel-detail {
   font-size: 0.8125rem;

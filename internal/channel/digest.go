@@ -62,6 +62,12 @@ func linesOf(source []byte, trusted func(link string) bool) (lines []Line) {
 				return ast.WalkSkipChildren, nil
 			}
 			style = headingLine
+		case *table.Table:
+			if entering && node.ChildCount() == 2 {
+				lines = append(lines, labelledRow(node, source, trusted))
+				return ast.WalkSkipChildren, nil
+			}
+			return ast.WalkContinue, nil
 		case *ast.Paragraph, *table.TableHeader:
 			style = plainLine
 		case *ast.TextBlock, *table.TableRow:
@@ -76,6 +82,17 @@ func linesOf(source []byte, trusted func(link string) bool) (lines []Line) {
 		return ast.WalkSkipChildren, nil
 	})
 	return lines
+}
+
+// labelledRow writes a table of one row, such as a set of figures, with each heading beside its value.
+func labelledRow(node *table.Table, source []byte, trusted func(link string) bool) Line {
+	var pairs []string
+	heading, value := node.FirstChild().FirstChild(), node.LastChild().FirstChild()
+	for heading != nil && value != nil {
+		pairs = append(pairs, lineOf(heading, source, trusted).Text+": "+lineOf(value, source, trusted).Text)
+		heading, value = heading.NextSibling(), value.NextSibling()
+	}
+	return Line{Text: strings.Join(pairs, " · "), Link: lineOf(node.LastChild(), source, trusted).Link}
 }
 
 // lineOf gives a block's words, with a dot between cells, and its first trusted link.

@@ -19,6 +19,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 	xhtml "golang.org/x/net/html"
+
+	"graft/internal/xslices"
 )
 
 const (
@@ -242,11 +244,14 @@ func TestABurstFitsAndCountsWhatItLeavesOut(t *testing.T) {
 }
 
 func TestADigestKeepsOnlyTrustedLinks(t *testing.T) {
-	markdown := "# Status\n\n## Late\n\n| Task | Owner |\n| --- | --- |\n| [Fix \\*it\\* \\&amp;](" + taskLink + ") | Zoë |\n\nSee [this](https://board.test.evil.test/).\n"
+	markdown := "# Status\n\n## Late\n\n| Task | Owner |\n| --- | --- |\n| [Fix \\*it\\* \\&amp;](" + taskLink + ") | Zoë |\n| b | c |\n\n| Open |\n| - |\n| 3 |\n\nSee [this](https://board.test.evil.test/).\n"
 	page := `<style>a.b>c{}</style><a href="https://board.test/task/7?a=1&amp;b=2">Fix *it* &amp;amp;</a> Zoë <a href="https://board.test.evil.test/">evil.test</a>`
 	notice := Notice{Title: "Monday", Link: "http://127.0.0.1:1/feature"}.WithDigest(page, markdown, "https://board.test")
 	if !strings.HasPrefix(notice.HTML, "<style>a.b>c{}</style>") {
 		t.Errorf("the style has changed: %s", notice.HTML)
+	}
+	if got := fmt.Sprint(xslices.Map(notice.Lines, func(l Line) string { return l.Text + ";" })); got != "[Late; Task · Owner; Fix *it* &amp; · Zoë; b · c; Open: 3; See this.;]" {
+		t.Errorf("its lines are %s", got)
 	}
 	eachKind(t, func(t *testing.T, name string) {
 		got := deliver(t, name, Message{Notices: []Notice{notice}})

@@ -31,13 +31,7 @@ func (t *Transitions) Moves(live Live, options connectors.ImportOptions, report 
 	if err := checkColumns(rows, columns, live.Projects[project].Name); err != nil {
 		return 0, nil, err
 	}
-	chosen, err := bestReading(rows, live, options)
-	if chosen != nil && chosen.impossible+chosen.early > len(rows)/2 || err == nil && chosen.impossible > len(rows)/20 {
-		if options != (connectors.ImportOptions{}) {
-			return 0, nil, blueprint.Say("Read in that time zone and order, the file's dates do not fit its tasks, so nothing was imported.").Err()
-		}
-		return 0, nil, foreign()
-	}
+	chosen, err := chooseReading(rows, live, options)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -126,7 +120,7 @@ func (c *converter) resolve(r row, start int64) (_ timedRow, usable bool) {
 	switch {
 	case start == 0:
 		reason = blueprint.Say("Moves in the hour that is repeated when the clocks go back")
-	case start+60 <= task.Created || start-2 > task.Moved:
+	case start+60 <= task.Created: // it is of a deleted task that had the id
 		reason = blueprint.Say("Moves whose dates do not fit their task")
 	case timed.source == 0 || timed.destination == 0 || timed.source == timed.destination:
 		reason = blueprint.Say("Moves through a column that has since been renamed or deleted")

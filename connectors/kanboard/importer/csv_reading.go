@@ -56,7 +56,12 @@ func read(rows []row, live Live, order dateOrder, zone *time.Location) *reading 
 		}
 		linked := func(start int64) bool { return row.follows(start, previous[row.task], previous[row.task]+59) }
 		first, second := r.times[i], seconds[i]
-		switch fitsFirst, fitsSecond := anchored(first) || linked(first), anchored(second) || linked(second); {
+		// The row before decides where it can, since the task's last move may be that of a later row.
+		fitsFirst, fitsSecond := linked(first), linked(second)
+		if fitsFirst == fitsSecond {
+			fitsFirst, fitsSecond = anchored(first), anchored(second)
+		}
+		switch {
 		case first != second && fitsFirst == fitsSecond:
 			r.times[i] = 0
 			continue
@@ -128,6 +133,25 @@ func bestReading(rows []row, live Live, options connectors.ImportOptions) (*read
 		return nil, noSuchDate(rows, orders[0])
 	}
 	return best[0], doubtAbout(best, rows, zones)
+}
+
+// chooseReading refuses a file that no reading fits, and options that the tasks' own times contradict.
+func chooseReading(rows []row, live Live, options connectors.ImportOptions) (*reading, error) {
+	chosen, doubt := bestReading(rows, live, options)
+	if chosen == nil {
+		return nil, doubt
+	}
+	if options != (connectors.ImportOptions{}) {
+		free, _ := bestReading(rows, live, connectors.ImportOptions{})
+		if free != nil && free.anchors >= chosen.anchors+minAnchors || doubt == nil && chosen.impossible > 0 {
+			return nil, blueprint.Say("Read in that time zone and order, the file's dates do not fit its tasks, so nothing was imported.").Err()
+		}
+	}
+	// No file of this installation has a move that came after its task's last.
+	if chosen.impossible > 0 || chosen.early > len(rows)/2 {
+		return nil, foreign()
+	}
+	return chosen, doubt
 }
 
 func noSuchDate(rows []row, order dateOrder) error {

@@ -88,7 +88,7 @@ export function ChannelForm({ kinds, channel, onDone }: Props) {
       <p class="graft-muted">
         {channel
           ? t("Leave the secret empty to keep it. If you change another setting above, enter it again.")
-          : t("Graft never shows a secret again, and your agent cannot read it.")}
+          : t("Graft never shows a secret again, to you or to your agent.")}
       </p>
       {features.length > 0 && (
         <fieldset>
