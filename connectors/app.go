@@ -30,6 +30,7 @@ type App struct {
 	Doctor      Doctor
 	Continuity  Continuity
 	DoneColumns DoneColumns
+	History     History
 	Importer    HistoryImporter
 }
 

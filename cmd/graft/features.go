@@ -17,7 +17,7 @@ import (
 
 func featuresCommand() *cobra.Command {
 	return group("features", "List, arrange, restore and share saved features",
-		featureListCommand(), historyCommand(), templatesCommand(), importCommand(), exportCommand(),
+		featureListCommand(), revisionsCommand(), templatesCommand(), importCommand(), exportCommand(),
 		onFeature("add TEMPLATE", "Add a ready-made feature", service.AddTemplate),
 		onFeature("hide ID", "Take a feature out of every page", service.Hide),
 		onFeature("unhide ID", "Put a hidden feature back", service.Unhide),
@@ -88,7 +88,7 @@ func featureListCommand() *cobra.Command {
 	}, export.Features)
 }
 
-func historyCommand() *cobra.Command {
+func revisionsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history ID", Short: "Show a feature's revisions and what each changed", Args: cobra.ExactArgs(1)}
 	return listing(cmd, func(ctx context.Context, g *setup.Graft, args []string) ([]store.Revision, error) {
 		return g.History(ctx, args[0])

@@ -28,7 +28,8 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("now", "", "fix the clock of views at this `RFC3339` time")
 	root.PersistentFlags().Bool("refresh", false, "read everything that the view uses again")
 	root.AddCommand(previewCommand(), connectCommand(), doctorCommand(), serveCommand(), showCommand(),
-		reviewCommand(), featuresCommand(), channelsCommand(), tickCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand())
+		reviewCommand(), featuresCommand(), channelsCommand(), historyCommand(), backupCommand(),
+		tickCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand())
 	root.SetFlagErrorFunc(explainFlag)
 	explainArguments(root)
 	return root

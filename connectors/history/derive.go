@@ -32,6 +32,8 @@ type deriver struct {
 	unsure bool
 	// away is when the task was last known to be out of sight, until it is seen again.
 	away int64
+	// lastEntry is the time of the last entry so far.
+	lastEntry int64
 }
 
 // track is what is known of one field so far.
@@ -73,6 +75,7 @@ func (r *recording) derive(t *task) {
 		default:
 			d.arrive(s)
 			d.seeEntry(s, sightings[i+1:])
+			d.lastEntry = s.To
 		}
 	}
 	d.finish()
@@ -420,6 +423,10 @@ func (d *deriver) noteIfSilent(field int, latest int64, s *sighting) {
 	when := period{t.next, latest + entryLag}
 	if d.fedFor(t.project, when) && d.fedFor(s.project, when) {
 		d.noteSilent(d.projects[t.project], field, latest)
+		// An automatic action sets one field, along with an edit. What writes by itself may set any.
+		if latest == at(s.stamps, field) && latest > d.lastEntry+entryLag && (s.kind == seen || latest < s.From) {
+			d.noteSilent(d.projects[t.project], anyField, latest)
+		}
 	}
 }
 

@@ -28,6 +28,11 @@ func (r *Recorder) Forget(ctx context.Context, what connectors.Forgetting) (even
 	if err != nil {
 		return 0, err
 	}
+	if what == (connectors.Forgetting{}) {
+		if err := r.config.Store.forgetOtherSites(ctx, r.config.Now().Unix()); err != nil {
+			return f.events, err
+		}
+	}
 	if r.config.CacheDir != "" {
 		if err := os.RemoveAll(filepath.Join(r.config.CacheDir, CacheFolder)); err != nil {
 			return f.events, fmt.Errorf("history is forgotten, but a copy is still in Graft's cache: %w", err)
@@ -37,6 +42,17 @@ func (r *Recorder) Forget(ctx context.Context, what connectors.Forgetting) (even
 		return f.events, fmt.Errorf("history is forgotten, but traces may be left in the database's file; forget it again to remove them: %w", err)
 	}
 	return f.events, nil
+}
+
+// forgetOtherSites reaches the history of an address that Graft was once connected to, which nothing else would.
+func (s Store) forgetOtherSites(ctx context.Context, now int64) error {
+	others, err := sqlite.Strings(ctx, s.DB, "SELECT address FROM history_sites WHERE address <> ?", s.Site)
+	for i := 0; err == nil && i < len(others); i++ {
+		err = Store{DB: s.DB, Site: others[i]}.record(ctx, func(rec *recording) error {
+			return (&forgetting{recording: rec, until: now, all: true}).run(ctx)
+		})
+	}
+	return err
 }
 
 // forgetting removes what happened up to a time, in one project or in all.

@@ -169,12 +169,18 @@ const (
 	day = 24 * 60 * 60
 	// silenceLasts is how long before and after a change with no entry the feed is not trusted for that field.
 	silenceLasts = 30 * day
+	// anyField is among the silent fields of a project that a program writes to. Its feed is then trusted for no longer than shortWait.
+	anyField  = -1
+	shortWait = 5 * 60
 )
 
-// changesSilently says that something was setting a field without the feed's knowledge at about that time.
+// changesSilently says that something may have set a field at that time without the feed's knowledge.
 func (p *project) changesSilently(field int, when period) bool {
-	days, ever := p.Silent[field]
-	return ever && when.overlaps(period{days.From - silenceLasts, days.To + silenceLasts})
+	isNear := func(field int) bool {
+		days, ever := p.Silent[field]
+		return ever && when.overlaps(period{days.From - silenceLasts, days.To + silenceLasts})
+	}
+	return isNear(field) || when.To-when.From > shortWait && isNear(anyField)
 }
 
 // joined adds a period to a sorted list, and merges those that touch.

@@ -11,6 +11,7 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/cache"
+	"graft/connectors/history"
 	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/edit"
 	"graft/connectors/kanboard/mirror"
@@ -41,6 +42,7 @@ type Connector struct {
 	reader      *rpc.Reader // nil without a reader token
 	catalog     *blueprint.Catalog
 	mirror      *mirror.Mirror
+	recorder    *history.Recorder
 	doneChoices done.Store
 	snapshots   cache.Snapshots
 	lastTasks   taskRows // used only while snapshots is building one
@@ -80,6 +82,7 @@ func Open(options Options) (*Connector, error) {
 		c.reader = rpc.NewReader(config)
 		c.mirror.UseReader(c.reader)
 	}
+	c.recorder = c.newRecorder(options)
 	return c, nil
 }
 
@@ -102,7 +105,7 @@ func (c *Connector) Client() *rpc.Client { return c.client }
 func (c *Connector) App() connectors.App {
 	return connectors.App{
 		Source: c, Address: c.base.String(), Account: c.Name(),
-		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c,
+		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder,
 		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}
 }

@@ -45,6 +45,7 @@ func (c *Connector) Sync(ctx context.Context, need connectors.Need, freshness co
 }
 
 func (c *Connector) sync(ctx context.Context, wants mirror.Wants, freshness connectors.Freshness) error {
+	defer c.recorder.RecordSoon()
 	if err := c.mirror.Sync(ctx, wants, freshness); err != nil {
 		return err
 	}

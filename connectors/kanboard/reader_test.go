@@ -49,6 +49,7 @@ func (r reader) another() reader {
 	if err != nil {
 		r.t.Fatal(err)
 	}
+	r.t.Cleanup(r.App().History.Wait)
 	return r
 }
 

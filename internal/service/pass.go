@@ -27,6 +27,7 @@ type passStep struct {
 // passSteps are in the order in which they run.
 func (s Owner) passSteps() []passStep {
 	return []passStep{
+		{"history", s.recordHistory},
 		{"watches", s.runWatches},
 		{"inbox", s.tidyInbox},
 		{"channels", s.deliver},

@@ -75,8 +75,15 @@ func (g *Graft) environment(options Options) connectors.Environment {
 	return connectors.Environment{Settings: options.Settings, DB: g.home.DB, CacheDir: filepath.Join(g.Home, "cache"), LockDir: g.home.LockDir()}
 }
 
-// Close releases the home.
-func (g *Graft) Close() error { return g.home.DB.Close() }
+// Close releases the home, once all that was read is recorded.
+func (g *Graft) Close() error {
+	for _, app := range g.apps {
+		if app.History != nil {
+			app.History.Wait()
+		}
+	}
+	return g.home.DB.Close()
+}
 
 // Main is the app that is meant where none is named, and whose pages are served.
 func (g *Graft) Main() connectors.App { return service.Main(g.apps) }

@@ -26,8 +26,7 @@ func Open(ctx context.Context, home string) (*sql.DB, error) {
 	if err != nil {
 		return nil, Explain(fmt.Errorf("cannot use %s as Graft's folder: %w", home, err), home)
 	}
-	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: connectionSettings}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +35,11 @@ func Open(ctx context.Context, home string) (*sql.DB, error) {
 		return nil, Explain(fmt.Errorf("cannot open %s: %w", path, err), home)
 	}
 	return db, nil
+}
+
+func openFile(path string) (*sql.DB, error) {
+	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: connectionSettings}
+	return sql.Open("sqlite", address.String())
 }
 
 // createFile makes the file itself, since SQLite would let others read it. Its side files copy its mode.

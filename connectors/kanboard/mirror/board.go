@@ -113,6 +113,8 @@ func (u *updater) keepTags(p *Project, cards []task, onlyOpen bool) error {
 func encodeTags(cards []task) []byte {
 	w := cache.NewSegmentWriter(len(cards))
 	w.Numbers("id", numbers(cards, func(t *task) rpc.Int { return t.ID }))
+	w.Numbers("created", numbers(cards, func(t *task) rpc.Int { return t.Created }))
+	w.Numbers("modified", numbers(cards, func(t *task) rpc.Int { return t.Modified }))
 	w.Texts("tags", each(cards, func(t *task) string {
 		names := xslices.Map(t.Tags, func(tag tag) string { return string(tag.Name) })
 		slices.Sort(names)
@@ -147,7 +149,9 @@ func (u *updater) keepCards(p *Project, lanes []lane, cards []task, mark Mark) e
 		cards = open
 	}
 	// A deletion moves no stamp. Otherwise the task may have gone into another project's column, where only a search finds it.
-	mark.Stale = vanished && mark.Stamp != before.Stamp
+	if vanished && mark.Stamp != before.Stamp {
+		mark.Stale, mark.Ended = true, 0
+	}
 	p.Marks[Tasks] = mark
 	err := u.keepTasks(p, cards, closed, before)
 	if err != nil {

@@ -25,8 +25,6 @@ type Copy struct {
 	Gaps  []table.Gap
 	// Version differs whenever any of the above does, but for the projects' marks.
 	Version string
-	// Feed is empty unless it is wanted.
-	Feed Feed
 
 	// The rest are as in connectors.Reading.
 	AsOf, Checked, Answered time.Time
@@ -68,9 +66,6 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	jobs := m.jobsFor(index, w)
 	faults := c.computeAge(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)
-	if w.Feed {
-		c.Feed = m.feedOf(index)
-	}
 	version := []byte(index.Digest)
 	for _, p := range index.scope(w) {
 		loaded := LoadedProject{Content: &p.Content, Marks: p.Marks}

@@ -120,6 +120,11 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 	if w.Feed && m.blobs.Checksum(index.FeedFile) == (cache.Checksum{}) {
 		follow.Mark = follow.withoutData()
 	}
+	for _, p := range scope {
+		if w.Feed && bool(p.Active) {
+			follow.stamp = max(follow.stamp, int64(p.Stamp))
+		}
+	}
 	for _, part := range detailParts {
 		for _, p := range scope {
 			before := len(jobs)

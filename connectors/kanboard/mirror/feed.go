@@ -21,8 +21,8 @@ const (
 	maxVouched = 24 * time.Hour
 )
 
-// event is what is kept of an entry of the feed, under Kanboard's names.
-type event struct {
+// Event is what is kept of an entry of the feed, under Kanboard's names.
+type Event struct {
 	ID             rpc.Int         `json:"id"`
 	Name           rpc.Text        `json:"event_name"`
 	At             rpc.Int         `json:"date_creation"`
@@ -35,26 +35,14 @@ type event struct {
 	Changes        json.RawMessage `json:"changes,omitempty"`
 	Subtask        json.RawMessage `json:"subtask,omitempty"`
 	Comment        *Item           `json:"comment,omitempty"`
-}
-
-// Feed is the latest events of the active projects.
-type Feed struct {
-	// Reply is a JSON list shaped as Kanboard's, newest first. It is nil until the feed has been read.
-	Reply []byte
-	Mark
-}
-
-func (m *Mirror) feedOf(index *Index) Feed {
-	reply, ok := m.blobs.Load(index.FeedFile)
-	if !ok {
-		return Feed{}
-	}
-	return Feed{Reply: reply, Mark: index.Marks[feed]}
+	// A move says where the task was, and since when.
+	FromColumn  rpc.Int `json:"src_column_id,omitempty"`
+	MovedBefore rpc.Int `json:"date_moved,omitempty"`
 }
 
 func (u *updater) fetchFeed(j job) fetch {
-	return fetchingFile(j, "getMyActivityStream", func(events []event, _ Mark) (err error) {
-		reach := reachOf(events)
+	return fetchingFile(j, "getMyActivityStream", func(events []Event, _ Mark) (err error) {
+		reach := ReachOf(events)
 		if u.index.FeedSince == 0 || reach > u.index.FeedUntil {
 			u.index.FeedSince = reach
 		}
@@ -63,18 +51,13 @@ func (u *updater) fetchFeed(j job) fetch {
 		for i := range events {
 			u.markEvent(&events[i], j.Urgent)
 		}
-		if u.instant().since(u.index.FeedWanted) >= wantedLifetime {
-			u.index.FeedFile = ""
-			return nil
-		}
-		events = slices.DeleteFunc(events, func(e event) bool { return e.Comment != nil && !u.index.Profile.Me.mayRead(e.Comment.Visibility) })
-		u.index.FeedFile, err = u.blobs.Put(encode(events))
+		u.index.FeedFile, err = u.keepEvents(events)
 		return err
 	})
 }
 
-// reachOf is the second from which a feed holds every event.
-func reachOf(events []event) int64 {
+// ReachOf is the second from which a feed holds every event.
+func ReachOf(events []Event) int64 {
 	if len(events) < shortFeed {
 		return 1
 	}
@@ -86,7 +69,7 @@ func reachOf(events []event) int64 {
 }
 
 // markEvent marks what an event has changed. Adding or removing a detail also changes a count on its task.
-func (u *updater) markEvent(e *event, urgent bool) {
+func (u *updater) markEvent(e *Event, urgent bool) {
 	p := u.index.Projects[int64(e.Project)]
 	// With a reader token the stamps are read less often than the feed.
 	if u.index.ByReader && p != nil && strings.HasPrefix(string(e.Name), "task.") && p.Marks[Tasks].Server <= int64(e.At) {
@@ -104,7 +87,7 @@ func (u *updater) markEvent(e *event, urgent bool) {
 }
 
 // noteSilentWrites finds the projects whose stamp moved with no event, as when the application token edits a subtask.
-func (u *updater) noteSilentWrites(events []event, reach int64) {
+func (u *updater) noteSilentWrites(events []Event, reach int64) {
 	latest := map[rpc.Int]rpc.Int{}
 	for i := range events {
 		latest[events[i].Project] = max(latest[events[i].Project], events[i].At)

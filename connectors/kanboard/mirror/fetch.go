@@ -47,6 +47,8 @@ func (u *updater) prepare(j job) fetch {
 			return u.fetchTasksByBoard(j, p)
 		}
 		return u.fetchTasks(j, p)
+	case Activity:
+		return u.fetchActivity(j, p)
 	case Blockers:
 		return u.fetchBlocked(j, p)
 	case Tags:
@@ -176,7 +178,7 @@ func (u *updater) keepArchive(names rpc.Map, _ Mark) {
 }
 
 const (
-	// wantedLifetime is how long closed tasks and events go on being kept after a view last wanted them.
+	// wantedLifetime is how long closed tasks go on being kept after a view last wanted them.
 	wantedLifetime = time.Hour
 	// Lean reads are for at least so many projects, and must take at most this share of a full read's time:
 	// a later view may need the rest, and then they are wasted.

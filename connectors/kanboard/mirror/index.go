@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"cmp"
+	"hash/crc32"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -31,7 +32,8 @@ const (
 	Members    Part = "members" // who can be given tasks
 	Names      Part = "names"   // of creators, whom tasks name only by id
 	Role       Part = "role"
-	Record     Part = "record" // of an archived project, which the poll leaves out
+	Activity   Part = "activity" // its own latest events
+	Record     Part = "record"   // of an archived project, which the poll leaves out
 )
 
 // The parts of a task, its details.
@@ -54,6 +56,9 @@ type Mark struct {
 	Stamp  int64   `json:",omitempty"` // the project's, when it was tried
 	Stale  bool    `json:",omitempty"` // known to have changed since
 	Fault  string  `json:",omitempty"` // why the last try failed
+	// Ended and ServerEnded are when the reply came, on the two clocks. Ended is zero unless history may rely on the read.
+	Ended       instant `json:",omitempty"`
+	ServerEnded int64   `json:",omitempty"`
 	// Urgent says that it is stale by the user's own doing, so open views read it whatever their budget.
 	Urgent bool `json:",omitempty"`
 	// Expired has the next command read a detail again. Open views leave it to its turn.
@@ -103,9 +108,8 @@ type Index struct {
 	Watchers     map[string]watcher
 	Focus        int64
 	ClosedWanted instant
-	FeedWanted   instant `json:",omitempty"`
-	LookedUp     []page  `json:"Sought"` // the last pages whose records the copy lacked
-	Trouble      string  // why the last update could not go on
+	LookedUp     []page `json:"Sought"` // the last pages whose records the copy lacked
+	Trouble      string // why the last update could not go on
 	TroubleAt    instant
 	Answered     instant // when Kanboard last did
 
@@ -114,9 +118,11 @@ type Index struct {
 	Memberships []int64
 	Refreshed   instant `json:",omitempty"` // when the last read anew began
 
-	// FeedFile has the latest events, if they are wanted. None was missed between the two seconds of the server's clock.
+	// FeedFile has the latest events. None was missed between the two seconds of the server's clock.
 	FeedFile             string `json:",omitempty"`
 	FeedSince, FeedUntil int64  `json:",omitempty"`
+
+	version uint32 // of the file that it was read from
 }
 
 // Project is all that is kept of one project.
@@ -132,6 +138,8 @@ type Project struct {
 	Splits map[Part]Split `json:",omitempty"`
 	Board  BoardShape     `json:",omitzero"`
 	Probe  Probe          `json:",omitzero"`
+	// ActivityFile has the events of the part Activity.
+	ActivityFile string `json:",omitempty"`
 	// SilentWrite is the last stamp that came with no event.
 	SilentWrite int64 `json:",omitempty"`
 }
@@ -163,6 +171,7 @@ func (index *Index) project(id int64) *Project {
 func loadIndex(dir cache.Dir) *Index {
 	index := new(Index)
 	if data, ok := dir.Load(indexFile); ok && json.Unmarshal(data, index) == nil {
+		index.version = crc32.ChecksumIEEE(data)
 		return index
 	}
 	return &Index{
@@ -188,6 +197,7 @@ func encode(value any) []byte {
 func (index *Index) files() map[string]bool {
 	files := map[string]bool{index.FeedFile: true}
 	for _, project := range index.Projects {
+		files[project.ActivityFile] = true
 		for _, name := range project.Files {
 			files[name] = true
 		}

@@ -25,8 +25,9 @@ type Wants struct {
 	Parts    []Part // of each project and of its tasks
 	Spare    []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
-	Demand map[Part][]float64 `json:"-"`
-	Reread Records            `json:"-"`
+	Demand   map[Part][]float64 `json:"-"`
+	Activity WantedActivity     `json:"-"`
+	Reread   Records            `json:"-"`
 }
 
 // Has says whether a part is wanted.
@@ -76,6 +77,7 @@ func (m *Mirror) jobsFor(index *Index, w Wants) []job {
 		jobs = append(jobs, index.nameJobs(scope)...)
 	}
 	jobs = append(jobs, m.detailJobs(index, scope, w)...)
+	jobs = append(jobs, activityJobs(scope, w)...)
 	if index.ByReader {
 		return index.withReader(jobs, w)
 	}

@@ -116,7 +116,7 @@ type task struct {
 	Position  rpc.Int  `json:"position"`
 	Open      rpc.Int  `json:"is_active"`
 	Milestone rpc.Int  `json:"is_milestone"`
-	Closed    rpc.Int  `json:"date_completed"`
+	Closed    *rpc.Int `json:"date_completed"` // null unless it has ever been closed
 
 	ColumnName     rpc.Text `json:"column_name"`
 	ColumnPosition rpc.Int  `json:"column_position"`
@@ -164,7 +164,13 @@ func encodeTasks(tasks []task) []byte {
 	whole("created", func(t *task) rpc.Int { return t.Created })
 	whole("modified", func(t *task) rpc.Int { return t.Modified })
 	whole("moved", func(t *task) rpc.Int { return t.Moved })
-	whole("closed", func(t *task) rpc.Int { return t.Closed })
+	whole("closed", func(t *task) rpc.Int { return *cmp.Or(t.Closed, new(rpc.Int)) })
+	whole("never_closed", func(t *task) rpc.Int {
+		if t.Closed == nil {
+			return 1
+		}
+		return 0
+	})
 	whole("column", func(t *task) rpc.Int { return t.Column })
 	whole("swimlane", func(t *task) rpc.Int { return t.Swimlane })
 	whole("category", func(t *task) rpc.Int { return t.Category })

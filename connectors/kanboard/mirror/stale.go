@@ -14,6 +14,9 @@ func (u *updater) markWantedStale() {
 		u.index.Marks.markStale(u.index.accountParts(u.Wants)...)
 	}
 	u.index.Marks.markStale(roles, groups)
+	if u.Feed {
+		u.index.Marks.markStale(feed)
+	}
 	for _, p := range u.index.scope(u.Wants) {
 		p.Marks.markStale(u.Parts...)
 		p.Marks.markStale(owners)

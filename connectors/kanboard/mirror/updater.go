@@ -260,7 +260,11 @@ func (u *updater) recordAnswer() {
 }
 
 func (u *updater) markRead(sent instant, stamp int64, took time.Duration) Mark {
-	return Mark{Read: sent, Tried: sent, Server: u.index.serverTime(sent), Stamp: stamp, Took: took.Truncate(time.Second)}
+	now := u.instant()
+	return Mark{
+		Read: sent, Tried: sent, Server: u.index.serverTime(sent), Ended: now, ServerEnded: u.index.serverTime(now),
+		Stamp: stamp, Took: took.Truncate(time.Second),
+	}
 }
 
 func (u *updater) keepResult(f fetch, mark Mark) error {

@@ -66,9 +66,6 @@ func (u *updater) announce() {
 	if u.Closed {
 		u.index.ClosedWanted = now
 	}
-	if u.Feed {
-		u.index.FeedWanted = now
-	}
 	maps.DeleteFunc(u.index.Watchers, func(_ string, w watcher) bool { return !w.live(now) })
 	if u.watching {
 		details := slices.DeleteFunc(u.jobsFor(u.index, u.Wants), func(j job) bool { return j.task == 0 })

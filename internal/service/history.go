@@ -1,0 +1,116 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/internal/store"
+	"graft/internal/xslices"
+)
+
+// recordHistory is the step of a pass that keeps history going while no view is open.
+func (s Owner) recordHistory(ctx context.Context, freshness connectors.Freshness) error {
+	var failures []error
+	for _, app := range s.apps {
+		if app.History != nil {
+			failures = append(failures, app.History.Refresh(ctx, connectors.Need{}, freshness))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (s *workspace) mainHistory() (connectors.History, error) {
+	app := s.main()
+	if app.Unavailable == nil && app.History == nil {
+		return nil, fmt.Errorf("no history is recorded for %s", app.Catalog().Title)
+	}
+	return app.History, app.Unavailable
+}
+
+// HistoryStatus says what is recorded of the main app.
+func (s Owner) HistoryStatus(ctx context.Context) (connectors.HistoryStatus, error) {
+	history, err := s.mainHistory()
+	if err != nil {
+		return connectors.HistoryStatus{}, err
+	}
+	return history.Status(ctx)
+}
+
+// SetRecording turns the recording of the main app's history on or off.
+func (s Owner) SetRecording(ctx context.Context, on bool) error {
+	history, err := s.mainHistory()
+	if err != nil {
+		return err
+	}
+	return history.SetRecording(ctx, on)
+}
+
+// Forgettable is some history that the owner may be asked to confirm forgetting.
+type Forgettable struct {
+	connectors.Forgetting
+	// ProjectName is empty unless it is one project's.
+	ProjectName string
+}
+
+// FindForgettable reads what the owner wants forgotten: a project by its id or name, and a date in their time zone. Either may be empty.
+func (s Owner) FindForgettable(ctx context.Context, project, before string) (found Forgettable, err error) {
+	status, err := s.HistoryStatus(ctx)
+	if err != nil {
+		return found, err
+	}
+	if before != "" {
+		zone, _ := s.zoneAndLocale(ctx)
+		found.Before, err = time.ParseInLocation(time.DateOnly, before, zone)
+		if err != nil || found.Before.Unix() <= 0 {
+			return found, blueprint.Say("Give the date as year, month and day, such as 2027-03-01.").Err()
+		}
+	}
+	if project != "" {
+		named, err := findProjectHistory(status, project)
+		if err != nil {
+			return found, err
+		}
+		found.Project, found.ProjectName = named.ID, named.Name
+	}
+	return found, nil
+}
+
+// findProjectHistory takes a project that the account can no longer read by its number alone.
+func findProjectHistory(status connectors.HistoryStatus, given string) (connectors.ProjectHistory, error) {
+	found := xslices.Filter(status.Projects, func(p connectors.ProjectHistory) bool { return p.ID.String() == given })
+	if len(found) == 0 {
+		found = xslices.Filter(status.Projects, func(p connectors.ProjectHistory) bool { return strings.EqualFold(p.Name, given) })
+	}
+	number, _ := strconv.ParseInt(given, 10, 64) // 0 unless it is a number
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return found[0], blueprint.Say("Several projects are called {name}. Give the id of one.", "name", given).Err()
+	case number > 0 && status.Hidden > 0:
+		id := blueprint.NumberID(number)
+		return connectors.ProjectHistory{ID: id, Name: id.Label()}, nil
+	default:
+		return connectors.ProjectHistory{}, blueprint.Say("No history is recorded for the project {name}.", "name", given).Err()
+	}
+}
+
+// ForgetHistory deletes history for good, and says how many events that was.
+func (s Owner) ForgetHistory(ctx context.Context, what Forgettable) (int, error) {
+	history, err := s.mainHistory()
+	if err != nil {
+		return 0, err
+	}
+	return history.Forget(ctx, what.Forgetting)
+}
+
+// Backup copies the home's database to a file, while any process may be using it.
+func (s Owner) Backup(ctx context.Context, path string, replace bool) (store.Backup, error) {
+	return store.WriteBackup(ctx, s.home.DB, s.home.Dir, path, replace)
+}
