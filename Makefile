@@ -42,6 +42,7 @@ generate: renderer/node_modules
 bench: build renderer/node_modules
 	npm ci --prefix bench/engine
 	go run ./bench/engine
+	go run ./bench/engine history
 	go run ./bench/limits -graft bin/graft
 	go test ./bench/page -run '^$$' -bench . -benchtime 1x -timeout 1h
 	go test ./bench/hermes -run '^$$' -bench . -benchtime 40x

@@ -9,26 +9,48 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"graft/internal/xslices"
 )
 
+// database is what DuckDB is given: the SQL that makes its tables, and their rows by name.
+type database struct {
+	schema string
+	tables map[string][][]any
+}
+
+func stageType(stages []string) string {
+	return fmt.Sprintf("CREATE TYPE stage AS ENUM ('%s');", strings.Join(stages, "', '"))
+}
+
+func timeText(t int64) any { return time.Unix(t, 0).UTC().Format(time.DateTime) }
+
+func (d *dataset) database() database {
+	return database{stageType(stages) + `
+		CREATE TABLE tasks (id INTEGER, title VARCHAR, project INTEGER, owner INTEGER, stage stage, priority INTEGER,
+			score INTEGER, estimated DOUBLE, spent DOUBLE, open BOOLEAN, due TIMESTAMP, finished TIMESTAMP);
+		CREATE TABLE subtasks (id INTEGER, task INTEGER, done BOOLEAN, estimated DOUBLE);`,
+		map[string][][]any{"tasks": d.taskRows(timeText), "subtasks": d.subtaskRows()}}
+}
+
 // measureDuckDB hands the data, as CSV files, and the queries to the script, which times them in its own process.
-func measureDuckDB(ctx context.Context, script string, d *dataset, runs int) (*measurement, error) {
+func measureDuckDB(ctx context.Context, script string, data database, questions []question, runs int) (*measurement, error) {
 	folder, err := os.MkdirTemp("", "graft-bench")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	asText := func(t int64) any { return time.Unix(t, 0).UTC().Format(time.DateTime) }
-	for name, rows := range map[string][][]any{"tasks.csv": d.taskRows(asText), "subtasks.csv": d.subtaskRows()} {
-		if err := writeCSV(filepath.Join(folder, name), rows); err != nil {
+	files := map[string]string{}
+	for name, rows := range data.tables {
+		files[name] = filepath.Join(folder, name+".csv")
+		if err := writeCSV(files[name], rows); err != nil {
 			return nil, err
 		}
 	}
 	request, err := json.Marshal(map[string]any{
-		"folder": folder, "stages": stages, "runs": runs, "queries": xslices.Map(questions, func(q question) string { return q.duckDB }),
+		"schema": data.schema, "files": files, "runs": runs, "queries": xslices.Map(questions, func(q question) string { return q.duckDB }),
 	})
 	if err != nil {
 		return nil, err

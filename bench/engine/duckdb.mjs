@@ -1,22 +1,18 @@
 // Times queries on DuckDB: in memory, on all cores, each prepared once. Reads a request on stdin; see duckdb.go.
-import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { DuckDBInstance } from "@duckdb/node-api";
 
-const { folder, stages, runs, queries } = await json(process.stdin);
+const { schema, files, runs, queries } = await json(process.stdin);
 const instance = await DuckDBInstance.create(":memory:", { autoinstall_known_extensions: "false" });
 const db = await instance.connect();
 const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
 
 async function load() {
   const start = performance.now();
-  await db.run(`
-    CREATE TYPE stage AS ENUM (${stages.map(quoted).join(", ")});
-    CREATE TABLE tasks (id INTEGER, title VARCHAR, project INTEGER, owner INTEGER, stage stage, priority INTEGER,
-      score INTEGER, estimated DOUBLE, spent DOUBLE, open BOOLEAN, due TIMESTAMP, finished TIMESTAMP);
-    CREATE TABLE subtasks (id INTEGER, task INTEGER, done BOOLEAN, estimated DOUBLE);
-    COPY tasks FROM ${quoted(join(folder, "tasks.csv"))} (HEADER false, AUTO_DETECT false);
-    COPY subtasks FROM ${quoted(join(folder, "subtasks.csv"))} (HEADER false, AUTO_DETECT false);`);
+  await db.run(schema);
+  for (const [table, file] of Object.entries(files)) {
+    await db.run(`COPY ${table} FROM ${quoted(file)} (HEADER false, AUTO_DETECT false)`);
+  }
   return performance.now() - start;
 }
 

@@ -15,11 +15,11 @@ func TestGraftAndSQLiteAgree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := agree(own, peer); err != nil {
+	if err := agree(questions, own, peer); err != nil {
 		t.Fatal(err)
 	}
 	peer.Answers[0].Rows[0][1] = -1
-	if agree(own, peer) == nil {
+	if agree(questions, own, peer) == nil {
 		t.Error("a wrong sum went unnoticed")
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 // measureGraft times whole views: the query, then the table's cells with their names and links.
@@ -53,8 +55,9 @@ func compile(q question) (*engine.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	shown := cmp.Or(q.widget, fmt.Sprintf(`"type": "table", "columns": %s`, listed))
 	doc, err := blueprint.Read(fmt.Appendf(nil, `{"version": 1, "title": "Benchmark", "app": "kanboard",
-		"queries": [{"id": "q", "from": "tasks", %s}], "widgets": [{"id": "w", "type": "table", "query": "q", "columns": %s}]}`, q.steps, listed))
+		"queries": [{"id": "q", "from": %q, %s}], "widgets": [{"id": "w", "query": "q", %s}]}`, cmp.Or(q.from, "tasks"), q.steps, shown))
 	if err != nil {
 		return nil, err
 	}
@@ -66,25 +69,35 @@ func forgetful(snapshot *table.Snapshot) *table.Snapshot {
 	fresh := *snapshot
 	fresh.Tables = map[string]*table.Table{}
 	for name, known := range snapshot.Tables {
-		fresh.Tables[name] = &table.Table{Len: known.Len, Columns: known.Columns}
+		fresh.Tables[name] = &table.Table{Len: known.Len, Columns: known.Columns, Former: known.Former, Unknown: known.Unknown}
 	}
 	return &fresh
 }
 
 // evaluate starts with empty memos.
 func evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot, q question) ([][]any, error) {
-	out, err := plan.Evaluate(ctx, engine.Input{Snapshot: forgetful(snapshot), Now: now, Limit: -1})
+	input := engine.Input{Snapshot: forgetful(snapshot), Now: now}
+	if q.widget == "" {
+		input.Limit = -1
+	}
+	out, err := plan.Evaluate(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	widget := out.View.Widgets[0]
-	if widget.State != view.Ready {
-		return nil, fmt.Errorf("the table is %s: %s", widget.State, widget.Message)
+	shown := out.View.Widgets[0]
+	if shown.State != view.Ready || len(shown.Unknown) > 0 {
+		return nil, fmt.Errorf("the widget is %s: %s%v", shown.State, shown.Message, shown.Unknown)
 	}
-	rows := make([][]any, len(widget.Rows))
-	for i, row := range widget.Rows {
+	rows := make([][]any, len(shown.Rows))
+	for i, row := range shown.Rows {
 		for _, name := range q.columns {
 			rows[i] = append(rows[i], value.Wire(row[name]))
+		}
+	}
+	board, _ := shown.Body.(widget.BoardBody)
+	for _, lane := range board.Lanes {
+		for _, row := range lane.Rows {
+			rows[row] = append(rows[row], lane.Count, lane.Totals[board.TotalFields[0].Name])
 		}
 	}
 	return rows, nil

@@ -2,6 +2,8 @@
 // checks that the answers agree, and prints the medians as Markdown. From the repository's root:
 //
 //	npm ci --prefix bench/engine && go run ./bench/engine
+//
+// `go run ./bench/engine history` does the same for three questions about the past.
 package main
 
 import (
@@ -34,8 +36,9 @@ func main() {
 		},
 	}
 	command.Flags().IntSliceVar(&o.sizes, "tasks", []int{5_000, 50_000, 500_000}, "the sizes to measure")
-	command.Flags().IntVar(&o.runs, "runs", 31, "timed runs of each query")
-	command.Flags().StringVar(&o.script, "script", "bench/engine/duckdb.mjs", "the script that runs DuckDB")
+	command.PersistentFlags().IntVar(&o.runs, "runs", 31, "timed runs of each query")
+	command.PersistentFlags().StringVar(&o.script, "script", "bench/engine/duckdb.mjs", "the script that runs DuckDB")
+	command.AddCommand(historyCommand(&o))
 	if command.Execute() != nil {
 		os.Exit(1)
 	}
@@ -67,16 +70,16 @@ func play(ctx context.Context, o options, tasks int) (r round, err error) {
 	if r.graft, err = measureGraft(ctx, d, o.runs); err != nil {
 		return r, fmt.Errorf("measure Graft: %w", err)
 	}
-	if r.duckDB, err = measureDuckDB(ctx, o.script, d, o.runs); err != nil {
+	if r.duckDB, err = measureDuckDB(ctx, o.script, d.database(), questions, o.runs); err != nil {
 		return r, fmt.Errorf("measure DuckDB: %w", err)
 	}
-	if err := agree(r.graft, r.duckDB); err != nil {
+	if err := agree(questions, r.graft, r.duckDB); err != nil {
 		return r, fmt.Errorf("compare with DuckDB: %w", err)
 	}
 	if r.sqlite, err = measureSQLite(ctx, d, sqliteRuns); err != nil {
 		return r, fmt.Errorf("measure SQLite: %w", err)
 	}
-	if err := agree(r.graft, r.sqlite); err != nil {
+	if err := agree(questions, r.graft, r.sqlite); err != nil {
 		return r, fmt.Errorf("compare with SQLite: %w", err)
 	}
 	return r, nil

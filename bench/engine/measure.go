@@ -41,7 +41,7 @@ func timed(runs int, run func() ([][]any, error)) (a answer, err error) {
 }
 
 // agree fails unless a peer gave Graft's answer to every question.
-func agree(own, peer *measurement) error {
+func agree(questions []question, own, peer *measurement) error {
 	for i, q := range questions {
 		want, got := lines(own.Answers[i].Rows, q.ordered), lines(peer.Answers[i].Rows, q.ordered)
 		if len(want) == 0 || len(want) != len(got) {

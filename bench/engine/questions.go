@@ -8,8 +8,10 @@ import (
 // question is one query, as each contender writes it.
 type question struct {
 	name    string
+	from    string   // tasks, if it is empty
 	steps   string   // of a blueprint's query
 	columns []string // of the table that shows it
+	widget  string   // in place of that table
 	duckDB  string
 	sqlite  string // when it differs
 	// ordered says that the rows must also come in the same order. Graft orders groups by name, which the peers are spared.

@@ -23,41 +23,6 @@ func simulated(t *testing.T, seed uint64) *home {
 	return record(t, w)
 }
 
-// flow is what follows from a task's states up to a time.
-type flow struct {
-	began, finished, closed, moved int64
-	back, slipped                  float64
-}
-
-func flowOf(task *historytest.Task, until int64) flow {
-	f := flow{moved: task.States[0].From}
-	for i, s := range task.States[1:] {
-		before := task.States[i]
-		if s.From > until {
-			break
-		}
-		if f.began == 0 && s.Stage != historytest.Backlog {
-			f.began = s.From
-		}
-		if s.IsDone() != before.IsDone() {
-			f.finished = map[bool]int64{true: s.From}[s.IsDone()]
-		}
-		if s.Closed != before.Closed {
-			f.closed = map[bool]int64{true: s.From}[s.Closed]
-		}
-		if s.Column() != before.Column() || s.Lane != before.Lane {
-			f.moved = s.From
-		}
-		if s.Project == before.Project && s.Stage < before.Stage {
-			f.back++
-		}
-		if before.Due != 0 && s.Due > before.Due {
-			f.slipped++
-		}
-	}
-	return f
-}
-
 func person(id int) any {
 	if id == 0 {
 		return nil
@@ -82,10 +47,10 @@ func TestAtGivesTheTrueState(t *testing.T) {
 			var want []string
 			for _, task := range h.Tasks {
 				if s, existed := task.At(at); existed {
-					f := flowOf(task, at)
+					f := task.Flow(at)
 					want = append(want, line(float64(task.ID), s.Title, fmt.Sprint("Project ", s.Project), historytest.Stages[s.Stage], fmt.Sprint("Lane ", s.Lane+1),
 						person(s.Owner), float64(s.Score), written(s.Due), !s.Closed, s.IsDone(), !s.IsDone() && s.Due != 0 && s.Due < at, strings.Join(s.Tags, ", "),
-						task.Deleted == 0, written(f.finished), written(f.closed), written(f.moved), written(f.began), f.back, f.slipped))
+						task.Deleted == 0, written(f.Finished), written(f.Closed), written(f.Moved), written(f.Began), f.Back, f.Slipped))
 				}
 			}
 			parallel.Eagerly(func() {
@@ -103,11 +68,11 @@ func TestTasksKnowTheirFlowAndTheirEarlierValues(t *testing.T) {
 		if task.Deleted != 0 {
 			continue
 		}
-		f, was := flowOf(task, now.Unix()), []any{nil, nil}
+		f, was := task.Flow(now.Unix()), []any{nil, nil}
 		if s, existed := task.At(h.Ago(float64(task.ID % 30))); existed {
 			was = []any{historytest.Stages[s.Stage], person(s.Owner)}
 		}
-		want = append(want, line(float64(task.ID), written(f.began), written(f.finished), f.back, f.slipped, was[0], was[1]))
+		want = append(want, line(float64(task.ID), written(f.Began), written(f.Finished), f.Back, f.Slipped, was[0], was[1]))
 	}
 	got, unknown := h.ask(`"from": "tasks", "compute": [{"as": "then", "expr": "add_days(now, -(id % 30))"}]`,
 		"id", "began", "finished", "times_back", "times_slipped", "was(stage, then)", "was(owner, then)")
@@ -137,18 +102,8 @@ func TestAStayLastsFromMoveToMove(t *testing.T) {
 	h := simulated(t, 4)
 	var want []string
 	for _, task := range h.Tasks {
-		entered := task.States[0]
-		for i, s := range task.States {
-			if i+1 < len(task.States) && task.States[i+1].Column() == s.Column() {
-				continue
-			}
-			left, next := task.Deleted, s
-			if i+1 < len(task.States) {
-				next = task.States[i+1]
-				left = next.From
-			}
-			want = append(want, line(float64(task.ID), historytest.Stages[s.Stage], fmt.Sprint("Lane ", s.Lane+1), written(entered.From), written(left), true))
-			entered = next
+		for _, stay := range task.Stays() {
+			want = append(want, line(float64(task.ID), historytest.Stages[stay.Last.Stage], fmt.Sprint("Lane ", stay.Last.Lane+1), written(stay.Entered), written(stay.Left), true))
 		}
 	}
 	got, unknown := h.ask(`"from": "stays", "where": "entered > add_days(now, -41)"`, "task_id", "stage", "swimlane", "entered", "left", "exact")

@@ -43,7 +43,7 @@ func refs(tables map[string]*table.Table, entity string, ids table.Numbers) tabl
 func (w *World) snapshot() *table.Snapshot {
 	named, tables := w.named(), map[string]*table.Table{}
 	for project := 1; project <= w.Projects; project++ {
-		named["projects"] = append(named["projects"], record{id: project, project: project, name: fmt.Sprint("Project ", project)})
+		named["projects"] = append(named["projects"], record{id: project, project: project, name: projectName(project)})
 	}
 	for _, entity := range []string{"projects", "users", "columns", "swimlanes", "categories"} {
 		rows := xslices.Filter(named[entity], func(r record) bool {
@@ -88,15 +88,8 @@ func (w *World) taskTable(tables map[string]*table.Table) *table.Table {
 
 // appFinished is what an app can tell of when a task became done: it knows only its last move, and when it was closed.
 func (t *Task) appFinished() int64 {
-	moved, closed := t.States[0].From, int64(0)
-	for i, s := range t.States[1:] {
-		if before := t.States[i]; s.Column() != before.Column() || s.Lane != before.Lane {
-			moved = s.From
-		}
-		if s.Closed && !t.States[i].Closed {
-			closed = s.From
-		}
-	}
+	f := t.Flow(table.Forever)
+	moved, closed := f.Moved, f.Closed
 	switch last := t.Last(); {
 	case last.Stage >= Done && (!last.Closed || moved < closed):
 		return moved

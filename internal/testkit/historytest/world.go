@@ -163,6 +163,10 @@ var fields = []string{"project", "title", "column", "swimlane", "owner", "score"
 
 func id(number int) blueprint.ID { return blueprint.NumberID(int64(number)) }
 
+func (s State) author(people int) blueprint.ID { return id(1 + int(s.From)%people) }
+
+func projectName(project int) string { return fmt.Sprint("Project ", project) }
+
 // values runs beside fields.
 func (s State) values() []history.Value {
 	return []history.Value{
@@ -173,7 +177,7 @@ func (s State) values() []history.Value {
 
 func (w *World) eventsOf(t *Task) (events []history.Event) {
 	add := func(s State, e history.Event) {
-		e.Task, e.Project, e.Since, e.At, e.By = history.Key(t.ID), id(s.Project), s.From, s.From, id(1+int(s.From)%w.People)
+		e.Task, e.Project, e.Since, e.At, e.By = history.Key(t.ID), id(s.Project), s.From, s.From, s.author(w.People)
 		if e.Kind == history.Created || e.Kind == history.Deleted || slices.ContainsFunc(w.Watched, func(times [2]int64) bool { return times[0] <= e.At && e.At <= times[1] }) {
 			events = append(events, e)
 		}
