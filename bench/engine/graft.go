@@ -97,7 +97,7 @@ func evaluate(ctx context.Context, plan *engine.Plan, snapshot *table.Snapshot, 
 	board, _ := shown.Body.(widget.BoardBody)
 	for _, lane := range board.Lanes {
 		for _, row := range lane.Rows {
-			rows[row] = append(rows[row], lane.Count, lane.Totals[board.TotalFields[0].Name])
+			rows[row] = append(rows[row], lane.Count, lane.Totals[board.TotalFields[0].Field.Name])
 		}
 	}
 	return rows, nil

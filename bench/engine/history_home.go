@@ -17,7 +17,6 @@ import (
 	"graft/engine"
 	"graft/engine/table"
 	"graft/fixtures/standin"
-	"graft/fixtures/standin/sample"
 	"graft/internal/store"
 	"graft/internal/testkit/historytest"
 )
@@ -188,12 +187,15 @@ func (h *historyHome) printPresent(ctx context.Context, out io.Writer, runs int)
 		return err
 	}
 	defer db.Close()
-	// Only the empty home calls the stand-in. The other shares its copy of the present, and keeps its own history.
+	// Only the empty home calls the stand-in, and it records nothing. Both read the same copy of the present.
+	if err := history.NewRecorder(history.Config{Store: history.Store{DB: db, Site: site}}).SetRecording(ctx, false); err != nil {
+		return err
+	}
 	server := standin.New(standin.Options{Data: standin.Sample(presentTasks)})
-	account := kanboard.Account{URL: site, User: sample.Cast.Owner.Username, Token: sample.Cast.Owner.Token}
-	without := kanboard.Options{Account: account, DB: db, CacheDir: filepath.Join(empty, "cache"), LockDir: empty, Transport: server}
+	account := kanboard.Account{URL: site, User: standin.User, Token: standin.Token}
+	without := kanboard.Options{Account: account, DB: db, CacheDir: h.options.CacheDir, LockDir: empty, Transport: server}
 	with := without
-	with.DB, with.CacheDir = h.db, h.options.CacheDir
+	with.DB = h.db
 	fmt.Fprintln(out, "| A view that uses no history, in a new process | Without history, ms | With it, ms | Ratio |\n|---|--:|--:|--:|")
 	for _, q := range presentQuestions {
 		times, err := timePresent(ctx, q, runs, without, with)
@@ -216,9 +218,8 @@ func timePresent(ctx context.Context, q question, runs int, homes ...kanboard.Op
 	for run := range (runs + 1) * len(homes) {
 		start := time.Now()
 		connector, err := kanboard.Open(homes[run%len(homes)])
-		if err == nil && run < len(homes) {
+		if err == nil && run == 0 {
 			err = connector.Sync(ctx, need, connectors.Recent)
-			connector.App().History.Wait()
 		}
 		if err != nil {
 			return nil, err

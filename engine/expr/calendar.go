@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"time"
 
 	"graft/blueprint"
@@ -197,6 +198,37 @@ func PeriodStart(period int, unit blueprint.Unit) int32 {
 // Periods numbers the period that holds each day. A missing day gives table.NoDate.
 func Periods(days table.Dates, unit blueprint.Unit) []int32 {
 	return perDay(days, table.NoDate, func(day int32) int32 { return int32(Period(day, unit)) })
+}
+
+// Among gives the position of each day's period among some consecutive ones. An earlier day gets the first, and a later or missing one the end.
+func (m *Machine) Among(days, periods table.Dates, unit blueprint.Unit) table.Dates {
+	out := m.scratch.Rows.Zeros(len(days))
+	if len(periods) == 0 {
+		return out
+	}
+	first := periods[0]
+	var positions []int32 // by day from the first
+	for i, start := range periods {
+		end := PeriodStart(Period(start, unit)+1, unit)
+		if end == table.NoDate {
+			end = lastDay + 1
+		}
+		positions = append(positions, slices.Repeat([]int32{int32(i)}, int(end-start))...)
+	}
+	m.Spend(len(days) + len(positions))
+	positions = append(positions, int32(len(periods)))
+	last := uint32(len(positions) - 1)
+	parallel.Split(len(days), func(from, to int) {
+		part := out[from:to]
+		for i, day := range days[from:to] {
+			offset := min(uint32(max(day, first)-first), last)
+			if day == table.NoDate {
+				offset = last
+			}
+			part[i] = positions[offset]
+		}
+	})
+	return out
 }
 
 // shift moves a day by whole units. A day that the month lacks becomes its last.

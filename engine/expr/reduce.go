@@ -58,9 +58,14 @@ func tally[T any](n, limit int, initial T, take func(results []T, from, to int),
 
 func plus(a, b int32) int32 { return a + b }
 
+// Tally lets work count into limit counters, a range of n rows at a time.
+func Tally(n, limit int, work func(counts []int32, from, to int)) []int32 {
+	return tally(n, limit, 0, work, plus)
+}
+
 // Count gives the number of rows in each of limit groups.
 func Count(groupOf []int32, limit int) table.Numbers {
-	return Counts(tally(len(groupOf), limit, 0, func(counts []int32, from, to int) { countInto(counts, groupOf[from:to]) }, plus), limit)
+	return Counts(Tally(len(groupOf), limit, func(counts []int32, from, to int) { countInto(counts, groupOf[from:to]) }), limit)
 }
 
 // Counts gives the sizes of groups as numbers, and 0 for the rest of limit groups.

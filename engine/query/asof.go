@@ -113,21 +113,8 @@ func (s *spans) periods(r *Run, starts table.Dates) table.Dates {
 func (s *spans) mark(r *Run, in *relation) *relation {
 	starts, ends := r.days(s.start, in), r.days(s.end, in)
 	s.drop.count(r, starts, ends)
-	periods, first := s.periods(r, starts), 0
-	if len(periods) > 0 {
-		first = expr.Period(periods[0], s.By)
-	}
-	positions := func(days table.Dates) table.Dates {
-		out := expr.Periods(days, s.By)
-		for row, period := range out {
-			out[row] = int32(len(periods))
-			if period != table.NoDate {
-				out[row] = int32(min(max(int(period)-first, 0), len(periods)))
-			}
-		}
-		return out
-	}
-	marked := r.attach(r.attach(in, enterField, positions(starts)), leaveField, positions(ends))
+	periods := s.periods(r, starts)
+	marked := r.attach(r.attach(in, enterField, r.machine.Among(starts, periods, s.By)), leaveField, r.machine.Among(ends, periods, s.By))
 	return marked.with(periodsField, func(table.Selection) table.Column { return periods })
 }
 
@@ -166,12 +153,16 @@ func (s *spans) total(r *Run, in *relation, g *grouping) *totals {
 	periods := in.whole(periodsField).(table.Dates)
 	width := int32(len(periods))
 	others := r.evalAll(slices.DeleteFunc(slices.Clone(g.keys), s.isPeriod), in)
-	groups := r.machine.Group(in.len(), others...).Packed()
+	groups := r.machine.Group(in.len(), others...)
+	if len(groups.First) > len(groups.Used())+1 { // one is often kept for the missing key
+		groups = groups.Packed()
+	}
 	checkGroups(len(groups.First) * len(periods))
 	t := &totals{limit: len(groups.First)*len(periods) + 1, slots: []int32{}}
 	over := spanned{r: r, group: groups.Of, enter: in.whole(enterField).(table.Dates), leave: in.whole(leaveField).(table.Dates), width: width, limit: t.limit}
 	var firsts, when []int32
-	for slot, count := range over.add(table.Sequence(in.len()), xslices.Repeat(1.0, in.len())) {
+	over.sizes = over.count(table.All(in.len()))
+	for slot, count := range over.sizes {
 		if count > 0 {
 			t.slots, firsts, when = append(t.slots, int32(slot)), append(firsts, groups.First[int32(slot)/width]), append(when, int32(slot)%width)
 		}
@@ -196,6 +187,7 @@ type spanned struct {
 	group, enter, leave []int32
 	width               int32
 	limit               int
+	sizes               table.Numbers // the count of all rows
 }
 
 func (s spanned) figure(f *figure, in *relation) table.Column {
@@ -204,17 +196,37 @@ func (s spanned) figure(f *figure, in *relation) table.Column {
 		present := expr.Present(values)
 		selection, values = selection.Narrow(present), present.Of(values)
 	}
-	rows := selection.Rows()
-	if f.Op == "count" {
-		return s.add(rows, xslices.Repeat(1.0, len(rows)))
+	if f.Op == "count" && selection.IsAll() {
+		return s.sizes
 	}
-	sums := s.add(rows, values.(table.Numbers))
+	if f.Op == "count" {
+		return s.count(selection)
+	}
+	sums := s.add(selection.Rows(), values.(table.Numbers))
 	if f.Op == "avg" {
-		for slot, count := range s.add(rows, xslices.Repeat(1.0, len(rows))) {
+		for slot, count := range s.count(selection) {
 			sums[slot] = decimal.Div(sums[slot], count)
 		}
 	}
 	return expr.Finite(sums)
+}
+
+// count notes where each row enters and leaves, and adds those steps up.
+func (s spanned) count(rows table.Selection) table.Numbers {
+	s.r.machine.Spend(rows.Len() + s.limit)
+	of := func(column []int32) table.Dates { return s.r.machine.Select(table.Dates(column), rows).(table.Dates) }
+	group, enter, leave := of(s.group), of(s.enter), of(s.leave)
+	counts := expr.Tally(rows.Len(), s.limit, func(steps []int32, from, to int) {
+		for row := from; row < to; row++ {
+			first := group[row] * s.width
+			steps[first+enter[row]]++
+			steps[first+max(enter[row], leave[row])]--
+		}
+	})
+	for slot := 1; slot < len(counts); slot++ {
+		counts[slot] += counts[slot-1]
+	}
+	return expr.Counts(counts, s.limit)
 }
 
 // add notes only where each value enters and leaves, when that is exact. Otherwise a large value that has left
