@@ -25,7 +25,7 @@ func (o *oracle) call(name string, args []any) any {
 	if slices.Contains(args, nil) {
 		return nil
 	}
-	for _, family := range []func(string, []any) (any, bool){o.operator, o.onList, o.onDate, o.onText} {
+	for _, family := range []func(string, []any) (any, bool){o.operator, o.onList, o.onDate, o.onText, o.onPast} {
 		if value, ok := family(name, args); ok {
 			return value
 		}

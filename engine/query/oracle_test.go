@@ -39,7 +39,7 @@ var oracleEnv = sync.OnceValue(func() *cel.Env {
 	}
 	env, err := cel.NewEnv(
 		cel.ClearMacros(),
-		cel.Macros(loop("filter", parser.MakeFilter, "holds"), loop("exists", parser.MakeExists, "holds"), loop("all", parser.MakeAll, "holds"),
+		cel.Macros(wasMacro, loop("filter", parser.MakeFilter, "holds"), loop("exists", parser.MakeExists, "holds"), loop("all", parser.MakeAll, "holds"),
 			loop("map", parser.MakeMap, "itself"), loop("sortBy", parser.MakeMap, "itself")),
 		cel.Function("@orNull", cel.Overload("or_null", []*cel.Type{cel.DynType}, cel.DynType, cel.OverloadIsNonStrict(),
 			cel.UnaryBinding(func(value ref.Val) ref.Val { return toCEL(fromCEL(value)) }))),

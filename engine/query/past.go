@@ -124,62 +124,102 @@ func (p untilNow) At(time int64) ([]int32, bool) {
 	return p.Past.At(time)
 }
 
-func (p untilNow) Values(field string, rows []int32, times table.Times) (table.Column, bool) {
+func (p untilNow) Values(field string, rows []int32, times table.Times) (table.Column, []table.Lack) {
 	if len(times) == 0 || slices.Max(times) <= p.now {
 		return p.Past.Values(field, rows, times)
 	}
-	times = slices.Clone(times)
+	known := slices.Clone(times)
 	for i, time := range times {
 		if time > p.now {
-			times[i] = table.NoTime
+			known[i] = table.NoTime
 		}
 	}
-	values, _ := p.Past.Values(field, rows, times)
-	return values, false
+	values, lacks := p.Past.Values(field, rows, known)
+	for i := range lacks {
+		if times[min(i, len(times)-1)] > p.now {
+			lacks[i] = table.NotKnown
+		}
+	}
+	return values, lacks
 }
 
-// pastRecords gives records of the past, at one time for all or at a time for each.
+// pastRecords is records of the past, at one time for all or at a time for each.
+type pastRecords struct {
+	*Run
+	rows   []int32
+	times  table.Times
+	fields map[string]func(table.Selection) table.Column
+	// lacking has the kept fields that were read, and that some record lacked.
+	lacking map[string]bool
+}
+
 func (r *Run) pastRecords(rows []int32, times table.Times) *relation {
-	history, shape := r.program.catalog.History, r.program.past
-	rel := &relation{picked: table.All(len(rows))}
-	timesOf := func(positions table.Selection) table.Times {
-		if len(times) == 1 {
-			return times
-		}
-		return r.machine.Select(times, positions).(table.Times)
+	p := &pastRecords{r, rows, times, map[string]func(table.Selection) table.Column{}, map[string]bool{}}
+	return &relation{picked: table.All(len(rows)), column: p.Column}
+}
+
+func (p *pastRecords) Column(name string, positions table.Selection) table.Column {
+	if p.fields[name] == nil {
+		p.fields[name] = p.remembering(func(positions table.Selection) table.Column { return p.read(name, positions) })
 	}
-	read := func(name string, positions table.Selection) table.Column {
-		picked := table.Only(rows).Narrow(positions).Rows()
-		switch name {
-		case Self:
-			return table.Refs{Entity: history.Past.Name, Rows: picked}
-		case tieField:
-			return table.Dates(picked)
-		case nowName:
-			return r.machine.Stretch(timesOf(positions), len(picked))
-		case todayName:
-			return r.machine.Stretch(r.machine.Convert(timesOf(positions), blueprint.Date), len(picked))
-		}
-		f := shape.field(name)
-		if f.derived != nil {
-			return r.machine.Convert(r.machine.Eval(f.derived.node, rel, positions), f.Type)
-		}
-		if timeless(history, name) && !slices.Contains(history.Kept, name) {
-			return r.machine.Take(r.column(f.Origin), picked)
-		}
-		r.machine.Spend(8 * len(picked))
-		values, sure := r.past().Values(name, picked, timesOf(positions))
-		r.doubtUnless(sure, unknownValues)
-		return values
+	return p.fields[name](positions)
+}
+
+func (p *pastRecords) pick(positions table.Selection) ([]int32, table.Times) {
+	rows := table.Only(p.rows).Narrow(positions).Rows()
+	if len(p.times) == 1 {
+		return rows, p.times
 	}
-	fields := map[string]func(table.Selection) table.Column{}
-	rel.column = func(name string, positions table.Selection) table.Column {
-		if fields[name] == nil {
-			fields[name] = r.remembering(func(positions table.Selection) table.Column { return read(name, positions) })
-		}
-		return fields[name](positions)
+	return rows, p.machine.Select(p.times, positions).(table.Times)
+}
+
+func (p *pastRecords) read(name string, positions table.Selection) table.Column {
+	history := p.program.catalog.History
+	rows, times := p.pick(positions)
+	switch name {
+	case Self:
+		return table.Refs{Entity: history.Past.Name, Rows: rows}
+	case tieField:
+		return table.Dates(rows)
+	case nowName:
+		return p.machine.Stretch(times, len(rows))
+	case todayName:
+		return p.machine.Stretch(p.machine.Convert(times, blueprint.Date), len(rows))
 	}
-	return rel
+	f := p.program.past.field(name)
+	if f.derived != nil {
+		return p.derive(f, positions)
+	}
+	if timeless(history, name) && !slices.Contains(history.Kept, name) {
+		return p.machine.Take(p.column(f.Origin), rows)
+	}
+	p.machine.Spend(8 * len(rows))
+	values, lacks := p.past().Values(name, rows, times)
+	if len(lacks) > 0 && slices.Max(lacks) != table.NoLack {
+		p.lacking[name] = true
+		p.doubtUnless(slices.Max(lacks) != table.NotKnown, unknownValues)
+	}
+	return values
+}
+
+// derive gives no value where one that it is worked out from is lacking: a task whose due date is not known is not on time.
+func (p *pastRecords) derive(f *field, positions table.Selection) table.Column {
+	values := p.machine.Convert(p.machine.Eval(f.derived.node, p, positions), f.Type)
+	for _, source := range f.needs.fields {
+		if source.Entity != f.Origin.Entity || !p.lacking[source.Field] {
+			continue
+		}
+		rows, times := p.pick(positions)
+		_, lacks := p.past().Values(source.Field, rows, times)
+		kept := table.Sequence(len(rows))
+		for row, lack := range lacks {
+			if lack != table.NoLack {
+				kept[row] = table.NoRow
+			}
+		}
+		values = p.machine.Take(values, kept)
+	}
+	return values
 }
 
 // Was gives a field of records, of the present or of the past, at some times.

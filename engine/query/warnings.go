@@ -63,6 +63,7 @@ func (c *Compiler) auditExpr(path string, over *Query, e *Expr) {
 		c.auditWeekYears(path, over, n)
 		c.auditYearless(path, e.node, n)
 		c.auditListAverage(path, over, n)
+		c.auditPast(path, over, e.node, n)
 	})
 }
 
@@ -80,6 +81,7 @@ func (b *builder) auditGrouping(rows *Query, g *grouping, fields []*field) {
 	if g.spans != nil {
 		in.keys, in.period = slices.DeleteFunc(slices.Clone(g.keys), g.spans.isPeriod), g.spans.As
 	}
+	b.auditPeriods(rows, g.keys)
 	for i, key := range g.keys {
 		b.auditNamesakes(fmt.Sprintf("%s/group/%d", b.path, i), rows, key, g.keys)
 		if expr.IsMoment(key.Type) {

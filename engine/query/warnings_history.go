@@ -67,8 +67,14 @@ func truthIf(known, truth bool) table.Truth {
 // auditEnded warns of a history, drawn from when records ended, that is given only the records which have not.
 func (b *builder) auditEnded(key string, e *Expr, keptBy string) {
 	if end, reads := b.endTime(e); reads && keptBy != "" {
-		b.warn(b.path+"/"+key, fmt.Sprintf("this goes by %s, but %s leaves out the %s that have ended, so the past misses them", end.Field, keptBy, end.Entity),
-			fmt.Sprintf("read from %s, with no condition on how they stand today", end.Entity))
+		message := fmt.Sprintf("this goes by %s, but %s leaves out the %s that have ended, so the past misses them", end.Field, keptBy, end.Entity)
+		hint := fmt.Sprintf("read from %s, with no condition on how they stand today", end.Entity)
+		if entity, _ := b.catalog.Entity(end.Entity); entity.Recorded != nil {
+			message, hint = keptBy+" keeps only what has not ended by today, so the past misses the rest", "leave out the condition on how things stand today"
+		} else if b.catalog.History != nil {
+			hint += "; to count what was open on each day, reopened and deleted ones too, use as_of on stays"
+		}
+		b.warn(b.path+"/"+key, message, hint)
 	}
 }
 

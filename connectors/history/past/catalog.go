@@ -202,7 +202,7 @@ func (d declaration) stays() blueprint.Entity {
 		Name: Stays,
 		Doc: "A row for each time that a task was in a column. Its swimlane, open and done are the last that it had there, " +
 			"but under as_of from entered to left they are those of each period. In a task's page, that task's.",
-		Brief: []string{titleField, columnField, "entered", "left", "hours"}, Fields: fields,
+		Brief: []string{titleField, columnField, "entered", "left", "hours"}, Fields: fields, Ending: blueprint.Ending{Times: []string{"left", partEndField}},
 		Recorded: &blueprint.Recorded{Times: []string{"entered", "left"}, Watched: columnField},
 	})
 	parts := stays

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors/history"
 	"graft/engine/decimal"
 	"graft/engine/expr"
 	"graft/engine/table"
@@ -31,9 +32,9 @@ func (b *builder) addEvents() {
 	columns := makers{
 		"id":    picked(func() table.Column { return a.numbers("event id") }),
 		"at":    picked(func() table.Column { return table.Times(at) }),
-		"kind":  picked(func() table.Column { return a.words("event kind") }),
+		"kind":  picked(func() table.Column { return allowing(a.words("event kind"), kinds) }),
 		"by":    picked(func() table.Column { return b.directory(b.catalog.People).refs(a.words("event by")) }),
-		"field": picked(func() table.Column { return withoutEmpty(e.fields) }),
+		"field": picked(func() table.Column { return allowing(withoutEmpty(e.fields), b.catalog.History.Kept) }),
 		"exact": picked(func() table.Column {
 			return table.Bools(xslices.Map(a.times("event window"), func(window int64) table.Truth { return table.TruthOf(window == 0) }))
 		}),
@@ -97,6 +98,16 @@ func ownersOf(offsets []int32) []int32 {
 // inOrder sorts rows by their times. Those of one second keep their order.
 func inOrder(rows []int32, times []int64) []int32 {
 	return expr.SortByKeys(rows, xslices.Map(times, func(time int64) uint64 { return uint64(time + table.Forever) }))
+}
+
+var kinds = []string{
+	string(history.Created), string(history.Changed), string(history.Closed), string(history.Reopened), string(history.Deleted), string(history.Commented),
+}
+
+// allowing adds the words that may occur later, so that a condition on one is not taken for a mistake.
+func allowing(texts table.Texts, words []string) table.Texts {
+	texts.Words = slices.Concat(texts.Words, xslices.Filter(words, func(word string) bool { return !slices.Contains(texts.Words, word) }))
+	return texts
 }
 
 func withoutEmpty(words table.Texts) table.Texts {

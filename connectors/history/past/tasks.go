@@ -287,7 +287,7 @@ func (p *pastTasks) isMoving(task int32, time int64) bool {
 }
 
 // Values implements table.Past.
-func (p *pastTasks) Values(name string, rows []int32, times table.Times) (table.Column, bool) {
+func (p *pastTasks) Values(name string, rows []int32, times table.Times) (table.Column, []table.Lack) {
 	switch name {
 	case createdField:
 		return asTimes(each(p, rows, times, table.NoTime, func(task int32, _ int64) (int64, bool) { return p.created[task], true }))
@@ -296,27 +296,27 @@ func (p *pastTasks) Values(name string, rows []int32, times table.Times) (table.
 	case backField, slippedField:
 		return asNumbers(each(p, rows, times, nan, p.countRule(name)))
 	case projectField:
-		projects, sure := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) {
+		projects, lacks := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) {
 			project := p.projectAt(task, time)
 			known := project != table.NoRow && p.fields[columnField].known[project].Overlaps(table.Interval{From: time, To: time})
 			return project, !p.isMoving(task, time) && (known || p.fields[columnField].isKnown(task, project, time))
 		})
-		return table.Refs{Entity: p.projects.field.Type.Entity, Rows: projects}, sure
+		return table.Refs{Entity: p.projects.field.Type.Entity, Rows: projects}, lacks
 	}
 	f := p.fields[name]
-	positions, sure := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) { return p.positionAt(f, task, time) })
+	positions, lacks := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) { return p.positionAt(f, task, time) })
 	values := table.Take(p.values[f.timeline], positions)
-	if name == titleField && !sure {
-		return p.named(values.(table.Texts), positions, rows), false
+	if name == titleField && slices.Contains(lacks, table.NotKnown) {
+		values = p.named(values.(table.Texts), lacks, rows)
 	}
-	return values, sure
+	return values, lacks
 }
 
 // named gives a task whose title is not known its last one, since a row must have a name.
-func (p *pastTasks) named(titles table.Texts, positions, rows []int32) table.Column {
+func (p *pastTasks) named(titles table.Texts, lacks []table.Lack, rows []int32) table.Column {
 	picks := table.Sequence(len(rows))
-	for i, position := range positions {
-		if position == table.NoRow {
+	for i, lack := range lacks {
+		if lack == table.NotKnown {
 			picks[i] += int32(len(rows))
 		}
 	}
@@ -328,30 +328,29 @@ func (p *pastTasks) positionAt(f *keptField, task int32, time int64) (position i
 	return position, position != table.NoRow && f.isKnown(task, p.projectAt(task, time), time)
 }
 
-// each gives a value for each task that existed at its time, where that is known, and says whether it always was.
-func each[T any](p *pastTasks, rows []int32, times table.Times, missing T, value func(task int32, time int64) (T, bool)) ([]T, bool) {
-	values := make([]T, len(rows))
-	sure := parallel.Chunks(len(rows), func(from, to int) bool {
-		sure := true
+// each applies a rule to each task that existed at its time.
+func each[T any](p *pastTasks, rows []int32, times table.Times, missing T, apply rule[T]) ([]T, []table.Lack) {
+	values, lacks := make([]T, len(rows)), make([]table.Lack, len(rows))
+	parallel.SplitCostly(len(rows), 8, func(from, to int) {
 		for i := from; i < to; i++ {
 			task, time := rows[i], times[min(i, len(times)-1)]
-			values[i] = missing
+			values[i], lacks[i] = missing, table.NotThere
 			if task == table.NoRow || time < p.created[task] || time >= p.deleted[task] {
 				continue
 			}
-			if found, known := value(task, time); known && time <= p.deletedSince[task] {
-				values[i] = found
-			} else {
-				sure = false
+			lacks[i] = table.NotKnown
+			if found, known := apply(task, time); known && time <= p.deletedSince[task] {
+				values[i], lacks[i] = found, table.NoLack
 			}
 		}
-		return sure
 	})
-	return values, !slices.Contains(sure, false)
+	return values, lacks
 }
 
-func asTimes(times []int64, sure bool) (table.Column, bool) { return table.Times(times), sure }
+func asTimes(times []int64, lacks []table.Lack) (table.Column, []table.Lack) {
+	return table.Times(times), lacks
+}
 
-func asNumbers(numbers []float64, sure bool) (table.Column, bool) {
-	return table.Numbers(numbers), sure
+func asNumbers(numbers []float64, lacks []table.Lack) (table.Column, []table.Lack) {
+	return table.Numbers(numbers), lacks
 }

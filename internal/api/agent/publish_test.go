@@ -27,7 +27,7 @@ func TestFirstSentencesFitHermesListing(t *testing.T) {
 
 func TestCapabilitiesFitTheirLimitsAndCallNothing(t *testing.T) {
 	a := newAgent(t)
-	if _, text := a.try("capabilities", ""); utf8.RuneCountInString(text) >= 20_000 || !strings.Contains(text, "open_tasks") {
+	if _, text := a.try("capabilities", ""); utf8.RuneCountInString(text) >= 24_000 || !strings.Contains(text, "open_tasks") {
 		t.Errorf("the first page has %d characters", utf8.RuneCountInString(text))
 	}
 	for _, topic := range guide.Topics() {

@@ -76,6 +76,8 @@ func (w *World) taskTable(tables map[string]*table.Table) *table.Table {
 		"url":      table.Encode(xslices.Map(tasks, func(t *Task) string { return fmt.Sprint("https://tracker.example/task/", t.ID) })),
 		"project":  refs(tables, "projects", numbers(states, func(s State) int { return s.Project })),
 		"column":   refs(tables, "columns", numbers(states, State.Column)),
+		"stage":    table.Texts{Words: Stages, Ranked: true, Codes: xslices.Map(states, func(s State) int32 { return int32(s.Stage) })},
+		"created":  table.Times(xslices.Map(tasks, func(t *Task) int64 { return t.States[0].From })),
 		"swimlane": refs(tables, "swimlanes", numbers(states, State.Swimlane)),
 		"owner":    refs(tables, "users", numbers(states, func(s State) int { return s.Owner })),
 		"score":    numbers(states, func(s State) int { return s.Score }),
