@@ -33,6 +33,8 @@ type Need struct {
 	PageOnly bool
 	// Reread has, by entity, the ids of the records that a Sync with that freshness reads again.
 	Reread map[string][]blueprint.ID
+	// RereadSince, if set, spares whatever has been read since then.
+	RereadSince time.Time
 	// StatusOnly says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
 	StatusOnly bool
 }

@@ -47,6 +47,7 @@ var rewrittenRoutes = []struct {
 	{regexp.MustCompile(`^settings/links/labels/remove/`), "link", "remove"},
 	{regexp.MustCompile(`^(login|logout|forgot-password)`), "auth", ""},
 	{regexp.MustCompile(`^export/`), "export", ""},
+	{regexp.MustCompile(`^analytics/`), "analytic", ""},
 }
 
 var idInPath = regexp.MustCompile(`^(task|project|board)/(\d+)(/|$)`)
@@ -74,6 +75,8 @@ func parseRequest(method, path string, query url.Values) browserRequest {
 }
 
 var (
+	// readingControllers take posted forms, and only read.
+	readingControllers = []string{"export", "analytic", "taskajax"}
 	// writingActions write whatever the method, and some ask for no token.
 	writingActions = []string{"save", "update", "remove", "makeglobaltag", "doduplication"}
 	// tokenedReads are given a token, and only read.
@@ -87,7 +90,7 @@ var (
 // writes knows Kanboard's habit: a form is posted, and a link that writes, as to close a task, carries a token against forgery.
 func (r browserRequest) writes() bool {
 	switch {
-	case r.controller == "export" || r.controller == "taskajax":
+	case slices.Contains(readingControllers, r.controller):
 		return false
 	case r.posted || slices.Contains(writingActions, r.action):
 		return true

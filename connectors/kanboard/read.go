@@ -92,6 +92,7 @@ func stored(entity string) string {
 func wantsOf(need connectors.Need) mirror.Wants {
 	w := mirror.Wants{Focus: need.Page["project"], Task: need.Page["task"], Demand: demandOf(need.Demand)}
 	w.Reread = mirror.Records{Tasks: xslices.Map(need.Reread[Tasks], blueprint.ID.Number), Subtasks: xslices.Map(need.Reread[Subtasks], blueprint.ID.Number)}
+	w.Reread.Since = need.RereadSince
 	if need.PageOnly {
 		w.Only = w.Focus
 	}

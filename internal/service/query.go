@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"time"
 
 	"graft/blueprint"
 	"graft/engine"
@@ -15,6 +16,8 @@ type Query struct {
 	plan    engine.QueryPlan
 	app     wiredApp
 	service *workspace
+	// readSince is when RunForProposal began. What was read after that is new enough to pick rows by.
+	readSince time.Time
 }
 
 // Query reads and compiles a blueprint.AdHocQuery. Problems of shape and of meaning come in one round.

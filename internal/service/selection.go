@@ -103,7 +103,7 @@ func (f *Feature) Selectable(ctx context.Context, request ViewRequest, widget st
 // selectRows turns intents into changes, refusing an action that the feature lacks and skipping a row that it does not show.
 func (f *Feature) selectRows(ctx context.Context, request ViewRequest, intents []view.Intent) (Selected, error) {
 	e := f.evaluation(request)
-	selected, err := e.selectRows(ctx, eachIntent(intents, f.Plan.Changes), selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, Intents: intents})
+	selected, err := e.selectRows(ctx, time.Now(), eachIntent(intents, f.Plan.Changes), selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, Intents: intents})
 	if err == nil && f.takesEveryRow(ctx, request, intents) {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
@@ -112,6 +112,7 @@ func (f *Feature) selectRows(ctx context.Context, request ViewRequest, intents [
 
 // RunForProposal is Run for a query whose every row is to be changed. Where that is affordable, it reads everything anew.
 func (q *Query) RunForProposal(ctx context.Context, refresh Refresh) (*ViewResult, error) {
+	q.readSince = time.Now()
 	e := q.evaluation(ViewRequest{Warn: true, Limit: 1})
 	need, _, err := e.checkCache(ctx)
 	refresh.everything = err == nil && countDetails(need.Demand) <= maxRereadDetails
@@ -121,21 +122,20 @@ func (q *Query) RunForProposal(ctx context.Context, refresh Refresh) (*ViewResul
 // Select gives the query's change for each row that it applies to. The query must have a change.
 func (q *Query) Select(ctx context.Context) (Selected, error) {
 	e := q.evaluation(ViewRequest{})
-	selected, err := e.selectRows(ctx, q.changes, selectionSource{App: q.app.Catalog().App, Query: &q.spec})
+	selected, err := e.selectRows(ctx, cmp.Or(q.readSince, time.Now()), q.changes, selectionSource{App: q.app.Catalog().App, Query: &q.spec})
 	if err == nil {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
 	return selected, err
 }
 
-// selectRows works out changes, after reading again whatever picked each of their rows.
-func (e evaluation) selectRows(ctx context.Context, resolve resolver, source selectionSource) (Selected, error) {
-	made := time.Now()
+// selectRows works out changes, after reading again whatever picked each of their rows, unless it was read after made.
+func (e evaluation) selectRows(ctx context.Context, made time.Time, resolve resolver, source selectionSource) (Selected, error) {
 	cached, err := e.resolve(ctx, resolve)
 	if err := cmp.Or(err, cached.Err()); err != nil {
 		return Selected{}, err
 	}
-	fresh, err := e.reread(ctx, resolve, cached.Changes, cached.Demand)
+	fresh, err := e.reread(ctx, made, resolve, cached.Changes, cached.Demand)
 	if err := cmp.Or(err, fresh.Err()); err != nil {
 		return Selected{}, err
 	}
@@ -144,9 +144,9 @@ func (e evaluation) selectRows(ctx context.Context, resolve resolver, source sel
 }
 
 // reread reads the records of some changes again, with every detail that picking them touches, and resolves on what it finds.
-func (e evaluation) reread(ctx context.Context, resolve resolver, changes []blueprint.Change, touched table.Demand) (fresh widget.Resolved, err error) {
+func (e evaluation) reread(ctx context.Context, since time.Time, resolve resolver, changes []blueprint.Change, touched table.Demand) (fresh widget.Resolved, err error) {
 	again := e.need()
-	again.Demand, again.Reread = touched, map[string][]blueprint.ID{}
+	again.Demand, again.Reread, again.RereadSince = touched, map[string][]blueprint.ID{}, since
 	for _, change := range changes {
 		if action, known := e.app.Catalog().Action(change.Action); known {
 			again.Reread[action.Entity] = append(again.Reread[action.Entity], change.Record)
@@ -179,6 +179,7 @@ func (e evaluation) reread(ctx context.Context, resolve resolver, changes []blue
 
 // reselect implements review.Reselect.
 func (s *workspace) reselect(ctx context.Context, encoded json.RawMessage, changes []blueprint.Change) ([]bool, error) {
+	began := time.Now()
 	e, resolve, err := s.openSelection(ctx, encoded)
 	if err != nil {
 		return nil, err
@@ -188,7 +189,7 @@ func (s *workspace) reselect(ctx context.Context, encoded json.RawMessage, chang
 	if err != nil && !unread {
 		return nil, err
 	}
-	fresh, err := e.reread(ctx, resolve, changes, cached.Demand)
+	fresh, err := e.reread(ctx, began, resolve, changes, cached.Demand)
 	if err != nil {
 		return nil, err
 	}

@@ -106,7 +106,7 @@ func matchDetails(kind detailKind, tasks *cache.Segment, except []float64, kept 
 		fingerprint := fmt.Sprint(each(fingerprints, func(column *[]float64) float64 { return (*column)[row] }))
 		detail := kept[int64(id)]
 		if cmp.Or(detail.Searched, detail.Fingerprint) != fingerprint {
-			detail = Detail{}
+			detail = Detail{Mark: Mark{Urgent: detail.Urgent}}
 		}
 		detail.Fingerprint = fingerprint
 		details = append(details, TaskDetail{Task: int64(id), Detail: detail})

@@ -29,6 +29,11 @@ func (c caller) Within(limit time.Duration) *caller {
 	return &c
 }
 
+func (c caller) unpaced() *caller {
+	c.own = c.own.Unpaced()
+	return &c
+}
+
 // Read is as rpc.Client.Read.
 func (c caller) Read(ctx context.Context, calls ...rpc.Call) error {
 	_, err := c.Measure(ctx, calls...)

@@ -98,7 +98,7 @@ func (o *rotation) pick(j job, from share, turn instant) {
 func (o *rotation) pickUrgent(own, due []job) {
 	urgent := xslices.Filter(due, o.cannotWait)
 	if len(urgent) <= fewDetails && o.now.since(o.began) >= opening {
-		urgent = slices.DeleteFunc(urgent, func(j job) bool { return j.task != 0 && j.task != o.Task && j.Unread() })
+		urgent = slices.DeleteFunc(urgent, func(j job) bool { return j.task != 0 && j.task != o.Task && j.Unread() && !j.Urgent })
 	}
 	i := slices.IndexFunc(own, func(j job) bool { return j.part == poll })
 	if i >= 0 && !own[i].Urgent && !own[i].Unread() && o.runs[own[i].key] == 0 && o.now.since(own[i].Tried) >= o.pollEvery() {
@@ -127,9 +127,11 @@ func (o *rotation) pickDetails(changed []job) {
 	}
 }
 
+// pickChanged reads changed projects ahead of their turn. Where calls are scarce, the feed is left to its own.
 func (o *rotation) pickChanged(changed []job) {
+	scarce := o.extra <= changeCalls
 	for _, j := range firstStage(changed, o.page()) {
-		if j.task == 0 && o.ready(j) && o.hasExtra() {
+		if j.task == 0 && (j.part != feed || !scarce) && o.ready(j) && o.hasExtra() {
 			o.pick(j, changeShare, 0)
 		}
 	}

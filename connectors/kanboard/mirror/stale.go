@@ -2,7 +2,9 @@ package mirror
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"time"
 
 	"graft/internal/xslices"
 )
@@ -29,7 +31,11 @@ func (u *updater) markWantedStale() {
 }
 
 // Records names some tasks, by their own ids or by those of their subtasks.
-type Records struct{ Tasks, Subtasks []int64 }
+type Records struct {
+	Tasks, Subtasks []int64
+	// Since, if set, spares what has been read of them since then.
+	Since time.Time
+}
 
 // tasksIn lists the records that a project is known to hold, as tasks.
 func (m *Mirror) tasksIn(p *Project, records Records) []int64 {
@@ -47,12 +53,25 @@ func (m *Mirror) tasksIn(p *Project, records Records) []int64 {
 	return tasks
 }
 
-// markRecordsStale marks the request's records as changed, as if they had just been written to.
+// markRecordsStale marks the request's records as changed.
 func (u *updater) markRecordsStale() {
-	u.index.Marks.markStale(poll)
+	since, now := instant(u.Reread.Since.UnixMilli()), u.instant()
+	old := func(mark Mark) bool { return u.Reread.Since.IsZero() || mark.Read < since || mark.Read > now }
+	if old(u.index.Marks[poll]) {
+		u.index.Marks.markStale(poll)
+	}
 	for _, p := range u.index.scope(u.Wants) {
-		for _, task := range u.tasksIn(p, u.Reread) {
-			u.markTaskWritten(p, task)
+		tasks := u.tasksIn(p, u.Reread)
+		for _, part := range []Part{Tasks, Tags} {
+			if len(tasks) > 0 && old(p.Marks[part]) {
+				p.Marks.markStale(part)
+			}
+		}
+		for _, part := range detailParts {
+			kept, _ := u.details.Get(p.Files[part])
+			for _, task := range xslices.Filter(tasks, func(task int64) bool { return old(kept[task].Mark) }) {
+				u.markDetailStale(p, part, task, math.MaxInt64, false)
+			}
 		}
 	}
 }

@@ -198,6 +198,11 @@ type fetch struct {
 	fullTimeout         bool
 }
 
+// firstOfProject says that a job is the first reading of a project's tasks. A call-by-call client needs more calls for that in any case.
+func (j job) firstOfProject() bool {
+	return j.Unread() && (j.part == Tasks || j.part == Tags || j.part == board)
+}
+
 // runBatch sends one request. One call's failure ruins the whole reply, so such a batch is sent again:
 // in halves while it is large, and then call by call.
 func (u *updater) runBatch(ctx context.Context, batch []fetch) error {
@@ -224,6 +229,9 @@ func (u *updater) runBatch(ctx context.Context, batch []fetch) error {
 
 // send makes one request, and keeps its results if all came.
 func (u *updater) send(ctx context.Context, client *caller, batch ...fetch) error {
+	if !slices.ContainsFunc(batch, func(f fetch) bool { return !f.firstOfProject() }) {
+		client = client.unpaced()
+	}
 	sent := u.instant()
 	timing, err := measure(ctx, client, batch)
 	if err != nil {

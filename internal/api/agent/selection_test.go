@@ -163,7 +163,7 @@ func TestTheOwnersOwnChangeDoesNotUnselectARow(t *testing.T) {
 func TestAProposalSaysWhenOtherRowsMayBeMissing(t *testing.T) {
 	a := newAgent(t)
 	a.Standin.SetFaults(func(r api.Request) standin.Fault {
-		if slices.ContainsFunc(r.Calls(), func(c api.Call) bool { return c.Method == "searchTasks" && fmt.Sprint(c.Params["project_id"]) == "2" }) {
+		if slices.ContainsFunc(r.Calls(), func(c api.Call) bool { return fmt.Sprint(c.Params["project_id"]) == "2" }) {
 			return standin.Fault{Kind: standin.StatusBeforeCommit, Status: http.StatusInternalServerError}
 		}
 		return standin.Fault{}
