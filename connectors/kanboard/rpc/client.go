@@ -146,6 +146,7 @@ type Timing struct {
 	Stray string
 	// connect is how long a new connection took to open, if one was needed.
 	connect time.Duration
+	size    int // of the reply, in bytes
 }
 
 // post makes one request. The caller holds a permit.
@@ -177,7 +178,7 @@ func (c *Client) post(ctx context.Context, via *resty.Client, credentials string
 		}
 		return timing, false, err
 	}
-	timing.Took, timing.connect = response.Time(), time.Duration(connect.Load())
+	timing.Took, timing.connect, timing.size = response.Time(), time.Duration(connect.Load()), len(response.Body())
 	timing.Date, _ = http.ParseTime(response.Header().Get("Date")) // optional in HTTP
 	replies, stray := parse(response.Body())
 	if len(stray) > 0 {

@@ -14,11 +14,13 @@ import (
 // So over time, all processes together log in less often than a client does that sends one call after another.
 const (
 	// paceMargin is how many times the length of a lone call lies between two calls.
-	paceMargin = 1.3
+	paceMargin = 1.4
 	// A call without a password hash is nearly all writing. Such calls are kept cheapGap apart,
 	// or on a server so quick that this is needless, cheapFactor times their length.
 	cheapGap    = 100 * time.Millisecond
 	cheapFactor = 50
+	// A call whose reply has at most shortReply bytes takes little more than its login.
+	shortReply = 8 << 10
 	// paceCredit is how far calls may run ahead of the pace after a rest, so that a short reading is not slowed.
 	paceCredit = 4 * time.Second
 	// maxPaceWait bounds a wait, in case the clock was set back.
@@ -33,9 +35,11 @@ type pace struct {
 	now  func() time.Time
 
 	mu sync.Mutex
-	// call and connect are the least that a call and the opening of a connection have taken.
-	call, connect time.Duration
-	measured      bool
+	// quickest and connect are the least that a call and the opening of a connection have taken.
+	quickest, connect time.Duration
+	// login is how long one takes of late. It follows the server's load, as the rate of a call-by-call client does.
+	login    time.Duration
+	measured bool
 }
 
 func newPace(config Config) *pace {
@@ -68,7 +72,7 @@ func (p *pace) timed(ctx context.Context, calls int, request func() (Timing, err
 	sent := p.now()
 	timing, err := request()
 	if err == nil {
-		p.measure(min(p.now().Sub(sent), timing.Took)/time.Duration(calls), timing.connect)
+		p.measure(min(p.now().Sub(sent), timing.Took)/time.Duration(calls), timing.connect, timing.size/calls <= shortReply)
 	}
 	if timing.Took > 0 {
 		p.charge(context.WithoutCancel(ctx), sent, time.Duration(calls)*p.gap())
@@ -76,11 +80,14 @@ func (p *pace) timed(ctx context.Context, calls int, request func() (Timing, err
 	return timing, err
 }
 
-func (p *pace) measure(call, connect time.Duration) {
+func (p *pace) measure(call, connect time.Duration, short bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.measured || call < p.call {
-		p.call, p.measured = call, true
+	if !p.measured {
+		p.quickest, p.login, p.measured = call, call, true
+	}
+	if short || call < p.login {
+		p.quickest, p.login = min(p.quickest, call), (3*p.login+call)/4
 	}
 	if connect > 0 && (p.connect == 0 || connect < p.connect) {
 		p.connect = connect
@@ -91,10 +98,10 @@ func (p *pace) measure(call, connect time.Duration) {
 func (p *pace) gap() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.call == 0 {
+	if p.quickest == 0 {
 		return 0
 	}
-	return max(time.Duration(paceMargin*float64(p.call+p.connect)), min(cheapGap, cheapFactor*p.call))
+	return max(time.Duration(paceMargin*float64(p.login+p.connect)), min(cheapGap, cheapFactor*p.quickest))
 }
 
 // charge has no failure worth reporting: the calls have been made, and the mirror reports a disk that is full.

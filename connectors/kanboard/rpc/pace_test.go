@@ -3,7 +3,6 @@ package rpc_test
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -14,17 +13,21 @@ import (
 	"graft/fixtures/standin/api"
 )
 
+func taking(call time.Duration) func(api.Request) standin.Fault {
+	return func(r api.Request) standin.Fault {
+		time.Sleep(time.Duration(len(r.Calls())) * call)
+		return standin.Fault{}
+	}
+}
+
 // timedServer is a stand-in on which each call takes some time, and a way to open clients of it as other processes would.
 func timedServer(t *testing.T, call time.Duration) (*standin.Server, func() rpc.Config) {
 	server := standin.New(standin.Options{})
-	server.SetFaults(func(r api.Request) standin.Fault {
-		time.Sleep(time.Duration(len(r.Calls())) * call)
-		return standin.Fault{}
-	})
+	server.SetFaults(taking(call))
 	home := t.TempDir()
 	return server, func() rpc.Config {
 		config := configFor(t, home, "http://127.0.0.1", standin.Token)
-		config.Transport, config.PaceClock = http.RoundTripper(server), time.Now
+		config.Transport, config.PaceClock = server, time.Now
 		return config
 	}
 }
@@ -32,15 +35,18 @@ func timedServer(t *testing.T, call time.Duration) (*standin.Server, func() rpc.
 func TestProcessesTogetherLogInLessOftenThanACallByCallClient(t *testing.T) {
 	for name, c := range map[string]struct {
 		call        time.Duration
-		least, most int // calls in a minute
+		slowdown    time.Duration // the factor, after the first second
+		least, most int           // calls in a minute; with a hash, the most is what that client makes
 	}{
-		"two-factor login": {1400 * time.Microsecond, 600, 950},
-		"a password hash":  {68 * time.Millisecond, 600, 882},
-		"a costlier hash":  {240 * time.Millisecond, 170, 250},
+		"two-factor login":         {1400 * time.Microsecond, 1, 600, 950},
+		"a password hash":          {68 * time.Millisecond, 1, 600, 882},
+		"a server that slows down": {68 * time.Millisecond, 5, 110, 188},
+		"a costlier hash":          {240 * time.Millisecond, 1, 170, 250},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				server, config := timedServer(t, c.call)
+				time.AfterFunc(time.Second, func() { server.SetFaults(taking(c.slowdown * c.call)) })
 				minute, cancel := context.WithTimeout(t.Context(), time.Minute)
 				defer cancel()
 				ended := make(chan error)
@@ -49,7 +55,7 @@ func TestProcessesTogetherLogInLessOftenThanACallByCallClient(t *testing.T) {
 					go func() {
 						var err error
 						for err == nil {
-							err = client.Read(minute, slices.Repeat([]rpc.Call{getVersion}, 10)...)
+							err = client.Read(minute, slices.Repeat([]rpc.Call{getVersion}, 4)...)
 						}
 						ended <- err
 					}()
