@@ -188,9 +188,6 @@ func (h *historyHome) printPresent(ctx context.Context, out io.Writer, runs int)
 	}
 	defer db.Close()
 	// Only the empty home calls the stand-in, and it records nothing. Both read the same copy of the present.
-	if err := history.NewRecorder(history.Config{Store: history.Store{DB: db, Site: site}}).SetRecording(ctx, false); err != nil {
-		return err
-	}
 	server := standin.New(standin.Options{Data: standin.Sample(presentTasks)})
 	account := kanboard.Account{URL: site, User: standin.User, Token: standin.Token}
 	without := kanboard.Options{Account: account, DB: db, CacheDir: h.options.CacheDir, LockDir: empty, Transport: server}
@@ -219,12 +216,12 @@ func timePresent(ctx context.Context, q question, runs int, homes ...kanboard.Op
 		start := time.Now()
 		connector, err := kanboard.Open(homes[run%len(homes)])
 		if err == nil && run == 0 {
-			err = connector.Sync(ctx, need, connectors.Recent)
+			err = syncUnrecorded(ctx, connector.App(), need)
 		}
 		if err != nil {
 			return nil, err
 		}
-		reading, err := connector.Read(ctx, need)
+		reading, err := connector.App().Read(ctx, need)
 		if err != nil {
 			return nil, err
 		}
@@ -236,4 +233,12 @@ func timePresent(ctx context.Context, q question, runs int, homes ...kanboard.Op
 		}
 	}
 	return answers, nil
+}
+
+func syncUnrecorded(ctx context.Context, app connectors.App, need connectors.Need) error {
+	defer app.History.Wait()
+	if err := app.History.SetRecording(ctx, false); err != nil {
+		return err
+	}
+	return app.Sync(ctx, need, connectors.Recent)
 }

@@ -12,6 +12,7 @@ import (
 	"graft/connectors"
 	"graft/connectors/cache"
 	"graft/connectors/history"
+	"graft/connectors/history/past"
 	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/edit"
 	"graft/connectors/kanboard/mirror"
@@ -43,6 +44,7 @@ type Connector struct {
 	catalog     *blueprint.Catalog
 	mirror      *mirror.Mirror
 	recorder    *history.Recorder
+	past        *past.Reader
 	doneChoices done.Store
 	snapshots   cache.Snapshots
 	lastTasks   taskRows // used only while snapshots is building one
@@ -83,6 +85,7 @@ func Open(options Options) (*Connector, error) {
 		c.mirror.UseReader(c.reader)
 	}
 	c.recorder = c.newRecorder(options)
+	c.past = past.NewReader(past.Options{Store: c.recorder.Store(), Catalog: c.catalog, CacheDir: options.CacheDir, Now: options.Now})
 	return c, nil
 }
 
@@ -104,7 +107,7 @@ func (c *Connector) Client() *rpc.Client { return c.client }
 // App hands over all that the connector can do.
 func (c *Connector) App() connectors.App {
 	return connectors.App{
-		Source: c, Address: c.base.String(), Account: c.Name(),
+		Source: withPast{c}, Address: c.base.String(), Account: c.Name(),
 		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder,
 		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}

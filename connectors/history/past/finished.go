@@ -65,7 +65,7 @@ func (r *Reader) currentFinishes(ctx context.Context, now stamp, isDone DoneRule
 	if last == nil || !last.leadsTo(now) || slices.ContainsFunc(last.columns, changed) {
 		last = &finishes{ids: next.ids}
 	}
-	if err := r.addChanged(ctx, next, last, newWatched(head, true), done); err != nil {
+	if err := r.addChanged(ctx, next, last, newWatched(head, true, table.Forever), done); err != nil {
 		return nil, err
 	}
 	r.finishes = next

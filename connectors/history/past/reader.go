@@ -30,12 +30,12 @@ const (
 // DoneRule says whether a project's column of that name counts as done.
 type DoneRule func(project blueprint.ID, column string) bool
 
-// Present is an app's data as it is now, with what only its connector knows.
+// Present is an app's data as it is now, with what only its connector knows. That is asked only for a view that needs it.
 type Present struct {
 	*connectors.Reading
-	IsDone DoneRule
-	// Audiences are those of history.Event that the account belongs to.
-	Audiences []string
+	DoneRule func() (DoneRule, error)
+	// Audiences gives those of history.Event that the account belongs to.
+	Audiences func() []string
 }
 
 // Options is what a Reader needs.
@@ -60,6 +60,9 @@ type Reader struct {
 	archive  *archive
 	// version is that of the archive, and checked that of the store when it was last compared.
 	version, checked string
+	// read is when the app was last asked, and current says that its history therefore reaches the present.
+	read    int64
+	current bool
 }
 
 // NewReader touches no file yet.
@@ -69,7 +72,7 @@ func NewReader(options Options) *Reader {
 	name := cache.Digest(fmt.Append(nil, format, options.Store.Site, options.Catalog.History.Kept))
 	r.dir = cache.Dir(options.CacheDir).Sub(history.CacheFolder).Sub(name)
 	r.blocks = blocks{store: options.Store, dir: r.dir.Sub("blocks"), kept: r.kept}
-	r.snapshots.MaxRows = maxSnapshotRows
+	r.snapshots.MaxRows, r.read, r.current = maxSnapshotRows, options.Now().Unix(), true
 	return r
 }
 
@@ -88,19 +91,19 @@ func (r *Reader) isRecorded(name table.FieldName) bool {
 	return entity.Recorded != nil || entity.Name == pastEntity || ok && f.Recorded
 }
 
-// UsesHistory says whether a view reads the past.
-func (r *Reader) UsesHistory(need connectors.Need) bool {
+// usesHistory says whether a view reads the past.
+func (r *Reader) usesHistory(need connectors.Need) bool {
 	return slices.ContainsFunc(need.Fields, r.isRecorded)
 }
 
-// UsesFinished says whether a view reads when tasks became done, which history corrects.
-func (r *Reader) UsesFinished(need connectors.Need) bool {
+// usesFinished says whether a view reads when tasks became done, which history corrects.
+func (r *Reader) usesFinished(need connectors.Need) bool {
 	return slices.ContainsFunc(need.Fields, func(name table.FieldName) bool { return name.Field == finishedField && isTasks(r.Catalog, name.Entity) })
 }
 
-// OfPresent gives what must be read from the app itself to meet a need.
-func (r *Reader) OfPresent(ctx context.Context, need connectors.Need) (connectors.Need, error) {
-	if !r.UsesHistory(need) {
+// ofPresent gives what must be read from the app itself to meet a need.
+func (r *Reader) ofPresent(ctx context.Context, need connectors.Need) (connectors.Need, error) {
+	if !r.usesHistory(need) {
 		return need, nil
 	}
 	columns := target(r.Catalog, columnField)
@@ -110,6 +113,11 @@ func (r *Reader) OfPresent(ctx context.Context, need connectors.Need) (connector
 	for _, f := range r.kept {
 		if f.Type.Entity != "" && (written || slices.Contains(need.Fields, table.FieldName{Entity: f.Type.Entity, Field: "id"})) {
 			fields = append(fields, table.FieldName{Entity: f.Type.Entity})
+		}
+	}
+	for _, f := range r.kept { // what is read only on demand is recorded only then
+		if f.OnDemand && (slices.Contains(need.Fields, table.FieldName{Entity: Events}) || slices.Contains(need.Fields, table.FieldName{Entity: pastEntity, Field: f.Name})) {
+			fields = append(fields, table.FieldName{Entity: tasksEntity, Field: f.Name})
 		}
 	}
 	need.Fields = append(slices.DeleteFunc(slices.Clone(need.Fields), r.isRecorded), fields...)
@@ -125,7 +133,7 @@ func (r *Reader) OfPresent(ctx context.Context, need connectors.Need) (connector
 func (r *Reader) hasMoves(ctx context.Context, project blueprint.ID) (bool, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err := r.update(ctx, r.archive == nil || r.archive.watched.ends == nil); err != nil {
+	if err := r.update(ctx); err != nil {
 		return false, err
 	}
 	return r.archive.crossed()[idWord(project)], nil
@@ -134,12 +142,12 @@ func (r *Reader) hasMoves(ctx context.Context, project blueprint.ID) (bool, erro
 // Read implements connectors.Source.Read, for a connector that can read its present.
 func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent func(context.Context, connectors.Need) (Present, error)) (*connectors.Reading, error) {
 	kept := context.WithoutCancel(ctx) // what is kept is given even when time has run out
-	ofPresent, err := r.OfPresent(kept, need)
+	ofPresent, err := r.ofPresent(kept, need)
 	if err != nil {
 		return nil, err
 	}
 	present, err := readPresent(ctx, ofPresent)
-	if err != nil || !r.UsesHistory(need) && !r.UsesFinished(need) {
+	if err != nil || !r.usesHistory(need) && !r.usesFinished(need) {
 		return present.Reading, err
 	}
 	reading := *present.Reading
@@ -151,15 +159,48 @@ func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent fun
 	if need.StatusOnly || len(reading.Snapshot.Loading) > 0 {
 		return &reading, nil
 	}
+	isDone, err := present.DoneRule()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.UsesFinished(need) {
-		err = r.correctFinished(kept, fmt.Sprint(ofPresent.Fields, scopeOf(ofPresent)), &reading, present.IsDone)
+	if err == nil && r.usesFinished(need) {
+		err = r.correctFinished(kept, fmt.Sprint(ofPresent.Fields, scopeOf(ofPresent)), &reading, isDone)
 	}
-	if err == nil && r.UsesHistory(need) {
-		err = r.addHistory(kept, need, scopeOf(ofPresent), &reading, present)
+	if err == nil && r.usesHistory(need) {
+		err = r.addHistory(kept, scopeOf(ofPresent), &reading, &builder{wanted: need.Fields, isDone: isDone, audiences: present.Audiences()})
 	}
 	return &reading, err
+}
+
+// Sync implements connectors.Source.Sync. A view that depends on history waits until what was read is recorded.
+func (r *Reader) Sync(ctx context.Context, need connectors.Need, freshness connectors.Freshness, present connectors.Source, recorder *history.Recorder) error {
+	ofPresent, err := r.ofPresent(ctx, need)
+	if err != nil {
+		return err
+	}
+	if err := present.Sync(ctx, ofPresent, freshness); err != nil {
+		return err
+	}
+	switch {
+	case r.usesHistory(need) && freshness != connectors.Reread:
+		if err := recorder.Refresh(ctx, ofPresent, freshness); err != nil {
+			return err
+		}
+		return r.widen(ctx, need, ofPresent, freshness, present, recorder)
+	case r.usesHistory(need):
+		return recorder.Record(ctx)
+	case r.usesFinished(need):
+		_ = recorder.Record(ctx) // the app's own times still serve, and the next pass reports the failure
+	}
+	return nil
+}
+
+// widen reads the other projects too, if what was just recorded shows that a task has moved between the page's and another.
+func (r *Reader) widen(ctx context.Context, need, read connectors.Need, freshness connectors.Freshness, present connectors.Source, recorder *history.Recorder) error {
+	wanted, err := r.ofPresent(ctx, need)
+	if err != nil || wanted.PageOnly == read.PageOnly {
+		return err
+	}
+	return r.Sync(ctx, need, freshness, present, recorder)
 }
 
 // scopeOf is the project whose records alone are read, if there is one.
@@ -185,22 +226,22 @@ func (r *Reader) correctFinished(ctx context.Context, shape string, reading *con
 	return nil
 }
 
-func (r *Reader) addHistory(ctx context.Context, need connectors.Need, scope int64, reading *connectors.Reading, present Present) error {
+func (r *Reader) addHistory(ctx context.Context, scope int64, reading *connectors.Reading, b *builder) error {
 	read := cmp.Or(reading.Checked, reading.AsOf)
-	if err := r.update(ctx, r.Now().Sub(read) < currentFor); err != nil {
+	r.read, r.current = read.Unix(), r.Now().Sub(read) < currentFor
+	if err := r.update(ctx); err != nil {
 		return err
 	}
-	b := &builder{catalog: r.Catalog, archive: r.archive, present: reading.Snapshot, read: read.Unix(),
-		wanted: need.Fields, isDone: present.IsDone, audiences: present.Audiences}
-	reading.Version = cache.Digest(fmt.Append(nil, reading.Version, r.version, present.Audiences, need.Fields))
-	reading.Snapshot = r.snapshots.Get(fmt.Sprint(need.Fields, scope), reading.Version, b.build)
+	b.catalog, b.archive, b.present, b.read = r.Catalog, r.archive, reading.Snapshot, r.read
+	reading.Version = cache.Digest(fmt.Append(nil, reading.Version, r.version, b.audiences, b.wanted))
+	reading.Snapshot = r.snapshots.Get(fmt.Sprint(b.wanted, scope), reading.Version, b.build)
 	return nil
 }
 
-// update makes a new archive if anything in it would differ. current says whether the reads reach the present.
-func (r *Reader) update(ctx context.Context, current bool) error {
+// update makes a new archive if anything in it would differ.
+func (r *Reader) update(ctx context.Context) error {
 	stored, err := r.Store.Version(ctx)
-	checked := fmt.Sprint(stored, current)
+	checked := fmt.Sprint(stored, r.current)
 	if err != nil || checked == r.checked {
 		return err
 	}
@@ -217,7 +258,7 @@ func (r *Reader) update(ctx context.Context, current bool) error {
 	if err != nil {
 		return err
 	}
-	w := newWatched(head, current)
+	w := newWatched(head, r.current, r.read)
 	if version := fmt.Sprint(epoch, revision, w.digest()); version != r.version {
 		r.archive, r.version = newArchive(segments, r.kept, w), version
 	}

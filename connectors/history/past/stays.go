@@ -116,11 +116,19 @@ func orMissing(time int64) int64 {
 
 // countedUntil is when a stay's hours end: when it does, or when the task was closed for good.
 func (p *pastTasks) countedUntil(open *timeline, task int32, entered, left int64) int64 {
-	last := open.offsets[task+1]
-	if position := open.position(task, last); left < p.deleted[task] || position == table.NoRow || open.numbers[position] != 0 {
+	if left < p.deleted[task] {
 		return left
 	}
-	return min(max(p.start(open, task, last), entered), left)
+	return min(max(p.closedForGood(open, task), entered), left)
+}
+
+// closedForGood is when a task was last closed, or Forever if it is open.
+func (p *pastTasks) closedForGood(open *timeline, task int32) int64 {
+	last := open.offsets[task+1]
+	if position := open.position(task, last); position == table.NoRow || open.numbers[position] != 0 {
+		return table.Forever
+	}
+	return p.start(open, task, last)
 }
 
 // sawEntering says whether a stay's start is a move or the task's creation, and not only the start of what is known.

@@ -145,6 +145,9 @@ func (b *builder) keep(name string) *keptField {
 	holes := make([][]table.Interval, len(p.words))
 	for task := range p.tasks() {
 		for _, hole := range t.holesOf(task) {
+			if t.field.OnDemand { // it is not read of a closed task, which should not make it unknown of the whole project
+				hole.To = min(hole.To, p.closedForGood(b.archive.withHoles(openField), task)-1)
+			}
 			if p.isLong(hole) {
 				p.eachVisible(task, func(project int32, there table.Interval) { holes[project] = append(holes[project], hole.Within(there)) })
 			}

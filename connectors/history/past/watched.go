@@ -25,7 +25,8 @@ type watched struct {
 	names    []history.Name
 }
 
-func newWatched(head *history.Head, current bool) *watched {
+// newWatched takes the app to be current from when it was read, since its own clock may be a little ahead.
+func newWatched(head *history.Head, current bool, read int64) *watched {
 	w := &watched{given: map[string]map[string]table.Intervals{}, unwatched: head.Unwatched, ends: head.Ends,
 		began: map[string]int64{}, imported: map[string]int64{}, names: head.Names}
 	for project, time := range head.Began {
@@ -49,7 +50,7 @@ func newWatched(head *history.Head, current bool) *watched {
 	}
 	for project, fields := range w.given {
 		if current && fields[history.Existence] != nil {
-			fields[history.Existence] = append(fields[history.Existence], table.Interval{From: lastRead[project], To: table.Forever})
+			fields[history.Existence] = append(fields[history.Existence], table.Interval{From: min(lastRead[project], read), To: table.Forever})
 		}
 		for field, times := range fields {
 			fields[field] = table.Union(times...)

@@ -18,7 +18,10 @@ import (
 func (w *World) Present() func(context.Context, connectors.Need) (past.Present, error) {
 	present := past.Present{
 		Reading: &connectors.Reading{Snapshot: w.snapshot(), AsOf: w.Now, Version: fmt.Sprint(time.Now().UnixNano())},
-		IsDone:  func(_ blueprint.ID, column string) bool { return slices.Index(Stages, column) >= Done },
+		DoneRule: func() (past.DoneRule, error) {
+			return func(_ blueprint.ID, column string) bool { return slices.Index(Stages, column) >= Done }, nil
+		},
+		Audiences: func() []string { return nil },
 	}
 	return func(context.Context, connectors.Need) (past.Present, error) { return present, nil }
 }
