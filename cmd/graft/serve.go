@@ -111,6 +111,9 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 
 	var first string
 	if len(args) == 0 {
+		if err := preview.FillInbox(ctx, g.Workspace); err != nil {
+			return err
+		}
 		first, err = preview.AddExamples(ctx, g.Workspace.Agent())
 	} else {
 		first, err = preview.Follow(ctx, g.Workspace.Agent(), func() ([]byte, error) { return readDocument(args[0]) }, sayReloaded(args[0]))

@@ -1026,6 +1026,7 @@ function cautions(items) {
 }
 function countdown(milliseconds) {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1e3));
+  if (seconds >= 3600) return numberWriter(currentLanguage())(seconds - seconds % 60, "duration");
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 

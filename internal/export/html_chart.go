@@ -25,13 +25,34 @@ func (p *page) newChart(w view.Widget, body widget.ChartBody) chart {
 }
 
 func (p *page) chart(w view.Widget, body widget.ChartBody) {
-	c := p.newChart(w, body)
-	c.legend()
-	if body.Horizontal {
-		c.rows()
-	} else {
-		c.columns()
+	if len(body.Panels) == 0 {
+		c := p.newChart(w, body)
+		c.legend()
+		if spelt := c.draw(); !spelt {
+			p.figuresOf(w)
+		}
+		return
 	}
+	for i, panel := range body.Panels {
+		part := body
+		part.Series = xslices.Filter(body.Series, func(s widget.Series) bool { return s.Panel == i })
+		c := p.newChart(w, part)
+		if i == 0 { // every panel has the same series
+			c.legend()
+		}
+		p.write(tag(`<p style="margin:8px 0 0;font-weight:600">%s</p>`, isolated(p.name(panel.Value, panel.Label, *body.PanelField))))
+		c.draw()
+	}
+	p.figuresOf(w)
+}
+
+// draw says whether the drawing spells out its figures.
+func (c chart) draw() bool {
+	if c.Horizontal {
+		c.rows()
+		return !c.Stacked
+	}
+	return c.columns()
 }
 
 func (c chart) level(figure float64) float64 { return levelOn(c.Ticks, figure) }
@@ -127,9 +148,6 @@ func (c chart) rows() {
 		}
 		return c.barRow(anchor(linked("", point.Link).link, isolated(c.pointName(point))), joined(bars, ""), joined(figures, muted(" / ")))
 	})))
-	if c.Stacked {
-		c.figuresOf(c.w)
-	}
 }
 
 const (
@@ -140,7 +158,7 @@ const (
 )
 
 // columns draws the points along an axis. One with no place on it is named beneath.
-func (c chart) columns() {
+func (c chart) columns() (spelt bool) {
 	drawing := plot{ticks: c.Ticks, format: c.Format}
 	asBars := c.w.Type != "line" && c.w.Type != "area" || c.mail && len(c.Points)*len(c.drawn) <= mostMailedBars
 	places, band := c.places(asBars)
@@ -176,9 +194,7 @@ func (c chart) columns() {
 			c.note(c.label(c.w.Fields[0]) + " – " + c.pointName(point) + ": " + cell{parts: figures}.text())
 		}
 	}
-	if !captioned || c.Stacked && !c.mail {
-		c.figuresOf(c.w)
-	}
+	return captioned && (!c.Stacked || c.mail)
 }
 
 // unknown shades each run of points for which there is no history.

@@ -8,7 +8,6 @@ import (
 
 	"graft/engine/view"
 	"graft/engine/widget"
-	"graft/internal/xslices"
 )
 
 // drawing goes by a widget's body, so every type that has the same body is drawn alike. Any other becomes a table.
@@ -44,24 +43,12 @@ func (p *page) drawing(w view.Widget) bool {
 	return true
 }
 
-// rowName joins the values that name a row.
-func (p *page) rowName(w view.Widget, row int, fields []view.Field) []string {
-	return xslices.Map(fields, func(field view.Field) string {
-		return p.name(w.Rows[row][field.Name], markAt(w.Marks, row).Labels[field.Name], field)
-	})
-}
-
 func (p *page) metrics(w view.Widget, body widget.MetricsBody) {
 	var cards []markup
-	keys := w.Fields[:body.Keys]
 	for i, row := range w.Rows {
 		mark := markAt(w.Marks, i)
 		for _, card := range body.Cards {
 			field := w.Fields[card.Field]
-			names := p.rowName(w, i, keys)
-			if len(keys) == 0 || len(body.Cards) > 1 {
-				names = append(names, p.label(field))
-			}
 			figure := p.cell(field, row, mark)
 			figure.tone = cmp.Or(figure.tone, mark.Tone)
 			size := 26
@@ -70,14 +57,14 @@ func (p *page) metrics(w view.Widget, body widget.MetricsBody) {
 			}
 			var trend markup
 			if card.Comparison != nil {
-				trend = p.change(w, i, *card.Comparison)
+				trend = tag(`<div style="font-size:12px;color:%s">%s</div>`, mutedColour, p.values(p.comparison(w, i, *card.Comparison)))
 			}
 			if i < len(card.Sparklines) {
 				trend += p.sparkline(w, card.Sparklines[i])
 			}
 			cards = append(cards, tag(`<td valign="top" bgcolor="%s" style="padding:10px 12px;border-radius:4px"><div style="font-size:13px;color:%s">%s</div>`+
 				`<div style="font-size:%dpx;line-height:34px;font-weight:600">%s</div>%s</td>`,
-				cmp.Or(tones[figure.tone].soft, panelColour), mutedColour, isolated(strings.Join(names, " · ")), size, p.value(figure), trend))
+				cmp.Or(tones[figure.tone].soft, panelColour), mutedColour, isolated(p.cardName(w, body, i, field)), size, p.value(figure), trend))
 		}
 	}
 	p.write(sideBySide(cards, 4))

@@ -97,22 +97,22 @@ func (p *page) axis(labels []axisLabel, most int) markup {
 	var cells markup
 	reached := 0.0
 	for _, label := range labels {
-		// Near an end, a label keeps to the side on which its place is.
-		from, side := label.at-half, "center"
-		if from < -half/2 {
-			from, side = max(label.at, 0), p.start
-		} else if from > 1-1.5*half {
-			from, side = label.at-2*half, p.end
+		// Near an end a label has less room, and at the very end it keeps to that side.
+		room := min(half, label.at, 1-label.at)
+		from, side := label.at-room, "center"
+		if room < half/2 && label.at < 0.5 {
+			room, from, side = half, max(label.at, 0), p.start
+		} else if room < half/2 {
+			room, from, side = half, label.at-2*half, p.end
 		}
-		from = min(max(from, 0), 1-2*half)
 		if from < reached-0.001 {
 			continue
 		}
 		if from-reached > 0.001 {
 			cells += tag(`<td width="%s"></td>`, percent(from-reached))
 		}
-		cells += tag(`<td width="%s" align="%s" valign="top">%s</td>`, percent(2*half), side, isolated(label.text))
-		reached = from + 2*half
+		cells += tag(`<td width="%s" align="%s" valign="top">%s</td>`, percent(2*room), side, isolated(label.text))
+		reached = from + 2*room
 	}
 	return arrangement("table-layout:fixed;font-size:11px;line-height:14px", tag("<tr>%s<td></td></tr>", cells))
 }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"slices"
 
 	"graft/engine/view"
@@ -97,19 +96,6 @@ func (p *page) cone(w view.Widget, body widget.ConeBody) {
 	c.plot(drawing)
 	p.legend(days)
 	p.figuresOf(w)
-}
-
-// change writes how a card's figure compares with the earlier one.
-func (p *page) change(w view.Widget, row int, comparison widget.Comparison) markup {
-	mark := markAt(w.Marks, row)
-	change, earlier := p.cell(w.Fields[comparison.Change], w.Rows[row], mark), p.Value(w.Rows[row][w.Fields[comparison.Earlier].Name], w.Fields[comparison.Earlier])
-	var signed markup
-	if by, isKnown := change.value.(float64); isKnown {
-		sign := map[int]string{-1: "−", 0: "±", 1: "+"}[cmp.Compare(by, 0)]
-		change.parts = []part{{text: sign + p.Value(max(by, -by), change.field)}}
-		signed = p.value(change)
-	}
-	return tag(`<div style="font-size:12px">%s %s</div>`, signed, muted(tag("%s %s", cmp.Or(comparison.Label, p.Say("Before")), earlier)))
 }
 
 const sparklineHeight = 28

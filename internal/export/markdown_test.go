@@ -73,3 +73,12 @@ func TestAnyTextSurvivesMarkdown(t *testing.T) {
 		}
 	}
 }
+
+func TestAComparisonIsALineForEachCard(t *testing.T) {
+	v := enginetest.Evaluate(t, `"queries": [{"id": "q", "from": "tasks", "aggregate": [{"as": "all", "op": "count"}, {"as": "some", "op": "count", "where": "id < 4"}]}],
+		"widgets": [{"id": "w", "type": "metrics", "query": "q", "cards": [{"field": "some", "compare": {"field": "all", "better": "up"}}]}]`, enginetest.Input())
+	if got := export.Markdown(v); !strings.Contains(got, "| Some | 3 | −5 · Before: 8 🔴 |") {
+		t.Error(got)
+	}
+	wantText(t, export.Digest(v, ""), "[data-widget=w]", "Some 3 −5 · Before: 8")
+}

@@ -117,6 +117,11 @@ func (w Wording) table(shown view.Widget, fields []view.Field) table {
 	addRows(next, len(shown.Rows))
 	if pivot, isPivot := shown.Body.(widget.PivotBody); isPivot {
 		body.Totals, t.shaded = pivot.Totals, true
+		for _, row := range t.lines {
+			if heading := &row.cells[len(fields)-2-len(pivot.Columns)]; heading.value == nil {
+				*heading = textCell(w.Say("None"))
+			}
+		}
 		for i, column := range pivot.Columns {
 			t.headings[len(fields)-1-len(pivot.Columns)+i] = w.name(column.Value, column.Label, pivot.ColumnField)
 		}

@@ -46,13 +46,21 @@ func (l layout) content(w view.Widget) {
 	case w.Total == 0 && len(w.Rows) == 0:
 		l.out.note(cmp.Or(w.Message, l.Say("Nothing to show.")))
 	case len(w.Rows) > 0 && !l.out.drawing(w):
-		l.out.table(l.table(w, recordFields(w)))
-		if board, isBoard := w.Body.(widget.BoardBody); isBoard {
-			l.out.table(l.lanes(board))
-		}
+		l.rows(w)
 	}
 	if len(w.Rows) < w.Total {
 		l.out.note(l.coverage(w))
+	}
+}
+
+func (l layout) rows(w view.Widget) {
+	if cards, compare := l.comparedCards(w); compare {
+		l.out.table(cards)
+		return
+	}
+	l.out.table(l.table(w, recordFields(w)))
+	if board, isBoard := w.Body.(widget.BoardBody); isBoard {
+		l.out.table(l.lanes(board))
 	}
 }
 

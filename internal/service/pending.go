@@ -60,6 +60,7 @@ func (s Page) Pending(ctx context.Context) ([]Pending, error) {
 			}
 			items = whole.Items
 		}
+		items = xslices.Filter(items, func(item review.Item) bool { return item.State == review.Pending })
 		pending = append(pending, Pending{ID: listed.ID, Proposer: listed.Proposer, summary: listed.Summary, Changes: xslices.Map(items, func(item review.Item) PendingChange {
 			return PendingChange{Label: item.Label, Page: pageOf(item.Subject.URL), title: item.Subject.Title}
 		})})

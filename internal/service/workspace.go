@@ -42,6 +42,13 @@ func (w Workspace) Page(app string) Page { return Page{workspace: w.shared, app:
 // Owner is for callers that are known to be the person: the pane and the terminal.
 func (w Workspace) Owner() Owner { return Owner{w.Agent()} }
 
+// At gives the same person's workspace with the clock of its views and watches fixed.
+func (w Workspace) At(viewTime time.Time) Workspace {
+	config := w.shared.config
+	config.ViewTime = viewTime
+	return w.shared.home.Workspace(config)
+}
+
 // Config is what a Workspace is made of.
 type Config struct {
 	// Apps are in order of preference: see Main.

@@ -19,13 +19,16 @@ const (
 	checkEvery   = 250 * time.Millisecond
 )
 
-// AddExamples saves every template and the gallery, and gives the id of the feature to open first.
+// AddExamples saves every template that is not saved yet, and the gallery, and gives the id of the feature to open first.
 func AddExamples(ctx context.Context, s service.Agent) (string, error) {
 	templates, err := s.Templates()
 	if err != nil {
 		return "", err
 	}
 	for _, template := range templates {
+		if _, err := s.Saved(ctx, template.Name); err == nil {
+			continue
+		}
 		if _, err := s.Manage(ctx, service.Command{Action: service.AddTemplate, ID: template.Name}); err != nil {
 			return "", fmt.Errorf("%s: %w", template.Name, err)
 		}

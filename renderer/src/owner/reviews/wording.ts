@@ -1,7 +1,8 @@
 import { states } from "../../editing/state-chip";
+import { numberWriter } from "../../format/numbers";
 import type { Overview } from "../../generated/owner";
 import type { Heading, Item, Listed, Sequel, State, Summary, Value } from "../../generated/review";
-import { plural, say, t } from "../../i18n";
+import { currentLanguage, plural, say, t } from "../../i18n";
 
 export function isRunning(state: State): boolean {
   return state === "queued" || state === "applying";
@@ -79,8 +80,9 @@ export function cautions(items: Item[]): string[] {
   ].filter(Boolean);
 }
 
-/** Minutes and seconds, as on a timer. */
+/** Minutes and seconds, as on a timer. A rule's review waits for days, so from an hour up the units are named. */
 export function countdown(milliseconds: number): string {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  if (seconds >= 3600) return numberWriter(currentLanguage())(seconds - (seconds % 60), "duration");
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
