@@ -210,10 +210,9 @@ func (d *deriver) stampOf(s *sighting, field int) int64 {
 // Where there is no stamp to go by, quiet says whether the field was left alone since it was last seen.
 func (d *deriver) see(field int, value Value, stamp int64, s *sighting, quiet bool) {
 	t := &d.tracks[field]
-	moved := t.value.State != Unknown && t.project != s.project && !s.changed.has(d.projectField)
 	// A move between projects, and the removal of a record that tasks refer to, set fields without moving their stamps.
 	cleared := t.value.State == Present && value.State == Missing && d.References.has(field)
-	dated := stamp != 0 && !moved && d.away == 0
+	dated := stamp != 0 && !d.hasMoved(field, s) && d.away == 0
 	switch {
 	case t.value.State == Unknown:
 		d.seeFirst(field, value, stamp, s)
@@ -235,6 +234,12 @@ func (d *deriver) see(field int, value Value, stamp int64, s *sighting, quiet bo
 		d.interrupt(field, s.To)
 	}
 	t.value, t.stamp, t.project, t.next = value, stamp, s.project, max(t.next, s.From)
+}
+
+// hasMoved says that the task has changed project since a field was last seen, and that s is not the entry for that.
+func (d *deriver) hasMoved(field int, s *sighting) bool {
+	t := &d.tracks[field]
+	return t.value.State != Unknown && t.project != s.project && !s.changed.has(d.projectField)
 }
 
 // unmoved says that a stamp shows the field not to have been set since it was last seen.
@@ -280,7 +285,9 @@ func (d *deriver) change(field int, value Value, earliest, latest int64, by blue
 		if previous.at > latest { // it was dated by a read that may have ended earlier
 			previous.at, previous.since = latest, min(previous.since, latest-1)
 		}
-		e.since = max(e.since, min(previous.at, latest-1))
+		if previous.since == previous.at {
+			e.since = max(e.since, min(previous.at, latest-1))
+		}
 	}
 	if field == d.openField {
 		e.kind, e.before = Reopened, BoolValue(false)
@@ -302,6 +309,7 @@ func (d *deriver) seeEntry(s *sighting, later []sighting) {
 	}
 	setting := s.changed | s.touched
 	repeats := d.repeats(s)
+	var unheld fieldSet
 	for field := range d.tracks {
 		t, before, stamp := &d.tracks[field], s.valueBefore(field), d.stampBefore(s, field)
 		switch {
@@ -310,17 +318,18 @@ func (d *deriver) seeEntry(s *sighting, later []sighting) {
 			d.see(field, before, stamp, s, d.isQuiet(field, s))
 		case at(s.values, field).State == Unknown:
 			d.passOver(field, s)
-		case t.value.State != Unknown && !t.refutedBy(s, field) && d.heldUntil(field, stamp, s):
+		case t.value.State != Unknown && !d.isRefuted(field, s) && d.heldUntil(field, stamp, s):
 			t.next = max(t.next, s.From)
 		default:
 			d.interrupt(field, forever)
+			unheld |= only(field)
 		}
 	}
 	d.away = 0
 	first := len(d.events)
 	for field := range filled(s.values).all() {
 		if setting.has(field) && !repeats {
-			d.apply(field, s, when)
+			d.apply(field, s, when, !unheld.has(field))
 		}
 		t := &d.tracks[field]
 		t.stamp, t.project, t.afterEntry = d.stampOf(s, field), s.project, s.order != 0
@@ -340,7 +349,10 @@ func (d *deriver) seeEntry(s *sighting, later []sighting) {
 func (d *deriver) repeats(s *sighting) bool {
 	for field := range s.changed.all() {
 		t := &d.tracks[field]
-		if !t.afterEntry || t.next < s.From-entryLag || t.value != at(s.values, field) || at(s.before, field).State == Unknown {
+		if !t.afterEntry || t.next < s.From-entryLag || t.value != at(s.values, field) || t.lastEvent == 0 {
+			return false
+		}
+		if before := at(s.before, field); before.State == Unknown || before != d.events[t.lastEvent-1].before {
 			return false
 		}
 	}
@@ -356,14 +368,21 @@ func (d *deriver) stampBefore(s *sighting, field int) int64 {
 	return cmp.Or(at(s.stampsBefore, field), stamp)
 }
 
-// refutedBy says that an entry changed a field to the very value that it was thought to hold.
-func (t *track) refutedBy(s *sighting, field int) bool {
-	return s.changed.has(field) && t.value == s.values[field]
+// isRefuted says that an entry changed a field to the very value that it was thought to hold.
+func (d *deriver) isRefuted(field int, s *sighting) bool {
+	return d.surelyChanged(field, s) && d.tracks[field].value == s.values[field]
+}
+
+// surelyChanged allows for an app that takes one way of storing nothing for a change from another.
+func (d *deriver) surelyChanged(field int, s *sighting) bool {
+	return s.changed.has(field) && (s.values[field].Number != 0 || s.values[field].Text != "" || field == d.openField)
 }
 
 // heldUntil says whether a field kept its value until an entry set it, where the entry does not say what it held.
 func (d *deriver) heldUntil(field int, stamp int64, s *sighting) bool {
 	switch {
+	case d.hasMoved(field, s):
+		return false
 	case stamp == 0:
 		return d.isQuiet(field, s)
 	case d.Unstamped.has(field) || s.changed.has(d.projectField):
@@ -385,17 +404,21 @@ func (d *deriver) passOver(field int, s *sighting) {
 	}
 }
 
-// apply takes in what an entry set a field to.
-func (d *deriver) apply(field int, s *sighting, when int64) {
+// apply takes in what an entry set a field to. held says that the field had its last known value until then.
+func (d *deriver) apply(field int, s *sighting, when int64, held bool) {
 	t, value := &d.tracks[field], s.values[field]
+	known := t.value.State != Unknown
 	if t.value != value {
 		d.interrupt(field, s.To)
 	}
-	if t.value != value && (t.value.State != Unknown || s.changed.has(field)) {
+	switch {
+	case t.value == value:
+	case known && (held || s.changed.has(field)), d.surelyChanged(field, s):
 		d.change(field, value, when, when, s.by)
+	case known: // something else may have changed it first
+		d.change(field, value, t.next, s.To, blueprint.ID{})
 	}
-	t.from = min(t.from, s.To)
-	t.value, t.next = value, max(t.next, s.From)
+	t.value, t.from, t.next = value, min(t.from, s.To), max(t.next, s.From)
 }
 
 // isFed says that every entry since a field was last seen is among the evidence.

@@ -49,7 +49,8 @@ func caused(later, earlier *sighting) bool {
 		return later.event == Created
 	}
 	differing := differences(later.values, earlier.values)
-	return later.changed != 0 && differing&later.changed == 0 && differing&earlier.changed != 0
+	own := later.changed | later.touched
+	return later.by == earlier.by && own != 0 && differing&own == 0 && differing&earlier.changed != 0
 }
 
 // differences is the fields that both lists have, with other values.

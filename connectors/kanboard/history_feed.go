@@ -53,7 +53,10 @@ func entryOf(e *mirror.Event) (entry history.Entry, names []history.Name, unders
 	case "task.create":
 		entry.Kind = history.Created
 	case "task.update", "task.assignee_change":
-		entry.Changed, entry.Touched = editedFields(e, entry.Task)
+		entry.Changed = editedFields(e)
+		if e.Name == "task.update" {
+			entry.Touched = []string{"tags"}
+		}
 	case "task.close", "task.open":
 		entry.Changed = []string{"open"}
 	case "task.move.column", "task.move.swimlane", "task.move.position":
@@ -85,28 +88,15 @@ var changeKeys = map[string]string{
 	"category_id": "category", "owner_id": "owner", "column_id": "column", "swimlane_id": "swimlane", "is_active": "open",
 }
 
-// editedFields reads an edit's changes. Kanboard compares texts, so it also lists a null that became 0, and 1.5 hours typed as 1.50.
-func editedFields(e *mirror.Event, after history.Snapshot) (changed, touched []string) {
+func editedFields(e *mirror.Event) (fields []string) {
 	var changes map[string]json.RawMessage
 	_ = json.Unmarshal(e.Changes, &changes) // with no changes, it is an empty list
-	listed := map[string]bool{}
 	for key := range changes {
-		listed[changeKeys[key]] = true
-	}
-	for _, field := range after.Fields {
-		isEmpty := field.Value.Number == 0 && field.Value.Text == ""
-		switch {
-		case !listed[field.Name]:
-		case e.Name == "task.update" && (isEmpty || field.Name == "estimated" || field.Name == "spent"):
-			touched = append(touched, field.Name)
-		default:
-			changed = append(changed, field.Name)
+		if field, kept := changeKeys[key]; kept {
+			fields = append(fields, field)
 		}
 	}
-	if e.Name == "task.update" {
-		touched = append(touched, "tags")
-	}
-	return changed, touched
+	return fields
 }
 
 // describeMove uses the column that a move started from, and the time since which the task had been there.
