@@ -918,6 +918,7 @@ var sectionTitles = {
   features: () => t("Features"),
   templates: () => t("Templates"),
   done: () => t("Done columns"),
+  past: () => t("Task history"),
   channels: () => t("Channels")
 };
 
@@ -2110,6 +2111,260 @@ function Menu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose
   ] }) });
 }
 
+// src/owner/past/history-import.tsx
+var maxPackedBytes = 48 << 20;
+var maxFileBytes = 2 ** 31;
+function HistoryImport({ onImported }) {
+  const { client } = useOwner();
+  const [{ busy, report, refusal, question: question2 }, setOutcome] = useState({});
+  const send = async (upload, reading) => {
+    setOutcome({ busy: true });
+    try {
+      setOutcome({ report: (await client.call({ op: "import_history", upload, reading })).imported });
+      onImported();
+    } catch (error) {
+      const option = error instanceof Refusal && error.reply.field;
+      const text = error.message;
+      setOutcome(option ? { question: { upload, reading, option, text } } : { refusal: text });
+    }
+  };
+  const choose = async (input) => {
+    const file = input.files?.[0];
+    input.value = "";
+    if (!file) return;
+    setOutcome({ busy: true });
+    await packed(file).then(
+      (upload) => send(upload, {}),
+      (error) => setOutcome({ refusal: error.message })
+    );
+  };
+  return /* @__PURE__ */ jsxs2("section", { class: "history-import", "aria-busy": busy, children: [
+    /* @__PURE__ */ jsxs2("header", { children: [
+      /* @__PURE__ */ jsxs2("div", { children: [
+        /* @__PURE__ */ jsx2("h3", { children: t("Bring in the past") }),
+        /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t(
+          "Choose the database from Kanboard's settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file."
+        ) })
+      ] }),
+      /* @__PURE__ */ jsxs2("label", { class: "graft-button feature-import", "aria-disabled": busy, children: [
+        t("Import\u2026"),
+        /* @__PURE__ */ jsx2(
+          "input",
+          {
+            type: "file",
+            disabled: busy,
+            accept: ".gz,.sqlite,.db,.csv,.tsv,.txt",
+            onChange: (event) => choose(event.currentTarget)
+          }
+        )
+      ] })
+    ] }),
+    /* @__PURE__ */ jsxs2("div", { role: "status", children: [
+      busy && /* @__PURE__ */ jsx2("p", { children: t("Importing\u2026 A large file can take a few minutes.") }),
+      report && /* @__PURE__ */ jsx2(Report, { report })
+    ] }),
+    refusal && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: refusal }),
+    question2 && /* @__PURE__ */ jsx2(
+      QuestionForm,
+      {
+        question: question2,
+        onAnswer: (answer2) => send(question2.upload, { ...question2.reading, [question2.option]: answer2 }),
+        onCancel: () => setOutcome({})
+      }
+    )
+  ] });
+}
+function QuestionForm(props) {
+  const { question: question2, onAnswer, onCancel } = props;
+  const own2 = useOwner().overview.connection.zone ?? "UTC";
+  const orders = { dmy: t("Day, month, year"), mdy: t("Month, day, year"), ymd: t("Year, month, day") };
+  const zones = [.../* @__PURE__ */ new Set([own2, "UTC", ...Intl.supportedValuesOf("timeZone")])];
+  const choices = question2.option === "zone" ? zones.map((zone) => [zone, zone]) : Object.entries(orders);
+  const submit = (event) => {
+    event.preventDefault();
+    onAnswer(String(new FormData(event.currentTarget).get("answer")));
+  };
+  return /* @__PURE__ */ jsxs2("form", { class: "graft-alert", "data-tone": "warning", onSubmit: submit, children: [
+    /* @__PURE__ */ jsx2("p", { role: "alert", children: question2.text }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      /* @__PURE__ */ jsxs2("select", { class: "graft-input", name: "answer", "aria-label": question2.text, required: true, children: [
+        /* @__PURE__ */ jsx2("option", { value: "", children: t("Choose\u2026") }),
+        choices.map(([value, label]) => /* @__PURE__ */ jsx2("option", { value, children: label }, value))
+      ] }),
+      /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", children: t("Import") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onCancel, children: t("Cancel") })
+    ] })
+  ] });
+}
+function Report({ report }) {
+  const projects = report.projects.join(", ");
+  return /* @__PURE__ */ jsxs2("div", { class: "history-import-report", children: [
+    /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": report.changed ? "success" : "info", children: report.changed ? t("Imported the past of {projects}.", { projects }) : t("The file has nothing new of {projects}.", { projects }) }),
+    /* @__PURE__ */ jsx2(Counts, { title: t("Taken"), counts: report.taken }),
+    /* @__PURE__ */ jsx2(Counts, { title: t("Left out"), counts: report.left_out }),
+    report.notes.map((note) => /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: say(note) }, note.text))
+  ] });
+}
+function Counts({ title, counts }) {
+  const format = useFormat();
+  if (counts.length === 0) return null;
+  return /* @__PURE__ */ jsxs2("table", { children: [
+    /* @__PURE__ */ jsx2("caption", { children: title }),
+    /* @__PURE__ */ jsx2("tbody", { children: counts.map(({ what, count }) => /* @__PURE__ */ jsxs2("tr", { children: [
+      /* @__PURE__ */ jsx2("td", { children: format.number(count) }),
+      /* @__PURE__ */ jsx2("td", { children: say(what) })
+    ] }, what.text)) })
+  ] });
+}
+async function packed(file) {
+  const tooLarge = new Error(
+    t("This file is too large for the pane. Import it with the command graft history import.")
+  );
+  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  if (file.size > maxFileBytes) throw tooLarge;
+  const isPacked = first === 31 && second === 139;
+  const blob = isPacked ? file : await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+  if (blob.size > maxPackedBytes) throw tooLarge;
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+// src/owner/past/task-history.tsx
+function TaskHistory() {
+  return useOwner().overview.connection.connected ? /* @__PURE__ */ jsx2(Recorded, {}) : /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
+}
+function Recorded() {
+  const { act } = useOwner();
+  const format = useFormat();
+  const [status, setStatus] = useState(void 0);
+  const [failed, setFailed] = useState(false);
+  const send = async (request) => {
+    const reply = await act(request);
+    setFailed(!reply);
+    if (reply) setStatus(reply.recorded);
+    return reply;
+  };
+  const load = () => void send({ op: "history_status" });
+  useEffect(load, []);
+  const toggle = (event) => event.detail < 2 && send({ op: "set_recording", on: !status?.recording });
+  return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
+    /* @__PURE__ */ jsxs2("header", { class: "owner-page-heading", children: [
+      /* @__PURE__ */ jsxs2("div", { children: [
+        /* @__PURE__ */ jsx2("h2", { children: t("Task history") }),
+        /* @__PURE__ */ jsx2("p", { children: t("Graft records what changes in your tasks, when and by whom. It keeps no comment or description.") })
+      ] }),
+      status?.recording && /* @__PURE__ */ jsx2(Button, { onClick: toggle, children: t("Turn recording off") }),
+      status?.recording === false && /* @__PURE__ */ jsx2(PrimaryButton, { onClick: toggle, children: t("Turn recording on") }),
+      !status && failed && /* @__PURE__ */ jsx2(Button, { onClick: load, children: t("Try again") })
+    ] }),
+    !status && !failed && /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") }),
+    status?.off_since && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", role: "status", children: t("Recording has been off since {time}. What happens meanwhile will stay unknown.", {
+      time: format.dateTime(status.off_since)
+    }) }),
+    status && /* @__PURE__ */ jsx2(Projects2, { status }),
+    status && /* @__PURE__ */ jsx2(HistoryImport, { onImported: load }),
+    status && /* @__PURE__ */ jsx2(Forget, { status, send })
+  ] });
+}
+function Projects2({ status }) {
+  const format = useFormat();
+  const { projects, hidden_projects } = status;
+  const hidden = hidden_projects > 0 && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: plural(
+    hidden_projects,
+    "{n} more project has history that you can no longer read.",
+    "{n} more projects have history that you can no longer read."
+  ) });
+  if (projects.length === 0) return /* @__PURE__ */ jsx2(Empty, { title: t("Nothing is recorded yet"), children: hidden });
+  const row = (project) => /* @__PURE__ */ jsxs2("tr", { children: [
+    /* @__PURE__ */ jsx2("th", { scope: "row", children: /* @__PURE__ */ jsx2("bdi", { children: project.name }) }),
+    /* @__PURE__ */ jsx2("td", { class: "task-history-count", children: format.number(project.events) }),
+    /* @__PURE__ */ jsx2("td", { children: project.oldest_event && format.date(project.oldest_event) }),
+    /* @__PURE__ */ jsx2("td", { children: project.recorded_since && format.date(project.recorded_since) }),
+    /* @__PURE__ */ jsx2("td", { children: project.last_read && format.dateTime(project.last_read) })
+  ] }, project.id);
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    /* @__PURE__ */ jsx2("div", { class: "task-history-projects", children: /* @__PURE__ */ jsxs2("table", { children: [
+      /* @__PURE__ */ jsx2("thead", { children: /* @__PURE__ */ jsxs2("tr", { children: [
+        /* @__PURE__ */ jsx2("th", { scope: "col", children: t("Project") }),
+        /* @__PURE__ */ jsx2("th", { scope: "col", class: "task-history-count", children: t("Events") }),
+        /* @__PURE__ */ jsx2("th", { scope: "col", children: t("Oldest event") }),
+        /* @__PURE__ */ jsx2("th", { scope: "col", children: t("Recorded since") }),
+        /* @__PURE__ */ jsx2("th", { scope: "col", children: t("Last read") })
+      ] }) }),
+      /* @__PURE__ */ jsx2("tbody", { children: projects.map(row) })
+    ] }) }),
+    hidden
+  ] });
+}
+function Forget({ status, send }) {
+  const format = useFormat();
+  const [step, setStep] = useState({ name: "choosing" });
+  const [id, setId] = useState("");
+  const [before, setBefore] = useState("");
+  const locked = step.name === "asking" || step.name === "forgetting";
+  const ask = (event) => {
+    event.preventDefault();
+    setStep({ name: "asking" });
+  };
+  const forget = async (event) => {
+    if (event.detail > 1) return;
+    setStep({ name: "forgetting" });
+    const reply = await send({ op: "forget", id, before });
+    setStep(reply ? { name: "forgotten", events: reply.forgotten ?? 0 } : { name: "choosing" });
+  };
+  const project = status.projects.find((candidate) => String(candidate.id) === id)?.name ?? (id && `#${id}`);
+  return /* @__PURE__ */ jsxs2("section", { class: "task-history-forget", children: [
+    /* @__PURE__ */ jsxs2("div", { children: [
+      /* @__PURE__ */ jsx2("h3", { children: t("Forget history") }),
+      /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("This deletes only Graft's record of the past. Your tasks stay as they are.") })
+    ] }),
+    /* @__PURE__ */ jsxs2("form", { onSubmit: ask, children: [
+      /* @__PURE__ */ jsxs2("label", { children: [
+        t("Project"),
+        /* @__PURE__ */ jsxs2("select", { class: "graft-input", value: id, disabled: locked, onChange: (e) => setId(e.currentTarget.value), children: [
+          /* @__PURE__ */ jsx2("option", { value: "", children: t("All projects") }),
+          status.projects.map((choice) => /* @__PURE__ */ jsx2("option", { value: String(choice.id), children: choice.name }, choice.id)),
+          id && !status.projects.some((choice) => String(choice.id) === id) && /* @__PURE__ */ jsx2("option", { value: id, children: project })
+        ] })
+      ] }),
+      /* @__PURE__ */ jsxs2("label", { children: [
+        t("Only before (optional)"),
+        /* @__PURE__ */ jsx2(
+          "input",
+          {
+            class: "graft-input",
+            type: "date",
+            value: before,
+            disabled: locked,
+            onInput: (e) => setBefore(e.currentTarget.value)
+          }
+        )
+      ] }),
+      /* @__PURE__ */ jsx2(Button, { type: "submit", disabled: locked, children: t("Forget\u2026") })
+    ] }),
+    step.name === "asking" && /* @__PURE__ */ jsxs2("div", { class: "graft-alert feature-buttons", "data-tone": "danger", role: "alert", children: [
+      question(project, before && format.date(before)),
+      " ",
+      t("This cannot be undone."),
+      /* @__PURE__ */ jsx2(Button, { onClick: forget, children: t("Forget") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: () => setStep({ name: "choosing" }), children: t("Cancel") })
+    ] }),
+    /* @__PURE__ */ jsxs2("p", { role: "status", children: [
+      step.name === "forgetting" && t("Forgetting\u2026"),
+      step.name === "forgotten" && plural(step.events, "{n} event is forgotten.", "{n} events are forgotten.")
+    ] })
+  ] });
+}
+function question(project, date) {
+  if (project && date) return t("Forget the history of {project} before {date}?", { project, date });
+  if (project) return t("Forget all the history of {project}?", { project });
+  return date ? t("Forget all history before {date}?", { date }) : t("Forget all history?");
+}
+
 // src/owner/reviews/history.tsx
 var typingPauseMs = 250;
 function History({ id }) {
@@ -2210,6 +2465,7 @@ var screens = {
   features: Features,
   templates: Templates,
   done: DoneColumns,
+  past: TaskHistory,
   channels: Channels
 };
 
@@ -2280,7 +2536,7 @@ function Content({ overview }) {
     { id: "history", label: t("History") }
   ];
   const tab = tabs.find(({ id }) => id === shown.section)?.id ?? "features";
-  const links = overview.connection.connected ? ["templates", "board", "done", "channels"] : ["templates", "board"];
+  const links = overview.connection.connected ? ["templates", "board", "done", "past", "channels"] : ["templates", "board"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;
   const others = overview.open.filter(({ id }) => id !== reading);
@@ -3178,6 +3434,120 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .watch-failing {
   color: var(--graft-danger);
+}
+
+/* src/owner/past/task-history.css */
+.task-history-projects,
+.task-history-forget {
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  background: var(--graft-background);
+}
+.task-history-projects {
+  max-block-size: 26em;
+  overflow: auto;
+}
+.task-history-projects > table {
+  inline-size: 100%;
+  border-spacing: 0;
+}
+.task-history-projects :is(th, td) {
+  padding: 8px 16px;
+  text-align: start;
+  white-space: nowrap;
+}
+.task-history-projects thead th {
+  position: sticky;
+  inset-block-start: 0;
+  background: var(--graft-background);
+  color: var(--graft-muted);
+  font-size: 0.8125rem;
+  font-weight: 400;
+}
+.task-history-projects tbody :is(th, td) {
+  border-block-start: 1px solid var(--graft-border);
+}
+.task-history-projects tbody th {
+  min-inline-size: 10em;
+  color: var(--graft-strong);
+  font-weight: 600;
+  white-space: normal;
+  overflow-wrap: anywhere;
+}
+.task-history-projects .task-history-count {
+  font-variant-numeric: tabular-nums;
+  text-align: end;
+}
+.task-history-forget {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 10px;
+  padding: 16px;
+  overflow-wrap: anywhere;
+}
+.task-history-forget h3 {
+  color: var(--graft-strong);
+  font-size: 1rem;
+}
+.task-history-forget > form {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px 12px;
+  align-items: end;
+}
+.task-history-forget label {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 4px;
+  max-inline-size: min(100%, 22em);
+}
+.task-history-forget > [role=status]:empty {
+  margin-block-start: -10px;
+}
+
+/* src/owner/past/history-import.css */
+.history-import {
+  display: grid;
+  gap: 10px;
+  padding: 16px;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  background: var(--graft-background);
+  overflow-wrap: anywhere;
+}
+.history-import > header {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px 16px;
+  align-items: center;
+}
+.history-import > header > div {
+  flex: 1 1 16em;
+}
+.history-import h3,
+.history-import caption {
+  color: var(--graft-strong);
+  font-size: 1rem;
+  font-weight: 600;
+  text-align: start;
+}
+.history-import > [role=status]:empty {
+  margin-block-start: -10px;
+}
+.history-import > form,
+.history-import-report {
+  display: grid;
+  gap: 10px;
+}
+.history-import td {
+  padding: 2px 0;
+  vertical-align: top;
+}
+.history-import td:first-child {
+  inline-size: 5em;
+  padding-inline-end: 12px;
+  font-variant-numeric: tabular-nums;
+  text-align: end;
 }
 
 /* src/owner/reviews/reviews.css */

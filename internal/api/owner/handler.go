@@ -78,6 +78,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		if err = h.Owner.ChooseDone(ctx, r.Project, r.Columns); err == nil {
 			reply.Boards, err = h.Owner.DoneColumns(ctx)
 		}
+	case OpHistoryStatus, OpSetRecording, OpForget:
+		return h.changeHistory(ctx, r)
 	case OpImportHistory:
 		reply.Imported, err = h.Owner.ImportHistory(ctx, base64.NewDecoder(base64.StdEncoding, strings.NewReader(r.Upload)), r.Reading)
 	case OpChannelKinds:

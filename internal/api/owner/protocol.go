@@ -70,6 +70,9 @@ const (
 	OpPage     Op = "page"     // Page: a request of the page protocol, which may see every app
 	OpEnter    Op = "enter"    // ID, Entry
 
+	OpHistoryStatus Op = "history_status" // answers with Recorded
+	OpSetRecording  Op = "set_recording"  // On: answers with Recorded
+	OpForget        Op = "forget"         // ID of a project and Before, either of which may be empty: answers with Recorded and Forgotten
 	OpImportHistory Op = "import_history" // Upload, Reading: answers with Imported
 
 	OpDoneColumns Op = "done_columns" // answers with Boards
@@ -97,6 +100,9 @@ type Request struct {
 	Language string   `json:"language,omitempty"`
 	// Bind holds a record's id for each ref that an import cannot find by name.
 	Bind map[string]any `json:"bind,omitempty"`
+
+	// Before is a date, such as 2027-03-01.
+	Before string `json:"before,omitempty"`
 
 	Project int64 `json:"project,omitempty"`
 	// Columns names those of the project that count as done. Absent means the default; empty means none.
@@ -143,6 +149,9 @@ type Reply struct {
 	Watches   *Watches                  `json:"watches,omitempty"`
 	File      *page.File                `json:"file,omitempty"`
 	Page      *page.Reply               `json:"page,omitempty"`
+	// Recorded is how the tasks' history stands, and Forgotten how many of its events were just deleted.
+	Recorded  *connectors.HistoryStatus `json:"recorded,omitempty"`
+	Forgotten int                       `json:"forgotten,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.
 	Entered any `json:"entered,omitempty"`
 }

@@ -79,7 +79,7 @@ function Content({ overview }: { overview: Overview }) {
   ];
   const tab = tabs.find(({ id }) => id === shown.section)?.id ?? "features";
   const links: Section[] = overview.connection.connected
-    ? ["templates", "board", "done", "channels"]
+    ? ["templates", "board", "done", "past", "channels"]
     : ["templates", "board"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;

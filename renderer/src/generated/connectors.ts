@@ -14,6 +14,29 @@ export type BoardColumn = {
   done: boolean;
 };
 
+export type HistoryStatus = HistoryCounts & {
+  recording: boolean;
+  off_since?: string;
+  bytes: number;
+  projects: Array<ProjectHistory>;
+  hidden_projects: number;
+};
+
+export type HistoryCounts = {
+  tasks: number;
+  events: number;
+  inexact_events: number;
+  time_entries: number;
+  oldest_event?: string;
+  recorded_since?: string;
+  last_read?: string;
+};
+
+export type ProjectHistory = HistoryCounts & {
+  id: number | string;
+  name: string;
+};
+
 export type ImportOptions = {
   zone?: string;
   date_order?: string;

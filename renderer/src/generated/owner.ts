@@ -34,7 +34,7 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "import_history" | "done_columns" | "choose_done";
+export type Op = "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done";
 
 export type Request = {
   op: Op;
@@ -51,6 +51,7 @@ export type Request = {
   document?: string;
   language?: string;
   bind?: Record<string, unknown>;
+  before?: string;
   project?: number;
   columns?: Array<string>;
   channel?: service.NewChannel;
@@ -81,6 +82,8 @@ export type Reply = {
   watches?: Watches;
   file?: page.File;
   page?: page.Reply;
+  recorded?: connectors.HistoryStatus;
+  forgotten?: number;
   entered?: unknown;
 };
 

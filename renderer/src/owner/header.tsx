@@ -11,6 +11,7 @@ export const sectionTitles: Record<Section, () => string> = {
   features: () => t("Features"),
   templates: () => t("Templates"),
   done: () => t("Done columns"),
+  past: () => t("Task history"),
   channels: () => t("Channels"),
 };
 

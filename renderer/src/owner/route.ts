@@ -1,6 +1,7 @@
 import { withoutChoices } from "../session/address";
 
-export type Section = "inbox" | "reviews" | "history" | "board" | "features" | "templates" | "done" | "channels";
+export type Section =
+  "inbox" | "reviews" | "history" | "board" | "features" | "templates" | "done" | "past" | "channels";
 
 /** Where the owner is: a section, and the notice, review or feature open in it. */
 export interface Route {
@@ -23,6 +24,7 @@ const keys: Record<Section, string> = {
   features: "features",
   templates: "templates",
   done: "done",
+  past: "past",
   channels: "channels",
 };
 

@@ -4,6 +4,7 @@ import { DoneColumns } from "./done/done-columns";
 import { Features } from "./features/features";
 import { Templates } from "./features/templates";
 import { Inbox } from "./inbox/inbox";
+import { TaskHistory } from "./past/task-history";
 import { History } from "./reviews/history";
 import { OpenReviews } from "./reviews/open-reviews";
 import type { ScreenProps, Section } from "./route";
@@ -16,5 +17,6 @@ export const screens: Record<Exclude<Section, "board">, FunctionComponent<Screen
   features: Features,
   templates: Templates,
   done: DoneColumns,
+  past: TaskHistory,
   channels: Channels,
 };
