@@ -36,6 +36,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 		Snapshot: snapshot,
 		Version:  cache.Digest([]byte(shape + kept.Version)),
 		AsOf:     kept.AsOf, Checked: kept.Checked, Answered: kept.Answered, Trouble: kept.Trouble, Progress: kept.Progress,
+		Refused: mirror.Refused(kept.Gaps),
 	}, nil
 }
 

@@ -62,13 +62,16 @@ type Observation struct {
 // WatchedRow is a row as a notice tells of it.
 type WatchedRow struct {
 	Key  RowKey
-	Text string
+	Name []NamePart
 	URL  string
 	// Page is where the row belongs, as far as it belongs anywhere.
 	Page view.Page
 	// Change is nil unless a rule's action is offered on the row.
 	Change *blueprint.Change
 }
+
+// NamePart is one part of what a row is called. Label is empty if the text speaks for itself, and may be translated.
+type NamePart struct{ Label, Text string }
 
 // CompileWatched checks a watch's query, key and change. The result can be used only if the scope has no problems.
 func CompileWatched(scope Scope, path string, spec blueprint.Watch) *Watched {

@@ -22,15 +22,15 @@ const (
 
 // naming is how a notice tells of a row, as in "#7 Fix the login · Website".
 type naming struct {
-	parts []namePart
+	parts []namedValue
 	// record is the one that the notice links to, and pages are those that it belongs to, by key.
 	record *query.Expr
 	pages  map[string]*query.Expr
 }
 
-type namePart struct {
+type namedValue struct {
 	value *query.Expr
-	// label stands before a figure. numbered puts the record's id before its name.
+	// label stands before a value that means nothing alone. numbered puts the record's id before its name.
 	label    string
 	numbered bool
 }
@@ -38,11 +38,15 @@ type namePart struct {
 // naming names a row by what identifies it, by its figures if it is a group, and by where it belongs.
 func (b *Builder) naming(identity []*query.Expr) (n naming) {
 	self := b.try(query.Self)
+	var described []*query.Expr
 	shown := compiled(append([]*query.Expr{self}, identity...))
 	if entity := b.entityOf(self); entity == nil || entity.Naming == "" {
 		shown = append(compiled(identity), b.ownFields(entity)...)
 	} else if entity.Owned != nil {
 		shown = append(shown, b.try(query.Self+"."+entity.Owned.Back))
+	} else if entity.Recorded != nil { // many such rows have one task's name
+		described = slices.DeleteFunc(b.ownFields(entity), func(e *query.Expr) bool { return e.Name == entity.Naming })
+		shown = append(shown, described...)
 	}
 	linked := slices.IndexFunc(shown, func(e *query.Expr) bool { return b.entityOf(e) != nil && b.entityOf(e).Link != "" })
 	if linked >= 0 {
@@ -59,9 +63,9 @@ func (b *Builder) naming(identity []*query.Expr) (n naming) {
 		if e.Name == "id" || strings.HasSuffix(e.Name, ".id") || entity != nil && entity.Naming == "" {
 			continue
 		}
-		part := namePart{value: e, numbered: entity != nil && b.Catalog.Cards != nil && entity.Name == b.Catalog.Cards.Entity}
-		if e.Type.Kind == blueprint.KindNumber || e.Type.Kind == blueprint.KindBool {
-			part.label = cmp.Or(e.Label, strings.ReplaceAll(e.Name, "_", " ")) + ": "
+		part := namedValue{value: e, numbered: entity != nil && b.Catalog.Cards != nil && entity.Name == b.Catalog.Cards.Entity}
+		if e.Type.Kind == blueprint.KindNumber || e.Type.Kind == blueprint.KindBool || slices.Contains(described, e) {
+			part.label = cmp.Or(e.Label, strings.ReplaceAll(e.Name, "_", " "))
 		}
 		n.parts = append(n.parts, part)
 	}
@@ -71,8 +75,11 @@ func (b *Builder) naming(identity []*query.Expr) (n naming) {
 // ownFields compiles the few fields that sum up a row: an entity's brief ones, or else the first that cost no calls.
 func (b *Builder) ownFields(entity *blueprint.Entity) (fields []*query.Expr) {
 	for _, field := range b.Query.Fields() {
-		brief := entity == nil || slices.Contains(entity.Brief, field.Name)
-		if brief && !field.OnDemand && field.Name != "id" && len(fields) < namingFields {
+		telling := entity == nil && len(fields) < namingFields
+		if entity != nil { // the notice has a time of its own
+			telling = slices.Contains(entity.Brief, field.Name) && field.Name != happenedField && field.Type.Kind != blueprint.KindBool
+		}
+		if telling && !field.OnDemand && field.Name != "id" {
 			fields = append(fields, b.try(field.Name))
 		}
 	}
@@ -87,7 +94,7 @@ func (b *Builder) pagesOf(record *query.Expr) map[string]*query.Expr {
 		return pages
 	}
 	for key, pageEntity := range b.Catalog.Page {
-		path, isPath := strings.CutSuffix(entity.Within[key], " == page."+key)
+		path, _, isPath := strings.Cut(entity.Within[key], " == page."+key)
 		if pageEntity == entity.Name {
 			pages[key] = record
 		} else if isPath {
@@ -99,20 +106,20 @@ func (b *Builder) pagesOf(record *query.Expr) map[string]*query.Expr {
 }
 
 func (n naming) describe(c *Context, rows *query.Rows, page view.Page) ([]WatchedRow, error) {
-	described, texts := make([]WatchedRow, rows.Len()), make([][]string, rows.Len())
+	described := make([]WatchedRow, rows.Len())
 	for _, part := range n.parts {
 		values, err := c.Eval(rows, part.value)
 		if err != nil {
 			return nil, err
 		}
 		for i, v := range values {
-			if text := part.write(v); text != "" && !slices.Contains(texts[i], text) {
-				texts[i] = append(texts[i], text)
+			if named := (NamePart{part.label, part.write(v)}); named.Text != "" && !slices.Contains(described[i].Name, named) {
+				described[i].Name = append(described[i].Name, named)
 			}
 		}
 	}
 	for i := range described {
-		described[i].Text, described[i].Page = strings.Join(texts[i], " · "), view.Page{}
+		described[i].Page = view.Page{}
 		maps.Copy(described[i].Page, page)
 	}
 	for key, path := range n.pages {
@@ -145,7 +152,7 @@ func (n naming) link(c *Context, rows *query.Rows, described []WatchedRow) error
 }
 
 // write gives a value as part of one line.
-func (p namePart) write(v any) string {
+func (p namedValue) write(v any) string {
 	if v == nil {
 		return ""
 	}
@@ -159,5 +166,5 @@ func (p namePart) write(v any) string {
 	if p.numbered {
 		return blueprint.IDOf(value.Wire(v)).Label() + " " + string(text)
 	}
-	return p.label + string(text)
+	return string(text)
 }

@@ -12,8 +12,10 @@ import (
 const (
 	// passEvery is the pause between two passes of a server.
 	passEvery = 3 * time.Second
-	// stepLimit bounds one step. What a step leaves undone, the next pass goes on with.
-	stepLimit = 2 * time.Minute
+	// serverStepLimit bounds one step of a server's pass, since the next pass soon goes on with what is left.
+	// A tick gets longer: by the next one, what it had read of a large site would be old again.
+	serverStepLimit = 2 * time.Minute
+	tickStepLimit   = 20 * time.Minute
 )
 
 // passStep is one part of the work that must happen while nobody is looking. Any number of processes may run it at once.
@@ -64,9 +66,13 @@ func (s Owner) RepeatPasses(ctx context.Context, report func(error)) {
 
 // pass runs every step, whether or not an earlier one fails.
 func (s Owner) pass(ctx context.Context, freshness connectors.Freshness) error {
+	limit := tickStepLimit
+	if freshness == connectors.Poll {
+		limit = serverStepLimit
+	}
 	var failures []error
 	for _, step := range s.passSteps() {
-		limited, cancel := context.WithTimeoutCause(ctx, stepLimit, errSlow)
+		limited, cancel := context.WithTimeoutCause(ctx, limit, errSlow)
 		err := step.run(limited, freshness)
 		cancel()
 		if ctx.Err() != nil {

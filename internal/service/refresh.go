@@ -136,8 +136,10 @@ func (e evaluation) syncUntilWhole(ctx context.Context, need connectors.Need, wh
 		return e.syncWithDetails(ctx, need, connectors.Anew, refresh)
 	}
 	if whole {
-		limited, cancel := e.whileAnswering(ctx)
+		limited, cancel := context.WithTimeoutCause(ctx, refreshLimit, errSlow)
 		defer cancel()
+		limited, giveUp := e.whileAnswering(limited)
+		defer giveUp()
 		err := e.syncWithDetails(limited, need, connectors.Recent, refresh)
 		if !errors.Is(err, errSlow) {
 			return err
@@ -150,9 +152,8 @@ func (e evaluation) syncUntilWhole(ctx context.Context, need connectors.Need, wh
 	return e.syncWithDetails(ctx, need, connectors.Recent, refresh)
 }
 
-// whileAnswering ends with errSlow once the app has been silent for silenceLimit, or at refreshLimit.
+// whileAnswering ends with errSlow once the app has been silent for silenceLimit.
 func (e evaluation) whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeoutCause(ctx, refreshLimit, errSlow)
 	ctx, giveUp := context.WithCancelCause(ctx)
 	go func() {
 		defer giveUp(errSlow)
@@ -166,7 +167,7 @@ func (e evaluation) whileAnswering(ctx context.Context) (context.Context, contex
 			}
 		}
 	}()
-	return ctx, cancel
+	return ctx, func() { giveUp(context.Canceled) }
 }
 
 // silence is how long ago the app last answered.

@@ -123,7 +123,7 @@ func (p *watchPass) propose(ctx context.Context, f *Feature, run *watchRun, rows
 		return errRulesQuota
 	case errors.Is(err, review.ErrUnchanged):
 	case refused: // trying again would not help, so the rows count as dealt with
-		text := writer.say(blueprint.Say("Nothing could be proposed for {rows}: {reason}", "rows", andMore(rows[0].Text, len(rows)), "reason", writer.reason(err)))
+		text := writer.say(blueprint.Say("Nothing could be proposed for {rows}: {reason}", "rows", andMore(writer.rowText(rows[0]), len(rows)), "reason", writer.reason(err)))
 		notice := writer.of(run, store.NoticeFailure, text)
 		notice.URL, notice.Projects = rows[0].URL, projects
 		run.notices = append(run.notices, notice)

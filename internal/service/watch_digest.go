@@ -61,9 +61,14 @@ func (f *Feature) digestPages(ctx context.Context) (pages []view.Page, err error
 
 func (p *watchPass) digestOf(ctx context.Context, f *Feature, run *watchRun, page view.Page) (none store.Notice, _ error) {
 	e := f.evaluation(ViewRequest{Page: page})
-	fields := fmt.Sprint(f.App, f.Plan.Fields())
-	result, err := e.show(ctx, Refresh{Within: refreshLimit, justRead: p.read[fields]})
-	p.read[fields] = true
+	fields, freshness := fmt.Sprint(f.App, f.Plan.Fields()), connectors.Recent
+	if p.freshness == connectors.Anew && !p.readAnew[fields] {
+		p.readAnew[fields], freshness = true, connectors.Anew
+	}
+	if err := e.syncWhileAnswering(ctx, e.need(), freshness); err != nil {
+		return none, err
+	}
+	result, err := e.show(ctx, Refresh{justRead: true})
 	if err != nil {
 		return none, err
 	}

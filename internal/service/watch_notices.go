@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -45,6 +46,16 @@ func (w noticeWriter) reason(err error) string {
 	return err.Error()
 }
 
+// rowText names a row in one line, as in "#7 Fix the login · Website".
+func (w noticeWriter) rowText(row widget.WatchedRow) string {
+	return strings.Join(xslices.Map(row.Name, func(part widget.NamePart) string {
+		if part.Label == "" {
+			return part.Text
+		}
+		return w.say(blueprint.Say(part.Label)) + ": " + part.Text
+	}), " · ")
+}
+
 // of makes a notice of a watch.
 func (w noticeWriter) of(run *watchRun, kind store.NoticeKind, text string) store.Notice {
 	return store.Notice{
@@ -61,7 +72,7 @@ func (p *watchPass) tellRows(ctx context.Context, f *Feature, run *watchRun, row
 	writer, everywhere := p.noticeWriter(ctx), f.app.knownProjects(ctx)
 	rows = rows[:min(len(rows), maxRowNotices)]
 	for _, row := range rows {
-		notice := writer.of(run, store.NoticeRow, cmp.Or(row.Text, f.Title))
+		notice := writer.of(run, store.NoticeRow, cmp.Or(writer.rowText(row), f.Title))
 		notice.URL, notice.Page, notice.Projects = row.URL, row.Page, f.projectsOf(row, everywhere)
 		run.notices = append(run.notices, notice)
 	}
@@ -88,7 +99,7 @@ type failedRun struct {
 // fail notes that a watch cannot be evaluated. It says so once, and again only after it has recovered.
 func (p *watchPass) fail(ctx context.Context, run *watchRun, cause error) {
 	if errors.Is(cause, errNotYet) || ctx.Err() != nil {
-		p.polled.Delete(run.saved.ID)
+		p.polled.Store(run.saved.ID, polledFeature{demand: p.lastPolled(run.saved.ID).demand}) // so that the next pass tries again
 		return
 	}
 	run.FailingSince = cmp.Or(run.FailingSince, p.now)

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -29,14 +28,40 @@ func (f *Feature) watchEvaluation() evaluation {
 	return evaluation{service: f.service, app: f.app, plan: f.Plan.Watches().Plan, featureID: f.ID}
 }
 
-// observe evaluates some watches at a time, and fetches the details that they touch. The rest of their data has been refreshed.
-func (f *Feature) observe(ctx context.Context, asked map[string]widget.Question, at time.Time, freshness connectors.Freshness) (found observed, err error) {
-	if freshness == connectors.Anew { // that has already marked every detail to be read again
-		freshness = connectors.Recent
+// watchedData is all that some watches read of one app. It is refreshed as one, so that many watches cost no more calls than one.
+type watchedData struct {
+	app       wiredApp
+	need      connectors.Need
+	freshness connectors.Freshness
+	// trouble is why it could not be refreshed.
+	trouble error
+}
+
+func (d *watchedData) refresh(ctx context.Context, freshness connectors.Freshness) {
+	if d.trouble = d.app.Unavailable; d.trouble == nil {
+		d.trouble = evaluation{app: d.app}.syncWhileAnswering(ctx, d.need, freshness)
 	}
+}
+
+// following is the freshness of any Sync after the first. Reading anew has by then marked every detail to be read again.
+func (d *watchedData) following() connectors.Freshness { return min(d.freshness, connectors.Recent) }
+
+// addDetails fetches those that are not among the data yet.
+func (d *watchedData) addDetails(ctx context.Context, more connectors.Need) error {
+	all := d.need.Demand.With(more.Demand)
+	if sameDemand(d.need.Demand, all) {
+		return nil
+	}
+	d.need.Demand = all
+	d.refresh(ctx, d.following())
+	return d.trouble
+}
+
+// observe evaluates some watches at a time, and fetches the details that they touch. The rest of their data has been refreshed.
+func (f *Feature) observe(ctx context.Context, asked map[string]widget.Question, at time.Time, data *watchedData) (found observed, err error) {
 	e := f.watchEvaluation()
 	if f.refGuard != nil { // only a Sync of its own judges a feature's refs
-		if err := e.app.Sync(ctx, e.need(), freshness); err != nil {
+		if err := e.syncWhileAnswering(ctx, e.need(), data.following()); err != nil {
 			return found, err
 		}
 	}
@@ -46,7 +71,7 @@ func (f *Feature) observe(ctx context.Context, asked map[string]widget.Question,
 			return f.Plan.Watches().Observe(ctx, input, asked)
 		})
 		return found.Demand, err
-	}, func(need connectors.Need, _ bool) (bool, error) { return true, e.app.Sync(ctx, need, freshness) })
+	}, func(need connectors.Need, _ bool) (bool, error) { return true, data.addDetails(ctx, need) })
 	return found, err
 }
 
@@ -104,18 +129,18 @@ func (r *watchRun) lacksBaseline(reading *connectors.Reading) bool {
 // takeLateBaseline works out which rows some watches began with, where that could not be seen when they were saved.
 // It sets the clock back, and leaves out the records created since. A record that was edited into a query meanwhile
 // cannot be told from one that was there, and so is not news. A watch stays without a baseline until its data is whole.
-func (f *Feature) takeLateBaseline(ctx context.Context, runs []*watchRun, freshness connectors.Freshness) error {
+func (f *Feature) takeLateBaseline(ctx context.Context, runs []*watchRun, data *watchedData) error {
 	byTime := map[int64][]*watchRun{}
 	for _, run := range runs {
 		byTime[run.Began.Unix()] = append(byTime[run.Began.Unix()], run)
 	}
 	for _, began := range slices.Sorted(maps.Keys(byTime)) {
-		found, err := f.observe(ctx, questionsOf(byTime[began], (*watchRun).asItBegan), time.Unix(began, 0), freshness)
+		found, err := f.observe(ctx, questionsOf(byTime[began], (*watchRun).asItBegan), time.Unix(began, 0), data)
 		if err != nil {
 			return err
 		}
 		for _, run := range byTime[began] {
-			rows, err := found.rowsOf(run.spec.ID, freshness)
+			rows, err := found.rowsOf(run.spec.ID, data.freshness)
 			if run.HasBaseline = err == nil; run.HasBaseline {
 				maps.Copy(rows.Keys, run.question(0).Known)
 				run.know(rows.Keys)
@@ -143,9 +168,5 @@ func questionsOf(runs []*watchRun, ask func(*watchRun) widget.Question) map[stri
 func (e evaluation) syncWhileAnswering(ctx context.Context, need connectors.Need, freshness connectors.Freshness) error {
 	limited, cancel := e.whileAnswering(ctx)
 	defer cancel()
-	err := e.app.Sync(limited, need, freshness)
-	if err != nil && errors.Is(context.Cause(limited), errSlow) && e.silence(ctx) < silenceLimit {
-		return errNotYet // the next pass goes on from here
-	}
-	return cmp.Or(err, ctx.Err())
+	return e.app.Sync(limited, need, freshness)
 }

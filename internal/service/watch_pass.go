@@ -32,11 +32,10 @@ type watchPass struct {
 	*workspace
 	freshness connectors.Freshness
 	now       time.Time
-	// needs has, by app, all that its watches read, and troubles why that could not be refreshed.
-	needs    map[string]connectors.Need
-	troubles map[string]error
-	// caughtUp has the apps, and read the fields of digests, that this pass has read more thoroughly, so that it does each once.
-	caughtUp, read map[string]bool
+	// data is by app.
+	data map[string]*watchedData
+	// caughtUp has the apps, and readAnew the fields of digests, that this pass has read more thoroughly, so that it does each once.
+	caughtUp, readAnew map[string]bool
 	// reviewStamp differs once any review has changed.
 	reviewStamp string
 	// runs are recorded together at the end. failed has those of them whose failure is news.
@@ -57,7 +56,7 @@ func (s Owner) runWatches(ctx context.Context, freshness connectors.Freshness) e
 		return err
 	}
 	defer unlock()
-	p := &watchPass{workspace: s.workspace, freshness: freshness, caughtUp: map[string]bool{}, read: map[string]bool{}}
+	p := &watchPass{workspace: s.workspace, freshness: freshness, caughtUp: map[string]bool{}, readAnew: map[string]bool{}}
 	if p.reviewStamp, err = s.noAccount.Stamp(ctx); err != nil {
 		return err
 	}
@@ -94,22 +93,23 @@ func (s *workspace) lock(ctx context.Context, name string) (unlock func(), err e
 	return func() { _ = lock.Close() }, nil
 }
 
-// refresh asks each app once for all that its watches read, so that many cost no more than one.
+// refresh asks each app once for all that its watches read. A server's poll takes in the details that they touched last.
 func (p *watchPass) refresh(ctx context.Context, watched []store.Feature) {
-	fields := map[string][]table.FieldName{p.main().Catalog().App: nil} // every schedule is in the main app's zone
+	main, _ := p.findApp("") // every schedule is in its zone
+	p.data = map[string]*watchedData{main.Catalog().App: {app: main, freshness: p.freshness}}
 	for _, saved := range watched {
-		if feature, err := p.load(saved); err == nil {
-			fields[saved.App] = append(fields[saved.App], feature.watchedFields(p.freshness)...)
+		feature, unusable := p.load(saved)
+		if unusable != nil {
+			continue
 		}
+		app, _ := p.findApp(saved.App) // the feature was loaded
+		data := cmp.Or(p.data[saved.App], &watchedData{app: app, freshness: p.freshness})
+		data.need.Fields = append(data.need.Fields, feature.watchedFields(p.freshness)...)
+		data.need.Demand = data.need.Demand.With(p.lastPolled(saved.ID).demand)
+		p.data[saved.App] = data
 	}
-	p.needs, p.troubles = map[string]connectors.Need{}, map[string]error{}
-	for _, app := range p.apps {
-		name := app.Catalog().App
-		wanted, isRead := fields[name]
-		p.needs[name], p.troubles[name] = connectors.Need{Fields: wanted}, app.Unavailable
-		if isRead && app.Unavailable == nil {
-			p.troubles[name] = evaluation{app: app}.syncWhileAnswering(ctx, p.needs[name], p.freshness)
-		}
+	for _, data := range p.data {
+		data.refresh(ctx, p.freshness)
 	}
 }
 
@@ -129,18 +129,19 @@ type polledFeature struct {
 	demand table.Demand
 }
 
-// unchanged says that a server need not evaluate a feature's watches again. It keeps the details that they read fresh.
+// lastPolled is zero unless this is a server's pass, and not its first.
+func (p *watchPass) lastPolled(feature string) (last polledFeature) {
+	if kept, found := p.polled.Load(feature); found && p.freshness == connectors.Poll {
+		last = kept.(polledFeature)
+	}
+	return last
+}
+
+// unchanged says that a server need not evaluate a feature's watches again.
 func (p *watchPass) unchanged(ctx context.Context, f *Feature) bool {
-	kept, _ := p.polled.Load(f.ID)
-	last, isKept := kept.(polledFeature)
-	if p.freshness != connectors.Poll || !isKept {
-		return false
-	}
-	e := f.watchEvaluation()
+	e, last := f.watchEvaluation(), p.lastPolled(f.ID)
 	need := e.need()
-	if need.Demand = last.demand; len(need.Demand) > 0 && e.app.Sync(ctx, need, connectors.Poll) != nil {
-		return false
-	}
+	need.Demand = last.demand
 	reading, err := e.cacheStatus(ctx, need)
 	return err == nil && last.inputs == p.inputs(f, reading)
 }
@@ -152,7 +153,10 @@ func (p *watchPass) inputs(f *Feature, reading *connectors.Reading) string {
 // runFeature runs a feature's watches. Its error is the home's: what is wrong with a watch becomes a notice.
 func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 	feature, trouble := p.load(saved)
-	if trouble = cmp.Or(trouble, p.troubles[saved.App]); trouble == nil && p.unchanged(ctx, feature) {
+	if trouble == nil {
+		trouble = p.data[saved.App].trouble
+	}
+	if trouble == nil && p.unchanged(ctx, feature) {
 		return nil
 	}
 	runs, _, err := p.loadRuns(ctx, saved)
@@ -201,8 +205,9 @@ func (p *watchPass) evaluate(ctx context.Context, f *Feature, runs []*watchRun, 
 	found, err := p.observeRuns(ctx, f, runs)
 	if err == nil && p.freshness == connectors.Poll && !p.caughtUp[f.App] && slices.ContainsFunc(runs, found.differsFrom) {
 		// A poll may stop halfway through the projects that changed, and a task that moved would then be in none.
-		err = f.watchEvaluation().syncWhileAnswering(ctx, p.needs[f.App], connectors.Reread)
-		if p.caughtUp[f.App], p.troubles[f.App] = true, err; err == nil {
+		p.caughtUp[f.App] = true
+		p.data[f.App].refresh(ctx, connectors.Reread)
+		if err = p.data[f.App].trouble; err == nil {
 			found, err = p.observeRuns(ctx, f, runs)
 		}
 	}
@@ -228,7 +233,7 @@ func (p *watchPass) observeRuns(ctx context.Context, f *Feature, runs []*watchRu
 		}
 		return run.question(maxRowNotices)
 	}
-	found, err := f.observe(ctx, questionsOf(runs, ask), p.now, p.freshness)
+	found, err := f.observe(ctx, questionsOf(runs, ask), p.now, p.data[f.App])
 	if err != nil || checkWhole(found.reading, p.freshness) != nil {
 		return found, err
 	}
@@ -236,16 +241,16 @@ func (p *watchPass) observeRuns(ctx context.Context, f *Feature, runs []*watchRu
 	if len(late) == 0 {
 		return found, nil
 	}
-	if err := f.takeLateBaseline(ctx, late, p.freshness); err != nil {
+	if err := f.takeLateBaseline(ctx, late, p.data[f.App]); err != nil {
 		return found, err
 	}
-	return f.observe(ctx, questionsOf(runs, ask), p.now, p.freshness)
+	return f.observe(ctx, questionsOf(runs, ask), p.now, p.data[f.App])
 }
 
-// differsFrom says that a row has come or gone.
+// differsFrom says that a row has come or gone, or is about to through a rule's change.
 func (o observed) differsFrom(run *watchRun) bool {
 	rows, err := o.rowsOf(run.spec.ID, connectors.Poll)
-	return err == nil && run.tellsRows() && run.watch.Times == nil && (len(rows.New) > 0 || len(rows.Keys) != len(run.Known))
+	return err == nil && run.tellsRows() && run.watch.Times == nil && (len(rows.New) > 0 || len(rows.Keys) != len(run.Known) || len(run.Causes) > 0)
 }
 
 // act does what a watch is for. After an error, its rows and its time are still to be dealt with.

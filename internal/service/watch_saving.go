@@ -108,13 +108,11 @@ func (f *Feature) tryWatches(ctx context.Context, id string, refresh Refresh, dr
 		ctx, cancel = context.WithDeadlineCause(ctx, refresh.deadline, errSlow)
 		defer cancel()
 	}
-	e := f.watchEvaluation()
-	if trial.trouble = f.app.Unavailable; trial.trouble == nil {
-		trial.trouble = e.syncWhileAnswering(ctx, e.need(), freshness)
-	}
-	if trial.trouble == nil {
+	data := &watchedData{app: f.app, need: f.watchEvaluation().need(), freshness: freshness}
+	data.refresh(ctx, freshness)
+	if trial.trouble = data.trouble; trial.trouble == nil {
 		ask := func(*watchRun) widget.Question { return widget.Question{Describe: previewedRows} }
-		trial.found, trial.trouble = f.observe(ctx, questionsOf(trial.runs, ask), now, freshness)
+		trial.found, trial.trouble = f.observe(ctx, questionsOf(trial.runs, ask), now, data)
 	}
 	if trial.trouble == nil {
 		trial.trouble = checkWhole(trial.found.reading, freshness)
@@ -139,7 +137,7 @@ func (f *Feature) previewWatches(ctx context.Context, trial watchTrial) (preview
 		rows, failure := trial.rowsOf(run.spec.ID), trial.found.Errors[run.spec.ID]
 		switch {
 		case rows != nil:
-			preview.Matching, preview.Rows = new(len(rows.Keys)), xslices.Map(rows.Rows, func(row widget.WatchedRow) string { return row.Text })
+			preview.Matching, preview.Rows = new(len(rows.Keys)), xslices.Map(rows.Rows, writer.rowText)
 			preview.Changes = f.previewChanges(ctx, path, rows.Rows, &warnings)
 		case failure != nil && !engine.IsLoading(failure):
 			problems.Add(path, "the watch gives only an error: "+failure.Error(), "mend its query, or remove it")
