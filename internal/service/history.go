@@ -18,8 +18,11 @@ import (
 func (s Owner) recordHistory(ctx context.Context, freshness connectors.Freshness) error {
 	var failures []error
 	for _, app := range s.apps {
-		if app.History != nil {
-			failures = append(failures, app.History.Refresh(ctx, connectors.Need{}, freshness))
+		if app.History == nil {
+			continue
+		}
+		if err := app.History.Refresh(ctx, connectors.Need{}, freshness); err != nil && !s.watchesTellOfTrouble(ctx, app) {
+			failures = append(failures, err)
 		}
 	}
 	return errors.Join(failures...)

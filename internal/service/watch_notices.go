@@ -110,6 +110,16 @@ func (p *watchPass) fail(ctx context.Context, run *watchRun, cause error) {
 	}
 }
 
+// watchesTellOfTrouble says that an app cannot be read, and has watches. They say so once, where a failed pass would each time.
+func (s *workspace) watchesTellOfTrouble(ctx context.Context, app wiredApp) bool {
+	all, err := s.features.List(ctx)
+	if err != nil || !slices.ContainsFunc(all, func(saved store.Feature) bool { return isWatched(saved) && saved.App == app.Catalog().App }) {
+		return false
+	}
+	reading, err := evaluation{app: app}.cacheStatus(ctx, connectors.Need{})
+	return err == nil && reading.Trouble != ""
+}
+
 // tellFailures raises the notices of the failures that are news. One lost connection does not raise one for each of many watches.
 func (p *watchPass) tellFailures(ctx context.Context) {
 	for rest := p.failed; len(rest) > 0; {

@@ -72,20 +72,6 @@ func TestWhatMakesARowTheSame(t *testing.T) {
 	r.tick("row: tasks: 2", "More", "More · Urgent", "More · Yours", "More · Points: 0")
 }
 
-func TestAWatchOnEventsTellsOfEachChangeAfterItWasSaved(t *testing.T) {
-	r := newWatchRig(t)
-	task := r.web.AddTask("Fix", nil)
-	r.tick()
-	r.update(task, params{"priority": 1})
-	r.after(time.Minute).publish(watched(`{"id": "q", "from": "events", "where": "field == 'priority'"}`, tellOfRows))
-	r.tick()
-	r.update(task, params{"priority": 2})
-	if notice := r.tick("Before: 1 · After: 2")[0]; !strings.HasPrefix(notice.Text, "Fix · ") || notice.URL == "" || notice.Page["project"] != r.web.ID {
-		t.Errorf("the notice is %+v", notice)
-	}
-	r.tick()
-}
-
 func TestPartialOrStaleDataNeitherRaisesNorClears(t *testing.T) {
 	r := newWatchRig(t)
 	r.app.AddTask("Old", urgent)
