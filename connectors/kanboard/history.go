@@ -43,7 +43,8 @@ func (o observer) CatchUp(ctx context.Context, need connectors.Need, freshness c
 func recordedWants(need connectors.Need) mirror.Wants {
 	asked := wantsOf(need)
 	wants := mirror.Wants{Only: asked.Only, Focus: asked.Focus, Closed: true, Archived: true, Feed: true, Parts: []mirror.Part{mirror.Tasks}}
-	if len(need.Fields) == 0 || asked.Has(mirror.Tags) {
+	wants.Background = len(need.Fields) == 0
+	if wants.Background || asked.Has(mirror.Tags) {
 		wants.Parts = append(wants.Parts, mirror.Tags)
 	}
 	return wants

@@ -156,7 +156,7 @@ func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]strin
 		if j.vouched {
 			j.Read = max(j.Read, index.Marks[feed].Read)
 		}
-		if j.part != me && j.part != zone && (j.byReader || !index.ByReader) {
+		if j.part != me && j.part != zone && (j.part != archive || !index.ByReader) {
 			asOf = earlier(asOf, j.Read)
 		}
 		if j.part == poll || j.task == 0 && j.Fault != "" || j.rotates && now.since(j.Read) >= j.lifetime {

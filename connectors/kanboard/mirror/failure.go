@@ -88,7 +88,7 @@ func (u *updater) attempt(ctx context.Context, f fetch) error {
 	if cause := u.unlessTooLarge(ctx, f, err); cause != nil {
 		return cause
 	}
-	if client != u.client && errors.Is(err, rpc.ErrSlow) {
+	if !f.fullTimeout && errors.Is(err, rpc.ErrSlow) {
 		f.fullTimeout = true
 		return u.attempt(ctx, f)
 	}
@@ -113,14 +113,18 @@ func (u *updater) probe(ctx context.Context, f fetch) error {
 
 // clientFor gives up on a request that takes many times longer than expected, so that a hang holds up no view for long.
 func (u *updater) clientFor(batch ...fetch) *caller {
+	client := u.client
+	if !batch[0].byReader {
+		client = &caller{own: u.own}
+	}
 	if batch[0].stage() == accountStage || len(batch) == 1 && batch[0].fullTimeout {
-		return u.client
+		return client
 	}
 	var expected time.Duration
 	for _, f := range batch {
 		expected += f.expected
 	}
-	return u.client.Within(hangLimit(expected))
+	return client.Within(hangLimit(expected))
 }
 
 func hangLimit(expected time.Duration) time.Duration { return max(minHang, hangFactor*expected) }
@@ -129,8 +133,11 @@ func hangLimit(expected time.Duration) time.Duration { return max(minHang, hangF
 // tells how long it should take, in a read anew, and now and then after it has hung.
 func (u *updater) allowTime(f *fetch) {
 	f.expected, f.probeWait = max(u.index.jobCost(f.job), u.index.cost(poll)), hangLimit(u.index.cost(poll))
-	if f.byReader {
+	switch {
+	case f.byReader:
 		f.expected = u.index.jobCost(f.job)
+	case u.index.ByReader:
+		f.costs = poll // a login, which tells nothing of what the reader token's calls cost
 	}
 	f.fullTimeout = f.Unread() || u.thorough
 	if p := u.index.Projects[f.project]; p != nil && f.RetryAt != 0 && u.instant().since(p.Waited) >= fullTimeoutEvery {

@@ -25,6 +25,8 @@ func (u *updater) prepare(j job) fetch {
 		return u.fetchGroups(j)
 	case tagList:
 		return u.fetchTagList(j)
+	case openTasks:
+		return u.fetchOpenProbe(j, p)
 	case counts:
 		return u.fetchCounts(j, p)
 	case owners:
@@ -37,11 +39,11 @@ func (u *updater) prepare(j job) fetch {
 		return u.fetchFeed(j)
 	case Tasks:
 		// An idle view's budget pays for one call a project.
-		if u.index.goesLean(j) && (j.Unread() || !u.watching || j.byReader) {
+		if u.index.goesLean(j) && (j.Unread() || !u.watching) {
 			return u.fetchLean(j, p)
 		}
-		if j.probes {
-			return u.fetchProbe(j, p)
+		if j.listed {
+			return u.fetchList(j, p)
 		}
 		if j.byBoard {
 			return u.fetchTasksByBoard(j, p)
@@ -299,9 +301,6 @@ const leanTasks Part = "lean tasks"
 
 // goesLean decides by the times measured so far.
 func (index *Index) goesLean(j job) bool {
-	if j.byReader {
-		return j.mayBeLean
-	}
 	return j.mayBeLean && len(index.Projects) >= minLeanProjects && float64(index.leanCost()) < maxLeanShare*float64(index.Costs[Tasks])
 }
 
@@ -311,8 +310,8 @@ func (index *Index) leanCost() time.Duration {
 }
 
 func (index *Index) jobCost(j job) time.Duration {
-	if j.byReader {
-		return index.readerCost(j)
+	if index.ByReader {
+		return index.costWithReader(j)
 	}
 	if index.goesLean(j) {
 		return index.leanCost()
@@ -326,7 +325,7 @@ func (u *updater) fetchLean(j job, p *Project) fetch {
 		p.keepColumns(columns, mark)
 		for i := range tasks {
 			task := &tasks[i]
-			if !j.byReader && task.Owner != 0 && u.index.People[int64(task.Owner)].Name == "" {
+			if task.Owner != 0 && u.index.People[int64(task.Owner)].Name == "" {
 				// Only searchTasks names an owner who is no longer a member.
 				p.HasUnknownOwner, p.Marks[Tasks] = true, j.Mark
 				u.index.recordCost(leanTasks, u.index.leanCost()+u.index.cost(Tasks))
@@ -342,8 +341,6 @@ func (u *updater) fetchLean(j job, p *Project) fetch {
 	f.calls[0].Params["status_id"] = 1
 	f.calls = append(f.calls, rpc.Call{Method: "getColumns", Params: rpc.Params{"project_id": j.project}, Result: &columns})
 	f.costs = leanTasks
-	if !j.byReader {
-		u.index.Costs[leanTasks] = u.index.leanCost() // so that one unlucky request does not decide
-	}
+	u.index.Costs[leanTasks] = u.index.leanCost() // so that one unlucky request does not decide
 	return f
 }

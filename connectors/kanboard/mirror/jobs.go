@@ -12,18 +12,20 @@ import (
 
 // Wants is what a view needs of the copy.
 type Wants struct {
-	Only     int64  // the one project to read, with those its links lead to; 0 for all
-	Focus    int64  // the project on screen
-	Task     int64  `json:"-"` // the task on screen
-	Closed   bool   // closed tasks, and the tasks of archived projects
-	Archived bool   // archived projects themselves
-	Plain    bool   // nothing of tasks that a lean read lacks
-	Done     bool   // whether the tasks' columns count as done
-	Feed     bool   `json:",omitempty"` // the latest events
-	Counts   bool   `json:",omitempty"` // each task's counts of its details
-	Groups   bool   `json:",omitempty"`
-	Parts    []Part // of each project and of its tasks
-	Spare    []Part // of each project: read when the budget allows, and never waited for
+	Only     int64 // the one project to read, with those its links lead to; 0 for all
+	Focus    int64 // the project on screen
+	Task     int64 `json:"-"` // the task on screen
+	Closed   bool  // closed tasks, and the tasks of archived projects
+	Archived bool  // archived projects themselves
+	Plain    bool  // nothing of tasks that a lean read lacks
+	Done     bool  // whether the tasks' columns count as done
+	Feed     bool  `json:",omitempty"` // the latest events
+	Counts   bool  `json:",omitempty"` // each task's counts of its details
+	// Background says that nobody is looking, so that what is costly to read with a reader token may take its time.
+	Background bool   `json:",omitempty"`
+	Groups     bool   `json:",omitempty"`
+	Parts      []Part // of each project and of its tasks
+	Spare      []Part // of each project: read when the budget allows, and never waited for
 	// Demand has the tasks whose details are wanted, in ascending order.
 	Demand   map[Part][]float64 `json:"-"`
 	Activity WantedActivity     `json:"-"`
@@ -57,7 +59,8 @@ type job struct {
 	forBlockers bool    // of these links, only those that block the task are demanded
 	searchable  bool    // and a search may show that there are none
 	byReader    bool    // the reader token reads it
-	probes      bool    // these tasks need only be probed
+	listed      bool    // getAllTasks reads these tasks
+	costly      bool    // it may be read less often than once a round
 	samples     []int64 // the tasks by which to name their owners
 }
 
@@ -65,6 +68,9 @@ var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, 
 
 // jobsFor lists the calls that w depends on, as far as the index can tell yet.
 func (m *Mirror) jobsFor(index *Index, w Wants) []job {
+	if index.ByReader {
+		w.Plain = !w.Counts // its lean reads lack nothing else
+	}
 	var jobs []job
 	for _, part := range index.accountParts(w) {
 		jobs = append(jobs, job{key: key{part: part}, Mark: index.Marks[part], lifetime: index.lifetime(false)})
@@ -147,7 +153,7 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 				j.Mark = j.withoutData()
 			}
 			j.onBoard = part == Tasks && p.mayBeOnBoard(j, w)
-			j.mayBeLean = part == Tasks && w.Plain && !p.Closed && (!p.HasUnknownOwner || index.ByReader) && (j.Unread() || p.Lean)
+			j.mayBeLean = part == Tasks && !index.ByReader && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)
 		if j.failed() && !spare {

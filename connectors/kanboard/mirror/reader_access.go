@@ -105,15 +105,23 @@ func (index *Index) ownTokenInterval(part Part, w Wants) time.Duration {
 	}
 }
 
+// checksWrite says that a job reads a record again for a change that is about to be made. Their own token does that too.
+func (index *Index) checksWrite(j job, w Wants) bool {
+	rereading := len(w.Reread.Tasks)+len(w.Reread.Subtasks) > 0
+	return rereading && j.Urgent && j.project != 0 && !IsCustomRole(index.Projects[j.project].Role)
+}
+
 // accessUnchecked says that nothing may be shown until the person's own token has been tried.
 // If it has just been tried and Kanboard is down, what was read for them before is shown, with its age.
 func (index *Index) accessUnchecked(w Wants, now instant) bool {
 	parts := index.accountParts(w)
-	if !index.ByReader || !slices.Contains(parts, poll) || index.Trouble != "" && now.since(index.TroubleAt) < accessLifetime {
+	if !index.ByReader || !slices.Contains(parts, poll) {
 		return false
 	}
 	return slices.ContainsFunc(parts, func(part Part) bool {
-		return index.ownTokenInterval(part, w) == accessEvery && now.since(index.Marks[part].Read) >= accessLifetime
+		read := index.Marks[part].Read
+		justFailed := index.Trouble != "" && now.since(index.TroubleAt) < accessLifetime && index.TroubleAt.since(read) >= accessEvery
+		return index.ownTokenInterval(part, w) == accessEvery && now.since(read) >= accessLifetime && !justFailed
 	})
 }
 

@@ -2,7 +2,6 @@ package mirror
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -12,35 +11,40 @@ import (
 // With a reader token a call costs Kanboard only the work that it asks for. So there is no budget of calls:
 // all that a view uses is read again in rounds, and the budget is a share of Kanboard's time.
 const (
-	// A round takes minRound, or roundEach for each project if that is longer: 51 seconds for 300.
+	// A round takes minRound, or roundEach for each project if that is longer: 50 seconds for 300.
 	minRound  = 10 * time.Second
-	roundEach = 170 * time.Millisecond
-	// busyShare of the time may be spent on an idle view. The costly parts that do not fit are read less often,
-	// in what is left and at least in minSlowShare. The others take longer only where they alone exceed maxBusyShare.
+	roundEach = 165 * time.Millisecond
+	// busyShare of the time may be spent on an idle view. The costly parts get what the others leave of it, and at least
+	// minSlowShare, so they may be read less often. The others are slowed only where they alone exceed maxBusyShare.
 	busyShare    = 0.08
 	minSlowShare = 0.01
 	maxBusyShare = 0.25
-	// A part's reads are spread over its round in steps of about stepLength, so that Kanboard is never busy for long.
-	stepLength = 250 * time.Millisecond
+	// backgroundShare is for the costly parts that only history wants, which come on top of what a view takes.
+	backgroundShare = 0.015
+	// Reads that take over maxUnspread are spread over their interval, in turns of turnLength, so that Kanboard is never busy for long.
+	maxUnspread = 250 * time.Millisecond
+	turnLength  = 2500 * time.Millisecond
+	// maxCatchUp is the most that history reads at once of what is missing or old.
+	maxCatchUp = 5 * time.Second
 
 	// A request is cheap, so it is kept short. Its size is bounded too, for the memory that PHP needs to answer it.
 	readerRequestLength = 200 * time.Millisecond
 	maxReaderBatch      = 500
 	maxBulkyReaderBatch = 32
 	assumedReaderCost   = 2 * time.Millisecond
-	assumedBulkyCost    = 25 * time.Millisecond
+	assumedListCost     = 25 * time.Millisecond
+	assumedSearchCost   = 100 * time.Millisecond
 )
 
 // roundTrip names the cost of a request that asks for next to nothing, which is mostly the network's.
 const roundTrip Part = "round trip"
 
-// costlyParts may be read less often than once a round.
-var costlyParts = append([]Part{counts, Tags, groups}, detailParts...)
-
-func (j job) bulky() bool { return j.part == Tasks || j.part == Tags || j.part == counts }
+func (j job) bulky() bool {
+	return j.part == Tasks || j.part == Tags || j.part == counts || j.part == openTasks
+}
 
 func (index *Index) round() time.Duration {
-	return max(minRound, time.Duration(len(index.Projects))*roundEach)
+	return max(minRound, (time.Duration(len(index.Projects)) * roundEach).Round(turnLength))
 }
 
 // withReader turns the jobs of a view into those that it has with a reader token.
@@ -60,65 +64,62 @@ func (index *Index) withReader(jobs []job, w Wants) []job {
 	if w.Has(Tags) {
 		jobs = append(jobs, job{key: key{part: tagList}, Mark: index.Marks[tagList]})
 	}
-	for i := range jobs {
-		index.spareSearch(&jobs[i])
-	}
-	jobs = append(jobs, index.taskCompanions(jobs, w)...)
+	jobs = index.sparingSearches(jobs, w)
 	for i := range jobs {
 		j := &jobs[i]
 		j.lifetime, j.rotates = index.ownTokenInterval(j.part, w), false
+		if index.checksWrite(*j, w) {
+			j.lifetime, j.listed = minSideLifetime, false
+		}
 		j.byReader = j.lifetime == 0
+		j.costly = j.costly || j.task != 0 || slices.Contains([]Part{counts, Tags, groups}, j.part)
 	}
 	return jobs
 }
 
-// pace says how often a part is read, and in how many steps.
-type pace struct {
-	every time.Duration
-	steps int64
-}
+// pace says how often some jobs are read, and how long they take Kanboard together.
+type pace struct{ every, cost time.Duration }
 
-// kind is the jobs that share a pace. Those of the project on screen are apart, so that they fit sooner.
+// kind is the jobs that share a pace. The costly ones of the project on screen are apart, so that they fit sooner.
 type kind struct {
-	part     Part
-	onScreen bool
+	part             Part
+	costly, onScreen bool
 }
 
-func kindOf(j job, focus int64) kind {
-	return kind{part: j.part, onScreen: j.project == focus && slices.Contains(costlyParts, j.part)}
+func kindOf(j job, w Wants) kind {
+	return kind{part: j.part, costly: j.costly, onScreen: j.costly && j.project == w.Focus}
 }
 
-// paces shares out Kanboard's time. The cheapest of the costly kinds are the first to be read every round.
-func (index *Index) paces(jobs []job, focus int64) map[kind]pace {
+// paces shares out Kanboard's time. The cheapest of the costly kinds come first, and each may take an even share of what is left.
+func (index *Index) paces(jobs []job, w Wants) map[kind]pace {
 	costs := map[kind]time.Duration{}
 	var basic time.Duration
 	for _, j := range jobs {
-		if !j.byReader {
-			continue
+		if j.byReader {
+			costs[kindOf(j, w)] += index.jobCost(j)
 		}
-		costs[kindOf(j, focus)] += index.jobCost(j)
-		if !slices.Contains(costlyParts, j.part) {
-			basic += index.jobCost(j)
+	}
+	var costly []kind
+	for k, cost := range costs {
+		if k.costly {
+			costly = append(costly, k)
+		} else {
+			basic += cost
 		}
 	}
 	round := doubledToFit(index.round(), basic, maxBusyShare)
 	left := max(busyShare-basic.Seconds()/round.Seconds(), minSlowShare)
-	var slow []kind
-	var slowCost time.Duration
-	paces := map[kind]pace{}
-	for _, k := range slices.SortedFunc(maps.Keys(costs), func(a, b kind) int { return cmp.Compare(costs[a], costs[b]) }) {
-		share := costs[k].Seconds() / round.Seconds()
-		switch {
-		case !slices.Contains(costlyParts, k.part):
-		case share <= left:
-			left -= share
-		default:
-			slow, slowCost = append(slow, k), slowCost+costs[k]
-		}
-		paces[k] = pace{every: round, steps: int64(costs[k]/stepLength) + 1}
+	if w.Background {
+		left = backgroundShare
 	}
-	for _, k := range slow {
-		paces[k] = pace{every: doubledToFit(round, slowCost, max(left, minSlowShare)), steps: paces[k].steps}
+	paces := map[kind]pace{}
+	for k, cost := range costs {
+		paces[k] = pace{every: round, cost: cost}
+	}
+	slices.SortFunc(costly, func(a, b kind) int { return cmp.Compare(costs[a], costs[b]) })
+	for i, k := range costly {
+		every := doubledToFit(round, costs[k], left/float64(len(costly)-i))
+		paces[k], left = pace{every: every, cost: costs[k]}, left-costs[k].Seconds()/every.Seconds()
 	}
 	return paces
 }
@@ -131,19 +132,23 @@ func doubledToFit(interval, cost time.Duration, share float64) time.Duration {
 	return interval
 }
 
-// reached says that a job's step has come round since it was tried. Each project keeps to its own step.
-func (p pace) reached(j job, now instant) bool {
-	every := p.every.Milliseconds()
-	shift := j.project % p.steps * every / p.steps
-	return now.since(j.Tried) >= p.every || p.steps > 1 && (int64(now)+shift)/every != (int64(j.Tried)+shift)/every
+// reached says that a project's turn has come since a job was tried. The turns of a long read are spread over the interval.
+// They depend on nothing that is measured, or each new measurement would bring some of them round again.
+func (p pace) reached(project int64, tried, now instant) bool {
+	const scatter = 7919 // any large prime
+	every, shift := p.every.Milliseconds(), project*scatter*turnLength.Milliseconds()
+	return now.since(tried) >= p.every || p.cost > maxUnspread && (int64(now)+shift)/every != (int64(tried)+shift)/every
 }
 
 // planWithReader is plan with a reader token. Each request gets jobs of one kind, so that its time tells what they cost.
 func (m *Mirror) planWithReader(index *Index, r *request, now instant) []job {
 	jobs := m.jobsFor(index, r.Wants)
-	paces, accepted := index.paces(jobs, r.Focus), index.acceptedAge(jobs)
-	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !r.dueWithReader(index, j, now, paces[kindOf(j, r.Focus)], accepted) })
-	jobs = firstStage(index.shareBoards(jobs), r.page())
+	paces, accepted := index.paces(jobs, r.Wants), index.acceptedAge(jobs)
+	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !r.dueWithReader(index, j, now, paces[kindOf(j, r.Wants)], accepted) })
+	jobs = firstStage(index.shareBoards(withoutSpareProbes(jobs)), r.page())
+	if slices.ContainsFunc(jobs, func(j job) bool { return !j.byReader }) {
+		return slices.DeleteFunc(jobs, func(j job) bool { return j.byReader })
+	}
 	for i := range jobs {
 		jobs[i].byBoard = false // a probe or a lean read brings the columns for less
 	}
@@ -162,19 +167,21 @@ func (r *request) dueWithReader(index *Index, j job, now instant, p pace, accept
 		return true // however long this request has gone on
 	case runs >= maxRuns || j.backingOff(now) && (runs > 0 || !r.thorough):
 		return false
+	case r.watching && r.Background && j.costly && p.cost > maxCatchUp && !j.Stale && !j.unfinished:
+		return runs == 0 && p.reached(j.project, max(j.Tried, r.began), now) && !j.tooSoon(now) // even for the first time
 	case j.Unread() || j.unfinished || index.changed(j, now):
 		return !r.watching || j.Stale || !j.tooSoon(now)
 	case runs > 0 || r.rereading:
 		return false
 	case !j.byReader:
-		return j.part == poll && index.Trouble != ""
+		return j.part == poll && index.Trouble != "" || j.part == Record && !r.watching && r.began.since(j.Tried) >= accepted
 	case r.watching:
-		return p.reached(j, now) && !j.tooSoon(now)
+		return p.reached(j.project, j.Tried, now) && !j.tooSoon(now)
 	case j.Expired || j.Fault != "" && j.Fault != forbiddenFault:
 		return true
 	case r.began < j.Tried && j.Tried <= now:
 		return false // another process has just read it
-	case j.vouched:
+	case j.vouched || j.costly && r.Background:
 		return r.began.since(j.Tried) >= p.every
 	default:
 		return r.began.since(j.Tried) >= min(p.every, accepted)
@@ -204,10 +211,10 @@ func (u *updater) readerBatchSize() int {
 // costOf names the cost that a job is a sample of, with a reader token.
 func (index *Index) costOf(j job) Part {
 	switch {
-	case index.goesLean(j):
-		return leanTasks
-	case j.probes:
-		return probedTasks
+	case j.listed && j.part == Tasks && index.Projects[j.project].Closed:
+		return listedWithClosed
+	case j.listed:
+		return openTasks
 	case j.part == counts:
 		return Tasks
 	default:
@@ -215,13 +222,17 @@ func (index *Index) costOf(j job) Part {
 	}
 }
 
-func (index *Index) readerCost(j job) time.Duration {
+func (index *Index) costWithReader(j job) time.Duration {
 	assumed := assumedReaderCost
-	if j.bulky() {
-		assumed = assumedBulkyCost
-	}
-	if j.large {
+	switch {
+	case j.large:
 		return j.Took
+	case !j.byReader:
+		return index.cost(poll)
+	case j.listed:
+		assumed = cmp.Or(index.Costs[openTasks], assumedListCost)
+	case j.bulky():
+		assumed = assumedSearchCost
 	}
 	return cmp.Or(index.Costs[index.costOf(j)], assumed)
 }

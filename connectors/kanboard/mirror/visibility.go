@@ -54,7 +54,7 @@ func (u User) mayRead(visibility *rpc.Text) bool {
 // maySeeGroups is true for administrators only. Kanboard's pages show nobody else who is in a group.
 func (u User) maySeeGroups() bool { return u.Role == adminRole }
 
-// forgetFeed drops the kept events, which hold the comments that the person could read.
+// forgetFeed drops the kept events, which tell of the comments that the person could read.
 func (index *Index) forgetFeed() {
 	index.FeedFile = ""
 	delete(index.Marks, feed)
@@ -72,6 +72,8 @@ func (u *updater) keepUser(user User, _ Mark) {
 		u.index.forgetGroups()
 		u.index.forgetFeed()
 		for id, p := range u.index.Projects {
+			p.ActivityFile = ""
+			delete(p.Marks, Activity)
 			delete(p.Files, Comments)
 			delete(u.edited, key{part: Comments, project: id})
 		}
