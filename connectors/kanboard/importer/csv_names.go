@@ -15,7 +15,7 @@ type names []map[string]int64
 var spellings = []func(string) string{strings.TrimSpace, folded, outline}
 
 func folded(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+	return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " ")), ".")
 }
 
 // outline keeps only a name's ASCII, which is all that is the same in every encoding.

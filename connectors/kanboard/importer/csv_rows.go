@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -43,16 +42,19 @@ func readRows(content io.Reader) ([]row, error) {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return nil, blueprint.Say("This is a workbook or a ZIP archive. Save it as CSV, or unpack it, and import that.").Err()
 	}
+	data = []byte(lineEnds.Replace(string(data)))
 	separator := separatorOf(data)
 	records, err := readRecords(data, separator, false)
 	if err != nil {
 		// PHP does not double a quote that follows a backslash, as other programs do.
 		records, _ = readRecords(backslashQuote.ReplaceAll(data, []byte(`\""$1`)), separator, true)
 	}
+	dropEmptyColumns(records)
 	return rowsOf(records)
 }
 
 var (
+	lineEnds       = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	backslashQuote = regexp.MustCompile(`\\"([^,])`)
 	// rowStart matches a task's id with the separator after it.
 	rowStart = regexp.MustCompile(`(?m)^[,;\t|]* *"? *\d+(?:\.0+)? *"?([,;\t|])`)
@@ -90,27 +92,49 @@ func readRecords(data []byte, separator rune, lazyQuotes bool) (records []record
 	}
 }
 
-// rowsOf passes over what is no move, such as headings, blank lines and totals. It refuses a move that it cannot read.
-func rowsOf(records []record) (rows []row, err error) {
+// dropEmptyColumns takes out those that someone has inserted and left blank.
+func dropEmptyColumns(records []record) {
+	used := map[int]bool{}
 	for _, r := range records {
-		cells := r.cells[max(slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" }), 0):]
-		task, hasID := taskID(cells[0])
-		at, written := findDate(cells)
+		for i, cell := range r.cells {
+			if cell != "" {
+				used[i] = true
+			}
+		}
+	}
+	for n, r := range records {
+		records[n].cells = r.cells[:0]
+		for i, cell := range r.cells {
+			if used[i] {
+				records[n].cells = append(records[n].cells, cell)
+			}
+		}
+	}
+}
+
+// rowsOf passes over what is no move, such as headings, blank lines and totals. It refuses a move that it cannot read.
+func rowsOf(records []record) (rows []row, problem error) {
+	for _, r := range records {
+		if len(r.cells) < 2 {
+			continue
+		}
+		task, hasID := taskID(r.cells[0])
+		at, written := findDate(r.cells)
 		switch {
 		case hasID && at >= 0:
 			// A title with a backslash and a quote may have come apart, so the other cells are counted from the date.
-			rows = append(rows, row{r.line, task, cells[1], cells[at-3], cells[at-2], cells[at-1], written, secondsSpent(cells[at+1:])})
-		case hasID && len(cells) > dateCell && (len(rows) > 0 || len(cells) == dateCell+2):
+			rows = append(rows, row{r.line, task, r.cells[1], r.cells[at-3], r.cells[at-2], r.cells[at-1], written, secondsSpent(r.cells[at+1:])})
+		case hasID && len(r.cells) > dateCell && (len(rows) > 0 || new(writtenTime).readDate(r.cells[dateCell])):
 			return nil, blueprint.Say("Line {line} has “{value}” where a date with its time should be. Export the file again, and import it as it is.",
-				"line", strconv.Itoa(r.line), "value", excerpt(cells[dateCell])).Err()
-		case hasID && len(rows) > 0 && len(cells) > 1 || at >= 0 && len(rows) > 0:
-			return nil, blueprint.Say("Line {line} is not a whole move. Export the file again, and import it as it is.", "line", strconv.Itoa(r.line)).Err()
+				"line", strconv.Itoa(r.line), "value", excerpt(r.cells[dateCell])).Err()
+		case problem == nil && (at >= 0 || hasID && (len(rows) > 0 || len(r.cells) > dateCell)):
+			problem = blueprint.Say("Line {line} is not a whole move. Export the file again, and import it as it is.", "line", strconv.Itoa(r.line)).Err()
 		}
 	}
 	if len(rows) == 0 {
 		return nil, notTransitions()
 	}
-	return rows, nil
+	return rows, problem
 }
 
 func notTransitions() error {
@@ -151,7 +175,11 @@ func secondsSpent(cells []string) int64 {
 	if len(cells) == 0 {
 		return -1
 	}
-	match := hoursForm.FindStringSubmatch(norm.NFKC.String(cells[0]))
+	text := norm.NFKC.String(cells[0])
+	if hours, err := strconv.ParseFloat(text, 64); err == nil && !hoursForm.MatchString(text) {
+		text = strconv.FormatFloat(hours, 'f', 2, 64)
+	}
+	match := hoursForm.FindStringSubmatch(text)
 	if match == nil {
 		return -1
 	}

@@ -137,6 +137,8 @@ func TestAFileIsReadAsSpreadsheetsSaveIt(t *testing.T) {
 		"UTF-16 with tabs":         utf16,
 		"Windows with semicolons":  "sep=;\r\n" + windows,
 		"a title and a total":      "\ufeffMoves\n,,,,,,\n" + plain + "Total,,,,,,99\n\n",
+		"old Mac line ends":        strings.ReplaceAll(plain, "\n", "\r"),
+		"empty columns":            strings.ReplaceAll("\n"+strings.NewReplacer(",Task,", ",,Task,", ",Titel,", ",,Titel,").Replace(plain), "\n", "\n,"),
 		"oldest first":             strings.Join(oldestFirst, "\n"),
 		"two exports that overlap": plain + strings.Join(lines[len(lines)-1:], "\n"),
 		"short years":              b.export("1/2/06 3:04:00 PM", "UTC"),
