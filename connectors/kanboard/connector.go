@@ -44,6 +44,7 @@ type Connector struct {
 	catalog     *blueprint.Catalog
 	mirror      *mirror.Mirror
 	recorder    *history.Recorder
+	cacheDir    string
 	past        *past.Reader
 	doneChoices done.Store
 	snapshots   cache.Snapshots
@@ -60,7 +61,7 @@ func Open(options Options) (*Connector, error) {
 	if err := account.validate(); err != nil {
 		return nil, err
 	}
-	c := &Connector{account: account, base: base, transport: options.Transport, catalog: Catalog()}
+	c := &Connector{account: account, base: base, transport: options.Transport, catalog: Catalog(), cacheDir: options.CacheDir}
 	if options.Now == nil {
 		options.Now = time.Now
 	}
@@ -108,7 +109,7 @@ func (c *Connector) Client() *rpc.Client { return c.client }
 func (c *Connector) App() connectors.App {
 	return connectors.App{
 		Source: withPast{c}, Address: c.base.String(), Account: c.Name(),
-		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder,
+		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder, Importer: c,
 		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}
 }

@@ -30,6 +30,7 @@ func TestInChromium(t *testing.T) {
 		"double-click":         aDoubleClickActsOnce,
 		"notifications":        aNoticeIsAnnouncedOnceAndNotInQuietHours,
 		"done-columns":         doneColumnsAreShownAndChosen,
+		"channels":             addsTestsAndRemovesAChannel,
 		"german":               german.isSpokenFromTemplateToReview,
 		"arabic":               arabic.isSpokenFromTemplateToReview,
 	} {
