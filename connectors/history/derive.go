@@ -230,6 +230,7 @@ func (d *deriver) see(field int, value Value, stamp int64, s *sighting, quiet bo
 	case stamp == 0 && quiet || t.unmoved(stamp):
 	case dated:
 		d.interrupt(field, stamp)
+		d.lastChangeWasBy(field, stamp)
 	default:
 		d.interrupt(field, s.To)
 	}
@@ -280,14 +281,9 @@ func (d *deriver) change(field int, value Value, earliest, latest int64, by blue
 	if earliest < latest {
 		e.since = earliest - 1
 	}
-	if t.lastEvent != 0 {
-		previous := &d.events[t.lastEvent-1]
-		if previous.at > latest { // it was dated by a read that may have ended earlier
-			previous.at, previous.since = latest, min(previous.since, latest-1)
-		}
-		if previous.since == previous.at {
-			e.since = max(e.since, min(previous.at, latest-1))
-		}
+	d.lastChangeWasBy(field, latest)
+	if previous := at(d.events, t.lastEvent-1); previous.since == previous.at {
+		e.since = max(e.since, min(previous.at, latest-1))
 	}
 	if field == d.openField {
 		e.kind, e.before = Reopened, BoolValue(false)
@@ -297,6 +293,14 @@ func (d *deriver) change(field int, value Value, earliest, latest int64, by blue
 	}
 	d.events = append(d.events, e)
 	t.lastEvent = len(d.events)
+}
+
+// lastChangeWasBy corrects an event that was dated by the end of a read, which is known only to a few seconds.
+func (d *deriver) lastChangeWasBy(field int, time int64) {
+	if last := d.tracks[field].lastEvent; last != 0 && d.events[last-1].at > time {
+		e := &d.events[last-1]
+		e.at, e.since = time, min(e.since, time-1)
+	}
 }
 
 // seeEntry first takes in the task as it was just before the entry, and then what the entry did.
@@ -322,7 +326,9 @@ func (d *deriver) seeEntry(s *sighting, later []sighting) {
 			t.next = max(t.next, s.From)
 		default:
 			d.interrupt(field, forever)
-			unheld |= only(field)
+			if d.mayHaveChanged(field, stamp, s) {
+				unheld |= only(field)
+			}
 		}
 	}
 	d.away = 0
@@ -392,6 +398,13 @@ func (d *deriver) heldUntil(field int, stamp int64, s *sighting) bool {
 	}
 }
 
+// mayHaveChanged says that there is some sign of a change to a field before an entry, which the entry must then not be blamed for.
+func (d *deriver) mayHaveChanged(field int, stamp int64, s *sighting) bool {
+	t := &d.tracks[field]
+	return t.value.State == Unknown || d.hasMoved(field, s) || stamp != 0 && !t.unmoved(stamp) ||
+		!d.isFed(t, s) || d.projects[t.project].changesSilently(field, period{t.next, s.From})
+}
+
 // passOver follows the stamp of a field that an entry does not show, for as long as the feed explains it.
 func (d *deriver) passOver(field int, s *sighting) {
 	t, stamp := &d.tracks[field], at(s.stamps, field)
@@ -404,7 +417,7 @@ func (d *deriver) passOver(field int, s *sighting) {
 	}
 }
 
-// apply takes in what an entry set a field to. held says that the field had its last known value until then.
+// apply takes in what an entry set a field to. held says that, as far as can be told, nothing else had changed it.
 func (d *deriver) apply(field int, s *sighting, when int64, held bool) {
 	t, value := &d.tracks[field], s.values[field]
 	known := t.value.State != Unknown
@@ -433,7 +446,11 @@ func (d *deriver) isFed(t *track, s *sighting) bool {
 // isQuiet says that the feed would have told of a change to a field since it was last seen.
 func (d *deriver) isQuiet(field int, s *sighting) bool {
 	t := &d.tracks[field]
-	return t.value.State != Unknown && d.isFed(t, s) && !d.projects[t.project].changesSilently(field, period{t.next, s.From})
+	if t.value.State == Unknown || !d.isFed(t, s) {
+		return false
+	}
+	p, since := d.projects[t.project], period{t.next, s.From}
+	return !p.changesSilently(field, since) && !p.changesSilently(anyField, since)
 }
 
 // noteIfSilent tells the project of a change that its feed left out.

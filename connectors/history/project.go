@@ -169,18 +169,14 @@ const (
 	day = 24 * 60 * 60
 	// silenceLasts is how long before and after a change with no entry the feed is not trusted for that field.
 	silenceLasts = 30 * day
-	// anyField is among the silent fields of a project that a program writes to. Its feed is then trusted for no longer than shortWait.
-	anyField  = -1
-	shortWait = 5 * 60
+	// anyField is among the silent fields of a project that a program writes to.
+	anyField = -1
 )
 
 // changesSilently says that something may have set a field at that time without the feed's knowledge.
 func (p *project) changesSilently(field int, when period) bool {
-	isNear := func(field int) bool {
-		days, ever := p.Silent[field]
-		return ever && when.overlaps(period{days.From - silenceLasts, days.To + silenceLasts})
-	}
-	return isNear(field) || when.To-when.From > shortWait && isNear(anyField)
+	days, ever := p.Silent[field]
+	return ever && when.overlaps(period{days.From - silenceLasts, days.To + silenceLasts})
 }
 
 // joined adds a period to a sorted list, and merges those that touch.
