@@ -14,7 +14,7 @@ const (
 	// viewPoll is the most that passes between two polls of an open view.
 	viewPoll = 3 * time.Second
 
-	// maxSwept parts fit in a cycle: 20 projects and the feed. Up to maxStretched, the cycle grows instead of being given up.
+	// maxSwept parts fit in a cycle: 20 projects and the feed. With up to maxStretched projects, the cycle grows instead of being given up.
 	maxSwept     = 21
 	maxStretched = 25
 

@@ -129,7 +129,7 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 		for _, p := range scope {
 			before := len(jobs)
 			jobs = m.appendDetailJobs(jobs, index, p, part, w)
-			followed = followed || len(jobs) > before && detailKinds[part].event != ""
+			followed = followed || detailKinds[part].event != "" && w.demands(part)
 			if len(jobs) > before && part == Subtasks {
 				follow.stamp = max(follow.stamp, int64(p.Stamp)) // of the details, only a subtask moves a stamp
 			}
@@ -144,12 +144,16 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 	return jobs
 }
 
+func (w Wants) demands(part Part) bool {
+	return len(w.Demand[part]) > 0 || part == Links && len(w.Demand[Blockers]) > 0
+}
+
 func (m *Mirror) appendDetailJobs(jobs []job, index *Index, p *Project, part Part, w Wants) []job {
 	var blockers []float64
 	if part == Links {
 		blockers = w.Demand[Blockers]
 	}
-	if len(w.Demand[part])+len(blockers) == 0 || !p.wanted(Tasks, w) {
+	if !w.demands(part) || !p.wanted(Tasks, w) {
 		return jobs
 	}
 	details, now := m.taskDetails(p, part), m.instant()

@@ -79,7 +79,8 @@ func (o *rotation) divide(watched []job) {
 			quiet = append(quiet, j)
 		}
 	}
-	if len(o.sweep)+len(o.slow) <= maxStretched {
+	projects := distinct(each(slices.Concat(o.sweep, o.slow), func(j *job) int64 { return j.project }))
+	if len(projects) <= maxStretched {
 		o.sweep, o.slow = append(o.sweep, o.slow...), nil
 	}
 	if len(o.slow) == 0 && len(o.sweep)+len(quiet) <= maxSwept {
