@@ -25,6 +25,10 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 	if err != nil {
 		return nil, err
 	}
+	warning, err := c.readerWarning(ctx)
+	if err != nil {
+		return nil, err
+	}
 	shape := fmt.Sprint(need.Fields, wants.Only, wants.Closed, c.account.DoneColumns, choices)
 	snapshot := &table.Snapshot{Loading: c.loading(kept, need.Fields)}
 	if !need.StatusOnly {
@@ -36,7 +40,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 		Snapshot: snapshot,
 		Version:  cache.Digest([]byte(shape + kept.Version)),
 		AsOf:     kept.AsOf, Checked: kept.Checked, Answered: kept.Answered, Trouble: kept.Trouble, Progress: kept.Progress,
-		Refused: mirror.Refused(kept.Gaps),
+		Refused: mirror.Refused(kept.Gaps), Warning: warning,
 	}, nil
 }
 
