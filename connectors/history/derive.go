@@ -45,7 +45,8 @@ type track struct {
 	project    blueprint.ID
 	// afterEntry says that the last sighting was an entry of the feed.
 	afterEntry bool
-	lastEvent  int // its position plus 1
+	setBy      *sighting // the last entry that set it
+	lastEvent  int       // its position plus 1
 }
 
 // spoiled is the stamp of a field that may have been set since it was last seen.
@@ -354,11 +355,11 @@ func (d *deriver) seeEntry(s *sighting, later []sighting) {
 // repeats says that an entry only tells again what the one before it did, as when a move changes both column and swimlane.
 func (d *deriver) repeats(s *sighting) bool {
 	for field := range s.changed.all() {
-		t := &d.tracks[field]
-		if !t.afterEntry || t.next < s.From-entryLag || t.value != at(s.values, field) || t.lastEvent == 0 {
+		t, before := &d.tracks[field], at(s.before, field)
+		if !t.afterEntry || t.next < s.From-entryLag || t.value != at(s.values, field) || before.State == Unknown {
 			return false
 		}
-		if before := at(s.before, field); before.State == Unknown || before != d.events[t.lastEvent-1].before {
+		if t.setBy == nil || at(t.setBy.before, field) != before || at(t.setBy.stampsBefore, field) != at(s.stampsBefore, field) {
 			return false
 		}
 	}
@@ -431,6 +432,7 @@ func (d *deriver) apply(field int, s *sighting, when int64, held bool) {
 	case known: // something else may have changed it first
 		d.change(field, value, t.next, s.To, blueprint.ID{})
 	}
+	t.setBy = s
 	t.value, t.from, t.next = value, min(t.from, s.To), max(t.next, s.From)
 }
 

@@ -64,6 +64,9 @@ func entryOf(e *mirror.Event) (entry history.Entry, names []history.Name, unders
 		movesStamp = e.Name != "task.move.position"
 	case "task.move.project":
 		entry.Changed, entry.Touched = []string{"project", "column", "swimlane"}, []string{"category", "owner", "priority", "open"}
+		if task.Closed != nil { // the move reopens a task, and leaves the time at which it was closed
+			entry.Before = []history.FieldValue{{Name: "open", Stamp: int64(*task.Closed)}}
+		}
 		movesStamp = false
 	case "subtask.create", "subtask.update":
 		entry.Touched, entry.Part, movesStamp = []string{"estimated", "spent"}, subtaskIn(e), false

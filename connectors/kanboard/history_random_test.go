@@ -2,6 +2,7 @@ package kanboard_test
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
@@ -9,15 +10,21 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/history"
+	"graft/engine"
+	"graft/engine/view"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
+	"graft/internal/export"
 	"graft/internal/store"
+	"graft/internal/xslices"
 )
 
 var (
@@ -320,4 +327,98 @@ func isKnown(log *history.Log, spans []history.Span, field string, second int64)
 	})
 }
 
-func (c historyCheck) checkAt(r reader, recorded map[*trueTask]bool, began int64) {}
+// pastFields are those that checkAt compares.
+var pastFields = []string{"title", "project", "column", "swimlane", "category", "owner", "due", "score", "priority", "color", "spent", "reference", "open", "tags"}
+
+// checkAt asks the engine for the tasks at many times. Each value that it gives must be true, and so must the list of tasks unless it says otherwise.
+func (c historyCheck) checkAt(r reader, recorded map[*trueTask]bool, began int64) {
+	var times []int64
+	for _, t := range c.all {
+		for _, state := range t.states {
+			times = append(times, state.from-1, state.to)
+		}
+	}
+	slices.Sort(times)
+	times = slices.DeleteFunc(slices.Compact(times), func(second int64) bool { return second < began })
+	c.random.Shuffle(len(times), func(i, j int) { times[i], times[j] = times[j], times[i] })
+	for _, second := range times[:min(len(times), c.edits/10)] {
+		for _, field := range []string{"column", oneOf(c.team, pastFields...)} {
+			c.checkAtOnce(r, recorded, second, field)
+		}
+	}
+}
+
+func (c historyCheck) checkAtOnce(r reader, recorded map[*trueTask]bool, second int64, field string) {
+	rows, unknown := r.ask(c.now(), fmt.Sprintf(`"from": "tasks", "at": "add_hours('%s', 0)", "where": "project.id >= %d"`,
+		time.Unix(second, 0).UTC().Format(time.RFC3339), c.projects[0].ID), "id", "created", field)
+	c.counts["answers of at"]++
+	if unknown == "" {
+		c.counts["answers of at with nothing unknown"]++
+	}
+	for _, t := range c.all {
+		want, sure := t.at(second)
+		i := slices.IndexFunc(rows, func(row view.Row) bool {
+			return row["id"] == float64(t.id) && valueOf(row["created"]) == history.TimeValue(t.created)
+		})
+		switch {
+		case !sure || i < 0 && (want == nil || unknown != ""):
+		case i < 0 && !recorded[t]:
+			c.counts["answers of at that lack a task which came and went between two reads"]++
+		case i < 0:
+			c.t.Errorf("at %d lacks task %d, and does not say so\n%s", second, t.id, t.story(field, second))
+		case rows[i][field] == nil && unknown != "":
+		case valueOf(rows[i][field]) != want[field]:
+			c.t.Errorf("at %d gives task %d the %s %v, not %v\n%s", second, t.id, field, rows[i][field], want[field], t.story(field, second))
+		default:
+			c.counts["values that at gave"]++
+		}
+	}
+}
+
+func valueOf(cell any) history.Value {
+	switch cell := cell.(type) {
+	case view.Ref:
+		return valueOf(cell.ID)
+	case float64:
+		return history.NumberValue(cell)
+	case bool:
+		return history.BoolValue(cell)
+	case []any:
+		return history.ListValue(xslices.Map(cell, func(tag any) string { return tag.(string) }))
+	case string:
+		if moment, err := time.Parse(time.RFC3339, cell); err == nil {
+			return history.TimeValue(moment.Unix())
+		}
+		return history.TextValue(cell)
+	default:
+		return history.Value{State: history.Missing}
+	}
+}
+
+// ask evaluates one query over what is kept. It also gives what the answer says is not known.
+func (r reader) ask(now time.Time, query string, fields ...string) (rows []view.Row, unknown string) {
+	r.t.Helper()
+	columns, _ := json.Marshal(xslices.Map(fields, func(field string) blueprint.Column { return blueprint.Column{Field: field} }))
+	doc, err := blueprint.Read(fmt.Appendf(nil, `{"version": 1, "title": "Test", "app": "kanboard", "queries": [{"id": "q", %s}],
+		"widgets": [{"id": "w", "type": "table", "query": "q", "columns": %s}]}`, query, columns))
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	plan, err := engine.Compile(doc, r.Catalog())
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	need := connectors.Need{Fields: plan.Fields()}
+	if err := r.App().Sync(r.t.Context(), need, connectors.Recent); err != nil {
+		r.t.Fatal(err)
+	}
+	reading, err := r.App().Read(r.t.Context(), need)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	out, err := plan.Evaluate(r.t.Context(), engine.Input{Snapshot: reading.Snapshot, Now: now, Limit: -1})
+	if err != nil || len(out.Errors) > 0 {
+		r.t.Fatalf("%s: %v %v", query, err, out.Errors)
+	}
+	return out.View.Widgets[0].Rows, strings.Join(export.Unknown(out.View.Widgets[0]), " ")
+}
