@@ -10,10 +10,11 @@ import (
 )
 
 // A task's data is a version byte, then its members in the order of codec.task. Numbers are varints, a time is its
-// distance from the time before it, and a text that comes again is only its number. That is what keeps an event small.
+// distance from the time before it, and a text that comes again is only its number. The evidence comes last, and is packed.
+// That is what keeps an event small.
 const encodingVersion = 1
 
-var errDamaged = errors.New("a task's recorded history is damaged; restore a backup, or run `graft history forget --all`")
+var errDamaged = errors.New("a task's recorded history is damaged; restore a backup, or run `graft history forget`")
 
 // storedKinds gives each kind its number. Only add to its end.
 var storedKinds = []Kind{"", Created, Changed, Closed, Reopened, Deleted, Commented}
@@ -58,6 +59,18 @@ func (c *codec) task(t *task, withEvidence bool) {
 	if !withEvidence {
 		return
 	}
+	if c.writing {
+		start := len(c.data)
+		c.evidence(t)
+		c.data = append(c.data[:start], pack(c.data[start:])...)
+		return
+	}
+	unpacked, err := unpack(c.data)
+	c.data, c.failed = unpacked, c.failed || err != nil
+	c.evidence(t)
+}
+
+func (c *codec) evidence(t *task) {
 	last := slices.Clone(t.values)
 	list(c, &t.evidence, func(s *sighting) {
 		c.sighting(s, last)
@@ -108,18 +121,20 @@ func (c *codec) sighting(s *sighting, last []Value) {
 	c.flags(&s.running, &s.whole, &s.newPart)
 	c.period(&s.period)
 	c.id(&s.project)
-	unsigned(c, &s.order)
 	c.values(&s.values, last)
 	c.stamps(&s.stamps)
 	switch s.kind {
 	case seen:
+		c.near(&s.order, s.From*1000)
 		unsigned(c, &s.fields)
 		c.period(&s.last)
-		unsigned(c, &s.lastOrder)
-	case absent:
+		c.near(&s.lastOrder, s.last.From*1000)
+	case notYet, absent:
+		unsigned(c, &s.order)
 		unsigned(c, &s.ended)
 		unsigned(c, &s.fate)
 	case reported:
+		unsigned(c, &s.order)
 		c.kind(&s.event)
 		c.id(&s.by)
 		c.text(&s.audience)
@@ -280,6 +295,13 @@ func (c *codec) time(time *int64) {
 		c.clock += code >> 1
 		*time = c.clock
 	}
+}
+
+// near writes a number as its distance from another.
+func (c *codec) near(number *int64, other int64) {
+	distance := *number - other
+	c.signed(&distance)
+	*number = other + distance
 }
 
 func (c *codec) flags(flags ...*bool) {

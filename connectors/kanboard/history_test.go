@@ -373,7 +373,7 @@ func TestForgottenHistoryLeavesTheFileAndDoesNotComeBack(t *testing.T) {
 			w.score(w.Target.Client, 5)
 			w.look()
 			w.expectStory(test.want)
-			w.expectWas("title", map[int64]string{25: "-", 32: "-", 55: "Renamed"})
+			w.expectWas("score", map[int64]string{25: "-", 32: "-", 55: "3"})
 			w.requireNotInDatabase("Fix login")
 		})
 	}
