@@ -71,6 +71,7 @@ type WatchedRow struct {
 }
 
 // NamePart is one part of what a row is called. Label is empty if the text speaks for itself, and may be translated.
+// Text is empty for a group whose key is missing.
 type NamePart struct{ Label, Text string }
 
 // CompileWatched checks a watch's query, key and change. The result can be used only if the scope has no problems.

@@ -33,6 +33,8 @@ type namedValue struct {
 	// label stands before a value that means nothing alone. numbered puts the record's id before its name.
 	label    string
 	numbered bool
+	// groupLabel names a group's key, for when its value is missing.
+	groupLabel string
 }
 
 // naming names a row by what identifies it, by its figures if it is a group, and by where it belongs.
@@ -64,8 +66,12 @@ func (b *Builder) naming(identity []*query.Expr) (n naming) {
 			continue
 		}
 		part := namedValue{value: e, numbered: entity != nil && b.Catalog.Cards != nil && entity.Name == b.Catalog.Cards.Entity}
+		label := cmp.Or(e.Label, strings.ReplaceAll(e.Name, "_", " "))
+		if slices.Contains(b.Query.Keys(), e.Name) {
+			part.groupLabel = label
+		}
 		if e.Type.Kind == blueprint.KindNumber || e.Type.Kind == blueprint.KindBool || slices.Contains(described, e) {
-			part.label = cmp.Or(e.Label, strings.ReplaceAll(e.Name, "_", " "))
+			part.label = label
 		}
 		n.parts = append(n.parts, part)
 	}
@@ -113,7 +119,11 @@ func (n naming) describe(c *Context, rows *query.Rows, page view.Page) ([]Watche
 			return nil, err
 		}
 		for i, v := range values {
-			if named := (NamePart{part.label, part.write(v)}); named.Text != "" && !slices.Contains(described[i].Name, named) {
+			named := NamePart{part.label, part.write(v)}
+			if named.Text == "" {
+				named.Label = part.groupLabel
+			}
+			if named != (NamePart{}) && !slices.Contains(described[i].Name, named) {
 				described[i].Name = append(described[i].Name, named)
 			}
 		}

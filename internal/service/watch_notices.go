@@ -52,7 +52,7 @@ func (w noticeWriter) rowText(row widget.WatchedRow) string {
 		if part.Label == "" {
 			return part.Text
 		}
-		return w.say(blueprint.Say(part.Label)) + ": " + part.Text
+		return w.say(blueprint.Say(part.Label)) + ": " + cmp.Or(part.Text, w.say(blueprint.Say("None")))
 	}), " · ")
 }
 

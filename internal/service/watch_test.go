@@ -70,6 +70,22 @@ func TestWhatMakesARowTheSame(t *testing.T) {
 	r.tick("Fix · b", "Fix · Points: 5")
 	r.app.AddTask("More", params{"priority": 3, "owner_id": sample.Dana})
 	r.tick("row: tasks: 2", "More", "More · Urgent", "More · Yours", "More · Points: 0")
+	r.update(task, params{"owner_id": 0})
+	r.tick("row: Owner: None · tasks: 1")
+}
+
+func TestAWatchOnEventsTellsOfEachChangeAfterItWasSaved(t *testing.T) {
+	r := newWatchRig(t)
+	task := r.web.AddTask("Fix", nil)
+	r.tick()
+	r.update(task, params{"priority": 1})
+	r.after(time.Minute).publish(watched(`{"id": "q", "from": "events", "where": "field == 'priority'"}`, tellOfRows))
+	r.tick()
+	r.update(task, params{"priority": 2})
+	if notice := r.tick("Before: 1 · After: 2")[0]; !strings.HasPrefix(notice.Text, "Fix · ") || notice.URL == "" || notice.Page["project"] != r.web.ID {
+		t.Errorf("the notice is %+v", notice)
+	}
+	r.tick()
 }
 
 func TestPartialOrStaleDataNeitherRaisesNorClears(t *testing.T) {
