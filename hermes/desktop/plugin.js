@@ -331,6 +331,7 @@ function useReply(request, stamp = "", delayMs = 0) {
   const { client, report } = useOwner();
   const [reply, setReply] = useState(void 0);
   useEffect(() => {
+    if (!request) return;
     let wanted = true;
     const ask = () => client.call(request).then(
       (answer2) => wanted && setReply(answer2),
@@ -1593,11 +1594,11 @@ function RemarkPopup({ anchor, failure, text, onClose }) {
 }
 
 // src/owner/inbox/watches.tsx
-function useWatches(changes = 0) {
+function useWatches(wanted, changes = 0) {
   const { features, inbox } = useOwner().overview;
   const [reloads, setReloads] = useState(0);
   const stamp = JSON.stringify([changes, reloads, inbox.notices[0]?.id, features.map((f) => [f.revision, f.archived])]);
-  return [useReply({ op: "watches" }, stamp)?.watches, () => setReloads((count) => count + 1)];
+  return [useReply(wanted ? { op: "watches" } : void 0, stamp)?.watches, () => setReloads((count) => count + 1)];
 }
 function WatchList({ watches, onChange }) {
   const { act } = useOwner();
@@ -1760,7 +1761,7 @@ function Diff({ diff }) {
 // src/owner/features/features.tsx
 function Features({ id }) {
   const { overview, go } = useOwner();
-  const [watches, reload] = useWatches();
+  const [watches, reload] = useWatches(overview.features.some(({ watched }) => watched));
   const open = overview.features.find(({ feature_id }) => feature_id === id);
   if (open) return /* @__PURE__ */ jsx2(Revisions, { feature: open }, id);
   const current = overview.features.filter(({ archived: archived2 }) => !archived2);
@@ -1928,7 +1929,7 @@ function TemplateCard({ template }) {
 // src/owner/inbox/settings.tsx
 function InboxSettings({ changes }) {
   const { overview, Notifications } = useOwner();
-  const [watches, reload] = useWatches(changes);
+  const [watches, reload] = useWatches(true, changes);
   if (!watches) return null;
   const watched = overview.features.filter((feature) => watches.all.some((w) => w.feature_id === feature.feature_id));
   return /* @__PURE__ */ jsxs2("aside", { class: "inbox-settings", children: [

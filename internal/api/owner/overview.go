@@ -47,7 +47,7 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 
 // locate says where a feature appears, or why it cannot.
 func (h Handler) locate(ctx context.Context, saved store.Feature) Feature {
-	listed := Feature{Feature: saved, Places: []string{}}
+	listed := Feature{Feature: saved, Places: []string{}, Watched: len(saved.Spec.Watches) > 0}
 	if saved.Archived {
 		return listed
 	}

@@ -179,6 +179,8 @@ type Feature struct {
 	Places []string `json:"places"`
 	// Board is the place as which Graft's own board shows it; empty when it has no tab there.
 	Board string `json:"board,omitempty"`
+	// Watched says that it has watches.
+	Watched bool `json:"watched,omitempty"`
 	// Trouble is why it cannot be shown anywhere.
 	Trouble string `json:"trouble,omitempty"`
 }

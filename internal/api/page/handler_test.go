@@ -205,6 +205,7 @@ func FuzzHandle(f *testing.F) {
 		if told, _ := json.Marshal([]any{answer.Proposal, answer.Proposals}); strings.Contains(string(told), `"digest"`) {
 			t.Fatalf("a review's digest was sent: %s", told)
 		}
+		answer.Messages = nil // the translations speak of secrets
 		reply, err := json.Marshal(answer)
 		if err != nil {
 			t.Fatal(err)

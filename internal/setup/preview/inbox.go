@@ -25,7 +25,7 @@ func FillInbox(ctx context.Context, workspace service.Workspace) error {
 	if err := workspace.At(monday).Owner().RunPass(ctx); err != nil {
 		return err
 	}
-	for _, template := range []string{"deadline-watch"} {
+	for _, template := range []string{"waiting-on-you", "deadline-watch"} {
 		if err := add(now.Add(-3*day), template); err != nil {
 			return err
 		}

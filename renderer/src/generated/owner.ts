@@ -100,5 +100,6 @@ export type Overview = {
 export type Feature = store.Feature & {
   places: Array<string>;
   board?: string;
+  watched?: boolean;
   trouble?: string;
 };

@@ -48,10 +48,11 @@ export function useOwner(): Owner {
 }
 
 /** Asks again, after a delay, whenever the request or the stamp changes, showing the last reply meanwhile. */
-export function useReply(request: Request, stamp = "", delayMs = 0): Reply | undefined {
+export function useReply(request: Request | undefined, stamp = "", delayMs = 0): Reply | undefined {
   const { client, report } = useOwner();
   const [reply, setReply] = useState<Reply | undefined>(undefined);
   useEffect(() => {
+    if (!request) return;
     let wanted = true;
     const ask = () =>
       client.call(request).then(

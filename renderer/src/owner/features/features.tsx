@@ -19,7 +19,7 @@ import { Revisions } from "./revisions";
 /** The saved features, or the revisions of one. */
 export function Features({ id }: { id?: string }) {
   const { overview, go } = useOwner();
-  const [watches, reload] = useWatches();
+  const [watches, reload] = useWatches(overview.features.some(({ watched }) => watched));
   const open = overview.features.find(({ feature_id }) => feature_id === id);
   if (open) return <Revisions key={id} feature={open} />;
 

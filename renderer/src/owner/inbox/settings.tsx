@@ -9,7 +9,7 @@ import { useWatches, WatchList } from "./watches";
 /** Stands beside the inbox, and decides what is said and when. */
 export function InboxSettings({ changes }: { changes: number }) {
   const { overview, Notifications } = useOwner();
-  const [watches, reload] = useWatches(changes);
+  const [watches, reload] = useWatches(true, changes);
   if (!watches) return null;
   const watched = overview.features.filter((feature) => watches.all.some((w) => w.feature_id === feature.feature_id));
   return (

@@ -9,11 +9,11 @@ import { LinkButton } from "../../parts/button";
 import { useOwner, useReply } from "../context";
 
 /** Every feature's watches, read again after a revision, a notice, a change that the caller counts, or reload(). */
-export function useWatches(changes = 0): [Watches | undefined, () => void] {
+export function useWatches(wanted: boolean, changes = 0): [Watches | undefined, () => void] {
   const { features, inbox } = useOwner().overview;
   const [reloads, setReloads] = useState(0);
   const stamp = JSON.stringify([changes, reloads, inbox.notices[0]?.id, features.map((f) => [f.revision, f.archived])]);
-  return [useReply({ op: "watches" }, stamp)?.watches, () => setReloads((count) => count + 1)];
+  return [useReply(wanted ? { op: "watches" } : undefined, stamp)?.watches, () => setReloads((count) => count + 1)];
 }
 
 /** One feature's watches: when each speaks, and a way to mute it. */
