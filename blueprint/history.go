@@ -7,9 +7,11 @@ type History struct {
 	// Past describes its records as they stood at some time. A blueprint cannot name it.
 	// It has only the fields that history keeps, and those that follow from them.
 	Past Entity
-	// Present is the field of Past that refers to the record as it is now.
+	// Present is the field of Past that refers to the record as it is now, and the key of that record's page.
 	Present string
-	// Project is the field, of Past and of each recorded entity, by which history is known or not known.
+	// Created is the field of Past that says when the record came to be.
+	Created string
+	// Project is the field, of Past and of each recorded entity, by which history is known or not known. It is a page key too.
 	Project string
 	// Place is the kept field that says where a record is. History is known wherever that is, unless a query reads others.
 	Place string

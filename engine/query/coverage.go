@@ -138,6 +138,12 @@ func (b *builder) keptFieldsIn(recorded *blueprint.Recorded, part *expr.Node) (f
 	return fields
 }
 
+// isOfOneRecord says whether the page narrows the rows to those of the record that it shows.
+func (c coverage) isOfOneRecord(r *Run) bool {
+	key := r.program.catalog.History.Present
+	return r.input.Page[key] != 0 && c.member.within[key] != nil
+}
+
 // times gives the interval that the rows lie in.
 func (c coverage) times(r *Run) table.Interval {
 	if c.at != nil {
@@ -145,6 +151,10 @@ func (c coverage) times(r *Run) table.Interval {
 		return table.Interval{From: time, To: time}
 	}
 	times := table.Interval{From: -table.Forever, To: r.input.Now.Unix()}
+	if history := r.program.catalog.History; c.isOfOneRecord(r) {
+		created, _ := r.past().Values(history.Created, r.past().Of(r.pageRecord(history.Present).Rows), table.Times{times.To})
+		times.From = max(times.From, created.(table.Times)[0])
+	}
 	for _, limit := range c.from {
 		times.From = max(times.From, r.extent(limit).From)
 	}
@@ -177,6 +187,9 @@ func (r *Run) extent(shared *expr.Node) table.Interval {
 // projectsOf gives the projects that the rows can belong to.
 func (c coverage) projectsOf(r *Run) table.Refs {
 	history := r.program.catalog.History
+	if c.isOfOneRecord(r) && r.input.Page[history.Project] != 0 {
+		return r.pageRecord(history.Project)
+	}
 	project, _ := history.Past.Field(history.Project)
 	all := table.Refs{Entity: project.Type.Entity, Rows: table.Sequence(r.table(project.Type.Entity).Len)}
 	parts := slices.DeleteFunc(slices.Concat(c.member.parts(r.input.Page), c.projects), func(part *expr.Node) bool {

@@ -16,6 +16,8 @@ type doubts uint64
 const (
 	maxDoubts     = 64
 	namedProjects = 3
+	// briefGap is the longest, in seconds, that is not worth a sentence. Projects are not all read in the same second.
+	briefGap = 5 * 60
 )
 
 var (
@@ -92,11 +94,16 @@ func (r *Run) doubtCovers(q *Query) {
 // lastLack finds the end of the last of some times that this knows, and another does not.
 func (k knowledge) lastLack(other knowledge, times table.Interval) (until int64, found bool) {
 	for _, lack := range slices.Backward(other.unknown) {
-		if len(k.unknown.Outside(lack.Within(times))) > 0 {
+		if len(worthTelling(k.unknown.Outside(lack.Within(times)), times)) > 0 {
 			return min(lack.To+1, table.Forever), true
 		}
 	}
 	return 0, false
+}
+
+// worthTelling leaves out the brief gaps, unless a single time is asked about.
+func worthTelling(gaps table.Intervals, times table.Interval) table.Intervals {
+	return slices.DeleteFunc(gaps, func(gap table.Interval) bool { return times.From < times.To && gap.To-gap.From < briefGap })
 }
 
 func (r *Run) doubtGaps(k knowledge, entity string, times table.Interval) {
@@ -108,7 +115,7 @@ func (r *Run) doubtGaps(k knowledge, entity string, times table.Interval) {
 		r.doubt(blueprint.Say("History begins at {time}. What came before is not known.", "time", r.written(begins)))
 		times.From = begins
 	}
-	gaps := k.unknown.Outside(table.Always).Outside(times)
+	gaps := worthTelling(k.unknown.Within(times), times)
 	if len(gaps) == 0 {
 		return
 	}
@@ -116,7 +123,9 @@ func (r *Run) doubtGaps(k knowledge, entity string, times table.Interval) {
 	if c, found := k.unknown.Holding(times.From); found && times.From == times.To {
 		from, to = r.written(c.From), r.written(c.To)
 	}
-	projects := slices.DeleteFunc(slices.Sorted(maps.Keys(k.gaps)), func(project int32) bool { return !k.gaps[project].Overlaps(times) })
+	projects := slices.DeleteFunc(slices.Sorted(maps.Keys(k.gaps)), func(project int32) bool {
+		return len(worthTelling(k.gaps[project].Within(times), times)) == 0
+	})
 	if len(projects) == 0 || len(projects) == len(k.gaps) {
 		r.doubt(blueprint.Say("History has gaps between {from} and {to}.", "from", from, "to", to))
 		return

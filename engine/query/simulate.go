@@ -24,7 +24,8 @@ const (
 
 // simulation is a compiled simulate. It adds its figures to each group, as an aggregate does.
 type simulation struct {
-	finished, remaining, start, size, weeks, target *Expr // size may be nil
+	finished, remaining, start, size, weeks, target *Expr      // size may be nil
+	covers                                          []coverage // if history gives the finishes
 }
 
 // Outlook is the simulation of one group.
@@ -125,6 +126,9 @@ func (b *builder) simulate(grouped *Query) *simulation {
 	if spec.Weeks != "" {
 		s.weeks = b.needed(b.typed("simulate/weeks", b.expr(b.path+"/simulate/weeks", b.Rowless(), spec.Weeks), "a number", isNumber))
 	}
+	if periodTiming(during, s.finished) != untimed {
+		s.covers = b.q.lineage.covers
+	}
 	b.auditEnded("simulate/finished", s.finished, b.q.lineage.running)
 	for _, made := range outlookFields() {
 		if grouped.field(made.Name) != nil {
@@ -152,7 +156,7 @@ func (s *simulation) run(r *Run, in *relation, groupOf []int32, limit int) *outl
 	all.remains = s.remains(r, in, all.finishes)
 	earliest := func(days table.Dates) table.Dates { return r.machine.Reduce("min", days, groupOf, limit).(table.Dates) }
 	starts, firstFinishes, targets := earliest(r.days(s.start, in)), earliest(all.finishes), earliest(r.days(s.target, in))
-	longest := s.longest(r)
+	longest := min(s.longest(r), r.daysKnown(s.covers)/7)
 	r.machine.Spend(limit * 7 * longest)
 	r.machine.Keep(limit * 7 * longest)
 	for slot := range limit {

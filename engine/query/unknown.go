@@ -132,6 +132,20 @@ func (r *Run) Known(q *Query, field *Expr, days table.Dates) ([]Known, error) {
 	})
 }
 
+// daysKnown counts the whole days before today that history knows with no gap of a day or more.
+func (r *Run) daysKnown(covers []coverage) int {
+	const day = 24 * 60 * 60
+	now, days := r.input.Now.Unix(), math.MaxInt32
+	for _, c := range covers {
+		for _, gap := range r.knowledgeOf(c.projectsOf(r).Rows, c.watchedFields(r.program.catalog.History, needs{})).unknown {
+			if gap.From < now && min(gap.To, now)-gap.From >= day {
+				days = min(days, max(int(r.machine.Calendar.Day(now)-r.machine.Calendar.Day(min(gap.To, now)))-1, 0))
+			}
+		}
+	}
+	return days
+}
+
 // figureOf works out a figure. A sum of zero is none, if values that are not known were passed over.
 func (t *totals) figureOf(r *Run, f *figure) table.Column {
 	var result memo[table.Column]

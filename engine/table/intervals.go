@@ -59,6 +59,9 @@ func (s Intervals) Outside(within Interval) Intervals {
 	return rest
 }
 
+// Within gives the times of an interval that are in the set.
+func (s Intervals) Within(other Interval) Intervals { return s.Outside(other).Outside(other) }
+
 // Holding finds the interval in which a time lies.
 func (s Intervals) Holding(time int64) (Interval, bool) {
 	if i := s.reaching(time); i < len(s) && s[i].From <= time {

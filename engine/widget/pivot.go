@@ -205,7 +205,10 @@ func (p *pivot) layOut(out, across, cells *view.Widget, grandTotal any) {
 		name := addField(out, figure, label, label)
 		body.Columns, body.Totals[name] = append(body.Columns, column), across.Rows[i][pivotFigure]
 		for row := range out.Rows {
-			out.Rows[row][name] = p.ofNothing
+			out.Rows[row][name] = nil
+			if body.Totals[name] != nil && out.Rows[row][pivotFigure] != nil { // else history does not know the period
+				out.Rows[row][name] = p.ofNothing
+			}
 			if cell, occurs := figures[out.Marks[row].Key+","+mark.Key]; occurs {
 				out.Rows[row][name] = cell
 			}

@@ -61,7 +61,8 @@ func Declare(catalog *blueprint.Catalog, kept []string, derived map[string]strin
 	tasks, _ := catalog.Entity(tasksEntity)
 	tasks.Fields = slices.Concat(tasks.Fields, flowFields)
 	d := declaration{tasks: *tasks, kept: kept, people: catalog.People}
-	catalog.History = &blueprint.History{Of: tasksEntity, Past: d.past(derived), Present: taskField, Project: projectField, Place: columnField, Kept: kept}
+	catalog.History = &blueprint.History{Of: tasksEntity, Past: d.past(derived), Kept: kept,
+		Present: taskField, Created: createdField, Project: projectField, Place: columnField}
 	catalog.Entities = append(catalog.Entities, d.events(), d.stays(), d.timeEntries())
 	return catalog
 }
@@ -135,14 +136,19 @@ func (d declaration) events() blueprint.Entity {
 		field("backwards", "Backwards", blueprint.Bool, "a move to an earlier column"),
 		field("slipped", "Slipped", blueprint.Bool, "due was put later"),
 	}
+	var typed []blueprint.Field
 	for _, form := range d.typedForms() {
-		fields = append(fields, field("before_"+form.Name, "Before", form.Type, ""), field("after_"+form.Name, "After", form.Type, ""))
+		typed = append(typed, field("before_"+form.Name, "Before", form.Type, ""), field("after_"+form.Name, "After", form.Type, ""))
 	}
-	fields = append(fields, blueprint.Field{Name: "before_stage", Label: "Before", Type: blueprint.Text, Expr: "before_column.stage"},
+	typed = append(typed, blueprint.Field{Name: "before_stage", Label: "Before", Type: blueprint.Text, Expr: "before_column.stage"},
 		blueprint.Field{Name: "after_stage", Label: "After", Type: blueprint.Text, Expr: "after_column.stage"})
 	if slices.Contains(d.kept, tagsField) {
 		texts := blueprint.ListOf(blueprint.Text)
-		fields = append(fields, field("added", "Added", texts, "tags"), field("removed", "Removed", texts, "tags"))
+		typed = append(typed, field("added", "Added", texts, "tags"), field("removed", "Removed", texts, "tags"))
+	}
+	for _, f := range typed {
+		f.Recorded = true // so that a table has them only if it names them
+		fields = append(fields, f)
 	}
 	return d.ofTask(blueprint.Entity{
 		Name:   Events,

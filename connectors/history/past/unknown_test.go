@@ -98,3 +98,30 @@ func TestAChartShadesWhatIsNotKnownAndDrawsNoZeroThere(t *testing.T) {
 		}
 	}
 }
+
+func TestAPivotHasNoZeroForAPeriodThatIsNotKnown(t *testing.T) {
+	out := record(t, patchy()).evaluate(`"queries": [{"id": "q", "from": "events", "compute": [{"as": "week", "expr": "week(at)"}]}],
+		"widgets": [{"id": "w", "type": "pivot", "query": "q", "row": "kind", "column": "week"}]`, view.Viewer{})
+	changed := out.View.Widgets[0].Rows[0]
+	if got := line(changed["kind"], changed["2027-02-15"], changed["2027-03-01"]); got != "changed|-|2" {
+		t.Errorf("the row is %s", got)
+	}
+}
+
+func TestAForecastTakesNoUnknownWeekForAnIdleOne(t *testing.T) {
+	w := historytest.New(now, 1, 29)
+	for day := 60.0; day > 0; day-- {
+		w.Create(w.Ago(day+1), 1).Move(w.Ago(day), historytest.Done)
+	}
+	record(t, w).expect("4|7", "History begins", `"from": "stays", "where": "done", "simulate": {"finished": "entered", "start": "add_days(today, -80)"}`, "weeks", "pace")
+}
+
+func TestATasksPageMentionsNoTimeBeforeTheTask(t *testing.T) {
+	w := patchy()
+	w.Create(w.Ago(1), 1)
+	h := record(t, w)
+	h.page = view.Page{"project": 1, "task": 2}
+	h.expect("created", "", `"from": "events"`, "kind")
+	h.page["task"] = 1
+	h.expect("4", "History begins", `"from": "events", `+counted, "n")
+}
