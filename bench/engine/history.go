@@ -42,7 +42,7 @@ func runHistory(ctx context.Context, o options, sizes []int, out io.Writer) erro
 	return inFolder(func(folder string) error {
 		bytes, err := recordedBytes(ctx, folder)
 		if err == nil {
-			fmt.Fprintf(out, "An event that was recorded from reads and a feed takes %.0f bytes in the database. At most %d: %s.\n", bytes, goalBytes, verdict(bytes <= goalBytes))
+			fmt.Fprintf(out, "An event that was recorded from reads and a feed takes %.1f bytes in the database. At most %d: %s.\n", bytes, goalBytes, verdict(bytes <= goalBytes))
 		}
 		return err
 	})

@@ -25,8 +25,6 @@ const (
 	site = "http://127.0.0.1/" // only the stand-in's transport is given it
 	// loadRuns is fewer than the questions get, as a load takes far longer.
 	loadRuns = 5
-	// presentTasks is the size of the Kanboard under the views that use no history.
-	presentTasks = 5_000
 )
 
 // historyHome is a Graft home with a simulated team's history in its database.
@@ -180,6 +178,7 @@ var presentQuestions = []question{
 }
 
 // printPresent times views that use no history, each as a new process would show it from the cache, in this home and in an empty one.
+// Their Kanboard has as many tasks as the history.
 func (h *historyHome) printPresent(ctx context.Context, out io.Writer, runs int) error {
 	empty := filepath.Join(h.folder, "empty")
 	db, err := store.Open(ctx, empty)
@@ -188,7 +187,7 @@ func (h *historyHome) printPresent(ctx context.Context, out io.Writer, runs int)
 	}
 	defer db.Close()
 	// Only the empty home calls the stand-in, and it records nothing. Both read the same copy of the present.
-	server := standin.New(standin.Options{Data: standin.Sample(presentTasks)})
+	server := standin.New(standin.Options{Data: standin.Sample(len(h.world.Tasks))})
 	account := kanboard.Account{URL: site, User: standin.User, Token: standin.Token}
 	without := kanboard.Options{Account: account, DB: db, CacheDir: h.options.CacheDir, LockDir: empty, Transport: server}
 	with := without

@@ -33,7 +33,15 @@ func (c *Connector) doneAnywhere(ctx context.Context) (past.DoneRule, error) {
 	choices, err := c.doneChoices.All(context.WithoutCancel(ctx))
 	wants := mirror.Wants{Done: true, Archived: true}
 	rule := c.doneRule(choices, c.mirror.Copy(wants), wants)
-	return func(project blueprint.ID, column string) bool {
-		return rule.counts(rpc.Int(project.Number()), rpc.Text(column))
+	byName := map[string]bool{} // most boards have the same few
+	return func(id blueprint.ID, column string) bool {
+		project := rpc.Int(id.Number())
+		if rule.chosen[project] != nil || rule.last[project] != "" {
+			return rule.counts(project, rpc.Text(column))
+		}
+		if _, known := byName[column]; !known {
+			byName[column] = rule.counts(project, rpc.Text(column))
+		}
+		return byName[column]
 	}, err
 }

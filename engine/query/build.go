@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"graft/blueprint"
 	"graft/engine/expr"
@@ -106,10 +107,13 @@ func (b *builder) moment(key, source string) *Expr {
 	return b.moments[key]
 }
 
-// dated compiles an expression that should give a date, where nothing, null and a bare 2027-03-01 are understood as one.
+// dated compiles an expression that should give a date, where nothing, null and a bare 2027-03-01 or 2027-03-01 17:00 are understood as one.
 func (b *builder) dated(key string, over *Query, source string) *Expr {
-	if _, ok := expr.ParseDate(strings.Trim(source, `"' `)); ok {
-		source = `day("` + strings.Trim(source, `"' `) + `")`
+	written := strings.Trim(source, `"' `)
+	if _, ok := expr.ParseDate(written); ok {
+		source = `day("` + written + `")`
+	} else if _, ok := (expr.Calendar{Zone: time.UTC}).ParseTime(written); ok {
+		source = `add_hours("` + written + `", 0)`
 	} else if source == "" || source == "null" {
 		source = "day(null)"
 	}

@@ -199,13 +199,13 @@ func (c coverage) projectsOf(r *Run) table.Refs {
 }
 
 // watchedFields lists the kept fields that must be known for the rows to be, and for what else is read of them.
-func (c coverage) watchedFields(history *blueprint.History, read needs) []string {
+func (c coverage) watchedFields(history *blueprint.History, read doubts) []string {
 	switch {
 	case c.recorded == nil:
 		fields := []string{history.Place}
-		for _, name := range read.fields {
-			if name.Entity == history.Past.Name && name.Field != "" && !timeless(history, name.Field) {
-				fields = union(fields, []string{name.Field})
+		for i, f := range history.Past.Fields {
+			if read.fields&fieldBit(i) != 0 && !timeless(history, f.Name) {
+				fields = union(fields, []string{f.Name})
 			}
 		}
 		return fields
@@ -216,6 +216,9 @@ func (c coverage) watchedFields(history *blueprint.History, read needs) []string
 	}
 	return []string{history.Place}
 }
+
+// fieldBit stands for a field of the past among doubts. Past 64 fields, some share one.
+func fieldBit(position int) uint64 { return 1 << (position % 64) }
 
 // knowledge is when the history of some projects is known.
 type knowledge struct {

@@ -10,8 +10,15 @@ import (
 	"graft/engine/table"
 )
 
-// doubts is a set of sentences, each saying what history does not know of some result. It has a bit for each of Run.sentences.
-type doubts uint64
+// doubts is what a result may lack for want of history.
+type doubts struct {
+	sentences uint64 // a bit for each of Run.sentences that is to be said of it
+	fields    uint64 // a bit for each field of the past that was read, by its place in the catalog
+}
+
+func (d doubts) with(other doubts) doubts {
+	return doubts{d.sentences | other.sentences, d.fields | other.fields}
+}
 
 const (
 	maxDoubts     = 64
@@ -26,21 +33,17 @@ var (
 	otherwise     = blueprint.Say("History is not wholly known for these figures.")
 )
 
-func (r *Run) doubtOf(sentence blueprint.Message) doubts {
+func (r *Run) doubt(sentence blueprint.Message) {
 	i := slices.IndexFunc(r.sentences, func(other blueprint.Message) bool { return other.Text == sentence.Text })
-	if i < 0 && len(r.sentences) == maxDoubts-1 {
-		sentence = otherwise
+	switch {
+	case i >= 0:
+	case len(r.sentences) < maxDoubts-1:
+		i, r.sentences = len(r.sentences), append(r.sentences, sentence)
+	default:
+		i, r.sentences = maxDoubts-1, append(r.sentences[:maxDoubts-1], otherwise)
 	}
-	if i < 0 && len(r.sentences) < maxDoubts {
-		r.sentences = append(r.sentences, sentence)
-	}
-	if i < 0 {
-		i = len(r.sentences) - 1
-	}
-	return 1 << i
+	r.doubts.sentences |= 1 << i
 }
-
-func (r *Run) doubt(sentence blueprint.Message) { r.doubts |= r.doubtOf(sentence) }
 
 func (r *Run) doubtUnless(sure bool, sentence blueprint.Message) {
 	if !sure {
@@ -51,10 +54,10 @@ func (r *Run) doubtUnless(sure bool, sentence blueprint.Message) {
 // Doubts runs work, and says what history does not know of all that it read.
 func (r *Run) Doubts(work func()) (sentences []blueprint.Message) {
 	outer := r.doubts
-	r.doubts = 0
+	r.doubts = doubts{}
 	work()
 	for i, sentence := range r.sentences {
-		if r.doubts&(1<<i) != 0 {
+		if r.doubts.sentences&(1<<i) != 0 {
 			sentences = append(sentences, sentence)
 		}
 	}
@@ -71,7 +74,7 @@ func (r *Run) doubtCovers(q *Query) {
 			r.doubt(blueprint.Say("{time} has not come yet.", "time", r.written(times.From)))
 			continue
 		}
-		k := r.knowledgeOf(projects.Rows, c.watchedFields(history, q.needs))
+		k := r.knowledgeOf(projects.Rows, c.watchedFields(history, r.doubts))
 		if c.at != nil && k.unknown.Overlaps(times) {
 			r.doubt(blueprint.Say("How the tasks stood at {time} is not wholly known, so some may be missing.", "time", r.written(times.From)))
 		}

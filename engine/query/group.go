@@ -20,8 +20,7 @@ type grouping struct {
 	everyRow bool
 
 	covers  []coverage
-	project int   // the key that is the project of those, or -1
-	needs   needs // of the rows
+	project int // the key that is the project of those, or -1
 }
 
 // totals is groups before they are filled and ordered. Each has a slot, below limit; the last slot has no rows.
@@ -81,7 +80,7 @@ func (b *builder) group() {
 	if g.simulation == nil && b.spans.canTotal(g) {
 		g.spans, b.spans.totalled = b.spans, true
 	}
-	g.covers, g.project, g.needs = b.q.lineage.covers, b.projectKey(g.keys), b.q.needs
+	g.covers, g.project = b.q.lineage.covers, b.projectKey(g.keys)
 	rows := b.soFar()
 	b.q.source = &Query{fields: b.q.fields, needs: b.q.needs, keys: b.q.keys, source: b.q.source, lineage: b.q.lineage}
 	b.lose(append(b.q.names(), Self), func(name string) string {
@@ -118,13 +117,14 @@ func (g *grouping) run(r *Run, in *relation) *relation {
 		keys[i] = r.machine.Take(t.keys[i], order)
 		columns[key.Name] = keys[i]
 	}
-	periods := periodsOf(g.covers, g.keys, keys, g.project, len(slots))
+	periods, ofRows := periodsOf(g.covers, g.keys, keys, g.project, len(slots)), r.doubts
 	r.machine.Keep(len(slots) * (1 + len(g.keys)))
 	out := r.materialised(len(slots), columns)
 	out.totals = t
 	for _, f := range g.figures {
 		out = r.attachLater(out, f.As, func() table.Column {
-			return periods.withoutUnknown(r, r.machine.Take(t.figureOf(r, f), slots), g.needs.with(needsOf([]*Expr{f.value, f.condition})))
+			figure := r.machine.Take(t.figureOf(r, f), slots)
+			return periods.withoutUnknown(r, figure, ofRows.with(r.doubts))
 		})
 	}
 	return t.outlooks.attach(r, out, slots)

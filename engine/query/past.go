@@ -78,7 +78,7 @@ func (c *Compiler) asItStood(path string, spec blueprint.Query, from *Query) *Qu
 		rows, sure := r.past().At(time)
 		r.machine.Spend(4 * len(rows))
 		r.doubtUnless(sure, inexactRows)
-		return r.where(r.pastRecords(rows, table.Times{time}), member.parts(r.input.Page))
+		return r.where(r.pastRecords(rows, table.Times{time}, true), member.parts(r.input.Page))
 	}
 	return q
 }
@@ -151,10 +151,12 @@ type pastRecords struct {
 	fields map[string]func(table.Selection) table.Column
 	// lacking has the kept fields that were read, and that some record lacked.
 	lacking map[string]bool
+	// listed says that the records are a query's rows. One whose name is not known then goes by its last.
+	listed bool
 }
 
-func (r *Run) pastRecords(rows []int32, times table.Times) *relation {
-	p := &pastRecords{r, rows, times, map[string]func(table.Selection) table.Column{}, map[string]bool{}}
+func (r *Run) pastRecords(rows []int32, times table.Times, listed bool) *relation {
+	p := &pastRecords{r, rows, times, map[string]func(table.Selection) table.Column{}, map[string]bool{}, listed}
 	return &relation{picked: table.All(len(rows)), column: p.Column}
 }
 
@@ -195,11 +197,25 @@ func (p *pastRecords) read(name string, positions table.Selection) table.Column 
 	}
 	p.machine.Spend(8 * len(rows))
 	values, lacks := p.past().Values(name, rows, times)
-	if len(lacks) > 0 && slices.Max(lacks) != table.NoLack {
-		p.lacking[name] = true
-		p.doubtUnless(slices.Max(lacks) != table.NotKnown, unknownValues)
+	if len(rows) == 0 {
+		return values
 	}
-	return values
+	p.doubts.fields |= fieldBit(slices.Index(p.program.past.fields, f))
+	if slices.Max(lacks) == table.NoLack {
+		return values
+	}
+	p.lacking[name] = true
+	p.doubtUnless(slices.Max(lacks) != table.NotKnown, unknownValues)
+	if !p.listed || name != history.Past.Naming {
+		return values
+	}
+	picks := table.Sequence(len(rows))
+	for i, lack := range lacks {
+		if lack != table.NoLack {
+			picks[i] += int32(len(rows))
+		}
+	}
+	return p.machine.Take(p.machine.Concat(values, p.machine.Take(p.column(f.Origin), rows)), picks)
 }
 
 // derive gives no value where one that it is worked out from is lacking: a task whose due date is not known is not on time.
@@ -228,7 +244,7 @@ func (r records) Was(refs table.Refs, name string, times table.Times) table.Colu
 	if refs.Entity == r.program.catalog.History.Of {
 		rows = r.past().Of(rows)
 	}
-	return r.pastRecords(rows, times).whole(name)
+	return r.pastRecords(rows, times, false).whole(name)
 }
 
 func (s scope) RecordOf(name string) (*expr.Node, *expr.Fault) {

@@ -116,7 +116,8 @@ func (r *Run) remembering(values func(table.Selection) table.Column) func(table.
 		if last.done && ofRows.Same(rows) {
 			return last.get(r, nil)
 		}
-		if last.done && ofRows.IsAll() && !last.unread && last.doubts == 0 {
+		if last.done && ofRows.IsAll() && !last.unread && last.doubts.sentences == 0 {
+			r.doubts = r.doubts.with(last.doubts)
 			return r.machine.Select(last.value, rows)
 		}
 		var fresh memo[table.Column]
@@ -139,12 +140,12 @@ type memo[T any] struct {
 func (m *memo[T]) get(r *Run, compute func() T) T {
 	if !m.done {
 		before, outer := r.unread, r.doubts
-		r.doubts = 0
+		r.doubts = doubts{}
 		m.value = compute()
 		m.done, m.unread, m.doubts, r.doubts = true, r.unread != before, r.doubts, outer
 	} else if m.unread {
 		r.unread++
 	}
-	r.doubts |= m.doubts
+	r.doubts = r.doubts.with(m.doubts)
 	return m.value
 }

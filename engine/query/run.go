@@ -100,8 +100,9 @@ func (r *Run) Attempt(work func() error) error {
 // Rows evaluates a query, once.
 func (r *Run) Rows(q *Query) (*Rows, error) {
 	return guarded(r, q.needs, func() *Rows {
+		rows := &Rows{run: r, relation: r.rows(q)}
 		r.doubtCovers(q)
-		return &Rows{run: r, relation: r.rows(q)}
+		return rows
 	})
 }
 

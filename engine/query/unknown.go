@@ -30,7 +30,7 @@ type periods struct {
 	count    int
 }
 
-func (p periods) known(r *Run, read needs) []Known {
+func (p periods) known(r *Run, read doubts) []Known {
 	known := make([]Known, p.count)
 	r.machine.Spend(32 * p.count * len(p.covers))
 	for _, c := range p.covers {
@@ -98,7 +98,7 @@ func periodsOf(covers []coverage, keys []*Expr, values []table.Column, project, 
 
 // withoutUnknown makes a figure missing for the groups that history does not know. Of a period
 // that is known in part, it keeps what was seen, but a zero would claim that nothing happened.
-func (p periods) withoutUnknown(r *Run, figure table.Column, read needs) table.Column {
+func (p periods) withoutUnknown(r *Run, figure table.Column, read doubts) table.Column {
 	if len(p.covers) == 0 {
 		return figure
 	}
@@ -128,7 +128,7 @@ func (r *Run) Known(q *Query, field *Expr, days table.Dates) ([]Known, error) {
 		return nil, nil
 	}
 	return guarded(r, q.needs, func() []Known {
-		return periodsOf(q.lineage.covers, []*Expr{field}, []table.Column{days}, -1, len(days)).known(r, q.needs)
+		return periodsOf(q.lineage.covers, []*Expr{field}, []table.Column{days}, -1, len(days)).known(r, r.doubts)
 	})
 }
 
@@ -137,7 +137,7 @@ func (r *Run) daysKnown(covers []coverage) int {
 	const day = 24 * 60 * 60
 	now, days := r.input.Now.Unix(), math.MaxInt32
 	for _, c := range covers {
-		for _, gap := range r.knowledgeOf(c.projectsOf(r).Rows, c.watchedFields(r.program.catalog.History, needs{})).unknown {
+		for _, gap := range r.knowledgeOf(c.projectsOf(r).Rows, c.watchedFields(r.program.catalog.History, doubts{})).unknown {
 			if gap.From < now && min(gap.To, now)-gap.From >= day {
 				days = min(days, max(int(r.machine.Calendar.Day(now)-r.machine.Calendar.Day(min(gap.To, now)))-1, 0))
 			}
@@ -150,7 +150,7 @@ func (r *Run) daysKnown(covers []coverage) int {
 func (t *totals) figureOf(r *Run, f *figure) table.Column {
 	var result memo[table.Column]
 	values := result.get(r, func() table.Column { return t.figure(f) })
-	if f.Op != "sum" || result.doubts == 0 {
+	if f.Op != "sum" || result.doubts.sentences == 0 {
 		return values
 	}
 	sums := slices.Clone(values.(table.Numbers))

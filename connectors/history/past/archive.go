@@ -56,12 +56,12 @@ func (a *archive) offsets(name string) []int32 {
 	return offsets
 }
 
-// ids gives the tasks' ids, as numbers or as texts.
-func (a *archive) ids(t blueprint.Type) table.Column {
+// ids gives some ids, as numbers or as texts.
+func (a *archive) ids(name string, t blueprint.Type) table.Column {
 	if t.Kind == blueprint.KindText {
-		return a.words("id text")
+		return a.words(name + " text")
 	}
-	return a.numbers("id")
+	return a.numbers(name)
 }
 
 // timeline is one field of every task. A task has a step before its first change, and one after each.

@@ -31,6 +31,10 @@ type blockWriter struct {
 	words   map[string]*[]string
 }
 
+func newBlockWriter() blockWriter {
+	return blockWriter{map[string]*[]float64{}, map[string]*[]string{}}
+}
+
 func columnOf[T any](columns map[string]*[]T, name string) *[]T {
 	if columns[name] == nil {
 		columns[name] = new([]T)
@@ -44,9 +48,14 @@ func (w blockWriter) number(name string, value int64) { put(columnOf(w.numbers, 
 
 func (w blockWriter) word(name, value string) { put(columnOf(w.words, name), value) }
 
+func (w blockWriter) id(name string, id blueprint.ID) {
+	w.number(name, id.Number())
+	w.word(name+" text", id.Text())
+}
+
 // encodeBlock writes the tasks of a log.
 func encodeBlock(log *history.Log, kept []blueprint.Field) *cache.SegmentWriter {
-	w := blockWriter{map[string]*[]float64{}, map[string]*[]string{}}
+	w := newBlockWriter()
 	events := byTask(log.Events, func(e *history.Event) history.Key { return e.Task })
 	spans := byTask(log.Watched, func(s *history.Span) history.Key { return s.Task })
 	entries := byTask(log.Time, func(e *history.TimeEntry) history.Key { return e.Task })
@@ -59,7 +68,11 @@ func encodeBlock(log *history.Log, kept []blueprint.Field) *cache.SegmentWriter 
 	for _, f := range kept {
 		w.field(f, log.Tasks, events)
 	}
-	segment := cache.NewSegmentWriter(len(log.Tasks))
+	return w.segment(len(log.Tasks))
+}
+
+func (w blockWriter) segment(rows int) *cache.SegmentWriter {
+	segment := cache.NewSegmentWriter(rows)
 	for name, values := range w.numbers {
 		segment.Numbers(name, *values)
 	}
@@ -89,8 +102,7 @@ func (w blockWriter) task(t history.Task, events []*history.Event) {
 		}
 	}
 	w.number("key", int64(t.Key))
-	w.number("id", t.ID.Number())
-	w.word("id text", t.ID.Text())
+	w.id("id", t.ID)
 	w.number("created", created)
 	w.number("deleted since", since)
 	w.number("deleted", deleted)

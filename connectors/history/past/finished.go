@@ -2,7 +2,6 @@ package past
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -28,14 +27,15 @@ type finishes struct {
 }
 
 type doneColumn struct {
-	ID, Project blueprint.ID
-	Name        string
-	Done        bool
+	word    string
+	project blueprint.ID
+	name    string
+	done    bool
 }
 
 // fits says whether the same columns still count as done.
 func (f *finishes) fits(isDone DoneRule) bool {
-	return !slices.ContainsFunc(f.columns, func(c doneColumn) bool { return isDone(c.Project, c.Name) != c.Done })
+	return !slices.ContainsFunc(f.columns, func(c doneColumn) bool { return isDone(c.project, c.name) != c.done })
 }
 
 // currentFinishes reads only the tasks that have changed since the list was made, unless other columns count as done.
@@ -57,11 +57,11 @@ func (r *Reader) currentFinishes(ctx context.Context, now stamp, isDone DoneRule
 	done := map[string]bool{}
 	for _, name := range head.Names {
 		if name.Entity == target(r.Catalog, columnField) {
-			next.columns = append(next.columns, doneColumn{name.ID, name.Project, name.Name, isDone(name.Project, name.Name)})
-			done[idWord(name.ID)] = done[idWord(name.ID)] || isDone(name.Project, name.Name)
+			c := doneColumn{idWord(name.ID), name.Project, name.Name, isDone(name.Project, name.Name)}
+			next.columns, done[c.word] = append(next.columns, c), done[c.word] || c.done
 		}
 	}
-	changed := func(c doneColumn) bool { return done[idWord(c.ID)] != c.Done }
+	changed := func(c doneColumn) bool { return done[c.word] != c.done }
 	if last == nil || !last.leadsTo(now) || slices.ContainsFunc(last.columns, changed) {
 		last = &finishes{ids: next.ids}
 	}
@@ -117,7 +117,7 @@ func finishesIn(a *archive, idType blueprint.Type, done map[string]bool) *finish
 		}
 		return last
 	}
-	all := &finishes{keys: a.numbers("key"), ids: a.ids(idType), since: make(table.Numbers, a.tasks()), last: make(table.Numbers, a.tasks())}
+	all := &finishes{keys: a.numbers("key"), ids: a.ids("id", idType), since: make(table.Numbers, a.tasks()), last: make(table.Numbers, a.tasks())}
 	var moved []int32
 	for task := range a.tasks() {
 		since := a.doneSince(columns, open, task, table.Forever-1, doneIn)
@@ -148,18 +148,18 @@ func (f *finishes) correct(snapshot *table.Snapshot) *table.Snapshot {
 }
 
 func (r *Reader) saveFinishes(f *finishes) {
-	columns, _ := json.Marshal(f.columns) // ids and texts always encode
-	w := cache.NewSegmentWriter(len(f.keys))
-	w.Texts("columns", []string{string(columns)})
-	w.Numbers("key", f.keys)
-	w.Numbers("since", f.since)
-	w.Numbers("last", f.last)
-	if texts, isText := f.ids.(table.Texts); isText {
-		w.Texts("id text", table.Gather(texts.Words, texts.Codes, ""))
-	} else {
-		w.Numbers("id", f.ids.(table.Numbers))
+	w := newBlockWriter()
+	for _, c := range f.columns {
+		w.word("column", c.word)
+		w.id("project", c.project)
+		w.word("name", c.name)
+		w.number("done", int64(history.BoolValue(c.done).Number))
 	}
-	_ = r.dir.Save(finishesFile, stamped(w, f.stamp)) // without it, the next process only takes longer
+	for row := range f.keys {
+		w.id("id", table.IDAt(f.ids, row))
+	}
+	w.numbers["key"], w.numbers["since"], w.numbers["last"] = (*[]float64)(&f.keys), (*[]float64)(&f.since), (*[]float64)(&f.last)
+	_ = r.dir.Save(finishesFile, stamped(w.segment(len(f.keys)), f.stamp)) // without it, the next process only takes longer
 }
 
 func (r *Reader) loadFinishes() *finishes {
@@ -168,10 +168,11 @@ func (r *Reader) loadFinishes() *finishes {
 		return nil
 	}
 	file := &archive{segments: []*cache.Segment{cache.ReadSegment(data)}}
-	f := &finishes{stamp: stampOf(file.segments[0]), ids: file.ids(r.Catalog.IDType(tasksEntity)),
+	f := &finishes{stamp: stampOf(file.segments[0]), ids: file.ids("id", r.Catalog.IDType(tasksEntity)),
 		keys: file.numbers("key"), since: file.numbers("since"), last: file.numbers("last")}
-	if json.Unmarshal([]byte(file.words("columns").Words[0]), &f.columns) != nil {
-		return nil
+	words, names, projects := file.words("column"), file.words("name"), file.ids("project", r.Catalog.IDType(target(r.Catalog, projectField)))
+	for i, done := range file.numbers("done") {
+		f.columns = append(f.columns, doneColumn{words.Words[words.Codes[i]], table.IDAt(projects, i), names.Words[names.Codes[i]], done != 0})
 	}
 	return f
 }

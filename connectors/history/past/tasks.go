@@ -40,7 +40,7 @@ type keptField struct {
 
 func (b *builder) newPastTasks() *pastTasks {
 	a := b.archive
-	p := &pastTasks{archive: a, read: b.read, ids: a.ids(b.catalog.IDType(tasksEntity)), projects: a.timeline(projectField),
+	p := &pastTasks{archive: a, read: b.read, ids: a.ids("id", b.catalog.IDType(tasksEntity)), projects: a.timeline(projectField),
 		fields: map[string]*keptField{}, values: map[*timeline]table.Column{}}
 	p.projectRows = b.projectRows(p.projects.words.Words)
 	count := b.present.Tables[target(b.catalog, projectField)].Len
@@ -308,22 +308,7 @@ func (p *pastTasks) Values(name string, rows []int32, times table.Times) (table.
 	}
 	f := p.fields[name]
 	positions, lacks := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) { return p.positionAt(f, task, time) })
-	values := table.Take(p.values[f.timeline], positions)
-	if name == titleField && slices.Contains(lacks, table.NotKnown) {
-		values = p.named(values.(table.Texts), lacks, rows)
-	}
-	return values, lacks
-}
-
-// named gives a task whose title is not known its last one, since a row must have a name.
-func (p *pastTasks) named(titles table.Texts, lacks []table.Lack, rows []int32) table.Column {
-	picks := table.Sequence(len(rows))
-	for i, lack := range lacks {
-		if lack == table.NotKnown {
-			picks[i] += int32(len(rows))
-		}
-	}
-	return table.Take(table.Concat(titles, table.Take(p.titles, rows)), picks)
+	return table.Take(p.values[f.timeline], positions), lacks
 }
 
 func (p *pastTasks) positionAt(f *keptField, task int32, time int64) (position int32, known bool) {

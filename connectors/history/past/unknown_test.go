@@ -70,6 +70,8 @@ func TestFieldsAndDeletionsThatWereNotWatchedAreNamed(t *testing.T) {
 	})
 	h.expect("1|-", "deleted before 2027-03-08 12:00", `"from": "tasks", "at": "add_days(now, -5)",
 		"aggregate": [{"as": "n", "op": "count"}, {"as": "points", "op": "sum", "field": "score"}]`, "n", "points")
+	h.expect("1", "deleted before", `"from": "tasks", "at": "2027-03-05T14:00:00Z", "where": "1 == 1 || 'bug' in tags", `+counted, "n")
+	h.expect("Task 1|-", "cannot tell", `"from": "tasks", "at": "'2027-03-05 09:00'"`, "title", "was(title, '2027-03-05 09:00')")
 	h.expect("0", "only some kinds of change", `"from": "events", "where": "at > add_days(now, -5)", `+counted, "n")
 	h.expect("-", "History begins", `"from": "events", "where": "slipped && at < add_days(now, -5)", `+counted, "n")
 }
