@@ -109,7 +109,8 @@ func (w *Watched) compileChange(b *Builder, spec blueprint.Action) {
 		b.unknownAction("change/action", spec.Type)
 		return
 	}
-	if w.change = b.action("change", spec, b.checkProposed); w.change == nil {
+	w.change = b.action("change", spec, b.checkProposed)
+	if w.change == nil {
 		return
 	}
 	if err := w.change.checkValues(nil); err != nil {
@@ -174,7 +175,8 @@ func (w *Watched) Observe(env Env, page view.Page, asked Question, seen *Observa
 			if asked.Known[key] || happened != nil && happened[i] < asked.Since.Unix() {
 				continue
 			}
-			if seen.New = append(seen.New, key); len(seen.New) <= asked.Describe {
+			seen.New = append(seen.New, key)
+			if len(seen.New) <= asked.Describe {
 				described = append(described, int32(i))
 			}
 		}

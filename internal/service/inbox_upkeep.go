@@ -67,7 +67,8 @@ func (s *workspace) forgetLostProjects(ctx context.Context, app wiredApp, freshn
 			return nil //nolint:nilerr // the watches tell of that
 		}
 		listed, whole := app.projectsIn(ctx, all)
-		if held = without(held, listed); !whole || len(held) == 0 {
+		held = without(held, listed)
+		if !whole || len(held) == 0 {
 			return nil
 		}
 	}

@@ -111,7 +111,8 @@ func (s *workspace) settleRule(ctx context.Context, rule *watchRun) (made []rule
 			}
 			made = append(made, proposed.stepsOf(rule.stored.WatchID, item)...)
 		}
-		if proposed.Records = undecided; len(undecided) > 0 {
+		proposed.Records = undecided
+		if len(undecided) > 0 {
 			open = append(open, proposed)
 		}
 		if current.Confirmed != nil {

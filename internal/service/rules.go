@@ -14,7 +14,6 @@ import (
 	"graft/engine"
 	"graft/engine/widget"
 	"graft/internal/store"
-	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -200,22 +199,14 @@ func (f *Feature) selectedByRule(id string) resolver {
 		if err := errors.Join(err, found.Errors[id]); err != nil {
 			return resolved, err
 		}
-		action := blueprint.ActionOf(watchOf(f.Plan, id).Change).Type
+		rule := f.Spec.Watches[slices.IndexFunc(f.Spec.Watches, func(w blueprint.Watch) bool { return w.ID == id })]
+		action := blueprint.ActionOf(rule.Change).Type
 		resolved.Demand = found.Demand
 		for record := range found.Rows[id].Targets {
 			resolved.Changes = append(resolved.Changes, blueprint.Change{Action: action, Record: record})
 		}
 		return resolved, nil
 	}
-}
-
-// watchOf is nil if the plan has no such watch.
-func watchOf(plan *engine.Plan, id string) *engine.Watch {
-	if plan.Watches() == nil {
-		return nil
-	}
-	matching := xslices.Filter(plan.Watches().Watches, func(w *engine.Watch) bool { return w.ID == id })
-	return append(matching, nil)[0]
 }
 
 // ruleIsCurrent says that a feature still has the rule which proposed something, with the same rows and the same change.

@@ -38,7 +38,8 @@ type watchedData struct {
 }
 
 func (d *watchedData) refresh(ctx context.Context, freshness connectors.Freshness) {
-	if d.trouble = d.app.Unavailable; d.trouble == nil {
+	d.trouble = d.app.Unavailable
+	if d.trouble == nil {
 		d.trouble = evaluation{app: d.app}.syncWhileAnswering(ctx, d.need, freshness)
 	}
 }
@@ -141,7 +142,8 @@ func (f *Feature) takeLateBaseline(ctx context.Context, runs []*watchRun, data *
 		}
 		for _, run := range byTime[began] {
 			rows, err := found.rowsOf(run.spec.ID, data.freshness)
-			if run.HasBaseline = err == nil; run.HasBaseline {
+			run.HasBaseline = err == nil
+			if run.HasBaseline {
 				maps.Copy(rows.Keys, run.question(0).Known)
 				run.know(rows.Keys)
 				run.Without = found.reading.Refused

@@ -203,11 +203,13 @@ func (r *watchRun) hasWork(now time.Time) bool {
 // evaluate runs those of a feature's watches that have work. Its error is a failure of them all.
 func (p *watchPass) evaluate(ctx context.Context, f *Feature, runs []*watchRun, zone *time.Location) error {
 	found, err := p.observeRuns(ctx, f, runs)
-	if err == nil && p.freshness == connectors.Poll && !p.caughtUp[f.App] && slices.ContainsFunc(runs, found.differsFrom) {
-		// A poll may stop halfway through the projects that changed, and a task that moved would then be in none.
+	differs := func(run *watchRun) bool { return run.differsFrom(found, p.freshness) }
+	if err == nil && p.freshness != connectors.Anew && !p.caughtUp[f.App] && slices.ContainsFunc(runs, differs) {
+		// Projects are read at different moments, so a task that has just moved may be in none until all that changed are read.
 		p.caughtUp[f.App] = true
 		p.data[f.App].refresh(ctx, connectors.Reread)
-		if err = p.data[f.App].trouble; err == nil {
+		err = p.data[f.App].trouble
+		if err == nil {
 			found, err = p.observeRuns(ctx, f, runs)
 		}
 	}
@@ -248,9 +250,9 @@ func (p *watchPass) observeRuns(ctx context.Context, f *Feature, runs []*watchRu
 }
 
 // differsFrom says that a row has come or gone, or is about to through a rule's change.
-func (o observed) differsFrom(run *watchRun) bool {
-	rows, err := o.rowsOf(run.spec.ID, connectors.Poll)
-	return err == nil && run.tellsRows() && run.watch.Times == nil && (len(rows.New) > 0 || len(rows.Keys) != len(run.Known) || len(run.Causes) > 0)
+func (r *watchRun) differsFrom(found observed, freshness connectors.Freshness) bool {
+	rows, err := found.rowsOf(r.spec.ID, freshness)
+	return err == nil && r.tellsRows() && r.watch.Times == nil && (len(rows.New) > 0 || len(rows.Keys) != len(r.Known) || len(r.Causes) > 0)
 }
 
 // act does what a watch is for. After an error, its rows and its time are still to be dealt with.

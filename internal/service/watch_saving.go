@@ -110,7 +110,8 @@ func (f *Feature) tryWatches(ctx context.Context, id string, refresh Refresh, dr
 	}
 	data := &watchedData{app: f.app, need: f.watchEvaluation().need(), freshness: freshness}
 	data.refresh(ctx, freshness)
-	if trial.trouble = data.trouble; trial.trouble == nil {
+	trial.trouble = data.trouble
+	if trial.trouble == nil {
 		ask := func(*watchRun) widget.Question { return widget.Question{Describe: previewedRows} }
 		trial.found, trial.trouble = f.observe(ctx, questionsOf(trial.runs, ask), now, data)
 	}

@@ -84,7 +84,8 @@ func watchPreviews(previews []service.WatchPreview, zone string) (replies []repl
 		if preview.Matching != nil {
 			r["matching_now"] = *preview.Matching
 		}
-		if replies = append(replies, r); i >= detailedWatches {
+		replies = append(replies, r)
+		if i >= detailedWatches {
 			continue
 		}
 		if preview.Schedule != "" {
