@@ -17,7 +17,7 @@ type History interface {
 	Status(ctx context.Context) (HistoryStatus, error)
 	// SetRecording turns recording on or off, for every process. The time for which it is off stays unknown.
 	SetRecording(ctx context.Context, on bool) error
-	// Forget deletes history, so that no trace of it is left in the home. It is not recorded again.
+	// Forget deletes history, so that no trace of it is left in the database. It is not recorded again.
 	Forget(ctx context.Context, what Forgetting) (events int, err error)
 }
 

@@ -17,6 +17,7 @@ import (
 func (r *Recorder) Forget(ctx context.Context, what connectors.Forgetting) (events int, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	_ = r.recordLocked(ctx) // so that the cache has nothing left to add; history that is damaged can still be forgotten
 	f := forgetting{only: what.Project, until: r.appTime(), all: true}
 	if !what.Before.IsZero() && what.Before.Unix() <= f.until {
 		f.until, f.all = what.Before.Unix()-1, false
@@ -196,7 +197,8 @@ func (f *forgetting) knownAt(t *task, time int64) []Value {
 
 func (f *forgetting) forgetProject(p *project) {
 	if f.all {
-		*p = project{ID: p.ID, Began: p.Began, Forgotten: max(p.Forgotten, p.LastChange)}
+		p.forgetDigests()
+		*p = project{ID: p.ID, Reads: p.Reads, Began: p.Began, Forgotten: max(p.Forgotten, p.LastChange)}
 		return
 	}
 	forgotten := []period{{0, f.until}}

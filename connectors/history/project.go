@@ -134,7 +134,8 @@ const longWait = 15 * 60
 // noteList takes in a read that would have missed no open task.
 func (p *project) noteList(read Read) {
 	wait := period{p.Listed.From, read.When.From - 1}
-	if p.Listed.From != 0 && (read.Changed == 0 || read.Changed >= wait.From) {
+	differs := read.Digest != p.Contents || read.Digest == ""
+	if p.Listed.From != 0 && (read.Changed == 0 && differs || read.Changed >= wait.From) {
 		if wait.To-wait.From > longWait {
 			p.Away = without(joined(p.Away, wait), p.Fed)
 		}
@@ -143,7 +144,7 @@ func (p *project) noteList(read Read) {
 		}
 	}
 	p.Listed, p.Started, p.LastChange = read.When, cmp.Or(p.Started, read.When.From), max(p.LastChange, read.Changed)
-	if read.Digest != p.Contents || read.Digest == "" {
+	if differs {
 		p.Contents, p.Stirred = read.Digest, read.When.From-1
 	}
 	if read.Scope == AllTasks {

@@ -43,8 +43,7 @@ type Recorder struct {
 	missing  bool           // some task has gone, and it is open where to
 	behind   []blueprint.ID // the projects whose own feed is worth reading
 
-	background sync.WaitGroup
-	queued     chan struct{} // holds one while a recording waits to begin
+	queued chan struct{} // holds one while a recording waits to begin
 }
 
 // NewRecorder reads nothing yet.
@@ -61,24 +60,48 @@ func (r *Recorder) Store() Store { return r.config.Store }
 // Audiences names the restricted events that the account may know of.
 func (r *Recorder) Audiences() []string { return r.config.Observer.Observe().Audiences }
 
-// RecordSoon records the connector's cache in the background. A connector calls it after each Sync, so that no view waits.
-// What fails here is still in the cache, and the next Record reports it.
-func (r *Recorder) RecordSoon() {
+// recordEvery is how often a long Sync's reads are recorded.
+const recordEvery = 500 * time.Millisecond
+
+// RecordDuring runs a connector's Sync, and records what it reads in the background, so that no view waits for that.
+// What fails to be recorded is still in the cache, and the next Record reports it.
+func (r *Recorder) RecordDuring(read func() error) error {
+	done := make(chan struct{})
+	var ticking sync.WaitGroup
+	ticking.Go(func() {
+		for {
+			select {
+			case <-done:
+				r.recordSoon()
+				return
+			case <-time.After(recordEvery):
+				r.recordSoon()
+			}
+		}
+	})
+	defer ticking.Wait()
+	defer close(done)
+	return read()
+}
+
+func (r *Recorder) recordSoon() {
 	select {
 	case r.queued <- struct{}{}:
+		go r.Wait()
 	default:
-		return
 	}
-	r.background.Go(func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		<-r.queued
-		_ = r.recordLocked(context.Background())
-	})
 }
 
 // Wait implements connectors.History.
-func (r *Recorder) Wait() { r.background.Wait() }
+func (r *Recorder) Wait() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	select {
+	case <-r.queued:
+		_ = r.recordLocked(context.Background())
+	default:
+	}
+}
 
 // Record records what is in the connector's cache. It does not call the app.
 func (r *Recorder) Record(ctx context.Context) error {

@@ -217,3 +217,13 @@ func FuzzDecodeTask(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkFirstRead(b *testing.B) {
+	observed := busyProject(5000)
+	observed.Feeds = nil
+	db := openDB(b, b.TempDir())
+	for site := 0; b.Loop(); site++ {
+		k := &tracker{store: Store{DB: db, Site: fmt.Sprint(site)}, cache: Observation{Projects: []ObservedProject{observed}}}
+		must(b, k.recorder().Record(b.Context()))
+	}
+}

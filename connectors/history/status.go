@@ -32,9 +32,7 @@ func (r *Recorder) appTime() int64 {
 
 // SetRecording implements connectors.History.
 func (r *Recorder) SetRecording(ctx context.Context, on bool) error {
-	if err := r.Record(ctx); err != nil {
-		return err
-	}
+	_ = r.Record(ctx) // a failure to record must not keep the owner from stopping it
 	now := r.appTime()
 	return r.config.Store.update(ctx, func(s *site) error {
 		switch last := len(s.Off) - 1; {

@@ -21,6 +21,7 @@ import (
 	"graft/engine"
 	"graft/engine/view"
 	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
 	"graft/internal/export"
 	"graft/internal/store"
@@ -30,14 +31,18 @@ import (
 var (
 	historyEdits = flag.Int("history-edits", 300, "how many edits the tests of random history make")
 	historySeed  = flag.Uint64("history-seed", 1, "their first seed")
-	historySeeds = flag.Uint64("history-seeds", 1, "how many seeds the one on the stand-in tries")
+	historySeeds = flag.Uint64("history-seeds", 2, "how many seeds the one on the stand-in tries")
 )
 
-// On the stand-in, a read is cut short at random, and the cache is sometimes deleted.
+// On the stand-in, a read is cut short at random, and the cache is sometimes deleted. Even seeds have a reader token.
 func TestHistoryOfRandomEditsIsTrue(t *testing.T) {
 	for seed := *historySeed; seed < *historySeed+*historySeeds; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := newWorld(t, sample.Cast)
+			if seed%2 == 0 {
+				w.options.Account.ReaderToken = standin.ApplicationToken
+				w.reader = w.another()
+			}
 			m := newTeam(t, w.Target, seed, w.clock.Now)
 			began := w.clock.Now().Unix()
 			w.record(connectors.Anew)

@@ -50,8 +50,8 @@ func (c *Connector) Sync(ctx context.Context, need connectors.Need, freshness co
 }
 
 func (c *Connector) sync(ctx context.Context, wants mirror.Wants, freshness connectors.Freshness) error {
-	defer c.recorder.RecordSoon()
-	if err := c.mirror.Sync(ctx, wants, freshness); err != nil {
+	err := c.recorder.RecordDuring(func() error { return c.mirror.Sync(ctx, wants, freshness) })
+	if err != nil {
 		return err
 	}
 	return c.followRenames(ctx, wants)

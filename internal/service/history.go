@@ -63,8 +63,7 @@ type Forgettable struct {
 
 // FindForgettable reads what the owner wants forgotten: a project by its id or name, and a date in their time zone. Either may be empty.
 func (s Owner) FindForgettable(ctx context.Context, project, before string) (found Forgettable, err error) {
-	status, err := s.HistoryStatus(ctx)
-	if err != nil {
+	if _, err := s.mainHistory(); err != nil {
 		return found, err
 	}
 	if before != "" {
@@ -75,6 +74,10 @@ func (s Owner) FindForgettable(ctx context.Context, project, before string) (fou
 		}
 	}
 	if project != "" {
+		status, err := s.HistoryStatus(ctx)
+		if err != nil {
+			return found, err
+		}
 		named, err := findProjectHistory(status, project)
 		if err != nil {
 			return found, err

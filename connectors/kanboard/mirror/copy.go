@@ -23,7 +23,7 @@ type Copy struct {
 	// project and task have been looked for. Until then, projects hold nothing.
 	Whole bool
 	Gaps  []table.Gap
-	// Version differs whenever any of the above does, but for the projects' marks.
+	// Version differs whenever any of the above does.
 	Version string
 
 	// The rest are as in connectors.Reading.
@@ -35,7 +35,6 @@ type Copy struct {
 // LoadedProject is a project with its files read.
 type LoadedProject struct {
 	*Content
-	Marks Marks
 	// Tasks and Tags are nil when they are not wanted, or the project is left out.
 	Tasks, Tags *cache.Segment
 	Details     map[Part][]TaskDetail
@@ -68,7 +67,7 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	c.Progress = index.progress(jobs)
 	version := []byte(index.Digest)
 	for _, p := range index.scope(w) {
-		loaded := LoadedProject{Content: &p.Content, Marks: p.Marks}
+		loaded := LoadedProject{Content: &p.Content}
 		if fault := faults[int64(p.ID)]; fault != "" {
 			c.Gaps = append(c.Gaps, table.Gap{Name: string(p.Name), Reason: fault})
 		} else if c.Whole {

@@ -31,6 +31,7 @@ func TestInChromium(t *testing.T) {
 		"notifications":        aNoticeIsAnnouncedOnceAndNotInQuietHours,
 		"done-columns":         doneColumnsAreShownAndChosen,
 		"channels":             addsTestsAndRemovesAChannel,
+		"task-history":         stopsRecordingAndForgetsHistory,
 		"german":               german.isSpokenFromTemplateToReview,
 		"arabic":               arabic.isSpokenFromTemplateToReview,
 	} {
