@@ -45,6 +45,7 @@ type Connector struct {
 	mirror      *mirror.Mirror
 	recorder    *history.Recorder
 	cacheDir    string
+	now         func() time.Time
 	past        *past.Reader
 	doneChoices done.Store
 	snapshots   cache.Snapshots
@@ -66,6 +67,7 @@ func Open(options Options) (*Connector, error) {
 		options.Now = time.Now
 	}
 	var paceClock func() time.Time // a stand-in has no database to spare
+	c.now = options.Now
 	if c.transport == nil {
 		paceClock = options.Now
 		c.transport, err = account.transport()

@@ -68,12 +68,12 @@ func (h *historyImport) readLive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h.live, h.role = liveIn(kept, user.Zone), string(kept.Profile.Me.Role)
+	h.live, h.role = liveIn(kept, h.now().In(user.Zone)), string(kept.Profile.Me.Role)
 	return nil
 }
 
-func liveIn(kept *mirror.Copy, zone *time.Location) importer.Live {
-	live := importer.Live{Tasks: map[int64]importer.Task{}, Projects: map[int64]importer.Project{}, Zone: zone, Now: time.Now()}
+func liveIn(kept *mirror.Copy, now time.Time) importer.Live {
+	live := importer.Live{Tasks: map[int64]importer.Task{}, Projects: map[int64]importer.Project{}, Zone: now.Location(), Now: now}
 	for id, person := range kept.People {
 		live.People = append(live.People, importer.Named{ID: id, Name: string(person.Name)})
 	}

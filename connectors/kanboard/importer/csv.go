@@ -63,7 +63,7 @@ func projectOf(rows []row, live Live) int64 {
 	}
 	votes := map[int64]int{}
 	for id, title := range titles {
-		if task, found := live.Tasks[id]; found && sameName(title, task.Title) {
+		if task, found := live.Tasks[id]; found && (title == "" || sameName(title, task.Title)) {
 			votes[task.Project]++
 		}
 	}

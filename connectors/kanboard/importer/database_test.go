@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"database/sql"
+	_ "embed"
 	"encoding/binary"
 	"fmt"
 	"os"
@@ -16,19 +17,12 @@ import (
 	"graft/connectors"
 )
 
-// twoProjects has only the columns that an import reads. Project 8 is one that the account cannot read.
+//go:embed testdata/tables.sql
+var tables string
+
+// In twoProjects, project 8 is one that the account cannot read.
 const twoProjects = `
 	PRAGMA journal_mode = WAL;
-	CREATE TABLE projects (id INTEGER PRIMARY KEY);
-	CREATE TABLE tasks (id INTEGER PRIMARY KEY, project_id, date_creation, date_moved);
-	CREATE TABLE project_activities (id INTEGER PRIMARY KEY, date_creation, event_name, creator_id, project_id, task_id, data);
-	CREATE TABLE transitions (id INTEGER PRIMARY KEY, user_id, project_id, task_id, src_column_id, dst_column_id, date, time_spent);
-	CREATE TABLE subtasks (id INTEGER PRIMARY KEY, task_id);
-	CREATE TABLE subtask_time_tracking (id INTEGER PRIMARY KEY, user_id, subtask_id, start, end, time_spent);
-	CREATE TABLE columns (id INTEGER PRIMARY KEY, project_id, title, position);
-	CREATE TABLE swimlanes (id INTEGER PRIMARY KEY, project_id, name);
-	CREATE TABLE project_has_categories (id INTEGER PRIMARY KEY, project_id, name);
-	CREATE TABLE users (id INTEGER PRIMARY KEY, username, name, password);
 	INSERT INTO projects VALUES (7), (8);
 	INSERT INTO tasks VALUES (1, 7, 1000, 2000), (2, 8, 1100, 5000), (3, 7, 1200, 1200);
 	INSERT INTO project_activities VALUES (1, 2000, 'task.move.column', 1, 7, 1, '{}'), (2, 5000, 'task.move.column', 2, 8, 2, '{}');
@@ -41,7 +35,7 @@ const twoProjects = `
 func databaseFile(t *testing.T, more string) []byte {
 	path := filepath.Join(t.TempDir(), "db.sqlite")
 	db, _ := sql.Open("sqlite", path+"?_pragma=synchronous(OFF)")
-	if _, err := db.Exec(twoProjects + more); err != nil {
+	if _, err := db.Exec(tables + twoProjects + more); err != nil {
 		t.Fatal(err)
 	}
 	_ = db.Close()
