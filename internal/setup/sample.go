@@ -44,6 +44,9 @@ func (s *Sample) server(ctx context.Context, db *sql.DB, home string, viewTime t
 	if err != nil {
 		return nil, err
 	}
+	if err := s.addPast(ctx, db, home, seeded); err != nil {
+		return nil, err
+	}
 	options := standin.Options{AutoLogin: true, Data: func(time.Time) *site.Site { return standin.Sample(s.Tasks)(seeded) }}
 	if !s.Forget {
 		options.Journal = filepath.Join(home, "changes.jsonl")

@@ -117,7 +117,11 @@ function LevelLines({ levels, chart }: { levels: Level[]; chart: Chart }) {
         const crowded = heights.some((other, j) => (other - height || j - i) > 0 && other - height < LEVEL_ROOM);
         return (
           <span key={i} class="graft-target graft-level" style={{ insetBlockEnd: percent(height) }} aria-hidden="true">
-            {!crowded && <bdi>{levelName(format, level)}</bdi>}
+            {!crowded && (
+              <bdi>
+                {level.percent === undefined ? format.number(level.value, chart.format) : levelName(format, level)}
+              </bdi>
+            )}
           </span>
         );
       })}

@@ -27,6 +27,11 @@ func Topics() []string {
 
 // Page gives one topic for an app, as Markdown. The empty topic is the first page, which is enough for most blueprints.
 func Page(topic string, catalog *blueprint.Catalog) (page string, known bool) {
+	if name, isExample := strings.CutPrefix(topic, "examples/"); isExample {
+		all, _ := examples(catalog) // a test reads every template
+		page, known = all[name]
+		return page, known
+	}
 	if topic == "" {
 		topic = "first"
 	} else if !slices.Contains(Topics(), topic) {
