@@ -3387,6 +3387,14 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .notice[aria-current] {
   background: var(--graft-hover);
 }
+.notice .notice-text > :is(a, button) {
+  color: var(--graft-strong);
+  text-decoration: none;
+}
+.notice .notice-text > :is(a, button):hover {
+  color: var(--graft-link);
+  text-decoration: underline;
+}
 .notice-text > button {
   font: inherit;
   text-align: start;
@@ -3435,6 +3443,9 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .watch-failing {
   color: var(--graft-danger);
+}
+.watch-list .owner-meta > span::first-letter {
+  text-transform: uppercase;
 }
 
 /* src/owner/past/task-history.css */
@@ -4625,5 +4636,12 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   min-block-size: 26px;
   min-inline-size: 0;
   font-size: 12px;
+}
+.graft-popup {
+  --graft-background: var(--ui-bg-elevated);
+  --graft-hover: var(--ui-bg-tertiary);
+}
+.notice[aria-current] {
+  background: var(--ui-bg-card);
 }
 `;

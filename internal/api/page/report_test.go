@@ -68,6 +68,13 @@ func TestAnAddressCarriesTheControls(t *testing.T) {
 	browser.Exec(`history.back()`)
 	until(browser, titles, []string{odd, "7"})
 
+	// A record may be given by its name.
+	named := d.Save(`{"version": 1, "title": "Named", "app": "kanboard", "controls": [{"id": "who", "type": "select", "label": "Who", "from": "users"}],
+		"widgets": [{"id": "w", "type": "text", "text": "Hello"}]}`)
+	browser.Go(app.Feature(named) + "?who=Dana+Whitfield")
+	until(browser, `[location.hash, deep("[data-control=who] select")?.selectedOptions[0]?.text]`, []string{"#graft=named?who=2", "Dana Whitfield"})
+	browser.Go(link("First"))
+
 	// Where the browser allows no copying, the text is offered.
 	browser.Exec(`navigator.clipboard.write = () => Promise.reject(new Error("denied"))`)
 	browser.Click(`[aria-label="Copy as Markdown"]`)

@@ -1,9 +1,9 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Backend } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { ViewRequest } from "../generated/page";
-import type { Entry, Page, View, Viewer } from "../generated/view";
+import type { Control, Entry, Page, View, Viewer } from "../generated/view";
 import { t } from "../i18n";
 import { Address, type Part } from "./address";
 import { backendFor } from "./backend";
@@ -66,11 +66,23 @@ export function useLive(subject: Subject): Live {
     client.follower.change(followed, { viewer: next }); // first, so that Graft works while the page is drawn
     setViewer(next);
   };
+  // An address may give a record by its name, as the agent does, while an input needs the id that Graft made of it.
+  const isAddressed = useRef(Boolean(address?.read()?.controls));
+  useLayoutEffect(() => {
+    const controls = shown.view?.controls;
+    if (!isAddressed.current || !controls || controls.some(({ loading }) => loading)) return;
+    isAddressed.current = false;
+    const next = withValuesOf(controls, viewer);
+    if (JSON.stringify(next) === JSON.stringify(viewer)) return;
+    show(next);
+    address?.write(next, false);
+  }, [shown.view?.controls]);
   useLayoutEffect(() => {
     address?.write(viewer, false);
     const navigate = () => {
       if (!address?.isNamed()) return;
       const next = withAddressed(followed.request.viewer ?? {}, address);
+      isAddressed.current = true;
       address.write(next, false);
       show(next);
     };
@@ -97,6 +109,7 @@ export function useLive(subject: Subject): Live {
     seen,
     setViewer(next) {
       const before = followed.request.viewer ?? {};
+      isAddressed.current = false;
       show(next);
       saveChoices(key, before, next);
       if (next.controls !== before.controls || next.tab !== before.tab) address?.write(next, true);
@@ -116,6 +129,12 @@ export function useLive(subject: Subject): Live {
 
 function withAddressed(viewer: Viewer, address: Address | undefined): Viewer {
   return Object.fromEntries(Object.entries({ ...viewer, ...address?.read() }).filter(([, value]) => value));
+}
+
+function withValuesOf(controls: Control[], viewer: Viewer): Viewer {
+  const taken = controls.filter(({ id, problem }) => !problem && Object.hasOwn(viewer.controls ?? {}, id));
+  const values = Object.fromEntries(taken.map(({ id, value }) => [id, value]));
+  return taken.length > 0 ? { ...viewer, controls: { ...viewer.controls, ...values } } : viewer;
 }
 
 function inPage(view: View, trouble: string | undefined, locale = view.locale): View {
