@@ -46,6 +46,8 @@ type Entity struct {
 	Owned *Ownership
 	// Ending is empty unless these records come to an end, as a task does.
 	Ending Ending
+	// NameIsFree lets a blueprint use the name for a query or a dataset of its own, as one saved before the entity existed may.
+	NameIsFree bool
 	// Recorded, when set, says that these records come from history.
 	Recorded *Recorded
 }

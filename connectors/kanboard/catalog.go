@@ -257,7 +257,6 @@ var userEntity = blueprint.Entity{
 		field("username", "Username", blueprint.Text, "null for a member with no tasks"),
 		field("assignable", "Assignable", blueprint.Bool, "an active member or manager of some project read"),
 		field("projects", "Projects", listOf(Projects), "where they are assignable or own tasks"),
-		field("groups", "Groups", listOf(Groups), ""),
 	},
 }
 

@@ -16,7 +16,7 @@ import (
 	"graft/fixtures/standin/site"
 )
 
-var convergeSeeds = flag.Uint64("seeds", 3, "how many runs of random edits to try")
+var convergeSeeds = flag.Uint64("seeds", 4, "how many runs of random edits to try")
 
 const smallProjects, smallTasks = 3, 9
 
@@ -74,23 +74,33 @@ func (w world) randomEdit(random *rand.Rand) {
 		{[]string{"removeProjectUser", "addProjectUser"}[small%2], params{"project_id": project, "user_id": 2}},
 	}
 	edit := edits[random.IntN(len(edits))]
-	_, _ = w.Admin().Try(edit.method, edit.params)
+	editor := w.Admin()
+	if w.options.Account.ReaderToken != "" && small == 1 {
+		editor = w.Application() // whose writes make no event
+	}
+	_, _ = editor.Try(edit.method, edit.params)
 }
 
 // A username once seen on a task is remembered, where a full read may no longer meet it.
 var exceptUsernames = cmpopts.IgnoreMapEntries(func(field string, _ any) bool { return field == "username" })
 
 func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
-	needs := []connectors.Need{needAll(), needOf(releaseRoomFields...), inProject(needOf(listFields...), 2), inProject(needOf("tasks", "tasks.blockers"), 1)}
+	needs := []connectors.Need{withoutGroups(needAll()), needOf(releaseRoomFields...), inProject(needOf(listFields...), 2), inProject(needOf("tasks", "tasks.blockers"), 1)}
 	for seed := range *convergeSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			random, w := rand.New(rand.NewPCG(seed, 0)), newWorld(t, smallSite)
+			random, w, patience := rand.New(rand.NewPCG(seed, 0)), newWorld(t, smallSite), time.Hour
+			if seed%2 == 1 { // the full read that it is compared with still has none
+				w, patience = newReaderWorld(t, smallSite), 6*time.Minute
+			}
 			var tabs []*tab
 			for _, need := range needs {
 				tabs = append(tabs, w.open(need))
 			}
 			watch := func(tab *tab) {
+				if tab.read(tab.need).Snapshot.Loading != nil { // a page then polls again at once
+					tab.sync(tab.need, connectors.Poll)
+				}
 				tab.need = tab.demanding(tab.need)
 				tab.sync(tab.need, connectors.Poll)
 				requireWellFormed(t, tab.read(tab.need).Snapshot, tab.need)
@@ -100,7 +110,7 @@ func TestRandomEditsConvergeOnAFullRead(t *testing.T) {
 				w.clock.Advance(time.Duration(random.IntN(3)*random.IntN(3000)) * time.Millisecond)
 				watch(tabs[random.IntN(len(tabs))])
 			}
-			deadline := w.clock.Now().Add(time.Hour)
+			deadline := w.clock.Now().Add(patience)
 			for i, tab := range tabs {
 				full := everythingIn(newReader(t, w.Target, func(o *kanboard.Options) { o.Now = w.clock.Now }).load(needs[i], connectors.Recent).Snapshot)
 				diff := func() string { return cmp.Diff(full, everythingIn(tab.read(tab.need).Snapshot), exceptUsernames) }

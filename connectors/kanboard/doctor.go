@@ -66,6 +66,7 @@ func (c *Connector) projectFindings(ctx context.Context) []connectors.Finding {
 		findings = append(findings, connectors.Finding{Level: connectors.Warning, Subject: "Project", Message: gap.Name + " cannot be read: " + gap.Reason,
 			Advice: "Views leave it out and say so. If the cause is a custom role, give Graft a reader token, or replace the role by member, manager or viewer."})
 	}
+	findings = append(findings, customRoleFindings(kept)...)
 	if kept.Whole && len(kept.Projects) > len(kept.Gaps) {
 		findings = append(findings, c.doneFinding(ctx))
 	}

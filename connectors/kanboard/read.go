@@ -110,7 +110,7 @@ func wantsOf(need connectors.Need) mirror.Wants {
 		w.Closed = w.Closed || name.Field == "" && (name.Entity == Tasks || owned)
 		w.Done = w.Done || slices.Contains(doneFields[stored(name.Entity)], name.Field)
 		w.Counts = w.Counts || readsCounts(name)
-		w.Groups = w.Groups || name.Entity == Groups || name == table.FieldName{Entity: Users, Field: Groups}
+		w.Groups = w.Groups || name.Entity == Groups
 		w.Archived = w.Archived || name.Entity == Projects && name.Field == ""
 		if name == (table.FieldName{Entity: Projects, Field: "writable"}) {
 			w.Spare = []mirror.Part{mirror.Role}

@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/connectors/kanboard/rpc"
@@ -149,7 +152,7 @@ func (w world) logins(work func()) (n int) {
 	w.Standin.ResetLog()
 	work()
 	for _, call := range w.Standin.Calls() {
-		if call.User != rpc.ApplicationUser {
+		if call.User == sample.User {
 			n++
 		}
 	}
@@ -171,17 +174,12 @@ func TestAReaderTokenLeavesAboutOneLoginAMinute(t *testing.T) {
 		},
 	} {
 		w.sync(need, connectors.Anew)
-		w.Standin.ResetLog()
-		for range 24 {
-			w.clock.Advance(5 * time.Second)
-			step()
-		}
-		logins := 0
-		for _, call := range w.Standin.Calls() {
-			if call.User == sample.User {
-				logins++
+		logins := w.logins(func() {
+			for range 24 {
+				w.clock.Advance(5 * time.Second)
+				step()
 			}
-		}
+		})
 		if logins < 2 || logins > 4 {
 			t.Errorf("%s every 5 s for two minutes took %d logins", name, logins)
 		}
@@ -246,5 +244,21 @@ func TestAnIdleViewWithAReaderTokenOnlyProbes(t *testing.T) {
 	// Four rounds over four projects, of open and of closed tasks.
 	if probes := w.Standin.Counts().ByMethod["getAllTasks"]; probes != 32 || w.read(need).Version != version {
 		t.Errorf("%d probes, and the data went from %s to %s", probes, version, w.read(need).Version)
+	}
+}
+
+func TestTheReadsBeforeAWriteUseThePersonsOwnToken(t *testing.T) {
+	w, need := newReaderWorld(t, sample.Cast), needOf("open_tasks", "open_tasks.title", "open_tasks.custom")
+	w.load(need, connectors.Recent)
+	need = w.demanding(need)
+	need.Reread = map[string][]blueprint.ID{kanboard.Tasks: {blueprint.NumberID(1)}}
+	w.Standin.ResetLog()
+	w.sync(need, connectors.Reread)
+	var calls []string
+	for _, call := range w.Standin.Calls() {
+		calls = append(calls, call.User+" "+call.Method)
+	}
+	if diff := cmp.Diff([]string{"dana getMyProjects", "dana searchTasks", "dana getTaskMetadata"}, calls); diff != "" {
+		t.Error(diff)
 	}
 }

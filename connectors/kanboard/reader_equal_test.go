@@ -2,6 +2,7 @@ package kanboard_test
 
 import (
 	"crypto/rand"
+	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -78,7 +79,7 @@ func (g *guarded) withReaderToken(o *kanboard.Options) { o.Account.ReaderToken =
 // withoutGroups is need less the one entity that the person's own token cannot read.
 func withoutGroups(need connectors.Need) (rest connectors.Need) {
 	for _, name := range need.Fields {
-		if name.Entity != kanboard.Groups && name.Field != kanboard.Groups {
+		if name.Entity != kanboard.Groups {
 			rest.Fields = append(rest.Fields, name)
 		}
 	}
@@ -143,6 +144,10 @@ func TestACustomRoleIsReadOnlyWithTheReaderTokenAndNotEditable(t *testing.T) {
 		t.Errorf("the project is %v", project)
 	}
 
+	if findings := fmt.Sprint(fast.Diagnose(t.Context())); !strings.Contains(findings, g.open.Name+" can be read but not changed") {
+		t.Errorf("doctor says %s", findings)
+	}
+
 	if recordsOf(own.read(need).Snapshot, "tasks")[g.task] != nil {
 		t.Error("the cache shows the task to a process with no reader token")
 	}
@@ -165,7 +170,7 @@ func TestGroupsAreShownOnlyToAdministratorsWithAReaderToken(t *testing.T) {
 	for _, user := range []int64{sample.Zoe, sample.NoName} {
 		g.Admin().Call("addGroupMember", kanboardtest.Params{"group_id": group, "user_id": user})
 	}
-	need := needOf("groups", "groups.name", "groups.members", "users.name", "users.groups")
+	need := needOf("groups", "groups.name", "groups.members", "users.name")
 	requireNone := func(r reader, reason string) {
 		t.Helper()
 		snapshot := r.load(need, connectors.Recent).Snapshot
@@ -187,7 +192,7 @@ func TestGroupsAreShownOnlyToAdministratorsWithAReaderToken(t *testing.T) {
 		t.Error(diff)
 	}
 	// This member shares no project with the person.
-	if member := all["users"][sample.NoName]; member["name"] != "noname" || !cmp.Equal(member["groups"], []any{float64(group)}) {
+	if member := all["users"][sample.NoName]; member["name"] != "noname" {
 		t.Errorf("a member is %v", member)
 	}
 	if own.read(need).Snapshot.Tables["groups"].Len > 0 {

@@ -3,9 +3,11 @@ package kanboard
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 )
 
@@ -51,4 +53,16 @@ func (c *Connector) readerFindings(ctx context.Context) (findings []connectors.F
 		finding = failureFinding(err)
 	}
 	return []connectors.Finding{finding}, err == nil
+}
+
+// customRoleFindings names the projects that only the reader token can read.
+func customRoleFindings(kept *mirror.Copy) (findings []connectors.Finding) {
+	for _, p := range kept.Projects {
+		if mirror.IsCustomRole(p.Role) && p.Tasks != nil {
+			findings = append(findings, connectors.Finding{Level: connectors.Warning, Subject: "Project",
+				Message: fmt.Sprintf("%s can be read but not changed, since your role there, %s, is a custom one", p.Name, p.Role),
+				Advice:  "Kanboard's API refuses every change by a custom role. Make changes in Kanboard's own pages, or use the role member."})
+		}
+	}
+	return findings
 }

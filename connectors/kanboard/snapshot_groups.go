@@ -1,8 +1,6 @@
 package kanboard
 
 import (
-	"slices"
-
 	"graft/blueprint"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
@@ -10,10 +8,11 @@ import (
 )
 
 var groupEntity = blueprint.Entity{
-	Name:   Groups,
-	Doc:    "Groups of users. Empty, with a notice, unless the user is an administrator and gave Graft a reader token.",
-	Naming: "name",
-	Fields: []blueprint.Field{idField, nameField, field("members", "Members", listOf(Users), "")},
+	Name:       Groups,
+	Doc:        "Groups of users. Empty, with a notice, unless the user is an administrator and gave Graft a reader token.",
+	Naming:     "name",
+	NameIsFree: true,
+	Fields:     []blueprint.Field{idField, nameField, field("members", "Members", listOf(Users), "")},
 }
 
 // addGroups comes before addUsers, which lists everyone that a table refers to.
@@ -25,18 +24,4 @@ func (b *builder) addGroups() {
 		"name":    textColumn(rows, func(g mirror.Group) rpc.Text { return g.Name }),
 		"members": func() table.Column { return lists },
 	})
-}
-
-// groupsOf gives each of the users their list of groups.
-func (b *builder) groupsOf(users []float64) table.Column {
-	lists, ids := listsOf(len(users), func(row int) (ids []float64) {
-		for _, group := range b.kept.Groups {
-			if _, member := slices.BinarySearch(group.Members, int64(users[row])); member {
-				ids = append(ids, float64(group.ID))
-			}
-		}
-		return ids
-	})
-	lists.Items = b.refs(Groups, ids)
-	return lists
 }

@@ -176,7 +176,6 @@ func (b *builder) addUsers() {
 		"name":       textColumn(ids, b.userName),
 		"username":   optionalTextColumn(ids, func(id float64) rpc.Text { return b.kept.People[int64(id)].Username }),
 		"assignable": boolColumn(ids, func(id float64) bool { return assignable[id] }),
-		"groups":     func() table.Column { return b.groupsOf(ids) },
 		"projects": func() table.Column {
 			lists, items := listsOf(len(ids), func(row int) []float64 { return slices.Sorted(maps.Keys(projects[ids[row]])) })
 			lists.Items = b.refs(Projects, items)

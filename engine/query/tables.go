@@ -48,7 +48,7 @@ func (c *Compiler) isSource(name string) bool {
 // isTaken says whether a query or a dataset may not have the name. Those of history stay free, since saved features may use them.
 func (c *Compiler) isTaken(name string) bool {
 	entity, isEntity := c.catalog.Entity(name)
-	return isEntity && entity.Recorded == nil && !c.isPast(name) || c.datasets[name] != nil
+	return isEntity && !entity.NameIsFree && entity.Recorded == nil && !c.isPast(name) || c.datasets[name] != nil
 }
 
 func (c *Compiler) queryIndex(id string) int {

@@ -99,7 +99,7 @@ func (index *Index) ownTokenInterval(part Part, w Wants) time.Duration {
 		}
 		return profileEvery
 	case Record:
-		return index.lifetime(false)
+		return max(profileEvery, time.Duration(len(index.Projects))*time.Minute) // one login for each archived project
 	default:
 		return 0
 	}
@@ -108,7 +108,7 @@ func (index *Index) ownTokenInterval(part Part, w Wants) time.Duration {
 // checksWrite says that a job reads a record again for a change that is about to be made. Their own token does that too.
 func (index *Index) checksWrite(j job, w Wants) bool {
 	rereading := len(w.Reread.Tasks)+len(w.Reread.Subtasks) > 0
-	return rereading && j.Urgent && j.project != 0 && !IsCustomRole(index.Projects[j.project].Role)
+	return rereading && j.Stale && (j.part == Tasks || j.part == Tags || j.task != 0) && !IsCustomRole(index.Projects[j.project].Role)
 }
 
 // accessUnchecked says that nothing may be shown until the person's own token has been tried.

@@ -12,15 +12,18 @@ import (
 // markWantedStale marks all that the request covers as changed, including details that no evaluation has demanded yet.
 // The marks are kept, so a refresh that is cut short goes on later.
 func (u *updater) markWantedStale() {
+	parts := u.Parts
 	if u.refreshesAccess() {
 		u.index.Marks.markStale(u.index.accountParts(u.Wants)...)
+	} else {
+		parts = xslices.Filter(parts, func(part Part) bool { return part != Record })
 	}
 	u.index.Marks.markStale(roles, groups)
 	if u.Feed {
 		u.index.Marks.markStale(feed)
 	}
 	for _, p := range u.index.scope(u.Wants) {
-		p.Marks.markStale(u.Parts...)
+		p.Marks.markStale(parts...)
 		p.Marks.markStale(owners)
 		for _, part := range detailParts {
 			if u.Has(part) || len(u.Demand[part]) > 0 {
