@@ -92,7 +92,7 @@ func (r *recording) noteMentioned(p *project, t *task, feedRead Moment) {
 			continue
 		}
 		wasRead = true
-		if s.fate == wasDeleted && s.order != forever && feedRead.Began >= s.ended {
+		if s.fate == wasDeleted && s.order != idTaken && feedRead.Began >= s.ended {
 			s.fate = wentOutOfSight
 			r.markChanged(t)
 		}

@@ -214,7 +214,7 @@ func (c *comparison) replaceProject(ctx context.Context) error {
 	}
 	for _, t := range c.recorded {
 		if !t.deleted {
-			c.add(t, sighting{kind: absent, period: period{end, end}, project: c.p.ID, order: forever, whole: true, fate: wasDeleted})
+			c.add(t, sighting{kind: absent, period: period{end, end}, project: c.p.ID, order: idTaken, whole: true, fate: wasDeleted})
 		}
 		c.found[t] = true
 	}

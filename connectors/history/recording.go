@@ -204,7 +204,7 @@ func (f *finder) create(p *project, snapshot Snapshot) *task {
 		}
 		if !older.deleted {
 			when := period{newer.created, newer.created}
-			f.add(older, sighting{kind: absent, period: when, project: older.project, order: forever, whole: true, fate: wasDeleted})
+			f.add(older, sighting{kind: absent, period: when, project: older.project, order: idTaken, whole: true, fate: wasDeleted})
 		}
 	}
 	f.byID[made.id] = append(f.byID[made.id], made)

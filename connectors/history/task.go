@@ -115,3 +115,6 @@ type sighting struct {
 	newPart          bool
 	hours            float64
 }
+
+// idTaken is the order of an absence that no read found: the task's id, or its project's, has gone to another. It is the last of its second.
+const idTaken = forever
