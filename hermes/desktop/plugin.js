@@ -3480,11 +3480,11 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   border-block-start: 1px solid var(--graft-border);
 }
 .task-history-projects tbody th {
-  min-inline-size: 10em;
+  min-inline-size: 12em;
   color: var(--graft-strong);
   font-weight: 600;
   white-space: normal;
-  overflow-wrap: anywhere;
+  overflow-wrap: break-word;
 }
 .task-history-projects .task-history-count {
   font-variant-numeric: tabular-nums;
