@@ -55,6 +55,7 @@ func newRig(t *testing.T, k *kanboardtest.Target) *rig {
 
 func (r *rig) connect(as *kanboardtest.Client) {
 	r.source = open(r.db, r.home, kanboard.Account{URL: as.URL, User: as.User, Token: as.Token, CAFile: as.CAFile, AuthHeader: as.AuthHeader}, 0)
+	r.Cleanup(r.source.App().History.Wait)
 	r.writer = kanboard.NewWriter(r.source)
 	r.ledger = openLedger(r.db, r.home, r.writer)
 	r.ledger.Now = func() time.Time { return time.Now().Add(r.ahead) }
