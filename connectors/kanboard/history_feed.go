@@ -64,8 +64,12 @@ func entryOf(e *mirror.Event) (entry history.Entry, names []history.Name, unders
 		movesStamp = e.Name != "task.move.position"
 	case "task.move.project":
 		entry.Changed, entry.Touched = []string{"project", "column", "swimlane"}, []string{"category", "owner", "priority", "open"}
-		if task.Closed != nil { // the move reopens a task, and leaves the time at which it was closed
-			entry.Before = []history.FieldValue{{Name: "open", Stamp: int64(*task.Closed)}}
+		// The move sets no stamp. It reopens a task, and leaves the time at which that was closed.
+		for _, field := range entry.Task.Fields {
+			if field.Name == "open" && task.Closed != nil {
+				field.Stamp = cmp.Or(field.Stamp, int64(*task.Closed))
+			}
+			entry.Before = append(entry.Before, history.FieldValue{Name: field.Name, Stamp: field.Stamp})
 		}
 		movesStamp = false
 	case "subtask.create", "subtask.update":
