@@ -217,7 +217,7 @@ func (cost serverCost) finding(twoFactor, byReader bool) connectors.Finding {
 		speed.Level, speed.Advice = connectors.Warning, "No password is hashed for this user, so the server itself is slow: check its load, and that PHP's OPcache is on."
 	case !byReader:
 		speed.Level = connectors.Warning
-		speed.Advice = "Kanboard checks a password hash on every call, even with a token. " + readerRemedy +
+		speed.Advice = "Kanboard checks a password hash on every call with your own token, but not with a reader token." +
 			" Turning on two-factor login skips the hash, but each call still writes to Kanboard's database, so Graft paces its calls and a long reading takes about as long."
 	}
 	return speed

@@ -25,9 +25,9 @@ type Connection struct {
 	Ask, AskSecret func(ctx context.Context, prompt string) (string, error)
 	Printf         func(format string, args ...any)
 
-	given kanboard.Account
+	given        kanboard.Account
 	forgetReader bool
-	flags *pflag.FlagSet
+	flags        *pflag.FlagSet
 }
 
 // AddFlags declares the flags that answer questions beforehand.

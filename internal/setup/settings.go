@@ -98,7 +98,7 @@ func Override(saved, given kanboard.Account) kanboard.Account {
 	return kanboard.Account{
 		URL: cmp.Or(given.URL, saved.URL), User: cmp.Or(given.User, saved.User), Token: cmp.Or(given.Token, saved.Token),
 		ReaderToken: cmp.Or(given.ReaderToken, saved.ReaderToken),
-		AuthHeader: cmp.Or(given.AuthHeader, saved.AuthHeader), CAFile: cmp.Or(given.CAFile, saved.CAFile), DoneColumns: given.DoneColumns,
+		AuthHeader:  cmp.Or(given.AuthHeader, saved.AuthHeader), CAFile: cmp.Or(given.CAFile, saved.CAFile), DoneColumns: given.DoneColumns,
 	}
 }
 
