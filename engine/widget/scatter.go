@@ -82,6 +82,11 @@ func compileScatter(b *Builder) Evaluator {
 			b.Problem(fmt.Sprintf("percentiles/%d", i), "each percentile must be a different number from 0 to 100", "write [50, 85, 95]")
 		}
 	}
+	if len(s.ys) > 0 {
+		for _, line := range s.lines {
+			line.Format = s.ys[0].Format
+		}
+	}
 	s.sheet = b.Plain(slices.Concat([]*Field{s.x}, s.ys, []*Field{s.by, s.label}, s.lines)...)
 	s.sheet.tones = b.toneRules("tones", b.Spec.Tones)
 	b.Over(cmp.Or(b.Query.Source(), b.Query)).drillInto(slices.Concat([]string{b.Spec.X}, b.Spec.Y), s.behind)
