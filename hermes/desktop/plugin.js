@@ -1932,7 +1932,7 @@ function InboxSettings({ changes }) {
   const [watches, reload] = useWatches(true, changes);
   if (!watches) return null;
   const watched = overview.features.filter((feature) => watches.all.some((w) => w.feature_id === feature.feature_id));
-  return /* @__PURE__ */ jsxs2("aside", { class: "inbox-settings", children: [
+  return /* @__PURE__ */ jsxs2("div", { class: "inbox-settings", children: [
     Notifications && /* @__PURE__ */ jsx2(Notifications, {}),
     /* @__PURE__ */ jsx2(QuietForm, { hours: watches.quiet, onChange: reload }, JSON.stringify(watches.quiet)),
     watched.length > 0 && /* @__PURE__ */ jsxs2("section", { children: [
@@ -3360,7 +3360,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .feature-list > .notice {
   flex-wrap: nowrap;
   gap: 10px;
-  align-items: baseline;
+  align-items: start;
   padding: 9px 8px 9px 12px;
 }
 .notice > .feature-buttons {
@@ -3372,6 +3372,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   flex: none;
   inline-size: 8px;
   block-size: 8px;
+  margin-block-start: 0.45em;
   border-radius: 50%;
   content: "";
 }
@@ -3396,6 +3397,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   text-decoration: underline;
 }
 .notice-text > button {
+  padding: 0;
   font: inherit;
   text-align: start;
   white-space: normal;

@@ -50,6 +50,12 @@ func (p *page) timeline(w view.Widget, body widget.TimelineBody) {
 	at := func(day time.Time) float64 {
 		return float64(day.Unix()-window[0].Unix()) / float64(window[1].Add(oneDay).Unix()-window[0].Unix())
 	}
+	if body.After != "" && !slices.Contains(body.Face.Details, body.After) { // in place of the page's arrows
+		body.Face.Details, w.Fields = append(slices.Clone(body.Face.Details), body.After), slices.Clone(w.Fields)
+		for i, field := range w.Fields {
+			w.Fields[i].Captioned = field.Captioned || field.Name == body.After
+		}
+	}
 	groupAt, next := map[int]markup{}, 0
 	for _, group := range body.Table.Groups {
 		groupAt[next] += tag(`<tr><td colspan="2" style="%s;padding:12px 0 4px"><b>%s</b> (%s)</td></tr>`,

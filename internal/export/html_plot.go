@@ -62,7 +62,7 @@ func (p *page) plot(drawing plot) {
 	var ticks markup
 	height := 16
 	for _, tick := range slices.Backward(drawing.ticks) {
-		ticks += tag(`<tr><td height="%d" valign="bottom" nowrap style="box-sizing:border-box;padding:0 6px 0 0;border-bottom:1px solid %s">%s</td></tr>`,
+		ticks += tag(`<tr><td height="%d" valign="bottom" nowrap style="box-sizing:border-box;padding:0 4px;border-bottom:1px solid %s">%s</td></tr>`,
 			height, borderColour, p.Value(tick, view.Field{Format: format}))
 		height = plotHeight / (len(drawing.ticks) - 1)
 	}

@@ -13,7 +13,7 @@ export function InboxSettings({ changes }: { changes: number }) {
   if (!watches) return null;
   const watched = overview.features.filter((feature) => watches.all.some((w) => w.feature_id === feature.feature_id));
   return (
-    <aside class="inbox-settings">
+    <div class="inbox-settings">
       {Notifications && <Notifications />}
       <QuietForm key={JSON.stringify(watches.quiet)} hours={watches.quiet} onChange={reload} />
       {watched.length > 0 && (
@@ -27,7 +27,7 @@ export function InboxSettings({ changes }: { changes: number }) {
           ))}
         </section>
       )}
-    </aside>
+    </div>
   );
 }
 
