@@ -16,6 +16,7 @@ type Known int
 const (
 	Wholly Known = iota
 	Partly
+	IfAny // nobody watched, but any rows that it has were imported
 	NotAtAll
 	NotYet // the period has not begun
 )
@@ -75,8 +76,10 @@ func (c coverage) judge(k knowledge, times table.Interval, now int64) Known {
 		return NotYet
 	case !k.unknown.Overlaps(times):
 		return Wholly
-	case c.recorded != nil && c.recorded.Imported, times.From < times.To && k.some.Overlaps(times):
+	case times.From < times.To && k.some.Overlaps(times):
 		return Partly
+	case c.recorded != nil && c.recorded.Imported:
+		return IfAny
 	}
 	return NotAtAll
 }
@@ -106,7 +109,7 @@ func (p periods) withoutUnknown(r *Run, figure table.Column, read doubts) table.
 	kept := table.Sequence(p.count)
 	for group, known := range p.known(r, read) {
 		isZero := numbers != nil && numbers[group] == 0
-		if known >= NotAtAll || known == Partly && isZero && p.days != nil {
+		if known >= NotAtAll || isZero && (known == IfAny || known == Partly && p.days != nil) {
 			kept[group] = table.NoRow
 		}
 	}

@@ -189,3 +189,14 @@ func TestRowsLinkToTheirTasksAndOfferNothingOnceThoseAreDeleted(t *testing.T) {
 		}
 	}
 }
+
+func TestAStayEndsWhenItsTaskGoesOutOfSight(t *testing.T) {
+	w := historytest.New(now, 1, 10)
+	w.Create(w.Ago(9), 1)
+	h := record(t, w, func(log *history.Log) {
+		values := log.Tasks[0].Values
+		log.Events = append(log.Events, history.Event{Task: 1, Kind: history.Changed, Field: "project", Before: values["project"], Since: w.Ago(7), At: w.Ago(7)})
+		delete(values, "project")
+	})
+	h.expect("48|false", "", `"from": "stays", "where": "entered > add_days(now, -10)"`, "hours", "exact")
+}

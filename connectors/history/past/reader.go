@@ -54,10 +54,14 @@ type Reader struct {
 	dir       cache.Dir
 	snapshots cache.Snapshots
 
-	mu       sync.Mutex
-	blocks   blocks
-	finishes *finishes
-	archive  *archive
+	// A view of finished has a lock and snapshots of its own, so that it never waits for one of the whole history.
+	finishing sync.Mutex
+	finishes  *finishes
+	corrected cache.Snapshots
+
+	mu      sync.Mutex
+	blocks  blocks
+	archive *archive
 	// version is that of the archive, and checked that of the store when it was last compared.
 	version, checked string
 	// read is when the app was last asked, and current says that its history therefore reaches the present.
@@ -107,7 +111,7 @@ func (r *Reader) ofPresent(ctx context.Context, need connectors.Need) (connector
 		return need, nil
 	}
 	columns := target(r.Catalog, columnField)
-	fields := []table.FieldName{{Entity: tasksEntity}, {Entity: target(r.Catalog, projectField)},
+	fields := []table.FieldName{{Entity: tasksEntity}, {Entity: tasksEntity, Field: projectField}, {Entity: target(r.Catalog, projectField)},
 		{Entity: columns}, {Entity: columns, Field: positionField}, {Entity: columns, Field: doneField}}
 	written := slices.ContainsFunc(need.Fields, func(name table.FieldName) bool { return name.Entity == Events && slices.Contains(sides, name.Field) })
 	for _, f := range r.kept {
@@ -160,8 +164,6 @@ func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent fun
 		return &reading, nil
 	}
 	isDone, err := present.DoneRule()
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	if err == nil && r.usesFinished(need) {
 		err = r.correctFinished(kept, fmt.Sprint(ofPresent.Fields, scopeOf(ofPresent)), &reading, isDone)
 	}
@@ -212,6 +214,8 @@ func scopeOf(need connectors.Need) int64 {
 }
 
 func (r *Reader) correctFinished(ctx context.Context, shape string, reading *connectors.Reading, isDone DoneRule) error {
+	r.finishing.Lock()
+	defer r.finishing.Unlock()
 	epoch, revision, err := r.Store.LastChange(ctx)
 	if err != nil || revision == 0 {
 		return err
@@ -222,11 +226,13 @@ func (r *Reader) correctFinished(ctx context.Context, shape string, reading *con
 	}
 	present := reading.Snapshot
 	reading.Version = fmt.Sprint(reading.Version, f.stamp)
-	reading.Snapshot = r.snapshots.Get(finishedField+shape, reading.Version, func() *table.Snapshot { return f.correct(present) })
+	reading.Snapshot = r.corrected.Get(shape, reading.Version, func() *table.Snapshot { return f.correct(present) })
 	return nil
 }
 
 func (r *Reader) addHistory(ctx context.Context, scope int64, reading *connectors.Reading, b *builder) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	read := cmp.Or(reading.Checked, reading.AsOf)
 	r.read, r.current = read.Unix(), r.Now().Sub(read) < currentFor
 	if err := r.update(ctx); err != nil {

@@ -29,7 +29,7 @@ func (b *builder) stayRows(columns *timeline, cuts []*timeline) *stayRows {
 	s := &stayRows{make([]int32, 0, room), make([]int32, 0, room), make([]int32, 0, room), make([]int64, 0, room), make([]int64, 0, room)}
 	for task := range p.tasks() {
 		for step := columns.offsets[task]; step <= columns.offsets[task+1]; step++ {
-			from, left := p.start(columns, task, step), p.end(columns, task, step)
+			from, left := p.start(columns, task, step), p.left(columns, task, step)
 			if from > left || from >= table.Forever || columns.position(task, step) == table.NoRow {
 				continue
 			}
@@ -49,6 +49,11 @@ func (b *builder) stayRows(columns *timeline, cuts []*timeline) *stayRows {
 	return s
 }
 
+// left is when a stay ended. A task that went to a project out of sight has no move to a column there.
+func (p *pastTasks) left(columns *timeline, task, step int32) int64 {
+	return min(p.end(columns, task, step), p.end(p.projects, task, p.projects.next(task, p.start(columns, task, step))))
+}
+
 func (b *builder) addStays(entity string) {
 	p, columns := b.past, b.keep(columnField)
 	var cuts []*timeline
@@ -59,7 +64,7 @@ func (b *builder) addStays(entity string) {
 	}
 	s := b.stayRows(columns.timeline, cuts)
 	entered := func(row int) int64 { return p.start(columns.timeline, s.tasks[row], s.steps[row]) }
-	left := func(row int) int64 { return p.end(columns.timeline, s.tasks[row], s.steps[row]) }
+	left := func(row int) int64 { return p.left(columns.timeline, s.tasks[row], s.steps[row]) }
 	// last gives a field as it was at the end of each row.
 	last := func(name string) func() table.Column {
 		return func() table.Column {
@@ -140,9 +145,10 @@ func (p *pastTasks) sawEntering(columns *keptField, task, step int32) bool {
 }
 
 func (p *pastTasks) isExact(columns *keptField, task, step int32) bool {
-	stay := table.Interval{From: p.start(columns.timeline, task, step), To: p.end(columns.timeline, task, step) - 1}
+	stay := table.Interval{From: p.start(columns.timeline, task, step), To: p.left(columns.timeline, task, step) - 1}
 	entered := step == columns.offsets[task] && stay.From == p.created[task] || step > columns.offsets[task] && columns.windows[step-1] == 0
 	left := step == columns.offsets[task+1] && p.deletedSince[task] == p.deleted[task] || step < columns.offsets[task+1] && columns.windows[step] == 0
 	stay.To = max(stay.To, stay.From)
+	left = left && p.left(columns.timeline, task, step) == p.end(columns.timeline, task, step)
 	return entered && left && p.isContinuous(columns, task, stay)
 }

@@ -56,6 +56,11 @@ func (b *builder) newPastTasks() *pastTasks {
 	for task := range a.tasks() {
 		p.eachVisible(task, func(project int32, times table.Interval) { p.begun[project] = min(p.begun[project], times.From) })
 	}
+	for _, project := range b.present.Tables[tasksEntity].Columns[projectField].(table.Refs).Rows {
+		if p.begun[project] == table.Forever && len(p.existence[project]) == 0 { // it has tasks, and was never recorded
+			p.begun[project] = -table.Forever + 1
+		}
+	}
 	p.match(b.present.Tables[tasksEntity].Columns["id"])
 	return p
 }

@@ -127,3 +127,12 @@ func TestATasksPageMentionsNoTimeBeforeTheTask(t *testing.T) {
 	h.page["task"] = 1
 	h.expect("4", "History begins", `"from": "events", `+counted, "n")
 }
+
+func TestAProjectThatWasNeverRecordedIsNotTakenForAnEmptyOne(t *testing.T) {
+	w := historytest.New(now, 2, 10)
+	w.Create(w.Ago(9), 1)
+	h := record(t, w, func(log *history.Log) { log.Watched = log.Watched[:1] })
+	w.Create(w.Ago(9), 2)
+	h.expect("-", "Project 2", `"from": "tasks", "at": "add_days(now, -5)", `+counted, "n")
+	h.expect("-", "History begins", `"from": "time_entries", "where": "at < add_days(now, -12)", "aggregate": [{"as": "n", "op": "sum", "field": "hours"}]`, "n")
+}
