@@ -20,7 +20,7 @@ func addsTestsAndRemovesAChannel(t *testing.T, p *browsertest.Page) {
 	r := newRig(t)
 	r.inPane(p, "&channels")
 	p.ClickText("button", "Add a channel")
-	p.Set(".channel-form select", "slack")
+	p.Set(".channel-form select", "Slack")
 	p.Set(".channel-form [name=url]", "chat.test/s3cr3t")
 	p.Until(`deep(".channel-form").requestSubmit() ?? true`)
 	p.WaitText(".channel-problem", "whole address")
