@@ -29,7 +29,7 @@ export function Line(props: WidgetProps<ChartBody>) {
     <div class="graft-chart">
       <Legend {...props} chart={inPanel(chart, 0, chart.title)} />
       {panels && panel_field ? (
-        <div class="graft-panels">
+        <div class="graft-chart-panels">
           {panels.map((panel, i) => {
             const name = nameOf(format, panel, panel_field);
             return (
