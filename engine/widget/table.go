@@ -40,7 +40,11 @@ type TableBody struct {
 
 func compileTable(b *Builder) Evaluator {
 	columns := b.Columns("columns", b.Spec.Columns)
-	if len(b.Spec.Columns) == 0 {
+	switch entity, ok := b.entity(); {
+	case len(b.Spec.Columns) > 0:
+	case ok && entity.Recorded != nil: // most of its fields are for conditions, and not for reading
+		columns = b.brief(nil)
+	default:
 		columns = b.cheapFields()
 	}
 	l := b.listing(columns)

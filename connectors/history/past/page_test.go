@@ -34,7 +34,8 @@ func TestThePageMarksWhatIsNotKnownAndOpensTheTasksOfADay(t *testing.T) {
 	}
 	s := viewtest.Show(t, plan, engine.Input{Snapshot: reading.Snapshot, Now: now})
 	s.WaitText(`[data-widget=flow] .graft-no-history`, "No history")
-	s.WaitText(`[data-widget=then] .graft-unknown`, "is not wholly known")
+	s.WaitText(`[data-widget=then] .graft-empty`, "is not wholly known")
+	s.WaitText(`[data-widget=flow] .graft-unknown`, "History begins")
 	s.Screenshots("history")
 	s.Click(`[data-widget=flow] .graft-plot-area`)
 	s.Wait(`[data-drill] a[href^="https://tracker.example/task/"]`)

@@ -47,10 +47,15 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
           </SeenRows>
         </Under>
       </div>
-      {widget.unknown && <p class="graft-unknown">{widget.unknown.map(say).join(" ")}</p>}
+      {widget.unknown && !isEmpty(widget, type) && <p class="graft-unknown">{unknownText(widget)}</p>}
     </section>
   );
 }
+
+const isEmpty = (widget: Widget, type: WidgetType) => widget.total === 0 && !type.drawsEmpty;
+
+/** What history does not know. With no rows it takes their place, since "nothing" would claim too much. */
+const unknownText = (widget: Widget) => widget.unknown?.map(say).join(" ");
 
 /** The engine names a figure in English, by its label and the values of its group. */
 function drillTitle(format: Format, figures: Field[], title: string | undefined): string {
@@ -85,11 +90,12 @@ function FrameHead({ widget, type, title, choices, onClose }: FrameHeadProps) {
   // Rows reach the panel's edge, so tools in its corner would cover the first.
   const wouldCover = type.frame === "flush" && !type.freeCorner && !!choices.download;
   const headed = !!title || !!widget.supplied || searchShown.current || wouldCover;
+  const counted = widget.state === "ready" && (widget.total > 0 || !widget.unknown);
   const count = title ? `(${format.number(widget.total)})` : plural(widget.total, "{n} row", "{n} rows");
   return (
     <div class={headed ? "graft-widget-head" : "graft-widget-corner"}>
       {title && <Heading class="graft-widget-title">{title}</Heading>}
-      {headed && type.searchable && widget.state === "ready" && <span class="graft-count">{count}</span>}
+      {headed && type.searchable && counted && <span class="graft-count">{count}</span>}
       {widget.supplied && (
         <span class="graft-badge graft-muted">
           {t("Supplied by the agent, as of {date}", { date: format.date(widget.supplied) })}
@@ -149,10 +155,12 @@ function Content({ widget, type, choices }: ContentProps) {
       </div>
     );
   }
-  if (widget.total === 0 && !type.drawsEmpty) {
+  if (isEmpty(widget, type)) {
     return (
       <p class="graft-empty" dir="auto">
-        {state.search ? t("Nothing matches the search.") : (widget.message ?? t("Nothing to show."))}
+        {state.search
+          ? t("Nothing matches the search.")
+          : (unknownText(widget) ?? widget.message ?? t("Nothing to show."))}
       </p>
     );
   }
