@@ -34,7 +34,9 @@ func inOrder(sightings []sighting) []sighting {
 		ordered = slices.Insert(ordered, bestPlace(ordered, &s), s)
 	}
 	for i := 1; i < len(ordered); i++ {
-		ordered[i].From = min(max(ordered[i].From, ordered[i-1].From), ordered[i].To)
+		if ordered[i].kind != seen { // a read goes last where its place is in doubt, which is no proof that it came so late
+			ordered[i].From = min(max(ordered[i].From, ordered[i-1].From), ordered[i].To)
+		}
 	}
 	for i := len(ordered) - 2; i >= 0; i-- {
 		ordered[i].To = max(min(ordered[i].To, ordered[i+1].To), ordered[i].From)

@@ -371,7 +371,7 @@ func (c historyCheck) checkAtOnce(r reader, recorded map[*trueTask]bool, second 
 			c.counts["answers of at that lack a task which came and went between two reads"]++
 		case i < 0:
 			c.t.Errorf("at %d lacks task %d, and does not say so\n%s", second, t.id, t.story(field, second))
-		case rows[i][field] == nil && unknown != "":
+		case unknown != "" && (rows[i][field] == nil || field == "title"): // a row whose title is not known is listed under its last
 		case valueOf(rows[i][field]) != want[field]:
 			c.t.Errorf("at %d gives task %d the %s %v, not %v\n%s", second, t.id, field, rows[i][field], want[field], t.story(field, second))
 		default:
