@@ -58,7 +58,7 @@ linters:
         export:
           files: ["${base-path}/internal/export/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/renderer, graft/internal/store$, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/internal/store$, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "export only writes what it is given" }
         channel:
@@ -70,7 +70,7 @@ linters:
         service:
           files: ["${base-path}/internal/service/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/store$, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/store, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "the service knows no app, protocol or transport" }
             - { pkg: net/http, desc: "the service knows no transport" }

@@ -42,7 +42,7 @@ func Parse(expression string) (*Schedule, error) {
 		return nil, errors.New("it names no time of day")
 	}
 	if slices.ContainsFunc(spec.DomConstraints, func(day cron.DomConstraint) bool { return day.Type != cron.DomLast }) {
-		return nil, errors.New("L, the last day of the month, takes no number")
+		return nil, errors.New("the last day of the month, L, takes no number")
 	}
 	spec.Location = time.UTC
 	if spec.Next(time.Unix(0, 0)).IsZero() {

@@ -12,6 +12,7 @@ import (
 	"graft/engine"
 	"graft/engine/widget"
 	"graft/internal/store"
+	"graft/internal/store/sqlite"
 )
 
 // watchState is what a watch keeps from run to run. Its times are by the clock of views, unless they say otherwise.
@@ -135,7 +136,7 @@ func (s *workspace) record(ctx context.Context, runs []*watchRun) error {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx) // what was found before time ran out is kept
-	return s.watchStates().Transact(ctx, func(tx *sql.Tx) error {
+	return sqlite.Transact(ctx, s.home.DB, nil, func(tx *sql.Tx) error {
 		for _, run := range runs {
 			if _, err := s.recordRun(ctx, tx, run); err != nil {
 				return err

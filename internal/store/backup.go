@@ -49,14 +49,14 @@ func WriteBackup(ctx context.Context, db *sql.DB, home, path string, replace boo
 func checkBackupPath(home, path string, replace bool) error {
 	folder, _ := os.Stat(filepath.Dir(path)) // one that is missing is reported when writing
 	homeFolder, _ := os.Stat(home)
-	existing, err := os.Lstat(path)
-	isOwn := strings.HasPrefix(strings.ToLower(filepath.Base(path)), FileName) || err == nil && !strings.HasSuffix(path, ".db")
+	existing, _ := os.Lstat(path)
+	isOwn := strings.HasPrefix(strings.ToLower(filepath.Base(path)), FileName) || existing != nil && !strings.HasSuffix(path, ".db")
 	switch {
 	case path == "" || path == "-":
 		return errors.New("give the name of a file to write the backup to")
 	case os.SameFile(folder, homeFolder) && isOwn:
 		return fmt.Errorf("%s is one of Graft's own files; keep backups outside %s", path, home)
-	case err != nil:
+	case existing == nil:
 		return nil
 	case !existing.Mode().IsRegular():
 		return fmt.Errorf("%s is not a plain file; give a name such as graft-backup.db", path)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/internal/store"
+	"graft/internal/store/sqlite"
 	"graft/internal/xslices"
 )
 
@@ -19,7 +20,7 @@ func TestSeenNoticesArePrunedBeforeUnseenOnes(t *testing.T) {
 	}
 	defer db.Close()
 	mine, theirs := store.NewNotices(db, "me"), store.NewNotices(db, "another")
-	err = store.NewWatchStates(db, "me").Transact(ctx, func(tx *sql.Tx) error {
+	err = sqlite.Transact(ctx, db, nil, func(tx *sql.Tx) error {
 		return errors.Join(mine.Add(ctx, tx, []store.Notice{{Text: "seen"}, {Text: "unseen"}}), theirs.Add(ctx, tx, []store.Notice{{Text: "theirs"}}))
 	})
 	if err := errors.Join(err, mine.SetSeen(ctx, store.NoticeFilter{IDs: []int64{1, 3}}, now, true)); err != nil {

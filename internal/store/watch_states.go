@@ -43,8 +43,3 @@ func (s *WatchStates) Save(ctx context.Context, tx *sql.Tx, state WatchState) (b
 	saved, err := done.RowsAffected()
 	return saved == 1, err
 }
-
-// Transact runs work in one transaction, which commits only if work succeeds.
-func (s *WatchStates) Transact(ctx context.Context, work func(*sql.Tx) error) error {
-	return sqlite.Transact(ctx, s.db, nil, work)
-}
