@@ -17,6 +17,8 @@ type History struct {
 	Place string
 	// Kept lists the fields whose changes are recorded.
 	Kept []string
+	// PresentID is the field of a row of history that holds its record's id, even once that is deleted.
+	PresentID string
 }
 
 // Recorded describes an entity whose rows come from history, and so are known only for some times.

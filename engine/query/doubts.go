@@ -75,7 +75,8 @@ func (r *Run) doubtCovers(q *Query) {
 			continue
 		}
 		k := r.knowledgeOf(projects.Rows, c.watchedFields(history, r.doubts))
-		if c.at != nil && k.unknown.Overlaps(times) {
+		hasBegun := len(k.some) > 0 && k.some[0].From <= times.From // otherwise doubtGaps says all that there is to say
+		if c.at != nil && hasBegun && k.unknown.Overlaps(times) {
 			r.doubt(blueprint.Say("How the tasks stood at {time} is not wholly known, so some may be missing.", "time", r.written(times.From)))
 		}
 		r.doubtGaps(k, projects.Entity, times)

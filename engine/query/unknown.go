@@ -46,7 +46,11 @@ func (p periods) known(r *Run, read doubts) []Known {
 			if _, found := ofDay[day]; !found {
 				ofDay[day] = p.interval(r, day)
 			}
-			known[group] = max(known[group], c.judge(ofProject[project], ofDay[day], r.input.Now.Unix()))
+			degree := c.judge(ofProject[project], ofDay[day], r.input.Now.Unix())
+			if degree == Partly && p.days == nil && !ofProject[project].beginsWithin(times) {
+				degree = Wholly // a gap in a long span is told in a sentence, and does not blank its totals
+			}
+			known[group] = max(known[group], degree)
 		}
 	}
 	return known
@@ -84,6 +88,11 @@ func (c coverage) judge(k knowledge, times table.Interval, now int64) Known {
 	return NotAtAll
 }
 
+// beginsWithin says whether some times have a start, and reach back from history to well before it begins.
+func (k knowledge) beginsWithin(times table.Interval) bool {
+	return times.From > -table.Forever && k.some[0].From-times.From >= briefGap
+}
+
 // periodsOf finds, among the keys of groups, the period and the project.
 func periodsOf(covers []coverage, keys []*Expr, values []table.Column, project, count int) periods {
 	p := periods{covers: covers, count: count}
@@ -109,7 +118,7 @@ func (p periods) withoutUnknown(r *Run, figure table.Column, read doubts) table.
 	kept := table.Sequence(p.count)
 	for group, known := range p.known(r, read) {
 		isZero := numbers != nil && numbers[group] == 0
-		if known >= NotAtAll || isZero && (known == IfAny || known == Partly && p.days != nil) {
+		if known >= NotAtAll || isZero && known != Wholly {
 			kept[group] = table.NoRow
 		}
 	}

@@ -208,6 +208,9 @@ func (body *ChartBody) setTicks(low, high float64, whole bool) error {
 	if high-low > largestFigure {
 		return errTooLarge
 	}
+	if body.Format == "days" && !whole && high > low {
+		high = max(high, low+0.3) // days are written to a tenth, so finer ticks would repeat their labels
+	}
 	body.Ticks = ticks(low, high, tickUnit(body.Format, high-low), whole && body.Format != "percent")
 	return nil
 }

@@ -15,6 +15,9 @@ import (
 
 // Sheet turns a query's rows into a widget's: their values, keys, tones, links and actions.
 type Sheet struct {
+	// subjectID stands for the id of a row of history, which has its task's name and an id that nobody knows.
+	subjectID *query.Expr
+
 	Fields []*Field
 
 	self     *query.Expr // the row's own record; nil when it has none
@@ -41,8 +44,11 @@ func (b *Builder) Plain(fields ...*Field) *Sheet {
 			s.Fields = append(s.Fields, f)
 		}
 	}
-	if _, ok := b.entity(); ok {
+	if entity, ok := b.entity(); ok {
 		s.self = b.try(query.Self)
+		if entity.Recorded != nil && b.Catalog.History.PresentID != "" {
+			s.subjectID = b.try(b.Catalog.History.PresentID)
+		}
 	}
 	s.identity = b.identity(s.self)
 	return s
@@ -97,6 +103,13 @@ func (s *Sheet) mark(cells *cells, out *view.Widget) error {
 	_, records, err := cells.of(s.self)
 	for i, record := range records {
 		out.Rows[i]["id"], out.Marks[i].Name = value.Wire(record), value.Text(record)
+	}
+	if err != nil || s.subjectID == nil {
+		return err
+	}
+	_, ids, err := cells.of(s.subjectID)
+	for i, id := range ids {
+		out.Rows[i]["id"] = value.Wire(id)
 	}
 	return err
 }

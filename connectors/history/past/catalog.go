@@ -36,6 +36,7 @@ const (
 	tagsField     = "tags"
 	positionField = "position"
 	taskField     = "task"
+	taskIDField   = "task_id"
 	beganField    = "began"
 	backField     = "times_back"
 	slippedField  = "times_slipped"
@@ -62,7 +63,7 @@ func Declare(catalog *blueprint.Catalog, kept []string, derived map[string]strin
 	tasks.Fields = slices.Concat(tasks.Fields, flowFields)
 	d := declaration{tasks: *tasks, kept: kept, people: catalog.People}
 	catalog.History = &blueprint.History{Of: tasksEntity, Past: d.past(derived), Kept: kept,
-		Present: taskField, Created: createdField, Project: projectField, Place: columnField}
+		Present: taskField, PresentID: taskIDField, Created: createdField, Project: projectField, Place: columnField}
 	catalog.Entities = append(catalog.Entities, d.events(), d.stays(), d.timeEntries())
 	return catalog
 }
@@ -114,7 +115,7 @@ func (d declaration) past(derived map[string]string) blueprint.Entity {
 // ofTask completes an entity whose records each tell of one task.
 func (d declaration) ofTask(entity blueprint.Entity) blueprint.Entity {
 	taskID := d.like("id")[0]
-	taskID.Name, taskID.Label = "task_id", "Task ID"
+	taskID.Name, taskID.Label = taskIDField, "Task ID"
 	entity.Naming, entity.Link = titleField, d.tasks.Link
 	entity.Within = map[string]string{"project": "project == page.project || page.task != null", "task": "task == page.task"}
 	entity.Fields = slices.Concat([]blueprint.Field{{Name: "id", Label: "ID", Type: blueprint.Number, Format: "id"}, taskID},
