@@ -70,7 +70,23 @@ func (c *compilation) explainName(e ast.NavigableExpr) {
 		return
 	}
 	place := c.place(c.tree.SourceInfo().GetStartLocation(e.ID()))
-	c.record(Fault{Message: fmt.Sprintf("unknown field %q%s", name, place), Hint: nameHint(name, c.scope.Names()), Unknown: name})
+	hint := nameHint(name, c.scope.Names())
+	paths := c.pathsTo(name)
+	if len(paths) > 0 && strings.HasPrefix(hint, "use one of") {
+		hint = "read " + strings.Join(paths, " or ") + ", or " + hint
+	}
+	c.record(Fault{Message: fmt.Sprintf("unknown field %q%s", name, place), Hint: hint, Unknown: name})
+}
+
+// pathsTo lists the ways to a field through the row's references, such as task.category.
+func (c *compilation) pathsTo(name string) (paths []string) {
+	for _, known := range c.scope.Names() {
+		symbol, _ := c.scope.Lookup(known)
+		if !symbol.Shared && symbol.Type.Kind == blueprint.KindRef && slices.Contains(c.scope.Of(symbol.Type.Entity).Names(), name) {
+			paths = append(paths, known+"."+name)
+		}
+	}
+	return paths
 }
 
 func (c *compilation) explainMember(e ast.Expr) {

@@ -12,6 +12,7 @@ func (b *builder) compute() {
 		e := b.lazy(fmt.Sprintf("compute/%d/expr", i), compute.Expr)
 		f := e.named(compute.As)
 		f.Label = ""
+		f.earlier = e != nil && b.q.isEarlier(e.node)
 		b.spans.note(compute.As, e)
 		b.define(fmt.Sprintf("compute/%d/as", i), f)
 		b.then(func(r *Run, in *relation) *relation {

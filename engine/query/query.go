@@ -29,6 +29,7 @@ type field struct {
 	Field
 	hidden  bool
 	costly  bool
+	earlier bool // it was computed as a value of was
 	needs   needs
 	via     string                  // the subset that its records were read through
 	known   func(*Run) table.Column // every value it has, whatever the rows; nil when that is not known

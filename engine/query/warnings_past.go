@@ -11,7 +11,7 @@ import (
 
 // auditPast warns of a comparison that takes the present, or a value that is not known, for that of an earlier time.
 func (c *Compiler) auditPast(path string, over *Query, whole, n *expr.Node) {
-	if n.Is("!=") && slices.ContainsFunc(n.Args, isWas) && !slices.ContainsFunc(n.Args, (*expr.Node).IsNull) && !allowsForNoPast(whole) {
+	if n.Is("!=") && slices.ContainsFunc(n.Args, over.isEarlier) && !over.allowsForNoPast(whole) {
 		c.warn(path, "was is missing for a task that did not exist then, and where history cannot tell, and != takes that for a change",
 			"add && was(created, time) != null, or read the changes from events")
 	}
@@ -30,10 +30,15 @@ func (c *Compiler) auditPast(path string, over *Query, whole, n *expr.Node) {
 
 func isWas(n *expr.Node) bool { return n.Is(expr.Was) }
 
+// isEarlier says whether a node is a value of was, written out or computed before.
+func (q *Query) isEarlier(n *expr.Node) bool {
+	return isWas(n) || n.Kind == expr.Name && reads(n, func(name string) bool { return q.field(name).earlier })
+}
+
 // allowsForNoPast says whether an expression tests a value of was for null.
-func allowsForNoPast(whole *expr.Node) (found bool) {
+func (q *Query) allowsForNoPast(whole *expr.Node) (found bool) {
 	whole.Walk(func(n *expr.Node) {
-		found = found || slices.ContainsFunc(n.Args, isWas) && slices.ContainsFunc(n.Args, (*expr.Node).IsNull)
+		found = found || slices.ContainsFunc(n.Args, q.isEarlier) && slices.ContainsFunc(n.Args, (*expr.Node).IsNull)
 	})
 	return found
 }

@@ -101,6 +101,10 @@ func (b *Builder) linkField(f *Field) {
 		return
 	}
 	record := b.try(holder)
+	if record == nil && isPath && origin.Field == entity.Naming {
+		// A grouping keeps the path and loses the record, and "Name" alone would not say whose.
+		f.Label = heading(holder)
+	}
 	if record == nil || record.Type.Entity != entity.Name {
 		return
 	}
