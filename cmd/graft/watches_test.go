@@ -9,6 +9,7 @@ import (
 	random "math/rand/v2"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -35,13 +36,13 @@ func (u *user) publishWatches(project int64, condition, watches string, flags ..
 }
 
 // race starts ten ticks at once, kills most of them at some moment within the time given, and gives what they printed.
-// One has the clock of the day before.
-func (u *user) race(now time.Time, within time.Duration, dice *random.Rand) (printed string, killed int) {
+// One still has the clock of the last race.
+func (u *user) race(last, now time.Time, within time.Duration, dice *random.Rand) (printed string, killed int) {
 	var all sync.WaitGroup
 	var mu sync.Mutex
-	for i := range 10 {
+	for _, clock := range append(slices.Repeat([]time.Time{now}, 9), last) {
 		var stdout, stderr bytes.Buffer
-		cmd := u.command("tick", "--refresh", "--now", now.AddDate(0, 0, -i/9).Format(time.RFC3339))
+		cmd := u.command("tick", "--refresh", "--now", clock.Format(time.RFC3339))
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
 		if err := cmd.Start(); err != nil {
 			u.Fatal(err)
@@ -104,7 +105,7 @@ func TestAYearOfCompetingProcessesGivesEachNoticeOnce(t *testing.T) {
 		}
 		k.Standin.ResetLog()
 		started := time.Now()
-		text, killed := u.race(now, within, dice)
+		text, killed := u.race(last, now, within, dice)
 		// The kills are spread over however long the work takes on this machine.
 		within, last, kills = time.Since(started), now, kills+killed
 		printed += text + u.ok("tick", "--refresh", "--now", now.Format(time.RFC3339))

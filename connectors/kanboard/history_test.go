@@ -130,8 +130,8 @@ func TestAPlainViewRecordsAndTheFeedThenDatesTheSameEvent(t *testing.T) {
 func TestAChangeAndItsReversal(t *testing.T) {
 	t.Run("in the feed", func(t *testing.T) {
 		w := newRecordedWorld(t)
-		w.score(w.Target.Client, 3)
-		w.score(w.Target.Client, 0)
+		w.score(w.Client, 3)
+		w.score(w.Client, 0)
 		w.look()
 		w.expectStory("0 created @2; 20 score 0>3 @2; 30 score 3>0 @2")
 		w.expectWas("score", map[int64]string{19: "0", 20: "3", 29: "3", 30: "0"})
@@ -146,14 +146,14 @@ func TestAChangeAndItsReversal(t *testing.T) {
 	})
 	t.Run("that the feed has dropped", func(t *testing.T) {
 		w := newRecordedWorld(t)
-		w.score(w.Target.Client, 3)
-		w.score(w.Target.Client, 0)
+		w.score(w.Client, 3)
+		w.score(w.Client, 0)
 		w.step()
 		other := w.project.AddTask("Busy", nil)
 		for i := range 100 {
 			w.Call("updateTask", params{"id": other, "score": i + 1})
 		}
-		w.score(w.Target.Client, 5)
+		w.score(w.Client, 5)
 		w.look()
 		w.expectWas("score", map[int64]string{9: "0", 25: "-", 45: "-", 50: "5"})
 	})
@@ -161,7 +161,7 @@ func TestAChangeAndItsReversal(t *testing.T) {
 
 func TestAProjectsOwnFeedMakesUpForTheOverflowOfTheUsers(t *testing.T) {
 	w := newRecordedWorld(t)
-	w.score(w.Target.Client, 3)
+	w.score(w.Client, 3)
 	w.step()
 	other := w.NewProject().AddTask("Busy", nil)
 	for i := range 100 {
@@ -178,10 +178,10 @@ func TestAProjectsOwnFeedMakesUpForTheOverflowOfTheUsers(t *testing.T) {
 
 func TestWhatBecameOfATaskThatIsGone(t *testing.T) {
 	for want, leave := range map[string]func(w *recordedWorld){
-		"20 closed @2":  func(w *recordedWorld) { w.do(w.Target.Client, "closeTask", params{"task_id": w.task}) },
-		"by 41 deleted": func(w *recordedWorld) { w.do(w.Target.Client, "removeTask", params{"task_id": w.task}) },
+		"20 closed @2":  func(w *recordedWorld) { w.do(w.Client, "closeTask", params{"task_id": w.task}) },
+		"by 41 deleted": func(w *recordedWorld) { w.do(w.Client, "removeTask", params{"task_id": w.task}) },
 		"by 20 deleted; 20 created @2": func(w *recordedWorld) {
-			w.do(w.Target.Client, "removeTask", params{"task_id": w.task})
+			w.do(w.Client, "removeTask", params{"task_id": w.task})
 			if id := w.project.AddTask("Another", nil); id != w.task {
 				w.t.Fatalf("the id %d was not used again", w.task)
 			}
@@ -236,7 +236,7 @@ func TestTwoAccountsShareOneHistoryAndEachSeesItsOwnPart(t *testing.T) {
 	admin.options.Account.User, admin.options.Account.Token = "admin", "admin"
 	admin.reader = admin.another()
 	w.do(w.Admin(), "createComment", params{"task_id": w.task, "user_id": sample.Admin, "content": "Confidential words", "visibility": "app-admin"})
-	w.do(w.Target.Client, "updateTask", params{"id": w.task, "description": "Confidential words"})
+	w.do(w.Client, "updateTask", params{"id": w.task, "description": "Confidential words"})
 	w.step()
 	var running sync.WaitGroup
 	for _, r := range []reader{w.another(), w.another(), admin.another(), admin.another()} {
@@ -282,7 +282,7 @@ func (w *recordedWorld) requireNotInDatabase(text string) {
 
 func TestANewProjectDoesNotInheritTheHistoryOfItsID(t *testing.T) {
 	w := newRecordedWorld(t)
-	w.score(w.Target.Client, 3)
+	w.score(w.Client, 3)
 	w.look()
 	w.project.Manage("updateProject", params{"name": "Renamed"})
 	w.look()
@@ -308,7 +308,7 @@ func TestHistoryKeepsKanboardsClock(t *testing.T) {
 			w.reader = w.another()
 			w.score(w.Application(), 3)
 			w.look()
-			w.score(w.Target.Client, 5)
+			w.score(w.Client, 5)
 			w.look()
 			w.expectStory("0 created @2; by 20 score 0>3; 40 score 3>5 @2")
 		})
@@ -324,14 +324,14 @@ func TestTimeOffIsNotKnown(t *testing.T) {
 		}
 	}
 	set(false)
-	w.do(w.Target.Client, "updateTask", params{"id": w.task, "title": "Off the record"})
+	w.do(w.Client, "updateTask", params{"id": w.task, "title": "Off the record"})
 	if calls := w.callsDuring(w.look); len(calls) > 0 {
 		t.Errorf("while recording is off, a pass made the calls %v", calls)
 	}
 	w.load(needOf("tasks", "tasks.title"), connectors.Anew)
-	w.do(w.Target.Client, "updateTask", params{"id": w.task, "title": "Fix login"})
+	w.do(w.Client, "updateTask", params{"id": w.task, "title": "Fix login"})
 	set(true)
-	w.score(w.Target.Client, 3)
+	w.score(w.Client, 3)
 	w.look()
 	w.expectStory("0 created @2; 70 score 0>3 @2")
 	w.expectWas("open", map[int64]string{15: "true", 25: "-", 55: "-", 65: "true"})
@@ -361,8 +361,8 @@ func TestForgottenHistoryLeavesTheFileAndDoesNotComeBack(t *testing.T) {
 			w := newRecordedWorld(t)
 			w.step()
 			w.NewProject().AddTask("Elsewhere", nil)
-			w.do(w.Target.Client, "updateTask", params{"id": w.task, "title": "Renamed"})
-			w.score(w.Target.Client, 3)
+			w.do(w.Client, "updateTask", params{"id": w.task, "title": "Renamed"})
+			w.score(w.Client, 3)
 			w.look()
 			w.shownEvents() // which fills the cache
 			if _, err := w.App().History.Forget(t.Context(), test.what(w)); err != nil {
@@ -370,7 +370,7 @@ func TestForgottenHistoryLeavesTheFileAndDoesNotComeBack(t *testing.T) {
 			}
 			w.requireNotInDatabase("Fix login")
 			w.look()
-			w.score(w.Target.Client, 5)
+			w.score(w.Client, 5)
 			w.look()
 			w.expectStory(test.want)
 			w.expectWas("score", map[int64]string{25: "-", 32: "-", 55: "3"})

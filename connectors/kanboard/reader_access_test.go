@@ -37,7 +37,7 @@ func (w world) keepOpen(need connectors.Need, limit time.Duration, holds func() 
 	const every = 2 * time.Second
 	for waited := every; waited <= limit; waited += every {
 		w.clock.Advance(every)
-		_ = w.Sync(w.reader.t.Context(), w.demanding(need), connectors.Poll)
+		_ = w.Sync(w.t.Context(), w.demanding(need), connectors.Poll)
 		if holds() {
 			return true
 		}

@@ -254,7 +254,7 @@ func (a *archive) doneSince(columns, open *timeline, task int32, time int64, don
 	since := table.NoTime
 	column, state := columns.next(task, time), open.next(task, time)
 	for {
-		var entered, closed int64 = -table.Forever, -table.Forever
+		var entered, closed = -table.Forever, -table.Forever
 		parked, ended := false, false
 		if column >= columns.offsets[task] && a.start(columns, task, column) <= time {
 			position := columns.position(task, column)
