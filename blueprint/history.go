@@ -17,6 +17,8 @@ type History struct {
 	Place string
 	// Kept lists the fields whose changes are recorded.
 	Kept []string
+	// Private lists the fields of which it is only recorded that they changed.
+	Private []string
 	// PresentID is the field of a row of history that holds its record's id, even once that is deleted.
 	PresentID string
 }

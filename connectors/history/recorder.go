@@ -21,8 +21,7 @@ type Config struct {
 	// Account tells this account from the installation's others.
 	Account string
 	// Unstamped lists the fields that can change without their stamp moving.
-	// Private lists those of which history keeps only that they changed: see PrivateValue.
-	Unstamped, Private []string
+	Unstamped []string
 	// CacheDir is the home's. Whatever is made from history and kept there must be in its folder CacheFolder.
 	CacheDir string
 	// Now is this machine's clock; nil means the real one.
@@ -255,7 +254,7 @@ func (r *Recorder) declare(s *site) {
 		}
 	}
 	s.Unstamped |= s.fieldSet(r.config.Unstamped)
-	s.Private |= s.fieldSet(r.config.Private)
+	s.Private |= s.fieldSet(r.config.Catalog.History.Private)
 }
 
 // recordGone takes in the projects that the account has lost, and what became of the tasks that are missing.

@@ -33,7 +33,7 @@ type siteState struct {
 	Epoch string
 	// Fields gives each field its number. It only grows.
 	Fields []string
-	// Unstamped and Private are as in Config. References has the fields that lead to another record.
+	// Unstamped is as in Config, and Private as in the catalog. References has the fields that lead to another record.
 	Unstamped, Private, References fieldSet
 	// Off has the times in which recording was turned off. While it is, the last ends at forever.
 	Off []period `json:",omitempty"`

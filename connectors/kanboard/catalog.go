@@ -50,7 +50,7 @@ func Catalog() *blueprint.Catalog {
 		Example:   "release-room",
 		Gaps:      gaps,
 		Actions:   actionTypes(),
-	}, keptFields, derivedInPast)
+	}, keptFields, []string{"description"}, derivedInPast)
 }
 
 // keptFields are the fields of a task whose changes history keeps.

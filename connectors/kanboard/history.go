@@ -19,8 +19,8 @@ func (c *Connector) newRecorder(options Options) *history.Recorder {
 	return history.NewRecorder(history.Config{
 		Store: history.Store{DB: options.DB, Site: c.base.String()}, Catalog: c.catalog, Observer: observer{c}, Account: c.account.User,
 		// The API sets tags, and subtasks set the hours, with no change to date_modification.
-		Unstamped: []string{"tags", "estimated", "spent"}, Private: []string{"description"},
-		CacheDir: options.CacheDir, Now: options.Now,
+		Unstamped: []string{"tags", "estimated", "spent"},
+		CacheDir:  options.CacheDir, Now: options.Now,
 	})
 }
 

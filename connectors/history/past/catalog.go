@@ -57,12 +57,12 @@ var flowFields = []blueprint.Field{
 
 // Declare adds history to the catalog of an app that has tasks with at least a title, a project, a column, open and finished.
 // Its columns have a position, a stage and done.
-// kept lists the fields whose changes are recorded. derived has an expression for each other field that follows from those.
-func Declare(catalog *blueprint.Catalog, kept []string, derived map[string]string) *blueprint.Catalog {
+// kept and private are as in blueprint.History. derived has an expression for each other field that follows from the kept ones.
+func Declare(catalog *blueprint.Catalog, kept, private []string, derived map[string]string) *blueprint.Catalog {
 	tasks, _ := catalog.Entity(tasksEntity)
 	tasks.Fields = slices.Concat(tasks.Fields, flowFields)
 	d := declaration{tasks: *tasks, kept: kept, people: catalog.People}
-	catalog.History = &blueprint.History{Of: tasksEntity, Past: d.past(derived), Kept: kept,
+	catalog.History = &blueprint.History{Of: tasksEntity, Past: d.past(derived), Kept: kept, Private: private,
 		Present: taskField, PresentID: taskIDField, Created: createdField, Project: projectField, Place: columnField}
 	catalog.Entities = append(catalog.Entities, d.events(), d.stays(), d.timeEntries())
 	return catalog

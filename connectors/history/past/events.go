@@ -30,11 +30,13 @@ func (b *builder) addEvents() {
 		return func() table.Column { return table.Take(column(), e.picks) }
 	}
 	columns := makers{
-		"id":    picked(func() table.Column { return a.numbers("event id") }),
-		"at":    picked(func() table.Column { return table.Times(at) }),
-		"kind":  picked(func() table.Column { return allowing(a.words("event kind"), kinds) }),
-		"by":    picked(func() table.Column { return b.directory(b.catalog.People).refs(a.words("event by")) }),
-		"field": picked(func() table.Column { return allowing(withoutEmpty(e.fields), b.catalog.History.Kept) }),
+		"id":   picked(func() table.Column { return a.numbers("event id") }),
+		"at":   picked(func() table.Column { return table.Times(at) }),
+		"kind": picked(func() table.Column { return allowing(a.words("event kind"), kinds) }),
+		"by":   picked(func() table.Column { return b.directory(b.catalog.People).refs(a.words("event by")) }),
+		"field": picked(func() table.Column {
+			return allowing(withoutEmpty(e.fields), slices.Concat(b.catalog.History.Kept, b.catalog.History.Private))
+		}),
 		"exact": picked(func() table.Column {
 			return table.Bools(xslices.Map(a.times("event window"), func(window int64) table.Truth { return table.TruthOf(window == 0) }))
 		}),

@@ -37,7 +37,7 @@ func TestLikelyMistakesAreWarnedOf(t *testing.T) {
 
 		`"from": "tasks", "where": "was(owner, today) != owner && was(created, today) != null"`: "",
 		`"from": "tasks", "at": "today", "where": "task.due < now || overdue"`:                  "",
-		`"from": "events", "where": "kind == 'reopened' || field == 'color'"`:                   "",
+		`"from": "events", "where": "kind == 'reopened' || field in ['color', 'description']"`:  "",
 		`"from": "stays", "where": "open", "group": ["day", "project", "swimlane"], ` + stays:   "",
 	} {
 		if got := h.warnings(`{"id": "q", ` + steps + `}`); !strings.Contains(got, want) || want == "" && got != "" {
