@@ -40,23 +40,23 @@ function QuietForm({ hours, onChange }: { hours: QuietHours; onChange(): void })
     event.preventDefault();
     void save(typed);
   };
-  const input = (end: keyof QuietHours, label: string) => (
+  const name = t("Quiet hours");
+  const input = (label: string, value: string, change: (time: string) => Partial<QuietHours>) => (
     <input
       class="graft-input"
       type="time"
       required
-      aria-label={label}
-      value={typed[end]}
-      onInput={(event) => setTyped({ ...typed, [end]: event.currentTarget.value })}
+      aria-label={`${name}: ${label}`}
+      value={value}
+      onInput={(event) => setTyped({ ...typed, ...change(event.currentTarget.value) })}
     />
   );
-  const name = t("Quiet hours");
   const until = overview.inbox.quiet_until;
   return (
     <section>
       <h2>{name}</h2>
       <form class="feature-rename" onSubmit={submit}>
-        {input("from", t("{name}: from", { name }))}–{input("to", t("{name}: to", { name }))}
+        {input(t("Start"), typed.from, (from) => ({ from }))}–{input(t("End"), typed.to, (to) => ({ to }))}
         {(typed.from !== hours.from || typed.to !== hours.to) && (
           <Button type="submit">{hours.from ? t("Save") : t("Turn on")}</Button>
         )}
