@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"graft/blueprint"
@@ -36,8 +37,8 @@ type NewChannel struct {
 	Replace bool `json:"replace,omitempty"`
 }
 
-// channelName has no room for an address.
-var channelName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM _.-]{0,39}$`)
+// channelName has no room for an address. It is slow to compile, so only a command that needs it does so.
+var channelName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN\pM _.-]{0,39}$`) })
 
 func (s *workspace) channels() *store.Channels { return store.NewChannels(s.home.DB, s.person()) }
 
@@ -100,7 +101,7 @@ func placeChannel(existing []store.Channel, kind channel.Kind, given NewChannel)
 		name = kind.Name + "-" + strconv.Itoa(n)
 	}
 	switch {
-	case !channelName.MatchString(name):
+	case !channelName().MatchString(name):
 		return store.Channel{}, blueprint.Say("A channel's name is up to 40 letters, digits, spaces, dots and dashes.").Err()
 	case indexOfChannel(existing, name) >= 0:
 		return store.Channel{}, blueprint.Say("There is already a channel called {name}.", "name", name).Err()
