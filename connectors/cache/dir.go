@@ -3,7 +3,6 @@
 package cache
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
@@ -15,8 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-
-	"github.com/natefinch/atomic"
 
 	"graft/internal/xslices"
 )
@@ -47,28 +44,32 @@ func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
 func (d Dir) Sub(name string) Dir { return Dir(d.path(name)) }
 
 // Save replaces a file atomically. Only its owner may read it.
+// It does not wait for the disk, since a file that a power cut damages reads as absent.
 func (d Dir) Save(name string, data []byte) error {
-	return d.save(data, func(file []byte) error { return atomic.WriteFile(d.path(name), bytes.NewReader(file)) })
-}
-
-// SaveUnsynced is Save without the wait for the disk, for a file that only one process writes at a time and that a power cut may take.
-func (d Dir) SaveUnsynced(name string, data []byte) error {
-	return d.save(data, func(file []byte) error {
-		partial := d.path(name + ".partial")
-		return cmp.Or(os.WriteFile(partial, file, 0o600), os.Rename(partial, d.path(name)))
-	})
-}
-
-func (d Dir) save(data []byte, write func(file []byte) error) error {
 	sum := checksumOf(data)
-	err := os.MkdirAll(string(d), 0o700)
-	if err == nil {
-		err = write(slices.Concat(sum[:], data))
-	}
-	if err != nil {
+	if err := d.replace(name, slices.Concat(sum[:], data)); err != nil {
 		return fmt.Errorf("cannot write Graft's cache; free some space on its disk, or make the folder writable (%w)", err)
 	}
 	return nil
+}
+
+func (d Dir) replace(name string, file []byte) error {
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(string(d), name)
+	if err != nil {
+		return err
+	}
+	_, err = partial.Write(file)
+	err = cmp.Or(err, partial.Close())
+	if err == nil {
+		err = os.Rename(partial.Name(), d.path(name))
+	}
+	if err != nil {
+		_ = os.Remove(partial.Name()) // the first failure is the cause
+	}
+	return err
 }
 
 // Put saves data under its digest, unless it is there already.

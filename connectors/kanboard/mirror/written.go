@@ -32,7 +32,7 @@ type Write struct {
 // Written has the next Sync, in any process, read again what a write touched.
 // It leaves a marker file, so that it need not wait for the write lock.
 func (m *Mirror) Written(write Write) error {
-	return m.written.SaveUnsynced(rand.Text()+markerSuffix, encode(write))
+	return m.written.Save(rand.Text()+markerSuffix, encode(write))
 }
 
 func (m *Mirror) markerNames() []string {

@@ -16,7 +16,7 @@ func loadMoment(dir cache.Dir, file string) (moment time.Time) {
 }
 
 func saveMoment(dir cache.Dir, file string, moment time.Time) error {
-	return dir.SaveUnsynced(file, moment.AppendFormat(nil, time.RFC3339Nano))
+	return dir.Save(file, moment.AppendFormat(nil, time.RFC3339Nano))
 }
 
 func sleep(ctx context.Context, wait time.Duration) error {
