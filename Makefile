@@ -16,7 +16,7 @@ test: $(if $(shell command -v npm),renderer/node_modules)
 # Needs a C compiler. -short starts no browser, and SLOW names long runs through code that other tests reach too.
 CONCURRENT = ./engine ./engine/parallel ./engine/query ./review ./connectors/... ./internal/api/owner ./internal/api/page \
 	./internal/service ./internal/store/... ./internal/transport/...
-SLOW = TooLargeForOneReply|ReadInParts|TooBig|AFullReview|IdleViews|QuietChanges|NeverDatedAfter|EveryActionAndItsUndo
+SLOW = TooLargeForOneReply|ReadInParts|TooBig|AFullReview|IdleViews|NeverDatedAfter|EveryActionAndItsUndo|Shows?Within|AtTwentyProjects|RandomEdits|LittleRoom|AnImportAdds|HundredWatches|QuotaOfTheirOwn
 race:
 	GORACE=atexit_sleep_ms=0 go test -race -short -skip '$(SLOW)' $(CONCURRENT)
 

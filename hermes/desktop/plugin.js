@@ -1953,25 +1953,25 @@ function QuietForm({ hours, onChange }) {
     event.preventDefault();
     void save(typed);
   };
-  const input = (end, label) => /* @__PURE__ */ jsx2(
+  const name = t("Quiet hours");
+  const input = (label, value, change) => /* @__PURE__ */ jsx2(
     "input",
     {
       class: "graft-input",
       type: "time",
       required: true,
-      "aria-label": label,
-      value: typed[end],
-      onInput: (event) => setTyped({ ...typed, [end]: event.currentTarget.value })
+      "aria-label": `${name}: ${label}`,
+      value,
+      onInput: (event) => setTyped({ ...typed, ...change(event.currentTarget.value) })
     }
   );
-  const name = t("Quiet hours");
   const until = overview.inbox.quiet_until;
   return /* @__PURE__ */ jsxs2("section", { children: [
     /* @__PURE__ */ jsx2("h2", { children: name }),
     /* @__PURE__ */ jsxs2("form", { class: "feature-rename", onSubmit: submit, children: [
-      input("from", t("{name}: from", { name })),
+      input(t("Start"), typed.from, (from) => ({ from })),
       "\u2013",
-      input("to", t("{name}: to", { name })),
+      input(t("End"), typed.to, (to) => ({ to })),
       (typed.from !== hours.from || typed.to !== hours.to) && /* @__PURE__ */ jsx2(Button, { type: "submit", children: hours.from ? t("Save") : t("Turn on") }),
       hours.from && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => save({ from: "", to: "" }), children: t("Turn off") })
     ] }),
