@@ -2116,7 +2116,7 @@ function Menu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose
 var maxPackedBytes = 48 << 20;
 var maxFileBytes = 2 ** 31;
 function HistoryImport({ onImported }) {
-  const { client } = useOwner();
+  const { client, overview } = useOwner();
   const [{ busy, report, refusal, question: question2 }, setOutcome] = useState({});
   const send = async (upload, reading) => {
     setOutcome({ busy: true });
@@ -2144,7 +2144,8 @@ function HistoryImport({ onImported }) {
       /* @__PURE__ */ jsxs2("div", { children: [
         /* @__PURE__ */ jsx2("h3", { children: t("Bring in the past") }),
         /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t(
-          "Choose the database from Kanboard's settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file."
+          "Choose the database from {app}'s settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file.",
+          { app: overview.connection.app }
         ) })
       ] }),
       /* @__PURE__ */ jsxs2("label", { class: "graft-button feature-import", "aria-disabled": busy, children: [

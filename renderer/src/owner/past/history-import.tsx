@@ -29,7 +29,7 @@ interface Outcome {
 
 /** Brings in the past from a file that the app exports. */
 export function HistoryImport({ onImported }: { onImported(): void }) {
-  const { client } = useOwner();
+  const { client, overview } = useOwner();
   const [{ busy, report, refusal, question }, setOutcome] = useState<Outcome>({});
 
   const send = async (upload: string, reading: ImportOptions) => {
@@ -61,7 +61,8 @@ export function HistoryImport({ onImported }: { onImported(): void }) {
           <h3>{t("Bring in the past")}</h3>
           <p class="graft-muted">
             {t(
-              "Choose the database from Kanboard's settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file.",
+              "Choose the database from {app}'s settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file.",
+              { app: overview.connection.app },
             )}
           </p>
         </div>
