@@ -76,7 +76,7 @@ func (b bench) idleViews(ctx context.Context) error {
 	defer metered.Close()
 	b.user.url = metered.URL
 
-	fmt.Printf("| %d idle tabs for %v | Most personal-token calls in a minute | Kanboard's time, of one core |\n|---|--:|--:|\n", idleTabs, b.idle)
+	fmt.Printf("| %d idle tabs | Most personal-token calls in a minute | Kanboard's time, of one core |\n|---|--:|--:|\n", idleTabs)
 	for _, mode := range b.modes {
 		if err := b.idleView(ctx, mode, m); err != nil {
 			return err
@@ -96,20 +96,31 @@ func (b bench) idleView(ctx context.Context, mode mode, m *meter) error {
 	}
 	defer view.Stop()
 	m.take()
+	// In the first minute, history makes its own first reading.
+	for _, phase := range []struct {
+		name   string
+		length time.Duration
+	}{{"the first minute", time.Minute}, {fmt.Sprint("the next ", b.idle), b.idle}} {
+		started := time.Now()
+		if err := view.stayOpen(ctx, phase.length); err != nil {
+			return err
+		}
+		logins, busy := m.take()
+		fmt.Printf("| With the %s token, %s | %d | %.1f%% |\n", mode, phase.name, logins, 100*busy.Seconds()/time.Since(started).Seconds())
+	}
+	return nil
+}
+
+func (v openView) stayOpen(ctx context.Context, length time.Duration) error {
 	started := time.Now()
 	var tabs errgroup.Group
 	for range idleTabs {
 		tabs.Go(func() (err error) {
-			for err == nil && time.Since(started) < b.idle {
-				_, err = view.poll(ctx)
+			for err == nil && time.Since(started) < length {
+				_, err = v.poll(ctx)
 			}
 			return err
 		})
 	}
-	if err := tabs.Wait(); err != nil {
-		return err
-	}
-	logins, busy := m.take()
-	fmt.Printf("| With the %s token | %d | %.1f%% |\n", mode, logins, 100*busy.Seconds()/time.Since(started).Seconds())
-	return nil
+	return tabs.Wait()
 }
