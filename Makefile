@@ -16,7 +16,9 @@ test: $(if $(shell command -v npm),renderer/node_modules)
 # Needs a C compiler. -short starts no browser, and SLOW names long runs through code that other tests reach too.
 CONCURRENT = ./engine ./engine/parallel ./engine/query ./review ./connectors/... ./internal/api/owner ./internal/api/page \
 	./internal/service ./internal/store/... ./internal/transport/...
-SLOW = TooLargeForOneReply|ReadInParts|TooBig|AFullReview|IdleViews|NeverDatedAfter|EveryActionAndItsUndo|Shows?Within|AtTwentyProjects|RandomEdits|LittleRoom|AnImportAdds|HundredWatches|QuotaOfTheirOwn
+SLOW_READS = TooLargeForOneReply|ReadInParts|IdleViews|NeverDatedAfter|Shows?Within|AtTwentyProjects|RandomEdits|LittleRoom|AnImportAdds
+SLOW_WRITES = AFullReview|EveryActionAndItsUndo|StateMachine|RandomTagChanges|HundredWatches|QuotaOfTheirOwn
+SLOW = $(SLOW_READS)|$(SLOW_WRITES)|TooBig|ExpressionsEqual|RefusedOrRun|PartialDataIsNever|WarningsOfAnyQuery|ListedFieldsAreEnough
 race:
 	GORACE=atexit_sleep_ms=0 go test -race -short -skip '$(SLOW)' $(CONCURRENT)
 

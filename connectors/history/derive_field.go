@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"slices"
 
 	"graft/blueprint"
 )
@@ -112,7 +113,7 @@ func (d *deriver) seeFirst(field int, value Value, stamp int64, s *sighting) {
 	if d.away != 0 && field == d.projectField && !d.bornUnseen() {
 		d.change(field, value, d.away, max(s.To, d.away+1), blueprint.ID{})
 	}
-	if stamp == 0 || d.away != 0 || d.Unstamped.has(field) {
+	if stamp == 0 || d.away != 0 || d.Unstamped.has(field) || d.lostItsEntries(s) {
 		return
 	}
 	t.from = max(stamp, d.floor+1, d.arrived())
@@ -121,6 +122,14 @@ func (d *deriver) seeFirst(field int, value Value, stamp int64, s *sighting) {
 		d.change(field, value, stamp, stamp, blueprint.ID{})
 		d.events[len(d.events)-1].project = s.valueBefore(d.projectField).ID()
 	}
+}
+
+// lostItsEntries says that a new task was deleted, and its entries with it, before the feed was read.
+// One of them may have been a move between projects, so its stamps say nothing of the time before s.
+func (d *deriver) lostItsEntries(s *sighting) bool {
+	isEntry := func(other sighting) bool { return other.kind != seen && other.kind != absent && other.kind != notYet }
+	isDeletion := func(other sighting) bool { return other.kind == absent && other.fate == wasDeleted }
+	return d.task.bornWatched && s.kind == seen && slices.ContainsFunc(d.task.evidence, isDeletion) && !slices.ContainsFunc(d.task.evidence, isEntry)
 }
 
 // arrived is when the task last changed project, which may have set any field. It is 0 if it never did.

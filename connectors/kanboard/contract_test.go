@@ -199,7 +199,7 @@ func TestContractWhatTheSeedLacks(t *testing.T) {
 		blocker, finished := other.AddTask("Blocker", nil), other.AddTask("Finished", params{"column_id": other.Columns[3]})
 		link := k.Call("createTaskLink", params{"task_id": task, "opposite_task_id": blocker, "link_id": 3}).Float()
 		k.Call("createTaskLink", params{"task_id": task, "opposite_task_id": finished, "link_id": 3})
-		k.Call("createTaskLink", params{"task_id": task, "opposite_task_id": parked, "link_id": 9})
+		k.Call("createTaskLink", params{"task_id": task, "opposite_task_id": parked, "link_id": linkType(k, "is a milestone of")})
 		k.Call("saveTaskMetadata", params{"task_id": task, "values": params{"country": "FR"}})
 		file := k.Call("createTaskFile", params{"project_id": p.ID, "task_id": task, "filename": "notes.txt", "blob": "aGVsbG8="}).Int()
 		k.Admin().Call("createComment", params{"task_id": task, "user_id": sample.Admin, "content": "secret", "visibility": "app-admin"})
@@ -224,4 +224,10 @@ func TestContractWhatTheSeedLacks(t *testing.T) {
 			t.Error("a project's page read a project that none of its links leads to")
 		}
 	})
+}
+
+// linkType finds a link's id, which on MySQL is not always the one that it has elsewhere.
+func linkType(k *kanboardtest.Target, label string) int64 {
+	links := k.Admin().Call("getAllLinks", nil).List()
+	return links[slices.IndexFunc(links, func(link kanboardtest.Value) bool { return link.Get("label").String() == label })].Get("id").Int()
 }

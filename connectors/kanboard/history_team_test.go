@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -148,6 +149,9 @@ func (m *team) change(t *trueTask, client *kanboardtest.Client, by int64) (comme
 		}
 		maps.Copy(given, with)
 		result, err := client.Try(method, given)
+		for err != nil && strings.Contains(err.Error(), "database is locked") { // by a login of Graft's; a person would try again too
+			result, err = client.Try(method, given)
+		}
 		if err != nil {
 			m.t.Fatalf("%s %v: %v", method, given, err)
 		}

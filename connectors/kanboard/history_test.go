@@ -396,3 +396,27 @@ func TestRecordingKeepsToTheBudgetOfOpenViews(t *testing.T) {
 		t.Errorf("a minute took %d calls", calls)
 	}
 }
+
+func TestADeletedTaskIsNotTakenToHaveBegunInTheProjectWhereItWasSeen(t *testing.T) {
+	w := newRecordedWorld(t)
+	other := w.NewProject()
+	w.look()
+	task := w.do(w.Client, "createTask", params{"project_id": w.project.ID, "title": "Passing"}).Int()
+	created := w.clock.Now().Unix()
+	w.do(w.Client, "moveTaskToProject", params{"task_id": task, "project_id": other.ID})
+	w.step()
+	w.load(needOf(releaseRoomFields...), connectors.Anew)
+	seen := w.clock.Now().Unix()
+	w.step()
+	w.load(needOf(releaseRoomFields...), connectors.Anew)
+	w.do(w.Client, "removeTask", params{"task_id": task}) // which also deletes the move from the feed
+	w.look()
+
+	for second, want := range map[int64]int{created + 5: 0, seen + 5: 1} {
+		at := time.Unix(second, 0).UTC().Format(time.RFC3339)
+		rows, _ := w.ask(w.clock.Now(), fmt.Sprintf(`"from": "tasks", "at": "'%s'", "where": "column.project.id == %d"`, at, other.ID), "title")
+		if len(rows) != want {
+			t.Errorf("%d s after it was created, the other project's columns held %v", second-created, rows)
+		}
+	}
+}
