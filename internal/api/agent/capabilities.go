@@ -2,6 +2,10 @@ package agent
 
 import (
 	"context"
+	"fmt"
+	"strings"
+
+	"github.com/invopop/jsonschema"
 
 	"graft/blueprint"
 	"graft/internal/api/agent/guide"
@@ -14,16 +18,18 @@ type capabilitiesArguments struct {
 	App   string `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
 }
 
-func capabilitiesTool() Tool {
+func capabilitiesTool(others []Tool) Tool {
 	return define(Tool{
 		Name: "graft_capabilities",
 		Description: "Learn how to build a Kanboard feature, view or report. Read it before writing a blueprint: the format, " +
 			"entities and fields, functions, widgets, places in the page, actions, limits, and what cannot be done.",
 		ReadOnly: true,
-	}, capabilities)
+	}, func(_ context.Context, s service.Agent, a capabilitiesArguments) (reply, error) {
+		return capabilities(s, a, others)
+	})
 }
 
-func capabilities(_ context.Context, s service.Agent, a capabilitiesArguments) (reply, error) {
+func capabilities(s service.Agent, a capabilitiesArguments, tools []Tool) (reply, error) {
 	catalog, err := s.Catalog(a.App)
 	if err != nil {
 		return nil, err
@@ -32,9 +38,41 @@ func capabilities(_ context.Context, s service.Agent, a capabilitiesArguments) (
 	if !known {
 		return nil, unknown("/topic", "topic", a.Topic, guide.Topics())
 	}
+	if a.Topic == "" {
+		page += toolArguments(tools)
+	}
 	answer := reply{"text": page}
 	if setUp := s.Catalogs(); len(setUp) > 1 {
 		answer["apps"] = xslices.Map(setUp, func(c *blueprint.Catalog) string { return c.App })
 	}
 	return answer, nil
+}
+
+// toolArguments lists what each tool takes, since some clients show a model only the tools' names until it asks for more.
+func toolArguments(tools []Tool) string {
+	var out strings.Builder
+	out.WriteString("\n## Tools\nGive only the arguments that you need. project and task are the ids of a page to see a feature on; controls is {id: value}.\n")
+	fmt.Fprintf(&out, "- graft_capabilities %s\n", outline(blueprint.SchemaOf(new(capabilitiesArguments))))
+	for _, tool := range tools {
+		fmt.Fprintf(&out, "- %s %s\n", tool.Name, outline(tool.Parameters))
+	}
+	out.WriteString(`A change is such as {"task": 7, "action": "reassign", "owner": 3}. To revise a feature, give feature_id and base_revision.` + "\n")
+	return out.String()
+}
+
+// outline writes a schema in few characters: {a, b: x|y, c: [{d}]}. It is empty for a plain value.
+func outline(schema *jsonschema.Schema) string {
+	switch {
+	case schema.Enum != nil:
+		return strings.Join(xslices.Map(schema.Enum, func(option any) string { return fmt.Sprint(option) }), "|")
+	case schema.Items != nil:
+		return "[" + outline(schema.Items) + "]"
+	case schema.Properties.Len() == 0:
+		return ""
+	}
+	var keys []string
+	for name, property := range schema.Properties.FromOldest() {
+		keys = append(keys, strings.TrimSuffix(name+": "+outline(property), ": "))
+	}
+	return "{" + strings.Join(keys, ", ") + "}"
 }

@@ -40,7 +40,8 @@ type Tool struct {
 func Definitions() []Tool { return definitions() }
 
 var definitions = sync.OnceValue(func() []Tool {
-	return []Tool{capabilitiesTool(), dataTool(), publishTool(), listTool(), proposeTool(), reviewsTool(), inboxTool(), manageTool()}
+	tools := []Tool{dataTool(), publishTool(), listTool(), proposeTool(), reviewsTool(), inboxTool(), manageTool()}
+	return append([]Tool{capabilitiesTool(tools)}, tools...)
 })
 
 // define makes a tool whose parameters are the fields of A.

@@ -28,6 +28,8 @@ var functions = template.FuncMap{
 	"keys":       keysOf,
 	"fields":     visibleFields,
 	"byType":     fieldsByType,
+	"rowKeys":    func() []string { return rowKeys },
+	"briefKeys":  briefKeys,
 	"brief":      firstSentence,
 	"examples":   examples,
 	"schema":     schema,
@@ -64,6 +66,25 @@ func fieldsByType(entity blueprint.Entity) string {
 		types[i] = fmt.Sprintf("%s (%s)", strings.Join(names[kind], ", "), kind)
 	}
 	return strings.Join(types, "; ")
+}
+
+// rowKeys are the keys that most widgets take.
+var rowKeys = []string{"tones", "columns", "actions", "empty"}
+
+// briefKeys lists a widget's keys in few characters, with + for all of rowKeys.
+func briefKeys(keys []widget.Key) string {
+	own := xslices.Filter(keys, func(k widget.Key) bool { return k.Required || !slices.Contains(rowKeys, k.Name) })
+	suffix := " +"
+	if len(keys)-len(own) < len(rowKeys) {
+		own, suffix = keys, ""
+	}
+	names := xslices.Map(own, func(k widget.Key) string {
+		if k.Required {
+			return k.Name
+		}
+		return k.Name + "?"
+	})
+	return strings.Join(names, " ") + suffix
 }
 
 func firstSentence(doc string) string {

@@ -27,6 +27,7 @@ func TestEveryAppHasEveryPage(t *testing.T) {
 // The first page spells the query steps out by hand, to save room.
 func TestFirstPageNamesEveryPartOfTheLanguage(t *testing.T) {
 	page, _ := Page("", kanboard.Catalog())
+	history, _ := Page("history", kanboard.Catalog())
 	var names []string
 	for _, path := range [][]string{{"queries"}, {"widgets", "actions"}, {"widgets", "columns"}} {
 		for _, k := range keysOf(path...) {
@@ -40,8 +41,13 @@ func TestFirstPageNamesEveryPartOfTheLanguage(t *testing.T) {
 		names = append(names, kind.Name)
 	}
 	for _, entity := range kanboard.Catalog().Entities {
+		names = append(names, entity.Name)
 		for _, field := range visibleFields(entity) {
-			names = append(names, field.Name)
+			if entity.Recorded == nil {
+				names = append(names, field.Name)
+			} else if !strings.Contains(history, field.Name) {
+				t.Errorf("the page on history does not name %s", field.Name)
+			}
 		}
 	}
 	for _, name := range names {
