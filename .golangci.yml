@@ -88,16 +88,23 @@ linters:
           allow: [graft/blueprint, graft/engine, graft/review, graft/connectors, graft/fixtures, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "wiring knows no protocol or transport" }
+        team:
+          files: ["${base-path}/internal/team/**", "!$test"]
+          list-mode: lax
+          allow: [graft/blueprint, graft/connectors$, graft/internal/service, graft/internal/setup$, graft/internal/store, graft/internal/xslices]
+          deny:
+            - { pkg: graft/, desc: "a team knows no app, protocol or transport" }
+            - { pkg: net/http, desc: "a team knows no transport" }
         transport:
           files: ["${base-path}/internal/transport/**", "!$test"]
           list-mode: lax
-          allow: [graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/service, graft/internal/setup$, graft/internal/store$, graft/internal/transport, graft/internal/xslices]
+          allow: [graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/service, graft/internal/setup$, graft/internal/store$, graft/internal/team, graft/internal/transport, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "only internal/setup names an app" }
         cmd:
           files: ["${base-path}/cmd/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/setup, graft/internal/store$, graft/internal/transport, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/setup, graft/internal/store$, graft/internal/team, graft/internal/transport, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "only internal/setup names an app" }
         untrusted:
@@ -108,7 +115,7 @@ linters:
         unlisted:
           files:
             - "${base-path}/internal/**"
-            - "!${base-path}/internal/{api,channel,export,service,setup,store,testkit,transport,xslices}/**"
+            - "!${base-path}/internal/{api,channel,export,service,setup,store,team,testkit,transport,xslices}/**"
           list-mode: lax
           deny:
             - { pkg: graft/, desc: "give a new folder its rule in .golangci.yml" }

@@ -38,6 +38,8 @@ type App struct {
 type Environment struct {
 	// Settings are the user's, by name in lower case: GRAFT_SHOP_URL is shop_url.
 	Settings map[string]string
+	// Member is the key of the team's member for whom the app is opened. It is empty in one-person mode.
+	Member string
 	// DB is shared by every process. CacheDir may be deleted at any time; LockDir may not while Graft runs.
 	DB                *sql.DB
 	CacheDir, LockDir string

@@ -33,6 +33,8 @@ type Ledger struct {
 
 // Options configures a ledger.
 type Options struct {
+	// Member is the key of the team's member whose ledger it is, if any. Other members' reviews do not exist for it.
+	Member string
 	// Account names the installation and the user, for the owner to read. A review is bound to it.
 	Account string
 	// LockDir holds the locks that show which reviews are being applied.
@@ -50,7 +52,7 @@ func New(db *sql.DB, app App, options Options) *Ledger {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Ledger{store: store{db: db, q: db, account: options.Account}, app: app, Options: options}
+	return &Ledger{store: store{db: db, q: db, member: options.Member, account: options.Account}, app: app, Options: options}
 }
 
 // Get returns a review as it stands now, with the latest outcome of each change. It does not call the app.

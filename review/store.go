@@ -19,13 +19,15 @@ type store struct {
 	// q is db, or a transaction on it.
 	q sqlite.Querier
 	// transaction is q, within one.
-	transaction *sql.Tx
-	account     string
+	transaction     *sql.Tx
+	member, account string
 }
 
 // transact runs work in one transaction, which commits only if work succeeds.
 func (s store) transact(ctx context.Context, options *sql.TxOptions, work func(tx store) error) error {
-	return sqlite.Transact(ctx, s.db, options, func(tx *sql.Tx) error { return work(store{q: tx, transaction: tx, account: s.account}) })
+	return sqlite.Transact(ctx, s.db, options, func(tx *sql.Tx) error {
+		return work(store{q: tx, transaction: tx, member: s.member, account: s.account})
+	})
 }
 
 func (s store) exec(ctx context.Context, statement string, args ...any) error {
@@ -50,7 +52,7 @@ func (s store) header(ctx context.Context, id string) (*Review, error) {
 			(SELECT json_group_object(state, n)
 			 FROM (SELECT state, count(*) AS n FROM review_items WHERE review_id = ?1 GROUP BY state)),
 			(SELECT json_group_array(position) FROM review_items WHERE review_id = ?1 AND state = 'pending' AND result ->> 'unticked')
-		FROM reviews WHERE id = ?1`, id).
+		FROM reviews WHERE id = ?1 AND member = ?2`, id, s.member).
 		Scan(sqlite.JSON(&review.Heading), &review.Digest, &confirmed, &starts, sqlite.JSON(&review.Counts), sqlite.JSON(&review.Unticked))
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
@@ -110,8 +112,8 @@ func (s store) reviewRows(ctx context.Context, condition string, args ...any) ([
 	return sqlite.Collect(ctx, s.q, func(r *reviewRow) []any {
 		return []any{&r.id, &r.serial, &r.by.Feature, &r.by.Revision, &r.by.Watch, &r.expiresAt, &r.confirmed}
 	}, `SELECT id, serial, feature, revision, iif(proposer = 'rule', heading ->> '$.proposer.watch', ''), expires_at, confirmed_at NOTNULL
-		FROM reviews WHERE account = ? AND `+condition,
-		append([]any{s.account}, args...)...)
+		FROM reviews WHERE member = ? AND account = ? AND `+condition,
+		append([]any{s.member, s.account}, args...)...)
 }
 
 // findReviews applies a filter's Feature, Open and Ended.
@@ -136,9 +138,10 @@ func (s store) pendingReviews(ctx context.Context, by ProposerKind) ([]reviewRow
 
 func (s store) stamp(ctx context.Context) (stamp string, err error) {
 	err = s.q.QueryRowContext(ctx, `
-		SELECT concat((SELECT max(serial) FROM reviews), json_group_object(state, n),
-			(SELECT group_concat(rowid) FROM review_items WHERE state = 'pending' AND result ->> 'unticked'))
-		FROM (SELECT state, count(*) AS n FROM review_items GROUP BY state)`).Scan(&stamp)
+		WITH own AS NOT MATERIALIZED (SELECT review_items.rowid AS item, state, result FROM review_items JOIN reviews ON id = review_id WHERE member = ?1)
+		SELECT concat((SELECT max(serial) FROM reviews WHERE member = ?1), json_group_object(state, n),
+			(SELECT group_concat(item) FROM own WHERE state = 'pending' AND result ->> 'unticked'))
+		FROM (SELECT state, count(*) AS n FROM own GROUP BY state)`, s.member).Scan(&stamp)
 	return stamp, err
 }
 
@@ -155,9 +158,9 @@ func (s store) isAbandoned(ctx context.Context, id string, idleBefore time.Time)
 func (s store) insertReview(ctx context.Context, heading Heading, items []storedItem) error {
 	by := heading.Proposer
 	err := s.exec(ctx, `
-		INSERT INTO reviews (id, account, proposer, feature, revision, heading, digest, expires_at, selection)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		heading.ID, s.account, by.Kind, by.Feature, by.Revision,
+		INSERT INTO reviews (id, member, account, proposer, feature, revision, heading, digest, expires_at, selection)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		heading.ID, s.member, s.account, by.Kind, by.Feature, by.Revision,
 		sqlite.JSON(heading), digestOf(heading, items), heading.Expires.UnixMilli(), sqlite.JSON(heading.selection))
 	if err != nil {
 		return err
@@ -177,8 +180,8 @@ func (s store) insertReview(ctx context.Context, heading Heading, items []stored
 func (s store) pruneUnconfirmed(ctx context.Context, by ProposerKind, keep int) error {
 	return s.exec(ctx, `
 		DELETE FROM reviews WHERE serial IN (
-			SELECT serial FROM reviews WHERE account = ? AND proposer = ? AND confirmed_at ISNULL AND NOT `+hasItem(Pending)+`
-			ORDER BY serial DESC LIMIT -1 OFFSET ?)`, s.account, by, keep)
+			SELECT serial FROM reviews WHERE member = ? AND account = ? AND proposer = ? AND confirmed_at ISNULL AND NOT `+hasItem(Pending)+`
+			ORDER BY serial DESC LIMIT -1 OFFSET ?)`, s.member, s.account, by, keep)
 }
 
 func (s store) markConfirmed(ctx context.Context, id string, now, starts time.Time) error {
@@ -234,23 +237,23 @@ func (s store) trackedItems(ctx context.Context, id string) ([]trackedItem, erro
 // relatedItems lists the owner's other changes to an item's record, in the order of their outcomes:
 // the earlier items of its review, and the items that other reviews have applied since a time.
 func (s store) relatedItems(ctx context.Context, item storedItem, since time.Time) ([]storedItem, error) {
-	return s.items(ctx, `subject = ?1 AND account = ?2 AND (review_id = ?3 AND position < ?4
+	return s.items(ctx, `subject = ?1 AND account = ?2 AND member = ?7 AND (review_id = ?3 AND position < ?4
 		OR review_id != ?3 AND state = ?5 AND unixepoch(result ->> 'settled', 'subsec') >= unixepoch(?6 ->> '$', 'subsec'))
 		ORDER BY unixepoch(result ->> 'settled', 'subsec'), serial, position`,
-		item.plan.Order.Subject, s.account, item.review, item.index, Applied, sqlite.JSON(since))
+		item.plan.Order.Subject, s.account, item.review, item.index, Applied, sqlite.JSON(since), s.member)
 }
 
 // unknownWrites lists the writes to a record whose outcome is not known.
 func (s store) unknownWrites(ctx context.Context, subject string) ([]storedItem, error) {
-	return s.items(ctx, `subject = ? AND state IN (?, ?) AND account = ? ORDER BY serial`, subject, NeedsCheck, Applying, s.account)
+	return s.items(ctx, `subject = ? AND state IN (?, ?) AND member = ? AND account = ? ORDER BY serial`, subject, NeedsCheck, Applying, s.member, s.account)
 }
 
 // subjectsWrittenSince lists the records that a write has, or may have, changed since a time.
 func (s store) subjectsWrittenSince(ctx context.Context, since time.Time) ([]string, error) {
 	return sqlite.Strings(ctx, s.q, `
-		SELECT subject FROM review_items JOIN reviews ON id = review_id WHERE account = ? AND state IN (?, ?, ?)
+		SELECT subject FROM review_items JOIN reviews ON id = review_id WHERE member = ? AND account = ? AND state IN (?, ?, ?)
 		AND unixepoch(result ->> 'settled', 'subsec') >= unixepoch(? ->> '$', 'subsec')`,
-		s.account, Applied, NeedsCheck, Dismissed, sqlite.JSON(since))
+		s.member, s.account, Applied, NeedsCheck, Dismissed, sqlite.JSON(since))
 }
 
 // Writing items.
@@ -315,10 +318,10 @@ func (s store) inheritTicks(ctx context.Context, id string) error {
 // Settings.
 
 func (s store) confirmWait(ctx context.Context) (seconds int, err error) {
-	err = s.q.QueryRowContext(ctx, `SELECT coalesce((SELECT value FROM settings WHERE name = 'confirm_wait'), ?)`, DefaultWait).Scan(&seconds)
+	err = s.q.QueryRowContext(ctx, `SELECT coalesce((SELECT value FROM settings WHERE member = ? AND name = 'confirm_wait'), ?)`, s.member, DefaultWait).Scan(&seconds)
 	return seconds, err
 }
 
 func (s store) setConfirmWait(ctx context.Context, seconds int) error {
-	return s.exec(ctx, `REPLACE INTO settings (name, value) VALUES ('confirm_wait', ?)`, strconv.Itoa(seconds))
+	return s.exec(ctx, `REPLACE INTO settings (member, name, value) VALUES (?, 'confirm_wait', ?)`, s.member, strconv.Itoa(seconds))
 }

@@ -22,6 +22,8 @@ import (
 // Options is what a Connector needs.
 type Options struct {
 	Account Account
+	// Member is the key of the team's member whose account it is, if any.
+	Member string
 	// DB records refused credentials for every process, and the owner's choice of done columns.
 	DB *sql.DB
 	// CacheDir may be deleted at any time. LockDir may not while Graft runs.
@@ -80,7 +82,7 @@ func Open(options Options) (*Connector, error) {
 		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir, PaceClock: paceClock,
 	}
 	c.client = rpc.New(config)
-	c.doneChoices = done.Store{DB: options.DB, Site: base.String()}
+	c.doneChoices = done.Store{DB: options.DB, Site: base.String(), Member: options.Member}
 	c.mirror = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, options.Now)
 	if account.ReaderToken != "" {
 		config.Token = account.ReaderToken

@@ -167,7 +167,7 @@ func TestQuietHoursHoldAllButATest(t *testing.T) {
 	}
 	const test = "This channel works. Your notices will arrive here."
 	r.wantAfterPass(test)
-	r.must(r.notices().SetMuted(t.Context(), store.WatchID{Feature: "launch", Watch: "noisy"}, true))
+	r.must(r.notices().SetMuted(t.Context(), "", store.WatchID{Feature: "launch", Watch: "noisy"}, true))
 	r.must(r.MarkSeen(t.Context(), store.NoticeFilter{}, true))
 	r.config.ViewTime = r.config.ViewTime.Add(8 * time.Hour)
 	r.wantAfterPass(test, "a b")

@@ -27,6 +27,9 @@ type Feature struct {
 	refGuard *refGuard
 }
 
+// planKey names a feature in a home, where ids are unique only for each member.
+type planKey struct{ member, feature string }
+
 type compiledRevision struct {
 	revision int
 	plan     *engine.Plan
@@ -51,14 +54,15 @@ func (s *workspace) load(saved store.Feature) (*Feature, error) {
 	}
 	feature := &Feature{Feature: saved, app: app, service: s}
 	feature.guardRefs(saved)
-	if kept, ok := s.home.plans.Load(saved.ID); ok && kept.(compiledRevision).revision == saved.Revision {
+	key := planKey{s.config.Member, saved.ID}
+	if kept, ok := s.home.plans.Load(key); ok && kept.(compiledRevision).revision == saved.Revision {
 		feature.Plan = kept.(compiledRevision).plan
 		return feature, nil
 	}
 	if feature.Plan, err = engine.Compile(saved.Spec, app.Catalog()); err != nil {
 		return nil, fmt.Errorf("%s no longer compiles: %w", saved.ID, err)
 	}
-	s.home.plans.Store(saved.ID, compiledRevision{saved.Revision, feature.Plan})
+	s.home.plans.Store(key, compiledRevision{saved.Revision, feature.Plan})
 	return feature, nil
 }
 

@@ -28,7 +28,7 @@ type Inbox struct {
 }
 
 // person is whose inbox and watches these are.
-func (s *workspace) person() string { return s.main().Account }
+func (s *workspace) person() string { return cmp.Or(s.config.Member, s.main().Account) }
 
 func (s *workspace) notices() *store.Notices { return store.NewNotices(s.home.DB, s.person()) }
 
@@ -154,7 +154,7 @@ func (s Owner) Mute(ctx context.Context, id store.WatchID, muted bool) error {
 		unknown := fmt.Errorf("%s has no watch %.80q; %s", id.Feature, id.Watch, cmp.Or(blueprint.Suggest(id.Watch, watches), "it has none"))
 		return blueprint.Explain(unknown, blueprint.Say("The feature no longer has this watch."))
 	}
-	return s.notices().SetMuted(ctx, id, muted)
+	return s.notices().SetMuted(ctx, s.config.Member, id, muted)
 }
 
 // Now is the time by which notices are raised and snoozed.

@@ -73,7 +73,7 @@ const keepReports = 24 * time.Hour
 
 // SaveReport puts a report where the agent can pick it up, and gives its path. It deletes the old ones.
 func (s Agent) SaveReport(report *Report) (string, error) {
-	folder := filepath.Join(s.home.Dir, "reports")
+	folder := filepath.Join(s.home.MemberDir(s.config.Member), "reports")
 	earlier, _ := os.ReadDir(folder) // there may be none yet
 	for _, entry := range earlier {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepReports {

@@ -81,12 +81,12 @@ func (s Owner) runWatches(ctx context.Context, freshness connectors.Freshness) e
 
 func isWatched(saved store.Feature) bool { return len(saved.Spec.Watches) > 0 && !saved.Archived }
 
-// lock waits until no other goroutine or process has the named lock. A process that dies lets go of it.
+// lock waits until no other goroutine or process has the person's lock of that name. A process that dies lets go of it.
 func (s *workspace) lock(ctx context.Context, name string) (unlock func(), err error) {
 	if err := os.MkdirAll(s.home.LockDir(), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(s.home.LockDir(), name+".lock"))
+	lock := flock.New(filepath.Join(s.home.LockDir(), name+s.config.Member+".lock"))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("another Graft is still at it: %w", err)
 	}

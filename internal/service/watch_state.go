@@ -54,7 +54,7 @@ type watchRun struct {
 }
 
 func (s *workspace) watchStates() *store.WatchStates {
-	return store.NewWatchStates(s.home.DB, s.person())
+	return store.NewWatchStates(s.home.DB, s.config.Member, s.person())
 }
 
 // loadRuns gives a run for each of a feature's watches, and then one for each state that an earlier revision left.

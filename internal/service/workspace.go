@@ -51,6 +51,8 @@ func (w Workspace) At(viewTime time.Time) Workspace {
 
 // Config is what a Workspace is made of.
 type Config struct {
+	// Member is the key of the team's member whose workspace it is. It is empty in one-person mode.
+	Member string
 	// Apps are in order of preference: see Main.
 	Apps []connectors.App
 	// Sample says that the main app is not real.
@@ -89,8 +91,8 @@ type wiredApp struct {
 // Workspace makes a workspace in the home. It reads nothing yet.
 func (h *Home) Workspace(config Config) Workspace {
 	s := &workspace{
-		home: h, config: config, features: store.NewFeatures(h.DB), entries: store.NewEntries(h.DB),
-		noAccount: review.New(h.DB, nil, review.Options{LockDir: h.LockDir()}),
+		home: h, config: config, features: store.NewFeatures(h.DB, config.Member), entries: store.NewEntries(h.DB, config.Member),
+		noAccount: review.New(h.DB, nil, review.Options{Member: config.Member, LockDir: h.LockDir()}),
 	}
 	s.apps = xslices.Map(config.Apps, s.wire)
 	return Workspace{s}
@@ -102,7 +104,9 @@ func (s *workspace) wire(given connectors.App) wiredApp {
 		app.Site = fmt.Sprintf("%.8x", sha256.Sum256([]byte(app.Address)))
 	}
 	if app.Writer != nil {
-		app.ledger = review.New(s.home.DB, app.Writer, review.Options{Account: app.Account, LockDir: s.home.LockDir(), Current: s.isCurrent, Reselect: s.reselect})
+		app.ledger = review.New(s.home.DB, app.Writer, review.Options{
+			Member: s.config.Member, Account: app.Account, LockDir: s.home.LockDir(), Current: s.isCurrent, Reselect: s.reselect,
+		})
 	}
 	return app
 }
@@ -172,7 +176,7 @@ type Home struct {
 	Dir string
 	DB  *sql.DB
 
-	plans sync.Map // the newest compiled revision of each feature, by id
+	plans sync.Map // the newest compiled revision of each feature, by planKey
 }
 
 // OpenHome opens a folder, and creates or upgrades its database. Closing DB releases it.
@@ -182,6 +186,14 @@ func OpenHome(ctx context.Context, dir string) (*Home, error) {
 		return nil, err
 	}
 	return &Home{Dir: dir, DB: db}, nil
+}
+
+// MemberDir holds the files that are one member's alone, and goes when they leave. In one-person mode it is the home itself.
+func (h *Home) MemberDir(member string) string {
+	if member == "" {
+		return h.Dir
+	}
+	return filepath.Join(h.Dir, "members", member)
 }
 
 // LockDir holds the locks by which processes tell that another is alive.

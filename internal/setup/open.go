@@ -37,6 +37,8 @@ type Options struct {
 
 	// connected is when `graft connect` last saved the account.
 	connected time.Time
+	// member is set where a Server opens a member's workspace.
+	member Member
 }
 
 // Graft is a workspace as its owner holds it, with what it was made of.
@@ -66,23 +68,33 @@ func Open(ctx context.Context, options Options) (*Graft, error) {
 func wire(ctx context.Context, home *service.Home, options Options) *Graft {
 	g := &Graft{Home: home.Dir, home: home}
 	g.openApps(ctx, options)
-	g.Workspace = home.Workspace(service.Config{Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil})
+	g.Workspace = home.Workspace(service.Config{
+		Member: options.member.Key, Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
+	})
 	g.Owner = g.Workspace.Owner()
 	return g
 }
 
 func (g *Graft) environment(options Options) connectors.Environment {
-	return connectors.Environment{Settings: options.Settings, DB: g.home.DB, CacheDir: filepath.Join(g.Home, "cache"), LockDir: g.home.LockDir()}
+	return connectors.Environment{
+		Settings: options.Settings, Member: options.member.Key, DB: g.home.DB,
+		CacheDir: filepath.Join(g.home.MemberDir(options.member.Key), "cache"), LockDir: g.home.LockDir(),
+	}
 }
 
 // Close releases the home, once all that was read is recorded.
 func (g *Graft) Close() error {
+	g.Settle()
+	return g.home.DB.Close()
+}
+
+// Settle waits until all that was read is recorded.
+func (g *Graft) Settle() {
 	for _, app := range g.apps {
 		if app.History != nil {
 			app.History.Wait()
 		}
 	}
-	return g.home.DB.Close()
 }
 
 // Main is the app that is meant where none is named, and whose pages are served.

@@ -54,8 +54,8 @@ func NewChannels(db sqlite.Querier, person string) *Channels {
 	return &Channels{db: db, person: person}
 }
 
-// ownChannel is the condition for a person's channel. One that was added before any account belongs to whoever connects.
-const ownChannel = "channels.person IN (?, '')"
+// ownChannel is the condition for a person's channel. One that was added before any account belongs to whoever connects, but never to a team.
+const ownChannel = "(channels.person = ? OR channels.person = '' AND NOT EXISTS (SELECT 1 FROM members))"
 
 // List gives the channels, oldest first.
 func (s *Channels) List(ctx context.Context) ([]Channel, error) {

@@ -20,16 +20,19 @@ const (
 	keptEntryIDs = 50_000
 )
 
-// Entries keeps what the owner enters in the notes, checklists, choices and forms of a home's features.
-type Entries struct{ db *sql.DB }
+// Entries keeps what the owner enters in the notes, checklists, choices and forms of one member's features.
+type Entries struct {
+	db     *sql.DB
+	member string
+}
 
 // NewEntries uses a database from Open.
-func NewEntries(db *sql.DB) *Entries { return &Entries{db: db} }
+func NewEntries(db *sql.DB, member string) *Entries { return &Entries{db: db, member: member} }
 
 // Of gives a feature's entries, those of widgets that its current revision lacks included.
 func (s *Entries) Of(ctx context.Context, feature string) (view.Entries, error) {
 	rows, err := sqlite.Collect(ctx, s.db, func(e *view.Entry) []any { return []any{&e.Widget, &e.Key, sqlite.JSON(&e.Value)} },
-		"SELECT widget, key, value FROM entries WHERE feature_id = ?", feature)
+		"SELECT widget, key, value FROM entries WHERE member = ? AND feature_id = ?", s.member, feature)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the entries of %s: %w", feature, err)
 	}
@@ -47,12 +50,12 @@ func (s *Entries) Of(ctx context.Context, feature string) (view.Entries, error) 
 // An entry whose ID has been saved before changes nothing.
 func (s *Entries) Update(ctx context.Context, feature string, entry view.Entry, update func(kept any) (any, error)) (value any, err error) {
 	err = sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, "SELECT value FROM entries WHERE feature_id = ? AND widget = ? AND key = ?",
-			feature, entry.Widget, entry.Key).Scan(sqlite.JSON(&value))
+		err := tx.QueryRowContext(ctx, "SELECT value FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ?",
+			s.member, feature, entry.Widget, entry.Key).Scan(sqlite.JSON(&value))
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		isNew, err := insertEntryID(ctx, tx, entry.ID)
+		isNew, err := s.insertEntryID(ctx, tx, entry.ID)
 		if err != nil || !isNew {
 			return err
 		}
@@ -60,18 +63,18 @@ func (s *Entries) Update(ctx context.Context, feature string, entry view.Entry, 
 		if err != nil {
 			return err
 		}
-		return putEntry(ctx, tx, feature, entry.Widget, entry.Key, value)
+		return s.putEntry(ctx, tx, feature, entry.Widget, entry.Key, value)
 	})
 	return value, err
 }
 
 // insertEntryID remembers an entry's id, and says whether it is new. An entry without one always is.
-func insertEntryID(ctx context.Context, tx *sql.Tx, id string) (isNew bool, err error) {
+func (s *Entries) insertEntryID(ctx context.Context, tx *sql.Tx, id string) (isNew bool, err error) {
 	if id == "" {
 		return true, nil
 	}
 	var position int64
-	err = tx.QueryRowContext(ctx, "INSERT INTO entry_ids (id) VALUES (?) ON CONFLICT DO NOTHING RETURNING position", id).Scan(&position)
+	err = tx.QueryRowContext(ctx, "INSERT INTO entry_ids (member, id) VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING position", s.member, id).Scan(&position)
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
@@ -82,17 +85,17 @@ func insertEntryID(ctx context.Context, tx *sql.Tx, id string) (isNew bool, err 
 	return true, err
 }
 
-func putEntry(ctx context.Context, tx *sql.Tx, feature, widget, key string, value any) error {
+func (s *Entries) putEntry(ctx context.Context, tx *sql.Tx, feature, widget, key string, value any) error {
 	if value == nil {
-		_, err := tx.ExecContext(ctx, "DELETE FROM entries WHERE feature_id = ? AND widget = ? AND key = ?", feature, widget, key)
+		_, err := tx.ExecContext(ctx, "DELETE FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ?", s.member, feature, widget, key)
 		return err
 	}
-	_, err := tx.ExecContext(ctx, "REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", feature, widget, key, sqlite.JSON(value), time.Now().Unix())
+	_, err := tx.ExecContext(ctx, "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", s.member, feature, widget, key, sqlite.JSON(value), time.Now().Unix())
 	if err != nil {
 		return err
 	}
 	var count int
-	err = tx.QueryRowContext(ctx, "SELECT count(*) FROM entries WHERE feature_id = ? AND widget = ?", feature, widget).Scan(&count)
+	err = tx.QueryRowContext(ctx, "SELECT count(*) FROM entries WHERE member = ? AND feature_id = ? AND widget = ?", s.member, feature, widget).Scan(&count)
 	if err == nil && count > maxEntriesPerWidget {
 		return blueprint.Say("A widget holds at most {n} entries. Remove some first.", "n", strconv.Itoa(maxEntriesPerWidget)).Err()
 	}

@@ -21,7 +21,7 @@ func TestAFaultOfTheHomeNamesItsCauseAndRemedy(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer db.Close()
-		_, err = db.ExecContext(t.Context(), pragma+"; INSERT INTO settings VALUES ('large', hex(zeroblob(1000000)))")
+		_, err = db.ExecContext(t.Context(), pragma+"; INSERT INTO settings (name, value) VALUES ('large', hex(zeroblob(1000000)))")
 		return err
 	}
 	full, readOnly := writeAfter("PRAGMA max_page_count = 1"), writeAfter("PRAGMA query_only = true")

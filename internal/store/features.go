@@ -34,18 +34,21 @@ type Feature struct {
 // ErrNotFound is wrapped by the error for a feature or revision that does not exist.
 var ErrNotFound = errors.New("not found")
 
-// Features reads and writes the features of one home, with their revisions and refs. Nothing is ever deleted.
-type Features struct{ db *sql.DB }
+// Features reads and writes the features of one member, with their revisions and refs. Nothing is deleted until the member leaves.
+type Features struct {
+	db     *sql.DB
+	member string
+}
 
-// NewFeatures uses a database from Open.
-func NewFeatures(db *sql.DB) *Features { return &Features{db: db} }
+// NewFeatures uses a database from Open. In one-person mode, member is empty.
+func NewFeatures(db *sql.DB, member string) *Features { return &Features{db: db, member: member} }
 
 // List gives every feature in the owner's order, hidden and archived ones too.
 func (s *Features) List(ctx context.Context) ([]Feature, error) { return s.query(ctx, "") }
 
 // Get finds one feature. The error for an unknown id names the nearest.
 func (s *Features) Get(ctx context.Context, id string) (Feature, error) {
-	found, err := s.query(ctx, "WHERE id = ?", id)
+	found, err := s.query(ctx, "AND id = ?", id)
 	if err != nil {
 		return Feature{}, err
 	}
@@ -56,7 +59,7 @@ func (s *Features) Get(ctx context.Context, id string) (Feature, error) {
 }
 
 func (s *Features) notFound(ctx context.Context, id string) error {
-	ids, err := orderedIDs(ctx, s.db)
+	ids, err := s.orderedIDs(ctx, s.db)
 	if err != nil {
 		return err
 	}
@@ -74,9 +77,9 @@ func (s *Features) query(ctx context.Context, where string, args ...any) ([]Feat
 	}
 	rows, err := sqlite.Collect(ctx, s.db, func(r *row) []any {
 		return append(r.current.fields(), &r.ID, &r.Hidden, &r.Archived, &r.firstNote)
-	}, `SELECT `+revisionColumns+`, id, hidden, archived, (SELECT note FROM revisions WHERE feature_id = f.id AND revision = 1)
-		FROM features f JOIN revisions r ON r.feature_id = f.id AND r.revision = f.revision `+where+`
-		ORDER BY position`, args...)
+	}, `SELECT `+revisionColumns+`, id, hidden, archived, (SELECT note FROM revisions WHERE member = f.member AND feature_id = f.id AND revision = 1)
+		FROM features f JOIN revisions r ON r.member = f.member AND r.feature_id = f.id AND r.revision = f.revision
+		WHERE f.member = ? `+where+` ORDER BY position`, append([]any{s.member}, args...)...)
 	features := make([]Feature, len(rows))
 	for i, r := range rows {
 		current, err := r.current.decode(r.ID)
@@ -90,8 +93,8 @@ func (s *Features) query(ctx context.Context, where string, args ...any) ([]Feat
 	return features, err
 }
 
-func orderedIDs(ctx context.Context, q sqlite.Querier) ([]string, error) {
-	return sqlite.Strings(ctx, q, "SELECT id FROM features ORDER BY position")
+func (s *Features) orderedIDs(ctx context.Context, q sqlite.Querier) ([]string, error) {
+	return sqlite.Strings(ctx, q, "SELECT id FROM features WHERE member = ? ORDER BY position", s.member)
 }
 
 // TemplateNote is the first note of a feature that began as a template. Its id is the template's name.
@@ -112,36 +115,36 @@ func templateOf(id, firstNote string) string {
 func (s *Features) Create(ctx context.Context, wantedID string, content Content, note string) (Feature, error) {
 	id := wantedID
 	err := sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
-		taken, err := orderedIDs(ctx, tx)
+		taken, err := s.orderedIDs(ctx, tx)
 		if err != nil {
 			return err
 		}
 		for n := 2; slices.Contains(taken, id); n++ {
 			id = wantedID + "-" + strconv.Itoa(n)
 		}
-		if _, err := tx.ExecContext(ctx, "INSERT INTO features (id, revision, position) VALUES (?, 1, ?)", id, len(taken)); err != nil {
+		if _, err := tx.ExecContext(ctx, "INSERT INTO features (member, id, revision, position) VALUES (?, ?, 1, ?)", s.member, id, len(taken)); err != nil {
 			return err
 		}
-		return insertRevision(ctx, tx, id, 1, content, note)
+		return s.insertRevision(ctx, tx, id, 1, content, note)
 	})
 	return s.saved(ctx, id, 1, err)
 }
 
 // SetHidden takes a feature out of every page, or puts it back.
 func (s *Features) SetHidden(ctx context.Context, id string, hidden bool) error {
-	return s.set(ctx, "UPDATE features SET hidden = ? WHERE id = ?", hidden, id)
+	return s.set(ctx, "UPDATE features SET hidden = ? WHERE member = ? AND id = ?", hidden, id)
 }
 
 // SetArchived puts a feature away with its history, or brings it back.
 func (s *Features) SetArchived(ctx context.Context, id string, archived bool) error {
-	return s.set(ctx, "UPDATE features SET archived = ? WHERE id = ?", archived, id)
+	return s.set(ctx, "UPDATE features SET archived = ? WHERE member = ? AND id = ?", archived, id)
 }
 
 func (s *Features) set(ctx context.Context, statement string, value bool, id string) error {
 	if _, err := s.Get(ctx, id); err != nil {
 		return err
 	}
-	_, err := s.db.ExecContext(ctx, statement, value, id)
+	_, err := s.db.ExecContext(ctx, statement, value, s.member, id)
 	return err
 }
 
@@ -159,13 +162,13 @@ func (s *Features) Reorder(ctx context.Context, first []string) error {
 		return len(first)
 	}
 	return sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
-		ids, err := orderedIDs(ctx, tx)
+		ids, err := s.orderedIDs(ctx, tx)
 		if err != nil {
 			return err
 		}
 		slices.SortStableFunc(ids, func(a, b string) int { return rank(a) - rank(b) })
 		for position, id := range ids {
-			if _, err := tx.ExecContext(ctx, "UPDATE features SET position = ? WHERE id = ?", position, id); err != nil {
+			if _, err := tx.ExecContext(ctx, "UPDATE features SET position = ? WHERE member = ? AND id = ?", position, s.member, id); err != nil {
 				return err
 			}
 		}

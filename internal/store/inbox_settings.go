@@ -20,13 +20,13 @@ func (s *Notices) Muted(ctx context.Context) ([]WatchID, error) {
 		"SELECT feature_id, watch FROM muted_watches WHERE person = ? ORDER BY 1, 2", s.person)
 }
 
-// SetMuted silences a watch, or lets it speak again.
-func (s *Notices) SetMuted(ctx context.Context, id WatchID, muted bool) error {
-	statement := "DELETE FROM muted_watches WHERE person = ? AND feature_id = ? AND watch = ?"
+// SetMuted silences a watch, or lets it speak again. The member is the one whose feature it is.
+func (s *Notices) SetMuted(ctx context.Context, member string, id WatchID, muted bool) error {
+	statement := "DELETE FROM muted_watches WHERE member = ? AND person = ? AND feature_id = ? AND watch = ?"
 	if muted {
-		statement = "INSERT OR IGNORE INTO muted_watches (person, feature_id, watch) VALUES (?, ?, ?)"
+		statement = "INSERT OR IGNORE INTO muted_watches (member, person, feature_id, watch) VALUES (?, ?, ?, ?)"
 	}
-	_, err := s.db.ExecContext(ctx, statement, s.person, id.Feature, id.Watch)
+	_, err := s.db.ExecContext(ctx, statement, member, s.person, id.Feature, id.Watch)
 	return err
 }
 

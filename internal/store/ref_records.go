@@ -31,8 +31,8 @@ type NamedRecord struct {
 
 // RefRecord gives what a feature's ref last stood for, or nil if that was never noted.
 func (s *Features) RefRecord(ctx context.Context, feature Feature, ref blueprint.Ref) (record *RefRecord, err error) {
-	err = s.db.QueryRowContext(ctx, "SELECT record FROM ref_records WHERE feature_id = ? AND site = ? AND ref = ?",
-		feature.ID, feature.Site, sqlite.JSON(ref)).Scan(sqlite.JSON(&record))
+	err = s.db.QueryRowContext(ctx, "SELECT record FROM ref_records WHERE member = ? AND feature_id = ? AND site = ? AND ref = ?",
+		s.member, feature.ID, feature.Site, sqlite.JSON(ref)).Scan(sqlite.JSON(&record))
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -41,7 +41,7 @@ func (s *Features) RefRecord(ctx context.Context, feature Feature, ref blueprint
 
 // SetRefRecord notes what a feature's ref stands for.
 func (s *Features) SetRefRecord(ctx context.Context, feature Feature, ref blueprint.Ref, record RefRecord) error {
-	_, err := s.db.ExecContext(ctx, "REPLACE INTO ref_records (feature_id, site, ref, record) VALUES (?, ?, ?, ?)",
-		feature.ID, feature.Site, sqlite.JSON(ref), sqlite.JSON(record))
+	_, err := s.db.ExecContext(ctx, "REPLACE INTO ref_records (member, feature_id, site, ref, record) VALUES (?, ?, ?, ?, ?)",
+		s.member, feature.ID, feature.Site, sqlite.JSON(ref), sqlite.JSON(record))
 	return err
 }

@@ -69,7 +69,7 @@ func (r *revisionRow) decode(feature string) (Revision, error) {
 // Revisions gives a feature's revisions, newest first.
 func (s *Features) Revisions(ctx context.Context, id string) ([]Revision, error) {
 	rows, err := sqlite.Collect(ctx, s.db, (*revisionRow).fields,
-		"SELECT "+revisionColumns+" FROM revisions r WHERE feature_id = ? ORDER BY revision DESC", id)
+		"SELECT "+revisionColumns+" FROM revisions r WHERE member = ? AND feature_id = ? ORDER BY revision DESC", s.member, id)
 	if err == nil && len(rows) == 0 {
 		return nil, s.notFound(ctx, id)
 	}
@@ -90,13 +90,14 @@ func (s *Features) Revise(ctx context.Context, id string, base int, content Cont
 	}
 	err := sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
 		var next int
-		if err := tx.QueryRowContext(ctx, "UPDATE features SET revision = revision + 1 WHERE id = ? RETURNING revision", id).Scan(&next); err != nil {
+		err := tx.QueryRowContext(ctx, "UPDATE features SET revision = revision + 1 WHERE member = ? AND id = ? RETURNING revision", s.member, id).Scan(&next)
+		if err != nil {
 			return err
 		}
 		if next != base+1 {
 			return &ConflictError{ID: id, Base: base, Current: next - 1}
 		}
-		return insertRevision(ctx, tx, id, next, content, note)
+		return s.insertRevision(ctx, tx, id, next, content, note)
 	})
 	return s.saved(ctx, id, base+1, err)
 }
@@ -115,10 +116,10 @@ func (s *Features) Restore(ctx context.Context, id string, revision int) (Featur
 	return s.Revise(ctx, id, current, history[i].Content, fmt.Sprintf("Restored revision %d", revision))
 }
 
-func insertRevision(ctx context.Context, tx *sql.Tx, id string, revision int, content Content, note string) error {
+func (s *Features) insertRevision(ctx context.Context, tx *sql.Tx, id string, revision int, content Content, note string) error {
 	_, err := tx.ExecContext(ctx,
-		"INSERT INTO revisions (feature_id, revision, spec, site, note, saved_at) VALUES (?, ?, ?, ?, ?, ?)",
-		id, revision, string(content.Spec.JSON()), content.Site, note, time.Now().Unix())
+		"INSERT INTO revisions (member, feature_id, revision, spec, site, note, saved_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		s.member, id, revision, string(content.Spec.JSON()), content.Site, note, time.Now().Unix())
 	return err
 }
 

@@ -22,12 +22,14 @@ type Choice struct {
 type Store struct {
 	DB   *sql.DB
 	Site string
+	// Member is empty in one-person mode.
+	Member string
 }
 
 // All gives every choice, by project id.
 func (s Store) All(ctx context.Context) (map[int64]Choice, error) {
 	var choices map[int64]Choice
-	err := s.DB.QueryRowContext(ctx, "SELECT json_group_object(project_id, json(choice)) FROM done_columns WHERE site = ?", s.Site).
+	err := s.DB.QueryRowContext(ctx, "SELECT json_group_object(project_id, json(choice)) FROM done_columns WHERE member = ? AND site = ?", s.Member, s.Site).
 		Scan(sqlite.JSON(&choices))
 	if err != nil {
 		return nil, fmt.Errorf("reading which columns count as done: %w", err)
@@ -37,12 +39,12 @@ func (s Store) All(ctx context.Context) (map[int64]Choice, error) {
 
 // Save replaces a project's choice.
 func (s Store) Save(ctx context.Context, project int64, choice Choice) error {
-	_, err := s.DB.ExecContext(ctx, "REPLACE INTO done_columns VALUES (?, ?, ?)", s.Site, project, sqlite.JSON(choice))
+	_, err := s.DB.ExecContext(ctx, "REPLACE INTO done_columns VALUES (?, ?, ?, ?)", s.Member, s.Site, project, sqlite.JSON(choice))
 	return err
 }
 
 // Forget returns a project to the default.
 func (s Store) Forget(ctx context.Context, project int64) error {
-	_, err := s.DB.ExecContext(ctx, "DELETE FROM done_columns WHERE site = ? AND project_id = ?", s.Site, project)
+	_, err := s.DB.ExecContext(ctx, "DELETE FROM done_columns WHERE member = ? AND site = ? AND project_id = ?", s.Member, s.Site, project)
 	return err
 }

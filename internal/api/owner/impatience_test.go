@@ -33,7 +33,7 @@ func (r *rig) wantEntries(id string, want view.Entries) {
 		r.t.Fatal(err)
 	}
 	defer db.Close()
-	got, err := store.NewEntries(db).Of(r.t.Context(), id)
+	got, err := store.NewEntries(db, "").Of(r.t.Context(), id)
 	delete(got["steps"], "own:Order cake") // its value is a time
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		r.t.Error(diff, err)

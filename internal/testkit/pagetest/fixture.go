@@ -42,7 +42,7 @@ func NewAt(t testing.TB, app *kanboardtest.Target, address string) *Fixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	return &Fixture{Graft: graft, App: app, Store: store.NewFeatures(db), t: t}
+	return &Fixture{Graft: graft, App: app, Store: store.NewFeatures(db, ""), t: t}
 }
 
 // Save stores a blueprint without reading the app, so that a page has to. It gives the feature's id.
