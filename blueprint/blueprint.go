@@ -54,13 +54,14 @@ type Dataset struct {
 // Control is an input above the widgets. Expressions read it as controls.ID.
 type Control struct {
 	ID      string   `json:"id" jsonschema_description:"Expressions read the control's value as 'controls.ID'."`
-	Type    string   `json:"type" jsonschema:"enum=select,enum=multi_select,enum=text,enum=toggle,enum=number,enum=date,enum=date_range" jsonschema_description:"The kind of input."`
+	Type    string   `json:"type" jsonschema:"enum=select,enum=multi_select,enum=text,enum=toggle,enum=number,enum=slider,enum=date,enum=date_range" jsonschema_description:"The kind of input."`
 	Label   string   `json:"label" jsonschema_description:"The words beside the input."`
 	From    string   `json:"from,omitempty" jsonschema_description:"For a select, the entity or query that supplies the options."`
 	Field   string   `json:"field,omitempty" jsonschema_description:"For a select, the field of 'from' whose distinct values are the options. Default: the records themselves."`
 	Options []any    `json:"options,omitempty" jsonschema_description:"For a select, fixed options, which are all text or all numbers."`
 	Default any      `json:"default,omitempty" jsonschema_description:"A fixed value to start with."`
 	Initial string   `json:"initial,omitempty" jsonschema_description:"An expression for the value to start with, such as 'me' or 'today'. For a date_range it gives '[from, to]'."`
-	Min     *float64 `json:"min,omitempty" jsonschema_description:"For a number, the lowest value allowed."`
-	Max     *float64 `json:"max,omitempty" jsonschema_description:"For a number, the highest value allowed."`
+	Min     *float64 `json:"min,omitempty" jsonschema_description:"For a number or a slider, the lowest value allowed."`
+	Max     *float64 `json:"max,omitempty" jsonschema_description:"For a number or a slider, the highest value allowed."`
+	Step    *float64 `json:"step,omitempty" jsonschema_description:"For a slider, the distance between two of its values."`
 }

@@ -87,7 +87,7 @@ func (cs *Choices) Views() []view.Control {
 	views := make([]view.Control, len(cs.set.controls))
 	for i, c := range cs.set.controls {
 		settled := cs.settle(c)
-		views[i] = view.Control{ID: c.ID, Type: c.Type, Label: c.Label, Value: settled.value, Min: c.Min, Max: c.Max}
+		views[i] = view.Control{ID: c.ID, Type: c.Type, Label: c.Label, Value: settled.value, Min: c.Min, Max: c.Max, Step: c.Step}
 		err := settled.err
 		if c.isSelect() {
 			views[i].Kind, views[i].Unit = string(c.item.Kind), string(c.item.Unit)

@@ -62,8 +62,9 @@ func (s Scope) checkKeys(c *control) {
 		{"from", c.From != "", c.isSelect()},
 		{"field", c.Field != "", c.isSelect()},
 		{"options", c.Options != nil, c.isSelect()},
-		{"min", c.Min != nil, c.Type == typeNumber},
-		{"max", c.Max != nil, c.Type == typeNumber},
+		{"min", c.Min != nil, c.Type == typeNumber || c.Type == typeSlider},
+		{"max", c.Max != nil, c.Type == typeNumber || c.Type == typeSlider},
+		{"step", c.Step != nil, c.Type == typeSlider},
 	} {
 		if key.given && !key.taken {
 			s.problem(c, key.name, fmt.Sprintf("a %s control does not take %q", c.Type, key.name), "leave it out")
@@ -72,6 +73,7 @@ func (s Scope) checkKeys(c *control) {
 	if c.Min != nil && c.Max != nil && *c.Min > *c.Max {
 		s.problem(c, "min", "min is above max", "swap them")
 	}
+	s.checkStep(c)
 }
 
 func (s Scope) options(c *control) bool {

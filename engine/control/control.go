@@ -18,13 +18,14 @@ const (
 	typeText        = "text"
 	typeToggle      = "toggle"
 	typeNumber      = "number"
+	typeSlider      = "slider"
 	typeDate        = "date"
 	typeDateRange   = "date_range"
 )
 
 var plainTypes = map[string]blueprint.Type{
 	typeText: blueprint.Text, typeToggle: blueprint.Bool, typeNumber: blueprint.Number,
-	typeDate: blueprint.Date, typeDateRange: blueprint.Date,
+	typeSlider: blueprint.Number, typeDate: blueprint.Date, typeDateRange: blueprint.Date,
 }
 
 // Docs describes each type of control.
@@ -37,6 +38,8 @@ func Docs() []query.Doc {
 		{Name: typeText, Doc: `Typed text; "" when empty.`, Example: `{"id": "words", "type": "text", "label": "Search"}`},
 		{Name: typeToggle, Doc: "true or false.", Example: `{"id": "mine", "type": "toggle", "label": "Only mine", "default": true}`},
 		{Name: typeNumber, Doc: "A number, or null.", Example: `{"id": "days", "type": "number", "label": "Days", "default": 14, "min": 1, "max": 365}`},
+		{Name: typeSlider, Doc: "A number, never null. Default: from 0 to 10, in steps of 1.",
+			Example: `{"id": "weight", "type": "slider", "label": "Weight", "max": 5, "step": 0.5, "default": 1}`},
 		{Name: typeDate, Doc: "A date, or null.", Example: `{"id": "day", "type": "date", "label": "Day", "initial": "today"}`},
 		{Name: typeDateRange, Doc: "[from, to], both included; either may be null.",
 			Example: `{"id": "span", "type": "date_range", "label": "Period", "initial": "[add_days(today, -7), today]"}`},
@@ -79,7 +82,7 @@ type Set struct {
 func Declare(specs []blueprint.Control) *Set {
 	s := &Set{}
 	for i, spec := range specs {
-		s.controls = append(s.controls, &control{Control: spec, path: fmt.Sprintf("/controls/%d", i)})
+		s.controls = append(s.controls, &control{Control: withSliderRange(spec), path: fmt.Sprintf("/controls/%d", i)})
 	}
 	return s
 }

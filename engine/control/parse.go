@@ -32,6 +32,8 @@ func (c *control) parse(given any) (any, error) {
 		return parseToggle(given)
 	case typeNumber:
 		return c.parseNumber(given)
+	case typeSlider:
+		return c.parseSlider(given)
 	case typeDate:
 		return parseDate(given)
 	}

@@ -139,7 +139,7 @@ func (c *Compiler) auditControls(path string, whole, n *expr.Node) {
 		if !isControl || arg.Kind != expr.Name || !arg.Shared() || testsEmptiness(whole, arg.Name) {
 			continue
 		}
-		if control := c.control(id); control.Default == nil && control.Initial == "" && control.Type != "toggle" {
+		if control := c.control(id); control.Default == nil && control.Initial == "" && control.Type != "toggle" && control.Type != "slider" {
 			hint := fmt.Sprintf("write selected(%s, …), which is true while nothing is chosen, or give the control a default", arg.Name)
 			if control.Type == "text" {
 				hint = fmt.Sprintf("write search(%[1]s, …) or selected(%[1]s, …), which are true while it is empty", arg.Name)

@@ -70,6 +70,7 @@ type Control struct {
 	Options []Option `json:"options,omitempty"`
 	Min     *float64 `json:"min,omitempty"`
 	Max     *float64 `json:"max,omitempty"`
+	Step    *float64 `json:"step,omitempty"`
 	// Kind and Unit describe the options of a select.
 	Kind string `json:"kind,omitempty"`
 	Unit string `json:"unit,omitempty"`

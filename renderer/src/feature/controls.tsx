@@ -4,7 +4,7 @@ import { useId, useRef, useState } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
 import type { Control, Option } from "../generated/view";
 import { plural, say, t } from "../i18n";
-import { Icon, ToolButton, TypedInput } from "../parts";
+import { Icon, Slider, ToolButton, TypedInput } from "../parts";
 import type { Choices } from "./use-choices";
 
 /** The inputs above the widgets. A report and a printout say in words what was chosen. */
@@ -65,7 +65,7 @@ function problemText({ sentence }: Control): string {
 function inWords(format: Format, control: Control): string {
   const { type, value } = control;
   if (type === "select" || type === "multi_select") return chosenLabels(format, control, value).join(", ") || t("All");
-  if (type !== "date_range") return format.value(value, { kind: type }) || t("Any");
+  if (type !== "date_range") return format.value(value, { kind: type === "slider" ? "number" : type }) || t("Any");
   const [from, to] = (Array.isArray(value) ? value : []).map((end) => format.value(end, { kind: "date" }));
   return from || to ? `${from || "…"} – ${to || "…"}` : t("Any");
 }
@@ -94,6 +94,8 @@ function ControlInput(props: InputProps) {
     case "number":
     case "date":
       return <TypedInput {...common} kind={control.type} pauseMs={PAUSE_MS} value={value} onValue={set} />;
+    case "slider":
+      return <Slider {...common} min={control.min} max={control.max} step={control.step} value={value} onValue={set} />;
     case "date_range":
       return <DateRange {...props} />;
     default:

@@ -63,6 +63,7 @@ export type Control = {
   options?: Array<Option>;
   min?: number;
   max?: number;
+  step?: number;
   kind?: string;
   unit?: string;
   more?: number;

@@ -4,8 +4,9 @@ import { useEditing } from "../../editing";
 import { type Format, useFormat } from "../../format";
 import type { Mark, Row, Widget } from "../../generated/view";
 import type { Face, Span } from "../../generated/widget";
+import { follow } from "../../parts/follow-pointer";
 import { dateOf, dayOf, daysText } from "./days";
-import { follow, useMoves } from "./drag";
+import { useMoves } from "./drag";
 import { fieldNamed, rowName } from "./face";
 
 export type Part = "whole" | "start" | "end";
