@@ -115,7 +115,30 @@ type ActionType struct {
 	// Where either is not true, the action is not offered.
 	Allowed, Applies string
 	Params           []Param
+	// Adds says that it adds something to the record, so rows that give one record different values make a change each.
+	Adds bool
+	// Ranking is set for the action that puts a record elsewhere among its neighbours.
+	Ranking *Ranking
+	// Attaches says that it uploads a feature's report, which Graft writes into the change's File from the parameters Report*.
+	Attaches bool
 }
+
+// Ranking describes an order that the app keeps, such as that of the cards in a column.
+type Ranking struct {
+	// Field is the record's place in the order. Within names the fields that its neighbours share with it.
+	Field  string
+	Within []string
+	// Before and After are the parameters that name a neighbour. Dragging a row gives one of them.
+	Before, After string
+}
+
+// The parameters of an action that attaches a report.
+const (
+	ReportFeature = "feature"
+	ReportFormat  = "format"
+	ReportName    = "name"
+	ReportScope   = "all_projects"
+)
 
 // Param is a value that an action needs.
 type Param struct {
@@ -129,6 +152,10 @@ type Param struct {
 	Clearable bool // null removes the value
 	Listed    bool // the app lists the choices for each record
 	Multiline bool
+	// Unasked keeps an optional value out of forms. It can still be set or computed.
+	Unasked bool
+	// Each takes a list, or text of several lines, and makes a change for each item in turn.
+	Each bool
 }
 
 // Entity finds an entity by name.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Change asks for one action on one record. It is untrusted until a review is built from it.
@@ -13,6 +14,57 @@ type Change struct {
 	// Values holds each parameter as JSON: an id for a reference, YYYY-MM-DD for a date,
 	// and for a time YYYY-MM-DD, "YYYY-MM-DD HH:MM" in the user's zone, or RFC 3339.
 	Values map[string]any `json:"values,omitempty"`
+
+	// No proposer sets the rest.
+
+	// Follows marks a further change of the button or rule that made the change before it.
+	Follows bool `json:"follows,omitempty"`
+	// Undoing marks the inverse of a change that was made, which may have an action that cannot be proposed.
+	Undoing bool `json:"undoing,omitempty"`
+	// File is what an action that attaches a report uploads.
+	File *File `json:"file,omitempty"`
+}
+
+// File is a report as it was written for a review.
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text,omitempty"`
+	// Caveats say what the owner should know of its contents.
+	Caveats []Message `json:"caveats,omitempty"`
+}
+
+// Each gives the changes that one stands for: one for each item of a parameter that takes several, or else itself.
+func (c *Catalog) Each(change Change) []Change {
+	action, known := c.Action(change.Action)
+	if !known {
+		return []Change{change}
+	}
+	param, takesSeveral := find(action.Params, func(p Param) bool { return p.Each })
+	if !takesSeveral {
+		return []Change{change}
+	}
+	var each []Change
+	for _, item := range itemsOf(change.Values[param.Name]) {
+		one := change
+		one.Values, one.Follows = maps.Clone(change.Values), change.Follows || len(each) > 0
+		one.Values[param.Name] = item
+		each = append(each, one)
+	}
+	if len(each) == 0 { // the app says what is wrong with it
+		return []Change{change}
+	}
+	return each
+}
+
+// itemsOf gives the items of a list or the lines of a text, without the blank ones.
+func itemsOf(value any) []any {
+	items, _ := value.([]any)
+	if text, isText := value.(string); isText {
+		for line := range strings.Lines(text) {
+			items = append(items, strings.TrimSpace(line))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item any) bool { return item == nil || item == "" })
 }
 
 // CheckChange finds a change's action, and says where the change, which is at a JSON Pointer, does not fit it.

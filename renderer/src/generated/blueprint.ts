@@ -4,6 +4,15 @@ export type Change = {
   action: string;
   record: number | string;
   values?: Record<string, unknown>;
+  follows?: boolean;
+  undoing?: boolean;
+  file?: File;
+};
+
+export type File = {
+  name: string;
+  text?: string;
+  caveats?: Array<Message>;
 };
 
 export type Choice = {
