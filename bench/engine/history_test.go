@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime/pprof"
 	"testing"
 
 	"graft/connectors/history/past"
@@ -36,6 +37,7 @@ func benchmarkQuestion(b *testing.B, home *historyHome, q question) {
 		}
 	})
 	b.Run(q.name+"/answer", func(b *testing.B) {
+		pprof.SetGoroutineLabels(pprof.WithLabels(b.Context(), pprof.Labels("q", q.name))) // for pprof's -tagfocus
 		for err == nil && b.Loop() {
 			_, err = evaluate(b.Context(), plan, snapshot, q)
 		}

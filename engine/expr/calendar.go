@@ -86,6 +86,16 @@ func (c Calendar) offsets(first, last int64) (ends, offsets []int64) {
 	return ends, offsets
 }
 
+// keepsOrder says whether, from one day to another, a later time never falls on an earlier day.
+// It does where the clocks go back at a minute past midnight, as Newfoundland's did.
+func (c Calendar) keepsOrder(from, to int32) bool {
+	if from <= firstDay+2 || to >= lastDay-2 {
+		return false
+	}
+	ends, _ := c.offsets(int64(from-2)*secondsPerDay, int64(to+2)*secondsPerDay)
+	return !slices.ContainsFunc(ends, func(end int64) bool { return c.Day(end) < c.Day(end-1) })
+}
+
 // Start gives the first instant of a day, even where the clocks skip midnight or show it twice.
 func (c Calendar) Start(day int32) int64 {
 	midnight := c.at(day, 0)
@@ -198,37 +208,6 @@ func PeriodStart(period int, unit blueprint.Unit) int32 {
 // Periods numbers the period that holds each day. A missing day gives table.NoDate.
 func Periods(days table.Dates, unit blueprint.Unit) []int32 {
 	return perDay(days, table.NoDate, func(day int32) int32 { return int32(Period(day, unit)) })
-}
-
-// Among gives the position of each day's period among some consecutive ones. An earlier day gets the first, and a later or missing one the end.
-func (m *Machine) Among(days, periods table.Dates, unit blueprint.Unit) table.Dates {
-	out := m.scratch.Rows.Zeros(len(days))
-	if len(periods) == 0 {
-		return out
-	}
-	first := periods[0]
-	var positions []int32 // by day from the first
-	for i, start := range periods {
-		end := PeriodStart(Period(start, unit)+1, unit)
-		if end == table.NoDate {
-			end = lastDay + 1
-		}
-		positions = append(positions, slices.Repeat([]int32{int32(i)}, int(end-start))...)
-	}
-	m.Spend(len(days) + len(positions))
-	positions = append(positions, int32(len(periods)))
-	last := uint32(len(positions) - 1)
-	parallel.Split(len(days), func(from, to int) {
-		part := out[from:to]
-		for i, day := range days[from:to] {
-			offset := min(uint32(max(day, first)-first), last)
-			if day == table.NoDate {
-				offset = last
-			}
-			part[i] = positions[offset]
-		}
-	})
-	return out
 }
 
 // shift moves a day by whole units. A day that the month lacks becomes its last.

@@ -14,18 +14,17 @@ import (
 )
 
 func daysBetween(c call) table.Column {
-	return difference(c.n, c.args[0].(table.Dates), c.args[1].(table.Dates), table.NoDate, 1)
+	return difference(c.scratch.Numbers.Dirty(c.n), c.args[0].(table.Dates), c.args[1].(table.Dates), table.NoDate, 1)
 }
 
 func hoursBetween(c call) table.Column {
-	return difference(c.n, c.args[0].(table.Times), c.args[1].(table.Times), table.NoTime, 3600)
+	return difference(c.scratch.Numbers.Dirty(c.n), c.args[0].(table.Times), c.args[1].(table.Times), table.NoTime, 3600)
 }
 
-func difference[S ~[]T, T int32 | int64](n int, a, b S, missing T, unit float64) table.Numbers {
-	out := make(table.Numbers, n)
+func difference[S ~[]T, T int32 | int64](out table.Numbers, a, b S, missing T, unit float64) table.Numbers {
 	maskA, maskB := mask(len(a)), mask(len(b))
 	nanIfMissing := [2]float64{0, nan} // added instead of branching on which rows are missing
-	parallel.Split(n, func(from, to int) {
+	parallel.Split(len(out), func(from, to int) {
 		for i := from; i < to; i++ {
 			x, y := a[i&maskA], b[i&maskB]
 			out[i] = float64(y-x)/unit + nanIfMissing[(bit(x == missing)|bit(y == missing))&1]

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"graft/blueprint"
 	"graft/engine/table"
 )
 
@@ -39,11 +40,40 @@ func (m *Machine) test(n *Node, at rows) table.Test {
 	if n.Kind != Call || n.form.test == nil || n.Shared() || !n.Args[1].Shared() {
 		return m.full(n, at).(table.Bools).IsTrue
 	}
+	if days := n.Args[0]; days.Is("convert") && days.Type.Kind == blueprint.KindDate {
+		m.Spend(at.count())
+		times, day := m.eval(days.Args[0], at).(table.Times), m.eval(n.Args[1], at).(table.Dates)
+		if test := m.Calendar.dayTest(times, n.Name, day[0]); test != nil {
+			return test
+		}
+		return n.form.test(m.Calendar.Days(times, m.scratch), day)
+	}
 	c := m.called(n, at)
 	if test := n.form.test(c.args[0], c.args[1]); test != nil {
 		return test
 	}
 	return n.form.run(c).(table.Bools).IsTrue
+}
+
+// dayTest compares the days of times with one day, without working those days out. It is nil where that would not be exact.
+func (c Calendar) dayTest(times table.Times, operator string, day int32) table.Test {
+	if day == table.NoDate || !c.keepsOrder(day, day+1) {
+		return nil
+	}
+	first, end := c.Start(firstDay+1)-secondsPerDay, c.Start(lastDay)+secondsPerDay
+	switch operator {
+	case "<":
+		end = c.Start(day)
+	case "<=":
+		end = c.Start(day + 1)
+	case ">":
+		first = c.Start(day + 1)
+	case ">=":
+		first = c.Start(day)
+	default:
+		return nil
+	}
+	return spanTest(times, first, uint64(end-first), true)
 }
 
 // equalityTest passes the values that are the same as the other, or those that are not. It is nil for types that it does not serve.

@@ -116,9 +116,9 @@ func negate(values table.Bools) table.Bools {
 
 func choose(m *Machine, n *Node, at rows) table.Column {
 	yes := equalTo(m.full(n.Args[0], at).(table.Bools), table.True)
-	return m.interleave(yes,
-		m.eval(n.Args[1], at.narrow(table.All(len(yes)).Where(yes))),
-		m.eval(n.Args[2], at.narrow(table.All(len(yes)).Where(negate(yes)))))
+	all := table.All(len(yes))
+	chosen := all.Marked(yes.Marks(), m.scratch)
+	return m.interleave(yes, m.eval(n.Args[1], at.narrow(chosen)), m.eval(n.Args[2], at.narrow(all.Marked(negate(yes).Marks(), m.scratch))))
 }
 
 func coalesce(m *Machine, n *Node, at rows) table.Column {
@@ -133,7 +133,7 @@ func coalesce(m *Machine, n *Node, at rows) table.Column {
 
 // interleave takes the next value of a where first is true, and of b elsewhere.
 func (m *Machine) interleave(first table.Bools, a, b table.Column) table.Column {
-	positions := make([]int32, len(first))
+	positions := m.scratch.Rows.Dirty(len(first))
 	next := [2]int32{int32(a.Len()), 0}
 	stride := [2]int32{int32(-mask(b.Len())), int32(-mask(a.Len()))}
 	for i, side := range first {

@@ -13,53 +13,87 @@ import (
 // selectionCost is about how many times a selection reads each value.
 const selectionCost = 6
 
-// Percentiles gives each of limit groups the value that p percent of its values lie below, skipping missing ones.
-// Between two values it goes in proportion, as a spreadsheet's PERCENTILE does, so at 50 it is the median.
-func (m *Machine) Percentiles(values table.Numbers, groupOf []int32, limit int, p float64) table.Numbers {
-	m.Spend((selectionCost+2)*len(values) + limit)
-	grouped, starts, ends := m.byGroup(values, groupOf, limit)
-	out := make(table.Numbers, limit)
-	parallel.SplitCostly(limit, selectionCost*len(values)/max(limit, 1), func(from, to int) {
-		for group := from; group < to; group++ {
-			out[group] = finite(Percentile(grouped[starts[group]:ends[group]], p))
-		}
-	})
-	return out
+// Ranked holds the values that are present, so that those of each group lie together.
+// Each percentile leaves them partly in order, which makes the next one quicker.
+type Ranked struct {
+	values       []float64
+	starts, ends []int32
+	found        []float64 // the percents whose values are where sorting would put them
 }
 
-// byGroup copies the values that are present, so that those of each group lie together.
-func (m *Machine) byGroup(values table.Numbers, groupOf []int32, limit int) (grouped []float64, starts, ends []int32) {
-	starts = make([]int32, limit+1)
+// Rank prepares the percentiles of limit groups.
+func (m *Machine) Rank(values table.Numbers, groupOf []int32, limit int) *Ranked {
+	m.Spend(2*len(values) + limit)
+	starts := make([]int32, limit+1)
 	countInto(starts[1:], groupOf)
 	for group := range limit {
 		starts[group+1] += starts[group]
 	}
-	grouped, ends = m.scratch.Numbers.Dirty(len(values)), slices.Clone(starts)
+	grouped, ends := m.scratch.Numbers.Dirty(len(values)), slices.Clone(starts[:limit])
 	for row, group := range groupOf[:len(values)] {
 		_, present := orZero(values[row])
 		grouped[ends[group]] = values[row]
 		ends[group] += int32(present)
 	}
-	return grouped, starts, ends
+	return &Ranked{values: grouped, starts: starts, ends: ends}
+}
+
+// Percentiles gives each group the value that p percent of its values lie below.
+// Between two values it goes in proportion, as a spreadsheet's PERCENTILE does, so at 50 it is the median.
+func (m *Machine) Percentiles(r *Ranked, p float64) table.Numbers {
+	m.Spend(selectionCost * len(r.values))
+	out := make(table.Numbers, len(r.ends))
+	parallel.SplitCostly(len(out), selectionCost*len(r.values)/max(len(out), 1), func(from, to int) {
+		for group := from; group < to; group++ {
+			out[group] = finite(percentile(r.values[r.starts[group]:r.ends[group]], p, r.found))
+		}
+	})
+	r.found = append(r.found, p)
+	return out
 }
 
 // Percentile is Percentiles for one list with no missing value. It reorders the list, and is NaN of an empty one.
-func Percentile(values []float64, p float64) float64 {
+func Percentile(values []float64, p float64) float64 { return percentile(values, p, nil) }
+
+// percentile moves no value across those of the percents that were found before.
+func percentile(values []float64, p float64, found []float64) float64 {
 	if len(values) == 0 {
 		return nan
 	}
-	position := decimal.Div(decimal.Mul(p, float64(len(values)-1)), 100)
+	positionOf := func(p float64) float64 { return decimal.Div(decimal.Mul(p, float64(len(values)-1)), 100) }
+	position := positionOf(p)
 	below := int(position)
-	selectNth(values, below)
+	from, to := 0, len(values)
+	for _, earlier := range found {
+		if settled := int(positionOf(earlier)); settled <= below {
+			from = max(from, settled+1)
+		} else {
+			to = min(to, settled)
+		}
+	}
+	if from <= below {
+		selectNth(values[from:to], below-from)
+	}
 	share := decimal.Sub(position, math.Floor(position))
 	if share == 0 {
 		return values[below]
 	}
-	low, high := values[below], slices.Min(values[below+1:])
+	low, high := values[below], lowest(values[below+1:min(to+1, len(values))])
 	if share == 0.5 {
 		return decimal.Mean(low, high)
 	}
 	return decimal.Add(low, decimal.Mul(decimal.Sub(high, low), share))
+}
+
+// lowest is slices.Min without its care for NaN, which makes each value wait for the one before.
+func lowest(values []float64) float64 {
+	low := values[0]
+	for _, x := range values {
+		if x < low {
+			low = x
+		}
+	}
+	return low
 }
 
 // selectNth puts at n the value that sorting would, with none greater before it and none less after it.

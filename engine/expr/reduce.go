@@ -25,7 +25,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	case "min", "max":
 		return m.extremes(values, groupOf, limit, op == "max")
 	case "median":
-		return m.Percentiles(values.(table.Numbers), groupOf, limit, 50)
+		return m.Percentiles(m.Rank(values.(table.Numbers), groupOf, limit), 50)
 	default:
 		groups := m.Group(len(groupOf), table.Dates(groupOf), values)
 		first := table.Gather(groups.First, groups.Used(), table.NoRow)

@@ -94,19 +94,33 @@ func (f *figure) operands(r *Run, in *relation) (table.Selection, table.Column) 
 	return rows, values
 }
 
-// reduce gives the figure of each of limit groups.
-func (f *figure) reduce(r *Run, in *relation, groups expr.Groups, limit int) table.Column {
-	rows, values := f.operands(r, in)
-	if values == nil && rows.IsAll() {
-		return expr.Counts(groups.Sizes, limit)
+// reducer works out the figures of limit groups.
+type reducer struct {
+	*Run
+	in     *relation
+	groups expr.Groups
+	limit  int
+	ranked map[[2]string]*memo[*expr.Ranked] // by field and condition, since percentiles mostly come several at a time
+}
+
+func (r reducer) figure(f *figure) table.Column {
+	if f.Op == "percentile" {
+		return r.machine.Percentiles(entry(r.ranked, [2]string{f.Field, f.Where}).get(r.Run, func() *expr.Ranked { return r.rank(f) }), *f.P)
 	}
-	groupOf := table.Only(groups.Of).Narrow(rows).Rows()
+	rows, values := f.operands(r.Run, r.in)
+	if values == nil && rows.IsAll() {
+		return expr.Counts(r.groups.Sizes, r.limit)
+	}
+	groupOf := table.Only(r.groups.Of).Narrow(rows).Rows()
 	if values == nil {
 		r.machine.Spend(len(groupOf))
-		return expr.Count(groupOf, limit)
+		return expr.Count(groupOf, r.limit)
 	}
-	if f.Op == "percentile" {
-		return r.machine.Percentiles(values.(table.Numbers), groupOf, limit, *f.P)
-	}
-	return r.machine.Reduce(f.Op, values, groupOf, limit)
+	return r.machine.Reduce(f.Op, values, groupOf, r.limit)
+}
+
+func (r reducer) rank(f *figure) *expr.Ranked {
+	rows, values := f.operands(r.Run, r.in)
+	r.machine.Keep(values.Len())
+	return r.machine.Rank(values.(table.Numbers), table.Only(r.groups.Of).Narrow(rows).Rows(), r.limit)
 }

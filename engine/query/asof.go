@@ -101,17 +101,17 @@ func (s *spans) readBy(e *Expr) bool {
 	return e != nil && reads(e.node, func(name string) bool { return name == s.As })
 }
 
-func (s *spans) periods(r *Run, starts table.Dates) table.Dates {
+func (s *spans) periods(r *Run, starts table.Column) table.Dates {
 	ends := s.dates.ends(r)
 	if ends[0] == table.NoDate {
-		ends[0], _ = expr.Bounds(starts)
+		ends[0], _ = expr.Bounds(r.machine.Convert(starts, blueprint.Date).(table.Dates))
 	}
 	return periodsBetween(ends[0], ends[1], s.By)
 }
 
 // mark notes each row's span of periods.
 func (s *spans) mark(r *Run, in *relation) *relation {
-	starts, ends := r.days(s.start, in), r.days(s.end, in)
+	starts, ends := r.eval(s.start, in), r.eval(s.end, in)
 	s.drop.count(r, starts, ends)
 	periods := s.periods(r, starts)
 	marked := r.attach(r.attach(in, enterField, r.machine.Among(starts, periods, s.By)), leaveField, r.machine.Among(ends, periods, s.By))
@@ -218,9 +218,11 @@ func (s spanned) count(rows table.Selection) table.Numbers {
 	group, enter, leave := of(s.group), of(s.enter), of(s.leave)
 	counts := expr.Tally(rows.Len(), s.limit, func(steps []int32, from, to int) {
 		for row := from; row < to; row++ {
-			first := group[row] * s.width
-			steps[first+enter[row]]++
-			steps[first+max(enter[row], leave[row])]--
+			if enter[row] < leave[row] {
+				first := group[row] * s.width
+				steps[first+enter[row]]++
+				steps[first+leave[row]]--
+			}
 		}
 	})
 	for slot := 1; slot < len(counts); slot++ {

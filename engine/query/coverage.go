@@ -1,6 +1,8 @@
 package query
 
 import (
+	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"graft/blueprint"
@@ -227,17 +229,23 @@ type knowledge struct {
 	gaps    map[int32]table.Intervals // the second kind, by project
 }
 
+// knowledgeOf is asked the same for each figure and each widget, so the run remembers its answers.
 func (r *Run) knowledgeOf(projects []int32, fields []string) knowledge {
-	k := knowledge{gaps: map[int32]table.Intervals{}}
+	key, _ := binary.Append(fmt.Append(nil, fields), binary.LittleEndian, projects) // integers can always be written
+	return entry(r.known, string(key)).get(r, func() knowledge { return r.workOutKnowledge(projects, fields) })
+}
+
+func (r *Run) workOutKnowledge(projects []int32, fields []string) knowledge {
+	k, past := knowledge{gaps: make(map[int32]table.Intervals, len(projects))}, r.past()
 	var some, unknown []table.Interval
 	for _, project := range projects {
-		var unwatched []table.Interval
+		watched := table.Intervals{table.Always}
 		for _, field := range fields {
-			unwatched = append(unwatched, r.past().Watched(project, field).Outside(table.Always)...)
+			times := past.Watched(project, field)
+			r.machine.Spend(16 * (len(times) + 1))
+			watched = watched.Shared(times)
 		}
-		r.machine.Spend(16 * len(unwatched))
-		watched := table.Union(unwatched...).Outside(table.Always)
-		k.gaps[project] = watched.Outside(table.Interval{From: r.past().Begun(project), To: table.Forever - 1})
+		k.gaps[project] = watched.Outside(table.Interval{From: past.Begun(project), To: table.Forever - 1})
 		some, unknown = append(some, watched...), append(unknown, k.gaps[project]...)
 	}
 	k.some = table.Union(some...)

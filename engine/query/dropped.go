@@ -2,7 +2,10 @@ package query
 
 import (
 	"fmt"
+	"slices"
 
+	"graft/blueprint"
+	"graft/engine/parallel"
 	"graft/engine/table"
 )
 
@@ -29,12 +32,33 @@ func (b *builder) dropping(step string, d *drop) {
 	}})
 }
 
-// count is called by the step with each row's days. The first count stands: a check may run the step on other rows.
-func (d *drop) count(r *Run, starts, ends table.Dates) {
+// count is called by the step with each row's dates or times. The first count stands: a check may run the step on other rows.
+func (d *drop) count(r *Run, starts, ends table.Column) {
 	if _, counted := r.dropped[d.path]; counted {
 		return
 	}
 	var dropped Dropped
+	if d.needsBoth || !inOrder(starts, ends) {
+		dropped = d.countDays(r.machine.Convert(starts, blueprint.Date).(table.Dates), r.machine.Convert(ends, blueprint.Date).(table.Dates))
+	}
+	r.dropped[d.path] = dropped
+}
+
+// inOrder says that both are times, and that no end comes before its start. Their days then need not be worked out.
+func inOrder(starts, ends table.Column) bool {
+	from, startsAreTimes := starts.(table.Times)
+	to, endsAreTimes := ends.(table.Times)
+	return startsAreTimes && endsAreTimes && !slices.Contains(parallel.Chunks(len(from), func(first, end int) bool {
+		for row := first; row < end; row++ {
+			if to[row]-1 < from[row]-1 && from[row] != table.NoTime { // one less than a missing time is the latest
+				return false
+			}
+		}
+		return true
+	}), false)
+}
+
+func (d *drop) countDays(starts, ends table.Dates) (dropped Dropped) {
 	for row, start := range starts {
 		dated := start != table.NoDate && ends[row] != table.NoDate
 		if !dated && d.needsBoth {
@@ -43,7 +67,7 @@ func (d *drop) count(r *Run, starts, ends table.Dates) {
 			dropped.Backwards++
 		}
 	}
-	r.dropped[d.path] = dropped
+	return dropped
 }
 
 func (d *drop) warning(step string, dropped Dropped) (message, hint string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"graft/blueprint"
+	"graft/engine/expr"
 	"graft/engine/table"
 )
 
@@ -155,7 +156,7 @@ func (g *grouping) total(r *Run, rows *relation) *totals {
 	for _, key := range keys {
 		t.keys = append(t.keys, r.machine.Take(key, table.Gather(groups.First, t.slots, table.NoRow)))
 	}
-	t.figure = func(f *figure) table.Column { return f.reduce(r, in, groups, t.limit) }
+	t.figure = reducer{r, in, groups, t.limit, map[[2]string]*memo[*expr.Ranked]{}}.figure
 	among := func(kept table.Bools) *relation {
 		return r.take(rows, table.Only(slices.Compact(slices.Clone(origins.Where(kept).Rows()))))
 	}

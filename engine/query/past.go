@@ -201,7 +201,7 @@ func (p *pastRecords) read(name string, positions table.Selection) table.Column 
 		return values
 	}
 	p.doubts.fields |= fieldBit(slices.Index(p.program.past.fields, f))
-	if slices.Max(lacks) == table.NoLack {
+	if !slices.ContainsFunc(lacks, func(lack table.Lack) bool { return lack != table.NoLack }) {
 		return values
 	}
 	p.lacking[name] = true

@@ -21,6 +21,26 @@ func (r *Rows) Eval(e *Expr) (table.Column, error) {
 	return guarded(r.run, e.value.needs, func() table.Column { return r.run.eval(e, r.relation) })
 }
 
+// Partition gives the different values of an expression, each with the positions of the rows that have it.
+// A list puts its row under each of its items, or under the missing value if it has none.
+func (r *Rows) Partition(e *Expr) (values table.Column, members [][]int32, err error) {
+	values, err = guarded(r.run, e.value.needs, func() table.Column {
+		keys, owners := r.run.eval(e, r.relation), table.All(r.Len())
+		if lists, isList := keys.(table.Lists); isList {
+			keys, owners = (&grouping{everyRow: true}).items(r.run, r.run.machine.Distinct(lists))
+		}
+		groups := r.run.machine.Group(keys.Len(), keys).Packed()
+		for _, size := range groups.Sizes {
+			members = append(members, make([]int32, 0, size))
+		}
+		for item, row := range owners.Rows() {
+			members[groups.Of[item]] = append(members[groups.Of[item]], row)
+		}
+		return r.run.machine.Take(keys, groups.First)
+	})
+	return values, members, err
+}
+
 // Where keeps the rows of which the condition is true.
 func (r *Rows) Where(condition *Expr) (*Rows, error) {
 	return r.then(condition.value.needs, func() *relation { return r.run.where(r.relation, condition.node.Parts()) })

@@ -63,6 +63,7 @@ type Run struct {
 
 	doubts    doubts // of what has been read
 	sentences []blueprint.Message
+	known     map[string]*memo[knowledge]
 }
 
 // outcome is a query's rows, or why it has none.
@@ -76,7 +77,7 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 	r := &Run{
 		program: p, input: input,
 		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
-		dropped: map[string]Dropped{},
+		dropped: map[string]Dropped{}, known: map[string]*memo[knowledge]{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	r.machine.Outgrown, r.machine.Clock = input.Outgrown, input.Clock

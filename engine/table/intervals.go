@@ -62,6 +62,24 @@ func (s Intervals) Outside(within Interval) Intervals {
 // Within gives the times of an interval that are in the set.
 func (s Intervals) Within(other Interval) Intervals { return s.Outside(other).Outside(other) }
 
+// Shared gives the times that are in both sets. It may be one of them.
+func (s Intervals) Shared(other Intervals) (both Intervals) {
+	if slices.Equal(s, other) || len(s) == 1 && s[0] == Always {
+		return other
+	}
+	for len(s) > 0 && len(other) > 0 {
+		if part := s[0].Within(other[0]); part.From <= part.To {
+			both = append(both, part)
+		}
+		if s[0].To < other[0].To {
+			s = s[1:]
+		} else {
+			other = other[1:]
+		}
+	}
+	return both
+}
+
 // Holding finds the interval in which a time lies.
 func (s Intervals) Holding(time int64) (Interval, bool) {
 	if i := s.reaching(time); i < len(s) && s[i].From <= time {

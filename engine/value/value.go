@@ -19,8 +19,8 @@ import (
 
 const (
 	secondsPerDay = 24 * 60 * 60
-	// sharedRefs is how many records of one column are remembered at most, so that rows share their values.
-	sharedRefs = 512
+	// sharedValues is how many values of one column are remembered at most.
+	sharedValues = 512
 )
 
 // Reader reads the columns of one run.
@@ -64,9 +64,9 @@ func (r Reader) accessor(column table.Column) (func(row int) any, error) {
 	case table.Times:
 		return func(i int) any { return time.Unix(c[i], 0).In(r.Zone).Format(time.RFC3339) }, nil
 	case table.Dates:
-		return func(i int) any { return Date(c[i]) }, nil
+		return sharing(c, func(i int) any { return Date(c[i]) }), nil
 	case table.Texts:
-		return func(i int) any { return c.Words[c.Codes[i]] }, nil
+		return sharing(c.Codes, func(i int) any { return c.Words[c.Codes[i]] }), nil
 	case table.Refs:
 		return r.refs(c)
 	case table.Lists:
@@ -83,18 +83,23 @@ func (r Reader) refs(refs table.Refs) (func(row int) any, error) {
 		return nil, err
 	}
 	id, err := r.accessor(records.IDs)
-	type madeRef struct {
-		row int32
-		ref any
+	return sharing(refs.Rows, func(i int) any { return view.Ref{ID: id(i), Name: Word(records.Names, i)} }), err
+}
+
+// sharing lets rows with equal codes share one value, since many rows mostly have few values.
+func sharing(codes []int32, read func(row int) any) func(row int) any {
+	type madeValue struct {
+		code  int32
+		value any
 	}
-	made := make([]madeRef, min(refs.Len(), sharedRefs)) // many rows refer to few records
-	return func(i int) any {
-		slot := &made[int(refs.Rows[i])%len(made)]
-		if slot.ref == nil || slot.row != refs.Rows[i] {
-			*slot = madeRef{refs.Rows[i], view.Ref{ID: id(i), Name: Word(records.Names, i)}}
+	made := make([]madeValue, min(len(codes), sharedValues))
+	return func(row int) any {
+		slot := &made[int(uint32(codes[row])%uint32(len(made)))]
+		if slot.value == nil || slot.code != codes[row] {
+			*slot = madeValue{codes[row], read(row)}
 		}
-		return slot.ref
-	}, err
+		return slot.value
+	}
 }
 
 // number keeps out what JSON cannot hold or people would not write.

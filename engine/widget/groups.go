@@ -109,21 +109,18 @@ func (g *grouping) heads(c *Context, rows *query.Rows) (heads view.Widget, err e
 }
 
 func (g *grouping) positions(c *Context, rows *query.Rows) (map[string][]int32, error) {
-	values, err := c.Eval(rows, g.field.Expr)
+	column, members, err := rows.Partition(g.field.Expr)
+	if err != nil {
+		return nil, err
+	}
+	values, err := c.Values(column)
 	positions := map[string][]int32{}
 	for i, v := range values {
-		items, isList := v.([]any)
-		if !isList {
-			items = []any{v}
-		} else if len(items) == 0 {
-			items = []any{nil}
+		key := value.Key(v)
+		if shared := positions[key]; shared != nil { // a deleted record and the one that was given its id
+			members[i] = slices.Compact(slices.Sorted(slices.Values(append(members[i], shared...))))
 		}
-		for _, item := range items {
-			key := value.Key(item)
-			if group := positions[key]; len(group) == 0 || group[len(group)-1] != int32(i) {
-				positions[key] = append(group, int32(i))
-			}
-		}
+		positions[key] = members[i]
 	}
 	return positions, err
 }

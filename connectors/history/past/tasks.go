@@ -36,6 +36,7 @@ type keptField struct {
 	*timeline
 	// By the row of a project: when it is known of none of its tasks, and when of all.
 	unwatched, known []table.Intervals
+	settled          []settled // by task; nil unless tasks are read as they stood
 }
 
 func (b *builder) newPastTasks() *pastTasks {
@@ -218,6 +219,7 @@ func (b *builder) addPastTasks() {
 	b.keep(columnField)
 	for _, name := range b.wanted {
 		if name.Entity == pastEntity {
+			b.past.settle(b.keep(columnField))
 			b.prepare(name.Field)
 		}
 	}
@@ -231,6 +233,9 @@ func (b *builder) prepare(name string) {
 		if f := b.keep(kept); f != nil {
 			b.values(f.timeline)
 		}
+	}
+	if f := b.past.fields[name]; f != nil && name != projectField {
+		b.past.settle(f)
 	}
 	if slices.Contains(restsOn(name), columnField) {
 		b.readBoard()
@@ -250,13 +255,13 @@ func (p *pastTasks) Watched(project int32, name string) table.Intervals {
 	if name == history.Existence {
 		return p.existence[project]
 	}
-	var unknown []table.Interval
+	watched := table.Intervals{table.Always}
 	for _, kept := range restsOn(name) {
 		if f := p.fields[kept]; f != nil {
-			unknown = append(unknown, f.known[project].Outside(table.Always)...)
+			watched = watched.Shared(f.known[project])
 		}
 	}
-	return table.Union(unknown...).Outside(table.Always)
+	return watched
 }
 
 // At implements table.Past. Where a project was not watched, it gives only the tasks that are known to have been there.
@@ -270,6 +275,10 @@ func (p *pastTasks) At(time int64) (rows []int32, sure bool) {
 	parts := parallel.Chunks(int(p.tasks()), func(from, to int) (part found) {
 		part.rows = make([]int32, 0, to-from)
 		for task := int32(from); task < int32(to); task++ {
+			if columns.settled[task].holds(time) {
+				part.rows = append(part.rows, task)
+				continue
+			}
 			if time < p.created[task] || time >= p.deleted[task] {
 				continue
 			}
@@ -304,7 +313,7 @@ func (p *pastTasks) Values(name string, rows []int32, times table.Times) (table.
 	case backField, slippedField:
 		return asNumbers(each(p, rows, times, nan, p.countRule(name)))
 	case projectField:
-		projects, lacks := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) {
+		projects, lacks := eachSettled(p, p.fields[columnField].settled, settledProject, rows, times, func(task int32, time int64) (int32, bool) {
 			project := p.projectAt(task, time)
 			known := project != table.NoRow && p.fields[columnField].known[project].Overlaps(table.Interval{From: time, To: time})
 			return project, !p.isMoving(task, time) && (known || p.fields[columnField].isKnown(task, project, time))
@@ -312,7 +321,7 @@ func (p *pastTasks) Values(name string, rows []int32, times table.Times) (table.
 		return table.Refs{Entity: p.projects.field.Type.Entity, Rows: projects}, lacks
 	}
 	f := p.fields[name]
-	positions, lacks := each(p, rows, times, table.NoRow, func(task int32, time int64) (int32, bool) { return p.positionAt(f, task, time) })
+	positions, lacks := eachSettled(p, f.settled, settledPosition, rows, times, func(task int32, time int64) (int32, bool) { return p.positionAt(f, task, time) })
 	return table.Take(p.values[f.timeline], positions), lacks
 }
 
@@ -326,18 +335,20 @@ func each[T any](p *pastTasks, rows []int32, times table.Times, missing T, apply
 	values, lacks := make([]T, len(rows)), make([]table.Lack, len(rows))
 	parallel.SplitCostly(len(rows), 8, func(from, to int) {
 		for i := from; i < to; i++ {
-			task, time := rows[i], times[min(i, len(times)-1)]
-			values[i], lacks[i] = missing, table.NotThere
-			if task == table.NoRow || time < p.created[task] || time >= p.deleted[task] {
-				continue
-			}
-			lacks[i] = table.NotKnown
-			if found, known := apply(task, time); known && time <= p.deletedSince[task] {
-				values[i], lacks[i] = found, table.NoLack
-			}
+			values[i], lacks[i] = lookUp(p, rows[i], times[min(i, len(times)-1)], missing, apply)
 		}
 	})
 	return values, lacks
+}
+
+func lookUp[T any](p *pastTasks, task int32, time int64, missing T, apply rule[T]) (T, table.Lack) {
+	if task == table.NoRow || time < p.created[task] || time >= p.deleted[task] {
+		return missing, table.NotThere
+	}
+	if found, known := apply(task, time); known && time <= p.deletedSince[task] {
+		return found, table.NoLack
+	}
+	return missing, table.NotKnown
 }
 
 func asTimes(times []int64, lacks []table.Lack) (table.Column, []table.Lack) {
