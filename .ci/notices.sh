@@ -16,9 +16,9 @@ bundled)
   echo '# Notices'
   echo 'The bundles in renderer/dist hold the libraries below. In a release archive, the Go modules of the binary follow them.'
   echo 'The date and number patterns in engine/locale come from the Unicode CLDR, Copyright © Unicode, Inc., under the [Unicode License v3](https://www.unicode.org/license.txt).'
-  (cd renderer && npm ls --omit=dev --all --parseable) | tail -n +2 | sort -u | while read -r folder; do
-    notice "${folder##*/node_modules/}" "$folder"
-  done
+  while read -r library; do
+    notice "$library" "renderer/node_modules/$library"
+  done <renderer/dist/libraries.txt
   ;;
 linked)
   notice Go "$(go env GOROOT)"

@@ -7,6 +7,7 @@ provides_tools:
   - graft_capabilities
   - graft_data
   - graft_publish
+  - graft_show
   - graft_list
   - graft_propose
   - graft_reviews

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"graft/internal/api/agent"
+	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/transport/bridge"
 	"graft/internal/transport/mcp"
@@ -30,7 +31,7 @@ func toolCommand() *cobra.Command {
 			}
 			var session setup.Session
 			defer session.Close()
-			result := caller(cmd, &session)(cmd.Context(), args[0], arguments)
+			result := opener(cmd, &session).Call(cmd.Context(), args[0], arguments)
 			if _, err := fmt.Println(result.JSON); err != nil || result.OK {
 				return err
 			}
@@ -61,24 +62,23 @@ func mcpCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var session setup.Session
 			defer session.Close()
-			return mcp.New(version, caller(cmd, &session)).Run(cmd.Context(), &sdk.StdioTransport{})
+			return mcp.New(version, opener(cmd, &session)).Run(cmd.Context(), &sdk.StdioTransport{})
 		},
 	}
 }
 
-// caller reads the settings for each call, so that a running server follows `graft connect`,
-// and a fault in the set-up reaches the agent as a result.
-func caller(cmd *cobra.Command, session *setup.Session) mcp.Caller {
-	return func(ctx context.Context, name string, arguments []byte) agent.Result {
+// opener reads the settings for each call, so that a running server follows `graft connect`.
+func opener(cmd *cobra.Command, session *setup.Session) mcp.Opener {
+	return func(ctx context.Context) (service.Workspace, error) {
 		options, err := options(cmd)
 		if err != nil {
-			return agent.Failure(err)
+			return service.Workspace{}, err
 		}
 		g, err := session.Open(ctx, options)
 		if err != nil {
-			return agent.Failure(err)
+			return service.Workspace{}, err
 		}
-		return agent.Call(ctx, g.Workspace.Agent(), name, arguments)
+		return g.Workspace, nil
 	}
 }
 

@@ -24,6 +24,12 @@ def page(request: dict[str, Any], profile: str = "") -> dict[str, Any]:
     return _relay(profile, page=request, owner={"op": "overview"})
 
 
+@router.post("/chat")
+def chat(request: dict[str, Any], profile: str = "") -> dict[str, Any]:
+    """Takes what a view in the chat asked for, which has no more authority than a page."""
+    return _relay(profile, chat=request)
+
+
 @router.post("/check")
 def check(profile: str = "") -> dict[str, Any]:
     """Tries the account once, as `graft doctor` does, even after a refusal."""
@@ -40,6 +46,12 @@ def renderer(profile: str = "") -> dict[str, Any]:
 def board(profile: str = "") -> dict[str, Any]:
     """Gives the document that draws Graft's own board."""
     return _relay(profile, board=True)
+
+
+@router.get("/chat-document")
+def chat_document(profile: str = "") -> dict[str, Any]:
+    """Gives the document that draws a result of graft_show."""
+    return _relay(profile, chat_document=True)
 
 
 def _relay(profile: str, **parts: object) -> dict[str, Any]:

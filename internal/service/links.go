@@ -92,6 +92,8 @@ func (l Links) Feature(f *Feature, page view.Page, controls map[string]any) stri
 	named := url.QueryEscape(f.ID) + controlsQuery(controls)
 	slot, address := f.slotFor(page)
 	switch {
+	case f.Unlisted:
+		return l.inPane("board=" + named)
 	case slot != nil && l.App != "" && slot.Menu != nil:
 		return l.App + address + "#graft=" + named
 	case slot != nil && l.App != "":

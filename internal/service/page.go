@@ -21,6 +21,8 @@ type Page struct {
 	app string
 	// ownBoard opens every feature whole.
 	ownBoard bool
+	// chat opens whole the features that the agent has shown, and no other.
+	chat bool
 }
 
 // OwnBoardPage is for Graft's own board, which no app's script can reach.
@@ -34,13 +36,17 @@ var errActionGone = blueprint.Say("The feature no longer has this action. The ch
 // Feature loads a feature as far as the page may see it. An app's page must name one of the feature's places, or none.
 func (s Page) Feature(ctx context.Context, id, place string) (*Feature, error) {
 	saved, err := s.features.Get(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
+	missing := errors.Is(err, store.ErrNotFound)
+	if s.chat && (missing || err == nil && !saved.Shown) {
+		return nil, errNotInChat
+	}
+	if missing {
 		return nil, errNoFeature
 	}
 	if err != nil {
 		return nil, err
 	}
-	if s.ownBoard {
+	if s.ownBoard || s.chat {
 		return s.load(saved)
 	}
 	feature, shown := s.inApp(saved)
@@ -73,7 +79,7 @@ func (s Page) Placed(ctx context.Context, app, place string, page view.Page) ([]
 
 // inApp keeps only the widgets that are placed in the app's pages.
 func (s Page) inApp(saved store.Feature) (feature *Feature, shown bool) {
-	if saved.Hidden || saved.Archived || saved.App != s.app {
+	if saved.Hidden || saved.Archived || saved.Unlisted || saved.App != s.app {
 		return nil, false
 	}
 	feature, err := s.load(saved)
@@ -145,11 +151,11 @@ func (s Page) proposed(ctx context.Context, id string) (*review.Review, *Feature
 		return nil, nil, err
 	}
 	by := found.Proposer
-	if by.Kind != review.Page || by.OwnBoard && !s.ownBoard {
+	if by.Kind != review.Page || by.OwnBoard && !s.ownBoard && !s.chat {
 		return nil, nil, review.ErrNotFound
 	}
 	feature, err := s.Feature(ctx, by.Feature, "")
-	if errors.Is(err, errNoFeature) {
+	if errors.Is(err, errNoFeature) || errors.Is(err, errNotInChat) {
 		return nil, nil, review.ErrNotFound
 	}
 	return found, feature, err

@@ -71,6 +71,8 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	}
 	if err == nil {
 		feature.refGuard.adopt(ctx, feature.Feature)
+	}
+	if err == nil && !feature.Unlisted {
 		_ = s.beginWatches(ctx, feature.ID, trial) // the feature is saved, and the next pass makes up for this
 	}
 	return feature, result, err

@@ -27,6 +27,11 @@ type Feature struct {
 	Updated  time.Time `json:"updated"`
 	// Template names the one that it began as, if any.
 	Template string `json:"template,omitempty"`
+	// Group is the one that the owner put it in, if any.
+	Group string `json:"group,omitempty"`
+	// Shown says that the agent has shown it in a chat, and Unlisted that it was never saved for more than that.
+	Shown    bool `json:"-"`
+	Unlisted bool `json:"-"`
 
 	Content `json:"-"`
 }
@@ -34,7 +39,7 @@ type Feature struct {
 // ErrNotFound is wrapped by the error for a feature or revision that does not exist.
 var ErrNotFound = errors.New("not found")
 
-// Features reads and writes the features of one member, with their revisions and refs. Nothing is deleted until the member leaves.
+// Features reads and writes the features of one member, with their revisions and refs. Only old unlisted ones are deleted before the member leaves.
 type Features struct {
 	db     *sql.DB
 	member string
@@ -43,8 +48,10 @@ type Features struct {
 // NewFeatures uses a database from Open. In one-person mode, member is empty.
 func NewFeatures(db *sql.DB, member string) *Features { return &Features{db: db, member: member} }
 
-// List gives every feature in the owner's order, hidden and archived ones too.
-func (s *Features) List(ctx context.Context) ([]Feature, error) { return s.query(ctx, "") }
+// List gives every feature in the owner's order, hidden and archived ones too, but no unlisted one.
+func (s *Features) List(ctx context.Context) ([]Feature, error) {
+	return s.query(ctx, "AND NOT unlisted")
+}
 
 // Get finds one feature. The error for an unknown id names the nearest.
 func (s *Features) Get(ctx context.Context, id string) (Feature, error) {
@@ -76,8 +83,9 @@ func (s *Features) query(ctx context.Context, where string, args ...any) ([]Feat
 		firstNote string
 	}
 	rows, err := sqlite.Collect(ctx, s.db, func(r *row) []any {
-		return append(r.current.fields(), &r.ID, &r.Hidden, &r.Archived, &r.firstNote)
-	}, `SELECT `+revisionColumns+`, id, hidden, archived, (SELECT note FROM revisions WHERE member = f.member AND feature_id = f.id AND revision = 1)
+		return append(r.current.fields(), &r.ID, &r.Hidden, &r.Archived, &r.Group, &r.Shown, &r.Unlisted, &r.firstNote)
+	}, `SELECT `+revisionColumns+`, id, hidden, archived, group_name, shown_at IS NOT NULL, unlisted,
+			(SELECT note FROM revisions WHERE member = f.member AND feature_id = f.id AND revision = 1)
 		FROM features f JOIN revisions r ON r.member = f.member AND r.feature_id = f.id AND r.revision = f.revision
 		WHERE f.member = ? `+where+` ORDER BY position`, append([]any{s.member}, args...)...)
 	features := make([]Feature, len(rows))
@@ -94,7 +102,7 @@ func (s *Features) query(ctx context.Context, where string, args ...any) ([]Feat
 }
 
 func (s *Features) orderedIDs(ctx context.Context, q sqlite.Querier) ([]string, error) {
-	return sqlite.Strings(ctx, q, "SELECT id FROM features WHERE member = ? ORDER BY position", s.member)
+	return sqlite.Strings(ctx, q, "SELECT id FROM features WHERE member = ? AND NOT unlisted ORDER BY position", s.member)
 }
 
 // TemplateNote is the first note of a feature that began as a template. Its id is the template's name.
@@ -140,7 +148,12 @@ func (s *Features) SetArchived(ctx context.Context, id string, archived bool) er
 	return s.set(ctx, "UPDATE features SET archived = ? WHERE member = ? AND id = ?", archived, id)
 }
 
-func (s *Features) set(ctx context.Context, statement string, value bool, id string) error {
+// SetGroup puts a feature in a group, or with no name leaves that to the default.
+func (s *Features) SetGroup(ctx context.Context, id, name string) error {
+	return s.set(ctx, "UPDATE features SET group_name = ? WHERE member = ? AND id = ?", name, id)
+}
+
+func (s *Features) set(ctx context.Context, statement string, value any, id string) error {
 	if _, err := s.Get(ctx, id); err != nil {
 		return err
 	}

@@ -114,6 +114,9 @@ func listWarnings(ctx context.Context, s service.Agent, feature *service.Feature
 	if feature.Hidden || feature.Archived {
 		problems.Add("", "the feature is hidden or archived, so no page shows it", "graft_manage brings it back")
 	}
+	if feature.Unlisted {
+		problems.Add("/feature_id", "this was only shown in a chat, so no page shows it and no watch runs", "to add it to the app, publish its spec without feature_id")
+	}
 	if feature.Revision != 1 {
 		return problems
 	}

@@ -17,13 +17,14 @@ type reviewsArguments struct {
 	ReviewID string `json:"review_id,omitempty" jsonschema_description:"One review, with every change and its outcome."`
 	Search   string `json:"search,omitempty" jsonschema_description:"Words to find in the history: a title, #id, person, action, date or state."`
 	Offset   int    `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`
+	waiting
 }
 
 func reviewsTool() Tool {
 	return define(Tool{
 		Name: "graft_reviews",
 		Description: "See what became of proposed Kanboard changes. Lists and searches reviews, newest first, or gives one's " +
-			"receipts. States are the latest, also after the user proposed a change again or undid it. " +
+			"receipts, and can wait for its outcome. States are the latest, also after the user proposed a change again or undid it. " +
 			"Only applied means that a change is made; needs_check means that nobody knows yet.",
 		ReadOnly: true,
 	}, reviews)
@@ -31,11 +32,10 @@ func reviewsTool() Tool {
 
 func reviews(ctx context.Context, s service.Agent, a reviewsArguments) (reply, error) {
 	if a.ReviewID != "" {
-		found, err := s.ReviewStatus(ctx, a.ReviewID)
-		if err != nil {
-			return nil, err
-		}
-		return reviewReply(found, a.Offset, reply{}), nil
+		return awaitReview(ctx, s, a)
+	}
+	if a.WaitSeconds > 0 {
+		return nil, refusal("/wait_seconds", "wait_seconds needs review_id", "")
 	}
 	listing, err := s.Reviews(ctx, review.Filter{Match: reviewsearch.Matcher(a.Search, ""), Offset: a.Offset, Limit: reviewsPerCall})
 	if err != nil {

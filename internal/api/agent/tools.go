@@ -40,7 +40,7 @@ type Tool struct {
 func Definitions() []Tool { return definitions() }
 
 var definitions = sync.OnceValue(func() []Tool {
-	tools := []Tool{dataTool(), publishTool(), listTool(), proposeTool(), reviewsTool(), inboxTool(), manageTool()}
+	tools := []Tool{dataTool(), publishTool(), showTool(), listTool(), proposeTool(), reviewsTool(), inboxTool(), manageTool()}
 	return append([]Tool{capabilitiesTool(tools)}, tools...)
 })
 

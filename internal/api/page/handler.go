@@ -33,7 +33,7 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 	if request.Watch {
 		h.poll(ctx, request)
 	}
-	reply.Messages = renderer.Messages(request.Language)
+	reply.Messages, reply.Pane = renderer.Messages(request.Language), h.page.Pane()
 	for _, wanted := range request.Views {
 		reply.Results = append(reply.Results, h.view(ctx, wanted))
 	}
@@ -47,6 +47,11 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 	}
 	if reply.Proposals, err = h.follow(ctx, request.Follow); err != nil {
 		return reply, err
+	}
+	if request.Review != "" {
+		if reply.Review, err = h.reviewCard(ctx, request.Review); err != nil {
+			return reply, err
+		}
 	}
 	// Last, so that no failure can hide a review that was opened.
 	switch {

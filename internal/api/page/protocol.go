@@ -52,6 +52,8 @@ type Request struct {
 	Enter *EnterRequest `json:"enter,omitempty"`
 	// Follow asks for the states of reviews that a page proposed.
 	Follow []string `json:"follow,omitempty"`
+	// Review asks for a review with its values. Only a chat is given one.
+	Review string `json:"review,omitempty"`
 }
 
 // Reply answers a request, or holds only Error.
@@ -76,6 +78,10 @@ type Reply struct {
 	// Proposal answers Propose and Renew. Proposals answers Follow, and leaves out unknown ids.
 	Proposal  *Proposal  `json:"proposal,omitempty"`
 	Proposals []Proposal `json:"proposals,omitempty"`
+
+	Review *ReviewCard `json:"review,omitempty"`
+	// Pane is in every reply to a chat while a server runs: the address of the owner's pane, without its secret.
+	Pane string `json:"pane,omitempty"`
 }
 
 // Location is one place of one page.

@@ -27,11 +27,15 @@ type Request struct {
 	// Page is a request from the main app's page, which may see that app's features only.
 	Page  json.RawMessage `json:"page,omitempty"`
 	Owner *owner.Request  `json:"owner,omitempty"`
+	// Chat is a request of the page protocol from what is drawn in a chat.
+	Chat json.RawMessage `json:"chat,omitempty"`
 	// Check tries the credentials once, even if the app has refused them. Only the owner's click asks for it.
 	Check bool `json:"check,omitempty"`
 	// Renderer and Board ask for what draws features in the app's page and on Graft's own board.
 	Renderer bool `json:"renderer,omitempty"`
 	Board    bool `json:"board,omitempty"`
+	// ChatDocument asks for what draws in a chat. From then on, graft_show's results tell the agent how to have them drawn.
+	ChatDocument bool `json:"chat_document,omitempty"`
 }
 
 // ToolCall is one call of an agent's tool.
@@ -51,8 +55,10 @@ type Reply struct {
 	Page     *page.Reply     `json:"page,omitempty"`
 	Owner    *owner.Reply    `json:"owner,omitempty"`
 	Renderer *Renderer       `json:"renderer,omitempty"`
-	// Board is a whole HTML document, for a sandboxed frame.
-	Board string `json:"board,omitempty"`
+	Chat     *page.Reply     `json:"chat,omitempty"`
+	// Board and ChatDocument are whole HTML documents, for sandboxed frames.
+	Board        string `json:"board,omitempty"`
+	ChatDocument string `json:"chat_document,omitempty"`
 }
 
 // Renderer is a script to run in the pages of one origin.

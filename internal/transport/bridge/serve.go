@@ -9,14 +9,13 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"graft/internal/api/agent"
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
 	"graft/internal/setup"
-	"graft/renderer"
 )
 
 const (
@@ -52,7 +51,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 		return Reply{}, err
 	}
 	defer graft.Close()
-	return session{graft, options.Scope()}.answer(ctx, request)
+	return session{graft, options.Scope(), setup.PluginHome(request.Profile)}.answer(ctx, request)
 }
 
 func readRequest(in io.Reader) (request Request, err error) {
@@ -74,8 +73,9 @@ func readRequest(in io.Reader) (request Request, err error) {
 	if !filepath.IsAbs(request.Profile) {
 		return request, errors.New("profile must be the absolute path of a Hermes profile's folder")
 	}
-	if request.Tool == nil && request.Page == nil && request.Owner == nil && !request.Check && !request.Renderer && !request.Board {
-		return request, errors.New("the request asks for nothing; give tool, page, owner, check, renderer or board")
+	asks := []bool{request.Tool != nil, request.Page != nil, request.Chat != nil, request.Owner != nil, request.Check, request.Renderer, request.Board, request.ChatDocument}
+	if !slices.Contains(asks, true) {
+		return request, errors.New("the request asks for nothing; give tool, page, chat, owner, check, renderer, board or chat_document")
 	}
 	return request, nil
 }
@@ -105,6 +105,7 @@ func checkVersion(data []byte) error {
 type session struct {
 	graft *setup.Graft
 	scope string
+	home  string
 }
 
 // answer takes the owner's part last, so that an overview shows what the other parts did.
@@ -121,12 +122,22 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		}
 	}
 	if request.Board {
-		if reply.Board, err = boardDocument(); err != nil {
+		reply.Board = page.BoardDocument()
+	}
+	if request.ChatDocument {
+		if reply.ChatDocument, err = s.chatDocument(); err != nil {
 			return reply, err
 		}
 	}
 	if call := request.Tool; call != nil {
-		reply.Result = json.RawMessage(agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments).JSON)
+		result := agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments)
+		reply.Result = json.RawMessage(result.JSON)
+		if call.Name == agent.ShowTool {
+			reply.Result = s.withMediaLine(result)
+		}
+	}
+	if request.Chat != nil {
+		reply.Chat = new(page.Handle(ctx, s.graft.Workspace.Chat(), request.Chat))
 	}
 	if request.Page != nil {
 		reply.Page = new(page.Handle(ctx, s.graft.Workspace.Page(s.graft.Main().Catalog().App), request.Page))
@@ -167,15 +178,4 @@ func (s session) renderer(ctx context.Context) (*Renderer, error) {
 	address := app.Pages.Base
 	boot := page.Boot{App: app.Catalog().App, Address: address.String(), User: user, Account: s.scope, Slots: app.Pages.Slots}
 	return &Renderer{Origin: (&url.URL{Scheme: address.Scheme, Host: address.Host}).String(), Script: page.Injection(boot)}, nil
-}
-
-// The frame may run its own script, and load or send nothing.
-const boardTemplate = `<!doctype html><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; form-action 'none'">
-<style>:root { color-scheme: light dark; background: light-dark(#f5f6f7, #19191a) } body { margin: 0 }</style>
-<body><script>SCRIPT</script>`
-
-func boardDocument() (string, error) {
-	script, err := renderer.Bundles.ReadFile("dist/framed.js")
-	return strings.Replace(boardTemplate, "SCRIPT", string(script), 1), err
 }

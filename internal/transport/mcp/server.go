@@ -7,27 +7,43 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"graft/internal/api/agent"
+	"graft/internal/service"
 )
 
 const instructions = "Graft adds features to the user's Kanboard. Read graft_capabilities, then save a blueprint with graft_publish. " +
-	"Task changes are only ever proposed; the user confirms them."
+	"graft_show displays a feature, a question or a review in the chat. Task changes are only ever proposed; the user confirms them."
 
-// Caller runs one tool.
-type Caller func(ctx context.Context, name string, arguments []byte) agent.Result
+// Opener gives the workspace for one call.
+type Opener func(ctx context.Context) (service.Workspace, error)
+
+// Call runs one tool. A failure to open the workspace reaches the agent as a result.
+func (open Opener) Call(ctx context.Context, name string, arguments []byte) agent.Result {
+	workspace, err := open(ctx)
+	if err != nil {
+		return agent.Failure(err)
+	}
+	return agent.Call(ctx, workspace.Agent(), name, arguments)
+}
 
 // New makes a server, to run on any transport.
-func New(version string, call Caller) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "graft", Title: "Graft", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+func New(version string, open Opener) *sdk.Server {
+	capabilities := &sdk.ServerCapabilities{}
+	capabilities.AddExtension(appsExtension, nil)
+	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities}
+	server := sdk.NewServer(&sdk.Implementation{Name: "graft", Title: "Graft", Version: version}, options)
 	for _, tool := range agent.Definitions() {
 		server.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters,
+			Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters, Meta: toolMeta(tool.Name),
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive},
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			result := call(ctx, tool.Name, request.Params.Arguments)
+			result := open.Call(ctx, tool.Name, request.Params.Arguments)
 			// A refusal is routine, and is no error: Hermes cuts an error's text short, and pauses a server after three in a row.
 			// There is no StructuredContent, since Hermes would hand the model both copies.
-			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: result.JSON}}, IsError: !result.OK && !result.Refused}, nil
+			return &sdk.CallToolResult{Content: textContent(result.JSON), IsError: !result.OK && !result.Refused, Meta: resultMeta(tool.Name)}, nil
 		})
 	}
+	addApp(server, open)
 	return server
 }
+
+func textContent(text string) []sdk.Content { return []sdk.Content{&sdk.TextContent{Text: text}} }

@@ -9,6 +9,9 @@ const ROUTE_TIMEOUT_MS = 190_000;
 /** Longer than the pause between a page's own polls, whose replies bring the overview along. */
 export const POLL_MS = 6_000;
 
+type Route = "/owner" | "/page" | "/chat" | "/check" | "/renderer" | "/board" | "/chat-document";
+const documents: Route[] = ["/renderer", "/board", "/chat-document"];
+
 /**
  * The plugin's routes, for one profile. Hermes sends each call to whichever profile is active,
  * so once that changes this is closed: it sends nothing more and its open calls never settle.
@@ -22,11 +25,11 @@ export class Backend {
     private readonly onReply: (reply: Reply) => void,
   ) {}
 
-  async call(path: "/owner" | "/page" | "/check" | "/renderer" | "/board", body?: object): Promise<Reply> {
+  async call(path: Route, body?: object): Promise<Reply> {
     if (this.closed) return never();
     const reply = await this.ctx
       .rest<Reply>(path, {
-        method: path === "/renderer" || path === "/board" ? "GET" : "POST",
+        method: documents.includes(path) ? "GET" : "POST",
         body,
         timeoutMs: ROUTE_TIMEOUT_MS,
       })

@@ -1,5 +1,7 @@
+import * as sdk from "@hermes/plugin-sdk";
 import { host, PANES_AREA, type PluginContext, ROUTES_AREA, SIDEBAR_NAV_AREA } from "@hermes/plugin-sdk";
 import { BOARD_PATH, BoardPage } from "./board-page";
+import { ShownInChat } from "./chat-frame";
 import { Pane } from "./pane";
 import { Profile } from "./profile";
 import { Root } from "./root";
@@ -28,6 +30,14 @@ export default {
       area: SIDEBAR_NAV_AREA,
       data: { path: BOARD_PATH, label: "Graft", codicon: "dashboard" },
     });
+    // Naming an export that an older Hermes lacks would keep the whole plugin from loading.
+    if (!sdk.TOOL_MEDIA_RENDERER_AREA) return;
+    const render = (props: sdk.ToolMediaProps) => (
+      <Root ctx={ctx} active={active}>
+        <ShownInChat {...props} />
+      </Root>
+    );
+    ctx.register({ id: "chat", area: sdk.TOOL_MEDIA_RENDERER_AREA, data: { tools: ["graft_show"], render } });
   },
 };
 

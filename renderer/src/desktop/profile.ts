@@ -1,4 +1,4 @@
-import type { PluginContext } from "@hermes/plugin-sdk";
+import * as sdk from "@hermes/plugin-sdk";
 import type { Reply as BridgeReply } from "../generated/bridge";
 import type { Overview } from "../generated/owner";
 import { isRunning } from "../owner/reviews/wording";
@@ -20,6 +20,8 @@ interface State {
   reading?: string;
   /** What the owner last asked the board to show. */
   board?: { feature?: string };
+  /** What draws a result of graft_show, once Graft has given it. */
+  chatDocument?: string;
 }
 
 /** All that the plugin holds for one profile and account. Another starts afresh, so nothing carries over. */
@@ -29,11 +31,13 @@ export class Profile extends Store<State> {
   readonly browser: Browser;
   scope?: string;
   private poll?: number;
+  /** Asking also tells Graft that this Desktop can draw in its chat, so it is done before any result is there. */
+  private needsChatDocument = Boolean(sdk.TOOL_MEDIA_RENDERER_AREA);
   private readonly offered = new Set<string>();
   private readonly applying = new Set<string>();
 
   constructor(
-    ctx: PluginContext,
+    ctx: sdk.PluginContext,
     private readonly onReplaced: () => void,
   ) {
     super({});
@@ -70,7 +74,15 @@ export class Profile extends Store<State> {
       this.set({ overview: owner.overview, trouble: undefined });
       this.pollLater();
       this.follow(owner.overview);
+      if (this.needsChatDocument) void this.fetchChatDocument();
     }
+  }
+
+  private async fetchChatDocument(): Promise<void> {
+    this.needsChatDocument = false;
+    const reply = await this.backend.call("/chat-document").catch(() => undefined);
+    this.needsChatDocument = !reply;
+    this.set({ chatDocument: reply?.chat_document });
   }
 
   /** Applies what is confirmed, and opens a new review unless the owner is reading another. */

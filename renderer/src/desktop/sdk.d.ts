@@ -32,9 +32,21 @@ declare module "@hermes/plugin-sdk" {
     state: { profile: Atom<string>; focusedSessionId: Atom<string | null>; focusedSessionProfile?: Atom<string> };
     composer?: { submit(session: string | null, text: string): boolean };
     navigate(path: string): void;
+    revealPane?(id: string): void;
     onEvent(type: string, listener: (event: { payload?: { name?: string } }) => void): () => void;
   };
 
+  /** What Hermes gives a plugin that draws a file of its own tool's, where the agent's reply names it in a MEDIA line. */
+  export interface ToolMediaProps {
+    file: { path: string };
+    result: unknown;
+    sessionId: string | null;
+    /** What Hermes would draw itself. */
+    fallback: ComponentChildren;
+  }
+
+  export const TOOL_MEDIA_RENDERER_AREA: string | undefined;
+  export const useTheme: (() => { themeName: string; resolvedMode: string }) | undefined;
   export const PANES_AREA: string;
   export const ROUTES_AREA: string;
   export const SIDEBAR_NAV_AREA: string;

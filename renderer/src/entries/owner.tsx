@@ -2,8 +2,8 @@ import { render } from "preact";
 import { App } from "../owner/app";
 import { OwnerClient } from "../owner/client";
 import { admitLink, post, postAndBlock } from "../owner/http";
-import { adoptStyles } from "../owner/mount";
 import { allSections, fragmentOf, routeOf } from "../owner/route";
+import { adoptStyles } from "../theme/adopt";
 import "../owner/document.css";
 
 const pollMs = 1500;

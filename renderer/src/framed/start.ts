@@ -1,5 +1,6 @@
 import type { Reply, Request } from "../generated/owner";
 import { mountOwner } from "../owner/mount";
+import { onLinkClick } from "./links";
 import type { FromFrame, ToFrame } from "./messages";
 import { FrameStorage } from "./storage";
 
@@ -31,20 +32,10 @@ export function startFramed(): void {
       go?.({ section: "board", id: data.feature });
     }
   });
-  addEventListener("click", passLinkOn);
+  onLinkClick((link) => tell({ link }));
   tell({ ready: true });
 }
 
 function tell(message: FromFrame): void {
   parent.postMessage(message, "*");
-}
-
-function passLinkOn(event: MouseEvent): void {
-  const anchor = event.composedPath().find((target) => target instanceof Element && target.localName === "a") as
-    | Element
-    | undefined;
-  const link = anchor?.getAttribute("href");
-  if (!link || anchor?.hasAttribute("download")) return;
-  event.preventDefault();
-  tell({ link });
 }

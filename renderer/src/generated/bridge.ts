@@ -11,9 +11,11 @@ export type Request = {
   tool?: ToolCall;
   page?: unknown;
   owner?: owner.Request;
+  chat?: unknown;
   check?: boolean;
   renderer?: boolean;
   board?: boolean;
+  chat_document?: boolean;
 };
 
 export type ToolCall = {
@@ -29,7 +31,9 @@ export type Reply = {
   page?: page.Reply;
   owner?: owner.Reply;
   renderer?: Renderer;
+  chat?: page.Reply;
   board?: string;
+  chat_document?: string;
 };
 
 export type Renderer = {

@@ -16,6 +16,11 @@ export type Boot = {
   credential?: string;
 };
 
+export type ReviewCard = review.Summary & {
+  items: Array<review.Item>;
+  awaits?: string;
+};
+
 export type Notice = {
   id: number;
   at: string;
@@ -38,6 +43,7 @@ export type Request = {
   seen?: Array<number>;
   enter?: EnterRequest;
   follow?: Array<string>;
+  review?: string;
 };
 
 export type Reply = {
@@ -53,6 +59,8 @@ export type Reply = {
   marks?: Array<view.Mark>;
   proposal?: Proposal;
   proposals?: Array<Proposal>;
+  review?: ReviewCard;
+  pane?: string;
 };
 
 export type Location = {

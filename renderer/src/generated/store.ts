@@ -29,6 +29,7 @@ export type Feature = {
   archived?: boolean;
   updated: string;
   template?: string;
+  group?: string;
 };
 
 export type WatchID = {

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { adoptStyles } from "../theme/adopt";
 import { App } from "./app";
 import { OwnerClient, type Transport } from "./client";
 import type { Route, Section } from "./route";
@@ -16,10 +17,4 @@ export function mountOwner(host: HTMLElement, transport: Transport, locale: stri
   const draw = (route?: Route) =>
     render(<App client={client} sections={sections} route={route} onRoute={draw} locale={locale} />, root);
   return draw;
-}
-
-export function adoptStyles(root: Document | ShadowRoot): void {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(GRAFT_STYLES);
-  root.adoptedStyleSheets = [sheet];
 }

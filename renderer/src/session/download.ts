@@ -12,8 +12,19 @@ export async function downloadCSV(client: Client, request: ViewRequest, widget: 
   if (file) saveFile(file, "text/csv");
 }
 
-/** Hands a file to the browser's downloads. */
+let saver = download;
+
+/** Hands a file to the browser's downloads, or to what stands in for them. */
 export function saveFile(file: File, type: string): void {
+  saver(file, type);
+}
+
+/** For a frame that may not download. */
+export function saveFilesWith(other: typeof saver): void {
+  saver = other;
+}
+
+function download(file: File, type: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([file.text], { type }));
   link.download = file.name;

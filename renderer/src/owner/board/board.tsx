@@ -31,6 +31,9 @@ export function Board(props: Props) {
 function Tabs({ id, ...rest }: Props) {
   const { overview, go } = useOwner();
   const features = overview.features.filter(({ board }) => board);
+  // What the agent only showed in a chat is in no list, and is reached by its link.
+  if (id && !overview.features.some(({ feature_id }) => feature_id === id))
+    return <BoardFeature key={id} feature={{ feature_id: id }} {...rest} />;
   const current = features.find(({ feature_id }) => feature_id === id) ?? features[0];
   if (!current) {
     return (
@@ -59,7 +62,11 @@ function Tabs({ id, ...rest }: Props) {
   );
 }
 
-function BoardFeature({ feature: { feature_id: id, board }, outbox, paneLink }: Props & { feature: Feature }) {
+function BoardFeature({
+  feature: { feature_id: id, board },
+  outbox,
+  paneLink,
+}: Props & { feature: Pick<Feature, "feature_id" | "board"> }) {
   const { client, overview } = useOwner();
   const entries = useMemo(() => outbox.entriesOf(id), [outbox, id]);
   return (

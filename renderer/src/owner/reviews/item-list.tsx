@@ -72,7 +72,8 @@ export function ItemList({ review, kept, onTick, busy, decide }: Props) {
   );
 }
 
-function ItemBody({ item, zone }: { item: Item; zone: string }) {
+/** One change with its values before and after, and what became of it. */
+export function ItemBody({ item, zone }: { item: Item; zone: string }) {
   return (
     <div class="review-item">
       <p class="review-subject">

@@ -1,0 +1,3 @@
+import { startInChat } from "../chat/start";
+
+void startInChat();
