@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // ID identifies a record within its entity, by a whole number or by a text, as the app does.
@@ -18,6 +19,25 @@ func NumberID(number int64) ID { return ID{number: number} }
 
 // TextID is the id of a record that its app identifies by a text, such as ORD-7.
 func TextID(text string) ID { return ID{text: text} }
+
+// The ids that stand in for those of records which only a draft has made. No app has any like them.
+const (
+	firstNewNumber = 1 << 50
+	newTextPrefix  = "\uFFFFnew "
+)
+
+// NewRecordID is the id of the nth record that a draft makes, in an entity whose ids have that type.
+func NewRecordID(n int, ids Type) ID {
+	if ids == Text {
+		return TextID(fmt.Sprintf("%s%06d", newTextPrefix, n))
+	}
+	return NumberID(firstNewNumber + int64(n))
+}
+
+// IsNew says that the record exists only in a draft.
+func (id ID) IsNew() bool {
+	return id.number >= firstNewNumber || strings.HasPrefix(id.text, newTextPrefix)
+}
 
 // IDOf reads an id from a decoded JSON value. Anything but a text or a whole number from 1 gives the zero ID.
 func IDOf(value any) ID {

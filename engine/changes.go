@@ -15,17 +15,27 @@ import (
 // Changes turns a viewer's intent into changes. It refuses an action that the feature lacks, and skips a row that it does not show.
 // An UnreadError says what to fetch before asking again.
 func (p *Plan) Changes(ctx context.Context, in Input, intent view.Intent) (widget.Resolved, error) {
-	return resolve(ctx, p, in, intent, (*widget.Widget).Changes)
+	return p.onEitherRows(ctx, in, intent, (*widget.Widget).Changes)
 }
 
 // Targets is Changes without the values that the viewer supplies, for listing the choices of those.
 func (p *Plan) Targets(ctx context.Context, in Input, intent view.Intent) (widget.Resolved, error) {
-	return resolve(ctx, p, in, intent, (*widget.Widget).Targets)
+	return p.onEitherRows(ctx, in, intent, (*widget.Widget).Targets)
 }
 
 // Selectable gives the marks of a widget's matching rows that have an action, on all its pages.
 func (p *Plan) Selectable(ctx context.Context, in Input, id string) ([]view.Mark, error) {
-	return resolve(ctx, p, in, view.Intent{Widget: id, All: true, Viewer: in.Viewer}, (*widget.Widget).Selectable)
+	return resolve(ctx, p, in.drafted(), view.Intent{Widget: id, All: true, Viewer: in.Viewer}, (*widget.Widget).Selectable)
+}
+
+// onEitherRows looks for an intent's rows in the draft's view, and for those that the draft has moved out, in the present.
+func (p *Plan) onEitherRows(ctx context.Context, in Input, intent view.Intent, by func(*widget.Widget, widget.Env, view.Intent) (widget.Resolved, error)) (widget.Resolved, error) {
+	drafted, err := resolve(ctx, p, in.drafted(), intent, by)
+	if !in.showsDraft() || err != nil || len(drafted.Skipped) == 0 {
+		return drafted, err
+	}
+	present, err := resolve(ctx, p, in, intent, by)
+	return drafted.OrElse(present), err
 }
 
 func resolve[T any](ctx context.Context, p *Plan, in Input, intent view.Intent, by func(*widget.Widget, widget.Env, view.Intent) (T, error)) (none T, err error) {

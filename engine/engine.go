@@ -31,8 +31,10 @@ type Plan struct {
 type Input struct {
 	// Snapshot may be nil for a feature with no app.
 	Snapshot *table.Snapshot
-	Now      time.Time
-	Page     view.Page
+	// WhatIf, if set, is that data after a draft.
+	WhatIf *WhatIf
+	Now    time.Time
+	Page   view.Page
 	// Place keeps the widgets that belong there; empty keeps all.
 	Place  string
 	Viewer view.Viewer

@@ -23,6 +23,8 @@ type evaluation struct {
 	widget.Env
 	choices *control.Choices
 	clock   *expr.Clock // nil unless it is tracked
+	// present is the same run without the draft, if this one has a draft.
+	present *evaluation
 }
 
 func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *evaluation {
@@ -39,7 +41,7 @@ func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *eva
 	})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Reviews: in.Reviews, Cards: in.Cards, Limit: in.Limit}
-	return &evaluation{env, choices, clock}
+	return &evaluation{Env: env, choices: choices, clock: clock}
 }
 
 // Applies says whether the blueprint's condition holds on the page. It does not where there is an error, such as an UnreadError.
@@ -54,7 +56,10 @@ func (p *Plan) Applies(ctx context.Context, in Input) (bool, error) {
 func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	scratch := table.BorrowScratch()
 	defer scratch.Return() // the output holds copies, never columns
-	e := p.start(ctx, in, scratch)
+	e := p.start(ctx, in.drafted(), scratch)
+	if in.showsDraft() {
+		e.present = p.start(ctx, in, scratch)
+	}
 	if err := p.check(e, in); err != nil {
 		return Output{}, err
 	}
@@ -63,8 +68,13 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		Zone: e.Zone.String(), Locale: e.Snapshot.Locale, Today: e.Now.Format(time.DateOnly),
 		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{},
 	}}
-	if p.result != nil {
+	if p.result != nil && e.present != nil {
+		out.Rows = p.result.Compare(e.Env, e.present.Env, in.Offset)
+	} else if p.result != nil {
 		out.Rows = p.result.Rows(e.Env, in.Offset)
+	}
+	if in.WhatIf != nil {
+		out.View.Draft = &in.WhatIf.Draft
 	}
 	for _, gap := range e.Snapshot.Gaps {
 		out.View.Gaps = append(out.View.Gaps, view.Gap(gap))
@@ -74,6 +84,9 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	unreadable := e.noteUnreadable(&out.View)
 	absent := p.absentHere(e, in)
 	out.Demand = e.Run.Demand()
+	if e.present != nil {
+		out.Demand = out.Demand.OfExisting().With(e.present.Run.Demand())
+	}
 	if in.Warn {
 		out.Warnings = slices.Concat(absent, unreadable, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
 		out.Errors = p.failedWidgets(e, in, out.View.Widgets)
@@ -96,10 +109,23 @@ func (e *evaluation) expires() time.Time {
 			return e.Now.Add(time.Second)
 		}
 	}
-	if at, changes := e.clock.NextChange(); changes {
+	at, changes := e.clock.NextChange()
+	if e.present != nil {
+		if other, also := e.present.clock.NextChange(); also && (!changes || other < at) {
+			at, changes = other, true
+		}
+	}
+	if changes {
 		return time.Unix(at, 0)
 	}
 	return time.Time{}
+}
+
+func (e *evaluation) show(w *widget.Widget) (view.Widget, bool) {
+	if e.present != nil {
+		return w.Compare(e.Env, e.present.Env)
+	}
+	return w.Evaluate(e.Env)
 }
 
 func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
@@ -108,7 +134,7 @@ func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
 		if !p.belongs(w, in.Place) || in.Only != "" && !w.Answers(in.Only) {
 			continue
 		}
-		out, shown := w.Evaluate(e.Env)
+		out, shown := e.show(w)
 		if in.Only != "" && in.Only != out.ID && out.State == view.Ready {
 			shown = out.Drill != nil
 			if shown {

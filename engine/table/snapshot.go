@@ -20,17 +20,33 @@ type Table struct {
 	Unknown map[string][]bool
 
 	ranks sync.Map // by field and locale
+	// origin is the table that this one is an edited copy of. It has the ranks of the words that both share.
+	origin *Table
+}
+
+// Copy gives a table with the same columns, of which any may then be replaced. If origin is set, the two share their ranks.
+func (t *Table) Copy(origin *Table) *Table {
+	return &Table{Len: t.Len, Columns: maps.Clone(t.Columns), Former: t.Former, Unknown: t.Unknown, origin: origin}
+}
+
+func (t *Table) holdsWords(field string, texts Texts) bool {
+	stored, ok := t.Columns[field].(Texts)
+	return ok && stored.SameWords(texts)
 }
 
 // Ranks remembers how the words of one of the snapshot's text columns sort, so that turning a page
 // does not collate them again. It calls rank at most once for each, and always for any other texts.
 func (s *Snapshot) Ranks(texts Texts, rank func() []int32) []int32 {
 	for _, table := range s.Tables {
-		for field, column := range table.Columns {
-			if stored, ok := column.(Texts); ok && stored.SameWords(texts) {
-				once, _ := table.ranks.LoadOrStore([2]string{field, s.Locale}, sync.OnceValue(rank))
-				return once.(func() []int32)()
+		for field := range table.Columns {
+			if !table.holdsWords(field, texts) {
+				continue
 			}
+			if table.origin != nil && table.origin.holdsWords(field, texts) {
+				table = table.origin
+			}
+			once, _ := table.ranks.LoadOrStore([2]string{field, s.Locale}, sync.OnceValue(rank))
+			return once.(func() []int32)()
 		}
 	}
 	return rank()
@@ -101,6 +117,18 @@ func (d Demand) With(other Demand) Demand {
 		all[name] = Encode(distinct(texts))
 	}
 	return all
+}
+
+// OfExisting leaves out the records that only a draft has made.
+func (d Demand) OfExisting() Demand {
+	existing := Demand{}
+	for name, ids := range d {
+		rows := slices.DeleteFunc(Sequence(ids.Len()), func(row int32) bool { return IDAt(ids, int(row)).IsNew() })
+		if len(rows) > 0 {
+			existing[name] = Take(ids, rows)
+		}
+	}
+	return existing
 }
 
 func distinct[T cmp.Ordered](values []T) []T {

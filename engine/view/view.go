@@ -18,6 +18,8 @@ type View struct {
 	Controls    []Control `json:"controls"`
 	Widgets     []Widget  `json:"widgets"`
 	Warnings    []string  `json:"warnings"`
+	// Draft is set when the view is not of the present.
+	Draft *Draft `json:"draft,omitempty"`
 
 	// AsOf is when the oldest part of the data was read from the app; null before the first read.
 	AsOf *time.Time `json:"as_of"`

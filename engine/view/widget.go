@@ -59,6 +59,9 @@ type Widget struct {
 	// Seen is set when the owner can hide rows until they change.
 	Seen *Seen `json:"seen,omitempty"`
 
+	// Difference is set when a draft makes the widget show something else than it does at present.
+	Difference *Difference `json:"difference,omitempty"`
+
 	// Body is what this type of widget needs beyond its rows.
 	Body any `json:"body,omitempty"`
 	// Drills says that there are rows behind the figures.
@@ -117,6 +120,9 @@ type Mark struct {
 	Targets map[string]blueprint.ID `json:"targets,omitempty"`
 	// ViewOnly says that the row has no action because the user may not change its record.
 	ViewOnly bool `json:"view_only,omitempty"`
+	// Was holds the present value of each field that a draft changes, and Added says that the draft brings the row in.
+	Was   Row  `json:"was,omitempty"`
+	Added bool `json:"added,omitempty"`
 }
 
 // Action is a change that the viewer may propose for a widget's rows.

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/engine/query"
+	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
 )
@@ -88,6 +90,10 @@ func withoutRepeat(key string) string {
 
 // pick keeps the rows that the keys of marks name, and lists the keys that name none.
 func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Rows, []string, error) {
+	rows, err := s.ofRecordsIn(c, rows, markKeys)
+	if err != nil {
+		return nil, nil, err
+	}
 	keys, err := s.Keys(c, rows)
 	if err != nil {
 		return nil, nil, err
@@ -104,6 +110,29 @@ func (s *Sheet) pick(c *Context, rows *query.Rows, markKeys []string) (*query.Ro
 	}
 	lost := slices.DeleteFunc(slices.Clone(markKeys), func(key string) bool { return found[withoutRepeat(key)] })
 	return rows.Take(positions), lost, nil
+}
+
+// ofRecordsIn keeps the rows whose own record leads one of the keys, which spares making a key for every row.
+func (s *Sheet) ofRecordsIn(c *Context, rows *query.Rows, markKeys []string) (*query.Rows, error) {
+	if s.self == nil || s.identity[0] != s.self {
+		return rows, nil
+	}
+	column, err := rows.Eval(s.self)
+	if err != nil {
+		return nil, err
+	}
+	records, err := c.Run.Describe(column.(table.Refs))
+	ids, numbered := records.IDs.(table.Numbers)
+	if err != nil || !numbered {
+		return rows, err
+	}
+	wanted := map[float64]bool{}
+	for _, key := range markKeys {
+		first, _, _ := strings.Cut(withoutRepeat(key), ",")
+		id, _ := strconv.ParseFloat(first, 64)
+		wanted[id] = true
+	}
+	return rowsWhere(rows, func(row int) bool { return wanted[ids[row]] || math.IsNaN(ids[row]) }), nil
 }
 
 // recordIn reads from a row's key the id of the record that an action would change, for naming a row that has gone.

@@ -120,8 +120,8 @@ func (a *action) records(c *Context, rows *query.Rows) (records []blueprint.ID, 
 	records, forbidden = make([]blueprint.ID, rows.Len()), make([]bool, rows.Len())
 	for i, position := range positions {
 		forbidden[position] = !allowed[i]
-		if allowed[i] && applies[i] {
-			records[position] = table.IDAt(described.IDs, i)
+		if id := table.IDAt(described.IDs, i); allowed[i] && applies[i] && !id.IsNew() {
+			records[position] = id
 		}
 	}
 	return records, forbidden, nil

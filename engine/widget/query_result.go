@@ -35,13 +35,22 @@ func CompileQueryResult(scope Scope, spec blueprint.AdHocQuery) *QueryResult {
 
 // Rows gives env.Limit of the rows from an offset on, and the total. An error or unread data becomes their state.
 func (r *QueryResult) Rows(env Env, offset int) view.Widget {
-	return attempt(env, view.Widget{}, func(out *view.Widget) error {
-		rows, err := env.Run.Rows(r.query)
-		if err != nil {
-			return err
-		}
-		return r.sheet.FillPage(&Context{Env: env, State: view.WidgetState{Offset: offset}}, rows, 0, out)
-	})
+	rows, _ := r.from(offset).Evaluate(env)
+	return rows
+}
+
+// Compare is Rows on a draft's data, with how they differ from the present.
+func (r *QueryResult) Compare(drafted, present Env, offset int) view.Widget {
+	rows, _ := r.from(offset).Compare(drafted, present)
+	return rows
+}
+
+// from makes a widget with no id of the rows from an offset on.
+func (r *QueryResult) from(offset int) *Widget {
+	return &Widget{query: r.query, sheet: r.sheet, evaluate: func(c *Context, out *view.Widget) error {
+		c.State.Offset = offset
+		return r.sheet.FillPage(c, c.Rows, 0, out)
+	}}
 }
 
 // Changes gives the query's change for each record that it applies to. The query must have one.

@@ -54,6 +54,20 @@ func (r *Resolved) skip(row Skipped) {
 	}
 }
 
+// OrElse gives the rows that are skipped the changes which another attempt at the same intent found for them.
+func (r Resolved) OrElse(other Resolved) Resolved {
+	both := Resolved{Changes: slices.Clone(r.Changes), Demand: r.Demand.With(other.Demand)}
+	for _, change := range other.Changes {
+		if !slices.ContainsFunc(r.Changes, func(own blueprint.Change) bool { return own.Action == change.Action && own.Record == change.Record }) {
+			both.Changes = append(both.Changes, change)
+		}
+	}
+	for _, row := range r.Skipped {
+		both.skip(row)
+	}
+	return both
+}
+
 // Err names the skipped rows when there are no others to go on with.
 func (r Resolved) Err() error {
 	if len(r.Changes) > 0 || len(r.Skipped) == 0 {

@@ -1,6 +1,47 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 
+export type Draft = {
+  changes: number;
+  loading?: boolean;
+  left_out?: Array<LeftOut>;
+  unforeseen?: Array<blueprint.Message>;
+};
+
+export type LeftOut = {
+  record: number | string;
+  title?: string;
+  reason: blueprint.Message;
+};
+
+export type Difference = {
+  total: number;
+  totals?: Row;
+  groups?: Record<string, GroupDifference>;
+  gone?: Array<GoneRow>;
+  figures?: Array<Figure>;
+  ticks?: Array<number>;
+};
+
+export type GroupDifference = {
+  count: number;
+  totals?: Row;
+};
+
+export type GoneRow = {
+  row: Row;
+  mark: Mark;
+  before: number;
+  group?: string;
+  on?: Array<number>;
+};
+
+export type Figure = {
+  series: number;
+  point: number;
+  value: number;
+};
+
 export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
 
 export type Node = {
@@ -22,6 +63,7 @@ export type View = {
   controls: Array<Control>;
   widgets: Array<Widget>;
   warnings: Array<string>;
+  draft?: Draft;
   as_of: string | null;
   stale?: boolean;
   trouble?: string;
@@ -143,6 +185,7 @@ export type Widget = {
   actions?: Array<Action>;
   page_size?: number;
   seen?: Seen;
+  difference?: Difference;
   body?: unknown;
   drills?: boolean;
   drill?: Widget;
@@ -182,6 +225,8 @@ export type Mark = {
   seen?: string;
   targets?: Record<string, number | string>;
   view_only?: boolean;
+  was?: Row;
+  added?: boolean;
 };
 
 export type Action = {
