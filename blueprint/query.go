@@ -64,18 +64,20 @@ type Follow struct {
 type Spread struct {
 	Start    string `json:"start" jsonschema_description:"An expression for the first day."`
 	End      string `json:"end" jsonschema_description:"An expression for the last day. A row is dropped if either day is missing, or if it ends before it starts."`
-	By       Unit   `json:"by,omitempty" jsonschema:"enum=day,enum=week,enum=month" jsonschema_description:"The length of a period. Default: 'day'."`
+	By       Unit   `json:"by,omitempty" jsonschema:"enum=day,enum=week,enum=local_week,enum=month,enum=quarter" jsonschema_description:"The length of a period. Default: 'day'."`
 	As       string `json:"as" jsonschema_description:"The name of the new field, which holds the period."`
 	Value    string `json:"value,omitempty" jsonschema_description:"An expression for the number to share evenly among the days."`
 	Share    string `json:"share,omitempty" jsonschema_description:"The name of a new field for the period's part of 'value'. Give both keys or neither."`
 	Weekdays bool   `json:"weekdays,omitempty" jsonschema_description:"Leaves out Saturdays and Sundays, unless a row has no other day."`
+	Weekend  []int  `json:"weekend,omitempty" jsonschema_description:"Leaves out these days of the week instead, from 1 for Monday to 7 for Sunday."`
+	Holidays string `json:"holidays,omitempty" jsonschema_description:"An expression for a list of dates that are left out too. It may differ from row to row."`
 }
 
 // AsOf repeats a row once for each period at whose end it had started and not ended.
 type AsOf struct {
 	Start string    `json:"start" jsonschema_description:"An expression for when a row starts to count."`
 	End   string    `json:"end,omitempty" jsonschema_description:"An expression for when it stops counting. A missing value means never."`
-	By    Unit      `json:"by,omitempty" jsonschema:"enum=day,enum=week,enum=month" jsonschema_description:"The length of a period. Default: 'day'."`
+	By    Unit      `json:"by,omitempty" jsonschema:"enum=day,enum=week,enum=local_week,enum=month,enum=quarter" jsonschema_description:"The length of a period. Default: 'day'."`
 	As    string    `json:"as" jsonschema_description:"The name of the new field, which holds the period. If you group by it, empty periods are kept."`
 	Range DateRange `json:"range,omitzero" jsonschema_description:"The dates to cover. An end that is left out or missing takes its default. Default: from the first start to today."`
 }
@@ -94,11 +96,13 @@ type Compute struct {
 
 // Aggregate reduces a group's rows to one figure.
 type Aggregate struct {
-	As    string   `json:"as" jsonschema_description:"The name of the figure."`
-	Op    string   `json:"op" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=percentile,enum=distinct" jsonschema_description:"How the figure is worked out. 'distinct' counts different values."`
-	Field string   `json:"field,omitempty" jsonschema_description:"The field, path or expression to aggregate. Of a list, the items are taken. 'count' needs none."`
-	P     *float64 `json:"p,omitempty" jsonschema:"minimum=0,maximum=100" jsonschema_description:"For 'percentile', which needs it, a number from 0 to 100. At 85, the figure is the value that 85% of the values lie below, going in proportion between the nearest two. At 50 it is the median."`
-	Where string   `json:"where,omitempty" jsonschema_description:"Takes only the rows for which this condition is true."`
+	As        string   `json:"as" jsonschema_description:"The name of the figure."`
+	Op        string   `json:"op" jsonschema:"enum=count,enum=sum,enum=avg,enum=min,enum=max,enum=median,enum=percentile,enum=distinct,enum=join" jsonschema_description:"How the figure is worked out. 'distinct' counts different values. 'join' writes the values as one text, in sorted order."`
+	Field     string   `json:"field,omitempty" jsonschema_description:"The field, path or expression to aggregate. Of a list, the items are taken. 'count' needs none."`
+	P         *float64 `json:"p,omitempty" jsonschema:"minimum=0,maximum=100" jsonschema_description:"For 'percentile', which needs it, a number from 0 to 100. At 85, the figure is the value that 85% of the values lie below, going in proportion between the nearest two. At 50 it is the median."`
+	Separator *string  `json:"separator,omitempty" jsonschema_description:"For 'join', what stands between two values. Default: ', '."`
+	Unique    bool     `json:"unique,omitempty" jsonschema_description:"For 'join', writes each value once."`
+	Where     string   `json:"where,omitempty" jsonschema_description:"Takes only the rows for which this condition is true."`
 }
 
 // Window adds a field worked out from neighbouring rows.

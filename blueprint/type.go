@@ -20,10 +20,12 @@ type Unit string
 
 // The units. The zero value means Day.
 const (
-	Day   Unit = "day"
-	Week  Unit = "week"
-	Month Unit = "month"
-	Year  Unit = "year"
+	Day       Unit = "day"
+	Week      Unit = "week"
+	LocalWeek Unit = "local_week" // starts on the day that is usual in the viewer's locale
+	Month     Unit = "month"
+	Quarter   Unit = "quarter"
+	Year      Unit = "year"
 )
 
 // Type is a kind with its details.

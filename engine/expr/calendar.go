@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"graft/blueprint"
 	"graft/engine/parallel"
 	"graft/engine/table"
 )
@@ -175,53 +174,3 @@ func Civil(day int32) time.Time { return time.Unix(int64(day)*secondsPerDay, 0).
 
 // Weekday counts from 1 for Monday to 7 for Sunday.
 func Weekday(day int32) int { return int(day-firstDay)%7 + 1 }
-
-// Period numbers the period of a unit that holds a day, so that consecutive periods have consecutive numbers.
-func Period(day int32, unit blueprint.Unit) int {
-	switch unit {
-	case blueprint.Week:
-		return int(day-firstDay) / 7
-	case blueprint.Month:
-		year, month, _ := Civil(day).Date()
-		return year*12 + int(month) - 1
-	case blueprint.Year:
-		return Civil(day).Year()
-	default:
-		return int(day)
-	}
-}
-
-// PeriodStart gives the first day of a period.
-func PeriodStart(period int, unit blueprint.Unit) int32 {
-	switch unit {
-	case blueprint.Week:
-		return dayOfLocal((int64(period)*7 + firstDay) * secondsPerDay)
-	case blueprint.Month:
-		return dayOfLocal(time.Date(0, time.Month(period+1), 1, 0, 0, 0, 0, time.UTC).Unix())
-	case blueprint.Year:
-		return dayOfLocal(time.Date(period, 1, 1, 0, 0, 0, 0, time.UTC).Unix())
-	default:
-		return dayOfLocal(int64(period) * secondsPerDay)
-	}
-}
-
-// Periods numbers the period that holds each day. A missing day gives table.NoDate.
-func Periods(days table.Dates, unit blueprint.Unit) []int32 {
-	return perDay(days, table.NoDate, func(day int32) int32 { return int32(Period(day, unit)) })
-}
-
-// shift moves a day by whole units. A day that the month lacks becomes its last.
-func shift(day int32, count int, unit blueprint.Unit) int32 {
-	switch unit {
-	case blueprint.Year:
-		return shift(day, 12*count, blueprint.Month)
-	case blueprint.Month:
-		month := time.Month(Period(day, unit) + count + 1)
-		length := time.Date(0, month+1, 0, 0, 0, 0, 0, time.UTC).Day()
-		return dayOfLocal(time.Date(0, month, min(Civil(day).Day(), length), 0, 0, 0, 0, time.UTC).Unix())
-	case blueprint.Week:
-		return PeriodStart(int(day)+7*count, blueprint.Day)
-	default:
-		return PeriodStart(int(day)+count, blueprint.Day)
-	}
-}

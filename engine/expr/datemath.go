@@ -59,7 +59,7 @@ func adding(unit blueprint.Unit) []form {
 	return []form{{
 		params: takes(moment, number), result: moment, cost: 8,
 		prepare: func(n *Node) *Fault {
-			if n.Type.Unit != unit { // a week moved by days is no longer a week
+			if n.Type.Unit != unit && (n.Type.Unit != blueprint.LocalWeek || unit != blueprint.Week) { // a week moved by days is no longer a week
 				n.Type.Unit = ""
 			}
 			return nil
@@ -108,7 +108,7 @@ func buildDate(c call) table.Column {
 	return out
 }
 
-var units = []string{string(blueprint.Day), string(blueprint.Week), string(blueprint.Month), string(blueprint.Year)}
+var units = []string{string(blueprint.Day), string(blueprint.Week), string(blueprint.Month), string(blueprint.Quarter), string(blueprint.Year)}
 
 func parseUnit(written string) (blueprint.Unit, bool) {
 	written = strings.TrimSuffix(strings.ToLower(written), "s")

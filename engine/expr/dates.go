@@ -37,6 +37,14 @@ var dateFunctions = []function{
 		forms: bucket(DateOf(blueprint.Week)),
 	},
 	{
+		name: "local_week", usage: "local_week(date)", doc: "The week, as its first day in the viewer's locale: Monday, Sunday or Saturday.",
+		example: `local_week("2027-03-04") == local_week("2027-03-01")`, forms: bucket(DateOf(blueprint.LocalWeek)),
+	},
+	{
+		name: "quarter", usage: "quarter(date)", doc: "The quarter, as its first day.", example: `quarter("2027-05-07") == "2027-04-01"`,
+		forms: bucket(DateOf(blueprint.Quarter)),
+	},
+	{
 		name: "month", usage: "month(date)", doc: "The month, as its first day.", example: `month("2027-03-07") == "2027-03-01"`,
 		forms: bucket(DateOf(blueprint.Month)),
 	},
@@ -59,6 +67,14 @@ var dateFunctions = []function{
 	{
 		name: "week_of", usage: "week_of(date)", doc: "The ISO week number.", example: `week_of("2027-03-07") == 9`,
 		forms: datePart(func(day int32) int { _, week := Civil(day).ISOWeek(); return week }),
+	},
+	{
+		name: "week_year_of", usage: "week_year_of(date)", doc: "The year that goes with week_of.", example: `week_year_of("2027-01-01") == 2026`,
+		forms: datePart(func(day int32) int { year, _ := Civil(day).ISOWeek(); return year }),
+	},
+	{
+		name: "quarter_of", usage: "quarter_of(date)", doc: "1 to 4.", example: `quarter_of("2027-05-07") == 2`,
+		forms: datePart(func(day int32) int { return Period(day, blueprint.Quarter)%4 + 1 }),
 	},
 	{
 		name: "month_of", usage: "month_of(date)", doc: "1 to 12.", example: `month_of("2027-03-07") == 3`,
@@ -85,7 +101,7 @@ var dateFunctions = []function{
 	},
 	{
 		name: "dates", usage: "dates(from, to, every?, unit?)",
-		doc:     `The dates from one to the other, every so many of "day" (default), "week", "month" or "year". With expand, a recurrence.`,
+		doc:     `The dates from one to the other, every so many of "day" (default), "week", "month", "quarter" or "year". With expand, a recurrence.`,
 		example: `size(dates("2027-03-01", "2027-03-31", 2, "week")) == 3`,
 		forms: []form{
 			{params: takes(date, date), result: listOf(date), cost: 8, run: series},
@@ -105,15 +121,14 @@ func DateOf(unit blueprint.Unit) blueprint.Type {
 
 func bucket(result blueprint.Type) []form {
 	return []form{{params: takes(date), result: result, run: func(c call) table.Column {
-		switch result.Unit {
+		unit := c.Unit(result.Unit)
+		switch unit {
 		case "":
 			return c.args[0]
 		case blueprint.Week:
 			return c.mondays(c.args[0].(table.Dates))
 		}
-		return table.Dates(perDay(c.args[0].(table.Dates), table.NoDate, func(day int32) int32 {
-			return PeriodStart(Period(day, result.Unit), result.Unit)
-		}))
+		return table.Dates(perDay(c.args[0].(table.Dates), table.NoDate, func(day int32) int32 { return PeriodStart(Period(day, unit), unit) }))
 	}}}
 }
 

@@ -75,7 +75,7 @@ func variadic(shortest form) []form {
 	return forms
 }
 
-var functions = slices.Concat(logic, comparisons, arithmetic, choices, dateFunctions, textFunctions, listFunctions, loops, []function{wasFunction})
+var functions = slices.Concat(logic, comparisons, arithmetic, choices, dateFunctions, workingDayFunctions, textFunctions, listFunctions, loops, []function{wasFunction})
 
 func (f *function) celName() string {
 	switch {

@@ -109,12 +109,14 @@ func fill(pattern string, pairs ...string) string {
 	return pattern
 }
 
-// Date writes a day, or the month or year that it stands for.
+// Date writes a day, or the month, quarter or year that it stands for.
 func (l *Locale) Date(day time.Time, unit blueprint.Unit) string {
 	pattern := l.Dates[day.Month()-1]
 	switch unit {
 	case blueprint.Month:
 		pattern = l.Months[day.Month()-1]
+	case blueprint.Quarter:
+		pattern = fill(l.Words["Q{quarter} {year}"], "{quarter}", strconv.Itoa(int(day.Month()+2)/3), "{year}", "{y}")
 	case blueprint.Year:
 		pattern = l.Year
 	}

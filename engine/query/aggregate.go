@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,7 +16,7 @@ type figure struct {
 	value, condition *Expr // either may be nil
 }
 
-var aggregateOps = []string{"count", "sum", "avg", "min", "max", "median", "percentile", "distinct"}
+var aggregateOps = []string{"count", "sum", "avg", "min", "max", "median", "percentile", "distinct", "join"}
 
 func (b *builder) aggregate(i int) (*figure, *field) {
 	key := fmt.Sprintf("aggregate/%d", i)
@@ -28,18 +29,20 @@ func (b *builder) aggregate(i int) (*figure, *field) {
 	}
 	made := &field{Field: Field{Name: f.As, Op: f.Op, Type: b.figureType(key, f)}, needs: needsOf([]*Expr{f.value, f.condition})}
 	made.OnDemand = f.value.named("").OnDemand || f.condition.named("").OnDemand
-	if f.Op != "count" && f.Op != "distinct" {
+	if f.Op != "count" && f.Op != "distinct" && f.Op != "join" {
 		made.Format = f.value.named("").Format
 	}
-	b.checkPercent(key, f.Aggregate)
+	b.checkOptions(key, f.Aggregate)
 	b.auditFigure(key, f)
 	return f, made
 }
 
-func (b *builder) checkPercent(key string, a blueprint.Aggregate) {
+func (b *builder) checkOptions(key string, a blueprint.Aggregate) {
 	switch {
 	case a.Op != "percentile" && a.P != nil:
 		b.problem(key+"/p", a.Op+" takes no p", `leave it out, or use "op": "percentile"`)
+	case a.Op != "join" && (a.Separator != nil || a.Unique):
+		b.problem(key, a.Op+" takes neither separator nor unique", `leave them out, or use "op": "join"; "distinct" counts each value once`)
 	case a.Op == "percentile" && (a.P == nil || *a.P < 0 || *a.P > 100):
 		b.problem(key+"/p", "percentile needs a p from 0 to 100", `add "p": 85 for the value that 85% lie below`)
 	}
@@ -56,6 +59,8 @@ func (b *builder) figureType(key string, f *figure) blueprint.Type {
 	case f.Op == "count" || f.Op == "distinct":
 		return blueprint.Number
 	case f.value == nil:
+	case f.Op == "join" && t.Kind != blueprint.KindMap:
+		return blueprint.Text
 	case isNumber(t), (f.Op == "min" || f.Op == "max") && expr.Ordered(t):
 		return t
 	default:
@@ -115,6 +120,9 @@ func (r reducer) figure(f *figure) table.Column {
 	if values == nil {
 		r.machine.Spend(len(groupOf))
 		return expr.Count(groupOf, r.limit)
+	}
+	if f.Op == "join" {
+		return r.machine.Join(values, groupOf, r.limit, *cmp.Or(f.Separator, new(", ")), f.Unique)
 	}
 	return r.machine.Reduce(f.Op, values, groupOf, r.limit)
 }

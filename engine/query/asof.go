@@ -40,6 +40,9 @@ func (d *dateRange) ends(r *Run) table.Dates {
 	return ends
 }
 
+// Unit settles a unit that depends on the viewer's locale, for counting periods.
+func (r *Run) Unit(unit blueprint.Unit) blueprint.Unit { return r.machine.Unit(unit) }
+
 // periodsBetween lists the periods from the one holding a day to the one holding another.
 func periodsBetween(from, to int32, unit blueprint.Unit) table.Dates {
 	periods := table.Dates{}
@@ -106,7 +109,7 @@ func (s *spans) periods(r *Run, starts table.Column) table.Dates {
 	if ends[0] == table.NoDate {
 		ends[0], _ = expr.Bounds(r.machine.Convert(starts, blueprint.Date).(table.Dates))
 	}
-	return periodsBetween(ends[0], ends[1], s.By)
+	return periodsBetween(ends[0], ends[1], r.Unit(s.By))
 }
 
 // mark notes each row's span of periods.
@@ -114,7 +117,7 @@ func (s *spans) mark(r *Run, in *relation) *relation {
 	starts, ends := r.eval(s.start, in), r.eval(s.end, in)
 	s.drop.count(r, starts, ends)
 	periods := s.periods(r, starts)
-	marked := r.attach(r.attach(in, enterField, r.machine.Among(starts, periods, s.By)), leaveField, r.machine.Among(ends, periods, s.By))
+	marked := r.attach(r.attach(in, enterField, r.machine.Among(starts, periods, r.Unit(s.By))), leaveField, r.machine.Among(ends, periods, r.Unit(s.By)))
 	return marked.with(periodsField, func(table.Selection) table.Column { return periods })
 }
 

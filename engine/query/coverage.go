@@ -30,7 +30,7 @@ const (
 	atEnd          // the rows are how things stood at its end
 )
 
-var periodFunctions = []string{"convert", "day", "week", "month", "year"}
+var periodFunctions = []string{"convert", "day", "week", "local_week", "month", "quarter", "year"}
 
 // timingOf finds a field that places rows in time, or the period that such a field lies in.
 func timingOf(over *Query, n *expr.Node) timing {

@@ -140,7 +140,7 @@ func dateDomain(r *Run, occurring table.Dates, dates *dateRange, unit blueprint.
 			ends[i] = found
 		}
 	}
-	return periodsBetween(ends[0], ends[1], unit)
+	return periodsBetween(ends[0], ends[1], r.Unit(unit))
 }
 
 func (b *builder) recordDomain(entity string) domain {

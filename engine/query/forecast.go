@@ -71,7 +71,7 @@ func fit(periods []int32, values table.Numbers) (l line, ok bool) {
 }
 
 func (f forecast) run(r *Run, in *relation) *relation {
-	unit, dates := f.x.Type.Unit, r.eval(f.x, in).(table.Dates)
+	unit, dates := r.Unit(f.x.Type.Unit), r.eval(f.x, in).(table.Dates)
 	periods := expr.Periods(dates, unit)
 	l, ok := fit(periods, r.eval(f.y, in).(table.Numbers))
 	values := table.Numbers(xslices.Repeat(math.NaN(), in.len()))

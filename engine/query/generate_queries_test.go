@@ -36,7 +36,7 @@ func (g generator) reshape(q *blueprint.Query) (keys, numbers []string) {
 	if g.chance(15) {
 		q.Union = []string{pick(g, "some", "open_tasks")}
 	}
-	by := pick(g, blueprint.Day, blueprint.Week, blueprint.Month)
+	by := pick(g, blueprint.Day, blueprint.Week, blueprint.LocalWeek, blueprint.Month, blueprint.Quarter)
 	switch g.IntN(10) {
 	case 0:
 		q.Join = []blueprint.Join{{From: "loads", As: "load", On: map[string]string{"owner": "owner"}, Required: g.chance(50)}}
@@ -55,7 +55,8 @@ func (g generator) reshape(q *blueprint.Query) (keys, numbers []string) {
 		q.Follow = &blueprint.Follow{Along: pick(g, "parent", "after", "after.filter(t, t.open)"), As: "reached", Depth: "depth", Weight: pick(g, "score", "id - 3"), Total: "path"}
 		return []string{"reached.owner", "depth"}, []string{"depth", "reached.score", "path"}
 	case 4:
-		q.Spread = &blueprint.Spread{Start: "created", End: "due", By: pick(g, by, blueprint.Week), As: "at", Value: "score", Share: "part", Weekdays: g.chance(50)}
+		q.Spread = &blueprint.Spread{Start: "created", End: "due", By: pick(g, by, blueprint.Week), As: "at", Value: "score", Share: "part", Weekdays: g.chance(50),
+			Weekend: pick(g, nil, nil, []int{5, 6}), Holidays: pick(g, "", "[today, add_days(today, -1)]", "[day(created), day(parent.due)]")}
 		return []string{"at"}, nil
 	case 5, 6:
 		dates := blueprint.DateRange{From: "add_days(today, -9)", To: pick(g, "now", "add_days(today, 5)", "add_days(today, -10)")}
@@ -85,6 +86,11 @@ func (g generator) group(q *blueprint.Query, keys, numbers []string) (groupKeys,
 		q.Aggregate, figures = append(q.Aggregate, aggregate), append(figures, aggregate.As)
 	}
 	q.Aggregate = append(q.Aggregate, blueprint.Aggregate{As: "other_kind", Op: pick(g, "min", "max", "distinct", "count"), Field: pick(g, "title", "due", "stage", "tags")})
+	if g.chance(25) {
+		q.Aggregate = append(q.Aggregate, blueprint.Aggregate{
+			As: "names", Op: "join", Field: pick(g, "title", "owner", "stage", "tags", "score"), Separator: new(pick(g, "; ", "")), Unique: g.chance(50),
+		})
+	}
 	if q.AsOf != nil && g.chance(70) {
 		q.Aggregate = []blueprint.Aggregate{{As: "a0", Op: pick(g, "sum", "avg", "count"), Field: pick(g, numbers...), Where: q.Aggregate[0].Where}}
 		figures = figures[:1]

@@ -87,22 +87,22 @@ var grammar = map[string]string{
 		`($time in $dates); selected(controls.who, $user); selected(controls.colors, $text); selected(controls.colors, $texts); selected(controls.typed, $text); selected($texts, color); ` +
 		`selected($user, owner); within($time, controls.span); within($date, [$date, $date]); search(controls.typed, $text, $texts); search("E caf", $text); search("a", $user, $number); ` +
 		`$text.contains($text); $text.startsWith($text); $text.endsWith($text); $text.matches("^[a-c]+$"); $numbers.exists(x, x > $number); $texts.all(x, x != $text); ` +
-		`subtasks.exists(s, s.owner == $user && !s.done); after.all(t, t.tags.exists(x, x in $texts))`,
+		`is_working_day($time); is_working_day($date, $dates, [5, 6]); subtasks.exists(s, s.owner == $user && !s.done); after.all(t, t.tags.exists(x, x in $texts))`,
 	"number": `priority; score; id; 0; 1; 2; 1.5; -3; parent.score; controls.least; size(custom) | ($number + $number); ($number - $number); ($number * $number); ($number / $number); ` +
 		`($number % $number); -($number); round($number); round($number, 1); floor($number); ceil($number); abs($number); least($number, $number); greatest($number, $number, $number); ` +
 		`number($text); size($text); size($texts); size($users); $numbers.sum(); $numbers.avg(); $numbers.min(); $numbers.max(); $numbers.first(); $numbers[$small]; ` +
 		`days_between($time, $date); days_between($date, $date); hours_between($time, $time); hours_between($date, $time); weekday($time); day_of($date); week_of($date); ` +
-		`month_of($time); year_of($date); hour($time); minute($time); $user.id`,
+		`working_days($time, $date); working_days(created, $time, $dates); working_days($date, due, [], [7]); quarter_of($time); week_year_of($date); month_of($time); year_of($date); hour($time); minute($time); $user.id`,
 	"text": `title; color; "a"; "red"; ""; "Task 3"; custom.a; custom["b"]; parent.title; parent.custom.b; project.name; controls.typed | ($text + $text); text($T); lower($text); upper($text); ` +
 		`trim($text); truncate($text, 3); words($text, 1); substring($text, 2); replace($text, "a", $text); $user.name; $texts.join($text); $texts.last(); $texts.max(); least($text, $text); custom[$text]`,
 	"time": `due; created; now; parent.due | add_days($time, $small); add_weeks($time, $small); add_months($time, $small); add_hours($time, $small); add_hours($date, 1.5); greatest($time, $time)`,
 	"date": `today; project.start; day(due); controls.span[0] | day($time); week($time); month($date); year($time); add_days($date, $small); add_months($date, $small); add_years($date, $small); ` +
-		`least($date, $date); $dates.last()`,
+		`quarter($time); local_week($date); add_working_days($time, $small); add_working_days($date, $small, $dates, [5, 6]); least($date, $date); $dates.last()`,
 	"user":    `owner; me; parent.owner; controls.who | $users.first(); $users[$small]`,
 	"numbers": `[1, 2]; subtasks.map(s, s.hours); parent.subtasks.map(s, s.hours) | [$number, $number]; $numbers.map(x, x * $number); $numbers.filter(x, $bool || x > 1); ($numbers + $numbers); $numbers.sort(); $texts.map(x, size(x))`,
 	"texts":   `tags; parent.tags; ["a", "red"]; controls.colors | [$text]; $texts.distinct(); $texts.reverse(); $texts.sort(); split($text, " "); $texts.sortBy(x, size(x) + $number); $users.map(u, u.name)`,
 	"users":   `subtasks.map(s, s.owner); after.map(t, t.owner) | [$user, $user]; $users.distinct(); $users.sort(); $users.filter(u, u != $user)`,
-	"dates":   `[today]; dates(created, due, 1, "week") | dates($date, $time, 2, "month"); [$date, $date]`,
+	"dates":   `[today]; dates(created, due, 1, "week") | dates($date, $time, 2, "month"); dates($date, $date, 1, "quarter"); [$date, $date]`,
 	"small":   `0; 1; -1; priority; 14; controls.least |`,
 	"order":   `<; <=; >; >= |`,
 }

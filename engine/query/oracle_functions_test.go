@@ -1,6 +1,7 @@
 package query_test
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -173,7 +174,31 @@ func (o *oracle) onDate(name string, args []any) (any, bool) {
 			return o.sameClock(target, o.local(t)), true
 		}
 		return target, true
-	case "day", "week", "month", "year":
+	case "is_working_day":
+		return o.works(o.dayOf(args[0]), args[1:]), true
+	case "working_days":
+		from, to, count := o.dayOf(args[0]), o.dayOf(args[1]), 0
+		for d := min(from, to); d <= max(from, to); d++ {
+			if o.works(d, args[2:]) {
+				count += cmp.Or(cmp.Compare(to, from), 1)
+			}
+		}
+		return float64(count), true
+	case "add_working_days":
+		d := o.dayOf(args[0])
+		for left := int(args[1].(float64)); left != 0; {
+			step := cmp.Compare(left, 0)
+			if d += day(step); o.works(d, args[2:]) {
+				left -= step
+			}
+		}
+		return d, true
+	case "week_year_of":
+		year, _ := o.dayOf(args[0]).civil().ISOWeek()
+		return float64(year), true
+	case "quarter_of":
+		return math.Ceil(float64(o.dayOf(args[0]).civil().Month()) / 3), true
+	case "day", "week", "local_week", "month", "quarter", "year":
 		return startOf(o.dayOf(args[0]), name), true
 	case "hour":
 		return float64(o.local(o.instantOf(args[0])).Hour()), true
@@ -195,6 +220,13 @@ func (o *oracle) onDate(name string, args []any) (any, bool) {
 		return float64(map[string]int{"weekday": slices.Index(weekdays, c.Weekday().String()) + 1, "day_of": c.Day(), "week_of": week, "month_of": int(c.Month()), "year_of": c.Year()}[name]), true
 	}
 	return nil, false
+}
+
+// works takes the holidays and the weekend, if they are given.
+func (o *oracle) works(d day, daysOff []any) bool {
+	off := append(slices.Clone(daysOff), []any{[]any{}, []any{6.0, 7.0}}[len(daysOff):]...)
+	isHoliday := slices.ContainsFunc(present(off[0].([]any)), func(holiday any) bool { return o.dayOf(holiday) == d })
+	return !isHoliday && !slices.Contains(off[1].([]any), any(float64(slices.Index(weekdays, d.civil().Weekday().String())+1)))
 }
 
 // sameClock gives the time on a day at which the clock reads as at t, or the later one where the clocks skip it.

@@ -69,6 +69,15 @@ func (o *oracle) aggregate(aggregate blueprint.Aggregate, members []row) any {
 			values = append(values, asList(o.eval(aggregate.Field, r))...)
 		}
 	}
+	if values = present(values); aggregate.Op == "join" && len(values) > 0 {
+		if aggregate.Unique {
+			values = o.distinct(values)
+		}
+		slices.SortStableFunc(values, o.order)
+		return o.call("join", []any{values, *aggregate.Separator})
+	} else if aggregate.Op == "join" {
+		return nil
+	}
 	if aggregate.P != nil {
 		return o.percentile(present(values), *aggregate.P)
 	}

@@ -189,10 +189,22 @@ func (o *oracle) spread(step *blueprint.Spread, r row) (out []row) {
 		return nil
 	}
 	days, total := map[day]float64{}, 0.0
-	weekend := func(d day) bool { return strings.HasPrefix(d.civil().Weekday().String(), "S") }
-	onlyWeekend := weekend(o.dayOf(start)) && weekend(o.dayOf(end)) && o.dayOf(end)-o.dayOf(start) < 2
+	holidays, weekend := []any{}, []any{}
+	if step.Holidays != "" {
+		holidays = asList(o.eval(step.Holidays, r))
+	}
+	for _, weekday := range step.Weekend {
+		weekend = append(weekend, float64(weekday))
+	}
+	if step.Weekend == nil && step.Weekdays {
+		weekend = []any{6.0, 7.0}
+	}
+	worked := false
 	for d := o.dayOf(start); d <= o.dayOf(end); d++ {
-		if !step.Weekdays || onlyWeekend || !weekend(d) {
+		worked = worked || o.works(d, []any{holidays, weekend})
+	}
+	for d := o.dayOf(start); d <= o.dayOf(end); d++ {
+		if !worked || o.works(d, []any{holidays, weekend}) {
 			days[startOf(d, string(step.By))]++
 			total++
 		}

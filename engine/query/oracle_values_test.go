@@ -57,6 +57,9 @@ func (w *world) instantOf(value any) instant {
 func startOf(d day, unit string) day {
 	for {
 		c := d.civil()
+		if unit == "local_week" && c.Weekday() == time.Sunday || unit == "quarter" && c.Day() == 1 && c.Month()%3 == 1 {
+			return d
+		}
 		if unit == "week" && c.Weekday() == time.Monday || unit == "month" && c.Day() == 1 || unit == "year" && c.YearDay() == 1 || unit == "day" || unit == "" {
 			return d
 		}
@@ -68,10 +71,12 @@ func moved(d day, count int, unit string) day {
 	switch unit {
 	case "year":
 		return moved(d, 12*count, "month")
+	case "quarter":
+		return moved(d, 3*count, "month")
 	case "month":
 		first := startOf(d, "month").civil().AddDate(0, count, 0)
 		return min(dayAt(first)+day(d.civil().Day()-1), dayAt(first.AddDate(0, 1, -1)))
-	case "week":
+	case "week", "local_week":
 		return d + day(7*count)
 	default:
 		return d + day(count)

@@ -2,6 +2,7 @@ package query
 
 import (
 	"math"
+	"slices"
 
 	"graft/blueprint"
 	"graft/engine/decimal"
@@ -13,6 +14,8 @@ import (
 type spread struct {
 	*blueprint.Spread
 	start, end, value *Expr
+	holidays          *Expr
+	weekend           []int
 	drop              *drop
 }
 
@@ -24,6 +27,17 @@ func (b *builder) spread() {
 	s := spread{Spread: spec, start: b.moment("spread/start", spec.Start), end: b.moment("spread/end", spec.End)}
 	if spec.Value != "" {
 		s.value = b.needed(b.number("spread/value", spec.Value))
+	}
+	s.weekend = spec.Weekend
+	if spec.Weekdays && s.weekend == nil {
+		s.weekend = expr.UsualWeekend
+	}
+	if slices.ContainsFunc(s.weekend, func(weekday int) bool { return weekday < 1 || weekday > 7 }) {
+		b.problem("spread/weekend", "days of the week are numbered from 1 for Monday to 7 for Sunday", "")
+	}
+	if spec.Holidays != "" {
+		areDates := func(t blueprint.Type) bool { return t.Kind == blueprint.KindList && expr.IsMoment(*t.Item) }
+		s.holidays = b.needed(b.typed("spread/holidays", b.lazy("spread/holidays", spec.Holidays), "a list of dates", areDates))
 	}
 	if (spec.Value == "") != (spec.Share == "") {
 		b.problem("spread", "value and share go together", "value is the number to divide, and share names the field for each part")
@@ -49,15 +63,16 @@ func (s spread) run(r *Run, in *relation) *relation {
 	if s.value != nil {
 		values = r.eval(s.value, in).(table.Numbers)
 	}
+	unit, workingDays := r.Unit(s.By), s.workingDays(r, in)
 	rows, periods, shares := []int32{}, table.Dates{}, table.Numbers{}
 	for row, start := range starts {
 		if start == table.NoDate || ends[row] < start {
 			continue
 		}
-		count := expr.Period(ends[row], s.By) - expr.Period(start, s.By) + 1
+		count := expr.Period(ends[row], unit) - expr.Period(start, unit) + 1
 		checkRows(len(rows)+count, "spread")
 		r.machine.Spend(8 * count)
-		s.divide(start, ends[row], func(period int32, days, total int) {
+		divide(start, ends[row], unit, workingDays(row), func(period int32, days, total int) {
 			rows, periods = append(rows, int32(row)), append(periods, period)
 			shares = append(shares, decimal.Div(decimal.Mul(values[row], float64(days)), float64(total)))
 		})
@@ -69,26 +84,41 @@ func (s spread) run(r *Run, in *relation) *relation {
 	return out
 }
 
-// divide visits each period that has some of the days from start to end.
-// What lies wholly in a weekend stays there, so that its value is not lost.
-func (s spread) divide(start, end int32, visit func(period int32, days, total int)) {
-	count := func(from, to int32) int { return int(to - from + 1) }
-	if s.Weekdays && workdays(start, end) > 0 {
-		count = workdays
+// workingDays gives those of each row. A missing list has no holidays, so that the row's value is not lost.
+func (s spread) workingDays(r *Run, in *relation) func(row int) expr.WorkingDays {
+	holidays, shared := table.Lists{Offsets: []int32{0, 0}, Items: table.Dates{}}, s.holidays == nil || s.holidays.node.Shared()
+	switch {
+	case !shared:
+		holidays = r.eval(s.holidays, in).(table.Lists)
+	case s.holidays != nil:
+		holidays = r.value(s.holidays).(table.Lists)
 	}
-	last := expr.Period(end, s.By)
-	for period := expr.Period(start, s.By); period <= last; period++ {
-		opens, closes := expr.PeriodStart(period, s.By), end
-		if period < last {
-			closes = expr.PeriodStart(period+1, s.By) - 1
-		}
-		if days := count(max(opens, start), closes); days > 0 {
-			visit(opens, days, count(start, end))
-		}
+	days := r.machine.Convert(holidays.Items, blueprint.Date).(table.Dates)
+	of := func(row int) expr.WorkingDays {
+		r.machine.Spend(8 * holidays.Size(row))
+		return expr.NewWorkingDays(s.weekend, days[holidays.Offsets[row]:holidays.Offsets[row+1]])
 	}
+	if !shared {
+		return of
+	}
+	same := of(0)
+	return func(int) expr.WorkingDays { return same }
 }
 
-func workdays(from, to int32) int {
-	before := func(day int32) int { return 5*expr.Period(day, blueprint.Week) + min(expr.Weekday(day)-1, 5) }
-	return before(to+1) - before(from)
+// divide visits each period that has some of the working days from start to end.
+// What lies wholly on days off stays there, so that its value is not lost.
+func divide(start, end int32, unit blueprint.Unit, working expr.WorkingDays, visit func(period int32, days, total int)) {
+	if working.Count(start, end) == 0 {
+		working = expr.NewWorkingDays(nil, nil)
+	}
+	last, total := expr.Period(end, unit), working.Count(start, end)
+	for period := expr.Period(start, unit); period <= last; period++ {
+		opens, closes := expr.PeriodStart(period, unit), end
+		if period < last {
+			closes = expr.PeriodStart(period+1, unit) - 1
+		}
+		if days := working.Count(max(opens, start), closes); days > 0 {
+			visit(opens, days, total)
+		}
+	}
 }

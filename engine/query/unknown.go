@@ -65,8 +65,8 @@ func at(values []int32, i int, missing int32) int32 {
 
 // interval gives the seconds that the figures of a period depend on.
 func (p periods) interval(r *Run, day int32) table.Interval {
-	calendar := r.machine.Calendar
-	from, to := calendar.Start(day), calendar.Start(expr.PeriodStart(expr.Period(day, p.unit)+1, p.unit))-1
+	calendar, unit := r.machine.Calendar, r.Unit(p.unit)
+	from, to := calendar.Start(day), calendar.Start(expr.PeriodStart(expr.Period(day, unit)+1, unit))-1
 	to = max(min(to, r.input.Now.Unix()), from)
 	if p.timing == atEnd {
 		from = to

@@ -28,7 +28,7 @@ func (c *Compiler) auditWeekYears(path string, over *Query, n *expr.Node) {
 	})
 	if mixed {
 		c.warn(path, "week_of is the ISO week and year_of the calendar year, so a week around New Year is split, and falls in with one a year away",
-			"use week(x), which is one value for each week; the year that goes with week_of(x) is year_of(add_days(week(x), 3))")
+			"use week(x), which is one value for each week; the year that goes with week_of(x) is week_year_of(x)")
 	}
 }
 
@@ -51,10 +51,10 @@ func (c *Compiler) datesIn(over *Query, node *expr.Node) string {
 
 // auditYearless warns of "this week" or "this month" that holds in every year. An anniversary also reads the year or the day.
 func (c *Compiler) auditYearless(path string, whole, n *expr.Node) {
-	if !n.Is("==") || calls(whole, "year_of") || calls(whole, "year") || calls(whole, "day_of") {
+	if !n.Is("==") || calls(whole, "year_of") || calls(whole, "week_year_of") || calls(whole, "year") || calls(whole, "day_of") {
 		return
 	}
-	for _, period := range []string{"week", "month"} {
+	for _, period := range []string{"week", "month", "quarter"} {
 		if n.Args[0].Is(period+"_of") && n.Args[1].Is(period+"_of") {
 			c.warn(path, fmt.Sprintf("%s_of is only a number, so this holds for that %[1]s of every year", period), fmt.Sprintf("compare %s(a) == %[1]s(b)", period))
 		}

@@ -42,7 +42,7 @@ func (ch *chart) axis(c *Context, rows *query.Rows, out *view.Widget) (*axis, er
 		mark := out.Marks[row]
 		a.points = append(a.points, Point{Value: out.Rows[row][ch.x.Name], Label: mark.Labels[ch.x.Name], Link: mark.Links[ch.x.Name]})
 	}
-	ch.place(a)
+	ch.place(a, ch.xType(c))
 	if !a.horizontal && len(a.points) > MaxPoints {
 		return nil, fmt.Errorf("%q has %d values, and an axis holds at most %d; group by a longer period, or narrow the rows", ch.x.Name, len(a.points), MaxPoints)
 	}
@@ -69,17 +69,24 @@ func distinct(keys []string) (firsts, places []int) {
 	return firsts, places
 }
 
-func (ch *chart) place(a *axis) {
-	kind := ch.x.Expr.Type.Kind
+// xType is that of x, with a unit whose periods can be counted.
+func (ch *chart) xType(c *Context) blueprint.Type {
+	t := ch.x.Expr.Type
+	t.Unit = c.Run.Unit(t.Unit)
+	return t
+}
+
+func (ch *chart) place(a *axis, x blueprint.Type) {
+	kind := x.Kind
 	if !ch.measured() {
 		a.horizontal = ch.drawing == asBars
 		a.spreadEvenly()
 		return
 	}
 	if kind == blueprint.KindDate && (ch.drawing == asBars || slices.ContainsFunc(ch.ys, ch.zeroWhenAbsent)) {
-		a.fillPeriods(ch.x.Expr.Type.Unit)
+		a.fillPeriods(x.Unit)
 	}
-	measures := a.measures(ch.x.Expr.Type)
+	measures := a.measures(x)
 	switch {
 	case ch.drawing == asLines:
 		a.spread(measures, 0)

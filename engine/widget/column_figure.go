@@ -9,13 +9,14 @@ import (
 
 var columnFigureKind = Kind{
 	Name: "column_figure",
-	Doc: "A figure in each column heading of the real board. Group the query by column, and by lane too for a figure in each lane. " +
+	Doc: "Figures in each column heading of the real board. Group the query by column, and by lane too for a figure in each lane. " +
 		`It takes only the cards that the board shows, unless the query itself sets "scope": "all".`,
 	Keys: []Key{
 		queryKey,
-		{Name: "value", Doc: "The field to show.", Required: true},
+		{Name: "value", Doc: "The field to show."},
 		{Name: "text", Doc: "Fixed words before the figure."},
 		{Name: "format", Doc: "How to write the figure."},
+		{Name: "columns", Doc: "[{field, label?, format?, tones?}]: several figures, each after its label, beside value or in its place."},
 		{Name: "column", Doc: "The field that holds the column, if the rows have several."},
 		tonesKey,
 	},
@@ -29,9 +30,10 @@ type ColumnsBody struct {
 	// Columns runs beside the rows, and so does Lanes when the figures are for one lane each.
 	Columns []int64 `json:"columns"`
 	Lanes   []int64 `json:"lanes,omitempty"`
-	// Value names the field that holds the figure.
-	Value string `json:"value"`
-	Text  string `json:"text,omitempty"`
+	// Value names the field that holds the main figure, and Labelled those of the others.
+	Value    string   `json:"value,omitempty"`
+	Text     string   `json:"text,omitempty"`
+	Labelled []string `json:"labelled,omitempty"`
 }
 
 func compileColumnFigure(b *Builder) Evaluator {
@@ -39,14 +41,19 @@ func compileColumnFigure(b *Builder) Evaluator {
 	b.widget.query = b.Query
 	figure := b.Field("value", b.Spec.Value)
 	b.Format("format", b.Spec.Format, figure)
+	b.refuseTotals("columns", b.Spec.Columns)
+	labelled := b.Columns("columns", b.Spec.Columns)
+	if b.Spec.Value == "" && len(b.Spec.Columns) == 0 {
+		b.Problem("value", "a heading needs a figure to show", "set value to a field, or list several in columns")
+	}
 	if b.Catalog.Cards == nil { // reported with the places
 		return nil
 	}
 	column, lane := b.headingFields()
-	sheet := b.Sheet(column, lane, figure)
+	sheet := b.Sheet(append([]*Field{column, lane, figure}, labelled...)...)
 	words := b.fixedWords()
 	return func(c *Context, out *view.Widget) (err error) {
-		body := ColumnsBody{Value: figure.Name, Text: words}
+		body := ColumnsBody{Value: b.Spec.Value, Text: words, Labelled: shownNames(labelled...)}
 		body.Columns, err = idsOf(c, c.Rows, column.Expr)
 		if err != nil {
 			return err

@@ -51,15 +51,10 @@ func (b *Builder) grouping(totals *totals) *grouping {
 // groupName writes the value that some rows were grouped by, for where a title or a field's name must be text.
 func groupName(key view.Field, v any) string {
 	text := value.Text(v)
-	switch {
-	case text == "":
+	if text == "" {
 		return "None"
-	case key.Unit == string(blueprint.Month):
-		return text[:len("2006-01")]
-	case key.Unit == string(blueprint.Year):
-		return text[:len("2006")]
 	}
-	return text
+	return value.Period(text, blueprint.Unit(key.Unit))
 }
 
 // rowField is what a row must hold so that an export shows its group.

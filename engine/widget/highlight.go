@@ -9,14 +9,14 @@ import (
 	"graft/engine/view"
 )
 
-var highlightStyles = []string{"tint", "edge", "fade"}
+var highlightStyles = []string{"tint", "edge", "outline", "fade"}
 
 var highlightKind = Kind{
 	Name: "highlight",
-	Doc:  "Colours or fades the real board's cards. With tones, only cards that meet a rule; otherwise every row's.",
+	Doc:  "Colours, outlines or fades the real board's cards. With tones, only cards that meet a rule; otherwise every row's.",
 	Keys: []Key{
 		cardQueryKey, cardKey,
-		{Name: "style", Doc: "'tint' recolours the card, 'edge' adds a stripe and keeps its colour, and 'fade' dims it. Default: 'tint'."},
+		{Name: "style", Doc: "'tint' recolours the card, 'edge' adds a stripe and 'outline' a ring, which keep its colour, and 'fade' dims it. Default: 'tint'."},
 		tonesKey,
 	},
 	Example: `{"id": "due", "type": "highlight", "title": "Deadlines", "query": "open_tasks", "tones": [{"when": "overdue", "tone": "danger"}, {"when": "days_between(today, due) < 7", "tone": "warning"}]}`,

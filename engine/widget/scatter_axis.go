@@ -22,7 +22,8 @@ func (s *scatter) places(c *Context, p *plotted, out *view.Widget) ([]*float64, 
 		p.Points, p.Band = a.points, a.band
 		return xslices.Map(a.pointOf, func(point int) *float64 { return a.points[point].At }), nil
 	}
-	measures := xslices.Map(out.Rows, func(row view.Row) float64 { return s.distance(row[s.x.Name]) })
+	t := s.xType(c)
+	measures := xslices.Map(out.Rows, func(row view.Row) float64 { return distance(row[s.x.Name], t) })
 	known := slices.DeleteFunc(slices.Clone(measures), math.IsNaN)
 	places := make([]*float64, len(measures))
 	p.Points = []Point{}
@@ -38,7 +39,7 @@ func (s *scatter) places(c *Context, p *plotted, out *view.Widget) ([]*float64, 
 	margin := cmp.Or((high-low)/40, 1) // so that no dot lies on the edge
 	place := func(x float64) *float64 { return new((x - low + margin) / (high - low + 2*margin)) }
 	for _, mark := range marks {
-		p.Points = append(p.Points, Point{Value: s.valueAt(mark), At: place(mark)})
+		p.Points = append(p.Points, Point{Value: valueAt(mark, t), At: place(mark)})
 	}
 	for row, x := range measures {
 		if !math.IsNaN(x) {
@@ -49,15 +50,15 @@ func (s *scatter) places(c *Context, p *plotted, out *view.Widget) ([]*float64, 
 }
 
 // distance is a number itself, a date in periods, and a time in days of the viewer's clock. It is NaN for a missing value.
-func (s *scatter) distance(v any) float64 {
+func distance(v any, t blueprint.Type) float64 {
 	switch {
 	case v == nil:
 		return math.NaN()
-	case s.x.Expr.Type.Kind == blueprint.KindTime:
+	case t.Kind == blueprint.KindTime:
 		const secondsPerDay, wallClock = 24 * 60 * 60, len("2006-01-02T15:04:05")
 		return measure(v.(string)[:wallClock]+"Z", blueprint.Time) / secondsPerDay
 	}
-	return measure(v, s.x.Expr.Type)
+	return measure(v, t)
 }
 
 // axisMarks gives round numbers, or some whole days or periods.
@@ -76,9 +77,9 @@ func (s *scatter) axisMarks(low, high float64) (marks []float64) {
 	return marks
 }
 
-func (s *scatter) valueAt(mark float64) any {
-	if s.x.Expr.Type.Kind == blueprint.KindNumber {
+func valueAt(mark float64, t blueprint.Type) any {
+	if t.Kind == blueprint.KindNumber {
 		return mark
 	}
-	return value.Date(expr.PeriodStart(int(mark), s.x.Expr.Type.Unit))
+	return value.Date(expr.PeriodStart(int(mark), t.Unit))
 }

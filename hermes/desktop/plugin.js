@@ -696,7 +696,7 @@ function createDates(locale2, zone, now, givenToday) {
     today,
     wall,
     custom,
-    date: (moment2, unit2 = "") => custom(moment2, BY_UNIT[unit2] ?? DATE),
+    date: (moment2, unit2 = "") => unit2 === "quarter" ? quarter(wall(moment2)) : custom(moment2, BY_UNIT[unit2] ?? DATE),
     time: (moment2) => custom(moment2, TIME),
     dateTime: (moment2) => custom(moment2, isBare(moment2) ? DATE : { ...DATE, ...TIME }),
     age: (instant) => span(Math.min(Date.parse(instant) - now, 0)),
@@ -707,6 +707,9 @@ function createDates(locale2, zone, now, givenToday) {
       return byClock ? span(Date.parse(moment2) - now) : days(apart);
     }
   };
+}
+function quarter(day) {
+  return t("Q{quarter} {year}", { quarter: String(Math.ceil(Number(day.slice(5, 7)) / 3)), year: day.slice(0, 4) });
 }
 function wallClock(zone) {
   const two = "2-digit";

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
+	"graft/blueprint"
 	"graft/engine/decimal"
 	"graft/engine/locale"
 	"graft/engine/value"
@@ -21,8 +22,6 @@ const (
 	minuteLayout = "2006-01-02 15:04"
 	zonedLayout  = minuteLayout + " MST"
 )
-
-var periodLayouts = map[string]string{"month": "2006-01", "year": "2006"}
 
 var english = message.NewPrinter(language.English)
 
@@ -49,9 +48,7 @@ func readable(v any, field view.Field) string {
 		if at, err := time.Parse(time.RFC3339, v); err == nil && field.Kind == "time" {
 			return readableTime(at, field.Format)
 		}
-		if day, err := time.Parse(time.DateOnly, v); err == nil && periodLayouts[field.Unit] != "" {
-			return day.Format(periodLayouts[field.Unit])
-		}
+		return value.Period(v, blueprint.Unit(field.Unit))
 	}
 	return plain(v, field)
 }

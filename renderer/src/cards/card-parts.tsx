@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
 import { RowActions, useEditing } from "../editing";
-import { useFormat } from "../format";
+import { own, useFormat } from "../format";
 import type { Widget } from "../generated/view";
-import { plural, t } from "../i18n";
+import { labelOf, plural, t } from "../i18n";
 import { isBlank, Value } from "../parts";
 import { Decoration } from "./decoration";
 import type { Heading, LiveBoard } from "./live-board";
@@ -137,16 +137,19 @@ export function ColumnFigures({ board, headings, widgets, rank }: ColumnFiguresP
 
 function Figure({ widget, heading, laned }: { widget: ColumnsWidget; heading: Heading; laned: boolean }) {
   const format = useFormat();
-  const { columns, lanes, value, text } = widget.body;
+  const { columns, lanes, value, text, labelled = [] } = widget.body;
   const i = columns.findIndex((column, i) => column === heading.column && (!lanes || lanes[i] === heading.lane));
-  const field = widget.fields.findLast(({ name }) => name === value);
-  const figure = widget.rows[i]?.[value];
-  if (isBlank(figure)) return null;
-  return (
-    <span class="graft-figure" data-widget={widget.id} data-tone={widget.marks?.[i]?.tone} title={widget.title}>
-      {text && `${text} `}
-      <b>{format.value(figure, field)}</b>
-      {laned && !lanes && ` ${t("in all lanes")}`}
+  const [row, mark] = [widget.rows[i], widget.marks?.[i]];
+  const shown = [value, ...labelled].flatMap((name, place) => {
+    const field = widget.fields.findLast((field) => field.name === name);
+    if (!field || isBlank(row?.[field.name])) return [];
+    return [{ field, label: place === 0 ? text : labelOf(field), tone: own(mark?.tones, field.name) ?? mark?.tone }];
+  });
+  return shown.map(({ field, label, tone }, place) => (
+    <span class="graft-figure" data-widget={widget.id} data-tone={tone} title={widget.title}>
+      {label && `${label} `}
+      <b>{format.value(row?.[field.name], field)}</b>
+      {laned && !lanes && place === shown.length - 1 && ` ${t("in all lanes")}`}
     </span>
-  );
+  ));
 }

@@ -11,7 +11,7 @@ export interface Effects {
   highlights: Record<string, Map<number, string>>;
 }
 
-const styles = ["tint", "edge", "fade"];
+const styles = ["tint", "edge", "outline", "fade"];
 
 /** Where widgets disagree about a card, the first wins. */
 export function effectsOf(widgets: Widget[]): Effects {
@@ -72,7 +72,8 @@ export function boardStyles({ card, compact, dragged }: Board): string {
       .map(
         ([tone, [fill, line]]) => `
           [data-graft-tint="${tone}"] { background-color: ${fill} !important; border-color: ${line} !important; color: #1f1f1f; }
-          ${card}[data-graft-edge="${tone}"] { border-inline-start: 6px solid ${line} !important; }`,
+          ${card}[data-graft-edge="${tone}"] { border-inline-start: 6px solid ${line} !important; }
+          [data-graft-outline="${tone}"] { outline: 3px solid ${line}; outline-offset: -3px; }`,
       )
       .join("")}
     [data-graft-fade]:not(:hover, :focus-within) { opacity: 0.4; }

@@ -1,3 +1,5 @@
+import { t } from "../i18n";
+
 type Options = Intl.DateTimeFormatOptions;
 
 const MINUTE = 60_000;
@@ -16,7 +18,7 @@ export interface Dates {
   wall(moment: string): string;
   /** Writes the moment with any of Intl's options, as for an axis. */
   custom(moment: string, options: Options): string;
-  /** The day, or the month or year that a date stands for. */
+  /** The day, or the month, quarter or year that a date stands for. */
   date(moment: string, unit?: string): string;
   time(moment: string): string;
   /** Day and time; a time of 00:00 is a bare date. */
@@ -47,7 +49,7 @@ export function createDates(locale: string, zone: string | undefined, now: numbe
     today,
     wall,
     custom,
-    date: (moment, unit = "") => custom(moment, BY_UNIT[unit] ?? DATE),
+    date: (moment, unit = "") => (unit === "quarter" ? quarter(wall(moment)) : custom(moment, BY_UNIT[unit] ?? DATE)),
     time: (moment) => custom(moment, TIME),
     dateTime: (moment) => custom(moment, isBare(moment) ? DATE : { ...DATE, ...TIME }),
     age: (instant) => span(Math.min(Date.parse(instant) - now, 0)),
@@ -58,6 +60,11 @@ export function createDates(locale: string, zone: string | undefined, now: numbe
       return byClock ? span(Date.parse(moment) - now) : days(apart);
     },
   };
+}
+
+/** Intl cannot write quarters. */
+function quarter(day: string): string {
+  return t("Q{quarter} {year}", { quarter: String(Math.ceil(Number(day.slice(5, 7)) / 3)), year: day.slice(0, 4) });
 }
 
 function wallClock(zone: string | undefined): (moment: string) => string {

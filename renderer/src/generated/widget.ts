@@ -122,8 +122,9 @@ export type ChoiceBody = {
 export type ColumnsBody = {
   columns: Array<number>;
   lanes?: Array<number>;
-  value: string;
+  value?: string;
   text?: string;
+  labelled?: Array<string>;
 };
 
 export type ConeBody = ChartBody & {

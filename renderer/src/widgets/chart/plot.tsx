@@ -146,7 +146,12 @@ function axisLabel(format: Format, chart: Chart, point: Point): [string, string?
     const unitName = format.number(5, chart.range_field.format).replace(format.number(5, plain.format), "");
     return [rangeName(format, point, plain), unitName.trim()];
   }
-  if (typeof point.value !== "string" || (kind !== "date" && kind !== "time") || unit === "year") {
+  if (
+    typeof point.value !== "string" ||
+    (kind !== "date" && kind !== "time") ||
+    unit === "year" ||
+    unit === "quarter"
+  ) {
     return [chart.pointName(point)];
   }
   const day = format.custom(point.value, { month: "short", day: unit === "month" ? undefined : "numeric" });
