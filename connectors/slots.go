@@ -36,8 +36,10 @@ type Session struct {
 	Status        string            `json:"status"`
 	StatusText    string            `json:"-"`
 	StatusHeaders map[string]string `json:"status_headers"`
-	// Page is a small page with the header, fetched to renew a page's credential.
+	// Page is a small page about the visitor, with the header. It is fetched to renew a page's credential.
 	Page string `json:"page"`
+	// UserName selects the element of Page whose text is the name that the visitor logs in with.
+	UserName string `json:"-"`
 }
 
 // Lookup reads an id from a page.

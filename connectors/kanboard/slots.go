@@ -32,6 +32,7 @@ var Slots = connectors.Slots{
 		StatusText:    "OK",
 		StatusHeaders: map[string]string{"X-Requested-With": "XMLHttpRequest"},
 		Page:          "?controller=UserViewController&action=show",
+		UserName:      "#user-section .panel > li:first-child > strong",
 	},
 	User: connectors.Lookup{
 		Selector:  `body > header > .menus-container li > a[href]`,

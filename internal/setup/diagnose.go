@@ -8,13 +8,14 @@ import (
 	"path/filepath"
 
 	"graft/connectors"
+	"graft/internal/service"
 	"graft/internal/store"
 	"graft/review"
 )
 
 // Diagnose checks the home, its features, its channels and the account of each app, which it tries once.
 func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
-	findings := append([]connectors.Finding{g.checkDatabase(ctx)}, g.checkFeatures(ctx)...)
+	findings := append([]connectors.Finding{diagnoseHome(ctx, g.home)}, g.checkFeatures(ctx)...)
 	findings = append(findings, g.checkChannels(ctx)...)
 	if err := g.Main().Unavailable; err != nil {
 		findings = append(findings, connectors.Finding{Level: connectors.Failure, Subject: "Account", Message: err.Error()})
@@ -38,22 +39,22 @@ func (g *Graft) Reconnect(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-func (g *Graft) checkDatabase(ctx context.Context) connectors.Finding {
-	if err := store.CheckIntegrity(ctx, g.home.DB); err != nil {
+func diagnoseHome(ctx context.Context, home *service.Home) connectors.Finding {
+	if err := store.CheckIntegrity(ctx, home.DB); err != nil {
 		return connectors.Finding{
-			Level: connectors.Failure, Subject: "Home", Message: fmt.Sprintf("the database in %s is damaged: %s", g.Home, err),
+			Level: connectors.Failure, Subject: "Home", Message: fmt.Sprintf("the database in %s is damaged: %s", home.Dir, err),
 			Advice: "Restore it from a backup, or export the features that still open and import them into a new home.",
 		}
 	}
-	if err := g.tryWriting(); err != nil {
-		return connectors.Finding{Level: connectors.Failure, Subject: "Home", Message: g.Explain(err).Error()}
+	if err := tryWriting(home.Dir); err != nil {
+		return connectors.Finding{Level: connectors.Failure, Subject: "Home", Message: store.Explain(err, home.Dir).Error()}
 	}
-	return connectors.Finding{Level: connectors.Fine, Subject: "Home", Message: g.Home}
+	return connectors.Finding{Level: connectors.Fine, Subject: "Home", Message: home.Dir}
 }
 
 // tryWriting finds a disk that is too full for the next review, while the database can still be read.
-func (g *Graft) tryWriting() error {
-	probe := filepath.Join(g.Home, "doctor.tmp")
+func tryWriting(home string) error {
+	probe := filepath.Join(home, "doctor.tmp")
 	defer os.Remove(probe)
 	return os.WriteFile(probe, make([]byte, review.MaxBytes), 0o600)
 }

@@ -36,6 +36,9 @@ const (
 
 func (c Cause) Error() string { return string(c) }
 
+// LogText is what a log may say of it. A cause never holds anyone's text.
+func (c Cause) LogText() string { return "Kanboard: " + string(c) }
+
 // ErrNotSent also matches an error when nothing of the request left this machine.
 var ErrNotSent = errors.New("not sent")
 

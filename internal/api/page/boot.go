@@ -26,6 +26,9 @@ type Boot struct {
 	// Without one, requests wait in a queue for a controller to drain.
 	Endpoint   string `json:"endpoint,omitempty"`
 	Credential string `json:"credential,omitempty"`
+	// Team says that the proxy is a team's. It knows the visitor by the app's session, so Credential
+	// only names the member whose page this is, and never needs renewing.
+	Team bool `json:"team,omitempty"`
 }
 
 // Link is the address that opens a feature in the menu of a page, such as the app's dashboard.

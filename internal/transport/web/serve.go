@@ -1,4 +1,4 @@
-// Package web runs the two loopback servers: the app with its features inside, and the owner's pane.
+// Package web runs the loopback servers of one person or of a team: the app with its features inside, and the pane.
 package web
 
 import (
@@ -45,13 +45,13 @@ type Servers struct {
 func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 	s := &Servers{}
 	s.running, ctx = errgroup.WithContext(ctx)
-	paneListener, err := listen(ports.Pane, "--pane-port")
+	paneListener, err := Listen(ports.Pane, "--pane-port")
 	if err != nil {
 		return nil, err
 	}
 	var appListener net.Listener
 	if g.Main().Pages != nil {
-		if appListener, err = listen(ports.App, "--port"); err != nil {
+		if appListener, err = Listen(ports.App, "--port"); err != nil {
 			return nil, errors.Join(err, paneListener.Close())
 		}
 		s.App = appLink(g, appListener.Addr().String())
@@ -104,20 +104,25 @@ func Running(ctx context.Context, g *setup.Graft, ports Ports) (links Links, ok 
 }
 
 func (s *Servers) serve(ctx context.Context, listener net.Listener, handler http.Handler) {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout}
-	s.running.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
-	s.running.Go(func() error {
-		<-ctx.Done()
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-		defer cancel()
-		_ = server.Shutdown(grace) // what outlasts the grace is closed next
-		return server.Close()
-	})
+	s.running.Go(func() error { return serveUntil(ctx, listener, &http.Server{Handler: handler}, shutdownGrace) })
+}
+
+// serveUntil serves until ctx ends, and then gives the requests under way some time to finish.
+func serveUntil(ctx context.Context, listener net.Listener, server *http.Server, grace time.Duration) error {
+	server.ReadHeaderTimeout = headerTimeout
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	_ = server.Shutdown(limited) // what outlasts the grace is closed next
+	err := server.Close()
+	<-failed // the port is free only now, if Serve had not yet begun
+	return err
 }
 
 // AppProxy is the handler of the app's port.
@@ -140,7 +145,8 @@ func appLink(g *setup.Graft, address string) string {
 	return "http://" + address + g.Main().Pages.Base.EscapedPath()
 }
 
-func listen(port int, flag string) (net.Listener, error) {
+// Listen opens a port on loopback. If it is taken, the error names the flag that chooses another.
+func Listen(port int, flag string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", loopback(port))
 	if err != nil {
 		return nil, fmt.Errorf("cannot use port %d: %w; stop the program that has it, or choose another with %s", port, err, flag)

@@ -14,6 +14,7 @@ export type Boot = {
   pane?: string;
   endpoint?: string;
   credential?: string;
+  team?: boolean;
 };
 
 export type ReviewCard = review.Summary & {
@@ -149,4 +150,19 @@ export type ProposalItem = {
   state: string;
   outcome?: review.Message;
   changed?: Array<string>;
+};
+
+export type Welcome = {
+  boot?: Boot;
+  script?: string;
+  invitation?: Invitation;
+};
+
+export type Invitation = {
+  user: number;
+  pane: string;
+  text: string;
+  link_text: string;
+  join: string;
+  dismiss: string;
 };

@@ -5,7 +5,7 @@ import { lookUp } from "./page";
 
 /** Half of a credential's life. */
 const RENEW_AFTER_MS = 150_000;
-const TIMEOUT_MS = 90_000;
+export const TIMEOUT_MS = 90_000;
 
 /** The boot that the proxy put in a page. */
 export function bootIn(root: ParentNode): Boot | undefined {

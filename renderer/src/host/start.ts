@@ -6,6 +6,7 @@ import { Host } from "./host";
 import { lookUp } from "./page";
 import { type Drained, LEASE_MS, type Port, Queue } from "./queue";
 import { SameOrigin } from "./same-origin";
+import { TeamOrigin } from "./team-origin";
 
 declare global {
   interface Window {
@@ -18,7 +19,7 @@ const QUEUE_POLL_MS = 3_000;
 
 /** Starts the renderer in a page that the proxy has served. */
 export function startBehindProxy(boot: Boot): void {
-  const transport = new SameOrigin(boot, () => {
+  const transport = new (boot.team ? TeamOrigin : SameOrigin)(boot, () => {
     host.stop();
     forget();
   });

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"strings"
 )
 
 func (p *proxy) rewriteRequest(r *httputil.ProxyRequest) {
@@ -25,26 +24,9 @@ func (p *proxy) rewriteResponse(response *http.Response) error {
 	return nil
 }
 
-// keepRedirectHere turns a redirect to the app's own address into one within the proxy.
-func (p *proxy) keepRedirectHere(response *http.Response) {
-	target, err := url.Parse(response.Header.Get("Location"))
-	if err != nil || target.Scheme != p.Upstream.Scheme || !strings.EqualFold(target.Host, p.Upstream.Host) {
-		return
-	}
-	target.Scheme, target.Host, target.User = "", "", nil
-	target.Path = "/" + strings.TrimLeft(target.Path, "/")
-	response.Header.Set("Location", target.String())
-}
-
 // followSession gives the browser's session once it has this response, and ends one that the app has ended.
 func (p *proxy) followSession(response *http.Response) string {
-	before := p.sessionOf(response.Request)
-	after := before
-	for _, cookie := range response.Cookies() {
-		if cookie.Name == p.Slots.Session.Cookie {
-			after = cookie.Value
-		}
-	}
+	before, after := p.sessionOf(response.Request), p.sessionAfter(response)
 	if after != before || response.StatusCode == http.StatusUnauthorized {
 		p.sessions.end(before)
 	}
@@ -62,7 +44,7 @@ func (p *proxy) serveUnreachable(w http.ResponseWriter, r *http.Request, cause e
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(http.StatusBadGateway)
 	_ = unreachablePage.Execute(w, map[string]any{ // it fails only when the visitor has gone
-		"Address": p.Upstream.Redacted(),
+		"Address": p.address.Redacted(),
 		"Cause":   cause.Error(),
 		"Pane":    p.Pane,
 		"Retries": r.Method == http.MethodGet,

@@ -23,6 +23,7 @@ type headerReader struct {
 	attribute string
 	pattern   *regexp.Regexp
 	login     cascadia.Selector
+	name      string
 }
 
 func newHeaderReader(slots connectors.Slots) headerReader {
@@ -32,6 +33,7 @@ func newHeaderReader(slots connectors.Slots) headerReader {
 		attribute: slots.User.Attribute,
 		pattern:   regexp.MustCompile(slots.User.Pattern),
 		login:     cascadia.MustCompile(slots.Session.Login),
+		name:      slots.Session.UserName,
 	}
 }
 
@@ -89,4 +91,17 @@ func (h headerReader) userIn(markup []byte) int64 {
 		}
 	}
 	return 0
+}
+
+// nameIn reads the visitor's user name from the page about them.
+func (h headerReader) nameIn(markup []byte) string {
+	document, err := html.Parse(bytes.NewReader(markup))
+	if err != nil {
+		return ""
+	}
+	element := cascadia.MustCompile(h.name).MatchFirst(document)
+	if element == nil || element.FirstChild == nil {
+		return ""
+	}
+	return element.FirstChild.Data
 }

@@ -10,7 +10,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
@@ -35,8 +34,13 @@ func (p *proxy) addScript(response *http.Response, session string) {
 	if err != nil {
 		p.Log.Printf("a page is shown without its features: %v", err)
 	}
+	start.putBack(response, tag)
+}
+
+// putBack returns the start of a response to its body, with a tag at the end of the head if one is given.
+func (o opening) putBack(response *http.Response, tag []byte) {
 	if tag != nil {
-		start.bytes = slices.Insert(start.bytes, start.headEnd, tag...)
+		o.bytes = slices.Insert(o.bytes, o.headEnd, tag...)
 		response.ContentLength = -1
 		response.Header.Del("Content-Length")
 		response.Header.Del("ETag")
@@ -45,7 +49,7 @@ func (p *proxy) addScript(response *http.Response, session string) {
 	response.Body = struct {
 		io.Reader
 		io.Closer
-	}{io.MultiReader(bytes.NewReader(start.bytes), response.Body), response.Body}
+	}{io.MultiReader(bytes.NewReader(o.bytes), response.Body), response.Body}
 }
 
 // isHTML is false for an uploaded file, whatever it holds.
@@ -77,37 +81,34 @@ func (p *proxy) tagFor(request *http.Request, start opening, session string) ([]
 		}
 	}
 	boot, err := json.Marshal(page.Boot{
-		App: p.App, Address: p.Upstream.String(), User: user, Account: p.Account, Slots: p.Slots, Pane: p.Pane,
+		App: p.App, Address: p.address.String(), User: user, Account: p.Account, Slots: p.Slots, Pane: p.Pane,
 		Endpoint: p.ownPath(endpointPath), Credential: p.sessions.issue(session),
 	})
 	if err != nil {
 		return nil, err
 	}
-	source := p.ownPath(scriptPath) + "?" + p.script.version
-	return fmt.Appendf(nil, `<script defer src="%s" data-graft="%s"></script>`, html.EscapeString(source), html.EscapeString(string(boot))), nil
+	return fmt.Appendf(nil, `<script defer src="%s" data-graft="%s"></script>`, html.EscapeString(p.sourceOf(p.script)), html.EscapeString(string(boot))), nil
 }
 
 // visitorTag runs the script that empties the browser of what the renderer kept there. It is told nothing but
 // the kind of page. A page that is only fetched runs no script, and is left as it is.
-func (p *proxy) visitorTag(request *http.Request, kind string) []byte {
+func (s site) visitorTag(request *http.Request, kind string) []byte {
 	if request.Header.Get("Sec-Fetch-Dest") != "document" {
 		return nil
 	}
-	source := p.ownPath(visitorPath) + "?" + p.visitor.version
-	return fmt.Appendf(nil, `<script defer src="%s" data-page="%s"></script>`, html.EscapeString(source), kind)
+	return fmt.Appendf(nil, `<script async src="%s" data-page="%s"></script>`, html.EscapeString(s.sourceOf(s.visitor)), kind)
 }
-
-func (p *proxy) ownPath(path string) string { return (&url.URL{Path: p.base + path}).EscapedPath() }
 
 // script is one of the bundles. It holds no data, and its address changes with its text, so browsers keep it.
 type script struct {
+	path    string
 	text    []byte
 	version string
 }
 
-func newScript(text []byte) script {
+func newScript(path string, text []byte) script {
 	sum := sha256.Sum256(text)
-	return script{text: text, version: hex.EncodeToString(sum[:8])}
+	return script{path: path, text: text, version: hex.EncodeToString(sum[:8])}
 }
 
 func (s script) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -1,4 +1,4 @@
-// Package proxy serves an app on loopback with the renderer added to its pages.
+// Package proxy serves an app with the renderer added to its pages: New for one person on loopback, NewTeam at a team's address.
 // It forwards the visitor's own requests and never holds the app's token.
 package proxy
 
@@ -50,11 +50,8 @@ const (
 
 type proxy struct {
 	Options
-	base     string // the app's path, ending in a slash
+	site
 	app      *httputil.ReverseProxy
-	header   headerReader
-	script   script
-	visitor  script
 	cookies  cookieCipher
 	sessions *sessions
 }
@@ -70,14 +67,11 @@ func New(options Options) http.Handler {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	options.Upstream = options.Upstream.JoinPath("/")
+	site := newSite(options.Upstream, options.Transport, options.Slots)
 	p := &proxy{
 		Options:  options,
-		base:     "/" + strings.TrimPrefix(options.Upstream.Path, "/"),
-		header:   newHeaderReader(options.Slots),
-		script:   newScript(page.Bundle()),
-		visitor:  newScript(page.VisitorBundle()),
-		cookies:  newCookieCipher(options.Secret, options.Upstream),
+		site:     site,
+		cookies:  newCookieCipher(options.Secret, site.address),
 		sessions: &sessions{now: options.Now, open: map[string]*session{}},
 	}
 	p.app = &httputil.ReverseProxy{
@@ -119,6 +113,11 @@ func (p *proxy) serveCall(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This page's credential has ended. Log in and load the page again.", http.StatusUnauthorized)
 		return
 	}
+	answerCall(w, r, p.Answer)
+}
+
+// answerCall carries one request of the page protocol.
+func answerCall(w http.ResponseWriter, r *http.Request, answer func(context.Context, []byte) page.Reply) {
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		http.Error(w, "Requests are posted.", http.StatusMethodNotAllowed)
@@ -129,17 +128,12 @@ func (p *proxy) serveCall(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The request was cut short.", http.StatusBadRequest)
 		return
 	}
+	writeJSON(w, answer(r.Context(), body))
+}
+
+func writeJSON(w http.ResponseWriter, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_ = json.NewEncoder(w).Encode(p.Answer(r.Context(), body)) // it fails only when the page has gone
-}
-
-// sessionOf is the value of the app's session cookie, or empty.
-func (p *proxy) sessionOf(r *http.Request) string {
-	cookie, err := r.Cookie(p.Slots.Session.Cookie)
-	if err != nil {
-		return ""
-	}
-	return cookie.Value
+	_ = json.NewEncoder(w).Encode(value) // it fails only when the page has gone
 }
