@@ -10,20 +10,22 @@ const NoApp = "none"
 
 // Blueprint describes one feature. It is data only; its logic is CEL.
 type Blueprint struct {
-	Version     int            `json:"version" jsonschema:"enum=1" jsonschema_description:"The blueprint format."`
-	Title       string         `json:"title" jsonschema_description:"The feature's name in menus and tabs."`
-	Description string         `json:"description,omitempty" jsonschema_description:"One sentence under the title."`
-	App         string         `json:"app" jsonschema_description:"The app whose data is read, or 'none' for a feature that reads only its own 'data'."`
-	Places      []string       `json:"places,omitempty" jsonschema_description:"Where the widgets appear. Card widgets need no place. Default: the app's first place."`
-	When        string         `json:"when,omitempty" jsonschema_description:"A condition on 'page' and 'refs'. The feature appears only where it is true."`
-	Scope       Scope          `json:"scope,omitempty" jsonschema:"enum=page,enum=all" jsonschema_description:"With 'page', entities hold only a project's records while the feature is in that project's page. With 'all', they hold every record. Default: 'page'."`
-	Refs        map[string]Ref `json:"refs,omitempty" jsonschema_description:"Particular records, each under an ID of your choice. Expressions read one as 'refs.ID'."`
-	Data        []Dataset      `json:"data,omitempty" jsonschema_description:"Tables that you supply yourself. They show only on Graft's own board."`
-	Controls    []Control      `json:"controls,omitempty" jsonschema_description:"The inputs above the widgets."`
-	Queries     []Query        `json:"queries,omitempty" jsonschema_description:"The tables that are worked out from the data."`
-	Widgets     []Widget       `json:"widgets" jsonschema_description:"What is shown, in this order."`
-	Watches     []Watch        `json:"watches,omitempty" jsonschema_description:"What the feature tells the user of, sends or proposes while nobody is looking."`
-	Site        string         `json:"site,omitempty" jsonschema_description:"An export writes this to identify the installation that the refs belong to."`
+	Version     int                         `json:"version" jsonschema:"enum=1" jsonschema_description:"The blueprint format."`
+	Title       string                      `json:"title" jsonschema_description:"The feature's name in menus and tabs."`
+	Description string                      `json:"description,omitempty" jsonschema_description:"One sentence under the title."`
+	App         string                      `json:"app" jsonschema_description:"The app whose data is read, or 'none' for a feature that reads only its own 'data'."`
+	Places      []string                    `json:"places,omitempty" jsonschema_description:"Where the widgets appear. Card widgets need no place. Default: the app's first place."`
+	When        string                      `json:"when,omitempty" jsonschema_description:"A condition on 'page' and 'refs'. The feature appears only where it is true."`
+	Scope       Scope                       `json:"scope,omitempty" jsonschema:"enum=page,enum=all" jsonschema_description:"With 'page', entities hold only a project's records while the feature is in that project's page. With 'all', they hold every record. Default: 'page'."`
+	Refs        map[string]Ref              `json:"refs,omitempty" jsonschema_description:"Particular records, each under an ID of your choice. Expressions read one as 'refs.ID'."`
+	Data        []Dataset                   `json:"data,omitempty" jsonschema_description:"Tables that you supply yourself. They show only on Graft's own board."`
+	Tables      []Table                     `json:"tables,omitempty" jsonschema_description:"Small tables that people fill in, such as capacities or holidays."`
+	Controls    []Control                   `json:"controls,omitempty" jsonschema_description:"The inputs above the widgets."`
+	Queries     []Query                     `json:"queries,omitempty" jsonschema_description:"The tables that are worked out from the data."`
+	Widgets     []Widget                    `json:"widgets" jsonschema_description:"What is shown, in this order."`
+	Watches     []Watch                     `json:"watches,omitempty" jsonschema_description:"What the feature tells the user of, sends or proposes while nobody is looking."`
+	Site        string                      `json:"site,omitempty" jsonschema_description:"An export writes this to identify the installation that the refs belong to."`
+	Entered     map[string][]map[string]any `json:"entered,omitempty" jsonschema_description:"On request, an export writes the rows of the tables here. Only an import takes them."`
 }
 
 // Scope says whether entities narrow to the page that shows the feature.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,12 +22,14 @@ func Read(data []byte) (*Blueprint, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	if err := checkSize(document, "blueprint", "split it into two features"); err != nil {
-		return nil, err
-	}
 	object, isObject := document.(map[string]any)
 	if !isObject {
 		return nil, Problems{{Message: "a blueprint is one JSON object, in { }"}}
+	}
+	saved := maps.Clone(object)
+	delete(saved, "entered") // the tables have limits of their own
+	if err := checkSize(saved, "blueprint", "split it into two features"); err != nil {
+		return nil, err
 	}
 	if version, ok := object["version"].(float64); ok && version > Version {
 		return nil, Problems{{

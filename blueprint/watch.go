@@ -39,6 +39,9 @@ func ActionOf(change map[string]any) Action {
 func (bp *Blueprint) QueriesBehind(table string) (behind []Query) {
 	names := []string{table}
 	for next := 0; next < len(names); next++ {
+		if own, isOwn := bp.Table(names[next]); isOwn && !slices.Contains(names, own.Each) {
+			names = append(names, own.Each)
+		}
 		for _, q := range bp.Queries {
 			if q.ID == names[next] {
 				behind = append(behind, q)

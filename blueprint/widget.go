@@ -47,6 +47,7 @@ type Widget struct {
 	Text   string `json:"text,omitempty"`
 	Style  string `json:"style,omitempty"`
 
+	Table   string   `json:"table,omitempty"`
 	Options []string `json:"options,omitempty"`
 	Inputs  []Input  `json:"inputs,omitempty"`
 

@@ -39,7 +39,9 @@ func Compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog) (*Plan, error
 		for i, spec := range doc.Widgets {
 			p.widgets = append(p.widgets, widget.Compile(scope, fmt.Sprintf("/widgets/%d", i), spec))
 		}
+		widget.CheckTableFormats(scope)
 		p.place(scope.Problems)
+		p.tables = compileTables(p)
 		p.watches = compileWatches(p, scope.Problems)
 	})
 }

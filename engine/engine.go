@@ -24,6 +24,7 @@ type Plan struct {
 	widgets  []*widget.Widget
 	result   *widget.QueryResult // in place of widgets, for an ad hoc query
 	watches  *WatchPlan
+	tables   *TablePlan
 	places   []string // where the widgets other than card widgets stand
 }
 
@@ -40,6 +41,12 @@ type Input struct {
 	Viewer view.Viewer
 	// Entries is what the owner has entered in the input widgets.
 	Entries view.Entries
+	// Tables is what people have entered in the blueprint's own tables, by id.
+	Tables map[string]view.Table
+	// Audiences says who can see what was entered, by a widget's id or a view.TableName.
+	Audiences map[string]view.Audience
+	// SharedBy names the feature's author, unless that is the viewer.
+	SharedBy string
 	// Reviews are those that wait for the owner, if the plan ShowsReviews.
 	Reviews []view.Review
 	// Cards lists the records on the app's board; nil means all.

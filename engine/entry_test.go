@@ -102,7 +102,6 @@ func TestEntriesAreCheckedAgainstTheirWidget(t *testing.T) {
 func TestMistakesInInputWidgetsAreLocated(t *testing.T) {
 	withPlace := &blueprint.Catalog{App: "none", Places: []blueprint.Place{{Name: "dashboard"}}}
 	for _, c := range []struct{ widget, places, path string }{
-		{notesWidget, `"places": ["dashboard"],`, "/widgets/0/type"},
 		{checklistWidget, `"places": ["own_board", "dashboard"],`, "/widgets/0/type"},
 		{choiceWidget, `"places": ["dashboard"],`, "/widgets/0/type"},
 		{formWidget, `"places": ["dashboard"],`, "/widgets/0/type"},

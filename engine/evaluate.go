@@ -36,7 +36,7 @@ func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *eva
 		clock = expr.NewClock(in.Now.Unix())
 	}
 	run := p.program.Run(ctx, query.Input{
-		Snapshot: &snapshot, Now: in.Now, Page: in.Page, Cards: in.shownCards(),
+		Snapshot: &snapshot, Now: in.Now, Page: in.Page, Cards: in.shownCards(), Tables: in.Tables, SharedBy: in.SharedBy,
 		Scratch: scratch, Outgrown: in.Outgrown, Clock: clock, Control: choices.Column,
 	})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
@@ -64,7 +64,7 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		return Output{}, err
 	}
 	out := Output{View: view.View{
-		Title: p.doc.Title, Description: p.doc.Description,
+		Title: p.doc.Title, Description: p.doc.Description, SharedBy: in.SharedBy,
 		Zone: e.Zone.String(), Locale: e.Snapshot.Locale, Today: e.Now.Format(time.DateOnly),
 		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{},
 	}}
@@ -88,7 +88,7 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 		out.Demand = out.Demand.OfExisting().With(e.present.Run.Demand())
 	}
 	if in.Warn {
-		out.Warnings = slices.Concat(absent, unreadable, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), e.Run.Warnings())
+		out.Warnings = slices.Concat(absent, unreadable, e.choices.Problems(), p.emptyWidgets(out.View.Widgets), p.uneditedTables(), e.Run.Warnings())
 		out.Errors = p.failedWidgets(e, in, out.View.Widgets)
 	}
 	if p.result != nil {
@@ -142,7 +142,7 @@ func (p *Plan) evaluateWidgets(e *evaluation, in Input) []view.Widget {
 			}
 		}
 		if shown {
-			out.Supplied = p.supplied(w.Spec.Query)
+			out.Supplied, out.Audience = p.supplied(w.Spec.Query), in.Audiences[w.Keeps()]
 			if out.Drill != nil {
 				out.Drill.Supplied = out.Supplied
 			}

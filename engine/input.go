@@ -68,11 +68,13 @@ func (p *Plan) widget(id string) (*widget.Widget, error) {
 	return nil, fmt.Errorf("there is no widget %.80q (%s)", id, blueprint.Suggest(id, ids))
 }
 
+var noPlaceForEntry = blueprint.Say("The feature was revised, and has no place for this any more.")
+
 // CheckEntry refuses an entry that is not for one of the plan's widgets, or that the widget could not show.
 func (p *Plan) CheckEntry(entry view.Entry) error {
 	w, err := p.widget(entry.Widget)
 	if err != nil {
-		return blueprint.Explain(err, blueprint.Say("The feature was revised, and has no place for this any more."))
+		return blueprint.Explain(err, noPlaceForEntry)
 	}
 	return w.CheckEntry(entry)
 }

@@ -83,7 +83,7 @@ func (p *Plan) keepOutOfApp(problems *blueprint.Problems) {
 		problems.Add("/data", "rows that you supply cannot be shown inside the app", hint)
 	}
 	for _, w := range p.widgets {
-		if inApp && w.Kind.OwnBoard {
+		if inApp && w.Kind.OwnBoard && !w.Kind.AlsoInApp {
 			problems.Add(w.Path+"/type", fmt.Sprintf("a %s widget cannot be shown inside the app", w.Kind.Name), hint)
 		}
 		if onCards(w) && p.catalog.Cards == nil {

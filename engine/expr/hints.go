@@ -11,6 +11,7 @@ import (
 // nameHints answers names that other languages have, and families of names with no member.
 var nameHints = map[string]string{
 	"controls.": "declare it in controls",
+	"tables.":   "declare it in tables",
 	"refs.":     "declare it in refs",
 	"page.":     "this app has no such page",
 	"row":       "name a field directly; self is the row's own record",

@@ -21,6 +21,11 @@ func readDates(c call) table.Column {
 	return table.Dates(readTexts(c, date, table.NoDate, reader.read))
 }
 
+// ReadDate reads a date as people type it. The order, "dmy" or "mdy", settles one that could mean two days, and may be empty.
+func ReadDate(written, order string) (day int32, ok bool) {
+	return dateReader{Calendar: Calendar{Zone: time.UTC}, order: order}.read(written)
+}
+
 // The orders of a date that ends in its year.
 const (
 	dayFirst   = "dmy"

@@ -24,6 +24,11 @@ func readNumbers(c call) table.Column {
 	return table.Numbers(readTexts(c, number, nan, reader.read))
 }
 
+// ReadNumber reads a number as people type it. The decimal mark settles one that could mean two things, and may be empty.
+func ReadNumber(written, point string) (float64, bool) {
+	return numberReader{point: point}.read(written)
+}
+
 // numberReader reads numbers as people type them, and refuses one that could mean two things.
 type numberReader struct {
 	point      string // the decimal mark, if the blueprint names it

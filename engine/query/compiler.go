@@ -18,14 +18,15 @@ type Compiler struct {
 	controlType func(id string) (blueprint.Type, bool)
 	problems    *blueprint.Problems
 
-	queries  map[queryKey]*Query // nil when faulty
-	open     []int               // the queries being compiled, innermost last
-	datasets map[string]*Query
-	entities map[scopedName]*Query
-	shapes   map[string]*Query // the fields of what references point to
-	past     *Query            // see pastShape
-	used     needs
-	checks   []check
+	queries   map[queryKey]*Query // nil when faulty
+	open      []int               // the queries being compiled, innermost last
+	datasets  map[string]*Query
+	ownTables map[string]*OwnTable // nil when faulty
+	entities  map[scopedName]*Query
+	shapes    map[string]*Query // the fields of what references point to
+	past      *Query            // see pastShape
+	used      needs
+	checks    []check
 
 	onlyCards bool       // see CardsTable
 	places    []string   // see PlacedIn
@@ -49,6 +50,7 @@ func NewCompiler(doc *blueprint.Blueprint, catalog *blueprint.Catalog, controlTy
 	c := &Compiler{
 		doc: doc, catalog: catalog, controlType: controlType, problems: problems, places: doc.Places,
 		queries: map[queryKey]*Query{}, datasets: map[string]*Query{}, entities: map[scopedName]*Query{}, shapes: map[string]*Query{},
+		ownTables: map[string]*OwnTable{},
 	}
 	for _, entity := range catalog.Entities {
 		c.shape(entity.Name)
@@ -60,8 +62,9 @@ func NewCompiler(doc *blueprint.Blueprint, catalog *blueprint.Catalog, controlTy
 	return c
 }
 
-// CheckQueries compiles every query of the blueprint, used or not.
+// CheckQueries compiles every query and own table of the blueprint, used or not.
 func (c *Compiler) CheckQueries() {
+	c.checkOwnTables()
 	for i := range c.doc.Queries {
 		c.checkQueryID(i)
 		c.query("", i)

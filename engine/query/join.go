@@ -30,7 +30,7 @@ func (b *builder) join(i int) {
 	}
 	j := &join{Join: spec, other: other, entity: other.Entity(), toRecords: other.records != "", fromRecords: b.q.Entity() != ""}
 	if !j.toRecords {
-		j.entity = spec.From + " rows"
+		j.entity = rowsOf(spec.From)
 		if b.onlyCards {
 			j.entity += " on the board"
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"graft/engine/expr"
+	"graft/engine/owntable"
 	"graft/engine/simulate"
 )
 
@@ -57,6 +58,8 @@ func Limits() []Doc {
 		{Name: "series", Doc: "A fill, as_of, forecast or dates() gives at most " + n(expr.MaxSeries) + " periods."},
 		{Name: "simulate", Doc: fmt.Sprintf("A simulation goes by at most %d weeks of history, and gives no date more than ten years ahead. It takes %s steps for each group.",
 			maxWeeks, n(simulate.Trials*trialSteps))},
+		{Name: "tables", Doc: fmt.Sprintf("A blueprint has at most %d own tables, each of %d columns, %s rows and %d MB. A cell holds at most %d characters.",
+			owntable.MaxTables, owntable.MaxColumns, n(owntable.MaxRows), owntable.MaxBytes>>20, owntable.MaxCharacters)},
 		{Name: "search", Doc: "A search takes at most " + n(expr.MaxSearchWords) + " words."},
 	}
 }

@@ -85,6 +85,9 @@ func (q *Query) Entity() string {
 	return ""
 }
 
+// Has says whether the rows have a field, visible or not.
+func (q *Query) Has(name string) bool { return q.field(name) != nil }
+
 // Keys names the fields that the rows were grouped by.
 func (q *Query) Keys() []string { return q.keys }
 

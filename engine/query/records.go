@@ -28,6 +28,8 @@ func (r records) Shared(name string) table.Column {
 			return table.Refs{Entity: r.program.catalog.People, Rows: []int32{r.input.Snapshot.Me}}
 		case "page":
 			return r.pageRecord(id)
+		case "tables":
+			return r.ownList(id)
 		case "refs":
 			return r.ref(id)
 		default:

@@ -40,10 +40,19 @@ func (r *Run) ref(id string) table.Refs {
 	row := r.find(entity.Name, ref.ID)
 	stored := r.table(entity.Name)
 	if row == table.NoRow || int(row) >= stored.Len-stored.Former || slices.Contains(r.input.Snapshot.Replaced, id) {
-		expr.Abort(blueprint.Explain(&GoneError{ID: id, Ref: ref},
-			blueprint.Say("It needs “{name}”, which was deleted or which you can no longer see. Ask your agent to revise the feature.", "name", ref.Name)))
+		expr.Abort(r.gone(id))
 	}
 	return table.Refs{Entity: entity.Name, Rows: []int32{row}}
+}
+
+// gone words a ref's failure for whoever views the feature. Only its author can revise it.
+func (r *Run) gone(id string) error {
+	ref := r.program.doc.Refs[id]
+	if r.input.SharedBy != "" {
+		return blueprint.Say("It needs “{name}”, which you cannot see or which was deleted. Ask {author}, who shares it.", "name", ref.Name, "author", r.input.SharedBy).Err()
+	}
+	return blueprint.Explain(&GoneError{ID: id, Ref: ref},
+		blueprint.Say("It needs “{name}”, which was deleted or which you can no longer see. Ask your agent to revise the feature.", "name", ref.Name))
 }
 
 // pageRecord gives the record that the page shows, or missing on another kind of page.

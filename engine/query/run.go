@@ -9,6 +9,7 @@ import (
 	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/engine/table"
+	"graft/engine/view"
 )
 
 // ErrLoading says that a result depends on data that is not whole yet.
@@ -38,6 +39,10 @@ type Input struct {
 	Page     map[string]int64 // record ids, by page key
 	// Cards lists the records that the app's board shows; nil when there is no board at hand.
 	Cards []int64
+	// Tables has what people have entered in the blueprint's own tables, by id.
+	Tables map[string]view.Table
+	// SharedBy names the feature's author, unless that is the viewer.
+	SharedBy string
 	// Scratch, if set, holds the columns that the run gives. They last until it is returned.
 	Scratch *table.Scratch
 	// Outgrown, if set, is called while the run takes more than a modest share of its limits.
@@ -58,6 +63,7 @@ type Run struct {
 	touched map[table.FieldName]table.Marks // by row
 	dropped map[string]Dropped              // by the pointer of the step
 	unread  int                             // how often an unread cell has been touched
+	ownRows map[string]*OwnRows             // by the id of the table
 
 	littleHistory bool // see LittleHistory
 
@@ -77,7 +83,7 @@ func (p *Program) Run(ctx context.Context, input Input) *Run {
 	r := &Run{
 		program: p, input: input,
 		results: map[*Query]*memo[outcome]{}, shared: map[string]*memo[table.Column]{}, touched: map[table.FieldName]table.Marks{},
-		dropped: map[string]Dropped{}, known: map[string]*memo[knowledge]{},
+		dropped: map[string]Dropped{}, ownRows: map[string]*OwnRows{}, known: map[string]*memo[knowledge]{},
 	}
 	r.machine = expr.NewMachine(ctx, records{r}, cmp.Or(input.Scratch, new(table.Scratch)), cmp.Or(input.Snapshot.Zone, time.UTC), input.Snapshot.Locale)
 	r.machine.Outgrown, r.machine.Clock = input.Outgrown, input.Clock
@@ -162,4 +168,9 @@ func entry[K comparable, T any](memos map[K]*memo[T], key K) *memo[T] {
 }
 
 // Unreadable lists the texts that could not be read as numbers or dates, in all that the run has evaluated so far.
-func (r *Run) Unreadable() []expr.Unreadable { return r.machine.Unreadable() }
+func (r *Run) Unreadable() []expr.Unreadable {
+	return append(r.ownMisfits(), r.machine.Unreadable()...)
+}
+
+// Page is the one that the run is for.
+func (r *Run) Page() view.Page { return r.input.Page }

@@ -44,6 +44,9 @@ func (s scope) Names() []string {
 	for _, id := range slices.Sorted(maps.Keys(s.c.doc.Refs)) {
 		names = append(names, "refs."+id)
 	}
+	for _, own := range s.c.doc.Tables {
+		names = append(names, "tables."+own.ID)
+	}
 	for _, key := range slices.Sorted(maps.Keys(s.c.catalog.Page)) {
 		names = append(names, "page."+key)
 	}
@@ -56,6 +59,7 @@ func (s scope) Of(entity string) expr.Scope { return scope{c: s.c, row: s.c.shap
 func (c *Compiler) shared(name string) (blueprint.Type, needs, bool) {
 	family, id, _ := strings.Cut(name, ".")
 	ref, isRef := c.doc.Refs[id]
+	_, isOwn := c.doc.Table(id)
 	switch {
 	case name == "now":
 		return blueprint.Time, needs{}, true
@@ -71,6 +75,9 @@ func (c *Compiler) shared(name string) (blueprint.Type, needs, bool) {
 			return blueprint.Type{}, needs{}, true
 		}
 		return blueprint.RefTo(entity.Name), needRecords(entity.Name).with(needs{refs: []string{id}, beyondPage: len(entity.Within) > 0}), true
+	case family == "tables" && isOwn:
+		t, wanted := c.ownList(id)
+		return t, wanted, true
 	case family == "controls" && c.control(id) != nil:
 		if t, ok := c.controlType(id); ok {
 			return t, needs{controls: true}, true

@@ -17,12 +17,21 @@ func (c *Compiler) table(path, name string, scope blueprint.Scope) *Query {
 	if dataset, ok := c.datasets[name]; ok {
 		return dataset
 	}
+	if _, isOwn := c.doc.Table(name); isOwn {
+		if own := c.ownTable(name); own != nil {
+			return own.Rows
+		}
+		return nil
+	}
 	known := c.entityNames()
 	if slices.Contains(known, name) {
 		return c.entity(name, scope)
 	}
 	for _, dataset := range c.doc.Data {
 		known = append(known, dataset.ID)
+	}
+	for _, own := range c.doc.Tables {
+		known = append(known, own.ID)
 	}
 	for _, query := range c.doc.Queries {
 		known = append(known, query.ID)

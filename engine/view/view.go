@@ -10,14 +10,16 @@ import (
 
 // View is a feature as one viewer sees it on one page.
 type View struct {
-	Title       string    `json:"title"`
-	Description string    `json:"description,omitempty"`
-	Zone        string    `json:"zone"`
-	Locale      string    `json:"locale"`
-	Today       string    `json:"today"`
-	Controls    []Control `json:"controls"`
-	Widgets     []Widget  `json:"widgets"`
-	Warnings    []string  `json:"warnings"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	// SharedBy names the feature's author, unless that is the viewer.
+	SharedBy string    `json:"shared_by,omitempty"`
+	Zone     string    `json:"zone"`
+	Locale   string    `json:"locale"`
+	Today    string    `json:"today"`
+	Controls []Control `json:"controls"`
+	Widgets  []Widget  `json:"widgets"`
+	Warnings []string  `json:"warnings"`
 	// Draft is set when the view is not of the present.
 	Draft *Draft `json:"draft,omitempty"`
 

@@ -49,7 +49,7 @@ type Intent struct {
 // Entries is what the owner has entered in one feature: JSON values by widget id, then by key.
 type Entries map[string]map[string]any
 
-// Entry is one thing that the owner enters in a widget on Graft's own board.
+// Entry is one thing that the owner enters in a widget.
 type Entry struct {
 	// ID is the sender's own. An entry that is sent again under the same one is not saved again.
 	ID     string `json:"id,omitempty"`
@@ -59,6 +59,10 @@ type Entry struct {
 	Value any `json:"value"`
 	// Base is the text that Value was edited from. With it, another tab's edits are merged, not overwritten.
 	Base *string `json:"base,omitempty"`
+	// Edit takes the place of Value in a table_editor.
+	Edit *TableEdit `json:"edit,omitempty"`
+	// ForPages says that the widget was known to show in the app's pages. Any other entry on the own board stays there.
+	ForPages bool `json:"for_pages,omitempty"`
 }
 
 // SeenKey is the entry that lists the tokens of a widget's seen rows, oldest first.

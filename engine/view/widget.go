@@ -39,6 +39,8 @@ type Widget struct {
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Supplied is the date of the rows, when they came from the agent and not from an app.
 	Supplied string `json:"supplied,omitempty"`
+	// Audience says who can see what is entered in the widget.
+	Audience Audience `json:"audience,omitempty"`
 	// Search is what the viewer narrowed the rows by, for a report to say.
 	Search string `json:"-"`
 

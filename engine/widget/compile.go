@@ -33,6 +33,7 @@ type Widget struct {
 	sheet    *Sheet // the one that offers the actions
 	drill    *drill
 	seen     *seenRows
+	edits    *query.OwnTable
 	accepts  func(view.Entry) bool
 	shows    func(view.Entry) bool // of a kept entry, where that differs from accepts
 }

@@ -35,7 +35,7 @@ func (b *Builder) identity(self *query.Expr) []*query.Expr {
 	case len(parts) > 0:
 	case self != nil:
 		parts = append(parts, self)
-	case slices.ContainsFunc(b.Query.Fields(), func(field query.Field) bool { return field.Name == "id" }):
+	case b.Query.Has("id"):
 		parts = append(parts, b.try("id"))
 	}
 	return slices.DeleteFunc(parts, func(part *query.Expr) bool { return part == nil })

@@ -28,6 +28,8 @@ type Kind struct {
 	OnCards bool
 	// OwnBoard says that it may stand only on Graft's own board.
 	OwnBoard bool
+	// AlsoInApp lifts that where the blueprint names a place in the app.
+	AlsoInApp bool
 	// Compile is called once the required keys are there and the query, if named, has compiled.
 	// It reports problems through the builder; what it returns is used only if there are none.
 	Compile func(b *Builder) Evaluator
@@ -66,6 +68,7 @@ func kinds() []Kind {
 		checklistKind,
 		choiceKind,
 		formKind,
+		tableEditorKind,
 		barKind, lineKind, areaKind, histogramKind, scatterKind, coneKind, pieKind, donutKind, progressKind,
 		boardKind, calendarKind, timelineKind, graphKind,
 		badgeKind, cardProgressKind, highlightKind, cardListKind, columnFigureKind, cardFilterKind, cardOrderKind,

@@ -54,9 +54,60 @@ export type Node = {
   children?: Array<Node>;
 };
 
+export type Table = {
+};
+
+export type TableRow = {
+  id: string;
+  cells: Record<string, Cell>;
+  removed?: number;
+  by_others?: boolean;
+};
+
+export type Cell = {
+  value?: unknown;
+  record?: Record;
+  version?: number;
+  tab?: string;
+};
+
+export type Record = {
+  entity: string;
+  id: number | string;
+  name: string;
+  handle?: string;
+  within?: string;
+  chosen: number;
+};
+
+export type TableEdit = {
+  since: number;
+  tab?: string;
+  locale?: string;
+  page?: Page;
+  row?: string;
+  cells?: Record<string, string>;
+  paste?: string;
+  column?: string;
+  below?: Array<string>;
+  more?: boolean;
+  remove?: boolean;
+  restore?: boolean;
+};
+
+export type CellFault = {
+  line?: number;
+  column: string;
+  sentence: blueprint.Message;
+  conflict?: boolean;
+};
+
+export type Audience = "pages" | "board" | "beside_board";
+
 export type View = {
   title: string;
   description?: string;
+  shared_by?: string;
   zone: string;
   locale: string;
   today: string;
@@ -154,6 +205,8 @@ export type Entry = {
   key: string;
   value: unknown;
   base?: string;
+  edit?: TableEdit;
+  for_pages?: boolean;
 };
 
 export type Seen = {
@@ -176,6 +229,7 @@ export type Widget = {
   message?: string;
   sentence?: blueprint.Message;
   supplied?: string;
+  audience?: Audience;
   unknown?: Array<blueprint.Message>;
   fields: Array<Field>;
   rows: Array<Row>;

@@ -1,4 +1,5 @@
 // Code generated from engine/widget by renderer/pack. DO NOT EDIT.
+import type * as blueprint from "./blueprint";
 import type * as view from "./view";
 
 export type BoardBody = {
@@ -291,6 +292,27 @@ export type TableBody = {
   group_field?: view.Field;
   groups?: Array<Group>;
   children?: Children;
+};
+
+export type TableEditorBody = {
+  version: number;
+  page?: view.Page;
+  columns: Array<EditorColumn>;
+  cells: Array<Record<string, EditorCell>>;
+  fixed?: boolean;
+  read_only?: boolean;
+  hidden?: number;
+  sort?: string;
+};
+
+export type EditorColumn = {
+  options?: Array<string>;
+};
+
+export type EditorCell = {
+  default?: boolean;
+  text?: string;
+  fault?: blueprint.Message;
 };
 
 export type TextBody = {
