@@ -45,12 +45,12 @@ type Member struct {
 
 // Graft's own paths at a team's address, below the app's.
 const (
-	// OwnPaths starts every path that is Graft's and not the app's.
-	OwnPaths = "__graft/"
-	// HealthPath tells the team's HTTPS proxy whether to send requests here.
-	HealthPath  = OwnPaths + "health"
-	loaderPath  = OwnPaths + "team.js"
-	welcomePath = OwnPaths + "welcome"
+	// ownPaths starts every path that is Graft's and not the app's.
+	ownPaths = "__graft/"
+	// HealthPath tells the team's HTTPS proxy whether to send requests here. It answers below the root too, so that one configuration fits any sub-path.
+	HealthPath  = ownPaths + "health"
+	loaderPath  = ownPaths + "team.js"
+	welcomePath = ownPaths + "welcome"
 )
 
 // Team is the proxy at a team's address. A request for one of the app's own pages uses nothing of Graft's but memory,
@@ -85,7 +85,9 @@ func NewTeam(options TeamOptions) *Team {
 }
 
 // IsOwn says whether a request is for Graft, and not for the app.
-func (p *Team) IsOwn(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, p.base+OwnPaths) }
+func (p *Team) IsOwn(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path, p.base+ownPaths) || r.URL.Path == "/"+HealthPath
+}
 
 func (p *Team) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if p.IsOwn(r) {
@@ -103,7 +105,7 @@ func (p *Team) serveOwn(w http.ResponseWriter, r *http.Request) {
 		p.script.ServeHTTP(w, r)
 	case visitorPath:
 		p.visitor.ServeHTTP(w, r)
-	case HealthPath:
+	case HealthPath, "/" + HealthPath:
 		p.serveHealth(w, r)
 	case welcomePath:
 		p.serveWelcome(w, r)
