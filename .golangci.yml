@@ -77,7 +77,7 @@ linters:
         api:
           files: ["${base-path}/internal/api/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/team, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "a protocol knows no app, wiring or transport" }
             - { pkg: net/http, desc: "a protocol knows no transport" }
@@ -85,7 +85,7 @@ linters:
         setup:
           files: ["${base-path}/internal/setup/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors, graft/fixtures, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors, graft/fixtures, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "wiring knows no protocol or transport" }
         team:
@@ -112,6 +112,7 @@ linters:
           list-mode: lax
           deny:
             - { pkg: graft/internal/api/owner, desc: "agents and pages cannot reach the owner's protocol" }
+            - { pkg: graft/internal/team, desc: "agents and pages cannot reach other members" }
         unlisted:
           files:
             - "${base-path}/internal/**"

@@ -32,6 +32,8 @@ type App struct {
 	DoneColumns DoneColumns
 	History     History
 	Importer    HistoryImporter
+	Access      Access
+	Standing    Standing
 }
 
 // Environment is what a connector is given to open its app.

@@ -27,7 +27,7 @@ func inboxCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&filter.Snoozed, "snoozed", false, "include what is snoozed")
 	cmd.Flags().StringVar(&filter.Feature, "feature", "", "list only the notices of the feature with this `ID`")
 	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list only the newest `N`")
-	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
+	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 		if filter.Limit < 0 {
 			return fmt.Errorf("--limit takes a number of notices, not %d", filter.Limit)
 		}
@@ -96,7 +96,7 @@ func findNotices(cmd *cobra.Command, g *setup.Graft, args []string) (ids []int64
 func showNoticeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Print a notice, and a digest in full", Args: cobra.ExactArgs(1)}
 	asHTML := cmd.Flags().Bool("html", false, "print a digest as the HTML that is mailed")
-	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
+	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 		ids, found, err := findNotices(cmd, g, args)
 		if err != nil {
 			return err

@@ -52,7 +52,7 @@ func reject(ctx context.Context, owner service.Owner, id string) (*review.Review
 func onReview(name, short string, act func(service.Owner, context.Context, string) (*review.Review, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1)}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
-	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
+	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 		result, err := act(g.Owner, cmd.Context(), args[0])
 		if err != nil {
 			return err
@@ -90,7 +90,7 @@ func reviewListCommand() *cobra.Command {
 	search := cmd.Flags().String("search", "", "keep the reviews with these `WORDS` in a title, person, action, date or state")
 	cmd.Flags().BoolVar(&filter.Open, "open", false, "keep those that are pending, running or in need of a check")
 	cmd.Flags().IntVar(&filter.Offset, "offset", 0, "skip the first `N`")
-	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
+	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 		filter.Match = reviewsearch.Matcher(*search, "")
 		listing, err := g.Reviews(cmd.Context(), filter)
 		switch {

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"graft/connectors"
 	"graft/internal/setup"
 )
 
@@ -29,7 +32,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().Bool("refresh", false, "read everything that the view uses again")
 	root.AddCommand(previewCommand(), connectCommand(), doctorCommand(), serveCommand(), showCommand(),
 		reviewCommand(), featuresCommand(), channelsCommand(), historyCommand(), backupCommand(),
-		tickCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand())
+		tickCommand(), teamCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand())
 	root.SetFlagErrorFunc(explainFlag)
 	explainArguments(root)
 	return root
@@ -80,6 +83,22 @@ func withGraft(run func(cmd *cobra.Command, g *setup.Graft, args []string) error
 		defer g.Close()
 		return g.Explain(run(cmd, g, args))
 	}
+}
+
+// accessLimit is how long a command that answers from the home waits to hear what its person may still read.
+const accessLimit = 5 * time.Second
+
+// withAccess is withGraft for a command that shows reviews or notices, of which it first puts away those of lost projects.
+func withAccess(run func(cmd *cobra.Command, g *setup.Graft, args []string) error) func(*cobra.Command, []string) error {
+	return withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
+		ctx, cancel := context.WithTimeout(cmd.Context(), accessLimit)
+		defer cancel()
+		// One person's records stay open to them while their app is down, or has refused their token.
+		if _, err := g.CheckAccess(ctx, connectors.Recent); errors.Is(err, connectors.ErrRefused) && g.Member != "" {
+			return err
+		}
+		return run(cmd, g, args)
+	})
 }
 
 // group is a command that only holds others.

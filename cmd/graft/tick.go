@@ -12,6 +12,7 @@ import (
 	"graft/internal/export"
 	"graft/internal/setup"
 	"graft/internal/store"
+	"graft/internal/team"
 )
 
 func tickCommand() *cobra.Command {
@@ -21,13 +22,24 @@ func tickCommand() *cobra.Command {
 		Long: "Does once what `graft serve` does all the time, so that cron can run it. It prints each new notice once, and nothing when there is none.\n" +
 			"It refreshes the data that is older than a minute, or all of it with --refresh.",
 		Args: cobra.NoArgs,
-		RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
-			ctx := cmd.Context()
-			failure := g.RunPass(ctx) // a step that failed does not hold back what the others found
-			return errors.Join(failure, g.TellNews(ctx, func(news []store.Notice) error { return printNews(ctx, g, news) }))
-		}),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := withGraft(tick)(cmd, args)
+			if errors.Is(err, setup.ErrTeamHome) {
+				return withTeam(tickTeam)(cmd, args)
+			}
+			return err
+		},
 	}
 }
+
+func tick(cmd *cobra.Command, g *setup.Graft, _ []string) error {
+	ctx := cmd.Context()
+	failure := g.RunPass(ctx) // a step that failed does not hold back what the others found
+	return errors.Join(failure, g.TellNews(ctx, func(news []store.Notice) error { return printNews(ctx, g, news) }))
+}
+
+// tickTeam prints no notice, since each is its member's alone.
+func tickTeam(cmd *cobra.Command, t *team.Team, _ []string) error { return t.RunPass(cmd.Context()) }
 
 // printNews writes a line for each notice, and a digest in full.
 func printNews(ctx context.Context, g *setup.Graft, news []store.Notice) error {

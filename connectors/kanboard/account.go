@@ -180,10 +180,10 @@ func BaseURL(text string) (*url.URL, error) {
 
 // TaskURL is the address of a task's page. Kanboard's own url fields are wrong unless its Application URL is set.
 func (c *Connector) TaskURL(id int64) string {
-	return c.base.String() + "?controller=TaskViewController&action=show&task_id=" + strconv.FormatInt(id, 10)
+	return c.linkBase + "?controller=TaskViewController&action=show&task_id=" + strconv.FormatInt(id, 10)
 }
 
 // ProjectURL is the address of a project's board.
 func (c *Connector) ProjectURL(id int64) string {
-	return c.base.String() + "?controller=BoardViewController&action=show&project_id=" + strconv.FormatInt(id, 10)
+	return c.linkBase + "?controller=BoardViewController&action=show&project_id=" + strconv.FormatInt(id, 10)
 }

@@ -2,10 +2,12 @@
 package kanboard
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -24,6 +26,8 @@ type Options struct {
 	Account Account
 	// Member is the key of the team's member whose account it is, if any.
 	Member string
+	// LinkBase is where people open Kanboard, if that is not the account's address. It ends in a slash.
+	LinkBase string
 	// DB records refused credentials for every process, and the owner's choice of done columns.
 	DB *sql.DB
 	// CacheDir may be deleted at any time. LockDir may not while Graft runs.
@@ -40,6 +44,7 @@ type Options struct {
 type Connector struct {
 	account     Account
 	base        *url.URL
+	linkBase    string
 	transport   http.RoundTripper
 	client      *rpc.Client
 	reader      *rpc.Reader // nil without a reader token
@@ -64,7 +69,7 @@ func Open(options Options) (*Connector, error) {
 	if err := account.validate(); err != nil {
 		return nil, err
 	}
-	c := &Connector{account: account, base: base, transport: options.Transport, catalog: Catalog(), cacheDir: options.CacheDir}
+	c := &Connector{account: account, base: base, linkBase: cmp.Or(options.LinkBase, base.String()), transport: options.Transport, catalog: Catalog(), cacheDir: options.CacheDir}
 	if options.Now == nil {
 		options.Now = time.Now
 	}
@@ -104,7 +109,14 @@ func (c *Connector) Base() *url.URL {
 }
 
 // Name tells this account from any other, and holds no secret.
-func (c *Connector) Name() string { return c.account.User + " at " + c.base.String() }
+func (c *Connector) Name() string { return c.account.User + nameSeparator + c.base.String() }
+
+const nameSeparator = " at "
+
+// UserOfName gives the user name in a connector's Name, or nothing for any other text.
+func UserOfName(name string) string {
+	return name[:max(strings.LastIndex(name, nameSeparator+"http"), 0)]
+}
 
 // Client calls the API as the account's user.
 func (c *Connector) Client() *rpc.Client { return c.client }
@@ -113,7 +125,7 @@ func (c *Connector) Client() *rpc.Client { return c.client }
 func (c *Connector) App() connectors.App {
 	return connectors.App{
 		Source: withPast{c}, Address: c.base.String(), Account: c.Name(),
-		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder, Importer: c,
+		Writer: NewWriter(c), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder, Importer: c, Access: c.Access(), Standing: c,
 		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}
 }

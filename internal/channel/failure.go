@@ -34,6 +34,9 @@ const (
 )
 
 func connectionFailure(host string, err error) *Failure {
+	if errors.Is(err, errOwnNetwork) {
+		return &Failure{Sentence: blueprint.Say("{host} is on the server's own network, so nothing was sent. Whoever runs Graft can allow it.", "host", host)}
+	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return &Failure{Sentence: blueprint.Say("The certificate of {host} is not trusted, so nothing was sent.", "host", host), Detail: err.Error()}
 	}

@@ -78,6 +78,10 @@ func (s *workspace) sendNext(ctx context.Context, id int64) (sent bool, err erro
 	if err != nil || len(notices) == 0 {
 		return false, err
 	}
+	// One person is still told that their token is refused. A member may be someone who has been shut out.
+	if _, err := (Agent{s}).CheckAccess(ctx, connectors.Recent); errors.Is(err, connectors.ErrRefused) && s.config.Member != "" {
+		return false, nil
+	}
 	// The channel is read for each message, since the owner may have changed or removed it meanwhile.
 	list, err := channels.List(ctx)
 	at := slices.IndexFunc(list, func(c store.Channel) bool { return c.ID == id })
@@ -158,6 +162,6 @@ func (s *workspace) word(ctx context.Context, n store.Notice, links Links) (chan
 	}
 	digest, err := s.notices().Digest(ctx, n.ID)
 	app, _ := s.findApp(n.App) // an app that is no longer set up has no address, and so no links
-	worded.Link = cmp.Or(worded.Link, app.Address)
+	worded.Link = cmp.Or(worded.Link, s.config.Links.App, app.Address)
 	return worded.WithDigest(digest.HTML, digest.Markdown, app.Address, links.App, links.Pane), err
 }

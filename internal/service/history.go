@@ -10,7 +10,6 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
-	"graft/internal/store"
 	"graft/internal/xslices"
 )
 
@@ -36,6 +35,14 @@ func (s *workspace) mainHistory() (connectors.History, error) {
 	return app.History, app.Unavailable
 }
 
+// historyToChange is mainHistory for someone who may change it. A team has one history for all its members.
+func (s *workspace) historyToChange(ctx context.Context) (connectors.History, error) {
+	if err := s.checkAdministrator(ctx); err != nil {
+		return nil, err
+	}
+	return s.mainHistory()
+}
+
 // HistoryStatus says what is recorded of the main app.
 func (s Owner) HistoryStatus(ctx context.Context) (connectors.HistoryStatus, error) {
 	history, err := s.mainHistory()
@@ -47,7 +54,7 @@ func (s Owner) HistoryStatus(ctx context.Context) (connectors.HistoryStatus, err
 
 // SetRecording turns the recording of the main app's history on or off.
 func (s Owner) SetRecording(ctx context.Context, on bool) error {
-	history, err := s.mainHistory()
+	history, err := s.historyToChange(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,7 +70,7 @@ type Forgettable struct {
 
 // FindForgettable reads what the owner wants forgotten: a project by its id or name, and a date in their time zone. Either may be empty.
 func (s Owner) FindForgettable(ctx context.Context, project, before string) (found Forgettable, err error) {
-	if _, err := s.mainHistory(); err != nil {
+	if _, err := s.historyToChange(ctx); err != nil {
 		return found, err
 	}
 	if before != "" {
@@ -109,14 +116,9 @@ func findProjectHistory(status connectors.HistoryStatus, given string) (connecto
 
 // ForgetHistory deletes history for good, and says how many events that was.
 func (s Owner) ForgetHistory(ctx context.Context, what Forgettable) (int, error) {
-	history, err := s.mainHistory()
+	history, err := s.historyToChange(ctx)
 	if err != nil {
 		return 0, err
 	}
 	return history.Forget(ctx, what.Forgetting)
-}
-
-// Backup copies the home's database to a file, while any process may be using it.
-func (s Owner) Backup(ctx context.Context, path string, replace bool) (store.Backup, error) {
-	return store.WriteBackup(ctx, s.home.DB, s.home.Dir, path, replace)
 }

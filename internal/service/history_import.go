@@ -10,6 +10,9 @@ import (
 
 // ImportHistory adds to the main app's history from a file that the app exports.
 func (s Owner) ImportHistory(ctx context.Context, file io.Reader, options connectors.ImportOptions) (*connectors.ImportReport, error) {
+	if err := s.checkAdministrator(ctx); err != nil {
+		return nil, err
+	}
 	app := s.main()
 	switch {
 	case app.Unavailable != nil:

@@ -22,10 +22,7 @@ func (s Owner) tidyInbox(ctx context.Context, freshness connectors.Freshness) er
 	if last, _ := s.polled.Swap(inboxPolled, slot); freshness == connectors.Poll && last == slot {
 		return failures[0]
 	}
-	for _, app := range s.apps {
-		failures = append(failures, s.forgetLostProjects(ctx, app, freshness))
-	}
-	return errors.Join(append(failures, s.notices().Prune(ctx, time.Now()))...)
+	return errors.Join(append(failures, s.dropLostProjects(ctx, freshness), s.notices().Prune(ctx, time.Now()))...)
 }
 
 // settleReviewNotices marks as seen the notices of the reviews that no longer wait.
@@ -51,32 +48,6 @@ func (s *workspace) settleReviewNotices(ctx context.Context) error {
 
 func idsOf(notices []store.Notice) []int64 {
 	return xslices.Map(notices, func(n store.Notice) int64 { return n.ID })
-}
-
-// forgetLostProjects deletes the notices that hold data of a project which the app no longer lists for the person.
-// It calls the app only when the kept data lacks one. While the app cannot be read, nothing is deleted.
-func (s *workspace) forgetLostProjects(ctx context.Context, app wiredApp, freshness connectors.Freshness) error {
-	held, err := s.notices().Projects(ctx, app.Catalog().App)
-	if err != nil || app.Unavailable != nil || len(without(held, app.knownProjects(ctx))) == 0 {
-		return err
-	}
-	// An archived project is not lost, and is listed only when all are asked for.
-	all, e := app.projectsNeed(""), evaluation{app: app}
-	for _, freshness := range []connectors.Freshness{min(freshness, connectors.Recent), connectors.Anew} {
-		if e.syncWhileAnswering(ctx, all, freshness) != nil {
-			return nil //nolint:nilerr // the watches tell of that
-		}
-		listed, whole := app.projectsIn(ctx, all)
-		held = without(held, listed)
-		if !whole || len(held) == 0 {
-			return nil
-		}
-	}
-	return s.notices().Forget(ctx, app.Catalog().App, held)
-}
-
-func without(ids, others []int64) []int64 {
-	return xslices.Filter(ids, func(id int64) bool { return !slices.Contains(others, id) })
 }
 
 // projectsNeed asks for a field of the records that the app's outer pages are about.

@@ -46,8 +46,11 @@ func (s Owner) Announce(links Links) (withdraw func() error, err error) {
 	return func() error { return errors.Join(os.RemoveAll(file), lock.Close()) }, nil
 }
 
-// Links gives those of a server that runs for this person now, in any process.
+// Links gives a member those of their team. Otherwise it gives those of a server that runs for this person now, in any process.
 func (s *workspace) Links() Links {
+	if s.config.Member != "" {
+		return s.config.Links
+	}
 	files, _ := os.ReadDir(s.home.LockDir()) // with no folder there is no server
 	for _, entry := range files {
 		if !strings.HasPrefix(entry.Name(), "server-") || filepath.Ext(entry.Name()) != ".json" {

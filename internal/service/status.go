@@ -31,6 +31,9 @@ type Status struct {
 func (s Agent) Status(ctx context.Context) Status {
 	app := s.main()
 	status := Status{App: app.Catalog().Title, Account: app.Account, Address: app.Address, Link: app.Address, Sample: s.config.Sample}
+	if public := s.config.Links.App; public != "" {
+		status.Address, status.Link = public, public
+	}
 	if app.Unavailable != nil {
 		status.Trouble = app.Unavailable.Error()
 		return status
@@ -38,10 +41,10 @@ func (s Agent) Status(ctx context.Context) Status {
 	status.Connected = true
 	reading, err := app.Read(ctx, connectors.Need{})
 	if err != nil {
-		status.Trouble = err.Error()
+		status.Trouble = s.Explain(err).Error()
 		return status
 	}
-	status.Trouble, status.Warning, status.Locale = reading.Trouble, reading.Warning, reading.Snapshot.Locale
+	status.Trouble, status.Warning, status.Locale = s.withoutPaths(reading.Trouble), reading.Warning, reading.Snapshot.Locale
 	if reading.Snapshot.Zone != nil {
 		status.Zone = reading.Snapshot.Zone.String()
 	}

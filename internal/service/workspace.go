@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -53,6 +54,10 @@ func (w Workspace) At(viewTime time.Time) Workspace {
 type Config struct {
 	// Member is the key of the team's member whose workspace it is. It is empty in one-person mode.
 	Member string
+	// Remote says that the person reaches Graft over the network, so that nothing of this machine's is theirs.
+	Remote bool
+	// Links are a team's public addresses. Without them, links lead to whichever server runs for the person.
+	Links Links
 	// Apps are in order of preference: see Main.
 	Apps []connectors.App
 	// Sample says that the main app is not real.
@@ -101,7 +106,7 @@ func (h *Home) Workspace(config Config) Workspace {
 func (s *workspace) wire(given connectors.App) wiredApp {
 	app := wiredApp{App: given}
 	if app.Address != "" {
-		app.Site = fmt.Sprintf("%.8x", sha256.Sum256([]byte(app.Address)))
+		app.Site = SiteOf(app.Address)
 	}
 	if app.Writer != nil {
 		app.ledger = review.New(s.home.DB, app.Writer, review.Options{
@@ -111,8 +116,8 @@ func (s *workspace) wire(given connectors.App) wiredApp {
 	return app
 }
 
-// Explain names the cause and the remedy where an error is the home's, such as a full disk.
-func (s *workspace) Explain(err error) error { return store.Explain(err, s.home.Dir) }
+// SiteOf is what stands for an app's address in saved features.
+func SiteOf(address string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(address))) }
 
 // Main is the app that is meant where none is named: the first that can be written, or else the first.
 func Main(apps []connectors.App) connectors.App {
@@ -194,6 +199,19 @@ func (h *Home) MemberDir(member string) string {
 		return h.Dir
 	}
 	return filepath.Join(h.Dir, "members", member)
+}
+
+// ForgetMember deletes the files and the compiled plans of a member who has left.
+func (h *Home) ForgetMember(member string) error {
+	if member == "" {
+		return store.ErrNoMember
+	}
+	for key := range h.plans.Range {
+		if key.(planKey).member == member {
+			h.plans.Delete(key)
+		}
+	}
+	return os.RemoveAll(h.MemberDir(member))
 }
 
 // LockDir holds the locks by which processes tell that another is alive.

@@ -39,6 +39,9 @@ func (g *Graft) openApps(ctx context.Context, options Options) {
 		}
 		g.apps = append(g.apps, app)
 	}
+	if options.member.Key != "" {
+		g.apps[0].Account = options.member.Login // a team has one installation, whose own address is not the members' concern
+	}
 }
 
 // ErrUnconnected is what a missing account gives by default.
@@ -53,7 +56,7 @@ func (g *Graft) kanboardApp(ctx context.Context, options Options, env connectors
 }
 
 func (g *Graft) openKanboard(ctx context.Context, options Options, env connectors.Environment) (_ *kanboard.Connector, err error) {
-	given := kanboard.Options{Account: options.Account, Member: env.Member, DB: env.DB, CacheDir: env.CacheDir, LockDir: env.LockDir}
+	given := kanboard.Options{Account: options.Account, Member: env.Member, LinkBase: options.Links.App, DB: env.DB, CacheDir: env.CacheDir, LockDir: env.LockDir}
 	if options.Sample != nil {
 		given.Account = sampleAccount
 		if given.Transport, err = options.Sample.server(ctx, env.DB, g.Home, options.ViewTime); err != nil {

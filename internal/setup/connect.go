@@ -50,6 +50,9 @@ func (c *Connection) Connect(ctx context.Context, options Options) (err error) {
 	if c.forgetReader {
 		return c.forgetReaderToken(ctx, options)
 	}
+	if isTeam, err := IsTeamHome(ctx, options); err != nil || isTeam {
+		return cmp.Or(err, fmt.Errorf("%s %w, which keeps no token unencrypted; use `graft team add`", options.Home, ErrTeamHome))
+	}
 	options.Account, err = c.askAccount(ctx, options.Account, given)
 	if err != nil {
 		return err

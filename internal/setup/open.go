@@ -3,6 +3,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"graft/connectors"
 	"graft/connectors/kanboard"
+	"graft/internal/channel"
 	"graft/internal/service"
 	"graft/internal/store"
 )
@@ -35,10 +37,23 @@ type Options struct {
 	// Anew makes every refresh read all that its view uses.
 	Anew bool
 
+	// Links are a team's public addresses. Without them, a team has those that it was last served at.
+	Links service.Links
+
 	// connected is when `graft connect` last saved the account.
 	connected time.Time
 	// member is set where a Server opens a member's workspace.
 	member Member
+	// sender makes the connections of channels.
+	sender channel.Sender
+}
+
+// Folder is the home that is used, which for a sample is below the one asked for.
+func (o Options) Folder() string {
+	if o.Sample != nil {
+		return o.Sample.home(o.Home)
+	}
+	return o.Home
 }
 
 // Graft is a workspace as its owner holds it, with what it was made of.
@@ -48,28 +63,44 @@ type Graft struct {
 	// Home is the folder in use, which for a sample is below the one asked for.
 	Home string
 
+	// Member is the key of the member whose workspace it is. It is empty in one-person mode.
+	Member string
+
 	home *service.Home
 	apps []connectors.App
 }
 
 // Open opens the home. An account that cannot be used fails only what needs it.
+// In a team's home, the account must be a member's, whose workspace it gives.
 func Open(ctx context.Context, options Options) (*Graft, error) {
-	dir := options.Home
-	if options.Sample != nil {
-		dir = options.Sample.home(dir)
-	}
-	home, err := service.OpenHome(ctx, dir)
+	home, err := service.OpenHome(ctx, options.Folder())
 	if err != nil {
 		return nil, err
+	}
+	g, err := openIn(ctx, home, options)
+	if err != nil {
+		return nil, errors.Join(err, home.DB.Close())
+	}
+	return g, nil
+}
+
+func openIn(ctx context.Context, home *service.Home, options Options) (*Graft, error) {
+	members, err := store.NewMembers(home.DB).Count(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if members > 0 {
+		return openAsMember(ctx, home, options)
 	}
 	return wire(ctx, home, options), nil
 }
 
 func wire(ctx context.Context, home *service.Home, options Options) *Graft {
-	g := &Graft{Home: home.Dir, home: home}
+	g := &Graft{Home: home.Dir, Member: options.member.Key, home: home}
 	g.openApps(ctx, options)
 	g.Workspace = home.Workspace(service.Config{
 		Member: options.member.Key, Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
+		Remote: options.member.Remote, Links: options.Links, Sender: options.sender,
 	})
 	g.Owner = g.Workspace.Owner()
 	return g
@@ -135,8 +166,12 @@ func (s *Session) Open(ctx context.Context, options Options) (*Graft, error) {
 		}
 		s.graft = opened
 		s.database = s.statDatabase()
-	case !reflect.DeepEqual(options, s.options) || s.graft.Main().Unavailable != nil:
-		s.graft = wire(ctx, s.graft.home, options)
+	case !reflect.DeepEqual(options, s.options) || s.graft.Main().Unavailable != nil || s.graft.hasChangedHands(ctx):
+		opened, err := openIn(ctx, s.graft.home, options)
+		if err != nil {
+			return nil, err
+		}
+		s.graft = opened
 	}
 	s.options = options
 	return s.graft, nil

@@ -15,8 +15,8 @@ import (
 
 // Backup says what a backup holds.
 type Backup struct {
-	Bytes                    int64
-	Features, Reviews, Tasks int
+	Bytes                             int64
+	Features, Reviews, Tasks, Members int
 }
 
 // WriteBackup copies a home's database as it is at one moment, without holding up its writers.
@@ -93,6 +93,10 @@ func copyInto(ctx context.Context, db *sql.DB, path string) (backup Backup, err 
 }
 
 func finishBackup(ctx context.Context, db *sql.DB) (backup Backup, err error) {
+	// A browser that signs out after the backup must not be signed in again by restoring it.
+	if _, err := db.ExecContext(ctx, "DELETE FROM sessions"); err != nil {
+		return backup, err
+	}
 	// With a new epoch, nothing that was cached from a later history is taken for this one's. The commit also syncs the file.
 	_, err = db.ExecContext(ctx, `UPDATE history_sites SET state = json_set(state, '$.Epoch', hex(randomblob(16))); PRAGMA journal_mode = WAL`)
 	if err != nil {
@@ -101,6 +105,7 @@ func finishBackup(ctx context.Context, db *sql.DB) (backup Backup, err error) {
 	if err := CheckIntegrity(ctx, db); err != nil {
 		return backup, err
 	}
-	row := db.QueryRowContext(ctx, "SELECT (SELECT count(*) FROM features), (SELECT count(*) FROM reviews), (SELECT count(*) FROM history_tasks)")
-	return backup, row.Scan(&backup.Features, &backup.Reviews, &backup.Tasks)
+	row := db.QueryRowContext(ctx, `SELECT (SELECT count(*) FROM features), (SELECT count(*) FROM reviews),
+		(SELECT count(*) FROM history_tasks), (SELECT count(*) FROM members)`)
+	return backup, row.Scan(&backup.Features, &backup.Reviews, &backup.Tasks, &backup.Members)
 }

@@ -7,12 +7,12 @@ import (
 	"encoding/json"
 )
 
-// sealKeyFile holds the key of the secrets in the database. It is apart from it, so that a backup gives none away.
-const sealKeyFile = "channel-secret"
+// SealKeyFile holds the key of the secrets in the database. It is apart from it, so that a backup gives none away.
+const SealKeyFile = "channel-secret"
 
 // Seal encrypts a value with the home's key. Call it in a transaction, so that only one process makes the key.
 func Seal(home string, value any) ([]byte, error) {
-	box, err := sealCipher(KeepSecret(home, sealKeyFile))
+	box, err := sealCipher(KeepSecret(home, SealKeyFile))
 	if err != nil {
 		return nil, err
 	}
@@ -22,7 +22,7 @@ func Seal(home string, value any) ([]byte, error) {
 
 // Unseal decrypts what Seal gave, into a pointer.
 func Unseal(home string, sealed []byte, value any) error {
-	box, err := sealCipher(ReadSecret(home, sealKeyFile))
+	box, err := sealCipher(ReadSecret(home, SealKeyFile))
 	if err != nil {
 		return err
 	}

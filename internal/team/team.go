@@ -3,22 +3,28 @@ package team
 
 import (
 	"context"
-	"crypto/rand"
-	"database/sql"
-	"strings"
+	"fmt"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"graft/internal/setup"
 	"graft/internal/store"
-	"graft/internal/store/sqlite"
 )
 
 // Member is someone who has joined.
 type Member = store.Member
 
-// ErrNoMember means that nobody in the team matches.
-var ErrNoMember = store.ErrNoMember
+// Credentials are what someone signs in with.
+type Credentials = setup.Credentials
+
+var (
+	// ErrNoMember means that nobody in the team matches.
+	ErrNoMember = store.ErrNoMember
+	// ErrSuspended also matches ErrNoMember, since nothing may be done for such a member.
+	ErrSuspended = fmt.Errorf("%w whose token works", ErrNoMember)
+)
 
 // Seat is a member with their open workspace. Do not close its Graft, whose home is the team's.
 type Seat struct {
@@ -28,11 +34,17 @@ type Seat struct {
 
 // Team is the members of one home. It is safe for any number of goroutines, and other processes may add and remove members.
 type Team struct {
+	// Now is the clock of sessions, limits and checks.
+	Now func() time.Time
+
 	server  *setup.Server
 	members *store.Members
+	tries   *store.SignInTries
+	// signingIn lets one set of unknown credentials be tried at a time.
+	signingIn *semaphore.Weighted
 
-	mu    sync.Mutex
-	seats map[string]Seat // by key
+	mu   sync.Mutex
+	open map[string]*workspace // by key
 }
 
 // Open opens a team's home. The options' account names the main app, and needs no user.
@@ -41,7 +53,10 @@ func Open(ctx context.Context, options setup.Options) (*Team, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Team{server: server, members: store.NewMembers(server.Home.DB), seats: map[string]Seat{}}, nil
+	return &Team{
+		Now: time.Now, server: server, members: store.NewMembers(server.Home.DB), tries: store.NewSignInTries(server.Home.DB),
+		signingIn: semaphore.NewWeighted(1), open: map[string]*workspace{},
+	}, nil
 }
 
 // Server is what the members have in common.
@@ -51,8 +66,8 @@ func (t *Team) Server() *setup.Server { return t.server }
 func (t *Team) Close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, seat := range t.seats {
-		seat.Graft.Settle()
+	for _, w := range t.open {
+		w.graft.Settle()
 	}
 	return t.server.Close()
 }
@@ -60,62 +75,47 @@ func (t *Team) Close() error {
 // Members lists everyone who has joined, the earliest first.
 func (t *Team) Members(ctx context.Context) ([]Member, error) { return t.members.List(ctx) }
 
-// ByKey gives the seat of the member with a key, or ErrNoMember.
+// Find gives the member with a key, or else those who have had a user name.
+func (t *Team) Find(ctx context.Context, keyOrLogin string) ([]Member, error) {
+	if member, err := t.members.ByKey(ctx, keyOrLogin); err == nil {
+		return []Member{member}, nil
+	}
+	return t.members.ByLogin(ctx, keyOrLogin)
+}
+
+// ByKey gives the seat of the member with a key. Like the other ways to a seat, it fails with ErrNoMember or ErrSuspended.
 func (t *Team) ByKey(ctx context.Context, key string) (Seat, error) {
 	member, err := t.members.ByKey(ctx, key)
-	if err != nil {
-		return Seat{}, err
-	}
-	return t.seat(ctx, member)
+	return t.seat(ctx, member, err)
 }
 
-// ByUser gives the seat of the member who is a user of the main app, or ErrNoMember.
+// ByUser gives the seat of the member who is a user of the main app.
 func (t *Team) ByUser(ctx context.Context, id int64) (Seat, error) {
 	member, err := t.members.ByUser(ctx, id)
-	if err != nil {
-		return Seat{}, err
-	}
-	return t.seat(ctx, member)
+	return t.seat(ctx, member, err)
 }
 
-// ByAgentKey gives the seat of the member whose agent has a key, or ErrNoMember.
+// ByAgentKey gives the seat of the member whose agent has a key.
 func (t *Team) ByAgentKey(ctx context.Context, key string) (Seat, error) {
-	member, err := t.members.ByAgentKey(ctx, key)
+	member, err := t.members.ByAgentKey(ctx, key, t.Now())
+	return t.seat(ctx, member, err)
+}
+
+// BySession gives the seat of the member whom a browser is signed in as.
+func (t *Team) BySession(ctx context.Context, session string) (Seat, error) {
+	member, err := t.members.BySession(ctx, session, t.Now())
+	return t.seat(ctx, member, err)
+}
+
+// seat takes the result of looking a member up.
+func (t *Team) seat(ctx context.Context, member Member, err error) (Seat, error) {
 	if err != nil {
 		return Seat{}, err
 	}
-	return t.seat(ctx, member)
-}
-
-// seat opens a member's workspace the first time, and again when their login or token has changed.
-func (t *Team) seat(ctx context.Context, member Member) (Seat, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	seat, isOpen := t.seats[member.Key]
-	if !isOpen || seat.Member.Login != member.Login || string(seat.Member.SealedToken) != string(member.SealedToken) {
-		opening := setup.Member{Key: member.Key, Login: member.Login}
-		if err := store.Unseal(t.server.Home.Dir, member.SealedToken, &opening.Token); err != nil {
-			return Seat{}, err
-		}
-		seat.Graft = t.server.Open(ctx, opening)
+	w := t.workspaceOf(ctx, member)
+	member = t.prove(ctx, member, w)
+	if member.Suspended {
+		return Seat{}, ErrSuspended
 	}
-	seat.Member = member
-	t.seats[member.Key] = seat
-	return seat, nil
-}
-
-// Enrol makes a member of a user whose token is known to be theirs. It asks the app nothing.
-func (t *Team) Enrol(ctx context.Context, member Member, token string) (Seat, error) {
-	member.Key, member.Joined = strings.ToLower(rand.Text()[:16]), time.Now()
-	err := sqlite.Transact(ctx, t.server.Home.DB, nil, func(tx *sql.Tx) (err error) {
-		member.SealedToken, err = store.Seal(t.server.Home.Dir, token)
-		if err != nil {
-			return err
-		}
-		return store.NewMembers(tx).Save(ctx, member)
-	})
-	if err != nil {
-		return Seat{}, err
-	}
-	return t.ByKey(ctx, member.Key)
+	return Seat{Member: member, Graft: w.graft}, nil
 }

@@ -12,6 +12,7 @@ var sharedPackages = []string{
 	"engine/widget",
 	"internal/api/page",
 	"internal/api/owner",
+	"internal/api/membership",
 	"internal/transport/bridge",
 }
 

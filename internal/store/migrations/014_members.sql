@@ -1,17 +1,50 @@
 -- A team's members, and the key by which all that is theirs is kept. Times are Unix seconds.
 --
 -- A column named "member" holds a member's key, or '' in one-person mode. A column named "person" holds a member's key too,
--- or the account in one-person mode. erase.go finds a member's rows by those two names.
+-- or the account in one-person mode. member_rows.go finds a member's rows by those two names.
 
 CREATE TABLE members (
-    key           TEXT    PRIMARY KEY,     -- random, and never used again
-    user_id       INTEGER NOT NULL UNIQUE, -- the app's, which it may give to someone else later
+    key           TEXT    PRIMARY KEY, -- random, and never used again
+    user_id       INTEGER UNIQUE,      -- the app's; NULL once the app has given it to someone else
     login         TEXT    NOT NULL,
     name          TEXT    NOT NULL,
     administrator INTEGER NOT NULL,
-    account       TEXT    NOT NULL,        -- what their reviews are bound to, which outlasts a change of login
-    token         BLOB    NOT NULL,        -- encrypted with a key that is not in the database
+    token         BLOB    NOT NULL,    -- encrypted with a key that is not in the database
+    suspended     INTEGER NOT NULL,    -- the token did not work when it was last checked
     joined_at     INTEGER NOT NULL
+) STRICT;
+
+-- The team's addresses, in one row.
+CREATE TABLE team (
+    id         INTEGER PRIMARY KEY CHECK (id = 1),
+    app        TEXT NOT NULL, -- the one that the members' tokens were given for
+    public_app TEXT NOT NULL,
+    pane       TEXT NOT NULL
+) STRICT;
+
+-- The browsers that are signed in to the team's pane.
+CREATE TABLE sessions (
+    hash    TEXT    PRIMARY KEY, -- of the cookie, which is kept nowhere
+    member  TEXT    NOT NULL REFERENCES members (key),
+    used_at INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX sessions_by_member ON sessions (member);
+
+-- The sign-ins that the app may have counted as failed, for each user name.
+CREATE TABLE sign_in_tries (
+    name     TEXT    PRIMARY KEY, -- a short hash, since what was typed may be a password
+    tries    INTEGER NOT NULL,
+    tried_at INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX sign_in_tries_by_time ON sign_in_tries (tried_at);
+
+-- The keys of those who have just left, for as long as work that was under way could still store something of theirs.
+CREATE TABLE departures (
+    key       TEXT    PRIMARY KEY,
+    left_at   INTEGER NOT NULL,
+    compacted INTEGER NOT NULL -- the database's file has been rewritten since their last row was deleted
 ) STRICT;
 
 CREATE TABLE agent_keys (
@@ -27,6 +60,14 @@ CREATE INDEX agent_keys_by_member ON agent_keys (member);
 
 ALTER TABLE reviews ADD COLUMN member TEXT NOT NULL DEFAULT '';
 CREATE INDEX reviews_by_member ON reviews (member, account);
+
+-- A review is withheld while its owner cannot read one of the projects whose data it holds.
+ALTER TABLE reviews ADD COLUMN projects TEXT    NOT NULL DEFAULT '[]'; -- JSON
+ALTER TABLE reviews ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
+
+UPDATE reviews SET projects = (
+    SELECT json_group_array(DISTINCT CAST(plan ->> '$.order.basis.project' AS INTEGER))
+    FROM review_items WHERE review_id = id AND plan ->> '$.order.basis.project' NOTNULL);
 
 -- SQLite cannot change a table's key, so each of the others is made anew.
 ALTER TABLE features RENAME TO old_features;
@@ -148,12 +189,3 @@ DROP TABLE old_muted_watches;
 DROP TABLE old_done_columns;
 DROP TABLE old_settings;
 DROP TABLE old_features;
-
--- The browsers that are signed in to a team's pane.
-CREATE TABLE sessions (
-    hash    TEXT    PRIMARY KEY, -- of the cookie, which is kept nowhere
-    member  TEXT    NOT NULL REFERENCES members (key),
-    used_at INTEGER NOT NULL
-) STRICT;
-
-CREATE INDEX sessions_by_member ON sessions (member);

@@ -8,12 +8,10 @@ import (
 	"crypto/subtle"
 	_ "embed"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-resty/resty/v2"
@@ -21,7 +19,6 @@ import (
 	"graft/internal/api/owner"
 	"graft/internal/store"
 	"graft/renderer"
-	"graft/review"
 )
 
 //go:embed pane.html
@@ -48,14 +45,12 @@ const (
 
 // Pane is the owner's web page and its API, on an origin of their own.
 type Pane struct {
+	*confirmer
 	handler owner.Handler
 	secret  string
 	address string
 	alias   string // the same port under the name localhost
 	routes  *http.ServeMux
-
-	life     context.Context
-	appliers sync.WaitGroup
 }
 
 // NewPane answers at a loopback host and port, to whoever holds the secret that the home keeps.
@@ -69,16 +64,28 @@ func NewPane(life context.Context, handler owner.Handler, home, address string) 
 	if err != nil {
 		return nil, fmt.Errorf("cannot keep the owner pane's secret: %w", err)
 	}
-	p := &Pane{handler: handler, secret: key, address: address, alias: "localhost:" + port, routes: http.NewServeMux(), life: life}
-	p.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(paneHTML) })
-	p.routes.HandleFunc("GET /owner.js", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFileFS(w, r, renderer.Bundles, "dist/owner.js")
-	})
+	p := &Pane{confirmer: &confirmer{life: life}, handler: handler, secret: key, address: address, alias: "localhost:" + port, routes: pageRoutes(paneHTML)}
 	p.routes.HandleFunc("GET /proof", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(proof(p.secret, p.address, r.FormValue("challenge")))
 	})
 	p.routes.HandleFunc("POST /api", p.serveAPI)
 	return p, nil
+}
+
+// pageRoutes serves a pane's page and its script, which hold nothing of anyone's.
+func pageRoutes(html []byte) *http.ServeMux {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(html) })
+	routes.HandleFunc("GET /owner.js", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, renderer.Bundles, "dist/owner.js")
+	})
+	return routes
+}
+
+func setGuardHeaders(w http.ResponseWriter) {
+	for name, value := range guardHeaders {
+		w.Header().Set(name, value)
+	}
 }
 
 // Link opens the pane and holds its secret. It is for the owner's terminal and browser only.
@@ -89,9 +96,7 @@ func (p *Pane) Link() string { return secretLink(p.address, p.secret) }
 func (p *Pane) PublicLink() string { return "http://" + p.address + "/" }
 
 func (p *Pane) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	for name, value := range guardHeaders {
-		w.Header().Set(name, value)
-	}
+	setGuardHeaders(w)
 	origin := r.Header.Get("Origin")
 	switch {
 	case r.Host != p.address && r.Host != p.alias:
@@ -109,45 +114,7 @@ func (p *Pane) serveAPI(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusUnauthorized, "open the owner pane by the link that graft printed when it started")
 		return
 	}
-	var request owner.Request
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, owner.MaxRequestBytes+owner.MaxUploadBytes))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&request); err != nil {
-		refuse(w, http.StatusBadRequest, "cannot read the request: "+err.Error())
-		return
-	}
-	if decoder.InputOffset()-int64(len(request.Upload)) > owner.MaxRequestBytes {
-		refuse(w, http.StatusBadRequest, "the request is too large")
-		return
-	}
-	answer(w, http.StatusOK, p.handle(r.Context(), request))
-}
-
-func (p *Pane) handle(ctx context.Context, request owner.Request) owner.Reply {
-	if request.Op != owner.OpConfirm {
-		return p.handler.Handle(ctx, request)
-	}
-	// A confirm outlives its request, so that a tab closed at that moment leaves nothing queued and undriven.
-	reply := p.handler.Handle(p.life, request)
-	if reply.Review != nil && reply.Review.State.Running() {
-		// The ledger records whatever becomes of each item, an applier's own failure too.
-		p.appliers.Go(func() { _, _ = p.handler.Owner.Apply(p.life, request.ID, review.UntilDone) })
-	}
-	return reply
-}
-
-// Wait returns once no review is being applied. After life has ended, that is when the write on its way is recorded.
-// Call it when requests have stopped.
-func (p *Pane) Wait() { p.appliers.Wait() }
-
-func refuse(w http.ResponseWriter, status int, reason string) {
-	answer(w, status, owner.Reply{Error: reason})
-}
-
-func answer(w http.ResponseWriter, status int, reply owner.Reply) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(reply) // it fails only when the browser has gone
+	p.serveOwner(w, r, p.handler, owner.MaxUploadBytes)
 }
 
 // FindPane reports whether address is served by this home's pane, and gives the link to it.

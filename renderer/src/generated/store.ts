@@ -2,6 +2,13 @@
 import type * as blueprint from "./blueprint";
 import type * as view from "./view";
 
+export type AgentKey = {
+  id: string;
+  name: string;
+  created: string;
+  used?: string;
+};
+
 export type Channel = {
   name: string;
   kind: string;
@@ -40,6 +47,16 @@ export type WatchID = {
 export type QuietHours = {
   from: string;
   to: string;
+};
+
+export type Member = {
+  key: string;
+  user_id: number;
+  login: string;
+  name: string;
+  administrator: boolean;
+  suspended: boolean;
+  joined: string;
 };
 
 export type NoticeKind = "row" | "more" | "digest" | "review" | "failure";

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"graft/internal/export"
+	"graft/internal/setup"
+	"graft/internal/team"
+	"graft/internal/xslices"
+)
+
+func teamCommand() *cobra.Command {
+	return group("team", "Add, list and remove a team's members, on its server",
+		teamAddCommand(), teamListCommand(), teamRemoveCommand(), teamRetryCommand(), teamMoveCommand())
+}
+
+// withTeam runs a command on the opened home of a team.
+func withTeam(run func(cmd *cobra.Command, t *team.Team, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		options, err := options(cmd)
+		if err != nil {
+			return err
+		}
+		t, err := team.Open(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		defer t.Close()
+		return run(cmd, t, args)
+	}
+}
+
+func teamAddCommand() *cobra.Command {
+	connection := setup.Connection{Ask: ask, AskSecret: askSecret, Printf: say}
+	cmd := &cobra.Command{Use: "add", Short: "Enrol the person whose user name and token it is given, and print an agent key", Long: setup.MemberHelp, Args: cobra.NoArgs}
+	connection.AddMemberFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		options, err := options(cmd)
+		if err != nil {
+			return err
+		}
+		options, joining, err := connection.AskMember(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		key, err := addMember(cmd.Context(), options, joining)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Println(key)
+		return errors.Join(err, connection.KeepFlags(options))
+	}
+	return cmd
+}
+
+func addMember(ctx context.Context, options setup.Options, joining team.Credentials) (key string, err error) {
+	t, err := team.Open(ctx, options)
+	if err != nil {
+		return "", err
+	}
+	defer t.Close()
+	seat, err := t.Add(ctx, joining)
+	if err != nil {
+		return "", err
+	}
+	if err := t.Adopt(ctx); err != nil {
+		say("Warning: %v", err)
+	}
+	key, err = t.AddAgentKey(ctx, seat.Member, "graft team add")
+	if err == nil {
+		say("%s (%s) is a member. Their token is kept encrypted. Their new agent key is shown only this once.", seat.Member.Name, seat.Member.Login)
+	}
+	return key, err
+}
+
+func teamListCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the members, the earliest first", Args: cobra.NoArgs}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = withTeam(func(cmd *cobra.Command, t *team.Team, _ []string) error {
+		members, err := t.Members(cmd.Context())
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(map[string]any{"members": append([]team.Member{}, members...)})
+		case len(members) == 0:
+			say("Nobody has joined.")
+			return nil
+		}
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "USER\tNAME\tROLE\tJOINED\tSTATE\tKEY")
+		for _, m := range members {
+			role, state := map[bool]string{false: "member", true: "administrator"}[m.Administrator], map[bool]string{false: "active", true: "suspended"}[m.Suspended]
+			fmt.Fprintln(table, strings.Join([]string{export.Inert(m.Login), export.Inert(m.Name), role, m.Joined.Format(time.DateOnly), state, m.Key}, "\t"))
+		}
+		return table.Flush()
+	})
+	return cmd
+}
+
+func teamRemoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "remove USER", Short: "Erase a member, with their token, features, reviews, inbox, channels and agent keys", Args: cobra.ExactArgs(1),
+		Long: "Erases a member for good. USER is their user name, or their key from `graft team list`. Nothing changes in Kanboard.",
+		RunE: withTeam(func(cmd *cobra.Command, t *team.Team, args []string) error {
+			found, err := t.Find(cmd.Context(), args[0])
+			switch {
+			case err != nil:
+				return err
+			case len(found) == 0:
+				return fmt.Errorf("no member is called %.60q; `graft team list` shows who has joined", args[0])
+			case len(found) > 1:
+				keys := xslices.Map(found, func(m team.Member) string { return m.Key })
+				return fmt.Errorf("several members have had the name %q; give the key of one: %s", args[0], strings.Join(keys, ", "))
+			}
+			if err := t.Remove(cmd.Context(), found[0]); err != nil {
+				return err
+			}
+			say("Erased %s (%s). Backups still hold what was theirs.", found[0].Name, found[0].Login)
+			return nil
+		}),
+	}
+}
+
+func teamRetryCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "retry USER", Short: "Let someone try to sign in again, and try a suspended member's token once more", Args: cobra.ExactArgs(1),
+		Long: "Graft allows few failed sign-ins, so that it never locks an account. Run this once the person has logged in to Kanboard,\n" +
+			"which clears their failures there.",
+		RunE: withTeam(func(cmd *cobra.Command, t *team.Team, args []string) error {
+			resumed, err := t.Retry(cmd.Context(), args[0])
+			if resumed {
+				say("The token of %s works again.", args[0])
+			} else if err == nil {
+				say("%s may try to sign in again.", args[0])
+			}
+			return err
+		}),
+	}
+}
+
+func teamMoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "move ADDRESS", Short: "Say that the team's Kanboard is now at another address, to which the members' tokens may go", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := options(cmd)
+			if err != nil {
+				return err
+			}
+			address, err := setup.MoveTeam(cmd.Context(), options, args[0])
+			if err == nil {
+				say("The team's Kanboard is now at %s. Set GRAFT_KANBOARD_URL to that, and restart Graft.", address)
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,103 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"graft/connectors"
+	"graft/internal/xslices"
+)
+
+// CheckAccess says who the person is, and fails with connectors.ErrRefused once the main app no longer lets them in.
+// With Poll it goes by what is kept, and with Anew it asks the app. With Recent it proves their projects, unless that was
+// done within the last minute, and puts away the notices and reviews of those that they have lost.
+func (s Agent) CheckAccess(ctx context.Context, freshness connectors.Freshness) (connectors.User, error) {
+	app, _ := s.findApp("")
+	if app.Standing == nil || app.Access == nil {
+		return connectors.User{}, app.Unavailable
+	}
+	if freshness != connectors.Recent {
+		return app.Standing.User(ctx, freshness)
+	}
+	projects, err := app.Access.Projects(ctx)
+	if err == nil {
+		err = s.whenChanged("/proved", projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, freshness) })
+	}
+	user, refusal := app.Standing.User(ctx, freshness)
+	return user, cmp.Or(refusal, err)
+}
+
+// whenChanged does some work if a list of projects differs from the last time that it succeeded, and otherwise now and then.
+// The key begins with a slash, as no feature's id does.
+func (s *workspace) whenChanged(key string, projects []int64, work func() error) error {
+	state := fmt.Sprint(time.Now().Truncate(clockEvery), projects)
+	if last, _ := s.polled.Load(key); last == state {
+		return nil
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	s.polled.Store(key, state)
+	return nil
+}
+
+// dropLostProjects is the part of a pass that goes by the kept data, and so costs nothing while no project is lost.
+func (s *workspace) dropLostProjects(ctx context.Context, freshness connectors.Freshness) error {
+	var failures []error
+	for _, app := range xslices.Filter(s.apps, func(app wiredApp) bool { return app.Unavailable == nil && app.Catalog().OuterPage() != "" }) {
+		failures = append(failures, s.dropLostProjectsOf(ctx, app, app.knownProjects(ctx), freshness))
+	}
+	return errors.Join(failures...)
+}
+
+// dropLostProjectsOf deletes the notices, and withholds the reviews, that hold data of a project which an app no longer lists for the person.
+func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known []int64, freshness connectors.Freshness) error {
+	held, err := s.notices().Projects(ctx, app.Catalog().App)
+	if err != nil {
+		return err
+	}
+	var withheld []int64
+	if app.ledger != nil {
+		var shown []int64
+		shown, withheld, err = app.ledger.Projects(ctx)
+		if err != nil {
+			return err
+		}
+		held = append(held, shown...)
+	}
+	lost, listed := app.lostAmong(ctx, held, known, freshness)
+	if len(lost) > 0 {
+		err = s.notices().Forget(ctx, app.Catalog().App, lost)
+	}
+	if app.ledger != nil && (len(lost) > 0 || len(withheld) > 0) {
+		err = errors.Join(err, app.ledger.Withhold(ctx, lost, listed))
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// lostAmong gives those of some projects that the app no longer lists for the person, and those that it does list.
+// It calls the app only when the kept data lacks one. While the app cannot be read, none is lost.
+func (a wiredApp) lostAmong(ctx context.Context, held, known []int64, freshness connectors.Freshness) (lost, listed []int64) {
+	lost, listed = without(held, known), known
+	// An archived project is not lost, and is listed only when all are asked for.
+	all, e := a.projectsNeed(""), evaluation{app: a}
+	for _, freshness := range []connectors.Freshness{min(freshness, connectors.Recent), connectors.Anew} {
+		if len(lost) == 0 || e.syncWhileAnswering(ctx, all, freshness) != nil {
+			return nil, listed // the watches tell of a failure
+		}
+		ids, whole := a.projectsIn(ctx, all)
+		if !whole {
+			return nil, listed
+		}
+		lost, listed = without(lost, ids), ids
+	}
+	return lost, listed
+}
+
+func without(ids, others []int64) []int64 {
+	return xslices.Filter(ids, func(id int64) bool { return !slices.Contains(others, id) })
+}

@@ -1,0 +1,84 @@
+package team
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"graft/connectors"
+)
+
+// checkEvery is the pause between two looks at the list of members.
+const checkEvery = 2 * time.Second
+
+// Run does, until ctx ends, what must happen while nobody is looking. Each member's passes have a goroutine of their own,
+// so that one's slow watch or channel holds up nobody else's. A failure is reported once, however long it lasts.
+func (t *Team) Run(ctx context.Context, report func(error)) {
+	var passes sync.WaitGroup
+	defer passes.Wait()
+	running := map[*workspace]context.CancelFunc{}
+	reported := ""
+	for ctx.Err() == nil {
+		active, err := t.activeWorkspaces(ctx)
+		for w, stop := range running {
+			if err == nil && !active[w] {
+				stop()
+				delete(running, w)
+			}
+		}
+		for w := range active {
+			if running[w] == nil {
+				running[w] = startPasses(ctx, &passes, w, report)
+			}
+		}
+		err = errors.Join(err, t.finishDepartures(ctx))
+		if err != nil && err.Error() != reported && ctx.Err() == nil {
+			report(err)
+		}
+		reported = fmt.Sprint(err)
+		select {
+		case <-ctx.Done():
+		case <-time.After(checkEvery):
+		}
+	}
+}
+
+// activeWorkspaces gives those of the members whose token has not been refused. It does not call the app.
+func (t *Team) activeWorkspaces(ctx context.Context) (map[*workspace]bool, error) {
+	members, err := t.Members(ctx)
+	active := map[*workspace]bool{}
+	for _, member := range members {
+		w := t.workspaceOf(ctx, member)
+		if member, _ := t.check(ctx, member, w, connectors.Poll); !member.Suspended {
+			active[w] = true
+		}
+	}
+	return active, err
+}
+
+func startPasses(ctx context.Context, passes *sync.WaitGroup, w *workspace, report func(error)) context.CancelFunc {
+	ctx, stop := context.WithCancel(ctx)
+	passes.Go(func() {
+		w.graft.RepeatPasses(ctx, report)
+		w.graft.Settle()
+	})
+	return stop
+}
+
+// RunPass makes one pass for each member whose token works.
+func (t *Team) RunPass(ctx context.Context) error {
+	members, err := t.Members(ctx)
+	failures := []error{err, t.finishDepartures(ctx)}
+	for _, member := range members {
+		seat, err := t.ByKey(ctx, member.Key)
+		if err == nil {
+			err = seat.Graft.RunPass(ctx)
+		}
+		if err != nil && !errors.Is(err, ErrNoMember) {
+			failures = append(failures, fmt.Errorf("%s: %w", member.Login, err))
+		}
+	}
+	return errors.Join(failures...)
+}

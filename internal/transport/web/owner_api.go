@@ -1,0 +1,61 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"sync"
+
+	"graft/internal/api/owner"
+	"graft/review"
+)
+
+// confirmer answers the owner's protocol for a pane. It applies the reviews confirmed through it,
+// whether or not their page stays open, until life ends.
+type confirmer struct {
+	life     context.Context
+	appliers sync.WaitGroup
+}
+
+// serveOwner answers a request that is known to be the owner's, and may hold an upload of some size.
+func (c *confirmer) serveOwner(w http.ResponseWriter, r *http.Request, handler owner.Handler, uploadBytes int64) {
+	var request owner.Request
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, owner.MaxRequestBytes+uploadBytes))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&request); err != nil {
+		refuse(w, http.StatusBadRequest, "cannot read the request: "+err.Error())
+		return
+	}
+	if decoder.InputOffset()-int64(len(request.Upload)) > owner.MaxRequestBytes {
+		refuse(w, http.StatusBadRequest, "the request is too large")
+		return
+	}
+	answer(w, http.StatusOK, c.handle(r.Context(), handler, request))
+}
+
+func (c *confirmer) handle(ctx context.Context, handler owner.Handler, request owner.Request) owner.Reply {
+	if request.Op != owner.OpConfirm {
+		return handler.Handle(ctx, request)
+	}
+	// A confirm outlives its request, so that a tab closed at that moment leaves nothing queued and undriven.
+	reply := handler.Handle(c.life, request)
+	if reply.Review != nil && reply.Review.State.Running() {
+		// The ledger records whatever becomes of each item, an applier's own failure too.
+		c.appliers.Go(func() { _, _ = handler.Owner.Apply(c.life, request.ID, review.UntilDone) })
+	}
+	return reply
+}
+
+// Wait returns once no review is being applied. After life has ended, that is when the write on its way is recorded.
+// Call it when requests have stopped.
+func (c *confirmer) Wait() { c.appliers.Wait() }
+
+func refuse(w http.ResponseWriter, status int, reason string) {
+	answer(w, status, owner.Reply{Error: reason})
+}
+
+func answer(w http.ResponseWriter, status int, reply any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(reply) // it fails only when the browser has gone
+}
