@@ -491,6 +491,7 @@ import * as sdk from "@hermes/plugin-sdk";
 // src/chat/shown.ts
 var PAGE_TOOL = "graft_page";
 var NO_PANE = "about:blank";
+var OWN_PANE = "graft/pane";
 function readShown(result) {
   try {
     return { ...typeof result === "string" ? JSON.parse(result) : result };
@@ -558,6 +559,7 @@ var ChatFrameHost = class {
       protocolVersion,
       hostInfo: { name: "Graft for Hermes Desktop", version: "1" },
       hostCapabilities: {
+        experimental: { [OWN_PANE]: {} },
         serverTools: {},
         openLinks: {},
         downloadFile: {},

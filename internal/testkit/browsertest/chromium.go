@@ -45,7 +45,9 @@ func (c *chromium) browser(t testing.TB, path string) context.Context {
 func allocate(path string) (context.Context, context.CancelFunc) {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.StartTimeout(stepTimeout),
-		chromedp.Flag("lang", "en-US"), chromedp.Flag("hide-scrollbars", true))
+		chromedp.Flag("lang", "en-US"), chromedp.Flag("hide-scrollbars", true),
+		// A sandboxed frame then shares its tab's process, where Frame can reach it.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,IsolateSandboxedIframes"))
 	return chromedp.NewExecAllocator(context.Background(), options...)
 }
 

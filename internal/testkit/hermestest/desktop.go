@@ -8,12 +8,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
-	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/chromedp"
-	"github.com/evanw/esbuild/pkg/api"
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
@@ -33,8 +31,9 @@ type Desktop struct {
 // OpenDesktop starts the plugin, and waits for its pane.
 func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 	t.Helper()
-	app := packApp(t)
 	routes, quiet := http.NewServeMux(), log.New(io.Discard, "", 0)
+	const folder = "internal/testkit/hermestest/desktop"
+	browsertest.ServeHarness(t, routes, folder, map[string]string{"@hermes/plugin-sdk": testkit.Repository(folder + "/sdk.mjs")})
 	// HTTP/2, since with HTTP/1 six slow replies would hold up every script.
 	server := httptest.NewUnstartedServer(routes)
 	server.EnableHTTP2 = true
@@ -44,13 +43,6 @@ func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 	d := &Desktop{Pane: browsertest.Open(t), Address: server.URL}
 	d.Browser = d.Pane.NewProfile()
 
-	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFile(w, r, testkit.Repository("internal/testkit/hermestest/desktop/index.html"))
-	})
-	routes.HandleFunc("GET /app.js", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript")
-		_, _ = w.Write(app)
-	})
 	routes.HandleFunc("POST /execute", d.execute)
 	routes.Handle("/api/", &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
@@ -79,22 +71,6 @@ func (d *Desktop) execute(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_ = json.NewEncoder(w).Encode(value)
-}
-
-func packApp(t testing.TB) []byte {
-	t.Helper()
-	modules := filepath.Dir(testkit.NodeModule(t, "react"))
-	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{testkit.Repository("internal/testkit/hermestest/desktop/app.mjs")},
-		Alias:       map[string]string{"@hermes/plugin-sdk": testkit.Repository("internal/testkit/hermestest/desktop/sdk.mjs")},
-		NodePaths:   []string{modules},
-		Bundle:      true,
-		Format:      api.FormatESModule,
-	})
-	if len(result.Errors) > 0 {
-		t.Fatal(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}))
-	}
-	return result.OutputFiles[0].Contents
 }
 
 // Attach presses the pane's button, and waits until features may be drawn.

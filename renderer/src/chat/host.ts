@@ -1,7 +1,7 @@
 import { App, applyDocumentTheme, applyHostStyleVariables } from "@modelcontextprotocol/ext-apps";
 import type { File, Reply, Request } from "../generated/page";
 import { t } from "../i18n";
-import { PAGE_TOOL, readShown, type Shown } from "./shown";
+import { NO_PANE, OWN_PANE, PAGE_TOOL, readShown, type Shown } from "./shown";
 
 type ToolResult = Awaited<ReturnType<App["callServerTool"]>>;
 
@@ -56,7 +56,8 @@ export class ChatHost {
   }
 
   /** Says whether the host opened it. */
-  openLink(url: string): Promise<boolean> {
+  async openLink(url: string): Promise<boolean> {
+    if (url.startsWith(NO_PANE) && !this.app.getHostCapabilities()?.experimental?.[OWN_PANE]) return false;
     return succeeds(this.app.openLink({ url }));
   }
 

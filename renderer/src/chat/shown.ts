@@ -6,6 +6,9 @@ export const PAGE_TOOL = "graft_page";
 /** Stands for the address of a pane that has none: Hermes' own, or one that is not running. */
 export const NO_PANE = "about:blank";
 
+/** The capability of a host that has a pane of its own, and takes a link to NO_PANE for it. */
+export const OWN_PANE = "graft/pane";
+
 /** What is drawn from in a result of graft_show. */
 export interface Shown {
   ok?: boolean;

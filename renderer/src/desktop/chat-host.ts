@@ -1,6 +1,6 @@
 import { host, type PluginContext } from "@hermes/plugin-sdk";
 import type { McpUiHostContext, McpUiInitializeResult } from "@modelcontextprotocol/ext-apps";
-import { NO_PANE, PAGE_TOOL } from "../chat/shown";
+import { NO_PANE, OWN_PANE, PAGE_TOOL } from "../chat/shown";
 import { messageOf } from "../errors";
 import { saveFile } from "../session/download";
 import type { Profile } from "./profile";
@@ -72,6 +72,7 @@ export class ChatFrameHost {
       protocolVersion,
       hostInfo: { name: "Graft for Hermes Desktop", version: "1" },
       hostCapabilities: {
+        experimental: { [OWN_PANE]: {} },
         serverTools: {},
         openLinks: {},
         downloadFile: {},

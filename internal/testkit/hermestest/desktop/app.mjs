@@ -4,11 +4,13 @@ import { createRoot } from "react-dom/client";
 import plugin from "../../../../hermes/desktop/plugin.js";
 import { browser, previewFor } from "./preview.mjs";
 import { inBoard, probe } from "./probe.mjs";
-import { chat, events, host, PANES_AREA, ROUTES_AREA, route } from "./sdk.mjs";
+import { chat, events, host, mode, old, PANES_AREA, ROUTES_AREA, revealed, route } from "./sdk.mjs";
+import { drawTranscript } from "./transcript.mjs";
 
 let contributions = [];
 const disposers = [];
 const stored = new Map();
+let transcript = [];
 
 /** What a test sets and reads. The replies for the profile that `holding` names wait. Each entry of `calls` is one process. */
 const desktop = {
@@ -23,6 +25,17 @@ const desktop = {
   opened: [],
   holding: false,
   held: 0,
+  revealed,
+  /** Replaces the chat on the screen with turns, each {tool, result, reply}: a call, and what the agent then wrote. */
+  converse(sessionId, turns) {
+    host.state.focusedSessionId.set(sessionId);
+    transcript = turns.map((turn) => ({ ...turn, sessionId }));
+    draw();
+  },
+  setMode(next) {
+    document.documentElement.style.colorScheme = next;
+    mode.set(next);
+  },
   disable() {
     for (const dispose of disposers.splice(0)) dispose();
     contributions = [];
@@ -55,12 +68,11 @@ function draw() {
   const page = contributions.find(({ area, data }) => area === ROUTES_AREA && data.path === route.get());
   const pane = contributions.find(({ area }) => area === PANES_AREA);
   root.render([
-    h("main", { key: "main" }, page?.render()),
+    h("main", { key: "main" }, page ? page.render() : drawTranscript(transcript, contributions)),
     pane && h("aside", { key: "pane", style: { width: pane.data.width } }, pane.render()),
   ]);
 }
 
-const old = new URLSearchParams(location.search).has("old");
 if (old) {
   host.composer = undefined;
   host.state.focusedSessionProfile = undefined;

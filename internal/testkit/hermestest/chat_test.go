@@ -1,0 +1,118 @@
+package hermestest_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"graft/fixtures/kanboardtest"
+	"graft/internal/testkit/browsertest"
+	"graft/internal/testkit/hermestest"
+)
+
+// show calls graft_show once the plugin has told Graft that it can draw, and gives the turn in which the agent passes its line on.
+func (s *scene) show(arguments object) (turn object) {
+	s.t.Helper()
+	s.Pane.Until(`desktop.calls.some(({path}) => path === "/chat-document") && desktop.open === 0`)
+	result := s.agent("graft_show", arguments)
+	encoded, _ := json.Marshal(result.Raw)
+	return object{"tool": "graft_show", "result": string(encoded), "reply": "Here it is.\n" + result.Get("desktop_line").String()}
+}
+
+// converse puts a chat on the screen, and gives its last view.
+func (s *scene) converse(session string, turns ...object) *browsertest.Page {
+	s.t.Helper()
+	s.Pane.Exec(`desktop.converse(%s, %s)`, session, append([]object{}, turns...))
+	return s.Pane.Frame(".chat-frame")
+}
+
+func TestInDesktopsChatAFeatureIsShownFilteredAndEditedAndThePaneConfirms(t *testing.T) {
+	s := newScene(t)
+	addOverdueTask(s.k, "Renew the certificate")
+	setUp := len(s.k.Standin.WritesSent())
+	const row = `[data-widget="overdue"] tbody tr:only-child `
+	feature := s.show(object{"spec": releaseRoom(t)})
+	view := s.converse("one", feature)
+	view.Type(`[data-widget="overdue"] input[type="search"]`, "Renew the certificate")
+	view.ClickText(row+"button", "Reassign")
+	view.Set(".graft-popup select", "Zoë Müller-Ødegård")
+	view.ClickText(".graft-popup button", "Add to draft")
+	view.Wait(".graft-drafts button")
+	s.Pane.Screenshot("hermes-chat")
+	s.Pane.Exec(`desktop.setMode("dark")`)
+	view.Until(`getComputedStyle(document.body).backgroundColor === "rgb(29, 30, 35)"`)
+	s.Pane.Screenshot("hermes-chat-dark")
+
+	// The edit outlasts a visit to another chat.
+	s.converse("two")
+	s.Pane.WaitGone(".chat-frame")
+	s.converse("one", feature)
+	view.ClickText(".graft-drafts button", "Send for review")
+	s.Pane.WaitText(`aside .review[data-state="pending"]`, "Renew the certificate")
+	s.Pane.ClickText("button", "Back")
+
+	id := s.agent("graft_reviews", object{}).Get("reviews").List()[0].Get("review_id").String()
+	s.converse("one", s.show(object{"review_id": id}))
+	view.WaitText(".review ins", "Zoë")
+	view.ClickText("a", "Open the review")
+	s.Pane.Until(`desktop.revealed.join() === "graft:pane"`)
+	s.wantWrites(setUp)
+	s.Pane.Click(`[name="confirm"]`)
+	view.Wait(`.review[data-state="applied"]`)
+	s.wantWrites(setUp + 1)
+
+	// Another profile may have a feature of the same id, so its Graft is not asked.
+	s.connect(s.profile.Named("work"), nil)
+	s.Pane.Exec(`desktop.host.state.profile.set("work")`)
+	s.Pane.Until(`desktop.calls.some(({path, profile}) => path === "/chat-document" && profile === "work") && desktop.open === 0`)
+	s.Pane.WaitText(".chat-text", "Renew the certificate")
+}
+
+func TestTheMediaLineComesOnlyAfterADesktopThatDrawsAndItsFileHoldsTheText(t *testing.T) {
+	s := newScene(t)
+	s.show(object{"spec": releaseRoom(t)})
+	drawn := s.agent("graft_show", object{"spec": releaseRoom(t)})
+	file, err := os.ReadFile(strings.Trim(strings.TrimPrefix(drawn.Get("desktop_line").String(), "MEDIA:"), `"`))
+	if err != nil || string(file) != drawn.Get("text").String()+"\n" {
+		t.Errorf("%v: %s", err, file)
+	}
+
+	older := s.profile.Named("older")
+	s.connect(older, nil)
+	s.Pane.Go(s.Address + "/?old")
+	s.Pane.Exec(`desktop.host.state.profile.set("older")`)
+	s.Pane.Wait(`[data-status="old"]`)
+	s.Pane.Until(`desktop.open === 0`)
+	if plain := older.Tool("graft_show", object{"spec": releaseRoom(t)}); plain.Get("desktop_line").Raw != nil || plain.Get("text").String() == "" {
+		t.Errorf("an older Desktop got %v", plain.Raw)
+	}
+}
+
+func TestARealHermesGetsTheTextForm(t *testing.T) {
+	hermes, k, binary := hermestest.Real(t), kanboardtest.New(t), hermestest.Build(t)
+	addOverdueTask(k, "Late in plain text")
+	hermes.Install()
+	hermes.Connect(binary, k.Client, nil)
+	passOn := func(chat hermestest.Chat) hermestest.Answer {
+		var result struct{ Text string }
+		if err := json.Unmarshal([]byte(chat.Last()), &result); err != nil || strings.Contains(chat.Last(), "MEDIA") {
+			t.Errorf("%v: %s", err, chat.Last())
+		}
+		return hermestest.Say(result.Text)(chat)
+	}
+	for _, c := range []struct {
+		spec object
+		want []string
+	}{
+		{releaseRoom(t), []string{"Overdue by owner", "Late in plain text", "graft serve --open"}},
+	} {
+		hermes.Model.Script(hermestest.Call("tool_call", object{"name": "graft_show", "arguments": object{"spec": c.spec}}), passOn)
+		said := hermes.Run("-z", "Show me")
+		for _, words := range c.want {
+			if !strings.Contains(said, words) {
+				t.Errorf("no %q in:\n%s", words, said)
+			}
+		}
+	}
+}
