@@ -50,6 +50,16 @@ type Entity struct {
 	NameIsFree bool
 	// Recorded, when set, says that these records come from history.
 	Recorded *Recorded
+	// Outside says how a graph draws one of these records when it is not among the rows.
+	Outside Outside
+}
+
+// Outside holds paths from a record. Each may be empty.
+type Outside struct {
+	// For is the entity whose record this one stands for, as a link does for its other end. ID is that record's id.
+	For, ID string
+	Place   string // where it is, such as its project's name
+	Done    string
 }
 
 // Ending names the fields that say whether and when a record has ended.

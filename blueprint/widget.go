@@ -44,6 +44,7 @@ type Widget struct {
 	End    string `json:"end,omitempty"`
 	Zoom   string `json:"zoom,omitempty"`
 	After  string `json:"after,omitempty"`
+	Before string `json:"before,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Style  string `json:"style,omitempty"`
 

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"graft/engine/enginetest"
+	"graft/engine/view"
+	"graft/engine/widget"
 )
 
 func TestAColumnFigureTakesOnlyTheCardsThatTheBoardShows(t *testing.T) {
@@ -41,4 +43,14 @@ func TestAPanelBesideAColumnFigureKeepsAllItsRows(t *testing.T) {
 	got := enginetest.Evaluate(t, cardQueries+`, "widgets": [{"id": "w", "type": "column_figure", "query": "by_column", "value": "hours"},
 		{"id": "t", "type": "table", "query": "by_column"}]`, input).Widgets
 	enginetest.Equal(t, []any{enginetest.Column(got[0].Rows, "hours"), enginetest.Column(got[1].Rows, "hours")}, `[[1.5], [1.5, 4.5, 6]]`)
+}
+
+func TestAHeadingHoldsSeveralFiguresEachWithItsOwnTone(t *testing.T) {
+	const query = `"from": "open_tasks", "group": ["column"], "aggregate": [{"as": "n", "op": "sum", "field": "score"}, {"as": "hours", "op": "sum", "field": "spent"}]`
+	w := enginetest.Widget(t, over(query, `"type": "column_figure", "columns": [{"field": "n", "tones": [{"when": "n > 10", "tone": "danger"}]}, {"field": "hours"}]`), view.WidgetState{})
+	enginetest.Equal(t, []any{w.Body.(widget.ColumnsBody).Labelled, enginetest.Column(w.Rows, "n"), enginetest.Column(w.Rows, "hours"), w.Marks[1].Tones, w.Marks[2].Tones},
+		`[["n", "hours"], [8, 9, 13], [1.5, 4.5, 6], null, {"n": "danger"}]`)
+	if problems := enginetest.Problems(t, over(query, `"type": "column_figure"`)); len(problems) != 1 || problems[0].Path != "/widgets/0/value" {
+		t.Errorf("a heading with no figure gave %q", problems)
+	}
 }

@@ -18,21 +18,27 @@ type dependencies struct {
 
 func (b *Builder) dependencies() *dependencies {
 	field := b.Field("after", b.Spec.After)
-	if field == nil {
+	if field == nil || !b.namesRows("after", field) {
 		return &dependencies{}
 	}
+	return &dependencies{field, b.Field("after", "id")}
+}
+
+// namesRows reports a field that holds neither records like the rows nor their ids.
+func (b *Builder) namesRows(key string, field *Field) bool {
 	own, item := b.try(query.Self), expr.ItemOf(field.Expr.Type)
 	if own == nil || item.Kind != blueprint.KindRef {
 		own = b.try("id")
 	}
 	switch {
 	case own == nil:
-		b.Problem("after", "these rows are not records and have no id, so nothing can come after one", "show a query that is not grouped")
-		return &dependencies{}
+		b.Problem(key, "these rows are not records and have no id, so nothing can come after one", "show a query that is not grouped")
 	case own.Type.String() != item.String():
-		b.Problem("after", fmt.Sprintf("%q is %s, but must name rows like these", field.Name, field.Expr.Type), b.dependencyHint())
+		b.Problem(key, fmt.Sprintf("%q is %s, but must name rows like these", field.Name, field.Expr.Type), b.dependencyHint())
+	default:
+		return true
 	}
-	return &dependencies{field, b.Field("after", "id")}
+	return false
 }
 
 func (b *Builder) dependencyHint() string {

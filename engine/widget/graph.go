@@ -9,14 +9,16 @@ import (
 	"graft/engine/table"
 	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 var graphKind = Kind{
 	Name: "graph",
-	Doc:  "Arrows to each row from those in its after field, such as depends_on.",
+	Doc:  "Arrows to each row from those in its after field, and to those in before. One outside the rows shows with its project.",
 	Keys: []Key{
 		queryKey,
 		{Name: "after", Doc: "The field that lists the rows which this one depends on. Rows that no arrow touches are counted, not drawn.", Required: true},
+		{Name: "before", Doc: "The field that lists what depends on this row. It adds those that lie outside the rows, as in other projects."},
 		labelKey, detailsKey, tonesKey, actionsKey, emptyKey,
 	},
 	Example: `{"id": "order", "type": "graph", "query": "open_tasks", "after": "depends_on", "columns": [{"field": "owner"}]}`,
@@ -40,14 +42,16 @@ type GraphBody struct {
 	Unlinked int `json:"unlinked"`
 }
 
-// GraphNode is a row, or something outside the rows that one of them depends on.
+// GraphNode is a row, or something outside the rows that a dependency joins to one of them.
 type GraphNode struct {
 	X int `json:"x"`
 	Y int `json:"y"`
-	// Row is a position among the widget's rows. Without one, Name and Link stand for the node.
+	// Row is a position among the widget's rows. Without one, Name, Link, Place and Done stand for the node.
 	Row    *int   `json:"row,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Link   string `json:"link,omitempty"`
+	Place  string `json:"place,omitempty"`
+	Done   bool   `json:"done,omitempty"`
 	Cyclic bool   `json:"cyclic,omitempty"`
 }
 
@@ -62,28 +66,35 @@ type GraphEdge struct {
 
 type graph struct {
 	face  Face
-	after *dependencies
+	id    *Field
+	sides []*neighbours // after, and perhaps before
 	sheet *Sheet
 }
 
-// network is the rows that dependencies touch, and what they depend on outside the rows.
+// network is the rows that dependencies touch, and their neighbours outside the rows.
 type network struct {
 	nodes  []networkNode
 	edges  []layered.Edge
 	nodeOf map[string]int
 }
 
-// networkNode stands for a row. One outside the rows is known only as an item of the row that depends on it.
+// networkNode stands for a row. One outside the rows is known only as a neighbour of that row.
 type networkNode struct {
-	row, item int
-	outside   any
+	row     int
+	outside *neighbour
 }
 
 func compileGraph(b *Builder) Evaluator {
 	b.refuseTotals("columns", b.Spec.Columns)
-	g := &graph{after: b.dependencies()}
-	face, fields := b.face(g.after.field)
-	g.face, g.sheet = face, b.Sheet(fields...)
+	g := &graph{sides: []*neighbours{b.neighbours("after", b.Spec.After)}}
+	if b.Spec.Before != "" {
+		g.sides = append(g.sides, b.neighbours("before", b.Spec.Before))
+	}
+	if slices.Contains(g.sides, nil) {
+		return nil
+	}
+	face, fields := b.face(xslices.Map(g.sides, func(side *neighbours) *Field { return side.field })...)
+	g.face, g.id, g.sheet = face, b.Field("after", "id"), b.Sheet(fields...)
 	return g.evaluate
 }
 
@@ -110,25 +121,26 @@ func (g *graph) evaluate(c *Context, out *view.Widget) error {
 
 // network also gives the positions of the rows that are in it.
 func (g *graph) network(c *Context) (*network, []int32, error) {
-	ids, err := c.Eval(c.Rows, g.after.id.Expr)
-	if err != nil {
-		return nil, nil, err
-	}
-	afters, err := c.Eval(c.Rows, g.after.field.Expr)
+	ids, err := c.Eval(c.Rows, g.id.Expr)
 	if err != nil {
 		return nil, nil, err
 	}
 	net, rowOf := &network{nodeOf: map[string]int{}}, firstPositions(ids)
-	for row, after := range afters {
-		for item, v := range itemsOf(after) {
-			if v == nil {
-				continue
+	for _, side := range g.sides {
+		all, err := side.of(c)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, other := range all {
+			node := networkNode{other.row, &other}
+			if own, inside := rowOf[value.Key(other.id)]; inside {
+				node = networkNode{row: own}
 			}
-			before := networkNode{row, item, v}
-			if own, inside := rowOf[value.Key(v)]; inside {
-				before = networkNode{row: own}
+			from, to := net.node(other.id, node), net.node(ids[other.row], networkNode{row: other.row})
+			if side != g.sides[0] {
+				from, to = to, from
 			}
-			net.join(net.node(v, before), net.node(ids[row], networkNode{row: row}))
+			net.join(from, to)
 			if len(net.nodes) > MaxNodes || len(net.edges) > MaxEdges {
 				return nil, nil, fmt.Errorf("a graph draws at most %d rows and %d dependencies, and these are more; narrow the rows", MaxNodes, MaxEdges)
 			}
@@ -156,21 +168,24 @@ func (net *network) join(from, to int) {
 
 func (g *graph) layOut(net *network, sent []int32, out *view.Widget) GraphBody {
 	size := layered.Size{Width: nodeWidth, Height: nodeHeight}
-	if len(g.face.Details) > 0 {
+	isPlaced := func(node networkNode) bool { return node.outside != nil && node.outside.place != "" }
+	if len(g.face.Details) > 0 || slices.ContainsFunc(net.nodes, isPlaced) {
 		size.Height += detailsHeight
 	}
 	drawn := layered.Draw(len(net.nodes), net.edges, size)
 	body := GraphBody{
-		Face: g.face, After: g.after.field.Name, Width: drawn.Width, Height: drawn.Height, NodeWidth: size.Width, NodeHeight: size.Height,
+		Face: g.face, After: g.sides[0].field.Name, Width: drawn.Width, Height: drawn.Height, NodeWidth: size.Width, NodeHeight: size.Height,
 		Nodes: make([]GraphNode, len(net.nodes)), Edges: make([]GraphEdge, len(net.edges)),
 	}
 	for i, node := range net.nodes {
 		row, _ := slices.BinarySearch(sent, int32(node.row))
 		body.Nodes[i] = GraphNode{X: drawn.Nodes[i].X, Y: drawn.Nodes[i].Y, Row: &row}
-		if node.outside != nil {
+		if other := node.outside; other != nil {
 			links := out.Marks[row].Links
-			body.Nodes[i].Row, body.Nodes[i].Name = nil, value.Text(node.outside)
-			body.Nodes[i].Link = cmp.Or(links[fmt.Sprintf("%s/%d", body.After, node.item)], links[body.After])
+			body.Nodes[i] = GraphNode{
+				X: drawn.Nodes[i].X, Y: drawn.Nodes[i].Y, Name: other.name, Place: other.place, Done: other.done,
+				Link: cmp.Or(links[fmt.Sprintf("%s/%d", other.field, other.item)], links[other.field]),
+			}
 		}
 	}
 	for i, edge := range net.edges {

@@ -142,7 +142,11 @@ func (p *page) graph(w view.Widget, body widget.GraphBody) {
 		return tag(`<path d="%s" fill="none" stroke="%s" stroke-width="1.3"/>`, edge.Path, map[bool]colour{false: mutedColour, true: tones[view.Danger].text}[edge.Cyclic])
 	})
 	nodes := each(body.Nodes, func(_ int, node widget.GraphNode) markup {
-		face, fill := muted(isolated(node.Name)), panelColour
+		name := isolated(node.Name)
+		if node.Done {
+			name = tag(`<s>%s</s>`, name)
+		}
+		face, fill := muted(tag(`%s<br>%s`, name, isolated(node.Place))), panelColour
 		if node.Row != nil {
 			face, fill = p.face(w, *node.Row, body.Face), cmp.Or(tones[markAt(w.Marks, *node.Row).Tone].soft, fill)
 		}

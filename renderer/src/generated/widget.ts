@@ -170,6 +170,8 @@ export type GraphNode = {
   row?: number;
   name?: string;
   link?: string;
+  place?: string;
+  done?: boolean;
   cyclic?: boolean;
 };
 

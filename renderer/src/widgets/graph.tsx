@@ -79,6 +79,7 @@ function Node({ widget, node, enter, leave }: NodeProps) {
       title={index === undefined ? node.name : rowSummary(format, { widget, index })}
       data-tone={mark?.tone}
       data-outside={index === undefined}
+      data-done={node.done}
       data-cyclic={node.cyclic}
       style={{ insetInlineStart: `${node.x}px`, top: `${node.y}px`, width: `${width}px`, height: `${height}px` }}
       onPointerEnter={enter}
@@ -87,9 +88,14 @@ function Node({ widget, node, enter, leave }: NodeProps) {
       onFocusOut={leave}
     >
       {index === undefined ? (
-        <bdi class="graft-name">
-          <Link href={node.link}>{node.name}</Link>
-        </bdi>
+        <>
+          <bdi class="graft-name">
+            <Link href={node.link}>{node.name}</Link>
+          </bdi>
+          {(node.place || node.done) && (
+            <bdi class="graft-node-place">{[node.place, node.done && t("Done")].filter(Boolean).join(" · ")}</bdi>
+          )}
+        </>
       ) : (
         <>
           <Name widget={widget} index={index} />
