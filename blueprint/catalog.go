@@ -168,6 +168,15 @@ type Param struct {
 	Each bool
 }
 
+// Suggests says that the value is typed, and that the app's choices for it are only suggestions.
+func (p Param) Suggests() bool { return p.Type.Kind == KindRef && !p.Listed && !p.Unasked }
+
+// Rewrites says that the value is a long text that is edited from the present one, which the app gives as its one choice.
+func (p Param) Rewrites() bool { return p.Multiline && p.Edits != "" }
+
+// HasChoices says whether the app may be asked for the parameter's choices.
+func (p Param) HasChoices() bool { return p.Listed || p.Suggests() || p.Rewrites() }
+
 // Entity finds an entity by name.
 func (c *Catalog) Entity(name string) (*Entity, bool) {
 	if entity, listed := find(c.Entities, func(e Entity) bool { return e.Name == name }); listed {

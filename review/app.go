@@ -1,7 +1,9 @@
 package review
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"graft/blueprint"
 )
@@ -16,6 +18,12 @@ type App interface {
 	Begin(ctx context.Context, order Order) (Attempt, error)
 	// Observe reads whether the app holds an order that was sent when the record had the values before.
 	Observe(ctx context.Context, order Order, before Values) (*Observation, error)
+}
+
+// Arranger is an App that can reach what a proposal asks for by other changes, such as one for each line of a checklist.
+type Arranger interface {
+	// Arrange is Plan for a new proposal. It may give any number of plans, each with its From.
+	Arrange(ctx context.Context, changes []blueprint.Change) (*PlanResult, error)
 }
 
 // Values is what a record holds, by field, in a form that is equal exactly when the values are.
@@ -43,6 +51,8 @@ type Plan struct {
 	Description Description
 	Order       Order
 	Refusal     *Refusal
+	// From is the index of the change that an Arranger made this plan for.
+	From int
 }
 
 // Order is a change in absolute terms: what the record held when the owner was asked, and what it is to hold.
@@ -53,6 +63,20 @@ type Order struct {
 	// Basis is the fingerprint. If any of these values has changed, the item is stale.
 	Basis  Values `json:"basis"`
 	Target Values `json:"target"`
+	// Foreseen holds what the app will set beside the target, which the later items of the review were shown with.
+	Foreseen Values `json:"foreseen,omitempty"`
+}
+
+// Names gives the names of the records that the order refers to, as they were when it was sent to a record with the values before.
+// An earlier item of its review may have renamed one. A name that the order itself sets is not among them.
+func (o Order) Names(before Values) Values {
+	names := Values{}
+	for key, name := range o.Basis {
+		if _, sets := o.Target[key]; strings.HasPrefix(key, NamePrefix) && !sets {
+			names[key] = cmp.Or(before[key], name)
+		}
+	}
+	return names
 }
 
 // Refusal is why the app would not make a change.

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"graft/internal/xslices"
 )
@@ -52,13 +55,27 @@ func (l *Ledger) Tick(ctx context.Context, id string, items []int, keep bool) (*
 
 // Reject turns down whatever has not been sent, whether it is pending or queued.
 func (l *Ledger) Reject(ctx context.Context, id string) (*Review, error) {
-	return l.decide(ctx, id, func(tx store, _ *Review) error {
-		err := tx.moveAll(ctx, id, Pending, Rejected, l.ended(Say("Rejected. Nothing was sent.")))
-		if err != nil {
+	return l.RejectWithNote(ctx, id, "")
+}
+
+// RejectWithNote is Reject with the owner's words for the proposer. It fails if the review no longer waits, and so cannot take them.
+func (l *Ledger) RejectWithNote(ctx context.Context, id, note string) (*Review, error) {
+	note = strings.TrimSpace(note)
+	if utf8.RuneCountInString(note) > MaxNote {
+		return nil, Say("A note holds at most {limit} characters.", "limit", strconv.Itoa(MaxNote)).Err()
+	}
+	rejected, err := l.decide(ctx, id, func(tx store, _ *Review) error {
+		outcome := l.ended(Say("Rejected. Nothing was sent."))
+		outcome.Note = note
+		if err := tx.moveAll(ctx, id, Pending, Rejected, outcome); err != nil {
 			return err
 		}
 		return l.stop(ctx, tx, id)
 	})
+	if err == nil && note != "" && rejected.Note != note {
+		return nil, Say("The review was no longer waiting, so your note was not kept.").Err()
+	}
+	return rejected, err
 }
 
 // Stop cancels the queued items, during the wait or after it. A write already on its way is finished.
@@ -168,7 +185,7 @@ func (l *Ledger) checkOne(ctx context.Context, e storedItem) (held bool, err err
 	if err != nil {
 		return false, err
 	}
-	if name, _, found := Replaced(e.plan.Order.Basis, seen.Values); found {
+	if name, _, found := Replaced(e.plan.Order.Names(e.result.Before), seen.Values); found {
 		return false, note(replacedRecord(name).Reason)
 	}
 	if !seen.Holds {

@@ -49,7 +49,7 @@ func (l *Ledger) openRenewal(ctx context.Context, heading Heading, items []track
 		return nil, err
 	}
 	return l.open(ctx, heading, wanted, func(i int, plan Plan) *Refusal {
-		refusal := replaced(stored[i].plan, plan)
+		refusal := replaced(stored[i], plan, nil)
 		if refusal != nil || !includes(gone, stored[i]) {
 			return refusal
 		}
@@ -124,10 +124,12 @@ func (l *Ledger) openUndo(ctx context.Context, heading Heading, items []trackedI
 	writes = xslices.Filter(writes, storedItem.hasInverse)
 	var wanted []request
 	for _, e := range writes {
-		wanted = append(wanted, request{change: *e.result.Inverse, changeID: e.changeID, depth: e.depth + 1})
+		inverse := *e.result.Inverse
+		inverse.Undoing = true
+		wanted = append(wanted, request{change: inverse, changeID: e.changeID, depth: e.depth + 1})
 	}
 	return l.open(ctx, heading, wanted, func(i int, inverse Plan) *Refusal {
-		refusal := replaced(writes[i].plan, inverse)
+		refusal := replaced(writes[i], inverse, left[writes[i].plan.Order.Subject])
 		if refusal != nil || !changedSince(writes[i].plan.Order, inverse.Order, left) {
 			return refusal
 		}

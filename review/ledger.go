@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"graft/blueprint"
 )
 
 // The ledger's refusals. A bad proposal is refused with blueprint.Problems instead.
@@ -59,6 +61,22 @@ func New(db *sql.DB, app App, options Options) *Ledger {
 func (l *Ledger) Get(ctx context.Context, id string) (*Review, error) {
 	review, _, err := l.load(ctx, id)
 	return review, err
+}
+
+// File gives what an item of a review attaches, exactly as it is sent.
+func (l *Ledger) File(ctx context.Context, id string, index int) (*blueprint.File, error) {
+	_, all, err := l.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := choose(all, []int{index})
+	if err != nil {
+		return nil, err
+	}
+	if file := chosen[0].latest.plan.Order.Change.File; file != nil {
+		return file, nil
+	}
+	return nil, fmt.Errorf("change %d of review %s attaches no file", index+1, id)
 }
 
 func (l *Ledger) load(ctx context.Context, id string) (*Review, []trackedItem, error) {

@@ -12,6 +12,8 @@ const (
 	MaxBytes = 2 << 20
 	// MaxReason is the length of a proposer's reason, in characters.
 	MaxReason = 1000
+	// MaxNote is the length of the note with which the owner rejects a review, in characters.
+	MaxNote = 1000
 
 	// PageLifetime is how long a review from a page may wait for the owner.
 	PageLifetime = 5 * time.Minute

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"graft/blueprint"
@@ -40,11 +41,17 @@ type result struct {
 	Edits []Edit `json:"edits,omitempty"`
 	// Stopped says that the owner confirmed the item, and stopped it before it was sent.
 	Stopped bool `json:"stopped,omitempty"`
+	// Note and AlteredTo are those of the review that the item was rejected in.
+	Note      string `json:"note,omitempty"`
+	AlteredTo string `json:"altered_to,omitempty"`
 }
 
 func (e storedItem) item() Item {
 	item := Item{Index: e.index, Change: e.plan.Order.Change, Description: e.plan.Description,
 		Unsettled: e.plan.Unsettled, State: e.state, Receipt: e.result.Receipt}
+	if item.File != nil { // Ledger.File gives its text
+		item.File = &blueprint.File{Name: item.File.Name}
+	}
 	if e.result.Edits != nil {
 		item.Edits = e.result.Edits
 	}
@@ -175,6 +182,7 @@ func (r *Review) setItems(items []trackedItem) {
 		if t.latest.result.Dropped {
 			r.Dropped++
 		}
+		r.Note, r.AlteredTo = cmp.Or(r.Note, t.latest.result.Note), cmp.Or(r.AlteredTo, t.own.result.AlteredTo)
 	}
 	r.State = overall(r.Counts, r.Dropped)
 	r.Next = nextDecisions(r.State, items)
@@ -182,6 +190,7 @@ func (r *Review) setItems(items []trackedItem) {
 		item := t.item()
 		item.CanUndo = r.Allows(Undo) && t.undoable()
 		item.CanRenew = r.Allows(Renew) && t.renewable()
+		item.CanAlter = t.alterable()
 		if item.Sequel != nil && item.Sequel.State.open() {
 			r.Awaits = item.Sequel.Review
 		}

@@ -55,6 +55,10 @@ type request struct {
 	change   blueprint.Change
 	changeID string
 	depth    int
+	// index, if set, keeps the change's number from the earlier review.
+	index int
+	// required makes a refusal of the change fail the whole review.
+	required bool
 }
 
 func (p Proposal) check() error {
@@ -77,14 +81,28 @@ func (p Proposal) check() error {
 }
 
 // plan asks the app for plans, unless the proposer is over its limit: a flood then costs the app nothing.
-func (l *Ledger) plan(ctx context.Context, by Proposer, wanted []request) (*PlanResult, error) {
+func (l *Ledger) plan(ctx context.Context, heading Heading, wanted []request) (*PlanResult, error) {
 	if err := l.closeOverdue(ctx); err != nil {
 		return nil, err
 	}
-	if err := checkRoom(ctx, l.store, by); err != nil {
+	if heading.Alters == "" { // otherwise it takes another's place
+		if err := checkRoom(ctx, l.store, heading.Proposer); err != nil {
+			return nil, err
+		}
+	}
+	changes := xslices.Map(wanted, func(r request) blueprint.Change { return r.change })
+	arranger, arranges := l.app.(Arranger)
+	if isNew := !slices.ContainsFunc(wanted, func(r request) bool { return r.changeID != "" }); arranges && isNew {
+		return arranger.Arrange(ctx, changes)
+	}
+	planned, err := l.app.Plan(ctx, changes)
+	if err != nil {
 		return nil, err
 	}
-	return l.app.Plan(ctx, xslices.Map(wanted, func(r request) blueprint.Change { return r.change }))
+	for i := range planned.Plans {
+		planned.Plans[i].From = i
+	}
+	return planned, nil
 }
 
 func checkRoom(ctx context.Context, s store, by Proposer) error {
@@ -99,23 +117,31 @@ func checkRoom(ctx context.Context, s store, by Proposer) error {
 func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, refuse func(int, Plan) *Refusal) (*Review, error) {
 	// The review dates from before the app is read, so that a write made meanwhile counts as later.
 	heading.Created = l.now()
-	planned, err := l.plan(ctx, heading.Proposer, wanted)
+	planned, err := l.plan(ctx, heading, wanted)
 	if err != nil {
 		return nil, err
 	}
 	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, planned.Zone
 	heading.Expires = l.now().Add(heading.Proposer.lifetime())
+	for i := range heading.Omitted { // they are numbered after the plans
+		heading.Omitted[i].Index += len(planned.Plans) - len(wanted)
+	}
 	var stored []storedItem
 	for i, plan := range planned.Plans {
+		asked := wanted[plan.From]
+		index := cmp.Or(asked.index, i)
 		if plan.Refusal == nil {
-			plan.Refusal = refuse(i, plan)
+			plan.Refusal = refuse(plan.From, plan)
+		}
+		if plan.Refusal != nil && asked.required {
+			return nil, problemsOf([]Omission{omission(index, asked.change, plan)})
 		}
 		if plan.Refusal != nil {
-			heading.Omitted = append(heading.Omitted, omission(i, wanted[i].change, plan))
+			heading.Omitted = append(heading.Omitted, omission(index, asked.change, plan))
 			continue
 		}
 		stored = append(stored, storedItem{
-			index: i, changeID: cmp.Or(wanted[i].changeID, fmt.Sprint(heading.ID, "/", i)), depth: wanted[i].depth,
+			index: index, changeID: cmp.Or(asked.changeID, fmt.Sprint(heading.ID, "/", i)), depth: asked.depth,
 			plan: itemPlan{Description: plan.Description, Order: plan.Order},
 		})
 	}
@@ -125,7 +151,12 @@ func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, re
 	if len(stored) == 0 {
 		return nil, problemsOf(heading.Omitted)
 	}
-	err = l.store.transact(ctx, nil, func(tx store) error { return insert(ctx, tx, heading, stored) })
+	err = l.store.transact(ctx, nil, func(tx store) error {
+		if err := l.closeAltered(ctx, tx, heading, len(wanted)); err != nil {
+			return err
+		}
+		return insert(ctx, tx, heading, stored)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +177,7 @@ func insert(ctx context.Context, tx store, heading Heading, stored []storedItem)
 		return err
 	}
 	// A review of one item has no tick: confirming it is the whole choice.
-	if heading.Renews != "" && len(stored) > 1 {
+	if cmp.Or(heading.Renews, heading.Alters) != "" && len(stored) > 1 {
 		if err := tx.inheritTicks(ctx, heading.ID); err != nil {
 			return err
 		}
@@ -189,7 +220,7 @@ func digestOf(heading Heading, stored []storedItem) string {
 }
 
 func omission(index int, change blueprint.Change, plan Plan) Omission {
-	path := fmt.Sprintf("/changes/%d", index)
+	path := fmt.Sprintf("/changes/%d", plan.From)
 	if plan.Refusal.Param != "" {
 		path += "/" + plan.Refusal.Param
 	}

@@ -32,6 +32,10 @@ type Summary struct {
 	Dropped int `json:"dropped,omitempty"`
 	// Unticked holds the indexes of the pending items that the owner has marked to be left out.
 	Unticked []int `json:"unticked,omitempty"`
+	// Note is what the owner wrote for the proposer on rejecting it.
+	Note string `json:"note,omitempty"`
+	// AlteredTo is the id of the review that took its place when the owner altered a value. Its items have the outcomes of that one's.
+	AlteredTo string `json:"altered_to,omitempty"`
 	// Confirmed is when the owner confirmed. Nothing is sent before Starts.
 	Confirmed *time.Time `json:"confirmed,omitempty"`
 	Starts    *time.Time `json:"starts,omitempty"`
@@ -65,6 +69,8 @@ type Heading struct {
 	// Undoes and Renews hold the id of the review that this one came from. A renewed undo has both.
 	Undoes string `json:"undoes,omitempty"`
 	Renews string `json:"renews,omitempty"`
+	// Alters holds the id of the review that this one replaces, with a value that the owner chose.
+	Alters string `json:"alters,omitempty"`
 	// Omitted names the proposed changes that are not among the items.
 	Omitted []Omission `json:"omitted,omitempty"`
 	// Caveats say why records that the proposer meant may be missing.
@@ -137,6 +143,8 @@ type Item struct {
 	// CanUndo and CanRenew say that an undo or a renewal of the review would take in this item now.
 	CanUndo  bool `json:"can_undo,omitempty"`
 	CanRenew bool `json:"can_renew,omitempty"`
+	// CanAlter says that the owner may give the change other values.
+	CanAlter bool `json:"can_alter,omitempty"`
 }
 
 // Sequel is the other review that last proposed an item's change, or its undo.
@@ -201,6 +209,8 @@ type Edit struct {
 	Key    string `json:"key,omitempty"`
 	Before Value  `json:"before"`
 	After  Value  `json:"after"`
+	// Diff is set for a long text, and is shown in place of the two values.
+	Diff []DiffLine `json:"diff,omitempty"`
 }
 
 // ValueKind says how a value may be formatted.

@@ -71,6 +71,11 @@ func (l *Ledger) unselectedBefore(ctx context.Context, check *selectionCheck, ne
 	case check.selection == nil || check.whole && !check.selection.EachWrite:
 		return nil, nil
 	case check.whole:
+		// What one button makes is picked once. Its first change may be the very reason that the row has left.
+		last, err := l.store.keptItemsUpTo(ctx, next, 2)
+		if err != nil || next.plan.Order.Change.Follows && len(last) == 2 && last[1].state == Applied {
+			return nil, err
+		}
 		return l.unselected(ctx, check.selection, []storedItem{next})
 	}
 	queued, err := l.store.queuedItems(ctx, next.review, MaxChanges)

@@ -61,10 +61,11 @@ func expected(item storedItem, field string, related []storedItem) []string {
 			continue
 		}
 		set, sets := e.plan.Order.Target[field]
+		foreseen, foresees := e.plan.Order.Foreseen[field]
 		switch {
 		case sets && e.state == Applied:
 			values = []string{set}
-		case changed && (!overwrites || left == target):
+		case changed && (!overwrites || left == target || foresees && left == foreseen):
 			values = []string{left}
 		}
 		if sets && (e.state == NeedsCheck || e.state == Dismissed) {
@@ -154,14 +155,17 @@ func Replaced(then, now Values) (was, is string, found bool) {
 }
 
 // replaced refuses a new plan for a change if an id in it no longer stands for the record that the owner saw.
-func replaced(seen itemPlan, fresh Plan) *Refusal {
+// renamed holds the names that the owner's own changes have given since.
+func replaced(e storedItem, fresh Plan, renamed Values) *Refusal {
+	seen, names := e.plan, e.plan.Order.Names(e.result.Before)
+	maps.Copy(names, renamed)
 	if fresh.Order.Subject != seen.Order.Subject {
 		return replacedRecord(seen.Description.Subject.Title)
 	}
 	if name, found := replacedRef(seen.Description.Edits, fresh.Description.Edits); found {
 		return replacedRecord(name)
 	}
-	if name, _, found := Replaced(seen.Order.Basis, fresh.Order.Basis); found {
+	if name, _, found := Replaced(names, fresh.Order.Basis); found {
 		return replacedRecord(name)
 	}
 	return nil

@@ -54,8 +54,8 @@ func taskActions() []blueprint.ActionType {
 		where("open", reorderAction()),
 		onTask("move_project", "Move to project", "Move the task to another project, which reopens it. "+carriedOver,
 			slices.Concat([]blueprint.Param{{Name: "project", Label: "Project", Doc: "An id or a name.", Type: blueprint.RefTo(Projects), Edits: "project", Listed: true}}, placement)...),
-		onTask("duplicate", "Duplicate", "Copy the task with its subtasks, tags and files, but not its comments or links. "+carriedOver+" It cannot be undone.",
-			slices.Concat([]blueprint.Param{{Name: "project", Label: "Project", Doc: "An id or a name. Default: the task's own.", Type: blueprint.RefTo(Projects), Optional: true, Listed: true}}, placement)...),
+		adding(onTask("duplicate", "Duplicate", "Copy the task with its subtasks, tags and files, but not its comments or links. "+carriedOver+" It cannot be undone.",
+			slices.Concat([]blueprint.Param{{Name: "project", Label: "Project", Doc: "An id or a name. Default: the task's own.", Type: blueprint.RefTo(Projects), Optional: true, Listed: true}}, placement)...)),
 		where("open", onTask("close", "Close", "Close the task. Kanboard marks its subtasks done.")),
 		where("!open", onTask("reopen", "Reopen", "Open a closed task.")),
 		onTask("add_tag", "Add tag", "Add one tag, creating it in the project if it is new.",
@@ -114,7 +114,7 @@ func linkActions() []blueprint.ActionType {
 	return []blueprint.ActionType{
 		adding(onTask("add_link", "Add link", "Link the task to another, which gets the opposite link.",
 			blueprint.Param{Name: "label", Label: "Link", Doc: `As the task reads it, such as "is blocked by": one of the labels of links.`, Type: blueprint.Text, Listed: true},
-			blueprint.Param{Name: "other", Label: "Linked task", Doc: "Its id. It may be in any of the user's projects.", Type: blueprint.RefTo(Tasks)})),
+			blueprint.Param{Name: "other", Label: "Linked task", Doc: "Its id, in any of the user's projects, or the title of an open task of the same one.", Type: blueprint.RefTo(Tasks)})),
 		{Name: "remove_link", Label: "Remove link", Doc: "Remove a link from both of its tasks. Its id is that of a record of links.", Entity: Links, Key: "link", Allowed: "task." + editable},
 	}
 }
@@ -147,7 +147,7 @@ func projectActions() []blueprint.ActionType {
 			blueprint.Param{Name: "repeat_unit", Label: "Repeat unit", Doc: "Default: day.", Type: blueprint.Text, Optional: true, Listed: true},
 			blueprint.Param{Name: "repeat_from", Label: "Repeats from", Doc: "Default: due.", Type: blueprint.Text, Optional: true, Listed: true},
 			blueprint.Param{Name: "repeat_trigger", Label: "Repeats on", Doc: "Default: close.", Type: blueprint.Text, Optional: true, Listed: true})),
-		attach,
+		adding(attach),
 	}
 }
 

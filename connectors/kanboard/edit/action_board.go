@@ -91,8 +91,9 @@ func (a area) holds(t *task) bool {
 }
 
 // areasOf lists the areas that count a task with these values.
-func (p *project) areasOf(values review.Values) []area {
-	if values["open"] != "true" {
+func (d *draft) areasOf(values review.Values) []area {
+	p := d.project(projectIn(values, d.projectID()))
+	if p == nil || values["open"] != "true" {
 		return nil
 	}
 	lane := area{project: p.ID, swimlane: rpc.Int(toInt(values["swimlane"]))}
@@ -105,7 +106,7 @@ func (p *project) areasOf(values review.Values) []area {
 
 // warnOfLimits names each limit that a task passes by going from one set of values to another. Kanboard's API enforces none.
 func (d *draft) warnOfLimits(before, after review.Values) {
-	from, to := d.inProject.areasOf(before), d.inProject.areasOf(after)
+	from, to := d.areasOf(before), d.areasOf(after)
 	for _, a := range from {
 		d.arrivals[a]--
 	}
@@ -119,7 +120,7 @@ func (d *draft) warnOfLimits(before, after review.Values) {
 
 func (d *draft) warnOfLimit(a area) {
 	limit := d.limitOf(a)
-	if limit <= 0 || len(xslices.Filter(d.openTasks(d.projectID()), a.holds))+d.arrivals[a] <= int(limit) {
+	if limit <= 0 || len(xslices.Filter(d.openTasks(int64(a.project)), a.holds))+d.arrivals[a] <= int(limit) {
 		return
 	}
 	switch {
@@ -137,7 +138,7 @@ func (d *draft) limitOf(a area) rpc.Int {
 	method, id := "getColumns", a.column
 	switch {
 	case a.column == 0 && a.swimlane == 0:
-		return d.inProject.Limit
+		return d.project(int64(a.project)).Limit
 	case a.column == 0:
 		method, id = "getActiveSwimlanes", a.swimlane
 	}
@@ -145,7 +146,7 @@ func (d *draft) limitOf(a area) rpc.Int {
 		ID    rpc.Int `json:"id"`
 		Limit rpc.Int `json:"task_limit"`
 	}
-	for _, part := range get[[]limited](d.backend, ofProject(method, d.projectID())) {
+	for _, part := range get[[]limited](d.backend, ofProject(method, int64(a.project))) {
 		if part.ID == id {
 			return part.Limit
 		}

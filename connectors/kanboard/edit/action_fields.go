@@ -17,12 +17,18 @@ var apiParams = map[string]struct {
 	"title": {"title", asText}, "description": {"description", asText}, "color": {"color_id", asText},
 	"owner": {"owner_id", asInt}, "column": {"column_id", asInt}, "swimlane": {"swimlane_id", asInt}, "category": {"category_id", asInt},
 	"priority": {"priority", asInt}, "score": {"score", asInt}, "due": {"date_due", asInt}, "started": {"date_started", asInt},
-	"estimated": {"time_estimated", asFloat}, "spent": {"time_spent", asFloat},
+	"estimated": {"time_estimated", asFloat}, "spent": {"time_spent", asFloat}, "reference": {"reference", asText},
+	"repeat_every": {"recurrence_factor", asInt}, "repeat_unit": {"recurrence_timeframe", asIndex(repeatUnits)},
+	"repeat_from": {"recurrence_basedate", asIndex(repeatBases)}, "repeat_trigger": {"recurrence_trigger", asIndex(repeatTriggers)},
 }
 
 func asText(value string) any  { return value }
 func asInt(value string) any   { return toInt(value) }
 func asFloat(value string) any { return toFloat(value) }
+
+func asIndex(options []option) func(string) any {
+	return func(value string) any { return indexOf(options, value) }
+}
 
 // params writes values as Kanboard takes them.
 func (b *backend) params(values review.Values) rpc.Params {
@@ -31,6 +37,8 @@ func (b *backend) params(values review.Values) rpc.Params {
 	for key, value := range values {
 		param := apiParams[key]
 		switch {
+		case strings.HasPrefix(key, keyTag):
+			params["tags"] = tagNames(values)
 		case key != "due" && key != "started":
 			params[param.name] = param.value(value)
 		case value == none:
@@ -82,6 +90,28 @@ var setTitle = action{
 	},
 	call: updateTask,
 	undo: restore("title", "title"),
+}
+
+// setDescription aims at the text's digest, which is all that a task's values hold of it.
+var setDescription = action{
+	needs: withText,
+	setTarget: func(d *draft) *review.Refusal {
+		if text := d.text("description"); review.Diff(d.now[keyText], text) != nil {
+			d.target["description"], d.foreseen[keyText] = hash(text), text
+		}
+		return nil
+	},
+	explain: func(d *draft) {
+		was, is := d.now[keyText], d.foreseen[keyText]
+		edit := &d.description.Edits[0]
+		edit.Before, edit.After, edit.Diff = d.show(0, keyText, "", was), d.show(0, keyText, "", is), review.Diff(was, is)
+	},
+	call: func(a *attempt) rpc.Call {
+		return rpc.Call{Method: "updateTask", Params: rpc.Params{"id": a.taskID(), "description": a.order.Foreseen[keyText]}}
+	},
+	undo: func(order review.Order, before review.Values) blueprint.Change {
+		return change(order, "set_description", "description", before[keyText])
+	},
 }
 
 var setPriority = action{setTarget: targetPriority, call: updateTask, undo: restore("priority", "priority")}

@@ -58,12 +58,25 @@ func spelling(known []named, typed string) string {
 
 func explainNewTag(d *draft) {
 	name, _ := entryOf(d.target, keyTag)
-	if slices.ContainsFunc(d.usableTags(d.projectID()), isCalled(name)) {
-		return
+	if d.plansNewTag(d.projectID(), name) {
+		d.warn("The project has no such tag yet, so it will be created.")
+		d.undoNote("An undo takes the tag off the task, but leaves it in the project's list.")
 	}
-	d.newTags[d.projectID()] = append(d.newTags[d.projectID()], named{Name: rpc.Text(name)})
-	d.warn("The project has no such tag yet, so it will be created.")
-	d.undoNote("An undo takes the tag off the task, but leaves it in the project's list.")
+}
+
+// plansNewTag says whether a project lacks a tag, and counts it among the project's from then on.
+func (b *backend) plansNewTag(project int64, name string) bool {
+	isNew := !slices.ContainsFunc(b.usableTags(project), isCalled(name))
+	if isNew {
+		b.newTags[project] = append(b.newTags[project], named{Name: rpc.Text(name)})
+	}
+	return isNew
+}
+
+func (d *draft) warnOfNewTag(project int64, name string) {
+	if d.plansNewTag(project, name) {
+		d.warn("The project has no tag “{tag}” yet, so it will be created.", "tag", name)
+	}
 }
 
 // tagsToSend is the task's whole set. A tag that is added comes last, so that no other name can match it once it is created.

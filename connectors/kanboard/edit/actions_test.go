@@ -19,13 +19,14 @@ import (
 )
 
 // scenery is what the examples need in a project.
-type scenery struct{ bug, feature, lane int64 }
+type scenery struct{ bug, feature, lane, other int64 }
 
 func (r *rig) setScene() scenery {
 	return scenery{
 		bug:     r.p.Manage("createCategory", params{"name": "Bug"}).Int(),
 		feature: r.p.Manage("createCategory", params{"name": "Feature"}).Int(),
 		lane:    r.p.Manage("addSwimlane", params{"name": "Urgent"}).Int(),
+		other:   r.p.AddTask("Other", nil),
 	}
 }
 
@@ -84,6 +85,16 @@ func (r *rig) examples(s scenery) []example {
 		{change("set_custom", 0, "name", "progress", "value", 40), "Custom field progress: none → 40", set{"custom progress": 40}, nil},
 		{change("set_custom", 0, "name", "country", "value", nil), "Custom field country: FR → none", set{"custom country": nil}, nil},
 		{change("set_subtask_status", 0, "status", "in_progress"), "Status: To do → In progress", set{"subtask Step": 1}, nil},
+		{change("set_subtask_title", 0, "title", "Leap"), "Title: Step → Leap", set{"subtask Step": nil, "subtask Leap": 0, "subtasks": "Leap, 0, 4, 1.5;"}, nil},
+		{change("set_subtask_owner", 0, "owner", sample.Zoe), "Owner: none → Zoë Müller-Ødegård", set{"subtasks": fmt.Sprintf("Step, %d, 4, 1.5;", sample.Zoe)}, nil},
+		{change("set_subtask_estimated", 0, "hours", 0), "Hours estimated: 4 → 0", set{"subtasks": "Step, 0, 0, 1.5;", "time_estimated": 0}, nil},
+		{change("set_subtask_spent", 0, "hours", 2.5), "Hours spent: 1.5 → 2.5", set{"subtasks": "Step, 0, 4, 2.5;", "time_spent": 2.5}, nil},
+		{change("create_subtask", 0, "title", "Next", "owner", sample.Dana, "estimated", 2), "Subtask: none → Next; Owner: none → Dana Whitfield; Hours estimated: none → 2",
+			set{"subtask Next": 0, "subtasks": fmt.Sprintf("Step, 0, 4, 1.5;Next, %d, 2, 0;", sample.Dana), "time_estimated": 6}, nil},
+		{change("add_link", 0, "label", "Is blocked by", "other", s.other), fmt.Sprintf("is blocked by: none → #%d Other", s.other), set{"link is blocked by": "Other"}, nil},
+		{change("remove_link", 0), fmt.Sprintf("blocks: #%d Other → none", s.other), set{"link blocks": nil}, nil},
+		{change("set_description", 0, "description", "Long\n\n story "), "Description: Long\ntext → Long\n\n story ", set{"description": "Long\n\n story "}, nil},
+		{change("set_description", 0, "description", nil), "Description: Long\ntext → none", set{"description": ""}, nil},
 		{change("comment", 0, "text", "Two\nlines"), "Comment: none → Two\nlines", set{"comments": "Two\nlines"}, nil},
 	}
 }
@@ -94,7 +105,9 @@ func (r *rig) stage(s scenery, e example) (task int64, c blueprint.Change) {
 	c = e.change
 	c.Record = blueprint.NumberID(task)
 	switch c.Action {
-	case "set_subtask_status":
+	case "remove_link":
+		c.Record = blueprint.NumberID(r.k.Call("createTaskLink", params{"task_id": task, "opposite_task_id": s.other, "link_id": 2}).Int())
+	case "set_subtask_status", "set_subtask_title", "set_subtask_owner", "set_subtask_estimated", "set_subtask_spent":
 		c.Record = blueprint.NumberID(subtask)
 	case "reopen":
 		r.k.Call("closeTask", params{"task_id": task})
@@ -122,10 +135,17 @@ func (r *rig) wantEverything(task int64, want map[string]string, when string) {
 	}
 }
 
+func (r *rig) wantSame(got, want map[string]string) {
+	r.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		r.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestEveryActionHasAnExample(t *testing.T) {
 	examples := onStandin(t).examples(scenery{})
 	for _, action := range kanboard.Catalog().Actions {
-		if action.Name != "create_task" && !slices.ContainsFunc(examples, func(e example) bool { return e.change.Action == action.Name }) {
+		if wideTrials[action.Name] == nil && !slices.ContainsFunc(examples, func(e example) bool { return e.change.Action == action.Name }) {
 			t.Errorf("%s has none", action.Name)
 		}
 	}
@@ -214,7 +234,7 @@ func TestCreatingATask(t *testing.T) {
 	}
 	r.wantText(written(full.Others), "Colour: Green → Red")
 	r.wantField(bare.Made.ID.Number(), "column_id", r.p.Columns[0])
-	if n := len(r.k.Call("getAllTasks", params{"project_id": r.p.ID}).List()); n != 2 || full.Undoable || full.UndoNote == nil {
+	if n := len(r.k.Call("getAllTasks", params{"project_id": r.p.ID}).List()); n != 3 || full.Undoable || full.UndoNote == nil {
 		t.Errorf("%d tasks; undoable %v, %v", n, full.Undoable, full.UndoNote)
 	}
 }

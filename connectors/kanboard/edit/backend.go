@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/review"
 )
 
 // batchSize keeps a request short where each call costs a slow password hash.
@@ -46,6 +47,14 @@ type backend struct {
 	people, usernames map[int64]string
 	// arrivals counts the tasks that planned changes bring into each area, less those that they take out.
 	arrivals map[area]int
+	// planned holds, by subject, what the changes planned so far set. plannedLinks has their links, from both ends.
+	planned      map[string]review.Values
+	plannedLinks map[linkEnd]string
+	// cardMoves are their moves on the board, and cells the cells that were read, with those moves made.
+	cardMoves []cardMove
+	cells     map[area][]int64
+	// titles holds those of the tasks that links lead to, which the user may not be able to open.
+	titles   map[int64]string
 	userZone *time.Location
 	// applicationZone is nil where Kanboard does not tell it.
 	applicationZone func() *time.Location
@@ -56,6 +65,7 @@ func (w *Writer) backend(ctx context.Context, reader reader) *backend {
 		answers: map[lookup]json.RawMessage{}, tooLarge: map[lookup]bool{}, tasks: map[int64]*task{}, listings: map[lookup][]*task{},
 		projects: map[int64]*project{}, tags: map[int64][]named{}, newTags: map[int64][]named{},
 		people: map[int64]string{}, usernames: map[int64]string{}, arrivals: map[area]int{},
+		planned: map[string]review.Values{}, plannedLinks: map[linkEnd]string{}, cells: map[area][]int64{}, titles: map[int64]string{},
 		applicationZone: sync.OnceValue(func() *time.Location { return knownZone(reader.ApplicationZone(ctx)) })}
 }
 
@@ -186,13 +196,14 @@ func (b *backend) askBatch(ctx context.Context, batch []lookup, answers []json.R
 // forgetTasks drops what a write may have changed, and keeps what is known of projects and people.
 func (b *backend) forgetTasks() {
 	for q := range b.answers {
-		if q.key == "task_id" || q.method == "searchTasks" {
+		if q.key == "task_id" || q.method == "searchTasks" || q.method == "getAllProjectFiles" {
 			delete(b.answers, q)
 		}
 	}
 	clear(b.tasks)
 	clear(b.listings)
 	clear(b.tags)
+	clear(b.cells)
 }
 
 // user is one of Kanboard's users. The reply also holds their token, which is left undecoded.

@@ -49,6 +49,20 @@ func (b *backend) myProjects() []int64 {
 	return xslices.Map(slices.Sorted(maps.Keys(get[rpc.Map](b, lookup{method: "getMyProjectsList"}))), toInt)
 }
 
+// projectOptions lists the user's projects. It takes a project only to fit a picker.
+func (b *backend) projectOptions(int64) []option {
+	var options []option
+	for id, name := range get[rpc.Map](b, lookup{method: "getMyProjectsList"}) {
+		options = append(options, option{value: id, name: string(name)})
+	}
+	slices.SortFunc(options, inNameOrder)
+	return options
+}
+
+func inNameOrder(a, b option) int {
+	return cmp.Or(strings.Compare(fold(a.name), fold(b.name)), cmp.Compare(toInt(a.value), toInt(b.value)))
+}
+
 // loadProjects reads projects with their members, so that people of one name are known before any is shown.
 func (b *backend) loadProjects(ids []int64) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
@@ -78,9 +92,7 @@ func (b *backend) members(project int64) []option {
 		b.people[toInt(id)] = string(name)
 		members = append(members, option{value: id, name: string(name), username: b.usernames[toInt(id)]})
 	}
-	slices.SortFunc(members, func(a, b option) int {
-		return cmp.Or(strings.Compare(fold(a.name), fold(b.name)), cmp.Compare(toInt(a.value), toInt(b.value)))
-	})
+	slices.SortFunc(members, inNameOrder)
 	return members
 }
 
@@ -141,7 +153,7 @@ func (b *backend) priorityOptions(id int64) []option {
 }
 
 func byValue(options []option, value string) (option, bool) {
-	if i := slices.IndexFunc(options, func(o option) bool { return o.value == value }); i >= 0 {
+	if i := indexOf(options, value); i >= 0 {
 		return options[i], true
 	}
 	return option{}, false

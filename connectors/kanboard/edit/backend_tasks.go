@@ -14,7 +14,12 @@ const fewTasks = 24
 
 type task struct {
 	rpc.Task
-	Open rpc.Flag `json:"is_active"`
+	Open        rpc.Flag `json:"is_active"`
+	Position    rpc.Int  `json:"position"`
+	Reference   rpc.Text `json:"reference"`
+	RepeatEvery rpc.Int  `json:"recurrence_factor"`
+	RepeatUnit  rpc.Int  `json:"recurrence_timeframe"`
+	RepeatFrom  rpc.Int  `json:"recurrence_basedate"`
 	// Subtasks is nil unless the task came from a listing.
 	Subtasks *rpc.Int `json:"nb_subtasks"`
 }

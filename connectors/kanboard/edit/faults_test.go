@@ -32,12 +32,44 @@ var writeFaults = []standin.Fault{
 // trial is one change of a run, on a record of its own, and how to tell from the server whether it was made.
 type trial struct {
 	change blueprint.Change
-	task   int64
-	holds  func() bool
+	// key is the value by which its write is told from the others: its task, unless writeKeys names another parameter.
+	key   any
+	holds func() bool
+}
+
+var writeKeys = map[string]string{"updateTask": "id", "createTask": "title", "removeTaskLink": "task_link_id", "createProjectFile": "filename"}
+
+// wideTrials stage the actions whose effect lies beyond one task's own values. Each is given a task of its own.
+var wideTrials = map[string]func(r *rig, task int64) trial{
+	"create_task": func(r *rig, task int64) trial {
+		title := fmt.Sprint("New ", task)
+		return trial{change("create_task", r.p.ID, "title", title, "tags", "new"), title, func() bool {
+			return slices.ContainsFunc(r.k.Call("getAllTasks", params{"project_id": r.p.ID}).List(),
+				func(task value) bool { return task.Get("title").String() == title })
+		}}
+	},
+	"duplicate": func(r *rig, task int64) trial {
+		r.k.Call("updateTask", params{"id": task, "title": fmt.Sprint("Original ", task)})
+		return trial{change("duplicate", task), task, func() bool { return r.everything(task)["link is duplicated by"] != "" }}
+	},
+	"move_project": func(r *rig, task int64) trial {
+		to := r.k.NewProject().ID
+		return trial{change("move_project", task, "project", to), task, func() bool { return r.k.Task(task).Get("project_id").Int() == to }}
+	},
+	"reorder": func(r *rig, task int64) trial {
+		last := r.p.AddTask("Last", nil)
+		return trial{change("reorder", last, "before", task), last, func() bool {
+			return r.k.Task(last).Get("position").Int() < r.k.Task(task).Get("position").Int()
+		}}
+	},
+	"attach_report": func(r *rig, task int64) trial {
+		name := fmt.Sprint(task, ".md")
+		return trial{attachment(r.p.ID, name, "# Report"), name, func() bool { return r.projectFiles()[name] == "# Report" }}
+	},
 }
 
 func TestFaultMatrix(t *testing.T) {
-	examples, mishaps := len(onStandin(t).examples(scenery{}))+1, (len(deaths)+1)*len(writeFaults)
+	examples, mishaps := len(onStandin(t).examples(scenery{}))+len(wideTrials), (len(deaths)+1)*len(writeFaults)
 	runs := cmp.Or(*faultRuns, examples)
 	if runs < 0 {
 		runs = examples * mishaps
@@ -93,21 +125,21 @@ func faultRun(r *rig, seed, mishap int, tally map[review.State]int) {
 	}
 }
 
-// trial stages the nth example, or after the last of them a new task.
+// trial stages the nth example, or after the last of them one of wideTrials.
 func (r *rig) trial(s scenery, n int) trial {
 	examples := r.examples(s)
-	n %= len(examples) + 1
-	if n == len(examples) {
-		marker := r.p.AddTask("Marker", nil)
-		title := fmt.Sprint("New ", marker)
-		return trial{change("create_task", r.p.ID, "title", title), marker, func() bool {
-			return slices.ContainsFunc(r.k.Call("getAllTasks", params{"project_id": r.p.ID}).List(),
-				func(task value) bool { return task.Get("title").String() == title })
-		}}
+	n %= len(examples) + len(wideTrials)
+	if n >= len(examples) {
+		name := slices.Sorted(maps.Keys(wideTrials))[n-len(examples)]
+		return wideTrials[name](r, r.p.AddTask("Marker", nil))
 	}
 	task, c := r.stage(s, examples[n])
 	before := r.everything(task)
-	return trial{c, task, func() bool {
+	key := task
+	if c.Action == "remove_link" {
+		key = c.Record.Number()
+	}
+	return trial{c, key, func() bool {
 		now := r.everything(task)
 		if !maps.Equal(now, before) {
 			r.wantEverything(task, with(before, examples[n].sets), "after "+c.Action)
@@ -159,14 +191,10 @@ func (r *rig) wantAtMostOnce(got *review.Review, trials []trial) {
 	r.Helper()
 	sent := map[string]int{}
 	for _, call := range r.k.Standin.WritesSent() {
-		record := map[string]any{"updateTask": call.Params["id"], "createTask": call.Params["title"]}[call.Method]
-		if record == nil {
-			record = call.Params["task_id"]
-		}
-		sent[fmt.Sprint(record)]++
+		sent[fmt.Sprintln(call.Method == "removeTaskLink", call.Params[cmp.Or(writeKeys[call.Method], "task_id")])]++
 	}
 	for i, trial := range trials {
-		count := sent[fmt.Sprint(trial.task)] + sent[fmt.Sprint("New ", trial.task)]
+		count := sent[fmt.Sprintln(trial.change.Action == "remove_link", trial.key)]
 		confirmed := i < 3
 		if count > 1 || count == 1 && !confirmed || confirmed && count == 0 && got.Items[i].State == review.Applied {
 			r.Errorf("%s (confirmed: %v) was sent %d times", trial.change.Action, confirmed, count)

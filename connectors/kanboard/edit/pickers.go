@@ -1,16 +1,15 @@
 package edit
 
 import (
-	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
-	"graft/blueprint"
 	"graft/engine/expr"
 	"graft/internal/xslices"
 	"graft/review"
@@ -28,12 +27,24 @@ type picker struct {
 }
 
 var pickers = map[string]picker{
+	"project":  {(*backend).projectOptions, "You are not a member of a project {value}. Yours are: {options}."},
 	"owner":    {(*backend).members, "{value} cannot be given tasks in this project. Those who can: {options}."},
 	"column":   {(*backend).columnOptions, "This project has no column {value}. It has: {options}."},
 	"swimlane": {listed("getActiveSwimlanes"), "The swimlane {value} does not exist in this project, or is disabled. It has: {options}."},
 	"category": {listed("getAllCategories"), "This project has no category {value}. It has: {options}."},
-	"color":    {func(*backend, int64) []option { return colors }, "There is no colour {value}. There are: {options}."},
-	"status":   {func(*backend, int64) []option { return statuses }, "There is no status {value}. There are: {options}."},
+	"color":    {fixed(colors), "There is no colour {value}. There are: {options}."},
+	"status":   {fixed(statuses), "There is no status {value}. There are: {options}."},
+	"label":    {(*backend).linkOptions, "There is no kind of link {value}. There are: {options}."},
+
+	"repeat_unit":    {fixed(repeatUnits), noSuchChoice},
+	"repeat_from":    {fixed(repeatBases), noSuchChoice},
+	"repeat_trigger": {fixed(repeatTriggers), noSuchChoice},
+}
+
+const noSuchChoice = "{value} is not one of these: {options}."
+
+func fixed(options []option) func(*backend, int64) []option {
+	return func(*backend, int64) []option { return options }
 }
 
 var colors = []option{
@@ -47,6 +58,13 @@ var colors = []option{
 var statuses = []option{{value: "todo", name: "To do"}, {value: "in_progress", name: "In progress"}, {value: "done", name: "Done"}}
 
 const subtaskDone = 2
+
+// So are the choices of a recurring task.
+var (
+	repeatUnits    = []option{{value: "day", name: "Days"}, {value: "month", name: "Months"}, {value: "year", name: "Years"}}
+	repeatBases    = []option{{value: "due", name: "Its due date"}, {value: "trigger", name: "The day that it recurs"}}
+	repeatTriggers = []option{{value: "leave_first_column", name: "Leaving the first column"}, {value: "enter_last_column", name: "Entering the last column"}, {value: "close", name: "Closing"}}
+)
 
 // pick finds the option that given stands for: nil for none, an id, or text that is a name or else a value.
 func (b *backend) pick(key string, project int64, given any) (string, *review.Refusal) {
@@ -73,6 +91,34 @@ func (b *backend) pick(key string, project int64, given any) (string, *review.Re
 		return found.value, nil
 	}
 	return "", refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
+}
+
+var taskNumber = regexp.MustCompile(`^(?:#(\d+)(?:\s.*)?|(\d+))$`)
+
+// pickTask finds the task that given stands for: an id, "#12" with any title after it, or the title of one of a project's open tasks.
+func (b *backend) pickTask(project int64, given any) (*task, *review.Refusal) {
+	id, _ := given.(int64)
+	text, isText := given.(string)
+	if number := taskNumber.FindStringSubmatch(strings.TrimSpace(text)); number != nil {
+		id = toInt(number[1] + number[2])
+	} else if isText {
+		matches := byName(b.taskOptions(project), text)
+		if len(matches) == 0 {
+			return nil, refuse("This project has no open task called “{title}”. Give the task's number, as in #12.", "title", quoted(text))
+		}
+		if len(matches) > 1 {
+			return nil, refuse("More than one is called {value}. Choose by id: {options}.", "value", "“"+quoted(text)+"”", "options", enumerate(matches))
+		}
+		id = toInt(matches[0].value)
+	}
+	if id > maxWhole || b.task(id) == nil {
+		return nil, taskGone(id)
+	}
+	return b.task(id), nil
+}
+
+func (b *backend) taskOptions(project int64) []option {
+	return xslices.Map(b.openTasks(project), func(t *task) option { return option{value: formatInt(t.ID), name: string(t.Title)} })
 }
 
 // recheck says whether the values that an order sets can still be used in its project.
@@ -137,6 +183,10 @@ func taskGone(id int64) *review.Refusal {
 
 func subtaskGone(id int64) *review.Refusal {
 	return refuse("Not permitted: subtask #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", formatInt(id))
+}
+
+func linkGone(id int64) *review.Refusal {
+	return refuse("Not permitted: link #{id} is gone, or you are not a member of its project, or have a custom role there, which Kanboard's API refuses.", "id", formatInt(id))
 }
 
 func projectGone(id int64) *review.Refusal {
@@ -235,92 +285,4 @@ func (b *backend) loadUsers() {
 	for _, u := range get[[]user](b, everyone) {
 		b.usernames[int64(u.ID)] = string(u.Username)
 	}
-}
-
-// Choices lists the values of a listed parameter that are valid for every one of the records.
-// Across projects, a column, swimlane or category is chosen by its name. Tags to remove are those on any of the records.
-func (w *Writer) Choices(ctx context.Context, action, param string, records []blueprint.ID) ([]blueprint.Choice, error) {
-	kind, known := w.account.Catalog().Action(action)
-	if !known || !slices.ContainsFunc(kind.Params, func(p blueprint.Param) bool { return p.Name == param && p.Listed }) {
-		return nil, fmt.Errorf("the action %.60q lists no choices for %.60q", action, param)
-	}
-	if param == "color" || param == "status" {
-		return xslices.Map(pickers[param].options(nil, 0), func(o option) blueprint.Choice {
-			return blueprint.Choice{Value: o.value, Label: o.name, Word: true}
-		}), nil
-	}
-	b := w.backend(ctx, w.account.Client())
-	tasks, projects := b.editable(kind.Key, xslices.Map(records, blueprint.ID.Number))
-	if len(projects) == 0 && b.err == nil {
-		return nil, fmt.Errorf("you may not change any %s of those chosen", kind.Key)
-	}
-	choices := b.choices(param, tasks, projects)
-	if b.err != nil {
-		return nil, b.err
-	}
-	return choices, nil
-}
-
-// editable keeps the records that the user may change. The others would be left out of a review anyway.
-func (b *backend) editable(key string, records []int64) (tasks []*task, projects []int64) {
-	b.loadRecords(map[string][]int64{key: records})
-	for _, id := range records {
-		if at, refusal := b.locate(key, id); refusal == nil && b.mayEdit(int64(at.inProject.ID)) {
-			tasks, projects = append(tasks, at.onTask), append(projects, int64(at.inProject.ID))
-		}
-	}
-	return tasks, slices.Compact(slices.Sorted(slices.Values(projects)))
-}
-
-func (b *backend) choices(param string, tasks []*task, projects []int64) []blueprint.Choice {
-	switch {
-	case len(projects) == 0:
-		return nil
-	case param == "tag":
-		return b.tagChoices(tasks)
-	case param == "priority":
-		return xslices.Map(b.common(projects, (*backend).priorityOptions, sameValue), byID(func(o option) string { return o.name }))
-	case param == "owner":
-		return xslices.Map(b.common(projects, (*backend).members, sameValue), byID(func(o option) string { return b.person(projects[0], toInt(o.value)) }))
-	case param == "stage":
-		return xslices.Map(b.common(projects, (*backend).columnOptions, sameName), byItsName)
-	case len(projects) > 1:
-		return xslices.Map(b.common(projects, pickers[param].options, sameName), byItsName)
-	default:
-		options := pickers[param].options(b, projects[0])
-		return xslices.Map(options, byID(func(o option) string { return label(options, o.value) }))
-	}
-}
-
-// common lists the first project's options that every project has.
-func (b *backend) common(projects []int64, options func(*backend, int64) []option, has func([]option, option) bool) []option {
-	shared := options(b, projects[0])
-	for _, project := range projects {
-		own := options(b, project)
-		shared = slices.DeleteFunc(shared, func(o option) bool { return !has(own, o) })
-	}
-	return shared
-}
-
-func sameValue(options []option, wanted option) bool {
-	_, found := byValue(options, wanted.value)
-	return found
-}
-
-func sameName(options []option, wanted option) bool { return len(byName(options, wanted.name)) == 1 }
-
-func byID(label func(option) string) func(option) blueprint.Choice {
-	return func(o option) blueprint.Choice { return blueprint.Choice{Value: toInt(o.value), Label: label(o)} }
-}
-
-func byItsName(o option) blueprint.Choice { return blueprint.Choice{Value: o.name, Label: o.name} }
-
-func (b *backend) tagChoices(tasks []*task) []blueprint.Choice {
-	b.loadTags(tasks)
-	var tags []option
-	for _, t := range tasks {
-		tags = append(tags, tagOptions(b.tagsOf(t))...)
-	}
-	slices.SortStableFunc(tags, func(a, b option) int { return strings.Compare(fold(a.name), fold(b.name)) })
-	return xslices.Map(slices.CompactFunc(tags, func(a, b option) bool { return fold(a.name) == fold(b.name) }), byItsName)
 }

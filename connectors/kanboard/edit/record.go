@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
+	"time"
 
 	"graft/connectors/kanboard/rpc"
 	decimals "graft/engine/decimal"
@@ -14,15 +16,25 @@ import (
 
 // The keys of review.Values that are not plain fields. Those ending in a colon are followed by a name or id.
 const (
-	keyID         = "id"
-	keyCreated    = "created"
-	keyUnfinished = "unfinished" // how many subtasks closing would finish
-	keyTag        = "tag:"
-	keyCustom     = "custom:"
-	keySubtask    = "subtask:" // its status
-	keyTimer      = "timer:"   // whether the user's timer runs on a subtask
-	keyComment    = "comment:" // in a target only: the text to add
-	keyNewTask    = "new:"     // in a target only: the new task's values
+	keyID               = "id"
+	keyCreated          = "created"
+	keyUnfinished       = "unfinished" // how many subtasks closing would finish
+	keyTag              = "tag:"
+	keyCustom           = "custom:"
+	keySubtask          = "subtask:" // its status
+	keyTimer            = "timer:"   // whether the user's timer runs on a subtask
+	keySubtaskOwner     = "subtask-owner:"
+	keySubtaskEstimated = "subtask-estimated:"
+	keySubtaskSpent     = "subtask-spent:"
+	keySum              = "sum:"      // of the subtasks' hours, estimated or spent
+	keyText             = "text"      // the description itself
+	keyLink             = "link:"     // followed by the other task's id and the label
+	keyLinkID           = "link-id:"  // likewise
+	keyPlace            = "place:"    // followed by something that is true of its place in its column, such as "before 7"
+	keyFile             = "file:"     // a project's, by id
+	keyNewFile          = "new-file:" // in a target only: the digest of the file of that name
+	keyComment          = "comment:"  // in a target only: the text to add
+	keyNew              = "new:"      // in a target only: the values of the new task or subtask
 	// keyName holds the name that the owner saw for an id, which Kanboard may give to another record.
 	keyName = review.NamePrefix
 	// keyDuplicates lists the records that already look like the one about to be created.
@@ -50,6 +62,10 @@ const (
 	withCustom
 	withProgress
 	withSubtasks
+	withText
+	withLinks
+	withPlace
+	withFiles
 )
 
 // subject identifies a task for good: on SQLite, the newest task's id is used again after it is deleted.
@@ -79,19 +95,19 @@ func (b *backend) values(t *task, need detail) review.Values {
 		for name, value := range get[rpc.Map](b, ofTask("getTaskMetadata", int64(t.ID))) {
 			values[keyCustom+name] = present + string(value)
 		}
+	case withText:
+		values[keyText] = string(t.Description)
+	case withLinks:
+		maps.Copy(values, b.linkValues(t))
+	case withPlace:
+		maps.Copy(values, placeValues(b.cards(cellOf(values)), int64(t.ID)))
 	case withProgress, withSubtasks:
 		_, unfinished := b.progress(t)
 		values[keyUnfinished] = formatInt(unfinished)
 		if need == withProgress && t.Subtasks != nil {
 			break
 		}
-		for _, s := range b.subtasks(t) {
-			values[keySubtask+formatInt(s.ID)] = formatInt(s.Status)
-			values[keyName+keySubtask+formatInt(s.ID)] = string(s.Title)
-			if s.Timing {
-				values[keyTimer+formatInt(s.ID)] = present
-			}
-		}
+		maps.Copy(values, subtaskValues(b.subtasks(t)))
 	}
 	return values
 }
@@ -110,7 +126,7 @@ func hash(text string) string {
 // so any other record is known by its id together with its name.
 
 // references are the fields that hold the id of another record.
-var references = []string{"owner", "column", "swimlane", "category"}
+var references = []string{"project", "owner", "column", "swimlane", "category"}
 
 func nameKey(field, id string) string { return keyName + field + ":" + id }
 
@@ -137,7 +153,30 @@ func (b *backend) namesNow(project int64, basis review.Values) review.Values {
 			}
 		}
 	}
+	for _, id := range otherTasks(basis) {
+		names[otherKey(id)] = b.task(id).identity()
+	}
 	return names
+}
+
+// otherKey holds the identity of another task that a change refers to, such as the one that it links to.
+func otherKey(id int64) string { return nameKey("task", formatInt(id)) }
+
+func otherTasks(basis review.Values) (ids []int64) {
+	for key := range basis {
+		if id, found := strings.CutPrefix(key, nameKey("task", "")); found {
+			ids = append(ids, toInt(id))
+		}
+	}
+	return ids
+}
+
+// identity outlasts a change of title. It is empty for a task that is gone.
+func (t *task) identity() string {
+	if t == nil {
+		return ""
+	}
+	return fmt.Sprintf("#%d (%s)", t.ID, time.Unix(int64(t.Created), 0).UTC().Format(time.DateTime))
 }
 
 // nameOf is empty for a record that the project cannot use. A person's has their user name, if Kanboard always tells it.
@@ -152,6 +191,11 @@ func (b *backend) nameOf(project int64, field, id string) string {
 
 // checkReferences says whether the records that an order refers to are still those reviewed, and can be used in its project.
 func (b *backend) checkReferences(project int64, order review.Order) *review.Refusal {
+	for _, id := range otherTasks(order.Basis) {
+		if b.task(id).identity() != order.Basis[otherKey(id)] {
+			return taskGone(id)
+		}
+	}
 	values := fieldsOf(order.Target)
 	for _, field := range references {
 		id := values[field]

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ const (
 	// maxTag and maxCustomName are the widths of Kanboard's columns, in characters.
 	maxTag        = 191
 	maxCustomName = 50
+	// maxTags is how many tags a new task may be given.
+	maxTags = 100
 	// maxWhole is the largest score or priority that Kanboard takes.
 	maxWhole = 1<<31 - 1
 	maxHours = 1_000_000
@@ -34,8 +37,12 @@ const (
 type request struct {
 	blueprint.Change
 	kind *blueprint.ActionType
-	// args holds each value given: nil, a string, a float64, a time.Time, or an int64 for an id.
+	// args holds each value given: nil, a string, a float64, a time.Time, a []string, or an int64 for an id.
 	args map[string]any
+	// from is the place in the proposal of the change that it was made for.
+	from int
+	// needless says that the proposal's other changes do its work.
+	needless bool
 }
 
 func (r request) text(param string) string {
@@ -48,13 +55,23 @@ func (r request) number(param string) float64 {
 	return n
 }
 
-func parseAll(catalog *blueprint.Catalog, changes []blueprint.Change, zone *time.Location) ([]request, error) {
+// parseAll makes a request of each change that split gives for one of the changes.
+func parseAll(catalog *blueprint.Catalog, changes []blueprint.Change, split func(blueprint.Change) []blueprint.Change, zone *time.Location) ([]request, error) {
 	var problems blueprint.Problems
-	requests := make([]request, len(changes))
+	var requests []request
 	for i, change := range changes {
-		var found blueprint.Problems
-		requests[i], found = parse(catalog, fmt.Sprintf("/changes/%d", i), change, zone)
-		problems = append(problems, found...)
+		for _, part := range split(change) {
+			r, found := parse(catalog, fmt.Sprintf("/changes/%d", i), part, zone)
+			r.from = i
+			requests, problems = append(requests, r), append(problems, found...)
+			if len(requests) > review.MaxChanges {
+				problems.AddSentence("/changes", blueprint.Say("That is more than the {limit} changes that a review holds.", "limit", formatInt(review.MaxChanges)), "propose them in several parts")
+				return nil, problems
+			}
+			if len(found) > 0 {
+				break
+			}
+		}
 	}
 	return requests, problems.Err()
 }
@@ -62,6 +79,11 @@ func parseAll(catalog *blueprint.Catalog, changes []blueprint.Change, zone *time
 func parse(catalog *blueprint.Catalog, at string, change blueprint.Change, zone *time.Location) (request, blueprint.Problems) {
 	if change.Record.Number() > math.MaxInt32 { // more than Kanboard's databases hold
 		change.Record = blueprint.ID{}
+	}
+	if change.Undoing {
+		widened := *catalog
+		widened.Actions = slices.Concat(catalog.Actions, undoOnly)
+		catalog = &widened
 	}
 	kind, problems := catalog.CheckChange(at, change)
 	if kind == nil {
@@ -73,7 +95,7 @@ func parse(catalog *blueprint.Catalog, at string, change blueprint.Change, zone 
 			problems.AddSentence(at+"/"+param.Name, refusal.Reason, param.Doc)
 		}
 	}
-	if len(problems) == 0 && len(r.args) == 0 && len(kind.Params) > 0 {
+	if len(problems) == 0 && len(r.args) == 0 && len(kind.Params) > 0 && !kind.Adds {
 		names := xslices.Map(kind.Params, func(p blueprint.Param) string { return p.Name })
 		problems.AddSentence(at, blueprint.Say("Fill in at least one value."), "give "+strings.Join(names, " or "))
 	}
@@ -118,6 +140,10 @@ func convert(param blueprint.Param, given any, zone *time.Location) (any, *revie
 		return toTime(value, zone)
 	case blueprint.KindNumber:
 		return toNumber(param.Name, value)
+	case blueprint.KindList:
+		return toTags(value)
+	case blueprint.KindBool: // only what writes a report reads one
+		return value, nil
 	default:
 		return toText(param, value)
 	}
@@ -147,10 +173,15 @@ type numberRule struct {
 }
 
 var numberRules = map[string]numberRule{
-	"days":     {low: -maxShift, high: maxShift},
-	"score":    {low: -maxWhole, high: maxWhole},
-	"priority": {low: -maxWhole, high: maxWhole},
-	"hours":    {high: maxHours, fractions: true},
+	"days":         {low: -maxShift, high: maxShift},
+	"score":        {low: -maxWhole, high: maxWhole},
+	"priority":     {low: -maxWhole, high: maxWhole},
+	"hours":        {high: maxHours, fractions: true},
+	"estimated":    {high: maxHours, fractions: true},
+	"spent":        {high: maxHours, fractions: true},
+	"position":     {low: 1, high: maxWhole},
+	"repeat_every": {low: 1, high: maxShift},
+	"file":         {low: 1, high: maxWhole},
 }
 
 func toNumber(name string, value any) (any, *review.Refusal) {
@@ -168,7 +199,7 @@ func toNumber(name string, value any) (any, *review.Refusal) {
 }
 
 // shortTexts holds the length, in characters, of the parameters that have less room than maxText.
-var shortTexts = map[string]int{"tag": maxTag, "name": maxCustomName, "stage": maxTag, "color": maxTag, "status": maxTag}
+var shortTexts = map[string]int{"tag": maxTag, "name": maxCustomName, "stage": maxTag, "color": maxTag, "status": maxTag, "reference": maxTag, "label": maxTag}
 
 func toText(param blueprint.Param, value any) (any, *review.Refusal) {
 	var text string
@@ -191,6 +222,30 @@ func toText(param blueprint.Param, value any) (any, *review.Refusal) {
 	return text, checkText(param, text)
 }
 
+// toTags takes a list, or one text with commas as a form sends it.
+func toTags(value any) (any, *review.Refusal) {
+	items, isList := value.([]any)
+	if text, isText := value.(string); isText {
+		items = xslices.Map(strings.Split(text, ","), func(item string) any { return item })
+	} else if !isList {
+		return nil, refuse("“{value}” is not text.", "value", quoted(value))
+	}
+	if len(items) > maxTags {
+		return nil, refuse("A task takes at most {limit} tags at once.", "limit", formatInt(maxTags))
+	}
+	var names []string
+	for _, item := range items {
+		name, refusal := toText(blueprint.Param{Name: "tag"}, item)
+		if refusal != nil {
+			return nil, refusal
+		}
+		if name != nil {
+			names = append(names, name.(string))
+		}
+	}
+	return names, nil
+}
+
 func checkText(param blueprint.Param, text string) *review.Refusal {
 	if limit, short := shortTexts[param.Name]; short && utf8.RuneCountInString(text) > limit {
 		return refuse("“{value}” is longer than {limit} characters.", "value", quoted(text), "limit", formatInt(limit))
@@ -200,7 +255,7 @@ func checkText(param blueprint.Param, text string) *review.Refusal {
 	}
 	for _, r := range text {
 		isBreak := r == '\n' || r == '\r'
-		if isBreak && !param.Multiline {
+		if isBreak && (!param.Multiline || param.Each) {
 			return refuse("The text must be one line.")
 		}
 		if unicode.IsControl(r) && !isBreak && r != '\t' {

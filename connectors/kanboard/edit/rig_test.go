@@ -209,6 +209,10 @@ func (r *rig) everything(task int64) map[string]string {
 	}
 	for _, subtask := range r.k.Call("getAllSubtasks", of).List() {
 		all["subtask "+subtask.Get("title").String()] = subtask.Get("status").String()
+		all["subtasks"] += fmt.Sprintf("%s, %d, %v, %v;", subtask.Get("title"), subtask.Get("user_id").Int(), subtask.Get("time_estimated").Float(), subtask.Get("time_spent").Float())
+	}
+	for _, link := range r.k.Call("getAllTaskLinks", of).List() {
+		all["link "+link.Get("label").String()] = link.Get("title").String()
 	}
 	for _, comment := range r.k.Call("getAllComments", of).List() {
 		all["comments"] += comment.Get("comment").String()

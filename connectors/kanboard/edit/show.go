@@ -21,10 +21,14 @@ var shownFields = []shownField{
 	{"column", "column", "Column"}, {"swimlane", "swimlane", "Swimlane"}, {"category", "category", "Category"},
 	{"priority", "priority", "Priority"}, {"score", "score", "Points"}, {"color", "color", "Colour"},
 	{"estimated", "estimated", "Hours estimated"}, {"spent", "spent", "Hours spent"},
-	{keyTag, "tags", "Tag"}, {keyCustom, "custom", "Custom field"}, {keySubtask, "status", "Subtask"}, {keyComment, "comments", "Comment"},
+	{"reference", "reference", "Reference"}, {"repeat_every", "repeat_every", "Repeats every"}, {"repeat_unit", "repeat_unit", "Repeat unit"},
+	{"repeat_from", "repeat_from", "Repeats from"}, {"repeat_trigger", "repeat_trigger", "Repeats on"},
+	{keyTag, "tags", "Tag"}, {keyCustom, "custom", "Custom field"}, {keySubtask, "status", "Subtask"},
+	{keySubtaskOwner, "owner", "Owner"}, {keySubtaskEstimated, "estimated", "Hours estimated"}, {keySubtaskSpent, "spent", "Hours spent"},
+	{keyLink, "links", "Link"}, {keyComment, "comments", "Comment"},
 }
 
-// edits describes the change of some keys, from one set of values to another.
+// edits describes the change of some keys, from one set of values to another. Each side is named in its own project, if it has one.
 func (b *backend) edits(project int64, keys []string, before, after review.Values) []review.Edit {
 	slices.Sort(keys)
 	var edits []review.Edit
@@ -35,12 +39,14 @@ func (b *backend) edits(project int64, keys []string, before, after review.Value
 				continue
 			}
 			edit := review.Edit{Field: shown.field, Label: shown.label,
-				Before: b.show(project, shown.key, rest, before[key]), After: b.show(project, shown.key, rest, after[key])}
+				Before: b.show(projectIn(before, project), shown.key, rest, before[key]), After: b.show(projectIn(after, project), shown.key, rest, after[key])}
 			switch shown.key {
 			case keyCustom:
 				edit.Key = rest
-			case keySubtask:
-				edit.Key = cmp.Or(before[keyName+key], after[keyName+key])
+			case keySubtask, keySubtaskOwner, keySubtaskEstimated, keySubtaskSpent:
+				edit.Key = cmp.Or(before[titleKey(rest)], after[titleKey(rest)])
+			case keyLink:
+				_, edit.Label = splitLink(rest)
 			}
 			edits = append(edits, edit)
 		}
@@ -56,18 +62,23 @@ func (b *backend) show(project int64, key, name, value string) review.Value {
 	switch key {
 	case "owner", "column", "swimlane", "category", "project":
 		return b.showRecord(project, key, toInt(value))
+	case keySubtaskOwner:
+		return b.showRecord(project, "owner", toInt(value))
+	case keyLink:
+		other, _ := splitLink(name)
+		return showTask(other, b.titles[other])
 	case "due", "started":
 		if value == none {
 			return review.None()
 		}
 		return review.Time(time.Unix(toInt(value), 0).In(b.zone()))
-	case "priority", "score", "estimated", "spent":
+	case "priority", "score", "estimated", "spent", "repeat_every", keySubtaskEstimated, keySubtaskSpent:
 		return review.Number(toFloat(value))
 	case "open":
 		return review.Word(map[string]string{"true": "Open", "false": "Closed"}[value])
-	case "color":
-		color, _ := byValue(colors, value)
-		return review.Word(cmp.Or(color.name, value))
+	case "color", "repeat_unit", "repeat_from", "repeat_trigger":
+		word, _ := byValue(pickers[key].options(b, project), value)
+		return review.Word(cmp.Or(word.name, value))
 	case keySubtask:
 		return review.Word(statusOf(value).name)
 	case keyTag:
@@ -77,6 +88,10 @@ func (b *backend) show(project int64, key, name, value string) review.Value {
 	default:
 		return review.Text(value)
 	}
+}
+
+func showTask(id int64, title string) review.Value {
+	return review.Ref(blueprint.NumberID(id), "#"+formatInt(id)+" "+title)
 }
 
 func (b *backend) showRecord(project int64, key string, id int64) review.Value {
@@ -109,11 +124,18 @@ func label(options []option, value string) string {
 	return found.name
 }
 
-func statusOf(number string) option {
-	if n := toInt(number); n >= 0 && n < int64(len(statuses)) {
-		return statuses[n]
+func statusOf(number string) option { return optionAt(statuses, toInt(number)) }
+
+// optionAt and indexOf are for options that are in the order of Kanboard's numbers for them.
+func optionAt(options []option, n int64) option {
+	if n >= 0 && n < int64(len(options)) {
+		return options[n]
 	}
-	return option{value: number, name: number}
+	return option{value: formatInt(n), name: formatInt(n)}
+}
+
+func indexOf(options []option, value string) int {
+	return slices.IndexFunc(options, func(o option) bool { return o.value == value })
 }
 
 // toFloat reads what decimal wrote.

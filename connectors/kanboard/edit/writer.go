@@ -2,6 +2,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -26,7 +27,10 @@ type Account interface {
 // Writer is Kanboard as a review ledger sees it. It keeps nothing between calls.
 type Writer struct{ account Account }
 
-var _ review.App = (*Writer)(nil)
+var (
+	_ review.App      = (*Writer)(nil)
+	_ review.Arranger = (*Writer)(nil)
+)
 
 // New returns the writer of an account.
 func New(account Account) *Writer { return &Writer{account: account} }
@@ -38,24 +42,42 @@ func (w *Writer) Authenticate(ctx context.Context) error {
 
 // Plan implements review.App.
 func (w *Writer) Plan(ctx context.Context, changes []blueprint.Change) (*review.PlanResult, error) {
+	return w.planAll(ctx, changes, false)
+}
+
+// Arrange implements review.Arranger. A checklist becomes a change for each subtask, and a column is put in order with the fewest moves.
+func (w *Writer) Arrange(ctx context.Context, changes []blueprint.Change) (*review.PlanResult, error) {
+	return w.planAll(ctx, changes, true)
+}
+
+func (w *Writer) planAll(ctx context.Context, changes []blueprint.Change, arrange bool) (*review.PlanResult, error) {
 	b := w.backend(ctx, w.account.Client())
 	zone := b.zone()
 	if b.err != nil {
 		return nil, b.err
 	}
-	requests, err := parseAll(w.account.Catalog(), changes, zone)
+	split := func(change blueprint.Change) []blueprint.Change { return []blueprint.Change{change} }
+	if arrange {
+		split = w.account.Catalog().Each
+	}
+	requests, err := parseAll(w.account.Catalog(), changes, split, zone)
 	if err != nil {
 		return nil, err
 	}
 	b.preload(requests)
 	answer := &review.PlanResult{Zone: zone.String()}
-	planned := map[string]review.Values{}
-	for _, request := range requests {
-		plan := b.plan(request, planned)
-		if plan.Refusal == nil {
-			planned[plan.Order.Subject] = merged(planned[plan.Order.Subject], plan.Order.Target)
+	for len(requests) > 0 {
+		next, rest := requests[:1], requests[1:]
+		if arrange && requests[0].Action == "reorder" {
+			next, rest = takeReorders(requests)
+			next = b.fewestMoves(next)
 		}
-		answer.Plans = append(answer.Plans, plan)
+		for _, r := range next {
+			plan := b.plan(r)
+			plan.From = r.from
+			answer.Plans = append(answer.Plans, plan)
+		}
+		requests = rest
 	}
 	if b.err != nil {
 		return nil, b.err
@@ -78,16 +100,22 @@ type draft struct {
 	// now is what the record will hold after the proposal's earlier changes.
 	now    review.Values
 	target review.Values
-	// guards are further keys of the record's values that the review depends on.
-	guards      []string
+	// foreseen is what Kanboard will set beside the target.
+	foreseen review.Values
+	// guards are further keys of the record's values that the review depends on, and others the other tasks that it does.
+	guards []string
+	others []*task
+	// linkEnds are the two ends of the link that it adds or removes.
+	linkEnds    []linkEnd
 	description review.Description
 }
 
-// location is where a change is made. A change to a project has no task, and only one to a subtask has that.
+// location is where a change is made. A change to a project has no task, and only one to a subtask or a link has that.
 type location struct {
 	inProject *project
 	onTask    *task
 	onSubtask *subtask
+	onLink    *linkRecord
 }
 
 func (d *draft) projectID() int64 { return int64(d.inProject.ID) }
@@ -116,6 +144,12 @@ func (b *backend) locate(key string, id int64) (location, *review.Refusal) {
 			return at, subtaskGone(id)
 		}
 		id = int64(at.onSubtask.Task)
+	case "link":
+		at.onLink = find[*linkRecord](b, linkLookup(id))
+		if at.onLink == nil {
+			return at, linkGone(id)
+		}
+		id = int64(at.onLink.Task)
 	}
 	at.onTask = b.task(id)
 	if at.onTask == nil {
@@ -128,30 +162,41 @@ func (b *backend) locate(key string, id int64) (location, *review.Refusal) {
 	return at, nil
 }
 
-// plan works out one change. planned holds, by subject, what the proposal's earlier changes set.
-func (b *backend) plan(r request, planned map[string]review.Values) review.Plan {
+// plan works out one change, as if those planned before it had been made.
+func (b *backend) plan(r request) review.Plan {
 	at, refusal := b.locate(r.kind.Key, r.Record.Number())
 	if refusal != nil {
 		return review.Plan{Refusal: atParam(r.kind.Key, refusal)}
 	}
-	d := &draft{backend: b, request: r, location: at, target: review.Values{}}
-	d.description = review.Description{Label: r.kind.Label, Subject: b.describe(at)}
 	subject, held := b.currentValues(at, actions[r.Action].needs)
-	d.now = merged(held, planned[subject])
+	d := b.newDraft(r, at, merged(held, b.planned[subject]))
 	if refusal := d.setTarget(); refusal != nil {
 		return review.Plan{Description: d.description, Refusal: refusal}
 	}
-	order := review.Order{Change: r.Change, Subject: subject, Basis: d.basis(held), Target: d.target}
+	order := review.Order{Change: r.Change, Subject: subject, Basis: d.basis(held), Target: d.target, Foreseen: d.foreseen}
+	b.planned[subject] = merged(b.planned[subject], merged(d.foreseen, d.target))
+	d.moveCard()
 	d.explain(order)
 	return review.Plan{Description: d.description, Order: order}
 }
 
+// newDraft begins a change to a record that will hold the values now, perhaps in another project than it is in.
+func (b *backend) newDraft(r request, at location, now review.Values) *draft {
+	at.inProject = cmp.Or(b.project(toInt(now["project"])), at.inProject)
+	return &draft{backend: b, request: r, location: at, now: now, target: review.Values{}, foreseen: review.Values{},
+		description: review.Description{Label: r.kind.Label, Subject: b.describe(at)}}
+}
+
 // currentValues gives the identity and the values of the record at a location.
 func (b *backend) currentValues(at location, need detail) (subject string, values review.Values) {
-	if at.onTask == nil {
-		return "project " + formatInt(at.inProject.ID), review.Values{"project": formatInt(at.inProject.ID), keyName + "project": string(at.inProject.Name)}
+	if at.onTask != nil {
+		return at.onTask.subject(), b.values(at.onTask, need)
 	}
-	return at.onTask.subject(), b.values(at.onTask, need)
+	values = review.Values{"project": formatInt(at.inProject.ID), keyName + "project": string(at.inProject.Name)}
+	if need == withFiles {
+		maps.Copy(values, b.fileValues(int64(at.inProject.ID)))
+	}
+	return "project " + formatInt(at.inProject.ID), values
 }
 
 func (b *backend) describe(at location) review.Subject {
@@ -167,26 +212,46 @@ func (b *backend) describe(at location) review.Subject {
 
 // setTarget fills in the target, leaving out what the record would hold anyway.
 func (d *draft) setTarget() *review.Refusal {
-	if !d.mayEdit(d.projectID()) {
-		return atParam(d.kind.Key, refuse("Not permitted: you can only view the project “{project}”.", "project", string(d.inProject.Name)))
+	if refusal := d.checkEditable(d.inProject); refusal != nil {
+		return atParam(d.kind.Key, refusal)
 	}
-	if refusal := actions[d.Action].setTarget(d); refusal != nil {
+	action := actions[d.Action]
+	if refusal := action.setTarget(d); refusal != nil {
 		return refusal
 	}
-	maps.DeleteFunc(d.target, func(key, value string) bool { return d.now[key] == value })
+	maps.DeleteFunc(d.target, func(key, value string) bool { return !action.repeats && d.now[key] == value })
 	if len(d.target) == 0 {
 		return &review.Refusal{Unchanged: true, Reason: review.Say("Nothing would change: “{title}” is already as asked.", "title", d.description.Subject.Title)}
 	}
 	return nil
 }
 
+func (b *backend) checkEditable(p *project) *review.Refusal {
+	if !b.mayEdit(int64(p.ID)) {
+		return refuse("Not permitted: you can only view the project “{project}”.", "project", string(p.Name))
+	}
+	return nil
+}
+
 // basis is what must still hold when the change is sent.
 func (d *draft) basis(held review.Values) review.Values {
-	basis := d.names(d.projectID(), d.target, held)
-	for _, key := range slices.Concat(fingerprint, d.guards, slices.Collect(maps.Keys(d.target))) {
+	basis := d.names(projectIn(fieldsOf(d.target), d.projectID()), d.target, held)
+	keys := slices.Concat(fingerprint, d.guards)
+	if !actions[d.Action].repeats {
+		keys = slices.AppendSeq(keys, maps.Keys(d.target))
+	}
+	for _, key := range keys {
 		basis[key] = held[key]
 	}
+	for _, other := range d.others {
+		basis[otherKey(int64(other.ID))] = other.identity()
+	}
 	return basis
+}
+
+// projectIn is the project that some values name, if they name one.
+func projectIn(values review.Values, otherwise int64) int64 {
+	return cmp.Or(toInt(values["project"]), otherwise)
 }
 
 // explain tells the owner what the change does and whether it can be taken back.
@@ -201,6 +266,7 @@ func (d *draft) explain(order review.Order) {
 		d.warn("The project is archived.")
 	}
 	if action.undo == nil {
+		d.description.Undoable = action.made != nil && action.made.undo != nil
 		return
 	}
 	if why := d.obstacleToUndo(order); why != "" {
@@ -212,11 +278,13 @@ func (d *draft) explain(order review.Order) {
 
 // obstacleToUndo plans the inverse change, and says why it would be refused.
 func (d *draft) obstacleToUndo(order review.Order) string {
-	inverse, problems := parse(d.account.Catalog(), "", actions[d.Action].undo(order, d.now), d.zone())
+	undo := actions[d.Action].undo(order, d.now)
+	undo.Undoing = true
+	inverse, problems := parse(d.account.Catalog(), "", undo, d.zone())
 	if len(problems) > 0 {
 		return problems[0].Message
 	}
-	back := &draft{backend: d.backend, request: inverse, location: d.location, now: merged(d.now, d.target), target: review.Values{}}
+	back := d.newDraft(inverse, d.location, merged(d.now, merged(d.foreseen, d.target)))
 	if refusal := actions[inverse.Action].setTarget(back); refusal != nil {
 		return refusal.Reason.Text
 	}
@@ -239,6 +307,7 @@ func (b *backend) preload(requests []request) {
 	}
 	b.loadTags(needing[withTags])
 	b.askEach("getTaskMetadata", needing[withCustom])
+	b.askEach("getAllTaskLinks", needing[withLinks])
 	uncounted := slices.DeleteFunc(needing[withProgress], func(t *task) bool { return t.Subtasks != nil })
 	b.askEach("getAllSubtasks", append(uncounted, needing[withSubtasks]...))
 }
@@ -250,6 +319,12 @@ func (b *backend) loadRecords(records map[string][]int64) {
 	for _, id := range records["subtask"] {
 		if step := find[*subtask](b, subtaskLookup(id)); step != nil {
 			tasks = append(tasks, int64(step.Task))
+		}
+	}
+	b.askAll(xslices.Map(records["link"], linkLookup))
+	for _, id := range records["link"] {
+		if link := find[*linkRecord](b, linkLookup(id)); link != nil {
+			tasks = append(tasks, int64(link.Task))
 		}
 	}
 	b.loadTasks(tasks)

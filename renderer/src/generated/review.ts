@@ -1,6 +1,19 @@
 // Code generated from review by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 
+export type DiffKind = "same" | "removed" | "added" | "skipped";
+
+export type DiffLine = {
+  kind: DiffKind;
+  parts?: Array<DiffPart>;
+  count?: number;
+};
+
+export type DiffPart = {
+  text: string;
+  changed?: boolean;
+};
+
 export type Listing = {
   reviews: Array<Listed>;
   total: number;
@@ -23,6 +36,8 @@ export type Summary = Heading & {
   counts: Record<string, number>;
   dropped?: number;
   unticked?: Array<number>;
+  note?: string;
+  altered_to?: string;
   confirmed?: string;
   starts?: string;
 };
@@ -37,6 +52,7 @@ export type Heading = {
   expires: string;
   undoes?: string;
   renews?: string;
+  alters?: string;
   omitted?: Array<Omission>;
   caveats?: Array<Message>;
 };
@@ -69,6 +85,7 @@ export type Item = blueprint.Change & Description & Receipt & {
   sequel?: Sequel;
   can_undo?: boolean;
   can_renew?: boolean;
+  can_alter?: boolean;
 };
 
 export type Sequel = {
@@ -114,6 +131,7 @@ export type Edit = {
   key?: string;
   before: Value;
   after: Value;
+  diff?: Array<DiffLine>;
 };
 
 export type ValueKind = "none" | "text" | "word" | "number" | "time" | "ref";
