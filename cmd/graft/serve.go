@@ -28,28 +28,40 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 
 func serveCommand() *cobra.Command {
 	flags := serveFlags{ports: web.Ports{App: 8462, Pane: 8463}}
+	var team teamFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve Kanboard with your features inside, and the owner pane",
 		Args:  cobra.NoArgs,
-		RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
-			if flags.open {
-				if links, running := web.Running(cmd.Context(), g, flags.ports); running {
-					say("Graft is already running.")
-					flags.announce(g, links)
-					return nil
-				}
-			}
-			servers, err := web.Start(cmd.Context(), g, flags.ports)
-			if err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := team.check(cmd); err != nil {
 				return err
 			}
-			flags.announce(g, servers.Links)
-			return runPassesBeside(cmd.Context(), g, servers)
-		}),
+			if team.on {
+				return serveTeam(cmd, flags.ports, team)
+			}
+			return withGraft(flags.serveOnePerson)(cmd, args)
+		},
 	}
 	flags.register(cmd)
+	team.register(cmd)
 	return cmd
+}
+
+func (f *serveFlags) serveOnePerson(cmd *cobra.Command, g *setup.Graft, _ []string) error {
+	if f.open {
+		if links, running := web.Running(cmd.Context(), g, f.ports); running {
+			say("Graft is already running.")
+			f.announce(g, links)
+			return nil
+		}
+	}
+	servers, err := web.Start(cmd.Context(), g, f.ports)
+	if err != nil {
+		return err
+	}
+	f.announce(g, servers.Links)
+	return runPassesBeside(cmd.Context(), g, servers)
 }
 
 // runPassesBeside repeats the pass for as long as the servers run.

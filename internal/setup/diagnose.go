@@ -15,8 +15,7 @@ import (
 
 // Diagnose checks the home, its features, its channels and the account of each app, which it tries once.
 func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
-	findings := append([]connectors.Finding{diagnoseHome(ctx, g.home)}, g.checkFeatures(ctx)...)
-	findings = append(findings, g.checkChannels(ctx)...)
+	findings := append([]connectors.Finding{diagnoseHome(ctx, g.home)}, g.DiagnoseOwn(ctx)...)
 	if err := g.Main().Unavailable; err != nil {
 		findings = append(findings, connectors.Finding{Level: connectors.Failure, Subject: "Account", Message: err.Error()})
 	}
@@ -26,6 +25,11 @@ func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
 		}
 	}
 	return findings
+}
+
+// DiagnoseOwn checks the person's features and channels. It calls no app.
+func (g *Graft) DiagnoseOwn(ctx context.Context) []connectors.Finding {
+	return append(g.checkFeatures(ctx), g.checkChannels(ctx)...)
 }
 
 // Reconnect tries each app's credentials once, even if they were refused before.

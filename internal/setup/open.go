@@ -34,6 +34,8 @@ type Options struct {
 	Settings map[string]string
 	// ViewTime fixes the clock of views.
 	ViewTime time.Time
+	// Now is the clock by which kept data ages. Nil means the real one.
+	Now func() time.Time
 	// Anew makes every refresh read all that its view uses.
 	Anew bool
 

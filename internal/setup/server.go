@@ -73,7 +73,7 @@ func newServer(ctx context.Context, home *service.Home, options Options) (*Serve
 func (s *Server) Open(ctx context.Context, member Member) *Graft {
 	return wire(ctx, s.Home, Options{
 		Home: s.options.Home, Account: s.account(member), ViewTime: s.options.ViewTime, Anew: s.options.Anew, Links: s.options.Links,
-		member: member, sender: s.options.sender,
+		Now: s.options.Now, member: member, sender: s.options.sender,
 	})
 }
 
