@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"graft/blueprint"
+	"graft/engine/draft"
 	"graft/review"
 )
 
@@ -25,7 +26,10 @@ type App struct {
 	Account string
 
 	// Writer carries out the catalog's actions.
-	Writer      Writer
+	Writer Writer
+	// WhatIf says what each action does to a snapshot, so that a view can show a draft.
+	// Without it, a draft shows only the fields that the catalog says an action edits.
+	WhatIf      draft.Rules
 	Pages       *Pages
 	Doctor      Doctor
 	Continuity  Continuity

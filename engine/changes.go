@@ -70,7 +70,12 @@ func (*UnreadError) Error() string { return "the rows are still loading; try aga
 // withDemand turns the error of an evaluation that met unread data into one that says what to fetch.
 func (e *evaluation) withDemand(err error) error {
 	if errors.Is(err, query.ErrLoading) {
-		return blueprint.Explain(&UnreadError{Demand: e.Run.Demand()}, blueprint.Say("The rows are still loading. Try again in a moment."))
+		return Unread(e.Run.Demand())
 	}
 	return err
+}
+
+// Unread is an UnreadError with its sentence for a person.
+func Unread(demand table.Demand) error {
+	return blueprint.Explain(&UnreadError{Demand: demand}, blueprint.Say("The rows are still loading. Try again in a moment."))
 }

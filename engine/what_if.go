@@ -45,7 +45,7 @@ type WhatIf struct {
 	view.Draft
 	Snapshot *table.Snapshot `json:"-"`
 	Cards    []int64
-	// Steps runs beside the draft's intents.
+	// Steps runs beside the draft's intents, as far as one review could hold their changes.
 	Steps []Step `json:"-"`
 	// Lacks is what it depends on beyond the plan's fields. If the snapshot is without any of that, it is Loading.
 	Lacks draft.Lacks `json:"-"`
@@ -57,10 +57,14 @@ var notInHistory = blueprint.Say("History holds no draft, so the figures that co
 func (p *Plan) Foresee(ctx context.Context, in Input, d Draft) (*WhatIf, error) {
 	in.WhatIf = nil
 	f := p.startDraft(in, d)
-	steps := slices.Clone(d.Known)
+	steps, count := slices.Clone(d.Known), 0
 	for i, intent := range d.Intents {
 		if i == len(steps) {
 			steps = append(steps, f.resolve(ctx, intent))
+		}
+		if count += len(steps[i].Changes) + len(steps[i].Skipped); count > widget.MaxChanges {
+			steps = append(steps[:i], Step{Refusal: widget.TooMany(count)})
+			break
 		}
 		f.waiting = append(f.waiting, steps[i].Changes...)
 	}

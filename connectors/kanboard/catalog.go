@@ -257,6 +257,7 @@ var userEntity = blueprint.Entity{
 		field("username", "Username", blueprint.Text, "null for a member with no tasks"),
 		field("assignable", "Assignable", blueprint.Bool, "an active member or manager of some project read"),
 		field("projects", "Projects", listOf(Projects), "where they are assignable or own tasks"),
+		{Name: "assignable_in", Type: listOf(Projects), Hidden: true}, // for a draft, which must not give a task to just anyone
 	},
 }
 

@@ -77,7 +77,7 @@ var fieldParts = map[mirror.Part]map[string][]string{
 	mirror.Columns:    {Tasks: {"stage"}, Columns: {"", "stage", "limit", "description"}},
 	mirror.Swimlanes:  {Swimlanes: {"", "position", "active", "limit", "description"}},
 	mirror.Categories: {Categories: {"", "description"}},
-	mirror.Members:    {Users: {"", "assignable", "projects"}},
+	mirror.Members:    {Users: {"", "assignable", "projects", "assignable_in"}},
 	mirror.Names:      {Tasks: {"creator"}, Projects: {"owner"}},
 	mirror.Role:       {Projects: {"role", "editable"}},
 	mirror.Record:     {Projects: {"description", "identifier", "personal", "start", "end", "modified", "owner"}},

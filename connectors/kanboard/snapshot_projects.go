@@ -173,15 +173,20 @@ func (b *builder) addUsers() {
 	delete(known, 0)
 	ids := slices.Sorted(maps.Keys(known))
 	b.add(Users, ids, makers{
-		"name":       textColumn(ids, b.userName),
-		"username":   optionalTextColumn(ids, func(id float64) rpc.Text { return b.kept.People[int64(id)].Username }),
-		"assignable": boolColumn(ids, func(id float64) bool { return assignable[id] }),
-		"projects": func() table.Column {
-			lists, items := listsOf(len(ids), func(row int) []float64 { return slices.Sorted(maps.Keys(projects[ids[row]])) })
-			lists.Items = b.refs(Projects, items)
-			return lists
-		},
+		"name":          textColumn(ids, b.userName),
+		"username":      optionalTextColumn(ids, func(id float64) rpc.Text { return b.kept.People[int64(id)].Username }),
+		"assignable":    boolColumn(ids, func(id float64) bool { return assignable[id] != nil }),
+		"projects":      b.projectLists(ids, func(id float64) []float64 { return slices.Sorted(maps.Keys(projects[id])) }),
+		"assignable_in": b.projectLists(ids, func(id float64) []float64 { return assignable[id] }),
 	})
+}
+
+func (b *builder) projectLists(people []float64, projectsOf func(person float64) []float64) func() table.Column {
+	return func() table.Column {
+		lists, items := listsOf(len(people), func(row int) []float64 { return projectsOf(people[row]) })
+		lists.Items = b.refs(Projects, items)
+		return lists
+	}
 }
 
 // userName shows by number someone whom Kanboard no longer names to this user, such as a creator who has left.
@@ -193,8 +198,8 @@ func (b *builder) userName(id float64) string {
 }
 
 // memberships has each person's projects, where they can be given tasks or own some.
-func (b *builder) memberships() (projects map[float64]map[float64]bool, assignable map[float64]bool) {
-	projects, assignable = map[float64]map[float64]bool{}, map[float64]bool{}
+func (b *builder) memberships() (projects map[float64]map[float64]bool, assignable map[float64][]float64) {
+	projects, assignable = map[float64]map[float64]bool{}, map[float64][]float64{}
 	if !b.wants.Has(mirror.Members) {
 		return projects, assignable
 	}
@@ -208,7 +213,7 @@ func (b *builder) memberships() (projects map[float64]map[float64]bool, assignab
 		for _, id := range p.Members {
 			if p.Described {
 				join(float64(id), float64(p.ID))
-				assignable[float64(id)] = true
+				assignable[float64(id)] = append(assignable[float64(id)], float64(p.ID))
 			}
 		}
 	}

@@ -93,6 +93,14 @@ func (e *Editor) Lists(entity string) bool {
 	return slices.Contains(e.read, table.FieldName{Entity: entity})
 }
 
+// Reads says whether the view reads a field. A snapshot may hold others too.
+func (e *Editor) Reads(entity, field string) bool {
+	return slices.ContainsFunc(e.read, func(name table.FieldName) bool {
+		stored, ok := e.Catalog.Stored(name.Entity)
+		return ok && stored.Name == entity && name.Field == field
+	})
+}
+
 // NeedAll asks for every record of an entity.
 func (e *Editor) NeedAll(entity string) {
 	if !e.Lists(entity) {

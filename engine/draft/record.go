@@ -1,8 +1,6 @@
 package draft
 
 import (
-	"math"
-
 	"graft/blueprint"
 	"graft/engine/table"
 )
@@ -95,6 +93,14 @@ func (r Record) IsRead(field string) bool {
 	return unread == nil || !unread[r.row]
 }
 
+// Known gives a list of texts if it has been read, without demanding it.
+func (r Record) Known(field string) []string {
+	if !r.IsRead(field) {
+		return nil
+	}
+	return r.items(listsOf(r.e.column(r.entity, field))).([]string)
+}
+
 func listsOf(column table.Column) table.Lists {
 	if maps, ok := column.(table.Maps); ok {
 		return maps.Keys
@@ -113,10 +119,7 @@ func (r Record) Bool(field string) bool { return valueOf[bool](r, field) }
 
 // Number is 0 for a missing value.
 func (r Record) Number(field string) float64 {
-	if n := valueOf[float64](r, field); !math.IsNaN(n) {
-		return n
-	}
-	return 0
+	return valueOf[float64](r, field)
 }
 
 // Text is empty for a missing value.

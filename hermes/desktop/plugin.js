@@ -100,7 +100,7 @@ var Follower = class {
     feature.request = { ...feature.request, ...change };
     feature.generation++;
     feature.dirty = true;
-    queueMicrotask(() => this.flush().then(() => feature.shown.view?.progress && this.schedule(0)));
+    queueMicrotask(() => this.flush().then(() => feature.isReading && this.schedule(0)));
   }
   /** Brings the next poll forward, as when the app has just been changed. */
   pollNow = () => this.schedule(0);
@@ -148,7 +148,7 @@ var Follower = class {
   pause() {
     if (this.features.size === 0) return IDLE_MS;
     const reading = [...this.features].some(
-      ({ shown }) => shown.view?.progress && !shown.view.trouble && !shown.trouble
+      ({ shown, isReading }) => isReading && !shown.view?.trouble && !shown.trouble
     );
     return reading ? READING_MS : this.pollMs;
   }
@@ -4513,15 +4513,6 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
     opacity: 0;
   }
 }
-.graft-drafted {
-  color: var(--graft-strong);
-  font-style: italic;
-  text-decoration: underline dashed var(--graft-warning);
-  text-underline-offset: 3px;
-}
-.graft-drafted:is(:lang(ar), :lang(ja), :lang(zh)) {
-  font-style: normal;
-}
 @media print {
   .graft-row-actions,
   .graft-edit {
@@ -4598,6 +4589,21 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .graft-bulk > .graft-alert,
 .graft-omitted {
   flex-basis: 100%;
+}
+.graft-what-if {
+  padding-block: 6px;
+  background: color-mix(in srgb, var(--graft-warning) 7%, transparent);
+}
+.graft-what-if > label {
+  font-weight: 600;
+  cursor: pointer;
+}
+.graft-what-if input {
+  margin: 0 2px 0 0;
+  vertical-align: -2px;
+}
+.graft-what-if > .graft-draft-text {
+  font-size: 0.93em;
 }
 
 /* src/editing/popup.css */

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"graft/connectors"
@@ -22,10 +23,21 @@ type evaluation struct {
 	inApp bool
 	// cacheName, if set, stands for the plan in the cache of views.
 	cacheName string
+	// draft is nil unless the request is about the data after some changes. It is then the app's source too.
+	draft *draftSource
 }
 
 func (f *Feature) evaluation(request ViewRequest) evaluation {
 	return evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request, inApp: f.inApp}
+}
+
+// cachedEvaluation is evaluation for a view that is polled.
+func (f *Feature) cachedEvaluation(request ViewRequest) evaluation {
+	e := f.evaluation(request)
+	if f.ID != "" {
+		e.cacheName = fmt.Sprintln(f.ID, f.Revision, f.inApp)
+	}
+	return e
 }
 
 // evaluator runs a plan once, on the snapshot of that version, and keeps the answer for its caller.
@@ -54,6 +66,9 @@ func (e evaluation) repeat(ctx context.Context, evaluate evaluator, fetch fetche
 			return reading, outcome
 		}
 		last, input.Snapshot = reading, reading.Snapshot
+		if e.draft != nil {
+			input.WhatIf = e.draft.last()
+		}
 
 		var demand table.Demand
 		demand, outcome = evaluate(ctx, input, reading.Version)

@@ -91,12 +91,17 @@ func (s Page) inApp(saved store.Feature) (feature *Feature, shown bool) {
 }
 
 // Propose opens a review of what a viewer asked of a feature, on the revision that they saw. It writes nothing to the app.
-func (s Page) Propose(ctx context.Context, id string, request ViewRequest, revision int, intents []view.Intent) (*ReviewStatus, error) {
+func (s Page) Propose(ctx context.Context, id string, request ViewRequest, asked Draft) (*ReviewStatus, error) {
 	feature, err := s.Feature(ctx, id, request.Place)
 	if err != nil {
 		return nil, err
 	}
-	return statusOf(feature.propose(ctx, request, revision, intents))
+	draft, err := s.underReview(ctx, feature, asked.Reviews)
+	if err != nil {
+		return nil, err
+	}
+	draft.Intents = asked.Intents
+	return statusOf(feature.propose(ctx, request, asked.Revision, draft))
 }
 
 // Renew proposes again, with fresh values, the changes of a review that were not made.

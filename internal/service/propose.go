@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"graft/blueprint"
+	"graft/engine"
 	"graft/engine/view"
 	"graft/engine/widget"
 	"graft/internal/xslices"
@@ -23,18 +24,25 @@ const maxIntents = 500
 var ErrRevised = blueprint.Say("The feature was revised meanwhile. Check the changes and send them again.").Err()
 
 // propose opens a review of what a viewer asked for on the revision they saw. It writes nothing to the app.
-func (f *Feature) propose(ctx context.Context, request ViewRequest, revision int, intents []view.Intent) (*review.Review, error) {
+func (f *Feature) propose(ctx context.Context, request ViewRequest, revision int, draft engine.Draft) (*review.Review, error) {
 	if revision != f.Revision || f.Archived {
 		return nil, ErrRevised
 	}
-	if len(intents) > maxIntents {
-		return nil, blueprint.Say("A draft holds at most {limit} edits, and this one has {count}.", "limit", strconv.Itoa(maxIntents), "count", strconv.Itoa(len(intents))).Err()
+	if err := checkIntents(draft.Intents); err != nil {
+		return nil, err
 	}
-	selected, err := f.selectRows(ctx, request, intents)
+	selected, err := f.selectRows(ctx, request, draft)
 	if err != nil {
 		return nil, err
 	}
 	return f.app.proposeAllowed(ctx, selected.proposal(f.proposer(), ""), selected.Skipped)
+}
+
+func checkIntents(intents []view.Intent) error {
+	if len(intents) > maxIntents {
+		return blueprint.Say("A draft holds at most {limit} edits, and this one has {count}.", "limit", strconv.Itoa(maxIntents), "count", strconv.Itoa(len(intents))).Err()
+	}
+	return nil
 }
 
 // proposer is the feature as the origin of a review.
@@ -69,12 +77,20 @@ func (a wiredApp) checkWritable() error {
 
 // Choices asks the app which values it allows for a parameter, on every row of an intent.
 func (f *Feature) Choices(ctx context.Context, request ViewRequest, intent view.Intent, param string) ([]blueprint.Choice, error) {
-	targets, err := f.evaluation(request).resolve(ctx, eachIntent([]view.Intent{intent}, f.Plan.Targets))
-	if err := cmp.Or(err, targets.Err(), f.app.checkWritable()); err != nil {
+	return f.evaluation(request).choices(ctx, intent, param)
+}
+
+func (e evaluation) choices(ctx context.Context, intent view.Intent, param string) ([]blueprint.Choice, error) {
+	targets, err := e.resolve(ctx, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+		return withPermit(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+			return e.plan.Targets(ctx, input, intent)
+		})
+	})
+	if err := cmp.Or(err, targets.Err(), e.app.checkWritable()); err != nil {
 		return nil, err
 	}
 	records := xslices.Map(targets.Changes, func(change blueprint.Change) blueprint.ID { return change.Record })
-	return f.app.Writer.Choices(ctx, targets.Changes[0].Action, param, records)
+	return e.app.Writer.Choices(ctx, targets.Changes[0].Action, param, records)
 }
 
 // proposeAllowed opens a review of as much of a person's draft as can be made, and names the rest in it.

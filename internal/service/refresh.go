@@ -225,29 +225,34 @@ func (e evaluation) sync(ctx context.Context, need connectors.Need, freshness co
 type OpenView struct {
 	Feature     *Feature
 	ViewRequest ViewRequest
+	// WhatIf, if set, is shown in the feature's place.
+	WhatIf *WhatIf
 }
 
 // Poll reads a bounded amount of what is due for the open views. A failure shows in their Trouble.
 func Poll(ctx context.Context, open ...OpenView) {
 	var polls sync.WaitGroup
 	for _, shown := range open {
-		polls.Go(func() { _ = shown.Feature.poll(ctx, shown.ViewRequest) })
+		start := shown.Feature.cachedEvaluation
+		if shown.WhatIf != nil {
+			start = shown.WhatIf.evaluation
+		}
+		polls.Go(func() { _ = start(shown.ViewRequest).poll(ctx) })
 	}
 	polls.Wait()
 }
 
-func (f *Feature) poll(ctx context.Context, request ViewRequest) error {
-	if f.app.Unavailable != nil {
-		return f.app.Unavailable
+func (e evaluation) poll(ctx context.Context) error {
+	if e.app.Unavailable != nil {
+		return e.app.Unavailable
 	}
-	e := f.evaluation(request)
 	need := e.need()
 	if e.readsDetails() {
-		result, err := f.View(ctx, request)
+		result, err := e.view(ctx)
 		if err != nil {
 			return err
 		}
 		need.Demand = result.output.Demand
 	}
-	return f.app.Sync(ctx, need, connectors.Poll)
+	return e.app.Sync(ctx, need, connectors.Poll)
 }

@@ -43,6 +43,8 @@ type selectionSource struct {
 	Request ViewRequest          `json:"request,omitzero"`
 	Intents []view.Intent        `json:"intents,omitempty"`
 	Watch   string               `json:"watch,omitempty"`
+	// Earlier are the changes of other reviews that the viewer saw as made.
+	Earlier []blueprint.Change `json:"earlier,omitempty"`
 
 	App   string                `json:"app,omitempty"`
 	Query *blueprint.AdHocQuery `json:"query,omitempty"`
@@ -51,24 +53,19 @@ type selectionSource struct {
 // resolver works out changes from one snapshot.
 type resolver func(context.Context, engine.Input) (widget.Resolved, error)
 
-// eachIntent joins the changes of some intents.
-func eachIntent(intents []view.Intent, resolve func(context.Context, engine.Input, view.Intent) (widget.Resolved, error)) resolver {
-	return func(ctx context.Context, input engine.Input) (all widget.Resolved, err error) {
-		for _, intent := range intents {
-			more, err := withPermit(ctx, input, func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
-				return resolve(ctx, input, intent)
-			})
-			if err != nil {
-				return all, err
-			}
-			all.Changes, all.Skipped = append(all.Changes, more.Changes...), append(all.Skipped, more.Skipped...)
-			all.Demand = all.Demand.With(more.Demand)
-			if count := len(all.Changes) + len(all.Skipped); count > review.MaxChanges {
-				return all, widget.TooMany(count)
-			}
-		}
-		return all, nil
+// draftedChanges is the resolver of an evaluation that has a draft. It joins the changes of the draft's intents.
+func draftedChanges(_ context.Context, input engine.Input) (all widget.Resolved, _ error) {
+	if input.WhatIf.Loading {
+		return all, engine.Unread(input.WhatIf.Lacks.Demand)
 	}
+	for _, step := range input.WhatIf.Steps {
+		if step.Refusal != nil {
+			return all, step.Refusal
+		}
+		all.Changes, all.Skipped = append(all.Changes, step.Changes...), append(all.Skipped, step.Skipped...)
+		all.Demand = all.Demand.With(step.Demand.OfExisting())
+	}
+	return all, nil
 }
 
 func (q *Query) changes(ctx context.Context, input engine.Input) (widget.Resolved, error) {
@@ -90,10 +87,14 @@ func (e evaluation) resolve(ctx context.Context, resolve resolver) (resolved wid
 }
 
 // Selectable gives the marks of a widget's matching rows that have an action, on all its pages.
-func (f *Feature) Selectable(ctx context.Context, request ViewRequest, widget string) (marks []view.Mark, err error) {
-	err = f.evaluation(request).answer(ctx, connectors.Recent, func(ctx context.Context, input engine.Input, _ string) (_ table.Demand, err error) {
+func (f *Feature) Selectable(ctx context.Context, request ViewRequest, widget string) ([]view.Mark, error) {
+	return f.evaluation(request).selectable(ctx, widget)
+}
+
+func (e evaluation) selectable(ctx context.Context, widget string) (marks []view.Mark, err error) {
+	err = e.answer(ctx, connectors.Recent, func(ctx context.Context, input engine.Input, _ string) (_ table.Demand, err error) {
 		marks, err = withPermit(ctx, input, func(ctx context.Context, input engine.Input) ([]view.Mark, error) {
-			return f.Plan.Selectable(ctx, input, widget)
+			return e.plan.Selectable(ctx, input, widget)
 		})
 		return nil, err
 	})
@@ -101,10 +102,12 @@ func (f *Feature) Selectable(ctx context.Context, request ViewRequest, widget st
 }
 
 // selectRows turns intents into changes, refusing an action that the feature lacks and skipping a row that it does not show.
-func (f *Feature) selectRows(ctx context.Context, request ViewRequest, intents []view.Intent) (Selected, error) {
-	e := f.evaluation(request)
-	selected, err := e.selectRows(ctx, time.Now(), eachIntent(intents, f.Plan.Changes), selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, Intents: intents})
-	if err == nil && f.takesEveryRow(ctx, request, intents) {
+func (f *Feature) selectRows(ctx context.Context, request ViewRequest, draft engine.Draft) (Selected, error) {
+	draft.OnlySteps = true
+	e := f.evaluation(request).withDraft(draft)
+	source := selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, Intents: draft.Intents, Earlier: slices.Concat(draft.Sent, draft.Changes)}
+	selected, err := e.selectRows(ctx, time.Now(), draftedChanges, source)
+	if err == nil && f.takesEveryRow(ctx, request, draft.Intents) {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
 	return selected, err
@@ -226,9 +229,13 @@ func (s *workspace) openSelection(ctx context.Context, encoded json.RawMessage) 
 	if source.Watch != "" {
 		return f.watchEvaluation(), f.selectedByRule(source.Watch), nil
 	}
-	return f.evaluation(source.Request), eachIntent(source.Intents, func(ctx context.Context, input engine.Input, intent view.Intent) (widget.Resolved, error) {
-		return evenIfNone(f.Plan.Targets(ctx, input, intent))
-	}), nil
+	draft := engine.Draft{Sent: source.Earlier, Intents: source.Intents, OnlySteps: true}
+	return f.evaluation(source.Request).withDraft(draft), func(ctx context.Context, input engine.Input) (widget.Resolved, error) {
+		for i, step := range input.WhatIf.Steps {
+			_, input.WhatIf.Steps[i].Refusal = evenIfNone(step.Resolved, step.Refusal)
+		}
+		return draftedChanges(ctx, input)
+	}, nil
 }
 
 func evenIfNone(resolved widget.Resolved, err error) (widget.Resolved, error) {

@@ -68,7 +68,7 @@ type Timings struct {
 // Whole says that nothing is waiting for data.
 func (r *ViewResult) Whole() bool {
 	loading := func(w view.Widget) bool { return w.State == view.Loading }
-	return !loading(r.Rows) && !slices.ContainsFunc(r.Widgets, loading)
+	return !loading(r.Rows) && !slices.ContainsFunc(r.Widgets, loading) && (r.Draft == nil || !r.Draft.Loading)
 }
 
 // Version digests all of the view but its age, which moves at every check of the app. It also gives the size of the view's JSON.
@@ -101,23 +101,22 @@ func evaluateView(ctx context.Context, plan *engine.Plan, input engine.Input) (o
 // View answers at once from the cached data, without calling the app. If nothing that the view depends on
 // has changed since the last call, it is not evaluated again, so callers share its widgets and must not change them.
 func (f *Feature) View(ctx context.Context, request ViewRequest) (*ViewResult, error) {
-	e := f.evaluation(request)
-	if f.ID != "" {
-		e.cacheName = fmt.Sprintln(f.ID, f.Revision, f.inApp)
-	}
-	return e.view(ctx)
+	return f.cachedEvaluation(request).view(ctx)
 }
 
 func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 	var out output
 	var took time.Duration
-	retries := 0
+	retries, cache, name := 0, &e.service.views, e.cacheName
+	if e.draft != nil {
+		cache, name = &e.service.drafts.views, name+e.draft.digest()
+	}
 	evaluate := func(ctx context.Context, input engine.Input, version string) (_ table.Demand, err error) {
 		started := time.Now()
 		if e.cacheName == "" {
 			out, err = evaluateView(ctx, e.plan, input)
 		} else { // a retry has an entry of its own, since an app may give another snapshot once the details are named
-			out, err = e.service.views.evaluate(ctx, fmt.Sprint(e.cacheName, retries), e.plan, input, version)
+			out, err = cache.evaluate(ctx, fmt.Sprint(name, retries), e.plan, input, version)
 		}
 		took = time.Since(started)
 		return out.Demand, err

@@ -78,6 +78,7 @@ type workspace struct {
 	entries  *store.Entries
 	apps     []wiredApp
 	views    viewCache
+	drafts   draftMemory
 	// polled has what a server's earlier passes saw, so that a later one can skip what has not changed.
 	polled sync.Map
 	// noAccount holds no review. It keeps what all ledgers share, and refuses the ids that none of them holds.

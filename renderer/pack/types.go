@@ -112,7 +112,7 @@ func (tr *translator) translate(file *typeFile, expr ast.Expr) string {
 	case *ast.ArrayType:
 		return "Array<" + tr.translate(file, expr.Elt) + ">"
 	case *ast.MapType:
-		return "Record<string, " + tr.translate(file, expr.Value) + ">"
+		return "globalThis.Record<string, " + tr.translate(file, expr.Value) + ">"
 	case *ast.StructType:
 		return tr.object(file, expr)
 	}

@@ -11,19 +11,19 @@ import (
 )
 
 func (h handler) choices(ctx context.Context, request ChoicesRequest) ([]blueprint.Choice, error) {
-	feature, asked, err := h.open(ctx, request.ViewRequest)
+	shown, open, err := h.openOnScreen(ctx, request.ViewRequest)
 	if err != nil {
 		return nil, err
 	}
-	return feature.Choices(ctx, asked, request.Intent, request.Param)
+	return shown.Choices(ctx, open.ViewRequest, request.Intent, request.Param)
 }
 
 func (h handler) selectAll(ctx context.Context, request SelectRequest) ([]view.Mark, error) {
-	feature, asked, err := h.open(ctx, request.ViewRequest)
+	shown, open, err := h.openOnScreen(ctx, request.ViewRequest)
 	if err != nil {
 		return nil, err
 	}
-	return feature.Selectable(ctx, asked, request.Widget)
+	return shown.Selectable(ctx, open.ViewRequest, request.Widget)
 }
 
 func (h handler) propose(ctx context.Context, request ProposeRequest) (*Proposal, error) {
@@ -31,7 +31,11 @@ func (h handler) propose(ctx context.Context, request ProposeRequest) (*Proposal
 	if err != nil {
 		return nil, err
 	}
-	return proposalOf(h.page.Propose(ctx, request.ViewRequest.Feature, asked, request.Revision, request.Intents))
+	draft := service.Draft{Revision: request.Revision, Intents: request.Intents}
+	if request.ViewRequest.Draft != nil {
+		draft.Reviews = request.ViewRequest.Draft.Reviews
+	}
+	return proposalOf(h.page.Propose(ctx, request.ViewRequest.Feature, asked, draft))
 }
 
 func (h handler) follow(ctx context.Context, ids []string) (proposals []Proposal, err error) {

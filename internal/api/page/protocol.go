@@ -113,6 +113,8 @@ type ViewRequest struct {
 	Hidden []int64 `json:"hidden,omitempty"`
 	// AllRows asks for every row instead of the viewer's pages, for printing.
 	AllRows bool `json:"all_rows,omitempty"`
+	// Draft asks for the feature as it would be after some changes. A file, a report and AllRows ignore it.
+	Draft *service.Draft `json:"draft,omitempty"`
 	// Version is that of the view which the page already has.
 	Version string `json:"version,omitempty"`
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"graft/blueprint"
+	"graft/engine/view"
 	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/xslices"
@@ -22,6 +24,23 @@ func (h handler) open(ctx context.Context, request ViewRequest) (*service.Featur
 	return feature, asked, err
 }
 
+// viewable is a feature, with or without a draft.
+type viewable interface {
+	View(context.Context, service.ViewRequest) (*service.ViewResult, error)
+	Selectable(ctx context.Context, request service.ViewRequest, widget string) ([]view.Mark, error)
+	Choices(ctx context.Context, request service.ViewRequest, intent view.Intent, param string) ([]blueprint.Choice, error)
+}
+
+// openOnScreen is open for what the viewer looks at and acts on, which takes in their draft.
+func (h handler) openOnScreen(ctx context.Context, request ViewRequest) (shown viewable, open service.OpenView, err error) {
+	open.Feature, open.ViewRequest, err = h.open(ctx, request)
+	if err != nil || request.Draft == nil || request.AllRows {
+		return open.Feature, open, err
+	}
+	open.WhatIf, err = h.page.WithDraft(ctx, open.Feature, *request.Draft)
+	return open.WhatIf, open, err
+}
+
 func (r ViewRequest) checked() (service.ViewRequest, error) {
 	if max(len(r.Cards), len(r.Hidden)) > MaxCards {
 		return service.ViewRequest{}, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(r.Cards), MaxCards)
@@ -30,14 +49,15 @@ func (r ViewRequest) checked() (service.ViewRequest, error) {
 }
 
 func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {
-	feature, asked, err := h.open(ctx, wanted)
+	shown, open, err := h.openOnScreen(ctx, wanted)
 	if err != nil {
 		return ViewResult{Error: err.Error()}
 	}
+	feature, asked := open.Feature, open.ViewRequest
 	if wanted.AllRows {
 		asked.Limit = service.AllRows
 	}
-	seen, err := feature.View(ctx, asked)
+	seen, err := shown.View(ctx, asked)
 	if err == nil && wanted.AllRows && !seen.Whole() { // no poll reads the details of rows that are not on screen
 		seen, err = feature.Show(ctx, asked, service.Refresh{Within: exportWait})
 	}
@@ -66,8 +86,8 @@ func (h handler) poll(ctx context.Context, request Request) {
 	}
 	var open []service.OpenView
 	for _, wanted := range views {
-		if feature, asked, err := h.open(ctx, wanted); err == nil { // its result reports a failure
-			open = append(open, service.OpenView{Feature: feature, ViewRequest: asked})
+		if _, one, err := h.openOnScreen(ctx, wanted); err == nil { // its result reports a failure
+			open = append(open, one)
 		}
 	}
 	service.Poll(ctx, open...)

@@ -84,9 +84,24 @@ func (s *Stage) Proposed() []blueprint.Change {
 	return slices.Clone(s.proposed)
 }
 
-func (s *Stage) view(viewer view.Viewer) (any, error) {
+type viewRequest struct {
+	Viewer view.Viewer
+	Draft  *struct{ Intents []view.Intent }
+}
+
+// foresee takes every change that was proposed to be still under review.
+func (s *Stage) foresee(intents []view.Intent) (*engine.WhatIf, error) {
+	return s.plan.Foresee(s.t.Context(), s.input, engine.Draft{Changes: s.proposed, Intents: intents})
+}
+
+func (s *Stage) view(request viewRequest) (_ any, err error) {
 	input := s.input
-	input.Viewer = viewer
+	input.Viewer = request.Viewer
+	if request.Draft != nil {
+		if input.WhatIf, err = s.foresee(request.Draft.Intents); err != nil {
+			return nil, err
+		}
+	}
 	out, err := s.plan.Evaluate(s.t.Context(), input)
 	if err != nil {
 		return nil, err
@@ -103,9 +118,12 @@ func (s *Stage) selectAll(intent view.Intent) (any, error) {
 
 func (s *Stage) propose(intents []view.Intent) (any, error) {
 	var items []map[string]any
-	for _, intent := range intents {
-		resolved, err := s.plan.Changes(s.t.Context(), s.input, intent)
-		if err := cmp.Or(err, resolved.Err()); err != nil {
+	whatIf, err := s.foresee(intents)
+	if err != nil {
+		return nil, err
+	}
+	for _, resolved := range whatIf.Steps {
+		if err := cmp.Or(resolved.Refusal, resolved.Err()); err != nil {
 			return nil, err
 		}
 		s.proposed = append(s.proposed, resolved.Changes...)

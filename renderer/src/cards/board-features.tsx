@@ -1,7 +1,7 @@
 import { type ComponentChildren, createPortal } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { DraftBar } from "../editing";
-import { Feature, Themed } from "../feature";
+import { Feature, Themed, WhatIfChip } from "../feature";
 import { Controls } from "../feature/controls";
 import { Notices } from "../feature/notices";
 import { useChoices } from "../feature/use-choices";
@@ -117,6 +117,7 @@ function BoardFeature({ live, client, feature, rank, board, contents, tray, drop
         )}
         <Switches widgets={decorating} live={live} />
         {!hasPanel && <Controls controls={view.controls} choices={choices} />}
+        {!hasPanel && <WhatIfChip view={view} />}
         {!hasPanel && tools}
       </div>
       {!hasPanel && <Notices view={view} />}

@@ -1,9 +1,9 @@
 import { useMemo } from "preact/hooks";
-import { RowActions, useEditing } from "../editing";
+import { RowActions } from "../editing";
 import { own, useFormat } from "../format";
-import type { Widget } from "../generated/view";
+import type { Mark, Row, Widget } from "../generated/view";
 import { labelOf, plural, t } from "../i18n";
-import { isBlank, Value } from "../parts";
+import { Changed, isBlank, isChanged, Value } from "../parts";
 import { Decoration } from "./decoration";
 import type { Heading, LiveBoard } from "./live-board";
 import { useGradually } from "./use-gradually";
@@ -41,25 +41,33 @@ export function CardParts({ board, cards, widgets, rank }: Props) {
 
 function Badges({ widget, lines }: PartProps) {
   const format = useFormat();
-  const editing = useEditing(widget);
   const [field] = shownFields(widget);
   const { text } = widget.body;
 
-  return lines.map(({ row, mark }) => {
-    const drafted = editing.drafted(row, mark);
-    const words = (): string[] => {
-      const value = field ? drafted[field.name] : true;
+  return lines.map(({ row, mark, drafted }) => {
+    const words = (of: Row, labelled?: Mark): string[] => {
+      const value = field ? of[field.name] : true;
       if (isBlank(value) || value === false) return [];
       if (!field || value === true) return [text ? "" : (widget.title ?? field?.label ?? "")];
-      return Array.isArray(value) ? value.map((item) => format.value(item)) : [format.label(drafted, mark, field)];
+      return Array.isArray(value) ? value.map((item) => format.value(item)) : [format.label(of, labelled, field)];
     };
+    const now = words(row, mark);
+    const present = mark?.added ? [] : mark?.was ? words({ ...row, ...mark.was }) : now;
+    const badge = (word: string, state?: string) => (
+      <span
+        class="graft-card-badge"
+        data-widget={widget.id}
+        data-shade={mark?.tone}
+        data-drafted={state}
+        title={widget.title}
+      >
+        {text && word ? `${text} ` : text}
+        <bdi>{word}</bdi>
+      </span>
+    );
     return [
-      words().map((word) => (
-        <span class="graft-card-badge" data-widget={widget.id} data-shade={mark?.tone} title={widget.title}>
-          {text && word ? `${text} ` : text}
-          <bdi>{word}</bdi>
-        </span>
-      )),
+      present.filter((word) => !now.includes(word)).map((word) => badge(word, "gone")),
+      now.map((word) => badge(word, drafted === "gone" ? drafted : present.includes(word) ? undefined : "added")),
       mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />,
     ];
   });
@@ -70,15 +78,26 @@ function CardProgress({ widget, lines }: PartProps) {
   const [field] = shownFields(widget);
   const name = widget.title ?? t("Progress");
 
-  return lines.map(({ row, mark }) => {
+  return lines.map(({ row, mark, drafted }) => {
     const share = field && row[field.name];
     const known = typeof share === "number";
     const actions = mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact={known} />;
     if (!known) return actions && <span class="graft-card-unset">{actions}</span>;
     return (
-      <div key={mark?.key} class="graft-card-progress" data-widget={widget.id} data-shade={mark?.tone} title={name}>
+      <div
+        key={mark?.key}
+        class="graft-card-progress"
+        data-widget={widget.id}
+        data-shade={mark?.tone}
+        data-drafted={drafted}
+        title={name}
+      >
         <span class="graft-card-bar" role="img" aria-label={name} style={{ "--done": `${share * 100}%` }} />
-        {format.value(share, field)}
+        {field && (
+          <Changed was={mark?.was} field={field}>
+            {format.value(share, field)}
+          </Changed>
+        )}
         {actions}
       </div>
     );
@@ -86,22 +105,20 @@ function CardProgress({ widget, lines }: PartProps) {
 }
 
 function CardList({ widget, card, lines }: PartProps) {
-  const editing = useEditing(widget);
   const fields = shownFields(widget);
   const more = widget.body.more?.[card];
   return (
     <div class="graft-card-list" data-widget={widget.id}>
       {widget.body.text && <strong dir="auto">{widget.body.text}</strong>}
       <ul aria-label={widget.title}>
-        {lines.map(({ row, mark }) => {
-          const drafted = editing.drafted(row, mark);
-          const values = fields.filter(({ name }) => !isBlank(drafted[name]));
+        {lines.map(({ row, mark, drafted }) => {
+          const values = fields.filter(({ name }) => !isBlank(row[name]) || isChanged(mark?.was, name));
           return (
-            <li key={mark?.key} data-shade={mark?.tone}>
+            <li key={mark?.key} data-shade={mark?.tone} data-drafted={drafted}>
               <span>
                 {values.map((field, i) => [
                   i > 0 && " · ",
-                  <Value key={field.name} field={field} row={drafted} mark={mark} />,
+                  <Value key={field.name} field={field} row={row} mark={mark} />,
                 ])}
               </span>
               {mark?.targets && <RowActions widget={widget} mark={mark} row={row} compact />}
@@ -140,15 +157,23 @@ function Figure({ widget, heading, laned }: { widget: ColumnsWidget; heading: He
   const { columns, lanes, value, text, labelled = [] } = widget.body;
   const i = columns.findIndex((column, i) => column === heading.column && (!lanes || lanes[i] === heading.lane));
   const [row, mark] = [widget.rows[i], widget.marks?.[i]];
+  const gone = widget.difference?.gone?.find(
+    ({ on = [] }) => on[0] === heading.column && (!lanes || on[1] === heading.lane),
+  );
+  const was = mark?.added
+    ? Object.fromEntries(widget.fields.map(({ name }) => [name, null]))
+    : (mark?.was ?? gone?.row);
   const shown = [value, ...labelled].flatMap((name, place) => {
     const field = widget.fields.findLast((field) => field.name === name);
-    if (!field || isBlank(row?.[field.name])) return [];
+    if (!field || (isBlank(row?.[field.name]) && isBlank(own(was, field.name)))) return [];
     return [{ field, label: place === 0 ? text : labelOf(field), tone: own(mark?.tones, field.name) ?? mark?.tone }];
   });
   return shown.map(({ field, label, tone }, place) => (
     <span class="graft-figure" data-widget={widget.id} data-tone={tone} title={widget.title}>
       {label && `${label} `}
-      <b>{format.value(row?.[field.name], field)}</b>
+      <Changed was={was} field={field}>
+        <b>{format.value(row?.[field.name], field) || "–"}</b>
+      </Changed>
       {laned && !lanes && place === shown.length - 1 && ` ${t("in all lanes")}`}
     </span>
   ));

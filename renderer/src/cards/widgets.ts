@@ -8,6 +8,8 @@ export type ColumnsWidget = Widget & { body: ColumnsBody };
 export interface Line {
   row: Row;
   mark: Mark | undefined;
+  /** Whether a draft brings the row in, changes it or takes it out. */
+  drafted?: "added" | "changed" | "gone";
 }
 
 /** What each component on a card is given: a widget, and those of its rows that belong to the card. */
@@ -34,11 +36,13 @@ export function shownFields({ fields, body }: CardsWidget): Field[] {
   return body.shows?.flatMap((shown) => fields.findLast(({ name }) => name === shown) ?? []) ?? [];
 }
 
-export function linesByCard({ rows, marks, body }: CardsWidget): Map<number, Line[]> {
+export function linesByCard({ rows, marks, body, difference }: CardsWidget): Map<number, Line[]> {
   const lines = new Map<number, Line[]>();
+  const add = (card = 0, line: Line) => lines.set(card, [...(lines.get(card) ?? []), line]);
   rows.forEach((row, i) => {
-    const card = body.cards[i] ?? 0;
-    lines.set(card, [...(lines.get(card) ?? []), { row, mark: marks?.[i] }]);
+    const mark = marks?.[i];
+    add(body.cards[i], { row, mark, drafted: mark?.added ? "added" : mark?.was && "changed" });
   });
+  for (const { row, mark, on } of difference?.gone ?? []) add(on?.[0], { row, mark, drafted: "gone" });
   return lines;
 }

@@ -25,7 +25,8 @@ export function ActionButtons({ subject, actions, room, name }: Props) {
           key={action.id}
           aria-label={`${labelOf(action)}: ${name}`}
           aria-haspopup={action.asks?.length ? "dialog" : undefined}
-          onClick={(event) => session.begin({ ...subject, anchor: event.currentTarget }, action)}
+          // The first click of a double one may move the rows, so that the second would land on another.
+          onClick={(event) => event.detail < 2 && session.begin({ ...subject, anchor: event.currentTarget }, action)}
         >
           {labelOf(action)}
         </Button>

@@ -8,13 +8,14 @@ import { Button, LinkButton, PrimaryButton } from "../parts/button";
 import { ActionMenu } from "./action-buttons";
 import { ActionForm } from "./action-form";
 import type { Proposal } from "./backend";
-import { type Edit, identity } from "./draft";
+import { type Edit, filterOf, identity } from "./draft";
 import { DraftedValue } from "./editable-cell";
 import { Omitted, outcomeText } from "./outcome";
 import { type Session, useSession } from "./provider";
 import { isOpen, isSettled, type Sent } from "./row-state";
 import { BulkBar } from "./selection";
 import { StateChip } from "./state-chip";
+import { WhatIfLine } from "./what-if-line";
 
 /** The foot of a feature: the selection, the draft, the reviews made from it, and any open menu or form. */
 export function DraftBar() {
@@ -29,6 +30,7 @@ export function DraftBar() {
       {opened && "form" in opened && <ActionForm session={session} subject={opened} action={opened.form} />}
       <div class="graft-drafts graft-on-screen" aria-live="polite" tabIndex={-1} onClickCapture={holdFocus}>
         {selected && <BulkBar session={session} widget={selected.widget} rows={selected.rows} />}
+        {session.whatIf.offered && <WhatIfLine whatIf={session.whatIf} />}
         {sent.map((entry) => (
           <SentLine key={entry.proposal.id} session={session} sent={entry} />
         ))}
@@ -127,10 +129,31 @@ function DraftedEdit({ session, edit }: { session: Session; edit: Edit }) {
         ))}
         {withdrawn && <small class="graft-problem">{t("The feature no longer offers this change.")}</small>}
       </span>
-      <LinkButton aria-label={t("Remove {name}", { name })} onClick={() => session.discard([edit])}>
-        {t("Remove")}
-      </LinkButton>
+      <span class="graft-draft-buttons">
+        <EditAgain session={session} edit={edit} name={name} />
+        <LinkButton aria-label={t("Remove {name}", { name })} onClick={() => session.discard([edit])}>
+          {t("Remove")}
+        </LinkButton>
+      </span>
     </li>
+  );
+}
+
+/** Opens an edit's form again, wherever the draft has moved its row. */
+function EditAgain({ session, edit, name }: { session: Session; edit: Edit; name: string }) {
+  const { action, row } = edit;
+  const widget = session.widgets.flatMap((each) => [each, each.drill]).find((each) => each?.id === edit.widget);
+  const sameRows = filterOf(edit.viewer, edit.widget) === filterOf(session.viewer, edit.widget);
+  if (!widget || !sameRows || edit.adds || !action.asks?.length || edit.revision !== session.revision) return null;
+  const rows = [{ key: row.key, name: row.name, targets: { [action.id]: row.record } }];
+  return (
+    <LinkButton
+      aria-label={t("Edit {name}", { name })}
+      aria-haspopup="dialog"
+      onClick={({ currentTarget }) => session.begin({ widget, rows, anchor: currentTarget }, action)}
+    >
+      {t("Edit")}
+    </LinkButton>
   );
 }
 

@@ -4,7 +4,7 @@ import type { Field, Mark, Row, Widget } from "../generated/view";
 import { labelOf, t } from "../i18n";
 import { Icon, ToolButton } from "../parts";
 import { useSession } from "./provider";
-import { editorOf, valuesAhead } from "./use-editing";
+import { editorOf } from "./use-editing";
 
 interface Props {
   widget: Widget;
@@ -14,15 +14,14 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A value that can be changed in place. While a change is drafted or pending, it shows the new value. */
+/** A value that can be changed in place. */
 export function EditableCell({ widget, field, row, mark, children }: Props) {
   const session = useSession();
   const action = editorOf(widget, mark, field.name);
   if (!session || !mark || !action) return <>{children}</>;
-  const ahead = valuesAhead(session, widget, mark);
   return (
     <span class="graft-editable">
-      {field.name in ahead ? <DraftedValue value={ahead[field.name]} style={field} /> : children}
+      {children}
       <ToolButton
         class="graft-edit"
         aria-label={t("Edit {field} of {name}", { field: labelOf(field), name: mark.name ?? mark.key })}

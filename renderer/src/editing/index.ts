@@ -7,4 +7,5 @@ export { EditableCell } from "./editable-cell";
 export { EditingProvider } from "./provider";
 export { RowActions, RowStatus } from "./row-actions";
 export { SelectAll, SelectBox } from "./selection";
-export { type Editing, useEditing } from "./use-editing";
+export { type Editing, useDropped, useEditing, useSettled } from "./use-editing";
+export type { DraftChannel } from "./use-what-if";

@@ -3,6 +3,7 @@ import { useContext, useState } from "preact/hooks";
 import type { Action, Mark, Row, Viewer, Widget } from "../generated/view";
 import type { Backend } from "./backend";
 import { editsFor, filterOf } from "./draft";
+import { type DraftChannel, useWhatIf, type WhatIf } from "./use-what-if";
 import { useWork, type Workbench } from "./use-work";
 
 /** The rows that the viewer is acting on, and the control that they used. */
@@ -23,6 +24,8 @@ export interface Session extends Workbench {
   backend: Backend;
   viewer: Viewer;
   revision: number;
+  widgets: Widget[];
+  whatIf: WhatIf;
   opened: Opened | undefined;
   open(what: Opened | undefined): void;
   /** Opens an action's form, or drafts the action at once if it asks nothing. */
@@ -45,12 +48,14 @@ interface Props {
   storageKey: string;
   viewer: Viewer;
   widgets: Widget[];
+  channel: DraftChannel;
   children: ComponentChildren;
 }
 
-export function EditingProvider({ backend, storageKey, viewer, widgets, children }: Props) {
+export function EditingProvider({ backend, storageKey, viewer, widgets, channel, children }: Props) {
   const revision = backend.revision();
   const work = useWork(backend, storageKey, revision, widgets);
+  const whatIf = useWhatIf(channel, work, revision);
   const [opened, setOpened] = useState<Opened | undefined>(undefined);
   const open = (what: Opened | undefined) => setOpened(what && { revision, ...what });
   const [selection, setSelection] = useState<{ widget: Widget; rows: Mark[]; scope: string } | undefined>(undefined);
@@ -65,6 +70,8 @@ export function EditingProvider({ backend, storageKey, viewer, widgets, children
     backend,
     viewer,
     revision,
+    widgets,
+    whatIf,
     opened,
     open,
     begin({ widget, rows, row, anchor, revision: seen = revision }, action) {

@@ -8,7 +8,7 @@ export interface Sent {
   edits: Edit[];
   /** When this page saw the review end, in milliseconds. */
   ended?: number;
-  /** The view may not show its applied values yet, so they are still laid over their rows. */
+  /** The view may not show its applied values yet, so it is still asked to take them in. */
   fresh?: boolean;
 }
 
@@ -50,14 +50,9 @@ export function rowStateOf(work: Work, widget: Widget, mark: Mark): RowState | u
   return undefined;
 }
 
-/** The edits of a row that the app does not show yet, oldest first. */
-export function editsAhead(work: Work, widget: Widget, mark: Mark): Edit[] {
-  const underWay = work.sent.flatMap(({ proposal, edits, fresh }) => {
-    const items = proposal.items.filter(
-      (item) =>
-        (isOpen(item.state) || (item.state === "applied" && fresh)) && aimsAt(widget, mark, item.action, item.record),
-    );
-    return edits.filter((edit) => items.some((item) => item.action === edit.action.type));
-  });
-  return [...underWay, ...work.draft].filter((edit) => covers(edit, widget, mark));
+/** The edits of a row's records that the app does not hold yet. */
+export function editsAhead({ draft, sent }: Work, mark: Mark): Edit[] {
+  const underWay = sent.filter(({ proposal }) => isOpen(proposal.state)).flatMap(({ edits }) => edits);
+  const records = Object.values(mark.targets ?? {});
+  return [...underWay, ...draft].filter(({ row }) => records.includes(row.record));
 }

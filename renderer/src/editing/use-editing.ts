@@ -1,20 +1,17 @@
+import { useState } from "preact/hooks";
 import { type Format, useFormat } from "../format";
 import type { Action, Field, Mark, Row, Widget } from "../generated/view";
-import { editsFor, identity, sameValue, type Values } from "./draft";
+import { type Edit, editsFor, sameValue, type Values } from "./draft";
 import { type Session, useSession } from "./provider";
-import { editsAhead, rowStateOf } from "./row-state";
+import { editsAhead } from "./row-state";
 
 /** What a widget needs to let its values be dragged. */
 export interface Editing {
   /** Whether the widget has actions that can be used here. */
   offered: boolean;
   canEdit(mark: Mark | undefined, field: string): boolean;
-  /** The row with its drafted and pending values laid over it. */
-  drafted(row: Row, mark: Mark | undefined): Row;
   /** Drafts new values for a row's fields, each in the form that a row holds it. Putting them back ends the draft. */
   stage(mark: Mark, fields: Row): void;
-  /** "draft", or the state of the row's latest proposed change. */
-  state(mark: Mark | undefined): string | undefined;
 }
 
 export function useEditing(widget: Widget): Editing {
@@ -23,9 +20,7 @@ export function useEditing(widget: Widget): Editing {
   return {
     offered: session !== undefined && (widget.actions?.length ?? 0) > 0,
     canEdit: (mark, field) => session !== undefined && editorOf(widget, mark, field) !== undefined,
-    drafted: (row, mark) => (session && mark ? { ...row, ...valuesAhead(session, widget, mark) } : row),
     stage: (mark, fields) => session && stage(session, format, widget, mark, fields),
-    state: (mark) => session && mark && rowStateOf(session, widget, mark)?.state,
   };
 }
 
@@ -35,16 +30,17 @@ export function editorOf(widget: Widget, mark: Mark | undefined, field: string):
   return widget.actions?.find(({ id }) => id === edit?.action && mark?.targets?.[id] !== undefined);
 }
 
-/** The values, by field, that a row will have once its drafted and pending changes are applied. */
-export function valuesAhead(session: Session, widget: Widget, mark: Mark): Row {
-  const ahead: Row = {};
-  for (const { action, values } of editsAhead(session, widget, mark)) {
-    for (const { name, edit } of widget.fields) {
-      const edits = widget.actions?.some(({ id, type }) => id === edit?.action && type === action.type);
-      if (edit && edits && edit.param in values) ahead[name] = values[edit.param];
-    }
-  }
-  return ahead;
+/** Whether the view on screen has caught up with the last edit. */
+export function useSettled(): boolean {
+  return useSession()?.whatIf.settled ?? true;
+}
+
+/** Keeps what was dragged where it was dropped, by the key of its row, until the view shows it there. */
+export function useDropped<T>(): [Map<string, T>, (key: string, where: T) => void] {
+  const settled = useSettled();
+  const [dropped, setDropped] = useState(() => new Map<string, T>());
+  if (settled) dropped.clear();
+  return [dropped, (key, where) => setDropped(new Map(dropped).set(key, where))];
 }
 
 /** What is already drafted for one action on one row. */
@@ -67,17 +63,29 @@ function stage(session: Session, format: Format, widget: Widget, mark: Mark, fie
     const values = { ...draftedValues(session, widget, action, mark), ...Object.fromEntries(given) };
     return editsFor(widget, action, [mark], values, session);
   });
-  const row = widget.rows[widget.marks?.findIndex(({ key }) => key === mark.key) ?? -1];
-  const undrafted = { ...row, ...valuesAhead({ ...session, draft: [] }, widget, mark) };
-  const idle = edits.filter(({ action, values }) =>
-    Object.entries(values).every(([param, value]) => {
-      const field = widget.fields.find(({ edit }) => edit?.action === action.id && edit.param === param);
-      return row && field && holds(format, field, undrafted[field.name], value);
-    }),
-  );
-  const ended = new Set(idle.map(identity));
-  session.discard(session.draft.filter((edit) => ended.has(identity(edit))));
-  session.stage(edits.filter((edit) => !idle.includes(edit)));
+  const putBack = edits.filter((edit) => changesNothing(session, format, widget, mark, edit));
+  session.discard(session.draft.filter((other) => putBack.some((edit) => isSameChange(edit, other))));
+  session.stage(edits.filter((edit) => !putBack.includes(edit)));
+}
+
+function isSameChange(edit: Edit, other: Edit): boolean {
+  return other.action.type === edit.action.type && other.row.record === edit.row.record;
+}
+
+/** Whether an edit gives a row its present values, with no other edit under way that it would have to outdo. */
+function changesNothing(session: Session, format: Format, widget: Widget, mark: Mark, edit: Edit): boolean {
+  const index = widget.marks?.findIndex(({ key }) => key === mark.key) ?? -1;
+  const present = { ...widget.rows[index], ...widget.marks?.[index]?.was };
+  const isPresent = Object.entries(edit.values).every(([param, value]) => {
+    const field = widget.fields.find((field) => field.edit?.action === edit.action.id && field.edit.param === param);
+    return field && field.name in present && holds(format, field, present[field.name], value);
+  });
+  const editsAnotherField = ({ action }: Edit) =>
+    action.type !== edit.action.type &&
+    widget.actions?.some(({ id, type }) => type === action.type && widget.fields.some((f) => f.edit?.action === id));
+  const harmless = (other: Edit) =>
+    other.adds || editsAnotherField(other) || (isSameChange(edit, other) && session.draft.includes(other));
+  return isPresent && !mark.added && editsAhead(session, mark).every(harmless);
 }
 
 /** Whether a field already holds a drafted value. A drafted time is on the view's clock, and a row's has an offset. */

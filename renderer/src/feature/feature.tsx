@@ -49,7 +49,7 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
       <Notices view={view} standalone={choices.readOnly} />
       <Controls controls={view.controls} choices={choices} />
       <Under heading={heading}>
-        <div class="graft-content" data-stale={view.stale || undefined}>
+        <div class="graft-content" data-stale={view.stale || undefined} data-what-if={isWhatIf(view) || undefined}>
           <Grid widgets={widgets.filter(({ tab }) => !tab)} choices={choices} />
           <Tabs widgets={widgets.filter(({ tab }) => tab)} choices={choices} />
         </div>
@@ -78,6 +78,7 @@ function Header({ view, heading, readOnly, children }: Props) {
       <div class={heading ? "graft-title-line graft-ruled" : "graft-title-line"}>
         {heading ? <Heading class="graft-title">{view.title}</Heading> : description}
         <div class="graft-header-tools">
+          <WhatIfChip view={view} />
           <Age view={view} exact={readOnly} />
           {children}
           <IconButton icon="print" label={t("Print")} onClick={printAllRows} />
@@ -86,6 +87,17 @@ function Header({ view, heading, readOnly, children }: Props) {
       {heading && description}
     </div>
   );
+}
+
+const isWhatIf = ({ draft }: View) => !!draft && !draft.loading && draft.changes > 0;
+
+/** Says that a view is not of the present. */
+export function WhatIfChip({ view }: { view: View }) {
+  return isWhatIf(view) ? (
+    <span class="graft-state graft-what-if-chip" data-tone="warning">
+      {t("What if: not saved yet")}
+    </span>
+  ) : null;
 }
 
 /** How old the oldest part of the data is. On paper and in a report, "two minutes ago" would soon be untrue. */

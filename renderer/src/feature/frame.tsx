@@ -4,11 +4,12 @@ import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { type Format, own, useFormat } from "../format";
 import type { Field, Widget } from "../generated/view";
 import { labelOf, plural, say, t } from "../i18n";
-import { Button, Heading, Icon, IconButton, ToolButton, Under } from "../parts";
+import { Button, Delta, Heading, Icon, IconButton, ToolButton, Under } from "../parts";
 import { Failure } from "../parts/failure";
 import { WIDGET_TYPES } from "../widgets";
 import { SeenRows } from "../widgets/input/seen";
 import type { WidgetType } from "../widgets/props";
+import { GoneRows } from "./gone-rows";
 import type { Choices } from "./use-choices";
 
 interface Props {
@@ -33,6 +34,7 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
       data-widget={widget.id}
       data-type={widget.type}
       data-state={widget.state}
+      data-differs={widget.difference ? true : undefined}
       data-width={widget.width}
       data-frame={type.frame ?? "padded"}
       aria-busy={widget.state === "loading"}
@@ -47,12 +49,14 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
           </SeenRows>
         </Under>
       </div>
+      {!type.drawsGone && <GoneRows widget={widget} />}
       {widget.unknown && !isEmpty(widget, type) && <p class="graft-unknown">{unknownText(widget)}</p>}
     </section>
   );
 }
 
-const isEmpty = (widget: Widget, type: WidgetType) => widget.total === 0 && !type.drawsEmpty;
+const isEmpty = (widget: Widget, type: WidgetType) =>
+  widget.total === 0 && !type.drawsEmpty && !(type.drawsGone && widget.difference?.gone);
 
 /** What history does not know. With no rows it takes their place, since "nothing" would claim too much. */
 const unknownText = (widget: Widget) => widget.unknown?.map(say).join(" ");
@@ -96,6 +100,7 @@ function FrameHead({ widget, type, title, choices, onClose }: FrameHeadProps) {
     <div class={headed ? "graft-widget-head" : "graft-widget-corner"}>
       {title && <Heading class="graft-widget-title">{title}</Heading>}
       {headed && type.searchable && counted && <span class="graft-count">{count}</span>}
+      {headed && type.searchable && <Delta now={widget.total} was={widget.difference?.total} />}
       {widget.supplied && (
         <span class="graft-badge graft-muted">
           {t("Supplied by the agent, as of {date}", { date: format.date(widget.supplied) })}

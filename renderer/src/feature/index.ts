@@ -1,3 +1,3 @@
 export { Themed } from "../theme";
-export { Feature, type FeatureProps } from "./feature";
+export { Feature, type FeatureProps, WhatIfChip } from "./feature";
 export type { AllRows } from "./printout";

@@ -102,9 +102,10 @@ function askNow({ view, allRows }: Props): Answer {
 /** A widget whose every row could not be had is printed as it is on the screen, under a warning. */
 function Paper({ view, whole, draw }: Props & Answer) {
   const isWhole = (widget: Widget) => widget.state === "ready" && widget.drill?.state !== "loading";
-  const onScreen = (widget: Widget) => view.widgets.find(({ id }) => id === widget.id) ?? widget;
-  const widgets = whole?.widgets.map((widget) => (isWhole(widget) ? widget : onScreen(widget))) ?? view.widgets;
-  const cut = widgets.some((widget) => !whole?.widgets.includes(widget) && isCut(widget));
+  const present = view.draft ? [] : view.widgets; // a draft is never printed
+  const onScreen = (widget: Widget) => present.find(({ id }) => id === widget.id) ?? widget;
+  const widgets = whole?.widgets.map((widget) => (isWhole(widget) ? widget : onScreen(widget))) ?? present;
+  const cut = (!whole && view.draft) || widgets.some((widget) => !whole?.widgets.includes(widget) && isCut(widget));
   return (
     <>
       {cut && (
@@ -114,7 +115,7 @@ function Paper({ view, whole, draw }: Props & Answer) {
           </p>
         </Themed>
       )}
-      {draw({ ...(whole ?? view), widgets })}
+      {draw({ ...(whole ?? view), widgets, draft: undefined })}
     </>
   );
 }

@@ -3,7 +3,7 @@
 export type Change = {
   action: string;
   record: number | string;
-  values?: Record<string, unknown>;
+  values?: globalThis.Record<string, unknown>;
   follows?: boolean;
   undoing?: boolean;
   file?: File;
@@ -24,7 +24,7 @@ export type Choice = {
 export type Message = {
   text: string;
   template: string;
-  args?: Record<string, string>;
+  args?: globalThis.Record<string, string>;
 };
 
 export type Problem = {

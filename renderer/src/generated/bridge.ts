@@ -5,7 +5,7 @@ import type * as page from "./page";
 export type Request = {
   version: number;
   profile: string;
-  settings?: Record<string, string>;
+  settings?: globalThis.Record<string, string>;
   token?: string;
   reader_token?: string;
   tool?: ToolCall;

@@ -14,4 +14,4 @@ export type Field = {
   optional?: boolean;
 };
 
-export type Settings = Record<string, string>;
+export type Settings = globalThis.Record<string, string>;

@@ -58,10 +58,10 @@ export type ImportCount = {
 export type Slots = {
   session: Session;
   user: Lookup;
-  page: Record<string, Lookup>;
+  page: globalThis.Record<string, Lookup>;
   places: Array<Slot>;
   board?: Board;
-  theme: Record<string, string>;
+  theme: globalThis.Record<string, string>;
   chrome: string;
   unrelated?: string;
   style: string;
@@ -70,7 +70,7 @@ export type Slots = {
 export type Session = {
   login: string;
   status: string;
-  status_headers: Record<string, string>;
+  status_headers: globalThis.Record<string, string>;
   page: string;
 };
 

@@ -25,5 +25,5 @@ export type Welcome = {
   app: string;
   token_page: string;
   suspended?: boolean;
-  messages?: Record<string, unknown>;
+  messages?: globalThis.Record<string, unknown>;
 };

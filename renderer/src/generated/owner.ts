@@ -50,7 +50,7 @@ export type Request = {
   on?: boolean;
   document?: string;
   language?: string;
-  bind?: Record<string, unknown>;
+  bind?: globalThis.Record<string, unknown>;
   before?: string;
   project?: number;
   columns?: Array<string>;

@@ -50,7 +50,7 @@ export type Request = {
 export type Reply = {
   error?: string;
   sentence?: blueprint.Message;
-  messages?: Record<string, unknown>;
+  messages?: globalThis.Record<string, unknown>;
   placed?: Array<Array<Entry>>;
   unused?: boolean;
   pending?: Array<service.Pending>;
@@ -85,6 +85,7 @@ export type ViewRequest = {
   cards?: Array<number>;
   hidden?: Array<number>;
   all_rows?: boolean;
+  draft?: service.Draft;
   version?: string;
 };
 

@@ -33,7 +33,7 @@ export type Review = Summary & {
 export type Summary = Heading & {
   state: State;
   total: number;
-  counts: Record<string, number>;
+  counts: globalThis.Record<string, number>;
   dropped?: number;
   unticked?: Array<number>;
   note?: string;

@@ -59,3 +59,9 @@ export type WatchSummary = store.WatchID & {
   muted?: boolean;
   failing_since?: string;
 };
+
+export type Draft = {
+  revision: number;
+  intents?: Array<view.Intent>;
+  reviews?: Array<string>;
+};

@@ -13,7 +13,7 @@ export type Channel = {
   name: string;
   kind: string;
   target: string;
-  settings: Record<string, string>;
+  settings: globalThis.Record<string, string>;
   features: Array<string>;
   waiting: number;
   sent?: string;

@@ -17,7 +17,7 @@ export type LeftOut = {
 export type Difference = {
   total: number;
   totals?: Row;
-  groups?: Record<string, GroupDifference>;
+  groups?: globalThis.Record<string, GroupDifference>;
   gone?: Array<GoneRow>;
   figures?: Array<Figure>;
   ticks?: Array<number>;
@@ -59,7 +59,7 @@ export type Table = {
 
 export type TableRow = {
   id: string;
-  cells: Record<string, Cell>;
+  cells: globalThis.Record<string, Cell>;
   removed?: number;
   by_others?: boolean;
 };
@@ -86,7 +86,7 @@ export type TableEdit = {
   locale?: string;
   page?: Page;
   row?: string;
-  cells?: Record<string, string>;
+  cells?: globalThis.Record<string, string>;
   paste?: string;
   column?: string;
   below?: Array<string>;
@@ -170,11 +170,11 @@ export type Option = {
   label: string;
 };
 
-export type Page = Record<string, number>;
+export type Page = globalThis.Record<string, number>;
 
 export type Viewer = {
-  controls?: Record<string, unknown>;
-  widgets?: Record<string, WidgetState>;
+  controls?: globalThis.Record<string, unknown>;
+  widgets?: globalThis.Record<string, WidgetState>;
   tab?: string;
 };
 
@@ -183,7 +183,7 @@ export type WidgetState = {
   search_locale?: string;
   sort?: string;
   offset?: number;
-  offsets?: Record<string, number>;
+  offsets?: globalThis.Record<string, number>;
   toggled?: Array<string>;
   drill?: string;
   anchor?: string;
@@ -195,7 +195,7 @@ export type Intent = {
   action: string;
   keys?: Array<string>;
   all?: boolean;
-  values?: Record<string, unknown>;
+  values?: globalThis.Record<string, unknown>;
   viewer: Viewer;
 };
 
@@ -245,7 +245,7 @@ export type Widget = {
   drill?: Widget;
 };
 
-export type Row = Record<string, unknown>;
+export type Row = globalThis.Record<string, unknown>;
 
 export type Ref = {
   id: unknown;
@@ -272,12 +272,12 @@ export type Mark = {
   key: string;
   name?: string;
   tone?: Tone;
-  tones?: Record<string, Tone>;
-  links?: Record<string, string>;
-  labels?: Record<string, string>;
-  rich?: Record<string, Array<Node>>;
+  tones?: globalThis.Record<string, Tone>;
+  links?: globalThis.Record<string, string>;
+  labels?: globalThis.Record<string, string>;
+  rich?: globalThis.Record<string, Array<Node>>;
   seen?: string;
-  targets?: Record<string, number | string>;
+  targets?: globalThis.Record<string, number | string>;
   view_only?: boolean;
   was?: Row;
   added?: boolean;

@@ -25,7 +25,7 @@ export type CalendarBody = {
   face: Face;
   span: Span;
   window: Window;
-  unsent: Record<string, number>;
+  unsent: globalThis.Record<string, number>;
   lines: number;
   undated: number;
   nearest?: string;
@@ -36,7 +36,7 @@ export type CardsBody = {
   shows?: Array<string>;
   text?: string;
   style?: string;
-  more?: Record<string, number>;
+  more?: globalThis.Record<string, number>;
   hidden?: Array<number>;
 };
 
@@ -300,7 +300,7 @@ export type TableEditorBody = {
   version: number;
   page?: view.Page;
   columns: Array<EditorColumn>;
-  cells: Array<Record<string, EditorCell>>;
+  cells: Array<globalThis.Record<string, EditorCell>>;
   fixed?: boolean;
   read_only?: boolean;
   hidden?: number;

@@ -1,6 +1,7 @@
 import "./parts.css";
 
 export { Button, IconButton, LinkButton, PlainButton, PrimaryButton, ToolButton } from "./button";
+export { Changed, Delta, isChanged } from "./changed";
 export { Heading, HeadingLevel, Under } from "./heading";
 export { Icon } from "./icon";
 export { Link, movedLink, moveLinks } from "./link";
@@ -11,4 +12,4 @@ export { Scroller } from "./scroller";
 export { Slider } from "./slider";
 export { drilled, drillKey, toggled } from "./state";
 export { TypedInput } from "./typed-input";
-export { Cell, isBlank, Value } from "./value";
+export { Cell, isBlank, PlainValue, Value } from "./value";

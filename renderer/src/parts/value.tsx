@@ -4,6 +4,7 @@ import { own, useFormat } from "../format";
 import type { Field, Mark, Row } from "../generated/view";
 import { t } from "../i18n";
 import { PlainButton } from "./button";
+import { Changed } from "./changed";
 import { Link } from "./link";
 import { Markdown } from "./markdown";
 
@@ -20,7 +21,16 @@ export function isBlank(value: unknown): boolean {
 }
 
 /** One value of a row, with its format, tone and link. */
-export function Value({ field, row, mark, inert }: Props) {
+export function Value(props: Props) {
+  return (
+    <Changed was={props.mark?.was} field={props.field}>
+      <PlainValue {...props} />
+    </Changed>
+  );
+}
+
+/** A Value that does not say what a draft changes. */
+export function PlainValue({ field, row, mark, inert }: Props) {
   const format = useFormat();
   const value = row?.[field.name];
   const rich = own(mark?.rich, field.name);

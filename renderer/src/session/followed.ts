@@ -5,6 +5,8 @@ import type { View } from "../generated/view";
 export interface Shown {
   view?: View;
   revision?: number;
+  /** The draft that the view was asked with. */
+  draft?: ViewRequest["draft"];
   /** Why the feature cannot be shown. */
   error?: string;
   /** Why the last request failed as a whole. */
@@ -30,15 +32,27 @@ export class Followed {
     return { ...this.request, version: this.version };
   }
 
+  /** Whether Graft has more to read before the view is whole. */
+  get isReading(): boolean {
+    const { view } = this.shown;
+    return !!view?.progress || !!view?.draft?.loading;
+  }
+
   receive(result: ViewResult): void {
     const { view: last, revision, trouble } = this.shown;
+    const { draft } = this.request;
     if (result.error || result.view) {
       this.version = result.version;
-      this.show({ view: result.view && aged(result.view, result), revision: result.revision, error: result.error });
+      this.show({
+        view: result.view && aged(result.view, result),
+        revision: result.revision,
+        draft,
+        error: result.error,
+      });
     } else if (last && result.version === this.version) {
-      const same = last.as_of === (result.as_of ?? null);
+      const same = last.as_of === (result.as_of ?? null) && draft === this.shown.draft;
       if (!same || trouble || revision !== result.revision)
-        this.show({ view: aged(last, result), revision: result.revision });
+        this.show({ view: aged(last, result), revision: result.revision, draft });
     }
   }
 

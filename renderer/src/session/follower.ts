@@ -56,7 +56,7 @@ export class Follower {
     feature.request = { ...feature.request, ...change };
     feature.generation++;
     feature.dirty = true;
-    queueMicrotask(() => this.flush().then(() => feature.shown.view?.progress && this.schedule(0)));
+    queueMicrotask(() => this.flush().then(() => feature.isReading && this.schedule(0)));
   }
 
   /** Brings the next poll forward, as when the app has just been changed. */
@@ -111,7 +111,7 @@ export class Follower {
   private pause(): number {
     if (this.features.size === 0) return IDLE_MS;
     const reading = [...this.features].some(
-      ({ shown }) => shown.view?.progress && !shown.view.trouble && !shown.trouble,
+      ({ shown, isReading }) => isReading && !shown.view?.trouble && !shown.trouble,
     );
     return reading ? READING_MS : this.pollMs;
   }

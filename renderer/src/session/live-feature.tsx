@@ -44,6 +44,7 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       storageKey={`graft:draft:${identity}`}
       viewer={viewer}
       widgets={view.widgets}
+      channel={live.drafts}
     >
       {error && <Refusal reason={error} />}
       <EnterContext.Provider value={entries}>

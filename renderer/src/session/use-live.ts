@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Backend } from "../editing";
+import type { Backend, DraftChannel } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { ViewRequest } from "../generated/page";
@@ -43,6 +43,7 @@ export interface Live {
   download(widget: string): void;
   allRows: AllRows;
   backend: Backend;
+  drafts: DraftChannel;
   seen: SeenStore;
 }
 
@@ -123,6 +124,11 @@ export function useLive(subject: Subject): Live {
       );
     },
     allRows: allRowsOf(client, followed.request, (whole) => inPage(whole, undefined, locale)),
+    drafts: {
+      ask: (draft) => draft !== followed.request.draft && client.follower.change(followed, { draft }),
+      answered: shown.draft,
+      shown: view?.draft,
+    },
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
   };
 }

@@ -6,6 +6,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type Backend, EditingProvider, type Proposal } from "../editing";
 import { Feature } from "../feature";
 import { createFormat } from "../format";
+import type { Draft } from "../generated/service";
 import type { View, Viewer } from "../generated/view";
 import { HeadingLevel } from "../parts";
 
@@ -35,16 +36,17 @@ const backend: Omit<Backend, "selectable"> = {
 
 function Harness() {
   const [viewer, setViewer] = useState<Viewer>({});
-  const [view, setView] = useState<View>();
+  const [draft, setDraft] = useState<Draft>();
+  const [{ view, answered }, setAnswer] = useState<{ view?: View; answered?: Draft }>({});
   const [refreshes, setRefreshes] = useState(0);
   Object.assign(window, { refresh: () => setRefreshes(refreshes + 1) });
   useEffect(() => {
     let current = true;
-    post<View>("/view", viewer).then((answer) => current && setView(answer));
+    post<View>("/view", { viewer, draft }).then((view) => current && setAnswer({ view, answered: draft }));
     return () => {
       current = false;
     };
-  }, [viewer, refreshes]);
+  }, [viewer, draft, refreshes]);
   if (!view) return null;
   return (
     <EditingProvider
@@ -52,6 +54,7 @@ function Harness() {
       storageKey="harness"
       viewer={viewer}
       widgets={view.widgets}
+      channel={{ ask: setDraft, answered, shown: view.draft }}
     >
       <HeadingLevel.Provider value={1}>
         <Feature

@@ -2,11 +2,11 @@ import "./board.css";
 
 import type { RefObject } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { RowStatus, sameValue, useEditing } from "../editing";
+import { RowStatus, useDropped, useEditing } from "../editing";
 import { own, useFormat } from "../format";
 import type { BoardBody, Lane } from "../generated/widget";
 import { labelOf, t } from "../i18n";
-import { Heading, Pager, Scroller } from "../parts";
+import { Changed, Delta, Heading, isChanged, Pager, Scroller } from "../parts";
 import { follow } from "../parts/follow-pointer";
 import { nameOf } from "./chart/model";
 import { elementAt, type Step, TileTools, useMoves } from "./placed/drag";
@@ -22,12 +22,11 @@ export function Board(props: WidgetProps<BoardBody>) {
   const root = useRef<HTMLDivElement>(null);
   const [said, note] = useMoves(root);
   const [over, setOver] = useState<number>();
+  const [dropped, drop] = useDropped<string>();
   const cards = lanes.flatMap((lane, home) =>
     lane.rows.map((index) => {
-      const row = widget.rows[index] ?? {};
-      const value = editing.drafted(row, widget.marks?.[index])[field];
-      const drafted = value === row[field] ? -1 : lanes.findIndex((other) => sameValue(other.value, value));
-      return { index, home, place: drafted < 0 ? home : drafted };
+      const to = lanes.findIndex(({ key }) => key === dropped.get(widget.marks?.[index]?.key ?? ""));
+      return { index, home, place: to < 0 ? home : to };
     }),
   );
   const accepts = (place: number) => !!lanes[place] && (lanes[place].value !== null || isClearable(widget));
@@ -35,6 +34,7 @@ export function Board(props: WidgetProps<BoardBody>) {
     const [mark, lane] = [widget.marks?.[index], lanes[place]];
     if (!mark || !lane) return;
     editing.stage(mark, { [field]: lane.value });
+    drop(mark.key, lane.key);
     note(`${rowName(format, { widget, index })}: ${nameOf(format, lane, laneField)}`, byKey ? mark : undefined);
   };
   return (
@@ -45,7 +45,7 @@ export function Board(props: WidgetProps<BoardBody>) {
           held.sort((a, b) => Number(a.home === place) - Number(b.home === place));
           return (
             <div key={lane.key} class="graft-lane" data-lane={place} data-over={over === place}>
-              <LaneHead {...props} lane={lane} change={held.length - lane.rows.length} />
+              <LaneHead {...props} lane={lane} />
               <ul>
                 {held.map((card) => (
                   <Card key={widget.marks?.[card.index]?.key} {...{ widget, root, accepts, move, setOver }} {...card} />
@@ -67,25 +67,23 @@ export function Board(props: WidgetProps<BoardBody>) {
   );
 }
 
-/** The count and totals are the app's. What drafts would add or take away stands beside them. */
-function LaneHead({ widget, lane, change }: WidgetProps<BoardBody> & { lane: Lane; change: number }) {
+function LaneHead({ widget, lane }: WidgetProps<BoardBody> & { lane: Lane }) {
+  const was = own(widget.difference?.groups, lane.key);
   const format = useFormat();
   return (
     <div class="graft-lane-head">
       <Heading>
         <bdi>{nameOf(format, lane, widget.body.lane_field)}</bdi>{" "}
-        <span class="graft-count">({format.number(lane.count)})</span>{" "}
-        {change !== 0 && (
-          <ins class="graft-drafted" dir="ltr">
-            {change.toLocaleString(format.locale, { signDisplay: "always" })}
-          </ins>
-        )}
+        <span class="graft-count">({format.number(lane.count)})</span> <Delta now={lane.count} was={was?.count} />
       </Heading>
       <div class="graft-details">
         {widget.body.total_fields?.map(({ op, field }) => (
           <span key={field.name}>
             {labelOf(fieldNamed(widget, field.name))}
-            {op !== "sum" && ` (${totalName(op)})`}: {format.value(own(lane.totals, field.name), field) || "–"}
+            {op !== "sum" && ` (${totalName(op)})`}:{" "}
+            <Changed was={was?.totals} field={field}>
+              {format.value(own(lane.totals, field.name), field) || "–"}
+            </Changed>
           </span>
         ))}
       </div>
@@ -107,7 +105,7 @@ interface Props {
   widget: WidgetProps<BoardBody>["widget"];
   root: RefObject<HTMLElement | null>;
   index: number;
-  /** The lane that the app has it in, and the one that it is drawn in. */
+  /** The lane that the view has it in, and the one that it is drawn in. */
   home: number;
   place: number;
   accepts(lane: number): boolean;
@@ -145,7 +143,7 @@ function Card({ widget, root, index, home, place, accepts, move, setOver }: Prop
     <li
       class="graft-tile graft-lane-card"
       data-tone={mark?.tone}
-      data-moved={home !== place}
+      data-moved={home !== place || !!mark?.added || isChanged(mark?.was, widget.body.field)}
       data-movable={movable}
       data-held={!!translate}
       style={{ translate }}

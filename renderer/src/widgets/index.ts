@@ -23,8 +23,8 @@ import { Timeline } from "./timeline";
 /** Every type of widget that stands in a feature's grid, by its name in the engine. */
 export const WIDGET_TYPES: Record<string, WidgetType> = {
   metrics: { Component: Metrics, frame: "bare" },
-  table: { Component: Table, frame: "flush", searchable: true },
-  list: { Component: List, frame: "flush", searchable: true },
+  table: { Component: Table, frame: "flush", searchable: true, drawsGone: true },
+  list: { Component: List, frame: "flush", searchable: true, drawsGone: true },
   reviews: { Component: List, frame: "flush" },
   pivot: { Component: Pivot, frame: "flush" },
   notes: { Component: Notes, drawsEmpty: true },

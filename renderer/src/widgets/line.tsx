@@ -81,6 +81,7 @@ export function Lines({ chart, filled, dotted, children }: LinesProps) {
               {lines.map(({ series, runs }) => (
                 <g key={series.key} data-role={series.role} data-stacked={chart.stacked} style={chart.ink(series)}>
                   {filled && series.role === "figures" && <path class="graft-fill" d={runs.map(area).join("")} />}
+                  <PresentLine {...{ chart, series, runs }} />
                   <path class="graft-line" d={runs.map(pathOf).join("")} />
                 </g>
               ))}
@@ -98,6 +99,18 @@ export function Lines({ chart, filled, dotted, children }: LinesProps) {
       }}
     </Plot>
   );
+}
+
+/** Where a line runs at present, if a draft moves it. Of a stack, that is the top one's. */
+function PresentLine({ chart, series, runs }: { chart: Chart; series: Series; runs: Stop[][] }) {
+  if (chart.stacked && series !== chart.drawn.at(-1)) return null;
+  const was = ({ point }: Stop) => chart.was(chart.stacked ? undefined : series, point);
+  if (!runs.flat().some((stop) => was(stop) !== undefined)) return null;
+  const atPresent = (stop: Stop) => {
+    const value = was(stop);
+    return value === undefined ? stop : { ...stop, y: Math.min(Math.max(chart.level(value), 0), 1) };
+  };
+  return <path class="graft-line-was" d={runs.map((run) => pathOf(run.map(atPresent))).join("")} />;
 }
 
 function Dot({ chart, series, stop, current }: { chart: Chart; series: Series; stop: Stop; current: boolean }) {

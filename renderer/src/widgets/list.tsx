@@ -4,26 +4,26 @@ import { EditableCell, RowActions, SelectBox } from "../editing";
 import type { Field } from "../generated/view";
 import type { TableBody } from "../generated/widget";
 import { labelOf } from "../i18n";
-import { Cell, isBlank, Pager } from "../parts";
+import { Cell, isBlank, isChanged, Pager } from "../parts";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
-import { GroupToggle, sectionsOf } from "./sections";
+import { GroupToggle, type Line, LineNote, linesOf } from "./sections";
 
 export function List(props: WidgetProps<TableBody>) {
   const { widget, setState, readOnly } = props;
   return (
     <>
-      {sectionsOf(widget, widget.body).map(({ group, rows }) => (
+      {linesOf(widget, widget.body).map(({ group, lines }) => (
         <div key={group?.key} class="graft-list-section">
           {group && (
             <p class="graft-list-group">
               <GroupToggle {...props} group={group} />
             </p>
           )}
-          {rows.length > 0 && (
+          {lines.length > 0 && (
             <ul class="graft-list">
-              {rows.map((index) => (
-                <Item key={widget.marks?.[index]?.key} {...props} index={index} />
+              {lines.map((line) => (
+                <Item key={line.mark.key} {...props} line={line} />
               ))}
             </ul>
           )}
@@ -34,25 +34,25 @@ export function List(props: WidgetProps<TableBody>) {
   );
 }
 
-function Item({ widget, index }: WidgetProps<TableBody> & { index: number }) {
+function Item({ widget, line }: WidgetProps<TableBody> & { line: Line }) {
   const [head, ...details] = widget.fields.slice(0, widget.body.columns);
-  const row = widget.rows[index];
-  const mark = widget.marks?.[index];
-  if (!head || !row) return null;
+  const { row, mark } = line;
+  if (!head) return null;
   const cell = (field: Field) => (
     <EditableCell widget={widget} field={field} row={row} mark={mark}>
       <Cell field={field} row={row} mark={mark} />
     </EditableCell>
   );
   return (
-    <li data-tone={mark?.tone}>
+    <li data-tone={mark.tone} data-drafted={line.drafted}>
+      <LineNote line={line} />
       <SelectBox widget={widget} mark={mark} />
       <div class="graft-list-text">
         <div class="graft-list-head">{cell(head)}</div>
         <div class="graft-list-details">
           {details.map(
             (field, i) =>
-              (field.edit || !isBlank(row[field.name])) && (
+              (field.edit || !isBlank(row[field.name]) || isChanged(mark.was, field.name)) && (
                 <div key={i} data-format={field.format}>
                   <span class={field.captioned ? undefined : "graft-unseen"}>{labelOf(field)}: </span>
                   {cell(field)}

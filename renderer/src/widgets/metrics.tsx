@@ -4,7 +4,7 @@ import { own, useFormat } from "../format";
 import type { Field, Mark, Row } from "../generated/view";
 import type { Comparison, MetricCard, MetricsBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
-import { drilled, drillKey, Pager, PlainButton, Value } from "../parts";
+import { Delta, drilled, drillKey, isChanged, Pager, PlainButton, PlainValue, Value } from "../parts";
 import type { WidgetProps } from "./props";
 import { Sparkline } from "./sparkline";
 
@@ -44,14 +44,25 @@ function Card(props: CardProps) {
   const { widget, state, setState, card, index, field, row, mark, label } = props;
   const line = card.sparklines?.[index];
   const key = drillKey(field.name, mark?.key ?? "");
-  const characters = useFormat().label(row, mark, field).length;
+  const format = useFormat();
+  const was = mark?.added ? { [field.name]: null } : mark?.was;
+  const characters = format.label(row, mark, field).length;
   const face = (
     <>
       <span class="graft-muted">
         <bdi>{label}</bdi>
       </span>{" "}
       <span class="graft-metric-value" data-kind={field.kind} style={{ "--characters": characters }}>
-        <Value field={field} row={row} mark={mark} inert={widget.drills} />
+        <PlainValue field={field} row={row} mark={mark} inert={widget.drills} />
+        {isChanged(was, field.name) && (
+          <span class="graft-metric-was">
+            {typeof row[field.name] === "number" && typeof was[field.name] === "number" ? (
+              <Delta now={row[field.name]} was={was[field.name]} format={field.format} />
+            ) : (
+              <del class="graft-was">{format.value(was[field.name], field) || "–"}</del>
+            )}
+          </span>
+        )}
       </span>
     </>
   );

@@ -37,7 +37,7 @@ export function Pivot(props: WidgetProps<PivotBody>) {
           </thead>
           <tbody>
             {widget.rows.map((row, i) => (
-              <tr key={widget.marks?.[i]?.key}>
+              <tr key={widget.marks?.[i]?.key} data-drafted={widget.marks?.[i]?.added ? "added" : undefined}>
                 <th scope="row">
                   <bdi>{format.label(row, widget.marks?.[i], head)}</bdi>
                 </th>
@@ -63,7 +63,9 @@ function Figures({ widget, state, setState, row, mark }: WidgetProps<PivotBody> 
     <>
       {widget.fields.slice(1).map((field, i) => {
         const key = drillKey("", mark?.key ?? TOTAL, widget.body.columns[i]?.key ?? TOTAL);
-        const figure = <Value field={field} row={row} />;
+        const figure = (
+          <Value field={field} row={row} mark={{ key, was: mark ? mark.was : widget.difference?.totals }} />
+        );
         return (
           <td
             key={field.name}

@@ -4,7 +4,7 @@ import { own, useFormat } from "../format";
 import type { Field } from "../generated/view";
 import type { ProgressBody } from "../generated/widget";
 import { t } from "../i18n";
-import { drilled, drillKey, Link, Pager, PlainButton } from "../parts";
+import { Delta, drilled, drillKey, isChanged, Link, Pager, PlainButton } from "../parts";
 import { ink, percent } from "./chart/ink";
 import { nameOf } from "./chart/model";
 import type { WidgetProps } from "./props";
@@ -36,6 +36,8 @@ function Item({ widget, state, setState, index }: WidgetProps<ProgressBody> & { 
     nameOf(format, { value: row[field.name], label: own(mark?.labels, field.name) }, field);
   const name = fields.slice(0, body.names).map(named).join(" · ");
   const share = row[body.share];
+  const was = mark?.added ? { [body.value]: 0, [body.share]: 0 } : mark?.was;
+  const filled = (part: unknown) => percent(Math.min(Math.max(Number(part), 0), 1));
   const drill = drillKey(body.value, mark?.key ?? "");
   const face = (
     <>
@@ -43,11 +45,19 @@ function Item({ widget, state, setState, index }: WidgetProps<ProgressBody> & { 
         <Link href={widget.drills ? undefined : own(mark?.links, fields[0]?.name ?? "")}>{name}</Link>
       </bdi>{" "}
       <span class="graft-muted">
+        <Delta
+          now={row[body.value]}
+          was={own(was, body.value)}
+          format={fields.find(({ name }) => name === body.value)?.format}
+        />{" "}
         {body.max && t("{value} of {max}", { value: written(body.value), max: written(body.max) })}
       </span>{" "}
       <strong>{body.max && typeof share === "number" ? format.number(share, "progress") : written(body.share)}</strong>
       <span class="graft-progress-bar" style={ink(0, mark?.tone)}>
-        <span style={{ inlineSize: percent(Math.min(Math.max(Number(share), 0), 1)) }} />
+        <span style={{ inlineSize: filled(share) }} />
+        {isChanged(was, body.share) && (
+          <span class="graft-progress-was" style={{ inlineSize: filled(was[body.share]) }} />
+        )}
       </span>
     </>
   );

@@ -23,4 +23,6 @@ export interface WidgetType {
   searchable?: boolean;
   /** It is drawn even with no rows, instead of the frame's words for that. */
   drawsEmpty?: boolean;
+  /** It draws the rows that a draft takes out, which the frame would otherwise name under it. */
+  drawsGone?: boolean;
 }

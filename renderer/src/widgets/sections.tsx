@@ -1,8 +1,8 @@
 import { type Format, useFormat } from "../format";
-import type { Widget } from "../generated/view";
+import type { Mark, Row, Widget } from "../generated/view";
 import type { Group, TableBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
-import { Icon, PlainButton, toggled } from "../parts";
+import { Delta, Icon, PlainButton, toggled } from "../parts";
 import type { WidgetProps } from "./props";
 
 /** A run of a widget's rows, by position, under the group that heads it. */
@@ -14,6 +14,43 @@ interface Section {
 export function sectionsOf(widget: Widget, { groups }: TableBody): Section[] {
   const rows = widget.rows.map((_, i) => i);
   return groups?.map((group) => ({ group, rows: rows.splice(0, group.shown) })) ?? [{ rows }];
+}
+
+/** A row as a table or a list draws it. One that a draft takes out has no place among the widget's rows. */
+export interface Line {
+  row: Row;
+  mark: Mark;
+  index?: number;
+  drafted?: "added" | "gone";
+}
+
+/** The sections with their rows. Those that a draft takes out stay where they stood, so that nothing moves under the pointer. */
+export function linesOf(widget: Widget, body: TableBody): Array<{ group?: Group; lines: Line[] }> {
+  const sections = sectionsOf(widget, body);
+  const gone = widget.difference?.gone ?? [];
+  const homeless = gone.filter((row) => !sections.some(({ group }) => group?.key === row.group));
+  const withLines = ({ group, rows }: Section, leaving = gone.filter((row) => row.group === group?.key)) => {
+    const left = leaving.map(({ row, mark, before }) => ({ row, mark, drafted: "gone" as const, order: before - 0.5 }));
+    const staying = rows.flatMap((index) => {
+      const [row, mark] = [widget.rows[index], widget.marks?.[index]];
+      return row && mark
+        ? [{ row, mark, index, drafted: mark.added ? ("added" as const) : undefined, order: index }]
+        : [];
+    });
+    return { group, lines: group?.closed ? [] : [...staying, ...left].sort((a, b) => a.order - b.order) };
+  };
+  const last = homeless.length > 0 ? [withLines({ rows: [] }, homeless)] : [];
+  return [...sections.map((section) => withLines(section)), ...last];
+}
+
+/** Tells a screen reader what the colour or the line through a row shows. */
+export function LineNote({ line: { drafted } }: { line: Line }) {
+  if (!drafted) return null;
+  return (
+    <span class="graft-unseen">
+      {drafted === "added" ? t("Here only with the draft:") : t("Not here with the draft:")}{" "}
+    </span>
+  );
 }
 
 function groupName(format: Format, group: Group, body: TableBody): string {
@@ -42,7 +79,8 @@ export function GroupToggle({ widget, state, setState, readOnly, group }: Widget
   const format = useFormat();
   const name = (
     <>
-      <bdi>{groupName(format, group, widget.body)}</bdi> <span class="graft-count">({format.number(group.count)})</span>
+      <bdi>{groupName(format, group, widget.body)}</bdi> <span class="graft-count">({format.number(group.count)})</span>{" "}
+      <Delta now={group.count} was={widget.difference?.groups?.[group.key]?.count} />
     </>
   );
   if (readOnly) return name;

@@ -9,7 +9,7 @@ import { labelOf, plural, t } from "../i18n";
 import { Cell, Icon, Pager, PlainButton, Scroller, toggled, Value } from "../parts";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
-import { GroupToggle, sectionsOf, totalName } from "./sections";
+import { GroupToggle, type Line, LineNote, linesOf, totalName } from "./sections";
 
 export function Table(props: WidgetProps<TableBody>) {
   const { widget, setState, readOnly } = props;
@@ -37,21 +37,26 @@ export function Table(props: WidgetProps<TableBody>) {
               )}
             </tr>
           </thead>
-          {sectionsOf(widget, body).map(({ group, rows }) => (
+          {linesOf(widget, body).map(({ group, lines }) => (
             <tbody key={group?.key}>
               {group && (
-                <SummaryRow body={body} layout={layout} totals={group.totals}>
+                <SummaryRow
+                  body={body}
+                  layout={layout}
+                  totals={group.totals}
+                  was={widget.difference?.groups?.[group.key]?.totals}
+                >
                   <GroupToggle {...props} group={group} />
                 </SummaryRow>
               )}
-              {rows.map((index) => (
-                <TableRow key={widget.marks?.[index]?.key} {...props} layout={layout} index={index} />
+              {lines.map((line) => (
+                <TableRow key={line.mark.key} {...props} layout={layout} line={line} />
               ))}
             </tbody>
           ))}
           {body.totals && (
             <tfoot>
-              <SummaryRow body={body} layout={layout} totals={body.totals}>
+              <SummaryRow body={body} layout={layout} totals={body.totals} was={widget.difference?.totals}>
                 {t("Total")}
               </SummaryRow>
             </tfoot>
@@ -101,18 +106,16 @@ function TableRow({
   setState,
   readOnly,
   layout,
-  index,
-}: WidgetProps<TableBody> & { layout: Layout; index: number }) {
+  line,
+}: WidgetProps<TableBody> & { layout: Layout; line: Line }) {
   const format = useFormat();
   const { children } = widget.body;
-  const row = widget.rows[index];
-  const mark = widget.marks?.[index];
-  if (!row || !mark) return null;
+  const { row, mark, index = -1 } = line;
   const childRows = children?.of[index];
   const open = !!childRows?.total && (readOnly || !!children?.open !== !!state.toggled?.includes(mark.key));
   return (
     <>
-      <tr data-tone={mark.tone}>
+      <tr data-tone={mark.tone} data-drafted={line.drafted}>
         {layout.editing && (
           <td class="graft-narrow">
             <SelectBox widget={widget} mark={mark} />
@@ -131,6 +134,7 @@ function TableRow({
         )}
         {layout.columns.map((field, i) => (
           <td key={i} data-kind={cellKind(field)}>
+            {i === 0 && <LineNote line={line} />}
             <EditableCell widget={widget} field={field} row={row} mark={mark}>
               <Cell field={field} row={row} mark={mark} />
             </EditableCell>
@@ -171,7 +175,7 @@ function ChildTable({ shape, childRows }: { shape: Children; childRows: ChildRow
         </thead>
         <tbody>
           {childRows.rows.map((row, r) => (
-            <tr key={childRows.marks[r]?.key}>
+            <tr key={childRows.marks[r]?.key} data-drafted={childRows.marks[r]?.added ? "added" : undefined}>
               {shape.fields.map((field, i) => (
                 <td key={i} data-kind={cellKind(field)}>
                   <Cell field={field} row={row} mark={childRows.marks[r]} />
@@ -190,11 +194,13 @@ interface SummaryProps {
   body: TableBody;
   layout: Layout;
   totals: Row | undefined;
+  /** Those of the totals that a draft changes, as they are at present. */
+  was: Row | undefined;
   children: ComponentChildren;
 }
 
 /** A group's head or the table's foot: a heading that reaches up to the first column with a total. */
-function SummaryRow({ body, layout, totals, children }: SummaryProps) {
+function SummaryRow({ body, layout, totals, was, children }: SummaryProps) {
   const totalOf = ({ name }: Field) => body.total_fields?.find(({ field }) => field.name === name);
   const firstTotal = layout.columns.findIndex(totalOf);
   const spanned = firstTotal < 0 ? layout.columns.length : Math.max(firstTotal, 1);
@@ -202,13 +208,13 @@ function SummaryRow({ body, layout, totals, children }: SummaryProps) {
   return (
     <tr class="graft-summary">
       <th scope="row" colSpan={spanned + (layout.editing ? 1 : 0) + (body.children ? 1 : 0)}>
-        {children} {leading && <Figure total={leading} totals={totals} named />}
+        {children} {leading && <Figure total={leading} totals={totals} was={was} named />}
       </th>
       {layout.columns.slice(spanned).map((field, i) => {
         const total = totalOf(field);
         return (
           <td key={i} data-kind={cellKind(field)}>
-            {total && <Figure total={total} totals={totals} />}
+            {total && <Figure total={total} totals={totals} was={was} />}
           </td>
         );
       })}
@@ -217,11 +223,16 @@ function SummaryRow({ body, layout, totals, children }: SummaryProps) {
   );
 }
 
-function Figure({ total, totals, named }: { total: Total; totals: Row | undefined; named?: boolean }) {
+function Figure({
+  total,
+  totals,
+  was,
+  named,
+}: Pick<SummaryProps, "totals" | "was"> & { total: Total; named?: boolean }) {
   return (
     <span class="graft-total">
       {(named || total.op !== "sum") && <span class="graft-count">{totalName(total.op)} </span>}
-      <Value field={total.field} row={totals} />
+      <Value field={total.field} row={totals} mark={{ key: "", was }} />
     </span>
   );
 }

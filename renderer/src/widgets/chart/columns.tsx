@@ -1,7 +1,7 @@
 import type { Series } from "../../generated/widget";
 import { percent } from "./ink";
 import type { Chart } from "./model";
-import { captionOf, reach } from "./model";
+import { captionOf, reach, shiftOf } from "./model";
 import { Plot } from "./plot";
 
 /** The share of its band that a point's columns take, and the share of the plot that one column may. */
@@ -75,15 +75,30 @@ function Column({ chart, series, point, start, size, captioned }: ColumnProps) {
     insetBlockEnd: percent(low),
     blockSize: percent(high - low),
   };
+  const shift = shiftOf(chart, series, point);
   return (
-    <span
-      class="graft-column"
-      data-role={series.role}
-      data-zero={cell.value === 0 || undefined}
-      data-dimmed={chart.isDimmed(series, cell) || undefined}
-      style={{ ...chart.ink(series, cell), ...box }}
-    >
-      {captioned && <bdi aria-hidden="true">{captionOf(chart, series, point)}</bdi>}
-    </span>
+    <>
+      <span
+        class="graft-column"
+        data-role={series.role}
+        data-zero={cell.value === 0 || undefined}
+        data-dimmed={chart.isDimmed(series, cell) || undefined}
+        style={{ ...chart.ink(series, cell), ...box }}
+      >
+        {captioned && <bdi aria-hidden="true">{captionOf(chart, series, point)}</bdi>}
+      </span>
+      {shift && (
+        <span
+          class="graft-shift"
+          data-less={shift.now < shift.was}
+          style={{
+            ...chart.ink(series, cell),
+            ...box,
+            insetBlockEnd: percent(shift.low),
+            blockSize: percent(shift.high - shift.low),
+          }}
+        />
+      )}
+    </>
   );
 }

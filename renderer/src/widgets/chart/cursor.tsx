@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Series } from "../../generated/widget";
 import { t } from "../../i18n";
+import { Delta } from "../../parts";
 import { arrowOf } from "../direction";
 import { Swatch } from "./legend";
 import type { Chart } from "./model";
@@ -93,7 +94,9 @@ function spoken(chart: Chart, cursor: Cursor): string {
 }
 
 export function reading(chart: Chart, series: Series, point: number): string {
-  return `${chart.seriesName(series)}: ${chart.figure(series, series.cells[point]?.value)}`;
+  const was = chart.was(series, point);
+  const present = was === undefined ? "" : ` (${t("At present:")} ${chart.figure(series, was)})`;
+  return `${chart.seriesName(series)}: ${chart.figure(series, series.cells[point]?.value)}${present}`;
 }
 
 /** Every figure at the cursor's point. */
@@ -110,6 +113,11 @@ export function Tooltip({ chart, cursor, style }: Props & { style?: CSSPropertie
           <Swatch chart={chart} series={series} cell={series.cells[cursor.point]} />
           <bdi>{chart.seriesName(series)}</bdi>
           <span>
+            <Delta
+              now={series.cells[cursor.point]?.value ?? 0}
+              was={chart.was(series, cursor.point)}
+              format={series.field.format}
+            />{" "}
             <bdi>{chart.figure(series, series.cells[cursor.point]?.value)}</bdi>
           </span>
         </p>

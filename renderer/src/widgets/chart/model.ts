@@ -20,6 +20,8 @@ export interface Chart extends ChartBody {
   figure(series: Series, value: number | null | undefined): string;
   tick(value: number): string;
   ink(series: Series, cell?: Cell): Record<string, string>;
+  /** The present figure of a series, or without one of the whole stack, where a draft changes it. */
+  was(series: Series | undefined, point: number): number | undefined;
   /** Whether the rows behind another figure are open. */
   isDimmed(series: Series, cell: Cell): boolean;
   /** Gives what opens the rows behind a figure, if it has any. */
@@ -31,12 +33,15 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>, op
   const format = useFormat();
   const { body } = widget;
   const x = widget.fields[0] as Field;
-  const [low = 0, high = 1] = [body.ticks[0], body.ticks.at(-1)];
+  const { ticks = body.ticks, figures = [] } = widget.difference ?? {};
+  const present = new Map(figures.map(({ series, point, value }) => [`${series} ${point}`, value]));
+  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
   const shown = body.series.filter(({ off }) => !off);
   const alone = body.series.filter(({ role }) => role === "figures").length === 1;
   const keyOf = (series: Series, cell: Cell) => drillKey(series.field.name, cell.key ?? "");
   return {
     ...body,
+    ticks,
     title: widget.title ?? labelOf(x),
     x,
     shown,
@@ -45,8 +50,9 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>, op
     pointName: (point) => (body.range_field ? rangeName(format, point, body.range_field) : nameOf(format, point, x)),
     seriesName: (series) => (series.role === "target" ? labelOf(series.field) : seriesName(format, series, body)),
     figure: (series, value) => format.value(value, series.field) || "–",
-    tick: (value) => tickText(format, value, body),
+    tick: (value) => tickText(format, value, { ...body, ticks }),
     ink: (series, cell) => ink(series.colour, series.tone ?? (alone ? cell?.tone : undefined)),
+    was: (series, point) => present.get(`${series ? body.series.indexOf(series) : -1} ${point}`),
     isDimmed: (series, cell) => !!widget.drill && state.drill !== keyOf(series, cell),
     opener(series, point) {
       const cell = series?.cells[point];
@@ -110,4 +116,13 @@ export function captionOf(chart: Chart, series: Series, point: number): string {
   const top = (other: Series) => reach(chart, other, point)[1];
   const highest = chart.drawn.filter(isKnown).reduce((best, other) => (top(other) > top(best) ? other : best));
   return series === highest ? chart.figure(series, chart.points[point]?.total) : "";
+}
+
+/** How a draft changes the figure in a bar's caption: that figure with the draft and at present, and the levels between them. */
+export function shiftOf(chart: Chart, series: Series, point: number) {
+  const was = chart.was(chart.stacked ? undefined : series, point);
+  const now = chart.stacked ? chart.points[point]?.total : series.cells[point]?.value;
+  if (was === undefined || typeof now !== "number" || !captionOf(chart, series, point)) return undefined;
+  const levels = [was, now].map((value) => Math.min(Math.max(chart.level(value), 0), 1));
+  return { now, was, low: Math.min(...levels), high: Math.max(...levels) };
 }

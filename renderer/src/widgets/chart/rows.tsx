@@ -2,16 +2,19 @@ import "./chart.css";
 import "./rows.css";
 
 import type { Point, Series } from "../../generated/widget";
-import { Link } from "../../parts";
+import { Delta, Link } from "../../parts";
 import { type Cursor, Probe, Tooltip, useCursor } from "./cursor";
 import { percent } from "./ink";
 import type { Chart } from "./model";
-import { captionOf, reach } from "./model";
+import { captionOf, reach, shiftOf } from "./model";
 
 /** Bars that lie beside their names. */
 export function Rows({ chart }: { chart: Chart }) {
   const cursor = useCursor(chart);
-  const captions = chart.points.flatMap((_, i) => chart.drawn.map((series) => captionOf(chart, series, i).length));
+  // A draft's difference stands after the caption, and is about as long.
+  const room = (series: Series, i: number) =>
+    captionOf(chart, series, i).length * (shiftOf(chart, series, i) ? 2.5 : 1);
+  const captions = chart.points.flatMap((_, i) => chart.drawn.map((series) => room(series, i)));
   return (
     <div class="graft-bars" style={{ "--caption": `${Math.max(...captions, 1) + 1}ch` }} onPointerLeave={cursor.hide}>
       <div class="graft-bars-scale" style={{ gridRow: `1 / span ${chart.points.length}` }} aria-hidden="true">
@@ -78,18 +81,32 @@ function Bar({ chart, series, index, place }: { chart: Chart; series: Series; in
   const cell = series.cells[index];
   if (!cell || cell.value === null) return null;
   const [low, high] = reach(chart, series, index);
+  const shift = shiftOf(chart, series, index);
   return (
-    <span
-      class="graft-bar"
-      data-series={place}
-      data-role={series.role}
-      data-zero={cell.value === 0 || undefined}
-      data-dimmed={chart.isDimmed(series, cell) || undefined}
-      style={{ ...chart.ink(series, cell), insetInlineStart: percent(low), inlineSize: percent(high - low) }}
-    >
-      <span>
-        <bdi>{captionOf(chart, series, index)}</bdi>
+    <>
+      <span
+        class="graft-bar"
+        data-series={place}
+        data-role={series.role}
+        data-zero={cell.value === 0 || undefined}
+        data-dimmed={chart.isDimmed(series, cell) || undefined}
+        style={{ ...chart.ink(series, cell), insetInlineStart: percent(low), inlineSize: percent(high - low) }}
+      >
+        <span>
+          <bdi>{captionOf(chart, series, index)}</bdi> {shift && <Delta {...shift} format={series.field.format} />}
+        </span>
       </span>
-    </span>
+      {shift && (
+        <span
+          class="graft-shift"
+          data-less={shift.now < shift.was}
+          style={{
+            ...chart.ink(series, cell),
+            insetInlineStart: percent(shift.low),
+            inlineSize: percent(shift.high - shift.low),
+          }}
+        />
+      )}
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { RowActions } from "../../editing";
+import { RowActions, useSettled } from "../../editing";
 import { useFormat } from "../../format";
 import type { Mark, Widget } from "../../generated/view";
 import type { Face } from "../../generated/widget";
@@ -59,11 +59,12 @@ export function TileTools({ widget, index, movable, hint, onStep }: Props) {
 /** Gives what to say of the last move, and a way to note one. The moved row is drawn anew, so its grip is focused again. */
 export function useMoves(root: RefObject<HTMLElement | null>): [string, (text: string, refocus?: Mark) => void] {
   const [said, say] = useState("");
+  const settled = useSettled();
   const wanted = useRef<Mark>(undefined);
   useLayoutEffect(() => {
-    if (wanted.current)
+    if (wanted.current && document.activeElement === document.body)
       root.current?.querySelector<HTMLElement>(`[data-grip="${CSS.escape(wanted.current.key)}"]`)?.focus();
-    wanted.current = undefined;
+    if (settled) wanted.current = undefined; // the view that takes the move in draws the row once more
   });
   const note = (text: string, refocus?: Mark) => {
     wanted.current = refocus;

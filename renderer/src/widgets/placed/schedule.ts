@@ -1,9 +1,10 @@
 import type { RefObject } from "preact";
 import { useState } from "preact/hooks";
-import { useEditing } from "../../editing";
+import { useDropped, useEditing } from "../../editing";
 import { type Format, useFormat } from "../../format";
 import type { Mark, Row, Widget } from "../../generated/view";
 import type { Face, Span } from "../../generated/widget";
+import { isChanged } from "../../parts/changed";
 import { follow } from "../../parts/follow-pointer";
 import { dateOf, dayOf, daysText } from "./days";
 import { useMoves } from "./drag";
@@ -42,7 +43,8 @@ export function useSchedule(widget: Scheduled, root: RefObject<HTMLElement | nul
   const editing = useEditing(widget);
   const [said, note] = useMoves(root);
   const [held, hold] = useState<{ key: string; dates: Row }>();
-  const drafted = (index: number) => editing.drafted(widget.rows[index] ?? {}, widget.marks?.[index]);
+  const [dropped, drop] = useDropped<Row>();
+  const drafted = (index: number) => ({ ...widget.rows[index], ...dropped.get(widget.marks?.[index]?.key ?? "") });
   const { start, end } = widget.body.span;
   const place = (row: Row, index: number): Item | undefined => {
     const mark = widget.marks?.[index];
@@ -57,7 +59,8 @@ export function useSchedule(widget: Scheduled, root: RefObject<HTMLElement | nul
       first: Math.min(...days),
       last: Math.max(...days),
       spans: dated.length > 1,
-      moved: dated.some((name) => row[name] !== widget.rows[index]?.[name]),
+      moved:
+        !!mark.added || dated.some((name) => row[name] !== widget.rows[index]?.[name] || isChanged(mark.was, name)),
       can: { whole: dated.every((name) => editing.canEdit(mark, name)), start: resizes(start), end: resizes(end) },
     };
   };
@@ -65,6 +68,7 @@ export function useSchedule(widget: Scheduled, root: RefObject<HTMLElement | nul
     const placed = place({ ...drafted(item.index), ...dates }, item.index);
     if (!placed || Object.keys(dates).length === 0) return;
     editing.stage(item.mark, dates);
+    drop(item.mark.key, { ...dropped.get(item.mark.key), ...dates });
     const name = rowName(format, { widget, index: item.index });
     note(`${name}: ${daysText(format, placed.first, placed.last)}`, byKey ? item.mark : undefined);
   };
