@@ -1107,7 +1107,8 @@ var sectionTitles = {
   templates: () => t("Templates"),
   done: () => t("Done columns"),
   past: () => t("Task history"),
-  channels: () => t("Channels")
+  channels: () => t("Channels"),
+  account: () => t("Account")
 };
 
 // src/editing/outcome.tsx
@@ -2417,7 +2418,8 @@ function TaskHistory() {
   return useOwner().overview.connection.connected ? /* @__PURE__ */ jsx2(Recorded, {}) : /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
 }
 function Recorded() {
-  const { act } = useOwner();
+  const { act, team, overview } = useOwner();
+  const mayChange = !team || team.member.administrator;
   const format = useFormat();
   const [status, setStatus] = useState(void 0);
   const [failed, setFailed] = useState(false);
@@ -2436,8 +2438,8 @@ function Recorded() {
         /* @__PURE__ */ jsx2("h2", { children: t("Task history") }),
         /* @__PURE__ */ jsx2("p", { children: t("Graft records what changes in your tasks, when and by whom. It keeps no comment or description.") })
       ] }),
-      status?.recording && /* @__PURE__ */ jsx2(Button, { onClick: toggle, children: t("Turn recording off") }),
-      status?.recording === false && /* @__PURE__ */ jsx2(PrimaryButton, { onClick: toggle, children: t("Turn recording on") }),
+      mayChange && status?.recording && /* @__PURE__ */ jsx2(Button, { onClick: toggle, children: t("Turn recording off") }),
+      mayChange && status?.recording === false && /* @__PURE__ */ jsx2(PrimaryButton, { onClick: toggle, children: t("Turn recording on") }),
       !status && failed && /* @__PURE__ */ jsx2(Button, { onClick: load, children: t("Try again") })
     ] }),
     !status && !failed && /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") }),
@@ -2445,8 +2447,11 @@ function Recorded() {
       time: format.dateTime(status.off_since)
     }) }),
     status && /* @__PURE__ */ jsx2(Projects2, { status }),
-    status && /* @__PURE__ */ jsx2(HistoryImport, { onImported: load }),
-    status && /* @__PURE__ */ jsx2(Forget, { status, send })
+    status && mayChange && /* @__PURE__ */ jsx2(HistoryImport, { onImported: load }),
+    status && mayChange && /* @__PURE__ */ jsx2(Forget, { status, send }),
+    status && !mayChange && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("The team has one history. Only an administrator of {app} can import, forget or stop it.", {
+      app: overview.connection.app
+    }) })
   ] });
 }
 function Projects2({ status }) {
@@ -2701,7 +2706,7 @@ function Content({ overview }) {
       profile.set({ board: { feature: id } });
       host2.navigate(BOARD_PATH);
     } else if (id && (section === "reviews" || section === "history")) profile.set({ reading: id });
-    else show({ section, id });
+    else if (section !== "account") show({ section, id });
   };
   const { client } = profile.backend;
   const { report } = profile;
@@ -4103,7 +4108,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   border-block-end: 1px solid var(--graft-border);
   background: var(--graft-background);
 }
-.owner-header > h1 {
+.owner .owner-logo {
   display: flex;
   gap: 4px;
   align-items: center;
@@ -4111,7 +4116,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   color: var(--graft-strong);
   font-size: 1.15rem;
 }
-.owner-header > h1 > svg {
+.owner-logo > svg {
   fill: none;
   stroke: var(--graft-success);
   stroke-linecap: round;
@@ -4162,7 +4167,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   color: var(--graft-muted);
   white-space: nowrap;
 }
-.owner-connection > bdi {
+.owner-connection > :first-child {
   overflow: hidden;
   text-overflow: ellipsis;
 }

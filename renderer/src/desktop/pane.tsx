@@ -63,7 +63,7 @@ function Content({ overview }: { overview: Overview }) {
       profile.set({ board: { feature: id } });
       host.navigate(BOARD_PATH);
     } else if (id && (section === "reviews" || section === "history")) profile.set({ reading: id });
-    else show({ section, id });
+    else if (section !== "account") show({ section, id });
   };
   const { client } = profile.backend;
   const { report } = profile;

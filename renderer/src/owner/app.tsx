@@ -1,3 +1,4 @@
+import type { FunctionComponent } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { useIsWarnedOf } from "../feature/notices";
 import type { Overview } from "../generated/owner";
@@ -12,7 +13,7 @@ import { Header, SettingsTabs } from "./header";
 import { Announcer, Notifications } from "./inbox/notifications";
 import { Empty, ErrorNotice } from "./notices";
 import { stopSecondClick } from "./repeats";
-import type { Route, Section } from "./route";
+import type { Route, ScreenProps, Section } from "./route";
 import { screens } from "./screens";
 import { useOverview } from "./use-overview";
 import "./owner.css";
@@ -26,11 +27,12 @@ interface Props {
   /** Overrides the app user's language. */
   locale?: string;
   paneLink?: string;
+  team?: Owner["team"];
   /** Told how many reviews and notices await the owner, and in which language the page is. */
   onStatus?(waiting: number, locale: string): void;
 }
 
-export function App({ client, sections, route, onRoute, locale, paneLink, onStatus }: Props) {
+export function App({ client, sections, route, onRoute, locale, paneLink, team, onStatus }: Props) {
   const { overview, trouble, refresh } = useOverview(client);
   const isWarnedOf = useIsWarnedOf(trouble?.message);
   const [refusal, report] = useState<Error | undefined>(undefined);
@@ -54,8 +56,18 @@ export function App({ client, sections, route, onRoute, locale, paneLink, onStat
     );
   }
 
-  const owner: Owner = { client, overview, go: onRoute, act: acting(client, report, refresh), report, Notifications };
-  const Screen = shown.section === "board" ? undefined : screens[shown.section];
+  const owner: Owner = {
+    client,
+    overview,
+    go: onRoute,
+    act: acting(client, report, refresh),
+    report,
+    team,
+    Notifications,
+  };
+  const Screen: FunctionComponent<ScreenProps> | undefined = { ...screens, account: team?.Account, board: undefined }[
+    shown.section
+  ];
   return (
     <Themed locale={language} zone={zone}>
       <OwnerContext.Provider value={owner}>

@@ -1,6 +1,7 @@
 import { createContext, type FunctionComponent } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Overview, Reply, Request } from "../generated/owner";
+import type { Member } from "../generated/store";
 import { loadLanguage } from "../session/client";
 import type { OwnerClient } from "./client";
 import type { Route } from "./route";
@@ -21,6 +22,8 @@ export interface Owner {
   report(error: Error | undefined): void;
   /** Asks the agent to revise a feature, in a pane that has a chat beside it. */
   Revise?: FunctionComponent<ReviseProps>;
+  /** Who is signed in, and the screen about that, in a team's pane. */
+  team?: { member: Member; Account: FunctionComponent };
   /** Turns notifications on and off, in a pane that has a browser's. */
   Notifications?: FunctionComponent;
 }

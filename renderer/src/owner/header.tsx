@@ -1,5 +1,6 @@
 import { useIsWarnedOf } from "../feature/notices";
 import { t } from "../i18n";
+import { LinkButton } from "../parts/button";
 import { useOwner } from "./context";
 import type { Section } from "./route";
 
@@ -13,6 +14,7 @@ export const sectionTitles: Record<Section, () => string> = {
   done: () => t("Done columns"),
   past: () => t("Task history"),
   channels: () => t("Channels"),
+  account: () => t("Account"),
 };
 
 /** These have a tab each. The others, which are seldom needed, share one. */
@@ -33,12 +35,7 @@ export function Header({ sections, current }: Props) {
   const counts: Partial<Record<Section, number>> = { inbox: overview.inbox.unseen, reviews: overview.open.length };
   return (
     <header class="owner-header">
-      <h1>
-        <svg viewBox="0 0 24 24" width="22" height="22" aria-hidden="true">
-          <path d="M8 22V3M8 16c0-5 10-3 10-10" />
-        </svg>
-        Graft
-      </h1>
+      <Logo />
       <nav aria-label={t("Sections")}>
         {everyday
           .filter((section) => sections.includes(section))
@@ -49,6 +46,17 @@ export function Header({ sections, current }: Props) {
       </nav>
       <Connection />
     </header>
+  );
+}
+
+export function Logo() {
+  return (
+    <h1 class="owner-logo">
+      <svg viewBox="0 0 24 24" width="22" height="22" aria-hidden="true">
+        <path d="M8 22V3M8 16c0-5 10-3 10-10" />
+      </svg>
+      Graft
+    </h1>
   );
 }
 
@@ -93,12 +101,19 @@ function Tab({
 }
 
 function Connection() {
-  const { app, connected, account, link, sample, trouble } = useOwner().overview.connection;
+  const { overview, team, go } = useOwner();
+  const { app, connected, account, link, sample, trouble } = overview.connection;
   const isWarnedOf = useIsWarnedOf(trouble);
   const name = connected ? (sample ? t("Sample data") : account) : t("No app connected");
   return (
     <div class="owner-connection" data-trouble={connected && Boolean(trouble)}>
-      <bdi title={trouble ?? name}>{(connected && !isWarnedOf && trouble) || name}</bdi>
+      {team && (!trouble || isWarnedOf) ? (
+        <LinkButton title={t("Account")} onClick={() => go({ section: "account" })}>
+          <bdi>{team.member.name}</bdi>
+        </LinkButton>
+      ) : (
+        <bdi title={trouble ?? name}>{(connected && !isWarnedOf && trouble) || name}</bdi>
+      )}
       {connected && link && (
         <a href={link} target="_blank" rel="noopener">
           {t("Open {app}", { app })}

@@ -1,7 +1,7 @@
 import { withoutChoices } from "../session/address";
 
 export type Section =
-  "inbox" | "reviews" | "history" | "board" | "features" | "templates" | "done" | "past" | "channels";
+  "inbox" | "reviews" | "history" | "board" | "features" | "templates" | "done" | "past" | "channels" | "account";
 
 /** Where the owner is: a section, and the notice, review or feature open in it. */
 export interface Route {
@@ -26,6 +26,7 @@ const keys: Record<Section, string> = {
   done: "done",
   past: "past",
   channels: "channels",
+  account: "account",
 };
 
 export const allSections = Object.keys(keys) as Section[];

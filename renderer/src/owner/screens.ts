@@ -10,7 +10,7 @@ import { OpenReviews } from "./reviews/open-reviews";
 import type { ScreenProps, Section } from "./route";
 
 /** What both panes show. Hermes' pane runs these on React (see desktop/react.ts), so they use only what both have. */
-export const screens: Record<Exclude<Section, "board">, FunctionComponent<ScreenProps>> = {
+export const screens: Record<Exclude<Section, "board" | "account">, FunctionComponent<ScreenProps>> = {
   inbox: Inbox,
   reviews: OpenReviews,
   history: History,

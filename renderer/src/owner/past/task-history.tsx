@@ -18,7 +18,8 @@ export function TaskHistory() {
 type Send = (request: Request) => Promise<Reply | undefined>;
 
 function Recorded() {
-  const { act } = useOwner();
+  const { act, team, overview } = useOwner();
+  const mayChange = !team || team.member.administrator;
   const format = useFormat();
   const [status, setStatus] = useState<HistoryStatus | undefined>(undefined);
   const [failed, setFailed] = useState(false);
@@ -40,8 +41,10 @@ function Recorded() {
           <h2>{t("Task history")}</h2>
           <p>{t("Graft records what changes in your tasks, when and by whom. It keeps no comment or description.")}</p>
         </div>
-        {status?.recording && <Button onClick={toggle}>{t("Turn recording off")}</Button>}
-        {status?.recording === false && <PrimaryButton onClick={toggle}>{t("Turn recording on")}</PrimaryButton>}
+        {mayChange && status?.recording && <Button onClick={toggle}>{t("Turn recording off")}</Button>}
+        {mayChange && status?.recording === false && (
+          <PrimaryButton onClick={toggle}>{t("Turn recording on")}</PrimaryButton>
+        )}
         {!status && failed && <Button onClick={load}>{t("Try again")}</Button>}
       </header>
       {!status && !failed && <p role="status">{t("Loading…")}</p>}
@@ -53,8 +56,15 @@ function Recorded() {
         </p>
       )}
       {status && <Projects status={status} />}
-      {status && <HistoryImport onImported={load} />}
-      {status && <Forget status={status} send={send} />}
+      {status && mayChange && <HistoryImport onImported={load} />}
+      {status && mayChange && <Forget status={status} send={send} />}
+      {status && !mayChange && (
+        <p class="graft-muted">
+          {t("The team has one history. Only an administrator of {app} can import, forget or stop it.", {
+            app: overview.connection.app,
+          })}
+        </p>
+      )}
     </section>
   );
 }
