@@ -1,3 +1,4 @@
+import "../owner/owner.css";
 import "../owner/reviews/reviews.css";
 
 import { useEffect, useState } from "preact/hooks";
@@ -36,6 +37,7 @@ export function ReviewCard({ client, id, pane }: { client: Client; id: string; p
 function Review({ review, pane }: { review: Card; pane: string }) {
   const [unfolded, unfold] = useState(false);
   const { items, state } = review;
+  const expiry = createDates(currentLanguage(), review.zone, Date.now()).dateTime(review.expires);
   const listed = unfolded ? items : items.slice(0, MOST_UNFOLDED);
   return (
     <article class="review" data-state={state} aria-labelledby="review-title">
@@ -44,7 +46,10 @@ function Review({ review, pane }: { review: Card; pane: string }) {
           <h2 id="review-title">{headline(review.total, items)}</h2>
           <StateChip state={state} />
         </div>
-        <p class="graft-muted">{proposerText(review)}</p>
+        <p class="owner-meta">
+          <span>{proposerText(review)}</span>
+          {state === "pending" && <span>{t("Expires: {time}", { time: expiry })}</span>}
+        </p>
       </header>
       {review.caveats && (
         <p class="graft-alert" data-tone="warning">
@@ -83,11 +88,9 @@ function Review({ review, pane }: { review: Card; pane: string }) {
 }
 
 function statusText(review: Card): string {
-  const { state, total, dropped = 0, expires, zone } = review;
-  if (state !== "pending")
-    return outcomeText({ total, dropped, applied: countOf(review, "applied"), undone: countOf(review, "undone") });
-  const time = createDates(currentLanguage(), zone, Date.now()).dateTime(expires);
-  return t("Nothing is written until you confirm in Graft's pane. Expires: {time}", { time });
+  const { state, total, dropped = 0 } = review;
+  if (state === "pending") return t("Nothing is written until you confirm in Graft's pane.");
+  return outcomeText({ total, dropped, applied: countOf(review, "applied"), undone: countOf(review, "undone") });
 }
 
 function useFollowedReview(client: Client, id: string): { review?: Card; trouble?: string } {
