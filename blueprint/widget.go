@@ -7,8 +7,9 @@ type Widget struct {
 	Title string `json:"title,omitempty"`
 	Query string `json:"query,omitempty" jsonschema_description:"The query or entity to show."`
 	Tab   string `json:"tab,omitempty" jsonschema_description:"Widgets with the same tab title share a tab; those with none stand above the tabs."`
+	Step  string `json:"step,omitempty" jsonschema_description:"Like tab, but the steps are gone through in order."`
 	Width string `json:"width,omitempty" jsonschema:"enum=full,enum=two_thirds,enum=half,enum=third"`
-	When  string `json:"when,omitempty" jsonschema_description:"Condition on controls and page; the widget appears only while it is true."`
+	When  string `json:"when,omitempty" jsonschema_description:"Condition on controls, answers and page; the widget appears only while it is true."`
 	Empty string `json:"empty,omitempty" jsonschema_description:"What to say when there are no rows."`
 
 	Cards    []Card   `json:"cards,omitempty"`
@@ -51,6 +52,9 @@ type Widget struct {
 	Table   string   `json:"table,omitempty"`
 	Options []string `json:"options,omitempty"`
 	Inputs  []Input  `json:"inputs,omitempty"`
+
+	Required      bool `json:"required,omitempty"`
+	Consequential bool `json:"consequential,omitempty"`
 
 	Tones   []ToneRule `json:"tones,omitempty"`
 	Actions []Action   `json:"actions,omitempty"`
@@ -113,12 +117,4 @@ type Action struct {
 	When    string            `json:"when,omitempty" jsonschema_description:"Offers the action only on rows for which this condition is true."`
 	Set     map[string]any    `json:"set,omitempty" jsonschema_description:"Fixed values, by the parameter's name."`
 	Compute map[string]string `json:"compute,omitempty" jsonschema_description:"Expressions on the row that give values, by the parameter's name."`
-}
-
-// Input is one question of a form on Graft's own board.
-type Input struct {
-	ID      string   `json:"id" jsonschema_description:"The answer is kept under it, so keep it from one revision to the next."`
-	Label   string   `json:"label" jsonschema_description:"The question."`
-	Type    string   `json:"type,omitempty" jsonschema:"enum=text,enum=long_text,enum=number,enum=date,enum=toggle,enum=select" jsonschema_description:"The kind of answer. Default: 'text'."`
-	Options []string `json:"options,omitempty" jsonschema_description:"For a select, what may be chosen."`
 }

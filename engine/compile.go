@@ -53,13 +53,15 @@ func compile(doc *blueprint.Blueprint, catalog *blueprint.Catalog, problems blue
 	controlType := func(id string) (blueprint.Type, bool) { return p.controls.Type(scope, id) }
 	compiler := query.NewCompiler(doc, catalog, controlType, &problems)
 	scope.Compiler = compiler
+	widgets := widget.DeclareQuestions(widget.Scope{Doc: doc, Catalog: catalog, Compiler: compiler, Problems: &problems})
+	p.questions = widgets.Questions
 
 	p.controls.Compile(scope)
 	compiler.CheckQueries()
 	if doc.When != "" {
 		p.when = compiler.Condition("/when", compiler.Rowless(), doc.When)
 	}
-	addOutputs(p, widget.Scope{Doc: doc, Catalog: catalog, Compiler: compiler, Problems: &problems})
+	addOutputs(p, widgets)
 	if len(problems) > 0 {
 		return nil, distinct(problems)
 	}
@@ -84,8 +86,21 @@ func checkOutline(doc *blueprint.Blueprint, problems *blueprint.Problems) {
 	for _, w := range doc.Widgets {
 		widgets = append(widgets, w.ID)
 	}
+	checkSteps(doc, problems)
 	checkIDs("controls", controls, controlID, MaxControls, problems)
 	checkIDs("widgets", widgets, widgetID, MaxWidgets, problems)
+}
+
+func hasSteps(doc *blueprint.Blueprint) bool {
+	return slices.ContainsFunc(doc.Widgets, func(w blueprint.Widget) bool { return w.Step != "" })
+}
+
+func checkSteps(doc *blueprint.Blueprint, problems *blueprint.Problems) {
+	for i, w := range doc.Widgets {
+		if w.Tab != "" && hasSteps(doc) {
+			problems.Add(fmt.Sprintf("/widgets/%d/tab", i), "a feature has either tabs or steps", `write "step" instead`)
+		}
+	}
 }
 
 func checkIDs(list string, ids []string, pattern *regexp.Regexp, limit int, problems *blueprint.Problems) {

@@ -16,16 +16,17 @@ import (
 
 // Plan is a blueprint that has passed every check. Goroutines share it.
 type Plan struct {
-	doc      *blueprint.Blueprint
-	catalog  *blueprint.Catalog
-	program  *query.Program
-	when     *query.Expr
-	controls *control.Set
-	widgets  []*widget.Widget
-	result   *widget.QueryResult // in place of widgets, for an ad hoc query
-	watches  *WatchPlan
-	tables   *TablePlan
-	places   []string // where the widgets other than card widgets stand
+	doc       *blueprint.Blueprint
+	catalog   *blueprint.Catalog
+	program   *query.Program
+	when      *query.Expr
+	controls  *control.Set
+	widgets   []*widget.Widget
+	result    *widget.QueryResult // in place of widgets, for an ad hoc query
+	questions *widget.Questions
+	watches   *WatchPlan
+	tables    *TablePlan
+	places    []string // where the widgets other than card widgets stand
 }
 
 // Input is all that a view depends on beside its plan.
@@ -41,6 +42,12 @@ type Input struct {
 	Viewer view.Viewer
 	// Entries is what the owner has entered in the input widgets.
 	Entries view.Entries
+	// Unsaved holds entries that the viewer has just made, which stand in for those in Entries. Null removes one.
+	Unsaved view.Entries
+	// Locked and Receipt are a card's answer. Outdated says that the feature has a newer revision.
+	Locked   *Locked
+	Receipt  *view.Receipt
+	Outdated bool
 	// Tables is what people have entered in the blueprint's own tables, by id.
 	Tables map[string]view.Table
 	// Audiences says who can see what was entered, by a widget's id or a view.TableName.

@@ -28,6 +28,8 @@ type evaluation struct {
 }
 
 func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *evaluation {
+	in = p.filled(in)
+	answers := p.questions.Answers(in.pressed())
 	snapshot := *cmp.Or(in.Snapshot, &table.Snapshot{Me: table.NoRow})
 	snapshot.Zone, snapshot.Locale = cmp.Or(snapshot.Zone, time.UTC), cmp.Or(snapshot.Locale, "en")
 	choices := p.controls.Choose(in.Viewer.Controls, !in.Strict)
@@ -37,10 +39,11 @@ func (p *Plan) start(ctx context.Context, in Input, scratch *table.Scratch) *eva
 	}
 	run := p.program.Run(ctx, query.Input{
 		Snapshot: &snapshot, Now: in.Now, Page: in.Page, Cards: in.shownCards(), Tables: in.Tables, SharedBy: in.SharedBy,
-		Scratch: scratch, Outgrown: in.Outgrown, Clock: clock, Control: choices.Column,
+		Scratch: scratch, Outgrown: in.Outgrown, Clock: clock, Control: choices.Column, Answers: answers,
 	})
 	choices.Reader = value.Reader{Run: run, Snapshot: &snapshot, Zone: snapshot.Zone}
 	env := widget.Env{Reader: choices.Reader, Now: in.Now.In(snapshot.Zone), States: in.Viewer.Widgets, Entries: in.Entries, Reviews: in.Reviews, Cards: in.Cards, Limit: in.Limit}
+	env.Answers, answers.Env = answers, &env
 	return &evaluation{Env: env, choices: choices, clock: clock}
 }
 
@@ -66,8 +69,9 @@ func (p *Plan) Evaluate(ctx context.Context, in Input) (Output, error) {
 	out := Output{View: view.View{
 		Title: p.doc.Title, Description: p.doc.Description, SharedBy: in.SharedBy,
 		Zone: e.Zone.String(), Locale: e.Snapshot.Locale, Today: e.Now.Format(time.DateOnly),
-		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{},
+		Controls: e.choices.Views(), Widgets: p.evaluateWidgets(e, in), Warnings: []string{}, Steps: hasSteps(p.doc),
 	}}
+	p.addCard(e, in, &out.View)
 	if p.result != nil && e.present != nil {
 		out.Rows = p.result.Compare(e.Env, e.present.Env, in.Offset)
 	} else if p.result != nil {
@@ -179,7 +183,7 @@ func (p *Plan) failedWidgets(e *evaluation, in Input, shown []view.Widget) (prob
 func (p *Plan) emptyWidgets(widgets []view.Widget) (warnings blueprint.Problems) {
 	for _, out := range widgets {
 		w, _ := p.widget(out.ID) // it was evaluated, so it exists
-		if out.State == view.Ready && out.Total == 0 && w.Spec.Query != "" {
+		if out.State == view.Ready && out.Total == 0 && w.Spec.Query != "" && !widget.IsSubmit(out.Type) {
 			warnings.Add(w.Path, fmt.Sprintf("the widget %q has no rows now", out.ID), fmt.Sprintf("if it should have, check the conditions of %q", w.Spec.Query))
 		}
 	}

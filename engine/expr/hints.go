@@ -12,6 +12,7 @@ import (
 var nameHints = map[string]string{
 	"controls.": "declare it in controls",
 	"tables.":   "declare it in tables",
+	"answers.":  "it must be the id of a choice, a notes or a submit widget, or of an input of a form without rows",
 	"refs.":     "declare it in refs",
 	"page.":     "this app has no such page",
 	"row":       "name a field directly; self is the row's own record",

@@ -17,6 +17,7 @@ type Compiler struct {
 	catalog     *blueprint.Catalog
 	controlType func(id string) (blueprint.Type, bool)
 	problems    *blueprint.Problems
+	inputs      Inputs // nil unless ReadInputs was called
 
 	queries   map[queryKey]*Query // nil when faulty
 	open      []int               // the queries being compiled, innermost last

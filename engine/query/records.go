@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"graft/blueprint"
-	"graft/engine/expr"
 	"graft/engine/table"
 )
 
@@ -32,12 +31,10 @@ func (r records) Shared(name string) table.Column {
 			return r.ownList(id)
 		case "refs":
 			return r.ref(id)
+		case "answers":
+			return orAbort(r.input.Answers.Answer(id))
 		default:
-			value, err := r.input.Control(id)
-			if err != nil {
-				expr.Abort(err)
-			}
-			return value
+			return orAbort(r.input.Control(id))
 		}
 	})
 }

@@ -49,6 +49,8 @@ type Input struct {
 	Outgrown func()
 	// Clock, if set, is told of each use of now.
 	Clock *expr.Clock
+	// Answers gives what was entered, if the compiler was told of inputs.
+	Answers Answers
 	// Control gives a control's value as a column of one row. It is asked once, and may itself use the run.
 	Control func(id string) (table.Column, error)
 }

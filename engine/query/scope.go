@@ -21,7 +21,7 @@ func (s scope) Lookup(name string) (expr.Symbol, bool) {
 	if f := s.row.field(name); f != nil {
 		return expr.Symbol{Type: f.Type, OnDemand: f.OnDemand, Costly: f.costly}, true
 	}
-	if !s.shared {
+	if !s.shared || strings.HasPrefix(name, answersPrefix) && s.row.field("answers") != nil {
 		return expr.Symbol{}, false
 	}
 	t, _, found := s.c.shared(name)
@@ -44,6 +44,7 @@ func (s scope) Names() []string {
 	for _, id := range slices.Sorted(maps.Keys(s.c.doc.Refs)) {
 		names = append(names, "refs."+id)
 	}
+	names = append(names, s.c.answerNames()...)
 	for _, own := range s.c.doc.Tables {
 		names = append(names, "tables."+own.ID)
 	}
@@ -78,6 +79,8 @@ func (c *Compiler) shared(name string) (blueprint.Type, needs, bool) {
 	case family == "tables" && isOwn:
 		t, wanted := c.ownList(id)
 		return t, wanted, true
+	case c.isAnswer(name):
+		return c.inputs.Type(id), needs{controls: true}, true
 	case family == "controls" && c.control(id) != nil:
 		if t, ok := c.controlType(id); ok {
 			return t, needs{controls: true}, true

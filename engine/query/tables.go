@@ -27,6 +27,9 @@ func (c *Compiler) table(path, name string, scope blueprint.Scope) *Query {
 	if slices.Contains(known, name) {
 		return c.entity(name, scope)
 	}
+	if form, isForm := c.formTable(path, name); isForm {
+		return form
+	}
 	for _, dataset := range c.doc.Data {
 		known = append(known, dataset.ID)
 	}

@@ -20,6 +20,10 @@ type View struct {
 	Controls []Control `json:"controls"`
 	Widgets  []Widget  `json:"widgets"`
 	Warnings []string  `json:"warnings"`
+	// Steps says that the tabs are steps, which are gone through in order.
+	Steps bool `json:"steps,omitempty"`
+	// Card is set when the feature can be answered.
+	Card *Card `json:"card,omitempty"`
 	// Draft is set when the view is not of the present.
 	Draft *Draft `json:"draft,omitempty"`
 

@@ -58,6 +58,9 @@ type Widget struct {
 	// PageSize is how many rows a page holds; zero when the widget has no pages.
 	PageSize int `json:"page_size,omitempty"`
 
+	// Problems says what is wrong with the answers that were entered in it.
+	Problems []InputProblem `json:"problems,omitempty"`
+
 	// Seen is set when the owner can hide rows until they change.
 	Seen *Seen `json:"seen,omitempty"`
 

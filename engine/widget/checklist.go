@@ -23,6 +23,7 @@ var checklistKind = Kind{
 		{Name: "options", Doc: "Fixed items."},
 		{Name: "query", Doc: "Rows that are items, after the fixed ones."},
 		{Name: "label", Doc: "The field that is a row's text. Default: the record's name."},
+		{Name: "required", Doc: "A card cannot be sent until every item is ticked."},
 	},
 	Example:  `{"id": "steps", "type": "checklist", "title": "Before launch", "options": ["Freeze the code", "Tell support"]}`,
 	OwnBoard: true,
@@ -64,6 +65,9 @@ func compileChecklist(b *Builder) Evaluator {
 		given := len(out.Rows)
 		listItems(out, entered, textItems(ownTexts(entered)))
 		out.Total, out.Body = len(out.Rows), ChecklistBody{Own: len(out.Rows) - given}
+		if b.Spec.Required && slices.ContainsFunc(out.Rows, func(row view.Row) bool { return row["done"] != true }) {
+			out.Problems = []view.InputProblem{{Label: cmp.Or(b.Spec.Title, b.Spec.ID), Sentence: needsEveryTick, Missing: true}}
+		}
 		return nil
 	}
 }
@@ -112,10 +116,7 @@ func (b *Builder) checklistRows() (_ func(*Context) ([]checkItem, error), prefix
 		}
 		return func(*Context) ([]checkItem, error) { return nil, nil }, ""
 	}
-	label := cmp.Or(b.Field("label", b.Spec.Label), b.Naming())
-	if label == nil && b.Spec.Label == "" {
-		b.Problem("label", "these rows are not records, so they have no name of their own", "set label to one of their fields")
-	}
+	label := b.rowLabel()
 	sheet := b.Plain(label)
 	prefix = rowTick
 	if len(sheet.identity) == 0 {
@@ -139,4 +140,13 @@ func (b *Builder) checklistRows() (_ func(*Context) ([]checkItem, error), prefix
 		}
 		return items, nil
 	}, prefix
+}
+
+// rowLabel is the field that names each row of an input widget.
+func (b *Builder) rowLabel() *Field {
+	label := cmp.Or(b.Field("label", b.Spec.Label), b.Naming())
+	if label == nil && b.Spec.Label == "" {
+		b.Problem("label", "these rows are not records, so they have no name of their own", "set label to one of their fields")
+	}
+	return label
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 var choiceKind = Kind{
@@ -12,6 +13,7 @@ var choiceKind = Kind{
 	Keys: []Key{
 		{Name: "text", Doc: "The question."},
 		{Name: "options", Doc: "What may be picked.", Required: true},
+		requiredKey,
 	},
 	Example:  `{"id": "go", "type": "choice", "text": "Do we launch on Monday?", "options": ["Go", "Wait a week"]}`,
 	OwnBoard: true,
@@ -22,16 +24,13 @@ var choiceKind = Kind{
 type ChoiceBody struct {
 	Question string   `json:"question,omitempty"`
 	Options  []string `json:"options"`
+	Required bool     `json:"required,omitempty"`
 }
 
 func compileChoice(b *Builder) Evaluator {
-	b.checkOptions("options", b.Spec.Options)
-	b.Accept(func(entry view.Entry) bool { return entry.Key == "choice" && among(b.Spec.Options, entry.Value) })
-	b.widget.shows = func(entry view.Entry) bool { return entry.Key == "choice" && is[string](entry.Value) }
-	return func(c *Context, out *view.Widget) error {
-		chosen := c.Entries[b.Spec.ID]["choice"]
-		showOne(out, "choice", cmp.Or(b.Spec.Text, "Choice"), chosen)
-		out.Body = ChoiceBody{Question: b.Spec.Text, Options: withChosen(b.Spec.Options, chosen)}
-		return nil
-	}
+	return compileSole(b, func(s *settled, out *view.Widget) {
+		showOne(out, "choice", cmp.Or(b.Spec.Text, "Choice"), s.cells[0].value)
+		options := xslices.Map(s.options, func(option view.Option) string { return option.Label })
+		out.Body = ChoiceBody{Question: b.Spec.Text, Options: options, Required: b.Spec.Required}
+	})
 }

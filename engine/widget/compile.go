@@ -19,6 +19,8 @@ type Scope struct {
 	Catalog  *blueprint.Catalog
 	Compiler *query.Compiler
 	Problems *blueprint.Problems
+	// Questions has the inputs of the blueprint's widgets.
+	Questions *Questions
 }
 
 // Widget is a compiled widget. Goroutines share it.

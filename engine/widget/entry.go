@@ -39,20 +39,6 @@ func is[T any](value any) bool {
 	return ok || value == nil
 }
 
-// among says whether an entered value is one of the options, or null.
-func among(options []string, value any) bool {
-	text, isText := value.(string)
-	return value == nil || isText && slices.Contains(options, text)
-}
-
-// withChosen keeps on offer what the owner chose before a revision took it away.
-func withChosen(options []string, chosen any) []string {
-	if text, isText := chosen.(string); isText && !slices.Contains(options, text) {
-		return append(slices.Clone(options), text)
-	}
-	return options
-}
-
 // checkOptions requires distinct texts, since an entry names its option by its text.
 func (b *Builder) checkOptions(key string, options []string) {
 	if !b.within(key, len(options), MaxOptions) {

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -21,6 +22,8 @@ type Env struct {
 	States map[string]view.WidgetState
 	// Entries is what the owner has entered on the board.
 	Entries view.Entries
+	// Answers reads the inputs' values from those entries.
+	Answers *Answers
 	// Reviews are those that wait for the owner.
 	Reviews []view.Review
 	// Cards lists the records on the app's board; nil means all.
@@ -41,7 +44,7 @@ type Context struct {
 // It returns false while the widget's condition does not hold.
 func (w *Widget) Evaluate(env Env) (view.Widget, bool) {
 	spec := w.Spec
-	head := view.Widget{ID: spec.ID, Type: spec.Type, Title: spec.Title, Tab: spec.Tab, Width: spec.Width}
+	head := view.Widget{ID: spec.ID, Type: spec.Type, Title: spec.Title, Tab: cmp.Or(spec.Tab, spec.Step), Width: spec.Width}
 	shown, err := Holds(env.Run, w.when)
 	if err != nil {
 		return withoutFigures(head, err), true

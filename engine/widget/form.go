@@ -2,113 +2,198 @@ package widget
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"graft/blueprint"
+	"graft/engine/query"
+	"graft/engine/value"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 var formKind = Kind{
 	Name: "form",
-	Doc:  "Questions that the owner answers. The answers are one row, with a field for each input's id.",
-	Keys: []Key{{Name: "inputs", Required: true,
-		Doc: "[{id, label, type?, options?}]: the questions. A type is text (if left out), long_text, number, date, toggle or select."}},
+	Doc: "Questions that the owner answers. The answers are one row, with a field for each input's id. " +
+		"With a query or options, the questions are asked of each row. Queries read the form as a table, by its id.",
+	Keys: []Key{
+		{Name: "inputs", Required: true, Doc: "[{id, label, type?, options?, required?, …}]: the questions."},
+		{Name: "query", Doc: "The rows to ask about."},
+		{Name: "options", Doc: "Fixed rows instead, whose text is the field 'item'."},
+		{Name: "label", Doc: "The field that is a row's text. Default: the record's name."},
+		{Name: "columns", Doc: "What else to show of each row."},
+		{Name: "page_size", Doc: "Rows shown at a time. Default: all."},
+		emptyKey,
+	},
 	Example: `{"id": "brief", "type": "form", "inputs": [{"id": "day", "label": "Launch day", "type": "date"}, ` +
 		`{"id": "tier", "label": "Tier", "type": "select", "options": ["Free", "Paid"]}]}`,
 	OwnBoard: true,
 	Compile:  compileForm,
 }
 
-var inputKinds = map[string]blueprint.Kind{"number": blueprint.KindNumber, "date": blueprint.KindDate, "toggle": blueprint.KindBool}
-
-// FormBody is the body of a form. Its one row has a field for each input.
+// FormBody is the body of a form. The widget's last fields are those of its inputs, in their order.
+// Where it has rows, the first field is their label, and the rows are in their ranked order.
 type FormBody struct {
 	Inputs []FormInput `json:"inputs"`
+	// Rows runs beside the widget's.
+	Rows     []FormRow `json:"rows"`
+	PerRow   bool      `json:"per_row,omitempty"`
+	PageSize int       `json:"page_size,omitempty"`
 }
 
 // FormInput is how one field of a form is asked for.
 type FormInput struct {
-	Type    string   `json:"type"`
-	Options []string `json:"options,omitempty"`
+	Type string `json:"type"`
+	Hint string `json:"hint,omitempty"`
+	// Options has the labels of Values.
+	Options  []string `json:"options,omitempty"`
+	Values   []any    `json:"values,omitempty"`
+	Many     bool     `json:"many,omitempty"`
+	Min      *float64 `json:"min,omitempty"`
+	Max      *float64 `json:"max,omitempty"`
+	Step     *float64 `json:"step,omitempty"`
+	Required bool     `json:"required,omitempty"`
+	// AmongRows says that it picks or ranks the rows. Its one entry lists their keys.
+	AmongRows bool `json:"among_rows,omitempty"`
+}
+
+// FormRow has a cell for each input.
+type FormRow struct {
+	Key   string     `json:"key"`
+	Cells []FormCell `json:"cells"`
+}
+
+// FormCell is one input of one row.
+type FormCell struct {
+	// Entry is the key under which its value is entered, and Value what it holds, in that form.
+	Entry  string `json:"entry"`
+	Value  any    `json:"value"`
+	Hidden bool   `json:"hidden,omitempty"`
+	Shows  string `json:"shows,omitempty"`
+}
+
+// Asked gives the fields of a form's inputs.
+func (body FormBody) Asked(w view.Widget) []view.Field {
+	return w.Fields[len(w.Fields)-len(body.Inputs):]
 }
 
 func compileForm(b *Builder) Evaluator {
-	inputs := b.Spec.Inputs
-	b.checkInputs(inputs)
-	b.Accept(func(entry view.Entry) bool {
-		input, ok := inputFor(inputs, entry)
-		return ok && !lacksCentury(input, entry.Value) && (input.Type != "select" || among(input.Options, entry.Value))
-	})
-	b.widget.shows = func(entry view.Entry) bool {
-		_, ok := inputFor(inputs, entry)
-		return ok
-	}
-	return func(c *Context, out *view.Widget) error {
-		answers, body := view.Row{}, FormBody{}
-		for _, input := range inputs {
-			answer := c.Entries[b.Spec.ID][input.ID]
-			// An answer given before the input changed its type stays kept, in case the type changes back.
-			if !canAnswer(input, answer) || answer == "" {
-				answer = nil
-			}
-			asked := FormInput{Type: cmp.Or(input.Type, "text")}
-			if input.Type == "select" {
-				asked.Options = withChosen(input.Options, answer)
-			}
-			kind := cmp.Or(inputKinds[input.Type], blueprint.KindText)
-			out.Fields = append(out.Fields, view.Field{Name: input.ID, Label: input.Label, Kind: string(kind)})
-			answers[input.ID], body.Inputs = answer, append(body.Inputs, asked)
-		}
-		out.Rows, out.Total, out.Body = []view.Row{answers}, 1, body
+	f := b.Questions.form(b.Spec.ID)
+	if f == nil || len(f.inputs) == 0 || !b.within("inputs", len(b.Spec.Inputs), MaxColumns) {
 		return nil
 	}
-}
-
-func (b *Builder) checkInputs(inputs []blueprint.Input) {
-	if !b.within("inputs", len(inputs), MaxColumns) {
-		return
+	if !f.perRow && (b.Spec.Label != "" || b.Spec.Columns != nil || b.Spec.PageSize != 0) {
+		b.Problem("query", "label, columns and page_size are for a form with rows", "name a query, or list the rows in options")
 	}
-	for i, input := range inputs {
-		at := fmt.Sprintf("inputs/%d", i)
-		if slices.ContainsFunc(inputs[:i], func(earlier blueprint.Input) bool { return earlier.ID == input.ID }) {
-			b.Problem(at+"/id", fmt.Sprintf("two inputs have the id %q", input.ID), "")
+	if f.ranking() != nil && b.Spec.PageSize != 0 {
+		b.Problem("page_size", "rows that are ranked are all shown at once", "leave it out")
+	}
+	f.accept(b)
+	answered := f.table()
+	if answered == nil {
+		return nil
+	}
+	on := b.Over(answered)
+	sheet := on.Plain(slices.Concat([]*Field{f.label}, on.Columns("columns", b.Spec.Columns))...)
+	for _, in := range f.inputs {
+		in.check = on.Condition(in.at+"check", in.Check)
+		if shows := on.Field(in.at+"shows", in.Shows, blueprint.KindText); shows != nil {
+			in.shows = shows.Expr
 		}
-		if (input.Type == "select") != (len(input.Options) > 0) {
-			b.Problem(at+"/options", "a select needs options, and no other type takes them", "")
+		e := on.Compiler.Expr(on.At(in.at+"id"), answered, in.ID)
+		sheet.Fields = append(sheet.Fields, &Field{Expr: e, Field: view.Field{Name: in.ID, Label: in.Label, Kind: string(in.valueType.Kind), Verbatim: true}})
+	}
+	return func(c *Context, out *view.Widget) error { return f.evaluate(c, answered, sheet, out) }
+}
+
+func (f *form) evaluate(c *Context, answered *query.Query, sheet *Sheet, out *view.Widget) error {
+	keys, err := c.Answers.rowKeys(f)
+	if err != nil {
+		return err
+	}
+	rows, err := c.Run.Rows(answered)
+	if err != nil {
+		return err
+	}
+	if err := sheet.Fill(c, rows, out); err != nil {
+		return err
+	}
+	body := FormBody{PerRow: f.perRow, PageSize: f.Spec.PageSize, Rows: xslices.Map(keys, func(key string) FormRow { return FormRow{Key: key} })}
+	for _, in := range f.inputs {
+		if err := in.describe(c, rows, &body, out); err != nil {
+			return err
 		}
-		b.checkOptions(at+"/options", input.Options)
 	}
+	if rank := f.ranking(); rank != nil {
+		places := xslices.Map(c.Answers.settle(rank).picked, func(key any) int { return slices.Index(keys, key.(string)) })
+		out.Rows, out.Marks, body.Rows = inOrder(out.Rows, places), inOrder(out.Marks, places), inOrder(body.Rows, places)
+	}
+	if !f.perRow {
+		out.Marks = nil
+	}
+	out.Body = body
+	return nil
 }
 
-// inputFor finds the input that an entry answers.
-func inputFor(inputs []blueprint.Input, entry view.Entry) (blueprint.Input, bool) {
-	for _, input := range inputs {
-		if input.ID == entry.Key {
-			return input, canAnswer(input, entry.Value)
+func inOrder[T any](items []T, places []int) []T {
+	return xslices.Map(places, func(i int) T { return items[i] })
+}
+
+// describe adds an input, with its cells and its problems, to a form whose rows are filled.
+func (in *input) describe(c *Context, rows *query.Rows, body *FormBody, out *view.Widget) (err error) {
+	s := c.Answers.settle(in)
+	if s.err != nil {
+		return s.err
+	}
+	asked := FormInput{Type: cmp.Or(in.Type, "text"), Hint: in.Hint, Many: in.Many, Min: in.Min, Max: in.Max, Required: in.Required, AmongRows: in.amongRows()}
+	if in.control != nil && !in.Many {
+		spec := in.control.Spec()
+		asked.Min, asked.Max, asked.Step = spec.Min, spec.Max, spec.Step
+	}
+	for _, option := range s.options {
+		asked.Options, asked.Values = append(asked.Options, option.Label), append(asked.Values, option.Value)
+	}
+	body.Inputs = append(body.Inputs, asked)
+
+	shown := make([]any, rows.Len())
+	if in.shows != nil {
+		shown, err = c.Eval(rows, in.shows)
+		if err != nil {
+			return err
 		}
 	}
-	return blueprint.Input{}, false
-}
-
-// lacksCentury spots a year that was typed as 27 and sent as 0027.
-func lacksCentury(input blueprint.Input, answer any) bool {
-	text, _ := answer.(string)
-	return input.Type == "date" && strings.HasPrefix(text, "0")
-}
-
-func canAnswer(input blueprint.Input, answer any) bool {
-	switch input.Type {
-	case "number":
-		return is[float64](answer)
-	case "toggle":
-		return is[bool](answer)
-	case "date":
-		text, _ := answer.(string)
-		_, err := time.Parse(time.DateOnly, text)
-		return err == nil || answer == nil
+	var labels []string
+	for i, one := range s.cells {
+		cell := FormCell{Entry: one.entry, Value: one.held, Hidden: one.hidden}
+		if !one.hidden && (in.Type != inputReveal || one.value == true) {
+			cell.Shows = value.Text(shown[i])
+		}
+		body.Rows[i].Cells = append(body.Rows[i].Cells, cell)
+		if in.form.perRow {
+			labels = append(labels, value.Text(out.Rows[i][in.form.label.Name]))
+		}
 	}
-	return is[string](answer)
+	problems, err := in.problems(rows, s, labels)
+	out.Problems = append(out.Problems, problems...)
+	return err
+}
+
+// compileSole compiles a choice or a notes widget, whose one input is then handed to show.
+func compileSole(b *Builder, show func(s *settled, out *view.Widget)) Evaluator {
+	f := b.Questions.form(b.Spec.ID)
+	if f == nil || len(f.inputs) == 0 || f.table() == nil {
+		return nil
+	}
+	f.accept(b)
+	in := f.inputs[0]
+	return func(c *Context, out *view.Widget) error {
+		s := c.Answers.settle(in)
+		if s.err != nil {
+			return s.err
+		}
+		show(s, out)
+		if sentence, missing := in.problemOf(s.cells[0].value, nil, false); sentence != nil {
+			out.Problems = []view.InputProblem{{Label: in.Label, Sentence: *sentence, Missing: missing}}
+		}
+		return nil
+	}
 }

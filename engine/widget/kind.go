@@ -51,6 +51,7 @@ var (
 	emptyKey        = Key{Name: "empty", Doc: "What to say when there are no rows."}
 	tonesKey        = Key{Name: "tones", Doc: "[{when, tone}]: colours a row by the first rule that holds."}
 	actionsKey      = Key{Name: "actions", Doc: "[{type, label?, when?, on?, set?, compute?}]: changes the viewer may propose."}
+	requiredKey     = Key{Name: "required", Doc: "A card cannot be sent without it."}
 	pageSizeKey     = Key{Name: "page_size", Doc: "Rows on a page. Default: 25."}
 	drillColumnsKey = Key{Name: "columns", Doc: "Columns of the table that a click on a figure opens: the rows behind it."}
 	drillActionsKey = Key{Name: "actions", Doc: "Actions on the rows behind a figure."}
@@ -68,6 +69,7 @@ func kinds() []Kind {
 		checklistKind,
 		choiceKind,
 		formKind,
+		submitKind,
 		tableEditorKind,
 		barKind, lineKind, areaKind, histogramKind, scatterKind, coneKind, pieKind, donutKind, progressKind,
 		boardKind, calendarKind, timelineKind, graphKind,
@@ -86,7 +88,8 @@ func CommonKeys() []Key {
 		{Name: "title", Doc: "A heading."},
 		{Name: "width", Doc: "Its share of the row: 'full', 'two_thirds', 'half' or 'third'. Default: 'full'."},
 		{Name: "tab", Doc: "Widgets with the same tab title share a tab; those with none stand above the tabs."},
-		{Name: "when", Doc: "A condition on 'controls' and 'page'. The widget appears only while it is true."},
+		{Name: "step", Doc: "Like 'tab', but the steps are gone through in order, with Next and Back."},
+		{Name: "when", Doc: "A condition on 'controls', 'answers' and 'page'. The widget appears only while it is true."},
 	}
 }
 

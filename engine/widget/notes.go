@@ -6,7 +6,7 @@ var notesKind = Kind{
 	Name: "notes",
 	Doc: "A text that the owner writes. Like a checklist, choice or form, it keeps what is entered for as long as " +
 		"its id stays the same, and graft_data reads it. It may stand in the app's pages too, if places says so.",
-	Keys:      []Key{{Name: "text", Doc: "A hint, shown while nothing is written."}},
+	Keys:      []Key{{Name: "text", Doc: "A hint, shown while nothing is written."}, requiredKey},
 	Example:   `{"id": "log", "type": "notes", "title": "Decisions", "text": "What was decided, and why"}`,
 	OwnBoard:  true,
 	AlsoInApp: true,
@@ -19,10 +19,8 @@ type NotesBody struct {
 }
 
 func compileNotes(b *Builder) Evaluator {
-	b.Accept(func(entry view.Entry) bool { return entry.Key == "text" && is[string](entry.Value) })
-	return func(c *Context, out *view.Widget) error {
-		showOne(out, "text", "Notes", c.Entries[b.Spec.ID]["text"])
+	return compileSole(b, func(s *settled, out *view.Widget) {
+		showOne(out, "text", "Notes", s.cells[0].value)
 		out.Body = NotesBody{Placeholder: b.Spec.Text}
-		return nil
-	}
+	})
 }

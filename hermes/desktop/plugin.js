@@ -872,6 +872,7 @@ var PATHS = {
   download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
   copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",
   done: "M3 8.5l3.5 3.5L13 4.5",
+  star: "M8 1.6l2 4.1 4.5.6-3.3 3.2.8 4.5L8 11.9 4 14l.8-4.5L1.5 6.3 6 5.7z",
   print: "M4.5 5.5v-3h7v3M4.5 11.5h-2v-6h11v6h-2M4.5 9.5h7v4h-7z"
 };
 function Icon({ name }) {

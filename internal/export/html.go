@@ -100,7 +100,10 @@ const font = "font-family:Helvetica,Arial,sans-serif;font-size:14px;line-height:
 
 func (p *page) document(v view.View, link string) markup {
 	p.header(v)
-	p.widgets(v.Widgets)
+	p.widgets(shownWidgets(v))
+	if v.Card != nil && v.Card.Receipt != nil {
+		layout{out: p, Wording: p.Wording}.receipt(v.Card.Receipt)
+	}
 	if safeAddress.MatchString(link) {
 		p.write(tag(`<p style="margin:28px 0 0;padding-top:12px;border-top:1px solid %s">%s</p>`,
 			borderColour, anchor(link, tag("%s", p.Say("Open “{title}”", "title", v.Title)))))
@@ -178,7 +181,7 @@ func (p *page) section(w view.Widget, level int) {
 		p.level = level
 		p.write(tag(`<h%d style="margin:0 0 8px;font-size:16px;font-weight:600">%s</h%[1]d>`, level, isolated(w.Title)))
 	}
-	layout{p, p.Wording}.widget(w)
+	layout{out: p, Wording: p.Wording}.widget(w)
 	p.write(tag("</%s>", element))
 }
 

@@ -50,14 +50,19 @@ func layText(out textDocument, words Wording, v view.View) string {
 	out.paragraph(words.caveats(v)...)
 	out.heading(1, v.Title)
 	out.paragraph(withoutEmpty(v.Description, words.dateLine(v), words.filters(v.Controls))...)
-	for i, w := range v.Widgets {
-		if w.Title == "" {
-			out.untitled(w, i == 0)
-		} else {
+	lay := layout{out: out, Wording: words, asks: v.Card != nil}
+	for i, w := range shownWidgets(v) {
+		switch {
+		case w.Title != "":
 			out.heading(2, inTab(w, w.Title))
+		case v.Card == nil:
+			out.untitled(w, i == 0)
+		case w.Tab != "": // a card is read by the person, to whom its ids say nothing
+			out.heading(2, w.Tab)
 		}
-		layout{out, words}.widget(w)
+		lay.widget(w)
 	}
+	lay.card(v.Card)
 	return strings.TrimSpace(out.String()) + "\n"
 }
 

@@ -13,6 +13,8 @@ import (
 type layout struct {
 	out document
 	Wording
+	// asks says that the inputs are those of a card, which is answered by typing.
+	asks bool
 }
 
 // widget writes any widget from its fields and rows, so a new type is in every document from the start.
@@ -39,6 +41,7 @@ func (l layout) content(w view.Widget) {
 		l.out.note(l.Say("Still being read."))
 	case w.State == view.Failed:
 		l.out.failure(l.failure(w))
+	case l.asks && l.question(w):
 	case isEntered(w):
 		l.entered(w)
 	case isProse && (len(w.Fields) == 0 || len(w.Rows) > 0):
@@ -96,9 +99,11 @@ func (l layout) coverage(w view.Widget) string {
 
 // isEntered says that a widget holds what the owner entered, which reads better as sentences and lists than as a table.
 func isEntered(w view.Widget) bool {
-	switch w.Body.(type) {
-	case widget.NotesBody, widget.ChoiceBody, widget.FormBody:
+	switch body := w.Body.(type) {
+	case widget.NotesBody, widget.ChoiceBody:
 		return true
+	case widget.FormBody:
+		return !body.PerRow
 	case widget.ChecklistBody:
 		return len(w.Rows) > 0
 	}

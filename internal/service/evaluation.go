@@ -18,7 +18,9 @@ type evaluation struct {
 	plan    *engine.Plan
 	// featureID is empty unless the plan is that of a saved feature.
 	featureID string
-	request   ViewRequest
+	// card is that feature, if it can be answered.
+	card    *Feature
+	request ViewRequest
 	// inApp says that the answer goes to an app's page.
 	inApp bool
 	// cacheName, if set, stands for the plan in the cache of views.
@@ -28,7 +30,11 @@ type evaluation struct {
 }
 
 func (f *Feature) evaluation(request ViewRequest) evaluation {
-	return evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request, inApp: f.inApp}
+	e := evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request, inApp: f.inApp}
+	if f.ID != "" && f.Plan.IsCard() {
+		e.card = f
+	}
+	return e
 }
 
 // cachedEvaluation is evaluation for a view that is polled.
@@ -132,11 +138,17 @@ func (e evaluation) input(ctx context.Context) (engine.Input, error) {
 		return engine.Input{}, err
 	}
 	reviews, err := e.pendingRows(ctx)
+	if err != nil {
+		return engine.Input{}, err
+	}
 	r := e.request
-	return engine.Input{
+	input := engine.Input{
 		Now: e.service.viewTime(), Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden,
 		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Entries: entered, Reviews: reviews,
-	}, err
+		Unsaved: r.Unsaved, Locked: r.Locked,
+	}
+	err = e.lockIfAnswered(ctx, &input)
+	return input, err
 }
 
 // need is the data that the request depends on, but for the details, which only evaluating can name.

@@ -38,6 +38,9 @@ type ViewRequest struct {
 	Offset int
 	Strict bool
 	Warn   bool
+
+	Unsaved view.Entries
+	Locked  *engine.Locked
 }
 
 // AllRows is the Limit that leaves nothing out.

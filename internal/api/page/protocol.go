@@ -50,6 +50,8 @@ type Request struct {
 	// Seen marks notices as seen, and Enter keeps a widget's seen rows.
 	Seen  []int64       `json:"seen,omitempty"`
 	Enter *EnterRequest `json:"enter,omitempty"`
+	// Answer takes a step with a card's answer.
+	Answer *AnswerRequest `json:"answer,omitempty"`
 	// Follow asks for the states of reviews that a page proposed.
 	Follow []string `json:"follow,omitempty"`
 	// Review asks for a review with its values. Only a chat is given one.
@@ -75,6 +77,7 @@ type Reply struct {
 	Choices []blueprint.Choice `json:"choices,omitempty"`
 	File    *File              `json:"file,omitempty"`
 	Marks   []view.Mark        `json:"marks,omitempty"`
+	Answer  *AnswerReply       `json:"answer,omitempty"`
 	// Proposal answers Propose and Renew. Proposals answers Follow, and leaves out unknown ids.
 	Proposal  *Proposal  `json:"proposal,omitempty"`
 	Proposals []Proposal `json:"proposals,omitempty"`
@@ -111,6 +114,10 @@ type ViewRequest struct {
 	Cards []int64 `json:"cards,omitzero"`
 	// Hidden are those of them that some feature hides.
 	Hidden []int64 `json:"hidden,omitempty"`
+	// Revision, if it is that of a card, keeps that card on screen after the feature is revised.
+	Revision int `json:"revision,omitempty"`
+	// Unsaved has what the viewer has just entered in the inputs, which the view shows whether or not it is saved yet.
+	Unsaved view.Entries `json:"unsaved,omitempty"`
 	// AllRows asks for every row instead of the viewer's pages, for printing.
 	AllRows bool `json:"all_rows,omitempty"`
 	// Draft asks for the feature as it would be after some changes. A file, a report and AllRows ignore it.
@@ -154,8 +161,10 @@ type ReportRequest struct {
 
 // EnterRequest keeps which rows of a feature's widget are marked as seen.
 type EnterRequest struct {
-	Feature string     `json:"feature"`
-	Entry   view.Entry `json:"entry"`
+	// Revision is as in ViewRequest.
+	Revision int        `json:"revision,omitempty"`
+	Feature  string     `json:"feature"`
+	Entry    view.Entry `json:"entry"`
 }
 
 // SelectRequest asks which rows of a widget "select all" takes.

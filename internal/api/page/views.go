@@ -20,7 +20,7 @@ func (h handler) open(ctx context.Context, request ViewRequest) (*service.Featur
 	if err != nil {
 		return nil, asked, err
 	}
-	feature, err := h.page.Feature(ctx, request.Feature, request.Place)
+	feature, err := h.page.Card(ctx, request.Feature, request.Place, request.Revision)
 	return feature, asked, err
 }
 
@@ -45,7 +45,7 @@ func (r ViewRequest) checked() (service.ViewRequest, error) {
 	if max(len(r.Cards), len(r.Hidden)) > MaxCards {
 		return service.ViewRequest{}, fmt.Errorf("this board has %d cards and the limit is %d; narrow it with the app's own filter", len(r.Cards), MaxCards)
 	}
-	return service.ViewRequest{Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden}, nil
+	return service.ViewRequest{Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden, Unsaved: r.Unsaved}, nil
 }
 
 func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {

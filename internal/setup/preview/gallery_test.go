@@ -2,6 +2,7 @@ package preview_test
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,7 @@ import (
 	"graft/internal/setup"
 )
 
-// gallery opens the sample, and compiles the gallery's blueprints against it.
+// gallery opens the sample, and compiles the gallery's blueprints and the cards against it.
 func gallery(t *testing.T) []*service.Feature {
 	t.Helper()
 	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Sample: &setup.Sample{Forget: true}})
@@ -24,21 +25,17 @@ func gallery(t *testing.T) []*service.Feature {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = g.Close() })
-	files, err := blueprints.Gallery.ReadDir("gallery")
-	if err != nil {
-		t.Fatal(err)
-	}
 	var features []*service.Feature
-	for _, file := range files {
-		document, err := blueprints.Gallery.ReadFile("gallery/" + file.Name())
-		if err != nil {
-			t.Fatal(err)
+	for _, folder := range []fs.FS{blueprints.Gallery, blueprints.Cards} {
+		files, _ := fs.Glob(folder, "*/*.json")
+		for _, file := range files {
+			document, _ := fs.ReadFile(folder, file)
+			feature, err := g.Draft(document)
+			if err != nil {
+				t.Fatalf("%s: %v", file, err)
+			}
+			features = append(features, feature)
 		}
-		feature, err := g.Draft(document)
-		if err != nil {
-			t.Fatalf("%s: %v", file.Name(), err)
-		}
-		features = append(features, feature)
 	}
 	return features
 }

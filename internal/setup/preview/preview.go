@@ -19,7 +19,7 @@ const (
 	checkEvery   = 250 * time.Millisecond
 )
 
-// AddExamples saves every template that is not saved yet, and the gallery, and gives the id of the feature to open first.
+// AddExamples saves every template that is not saved yet, the gallery and the cards, and gives the id of the feature to open first.
 func AddExamples(ctx context.Context, s service.Agent) (string, error) {
 	templates, err := s.Templates()
 	if err != nil {
@@ -33,21 +33,30 @@ func AddExamples(ctx context.Context, s service.Agent) (string, error) {
 			return "", fmt.Errorf("%s: %w", template.Name, err)
 		}
 	}
-	files, err := fs.Glob(blueprints.Gallery, "gallery/*.json")
-	if err != nil {
-		return "", err
-	}
-	for _, file := range files {
-		document, err := blueprints.Gallery.ReadFile(file)
-		if err != nil {
+	for _, folder := range []fs.FS{blueprints.Gallery, blueprints.Cards} {
+		if err := importAll(ctx, s, folder); err != nil {
 			return "", err
-		}
-		if _, err := s.Manage(ctx, service.Command{Action: service.Import, Document: document}); err != nil {
-			return "", fmt.Errorf("%s: %w", file, err)
 		}
 	}
 	_, err = s.Manage(ctx, service.Command{Action: service.Reorder, Order: []string{firstExample}})
 	return firstExample, err
+}
+
+func importAll(ctx context.Context, s service.Agent, folder fs.FS) error {
+	files, err := fs.Glob(folder, "*/*.json")
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		document, err := fs.ReadFile(folder, file)
+		if err != nil {
+			return err
+		}
+		if _, err := s.Manage(ctx, service.Command{Action: service.Import, Document: document}); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return nil
 }
 
 // Listener hears the outcome of each load of a followed blueprint.

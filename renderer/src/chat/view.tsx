@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { ChatContext } from "../answer/chat";
 import { currentLanguage, t } from "../i18n";
 import { LinkButton } from "../parts";
 import { type Client, LiveFeature, Notice } from "../session";
@@ -50,18 +51,21 @@ function Content({ shown, ...props }: Omit<Props, "remark" | "onDismiss">) {
 }
 
 function ShownFeature(props: Pick<Props, "client" | "host" | "pane"> & { shown: Shown; feature: string }) {
-  const { client, pane, feature, shown } = props;
+  const { client, host, pane, feature, shown } = props;
   useState(() => startWithAgentsControls(feature, shown));
   return (
-    <LiveFeature
-      client={client}
-      account={ACCOUNT}
-      feature={feature}
-      page={shown.page}
-      title={shown.title}
-      paneLink={pane}
-      locale={currentLanguage()}
-    />
+    <ChatContext.Provider value={host}>
+      <LiveFeature
+        client={client}
+        account={ACCOUNT}
+        feature={feature}
+        revision={shown.revision}
+        page={shown.page}
+        title={shown.title}
+        paneLink={pane}
+        locale={currentLanguage()}
+      />
+    </ChatContext.Provider>
   );
 }
 

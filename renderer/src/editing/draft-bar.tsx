@@ -157,10 +157,29 @@ function EditAgain({ session, edit, name }: { session: Session; edit: Edit; name
   );
 }
 
-/** One review made from this page: where to confirm it, then how it ended. */
 function SentLine({ session, sent }: { session: Session; sent: Sent }) {
   const { proposal } = sent;
-  const { paneLink } = session.backend;
+  return (
+    <ReviewLine
+      proposal={{ ...proposal, omitted: proposal.omitted?.map((omission) => named(omission, sent)) }}
+      paneLink={session.backend.paneLink}
+      busy={session.sending}
+      onRenew={() => session.renew(sent)}
+      onDismiss={() => session.forget(sent)}
+    />
+  );
+}
+
+interface ReviewLineProps {
+  proposal: Proposal;
+  paneLink: string | undefined;
+  busy: boolean;
+  onRenew(): void;
+  onDismiss?(): void;
+}
+
+/** One review made from this page: where to confirm it, then how it ended. */
+export function ReviewLine({ proposal, paneLink, busy, onRenew, onDismiss }: ReviewLineProps) {
   const pending = proposal.state === "pending";
   return (
     <div class="graft-draft-line">
@@ -170,9 +189,9 @@ function SentLine({ session, sent }: { session: Session; sent: Sent }) {
         <bdi>{proposal.items.find((item) => !isSettled(item.state) && item.message)?.message}</bdi>
       </span>
       <span class="graft-draft-buttons">
-        {!isOpen(proposal.state) && <LinkButton onClick={() => session.forget(sent)}>{t("Dismiss")}</LinkButton>}
+        {onDismiss && !isOpen(proposal.state) && <LinkButton onClick={onDismiss}>{t("Dismiss")}</LinkButton>}
         {proposal.can_renew && (
-          <Button disabled={session.sending} onClick={() => session.renew(sent)}>
+          <Button disabled={busy} onClick={onRenew}>
             {t("Propose again")}
           </Button>
         )}
@@ -187,7 +206,7 @@ function SentLine({ session, sent }: { session: Session; sent: Sent }) {
           </a>
         )}
       </span>
-      {proposal.omitted && <Omitted omitted={proposal.omitted.map((omission) => named(omission, sent))} />}
+      {proposal.omitted && <Omitted omitted={proposal.omitted} />}
     </div>
   );
 }

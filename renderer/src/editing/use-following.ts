@@ -34,7 +34,7 @@ export function useFollowing(backend: Backend, work: Work, update: (change: (now
         update((now) => ({ ...now, sent: withStates(now.sent, ids, after, Date.now()).filter((s) => !isFinished(s)) }));
       }
       if (appliedIn(after) !== appliedIn(before)) backend.changed();
-      timer = setTimeout(poll, after.some(isUnderWay) ? followEveryMs : followEndedEveryMs);
+      timer = setTimeout(poll, pauseAfter(after));
     };
     void poll();
     return () => {
@@ -42,6 +42,11 @@ export function useFollowing(backend: Backend, work: Work, update: (change: (now
       clearTimeout(timer);
     };
   }, [anySent, update]);
+}
+
+/** How long to wait before asking about these reviews again. */
+export function pauseAfter(proposals: Proposal[]): number {
+  return proposals.some(isUnderWay) ? followEveryMs : followEndedEveryMs;
 }
 
 function isUnderWay({ state, awaits }: Proposal): boolean {

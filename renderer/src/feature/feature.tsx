@@ -2,6 +2,7 @@ import "../theme";
 import "./feature.css";
 
 import type { ComponentChildren } from "preact";
+import { CardFoot } from "../answer/card-foot";
 import { DraftBar } from "../editing";
 import { useFormat } from "../format";
 import type { View, Viewer } from "../generated/view";
@@ -12,6 +13,7 @@ import { Controls } from "./controls";
 import { Grid, isDrawn, Tabs } from "./layout";
 import { Notices } from "./notices";
 import { type AllRows, Printout, printAllRows } from "./printout";
+import { Steps, usePlace, useTurnToProblem } from "./steps";
 import { useChoices } from "./use-choices";
 
 export interface FeatureProps {
@@ -41,18 +43,28 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
   const { view, viewer = {}, onViewer, onDownload, heading = true, headerExtras, children } = props;
   const choices = useChoices(viewer, onViewer, onDownload);
   const widgets = view.widgets.filter(isDrawn);
+  const place = usePlace(view, choices);
+  const inSteps = !!view.steps && !choices.readOnly && place.titles.length > 0;
+  useTurnToProblem(choices);
   return (
     <Themed locale={view.locale} zone={view.zone} today={view.today} class="graft-feature">
       <Header view={view} heading={heading} readOnly={choices.readOnly}>
         {headerExtras}
       </Header>
       <Notices view={view} standalone={choices.readOnly} />
-      <Controls controls={view.controls} choices={choices} />
+      <Controls controls={view.controls} choices={{ ...choices, readOnly: choices.readOnly || !!view.card?.receipt }} />
       <Under heading={heading}>
         <div class="graft-content" data-stale={view.stale || undefined} data-what-if={isWhatIf(view) || undefined}>
           <Grid widgets={widgets.filter(({ tab }) => !tab)} choices={choices} />
-          <Tabs widgets={widgets.filter(({ tab }) => tab)} choices={choices} />
+          {inSteps ? (
+            <Steps view={view} widgets={widgets} place={place} choices={choices} />
+          ) : (
+            <Tabs widgets={widgets.filter(({ tab }) => tab)} choices={choices} />
+          )}
         </div>
+        {view.card && (
+          <CardFoot view={view} card={view.card} isLast={!inSteps || place.current === place.titles.length - 1} />
+        )}
       </Under>
       <DraftBar />
       {children}

@@ -5,6 +5,22 @@ import type * as review from "./review";
 import type * as service from "./service";
 import type * as view from "./view";
 
+export type AnswerStep = "submit" | "cancel" | "propose" | "claim" | "claim_again" | "taken" | "refused";
+
+export type AnswerRequest = {
+  step: AnswerStep;
+  look: ViewRequest;
+  id?: string;
+  button?: string;
+  fingerprint?: string;
+  language?: string;
+};
+
+export type AnswerReply = {
+  receipt?: view.Receipt;
+  message?: string;
+};
+
 export type Boot = {
   app: string;
   address: string;
@@ -43,6 +59,7 @@ export type Request = {
   renew?: string;
   seen?: Array<number>;
   enter?: EnterRequest;
+  answer?: AnswerRequest;
   follow?: Array<string>;
   review?: string;
 };
@@ -58,6 +75,7 @@ export type Reply = {
   choices?: Array<blueprint.Choice>;
   file?: File;
   marks?: Array<view.Mark>;
+  answer?: AnswerReply;
   proposal?: Proposal;
   proposals?: Array<Proposal>;
   review?: ReviewCard;
@@ -84,6 +102,8 @@ export type ViewRequest = {
   viewer?: view.Viewer;
   cards?: Array<number>;
   hidden?: Array<number>;
+  revision?: number;
+  unsaved?: view.Entries;
   all_rows?: boolean;
   draft?: service.Draft;
   version?: string;
@@ -115,6 +135,7 @@ export type ReportRequest = {
 };
 
 export type EnterRequest = {
+  revision?: number;
   feature: string;
   entry: view.Entry;
 };

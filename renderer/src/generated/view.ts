@@ -1,6 +1,56 @@
 // Code generated from engine/view by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 
+export type Card = {
+  widget: string;
+  buttons: Array<string>;
+  consequential?: boolean;
+  proposes?: boolean;
+  outdated?: boolean;
+  entries: Entries;
+  fingerprint: string;
+  receipt?: Receipt;
+  changed?: boolean;
+};
+
+export type InputProblem = {
+  entry?: string;
+  label: string;
+  sentence: blueprint.Message;
+  missing?: boolean;
+};
+
+export type Delivery = "unsent" | "sending" | "sent";
+
+export type Receipt = {
+  id: string;
+  at: string;
+  lines: Array<ReceiptLine>;
+  seconds_left?: number;
+  delivery: Delivery;
+  outdated?: boolean;
+  review?: string;
+  proposing?: boolean;
+  trouble?: blueprint.Message;
+};
+
+export type ReceiptLine = {
+  label?: string;
+  text: string;
+};
+
+export type Answer = {
+  feature_id: string;
+  revision: number;
+  answered_at: string;
+  outdated?: boolean;
+  answers: globalThis.Record<string, unknown>;
+  controls?: globalThis.Record<string, unknown>;
+  results?: Array<Row>;
+  review_id?: string;
+  no_review?: string;
+};
+
 export type Draft = {
   changes: number;
   loading?: boolean;
@@ -114,6 +164,8 @@ export type View = {
   controls: Array<Control>;
   widgets: Array<Widget>;
   warnings: Array<string>;
+  steps?: boolean;
+  card?: Card;
   draft?: Draft;
   as_of: string | null;
   stale?: boolean;
@@ -199,6 +251,8 @@ export type Intent = {
   viewer: Viewer;
 };
 
+export type Entries = globalThis.Record<string, globalThis.Record<string, unknown>>;
+
 export type Entry = {
   id?: string;
   widget: string;
@@ -238,6 +292,7 @@ export type Widget = {
   offset?: number;
   actions?: Array<Action>;
   page_size?: number;
+  problems?: Array<InputProblem>;
   seen?: Seen;
   difference?: Difference;
   body?: unknown;

@@ -118,6 +118,7 @@ export type ChildRows = {
 export type ChoiceBody = {
   question?: string;
   options: Array<string>;
+  required?: boolean;
 };
 
 export type ColumnsBody = {
@@ -145,11 +146,34 @@ export type Face = {
 
 export type FormBody = {
   inputs: Array<FormInput>;
+  rows: Array<FormRow>;
+  per_row?: boolean;
+  page_size?: number;
 };
 
 export type FormInput = {
   type: string;
+  hint?: string;
   options?: Array<string>;
+  values?: Array<unknown>;
+  many?: boolean;
+  min?: number;
+  max?: number;
+  step?: number;
+  required?: boolean;
+  among_rows?: boolean;
+};
+
+export type FormRow = {
+  key: string;
+  cells: Array<FormCell>;
+};
+
+export type FormCell = {
+  entry: string;
+  value: unknown;
+  hidden?: boolean;
+  shows?: string;
 };
 
 export type GraphBody = {

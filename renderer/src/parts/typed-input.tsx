@@ -6,7 +6,10 @@ import { t } from "../i18n";
 
 type Kind = "number" | "date" | "time";
 
-type Props = Pick<ComponentProps<"input">, "id" | "required" | "disabled" | "aria-label" | "aria-invalid"> & {
+type Props = Pick<
+  ComponentProps<"input">,
+  "id" | "required" | "disabled" | "aria-label" | "aria-invalid" | "aria-describedby"
+> & {
   kind: Kind;
   value: unknown;
   /** Gets a number, YYYY-MM-DD, HH:MM, or null for an empty box. It never gets a guess. */
@@ -85,7 +88,7 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
         autocomplete="off"
         max={kind === "date" ? "9999-12-31" : undefined}
         aria-invalid={complaint ? true : rest["aria-invalid"]}
-        aria-describedby={complaint ? problemId : undefined}
+        aria-describedby={complaint ? problemId : rest["aria-describedby"]}
         onInput={({ currentTarget }) => take(currentTarget, pauseMs !== undefined)}
         onKeyDown={(event) =>
           kind === "number" && step(event, locale) && take(event.currentTarget, pauseMs !== undefined)

@@ -22,6 +22,9 @@ export class Followed {
   dirty = true;
   asking = false;
   private version?: string;
+  /** The generation that Graft last answered, or failed to. */
+  private settled = -1;
+  private waiting: Array<() => void> = [];
 
   constructor(
     public request: ViewRequest,
@@ -38,7 +41,18 @@ export class Followed {
     return !!view?.progress || !!view?.draft?.loading;
   }
 
+  /** Resolves once what is shown answers the request as it is now, or says why it does not. */
+  answered(): Promise<void> {
+    return this.settled === this.generation ? Promise.resolve() : new Promise((done) => this.waiting.push(done));
+  }
+
+  private settle(): void {
+    this.settled = this.generation;
+    for (const done of this.waiting.splice(0)) done();
+  }
+
   receive(result: ViewResult): void {
+    this.settle();
     const { view: last, revision, trouble } = this.shown;
     const { draft } = this.request;
     if (result.error || result.view) {
@@ -57,6 +71,7 @@ export class Followed {
   }
 
   fail(trouble: string): void {
+    this.settle();
     if (trouble !== this.shown.trouble) this.show({ ...this.shown, trouble });
   }
 

@@ -2,6 +2,7 @@ import "./session.css";
 
 import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useErrorBoundary } from "preact/hooks";
+import { AnsweringContext, useAnswering } from "../answer/answering";
 import { EditingProvider } from "../editing";
 import { messageOf } from "../errors";
 import { Feature, Themed } from "../feature";
@@ -10,6 +11,7 @@ import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Button } from "../parts/button";
 import { EnterContext } from "../widgets/input/entering";
+import { useUnsaved } from "./answer-backend";
 import { ReportTools } from "./report-tools";
 import { type Live, type Subject, useLive } from "./use-live";
 
@@ -31,6 +33,8 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
   const live = useLive(subject);
   const { view, error, viewer } = live;
   const entries = useContext(EnterContext) ?? live.seen;
+  const answering = useAnswering(live.answers, view);
+  useUnsaved(entries, view, live.setUnsaved);
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
   useEffect(() => {
     if (fault) retry();
@@ -47,18 +51,20 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       channel={live.drafts}
     >
       {error && <Refusal reason={error} />}
-      <EnterContext.Provider value={entries}>
-        {children?.({ ...live, view }) ?? (
-          <Feature
-            view={view}
-            viewer={viewer}
-            onViewer={live.setViewer}
-            onDownload={live.download}
-            allRows={live.allRows}
-            heading={heading}
-            headerExtras={<ReportTools client={subject.client} request={live.request} />}
-          />
-        )}
+      <EnterContext.Provider value={view.card?.receipt ? undefined : entries}>
+        <AnsweringContext.Provider value={answering}>
+          {children?.({ ...live, view }) ?? (
+            <Feature
+              view={view}
+              viewer={viewer}
+              onViewer={live.setViewer}
+              onDownload={live.download}
+              allRows={live.allRows}
+              heading={heading}
+              headerExtras={<ReportTools client={subject.client} request={live.request} />}
+            />
+          )}
+        </AnsweringContext.Provider>
       </EnterContext.Provider>
     </EditingProvider>
   );

@@ -1,11 +1,13 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { AnswerBackend } from "../answer/answering";
 import type { Backend, DraftChannel } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { ViewRequest } from "../generated/page";
-import type { Control, Entry, Page, View, Viewer } from "../generated/view";
+import type { Control, Entries, Entry, Page, View, Viewer } from "../generated/view";
 import { t } from "../i18n";
 import { Address, type Part } from "./address";
+import { answerBackendFor } from "./answer-backend";
 import { backendFor } from "./backend";
 import { choicesKey, loadChoices, saveChoices } from "./choices";
 import type { Client } from "./client";
@@ -19,6 +21,8 @@ export interface Subject {
   /** Keeps apart the choices and drafts of accounts that share a browser. */
   account: string;
   feature: string;
+  /** The revision that a chat was shown. A card stays that one, and any other feature follows the newest. */
+  revision?: number;
   place?: string;
   page?: Page;
   /** The records on the app's own board. */
@@ -44,18 +48,21 @@ export interface Live {
   allRows: AllRows;
   backend: Backend;
   drafts: DraftChannel;
+  answers: AnswerBackend;
+  /** Has the view take in entries that may not be saved yet. */
+  setUnsaved(unsaved: Entries | undefined): void;
   seen: SeenStore;
 }
 
 /** Follows a feature's view. The viewer's choices are remembered in the browser, and those in the address win. */
 export function useLive(subject: Subject): Live {
-  const { client, account, feature, place, page, cards, hidden, paneLink, part, locale } = subject;
+  const { client, account, feature, revision, place, page, cards, hidden, paneLink, part, locale } = subject;
   const key = choicesKey(account, feature, place, page);
   const [address] = useState(() => part && new Address(part, feature));
   const [viewer, setViewer] = useState(() => withAddressed(loadChoices(key), address));
   const [shown, setShown] = useState<Shown>({});
   const [refusal, setRefusal] = useState<string | undefined>(undefined);
-  const [followed] = useState(() => new Followed({ feature, place, page, cards, hidden, viewer }, setShown));
+  const [followed] = useState(() => new Followed({ feature, revision, place, page, cards, hidden, viewer }, setShown));
 
   useLayoutEffect(() => client.follower.follow(followed), []);
   useLayoutEffect(() => {
@@ -94,7 +101,7 @@ export function useLive(subject: Subject): Live {
   const [seen] = useState(() => {
     const save = async (entry: Entry) => {
       setRefusal(undefined);
-      await client.call({ enter: { feature, entry } });
+      await client.call({ enter: { feature, revision, entry } });
       client.follower.change(followed, {}); // a view that was asked for before this would bring the row back
     };
     return new SeenStore(save, (failure) => setRefusal(t("Not saved: {reason}", { reason: messageOf(failure) })));
@@ -129,6 +136,8 @@ export function useLive(subject: Subject): Live {
       answered: shown.draft,
       shown: view?.draft,
     },
+    answers: useMemo(() => answerBackendFor(client, followed), []),
+    setUnsaved: (unsaved) => client.follower.change(followed, { unsaved }),
     backend: useMemo(() => backendFor(client, current, paneLink), [paneLink]),
   };
 }

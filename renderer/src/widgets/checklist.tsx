@@ -4,6 +4,7 @@ import type { ChecklistBody } from "../generated/widget";
 import { t } from "../i18n";
 import { Button, LinkButton } from "../parts";
 import { NotSaved, useEntering } from "./input/entering";
+import { Problem, useProblems } from "./input/problems";
 import type { WidgetProps } from "./props";
 
 /** The prefixes of a checklist's entries, as engine/widget/checklist.go reads them. */
@@ -22,12 +23,19 @@ export function Checklist({ widget }: WidgetProps<ChecklistBody>) {
   const kept = itemsOf(widget, widget.body.own);
   const { enabled, unsaved, ahead, enter } = useEntering(widget.id);
   const items = withAhead(kept, ahead);
+  const { root, problems } = useProblems<HTMLFieldSetElement>(widget);
   const remove = (item: Item) => {
     enter(ownItem + item.text, null);
     enter(item.tick, null);
   };
   return (
-    <fieldset class="graft-checklist" disabled={!enabled} aria-label={widget.title ?? t("Checklist")}>
+    <fieldset
+      ref={root}
+      data-faulty={problems[0] && true}
+      class="graft-checklist"
+      disabled={!enabled}
+      aria-label={widget.title ?? t("Checklist")}
+    >
       <ul>
         {items.map((item) => (
           <li key={item.tick}>
@@ -44,6 +52,7 @@ export function Checklist({ widget }: WidgetProps<ChecklistBody>) {
         ))}
       </ul>
       {enabled && <AddItem onAdd={(text) => enter(ownItem + text, Date.now())} />}
+      <Problem problem={problems[0]} />
       <NotSaved unsaved={unsaved} />
     </fieldset>
   );

@@ -1,30 +1,37 @@
-import { useId } from "preact/hooks";
 import type { ChoiceBody } from "../generated/widget";
 import { t } from "../i18n";
-import { LinkButton } from "../parts";
 import { NotSaved, useEntering } from "./input/entering";
+import { Options } from "./input/options";
+import { Problem, useProblems } from "./input/problems";
+import { Label } from "./input/question";
 import type { WidgetProps } from "./props";
 
 export function Choice({ widget }: WidgetProps<ChoiceBody>) {
   const kept = widget.rows[0]?.choice ?? null;
   const { enabled, unsaved, ahead, enter } = useEntering(widget.id);
-  const chosen = ahead.has("choice") ? ahead.get("choice") : kept;
-  const { question, options } = widget.body;
-  const name = useId();
+  const { root, problems } = useProblems<HTMLFieldSetElement>(widget);
+  const { question, options, required } = widget.body;
   return (
     <fieldset
-      class="graft-choice"
+      ref={root}
+      class="graft-choice graft-question"
       disabled={!enabled}
       aria-label={question ? undefined : (widget.title ?? t("Choice"))}
+      data-faulty={problems[0] && true}
     >
-      {question && <legend dir="auto">{question}</legend>}
-      {options.map((option) => (
-        <label key={option}>
-          <input type="radio" name={name} checked={option === chosen} onChange={() => enter("choice", option)} />
-          <bdi>{option}</bdi>
-        </label>
-      ))}
-      {enabled && chosen !== null && <LinkButton onClick={() => enter("choice", null)}>{t("Clear")}</LinkButton>}
+      {question && (
+        <legend class="graft-question-label" dir="auto">
+          <Label text={question} required={required} />
+        </legend>
+      )}
+      <Options
+        labels={options}
+        values={options}
+        value={ahead.has("choice") ? ahead.get("choice") : kept}
+        clearable={enabled && !required}
+        onValue={(option) => enter("choice", option)}
+      />
+      <Problem problem={problems[0]} />
       <NotSaved unsaved={unsaved} />
     </fieldset>
   );

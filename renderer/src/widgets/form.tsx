@@ -1,59 +1,50 @@
-import type { FormBody, FormInput } from "../generated/widget";
-import { TypedInput } from "../parts";
-import { KeptText, NotSaved, useEntering } from "./input/entering";
+import "./input/form.css";
+
+import type { Field } from "../generated/view";
+import type { FormBody } from "../generated/widget";
+import { Pager } from "../parts";
+import { NotSaved, useEntering } from "./input/entering";
+import { FormRows } from "./input/form-rows";
+import { useProblems } from "./input/problems";
+import { Question } from "./input/question";
 import type { WidgetProps } from "./props";
 
-/** Each answer is saved as it is given, so there is nothing to submit and nothing to lose. */
-export function Form({ widget }: WidgetProps<FormBody>) {
-  const answers = widget.rows[0] ?? {};
+/** Each answer is saved as it is given, so nothing is lost. On a card, that is the draft. */
+export function Form({ widget, state, setState, readOnly }: WidgetProps<FormBody>) {
+  const { inputs, rows, per_row } = widget.body;
   const entering = useEntering(widget.id);
-  const { enabled, unsaved, ahead, enter } = entering;
+  const size = (!readOnly && widget.body.page_size) || rows.length;
+  const pageOf = (row: number) => Math.floor(Math.min(Math.max(row, 0), rows.length - 1) / size) * size;
+  const offset = pageOf(state.offset ?? 0);
+  const { root, problems, insists } = useProblems<HTMLFieldSetElement>(widget, ({ entry }) => {
+    const page = pageOf(rows.findIndex(({ cells }) => cells.some((cell) => cell.entry === entry)));
+    if (page !== offset) setState({ offset: page });
+  });
+  const shown = [...rows.keys()].slice(offset, offset + size);
   return (
-    <fieldset class="graft-answers" disabled={!enabled} aria-label={widget.title}>
-      {widget.fields.map(({ name, label }, index) => {
-        const input = widget.body.inputs[index] ?? { type: "text" };
-        const value = ahead.has(name) ? ahead.get(name) : answers[name];
-        const rows = input.type === "long_text" ? 3 : undefined;
-        return (
-          // biome-ignore lint/a11y/noLabelWithoutControl: both components draw one
-          <label key={name + input.type} data-type={input.type}>
-            <bdi>{label}</bdi>
-            {input.type === "text" || rows ? (
-              <KeptText entering={entering} entry={name} kept={String(value ?? "")} label={label} rows={rows} />
-            ) : (
-              <Answer input={input} value={value} onAnswer={(answer) => enter(name, answer)} />
-            )}
-          </label>
-        );
-      })}
-      <NotSaved unsaved={unsaved} />
-    </fieldset>
-  );
-}
-
-interface AnswerProps {
-  input: FormInput;
-  value: unknown;
-  onAnswer(answer: unknown): void;
-}
-
-function Answer({ input, value, onAnswer }: AnswerProps) {
-  if (input.type === "toggle") {
-    return <input type="checkbox" checked={value === true} onChange={(e) => onAnswer(e.currentTarget.checked)} />;
-  }
-  if (input.type !== "select")
-    return <TypedInput kind={input.type === "number" ? "number" : "date"} value={value} onValue={onAnswer} />;
-  return (
-    <select
-      class="graft-input"
-      value={String(value ?? "")}
-      onChange={(event) => onAnswer(event.currentTarget.value || null)}
-    >
-      {["", ...(input.options ?? [])].map((option) => (
-        <option key={option} value={option}>
-          {option}
-        </option>
-      ))}
-    </select>
+    <>
+      <fieldset
+        ref={root}
+        class="graft-answers"
+        disabled={!entering.enabled}
+        aria-label={widget.title}
+        data-insists={insists || undefined}
+      >
+        {per_row ? (
+          <FormRows widget={widget} entering={entering} problems={problems} shown={shown} />
+        ) : (
+          inputs.map((input, i) => {
+            const [field, cell] = [widget.fields[i] as Field, rows[0]?.cells[i]];
+            const problem = problems.find(({ entry }) => entry === cell?.entry);
+            return (
+              cell &&
+              !cell.hidden && <Question key={field.name + input.type} {...{ input, field, cell, entering, problem }} />
+            );
+          })
+        )}
+        <NotSaved unsaved={entering.unsaved} />
+      </fieldset>
+      <Pager widget={{ ...widget, offset, page_size: size }} setState={setState} readOnly={readOnly} />
+    </>
   );
 }

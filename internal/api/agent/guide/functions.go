@@ -31,6 +31,7 @@ var functions = template.FuncMap{
 	"rowKeys":    func() []string { return rowKeys },
 	"briefKeys":  briefKeys,
 	"brief":      firstSentence,
+	"cardKinds":  cardKinds,
 	"examples":   examples,
 	"schema":     schema,
 }

@@ -22,7 +22,7 @@ var pages = sync.OnceValue(func() *template.Template {
 
 // Topics lists the pages that go deeper than the first.
 func Topics() []string {
-	return []string{"entities", "queries", "history", "expressions", "controls", "widgets", "places", "actions", "watches", "limits", "examples", "schema"}
+	return []string{"entities", "queries", "history", "expressions", "controls", "widgets", "cards", "places", "actions", "watches", "limits", "examples", "schema"}
 }
 
 // Page gives one topic for an app, as Markdown. The empty topic is the first page, which is enough for most blueprints.
@@ -31,6 +31,9 @@ func Page(topic string, catalog *blueprint.Catalog) (page string, known bool) {
 		all, _ := examples(catalog) // a test reads every template
 		page, known = all[name]
 		return page, known
+	}
+	if strings.HasPrefix(topic, "cards/") {
+		return cardExample(topic)
 	}
 	if topic == "" {
 		topic = "first"

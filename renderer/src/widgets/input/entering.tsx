@@ -26,7 +26,7 @@ export interface EntryStore {
 /** Without it, inputs are read-only. */
 export const EnterContext = createContext<EntryStore | undefined>(undefined);
 
-interface Entering {
+export interface Entering {
   enabled: boolean;
   /** The values entered here that the view does not show yet, by key. */
   ahead: ReadonlyMap<string, unknown>;
@@ -62,23 +62,32 @@ export function NotSaved({ unsaved }: { unsaved: Ahead[] }) {
   );
 }
 
+/** What names and describes a single box. */
+export interface Box {
+  id?: string;
+  "aria-label": string;
+  "aria-describedby"?: string;
+  "aria-invalid"?: boolean;
+  "aria-required"?: boolean;
+}
+
 interface Props {
   entering: Entering;
   entry: string;
   /** The text as the view has it. */
   kept: string;
-  label: string;
+  box: Box;
   placeholder?: string;
   /** Absent for a single line. */
   rows?: number;
 }
 
 /** A text box that saves itself as the owner types. */
-export function KeptText({ entering, entry, kept, label, placeholder, rows }: Props) {
+export function KeptText({ entering, entry, kept, box, placeholder, rows }: Props) {
   const { enabled, ahead, unsaved, enter } = entering;
   const text = String(ahead.get(entry) ?? kept);
-  const box = {
-    "aria-label": label,
+  const common = {
+    ...box,
     dir: "auto",
     placeholder,
     readOnly: !enabled,
@@ -88,9 +97,9 @@ export function KeptText({ entering, entry, kept, label, placeholder, rows }: Pr
   return (
     <div class="graft-kept-text" data-saved={!unsaved.some((other) => other.entry.key === entry)}>
       {rows ? (
-        <textarea class="graft-input" {...box} rows={rows} />
+        <textarea class="graft-input" {...common} rows={rows} />
       ) : (
-        <input {...box} type="text" class="graft-input" />
+        <input {...common} type="text" class="graft-input" />
       )}
     </div>
   );

@@ -1,0 +1,60 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { AnswerBackend } from "../answer/answering";
+import type { Entries, View } from "../generated/view";
+import type { EntryStore } from "../widgets/input/entering";
+import type { Client } from "./client";
+import type { Followed } from "./followed";
+
+/** Lets a card's answer reach Graft. */
+export function answerBackendFor(client: Client, followed: Followed): AnswerBackend {
+  const refresh = () => client.follower.change(followed, {});
+  return {
+    revision: () => followed.shown.revision ?? 0,
+    refresh,
+    async caughtUp() {
+      if (followed.shown.trouble) refresh();
+      await followed.answered();
+      const { view, error, trouble } = followed.shown;
+      if (!view || trouble) throw new Error(trouble ?? error);
+      return view;
+    },
+    async step(revision, request, view) {
+      const { feature, page, viewer } = followed.request;
+      try {
+        const look = { feature, page, viewer, revision, unsaved: view?.card?.entries };
+        return (await client.call({ answer: { ...request, look } })).answer ?? {};
+      } finally {
+        refresh();
+        await followed.answered();
+      }
+    },
+  };
+}
+
+/** The widgets whose entries an expression or a card's answer can read. */
+const QUESTIONS = ["form", "choice", "notes", "checklist"];
+
+/** Asks for a view with each entry as soon as it is made, so that figures and checks do not wait for it to be saved. */
+export function useUnsaved(
+  store: EntryStore,
+  view: View | undefined,
+  ask: (unsaved: Entries | undefined) => void,
+): void {
+  const asked = useRef("{}");
+  /** Those seen so far, since an entry may hide the very widget that it was made in. */
+  const questions = useRef(new Set<string>());
+  const tell = useRef(() => {});
+  tell.current = () => {
+    const unsaved: Entries = {};
+    for (const { id, type } of view?.widgets ?? []) if (QUESTIONS.includes(type)) questions.current.add(id);
+    for (const { entry } of store.ahead()) {
+      if (questions.current.has(entry.widget))
+        unsaved[entry.widget] = { ...unsaved[entry.widget], [entry.key]: entry.value };
+    }
+    if (JSON.stringify(unsaved) === asked.current) return;
+    asked.current = JSON.stringify(unsaved);
+    ask(asked.current === "{}" ? undefined : unsaved);
+  };
+  useLayoutEffect(() => store.subscribe(() => tell.current()), [store]);
+  useLayoutEffect(() => tell.current());
+}
