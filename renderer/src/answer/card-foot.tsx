@@ -1,5 +1,6 @@
 import "./answer.css";
 
+import type { ComponentChildren } from "preact";
 import { useContext, useRef } from "preact/hooks";
 import type { Card, View } from "../generated/view";
 import { t } from "../i18n";
@@ -8,8 +9,17 @@ import { Failure } from "../parts/failure";
 import { type Answering, AnsweringContext } from "./answering";
 import { Receipt } from "./receipt";
 
-/** The end of a card: its buttons, and once it is answered its receipt. isLast says that no step is still to come. */
-export function CardFoot({ view, card, isLast }: { view: View; card: Card; isLast: boolean }) {
+interface Props {
+  view: View;
+  card: Card;
+  /** No step is still to come. */
+  isLast: boolean;
+  /** Stands beside the buttons. */
+  children?: ComponentChildren;
+}
+
+/** The end of a card: its buttons, and once it is answered its receipt. */
+export function CardFoot({ view, card, isLast, children }: Props) {
   const answering = useContext(AnsweringContext);
   const foot = useRef<HTMLDivElement>(null);
   const submit = view.widgets.find(({ id }) => id === card.widget);
@@ -30,7 +40,11 @@ export function CardFoot({ view, card, isLast }: { view: View; card: Card; isLas
         </div>
       )}
       <div aria-live="polite">{receipt && <Receipt card={card} receipt={receipt} answering={answering} />}</div>
-      {answering && !receipt && isLast && <Buttons card={card} answering={answering} view={view} />}
+      {answering && !receipt && isLast && (
+        <Buttons card={card} answering={answering} view={view}>
+          {children}
+        </Buttons>
+      )}
       {answering?.failure && !receipt && (
         <p class="graft-alert" data-tone="danger" role="alert">
           {t("Not sent: {reason}", { reason: answering.failure })}
@@ -43,7 +57,7 @@ export function CardFoot({ view, card, isLast }: { view: View; card: Card; isLas
 /** The label that the engine gives a button which the blueprint does not name. */
 const DEFAULT_BUTTON = "Send";
 
-function Buttons({ card, answering, view }: { card: Card; answering: Answering; view: View }) {
+function Buttons({ card, answering, view, children }: Omit<Props, "isLast"> & { answering: Answering }) {
   const { attempt, busy } = answering;
   const isHeldUp = view.widgets.some(({ id, problems }) => problems && attempt.widgets.includes(id));
   return (
@@ -56,6 +70,7 @@ function Buttons({ card, answering, view }: { card: Card; answering: Answering; 
           </Shape>
         );
       })}
+      {children}
       <span class={isHeldUp ? "graft-problem" : "graft-muted"} role="status">
         {isHeldUp
           ? t("Some answers need another look.")

@@ -41,13 +41,19 @@ export function Feature({ allRows, ...props }: FeatureProps) {
 
 function Panel(props: FeatureProps & { children?: ComponentChildren }) {
   const { view, viewer = {}, onViewer, onDownload, heading = true, headerExtras, children } = props;
-  const choices = useChoices(viewer, onViewer, onDownload);
-  const widgets = view.widgets.filter(isDrawn);
+  const choices = useChoices(viewer, onViewer, view.card ? undefined : onDownload);
+  // A card is a question and not a report, so it has no tools, and says once what was supplied.
+  const widgets = view.widgets.filter(isDrawn).map((one) => (view.card ? { ...one, supplied: undefined } : one));
   const place = usePlace(view, choices);
   const inSteps = !!view.steps && !choices.readOnly && place.titles.length > 0;
   useTurnToProblem(choices);
   return (
-    <Themed locale={view.locale} zone={view.zone} today={view.today} class="graft-feature">
+    <Themed
+      locale={view.locale}
+      zone={view.zone}
+      today={view.today}
+      class={view.card ? "graft-feature graft-answerable" : "graft-feature"}
+    >
       <Header view={view} heading={heading} readOnly={choices.readOnly}>
         {headerExtras}
       </Header>
@@ -62,9 +68,7 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
             <Tabs widgets={widgets.filter(({ tab }) => tab)} choices={choices} />
           )}
         </div>
-        {view.card && (
-          <CardFoot view={view} card={view.card} isLast={!inSteps || place.current === place.titles.length - 1} />
-        )}
+        {view.card && !inSteps && <CardFoot view={view} card={view.card} isLast />}
       </Under>
       <DraftBar />
       {children}
@@ -92,13 +96,26 @@ function Header({ view, heading, readOnly, children }: Props) {
         <div class="graft-header-tools">
           <WhatIfChip view={view} />
           <Age view={view} exact={readOnly} />
-          {children}
-          <IconButton icon="print" label={t("Print")} onClick={printAllRows} />
+          {view.card ? (
+            <Supplied view={view} />
+          ) : (
+            <>
+              {children}
+              <IconButton icon="print" label={t("Print")} onClick={printAllRows} />
+            </>
+          )}
         </div>
       </div>
       {heading && description}
     </div>
   );
+}
+
+function Supplied({ view }: { view: View }) {
+  const format = useFormat();
+  const [oldest] = view.widgets.flatMap(({ supplied }) => supplied ?? []).sort();
+  if (!oldest) return null;
+  return <span class="graft-age">{t("Supplied by the agent, as of {date}", { date: format.date(oldest) })}</span>;
 }
 
 const isWhatIf = ({ draft }: View) => !!draft && !draft.loading && draft.changes > 0;

@@ -2,6 +2,7 @@ import "./steps.css";
 
 import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { AnsweringContext } from "../answer/answering";
+import { CardFoot } from "../answer/card-foot";
 import { own, useFormat } from "../format";
 import type { View, Widget } from "../generated/view";
 import { t } from "../i18n";
@@ -33,7 +34,8 @@ interface Props {
 }
 
 /** Shows one step at a time. Going on takes the step's inputs to be in order; going back takes nothing. */
-export function Steps({ view: { card }, widgets, place: { titles, current }, choices }: Props) {
+export function Steps({ view, widgets, place: { titles, current }, choices }: Props) {
+  const { card } = view;
   const format = useFormat();
   const answering = useContext(AnsweringContext);
   const { enter } = useEntering(card?.widget ?? "");
@@ -54,6 +56,9 @@ export function Steps({ view: { card }, widgets, place: { titles, current }, cho
     choices.setTab(next);
     if (card) enter(STEP_ENTRY, next);
   };
+  const isLast = current === titles.length - 1;
+  const back = current > 0 && <Button onClick={() => turnTo(current - 1)}>{t("Back")}</Button>;
+  const sends = isLast && !!card && !card.receipt;
   return (
     <div class="graft-steps">
       <ol aria-label={t("Steps")}>
@@ -70,9 +75,14 @@ export function Steps({ view: { card }, widgets, place: { titles, current }, cho
         <Grid widgets={widgets.filter(({ tab }) => tab === title)} choices={choices} />
       </section>
       <div class="graft-step-buttons">
-        {current < titles.length - 1 && <PrimaryButton onClick={() => turnTo(current + 1)}>{t("Next")}</PrimaryButton>}
-        {current > 0 && <Button onClick={() => turnTo(current - 1)}>{t("Back")}</Button>}
+        {!isLast && <PrimaryButton onClick={() => turnTo(current + 1)}>{t("Next")}</PrimaryButton>}
+        {!sends && back}
       </div>
+      {card && (
+        <CardFoot view={view} card={card} isLast={isLast}>
+          {back}
+        </CardFoot>
+      )}
     </div>
   );
 }

@@ -106,18 +106,23 @@ export function FormRows({ widget, entering, problems, shown }: Props) {
   const ranked = [...new Set([...order, ...keys])].map((key) => keys.indexOf(key)).filter((i) => i >= 0);
   return (
     <>
-      {captions.map(({ input, field }) => (
-        <div key={field.name}>
-          <p class="graft-question-label">
-            <Label text={field.label} required={input.required} />
-          </p>
-          {input.hint && (
-            <p class="graft-hint" dir="auto">
+      {captions.length > 0 && (
+        <p class="graft-question-label graft-captions">
+          {captions.map(({ input, field }) => (
+            <span key={field.name}>
+              <Label text={field.label} required={input.required} />
+            </span>
+          ))}
+        </p>
+      )}
+      {columns.map(
+        ({ input, field }) =>
+          input.hint && (
+            <p key={field.name} class="graft-hint" dir="auto">
               {input.hint}
             </p>
-          )}
-        </div>
-      ))}
+          ),
+      )}
       {rank ? (
         <RankedList
           items={ranked.map((i) => ({ key: keys[i] ?? "", name: nameOf(i), content: line(i) }))}
