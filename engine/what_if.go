@@ -162,7 +162,7 @@ func (f *foresight) retrySkipped(ctx context.Context, intents []view.Intent, ste
 }
 
 func (f *foresight) result(steps []Step) *WhatIf {
-	if f.plan.readsHistory() {
+	if f.plan.ReadsHistory() {
 		f.editor.CannotForesee(notInHistory)
 	}
 	lacks, whole := f.editor.Lacks()
@@ -185,7 +185,8 @@ func (f *foresight) result(steps []Step) *WhatIf {
 	return w
 }
 
-func (p *Plan) readsHistory() bool {
+// ReadsHistory says that some figure comes from history, which no draft changes.
+func (p *Plan) ReadsHistory() bool {
 	return slices.ContainsFunc(p.Fields(), func(name table.FieldName) bool {
 		entity, ok := p.catalog.Stored(name.Entity)
 		if !ok {

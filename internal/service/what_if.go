@@ -11,6 +11,7 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/engine/view"
+	"graft/internal/xslices"
 	"graft/review"
 )
 
@@ -33,18 +34,19 @@ type WhatIf struct {
 	evaluation func(ViewRequest) evaluation
 }
 
-func whatIfOf(present func(ViewRequest) evaluation, draft engine.Draft) *WhatIf {
+func whatIfOf(present func(ViewRequest) evaluation, catalog *blueprint.Catalog, items []review.Item) *WhatIf {
+	draft := engine.Draft{Changes: xslices.Map(items, func(item review.Item) blueprint.Change { return changeOf(catalog, item) })}
 	return &WhatIf{func(request ViewRequest) evaluation { return present(request).withDraft(draft) }}
 }
 
-// After gives the feature as it would be after some changes.
-func (f *Feature) After(changes []blueprint.Change) *WhatIf {
-	return whatIfOf(f.evaluation, engine.Draft{Changes: changes})
+// After gives the feature as it would be after some changes that the app has checked.
+func (f *Feature) After(items []review.Item) *WhatIf {
+	return whatIfOf(f.evaluation, f.Catalog(), items)
 }
 
-// After gives the query as it would be after some changes.
-func (q *Query) After(changes []blueprint.Change) *WhatIf {
-	return whatIfOf(q.evaluation, engine.Draft{Changes: changes})
+// After gives the query as it would be after some changes that the app has checked.
+func (q *Query) After(items []review.Item) *WhatIf {
+	return whatIfOf(q.evaluation, q.app.Catalog(), items)
 }
 
 // WithDraft gives a feature as it would be after a viewer's draft. That can change only the rows which the feature offers to.

@@ -69,9 +69,9 @@ func createTask(c change) error {
 	for _, tag := range tags {
 		c.tag(task, tag)
 	}
-	if c.given("repeat_every") {
+	if slices.ContainsFunc(repeatFields, c.given) {
 		task.Set("recurring", true)
-		task.Set("repeat_every", c.stored("repeat_every"))
+		task.Set("repeat_every", cmp.Or(c.stored("repeat_every"), any(1.0)))
 		task.Set("repeat_unit", cmp.Or(c.text("repeat_unit"), "day"))
 		task.Set("repeat_from", cmp.Or(c.text("repeat_from"), "due"))
 		task.Set("repeat_trigger", cmp.Or(c.text("repeat_trigger"), "close"))

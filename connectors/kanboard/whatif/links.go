@@ -38,6 +38,9 @@ func bothEnds(typed string) (label, opposite string) {
 // readsLinks says whether the snapshot has any. Its table of links is there either way.
 func (c change) readsLinks() bool { return c.Has(tasks, links) }
 
+// readsAnyLinks also counts what is worked out from them.
+func (c change) readsAnyLinks() bool { return c.Has(tasks, links, "link_count", "milestone") }
+
 // updateLinksTo brings the links that lead to a task up to date with it, and so the blockers of the tasks that have them.
 func (c change) updateLinksTo(task draft.Record) {
 	if !c.readsLinks() {
@@ -74,7 +77,7 @@ func (c change) linkBetween(task draft.Record, label string, other draft.Record)
 }
 
 func addLink(c change) error {
-	if !c.readsLinks() && !c.Has(tasks, "link_count", "milestone") {
+	if !c.readsAnyLinks() {
 		return nil
 	}
 	c.NeedBeyondPage()

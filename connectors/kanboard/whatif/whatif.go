@@ -118,17 +118,33 @@ func (c change) find(asked blueprint.Change) (draft.Record, error) {
 	record := c.Find(action.Entity, asked.Record)
 	_, arrives := c.values["project"]
 	switch {
-	case record.Exists():
+	case record.Exists() || c.Repeated:
 	case action.Entity == subtasks || action.Entity == links:
-		c.Need(tasks, action.Entity) // it may be among the details that other views have read
-		return record, errNotRead
-	case arrives || asked.Action == "add_link":
+		return record, c.seekDetail(action.Entity)
+	case arrives || asked.Action == "add_link" && c.readsAnyLinks():
 		c.NeedBeyondPage()
 		c.NeedAll(tasks)
-	case asked.Action == "reopen" || asked.Action == "duplicate":
+	case asked.Action == "reopen" || asked.Action == "duplicate" || c.Has(projects, "modified"):
 		c.NeedAll(tasks)
 	}
 	return record, nil
+}
+
+// seekDetail looks for a subtask or a link among the details that other views have read: first near, then anywhere.
+func (c change) seekDetail(entity string) error {
+	matters := c.readsAnyLinks()
+	if entity == subtasks {
+		matters = c.Has(tasks, subtasks, "estimated", "spent", "subtasks_done") || c.Has(links, "estimated", "spent") || c.Has(projects, "modified")
+	}
+	if !matters {
+		return nil
+	}
+	if c.Has(tasks, entity) {
+		c.NeedBeyondPage()
+		c.NeedAll(tasks)
+	}
+	c.Need(tasks, entity)
+	return errNotRead
 }
 
 func (c change) now() int64 { return c.Now.Unix() }
