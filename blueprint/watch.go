@@ -15,7 +15,7 @@ type Watch struct {
 	Key      []string       `json:"key,omitempty" jsonschema_description:"Expressions that tell one row from another. Default: the row's record, or its group's keys."`
 }
 
-// ActionOf reads a change in the form that a proposal gives it: the action's name, its values, and maybe compute and on.
+// ActionOf reads a change in the form that a proposal gives it: the action's name, its values, and maybe compute, on and then.
 // What is of the wrong type is left among the values, where checking them finds it.
 func ActionOf(change map[string]any) Action {
 	action := Action{Set: maps.Clone(change), Compute: map[string]string{}}
@@ -32,7 +32,29 @@ func ActionOf(change map[string]any) Action {
 	if isObject {
 		delete(action.Set, "compute")
 	}
+	steps, isList := change["then"].([]any)
+	for _, step := range steps {
+		further, _ := step.(map[string]any)
+		action.Then = append(action.Then, stepOf(further))
+	}
+	if isList {
+		delete(action.Set, "then")
+	}
 	return action
+}
+
+// stepOf reads a further change, which may also have a condition of its own, but no further ones.
+func stepOf(change map[string]any) Step {
+	action := ActionOf(change)
+	step := Step{Type: action.Type, On: action.On, Set: action.Set, Compute: action.Compute}
+	if when, isText := change["when"].(string); isText {
+		step.When = when
+		delete(step.Set, "when")
+	}
+	if nested, given := change["then"]; given {
+		step.Set["then"] = nested
+	}
+	return step
 }
 
 // QueriesBehind lists the queries that a table's rows depend on, itself first if it is one.

@@ -117,4 +117,19 @@ type Action struct {
 	When    string            `json:"when,omitempty" jsonschema_description:"Offers the action only on rows for which this condition is true."`
 	Set     map[string]any    `json:"set,omitempty" jsonschema_description:"Fixed values, by the parameter's name."`
 	Compute map[string]string `json:"compute,omitempty" jsonschema_description:"Expressions on the row that give values, by the parameter's name."`
+	Then    []Step            `json:"then,omitempty" jsonschema_description:"[{type, on?, when?, set?, compute?}]: further changes that the same button makes, in order."`
+}
+
+// Step is a further change of an action.
+type Step struct {
+	Type    string            `json:"type" jsonschema_description:"The name of one of the app's actions."`
+	On      string            `json:"on,omitempty" jsonschema_description:"The path to the record to change. Default: the row itself."`
+	When    string            `json:"when,omitempty" jsonschema_description:"Makes this change only on rows for which this condition is true."`
+	Set     map[string]any    `json:"set,omitempty" jsonschema_description:"Fixed values, by the parameter's name."`
+	Compute map[string]string `json:"compute,omitempty" jsonschema_description:"Expressions on the row that give values, by the parameter's name."`
+}
+
+// Action is the step as an action of its own.
+func (s Step) Action() Action {
+	return Action{Type: s.Type, On: s.On, When: s.When, Set: s.Set, Compute: s.Compute}
 }

@@ -31,6 +31,8 @@ type Need struct {
 	Page view.Page
 	// PageOnly says that no record outside Page's scope is read.
 	PageOnly bool
+	// ForOthers says that the page's other members will read the view. It leaves out what only some of them may see.
+	ForOthers bool
 	// Reread has, by entity, the ids of the records that a Sync with that freshness reads again.
 	Reread map[string][]blueprint.ID
 	// RereadSince, if set, spares whatever has been read since then.

@@ -7,9 +7,10 @@ import (
 	"graft/internal/xslices"
 )
 
+// Why a change cannot be altered.
 var (
-	errNotAlterable = Say("This change has no value that can be altered.").Err()
-	errNotWaiting   = Say("The review is no longer waiting, so it cannot be altered.").Err()
+	ErrNotAlterable = Say("This change has no value that can be altered.").Err()
+	ErrNotWaiting   = Say("The review is no longer waiting, so it cannot be altered.").Err()
 )
 
 // Alter opens a review in place of a pending one, in which one item has other values. digest is that of the review as it was displayed.
@@ -27,9 +28,9 @@ func (l *Ledger) Alter(ctx context.Context, id, digest string, index int, values
 	case digest != old.Digest:
 		return nil, ErrDigest
 	case !chosen[0].pending():
-		return nil, errNotWaiting
+		return nil, ErrNotWaiting
 	case !chosen[0].alterable():
-		return nil, errNotAlterable
+		return nil, ErrNotAlterable
 	}
 	stored := xslices.Map(xslices.Filter(all, trackedItem.pending), func(t trackedItem) storedItem { return t.own })
 	wanted := xslices.Map(stored, func(e storedItem) request {
@@ -56,7 +57,7 @@ func (l *Ledger) closeAltered(ctx context.Context, tx store, heading Heading, pe
 	outcome.AlteredTo = heading.ID
 	closed, err := tx.moveWhere(ctx, heading.Alters, Pending, Rejected, outcome, `true`)
 	if err == nil && closed != int64(pending) {
-		return errNotWaiting
+		return ErrNotWaiting
 	}
 	return err
 }

@@ -70,7 +70,11 @@ func (p Proposal) check() error {
 		problems.Add("/changes", fmt.Sprintf("%d changes are more than the %d that one review holds", len(p.Changes), MaxChanges),
 			"propose them in several parts")
 	}
-	encoded, _ := json.Marshal(p.Changes)
+	// Graft has written the files, within a limit of their own.
+	encoded, _ := json.Marshal(xslices.Map(p.Changes, func(change blueprint.Change) blueprint.Change {
+		change.File = nil
+		return change
+	}))
 	if len(encoded) > MaxBytes {
 		problems.Add("/changes", fmt.Sprintf("the changes are over %d MB in all", MaxBytes>>20), "propose them in several parts")
 	}

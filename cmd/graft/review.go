@@ -18,9 +18,7 @@ func reviewCommand() *cobra.Command {
 	return group("review", "See, confirm, reject and undo proposed changes",
 		reviewListCommand(), confirmCommand(), waitCommand(),
 		onReview("show", "Show a review's changes and their outcomes", service.Owner.Review),
-		onReview("reject", "Reject a pending review", func(o service.Owner, ctx context.Context, id string) (*review.Review, error) {
-			return reject(ctx, o, id)
-		}),
+		rejectCommand(), alterCommand(), reviewFileCommand(),
 		onReview("stop", "Stop a confirmed review before its remaining changes are sent", service.Owner.Stop),
 		onReview("check", "Settle changes that need a check, by reading only", service.Owner.Check),
 		onReview("dismiss", "Give up on changes that need a check", func(o service.Owner, ctx context.Context, id string) (*review.Review, error) {
@@ -33,9 +31,18 @@ func reviewCommand() *cobra.Command {
 	)
 }
 
+func rejectCommand() *cobra.Command {
+	var note string
+	cmd := onReview("reject", "Reject a pending review", func(o service.Owner, ctx context.Context, id string) (*review.Review, error) {
+		return reject(ctx, o, id, note)
+	})
+	cmd.Flags().StringVar(&note, "note", "", "tell the agent why, in this `TEXT`")
+	return cmd
+}
+
 // reject fails once anything may have been sent, so that its success means that nothing was written.
-func reject(ctx context.Context, owner service.Owner, id string) (*review.Review, error) {
-	r, err := owner.Reject(ctx, id)
+func reject(ctx context.Context, owner service.Owner, id, note string) (*review.Review, error) {
+	r, err := owner.RejectWithNote(ctx, id, note)
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ var placement = []blueprint.Param{
 
 func reorderAction() blueprint.ActionType {
 	action := onTask("reorder", "Reorder", "Put the task elsewhere among the open tasks of its column and swimlane. Give one parameter. "+
-		"A list or table sorted by position gets dragging. To sort a column, compute position from a rank: Graft moves as few tasks as it can.",
+		"A list widget whose rows are sorted by column, swimlane and position gets dragging. To sort a column, compute position from a rank: Graft moves as few tasks as it can.",
 		blueprint.Param{Name: "position", Label: "Position", Doc: "From 1, the top. A larger one than there are tasks is the bottom.", Type: blueprint.Number, Optional: true},
 		blueprint.Param{Name: "before", Label: "Above", Doc: "The task to stand directly above.", Type: blueprint.RefTo(Tasks), Optional: true, Unasked: true},
 		blueprint.Param{Name: "after", Label: "Below", Doc: "The task to stand directly below.", Type: blueprint.RefTo(Tasks), Optional: true, Unasked: true})

@@ -123,6 +123,8 @@ type Mark struct {
 	Seen string `json:"seen,omitempty"`
 	// Targets holds, for each action offered on this row, the id of the record it would change.
 	Targets map[string]blueprint.ID `json:"targets,omitempty"`
+	// Rank is set for a row that can be dragged, and is the same for the rows that it can be dragged among.
+	Rank string `json:"rank,omitempty"`
 	// ViewOnly says that the row has no action because the user may not change its record.
 	ViewOnly bool `json:"view_only,omitempty"`
 	// Was holds the present value of each field that a draft changes, and Added says that the draft brings the row in.
@@ -142,6 +144,14 @@ type Action struct {
 	Asks []Ask `json:"asks,omitempty"`
 	// Signature is the same, from one revision to another, for actions that make the same change.
 	Signature string `json:"signature"`
+	// Drag is set if dragging a row among those of its rank makes this change.
+	Drag *Drag `json:"drag,omitempty"`
+}
+
+// Drag names the parameters that take the record above which, or below which, a row is dropped.
+type Drag struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 // Ask is one input of an action's form.
@@ -153,4 +163,9 @@ type Ask struct {
 	Clearable bool   `json:"clearable,omitempty"`
 	Listed    bool   `json:"listed,omitempty"`
 	Multiline bool   `json:"multiline,omitempty"`
+	// Suggests and Rewrites are as for a blueprint.Param.
+	Suggests bool `json:"suggests,omitempty"`
+	Rewrites bool `json:"rewrites,omitempty"`
+	// Step is the English label of the further change that the value is for, if the button makes several.
+	Step string `json:"step,omitempty"`
 }

@@ -27,7 +27,15 @@ type action struct {
 	times    map[string]*query.Expr // on the record: what each asked time replaces
 	set      map[string]any
 	computed map[string]*query.Expr
+	// then are the further changes that the same button makes of a row.
+	then []*action
+	// own is what the viewer supplies for this change alone, and prefix leads those names in an intent.
+	own    []view.Ask
+	prefix string
 }
+
+// maxSteps bounds the further changes of one button.
+const maxSteps = 12
 
 func (b *Builder) actions() []*action {
 	if !b.within("actions", len(b.Spec.Actions), MaxActions) {
@@ -49,7 +57,43 @@ func (b *Builder) actions() []*action {
 	return actions
 }
 
+// action compiles a button: its first change, and those that follow.
 func (b *Builder) action(key string, spec blueprint.Action, checkValue valueCheck) *action {
+	a := b.step(key, spec, checkValue)
+	if !b.within(key+"/then", len(spec.Then), maxSteps) {
+		return nil
+	}
+	for i, further := range spec.Then {
+		at := fmt.Sprintf("%s/then/%d", key, i)
+		if further.Type == "" {
+			b.Problem(at, "this change names no action", "")
+		}
+		step := b.step(at, further.Action(), checkValue)
+		if a == nil || step == nil {
+			continue
+		}
+		step.prefix = fmt.Sprintf("%d.%s.", i+2, step.Type)
+		for _, ask := range step.own {
+			ask.Param, ask.Step = step.prefix+ask.Param, step.declared.Label
+			a.Asks = append(a.Asks, ask)
+		}
+		a.then = append(a.then, step)
+	}
+	return a
+}
+
+// steps lists every change of a button, in order.
+func (a *action) steps() []*action { return append([]*action{a}, a.then...) }
+
+// AskedOf reads the name of an ask. It gives the action and the parameter that it is for, where first is the button's own action.
+func AskedOf(ask, first string) (action, param string) {
+	if parts := strings.Split(ask, "."); len(parts) == 3 {
+		return parts[1], parts[2]
+	}
+	return first, ask
+}
+
+func (b *Builder) step(key string, spec blueprint.Action, checkValue valueCheck) *action {
 	when := b.Condition(key+"/when", spec.When)
 	declared, ok := b.Catalog.Action(spec.Type)
 	if !ok {
@@ -62,6 +106,7 @@ func (b *Builder) action(key string, spec blueprint.Action, checkValue valueChec
 		target:   b.target(key, spec.On, declared),
 		computed: map[string]*query.Expr{},
 	}
+	a.own = slices.Clone(a.Asks)
 	for _, name := range slices.Sorted(maps.Keys(spec.Set)) {
 		checkValue(key, declared, name, spec)
 	}
@@ -131,20 +176,35 @@ func (b *Builder) targetHint(declared *blueprint.ActionType) string {
 // asks lists what the viewer supplies. An action that is given all it needs is one click, with no form.
 func asks(declared *blueprint.ActionType, spec blueprint.Action) []view.Ask {
 	var open []view.Ask
+	given := false
 	for _, param := range declared.Params {
-		if _, fixed := spec.Set[param.Name]; !fixed && spec.Compute[param.Name] == "" {
-			open = append(open, view.Ask{
-				Param: param.Name, Label: param.Label, Kind: string(param.Type.Kind),
-				Optional: param.Optional, Clearable: param.Clearable, Listed: param.Listed, Multiline: param.Multiline,
-			})
+		_, fixed := spec.Set[param.Name]
+		if fixed || spec.Compute[param.Name] != "" {
+			given = true
+		} else if !param.Unasked {
+			open = append(open, AskFor(param))
 		}
 	}
-	if len(open) < len(declared.Params) && !slices.ContainsFunc(open, func(ask view.Ask) bool { return !ask.Optional }) {
+	if given && !slices.ContainsFunc(open, func(ask view.Ask) bool { return !ask.Optional }) {
 		return nil
 	}
 	return open
 }
 
+// AskFor is the input that a form has for a parameter.
+func AskFor(param blueprint.Param) view.Ask {
+	return view.Ask{
+		Param: param.Name, Label: param.Label, Kind: string(param.Type.Kind), Optional: param.Optional, Clearable: param.Clearable,
+		Listed: param.Listed, Multiline: param.Multiline, Suggests: param.Suggests(), Rewrites: param.Rewrites(),
+	}
+}
+
 func (a *action) asksFor(param string) bool {
-	return slices.ContainsFunc(a.Asks, func(ask view.Ask) bool { return ask.Param == param })
+	dragged := a.Drag != nil && (param == a.Drag.Before || param == a.Drag.After)
+	return dragged || slices.ContainsFunc(a.Asks, func(ask view.Ask) bool { return ask.Param == param })
+}
+
+// asksOnlyOfFirst says that a value for the first change, as dragging gives one, is enough to press the button.
+func (a *action) asksOnlyOfFirst() bool {
+	return !slices.ContainsFunc(a.Asks[len(a.own):], func(ask view.Ask) bool { return !ask.Optional })
 }

@@ -1,11 +1,13 @@
 package widget
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -151,41 +153,36 @@ func (w *Widget) shownRows(env Env) (*Context, error) {
 	return c, err
 }
 
-// resolve gives one change for each record on which the action is offered.
+// resolve gives the button's changes for each record on which it is offered.
 func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (resolved Resolved, err error) {
-	made, err := a.offerOn(c, rows)
-	if err != nil {
-		return resolved, err
-	}
-	clocks, err := a.timesOfDay(c, rows)
+	byRow, err := a.changesOn(c, rows, intent.Values)
 	if err != nil {
 		return resolved, err
 	}
 	reasons := map[int32]blueprint.Message{} // by row
-	places := map[blueprint.ID]int{}         // of each record's change
+	firsts := map[blueprint.ID]blueprint.Change{}
 	disputed := map[blueprint.ID]bool{}
-	for row, record := range made.records {
-		if record == noRecord {
+	for row, changes := range byRow {
+		if changes == nil {
 			reasons[int32(row)] = notOffered
 			continue
 		}
-		change := a.changeOf(made, row)
-		for name, asked := range intent.Values {
-			change.Values[name] = withTimeOfDay(asked, clocks[name][int32(row)])
-		}
-		if place, repeated := places[record]; !repeated {
-			places[record], resolved.Changes = len(resolved.Changes), append(resolved.Changes, change)
-		} else if !reflect.DeepEqual(resolved.Changes[place].Values, change.Values) {
+		record := changes[0].Record
+		if first, repeated := firsts[record]; !repeated {
+			firsts[record] = changes[0]
+		} else if !a.declared.Adds && !reflect.DeepEqual(first.Values, changes[0].Values) {
 			disputed[record], reasons[int32(row)] = true, inDispute
 			if intent.All {
 				return resolved, fmt.Errorf("two rows give %s different values for %q", record.Label(), a.Label)
 			}
 		}
 	}
+	byRow = slices.DeleteFunc(byRow, func(changes []blueprint.Change) bool { return changes == nil || disputed[changes[0].Record] })
+	a.sortByPlace(byRow)
+	resolved.Changes = Distinct(slices.Concat(byRow...))
 	if intent.All {
 		return resolved, nil
 	}
-	resolved.Changes = slices.DeleteFunc(resolved.Changes, func(change blueprint.Change) bool { return disputed[change.Record] })
 	positions := slices.Sorted(maps.Keys(reasons))
 	targets, err := c.Eval(rows.Take(positions), a.target)
 	for i, target := range targets {
@@ -194,9 +191,50 @@ func (a *action) resolve(c *Context, rows *query.Rows, intent view.Intent) (reso
 	return resolved, err
 }
 
+// Distinct keeps the first of the changes that are alike, as those of several rows for one record may be.
+func Distinct(changes []blueprint.Change) []blueprint.Change {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(changes, func(change blueprint.Change) bool {
+		key, _ := json.Marshal([]any{change.Action, change.Record, change.Values}) // the values are JSON
+		repeated := seen[string(key)]
+		seen[string(key)] = true
+		return repeated
+	})
+}
+
+// changesOn gives each row's changes, in the button's order, or nil where the button is not offered.
+// A further change is left out of a row on which it is not offered itself.
+func (a *action) changesOn(c *Context, rows *query.Rows, asked map[string]any) ([][]blueprint.Change, error) {
+	made, err := a.offerOn(c, rows)
+	if err != nil {
+		return nil, err
+	}
+	byRow := make([][]blueprint.Change, rows.Len())
+	offered := append([]offers{made}, made.then...)
+	for i, step := range a.steps() {
+		clocks, err := step.timesOfDay(c, rows)
+		if err != nil {
+			return nil, err
+		}
+		for row, record := range offered[i].records {
+			if record == noRecord || made.records[row] == noRecord {
+				continue
+			}
+			change := step.changeOf(offered[i], row)
+			for key, given := range asked {
+				if name, isOwn := strings.CutPrefix(key, step.prefix); isOwn && !strings.Contains(name, ".") {
+					change.Values[name] = withTimeOfDay(given, clocks[name][int32(row)])
+				}
+			}
+			byRow[row] = append(byRow[row], change)
+		}
+	}
+	return byRow, nil
+}
+
 // changeOf gives the change to one row's record, with the values that the blueprint sets or computes.
 func (a *action) changeOf(made offers, row int) blueprint.Change {
-	change := blueprint.Change{Action: a.Type, Record: made.records[row], Values: map[string]any{}}
+	change := blueprint.Change{Action: a.Type, Record: made.records[row], Values: map[string]any{}, Follows: a.prefix != ""}
 	maps.Copy(change.Values, a.set)
 	for name, values := range made.computed {
 		change.Values[name] = value.Wire(values[row])

@@ -8,7 +8,7 @@ import (
 
 var listKind = Kind{
 	Name: "list",
-	Doc:  "A compact list: a line for each row, with details under it. Suits narrow places.",
+	Doc:  "A compact list: a line for each row, with details under it. Suits narrow places. In the app's own order, with the action that changes it, its rows can be dragged.",
 	Keys: []Key{
 		queryKey,
 		{Name: "label", Doc: "The field that heads each item. Default: the name of the record or group."},
@@ -34,7 +34,9 @@ func compileList(b *Builder) Evaluator {
 	if i := slices.IndexFunc(details, func(detail *Field) bool { return label != nil && detail.Name == label.Name }); i >= 0 {
 		label = details[i] // it is shown once, as the head, with the column's format and tones
 	}
-	return b.hidingSeen(b.listing(append([]*Field{label}, details...)))
+	l := b.listing(append([]*Field{label}, details...))
+	l.ranking = b.ranking(l.sheet)
+	return b.hidingSeen(l)
 }
 
 // details compiles the columns as values that stand under a name, with no heading above them.

@@ -15,8 +15,10 @@ import (
 func (s *Sheet) offer(actions []*action) {
 	s.actions = actions
 	for _, a := range actions {
-		if a.on != "" && !slices.Contains(s.paths, a.on) {
-			s.paths, s.identity = append(s.paths, a.on), append(s.identity, a.target)
+		for _, step := range a.steps() {
+			if step.on != "" && !slices.Contains(s.paths, step.on) {
+				s.paths, s.identity = append(s.paths, step.on), append(s.identity, step.target)
+			}
 		}
 		for _, f := range s.Fields {
 			if f.Edit == nil {
@@ -34,7 +36,7 @@ func (a *action) edit(f *Field) *view.Edit {
 			path = a.on + "." + path
 		}
 		unchanged := f.Expr.Origin == table.FieldName{Entity: a.declared.Entity, Field: param.Edits}
-		if f.Name == path && unchanged && a.asksFor(param.Name) {
+		if f.Name == path && unchanged && a.asksFor(param.Name) && a.asksOnlyOfFirst() {
 			return &view.Edit{Action: a.ID, Param: param.Name}
 		}
 	}
@@ -71,6 +73,7 @@ type offers struct {
 	records   []blueprint.ID
 	forbidden []bool           // the user may not change the record
 	computed  map[string][]any // by parameter
+	then      []offers         // of the button's further changes
 }
 
 // offerOn withdraws the action where a computed value is missing: "a week later" must not clear a date.
@@ -88,6 +91,18 @@ func (a *action) offerOn(c *Context, rows *query.Rows) (made offers, err error) 
 		for i, v := range made.computed[name] {
 			if v == nil {
 				made.records[i] = noRecord
+			}
+		}
+	}
+	for _, step := range a.then {
+		further, err := step.offerOn(c, rows)
+		if err != nil {
+			return made, err
+		}
+		made.then = append(made.then, further)
+		for i, forbidden := range further.forbidden {
+			if forbidden { // or the button would do only part of what it says
+				made.records[i], made.forbidden[i] = noRecord, true
 			}
 		}
 	}

@@ -43,6 +43,7 @@ func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name st
 	case fixed == nil && !param.Clearable:
 		b.Problem(key, fmt.Sprintf("%q cannot be cleared", name), "give it a value")
 	case byName && param.Type.Kind == blueprint.KindRef:
+	case param.Each && b.fits(fixed, blueprint.ListOf(param.Type)):
 	case fixed != nil && !b.fits(fixed, param.Type):
 		b.Problem(key, fmt.Sprintf("%q takes %s, not %v", name, param.Type, fixed), fixedHints[param.Type.Kind])
 	}
@@ -87,7 +88,8 @@ func (b *Builder) computed(key string, declared *blueprint.ActionType, name, sou
 		return nil
 	}
 	dateForTime := param.Type.Kind == blueprint.KindTime && e.Type.Kind == blueprint.KindDate
-	if e.Type.String() != param.Type.String() && !dateForTime {
+	several := param.Each && e.Type.String() == blueprint.ListOf(param.Type).String()
+	if e.Type.String() != param.Type.String() && !dateForTime && !several {
 		b.Problem(key, fmt.Sprintf("%q takes %s, but this is %s", name, param.Type, e.Type), "")
 	}
 	return e

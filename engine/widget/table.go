@@ -81,6 +81,7 @@ type listing struct {
 	totals    *totals
 	groups    *grouping
 	children  *children
+	ranking   *ranking
 }
 
 func (b *Builder) listing(columns []*Field) *listing {
@@ -152,6 +153,9 @@ func (l *listing) fillRows(c *Context, rows *query.Rows, out *view.Widget, body 
 
 func (l *listing) fill(c *Context, page *query.Rows, out *view.Widget, body *TableBody) error {
 	if err := l.sheet.Fill(c, page, out); err != nil {
+		return err
+	}
+	if err := l.ranking.mark(c, page, out.Marks); err != nil {
 		return err
 	}
 	return l.children.fill(c, page, body)

@@ -57,6 +57,8 @@ type Observation struct {
 	Rows []WatchedRow
 	// Targets has each record that a rule's rows stand for, with a text that differs once the record has been changed.
 	Targets map[blueprint.ID]string
+	// Then has the action and the record of each further change that it makes of its rows.
+	Then []blueprint.Change
 }
 
 // WatchedRow is a row as a notice tells of it.
@@ -68,6 +70,17 @@ type WatchedRow struct {
 	Page view.Page
 	// Change is nil unless a rule's action is offered on the row.
 	Change *blueprint.Change
+	// Then are the rule's further changes. Adds says that other rows may add to the same record.
+	Then []blueprint.Change
+	Adds bool
+}
+
+// Changes lists all that a rule makes of the row.
+func (r WatchedRow) Changes() []blueprint.Change {
+	if r.Change == nil {
+		return nil
+	}
+	return append([]blueprint.Change{*r.Change}, r.Then...)
 }
 
 // NamePart is one part of what a row is called. Label is empty if the text speaks for itself, and may be translated.
@@ -116,7 +129,7 @@ func (w *Watched) compileChange(b *Builder, spec blueprint.Action) {
 	if err := w.change.checkValues(nil); err != nil {
 		b.Problem("change", err.Error(), "a rule has nobody to ask, so give the value or compute it")
 	}
-	if len(declared.Params) > 0 && len(spec.Set)+len(spec.Compute) == 0 && !slices.ContainsFunc(declared.Params, func(p blueprint.Param) bool { return !p.Optional }) {
+	if len(declared.Params) > 0 && !declared.Adds && len(spec.Set)+len(spec.Compute) == 0 && !slices.ContainsFunc(declared.Params, func(p blueprint.Param) bool { return !p.Optional }) {
 		b.Problem("change", declared.Name+" is given no value, so it would change nothing", "give one, or compute it")
 	}
 	w.modified = b.timeOf(w.change.target, modifiedField)
@@ -185,7 +198,7 @@ func (w *Watched) Observe(env Env, page view.Page, asked Question, seen *Observa
 			more[i].Key = keys[described[i]]
 		}
 		seen.Rows = append(seen.Rows, more...)
-		return cmp.Or(err, w.noteTargets(c, rows, seen.Targets))
+		return cmp.Or(err, w.noteTargets(c, rows, seen))
 	})
 }
 
@@ -230,21 +243,27 @@ func (w *Watched) describe(c *Context, rows *query.Rows, page view.Page) ([]Watc
 	if err != nil || w.change == nil {
 		return described, err
 	}
-	made, err := w.change.offerOn(c, rows)
-	if err != nil {
-		return nil, err
-	}
-	for i, record := range made.records {
-		if record != noRecord {
-			described[i].Change = new(w.change.changeOf(made, i))
+	byRow, err := w.change.changesOn(c, rows, nil)
+	for i, changes := range byRow {
+		if changes != nil {
+			described[i].Change, described[i].Then, described[i].Adds = &changes[0], changes[1:], w.change.declared.Adds
 		}
 	}
-	return described, nil
+	return described, err
 }
 
-func (w *Watched) noteTargets(c *Context, rows *query.Rows, targets map[blueprint.ID]string) error {
+func (w *Watched) noteTargets(c *Context, rows *query.Rows, seen *Observation) error {
 	if w.change == nil {
 		return nil
+	}
+	for _, step := range w.change.then {
+		records, err := c.Eval(rows, step.target)
+		if err != nil {
+			return err
+		}
+		for _, record := range records {
+			seen.Then = append(seen.Then, blueprint.Change{Action: step.Type, Record: blueprint.IDOf(value.Wire(record))})
+		}
 	}
 	records, err := c.Eval(rows, w.change.target)
 	if err != nil {
@@ -256,7 +275,7 @@ func (w *Watched) noteTargets(c *Context, rows *query.Rows, targets map[blueprin
 		if modified != nil {
 			stamp = fmt.Sprint(modified[i])
 		}
-		targets[blueprint.IDOf(value.Wire(record))] = stamp
+		seen.Targets[blueprint.IDOf(value.Wire(record))] = stamp
 	}
 	return err
 }

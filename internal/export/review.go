@@ -23,6 +23,15 @@ func Review(r *review.Review) string {
 	if r.Renews != "" {
 		about = append(about, "Proposes again what review "+r.Renews+" did not make")
 	}
+	if r.Alters != "" {
+		about = append(about, "Replaces review "+r.Alters+", with a value that the owner altered")
+	}
+	if r.AlteredTo != "" {
+		about = append(about, "The owner altered a value, which made review "+r.AlteredTo+"; the changes below are as they stand there")
+	}
+	if r.Note != "" {
+		about = append(about, "The owner's note: "+quote(r.Note))
+	}
 	if r.State == review.Pending {
 		about = append(about, "Expires at "+inZone(r.Expires, r.Zone))
 	}
@@ -31,7 +40,11 @@ func Review(r *review.Review) string {
 		out.paragraph(caveat.Text)
 	}
 	for _, item := range r.Items {
-		out.paragraph(itemLines(item, r.Zone)...)
+		lines := itemLines(item, r.Zone, true)
+		if item.File != nil {
+			lines = append(lines, fmt.Sprintf("   To read the file: graft review file %s %d", r.ID, item.Index+1))
+		}
+		out.paragraph(lines...)
 	}
 	for _, omitted := range r.Omitted {
 		out.paragraph("Left out: " + Omission(omitted))
@@ -39,11 +52,14 @@ func Review(r *review.Review) string {
 	return Visible(strings.TrimSpace(out.String())) + "\n"
 }
 
-func itemLines(item review.Item, zone string) []string {
+func itemLines(item review.Item, zone string, withDiffs bool) []string {
 	lines := []string{fmt.Sprintf("%d. %s: %s [%s]", item.Index+1, item.Label, subject(item.Subject), item.State)}
 	add := func(line string) { lines = append(lines, "   "+line) }
 	for _, change := range item.Edits {
 		add(edit(change))
+		if withDiffs {
+			lines = append(lines, xslices.Map(change.Diff, func(line review.DiffLine) string { return "     " + diffLine(line) })...)
+		}
 	}
 	for _, effect := range item.Effects {
 		add("Also: " + effect.Text)
@@ -95,9 +111,9 @@ func Reviews(listing *review.Listing) string {
 	return grid.String()
 }
 
-// Item writes one change and its state on one line.
+// Item writes one change and its state on one line. Of a long text it only counts the lines, which Diff gives.
 func Item(item review.Item, zone string) string {
-	return strings.Join(xslices.Map(itemLines(item, zone), strings.TrimSpace), "; ")
+	return strings.Join(xslices.Map(itemLines(item, zone, false), strings.TrimSpace), "; ")
 }
 
 // Omission says which proposed change is not in a review, and why.
@@ -105,7 +121,31 @@ func Omission(o review.Omission) string {
 	return fmt.Sprintf("%s on %s: %s", o.Action, subject(review.Subject{ID: o.Record, Title: o.Title}), o.Reason.Text)
 }
 
+// Diff writes the lines in which an item's long texts differ. It is empty for most items.
+func Diff(item review.Item) string {
+	var lines []string
+	for _, change := range item.Edits {
+		lines = append(lines, xslices.Map(change.Diff, diffLine)...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+var diffSigns = map[review.DiffKind]string{review.DiffSame: "  ", review.DiffRemoved: "- ", review.DiffAdded: "+ "}
+
+func diffLine(line review.DiffLine) string {
+	if line.Kind == review.DiffSkipped {
+		return fmt.Sprintf("  … %d unchanged lines", line.Count)
+	}
+	return diffSigns[line.Kind] + quote(line.Text())
+}
+
 func edit(e review.Edit) string {
+	if e.Diff != nil {
+		count := func(kind review.DiffKind) int {
+			return len(xslices.Filter(e.Diff, func(line review.DiffLine) bool { return line.Kind == kind }))
+		}
+		return fmt.Sprintf("%s, in lines: %d removed, %d added", e.Label, count(review.DiffRemoved), count(review.DiffAdded))
+	}
 	return fmt.Sprintf("%s: %s → %s", strings.TrimSpace(e.Label+" "+e.Key), quoted(e.Before), quoted(e.After))
 }
 

@@ -35,6 +35,13 @@ func (f *Feature) propose(ctx context.Context, request ViewRequest, revision int
 	if err != nil {
 		return nil, err
 	}
+	if len(draft.Intents) > 0 { // a report is of the view in which its button was pressed
+		request.Viewer = draft.Intents[len(draft.Intents)-1].Viewer
+	}
+	selected.Changes, err = f.service.writeReports(ctx, f.app, selected.Changes, reportSource{feature: f, viewed: &request})
+	if err != nil {
+		return nil, err
+	}
 	return f.app.proposeAllowed(ctx, selected.proposal(f.proposer(), ""), selected.Skipped)
 }
 
@@ -53,6 +60,10 @@ func (f *Feature) proposer() review.Proposer {
 // ProposeSelected opens a review of the agent's changes to an app, by default the main one. It writes nothing to the app.
 func (s Agent) ProposeSelected(ctx context.Context, appName string, selected Selected, reason string) (*ReviewStatus, error) {
 	app, err := s.findApp(appName)
+	if err != nil {
+		return nil, err
+	}
+	selected.Changes, err = s.writeReports(ctx, app, selected.Changes, reportSource{})
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +100,12 @@ func (e evaluation) choices(ctx context.Context, intent view.Intent, param strin
 	if err := cmp.Or(err, targets.Err(), e.app.checkWritable()); err != nil {
 		return nil, err
 	}
-	records := xslices.Map(targets.Changes, func(change blueprint.Change) blueprint.ID { return change.Record })
-	return e.app.Writer.Choices(ctx, targets.Changes[0].Action, param, records)
+	action, param := widget.AskedOf(param, targets.Changes[0].Action)
+	asking := xslices.Filter(targets.Changes, func(change blueprint.Change) bool { return change.Action == action })
+	if len(asking) == 0 { // that step of the button is not made on these rows
+		return nil, nil
+	}
+	return e.app.Writer.Choices(ctx, action, param, xslices.Map(asking, func(change blueprint.Change) blueprint.ID { return change.Record }))
 }
 
 // proposeAllowed opens a review of as much of a person's draft as can be made, and names the rest in it.

@@ -31,9 +31,11 @@ type ReportRequest struct {
 	Language string
 }
 
+var reportEndings = map[string]string{"html": ".html", "markdown": ".md"}
+
 // Report writes every row of a feature, after a refresh, with the viewer's controls, searches and sort orders.
 func (f *Feature) Report(ctx context.Context, request ReportRequest, refresh Refresh) (*Report, error) {
-	extension, known := map[string]string{"html": ".html", "markdown": ".md"}[request.Format]
+	extension, known := reportEndings[request.Format]
 	if !known {
 		return nil, fmt.Errorf("a report is html or markdown, not %.40q", request.Format)
 	}

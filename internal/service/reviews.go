@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"graft/blueprint"
 	"graft/review"
 )
 
@@ -87,6 +88,16 @@ func (s Owner) Stop(ctx context.Context, id string) (*review.Review, error) {
 // Reject turns a review down.
 func (s Owner) Reject(ctx context.Context, id string) (*review.Review, error) {
 	return s.ledgerOf(ctx, id).Reject(ctx, id)
+}
+
+// RejectWithNote turns a review down, with words that the agent reads in its outcome.
+func (s Owner) RejectWithNote(ctx context.Context, id, note string) (*review.Review, error) {
+	return s.ledgerOf(ctx, id).RejectWithNote(ctx, id, note)
+}
+
+// ReviewFile gives the file that an item of a review attaches.
+func (s Owner) ReviewFile(ctx context.Context, id string, index int) (*blueprint.File, error) {
+	return s.ledgerOf(ctx, id).File(ctx, id, index)
 }
 
 // Check settles the changes whose outcome is unknown, by reading only.

@@ -39,6 +39,7 @@ func (p *watchPass) runRule(ctx context.Context, f *Feature, run *watchRun, foun
 	run.know(known)
 
 	done := *run
+	rows.Rows = f.rowsThatFit(rows.Rows)
 	for _, row := range rows.Rows { // any more wait for the next review
 		known[row.Key] = true
 	}
@@ -58,17 +59,37 @@ func (p *watchPass) runRule(ctx context.Context, f *Feature, run *watchRun, foun
 	return nil
 }
 
+// rowsThatFit takes the first of some rows whose changes one review holds, with a checklist counted by its lines.
+func (f *Feature) rowsThatFit(rows []widget.WatchedRow) []widget.WatchedRow {
+	changes, reports := 0, 0
+	for i, row := range rows {
+		for _, change := range row.Changes() {
+			changes += len(f.app.Catalog().Each(change))
+			if action, _ := f.app.Catalog().Action(change.Action); action.Attaches {
+				reports++
+			}
+		}
+		if changes > review.MaxChanges || reports > maxReports {
+			return rows[:max(i, 1)]
+		}
+	}
+	return rows
+}
+
 // sortRows picks the new rows to propose a change for. Those that the rule's own change has brought back are only told of.
 func (r *watchRun) sortRows(rows []widget.WatchedRow) (proposed, looping []widget.WatchedRow) {
-	waiting := map[blueprint.ID]bool{}
+	waiting, waitingRows := map[blueprint.ID]bool{}, map[widget.RowKey]bool{}
 	for _, open := range r.Reviews {
 		for _, record := range open.Records {
 			waiting[record.ID] = true
+			for _, key := range record.Rows {
+				waitingRows[key] = true
+			}
 		}
 	}
 	for _, row := range rows {
 		switch {
-		case row.Change == nil || waiting[row.Change.Record]:
+		case row.Change == nil || waitingRows[row.Key] || waiting[row.Change.Record] && !row.Adds:
 		case slices.Contains(r.Causes, ruleStep{Rule: r.stored.WatchID, Record: row.Change.Record}):
 			looping = append(looping, row)
 		default:
@@ -93,9 +114,11 @@ func (p *watchPass) propose(ctx context.Context, f *Feature, run *watchRun, rows
 	for _, row := range rows {
 		id := row.Change.Record
 		at := slices.IndexFunc(opened.Records, func(record proposedRecord) bool { return record.ID == id })
-		if at < 0 { // of several rows that stand for one record, the first gives the values
+		if at < 0 || row.Adds { // otherwise, of several rows that stand for one record, the first gives the values
+			proposal.Changes, projects = append(proposal.Changes, row.Changes()...), append(projects, f.projectsOf(row, everywhere)...)
+		}
+		if at < 0 {
 			at, opened.Records = len(opened.Records), append(opened.Records, proposedRecord{ID: id, Stamp: found.Rows[run.spec.ID].Targets[id]})
-			proposal.Changes, projects = append(proposal.Changes, *row.Change), append(projects, f.projectsOf(row, everywhere)...)
 		}
 		opened.Records[at].Rows = append(opened.Records[at].Rows, row.Key)
 	}
@@ -112,7 +135,10 @@ func (p *watchPass) propose(ctx context.Context, f *Feature, run *watchRun, rows
 		}
 		return err
 	}
-	_, err = f.app.proposeAllowed(ctx, proposal, nil)
+	proposal.Changes, err = p.writeReports(ctx, f.app, widget.Distinct(proposal.Changes), reportSource{feature: f})
+	if err == nil {
+		_, err = f.app.proposeAllowed(ctx, proposal, nil)
+	}
 	_, refused := errors.AsType[blueprint.Problems](err)
 	switch {
 	case err == nil:
@@ -201,7 +227,7 @@ func (f *Feature) selectedByRule(id string) resolver {
 		}
 		rule := f.Spec.Watches[slices.IndexFunc(f.Spec.Watches, func(w blueprint.Watch) bool { return w.ID == id })]
 		action := blueprint.ActionOf(rule.Change).Type
-		resolved.Demand = found.Demand
+		resolved.Demand, resolved.Changes = found.Demand, found.Rows[id].Then
 		for record := range found.Rows[id].Targets {
 			resolved.Changes = append(resolved.Changes, blueprint.Change{Action: action, Record: record})
 		}

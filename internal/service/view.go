@@ -41,6 +41,9 @@ type ViewRequest struct {
 
 	Unsaved view.Entries
 	Locked  *engine.Locked
+
+	// ForOthers is as in connectors.Need.
+	ForOthers bool `json:",omitempty"`
 }
 
 // AllRows is the Limit that leaves nothing out.

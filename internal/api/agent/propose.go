@@ -15,7 +15,7 @@ import (
 type proposeArguments struct {
 	Changes []object `json:"changes,omitempty" jsonschema_description:"Such as {\"task\": 7, \"action\": \"reassign\", \"owner\": 3} or {\"task\": 8, \"action\": \"set_due\", \"date\": \"2027-03-10\"}."`
 	Queries []object `json:"queries,omitempty" jsonschema_description:"Instead of changes: queries as in a blueprint. Every row of the last one gets the change."`
-	Change  object   `json:"change,omitempty" jsonschema_description:"With queries, such as {\"action\": \"shift_due\", \"days\": 7}. Its compute holds an expression by parameter, for values that differ by row."`
+	Change  object   `json:"change,omitempty" jsonschema_description:"With queries, such as {\"action\": \"shift_due\", \"days\": 7}. Its compute holds an expression by parameter, for values that differ by row. Its then lists further changes."`
 	Reason  string   `json:"reason,omitempty" jsonschema_description:"Why, for the owner to read."`
 	App     string   `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
 }
@@ -76,6 +76,24 @@ func takeAction(values object) string {
 	return name
 }
 
+// declaredChange writes a change as a widget declares it. Its values are all but those under the keys given.
+func declaredChange(action string, change object, keys ...string) object {
+	declared := object{"type": action, "set": change}
+	for _, key := range keys {
+		if value, given := change[key]; given {
+			declared[key] = value
+			delete(change, key)
+		}
+	}
+	steps, _ := declared["then"].([]any)
+	for i, step := range steps {
+		if further, isObject := step.(map[string]any); isObject {
+			steps[i] = declaredChange(takeAction(further), further, "compute", "on", "when")
+		}
+	}
+	return declared
+}
+
 // queriedChanges gives the change for every row of the last query.
 func queriedChanges(ctx context.Context, s service.Agent, catalog *blueprint.Catalog, a proposeArguments, extra reply) (none service.Selected, _ error) {
 	name := takeAction(a.Change)
@@ -83,13 +101,7 @@ func queriedChanges(ctx context.Context, s service.Agent, catalog *blueprint.Cat
 	if !known {
 		return none, unknown("/change/action", "action", name, xslices.Map(catalog.Actions, func(a blueprint.ActionType) string { return a.Name }))
 	}
-	declared := object{"type": action.Name, "set": a.Change}
-	for _, key := range []string{"compute", "on"} {
-		if value, given := a.Change[key]; given {
-			declared[key] = value
-			delete(a.Change, key)
-		}
-	}
+	declared := declaredChange(action.Name, a.Change, "compute", "on", "then")
 	query, err := compileQuery(s, a.App, a.Queries, object{"change": declared})
 	if err != nil {
 		return none, err
@@ -110,7 +122,7 @@ func queriedChanges(ctx context.Context, s service.Agent, catalog *blueprint.Cat
 	}
 	maps.Copy(extra, withAge(reply{"rows_matched": matched.Total, "warnings": warningLines(result.BlueprintWarnings)}, result))
 	selected, err := query.Select(ctx)
-	if skipped := matched.Total - len(selected.Changes); skipped > 0 {
+	if skipped := matched.Total - len(xslices.Filter(selected.Changes, func(c blueprint.Change) bool { return !c.Follows })); skipped > 0 {
 		extra["skipped"] = fmt.Sprintf("%d of the %d rows got no change: the action does not apply to them, or the user may not take it there", skipped, matched.Total)
 	}
 	return selected, err

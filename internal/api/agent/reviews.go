@@ -11,7 +11,11 @@ import (
 	"graft/review"
 )
 
-const reviewsPerCall = 20
+const (
+	reviewsPerCall = 20
+	// maxDiff bounds the difference that one item shows, in characters. The owner sees all of it.
+	maxDiff = 3 * maxText
+)
 
 type reviewsArguments struct {
 	ReviewID string `json:"review_id,omitempty" jsonschema_description:"One review, with every change and its outcome."`
@@ -25,7 +29,7 @@ func reviewsTool() Tool {
 		Name: "graft_reviews",
 		Description: "See what became of proposed Kanboard changes. Lists and searches reviews, newest first, or gives one's " +
 			"receipts, and can wait for its outcome. States are the latest, also after the user proposed a change again or undid it. " +
-			"Only applied means that a change is made; needs_check means that nobody knows yet.",
+			"owner_note is what the user wrote on rejecting it. Only applied means that a change is made; needs_check means that nobody knows yet.",
 		ReadOnly: true,
 	}, reviews)
 }
@@ -73,10 +77,24 @@ func reviewSummaries(listed []review.Listed) []reply {
 
 func reviewSummary(r review.Summary, items []review.Item) reply {
 	changes := xslices.Map(items, func(item review.Item) reply {
-		return reply{"state": item.State, "text": clip(export.Item(item, r.Zone), maxText)}
+		change := reply{"state": item.State, "text": clip(export.Item(item, r.Zone), maxText)}
+		if diff := export.Diff(item); diff != "" {
+			change["diff"] = clip(diff, maxDiff)
+		}
+		return change
 	})
-	return reply{
+	summary := reply{
 		"review_id": r.ID, "state": r.State, "counts": r.Counts, "total": r.Total, "items": changes,
 		"proposed_by": r.Proposer.Kind, "created": r.Created, "expires": r.Expires,
 	}
+	if r.Note != "" {
+		summary["owner_note"] = r.Note
+	}
+	if r.Alters != "" {
+		summary["alters_review_id"] = r.Alters
+	}
+	if r.AlteredTo != "" {
+		summary["altered_to_review_id"], summary["altered"] = r.AlteredTo, "The user altered a value, which made a new review. The items are as they stand there."
+	}
+	return summary
 }

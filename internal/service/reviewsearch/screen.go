@@ -46,7 +46,7 @@ func (s screen) heading(r review.Summary) string {
 	if r.Undoes != "" {
 		label = undoLabel
 	}
-	words := []string{r.ID, r.Reason, s.state(r.State), s.date(r.Created, r.Zone), string(by.Kind), by.Feature, s.translate(label, "{title}", by.Title)}
+	words := []string{r.ID, r.Reason, r.Note, s.state(r.State), s.date(r.Created, r.Zone), string(by.Kind), by.Feature, s.translate(label, "{title}", by.Title)}
 	if r.Total > 1 {
 		words = append(words, s.translate(countLabel, "{n}", fmt.Sprint(r.Total)))
 	}

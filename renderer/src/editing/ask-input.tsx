@@ -3,8 +3,9 @@ import { useFormat } from "../format";
 import type { Choice } from "../generated/blueprint";
 import type { Ask } from "../generated/view";
 import { t } from "../i18n";
-import { LinkButton, TypedInput } from "../parts";
-import { idOf } from "./draft";
+import { LinkButton } from "../parts/button";
+import { TypedInput } from "../parts/typed-input";
+import { idOf, sameValue } from "./draft";
 
 /** The input for one asked value. Undefined is not given yet; null clears the value in the app. */
 interface InputProps {
@@ -20,10 +21,11 @@ export function AskInput(props: Omit<InputProps, "id">) {
   const id = useId();
   const beforeRemoving = useRef<unknown>(undefined);
   if (value !== null) beforeRemoving.current = value;
-  const Input = ask.listed ? ChoiceInput : (inputs[ask.kind] ?? TextInput);
+  const Input = inputFor(ask);
   return (
     <div class="graft-ask">
       <label for={id}>
+        {ask.step && `${t(ask.step)}: `}
         {t(ask.label)} {ask.optional && <small>{t("(optional)")}</small>}
       </label>
       <Input {...props} id={id} />
@@ -48,17 +50,70 @@ const inputs: Record<string, typeof TextInput> = {
   bool: BoolInput,
 };
 
-function TextInput({ id, ask, value, onChange }: InputProps) {
+function inputFor(ask: Ask): typeof TextInput {
+  if (ask.listed) return ChoiceInput;
+  if (ask.suggests) return SuggestingInput;
+  return ask.rewrites ? RewritingInput : (inputs[ask.kind] ?? TextInput);
+}
+
+function TextInput({ id, ask, value, onChange, busy, list }: InputProps & { busy?: boolean; list?: string }) {
   const common = {
     id,
     dir: "auto",
     required: !ask.optional,
     disabled: value === null,
+    readOnly: busy,
+    "aria-busy": busy,
+    placeholder: ask.kind === "list" ? t("Separated by commas") : undefined,
     value: String(value ?? ""),
     onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value || undefined),
   } as const;
-  if (ask.multiline) return <textarea class="graft-input" {...common} rows={4} />;
-  return <input {...common} type="text" class="graft-input" />;
+  if (ask.multiline) return <textarea class="graft-input" {...common} rows={ask.rewrites ? 10 : 4} />;
+  return <input {...common} type="text" class="graft-input" list={list} />;
+}
+
+/** A record that is typed, such as a task by its number. The app's suggestions are only a help, so it works without them. */
+function SuggestingInput(props: InputProps) {
+  const [suggested, setSuggested] = useState<Choice[]>([]);
+  useEffect(() => void props.choices().then(setSuggested, () => undefined), []);
+  const list = `${props.id}-suggested`;
+  return (
+    <>
+      <TextInput {...props} list={list} />
+      <datalist id={list}>
+        {suggested.map(({ label }) => (
+          <option key={label} value={label} />
+        ))}
+      </datalist>
+      <small>{t("Choose one, or type its number, as in #12.")}</small>
+    </>
+  );
+}
+
+/** A long text starts as the app has it, so that editing one line does not replace all the others. */
+function RewritingInput(props: InputProps) {
+  const [reading, setReading] = useState<boolean | Error>(props.value === undefined);
+  useEffect(() => {
+    if (reading !== true) return;
+    props.choices().then(([present]) => {
+      if (present?.value) props.onChange(present.value);
+      setReading(false);
+    }, setReading);
+  }, [reading]);
+  return (
+    <>
+      <TextInput {...props} busy={reading !== false} />
+      {reading instanceof Error && <Retry error={reading} onRetry={() => setReading(true)} />}
+    </>
+  );
+}
+
+function Retry({ error, onRetry }: { error: Error; onRetry(): void }) {
+  return (
+    <p class="graft-alert" data-tone="danger" role="alert">
+      {error.message} <LinkButton onClick={onRetry}>{t("Try again")}</LinkButton>
+    </p>
+  );
 }
 
 function NumberOrDate({ id, ask, value, onChange }: InputProps) {
@@ -93,7 +148,10 @@ function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
     ? listed.map((each) => (each.word ? { ...each, label: t(each.label) } : each))
     : [];
   const options = ask.clearable && Array.isArray(listed) ? [{ value: null, label: t("None") }, ...offered] : offered;
-  const chosen = options.findIndex((option) => option.value === idOf(value));
+  const exact = options.findIndex((option) => option.value === idOf(value));
+  // An agent may have named the value in another case, or by its label.
+  const named = (option: Choice) => sameValue(option.value, value) || sameValue(option.label, value);
+  const chosen = exact < 0 && typeof value === "string" ? options.findIndex(named) : exact;
   const choose = (option: Choice | undefined) =>
     onChange(
       option && option.value !== null && ask.kind === "ref" ? { id: option.value, name: option.label } : option?.value,
@@ -117,11 +175,7 @@ function ChoiceInput({ id, ask, value, choices, onChange }: InputProps) {
         ))}
       </select>
       {Array.isArray(listed) && options.length === 0 && <small>{t("There is nothing to choose from.")}</small>}
-      {listed instanceof Error && (
-        <p class="graft-alert" data-tone="danger" role="alert">
-          {listed.message} <LinkButton onClick={() => setListed(undefined)}>{t("Try again")}</LinkButton>
-        </p>
-      )}
+      {listed instanceof Error && <Retry error={listed} onRetry={() => setListed(undefined)} />}
     </>
   );
 }

@@ -12,6 +12,8 @@ export interface Edit extends Drafting {
   /** It adds something, such as a tag or a task, so a second with other values does not replace it. */
   adds: boolean;
   values: Values;
+  /** Set if a row was dragged within a list: when, and the keys of the rows before it. Each drag builds on those before it. */
+  drag?: { at: number; from: string[] };
 }
 
 /** What was on the screen when an edit was drafted. */
@@ -22,7 +24,10 @@ export interface Drafting {
 
 export function editsFor(widget: Widget, action: Action, rows: Mark[], values: Values, drafting: Drafting): Edit[] {
   const asksText = action.asks?.some(({ kind }) => kind === "text") ?? false;
-  const adds = asksText && !widget.fields.some(({ edit }) => edit?.action === action.id);
+  const adds =
+    asksText &&
+    !action.asks?.some(({ rewrites }) => rewrites) &&
+    !widget.fields.some(({ edit }) => edit?.action === action.id);
   const common = { widget: widget.id, action, adds, values, viewer: drafting.viewer, revision: drafting.revision };
   return rows.flatMap(({ key, name, targets }) => {
     const record = targets?.[action.id];
@@ -31,8 +36,8 @@ export function editsFor(widget: Widget, action: Action, rows: Mark[], values: V
 }
 
 /** Identifies what an edit is about. A draft holds one edit of each identity. */
-export function identity({ widget, action, row, adds, values }: Edit): string {
-  return JSON.stringify([widget, action.signature ?? action.id, row.key, adds && values]);
+export function identity({ widget, action, row, adds, values, drag }: Edit): string {
+  return JSON.stringify([widget, action.signature ?? action.id, row.key, adds && values, drag?.at]);
 }
 
 /** The same edit under another revision, if its widget there has an action that makes the same change. */

@@ -333,6 +333,7 @@ export type Mark = {
   rich?: globalThis.Record<string, Array<Node>>;
   seen?: string;
   targets?: globalThis.Record<string, number | string>;
+  rank?: string;
   view_only?: boolean;
   was?: Row;
   added?: boolean;
@@ -345,6 +346,12 @@ export type Action = {
   verbatim?: boolean;
   asks?: Array<Ask>;
   signature: string;
+  drag?: Drag;
+};
+
+export type Drag = {
+  before: string;
+  after: string;
 };
 
 export type Ask = {
@@ -355,4 +362,7 @@ export type Ask = {
   clearable?: boolean;
   listed?: boolean;
   multiline?: boolean;
+  suggests?: boolean;
+  rewrites?: boolean;
+  step?: string;
 };

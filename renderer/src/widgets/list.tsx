@@ -1,16 +1,18 @@
 import "./list.css";
 
 import { EditableCell, RowActions, SelectBox } from "../editing";
+import { type Ranking, useRanking } from "../editing/use-ranking";
 import type { Field } from "../generated/view";
 import type { TableBody } from "../generated/widget";
-import { labelOf } from "../i18n";
-import { Cell, isBlank, isChanged, Pager } from "../parts";
+import { labelOf, t } from "../i18n";
+import { Cell, isBlank, isChanged, Pager, RankedList } from "../parts";
 import { SeenButton } from "./input/seen";
 import type { WidgetProps } from "./props";
 import { GroupToggle, type Line, LineNote, linesOf } from "./sections";
 
 export function List(props: WidgetProps<TableBody>) {
   const { widget, setState, readOnly } = props;
+  const ranking = useRanking(widget);
   return (
     <>
       {linesOf(widget, widget.body).map(({ group, lines }) => (
@@ -20,17 +22,55 @@ export function List(props: WidgetProps<TableBody>) {
               <GroupToggle {...props} group={group} />
             </p>
           )}
-          {lines.length > 0 && (
-            <ul class="graft-list">
-              {lines.map((line) => (
-                <Item key={line.mark.key} {...props} line={line} />
-              ))}
-            </ul>
+          {runsOf(lines, (line) => (ranking && !readOnly ? line.mark.rank : undefined)).map(({ rank, run }, i) =>
+            rank && ranking ? (
+              <Ranked key={i} {...props} ranking={ranking} lines={run} />
+            ) : (
+              <ul key={i} class="graft-list">
+                {run.map((line) => (
+                  <li key={line.mark.key} data-tone={line.mark.tone} data-drafted={line.drafted}>
+                    <Item {...props} line={line} />
+                  </li>
+                ))}
+              </ul>
+            ),
           )}
         </div>
       ))}
       <Pager widget={widget} lines={widget.body.lines} setState={setState} readOnly={readOnly} />
     </>
+  );
+}
+
+/** Splits lines wherever their rank changes. */
+function runsOf(lines: Line[], rankOf: (line: Line) => string | undefined): Array<{ rank?: string; run: Line[] }> {
+  const runs: ReturnType<typeof runsOf> = [];
+  for (const line of lines) {
+    const [last, rank] = [runs.at(-1), rankOf(line)];
+    if (last && last.rank === rank) last.run.push(line);
+    else runs.push({ rank, run: [line] });
+  }
+  return runs;
+}
+
+function Ranked({ ranking, lines, ...props }: WidgetProps<TableBody> & { ranking: Ranking; lines: Line[] }) {
+  const shown = ranking.inOrder(lines);
+  const items = shown.map((line) => ({
+    key: line.mark.key,
+    name: line.mark.name ?? line.mark.key,
+    content: (
+      <div class="graft-list-item" data-tone={line.mark.tone}>
+        <Item {...props} line={line} />
+      </div>
+    ),
+  }));
+  const marks = shown.map(({ mark }) => mark);
+  return (
+    <RankedList
+      items={items}
+      label={props.widget.title ?? t("Reorder")}
+      onOrder={(keys, moved) => ranking.move(marks, keys, moved)}
+    />
   );
 }
 
@@ -44,7 +84,7 @@ function Item({ widget, line }: WidgetProps<TableBody> & { line: Line }) {
     </EditableCell>
   );
   return (
-    <li data-tone={mark.tone} data-drafted={line.drafted}>
+    <>
       <LineNote line={line} />
       <SelectBox widget={widget} mark={mark} />
       <div class="graft-list-text">
@@ -63,6 +103,6 @@ function Item({ widget, line }: WidgetProps<TableBody> & { line: Line }) {
       </div>
       <RowActions widget={widget} mark={mark} row={row} compact={widget.actions?.length !== 1} />
       <SeenButton mark={mark} />
-    </li>
+    </>
   );
 }
