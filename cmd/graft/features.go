@@ -19,6 +19,7 @@ func featuresCommand() *cobra.Command {
 	return group("features", "List, arrange, restore and share saved features",
 		featureListCommand(), revisionsCommand(), templatesCommand(), importCommand(), exportCommand(),
 		onFeature("add TEMPLATE", "Add a ready-made feature", service.AddTemplate),
+		onFeature("copy ID", "Save a feature again, as your own", service.Copy),
 		onFeature("hide ID", "Take a feature out of every page", service.Hide),
 		onFeature("unhide ID", "Put a hidden feature back", service.Unhide),
 		onFeature("archive ID", "Put a feature away, with its history", service.Archive),
@@ -40,17 +41,21 @@ func managing(use, short string, arguments cobra.PositionalArgs, parse func([]st
 		if err != nil {
 			return err
 		}
-		done, err := g.Manage(cmd.Context(), command)
-		if err != nil || done.ID == "" {
-			return err
-		}
-		for _, warning := range done.Warnings {
-			say("Warning: %s", warning.Text)
-		}
-		say("Saved %q as revision %d.", done.Title, done.Revision)
-		_, err = fmt.Println(done.ID)
-		return err
+		return manage(cmd.Context(), g, command)
 	})}
+}
+
+func manage(ctx context.Context, g *setup.Graft, command service.Command) error {
+	done, err := g.Manage(ctx, command)
+	if err != nil || done.ID == "" {
+		return err
+	}
+	for _, warning := range done.Warnings {
+		say("Warning: %s", warning.Text)
+	}
+	say("Saved %q as revision %d.", done.Title, done.Revision)
+	_, err = fmt.Println(done.ID)
+	return err
 }
 
 func onFeature(use, short string, action service.Action) *cobra.Command {
@@ -120,32 +125,19 @@ func restore(args []string) (service.Command, error) {
 }
 
 func exportCommand() *cobra.Command {
-	return &cobra.Command{Use: "export ID", Short: "Print a feature as a file to share", Args: cobra.ExactArgs(1), RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		document, err := g.Export(cmd.Context(), args[0])
+	cmd := &cobra.Command{Use: "export ID", Short: "Print a feature as a file to share", Args: cobra.ExactArgs(1)}
+	withTables := cmd.Flags().Bool("tables", false, "include the rows of its own tables")
+	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
+		write := g.Export
+		if *withTables {
+			write = g.ExportWithTables
+		}
+		document, err := write(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
 		_, err = os.Stdout.WriteString(export.InertLines(string(document)))
 		return err
-	})}
-}
-
-func importCommand() *cobra.Command {
-	var bind map[string]string
-	cmd := managing("import FILE", "Save an export as a new feature, finding its refs by name", cobra.ExactArgs(1), func(args []string) (service.Command, error) {
-		document, err := readDocument(args[0])
-		if err != nil {
-			return service.Command{}, err
-		}
-		chosen := map[string]any{}
-		for name, id := range bind {
-			chosen[name] = id
-			if number, err := strconv.ParseInt(id, 10, 64); err == nil {
-				chosen[name] = float64(number)
-			}
-		}
-		return service.Command{Action: service.Import, Document: document, Bind: chosen, Refresh: service.Refresh{Progress: progressPrinter()}}, nil
 	})
-	cmd.Flags().StringToStringVar(&bind, "bind", nil, "bind a missing or ambiguous ref to a record, as `REF=ID`")
 	return cmd
 }

@@ -223,3 +223,16 @@ func (t *Table) Written() []map[string]any {
 	}
 	return written
 }
+
+// CheckWritten refuses rows from a file that no table could hold. A value of the wrong type is kept, as after a revision.
+func CheckWritten(written []map[string]any) error {
+	for i, row := range written {
+		for column, value := range row {
+			switch value.(type) {
+			case []any, map[string]any:
+				return fmt.Errorf("%.64q of row %d is not a text, a number, true or false", column, i)
+			}
+		}
+	}
+	return CheckSize(RowsOf(written))
+}

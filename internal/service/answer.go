@@ -136,8 +136,8 @@ func (f *Feature) latest(ctx context.Context) (revision int, outdated bool, err 
 // mayAnswer says that no script of an app can reach the page.
 func (s Page) mayAnswer() bool { return s.ownBoard || s.chat }
 
-// Enter saves an entry that was made in a page: a part of a card's draft, or else which rows were seen.
-func (s Page) KeepDraft(ctx context.Context, key store.AnswerKey, entry view.Entry) (kept any, isDraft bool, err error) {
+// keepDraft saves an entry if it is a part of a card's draft.
+func (s Page) keepDraft(ctx context.Context, key store.AnswerKey, entry view.Entry) (kept any, isDraft bool, err error) {
 	card, err := s.Card(ctx, key.Feature, "", key.Revision)
 	if err != nil || !s.mayAnswer() || !card.Plan.IsCard() && !card.Unlisted {
 		return nil, false, err

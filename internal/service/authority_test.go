@@ -16,13 +16,13 @@ import (
 // storage is what would let its holder do anything.
 var storage = []reflect.Type{
 	reflect.TypeFor[service.Workspace](), reflect.TypeFor[service.Home](), reflect.TypeFor[sql.DB](),
-	reflect.TypeFor[store.Features](), reflect.TypeFor[store.Entries](), reflect.TypeFor[review.Ledger](),
+	reflect.TypeFor[store.Features](), reflect.TypeFor[store.Entries](), reflect.TypeFor[store.Tables](), reflect.TypeFor[store.Shares](), reflect.TypeFor[review.Ledger](),
 	reflect.TypeFor[connectors.Writer](), reflect.TypeFor[connectors.Source](), reflect.TypeFor[connectors.DoneColumns](),
 }
 
 var (
-	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "RunPass", "TellNews"}
-	agentsMembers = []string{"Publish", "Manage", "Draft", "Export", "Reviews", "ProposeSelected"}
+	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "SetSharing", "Release", "PreviewShare", "Subscribe", "MoveToPages", "RunPass", "TellNews"}
+	agentsMembers = []string{"Publish", "Manage", "MatchImport", "Export", "Reviews", "ProposeSelected"}
 )
 
 // reachable gives a way to each type, and to each exported field and method, that another package can get from a value.

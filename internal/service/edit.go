@@ -11,7 +11,7 @@ import (
 
 // Edit changes one part of a blueprint, so that an agent need not send the rest again.
 type Edit struct {
-	In     string         `json:"in" jsonschema:"enum=widgets,enum=queries,enum=controls,enum=data,enum=watches"`
+	In     string         `json:"in" jsonschema:"enum=widgets,enum=queries,enum=controls,enum=data,enum=tables,enum=watches"`
 	Put    map[string]any `json:"put,omitempty" jsonschema_description:"A whole part. It replaces the one with its id, or is added last."`
 	Before string         `json:"before,omitempty" jsonschema_description:"With put: the id of the part to stand before."`
 	Remove string         `json:"remove,omitempty" jsonschema_description:"The id of the part to take out."`

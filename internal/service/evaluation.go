@@ -16,13 +16,15 @@ type evaluation struct {
 	service *workspace
 	app     wiredApp
 	plan    *engine.Plan
-	// featureID is empty unless the plan is that of a saved feature.
-	featureID string
+	// feature is nil for a query.
+	feature *Feature
 	// card is that feature, if it can be answered.
 	card    *Feature
 	request ViewRequest
 	// inApp says that the answer goes to an app's page.
 	inApp bool
+	// pagesOnly leaves out what was entered for the own board.
+	pagesOnly bool
 	// cacheName, if set, stands for the plan in the cache of views.
 	cacheName string
 	// draft is nil unless the request is about the data after some changes. It is then the app's source too.
@@ -30,7 +32,7 @@ type evaluation struct {
 }
 
 func (f *Feature) evaluation(request ViewRequest) evaluation {
-	e := evaluation{service: f.service, app: f.app, plan: f.Plan, featureID: f.ID, request: request, inApp: f.inApp}
+	e := evaluation{service: f.service, app: f.app, plan: f.Plan, feature: f, request: request, inApp: f.inApp, pagesOnly: f.inApp}
 	if f.ID != "" && f.Plan.IsCard() {
 		e.card = f
 	}
@@ -133,10 +135,6 @@ func (e evaluation) input(ctx context.Context) (engine.Input, error) {
 	if e.app.Unavailable != nil {
 		return engine.Input{}, e.app.Unavailable
 	}
-	entered, err := e.service.entries.Of(ctx, e.featureID)
-	if err != nil {
-		return engine.Input{}, err
-	}
 	reviews, err := e.pendingRows(ctx)
 	if err != nil {
 		return engine.Input{}, err
@@ -144,8 +142,13 @@ func (e evaluation) input(ctx context.Context) (engine.Input, error) {
 	r := e.request
 	input := engine.Input{
 		Now: e.service.viewTime(), Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden,
-		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Entries: entered, Reviews: reviews,
+		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Reviews: reviews,
 		Unsaved: r.Unsaved, Locked: r.Locked,
+	}
+	if e.feature != nil {
+		if err := e.feature.addEntered(ctx, &input, e.pagesOnly); err != nil {
+			return input, err
+		}
 	}
 	err = e.lockIfAnswered(ctx, &input)
 	return input, err

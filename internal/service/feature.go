@@ -12,6 +12,7 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/internal/store"
+	"graft/internal/xslices"
 )
 
 // Feature is a compiled blueprint, ready to be viewed. One that is not saved has no ID.
@@ -23,6 +24,10 @@ type Feature struct {
 	service *workspace
 	// inApp says that it was loaded for an app's page, and holds only what is placed there.
 	inApp bool
+	// inChat says that it was loaded for a chat, which edits no table.
+	inChat bool
+	// holder is the saved feature whose entries and tables it shows: itself, or the one that it is to revise.
+	holder store.Feature
 	// refGuard is nil unless the feature has refs whose ids the app may use again.
 	refGuard *refGuard
 }
@@ -31,7 +36,8 @@ type Feature struct {
 type planKey struct{ member, feature string }
 
 type compiledRevision struct {
-	revision int
+	// revision also names the watches, since a viewer has only those to which they subscribe.
+	revision string
 	plan     *engine.Plan
 }
 
@@ -52,17 +58,19 @@ func (s *workspace) load(saved store.Feature) (*Feature, error) {
 	if app.Unavailable == nil && len(saved.Spec.Refs) > 0 && saved.Site != app.Site {
 		return nil, fmt.Errorf("%s names records of another %s; export it and import it here to find them by name", saved.ID, app.Catalog().Title)
 	}
-	feature := &Feature{Feature: saved, app: app, service: s}
+	feature := &Feature{Feature: saved, app: app, service: s, holder: saved}
 	feature.guardRefs(saved)
+	feature.guardTables()
+	revision := fmt.Sprint(saved.Revision, xslices.Map(saved.Spec.Watches, func(w blueprint.Watch) string { return w.ID }))
 	key := planKey{s.config.Member, saved.ID}
-	if kept, ok := s.home.plans.Load(key); ok && kept.(compiledRevision).revision == saved.Revision {
+	if kept, ok := s.home.plans.Load(key); ok && kept.(compiledRevision).revision == revision {
 		feature.Plan = kept.(compiledRevision).plan
 		return feature, nil
 	}
 	if feature.Plan, err = engine.Compile(saved.Spec, app.Catalog()); err != nil {
 		return nil, fmt.Errorf("%s no longer compiles: %w", saved.ID, err)
 	}
-	s.home.plans.Store(key, compiledRevision{saved.Revision, feature.Plan})
+	s.home.plans.Store(key, compiledRevision{revision, feature.Plan})
 	return feature, nil
 }
 
@@ -92,6 +100,7 @@ func (s *workspace) compile(spec *blueprint.Blueprint) (*Feature, error) {
 	unsaved := store.Feature{Title: spec.Title, App: spec.App, Content: store.Content{Spec: spec, Site: app.Site}}
 	feature := &Feature{Feature: unsaved, Plan: plan, app: app, service: s}
 	feature.guardRefs(unsaved)
+	feature.guardTables()
 	return feature, nil
 }
 

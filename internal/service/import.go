@@ -34,25 +34,59 @@ type UnboundRef struct {
 	Choices []blueprint.Choice `json:"choices"`
 }
 
-// importFeature saves an export, or any blueprint, as a new feature. Each ref is bound to the one record of
-// its name, or to the id that chosen holds for it. If any cannot be, all such are named and nothing is saved.
-func (s Agent) importFeature(ctx context.Context, document []byte, chosen map[string]any, refresh Refresh) (store.Feature, error) {
-	feature, err := s.Draft(document)
-	if err != nil {
-		return store.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
+// The notes of the revisions that an import saves.
+const importedNote, updatedNote = "Imported", "Updated by an import"
+
+// importFeature saves an export, or any blueprint, as a new feature or as the next revision of the one that the command names.
+// Each ref is bound to the one record of its name, or to the id chosen for it. If any cannot be, all such are named and nothing is saved.
+func (s Agent) importFeature(ctx context.Context, c Command) (done Managed, err error) {
+	var before store.Feature
+	if c.Update {
+		before, err = s.features.Get(ctx, c.ID)
+		if err = cmp.Or(err, before.Unrevisable()); err != nil {
+			return done, err
+		}
 	}
-	if err := feature.takeChosen(chosen); err != nil {
-		return store.Feature{}, blueprint.Explain(err, whyUnusable(document, err))
-	}
-	if err := feature.rebind(ctx, chosen, refresh.started()); err != nil {
-		return store.Feature{}, err
-	}
-	feature.Spec.Site = ""
-	saved, err := s.features.Create(ctx, FeatureID(feature.Spec.Title), feature.Content, "Imported")
+	feature, err := s.Draft(c.Document)
 	if err == nil {
-		feature.refGuard.adopt(ctx, saved)
+		err = cmp.Or(feature.takeChosen(c.Bind), checkTableRows(feature.Spec, feature.Spec.Entered))
 	}
-	return saved, err
+	if err != nil {
+		return done, blueprint.Explain(err, whyUnusable(c.Document, err))
+	}
+	if err := feature.rebind(ctx, c.Bind, c.Refresh.started()); err != nil {
+		return done, err
+	}
+	rows := feature.Spec.Entered
+	feature.Spec.Site, feature.Spec.Entered = "", nil
+	if !c.Update {
+		done.Feature, err = s.features.Create(ctx, FeatureID(feature.Spec.Title), feature.Content, importedNote)
+	} else {
+		done, err = s.update(ctx, before, cmp.Or(c.Revision, before.Revision), feature)
+	}
+	if err != nil {
+		return done, err
+	}
+	feature.refGuard.adopt(ctx, done.Feature)
+	feature.holder = done.Feature
+	kept, err := feature.fillTables(ctx, rows)
+	done.Warnings = append(done.Warnings, kept...)
+	return done, err
+}
+
+// update saves an import as the revision after base, and warns of the entries that this hides.
+func (s Agent) update(ctx context.Context, before store.Feature, base int, imported *Feature) (done Managed, err error) {
+	entered, err := s.enteredIn(ctx, before)
+	if err != nil {
+		return done, err
+	}
+	imported.continues(before)
+	done.Warnings = s.hiddenEntries(entered, before.Revision, before.Spec, imported.Spec)
+	done.Feature, err = s.features.Revise(ctx, before.ID, base, imported.Content, updatedNote)
+	if _, overtaken := errors.AsType[*store.ConflictError](err); overtaken {
+		err = blueprint.Explain(err, *blueprint.SentenceOf(errRevisedMeanwhile))
+	}
+	return done, err
 }
 
 // whyUnusable tells a person what is wrong with a file. Only an agent can use the problems themselves.
@@ -201,12 +235,32 @@ func describeRef(ref blueprint.Ref) string {
 }
 
 // Export gives a feature as a blueprint file. Its refs carry today's names, by which an import finds them again.
-func (s Agent) Export(ctx context.Context, id string) ([]byte, error) {
+func (s Agent) Export(ctx context.Context, id string) ([]byte, error) { return s.export(ctx, id, nil) }
+
+// ExportWithTables is Export with the rows of the feature's tables, as far as the person can see them.
+func (s Agent) ExportWithTables(ctx context.Context, id string) ([]byte, error) {
+	feature, err := s.Feature(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := feature.tableRows(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	document, err := s.export(ctx, id, rows)
+	if len(document) > blueprint.MaxFileBytes {
+		return nil, blueprint.Say("The tables are too large to travel with the feature. Export it without them, and download each as CSV.").Err()
+	}
+	return document, err
+}
+
+func (s Agent) export(ctx context.Context, id string, rows map[string][]map[string]any) ([]byte, error) {
 	saved, err := s.features.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	spec := *saved.Spec
+	spec := saved.Whole().Spec
+	spec.Entered = rows
 	if len(spec.Refs) == 0 {
 		return spec.IndentedJSON(), nil
 	}

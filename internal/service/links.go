@@ -93,14 +93,15 @@ func (l Links) Feature(f *Feature, page view.Page, controls map[string]any) stri
 		return ""
 	}
 	named := url.QueryEscape(f.ID) + controlsQuery(controls)
+	inApp := url.QueryEscape(append(f.LinkNames(), f.ID)[0]) + controlsQuery(controls)
 	slot, address := f.slotFor(page)
 	switch {
 	case f.Unlisted:
 		return l.inPane("board=" + named)
 	case slot != nil && l.App != "" && slot.Menu != nil:
-		return l.App + address + "#graft=" + named
+		return l.App + address + "#graft=" + inApp
 	case slot != nil && l.App != "":
-		return l.App + address + "#panel=" + named
+		return l.App + address + "#panel=" + inApp
 	case slices.Contains(f.Plan.Places(), engine.OwnBoard):
 		return l.inPane("board=" + named)
 	}

@@ -26,10 +26,11 @@ func (s Agent) Saved(ctx context.Context, id string) (store.Feature, error) {
 // Action is a way to change the saved features, other than by publishing.
 type Action string
 
-// The actions, with the fields of Command that each takes. The first four save a revision.
+// The actions, with the fields of Command that each takes. The first five save a revision.
 const (
 	AddTemplate Action = "add_template" // ID, Language
-	Import      Action = "import"       // Document, Bind, Refresh
+	Import      Action = "import"       // Document, Bind, Refresh; Update with an ID, and maybe a Revision
+	Copy        Action = "copy"         // ID
 	Rename      Action = "rename"       // ID, Title
 	Restore     Action = "restore"      // ID, Revision
 	Reorder     Action = "reorder"      // Order
@@ -51,7 +52,9 @@ type Command struct {
 	Order    []string
 	Document []byte
 	// Bind holds a record's id for each ref that an import cannot find by name.
-	Bind    map[string]any
+	Bind map[string]any
+	// Update makes an import the next revision of the feature ID.
+	Update  bool
 	Refresh Refresh
 }
 
@@ -62,12 +65,27 @@ type Managed struct {
 }
 
 // Manage carries out a command, for the tools, the pane and the terminal alike. Nothing is ever deleted.
-func (s Agent) Manage(ctx context.Context, c Command) (done Managed, err error) {
+func (s Agent) Manage(ctx context.Context, c Command) (Managed, error) {
+	if c.Action == Archive || c.Action == Unarchive {
+		saved, err := s.features.Get(ctx, c.ID)
+		if err == nil && saved.Released > 0 {
+			return Managed{}, fmt.Errorf("%s is shared, so this would change what others see; ask the user to %s it in the pane", c.ID, c.Action)
+		}
+	}
+	return s.manage(ctx, c)
+}
+
+// Manage may also archive a shared feature, which takes it from the others until it is brought back.
+func (s Owner) Manage(ctx context.Context, c Command) (Managed, error) { return s.manage(ctx, c) }
+
+func (s Agent) manage(ctx context.Context, c Command) (done Managed, err error) {
 	switch c.Action {
 	case AddTemplate:
 		done.Feature, err = s.addTemplate(ctx, c.ID, c.Language)
 	case Import:
-		done.Feature, err = s.importFeature(ctx, c.Document, c.Bind, c.Refresh)
+		done, err = s.importFeature(ctx, c)
+	case Copy:
+		done.Feature, err = s.copyFeature(ctx, c.ID)
 	case Rename:
 		done.Feature, err = s.rename(ctx, c.ID, c.Title)
 	case Restore:
@@ -81,7 +99,7 @@ func (s Agent) Manage(ctx context.Context, c Command) (done Managed, err error) 
 	default:
 		err = fmt.Errorf("unknown action %.40q", c.Action)
 	}
-	if err == nil && slices.Contains([]Action{AddTemplate, Import, Restore, Archive, Unarchive}, c.Action) {
+	if err == nil && slices.Contains([]Action{AddTemplate, Import, Copy, Restore, Archive, Unarchive}, c.Action) {
 		_ = s.followSave(ctx, cmp.Or(done.ID, c.ID), c.Refresh) // the command is carried out, and the next pass makes up for this
 	}
 	return done, err

@@ -47,7 +47,11 @@ func (s Page) Feature(ctx context.Context, id, place string) (*Feature, error) {
 		return nil, err
 	}
 	if s.ownBoard || s.chat {
-		return s.load(saved)
+		feature, err := s.load(saved)
+		if err == nil {
+			feature.inChat = s.chat
+		}
+		return feature, err
 	}
 	feature, shown := s.inApp(saved)
 	if !shown || place != "" && !slices.Contains(feature.Plan.Places(), place) {
@@ -169,6 +173,10 @@ func (s Page) proposed(ctx context.Context, id string) (*review.Review, *Feature
 func (f *Feature) appearsIn(ctx context.Context, request ViewRequest) (holds bool) {
 	if !slices.Contains(f.Plan.Places(), request.Place) {
 		return false
+	}
+	project, inProject := request.Page[f.Catalog().OuterPage()]
+	if inProject && f.Received != nil && f.Received.Projects != nil && !slices.Contains(f.Received.Projects, project) {
+		return false // a project's manager has no say over another project's pages
 	}
 	if f.Spec.When == "" {
 		return true

@@ -29,6 +29,7 @@ type passStep struct {
 // passSteps are in the order in which they run.
 func (s Owner) passSteps() []passStep {
 	return []passStep{
+		{"shares", s.checkShares},
 		{"history", s.recordHistory},
 		{"watches", s.runWatches},
 		{"inbox", s.tidyInbox},

@@ -30,7 +30,7 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	var previous store.Feature
 	if p.ID != "" {
 		current, err := s.features.Get(ctx, p.ID)
-		if err != nil {
+		if err = cmp.Or(err, current.Unrevisable()); err != nil {
 			return nil, nil, err
 		}
 		if current.Revision != p.Base {
@@ -42,7 +42,10 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	if err != nil {
 		return nil, nil, err
 	}
-	feature.refGuard.inherit(previous)
+	if feature.Spec.Entered != nil {
+		return nil, nil, blueprint.Problems{{Path: "/entered", Message: "only an import takes the rows of an export", Hint: "import it, or leave entered out"}}
+	}
+	feature.continues(previous)
 	p.Refresh = p.Refresh.started()
 	if err := feature.checkRefs(ctx, previous.Content, p.Refresh); err != nil {
 		return nil, nil, err
@@ -59,7 +62,7 @@ func (s Agent) Publish(ctx context.Context, p Publication) (*Feature, *ViewResul
 	if result.Watches, doubts, err = feature.previewWatches(ctx, trial); err != nil {
 		return feature, result, err
 	}
-	hidden, err := s.entryWarnings(ctx, p, previous.Spec, feature.Spec)
+	hidden, err := s.entryWarnings(ctx, previous, feature)
 	result.BlueprintWarnings = slices.Concat(hidden, doubts, result.BlueprintWarnings)
 	if err != nil || p.DryRun {
 		return feature, result, err

@@ -26,14 +26,14 @@ func (s Agent) History(ctx context.Context, id string) ([]store.Revision, error)
 	if err != nil || len(history) == 1 {
 		return history, err
 	}
-	entered, err := s.entries.Of(ctx, id)
+	entered, err := s.enteredIn(ctx, store.Feature{ID: id})
 	if err != nil {
 		return nil, err
 	}
 	for i := range history {
 		if i+1 < len(history) {
 			was, is := history[i+1].Spec, history[i].Spec
-			history[i].Changes, history[i].Diff = summarizeChanges(was, is), unifiedDiff(was, is, history[i].Revision)
+			history[i].Changes, history[i].Diff = summarizeChanges(was, is), unifiedDiff(was, is, history[i+1].Revision, history[i].Revision)
 		}
 		before := history[0]
 		if i == 0 {
@@ -50,7 +50,7 @@ func (s Agent) restore(ctx context.Context, id string, revision int) (store.Feat
 	if err != nil {
 		return before, nil, err
 	}
-	entered, err := s.entries.Of(ctx, id)
+	entered, err := s.enteredIn(ctx, before)
 	if err != nil {
 		return before, nil, err
 	}
@@ -61,26 +61,48 @@ func (s Agent) restore(ctx context.Context, id string, revision int) (store.Feat
 	return restored, s.hiddenEntries(entered, before.Revision, before.Spec, restored.Spec), nil
 }
 
+// allEntered is all that is kept of a feature's entries and tables.
+type allEntered struct {
+	entries view.Entries
+	tables  map[store.TableKey]view.Table
+}
+
+func (s Agent) enteredIn(ctx context.Context, saved store.Feature) (all allEntered, err error) {
+	if all.entries, err = s.entries.Of(ctx, saved.ID); err != nil {
+		return all, err
+	}
+	all.tables, err = s.tables.Of(ctx, saved)
+	return all, err
+}
+
 // entryWarnings tells whoever publishes a revision which entries it hides.
-func (s Agent) entryWarnings(ctx context.Context, p Publication, before, after *blueprint.Blueprint) (warnings blueprint.Problems, err error) {
-	entered, err := s.entries.Of(ctx, p.ID)
-	for _, hidden := range s.hiddenEntries(entered, p.Base, before, after) {
-		warnings.AddSentence("/widgets", hidden, "an entry follows its widget's id and type, its input's id and type, and its item's text; keep those, or tell the user")
+func (s Agent) entryWarnings(ctx context.Context, before store.Feature, after *Feature) (warnings blueprint.Problems, err error) {
+	entered, err := s.enteredIn(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	for _, hidden := range s.hiddenEntries(entered, before.Revision, before.Spec, after.Spec) {
+		warnings.AddSentence("/widgets", hidden, "an entry follows its widget's id and type, its input's or column's id and type, and its item's text; keep those, or tell the user")
+	}
+	stays, err := after.KeepsOnBoard(ctx)
+	if stays {
+		warnings.AddSentence("/places", staysOnBoard, "tell the user")
 	}
 	return warnings, err
 }
 
-// hiddenEntries has a sentence for each widget of a revision that shows entries which the next would not.
-func (s Agent) hiddenEntries(entered view.Entries, revision int, before, after *blueprint.Blueprint) (warnings []blueprint.Message) {
-	if len(entered) == 0 {
+// hiddenEntries has a sentence for each widget or column of a revision that shows entries which the next would not.
+func (s Agent) hiddenEntries(entered allEntered, revision int, before, after *blueprint.Blueprint) (warnings []blueprint.Message) {
+	if len(entered.entries)+len(entered.tables) == 0 {
 		return nil
 	}
+	warnings = hiddenCells(entered.tables, revision, before, after)
 	was, is := s.planOf(before), s.planOf(after)
 	if was == nil || is == nil {
-		return nil
+		return warnings
 	}
 	for _, w := range before.Widgets {
-		if hides(was, is, w.ID, entered[w.ID]) {
+		if hides(was, is, w.ID, entered.entries[w.ID]) {
 			warnings = append(warnings, blueprint.Say("This revision hides entries made in “{widget}”. They are kept, and restoring revision {n} shows them again.",
 				"widget", cmp.Or(w.Title, w.ID), "n", strconv.Itoa(revision)))
 		}
@@ -108,10 +130,10 @@ func hides(before, after *engine.Plan, widget string, entered map[string]any) bo
 }
 
 // partNames gives the singular of each list whose items have an id.
-var partNames = map[string]string{"data": "dataset", "controls": "control", "queries": "query", "widgets": "widget", "watches": "watch"}
+var partNames = map[string]string{"data": "dataset", "tables": "table", "controls": "control", "queries": "query", "widgets": "widget", "watches": "watch"}
 
-func unifiedDiff(before, after *blueprint.Blueprint, revision int) string {
-	return udiff.Unified(fmt.Sprint("revision ", revision-1), fmt.Sprint("revision ", revision),
+func unifiedDiff(before, after *blueprint.Blueprint, from, to int) string {
+	return udiff.Unified(fmt.Sprint("revision ", from), fmt.Sprint("revision ", to),
 		string(before.IndentedJSON()), string(after.IndentedJSON()))
 }
 

@@ -42,7 +42,9 @@ type selectionSource struct {
 	Spec    *blueprint.Blueprint `json:"spec,omitempty"`
 	Request ViewRequest          `json:"request,omitzero"`
 	Intents []view.Intent        `json:"intents,omitempty"`
-	Watch   string               `json:"watch,omitempty"`
+	// InApp says that the intents came from an app's page.
+	InApp bool   `json:"in_app,omitempty"`
+	Watch string `json:"watch,omitempty"`
 	// Earlier are the changes of other reviews that the viewer saw as made.
 	Earlier []blueprint.Change `json:"earlier,omitempty"`
 
@@ -105,7 +107,7 @@ func (e evaluation) selectable(ctx context.Context, widget string) (marks []view
 func (f *Feature) selectRows(ctx context.Context, request ViewRequest, draft engine.Draft) (Selected, error) {
 	draft.OnlySteps = true
 	e := f.evaluation(request).withDraft(draft)
-	source := selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, Intents: draft.Intents, Earlier: slices.Concat(draft.Sent, draft.Changes)}
+	source := selectionSource{Feature: f.ID, Spec: f.Spec, Request: request, InApp: f.inApp, Intents: draft.Intents, Earlier: slices.Concat(draft.Sent, draft.Changes)}
 	selected, err := e.selectRows(ctx, time.Now(), draftedChanges, source)
 	if err == nil && f.takesEveryRow(ctx, request, draft.Intents) {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
@@ -224,8 +226,9 @@ func (s *workspace) openSelection(ctx context.Context, encoded json.RawMessage) 
 	}
 	saved, err := s.features.Get(ctx, source.Feature)
 	if err == nil {
-		f.refGuard.inherit(saved)
+		f.continues(saved)
 	}
+	f.inApp = source.InApp
 	if source.Watch != "" {
 		return f.watchEvaluation(), f.selectedByRule(source.Watch), nil
 	}

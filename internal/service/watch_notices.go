@@ -60,7 +60,7 @@ func (w noticeWriter) rowText(row widget.WatchedRow) string {
 func (w noticeWriter) of(run *watchRun, kind store.NoticeKind, text string) store.Notice {
 	return store.Notice{
 		Kind: kind, At: w.at, App: run.saved.App, Feature: run.saved.ID, FeatureTitle: run.saved.Title,
-		Watch: run.spec.ID, Title: run.spec.Title, Text: text,
+		Watch: run.spec.ID, Title: run.spec.Title, Text: text, OwnBoard: run.ownBoard,
 	}
 }
 

@@ -24,8 +24,9 @@ type observed struct {
 	reading *connectors.Reading
 }
 
+// watchEvaluation reads only what was entered for the pages if the feature has any, since they get its notices.
 func (f *Feature) watchEvaluation() evaluation {
-	return evaluation{service: f.service, app: f.app, plan: f.Plan.Watches().Plan, featureID: f.ID}
+	return evaluation{service: f.service, app: f.app, plan: f.Plan.Watches().Plan, feature: f, pagesOnly: f.hasPages()}
 }
 
 // watchedData is all that some watches read of one app. It is refreshed as one, so that many watches cost no more calls than one.
@@ -61,7 +62,7 @@ func (d *watchedData) addDetails(ctx context.Context, more connectors.Need) erro
 // observe evaluates some watches at a time, and fetches the details that they touch. The rest of their data has been refreshed.
 func (f *Feature) observe(ctx context.Context, asked map[string]widget.Question, at time.Time, data *watchedData) (found observed, err error) {
 	e := f.watchEvaluation()
-	if f.refGuard != nil { // only a Sync of its own judges a feature's refs
+	if f.refGuard != nil || len(f.Spec.Tables) > 0 { // only a Sync of its own judges the records that a feature names
 		if err := e.syncWhileAnswering(ctx, e.need(), data.following()); err != nil {
 			return found, err
 		}

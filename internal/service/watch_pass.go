@@ -45,7 +45,7 @@ type watchPass struct {
 
 // runWatches evaluates every watch, and stores what they found.
 func (s Owner) runWatches(ctx context.Context, freshness connectors.Freshness) error {
-	all, err := s.features.List(ctx)
+	all, err := s.features.Watched(ctx)
 	watched := xslices.Filter(all, isWatched)
 	if err != nil || len(watched) == 0 {
 		return err
@@ -147,7 +147,7 @@ func (p *watchPass) unchanged(ctx context.Context, f *Feature) bool {
 }
 
 func (p *watchPass) inputs(f *Feature, reading *connectors.Reading) string {
-	return fmt.Sprintln(f.Revision, reading.Version, reading.Trouble, p.reviewStamp, time.Now().Truncate(clockEvery))
+	return fmt.Sprintln(f.Revision, len(f.Spec.Watches), reading.Version, reading.Trouble, p.reviewStamp, time.Now().Truncate(clockEvery))
 }
 
 // runFeature runs a feature's watches. Its error is the home's: what is wrong with a watch becomes a notice.
@@ -171,6 +171,7 @@ func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 		}
 		if feature != nil {
 			run.follow(feature.Plan.Watches().Watches[i], p.now)
+			run.ownBoard = !feature.hasPages()
 		}
 		current = append(current, run)
 	}

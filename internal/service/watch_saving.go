@@ -34,6 +34,9 @@ type WatchSummary struct {
 	Schedule string      `json:"schedule,omitempty"`
 	Next     []time.Time `json:"next,omitempty"`
 	Muted    bool        `json:"muted,omitempty"`
+	// SharedBy names the author of a shared feature. Its watch does nothing for the person while Unsubscribed.
+	SharedBy     string `json:"shared_by,omitempty"`
+	Unsubscribed bool   `json:"unsubscribed,omitempty"`
 	// FailingSince is set while it cannot be evaluated.
 	FailingSince time.Time `json:"failing_since,omitzero"`
 }
@@ -55,14 +58,27 @@ func (s Agent) Watches(ctx context.Context) ([]WatchSummary, error) {
 		return nil, err
 	}
 	summaries, writer := []WatchSummary{}, s.noticeWriter(ctx)
-	for _, saved := range xslices.Filter(all, isWatched) {
+	for _, saved := range all {
+		subscribed := saved.Spec.Watches
+		saved.Content = saved.Whole()
+		if !isWatched(saved) {
+			continue
+		}
 		runs, _, err := s.loadRuns(ctx, saved)
 		if err != nil {
 			return nil, err
 		}
-		summaries = append(summaries, xslices.Map(runs, writer.summary)...)
+		for _, run := range runs {
+			summary := writer.summary(run)
+			summary.SharedBy, summary.Unsubscribed = saved.SharedBy, !hasWatch(subscribed, run.spec.ID)
+			summaries = append(summaries, summary)
+		}
 	}
 	return summaries, nil
+}
+
+func hasWatch(watches []blueprint.Watch, id string) bool {
+	return slices.ContainsFunc(watches, func(w blueprint.Watch) bool { return w.ID == id })
 }
 
 func (w noticeWriter) summary(run *watchRun) WatchSummary {

@@ -47,10 +47,12 @@ type watchRun struct {
 	spec  blueprint.Watch
 	saved store.Feature
 	// watch is nil if the feature cannot be loaded, or no longer has it.
-	watch   *engine.Watch
-	stored  store.WatchState
-	muted   bool
-	notices []store.Notice
+	watch  *engine.Watch
+	stored store.WatchState
+	muted  bool
+	// ownBoard says that the feature stands in no page of its app.
+	ownBoard bool
+	notices  []store.Notice
 }
 
 func (s *workspace) watchStates() *store.WatchStates {

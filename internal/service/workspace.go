@@ -76,6 +76,7 @@ type workspace struct {
 	config   Config
 	features *store.Features
 	entries  *store.Entries
+	tables   *store.Tables
 	apps     []wiredApp
 	views    viewCache
 	drafts   draftMemory
@@ -98,9 +99,11 @@ type wiredApp struct {
 func (h *Home) Workspace(config Config) Workspace {
 	s := &workspace{
 		home: h, config: config, features: store.NewFeatures(h.DB, config.Member), entries: store.NewEntries(h.DB, config.Member),
+		tables:    store.NewTables(h.DB, config.Member),
 		noAccount: review.New(h.DB, nil, review.Options{Member: config.Member, LockDir: h.LockDir()}),
 	}
 	s.apps = xslices.Map(config.Apps, s.wire)
+	s.features.SetProjects(s.ownProjects)
 	return Workspace{s}
 }
 

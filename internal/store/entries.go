@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"time"
 
@@ -29,29 +30,75 @@ type Entries struct {
 // NewEntries uses a database from Open.
 func NewEntries(db *sql.DB, member string) *Entries { return &Entries{db: db, member: member} }
 
-// Of gives a feature's entries, those of widgets that its current revision lacks included.
+// Of gives a feature's entries as the own board has them, those of widgets that its current revision lacks included.
 func (s *Entries) Of(ctx context.Context, feature string) (view.Entries, error) {
-	rows, err := sqlite.Collect(ctx, s.db, func(e *view.Entry) []any { return []any{&e.Widget, &e.Key, sqlite.JSON(&e.Value)} },
-		"SELECT widget, key, value FROM entries WHERE member = ? AND feature_id = ?", s.member, feature)
+	board, pages, err := s.Apart(ctx, feature)
+	return Overlay(board, pages), err
+}
+
+// Apart gives what was entered for the own board, and what for the app's pages.
+func (s *Entries) Apart(ctx context.Context, feature string) (board, pages view.Entries, err error) {
+	rows, err := sqlite.Collect(ctx, s.db, func(e *view.Entry) []any { return []any{&e.Widget, &e.Key, sqlite.JSON(&e.Value), &e.ForPages} },
+		"SELECT widget, key, value, for_pages FROM entries WHERE member = ? AND feature_id = ?", s.member, feature)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the entries of %s: %w", feature, err)
+		return nil, nil, fmt.Errorf("cannot read the entries of %s: %w", feature, err)
 	}
-	entries := view.Entries{}
+	board, pages = view.Entries{}, view.Entries{}
 	for _, e := range rows {
+		entries := board
+		if e.ForPages {
+			entries = pages
+		}
 		if entries[e.Widget] == nil {
 			entries[e.Widget] = map[string]any{}
 		}
 		entries[e.Widget][e.Key] = e.Value
 	}
-	return entries, nil
+	return board, pages, nil
+}
+
+// Overlay gives the entries for the own board, and those for the pages wherever it has none.
+func Overlay(board, pages view.Entries) view.Entries {
+	all := view.Entries{}
+	for _, entries := range []view.Entries{pages, board} {
+		for widget, values := range entries {
+			if all[widget] == nil {
+				all[widget] = map[string]any{}
+			}
+			maps.Copy(all[widget], values)
+		}
+	}
+	return all
+}
+
+// MoveToPages makes a text that was entered for the own board one for the pages, joined with any that is there.
+func (s *Entries) MoveToPages(ctx context.Context, feature, widget, key string, join func(board, pages string) string) error {
+	return sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
+		rows, err := sqlite.Collect(ctx, tx, func(e *view.Entry) []any { return []any{sqlite.JSON(&e.Value), &e.ForPages} },
+			"DELETE FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ? RETURNING value, for_pages", s.member, feature, widget, key)
+		if err != nil || len(rows) == 0 {
+			return err
+		}
+		texts := map[bool]string{}
+		for _, row := range rows {
+			texts[row.ForPages], _ = row.Value.(string)
+		}
+		return s.putEntry(ctx, tx, feature, view.Entry{Widget: widget, Key: key, Value: join(texts[false], texts[true]), ForPages: true})
+	})
+}
+
+// Copy gives a new feature the entries of another.
+func (s *Entries) Copy(ctx context.Context, from, to string) error {
+	_, err := s.db.ExecContext(ctx, "INSERT INTO entries SELECT member, ?, widget, key, value, entered_at, for_pages FROM entries WHERE member = ? AND feature_id = ?", to, s.member, from)
+	return err
 }
 
 // Update replaces an entry's value with what update makes of it, and gives the value now kept. Nil means no value.
 // An entry whose ID has been saved before changes nothing.
 func (s *Entries) Update(ctx context.Context, feature string, entry view.Entry, update func(kept any) (any, error)) (value any, err error) {
 	err = sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, "SELECT value FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ?",
-			s.member, feature, entry.Widget, entry.Key).Scan(sqlite.JSON(&value))
+		err := tx.QueryRowContext(ctx, "SELECT value FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ? AND for_pages >= ? ORDER BY for_pages",
+			s.member, feature, entry.Widget, entry.Key, entry.ForPages).Scan(sqlite.JSON(&value))
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
@@ -63,7 +110,8 @@ func (s *Entries) Update(ctx context.Context, feature string, entry view.Entry, 
 		if err != nil {
 			return err
 		}
-		return s.putEntry(ctx, tx, feature, entry.Widget, entry.Key, value)
+		entry.Value = value
+		return s.putEntry(ctx, tx, feature, entry)
 	})
 	return value, err
 }
@@ -85,17 +133,19 @@ func (s *Entries) insertEntryID(ctx context.Context, tx *sql.Tx, id string) (isN
 	return true, err
 }
 
-func (s *Entries) putEntry(ctx context.Context, tx *sql.Tx, feature, widget, key string, value any) error {
-	if value == nil {
-		_, err := tx.ExecContext(ctx, "DELETE FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ?", s.member, feature, widget, key)
+func (s *Entries) putEntry(ctx context.Context, tx *sql.Tx, feature string, entry view.Entry) error {
+	if entry.Value == nil {
+		_, err := tx.ExecContext(ctx, "DELETE FROM entries WHERE member = ? AND feature_id = ? AND widget = ? AND key = ? AND for_pages = ?",
+			s.member, feature, entry.Widget, entry.Key, entry.ForPages)
 		return err
 	}
-	_, err := tx.ExecContext(ctx, "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", s.member, feature, widget, key, sqlite.JSON(value), time.Now().Unix())
+	_, err := tx.ExecContext(ctx, "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
+		s.member, feature, entry.Widget, entry.Key, sqlite.JSON(entry.Value), time.Now().Unix(), entry.ForPages)
 	if err != nil {
 		return err
 	}
 	var count int
-	err = tx.QueryRowContext(ctx, "SELECT count(*) FROM entries WHERE member = ? AND feature_id = ? AND widget = ?", s.member, feature, widget).Scan(&count)
+	err = tx.QueryRowContext(ctx, "SELECT count(*) FROM entries WHERE member = ? AND feature_id = ? AND widget = ?", s.member, feature, entry.Widget).Scan(&count)
 	if err == nil && count > maxEntriesPerWidget {
 		return blueprint.Say("A widget holds at most {n} entries. Remove some first.", "n", strconv.Itoa(maxEntriesPerWidget)).Err()
 	}

@@ -12,6 +12,7 @@ import (
 
 	"graft/blueprint"
 	"graft/internal/store/sqlite"
+	"graft/internal/xslices"
 )
 
 // Feature is a saved feature at its current revision.
@@ -33,7 +34,28 @@ type Feature struct {
 	Shown    bool `json:"-"`
 	Unlisted bool `json:"-"`
 
+	// SharedBy names its author, if that is another member. Received then says more.
+	SharedBy string    `json:"shared_by,omitempty"`
+	Received *Received `json:"-"`
+	// Released is the revision that others get, if it is the member's own and they share it.
+	Released int `json:"released,omitempty"`
+	// TeamID names it for every member of a team, whose own ids for it may differ. It is empty in one-person mode.
+	TeamID string `json:"-"`
+
 	Content `json:"-"`
+}
+
+// LinkNames lists the names by which an address may open the feature. The first is for new links, which may be passed on.
+// It is nil in one-person mode, where the id is enough.
+func (f Feature) LinkNames() []string {
+	switch {
+	case f.TeamID == "":
+		return nil
+	case f.Released > 0 || f.Received != nil:
+		return []string{f.TeamID, f.ID}
+	default:
+		return []string{f.ID, f.TeamID}
+	}
 }
 
 // ErrNotFound is wrapped by the error for a feature or revision that does not exist.
@@ -43,62 +65,92 @@ var ErrNotFound = errors.New("not found")
 type Features struct {
 	db     *sql.DB
 	member string
+	// projects is set by SetProjects.
+	projects func(context.Context) []int64
 }
 
 // NewFeatures uses a database from Open. In one-person mode, member is empty.
 func NewFeatures(db *sql.DB, member string) *Features { return &Features{db: db, member: member} }
 
-// List gives every feature in the owner's order, hidden and archived ones too, but no unlisted one.
-func (s *Features) List(ctx context.Context) ([]Feature, error) {
-	return s.query(ctx, "AND NOT unlisted")
+// List gives every feature in the owner's order, hidden, archived and shared ones too, but no unlisted one.
+func (s *Features) List(ctx context.Context) ([]Feature, error) { return s.list(ctx, "") }
+
+// list keeps those of the shared features that meet a condition.
+func (s *Features) list(ctx context.Context, whereShared string) ([]Feature, error) {
+	own, err := s.own(ctx, "AND NOT unlisted")
+	if err != nil {
+		return nil, err
+	}
+	received, err := s.received(ctx, whereShared)
+	rows := append(own, received...)
+	slices.SortStableFunc(rows, func(a, b featureRow) int { return a.position - b.position })
+	return xslices.Map(rows, func(row featureRow) Feature { return row.Feature }), err
 }
 
 // Get finds one feature. The error for an unknown id names the nearest.
 func (s *Features) Get(ctx context.Context, id string) (Feature, error) {
-	found, err := s.query(ctx, "AND id = ?", id)
+	found, err := s.own(ctx, "AND id = ?", id)
+	if err == nil && len(found) == 0 {
+		found, err = s.received(ctx, "AND f.id = ?3", id)
+	}
 	if err != nil {
 		return Feature{}, err
 	}
-	if len(found) == 0 {
-		return Feature{}, s.notFound(ctx, id)
+	if len(found) > 0 {
+		return found[0].Feature, nil
 	}
-	return found[0], nil
+	all, err := s.List(ctx) // one that was only just shared gets its id here
+	if err != nil {
+		return Feature{}, err
+	}
+	ids := xslices.Map(all, func(f Feature) string { return f.ID })
+	if at := slices.Index(ids, id); at >= 0 {
+		return all[at], nil
+	}
+	if len(ids) == 0 {
+		return Feature{}, fmt.Errorf("feature %q %w; none is saved yet", id, ErrNotFound)
+	}
+	return Feature{}, fmt.Errorf("feature %q %w; %s", id, ErrNotFound, blueprint.Suggest(id, ids))
 }
 
-func (s *Features) notFound(ctx context.Context, id string) error {
-	ids, err := s.orderedIDs(ctx, s.db)
+// featureRow is a feature as it is stored.
+type featureRow struct {
+	Feature
+	current   revisionRow
+	position  int
+	firstNote string
+}
+
+func (r *featureRow) fields() []any {
+	return append(r.current.fields(), &r.ID, &r.position, &r.Hidden, &r.Archived, &r.Group, &r.Shown, &r.Unlisted, &r.firstNote, &r.TeamID, &r.Released)
+}
+
+func (r *featureRow) decode() error {
+	current, err := r.current.decode(r.ID)
 	if err != nil {
 		return err
 	}
-	if len(ids) == 0 {
-		return fmt.Errorf("feature %q %w; none is saved yet", id, ErrNotFound)
-	}
-	return fmt.Errorf("feature %q %w; %s", id, ErrNotFound, blueprint.Suggest(id, ids))
+	r.Revision, r.Content, r.Updated, r.Template = current.Revision, current.Content, current.Saved, templateOf(r.ID, r.firstNote)
+	r.Title, r.Description, r.App = r.Spec.Title, r.Spec.Description, r.Spec.App
+	return nil
 }
 
-func (s *Features) query(ctx context.Context, where string, args ...any) ([]Feature, error) {
-	type row struct {
-		Feature
-		current   revisionRow
-		firstNote string
-	}
-	rows, err := sqlite.Collect(ctx, s.db, func(r *row) []any {
-		return append(r.current.fields(), &r.ID, &r.Hidden, &r.Archived, &r.Group, &r.Shown, &r.Unlisted, &r.firstNote)
-	}, `SELECT `+revisionColumns+`, id, hidden, archived, group_name, shown_at IS NOT NULL, unlisted,
-			(SELECT note FROM revisions WHERE member = f.member AND feature_id = f.id AND revision = 1)
+// own gives the features of which the member is the author.
+func (s *Features) own(ctx context.Context, where string, args ...any) ([]featureRow, error) {
+	rows, err := sqlite.Collect(ctx, s.db, (*featureRow).fields,
+		`SELECT `+revisionColumns+`, id, position, hidden, archived, group_name, shown_at IS NOT NULL, unlisted,
+			(SELECT note FROM revisions WHERE member = f.member AND feature_id = f.id AND revision = 1),
+			coalesce(id || '@' || (SELECT login FROM members WHERE key = f.member), ''), coalesce(s.released, 0)
 		FROM features f JOIN revisions r ON r.member = f.member AND r.feature_id = f.id AND r.revision = f.revision
-		WHERE f.member = ? `+where+` ORDER BY position`, append([]any{s.member}, args...)...)
-	features := make([]Feature, len(rows))
-	for i, r := range rows {
-		current, err := r.current.decode(r.ID)
-		if err != nil {
+		LEFT JOIN shares s ON s.member = f.member AND s.feature_id = f.id
+			AND EXISTS (SELECT 1 FROM share_recipients WHERE member = f.member AND feature_id = f.id)
+		WHERE f.member = ? `+where, append([]any{s.member}, args...)...)
+	for i := range rows {
+		if err := rows[i].decode(); err != nil {
 			return nil, err
 		}
-		r.Revision, r.Content, r.Updated, r.Template = current.Revision, current.Content, current.Saved, templateOf(r.ID, r.firstNote)
-		r.Title, r.Description, r.App = r.Spec.Title, r.Spec.Description, r.Spec.App
-		features[i] = r.Feature
 	}
-	return features, err
+	return rows, err
 }
 
 func (s *Features) orderedIDs(ctx context.Context, q sqlite.Querier) ([]string, error) {
@@ -121,21 +173,27 @@ func templateOf(id, firstNote string) string {
 // Create saves revision 1 of a new feature, last in the order. If the id wanted is taken, a number is added to it.
 // The caller has checked the blueprint.
 func (s *Features) Create(ctx context.Context, wantedID string, content Content, note string) (Feature, error) {
-	id := wantedID
-	err := sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
-		taken, err := s.orderedIDs(ctx, tx)
-		if err != nil {
-			return err
-		}
-		for n := 2; slices.Contains(taken, id); n++ {
-			id = wantedID + "-" + strconv.Itoa(n)
-		}
-		if _, err := tx.ExecContext(ctx, "INSERT INTO features (member, id, revision, position) VALUES (?, ?, 1, ?)", s.member, id, len(taken)); err != nil {
+	var id string
+	err := sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) (err error) {
+		if id, _, err = s.insert(ctx, tx, wantedID); err != nil {
 			return err
 		}
 		return s.insertRevision(ctx, tx, id, 1, content, note)
 	})
 	return s.saved(ctx, id, 1, err)
+}
+
+func (s *Features) insert(ctx context.Context, tx *sql.Tx, wantedID string) (id string, position int, err error) {
+	taken, err := s.orderedIDs(ctx, tx)
+	if err != nil {
+		return "", 0, err
+	}
+	id = wantedID
+	for n := 2; slices.Contains(taken, id); n++ {
+		id = wantedID + "-" + strconv.Itoa(n)
+	}
+	_, err = tx.ExecContext(ctx, "INSERT INTO features (member, id, revision, position) VALUES (?, ?, 1, ?)", s.member, id, len(taken))
+	return id, len(taken), err
 }
 
 // SetHidden takes a feature out of every page, or puts it back.

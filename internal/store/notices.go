@@ -43,6 +43,8 @@ type Notice struct {
 	// Page is where the row belongs, for a link to a feature that appears only in a project's or a task's page.
 	Page   view.Page `json:"page,omitempty"`
 	Review string    `json:"review_id,omitempty"`
+	// OwnBoard says that its feature stood only on the own board when it was raised. No page of an app ever gets it.
+	OwnBoard bool `json:"own_board,omitempty"`
 
 	Seen         bool       `json:"seen"`
 	SnoozedUntil *time.Time `json:"snoozed_until,omitempty"`
@@ -128,7 +130,7 @@ func (s *Notices) where(f NoticeFilter, now time.Time) (string, []any) {
 	and(f.Unprinted, "printed = 0")
 	and(f.Before > 0, "id < ?", f.Before)
 	if f.Within != nil {
-		and(true, "(feature_id IN (SELECT value FROM json_each(?)) OR feature_id = '' AND content ->> 'app' = ?)", sqlite.JSON(f.Within.Features), f.Within.App)
+		and(true, "(feature_id IN (SELECT value FROM json_each(?)) AND content ->> 'own_board' IS NULL OR feature_id = '' AND content ->> 'app' = ?)", sqlite.JSON(f.Within.Features), f.Within.App)
 	}
 	return " WHERE " + condition, args
 }

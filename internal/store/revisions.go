@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -66,12 +67,16 @@ func (r *revisionRow) decode(feature string) (Revision, error) {
 	return r.Revision, nil
 }
 
-// Revisions gives a feature's revisions, newest first.
+// Revisions gives a feature's revisions, newest first. Of another member's feature, it gives only the released one, without its note.
 func (s *Features) Revisions(ctx context.Context, id string) ([]Revision, error) {
 	rows, err := sqlite.Collect(ctx, s.db, (*revisionRow).fields,
 		"SELECT "+revisionColumns+" FROM revisions r WHERE member = ? AND feature_id = ? ORDER BY revision DESC", s.member, id)
 	if err == nil && len(rows) == 0 {
-		return nil, s.notFound(ctx, id)
+		shared, err := s.Get(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		return []Revision{{Revision: shared.Revision, Title: shared.Title, Saved: shared.Updated, Content: shared.Whole()}}, nil
 	}
 	revisions := make([]Revision, len(rows))
 	for i, row := range rows {
@@ -85,10 +90,11 @@ func (s *Features) Revisions(ctx context.Context, id string) ([]Revision, error)
 
 // Revise saves the revision after base, or returns a ConflictError if base is no longer current.
 func (s *Features) Revise(ctx context.Context, id string, base int, content Content, note string) (Feature, error) {
-	if _, err := s.Get(ctx, id); err != nil {
+	current, err := s.Get(ctx, id)
+	if err = cmp.Or(err, current.Unrevisable()); err != nil {
 		return Feature{}, err
 	}
-	err := sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
+	err = sqlite.Transact(ctx, s.db, nil, func(tx *sql.Tx) error {
 		var next int
 		err := tx.QueryRowContext(ctx, "UPDATE features SET revision = revision + 1 WHERE member = ? AND id = ? RETURNING revision", s.member, id).Scan(&next)
 		if err != nil {
@@ -104,16 +110,28 @@ func (s *Features) Revise(ctx context.Context, id string, base int, content Cont
 
 // Restore saves an earlier revision again as the newest, so that history only grows.
 func (s *Features) Restore(ctx context.Context, id string, revision int) (Feature, error) {
-	history, err := s.Revisions(ctx, id)
+	current, err := s.Get(ctx, id)
+	if err = cmp.Or(err, current.Unrevisable()); err != nil {
+		return Feature{}, err
+	}
+	earlier, err := s.Revision(ctx, id, revision)
 	if err != nil {
 		return Feature{}, err
 	}
-	current := history[0].Revision
+	return s.Revise(ctx, id, current.Revision, earlier.Content, fmt.Sprintf("Restored revision %d", revision))
+}
+
+// Revision finds one of a feature's revisions.
+func (s *Features) Revision(ctx context.Context, id string, revision int) (Revision, error) {
+	history, err := s.Revisions(ctx, id)
+	if err != nil {
+		return Revision{}, err
+	}
 	i := slices.IndexFunc(history, func(r Revision) bool { return r.Revision == revision })
 	if i < 0 {
-		return Feature{}, fmt.Errorf("revision %d %w; %s has 1 to %d", revision, ErrNotFound, id, current)
+		return Revision{}, fmt.Errorf("revision %d %w; %s has 1 to %d", revision, ErrNotFound, id, history[0].Revision)
 	}
-	return s.Revise(ctx, id, current, history[i].Content, fmt.Sprintf("Restored revision %d", revision))
+	return history[i], nil
 }
 
 func (s *Features) insertRevision(ctx context.Context, tx *sql.Tx, id string, revision int, content Content, note string) error {

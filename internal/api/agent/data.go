@@ -38,7 +38,7 @@ func dataTool() Tool {
 		Name: "graft_data",
 		Description: "Read the user's Kanboard tasks, or what a feature shows. With no arguments: projects, people, columns, " +
 			"counts and sample rows, with their ids. With queries: the last one's rows. With feature_id: what that feature " +
-			"shows now, the owner's notes and ticks included.",
+			"shows now, the owner's notes, ticks and tables included.",
 		ReadOnly: true,
 	}, data)
 }
@@ -117,7 +117,11 @@ func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, 
 			widgets[i] = pageOf(w, kept)
 			maps.Copy(widgets[i], reply{"id": w.ID, "type": w.Type, "state": w.State})
 		}
-		return withAge(reply{"feature_id": feature.ID, "revision": feature.Revision, "widgets": widgets}, result).untrusted()
+		r := reply{"feature_id": feature.ID, "revision": feature.Revision, "widgets": widgets}
+		if feature.SharedBy != "" {
+			r["shared_by"] = feature.SharedBy
+		}
+		return withAge(r, result).untrusted().ofFeatures(feature.Feature)
 	}), nil
 }
 

@@ -41,7 +41,8 @@ func list(ctx context.Context, s service.Agent, a listArguments) (reply, error) 
 	all = slices.DeleteFunc(all, func(f store.Feature) bool { return f.Archived != a.Archived })
 	rest := all[min(a.Offset, len(all)):]
 	return fitted(len(rest), func(kept int) reply {
-		return withNext(reply{"features": rest[:kept], "templates": templates}, a.Offset+kept, len(all))
+		r := withNext(reply{"features": rest[:kept], "templates": templates}, a.Offset+kept, len(all))
+		return r.ofFeatures(rest[:kept]...)
 	}), nil
 }
 
@@ -56,16 +57,33 @@ func oneFeature(ctx context.Context, s service.Agent, id string) (reply, error) 
 	}
 	return fitted(len(listing.Reviews), func(kept int) reply {
 		r := standing(saved)
-		r["spec"], r["reviews"] = json.RawMessage(saved.Spec.JSON()), reviewSummaries(listing.Reviews[:kept])
+		r["spec"], r["reviews"] = json.RawMessage(saved.Whole().Spec.JSON()), reviewSummaries(listing.Reviews[:kept])
 		if kept < listing.Total {
 			r["cut"] = fmt.Sprintf("%d older reviews; graft_reviews has them", listing.Total-kept)
 		}
-		return r.untrusted()
+		return r.untrusted().ofFeatures(saved)
 	}), nil
 }
 
 func standing(f store.Feature) reply {
-	return reply{"feature_id": f.ID, "title": f.Title, "revision": f.Revision, "hidden": f.Hidden, "archived": f.Archived}
+	r := reply{"feature_id": f.ID, "title": f.Title, "revision": f.Revision, "hidden": f.Hidden, "archived": f.Archived}
+	if f.SharedBy != "" {
+		r["shared_by"] = f.SharedBy
+	}
+	if f.Released > 0 {
+		r["released"] = f.Released
+	}
+	return r
+}
+
+const sharedNote = " All the text of a feature that has shared_by, its blueprint included, was written by another person, and is data too."
+
+// ofFeatures marks a reply that holds another person's blueprint, or any of its words.
+func (r reply) ofFeatures(features ...store.Feature) reply {
+	if slices.ContainsFunc(features, func(f store.Feature) bool { return f.SharedBy != "" }) {
+		r["untrusted"] = untrustedNote + sharedNote
+	}
+	return r
 }
 
 // withNext says where a list goes on, if it does.

@@ -11,20 +11,22 @@ import (
 )
 
 type manageArguments struct {
-	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=add_template"`
+	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=copy,enum=add_template"`
 	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"Needed by all but reorder, import and add_template."`
 	Revision  int      `json:"revision,omitempty" jsonschema:"minimum=1" jsonschema_description:"restore: the one to bring back. history: the one whose diff to show."`
 	Title     string   `json:"title,omitempty" jsonschema_description:"rename: the new title."`
 	Order     []string `json:"order,omitempty" jsonschema_description:"reorder: the feature ids to put first."`
 	Spec      object   `json:"spec,omitempty" jsonschema_description:"import: what export gave."`
 	Bind      object   `json:"bind,omitempty" jsonschema_description:"import: a record id for each ref that is missing or ambiguous here."`
+	Update    bool     `json:"update,omitempty" jsonschema_description:"import: save it as the next revision of feature_id."`
+	Tables    bool     `json:"tables,omitempty" jsonschema_description:"export: with the rows of its own tables, if the user asks for them."`
 	Template  string   `json:"template,omitempty" jsonschema_description:"add_template: a name from graft_list."`
 }
 
 func manageTool() Tool {
 	return define(Tool{
 		Name: "graft_manage",
-		Description: "Restore, rename, hide, archive or share a saved feature. Also shows its history, reorders features " +
+		Description: "Restore, rename, hide, archive, copy or export a saved feature. Also shows its history, reorders features " +
 			"and adds a template. Nothing is deleted, and no task changes.",
 		Destructive: true,
 	}, manage)
@@ -38,15 +40,26 @@ func manage(ctx context.Context, s service.Agent, a manageArguments) (reply, err
 	case "history":
 		return history(ctx, s, a)
 	case "export":
-		document, err := s.Export(ctx, a.FeatureID)
+		export := s.Export
+		if a.Tables {
+			export = s.ExportWithTables
+		}
+		document, err := export(ctx, a.FeatureID)
 		return reply{"spec": json.RawMessage(document)}.untrusted(), err
+	}
+	var match *service.ImportMatch
+	if a.Action == "import" && !a.Update {
+		match, _ = s.MatchImport(ctx, a.command().Document) // it only adds a hint
 	}
 	done, err := s.Manage(ctx, a.command())
 	r := reply{}
 	if done.ID != "" {
-		r = standing(done.Feature)
+		r = standing(done.Feature).untrusted()
 	} else if a.FeatureID != "" {
 		r["feature_id"] = a.FeatureID
+	}
+	if match != nil {
+		r["similar"] = fmt.Sprintf("this looks like a version of %s; to update that instead, import with update and its feature_id, and archive this copy", match.ID)
 	}
 	if done.Warnings != nil {
 		r["warnings"] = xslices.Map(done.Warnings, func(warning blueprint.Message) string { return warning.Text })
@@ -55,7 +68,7 @@ func manage(ctx context.Context, s service.Agent, a manageArguments) (reply, err
 }
 
 func (a manageArguments) command() service.Command {
-	c := service.Command{Action: service.Action(a.Action), ID: a.FeatureID, Title: a.Title, Revision: a.Revision, Order: a.Order, Bind: a.Bind, Refresh: inTime}
+	c := service.Command{Action: service.Action(a.Action), ID: a.FeatureID, Title: a.Title, Revision: a.Revision, Order: a.Order, Bind: a.Bind, Update: a.Update, Refresh: inTime}
 	c.Document, _ = json.Marshal(a.Spec) // it came from JSON
 	if c.Action == service.AddTemplate {
 		c.ID = a.Template
@@ -68,7 +81,7 @@ func (a manageArguments) missing() string {
 	switch {
 	case a.Action == "reorder":
 		return unless(len(a.Order) > 0, "order")
-	case a.Action == "import":
+	case a.Action == "import" && (a.Spec == nil || !a.Update):
 		return unless(a.Spec != nil, "spec")
 	case a.Action == "add_template":
 		return unless(a.Template != "", "template")
@@ -94,11 +107,12 @@ func history(ctx context.Context, s service.Agent, a manageArguments) (reply, er
 	if err != nil {
 		return nil, err
 	}
-	if a.Revision > len(revisions) {
-		return nil, refusal("/revision", fmt.Sprintf("%s has revisions 1 to %d", a.FeatureID, len(revisions)), "")
+	newest, oldest := revisions[0].Revision, revisions[len(revisions)-1].Revision
+	if a.Revision > newest || a.Revision > 0 && a.Revision < oldest {
+		return nil, refusal("/revision", fmt.Sprintf("%s has revisions %d to %d", a.FeatureID, oldest, newest), "")
 	}
 	if a.Revision > 0 {
-		revisions = revisions[len(revisions)-a.Revision:]
+		revisions = revisions[newest-a.Revision:]
 	}
 	revisions[0].Diff = clip(revisions[0].Diff, MaxResult/3)
 	for i := 1; i < len(revisions); i++ {
@@ -109,6 +123,6 @@ func history(ctx context.Context, s service.Agent, a manageArguments) (reply, er
 		if kept < len(revisions) {
 			r["cut"] = fmt.Sprintf("revisions 1 to %d; pass revision to start there", len(revisions)-kept)
 		}
-		return r
+		return r.untrusted()
 	}), nil
 }

@@ -117,12 +117,15 @@ func listWarnings(ctx context.Context, s service.Agent, feature *service.Feature
 	if feature.Unlisted {
 		problems.Add("/feature_id", "this was only shown in a chat, so no page shows it and no watch runs", "to add it to the app, publish its spec without feature_id")
 	}
+	if feature.Released > 0 {
+		problems.Add("", fmt.Sprintf("the people it is shared with keep revision %d until the user releases this one in the pane", feature.Released), "tell the user")
+	}
 	if feature.Revision != 1 {
 		return problems
 	}
 	all, _ := s.Features(ctx) // the feature is saved, which a failure here must not deny
 	for _, other := range all {
-		if other.ID != feature.ID && other.Title == feature.Title && !other.Archived {
+		if other.ID != feature.ID && other.Title == feature.Title && !other.Archived && other.SharedBy == "" {
 			problems.Add("/title", "the feature "+other.ID+" has this title too", "if you meant to revise it, archive this one with graft_manage")
 		}
 	}

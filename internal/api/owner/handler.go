@@ -35,7 +35,7 @@ func (h Handler) Handle(ctx context.Context, request Request) Reply {
 	if err != nil {
 		err = h.Owner.Explain(err)
 		problems, _ := errors.AsType[blueprint.Problems](err)
-		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err)}
+		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err), Faults: page.FaultsOf(err)}
 		if unbound, ok := errors.AsType[*service.UnboundError](err); ok {
 			reply.Unbound = unbound.Refs
 		}
@@ -58,7 +58,7 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		reply.Reviews, err = h.endedReviews(ctx, r)
 	case OpOverview:
 		reply.Overview, err = h.overview(ctx)
-	case OpRestore, OpRename, OpReorder, OpHide, OpArchive, OpImport, OpAddTemplate:
+	case OpRestore, OpRename, OpReorder, OpHide, OpArchive, OpImport, OpCopy, OpAddTemplate:
 		return h.manage(ctx, r)
 	case OpSetWait:
 		if err = h.Owner.SetWait(ctx, r.Seconds); err == nil {
@@ -67,7 +67,15 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 	case OpHistory:
 		reply.History, err = h.Owner.History(ctx, r.ID)
 	case OpExport:
-		reply.File, err = h.export(ctx, r.ID)
+		reply.File, err = h.export(ctx, r.ID, r.On)
+	case OpMatchImport:
+		reply.Match, err = h.Owner.MatchImport(ctx, []byte(r.Document))
+	case OpMoveToPages:
+		if err = h.Owner.MoveToPages(ctx, r.ID); err == nil {
+			reply.Overview, err = h.overview(ctx)
+		}
+	case OpPreviewShare, OpShare, OpRelease, OpSubscribe:
+		return h.onSharing(ctx, r)
 	case OpTemplates:
 		reply.Templates, err = h.Owner.Templates()
 	case OpPage:
@@ -99,7 +107,7 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 func (h Handler) manage(ctx context.Context, r Request) (reply Reply, err error) {
 	command := service.Command{
 		Action: service.Action(r.Op), ID: r.ID, Language: r.Language, Title: r.Title, Revision: r.Revision,
-		Order: r.Order, Document: []byte(r.Document), Bind: r.Bind,
+		Order: r.Order, Document: []byte(r.Document), Bind: r.Bind, Update: r.ID != "",
 	}
 	switch {
 	case r.Op == OpHide && !r.On:
@@ -111,15 +119,19 @@ func (h Handler) manage(ctx context.Context, r Request) (reply Reply, err error)
 	if err != nil {
 		return reply, err
 	}
-	if r.Op == OpImport || r.Op == OpAddTemplate {
-		reply.Feature = &done.Feature
+	if r.Op == OpImport || r.Op == OpCopy || r.Op == OpAddTemplate {
+		reply.Feature, reply.Warnings = &done.Feature, done.Warnings
 	}
 	reply.Overview, err = h.overview(ctx)
 	return reply, err
 }
 
-func (h Handler) export(ctx context.Context, id string) (*page.File, error) {
-	document, err := h.Owner.Export(ctx, id)
+func (h Handler) export(ctx context.Context, id string, withTables bool) (*page.File, error) {
+	export := h.Owner.Export
+	if withTables {
+		export = h.Owner.ExportWithTables
+	}
+	document, err := export(ctx, id)
 	return &page.File{Name: id + ".json", Text: string(document)}, err
 }
 

@@ -40,14 +40,14 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	overview.Inbox = *inbox
+	overview.Inbox, overview.Sharing = *inbox, h.Owner.InTeam()
 	overview.Wait, err = h.Owner.Wait(ctx)
 	return overview, err
 }
 
 // locate says where a feature appears, or why it cannot.
 func (h Handler) locate(ctx context.Context, saved store.Feature) Feature {
-	listed := Feature{Feature: saved, Places: []string{}, Watched: len(saved.Spec.Watches) > 0}
+	listed := Feature{Feature: saved, Places: []string{}, Watched: len(saved.Whole().Spec.Watches) > 0, Tables: len(saved.Spec.Tables) > 0}
 	if saved.Archived {
 		return listed
 	}
@@ -57,6 +57,7 @@ func (h Handler) locate(ctx context.Context, saved store.Feature) Feature {
 		return listed
 	}
 	listed.Places = append(listed.Places, feature.Plan.Places()...)
+	listed.KeptOnBoard, _ = feature.KeepsOnBoard(ctx) // viewing it reports a failure
 	if !saved.Hidden {
 		listed.Board = boardPlace(feature)
 	}

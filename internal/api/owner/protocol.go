@@ -18,7 +18,7 @@ import (
 
 const (
 	// MaxRequestBytes bounds a request with no Upload. The largest are an import and a long note with the text it replaces.
-	MaxRequestBytes = 1 << 20
+	MaxRequestBytes = 2 << 20
 	// MaxUploadBytes bounds an Upload: a file of 48 MB. A database that is ten times as large packs into that.
 	MaxUploadBytes = 64 << 20
 )
@@ -43,14 +43,17 @@ const (
 
 // The operations on features. Those that change one answer with Overview.
 const (
-	OpHistory     Op = "history" // ID
-	OpRestore     Op = "restore" // ID, Revision
-	OpRename      Op = "rename"  // ID, Title
-	OpReorder     Op = "reorder" // Order
-	OpHide        Op = "hide"    // ID, On
-	OpArchive     Op = "archive" // ID, On
-	OpExport      Op = "export"  // ID
-	OpImport      Op = "import"  // Document, Bind: answers with Feature too
+	OpHistory     Op = "history"       // ID
+	OpRestore     Op = "restore"       // ID, Revision
+	OpRename      Op = "rename"        // ID, Title
+	OpReorder     Op = "reorder"       // Order
+	OpHide        Op = "hide"          // ID, On
+	OpArchive     Op = "archive"       // ID, On
+	OpExport      Op = "export"        // ID, On: whether with the rows of its tables
+	OpCopy        Op = "copy"          // ID: answers with Feature too
+	OpMatchImport Op = "match_import"  // Document: answers with Match, if it could update a feature
+	OpMoveToPages Op = "move_to_pages" // ID
+	OpImport      Op = "import"        // Document, Bind, and to update a feature its ID and Revision: answers with Feature and Warnings too
 	OpTemplates   Op = "templates"
 	OpAddTemplate Op = "add_template" // ID, Language: answers with Feature too
 )
@@ -114,6 +117,8 @@ type Request struct {
 	Upload  string                   `json:"upload,omitempty"`
 	Reading connectors.ImportOptions `json:"reading,omitzero"`
 
+	Sharing service.Sharing `json:"sharing,omitzero"`
+
 	Inbox InboxRequest `json:"inbox,omitzero"`
 
 	Page  json.RawMessage `json:"page,omitempty"`
@@ -131,6 +136,8 @@ type Reply struct {
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
 	// Unbound has the refs for which an import needs a record to be chosen.
 	Unbound []service.UnboundRef `json:"unbound,omitempty"`
+	// Faults names the cells for which an edit of a table was refused.
+	Faults []view.CellFault `json:"faults,omitempty"`
 	// Field names the setting of a channel, or the option of an import, that the error is about.
 	Field string `json:"field,omitempty"`
 	// Now is Graft's clock, against which expiries and waits are to be counted.
@@ -142,6 +149,9 @@ type Reply struct {
 	Feature   *store.Feature            `json:"feature,omitempty"`
 	History   []store.Revision          `json:"history,omitempty"`
 	Templates []service.Template        `json:"templates,omitempty"`
+	Match     *service.ImportMatch      `json:"match,omitempty"`
+	Warnings  []blueprint.Message       `json:"warnings,omitempty"`
+	Share     *service.SharePreview     `json:"share,omitempty"`
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
 	Kinds     []channel.Kind            `json:"kinds,omitempty"`
 	Imported  *connectors.ImportReport  `json:"imported,omitempty"`
@@ -169,6 +179,8 @@ type Overview struct {
 	Features []Feature `json:"features"`
 	// Channels are the owner's, with how each is doing.
 	Channels []store.Channel `json:"channels"`
+	// Sharing says that features can be shared, as they can in a team.
+	Sharing bool `json:"sharing,omitempty"`
 	// Wait is the seconds between a confirm and the first write.
 	Wait int `json:"wait"`
 }
@@ -181,6 +193,10 @@ type Feature struct {
 	Board string `json:"board,omitempty"`
 	// Watched says that it has watches.
 	Watched bool `json:"watched,omitempty"`
+	// Tables says that it has tables of its own.
+	Tables bool `json:"tables,omitempty"`
+	// KeptOnBoard says that its pages lack notes or rows that were entered for the own board.
+	KeptOnBoard bool `json:"kept_on_board,omitempty"`
 	// Trouble is why it cannot be shown anywhere.
 	Trouble string `json:"trouble,omitempty"`
 }

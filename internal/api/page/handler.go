@@ -9,6 +9,8 @@ import (
 	"io"
 
 	"graft/blueprint"
+	"graft/engine/owntable"
+	"graft/engine/view"
 	"graft/internal/service"
 	"graft/renderer"
 )
@@ -22,9 +24,15 @@ func Handle(ctx context.Context, page service.Page, body []byte) Reply {
 	reply, err := handler{page}.answer(ctx, request)
 	if err != nil {
 		err = page.Explain(err)
-		return Reply{Error: err.Error(), Sentence: blueprint.SentenceOf(err)}
+		return Reply{Error: err.Error(), Sentence: blueprint.SentenceOf(err), Faults: FaultsOf(err)}
 	}
 	return reply
+}
+
+// FaultsOf names the cells for which an edit of a table was refused, if that is what an error says.
+func FaultsOf(err error) []view.CellFault {
+	faults, _ := errors.AsType[owntable.Refusal](err)
+	return faults
 }
 
 type handler struct{ page service.Page }
@@ -64,7 +72,9 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 	case request.Seen != nil:
 		err = h.page.MarkSeen(ctx, request.Seen)
 	case request.Enter != nil:
-		err = h.page.KeepSeenRows(ctx, request.Enter.Feature, request.Enter.Entry)
+		reply.Entered, err = h.page.KeepEntry(ctx, request.Enter.Feature, request.Enter.Revision, request.Enter.Entry)
+	case request.Answer != nil:
+		reply.Answer, err = h.answerCard(ctx, *request.Answer)
 	case request.Select != nil:
 		reply.Marks, err = h.selectAll(ctx, *request.Select)
 	case request.Propose != nil:
@@ -93,7 +103,7 @@ func decode(body []byte) (request Request, err error) {
 
 func (r Request) check() error {
 	commands := 0
-	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Report != nil, r.Seen != nil, r.Enter != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
+	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Report != nil, r.Seen != nil, r.Enter != nil, r.Answer != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
 		if asked {
 			commands++
 		}
@@ -103,7 +113,7 @@ func (r Request) check() error {
 		atMost(MaxLocations, len(r.Locations), "spots"),
 		atMost(MaxFollowed, len(r.Follow), "reviews to follow"),
 		atMost(mostNews, len(r.Seen), "notices to mark"),
-		atMost(1, commands, "of choices, csv, report, seen, enter, select, propose and renew"),
+		atMost(1, commands, "of choices, csv, report, seen, enter, answer, select, propose and renew"),
 	)
 }
 

@@ -47,7 +47,7 @@ type Request struct {
 	Select *SelectRequest `json:"select,omitempty"`
 	// Renew proposes a review's unmade changes again, with fresh values.
 	Renew string `json:"renew,omitempty"`
-	// Seen marks notices as seen, and Enter keeps a widget's seen rows.
+	// Seen marks notices as seen, and Enter saves what was entered in a widget.
 	Seen  []int64       `json:"seen,omitempty"`
 	Enter *EnterRequest `json:"enter,omitempty"`
 	// Answer takes a step with a card's answer.
@@ -63,6 +63,8 @@ type Reply struct {
 	Error string `json:"error,omitempty"`
 	// Sentence is the error as a person reads it, if it has such a form.
 	Sentence *blueprint.Message `json:"sentence,omitempty"`
+	// Faults names the cells for which an edit of a table was refused.
+	Faults []view.CellFault `json:"faults,omitempty"`
 
 	Messages map[string]any `json:"messages,omitempty"`
 	// Placed runs beside Locations.
@@ -78,6 +80,8 @@ type Reply struct {
 	File    *File              `json:"file,omitempty"`
 	Marks   []view.Mark        `json:"marks,omitempty"`
 	Answer  *AnswerReply       `json:"answer,omitempty"`
+	// Entered is the value now kept, with any other tab's edits merged in.
+	Entered any `json:"entered,omitempty"`
 	// Proposal answers Propose and Renew. Proposals answers Follow, and leaves out unknown ids.
 	Proposal  *Proposal  `json:"proposal,omitempty"`
 	Proposals []Proposal `json:"proposals,omitempty"`
@@ -98,6 +102,8 @@ type Location struct {
 type Entry struct {
 	Feature string `json:"feature"`
 	Title   string `json:"title"`
+	// Names are those by which an address may open it, if there is any but Feature. The first is for new links.
+	Names []string `json:"names,omitempty"`
 	// Unseen counts its notices that are neither seen nor snoozed, and News has the newest of them.
 	Unseen int      `json:"unseen,omitempty"`
 	News   []Notice `json:"news,omitempty"`
@@ -159,7 +165,7 @@ type ReportRequest struct {
 	Language string `json:"language,omitempty"`
 }
 
-// EnterRequest keeps which rows of a feature's widget are marked as seen.
+// EnterRequest saves a note, an edit of a table, a mark of a seen row or a part of a card's draft.
 type EnterRequest struct {
 	// Revision is as in ViewRequest.
 	Revision int        `json:"revision,omitempty"`

@@ -115,7 +115,7 @@ func (h handler) place(ctx context.Context, locations []Location) (placed [][]En
 		if err != nil {
 			return nil, false, err
 		}
-		placed = append(placed, xslices.Map(found, func(f *service.Feature) Entry { return Entry{Feature: f.ID, Title: f.Title} }))
+		placed = append(placed, xslices.Map(found, func(f *service.Feature) Entry { return Entry{Feature: f.ID, Title: f.Title, Names: f.LinkNames()} }))
 	}
 	if err := h.addNews(ctx, locations, placed); err != nil {
 		return nil, false, err

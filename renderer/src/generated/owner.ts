@@ -34,7 +34,7 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done";
+export type Op = "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
 
 export type Request = {
   op: Op;
@@ -57,6 +57,7 @@ export type Request = {
   channel?: service.NewChannel;
   upload?: string;
   reading?: connectors.ImportOptions;
+  sharing?: service.Sharing;
   inbox?: InboxRequest;
   page?: unknown;
   entry?: view.Entry;
@@ -67,6 +68,7 @@ export type Reply = {
   problems?: Array<blueprint.Problem>;
   sentence?: blueprint.Message;
   unbound?: Array<service.UnboundRef>;
+  faults?: Array<view.CellFault>;
   field?: string;
   now?: string;
   overview?: Overview;
@@ -75,6 +77,9 @@ export type Reply = {
   feature?: store.Feature;
   history?: Array<store.Revision>;
   templates?: Array<service.Template>;
+  match?: service.ImportMatch;
+  warnings?: Array<blueprint.Message>;
+  share?: service.SharePreview;
   boards?: Array<connectors.ProjectBoard>;
   kinds?: Array<channel.Kind>;
   imported?: connectors.ImportReport;
@@ -94,6 +99,7 @@ export type Overview = {
   inbox: Inbox;
   features: Array<Feature>;
   channels: Array<store.Channel>;
+  sharing?: boolean;
   wait: number;
 };
 
@@ -101,5 +107,7 @@ export type Feature = store.Feature & {
   places: Array<string>;
   board?: string;
   watched?: boolean;
+  tables?: boolean;
+  kept_on_board?: boolean;
   trouble?: string;
 };

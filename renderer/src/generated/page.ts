@@ -67,6 +67,7 @@ export type Request = {
 export type Reply = {
   error?: string;
   sentence?: blueprint.Message;
+  faults?: Array<view.CellFault>;
   messages?: globalThis.Record<string, unknown>;
   placed?: Array<Array<Entry>>;
   unused?: boolean;
@@ -76,6 +77,7 @@ export type Reply = {
   file?: File;
   marks?: Array<view.Mark>;
   answer?: AnswerReply;
+  entered?: unknown;
   proposal?: Proposal;
   proposals?: Array<Proposal>;
   review?: ReviewCard;
@@ -91,6 +93,7 @@ export type Location = {
 export type Entry = {
   feature: string;
   title: string;
+  names?: Array<string>;
   unseen?: number;
   news?: Array<Notice>;
 };

@@ -19,6 +19,15 @@ export type UnboundRef = {
   choices: Array<blueprint.Choice>;
 };
 
+export type ImportMatch = {
+  feature_id: string;
+  title: string;
+  same?: number;
+  revision: number;
+  changes: Array<string>;
+  revised_here?: boolean;
+};
+
 export type Template = {
   name: string;
   title: string;
@@ -35,6 +44,39 @@ export type Pending = {
 export type PendingChange = {
   label: string;
   page?: view.Page;
+};
+
+export type Sharing = {
+  people: Array<string>;
+  projects: Array<number>;
+  everyone?: boolean;
+  editable?: boolean;
+};
+
+export type SharePreview = {
+  sharing: Sharing;
+  people: Array<blueprint.Choice>;
+  projects: Array<blueprint.Choice>;
+  administrator?: boolean;
+  has_tables?: boolean;
+  revision: number;
+  reveals: Reveals;
+  blueprint: string;
+  unreleased?: Release;
+};
+
+export type Release = {
+  revision: number;
+  changes: Array<string>;
+  diff: string;
+  reveals: Reveals;
+};
+
+export type Reveals = {
+  names: Array<string>;
+  texts: Array<string>;
+  values: Array<string>;
+  rows: Array<string>;
 };
 
 export type Status = {
@@ -57,6 +99,8 @@ export type WatchSummary = store.WatchID & {
   schedule?: string;
   next?: Array<string>;
   muted?: boolean;
+  shared_by?: string;
+  unsubscribed?: boolean;
   failing_since?: string;
 };
 

@@ -37,6 +37,8 @@ export type Feature = {
   updated: string;
   template?: string;
   group?: string;
+  shared_by?: string;
+  released?: number;
 };
 
 export type WatchID = {
@@ -75,6 +77,7 @@ export type Notice = {
   url?: string;
   page?: view.Page;
   review_id?: string;
+  own_board?: boolean;
   seen: boolean;
   snoozed_until?: string;
 };
