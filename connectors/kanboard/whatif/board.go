@@ -239,7 +239,11 @@ func moveToProject(c change) error {
 	task.Set("category", to.category)
 	task.Set("owner", to.owner)
 	c.ShowCard(task, true) // the page's scope decides which board
+	wasFinished := c.Has(tasks, "finished") && task.Get("finished") != nil
 	c.put(task, to.place)
+	if c.Has(tasks, "finished") && !wasFinished && isDone(task) { // Kanboard does not count this as a move
+		task.Set("finished", task.Get("moved"))
+	}
 	c.stampProject(task)
 	return nil
 }
