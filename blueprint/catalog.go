@@ -18,6 +18,8 @@ type Catalog struct {
 	Overview []byte
 	// Templates are blueprints, by name, that an owner can add without an agent.
 	Templates map[string][]byte
+	// TemplateGroups gives a template, by name, the English heading under which a long list shows it.
+	TemplateGroups map[string]string
 	// Example names the template that an agent is shown first. It may be empty.
 	Example string
 }

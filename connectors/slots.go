@@ -14,11 +14,13 @@ type Slots struct {
 	Theme map[string]string `json:"theme"`
 	// Chrome selects what is left out when a feature is printed.
 	Chrome string `json:"chrome"`
+	// Dialog selects what the page holds while one of the app's own dialogs is open, and Graft's shortcut is off.
+	Dialog string `json:"dialog,omitempty"`
 	// Unrelated selects what is hidden while a feature is open, beyond what the feature covers.
 	Unrelated string `json:"unrelated,omitempty"`
 	// Style is CSS that fits Graft into the app's layout. It may select graft-slot, which has
 	// data-place and, while it covers the page, data-open; and [data-graft-entry], an item in a menu,
-	// in which [data-graft-count] counts what is new.
+	// which holds a link or a button, is [data-graft-grouped] under a heading, and in which [data-graft-count] counts what is new.
 	Style string `json:"style"`
 }
 
@@ -80,6 +82,8 @@ type Menu struct {
 	Active string `json:"active"`
 	// Icon is the class of the icon that leads an item, if the app's items have one.
 	Icon string `json:"icon,omitempty"`
+	// Grouped says that the list runs down the page, and so has room for headings and for the switcher's button.
+	Grouped bool `json:"grouped,omitempty"`
 }
 
 // Board describes the app's own board. Its slot's parent must outlive the board's redraws.

@@ -45,7 +45,7 @@ var Slots = connectors.Slots{
 	},
 	Places: []connectors.Slot{
 		slot("page", "#dashboard > .sidebar-content", connectors.First,
-			&connectors.Menu{List: "#dashboard > .sidebar > ul", Active: "active"}),
+			&connectors.Menu{List: "#dashboard > .sidebar > ul", Active: "active", Grouped: true}),
 		slot("project_tab", ".project-header", connectors.After,
 			&connectors.Menu{List: ".project-header ul.views", Active: "active", Icon: "fa fa-fw fa-leaf"}),
 		slot("dashboard", "#dashboard > .sidebar-content > .filter-box", connectors.After, nil),
@@ -72,6 +72,7 @@ var Slots = connectors.Slots{
 		"--graft-panel":      "var(--panel-background-color, #fcfcfc)",
 		"--graft-header":     "var(--table-header-background-color, #fbfbfb)",
 	},
+	Dialog: "#modal-overlay",
 	Chrome: "body > header, .page-header, .project-header, .sidebar",
 	// The filter box searches the board and the list, not an open feature.
 	Unrelated: ".project-header:has(+ graft-slot[data-open]) .filter-box-component",

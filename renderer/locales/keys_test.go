@@ -77,6 +77,9 @@ func (k keys) addCatalog(t *testing.T, catalog *blueprint.Catalog) {
 			t.Fatalf("%s: %v", name, err)
 		}
 	}
+	for _, group := range catalog.TemplateGroups {
+		k.add(group)
+	}
 	for _, entity := range catalog.Entities {
 		for _, field := range entity.Fields {
 			if !field.Hidden {

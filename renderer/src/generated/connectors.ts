@@ -63,6 +63,7 @@ export type Slots = {
   board?: Board;
   theme: globalThis.Record<string, string>;
   chrome: string;
+  dialog?: string;
   unrelated?: string;
   style: string;
 };
@@ -94,6 +95,7 @@ export type Menu = {
   list: string;
   active: string;
   icon?: string;
+  grouped?: boolean;
 };
 
 export type Board = {
