@@ -47,19 +47,23 @@ func hasItem(states ...State) string {
 func (s store) header(ctx context.Context, id string) (*Review, error) {
 	var review Review
 	var confirmed, starts sql.NullInt64
+	var account string
+	var withheld bool
 	err := s.q.QueryRowContext(ctx, `
-		SELECT heading, digest, confirmed_at, starts_at,
+		SELECT account, withheld, heading, digest, confirmed_at, starts_at,
 			(SELECT json_group_object(state, n)
 			 FROM (SELECT state, count(*) AS n FROM review_items WHERE review_id = ?1 GROUP BY state)),
 			(SELECT json_group_array(position) FROM review_items WHERE review_id = ?1 AND state = 'pending' AND result ->> 'unticked')
 		FROM reviews WHERE id = ?1 AND member = ?2`, id, s.member).
-		Scan(sqlite.JSON(&review.Heading), &review.Digest, &confirmed, &starts, sqlite.JSON(&review.Counts), sqlite.JSON(&review.Unticked))
+		Scan(&account, &withheld, sqlite.JSON(&review.Heading), &review.Digest, &confirmed, &starts, sqlite.JSON(&review.Counts), sqlite.JSON(&review.Unticked))
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, fmt.Errorf("%w: %q", ErrNotFound, id)
 	case err != nil:
 		return nil, err
-	case review.Account != s.account:
+	case withheld:
+		return nil, errWithheld
+	case account != s.account:
 		return nil, ErrOtherAccount
 	}
 	review.Confirmed, review.Starts = optionalTime(confirmed), optionalTime(starts)
@@ -118,7 +122,7 @@ func (s store) reviewRows(ctx context.Context, condition string, args ...any) ([
 
 // findReviews applies a filter's Feature, Open and Ended.
 func (s store) findReviews(ctx context.Context, filter Filter) ([]reviewRow, error) {
-	condition, open := `? IN ('', feature)`, hasItem(Pending, Queued, Applying, NeedsCheck)
+	condition, open := `NOT withheld AND ? IN ('', feature)`, hasItem(Pending, Queued, Applying, NeedsCheck)
 	if filter.Open {
 		condition += ` AND ` + open
 	}
@@ -133,13 +137,13 @@ func (s store) unfinishedReviews(ctx context.Context) ([]reviewRow, error) {
 }
 
 func (s store) pendingReviews(ctx context.Context, by ProposerKind) ([]reviewRow, error) {
-	return s.reviewRows(ctx, `proposer = ? AND `+hasItem(Pending), by)
+	return s.reviewRows(ctx, `NOT withheld AND proposer = ? AND `+hasItem(Pending), by)
 }
 
 func (s store) stamp(ctx context.Context) (stamp string, err error) {
 	err = s.q.QueryRowContext(ctx, `
 		WITH own AS NOT MATERIALIZED (SELECT review_items.rowid AS item, state, result FROM review_items JOIN reviews ON id = review_id WHERE member = ?1)
-		SELECT concat((SELECT max(serial) FROM reviews WHERE member = ?1), json_group_object(state, n),
+		SELECT concat((SELECT max(serial) || '/' || sum(withheld) FROM reviews WHERE member = ?1), json_group_object(state, n),
 			(SELECT group_concat(item) FROM own WHERE state = 'pending' AND result ->> 'unticked'))
 		FROM (SELECT state, count(*) AS n FROM own GROUP BY state)`, s.member).Scan(&stamp)
 	return stamp, err
@@ -158,10 +162,10 @@ func (s store) isAbandoned(ctx context.Context, id string, idleBefore time.Time)
 func (s store) insertReview(ctx context.Context, heading Heading, items []storedItem) error {
 	by := heading.Proposer
 	err := s.exec(ctx, `
-		INSERT INTO reviews (id, member, account, proposer, feature, revision, heading, digest, expires_at, selection)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		INSERT INTO reviews (id, member, account, proposer, feature, revision, heading, digest, expires_at, selection, projects)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		heading.ID, s.member, s.account, by.Kind, by.Feature, by.Revision,
-		sqlite.JSON(heading), digestOf(heading, items), heading.Expires.UnixMilli(), sqlite.JSON(heading.selection))
+		sqlite.JSON(heading), digestOf(heading, items), heading.Expires.UnixMilli(), sqlite.JSON(heading.selection), sqlite.JSON(projectsOf(items)))
 	if err != nil {
 		return err
 	}

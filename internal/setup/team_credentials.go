@@ -9,6 +9,7 @@ import (
 
 	"graft/connectors"
 	"graft/connectors/kanboard"
+	"graft/connectors/kanboard/rpc"
 	"graft/internal/service"
 	"graft/internal/store"
 )
@@ -36,6 +37,9 @@ func (s *Server) TokenPage() string { return s.options.Links.App + kanboard.Toke
 func (s *Server) Identify(ctx context.Context, given Credentials) (user connectors.User, token string, err error) {
 	if s.options.Account.URL == "" {
 		return user, "", errNoTeamAddress
+	}
+	if given.Login == rpc.ApplicationUser { // it is nobody's, and its token must not be open to guessing here
+		return user, "", connectors.ErrRefused
 	}
 	connector, err := kanboard.Open(kanboard.Options{
 		Account: s.account(Member{Login: given.Login, Token: given.Token}),

@@ -24,8 +24,8 @@ import (
 
 const withRef = `{"version": 1, "app": "kanboard", "title": "With a ref", "places": ["own_board"],
 	"refs": {"site": {"entity": "projects", "id": 1, "name": "Website Relaunch"}},
-	"queries": [{"id": "all", "from": "open_tasks", "where": "project.id == refs.site.id"}],
-	"widgets": [{"id": "list", "type": "table", "query": "all", "fields": ["title"]}]}`
+	"queries": [{"id": "all", "from": "open_tasks", "where": "project == refs.site"}],
+	"widgets": [{"id": "list", "type": "table", "query": "all"}]}`
 
 // useAlone fills a home in one-person mode, and gives its one review.
 func useAlone(t *testing.T, home string, account kanboard.Account) *review.Review {

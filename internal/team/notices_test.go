@@ -135,7 +135,7 @@ func TestALostProjectLeavesTheInboxTheOutboxAndTheReviews(t *testing.T) {
 	}
 	r.wantText(everything(), "Secret task")
 
-	r.App.Admin().Call("removeProjectUser", kanboardtest.Params{"project_id": sample.Website, "user_id": sample.Zoe})
+	r.App.As("sean").Call("removeProjectUser", kanboardtest.Params{"project_id": sample.Website, "user_id": sample.Zoe})
 	r.Advance(time.Minute)
 	if told := everything(); strings.Contains(told, "Secret") || strings.Contains(told, lost) || !strings.Contains(told, kept) {
 		t.Errorf("zoe is told %s", told)
@@ -147,7 +147,7 @@ func TestALostProjectLeavesTheInboxTheOutboxAndTheReviews(t *testing.T) {
 		t.Errorf("sent: %s", sent)
 	}
 
-	r.App.Admin().Call("addProjectUser", kanboardtest.Params{"project_id": sample.Website, "user_id": sample.Zoe})
+	r.App.As("sean").Call("addProjectUser", kanboardtest.Params{"project_id": sample.Website, "user_id": sample.Zoe})
 	r.Advance(time.Minute)
 	r.wantText(everything(), "Secret title")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -107,7 +108,7 @@ func readAndKeepOpen(path string) []byte {
 func watchOf(title string) string {
 	return `{"version": 1, "app": "kanboard", "title": "` + title + `", "places": ["own_board"],
 		"queries": [{"id": "all", "from": "open_tasks"}],
-		"widgets": [{"id": "list", "type": "table", "query": "all", "fields": ["title"]}, {"id": "note", "type": "notes"}],
+		"widgets": [{"id": "list", "type": "table", "query": "all", "columns": ["title"]}, {"id": "note", "type": "notes"}],
 		"watches": [{"id": "new", "title": "New", "query": "all"}]}`
 }
 
@@ -122,4 +123,9 @@ func (r rig) propose(p *teamtest.Person, task int, title string) string {
 		r.t.Fatalf("%s cannot propose: %s", p.Login, text)
 	}
 	return result.ID
+}
+
+func TestMain(m *testing.M) {
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	m.Run()
 }

@@ -56,7 +56,7 @@ func TestNoNumberOfWrongTokensLocksAnAccount(t *testing.T) {
 	for _, name := range []string{"ZOE", "zoë", "zo\u200be", " zoe "} {
 		r.wantText(refusalOf(r.Nobody(), name, tokenLike("b")), "more could lock the account")
 	}
-	r.Visitor("zoe")
+	r.Visitor("zoe").Welcome()
 	if refusal := refusalOf(r.Nobody(), "zoe", tokenLike("a")); refusal != "" {
 		t.Errorf("after logging in to Kanboard: %s", refusal)
 	}
