@@ -23,6 +23,7 @@ func TestScripts(t *testing.T) {
 			k := kanboardtest.Standin(t, standin.Options{BasePath: "/kanboard"})
 			env.Setenv("GRAFT_HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("URL", k.URL)
+			env.Setenv("TOKEN", k.Token)
 			return errors.Join(
 				os.WriteFile(filepath.Join(env.WorkDir, "token"), []byte(k.Token+"\r\n"), 0o600),
 				os.WriteFile(filepath.Join(env.WorkDir, "room.json"), room, 0o600),

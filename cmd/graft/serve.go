@@ -40,6 +40,9 @@ func serveCommand() *cobra.Command {
 			if team.on {
 				return serveTeam(cmd, flags.ports, team)
 			}
+			if err := refuseTeamHome(cmd); err != nil {
+				return err
+			}
 			return withGraft(flags.serveOnePerson)(cmd, args)
 		},
 	}

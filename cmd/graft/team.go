@@ -163,3 +163,16 @@ func teamMoveCommand() *cobra.Command {
 		},
 	}
 }
+
+// refuseTeamHome keeps a team's home from being served as one person's, with a pane that a link would open.
+func refuseTeamHome(cmd *cobra.Command) error {
+	options, err := options(cmd)
+	if err != nil {
+		return err
+	}
+	isTeam, err := setup.IsTeamHome(cmd.Context(), options)
+	if isTeam {
+		return fmt.Errorf("%s %w; serve it with --team, --url and --pane-url", options.Home, setup.ErrTeamHome)
+	}
+	return err
+}

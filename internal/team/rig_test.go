@@ -108,7 +108,7 @@ func readAndKeepOpen(path string) []byte {
 func watchOf(title string) string {
 	return `{"version": 1, "app": "kanboard", "title": "` + title + `", "places": ["own_board"],
 		"queries": [{"id": "all", "from": "open_tasks"}],
-		"widgets": [{"id": "list", "type": "table", "query": "all", "columns": ["title"]}, {"id": "note", "type": "notes"}],
+		"widgets": [{"id": "list", "type": "table", "query": "all", "columns": [{"field": "title"}]}, {"id": "note", "type": "notes"}],
 		"watches": [{"id": "new", "title": "New", "query": "all"}]}`
 }
 
