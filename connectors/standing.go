@@ -10,6 +10,8 @@ type User struct {
 	ID            int64
 	Login, Name   string
 	Administrator bool
+	// Clearance grows with what they may read within any project, such as restricted comments.
+	Clearance int
 }
 
 // Standing tells whether an app still lets an account's user in.

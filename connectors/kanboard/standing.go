@@ -12,7 +12,10 @@ import (
 )
 
 func userOf(me mirror.User) connectors.User {
-	return connectors.User{ID: int64(me.ID), Login: string(me.Username), Name: string(cmp.Or(me.Name, me.Username)), Administrator: me.Role == "app-admin"}
+	return connectors.User{
+		ID: int64(me.ID), Login: string(me.Username), Name: string(cmp.Or(me.Name, me.Username)),
+		Administrator: me.Role == "app-admin", Clearance: len(audiencesOf(string(me.Role))),
+	}
 }
 
 // User implements connectors.Standing.

@@ -28,13 +28,24 @@ func (s Agent) CheckAccess(ctx context.Context, freshness connectors.Freshness) 
 		err = s.whenChanged("/proved", projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, freshness) })
 	}
 	user, refusal := app.Standing.User(ctx, freshness)
-	return user, cmp.Or(refusal, err)
+	return user, cmp.Or(refusal, err, s.followClearance(ctx, app, user))
 }
 
-// whenChanged does some work if a list of projects differs from the last time that it succeeded, and otherwise now and then.
+// followClearance deletes an app's notices when the person's clearance has dropped, since any of them may quote what is now restricted.
+func (s *workspace) followClearance(ctx context.Context, app wiredApp, user connectors.User) error {
+	if user.ID == 0 { // nothing has been read yet
+		return nil
+	}
+	name := app.Catalog().App
+	return s.whenChanged("/clearance/"+name, []int64{int64(user.Clearance)}, func() error {
+		return s.notices().SetClearance(ctx, s.config.Member, name, user.Clearance)
+	})
+}
+
+// whenChanged does some work if a list of numbers differs from the last time that it succeeded, and otherwise now and then.
 // The key begins with a slash, as no feature's id does.
-func (s *workspace) whenChanged(key string, projects []int64, work func() error) error {
-	state := fmt.Sprint(time.Now().Truncate(clockEvery), projects)
+func (s *workspace) whenChanged(key string, numbers []int64, work func() error) error {
+	state := fmt.Sprint(time.Now().Truncate(clockEvery), numbers)
 	if last, _ := s.polled.Load(key); last == state {
 		return nil
 	}
@@ -50,6 +61,10 @@ func (s *workspace) dropLostProjects(ctx context.Context, freshness connectors.F
 	var failures []error
 	for _, app := range xslices.Filter(s.apps, func(app wiredApp) bool { return app.Unavailable == nil && app.Catalog().OuterPage() != "" }) {
 		failures = append(failures, s.dropLostProjectsOf(ctx, app, app.knownProjects(ctx), freshness))
+		if app.Standing != nil {
+			user, _ := app.Standing.User(ctx, connectors.Poll) // the watches tell of a refusal
+			failures = append(failures, s.followClearance(ctx, app, user))
+		}
 	}
 	return errors.Join(failures...)
 }

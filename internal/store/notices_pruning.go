@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"graft/internal/store/sqlite"
@@ -41,5 +42,18 @@ func (s *Notices) Forget(ctx context.Context, app string, projects []int64) erro
 	_, err := s.db.ExecContext(ctx, `
 		DELETE FROM notices WHERE person = ? AND content ->> 'app' = ?
 		AND EXISTS (SELECT 1 FROM json_each(projects) WHERE value IN (SELECT value FROM json_each(?)))`, s.person, app, sqlite.JSON(projects))
+	return err
+}
+
+// SetClearance records how much the person may read in an app. If that is less than before, it deletes the app's notices.
+func (s *Notices) SetClearance(ctx context.Context, member, app string, clearance int) error {
+	name := "clearance/" + app
+	_, err := s.db.ExecContext(ctx, `
+		DELETE FROM notices WHERE person = ? AND content ->> 'app' = ?
+		AND ? < (SELECT CAST(value AS INTEGER) FROM settings WHERE member = ? AND name = ?)`, s.person, app, clearance, member, name)
+	if err != nil {
+		return err
+	}
+	_, err = s.db.ExecContext(ctx, "REPLACE INTO settings (member, name, value) VALUES (?, ?, ?)", member, name, strconv.Itoa(clearance))
 	return err
 }

@@ -104,11 +104,16 @@ func (p *Person) Seat() team.Seat {
 	return seat
 }
 
+// Cookies gives those that the person would send to one of the server's addresses.
+func (p *Person) Cookies(address string) []*http.Cookie {
+	site, _ := url.Parse(address) // the server made it
+	return p.client.Jar.Cookies(site)
+}
+
 // Open gives a browser the person's cookies, so that it is logged in to Kanboard and signed in to the pane.
 func (p *Person) Open(browser *browsertest.Page) {
 	for _, address := range []string{p.server.URL, p.server.PaneURL} {
-		site, _ := url.Parse(address) // the server made it
-		for _, cookie := range p.client.Jar.Cookies(site) {
+		for _, cookie := range p.Cookies(address) {
 			browsertest.Call(browser, network.SetCookie, network.SetCookieParams{URL: address, Name: cookie.Name, Value: cookie.Value})
 		}
 	}
