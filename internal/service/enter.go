@@ -79,8 +79,9 @@ func (s *workspace) saveEntry(ctx context.Context, id string, entry view.Entry) 
 	}
 	return s.entries.Update(ctx, id, entry, func(kept any) (any, error) {
 		value := entry.Value
-		if mine, isText := value.(string); isText && entry.Base != nil {
-			theirs, _ := kept.(string)
+		mine, isText := value.(string)
+		theirs, isKept := kept.(string) // with nothing kept, the base is an input's default
+		if isText && isKept && entry.Base != nil {
 			value = mergeTexts(*entry.Base, theirs, mine)
 		}
 		return value, checkEntryLength(value)

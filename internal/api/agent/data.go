@@ -111,6 +111,10 @@ func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, 
 	if err != nil {
 		return nil, err
 	}
+	answers, err := answersOf(ctx, s, feature)
+	if err != nil {
+		return nil, err
+	}
 	return fitted(request.Limit, func(kept int) reply {
 		widgets := make([]reply, len(result.Widgets))
 		for i, w := range result.Widgets {
@@ -118,11 +122,25 @@ func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, 
 			maps.Copy(widgets[i], reply{"id": w.ID, "type": w.Type, "state": w.State})
 		}
 		r := reply{"feature_id": feature.ID, "revision": feature.Revision, "widgets": widgets}
+		maps.Copy(r, answers)
 		if feature.SharedBy != "" {
 			r["shared_by"] = feature.SharedBy
 		}
 		return withAge(r, result).untrusted().ofFeatures(feature.Feature)
 	}), nil
+}
+
+// answersOf gives a card's answer, which is null until it is final, and the last one to an earlier revision.
+func answersOf(ctx context.Context, s service.Agent, feature *service.Feature) (reply, error) {
+	current, earlier, err := s.Answers(ctx, feature.ID)
+	answers := reply{}
+	if current != nil || feature.Plan.IsCard() {
+		answers["answer"] = current
+	}
+	if current == nil && earlier != nil {
+		answers["earlier_answer"] = earlier
+	}
+	return answers, err
 }
 
 func widgetRows(ctx context.Context, feature *service.Feature, a dataArguments) (reply, error) {
