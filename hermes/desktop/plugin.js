@@ -10,6 +10,7 @@ import {
   Fragment,
   useContext,
   useEffect,
+  useId,
   useLayoutEffect,
   useMemo,
   useRef,
@@ -19,8 +20,8 @@ var jsx2 = withClassName(runtime.jsx);
 var jsxs2 = withClassName(runtime.jsxs);
 function withClassName(create) {
   return (type, props, key) => {
-    const { class: className, ...rest } = props;
-    return create(type, typeof type === "string" ? { ...rest, className } : props, key);
+    const { class: className, for: htmlFor, ...rest } = props;
+    return create(type, typeof type === "string" ? { ...rest, className, htmlFor } : props, key);
   };
 }
 
@@ -432,12 +433,12 @@ function BoardPage() {
   useEffect(() => void (wanted?.feature && send({ feature: wanted.feature })), [wanted]);
   useEffect(() => {
     const name = `board.${profile.scope}`;
-    const read2 = () => ctx.storage.get(name, {});
+    const read3 = () => ctx.storage.get(name, {});
     const others = new BroadcastChannel(`graft.${name}`);
     others.onmessage = ({ data }) => send(data);
     const save = ({ stored, key }) => {
       if (key === void 0) return ctx.storage.set(name, stored);
-      const { [key]: _, ...rest } = read2();
+      const { [key]: _, ...rest } = read3();
       const value = stored[key];
       ctx.storage.set(name, value === void 0 ? rest : { ...rest, [key]: value });
       others.postMessage({ key, value });
@@ -447,7 +448,7 @@ function BoardPage() {
       if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
       else if ("stored" in data) save(data);
       else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
-      else if ("ready" in data) send({ locale: locale2, stored: read2(), feature: profile.state.board?.feature });
+      else if ("ready" in data) send({ locale: locale2, stored: read3(), feature: profile.state.board?.feature });
     };
     addEventListener("message", receive);
     return () => {
@@ -717,16 +718,16 @@ function wallClock(zone) {
   const two = "2-digit";
   const options = { year: "numeric", month: two, day: two, hour: two, minute: two, hourCycle: "h23" };
   const clock = new Intl.DateTimeFormat("en", { ...options, timeZone: zone });
-  const read2 = (instant) => {
+  const read3 = (instant) => {
     const part = Object.fromEntries(clock.formatToParts(instant).map(({ type, value }) => [type, value]));
     return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}`;
   };
   return (moment2) => {
     const instant = HAS_OFFSET.test(moment2) ? Date.parse(moment2) : Number.NaN;
     if (Number.isNaN(instant)) return `${moment2.slice(0, 10)}T${moment2.slice(11, 16) || "00:00"}`;
-    const shown = read2(instant);
+    const shown = read3(instant);
     const day = shown.slice(0, 10);
-    const skippedMidnight = shown.endsWith("T01:00") && !read2(instant - MINUTE).startsWith(day);
+    const skippedMidnight = shown.endsWith("T01:00") && !read3(instant - MINUTE).startsWith(day);
     return skippedMidnight ? `${day}T00:00` : shown;
   };
 }
@@ -772,8 +773,8 @@ function numberWriter(locale2) {
     return writer.format(n);
   };
   const bytes = (n) => {
-    const step = Math.min(Math.floor(Math.log10(Math.max(Math.abs(n), 1)) / 3), BYTE_UNITS.length - 1);
-    return write(n / 1e3 ** step, unit(BYTE_UNITS[step] ?? "byte", step ? "short" : "long", 1));
+    const step2 = Math.min(Math.floor(Math.log10(Math.max(Math.abs(n), 1)) / 3), BYTE_UNITS.length - 1);
+    return write(n / 1e3 ** step2, unit(BYTE_UNITS[step2] ?? "byte", step2 ? "short" : "long", 1));
   };
   const duration = (seconds) => {
     const parts = largestUnits(Math.round(Math.abs(seconds)));
@@ -1038,13 +1039,13 @@ function Channels() {
 function ChannelRow({ channel, kinds }) {
   const { act, overview } = useOwner();
   const format = useFormat();
-  const [step, setStep] = useState(void 0);
+  const [step2, setStep] = useState(void 0);
   const { name, failure, waiting, sent, retry } = channel;
-  if (step === "editing") {
+  if (step2 === "editing") {
     return /* @__PURE__ */ jsx2("li", { "data-channel": name, children: /* @__PURE__ */ jsx2(ChannelForm, { kinds, channel, onDone: () => setStep(void 0) }) });
   }
   const test = async () => {
-    if (step === "testing") return;
+    if (step2 === "testing") return;
     setStep("testing");
     const reply = await act({ op: "test_channel", id: name });
     setStep((now) => now === "testing" ? reply && "tested" : now);
@@ -1064,14 +1065,14 @@ function ChannelRow({ channel, kinds }) {
         waiting > 0 && /* @__PURE__ */ jsx2("span", { children: plural(waiting, "{n} notice waits", "{n} notices wait") })
       ] })
     ] }),
-    step === "removing" ? /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", role: "alert", children: [
+    step2 === "removing" ? /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", role: "alert", children: [
       t("Remove this channel and its secret?"),
       button(t("Remove"), () => act({ op: "remove_channel", id: name })),
       /* @__PURE__ */ jsx2(LinkButton, { onClick: () => setStep(void 0), children: t("Cancel") })
     ] }) : /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
       /* @__PURE__ */ jsxs2("span", { class: "graft-muted", role: "status", children: [
-        step === "testing" && t("Sending\u2026"),
-        step === "tested" && !failure && t("The test was sent.")
+        step2 === "testing" && t("Sending\u2026"),
+        step2 === "tested" && !failure && t("The test was sent.")
       ] }),
       button(t("Send a test"), test),
       button(t("Edit"), () => setStep("editing")),
@@ -1223,7 +1224,7 @@ function countdown(milliseconds) {
 
 // src/owner/reviews/decision-bar.tsx
 var armingMs = 600;
-function DecisionBar({ review, kept, busy, decide }) {
+function DecisionBar({ review, kept, busy, decide, onNote }) {
   const bar = barOf(review, kept, useNow(250));
   const armed = useArmed(review);
   const status = useRef(null);
@@ -1237,6 +1238,7 @@ function DecisionBar({ review, kept, busy, decide }) {
       bar.timer && /* @__PURE__ */ jsx2("span", { role: "timer", children: bar.timer }),
       bar.progress && /* @__PURE__ */ jsx2("progress", { "aria-label": t("Applying"), ...bar.progress })
     ] }),
+    review.next.includes("reject") && (review.proposer.kind === "agent" || review.proposer.kind === "rule") && /* @__PURE__ */ jsx2(LinkButton, { name: "note", disabled: busy, onClick: onNote, children: t("Reject with a note\u2026") }),
     bar.offers.map((offer) => /* @__PURE__ */ jsx2(
       "button",
       {
@@ -1326,6 +1328,389 @@ function movedLink(href) {
   return href.startsWith(moved.from) ? moved.to + href.slice(moved.from.length) : href;
 }
 
+// src/owner/reviews/diff.tsx
+function Diff({ lines }) {
+  return /* @__PURE__ */ jsx2("div", { class: "review-diff", children: lines.map((line, i) => /* @__PURE__ */ jsx2(Line, { ...line }, i)) });
+}
+function Line({ kind, parts = [], count = 0 }) {
+  if (kind === "skipped") return /* @__PURE__ */ jsx2("p", { "data-line": kind, children: plural(count, "{n} unchanged line", "{n} unchanged lines") });
+  const added = kind === "added";
+  return /* @__PURE__ */ jsxs2("p", { "data-line": kind, "data-tone": kind === "same" ? void 0 : added ? "success" : "danger", children: [
+    kind === "same" ? /* @__PURE__ */ jsx2("span", {}) : /* @__PURE__ */ jsx2("span", { role: "img", "aria-label": added ? t("Line added") : t("Line removed"), children: added ? "+" : "\u2212" }),
+    /* @__PURE__ */ jsx2("span", { dir: "auto", children: parts.map(({ text, changed }, i) => changed ? /* @__PURE__ */ jsx2("mark", { children: text }, i) : text) })
+  ] });
+}
+
+// src/format/typed-number.ts
+var ZEROS = [1632, 1776, 2406, 2534, 3664];
+var SIGNS = { "\u2212": "-", "\u066C": " ", "'": " ", "\u2019": " " };
+var UNGROUPED = /^(?<whole>\d*)(?:[.,\u066b](?<fraction>\d*))?$/;
+var GROUPED = /^(?<whole>[1-9]\d{0,2}(?<gap>[., ])\d{3}(?:\k<gap>\d{3})*)(?:(?!\k<gap>)[.,\u066b](?<fraction>\d*))?$/;
+function readNumber(typed, locale2) {
+  const text = [...typed.trim()].map(latin).join("");
+  if (text === "") return { value: null };
+  const unsigned = text.replace(/^[+-]/, "");
+  const [ungrouped, grouped] = [UNGROUPED, GROUPED].map((form) => form.exec(unsigned)?.groups);
+  const parts = ungrouped ?? grouped;
+  if (!parts || !/\d/.test(unsigned)) {
+    return { problem: t("Enter a number, such as {example}.", { example: writeNumber(2.5, locale2) }) };
+  }
+  const digits = `${parts.whole?.replace(/\D/g, "")}.${parts.fraction ?? ""}`;
+  const value = Number(text.startsWith("-") ? `-${digits}` : digits) || 0;
+  if (ungrouped && grouped && grouped.gap !== decimalMark(locale2)) {
+    const readings = { whole: text.replace(/[.,]/, ""), decimal: writeNumber(value, locale2) };
+    return { problem: t("That could be {whole} or {decimal}. Enter the one that you mean.", readings) };
+  }
+  const exact = significantDigits(writeNumber(value, locale2)) === significantDigits(digits);
+  return exact ? { value } : { problem: t("That number has more digits than can be kept.") };
+}
+function writeNumber(n, locale2) {
+  return n.toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 21 }).replace(".", decimalMark(locale2));
+}
+function significantDigits(written) {
+  return written.replace(/\D/g, "").replace(/^0+|0+$/g, "");
+}
+function decimalMark(locale2) {
+  return 0.5.toLocaleString(locale2).includes(",") ? "," : ".";
+}
+function latin(character) {
+  const code = character.codePointAt(0) ?? 0;
+  const zero = ZEROS.find((first) => code >= first && code <= first + 9);
+  if (zero) return String(code - zero);
+  return SIGNS[character] ?? (/[\uff01-\uff5e\s]/.test(character) ? character.normalize("NFKC") : character);
+}
+
+// src/parts/typed-input.tsx
+var COMPLAIN_MS = 1500;
+function TypedInput({ kind, value, onValue, pauseMs, ...rest }) {
+  const { locale: locale2 } = useFormat();
+  const box = useRef(null);
+  const problemId = useId();
+  const [typed, setTyped] = useState();
+  const [complaining, setComplaining] = useState(false);
+  const problem = typed && "problem" in typed ? typed.problem : "";
+  const text = typeof value === "number" ? writeNumber(value, locale2) : typeof value === "string" ? value : "";
+  const beforeTyping = useRef(null);
+  const report = useRef(onValue);
+  report.current = (read3) => {
+    if (read3 !== (text === "" ? null : value)) onValue(read3);
+  };
+  const take = (input, wait) => {
+    const reading = read(kind, input, locale2);
+    const ready = "value" in reading && !wait;
+    input.setCustomValidity("problem" in reading ? reading.problem : "");
+    setTyped(ready ? void 0 : reading);
+    setComplaining(false);
+    if (ready) report.current(reading.value);
+    if ("problem" in reading) report.current(beforeTyping.current);
+  };
+  const settle = () => {
+    if (box.current) take(box.current, false);
+    setComplaining(true);
+  };
+  useEffect(() => {
+    if (!typed || complaining) return;
+    const pause2 = setTimeout(settle, problem ? COMPLAIN_MS : pauseMs);
+    return () => clearTimeout(pause2);
+  }, [typed]);
+  const written = useRef(void 0);
+  useLayoutEffect(() => {
+    const input = box.current;
+    const replaces = text !== written.current || !typed;
+    const typing = written.current !== void 0 && input?.matches(":focus");
+    written.current = text;
+    if (!input || typing || !replaces) return;
+    beforeTyping.current = typeof value === "number" ? value : text || null;
+    input.value = text;
+    input.setCustomValidity("");
+    setTyped(void 0);
+  });
+  const complaint = complaining && !rest.disabled && problem;
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    /* @__PURE__ */ jsx2(
+      "input",
+      {
+        ...rest,
+        ref: box,
+        ...{ type: kind === "number" ? "text" : kind },
+        class: "graft-input",
+        "data-kind": kind,
+        dir: kind === "number" ? "ltr" : void 0,
+        autocomplete: "off",
+        max: kind === "date" ? "9999-12-31" : void 0,
+        "aria-invalid": complaint ? true : rest["aria-invalid"],
+        "aria-describedby": complaint ? problemId : rest["aria-describedby"],
+        onInput: ({ currentTarget }) => take(currentTarget, pauseMs !== void 0),
+        onKeyDown: (event) => kind === "number" && step(event, locale2) && take(event.currentTarget, pauseMs !== void 0),
+        onKeyUp: ({ currentTarget }) => currentTarget.value === "" && take(currentTarget, pauseMs !== void 0),
+        onBlur: () => typed && settle(),
+        onInvalid: (event) => {
+          settle();
+          if (!event.currentTarget.validity.customError) return;
+          event.preventDefault();
+          event.currentTarget.focus();
+        }
+      }
+    ),
+    complaint && /* @__PURE__ */ jsx2("span", { id: problemId, class: "graft-problem", role: "alert", children: complaint })
+  ] });
+}
+function step(event, locale2) {
+  const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  const held = readNumber(event.currentTarget.value, locale2);
+  if (!by || "problem" in held) return false;
+  event.preventDefault();
+  event.currentTarget.value = writeNumber(Number(((held.value ?? 0) + by).toFixed(10)), locale2);
+  return true;
+}
+function read(kind, { value, validity }, locale2) {
+  if (kind === "number") return readNumber(value, locale2);
+  if (validity.badInput) {
+    return { problem: kind === "date" ? t("Enter a complete date that exists.") : t("Enter a complete time of day.") };
+  }
+  if (kind === "date" && value.startsWith("0")) return { problem: t("Enter the year with all four digits.") };
+  return { value: value || null };
+}
+
+// src/editing/draft.ts
+function idOf(value) {
+  return isRef(value) ? value.id : value;
+}
+function sameValue(a, b) {
+  const key = (value) => JSON.stringify(idOf(value) ?? null).toLowerCase();
+  return key(a) === key(b);
+}
+
+// src/editing/ask-input.tsx
+function AskInput(props) {
+  const { ask, value, onChange } = props;
+  const id = useId();
+  const beforeRemoving = useRef(void 0);
+  if (value !== null) beforeRemoving.current = value;
+  const Input = inputFor(ask);
+  return /* @__PURE__ */ jsxs2("div", { class: "graft-ask", children: [
+    /* @__PURE__ */ jsxs2("label", { for: id, children: [
+      ask.step && `${t(ask.step)}: `,
+      t(ask.label),
+      " ",
+      ask.optional && /* @__PURE__ */ jsx2("small", { children: t("(optional)") })
+    ] }),
+    /* @__PURE__ */ jsx2(Input, { ...props, id }),
+    ask.clearable && !ask.listed && /* @__PURE__ */ jsxs2("label", { class: "graft-ask-clear", children: [
+      /* @__PURE__ */ jsx2(
+        "input",
+        {
+          type: "checkbox",
+          checked: value === null,
+          onChange: (event) => onChange(event.currentTarget.checked ? null : beforeRemoving.current)
+        }
+      ),
+      t("Remove the value")
+    ] })
+  ] });
+}
+var inputs = {
+  time: TimeInput,
+  number: NumberOrDate,
+  date: NumberOrDate,
+  bool: BoolInput
+};
+function inputFor(ask) {
+  if (ask.listed) return ChoiceInput;
+  if (ask.suggests) return SuggestingInput;
+  return ask.rewrites ? RewritingInput : inputs[ask.kind] ?? TextInput;
+}
+function TextInput({ id, ask, value, onChange, busy, list }) {
+  const common = {
+    id,
+    dir: "auto",
+    required: !ask.optional,
+    disabled: value === null,
+    readOnly: busy,
+    "aria-busy": busy,
+    placeholder: ask.kind === "list" ? t("Separated by commas") : void 0,
+    value: String(value ?? ""),
+    onInput: (event) => onChange(event.currentTarget.value || void 0)
+  };
+  if (ask.multiline) return /* @__PURE__ */ jsx2("textarea", { class: "graft-input", ...common, rows: ask.rewrites ? 10 : 4 });
+  return /* @__PURE__ */ jsx2("input", { ...common, type: "text", class: "graft-input", list });
+}
+function SuggestingInput(props) {
+  const [suggested, setSuggested] = useState([]);
+  useEffect(() => void props.choices().then(setSuggested, () => void 0), []);
+  const list = `${props.id}-suggested`;
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    /* @__PURE__ */ jsx2(TextInput, { ...props, list }),
+    /* @__PURE__ */ jsx2("datalist", { id: list, children: suggested.map(({ label }) => /* @__PURE__ */ jsx2("option", { value: label }, label)) }),
+    /* @__PURE__ */ jsx2("small", { children: t("Choose one, or type its number, as in #12.") })
+  ] });
+}
+function RewritingInput(props) {
+  const [reading, setReading] = useState(props.value === void 0);
+  useEffect(() => {
+    if (reading !== true) return;
+    props.choices().then(([present]) => {
+      if (present?.value) props.onChange(present.value);
+      setReading(false);
+    }, setReading);
+  }, [reading]);
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    /* @__PURE__ */ jsx2(TextInput, { ...props, busy: reading !== false }),
+    reading instanceof Error && /* @__PURE__ */ jsx2(Retry, { error: reading, onRetry: () => setReading(true) })
+  ] });
+}
+function Retry({ error, onRetry }) {
+  return /* @__PURE__ */ jsxs2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: [
+    error.message,
+    " ",
+    /* @__PURE__ */ jsx2(LinkButton, { onClick: onRetry, children: t("Try again") })
+  ] });
+}
+function NumberOrDate({ id, ask, value, onChange }) {
+  return /* @__PURE__ */ jsx2(
+    TypedInput,
+    {
+      id,
+      kind: ask.kind === "date" ? "date" : "number",
+      required: !ask.optional,
+      disabled: value === null,
+      value,
+      onValue: (typed) => onChange(typed ?? void 0)
+    }
+  );
+}
+function BoolInput(props) {
+  const options = [
+    { value: true, label: t("Yes") },
+    { value: false, label: t("No") }
+  ];
+  return /* @__PURE__ */ jsx2(ChoiceInput, { ...props, choices: () => Promise.resolve(options) });
+}
+function ChoiceInput({ id, ask, value, choices, onChange }) {
+  const [listed, setListed] = useState(void 0);
+  useEffect(() => {
+    if (listed === void 0) choices().then(setListed, setListed);
+  }, [listed]);
+  const offered = Array.isArray(listed) ? listed.map((each) => each.word ? { ...each, label: t(each.label) } : each) : [];
+  const options = ask.clearable && Array.isArray(listed) ? [{ value: null, label: t("None") }, ...offered] : offered;
+  const exact = options.findIndex((option) => option.value === idOf(value));
+  const named = (option) => sameValue(option.value, value) || sameValue(option.label, value);
+  const chosen = exact < 0 && typeof value === "string" ? options.findIndex(named) : exact;
+  const choose = (option) => onChange(
+    option && option.value !== null && ask.kind === "ref" ? { id: option.value, name: option.label } : option?.value
+  );
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    /* @__PURE__ */ jsxs2(
+      "select",
+      {
+        class: "graft-input",
+        id,
+        required: !ask.optional,
+        "aria-busy": listed === void 0,
+        value: chosen < 0 ? "" : String(chosen),
+        onChange: (event) => choose(options[event.currentTarget.selectedIndex - 1]),
+        children: [
+          /* @__PURE__ */ jsx2("option", { value: "", children: listed === void 0 ? t("Loading\u2026") : t("Choose\u2026") }),
+          options.map((option, index) => /* @__PURE__ */ jsx2("option", { value: String(index), children: option.label }, String(option.value)))
+        ]
+      }
+    ),
+    Array.isArray(listed) && options.length === 0 && /* @__PURE__ */ jsx2("small", { children: t("There is nothing to choose from.") }),
+    listed instanceof Error && /* @__PURE__ */ jsx2(Retry, { error: listed, onRetry: () => setListed(void 0) })
+  ] });
+}
+function TimeInput({ id, ask, value, onChange }) {
+  const format = useFormat();
+  const given = typeof value === "string" ? value : "";
+  const text = given.includes("T") ? format.wall(given) : given;
+  const [parts, setParts] = useState({ date: text.slice(0, 10), time: text.slice(11, 16) });
+  const change = (next) => {
+    setParts(next);
+    onChange(next.date ? `${next.date} ${next.time}`.trim() : void 0);
+  };
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    /* @__PURE__ */ jsxs2("div", { class: "graft-ask-time", children: [
+      /* @__PURE__ */ jsx2(
+        TypedInput,
+        {
+          id,
+          kind: "date",
+          required: !ask.optional || parts.time !== "",
+          disabled: value === null,
+          value: parts.date,
+          onValue: (date) => change({ ...parts, date: String(date ?? "") })
+        }
+      ),
+      /* @__PURE__ */ jsx2(
+        TypedInput,
+        {
+          kind: "time",
+          "aria-label": t("Time of day"),
+          disabled: value === null,
+          value: parts.time,
+          onValue: (time) => change({ ...parts, time: String(time ?? "") })
+        }
+      )
+    ] }),
+    /* @__PURE__ */ jsx2("small", { children: t("In your time zone in the app. A date alone keeps the time of day that is set, or else means 17:00.") })
+  ] });
+}
+
+// src/owner/reviews/item-tools.tsx
+function FileButton({ review, item }) {
+  const { act } = useOwner();
+  const save = async () => {
+    const file = (await act({ op: "review_file", id: review.id, item: item.index }))?.file;
+    if (file) saveFile(file, "application/octet-stream");
+  };
+  return /* @__PURE__ */ jsx2(LinkButton, { name: "file", onClick: save, children: t("Download and read the file") });
+}
+function Altering({ review, item, onClose }) {
+  const { client, go } = useOwner();
+  const about = { id: review.id, item: item.index };
+  const [form, setForm] = useState(void 0);
+  const [altered, setAltered] = useState({});
+  const [state, setState] = useState({});
+  const refuse = (error) => setState({ refusal: messageOf(error) });
+  const box = useRef(null);
+  useEffect(() => void client.call({ op: "alter_form", ...about }).then((reply) => setForm(reply.form), refuse), []);
+  useEffect(() => box.current?.querySelector("input, select, textarea")?.focus(), [form]);
+  const send = (event) => {
+    event.preventDefault();
+    if (state.busy) return;
+    setState({ busy: true });
+    const values = Object.fromEntries(Object.entries(altered).map(([param, value]) => [param, idOf(value) ?? null]));
+    client.call({ op: "alter", ...about, digest: review.digest, values }).then((reply) => go({ section: "reviews", id: reply.review?.id }), refuse);
+  };
+  return /* @__PURE__ */ jsxs2(
+    "form",
+    {
+      ref: box,
+      class: "graft-form review-alter",
+      "aria-label": t("Alter"),
+      onSubmit: send,
+      onKeyDown: ({ key }) => key === "Escape" && onClose(),
+      children: [
+        form?.asks.map((ask) => /* @__PURE__ */ jsx2(
+          AskInput,
+          {
+            ask,
+            value: (ask.param in altered ? altered : form.values)[ask.param],
+            choices: async () => (await client.call({ op: "alter_choices", ...about, param: ask.param })).choices ?? [],
+            onChange: (value) => setAltered((now) => ({ ...now, [ask.param]: value }))
+          },
+          ask.param
+        )),
+        state.refusal && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: state.refusal }),
+        /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
+          /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", name: "alter", disabled: state.busy || Object.keys(altered).length === 0, children: t("Review with these values") }),
+          /* @__PURE__ */ jsx2(LinkButton, { onClick: onClose, children: t("Cancel") })
+        ] })
+      ]
+    }
+  );
+}
+
 // src/owner/reviews/use-review.ts
 function useReview(id) {
   const { client, overview, act, go } = useOwner();
@@ -1386,7 +1771,7 @@ function pendingIndexes(items) {
 }
 
 // src/owner/reviews/item-list.tsx
-function ItemList({ review, kept, onTick, busy, decide }) {
+function ItemList({ review, kept, onTick, altering, onAlter, busy, decide }) {
   const { items, zone } = review;
   const many = items.length > 1;
   const choosing = many && review.next.includes("confirm");
@@ -1416,7 +1801,18 @@ function ItemList({ review, kept, onTick, busy, decide }) {
           onChange: (event) => onTick([item.index], event.currentTarget.checked)
         }
       ),
-      /* @__PURE__ */ jsx2(ItemBody, { item, zone }),
+      /* @__PURE__ */ jsxs2(ItemBody, { item, zone, children: [
+        item.file && /* @__PURE__ */ jsx2(FileButton, { review, item }),
+        altering === item.index && /* @__PURE__ */ jsx2(Altering, { review, item, onClose: () => onAlter(void 0) })
+      ] }),
+      item.can_alter && altering !== item.index && /* @__PURE__ */ jsx2("div", { class: "review-item-end", children: /* @__PURE__ */ jsx2(
+        LinkButton,
+        {
+          "aria-label": t("Alter: {action}, {title}", { action: t(item.label), title: item.subject.title }),
+          onClick: () => onAlter(item.index),
+          children: t("Alter")
+        }
+      ) }),
       many && item.state !== "pending" && /* @__PURE__ */ jsxs2("div", { class: "review-item-end", children: [
         /* @__PURE__ */ jsx2(StateChip, { state: item.state }),
         item.can_undo && /* @__PURE__ */ jsx2(
@@ -1432,7 +1828,7 @@ function ItemList({ review, kept, onTick, busy, decide }) {
     ] }, item.index)) })
   ] });
 }
-function ItemBody({ item, zone }) {
+function ItemBody({ item, zone, children }) {
   return /* @__PURE__ */ jsxs2("div", { class: "review-item", children: [
     /* @__PURE__ */ jsxs2("p", { class: "review-subject", children: [
       /* @__PURE__ */ jsx2(SubjectLink, { subject: item.subject }),
@@ -1453,7 +1849,8 @@ function ItemBody({ item, zone }) {
     item.others && /* @__PURE__ */ jsxs2(Fragment, { children: [
       /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("These changed at the same time, perhaps by an automatic action:") }),
       /* @__PURE__ */ jsx2(Edits, { edits: item.others, zone })
-    ] })
+    ] }),
+    children
   ] });
 }
 function SubjectLink({ subject: { id, title, url } }) {
@@ -1465,18 +1862,56 @@ function SubjectLink({ subject: { id, title, url } }) {
 }
 function Edits({ edits, zone }) {
   const { locale: locale2 } = useFormat();
-  return /* @__PURE__ */ jsx2("dl", { class: "review-edits", children: edits.map(({ field, key, label, before, after }) => /* @__PURE__ */ jsxs2("div", { children: [
+  return /* @__PURE__ */ jsx2("dl", { class: "review-edits", children: edits.map(({ field, key, label, before, after, diff }, i) => /* @__PURE__ */ jsxs2("div", { children: [
     /* @__PURE__ */ jsxs2("dt", { children: [
       t(label),
       " ",
       key && /* @__PURE__ */ jsx2("bdi", { children: key })
     ] }),
-    /* @__PURE__ */ jsxs2("dd", { children: [
+    diff ? /* @__PURE__ */ jsx2("dd", { children: /* @__PURE__ */ jsx2(Diff, { lines: diff }) }) : /* @__PURE__ */ jsxs2("dd", { children: [
       /* @__PURE__ */ jsx2("del", { dir: "auto", "data-tone": before.kind === "none" ? "muted" : "danger", "data-kind": before.kind, children: valueText(before, locale2, zone) }),
       /* @__PURE__ */ jsx2("span", { class: "graft-muted graft-mirrored", role: "img", "aria-label": t("becomes"), children: "\u2192" }),
       /* @__PURE__ */ jsx2("ins", { dir: "auto", "data-tone": "success", "data-kind": after.kind, children: valueText(after, locale2, zone) })
     ] })
-  ] }, field + key)) });
+  ] }, `${field}${key}${i}`)) });
+}
+
+// src/owner/reviews/note-form.tsx
+function NoteForm({ review, onClose }) {
+  const { act, tellAgent } = useOwner();
+  const [note, setNote] = useState("");
+  const [busy, setBusy] = useState(false);
+  const box = useRef(null);
+  useEffect(() => box.current?.focus(), []);
+  const send = async (event) => {
+    event.preventDefault();
+    if (busy || !note.trim()) return;
+    setBusy(true);
+    const rejected = await act({ op: "reject", id: review.id, note });
+    setBusy(false);
+    if (!rejected) return;
+    tellAgent?.(`I rejected the Graft review ${review.id}: ${note.trim()}`);
+    onClose();
+  };
+  return /* @__PURE__ */ jsxs2("form", { class: "review-bar review-note", onSubmit: send, onKeyDown: ({ key }) => key === "Escape" && onClose(), children: [
+    /* @__PURE__ */ jsxs2("label", { children: [
+      t("What should the agent do differently?"),
+      /* @__PURE__ */ jsx2(
+        "textarea",
+        {
+          ref: box,
+          class: "graft-input",
+          dir: "auto",
+          rows: 2,
+          required: true,
+          value: note,
+          onInput: (event) => setNote(event.currentTarget.value)
+        }
+      )
+    ] }),
+    /* @__PURE__ */ jsx2(LinkButton, { onClick: onClose, children: t("Cancel") }),
+    /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", name: "send-note", disabled: busy, children: t("Reject with this note") })
+  ] });
 }
 
 // src/owner/reviews/review-list.tsx
@@ -1505,8 +1940,11 @@ function ReviewPanel({ id }) {
   const { act } = useOwner();
   const [ticks] = useState(() => new Ticks(act));
   const [, redraw] = useState({});
+  const [alterIndex, setAltering] = useState(void 0);
+  const [noting, setNoting] = useState(false);
   if (!review) return error ? /* @__PURE__ */ jsx2(Empty, { title: t("This review cannot be shown"), children: error.message }) : /* @__PURE__ */ jsx2("div", {});
   const kept = ticks.kept(review);
+  const altering = review.items.find((item) => item.index === alterIndex && item.can_alter)?.index;
   const tick = (items, keep) => {
     ticks.set(id, items, keep);
     redraw({});
@@ -1516,8 +1954,31 @@ function ReviewPanel({ id }) {
     review.total > 1 && review.next.includes("confirm") && cautions(review.items).length > 0 && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", children: cautions(review.items).join(" ") }),
     review.caveats && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", children: review.caveats.map(say).join(" ") }),
     review.omitted && /* @__PURE__ */ jsx2(Omitted, { omitted: review.omitted }),
-    /* @__PURE__ */ jsx2(ItemList, { review, kept, onTick: tick, busy, decide }),
-    /* @__PURE__ */ jsx2(DecisionBar, { review, kept, busy, decide })
+    /* @__PURE__ */ jsx2(
+      ItemList,
+      {
+        review,
+        kept,
+        onTick: tick,
+        altering,
+        onAlter: setAltering,
+        busy,
+        decide
+      }
+    ),
+    noting ? /* @__PURE__ */ jsx2(NoteForm, { review, onClose: () => setNoting(false) }) : (
+      // A value that is typed and not yet reviewed must not be taken for the one that is confirmed.
+      /* @__PURE__ */ jsx2(
+        DecisionBar,
+        {
+          review,
+          kept,
+          busy: busy || altering !== void 0,
+          decide,
+          onNote: () => setNoting(true)
+        }
+      )
+    )
   ] });
 }
 function ReviewHeading({ review }) {
@@ -1526,7 +1987,7 @@ function ReviewHeading({ review }) {
   useEffect(() => {
     if (document.activeElement?.matches("body, .graft *")) title.current?.focus();
   }, []);
-  const origin = review.undoes ?? review.renews;
+  const origin = review.undoes ?? review.renews ?? review.alters;
   return /* @__PURE__ */ jsxs2("header", { class: "review-heading", children: [
     /* @__PURE__ */ jsxs2("div", { class: "review-title", children: [
       /* @__PURE__ */ jsx2("h2", { id: "review-title", ref: title, tabIndex: -1, children: headline(review.total, review.items) }),
@@ -1534,6 +1995,7 @@ function ReviewHeading({ review }) {
     ] }),
     /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
       /* @__PURE__ */ jsx2("span", { children: proposerText(review) }),
+      review.alters && /* @__PURE__ */ jsx2("span", { children: t("Altered by you") }),
       /* @__PURE__ */ jsx2(Created, { review }),
       /* @__PURE__ */ jsx2("bdi", { children: review.account }),
       /* @__PURE__ */ jsx2("code", { children: review.id }),
@@ -1542,6 +2004,10 @@ function ReviewHeading({ review }) {
     review.reason && /* @__PURE__ */ jsxs2("figure", { class: "review-reason", children: [
       /* @__PURE__ */ jsx2("figcaption", { children: t("In the agent's own words, which Graft has not checked") }),
       /* @__PURE__ */ jsx2("blockquote", { dir: "auto", children: review.reason })
+    ] }),
+    review.note && /* @__PURE__ */ jsxs2("figure", { class: "review-reason", children: [
+      /* @__PURE__ */ jsx2("figcaption", { children: t("Your note to the agent") }),
+      /* @__PURE__ */ jsx2("blockquote", { dir: "auto", children: review.note })
     ] })
   ] });
 }
@@ -1625,7 +2091,7 @@ function choicesKey(account, feature, place2 = "", page = {}) {
   return `graft:viewer:${account}:${feature}:${place2}:${Object.values(page)[0] ?? ""}`;
 }
 function loadChoices(key) {
-  return withChanges(read("localStorage", key), {}, read("sessionStorage", key));
+  return withChanges(read2("localStorage", key), {}, read2("sessionStorage", key));
 }
 function withChanges(kept, before, after) {
   const depths = { controls: 1, widgets: 2 };
@@ -1648,7 +2114,7 @@ function merged(kept, before, after, depthBelow) {
 function nonEmpty(tree) {
   return Object.keys(tree).length > 0 ? tree : void 0;
 }
-function read(copy, key) {
+function read2(copy, key) {
   try {
     return { ...JSON.parse(window[copy].getItem(key) ?? "{}") };
   } catch {
@@ -1815,7 +2281,7 @@ function Importer({ heading }) {
     setOutcome(await sendImport(client, file));
     await act({ op: "overview" });
   };
-  const read2 = async (input) => {
+  const read3 = async (input) => {
     const file = input.files?.[0];
     input.value = "";
     if (!file) return;
@@ -1828,7 +2294,7 @@ function Importer({ heading }) {
       /* @__PURE__ */ jsx2("span", { role: "status", children: title && t("Imported \u201C{title}\u201D.", { title }) }),
       /* @__PURE__ */ jsxs2("label", { class: "graft-button feature-import", children: [
         t("Import\u2026"),
-        /* @__PURE__ */ jsx2("input", { type: "file", accept: ".json,application/json", onChange: (e) => read2(e.currentTarget).catch(report) })
+        /* @__PURE__ */ jsx2("input", { type: "file", accept: ".json,application/json", onChange: (e) => read3(e.currentTarget).catch(report) })
       ] })
     ] }),
     waiting && /* @__PURE__ */ jsx2(
@@ -1912,7 +2378,7 @@ function RevisionRow({ feature, revision }) {
       ] }),
       revision.changes?.map((change) => /* @__PURE__ */ jsx2("p", { dir: "auto", children: change }, change)),
       revision.warnings?.map((warning, index) => /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", children: say(warning) }, index)),
-      revision.diff && /* @__PURE__ */ jsx2(Diff, { diff: revision.diff })
+      revision.diff && /* @__PURE__ */ jsx2(Diff2, { diff: revision.diff })
     ] }),
     n === feature.revision ? /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "success", children: t("Current") }) : /* @__PURE__ */ jsx2(
       Button,
@@ -1926,13 +2392,13 @@ function RevisionRow({ feature, revision }) {
 }
 var lineTones = { "+": "success", "-": "danger" };
 var lineTags = { "+": "ins", "-": "del" };
-function Diff({ diff }) {
+function Diff2({ diff }) {
   const [, , ...lines] = diff.trimEnd().split("\n");
   return /* @__PURE__ */ jsxs2("details", { children: [
     /* @__PURE__ */ jsx2("summary", { children: t("Line by line") }),
     /* @__PURE__ */ jsx2("pre", { class: "feature-diff", dir: "ltr", children: lines.map((line, index) => {
-      const Line = lineTags[line.charAt(0)] ?? "span";
-      return /* @__PURE__ */ jsx2(Line, { "data-tone": lineTones[line.charAt(0)], children: line.startsWith("@@") ? "\u22EF" : line }, index);
+      const Line2 = lineTags[line.charAt(0)] ?? "span";
+      return /* @__PURE__ */ jsx2(Line2, { "data-tone": lineTones[line.charAt(0)], children: line.startsWith("@@") ? "\u22EF" : line }, index);
     }) })
   ] });
 }
@@ -2487,10 +2953,10 @@ function Projects2({ status }) {
 }
 function Forget({ status, send }) {
   const format = useFormat();
-  const [step, setStep] = useState({ name: "choosing" });
+  const [step2, setStep] = useState({ name: "choosing" });
   const [id, setId] = useState("");
   const [before, setBefore] = useState("");
-  const locked = step.name === "asking" || step.name === "forgetting";
+  const locked = step2.name === "asking" || step2.name === "forgetting";
   const ask = (event) => {
     event.preventDefault();
     setStep({ name: "asking" });
@@ -2531,7 +2997,7 @@ function Forget({ status, send }) {
       ] }),
       /* @__PURE__ */ jsx2(Button, { type: "submit", disabled: locked, children: t("Forget\u2026") })
     ] }),
-    step.name === "asking" && /* @__PURE__ */ jsxs2("div", { class: "graft-alert feature-buttons", "data-tone": "danger", role: "alert", children: [
+    step2.name === "asking" && /* @__PURE__ */ jsxs2("div", { class: "graft-alert feature-buttons", "data-tone": "danger", role: "alert", children: [
       question(project, before && format.date(before)),
       " ",
       t("This cannot be undone."),
@@ -2539,8 +3005,8 @@ function Forget({ status, send }) {
       /* @__PURE__ */ jsx2(LinkButton, { onClick: () => setStep({ name: "choosing" }), children: t("Cancel") })
     ] }),
     /* @__PURE__ */ jsxs2("p", { role: "status", children: [
-      step.name === "forgetting" && t("Forgetting\u2026"),
-      step.name === "forgotten" && plural(step.events, "{n} event is forgotten.", "{n} events are forgotten.")
+      step2.name === "forgetting" && t("Forgetting\u2026"),
+      step2.name === "forgotten" && plural(step2.events, "{n} event is forgotten.", "{n} events are forgotten.")
     ] })
   ] });
 }
@@ -2712,7 +3178,8 @@ function Content({ overview }) {
   const { client } = profile.backend;
   const { report } = profile;
   const act = acting(client, report, (reply) => reply?.overview ?? profile.refresh());
-  const owner = { client, overview, go, report, act, Revise: RequestBox };
+  const tellAgent = (text) => void host2.composer?.submit(null, text);
+  const owner = { client, overview, go, report, act, tellAgent, Revise: RequestBox };
   const counted = (title, count) => count > 0 ? `${title} \xB7 ${count.toLocaleString(locale2)}` : title;
   const tabs = [
     { id: "features", label: t("Features") },
@@ -3367,6 +3834,52 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   border-inline-start: 3px solid currentColor;
   color: var(--graft-warning);
 }
+.review-item > .graft-link-button {
+  justify-self: start;
+}
+.review-item > .review-alter {
+  inline-size: auto;
+  max-inline-size: 40em;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  background: var(--graft-panel);
+}
+
+/* src/owner/reviews/diff.css */
+.review-diff {
+  flex: 1;
+  min-inline-size: 0;
+  overflow: clip;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+}
+.review-diff > p {
+  display: grid;
+  grid-template-columns: 1.25em minmax(0, 1fr);
+  min-block-size: 1lh;
+  padding-inline: 7px;
+  white-space: pre-wrap;
+}
+.review-diff > [data-tone] {
+  background: var(--tone-soft);
+  color: var(--tone);
+}
+.review-diff [role=img] {
+  user-select: none;
+}
+.review-diff mark {
+  border-radius: 2px;
+  background: color-mix(in srgb, var(--tone-fill) 22%, transparent);
+  color: inherit;
+  font-weight: 600;
+}
+.review-diff > [data-line=skipped] {
+  display: block;
+  background: var(--graft-header);
+  color: var(--graft-muted);
+  font-size: 0.75rem;
+  text-align: center;
+}
 
 /* src/owner/done/done-columns.css */
 .done-columns {
@@ -3855,6 +4368,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   overflow: clip;
   font-style: italic;
   overflow-wrap: anywhere;
+  white-space: pre-line;
 }
 .review-bar {
   position: sticky;
@@ -3888,6 +4402,14 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .review-status > progress {
   inline-size: min(100%, 22em);
+}
+.review-note > label {
+  display: grid;
+  flex-basis: 100%;
+  gap: 4px;
+}
+.review-note textarea {
+  resize: vertical;
 }
 
 /* src/theme/theme.css */

@@ -156,7 +156,7 @@ func (e evaluation) input(ctx context.Context) (engine.Input, error) {
 
 // need is the data that the request depends on, but for the details, which only evaluating can name.
 func (e evaluation) need() connectors.Need {
-	return connectors.Need{Fields: e.plan.Fields(), Page: e.request.Page, PageOnly: e.plan.PageOnly()}
+	return connectors.Need{Fields: e.plan.Fields(), Page: e.request.Page, PageOnly: e.plan.PageOnly(), ForOthers: e.request.ForOthers}
 }
 
 // cacheStatus tells how old and how whole the cached data is, without building its tables.

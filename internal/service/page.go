@@ -126,6 +126,9 @@ func declaresAll(spec *blueprint.Blueprint, items []review.Item) bool {
 	for _, widget := range spec.Widgets {
 		for _, action := range widget.Actions {
 			declared[action.Type] = true
+			for _, step := range action.Then {
+				declared[step.Type] = true
+			}
 		}
 	}
 	return !slices.ContainsFunc(items, func(item review.Item) bool { return item.CanRenew && !declared[item.Action] })

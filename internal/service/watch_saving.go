@@ -168,14 +168,20 @@ func (f *Feature) previewWatches(ctx context.Context, trial watchTrial) (preview
 
 // previewChanges has the app work out a rule's changes, which only reads.
 func (f *Feature) previewChanges(ctx context.Context, path string, rows []widget.WatchedRow, warnings *blueprint.Problems) (items []review.Item) {
-	offered := xslices.Filter(rows, func(row widget.WatchedRow) bool { return row.Change != nil })
-	if len(offered) == 0 || f.app.Writer == nil {
+	var changes []blueprint.Change
+	for _, change := range widget.Distinct(slices.Concat(xslices.Map(f.rowsThatFit(rows), widget.WatchedRow.Changes)...)) {
+		changes = append(changes, f.app.Catalog().Each(change)...)
+	}
+	if len(changes) == 0 || f.app.Writer == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
 	defer cancel()
-	changes := xslices.Map(offered, func(row widget.WatchedRow) blueprint.Change { return *row.Change })
-	planned, err := f.app.Writer.Plan(ctx, changes)
+	var planned *review.PlanResult
+	changes, err := f.service.writeReports(ctx, f.app, changes, reportSource{feature: f})
+	if err == nil {
+		planned, err = f.app.Writer.Plan(ctx, changes)
+	}
 	if err != nil {
 		warnings.Add(path+"/change", "it could not be proposed now: "+err.Error(), "")
 		return nil

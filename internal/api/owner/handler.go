@@ -54,6 +54,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 	switch r.Op {
 	case OpReview, OpTick, OpConfirm, OpApply, OpStop, OpReject, OpCheck, OpDismiss, OpUndo, OpRenew:
 		reply.Review, err = h.decide(ctx, r)
+	case OpAlterForm, OpAlterChoices, OpAlter, OpReviewFile:
+		return h.onItem(ctx, r)
 	case OpReviews:
 		reply.Reviews, err = h.endedReviews(ctx, r)
 	case OpOverview:
@@ -154,7 +156,7 @@ func (h Handler) decide(ctx context.Context, r Request) (*review.Review, error) 
 	case OpStop:
 		return h.Owner.Stop(ctx, r.ID)
 	case OpReject:
-		return h.Owner.Reject(ctx, r.ID)
+		return h.Owner.RejectWithNote(ctx, r.ID, r.Note)
 	case OpCheck:
 		return h.Owner.Check(ctx, r.ID)
 	case OpDismiss:

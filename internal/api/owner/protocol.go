@@ -34,7 +34,7 @@ const (
 	OpTick    Op = "tick"    // Items, On: whether those pending items are to be kept
 	OpApply   Op = "apply"   // one bounded step; repeat it while the review is queued or applying
 	OpStop    Op = "stop"    // cancels the wait too
-	OpReject  Op = "reject"
+	OpReject  Op = "reject"  // Note
 	OpCheck   Op = "check"
 	OpDismiss Op = "dismiss" // Items
 	OpUndo    Op = "undo"    // Items: answers with a new review
@@ -94,6 +94,12 @@ type Request struct {
 	Search  string `json:"search,omitempty"`
 	Offset  int    `json:"offset,omitempty"`
 	Seconds int    `json:"seconds,omitempty"`
+	// Note is for the agent whose review is rejected.
+	Note string `json:"note,omitempty"`
+	// Item is one item's index, and Values holds those of its values that are altered.
+	Item   int            `json:"item,omitempty"`
+	Param  string         `json:"param,omitempty"`
+	Values map[string]any `json:"values,omitempty"`
 
 	Revision int      `json:"revision,omitempty"`
 	Title    string   `json:"title,omitempty"`
@@ -145,6 +151,8 @@ type Reply struct {
 
 	Overview  *Overview                 `json:"overview,omitempty"`
 	Review    *review.Review            `json:"review,omitempty"`
+	Form      *service.AlterForm        `json:"form,omitempty"`
+	Choices   []blueprint.Choice        `json:"choices,omitempty"`
 	Reviews   *review.Listing           `json:"reviews,omitempty"`
 	Feature   *store.Feature            `json:"feature,omitempty"`
 	History   []store.Revision          `json:"history,omitempty"`

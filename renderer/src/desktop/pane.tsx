@@ -69,7 +69,8 @@ function Content({ overview }: { overview: Overview }) {
   const { report } = profile;
   // The profile has already taken an overview that came with the reply.
   const act = acting(client, report, (reply) => reply?.overview ?? profile.refresh());
-  const owner: Owner = { client, overview, go, report, act, Revise: RequestBox };
+  const tellAgent = (text: string) => void host.composer?.submit(null, text);
+  const owner: Owner = { client, overview, go, report, act, tellAgent, Revise: RequestBox };
   const counted = (title: string, count: number) => (count > 0 ? `${title} · ${count.toLocaleString(locale)}` : title);
   const tabs: Array<{ id: Screen; label: string }> = [
     { id: "features", label: t("Features") },

@@ -8,6 +8,7 @@ export {
   Fragment,
   useContext,
   useEffect,
+  useId,
   useLayoutEffect,
   useMemo,
   useRef,
@@ -18,8 +19,8 @@ export const jsx = withClassName(runtime.jsx);
 export const jsxs = withClassName(runtime.jsxs);
 
 function withClassName(create: typeof runtime.jsx) {
-  return (type: ElementType, props: { class?: string }, key?: Key) => {
-    const { class: className, ...rest } = props;
-    return create(type, typeof type === "string" ? { ...rest, className } : props, key);
+  return (type: ElementType, props: { class?: string; for?: string }, key?: Key) => {
+    const { class: className, for: htmlFor, ...rest } = props;
+    return create(type, typeof type === "string" ? { ...rest, className, htmlFor } : props, key);
   };
 }

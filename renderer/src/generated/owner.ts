@@ -34,7 +34,7 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
+export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
 
 export type Request = {
   op: Op;
@@ -44,6 +44,10 @@ export type Request = {
   search?: string;
   offset?: number;
   seconds?: number;
+  note?: string;
+  item?: number;
+  param?: string;
+  values?: globalThis.Record<string, unknown>;
   revision?: number;
   title?: string;
   order?: Array<string>;
@@ -73,6 +77,8 @@ export type Reply = {
   now?: string;
   overview?: Overview;
   review?: review.Review;
+  form?: service.AlterForm;
+  choices?: Array<blueprint.Choice>;
   reviews?: review.Listing;
   feature?: store.Feature;
   history?: Array<store.Revision>;

@@ -5,6 +5,11 @@ import type * as review from "./review";
 import type * as store from "./store";
 import type * as view from "./view";
 
+export type AlterForm = {
+  asks: Array<view.Ask>;
+  values: globalThis.Record<string, unknown>;
+};
+
 export type NewChannel = {
   name?: string;
   kind: string;

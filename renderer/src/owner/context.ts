@@ -24,6 +24,8 @@ export interface Owner {
   Revise?: FunctionComponent<ReviseProps>;
   /** Who is signed in, and the screen about that, in a team's pane. */
   team?: { member: Member; Account: FunctionComponent };
+  /** Says something in that chat, for the owner. */
+  tellAgent?(text: string): void;
   /** Turns notifications on and off, in a pane that has a browser's. */
   Notifications?: FunctionComponent;
 }

@@ -3,6 +3,7 @@ import { outcomeText } from "../../editing/outcome";
 import type { Request } from "../../generated/owner";
 import type { Decision, Review } from "../../generated/review";
 import { currentLanguage, plural, t } from "../../i18n";
+import { LinkButton } from "../../parts/button";
 import { useNow } from "../context";
 import type { OpenReview } from "./use-review";
 import { countdown, countOf } from "./wording";
@@ -14,10 +15,12 @@ interface Props extends Pick<OpenReview, "busy" | "decide"> {
   review: Review;
   /** The indexes of the items that are ticked on the screen. */
   kept: number[];
+  /** Asks for a note to reject with. */
+  onNote(): void;
 }
 
 /** Says where a review stands, and offers what the owner can do about it now. */
-export function DecisionBar({ review, kept, busy, decide }: Props) {
+export function DecisionBar({ review, kept, busy, decide, onNote }: Props) {
   const bar = barOf(review, kept, useNow(250));
   const armed = useArmed(review);
   const status = useRef<HTMLDivElement>(null);
@@ -32,6 +35,11 @@ export function DecisionBar({ review, kept, busy, decide }: Props) {
         {bar.timer && <span role="timer">{bar.timer}</span>}
         {bar.progress && <progress aria-label={t("Applying")} {...bar.progress} />}
       </div>
+      {review.next.includes("reject") && (review.proposer.kind === "agent" || review.proposer.kind === "rule") && (
+        <LinkButton name="note" disabled={busy} onClick={onNote}>
+          {t("Reject with a note…")}
+        </LinkButton>
+      )}
       {bar.offers.map((offer) => (
         <button
           key={offer.decision.op}

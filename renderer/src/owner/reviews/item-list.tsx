@@ -2,11 +2,14 @@ import { idLabel } from "../../format";
 import { LinkButton } from "../../parts/button";
 import "./item-list.css";
 
+import type { ComponentChildren } from "preact";
 import { StateChip } from "../../editing/state-chip";
 import { useFormat } from "../../format";
 import type { Edit, Item, Review, Subject } from "../../generated/review";
 import { t } from "../../i18n";
 import { movedLink } from "../../parts/link";
+import { Diff } from "./diff";
+import { Altering, FileButton } from "./item-tools";
 import type { OpenReview } from "./use-review";
 import { pendingIndexes } from "./use-review";
 import { outcomesOf, valueText, warningsOf } from "./wording";
@@ -15,10 +18,13 @@ interface Props extends Pick<OpenReview, "busy" | "decide"> {
   review: Review;
   kept: number[];
   onTick(items: number[], keep: boolean): void;
+  /** The index of the item whose values are being altered. */
+  altering: number | undefined;
+  onAlter(index: number | undefined): void;
 }
 
 /** Every item of a review, never paged or folded: what can be confirmed is all on the page. */
-export function ItemList({ review, kept, onTick, busy, decide }: Props) {
+export function ItemList({ review, kept, onTick, altering, onAlter, busy, decide }: Props) {
   const { items, zone } = review;
   const many = items.length > 1;
   const choosing = many && review.next.includes("confirm");
@@ -50,7 +56,20 @@ export function ItemList({ review, kept, onTick, busy, decide }: Props) {
                 onChange={(event) => onTick([item.index], event.currentTarget.checked)}
               />
             )}
-            <ItemBody item={item} zone={zone} />
+            <ItemBody item={item} zone={zone}>
+              {item.file && <FileButton review={review} item={item} />}
+              {altering === item.index && <Altering review={review} item={item} onClose={() => onAlter(undefined)} />}
+            </ItemBody>
+            {item.can_alter && altering !== item.index && (
+              <div class="review-item-end">
+                <LinkButton
+                  aria-label={t("Alter: {action}, {title}", { action: t(item.label), title: item.subject.title })}
+                  onClick={() => onAlter(item.index)}
+                >
+                  {t("Alter")}
+                </LinkButton>
+              </div>
+            )}
             {many && item.state !== "pending" && (
               <div class="review-item-end">
                 <StateChip state={item.state} />
@@ -73,7 +92,7 @@ export function ItemList({ review, kept, onTick, busy, decide }: Props) {
 }
 
 /** One change with its values before and after, and what became of it. */
-export function ItemBody({ item, zone }: { item: Item; zone: string }) {
+export function ItemBody({ item, zone, children }: { item: Item; zone: string; children?: ComponentChildren }) {
   return (
     <div class="review-item">
       <p class="review-subject">
@@ -106,6 +125,7 @@ export function ItemBody({ item, zone }: { item: Item; zone: string }) {
           <Edits edits={item.others} zone={zone} />
         </>
       )}
+      {children}
     </div>
   );
 }
@@ -122,22 +142,28 @@ function Edits({ edits, zone }: { edits: Edit[]; zone: string }) {
   const { locale } = useFormat();
   return (
     <dl class="review-edits">
-      {edits.map(({ field, key, label, before, after }) => (
-        <div key={field + key}>
+      {edits.map(({ field, key, label, before, after, diff }, i) => (
+        <div key={`${field}${key}${i}`}>
           <dt>
             {t(label)} {key && <bdi>{key}</bdi>}
           </dt>
-          <dd>
-            <del dir="auto" data-tone={before.kind === "none" ? "muted" : "danger"} data-kind={before.kind}>
-              {valueText(before, locale, zone)}
-            </del>
-            <span class="graft-muted graft-mirrored" role="img" aria-label={t("becomes")}>
-              →
-            </span>
-            <ins dir="auto" data-tone="success" data-kind={after.kind}>
-              {valueText(after, locale, zone)}
-            </ins>
-          </dd>
+          {diff ? (
+            <dd>
+              <Diff lines={diff} />
+            </dd>
+          ) : (
+            <dd>
+              <del dir="auto" data-tone={before.kind === "none" ? "muted" : "danger"} data-kind={before.kind}>
+                {valueText(before, locale, zone)}
+              </del>
+              <span class="graft-muted graft-mirrored" role="img" aria-label={t("becomes")}>
+                →
+              </span>
+              <ins dir="auto" data-tone="success" data-kind={after.kind}>
+                {valueText(after, locale, zone)}
+              </ins>
+            </dd>
+          )}
         </div>
       ))}
     </dl>

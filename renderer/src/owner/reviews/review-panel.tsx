@@ -8,6 +8,7 @@ import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
 import { ItemList } from "./item-list";
+import { NoteForm } from "./note-form";
 import { Created } from "./review-list";
 import { Ticks, useReview } from "./use-review";
 import { cautions, headline, proposerText } from "./wording";
@@ -18,9 +19,12 @@ export function ReviewPanel({ id }: { id: string }) {
   const { act } = useOwner();
   const [ticks] = useState(() => new Ticks(act));
   const [, redraw] = useState({});
+  const [alterIndex, setAltering] = useState<number | undefined>(undefined);
+  const [noting, setNoting] = useState(false);
   if (!review) return error ? <Empty title={t("This review cannot be shown")}>{error.message}</Empty> : <div />;
 
   const kept = ticks.kept(review);
+  const altering = review.items.find((item) => item.index === alterIndex && item.can_alter)?.index;
   const tick = (items: number[], keep: boolean) => {
     ticks.set(id, items, keep);
     redraw({});
@@ -39,8 +43,27 @@ export function ReviewPanel({ id }: { id: string }) {
         </p>
       )}
       {review.omitted && <Omitted omitted={review.omitted} />}
-      <ItemList review={review} kept={kept} onTick={tick} busy={busy} decide={decide} />
-      <DecisionBar review={review} kept={kept} busy={busy} decide={decide} />
+      <ItemList
+        review={review}
+        kept={kept}
+        onTick={tick}
+        altering={altering}
+        onAlter={setAltering}
+        busy={busy}
+        decide={decide}
+      />
+      {noting ? (
+        <NoteForm review={review} onClose={() => setNoting(false)} />
+      ) : (
+        // A value that is typed and not yet reviewed must not be taken for the one that is confirmed.
+        <DecisionBar
+          review={review}
+          kept={kept}
+          busy={busy || altering !== undefined}
+          decide={decide}
+          onNote={() => setNoting(true)}
+        />
+      )}
     </article>
   );
 }
@@ -52,7 +75,7 @@ function ReviewHeading({ review }: { review: Review }) {
     // In Hermes a review opens by itself, and must not take the keyboard from the chat.
     if (document.activeElement?.matches("body, .graft *")) title.current?.focus();
   }, []);
-  const origin = review.undoes ?? review.renews;
+  const origin = review.undoes ?? review.renews ?? review.alters;
   return (
     <header class="review-heading">
       <div class="review-title">
@@ -63,6 +86,7 @@ function ReviewHeading({ review }: { review: Review }) {
       </div>
       <p class="owner-meta">
         <span>{proposerText(review)}</span>
+        {review.alters && <span>{t("Altered by you")}</span>}
         <Created review={review} />
         <bdi>{review.account}</bdi>
         <code>{review.id}</code>
@@ -74,6 +98,12 @@ function ReviewHeading({ review }: { review: Review }) {
         <figure class="review-reason">
           <figcaption>{t("In the agent's own words, which Graft has not checked")}</figcaption>
           <blockquote dir="auto">{review.reason}</blockquote>
+        </figure>
+      )}
+      {review.note && (
+        <figure class="review-reason">
+          <figcaption>{t("Your note to the agent")}</figcaption>
+          <blockquote dir="auto">{review.note}</blockquote>
         </figure>
       )}
     </header>
