@@ -15,8 +15,8 @@ const (
 
 // Snapshots keeps the latest snapshot of each recently used shape. Its zero value is ready.
 type Snapshots struct {
-	// MaxRows, unless it is zero, replaces the usual bound on the rows that are kept.
-	MaxRows int
+	// MaxCount and MaxRows, unless they are zero, replace the usual bounds on what is kept.
+	MaxCount, MaxRows int
 
 	mu     sync.Mutex
 	recent []shaped // the last used first
@@ -25,6 +25,7 @@ type Snapshots struct {
 type shaped struct {
 	shape, version string
 	snapshot       *table.Snapshot
+	rows           int
 }
 
 // Get returns the kept snapshot of this shape if it is of this version, and otherwise builds it.
@@ -40,9 +41,12 @@ func (s *Snapshots) Get(shape, version string, build func() *table.Snapshot) *ta
 	}
 	if entry.snapshot == nil {
 		entry.snapshot = build()
+		for _, records := range entry.snapshot.Tables {
+			entry.rows += records.Len
+		}
 	}
 	s.recent = slices.Insert(s.recent, 0, entry)
-	for len(s.recent) > maxSnapshots || len(s.recent) > 1 && s.rows() > cmp.Or(s.MaxRows, maxSnapshotRows) {
+	for len(s.recent) > cmp.Or(s.MaxCount, maxSnapshots) || len(s.recent) > 1 && s.rows() > cmp.Or(s.MaxRows, maxSnapshotRows) {
 		s.recent = slices.Delete(s.recent, len(s.recent)-1, len(s.recent))
 	}
 	return entry.snapshot
@@ -50,9 +54,7 @@ func (s *Snapshots) Get(shape, version string, build func() *table.Snapshot) *ta
 
 func (s *Snapshots) rows() (n int) {
 	for _, entry := range s.recent {
-		for _, records := range entry.snapshot.Tables {
-			n += records.Len
-		}
+		n += entry.rows
 	}
 	return n
 }

@@ -41,6 +41,10 @@ type ObservedProject struct {
 	Feeds      []Feed
 	// NotShared says that no shared feed covers it.
 	NotShared bool
+	// Listed, unless it is zero, replaces the observation's, where the projects are listed by different accounts.
+	Listed Moment
+	// Added, unless it is zero, is a time in Unix milliseconds before which the id may have been another project's.
+	Added int64
 }
 
 // Scope says which tasks a read would have found.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -74,8 +75,8 @@ func (p *project) fateOf(t *task, gone *sighting) fate {
 
 // isNowhere says that a task would have been found by now, if it had gone to another project that the account can read.
 func (r *recording) isNowhere(gone *sighting, observation Observation) bool {
-	listedSince := observation.Listed.Began >= gone.ended
 	for _, other := range observation.Projects {
+		listedSince := cmp.Or(other.Listed, observation.Listed).Began >= gone.ended
 		whole := r.project(other.ID).Whole
 		readSince := whole.Began >= gone.ended || other.Changed == 0 && whole.Began == gone.order
 		unchanged := listedSince && other.Changed != 0 && other.Changed < whole.From

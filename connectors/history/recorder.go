@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,13 @@ const CacheFolder = "history"
 // Any number of goroutines and processes may record at once.
 type Recorder struct {
 	config Config
+	// viewer is whom it refreshes and reports for. It is the config's Observer, unless For gave another.
+	viewer Observer
+	*progress
+}
 
+// progress is how far the recording has got.
+type progress struct {
 	// mu is held while recording, and guards what was found then.
 	mu       sync.Mutex
 	recorded string         // the version of the last observation
@@ -50,14 +57,16 @@ func NewRecorder(config Config) *Recorder {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	return &Recorder{config: config, queued: make(chan struct{}, 1)}
+	return &Recorder{config: config, viewer: config.Observer, progress: &progress{queued: make(chan struct{}, 1)}}
+}
+
+// For gives the same recording as one of several people uses it. Their observer reads their projects, and need only name them.
+func (r *Recorder) For(viewer Observer) *Recorder {
+	return &Recorder{config: r.config, viewer: viewer, progress: r.progress}
 }
 
 // Store is where it records.
 func (r *Recorder) Store() Store { return r.config.Store }
-
-// Audiences names the restricted events that the account may know of.
-func (r *Recorder) Audiences() []string { return r.config.Observer.Observe().Audiences }
 
 // recordEvery is how often a long Sync's reads are recorded.
 const recordEvery = 500 * time.Millisecond
@@ -119,10 +128,10 @@ func (r *Recorder) Refresh(ctx context.Context, need connectors.Need, freshness 
 		return err
 	}
 	for _, look := range looksFor(freshness) {
-		err := r.recordAfter(ctx, r.config.Observer.Refresh(ctx, need, look))
+		err := r.recordAfter(ctx, r.viewer.Refresh(ctx, need, look))
 		missing, behind := r.open()
 		if err == nil && len(behind) > 0 {
-			err = r.recordAfter(ctx, r.config.Observer.CatchUp(ctx, need, min(look, connectors.Recent), behind))
+			err = r.recordAfter(ctx, r.viewer.CatchUp(ctx, need, min(look, connectors.Recent), behind))
 			missing, _ = r.open()
 		}
 		if err != nil || !missing || need.PageOnly {
@@ -223,8 +232,9 @@ func (r *Recorder) recordSome(ctx context.Context, rec *recording, due []Observe
 			if !rec.isNews(p, read) {
 				continue
 			}
+			p.Lost = p.Lost || p.Listed.From != 0 && p.Listed.Began < observed.Added
 			name := observed.Name
-			if p.Name != "" && read.When.Ended < listed.Began {
+			if p.Name != "" && read.When.Ended < cmp.Or(observed.Listed, listed).Began {
 				name = p.Name // the read may be of a project that has since been replaced
 			}
 			tasks, err := rec.recordRead(ctx, p, read, name)

@@ -51,7 +51,7 @@ func (r *Recorder) Status(ctx context.Context) (status connectors.HistoryStatus,
 	if err := r.Record(ctx); err != nil {
 		return status, err
 	}
-	observation := r.config.Observer.Observe()
+	observation := r.viewer.Observe()
 	err = r.config.Store.view(ctx, func(s *site) error {
 		status, err = s.status(ctx, observation, r.config.Account)
 		return err

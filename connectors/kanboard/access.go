@@ -22,6 +22,9 @@ func (a access) proved(ctx context.Context, wants mirror.Wants) (*mirror.Copy, e
 }
 
 func (a access) Projects(ctx context.Context) ([]int64, error) {
+	if a.member != nil { // every request of a member asks
+		return a.member.Projects(ctx)
+	}
 	kept, err := a.proved(ctx, mirror.Wants{Archived: true})
 	if err != nil {
 		return nil, err
@@ -47,5 +50,5 @@ func (a access) IsAdministrator(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return kept.Profile.Me.Role == "app-admin", nil
+	return userOf(kept.Profile.Me).Administrator, nil
 }

@@ -10,19 +10,24 @@ import (
 	"strings"
 
 	"graft/connectors/kanboard/mirror"
+	"graft/connectors/kanboard/rpc"
 )
 
 // forwarding implements connectors.Pages.Forwarding.
 func (c *Connector) forwarding(method string, address *url.URL) (done func()) {
-	request := parseRequest(method, strings.TrimPrefix(address.Path, c.base.Path), address.Query())
+	return c.forward(method, address, c.client, c.mirror.Written)
+}
+
+func (i *installation) forward(method string, address *url.URL, client *rpc.Client, written func(mirror.Write) error) (done func()) {
+	request := parseRequest(method, strings.TrimPrefix(address.Path, i.base.Path), address.Query())
 	if !request.writes() {
 		return func() {}
 	}
-	release := c.client.HoldReads()
+	release := client.HoldReads()
 	return func() {
 		defer release()
 		if write, shown := request.touches(); shown {
-			_ = c.mirror.Written(write) // an open view finds the change by itself within a minute or so
+			_ = written(write) // an open view finds the change by itself within a minute or so
 		}
 	}
 }
@@ -31,8 +36,8 @@ func (c *Connector) forwarding(method string, address *url.URL) (done func()) {
 type browserRequest struct {
 	posted, token bool
 	// controller is without its suffix. Both are in lower case, since PHP finds them in any.
-	controller, action string
-	task, project      int64
+	controller, action  string
+	task, project, user int64
 }
 
 // rewrittenRoutes has the controllers of the rewritten addresses that need telling apart. The first that matches counts.
@@ -46,11 +51,12 @@ var rewrittenRoutes = []struct {
 	{regexp.MustCompile(`^user/\d+/notifications/web/(flush|remove)/`), "webnotification", "remove"},
 	{regexp.MustCompile(`^settings/links/labels/remove/`), "link", "remove"},
 	{regexp.MustCompile(`^(login|logout|forgot-password)`), "auth", ""},
+	{regexp.MustCompile(`^project/\d+/(permissions|roles)`), "projectpermission", ""},
 	{regexp.MustCompile(`^export/`), "export", ""},
 	{regexp.MustCompile(`^analytics/`), "analytic", ""},
 }
 
-var idInPath = regexp.MustCompile(`^(task|project|board)/(\d+)(/|$)`)
+var idInPath = regexp.MustCompile(`^(task|project|board|user)/(\d+)(/|$)`)
 
 func parseRequest(method, path string, query url.Values) browserRequest {
 	r := browserRequest{
@@ -66,6 +72,7 @@ func parseRequest(method, path string, query url.Values) browserRequest {
 	// What is no number names nothing.
 	r.task, _ = strconv.ParseInt(cmp.Or(ids["task"], query.Get("task_id"), "0"), 10, 64)
 	r.project, _ = strconv.ParseInt(cmp.Or(ids["project"], ids["board"], query.Get("project_id"), "0"), 10, 64)
+	r.user, _ = strconv.ParseInt(cmp.Or(ids["user"], query.Get("user_id"), "0"), 10, 64)
 	for _, route := range rewrittenRoutes {
 		if r.controller == "" && route.path.MatchString(path) {
 			r.controller, r.action = route.controller, route.action
@@ -115,6 +122,7 @@ func (r browserRequest) touches() (write mirror.Write, shown bool) {
 	case strings.HasPrefix(r.controller, "task") || strings.HasPrefix(r.controller, "board"):
 	default:
 		write.Settings, write.GlobalTags = true, r.controller == "tag" || r.action == "makeglobaltag"
+		write.Permissions, write.User = r.controller == "projectpermission" || r.controller == "projectrole", r.user
 	}
 	return write, true
 }

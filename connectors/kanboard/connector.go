@@ -12,9 +12,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
-	"graft/connectors/cache"
 	"graft/connectors/history"
-	"graft/connectors/history/past"
 	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/edit"
 	"graft/connectors/kanboard/mirror"
@@ -27,6 +25,8 @@ type Options struct {
 	Account Account
 	// Member is the key of the team's member whose account it is, if any.
 	Member string
+	// Team, if set, has the copy and the history that the member shares. Its address, reader token and clock then hold.
+	Team *Team
 	// LinkBase is where people open Kanboard, if that is not the account's address. It ends in a slash.
 	LinkBase string
 	// DB records refused credentials for every process, and the owner's choice of done columns.
@@ -43,60 +43,53 @@ type Options struct {
 
 // Connector reads one account. Any number of goroutines and processes may share its files.
 type Connector struct {
+	*installation
 	account     Account
-	base        *url.URL
 	linkBase    string
-	transport   http.RoundTripper
 	client      *rpc.Client
-	reader      *rpc.Reader // nil without a reader token
-	catalog     *blueprint.Catalog
-	mirror      *mirror.Mirror
 	recorder    *history.Recorder
 	cacheDir    string
-	now         func() time.Time
-	past        *past.Reader
 	doneChoices done.Store
-	snapshots   cache.Snapshots
-	lastTasks   taskRows // used only while snapshots is building one
+
+	// mirror is own in one-person mode, and member in a team. The other is nil.
+	mirror keptCopy
+	own    *mirror.Mirror
+	member *mirror.Member
+	team   *Team
+}
+
+// keptCopy is what an account may see of the data that is kept in step with Kanboard.
+type keptCopy interface {
+	Copy(mirror.Wants) *mirror.Copy
+	Sync(context.Context, mirror.Wants, connectors.Freshness) error
+	Written(mirror.Write) error
+	ActivityOf(projects []int64, freshness connectors.Freshness) mirror.WantedActivity
+	Username(user int64) string
 }
 
 // Open checks the account's form. It makes no request.
-func Open(options Options) (*Connector, error) {
-	account := options.Account.Trimmed()
-	base, err := BaseURL(account.URL)
-	if err != nil {
+func Open(options Options) (_ *Connector, err error) {
+	c := &Connector{account: options.Account.Trimmed(), cacheDir: options.CacheDir, team: options.Team}
+	if c.team != nil {
+		c.installation = c.team.installation
+	} else if c.installation, err = newInstallation(options); err != nil {
 		return nil, err
 	}
-	if err := account.validate(); err != nil {
+	if err := c.account.validate(); err != nil {
 		return nil, err
 	}
-	c := &Connector{account: account, base: base, linkBase: cmp.Or(options.LinkBase, base.String()), transport: options.Transport, catalog: Catalog(), cacheDir: options.CacheDir}
-	if options.Now == nil {
-		options.Now = time.Now
+	config := c.config
+	config.User, config.Token = c.account.User, c.account.Token
+	c.client, c.linkBase = rpc.New(config), cmp.Or(options.LinkBase, c.base.String())
+	c.doneChoices = done.Store{DB: options.DB, Site: c.base.String(), Member: options.Member}
+	if c.team != nil {
+		c.team.join(c, options)
+		return c, nil
 	}
-	var paceClock func() time.Time // a stand-in has no database to spare
-	c.now = options.Now
-	if c.transport == nil {
-		paceClock = options.Now
-		c.transport, err = account.transport()
-		if err != nil {
-			return nil, err
-		}
-	}
-	config := rpc.Config{
-		Base: base, User: account.User, Token: account.Token, AuthHeader: account.AuthHeader,
-		Transport: c.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir, PaceClock: paceClock,
-	}
-	c.client = rpc.New(config)
-	c.doneChoices = done.Store{DB: options.DB, Site: base.String(), Member: options.Member}
-	c.mirror = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, options.Now)
-	if account.ReaderToken != "" {
-		config.Token = account.ReaderToken
-		c.reader = rpc.NewReader(config)
-		c.mirror.UseReader(c.reader)
-	}
-	c.recorder = c.newRecorder(options)
-	c.past = past.NewReader(past.Options{Store: c.recorder.Store(), Catalog: c.catalog, CacheDir: options.CacheDir, Now: options.Now})
+	c.own = mirror.New(c.client, c.Name(), options.CacheDir, options.LockDir, c.now)
+	c.own.UseReader(c.reader)
+	c.record(observer{c}, c.account.User, options)
+	c.mirror, c.recorder = c.own, c.installation.recorder
 	return c, nil
 }
 
@@ -126,7 +119,7 @@ func (c *Connector) Client() *rpc.Client { return c.client }
 func (c *Connector) App() connectors.App {
 	return connectors.App{
 		Source: withPast{c}, Address: c.base.String(), Account: c.Name(),
-		Writer: NewWriter(c), WhatIf: whatif.Rules(deadlineOf), Doctor: c, Continuity: c, DoneColumns: c, History: c.recorder, Importer: c, Access: c.Access(), Standing: c,
+		Writer: NewWriter(c), WhatIf: whatif.Rules(deadlineOf), Doctor: c, Continuity: c, DoneColumns: c, History: c.history(), Importer: c, Access: c.Access(), Standing: c,
 		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}
 }

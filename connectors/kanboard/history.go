@@ -15,15 +15,6 @@ import (
 	"graft/internal/xslices"
 )
 
-func (c *Connector) newRecorder(options Options) *history.Recorder {
-	return history.NewRecorder(history.Config{
-		Store: history.Store{DB: options.DB, Site: c.base.String()}, Catalog: c.catalog, Observer: observer{c}, Account: c.account.User,
-		// The API sets tags, and subtasks set the hours, with no change to date_modification.
-		Unstamped: []string{"tags", "estimated", "spent"},
-		CacheDir:  options.CacheDir, Now: options.Now,
-	})
-}
-
 // observer hands the mirror's reads to history.
 type observer struct{ *Connector }
 
@@ -51,29 +42,34 @@ func recordedWants(need connectors.Need) mirror.Wants {
 }
 
 // Observe implements history.Observer.
-func (o observer) Observe() history.Observation {
-	kept := o.mirror.Reads()
+func (o observer) Observe() history.Observation { return observationOf(o.own.Reads()) }
+
+func observationOf(kept *mirror.Reads) history.Observation {
 	observation := history.Observation{
 		Version: kept.Version, Listed: momentOf(kept.Poll), Complete: kept.Complete, Audiences: audiencesOf(string(kept.Profile.Me.Role)),
 	}
-	shared := sync.OnceValues(func() ([]mirror.Event, bool) { return o.mirror.Events(kept.FeedFile) })
+	shared := map[string]func() ([]mirror.Event, bool){} // by file
 	for _, p := range kept.Projects {
 		observed := history.ObservedProject{
 			ID: blueprint.NumberID(int64(p.ID)), Name: string(p.Name), Changed: int64(p.Stamp),
-			NoArrivals: !bool(p.Active) || p.IsForbidden(), NotShared: !bool(p.Active),
+			NoArrivals: !bool(p.Active) || p.IsForbidden(), NotShared: !kept.IsFed(p),
+			Listed: momentOf(p.Listing()), Added: int64(p.Sharing.Added),
 		}
 		if mark := p.Marks[mirror.Tasks]; mark.IsRead() {
-			observed.Reads = append(observed.Reads, o.tasksRead(kept, p, mark))
+			observed.Reads = append(observed.Reads, tasksRead(kept, p, mark))
 		}
 		if mark := p.Marks[mirror.Tags]; mark.IsRead() {
-			observed.Reads = append(observed.Reads, o.tagsRead(p, mark))
+			observed.Reads = append(observed.Reads, tagsRead(kept, p, mark))
 		}
 		if mark := p.Marks[mirror.Activity]; mark.IsRead() {
-			own := func() ([]mirror.Event, bool) { return o.mirror.Events(p.ActivityFile) }
+			own := func() ([]mirror.Event, bool) { return kept.Events(p.ActivityFile) }
 			observed.Feeds = append(observed.Feeds, feedOf(p, mark, false, own))
 		}
-		if kept.Feed.IsRead() && bool(p.Active) {
-			observed.Feeds = append(observed.Feeds, feedOf(p, kept.Feed, true, shared))
+		if mark, file := kept.FeedOf(p); mark.IsRead() {
+			if shared[file] == nil {
+				shared[file] = sync.OnceValues(func() ([]mirror.Event, bool) { return kept.Events(file) })
+			}
+			observed.Feeds = append(observed.Feeds, feedOf(p, mark, true, shared[file]))
 		}
 		observation.Projects = append(observation.Projects, observed)
 	}
@@ -90,14 +86,14 @@ func momentOf(mark mirror.Mark) history.Moment {
 	return history.Moment{From: mark.ServerEnded - (took+999)/1000, To: mark.ServerEnded + took/1000 + 1, Began: began, Ended: ended}
 }
 
-func (o observer) tasksRead(kept *mirror.Reads, p *mirror.Project, mark mirror.Mark) history.Read {
+func tasksRead(kept *mirror.Reads, p *mirror.Project, mark mirror.Mark) history.Read {
 	read := history.Read{When: momentOf(mark), Scope: history.OpenTasks, Fields: rowFields, Changed: mark.Stamp}
 	if p.Closed {
 		read.Scope = history.AllTasks
 	}
 	read.Digest = p.Files[mirror.Tasks] + cache.Digest(fmt.Append(nil, p.Listed))
 	read.Load = func() ([]history.Snapshot, []history.Name, bool) {
-		segment, ok := o.mirror.Segment(p.Files[mirror.Tasks])
+		segment, ok := kept.Segment(p.Files[mirror.Tasks])
 		if !ok {
 			return nil, nil, false
 		}
@@ -107,9 +103,9 @@ func (o observer) tasksRead(kept *mirror.Reads, p *mirror.Project, mark mirror.M
 	return read
 }
 
-func (o observer) tagsRead(p *mirror.Project, mark mirror.Mark) history.Read {
+func tagsRead(kept *mirror.Reads, p *mirror.Project, mark mirror.Mark) history.Read {
 	load := func() (tasks []history.Snapshot, _ []history.Name, ok bool) {
-		segment, ok := o.mirror.Segment(p.Files[mirror.Tags])
+		segment, ok := kept.Segment(p.Files[mirror.Tags])
 		if !ok {
 			return nil, nil, false
 		}

@@ -1,13 +1,16 @@
 package kanboard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/cache"
+	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/mirror"
 	"graft/engine/table"
 	"graft/internal/xslices"
@@ -15,22 +18,22 @@ import (
 
 // Read implements connectors.Source.
 func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors.Reading, error) {
+	present, err := c.readPresent(ctx, need, false)
+	return present.Reading, err
+}
+
+func (c *Connector) readingOf(ctx context.Context, need connectors.Need, kept *mirror.Copy, choices map[int64]done.Choice) (*connectors.Reading, error) {
 	wants := wantsOf(need)
-	kept := c.mirror.Copy(wants)
 	user, err := identityOf(kept.Profile)
 	if err != nil && kept.Whole {
-		return nil, err
-	}
-	choices, err := c.doneChoices.All(context.WithoutCancel(ctx)) // what is kept is given even when time has run out
-	if err != nil {
 		return nil, err
 	}
 	warning, err := c.readerWarning(ctx)
 	if err != nil {
 		return nil, err
 	}
-	shape := fmt.Sprint(need.Fields, wants.Only, wants.Closed, c.account.DoneColumns, choices)
-	snapshot := &table.Snapshot{Loading: c.loading(kept, need.Fields)}
+	shape := fmt.Sprint(c.doneChoices.Member, need.Fields, wants.Only, wants.Closed, c.account.DoneColumns, choices)
+	snapshot := &table.Snapshot{Zone: cmp.Or(user.Zone, time.UTC), Locale: user.Locale, Loading: c.loading(kept, need.Fields)}
 	if !need.StatusOnly {
 		snapshot = c.snapshots.Get(shape, kept.Version, func() *table.Snapshot {
 			return c.snapshot(kept, wants, need.Fields, user, c.doneRule(choices, kept, wants))

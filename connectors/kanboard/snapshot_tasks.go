@@ -63,13 +63,19 @@ func (b *builder) plainColumns() makers {
 	return columns
 }
 
-// taskURLs writes every address into one string, as there may be half a million.
+// urlBlock is the size of the strings that hold the tasks' addresses. There may be half a million,
+// so they share strings. But a view that is kept keeps those of its rows, so they do not all share one.
+const urlBlock = 4 << 10
+
 func (b *builder) taskURLs() table.Column {
 	prefix := strings.TrimSuffix(b.TaskURL(0), "0")
 	var all strings.Builder
 	var digits [20]byte
-	all.Grow(len(b.tasks.ids) * (len(prefix) + 7))
 	words := xslices.Map(b.tasks.ids, func(id float64) string {
+		if all.Len()+len(prefix)+len(digits) > all.Cap() {
+			all = strings.Builder{}
+			all.Grow(urlBlock)
+		}
 		start := all.Len()
 		all.WriteString(prefix)
 		all.Write(strconv.AppendInt(digits[:0], int64(id), 10))
@@ -251,15 +257,7 @@ func (t taskRows) texts(name string) table.Texts {
 // decodeTexts leaves out the words of tasks that are kept but not in the table.
 func (t taskRows) decodeTexts(name string) table.Texts {
 	all := cache.Texts(name, t.segments...)
-	column := table.Texts{Codes: table.Gather(all.Codes, t.picks, table.NoCode), Words: make([]string, 0, len(all.Words))}
-	codes := xslices.Repeat(table.NoCode, len(all.Words))
-	for row, code := range column.Codes {
-		if codes[code] == table.NoCode {
-			codes[code], column.Words = int32(len(column.Words)), append(column.Words, all.Words[code])
-		}
-		column.Codes[row] = codes[code]
-	}
-	return column
+	return table.Texts{Codes: table.Gather(all.Codes, t.picks, table.NoCode), Words: all.Words}.Compact()
 }
 
 // rowIn finds a task's row, unless another project has the better claim to it.

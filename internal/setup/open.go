@@ -46,6 +46,8 @@ type Options struct {
 	connected time.Time
 	// member is set where a Server opens a member's workspace.
 	member Member
+	// team is set too where that shares the server's copy of the main app.
+	team *kanboard.Team
 	// sender makes the connections of channels.
 	sender channel.Sender
 }
@@ -111,8 +113,12 @@ func wire(ctx context.Context, home *service.Home, options Options) *Graft {
 func (g *Graft) environment(options Options) connectors.Environment {
 	return connectors.Environment{
 		Settings: options.Settings, Member: options.member.Key, DB: g.home.DB,
-		CacheDir: filepath.Join(g.home.MemberDir(options.member.Key), "cache"), LockDir: g.home.LockDir(),
+		CacheDir: cacheDir(g.home, options.member.Key), LockDir: g.home.LockDir(),
 	}
+}
+
+func cacheDir(home *service.Home, member string) string {
+	return filepath.Join(home.MemberDir(member), "cache")
 }
 
 // Close releases the home, once all that was read is recorded.

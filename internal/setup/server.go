@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
+	"graft/connectors"
 	"graft/connectors/kanboard"
 	"graft/internal/channel"
 	"graft/internal/service"
@@ -17,6 +19,8 @@ type Server struct {
 	Home *service.Home
 
 	options Options
+	// team is the members' one copy of the main app. It is opened when it is first needed.
+	team func() (*kanboard.Team, error)
 }
 
 // Member is what it takes to open one member's workspace.
@@ -65,15 +69,52 @@ func newServer(ctx context.Context, home *service.Home, options Options) (*Serve
 		allowed = append(allowed, allowance)
 	}
 	options.sender = channel.PublicSender(allowed)
-	return &Server{Home: home, options: options}, nil
+	s := &Server{Home: home, options: options}
+	s.team = sync.OnceValues(s.openTeam)
+	return s, nil
+}
+
+func (s *Server) openTeam() (*kanboard.Team, error) {
+	options := kanboard.Options{Account: s.options.Account, DB: s.Home.DB, CacheDir: cacheDir(s.Home, ""), LockDir: s.Home.LockDir(), Now: s.options.Now}
+	return kanboard.OpenTeam(options, func(ctx context.Context) (map[string]string, error) {
+		members, err := store.NewMembers(s.Home.DB).List(ctx)
+		folders := map[string]string{}
+		for _, member := range members {
+			folders[member.Key] = cacheDir(s.Home, member.Key)
+		}
+		return folders, err
+	})
+}
+
+// Tidy drops from the members' copy what only those who have left could read.
+func (s *Server) Tidy(ctx context.Context) error {
+	team, unusable := s.team()
+	if unusable != nil { // with no address, there is no copy
+		return nil //nolint:nilerr
+	}
+	return team.Tidy(ctx)
+}
+
+// Pages describes the main app's pages for the team's proxy, and gives the app's name in blueprints.
+func (s *Server) Pages() (app string, pages connectors.Pages, err error) {
+	team, err := s.team()
+	if err != nil {
+		return "", pages, err
+	}
+	return kanboard.Catalog().App, team.Pages(), nil
 }
 
 // Open gives a member's workspace, and calls no app. Do not close it: its home is the server's.
 // A member gets nothing of the server's own, such as Hermes' data or the settings of other apps.
+// One who is not remote has a cache of their own, since the server's copy is kept by a process that has every member's token.
 func (s *Server) Open(ctx context.Context, member Member) *Graft {
+	var team *kanboard.Team
+	if member.Remote {
+		team, _ = s.team() // an address that cannot be used makes the member's app unavailable, with the same error
+	}
 	return wire(ctx, s.Home, Options{
 		Home: s.options.Home, Account: s.account(member), ViewTime: s.options.ViewTime, Anew: s.options.Anew, Links: s.options.Links,
-		Now: s.options.Now, member: member, sender: s.options.sender,
+		Now: s.options.Now, member: member, team: team, sender: s.options.sender,
 	})
 }
 

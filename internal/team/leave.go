@@ -31,7 +31,7 @@ func (t *Team) eraseTraces(ctx context.Context, key string) error {
 	t.mu.Lock()
 	delete(t.open, key)
 	t.mu.Unlock()
-	return errors.Join(t.server.Home.ForgetMember(key), store.CompactDeparture(ctx, t.server.Home.DB, key))
+	return errors.Join(t.server.Home.ForgetMember(key), t.server.Tidy(ctx), store.CompactDeparture(ctx, t.server.Home.DB, key))
 }
 
 // finishDepartures erases again those who have just left, in case work that was under way has stored something of theirs.

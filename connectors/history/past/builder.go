@@ -1,6 +1,7 @@
 package past
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -21,6 +22,8 @@ type builder struct {
 	wanted    []table.FieldName
 	isDone    DoneRule
 	audiences []string
+	// shared says that other people's reads fill the archive too.
+	shared bool
 
 	readable    map[string]int32 // the row of each project that the account can read now, by its word
 	directories map[string]*directory
@@ -59,15 +62,24 @@ func target(catalog *blueprint.Catalog, name string) string {
 	return f.Type.Entity
 }
 
-// findReadable takes the projects of the present, less those that could not be read.
+// findReadable takes the projects of the present, less those that could not be read. A project that has taken the id of someone
+// else's is told from that one only once it is recorded, so in a shared archive it must have been recorded under its name.
 func (b *builder) findReadable() {
 	entity, _ := b.catalog.Entity(target(b.catalog, projectField))
 	projects := b.present.Tables[entity.Name]
 	names := projects.Columns[entity.Naming].(table.Texts)
 	b.readable = map[string]int32{}
+	recorded := map[blueprint.ID]string{}
+	for _, known := range b.archive.watched.names {
+		if b.shared && known.Entity == entity.Name {
+			recorded[known.ID] = known.Name
+		}
+	}
 	for row := range projects.Len {
-		if !slices.ContainsFunc(b.present.Gaps, func(gap table.Gap) bool { return gap.Name == names.Words[names.Codes[row]] }) {
-			b.readable[idWord(table.IDAt(projects.Columns["id"], row))] = int32(row)
+		id, name := table.IDAt(projects.Columns["id"], row), names.Words[names.Codes[row]]
+		isGap := slices.ContainsFunc(b.present.Gaps, func(gap table.Gap) bool { return gap.Name == name })
+		if !isGap && cmp.Or(recorded[id], name) == name {
+			b.readable[idWord(id)] = int32(row)
 		}
 	}
 }
@@ -110,12 +122,16 @@ func (b *builder) titles() table.Texts {
 		return b.past.titles
 	}
 	t := b.archive.timeline(titleField)
-	values := textsOf(t.words)
+	values := textsOf(b.past.visibleWords(t))
 	titles := table.Texts{Words: values.Words, Codes: make([]int32, b.archive.tasks())}
 	for task := range b.archive.tasks() {
 		position := t.position(task, t.next(task, b.past.lastSeen(task)))
 		if position != table.NoRow && values.Codes[position] != table.NoCode {
 			titles.Codes[task] = values.Codes[position]
+			continue
+		}
+		if b.past.lastSeen(task) == 0 {
+			titles.Codes[task] = table.NoCode
 			continue
 		}
 		titles.Codes[task], titles.Words = int32(len(titles.Words)), append(titles.Words, table.IDAt(b.past.ids, int(task)).Label())
@@ -144,13 +160,14 @@ func (b *builder) convert(t *timeline) table.Column {
 	case kind.Kind == blueprint.KindBool:
 		return table.Bools(converted(t.numbers, table.Unknown, func(x float64) table.Truth { return table.TruthOf(x != 0) }))
 	case kind.Kind == blueprint.KindList:
-		return table.Take(listsOf(xslices.Map(t.words.Words, itemsOf)), t.words.Codes)
+		words := b.past.visibleWords(t)
+		return table.Take(listsOf(xslices.Map(words.Words, itemsOf)), words.Codes)
 	case t.field.Name == projectField:
 		return table.Refs{Entity: kind.Entity, Rows: table.Gather(b.past.projectRows, t.words.Codes, table.NoRow)}
 	case kind.Kind == blueprint.KindRef:
 		return b.refs(t)
 	}
-	return textsOf(t.words)
+	return textsOf(b.past.visibleWords(t))
 }
 
 func converted[T any](numbers table.Numbers, missing T, convert func(float64) T) []T {
@@ -198,13 +215,13 @@ func listsOf(lists [][]string) table.Lists {
 }
 
 func (b *builder) refs(t *timeline) table.Refs {
-	d := b.directory(t.field.Type.Entity)
-	refs := d.refs(t.words)
-	if !slices.ContainsFunc(t.words.Words, d.isAmbiguous) {
+	d, words := b.directory(t.field.Type.Entity), b.past.visibleWords(t)
+	refs := d.refs(words)
+	if !slices.ContainsFunc(words.Words, d.isAmbiguous) {
 		return refs
 	}
 	settle := func(position, task int32, time int64) {
-		if word := t.words.Words[t.words.Codes[position]]; d.isAmbiguous(word) {
+		if word := words.Words[words.Codes[position]]; d.isAmbiguous(word) {
 			refs.Rows[position] = d.findIn(word, b.past.projectAt(task, time))
 		}
 	}

@@ -22,7 +22,9 @@ type directory struct {
 	rows   map[string][]int32
 	former []history.Name
 	// hidden has the ids that are only known in projects which the account cannot read.
-	hidden   map[string]bool
+	hidden map[string]bool
+	// unplaced has the names of records that belong to no project. Each gets its row only when something visible refers to it.
+	unplaced map[string]history.Name
 	projects []int32 // by row
 }
 
@@ -32,6 +34,7 @@ func (b *builder) directory(name string) *directory {
 	}
 	entity, _ := b.catalog.Entity(name)
 	d := &directory{entity: entity, present: b.present.Tables[name], rows: map[string][]int32{}, hidden: map[string]bool{}}
+	d.unplaced = map[string]history.Name{}
 	b.directories[name] = d
 	d.projects = xslices.Repeat(table.NoRow, d.present.Len)
 	if parents, ok := d.present.Columns[entity.Parent].(table.Refs); ok {
@@ -47,9 +50,8 @@ func (b *builder) directory(name string) *directory {
 		}
 		project, readable := b.readable[idWord(known.Project)]
 		if entity.Parent == "" {
-			project, readable = table.NoRow, true
-		}
-		if !readable {
+			d.unplaced[idWord(known.ID)] = known
+		} else if !readable {
 			d.hidden[idWord(known.ID)] = true
 		} else if !slices.ContainsFunc(d.rows[idWord(known.ID)], func(row int32) bool { return d.projects[row] == project }) {
 			d.add(known, project)
@@ -69,6 +71,9 @@ func (d *directory) find(word string) int32 {
 	text, present := strings.CutPrefix(word, presentMark)
 	if !present || d.rows[word] == nil && d.hidden[word] {
 		return table.NoRow
+	}
+	if known, named := d.unplaced[word]; named && d.rows[word] == nil {
+		d.add(known, table.NoRow)
 	}
 	if d.rows[word] == nil {
 		id := blueprint.TextID(text)
@@ -96,6 +101,11 @@ func (d *directory) findIn(word string, project int32) int32 {
 // refs turns the words of ids into references.
 func (d *directory) refs(words table.Texts) table.Refs {
 	return table.Refs{Entity: d.entity.Name, Rows: table.Gather(xslices.Map(words.Words, d.find), words.Codes, table.NoRow)}
+}
+
+// pickedRefs is refs for some rows of a column.
+func (d *directory) pickedRefs(words table.Texts, picks []int32) table.Refs {
+	return d.refs(table.Take(words, picks).(table.Texts).Compact())
 }
 
 // table gives the present records followed by the former ones, of which little but the name is known.

@@ -33,7 +33,7 @@ func (b *builder) addEvents() {
 		"id":   picked(func() table.Column { return a.numbers("event id") }),
 		"at":   picked(func() table.Column { return table.Times(at) }),
 		"kind": picked(func() table.Column { return allowing(a.words("event kind"), kinds) }),
-		"by":   picked(func() table.Column { return b.directory(b.catalog.People).refs(a.words("event by")) }),
+		"by":   func() table.Column { return b.directory(b.catalog.People).pickedRefs(a.words("event by"), e.picks) },
 		"field": picked(func() table.Column {
 			return allowing(withoutEmpty(e.fields), slices.Concat(b.catalog.History.Kept, b.catalog.History.Private))
 		}),

@@ -2,6 +2,7 @@ package past
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -24,6 +25,7 @@ type finishes struct {
 	ids     table.Column
 	// A task has been done since one time, and was last moved or closed at another.
 	since, last table.Numbers
+	summed      string // see digest
 }
 
 type doneColumn struct {
@@ -33,19 +35,28 @@ type doneColumn struct {
 	done    bool
 }
 
+// digest stays the same while history changes only for tasks that are not listed.
+func (f *finishes) digest() string {
+	if f.summed == "" {
+		f.summed = cache.Digest(fmt.Append(nil, f.ids, f.since, f.last))
+	}
+	return f.summed
+}
+
 // fits says whether the same columns still count as done.
 func (f *finishes) fits(isDone DoneRule) bool {
 	return !slices.ContainsFunc(f.columns, func(c doneColumn) bool { return isDone(c.project, c.name) != c.done })
 }
 
 // currentFinishes reads only the tasks that have changed since the list was made, unless other columns count as done.
-func (r *Reader) currentFinishes(ctx context.Context, now stamp, isDone DoneRule) (*finishes, error) {
-	if r.finishes == nil || r.finishes.stamp != now {
+// The list is that of a viewer with a rule of their own, or else the one that all others share, which alone is saved.
+func (r *Reader) currentFinishes(ctx context.Context, now stamp, isDone DoneRule, viewer string) (*finishes, error) {
+	if last := r.finishes[viewer]; last == nil || last.stamp != now && viewer == "" {
 		if saved := r.loadFinishes(); saved != nil && saved.leadsTo(now) {
-			r.finishes = saved
+			r.finishes[viewer] = saved
 		}
 	}
-	last := r.finishes
+	last := r.finishes[viewer]
 	if last != nil && last.stamp == now && last.fits(isDone) {
 		return last, nil
 	}
@@ -68,8 +79,10 @@ func (r *Reader) currentFinishes(ctx context.Context, now stamp, isDone DoneRule
 	if err := r.addChanged(ctx, next, last, newWatched(head, true, table.Forever), done); err != nil {
 		return nil, err
 	}
-	r.finishes = next
-	r.saveFinishes(next)
+	r.finishes[viewer] = next
+	if viewer == "" {
+		r.saveFinishes(next)
+	}
 	return next, nil
 }
 

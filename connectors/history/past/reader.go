@@ -25,17 +25,23 @@ const (
 	currentFor = 10 * time.Minute
 	// maxSnapshotRows lets a few views of a million events stay built.
 	maxSnapshotRows = 4_000_000
+	// sharedShare is the part of that which a Reader keeps that many people share. Their views are mostly kept whole instead.
+	sharedShare = 4
 )
 
 // DoneRule says whether a project's column of that name counts as done.
 type DoneRule func(project blueprint.ID, column string) bool
 
-// Present is an app's data as it is now, with what only its connector knows. That is asked only for a view that needs it.
+// Present is an app's data as it is now, with what only its connector knows.
 type Present struct {
 	*connectors.Reading
-	DoneRule func() (DoneRule, error)
-	// Audiences gives those of history.Event that the account belongs to.
-	Audiences func() []string
+	// DoneRule is asked only for a view that needs it.
+	DoneRule func() DoneRule
+	// Audiences has those of history.Event that the account belongs to.
+	Audiences []string
+	// Viewer tells apart the people who share one Reader. OwnRule says that their DoneRule may differ from the others'.
+	Viewer  string
+	OwnRule bool
 }
 
 // Options is what a Reader needs.
@@ -44,7 +50,9 @@ type Options struct {
 	Catalog *blueprint.Catalog
 	// CacheDir may be deleted at any time.
 	CacheDir string
-	Now      func() time.Time
+	// Shared says that many people read through it.
+	Shared bool
+	Now    func() time.Time
 }
 
 // Reader adds history to an app's present. Any number of goroutines and processes may share its files.
@@ -56,12 +64,14 @@ type Reader struct {
 
 	// A view of finished has a lock and snapshots of its own, so that it never waits for one of the whole history.
 	finishing sync.Mutex
-	finishes  *finishes
+	finishes  map[string]*finishes // by viewer
 	corrected cache.Snapshots
 
 	mu      sync.Mutex
 	blocks  blocks
-	archive *archive
+	archive *archive // nil until it is needed
+	stamp   stamp
+	watched *watched
 	// version is that of the archive, and checked that of the store when it was last compared.
 	version, checked string
 	// read is when the app was last asked, and current says that its history therefore reaches the present.
@@ -77,6 +87,10 @@ func NewReader(options Options) *Reader {
 	r.dir = cache.Dir(options.CacheDir).Sub(history.CacheFolder).Sub(name)
 	r.blocks = blocks{store: options.Store, dir: r.dir.Sub("blocks"), kept: r.kept}
 	r.snapshots.MaxRows, r.read, r.current = maxSnapshotRows, options.Now().Unix(), true
+	r.finishes = map[string]*finishes{}
+	if options.Shared {
+		r.snapshots.MaxRows, r.corrected.MaxRows = maxSnapshotRows/sharedShare, maxSnapshotRows/sharedShare/sharedShare
+	}
 	return r
 }
 
@@ -140,6 +154,9 @@ func (r *Reader) hasMoves(ctx context.Context, project blueprint.ID) (bool, erro
 	if err := r.update(ctx); err != nil {
 		return false, err
 	}
+	if err := r.load(ctx); err != nil {
+		return false, err
+	}
 	return r.archive.crossed()[idWord(project)], nil
 }
 
@@ -160,15 +177,15 @@ func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent fun
 		snapshot.Loading = slices.Concat(snapshot.Loading, xslices.Filter(need.Fields, r.isRecorded))
 		reading.Snapshot = &snapshot
 	}
-	if need.StatusOnly || len(reading.Snapshot.Loading) > 0 {
+	if len(reading.Snapshot.Loading) > 0 {
 		return &reading, nil
 	}
-	isDone, err := present.DoneRule()
-	if err == nil && r.usesFinished(need) {
-		err = r.correctFinished(kept, fmt.Sprint(ofPresent.Fields, scopeOf(ofPresent)), &reading, isDone)
+	present.Reading, present.DoneRule = &reading, sync.OnceValue(present.DoneRule)
+	if r.usesFinished(need) {
+		err = r.correctFinished(kept, ofPresent, present)
 	}
 	if err == nil && r.usesHistory(need) {
-		err = r.addHistory(kept, scopeOf(ofPresent), &reading, &builder{wanted: need.Fields, isDone: isDone, audiences: present.Audiences()})
+		err = r.addHistory(kept, need, scopeOf(ofPresent), present)
 	}
 	return &reading, err
 }
@@ -213,38 +230,66 @@ func scopeOf(need connectors.Need) int64 {
 	return 0
 }
 
-func (r *Reader) correctFinished(ctx context.Context, shape string, reading *connectors.Reading, isDone DoneRule) error {
+// correctFinished changes the present's reading, as addHistory does. Where only its status is wanted, only the version changes.
+func (r *Reader) correctFinished(ctx context.Context, need connectors.Need, present Present) error {
 	r.finishing.Lock()
 	defer r.finishing.Unlock()
 	epoch, revision, err := r.Store.LastChange(ctx)
 	if err != nil || revision == 0 {
 		return err
 	}
-	f, err := r.currentFinishes(ctx, stamp{epoch, revision}, isDone)
+	viewer := ""
+	if present.OwnRule {
+		viewer = present.Viewer
+	}
+	f, err := r.currentFinishes(ctx, stamp{epoch, revision}, present.DoneRule(), viewer)
 	if err != nil || len(f.keys) == 0 {
 		return err
 	}
-	present := reading.Snapshot
-	reading.Version = fmt.Sprint(reading.Version, f.stamp)
-	reading.Snapshot = r.corrected.Get(shape, reading.Version, func() *table.Snapshot { return f.correct(present) })
+	present.Version = fmt.Sprint(present.Version, f.digest())
+	if uncorrected := present.Snapshot; !need.StatusOnly {
+		shape := fmt.Sprint(present.Viewer, need.Fields, scopeOf(need))
+		present.Snapshot = r.corrected.Get(shape, present.Version, func() *table.Snapshot { return f.correct(uncorrected) })
+	}
 	return nil
 }
 
-func (r *Reader) addHistory(ctx context.Context, scope int64, reading *connectors.Reading, b *builder) error {
+func (r *Reader) addHistory(ctx context.Context, need connectors.Need, scope int64, present Present) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	read := cmp.Or(reading.Checked, reading.AsOf)
+	read := cmp.Or(present.Checked, present.AsOf)
 	r.read, r.current = read.Unix(), r.Now().Sub(read) < currentFor
 	if err := r.update(ctx); err != nil {
 		return err
 	}
-	b.catalog, b.archive, b.present, b.read = r.Catalog, r.archive, reading.Snapshot, r.read
-	reading.Version = cache.Digest(fmt.Append(nil, reading.Version, r.version, b.audiences, b.wanted))
-	reading.Snapshot = r.snapshots.Get(fmt.Sprint(b.wanted, scope), reading.Version, b.build)
+	present.Version = cache.Digest(fmt.Append(nil, present.Version, r.version, present.Audiences, need.Fields))
+	if need.StatusOnly {
+		return nil
+	}
+	if err := r.load(ctx); err != nil {
+		return err
+	}
+	b := &builder{
+		catalog: r.Catalog, archive: r.archive, present: present.Snapshot, read: r.read,
+		wanted: need.Fields, isDone: present.DoneRule(), audiences: present.Audiences, shared: r.Shared,
+	}
+	present.Snapshot = r.snapshots.Get(fmt.Sprint(present.Viewer, need.Fields, scope), present.Version, b.build)
 	return nil
 }
 
-// update makes a new archive if anything in it would differ.
+// load makes the archive that update has found to be current.
+func (r *Reader) load(ctx context.Context) error {
+	if r.archive != nil {
+		return nil
+	}
+	segments, err := r.blocks.current(ctx, r.stamp)
+	if err == nil {
+		r.archive = newArchive(segments, r.kept, r.watched)
+	}
+	return err
+}
+
+// update drops the archive if anything in it would differ.
 func (r *Reader) update(ctx context.Context) error {
 	stored, err := r.Store.Version(ctx)
 	checked := fmt.Sprint(stored, r.current)
@@ -260,13 +305,9 @@ func (r *Reader) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	segments, err := r.blocks.current(ctx, stamp{epoch, revision})
-	if err != nil {
-		return err
-	}
 	w := newWatched(head, r.current, r.read)
 	if version := fmt.Sprint(epoch, revision, w.digest()); version != r.version {
-		r.archive, r.version = newArchive(segments, r.kept, w), version
+		r.archive, r.stamp, r.watched, r.version = nil, stamp{epoch, revision}, w, version
 	}
 	r.checked = checked
 	return nil

@@ -16,7 +16,7 @@ func (b *builder) addTimeEntries() {
 		"at":    func() table.Column { return table.Take(table.Times(at), picks) },
 		"hours": func() table.Column { return table.Take(a.numbers("entry hours"), picks) },
 		"user": func() table.Column {
-			return table.Take(b.directory(b.catalog.People).refs(a.words("entry user")), picks)
+			return b.directory(b.catalog.People).pickedRefs(a.words("entry user"), picks)
 		},
 		"exact": func() table.Column {
 			return table.Take(table.Bools(xslices.Map(a.times("entry exact"), func(exact int64) table.Truth { return table.TruthOf(exact != 0) })), picks)

@@ -31,6 +31,10 @@ const (
 	slowSideCalls = 3
 	slowRoom      = 2
 	minSlowCalls  = 6
+
+	// A team gets one more call for every peoplePerCall members who are looking. One in idleShare of those may go to the rotation.
+	peoplePerCall = 2
+	idleShare     = 4
 )
 
 // share is a use of the budget.
@@ -46,7 +50,7 @@ const (
 
 // allowance divides the budget.
 type allowance struct {
-	polls int
+	calls, polls int
 	// sweepGap and slowGap are the times between two calls of those shares.
 	sweepGap, slowGap time.Duration
 	// extra is for changes and side calls together, of which the latter take at most sideCalls.
@@ -54,16 +58,18 @@ type allowance struct {
 }
 
 // allow divides the budget for a sweep of so many parts. slow says that other projects must take turns beside it.
-func allow(swept int, slow bool) allowance {
-	swept = min(swept, maxSwept)
+// A team has more calls, most of which are kept for what its members change.
+func allow(swept int, slow bool, more int) allowance {
+	idle := more / idleShare
+	swept = min(swept, maxSwept+idle)
 	sweepCalls := int((time.Duration(swept)*(budgetWindow+viewPoll) + cycle - 1) / cycle)
-	a := allowance{sweepGap: cycle / time.Duration(max(swept, 1))}
+	a := allowance{calls: budgetCalls + more, sweepGap: cycle / time.Duration(max(swept, 1))}
 	a.polls = min(max(budgetCalls-sweepCalls-changeCalls, minPollCalls), maxPollCalls)
-	a.extra = budgetCalls - sweepCalls - a.polls
+	a.extra = a.calls - sweepCalls - a.polls
 	a.sideCalls = min(max(a.extra-changeCalls, 1), maxSideCalls)
 	if slow {
-		a.slowGap = budgetWindow / time.Duration(a.extra-slowSideCalls-slowRoom)
-		a.extra, a.sideCalls = a.extra-minSlowCalls, slowSideCalls
+		a.slowGap = budgetWindow / time.Duration(max(a.extra-slowSideCalls-slowRoom-(more-idle), minSlowCalls))
+		a.extra, a.sideCalls = max(a.extra-minSlowCalls, changeCalls), slowSideCalls+idle/2
 	}
 	return a
 }
@@ -99,7 +105,7 @@ func (b budget) used(shares ...share) (calls int) {
 
 // left is how many calls may be made now, without taking those of the polls to come.
 func (b budget) left(a allowance) int {
-	return budgetCalls - len(b) - max(a.polls-b.used(pollShare), 0)
+	return a.calls - len(b) - max(a.polls-b.used(pollShare), 0)
 }
 
 func (b budget) lastTurn(of share) (turn instant) {

@@ -40,16 +40,22 @@ type LoadedProject struct {
 	Details     map[Part][]TaskDetail
 	// Described says that the project's columns, members and so on were wanted and can be trusted.
 	Described bool
+	// Role is the user's own, where a team shares the rest.
+	Role string
 }
 
 // Copy answers at once, without calling Kanboard.
 func (m *Mirror) Copy(w Wants) *Copy {
+	return m.latestCopy(func(index *Index) *Copy { return m.copyOf(index, w) })
+}
+
+func (m *Mirror) latestCopy(copyOf func(*Index) *Copy) *Copy {
 	index := m.current()
-	c := m.copyOf(index, w)
+	c := copyOf(index)
 	if c.Progress != nil {
 		// A file may be missing only because a newer index has just replaced it.
 		if newer := m.current(); newer != index {
-			return m.copyOf(newer, w)
+			return copyOf(newer)
 		}
 	}
 	return c
@@ -58,16 +64,16 @@ func (m *Mirror) Copy(w Wants) *Copy {
 func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 	index = m.shown(index)
 	ownTrouble, _ := m.ownTrouble.Load().(string)
-	c := &Copy{Profile: index.Profile, People: index.People, Whole: !m.lookupPending(index, w.page()), Trouble: cmp.Or(ownTrouble, index.Trouble)}
+	c := &Copy{Profile: index.profileFor(w), People: index.People, Whole: !m.lookupPending(index, w), Trouble: cmp.Or(ownTrouble, index.Trouble)}
 	if index.accessUnchecked(w, m.instant()) {
 		return &Copy{Profile: c.Profile, Version: "unchecked", Trouble: c.Trouble, Answered: index.Answered.Time(), Progress: &view.Progress{Total: 1}}
 	}
-	jobs := m.jobsFor(index, w)
+	jobs := append(m.jobsFor(index, w), w.account.jobs(index, w)...)
 	faults := c.computeAge(index, jobs, m.instant())
 	c.Progress = index.progress(jobs)
-	version := []byte(index.Digest)
+	version := fmt.Append([]byte(index.Digest), c.Profile)
 	for _, p := range index.scope(w) {
-		loaded := LoadedProject{Content: &p.Content}
+		loaded := LoadedProject{Content: &p.Content, Role: roleFor(w, p)}
 		if fault := faults[int64(p.ID)]; fault != "" {
 			c.Gaps = append(c.Gaps, table.Gap{Name: string(p.Name), Reason: fault})
 		} else if c.Whole {
@@ -75,18 +81,21 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 			c.Gaps = append(c.Gaps, loaded.gaps()...)
 		}
 		c.Projects = append(c.Projects, loaded)
-		version = fmt.Append(append(version, p.Digest...), loaded.unread())
+		version = fmt.Append(append(version, p.Digest...), loaded.unread(), loaded.Role)
 	}
 	if c.Whole && w.Only != 0 && len(c.Projects) == 0 {
 		c.Gaps = []table.Gap{{Name: fmt.Sprint("Project #", w.Only), Reason: notMemberFault}}
 	}
 	if c.Whole && w.Groups {
-		c.Groups, c.Gaps = index.Groups, append(c.Gaps, index.groupGaps()...)
+		c.Gaps = append(c.Gaps, index.groupGaps(c.Profile.Me)...)
+	}
+	if c.Whole && w.Groups && c.Profile.Me.maySeeGroups() {
+		c.Groups = index.Groups
 	}
 	c.Version = cache.Digest(fmt.Append(version, index.ByReader, c.Whole, c.Gaps))
 	if !c.Whole {
 		c.AsOf, c.Checked, c.Progress = time.Time{}, time.Time{}, cmp.Or(c.Progress, &view.Progress{Total: 1})
-		c.Projects = each(c.Projects, func(p *LoadedProject) LoadedProject { return LoadedProject{Content: p.Content} })
+		c.Projects = each(c.Projects, func(p *LoadedProject) LoadedProject { return LoadedProject{Content: p.Content, Role: p.Role} })
 	}
 	return c
 }
@@ -104,7 +113,7 @@ func (m *Mirror) load(loaded *LoadedProject, p *Project, w Wants) bool {
 	loaded.Details = map[Part][]TaskDetail{}
 	for _, part := range detailParts {
 		if w.Has(part) {
-			loaded.Details[part] = m.taskDetails(p, part)
+			loaded.Details[part] = m.detailsFor(p, part, w.account.roleLimiting(part))
 		}
 	}
 	return loaded.Tasks != nil && (loaded.Tags != nil || !w.Has(Tags))
@@ -140,10 +149,10 @@ func (m *Mirror) Username(user int64) string { return string(m.current().People[
 // A project whose stamp has not moved is no newer for that, since deletions, tags and comments move no stamp.
 func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]string {
 	faults := map[int64]string{}
-	var asOf, checked instant
+	var asOf, checked, introduced instant
 	for _, j := range jobs {
 		switch {
-		case j.spare || j.part == feed:
+		case j.spare || j.part.isFeed():
 			continue
 		case j.Read != 0:
 		case j.task != 0: // the snapshot marks it unread, or its project names the gap
@@ -152,8 +161,11 @@ func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]strin
 		case j.part != Names && j.part != owners: // without it, someone is shown by number
 			faults[j.project] = j.Fault
 		}
+		if j.part == me {
+			introduced = j.Read
+		}
 		if j.vouched {
-			j.Read = max(j.Read, index.Marks[feed].Read)
+			j.Read = max(j.Read, index.Marks[index.feedOf(index.Projects[j.project])].Read)
 		}
 		if j.part != me && j.part != zone && (j.part != archive || !index.ByReader) {
 			asOf = earlier(asOf, j.Read)
@@ -165,7 +177,7 @@ func (c *Copy) computeAge(index *Index, jobs []job, now instant) map[int64]strin
 			c.Trouble = cmp.Or(c.Trouble, fmt.Sprintf("%s could not be refreshed: %s", index.Projects[j.project].Name, j.Fault))
 		}
 	}
-	c.AsOf, c.Checked, c.Answered = cmp.Or(asOf, index.Marks[me].Read).Time(), checked.Time(), index.Answered.Time()
+	c.AsOf, c.Checked, c.Answered = cmp.Or(asOf, introduced).Time(), checked.Time(), index.Answered.Time()
 	return faults
 }
 
@@ -176,7 +188,7 @@ func (index *Index) progress(jobs []job) *view.Progress {
 	var progress view.Progress
 	var left time.Duration
 	for _, j := range jobs {
-		if j.spare || j.part == feed {
+		if j.spare || j.part.isFeed() {
 			continue
 		}
 		progress.Total++

@@ -58,6 +58,8 @@ type TaskDetail struct {
 type detailFiles struct {
 	part                 Part
 	tasks, tags, details string
+	// role, if set, is the application role for which restricted comments are left out.
+	role rpc.Text
 }
 
 func (k detailFiles) within(files map[string]bool) bool {
@@ -65,8 +67,11 @@ func (k detailFiles) within(files map[string]bool) bool {
 }
 
 // taskDetails lists by task the details of one kind that a project has. Its other tasks are known to have none.
-func (m *Mirror) taskDetails(p *Project, part Part) []TaskDetail {
-	files := detailFiles{part: part, tasks: p.Files[Tasks]}
+func (m *Mirror) taskDetails(p *Project, part Part) []TaskDetail { return m.detailsFor(p, part, "") }
+
+// detailsFor is taskDetails without the comments that an application role, unless it is empty, may not read.
+func (m *Mirror) detailsFor(p *Project, part Part, role rpc.Text) []TaskDetail {
+	files := detailFiles{part: part, tasks: p.Files[Tasks], role: role}
 	tasks, ok := m.segments.Get(files.tasks)
 	if !ok {
 		return nil
@@ -85,7 +90,7 @@ func (m *Mirror) taskDetails(p *Project, part Part) []TaskDetail {
 	}
 	details, known := m.matched.Load(files)
 	if !known {
-		details, _ = m.matched.LoadOrStore(files, matchDetails(detailKinds[part], tasks, onBoard, kept))
+		details, _ = m.matched.LoadOrStore(files, readableBy(role, matchDetails(detailKinds[part], tasks, onBoard, kept)))
 	}
 	return details.([]TaskDetail)
 }
@@ -116,13 +121,11 @@ func matchDetails(kind detailKind, tasks *cache.Segment, except []float64, kept 
 
 // detailJobs lists the demanded details, and the feed that tells when they were edited.
 func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job) {
-	follow, followed := job{key: key{part: feed}, Mark: index.Marks[feed], lifetime: minTaskLifetime}, w.Feed
-	if w.Feed && m.blobs.Checksum(index.FeedFile) == (cache.Checksum{}) {
-		follow.Mark = follow.withoutData()
-	}
+	followed, stamps := w.Feed, map[Part]int64{}
+	follow := func(p *Project) { stamps[index.feedOf(p)] = max(stamps[index.feedOf(p)], int64(p.Stamp)) }
 	for _, p := range scope {
-		if w.Feed && bool(p.Active) {
-			follow.stamp = max(follow.stamp, int64(p.Stamp))
+		if w.Feed {
+			follow(p)
 		}
 	}
 	for _, part := range detailParts {
@@ -131,15 +134,22 @@ func (m *Mirror) detailJobs(index *Index, scope []*Project, w Wants) (jobs []job
 			jobs = m.appendDetailJobs(jobs, index, p, part, w)
 			followed = followed || detailKinds[part].event != "" && w.demands(part)
 			if len(jobs) > before && part == Subtasks {
-				follow.stamp = max(follow.stamp, int64(p.Stamp)) // of the details, only a subtask moves a stamp
+				follow(p) // of the details, only a subtask moves a stamp
 			}
 		}
 	}
 	for i := range jobs {
 		jobs[i].lifetime = detailLifetime(len(jobs))
 	}
-	if followed {
-		jobs = append(jobs, follow)
+	if !followed {
+		return jobs
+	}
+	for _, part := range index.feedsOf(scope) {
+		j := job{key: key{part: part}, Mark: index.Marks[part], lifetime: minTaskLifetime, stamp: stamps[part]}
+		if w.Feed && m.blobs.Checksum(index.Feeds[part].File) == (cache.Checksum{}) {
+			j.Mark = j.withoutData()
+		}
+		jobs = append(jobs, j)
 	}
 	return jobs
 }

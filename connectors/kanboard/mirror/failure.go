@@ -115,8 +115,9 @@ func (u *updater) probe(ctx context.Context, f fetch) error {
 func (u *updater) clientFor(batch ...fetch) *caller {
 	client := u.client
 	if !batch[0].byReader {
-		client = &caller{own: u.own}
+		client = client.withoutReader()
 	}
+	client = client.about(batch)
 	if batch[0].stage() == accountStage || len(batch) == 1 && batch[0].fullTimeout {
 		return client
 	}

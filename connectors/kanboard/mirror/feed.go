@@ -9,6 +9,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 )
 
 // The activity feed tells of the edits of details that leave a task's counts as they were. While no event
@@ -40,20 +41,76 @@ type Event struct {
 	MovedBefore rpc.Int `json:"date_moved,omitempty"`
 }
 
-func (u *updater) fetchFeed(j job) fetch {
-	return fetchingFile(j, "getMyActivityStream", func(events []Event, _ Mark) (err error) {
-		reach := ReachOf(events)
-		if u.index.FeedSince == 0 || reach > u.index.FeedUntil {
-			u.index.FeedSince = reach
+// Feed names the file with the latest events. None was missed between the two seconds of the server's clock.
+type Feed struct {
+	File         string `json:",omitempty"`
+	Since, Until int64  `json:",omitempty"`
+}
+
+func (part Part) isFeed() bool { return strings.HasPrefix(string(part), string(feed)) }
+
+// feedOf names the feed that tells of a project. It is empty if none does.
+func (index *Index) feedOf(p *Project) Part {
+	switch {
+	case !bool(p.Active):
+		return ""
+	case index.Shared:
+		return p.Sharing.Feed
+	default:
+		return feed
+	}
+}
+
+// feedsOf names the feeds that tell of some projects.
+func (index *Index) feedsOf(scope []*Project) (parts []Part) {
+	if !index.Shared {
+		return []Part{feed}
+	}
+	for _, p := range scope {
+		if part := index.feedOf(p); part != "" && !slices.Contains(parts, part) {
+			parts = append(parts, part)
 		}
-		u.index.FeedUntil = u.index.Marks[feed].Server
-		u.noteSilentWrites(events, reach)
+	}
+	return parts
+}
+
+func (index *Index) allFeeds() []Part { return index.feedsOf(index.scope(Wants{})) }
+
+// forgetFeeds drops the kept events, as when they tell of what may no longer be read.
+func (index *Index) forgetFeeds(parts ...Part) {
+	for _, part := range parts {
+		if kept, found := index.Feeds[part]; found {
+			index.Feeds[part] = Feed{Since: kept.Since, Until: kept.Until}
+		}
+		delete(index.Marks, part)
+	}
+}
+
+func (u *updater) fetchFeed(j job) fetch {
+	projects := xslices.Filter(u.index.scope(Wants{}), func(p *Project) bool { return u.index.feedOf(p) == j.part })
+	f := fetchingFile(j, "getMyActivityStream", func(events []Event, mark Mark) (err error) {
+		kept, reach := u.index.Feeds[j.part], ReachOf(events)
+		if kept.Since == 0 || reach > kept.Until {
+			kept.Since = reach
+		}
+		kept.Until = mark.Server
+		noteSilentWrites(projects, events, reach)
 		for i := range events {
 			u.markEvent(&events[i], j.Urgent)
 		}
-		u.index.FeedFile, err = u.keepEvents(events)
+		kept.File, err = u.keepEvents(events)
+		u.index.Feeds[j.part] = kept
 		return err
 	})
+	if u.index.Shared { // a member's own feed would silently lack a project that they have lost
+		f.calls[0] = activitiesCall(xslices.Map(projects, (*Project).id), f.calls[0].Result)
+	}
+	return f
+}
+
+// activitiesCall asks for the latest events of some projects. Kanboard refuses it unless the user may read every one of them.
+func activitiesCall(projects []int64, result any) rpc.Call {
+	return rpc.Call{Method: "getProjectActivities", Params: rpc.Params{"project_ids": projects}, Result: result}
 }
 
 // ReachOf is the second from which a feed holds every event.
@@ -87,12 +144,12 @@ func (u *updater) markEvent(e *Event, urgent bool) {
 }
 
 // noteSilentWrites finds the projects whose stamp moved with no event, as when the application token edits a subtask.
-func (u *updater) noteSilentWrites(events []Event, reach int64) {
+func noteSilentWrites(projects []*Project, events []Event, reach int64) {
 	latest := map[rpc.Int]rpc.Int{}
 	for i := range events {
 		latest[events[i].Project] = max(latest[events[i].Project], events[i].At)
 	}
-	for _, p := range u.index.Projects {
+	for _, p := range projects {
 		if int64(p.Stamp) >= reach && latest[p.ID] < p.Stamp-settleSeconds {
 			p.SilentWrite = int64(p.Stamp)
 		}
@@ -101,24 +158,26 @@ func (u *updater) noteSilentWrites(events []Event, reach int64) {
 
 // vouches says whether the feed would have told of any change to a detail since it was read.
 func (index *Index) vouches(p *Project, part Part, detail *Detail, now instant) bool {
+	telling := index.feedOf(p)
+	since := index.Feeds[telling].Since
 	switch {
-	case detailKinds[part].event == "" || !bool(p.Active) || index.FeedSince == 0 || index.Marks[feed].Fault != "":
+	case detailKinds[part].event == "" || since == 0 || index.Marks[telling].Fault != "":
 		return false
 	case detail.Read == 0 || detail.Stale || detail.Expired || detail.Fault != "":
 		return false
-	case detail.Server < index.FeedSince || now.since(detail.Read) >= maxVouched:
+	case detail.Server < since || detail.Read < p.Sharing.FedSince || now.since(detail.Read) >= maxVouched:
 		return false
 	case part == Subtasks:
 		return detail.Server > p.SilentWrite
 	case part == Links:
-		return !slices.ContainsFunc(detail.Items, index.leadsOutside)
+		return !slices.ContainsFunc(detail.Items, func(link Item) bool { return index.leadsOutside(p, link) })
 	default:
 		return true
 	}
 }
 
-// leadsOutside says that only the link itself describes the task that it leads to.
-func (index *Index) leadsOutside(link Item) bool {
+// leadsOutside says that only the link itself describes the task that it leads to. In a team, some member may lack any other project.
+func (index *Index) leadsOutside(from *Project, link Item) bool {
 	other := index.Projects[int64(link.OtherProject)]
-	return other == nil || other.Marks[Tasks].failed()
+	return other == nil || other.Marks[Tasks].failed() || index.Shared && other.ID != from.ID
 }

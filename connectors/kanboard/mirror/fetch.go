@@ -13,6 +13,9 @@ import (
 
 // prepare gives a job its call, and the way to keep the result.
 func (u *updater) prepare(j job) fetch {
+	if j.part.isFeed() {
+		return u.fetchFeed(j)
+	}
 	p := u.index.Projects[j.project]
 	switch j.part {
 	case me:
@@ -35,8 +38,6 @@ func (u *updater) prepare(j job) fetch {
 		return fetching(j, "getMyProjects", func(records []ProjectRecord, _ Mark) { u.keepPoll(records, j.Urgent) })
 	case archive:
 		return fetching(j, "getMyProjectsList", u.keepArchive)
-	case feed:
-		return u.fetchFeed(j)
 	case Tasks:
 		// An idle view's budget pays for one call a project.
 		if u.index.goesLean(j) && (j.Unread() || !u.watching) {
@@ -73,7 +74,7 @@ func (u *updater) prepare(j job) fetch {
 		})
 	default:
 		return fetching(j, detailKinds[j.part].method, func(items []Item, mark Mark) {
-			u.editDetails(p, j.part)[j.task] = Detail{Mark: mark, Fingerprint: j.fingerprint, Items: u.index.visibleItems(j.part, items)}
+			u.editDetails(p, j.part)[j.task] = Detail{Mark: mark, Fingerprint: j.fingerprint, Items: u.index.visibleItems(p, j.part, items)}
 		})
 	}
 }
@@ -123,8 +124,8 @@ func (index *Index) learnNames(people rpc.Map) (ids []int64) {
 }
 
 // visibleItems drops the items that the user may not see, and moves people's names from the rest to the index.
-func (index *Index) visibleItems(part Part, items []Item) []Item {
-	items = slices.DeleteFunc(items, func(item Item) bool { return !index.Profile.Me.mayRead(item.Visibility) })
+func (index *Index) visibleItems(p *Project, part Part, items []Item) []Item {
+	items = slices.DeleteFunc(items, func(item Item) bool { return !index.keptFor(p).mayRead(item.Visibility) })
 	if part == Links { // Kanboard's order follows the other tasks around their boards
 		slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.ID, b.ID) })
 	}
@@ -134,7 +135,10 @@ func (index *Index) visibleItems(part Part, items []Item) []Item {
 			item.UserName, item.Name = item.Name, ""
 		}
 		index.learnName(item.User, item.UserName, item.Username)
-		item.UserName, item.Username, item.Visibility = "", "", nil
+		item.UserName, item.Username = "", ""
+		if !index.Shared || (User{}).mayRead(item.Visibility) { // in a team, it decides which members see the item
+			item.Visibility = nil
+		}
 	}
 	return items
 }
@@ -228,6 +232,9 @@ func (u *updater) keepListed(p *Project, tasks []task, closed, lean bool, before
 	sortTasks(tasks)
 	if before.Read != 0 {
 		u.markFormerProjectsStale(p, tasks, before.Server)
+	}
+	if u.index.Shared {
+		u.doubtIfAllNew(p, tasks)
 	}
 	if err := u.put(p, Tasks, encodeTasks(tasks)); err != nil {
 		return err

@@ -32,10 +32,10 @@ func (index *Index) forgetGroups() {
 }
 
 // groupGaps says why there are no groups to show, if there is a reason.
-func (index *Index) groupGaps() []table.Gap {
+func (index *Index) groupGaps(user User) []table.Gap {
 	reason := ""
 	switch mark := index.Marks[groups]; {
-	case !index.Profile.Me.maySeeGroups():
+	case !user.maySeeGroups():
 		reason = "Kanboard shows who is in a group only to administrators"
 	case !index.ByReader:
 		reason = "Graft reads them only with a reader token, which graft connect can add"

@@ -118,9 +118,10 @@ type Index struct {
 	Memberships []int64
 	Refreshed   instant `json:",omitempty"` // when the last read anew began
 
-	// FeedFile has the latest events. None was missed between the two seconds of the server's clock.
-	FeedFile             string `json:",omitempty"`
-	FeedSince, FeedUntil int64  `json:",omitempty"`
+	// Feeds are by part. An account has one, and a team may have several.
+	Feeds map[Part]Feed
+	// Shared says that this is a team's copy. It then has no profile, and its projects are those of all the members.
+	Shared bool `json:",omitempty"`
 
 	version uint32 // of the file that it was read from
 }
@@ -141,7 +142,8 @@ type Project struct {
 	// ActivityFile has the events of the part Activity.
 	ActivityFile string `json:",omitempty"`
 	// SilentWrite is the last stamp that came with no event.
-	SilentWrite int64 `json:",omitempty"`
+	SilentWrite int64   `json:",omitempty"`
+	Sharing     Sharing `json:",omitzero"`
 }
 
 // Content is what a snapshot is made from.
@@ -169,14 +171,14 @@ func (index *Index) project(id int64) *Project {
 }
 
 func loadIndex(dir cache.Dir) *Index {
-	index := new(Index)
+	index := &Index{Feeds: map[Part]Feed{}}
 	if data, ok := dir.Load(indexFile); ok && json.Unmarshal(data, index) == nil {
 		index.version = crc32.ChecksumIEEE(data)
 		return index
 	}
 	return &Index{
 		People: map[int64]Person{}, Projects: map[int64]*Project{}, Marks: Marks{},
-		Costs: map[Part]time.Duration{}, Watchers: map[string]watcher{},
+		Costs: map[Part]time.Duration{}, Watchers: map[string]watcher{}, Feeds: map[Part]Feed{},
 	}
 }
 
@@ -195,7 +197,10 @@ func encode(value any) []byte {
 }
 
 func (index *Index) files() map[string]bool {
-	files := map[string]bool{index.FeedFile: true}
+	files := map[string]bool{}
+	for _, kept := range index.Feeds {
+		files[kept.File] = true
+	}
 	for _, project := range index.Projects {
 		files[project.ActivityFile] = true
 		for _, name := range project.Files {

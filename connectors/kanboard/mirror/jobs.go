@@ -30,6 +30,13 @@ type Wants struct {
 	Demand   map[Part][]float64 `json:"-"`
 	Activity WantedActivity     `json:"-"`
 	Reread   Records            `json:"-"`
+	// Restricted says that something else than comments and groups is shown by the user's application role.
+	Restricted bool `json:",omitempty"`
+	// Unshown says that nobody is shown the copy, which in a team then has the projects of all members.
+	Unshown bool `json:",omitempty"`
+
+	// account narrows a team's copy to what one member, or some of them together, may read.
+	account *account
 }
 
 // Has says whether a part is wanted.
@@ -90,9 +97,16 @@ func (m *Mirror) jobsFor(index *Index, w Wants) []job {
 	return jobs
 }
 
+func (w Wants) listsProjects() bool {
+	return len(w.Parts) > 0 || w.Archived || w.Focus != 0 || w.Groups
+}
+
 func (index *Index) accountParts(w Wants) []Part {
+	if index.Shared { // each member reads their own
+		return nil
+	}
 	parts := []Part{me, zone}
-	if len(w.Parts) > 0 || w.Archived || w.Focus != 0 || w.Groups {
+	if w.listsProjects() {
 		parts = append(parts, poll)
 	}
 	only := index.Projects[w.Only]
@@ -106,12 +120,16 @@ func (index *Index) accountParts(w Wants) []Part {
 // scope lists the projects that w covers, by id.
 func (index *Index) scope(w Wants) []*Project {
 	ids := []int64{w.Only}
-	if w.Only == 0 {
+	switch {
+	case w.Only != 0:
+	case w.account != nil:
+		ids = w.account.ids
+	default:
 		ids = slices.Sorted(maps.Keys(index.Projects))
 	}
 	var scope []*Project
 	for i := 0; i < len(ids); i++ {
-		project := index.Projects[ids[i]]
+		project := index.projectFor(w, ids[i])
 		if project == nil || w.Only == 0 && !w.Archived && !bool(project.Active) {
 			continue
 		}
@@ -125,6 +143,8 @@ func (index *Index) scope(w Wants) []*Project {
 	slices.SortFunc(scope, func(a, b *Project) int { return int(a.ID - b.ID) })
 	return scope
 }
+
+func (p *Project) id() int64 { return int64(p.ID) }
 
 // wanted says whether w reads a part of this project.
 func (p *Project) wanted(part Part, w Wants) bool {
@@ -141,7 +161,7 @@ func (p *Project) wanted(part Part, w Wants) bool {
 func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants) []job {
 	for _, part := range projectParts {
 		spare := !w.Has(part) && slices.Contains(w.Spare, part)
-		if !spare && !p.wanted(part, w) {
+		if !spare && !p.wanted(part, w) || part == Role && index.Shared {
 			continue
 		}
 		j := job{key: key{part: part, project: int64(p.ID)}, Mark: p.Marks[part], spare: spare, rotates: p.rotates(part)}
@@ -149,11 +169,11 @@ func (m *Mirror) appendProjectJobs(jobs []job, index *Index, p *Project, w Wants
 		if part == Tasks || part == Tags {
 			j.stamp, j.unfinished = int64(p.Stamp), p.Files[unfinishedPart(part)] != ""
 			j.large = j.unfinished || p.Splits[part].holds(m.instant())
-			if _, whole := m.segments.Get(p.Files[part]); !whole || p.lacks(part, w) {
+			if _, whole := m.segments.Get(p.Files[part]); !whole || p.lacks(part, w) || w.account.cameAfter(p, j.Mark) {
 				j.Mark = j.withoutData()
 			}
 			j.onBoard = part == Tasks && p.mayBeOnBoard(j, w)
-			j.mayBeLean = part == Tasks && !index.ByReader && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
+			j.mayBeLean = part == Tasks && !index.ByReader && !index.Shared && w.Plain && !p.Closed && !p.HasUnknownOwner && (j.Unread() || p.Lean)
 		}
 		jobs = append(jobs, j)
 		if j.failed() && !spare {

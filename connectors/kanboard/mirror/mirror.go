@@ -5,6 +5,8 @@
 //
 // No stamp in Kanboard reveals a deletion, a tag or a comment. So a poll finds the projects whose stamp moved,
 // and everything else is read again in rotation, within a budget that all processes share.
+//
+// A Team keeps one such copy for many accounts, and shows each Member their own part of it.
 package mirror
 
 import (
@@ -25,7 +27,8 @@ const indexFile = "index"
 
 // Mirror is one process's handle on the copy.
 type Mirror struct {
-	own       *rpc.Client
+	own       *rpc.Client // nil in a team's copy
+	team      *Team       // nil in an account's
 	reader    *rpc.Reader // nil without a reader token
 	now       func() time.Time
 	writeLock permit.Pool

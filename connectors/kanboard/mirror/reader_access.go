@@ -44,13 +44,13 @@ func (u *updater) chooseToken(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	u.client = &caller{own: u.own, viewer: func() viewer {
+	u.client = &caller{own: u.own, members: u.team.tokensFor(u.asker), viewer: func() viewer {
 		u.lock.Lock()
 		defer u.lock.Unlock()
 		return u.index.viewer()
 	}}
 	if usable {
-		u.client.reader = u.reader
+		u.client.reader, u.client.members.besideReader = u.reader, true
 	}
 	if usable != u.index.ByReader {
 		u.index.switchToken(usable)
@@ -62,7 +62,7 @@ func (u *updater) chooseToken(ctx context.Context) error {
 func (index *Index) switchToken(byReader bool) {
 	index.ByReader, index.Costs, index.Memberships = byReader, map[Part]time.Duration{}, nil
 	index.forgetGroups()
-	index.forgetFeed()
+	index.forgetFeeds(index.allFeeds()...)
 	delete(index.Marks, roles)
 	for id, p := range index.Projects {
 		if IsCustomRole(p.Role) || p.Marks[Tasks].Fault == forbiddenFault {
@@ -78,7 +78,7 @@ func (m *Mirror) shown(index *Index) *Index {
 		return index
 	}
 	narrowed := *index
-	narrowed.Projects, narrowed.Marks = maps.Clone(index.Projects), maps.Clone(index.Marks)
+	narrowed.Projects, narrowed.Marks, narrowed.Feeds = maps.Clone(index.Projects), maps.Clone(index.Marks), maps.Clone(index.Feeds)
 	narrowed.switchToken(false)
 	return &narrowed
 }
@@ -107,7 +107,7 @@ func (index *Index) ownTokenInterval(part Part, w Wants) time.Duration {
 
 // checksWrite says that a job reads a record again for a change that is about to be made. Their own token does that too.
 func (index *Index) checksWrite(j job, w Wants) bool {
-	rereading := len(w.Reread.Tasks)+len(w.Reread.Subtasks) > 0
+	rereading := len(w.Reread.Tasks)+len(w.Reread.Subtasks) > 0 && !index.Shared // in a team, only the writer does
 	return rereading && j.Stale && (j.part == Tasks || j.part == Tags || j.task != 0) && !IsCustomRole(index.Projects[j.project].Role)
 }
 
@@ -127,7 +127,7 @@ func (index *Index) accessUnchecked(w Wants, now instant) bool {
 
 // accessDue says that a long update must stop sending, to check the person's access again.
 func (u *updater) accessDue() bool {
-	return u.index.ByReader && u.queue[0].stage() > siteStage && u.instant().since(u.index.Marks[poll].Tried) >= accessEvery
+	return u.index.ByReader && !u.index.Shared && u.queue[0].stage() > siteStage && u.instant().since(u.index.Marks[poll].Tried) >= accessEvery
 }
 
 // forgetIfLockedOut drops all that was read, once Kanboard refuses the person's own token. The reader token would go on working.
@@ -139,7 +139,7 @@ func (u *updater) forgetIfLockedOut(err error) {
 	clear(u.index.People)
 	clear(u.index.Marks)
 	u.index.forgetGroups()
-	u.index.forgetFeed()
+	u.index.forgetFeeds(feed)
 }
 
 // refreshesAccess says whether a read anew includes what the person's own token tells.

@@ -8,6 +8,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/internal/xslices"
 )
 
 // caller sends an updater's requests. Where there is a reader token it uses that, and checks as Kanboard
@@ -16,13 +17,18 @@ type caller struct {
 	own    *rpc.Client
 	reader *rpc.Reader // nil while only the person's own token is used
 	viewer func() viewer
+	// members stands in for own and viewer in a team's copy.
+	members memberTokens
 }
 
 var errNotAllowed = &rpc.Error{Cause: rpc.ErrForbidden, Message: "Kanboard does not allow this user that, or the record is gone"}
 
 // Within is as rpc.Client.Within.
 func (c caller) Within(limit time.Duration) *caller {
-	c.own = c.own.Within(limit)
+	c.members.limit = limit
+	if c.own != nil {
+		c.own = c.own.Within(limit)
+	}
 	if c.reader != nil {
 		c.reader = c.reader.Within(limit)
 	}
@@ -30,7 +36,15 @@ func (c caller) Within(limit time.Duration) *caller {
 }
 
 func (c caller) unpaced() *caller {
-	c.own = c.own.Unpaced()
+	c.members.unpaced = true
+	if c.own != nil {
+		c.own = c.own.Unpaced()
+	}
+	return &c
+}
+
+func (c caller) withoutReader() *caller {
+	c.reader = nil
 	return &c
 }
 
@@ -42,7 +56,13 @@ func (c caller) Read(ctx context.Context, calls ...rpc.Call) error {
 
 // Measure is as rpc.Client.Measure.
 func (c caller) Measure(ctx context.Context, calls ...rpc.Call) (rpc.Timing, error) {
-	if c.reader == nil || slices.ContainsFunc(calls, needsOwnToken) {
+	if slices.ContainsFunc(calls, needsOwnToken) {
+		c.reader = nil
+	}
+	if c.members.team != nil {
+		return c.members.measure(ctx, c.reader, calls)
+	}
+	if c.reader == nil {
 		return c.own.Measure(ctx, calls...)
 	}
 	v := c.viewer()
@@ -50,7 +70,7 @@ func (c caller) Measure(ctx context.Context, calls ...rpc.Call) (rpc.Timing, err
 	var projects []int64
 	for i := range sent {
 		if sent[i].Method == "getMyActivityStream" {
-			sent[i].Method, sent[i].Params = "getProjectActivities", rpc.Params{"project_ids": append([]int64{0}, v.active...)}
+			sent[i] = activitiesCall(append([]int64{0}, v.active...), sent[i].Result)
 		}
 		if project, named := idParam(sent[i], "project_id"); named {
 			projects = append(projects, project)
@@ -126,15 +146,16 @@ func (c caller) checkTasks(ctx context.Context, v viewer, sent []rpc.Call, repli
 	if err != nil {
 		return 0, err
 	}
-	projects := each(found[:len(lookups)], func(raw *json.RawMessage) int64 {
-		var task struct {
-			Project rpc.Int `json:"project_id"`
-		}
-		_ = json.Unmarshal(*raw, &task) // one that is gone is in no project
-		return int64(task.Project)
-	})
-	checking, err := c.asMember(ctx, v, projects)
+	checking, err := c.asMember(ctx, v, xslices.Map(found[:len(lookups)], projectOfTask))
 	return looking.Took + checking.Took, err
+}
+
+func projectOfTask(reply json.RawMessage) int64 {
+	var task struct {
+		Project rpc.Int `json:"project_id"`
+	}
+	_ = json.Unmarshal(reply, &task) // one that is gone is in no project
+	return int64(task.Project)
 }
 
 // deliver decodes the replies that were held back for checking.

@@ -55,10 +55,10 @@ func (index *Index) withReader(jobs []job, w Wants) []job {
 		mark.Stale = mark.Stale || slices.ContainsFunc(index.scope(w), func(p *Project) bool { return p.Marks[Role].Unread() })
 		jobs = append(jobs, job{key: key{part: roles}, Mark: mark})
 	}
-	if w.Groups && index.Profile.Me.maySeeGroups() {
+	if w.Groups && index.profileFor(w).Me.maySeeGroups() {
 		jobs = append(jobs, job{key: key{part: groups}, Mark: index.Marks[groups]})
 	}
-	if w.Has(Tasks) && !slices.ContainsFunc(jobs, func(j job) bool { return j.part == feed }) {
+	if w.Has(Tasks) && len(index.feedsOf(index.scope(w))) > 0 && !slices.ContainsFunc(jobs, func(j job) bool { return j.part == feed }) {
 		jobs = append(jobs, job{key: key{part: feed}, Mark: index.Marks[feed], spare: true})
 	}
 	if w.Has(Tags) {
@@ -142,9 +142,13 @@ func (p pace) reached(project int64, tried, now instant) bool {
 
 // planWithReader is plan with a reader token. Each request gets jobs of one kind, so that its time tells what they cost.
 func (m *Mirror) planWithReader(index *Index, r *request, now instant) []job {
-	jobs := m.jobsFor(index, r.Wants)
+	jobs := m.team.readable(m.jobsFor(index, r.Wants), r.Wants)
 	paces, accepted := index.paces(jobs, r.Wants), index.acceptedAge(jobs)
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !r.dueWithReader(index, j, now, paces[kindOf(j, r.Wants)], accepted) })
+	return orderForReader(index, jobs, r)
+}
+
+func orderForReader(index *Index, jobs []job, r *request) []job {
 	jobs = firstStage(index.shareBoards(withoutSpareProbes(jobs)), r.page())
 	if slices.ContainsFunc(jobs, func(j job) bool { return !j.byReader }) {
 		return slices.DeleteFunc(jobs, func(j job) bool { return j.byReader })

@@ -266,7 +266,9 @@ func (u *updater) fetchOwners(j job, p *Project) fetch {
 	f := fetching(j, "searchTasks", func(tasks []named, _ Mark) {
 		for _, t := range tasks {
 			u.index.learnName(t.Owner, t.OwnerName, t.OwnerUsername)
-			p.Name = t.ProjectName
+			if !u.index.Shared { // there, a new name must come from a member's own list: see keepListing
+				p.Name = t.ProjectName
+			}
 		}
 	})
 	var query strings.Builder

@@ -18,10 +18,25 @@ type Reads struct {
 	People   map[int64]Person
 	Projects []*Project // by id
 	// Complete says that no project of the user's is missing.
-	Complete   bool
-	Poll, Feed Mark
-	FeedFile   string
+	Complete bool
+	// Poll is when the projects were listed. In a team each has its own time, and this is the earliest.
+	Poll Mark
+
+	index *Index
+	blobs cache.Dir
 }
+
+// FeedOf gives the read of the feed that tells of a project, and its file. The mark is zero if there is none.
+func (r *Reads) FeedOf(p *Project) (Mark, string) {
+	part := r.index.feedOf(p)
+	if mark := r.index.Marks[part]; mark.Read >= p.Sharing.FedSince {
+		return mark, r.index.Feeds[part].File
+	}
+	return Mark{}, ""
+}
+
+// IsFed says that a feed tells of a project, beside its own.
+func (r *Reads) IsFed(p *Project) bool { return r.index.feedOf(p) != "" }
 
 // Reads answers at once, and reads no file but the index.
 func (m *Mirror) Reads() *Reads {
@@ -29,7 +44,7 @@ func (m *Mirror) Reads() *Reads {
 	return &Reads{
 		Version: fmt.Sprint(index.version), Profile: index.Profile, People: index.People, Projects: index.scope(Wants{Archived: true}),
 		Complete: index.Marks[poll].IsRead() && index.Marks[archive].IsRead(),
-		Poll:     index.Marks[poll], Feed: index.Marks[feed], FeedFile: index.FeedFile,
+		Poll:     index.Marks[poll], index: index, blobs: m.blobs,
 	}
 }
 
@@ -40,8 +55,8 @@ func (mark Mark) IsRead() bool { return mark.Read != 0 && mark.Ended != 0 && mar
 func (p *Project) IsForbidden() bool { return p.Marks[Tasks].Fault == forbiddenFault }
 
 // Segment gives a file of tasks or tags, unless it has been replaced or lost.
-func (m *Mirror) Segment(file string) (*cache.Segment, bool) {
-	data, ok := m.blobs.Load(file)
+func (r *Reads) Segment(file string) (*cache.Segment, bool) {
+	data, ok := r.blobs.Load(file)
 	if !ok {
 		return nil, false
 	}
@@ -49,8 +64,8 @@ func (m *Mirror) Segment(file string) (*cache.Segment, bool) {
 }
 
 // Events gives a file of events, newest first, unless it has been replaced or lost.
-func (m *Mirror) Events(file string) (events []Event, ok bool) {
-	data, ok := m.blobs.Load(file)
+func (r *Reads) Events(file string) (events []Event, ok bool) {
+	data, ok := r.blobs.Load(file)
 	return events, ok && json.Unmarshal(data, &events) == nil
 }
 
@@ -89,7 +104,9 @@ func (u *updater) fetchActivity(j job, p *Project) fetch {
 
 // keepEvents saves the events that the user may see, without the words of their comments.
 func (u *updater) keepEvents(events []Event) (file string, err error) {
-	events = slices.DeleteFunc(events, func(e Event) bool { return e.Comment != nil && !u.index.Profile.Me.mayRead(e.Comment.Visibility) })
+	events = slices.DeleteFunc(events, func(e Event) bool {
+		return e.Comment != nil && !u.index.keptFor(u.index.Projects[int64(e.Project)]).mayRead(e.Comment.Visibility)
+	})
 	for i := range events {
 		if comment := events[i].Comment; comment != nil {
 			events[i].Comment = &Item{Visibility: comment.Visibility}

@@ -38,6 +38,10 @@ type rotation struct {
 	index *Index
 	now   instant
 	allowance
+	// more is how many calls a team has beyond one account's.
+	more int
+	// The projects in focus are always in the sweep. Those on screen come sooner among the rest.
+	focus, onScreen map[int64]bool
 	// sweep, slow and side divide what open views want by the share that reads it again. Each has the oldest first.
 	sweep, slow, side []job
 
@@ -48,19 +52,23 @@ type rotation struct {
 // rotate picks what an open view reads next, given its own jobs and those of them that are due.
 func (m *Mirror) rotate(index *Index, r *request, own, due []job, now instant) ([]job, budget) {
 	o := &rotation{request: r, index: index, now: now, spent: index.Spent.current(now)}
+	o.focus, o.onScreen = map[int64]bool{index.Focus: true}, index.onScreen(now)
 	o.divide(index.shareBoards(m.watched(index, r, own, now)))
 	o.pickUrgent(own, due)
-	if len(o.picked) > 0 {
-		return o.picked, o.spent
+	if len(o.picked) == 0 {
+		o.pickWithinBudget(due)
 	}
-	changed := index.shareBoards(due)
+	return o.picked, o.spent
+}
+
+func (o *rotation) pickWithinBudget(due []job) {
+	changed := o.index.shareBoards(due)
 	o.pickDetails(changed)
 	o.pickInTurn(o.sweep, sweepShare, o.sweepGap)
 	o.pickSide(1) // before the changes, which may never end
 	o.pickChanged(changed)
 	o.pickInTurn(o.slow, slowShare, o.slowGap)
 	o.pickSide(o.sideCalls)
-	return o.picked, o.spent
 }
 
 // divide puts as much into the sweep as fits: the feed and the project in focus, then the other projects, then the other parts.
@@ -69,7 +77,7 @@ func (o *rotation) divide(watched []job) {
 	for _, j := range watched {
 		switch {
 		case j.part == poll:
-		case j.part == feed || j.project == o.index.Focus && (j.part == Tasks || j.part == Tags):
+		case j.part.isFeed() || o.focus[j.project] && (j.part == Tasks || j.part == Tags):
 			o.sweep = append(o.sweep, j)
 		case j.rotates:
 			o.slow = append(o.slow, j)
@@ -80,7 +88,7 @@ func (o *rotation) divide(watched []job) {
 		}
 	}
 	projects := distinct(each(slices.Concat(o.sweep, o.slow), func(j *job) int64 { return j.project }))
-	if len(projects) <= maxStretched {
+	if len(projects) <= maxStretched+o.more/idleShare {
 		o.sweep, o.slow = append(o.sweep, o.slow...), nil
 	}
 	if len(o.slow) == 0 && len(o.sweep)+len(quiet) <= maxSwept {
@@ -88,7 +96,7 @@ func (o *rotation) divide(watched []job) {
 	}
 	slices.SortFunc(o.sweep, oldestFirst)
 	o.side = append(o.side, quiet...)
-	o.allowance = allow(len(o.sweep), len(o.slow) > 0)
+	o.allowance = allow(len(o.sweep), len(o.slow) > 0, o.more)
 }
 
 func (o *rotation) pick(j job, from share, turn instant) {
@@ -132,7 +140,7 @@ func (o *rotation) pickDetails(changed []job) {
 func (o *rotation) pickChanged(changed []job) {
 	scarce := o.extra <= changeCalls
 	for _, j := range firstStage(changed, o.page()) {
-		if j.task == 0 && (j.part != feed || !scarce) && o.ready(j) && o.hasExtra() {
+		if j.task == 0 && (!j.part.isFeed() || !scarce) && o.ready(j) && o.hasExtra() {
 			o.pick(j, changeShare, 0)
 		}
 	}
@@ -165,10 +173,9 @@ func (o *rotation) pickSide(calls int) {
 	if o.spent.used(sideShare) >= calls || !o.hasExtra() {
 		return
 	}
-	onScreen := o.index.onScreen(o.now)
 	urgency := func(j job) float64 {
 		overdue := float64(o.now.since(cmp.Or(j.Tried, o.began))) / float64(j.lifetime) // a spare part may be unread
-		if onScreen[j.project] && j.task == 0 {
+		if o.onScreen[j.project] && j.task == 0 {
 			return overdue * onScreenPrecedence
 		}
 		return overdue

@@ -20,7 +20,7 @@ func (u *updater) markWantedStale() {
 	}
 	u.index.Marks.markStale(roles, groups)
 	if u.Feed {
-		u.index.Marks.markStale(feed)
+		u.index.Marks.markStale(u.index.feedsOf(u.index.scope(u.Wants))...)
 	}
 	for _, p := range u.index.scope(u.Wants) {
 		p.Marks.markStale(parts...)
@@ -105,31 +105,36 @@ type page struct{ Project, Task int64 }
 func (w Wants) page() page { return page{Project: w.Focus, Task: w.Task} }
 
 // lacks says that the page's project or task is not in the copy, as when it has just been created.
-func (m *Mirror) lacks(index *Index, at page) bool {
-	if at.Project != 0 && index.Projects[at.Project] == nil {
+func (m *Mirror) lacks(index *Index, w Wants) bool {
+	at := w.page()
+	if at.Project != 0 && index.projectFor(w, at.Project) == nil {
 		return true
 	}
-	return at.Task != 0 && !slices.ContainsFunc(index.scope(Wants{Only: at.Project, Archived: true}), func(p *Project) bool {
+	return at.Task != 0 && !slices.ContainsFunc(index.scope(Wants{Only: at.Project, Archived: true, account: w.account}), func(p *Project) bool {
 		return holds(m.taskIDs(p), at.Task)
 	})
 }
 
 // needsLookup says that the copy lacks a page's record, and that Kanboard has not been asked for it.
-func (m *Mirror) needsLookup(index *Index, at page) bool {
-	return !slices.Contains(index.LookedUp, at) && m.lacks(index, at)
+func (m *Mirror) needsLookup(index *Index, w Wants) bool {
+	lookedUp := index.LookedUp
+	if w.account != nil {
+		lookedUp = w.account.lookedUp
+	}
+	return !slices.Contains(lookedUp, w.page()) && m.lacks(index, w)
 }
 
 // lookupPending says that it is too early to call a page's record missing.
-func (m *Mirror) lookupPending(index *Index, at page) bool {
-	p := index.Projects[at.Project]
-	seeking := !slices.Contains(index.LookedUp, at) || index.Marks[poll].Stale || p != nil && p.Marks[Tasks].Urgent
-	return seeking && m.lacks(index, at)
+func (m *Mirror) lookupPending(index *Index, w Wants) bool {
+	p := index.projectFor(w, w.Focus)
+	seeking := index.Marks[poll].Stale || p != nil && p.Marks[Tasks].Urgent
+	return m.needsLookup(index, w) || seeking && m.lacks(index, w)
 }
 
 // lookUpPage has the updater look for the record of its page, once, however fresh the copy is.
 func (u *updater) lookUpPage() {
 	at := u.page()
-	if !u.needsLookup(u.index, at) {
+	if u.index.Shared || !u.needsLookup(u.index, u.Wants) {
 		return
 	}
 	p := u.index.Projects[at.Project]
@@ -139,11 +144,15 @@ func (u *updater) lookUpPage() {
 	if p != nil {
 		p.Marks.markChanged(true, Tasks)
 	}
-	u.index.LookedUp = append(u.index.LookedUp[max(len(u.index.LookedUp)-maxLookedUp+1, 0):], at)
+	u.index.LookedUp = withLookedUp(u.index.LookedUp, at)
+}
+
+func withLookedUp(pages []page, at page) []page {
+	return append(slices.Clone(pages[max(len(pages)-maxLookedUp+1, 0):]), at)
 }
 
 // forgetFound lets a page whose record was found be looked for again: on SQLite a deleted task's id goes to the next one.
 func (u *updater) forgetFound() {
 	at := u.page()
-	u.index.LookedUp = slices.DeleteFunc(u.index.LookedUp, func(sought page) bool { return sought == at && !u.lacks(u.index, at) })
+	u.index.LookedUp = slices.DeleteFunc(u.index.LookedUp, func(sought page) bool { return sought == at && !u.lacks(u.index, u.Wants) })
 }

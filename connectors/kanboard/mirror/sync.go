@@ -15,16 +15,24 @@ import (
 
 // Sync calls Kanboard until w is as fresh as asked. A project that fails is no error: the copy names it.
 func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshness) error {
-	r := &request{Wants: w, watching: freshness == connectors.Poll, anew: freshness == connectors.Anew, began: m.instant(), runs: map[key]int{}}
-	r.rereading = freshness == connectors.Reread
-	r.anew = r.anew || r.rereading
-	r.thorough = freshness == connectors.Anew
+	r := m.newRequest(w, freshness)
 	if r.watching {
 		r.focusing, r.lastPoll = m.comesOnScreen(w.Focus), m.current().Marks[poll].Tried
 		if known := m.current().Watchers[w.name()]; known.live(r.began) {
 			r.began = known.Since
 		}
 	}
+	return m.fulfil(ctx, r)
+}
+
+func (m *Mirror) newRequest(w Wants, freshness connectors.Freshness) *request {
+	r := &request{Wants: w, watching: freshness == connectors.Poll, began: m.instant(), runs: map[key]int{}}
+	r.rereading, r.thorough = freshness == connectors.Reread, freshness == connectors.Anew
+	r.anew = r.thorough || r.rereading
+	return r
+}
+
+func (m *Mirror) fulfil(ctx context.Context, r *request) error {
 	usable, err := m.readerUsable(ctx)
 	if err != nil {
 		return err
@@ -40,7 +48,7 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 		}
 	}
 	if r.rereading {
-		return m.rereadFault(w)
+		return m.rereadFault(r.Wants)
 	}
 	return nil
 }
@@ -48,11 +56,27 @@ func (m *Mirror) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 // upToDate says, without waiting for the write lock, that there is nothing to do.
 func (m *Mirror) upToDate(r *request) bool {
 	index := m.current()
-	if r.unannounced(index, m.instant()) || m.needsLookup(index, r.page()) || len(m.markerNames()) > 0 {
+	if m.hasNews(index, r) {
 		return false
 	}
 	jobs, _ := m.plan(index, r)
 	return len(jobs) == 0
+}
+
+// hasNews says that the index must be told something, whether or not there is anything to read.
+func (m *Mirror) hasNews(index *Index, r *request) bool {
+	if m.team != nil {
+		return m.team.hasNews(index, r)
+	}
+	return r.unannounced(index, m.instant()) || m.needsLookup(index, r.Wants) || len(m.markerNames()) > 0
+}
+
+// lockForWriting waits until no other request changes the copy.
+func (m *Mirror) lockForWriting(ctx context.Context, r *request) (release func(), err error) {
+	if m.team != nil {
+		return m.team.lockInTurn(ctx, r)
+	}
+	return m.writeLock.Acquire(ctx)
 }
 
 func (m *Mirror) update(ctx context.Context, r *request) (finished bool, err error) {
@@ -62,7 +86,7 @@ func (m *Mirror) update(ctx context.Context, r *request) (finished bool, err err
 		waiting, cancel = context.WithTimeout(ctx, maxLockHold+2*requestLength)
 		defer cancel()
 	}
-	release, err := m.writeLock.Acquire(waiting)
+	release, err := m.lockForWriting(waiting, r)
 	if err != nil {
 		if waiting.Err() != nil {
 			return false, ctx.Err() // nil for an open view's poll, which leaves the work to whoever has the lock
@@ -70,6 +94,9 @@ func (m *Mirror) update(ctx context.Context, r *request) (finished bool, err err
 		return false, err
 	}
 	defer release()
+	if m.team != nil && r.waited && m.upToDate(r) { // those ahead in the queue often want the same
+		return true, nil
+	}
 	u := &updater{Mirror: m, request: r, index: loadIndex(m.dir), edited: map[key]map[int64]Detail{}, started: m.instant(), committed: m.instant()}
 	finished, err = u.run(ctx)
 	u.forgetFound()
@@ -120,6 +147,8 @@ type request struct {
 	began     instant // for an open view's poll, when the view was opened
 	lastPoll  instant // of any process, before this request
 	runs      map[key]int
+
+	teamRequest
 }
 
 // plan picks the jobs to run next, and says what the budget is once they have.
@@ -128,10 +157,16 @@ func (m *Mirror) plan(index *Index, r *request) ([]job, budget) {
 	if r.watching && index.Trouble != "" && now.since(index.TroubleAt) < quickestPoll {
 		return nil, index.Spent
 	}
-	if index.ByReader {
+	r.followAccount()
+	switch {
+	case r.rotating:
+		return m.team.planRotation(index, r, now)
+	case r.watching && m.team != nil:
+		return m.team.planUrgent(index, r, now), index.Spent
+	case index.ByReader:
 		return m.planWithReader(index, r, now), index.Spent
 	}
-	jobs := m.jobsFor(index, r.Wants)
+	jobs := m.team.readable(m.jobsFor(index, r.Wants), r.Wants)
 	accepted := index.acceptedAge(jobs)
 	due := xslices.Filter(jobs, func(j job) bool { return !j.spare && r.due(index, j, now, accepted) })
 	if r.watching && index.Trouble == "" {
@@ -205,7 +240,7 @@ func (index *Index) changed(j job, now instant) bool {
 		return j.Stale
 	}
 	// The feed is shared by views of different projects, so only a later stamp than any before counts.
-	moved := j.stamp > j.Stamp || j.stamp < j.Stamp && j.part != feed
+	moved := j.stamp > j.Stamp || j.stamp < j.Stamp && !j.part.isFeed()
 	settled := j.stamp + settleSeconds
 	return moved || j.Server < settled && settled <= index.serverTime(now)
 }
@@ -222,7 +257,7 @@ const (
 
 func (j job) stage() int {
 	switch {
-	case j.part == feed:
+	case j.part.isFeed():
 		return feedStage
 	case j.part == Blockers:
 		return searchStage

@@ -44,7 +44,7 @@ type updater struct {
 
 // run works until nothing is due or it must give way.
 func (u *updater) run(ctx context.Context) (finished bool, err error) {
-	if err := u.chooseToken(ctx); err != nil {
+	if err := u.begin(ctx); err != nil {
 		return false, err
 	}
 	u.announce()
@@ -66,9 +66,9 @@ func (u *updater) run(ctx context.Context) (finished bool, err error) {
 			return true, nil
 		}
 		err := u.drain(ctx)
-		if errors.Is(err, rpc.ErrReaderRefused) {
+		if errors.Is(err, rpc.ErrReaderRefused) || errors.Is(err, errOtherToken) {
 			clear(u.runs)
-			err = u.chooseToken(ctx)
+			err = u.begin(ctx)
 		}
 		if err != nil {
 			return false, err
@@ -77,8 +77,17 @@ func (u *updater) run(ctx context.Context) (finished bool, err error) {
 	return false, nil
 }
 
+// begin settles whose tokens read, and in a team which projects there are.
+func (u *updater) begin(ctx context.Context) error {
+	if err := u.chooseToken(ctx); err != nil || u.team == nil {
+		return err
+	}
+	u.followAccount()
+	return u.takeInMembers(ctx)
+}
+
 func (u *updater) mustYield() bool {
-	return u.answered && u.instant().since(u.started) >= maxLockHold && (u.watching || u.writeLock.Contended())
+	return u.answered && u.instant().since(u.started) >= maxLockHold && (u.watching || u.team.hasQueue() || u.writeLock.Contended())
 }
 
 // drain runs the queue. A failure stops new requests, and lets those in flight bring what they can.

@@ -16,6 +16,9 @@ const (
 	adminRole   = "app-admin"
 )
 
+// rank orders the application roles by how much they may read.
+func (u User) rank() int { return slices.Index([]rpc.Text{managerRole, adminRole}, u.Role) + 1 }
+
 // viewer is who something is read for, as their own token last told.
 type viewer struct {
 	user     User
@@ -54,10 +57,31 @@ func (u User) mayRead(visibility *rpc.Text) bool {
 // maySeeGroups is true for administrators only. Kanboard's pages show nobody else who is in a group.
 func (u User) maySeeGroups() bool { return u.Role == adminRole }
 
-// forgetFeed drops the kept events, which tell of the comments that the person could read.
-func (index *Index) forgetFeed() {
-	index.FeedFile = ""
-	delete(index.Marks, feed)
+// keptFor is someone who may read all the comments that are kept of a project, which may be nil.
+func (index *Index) keptFor(p *Project) User {
+	if index.Shared && p != nil {
+		return User{Role: p.Sharing.Role}
+	}
+	return index.Profile.Me
+}
+
+// readableBy leaves out of some details the comments that an application role, unless it is empty, may not read.
+func readableBy(role rpc.Text, details []TaskDetail) []TaskDetail {
+	hidden := func(item Item) bool { return role != "" && !User{Role: role}.mayRead(item.Visibility) }
+	for i := range details {
+		if slices.ContainsFunc(details[i].Items, hidden) {
+			details[i].Items = slices.DeleteFunc(slices.Clone(details[i].Items), hidden)
+		}
+	}
+	return details
+}
+
+// forgetRestricted drops what was read of a project by an application role.
+func (u *updater) forgetRestricted(p *Project) {
+	p.ActivityFile = ""
+	delete(p.Marks, Activity)
+	delete(p.Files, Comments)
+	delete(u.edited, key{part: Comments, project: p.id()})
 }
 
 // IsCustomRole says whether a project role is one that a project defined. The API refuses every call of someone who holds it.
@@ -70,12 +94,9 @@ func (u *updater) keepUser(user User, _ Mark) {
 	before := u.index.Profile.Me
 	if before.Role != user.Role || before.ID != user.ID {
 		u.index.forgetGroups()
-		u.index.forgetFeed()
-		for id, p := range u.index.Projects {
-			p.ActivityFile = ""
-			delete(p.Marks, Activity)
-			delete(p.Files, Comments)
-			delete(u.edited, key{part: Comments, project: id})
+		u.index.forgetFeeds(feed)
+		for _, p := range u.index.Projects {
+			u.forgetRestricted(p)
 		}
 	}
 	if u.index.ByReader && before.Zone != user.Zone {

@@ -60,11 +60,14 @@ func (r *request) unannounced(index *Index, now instant) bool {
 
 func (u *updater) announce() {
 	now := u.instant()
+	if u.Closed || u.rotating && u.team.wantsClosed() {
+		u.index.ClosedWanted = now
+	}
+	if u.index.Shared { // a team has one process, which keeps its open views in memory
+		return
+	}
 	if u.takesFocus(u.index, now) {
 		u.index.Focus = u.Focus
-	}
-	if u.Closed {
-		u.index.ClosedWanted = now
 	}
 	maps.DeleteFunc(u.index.Watchers, func(_ string, w watcher) bool { return !w.live(now) })
 	if u.watching {

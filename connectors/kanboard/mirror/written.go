@@ -27,6 +27,9 @@ type Write struct {
 	Settings bool
 	// GlobalTags is a change to a tag that any project may use.
 	GlobalTags bool
+	// Permissions is a change to who has which role in the projects. User is someone whose profile may have changed.
+	Permissions bool
+	User        int64
 }
 
 // Written has the next Sync, in any process, read again what a write touched.
@@ -54,7 +57,7 @@ func (u *updater) markWritten(write Write) {
 	switch {
 	case write.Contained:
 	case u.index.ByReader && !write.Settings:
-		u.index.Marks.markChanged(true, feed) // it tells what else changed, and costs no login
+		u.index.Marks.markChanged(true, u.index.allFeeds()...) // it tells what else changed, and costs no login
 	default:
 		u.index.Marks.markChanged(true, poll)
 	}
@@ -62,7 +65,7 @@ func (u *updater) markWritten(write Write) {
 		u.index.Marks.markChanged(true, me, zone, archive, roles, groups)
 	}
 	if write.Links {
-		u.index.Marks.markChanged(true, feed) // it names both ends of a new link
+		u.index.Marks.markChanged(true, u.index.allFeeds()...) // it names both ends of a new link
 		u.markLinkedWritten(write.Task)
 	}
 	for id, p := range u.index.Projects {

@@ -18,10 +18,9 @@ import (
 func (w *World) Present() func(context.Context, connectors.Need) (past.Present, error) {
 	present := past.Present{
 		Reading: &connectors.Reading{Snapshot: w.snapshot(), AsOf: w.Now, Version: fmt.Sprint(time.Now().UnixNano())},
-		DoneRule: func() (past.DoneRule, error) {
-			return func(_ blueprint.ID, column string) bool { return slices.Index(Stages, column) >= Done }, nil
+		DoneRule: func() past.DoneRule {
+			return func(_ blueprint.ID, column string) bool { return slices.Index(Stages, column) >= Done }
 		},
-		Audiences: func() []string { return nil },
 	}
 	return func(context.Context, connectors.Need) (past.Present, error) { return present, nil }
 }
