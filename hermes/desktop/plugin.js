@@ -29,6 +29,13 @@ function withClassName(create) {
 function messageOf(failure) {
   return failure instanceof Error ? failure.message : String(failure);
 }
+var Refused = class extends Error {
+  constructor(message, reply) {
+    super(message);
+    this.reply = reply;
+  }
+  reply;
+};
 
 // src/i18n.ts
 var RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
@@ -177,10 +184,14 @@ var Client = class {
   blocking;
   /** Shared by everything on the page, so that one request at each poll serves them all. */
   follower;
+  /** When each feature's latest view was asked for, by performance.now(). */
+  viewed = /* @__PURE__ */ new Map();
   /** Rejects with Graft's own words when it refuses. */
   async call(request) {
+    const asked = performance.now();
     const reply = await this.transport(request);
-    if (reply.error) throw new Error(reply.sentence ? say(reply.sentence) : reply.error);
+    if (reply.error) throw new Refused(reply.sentence ? say(reply.sentence) : reply.error, reply);
+    for (const { feature } of request.looks ?? []) this.viewed.set(feature, asked);
     return reply;
   }
 };
@@ -238,8 +249,6 @@ var OwnerClient = class {
   pollMs;
   /** The page protocol, as the owner: what the board's features are followed with. */
   pages;
-  /** When each feature's latest view was asked for, by performance.now(). */
-  viewed = /* @__PURE__ */ new Map();
   transport;
   skew = 0;
   /** Rejects with Graft's own words when it refuses. */
@@ -254,18 +263,13 @@ var OwnerClient = class {
     return Date.now() + this.skew;
   }
   async callPage(page) {
-    const asked = performance.now();
-    const reply = await this.call({ op: "page", page });
-    for (const { feature } of page.looks ?? []) this.viewed.set(feature, asked);
-    return reply.page ?? {};
+    return (await this.call({ op: "page", page })).page ?? {};
   }
 };
-var Refusal = class extends Error {
+var Refusal = class extends Refused {
   constructor(reply) {
-    super(wordsOf(reply));
-    this.reply = reply;
+    super(wordsOf(reply), reply);
   }
-  reply;
 };
 function wordsOf({ error, sentence, problems }) {
   if (sentence) return say(sentence);
@@ -2242,40 +2246,51 @@ function RemarkPopup({ anchor, failure, text, onClose }) {
 function useWatches(wanted, changes = 0) {
   const { features, inbox } = useOwner().overview;
   const [reloads, setReloads] = useState(0);
-  const stamp = JSON.stringify([changes, reloads, inbox.notices[0]?.id, features.map((f) => [f.revision, f.archived])]);
+  const stamp = JSON.stringify([
+    changes,
+    reloads,
+    inbox.notices[0]?.id,
+    features.map((f) => [f.feature_id, f.revision, f.archived])
+  ]);
   return [useReply(wanted ? { op: "watches" } : void 0, stamp)?.watches, () => setReloads((count) => count + 1)];
 }
 function WatchList({ watches, onChange }) {
   const { act } = useOwner();
   const format = useFormat();
   if (watches.length === 0) return null;
-  return /* @__PURE__ */ jsx2("ul", { class: "watch-list", children: watches.map(({ feature_id, watch, title, kind, schedule, next, muted, failing_since }) => {
-    const toggle = muted ? t("Unmute") : t("Mute");
-    return /* @__PURE__ */ jsxs2("li", { "data-watch": watch, "data-muted": muted, children: [
-      /* @__PURE__ */ jsx2("bdi", { children: title }),
-      /* @__PURE__ */ jsx2(
-        LinkButton,
-        {
-          "aria-label": `${toggle}: ${title}`,
-          onClick: () => act({ op: "mute", id: feature_id, inbox: { watch }, on: !muted }).then(onChange),
-          children: toggle
-        }
-      ),
-      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
-        muted && /* @__PURE__ */ jsx2("strong", { children: t("Muted") }),
-        kind === "rule" && /* @__PURE__ */ jsx2("span", { children: t("Proposes a change") }),
-        /* @__PURE__ */ jsx2("span", { children: schedule ?? t("As soon as it happens") }),
-        !muted && next?.[0] && /* @__PURE__ */ jsx2("span", { children: t("Next: {time}", { time: format.dateTime(next[0]) }) }),
-        failing_since && /* @__PURE__ */ jsx2("span", { class: "watch-failing", children: t("Not working since {time}", { time: format.dateTime(failing_since) }) })
-      ] })
-    ] }, watch);
-  }) });
+  return /* @__PURE__ */ jsx2("ul", { class: "watch-list", children: watches.map(
+    ({ feature_id, watch, title, kind, schedule, next, muted, failing_since, shared_by, unsubscribed }) => {
+      const muting = muted ? t("Unmute") : t("Mute");
+      const subscribing = unsubscribed ? t("Subscribe") : t("Unsubscribe");
+      const toggle = shared_by ? subscribing : muting;
+      const change = shared_by ? { op: "subscribe", on: unsubscribed } : { op: "mute", on: !muted };
+      const silent = muted || unsubscribed;
+      return /* @__PURE__ */ jsxs2("li", { "data-watch": watch, "data-muted": silent, children: [
+        /* @__PURE__ */ jsx2("bdi", { children: title }),
+        /* @__PURE__ */ jsx2(
+          LinkButton,
+          {
+            "aria-label": `${toggle}: ${title}`,
+            onClick: () => act({ ...change, id: feature_id, inbox: { watch } }).then(onChange),
+            children: toggle
+          }
+        ),
+        /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+          muted && /* @__PURE__ */ jsx2("strong", { children: t("Muted") }),
+          kind === "rule" && /* @__PURE__ */ jsx2("span", { children: t("Proposes a change") }),
+          /* @__PURE__ */ jsx2("span", { children: schedule ?? t("As soon as it happens") }),
+          !silent && next?.[0] && /* @__PURE__ */ jsx2("span", { children: t("Next: {time}", { time: format.dateTime(next[0]) }) }),
+          failing_since && /* @__PURE__ */ jsx2("span", { class: "watch-failing", children: t("Not working since {time}", { time: format.dateTime(failing_since) }) })
+        ] })
+      ] }, watch);
+    }
+  ) });
 }
 
 // src/owner/features/importer.tsx
 function Importer({ heading }) {
   const { client, act, report } = useOwner();
-  const [{ title, waiting }, setOutcome] = useState({});
+  const [{ title, updated, warnings, waiting, offer }, setOutcome] = useState({});
   const attempt = async (file) => {
     report(void 0);
     setOutcome(await sendImport(client, file));
@@ -2286,17 +2301,22 @@ function Importer({ heading }) {
     input.value = "";
     if (!file) return;
     setOutcome({});
-    await attempt(await readImport(file));
+    const { document: document2 } = await readImport(file);
+    const { match } = await client.call({ op: "match_import", document: document2 });
+    if (match) setOutcome({ offer: { document: document2, match } });
+    else await attempt({ document: document2 });
   };
   return /* @__PURE__ */ jsxs2(Fragment, { children: [
     /* @__PURE__ */ jsxs2("header", { class: "owner-page-heading", children: [
       heading,
-      /* @__PURE__ */ jsx2("span", { role: "status", children: title && t("Imported \u201C{title}\u201D.", { title }) }),
+      /* @__PURE__ */ jsx2("span", { role: "status", children: title && (updated ? t("Updated \u201C{title}\u201D.", { title }) : t("Imported \u201C{title}\u201D.", { title })) }),
       /* @__PURE__ */ jsxs2("label", { class: "graft-button feature-import", children: [
         t("Import\u2026"),
         /* @__PURE__ */ jsx2("input", { type: "file", accept: ".json,application/json", onChange: (e) => read3(e.currentTarget).catch(report) })
       ] })
     ] }),
+    warnings?.map((warning) => /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", children: say(warning) }, warning.text)),
+    offer && /* @__PURE__ */ jsx2(Offer, { ...offer, onImport: (file) => attempt(file).catch(report), onCancel: () => setOutcome({}) }),
     waiting && /* @__PURE__ */ jsx2(
       BindForm,
       {
@@ -2305,6 +2325,20 @@ function Importer({ heading }) {
         onCancel: () => setOutcome({})
       }
     )
+  ] });
+}
+function Offer({ document: document2, match, onImport, onCancel }) {
+  const { feature_id: id, title, revision, same, changes, revised_here } = match;
+  const Update = same ? Button : PrimaryButton;
+  return /* @__PURE__ */ jsxs2("div", { class: "feature-bind graft-form", children: [
+    /* @__PURE__ */ jsx2("strong", { role: "alert", children: same ? t("You have this already, as revision {n} of \u201C{title}\u201D.", { n: same, title }) : t("This looks like another version of \u201C{title}\u201D.", { title }) }),
+    /* @__PURE__ */ jsx2("ul", { children: changes.map((change) => /* @__PURE__ */ jsx2("li", { dir: "auto", children: change }, change)) }),
+    revised_here && same !== revision && /* @__PURE__ */ jsx2("p", { children: t("It was also revised here. An update replaces those changes, and you can restore them.") }),
+    /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
+      same !== revision && /* @__PURE__ */ jsx2(Update, { onClick: () => onImport({ document: document2, id, revision }), children: t("Update it") }),
+      /* @__PURE__ */ jsx2(Button, { onClick: () => onImport({ document: document2 }), children: t("Import a copy") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onCancel, children: t("Cancel") })
+    ] })
   ] });
 }
 function BindForm({ unbound, onSubmit, onCancel }) {
@@ -2327,7 +2361,7 @@ function BindForm({ unbound, onSubmit, onCancel }) {
     ] })
   ] });
 }
-var maxImportBytes = 4e5;
+var maxImportBytes = 1 << 20;
 async function readImport(file) {
   if (file.size > maxImportBytes) throw new Error(t("That file is too large to be an exported feature."));
   const bytes = new Uint8Array(await file.arrayBuffer());
@@ -2340,17 +2374,18 @@ async function readImport(file) {
 }
 async function sendImport(client, file) {
   try {
-    return { title: (await client.call({ op: "import", ...file })).feature?.title };
+    const { feature, warnings } = await client.call({ op: "import", ...file });
+    return { title: feature?.title, updated: Boolean(file.id), warnings };
   } catch (error) {
     const unbound = error instanceof Refusal && error.reply.unbound;
     if (!unbound) throw error;
     return { waiting: { ...file, unbound } };
   }
 }
-function withChosen({ document: document2, bind, unbound }, form) {
+function withChosen({ unbound, ...file }, form) {
   const picked = new FormData(form);
   const chosen = unbound.map(({ name, choices }) => [name, choices[Number(picked.get(name))]?.value]);
-  return { document: document2, bind: { ...bind, ...Object.fromEntries(chosen) } };
+  return { ...file, bind: { ...file.bind, ...Object.fromEntries(chosen) } };
 }
 
 // src/owner/features/revisions.tsx
@@ -2403,6 +2438,163 @@ function Diff2({ diff }) {
   ] });
 }
 
+// src/owner/features/sharing.tsx
+function ShareForm({ feature, onDone }) {
+  const { feature_id: id, revision, released } = feature;
+  const [stamp, setStamp] = useState(`${revision}`);
+  const preview = useReply({ op: "preview_share", id }, `${stamp}/${released}`)?.share;
+  if (!preview) return /* @__PURE__ */ jsx2("p", { class: "graft-loading", children: t("Loading\u2026") });
+  return /* @__PURE__ */ jsxs2("div", { class: "share", children: [
+    (preview.unreleased?.revision ?? preview.revision) < revision && /* @__PURE__ */ jsxs2("p", { class: "graft-alert", "data-tone": "warning", role: "alert", children: [
+      t("The feature was revised meanwhile. Look at it again first."),
+      " ",
+      /* @__PURE__ */ jsx2(Button, { onClick: () => setStamp(`${revision}`), children: t("Show") })
+    ] }),
+    preview.unreleased && /* @__PURE__ */ jsx2(Unreleased, { id, release: preview.unreleased, onDone }),
+    /* @__PURE__ */ jsx2(Recipients, { id, preview, isShared: Boolean(released), onDone }, released)
+  ] });
+}
+function Unreleased({ id, release, onDone }) {
+  const { act } = useOwner();
+  const { revision: n, changes, diff, reveals } = release;
+  return /* @__PURE__ */ jsxs2("section", { class: "share-release", children: [
+    /* @__PURE__ */ jsx2("h4", { children: t("Revision {n} is not released yet", { n }) }),
+    /* @__PURE__ */ jsx2("ul", { children: changes?.map((change) => /* @__PURE__ */ jsx2("li", { dir: "auto", children: change }, change)) }),
+    diff && /* @__PURE__ */ jsx2(Diff2, { diff }),
+    /* @__PURE__ */ jsx2("strong", { children: t("What it newly reveals") }),
+    /* @__PURE__ */ jsx2(Revealed, { reveals }),
+    /* @__PURE__ */ jsx2("div", { class: "graft-form-buttons", children: /* @__PURE__ */ jsx2(PrimaryButton, { onClick: async () => await act({ op: "release", id, revision: n }) && onDone(), children: t("Release revision {n}", { n }) }) })
+  ] });
+}
+function Recipients({ id, preview, isShared, onDone }) {
+  const { client, act } = useOwner();
+  const [sharing, setSharing] = useState(preview.sharing);
+  const [refusal, setRefusal] = useState("");
+  const change = (changed) => setSharing({ ...sharing, ...changed });
+  const save = async (wanted) => {
+    try {
+      await client.call({ op: "share", id, revision: preview.revision, sharing: wanted });
+      await act({ op: "overview" });
+      onDone();
+    } catch (error) {
+      setRefusal(error.message);
+    }
+  };
+  const submit = (event) => {
+    event.preventDefault();
+    void save(sharing);
+  };
+  const reachesAnyone = sharing.people.length + sharing.projects.length > 0 || sharing.everyone;
+  return /* @__PURE__ */ jsxs2("form", { onSubmit: submit, children: [
+    /* @__PURE__ */ jsxs2("section", { children: [
+      /* @__PURE__ */ jsx2("h4", { children: t("What sharing reveals") }),
+      /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("Each person sees only the tasks that they may. But all of them, and their agents, can read this:") }),
+      /* @__PURE__ */ jsx2(Revealed, { reveals: preview.reveals }),
+      /* @__PURE__ */ jsxs2("details", { children: [
+        /* @__PURE__ */ jsx2("summary", { children: t("The whole blueprint") }),
+        /* @__PURE__ */ jsx2("pre", { class: "feature-diff", dir: "ltr", children: /* @__PURE__ */ jsx2("span", { children: preview.blueprint }) })
+      ] })
+    ] }),
+    /* @__PURE__ */ jsxs2("div", { class: "share-lists", children: [
+      /* @__PURE__ */ jsx2(
+        Picker,
+        {
+          legend: t("People"),
+          none: t("Nobody else has joined yet."),
+          choices: preview.people,
+          chosen: sharing.people,
+          onChosen: (people) => change({ people })
+        }
+      ),
+      /* @__PURE__ */ jsx2(
+        Picker,
+        {
+          legend: t("Projects that you manage"),
+          none: t("Nothing to show."),
+          choices: preview.projects,
+          chosen: sharing.projects,
+          onChosen: (projects) => change({ projects })
+        }
+      )
+    ] }),
+    (preview.administrator || preview.sharing.everyone) && /* @__PURE__ */ jsx2(Tick, { label: t("Everyone"), on: sharing.everyone, onChange: (everyone) => change({ everyone }) }),
+    preview.has_tables && /* @__PURE__ */ jsx2(
+      Tick,
+      {
+        label: t("They may edit its tables"),
+        on: sharing.editable,
+        onChange: (editable) => change({ editable })
+      }
+    ),
+    /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t(
+      "Later revisions reach them only when you release them. If you archive the feature, stop sharing it or leave, they lose it, but keep their copies."
+    ) }),
+    refusal && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: refusal }),
+    /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
+      /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", disabled: !reachesAnyone && !isShared, children: isShared ? t("Save") : t("Share") }),
+      isShared && /* @__PURE__ */ jsx2(Button, { onClick: () => save({ people: [], projects: [] }), children: t("Stop sharing") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onDone, children: t("Cancel") })
+    ] })
+  ] });
+}
+function Revealed({ reveals: { names, texts, values, rows } }) {
+  const parts = [
+    [t("Names of records"), names],
+    [t("Rows"), rows],
+    [t("Fixed values"), values],
+    [t("Texts"), texts]
+  ];
+  const filled = parts.filter(([, items]) => items.length > 0);
+  if (filled.length === 0) return /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("Nothing to show.") });
+  return /* @__PURE__ */ jsx2("dl", { class: "share-reveals", children: filled.map(([heading, items]) => /* @__PURE__ */ jsxs2("div", { children: [
+    /* @__PURE__ */ jsx2("dt", { children: heading }),
+    /* @__PURE__ */ jsx2("dd", { children: /* @__PURE__ */ jsx2("ul", { children: items.map((item) => /* @__PURE__ */ jsx2("li", { dir: "auto", children: item }, item)) }) })
+  ] }, heading)) });
+}
+var SEARCH_FROM = 9;
+function Picker({ legend, none, choices, chosen, onChosen }) {
+  const [search, setSearch] = useState("");
+  const matches = ({ label }) => label.toLocaleLowerCase().includes(search.trim().toLocaleLowerCase());
+  return /* @__PURE__ */ jsxs2("fieldset", { children: [
+    /* @__PURE__ */ jsx2("legend", { children: legend }),
+    choices.length >= SEARCH_FROM && /* @__PURE__ */ jsx2(
+      "input",
+      {
+        type: "search",
+        class: "graft-input",
+        placeholder: t("Search"),
+        "aria-label": t("Search {name}", { name: legend }),
+        onInput: (event) => setSearch(event.currentTarget.value),
+        onKeyDown: (event) => event.key === "Enter" && event.preventDefault()
+      }
+    ),
+    /* @__PURE__ */ jsxs2("div", { class: "share-choices", children: [
+      choices.length === 0 && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: none }),
+      choices.filter(matches).map(({ value, label }) => /* @__PURE__ */ jsx2(
+        Tick,
+        {
+          label,
+          on: chosen.includes(value),
+          onChange: (on) => onChosen(on ? [...chosen, value] : chosen.filter((other) => other !== value))
+        },
+        String(value)
+      ))
+    ] })
+  ] });
+}
+function Tick({ label, on, onChange }) {
+  return /* @__PURE__ */ jsxs2("label", { class: "share-tick", children: [
+    /* @__PURE__ */ jsx2("input", { type: "checkbox", checked: Boolean(on), onChange: (event) => onChange(event.currentTarget.checked) }),
+    /* @__PURE__ */ jsx2("bdi", { children: label })
+  ] });
+}
+function ShareState({ feature: { shared_by, released, revision, archived } }) {
+  if (!shared_by && (!released || archived)) return null;
+  const waits2 = !shared_by && released !== revision;
+  const own2 = waits2 ? t("Others have revision {n}", { n: released ?? 0 }) : t("Shared");
+  return /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": waits2 ? "warning" : "info", children: shared_by ? t("Shared by {name}", { name: shared_by }) : own2 });
+}
+
 // src/owner/features/features.tsx
 function Features({ id }) {
   const { overview, go } = useOwner();
@@ -2439,10 +2631,12 @@ function FeatureRow({
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
   const [revising, setRevising] = useState(false);
-  const { feature_id: id, title, hidden, archived } = feature;
+  const [sharing, setSharing] = useState(false);
+  const { feature_id: id, title, hidden, archived, released, revision } = feature;
+  const isOwn = !feature.shared_by;
   const button = (label, onClick) => /* @__PURE__ */ jsx2(Button, { "aria-label": `${label}: ${title}`, onClick, children: label });
-  const download2 = async () => {
-    const file = (await act({ op: "export", id }))?.file;
+  const download2 = async (withTables) => {
+    const file = (await act({ op: "export", id, on: withTables }))?.file;
     if (file) saveFile(file, "application/json");
   };
   const shown = () => {
@@ -2455,7 +2649,9 @@ function FeatureRow({
       renaming ? /* @__PURE__ */ jsx2(RenameForm, { feature, onDone: () => setRenaming(false) }) : /* @__PURE__ */ jsxs2("h3", { children: [
         /* @__PURE__ */ jsx2("bdi", { children: title }),
         " ",
-        hidden && /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "muted", children: t("Hidden") })
+        hidden && /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": "muted", children: t("Hidden") }),
+        " ",
+        /* @__PURE__ */ jsx2(ShareState, { feature })
       ] }),
       feature.description && /* @__PURE__ */ jsx2("p", { dir: "auto", children: feature.description }),
       feature.trouble && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", children: feature.trouble }),
@@ -2465,18 +2661,29 @@ function FeatureRow({
         /* @__PURE__ */ jsx2("span", { children: feature.places.map((place2) => t(place2.replaceAll("_", " "))).join(", ") }),
         /* @__PURE__ */ jsx2("code", { children: id })
       ] }),
+      feature.kept_on_board && /* @__PURE__ */ jsxs2("p", { class: "graft-alert", "data-tone": "info", children: [
+        t(
+          "Some of its notes or rows were entered for Graft's own board. Any script in the app's pages could read them there."
+        ),
+        " ",
+        button(t("Show them in the app's pages"), () => act({ op: "move_to_pages", id }))
+      ] }),
       children
     ] }),
     /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
       feature.board && button(t("View"), () => go({ section: "board", id })),
-      Revise && !archived && button(t("Revise"), () => setRevising(!revising)),
-      button(t("Revisions"), () => go({ section: "features", id })),
-      !archived && button(t("Rename"), () => setRenaming(true)),
+      Revise && isOwn && !archived && button(t("Revise"), () => setRevising(!revising)),
+      overview.sharing && isOwn && !archived && button(released && released < revision ? t("Release\u2026") : t("Share\u2026"), () => setSharing(!sharing)),
+      !isOwn && !archived && button(t("Make a copy"), () => act({ op: "copy", id })),
+      isOwn && button(t("Revisions"), () => go({ section: "features", id })),
+      isOwn && !archived && button(t("Rename"), () => setRenaming(true)),
       !archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden })),
-      button(t("Export"), download2),
+      button(t("Export"), () => download2(false)),
+      feature.tables && button(t("Export with its rows"), () => download2(true)),
       button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived })),
       !archived && !feature.trouble && /* @__PURE__ */ jsx2(ReportTools, { client: client.pages, request: shown, title })
     ] }),
+    sharing && !archived && /* @__PURE__ */ jsx2("div", { class: "feature-about feature-sharing", children: /* @__PURE__ */ jsx2(ShareForm, { feature, onDone: () => setSharing(false) }) }),
     Revise && revising && /* @__PURE__ */ jsx2("div", { class: "feature-about", children: /* @__PURE__ */ jsx2(Revise, { feature: id, onSent: () => setRevising(false) }) })
   ] });
 }
@@ -4160,6 +4367,91 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .watch-list .owner-meta > span::first-letter {
   text-transform: uppercase;
+}
+
+/* src/owner/features/sharing.css */
+.feature-about.feature-sharing {
+  flex-basis: 100%;
+}
+.share,
+.share > form,
+.share section {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 10px;
+}
+.share {
+  padding-block: 8px 4px;
+}
+.share section {
+  gap: 6px;
+}
+.share h4,
+.share legend {
+  margin: 0;
+  padding: 0;
+  color: var(--graft-strong);
+  font-size: 1em;
+  font-weight: 600;
+}
+.share .share-release {
+  padding: 12px;
+  border: 1px solid var(--graft-warning);
+  border-radius: var(--graft-radius);
+}
+.share-reveals {
+  display: grid;
+  gap: 6px;
+  margin: 0;
+}
+.share-reveals > div {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 2px 12px;
+}
+.share-reveals dt {
+  inline-size: 9em;
+  color: var(--graft-muted);
+}
+.share-reveals dd {
+  flex: 1 1 16em;
+  min-inline-size: 0;
+  margin: 0;
+}
+.share-reveals ul {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 4px;
+}
+.share-reveals li {
+  padding: 0 6px;
+  border: 1px solid var(--graft-border);
+  border-radius: 3px;
+  background: var(--graft-panel);
+  white-space: pre-wrap;
+}
+.share-lists {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 15em), 1fr));
+  gap: 10px 20px;
+}
+.share-lists input[type=search] {
+  margin-block: 4px;
+}
+.share-choices {
+  max-block-size: 14em;
+  overflow-y: auto;
+}
+.share-tick {
+  display: flex;
+  gap: 8px;
+  align-items: center;
+  min-block-size: 28px;
+  cursor: pointer;
+}
+.share-tick > input {
+  flex: none;
+  margin: 2px;
 }
 
 /* src/owner/past/task-history.css */

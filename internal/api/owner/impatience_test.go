@@ -95,9 +95,9 @@ func textForAWidgetThatWasRevisedAwayIsShownUntilDiscarded(t *testing.T, p *brow
 	p.ClickText("[data-widget=go] label", "Go")
 	r.publish(service.Publication{ID: id, Base: 1, Document: []byte(strings.Replace(launchBoard, `"id": "log"`, `"id": "notes"`, 1))})
 	p.Exec(`down = false`)
-	p.Until(`deepAll(".board-refused textarea").map(box => box.value).join() === "Ship on Monday"`)
+	p.Until(`deepAll(".graft-refused textarea").map(box => box.value).join() === "Ship on Monday"`)
 	checkAccessibility(p, "html", "board-refused")
-	p.ClickText(".board-refused button", "Discard")
+	p.ClickText(".graft-refused button", "Discard")
 	p.Until(allSent)
 	r.wantEntries(id, view.Entries{"go": {"choice": "Go"}})
 }

@@ -45,7 +45,7 @@ export class Place {
 
   /** The choice is kept in the address, so that reloads, history and bookmarks need nothing more. */
   opened(entries: Entry[], hash = location.hash): Entry | undefined {
-    return this.menu && entries.find((entry) => hrefOf(entry) === withoutChoices(hash));
+    return this.menu && entries.find((entry) => hrefsOf(entry).includes(withoutChoices(hash)));
   }
 
   draw(entries: Entry[], around: Surroundings): void {
@@ -108,12 +108,23 @@ export class Place {
     );
   }
 
-  private subject({ feature, title }: Entry): Subject & { title: string } {
+  private subject({ feature, names, title }: Entry): Subject & { title: string } {
     const { slot, page } = this.found;
     const { account, pane } = this.boot;
     const locale = document.documentElement.lang || undefined;
     const part = this.menu ? "graft" : "panel";
-    return { client: this.client, account, feature, title, place: slot.place, page, paneLink: pane, part, locale };
+    return {
+      client: this.client,
+      account,
+      feature,
+      names,
+      title,
+      place: slot.place,
+      page,
+      paneLink: pane,
+      part,
+      locale,
+    };
   }
 
   private cover(open: Entry | undefined): void {
@@ -139,8 +150,12 @@ export class Place {
   }
 }
 
-function hrefOf({ feature }: Entry): string {
-  return HASH + encodeURIComponent(feature);
+function hrefOf({ feature, names }: Entry): string {
+  return HASH + encodeURIComponent(names?.[0] ?? feature);
+}
+
+function hrefsOf({ feature, names = [feature] }: Entry): string[] {
+  return names.map((name) => HASH + encodeURIComponent(name));
 }
 
 function Gone() {

@@ -3,9 +3,9 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { useIsWarnedOf } from "../feature/notices";
 import type { Overview } from "../generated/owner";
 import { say, t } from "../i18n";
+import { Outbox } from "../session/outbox";
 import { Themed } from "../theme";
 import { Board } from "./board/board";
-import { Outbox } from "./board/outbox";
 import { ChannelAlert } from "./channels/channels";
 import type { OwnerClient } from "./client";
 import { acting, type Owner, OwnerContext, useLanguage } from "./context";
@@ -111,7 +111,12 @@ function firstSection({ open, features, inbox }: Overview, sections: Section[]):
 /** The sample is served at the same address as the owner's own features, and must not be sent their entries. */
 function useOutbox(client: OwnerClient, overview: Overview | undefined): Outbox | undefined {
   const scope = overview && (overview.connection.sample ? "sample" : "own");
-  const outbox = useMemo(() => scope && new Outbox(client, scope), [client, scope]);
+  const outbox = useMemo(
+    () =>
+      scope &&
+      new Outbox(client.pages, scope, ({ feature, entry }) => client.call({ op: "enter", id: feature, entry })),
+    [client, scope],
+  );
   useEffect(() => outbox?.start(), [outbox]);
   return outbox;
 }

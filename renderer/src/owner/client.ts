@@ -1,3 +1,4 @@
+import { Refused } from "../errors";
 import type { Reply, Request } from "../generated/owner";
 import type { Reply as PageReply, Request as PageRequest } from "../generated/page";
 import { say } from "../i18n";
@@ -11,8 +12,6 @@ export type Transport = (request: Request) => Promise<Reply>;
 export class OwnerClient {
   /** The page protocol, as the owner: what the board's features are followed with. */
   readonly pages: Client;
-  /** When each feature's latest view was asked for, by performance.now(). */
-  readonly viewed = new Map<string, number>();
   private readonly transport: Transport;
   private skew = 0;
 
@@ -42,17 +41,14 @@ export class OwnerClient {
   }
 
   private async callPage(page: PageRequest): Promise<PageReply> {
-    const asked = performance.now();
-    const reply = await this.call({ op: "page", page });
-    for (const { feature } of page.looks ?? []) this.viewed.set(feature, asked);
-    return reply.page ?? {};
+    return (await this.call({ op: "page", page })).page ?? {};
   }
 }
 
 /** Graft's answer that it did not do what was asked, worded for the owner. */
-export class Refusal extends Error {
-  constructor(readonly reply: Reply) {
-    super(wordsOf(reply));
+export class Refusal extends Refused<Reply> {
+  constructor(reply: Reply) {
+    super(wordsOf(reply), reply);
   }
 }
 

@@ -19,13 +19,15 @@ export function withoutChoices(hash: string): string {
 
 /** One feature's segment of this tab's address. */
 export class Address {
-  private readonly head: string;
-
   constructor(
     private readonly part: Part,
-    feature: string,
-  ) {
-    this.head = `${part}=${encodeURIComponent(feature)}`;
+    private readonly names: string[],
+  ) {}
+
+  /** An address keeps the name that it came with. */
+  private get head(): string {
+    const heads = this.names.map((name) => `${this.part}=${encodeURIComponent(name)}`);
+    return heads.find((head) => segments().some((segment) => withoutChoices(segment) === head)) ?? heads[0] ?? "";
   }
 
   isNamed(): boolean {

@@ -1,3 +1,4 @@
+import { Refused } from "../errors";
 import type { Reply, Request } from "../generated/page";
 import { type Messages, say, setLanguage } from "../i18n";
 import { Follower } from "./follower";
@@ -9,6 +10,8 @@ export type Transport = (request: Request) => Promise<Reply>;
 export class Client {
   /** Shared by everything on the page, so that one request at each poll serves them all. */
   readonly follower: Follower;
+  /** When each feature's latest view was asked for, by performance.now(). */
+  readonly viewed = new Map<string, number>();
 
   /**
    * blocking is the transport for when the page must wait, if there is one.
@@ -24,8 +27,10 @@ export class Client {
 
   /** Rejects with Graft's own words when it refuses. */
   async call(request: Request): Promise<Reply> {
+    const asked = performance.now();
     const reply = await this.transport(request);
-    if (reply.error) throw new Error(reply.sentence ? say(reply.sentence) : reply.error);
+    if (reply.error) throw new Refused(reply.sentence ? say(reply.sentence) : reply.error, reply);
+    for (const { feature } of request.looks ?? []) this.viewed.set(feature, asked);
     return reply;
   }
 }

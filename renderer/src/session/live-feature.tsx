@@ -1,7 +1,7 @@
 import "./session.css";
 
 import type { ComponentChildren } from "preact";
-import { useContext, useEffect, useErrorBoundary } from "preact/hooks";
+import { useEffect, useErrorBoundary } from "preact/hooks";
 import { AnsweringContext, useAnswering } from "../answer/answering";
 import { EditingProvider } from "../editing";
 import { messageOf } from "../errors";
@@ -12,6 +12,7 @@ import { t } from "../i18n";
 import { Button } from "../parts/button";
 import { EnterContext } from "../widgets/input/entering";
 import { useUnsaved } from "./answer-backend";
+import { RefusedEntries } from "./refused-entries";
 import { ReportTools } from "./report-tools";
 import { type Live, type Subject, useLive } from "./use-live";
 
@@ -31,8 +32,7 @@ export function LiveFeature(props: Props) {
 
 function Following({ title, heading, children, identity, ...subject }: Props & { identity: string }) {
   const live = useLive(subject);
-  const { view, error, viewer } = live;
-  const entries = useContext(EnterContext) ?? live.seen;
+  const { view, error, viewer, entries, outbox } = live;
   const answering = useAnswering(live.answers, view);
   useUnsaved(entries, view, live.setUnsaved);
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
@@ -51,6 +51,7 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       channel={live.drafts}
     >
       {error && <Refusal reason={error} />}
+      {outbox && <RefusedEntries outbox={outbox} feature={subject.feature} frame={Notice} />}
       <EnterContext.Provider value={view.card?.receipt ? undefined : entries}>
         <AnsweringContext.Provider value={answering}>
           {children?.({ ...live, view }) ?? (

@@ -1,11 +1,11 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { AnswerBackend } from "../answer/answering";
 import type { Backend, DraftChannel } from "../editing";
 import { messageOf } from "../errors";
 import type { AllRows } from "../feature";
 import type { ViewRequest } from "../generated/page";
-import type { Control, Entries, Entry, Page, View, Viewer } from "../generated/view";
-import { t } from "../i18n";
+import type { Control, Entries, Page, View, Viewer } from "../generated/view";
+import { EnterContext, type EntryStore } from "../widgets/input/entering";
 import { Address, type Part } from "./address";
 import { answerBackendFor } from "./answer-backend";
 import { backendFor } from "./backend";
@@ -13,7 +13,7 @@ import { choicesKey, loadChoices, saveChoices } from "./choices";
 import type { Client } from "./client";
 import { allRowsOf, downloadCSV } from "./download";
 import { Followed, type Shown } from "./followed";
-import { SeenStore } from "./seen-rows";
+import { type Outbox, outboxOf } from "./outbox";
 
 /** One feature in one place. Only its cards and those hidden may change while it is mounted. */
 export interface Subject {
@@ -21,6 +21,8 @@ export interface Subject {
   /** Keeps apart the choices and drafts of accounts that share a browser. */
   account: string;
   feature: string;
+  /** The names by which an address may open it, if there is any but its id. */
+  names?: string[];
   /** The revision that a chat was shown. A card stays that one, and any other feature follows the newest. */
   revision?: number;
   place?: string;
@@ -38,7 +40,7 @@ export interface Subject {
 
 export interface Live {
   view?: View;
-  /** Why there is no view, or why a download or a mark failed. */
+  /** Why there is no view, or why a download failed. */
   error?: string;
   viewer: Viewer;
   setViewer(viewer: Viewer): void;
@@ -51,14 +53,16 @@ export interface Live {
   answers: AnswerBackend;
   /** Has the view take in entries that may not be saved yet. */
   setUnsaved(unsaved: Entries | undefined): void;
-  seen: SeenStore;
+  /** Where its entries go, and the outbox behind that unless the host has its own. */
+  entries: EntryStore;
+  outbox?: Outbox;
 }
 
 /** Follows a feature's view. The viewer's choices are remembered in the browser, and those in the address win. */
 export function useLive(subject: Subject): Live {
   const { client, account, feature, revision, place, page, cards, hidden, paneLink, part, locale } = subject;
   const key = choicesKey(account, feature, place, page);
-  const [address] = useState(() => part && new Address(part, feature));
+  const [address] = useState(() => part && new Address(part, subject.names ?? [feature]));
   const [viewer, setViewer] = useState(() => withAddressed(loadChoices(key), address));
   const [shown, setShown] = useState<Shown>({});
   const [refusal, setRefusal] = useState<string | undefined>(undefined);
@@ -98,15 +102,8 @@ export function useLive(subject: Subject): Live {
     return () => removeEventListener("hashchange", navigate);
   }, []);
 
-  const [seen] = useState(() => {
-    const save = async (entry: Entry) => {
-      setRefusal(undefined);
-      await client.call({ enter: { feature, revision, entry } });
-      client.follower.change(followed, {}); // a view that was asked for before this would bring the row back
-    };
-    return new SeenStore(save, (failure) => setRefusal(t("Not saved: {reason}", { reason: messageOf(failure) })));
-  });
-  useLayoutEffect(() => seen.catchUp(), [shown.view?.widgets]);
+  const given = useContext(EnterContext);
+  const [entries] = useState(() => given ?? outboxOf(client, account).entriesOf(feature, revision));
 
   const { view, trouble } = shown;
   const current = () => ({ request: followed.request, revision: followed.shown.revision ?? 0 });
@@ -114,7 +111,8 @@ export function useLive(subject: Subject): Live {
     view: useMemo(() => view && inPage(view, trouble, locale), [view, trouble]),
     error: view ? refusal : (shown.error ?? trouble),
     viewer,
-    seen,
+    entries,
+    outbox: given ? undefined : outboxOf(client, account),
     setViewer(next) {
       const before = followed.request.viewer ?? {};
       isAddressed.current = false;

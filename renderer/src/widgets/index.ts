@@ -17,6 +17,7 @@ import { Progress } from "./progress";
 import type { WidgetType } from "./props";
 import { Scatter } from "./scatter";
 import { Table } from "./table";
+import { TableEditor } from "./table-editor/table-editor";
 import { Text } from "./text";
 import { Timeline } from "./timeline";
 
@@ -31,6 +32,7 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   checklist: { Component: Checklist, drawsEmpty: true },
   choice: { Component: Choice, drawsEmpty: true },
   form: { Component: Form },
+  table_editor: { Component: TableEditor, frame: "flush", searchable: true, drawsEmpty: true },
   text: { Component: Text, drawsEmpty: true },
   bar: { Component: drawn(Bar) },
   line: { Component: drawn(Line) },

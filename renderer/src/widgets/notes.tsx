@@ -1,12 +1,13 @@
 import type { NotesBody } from "../generated/widget";
 import { t } from "../i18n";
+import { AudienceNote } from "./input/audience";
 import { KeptText, NotSaved, useEntering } from "./input/entering";
 import { Problem, useProblems } from "./input/problems";
 import type { WidgetProps } from "./props";
 import "./input/input.css";
 
 export function Notes({ widget }: WidgetProps<NotesBody>) {
-  const entering = useEntering(widget.id);
+  const entering = useEntering(widget.id, widget.audience);
   const { root, problems } = useProblems<HTMLDivElement>(widget);
   return (
     <div ref={root} data-faulty={problems[0] && true}>
@@ -20,6 +21,7 @@ export function Notes({ widget }: WidgetProps<NotesBody>) {
       />
       <Problem problem={problems[0]} />
       <NotSaved unsaved={entering.unsaved} />
+      <AudienceNote audience={widget.audience} />
     </div>
   );
 }

@@ -68,7 +68,13 @@ export function Table(props: WidgetProps<TableBody>) {
   );
 }
 
-function ColumnHead({ widget, state, setState, readOnly, field }: WidgetProps<TableBody> & { field: Field }) {
+export function ColumnHead({
+  widget,
+  state,
+  setState,
+  readOnly,
+  field,
+}: WidgetProps<{ sort?: string }> & { field: Field }) {
   const up = widget.body.sort === field.name;
   const down = widget.body.sort === `-${field.name}`;
   // Up, down, then back to the feature's own order.

@@ -1,14 +1,15 @@
 import "./board.css";
 
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Feature } from "../../generated/owner";
 import { currentLanguage, t } from "../../i18n";
-import { Button, PrimaryButton } from "../../parts/button";
+import { PrimaryButton } from "../../parts/button";
 import { LiveFeature } from "../../session";
+import type { Outbox } from "../../session/outbox";
+import { RefusedEntries } from "../../session/refused-entries";
 import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
-import type { Outbox } from "./outbox";
 
 interface Props {
   /** The feature to show. */
@@ -84,28 +85,4 @@ function BoardFeature({
       </EnterContext.Provider>
     </div>
   );
-}
-
-/** What Graft would not take, shown whole: its widget may be gone, and this is then the only copy. */
-function RefusedEntries({ outbox }: { outbox: Outbox }) {
-  const [, redraw] = useState({});
-  useLayoutEffect(() => outbox.subscribe(() => redraw({})), [outbox]);
-  return outbox.refused.map((unsent) => {
-    const { id, key, value } = unsent.entry;
-    // A tick's key is its kind, a colon and its item.
-    const item = /^\w+:(.*)/s.exec(key)?.[1];
-    return (
-      <div key={id} class="board-refused graft-alert" data-tone="danger">
-        <p>{t("Not saved: {reason}", { reason: unsent.refusal ?? "" })}</p>
-        <textarea
-          class="graft-input"
-          dir="auto"
-          readOnly
-          aria-label={t("What you entered")}
-          value={item ?? String(value ?? "")}
-        />
-        <Button onClick={() => outbox.discard(unsent)}>{t("Discard")}</Button>
-      </div>
-    );
-  });
 }

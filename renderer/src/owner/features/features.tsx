@@ -15,6 +15,7 @@ import { useWatches, WatchList } from "../inbox/watches";
 import { Empty } from "../notices";
 import { Importer } from "./importer";
 import { Revisions } from "./revisions";
+import { ShareForm, ShareState } from "./sharing";
 
 /** The saved features, or the revisions of one. */
 export function Features({ id }: { id?: string }) {
@@ -72,14 +73,16 @@ function FeatureRow({
   const format = useFormat();
   const [renaming, setRenaming] = useState(false);
   const [revising, setRevising] = useState(false);
-  const { feature_id: id, title, hidden, archived } = feature;
+  const [sharing, setSharing] = useState(false);
+  const { feature_id: id, title, hidden, archived, released, revision } = feature;
+  const isOwn = !feature.shared_by;
   const button = (label: string, onClick: () => void) => (
     <Button aria-label={`${label}: ${title}`} onClick={onClick}>
       {label}
     </Button>
   );
-  const download = async () => {
-    const file = (await act({ op: "export", id }))?.file;
+  const download = async (withTables: boolean) => {
+    const file = (await act({ op: "export", id, on: withTables }))?.file;
     if (file) saveFile(file, "application/json");
   };
   const shown = () => {
@@ -99,7 +102,8 @@ function FeatureRow({
               <span class="graft-state" data-tone="muted">
                 {t("Hidden")}
               </span>
-            )}
+            )}{" "}
+            <ShareState feature={feature} />
           </h3>
         )}
         {feature.description && <p dir="auto">{feature.description}</p>}
@@ -114,18 +118,37 @@ function FeatureRow({
           <span>{feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ")}</span>
           <code>{id}</code>
         </p>
+        {feature.kept_on_board && (
+          <p class="graft-alert" data-tone="info">
+            {t(
+              "Some of its notes or rows were entered for Graft's own board. Any script in the app's pages could read them there.",
+            )}{" "}
+            {button(t("Show them in the app's pages"), () => act({ op: "move_to_pages", id }))}
+          </p>
+        )}
         {children}
       </div>
       <div class="feature-buttons">
         {feature.board && button(t("View"), () => go({ section: "board", id }))}
-        {Revise && !archived && button(t("Revise"), () => setRevising(!revising))}
-        {button(t("Revisions"), () => go({ section: "features", id }))}
-        {!archived && button(t("Rename"), () => setRenaming(true))}
+        {Revise && isOwn && !archived && button(t("Revise"), () => setRevising(!revising))}
+        {overview.sharing &&
+          isOwn &&
+          !archived &&
+          button(released && released < revision ? t("Release…") : t("Share…"), () => setSharing(!sharing))}
+        {!isOwn && !archived && button(t("Make a copy"), () => act({ op: "copy", id }))}
+        {isOwn && button(t("Revisions"), () => go({ section: "features", id }))}
+        {isOwn && !archived && button(t("Rename"), () => setRenaming(true))}
         {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}
-        {button(t("Export"), download)}
+        {button(t("Export"), () => download(false))}
+        {feature.tables && button(t("Export with its rows"), () => download(true))}
         {button(archived ? t("Bring back") : t("Archive"), () => act({ op: "archive", id, on: !archived }))}
         {!archived && !feature.trouble && <ReportTools client={client.pages} request={shown} title={title} />}
       </div>
+      {sharing && !archived && (
+        <div class="feature-about feature-sharing">
+          <ShareForm feature={feature} onDone={() => setSharing(false)} />
+        </div>
+      )}
       {Revise && revising && (
         <div class="feature-about">
           <Revise feature={id} onSent={() => setRevising(false)} />

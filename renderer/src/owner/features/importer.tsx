@@ -1,15 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { UnboundRef } from "../../generated/service";
+import type { Message } from "../../generated/blueprint";
+import type { ImportMatch, UnboundRef } from "../../generated/service";
 import { say, t } from "../../i18n";
-import { LinkButton, PrimaryButton } from "../../parts/button";
+import { Button, LinkButton, PrimaryButton } from "../../parts/button";
 import { type OwnerClient, Refusal } from "../client";
 import { useOwner } from "../context";
 
 /** The heading of the features, with the import of an exported one. */
 export function Importer({ heading }: { heading: ComponentChildren }) {
   const { client, act, report } = useOwner();
-  const [{ title, waiting }, setOutcome] = useState<Outcome>({});
+  const [{ title, updated, warnings, waiting, offer }, setOutcome] = useState<Outcome>({});
 
   const attempt = async (file: Import) => {
     report(undefined);
@@ -21,19 +22,30 @@ export function Importer({ heading }: { heading: ComponentChildren }) {
     input.value = "";
     if (!file) return;
     setOutcome({});
-    await attempt(await readImport(file));
+    const { document } = await readImport(file);
+    const { match } = await client.call({ op: "match_import", document });
+    if (match) setOutcome({ offer: { document, match } });
+    else await attempt({ document });
   };
 
   return (
     <>
       <header class="owner-page-heading">
         {heading}
-        <span role="status">{title && t("Imported “{title}”.", { title })}</span>
+        <span role="status">
+          {title && (updated ? t("Updated “{title}”.", { title }) : t("Imported “{title}”.", { title }))}
+        </span>
         <label class="graft-button feature-import">
           {t("Import…")}
           <input type="file" accept=".json,application/json" onChange={(e) => read(e.currentTarget).catch(report)} />
         </label>
       </header>
+      {warnings?.map((warning) => (
+        <p key={warning.text} class="graft-alert" data-tone="warning">
+          {say(warning)}
+        </p>
+      ))}
+      {offer && <Offer {...offer} onImport={(file) => attempt(file).catch(report)} onCancel={() => setOutcome({})} />}
       {waiting && (
         <BindForm
           unbound={waiting.unbound}
@@ -42,6 +54,43 @@ export function Importer({ heading }: { heading: ComponentChildren }) {
         />
       )}
     </>
+  );
+}
+
+interface OfferProps {
+  document: string;
+  match: ImportMatch;
+  onImport(file: Import): void;
+  onCancel(): void;
+}
+
+/** Asks whether a file is to update the feature that it seems to be a version of. */
+function Offer({ document, match, onImport, onCancel }: OfferProps) {
+  const { feature_id: id, title, revision, same, changes, revised_here } = match;
+  const Update = same ? Button : PrimaryButton;
+  return (
+    <div class="feature-bind graft-form">
+      <strong role="alert">
+        {same
+          ? t("You have this already, as revision {n} of “{title}”.", { n: same, title })
+          : t("This looks like another version of “{title}”.", { title })}
+      </strong>
+      <ul>
+        {changes.map((change) => (
+          <li key={change} dir="auto">
+            {change}
+          </li>
+        ))}
+      </ul>
+      {revised_here && same !== revision && (
+        <p>{t("It was also revised here. An update replaces those changes, and you can restore them.")}</p>
+      )}
+      <div class="graft-form-buttons">
+        {same !== revision && <Update onClick={() => onImport({ document, id, revision })}>{t("Update it")}</Update>}
+        <Button onClick={() => onImport({ document })}>{t("Import a copy")}</Button>
+        <LinkButton onClick={onCancel}>{t("Cancel")}</LinkButton>
+      </div>
+    </div>
   );
 }
 
@@ -81,17 +130,23 @@ function BindForm({ unbound, onSubmit, onCancel }: BindProps) {
 }
 
 /** Above any export, and below what Graft takes in one request. */
-const maxImportBytes = 400_000;
+const maxImportBytes = 1 << 20;
 
 /** A file, with the records chosen for it so far, by ref. */
 interface Import {
   document: string;
   bind?: Record<string, unknown>;
+  /** The feature to update, and its revision when that was offered. */
+  id?: string;
+  revision?: number;
 }
 
-/** The title of what was saved, or the import with the refs that still need a record. */
+/** The title of what was saved, or the import with the question that it waits for. */
 interface Outcome {
   title?: string;
+  updated?: boolean;
+  warnings?: Message[];
+  offer?: { document: string; match: ImportMatch };
   waiting?: Import & { unbound: UnboundRef[] };
 }
 
@@ -109,7 +164,8 @@ async function readImport(file: File): Promise<Import> {
 
 async function sendImport(client: OwnerClient, file: Import): Promise<Outcome> {
   try {
-    return { title: (await client.call({ op: "import", ...file })).feature?.title };
+    const { feature, warnings } = await client.call({ op: "import", ...file });
+    return { title: feature?.title, updated: Boolean(file.id), warnings };
   } catch (error) {
     const unbound = error instanceof Refusal && error.reply.unbound;
     if (!unbound) throw error;
@@ -118,8 +174,8 @@ async function sendImport(client: OwnerClient, file: Import): Promise<Outcome> {
 }
 
 /** Adds the choices of a form, which has a list for each ref whose values are positions among its choices. */
-function withChosen({ document, bind, unbound }: Required<Outcome>["waiting"], form: HTMLFormElement): Import {
+function withChosen({ unbound, ...file }: Required<Outcome>["waiting"], form: HTMLFormElement): Import {
   const picked = new FormData(form);
   const chosen = unbound.map(({ name, choices }) => [name, choices[Number(picked.get(name))]?.value]);
-  return { document, bind: { ...bind, ...Object.fromEntries(chosen) } };
+  return { ...file, bind: { ...file.bind, ...Object.fromEntries(chosen) } };
 }

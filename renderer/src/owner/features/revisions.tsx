@@ -67,7 +67,7 @@ function RevisionRow({ feature, revision }: { feature: Feature; revision: Revisi
 const lineTones: Record<string, string> = { "+": "success", "-": "danger" };
 const lineTags: Record<string, "ins" | "del"> = { "+": "ins", "-": "del" };
 
-function Diff({ diff }: { diff: string }) {
+export function Diff({ diff }: { diff: string }) {
   const [, , ...lines] = diff.trimEnd().split("\n"); // the first two only name the revisions
   return (
     <details>

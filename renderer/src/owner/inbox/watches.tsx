@@ -12,42 +12,55 @@ import { useOwner, useReply } from "../context";
 export function useWatches(wanted: boolean, changes = 0): [Watches | undefined, () => void] {
   const { features, inbox } = useOwner().overview;
   const [reloads, setReloads] = useState(0);
-  const stamp = JSON.stringify([changes, reloads, inbox.notices[0]?.id, features.map((f) => [f.revision, f.archived])]);
+  const stamp = JSON.stringify([
+    changes,
+    reloads,
+    inbox.notices[0]?.id,
+    features.map((f) => [f.feature_id, f.revision, f.archived]),
+  ]);
   return [useReply(wanted ? { op: "watches" } : undefined, stamp)?.watches, () => setReloads((count) => count + 1)];
 }
 
-/** One feature's watches: when each speaks, and a way to mute it. */
+/** One feature's watches: when each speaks, and a way to mute it or, if the feature is another's, to subscribe to it. */
 export function WatchList({ watches, onChange }: { watches: WatchSummary[]; onChange(): void }) {
   const { act } = useOwner();
   const format = useFormat();
   if (watches.length === 0) return null;
   return (
     <ul class="watch-list">
-      {watches.map(({ feature_id, watch, title, kind, schedule, next, muted, failing_since }) => {
-        const toggle = muted ? t("Unmute") : t("Mute");
-        return (
-          <li key={watch} data-watch={watch} data-muted={muted}>
-            <bdi>{title}</bdi>
-            <LinkButton
-              aria-label={`${toggle}: ${title}`}
-              onClick={() => act({ op: "mute", id: feature_id, inbox: { watch }, on: !muted }).then(onChange)}
-            >
-              {toggle}
-            </LinkButton>
-            <p class="owner-meta">
-              {muted && <strong>{t("Muted")}</strong>}
-              {kind === "rule" && <span>{t("Proposes a change")}</span>}
-              <span>{schedule ?? t("As soon as it happens")}</span>
-              {!muted && next?.[0] && <span>{t("Next: {time}", { time: format.dateTime(next[0]) })}</span>}
-              {failing_since && (
-                <span class="watch-failing">
-                  {t("Not working since {time}", { time: format.dateTime(failing_since) })}
-                </span>
-              )}
-            </p>
-          </li>
-        );
-      })}
+      {watches.map(
+        ({ feature_id, watch, title, kind, schedule, next, muted, failing_since, shared_by, unsubscribed }) => {
+          const muting = muted ? t("Unmute") : t("Mute");
+          const subscribing = unsubscribed ? t("Subscribe") : t("Unsubscribe");
+          const toggle = shared_by ? subscribing : muting;
+          const change = shared_by
+            ? ({ op: "subscribe", on: unsubscribed } as const)
+            : ({ op: "mute", on: !muted } as const);
+          const silent = muted || unsubscribed;
+          return (
+            <li key={watch} data-watch={watch} data-muted={silent}>
+              <bdi>{title}</bdi>
+              <LinkButton
+                aria-label={`${toggle}: ${title}`}
+                onClick={() => act({ ...change, id: feature_id, inbox: { watch } }).then(onChange)}
+              >
+                {toggle}
+              </LinkButton>
+              <p class="owner-meta">
+                {muted && <strong>{t("Muted")}</strong>}
+                {kind === "rule" && <span>{t("Proposes a change")}</span>}
+                <span>{schedule ?? t("As soon as it happens")}</span>
+                {!silent && next?.[0] && <span>{t("Next: {time}", { time: format.dateTime(next[0]) })}</span>}
+                {failing_since && (
+                  <span class="watch-failing">
+                    {t("Not working since {time}", { time: format.dateTime(failing_since) })}
+                  </span>
+                )}
+              </p>
+            </li>
+          );
+        },
+      )}
     </ul>
   );
 }

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
-import type { Entry } from "../../generated/view";
+import type { Audience, CellFault, Entry } from "../../generated/view";
 import { t } from "../../i18n";
 
 /** An entry that the view does not show yet. */
@@ -9,6 +9,7 @@ export interface Ahead {
   saved: boolean;
   /** Why Graft would not take it. */
   refusal?: string;
+  faults?: CellFault[];
   /** Graft did not answer, so it waits in the browser. */
   delayed?: boolean;
 }
@@ -19,6 +20,9 @@ export interface EntryStore {
   enter(entry: Entry): void;
   /** Oldest first. */
   ahead(): Ahead[];
+  discard(refused: Entry): void;
+  /** Says that a widget shows its own refusals, until the function returned is called. */
+  showsRefusals(widget: string): () => void;
   /** Calls listener after each change, until the function returned is called. */
   subscribe(listener: () => void): () => void;
 }
@@ -35,17 +39,31 @@ export interface Entering {
   enter(key: string, value: unknown, base?: string): void;
 }
 
-/** Enters values in a widget, and shows them at once. */
-export function useEntering(widget: string): Entering {
+/** The entries of a widget that its view does not show yet. The caller is redrawn as they change. */
+export function useAhead(widget: string): Ahead[] {
   const store = useContext(EnterContext);
   const [, redraw] = useState({});
   useLayoutEffect(() => store?.subscribe(() => redraw({})), [store]);
-  const entered = store?.ahead().filter(({ entry }) => entry.widget === widget) ?? [];
+  return store?.ahead().filter(({ entry }) => entry.widget === widget) ?? [];
+}
+
+/** What a person typed or pasted to make an entry. */
+export function typedIn({ key, value, edit }: Entry): string {
+  if (edit) return edit.paste ?? Object.values(edit.cells ?? {}).join(" · ");
+  // A tick's key is its kind, a colon and its item.
+  return /^\w+:(.*)/s.exec(key)?.[1] ?? String(value ?? "");
+}
+
+/** Enters values in a widget, and shows them at once. */
+export function useEntering(widget: string, audience?: Audience): Entering {
+  const store = useContext(EnterContext);
+  const entered = useAhead(widget);
   return {
     enabled: store !== undefined,
     ahead: new Map(entered.map(({ entry }) => [entry.key, entry.value])),
     unsaved: entered.filter(({ saved }) => !saved),
-    enter: (key, value, base) => store?.enter({ widget, key, value, base }),
+    enter: (key, value, base) =>
+      store?.enter({ widget, key, value, base, for_pages: audience === "pages" || undefined }),
   };
 }
 

@@ -1,12 +1,30 @@
-import type { Entry } from "../../generated/view";
-import type { Ahead, EntryStore } from "../../widgets/input/entering";
-import { type OwnerClient, Refusal } from "../client";
+import { Refused } from "../errors";
+import type { EnterRequest } from "../generated/page";
+import type { CellFault, Entry } from "../generated/view";
+import type { Ahead, EntryStore } from "../widgets/input/entering";
+import type { Client } from "./client";
 
 const typingPauseMs = 500;
 const retryMs = 3000;
 const replyTimeoutMs = 20_000;
 /** Another tab's entry is sent from here once it is this old, since that tab may have been closed. */
 const abandonedMs = 10_000;
+
+/** Saves one entry, and gives the value now kept. */
+type Save = (request: EnterRequest) => Promise<{ entered?: unknown }>;
+
+const pageOutboxes = new WeakMap<Client, Outbox>();
+
+/** The one outbox of an app's page or a chat. It runs for as long as that is open. */
+export function outboxOf(client: Client, account: string): Outbox {
+  let outbox = pageOutboxes.get(client);
+  if (!outbox) {
+    outbox = new Outbox(client, `page:${account}`, (enter) => client.call({ enter }));
+    outbox.start();
+    pageOutboxes.set(client, outbox);
+  }
+  return outbox;
+}
 
 /**
  * Keeps every entry in the browser until Graft says that it is saved, and sends them in order.
@@ -19,6 +37,8 @@ export class Outbox {
   /** The last value saved in each place, which stands in for the view's until a newer view has come. */
   private readonly saved = new Map<string, { feature: string; entry: Entry; at: number }>();
   private readonly listeners = new Set<() => void>();
+  /** The widgets on screen that show their own refusals. */
+  private readonly showing = new Set<{ feature: string; widget: string }>();
   private delayed = false;
   private sending = false;
   private closed = false;
@@ -26,8 +46,9 @@ export class Outbox {
 
   /** scope keeps apart the homes that share a browser's storage. */
   constructor(
-    private readonly client: OwnerClient,
+    private readonly client: Client,
     scope: string,
+    private readonly save: Save,
   ) {
     this.store = new UnsentStore(`graft:entry:${scope}:`);
     this.own = this.store.all();
@@ -49,21 +70,34 @@ export class Outbox {
     return () => this.listeners.delete(listener);
   };
 
-  entriesOf(feature: string): EntryStore {
+  /** revision is that of a card which is on screen. */
+  entriesOf(feature: string, revision?: number): EntryStore {
     return {
-      enter: (entry) => this.enter(feature, entry),
+      enter: (entry) => this.enter(feature, revision, entry),
       ahead: () => this.ahead(feature),
+      discard: (entry) => this.discard(entry),
       subscribe: this.subscribe,
+      showsRefusals: (widget) => {
+        const shown = { feature, widget };
+        this.showing.add(shown);
+        this.update();
+        return () => {
+          this.showing.delete(shown);
+          this.update();
+        };
+      },
     };
   }
 
-  /** The entries that Graft would not take. They are tried again until the owner discards them. */
+  /** The entries that Graft would not take, and that no widget shows. They are kept until the owner discards them. */
   get refused(): Unsent[] {
-    return this.own.filter(({ refusal }) => refusal);
+    const isShown = ({ feature, entry }: Unsent) =>
+      [...this.showing].some((shown) => shown.feature === feature && shown.widget === entry.widget);
+    return this.own.filter((unsent) => unsent.refusal && !isShown(unsent));
   }
 
-  discard(unsent: Unsent): void {
-    this.drop(unsent);
+  discard({ id }: Entry): void {
+    for (const unsent of this.own) if (unsent.entry.id === id) this.drop(unsent);
     this.update();
   }
 
@@ -73,21 +107,21 @@ export class Outbox {
     const unsent = this.own.filter((kept) => kept.feature === feature);
     return [
       ...saved.map(({ entry }) => ({ entry, saved: true })),
-      ...unsent.map(({ entry, refusal }) => ({ entry, refusal, saved: false, delayed: this.delayed })),
+      ...unsent.map(({ entry, refusal, faults }) => ({ entry, refusal, faults, saved: false, delayed: this.delayed })),
     ];
   }
 
-  private enter(feature: string, entry: Entry): void {
+  private enter(feature: string, revision: number | undefined, entry: Entry): void {
     const all = this.update();
     const made = Math.max(Date.now(), (all.at(-1)?.made ?? 0) + 1);
-    const next: Unsent = { feature, entry: { ...entry, id: newID() }, made };
+    const next: Unsent = { feature, revision, entry: { ...entry, id: newID() }, made };
     const samePlace = (other: Unsent) => placeOf(other) === placeOf(next);
     const isEdit = entry.base !== undefined;
     const last = this.own.findLast(samePlace);
     // An edit follows one that Graft may have, and takes in one that it has not. A whole value replaces all before it.
     if (isEdit && last) next.entry.base = last.tried ? String(last.entry.value) : last.entry.base;
     const replaced = all.filter((other) => (isEdit ? other === last && !other.tried : samePlace(other)));
-    this.store.put({ ...next, refusal: last?.refusal });
+    this.store.put({ ...next, refusal: entry.edit ? undefined : last?.refusal });
     this.own.push(next);
     for (const earlier of replaced) this.drop(earlier);
     this.update();
@@ -108,13 +142,16 @@ export class Outbox {
     }
     this.sending = true;
     const refused = new Set<string>();
+    // A refused edit of a table waits for its maker: made by itself much later, it would be a surprise.
     const isDue = (unsent: Unsent) =>
-      !refused.has(placeOf(unsent)) && (this.own.some(sameAs(unsent)) || Date.now() - unsent.made > abandonedMs);
+      !refused.has(placeOf(unsent)) &&
+      !(unsent.entry.edit && unsent.refusal) &&
+      (this.own.some(sameAs(unsent)) || Date.now() - unsent.made > abandonedMs);
     for (;;) {
       const next = this.update().find(isDue);
       if (!next) break;
       const failure = await this.send(next);
-      this.delayed = failure !== undefined && !(failure instanceof Refusal);
+      this.delayed = failure !== undefined && !(failure instanceof Refused);
       if (this.delayed) break;
       if (failure) refused.add(placeOf(next));
     }
@@ -125,26 +162,27 @@ export class Outbox {
 
   /** Gives the reason why the entry is not known to be saved. */
   private async send(unsent: Unsent): Promise<Error | undefined> {
-    const { feature, entry } = unsent;
+    const { feature, revision, entry } = unsent;
     this.store.put({ ...unsent, tried: true });
     try {
-      const { entered } = await Promise.race([this.client.call({ op: "enter", id: feature, entry }), timeout()]);
+      const { entered } = await Promise.race([this.save({ feature, revision, entry }), timeout()]);
       if (this.own.some(sameAs(unsent))) this.noteSaved({ ...unsent, entry: { ...entry, value: entered ?? null } });
       this.drop(unsent);
+      if (entry.base === undefined) this.client.follower.pollNow(); // other widgets may read it
       return undefined;
     } catch (failure) {
-      if (failure instanceof Refusal) this.noteRefusal(unsent, failure.message);
+      if (failure instanceof Refused) this.noteRefusal(unsent, failure);
       return failure as Error;
     }
   }
 
   /** Graft does not have the entry, so an edit that followed it is now one of the text before. */
-  private noteRefusal(unsent: Unsent, refusal: string): void {
+  private noteRefusal(unsent: Unsent, { message: refusal, reply: { faults } }: Refused): void {
     const all = this.store.all();
     if (!all.some(sameAs(unsent))) return;
     const next = all.find((other) => placeOf(other) === placeOf(unsent) && other.entry.base === unsent.entry.value);
     const kept = next ?? unsent;
-    this.store.put({ ...kept, entry: { ...kept.entry, base: unsent.entry.base }, tried: false, refusal });
+    this.store.put({ ...kept, entry: { ...kept.entry, base: unsent.entry.base }, tried: false, refusal, faults });
     if (!sameAs(unsent)(kept)) this.drop(unsent);
   }
 
@@ -194,11 +232,13 @@ function timeout(): Promise<never> {
 /** An entry that Graft has not said it saved. */
 interface Unsent {
   feature: string;
+  revision?: number;
   entry: Entry & { id: string };
   made: number;
   /** Graft may have it already, so it must be sent again exactly as it is. */
   tried?: boolean;
   refusal?: string;
+  faults?: CellFault[];
 }
 
 /** Keeps unsent entries in the browser's storage, each under its own key, so that no tab overwrites another's. */
@@ -225,13 +265,21 @@ class UnsentStore {
 
   remove({ entry }: Unsent): void {
     this.inMemory.delete(entry.id);
-    localStorage.removeItem(this.prefix + entry.id);
+    try {
+      localStorage.removeItem(this.prefix + entry.id);
+    } catch {
+      // Storage is switched off, so it was only in memory.
+    }
   }
 
   private stored(): Unsent[] {
-    const keys = Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "");
-    return keys
-      .filter((key) => key.startsWith(this.prefix))
-      .flatMap((key) => JSON.parse(localStorage.getItem(key) ?? "[]"));
+    try {
+      const keys = Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "");
+      return keys
+        .filter((key) => key.startsWith(this.prefix))
+        .flatMap((key) => JSON.parse(localStorage.getItem(key) ?? "[]"));
+    } catch {
+      return [];
+    }
   }
 }
