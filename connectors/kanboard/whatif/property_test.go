@@ -375,7 +375,9 @@ func plain(widgets []view.Widget, made bool) (tree any) {
 			}
 		case map[string]any:
 			for key, item := range node {
-				if _, isList := item.([]any); slices.Contains(dropped, key) && !(key == "links" && isList) {
+				_, isList := item.([]any)
+				_, isText := item.(string)
+				if slices.Contains(dropped, key) && !(key == "links" && isList) || made && key == "rank" && isText { // a new row cannot be dragged
 					delete(node, key)
 				}
 				strip(item)
