@@ -162,9 +162,16 @@ func (s side) showEdits(gone *view.GoneRow, fields []view.Field) {
 				gone.Mark.Was = view.Row{}
 			}
 			gone.Mark.Was[field.Name], gone.Row[field.Name] = gone.Row[field.Name], now[0]
-			gone.Mark.Labels, gone.Mark.Rich, gone.Mark.Tones = nil, nil, nil // they were the old value's
+			gone.Mark.Labels, gone.Mark.Rich = without(gone.Mark.Labels, field.Name), without(gone.Mark.Rich, field.Name)
+			gone.Mark.Links, gone.Mark.Tones = without(gone.Mark.Links, field.Name), without(gone.Mark.Tones, field.Name)
 		}
 	}
+}
+
+func without[V any](notes map[string]V, field string) map[string]V {
+	rest := maps.Clone(notes)
+	delete(rest, field)
+	return rest
 }
 
 // storedValue gives one field of one record, or no value if the snapshot lacks either.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"graft/connectors"
+	"graft/engine/view"
 	"graft/internal/service"
 	"graft/internal/store"
 	"graft/review"
@@ -58,7 +59,7 @@ func reachable(from reflect.Type) (types map[reflect.Type]string, members map[st
 		}
 		if t.Kind() == reflect.Struct {
 			for _, field := range reflect.VisibleFields(t) {
-				if field.IsExported() {
+				if field.IsExported() && field.Type != reflect.TypeFor[*view.Draft]() { // a namesake of the agent's method
 					member(field.Name, field.Type)
 				}
 			}

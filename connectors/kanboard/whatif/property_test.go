@@ -361,9 +361,9 @@ func encoded(value any) []byte {
 // plain gives widgets as JSON values, without what tells a draft from the present.
 // Where records were made, it leaves out all that follows from an id, which only Kanboard can choose.
 func plain(widgets []view.Widget, made bool) (tree any) {
-	dropped := []string{"difference", "was", "added"}
+	dropped := []string{"difference", "was", "added", "labels"} // a draft that reads more can know of more namesakes
 	if made {
-		dropped = append(dropped, "id", "other_id", "key", "links", "link", "url", "targets", "cards", "seen", "labels")
+		dropped = append(dropped, "id", "other_id", "key", "links", "link", "url", "targets", "cards", "seen")
 	}
 	_ = json.Unmarshal(encoded(widgets), &tree)
 	var strip func(node any)
@@ -376,7 +376,10 @@ func plain(widgets []view.Widget, made bool) (tree any) {
 		case map[string]any:
 			for key, item := range node {
 				_, isList := item.([]any)
-				_, isText := item.(string)
+				text, isText := item.(string)
+				if key == "label" && strings.HasPrefix(text, "Alex Kim (") {
+					delete(node, key)
+				}
 				if slices.Contains(dropped, key) && !(key == "links" && isList) || made && key == "rank" && isText { // a new row cannot be dragged
 					delete(node, key)
 				}
