@@ -30,6 +30,7 @@ type dataArguments struct {
 	Widget     string   `json:"widget,omitempty" jsonschema_description:"With feature_id: one widget's id."`
 	Format     string   `json:"format,omitempty" jsonschema:"enum=markdown,enum=html" jsonschema_description:"With feature_id: its whole report, to paste or send."`
 	Offset     int      `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`
+	waiting
 	onPage
 }
 
@@ -55,6 +56,10 @@ func data(ctx context.Context, s service.Agent, a dataArguments) (reply, error) 
 		return nil, refusal("/fields", "fields needs queries", "")
 	case a.Offset > 0 && a.Queries == nil && a.Widget == "":
 		return nil, refusal("/offset", "offset needs queries, or feature_id and widget", "")
+	case a.WaitSeconds > 0 && (a.FeatureID == "" || a.Widget != "" || a.Format != ""):
+		return nil, refusal("/wait_seconds", "wait_seconds needs a card's feature_id, and no widget or format", "")
+	case a.WaitSeconds > 0:
+		return awaitAnswer(ctx, s, a)
 	case a.Queries != nil:
 		return queryData(ctx, s, a)
 	case a.FeatureID != "":

@@ -24,7 +24,10 @@ type showArguments struct {
 	onPage
 }
 
-const passTextOn = "If this chat does not draw the result itself, give the user the text as it is."
+const (
+	passTextOn  = "If this chat does not draw the result itself, give the user the text as it is."
+	howAnswered = "The answer comes as the user's next message, so end your turn. If they answer by the link instead, graft_data with this feature_id and wait_seconds gets it."
+)
 
 func showTool() Tool {
 	return define(Tool{
@@ -56,19 +59,30 @@ func showFeature(ctx context.Context, s service.Agent, a showArguments) (reply, 
 	if err != nil {
 		return nil, err
 	}
+	if feature.Plan.IsCard() { // in plain text, an option that is left out cannot be chosen
+		request.Limit = service.AllRows
+		whole, err := feature.View(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		result.View = whole.View
+	}
 	closing := "To use it live, run: graft serve --open"
 	if link := s.Links().Feature(feature, request.Page, a.Controls); link != "" {
 		closing = "Open it: " + link
 	}
 	r := withAge(reply{"feature_id": feature.ID, "revision": feature.Revision, "title": feature.Title, "next": passTextOn}, result)
 	r["warnings"] = warningLines(slices.Concat(result.BlueprintWarnings, pageWarnings(feature, request.Page)))
+	if feature.Plan.IsCard() {
+		r["about_answer"] = howAnswered
+	}
 	if len(request.Page) > 0 {
 		r["page"] = request.Page
 	}
 	if len(a.Controls) > 0 {
 		r["controls"] = chosenValues(result.Controls, a.Controls)
 	}
-	return withText(r, export.View(result.View), closing), nil
+	return withText(r.untrusted().ofFeatures(feature.Feature), export.View(result.View), closing), nil
 }
 
 func (a showArguments) open(ctx context.Context, s service.Agent, request service.ViewRequest) (*service.Feature, *service.ViewResult, error) {
@@ -97,7 +111,7 @@ func showReview(ctx context.Context, s service.Agent, id string) (reply, error) 
 	}
 	r := reply{"review_id": found.ID, "state": found.State, "next": passTextOn}
 	text := export.Review(&review.Review{Summary: found.Summary, Items: found.Items})
-	return withText(r, text, whereToDecide(found, s.Links())), nil
+	return withText(r.untrusted(), text, whereToDecide(found, s.Links())), nil
 }
 
 func whereToDecide(r *service.ReviewStatus, links service.Links) string {
@@ -122,6 +136,6 @@ func withText(r reply, text, closing string) reply {
 			shown += fmt.Sprintf("\n[cut: %d more lines]", len(lines)-kept)
 		}
 		r["text"] = shown + "\n\n" + clip(closing, maxText)
-		return r.untrusted()
+		return r
 	})
 }

@@ -103,10 +103,26 @@ func TestAWaitEndsWithTheOutcomeTheTimeOrTheCaller(t *testing.T) {
 	if result := <-left; result.OK {
 		t.Errorf("a caller who left got %s", result.JSON)
 	}
-	if _, err := a.graft.Workspace.Owner().Reject(t.Context(), id); err != nil {
+
+	// Altering a value is no outcome yet: the wait goes on until the new review has one.
+	owner := a.graft.Workspace.Owner()
+	pending, err := owner.Review(t.Context(), id)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if result := <-stayed; !strings.Contains(result.JSON, `"state":"rejected"`) || strings.Contains(result.JSON, "still_waiting") {
-		t.Errorf("got %s", result.JSON)
+	altered, err := owner.Alter(t.Context(), id, pending.Digest, 0, map[string]any{"owner": float64(sample.AlexKim)})
+	if err != nil {
+		t.Fatal(err)
 	}
+	if _, err := owner.RejectWithNote(t.Context(), altered.ID, "Ask Dana first"); err != nil {
+		t.Fatal(err)
+	}
+	a.holds(value{Raw: (<-stayed).JSON}, `"state":"rejected"`, "Ask Dana first", `"altered_to_review_id":"`+altered.ID)
+}
+
+func TestACardsTextHasEveryOption(t *testing.T) {
+	a := newAgent(t)
+	const card = `{"version": 1, "app": "kanboard", "title": "Rank", "queries": [{"id": "some", "from": "open_tasks", "limit": 30}], "widgets": [
+		{"id": "ranked", "type": "form", "query": "some", "inputs": [{"id": "place", "type": "rank", "label": "Order"}]}, {"id": "send", "type": "submit"}]}`
+	a.holds(a.ok("show", `{"spec": %s}`, card).Get("text"), "30. ")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"graft/engine/view"
 	"graft/internal/service"
 	"graft/review"
 )
@@ -50,6 +51,27 @@ func awaitReview(ctx context.Context, s service.Agent, a reviewsArguments) (repl
 		extra["still_waiting"] = stillWaiting
 	}
 	return reviewReply(found, a.Offset, extra), nil
+}
+
+// awaitAnswer gives only the answer: reading the app for the card's widgets too could take the call past its client's limit.
+func awaitAnswer(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
+	card, err := s.Feature(ctx, a.FeatureID)
+	if err != nil {
+		return nil, err
+	}
+	if !card.Plan.IsCard() {
+		return nil, refusal("/wait_seconds", card.ID+" is not a card, so no answer will come", "a card has a submit widget")
+	}
+	var answer *view.Answer
+	answered, err := a.until(ctx, func() (_ bool, err error) {
+		answer, err = s.TakeAnswer(ctx, card.ID)
+		return answer != nil, err
+	})
+	r := reply{"feature_id": card.ID, "answer": answer}
+	if !answered {
+		r["still_waiting"] = stillWaiting
+	}
+	return r.untrusted(), err
 }
 
 func hasOutcome(state review.State) bool {

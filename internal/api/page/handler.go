@@ -56,6 +56,11 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 	if reply.Proposals, err = h.follow(ctx, request.Follow); err != nil {
 		return reply, err
 	}
+	if request.Destinations != nil {
+		if reply.Destinations, err = h.page.Destinations(ctx, *request.Destinations); err != nil {
+			return reply, err
+		}
+	}
 	if request.Review != "" {
 		if reply.Review, err = h.reviewCard(ctx, request.Review); err != nil {
 			return reply, err

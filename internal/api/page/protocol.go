@@ -33,6 +33,8 @@ type Request struct {
 	Language string `json:"language,omitempty"`
 	// Locations asks which features belong in each.
 	Locations []Location `json:"spots,omitempty"`
+	// Destinations asks which features the switcher can open from a page.
+	Destinations *view.Page `json:"destinations,omitempty"`
 	// Views asks for views, which come at once from the cache.
 	Views []ViewRequest `json:"looks,omitempty"`
 	// Watch first reads a bounded amount of what is due for the views.
@@ -73,6 +75,8 @@ type Reply struct {
 	Unused bool `json:"unused,omitempty"`
 	// Pending, in answer to Locations, has the reviews that wait to change the app.
 	Pending []service.Pending `json:"pending,omitempty"`
+	// Destinations answers the request's.
+	Destinations []service.Destination `json:"destinations,omitempty"`
 	// Results runs beside Views.
 	Results []ViewResult `json:"sights,omitempty"`
 
@@ -104,6 +108,8 @@ type Entry struct {
 	Title   string `json:"title"`
 	// Names are those by which an address may open it, if there is any but Feature. The first is for new links.
 	Names []string `json:"names,omitempty"`
+	// Heading is what it is listed under, if the list has headings.
+	Heading string `json:"heading,omitempty"`
 	// Unseen counts its notices that are neither seen nor snoozed, and News has the newest of them.
 	Unseen int      `json:"unseen,omitempty"`
 	News   []Notice `json:"news,omitempty"`

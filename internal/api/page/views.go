@@ -11,6 +11,7 @@ import (
 	"graft/engine/view"
 	"graft/internal/export"
 	"graft/internal/service"
+	"graft/internal/store"
 	"graft/internal/xslices"
 )
 
@@ -115,13 +116,22 @@ func (h handler) place(ctx context.Context, locations []Location) (placed [][]En
 		if err != nil {
 			return nil, false, err
 		}
-		placed = append(placed, xslices.Map(found, func(f *service.Feature) Entry { return Entry{Feature: f.ID, Title: f.Title, Names: f.LinkNames()} }))
+		placed = append(placed, h.entries(found))
 	}
 	if err := h.addNews(ctx, locations, placed); err != nil {
 		return nil, false, err
 	}
 	all, err := h.page.Features(ctx)
 	return placed, len(all) == 0, err
+}
+
+func (h handler) entries(features []*service.Feature) []Entry {
+	headings := h.page.Headings(xslices.Map(features, func(f *service.Feature) store.Feature { return f.Feature }))
+	entries := make([]Entry, len(features))
+	for i, f := range features {
+		entries[i] = Entry{Feature: f.ID, Title: f.Title, Names: f.LinkNames(), Heading: headings[i]}
+	}
+	return entries
 }
 
 // exportWait bounds the refresh before a CSV or a report is written, or a view is printed.

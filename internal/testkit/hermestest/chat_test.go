@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"graft/fixtures/blueprints"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/testkit/browsertest"
 	"graft/internal/testkit/hermestest"
@@ -69,6 +70,39 @@ func TestInDesktopsChatAFeatureIsShownFilteredAndEditedAndThePaneConfirms(t *tes
 	s.Pane.WaitText(".chat-text", "Renew the certificate")
 }
 
+func exampleCard(t *testing.T, kind string) (spec object) {
+	document, err := blueprints.Cards.ReadFile("cards/" + kind + ".json")
+	if err != nil || json.Unmarshal(document, &spec) != nil {
+		t.Fatalf("%s: %v", kind, err)
+	}
+	return spec
+}
+
+func TestInDesktopACardsAnswerArrivesAsOneMessageInItsOwnChat(t *testing.T) {
+	s := newScene(t)
+	card := s.show(object{"spec": exampleCard(t, "choice")})
+	view := s.converse("one", card)
+	view.ClickText("label", "In a week")
+
+	// While another chat has the composer, the answer is stored, and goes to neither.
+	s.Pane.Exec(`desktop.host.state.focusedSessionId.set("two")`)
+	view.Click("[data-submit]")
+	view.WaitText(".graft-receipt[data-delivery=unsent]", "the chat has not got it")
+	s.Pane.Exec(`desktop.host.state.focusedSessionId.set("one")`)
+	view.ClickText("button", "Send to the chat")
+	view.Wait(".graft-receipt[data-delivery=sent]")
+	s.Pane.Screenshot("hermes-card")
+
+	s.converse("two")
+	s.Pane.WaitGone(".chat-frame")
+	s.converse("one", card)
+	view.WaitText(".graft-receipt[data-delivery=sent]", "In a week")
+	sent := browsertest.Eval[[]string](s.Pane, `desktop.chat`)
+	if len(sent) != 1 || !strings.Contains(sent[0], `"day":"In a week"`) {
+		t.Errorf("the chat got %q", sent)
+	}
+}
+
 func TestTheMediaLineComesOnlyAfterADesktopThatDrawsAndItsFileHoldsTheText(t *testing.T) {
 	s := newScene(t)
 	s.show(object{"spec": releaseRoom(t)})
@@ -106,6 +140,7 @@ func TestARealHermesGetsTheTextForm(t *testing.T) {
 		want []string
 	}{
 		{releaseRoom(t), []string{"Overdue by owner", "Late in plain text", "graft serve --open"}},
+		{exampleCard(t, "choice"), []string{"When do we launch?", "1. On Monday", "2. In a week"}},
 	} {
 		hermes.Model.Script(hermestest.Call("tool_call", object{"name": "graft_show", "arguments": object{"spec": c.spec}}), passOn)
 		said := hermes.Run("-z", "Show me")

@@ -50,6 +50,12 @@ function Review({ review, pane }: { review: Card; pane: string }) {
           <span>{proposerText(review)}</span>
           {state === "pending" && <span>{t("Expires: {time}", { time: expiry })}</span>}
         </p>
+        {review.note && (
+          <figure class="review-reason">
+            <figcaption>{t("Your note")}</figcaption>
+            <blockquote dir="auto">{review.note}</blockquote>
+          </figure>
+        )}
       </header>
       {review.caveats && (
         <p class="graft-alert" data-tone="warning">

@@ -49,6 +49,7 @@ export type Notice = {
 export type Request = {
   language?: string;
   spots?: Array<Location>;
+  destinations?: view.Page;
   looks?: Array<ViewRequest>;
   watch?: boolean;
   choices?: ChoicesRequest;
@@ -72,6 +73,7 @@ export type Reply = {
   placed?: Array<Array<Entry>>;
   unused?: boolean;
   pending?: Array<service.Pending>;
+  destinations?: Array<service.Destination>;
   sights?: Array<ViewResult>;
   choices?: Array<blueprint.Choice>;
   file?: File;
@@ -94,6 +96,7 @@ export type Entry = {
   feature: string;
   title: string;
   names?: Array<string>;
+  heading?: string;
   unseen?: number;
   news?: Array<Notice>;
 };

@@ -18,6 +18,15 @@ export type NewChannel = {
   replace?: boolean;
 };
 
+export type Destination = {
+  feature: string;
+  title: string;
+  description?: string;
+  heading?: string;
+  place: string;
+  address: string;
+};
+
 export type UnboundRef = {
   name: string;
   sentence: blueprint.Message;
