@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/andybalholm/cascadia"
@@ -70,6 +71,30 @@ func (h headerReader) read(body io.Reader) opening {
 		}
 	}
 	return opening{bytes: taken.Bytes(), headEnd: headEnd, login: headEnd > 0 && h.asksForLogin(taken.Bytes())}
+}
+
+// bodyStartBytes is how far into its body a page has begun its header, or its login form.
+const bodyStartBytes = 16 << 10
+
+// glance is a much quicker read, for where it does not matter whom the header shows.
+// It searches for the tags as text, which no user's text holds, since the app escapes that.
+func (h headerReader) glance(body io.Reader) (start opening, hasHeader bool) {
+	start.bytes = make([]byte, 0, 2*bodyStartBytes)
+	for len(start.bytes) < maxHeaderBytes {
+		start.bytes = slices.Grow(start.bytes, bodyStartBytes)
+		n, err := body.Read(start.bytes[len(start.bytes):cap(start.bytes)])
+		start.bytes = start.bytes[:len(start.bytes)+n]
+		head, rest, hasHead := bytes.Cut(start.bytes, []byte("</head>"))
+		start.headEnd, rest = len(head), rest[:min(len(rest), bodyStartBytes)]
+		switch {
+		case hasHead && bytes.Contains(rest, []byte("<"+h.element)):
+			return start, true
+		case err != nil || len(rest) == bodyStartBytes:
+			start.login = hasHead && h.asksForLogin(rest)
+			return start, false
+		}
+	}
+	return start, false
 }
 
 func (h headerReader) asksForLogin(markup []byte) bool {

@@ -77,7 +77,8 @@ func NewTeam(options TeamOptions) *Team {
 	}
 	p.app = &httputil.ReverseProxy{
 		Transport: p.transport, Rewrite: p.rewriteRequest, ModifyResponse: p.rewriteResponse, ErrorHandler: p.serveUnreachable,
-		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // it tells only of visitors who have gone
+		BufferPool: new(copyBuffers),
+		ErrorLog:   slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // it tells only of visitors who have gone
 	}
 	// The app's own forms are not guarded: a provider of logins posts to them from another site.
 	p.own = http.NewCrossOriginProtection().Handler(http.HandlerFunc(p.serveOwn))

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/text/language"
@@ -40,6 +41,20 @@ func forwardingTransport(given http.RoundTripper) http.RoundTripper {
 	network.IdleConnTimeout, network.MaxIdleConnsPerHost = idleTimeout, idleConnections
 	return network
 }
+
+// copyBuffers spares each request the allocation of one.
+type copyBuffers struct{ pool sync.Pool }
+
+const copyBufferBytes = 256 << 10
+
+func (b *copyBuffers) Get() []byte {
+	if kept, ok := b.pool.Get().(*[]byte); ok {
+		return *kept
+	}
+	return make([]byte, copyBufferBytes)
+}
+
+func (b *copyBuffers) Put(buffer []byte) { b.pool.Put(&buffer) }
 
 func (p *Team) forward(w http.ResponseWriter, r *http.Request) {
 	// Otherwise anyone could have Graft read the app again and again.
@@ -110,13 +125,13 @@ func (p *Team) rewriteResponse(response *http.Response) error {
 	if !mayBePage(response.Request) || !isHTML(response) || isPacked || response.StatusCode == http.StatusPartialContent {
 		return nil
 	}
-	start := p.header.read(response.Body)
+	start, hasHeader := p.header.glance(response.Body)
 	var tag []byte
 	switch {
 	case start.login:
 		p.users.end(p.sessionOf(response.Request))
 		tag = p.visitorTag(response.Request, "login")
-	case start.user != 0:
+	case hasHeader:
 		// The tag is the same for everyone. A deferred script would hold back the app's own until Graft had sent it.
 		tag = fmt.Appendf(nil, `<script async src="%s"></script>`, html.EscapeString(p.sourceOf(p.loader)))
 	}
