@@ -98,7 +98,7 @@ linters:
         transport:
           files: ["${base-path}/internal/transport/**", "!$test"]
           list-mode: lax
-          allow: [graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/service, graft/internal/setup$, graft/internal/store$, graft/internal/team, graft/internal/transport, graft/internal/xslices]
+          allow: [graft/blueprint, graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/service, graft/internal/setup$, graft/internal/store$, graft/internal/team, graft/internal/transport, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "only internal/setup names an app" }
         cmd:

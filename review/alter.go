@@ -67,4 +67,3 @@ func (t trackedItem) alterable() bool {
 	change := t.own.plan.Order.Change
 	return t.pending() && t.own.depth == 0 && change.File == nil && change.Values != nil
 }
-

@@ -44,6 +44,8 @@ func (v Values) Has(wanted Values) bool {
 type PlanResult struct {
 	Zone  string
 	Plans []Plan
+	// Projects are those of the user's that the plans tell of, the refused ones too. A review is withheld once one is lost.
+	Projects []int64
 }
 
 // Plan is one change worked out. With a Refusal, only the description's Subject is of use.

@@ -126,6 +126,7 @@ func (l *Ledger) open(ctx context.Context, heading Heading, wanted []request, re
 		return nil, err
 	}
 	heading.ID, heading.Account, heading.Zone = strings.ToLower(rand.Text()[:8]), l.Account, planned.Zone
+	heading.projects = planned.Projects
 	heading.Expires = l.now().Add(heading.Proposer.lifetime())
 	for i := range heading.Omitted { // they are numbered after the plans
 		heading.Omitted[i].Index += len(planned.Plans) - len(wanted)

@@ -79,6 +79,7 @@ type Heading struct {
 	// These are set only while the review is being opened.
 	selection *Selection
 	opened    Opened
+	projects  []int64
 }
 
 // Proposer is who asked for a review.

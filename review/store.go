@@ -165,7 +165,7 @@ func (s store) insertReview(ctx context.Context, heading Heading, items []stored
 		INSERT INTO reviews (id, member, account, proposer, feature, revision, heading, digest, expires_at, selection, projects)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		heading.ID, s.member, s.account, by.Kind, by.Feature, by.Revision,
-		sqlite.JSON(heading), digestOf(heading, items), heading.Expires.UnixMilli(), sqlite.JSON(heading.selection), sqlite.JSON(projectsOf(items)))
+		sqlite.JSON(heading), digestOf(heading, items), heading.Expires.UnixMilli(), sqlite.JSON(heading.selection), sqlite.JSON(append([]int64{}, heading.projects...)))
 	if err != nil {
 		return err
 	}

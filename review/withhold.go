@@ -3,18 +3,14 @@ package review
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
 
 	"graft/blueprint"
 	"graft/internal/store/sqlite"
 )
 
 // errWithheld also matches ErrNotFound.
-var errWithheld = func() error {
-	sentence := Say("This review is about a project that you can no longer read.")
-	return blueprint.Explain(fmt.Errorf("%w to show: it is about a project that you can no longer read", ErrNotFound), sentence)
-}()
+var errWithheld = blueprint.Explain(fmt.Errorf("%w to show: it is about a project that you can no longer read", ErrNotFound),
+	Say("This review is about a project that you can no longer read."))
 
 // Projects lists those whose data is in a review that is shown, and in one that is withheld.
 func (l *Ledger) Projects(ctx context.Context) (shown, withheld []int64, err error) {
@@ -33,14 +29,4 @@ func (l *Ledger) Withhold(ctx context.Context, lost, readable []int64) error {
 			NOT EXISTS (SELECT 1 FROM json_each(projects) WHERE value NOT IN (SELECT value FROM json_each(?))),
 			EXISTS (SELECT 1 FROM json_each(projects) WHERE value IN (SELECT value FROM json_each(?))))`,
 		l.store.member, l.store.account, sqlite.JSON(append([]int64{}, readable...)), sqlite.JSON(append([]int64{}, lost...)))
-}
-
-func projectsOf(items []storedItem) []int64 {
-	projects := []int64{}
-	for _, item := range items {
-		if id, _ := strconv.ParseInt(item.plan.Order.Basis["project"], 10, 64); id != 0 && !slices.Contains(projects, id) {
-			projects = append(projects, id)
-		}
-	}
-	return projects
 }

@@ -4321,6 +4321,18 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   text-align: start;
   white-space: normal;
 }
+@media (max-width: 480px) {
+  .feature-list > .notice {
+    flex-wrap: wrap;
+    row-gap: 0;
+  }
+  .notice > .feature-about {
+    flex-basis: 85%;
+  }
+  .notice > .feature-buttons {
+    margin-inline-start: auto;
+  }
+}
 .inbox-settings {
   display: grid;
   flex: 1 1 21em;
@@ -4977,6 +4989,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   display: flex;
   flex: 1 1 0;
   gap: 14px;
+  align-items: baseline;
   justify-content: end;
   min-inline-size: 8em;
   color: var(--graft-muted);

@@ -173,3 +173,15 @@ func TestNothingWaitingIsSentOnceAccessIsLost(t *testing.T) {
 		})
 	}
 }
+
+func TestAReviewThatOnlyNamesATaskOfALostProjectIsWithheldToo(t *testing.T) {
+	r := newRig(t, teamtest.Options{})
+	dana := r.Join("dana")
+	rename := func(task int) any { return map[string]any{"task": task, "action": "set_title", "title": "Renamed"} }
+	r.wantText(dana.Tool("graft_propose", map[string]any{"changes": []any{rename(1), rename(4)}}), "you can only view")
+	r.App.Standin.Edit(func(s *site.Site) { delete(s.Projects.Get(sample.ViewOnly).Members, sample.Dana) })
+	r.Advance(time.Minute)
+	if open := dana.Own(owner.Request{Op: owner.OpOverview}).Overview.Open; len(open) > 0 {
+		t.Errorf("dana is shown %+v", open)
+	}
+}

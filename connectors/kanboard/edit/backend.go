@@ -39,7 +39,9 @@ type backend struct {
 	tasks    map[int64]*task
 	listings map[lookup][]*task
 	projects map[int64]*project
-	tags     map[int64][]named
+	// opened lists the projects that were asked for one by one.
+	opened []int64
+	tags   map[int64][]named
 	// sharedTags is nil until the global tags are read. newTags holds, by project, those that planned changes create.
 	sharedTags []named
 	newTags    map[int64][]named

@@ -9,8 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"graft/blueprint"
 	"graft/connectors/kanboard/rpc"
 	"graft/internal/xslices"
+	"graft/review"
 )
 
 // maxPriorities bounds the picker of a project with a very wide range.
@@ -41,7 +43,30 @@ func (b *backend) project(id int64) *project {
 	if _, known := b.projects[id]; !known {
 		b.projects[id] = find[*project](b, ofProject("getProjectById", id))
 	}
+	b.opened = append(b.opened, id)
 	return b.projects[id]
+}
+
+// projectsToldOf lists the user's projects that some plans may quote. An administrator can open others, which are not theirs to lose.
+func (b *backend) projectsToldOf(plans []review.Plan) []int64 {
+	var edited []int64
+	for _, plan := range plans {
+		if plan.Order.Change.Values[blueprint.ReportScope] == true {
+			return b.myProjects()
+		}
+		edited = append(edited, toInt(plan.Order.Basis["project"]))
+	}
+	touched := slices.Clone(b.opened)
+	for _, t := range b.tasks {
+		if t != nil {
+			touched = append(touched, int64(t.Project))
+		}
+	}
+	slices.Sort(touched)
+	hasChanges := slices.ContainsFunc(plans, func(plan review.Plan) bool { return plan.Refusal == nil })
+	return xslices.Filter(slices.Compact(touched), func(id int64) bool {
+		return hasChanges && (slices.Contains(edited, id) || slices.Contains(b.myProjects(), id))
+	})
 }
 
 // myProjects includes the archived ones, whose tasks can still be changed.

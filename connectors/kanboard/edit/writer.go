@@ -79,6 +79,7 @@ func (w *Writer) planAll(ctx context.Context, changes []blueprint.Change, arrang
 		}
 		requests = rest
 	}
+	answer.Projects = b.projectsToldOf(answer.Plans)
 	if b.err != nil {
 		return nil, b.err
 	}

@@ -8,11 +8,11 @@ import (
 // Try sends credentials that may be a stranger's guess, or a password. It makes one request, under the user's name
 // as it was given, and records nothing of them. answered is false if Kanboard may have seen them with no word of it coming back.
 func (c *Client) Try(ctx context.Context, call Call) (answered bool, err error) {
-	release, err := c.requestsInFlight.Acquire(ctx)
+	pause, err := c.Pause(ctx) // beside another login, Kanboard on SQLite may fail and so waste the try
 	if err != nil {
-		return false, unsent{err}
+		return false, err
 	}
-	defer release()
+	defer pause.End()
 	timing, _, err := c.post(ctx, c.oneShot, c.credentials.encoded[0], []Call{call})
 	// A gateway that gives up, or PHP that dies, may do so after the login.
 	cutShort := errors.Is(err, ErrSlow) || errors.Is(err, ErrServer)
