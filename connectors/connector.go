@@ -38,6 +38,7 @@ type Need struct {
 	// RereadSince, if set, spares whatever has been read since then.
 	RereadSince time.Time
 	// StatusOnly says that Read may leave the snapshot's tables out, since only how old and how whole they are is wanted.
+	// The reading's Version must still differ whenever those tables would.
 	StatusOnly bool
 }
 

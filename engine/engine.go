@@ -77,6 +77,8 @@ type Input struct {
 	// Outgrown, if set, is called once the evaluation needs more than a small share of its limits, and maybe again.
 	// It may end the context, which stops the evaluation there.
 	Outgrown func() `json:"-"`
+	// Asker is whose evaluation this is, for a caller that shares its time among people. It changes no result.
+	Asker string `json:"-"`
 }
 
 // shownCards is nil when there is no board.

@@ -3,55 +3,145 @@ package service
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
 
 	"graft/engine"
 )
 
-// These semaphores let two evaluations run at once. The engine's limits bound the memory of one evaluation,
-// so only one may go up to them. Another runs beside it while it stays small, so that a costly feature holds up no other.
-var largePermit, smallPermit = make(chan struct{}, 1), make(chan struct{}, 1)
+// Two evaluations run at once. The engine's limits bound the memory of one evaluation, so only one may go up to them:
+// that has the large permit. Another runs beside it while it stays small, so that a costly feature holds up no other.
+type permit int
+
+const (
+	largePermit permit = iota
+	smallPermit
+)
+
+// A permit goes to whoever has waited longest. Someone whose evaluations have just taken some time counts as arriving
+// costFactor times that much later, up to maxDelay, and a pass as arriving backgroundDelay later. So nobody waits for ever.
+const (
+	costFactor      = 10
+	maxDelay        = time.Minute
+	backgroundDelay = 2 * time.Second
+)
+
+// permits is the whole process's, since memory is.
+var permits = permitQueue{delayedUntil: map[string]time.Time{}}
+
+type permitQueue struct {
+	mu      sync.Mutex
+	held    [2]bool // by permit
+	waiting []*permitRequest
+	// delayedUntil is by engine.Input.Asker.
+	delayedUntil map[string]time.Time
+}
+
+type permitRequest struct {
+	asker   string
+	arrived time.Time
+	delay   time.Duration
+	// outgrown says that only the large permit will do.
+	outgrown bool
+	granted  chan permit
+}
+
+type backgroundKey struct{}
+
+// inBackground marks the evaluations under a context as ones that nobody is waiting for.
+func inBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
 
 var errOutgrown = errors.New("the evaluation needs the large permit")
 
 type engineCall[T any] func(context.Context, engine.Input) (T, error)
 
 // withPermit waits for room to evaluate. What outgrows the small permit starts again, so that nothing holds memory while it waits.
-func withPermit[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (result T, err error) {
-	select {
-	case largePermit <- struct{}{}: // when both are free, this one spares a second start
-		return runLarge(ctx, input, evaluate)
-	default:
+func withPermit[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (T, error) {
+	request := &permitRequest{asker: input.Asker, arrived: time.Now(), granted: make(chan permit, 1)}
+	if ctx.Value(backgroundKey{}) != nil {
+		request.delay = backgroundDelay
 	}
-	small := smallPermit
-	for {
-		select {
-		case largePermit <- struct{}{}:
-			return runLarge(ctx, input, evaluate)
-		case small <- struct{}{}:
-			result, err := runSmall(ctx, input, evaluate)
-			if !errors.Is(err, errOutgrown) {
-				return result, err
-			}
-			small = nil
-		case <-ctx.Done():
-			return result, ctx.Err()
-		}
+	result, err := runWithPermit(ctx, request, input, evaluate)
+	if errors.Is(err, errOutgrown) {
+		request.outgrown = true
+		return runWithPermit(ctx, request, input, evaluate)
 	}
+	return result, err
 }
 
-func runLarge[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (T, error) {
-	defer func() { <-largePermit }()
-	return evaluate(ctx, input)
-}
-
-func runSmall[T any](ctx context.Context, input engine.Input, evaluate engineCall[T]) (T, error) {
-	defer func() { <-smallPermit }()
+func runWithPermit[T any](ctx context.Context, request *permitRequest, input engine.Input, evaluate engineCall[T]) (result T, err error) {
+	granted, err := permits.acquire(ctx, request)
+	if err != nil {
+		return result, err
+	}
+	defer permits.release(granted, request.asker, time.Now())
+	if granted == largePermit {
+		return evaluate(ctx, input)
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	input.Outgrown = func() { stop(errOutgrown) }
-	result, err := evaluate(ctx, input)
+	result, err = evaluate(ctx, input)
 	if errors.Is(context.Cause(ctx), errOutgrown) {
 		err = errOutgrown
 	}
 	return result, err
+}
+
+func (q *permitQueue) acquire(ctx context.Context, request *permitRequest) (permit, error) {
+	q.mu.Lock()
+	q.waiting = append(q.waiting, request)
+	q.grant()
+	q.mu.Unlock()
+	select {
+	case granted := <-request.granted:
+		return granted, nil
+	case <-ctx.Done():
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *permitRequest) bool { return other == request })
+	if len(request.granted) > 0 { // it came at the same moment
+		q.held[<-request.granted] = false
+		q.grant()
+	}
+	return 0, ctx.Err()
+}
+
+func (q *permitQueue) release(granted permit, asker string, since time.Time) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	now := time.Now()
+	maps.DeleteFunc(q.delayedUntil, func(_ string, until time.Time) bool { return until.Before(now) })
+	q.delayedUntil[asker] = now.Add(min(max(q.delayedUntil[asker].Sub(now), 0)+costFactor*now.Sub(since), maxDelay))
+	q.held[granted] = false
+	q.grant()
+}
+
+// grant hands out the permits that are free. The large one goes first to those who need it, and otherwise spares a second start.
+func (q *permitQueue) grant() {
+	q.grantTo(largePermit, true)
+	q.grantTo(largePermit, false)
+	q.grantTo(smallPermit, false)
+}
+
+func (q *permitQueue) grantTo(free permit, outgrown bool) {
+	first := -1
+	for i, request := range q.waiting {
+		if request.outgrown == outgrown && (first < 0 || q.turnOf(request).Before(q.turnOf(q.waiting[first]))) {
+			first = i
+		}
+	}
+	if first >= 0 && !q.held[free] {
+		q.waiting[first].granted <- free
+		q.held[free], q.waiting = true, slices.Delete(q.waiting, first, first+1)
+	}
+}
+
+func (q *permitQueue) turnOf(request *permitRequest) time.Time {
+	return request.arrived.Add(request.delay + max(q.delayedUntil[request.asker].Sub(request.arrived), 0))
 }

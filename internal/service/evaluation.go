@@ -143,7 +143,7 @@ func (e evaluation) input(ctx context.Context) (engine.Input, error) {
 	input := engine.Input{
 		Now: e.service.viewTime(), Place: r.Place, Page: r.Page, Viewer: r.Viewer, Cards: r.Cards, Hidden: r.Hidden,
 		Only: r.Only, Limit: r.Limit, Offset: r.Offset, Strict: r.Strict, Warn: r.Warn, Reviews: reviews,
-		Unsaved: r.Unsaved, Locked: r.Locked,
+		Unsaved: r.Unsaved, Locked: r.Locked, Asker: e.service.config.Member,
 	}
 	if e.feature != nil {
 		if err := e.feature.addEntered(ctx, &input, e.pagesOnly); err != nil {

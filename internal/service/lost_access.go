@@ -60,7 +60,10 @@ func (s *workspace) whenChanged(key string, numbers []int64, work func() error) 
 func (s *workspace) dropLostProjects(ctx context.Context, freshness connectors.Freshness) error {
 	var failures []error
 	for _, app := range xslices.Filter(s.apps, func(app wiredApp) bool { return app.Unavailable == nil && app.Catalog().OuterPage() != "" }) {
-		failures = append(failures, s.dropLostProjectsOf(ctx, app, app.knownProjects(ctx), freshness))
+		// A member's every request and message does this first. Doing it all night too would take a login a minute for each.
+		if s.config.Member == "" || freshness != connectors.Poll {
+			failures = append(failures, s.dropLostProjectsOf(ctx, app, app.knownProjects(ctx), freshness))
+		}
 		if app.Standing != nil {
 			user, _ := app.Standing.User(ctx, connectors.Poll) // the watches tell of a refusal
 			failures = append(failures, s.followClearance(ctx, app, user))

@@ -69,7 +69,7 @@ func (s Owner) RepeatPasses(ctx context.Context, report func(error)) {
 func (s Owner) pass(ctx context.Context, freshness connectors.Freshness) error {
 	limit := tickStepLimit
 	if freshness == connectors.Poll {
-		limit = serverStepLimit
+		limit, ctx = serverStepLimit, inBackground(ctx)
 	}
 	var failures []error
 	for _, step := range s.passSteps() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -128,10 +129,18 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 		return out.Demand, err
 	}
 	// Nothing is fetched, but reading again with the details named gives their age too.
-	reading, err := e.repeat(ctx, evaluate, func(connectors.Need, bool) (bool, error) {
+	retry := func(connectors.Need, bool) (bool, error) {
 		retries++
 		return retries <= maxRetries, nil
-	})
+	}
+	reading, err := e.withoutTables(ctx, func(_ context.Context, input engine.Input, version string) (_ table.Demand, err error) {
+		out, err = cache.current(fmt.Sprint(name, retries), input, version)
+		return out.Demand, err
+	}, retry)
+	if errors.Is(err, errNotCached) {
+		retries = 0
+		reading, err = e.repeat(ctx, evaluate, retry)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -143,6 +152,23 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 		result.Warnings = append([]string{reading.Warning.Text}, result.Warnings...)
 	}
 	return result, nil
+}
+
+// withoutTables is repeat for an evaluator that only looks in the cache of views. Most polls find theirs there,
+// so a team need not keep each member's tables, or build them again, to learn that nothing has changed.
+func (e evaluation) withoutTables(ctx context.Context, lookUp evaluator, fetch fetcher) (*connectors.Reading, error) {
+	if e.cacheName == "" || e.draft != nil {
+		return nil, errNotCached
+	}
+	e.app.Source = statusOnly{e.app.Source}
+	return e.repeat(ctx, lookUp, fetch)
+}
+
+type statusOnly struct{ connectors.Source }
+
+func (s statusOnly) Read(ctx context.Context, need connectors.Need) (*connectors.Reading, error) {
+	need.StatusOnly = true
+	return s.Source.Read(ctx, need)
 }
 
 func zoneOf(snapshot *table.Snapshot) *time.Location { return cmp.Or(snapshot.Zone, time.UTC) }

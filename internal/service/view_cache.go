@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -39,13 +40,12 @@ type cachedView struct {
 
 // evaluate is evaluateView, unless the plan that is named has already been given an equal input.
 func (c *viewCache) evaluate(ctx context.Context, name string, plan *engine.Plan, input engine.Input, version string) (output, error) {
+	if cached, err := c.current(name, input, version); !errors.Is(err, errNotCached) {
+		return cached, err
+	}
 	key, err := cacheKey(name, input)
 	if err != nil {
 		return output{}, err
-	}
-	cached, found := c.get(key)
-	if found && cached.isCurrent(version, input.Now) {
-		return cached.output, nil
 	}
 	input.TrackClock = true
 	evaluated, err := evaluateView(ctx, plan, input)
@@ -57,6 +57,20 @@ func (c *viewCache) evaluate(ctx context.Context, name string, plan *engine.Plan
 		c.put(cachedView{key: key, version: version, now: input.Now, output: evaluated, size: encoded.size + 8*countDetails(evaluated.Demand)})
 	}
 	return evaluated, nil
+}
+
+var errNotCached = errors.New("the view must be evaluated")
+
+// current is evaluate for an input that has no tables. It fails with errNotCached where it would have to evaluate.
+func (c *viewCache) current(name string, input engine.Input, version string) (output, error) {
+	key, err := cacheKey(name, input)
+	if err != nil {
+		return output{}, err
+	}
+	if cached, found := c.get(key); found && cached.isCurrent(version, input.Now) {
+		return cached.output, nil
+	}
+	return output{}, errNotCached
 }
 
 // cacheKey covers all of an input but the snapshot's data and the time of day, so that a newer output replaces the older.

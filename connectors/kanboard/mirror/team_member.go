@@ -3,6 +3,7 @@ package mirror
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -93,7 +94,7 @@ func (m *Member) leave() {
 	m.team.readers = nil
 }
 
-// Copy is as Mirror.Copy. While the member's access is not proved it has no project, and is not whole if it needs any.
+// Copy is as Mirror.Copy. While the member's access is not proved it has nothing of their projects, and is not whole if it needs any.
 func (m *Member) Copy(w Wants) *Copy {
 	return m.team.mirror.latestCopy(func(index *Index) *Copy { return m.copyOf(m.team.mirror.shown(index), w) })
 }
@@ -113,6 +114,12 @@ func (m *Member) copyOf(index *Index, w Wants) *Copy {
 		c = m.team.mirror.copyOf(index, w)
 	} else {
 		c = &Copy{Profile: a.profile, Version: "unproved", Trouble: index.Trouble, Answered: index.Answered.Time(), Progress: &view.Progress{Total: 1}}
+	}
+	if !proved && c.Whole { // what a notice was made from is told by these ids, which say nothing of the projects
+		for _, p := range index.scope(Wants{account: a}) {
+			c.Projects = append(c.Projects, LoadedProject{Content: &Content{ProjectRecord: ProjectRecord{ID: p.ID, Active: true}}})
+			c.Version = fmt.Sprint(c.Version, " ", p.ID)
+		}
 	}
 	if a.answered > index.TroubleAt && c.Trouble == index.Trouble {
 		c.Trouble = ""
