@@ -28,6 +28,9 @@ func featuresCommand() *cobra.Command {
 		managing("rename ID TITLE", "Give a feature a new title", cobra.ExactArgs(2), func(args []string) (service.Command, error) {
 			return service.Command{Action: service.Rename, ID: args[0], Title: args[1]}, nil
 		}),
+		managing("group ID [NAME]", "List a feature under a heading, or under its default one", cobra.RangeArgs(1, 2), func(args []string) (service.Command, error) {
+			return service.Command{Action: service.Group, ID: args[0], Group: append(args, "")[1]}, nil
+		}),
 		managing("reorder ID...", "Put these features first", cobra.MinimumNArgs(1), func(args []string) (service.Command, error) {
 			return service.Command{Action: service.Reorder, Order: args}, nil
 		}),

@@ -34,6 +34,7 @@ const (
 	Rename      Action = "rename"       // ID, Title
 	Restore     Action = "restore"      // ID, Revision
 	Reorder     Action = "reorder"      // Order
+	Group       Action = "group"        // ID, Group
 	Hide        Action = "hide"         // ID
 	Unhide      Action = "show"         // ID
 	Archive     Action = "archive"      // ID
@@ -48,6 +49,8 @@ type Command struct {
 	Language string
 	Title    string
 	Revision int
+	// Group is empty for the default.
+	Group string
 	// Order names the features to put first.
 	Order    []string
 	Document []byte
@@ -92,6 +95,8 @@ func (s Agent) manage(ctx context.Context, c Command) (done Managed, err error) 
 		done.Feature, done.Warnings, err = s.restore(ctx, c.ID, c.Revision)
 	case Reorder:
 		err = s.features.Reorder(ctx, c.Order)
+	case Group:
+		err = s.setGroup(ctx, c.ID, c.Group)
 	case Hide, Unhide:
 		err = s.features.SetHidden(ctx, c.ID, c.Action == Hide)
 	case Archive, Unarchive:

@@ -11,10 +11,11 @@ import (
 )
 
 type manageArguments struct {
-	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=copy,enum=add_template"`
+	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=group,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=copy,enum=add_template"`
 	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"Needed by all but reorder, import and add_template."`
 	Revision  int      `json:"revision,omitempty" jsonschema:"minimum=1" jsonschema_description:"restore: the one to bring back. history: the one whose diff to show."`
 	Title     string   `json:"title,omitempty" jsonschema_description:"rename: the new title."`
+	Group     string   `json:"group,omitempty" jsonschema_description:"group: its heading in the sidebar. Leave out for the default."`
 	Order     []string `json:"order,omitempty" jsonschema_description:"reorder: the feature ids to put first."`
 	Spec      object   `json:"spec,omitempty" jsonschema_description:"import: what export gave."`
 	Bind      object   `json:"bind,omitempty" jsonschema_description:"import: a record id for each ref that is missing or ambiguous here."`
@@ -26,7 +27,7 @@ type manageArguments struct {
 func manageTool() Tool {
 	return define(Tool{
 		Name: "graft_manage",
-		Description: "Restore, rename, hide, archive, copy or export a saved feature. Also shows its history, reorders features " +
+		Description: "Restore, rename, hide, archive, copy or export a saved feature. Also shows its history, reorders and groups features " +
 			"and adds a template. Nothing is deleted, and no task changes.",
 		Destructive: true,
 	}, manage)
@@ -68,7 +69,7 @@ func manage(ctx context.Context, s service.Agent, a manageArguments) (reply, err
 }
 
 func (a manageArguments) command() service.Command {
-	c := service.Command{Action: service.Action(a.Action), ID: a.FeatureID, Title: a.Title, Revision: a.Revision, Order: a.Order, Bind: a.Bind, Update: a.Update, Refresh: inTime}
+	c := service.Command{Action: service.Action(a.Action), ID: a.FeatureID, Title: a.Title, Revision: a.Revision, Order: a.Order, Group: a.Group, Bind: a.Bind, Update: a.Update, Refresh: inTime}
 	c.Document, _ = json.Marshal(a.Spec) // it came from JSON
 	if c.Action == service.AddTemplate {
 		c.ID = a.Template

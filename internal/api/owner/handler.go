@@ -60,7 +60,7 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		reply.Reviews, err = h.endedReviews(ctx, r)
 	case OpOverview:
 		reply.Overview, err = h.overview(ctx)
-	case OpRestore, OpRename, OpReorder, OpHide, OpArchive, OpImport, OpCopy, OpAddTemplate:
+	case OpRestore, OpRename, OpReorder, OpGroup, OpHide, OpArchive, OpImport, OpCopy, OpAddTemplate:
 		return h.manage(ctx, r)
 	case OpSetWait:
 		if err = h.Owner.SetWait(ctx, r.Seconds); err == nil {
@@ -109,7 +109,7 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 func (h Handler) manage(ctx context.Context, r Request) (reply Reply, err error) {
 	command := service.Command{
 		Action: service.Action(r.Op), ID: r.ID, Language: r.Language, Title: r.Title, Revision: r.Revision,
-		Order: r.Order, Document: []byte(r.Document), Bind: r.Bind, Update: r.ID != "",
+		Order: r.Order, Group: r.Group, Document: []byte(r.Document), Bind: r.Bind, Update: r.ID != "",
 	}
 	switch {
 	case r.Op == OpHide && !r.On:

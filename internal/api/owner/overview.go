@@ -33,6 +33,7 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	for i, feature := range saved {
 		overview.Features[i] = h.locate(ctx, feature)
 	}
+	h.addHeadings(overview.Features)
 	if overview.Channels, err = h.Owner.Channels(ctx); err != nil {
 		return nil, err
 	}
@@ -43,6 +44,20 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	overview.Inbox, overview.Sharing = *inbox, h.Owner.InTeam()
 	overview.Wait, err = h.Owner.Wait(ctx)
 	return overview, err
+}
+
+// addHeadings groups the features that have a tab on the board.
+func (h Handler) addHeadings(features []Feature) {
+	var tabs []*Feature
+	var saved []store.Feature
+	for i, feature := range features {
+		if feature.Board != "" {
+			tabs, saved = append(tabs, &features[i]), append(saved, feature.Feature)
+		}
+	}
+	for i, heading := range h.Owner.Headings(saved) {
+		tabs[i].Heading = heading
+	}
 }
 
 // locate says where a feature appears, or why it cannot.

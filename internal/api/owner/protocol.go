@@ -47,6 +47,7 @@ const (
 	OpRestore     Op = "restore"       // ID, Revision
 	OpRename      Op = "rename"        // ID, Title
 	OpReorder     Op = "reorder"       // Order
+	OpGroup       Op = "group"         // ID, Group
 	OpHide        Op = "hide"          // ID, On
 	OpArchive     Op = "archive"       // ID, On
 	OpExport      Op = "export"        // ID, On: whether with the rows of its tables
@@ -103,6 +104,7 @@ type Request struct {
 
 	Revision int      `json:"revision,omitempty"`
 	Title    string   `json:"title,omitempty"`
+	Group    string   `json:"group,omitempty"`
 	Order    []string `json:"order,omitempty"`
 	On       bool     `json:"on,omitempty"`
 	Document string   `json:"document,omitempty"`
@@ -199,6 +201,8 @@ type Feature struct {
 	Places []string `json:"places"`
 	// Board is the place as which Graft's own board shows it; empty when it has no tab there.
 	Board string `json:"board,omitempty"`
+	// Heading is what its tab stands under there, if the board has headings.
+	Heading string `json:"heading,omitempty"`
 	// Watched says that it has watches.
 	Watched bool `json:"watched,omitempty"`
 	// Tables says that it has tables of its own.

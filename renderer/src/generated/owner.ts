@@ -34,7 +34,7 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
+export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
 
 export type Request = {
   op: Op;
@@ -50,6 +50,7 @@ export type Request = {
   values?: globalThis.Record<string, unknown>;
   revision?: number;
   title?: string;
+  group?: string;
   order?: Array<string>;
   on?: boolean;
   document?: string;
@@ -112,6 +113,7 @@ export type Overview = {
 export type Feature = store.Feature & {
   places: Array<string>;
   board?: string;
+  heading?: string;
   watched?: boolean;
   tables?: boolean;
   kept_on_board?: boolean;
