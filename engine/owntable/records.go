@@ -24,7 +24,9 @@ type Records struct {
 	// Preferred, if set, marks the snapshot's rows of those that a name means first.
 	Preferred []bool
 
-	byName map[string][]int
+	// holders counts the records by the code of their name. byName costs far more, and is for what people type.
+	holders []int32
+	byName  map[string][]int
 }
 
 // At describes the record at a position.
@@ -41,13 +43,30 @@ func word(texts table.Texts, at int) string {
 
 // Label is a text by which exactly this record is found again: its name, with what tells it from any namesake.
 func (r *Records) Label(at int) string {
-	record := r.At(at)
-	for _, label := range []string{record.Name, withDetail(record)} {
-		if slices.Equal(r.named(label), []int{at}) {
-			return label
+	if r.holders == nil {
+		r.holders = make([]int32, len(r.Names.Words))
+		for _, code := range r.Names.Codes {
+			if code != table.NoCode {
+				r.holders[code]++
+			}
 		}
 	}
-	return record.Name + " (#" + record.ID.String() + ")"
+	record := r.At(at)
+	isPlain := record.Name != "" && record.Name == strings.TrimSpace(record.Name)
+	switch {
+	case isPlain && r.holders[r.Names.Codes[at]] == 1:
+		return record.Name
+	case r.detailTells(at):
+		return withDetail(record)
+	default:
+		return record.Name + " (#" + record.ID.String() + ")"
+	}
+}
+
+// detailTells says that a record is the only one with its name and its handle or parent.
+func (r *Records) detailTells(at int) bool {
+	record := r.At(at)
+	return withDetail(record) != record.Name && len(r.named(withDetail(record))) == 1
 }
 
 func withDetail(record view.Record) string {
@@ -93,8 +112,8 @@ func (r *Records) find(written string) []int {
 	if len(matches) == 0 {
 		return r.identified(written)
 	}
-	matches = narrow(matches, func(at int) bool { return r.Preferred != nil && r.Preferred[r.Refs.Rows[at]] })
-	return narrow(matches, func(at int) bool { return word(r.Names, at) == written })
+	matches = narrow(matches, func(at int) bool { return word(r.Names, at) == written })
+	return narrow(matches, func(at int) bool { return r.Preferred != nil && r.Preferred[r.Refs.Rows[at]] })
 }
 
 // identified reads an id. A name beside it must be that record's, since the id may come from another installation.
@@ -146,7 +165,7 @@ func nameKey(name string) string { return strings.Join(strings.Fields(expr.Fold(
 
 // fullLabel is Label for another installation, where a name that is unique here may not be.
 func (r *Records) fullLabel(at int) string {
-	if record := r.At(at); record.Within != "" && len(r.named(withDetail(record))) == 1 {
+	if record := r.At(at); record.Within != "" && r.detailTells(at) {
 		return withDetail(record)
 	}
 	return r.Label(at)

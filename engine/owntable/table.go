@@ -97,8 +97,11 @@ func (t *Table) fit(kept view.TableRow) Row {
 			row.Values[column.ID] = value
 		case column.Kind() != blueprint.KindRef:
 			row.Misfits[column.ID] = plainText(plain(cell))
-		default: // a record's name is for those who can still read it
-			row.Misfits[column.ID] = plainText(cell.Value)
+		default:
+			row.Misfits[column.ID] = "" // a record's name is for those who can still read it
+			if cell.Record == nil {
+				row.Misfits[column.ID] = plainText(cell.Value)
+			}
 			row.Lost = row.Lost || t.Spec.Each == "" || i == 0
 		}
 	}

@@ -2,8 +2,11 @@ package widget
 
 import "graft/engine/view"
 
+// NotesType is the widget that holds one text, as its entry NotesKey.
+const NotesType, NotesKey = "notes", "text"
+
 var notesKind = Kind{
-	Name: "notes",
+	Name: NotesType,
 	Doc: "A text that the owner writes. Like a checklist, choice or form, it keeps what is entered for as long as " +
 		"its id stays the same, and graft_data reads it. It may stand in the app's pages too, if places says so.",
 	Keys:      []Key{{Name: "text", Doc: "A hint, shown while nothing is written."}, requiredKey},

@@ -2439,11 +2439,19 @@ function Diff2({ diff }) {
 }
 
 // src/owner/features/sharing.tsx
+var nobody = { people: [], projects: [] };
 function ShareForm({ feature, onDone }) {
+  const { act } = useOwner();
   const { feature_id: id, revision, released } = feature;
   const [stamp, setStamp] = useState(`${revision}`);
   const preview = useReply({ op: "preview_share", id }, `${stamp}/${released}`)?.share;
-  if (!preview) return /* @__PURE__ */ jsx2("p", { class: "graft-loading", children: t("Loading\u2026") });
+  const stop = async () => await act({ op: "share", id, sharing: nobody }) && onDone();
+  if (!preview) {
+    return /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
+      /* @__PURE__ */ jsx2("p", { class: "graft-loading", children: t("Loading\u2026") }),
+      Boolean(released) && /* @__PURE__ */ jsx2(Button, { onClick: stop, children: t("Stop sharing") })
+    ] });
+  }
   return /* @__PURE__ */ jsxs2("div", { class: "share", children: [
     (preview.unreleased?.revision ?? preview.revision) < revision && /* @__PURE__ */ jsxs2("p", { class: "graft-alert", "data-tone": "warning", role: "alert", children: [
       t("The feature was revised meanwhile. Look at it again first."),
@@ -2532,7 +2540,7 @@ function Recipients({ id, preview, isShared, onDone }) {
     refusal && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: refusal }),
     /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
       /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", disabled: !reachesAnyone && !isShared, children: isShared ? t("Save") : t("Share") }),
-      isShared && /* @__PURE__ */ jsx2(Button, { onClick: () => save({ people: [], projects: [] }), children: t("Stop sharing") }),
+      isShared && /* @__PURE__ */ jsx2(Button, { onClick: () => save(nobody), children: t("Stop sharing") }),
       /* @__PURE__ */ jsx2(LinkButton, { onClick: onDone, children: t("Cancel") })
     ] })
   ] });

@@ -10,15 +10,13 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/internal/store"
 )
 
 // What people enter is kept apart by whom it was meant for. Any script in an app's page can read what is shown there,
 // and an agent can move a widget into such a page. So what was entered while a feature stood only on the own board
 // never follows it there, unless the owner says so. The own board shows that in preference to what is for the pages.
-
-// A notes widget has one entry.
-const notesType, notesKey = "notes", "text"
 
 // continues makes an unsaved revision of a feature stand for the same records, and show the same entries and tables.
 func (f *Feature) continues(saved store.Feature) {
@@ -41,10 +39,10 @@ func (f *Feature) addEntered(ctx context.Context, input *engine.Input, pagesOnly
 	}
 	input.Entries, input.Audiences = pages, map[string]view.Audience{}
 	for _, id := range f.notes() {
-		if f.hasPages() && board[id][notesKey] == "" {
-			delete(board[id], notesKey)
+		if f.hasPages() && board[id][widget.NotesKey] == "" {
+			delete(board[id], widget.NotesKey)
 		}
-		input.Audiences[id] = f.audience(board[id][notesKey] != nil, pagesOnly)
+		input.Audiences[id] = f.audience(board[id][widget.NotesKey] != nil, pagesOnly)
 	}
 	if !pagesOnly {
 		input.Entries = store.Overlay(board, pages)
@@ -101,7 +99,7 @@ func (f *Feature) audience(onBoard, pagesOnly bool) view.Audience {
 
 func (f *Feature) notes() (ids []string) {
 	for _, w := range f.Spec.Widgets {
-		if w.Type == notesType {
+		if w.Type == widget.NotesType {
 			ids = append(ids, w.ID)
 		}
 	}
@@ -125,7 +123,7 @@ func (s Owner) MoveToPages(ctx context.Context, id string) error {
 		return err
 	}
 	for _, notes := range feature.notes() {
-		err := s.entries.MoveToPages(ctx, id, notes, notesKey, func(board, pages string) string {
+		err := s.entries.MoveToPages(ctx, id, notes, widget.NotesKey, func(board, pages string) string {
 			if board == "" || pages == "" || board == pages {
 				return max(board, pages)
 			}

@@ -35,7 +35,10 @@ type UnboundRef struct {
 }
 
 // The notes of the revisions that an import saves.
-const importedNote, updatedNote = "Imported", "Updated by an import"
+const (
+	importedNote = "Imported"
+	updatedNote  = "Updated by an import"
+)
 
 // importFeature saves an export, or any blueprint, as a new feature or as the next revision of the one that the command names.
 // Each ref is bound to the one record of its name, or to the id chosen for it. If any cannot be, all such are named and nothing is saved.

@@ -16,8 +16,12 @@ import (
 	"graft/internal/xslices"
 )
 
-// accessLimit bounds the wait for the app's word on someone's projects or rights.
-const accessLimit = 5 * time.Second
+const (
+	// accessLimit bounds the wait for the app's word on someone's projects or rights.
+	accessLimit = 5 * time.Second
+	// maxRolesAsked bounds the calls of a preview. Someone with more projects is offered them all, and is checked for those that they choose.
+	maxRolesAsked = 30
+)
 
 // Sharing is whom an author shares a feature with.
 type Sharing struct {
@@ -33,7 +37,7 @@ type Sharing struct {
 // SharePreview is what an author sees before sharing a feature, or releasing a revision of it.
 type SharePreview struct {
 	Sharing Sharing `json:"sharing"`
-	// People and Projects are the choices. Whether the author manages a project is asked only of those that are chosen.
+	// People and Projects are the choices.
 	People        []blueprint.Choice `json:"people"`
 	Projects      []blueprint.Choice `json:"projects"`
 	Administrator bool               `json:"administrator,omitempty"`
@@ -151,7 +155,13 @@ func (s Owner) addChoices(ctx context.Context, preview *SharePreview) error {
 	preview.Administrator, _ = s.mayShareWith(ctx, store.Recipient{}) // without proof, it is not offered
 	projects, err := s.projectNames(ctx)
 	for id, name := range projects {
-		preview.Projects = append(preview.Projects, blueprint.Choice{Value: id, Label: name})
+		offered := len(projects) > maxRolesAsked || slices.Contains(preview.Sharing.Projects, id)
+		if !offered {
+			offered, _ = s.mayShareWith(ctx, store.Recipient{Project: id})
+		}
+		if offered {
+			preview.Projects = append(preview.Projects, blueprint.Choice{Value: id, Label: name})
+		}
 	}
 	for _, choices := range [][]blueprint.Choice{preview.People, preview.Projects} {
 		slices.SortFunc(choices, func(a, b blueprint.Choice) int {

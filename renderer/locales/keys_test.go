@@ -130,7 +130,7 @@ func (k keys) addTemplate(document []byte) error {
 var speakers = []string{"Say", "refuse", "warn", "undoNote", "Word"}
 
 // wordHolders are the functions, variables and fields in which every capitalised literal is a key.
-var wordHolders = []string{"Word", "Create", "TemplateNote", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "repeatUnits", "repeatBases", "repeatTriggers", "shownFields", "Label"}
+var wordHolders = []string{"Word", "Create", "TemplateNote", "importedNote", "updatedNote", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "repeatUnits", "repeatBases", "repeatTriggers", "shownFields", "Label"}
 
 func (k keys) addGo(source []byte) error {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)

@@ -24,6 +24,8 @@ func TestInChromium(t *testing.T) {
 		"board":                theBoardKeepsEntriesAcrossTabsAndRevisions,
 		"template-and-history": aTemplateIsAddedRevisedAndRestored,
 		"import-and-arrange":   featuresAreImportedArrangedAndArchived,
+		"import-to-update":     anImportOffersToUpdate,
+		"shared-table":         aTableIsSharedAndEditedInKanboard,
 		"entries-while-down":   entriesMadeWhileGraftIsDownAreSavedAfterAReload,
 		"lost-reply":           aLostReplyDuplicatesNoText,
 		"refused-entry":        textForAWidgetThatWasRevisedAwayIsShownUntilDiscarded,

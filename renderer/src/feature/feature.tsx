@@ -95,7 +95,9 @@ function Header({ view, heading, readOnly, children }: Props) {
         {heading ? <Heading class="graft-title">{view.title}</Heading> : description}
         <div class="graft-header-tools">
           <WhatIfChip view={view} />
-          {view.shared_by && <span class="graft-age">{t("Shared by {name}", { name: view.shared_by })}</span>}
+          {view.shared_by && (
+            <span class="graft-badge graft-muted">{t("Shared by {name}", { name: view.shared_by })}</span>
+          )}
           <Age view={view} exact={readOnly} />
           {view.card ? (
             <Supplied view={view} />

@@ -131,7 +131,7 @@ func TestEveryExampleCompiles(t *testing.T) {
 			"keys":     head + example + widgets,
 			"controls": head + `"controls": [` + example + `]` + widgets,
 			"queries":  head + `"queries": [` + example + `]` + widgets,
-			"widgets":  head + `"queries": [` + shared + `], "widgets": [` + example + `]}`,
+			"widgets":  head + `"tables": [{"id": "capacity", "columns": [{"id": "hours", "type": "number"}]}], "queries": [` + shared + `], "widgets": [` + example + `]}`,
 		}[part]))
 		if err == nil {
 			_, err = engine.Compile(bp, kanboard.Catalog())

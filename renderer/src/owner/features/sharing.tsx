@@ -9,13 +9,25 @@ import { Button, LinkButton, PrimaryButton } from "../../parts/button";
 import { useOwner, useReply } from "../context";
 import { Diff } from "./revisions";
 
+const nobody: Sharing = { people: [], projects: [] };
+
 /** Whom a feature is shared with, what that shows them, and the release of a later revision. */
 export function ShareForm({ feature, onDone }: { feature: Feature; onDone(): void }) {
+  const { act } = useOwner();
   const { feature_id: id, revision, released } = feature;
   // A revision that arrives while this is open is shown only on request, so that nobody shares what they have not read.
   const [stamp, setStamp] = useState(`${revision}`);
   const preview = useReply({ op: "preview_share", id }, `${stamp}/${released}`)?.share;
-  if (!preview) return <p class="graft-loading">{t("Loading…")}</p>;
+  const stop = async () => (await act({ op: "share", id, sharing: nobody })) && onDone();
+  // A preview needs the app. Ending a share must not.
+  if (!preview) {
+    return (
+      <div class="graft-form-buttons">
+        <p class="graft-loading">{t("Loading…")}</p>
+        {Boolean(released) && <Button onClick={stop}>{t("Stop sharing")}</Button>}
+      </div>
+    );
+  }
   return (
     <div class="share">
       {(preview.unreleased?.revision ?? preview.revision) < revision && (
@@ -136,7 +148,7 @@ function Recipients({ id, preview, isShared, onDone }: RecipientsProps) {
         <PrimaryButton type="submit" disabled={!reachesAnyone && !isShared}>
           {isShared ? t("Save") : t("Share")}
         </PrimaryButton>
-        {isShared && <Button onClick={() => save({ people: [], projects: [] })}>{t("Stop sharing")}</Button>}
+        {isShared && <Button onClick={() => save(nobody)}>{t("Stop sharing")}</Button>}
         <LinkButton onClick={onDone}>{t("Cancel")}</LinkButton>
       </div>
     </form>

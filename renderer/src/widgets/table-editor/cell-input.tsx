@@ -110,6 +110,7 @@ function TextCell(props: Props) {
     "aria-label": label,
     "aria-invalid": invalid,
     placeholder,
+    style: { "--letters": (shown ?? "").length },
     value: draft.current?.text ?? (focused ? text : (shown ?? text)),
     onInput({ currentTarget: { value } }: { currentTarget: Box }) {
       if (onType) return onType(value);
