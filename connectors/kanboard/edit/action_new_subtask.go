@@ -56,7 +56,7 @@ func targetNewSubtask(d *draft) *review.Refusal {
 
 func explainNewSubtask(d *draft) {
 	fields := fieldsOf(d.target)
-	d.description.Label, d.description.Edits = "Add subtask", d.subtaskEdits(nil, fields)
+	d.description = review.Description{Label: "Add subtask", Subject: d.description.Subject, Edits: d.subtaskEdits(nil, fields)}
 	if len(d.subtasksCalled(d.onTask, fields["title"])) > 0 {
 		d.warn("The task already has a subtask with this title.")
 	}

@@ -66,7 +66,7 @@ func (b *backend) choices(param string, tasks []*task, projects []int64) []bluep
 		options := b.projectOptions(0)
 		return xslices.Map(options, byID(func(o option) string { return label(options, o.value) }))
 	case param == "label":
-		return xslices.Map(b.linkOptions(0), func(o option) blueprint.Choice { return blueprint.Choice{Value: o.name, Label: o.name, Word: true} })
+		return xslices.Map(b.linkOptions(0), byItsName)
 	case param == "tag":
 		return b.tagChoices(tasks)
 	case param == "priority":

@@ -36,12 +36,10 @@ var pickers = map[string]picker{
 	"status":   {fixed(statuses), "There is no status {value}. There are: {options}."},
 	"label":    {(*backend).linkOptions, "There is no kind of link {value}. There are: {options}."},
 
-	"repeat_unit":    {fixed(repeatUnits), noSuchChoice},
-	"repeat_from":    {fixed(repeatBases), noSuchChoice},
-	"repeat_trigger": {fixed(repeatTriggers), noSuchChoice},
+	"repeat_unit":    {fixed(repeatUnits), "{value} is not one of these: {options}."},
+	"repeat_from":    {fixed(repeatBases), "{value} is not one of these: {options}."},
+	"repeat_trigger": {fixed(repeatTriggers), "{value} is not one of these: {options}."},
 }
-
-const noSuchChoice = "{value} is not one of these: {options}."
 
 func fixed(options []option) func(*backend, int64) []option {
 	return func(*backend, int64) []option { return options }
