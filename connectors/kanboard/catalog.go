@@ -30,6 +30,9 @@ const (
 	Comments   = "comments"
 	Links      = "links"
 	Files      = "files"
+
+	ExternalLinks = "external_links"
+	ProjectFiles  = "project_files"
 )
 
 // Catalog is all that a blueprint may refer to in Kanboard.
@@ -39,7 +42,7 @@ func Catalog() *blueprint.Catalog {
 		Title: "Kanboard",
 		Entities: []blueprint.Entity{
 			taskEntity, openTaskEntity, projectEntity, columnEntity, swimlaneEntity, categoryEntity, userEntity, groupEntity,
-			subtaskEntity, commentEntity, linkEntity, fileEntity,
+			subtaskEntity, commentEntity, linkEntity, externalLinkEntity, fileEntity, projectFileEntity,
 		},
 		People:         Users,
 		Page:           map[string]string{"project": Projects, "task": Tasks},
@@ -76,7 +79,7 @@ var gaps = []string{
 	"Earlier descriptions, custom fields, subtasks, links and texts of comments. A column, person or project has only its last name.",
 	"Who logged hours, unless they were imported: Kanboard's API gives only each task's total, whose changes are the time entries.",
 	"The contents of files: Graft lists attachments, and cannot download, preview or archive them.",
-	"External links (only their count), project attachments, automatic actions, and plugins' own data.",
+	"Automatic actions, and plugins' own data.",
 	"Projects that the user is not a member of. One where they hold a custom role is read only with a reader token, and cannot be changed.",
 }
 
@@ -111,13 +114,14 @@ var openTaskEntity = blueprint.Entity{
 }
 
 var taskEntity = blueprint.Entity{
-	Name:   Tasks,
-	Doc:    "Every task, open or closed, archived projects too.",
-	Naming: "title",
-	Link:   "url",
-	Brief:  []string{"title", "project", "column", "owner", "due"},
-	Within: inProject,
-	Ending: blueprint.Ending{Times: []string{"closed", "finished"}, States: map[string]bool{"open": true, "current": true, "done": false}},
+	Name:    Tasks,
+	Doc:     "Every task, open or closed, archived projects too.",
+	Naming:  "title",
+	Link:    "url",
+	Brief:   []string{"title", "project", "column", "owner", "due"},
+	Within:  inProject,
+	Outside: blueprint.Outside{Place: "project.name", Done: "done"},
+	Ending:  blueprint.Ending{Times: []string{"closed", "finished"}, States: map[string]bool{"open": true, "current": true, "done": false}},
 	Fields: []blueprint.Field{
 		idField,
 		field("title", "Title", blueprint.Text, ""),
@@ -176,6 +180,8 @@ var taskEntity = blueprint.Entity{
 		onDemand("links", "Links", listOf(Links), ""),
 		onDemand("blockers", "Blocked by", listOf(Links), `its "is blocked by" links to tasks that are not done`),
 		onDemand("depends_on", "Depends on", listOf(Tasks), `the tasks it "is blocked by", done or not, that the user can open`),
+		{Name: "dependents", Label: "Blocks", Type: listOf(Links), Expr: `links.filter(link, link.label == "blocks")`, OnDemand: true, Doc: `its "blocks" links`},
+		onDemand("external_links", "External links", listOf(ExternalLinks), ""),
 		onDemand("files", "Files", listOf(Files), ""),
 		onDemand("custom", "Custom fields", blueprint.Map, `metadata, as text: custom["key"]. Costs a call for every task, so filter first`),
 	},
@@ -295,6 +301,7 @@ var commentEntity = ofTask(blueprint.Entity{
 	Brief:  []string{"task", "author", "created", "text"},
 	Fields: []blueprint.Field{
 		markdown("text", "Comment"),
+		field("mentions", "Mentions", blueprint.ListOf(blueprint.Text), "the usernames that it names with @, as in me.username in mentions"),
 		field("author", "Author", blueprint.RefTo(Users), ""),
 		field("created", "Created", blueprint.Time, ""),
 		field("modified", "Modified", blueprint.Time, ""),
@@ -307,8 +314,9 @@ var linkEntity = ofTask(blueprint.Entity{
 	Name: Links,
 	Doc: "Links between tasks, one record from each end: task, label, other. In a task's page, that task's. " +
 		"The fields from title on describe the other task, and are known even when the user cannot open it.",
-	Naming: "title",
-	Brief:  []string{"task", "label", "title", "column_name"},
+	Naming:  "title",
+	Brief:   []string{"task", "label", "title", "column_name"},
+	Outside: blueprint.Outside{For: Tasks, ID: "other_id", Place: "project_name", Done: "done"},
 	Fields: []blueprint.Field{
 		field("label", "Link", blueprint.Text, "relates to; blocks, is blocked by; duplicates, is duplicated by; "+
 			"is a child of, is a parent of; targets milestone, is a milestone of; fixes, is fixed by"),
@@ -326,17 +334,41 @@ var linkEntity = ofTask(blueprint.Entity{
 	},
 })
 
+var fileFields = []blueprint.Field{
+	nameField,
+	{Name: "size", Label: "Size", Type: blueprint.Number, Doc: "bytes", Format: "bytes"},
+	field("image", "Image", blueprint.Bool, ""),
+	field("created", "Uploaded", blueprint.Time, ""),
+	field("creator", "Uploaded by", blueprint.RefTo(Users), ""),
+	field("url", "Address", blueprint.Text, "Kanboard's own download link"),
+}
+
 var fileEntity = ofTask(blueprint.Entity{
 	Name:   Files,
 	Doc:    "The attachments of tasks. In a task's page, that task's.",
 	Naming: "name",
 	Brief:  []string{"name", "task", "size", "created"},
+	Fields: fileFields,
+})
+
+var projectFileEntity = blueprint.Entity{
+	Name: ProjectFiles, NameIsFree: true,
+	Doc:    "The attachments of projects themselves.",
+	Naming: "name", Link: "url", Within: inProject,
+	Brief:  []string{"name", "project", "size", "created"},
+	Fields: append([]blueprint.Field{idField, field("project", "Project", blueprint.RefTo(Projects), "")}, fileFields...),
+}
+
+var externalLinkEntity = ofTask(blueprint.Entity{
+	Name: ExternalLinks, NameIsFree: true,
+	Doc:    "The addresses kept with tasks. In a task's page, that task's.",
+	Naming: "title",
+	Brief:  []string{"title", "task", "created"},
 	Fields: []blueprint.Field{
-		nameField,
-		{Name: "size", Label: "Size", Type: blueprint.Number, Doc: "bytes", Format: "bytes"},
-		field("image", "Image", blueprint.Bool, ""),
-		field("created", "Uploaded", blueprint.Time, ""),
-		field("creator", "Uploaded by", blueprint.RefTo(Users), ""),
-		field("url", "Address", blueprint.Text, "Kanboard's own download link"),
+		field("title", "Title", blueprint.Text, ""),
+		field("url", "Address", blueprint.Text, "as someone typed it"),
+		field("kind", "Type", blueprint.Text, "weblink, attachment, file or a plugin's own"),
+		field("created", "Created", blueprint.Time, ""),
+		field("creator", "Creator", blueprint.RefTo(Users), ""),
 	},
 })

@@ -71,19 +71,20 @@ func (c *Connector) Username(user int64) string { return c.mirror.Username(user)
 // listParts says where each on-demand field of a task comes from.
 var listParts = map[string]mirror.Part{
 	"tags": mirror.TaskTags, "subtasks": mirror.Subtasks, "comments": mirror.Comments, "files": mirror.Files, "custom": mirror.Custom,
-	"links": mirror.Links, "blockers": mirror.Links, "depends_on": mirror.Links,
+	"links": mirror.Links, "blockers": mirror.Links, "depends_on": mirror.Links, ExternalLinks: mirror.ExternalLinks,
 }
 
 // fieldParts has the fields that take a call per project beyond the one for its tasks. "" is an entity's records.
 var fieldParts = map[mirror.Part]map[string][]string{
-	mirror.Tags:       {Tasks: {"tags"}},
-	mirror.Columns:    {Tasks: {"stage"}, Columns: {"", "stage", "limit", "description"}},
-	mirror.Swimlanes:  {Swimlanes: {"", "position", "active", "limit", "description"}},
-	mirror.Categories: {Categories: {"", "description"}},
-	mirror.Members:    {Users: {"", "assignable", "projects", "assignable_in"}},
-	mirror.Names:      {Tasks: {"creator"}, Projects: {"owner"}},
-	mirror.Role:       {Projects: {"role", "editable"}},
-	mirror.Record:     {Projects: {"description", "identifier", "personal", "start", "end", "modified", "owner"}},
+	mirror.Tags:         {Tasks: {"tags"}},
+	mirror.Columns:      {Tasks: {"stage"}, Columns: {"", "stage", "limit", "description"}},
+	mirror.Swimlanes:    {Swimlanes: {"", "position", "active", "limit", "description"}},
+	mirror.Categories:   {Categories: {"", "description"}},
+	mirror.ProjectFiles: {ProjectFiles: {""}},
+	mirror.Members:      {Users: {"", "assignable", "projects", "assignable_in"}},
+	mirror.Names:        {Tasks: {"creator"}, Projects: {"owner"}},
+	mirror.Role:         {Projects: {"role", "editable"}},
+	mirror.Record:       {Projects: {"description", "identifier", "personal", "start", "end", "modified", "owner"}},
 }
 
 // doneFields has the fields that depend on which columns count as done.
@@ -114,7 +115,7 @@ func wantsOf(need connectors.Need) mirror.Wants {
 		w.Done = w.Done || slices.Contains(doneFields[stored(name.Entity)], name.Field)
 		w.Counts = w.Counts || readsCounts(name)
 		w.Groups = w.Groups || name.Entity == Groups
-		w.Archived = w.Archived || name.Entity == Projects && name.Field == ""
+		w.Archived = w.Archived || (name.Entity == Projects || name.Entity == ProjectFiles) && name.Field == ""
 		if name == (table.FieldName{Entity: Projects, Field: "writable"}) {
 			w.Spare = []mirror.Part{mirror.Role}
 		}

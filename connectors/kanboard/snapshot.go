@@ -45,6 +45,7 @@ func (c *Connector) snapshot(kept *mirror.Copy, wants mirror.Wants, fields []tab
 	b.addProjects()
 	b.addGroupings()
 	b.addTasks()
+	b.addProjectFiles()
 	b.addGroups()
 	b.addUsers()
 	b.resolveRefs()

@@ -32,6 +32,7 @@ func (b *builder) addDetails() {
 	b.addSubtasks()
 	b.addComments()
 	b.addFiles()
+	b.addExternalLinks()
 	b.addLinks()
 	if b.wants.Has(mirror.Tags) {
 		b.tables[Tasks].Columns["tags"] = b.tagLists()
@@ -126,8 +127,13 @@ func (b *builder) addSubtasks() {
 func (b *builder) addComments() {
 	rows, ids, _ := b.itemsOf(Comments)
 	b.add(Comments, ids, makers{
-		"task":     refColumn(b, Tasks, rows, func(i item) rpc.Int { return i.task }),
-		"text":     textColumn(rows, func(i item) rpc.Text { return i.Comment }),
+		"task": refColumn(b, Tasks, rows, func(i item) rpc.Int { return i.task }),
+		"text": textColumn(rows, func(i item) rpc.Text { return i.Comment }),
+		"mentions": func() table.Column {
+			lists, usernames := listsOf(len(rows), func(row int) []string { return rpc.Mentions(string(rows[row].Comment)) })
+			lists.Items = table.Encode(usernames)
+			return lists
+		},
 		"author":   refColumn(b, Users, rows, func(i item) rpc.Int { return i.User }),
 		"created":  timeColumn(rows, func(i item) rpc.Int { return i.Created }),
 		"modified": timeColumn(rows, func(i item) rpc.Int { return cmp.Or(i.Modified, i.Created) }),
@@ -135,18 +141,15 @@ func (b *builder) addComments() {
 	})
 }
 
-func (b *builder) addFiles() {
-	rows, ids, _ := b.itemsOf(Files)
-	b.add(Files, ids, makers{
+func (b *builder) addExternalLinks() {
+	rows, ids, _ := b.itemsOf(ExternalLinks)
+	b.add(ExternalLinks, ids, makers{
 		"task":    refColumn(b, Tasks, rows, func(i item) rpc.Int { return i.task }),
-		"name":    textColumn(rows, func(i item) rpc.Text { return i.Name }),
-		"size":    numberColumn(rows, func(i item) rpc.Int { return i.Size }),
-		"image":   boolColumn(rows, func(i item) rpc.Flag { return i.Image }),
-		"created": timeColumn(rows, func(i item) rpc.Int { return i.Uploaded }),
+		"title":   textColumn(rows, func(i item) rpc.Text { return i.Title }),
+		"url":     textColumn(rows, func(i item) rpc.Text { return i.Address }),
+		"kind":    textColumn(rows, func(i item) rpc.Text { return i.LinkType }),
+		"created": timeColumn(rows, func(i item) rpc.Int { return i.Created }),
 		"creator": refColumn(b, Users, rows, func(i item) rpc.Int { return i.User }),
-		"url": textColumn(rows, func(i item) string {
-			return fmt.Sprintf("%s?controller=FileViewerController&action=download&task_id=%d&file_id=%d", b.base, i.task, i.ID)
-		}),
 	})
 }
 

@@ -21,7 +21,7 @@ var graphKind = Kind{
 		{Name: "before", Doc: "The field that lists what depends on this row. It adds those that lie outside the rows, as in other projects."},
 		labelKey, detailsKey, tonesKey, actionsKey, emptyKey,
 	},
-	Example: `{"id": "order", "type": "graph", "query": "open_tasks", "after": "depends_on", "columns": [{"field": "owner"}]}`,
+	Example: `{"id": "order", "type": "graph", "query": "open_tasks", "after": "depends_on", "before": "dependents", "columns": [{"field": "owner"}]}`,
 	Compile: compileGraph,
 }
 

@@ -40,6 +40,8 @@ type LoadedProject struct {
 	Details     map[Part][]TaskDetail
 	// Described says that the project's columns, members and so on were wanted and can be trusted.
 	Described bool
+	// Attachments is nil unless the project's own files were wanted and can be trusted.
+	Attachments []Item
 	// Role is the user's own, where a team shares the rest.
 	Role string
 }
@@ -103,6 +105,9 @@ func (m *Mirror) copyOf(index *Index, w Wants) *Copy {
 // load reads a project's files, and says whether they were all there.
 func (m *Mirror) load(loaded *LoadedProject, p *Project, w Wants) bool {
 	loaded.Described = bool(p.Active) || w.Closed || w.Only != 0
+	if w.Has(ProjectFiles) {
+		loaded.Attachments = p.Attachments
+	}
 	if !p.wanted(Tasks, w) {
 		return true
 	}

@@ -32,15 +32,16 @@ type detailKind struct {
 	event  string   // how its events' names start in the feed
 }
 
-var detailParts = []Part{Subtasks, Comments, Links, Files, Custom, TaskTags}
+var detailParts = []Part{Subtasks, Comments, Links, ExternalLinks, Files, Custom, TaskTags}
 
 var detailKinds = map[Part]detailKind{
-	Subtasks: {method: "getAllSubtasks", count: "subtask_count", others: []string{"subtasks_done", "estimated", "spent"}, event: "subtask."},
-	Comments: {method: "getAllComments", count: "comment_count", event: "comment."},
-	Links:    {method: "getAllTaskLinks", count: "link_count", event: "task_internal_link."},
-	Files:    {method: "getAllTaskFiles", count: "file_count", event: "task.file."},
-	Custom:   {method: "getTaskMetadata"},
-	TaskTags: {method: "getTaskTags"},
+	Subtasks:      {method: "getAllSubtasks", count: "subtask_count", others: []string{"subtasks_done", "estimated", "spent"}, event: "subtask."},
+	Comments:      {method: "getAllComments", count: "comment_count", event: "comment."},
+	Links:         {method: "getAllTaskLinks", count: "link_count", event: "task_internal_link."},
+	Files:         {method: "getAllTaskFiles", count: "file_count", event: "task.file."},
+	ExternalLinks: {method: "getAllExternalTaskLinks", count: "external_link_count"},
+	Custom:        {method: "getTaskMetadata"},
+	TaskTags:      {method: "getTaskTags"},
 }
 
 func decodeDetails(data []byte) (details map[int64]Detail) {

@@ -60,6 +60,8 @@ func (u *updater) prepare(j job) fetch {
 		return fetching(j, groupingMethods[j.part], func(groupings []Grouping, _ Mark) { p.keepGroupings(j.part, groupings) })
 	case Members:
 		return fetching(j, "getAssignableUsers", func(people rpc.Map, _ Mark) { p.Members = u.index.learnNames(people) })
+	case ProjectFiles:
+		return fetching(j, "getAllProjectFiles", func(files []Item, _ Mark) { p.Attachments = u.index.visibleItems(p, ProjectFiles, files) })
 	case Names:
 		return fetching(j, "getProjectUsers", func(people rpc.Map, _ Mark) { u.index.learnNames(people) })
 	case Role:
@@ -131,7 +133,11 @@ func (index *Index) visibleItems(p *Project, part Part, items []Item) []Item {
 	}
 	for i := range items {
 		item := &items[i]
-		if part != Files {
+		if part == ExternalLinks {
+			item.User, item.Name, item.Username = item.Creator, item.CreatorName, item.CreatorUsername
+			item.Creator, item.CreatorName, item.CreatorUsername, item.Other = 0, "", "", 0
+		}
+		if part != Files && part != ProjectFiles {
 			item.UserName, item.Name = item.Name, ""
 		}
 		index.learnName(item.User, item.UserName, item.Username)

@@ -24,26 +24,28 @@ const (
 
 // The parts of a project.
 const (
-	Tasks      Part = "tasks"
-	Tags       Part = "tags" // of the tasks on the board
-	Columns    Part = "columns"
-	Swimlanes  Part = "swimlanes"
-	Categories Part = "categories"
-	Members    Part = "members" // who can be given tasks
-	Names      Part = "names"   // of creators, whom tasks name only by id
-	Role       Part = "role"
-	Activity   Part = "activity" // its own latest events
-	Record     Part = "record"   // of an archived project, which the poll leaves out
+	Tasks        Part = "tasks"
+	Tags         Part = "tags" // of the tasks on the board
+	Columns      Part = "columns"
+	Swimlanes    Part = "swimlanes"
+	Categories   Part = "categories"
+	Members      Part = "members" // who can be given tasks
+	Names        Part = "names"   // of creators, whom tasks name only by id
+	Role         Part = "role"
+	ProjectFiles Part = "project files"
+	Activity     Part = "activity" // its own latest events
+	Record       Part = "record"   // of an archived project, which the poll leaves out
 )
 
 // The parts of a task, its details.
 const (
-	Subtasks Part = "subtasks"
-	Comments Part = "comments"
-	Links    Part = "links"
-	Files    Part = "files"
-	Custom   Part = "custom"
-	TaskTags Part = "task tags" // of a task that is not on the board
+	Subtasks      Part = "subtasks"
+	Comments      Part = "comments"
+	Links         Part = "links"
+	Files         Part = "files"
+	ExternalLinks Part = "external links"
+	Custom        Part = "custom"
+	TaskTags      Part = "task tags" // of a task that is not on the board
 	// Blockers is only ever demanded: it asks for a task's links, unless none of them blocks it.
 	Blockers Part = "blockers"
 )
@@ -159,6 +161,7 @@ type Content struct {
 	Listed, Seen map[Part][]Grouping
 	Members      []int64
 	Creators     []int64
+	Attachments  []Item  `json:",omitempty"` // the project's own files
 	Linked       []int64 // the projects that kept links lead to
 	Role         string
 }

@@ -71,7 +71,7 @@ type job struct {
 	samples     []int64 // the tasks by which to name their owners
 }
 
-var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, Role, Record}
+var projectParts = []Part{Tasks, Tags, Columns, Swimlanes, Categories, Members, ProjectFiles, Role, Record}
 
 // jobsFor lists the calls that w depends on, as far as the index can tell yet.
 func (m *Mirror) jobsFor(index *Index, w Wants) []job {
@@ -154,7 +154,7 @@ func (p *Project) wanted(part Part, w Wants) bool {
 	case part == Record:
 		return !bool(p.Active)
 	default:
-		return bool(p.Active) || w.Closed || part == Role || w.Only != 0
+		return bool(p.Active) || w.Closed || part == Role || part == ProjectFiles || w.Only != 0
 	}
 }
 

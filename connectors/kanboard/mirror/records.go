@@ -61,7 +61,7 @@ type Grouping struct {
 	HoldsOpen bool `json:",omitempty"`
 }
 
-// Item is a subtask, a comment, a link or a file: the fields of its kind are set.
+// Item is a subtask, a comment, a link, an external link or a file: the fields of its kind are set.
 type Item struct {
 	ID       rpc.Int  `json:"id"`
 	Title    rpc.Text `json:"title,omitempty"` // of a subtask, or of the task that a link leads to
@@ -83,6 +83,12 @@ type Item struct {
 	Image    rpc.Flag `json:"is_image,omitempty"`
 	Uploaded rpc.Int  `json:"date,omitempty"`
 	UserName rpc.Text `json:"user_name,omitempty"`
+
+	Address         rpc.Text `json:"url,omitempty"`
+	LinkType        rpc.Text `json:"link_type,omitempty"`
+	Creator         rpc.Int  `json:"creator_id,omitempty"`
+	CreatorName     rpc.Text `json:"creator_name,omitempty"`
+	CreatorUsername rpc.Text `json:"creator_username,omitempty"`
 
 	// A link's reply also has the other task's dates and colour. Kanboard's page does not show those, so they are not kept.
 	Label          rpc.Text  `json:"label,omitempty"`

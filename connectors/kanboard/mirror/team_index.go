@@ -226,7 +226,7 @@ func (u *updater) keepListing(p *Project, listed listedProject) {
 // doubt has a project read anew, and every member prove their access to it again. Details are kept, since each is tied to its own task.
 func (u *updater) doubt(p *Project, since instant) {
 	p.Sharing.Doubted, p.Marks, p.ActivityFile = since, Marks{poll: p.Marks[poll]}, ""
-	p.Listed, p.Seen, p.Members = map[Part][]Grouping{}, nil, nil
+	p.Listed, p.Seen, p.Members, p.Attachments = map[Part][]Grouping{}, nil, nil, nil
 }
 
 // doubtIfAllNew voids the proofs of access to a project in which a read has found tasks, but none that it had before.
@@ -242,7 +242,7 @@ func (u *updater) doubtIfAllNew(p *Project, tasks []task) {
 		}
 	}
 	p.Sharing.Doubted = p.Marks[Tasks].Read
-	p.Marks.markStale(Columns, Swimlanes, Categories, Members)
+	p.Marks.markStale(Columns, Swimlanes, Categories, Members, ProjectFiles)
 }
 
 // keepReaders drops what was read of a project for a role that none of its readers has any more, or that is now too low.

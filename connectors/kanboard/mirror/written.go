@@ -84,6 +84,9 @@ func (u *updater) markWritten(write Write) {
 
 func (u *updater) markTaskWritten(p *Project, task int64) {
 	p.Marks.markChanged(true, Tasks, Tags)
+	if task == 0 {
+		p.Marks.markChanged(true, ProjectFiles)
+	}
 	for _, part := range detailParts {
 		u.markDetailStale(p, part, task, math.MaxInt64, true)
 	}

@@ -24,6 +24,7 @@ var readable = []string{
 	"getProjectActivity", "getProjectActivities",
 	"getAllTasks", "searchTasks", "getBoard", "getTask",
 	"getAllSubtasks", "getAllComments", "getAllTaskLinks", "getAllTaskFiles", "getTaskMetadata", "getTaskTags",
+	"getAllExternalTaskLinks", "getAllProjectFiles",
 }
 
 // Readable says whether a Reader sends a procedure.

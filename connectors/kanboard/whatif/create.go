@@ -110,6 +110,8 @@ func (c change) copyOf(original draft.Record, at arrival) draft.Record {
 	task := c.newTask(at)
 	task.CopyFrom(original, copiedFields...)
 	task.CopyFrom(original, "subtask_count")
+	c.copyItems(original, task, externalLinks, "title", "url", "kind")
+	c.claimItems(task, externalLinks)
 	c.copyItems(original, task, subtasks, "title", "estimated", "owner", "position")
 	if c.Has(tasks, subtasks) {
 		for _, step := range task.Refs(subtasks) {
@@ -130,6 +132,17 @@ func (c change) copyItems(original, task draft.Record, entity string, fields ...
 	}
 }
 
+// claimItems makes the records in one of a new task's lists the user's own, as of now.
+func (c change) claimItems(task draft.Record, entity string) {
+	if !c.Has(tasks, entity) {
+		return
+	}
+	for _, item := range task.Refs(entity) {
+		item.Set("created", c.now())
+		item.Set("creator", c.Me())
+	}
+}
+
 func duplicate(c change) error {
 	original := c.record
 	at, err := c.arrivalOf(original)
@@ -139,12 +152,7 @@ func duplicate(c change) error {
 	task := c.copyOf(original, at)
 	task.CopyFrom(original, "file_count")
 	c.copyItems(original, task, files, "name", "size", "image")
-	if c.Has(tasks, files) {
-		for _, file := range task.Refs(files) {
-			file.Set("created", c.now())
-			file.Set("creator", c.Me())
-		}
-	}
+	c.claimItems(task, files)
 	c.link(task, "duplicates", original)
 	return nil
 }
@@ -180,7 +188,7 @@ func (c change) nextDue(task draft.Record) any {
 }
 
 func attachReport(c change) error {
-	if c.Lists("project_files") || c.Has(projects, "files") {
+	if c.Lists(projectFiles) {
 		c.CannotForesee(fileUnknown)
 	}
 	return nil

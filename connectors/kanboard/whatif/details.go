@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"graft/connectors/kanboard/rpc"
 	"graft/engine/draft"
 )
 
@@ -23,6 +24,7 @@ func addComment(c change) error {
 	c.record.Increase("comment_count", 1)
 	comment := c.addItem(c.record, comments)
 	comment.Set("text", c.text("text"))
+	comment.Set("mentions", rpc.Mentions(c.text("text")))
 	comment.Set("author", c.Me())
 	comment.Set("created", c.now())
 	comment.Set("modified", c.now())

@@ -22,6 +22,9 @@ const (
 	comments   = "comments"
 	links      = "links"
 	files      = "files"
+
+	externalLinks = "external_links"
+	projectFiles  = "project_files"
 )
 
 // effect is what one action does.
