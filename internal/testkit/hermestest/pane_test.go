@@ -78,9 +78,10 @@ func TestThePaneManagesFeatures(t *testing.T) {
 	s.Pane.Click(`[aria-label="Move down: Release room"][aria-disabled="false"]`)
 	s.Pane.Wait(`li:last-child:not(:first-child)[data-feature="release-room"]`)
 
-	press("Revise")
+	press("Change this…")
 	s.Pane.Type(`[data-feature] textarea`, "Add a pie\r")
 	s.Pane.Until(`desktop.chat.join() === "Revise the Graft feature release-room: Add a pie"`)
+	s.Pane.ClickText("dialog button", "Close")
 	s.Pane.Axe(".graft-pane")
 	s.Pane.Screenshots("hermes-features")
 	press("Rename")

@@ -2,6 +2,7 @@ import "../theme";
 import "./chat.css";
 
 import { render } from "preact";
+import { promptFor, sendChangesWith } from "../finding/change-request";
 import { onLinkClick } from "../framed/links";
 import type { Request } from "../generated/page";
 import { t } from "../i18n";
@@ -43,6 +44,10 @@ export async function startInChat(): Promise<void> {
   onLinkClick(async (link) => draw({ remark: (await host.openLink(link)) ? undefined : remarkOn(link) }));
   saveFilesWith(async (file, type) => {
     if (!(await host.saveFile(file, type))) draw({ remark: { text: t("This chat did not save the file.") } });
+  });
+  sendChangesWith(async (request) => {
+    await host.sendMessage(promptFor(request));
+    return "sent";
   });
   await host.connect(() => {
     closed = true;

@@ -22,6 +22,7 @@ const boardOps: Op[] = [
   "restore",
   "rename",
   "reorder",
+  "group",
   "hide",
   "archive",
   "export",
@@ -56,6 +57,11 @@ export function BoardPage() {
     const receive = async ({ source, data }: MessageEvent<FromFrame>) => {
       if (!source || source !== frame.current?.contentWindow) return;
       if ("request" in data) send({ id: data.id, reply: await answer(profile, data.request) });
+      else if ("change" in data)
+        send({
+          id: data.id,
+          reply: profile.offerChange(data.change) ? {} : { error: "the pane did not take the request" },
+        });
       else if ("stored" in data) save(data);
       else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
       else if ("ready" in data) send({ locale, stored: read(), feature: profile.state.board?.feature });

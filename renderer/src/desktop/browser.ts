@@ -1,5 +1,8 @@
 import type { Preview } from "@hermes/plugin-sdk";
 import { messageOf } from "../errors";
+import type { ChangeRequest } from "../finding/change-request";
+import type { Reply } from "../generated/page";
+import type { Queued } from "../host/queue";
 import { Attachment, type BrowserStatus } from "./attachment";
 import type { Backend } from "./backend";
 import { Store } from "./store";
@@ -17,6 +20,7 @@ export class Browser extends Store<State> {
   constructor(
     private readonly preview: Preview | undefined,
     private readonly backend: Backend,
+    private readonly offerChange: (request: ChangeRequest) => boolean,
   ) {
     super({ status: preview ? "stopped" : "old" });
   }
@@ -29,13 +33,18 @@ export class Browser extends Store<State> {
       const { renderer } = await this.backend.call("/renderer");
       if (!renderer || this.state.status !== "preparing") return;
       this.attachment = new Attachment(preview, renderer, {
-        relay: async (request) => (await this.backend.call("/page", request)).page ?? {},
+        relay: (request) => this.relay(request),
         report: (status) => status !== this.state.status && this.set({ status }),
       });
       await this.attachment.run();
     } catch (error) {
       this.set({ status: "stopped", error: messageOf(error) });
     }
+  }
+
+  private async relay({ change, ...request }: Queued): Promise<Reply> {
+    if (change) return this.offerChange(change) ? {} : { error: "the pane did not take the request" };
+    return (await this.backend.call("/page", request)).page ?? {};
   }
 
   /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */

@@ -5,7 +5,7 @@ import type { Overview } from "../generated/owner";
 import type { Status } from "../generated/service";
 import { plural, say, t } from "../i18n";
 import { ChannelAlert } from "../owner/channels/channels";
-import { acting, type Owner, OwnerContext, type ReviseProps } from "../owner/context";
+import { acting, type Owner, OwnerContext } from "../owner/context";
 import { sectionTitles } from "../owner/header";
 import { ErrorNotice } from "../owner/notices";
 import { stopSecondClick } from "../owner/repeats";
@@ -15,6 +15,7 @@ import { screens } from "../owner/screens";
 import { Themed } from "../theme";
 import { BOARD_PATH } from "./board-page";
 import type { Browser } from "./browser";
+import { OfferedChange, submitToChat } from "./offered-change";
 import { Problem } from "./problem";
 import { usePlugin } from "./root";
 import { useStore } from "./store";
@@ -24,7 +25,7 @@ type Screen = keyof typeof screens;
 /** Graft's pane in Hermes: the owner's screens, one at a time, below what only Hermes has. */
 export function Pane() {
   const { ctx, profile, locale } = usePlugin();
-  const { overview, trouble, refusal } = useStore(profile);
+  const { overview, trouble, refusal, offeredChange } = useStore(profile);
   const error = trouble ?? refusal;
   const openLink = (event: MouseEvent) => {
     const link = (event.target as Element).closest("a")?.href;
@@ -48,6 +49,7 @@ export function Pane() {
         </Themed>
       )}
       {overview && <Content overview={overview} />}
+      {offeredChange && <OfferedChange request={offeredChange} />}
     </section>
   );
 }
@@ -69,8 +71,7 @@ function Content({ overview }: { overview: Overview }) {
   const { report } = profile;
   // The profile has already taken an overview that came with the reply.
   const act = acting(client, report, (reply) => reply?.overview ?? profile.refresh());
-  const tellAgent = (text: string) => void host.composer?.submit(null, text);
-  const owner: Owner = { client, overview, go, report, act, tellAgent, Revise: RequestBox };
+  const owner: Owner = { client, overview, go, report, act, tellAgent: submitToChat };
   const counted = (title: string, count: number) => (count > 0 ? `${title} · ${count.toLocaleString(locale)}` : title);
   const tabs: Array<{ id: Screen; label: string }> = [
     { id: "features", label: t("Features") },
@@ -133,32 +134,28 @@ function Content({ overview }: { overview: Overview }) {
   );
 }
 
-/** Sends a request to the chat, worded so that the agent reaches for Graft. With a feature, it asks for a revision. */
-function RequestBox({ feature, onSent }: Partial<ReviseProps>) {
+/** Sends a request to the chat, worded so that the agent reaches for Graft. */
+function RequestBox() {
   const [text, setText] = useState("");
   const [undelivered, setUndelivered] = useState(false);
   const send = () => {
     if (!text.trim()) return;
-    const aim = feature ? `Revise the Graft feature ${feature}` : "With Graft";
-    const sent = host.composer?.submit(null, `${aim}: ${text.trim()}`) ?? false;
+    const sent = submitToChat(`With Graft: ${text.trim()}`);
     setUndelivered(!sent);
-    if (!sent) return;
-    setText("");
-    onSent?.();
+    if (sent) setText("");
   };
   const sendOnEnter = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
     send();
   };
-  const label = feature ? t("What should change?") : t("Ask for a feature");
   return (
     <div class="pane-stack">
       <Textarea
         rows={2}
         dir="auto"
-        aria-label={label}
-        placeholder={feature ? label : t("Ask for a feature, such as overdue work by owner")}
+        aria-label={t("Ask for a feature")}
+        placeholder={t("Ask for a feature, such as overdue work by owner")}
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={sendOnEnter}

@@ -1,7 +1,9 @@
 import * as sdk from "@hermes/plugin-sdk";
 import { host, PANES_AREA, type PluginContext, ROUTES_AREA, SIDEBAR_NAV_AREA } from "@hermes/plugin-sdk";
+import { promptFor, sendChangesWith } from "../finding/change-request";
 import { BOARD_PATH, BoardPage } from "./board-page";
 import { ShownInChat } from "./chat-frame";
+import { submitToChat } from "./offered-change";
 import { Pane } from "./pane";
 import { Profile } from "./profile";
 import { Root } from "./root";
@@ -17,6 +19,10 @@ export default {
   register(ctx: PluginContext): void {
     const active = followProfile(ctx);
     followChat(ctx, active);
+    sendChangesWith(async (request) => {
+      if (!submitToChat(promptFor(request))) throw new Error("no chat took the request");
+      return "sent";
+    });
     const within = (Content: typeof Pane) => () => (
       <Root ctx={ctx} active={active}>
         <Content />

@@ -1,4 +1,5 @@
 import * as sdk from "@hermes/plugin-sdk";
+import { type ChangeRequest, MAX_WISH } from "../finding/change-request";
 import type { Reply as BridgeReply } from "../generated/bridge";
 import type { Overview } from "../generated/owner";
 import { isRunning } from "../owner/reviews/wording";
@@ -20,6 +21,8 @@ interface State {
   reading?: string;
   /** What the owner last asked the board to show. */
   board?: { feature?: string };
+  /** A request from a page or the board, which waits for the owner to send it. */
+  offeredChange?: ChangeRequest;
   /** What draws a result of graft_show, once Graft has given it. */
   chatDocument?: string;
 }
@@ -42,7 +45,7 @@ export class Profile extends Store<State> {
   ) {
     super({});
     this.backend = new Backend(ctx, (reply) => this.take(reply));
-    this.browser = new Browser(ctx.preview, this.backend);
+    this.browser = new Browser(ctx.preview, this.backend, (request) => this.offerChange(request));
     void this.refresh();
   }
 
@@ -58,6 +61,19 @@ export class Profile extends Store<State> {
   }
 
   readonly report = (refusal: Error | undefined): void => this.set({ refusal });
+
+  /**
+   * Puts a request before the owner, and says whether it did. A page can forge one, so it is made one visible line,
+   * and never replaces another that the owner may have read and be about to send.
+   */
+  offerChange({ feature, wish }: ChangeRequest): boolean {
+    const isKnown = this.state.overview?.features.some(({ feature_id }) => feature_id === feature);
+    if (!isKnown || this.state.offeredChange || typeof wish !== "string" || wish.length > MAX_WISH) return false;
+    const visible = wish.replace(/\s+/g, " ").replace(/[\p{C}\p{Default_Ignorable_Code_Point}]/gu, "");
+    this.set({ offeredChange: { feature, wish: visible } });
+    sdk.host.revealPane?.("graft:pane");
+    return true;
+  }
 
   private pollLater(): void {
     clearTimeout(this.poll);

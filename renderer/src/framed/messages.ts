@@ -1,3 +1,4 @@
+import type { ChangeRequest } from "../finding/change-request";
 import type { Reply, Request } from "../generated/owner";
 
 /** All that a frame has stored, and which key it has just changed. The board of Graft 0.1 names none. */
@@ -13,7 +14,12 @@ export interface Changed {
 }
 
 /** What the board in a sandboxed frame tells the program around it. */
-export type FromFrame = { ready: true } | { id: number; request: Request } | Stored | { link: string };
+export type FromFrame =
+  | { ready: true }
+  | { id: number; request: Request }
+  | { id: number; change: ChangeRequest }
+  | Stored
+  | { link: string };
 
 /** The answer to ready or to a request, news from another frame, or the feature to show. */
 export type ToFrame =

@@ -1,3 +1,4 @@
+import { type ChangeRequest, sendChangesWith } from "../finding/change-request";
 import type { Reply, Request } from "../generated/owner";
 import { mountOwner } from "../owner/mount";
 import { onLinkClick } from "./links";
@@ -10,11 +11,16 @@ export function startFramed(): void {
   let lastId = 0;
   let storage: FrameStorage | undefined;
   let go: ReturnType<typeof mountOwner> | undefined;
-  const call = (request: Request) =>
+  const ask = (question: { request: Request } | { change: ChangeRequest }) =>
     new Promise<Reply>((resolve) => {
       waiting.set(++lastId, resolve);
-      tell({ id: lastId, request });
+      tell({ id: lastId, ...question });
     });
+  sendChangesWith(async (change) => {
+    const { error } = await ask({ change });
+    if (error) throw new Error(error);
+    return "offered";
+  });
 
   addEventListener("message", ({ source, data }: MessageEvent<ToFrame>) => {
     if (source !== parent) return;
@@ -26,7 +32,11 @@ export function startFramed(): void {
     } else if ("stored" in data) {
       storage = new FrameStorage(data.stored, tell);
       Object.defineProperty(window, "localStorage", { value: storage });
-      go = mountOwner(document.body.appendChild(document.createElement("div")), call, data.locale);
+      go = mountOwner(
+        document.body.appendChild(document.createElement("div")),
+        (request) => ask({ request }),
+        data.locale,
+      );
       go(data.feature ? { section: "board", id: data.feature } : undefined);
     } else if ("feature" in data) {
       go?.({ section: "board", id: data.feature });

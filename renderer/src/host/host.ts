@@ -7,6 +7,7 @@ import { findPlaces } from "./page";
 import { pageStyles } from "./page-styles";
 import { Place } from "./place";
 import { addPageStyles } from "./shadow";
+import { PageSwitcher } from "./switcher";
 
 /** Everything that Graft adds to one page of an app. Stopping it leaves the page as it was. */
 export class Host {
@@ -37,12 +38,14 @@ export class Host {
     moveLinks(boot.address, location.origin + new URL(boot.address).pathname);
     this.undo.push(followForgetting());
     this.bookmark = takeBookmark();
+    const switcher = new PageSwitcher(boot, client);
+    this.undo.push(switcher.listen());
     const found = findPlaces(boot.slots);
     if (found.length === 0) return;
     this.undo.push(addPageStyles(pageStyles(boot.slots))); // before the wait, to be part of the first layout
     await loadLanguage(client, document.documentElement.lang);
     if (this.stopped) return;
-    this.places = found.map((place) => new Place(boot, client, place));
+    this.places = found.map((place) => new Place(boot, client, place, switcher.open));
     addEventListener("hashchange", this.navigate);
     this.undo.push(
       ...this.places.map((place) => () => place.remove()),

@@ -2,12 +2,19 @@ import { boardStyles } from "../cards";
 import type { Slots } from "../generated/connectors";
 
 /** The few rules that must apply outside the shadow roots. Adding any makes the browser go through the whole page. */
-export function pageStyles({ theme, board, style }: Slots): string {
-  const variables = Object.entries(theme).map(([name, value]) => `${name}: ${value};`);
+export function pageStyles(slots: Slots): string {
+  const { board, style } = slots;
   return `
-    graft-slot { display: block; clear: both; ${variables.join("")} }
+    graft-slot { display: block; clear: both; ${themeOf(slots)} }
     ${board ? boardStyles(board) : ""}
     ${style}`;
+}
+
+/** The declarations that give one of Graft's elements the app's colours. */
+export function themeOf({ theme }: Slots): string {
+  return Object.entries(theme)
+    .map(([name, value]) => `${name}: ${value};`)
+    .join("");
 }
 
 /**

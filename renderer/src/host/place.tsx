@@ -2,6 +2,8 @@ import "./host.css";
 
 import { type ComponentChildren, render } from "preact";
 import { BoardFeatures } from "../cards";
+import { MOST_UNSEARCHED } from "../finding/groups";
+import { SWITCHER_KEY } from "../finding/switcher";
 import type { Boot, Entry } from "../generated/page";
 import type { Pending } from "../generated/service";
 import { t } from "../i18n";
@@ -38,9 +40,10 @@ export class Place {
     private readonly boot: Boot,
     private readonly client: Client,
     private readonly found: Found,
+    private readonly openSwitcher: () => void,
   ) {
     this.host.dataset.place = found.slot.place;
-    this.menu = found.slot.menu && new MenuItems(found.slot.menu);
+    this.menu = found.slot.menu && new MenuItems(found.slot.menu, boot.account);
   }
 
   /** The choice is kept in the address, so that reloads, history and bookmarks need nothing more. */
@@ -61,7 +64,14 @@ export class Place {
 
   private drawMenu(menu: MenuItems, entries: Entry[], { unused, pending, settled }: Surroundings): void {
     const open = this.opened(entries);
-    const items: Item[] = entries.map((entry) => ({ href: hrefOf(entry), title: entry.title, count: entry.unseen }));
+    const items: Item[] = entries.map((entry) => ({
+      href: hrefOf(entry),
+      title: entry.title,
+      heading: entry.heading,
+      count: entry.unseen,
+    }));
+    if (this.found.slot.menu?.grouped && entries.length > MOST_UNSEARCHED)
+      items.unshift({ title: t("Find a feature"), shortcut: SWITCHER_KEY, onClick: this.openSwitcher });
     const { pane, slots } = this.boot;
     if (pane && this.found.slot === slots.places[0]) {
       if (unused) items.push({ href: pane, title: t("Add a feature…") });

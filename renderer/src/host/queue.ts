@@ -1,3 +1,4 @@
+import type { ChangeRequest } from "../finding/change-request";
 import type { Reply, Request } from "../generated/page";
 import { t } from "../i18n";
 
@@ -7,6 +8,9 @@ export const LEASE_MS = 12_000;
 const MAX_OPEN = 16;
 const MAX_WAIT_MS = 2_000;
 const REPLY_TIMEOUT_MS = 60_000;
+
+/** A request for Graft, or one for the controller itself: to ask the owner to send a change to their agent. */
+export type Queued = Request & { change?: ChangeRequest };
 
 /** Graft's reply to a request, or why the controller could not get one. */
 export type Answer = { id: number; reply: Reply } | { id: number; error: string };
@@ -37,7 +41,7 @@ export class Queue {
   private readonly open = new Map<number, (answer: Answer) => void>();
   private wake?: () => void;
 
-  readonly send = (request: Request): Promise<Reply> =>
+  readonly send = (request: Queued): Promise<Reply> =>
     new Promise((resolve, reject) => {
       if (this.open.size >= MAX_OPEN) throw new Error(t("Graft is busy. Try again in a moment."));
       const id = ++this.lastId;

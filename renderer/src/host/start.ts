@@ -1,3 +1,4 @@
+import { sendChangesWith } from "../finding/change-request";
 import type { Boot } from "../generated/page";
 import { Client } from "../session";
 import { keepBookmark } from "./bookmark";
@@ -32,6 +33,11 @@ export function startUnderLease(boot: Boot): void {
   window.__graft?.stop();
   const queue = new Queue();
   const host = new Host(boot, new Client(queue.send, undefined, QUEUE_POLL_MS));
+  sendChangesWith(async (change) => {
+    const { error } = await queue.send({ change });
+    if (error) throw new Error(error);
+    return "offered";
+  });
   const user = whoIsShown(boot);
   let lease = setTimeout(stop, LEASE_MS);
 

@@ -6,11 +6,6 @@ import { loadLanguage } from "../session/client";
 import type { OwnerClient } from "./client";
 import type { Route } from "./route";
 
-export interface ReviseProps {
-  feature: string;
-  onSent(): void;
-}
-
 /** What a pane gives the owner's screens. */
 export interface Owner {
   client: OwnerClient;
@@ -20,8 +15,6 @@ export interface Owner {
   act(request: Request): Promise<Reply | undefined>;
   /** Shows an error, or takes the last one away. */
   report(error: Error | undefined): void;
-  /** Asks the agent to revise a feature, in a pane that has a chat beside it. */
-  Revise?: FunctionComponent<ReviseProps>;
   /** Who is signed in, and the screen about that, in a team's pane. */
   team?: { member: Member; Account: FunctionComponent };
   /** Says something in that chat, for the owner. */

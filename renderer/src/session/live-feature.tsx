@@ -7,6 +7,7 @@ import { EditingProvider } from "../editing";
 import { messageOf } from "../errors";
 import { Feature, Themed } from "../feature";
 import { useOutage } from "../feature/notices";
+import { ChangeThis } from "../finding/change-this";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Button } from "../parts/button";
@@ -62,7 +63,12 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
               onDownload={live.download}
               allRows={live.allRows}
               heading={heading}
-              headerExtras={<ReportTools client={subject.client} request={live.request} />}
+              headerExtras={
+                <>
+                  <ChangeThis feature={subject.feature} />
+                  <ReportTools client={subject.client} request={live.request} />
+                </>
+              }
             />
           )}
         </AnsweringContext.Provider>

@@ -7,6 +7,7 @@ import type { File, ViewRequest } from "../generated/page";
 import { currentLanguage, t } from "../i18n";
 import { Button, IconButton } from "../parts/button";
 import type { Client } from "./client";
+import { copied } from "./clipboard";
 import { saveFile } from "./download";
 
 /** How long a tool says that it is done, and takes no second click. */
@@ -76,16 +77,6 @@ export function ReportTools({ client, request, title }: Props) {
       {remark && <RemarkPopup {...remark} onClose={() => setRemark(undefined)} />}
     </div>
   );
-}
-
-/** The clipboard is asked during the click, as Safari insists. A page on plain HTTP has none. */
-async function copied(text: Promise<string>): Promise<boolean> {
-  try {
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function RemarkPopup({ anchor, failure, text, onClose }: Remark & { onClose(): void }) {

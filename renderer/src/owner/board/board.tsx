@@ -10,6 +10,7 @@ import { RefusedEntries } from "../../session/refused-entries";
 import { EnterContext } from "../../widgets/input/entering";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
+import { FeatureTabs } from "./tabs";
 
 interface Props {
   /** The feature to show. */
@@ -46,18 +47,7 @@ function Tabs({ id, ...rest }: Props) {
   }
   return (
     <>
-      <nav class="board-tabs graft-on-screen" aria-label={t("Features")}>
-        {features.map(({ feature_id, title }) => (
-          <button
-            key={feature_id}
-            type="button"
-            aria-current={feature_id === current.feature_id ? "page" : undefined}
-            onClick={() => go({ section: "board", id: feature_id })}
-          >
-            <bdi>{title}</bdi>
-          </button>
-        ))}
-      </nav>
+      <FeatureTabs features={features} current={current.feature_id} />
       <BoardFeature key={current.feature_id} feature={current} {...rest} />
     </>
   );

@@ -2,6 +2,7 @@ import "./features.css";
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ChangeThis } from "../../finding/change-this";
 import { useFormat } from "../../format";
 import type { Feature } from "../../generated/owner";
 import { t } from "../../i18n";
@@ -13,6 +14,7 @@ import { ReportTools } from "../../session/report-tools";
 import { useOwner } from "../context";
 import { useWatches, WatchList } from "../inbox/watches";
 import { Empty } from "../notices";
+import { GroupForm } from "./group-form";
 import { Importer } from "./importer";
 import { Revisions } from "./revisions";
 import { ShareForm, ShareState } from "./sharing";
@@ -69,10 +71,9 @@ function FeatureRow({
   among: Feature[];
   children?: ComponentChildren;
 }) {
-  const { act, go, Revise, client, overview } = useOwner();
+  const { act, go, client, overview } = useOwner();
   const format = useFormat();
-  const [renaming, setRenaming] = useState(false);
-  const [revising, setRevising] = useState(false);
+  const [editing, edit] = useState<"title" | "group" | undefined>(undefined);
   const [sharing, setSharing] = useState(false);
   const { feature_id: id, title, hidden, archived, released, revision } = feature;
   const isOwn = !feature.shared_by;
@@ -93,8 +94,8 @@ function FeatureRow({
     <li data-feature={id}>
       {!archived && <Movers feature={feature} among={among} />}
       <div class="feature-about">
-        {renaming ? (
-          <RenameForm feature={feature} onDone={() => setRenaming(false)} />
+        {editing === "title" ? (
+          <RenameForm feature={feature} onDone={() => edit(undefined)} />
         ) : (
           <h3>
             <bdi>{title}</bdi>{" "}
@@ -106,6 +107,7 @@ function FeatureRow({
             <ShareState feature={feature} />
           </h3>
         )}
+        {editing === "group" && <GroupForm feature={feature} onDone={() => edit(undefined)} />}
         {feature.description && <p dir="auto">{feature.description}</p>}
         {feature.trouble && (
           <p class="graft-alert" data-tone="danger">
@@ -116,6 +118,7 @@ function FeatureRow({
           <span>{t("Revision {n}", { n: feature.revision })}</span>
           <time dateTime={feature.updated}>{format.dateTime(feature.updated)}</time>
           <span>{feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ")}</span>
+          {(feature.heading ?? feature.group) && <bdi>{t(feature.heading ?? feature.group ?? "")}</bdi>}
           <code>{id}</code>
         </p>
         {feature.kept_on_board && (
@@ -130,14 +133,15 @@ function FeatureRow({
       </div>
       <div class="feature-buttons">
         {feature.board && button(t("View"), () => go({ section: "board", id }))}
-        {Revise && isOwn && !archived && button(t("Revise"), () => setRevising(!revising))}
+        {!archived && <ChangeThis feature={id} title={title} />}
         {overview.sharing &&
           isOwn &&
           !archived &&
           button(released && released < revision ? t("Release…") : t("Share…"), () => setSharing(!sharing))}
         {!isOwn && !archived && button(t("Make a copy"), () => act({ op: "copy", id }))}
         {isOwn && button(t("Revisions"), () => go({ section: "features", id }))}
-        {isOwn && !archived && button(t("Rename"), () => setRenaming(true))}
+        {isOwn && !archived && button(t("Rename"), () => edit("title"))}
+        {!archived && button(t("Group"), () => edit("group"))}
         {!archived && button(hidden ? t("Show") : t("Hide"), () => act({ op: "hide", id, on: !hidden }))}
         {button(t("Export"), () => download(false))}
         {feature.tables && button(t("Export with its rows"), () => download(true))}
@@ -147,11 +151,6 @@ function FeatureRow({
       {sharing && !archived && (
         <div class="feature-about feature-sharing">
           <ShareForm feature={feature} onDone={() => setSharing(false)} />
-        </div>
-      )}
-      {Revise && revising && (
-        <div class="feature-about">
-          <Revise feature={id} onSent={() => setRevising(false)} />
         </div>
       )}
     </li>
