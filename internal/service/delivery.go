@@ -78,9 +78,9 @@ func (s *workspace) sendNext(ctx context.Context, id int64) (sent bool, err erro
 	if err != nil || len(notices) == 0 {
 		return false, err
 	}
-	// One person is still told that their token is refused. A member may be someone who has been shut out.
-	if _, err := (Agent{s}).CheckAccess(ctx, connectors.Recent); errors.Is(err, connectors.ErrRefused) && s.config.Member != "" {
-		return false, nil
+	// One person is still told that their app cannot be read. A member whose access cannot be proved may have been shut out.
+	if _, err := (Agent{s}).CheckAccess(ctx, connectors.Recent); err != nil && s.config.Member != "" {
+		return false, nil //nolint:nilerr // the notices wait
 	}
 	// The channel is read for each message, since the owner may have changed or removed it meanwhile.
 	list, err := channels.List(ctx)

@@ -3,11 +3,15 @@ package setup
 import (
 	"cmp"
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 
 	"golang.org/x/text/unicode/norm"
 
 	"graft/connectors/kanboard"
 	"graft/internal/store"
+	"graft/internal/store/sqlite"
 	"graft/internal/xslices"
 )
 
@@ -53,8 +57,10 @@ func (s *Server) isTeamAddress(address string) bool {
 	return sameAddress(address, s.options.Account.URL) || sameAddress(address, s.options.Links.App)
 }
 
-// ForgetFormerOwner deletes the unencrypted token of someone who has become a member.
-func (s *Server) ForgetFormerOwner() error {
+// ForgetFormerOwner deletes the unencrypted token of someone who has become a member, and the copies that their leaving would not reach.
+func (s *Server) ForgetFormerOwner(ctx context.Context) error {
+	// What cannot be deleted now is no reason to keep them out.
+	_ = errors.Join(os.RemoveAll(cacheDir(s.Home, "")), os.RemoveAll(filepath.Join(s.Home.Dir, "reports")), sqlite.Compact(ctx, s.Home.DB))
 	return editSavedAccount(s.Home.Dir, func(saved *kanboard.Account) {
 		if !s.isTeamAddress(saved.URL) {
 			*saved = kanboard.Account{DoneColumns: saved.DoneColumns}

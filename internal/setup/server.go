@@ -60,6 +60,11 @@ func newServer(ctx context.Context, home *service.Home, options Options) (*Serve
 	if err != nil {
 		return nil, err
 	}
+	// One person's settings are the team's from the first start, even if they had reached the app at its public address.
+	if saved, _ := loadAccount(home.Dir); sameAddress(saved.URL, options.Links.App) {
+		saved.URL, saved.User, saved.Token = "", "", ""
+		options.Account = Override(saved, options.Account)
+	}
 	var allowed []channel.Allowance
 	for _, text := range splitList(options.Settings["channel_networks"]) {
 		allowance, err := channel.ParseAllowance(text)

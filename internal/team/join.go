@@ -40,7 +40,7 @@ func (t *Team) admit(ctx context.Context, user connectors.User, token string, is
 		return errors.Join(err, t.server.KeepAddresses(ctx, tx))
 	})
 	if err == nil && inherits {
-		err = t.server.ForgetFormerOwner()
+		err = t.server.ForgetFormerOwner(ctx)
 	}
 	if err != nil {
 		return Seat{}, err
@@ -110,5 +110,5 @@ func (t *Team) adopt(ctx context.Context, saved Credentials) error {
 	if _, err := t.admit(ctx, user, token, true); err != nil && !errors.Is(err, ErrSuspended) {
 		return err
 	}
-	return sqlite.Compact(ctx, t.server.Home.DB)
+	return nil
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin"
+	"graft/fixtures/standin/api"
 	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
 	"graft/internal/api/owner"
@@ -153,9 +155,14 @@ func TestALostProjectLeavesTheInboxTheOutboxAndTheReviews(t *testing.T) {
 }
 
 func TestNothingWaitingIsSentOnceAccessIsLost(t *testing.T) {
-	for name, lose := range map[string]func(*site.Site){
-		"disabled": func(s *site.Site) { s.User("zoe").Disabled = true },
-		"removed":  func(s *site.Site) { delete(s.Projects.Get(sample.Website).Members, sample.Zoe) },
+	for name, lose := range map[string]func(*standin.Server){
+		"disabled": func(k *standin.Server) { k.Edit(func(s *site.Site) { s.User("zoe").Disabled = true }) },
+		"removed": func(k *standin.Server) {
+			k.Edit(func(s *site.Site) { delete(s.Projects.Get(sample.Website).Members, sample.Zoe) })
+		},
+		"cannot be proved": func(k *standin.Server) {
+			k.SetFaults(func(api.Request) standin.Fault { return standin.Fault{Kind: standin.StatusBeforeCommit} })
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHook(t)
@@ -164,7 +171,7 @@ func TestNothingWaitingIsSentOnceAccessIsLost(t *testing.T) {
 			r.addChannel(zoe, "hook", "webhook", channel.Settings{"url": h.URL})
 			r.propose(zoe, 1, "Secret title")
 			graft := zoe.Seat().Graft // as a server's passes hold it, with no request to check the member
-			r.App.Standin.Edit(lose)
+			lose(r.App.Standin)
 			r.Advance(time.Minute)
 			_ = graft.RunPass(t.Context())
 			if n := h.requests.Load(); n > 0 {
