@@ -87,4 +87,6 @@ type Answer struct {
 	// Review is the id of the review that the answer opened, which only the owner confirms. NoReview says why there is none.
 	Review   string `json:"review_id,omitempty"`
 	NoReview string `json:"no_review,omitempty"`
+	// Untrusted warns of other people's words, in a message that arrives as the person's own.
+	Untrusted string `json:"untrusted,omitempty"`
 }

@@ -117,6 +117,9 @@ func (f *form) evaluate(c *Context, answered *query.Query, sheet *Sheet, out *vi
 	if err := sheet.Fill(c, rows, out); err != nil {
 		return err
 	}
+	if err := f.addIDs(c, out.Rows); err != nil {
+		return err
+	}
 	body := FormBody{PerRow: f.perRow, PageSize: f.Spec.PageSize, Rows: xslices.Map(keys, func(key string) FormRow { return FormRow{Key: key} })}
 	for _, in := range f.inputs {
 		if err := in.describe(c, rows, &body, out); err != nil {
@@ -132,6 +135,22 @@ func (f *form) evaluate(c *Context, answered *query.Query, sheet *Sheet, out *vi
 	}
 	out.Body = body
 	return nil
+}
+
+// addIDs gives rows that are not records the id that they were supplied with, by which an answer names them.
+func (f *form) addIDs(c *Context, rows []view.Row) error {
+	if !f.perRow || f.rowKeys.self != nil || f.rowKeys.identity[0].Name != "id" {
+		return nil
+	}
+	source, err := c.Run.Rows(f.Query)
+	if err != nil {
+		return err
+	}
+	ids, err := c.Eval(source, f.rowKeys.identity[0])
+	for i, id := range ids {
+		rows[i]["id"] = id
+	}
+	return err
 }
 
 func inOrder[T any](items []T, places []int) []T {

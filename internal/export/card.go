@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +29,7 @@ func (l layout) card(card *view.Card) {
 	if len(card.Buttons) > 1 {
 		l.out.paragraph(slices.Concat([]string{"(" + l.Say("choose one") + ")"}, numbered(card.Buttons))...)
 	}
-	l.out.note(l.Say("To answer, type your reply in the chat. You can use the numbers."))
+	l.out.note(l.Say("To answer, type your reply in the chat."))
 }
 
 func (l layout) receipt(receipt *view.Receipt) {
@@ -67,7 +66,7 @@ func (l layout) question(w view.Widget) bool {
 		}
 		l.out.paragraph(slices.Concat([]string{"(" + l.Say("choose any") + ")"}, numbered(items))...)
 	case widget.NotesBody:
-		l.out.paragraph(cmp.Or(onlyText(w), body.Placeholder, l.Say("No notes yet.")))
+		l.out.paragraph(withoutEmpty(body.Placeholder, "("+l.Say("in your own words")+")", onlyText(w))...)
 	case widget.FormBody:
 		l.formQuestions(w, body)
 	default:

@@ -112,9 +112,10 @@ func (e evaluation) lockIfAnswered(ctx context.Context, input *engine.Input) err
 }
 
 // Card loads a feature as Feature does. If the revision that was shown is a card, it gives that one, even once there is a newer.
+// Of a shared feature, others get only the revision that is released.
 func (s Page) Card(ctx context.Context, id, place string, revision int) (*Feature, error) {
 	current, err := s.Feature(ctx, id, place)
-	if err != nil || revision == 0 || revision == current.Revision || !s.mayAnswer() {
+	if err != nil || revision == 0 || revision == current.Revision || !s.mayAnswer() || current.Received != nil {
 		return current, err
 	}
 	all, err := s.features.Revisions(ctx, id)
@@ -156,7 +157,7 @@ func (s Page) openCard(ctx context.Context, key store.AnswerKey) (*Feature, erro
 	}
 	card, err := s.Card(ctx, key.Feature, "", key.Revision)
 	if err == nil && (card.Revision != key.Revision || !card.Plan.IsCard()) {
-		return nil, fmt.Errorf("revision %d of %s is not a card", key.Revision, key.Feature)
+		return nil, blueprint.Explain(fmt.Errorf("revision %d of %s is not a card that can be answered", key.Revision, key.Feature), *blueprint.SentenceOf(engine.ErrCardChanged))
 	}
 	return card, err
 }

@@ -39,7 +39,7 @@ func dataTool() Tool {
 		Name: "graft_data",
 		Description: "Read the user's Kanboard tasks, or what a feature shows. With no arguments: projects, people, columns, " +
 			"counts and sample rows, with their ids. With queries: the last one's rows. With feature_id: what that feature " +
-			"shows now, the owner's notes, ticks and tables included.",
+			"shows now, the owner's notes, ticks, tables and a card's answer included.",
 		ReadOnly: true,
 	}, data)
 }

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useContext, useRef } from "preact/hooks";
 import type { Card, View } from "../generated/view";
 import { t } from "../i18n";
-import { Button, PrimaryButton } from "../parts";
+import { Button, isAllReadable, PrimaryButton } from "../parts";
 import { Failure } from "../parts/failure";
 import { type Answering, AnsweringContext } from "./answering";
 import { Receipt } from "./receipt";
@@ -65,7 +65,12 @@ function Buttons({ card, answering, view, children }: Omit<Props, "isLast"> & { 
       {card.buttons.map((label, index) => {
         const Shape = index === 0 ? PrimaryButton : Button;
         return (
-          <Shape key={label} data-submit aria-disabled={busy} onClick={() => answering.submit(label)}>
+          <Shape
+            key={label}
+            data-submit
+            aria-disabled={busy}
+            onClick={({ currentTarget }) => isAllReadable(currentTarget) && answering.submit(label)}
+          >
             <bdi>{label === DEFAULT_BUTTON ? t("Send") : label}</bdi>
           </Shape>
         );

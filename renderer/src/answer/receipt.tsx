@@ -12,13 +12,15 @@ interface Props {
   answering: Answering | undefined;
 }
 
-/** More lines than this are folded away, since the locked inputs say the same. */
+/** A longer answer is folded away, since the locked inputs say the same. */
 const OPEN_LINES = 3;
+const OPEN_CHARACTERS = 120;
 
 /** Says when a card was answered and with what, and what has become of the answer. */
 export function Receipt({ card, receipt, answering }: Props) {
   const format = useFormat();
   const { lines, seconds_left: seconds } = receipt;
+  const isShort = lines.length <= OPEN_LINES && lines.every(({ text }) => text.length <= OPEN_CHARACTERS);
   const answers = (
     <dl>
       {lines.map(({ label, text }, index) => (
@@ -50,7 +52,7 @@ export function Receipt({ card, receipt, answering }: Props) {
       )}
       {answering?.overtaken && <p>{t("Another window answered first, so yours was not sent.")}</p>}
       {receipt.outdated && <p>{t("This answers an outdated version of the card.")}</p>}
-      {lines.length <= OPEN_LINES || card.changed || !answering ? (
+      {isShort || card.changed || !answering ? (
         answers
       ) : (
         <details>

@@ -6,7 +6,7 @@ import { CardFoot } from "../answer/card-foot";
 import { own, useFormat } from "../format";
 import type { View, Widget } from "../generated/view";
 import { t } from "../i18n";
-import { Button, Icon, PlainButton, PrimaryButton } from "../parts";
+import { Button, Icon, isAllReadable, PlainButton, PrimaryButton } from "../parts";
 import { useEntering } from "../widgets/input/entering";
 import { Grid } from "./layout";
 import type { Choices } from "./use-choices";
@@ -48,6 +48,7 @@ export function Steps({ view, widgets, place: { titles, current }, choices }: Pr
   }, [title]);
 
   const turnTo = async (to: number) => {
+    if (to > current && !isAllReadable(panel.current)) return;
     for (const passed of titles.slice(current, to)) {
       if ((await answering?.check(passed)) === false) return;
     }

@@ -49,6 +49,7 @@ export type Answer = {
   results?: Array<Row>;
   review_id?: string;
   no_review?: string;
+  untrusted?: string;
 };
 
 export type Draft = {

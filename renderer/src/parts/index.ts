@@ -11,5 +11,5 @@ export { type RankedItem, RankedList } from "./ranked-list";
 export { Scroller } from "./scroller";
 export { Slider } from "./slider";
 export { drilled, drillKey, toggled } from "./state";
-export { TypedInput } from "./typed-input";
+export { isAllReadable, TypedInput } from "./typed-input";
 export { Cell, isBlank, PlainValue, Value } from "./value";

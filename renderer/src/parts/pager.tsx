@@ -25,9 +25,7 @@ export function Pager({ widget, lines = widget.total, setState, readOnly }: Prop
       {last > size && pageButton("first", t("First page"), 0)}
       {pageButton("back", t("Previous page"), Math.max(offset - size, 0))}
       <span aria-live="polite" dir="auto">
-        {size === 1
-          ? t("{n} of {total}", { n: offset + 1, total: lines })
-          : t("{from}–{to} of {total}", { from: offset + 1, to: Math.min(offset + size, lines), total: lines })}
+        {t("{from}–{to} of {total}", { from: offset + 1, to: Math.min(offset + size, lines), total: lines })}
       </span>
       {pageButton("next", t("Next page"), Math.min(offset + size, last))}
       {last > size && pageButton("last", t("Last page"), last)}

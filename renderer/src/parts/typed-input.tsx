@@ -112,6 +112,12 @@ export function TypedInput({ kind, value, onValue, pauseMs, ...rest }: Props) {
   );
 }
 
+/** Says whether every box of the feature around an element holds a value. If not, the first that does not says why. */
+export function isAllReadable(element: Element | null): boolean {
+  const boxes = element?.closest(".graft-feature")?.querySelectorAll<HTMLInputElement>("input[data-kind]") ?? [];
+  return [...boxes].every((box) => box.reportValidity());
+}
+
 /** Lets the arrow keys count up and down, as in the browser's own number box. */
 function step(event: KeyboardEvent & { currentTarget: HTMLInputElement }, locale: string): boolean {
   const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];

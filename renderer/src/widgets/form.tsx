@@ -2,7 +2,8 @@ import "./input/form.css";
 
 import type { Field } from "../generated/view";
 import type { FormBody } from "../generated/widget";
-import { Pager } from "../parts";
+import { t } from "../i18n";
+import { Button, Pager } from "../parts";
 import { NotSaved, useEntering } from "./input/entering";
 import { FormRows } from "./input/form-rows";
 import { useProblems } from "./input/problems";
@@ -44,7 +45,19 @@ export function Form({ widget, state, setState, readOnly }: WidgetProps<FormBody
         )}
         <NotSaved unsaved={entering.unsaved} />
       </fieldset>
-      <Pager widget={{ ...widget, offset, page_size: size }} setState={setState} readOnly={readOnly} />
+      {size === 1 && rows.length > 1 ? (
+        <div class="graft-turner">
+          <Button aria-disabled={offset === 0} onClick={() => setState({ offset: pageOf(offset - 1) })}>
+            {t("Back")}
+          </Button>
+          <span aria-live="polite">{t("{n} of {total}", { n: offset + 1, total: rows.length })}</span>
+          <Button aria-disabled={offset === rows.length - 1} onClick={() => setState({ offset: pageOf(offset + 1) })}>
+            {t("Next")}
+          </Button>
+        </div>
+      ) : (
+        <Pager widget={{ ...widget, offset, page_size: size }} setState={setState} readOnly={readOnly} />
+      )}
     </>
   );
 }

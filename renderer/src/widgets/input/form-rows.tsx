@@ -3,7 +3,7 @@ import { useFormat } from "../../format";
 import type { Field, InputProblem, Widget } from "../../generated/view";
 import type { FormBody, FormInput } from "../../generated/widget";
 import { labelOf } from "../../i18n";
-import { isBlank, RankedList, Value } from "../../parts";
+import { RankedList, Value } from "../../parts";
 import type { Entering } from "./entering";
 import { Problem } from "./problems";
 import { Label, Question } from "./question";
@@ -152,11 +152,10 @@ function pressLead({ target, currentTarget, defaultPrevented }: MouseEvent & { c
 
 function Details({ widget, fields, index }: { widget: Widget; fields: Field[]; index: number }) {
   const row = widget.rows[index];
-  const filled = fields.filter(({ name }) => !isBlank(row?.[name]));
-  if (filled.length === 0) return null;
+  if (fields.length === 0) return null;
   return (
     <dl class="graft-row-details">
-      {filled.map((field) => (
+      {fields.map((field) => (
         <div key={field.name}>
           <dt>{labelOf(field)}</dt>
           <dd>
