@@ -64,7 +64,7 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 	offers, err := sqlite.Collect(ctx, s.db, func(o *offer) []any {
 		return append(o.fields(), &o.SharedBy, &o.Author, &o.Original, &o.Editable, &o.direct, sqlite.JSON(&o.Projects), sqlite.JSON(&o.subscribed))
 	}, `SELECT r.revision, '', spec, site, saved_at, coalesce(f.id, ''), coalesce(f.position, 0), coalesce(f.hidden, 0), coalesce(f.archived, 0),
-			coalesce(f.group_name, ''), f.shown_at IS NOT NULL, 0, '', s.feature_id || '@' || author.login, 0,
+			coalesce(f.group_name, ''), f.shown_at IS NOT NULL, 0, '', s.feature_id || '~' || author.user_id, 0,
 			iif(author.name = '', author.login, author.name), s.member, s.feature_id, s.editable,
 			max(t.project_id IS NULL), json_group_array(t.project_id), coalesce(mine.subscribed, '{}')
 		FROM shares s

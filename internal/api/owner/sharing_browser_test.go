@@ -29,7 +29,7 @@ func aTableIsSharedAndEditedInKanboard(t *testing.T, p *browsertest.Page) {
 	p.WaitText("h3", "Shared")
 
 	dana.Open(p)
-	p.Go(s.Feature(id + "@sean"))
+	p.Go(s.Feature(id + "~7"))
 	p.WaitText(".graft-header", "Shared by Seán O'Brien")
 	p.Wait(".graft-editor-new")
 	p.Exec(`{ const clipboardData = new DataTransfer();

@@ -80,7 +80,7 @@ func TestASharedFeatureRunsAsEachViewerAndChangesOnlyOnRelease(t *testing.T) {
 	wantIn(t, "the preview", jsonOf(reveals), `"names":["Support Desk"]`, "a literal", `"Desk"`, "!open_tasks")
 	sean.share(id, only(dana))
 
-	wantIn(t, "Dana's menu", dana.placed("dashboard", nil), `"feature":"room"`, `"feature":"room-2"`, `"room@sean"`)
+	wantIn(t, "Dana's menu", dana.placed("dashboard", nil), `"feature":"room"`, `"feature":"room-2"`, `"room~7"`)
 	wantIn(t, "Zoe's menu", zoe.placed("dashboard", nil), "!room")
 	wantIn(t, "Dana's own", dana.tool("data", `{"feature_id": "room"}`), `"id":"own"`)
 	wantIn(t, "her rows", dana.tool("data", `{"feature_id": "room-2", "widget": "projects"}`), "Mobile App", "!Support Desk")
