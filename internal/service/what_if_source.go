@@ -100,7 +100,7 @@ func (s *draftSource) foresee(ctx context.Context, need connectors.Need) (readin
 		if len(reading.Snapshot.Loading) > 0 {
 			return s.meanwhile(ctx, need, reading)
 		}
-		if reading.Version == s.version {
+		if versionOf(reading, wide) == s.version {
 			break
 		}
 		if err := s.workOut(ctx, wide, reading); err != nil {
@@ -111,6 +111,11 @@ func (s *draftSource) foresee(ctx context.Context, need connectors.Need) (readin
 		}
 	}
 	return reading, nil
+}
+
+// versionOf takes in what was asked for, since even the same snapshot then says more: that there is nothing else.
+func versionOf(reading *connectors.Reading, need connectors.Need) string {
+	return fmt.Sprint(reading.Version, len(need.Fields), need.PageOnly)
 }
 
 // meanwhile gives what the request itself needs, which may be whole while the rest is being read.
@@ -136,7 +141,7 @@ func (s *draftSource) workOut(ctx context.Context, need connectors.Need, reading
 	input, d := *s.input, s.draft
 	input.Snapshot, input.Viewer = reading.Snapshot, view.Viewer{}
 	d.Read, d.PageOnly = need.Fields, need.PageOnly
-	basis, err := cacheKey(fmt.Sprint(reading.Version, d.Sent, d.Changes), input)
+	basis, err := cacheKey(fmt.Sprint(versionOf(reading, need), d.Sent, d.Changes), input)
 	if err != nil {
 		return err
 	}
@@ -147,7 +152,7 @@ func (s *draftSource) workOut(ctx context.Context, need connectors.Need, reading
 	if err != nil {
 		return err
 	}
-	s.whatIf, s.version = whatIf, reading.Version
+	s.whatIf, s.version = whatIf, versionOf(reading, need)
 	s.lacks = draft.Lacks{
 		Fields: slices.Concat(s.lacks.Fields, whatIf.Lacks.Fields), Demand: s.lacks.Demand.With(whatIf.Lacks.Demand),
 		BeyondPage: s.lacks.BeyondPage || whatIf.Lacks.BeyondPage,

@@ -140,7 +140,7 @@ func TestADraftReachesNothingButItsOwnView(t *testing.T) {
 		paper.AllRows = true
 		return []string{
 			p.Ask(inKanboard, page.Request{CSV: &page.CSVRequest{ViewRequest: request, Widget: "unowned"}}).File.Text,
-			strings.SplitN(p.Ask(inKanboard, page.Request{Report: &page.ReportRequest{ViewRequest: request, Format: "markdown"}}).File.Text, "##", 2)[1],
+			strings.SplitN(p.Ask(inKanboard, page.Request{Report: &page.ReportRequest{ViewRequest: request, Format: "markdown"}}).File.Text, "|", 2)[1],
 			story(p.look(paper), "unowned"),
 			story(p.look(p.request), "unowned"),
 		}
