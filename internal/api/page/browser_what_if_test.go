@@ -41,7 +41,7 @@ func TestAWeekIsRebalancedByDraggingAndConfirmedOnce(t *testing.T) {
 	const barsOver = `deepAll("[data-widget=load] .graft-bar").filter(bar => bar.style.getPropertyValue("--ink").includes("danger")).length`
 	drag := func(task, person string) {
 		lane := browsertest.Eval[string](browser, `shownAll("[data-lane]", %s)[0].dataset.lane`, person)
-		browser.Drag(fmt.Sprintf("[data-grip='%d']", tasks[task]), fmt.Sprintf("[data-lane='%s'] .graft-lane-head", lane))
+		browser.Drag(fmt.Sprintf("li:has([data-grip='%d']) .graft-name", tasks[task]), fmt.Sprintf("[data-lane='%s'] .graft-lane-head", lane))
 	}
 	browser.WaitText(over, "2")
 	browser.Until(barsOver + ` === 2`)
