@@ -24,9 +24,10 @@ type Proposal struct {
 	Changes []blueprint.Change
 	// Omitted names what was asked for and refused before the app was asked.
 	Omitted []Omission
-	// Selection is nil when the proposer named each record. Caveats are the heading's.
+	// Selection is nil when the proposer named each record. Caveats and Setting are the heading's.
 	Selection *Selection
 	Caveats   []Message
+	Setting   Setting
 	// Opened, if set, stores whatever must exist exactly if the review does.
 	Opened Opened
 }
@@ -42,7 +43,7 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 		return nil, err
 	}
 	wanted := xslices.Map(proposal.Changes, func(change blueprint.Change) request { return request{change: change} })
-	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, selection: proposal.Selection, opened: proposal.Opened}
+	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, Setting: proposal.Setting, selection: proposal.Selection, opened: proposal.Opened}
 	for i, omitted := range proposal.Omitted {
 		omitted.Index = len(wanted) + i
 		heading.Omitted = append(heading.Omitted, omitted)
@@ -94,6 +95,10 @@ func (l *Ledger) plan(ctx context.Context, heading Heading, wanted []request) (*
 			return nil, err
 		}
 	}
+	return l.askApp(ctx, wanted)
+}
+
+func (l *Ledger) askApp(ctx context.Context, wanted []request) (*PlanResult, error) {
 	changes := xslices.Map(wanted, func(r request) blueprint.Change { return r.change })
 	arranger, arranges := l.app.(Arranger)
 	if isNew := !slices.ContainsFunc(wanted, func(r request) bool { return r.changeID != "" }); arranges && isNew {

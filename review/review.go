@@ -71,6 +71,8 @@ type Heading struct {
 	Renews string `json:"renews,omitempty"`
 	// Alters holds the id of the review that this one replaces, with a value that the owner chose.
 	Alters string `json:"alters,omitempty"`
+	// Setting is where the proposer would have the owner see the changes' effect.
+	Setting Setting `json:"setting,omitzero"`
 	// Omitted names the proposed changes that are not among the items.
 	Omitted []Omission `json:"omitted,omitempty"`
 	// Caveats say why records that the proposer meant may be missing.
@@ -80,6 +82,13 @@ type Heading struct {
 	selection *Selection
 	opened    Opened
 	projects  []int64
+}
+
+// Setting is a feature on one page, with some values of its controls.
+type Setting struct {
+	Feature  string           `json:"feature"`
+	Page     map[string]int64 `json:"page,omitempty"`
+	Controls map[string]any   `json:"controls,omitempty"`
 }
 
 // Proposer is who asked for a review.

@@ -24,7 +24,7 @@ func confirmCommand() *cobra.Command {
 		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 			return errors.New("confirming needs a terminal, where the owner reads the change and types y; `graft serve` has a pane for it too")
 		}
-		outcome, err := confirm(cmd.Context(), g.Owner, args[0], *drop)
+		outcome, err := confirm(cmd, g.Owner, args[0], *drop)
 		if cut, ok := errors.AsType[*review.CutShort](err); ok {
 			fmt.Print(export.Review(cut.Review))
 			return fmt.Errorf("cut short: %s See `graft review show %s`", cut.Error(), cut.Review.ID)
@@ -42,10 +42,11 @@ func confirmCommand() *cobra.Command {
 		sayNext(outcome)
 		return errReported
 	})
-	return cmd
+	return withEffectFlag(cmd)
 }
 
-func confirm(ctx context.Context, owner service.Owner, id string, drop []int) (*review.Review, error) {
+func confirm(cmd *cobra.Command, owner service.Owner, id string, drop []int) (*review.Review, error) {
+	ctx := cmd.Context()
 	shown, err := owner.Review(ctx, id)
 	if err != nil {
 		return nil, err
@@ -62,7 +63,11 @@ func confirm(ctx context.Context, owner service.Owner, id string, drop []int) (*
 	if err != nil {
 		return nil, err
 	}
-	fmt.Println(export.Review(shown))
+	fmt.Print(export.Review(shown))
+	if err := printEffect(cmd, owner, shown, keep); err != nil {
+		return nil, err
+	}
+	fmt.Println()
 	question := fmt.Sprintf("Apply %d of %d? [y/N] ", len(keep), shown.Total)
 	if len(drop) > 0 {
 		question = fmt.Sprintf("Leaving out %v. %s", drop, question)

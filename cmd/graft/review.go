@@ -17,7 +17,7 @@ import (
 func reviewCommand() *cobra.Command {
 	return group("review", "See, confirm, reject and undo proposed changes",
 		reviewListCommand(), confirmCommand(), waitCommand(),
-		onReview("show", "Show a review's changes and their outcomes", service.Owner.Review),
+		showReviewCommand(),
 		rejectCommand(), alterCommand(), reviewFileCommand(),
 		onReview("stop", "Stop a confirmed review before its remaining changes are sent", service.Owner.Stop),
 		onReview("check", "Settle changes that need a check, by reading only", service.Owner.Check),
@@ -68,6 +68,9 @@ func onReview(name, short string, act func(service.Owner, context.Context, strin
 			return printJSON(result)
 		}
 		if _, err := fmt.Print(export.Review(result)); err != nil {
+			return err
+		}
+		if err := printEffect(cmd, g.Owner, result, nil); err != nil {
 			return err
 		}
 		sayNext(result)

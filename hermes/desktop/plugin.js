@@ -347,7 +347,7 @@ function useOwner() {
   if (!owner) throw new Error("drawn outside the owner's pane");
   return owner;
 }
-function useReply(request, stamp = "", delayMs = 0) {
+function useReply(request, stamp = "", delayMs2 = 0) {
   const { client, report } = useOwner();
   const [reply, setReply] = useState(void 0);
   useEffect(() => {
@@ -357,7 +357,7 @@ function useReply(request, stamp = "", delayMs = 0) {
       (answer2) => wanted && setReply(answer2),
       (error) => wanted && report(error)
     );
-    const timer = setTimeout(ask, delayMs);
+    const timer = setTimeout(ask, delayMs2);
     return () => {
       wanted = false;
       clearTimeout(timer);
@@ -1367,6 +1367,62 @@ function offers(review, kept, waiting) {
   return [{ label: t("Open the later review"), decision: { op: "review", id: review.awaits } }, ...offered];
 }
 
+// src/owner/reviews/effect.tsx
+var delayMs = 150;
+function ReviewEffect({ review, kept }) {
+  const { client, overview } = useOwner();
+  const [chosen, choose] = useState(void 0);
+  const [answer2, setAnswer] = useState({});
+  const question2 = JSON.stringify([chosen, kept]);
+  useEffect(() => {
+    let wanted = true;
+    const ask = () => client.call({ op: "effect", id: review.id, feature: chosen, items: kept, language: currentLanguage() }).then(
+      ({ effect: effect2 }) => wanted && setAnswer({ to: question2, effect: effect2 }),
+      ({ message }) => wanted && setAnswer({ to: question2, error: message })
+    );
+    const timer = setTimeout(ask, delayMs);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [question2]);
+  const { effect, error } = answer2;
+  const features = overview.features.filter(({ archived, trouble, app }) => !archived && !trouble && app !== "none");
+  if (features.length === 0 && !effect) return null;
+  const shown = chosen ?? effect?.feature ?? "";
+  return /* @__PURE__ */ jsxs2("section", { class: "review-effect", "aria-busy": answer2.to !== question2, children: [
+    /* @__PURE__ */ jsxs2("label", { children: [
+      /* @__PURE__ */ jsx2("strong", { children: t("Effect on") }),
+      /* @__PURE__ */ jsxs2("select", { class: "graft-input", value: shown, onChange: ({ currentTarget }) => choose(currentTarget.value), children: [
+        !features.some(({ id }) => id === shown) && /* @__PURE__ */ jsx2("option", { value: shown, children: effect?.title ?? t("Choose a feature\u2026") }),
+        features.map(({ id, title }) => /* @__PURE__ */ jsx2("option", { value: id, children: title }, id))
+      ] })
+    ] }),
+    error && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: error }),
+    effect && /* @__PURE__ */ jsx2(EffectParts, { effect })
+  ] });
+}
+function EffectParts({ effect: { parts, notes } }) {
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    parts.length === 0 && /* @__PURE__ */ jsx2("p", { children: t("Nothing that it shows would change.") }),
+    parts.map(({ title, lines, more }, i) => /* @__PURE__ */ jsxs2("div", { class: "review-effect-part", children: [
+      title && /* @__PURE__ */ jsx2("h3", { dir: "auto", children: title }),
+      /* @__PURE__ */ jsxs2("ul", { children: [
+        lines.map(({ what, before, after }, j) => /* @__PURE__ */ jsxs2("li", { children: [
+          /* @__PURE__ */ jsx2("bdi", { children: what }),
+          /* @__PURE__ */ jsxs2("span", { children: [
+            before && /* @__PURE__ */ jsx2("del", { children: /* @__PURE__ */ jsx2("bdi", { children: before }) }),
+            " ",
+            /* @__PURE__ */ jsx2("ins", { children: /* @__PURE__ */ jsx2("bdi", { children: after }) })
+          ] })
+        ] }, j)),
+        more && /* @__PURE__ */ jsx2("li", { class: "graft-muted", children: plural(more, "and {n} more", "and {n} more") })
+      ] })
+    ] }, i)),
+    /* @__PURE__ */ jsx2("p", { class: "graft-muted", dir: "auto", children: notes.join(" \xB7 ") })
+  ] });
+}
+
 // src/parts/link.tsx
 var moved = { from: "", to: "" };
 function movedLink(href) {
@@ -2011,6 +2067,7 @@ function ReviewPanel({ id }) {
         decide
       }
     ),
+    review.next.includes("confirm") && /* @__PURE__ */ jsx2(ReviewEffect, { review, kept }),
     noting ? /* @__PURE__ */ jsx2(NoteForm, { review, onClose: () => setNoting(false) }) : (
       // A value that is typed and not yet reviewed must not be taken for the one that is confirmed.
       /* @__PURE__ */ jsx2(
@@ -4089,6 +4146,56 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .channel-problem {
   color: var(--graft-danger);
+}
+
+/* src/owner/reviews/effect.css */
+.review-effect {
+  display: grid;
+  gap: 10px;
+  padding: 14px var(--review-gutter);
+  border-block-start: 1px solid var(--graft-border);
+}
+.review-effect[aria-busy=true] > :not(label) {
+  opacity: 0.5;
+}
+.review-effect > label {
+  display: flex;
+  gap: 8px;
+  align-items: center;
+}
+.review-effect select {
+  min-inline-size: 0;
+  max-inline-size: 22em;
+}
+.review-effect > p {
+  overflow-wrap: anywhere;
+}
+.review-effect > p.graft-muted {
+  font-size: 0.86em;
+}
+.review-effect-part > h3 {
+  color: var(--graft-muted);
+  font-size: 0.86em;
+  font-weight: 600;
+}
+.review-effect-part li {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 0 16px;
+  justify-content: space-between;
+  padding-block: 2px;
+  border-block-end: 1px dotted var(--graft-border);
+  font-variant-numeric: tabular-nums;
+  overflow-wrap: anywhere;
+}
+.review-effect-part del {
+  margin-inline-end: 4px;
+  color: var(--graft-muted);
+}
+.review-effect-part ins {
+  color: var(--graft-strong);
+  font-weight: 600;
+  text-decoration: none;
 }
 
 /* src/owner/reviews/item-list.css */

@@ -38,6 +38,7 @@ func (f *Feature) propose(ctx context.Context, request ViewRequest, revision int
 	if len(draft.Intents) > 0 { // a report is of the view in which its button was pressed
 		request.Viewer = draft.Intents[len(draft.Intents)-1].Viewer
 	}
+	selected.Setting = review.Setting{Feature: f.ID, Page: request.Page, Controls: request.Viewer.Controls}
 	selected.Changes, err = f.service.writeReports(ctx, f.app, selected.Changes, reportSource{feature: f, viewed: &request})
 	if err != nil {
 		return nil, err

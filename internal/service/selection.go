@@ -28,12 +28,14 @@ const maxRereadDetails = 500
 type Selected struct {
 	widget.Resolved
 	// Caveats say why rows that belong among them may be missing.
-	Caveats   []review.Message
+	Caveats []review.Message
+	// Setting is where the review shows their effect.
+	Setting   review.Setting
 	selection *review.Selection
 }
 
 func (s Selected) proposal(by review.Proposer, reason string) review.Proposal {
-	return review.Proposal{By: by, Reason: reason, Changes: s.Changes, Selection: s.selection, Caveats: s.Caveats}
+	return review.Proposal{By: by, Reason: reason, Changes: s.Changes, Selection: s.selection, Caveats: s.Caveats, Setting: s.Setting}
 }
 
 // selectionSource is all that it takes to pick a proposal's rows again: a feature with a viewer's intents or with a rule, or a query.

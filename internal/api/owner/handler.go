@@ -56,6 +56,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		reply.Review, err = h.decide(ctx, r)
 	case OpAlterForm, OpAlterChoices, OpAlter, OpReviewFile:
 		return h.onItem(ctx, r)
+	case OpEffect:
+		reply.Effect, err = h.Owner.ReviewEffect(ctx, service.EffectRequest{Review: r.ID, Feature: r.Feature, Items: r.Items, Language: r.Language})
 	case OpReviews:
 		reply.Reviews, err = h.endedReviews(ctx, r)
 	case OpOverview:
@@ -177,11 +179,12 @@ func (h Handler) endedReviews(ctx context.Context, r Request) (*review.Listing, 
 
 // spellOutReviews makes the hidden characters in a reply's reviews visible, so that no pane has to.
 func (r *Reply) spellOutReviews() error {
-	var one, listed, open error
+	var one, listed, open, effect error
+	r.Effect, effect = export.VisibleCopy(r.Effect)
 	r.Review, one = export.VisibleCopy(r.Review)
 	r.Reviews, listed = export.VisibleCopy(r.Reviews)
 	if r.Overview != nil {
 		r.Overview.Open, open = export.VisibleCopy(r.Overview.Open)
 	}
-	return errors.Join(one, listed, open)
+	return errors.Join(one, listed, open, effect)
 }

@@ -11,6 +11,7 @@ import (
 	"graft/engine/view"
 	"graft/internal/api/page"
 	"graft/internal/channel"
+	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/store"
 	"graft/review"
@@ -70,6 +71,7 @@ const (
 // The other operations.
 const (
 	OpOverview Op = "overview" // never calls the app
+	OpEffect   Op = "effect"   // ID of a review, Feature, Items, Language: answers with Effect, unless there is none
 	OpSetWait  Op = "set_wait" // Seconds
 	OpPage     Op = "page"     // Page: a request of the page protocol, which may see every app
 	OpEnter    Op = "enter"    // ID, Entry
@@ -90,6 +92,8 @@ type Request struct {
 	ID string `json:"id,omitempty"`
 
 	Digest string `json:"digest,omitempty"`
+	// Feature is the id of the one to show a review's effect on.
+	Feature string `json:"feature,omitempty"`
 	// Items holds items' indexes. Absent means all of them; empty means none.
 	Items   []int  `json:"items,omitzero"`
 	Search  string `json:"search,omitempty"`
@@ -155,6 +159,7 @@ type Reply struct {
 	Review    *review.Review            `json:"review,omitempty"`
 	Form      *service.AlterForm        `json:"form,omitempty"`
 	Choices   []blueprint.Choice        `json:"choices,omitempty"`
+	Effect    *export.Effect            `json:"effect,omitempty"`
 	Reviews   *review.Listing           `json:"reviews,omitempty"`
 	Feature   *store.Feature            `json:"feature,omitempty"`
 	History   []store.Revision          `json:"history,omitempty"`

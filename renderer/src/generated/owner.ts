@@ -2,6 +2,7 @@
 import type * as blueprint from "./blueprint";
 import type * as channel from "./channel";
 import type * as connectors from "./connectors";
+import type * as export from "./export";
 import type * as page from "./page";
 import type * as review from "./review";
 import type * as service from "./service";
@@ -34,12 +35,13 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
+export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "effect" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
 
 export type Request = {
   op: Op;
   id?: string;
   digest?: string;
+  feature?: string;
   items?: Array<number>;
   search?: string;
   offset?: number;
@@ -80,6 +82,7 @@ export type Reply = {
   review?: review.Review;
   form?: service.AlterForm;
   choices?: Array<blueprint.Choice>;
+  effect?: export.Effect;
   reviews?: review.Listing;
   feature?: store.Feature;
   history?: Array<store.Revision>;

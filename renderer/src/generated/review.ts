@@ -53,8 +53,15 @@ export type Heading = {
   undoes?: string;
   renews?: string;
   alters?: string;
+  setting?: Setting;
   omitted?: Array<Omission>;
   caveats?: Array<Message>;
+};
+
+export type Setting = {
+  feature: string;
+  page?: globalThis.Record<string, number>;
+  controls?: globalThis.Record<string, unknown>;
 };
 
 export type Proposer = {

@@ -53,7 +53,7 @@ function Card(props: CardProps) {
         <bdi>{label}</bdi>
       </span>{" "}
       <span class="graft-metric-value" data-kind={field.kind} style={{ "--characters": characters }}>
-        <PlainValue field={field} row={row} mark={mark} inert={widget.drills} />
+        <PlainValue field={field} row={row} mark={mark} inert={widget.drills} />{" "}
         {isChanged(was, field.name) && (
           <span class="graft-metric-was">
             {typeof row[field.name] === "number" && typeof was[field.name] === "number" ? (

@@ -7,6 +7,7 @@ import { LinkButton } from "../../parts/button";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
+import { ReviewEffect } from "./effect";
 import { ItemList } from "./item-list";
 import { NoteForm } from "./note-form";
 import { Created } from "./review-list";
@@ -52,6 +53,7 @@ export function ReviewPanel({ id }: { id: string }) {
         busy={busy}
         decide={decide}
       />
+      {review.next.includes("confirm") && <ReviewEffect review={review} kept={kept} />}
       {noting ? (
         <NoteForm review={review} onClose={() => setNoting(false)} />
       ) : (
