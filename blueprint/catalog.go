@@ -46,6 +46,8 @@ type Entity struct {
 	Subset *Subset
 	// Owned, when set, says that these records are the items of an on-demand list.
 	Owned *Ownership
+	// Contents is set for files that can be downloaded.
+	Contents *Contents
 	// Ending is empty unless these records come to an end, as a task does.
 	Ending Ending
 	// NameIsFree lets a blueprint use the name for a query or a dataset of its own, as one saved before the entity existed may.
@@ -63,6 +65,9 @@ type Outside struct {
 	Place   string // where it is, such as its project's name
 	Done    string
 }
+
+// Contents names the fields of a file: its size in bytes, the record that it is attached to, and when it was uploaded.
+type Contents struct{ Size, Holder, Time string }
 
 // Ending names the fields that say whether and when a record has ended.
 type Ending struct {

@@ -30,6 +30,7 @@ type App struct {
 	// WhatIf says what each action does to a snapshot, so that a view can show a draft.
 	// Without it, a draft shows only the fields that the catalog says an action edits.
 	WhatIf      draft.Rules
+	Files       Files
 	Pages       *Pages
 	Doctor      Doctor
 	Continuity  Continuity

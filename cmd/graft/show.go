@@ -21,7 +21,7 @@ import (
 
 type showFlags struct {
 	json, html, markdown bool
-	csv                  string
+	csv, zip             string
 	set                  []string
 	project, task        int64
 	rows                 int
@@ -40,11 +40,12 @@ func showCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.html, "html", false, "print a standalone report with charts")
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print a report in Markdown")
 	cmd.Flags().StringVar(&flags.csv, "csv", "", "print every row of this `WIDGET` as CSV")
+	cmd.Flags().StringVar(&flags.zip, "zip", "", "print the files of this archive `WIDGET` as a ZIP file")
 	cmd.Flags().StringArrayVar(&flags.set, "set", nil, "choose a control's value, as `CONTROL=VALUE`; once for each control")
 	cmd.Flags().Int64Var(&flags.project, "project", 0, "show it as the page of the project with this `ID` would")
 	cmd.Flags().Int64Var(&flags.task, "task", 0, "show it as the page of the task with this `ID` would")
 	cmd.Flags().IntVar(&flags.rows, "rows", 0, "print up to `N` rows of each widget, or all with -1 (default: its page size; all in a report)")
-	cmd.MarkFlagsMutuallyExclusive("json", "html", "markdown", "csv")
+	cmd.MarkFlagsMutuallyExclusive("json", "html", "markdown", "csv", "zip")
 	return cmd
 }
 
@@ -57,6 +58,9 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 	feature, err := fileOrFeature(ctx, g, args[0])
 	if err != nil {
 		return err
+	}
+	if cmd.Flags().Changed("zip") {
+		return printArchive(ctx, feature, request, f.zip)
 	}
 	refresh := service.Refresh{Progress: progressPrinter()}
 	if cmd.Flags().Changed("csv") {
@@ -122,6 +126,20 @@ func (f *showFlags) print(result *service.ViewResult) (err error) {
 		_, err = fmt.Print(export.View(result.View))
 	}
 	return err
+}
+
+func printArchive(ctx context.Context, feature *service.Feature, request service.ViewRequest, widget string) error {
+	if widget == "" {
+		return errors.New("--zip takes the id of an archive widget")
+	}
+	if isTerminal(os.Stdout) {
+		return errors.New("an archive is not for a terminal; add > files.zip")
+	}
+	archive, err := feature.Archive(ctx, request, widget)
+	if err != nil {
+		return err
+	}
+	return archive.Write(ctx, os.Stdout)
 }
 
 // failures makes the exit status say that a widget is missing from what was printed.

@@ -85,7 +85,9 @@ func TestAGraphDrawsDependenciesInOtherProjectsOnBothSides(t *testing.T) {
 	k.Call("createTaskLink", params{"task_id": own, "opposite_task_id": earlier, "link_id": linkType(k, "is blocked by")})
 	k.Call("createTaskLink", params{"task_id": own, "opposite_task_id": later, "link_id": linkType(k, "blocks")})
 	k.Call("closeTask", params{"task_id": earlier})
-	nameOf := func(project int64) string { return k.Call("getProjectById", params{"project_id": project}).Get("name").String() }
+	nameOf := func(project int64) string {
+		return k.Call("getProjectById", params{"project_id": project}).Get("name").String()
+	}
 	for _, after := range []string{"depends_on", "links.filter(l, l.label == 'is blocked by')"} {
 		graph := newReader(t, k).showInProject(sample.Billing, fmt.Sprintf(`"from": "open_tasks", "where": "id == %d"`, own),
 			`"type": "graph", "after": "`+after+`", "before": "dependents"`).Body.(widget.GraphBody)

@@ -78,8 +78,9 @@ var gaps = []string{
 	"The past from before Graft began to record, unless the owner brings it in with `graft history import`.",
 	"Earlier descriptions, custom fields, subtasks, links and texts of comments. A column, person or project has only its last name.",
 	"Who logged hours, unless they were imported: Kanboard's API gives only each task's total, whose changes are the time entries.",
-	"The contents of files: Graft lists attachments, and cannot download, preview or archive them.",
+	"What files hold: no query or tool reads it. The user can download files with an archive widget.",
 	"Automatic actions, and plugins' own data.",
+	"Deleting a task, subtask, comment or file; editing a comment; uploading anything but a report; changing a project's settings.",
 	"Projects that the user is not a member of. One where they hold a custom role is read only with a reader token, and cannot be changed.",
 }
 
@@ -344,19 +345,21 @@ var fileFields = []blueprint.Field{
 }
 
 var fileEntity = ofTask(blueprint.Entity{
-	Name:   Files,
-	Doc:    "The attachments of tasks. In a task's page, that task's.",
-	Naming: "name",
-	Brief:  []string{"name", "task", "size", "created"},
-	Fields: fileFields,
+	Name:     Files,
+	Doc:      "The attachments of tasks. In a task's page, that task's.",
+	Naming:   "name",
+	Brief:    []string{"name", "task", "size", "created"},
+	Contents: &blueprint.Contents{Size: "size", Holder: "task", Time: "created"},
+	Fields:   fileFields,
 })
 
 var projectFileEntity = blueprint.Entity{
 	Name: ProjectFiles, NameIsFree: true,
 	Doc:    "The attachments of projects themselves.",
 	Naming: "name", Link: "url", Within: inProject,
-	Brief:  []string{"name", "project", "size", "created"},
-	Fields: append([]blueprint.Field{idField, field("project", "Project", blueprint.RefTo(Projects), "")}, fileFields...),
+	Brief:    []string{"name", "project", "size", "created"},
+	Contents: &blueprint.Contents{Size: "size", Holder: "project", Time: "created"},
+	Fields:   append([]blueprint.Field{idField, field("project", "Project", blueprint.RefTo(Projects), "")}, fileFields...),
 }
 
 var externalLinkEntity = ofTask(blueprint.Entity{

@@ -119,7 +119,7 @@ func (c *Connector) Client() *rpc.Client { return c.client }
 func (c *Connector) App() connectors.App {
 	return connectors.App{
 		Source: withPast{c}, Address: c.base.String(), Account: c.Name(),
-		Writer: NewWriter(c), WhatIf: whatif.Rules(deadlineOf), Doctor: c, Continuity: c, DoneColumns: c, History: c.history(), Importer: c, Access: c.Access(), Standing: c,
+		Writer: NewWriter(c), Files: c, WhatIf: whatif.Rules(deadlineOf), Doctor: c, Continuity: c, DoneColumns: c, History: c.history(), Importer: c, Access: c.Access(), Standing: c,
 		Pages: &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.userID, Forwarding: c.forwarding},
 	}
 }

@@ -42,6 +42,9 @@ func (c *Connector) readPresent(ctx context.Context, need connectors.Need, restr
 	wants := wantsOf(need)
 	wants.Restricted = restricted
 	kept := c.mirror.Copy(wants)
+	if need.ForOthers {
+		kept = kept.ForAnyMember()
+	}
 	choices, err := c.doneChoices.All(context.WithoutCancel(ctx)) // what is kept is given even when time has run out
 	if err != nil {
 		return past.Present{}, err

@@ -101,7 +101,7 @@ func stored(entity string) string {
 func wantsOf(need connectors.Need) mirror.Wants {
 	w := mirror.Wants{Focus: need.Page["project"], Task: need.Page["task"], Demand: demandOf(need.Demand)}
 	w.Reread = mirror.Records{Tasks: xslices.Map(need.Reread[Tasks], blueprint.ID.Number), Subtasks: xslices.Map(need.Reread[Subtasks], blueprint.ID.Number)}
-	w.Reread.Since = need.RereadSince
+	w.Reread.Links, w.Reread.Since = xslices.Map(need.Reread[Links], blueprint.ID.Number), need.RereadSince
 	if need.PageOnly {
 		w.Only = w.Focus
 	}

@@ -65,6 +65,7 @@ func kinds() []Kind {
 		pivotKind,
 		textKind,
 		reviewsKind,
+		archiveKind,
 		notesKind,
 		checklistKind,
 		choiceKind,

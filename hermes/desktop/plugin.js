@@ -534,9 +534,12 @@ function saveFile(file, type) {
   saver(file, type);
 }
 function download(file, type) {
+  saveBlob(file.name, new Blob([file.text], { type }));
+}
+function saveBlob(name, blob) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([file.text], { type }));
-  link.download = file.name;
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"graft/blueprint"
@@ -84,6 +85,8 @@ type workspace struct {
 	polled sync.Map
 	// noAccount holds no review. It keeps what all ledgers share, and refuses the ids that none of them holds.
 	noAccount *review.Ledger
+	// archiving counts the archives that are being written.
+	archiving atomic.Int32
 }
 
 // wiredApp is an app with what the workspace keeps for it.

@@ -142,7 +142,7 @@ func (index *Index) visibleItems(p *Project, part Part, items []Item) []Item {
 		}
 		index.learnName(item.User, item.UserName, item.Username)
 		item.UserName, item.Username = "", ""
-		if !index.Shared || (User{}).mayRead(item.Visibility) { // in a team, it decides which members see the item
+		if (User{}).mayRead(item.Visibility) { // otherwise it decides who else may be shown the item
 			item.Visibility = nil
 		}
 	}

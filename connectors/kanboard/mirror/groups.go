@@ -31,12 +31,14 @@ func (index *Index) forgetGroups() {
 	delete(index.Marks, groups)
 }
 
+const groupsHidden = "Kanboard shows who is in a group only to administrators"
+
 // groupGaps says why there are no groups to show, if there is a reason.
 func (index *Index) groupGaps(user User) []table.Gap {
 	reason := ""
 	switch mark := index.Marks[groups]; {
 	case !user.maySeeGroups():
-		reason = "Kanboard shows who is in a group only to administrators"
+		reason = groupsHidden
 	case !index.ByReader:
 		reason = "Graft reads them only with a reader token, which graft connect can add"
 	case mark.failed():

@@ -107,7 +107,7 @@ func (index *Index) ownTokenInterval(part Part, w Wants) time.Duration {
 
 // checksWrite says that a job reads a record again for a change that is about to be made. Their own token does that too.
 func (index *Index) checksWrite(j job, w Wants) bool {
-	rereading := len(w.Reread.Tasks)+len(w.Reread.Subtasks) > 0 && !index.Shared // in a team, only the writer does
+	rereading := len(w.Reread.Tasks)+len(w.Reread.Subtasks)+len(w.Reread.Links) > 0 && !index.Shared // in a team, only the writer does
 	return rereading && j.Stale && (j.part == Tasks || j.part == Tags || j.task != 0) && !IsCustomRole(index.Projects[j.project].Role)
 }
 

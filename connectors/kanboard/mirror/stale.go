@@ -33,9 +33,9 @@ func (u *updater) markWantedStale() {
 	}
 }
 
-// Records names some tasks, by their own ids or by those of their subtasks.
+// Records names some tasks, by their own ids or by those of their subtasks or links.
 type Records struct {
-	Tasks, Subtasks []int64
+	Tasks, Subtasks, Links []int64
 	// Since, if set, spares what has been read of them since then.
 	Since time.Time
 }
@@ -44,13 +44,15 @@ type Records struct {
 func (m *Mirror) tasksIn(p *Project, records Records) []int64 {
 	ids := m.taskIDs(p)
 	tasks := xslices.Filter(records.Tasks, func(task int64) bool { return holds(ids, task) })
-	if len(records.Subtasks) == 0 {
-		return tasks
-	}
-	kept, _ := m.details.Get(p.Files[Subtasks])
-	for task, detail := range kept {
-		if slices.ContainsFunc(detail.Items, func(subtask Item) bool { return slices.Contains(records.Subtasks, int64(subtask.ID)) }) {
-			tasks = append(tasks, task)
+	for part, items := range map[Part][]int64{Subtasks: records.Subtasks, Links: records.Links} {
+		if len(items) == 0 {
+			continue
+		}
+		kept, _ := m.details.Get(p.Files[part])
+		for task, detail := range kept {
+			if slices.ContainsFunc(detail.Items, func(item Item) bool { return slices.Contains(items, int64(item.ID)) }) {
+				tasks = append(tasks, task)
+			}
 		}
 	}
 	return tasks

@@ -72,6 +72,8 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 		reply.Choices, err = h.choices(ctx, *request.Choices)
 	case request.CSV != nil:
 		reply.File, err = h.export(ctx, *request.CSV)
+	case request.Archive != nil:
+		reply.Archive, err = h.archive(ctx, *request.Archive)
 	case request.Report != nil:
 		reply.File, err = h.report(ctx, *request.Report)
 	case request.Seen != nil:
@@ -108,7 +110,7 @@ func decode(body []byte) (request Request, err error) {
 
 func (r Request) check() error {
 	commands := 0
-	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Report != nil, r.Seen != nil, r.Enter != nil, r.Answer != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
+	for _, asked := range []bool{r.Choices != nil, r.CSV != nil, r.Archive != nil, r.Report != nil, r.Seen != nil, r.Enter != nil, r.Answer != nil, r.Select != nil, r.Propose != nil, r.Renew != ""} {
 		if asked {
 			commands++
 		}
@@ -118,7 +120,7 @@ func (r Request) check() error {
 		atMost(MaxLocations, len(r.Locations), "spots"),
 		atMost(MaxFollowed, len(r.Follow), "reviews to follow"),
 		atMost(mostNews, len(r.Seen), "notices to mark"),
-		atMost(1, commands, "of choices, csv, report, seen, enter, answer, select, propose and renew"),
+		atMost(1, commands, "of choices, csv, archive, report, seen, enter, answer, select, propose and renew"),
 	)
 }
 

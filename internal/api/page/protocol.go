@@ -45,6 +45,8 @@ type Request struct {
 	CSV     *CSVRequest     `json:"csv,omitempty"`
 	Report  *ReportRequest  `json:"report,omitempty"`
 	Propose *ProposeRequest `json:"propose,omitempty"`
+	// Archive asks for the files of an archive widget.
+	Archive *CSVRequest `json:"archive,omitempty"`
 	// Select asks for the marks of all the rows that "select all" takes.
 	Select *SelectRequest `json:"select,omitempty"`
 	// Renew proposes a review's unmade changes again, with fresh values.
@@ -82,6 +84,7 @@ type Reply struct {
 
 	Choices []blueprint.Choice `json:"choices,omitempty"`
 	File    *File              `json:"file,omitempty"`
+	Archive *Archive           `json:"archive,omitempty"`
 	Marks   []view.Mark        `json:"marks,omitempty"`
 	Answer  *AnswerReply       `json:"answer,omitempty"`
 	// Entered is the value now kept, with any other tab's edits merged in.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"graft/internal/api/owner"
+	"graft/internal/transport/web/download"
 	"graft/review"
 )
 
@@ -30,7 +31,11 @@ func (c *confirmer) serveOwner(w http.ResponseWriter, r *http.Request, handler o
 		refuse(w, http.StatusBadRequest, "the request is too large")
 		return
 	}
-	answer(w, http.StatusOK, c.handle(r.Context(), handler, request))
+	ctx, archive := download.Allow(r.Context(), w)
+	reply := c.handle(ctx, handler, request)
+	if reply.Page == nil || !archive.End(*reply.Page) {
+		answer(w, http.StatusOK, reply)
+	}
 }
 
 func (c *confirmer) handle(ctx context.Context, handler owner.Handler, request owner.Request) owner.Reply {

@@ -21,6 +21,11 @@ export type AnswerReply = {
   message?: string;
 };
 
+export type Archive = {
+  name: string;
+  data: string;
+};
+
 export type Boot = {
   app: string;
   address: string;
@@ -56,6 +61,7 @@ export type Request = {
   csv?: CSVRequest;
   report?: ReportRequest;
   propose?: ProposeRequest;
+  archive?: CSVRequest;
   select?: SelectRequest;
   renew?: string;
   seen?: Array<number>;
@@ -77,6 +83,7 @@ export type Reply = {
   sights?: Array<ViewResult>;
   choices?: Array<blueprint.Choice>;
   file?: File;
+  archive?: Archive;
   marks?: Array<view.Mark>;
   answer?: AnswerReply;
   entered?: unknown;

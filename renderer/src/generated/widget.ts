@@ -2,6 +2,12 @@
 import type * as blueprint from "./blueprint";
 import type * as view from "./view";
 
+export type ArchiveBody = {
+  files: number;
+  bytes: number;
+  refusal?: blueprint.Message;
+};
+
 export type BoardBody = {
   face: Face;
   field: string;

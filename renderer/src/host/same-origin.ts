@@ -1,11 +1,13 @@
 import type { Boot, Reply, Request } from "../generated/page";
 import { t } from "../i18n";
 import { postBlocking } from "../session";
+import { archiveIn, isArchive } from "../session/archive";
 import { lookUp } from "./page";
 
 /** Half of a credential's life. */
 const RENEW_AFTER_MS = 150_000;
 export const TIMEOUT_MS = 90_000;
+const ARCHIVE_TIMEOUT_MS = 30 * 60_000;
 
 /** The boot that the proxy put in a page. */
 export function bootIn(root: ParentNode): Boot | undefined {
@@ -32,13 +34,14 @@ export class SameOrigin {
       response = await this.post(request);
     }
     if (!response.ok) throw new Error(await response.text());
-    return response.json();
+    return isArchive(response) ? archiveIn(response) : response.json();
   };
 
   readonly sendBlocking = (request: Request): Reply => postBlocking(this.boot.endpoint ?? "", this.headers(), request);
 
   private post(request: Request): Promise<Response> {
-    return reach(this.boot.endpoint ?? "", { method: "POST", headers: this.headers(), body: JSON.stringify(request) });
+    const options = { method: "POST", headers: this.headers(), body: JSON.stringify(request) };
+    return reach(this.boot.endpoint ?? "", options, request.archive ? ARCHIVE_TIMEOUT_MS : TIMEOUT_MS);
   }
 
   private headers(): Record<string, string> {
@@ -76,8 +79,8 @@ export class SameOrigin {
   }
 }
 
-function reach(path: string, options?: RequestInit): Promise<Response> {
-  return fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
+function reach(path: string, options?: RequestInit, timeoutMs = TIMEOUT_MS): Promise<Response> {
+  return fetch(path, { ...options, signal: AbortSignal.timeout(timeoutMs) }).catch(() => {
     throw new Error(t("Graft is not answering. Is graft serve running?"));
   });
 }

@@ -1,6 +1,7 @@
 import type { Reply, Request } from "../generated/owner";
 import { t } from "../i18n";
 import { postBlocking } from "../session";
+import { archiveIn, isArchive } from "../session/archive";
 
 /** Storage is per origin, port included, where a cookie would also go to the app's page. */
 const storageKey = "graft:owner";
@@ -21,6 +22,7 @@ export async function post(request: Request, secret?: string): Promise<Reply> {
   }).catch(() => {
     throw new Error(t("Graft is not running. Start it again and this page will carry on."));
   });
+  if (isArchive(response)) return { page: await archiveIn(response) };
   if (response.status !== 401) return response.json();
   return { error: t("This browser has not been let in yet. Open the owner link that Graft printed when it started.") };
 }

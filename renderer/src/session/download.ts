@@ -25,9 +25,14 @@ export function saveFilesWith(other: typeof saver): void {
 }
 
 function download(file: File, type: string): void {
+  saveBlob(file.name, new Blob([file.text], { type }));
+}
+
+/** Saves bytes through the browser's own downloads. */
+export function saveBlob(name: string, blob: Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([file.text], { type }));
-  link.download = file.name;
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
 }

@@ -11,8 +11,10 @@ import { ChangeThis } from "../finding/change-this";
 import type { View } from "../generated/view";
 import { t } from "../i18n";
 import { Button } from "../parts/button";
+import { ArchiveContext } from "../widgets/archive";
 import { EnterContext } from "../widgets/input/entering";
 import { useUnsaved } from "./answer-backend";
+import { downloadArchive } from "./archive";
 import { RefusedEntries } from "./refused-entries";
 import { ReportTools } from "./report-tools";
 import { type Live, type Subject, useLive } from "./use-live";
@@ -52,27 +54,29 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       channel={live.drafts}
     >
       {error && <Refusal reason={error} />}
-      {outbox && <RefusedEntries outbox={outbox} feature={subject.feature} frame={Notice} />}
-      <EnterContext.Provider value={view.card?.receipt ? undefined : entries}>
-        <AnsweringContext.Provider value={answering}>
-          {children?.({ ...live, view }) ?? (
-            <Feature
-              view={view}
-              viewer={viewer}
-              onViewer={live.setViewer}
-              onDownload={live.download}
-              allRows={live.allRows}
-              heading={heading}
-              headerExtras={
-                <>
-                  <ChangeThis feature={subject.feature} />
-                  <ReportTools client={subject.client} request={live.request} />
-                </>
-              }
-            />
-          )}
-        </AnsweringContext.Provider>
-      </EnterContext.Provider>
+      <ArchiveContext.Provider value={(widget) => downloadArchive(subject.client, live.request(), widget)}>
+        {outbox && <RefusedEntries outbox={outbox} feature={subject.feature} frame={Notice} />}
+        <EnterContext.Provider value={view.card?.receipt ? undefined : entries}>
+          <AnsweringContext.Provider value={answering}>
+            {children?.({ ...live, view }) ?? (
+              <Feature
+                view={view}
+                viewer={viewer}
+                onViewer={live.setViewer}
+                onDownload={live.download}
+                allRows={live.allRows}
+                heading={heading}
+                headerExtras={
+                  <>
+                    <ChangeThis feature={subject.feature} />
+                    <ReportTools client={subject.client} request={live.request} />
+                  </>
+                }
+              />
+            )}
+          </AnsweringContext.Provider>
+        </EnterContext.Provider>
+      </ArchiveContext.Provider>
     </EditingProvider>
   );
 }

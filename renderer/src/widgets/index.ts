@@ -1,3 +1,4 @@
+import { Archive } from "./archive";
 import { Bar } from "./bar";
 import { Board } from "./board";
 import { Calendar } from "./calendar";
@@ -27,6 +28,7 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   table: { Component: Table, frame: "flush", searchable: true, drawsGone: true },
   list: { Component: List, frame: "flush", searchable: true, drawsGone: true },
   reviews: { Component: List, frame: "flush" },
+  archive: { Component: Archive },
   pivot: { Component: Pivot, frame: "flush" },
   notes: { Component: Notes, drawsEmpty: true },
   checklist: { Component: Checklist, drawsEmpty: true },

@@ -15,6 +15,7 @@ import (
 
 	"graft/connectors"
 	"graft/internal/api/page"
+	"graft/internal/transport/web/download"
 )
 
 // Options describes the app behind a proxy.
@@ -128,7 +129,10 @@ func answerCall(w http.ResponseWriter, r *http.Request, answer func(context.Cont
 		http.Error(w, "The request was cut short.", http.StatusBadRequest)
 		return
 	}
-	writeJSON(w, answer(r.Context(), body))
+	ctx, archive := download.Allow(r.Context(), w)
+	if reply := answer(ctx, body); !archive.End(reply) {
+		writeJSON(w, reply)
+	}
 }
 
 func writeJSON(w http.ResponseWriter, value any) {

@@ -2,6 +2,7 @@ import type { Reply, Request } from "../../generated/membership";
 import type { Reply as OwnerReply } from "../../generated/owner";
 import { say, t } from "../../i18n";
 import { postBlocking } from "../../session";
+import { archiveIn, isArchive } from "../../session/archive";
 import { OwnerClient } from "../client";
 
 /** The cookie says who is signed in. This says whom the page was drawn for, and no other site can send it. */
@@ -12,7 +13,7 @@ function headersFor(member: string): Record<string, string> {
 async function post<Answer>(path: string, member: string, request: unknown): Promise<[status: number, Answer]> {
   try {
     const response = await fetch(path, { method: "POST", headers: headersFor(member), body: JSON.stringify(request) });
-    return [response.status, await response.json()];
+    return [response.status, isArchive(response) ? { page: await archiveIn(response) } : await response.json()];
   } catch {
     // The team's proxy answers with a page of its own while Graft is down.
     throw new Error(t("Graft cannot be reached just now. Try again in a moment."));
