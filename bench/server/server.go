@@ -12,7 +12,9 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
+	"time"
 
 	"graft/engine/view"
 	"graft/internal/api/owner"
@@ -57,9 +59,25 @@ func (s *Server) Stop() {
 	_ = s.process.Wait()
 }
 
-// PeakMB is the most memory that the process has had, as Linux tells it.
-func (s *Server) PeakMB() (int, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
+// PeakMB is the most memory that the process has had.
+func (s *Server) PeakMB() (int, error) { return PeakMB(s.process.Process.Pid) }
+
+// ProcessorTime is how much a process has used, as Linux tells it. It is zero on any other system.
+func ProcessorTime(pid int) (used time.Duration) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	const user, tick = 11, 10 * time.Millisecond // the field of the user's time, counted after the name; the system's is next
+	if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > user+1 {
+		for _, field := range fields[user : user+2] {
+			ticks, _ := strconv.Atoi(field) // Linux wrote it
+			used += time.Duration(ticks) * tick
+		}
+	}
+	return used
+}
+
+// PeakMB is the most memory that a process has had, as Linux tells it.
+func PeakMB(pid int) (int, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
 	}

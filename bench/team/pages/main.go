@@ -11,9 +11,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"os/exec"
@@ -21,6 +18,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"graft/bench/site"
 )
 
 var (
@@ -52,16 +51,17 @@ func run(direct string) error {
 		defer stop()
 		*through = address
 	}
-	straight, err := logIn(direct)
+	password := os.Getenv("GRAFT_KANBOARD_PASSWORD")
+	straight, err := site.LogIn(direct, *user, password)
 	if err != nil {
 		return err
 	}
-	proxied, err := logIn(strings.TrimSuffix(*through, "/") + "/")
+	proxied, err := site.LogIn(strings.TrimSuffix(*through, "/")+"/", *user, password)
 	if err != nil {
 		return err
 	}
 	// As a page's script does, so that the proxy knows the session, and tells the connector of each request.
-	if _, _, err := proxied.fetch("__graft/welcome", url.Values{}); err != nil {
+	if _, _, err := proxied.Fetch("__graft/welcome", url.Values{}); err != nil {
 		return err
 	}
 	fmt.Println("| Page | Size | Directly | Through Graft | Ratio |\n|---|--:|--:|--:|--:|")
@@ -79,12 +79,12 @@ func run(direct string) error {
 }
 
 // compare takes the two sides in turn, and each first in turn, so that other load falls on both alike.
-func compare(name, path string, sides ...browser) error {
+func compare(name, path string, sides ...site.Browser) error {
 	var times [2][]time.Duration
 	var size int
 	for i := range 2 * *rounds {
 		side := (i + i/2) % 2
-		body, took, err := sides[side].fetch(path, nil)
+		body, took, err := sides[side].Fetch(path, nil)
 		if err != nil {
 			return err
 		}
@@ -127,44 +127,4 @@ func startGraft(kanboard string) (address string, stop func(), err error) {
 		return "", nil, errors.New("graft serve printed no address")
 	}
 	return "http://127.0.0.1:" + found[2] + found[1], stop, nil
-}
-
-// browser is a session at one address.
-type browser struct {
-	address string
-	client  *http.Client
-}
-
-var formToken = regexp.MustCompile(`name="csrf_token" value="([^"]+)"`)
-
-func logIn(address string) (browser, error) {
-	jar, _ := cookiejar.New(nil) // it cannot fail
-	b := browser{address, &http.Client{Jar: jar, Timeout: time.Minute}}
-	form, _, err := b.fetch("?controller=AuthController&action=login", nil)
-	token := formToken.FindSubmatch(form)
-	if token == nil {
-		return b, errors.Join(err, fmt.Errorf("%s shows no login form", address))
-	}
-	_, _, err = b.fetch("?controller=AuthController&action=check", url.Values{"username": {*user}, "password": {os.Getenv("GRAFT_KANBOARD_PASSWORD")}, "csrf_token": {string(token[1])}})
-	return b, err
-}
-
-// fetch posts the form if there is one, and times the request to its last byte.
-func (b browser) fetch(path string, form url.Values) (body []byte, took time.Duration, err error) {
-	start := time.Now()
-	var response *http.Response
-	if form == nil {
-		response, err = b.client.Get(b.address + path)
-	} else {
-		response, err = b.client.PostForm(b.address+path, form)
-	}
-	if err != nil {
-		return nil, 0, err
-	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s answers %s", b.address+path, response.Status)
-	}
-	return body, time.Since(start), err
 }
