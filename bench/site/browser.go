@@ -37,8 +37,16 @@ func LogIn(address, user, password string) (Browser, error) {
 	if token == nil {
 		return b, errors.Join(err, fmt.Errorf("%s shows no login form", address))
 	}
-	_, _, err = b.Fetch("?controller=AuthController&action=check", url.Values{"username": {user}, "password": {password}, "csrf_token": {string(token[1])}})
-	return b, err
+	posting := *b.client
+	posting.CheckRedirect = withoutRedirects.CheckRedirect // the dashboard that follows is slow, and not needed
+	response, err := posting.PostForm(address+"?controller=AuthController&action=check", url.Values{"username": {user}, "password": {password}, "csrf_token": {string(token[1])}})
+	if err != nil {
+		return b, err
+	}
+	if response.StatusCode != http.StatusFound {
+		err = fmt.Errorf("%s cannot log in at %s", user, address)
+	}
+	return b, errors.Join(err, response.Body.Close())
 }
 
 // Fetch posts the form if there is one, and times the request to its last byte.

@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -39,7 +40,9 @@ func NewMeter(kanboard string) (*Meter, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Meter{kanboard: httputil.NewSingleHostReverseProxy(&url.URL{Scheme: direct.Scheme, Host: direct.Host})}
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: direct.Scheme, Host: direct.Host})
+	proxy.ErrorLog = log.New(io.Discard, "", 0) // Graft may hang up, and is told of any other failure
+	m := &Meter{kanboard: proxy}
 	server := httptest.NewServer(m)
 	m.URL, m.Close = server.URL+direct.Path, server.Close
 	return m, nil

@@ -35,6 +35,9 @@ func (b *bench) calls(ctx context.Context) error {
 		}
 		defer g.stop()
 		members, err := joinAll(ctx, g, team)
+		if err == nil {
+			err = members[0].shareReleaseRoom(members[1:])
+		}
 		if err != nil {
 			return err
 		}

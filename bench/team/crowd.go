@@ -43,7 +43,7 @@ func (b *bench) crowd(ctx context.Context) error {
 	s.run(func(ctx context.Context) error { return b.keepEditing(ctx, b.projects, crowdEditsPerMinute) })
 	fmt.Println("| Replies to | Count | Median | 95th percentile | Its ratio | Of sorts alone | Slowest | Not whole | Graft, of one core | Logins a minute |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
-	alone, err := b.measure(s, g, b.length)
+	alone, err := b.measure(s, g, b.length*3/4)
 	if err != nil {
 		return err
 	}
@@ -51,6 +51,9 @@ func (b *bench) crowd(ctx context.Context) error {
 
 	b.say(fmt.Sprint("the other ", b.many-1, " join"))
 	others, err := joinAll(ctx, g, b.people[1:b.many])
+	if err == nil {
+		err = first.shareReleaseRoom(others)
+	}
 	if err != nil {
 		return err
 	}
@@ -89,6 +92,9 @@ func (b *bench) openFirst(s *screens, g *graft, sets [][]int64) (*member, error)
 	}
 	b.say("reading every project")
 	members, err := joinAll(s.ctx, g, people[:1])
+	if err == nil {
+		err = members[0].shareReleaseRoom(nil)
+	}
 	if err != nil {
 		return nil, err
 	}

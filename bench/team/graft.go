@@ -18,6 +18,9 @@ import (
 	"graft/connectors/kanboard"
 	"graft/internal/api/membership"
 	"graft/internal/api/owner"
+	"graft/internal/api/page"
+	"graft/internal/service"
+	"graft/internal/xslices"
 )
 
 // graft is a running `graft serve --team`, with a home of its own and a meter between it and Kanboard.
@@ -79,7 +82,7 @@ func (g *graft) peakMB() (int, error) { return server.PeakMB(g.process.Process.P
 
 func (g *graft) processorTime() time.Duration { return server.ProcessorTime(g.process.Process.Pid) }
 
-// member is someone who is logged in at the team's address, has joined, and has a release room of their own.
+// member is someone who is logged in at the team's address, and has joined.
 type member struct {
 	*person
 	graft   *graft
@@ -105,8 +108,37 @@ func (g *graft) join(p *person) (m *member, err error) {
 		return nil, errors.Join(err, fmt.Errorf("%s cannot join: %+v", p.login, joined.Error))
 	}
 	m.key = joined.Member.Key
-	m.feature, err = m.save(releaseRoom)
-	return m, err
+	return m, nil
+}
+
+// shareReleaseRoom shares the member's release room with some others, and saves it first if they have none.
+func (m *member) shareReleaseRoom(others []*member) (err error) {
+	if m.feature == "" {
+		if m.feature, err = m.save(releaseRoom); err != nil {
+			return err
+		}
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	sharing := service.Sharing{People: xslices.Map(others, func(other *member) string { return other.key })}
+	if _, err := m.own(owner.Request{Op: owner.OpShare, ID: m.feature, Revision: 1, Sharing: sharing}); err != nil {
+		return err
+	}
+	for _, other := range others {
+		var reply page.Reply
+		_, err := other.call(page.Request{Locations: locations}, &reply)
+		if err != nil || len(reply.Placed) == 0 || len(reply.Placed[0]) == 0 {
+			return errors.Join(err, fmt.Errorf("%s is not shown the feature: %s", other.login, reply.Error))
+		}
+		other.feature = reply.Placed[0][0].Feature
+	}
+	return nil
+}
+
+// call sends a request as one of Kanboard's pages does.
+func (m *member) call(request page.Request, reply any) (time.Duration, error) {
+	return m.browser.Exchange(m.graft.address+"__graft/call", request, reply, "Graft-Credential", m.key)
 }
 
 func (m *member) own(request owner.Request) (reply owner.Reply, err error) {

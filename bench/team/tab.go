@@ -99,10 +99,12 @@ func (s *screens) open(members ...*member) {
 // place is where a feature is that names none.
 const place = "page"
 
+var locations = []page.Location{{App: "kanboard", Place: place}}
+
 func (s *screens) keepPolling(ctx context.Context, t *tab) error {
 	loaded := sync.OnceFunc(func() { s.loading.Add(-1) })
 	for wait := rand.N(pollPause); pause(ctx, wait); {
-		got, err := t.ask(page.Request{Watch: true, Locations: []page.Location{{App: "kanboard", Place: place}}})
+		got, err := t.ask(page.Request{Watch: true, Locations: locations})
 		if err != nil {
 			return err
 		}
@@ -153,7 +155,7 @@ func (t *tab) ask(request page.Request) (reply, error) {
 	request.Views = []page.ViewRequest{t.request}
 	t.mu.Unlock()
 	var got answer
-	took, err := t.browser.Exchange(t.graft.address+"__graft/call", request, &got, "Graft-Credential", t.key)
+	took, err := t.call(request, &got)
 	if err != nil || len(got.Sights) == 0 {
 		return reply{}, cmp.Or(err, errors.New(got.Error))
 	}

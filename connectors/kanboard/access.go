@@ -36,11 +36,22 @@ func (a access) Role(ctx context.Context, project int64) (connectors.Role, error
 	if project <= 0 {
 		return connectors.NoRole, nil
 	}
-	kept, err := a.proved(ctx, mirror.Wants{Only: project, Parts: []mirror.Part{mirror.Role}})
-	if err != nil || len(kept.Projects) == 0 {
+	role, listed, err := a.roleIn(ctx, project)
+	if err != nil || !listed {
 		return connectors.NoRole, err
 	}
-	return max(projectRoles[kept.Projects[0].Role], connectors.Viewer), nil
+	return max(projectRoles[role], connectors.Viewer), nil
+}
+
+func (a access) roleIn(ctx context.Context, project int64) (role string, listed bool, err error) {
+	if a.member != nil {
+		return a.member.Role(ctx, project)
+	}
+	kept, err := a.proved(ctx, mirror.Wants{Only: project, Parts: []mirror.Part{mirror.Role}})
+	if err != nil || len(kept.Projects) == 0 {
+		return "", false, err
+	}
+	return kept.Projects[0].Role, true, nil
 }
 
 var projectRoles = map[string]connectors.Role{"project-member": connectors.Editor, "project-manager": connectors.Manager}

@@ -325,7 +325,7 @@ func (s Owner) sameProject(ctx context.Context, r store.Recipient) (name string,
 	}
 	entity := need.Fields[0].Entity
 	now := guard.lineage(reading.Snapshot, blueprint.Ref{Entity: entity, ID: r.Project})
-	if now == nil || now[0].Name == r.ProjectName {
+	if now == nil || now[0].Name == "" || now[0].Name == r.ProjectName { // a project has no name while access to it is not proved
 		return r.ProjectName, true, nil
 	}
 	if same, err = app.Continuity.Unreplaced(ctx, entity, r.Project, nil, r.Added); !same {

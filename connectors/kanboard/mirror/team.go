@@ -80,10 +80,11 @@ func (r *request) followAccount() {
 // Join gives the part of the copy that a member may see. The client has their token, and replaces any earlier one.
 func (t *Team) Join(key string, dir cache.Dir, client *rpc.Client) *Member {
 	t.mu.Lock()
-	defer t.mu.Unlock()
 	m := t.member(key, dir)
 	m.client.Store(client)
 	t.readers = nil
+	t.mu.Unlock()
+	m.change(func(a *account) { a.trouble = nil })
 	return m
 }
 

@@ -3,6 +3,7 @@ package mirror
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"graft/connectors/kanboard/rpc"
 )
@@ -161,7 +162,13 @@ func (a *account) isProved(index *Index, w Wants, now instant) bool {
 		return false
 	}
 	return !slices.ContainsFunc(index.scope(w), func(p *Project) bool {
-		m := a.projects[p.id()]
-		return !recent(m.listed) || m.listed < index.Projects[p.id()].Sharing.Doubted || len(w.Parts) > 0 && !m.checked
+		return !a.proves(index, p.id(), now, accessLifetime) || len(w.Parts) > 0 && !a.projects[p.id()].checked
 	})
+}
+
+// proves says that the member's own token has listed a project within some time, and since it was last doubted to be the same one.
+func (a *account) proves(index *Index, project int64, now instant, within time.Duration) bool {
+	listed, p := a.projects[project].listed, index.Projects[project]
+	doubted := p != nil && listed < p.Sharing.Doubted && p.Sharing.Doubted <= now // later means that the clock was set back
+	return now.since(listed) < within && !doubted
 }

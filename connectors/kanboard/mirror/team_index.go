@@ -172,6 +172,7 @@ func (u *updater) takeInMembers(ctx context.Context) error {
 		if _, listed := r.listed[id]; !listed {
 			u.index.forgetFeeds(p.Sharing.Feed)
 			delete(u.index.Projects, id)
+			u.team.forgetListing(p)
 		}
 	}
 	ids := slices.Collect(maps.Keys(r.listed))

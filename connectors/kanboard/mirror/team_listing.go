@@ -24,6 +24,15 @@ func (t *Team) listingsOf(projects []int64) []listedProject {
 	return xslices.Map(projects, func(id int64) listedProject { return t.listings[id] })
 }
 
+// forgetListing drops the record of a project that has left the copy, unless someone has just listed it again.
+func (t *Team) forgetListing(p *Project) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.mirror.instant().since(t.listings[p.id()].mark.Ended) >= proofRetry {
+		delete(t.listings, p.id())
+	}
+}
+
 // lists is a member's active projects and all their projects. Each is nil unless it was asked for.
 type lists struct {
 	active           map[int64]ProjectRecord

@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -26,10 +25,8 @@ type Member struct {
 	// client is nil until they are opened in this process, and once they have left.
 	client  atomic.Pointer[rpc.Client]
 	account atomic.Pointer[account]
-	// wrote says that they have changed something which they have yet to be shown.
-	wrote atomic.Bool
-	// used is when they last asked for anything, as an instant.
-	used atomic.Int64
+	// used and wrote are when they last asked for anything, and changed anything, as instants.
+	used, wrote atomic.Int64
 
 	// proving is held while their own token is called, and place while they queue to change the copy.
 	proving, place chan struct{}
@@ -147,10 +144,8 @@ func (m *Member) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 		return err
 	}
 	lookingUp := w.page() != page{} && m.lookUp(r)
-	r.wrote = m.wrote.Swap(false) || lookingUp
-	err := m.readProved(ctx, r, proof)
-	if err != nil || r.wrote && !shared.upToDate(r) {
-		m.wrote.Store(r.wrote)
+	r.wrote = lookingUp || shared.instant().since(instant(m.wrote.Load())) < opening
+	if err := m.readProved(ctx, r, proof); err != nil || lookingUp && !shared.upToDate(r) {
 		return err
 	}
 	m.noteLookup(r, lookingUp)
@@ -217,14 +212,11 @@ func (m *Member) noteLookup(r *request, lookedUp bool) {
 
 // Written is as Mirror.Written, for a write that the member has made.
 func (m *Member) Written(write Write) error {
-	defer m.wrote.Store(true)
-	if write.Settings && len(write.Projects) == 0 {
-		write.User = cmp.Or(write.User, int64(m.account.Load().profile.Me.ID))
-	}
-	if !write.Contained && m.team.mirror.reader == nil {
+	m.wrote.Store(int64(m.team.mirror.instant()))
+	if !write.Contained && !m.account.Load().byReader {
 		m.change(func(a *account) { a.marks.markChanged(true, poll) })
+		write.Contained = true // their own list tells what else has changed
 	}
-	write.Contained = true // their own list tells what else has changed
 	return m.team.Written(write)
 }
 
@@ -284,6 +276,18 @@ func (m *Member) Projects(ctx context.Context) ([]int64, error) {
 		return nil, err
 	}
 	return m.account.Load().ids, nil
+}
+
+// Role gives the member's role in a project, as proved within the last minute, and says whether it is one of theirs. It is empty
+// where the API refuses them the project. A pass asks it for each project that they share a feature with, so it reads nothing else.
+func (m *Member) Role(ctx context.Context, project int64) (role string, listed bool, err error) {
+	p := m.newProof(m.team.mirror.newRequest(Wants{Only: project, Focus: project, Parts: []Part{Role}}, connectors.Poll))
+	p.unbudgeted = true
+	if err := p.prove(ctx); err != nil {
+		return "", false, err
+	}
+	in, listed := m.account.Load().projects[project]
+	return in.role, listed, nil
 }
 
 // IsRefused says that Kanboard's API refuses the member a project, though it lists it for them.

@@ -22,6 +22,10 @@ const (
 	// roleBatch roles are asked for in one request. The open views of a whole team ask again for at most roleCalls a minute.
 	roleBatch = 6
 	roleCalls = 20
+	// proofRetry is how long an open view waits after a failed call. It leaves time for one more try before the proof runs out.
+	proofRetry = 2 * time.Second
+	// maxSteps bounds the steps of one proof, those for roles aside. Each is a login, and what is left unproved is not shown.
+	maxSteps = 8
 )
 
 // proof works out which of a member's own calls a request needs, and makes them.
@@ -31,6 +35,8 @@ type proof struct {
 	began   instant
 	// calls counts the steps that were made, and roleSteps those that asked for roles.
 	calls, roleSteps int
+	// unbudgeted asks for roles whatever the team has spent on them.
+	unbudgeted bool
 }
 
 func (m *Member) newProof(r *request) *proof {
@@ -52,9 +58,10 @@ func (m *Member) newProof(r *request) *proof {
 // prove makes the calls that are due, one step at a time, so that a long one holds up no other request of the member's.
 func (p *proof) prove(ctx context.Context) error {
 	byReader, err := p.team.mirror.readerUsable(ctx)
-	for err == nil && p.nextStep(byReader) != nil {
+	before := p.calls - p.roleSteps
+	for err == nil && p.calls-p.roleSteps-before < maxSteps && p.nextStep(byReader) != nil {
 		a := p.account.Load()
-		if p.request.watching && a.trouble != nil && p.team.mirror.instant().since(a.troubleAt) < quickestPoll {
+		if p.request.watching && a.trouble != nil && p.team.mirror.instant().since(a.troubleAt) < proofRetry {
 			return a.trouble
 		}
 		err = p.whileProving(ctx, func() error {
@@ -127,13 +134,12 @@ func (p *proof) listDue(a *account, w Wants, now instant) Part {
 	if w.Only != 0 && !w.Has(Links) {
 		covered = xslices.Filter(a.ids, func(id int64) bool { return id == w.Only })
 	}
-	expiring, archived, stampsOld := now.since(a.lastListed()) >= proofEvery, false, a.marks[poll].Stale
+	expiring, archived, stampsOld := now.since(a.lastListed()) >= proofEvery, false, a.marks[poll].Stale || a.trouble != nil
 	for i, listed := range p.team.listingsOf(covered) {
 		if !bool(listed.Active) && !w.Archived && w.Only == 0 {
 			continue
 		}
-		m, kept := a.projects[covered[i]], cmp.Or(index.Projects[covered[i]], &Project{})
-		unproved := now.since(m.listed) >= proofEvery || m.listed < kept.Sharing.Doubted
+		unproved := !a.proves(index, covered[i], now, proofEvery)
 		expiring, archived = expiring || unproved, archived || unproved && !bool(listed.Active)
 		lifetime := proofEvery
 		if !listed.Active {
@@ -171,7 +177,7 @@ func (p *proof) rolesDue(a *account, w Wants) []int64 {
 	}
 	slices.SortStableFunc(due, func(x, y int64) int { return cmp.Compare(a.projects[x].roleMark.Read, a.projects[y].roleMark.Read) })
 	due = due[:min(len(due), roleBatch)]
-	if !p.request.watching {
+	if !p.request.watching || p.unbudgeted {
 		return due
 	}
 	if p.roleSteps > 0 { // the view's next poll goes on
@@ -206,9 +212,10 @@ func (m *Member) call(ctx context.Context, calls ...rpc.Call) (Mark, error) {
 // noteAnswer takes in how Kanboard took the member's token. Once it refuses that, they have no project.
 func (m *Member) noteAnswer(err error, now instant) {
 	m.change(func(a *account) {
-		a.answered, a.trouble = max(a.answered, now), nil
-		if err != nil && !errors.Is(err, rpc.ErrForbidden) {
-			a.answered, a.trouble, a.troubleAt = m.account.Load().answered, err, now
+		if err == nil || errors.Is(err, rpc.ErrForbidden) {
+			a.answered, a.trouble = now, nil
+		} else {
+			a.trouble, a.troubleAt = err, now
 		}
 		if errors.Is(err, rpc.ErrRefused) {
 			a.projects, a.marks = map[int64]membership{}, Marks{}
