@@ -49,6 +49,7 @@ bench: build renderer/node_modules
 	go test ./bench/page -run '^$$' -bench . -benchtime 1x -timeout 1h
 	go test ./bench/hermes -run '^$$' -bench . -benchtime 40x
 	$(if $(KANBOARD),go run ./bench/reading -graft bin/graft -user "$$GRAFT_KANBOARD_USER" $(KANBOARD),@echo "Reading was not timed: set KANBOARD.")
+	$(if $(KANBOARD),go run ./bench/team -graft bin/graft $(KANBOARD),@echo "A team was not timed: set KANBOARD.")
 
 # Needs tar and zip.
 dist:
