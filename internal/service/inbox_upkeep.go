@@ -56,13 +56,16 @@ func (a wiredApp) projectsNeed(field string) connectors.Need {
 	return connectors.Need{Fields: []table.FieldName{{Entity: catalog.Page[catalog.OuterPage()], Field: field}}}
 }
 
-// knownProjects lists the projects in use that the kept data has. It does not call the app.
+// knownProjects lists the projects that the kept data has, the archived ones too if those were read. It does not call the app.
 func (a wiredApp) knownProjects(ctx context.Context) []int64 {
 	if a.Unavailable != nil || a.Catalog().OuterPage() == "" {
 		return nil
 	}
-	ids, _ := a.projectsIn(ctx, a.projectsNeed("id"))
-	return ids
+	if all, whole := a.projectsIn(ctx, a.projectsNeed("")); whole {
+		return all
+	}
+	inUse, _ := a.projectsIn(ctx, a.projectsNeed("id"))
+	return inUse
 }
 
 func (a wiredApp) projectsIn(ctx context.Context, need connectors.Need) (ids []int64, whole bool) {

@@ -25,7 +25,7 @@ func (s Agent) CheckAccess(ctx context.Context, freshness connectors.Freshness) 
 	}
 	projects, err := app.Access.Projects(ctx)
 	if err == nil {
-		err = s.whenChanged("/proved", projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, freshness) })
+		err = s.whenChanged("/proved", projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, true, freshness) })
 	}
 	user, refusal := app.Standing.User(ctx, freshness)
 	return user, cmp.Or(refusal, err, s.followClearance(ctx, app, user))
@@ -62,7 +62,8 @@ func (s *workspace) dropLostProjects(ctx context.Context, freshness connectors.F
 	for _, app := range xslices.Filter(s.apps, func(app wiredApp) bool { return app.Unavailable == nil && app.Catalog().OuterPage() != "" }) {
 		// A member's every request and message does this first. Doing it all night too would take a login a minute for each.
 		if s.config.Member == "" || freshness != connectors.Poll {
-			failures = append(failures, s.dropLostProjectsOf(ctx, app, app.knownProjects(ctx), freshness))
+			inUse, _ := app.projectsIn(ctx, app.projectsNeed("id")) // the list of archived ones may be old
+			failures = append(failures, s.dropLostProjectsOf(ctx, app, inUse, false, freshness))
 		}
 		if app.Standing != nil {
 			user, _ := app.Standing.User(ctx, connectors.Poll) // the watches tell of a refusal
@@ -73,7 +74,8 @@ func (s *workspace) dropLostProjects(ctx context.Context, freshness connectors.F
 }
 
 // dropLostProjectsOf deletes the notices, and withholds the reviews, that hold data of a project which an app no longer lists for the person.
-func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known []int64, freshness connectors.Freshness) error {
+// While the app cannot be read, none is lost unless the known ones are proved to be all.
+func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known []int64, isProved bool, freshness connectors.Freshness) error {
 	held, err := s.notices().Projects(ctx, app.Catalog().App)
 	if err != nil {
 		return err
@@ -87,7 +89,10 @@ func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known 
 		}
 		held = append(held, shown...)
 	}
-	lost, listed := app.lostAmong(ctx, held, known, freshness)
+	lost, listed, isSure := app.lostAmong(ctx, held, known, freshness)
+	if !isSure && !isProved {
+		lost = nil
+	}
 	if len(lost) > 0 {
 		err = s.notices().Forget(ctx, app.Catalog().App, lost)
 	}
@@ -98,22 +103,22 @@ func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known 
 }
 
 // lostAmong gives those of some projects that the app no longer lists for the person, and those that it does list.
-// It calls the app only when the kept data lacks one. While the app cannot be read, none is lost.
-func (a wiredApp) lostAmong(ctx context.Context, held, known []int64, freshness connectors.Freshness) (lost, listed []int64) {
+// It calls the app only when the kept data lacks one. If that fails, the answer is not sure.
+func (a wiredApp) lostAmong(ctx context.Context, held, known []int64, freshness connectors.Freshness) (lost, listed []int64, isSure bool) {
 	lost, listed = without(held, known), known
 	// An archived project is not lost, and is listed only when all are asked for.
 	all, e := a.projectsNeed(""), evaluation{app: a}
 	for _, freshness := range []connectors.Freshness{min(freshness, connectors.Recent), connectors.Anew} {
 		if len(lost) == 0 || e.syncWhileAnswering(ctx, all, freshness) != nil {
-			return nil, listed // the watches tell of a failure
+			return lost, listed, len(lost) == 0 // the watches tell of a failure
 		}
 		ids, whole := a.projectsIn(ctx, all)
 		if !whole {
-			return nil, listed
+			return lost, listed, false
 		}
 		lost, listed = without(lost, ids), ids
 	}
-	return lost, listed
+	return lost, listed, true
 }
 
 func without(ids, others []int64) []int64 {

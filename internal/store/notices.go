@@ -71,12 +71,14 @@ type Notices struct {
 // NewNotices uses a database from Open.
 func NewNotices(db *sql.DB, person string) *Notices { return &Notices{db: db, person: person} }
 
-// Add stores notices as part of a transaction, and gives each its ID.
+// Add stores notices as part of a transaction, and gives each its ID. One that tells of a review holds that review's projects too.
 func (s *Notices) Add(ctx context.Context, tx *sql.Tx, notices []Notice) error {
 	for i := range notices {
 		n := &notices[i]
 		err := tx.QueryRowContext(ctx, `
-			INSERT INTO notices (person, feature_id, review_id, content, projects, stored_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
+			INSERT INTO notices (person, feature_id, review_id, content, projects, stored_at)
+			SELECT ?1, ?2, ?3, ?4, json_group_array(value), ?6
+			FROM (SELECT value FROM json_each(?5) UNION SELECT value FROM reviews, json_each(projects) WHERE reviews.id = ?3) RETURNING id`,
 			s.person, n.Feature, n.Review, sqlite.JSON(n), sqlite.JSON(append([]int64{}, n.Projects...)), time.Now().Unix()).Scan(&n.ID)
 		if err == nil && n.Content != nil {
 			_, err = tx.ExecContext(ctx, "INSERT INTO digests (notice_id, html, markdown) VALUES (?, ?, ?)", n.ID, n.Content.HTML, n.Content.Markdown)
