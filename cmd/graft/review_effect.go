@@ -35,7 +35,7 @@ func printEffect(cmd *cobra.Command, owner service.Owner, r *review.Review, keep
 	case err != nil:
 		say("Its effect on the feature cannot be shown: %s", export.Inert(err.Error()))
 	case effect != nil:
-		_, err = fmt.Print("\n", effect)
+		_, err = fmt.Print("\n", export.EffectText(effect))
 		return err
 	}
 	return nil

@@ -58,3 +58,28 @@ type Figure struct {
 	Point  int     `json:"point"`
 	Value  float64 `json:"value"`
 }
+
+// Effect lists how some changes would alter what a feature shows.
+type Effect struct {
+	// Feature is the feature's id.
+	Feature string       `json:"feature"`
+	Title   string       `json:"title"`
+	Parts   []EffectPart `json:"parts"`
+	// Notes say what it was worked out on, and what it leaves open.
+	Notes []string `json:"notes"`
+}
+
+// EffectPart is the effect on one widget.
+type EffectPart struct {
+	Title string       `json:"title"`
+	Lines []EffectLine `json:"lines"`
+	// More counts the lines that are left out.
+	More int `json:"more,omitempty"`
+}
+
+// EffectLine is a figure or a value that changes. For a row that comes or goes, only After is set, and says which.
+type EffectLine struct {
+	What   string `json:"what"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after"`
+}

@@ -13,34 +13,9 @@ import (
 // maxEffectLines bounds the lines about one widget.
 const maxEffectLines = 20
 
-// Effect lists how some changes would alter what a feature shows.
-type Effect struct {
-	// Feature is the feature's id.
-	Feature string       `json:"feature"`
-	Title   string       `json:"title"`
-	Parts   []EffectPart `json:"parts"`
-	// Notes say what it was worked out on, and what it leaves open.
-	Notes []string `json:"notes"`
-}
-
-// EffectPart is the effect on one widget.
-type EffectPart struct {
-	Title string       `json:"title"`
-	Lines []EffectLine `json:"lines"`
-	// More counts the lines that are left out.
-	More int `json:"more,omitempty"`
-}
-
-// EffectLine is a figure or a value that changes. For a row that comes or goes, only After is set, and says which.
-type EffectLine struct {
-	What   string `json:"what"`
-	Before string `json:"before,omitempty"`
-	After  string `json:"after"`
-}
-
 // Effect sums up the differences in a view that has a draft. It says nothing of the rows that are not in the view.
-func (w Wording) Effect(v view.View) Effect {
-	effect := Effect{Title: v.Title, Parts: []EffectPart{}, Notes: w.caveats(v)}
+func (w Wording) Effect(v view.View) view.Effect {
+	effect := view.Effect{Title: v.Title, Parts: []view.EffectPart{}, Notes: w.caveats(v)}
 	if filters := w.filters(v.Controls); filters != "" {
 		effect.Notes = append(effect.Notes, filters)
 	}
@@ -54,7 +29,7 @@ func (w Wording) Effect(v view.View) Effect {
 		}
 		lines := w.effectLines(shown)
 		kept := min(len(lines), maxEffectLines)
-		effect.Parts = append(effect.Parts, EffectPart{Title: title, Lines: lines[:kept], More: len(lines) - kept})
+		effect.Parts = append(effect.Parts, view.EffectPart{Title: title, Lines: lines[:kept], More: len(lines) - kept})
 		if len(shown.Rows) < shown.Total && shown.PageSize > 0 {
 			effect.Notes = append(effect.Notes, w.Say("Only the first rows of “{title}” are compared one by one.", "title", cmp.Or(title, shown.ID)))
 		}
@@ -66,7 +41,7 @@ func (w Wording) Effect(v view.View) Effect {
 	return effect
 }
 
-func (w Wording) effectLines(shown view.Widget) []EffectLine {
+func (w Wording) effectLines(shown view.Widget) []view.EffectLine {
 	lines := w.summaryLines(shown)
 	for i, mark := range shown.Marks {
 		name := w.effectName(shown.Fields, shown.Rows[i], mark)
@@ -79,17 +54,17 @@ func (w Wording) effectLines(shown view.Widget) []EffectLine {
 		lines = append(lines, w.wholeRow(w.effectName(shown.Fields, gone.Row, gone.Mark), shown.Fields, gone.Row, gone.Mark, false)...)
 	}
 	if len(lines) == 0 {
-		return []EffectLine{{After: w.Say("It changes in order, in colour, or in rows that are not listed here.")}}
+		return []view.EffectLine{{After: w.Say("It changes in order, in colour, or in rows that are not listed here.")}}
 	}
 	return lines
 }
 
 // summaryLines tells of a widget's count, its totals, and those of its groups.
-func (w Wording) summaryLines(shown view.Widget) (lines []EffectLine) {
+func (w Wording) summaryLines(shown view.Widget) (lines []view.EffectLine) {
 	was := shown.Difference
 	counted := func(name string, now, before int) {
 		if now != before {
-			lines = append(lines, EffectLine{What: dotted(name, w.Say("Rows")), Before: w.count(before), After: w.count(now)})
+			lines = append(lines, view.EffectLine{What: dotted(name, w.Say("Rows")), Before: w.count(before), After: w.count(now)})
 		}
 	}
 	grouped := func(name, key string, count int, fields []view.Field, totals view.Row) {
@@ -128,17 +103,17 @@ func totalFields(shown view.Widget, totals []widget.Total) []view.Field {
 	})
 }
 
-func (w Wording) changedValues(name string, fields []view.Field, row, was view.Row) (lines []EffectLine) {
+func (w Wording) changedValues(name string, fields []view.Field, row, was view.Row) (lines []view.EffectLine) {
 	for _, field := range fields {
 		if before, differs := was[field.Name]; differs {
-			lines = append(lines, EffectLine{What: dotted(name, w.label(field)), Before: w.brief(before, field), After: w.brief(row[field.Name], field)})
+			lines = append(lines, view.EffectLine{What: dotted(name, w.label(field)), Before: w.brief(before, field), After: w.brief(row[field.Name], field)})
 		}
 	}
 	return lines
 }
 
 // wholeRow tells of a row that comes or goes: a record by its name, and a group by its figures.
-func (w Wording) wholeRow(name string, fields []view.Field, row view.Row, mark view.Mark, comes bool) []EffectLine {
+func (w Wording) wholeRow(name string, fields []view.Field, row view.Row, mark view.Mark, comes bool) []view.EffectLine {
 	figures, none := xslices.Filter(fields, isFigure), view.Row{}
 	for _, field := range figures {
 		none[field.Name] = nil
@@ -149,9 +124,9 @@ func (w Wording) wholeRow(name string, fields []view.Field, row view.Row, mark v
 	case mark.Name == "" && len(figures) > 0:
 		return w.changedValues(name, figures, none, row)
 	case comes:
-		return []EffectLine{{What: name, After: w.Say("comes in")}}
+		return []view.EffectLine{{What: name, After: w.Say("comes in")}}
 	default:
-		return []EffectLine{{What: name, After: w.Say("drops out")}}
+		return []view.EffectLine{{What: name, After: w.Say("drops out")}}
 	}
 }
 
@@ -178,8 +153,8 @@ func (w Wording) brief(v any, field view.Field) string {
 
 func dotted(parts ...string) string { return strings.Join(withoutEmpty(parts...), " · ") }
 
-// String writes the effect for a terminal or an agent.
-func (e Effect) String() string {
+// EffectText writes an effect for a terminal or an agent.
+func EffectText(e *view.Effect) string {
 	var out terminal
 	out.heading(2, strings.TrimSuffix("Effect on "+quote(e.Title), ` on ""`))
 	if len(e.Parts) == 0 {

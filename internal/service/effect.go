@@ -37,7 +37,7 @@ func (s Agent) Preview(ctx context.Context, appName string, changes []blueprint.
 }
 
 // Effect sums up how the changes would alter the view, in a language or, with none, in the terminal's English.
-func (w *WhatIf) Effect(ctx context.Context, request ViewRequest, refresh Refresh, language string) (*export.Effect, error) {
+func (w *WhatIf) Effect(ctx context.Context, request ViewRequest, refresh Refresh, language string) (*view.Effect, error) {
 	result, err := w.View(ctx, request)
 	if err != nil || request.Strict || !result.Whole() || result.Stale {
 		result, err = w.Show(ctx, request, refresh)
@@ -89,7 +89,7 @@ type EffectRequest struct {
 }
 
 // ReviewEffect gives nil when there is no feature to show the effect on, or no change left to make.
-func (s Owner) ReviewEffect(ctx context.Context, asked EffectRequest) (*export.Effect, error) {
+func (s Owner) ReviewEffect(ctx context.Context, asked EffectRequest) (*view.Effect, error) {
 	r, err := s.Review(ctx, asked.Review)
 	if err != nil {
 		return nil, err

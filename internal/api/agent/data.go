@@ -29,6 +29,7 @@ type dataArguments struct {
 	FeatureID  string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature to read."`
 	Widget     string   `json:"widget,omitempty" jsonschema_description:"With feature_id: one widget's id."`
 	Format     string   `json:"format,omitempty" jsonschema:"enum=markdown,enum=html" jsonschema_description:"With feature_id: its whole report, to paste or send."`
+	Changes    []object `json:"changes,omitempty" jsonschema_description:"What if: with feature_id or queries, see them as they would be after these changes, written as for graft_propose. Nothing is proposed."`
 	Offset     int      `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"The next_offset of the call before."`
 	waiting
 	onPage
@@ -52,6 +53,8 @@ func data(ctx context.Context, s service.Agent, a dataArguments) (reply, error) 
 		return nil, refusal("/widget", "widget needs feature_id", "")
 	case a.Format != "" && (a.FeatureID == "" || a.Widget != ""):
 		return nil, refusal("/format", "format needs feature_id, and no widget", "")
+	case a.Changes != nil && (a.Format != "" || a.Queries == nil && a.FeatureID == ""):
+		return nil, refusal("/changes", "changes needs feature_id or queries, and no format: a report is always of the present", "")
 	case a.Fields != nil && a.Queries == nil:
 		return nil, refusal("/fields", "fields needs queries", "")
 	case a.Offset > 0 && a.Queries == nil && a.Widget == "":
@@ -76,11 +79,15 @@ func queryData(ctx context.Context, s service.Agent, a dataArguments) (reply, er
 	}
 	request := a.viewRequest()
 	request.Limit, request.Offset, request.Warn = rowsPerCall, a.Offset, true
-	result, err := query.Run(ctx, request, inTime)
+	show, about, err := afterChanges(ctx, s, a.App, a, query.Run, query.After)
 	if err != nil {
 		return nil, err
 	}
-	return rowsReply(result, result.Rows)
+	result, err := show(ctx, request, inTime)
+	if err != nil {
+		return nil, err
+	}
+	return rowsReply(result, result.Rows, about)
 }
 
 // compileQuery compiles a blueprint.AdHocQuery of some queries and its other keys. The last query needs no id.
@@ -107,12 +114,16 @@ func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, 
 	if a.Format != "" {
 		return report(ctx, s, feature, a)
 	}
+	show, about, err := afterChanges(ctx, s, feature.App, a, feature.Show, feature.After)
+	if err != nil {
+		return nil, err
+	}
 	if a.Widget != "" {
-		return widgetRows(ctx, feature, a)
+		return widgetRows(ctx, feature, show, about, a)
 	}
 	request := a.viewRequest()
 	request.Limit = cmp.Or(a.SampleSize, defaultSample)
-	result, err := feature.Show(ctx, request, inTime)
+	result, err := show(ctx, request, inTime)
 	if err != nil {
 		return nil, err
 	}
@@ -128,6 +139,7 @@ func featureData(ctx context.Context, s service.Agent, a dataArguments) (reply, 
 		}
 		r := reply{"feature_id": feature.ID, "revision": feature.Revision, "widgets": widgets}
 		maps.Copy(r, answers)
+		maps.Copy(r, about)
 		if feature.SharedBy != "" {
 			r["shared_by"] = feature.SharedBy
 		}
@@ -148,7 +160,7 @@ func answersOf(ctx context.Context, s service.Agent, feature *service.Feature) (
 	return answers, err
 }
 
-func widgetRows(ctx context.Context, feature *service.Feature, a dataArguments) (reply, error) {
+func widgetRows(ctx context.Context, feature *service.Feature, show showable, about reply, a dataArguments) (reply, error) {
 	ids := xslices.Map(feature.Spec.Widgets, func(w blueprint.Widget) string { return w.ID })
 	if !slices.Contains(ids, a.Widget) {
 		return nil, unknown("/widget", "widget", a.Widget, ids)
@@ -156,7 +168,7 @@ func widgetRows(ctx context.Context, feature *service.Feature, a dataArguments) 
 	request := a.viewRequest()
 	request.Only, request.Limit = a.Widget, rowsPerCall
 	request.Viewer.Widgets = map[string]view.WidgetState{a.Widget: {Offset: a.Offset}}
-	result, err := feature.Show(ctx, request, inTime)
+	result, err := show(ctx, request, inTime)
 	if err != nil {
 		return nil, err
 	}
@@ -167,16 +179,17 @@ func widgetRows(ctx context.Context, feature *service.Feature, a dataArguments) 
 	// A page past the end falls back to the last one, and a chart gives all its rows at once.
 	skipped := min(max(a.Offset-w.Offset, 0), len(w.Rows))
 	w.Rows, w.Offset = w.Rows[skipped:], w.Offset+skipped
-	return rowsReply(result, w)
+	return rowsReply(result, w, about)
 }
 
 // rowsReply gives as many of one part of a result's rows as fit.
-func rowsReply(result *service.ViewResult, rows view.Widget) (reply, error) {
+func rowsReply(result *service.ViewResult, rows view.Widget, about reply) (reply, error) {
 	if err := checkReady(result, rows); err != nil {
 		return nil, err
 	}
 	return fitted(min(len(rows.Rows), rowsPerCall), func(kept int) reply {
 		r := withAge(pageOf(rows, kept), result)
+		maps.Copy(r, about)
 		r["warnings"] = warningLines(result.BlueprintWarnings)
 		return r.untrusted()
 	}), nil
@@ -184,6 +197,9 @@ func rowsReply(result *service.ViewResult, rows view.Widget) (reply, error) {
 
 // checkReady fails if one of these parts of a result has failed or is waiting for data.
 func checkReady(result *service.ViewResult, parts ...view.Widget) error {
+	if result.Draft != nil && result.Draft.Loading {
+		parts = []view.Widget{{State: view.Loading}}
+	}
 	for _, part := range parts {
 		switch part.State {
 		case view.Failed:

@@ -8,16 +8,21 @@ import (
 	"slices"
 
 	"graft/blueprint"
+	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/xslices"
+	"graft/review"
 )
 
 type proposeArguments struct {
-	Changes []object `json:"changes,omitempty" jsonschema_description:"Such as {\"task\": 7, \"action\": \"reassign\", \"owner\": 3} or {\"task\": 8, \"action\": \"set_due\", \"date\": \"2027-03-10\"}."`
-	Queries []object `json:"queries,omitempty" jsonschema_description:"Instead of changes: queries as in a blueprint. Every row of the last one gets the change."`
-	Change  object   `json:"change,omitempty" jsonschema_description:"With queries, such as {\"action\": \"shift_due\", \"days\": 7}. Its compute holds an expression by parameter, for values that differ by row. Its then lists further changes."`
-	Reason  string   `json:"reason,omitempty" jsonschema_description:"Why, for the owner to read."`
-	App     string   `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
+	Changes   []object `json:"changes,omitempty" jsonschema_description:"Such as {\"task\": 7, \"action\": \"reassign\", \"owner\": 3} or {\"task\": 8, \"action\": \"set_due\", \"date\": \"2027-03-10\"}."`
+	Queries   []object `json:"queries,omitempty" jsonschema_description:"Instead of changes: queries as in a blueprint. Every row of the last one gets the change."`
+	Change    object   `json:"change,omitempty" jsonschema_description:"With queries, such as {\"action\": \"shift_due\", \"days\": 7}. Its compute holds an expression by parameter, for values that differ by row. Its then lists further changes."`
+	Reason    string   `json:"reason,omitempty" jsonschema_description:"Why, for the owner to read."`
+	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature. The result says what it would show after the changes, and so does the review."`
+	DryRun    bool     `json:"dry_run,omitempty" jsonschema_description:"Check the changes and show their effect, without opening a review."`
+	onPage
+	App string `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
 }
 
 const ownerConfirms = "Nothing is written yet. The owner confirms or rejects this in Graft's pane, or in their own terminal. " +
@@ -37,6 +42,10 @@ func propose(ctx context.Context, s service.Agent, a proposeArguments) (reply, e
 	if err != nil {
 		return nil, err
 	}
+	feature, err := featureToShow(ctx, s, catalog, a)
+	if err != nil {
+		return nil, err
+	}
 	var selected service.Selected
 	extra := reply{"next": ownerConfirms}
 	switch {
@@ -50,9 +59,18 @@ func propose(ctx context.Context, s service.Agent, a proposeArguments) (reply, e
 	if err != nil {
 		return nil, err
 	}
+	if a.DryRun {
+		return dryRun(ctx, s, feature, selected.Changes, a, extra)
+	}
+	selected.Setting = review.Setting{Feature: a.FeatureID, Page: a.viewRequest().Page, Controls: a.Controls}
 	opened, err := s.ProposeSelected(ctx, a.App, selected, a.Reason)
 	if err != nil {
 		return nil, err
+	}
+	if feature != nil {
+		if err := addEffect(ctx, feature, opened.Items, a.onPage, extra); err != nil { // which must not hide that the review is open
+			extra["effect"] = "It could not be worked out: " + clip(export.Inert(err.Error()), maxError)
+		}
 	}
 	return reviewReply(opened, 0, extra), nil
 }

@@ -11,7 +11,6 @@ import (
 	"graft/engine/view"
 	"graft/internal/api/page"
 	"graft/internal/channel"
-	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/store"
 	"graft/review"
@@ -159,7 +158,7 @@ type Reply struct {
 	Review    *review.Review            `json:"review,omitempty"`
 	Form      *service.AlterForm        `json:"form,omitempty"`
 	Choices   []blueprint.Choice        `json:"choices,omitempty"`
-	Effect    *export.Effect            `json:"effect,omitempty"`
+	Effect    *view.Effect              `json:"effect,omitempty"`
 	Reviews   *review.Listing           `json:"reviews,omitempty"`
 	Feature   *store.Feature            `json:"feature,omitempty"`
 	History   []store.Revision          `json:"history,omitempty"`

@@ -2,7 +2,6 @@
 import type * as blueprint from "./blueprint";
 import type * as channel from "./channel";
 import type * as connectors from "./connectors";
-import type * as export from "./export";
 import type * as page from "./page";
 import type * as review from "./review";
 import type * as service from "./service";
@@ -82,7 +81,7 @@ export type Reply = {
   review?: review.Review;
   form?: service.AlterForm;
   choices?: Array<blueprint.Choice>;
-  effect?: export.Effect;
+  effect?: view.Effect;
   reviews?: review.Listing;
   feature?: store.Feature;
   history?: Array<store.Revision>;

@@ -93,6 +93,25 @@ export type Figure = {
   value: number;
 };
 
+export type Effect = {
+  feature: string;
+  title: string;
+  parts: Array<EffectPart>;
+  notes: Array<string>;
+};
+
+export type EffectPart = {
+  title: string;
+  lines: Array<EffectLine>;
+  more?: number;
+};
+
+export type EffectLine = {
+  what: string;
+  before?: string;
+  after: string;
+};
+
 export type NodeKind = "text" | "value" | "paragraph" | "heading" | "quote" | "bullets" | "numbers" | "item" | "code_block" | "rule" | "break" | "emphasis" | "strong" | "strike" | "code" | "link" | "table" | "row" | "head_cell" | "cell";
 
 export type Node = {

@@ -1,8 +1,8 @@
 import "./effect.css";
 
 import { useEffect, useState } from "preact/hooks";
-import type { Effect } from "../../generated/export";
 import type { Review } from "../../generated/review";
+import type { Effect } from "../../generated/view";
 import { currentLanguage, plural, t } from "../../i18n";
 import { useOwner } from "../context";
 
