@@ -22,6 +22,7 @@ func TestInChromium(t *testing.T) {
 		"reject-and-dismiss":   aReviewIsRejectedAndAnUnknownOutcomeDismissed,
 		"renewed-and-undone":   aChangeIsMadeOnceThroughRenewalsInThePaneAndThePage,
 		"board":                theBoardKeepsEntriesAcrossTabsAndRevisions,
+		"groups-and-switcher":  theBoardsFeaturesAreGroupedAndFoundByKey,
 		"template-and-history": aTemplateIsAddedRevisedAndRestored,
 		"import-and-arrange":   featuresAreImportedArrangedAndArchived,
 		"import-to-update":     anImportOffersToUpdate,

@@ -1,7 +1,9 @@
 package hermestest_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"graft/fixtures/kanboardtest"
 	"graft/internal/testkit/browsertest"
 	"graft/internal/testkit/hermestest"
+	"graft/internal/transport/bridge"
 )
 
 // show calls graft_show once the plugin has told Graft that it can draw, and gives the turn in which the agent passes its line on.
@@ -28,7 +31,7 @@ func (s *scene) converse(session string, turns ...object) *browsertest.Page {
 	return s.Pane.Frame(".chat-frame")
 }
 
-func TestInDesktopsChatAFeatureIsShownFilteredAndEditedAndThePaneConfirms(t *testing.T) {
+func TestInDesktopsChatAFeatureIsEditedAndACardAnsweredAndOnlyThePaneConfirms(t *testing.T) {
 	s := newScene(t)
 	addOverdueTask(s.k, "Renew the certificate")
 	setUp := len(s.k.Standin.WritesSent())
@@ -63,11 +66,13 @@ func TestInDesktopsChatAFeatureIsShownFilteredAndEditedAndThePaneConfirms(t *tes
 	view.Wait(`.review[data-state="applied"]`)
 	s.wantWrites(setUp + 1)
 
+	s.answerACard()
+
 	// Another profile may have a feature of the same id, so its Graft is not asked.
 	s.connect(s.profile.Named("work"), nil)
 	s.Pane.Exec(`desktop.host.state.profile.set("work")`)
 	s.Pane.Until(`desktop.calls.some(({path, profile}) => path === "/chat-document" && profile === "work") && desktop.open === 0`)
-	s.Pane.WaitText(".chat-text", "Renew the certificate")
+	s.Pane.WaitText(".chat-text", "1. On Monday")
 }
 
 func exampleCard(t *testing.T, kind string) (spec object) {
@@ -78,8 +83,8 @@ func exampleCard(t *testing.T, kind string) (spec object) {
 	return spec
 }
 
-func TestInDesktopACardsAnswerArrivesAsOneMessageInItsOwnChat(t *testing.T) {
-	s := newScene(t)
+func (s *scene) answerACard() {
+	t := s.t
 	card := s.show(object{"spec": exampleCard(t, "choice")})
 	view := s.converse("one", card)
 	view.ClickText("label", "In a week")
@@ -104,22 +109,20 @@ func TestInDesktopACardsAnswerArrivesAsOneMessageInItsOwnChat(t *testing.T) {
 }
 
 func TestTheMediaLineComesOnlyAfterADesktopThatDrawsAndItsFileHoldsTheText(t *testing.T) {
-	s := newScene(t)
-	s.show(object{"spec": releaseRoom(t)})
-	drawn := s.agent("graft_show", object{"spec": releaseRoom(t)})
+	t.Parallel()
+	profile, card := hermestest.NewProfile(t), object{"spec": exampleCard(t, "choice")}
+	profile.Configure(nil)
+	if plain := profile.Tool("graft_show", card); plain.Get("desktop_line").Raw != nil || plain.Get("text").String() == "" {
+		t.Errorf("with no Desktop, or an older one, the agent got %v", plain.Raw)
+	}
+	request, _ := json.Marshal(bridge.Request{Version: bridge.Version, Profile: profile.Home, ChatDocument: true})
+	if err := bridge.Serve(t.Context(), bytes.NewReader(request), io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	drawn := profile.Tool("graft_show", card)
 	file, err := os.ReadFile(strings.Trim(strings.TrimPrefix(drawn.Get("desktop_line").String(), "MEDIA:"), `"`))
 	if err != nil || string(file) != drawn.Get("text").String()+"\n" {
 		t.Errorf("%v: %s", err, file)
-	}
-
-	older := s.profile.Named("older")
-	s.connect(older, nil)
-	s.Pane.Go(s.Address + "/?old")
-	s.Pane.Exec(`desktop.host.state.profile.set("older")`)
-	s.Pane.Wait(`[data-status="old"]`)
-	s.Pane.Until(`desktop.open === 0`)
-	if plain := older.Tool("graft_show", object{"spec": releaseRoom(t)}); plain.Get("desktop_line").Raw != nil || plain.Get("text").String() == "" {
-		t.Errorf("an older Desktop got %v", plain.Raw)
 	}
 }
 
