@@ -52,7 +52,7 @@ function Review({ review, pane }: { review: Card; pane: string }) {
         </p>
         {review.note && (
           <figure class="review-reason">
-            <figcaption>{t("Your note")}</figcaption>
+            <figcaption>{t("Your note to the agent")}</figcaption>
             <blockquote dir="auto">{review.note}</blockquote>
           </figure>
         )}
