@@ -104,7 +104,7 @@ func (p *Plan) addCard(e *evaluation, in Input, v *view.View) {
 		return
 	}
 	card := &view.Card{
-		Widget: submit.Spec.ID, Buttons: []string{}, Consequential: submit.Spec.Consequential, Proposes: len(submit.Spec.Actions) > 0,
+		Widget: submit.Spec.ID, Buttons: []string{}, Proposes: len(submit.Spec.Actions) > 0,
 		Outdated: in.Outdated, Entries: view.Entries{}, Fingerprint: fingerprint(v.Widgets), Receipt: in.Receipt,
 	}
 	if slices.ContainsFunc(v.Widgets, func(w view.Widget) bool { return w.ID == card.Widget }) {
@@ -250,10 +250,11 @@ func (a *Answered) takeResults(submit view.Widget) {
 			a.Answer.Results = append(a.Answer.Results, result)
 		}
 	}
-	for _, action := range submit.Actions {
+	for i, action := range submit.Actions {
 		intent := view.Intent{Widget: submit.ID, Action: action.ID}
 		for _, mark := range submit.Marks {
-			if _, offered := mark.Targets[action.ID]; offered {
+			_, offered := mark.Targets[action.ID]
+			if offered || i == 0 && mark.ViewOnly { // so that the review names a row that the user may not change
 				intent.Keys = append(intent.Keys, mark.Key)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"graft/engine"
 	"graft/engine/enginetest"
 	"graft/engine/view"
+	"graft/engine/widget"
 	"graft/fixtures/blueprints"
 )
 
@@ -239,5 +240,50 @@ func TestMistakesInCardsAreLocated(t *testing.T) {
 		if !strings.Contains(found, c.path+":") || !strings.Contains(found, c.says) {
 			t.Errorf("%s:\ngot %s, want %q at %s", c.keys, found, c.says, c.path)
 		}
+	}
+}
+
+func TestNoEntryBreaksACard(t *testing.T) {
+	var junk []any
+	_ = json.Unmarshal([]byte(`["", " ", "x", "1,2", "2027-02-30", 0, -1, 1e308, true, [], [null], [[1]], [1, 1], ["x", {}], {}, {"id": 1}]`), &junk)
+	for kind := range exampleAnswers {
+		plan := exampleCard(t, kind)
+		for _, v := range junk {
+			in := engine.Input{Now: enginetest.Now, Unsaved: view.Entries{}}
+			for _, w := range viewOf(t, plan, in).Widgets {
+				in.Unsaved[w.ID] = map[string]any{"choice": v, "text": v, "own:x": v, "done:x": v}
+				form, _ := w.Body.(widget.FormBody)
+				for _, row := range form.Rows {
+					for _, cell := range row.Cells {
+						in.Unsaved[w.ID][cell.Entry] = v
+					}
+				}
+			}
+			for _, w := range viewOf(t, plan, in).Widgets {
+				if w.State != view.Ready {
+					t.Errorf("%s of %s with %#v: %s", w.ID, kind, v, w.Message)
+				}
+			}
+			if _, err := send(t, plan, in); err != nil && !strings.Contains(blueprint.SentenceOf(err).Text, "another look") {
+				t.Errorf("%s with %#v: %v", kind, v, err)
+			}
+		}
+	}
+}
+
+func TestARowKeepsItsOwnIDAndAnInputOffersRecords(t *testing.T) {
+	plan := enginetest.Plan(t, `"data": [{"id": "d", "as_of": "2027-01-01", "fields": {"id": "text", "name": "text", "n": "number"},
+		"rows": [{"id": "a", "name": "Same", "n": 1}, {"id": "b", "name": "Same", "n": 2}]}], "widgets": [
+		{"id": "f", "type": "form", "query": "d", "label": "name", "inputs": [{"id": "n", "label": "N", "type": "number", "initial": "n * 10"}]},
+		{"id": "g", "type": "form", "inputs": [{"id": "who", "label": "Who", "type": "choice", "from": "users", "initial": "me"}]},
+		{"id": "send", "type": "submit", "columns": [{"field": "answers.who == me", "label": "mine"}]}]`)
+	answered, err := send(t, plan, filledWith(t, `{"f": {"n@\"b\"": 7}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	enginetest.Equal(t, answered.Answer.Values["f"], `[{"id": "a", "item": "Same", "n": 10}, {"id": "b", "item": "Same", "n": 7}]`)
+	enginetest.Equal(t, answered.Answer.Results, `[{"mine": true}]`)
+	if who, _ := answered.Answer.Values["who"].(view.Ref); who.Name == "" {
+		t.Errorf("the person is %v", answered.Answer.Values["who"])
 	}
 }

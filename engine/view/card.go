@@ -12,9 +12,8 @@ type Card struct {
 	Widget string `json:"widget"`
 	// Buttons is empty while that widget's condition does not hold.
 	Buttons []string `json:"buttons"`
-	// Consequential says that an answer waits before it counts, and Proposes that it opens a review.
-	Consequential bool `json:"consequential,omitempty"`
-	Proposes      bool `json:"proposes,omitempty"`
+	// Proposes says that an answer opens a review.
+	Proposes bool `json:"proposes,omitempty"`
 	// Outdated says that the feature has been revised or archived since this card was shown.
 	Outdated bool `json:"outdated,omitempty"`
 

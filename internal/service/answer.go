@@ -140,7 +140,7 @@ func (s Page) mayAnswer() bool { return s.ownBoard || s.chat }
 // keepDraft saves an entry if it is a part of a card's draft.
 func (s Page) keepDraft(ctx context.Context, key store.AnswerKey, entry view.Entry) (kept any, isDraft bool, err error) {
 	card, err := s.Card(ctx, key.Feature, "", key.Revision)
-	if err != nil || !s.mayAnswer() || !card.Plan.IsCard() && !card.Unlisted {
+	if err != nil || !card.Plan.IsCard() && !card.Unlisted {
 		return nil, false, err
 	}
 	if err := card.Plan.CheckEntry(entry); err != nil {

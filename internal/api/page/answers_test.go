@@ -331,3 +331,35 @@ func TestADraftIsKeptAndOnlyACardTakesOne(t *testing.T) {
 		t.Errorf("an answer that is too long gives %+v", tooLong)
 	}
 }
+
+func TestAnAnswersReviewNamesTheRowsThatTheUserMayNotChange(t *testing.T) {
+	d := standinFixture(t)
+	w := showCard(t, d, `{"version": 1, "title": "Close", "app": "kanboard",
+		"queries": [{"id": "some", "from": "open_tasks", "compute": [{"as": "mine", "expr": "project.editable"}], "sort": ["id"], "limit": 1, "per": ["mine"]}],
+		"widgets": [{"id": "go", "type": "submit", "query": "some", "options": ["Close", "Keep"], "actions": [{"type": "close", "when": "answers.go == 'Close'"}]}]}`)
+	w.answered(w.submission("a", nil))
+	followed := w.ask(page.Request{Follow: []string{w.step(page.ProposeAnswer, "").Receipt.Review}}).Proposals
+	if len(followed) != 1 || len(followed[0].Items) != 1 || len(followed[0].Omitted) != 1 {
+		t.Errorf("the review is %+v", followed)
+	}
+}
+
+func TestAChangeThatAFormsAnswerPickedIsStillPickedWhenItIsConfirmed(t *testing.T) {
+	d := standinFixture(t)
+	task := d.App.NewProject().AddTask("Pick me", nil)
+	id := d.Save(`{"version": 1, "title": "Pick", "app": "kanboard", "queries": [{"id": "picked", "from": "open_tasks", "where": "title == answers.title"}],
+		"widgets": [{"id": "f", "type": "form", "inputs": [{"id": "title", "label": "Title"}]}, {"id": "t", "type": "table", "query": "picked", "actions": [{"type": "close"}]}]}`)
+	if _, err := d.Owner.Enter(t.Context(), id, view.Entry{Widget: "f", Key: "title", Value: "Pick me"}); err != nil {
+		t.Fatal(err)
+	}
+	reply := d.Ask(pagetest.OwnBoard, page.Request{Propose: &page.ProposeRequest{
+		ViewRequest: page.ViewRequest{Feature: id}, Revision: 1, Intents: []view.Intent{{Widget: "t", Action: "close", All: true}},
+	}})
+	if reply.Proposal == nil {
+		t.Fatal(reply.Error)
+	}
+	d.Confirm(reply.Proposal.ID)
+	if d.App.Task(task).Get("is_active").Int() != 0 {
+		t.Error("the task is still open")
+	}
+}

@@ -4,7 +4,6 @@ import type * as blueprint from "./blueprint";
 export type Card = {
   widget: string;
   buttons: Array<string>;
-  consequential?: boolean;
   proposes?: boolean;
   outdated?: boolean;
   entries: Entries;

@@ -31,8 +31,10 @@ export function answerBackendFor(client: Client, followed: Followed): AnswerBack
   };
 }
 
-/** The widgets whose entries an expression or a card's answer can read. */
-const QUESTIONS = ["form", "choice", "notes", "checklist"];
+/** Notes and ticks matter at once only where they are checked. Elsewhere they should not cost a view for each key. */
+function isReadAtOnce(type: string, { card, steps }: View): boolean {
+  return type === "form" || type === "choice" || ((!!card || !!steps) && (type === "notes" || type === "checklist"));
+}
 
 /** Asks for a view with each entry as soon as it is made, so that figures and checks do not wait for it to be saved. */
 export function useUnsaved(
@@ -46,7 +48,7 @@ export function useUnsaved(
   const tell = useRef(() => {});
   tell.current = () => {
     const unsaved: Entries = {};
-    for (const { id, type } of view?.widgets ?? []) if (QUESTIONS.includes(type)) questions.current.add(id);
+    for (const { id, type } of view?.widgets ?? []) if (view && isReadAtOnce(type, view)) questions.current.add(id);
     for (const { entry } of store.ahead()) {
       if (questions.current.has(entry.widget))
         unsaved[entry.widget] = { ...unsaved[entry.widget], [entry.key]: entry.value };
