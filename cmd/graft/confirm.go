@@ -20,7 +20,7 @@ import (
 func confirmCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "confirm ID", Short: "Show a review and, after a typed y, apply it", Args: cobra.ExactArgs(1)}
 	drop := cmd.Flags().IntSlice("drop", nil, "leave out the changes with these `NUMBERS`")
-	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
+	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
 		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 			return errors.New("confirming needs a terminal, where the owner reads the change and types y; `graft serve` has a pane for it too")
 		}

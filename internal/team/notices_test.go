@@ -192,3 +192,17 @@ func TestAReviewThatOnlyNamesATaskOfALostProjectIsWithheldToo(t *testing.T) {
 		t.Errorf("dana is shown %+v", open)
 	}
 }
+
+func TestARunningServerDeliversForSomeoneWhoJoinsLater(t *testing.T) {
+	h := newHook(t)
+	options := h.allowed()
+	options.Passes = true
+	r := newRig(t, options)
+	zoe := r.Join("zoe")
+	r.addChannel(zoe, "hook", "webhook", channel.Settings{"url": h.URL})
+	id := r.propose(zoe, 1, "Renamed")
+	for deadline := time.Now().Add(time.Minute); h.text() == "" && time.Now().Before(deadline); {
+		time.Sleep(50 * time.Millisecond)
+	}
+	r.wantText(h.text(), r.PaneURL+"#review="+id)
+}
