@@ -54,9 +54,13 @@ func (p *Plan) EditedBy(id string) (string, error) {
 // Edit gives a table as it is after an edit. An UnreadError says what to fetch before asking again.
 func (p *TablePlan) Edit(ctx context.Context, in Input, id string, edit view.TableEdit) (view.Table, error) {
 	e := p.start(ctx, in, nil)
-	rows, err := p.read(e, id)
+	var rows *query.OwnRows
+	err := e.Run.Attempt(func() (err error) {
+		rows, err = e.Run.OwnRows(p.tables[id])
+		return err
+	})
 	if err != nil {
-		return view.Table{}, err
+		return view.Table{}, e.withDemand(err)
 	}
 	edit.Locale = cmp.Or(edit.Locale, e.Snapshot.Locale)
 	return rows.Edit(edit, in.Now)
@@ -65,22 +69,14 @@ func (p *TablePlan) Edit(ctx context.Context, in Input, id string, edit view.Tab
 // Written gives, by table, the rows that the viewer may see, with each record as its name.
 func (p *TablePlan) Written(ctx context.Context, in Input) (map[string][]map[string]any, error) {
 	e, written := p.start(ctx, in, nil), map[string][]map[string]any{}
-	for id := range p.tables {
-		rows, err := p.read(e, id)
+	for id, own := range p.tables {
+		rows, err := e.Run.OpenOwn(own)
 		if err != nil {
-			return nil, err
+			return nil, e.withDemand(err)
 		}
 		written[id] = rows.Written()
 	}
 	return written, nil
-}
-
-func (p *TablePlan) read(e *evaluation, id string) (rows *query.OwnRows, err error) {
-	err = e.Run.Attempt(func() (err error) {
-		rows, err = e.Run.OwnRows(p.tables[id])
-		return err
-	})
-	return rows, e.withDemand(err)
 }
 
 // uneditedTables warns of a table that nobody can fill in.

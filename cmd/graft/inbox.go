@@ -177,6 +177,9 @@ func watchLine(watch service.WatchSummary) string {
 	if watch.Schedule != "" {
 		about = append(about, watch.Schedule, "next "+watch.Next[0].Format(noticeTimeLayout))
 	}
+	if watch.Unsubscribed {
+		about = append(about, "not subscribed")
+	}
 	if watch.Muted {
 		about = append(about, "muted")
 	}

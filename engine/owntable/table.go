@@ -207,7 +207,7 @@ func EachID(ids table.Column, at int) string { return "#" + table.IDAt(ids, at).
 // Written gives the rows that the viewer may see as RowsOf takes them, for an export or a copy.
 func (t *Table) Written() []map[string]any {
 	written := []map[string]any{}
-	for _, row := range slices.DeleteFunc(t.Rows(), func(row Row) bool { return row.Hidden || row.Lost && len(row.Values) == 0 }) {
+	for _, row := range slices.DeleteFunc(t.Rows(), func(row Row) bool { return row.Hidden || row.Lost && t.Spec.Each != "" }) {
 		values := map[string]any{}
 		for column, misfit := range row.Misfits {
 			// Left empty, a lost reference would turn the row into one about nothing in particular.

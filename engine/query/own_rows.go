@@ -32,6 +32,11 @@ func (r *Run) OwnRows(own *OwnTable) (*OwnRows, error) {
 	})
 }
 
+// OpenOwn gives what is entered in an own table, whether or not its each can be evaluated.
+func (r *Run) OpenOwn(own *OwnTable) (*owntable.Table, error) {
+	return guarded(r, needs{fields: own.Editable.needs.fields}, func() *owntable.Table { return r.openOwn(own) })
+}
+
 func (r *Run) openOwn(own *OwnTable) *owntable.Table {
 	all := map[string]*owntable.Records{}
 	for column, source := range own.sources {

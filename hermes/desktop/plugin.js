@@ -2431,8 +2431,9 @@ function WatchList({ watches, onChange }) {
     ({ feature_id, watch, title, kind, schedule, next, muted, failing_since, shared_by, unsubscribed }) => {
       const muting = muted ? t("Unmute") : t("Mute");
       const subscribing = unsubscribed ? t("Subscribe") : t("Unsubscribe");
-      const toggle = shared_by ? subscribing : muting;
-      const change = shared_by ? { op: "subscribe", on: unsubscribed } : { op: "mute", on: !muted };
+      const subscribes = shared_by && !muted;
+      const toggle = subscribes ? subscribing : muting;
+      const change = subscribes ? { op: "subscribe", on: unsubscribed } : { op: "mute", on: !muted };
       const silent = muted || unsubscribed;
       return /* @__PURE__ */ jsxs2("li", { "data-watch": watch, "data-muted": silent, children: [
         /* @__PURE__ */ jsx2("bdi", { children: title }),

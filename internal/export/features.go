@@ -14,11 +14,14 @@ func Features(list []store.Feature) string {
 	}
 	grid := Grid{Rows: [][]string{{"ID", "Title", "App", "Revision", "Updated", ""}}, Right: map[int]bool{3: true}}
 	for _, f := range list {
-		state := ""
+		var state []string
 		if f.Hidden {
-			state = "hidden"
+			state = append(state, "hidden")
 		}
-		grid.Rows = append(grid.Rows, []string{f.ID, f.Title, f.App, fmt.Sprint(f.Revision), f.Updated.Local().Format(zonedLayout), state})
+		if f.SharedBy != "" {
+			state = append(state, "shared by "+f.SharedBy)
+		}
+		grid.Rows = append(grid.Rows, []string{f.ID, f.Title, f.App, fmt.Sprint(f.Revision), f.Updated.Local().Format(zonedLayout), strings.Join(state, ", ")})
 	}
 	return grid.String()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"time"
@@ -37,6 +38,9 @@ func (f *Feature) editTable(ctx context.Context, entry view.Entry) error {
 	if f.Received != nil {
 		key.ForPages = f.hasPages()
 	}
+	if err := f.checkStartingRows(ctx, name); err != nil {
+		return err
+	}
 	for range maxEditAttempts {
 		saved, err := f.service.tables.Saved(ctx, entry.ID)
 		if err != nil || saved {
@@ -48,6 +52,26 @@ func (f *Feature) editTable(ctx context.Context, entry view.Entry) error {
 		}
 	}
 	return blueprint.Say("Too many people are editing this table at once. Try again.").Err()
+}
+
+// checkStartingRows refuses the first edit of a shared table while its starting rows differ from the released ones.
+// That edit makes them the table's own, which would hand the viewers a part of an unreleased revision.
+func (f *Feature) checkStartingRows(ctx context.Context, name string) error {
+	if f.Released == 0 || f.Released == f.Revision {
+		return nil
+	}
+	released, err := f.service.features.Revision(ctx, f.ID, f.Released)
+	if err != nil {
+		return err
+	}
+	stored, err := f.storedTables(ctx)
+	theirs, isShared := released.Spec.Table(name)
+	ours, _ := f.Spec.Table(name)
+	isEdited := stored[store.TableKey{Name: name, ForPages: true}].Version+stored[store.TableKey{Name: name}].Version > 0
+	if err != nil || !isShared || isEdited || reflect.DeepEqual(theirs.Rows, ours.Rows) {
+		return err
+	}
+	return blueprint.Say("The others do not have these rows yet. Release this revision in the pane, and then edit them.").Err()
 }
 
 // changeTable saves a table after an edit, unless it has been overtaken. If rows is not nil, the table begins with those.

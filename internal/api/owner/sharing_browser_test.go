@@ -42,7 +42,7 @@ func aTableIsSharedAndEditedInKanboard(t *testing.T, p *browsertest.Page) {
 	p.Set(".graft-editor-text", "zoe\t10\nli\t20")
 	p.ClickText("button", "Try again")
 	p.WaitText("[data-widget=sum]", "Sum 30")
-	p.Submit(`[aria-label="Rate: 李明"]`, "2.5")
+	p.Type(`[aria-label="Rate: 李明"]`, "2.5\r")
 	p.WaitText("[data-widget=sum]", "Sum 12.5")
 	wantIn(t, "the author's table", sean.tool("data", `{"feature_id": %q}`, id), "12.5")
 }

@@ -207,3 +207,19 @@ func TestASharedTableIsOneAndItsWatchTellsOnlySubscribers(t *testing.T) {
 		wantIn(t, "what she has of "+feature, all, "by Zoe", "!SECRET")
 	}
 }
+
+func TestAnEditDoesNotReleaseStartingRows(t *testing.T) {
+	_, join := startTeam(t)
+	sean, dana := join("sean"), join("dana")
+	const table = `{"id": "t", "columns": [{"id": "name", "type": "text"}], "rows": [{"name": %q}]}`
+	id := sean.Publish(`{"version": 1, "title": "Names", "app": "kanboard", "tables": [` + fmt.Sprintf(table, "released") + `],
+		"widgets": [{"id": "edit", "type": "table_editor", "table": "t"}]}`)
+	sean.share(id, only(dana))
+	sean.tool("publish", `{"feature_id": %q, "base_revision": 1, "edits": [{"in": "tables", "put": `+table+`}]}`, id, "UNRELEASED")
+	edit := page.Request{Enter: &page.EnterRequest{Feature: id, Entry: pasted("typed")}}
+	wantIn(t, "the author's edit", sean.Ask(edit).Error, "Release this revision")
+	wantIn(t, "a viewer's rows", dana.tool("data", `{"feature_id": %q}`, id), "released", "!UNRELEASED")
+	sean.own(owner.Request{Op: owner.OpRelease, ID: id, Revision: 2})
+	sean.Ask(edit)
+	wantIn(t, "a viewer's rows", dana.tool("data", `{"feature_id": %q}`, id), "typed", "UNRELEASED")
+}

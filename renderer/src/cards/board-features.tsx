@@ -115,6 +115,9 @@ function BoardFeature({ live, client, feature, rank, board, contents, tray, drop
             {view.title}
           </strong>
         )}
+        {!hasPanel && view.shared_by && (
+          <span class="graft-muted">{t("Shared by {name}", { name: view.shared_by })}</span>
+        )}
         <Switches widgets={decorating} live={live} />
         {!hasPanel && <Controls controls={view.controls} choices={choices} />}
         {!hasPanel && <WhatIfChip view={view} />}

@@ -32,8 +32,9 @@ export function WatchList({ watches, onChange }: { watches: WatchSummary[]; onCh
         ({ feature_id, watch, title, kind, schedule, next, muted, failing_since, shared_by, unsubscribed }) => {
           const muting = muted ? t("Unmute") : t("Mute");
           const subscribing = unsubscribed ? t("Subscribe") : t("Unsubscribe");
-          const toggle = shared_by ? subscribing : muting;
-          const change = shared_by
+          const subscribes = shared_by && !muted;
+          const toggle = subscribes ? subscribing : muting;
+          const change = subscribes
             ? ({ op: "subscribe", on: unsubscribed } as const)
             : ({ op: "mute", on: !muted } as const);
           const silent = muted || unsubscribed;
