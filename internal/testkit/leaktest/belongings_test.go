@@ -36,6 +36,9 @@ type belongings struct {
 	channel, key string
 	reviews      []*proposal
 	notices      []int64
+	shared       shared
+	// received has the ids that others' features have had here.
+	received []string
 }
 
 // The features that every member has. The first two have the same id for everyone, with different text.
@@ -79,6 +82,7 @@ func (w *world) join(p *person) {
 
 	p.features = []string{p.Publish(w.everythingBlueprint(p)), p.Publish(w.workBlueprint(p)), p.Publish(w.privateBlueprint(p))}
 	w.must(p.Tool("graft_publish", params{"feature_id": work, "base_revision": 1, "note": w.plant("note", only(p)), "spec": json.RawMessage(w.workBlueprint(p))}))
+	w.reviseShared(p)
 	p.channel = w.plant("channel", only(p, inPane, inChannel))
 	settings := channel.Settings{"url": w.sink.URL + "/" + p.Login + "/" + w.plant("webhook", nobody), "token": w.plant("webhooktoken", nobody)}
 	w.mustOwn(p, owner.Request{Op: owner.OpAddChannel, Channel: service.NewChannel{Name: p.channel, Kind: "webhook", Settings: settings}})

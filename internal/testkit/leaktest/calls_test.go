@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/engine/view"
+	"graft/fixtures/standin/sample"
 	"graft/internal/api/membership"
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
@@ -42,6 +43,7 @@ func (w *world) takeTurn(actor, target *person) {
 	t.callOnReviews()
 	t.callOnInbox()
 	t.callOnFeatures()
+	t.callOnShared()
 	t.callMembership()
 }
 
@@ -121,6 +123,7 @@ func (t turn) callPageOnKanboard(ask func(page.Request) page.Reply) {
 		{Feature: work, Viewer: view.Viewer{Controls: params{"pick": t.project.id}}},
 	}})
 	ask(page.Request{Locations: places})
+	t.actor.Ask(page.Request{Destinations: &here})
 	ask(page.Request{Choices: &page.ChoicesRequest{ViewRequest: late, Intent: view.Intent{Widget: "late", Action: "reassign", All: true}, Param: "owner"}})
 	ask(page.Request{Select: &page.SelectRequest{ViewRequest: late, Widget: "late"}})
 	ask(page.Request{CSV: &page.CSVRequest{ViewRequest: late, Widget: "said"}})
@@ -190,6 +193,9 @@ func (t turn) callTools() {
 		p.Tool("graft_reviews", params{"review_id": id})
 		p.Tool("graft_show", params{"review_id": id})
 	}
+	if !t.isOwn() {
+		p.Tool("graft_propose", params{"changes": []params{{"project": t.project.id, "action": "attach_report", "feature": private}}})
+	}
 	for _, id := range t.someNotices() {
 		p.Tool("graft_inbox", params{"notice_id": id})
 	}
@@ -198,6 +204,7 @@ func (t turn) callTools() {
 	}
 	p.Tool("graft_manage", params{"action": "rename", "feature_id": private, "title": fmt.Sprint("Renamed ", t.random.Int())})
 	p.Tool("graft_manage", params{"action": "restore", "feature_id": private, "revision": 1})
+	t.putAway(p.Tool("graft_manage", params{"action": "copy", "feature_id": private}))
 	p.Tool("graft_manage", params{"action": "reorder", "order": []string{private}})
 }
 
@@ -241,13 +248,16 @@ func (t turn) callOnReviews() {
 	p.Own(owner.Request{Op: owner.OpReviews})
 	p.Own(owner.Request{Op: owner.OpReviews, Search: "zq"})
 	for i, made := range t.target.reviews {
-		ops := []owner.Op{owner.OpReview, owner.OpTick}
+		ops := []owner.Op{owner.OpReview, owner.OpReviewFile, owner.OpAlterForm, owner.OpTick}
+		if !t.isOwn() {
+			ops = append(ops, owner.OpAlterChoices, owner.OpAlter)
+		}
 		if !t.isOwn() || i%2 == 0 {
 			made.confirmed = made.confirmed || t.isOwn()
 			ops = append(ops, owner.OpConfirm)
 		}
 		for _, op := range append(ops, owner.OpApply, owner.OpCheck, owner.OpDismiss, owner.OpUndo, owner.OpReject, owner.OpStop, owner.OpRenew) {
-			reply := p.Own(owner.Request{Op: op, ID: made.id, Digest: made.digest, Items: []int{0}, On: true})
+			reply := p.Own(owner.Request{Op: op, ID: made.id, Digest: made.digest, Items: []int{0}, On: true, Param: "text", Values: params{"text": "Altered"}})
 			if !t.isOwn() && reply.Error == "" {
 				t.t.Errorf("%s could %s a review of %s", p.Login, op, t.target.Login)
 			}
@@ -256,11 +266,39 @@ func (t turn) callOnReviews() {
 			}
 		}
 	}
+	if editable := t.projectsOf(p, "project-member", "project-manager"); t.isOwn() && !p.disabled && len(editable) > 0 {
+		t.alter(pick(t.world, editable))
+		t.attach(pick(t.world, editable))
+	}
 	if overview := p.Own(owner.Request{Op: owner.OpOverview}).Overview; overview != nil && t.isOwn() {
 		for _, open := range overview.Open {
 			p.Own(owner.Request{Op: owner.OpReview, ID: open.ID})
-			p.Own(owner.Request{Op: owner.OpReject, ID: open.ID})
+			p.Own(owner.Request{Op: owner.OpReject, ID: open.ID, Note: t.plant("rejection", only(p, inPane, byAgent))})
 		}
+	}
+}
+
+func (t turn) alter(j *project) {
+	change := params{"task": pick(t.world, j.tasks), "action": "reassign", "owner": t.actor.id}
+	id := t.must(t.actor.Tool("graft_propose", params{"changes": []params{change}})).ReviewID
+	digest := t.mustOwn(t.actor, owner.Request{Op: owner.OpReview, ID: id}).Review.Digest
+	for _, op := range []owner.Op{owner.OpAlterChoices, owner.OpAlter} {
+		t.actor.Own(owner.Request{Op: op, ID: id, Digest: digest, Param: "owner", Values: params{"owner": sample.Admin}})
+	}
+}
+
+// attach proposes to upload reports to a project. It judges each that is allowed as the least of that project's members would receive it.
+func (t turn) attach(j *project) {
+	reader := &person{Person: t.Nobody(), joined: true}
+	j.members[reader] = "project-viewer"
+	for _, entity := range []string{"tasks", "comments", "events"} {
+		id := t.actor.Publish(fmt.Sprintf(`{"version": 1, "title": "Report", "app": "kanboard", "places": ["project_tab"], "widgets": [{"id": "w", "type": "table", "query": %q}]}`, entity))
+		var made toolResult
+		_ = json.Unmarshal([]byte(t.actor.Tool("graft_propose", params{"changes": []params{{"project": j.id, "action": "attach_report", "feature": id}}})), &made)
+		if made.OK {
+			t.judge(reader, inFile, "attach_report", nil, []byte(t.mustOwn(t.actor, owner.Request{Op: owner.OpReviewFile, ID: made.ReviewID}).File.Text))
+		}
+		t.actor.Own(owner.Request{Op: owner.OpArchive, ID: id, On: true})
 	}
 }
 

@@ -27,6 +27,7 @@ import (
 var (
 	seed   = flag.Uint64("leak-seed", 1, "chooses the memberships and their changes")
 	rounds = flag.Int("leak-rounds", 1, "how often memberships change, and everyone then calls everything")
+	tokens = flag.String("leak-tokens", "reader", "how Graft reads: with a `reader` token, with personal ones, or as in personal,reader")
 )
 
 const password = sample.Password
@@ -53,9 +54,9 @@ type world struct {
 }
 
 func TestNobodyReceivesWhatIsNotTheirs(t *testing.T) {
-	for name, withReader := range map[string]bool{"with personal tokens": false, "with a reader token": true} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, withReader)
+	for kind := range strings.SplitSeq(*tokens, ",") {
+		t.Run(kind, func(t *testing.T) {
+			w := newWorld(t, kind == "reader")
 			past := w.addPastTasks(w.projects[2], w.projects[1])
 			w.letTimePass()
 			w.makePast(past, w.projects[1])
@@ -198,6 +199,10 @@ func (w *world) addWork() {
 	w.letTimePass()
 	for _, p := range w.active() {
 		w.restock(p)
+		w.share(p)
+	}
+	for _, p := range w.active() {
+		w.subscribe(p)
 		p.Ask(page.Request{Watch: true, Views: []page.ViewRequest{{Feature: everything, AllRows: true}, {Feature: work}}})
 	}
 }

@@ -20,6 +20,7 @@ const (
 	inPane     surface = "the pane"
 	byAgent    surface = "an agent"
 	inChannel  surface = "a channel"
+	inFile     surface = "a project's files"
 	inLog      surface = "the log or the metrics"
 )
 
