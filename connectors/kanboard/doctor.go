@@ -206,7 +206,7 @@ func (c *Connector) measureCost(ctx context.Context) (cost serverCost, err error
 }
 
 // readerRemedy is the only one that spares Kanboard's database.
-const readerRemedy = "If you administer this Kanboard, give graft connect a reader token: its calls are quick, and are no logins."
+const readerRemedy = "If you administer this Kanboard, give Graft a reader token, as docs/reader-token.md describes: its calls are quick, and are no logins."
 
 func (cost serverCost) finding(twoFactor, byReader bool) connectors.Finding {
 	speed := connectors.Finding{Level: connectors.Fine, Subject: "Cost per call",

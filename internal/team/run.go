@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -61,10 +62,39 @@ func (t *Team) activeWorkspaces(ctx context.Context) (map[*workspace]bool, error
 func startPasses(ctx context.Context, passes *sync.WaitGroup, w *workspace, report func(error)) context.CancelFunc {
 	ctx, stop := context.WithCancel(ctx)
 	passes.Go(func() {
-		w.graft.RepeatPasses(ctx, report)
+		for ctx.Err() == nil {
+			if fault := catchPanic(func() { w.graft.RepeatPasses(ctx, report) }); fault != nil {
+				report(fault)
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(restAfterPanic):
+			}
+		}
 		w.graft.Settle()
 	})
 	return stop
+}
+
+// restAfterPanic is how long a member's passes pause after a fault in Graft. One member's feature must not end the server for all.
+const restAfterPanic = time.Minute
+
+// PanicError is a fault in Graft that a pass ran into.
+type PanicError struct {
+	Value any
+	Stack []byte
+}
+
+func (*PanicError) Error() string { return "a fault in Graft" }
+
+func catchPanic(work func()) (fault *PanicError) {
+	defer func() {
+		if value := recover(); value != nil {
+			fault = &PanicError{value, debug.Stack()}
+		}
+	}()
+	work()
+	return nil
 }
 
 // RunPass makes one pass for each member whose token works.

@@ -185,7 +185,7 @@ func (w *world) stateOf(p *person) string {
 	overview := w.mustOwn(p, owner.Request{Op: owner.OpOverview}).Overview
 	var state strings.Builder
 	for _, feature := range overview.Features {
-		fmt.Fprintln(&state, feature.ID, feature.Title, feature.Revision, feature.Hidden, feature.Archived)
+		fmt.Fprintln(&state, feature.ID, feature.Title, feature.Revision, feature.Hidden, feature.Archived, feature.Group)
 	}
 	for _, open := range overview.Open {
 		fmt.Fprintln(&state, open.ID, open.State == review.Pending)

@@ -199,7 +199,7 @@ func (t turn) callTools() {
 	for _, id := range t.someNotices() {
 		p.Tool("graft_inbox", params{"notice_id": id})
 	}
-	for _, action := range []string{"history", "export", "hide", "show", "archive", "unarchive"} {
+	for _, action := range []string{"history", "export", "group", "hide", "show", "archive", "unarchive"} {
 		p.Tool("graft_manage", params{"action": action, "feature_id": private})
 	}
 	p.Tool("graft_manage", params{"action": "rename", "feature_id": private, "title": fmt.Sprint("Renamed ", t.random.Int())})
@@ -328,7 +328,7 @@ func (t turn) callOnInbox() {
 func (t turn) callOnFeatures() {
 	p, private := t.actor, t.target.private()
 	for _, request := range []owner.Request{
-		{Op: owner.OpHistory}, {Op: owner.OpExport}, {Op: owner.OpRename, Title: fmt.Sprint("Renamed ", t.random.Int())}, {Op: owner.OpRestore, Revision: 1},
+		{Op: owner.OpHistory}, {Op: owner.OpExport}, {Op: owner.OpGroup, Group: t.plant("group", only(p))}, {Op: owner.OpRename, Title: fmt.Sprint("Renamed ", t.random.Int())}, {Op: owner.OpRestore, Revision: 1},
 		{Op: owner.OpReorder, Order: []string{private}}, {Op: owner.OpEnter, Entry: view.Entry{Widget: "notes", Key: "text", Value: "Replaced"}},
 		{Op: owner.OpHide, On: true}, {Op: owner.OpArchive, On: true}, {Op: owner.OpArchive, On: !t.isOwn()}, {Op: owner.OpHide, On: !t.isOwn()},
 	} {

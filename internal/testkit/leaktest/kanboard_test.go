@@ -67,8 +67,11 @@ func (w *world) addProject() *project {
 	j.column = w.manage("addColumn", params{"project_id": j.id, "title": w.plant("column", j.admits)}).Int()
 	w.manage("addSwimlane", params{"project_id": j.id, "name": w.plant("swimlane", j.admits)})
 	w.manage("createCategory", params{"project_id": j.id, "name": w.plant("category", j.admits)})
+	w.manage("createProjectFile", params{"project_id": j.id, "filename": w.plant("projectfile", j.admits), "blob": blob})
 	return j
 }
+
+var blob = base64.StdEncoding.EncodeToString([]byte("text"))
 
 // addTask adds an overdue task with a mark in each of its parts.
 func (w *world) addTask(j *project) {
@@ -79,7 +82,9 @@ func (w *world) addTask(j *project) {
 	j.tasks = append(j.tasks, task)
 	w.manage("createSubtask", params{"task_id": task, "title": w.plant("subtask", j.admits)})
 	w.manage("saveTaskMetadata", params{"task_id": task, "values": params{"note": w.plant("custom", j.admits)}})
-	w.manage("createTaskFile", params{"project_id": j.id, "task_id": task, "filename": w.plant("file", j.admits), "blob": base64.StdEncoding.EncodeToString([]byte("text"))})
+	w.manage("createTaskFile", params{"project_id": j.id, "task_id": task, "filename": w.plant("file", j.admits), "blob": blob})
+	address := w.URL + w.plant("externaladdress", j.admits)
+	w.manage("createExternalTaskLink", params{"task_id": task, "url": address, "dependency": "related", "type": "weblink", "title": w.plant("externallink", j.admits)})
 	for role, kind := range []string{"comment", "managerscomment", "adminscomment"} {
 		text := w.plant(kind, func(p *person, on surface) bool { return j.admits(p, on) && p.role >= role })
 		w.manage("createComment", params{"task_id": task, "user_id": sample.Admin, "content": text, "visibility": roleNames[role]})

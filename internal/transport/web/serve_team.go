@@ -110,26 +110,18 @@ func (s *TeamServer) Run(ctx context.Context) error {
 		})
 	}
 	if !s.NoPasses {
-		running.Go(func() error { return s.runPasses(ctx) })
+		running.Go(func() error { s.team.Run(ctx, s.logPassFailure); return nil })
 	}
 	return running.Wait()
 }
 
-var errPassPanicked = errors.New("a pass failed in a way that needs a restart; the log has the place")
-
-// runPasses turns a panic into a clean stop, which cuts off nobody's request.
-func (s *TeamServer) runPasses(ctx context.Context) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			s.logPanic("passes", fault)
-			err = errPassPanicked
-		}
-	}()
-	s.team.Run(ctx, func(err error) {
-		s.metrics.passFailures.Inc()
-		s.Log.Warn("a pass failed", "error", err)
-	})
-	return nil
+func (s *TeamServer) logPassFailure(err error) {
+	if fault, isPanic := errors.AsType[*team.PanicError](err); isPanic {
+		s.logPanic("passes", fault.Value, fault.Stack)
+		return
+	}
+	s.metrics.passFailures.Inc()
+	s.Log.Warn("a pass failed", "error", err)
 }
 
 func (s *TeamServer) server(life context.Context, handler http.Handler, routeOf func(*http.Request) string) *http.Server {
@@ -149,7 +141,7 @@ func (s *TeamServer) recovering(handler http.Handler, routeOf func(*http.Request
 				return
 			}
 			if fault != http.ErrAbortHandler { //nolint:errorlint // net/http compares it so
-				s.logPanic(routeOf(r), fault)
+				s.logPanic(routeOf(r), fault, debug.Stack())
 			}
 			panic(http.ErrAbortHandler) // half a reply must not pass for a whole one
 		}()
@@ -157,9 +149,9 @@ func (s *TeamServer) recovering(handler http.Handler, routeOf func(*http.Request
 	})
 }
 
-func (s *TeamServer) logPanic(part string, fault any) {
+func (s *TeamServer) logPanic(part string, fault any, stack []byte) {
 	s.metrics.panics.Inc()
-	s.Log.Error("panic", "part", part, "panic", fault, "stack", string(debug.Stack()))
+	s.Log.Error("panic", "part", part, "panic", fault, "stack", string(stack))
 }
 
 // The routes name a request in metrics and logs. An address would give away searches and tokens.
