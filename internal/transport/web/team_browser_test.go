@@ -11,7 +11,7 @@ func TestATeamsPageInvitesAndThenOutlastsARestart(t *testing.T) {
 	s := startTeam(t)
 	browser := browsertest.Open(t)
 	s.LogIn(browser, "zoe")
-	browser.WaitText("graft-invitation aside", "Your team adds")
+	browser.WaitText("graft-invitation >>> aside", "Your team adds")
 	browser.Screenshots("team-invitation")
 	browser.ClickText("button", "No, thanks")
 	browser.WaitGone("graft-invitation")
@@ -21,16 +21,16 @@ func TestATeamsPageInvitesAndThenOutlastsARestart(t *testing.T) {
 		t.Error("a dismissed invitation is back")
 	}
 	browser.Go(s.Feature("tasks"))
-	browser.WaitText("graft-invitation aside", "This link opens")
+	browser.WaitText("graft-invitation >>> aside", "This link opens")
 
 	s.Join("zoe").Publish(taskList)
 	browser.Reload()
-	browser.Wait("graft-slot[data-open] tbody tr")
+	browser.Wait("graft-slot[data-open] >>> tbody tr")
 	s.Stop()
-	browser.WaitText("graft-slot[data-open] .graft", "Graft is not answering just now")
+	browser.WaitText("graft-slot[data-open]", "Graft is not answering just now")
 	s.Start()
-	browser.Until(`!deep("graft-slot[data-open] .graft").textContent.includes("not answering")`)
-	if text := browser.Text("graft-slot[data-open] .graft"); !strings.Contains(text, "Set due date") {
+	browser.Until(`!textOf(deep("graft-slot[data-open]")).includes("not answering")`)
+	if text := browser.Text("graft-slot[data-open]"); !strings.Contains(text, "Set due date") {
 		t.Errorf("after the restart, the feature shows %q", text)
 	}
 }
