@@ -130,7 +130,7 @@ func (w *world) workBlueprint(p *person) string {
 		"widgets": [
 			{"id": "late", "type": "table", "query": "late", "columns": [{"field": "title"}, {"field": "project"}], "actions": [{"type": "reassign"}, {"type": "set_due"}]},
 			{"id": "said", "type": "list", "query": "said", "seen": "id", "columns": [{"field": "text"}]},
-			{"id": "waiting", "type": "reviews"}],
+			{"id": "files", "type": "archive", "query": "files"}, {"id": "waiting", "type": "reviews"}],
 		"watches": [{"id": "late", "title": %q, "query": "late"}, {"id": "said", "title": "Said", "query": "said"}, {"id": "daily", "title": "Daily", "schedule": "0 9 * * *"},
 			{"id": "rule", "title": "Rule", "query": "late", "change": {"action": "set_priority", "priority": 3}}]}`,
 		w.plant("feature", only(p)), w.plant("watch", only(p)))

@@ -129,6 +129,12 @@ func (t turn) callPageOnKanboard(ask func(page.Request) page.Reply) {
 	ask(page.Request{CSV: &page.CSVRequest{ViewRequest: late, Widget: "said"}})
 	ask(page.Request{Report: &page.ReportRequest{ViewRequest: page.ViewRequest{Feature: everything}, Format: "html"}})
 	ask(page.Request{Enter: &page.EnterRequest{Feature: work, Entry: view.Entry{Widget: "said", Key: view.SeenKey, Value: []string{"1"}}}})
+	archive := page.Request{Archive: &page.CSVRequest{ViewRequest: late, Widget: "files"}}
+	t.actor.Ask(archive) // it is sent as it is, and a ZIP file does not compress the names
+	if made := t.askOnBoard(archive).Archive; made != nil {
+		packed, _ := base64.StdEncoding.DecodeString(made.Data)
+		t.judge(t.actor, inPane, "page archive", nil, packed)
+	}
 	t.callOnDraft(ask)
 }
 
@@ -152,6 +158,7 @@ func (t turn) callOnDraft(ask func(page.Request) page.Reply) {
 		return
 	}
 	shown := t.mustOwn(t.actor, owner.Request{Op: owner.OpReview, ID: made.ID}).Review
+	t.actor.Own(owner.Request{Op: owner.OpEffect, ID: made.ID})
 	t.manage("updateTask", params{"id": made.Items[0].Record, "score": t.random.IntN(1000)})
 	t.actor.Own(owner.Request{Op: owner.OpConfirm, ID: made.ID, Digest: shown.Digest, Items: []int{0, 1}})
 	t.awaitWrite(made.ID)
@@ -248,7 +255,7 @@ func (t turn) callOnReviews() {
 	p.Own(owner.Request{Op: owner.OpReviews})
 	p.Own(owner.Request{Op: owner.OpReviews, Search: "zq"})
 	for i, made := range t.target.reviews {
-		ops := []owner.Op{owner.OpReview, owner.OpReviewFile, owner.OpAlterForm, owner.OpTick}
+		ops := []owner.Op{owner.OpReview, owner.OpEffect, owner.OpReviewFile, owner.OpAlterForm, owner.OpTick}
 		if !t.isOwn() {
 			ops = append(ops, owner.OpAlterChoices, owner.OpAlter)
 		}
