@@ -1397,8 +1397,8 @@ function ReviewEffect({ review, kept }) {
     /* @__PURE__ */ jsxs2("label", { children: [
       /* @__PURE__ */ jsx2("strong", { children: t("Effect on") }),
       /* @__PURE__ */ jsxs2("select", { class: "graft-input", value: shown, onChange: ({ currentTarget }) => choose(currentTarget.value), children: [
-        !features.some(({ id }) => id === shown) && /* @__PURE__ */ jsx2("option", { value: shown, children: effect?.title ?? t("Choose a feature\u2026") }),
-        features.map(({ id, title }) => /* @__PURE__ */ jsx2("option", { value: id, children: title }, id))
+        !features.some(({ feature_id: id }) => id === shown) && /* @__PURE__ */ jsx2("option", { value: shown, children: effect?.title ?? t("Choose a feature\u2026") }),
+        features.map(({ feature_id: id, title }) => /* @__PURE__ */ jsx2("option", { value: id, children: title }, id))
       ] })
     ] }),
     error && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: error }),

@@ -56,7 +56,7 @@ func toolArguments(tools []Tool) string {
 	for _, tool := range tools {
 		fmt.Fprintf(&out, "- %s %s\n", tool.Name, outline(tool.Parameters))
 	}
-	out.WriteString(`A change is such as {"task": 7, "action": "reassign", "owner": 3}. To revise a feature, give feature_id and base_revision.` + "\n")
+	out.WriteString(`A change is such as {"task": 7, "action": "reassign", "owner": 3}; graft_data's changes and graft_propose's feature_id show their effect first. To revise a feature, give feature_id and base_revision.` + "\n")
 	return out.String()
 }
 

@@ -3,6 +3,7 @@ package guide
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -17,23 +18,25 @@ import (
 
 // functions is what the pages may call.
 var functions = template.FuncMap{
-	"join":       strings.Join,
-	"topics":     Topics,
-	"functions":  query.Functions,
-	"controls":   engine.ControlDocs,
-	"widgets":    widget.Docs,
-	"commonKeys": widget.CommonKeys,
-	"formats":    widget.Formats,
-	"limits":     limits,
-	"keys":       keysOf,
-	"fields":     visibleFields,
-	"byType":     fieldsByType,
-	"rowKeys":    func() []string { return rowKeys },
-	"briefKeys":  briefKeys,
-	"brief":      firstSentence,
-	"cardKinds":  cardKinds,
-	"examples":   examples,
-	"schema":     schema,
+	"join":         strings.Join,
+	"topics":       Topics,
+	"functions":    query.Functions,
+	"controls":     engine.ControlDocs,
+	"widgets":      widget.Docs,
+	"commonKeys":   widget.CommonKeys,
+	"formats":      widget.Formats,
+	"limits":       limits,
+	"keys":         keysOf,
+	"fields":       visibleFields,
+	"byType":       fieldsByType,
+	"rowKeys":      func() []string { return rowKeys },
+	"briefKeys":    briefKeys,
+	"gist":         gist,
+	"briefActions": briefActions,
+	"brief":        firstSentence,
+	"cardKinds":    cardKinds,
+	"examples":     examples,
+	"schema":       schema,
 }
 
 func limits() []query.Doc {
@@ -55,6 +58,9 @@ func fieldsByType(entity blueprint.Entity) string {
 	names := map[string][]string{}
 	for _, field := range visibleFields(entity) {
 		kind, name := field.Type.String(), field.Name
+		if name == "id" {
+			continue
+		}
 		if field.OnDemand {
 			name += "*"
 		}
@@ -79,13 +85,37 @@ func briefKeys(keys []widget.Key) string {
 	if len(keys)-len(own) < len(rowKeys) {
 		own, suffix = keys, ""
 	}
-	names := xslices.Map(own, func(k widget.Key) string {
-		if k.Required {
-			return k.Name
-		}
-		return k.Name + "?"
-	})
+	names := xslices.Map(own, func(k widget.Key) string { return withMark(k.Name, !k.Required) })
 	return strings.Join(names, " ") + suffix
+}
+
+// gist is what the first page says of a widget. Those that take entries have topics of their own, so one sentence will do.
+func gist(kind widget.Kind) string {
+	if kind.OwnBoard || !slices.ContainsFunc(kind.Keys, func(k widget.Key) bool { return k.Name == "query" }) {
+		return firstSentence(kind.Doc)
+	}
+	return kind.Doc
+}
+
+// briefActions lists the actions in few characters, by what they are made to: "On tasks: close, reassign(owner)."
+func briefActions(actions []blueprint.ActionType) string {
+	var entities []string
+	calls := map[string][]string{}
+	for _, action := range actions {
+		params := xslices.Map(action.Params, func(p blueprint.Param) string { return withMark(p.Name, p.Optional) })
+		if calls[action.Entity] == nil {
+			entities = append(entities, action.Entity)
+		}
+		calls[action.Entity] = append(calls[action.Entity], strings.TrimSuffix(action.Name+"("+strings.Join(params, " ")+")", "()"))
+	}
+	return strings.Join(xslices.Map(entities, func(entity string) string { return "On " + entity + ": " + strings.Join(calls[entity], ", ") + "." }), " ")
+}
+
+func withMark(name string, optional bool) string {
+	if optional {
+		return name + "?"
+	}
+	return name
 }
 
 func firstSentence(doc string) string {
@@ -95,10 +125,14 @@ func firstSentence(doc string) string {
 	return doc
 }
 
+// schema leaves out the descriptions, which the other topics have, and with which it would not fit a result.
 func schema() (string, error) {
 	encoded, err := json.Marshal(blueprint.Schema())
-	return string(encoded), err
+	return description.ReplaceAllString(string(encoded), ""), err
 }
+
+// description matches that keyword and its text. A property of that name holds an object.
+var description = regexp.MustCompile(`,"description":"(?:[^"\\]|\\.)*"|"description":"(?:[^"\\]|\\.)*",?`)
 
 // examples gives each of an app's templates on one line, by name. Tests run every template, so none can go out of date.
 func examples(catalog *blueprint.Catalog) (map[string]string, error) {

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -21,6 +22,12 @@ func TestEveryAppHasEveryPage(t *testing.T) {
 				t.Errorf("%q: %v\n%s", topic, known, text)
 			}
 		}
+	}
+}
+
+func TestTheSchemaIsJSON(t *testing.T) {
+	if page, _ := Page("schema", kanboard.Catalog()); !json.Valid([]byte(page)) || !strings.Contains(page, `"description":{`) {
+		t.Errorf("%.2000s", page)
 	}
 }
 

@@ -38,10 +38,10 @@ export function ReviewEffect({ review, kept }: { review: Review; kept: number[] 
       <label>
         <strong>{t("Effect on")}</strong>
         <select class="graft-input" value={shown} onChange={({ currentTarget }) => choose(currentTarget.value)}>
-          {!features.some(({ id }) => id === shown) && (
+          {!features.some(({ feature_id: id }) => id === shown) && (
             <option value={shown}>{effect?.title ?? t("Choose a feature…")}</option>
           )}
-          {features.map(({ id, title }) => (
+          {features.map(({ feature_id: id, title }) => (
             <option key={id} value={id}>
               {title}
             </option>
