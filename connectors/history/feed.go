@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"graft/internal/store/sqlite"
 	"graft/internal/xslices"
 )
 
@@ -48,11 +47,11 @@ func (r *recording) recordFeed(ctx context.Context, p *project, feed Feed) error
 	for _, t := range mentioned {
 		r.noteMentioned(p, t, feed.When)
 	}
-	unfed, err := f.load(ctx, "key IN (SELECT value FROM json_each(?))", sqlite.JSON(p.Unfed))
+	unfed, err := r.tasksWithKeys(ctx, p.Unfed)
 	if err != nil {
 		return err
 	}
-	for _, t := range unfed {
+	for _, t := range f.remember(unfed) {
 		r.markChanged(t)
 	}
 	p.Unfed = nil

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"graft/internal/store/sqlite"
 )
 
 // A task that a read of all its project's tasks no longer finds was deleted or moved. It is called deleted
@@ -31,7 +29,7 @@ func (t *task) awaitedRead() *sighting {
 
 // decideMissing records what became of a project's missing tasks, as far as the observation tells.
 func (r *recording) decideMissing(ctx context.Context, p *project, observation Observation) error {
-	tasks, err := r.tasks(ctx, "key IN (SELECT value FROM json_each(?))", sqlite.JSON(p.Missing))
+	tasks, err := r.tasksWithKeys(ctx, p.Missing)
 	if err != nil {
 		return err
 	}

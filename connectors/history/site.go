@@ -204,6 +204,18 @@ func (s *site) tasks(ctx context.Context, condition string, args ...any) (tasks 
 	return tasks, err
 }
 
+// tasksWithKeys asks for one at a time. Given a list, SQLite would go through all of the site's tasks.
+func (s *site) tasksWithKeys(ctx context.Context, keys []Key) (tasks []*task, err error) {
+	for _, key := range keys {
+		found, err := s.tasks(ctx, "key = ?", key)
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, found...)
+	}
+	return tasks, nil
+}
+
 // tasksWithID lists the tasks that have had an id, oldest first.
 func (s *site) tasksWithID(ctx context.Context, id blueprint.ID) (tasks []*task, err error) {
 	if s.byID == nil {

@@ -3,6 +3,8 @@ package service
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -39,6 +41,9 @@ type compiledRevision struct {
 	// revision also names the watches, since a viewer has only those to which they subscribe.
 	revision string
 	plan     *engine.Plan
+	// digest and catalog are what the plan was compiled from.
+	digest  [sha256.Size]byte
+	catalog *blueprint.Catalog
 }
 
 // Feature loads the current revision of a saved feature.
@@ -67,11 +72,29 @@ func (s *workspace) load(saved store.Feature) (*Feature, error) {
 		feature.Plan = kept.(compiledRevision).plan
 		return feature, nil
 	}
-	if feature.Plan, err = engine.Compile(saved.Spec, app.Catalog()); err != nil {
+	compiled, err := s.home.compileOnce(saved.Spec, app.Catalog())
+	if err != nil {
 		return nil, fmt.Errorf("%s no longer compiles: %w", saved.ID, err)
 	}
-	s.home.plans.Store(key, compiledRevision{revision, feature.Plan})
+	compiled.revision, feature.Plan = revision, compiled.plan
+	s.home.plans.Store(key, compiled)
 	return feature, nil
+}
+
+// compileOnce takes the plan of any kept feature with an equal blueprint. A plan is large, and a shared feature is every member's.
+func (h *Home) compileOnce(spec *blueprint.Blueprint, catalog *blueprint.Catalog) (compiled compiledRevision, err error) {
+	document, err := json.Marshal(spec)
+	if err != nil {
+		return compiled, err
+	}
+	compiled.digest, compiled.catalog = sha256.Sum256(document), catalog
+	for _, kept := range h.plans.Range {
+		if kept := kept.(compiledRevision); kept.digest == compiled.digest && kept.catalog == catalog {
+			return kept, nil
+		}
+	}
+	compiled.plan, err = engine.Compile(spec, catalog)
+	return compiled, err
 }
 
 // Draft reads and compiles a blueprint without saving it. Problems of shape and of meaning come in one round.

@@ -20,6 +20,9 @@ const FileName = "graft.db"
 // Transactions take the write lock at once, so that two writers queue instead of one failing halfway.
 const connectionSettings = "_pragma=busy_timeout(15000)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate"
 
+// idleConnections are kept open, since each new one reads the whole schema again.
+const idleConnections = 16
+
 // Open creates or upgrades the database in home, which only its owner may enter.
 func Open(ctx context.Context, home string) (*sql.DB, error) {
 	path, err := createFile(home)
@@ -39,7 +42,11 @@ func Open(ctx context.Context, home string) (*sql.DB, error) {
 
 func openFile(path string) (*sql.DB, error) {
 	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: connectionSettings}
-	return sql.Open("sqlite", address.String())
+	db, err := sql.Open("sqlite", address.String())
+	if err == nil {
+		db.SetMaxIdleConns(idleConnections)
+	}
+	return db, err
 }
 
 // createFile makes the file itself, since SQLite would let others read it. Its side files copy its mode.

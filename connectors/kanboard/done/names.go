@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -55,6 +56,17 @@ var (
 // MeaningOf reads a column's name, whatever its case, numbering or emoji. A remark may follow: one that names a period
 // changes nothing, and any other, as in "Done (needs review)", leaves it to the column's place.
 func MeaningOf(name string) Meaning {
+	meaning, known := meanings.Load(name)
+	if !known {
+		meaning, _ = meanings.LoadOrStore(name, meaningOfName(name))
+	}
+	return meaning.(Meaning)
+}
+
+// meanings is by name. Every poll asks about each project's last column, and boards have few names between them.
+var meanings sync.Map
+
+func meaningOfName(name string) Meaning {
 	name = fold(name)
 	if strings.ContainsAny(name, "?¿؟❓❔") {
 		return Unfinished

@@ -33,7 +33,7 @@ func Transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, work func
 
 // Collect gives every row of a query, or none and an error. fields lists where a row's columns go.
 func Collect[T any](ctx context.Context, q Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := q.QueryContext(ctx, query, args...)
+	rows, err := queryPrepared(ctx, q, query, args...)
 	if err != nil {
 		return nil, err
 	}
