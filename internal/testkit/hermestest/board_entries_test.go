@@ -58,6 +58,6 @@ func TestTheBoardsEntriesSurviveARestartOfDesktop(t *testing.T) {
 	restart([]any{}) // so that all comes from Graft
 	shows("[data-widget=log] textarea", "value", "Ship on Monday. Tell legal.")
 	shows("[data-widget=steps] label", "textContent", "Tell support|Order cake")
-	shows("label:has(input:checked)", "textContent", "Tell support|Wait|Press")
+	shows("label:has(input:checked, + input:checked)", "textContent", "Tell support|Wait|Press")
 	shows("[data-widget=brief] :is(input:not([type=checkbox]), textarea, select)", "value", "<b>Blue</b>|One\nTwo|12.5|2027-03-10|Paid")
 }

@@ -1,25 +1,15 @@
 import "./answer.css";
 
-import type { ComponentChildren } from "preact";
 import { useContext, useRef } from "preact/hooks";
-import type { Card, View } from "../generated/view";
 import { t } from "../i18n";
 import { Button, isAllReadable, PrimaryButton } from "../parts";
 import { Failure } from "../parts/failure";
 import { type Answering, AnsweringContext } from "./answering";
+import type { FootProps } from "./card-parts";
 import { Receipt } from "./receipt";
 
-interface Props {
-  view: View;
-  card: Card;
-  /** No step is still to come. */
-  isLast: boolean;
-  /** Stands beside the buttons. */
-  children?: ComponentChildren;
-}
-
 /** The end of a card: its buttons, and once it is answered its receipt. */
-export function CardFoot({ view, card, isLast, children }: Props) {
+export function CardFoot({ view, card, isLast, children }: FootProps) {
   const answering = useContext(AnsweringContext);
   const foot = useRef<HTMLDivElement>(null);
   const submit = view.widgets.find(({ id }) => id === card.widget);
@@ -57,7 +47,7 @@ export function CardFoot({ view, card, isLast, children }: Props) {
 /** The label that the engine gives a button which the blueprint does not name. */
 const DEFAULT_BUTTON = "Send";
 
-function Buttons({ card, answering, view, children }: Omit<Props, "isLast"> & { answering: Answering }) {
+function Buttons({ card, answering, view, children }: Omit<FootProps, "isLast"> & { answering: Answering }) {
   const { attempt, busy } = answering;
   const isHeldUp = view.widgets.some(({ id, problems }) => problems && attempt.widgets.includes(id));
   return (

@@ -1,3 +1,5 @@
+import "../answer/install";
+
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ChatContext } from "../answer/chat";
 import { currentLanguage, t } from "../i18n";

@@ -2,7 +2,7 @@ import "../theme";
 import "./feature.css";
 
 import type { ComponentChildren } from "preact";
-import { CardFoot } from "../answer/card-foot";
+import { cardParts } from "../answer/card-parts";
 import { DraftBar } from "../editing";
 import { useFormat } from "../format";
 import type { View, Viewer } from "../generated/view";
@@ -68,7 +68,7 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
             <Tabs widgets={widgets.filter(({ tab }) => tab)} choices={choices} />
           )}
         </div>
-        {view.card && !inSteps && <CardFoot view={view} card={view.card} isLast />}
+        {view.card && !inSteps && <cardParts.Foot view={view} card={view.card} isLast />}
       </Under>
       <DraftBar />
       {children}

@@ -2,7 +2,7 @@ import "./steps.css";
 
 import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { AnsweringContext } from "../answer/answering";
-import { CardFoot } from "../answer/card-foot";
+import { cardParts } from "../answer/card-parts";
 import { own, useFormat } from "../format";
 import type { View, Widget } from "../generated/view";
 import { t } from "../i18n";
@@ -80,9 +80,9 @@ export function Steps({ view, widgets, place: { titles, current }, choices }: Pr
         {!sends && back}
       </div>
       {card && (
-        <CardFoot view={view} card={card} isLast={isLast}>
+        <cardParts.Foot view={view} card={card} isLast={isLast}>
           {back}
-        </CardFoot>
+        </cardParts.Foot>
       )}
     </div>
   );

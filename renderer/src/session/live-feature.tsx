@@ -2,7 +2,7 @@ import "./session.css";
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { AnsweringContext, useAnswering } from "../answer/answering";
+import { cardParts } from "../answer/card-parts";
 import { EditingProvider } from "../editing";
 import { messageOf } from "../errors";
 import { Feature, Themed } from "../feature";
@@ -13,7 +13,6 @@ import { t } from "../i18n";
 import { Button } from "../parts/button";
 import { ArchiveContext } from "../widgets/archive";
 import { EnterContext } from "../widgets/input/entering";
-import { useUnsaved } from "./answer-backend";
 import { downloadArchive } from "./archive";
 import { RefusedEntries } from "./refused-entries";
 import { ReportTools } from "./report-tools";
@@ -36,8 +35,6 @@ export function LiveFeature(props: Props) {
 function Following({ title, heading, children, identity, ...subject }: Props & { identity: string }) {
   const live = useLive(subject);
   const { view, error, viewer, entries, outbox } = live;
-  const answering = useAnswering(live.answers, view);
-  useUnsaved(entries, view, live.setUnsaved);
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
   useEffect(() => {
     if (fault) retry();
@@ -57,7 +54,7 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       <ArchiveContext.Provider value={(widget) => downloadArchive(subject.client, live.request(), widget)}>
         {outbox && <RefusedEntries outbox={outbox} feature={subject.feature} frame={Notice} />}
         <EnterContext.Provider value={view.card?.receipt ? undefined : entries}>
-          <AnsweringContext.Provider value={answering}>
+          <cardParts.Provider live={live}>
             {children?.({ ...live, view }) ?? (
               <Feature
                 view={view}
@@ -74,7 +71,7 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
                 }
               />
             )}
-          </AnsweringContext.Provider>
+          </cardParts.Provider>
         </EnterContext.Provider>
       </ArchiveContext.Provider>
     </EditingProvider>

@@ -1,4 +1,5 @@
 // The page of internal/testkit/viewtest: one feature in a shadow root, answered by the engine with no app behind it.
+import "../answer/install";
 import "./harness.css";
 
 import { render } from "preact";

@@ -2,11 +2,8 @@ import { Archive } from "./archive";
 import { Bar } from "./bar";
 import { Board } from "./board";
 import { Calendar } from "./calendar";
-import { Checklist } from "./checklist";
-import { Choice } from "./choice";
 import { Cone } from "./cone";
 import { drawn } from "./drawn";
-import { Form } from "./form";
 import { Graph } from "./graph";
 import { Line } from "./line";
 import { List } from "./list";
@@ -22,7 +19,7 @@ import { TableEditor } from "./table-editor/table-editor";
 import { Text } from "./text";
 import { Timeline } from "./timeline";
 
-/** Every type of widget that stands in a feature's grid, by its name in the engine. */
+/** Every type of widget that stands in a feature's grid, by its name in the engine. answer/install.tsx adds those that ask questions. */
 export const WIDGET_TYPES: Record<string, WidgetType> = {
   metrics: { Component: Metrics, frame: "bare" },
   table: { Component: Table, frame: "flush", searchable: true, drawsGone: true },
@@ -31,9 +28,6 @@ export const WIDGET_TYPES: Record<string, WidgetType> = {
   archive: { Component: Archive },
   pivot: { Component: Pivot, frame: "flush" },
   notes: { Component: Notes, drawsEmpty: true },
-  checklist: { Component: Checklist, drawsEmpty: true },
-  choice: { Component: Choice, drawsEmpty: true },
-  form: { Component: Form },
   table_editor: { Component: TableEditor, frame: "flush", searchable: true, drawsEmpty: true },
   text: { Component: Text, drawsEmpty: true },
   bar: { Component: drawn(Bar) },

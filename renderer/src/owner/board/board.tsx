@@ -1,3 +1,4 @@
+import "../../answer/install";
 import "./board.css";
 
 import { useMemo } from "preact/hooks";
