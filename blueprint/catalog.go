@@ -52,8 +52,6 @@ type Entity struct {
 	Ending Ending
 	// NameIsFree lets a blueprint use the name for a query or a dataset of its own, as one saved before the entity existed may.
 	NameIsFree bool
-	// Restricted says that the app keeps some of these records from people who can open their project.
-	Restricted bool
 	// Recorded, when set, says that these records come from history.
 	Recorded *Recorded
 	// Outside says how a graph draws one of these records when it is not among the rows.

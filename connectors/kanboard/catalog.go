@@ -296,11 +296,10 @@ var subtaskEntity = ofTask(blueprint.Entity{
 })
 
 var commentEntity = ofTask(blueprint.Entity{
-	Name:       Comments,
-	Restricted: true,
-	Doc:        "The comments on tasks that the user may see. In a task's page, that task's.",
-	Naming:     "text",
-	Brief:      []string{"task", "author", "created", "text"},
+	Name:   Comments,
+	Doc:    "The comments on tasks that the user may see. In a task's page, that task's.",
+	Naming: "text",
+	Brief:  []string{"task", "author", "created", "text"},
 	Fields: []blueprint.Field{
 		markdown("text", "Comment"),
 		field("mentions", "Mentions", blueprint.ListOf(blueprint.Text), "the usernames that it names with @, as in me.username in mentions"),

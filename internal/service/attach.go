@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"graft/blueprint"
-	"graft/connectors"
-	"graft/engine/table"
 	"graft/engine/view"
 	"graft/internal/export"
 	"graft/internal/store"
@@ -109,9 +107,6 @@ func (s *workspace) writeReport(ctx context.Context, app wiredApp, change bluepr
 	} else if !f.Plan.PageOnly() || f.Plan.ShowsReviews() || len(f.Spec.Data) > 0 {
 		return nil, reportRefusal(blueprint.ReportScope, blueprint.Say("The report of “{title}” is not attached, because it can show other projects, which this project's members may not be meant to see.", "title", f.Title),
 			`attach a feature that reads only its page's project, or set "all_projects": true if the user wants those members to see the others`)
-	} else if app.showsRestricted(ctx, f) {
-		return nil, reportRefusal(blueprint.ReportScope, blueprint.Say("The report of “{title}” is not attached, because it can show comments that only some of this project's members may read.", "title", f.Title),
-			`attach a feature that reads no comments, or set "all_projects": true if the user wants every member to see the restricted ones`)
 	}
 	request := f.reportRequest(change.Record.Number(), options.allProjects, source.viewed)
 	report, err := f.Report(ctx, ReportRequest{ViewRequest: request, Format: options.format}, Refresh{Within: silenceLimit})
@@ -129,19 +124,6 @@ func (s *workspace) writeReport(ctx context.Context, app wiredApp, change bluepr
 	ending := path.Ext(report.Name)
 	file.Name, file.Text = export.SafeName(strings.TrimSuffix(cmp.Or(options.name, report.Name), ending)+ending), report.Text
 	return file, nil
-}
-
-// showsRestricted says whether a feature can show this person records that the app keeps from others in the same project.
-func (a wiredApp) showsRestricted(ctx context.Context, f *Feature) bool {
-	isRestricted := func(read table.FieldName) bool {
-		entity, known := a.Catalog().Entity(read.Entity)
-		return known && entity.Restricted
-	}
-	if !slices.ContainsFunc(f.Plan.Fields(), isRestricted) || a.Standing == nil {
-		return false
-	}
-	user, err := a.Standing.User(ctx, connectors.Anew)
-	return err != nil || user.Clearance > 0
 }
 
 // featureToAttach gives the part of a feature that the app's pages show, if they show any: what is on the own board stays there.

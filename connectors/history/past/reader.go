@@ -139,7 +139,8 @@ func (r *Reader) ofPresent(ctx context.Context, need connectors.Need) (connector
 		}
 	}
 	need.Fields = append(slices.DeleteFunc(slices.Clone(need.Fields), r.isRecorded), fields...)
-	if !need.PageOnly || need.Page[projectField] == 0 {
+	// The page's other members may not be in the project that a task came from.
+	if !need.PageOnly || need.Page[projectField] == 0 || need.ForOthers {
 		return need, nil
 	}
 	moved, err := r.hasMoves(ctx, blueprint.NumberID(need.Page[projectField]))
