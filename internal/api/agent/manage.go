@@ -27,7 +27,7 @@ type manageArguments struct {
 func manageTool() Tool {
 	return define(Tool{
 		Name: "graft_manage",
-		Description: "Restore, rename, hide, archive, copy or export a saved feature. Also shows its history, reorders and groups features " +
+		Description: "Restore, rename, hide, archive, copy or export a feature. Also shows its history, reorders and groups features " +
 			"and adds a template. Nothing is deleted, and no task changes.",
 		Destructive: true,
 	}, manage)
