@@ -18,6 +18,7 @@ import (
 func TestAWeekIsRebalancedByDraggingAndConfirmedOnce(t *testing.T) {
 	d := pagetest.New(t, kanboardtest.New(t))
 	project, week := d.App.NewProject(), time.Now().AddDate(0, 0, 14).Format(time.DateOnly)
+	project.Manage("updateProject", kanboardtest.Params{"name": "Spring release"})
 	tasks := map[string]int64{}
 	for _, task := range []struct {
 		title        string
@@ -34,7 +35,7 @@ func TestAWeekIsRebalancedByDraggingAndConfirmedOnce(t *testing.T) {
 		`"field": "project"}`, fmt.Sprintf(`"field": "project", "default": [%d]}`, project.ID),
 	).Replace(string(kanboard.Catalog().Templates["capacity-planning"])))
 	site, browser := visit(t, d)
-	browser.Resize(1900, 1050)
+	browser.Resize(2000, 1230)
 	browser.Go(site.Feature(id))
 
 	const over = "[data-widget=summary] li:first-child .graft-metric-value"
@@ -53,7 +54,7 @@ func TestAWeekIsRebalancedByDraggingAndConfirmedOnce(t *testing.T) {
 	browser.WaitText(".graft-lane-head", "8h With the draft: 26h")
 	browser.Until(barsOver + ` === 0`)
 	browser.Axe(".graft-feature")
-	browser.Screenshots("what-if")
+	browser.Screenshot("what-if")
 
 	browser.Click(".graft-what-if input")
 	browser.WaitGone(".graft-what-if-chip")
