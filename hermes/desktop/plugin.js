@@ -1909,7 +1909,7 @@ function ItemList({ review, kept, onTick, altering, onAlter, busy, decide }) {
         item.file && /* @__PURE__ */ jsx2(FileButton, { review, item }),
         altering === item.index && /* @__PURE__ */ jsx2(Altering, { review, item, onClose: () => onAlter(void 0) })
       ] }),
-      item.can_alter && altering !== item.index && /* @__PURE__ */ jsx2("div", { class: "review-item-end", children: /* @__PURE__ */ jsx2(
+      item.can_alter && altering !== item.index && /* @__PURE__ */ jsx2("div", { class: "review-item-alter", children: /* @__PURE__ */ jsx2(
         LinkButton,
         {
           "aria-label": t("Alter: {action}, {title}", { action: t(item.label), title: item.subject.title }),
@@ -1942,7 +1942,7 @@ function ItemBody({ item, zone, children }) {
       ] })
     ] }),
     /* @__PURE__ */ jsx2(Edits, { edits: item.edits, zone }),
-    warningsOf(item).map((warning) => /* @__PURE__ */ jsx2("p", { class: "review-effect", children: warning }, warning)),
+    warningsOf(item).map((warning) => /* @__PURE__ */ jsx2("p", { class: "review-warning", children: warning }, warning)),
     outcomesOf(item).map((outcome) => /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: outcome }, outcome)),
     item.changed && /* @__PURE__ */ jsx2(Edits, { edits: item.changed, zone }),
     item.made && /* @__PURE__ */ jsxs2("p", { class: "graft-muted", children: [
@@ -4316,7 +4316,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
     flex-basis: 100%;
   }
 }
-.review-effect {
+.review-warning {
   padding-inline-start: 8px;
   border-inline-start: 3px solid currentColor;
   color: var(--graft-warning);

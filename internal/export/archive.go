@@ -55,7 +55,9 @@ func hasOneHolder(entries []widget.ArchiveEntry) bool {
 }
 
 // folderOf starts with the record's id, so no two records share one.
-func folderOf(entry widget.ArchiveEntry) string { return SafeName(strings.TrimPrefix(entry.Holder.Label(), "#") + " " + entry.HolderName) }
+func folderOf(entry widget.ArchiveEntry) string {
+	return SafeName(strings.TrimPrefix(entry.Holder.Label(), "#") + " " + entry.HolderName)
+}
 
 // archivePaths gives each file a path of its own, even where a file system ignores case.
 func archivePaths(entries []widget.ArchiveEntry) []string {

@@ -225,4 +225,7 @@ func explainPlace(d *draft) {
 		{Field: "position", Label: "Position", Before: position(d.now), After: position(after)},
 		{Field: "neighbour", Label: label, Before: neighbour(d.now), After: neighbour(after)},
 	}
+	if edit := &d.description.Edits[0]; d.span[0] != 0 { // the positions on the way would only confuse
+		edit.Before, edit.After = review.Number(float64(d.span[0])), review.Number(float64(d.span[1]))
+	}
 }

@@ -79,7 +79,7 @@ func (o *cellOrder) moves(cards []int64) []request {
 			continue
 		}
 		for _, mover := range waiting {
-			moves = append(moves, o.beside(mover, "before", task))
+			moves = append(moves, o.beside(cards, mover, "before", task))
 		}
 		waiting, lastStaying = nil, task
 		if r, named := o.asked[task]; named {
@@ -88,14 +88,15 @@ func (o *cellOrder) moves(cards []int64) []request {
 		}
 	}
 	for _, mover := range slices.Backward(waiting) {
-		moves = append(moves, o.beside(mover, "after", lastStaying))
+		moves = append(moves, o.beside(cards, mover, "after", lastStaying))
 	}
 	return append(moves, needless...)
 }
 
-func (o *cellOrder) beside(task int64, how string, neighbour int64) request {
+func (o *cellOrder) beside(cards []int64, task int64, how string, neighbour int64) request {
 	r := o.asked[task]
 	r.Values, r.args = map[string]any{how: blueprint.NumberID(neighbour).Value()}, map[string]any{how: neighbour}
+	r.span = [2]int{slices.Index(cards, task) + 1, slices.Index(o.wanted, task) + 1}
 	return r
 }
 

@@ -43,6 +43,8 @@ type request struct {
 	from int
 	// needless says that the proposal's other changes do its work.
 	needless bool
+	// span, if set, is the position that its task has before all of a proposal's reorders, and after them.
+	span [2]int
 }
 
 func (r request) text(param string) string {

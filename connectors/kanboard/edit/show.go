@@ -91,7 +91,7 @@ func (b *backend) show(project int64, key, name, value string) review.Value {
 }
 
 func showTask(id int64, title string) review.Value {
-	return review.Ref(blueprint.NumberID(id), "#"+formatInt(id)+" "+title)
+	return review.Ref(blueprint.NumberID(id), "#"+formatInt(id)+" “"+title+"”")
 }
 
 func (b *backend) showRecord(project int64, key string, id int64) review.Value {

@@ -27,7 +27,7 @@ const MAX_REPLY_BYTES = 16_384;
 export async function archiveIn(response: Response): Promise<Streamed> {
   const blob = await response.blob().catch(() => new Blob());
   if ((await blob.slice(-END_BYTES, 4 - END_BYTES).text()) === END_SIGNATURE) {
-    const name = response.headers.get("Content-Disposition")?.split("''")[1] ?? "files.zip";
+    const name = response.headers.get("Content-Disposition")?.replace(/^.*?''/, "") ?? "files.zip";
     return { streamed: { name: decodeURIComponent(name), blob } };
   }
   const lastLine = (await blob.slice(-MAX_REPLY_BYTES).text()).split("\n").at(-1) ?? "";

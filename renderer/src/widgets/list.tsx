@@ -101,7 +101,7 @@ function Item({ widget, line }: WidgetProps<TableBody> & { line: Line }) {
           )}
         </div>
       </div>
-      <RowActions widget={widget} mark={mark} row={row} compact={widget.actions?.length !== 1} />
+      <RowActions widget={widget} mark={mark} row={row} compact={widget.actions?.length !== 1 || Boolean(mark.rank)} />
       <SeenButton mark={mark} />
     </>
   );

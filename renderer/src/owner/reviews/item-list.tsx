@@ -61,7 +61,7 @@ export function ItemList({ review, kept, onTick, altering, onAlter, busy, decide
               {altering === item.index && <Altering review={review} item={item} onClose={() => onAlter(undefined)} />}
             </ItemBody>
             {item.can_alter && altering !== item.index && (
-              <div class="review-item-end">
+              <div class="review-item-alter">
                 <LinkButton
                   aria-label={t("Alter: {action}, {title}", { action: t(item.label), title: item.subject.title })}
                   onClick={() => onAlter(item.index)}
@@ -104,7 +104,7 @@ export function ItemBody({ item, zone, children }: { item: Item; zone: string; c
       </p>
       <Edits edits={item.edits} zone={zone} />
       {warningsOf(item).map((warning) => (
-        <p key={warning} class="review-effect">
+        <p key={warning} class="review-warning">
           {warning}
         </p>
       ))}
