@@ -62,6 +62,9 @@ type Reading struct {
 	Snapshot *table.Snapshot
 	// Version differs whenever the snapshot does.
 	Version string
+	// Access differs whenever what the person may see does. Under the same one, a busy server may go on showing an older view for a while.
+	// It is empty if none may stand in, as just after the person has written.
+	Access string
 	// AsOf is when the oldest part of the snapshot was read, demanded details included; zero before the first read.
 	AsOf time.Time
 	// Checked is when the app was last asked what had changed. An open view's parts are read in rotation,

@@ -31,7 +31,7 @@ var (
 // LogIn starts a session at an address that ends in a slash.
 func LogIn(address, user, password string) (Browser, error) {
 	jar, _ := cookiejar.New(nil) // it cannot fail
-	b := Browser{address, &http.Client{Jar: jar, Timeout: time.Minute, Transport: &http.Transport{}}}
+	b := Browser{address, &http.Client{Jar: jar, Timeout: 5 * time.Minute, Transport: &http.Transport{}}}
 	form, _, err := b.Fetch("?controller=AuthController&action=login", nil)
 	token := formToken.FindSubmatch(form)
 	if token == nil {

@@ -42,9 +42,18 @@ func (c *Connector) readingOf(ctx context.Context, need connectors.Need, kept *m
 	return &connectors.Reading{
 		Snapshot: snapshot,
 		Version:  cache.Digest([]byte(shape + kept.Version)),
+		Access:   accessOf(kept, shape),
 		AsOf:     kept.AsOf, Checked: kept.Checked, Answered: kept.Answered, Trouble: kept.Trouble, Progress: kept.Progress,
 		Refused: mirror.Refused(kept.Gaps), Warning: warning,
 	}, nil
+}
+
+// accessOf takes in the shape, so that a view does not outlast the person's choice of done columns.
+func accessOf(kept *mirror.Copy, shape string) string {
+	if kept.Access == "" {
+		return ""
+	}
+	return cache.Digest([]byte(shape + kept.Access))
 }
 
 // Sync implements connectors.Source.

@@ -29,14 +29,26 @@ const (
 )
 
 // permits is the whole process's, since memory is.
-var permits = permitQueue{delayedUntil: map[string]time.Time{}}
+var permits = newPermitQueue()
 
 type permitQueue struct {
 	mu      sync.Mutex
 	held    [2]bool // by permit
 	waiting []*permitRequest
-	// delayedUntil is by engine.Input.Asker.
-	delayedUntil map[string]time.Time
+	// Both are by engine.Input.Asker.
+	delayedUntil, lastAsked map[string]time.Time
+}
+
+func newPermitQueue() *permitQueue {
+	return &permitQueue{delayedUntil: map[string]time.Time{}, lastAsked: map[string]time.Time{}}
+}
+
+// otherAskers counts, less one, the people who have had something evaluated within maxDelay.
+func (q *permitQueue) otherAskers() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	maps.DeleteFunc(q.lastAsked, func(_ string, asked time.Time) bool { return time.Since(asked) > maxDelay })
+	return max(len(q.lastAsked)-1, 0)
 }
 
 type permitRequest struct {
@@ -94,7 +106,7 @@ func runWithPermit[T any](ctx context.Context, request *permitRequest, input eng
 
 func (q *permitQueue) acquire(ctx context.Context, request *permitRequest) (permit, error) {
 	q.mu.Lock()
-	q.waiting = append(q.waiting, request)
+	q.waiting, q.lastAsked[request.asker] = append(q.waiting, request), request.arrived
 	q.grant()
 	q.mu.Unlock()
 	select {

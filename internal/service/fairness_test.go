@@ -55,7 +55,7 @@ func TestAMemberWaitsForOneOfAnothersCostlyViewsAndNotForAll(t *testing.T) {
 }
 
 func TestTimeSpentDelaysOnlyItsAskerAndAPassGivesWay(t *testing.T) {
-	q := permitQueue{delayedUntil: map[string]time.Time{}}
+	q := newPermitQueue()
 	now := time.Now()
 	q.release(largePermit, "greedy", now.Add(-3*time.Second))
 	for _, request := range []*permitRequest{

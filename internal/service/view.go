@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"graft/blueprint"
@@ -90,6 +91,8 @@ type output struct {
 	engine.Output
 	// encoded encodes the view once, however many polls ask.
 	encoded func() (encodedView, error)
+	// standIn is nil unless the output may be given for newer data for a while.
+	standIn *atomic.Pointer[standIn]
 }
 
 type encodedView struct {
@@ -102,7 +105,7 @@ func evaluateView(ctx context.Context, plan *engine.Plan, input engine.Input) (o
 	return output{evaluated, sync.OnceValues(func() (encodedView, error) {
 		encoded, err := json.Marshal(evaluated.View)
 		return encodedView{sha256.Sum256(encoded), len(encoded)}, err
-	})}, err
+	}), new(atomic.Pointer[standIn])}, err
 }
 
 // View answers at once from the cached data, without calling the app. If nothing that the view depends on
@@ -133,13 +136,13 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 		retries++
 		return retries <= maxRetries, nil
 	}
-	reading, err := e.withoutTables(ctx, func(_ context.Context, input engine.Input, version string) (_ table.Demand, err error) {
-		out, err = cache.current(fmt.Sprint(name, retries), input, version)
-		return out.Demand, err
-	}, retry)
+	out, reading, err := e.lookUp(ctx, func() string { return fmt.Sprint(name, retries) }, retry)
 	if errors.Is(err, errNotCached) {
 		retries = 0
-		reading, err = e.repeat(ctx, evaluate, retry)
+		started := time.Now()
+		if reading, err = e.repeat(ctx, evaluate, retry); err == nil {
+			out.letStandIn(reading, time.Since(started))
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -152,23 +155,6 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 		result.Warnings = append([]string{reading.Warning.Text}, result.Warnings...)
 	}
 	return result, nil
-}
-
-// withoutTables is repeat for an evaluator that only looks in the cache of views. Most polls find theirs there,
-// so a team need not keep each member's tables, or build them again, to learn that nothing has changed.
-func (e evaluation) withoutTables(ctx context.Context, lookUp evaluator, fetch fetcher) (*connectors.Reading, error) {
-	if e.cacheName == "" || e.draft != nil {
-		return nil, errNotCached
-	}
-	e.app.Source = statusOnly{e.app.Source}
-	return e.repeat(ctx, lookUp, fetch)
-}
-
-type statusOnly struct{ connectors.Source }
-
-func (s statusOnly) Read(ctx context.Context, need connectors.Need) (*connectors.Reading, error) {
-	need.StatusOnly = true
-	return s.Source.Read(ctx, need)
 }
 
 func zoneOf(snapshot *table.Snapshot) *time.Location { return cmp.Or(snapshot.Zone, time.UTC) }

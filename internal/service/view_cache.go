@@ -40,12 +40,13 @@ type cachedView struct {
 
 // evaluate is evaluateView, unless the plan that is named has already been given an equal input.
 func (c *viewCache) evaluate(ctx context.Context, name string, plan *engine.Plan, input engine.Input, version string) (output, error) {
-	if cached, err := c.current(name, input, version); !errors.Is(err, errNotCached) {
-		return cached, err
-	}
 	key, err := cacheKey(name, input)
 	if err != nil {
 		return output{}, err
+	}
+	cached, found := c.get(key)
+	if found && cached.isCurrent(version, input.Now) {
+		return cached.output, nil
 	}
 	input.TrackClock = true
 	evaluated, err := evaluateView(ctx, plan, input)
@@ -61,16 +62,16 @@ func (c *viewCache) evaluate(ctx context.Context, name string, plan *engine.Plan
 
 var errNotCached = errors.New("the view must be evaluated")
 
-// current is evaluate for an input that has no tables. It fails with errNotCached where it would have to evaluate.
-func (c *viewCache) current(name string, input engine.Input, version string) (output, error) {
+// last gives the view that was last evaluated on an equal input, whatever its data was, or fails with errNotCached.
+func (c *viewCache) last(name string, input engine.Input) (cachedView, error) {
 	key, err := cacheKey(name, input)
 	if err != nil {
-		return output{}, err
+		return cachedView{}, err
 	}
-	if cached, found := c.get(key); found && cached.isCurrent(version, input.Now) {
-		return cached.output, nil
+	if cached, found := c.get(key); found {
+		return cached, nil
 	}
-	return output{}, errNotCached
+	return cachedView{}, errNotCached
 }
 
 // cacheKey covers all of an input but the snapshot's data and the time of day, so that a newer output replaces the older.

@@ -27,6 +27,7 @@ type Copy struct {
 	Version string
 
 	// The rest are as in connectors.Reading.
+	Access                  string
 	AsOf, Checked, Answered time.Time
 	Trouble                 string
 	Progress                *view.Progress

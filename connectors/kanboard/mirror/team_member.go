@@ -118,6 +118,9 @@ func (m *Member) copyOf(index *Index, w Wants) *Copy {
 			c.Version = fmt.Sprint(c.Version, " ", p.ID)
 		}
 	}
+	if proved && c.Whole && !m.justWrote() {
+		c.Access = accessTo(index, c)
+	}
 	if a.answered > index.TroubleAt && c.Trouble == index.Trouble {
 		c.Trouble = ""
 	}
@@ -126,6 +129,19 @@ func (m *Member) copyOf(index *Index, w Wants) *Copy {
 	}
 	c.Answered = max(a.answered, index.Answered).Time()
 	return c
+}
+
+// accessTo sums up all that decides which of the team's data is in a member's copy.
+func accessTo(index *Index, c *Copy) string {
+	access := fmt.Append(nil, c.Profile, c.Gaps, index.ByReader)
+	for _, p := range c.Projects {
+		access = fmt.Append(access, p.ID, p.Role, index.Projects[int64(p.ID)].Sharing.Doubted, " ")
+	}
+	return string(access)
+}
+
+func (m *Member) justWrote() bool {
+	return m.team.mirror.instant().since(instant(m.wrote.Load())) < opening
 }
 
 // Sync is as Mirror.Sync. An open view waits only for the member's proof, for what they lack, and for what they have just changed.
@@ -144,7 +160,7 @@ func (m *Member) Sync(ctx context.Context, w Wants, freshness connectors.Freshne
 		return err
 	}
 	lookingUp := w.page() != page{} && m.lookUp(r)
-	r.wrote = lookingUp || shared.instant().since(instant(m.wrote.Load())) < opening
+	r.wrote = lookingUp || m.justWrote()
 	if err := m.readProved(ctx, r, proof); err != nil || lookingUp && !shared.upToDate(r) {
 		return err
 	}
