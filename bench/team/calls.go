@@ -12,7 +12,7 @@ const (
 	projectsEach       = 12
 	callEditsPerMinute = 5
 	// settling lets history make its first reading, once every view has loaded.
-	settling = 20 * time.Second
+	settling = 10 * time.Second
 )
 
 // calls counts what a few people with a view open cost Kanboard, beside what the first of them costs on a server of their own.
@@ -34,7 +34,7 @@ func (b *bench) calls(ctx context.Context) error {
 			return err
 		}
 		defer g.stop()
-		members, err := joinAll(ctx, g, team)
+		members, err := joinAll(ctx, g, team, arrivals(len(team)))
 		if err == nil {
 			err = members[0].shareReleaseRoom(members[1:])
 		}
@@ -69,6 +69,11 @@ func (b *bench) calls(ctx context.Context) error {
 			perMinute(usage.ReaderCalls), perMinute(usage.Pages))
 	}
 	return nil
+}
+
+// arrivals spreads a team's first proofs of access over a minute, as those of real people are. Otherwise they would all fall within a count, or outside it.
+func arrivals(people int) time.Duration {
+	return min(time.Minute, time.Duration(people-1)*2*time.Second)
 }
 
 func countOf(people int) string {

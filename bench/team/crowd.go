@@ -50,7 +50,7 @@ func (b *bench) crowd(ctx context.Context) error {
 	alone.print("One person", alone)
 
 	b.say(fmt.Sprint("the other ", b.many-1, " join"))
-	others, err := joinAll(ctx, g, b.people[1:b.many])
+	others, err := joinAll(ctx, g, b.people[1:b.many], arrivals(b.many))
 	if err == nil {
 		err = first.shareReleaseRoom(others)
 	}
@@ -91,7 +91,7 @@ func (b *bench) openFirst(s *screens, g *graft, sets [][]int64) (*member, error)
 		return nil, err
 	}
 	b.say("reading every project")
-	members, err := joinAll(s.ctx, g, people[:1])
+	members, err := joinAll(s.ctx, g, people[:1], 0)
 	if err == nil {
 		err = members[0].shareReleaseRoom(nil)
 	}

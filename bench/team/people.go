@@ -68,12 +68,13 @@ func (b *bench) removePeople(ctx context.Context) error {
 	return b.application.CallEach(ctx, "removeUser", xslices.Map(b.people, func(p *person) site.Params { return site.Params{"user_id": p.id} }))
 }
 
-// joinAll has people join a team, two at a time. On SQLite one's login can fail another's, and they then try again.
-func joinAll(ctx context.Context, g *graft, people []*person) ([]*member, error) {
+// joinAll has people join a team, two at a time and no faster than over some time. On SQLite one's login can fail another's, and they then try again.
+func joinAll(ctx context.Context, g *graft, people []*person, over time.Duration) ([]*member, error) {
 	members := make([]*member, len(people))
 	var joining errgroup.Group
 	joining.SetLimit(2)
 	for i, p := range people {
+		pause(ctx, over/time.Duration(len(people)))
 		joining.Go(func() (err error) {
 			for range 3 {
 				if members[i], err = g.join(p); err == nil || !pause(ctx, time.Second) {

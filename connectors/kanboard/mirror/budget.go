@@ -35,6 +35,8 @@ const (
 	// A team gets one more call for every peoplePerCall members who are looking. One in idleShare of those may go to the rotation.
 	peoplePerCall = 2
 	idleShare     = 4
+	// busyChanges in a minute may well make more events than a feed holds.
+	busyChanges = 10
 )
 
 // share is a use of the budget.

@@ -137,8 +137,9 @@ func (o *rotation) pickDetails(changed []job) {
 }
 
 // pickChanged reads changed projects ahead of their turn. Where calls are scarce, the feed is left to its own.
+// So are a team's several feeds, until so much changes that one might overflow before its turn.
 func (o *rotation) pickChanged(changed []job) {
-	scarce := o.extra <= changeCalls
+	scarce := o.extra <= changeCalls || o.index.Shared && o.spent.used(changeShare) < busyChanges
 	for _, j := range firstStage(changed, o.page()) {
 		if j.task == 0 && (!j.part.isFeed() || !scarce) && o.ready(j) && o.hasExtra() {
 			o.pick(j, changeShare, 0)
