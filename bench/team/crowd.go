@@ -115,17 +115,15 @@ func (b *bench) openFirst(s *screens, g *graft, sets [][]int64) (*member, error)
 	return nil, context.Cause(s.ctx)
 }
 
-// costlyView takes about half of what the engine allows one view, at 50,000 tasks.
+// costlyView takes all that the engine allows one view, and is then refused.
 func costlyView() string {
 	steps := []string{`{"as": "x0", "expr": "controls.n"}`}
-	for i := range 20 {
+	for i := range 60 {
 		steps = append(steps, fmt.Sprintf(`{"as": "x%d", "expr": "[1].exists(a, x%[2]d > a) || [2].exists(a, x%[2]d + id > a) ? id : 0"}`, i+1, i))
 	}
 	return `{"version": 1, "title": "Costly", "app": "kanboard", "controls": [{"id": "n", "type": "number", "label": "N", "default": 0}],
-		"queries": [{"id": "q", "from": "open_tasks", "expand": {"list": "dates(today, add_days(today, 9))", "as": "d"},
-			"where": "dates(today, add_days(today, 5)).exists(e, id + controls.n + days_between(d, e) < 0) || id > 0", "compute": [` + strings.Join(steps, ", ") + `],
-			"group": ["d"], "aggregate": [{"as": "sum", "op": "sum", "field": "x20"}]}],
-		"widgets": [{"id": "w", "type": "table", "query": "q", "columns": [{"field": "d"}, {"field": "sum"}]}]}`
+		"queries": [{"id": "q", "from": "open_tasks", "compute": [` + strings.Join(steps, ", ") + `], "aggregate": [{"as": "sum", "op": "sum", "field": "x60"}]}],
+		"widgets": [{"id": "w", "type": "table", "query": "q", "columns": [{"field": "sum"}]}]}`
 }
 
 // openCostly has a member ask for a costly view in many tabs, each again at once and with another value, so that no result is reused.
@@ -136,7 +134,7 @@ func openCostly(s *screens, m *member) (*member, error) {
 	for i := 0; i < costlyTabs && err == nil; i++ {
 		s.run(func(ctx context.Context) error {
 			for n := i; ctx.Err() == nil; n += costlyTabs {
-				t := &tab{member: costly, request: page.ViewRequest{Feature: feature, Viewer: view.Viewer{Controls: map[string]any{"n": n}}}}
+				t := &tab{member: costly, refused: true, request: page.ViewRequest{Feature: feature, Viewer: view.Viewer{Controls: map[string]any{"n": n}}}}
 				got, err := t.ask(page.Request{})
 				if err != nil {
 					return err

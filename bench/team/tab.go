@@ -84,6 +84,8 @@ type tab struct {
 	mu      sync.Mutex
 	request page.ViewRequest
 	whole   bool
+	// refused says that its widget is expected to fail.
+	refused bool
 }
 
 // open has each member keep their release room on screen, and now and then sort its table.
@@ -144,7 +146,10 @@ type answer struct {
 	Sights []struct {
 		Error, Version string
 		View           *struct {
-			Widgets []struct{ State, Message string }
+			Widgets []struct {
+				State   view.State
+				Message string
+			}
 		}
 	}
 }
@@ -163,18 +168,14 @@ func (t *tab) ask(request page.Request) (reply, error) {
 	defer t.mu.Unlock()
 	sight := got.Sights[0]
 	if sight.View != nil {
-		t.request.Version, t.whole = sight.Version, sight.View.Widgets[0].State != string(view.Loading)
-		sight.Error = cmp.Or(sight.Error, failure(sight.View.Widgets[0].State, sight.View.Widgets[0].Message))
+		first := sight.View.Widgets[0]
+		t.request.Version, t.whole = sight.Version, first.State != view.Loading
+		if first.State == view.Failed && !t.refused {
+			sight.Error = first.Message
+		}
 	}
 	if sight.Error != "" {
 		return reply{}, errors.New(sight.Error)
 	}
 	return reply{took: took, to: t.member, sort: !request.Watch, loading: !t.whole}, nil
-}
-
-func failure(state, message string) string {
-	if state == string(view.Failed) {
-		return message
-	}
-	return ""
 }
