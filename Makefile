@@ -50,6 +50,7 @@ bench: build renderer/node_modules
 	go test ./bench/hermes -run '^$$' -bench . -benchtime 40x
 	$(if $(KANBOARD),go run ./bench/reading -graft bin/graft -user "$$GRAFT_KANBOARD_USER" $(KANBOARD),@echo "Reading was not timed: set KANBOARD.")
 	$(if $(KANBOARD),go run ./bench/team -graft bin/graft $(KANBOARD),@echo "A team was not timed: set KANBOARD.")
+	$(if $(GRAFT_KANBOARD_PASSWORD),go run ./bench/team/pages -graft bin/graft $(KANBOARD),@echo "A team's pages were not timed: set KANBOARD and GRAFT_KANBOARD_PASSWORD.")
 
 # Needs tar and zip.
 dist:
