@@ -1393,7 +1393,7 @@ function ReviewEffect({ review, kept }) {
   const features = overview.features.filter(({ archived, trouble, app }) => !archived && !trouble && app !== "none");
   if (features.length === 0 && !effect) return null;
   const shown = chosen ?? effect?.feature ?? "";
-  return /* @__PURE__ */ jsxs2("section", { class: "review-effect", "aria-busy": answer2.to !== question2, children: [
+  return /* @__PURE__ */ jsxs2("section", { class: "review-what-if", "aria-busy": answer2.to !== question2, children: [
     /* @__PURE__ */ jsxs2("label", { children: [
       /* @__PURE__ */ jsx2("strong", { children: t("Effect on") }),
       /* @__PURE__ */ jsxs2("select", { class: "graft-input", value: shown, onChange: ({ currentTarget }) => choose(currentTarget.value), children: [
@@ -1408,7 +1408,7 @@ function ReviewEffect({ review, kept }) {
 function EffectParts({ effect: { parts, notes } }) {
   return /* @__PURE__ */ jsxs2(Fragment, { children: [
     parts.length === 0 && /* @__PURE__ */ jsx2("p", { children: t("Nothing that it shows would change.") }),
-    parts.map(({ title, lines, more }, i) => /* @__PURE__ */ jsxs2("div", { class: "review-effect-part", children: [
+    parts.map(({ title, lines, more }, i) => /* @__PURE__ */ jsxs2("div", { class: "review-what-if-part", children: [
       title && /* @__PURE__ */ jsx2("h3", { dir: "auto", children: title }),
       /* @__PURE__ */ jsxs2("ul", { children: [
         lines.map(({ what, before, after }, j) => /* @__PURE__ */ jsxs2("li", { children: [
@@ -4153,36 +4153,36 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 
 /* src/owner/reviews/effect.css */
-.review-effect {
+.review-what-if {
   display: grid;
   gap: 10px;
   padding: 14px var(--review-gutter);
   border-block-start: 1px solid var(--graft-border);
 }
-.review-effect[aria-busy=true] > :not(label) {
+.review-what-if[aria-busy=true] > :not(label) {
   opacity: 0.5;
 }
-.review-effect > label {
+.review-what-if > label {
   display: flex;
   gap: 8px;
   align-items: center;
 }
-.review-effect select {
+.review-what-if select {
   min-inline-size: 0;
   max-inline-size: 22em;
 }
-.review-effect > p {
+.review-what-if > p {
   overflow-wrap: anywhere;
 }
-.review-effect > p.graft-muted {
+.review-what-if > p.graft-muted {
   font-size: 0.86em;
 }
-.review-effect-part > h3 {
+.review-what-if-part > h3 {
   color: var(--graft-muted);
   font-size: 0.86em;
   font-weight: 600;
 }
-.review-effect-part li {
+.review-what-if-part li {
   display: flex;
   flex-wrap: wrap;
   gap: 0 16px;
@@ -4192,11 +4192,11 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   font-variant-numeric: tabular-nums;
   overflow-wrap: anywhere;
 }
-.review-effect-part del {
+.review-what-if-part del {
   margin-inline-end: 4px;
   color: var(--graft-muted);
 }
-.review-effect-part ins {
+.review-what-if-part ins {
   color: var(--graft-strong);
   font-weight: 600;
   text-decoration: none;
@@ -5689,6 +5689,10 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   padding-block: 2px;
   border-block-start: 1px solid var(--graft-border);
   overflow-wrap: anywhere;
+}
+.graft-draft-list .graft-draft-buttons {
+  justify-content: end;
+  min-inline-size: 8em;
 }
 .graft-draft-list:dir(rtl) {
   text-align: right;

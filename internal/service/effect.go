@@ -38,10 +38,8 @@ func (s Agent) Preview(ctx context.Context, appName string, changes []blueprint.
 
 // Effect sums up how the changes would alter the view, in a language or, with none, in the terminal's English.
 func (w *WhatIf) Effect(ctx context.Context, request ViewRequest, refresh Refresh, language string) (*view.Effect, error) {
-	result, err := w.View(ctx, request)
-	if err != nil || request.Strict || !result.Whole() || result.Stale {
-		result, err = w.Show(ctx, request, refresh)
-	}
+	refresh = refresh.started()
+	result, err := w.current(ctx, request, refresh)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +54,7 @@ func (w *WhatIf) Effect(ctx context.Context, request ViewRequest, refresh Refres
 	for i, shown := range compared.Widgets {
 		if len(shown.Rows) < shown.Total && shown.Total <= maxComparedRows {
 			request.Only, request.Limit = shown.ID, AllRows
-			compared.Widgets[i] = w.withAllRows(ctx, request, shown)
+			compared.Widgets[i] = w.withAllRows(ctx, request, refresh, shown)
 		}
 	}
 	words := export.Wording{}
@@ -66,9 +64,20 @@ func (w *WhatIf) Effect(ctx context.Context, request ViewRequest, refresh Refres
 	return new(words.Effect(compared)), nil
 }
 
-// withAllRows keeps the page if the other rows have details that are not read.
-func (w *WhatIf) withAllRows(ctx context.Context, request ViewRequest, page view.Widget) view.Widget {
-	result, err := w.View(ctx, request)
+// current asks the app only if the cache cannot answer, or if the request names records that must be looked up.
+func (w *WhatIf) current(ctx context.Context, request ViewRequest, refresh Refresh) (*ViewResult, error) {
+	if !request.Strict {
+		result, err := w.View(ctx, request)
+		if err == nil && result.Whole() && !result.Stale {
+			return result, nil
+		}
+	}
+	return w.Show(ctx, request, refresh)
+}
+
+// withAllRows keeps the page if the other rows cannot be had in time.
+func (w *WhatIf) withAllRows(ctx context.Context, request ViewRequest, refresh Refresh, page view.Widget) view.Widget {
+	result, err := w.current(ctx, request, refresh)
 	if err != nil || !result.Whole() {
 		return page
 	}
@@ -112,7 +121,7 @@ func (s Owner) ReviewEffect(ctx context.Context, asked EffectRequest) (*view.Eff
 	if f.app.ledger != s.appOfReview(ctx, r.ID).ledger {
 		return nil, errors.New("that feature shows another app than the review changes")
 	}
-	request := ViewRequest{Page: setting.Page, Viewer: view.Viewer{Controls: setting.Controls}}
+	request := ViewRequest{Page: setting.Page, Viewer: view.Viewer{Controls: setting.Controls}, Strict: r.Proposer.Kind == review.Agent}
 	effect, err := f.After(items).Effect(ctx, request, Refresh{Within: effectWait}, asked.Language)
 	if err == nil {
 		effect.Feature = f.ID

@@ -34,7 +34,7 @@ export function ReviewEffect({ review, kept }: { review: Review; kept: number[] 
   if (features.length === 0 && !effect) return null;
   const shown = chosen ?? effect?.feature ?? "";
   return (
-    <section class="review-effect" aria-busy={answer.to !== question}>
+    <section class="review-what-if" aria-busy={answer.to !== question}>
       <label>
         <strong>{t("Effect on")}</strong>
         <select class="graft-input" value={shown} onChange={({ currentTarget }) => choose(currentTarget.value)}>
@@ -59,7 +59,7 @@ function EffectParts({ effect: { parts, notes } }: { effect: Effect }) {
     <>
       {parts.length === 0 && <p>{t("Nothing that it shows would change.")}</p>}
       {parts.map(({ title, lines, more }, i) => (
-        <div key={i} class="review-effect-part">
+        <div key={i} class="review-what-if-part">
           {title && <h3 dir="auto">{title}</h3>}
           <ul>
             {lines.map(({ what, before, after }, j) => (
