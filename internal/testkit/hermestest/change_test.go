@@ -1,9 +1,8 @@
 package hermestest_test
 
-import "testing"
-
-func TestAPagesRequestForAChangeReachesTheChatOnlyThroughThePane(t *testing.T) {
-	s := newScene(t)
+// askForAChangeFromThePage shows that a page's request reaches the chat only through the pane.
+func (s *scene) askForAChangeFromThePage() {
+	t := s.t
 	s.showReleaseRoom()
 	ask := func(wish, outcome string) {
 		t.Helper()
@@ -23,5 +22,7 @@ func TestAPagesRequestForAChangeReachesTheChatOnlyThroughThePane(t *testing.T) {
 	}
 	s.Pane.ClickText(".pane-offer button", "Send to the chat")
 	s.Pane.WaitGone(".pane-offer")
-	s.Pane.Until(`desktop.chat.join() === %s`, prompt)
+	s.Pane.Until(`desktop.chat.splice(0).join() === %s`, prompt)
+	s.Pane.ClickText("button", "Hide in the Browser")
+	s.Browser.Go("about:blank")
 }

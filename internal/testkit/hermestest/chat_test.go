@@ -34,6 +34,7 @@ func (s *scene) converse(session string, turns ...object) *browsertest.Page {
 func TestInDesktopsChatAFeatureIsEditedAndACardAnsweredAndOnlyThePaneConfirms(t *testing.T) {
 	s := newScene(t)
 	addOverdueTask(s.k, "Renew the certificate")
+	s.askForAChangeFromThePage()
 	setUp := len(s.k.Standin.WritesSent())
 	const row = `[data-widget="overdue"] tbody tr:only-child `
 	feature := s.show(object{"spec": releaseRoom(t)})
