@@ -26,7 +26,7 @@ type proposeArguments struct {
 }
 
 const ownerConfirms = "Nothing is written yet. The owner confirms or rejects this in Graft's pane, or in their own terminal. " +
-	"Tell them it is waiting; graft_reviews gives the outcome."
+	"Tell them it is waiting; graft_show displays it, and graft_reviews gives or waits for the outcome."
 
 func proposeTool() Tool {
 	return define(Tool{

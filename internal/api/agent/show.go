@@ -67,10 +67,7 @@ func showFeature(ctx context.Context, s service.Agent, a showArguments) (reply, 
 		}
 		result.View = whole.View
 	}
-	closing := "To use it live, run: graft serve --open"
-	if link := s.Links().Feature(feature, request.Page, a.Controls); link != "" {
-		closing = "Open it: " + link
-	}
+	closing := whereToOpen(feature, a, s.Links())
 	r := withAge(reply{"feature_id": feature.ID, "revision": feature.Revision, "title": feature.Title, "next": passTextOn}, result)
 	r["warnings"] = warningLines(slices.Concat(result.BlueprintWarnings, pageWarnings(feature, request.Page)))
 	if feature.Plan.IsCard() {
@@ -83,6 +80,20 @@ func showFeature(ctx context.Context, s service.Agent, a showArguments) (reply, 
 		r["controls"] = chosenValues(result.Controls, a.Controls)
 	}
 	return withText(r.untrusted().ofFeatures(feature.Feature), export.View(result.View), closing), nil
+}
+
+func whereToOpen(feature *service.Feature, a showArguments, links service.Links) string {
+	page := a.viewRequest().Page
+	link := links.Feature(feature, page, a.Controls)
+	switch {
+	case feature.Hidden:
+		return "It is hidden, so no page shows it."
+	case link == "":
+		return "To use it live, run: graft serve --open"
+	case feature.Unlisted && len(page) > 0: // the own board belongs to no project
+		return "Open it, without narrowing to this project or task: " + link
+	}
+	return "Open it: " + link
 }
 
 func (a showArguments) open(ctx context.Context, s service.Agent, request service.ViewRequest) (*service.Feature, *service.ViewResult, error) {

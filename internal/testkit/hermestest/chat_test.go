@@ -61,7 +61,7 @@ func TestInDesktopsChatAFeatureIsEditedAndACardAnsweredAndOnlyThePaneConfirms(t 
 	s.converse("one", s.show(object{"review_id": id}))
 	view.WaitText(".review ins", "Zoë")
 	view.ClickText("a", "Open the review")
-	s.Pane.Until(`desktop.revealed.join() === "graft:pane"`)
+	s.Pane.Until(`desktop.revealed.join() === "graft:pane,graft:pane"`) // the first was for the page's request
 	s.wantWrites(setUp)
 	s.Pane.Click(`[name="confirm"]`)
 	view.Wait(`.review[data-state="applied"]`)
@@ -113,7 +113,7 @@ func TestTheMediaLineComesOnlyAfterADesktopThatDrawsAndItsFileHoldsTheText(t *te
 	t.Parallel()
 	profile, card := hermestest.NewProfile(t), object{"spec": exampleCard(t, "choice")}
 	profile.Configure(nil)
-	if plain := profile.Tool("graft_show", card); plain.Get("desktop_line").Raw != nil || plain.Get("text").String() == "" {
+	if plain := profile.Tool("graft_show", card); plain.Get("desktop_line").Raw != nil || !strings.Contains(plain.Get("text").String(), profile.Home) {
 		t.Errorf("with no Desktop, or an older one, the agent got %v", plain.Raw)
 	}
 	request, _ := json.Marshal(bridge.Request{Version: bridge.Version, Profile: profile.Home, ChatDocument: true})

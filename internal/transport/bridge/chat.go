@@ -30,19 +30,23 @@ func (s session) chatDocument() (string, error) {
 	return page.ChatDocument(), os.MkdirAll(s.chatDir(), 0o700)
 }
 
-// withMediaLine adds to a result of graft_show what makes Desktop draw it. Without the file, the result stays plain text.
-func (s session) withMediaLine(result agent.Result) json.RawMessage {
+// forHermes fits a result of graft_show to this profile. Without a file, Desktop does not draw it, and it stays plain text.
+func (s session) forHermes(result agent.Result) json.RawMessage {
 	var keys map[string]json.RawMessage
 	var text string
 	if !result.OK || json.Unmarshal([]byte(result.JSON), &keys) != nil || json.Unmarshal(keys["text"], &text) != nil {
 		return json.RawMessage(result.JSON)
 	}
-	file, err := s.writeChatFile(text)
-	if err != nil {
-		return json.RawMessage(result.JSON)
+	set := func(key, value string) { keys[key], _ = json.Marshal(value) } // text always can be
+	// With no server the text names a command, which would otherwise look in another home.
+	if s.graft.Workspace.Agent().Links().Pane == "" {
+		text += "\nFor that, set GRAFT_HOME to " + s.home + " and run graft connect once."
+		set("text", text)
 	}
-	for key, value := range map[string]string{"desktop_line": `MEDIA:"` + file + `"`, "next": useMediaLine, "scope": s.scope} {
-		keys[key], _ = json.Marshal(value) // text always can be
+	if file, err := s.writeChatFile(text); err == nil {
+		set("desktop_line", `MEDIA:"`+file+`"`)
+		set("next", useMediaLine)
+		set("scope", s.scope)
 	}
 	encoded, _ := json.Marshal(keys) // each value is JSON
 	return encoded

@@ -133,7 +133,7 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		result := agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments)
 		reply.Result = json.RawMessage(result.JSON)
 		if call.Name == agent.ShowTool {
-			reply.Result = s.withMediaLine(result)
+			reply.Result = s.forHermes(result)
 		}
 	}
 	if request.Chat != nil {
