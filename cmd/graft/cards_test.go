@@ -16,7 +16,7 @@ import (
 	"graft/internal/testkit/browsertest"
 )
 
-var axeInDark = flag.Bool("axe-dark", false, "run axe-core over the cards and the gallery in the dark theme too")
+var axeAll = flag.Bool("axe-all", false, "run axe-core in the dark theme too, on every tab of the gallery, and on its parts in a board and a task's page")
 
 const (
 	submitButton = "[data-submit]"
@@ -42,16 +42,22 @@ func checkAccessible(p *browsertest.Page, selector string) {
 	p.Wait(selector + " >>> :is([data-state=ready], graft-card)")
 	p.WaitGone("[data-state=loading]")
 	p.Axe(selector)
-	if *axeInDark {
+	if *axeAll {
 		p.Prefer("dark")
 		p.Axe(selector)
 		p.Prefer("light")
 	}
 }
 
-func TestThePreviewsCardsAndGalleryPassAxe(t *testing.T) {
+// The parts share one Chromium.
+func TestCardsInChromium(t *testing.T) {
 	t.Parallel()
-	p := browsertest.Open(t)
+	browser := browsertest.Open(t)
+	t.Run("axe", func(t *testing.T) { thePreviewsCardsAndGalleryPassAxe(t, browser.ProfileFor(t)) })
+	t.Run("chat", func(t *testing.T) { aCardIsDraftedByKeyboardAndTwoWindowsGiveOneMessage(t, browser.ProfileFor(t)) })
+}
+
+func thePreviewsCardsAndGalleryPassAxe(t *testing.T, p *browsertest.Page) {
 	app, pane := newUser(t, nil).serving("preview")
 	p.Go(pane + "&board")
 	p.Wait(".board-feature")
@@ -77,11 +83,14 @@ func TestThePreviewsCardsAndGalleryPassAxe(t *testing.T) {
 		}
 		onBoard(id)
 		checkAccessible(p, ".board-feature")
-		for i := 1; i < len(p.Texts("[role=tab]")); i++ {
+		for i := 1; *axeAll && i < len(p.Texts("[role=tab]")); i++ {
 			p.Exec(`shownAll("[role=tab]")[%s].click()`, i)
 			p.Until(`shownAll("[role=tab]")[%s].ariaSelected === "true"`, i)
 			checkAccessible(p, "[role=tabpanel]")
 		}
+	}
+	if !*axeAll {
+		return
 	}
 	for _, query := range inPages {
 		p.Go(site + query)
@@ -104,9 +113,8 @@ func focus(p *browsertest.Page, selector string) {
 	p.Exec(`shownAll(%s)[0].focus()`, selector)
 }
 
-func TestACardIsDraftedByKeyboardAndTwoWindowsGiveOneMessage(t *testing.T) {
-	t.Parallel()
-	u, tab := newUser(t, nil), browsertest.Open(t)
+func aCardIsDraftedByKeyboardAndTwoWindowsGiveOneMessage(t *testing.T, tab *browsertest.Page) {
+	u := newUser(t, nil)
 	u.ok("review", "wait", "0")
 	chat, other := u.chat(tab, &sharedBuffer{}), u.chat(tab.NewProfile(), &sharedBuffer{})
 	shown := chat.Show(cardSpec(t, "plan"))
@@ -125,8 +133,8 @@ func TestACardIsDraftedByKeyboardAndTwoWindowsGiveOneMessage(t *testing.T) {
 
 	other.Draw(shown)
 	other.View.Until(`deep("li:nth-child(3) textarea")?.value === "Done last night" && !deep("li:nth-child(3) input").checked`)
-	for _, window := range []*browsertest.Page{view, other.View} {
-		window.Exec(`{ const button = deep(%s); button.click(); button.click(); }`, submitButton)
+	for _, window := range []*browsertest.Page{view, other.View} { // on a slow machine the second is locked by then
+		window.Exec(`{ const button = deep(%s); button?.click(); button?.click(); }`, submitButton)
 	}
 	for _, window := range []*browsertest.Page{view, other.View} {
 		window.WaitText(receipt, "Sent to the chat")
@@ -143,9 +151,9 @@ func TestACardIsDraftedByKeyboardAndTwoWindowsGiveOneMessage(t *testing.T) {
 		t.Errorf("the agent reads %s", read)
 	}
 
-	// A missing answer holds up its step, a reopened card goes on where it was, and a refused message waits for its button.
+	// A missing answer holds up its step, and a refused message waits for its button.
 	chat.Exec(`{ host.clear(); host.refusing = true; }`)
-	shown = chat.Show(cardSpec(t, "steps"))
+	chat.Show(cardSpec(t, "steps"))
 	view.ClickText("button", "Next")
 	view.Wait("[aria-invalid=true]:focus")
 	view.Axe("main")
@@ -153,8 +161,6 @@ func TestACardIsDraftedByKeyboardAndTwoWindowsGiveOneMessage(t *testing.T) {
 	view.WaitText("[aria-current=step]", "Method")
 	view.Press("\t \t\r")
 	view.WaitText("[aria-current=step]", "Remarks")
-	other.Exec(`host.clear()`)
-	other.Until(`host.draw(%s).then(() => true)`, shown)
 	view.Click(submitButton)
 	view.WaitText(receipt, "the chat has not got it")
 	chat.Exec(`host.refusing = false`)

@@ -8,6 +8,7 @@ import { useChoices } from "../feature/use-choices";
 import type { Board } from "../generated/connectors";
 import type { Pending } from "../generated/service";
 import type { View } from "../generated/view";
+import { t } from "../i18n";
 import { type Client, type Live, LiveFeature, ReportTools, type Subject } from "../session";
 import { CardParts, ColumnFigures } from "./card-parts";
 import { type Contents, LiveBoard } from "./live-board";
