@@ -88,9 +88,11 @@ func (r *watchRun) sortRows(rows []widget.WatchedRow) (proposed, looping []widge
 		}
 	}
 	for _, row := range rows {
+		// A schedule is meant to add to one record again and again, as with a weekly report.
+		recurs := row.Adds && r.watch.Times != nil
 		switch {
 		case row.Change == nil || waitingRows[row.Key] || waiting[row.Change.Record] && !row.Adds:
-		case slices.Contains(r.Causes, ruleStep{Rule: r.stored.WatchID, Record: row.Change.Record}):
+		case !recurs && slices.Contains(r.Causes, ruleStep{Rule: r.stored.WatchID, Record: row.Change.Record}):
 			looping = append(looping, row)
 		default:
 			proposed = append(proposed, row)
