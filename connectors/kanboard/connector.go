@@ -33,6 +33,8 @@ type Options struct {
 	DB *sql.DB
 	// CacheDir may be deleted at any time. LockDir may not while Graft runs.
 	CacheDir, LockDir string
+	// HomeCacheDir, if set, replaces CacheDir for what is made from history, which all of a home's accounts share and forget together.
+	HomeCacheDir string
 	// Transport stands in for the network, as for the sample.
 	Transport http.RoundTripper
 	// Timeout bounds each request; zero means the default.

@@ -1,6 +1,7 @@
 package kanboard
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"time"
@@ -60,11 +61,12 @@ func newInstallation(options Options) (*installation, error) {
 
 // record sets up the installation's history.
 func (i *installation) record(from history.Observer, account string, options Options) {
+	cacheDir := cmp.Or(options.HomeCacheDir, options.CacheDir)
 	i.recorder = history.NewRecorder(history.Config{
 		Store: history.Store{DB: options.DB, Site: i.base.String()}, Catalog: i.catalog, Observer: from, Account: account,
 		// The API sets tags, and subtasks set the hours, with no change to date_modification.
 		Unstamped: []string{"tags", "estimated", "spent"},
-		CacheDir:  options.CacheDir, Now: i.now,
+		CacheDir:  cacheDir, Now: i.now,
 	})
-	i.past = past.NewReader(past.Options{Store: i.recorder.Store(), Catalog: i.catalog, CacheDir: options.CacheDir, Shared: account == teamAccount, Now: i.now})
+	i.past = past.NewReader(past.Options{Store: i.recorder.Store(), Catalog: i.catalog, CacheDir: cacheDir, Shared: account == teamAccount, Now: i.now})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -402,4 +403,17 @@ func mustURL(t *testing.T, text string) *url.URL {
 		t.Fatal(err)
 	}
 	return address
+}
+
+func TestATeamsCacheMayBeDeletedAtAnyTime(t *testing.T) {
+	withAndWithoutReaderToken(t, func(t *testing.T, c *crew) {
+		c.members["cy"].App().History.Wait()
+		if err := os.RemoveAll(c.options.CacheDir); err != nil {
+			t.Fatal(err)
+		}
+		c.keepOpen(commentFields, 4*time.Second, "cy")
+		if !c.members["cy"].sees(commentFields, "Said in 3") || c.members["cy"].sees(commentFields, "Whispered") {
+			t.Errorf("the reading is %+v", c.members["cy"].read(commentFields))
+		}
+	})
 }

@@ -57,7 +57,7 @@ func (g *Graft) kanboardApp(ctx context.Context, options Options, env connectors
 
 func (g *Graft) openKanboard(ctx context.Context, options Options, env connectors.Environment) (_ *kanboard.Connector, err error) {
 	given := kanboard.Options{Account: options.Account, Member: env.Member, LinkBase: options.Links.App, DB: env.DB, CacheDir: env.CacheDir, LockDir: env.LockDir, Now: options.Now}
-	given.Team = options.team
+	given.Team, given.HomeCacheDir = options.team, cacheDir(g.home, "")
 	if options.Sample != nil {
 		given.Account = sampleAccount
 		if given.Transport, err = options.Sample.server(ctx, env.DB, g.Home, options.ViewTime); err != nil {
