@@ -18,7 +18,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["${base-path}/blueprint/**", "${base-path}/internal/xslices/**", "${base-path}/internal/store/sqlite/**", "${base-path}/renderer/**", "${base-path}/docs/**", "!$test"]
+          files: ["${base-path}/blueprint/**", "${base-path}/internal/filelock/**", "${base-path}/internal/xslices/**", "${base-path}/internal/store/sqlite/**", "${base-path}/renderer/**", "${base-path}/docs/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: graft/, desc: "these import nothing of ours" }
@@ -40,7 +40,7 @@ linters:
         review:
           files: ["${base-path}/review/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/internal/store/sqlite, graft/internal/xslices]
+          allow: [graft/blueprint, graft/internal/filelock, graft/internal/store/sqlite, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "review imports only blueprint" }
         connectors:
@@ -52,7 +52,7 @@ linters:
         store:
           files: ["${base-path}/internal/store/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine/view, graft/connectors$, graft/internal/store/sqlite, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine/view, graft/connectors$, graft/internal/filelock, graft/internal/store/sqlite, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "the store holds SQL and no use case" }
         export:
@@ -70,7 +70,7 @@ linters:
         service:
           files: ["${base-path}/internal/service/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/store, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/filelock, graft/internal/store, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "the service knows no app, protocol or transport" }
             - { pkg: net/http, desc: "the service knows no transport" }
@@ -85,7 +85,7 @@ linters:
         setup:
           files: ["${base-path}/internal/setup/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors, graft/fixtures, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors, graft/fixtures, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/filelock, graft/internal/store, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "wiring knows no protocol or transport" }
         team:
@@ -116,7 +116,7 @@ linters:
         unlisted:
           files:
             - "${base-path}/internal/**"
-            - "!${base-path}/internal/{api,channel,export,service,setup,store,team,testkit,transport,xslices}/**"
+            - "!${base-path}/internal/{api,channel,export,filelock,service,setup,store,team,testkit,transport,xslices}/**"
           list-mode: lax
           deny:
             - { pkg: graft/, desc: "give a new folder its rule in .golangci.yml" }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
+	"graft/internal/filelock"
 )
 
 // UntilDone is the budget with which Apply returns only when the review has ended.
@@ -56,15 +56,15 @@ func (l *Ledger) applyUntil(ctx context.Context, id string, deadline time.Time) 
 	if err != nil || !review.State.Running() {
 		return err
 	}
-	lock, err := l.lockOf(id)
-	if err != nil {
-		return err
-	}
-	locked, err := poll(ctx, deadline, lock.TryLock)
+	var unlock func()
+	locked, err := poll(ctx, deadline, func() (_ bool, err error) {
+		unlock, err = filelock.Try(l.lockOf(id))
+		return unlock != nil, err
+	})
 	if !locked {
 		return err
 	}
-	defer l.unlock(ctx, id, lock)
+	defer l.release(ctx, id, unlock)
 	if err := l.failIfAbandoned(ctx, id); err != nil {
 		return err
 	}
@@ -119,15 +119,11 @@ func poll(ctx context.Context, deadline time.Time, try func() (bool, error)) (bo
 
 // failUnlessApplying is failIfAbandoned for a review that a living process may be applying.
 func (l *Ledger) failUnlessApplying(ctx context.Context, id string) error {
-	lock, err := l.lockOf(id)
-	if err != nil {
+	unlock, err := filelock.TryShared(l.lockOf(id))
+	if unlock == nil {
 		return err
 	}
-	free, err := lock.TryRLock()
-	if !free {
-		return err
-	}
-	defer l.unlock(ctx, id, lock)
+	defer l.release(ctx, id, unlock)
 	return l.failIfAbandoned(ctx, id)
 }
 
@@ -147,17 +143,15 @@ func (l *Ledger) failIfAbandoned(ctx context.Context, id string) error {
 	})
 }
 
-// lockOf gives the file lock that a process holds while it applies a review. The system frees it if the process dies.
-func (l *Ledger) lockOf(id string) (*flock.Flock, error) {
-	return flock.New(filepath.Join(l.LockDir, "review-"+id+".lock")), os.MkdirAll(l.LockDir, 0o700)
-}
+// lockOf is the file that a process locks while it applies a review.
+func (l *Ledger) lockOf(id string) string { return filepath.Join(l.LockDir, "review-"+id+".lock") }
 
-// unlock also removes the file of a review that has ended, since its lock then guards nothing.
-func (l *Ledger) unlock(ctx context.Context, id string, lock *flock.Flock) {
-	_ = lock.Unlock()
+// release unlocks a review. It also removes the file of one that has ended, since its lock then guards nothing.
+func (l *Ledger) release(ctx context.Context, id string, unlock func()) {
+	unlock()
 	review, err := l.store.header(context.WithoutCancel(ctx), id)
 	if err == nil && !review.State.Running() {
-		_ = os.Remove(lock.Path())
+		_ = os.Remove(l.lockOf(id))
 	}
 }
 

@@ -6,17 +6,15 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"graft/connectors"
 	"graft/internal/channel"
 	"graft/internal/export"
+	"graft/internal/filelock"
 	"graft/internal/store"
 	"graft/internal/xslices"
 )
@@ -52,14 +50,11 @@ func (s *workspace) deliverTo(ctx context.Context, id int64) error {
 	if until, err := s.quietUntil(ctx, s.viewTime()); err != nil || until != nil {
 		return err
 	}
-	if err := os.MkdirAll(s.home.LockDir(), 0o700); err != nil {
+	unlock, err := filelock.Try(filepath.Join(s.home.LockDir(), fmt.Sprint("channel-", id)))
+	if unlock == nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(s.home.LockDir(), fmt.Sprint("channel-", id)))
-	defer lock.Close()
-	if locked, err := lock.TryLock(); !locked {
-		return err
-	}
+	defer unlock()
 	for {
 		if sent, err := s.sendNext(ctx, id); !sent || err != nil {
 			return err

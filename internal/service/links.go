@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,11 +13,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"graft/connectors"
 	"graft/engine"
 	"graft/engine/view"
+	"graft/internal/filelock"
 )
 
 // Links makes addresses of a server's pages. None holds a secret. With no server, each is empty.
@@ -36,14 +36,18 @@ type announced struct {
 func (s Owner) Announce(links Links) (withdraw func() error, err error) {
 	file := filepath.Join(s.home.LockDir(), "server-"+url.QueryEscape(links.Pane)+".json")
 	content, _ := json.Marshal(announced{links, s.person()}) // it holds only text
-	lock := flock.New(file + ".lock")
-	if err := os.MkdirAll(s.home.LockDir(), 0o700); err != nil {
+	unlock, err := filelock.Wait(context.Background(), file+".lock")
+	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(os.WriteFile(file, content, 0o600), lock.Lock()); err != nil {
-		return nil, errors.Join(err, lock.Close())
+	withdraw = func() error {
+		defer unlock()
+		return os.RemoveAll(file)
 	}
-	return func() error { return errors.Join(os.RemoveAll(file), lock.Close()) }, nil
+	if err := os.WriteFile(file, content, 0o600); err != nil {
+		return nil, errors.Join(err, withdraw())
+	}
+	return withdraw, nil
 }
 
 // Links gives a member those of their team. Otherwise it gives those of a server that runs for this person now, in any process.
@@ -59,18 +63,11 @@ func (s *workspace) Links() Links {
 		file := filepath.Join(s.home.LockDir(), entry.Name())
 		var server announced
 		content, err := os.ReadFile(file)
-		if err == nil && json.Unmarshal(content, &server) == nil && server.Person == s.person() && isLocked(file+".lock") {
+		if err == nil && json.Unmarshal(content, &server) == nil && server.Person == s.person() && filelock.IsHeld(file+".lock") {
 			return server.Links
 		}
 	}
 	return Links{}
-}
-
-func isLocked(file string) bool {
-	lock := flock.New(file)
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
 }
 
 // Review opens a review in the pane, in a browser that has been let in.

@@ -5,16 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"graft/connectors"
 	"graft/engine/table"
 	"graft/engine/widget"
+	"graft/internal/filelock"
 	"graft/internal/store"
 	"graft/internal/xslices"
 	"graft/review"
@@ -83,14 +81,11 @@ func isWatched(saved store.Feature) bool { return len(saved.Spec.Watches) > 0 &&
 
 // lock waits until no other goroutine or process has the person's lock of that name. A process that dies lets go of it.
 func (s *workspace) lock(ctx context.Context, name string) (unlock func(), err error) {
-	if err := os.MkdirAll(s.home.LockDir(), 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(s.home.LockDir(), name+s.config.Member+".lock"))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+	unlock, err = filelock.Wait(ctx, filepath.Join(s.home.LockDir(), name+s.config.Member+".lock"))
+	if err != nil && ctx.Err() != nil {
 		return nil, fmt.Errorf("another Graft is still at it: %w", err)
 	}
-	return func() { _ = lock.Close() }, nil
+	return unlock, err
 }
 
 // refresh asks each app once for all that its watches read. A server's poll takes in the details that they touched last.

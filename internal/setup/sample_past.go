@@ -9,12 +9,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"graft/blueprint"
 	"graft/connectors/history"
 	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
+	"graft/internal/filelock"
 	"graft/internal/store"
 	"graft/internal/xslices"
 )
@@ -27,11 +26,11 @@ func (s *Sample) addPast(ctx context.Context, db *sql.DB, home string, seeded ti
 	if s.Tasks > maxTasksWithPast {
 		return nil
 	}
-	lock := flock.New(filepath.Join(home, "past.lock")) // no other process may record before the past is there
-	if err := lock.Lock(); err != nil {
+	unlock, err := filelock.Wait(ctx, filepath.Join(home, "past.lock")) // no other process may record before the past is there
+	if err != nil {
 		return fmt.Errorf("locking the sample's past: %w", err)
 	}
-	defer lock.Close()
+	defer unlock()
 	first, err := store.ClaimSamplePast(ctx, db)
 	if err != nil || !first {
 		return err

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"time"
 
-	"github.com/gofrs/flock"
-
+	"graft/internal/filelock"
 	"graft/internal/store/sqlite"
 )
 
@@ -33,11 +31,11 @@ func migrate(ctx context.Context, db *sql.DB, lockPath string) error {
 		return err
 	}
 	// SQLite does not wait when two processes switch to WAL at once.
-	lock := flock.New(lockPath)
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+	unlock, err := filelock.Wait(ctx, lockPath)
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 
 	pending, err = pendingMigrations(ctx, db)
 	if err != nil {
