@@ -183,6 +183,14 @@ func (l *Ledger) applyOne(ctx context.Context, review *Review, e storedItem) err
 // unlessStale reads an item's record afresh, and ends the item if it cannot be read or is stale.
 // Otherwise it runs work, with other writers kept away.
 func (l *Ledger) unlessStale(ctx context.Context, review *Review, e storedItem, work func(Attempt) error) error {
+	// This comes first since it may call the app, which an attempt keeps everyone else from doing.
+	current, err := l.current(ctx, review.Proposer)
+	if err != nil {
+		return l.recordUnsent(ctx, e, err)
+	}
+	if !current {
+		return l.store.move(ctx, e, Stale, l.ended(featureChanged()))
+	}
 	attempt, err := l.app.Begin(ctx, e.plan.Order)
 	if err != nil {
 		return l.recordUnsent(ctx, e, err)

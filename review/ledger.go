@@ -44,6 +44,7 @@ type Options struct {
 	// Now is the clock; time.Now when nil.
 	Now func() time.Time
 	// Current says whether a feature is still as it was when it proposed something. When nil, every feature is.
+	// It fails with ErrUndecided while it cannot tell.
 	Current func(ctx context.Context, by Proposer) (bool, error)
 	// Reselect is needed once a proposal has a Selection.
 	Reselect Reselect
@@ -109,6 +110,9 @@ func (l *Ledger) closeIfOverdue(ctx context.Context, review reviewRow) error {
 		return l.store.moveAll(ctx, review.id, Pending, Expired, l.ended(Say("Not confirmed in time. Nothing was sent.")))
 	}
 	current, err := l.current(ctx, review.by)
+	if errors.Is(err, ErrUndecided) {
+		return nil
+	}
 	if current || err != nil {
 		return err
 	}
@@ -131,6 +135,9 @@ func (l *Ledger) SetWait(ctx context.Context, seconds int) error {
 	}
 	return l.store.setConfirmWait(ctx, seconds)
 }
+
+// ErrUndecided leaves a pending review waiting, and keeps a confirmed one from being sent.
+var ErrUndecided = errors.New("the feature that proposed this is not available just now")
 
 // current says whether the revision that a review is bound to, if any, is still in use.
 func (l *Ledger) current(ctx context.Context, by Proposer) (bool, error) {

@@ -11,10 +11,6 @@ import (
 
 // staleness says why a queued item must not be sent to the record as an attempt found it; nil when it may be.
 func (l *Ledger) staleness(ctx context.Context, review *Review, e storedItem, attempt Attempt) (*result, error) {
-	current, err := l.current(ctx, review.Proposer)
-	if !current {
-		return new(l.ended(featureChanged())), err
-	}
 	order := e.plan.Order
 	unsettled, err := unsettledReviews(ctx, l.store, order)
 	if err != nil {

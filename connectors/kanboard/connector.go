@@ -41,6 +41,9 @@ type Options struct {
 	Timeout time.Duration
 	// Now is the clock by which kept data ages; nil means the real one.
 	Now func() time.Time
+
+	// privateAddress is set for a team, whose members are not told the account's address.
+	privateAddress bool
 }
 
 // Connector reads one account. Any number of goroutines and processes may share its files.

@@ -148,7 +148,7 @@ func failureFinding(err error) connectors.Finding {
 	if !errors.As(err, &failure) {
 		return connectors.Finding{Level: connectors.Failure, Subject: "Graft", Message: err.Error()}
 	}
-	return connectors.Finding{Level: connectors.Failure, Subject: failureSubjects[failure.Cause], Message: err.Error(), Advice: failureAdvice[failure.Cause]}
+	return connectors.Finding{Level: connectors.Failure, Subject: failureSubjects[failure.Cause], Message: rpc.InFull(err), Advice: failureAdvice[failure.Cause]}
 }
 
 // releaseFindings warns of a release whose updateTask takes no hours. A build of a branch has no number, and is taken to be new.

@@ -48,7 +48,7 @@ func newInstallation(options Options) (*installation, error) {
 		}
 	}
 	i.config = rpc.Config{
-		Base: base, AuthHeader: account.AuthHeader,
+		Base: base, PrivateAddress: options.privateAddress, AuthHeader: account.AuthHeader,
 		Transport: i.transport, Timeout: options.Timeout, DB: options.DB, LockDir: options.LockDir, PaceClock: paceClock,
 	}
 	if account.ReaderToken != "" {

@@ -46,7 +46,7 @@ func (c *Connector) readerFindings(ctx context.Context) (findings []connectors.F
 	err := c.CheckReader(ctx)
 	switch {
 	case errors.Is(err, rpc.ErrReaderRefused):
-		finding.Level, finding.Message = connectors.Warning, err.Error()
+		finding.Level, finding.Message = connectors.Warning, rpc.InFull(err)
 		finding.Advice = "Graft reads with your own token meanwhile, and no account is locked by this. " +
 			"Give the new token to graft connect or to the Hermes plugin, or remove it there (graft connect --forget-reader-token)."
 	case err != nil:

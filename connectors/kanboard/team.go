@@ -34,6 +34,7 @@ type Team struct {
 
 // OpenTeam makes no request. The account needs no user and no token. The roster gives each member's Options.CacheDir, by their key.
 func OpenTeam(options Options, roster mirror.Roster) (*Team, error) {
+	options.privateAddress = true
 	shared, err := newInstallation(options)
 	if err != nil {
 		return nil, err

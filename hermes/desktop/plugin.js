@@ -1830,7 +1830,7 @@ function useReview(id) {
     let retry;
     client.call({ op: "review", id }).then(({ review }) => wanted && setShown({ review })).catch((error) => {
       if (!wanted) return;
-      setShown((last2) => ({ ...last2, error }));
+      setShown((last2) => error instanceof Refusal ? { error } : { ...last2, error });
       retry = setTimeout(readAgain, client.pollMs);
     }).finally(() => wanted && setBusy(false));
     return () => {
@@ -3498,11 +3498,7 @@ function useSteadyList(open) {
   useEffect(() => {
     let wanted = true;
     for (const ended of [...seen.values()].filter(({ id }) => !open.some((review) => review.id === id))) {
-      client.call({ op: "review", id: ended.id }).then(({ review }) => {
-        if (!wanted || !review) return;
-        seen.set(ended.id, { ...ended, state: review.state });
-        redraw({});
-      }, report);
+      client.call({ op: "review", id: ended.id }).then(({ review }) => wanted && review && seen.set(ended.id, { ...ended, state: review.state })).catch((error) => error instanceof Refusal ? wanted && seen.delete(ended.id) : report(error)).finally(() => wanted && redraw({}));
     }
     return () => {
       wanted = false;

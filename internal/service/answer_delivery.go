@@ -46,6 +46,7 @@ func (f *Feature) proposeOnce(ctx context.Context, kept *keptAnswer) error {
 	if err == nil || errors.Is(err, store.ErrHasReview) {
 		return nil
 	}
+	err = f.service.Explain(err)
 	trouble := cmp.Or(blueprint.SentenceOf(err), &blueprint.Message{Text: err.Error(), Template: "{text}", Args: map[string]string{"text": err.Error()}})
 	return f.service.answers().SetTrouble(ctx, kept.AnswerKey, *trouble)
 }

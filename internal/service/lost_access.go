@@ -27,8 +27,25 @@ func (s Agent) CheckAccess(ctx context.Context, freshness connectors.Freshness) 
 	if err == nil {
 		err = s.whenChanged("/proved", projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, true, freshness) })
 	}
+	if err == nil {
+		err = s.proveClearance(ctx, app)
+	}
 	user, refusal := app.Standing.User(ctx, freshness)
 	return user, cmp.Or(refusal, err, s.followClearance(ctx, app, user))
+}
+
+// proveClearance has the app asked for the role of a member whose notices may quote what is restricted.
+// That takes a login a minute, which everyone else is spared.
+func (s *workspace) proveClearance(ctx context.Context, app wiredApp) error {
+	user, err := app.Standing.User(ctx, connectors.Poll)
+	if err != nil || user.Clearance == 0 || s.config.Member == "" {
+		return err
+	}
+	noticed, err := s.notices().Projects(ctx, app.Catalog().App)
+	if err == nil && len(noticed) > 0 {
+		_, err = app.Access.IsAdministrator(ctx)
+	}
+	return err
 }
 
 // followClearance deletes an app's notices when the person's clearance has dropped, since any of them may quote what is now restricted.

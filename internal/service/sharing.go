@@ -63,18 +63,13 @@ type Release struct {
 
 func (s *workspace) shares() *store.Shares { return store.NewShares(s.home.DB, s.config.Member) }
 
-// ownProjects gives none where the app cannot prove them.
-func (s *workspace) ownProjects(ctx context.Context) []int64 {
+func (s *workspace) ownProjects(ctx context.Context) ([]int64, error) {
 	if s.main().Access == nil {
-		return nil
+		return nil, s.main().Unavailable
 	}
 	ctx, cancel := context.WithTimeout(ctx, accessLimit)
 	defer cancel()
-	projects, err := s.main().Access.Projects(ctx)
-	if err != nil {
-		return nil
-	}
-	return projects
+	return s.main().Access.Projects(ctx)
 }
 
 // InTeam says that there may be others to share with.
@@ -148,7 +143,7 @@ func (s Owner) addChoices(ctx context.Context, preview *SharePreview) error {
 	}
 	preview.People, preview.Projects = []blueprint.Choice{}, []blueprint.Choice{}
 	for _, member := range members {
-		if member.Key != s.config.Member {
+		if member.Key != s.config.Member && member.UserID != 0 { // with no id, their user has been deleted
 			preview.People = append(preview.People, blueprint.Choice{Value: member.Key, Label: labelOf(cmp.Or(member.Name, member.Login), member.Login)})
 		}
 	}

@@ -149,7 +149,7 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 	}
 	result := &ViewResult{View: out.View, Rows: out.Rows, BlueprintWarnings: out.Warnings, Errors: out.Errors, output: out}
 	result.Timings.EvaluateMS = milliseconds(took)
-	result.AsOf, result.Trouble, result.Progress = instant(reading.AsOf, zoneOf(reading.Snapshot)), reading.Trouble, reading.Progress
+	result.AsOf, result.Trouble, result.Progress = instant(reading.AsOf, zoneOf(reading.Snapshot)), e.service.withoutPaths(reading.Trouble), reading.Progress
 	result.Stale = result.AsOf != nil && unchecked(reading)
 	if reading.Warning != nil {
 		result.Warnings = append([]string{reading.Warning.Text}, result.Warnings...)

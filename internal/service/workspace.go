@@ -166,6 +166,9 @@ func (s *workspace) findApp(name string) (wiredApp, error) {
 
 func (s *workspace) isCurrent(ctx context.Context, by review.Proposer) (bool, error) {
 	saved, err := s.features.Get(ctx, by.Feature)
+	if errors.Is(err, store.ErrSharePaused) {
+		return false, review.ErrUndecided
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}

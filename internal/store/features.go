@@ -66,7 +66,7 @@ type Features struct {
 	db     *sql.DB
 	member string
 	// projects is set by SetProjects.
-	projects func(context.Context) []int64
+	projects func(context.Context) ([]int64, error)
 }
 
 // NewFeatures uses a database from Open. In one-person mode, member is empty.
@@ -98,6 +98,9 @@ func (s *Features) Get(ctx context.Context, id string) (Feature, error) {
 	}
 	if len(found) > 0 {
 		return found[0].Feature, nil
+	}
+	if err := s.checkNotPaused(ctx, id); err != nil {
+		return Feature{}, err
 	}
 	all, err := s.List(ctx) // one that was only just shared gets its id here
 	if err != nil {

@@ -45,7 +45,36 @@ func (f Feature) Whole() Content {
 }
 
 // SetProjects tells how to find the member's projects at present. Without it, no share with a project reaches them.
-func (s *Features) SetProjects(projects func(context.Context) []int64) { s.projects = projects }
+func (s *Features) SetProjects(projects func(context.Context) ([]int64, error)) {
+	s.projects = projects
+}
+
+// inForce is the condition that a share's recipient t is not paused, given the time ?2 from which doubts are still within their grace.
+// No pass checks the rights of an author who is suspended.
+const inForce = "(t.viewer NOTNULL OR NOT author.suspended AND coalesce(t.doubted_since, ?2) >= ?2)"
+
+// ErrSharePaused also matches ErrNotFound. Unlike the end of a share, it is no reason to give up what depends on the feature.
+var ErrSharePaused = fmt.Errorf("%w: its share is paused until Graft can check who may give it and get it", ErrNotFound)
+
+// checkNotPaused fails for a feature that the member has received, and may lack only because the author's right or their own projects cannot be proved.
+func (s *Features) checkNotPaused(ctx context.Context, id string) error {
+	if s.member == "" || s.projects == nil {
+		return nil
+	}
+	var shares, paused int
+	err := s.db.QueryRowContext(ctx, `
+		SELECT count(*), count(*) FILTER (WHERE NOT `+inForce+`) FROM received_features mine
+		JOIN share_recipients t ON t.member = mine.author AND t.feature_id = mine.original AND t.viewer ISNULL
+		JOIN members author ON author.key = mine.author
+		WHERE mine.member = ?1 AND mine.feature_id = ?3`, s.member, time.Now().Add(-doubtGrace).Unix(), id).Scan(&shares, &paused)
+	if err != nil || shares == 0 {
+		return err
+	}
+	if _, unproved := s.projects(ctx); paused > 0 || unproved != nil {
+		return fmt.Errorf("feature %q %w", id, ErrSharePaused)
+	}
+	return nil
+}
 
 // offer is a share that may reach the member, with their own row of it if they have one.
 type offer struct {
@@ -64,7 +93,7 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 	offers, err := sqlite.Collect(ctx, s.db, func(o *offer) []any {
 		return append(o.fields(), &o.SharedBy, &o.Author, &o.Original, &o.Editable, &o.direct, sqlite.JSON(&o.Projects), sqlite.JSON(&o.subscribed))
 	}, `SELECT r.revision, '', spec, site, saved_at, coalesce(f.id, ''), coalesce(f.position, 0), coalesce(f.hidden, 0), coalesce(f.archived, 0),
-			coalesce(f.group_name, ''), f.shown_at IS NOT NULL, 0, '', s.feature_id || '~' || author.user_id, 0,
+			coalesce(f.group_name, ''), f.shown_at IS NOT NULL, 0, '', coalesce(s.feature_id || '~' || author.user_id, ''), 0,
 			iif(author.name = '', author.login, author.name), s.member, s.feature_id, s.editable,
 			max(t.project_id IS NULL), json_group_array(t.project_id), coalesce(mine.subscribed, '{}')
 		FROM shares s
@@ -74,7 +103,7 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 		JOIN revisions r ON r.member = s.member AND r.feature_id = s.feature_id AND r.revision = s.released
 		LEFT JOIN received_features mine ON mine.member = ?1 AND mine.author = s.member AND mine.original = s.feature_id
 		LEFT JOIN features f ON f.member = ?1 AND f.id = mine.feature_id
-		WHERE s.member != ?1 AND coalesce(t.viewer, ?1) = ?1 AND coalesce(t.doubted_since, ?2) >= ?2 `+where+`
+		WHERE s.member != ?1 AND coalesce(t.viewer, ?1) = ?1 AND `+inForce+` `+where+`
 		GROUP BY s.rowid ORDER BY s.rowid`, append([]any{s.member, time.Now().Add(-doubtGrace).Unix()}, args...)...)
 	if err != nil {
 		return nil, err
@@ -104,7 +133,7 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 func (s *Features) reaching(ctx context.Context, offers []offer) (reaching []offer) {
 	var projects []int64
 	if s.projects != nil && slices.ContainsFunc(offers, func(o offer) bool { return !o.direct }) {
-		projects = s.projects(ctx)
+		projects, _ = s.projects(ctx) // without proof there are none
 	}
 	for _, o := range offers {
 		o.Projects = slices.DeleteFunc(o.Projects, func(id int64) bool { return !slices.Contains(projects, id) })

@@ -2,9 +2,11 @@ package team_test
 
 import (
 	"testing"
+	"time"
 
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin/sample"
+	"graft/internal/api/membership"
 	"graft/internal/api/owner"
 	"graft/internal/testkit/browsertest"
 	"graft/internal/testkit/teamtest"
@@ -44,6 +46,20 @@ func TestALinkFromAChatLeadsToAConfirmationOnAPhone(t *testing.T) {
 	phone.Go("about:blank")
 	phone.Go(r.PaneURL + "#review=" + r.propose(zoe, 1, "While signed in"))
 	confirm("While signed in")
+
+	phone.Go("about:blank")
+	phone.Go(r.PaneURL + "#review=" + r.propose(zoe, 1, "Soon withheld"))
+	phone.WaitText(".review", "Soon withheld")
+	r.App.As("sean").Call("removeProjectUser", kanboardtest.Params{"project_id": sample.Website, "user_id": sample.Zoe})
+	r.Advance(time.Minute)
+	phone.WaitText(".owner-main", "can no longer read")
+	phone.WaitGone(".review, .owner-side li")
+
+	zoe.Membership(membership.Request{Op: membership.OpSignOutEverywhere})
+	phone.WaitGone(".owner-main")
+	phone.Type("[name=login]", "zoe")
+	phone.Type("[name=token]", zoe.Token)
+	phone.Click(".sign-in button")
 
 	phone.ClickText(".owner-connection button", "Zoë")
 	phone.Type(".agent-key-form input", "Laptop")

@@ -119,14 +119,14 @@ func (c *Client) deliver(reply reply, call Call) error {
 	case reply.Error != nil && reply.Error.Code == http.StatusForbidden:
 		return c.forbidden()
 	case reply.Error != nil:
-		return fail(ErrServer, "Kanboard failed on %s: %s", call.Method, c.quote(string(reply.Error.Message)))
+		return c.fail(ErrServer, "Kanboard failed on %s: %s", call.Method, c.quote(string(reply.Error.Message)))
 	case reply.Result == nil:
 		return c.notKanboard("no result for " + call.Method)
 	case string(reply.Result) == "null" && !takesNull(call.Result):
-		return fail(ErrServer, "Kanboard gave no data for %s, only null; its PHP error log may say why", call.Method)
+		return c.fail(ErrServer, "Kanboard gave no data for %s, only null; its PHP error log may say why", call.Method)
 	// The decoder's own message quotes the reply, which may hold the token.
 	case call.Result != nil && json.Unmarshal(reply.Result, call.Result) != nil:
-		return fail(ErrServer, "the result of %s at %s is not shaped as Kanboard's is", call.Method, c.base)
+		return c.fail(ErrServer, "the result of %s at %s is not shaped as Kanboard's is", call.Method, c.base)
 	default:
 		return nil
 	}

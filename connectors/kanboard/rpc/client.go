@@ -44,11 +44,14 @@ type Config struct {
 	LockDir     string
 	// PaceClock is the clock by which the rate of calls is capped. Without one, it is not.
 	PaceClock func() time.Time
+	// PrivateAddress keeps Base out of the text of errors.
+	PrivateAddress bool
 }
 
 // Client is safe for concurrent use.
 type Client struct {
 	base             *url.URL
+	privateAddress   bool
 	endpoint         string
 	user, header     string
 	timeout          time.Duration
@@ -67,6 +70,7 @@ func New(config Config) *Client {
 	credentials := newCredentials(config.User, config.Token)
 	c := &Client{
 		base:             config.Base,
+		privateAddress:   config.PrivateAddress,
 		endpoint:         config.Base.JoinPath("jsonrpc.php").String(),
 		user:             config.User,
 		header:           cmp.Or(config.AuthHeader, "Authorization"),

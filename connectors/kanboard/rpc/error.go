@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -46,6 +47,8 @@ var ErrNotSent = errors.New("not sent")
 type Error struct {
 	Cause   Cause
 	Message string
+	// Private is set where Message had to leave out Kanboard's address. It says it all, for whoever runs the server.
+	Private string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -56,8 +59,32 @@ type unsent struct{ error }
 
 func (e unsent) Unwrap() []error { return []error{e.error, ErrNotSent} }
 
-func fail(cause Cause, format string, args ...any) error {
-	return &Error{Cause: cause, Message: fmt.Sprintf(format, args...)}
+// fail words an error. A team's members can use neither Kanboard's own address nor the advice that goes with it.
+func (c *Client) fail(cause Cause, format string, args ...any) error {
+	message := fmt.Sprintf(format, args...)
+	if !c.privateAddress || !strings.Contains(message, c.base.Host) {
+		return &Error{Cause: cause, Message: message}
+	}
+	what := cmp.Or(causesForMembers[cause], "Kanboard's API does not answer as it should")
+	return &Error{Cause: cause, Message: what + "; if that lasts, ask whoever runs Graft's server to run graft doctor", Private: message}
+}
+
+var causesForMembers = map[Cause]string{
+	ErrRefused:       "Kanboard refused the token",
+	ErrReaderRefused: "Kanboard refused the server's reader token",
+	ErrUnreachable:   "Kanboard cannot be reached",
+	ErrUntrusted:     "Kanboard's certificate is not trusted",
+	ErrSlow:          "Kanboard did not answer in time",
+	ErrBusy:          "Kanboard is turning requests away",
+	ErrServer:        "Kanboard failed on a request",
+}
+
+// InFull is the text of an error with all that is known of it, Kanboard's address included.
+func InFull(err error) string {
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Private != "" {
+		return failure.Private
+	}
+	return err.Error()
 }
 
 // quote bounds text that may have come from the server, and makes it safe to print.
@@ -71,14 +98,14 @@ func (c *Client) refused() error {
 	if !strings.EqualFold(c.header, "Authorization") {
 		lost = "Kanboard's API_AUTHENTICATION_HEADER may not be " + c.header
 	}
-	return fail(ErrRefused, "Kanboard at %s refused the token of %q. Copy it again from My profile > API; with two-factor login on, "+
+	return c.fail(ErrRefused, "Kanboard at %s refused the token of %q. Copy it again from My profile > API; with two-factor login on, "+
 		"a password does not work. If it is right, the account may be disabled or locked (for 15 minutes), or %s. "+
 		"To keep the account from being locked, Graft will not try this token again until you run graft connect or graft doctor",
 		c.base, c.user, lost)
 }
 
 func (c *Client) forbidden() error {
-	return fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
+	return c.fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
 }
 
 // untrusted names the cure, which is a CA file only for an unknown authority.
@@ -89,7 +116,7 @@ func (c *Client) untrusted(err error) error {
 	} else if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
 		cure = "have it renewed, or set this machine's clock"
 	}
-	return fail(ErrUntrusted, "the certificate of %s is not trusted (%v); %s", c.base.Host, c.quote(err.Error()), cure)
+	return c.fail(ErrUntrusted, "the certificate of %s is not trusted (%v); %s", c.base.Host, c.quote(err.Error()), cure)
 }
 
 // transportError explains a request that got no whole reply.
@@ -100,15 +127,15 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, resty.ErrResponseBodyTooLarge):
-		return fail(ErrTooLarge, "Kanboard's reply is over %d MB, the most that Graft reads", maxReplyBytes>>20)
+		return c.fail(ErrTooLarge, "Kanboard's reply is over %d MB, the most that Graft reads", maxReplyBytes>>20)
 	case errors.As(err, &certificate):
 		return c.untrusted(certificate.Err)
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return fail(ErrUnreachable, "%s does not speak HTTPS; check the address and its port", c.base.Host)
+		return c.fail(ErrUnreachable, "%s does not speak HTTPS; check the address and its port", c.base.Host)
 	case errors.As(err, &network) && network.Timeout():
-		return fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
+		return c.fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
 	default:
-		return fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, c.quote(innermost(err).Error()))
+		return c.fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, c.quote(innermost(err).Error()))
 	}
 }
 
@@ -129,23 +156,23 @@ func (c *Client) statusError(response *resty.Response, rpc bool) error {
 	case status == http.StatusUnauthorized && rpc:
 		return c.refused()
 	case status == http.StatusUnauthorized:
-		return fail(ErrRefused, "something in front of Kanboard at %s asks for a login of its own (HTTP 401); "+
+		return c.fail(ErrRefused, "something in front of Kanboard at %s asks for a login of its own (HTTP 401); "+
 			"exempt jsonrpc.php from it, then run graft doctor", c.base)
 	case status == http.StatusForbidden && rpc:
 		return c.forbidden()
 	case status == http.StatusForbidden:
-		return fail(ErrNotKanboard, "something other than Kanboard forbids %s (HTTP 403); check the address, and let jsonrpc.php through any firewall", c.endpoint)
+		return c.fail(ErrNotKanboard, "something other than Kanboard forbids %s (HTTP 403); check the address, and let jsonrpc.php through any firewall", c.endpoint)
 	case status == http.StatusBadRequest && c.base.Scheme == "http" && !rpc:
-		return fail(ErrNotKanboard, "%s answers plain HTTP with status 400, as an HTTPS port does; try https://%s%s", c.base.Host, c.base.Host, c.base.EscapedPath())
+		return c.fail(ErrNotKanboard, "%s answers plain HTTP with status 400, as an HTTPS port does; try https://%s%s", c.base.Host, c.base.Host, c.base.EscapedPath())
 	case status >= 300 && status < 400:
-		return fail(ErrRedirected, "%s redirects to %s, and Graft sends the token to no other address; connect with Kanboard's final address, "+
+		return c.fail(ErrRedirected, "%s redirects to %s, and Graft sends the token to no other address; connect with Kanboard's final address, "+
 			"and exempt jsonrpc.php from any sign-on page", c.base, c.quote(response.Header().Get("Location")))
 	case status == http.StatusInternalServerError:
-		return fail(ErrServer, "Kanboard at %s failed with HTTP 500; its PHP error log says why", c.base)
+		return c.fail(ErrServer, "Kanboard at %s failed with HTTP 500; its PHP error log says why", c.base)
 	case status == http.StatusGatewayTimeout:
-		return fail(ErrSlow, "the web server at %s gave up waiting for Kanboard (HTTP 504); check that it is running and not overloaded", c.base)
+		return c.fail(ErrSlow, "the web server at %s gave up waiting for Kanboard (HTTP 504); check that it is running and not overloaded", c.base)
 	case status > 500:
-		return fail(ErrUnreachable, "Kanboard at %s is unavailable (HTTP %d); check that it is running behind its proxy", c.base, status)
+		return c.fail(ErrUnreachable, "Kanboard at %s is unavailable (HTTP %d); check that it is running behind its proxy", c.base, status)
 	default:
 		return c.notKanboard(fmt.Sprintf("HTTP %d", status))
 	}
@@ -157,11 +184,11 @@ var phpFatal = regexp.MustCompile(`(?:Fatal|Parse) error(?:</b>)?:\s+(.*?) in (?
 // notJSON explains a reply of HTTP 200 that holds no JSON-RPC.
 func (c *Client) notJSON(body []byte) error {
 	if fatal := phpFatal.FindSubmatch(body); fatal != nil {
-		return fail(ErrServer, "Kanboard at %s stopped with the PHP error %s; its error log says more", c.base, c.quote(string(fatal[1])))
+		return c.fail(ErrServer, "Kanboard at %s stopped with the PHP error %s; its error log says more", c.base, c.quote(string(fatal[1])))
 	}
 	return c.notKanboard("the reply is not JSON-RPC")
 }
 
 func (c *Client) notKanboard(got string) error {
-	return fail(ErrNotKanboard, "%s does not answer as Kanboard's API does (%s); check the address, with its sub-path", c.endpoint, got)
+	return c.fail(ErrNotKanboard, "%s does not answer as Kanboard's API does (%s); check the address, with its sub-path", c.endpoint, got)
 }

@@ -67,7 +67,7 @@ func (c *Client) guarded(ctx context.Context, via *resty.Client, calls []Call) (
 	case login.state == refused:
 		return Timing{}, unsent{c.refused()}
 	case login.unanswered >= maxUnanswered:
-		return Timing{}, unsent{fail(ErrSlow, "Kanboard at %s did not answer the first %d tries of this token, and more could lock the account; "+
+		return Timing{}, unsent{c.fail(ErrSlow, "Kanboard at %s did not answer the first %d tries of this token, and more could lock the account; "+
 			"run graft doctor once it answers again", c.base, login.unanswered)}
 	default:
 		return c.recorded(ctx, via, calls)

@@ -70,6 +70,6 @@ func (r *Reader) explain(err error) error {
 	if !errors.Is(err, ErrRefused) {
 		return err
 	}
-	return fail(ErrReaderRefused, "Kanboard at %s refused the reader token. It must be the application token, which an administrator "+
+	return r.client.fail(ErrReaderRefused, "Kanboard at %s refused the reader token. It must be the application token, which an administrator "+
 		"finds under Settings > API, and not the one in a profile. If API_AUTHENTICATION_TOKEN is set in Kanboard, that replaces it", r.client.base)
 }

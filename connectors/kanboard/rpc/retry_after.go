@@ -59,13 +59,13 @@ func askedWait(header http.Header) time.Duration {
 // busy explains a server that turns requests away for now, and notes how long it asks to be left alone.
 func (c *Client) busy(status int, wait time.Duration) error {
 	if wait == 0 {
-		return fail(ErrBusy, "Kanboard at %s is turning requests away (HTTP %d); raise the rate limit in front of jsonrpc.php", c.base, status)
+		return c.fail(ErrBusy, "Kanboard at %s is turning requests away (HTTP %d); raise the rate limit in front of jsonrpc.php", c.base, status)
 	}
 	return errors.Join(c.askedToWait(wait), c.retryAfter.set(wait))
 }
 
 func (c *Client) askedToWait(wait time.Duration) error {
-	return fail(ErrBusy, "Kanboard at %s is busy and asked Graft to wait (Retry-After); Graft will call it again after %s",
+	return c.fail(ErrBusy, "Kanboard at %s is busy and asked Graft to wait (Retry-After); Graft will call it again after %s",
 		c.base, time.Now().Add(wait).Format("15:04:05 MST"))
 }
 

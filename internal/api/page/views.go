@@ -52,7 +52,7 @@ func (r ViewRequest) checked() (service.ViewRequest, error) {
 func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {
 	shown, open, err := h.openOnScreen(ctx, wanted)
 	if err != nil {
-		return ViewResult{Error: err.Error()}
+		return ViewResult{Error: h.page.Explain(err).Error()}
 	}
 	feature, asked := open.Feature, open.ViewRequest
 	if wanted.AllRows {
@@ -63,11 +63,11 @@ func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {
 		seen, err = feature.Show(ctx, asked, service.Refresh{Within: exportWait})
 	}
 	if err != nil {
-		return ViewResult{Error: err.Error()}
+		return ViewResult{Error: h.page.Explain(err).Error()}
 	}
 	version, size, err := seen.Version()
 	if err != nil {
-		return ViewResult{Error: err.Error()}
+		return ViewResult{Error: h.page.Explain(err).Error()}
 	}
 	if size > MaxViewBytes {
 		return ViewResult{Error: fmt.Sprintf("this view is over %d MB; show fewer rows or shorter fields", MaxViewBytes>>20)}

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Listed } from "../../generated/review";
 import { plural, t } from "../../i18n";
+import { Refusal } from "../client";
 import { useOwner } from "../context";
 import { Empty } from "../notices";
 import type { ScreenProps } from "../route";
@@ -35,7 +36,7 @@ export function OpenReviews({ id, listOnly }: ScreenProps) {
   );
 }
 
-/** Keeps a review in its place, with its outcome, after it has ended. */
+/** Keeps a review in its place, with its outcome, after it has ended. One that Graft withholds is dropped. */
 function useSteadyList(open: Listed[]): Listed[] {
   const { client, report, overview } = useOwner();
   const seen = useRef(new Map<string, Listed>()).current;
@@ -46,11 +47,11 @@ function useSteadyList(open: Listed[]): Listed[] {
   useEffect(() => {
     let wanted = true;
     for (const ended of [...seen.values()].filter(({ id }) => !open.some((review) => review.id === id))) {
-      client.call({ op: "review", id: ended.id }).then(({ review }) => {
-        if (!wanted || !review) return;
-        seen.set(ended.id, { ...ended, state: review.state });
-        redraw({});
-      }, report);
+      client
+        .call({ op: "review", id: ended.id })
+        .then(({ review }) => wanted && review && seen.set(ended.id, { ...ended, state: review.state }))
+        .catch((error: Error) => (error instanceof Refusal ? wanted && seen.delete(ended.id) : report(error)))
+        .finally(() => wanted && redraw({}));
     }
     return () => {
       wanted = false;

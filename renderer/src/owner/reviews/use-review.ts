@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Request } from "../../generated/owner";
 import type { Review } from "../../generated/review";
+import { Refusal } from "../client";
 import { useOwner } from "../context";
 import { stampOf } from "./wording";
 
@@ -32,7 +33,8 @@ export function useReview(id: string): OpenReview {
       .then(({ review }) => wanted && setShown({ review }))
       .catch((error: Error) => {
         if (!wanted) return;
-        setShown((last) => ({ ...last, error }));
+        // What Graft now refuses to show must leave the screen. While it only cannot be reached, the review stays.
+        setShown((last) => (error instanceof Refusal ? { error } : { ...last, error }));
         retry = setTimeout(readAgain, client.pollMs);
       })
       .finally(() => wanted && setBusy(false));
