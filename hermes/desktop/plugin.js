@@ -1586,6 +1586,24 @@ function sameValue(a, b) {
 }
 
 // src/editing/ask-input.tsx
+var firstAsks = 4;
+function AskInputs({ asks, values, choices, onChange }) {
+  const [whole, setWhole] = useState(false);
+  const shown = asks.filter((ask, index) => whole || index < firstAsks || !ask.optional || ask.param in values);
+  return /* @__PURE__ */ jsxs2(Fragment, { children: [
+    shown.map((ask) => /* @__PURE__ */ jsx2(
+      AskInput,
+      {
+        ask,
+        value: values[ask.param],
+        choices: () => choices(ask.param),
+        onChange: (value) => onChange(ask.param, value)
+      },
+      ask.param
+    )),
+    (whole || shown.length < asks.length) && /* @__PURE__ */ jsx2(LinkButton, { "aria-expanded": whole, onClick: () => setWhole(!whole), children: whole ? t("Fewer fields") : t("More fields") })
+  ] });
+}
 function AskInput(props) {
   const { ask, value, onChange } = props;
   const id = useId();
@@ -1795,16 +1813,15 @@ function Altering({ review, item, onClose }) {
       onSubmit: send,
       onKeyDown: ({ key }) => key === "Escape" && onClose(),
       children: [
-        form?.asks.map((ask) => /* @__PURE__ */ jsx2(
-          AskInput,
+        /* @__PURE__ */ jsx2(
+          AskInputs,
           {
-            ask,
-            value: (ask.param in altered ? altered : form.values)[ask.param],
-            choices: async () => (await client.call({ op: "alter_choices", ...about, param: ask.param })).choices ?? [],
-            onChange: (value) => setAltered((now) => ({ ...now, [ask.param]: value }))
-          },
-          ask.param
-        )),
+            asks: form?.asks ?? [],
+            values: { ...form?.values, ...altered },
+            choices: async (param) => (await client.call({ op: "alter_choices", ...about, param })).choices ?? [],
+            onChange: (param, value) => setAltered((now) => ({ ...now, [param]: value }))
+          }
+        ),
         state.refusal && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", role: "alert", children: state.refusal }),
         /* @__PURE__ */ jsxs2("div", { class: "graft-form-buttons", children: [
           /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", name: "alter", disabled: state.busy || Object.keys(altered).length === 0, children: t("Review with these values") }),

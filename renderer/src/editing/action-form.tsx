@@ -3,14 +3,11 @@ import { type Format, useFormat } from "../format";
 import type { Action, Intent } from "../generated/view";
 import { labelOf, plural, t } from "../i18n";
 import { LinkButton, PrimaryButton } from "../parts/button";
-import { AskInput } from "./ask-input";
+import { AskInputs } from "./ask-input";
 import { editsFor, type Values, withEdits } from "./draft";
 import { Popup } from "./popup";
 import type { Session, Subject } from "./provider";
 import { draftedValues } from "./use-editing";
-
-/** Optional values beyond this many wait behind a button, since each list of choices costs calls to the app. */
-const firstAsks = 4;
 
 /** Asks for an action's values. With nothing else in the draft, Enter sends the change straight for review. */
 export function ActionForm({ session, subject, action }: { session: Session; subject: Subject; action: Action }) {
@@ -18,11 +15,6 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
   const format = useFormat();
   const [first] = useState(() => firstValues(session, format, subject, action));
   const [values, setValues] = useState(first);
-  const [whole, setWhole] = useState(false);
-  const asks = action.asks ?? [];
-  const shown = asks.filter(
-    (ask, index) => whole || index < firstAsks || !ask.optional || values[ask.param] !== undefined,
-  );
   const edits = editsFor(widget, action, rows, values, { viewer: session.viewer, revision });
   const alone = revision === session.revision && withEdits(session.draft, edits).length === edits.length;
   const keys = edits.map(({ row }) => row.key);
@@ -45,20 +37,12 @@ export function ActionForm({ session, subject, action }: { session: Session; sub
           <strong>{labelOf(action)}</strong>
           <bdi>{(count === 1 && edits[0]?.row.name) || plural(count, "{n} row", "{n} rows")}</bdi>
         </div>
-        {shown.map((ask) => (
-          <AskInput
-            key={ask.param}
-            ask={ask}
-            value={values[ask.param]}
-            choices={() => session.backend.choices(intent, ask.param)}
-            onChange={(value) => setValues((now) => ({ ...now, [ask.param]: value }))}
-          />
-        ))}
-        {(whole || shown.length < asks.length) && (
-          <LinkButton aria-expanded={whole} onClick={() => setWhole(!whole)}>
-            {whole ? t("Fewer fields") : t("More fields")}
-          </LinkButton>
-        )}
+        <AskInputs
+          asks={action.asks ?? []}
+          values={values}
+          choices={(param) => session.backend.choices(intent, param)}
+          onChange={(param, value) => setValues((now) => ({ ...now, [param]: value }))}
+        />
         <div class="graft-form-buttons">
           {alone && (
             <PrimaryButton type="submit" name="send">

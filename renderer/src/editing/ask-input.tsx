@@ -5,7 +5,7 @@ import type { Ask } from "../generated/view";
 import { t } from "../i18n";
 import { LinkButton } from "../parts/button";
 import { TypedInput } from "../parts/typed-input";
-import { idOf, sameValue } from "./draft";
+import { idOf, sameValue, type Values } from "./draft";
 
 /** The input for one asked value. Undefined is not given yet; null clears the value in the app. */
 interface InputProps {
@@ -16,7 +16,41 @@ interface InputProps {
   onChange(value: unknown): void;
 }
 
-export function AskInput(props: Omit<InputProps, "id">) {
+/** Optional values beyond this many wait behind a button, since each list of choices costs calls to the app. */
+const firstAsks = 4;
+
+interface FormProps {
+  asks: Ask[];
+  values: Values;
+  choices(param: string): Promise<Choice[]>;
+  onChange(param: string, value: unknown): void;
+}
+
+/** The inputs of a form: the first few, those that are required or filled in, and the rest on request. */
+export function AskInputs({ asks, values, choices, onChange }: FormProps) {
+  const [whole, setWhole] = useState(false);
+  const shown = asks.filter((ask, index) => whole || index < firstAsks || !ask.optional || ask.param in values);
+  return (
+    <>
+      {shown.map((ask) => (
+        <AskInput
+          key={ask.param}
+          ask={ask}
+          value={values[ask.param]}
+          choices={() => choices(ask.param)}
+          onChange={(value) => onChange(ask.param, value)}
+        />
+      ))}
+      {(whole || shown.length < asks.length) && (
+        <LinkButton aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          {whole ? t("Fewer fields") : t("More fields")}
+        </LinkButton>
+      )}
+    </>
+  );
+}
+
+function AskInput(props: Omit<InputProps, "id">) {
   const { ask, value, onChange } = props;
   const id = useId();
   const beforeRemoving = useRef<unknown>(undefined);

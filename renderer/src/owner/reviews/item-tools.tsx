@@ -1,7 +1,7 @@
 import "../../editing/popup.css";
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { AskInput } from "../../editing/ask-input";
+import { AskInputs } from "../../editing/ask-input";
 import { idOf, type Values } from "../../editing/draft";
 import { messageOf } from "../../errors";
 import type { Item, Review } from "../../generated/review";
@@ -59,15 +59,12 @@ export function Altering({ review, item, onClose }: Props & { onClose(): void })
       onSubmit={send}
       onKeyDown={({ key }) => key === "Escape" && onClose()}
     >
-      {form?.asks.map((ask) => (
-        <AskInput
-          key={ask.param}
-          ask={ask}
-          value={(ask.param in altered ? altered : form.values)[ask.param]}
-          choices={async () => (await client.call({ op: "alter_choices", ...about, param: ask.param })).choices ?? []}
-          onChange={(value) => setAltered((now) => ({ ...now, [ask.param]: value }))}
-        />
-      ))}
+      <AskInputs
+        asks={form?.asks ?? []}
+        values={{ ...form?.values, ...altered }}
+        choices={async (param) => (await client.call({ op: "alter_choices", ...about, param })).choices ?? []}
+        onChange={(param, value) => setAltered((now) => ({ ...now, [param]: value }))}
+      />
       {state.refusal && (
         <p class="graft-alert" data-tone="danger" role="alert">
           {state.refusal}
