@@ -9,6 +9,8 @@ import (
 	"graft/internal/xslices"
 )
 
+var finishUnknown = blueprint.Say("A done task that is moved keeps its finish time only if history knows that time.")
+
 var priorityElsewhere = blueprint.Say("Kanboard resets a priority that the other project does not allow.")
 
 // place is where on a board a task stands.
@@ -70,7 +72,11 @@ func (c change) move(to place) {
 		renumber(c.neighbours(from, task))
 		renumber(append(c.neighbours(to, task), task))
 	}
+	wasFinished := c.Has(tasks, "finished") && task.Get("finished") != nil
 	c.put(task, to)
+	if wasFinished && isDone(task) {
+		c.CannotForesee(finishUnknown)
+	}
 	task.Set("moved", c.now())
 	c.stamp(task)
 	if to.column != from.column && task.Bool("recurring") {
