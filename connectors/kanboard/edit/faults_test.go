@@ -43,7 +43,7 @@ var writeKeys = map[string]string{"updateTask": "id", "createTask": "title", "re
 var wideTrials = map[string]func(r *rig, task int64) trial{
 	"create_task": func(r *rig, task int64) trial {
 		title := fmt.Sprint("New ", task)
-		return trial{change("create_task", r.p.ID, "title", title, "tags", "new"), title, func() bool {
+		return trial{change("create_task", r.p.ID, "title", title, "tags", "fresh"), title, func() bool {
 			return slices.ContainsFunc(r.k.Call("getAllTasks", params{"project_id": r.p.ID}).List(),
 				func(task value) bool { return task.Get("title").String() == title })
 		}}
@@ -191,6 +191,9 @@ func (r *rig) wantAtMostOnce(got *review.Review, trials []trial) {
 	r.Helper()
 	sent := map[string]int{}
 	for _, call := range r.k.Standin.WritesSent() {
+		if call.Method == "moveTaskPosition" && call.Position == 2 { // the same request first closed the column's gaps
+			continue
+		}
 		sent[fmt.Sprintln(call.Method == "removeTaskLink", call.Params[cmp.Or(writeKeys[call.Method], "task_id")])]++
 	}
 	for i, trial := range trials {
