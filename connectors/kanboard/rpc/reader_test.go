@@ -56,6 +56,8 @@ func TestNoReadableProcedureWritesOrReturnsASecret(t *testing.T) {
 	k.Call("createComment", kanboardtest.Params{"task_id": task, "user_id": sample.Dana, "content": "Said"})
 	k.Call("createTaskLink", kanboardtest.Params{"task_id": task, "opposite_task_id": other, "link_id": 1})
 	k.Call("createTaskFile", kanboardtest.Params{"project_id": p.ID, "task_id": task, "filename": "a.txt", "blob": "YQ=="})
+	k.Call("createExternalTaskLink", kanboardtest.Params{"task_id": task, "url": "https://example.invalid/", "dependency": "related", "type": "weblink", "title": "Spec"})
+	k.Call("createProjectFile", kanboardtest.Params{"project_id": p.ID, "filename": "b.txt", "blob": "YQ=="})
 	k.Call("saveTaskMetadata", kanboardtest.Params{"task_id": task, "values": kanboardtest.Params{"key": "value"}})
 	reader := rpc.NewReader(configFor(t, t.TempDir(), k.URL, k.Application().Token))
 	for _, method := range rpc.ReadableProcedures {
@@ -71,7 +73,7 @@ func TestNoReadableProcedureWritesOrReturnsASecret(t *testing.T) {
 			params = rpc.Params{"user_id": sample.Dana}
 		case "getProjectActivities":
 			params = rpc.Params{"project_ids": []int64{p.ID}}
-		case "getTask", "getAllSubtasks", "getAllComments", "getAllTaskLinks", "getAllTaskFiles", "getTaskMetadata", "getTaskTags":
+		case "getTask", "getAllSubtasks", "getAllComments", "getAllTaskLinks", "getAllExternalTaskLinks", "getAllTaskFiles", "getTaskMetadata", "getTaskTags":
 			params = rpc.Params{"task_id": task}
 		}
 		var reply json.RawMessage
