@@ -77,7 +77,7 @@ linters:
         api:
           files: ["${base-path}/internal/api/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/team, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/store$, graft/internal/team, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "a protocol knows no app, wiring or transport" }
             - { pkg: net/http, desc: "a protocol knows no transport" }

@@ -52,8 +52,8 @@ func cardsMoveBetweenLanes(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 
 	// The link is what most people take a card by, and must not be followed.
 	s.Drag(`[data-lane="0"] li:last-child a`, `[data-lane="1"] .graft-lane-head`)
-	waitTexts(s, `[data-lane="1"] .graft-name`, "Résumé upload", "Write the changelog", "Plan the launch")
-	s.WaitText(`[data-lane="1"] .graft-lane-head`, "Doing (2) +1")
+	s.WaitText(`[data-lane="1"] .graft-lane-head`, "Doing (3) +1")
+	waitTexts(s, `[data-lane="1"] .graft-name`, "Write the changelog", "Résumé upload")
 
 	pressOnGrip(s, "2", kb.ArrowLeft)
 	s.Until(`focused().matches('[data-lane="0"] [data-grip="2"]')`)
@@ -61,7 +61,7 @@ func cardsMoveBetweenLanes(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 	s.Press(kb.ArrowLeft)
 	s.Screenshot("drawings-drafted")
 	submitted(t, s, `[["move", 3, {"column": 2}], ["move", 2, {"column": 1}]]`)
-	waitTexts(s, `[data-lane="0"] .graft-name`, "Write the changelog", "Fix the login form")
+	waitTexts(s, `[data-lane="0"] .graft-name`, "Fix the login form", "Write the changelog")
 }
 
 func aRowPutBackLeavesNoDraft(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {

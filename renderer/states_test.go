@@ -1,7 +1,6 @@
 package renderer_test
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,21 +22,30 @@ var sampleKeys = map[string]string{
 	"x": `"due"`, "y": `["score"]`, "start": `"started"`, "end": `"due"`, "after": `"depends_on"`,
 }
 
-// ownKeys replace those for a type that needs another kind of value.
-var ownKeys = map[string]map[string]string{"histogram": {"x": `"score"`}, "cone": {"query": `"outlook"`}}
+// ownKeys replace those for a type that needs another kind of value, or none.
+var ownKeys = map[string]map[string]string{
+	"histogram": {"x": `"score"`}, "cone": {"query": `"outlook"`}, "form": {"inputs": `[{"id": "why", "label": "Why?"}]`, "options": ""},
+}
+
+// withoutStates are left out: the made-up app has no files, and a submit button is drawn whatever its rows are.
+var withoutStates = []string{"archive", "submit"}
 
 // everyType shows the tasks of a user who has none, in every type of widget that stands in the grid and takes a query.
 func everyType(t *testing.T) (plan *engine.Plan, types []string) {
 	t.Helper()
 	var widgets []string
 	for _, kind := range widget.Docs() {
-		if kind.OnCards || !slices.ContainsFunc(kind.Keys, func(key widget.Key) bool { return key.Name == "query" }) {
+		if kind.OnCards || slices.Contains(withoutStates, kind.Name) || !slices.ContainsFunc(kind.Keys, func(key widget.Key) bool { return key.Name == "query" }) {
 			continue
 		}
 		types = append(types, kind.Name)
 		var keys string
 		for _, key := range kind.Keys {
-			if value := cmp.Or(ownKeys[kind.Name][key.Name], sampleKeys[key.Name]); value != "" {
+			value, isOwn := ownKeys[kind.Name][key.Name]
+			if !isOwn {
+				value = sampleKeys[key.Name]
+			}
+			if value != "" {
 				keys += fmt.Sprintf(", %q: %s", key.Name, value)
 			}
 		}

@@ -73,7 +73,8 @@ func (s *screens) during(length time.Duration) ([]reply, error) {
 
 // untilLoaded waits until every tab has shown a whole view.
 func (s *screens) untilLoaded() error {
-	for s.loading.Load() > 0 && pause(s.ctx, loadingPause) {
+	for s.loading.Load() > 0 && s.ctx.Err() == nil {
+		pause(s.ctx, loadingPause)
 	}
 	return context.Cause(s.ctx)
 }

@@ -46,7 +46,7 @@ type ChecklistBody struct {
 type checkItem struct{ tick, text string }
 
 func compileChecklist(b *Builder) Evaluator {
-	b.checkOptions("options", b.Spec.Options)
+	b.checkOptions(b.Spec.Options)
 	rowItems, rowPrefix := b.checklistRows()
 	b.Accept(fitsChecklist)
 	b.widget.shows = func(entry view.Entry) bool {

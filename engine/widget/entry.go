@@ -40,7 +40,8 @@ func is[T any](value any) bool {
 }
 
 // checkOptions requires distinct texts, since an entry names its option by its text.
-func (b *Builder) checkOptions(key string, options []string) {
+func (b *Builder) checkOptions(options []string) {
+	const key = "options"
 	if !b.within(key, len(options), MaxOptions) {
 		return
 	}

@@ -2,8 +2,11 @@ package widget
 
 import "graft/engine/view"
 
-// NotesType is the widget that holds one text, as its entry NotesKey.
-const NotesType, NotesKey = "notes", "text"
+// The widget that holds one text, and the key of that entry.
+const (
+	NotesType = "notes"
+	NotesKey  = "text"
+)
 
 var notesKind = Kind{
 	Name: NotesType,

@@ -173,7 +173,7 @@ func (f *form) compileRows() {
 	case f.Spec.Query != "":
 		f.Query = f.Compiler.Table(f.At("query"), f.Spec.Query)
 	default:
-		f.checkOptions("options", f.Spec.Options)
+		f.checkOptions(f.Spec.Options)
 		f.Query = f.Compiler.Listed(itemField, f.Spec.Options)
 	}
 	if f.Query == nil {

@@ -69,7 +69,7 @@ func compileSubmit(b *Builder) Evaluator {
 
 func (b *Builder) checkSubmit() {
 	spec := b.Spec
-	b.checkOptions("options", spec.Options)
+	b.checkOptions(spec.Options)
 	b.within("options", len(spec.Options), maxButtons)
 	if spec.ID != b.Questions.submit {
 		b.Problem("type", "a card has one submit widget", `for several buttons, list them in "options"`)

@@ -171,7 +171,7 @@ func CheckTableFormats(scope Scope) {
 			b := &Builder{Scope: scope, path: fmt.Sprintf("/tables/%d/columns/%d", i, j)}
 			typed := &query.Expr{Field: query.Field{Type: blueprint.Type{Kind: column.Kind(), Entity: column.Type}}}
 			b.Format("format", column.Format, &Field{Field: view.Field{Name: column.ID}, Expr: typed})
-			b.checkOptions("options", column.Options)
+			b.checkOptions(column.Options)
 		}
 	}
 }

@@ -293,7 +293,7 @@ func (w *world) compare(opened *service.ReviewStatus, documents []string) bool {
 		return f
 	})
 	task := oneOf(w.dice, w.dice.focus...)
-	requests := xslices.Map(features, func(f *service.Feature) service.ViewRequest {
+	requests := xslices.Map(features, func(*service.Feature) service.ViewRequest {
 		request := service.ViewRequest{Limit: service.AllRows}
 		if inProject := w.dice.IntN(3) == 0; inProject {
 			request.Page = view.Page{"project": int64(idOf(task["home"]).(float64))}
@@ -312,13 +312,13 @@ func (w *world) compare(opened *service.ReviewStatus, documents []string) bool {
 		return false
 	}
 	for i, f := range features {
-		real, err := f.Show(ctx, requests[i], service.Refresh{})
+		actual, err := f.Show(ctx, requests[i], service.Refresh{})
 		w.check(err)
 		if draft := foreseen[i].Draft; !foreseen[i].Whole() || draft.LeftOut != nil {
 			w.Errorf("%s: the draft is not whole: %+v", f.Title, draft)
 		}
 		made := strings.Contains(string(encoded(foreseen[i].Widgets)), newID)
-		want, got := plain(real.Widgets, made), plain(foreseen[i].Widgets, made)
+		want, got := plain(actual.Widgets, made), plain(foreseen[i].Widgets, made)
 		if reflect.DeepEqual(want, got) { // far quicker than a diff
 			continue
 		}
@@ -336,7 +336,7 @@ func (w *world) compare(opened *service.ReviewStatus, documents []string) bool {
 func (w *world) apply(opened *service.ReviewStatus) bool {
 	pending, err := w.graft.Review(w.Context(), opened.ID)
 	w.check(err)
-	_, err = w.graft.Owner.Confirm(w.Context(), opened.ID, pending.Digest, nil)
+	_, err = w.graft.Confirm(w.Context(), opened.ID, pending.Digest, nil)
 	w.check(err)
 	done, err := w.graft.Apply(w.Context(), opened.ID, review.UntilDone)
 	w.check(err)
@@ -380,7 +380,7 @@ func plain(widgets []view.Widget, made bool) (tree any) {
 				if key == "label" && strings.HasPrefix(text, "Alex Kim (") {
 					delete(node, key)
 				}
-				if slices.Contains(dropped, key) && !(key == "links" && isList) || made && key == "rank" && isText { // a new row cannot be dragged
+				if slices.Contains(dropped, key) && (key != "links" || !isList) || made && key == "rank" && isText { // a new row cannot be dragged
 					delete(node, key)
 				}
 				strip(item)

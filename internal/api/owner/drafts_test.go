@@ -145,7 +145,8 @@ func aRefusedValueStaysInTheDraftAndTheRestGoOn(t *testing.T, p *browsertest.Pag
 	p.ClickText(".graft-drafts button", "Send for review")
 	p.WaitText(".graft-omitted", "2 proposed changes were left out")
 	p.WaitText(".graft-omitted", "One — ")
-	p.WaitText(row(1)+".graft-drafted", "1.5")
+	p.Wait(row(1) + "[data-state=draft]")
+	p.WaitText(".graft-drafts", "1.5 is not a whole")
 	p.Screenshots("editing-refused")
 	if got := recordsOf(r.onlyOpen()); !slices.Equal(got, tasks[1:2]) {
 		t.Errorf("proposed %v", got)

@@ -193,7 +193,7 @@ func allMatchingRowsAndNewTasksShareADraft(t *testing.T, p *browsertest.Page) {
 	for _, title := range []string{"Book a room", "Order cake"} {
 		p.ClickText("[data-widget=project] button", "New task")
 		p.ClickText(".graft-popup button", "More fields")
-		p.Set(".graft-ask:nth-last-of-type(3) select", "2")
+		p.Set(".graft-ask:nth-last-of-type(12) select", "2")
 		p.Type(".graft-popup [type=text]", title)
 		p.Screenshots("editing-create")
 		p.Press(kb.Enter)

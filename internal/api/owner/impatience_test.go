@@ -128,7 +128,7 @@ func aDoubleClickActsOnce(t *testing.T, p *browsertest.Page) {
 	p.Exec(`{ const form = deep(".feature-bind"); form.requestSubmit(); form.requestSubmit(); }`)
 	p.WaitText("[role=status]", "Imported")
 	got := browsertest.Eval[string](p, `sent.filter(op => !["overview", "history", "templates"].includes(op)).join()`)
-	if want := "reorder,archive,hide,restore,add_template,import,import"; got != want {
+	if want := "reorder,archive,hide,restore,add_template,match_import,import,import"; got != want {
 		t.Errorf("sent %s, want %s", got, want)
 	}
 }

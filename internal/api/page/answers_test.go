@@ -349,7 +349,7 @@ func TestAChangeThatAFormsAnswerPickedIsStillPickedWhenItIsConfirmed(t *testing.
 	task := d.App.NewProject().AddTask("Pick me", nil)
 	id := d.Save(`{"version": 1, "title": "Pick", "app": "kanboard", "queries": [{"id": "picked", "from": "open_tasks", "where": "title == answers.title"}],
 		"widgets": [{"id": "f", "type": "form", "inputs": [{"id": "title", "label": "Title"}]}, {"id": "t", "type": "table", "query": "picked", "actions": [{"type": "close"}]}]}`)
-	if _, err := d.Owner.Enter(t.Context(), id, view.Entry{Widget: "f", Key: "title", Value: "Pick me"}); err != nil {
+	if _, err := d.Enter(t.Context(), id, view.Entry{Widget: "f", Key: "title", Value: "Pick me"}); err != nil {
 		t.Fatal(err)
 	}
 	reply := d.Ask(pagetest.OwnBoard, page.Request{Propose: &page.ProposeRequest{

@@ -14,9 +14,9 @@ const edits = (action, ids, values) => editsFor(widget, action, ids.map(row), va
 const summary = (draft) => draft.map(({ row, values }) => [row.record, values]);
 
 /** A review that gives task 1 to Zoë. */
-function sent(state, fresh) {
+function sent(state) {
   const proposal = { id: "r", state, items: [{ action: "reassign", record: 1, state }] };
-  return { proposal, edits: edits(assign, [1], zoe), fresh };
+  return { proposal, edits: edits(assign, [1], zoe) };
 }
 
 test("a row that lacks the action gets no edit", () => {
@@ -70,10 +70,8 @@ test("a row shows the state of its draft, or else of its latest review", () => {
   assert.equal(rowStateOf(work, widget, row(2)), undefined);
 });
 
-test("a sent value covers the row's own until the view has it or the change has failed", () => {
-  const covers = (review) => editsAhead({ draft: [], sent: [review] }, widget, row(1)).length > 0;
-  for (const state of ["pending", "queued", "applying"]) assert.ok(covers(sent(state)), state);
-  for (const state of ["failed", "stale", "rejected", "needs_check"]) assert.ok(!covers(sent(state, true)), state);
-  assert.ok(covers(sent("applied", true)));
-  assert.ok(!covers(sent("applied", false)));
+test("a sent edit is ahead of the app only while its review is open", () => {
+  const isAhead = (state) => editsAhead({ draft: [], sent: [sent(state)] }, row(1)).length > 0;
+  for (const state of ["pending", "queued", "applying"]) assert.ok(isAhead(state), state);
+  for (const state of ["applied", "failed", "stale", "rejected", "needs_check"]) assert.ok(!isAhead(state), state);
 });

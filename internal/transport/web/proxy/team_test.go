@@ -93,8 +93,8 @@ func (s *teamSite) send(method, path, session string, headers ...string) *httpte
 	return response
 }
 
-func (s *teamSite) welcome(session string, headers ...string) (welcome page.Welcome) {
-	_ = json.Unmarshal(s.send("POST", "/kb/__graft/welcome?language=de", session, headers...).Body.Bytes(), &welcome) // a refusal leaves it empty
+func (s *teamSite) welcome(session string) (welcome page.Welcome) {
+	_ = json.Unmarshal(s.send("POST", "/kb/__graft/welcome?language=de", session).Body.Bytes(), &welcome) // a refusal leaves it empty
 	return welcome
 }
 
