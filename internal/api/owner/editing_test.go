@@ -202,6 +202,7 @@ func allMatchingRowsAndNewTasksShareADraft(t *testing.T, p *browsertest.Page) {
 	p.WaitText(".graft-drafts", "6 changes")
 	p.ClickText(".graft-drafts button", "Send for review")
 	p.Wait(".graft-drafts [data-state=pending]")
+	p.Press(kb.Tab) // the tick box of the what-if view
 	p.Press(kb.Tab)
 	p.Until(`textOf(focused()) === "Open the review"`)
 
