@@ -41,7 +41,7 @@ const changesPerReview = 11
 
 func TestAWhatIfEqualsTheViewAfterItsChanges(t *testing.T) {
 	var clock atomic.Int64
-	clock.Store(time.Now().Unix())
+	clock.Store(time.Date(2027, time.March, 10, 9, 0, 0, 0, time.UTC).Unix()) // the sample follows the clock, and a seed must repeat
 	now := func() time.Time { return time.Unix(clock.Load(), 0) }
 	w := newWorld(t, kanboardtest.Standin(t, standin.Options{Now: now}), now)
 	w.tick, w.where = func() { clock.Add(5) }, "home.writable"
@@ -73,7 +73,7 @@ type world struct {
 }
 
 func newWorld(t *testing.T, app *kanboardtest.Target, now func() time.Time) *world {
-	first, second := seedProject(app), seedProject(app)
+	first, second := seedProject(app, now()), seedProject(app, now())
 	account := kanboard.Account{URL: app.URL, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
 	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: account, Now: now})
 	w := &world{T: t, graft: graft, now: now, where: fmt.Sprintf("home.id in [%d, %d]", first, second)}
@@ -85,14 +85,14 @@ func newWorld(t *testing.T, app *kanboardtest.Target, now func() time.Time) *wor
 }
 
 // seedProject makes a project with subtasks, links, a closed task and tasks that recur.
-func seedProject(app *kanboardtest.Target) int64 {
+func seedProject(app *kanboardtest.Target, now time.Time) int64 {
 	type params = kanboardtest.Params
 	p := app.NewProject()
 	p.Manage("addSwimlane", params{"name": "Expedite"})
 	p.Manage("createCategory", params{"name": "Bug"})
 	var last int64
 	for i := range 6 {
-		task := p.AddTask(fmt.Sprint("Seeded ", i), params{"time_estimated": i, "date_due": time.Now().AddDate(0, 0, i-2).Format(time.DateOnly) + " 17:00",
+		task := p.AddTask(fmt.Sprint("Seeded ", i), params{"time_estimated": i, "date_due": now.AddDate(0, 0, i-2).Format(time.DateOnly) + " 17:00",
 			"recurrence_status": i % 2, "recurrence_trigger": i / 2, "recurrence_factor": 2, "tags": []string{"urgent", "backend"}[:i%3]})
 		app.Call("createSubtask", params{"task_id": task, "title": "Step", "time_estimated": 1.5})
 		if i%2 == 1 {
