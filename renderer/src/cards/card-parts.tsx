@@ -168,13 +168,14 @@ function Figure({ widget, heading, laned }: { widget: ColumnsWidget; heading: He
     if (!field || (isBlank(row?.[field.name]) && isBlank(own(was, field.name)))) return [];
     return [{ field, label: place === 0 ? text : labelOf(field), tone: own(mark?.tones, field.name) ?? mark?.tone }];
   });
-  return shown.map(({ field, label, tone }, place) => (
+  const scope = laned && !lanes ? t("in all lanes") : "";
+  const figures = shown.map(({ field, label, tone }) => (
     <span class="graft-figure" data-widget={widget.id} data-tone={tone} title={widget.title}>
       {label && `${label} `}
-      <Changed was={was} field={field}>
-        <b>{format.value(row?.[field.name], field) || "–"}</b>
-      </Changed>
-      {laned && !lanes && place === shown.length - 1 && ` ${t("in all lanes")}`}
+      <b>{format.value(row?.[field.name], field)}</b>
+      {scope && shown.length === 1 && ` ${scope}`}
     </span>
   ));
+  // After several figures, the words would seem to belong to the last alone.
+  return scope && shown.length > 1 ? [...figures, <span>({scope})</span>] : figures;
 }
