@@ -15,7 +15,7 @@ test: $(if $(shell command -v npm),renderer/node_modules)
 
 # Needs a C compiler. -short starts no browser, and SLOW names long runs through code that other tests reach too.
 CONCURRENT = ./engine ./engine/parallel ./engine/query ./review ./connectors/... ./internal/api/owner ./internal/api/page \
-	./internal/service ./internal/store/... ./internal/transport/...
+	./internal/service ./internal/store/... ./internal/team ./internal/transport/...
 SLOW_READS = TooLargeForOneReply|ReadInParts|IdleViews|NeverDatedAfter|Shows?Within|AtTwentyProjects|RandomEdits|LittleRoom|AnImportAdds
 SLOW_WRITES = AFullReview|EveryActionAndItsUndo|StateMachine|RandomTagChanges|HundredWatches|QuotaOfTheirOwn
 SLOW = $(SLOW_READS)|$(SLOW_WRITES)|TooBig|ExpressionsEqual|RefusedOrRun|PartialDataIsNever|WarningsOfAnyQuery|ListedFieldsAreEnough

@@ -72,6 +72,7 @@ func TestTutorialSaysWhatThePreviewShows(t *testing.T) {
 	pane.WaitText(".review-items", task)
 	pane.ClickText("[name=confirm]", "Confirm")
 	pane.WaitText("body", "Undo")
-	browser.Until(`deep(%s).textContent !== %s`, "[data-widget=summary]", summary)
+	// The what-if view shows the new figure first, with its difference.
+	browser.Until(`deep(%s).textContent !== %s && !deep(".graft-delta")`, "[data-widget=summary]", summary)
 	says("Mine is now %s.", figures()[1])
 }
