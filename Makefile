@@ -13,14 +13,15 @@ build:
 test: $(if $(shell command -v npm),renderer/node_modules)
 	go run gotest.tools/gotestsum@v1.13.0 --format pkgname --format-hide-empty-pkg -- -p 4 -timeout 30m ./...
 
-# Needs a C compiler. -short starts no browser, and SLOW names long runs through code that other tests reach too.
-CONCURRENT = ./engine ./engine/parallel ./engine/query ./review ./connectors/... ./internal/api/owner ./internal/api/page \
-	./internal/service ./internal/store/... ./internal/team ./internal/transport/...
-SLOW_READS = TooLargeForOneReply|ReadInParts|IdleViews|NeverDatedAfter|Shows?Within|AtTwentyProjects|RandomEdits|LittleRoom|AnImportAdds
-SLOW_WRITES = AFullReview|EveryActionAndItsUndo|StateMachine|RandomTagChanges|HundredWatches|QuotaOfTheirOwn
-SLOW = $(SLOW_READS)|$(SLOW_WRITES)|TooBig|ExpressionsEqual|RefusedOrRun|PartialDataIsNever|WarningsOfAnyQuery|ListedFieldsAreEnough
+# Needs a C compiler. -short starts no browser. The detector makes a test ten times slower,
+# so of the LARGE packages it runs only the tests whose names tell of work that goes on side by side.
+SMALL = ./engine ./engine/parallel ./connectors/cache ./connectors/history ./connectors/permit ./internal/store/... ./internal/transport/web/proxy
+LARGE = ./engine/query ./review ./connectors/kanboard ./connectors/kanboard/edit ./connectors/kanboard/rpc \
+	./internal/api/owner ./internal/api/page ./internal/service ./internal/team
+SIDE_BY_SIDE = (ing|Saves|Made|Confirmed)AtOnce|Processes|Goroutines|TakesOver|Running|TwoTabs|Permit|Costly|DuringTheWait|SoonToAll
 race:
-	GORACE=atexit_sleep_ms=0 go test -race -short -skip '$(SLOW)' $(CONCURRENT)
+	GORACE=atexit_sleep_ms=0 go test -race -short $(SMALL)
+	GORACE=atexit_sleep_ms=0 go test -race -short -run '$(SIDE_BY_SIDE)' $(LARGE)
 
 # Needs golangci-lint, Node, ruff and mypy.
 lint: renderer/node_modules
