@@ -11,6 +11,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"graft/bench/site"
 	"os"
 	"os/signal"
 	"slices"
@@ -77,14 +78,5 @@ func (b bench) run(ctx context.Context, parts []string) (err error) {
 	measurements := map[string]func(context.Context) error{
 		"first": b.firstView, "details": b.details, "idle": b.idleViews, "fresh": b.freshness, "drags": b.failedDrags,
 	}
-	for _, name := range parts {
-		if measurements[name] == nil {
-			return fmt.Errorf("there is no part called %q", name)
-		}
-		if err := measurements[name](ctx); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		fmt.Println()
-	}
-	return nil
+	return site.Measure(ctx, parts, measurements)
 }

@@ -66,16 +66,7 @@ func (b *bench) run(ctx context.Context, parts []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, b.removePeople(context.WithoutCancel(ctx))) }()
 	measurements := map[string]func(context.Context) error{"calls": b.calls, "crowd": b.crowd}
-	for _, name := range parts {
-		if measurements[name] == nil {
-			return fmt.Errorf("there is no part called %q", name)
-		}
-		if err := measurements[name](ctx); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		fmt.Println()
-	}
-	return nil
+	return site.Measure(ctx, parts, measurements)
 }
 
 // say tells how far the run is.

@@ -53,6 +53,9 @@ func (g Groups) Packed() Groups {
 	return Groups{Of: of, First: table.Gather(g.First, used, table.NoRow), Sizes: table.Gather(g.Sizes, used, 0)}
 }
 
+// Firsts lists the first row of each group that has one.
+func (g Groups) Firsts() []int32 { return table.Gather(g.First, g.Used(), table.NoRow) }
+
 // Used lists the groups that have a row.
 func (g Groups) Used() []int32 {
 	used := []int32{}

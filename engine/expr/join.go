@@ -8,7 +8,7 @@ func (m *Machine) Join(values table.Column, groupOf []int32, limit int, separato
 	rows := Present(values).Rows()
 	if unique {
 		groups := m.Group(len(rows), m.Take(table.Dates(groupOf), rows), m.Take(values, rows))
-		rows = table.Gather(rows, table.Gather(groups.First, groups.Used(), table.NoRow), table.NoRow)
+		rows = table.Gather(rows, groups.Firsts(), table.NoRow)
 	}
 	rows = m.Sort(m.Sort(rows, m.SortKeys(values, false)), m.SortKeys(table.Dates(groupOf), false))
 	lists := table.Lists{Offsets: make([]int32, limit+1), Items: m.Take(values, rows), Absent: make([]bool, limit)}

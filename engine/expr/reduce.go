@@ -27,8 +27,7 @@ func (m *Machine) Reduce(op string, values table.Column, groupOf []int32, limit 
 	case "median":
 		return m.Percentiles(m.Rank(values.(table.Numbers), groupOf, limit), 50)
 	default:
-		groups := m.Group(len(groupOf), table.Dates(groupOf), values)
-		first := table.Gather(groups.First, groups.Used(), table.NoRow)
+		first := m.Group(len(groupOf), table.Dates(groupOf), values).Firsts()
 		return m.Reduce("count", m.Take(values, first), table.Gather(groupOf, first, 0), limit)
 	}
 }
