@@ -3,26 +3,21 @@ package kanboard
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
-	"os"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // the user's zone must load on any machine
-	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 
 	"graft/connectors"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 )
 
 // Account is one user of one Kanboard.
@@ -45,13 +40,10 @@ func (a Account) String() string { return a.User + " at " + a.URL }
 
 // Trimmed drops the spaces and invisible characters that come with a pasted name, token or address.
 func (a Account) Trimmed() Account {
-	a.URL, a.User, a.Token, a.AuthHeader = trimPasted(a.URL), trimPasted(a.User), trimPasted(a.Token), trimPasted(a.AuthHeader)
-	a.ReaderToken = trimPasted(a.ReaderToken)
+	for _, text := range []*string{&a.URL, &a.User, &a.Token, &a.AuthHeader, &a.ReaderToken} {
+		*text = network.TrimPasted(*text)
+	}
 	return a
-}
-
-func trimPasted(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Cc) })
 }
 
 func (a Account) validate() error {
@@ -68,26 +60,6 @@ func (a Account) validate() error {
 	default:
 		return nil
 	}
-}
-
-func (a Account) transport() (http.RoundTripper, error) {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	if a.CAFile == "" {
-		return transport, nil
-	}
-	certificates, err := os.ReadFile(a.CAFile)
-	if err != nil {
-		return nil, fmt.Errorf("reading the CA file: %w", err)
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		return nil, fmt.Errorf("reading the system's certificates: %w", err)
-	}
-	if !roots.AppendCertsFromPEM(certificates) {
-		return nil, fmt.Errorf("the CA file %s holds no PEM certificate", a.CAFile)
-	}
-	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
-	return transport, nil
 }
 
 // Identity is the account's user as Kanboard knows them.
@@ -151,32 +123,7 @@ var pagePath = regexp.MustCompile(`/((jsonrpc|index)\.php/?|login(/check)?|dashb
 	`(board|b|list|l|task|t|project|p|overview|dashboard|(analytics|export)/[a-z-]+|user(/[a-z]+)?)/\d+(/.*)?)$`)
 
 // BaseURL turns any spelling of a Kanboard's address, or of one of its pages, into its base, which ends in a slash.
-// It refuses plain HTTP except to loopback. Its errors repeat no more of text than the host.
-func BaseURL(text string) (*url.URL, error) {
-	text = trimPasted(text)
-	schemeGiven := strings.Contains(text, "://")
-	if !schemeGiven {
-		text = "https://" + text
-	}
-	address, err := url.Parse(text)
-	if err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http" {
-		return nil, errors.New("the Kanboard address is not a web address; write it as https://kanboard.example.com/")
-	}
-	if address.User != nil {
-		return nil, errors.New("the Kanboard address holds a user or password; leave them out and give the token separately")
-	}
-	base := &url.URL{Scheme: address.Scheme, Host: strings.ToLower(address.Host)}
-	loopback := connectors.IsLoopback(base)
-	switch {
-	case loopback && !schemeGiven:
-		base.Scheme = "http"
-	case !loopback && base.Scheme == "http":
-		return nil, fmt.Errorf("plain HTTP would show the token to the network; use https://%s, or a tunnel to 127.0.0.1", base.Host)
-	}
-	base.Host = strings.TrimSuffix(base.Host, map[string]string{"http": ":80", "https": ":443"}[base.Scheme])
-	base.Path = strings.TrimSuffix(path.Clean("/"+pagePath.ReplaceAllString(address.Path, "")), "/") + "/"
-	return base, nil
-}
+func BaseURL(text string) (*url.URL, error) { return network.BaseURL(text, "Kanboard", pagePath) }
 
 // TaskURL is the address of a task's page. Kanboard's own url fields are wrong unless its Application URL is set.
 func (c *Connector) TaskURL(id int64) string {

@@ -11,6 +11,7 @@ import (
 	"graft/connectors/history"
 	"graft/connectors/history/past"
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 )
 
 // installation is what a connector has that is not its account's own. A team's connectors share one.
@@ -42,7 +43,7 @@ func newInstallation(options Options) (*installation, error) {
 	var paceClock func() time.Time // a stand-in has no database to spare
 	if i.transport == nil {
 		paceClock = i.now
-		i.transport, err = account.transport()
+		i.transport, err = network.Transport(account.CAFile)
 		if err != nil {
 			return nil, err
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/go-resty/resty/v2"
 
 	"graft/connectors/cache"
+	"graft/connectors/network"
 	"graft/connectors/permit"
 )
 
@@ -84,7 +85,7 @@ func New(config Config) *Client {
 	}
 	c.guard = guard{db: config.DB, digest: digest(c.endpoint, c.header, credentials.encoded[0])}
 	c.reader = c.newResty(config.Transport)
-	c.oneShot = c.newResty(singleUse(config.Transport)).SetPreRequestHook(forbidReplay)
+	c.oneShot = c.newResty(network.SingleUse(config.Transport)).SetPreRequestHook(forbidReplay)
 	return c
 }
 
@@ -224,22 +225,6 @@ func (p *Pause) Read(ctx context.Context, calls ...Call) error {
 func (p *Pause) Write(ctx context.Context, calls ...Call) error {
 	_, err := p.client.guarded(ctx, p.client.oneShot, calls)
 	return err
-}
-
-// singleUse gives each request a new HTTP/1.1 connection: Go resends a POST over HTTP/2 or a reused one.
-func singleUse(transport http.RoundTripper) http.RoundTripper {
-	network, ok := transport.(*http.Transport)
-	if !ok {
-		return transport
-	}
-	network = network.Clone()
-	network.DisableKeepAlives = true
-	network.Protocols = new(http.Protocols)
-	network.Protocols.SetHTTP1(true)
-	if network.TLSClientConfig != nil {
-		network.TLSClientConfig.NextProtos = nil // the clone inherits an offer of HTTP/2
-	}
-	return network
 }
 
 func forbidReplay(_ *resty.Client, request *http.Request) error {

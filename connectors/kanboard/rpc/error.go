@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/go-resty/resty/v2"
+
+	"graft/connectors/network"
 )
 
 // maxQuoted is how many characters of a server's own words an error repeats.
@@ -108,21 +109,14 @@ func (c *Client) forbidden() error {
 	return c.fail(ErrForbidden, "Kanboard does not allow %q this, or the record is gone", c.user)
 }
 
-// untrusted names the cure, which is a CA file only for an unknown authority.
 func (c *Client) untrusted(err error) error {
-	cure := "if a private CA signed it, give that CA's certificate to graft connect --ca-file"
-	if _, ok := errors.AsType[x509.HostnameError](err); ok {
-		cure = "connect with a host name that it lists, or have it issued for " + c.base.Hostname()
-	} else if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
-		cure = "have it renewed, or set this machine's clock"
-	}
-	return c.fail(ErrUntrusted, "the certificate of %s is not trusted (%v); %s", c.base.Host, c.quote(err.Error()), cure)
+	return c.fail(ErrUntrusted, "the certificate of %s is not trusted (%v); %s", c.base.Host, c.quote(err.Error()), network.CertificateCure(err, c.base.Hostname()))
 }
 
 // transportError explains a request that got no whole reply.
 func (c *Client) transportError(ctx context.Context, err error) error {
 	var certificate *tls.CertificateVerificationError
-	var network net.Error
+	var failure net.Error
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -132,19 +126,11 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 		return c.untrusted(certificate.Err)
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return c.fail(ErrUnreachable, "%s does not speak HTTPS; check the address and its port", c.base.Host)
-	case errors.As(err, &network) && network.Timeout():
+	case errors.As(err, &failure) && failure.Timeout():
 		return c.fail(ErrSlow, "Kanboard at %s did not answer within %v; check that it is running and not overloaded", c.base, c.timeout)
 	default:
-		return c.fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, c.quote(innermost(err).Error()))
+		return c.fail(ErrUnreachable, "cannot reach Kanboard at %s (%v); check the address and that it is running", c.base, c.quote(network.Innermost(err).Error()))
 	}
-}
-
-// innermost drops the wrappers that only repeat the address.
-func innermost(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
 }
 
 // statusError explains an HTTP status other than 200. rpc says whether the body is a JSON-RPC error.
