@@ -10,7 +10,7 @@ func connectCommand() *cobra.Command {
 	connection := setup.Connection{Ask: ask, AskSecret: askSecret, Printf: say}
 	cmd := &cobra.Command{
 		Use:   "connect",
-		Short: "Ask for the app's address, your user name and your token; check and save them",
+		Short: "Ask for an app's address and your token; check and save them",
 		Long:  setup.ConnectHelp,
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

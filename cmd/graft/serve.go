@@ -21,22 +21,24 @@ type serveFlags struct {
 }
 
 func (f *serveFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.ports.App, "port", f.ports.App, "the app's `PORT` on 127.0.0.1; 0 takes a free one")
+	cmd.Flags().IntVar(&f.ports.App, "port", f.ports.App, "the main app's `PORT` on 127.0.0.1; 0 takes a free one")
 	cmd.Flags().IntVar(&f.ports.Pane, "pane-port", f.ports.Pane, "the owner pane's `PORT` on 127.0.0.1; 0 takes a free one")
-	cmd.Flags().BoolVar(&f.open, "open", f.open, "open both pages in the browser")
+	cmd.Flags().BoolVar(&f.open, "open", f.open, "open the pages in the browser")
 }
 
 func serveCommand() *cobra.Command {
 	flags := serveFlags{ports: web.Ports{App: 8462, Pane: 8463}}
 	var team teamFlags
+	var appPorts func() map[string]int
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve Kanboard with your features inside, and the owner pane",
+		Short: "Serve your apps with your features inside, and the owner pane",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := team.check(cmd); err != nil {
 				return err
 			}
+			flags.ports.Of = appPorts()
 			if team.on {
 				return serveTeam(cmd, flags.ports, team)
 			}
@@ -48,7 +50,25 @@ func serveCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	team.register(cmd)
+	appPorts = flagForEachApp(cmd, cmd.Flags().Int, "port", "the `PORT` on 127.0.0.1 of %s, where there are several apps")
 	return cmd
+}
+
+// flagForEachApp declares flags such as --redmine-port. The function returned gives, by app, the values of those that were set.
+func flagForEachApp[T any](cmd *cobra.Command, declare func(string, T, string) *T, name, usage string) func() map[string]T {
+	values := map[string]*T{}
+	for _, app := range setup.Apps() {
+		values[app.Name] = declare(app.Name+"-"+name, *new(T), fmt.Sprintf(usage, app.Title))
+	}
+	return func() map[string]T {
+		given := map[string]T{}
+		for app, value := range values {
+			if cmd.Flags().Changed(app + "-" + name) {
+				given[app] = *value
+			}
+		}
+		return given
+	}
 }
 
 func (f *serveFlags) serveOnePerson(cmd *cobra.Command, g *setup.Graft, _ []string) error {
@@ -78,10 +98,15 @@ func runPassesBeside(ctx context.Context, g *setup.Graft, servers *web.Servers) 
 }
 
 func (f *serveFlags) announce(g *setup.Graft, links web.Links) {
-	if links.App == "" {
+	if len(g.WithPages()) == 0 {
 		say("Serving only Graft's own board: %s", g.CheckPages())
 	} else {
-		fmt.Printf("%-11s %s\n", g.Main().Catalog().Title+":", links.App)
+		for _, err := range g.Unusable() {
+			say("Warning: %s", err)
+		}
+	}
+	for _, app := range links.Apps {
+		fmt.Printf("%-11s %s\n", app.Title+":", app.Address)
 	}
 	fmt.Println("Owner pane:", links.Pane)
 	say("Changes are confirmed in the owner pane, so keep its link to yourself. Ctrl-C stops the server.")
@@ -141,7 +166,8 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 		return err
 	}
 	say("This is sample data. Nothing is kept when you stop.")
-	flags.announce(g, web.Links{App: page.Link(servers.App, first), Pane: servers.Pane})
+	servers.Apps[0].Address = page.Link(servers.Apps[0].Address, first)
+	flags.announce(g, servers.Links)
 	return runPassesBeside(ctx, g, servers)
 }
 

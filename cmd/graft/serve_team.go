@@ -114,11 +114,11 @@ func listenForTeam(ports web.Ports, metricsPort int, isAskedFor bool) (listeners
 
 func announceTeam(server *web.TeamServer) {
 	ports, links := server.Listeners, server.Links()
-	fmt.Printf("Kanboard: %s (port %d)\nPane:     %s (port %d)\n", links.App, portOf(ports.App), links.Pane, portOf(ports.Pane))
+	fmt.Printf("Kanboard: %s (port %d)\nPane:     %s (port %d)\n", links.Apps["kanboard"], portOf(ports.App), links.Pane, portOf(ports.Pane))
 	if ports.Monitor != nil {
 		fmt.Printf("Metrics:  http://%s/metrics\n", ports.Monitor.Addr())
 	}
-	server.Log.Info("serving", "version", version, "url", links.App, "pane_url", links.Pane, "port", portOf(ports.App), "pane_port", portOf(ports.Pane))
+	server.Log.Info("serving", "version", version, "url", links.Apps["kanboard"], "pane_url", links.Pane, "port", portOf(ports.App), "pane_port", portOf(ports.Pane))
 }
 
 func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }

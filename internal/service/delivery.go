@@ -157,6 +157,6 @@ func (s *workspace) word(ctx context.Context, n store.Notice, links Links) (chan
 	}
 	digest, err := s.notices().Digest(ctx, n.ID)
 	app, _ := s.findApp(n.App) // an app that is no longer set up has no address, and so no links
-	worded.Link = cmp.Or(worded.Link, s.config.Links.App, app.Address)
-	return worded.WithDigest(digest.HTML, digest.Markdown, app.Address, links.App, links.Pane), err
+	worded.Link = cmp.Or(worded.Link, s.config.Links.Apps[n.App], app.Address)
+	return worded.WithDigest(digest.HTML, digest.Markdown, app.Address, links.Apps[n.App], links.Pane), err
 }

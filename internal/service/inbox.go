@@ -28,7 +28,9 @@ type Inbox struct {
 }
 
 // person is whose inbox and watches these are.
-func (s *workspace) person() string { return cmp.Or(s.config.Member, s.main().Account) }
+func (s *workspace) person() string {
+	return cmp.Or(s.config.Member, s.config.Person, s.main().Account)
+}
 
 func (s *workspace) notices() *store.Notices { return store.NewNotices(s.home.DB, s.person()) }
 
@@ -100,7 +102,7 @@ func (s *workspace) inbox(ctx context.Context, filter store.NoticeFilter) (_ *In
 
 // LinkOf opens a notice's review, or else its feature. It is empty while no server runs.
 func (s Agent) LinkOf(ctx context.Context, notice store.Notice, links Links) string {
-	if notice.Review != "" || links == (Links{}) {
+	if notice.Review != "" || links.Pane == "" {
 		return links.Review(notice.Review)
 	}
 	feature, err := s.Feature(ctx, notice.Feature)

@@ -21,9 +21,9 @@ import (
 
 // Links makes addresses of a server's pages. None holds a secret. With no server, each is empty.
 type Links struct {
-	// App is where the app is served with its features, and Pane the owner's pane. Each ends in a slash.
-	App  string `json:"app"`
-	Pane string `json:"pane"`
+	// Apps has, by name, where each app is served with its features. Pane is the owner's pane. Each ends in a slash.
+	Apps map[string]string `json:"apps"`
+	Pane string            `json:"pane"`
 }
 
 // announced is what a server leaves in the home while it runs, beside a lock that ends with its process.
@@ -92,22 +92,23 @@ func (l Links) Feature(f *Feature, page view.Page, controls map[string]any) stri
 	named := url.QueryEscape(f.ID) + controlsQuery(controls)
 	inApp := url.QueryEscape(append(f.LinkNames(), f.ID)[0]) + controlsQuery(controls)
 	slot, address := f.slotFor(page)
+	served := l.Apps[f.App]
 	switch {
 	case f.Unlisted:
 		return l.inPane("board=" + named)
-	case slot != nil && l.App != "" && slot.Menu != nil:
-		return l.App + address + "#graft=" + inApp
-	case slot != nil && l.App != "":
-		return l.App + address + "#panel=" + inApp
+	case slot != nil && served != "" && slot.Menu != nil:
+		return served + address + "#graft=" + inApp
+	case slot != nil && served != "":
+		return served + address + "#panel=" + inApp
 	case slices.Contains(f.Plan.Places(), engine.OwnBoard):
 		return l.inPane("board=" + named)
 	}
 	return l.inPane("features") // it has no one page, as when it is a tab of every project
 }
 
-// slotFor finds the place in the served app that says most about a page, and that page's address.
+// slotFor finds the place in the feature's app that says most about a page, and that page's address.
 func (f *Feature) slotFor(page view.Page) (best *connectors.Slot, address string) {
-	if f.app.Pages == nil || f.App != f.service.main().Catalog().App {
+	if f.app.Pages == nil {
 		return nil, ""
 	}
 	for _, slot := range f.app.Pages.Slots.Places {

@@ -2,15 +2,20 @@ package service
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/internal/xslices"
 )
 
-// Status is the state of the connection to the main app.
+// Status is the state of the connection to one app.
 type Status struct {
+	// App is what people call it, and Name what blueprints do.
 	App       string `json:"app"`
+	Name      string `json:"name"`
 	Connected bool   `json:"connected"`
 	Account   string `json:"account,omitempty"`
 	Sample    bool   `json:"sample,omitempty"`
@@ -27,11 +32,27 @@ type Status struct {
 	Warning *blueprint.Message `json:"warning,omitempty"`
 }
 
-// Status answers from what is kept, without calling the app.
-func (s Agent) Status(ctx context.Context) Status {
-	app := s.main()
-	status := Status{App: app.Catalog().Title, Account: app.Account, Address: app.Address, Link: app.Address, Sample: s.config.Sample}
-	if public := s.config.Links.App; public != "" {
+// Status is that of the main app. It answers from what is kept, without calling the app.
+func (s Agent) Status(ctx context.Context) Status { return s.statusOf(ctx, s.main()) }
+
+// Statuses is Status for each app that the person has an account in, or is meant to. The main one is first.
+func (s Agent) Statuses(ctx context.Context) []Status {
+	return xslices.Map(s.accountApps(), func(app connectors.App) Status { return s.statusOf(ctx, app) })
+}
+
+func (s *workspace) accountApps() []connectors.App {
+	main := s.main()
+	others := xslices.Filter(s.config.Apps, func(app connectors.App) bool {
+		name := app.Catalog().App
+		return name != main.Catalog().App && (app.Account != "" || slices.Contains(s.config.Expected, name))
+	})
+	return append([]connectors.App{main}, others...)
+}
+
+func (s Agent) statusOf(ctx context.Context, app connectors.App) Status {
+	catalog := app.Catalog()
+	status := Status{App: catalog.Title, Name: catalog.App, Account: app.Account, Address: app.Address, Link: app.Address, Sample: s.config.Sample}
+	if public := s.config.Links.Apps[catalog.App]; public != "" {
 		status.Address, status.Link = public, public
 	}
 	if app.Unavailable != nil {
@@ -52,9 +73,13 @@ func (s Agent) Status(ctx context.Context) Status {
 	return status
 }
 
-// Introduce learns the app user's zone and language, unless they are known. A failure shows in Status.
+// Introduce learns the user's zone and language in each app, unless they are known. A failure shows in Statuses.
 func (s Owner) Introduce(ctx context.Context) {
-	if status := s.Status(ctx); status.Connected && status.AsOf == nil {
-		_ = s.main().Sync(ctx, connectors.Need{}, connectors.Recent)
+	var asking sync.WaitGroup // one app that hangs must not hold up another
+	for _, app := range s.accountApps() {
+		if status := s.statusOf(ctx, app); status.Connected && status.AsOf == nil {
+			asking.Go(func() { _ = app.Sync(ctx, connectors.Need{}, connectors.Recent) })
+		}
 	}
+	asking.Wait()
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/api"
@@ -56,7 +55,7 @@ func (r *watchRig) after(wait time.Duration) *watchRig {
 	}
 	var err error
 	r.Graft, err = setup.Open(r.Context(), setup.Options{
-		Home: r.home, Anew: true, ViewTime: r.clock.Now(), Account: kanboard.Account{URL: r.URL, User: r.User, Token: r.Token},
+		Home: r.home, Anew: true, ViewTime: r.clock.Now(), Accounts: setup.Accounts{"kanboard": {URL: r.URL, User: r.User, Token: r.Token}},
 	})
 	r.must(err)
 	return r

@@ -55,12 +55,16 @@ func (w Workspace) At(viewTime time.Time) Workspace {
 type Config struct {
 	// Member is the key of the team's member whose workspace it is. It is empty in one-person mode.
 	Member string
+	// Person is what the inbox, watches and channels are kept under in one-person mode. Default: the main app's account.
+	Person string
 	// Remote says that the person reaches Graft over the network, so that nothing of this machine's is theirs.
 	Remote bool
 	// Links are a team's public addresses. Without them, links lead to whichever server runs for the person.
 	Links Links
 	// Apps are in order of preference: see Main.
 	Apps []connectors.App
+	// Expected names the apps that the person is meant to have an account in, whether or not that works yet.
+	Expected []string
 	// Sample says that the main app is not real.
 	Sample bool
 	// ViewTime fixes the clock of views. Reviews and the age of data always keep real time.
@@ -126,10 +130,10 @@ func (s *workspace) wire(given connectors.App) wiredApp {
 // SiteOf is what stands for an app's address in saved features.
 func SiteOf(address string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(address))) }
 
-// Main is the app that is meant where none is named: the first that can be written, or else the first.
+// Main is the app that is meant where none is named: the first that has an account, or else the first.
 func Main(apps []connectors.App) connectors.App {
-	writable := slices.IndexFunc(apps, func(app connectors.App) bool { return app.Writer != nil })
-	return apps[max(writable, 0)]
+	first := slices.IndexFunc(apps, func(app connectors.App) bool { return app.Account != "" })
+	return apps[max(first, 0)]
 }
 
 func (s *workspace) main() connectors.App { return Main(s.config.Apps) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/thlib/go-timezone-local/tzlocal"
@@ -12,24 +13,36 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/hermes"
-	"graft/connectors/kanboard"
 	"graft/connectors/shop"
 	"graft/engine"
 	"graft/engine/table"
 )
 
-// openers lists every app, in order of preference. A new connector adds its line here.
-func (g *Graft) openers(ctx context.Context, options Options) []connectors.Opener {
+// otherApps lists those that need no account, in order of preference. A connector of that kind adds its line here.
+func otherApps(options Options) []connectors.Opener {
 	return []connectors.Opener{
-		func(env connectors.Environment) connectors.App { return g.kanboardApp(ctx, options, env) },
 		func(connectors.Environment) connectors.App { return connectors.App{Source: noApp{}} },
 		func(connectors.Environment) connectors.App { return hermesApp(options) },
 		shop.Open,
 	}
 }
 
+// openApps puts the apps that the person has set up first, in the order of Apps.
 func (g *Graft) openApps(ctx context.Context, options Options) {
-	for _, open := range g.openers(ctx, options) {
+	var unconnected []connectors.App
+	for _, app := range Apps() {
+		opened, err := g.openApp(ctx, app, options)
+		if err != nil {
+			opened = connectors.Unavailable(app.catalog(), err)
+		}
+		if options.expects(app) {
+			g.apps, g.expected = append(g.apps, opened), append(g.expected, app.Name)
+		} else {
+			unconnected = append(unconnected, opened)
+		}
+	}
+	g.apps = append(g.apps, unconnected...)
+	for _, open := range otherApps(options) {
 		app := open(g.environment(options))
 		if app.Source == nil {
 			continue
@@ -44,30 +57,50 @@ func (g *Graft) openApps(ctx context.Context, options Options) {
 	}
 }
 
-// ErrUnconnected is what a missing account gives by default.
-var ErrUnconnected = errors.New("no Kanboard is connected; run `graft connect`, or add --sample to use sample data")
-
-func (g *Graft) kanboardApp(ctx context.Context, options Options, env connectors.Environment) connectors.App {
-	connector, err := g.openKanboard(ctx, options, env)
-	if err != nil {
-		return connectors.Unavailable(kanboard.Catalog(), err)
-	}
-	return connector.App()
+// expects says whether the person means to use an app, even if its settings are wrong.
+func (o Options) expects(app *App) bool {
+	account := o.Accounts[app.Name]
+	return account.URL != "" || o.unusable[app.Name] != nil
 }
 
-func (g *Graft) openKanboard(ctx context.Context, options Options, env connectors.Environment) (_ *kanboard.Connector, err error) {
-	given := kanboard.Options{Account: options.Account, Member: env.Member, LinkBase: options.Links.App, DB: env.DB, CacheDir: env.CacheDir, LockDir: env.LockDir, Now: options.Now}
-	given.Team, given.HomeCacheDir = options.team, cacheDir(g.home, "")
+func (g *Graft) openApp(ctx context.Context, app *App, options Options) (_ connectors.App, err error) {
+	o := g.opening(options, options.Accounts[app.Name])
+	if o.account.URL == "" {
+		return connectors.App{}, cmp.Or(options.unusable[app.Name], options.unconnected(app))
+	}
 	if options.Sample != nil {
-		given.Account = sampleAccount
-		if given.Transport, err = options.Sample.server(ctx, env.DB, g.Home, options.ViewTime); err != nil {
-			return nil, err
+		if o.transport, err = options.Sample.server(ctx, o.DB, g.Home, options.ViewTime); err != nil {
+			return connectors.App{}, err
 		}
 	}
-	if given.Account.URL == "" {
-		return nil, cmp.Or(options.Unconnected, ErrUnconnected)
+	return app.open(o)
+}
+
+func (g *Graft) opening(options Options, account Account) opening {
+	return opening{Environment: g.environment(options), Options: options, account: account.trimmed(), homeCacheDir: cacheDir(g.home, "")}
+}
+
+// unconnected says how to connect an app.
+func (o Options) unconnected(app *App) error {
+	switch {
+	case o.inPlugin:
+		return app.missingInPlugin(Account{})
+	case app == Apps()[0]:
+		return fmt.Errorf("no %s is connected; run `%s`, or add --sample to use sample data", app.Title, app.connectCommand())
+	default:
+		return fmt.Errorf("no %s is connected; run `%s`", app.Title, app.connectCommand())
 	}
-	return kanboard.Open(given)
+}
+
+// putFirst orders the apps so that those with these names lead.
+func (g *Graft) putFirst(names []string) {
+	rank := func(app connectors.App) int {
+		if at := slices.Index(names, app.Catalog().App); at >= 0 {
+			return at
+		}
+		return len(names)
+	}
+	slices.SortStableFunc(g.apps, func(a, b connectors.App) int { return rank(a) - rank(b) })
 }
 
 func hermesApp(options Options) connectors.App {

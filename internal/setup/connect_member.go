@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"graft/connectors/kanboard"
 	"graft/internal/store"
 )
 
@@ -38,11 +37,13 @@ func (c *Connection) AskMember(ctx context.Context, options Options) (Options, C
 	if err != nil {
 		return options, Credentials{}, err
 	}
-	given := Override(accountFromVariables(), c.given)
-	given.URL = cmp.Or(given.URL, known.App, options.Account.URL)
-	options.Account, err = c.askAccount(ctx, options.Account, given)
-	joining := Credentials{options.Account.User, options.Account.Token}
-	options.Account.User, options.Account.Token = "", ""
+	app := kanboardApp
+	given := app.Override(app.fromVariables(), c.given)
+	given.URL = cmp.Or(given.URL, known.App, options.Accounts[kanboardName].URL)
+	account, err := c.askAccount(ctx, app, options.Accounts[app.Name], given)
+	joining := Credentials{account.User, account.Token}
+	account.User, account.Token = "", ""
+	options.Accounts = options.Accounts.with(app, account)
 	return options, joining, err
 }
 
@@ -51,11 +52,10 @@ func (c *Connection) KeepFlags(options Options) error {
 	if c.given.CAFile == "" && c.given.AuthHeader == "" {
 		return nil
 	}
-	saved, err := loadAccount(options.Home)
+	saved, err := kanboardApp.load(options.Home)
 	if err != nil {
 		return err
 	}
-	given := kanboard.Account{URL: cmp.Or(saved.URL, options.Account.URL), AuthHeader: options.Account.AuthHeader, CAFile: options.Account.CAFile}
-	_, err = SaveAccount(options.Home, Override(saved, given))
-	return err
+	given := Account{URL: cmp.Or(saved.URL, options.Accounts[kanboardName].URL), AuthHeader: options.Accounts[kanboardName].AuthHeader, CAFile: options.Accounts[kanboardName].CAFile}
+	return kanboardApp.Save(options.Home, kanboardApp.Override(saved, given))
 }

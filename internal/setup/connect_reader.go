@@ -14,19 +14,19 @@ const readerOffer = "If you administer this Kanboard, you can also give Graft a 
 
 // chooseReaderToken gives the reader token to save, if any. One that is new must work. One that was saved is kept
 // even if it is refused, so that a person who no longer has the application token can still change their own.
-func (c *Connection) chooseReaderToken(ctx context.Context, g *Graft, options Options, given kanboard.Account) (_ string, err error) {
-	saved, entered := options.Account.ReaderToken, given.ReaderToken
+func (c *Connection) chooseReaderToken(ctx context.Context, o opening, given Account) (_ string, err error) {
+	saved, entered := o.account.ReaderToken, given.ReaderToken
 	// Someone who gave their own token beforehand, as a script does, is asked nothing.
 	if entered == "" && given.Token == "" {
 		entered, err = c.askReaderToken(ctx, saved != "")
 	} else if entered != "" {
 		c.Printf("%s", kanboard.ReaderPower)
 	}
-	options.Account.ReaderToken = cmp.Or(entered, saved)
-	if err != nil || options.Account.ReaderToken == "" {
+	o.account.ReaderToken = cmp.Or(entered, saved)
+	if err != nil || o.account.ReaderToken == "" {
 		return "", err
 	}
-	connector, err := g.openKanboard(ctx, options, g.environment(options))
+	connector, err := openKanboard(o)
 	if err != nil {
 		return "", err
 	}
@@ -35,7 +35,7 @@ func (c *Connection) chooseReaderToken(ctx context.Context, g *Graft, options Op
 		c.Printf("Warning: %v. Graft reads with your own token until you give a new one.", err)
 		return saved, nil
 	}
-	return options.Account.Trimmed().ReaderToken, err
+	return o.account.trimmed().ReaderToken, err
 }
 
 func (c *Connection) askReaderToken(ctx context.Context, saved bool) (string, error) {
@@ -50,14 +50,18 @@ func (c *Connection) askReaderToken(ctx context.Context, saved bool) (string, er
 
 // forgetReaderToken needs no answer from Kanboard, so that it works whatever has become of the account.
 func (c *Connection) forgetReaderToken(ctx context.Context, options Options) error {
-	if c.flags.NFlag() > 1 {
+	allowed := 1
+	if c.flags.Changed("app") {
+		allowed++
+	}
+	if c.flags.NFlag() > allowed {
 		return errors.New("give --forget-reader-token by itself")
 	}
-	saved, err := loadAccount(options.Home)
+	saved, err := kanboardApp.load(options.Home)
 	if err != nil {
 		return err
 	}
-	if accountFromVariables().ReaderToken != "" {
+	if kanboardApp.fromVariables().ReaderToken != "" {
 		defer c.Printf("Warning: GRAFT_KANBOARD_READER_TOKEN is set, and Graft uses it until you unset it.")
 	}
 	if saved.ReaderToken == "" {
@@ -65,16 +69,16 @@ func (c *Connection) forgetReaderToken(ctx context.Context, options Options) err
 		return nil
 	}
 	saved.ReaderToken = ""
-	if _, err := SaveAccount(options.Home, saved); err != nil {
+	if err := kanboardApp.Save(options.Home, saved); err != nil {
 		return err
 	}
-	options.Account = saved
+	options.Accounts = options.Accounts.with(kanboardApp, saved)
 	g, err := Open(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer g.Close()
-	if app := g.Main(); app.Unavailable == nil {
+	if app := g.app(kanboardName); app.Unavailable == nil {
 		_ = app.Sync(ctx, connectors.Need{}, connectors.Recent) // it clears the cache before it calls Kanboard
 	}
 	c.Printf("The reader token is deleted. Restart graft serve if it is running.")

@@ -16,12 +16,24 @@ import (
 // Diagnose checks the home, its features, its channels and the account of each app, which it tries once.
 func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
 	findings := append([]connectors.Finding{diagnoseHome(ctx, g.home)}, g.DiagnoseOwn(ctx)...)
-	if err := g.Main().Unavailable; err != nil {
+	for _, err := range g.Unusable() {
 		findings = append(findings, connectors.Finding{Level: connectors.Failure, Subject: "Account", Message: err.Error()})
 	}
 	for _, app := range g.apps {
-		if app.Doctor != nil {
-			findings = append(findings, app.Doctor.Diagnose(ctx)...)
+		findings = append(findings, g.DiagnoseApp(ctx, app)...)
+	}
+	return findings
+}
+
+// DiagnoseApp tries one app's account. Where there are several, each finding names its app.
+func (g *Graft) DiagnoseApp(ctx context.Context, app connectors.App) []connectors.Finding {
+	if app.Doctor == nil {
+		return nil
+	}
+	findings, title := app.Doctor.Diagnose(ctx), app.Catalog().Title
+	for i, finding := range findings {
+		if len(g.expected) > 1 && finding.Subject != title {
+			findings[i].Subject = title + ", " + finding.Subject
 		}
 	}
 	return findings
@@ -34,7 +46,7 @@ func (g *Graft) DiagnoseOwn(ctx context.Context) []connectors.Finding {
 
 // Reconnect tries each app's credentials once, even if they were refused before.
 func (g *Graft) Reconnect(ctx context.Context) error {
-	failures := []error{g.Main().Unavailable}
+	failures := g.Unusable()
 	for _, app := range g.apps {
 		if app.Doctor != nil {
 			failures = append(failures, app.Doctor.Reconnect(ctx))

@@ -32,7 +32,7 @@ func (f FormerOwner) Is(login string) bool {
 
 // FormerOwner goes by what `graft connect` saved, or else by whose reviews and notices the home holds.
 func (s *Server) FormerOwner(ctx context.Context) (FormerOwner, error) {
-	saved, err := loadAccount(s.Home.Dir)
+	saved, err := kanboardApp.load(s.Home.Dir)
 	if err != nil {
 		return FormerOwner{}, err
 	}
@@ -43,7 +43,7 @@ func (s *Server) FormerOwner(ctx context.Context) (FormerOwner, error) {
 	former := FormerOwner{Exists: unowned.Exists || saved.User != ""}
 	former.Login = cmp.Or(append([]string{saved.User}, xslices.Map(unowned.Accounts, kanboard.UserOfName)...)...)
 	former.Accounts = xslices.Filter(unowned.Accounts, func(account string) bool { return former.Is(kanboard.UserOfName(account)) })
-	given := s.options.Account
+	given := s.options.Accounts[kanboardName]
 	switch {
 	case given.Token != "" && (former.Login == "" || former.Is(given.User)):
 		former.Credentials = Credentials{given.User, given.Token}
@@ -54,17 +54,17 @@ func (s *Server) FormerOwner(ctx context.Context) (FormerOwner, error) {
 }
 
 func (s *Server) isTeamAddress(address string) bool {
-	return sameAddress(address, s.options.Account.URL) || sameAddress(address, s.options.Links.App)
+	return kanboardApp.sameAddress(address, s.options.Accounts[kanboardName].URL) || kanboardApp.sameAddress(address, s.options.Links.Apps[kanboardName])
 }
 
 // ForgetFormerOwner deletes the unencrypted token of someone who has become a member, and the copies that their leaving would not reach.
 func (s *Server) ForgetFormerOwner(ctx context.Context) error {
 	// What cannot be deleted now is no reason to keep them out.
 	_ = errors.Join(os.RemoveAll(cacheDir(s.Home, "")), os.RemoveAll(filepath.Join(s.Home.Dir, "reports")), sqlite.Compact(ctx, s.Home.DB))
-	return editSavedAccount(s.Home.Dir, func(saved *kanboard.Account) {
+	return kanboardApp.editSaved(s.Home.Dir, func(saved *Account) {
 		if !s.isTeamAddress(saved.URL) {
-			*saved = kanboard.Account{DoneColumns: saved.DoneColumns}
+			*saved = Account{DoneColumns: saved.DoneColumns}
 		}
-		saved.URL, saved.User, saved.Token = s.options.Account.URL, "", ""
+		saved.URL, saved.User, saved.Token = s.options.Accounts[kanboardName].URL, "", ""
 	})
 }

@@ -2,12 +2,14 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,16 +18,15 @@ import (
 	"graft/internal/channel"
 	"graft/internal/service"
 	"graft/internal/store"
+	"graft/internal/xslices"
 )
 
 // Options is all that Open uses. It reads neither the environment nor saved credentials.
 type Options struct {
 	Home string
-	// Account may be empty. Only features with no app then work.
-	Account kanboard.Account
-	// Unconnected replaces the advice given while Account is empty.
-	Unconnected error
-	// Sample, if set, stands in for the account, in a home of its own.
+	// Accounts may be empty. Only features with no app then work.
+	Accounts Accounts
+	// Sample, if set, stands in for the accounts, in a home of its own.
 	Sample *Sample
 	// HermesHome turns on the Hermes connector. With HermesOwner, other people's text is withheld.
 	HermesHome  string
@@ -42,8 +43,12 @@ type Options struct {
 	// Links are a team's public addresses. Without them, a team has those that it was last served at.
 	Links service.Links
 
-	// connected is when `graft connect` last saved the account.
-	connected time.Time
+	// unusable says, by app, why the account that was meant is not among Accounts.
+	unusable map[string]error
+	// inPlugin says that accounts are set up in the Hermes plugin's settings.
+	inPlugin bool
+	// connected is when `graft connect` last saved each account.
+	connected []time.Time
 	// member is set where a Server opens a member's workspace.
 	member Member
 	// team is set too where that shares the server's copy of the main app.
@@ -72,6 +77,8 @@ type Graft struct {
 
 	home *service.Home
 	apps []connectors.App
+	// expected names the apps that the person means to use through an account.
+	expected []string
 }
 
 // Open opens the home. An account that cannot be used fails only what needs it.
@@ -96,18 +103,43 @@ func openIn(ctx context.Context, home *service.Home, options Options) (*Graft, e
 	if members > 0 {
 		return openAsMember(ctx, home, options)
 	}
-	return wire(ctx, home, options), nil
+	return openAsOnePerson(ctx, home, options)
 }
 
-func wire(ctx context.Context, home *service.Home, options Options) *Graft {
+// openAsOnePerson keeps the app that was connected first as the main one, and one inbox for all of the person's accounts.
+func openAsOnePerson(ctx context.Context, home *service.Home, options Options) (*Graft, error) {
+	if options.Sample != nil {
+		options.Accounts, options.unusable = Accounts{kanboardName: Account(sampleAccount)}, nil
+	}
+	g := newGraft(ctx, home, options)
+	var accounts []store.AppAccount
+	for _, app := range g.apps {
+		if app.Account != "" && slices.Contains(g.expected, app.Catalog().App) {
+			accounts = append(accounts, store.AppAccount{App: app.Catalog().App, Account: app.Account})
+		}
+	}
+	person, err := store.FindPerson(ctx, home.DB, accounts)
+	if err != nil {
+		return nil, store.Explain(err, home.Dir)
+	}
+	g.putFirst(xslices.Filter(person.Apps, func(app string) bool { return slices.Contains(g.expected, app) }))
+	g.wire(options, person.Name)
+	return g, nil
+}
+
+func newGraft(ctx context.Context, home *service.Home, options Options) *Graft {
 	g := &Graft{Home: home.Dir, Member: options.member.Key, home: home}
 	g.openApps(ctx, options)
-	g.Workspace = home.Workspace(service.Config{
-		Member: options.member.Key, Apps: g.apps, ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
+	return g
+}
+
+func (g *Graft) wire(options Options, person string) {
+	g.Workspace = g.home.Workspace(service.Config{
+		Member: options.member.Key, Person: person, Apps: g.apps, Expected: g.expected,
+		ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
 		Remote: options.member.Remote, Links: options.Links, Sender: options.sender,
 	})
 	g.Owner = g.Workspace.Owner()
-	return g
 }
 
 func (g *Graft) environment(options Options) connectors.Environment {
@@ -136,16 +168,36 @@ func (g *Graft) Settle() {
 	}
 }
 
-// Main is the app that is meant where none is named, and whose pages are served.
+// Main is the app that is meant where none is named.
 func (g *Graft) Main() connectors.App { return service.Main(g.apps) }
 
-// CheckPages says why the main app's pages cannot be served, if they cannot.
+// app finds one of Apps, which are all there, connected or not.
+func (g *Graft) app(name string) connectors.App {
+	return g.apps[slices.IndexFunc(g.apps, func(app connectors.App) bool { return app.Catalog().App == name })]
+}
+
+// WithPages lists the apps whose pages can show features, the main one first.
+func (g *Graft) WithPages() []connectors.App {
+	return xslices.Filter(g.apps, func(app connectors.App) bool { return app.Pages != nil })
+}
+
+// CheckPages says why no app's pages can be served, if none can.
 func (g *Graft) CheckPages() error {
-	app := g.Main()
-	if app.Unavailable == nil && app.Pages == nil {
-		return fmt.Errorf("%s has no pages that show features", app.Catalog().Title)
+	if len(g.WithPages()) > 0 {
+		return nil
 	}
-	return app.Unavailable
+	return cmp.Or(g.Main().Unavailable, fmt.Errorf("%s has no pages that show features", g.Main().Catalog().Title))
+}
+
+// Unusable says why each account that the person has set up cannot be opened. With none, it says how to set one up.
+func (g *Graft) Unusable() (failures []error) {
+	for _, app := range g.apps {
+		name := app.Catalog().App
+		if app.Unavailable != nil && (slices.Contains(g.expected, name) || name == g.Main().Catalog().App) {
+			failures = append(failures, app.Unavailable)
+		}
+	}
+	return failures
 }
 
 // Session keeps one home open for a process that serves many calls, and follows changes of the account.
@@ -174,7 +226,7 @@ func (s *Session) Open(ctx context.Context, options Options) (*Graft, error) {
 		}
 		s.graft = opened
 		s.database = s.statDatabase()
-	case !reflect.DeepEqual(options, s.options) || s.graft.Main().Unavailable != nil || s.graft.hasChangedHands(ctx):
+	case !reflect.DeepEqual(options, s.options) || s.graft.Unusable() != nil || s.graft.hasChangedHands(ctx):
 		opened, err := openIn(ctx, s.graft.home, options)
 		if err != nil {
 			return nil, err

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,16 +54,20 @@ func newServer(ctx context.Context, home *service.Home, options Options) (*Serve
 	if err != nil {
 		return nil, err
 	}
-	options.Links = cmp.Or(options.Links, service.Links{App: known.PublicApp, Pane: known.Pane})
-	options.Account.URL, err = teamAddress(ctx, home, known.App, options.Account.URL)
+	if options.Links.Pane == "" {
+		options.Links = service.Links{Apps: map[string]string{kanboardName: known.PublicApp}, Pane: known.Pane}
+	}
+	account := options.Accounts[kanboardName]
+	account.URL, err = teamAddress(ctx, home, known.App, account.URL)
 	if err != nil {
 		return nil, err
 	}
 	// One person's settings are the team's from the first start, even if they had reached the app at its public address.
-	if saved, _ := loadAccount(home.Dir); sameAddress(saved.URL, options.Links.App) {
+	if saved, _ := kanboardApp.load(home.Dir); kanboardApp.sameAddress(saved.URL, options.Links.Apps[kanboardName]) {
 		saved.URL, saved.User, saved.Token = "", "", ""
-		options.Account = Override(saved, options.Account)
+		account = kanboardApp.Override(saved, account)
 	}
+	options.Accounts = Accounts{kanboardName: account}
 	var allowed []channel.Allowance
 	for _, text := range splitList(options.Settings["channel_networks"]) {
 		allowance, err := channel.ParseAllowance(text)
@@ -80,7 +83,7 @@ func newServer(ctx context.Context, home *service.Home, options Options) (*Serve
 }
 
 func (s *Server) openTeam() (*kanboard.Team, error) {
-	options := kanboard.Options{Account: s.options.Account, DB: s.Home.DB, CacheDir: cacheDir(s.Home, ""), LockDir: s.Home.LockDir(), Now: s.options.Now}
+	options := kanboard.Options{Account: kanboard.Account(s.options.Accounts[kanboardName]), DB: s.Home.DB, CacheDir: cacheDir(s.Home, ""), LockDir: s.Home.LockDir(), Now: s.options.Now}
 	return kanboard.OpenTeam(options, func(ctx context.Context) (map[string]string, error) {
 		members, err := store.NewMembers(s.Home.DB).List(ctx)
 		folders := map[string]string{}
@@ -117,14 +120,17 @@ func (s *Server) Open(ctx context.Context, member Member) *Graft {
 	if member.Remote {
 		team, _ = s.team() // an address that cannot be used makes the member's app unavailable, with the same error
 	}
-	return wire(ctx, s.Home, Options{
-		Home: s.options.Home, Account: s.account(member), ViewTime: s.options.ViewTime, Anew: s.options.Anew, Links: s.options.Links,
+	options := Options{
+		Home: s.options.Home, Accounts: Accounts{kanboardName: s.account(member)}, ViewTime: s.options.ViewTime, Anew: s.options.Anew, Links: s.options.Links,
 		Now: s.options.Now, member: member, team: team, sender: s.options.sender,
-	})
+	}
+	g := newGraft(ctx, s.Home, options)
+	g.wire(options, "")
+	return g
 }
 
-func (s *Server) account(member Member) kanboard.Account {
-	account := s.options.Account
+func (s *Server) account(member Member) Account {
+	account := s.options.Accounts[kanboardName]
 	account.User, account.Token = member.Login, member.Token
 	return account
 }

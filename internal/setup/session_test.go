@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"graft/connectors/kanboard"
 	"graft/internal/setup"
 	"graft/internal/store"
 )
@@ -19,7 +18,9 @@ func TestASessionKeepsItsHomeAndFollowsTheAccount(t *testing.T) {
 	defer session.Close()
 	open := func() (*setup.Graft, error) { return session.Open(t.Context(), must(setup.FromEnvironment())) }
 	connect := func(user string) *setup.Graft {
-		must(setup.SaveAccount(home, kanboard.Account{URL: "https://kanboard.invalid/", User: user, Token: "t"}))
+		if err := setup.Apps()[0].Save(home, setup.Account{URL: "https://kanboard.invalid/", User: user, Token: "t"}); err != nil {
+			t.Fatal(err)
+		}
 		return must(open())
 	}
 

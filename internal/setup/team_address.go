@@ -36,7 +36,7 @@ func (s *Server) Links() service.Links { return s.options.Links }
 // KeepAddresses records the team's addresses for other processes. What one person kept under the public address becomes
 // the team's, since they will have connected to Kanboard where everyone opens it.
 func (s *Server) KeepAddresses(ctx context.Context, tx *sql.Tx) error {
-	addresses := store.TeamAddresses{App: s.options.Account.URL, PublicApp: s.options.Links.App, Pane: s.options.Links.Pane}
+	addresses := store.TeamAddresses{App: s.options.Accounts[kanboardName].URL, PublicApp: s.options.Links.Apps[kanboardName], Pane: s.options.Links.Pane}
 	if addresses.App == "" {
 		return errNoTeamAddress
 	}
@@ -87,16 +87,5 @@ func MoveTeam(ctx context.Context, options Options, address string) (string, err
 	if err != nil {
 		return "", err
 	}
-	return base.String(), editSavedAccount(home, func(saved *kanboard.Account) { saved.URL = base.String() })
-}
-
-// editSavedAccount changes what `graft connect` saved, if it saved anything.
-func editSavedAccount(home string, edit func(*kanboard.Account)) error {
-	saved, err := loadAccount(home)
-	if err != nil || saved.URL == "" {
-		return err
-	}
-	edit(&saved)
-	_, err = SaveAccount(home, saved)
-	return err
+	return base.String(), kanboardApp.editSaved(home, func(saved *Account) { saved.URL = base.String() })
 }

@@ -19,7 +19,7 @@ type Credentials struct{ Login, Token string }
 
 // Trimmed drops what comes with pasting.
 func (c Credentials) Trimmed() Credentials {
-	account := kanboard.Account{User: c.Login, Token: c.Token}.Trimmed()
+	account := Account{User: c.Login, Token: c.Token}.trimmed()
 	return Credentials{account.User, account.Token}
 }
 
@@ -30,19 +30,19 @@ func (c Credentials) HasTokenForm() bool { return kanboard.HasTokenForm(c.Token)
 func (s *Server) AppTitle() string { return kanboard.Catalog().Title }
 
 // TokenPage is the public address of the page on which someone who is logged in to the app finds their token.
-func (s *Server) TokenPage() string { return s.options.Links.App + kanboard.TokenPage }
+func (s *Server) TokenPage() string { return s.options.Links.Apps[kanboardName] + kanboard.TokenPage }
 
 // Identify sends credentials to the app once, and says whose they are. The caller limits how often.
 // If they hold a password, it fails with connectors.ErrPassword, and still gives the user and their token, if they have one.
 func (s *Server) Identify(ctx context.Context, given Credentials) (user connectors.User, token string, err error) {
-	if s.options.Account.URL == "" {
+	if s.options.Accounts[kanboardName].URL == "" {
 		return user, "", errNoTeamAddress
 	}
 	if given.Login == rpc.ApplicationUser { // it is nobody's, and its token must not be open to guessing here
 		return user, "", connectors.ErrRefused
 	}
 	connector, err := kanboard.Open(kanboard.Options{
-		Account: s.account(Member{Login: given.Login, Token: given.Token}),
+		Account: kanboard.Account(s.account(Member{Login: given.Login, Token: given.Token})),
 		DB:      s.Home.DB, CacheDir: filepath.Join(s.Home.Dir, "cache"), LockDir: s.Home.LockDir(),
 	})
 	if err != nil {
@@ -71,7 +71,7 @@ func openAsMember(ctx context.Context, home *service.Home, options Options) (*Gr
 	if err != nil {
 		return nil, err
 	}
-	given := options.Account.Trimmed()
+	given := options.Accounts[kanboardName].trimmed()
 	namesakes, err := store.NewMembers(home.DB).ByLogin(ctx, given.User)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func WithTeamLinks(ctx context.Context, options Options, app, pane string) (Opti
 	if err != nil {
 		return options, err
 	}
-	options.Links, err = teamLinks(cmp.Or(options.Account.URL, known.App), cmp.Or(app, known.PublicApp), cmp.Or(pane, known.Pane))
+	options.Links, err = teamLinks(cmp.Or(options.Accounts[kanboardName].URL, known.App), cmp.Or(app, known.PublicApp), cmp.Or(pane, known.Pane))
 	return options, err
 }
 
@@ -73,7 +73,7 @@ func teamLinks(ownAddress, appAddress, paneAddress string) (service.Links, error
 	case app.Path != own.Path:
 		err = fmt.Errorf("--url has the path %s, but GRAFT_KANBOARD_URL has %s; Kanboard writes its own path into every link, so they must be the same", app.Path, own.Path)
 	}
-	return service.Links{App: app.String(), Pane: pane.String()}, err
+	return service.Links{Apps: map[string]string{kanboardName: app.String()}, Pane: pane.String()}, err
 }
 
 // publicAddress reads the value of a flag. Its errors repeat no more of it than the host, since it may hold a password.

@@ -26,7 +26,7 @@ func TestATeamsAddressesAreCheckedAndSpelledAsABrowserWould(t *testing.T) {
 		{"", app, pane, "set GRAFT_KANBOARD_URL"},
 	} {
 		links, err := teamLinks(c[0], c[1], c[2])
-		got := links.App + " " + links.Pane
+		got := links.Apps["kanboard"] + " " + links.Pane
 		if err != nil {
 			got = err.Error()
 		}

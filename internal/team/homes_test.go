@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
@@ -28,11 +27,13 @@ const withRef = `{"version": 1, "app": "kanboard", "title": "With a ref", "place
 	"widgets": [{"id": "list", "type": "table", "query": "all"}]}`
 
 // useAlone fills a home in one-person mode, and gives its one review.
-func useAlone(t *testing.T, home string, account kanboard.Account) *review.Review {
+func useAlone(t *testing.T, home string, account setup.Account) *review.Review {
 	t.Helper()
-	g := must(setup.Open(t.Context(), setup.Options{Home: home, Account: account}))
+	g := must(setup.Open(t.Context(), setup.Options{Home: home, Accounts: setup.Accounts{"kanboard": account}}))
 	defer g.Close()
-	must(setup.SaveAccount(home, account))
+	if err := setup.Apps()[0].Save(home, account); err != nil {
+		t.Fatal(err)
+	}
 	for tool, arguments := range map[string]string{
 		"graft_publish": `{"spec": ` + withRef + `}`,
 		"graft_propose": `{"changes": [{"task": 1, "action": "set_title", "title": "From before"}]}`,
@@ -65,7 +66,7 @@ func TestAOnePersonHomeBecomesATeamsWithNothingLost(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app, home := kanboardtest.Standin(t, standin.Options{}), t.TempDir()
-			pending := useAlone(t, home, kanboard.Account{URL: app.URL, User: "dana", Token: secret})
+			pending := useAlone(t, home, setup.Account{URL: app.URL, User: "dana", Token: secret})
 			r := rig{teamtest.Start(t, app, teamtest.Options{Home: home}), t}
 			if members := must(r.Members(t.Context())); len(members) != 1 || members[0].Login != "dana" || members[0].Suspended {
 				t.Fatalf("the members are %+v", members)
@@ -77,11 +78,11 @@ func TestAOnePersonHomeBecomesATeamsWithNothingLost(t *testing.T) {
 			refusalOf(dana, "dana", sample.Token)
 			r.wantInherited(dana, pending)
 
-			_, err := setup.Open(t.Context(), setup.Options{Home: home, Account: kanboard.Account{URL: app.URL, User: "dana", Token: "another"}})
+			_, err := setup.Open(t.Context(), setup.Options{Home: home, Accounts: setup.Accounts{"kanboard": {URL: app.URL, User: "dana", Token: "another"}}})
 			if !errors.Is(err, setup.ErrTeamHome) {
 				t.Errorf("a terminal with no member's token: %v", err)
 			}
-			g := must(setup.Open(t.Context(), setup.Options{Home: home, Account: kanboard.Account{User: "dana", Token: sample.Token}}))
+			g := must(setup.Open(t.Context(), setup.Options{Home: home, Accounts: setup.Accounts{"kanboard": {User: "dana", Token: sample.Token}}}))
 			defer g.Close()
 			if features := must(g.Features(t.Context())); len(features) != 1 || g.Links().Pane != r.PaneURL {
 				t.Errorf("dana's terminal has %+v and %+v", features, g.Links())
@@ -93,7 +94,7 @@ func TestAOnePersonHomeBecomesATeamsWithNothingLost(t *testing.T) {
 func TestWhatWasOnePersonsWaitsForThemAndNobodyElse(t *testing.T) {
 	t.Parallel()
 	app, home := kanboardtest.Standin(t, standin.Options{}), t.TempDir()
-	pending := useAlone(t, home, kanboard.Account{URL: app.URL, User: "dana", Token: sample.Token})
+	pending := useAlone(t, home, setup.Account{URL: app.URL, User: "dana", Token: sample.Token})
 	if err := os.Remove(filepath.Join(home, "account.json")); err != nil { // as if variables had named the account
 		t.Fatal(err)
 	}
@@ -106,7 +107,7 @@ func TestWhatWasOnePersonsWaitsForThemAndNobodyElse(t *testing.T) {
 
 func TestAHomeThatUsedThePublicAddressIsTheTeamsToo(t *testing.T) {
 	r := newRig(t, teamtest.Options{})
-	pending := useAlone(t, r.Home, kanboard.Account{URL: r.URL, User: "dana", Token: sample.Token})
+	pending := useAlone(t, r.Home, setup.Account{URL: r.URL, User: "dana", Token: sample.Token})
 	r.Stop()
 	r.Start()
 	dana := r.Nobody()
@@ -121,7 +122,7 @@ func TestTokensGoToAnotherAddressOnlyAfterAMove(t *testing.T) {
 	r.Stop()
 	r.App = kanboardtest.Standin(t, standin.Options{})
 	r.editUser("dana", func(u *site.User) { u.Token = dana.Token })
-	options := setup.Options{Home: r.Home, Account: kanboard.Account{URL: r.App.URL}}
+	options := setup.Options{Home: r.Home, Accounts: setup.Accounts{"kanboard": {URL: r.App.URL}}}
 	if _, err := setup.OpenServer(t.Context(), options); err == nil {
 		t.Fatal("the home opened for another address")
 	}

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/internal/api/membership"
@@ -47,8 +46,8 @@ func TestOnlyThePanesOwnPageAndCookieOpenIt(t *testing.T) {
 
 func TestBehindHTTPSTheCookieIsSecureAndForThePanesHostAlone(t *testing.T) {
 	app := kanboardtest.Standin(t, standin.Options{})
-	links := service.Links{App: "https://kanboard.localhost/", Pane: "https://graft.localhost/"}
-	members := must(team.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: kanboard.Account{URL: app.URL}, Links: links}))
+	links := service.Links{Apps: map[string]string{"kanboard": "https://kanboard.localhost/"}, Pane: "https://graft.localhost/"}
+	members := must(team.Open(t.Context(), setup.Options{Home: t.TempDir(), Accounts: setup.Accounts{"kanboard": {URL: app.URL}}, Links: links}))
 	defer members.Close()
 	pane := web.NewTeamPane(t.Context(), members, "test")
 	signIn := func(address string) *http.Response {
@@ -58,7 +57,7 @@ func TestBehindHTTPSTheCookieIsSecureAndForThePanesHostAlone(t *testing.T) {
 		pane.ServeHTTP(recorder, request)
 		return recorder.Result()
 	}
-	own, other := signIn(links.Pane), signIn(links.App)
+	own, other := signIn(links.Pane), signIn(links.Apps["kanboard"])
 	defer own.Body.Close()
 	defer other.Body.Close()
 	if c := own.Cookies(); len(c) != 1 || !strings.HasPrefix(c[0].Name, "__Host-") || !c[0].Secure || !c[0].HttpOnly || c[0].Domain != "" || c[0].Path != "/" {

@@ -31,7 +31,7 @@ func newAgent(t *testing.T) *client {
 func anotherAgent(t *testing.T, options standin.Options) *client {
 	k := kanboardtest.Standin(t, options)
 	// Anew, because a test edits the server between calls faster than a cache ages.
-	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Anew: true, Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader}})
+	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Anew: true, Accounts: setup.Accounts{"kanboard": {URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader}}})
 	if err != nil {
 		t.Fatal(err)
 	}

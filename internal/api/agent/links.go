@@ -22,7 +22,7 @@ func addLinks(ctx context.Context, s service.Agent, answer reply, arguments []by
 		add("review_url", links.Review(id))
 	}
 	id, named := answer["feature_id"].(string)
-	if !named || links == (service.Links{}) {
+	if !named || links.Pane == "" {
 		return
 	}
 	var seen onPage

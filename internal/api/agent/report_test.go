@@ -42,7 +42,7 @@ func TestResultsLinkOnlyWhileAServerRuns(t *testing.T) {
 	}
 
 	const app, pane = "http://127.0.0.1:1/kb/", "http://127.0.0.1:2/"
-	withdraw, err := a.graft.Announce(service.Links{App: app, Pane: pane})
+	withdraw, err := a.graft.Announce(service.Links{Apps: map[string]string{"kanboard": app}, Pane: pane})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func TestResultsLinkOnlyWhileAServerRuns(t *testing.T) {
 	if err := withdraw(); err != nil {
 		t.Fatal(err)
 	}
-	if links := a.graft.Links(); links != (service.Links{}) {
+	if links := a.graft.Links(); links.Pane != "" || links.Apps != nil {
 		t.Errorf("a server that has stopped left %v", links)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/api"
@@ -24,7 +23,7 @@ type approvals struct {
 func newApprovals(t *testing.T, values ...string) *approvals {
 	t.Parallel()
 	k := kanboardtest.New(t)
-	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: kanboard.Account{URL: k.URL, User: k.User, Token: k.Token}})
+	g, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Accounts: setup.Accounts{"kanboard": {URL: k.URL, User: k.User, Token: k.Token}}})
 	if err != nil {
 		t.Fatal(err)
 	}

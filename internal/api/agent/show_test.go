@@ -71,7 +71,7 @@ func TestTheTextEndsWithWhereToGoAndGivesNoOrders(t *testing.T) {
 	id := a.proposeToReassign()
 	a.holds(a.ok("show", `{"review_id": %q}`, id).Get("text"), "none → Zoë", "graft review confirm "+id)
 
-	withdraw, err := a.graft.Workspace.Owner().Announce(service.Links{App: "http://127.0.0.1:1/", Pane: "http://127.0.0.1:2/"})
+	withdraw, err := a.graft.Workspace.Owner().Announce(service.Links{Apps: map[string]string{"kanboard": "http://127.0.0.1:1/"}, Pane: "http://127.0.0.1:2/"})
 	if err != nil {
 		t.Fatal(err)
 	}

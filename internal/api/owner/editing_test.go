@@ -41,7 +41,7 @@ func (r *rig) triage() []byte {
 // inApp logs in through a proxy and opens a feature in the app's own page. The browser has seen the pane's link.
 func (r *rig) inApp(p *browsertest.Page, feature string) {
 	r.t.Helper()
-	proxy, err := web.AppProxy(r.t.Context(), r.Graft, r.pane.PublicLink())
+	proxy, err := web.AppProxy(r.t.Context(), r.Graft, r.Main(), r.pane.PublicLink())
 	if err != nil {
 		r.t.Fatal(err)
 	}

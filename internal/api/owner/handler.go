@@ -22,8 +22,8 @@ import (
 // It does nothing in the background, so it serves a process that lasts for one request.
 type Handler struct {
 	Owner service.Owner
-	// AppLink is where the app shows its features. Default: the app's own address.
-	AppLink string
+	// AppLinks has, by name, where each app shows its features. Default: the app's own address.
+	AppLinks map[string]string
 }
 
 // Handle carries out one request. A refusal is the reply's Error.

@@ -29,7 +29,7 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 		return nil, err
 	}
 	overview := &Overview{Connection: h.Owner.Status(ctx), Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
-	overview.Connection.Link = cmp.Or(h.AppLink, overview.Connection.Link)
+	overview.Connection.Link = cmp.Or(h.AppLinks[overview.Connection.Name], overview.Connection.Link)
 	for i, feature := range saved {
 		overview.Features[i] = h.locate(ctx, feature)
 	}

@@ -41,9 +41,9 @@ func TestThePanesLinksLeadToTheProxy(t *testing.T) {
 	const leadToProxy = `deepAll(%s).map(link => link.href.startsWith(%s)).join() === %s`
 
 	p.Go(links.Pane + "&review=" + proposed.ID)
-	p.Until(leadToProxy, "a:has(.review-number)", links.App, "true")
+	p.Until(leadToProxy, "a:has(.review-number)", links.Apps[0].Address, "true")
 	p.Exec(`location.hash = %s`, "board="+id)
-	p.Until(leadToProxy, "[data-widget=w] tbody a", links.App, "true,true,false")
+	p.Until(leadToProxy, "[data-widget=w] tbody a", links.Apps[0].Address, "true,true,false")
 }
 
 func TestTheOwnBoardWarnsOfAnOutageOnce(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"graft/connectors/kanboard"
 	"graft/engine/view"
 	"graft/fixtures/blueprints"
 	"graft/internal/api/page"
@@ -46,7 +45,7 @@ func showCard(t *testing.T, d *pagetest.Fixture, document string) window {
 
 // inAnotherProcess gives the same card through a connection of its own to the database.
 func (w window) inAnotherProcess(d *pagetest.Fixture) window {
-	graft, err := setup.Open(w.t.Context(), setup.Options{Home: d.Home, Account: kanboard.Account{URL: d.App.URL, User: d.App.User, Token: d.App.Token}})
+	graft, err := setup.Open(w.t.Context(), setup.Options{Home: d.Home, Accounts: setup.Accounts{"kanboard": {URL: d.App.URL, User: d.App.User, Token: d.App.Token}}})
 	if err != nil {
 		w.t.Fatal(err)
 	}

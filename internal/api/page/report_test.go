@@ -52,7 +52,7 @@ func TestAnAddressCarriesTheControls(t *testing.T) {
 		t.Fatal(err)
 	}
 	link := func(word string) string {
-		return service.Links{App: app.URL}.Feature(feature, view.Page{"project": project.ID}, map[string]any{"word": word})
+		return service.Links{Apps: map[string]string{"kanboard": app.URL}}.Feature(feature, view.Page{"project": project.ID}, map[string]any{"word": word})
 	}
 
 	browser.Go(link(odd))

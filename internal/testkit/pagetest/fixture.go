@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"graft/connectors"
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/api/page"
 	"graft/internal/service"
@@ -31,8 +30,8 @@ func New(t testing.TB, app *kanboardtest.Target) *Fixture { return NewAt(t, app,
 // NewAt takes the app's address as a user would type it.
 func NewAt(t testing.TB, app *kanboardtest.Target, address string) *Fixture {
 	t.Helper()
-	account := kanboard.Account{URL: address, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
-	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: account})
+	account := setup.Account{URL: address, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
+	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Accounts: setup.Accounts{"kanboard": account}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,7 @@ func (p *Proxy) Stop() { p.running.Store(nil) }
 
 // Start serves at the same address, with no memory of an earlier run.
 func (p *Proxy) Start() {
-	handler, err := web.AppProxy(p.fixture.t.Context(), p.fixture.Graft, Pane)
+	handler, err := web.AppProxy(p.fixture.t.Context(), p.fixture.Graft, p.fixture.Main(), Pane)
 	p.fixture.check(err)
 	p.running.Store(&handler)
 }

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/setup"
 	"graft/internal/team"
@@ -67,7 +66,7 @@ func (s *Server) Start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	members := s.Reopen()
 	links := members.Server().Links()
-	s.Team, s.URL, s.PaneURL, s.MonitorURL = members, links.App, links.Pane, fmt.Sprintf("http://127.0.0.1:%d/", s.ports[2])
+	s.Team, s.URL, s.PaneURL, s.MonitorURL = members, links.Apps["kanboard"], links.Pane, fmt.Sprintf("http://127.0.0.1:%d/", s.ports[2])
 	s.check(members.Adopt(ctx))
 	server, err := web.NewTeamServer(members, web.TeamOptions{Listeners: listeners, Log: s.log, Version: "test", NoPasses: !s.options.Passes})
 	s.check(err)
@@ -86,10 +85,11 @@ func (s *Server) Start() {
 func (s *Server) Reopen() *team.Team {
 	s.t.Helper()
 	given := setup.Options{Home: s.Home, Settings: s.options.Settings, Now: s.now}
-	given.Account = kanboard.Account{URL: s.App.URL, CAFile: s.App.CAFile, AuthHeader: s.App.AuthHeader}
+	account := setup.Account{URL: s.App.URL, CAFile: s.App.CAFile, AuthHeader: s.App.AuthHeader}
 	if s.options.ReaderToken {
-		given.Account.ReaderToken = s.App.Application().Token
+		account.ReaderToken = s.App.Application().Token
 	}
+	given.Accounts = setup.Accounts{"kanboard": account}
 	given, err := setup.WithTeamLinks(s.t.Context(), given, fmt.Sprint("http://127.0.0.1:", s.ports[0]), fmt.Sprint("http://localhost:", s.ports[1]))
 	s.check(err)
 	members, err := team.Open(s.t.Context(), given)

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"graft/connectors/kanboard"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
@@ -119,7 +118,7 @@ func TestConfirmingNeedsTheDigestAndTheTokenInTheRequest(t *testing.T) {
 	p := newProfile(t, k.Client)
 	task, confirm := pendingReview(p, k)
 	apply := object{"op": "apply", "id": confirm["id"]}
-	if _, err := setup.SaveAccount(p.home(), kanboard.Account{URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader}); err != nil {
+	if err := setup.Apps()[0].Save(p.home(), setup.Account{URL: k.URL, User: k.User, Token: k.Token, CAFile: k.CAFile, AuthHeader: k.AuthHeader}); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("GRAFT_KANBOARD_TOKEN", k.Token)

@@ -4,9 +4,11 @@ package bridge
 
 import (
 	"encoding/json"
+	"maps"
 
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
+	"graft/internal/setup"
 )
 
 // Version is that of the protocol. A request of any other is refused.
@@ -19,9 +21,10 @@ type Request struct {
 	Profile string `json:"profile"`
 	// Settings are those of plugin.yaml, each as text.
 	Settings map[string]string `json:"settings,omitempty"`
-	Token    string            `json:"token,omitempty"`
-	// ReaderToken is the app's token for reading, if the profile has one.
-	ReaderToken string `json:"reader_token,omitempty"`
+	// Token and ReaderToken are those of the first app. Tokens has the other apps', by the name of each one's variable.
+	Token       string            `json:"token,omitempty"`
+	ReaderToken string            `json:"reader_token,omitempty"`
+	Tokens      map[string]string `json:"tokens,omitempty"`
 
 	Tool *ToolCall `json:"tool,omitempty"`
 	// Page is a request from the main app's page, which may see that app's features only.
@@ -36,6 +39,13 @@ type Request struct {
 	Board    bool `json:"board,omitempty"`
 	// ChatDocument asks for what draws in a chat. From then on, graft_show's results tell the agent how to have them drawn.
 	ChatDocument bool `json:"chat_document,omitempty"`
+}
+
+func (r Request) tokens() map[string]string {
+	first := setup.Apps()[0]
+	tokens := map[string]string{first.Variable("token"): r.Token, first.Variable("reader_token"): r.ReaderToken}
+	maps.Copy(tokens, r.Tokens)
+	return tokens
 }
 
 // ToolCall is one call of an agent's tool.

@@ -42,7 +42,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	options, err := setup.FromPlugin(request.Profile, request.Settings, request.Token, request.ReaderToken)
+	options, err := setup.FromPlugin(request.Profile, request.Settings, request.tokens())
 	if err != nil {
 		return Reply{}, err
 	}
@@ -51,7 +51,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 		return Reply{}, err
 	}
 	defer graft.Close()
-	return session{graft, options.Scope(), setup.PluginHome(request.Profile)}.answer(ctx, request)
+	return session{graft, graft.Scope(options), setup.PluginHome(request.Profile)}.answer(ctx, request)
 }
 
 func readRequest(in io.Reader) (request Request, err error) {

@@ -5,6 +5,7 @@ import (
 	"html"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 // launchTime is how long a browser has to report a failure. One that was not running yet never returns.
 const launchTime = 2 * time.Second
 
-// Open shows both pages in the default browser, the app last so that it is in front.
+// Open shows every page in the default browser, the main app last so that it is in front.
 func (l Links) Open(home string) error {
 	browser.Stdout, browser.Stderr = io.Discard, io.Discard
 	// Other users of the machine can read a command line, so the pane's secret goes by way of a private file.
@@ -24,10 +25,13 @@ func (l Links) Open(home string) error {
 	if err := atomic.WriteFile(redirect, strings.NewReader(document)); err != nil {
 		return err
 	}
-	if err := launch(browser.OpenFile, redirect); err != nil || l.App == "" {
-		return err
+	err := launch(browser.OpenFile, redirect)
+	for _, app := range slices.Backward(l.Apps) {
+		if err == nil {
+			err = launch(browser.OpenURL, app.Address)
+		}
 	}
-	return launch(browser.OpenURL, l.App)
+	return err
 }
 
 func launch(open func(string) error, target string) error {

@@ -105,7 +105,7 @@ const reachAdvice = "Check that the HTTPS proxy runs, that the name leads to it,
 
 func (p probe) checkAddress() connectors.Finding {
 	const subject = "The team's address"
-	address := p.links.App
+	address := p.links.Apps["kanboard"]
 	status, err := p.healthAt(address)
 	if err != nil {
 		return failure(subject, err.Error(), reachAdvice)
@@ -150,7 +150,7 @@ func (p probe) checkPane() connectors.Finding {
 
 // checkPrivacy finds metrics that an HTTPS proxy has made public.
 func (p probe) checkPrivacy() (findings []connectors.Finding) {
-	for _, address := range []string{p.links.App + "metrics", p.links.Pane + "metrics"} {
+	for _, address := range []string{p.links.Apps["kanboard"] + "metrics", p.links.Pane + "metrics"} {
 		reply, err := p.request().Get(address)
 		if err == nil && strings.Contains(reply.String(), "graft_build_info") {
 			findings = append(findings, connectors.Finding{

@@ -1,23 +1,22 @@
-// Package web runs the loopback servers of one person or of a team: the app with its features inside, and the pane.
+// Package web runs the loopback servers of one person or of a team: each app with its features inside, and the pane.
 package web
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
-	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"graft/connectors"
 	"graft/internal/api/owner"
 	"graft/internal/api/page"
 	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/store"
 	"graft/internal/transport/web/proxy"
+	"graft/internal/xslices"
 )
 
 const (
@@ -28,11 +27,22 @@ const (
 	cookieSecretFile = "cookie-secret"
 )
 
-// Ports are where to listen. Zero takes any free port.
-type Ports struct{ App, Pane int }
+// Links are the pages to open. Pane holds the owner's secret. Apps is empty while no account is connected.
+type Links struct {
+	Apps []AppLink
+	Pane string
+}
 
-// Links are the pages to open. Pane holds the owner's secret. App is empty while no account is connected.
-type Links struct{ App, Pane string }
+// AppLink is where one app is served with its features.
+type AppLink struct{ Name, Title, Address string }
+
+func (l Links) byName() map[string]string {
+	addresses := map[string]string{}
+	for _, app := range l.Apps {
+		addresses[app.Name] = app.Address
+	}
+	return addresses
+}
 
 // Servers are the running servers.
 type Servers struct {
@@ -41,44 +51,44 @@ type Servers struct {
 	running *errgroup.Group
 }
 
-// Start listens on both ports, and serves until ctx ends.
-func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
-	s := &Servers{}
+// Start listens on the pane's port and on one for each app, and serves until ctx ends.
+func Start(ctx context.Context, g *setup.Graft, ports Ports) (_ *Servers, err error) {
+	s, apps := &Servers{}, g.WithPages()
 	s.running, ctx = errgroup.WithContext(ctx)
-	paneListener, err := Listen(ports.Pane, "--pane-port")
+	listeners, err := ports.Listen(xslices.Map(apps, func(app connectors.App) string { return app.Catalog().App }))
 	if err != nil {
 		return nil, err
 	}
-	var appListener net.Listener
-	if g.Main().Pages != nil {
-		if appListener, err = Listen(ports.App, "--port"); err != nil {
-			return nil, errors.Join(err, paneListener.Close())
+	defer func() {
+		if err != nil {
+			listeners.Close()
 		}
-		s.App = appLink(g, appListener.Addr().String())
+	}()
+	for _, app := range apps {
+		name := app.Catalog().App
+		s.Apps = append(s.Apps, AppLink{name, app.Catalog().Title, "http://" + listeners.Apps[name].Addr().String() + app.Pages.Base.EscapedPath()})
 	}
-	handler := owner.Handler{Owner: g.Owner, AppLink: s.App}
-	if s.pane, err = NewPane(ctx, handler, g.Home, paneListener.Addr().String()); err != nil {
+	if s.pane, err = NewPane(ctx, owner.Handler{Owner: g.Owner, AppLinks: s.byName()}, g.Home, listeners.Pane.Addr().String()); err != nil {
 		return nil, err
 	}
 	s.Pane = s.pane.Link()
-	var appProxy http.Handler
-	if appListener != nil {
-		if appProxy, err = AppProxy(ctx, g, s.pane.PublicLink()); err != nil {
-			return nil, errors.Join(err, paneListener.Close(), appListener.Close())
+	handlers := map[net.Listener]http.Handler{listeners.Pane: s.pane}
+	for _, app := range apps {
+		if handlers[listeners.Apps[app.Catalog().App]], err = AppProxy(ctx, g, app, s.pane.PublicLink()); err != nil {
+			return nil, err
 		}
 	}
 	s.running.Go(func() error { g.Introduce(ctx); return nil })
 	s.announce(ctx, g)
-	s.serve(ctx, paneListener, s.pane)
-	if appListener != nil {
-		s.serve(ctx, appListener, appProxy)
+	for listener, handler := range handlers {
+		s.serve(ctx, listener, handler)
 	}
 	return s, nil
 }
 
 // announce lets tools and messages link to these pages for as long as they are served.
 func (s *Servers) announce(ctx context.Context, g *setup.Graft) {
-	withdraw, err := g.Announce(service.Links{App: s.App, Pane: s.pane.PublicLink()})
+	withdraw, err := g.Announce(service.Links{Apps: s.byName(), Pane: s.pane.PublicLink()})
 	s.running.Go(func() error {
 		if err != nil {
 			return err
@@ -88,7 +98,7 @@ func (s *Servers) announce(ctx context.Context, g *setup.Graft) {
 	})
 }
 
-// Wait returns once both servers have stopped and no write is in flight.
+// Wait returns once all servers have stopped and no write is in flight.
 func (s *Servers) Wait() error {
 	defer s.pane.Wait()
 	return s.running.Wait()
@@ -97,8 +107,11 @@ func (s *Servers) Wait() error {
 // Running finds the servers that another process runs for the same home.
 func Running(ctx context.Context, g *setup.Graft, ports Ports) (links Links, ok bool) {
 	links.Pane, ok = FindPane(ctx, g.Home, loopback(ports.Pane))
-	if ok && g.Main().Pages != nil {
-		links.App = appLink(g, loopback(ports.App))
+	served := g.Links().Apps
+	for _, app := range g.WithPages() {
+		if catalog := app.Catalog(); ok && served[catalog.App] != "" {
+			links.Apps = append(links.Apps, AppLink{catalog.App, catalog.Title, served[catalog.App]})
+		}
 	}
 	return links, ok
 }
@@ -125,13 +138,12 @@ func serveUntil(ctx context.Context, listener net.Listener, server *http.Server,
 	return err
 }
 
-// AppProxy is the handler of the app's port.
-func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handler, error) {
+// AppProxy is the handler of one app's port.
+func AppProxy(ctx context.Context, g *setup.Graft, app connectors.App, paneLink string) (http.Handler, error) {
 	key, err := store.KeepSecret(g.Home, cookieSecretFile)
 	if err != nil {
 		return nil, err
 	}
-	app := g.Main()
 	access := g.Workspace.Page(app.Catalog().App)
 	return proxy.New(proxy.Options{
 		Upstream: app.Pages.Base, Transport: app.Pages.Transport, Slots: app.Pages.Slots, User: app.Pages.User, Forwarding: app.Pages.Forwarding,
@@ -140,18 +152,3 @@ func AppProxy(ctx context.Context, g *setup.Graft, paneLink string) (http.Handle
 		Answer: func(ctx context.Context, body []byte) page.Reply { return page.Handle(ctx, access, body) },
 	}), nil
 }
-
-func appLink(g *setup.Graft, address string) string {
-	return "http://" + address + g.Main().Pages.Base.EscapedPath()
-}
-
-// Listen opens a port on loopback. If it is taken, the error names the flag that chooses another.
-func Listen(port int, flag string) (net.Listener, error) {
-	listener, err := net.Listen("tcp", loopback(port))
-	if err != nil {
-		return nil, fmt.Errorf("cannot use port %d: %w; stop the program that has it, or choose another with %s", port, err, flag)
-	}
-	return listener, nil
-}
-
-func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }

@@ -54,7 +54,7 @@ func NewTeamServer(t *team.Team, options TeamOptions) (*TeamServer, error) {
 	}
 	s := &TeamServer{TeamOptions: options, team: t}
 	s.proxy = proxy.NewTeam(proxy.TeamOptions{
-		Pages: pages, App: app, Address: s.Links().App, Pane: s.Links().Pane, Log: s.Log.Logger, Now: t.Now,
+		Pages: pages, App: app, Address: s.Links().Apps["kanboard"], Pane: s.Links().Pane, Log: s.Log.Logger, Now: t.Now,
 		Member:   func(ctx context.Context, user proxy.User) (*proxy.Member, error) { return s.memberFor(ctx, app, user) },
 		LoggedIn: s.noteLogin,
 	})

@@ -35,7 +35,7 @@ func (s *TeamServer) NotifySystemd(ctx context.Context) {
 
 // answers takes any status, since a restart would not bring the app back.
 func (s *TeamServer) answers(ctx context.Context, within time.Duration) bool {
-	address, _ := url.Parse(s.Links().App + proxy.HealthPath) // it was checked
+	address, _ := url.Parse(s.Links().Apps["kanboard"] + proxy.HealthPath) // it was checked
 	address.Scheme, address.Host = "http", s.Listeners.App.Addr().String()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {

@@ -1,0 +1,54 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+
+	"graft/blueprint"
+	"graft/connectors"
+	"graft/connectors/kanboard"
+)
+
+const kanboardName = "kanboard"
+
+var kanboardApp = &App{
+	Name: kanboardName, Title: "Kanboard", TokenPage: kanboard.TokenPage,
+	Fields: []Field{
+		{Name: urlSetting, Label: blueprint.Say("{app}'s address", "app", "Kanboard")},
+		{Name: userSetting, Label: blueprint.Say("Your user name")},
+		{Name: tokenSetting, Label: blueprint.Say("Your API token, from My profile > API"), Secret: true},
+	},
+	optional: []string{readerTokenSetting, authHeaderSetting, caFileSetting, doneColumnsSetting},
+	file:     "account.json", catalog: kanboard.Catalog, baseURL: kanboard.BaseURL,
+	open: func(o opening) (connectors.App, error) {
+		connector, err := openKanboard(o)
+		if err != nil {
+			return connectors.App{}, err
+		}
+		return connector.App(), nil
+	},
+	check: checkKanboard,
+}
+
+func openKanboard(o opening) (*kanboard.Connector, error) {
+	return kanboard.Open(kanboard.Options{
+		Account: kanboard.Account(o.account), Member: o.Member, Team: o.team, LinkBase: o.Links.Apps[kanboardName], Transport: o.transport,
+		DB: o.DB, CacheDir: o.CacheDir, HomeCacheDir: o.homeCacheDir, LockDir: o.LockDir, Now: o.Now,
+	})
+}
+
+func checkKanboard(ctx context.Context, o opening) (Connected, error) {
+	connector, err := openKanboard(o)
+	if err != nil {
+		return Connected{}, err
+	}
+	identity, err := connector.Check(ctx)
+	if err != nil {
+		return Connected{}, err
+	}
+	connected := Connected{Address: connector.Base().String(), Login: o.account.User, Name: identity.Name, Zone: identity.Zone.String()}
+	if projects := connector.CheckProjects(ctx); projects.Level != connectors.Fine {
+		connected.Warnings = []string{fmt.Sprintf("%s. %s", projects.Message, projects.Advice)}
+	}
+	return connected, nil
+}
