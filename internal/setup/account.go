@@ -14,7 +14,7 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/unicode/norm"
 
-	"graft/connectors/kanboard"
+	"graft/connectors/network"
 )
 
 // Account is one user of one installation of an app. An app takes only some of these settings.
@@ -26,12 +26,20 @@ type Account struct {
 	AuthHeader  string   `json:"auth_header,omitempty"`
 	CAFile      string   `json:"ca_file,omitempty"`
 	DoneColumns []string `json:"done_columns,omitempty"`
+	// Zone and Language are the user's, for an app that does not tell them.
+	Zone     string `json:"zone,omitempty"`
+	Language string `json:"language,omitempty"`
 }
 
 // String leaves the tokens out, so that printing an account is safe.
 func (a Account) String() string { return a.User + " at " + a.URL }
 
-func (a Account) trimmed() Account { return Account(kanboard.Account(a).Trimmed()) }
+func (a Account) trimmed() Account {
+	for _, text := range []*string{&a.URL, &a.User, &a.Token, &a.ReaderToken, &a.AuthHeader, &a.Zone, &a.Language} {
+		*text = network.TrimPasted(*text)
+	}
+	return a
+}
 
 // Accounts holds at most one for each app, by the app's name.
 type Accounts map[string]Account
@@ -55,6 +63,7 @@ func (a *App) AccountFrom(given func(setting string) string) Account {
 	return Account{
 		URL: value(urlSetting), User: value(userSetting), Token: value(tokenSetting), ReaderToken: value(readerTokenSetting),
 		AuthHeader: value(authHeaderSetting), CAFile: value(caFileSetting), DoneColumns: splitList(value(doneColumnsSetting)),
+		Zone: value(zoneSetting), Language: value(languageSetting),
 	}
 }
 
@@ -70,7 +79,10 @@ func (a *App) Override(saved, given Account) Account {
 		given.User = saved.User // reviews and the cache are bound to the name as it was saved
 	}
 	if given.URL != "" && saved.URL != "" && !a.sameAddress(saved.URL, given.URL) {
-		saved = Account{User: saved.User}
+		saved = Account{User: saved.User, Zone: saved.Zone, Language: saved.Language}
+	}
+	if !a.Asks(userSetting) && given.Token != "" && given.Token != saved.Token {
+		saved.User = "" // the new token says whose it is
 	}
 	if given.User != "" && saved.User != "" && given.User != saved.User {
 		saved.Token, saved.ReaderToken = "", ""
@@ -82,6 +94,7 @@ func (a *App) Override(saved, given Account) Account {
 		URL: cmp.Or(given.URL, saved.URL), User: cmp.Or(given.User, saved.User), Token: cmp.Or(given.Token, saved.Token),
 		ReaderToken: cmp.Or(given.ReaderToken, saved.ReaderToken),
 		AuthHeader:  cmp.Or(given.AuthHeader, saved.AuthHeader), CAFile: cmp.Or(given.CAFile, saved.CAFile), DoneColumns: given.DoneColumns,
+		Zone: cmp.Or(given.Zone, saved.Zone), Language: cmp.Or(given.Language, saved.Language),
 	}
 }
 

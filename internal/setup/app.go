@@ -54,6 +54,8 @@ const (
 	authHeaderSetting  = "auth_header"
 	caFileSetting      = "ca_file"
 	doneColumnsSetting = "done_columns"
+	zoneSetting        = "zone"
+	languageSetting    = "language"
 )
 
 // opening is what it takes to open one account of an app.
@@ -68,7 +70,7 @@ type opening struct {
 }
 
 // Apps lists the apps that can be connected. Of those that are connected at the same time, the first becomes the main one.
-func Apps() []*App { return []*App{kanboardApp} }
+func Apps() []*App { return []*App{kanboardApp, redmineApp} }
 
 // FindApp gives the app with a name, in any case.
 func FindApp(name string) (*App, error) {

@@ -30,9 +30,15 @@ var kanboardApp = &App{
 	check: checkKanboard,
 }
 
+func kanboardAccount(a Account) kanboard.Account {
+	return kanboard.Account{
+		URL: a.URL, User: a.User, Token: a.Token, ReaderToken: a.ReaderToken, AuthHeader: a.AuthHeader, CAFile: a.CAFile, DoneColumns: a.DoneColumns,
+	}
+}
+
 func openKanboard(o opening) (*kanboard.Connector, error) {
 	return kanboard.Open(kanboard.Options{
-		Account: kanboard.Account(o.account), Member: o.Member, Team: o.team, LinkBase: o.Links.Apps[kanboardName], Transport: o.transport,
+		Account: kanboardAccount(o.account), Member: o.Member, Team: o.team, LinkBase: o.Links.Apps[kanboardName], Transport: o.transport,
 		DB: o.DB, CacheDir: o.CacheDir, HomeCacheDir: o.homeCacheDir, LockDir: o.LockDir, Now: o.Now,
 	})
 }

@@ -73,6 +73,9 @@ func (g *Graft) openApp(ctx context.Context, app *App, options Options) (_ conne
 			return connectors.App{}, err
 		}
 	}
+	if o.account.User == "" && !app.Asks(userSetting) {
+		o.account.User = app.userOfToken(ctx, o)
+	}
 	return app.open(o)
 }
 

@@ -15,6 +15,8 @@ type Connected struct {
 	File string
 	// Warnings tell of what will keep features from being useful, such as having no project.
 	Warnings []string
+	// Notes tell a terminal's user what was assumed.
+	Notes []string
 }
 
 // Connect tries an account once, and saves it only if it works. What it leaves empty is taken from the options' account of that app.
@@ -47,7 +49,7 @@ func (a *App) connect(ctx context.Context, options Options, account Account, com
 	}
 	defer g.Close()
 	connected, err := a.check(ctx, g.opening(options, account))
-	account.URL = connected.Address
+	account.URL, account.User = connected.Address, connected.Login
 	if err == nil && complete != nil {
 		account, err = complete(g.opening(options, account))
 	}

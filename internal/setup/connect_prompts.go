@@ -43,12 +43,15 @@ func (c *Connection) AddFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&c.given.DoneColumns, "done-columns", nil, "the `NAMES` of the only columns whose tasks count as done; '' returns to the usual names")
 	flags.StringVar(&c.given.CAFile, "ca-file", "", "a PEM `FILE` with the certificate of a private authority; '' forgets the saved one")
 	flags.StringVar(&c.given.AuthHeader, "auth-header", "", "the `HEADER` that Kanboard's API_AUTHENTICATION_HEADER names; '' forgets the saved one")
+	flags.StringVar(&c.given.Zone, "zone", "", "your time `ZONE` in Redmine, such as Europe/Berlin; '' returns to this machine's")
+	flags.StringVar(&c.given.Language, "language", "", "your `LANGUAGE` in Redmine, such as de; '' forgets the saved one")
 	flags.BoolVar(&c.forgetReader, "forget-reader-token", false, "delete Kanboard's saved reader token, and what only it could read")
 }
 
 // settingFlags names the setting that each flag is about, where some app may lack it.
 var settingFlags = [][2]string{
 	{"done-columns", doneColumnsSetting}, {"auth-header", authHeaderSetting}, {"forget-reader-token", readerTokenSetting},
+	{"zone", zoneSetting}, {"language", languageSetting},
 }
 
 // chooseApp gives the app that --app names. Without that flag, it is the one in use at the address given, or the only one in use.
@@ -66,7 +69,8 @@ func (c *Connection) chooseApp(inUse Accounts) (*App, error) {
 		fits := c.checkFlags(app) == nil && (c.given.User == "" || app.Asks(userSetting) || c.given.URL != "")
 		return fits && address != "" && (c.given.URL == "" || app.sameAddress(address, c.given.URL))
 	})
-	return Apps()[max(at, 0)], nil
+	app := Apps()[max(at, 0)]
+	return app, c.checkFlags(app)
 }
 
 func (c *Connection) checkFlags(app *App) error {
@@ -119,6 +123,9 @@ func (c *Connection) report(connected Connected, account Account) {
 	if account.ReaderToken != "" {
 		c.Printf("So is the reader token. To delete it, run: graft connect --forget-reader-token")
 	}
+	for _, note := range connected.Notes {
+		c.Printf("%s", note)
+	}
 	for _, warning := range connected.Warnings {
 		c.Printf("Warning: %s", warning)
 	}
@@ -127,11 +134,10 @@ func (c *Connection) report(connected Connected, account Account) {
 
 // clearEmptied forgets a saved setting whose flag was given as empty.
 func (c *Connection) clearEmptied(account *Account) {
-	if c.flags.Changed("ca-file") && c.given.CAFile == "" {
-		account.CAFile = ""
-	}
-	if c.flags.Changed("auth-header") && c.given.AuthHeader == "" {
-		account.AuthHeader = ""
+	for name, setting := range map[string]*string{"ca-file": &account.CAFile, "auth-header": &account.AuthHeader, "zone": &account.Zone, "language": &account.Language} {
+		if c.flags.Changed(name) && c.flags.Lookup(name).Value.String() == "" {
+			*setting = ""
+		}
 	}
 }
 

@@ -83,7 +83,7 @@ func newServer(ctx context.Context, home *service.Home, options Options) (*Serve
 }
 
 func (s *Server) openTeam() (*kanboard.Team, error) {
-	options := kanboard.Options{Account: kanboard.Account(s.options.Accounts[kanboardName]), DB: s.Home.DB, CacheDir: cacheDir(s.Home, ""), LockDir: s.Home.LockDir(), Now: s.options.Now}
+	options := kanboard.Options{Account: kanboardAccount(s.options.Accounts[kanboardName]), DB: s.Home.DB, CacheDir: cacheDir(s.Home, ""), LockDir: s.Home.LockDir(), Now: s.options.Now}
 	return kanboard.OpenTeam(options, func(ctx context.Context) (map[string]string, error) {
 		members, err := store.NewMembers(s.Home.DB).List(ctx)
 		folders := map[string]string{}

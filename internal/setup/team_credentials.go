@@ -42,7 +42,7 @@ func (s *Server) Identify(ctx context.Context, given Credentials) (user connecto
 		return user, "", connectors.ErrRefused
 	}
 	connector, err := kanboard.Open(kanboard.Options{
-		Account: kanboard.Account(s.account(Member{Login: given.Login, Token: given.Token})),
+		Account: kanboardAccount(s.account(Member{Login: given.Login, Token: given.Token})),
 		DB:      s.Home.DB, CacheDir: filepath.Join(s.Home.Dir, "cache"), LockDir: s.Home.LockDir(),
 	})
 	if err != nil {

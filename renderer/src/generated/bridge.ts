@@ -8,6 +8,7 @@ export type Request = {
   settings?: globalThis.Record<string, string>;
   token?: string;
   reader_token?: string;
+  tokens?: globalThis.Record<string, string>;
   tool?: ToolCall;
   page?: unknown;
   owner?: owner.Request;

@@ -95,6 +95,7 @@ export type Reveals = {
 
 export type Status = {
   app: string;
+  name: string;
   connected: boolean;
   account?: string;
   sample?: boolean;
