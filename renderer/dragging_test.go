@@ -160,6 +160,24 @@ func barsMoveAndResize(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
 }
 
 // escapeADrag sees a bar follow the pointer, and then go back.
+func aDragBuildsOnTheLastWhileItsViewArrives(t *testing.T, s *viewtest.Stage, _ *engine.Plan) {
+	s.ClickText(`[role=tab]`, "Timeline")
+	s.WaitText(launchRow, "Mar 10 – Mar 19")
+	release := s.Hold()
+	dragDays(s, launchBar, 2)
+	s.WaitText(launchRow, "Mar 12 – Mar 21")
+
+	x, y := s.Centre(launchBar, "")
+	day := browsertest.Eval[float64](s.Page, `deep(".graft-ruler").clientWidth / 28`)
+	browsertest.Run(s.Page, chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, x, y, chromedp.ButtonLeft))
+	release()
+	s.WaitText(`.graft-feature`, "What if: not saved yet")
+	browsertest.Run(s.Page, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x+day, y, chromedp.ButtonLeft))
+	browsertest.Run(s.Page, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, x+day, y, chromedp.ButtonLeft))
+	s.WaitText(launchRow, "Mar 13 – Mar 22")
+	submitted(t, s, `[["set_start", 4, {"date": "2027-03-13 09:00"}], ["set_due", 4, {"date": "2027-03-22 17:00"}]]`)
+}
+
 func escapeADrag(s *viewtest.Stage, bar string) {
 	x, y := s.Centre(bar, "")
 	left := chromedp.ButtonLeft

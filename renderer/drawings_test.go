@@ -36,6 +36,7 @@ func TestDrawings(t *testing.T) {
 		aCalendarTurnsAndCounts,
 		eventsMoveAndKeepTheirTime,
 		barsMoveAndResize,
+		aDragBuildsOnTheLastWhileItsViewArrives,
 		drawingsRunRightToLeft,
 		someRowsAreListedAndNotDrawn,
 	} {

@@ -77,6 +77,14 @@ func (s *Stage) Reading(progress *view.Progress) {
 	s.Exec("refresh()")
 }
 
+// Hold keeps every answer from the page until release is called.
+func (s *Stage) Hold() (release func()) {
+	s.mu.Lock()
+	release = sync.OnceFunc(s.mu.Unlock)
+	s.t.Cleanup(release)
+	return release
+}
+
 // Proposed lists the changes that the page has proposed and the plan has accepted.
 func (s *Stage) Proposed() []blueprint.Change {
 	s.mu.Lock()

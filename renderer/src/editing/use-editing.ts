@@ -39,8 +39,10 @@ export function useSettled(): boolean {
 export function useDropped<T>(): [Map<string, T>, (key: string, where: T) => void] {
   const settled = useSettled();
   const [dropped, setDropped] = useState(() => new Map<string, T>());
-  if (settled) dropped.clear();
-  return [dropped, (key, where) => setDropped(new Map(dropped).set(key, where))];
+  // The map is replaced and never cleared, since a drag under way still pairs it with the rows that it began on.
+  if (settled && dropped.size > 0) setDropped(new Map());
+  const ahead = settled ? new Map<string, T>() : dropped;
+  return [ahead, (key, where) => setDropped(new Map(ahead).set(key, where))];
 }
 
 /** What is already drafted for one action on one row. */
