@@ -3,24 +3,56 @@ package renderer
 import (
 	"encoding/json"
 	"io/fs"
+	"path"
+	"strings"
+	"sync"
 
 	"golang.org/x/text/language"
 )
 
-// Messages gives the translations for a tag such as pt-BR: its region's if there are any, else its language's.
-// It gives none that are in another script, so zh-TW is not answered in Simplified Chinese.
-func Messages(tag string) (messages map[string]any) {
-	wanted := language.Make(tag)
-	base, _ := wanted.Base()
-	for _, name := range []string{wanted.String(), base.String()} {
-		text, err := fs.ReadFile(Locales, "locales/"+name+".json")
-		if err == nil && scriptOf(language.Make(name)) == scriptOf(wanted) {
+// English is the language of every key. It has no file.
+const English = "en"
+
+// translations holds, by language, a function that reads its file once.
+var translations = sync.OnceValue(func() map[string]func() map[string]any {
+	all := map[string]func() map[string]any{English: func() map[string]any { return nil }}
+	for _, name := range Languages()[1:] {
+		all[name] = sync.OnceValue(func() (messages map[string]any) {
+			text, _ := fs.ReadFile(Locales, "locales/"+name+".json")
 			_ = json.Unmarshal(text, &messages) // a test reads every file
 			return messages
+		})
+	}
+	return all
+})
+
+// Languages lists the tags that Graft speaks, English first.
+var Languages = sync.OnceValue(func() []string {
+	names := []string{English}
+	files, _ := fs.Glob(Locales, "locales/*.json")
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(path.Base(file), ".json"))
+	}
+	return names
+})
+
+// Language gives the one of Languages that serves a tag such as pt-BR: its region's, else one of its language and script,
+// else English. So zh-HK is answered in Traditional Chinese, and never in Simplified.
+func Language(tag string) string {
+	wanted := language.Make(tag)
+	if translations()[wanted.String()] != nil {
+		return wanted.String()
+	}
+	for _, name := range Languages() {
+		if writingOf(language.Make(name)) == writingOf(wanted) {
+			return name
 		}
 	}
-	return nil
+	return English
 }
+
+// Messages gives the translations for a tag. Callers share them, and must not change them.
+func Messages(tag string) map[string]any { return translations()[Language(tag)]() }
 
 // Translator translates fixed texts into a tag's language. What it does not know stays English.
 func Translator(tag string) func(english string) string {
@@ -33,7 +65,8 @@ func Translator(tag string) func(english string) string {
 	}
 }
 
-func scriptOf(tag language.Tag) language.Script {
+func writingOf(tag language.Tag) string {
+	base, _ := tag.Base()
 	script, _ := tag.Script()
-	return script
+	return base.String() + "-" + script.String()
 }

@@ -12,25 +12,25 @@ import (
 )
 
 // CSV writes a widget that was evaluated with all its rows. It refuses one that is not whole.
-func CSV(out io.Writer, w view.Widget) error {
+func (w Wording) CSV(out io.Writer, widget view.Widget) error {
 	switch {
-	case w.State == view.Loading:
-		return fmt.Errorf("%s is still being read; try again when it shows", w.ID)
-	case w.State == view.Failed:
-		return fmt.Errorf("%s: %s", w.ID, w.Message)
-	case len(w.Rows) < w.Total:
-		return fmt.Errorf("%s gave %d of its %d rows", w.ID, len(w.Rows), w.Total)
+	case widget.State == view.Loading:
+		return fmt.Errorf("%s is still being read; try again when it shows", widget.ID)
+	case widget.State == view.Failed:
+		return fmt.Errorf("%s: %s", widget.ID, widget.Message)
+	case len(widget.Rows) < widget.Total:
+		return fmt.Errorf("%s gave %d of its %d rows", widget.ID, len(widget.Rows), widget.Total)
 	}
-	records := [][]string{xslices.Map(w.Fields, func(field view.Field) string { return field.Label })}
-	for i, row := range w.Rows {
-		namesakes := markAt(w.Marks, i).Labels
-		records = append(records, xslices.Map(w.Fields, func(field view.Field) string {
+	records := [][]string{xslices.Map(widget.Fields, w.label)}
+	for i, row := range widget.Rows {
+		namesakes := markAt(widget.Marks, i).Labels
+		records = append(records, xslices.Map(widget.Fields, func(field view.Field) string {
 			return cmp.Or(namesakes[field.Name], plain(row[field.Name], field))
 		}))
 	}
 	for r, record := range records {
 		for c, cell := range record {
-			if r > 0 && w.Fields[c].Kind == "number" {
+			if r > 0 && widget.Fields[c].Kind == "number" {
 				continue
 			}
 			record[c] = asSpreadsheetText(cell)

@@ -96,7 +96,7 @@ func TestNoFormCanDriveATerminal(t *testing.T) {
 	w := table(view.Row{"title": hostile})
 	v := view.View{Title: hostile, Description: hostile, Trouble: hostile, Widgets: []view.Widget{w}}
 	var sheet bytes.Buffer
-	if err := export.CSV(&sheet, w); err != nil {
+	if err := (export.Wording{}).CSV(&sheet, w); err != nil {
 		t.Fatal(err)
 	}
 	asJSON, _ := export.JSON(v, " ")
@@ -134,7 +134,7 @@ func TestCSVHoldsNoFormulaAndFullValues(t *testing.T) {
 	)
 	w.Fields[0].Label = "+Title"
 	var out bytes.Buffer
-	if err := export.CSV(&out, w); err != nil {
+	if err := (export.Wording{}).CSV(&out, w); err != nil {
 		t.Fatal(err)
 	}
 	got, _ := csv.NewReader(&out).ReadAll()
@@ -152,7 +152,7 @@ func TestCSVRefusesPartOfAWidget(t *testing.T) {
 	page.Total = 2
 	for _, w := range []view.Widget{page, {State: view.Loading}, {State: view.Failed}} {
 		var out bytes.Buffer
-		if err := export.CSV(&out, w); err == nil || out.Len() > 0 {
+		if err := (export.Wording{}).CSV(&out, w); err == nil || out.Len() > 0 {
 			t.Errorf("%s: wrote %q, %v", w.State, out.String(), err)
 		}
 	}

@@ -43,7 +43,7 @@ func (f *Feature) evaluation(request ViewRequest) evaluation {
 func (f *Feature) cachedEvaluation(request ViewRequest) evaluation {
 	e := f.evaluation(request)
 	if f.ID != "" {
-		e.cacheName = fmt.Sprintln(f.ID, f.Revision, f.inApp)
+		e.cacheName = fmt.Sprintln(f.ID, f.Revision, f.Language, f.inApp)
 	}
 	return e
 }

@@ -35,10 +35,9 @@ type Feature struct {
 }
 
 // planKey names a feature in a home, where ids are unique only for each member.
-type planKey struct{ member, feature string }
+type planKey struct{ member, feature, language string }
 
 type compiledRevision struct {
-	// revision also names the watches, since a viewer has only those to which they subscribe.
 	revision string
 	plan     *engine.Plan
 	// digest and catalog are what the plan was compiled from.
@@ -52,7 +51,7 @@ func (s Agent) Feature(ctx context.Context, id string) (*Feature, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.load(saved)
+	return s.load(s.forReader(ctx, saved))
 }
 
 func (s *workspace) load(saved store.Feature) (*Feature, error) {
@@ -66,8 +65,7 @@ func (s *workspace) load(saved store.Feature) (*Feature, error) {
 	feature := &Feature{Feature: saved, app: app, service: s, holder: saved}
 	feature.guardRefs(saved)
 	feature.guardTables()
-	revision := fmt.Sprint(saved.Revision, xslices.Map(saved.Spec.Watches, func(w blueprint.Watch) string { return w.ID }))
-	key := planKey{s.config.Member, saved.ID}
+	revision, key := revisionKey(saved), planKey{s.config.Member, saved.ID, saved.Language}
 	if kept, ok := s.home.plans.Load(key); ok && kept.(compiledRevision).revision == revision {
 		feature.Plan = kept.(compiledRevision).plan
 		return feature, nil

@@ -84,7 +84,7 @@ func matchOf(spec *blueprint.Blueprint, saved store.Feature, revisions []store.R
 			match.Same = r.Revision
 		}
 	}
-	match.Changes = append(match.Changes, summarizeChanges(portable(saved.Spec), portable(spec))...)
+	match.Changes = append(match.Changes, summarizeChanges(ctx, portable(saved.Spec), portable(spec))...)
 	return match
 }
 

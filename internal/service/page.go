@@ -46,6 +46,7 @@ func (s Page) Feature(ctx context.Context, id, place string) (*Feature, error) {
 	if err != nil {
 		return nil, err
 	}
+	saved = s.forReader(ctx, saved)
 	if s.ownBoard || s.chat {
 		feature, err := s.load(saved)
 		if err == nil {
@@ -64,7 +65,7 @@ func (s Page) Feature(ctx context.Context, id, place string) (*Feature, error) {
 func (s Page) Features(ctx context.Context) ([]*Feature, error) {
 	all, err := s.features.List(ctx)
 	var listed []*Feature
-	for _, saved := range all {
+	for _, saved := range s.allForReader(ctx, all) {
 		if feature, shown := s.inApp(saved); shown {
 			listed = append(listed, feature)
 		}

@@ -33,7 +33,7 @@ func (s Agent) History(ctx context.Context, id string) ([]store.Revision, error)
 	for i := range history {
 		if i+1 < len(history) {
 			was, is := history[i+1].Spec, history[i].Spec
-			history[i].Changes, history[i].Diff = summarizeChanges(was, is), unifiedDiff(was, is, history[i+1].Revision, history[i].Revision)
+			history[i].Changes, history[i].Diff = summarizeChanges(ctx, was, is), unifiedDiff(was, is, history[i+1].Revision, history[i].Revision)
 		}
 		before := history[0]
 		if i == 0 {
@@ -130,7 +130,10 @@ func hides(before, after *engine.Plan, widget string, entered map[string]any) bo
 }
 
 // partNames gives the singular of each list whose items have an id.
-var partNames = map[string]string{"data": "dataset", "tables": "table", "controls": "control", "queries": "query", "widgets": "widget", "watches": "watch"}
+var partNames = map[string]blueprint.Message{
+	"data": blueprint.Say("dataset"), "tables": blueprint.Say("table"), "controls": blueprint.Say("control"),
+	"queries": blueprint.Say("query"), "widgets": blueprint.Say("widget"), "watches": blueprint.Say("watch"),
+}
 
 func unifiedDiff(before, after *blueprint.Blueprint, from, to int) string {
 	return udiff.Unified(fmt.Sprint("revision ", from), fmt.Sprint("revision ", to),
@@ -138,37 +141,37 @@ func unifiedDiff(before, after *blueprint.Blueprint, from, to int) string {
 }
 
 // summarizeChanges says in a few words what was added, changed, moved or removed.
-func summarizeChanges(before, after *blueprint.Blueprint) []string {
-	was, is := asJSONObject(before), asJSONObject(after)
+func summarizeChanges(ctx context.Context, before, after *blueprint.Blueprint) []string {
+	was, is, w := asJSONObject(before), asJSONObject(after), WordingFor(ctx)
 	var changes []string
 	for _, key := range changedKeys(was, is) {
 		if name, hasParts := partNames[key]; hasParts {
-			changes = append(changes, summarizeParts(name, partsOf(was, key), partsOf(is, key))...)
+			changes = append(changes, summarizeParts(w, w.Sentence(name), partsOf(was, key), partsOf(is, key))...)
 		} else if key == "title" {
-			changes = append(changes, fmt.Sprintf("Renamed from %q to %q", before.Title, after.Title))
+			changes = append(changes, w.Say("Renamed from {old} to {new}", "old", strconv.Quote(before.Title), "new", strconv.Quote(after.Title)))
 		} else {
-			changes = append(changes, "Changed "+key)
+			changes = append(changes, w.Say("Changed {key}", "key", key))
 		}
 	}
 	return changes
 }
 
-func summarizeParts(name string, was, is []any) []string {
+func summarizeParts(w export.Wording, name string, was, is []any) []string {
 	var changes []string
 	for _, part := range is {
 		if i := indexOfPart(was, partID(part)); i < 0 {
-			changes = append(changes, fmt.Sprintf("Added %s %s", name, partID(part)))
+			changes = append(changes, w.Say("Added {part} {id}", "part", name, "id", partID(part)))
 		} else if keys := changedKeys(was[i].(jsonObject), part.(jsonObject)); len(keys) > 0 {
-			changes = append(changes, fmt.Sprintf("Changed %s %s: %s", name, partID(part), strings.Join(keys, ", ")))
+			changes = append(changes, w.Say("Changed {part} {id}: {keys}", "part", name, "id", partID(part), "keys", strings.Join(keys, ", ")))
 		}
 	}
 	for _, part := range was {
 		if indexOfPart(is, partID(part)) < 0 {
-			changes = append(changes, fmt.Sprintf("Removed %s %s", name, partID(part)))
+			changes = append(changes, w.Say("Removed {part} {id}", "part", name, "id", partID(part)))
 		}
 	}
 	if changes == nil {
-		return []string{"Changed the " + name + " order"}
+		return []string{w.Say("Changed the {part} order", "part", name)}
 	}
 	return changes
 }

@@ -114,7 +114,7 @@ func (s Owner) PreviewShare(ctx context.Context, id string) (*SharePreview, erro
 			return nil, err
 		}
 		preview.Unreleased = &Release{
-			Revision: saved.Revision, Changes: summarizeChanges(released.Spec, saved.Spec), Reveals: latest.beyond(preview.Reveals),
+			Revision: saved.Revision, Changes: summarizeChanges(ctx, released.Spec, saved.Spec), Reveals: latest.beyond(preview.Reveals),
 			Diff: export.Visible(unifiedDiff(released.Spec, saved.Spec, released.Revision, saved.Revision)),
 		}
 	}

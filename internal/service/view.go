@@ -18,7 +18,6 @@ import (
 	"graft/engine"
 	"graft/engine/table"
 	"graft/engine/view"
-	"graft/internal/export"
 )
 
 const (
@@ -151,6 +150,7 @@ func (e evaluation) view(ctx context.Context) (*ViewResult, error) {
 	result.Timings.EvaluateMS = milliseconds(took)
 	result.AsOf, result.Trouble, result.Progress = instant(reading.AsOf, zoneOf(reading.Snapshot)), e.service.withoutPaths(reading.Trouble), reading.Progress
 	result.Stale = result.AsOf != nil && unchecked(reading)
+	wordTrouble(ctx, &result.View)
 	if reading.Warning != nil {
 		result.Warnings = append([]string{reading.Warning.Text}, result.Warnings...)
 	}
@@ -183,5 +183,5 @@ func (f *Feature) CSV(ctx context.Context, out io.Writer, request ViewRequest, w
 	if len(result.Widgets) == 0 {
 		return nil, fmt.Errorf("%s does not show a widget %q here", cmp.Or(f.ID, "the blueprint"), widget)
 	}
-	return result, export.CSV(out, result.Widgets[0])
+	return result, WordingFor(ctx).CSV(out, result.Widgets[0])
 }

@@ -60,6 +60,12 @@ func (f *Feature) digestPages(ctx context.Context) (pages []view.Page, err error
 }
 
 func (p *watchPass) digestOf(ctx context.Context, f *Feature, run *watchRun, page view.Page) (none store.Notice, _ error) {
+	writer := p.noticeWriter(ctx)
+	ctx = ForReader(ctx, writer.language)
+	f, err := p.load(p.forReader(ctx, f.Feature))
+	if err != nil {
+		return none, err
+	}
 	e := f.evaluation(ViewRequest{Page: page})
 	fields, freshness := fmt.Sprint(f.App, f.Plan.Fields()), connectors.Recent
 	if p.freshness == connectors.Anew && !p.readAnew[fields] {
@@ -87,7 +93,6 @@ func (p *watchPass) digestOf(ctx context.Context, f *Feature, run *watchRun, pag
 	if !result.Whole() {
 		return none, errNotYet
 	}
-	writer := p.noticeWriter(ctx)
 	notice := writer.of(run, store.NoticeDigest, writer.say(blueprint.Say("Digest of “{feature}”", "feature", f.Title)))
 	notice.Page, notice.Projects = page, f.app.knownProjects(ctx)
 	if name := f.app.nameOfPage(reading.Snapshot, page); name != "" {

@@ -29,11 +29,14 @@ type noticeWriter struct {
 	at       time.Time
 	language string
 	wording  export.Wording
+	// reword puts a template's titles into the language.
+	reword func(store.Feature) store.Feature
 }
 
 func (s *workspace) noticeWriter(ctx context.Context) noticeWriter {
 	zone, language := s.zoneAndLocale(ctx)
-	return noticeWriter{at: s.viewTime().In(zone), language: language, wording: export.WordingOf(language)}
+	reword := func(saved store.Feature) store.Feature { return s.forReader(ForReader(ctx, language), saved) }
+	return noticeWriter{at: s.viewTime().In(zone), language: language, wording: export.WordingOf(language), reword: reword}
 }
 
 func (w noticeWriter) say(message blueprint.Message) string { return w.wording.Sentence(message) }
@@ -43,7 +46,7 @@ func (w noticeWriter) reason(err error) string {
 	if sentence := blueprint.SentenceOf(err); sentence != nil {
 		return w.say(*sentence)
 	}
-	return err.Error()
+	return w.wording.Message(err.Error())
 }
 
 // rowText names a row in one line, as in "#7 Fix the login · Website".
@@ -58,9 +61,13 @@ func (w noticeWriter) rowText(row widget.WatchedRow) string {
 
 // of makes a notice of a watch.
 func (w noticeWriter) of(run *watchRun, kind store.NoticeKind, text string) store.Notice {
+	saved, title := w.reword(run.saved), run.spec.Title
+	if i := slices.IndexFunc(saved.Spec.Watches, func(watch blueprint.Watch) bool { return watch.ID == run.spec.ID }); i >= 0 {
+		title = saved.Spec.Watches[i].Title
+	}
 	return store.Notice{
-		Kind: kind, At: w.at, App: run.saved.App, Feature: run.saved.ID, FeatureTitle: run.saved.Title,
-		Watch: run.spec.ID, Title: run.spec.Title, Text: text, OwnBoard: run.ownBoard,
+		Kind: kind, At: w.at, App: run.saved.App, Feature: run.saved.ID, FeatureTitle: saved.Title,
+		Watch: run.spec.ID, Title: title, Text: text, OwnBoard: run.ownBoard,
 	}
 }
 

@@ -28,6 +28,8 @@ type Feature struct {
 	Updated  time.Time `json:"updated"`
 	// Template names the one that it began as, if any.
 	Template string `json:"template,omitempty"`
+	// Language is set where the template's texts in Content were put into a language other than the saved one.
+	Language string `json:"-"`
 	// Group is the one that the owner put it in, if any.
 	Group string `json:"group,omitempty"`
 	// Shown says that the agent has shown it in a chat, and Unlisted that it was never saved for more than that.

@@ -42,6 +42,9 @@ func collect(t *testing.T) keys {
 	}
 	eachFile(t, "renderer/src", `\.tsx?$`, k.addTypeScript)
 	eachFile(t, ".", `\.go$`, k.addGo)
+	for _, folder := range troubleFolders {
+		eachFile(t, folder, `\.go$`, k.addErrors)
+	}
 	return k
 }
 

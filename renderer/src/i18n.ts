@@ -6,16 +6,23 @@ type Values = Record<string, string | number>;
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
 let locale = "en";
+let reader: string | undefined;
 let messages: Messages = {};
 
 export function setLanguage(newLocale: string, newMessages: Messages): void {
   locale = newLocale;
+  reader = newLocale;
   messages = newMessages;
 }
 
 /** The tag that t() was last set to. */
 export function currentLanguage(): string {
   return locale;
+}
+
+/** Has a request say which language it will be read in, once that is known. */
+export function withReader<Request>(request: Request): Request {
+  return reader ? { ...request, reader } : request;
 }
 
 /** Translates by English text. Unknown text stays as it is. */

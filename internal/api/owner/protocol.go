@@ -87,6 +87,8 @@ const (
 // Request is one operation with the arguments that it takes.
 type Request struct {
 	Op Op `json:"op"`
+	// Reader is as in page.Request.
+	Reader string `json:"reader,omitempty"`
 	// ID is that of a review, a feature or a template.
 	ID string `json:"id,omitempty"`
 

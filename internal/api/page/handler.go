@@ -21,10 +21,11 @@ func Handle(ctx context.Context, page service.Page, body []byte) Reply {
 	if err != nil {
 		return Reply{Error: err.Error()}
 	}
+	ctx = service.ForReader(ctx, request.Reader)
 	reply, err := handler{page}.answer(ctx, request)
 	if err != nil {
 		err = page.Explain(err)
-		return Reply{Error: err.Error(), Sentence: blueprint.SentenceOf(err), Faults: FaultsOf(err)}
+		return Reply{Error: service.InWords(ctx, err), Sentence: blueprint.SentenceOf(err), Faults: FaultsOf(err)}
 	}
 	return reply
 }

@@ -31,6 +31,8 @@ const (
 type Request struct {
 	// Language asks for the translations of a language tag, such as pt-BR.
 	Language string `json:"language,omitempty"`
+	// Reader is the language of the screen, in which templates, messages and CSV headings then come.
+	Reader string `json:"reader,omitempty"`
 	// Locations asks which features belong in each.
 	Locations []Location `json:"spots,omitempty"`
 	// Destinations asks which features the switcher can open from a page.

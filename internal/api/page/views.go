@@ -52,7 +52,7 @@ func (r ViewRequest) checked() (service.ViewRequest, error) {
 func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {
 	shown, open, err := h.openOnScreen(ctx, wanted)
 	if err != nil {
-		return ViewResult{Error: h.page.Explain(err).Error()}
+		return ViewResult{Error: service.InWords(ctx, h.page.Explain(err))}
 	}
 	feature, asked := open.Feature, open.ViewRequest
 	if wanted.AllRows {
@@ -63,14 +63,14 @@ func (h handler) view(ctx context.Context, wanted ViewRequest) ViewResult {
 		seen, err = feature.Show(ctx, asked, service.Refresh{Within: exportWait})
 	}
 	if err != nil {
-		return ViewResult{Error: h.page.Explain(err).Error()}
+		return ViewResult{Error: service.InWords(ctx, h.page.Explain(err))}
 	}
 	version, size, err := seen.Version()
 	if err != nil {
-		return ViewResult{Error: h.page.Explain(err).Error()}
+		return ViewResult{Error: service.InWords(ctx, h.page.Explain(err))}
 	}
 	if size > MaxViewBytes {
-		return ViewResult{Error: fmt.Sprintf("this view is over %d MB; show fewer rows or shorter fields", MaxViewBytes>>20)}
+		return ViewResult{Error: service.WordingFor(ctx).Say("this view is over {n} MB; show fewer rows or shorter fields", "n", strconv.Itoa(MaxViewBytes>>20))}
 	}
 	result := ViewResult{Revision: feature.Revision, Version: version, AsOf: seen.AsOf}
 	if version != wanted.Version {

@@ -1,7 +1,7 @@
 import type { Action } from "../generated/view";
 import { labelOf, t } from "../i18n";
 import { Button, Icon } from "../parts";
-import { Popup } from "./popup";
+import { Menu } from "./menu";
 import { type Session, type Subject, useSession } from "./provider";
 
 interface Props {
@@ -46,24 +46,6 @@ export function ActionButtons({ subject, actions, room, name }: Props) {
 }
 
 export function ActionMenu({ session, subject, actions }: { session: Session; subject: Subject; actions: Action[] }) {
-  return (
-    <Popup anchor={subject.anchor} label={t("Actions")} onClose={() => session.open(undefined)}>
-      <div class="graft-menu" role="menu" aria-label={t("Actions")} onKeyDown={moveFocus}>
-        {actions.map((action) => (
-          <button key={action.id} type="button" role="menuitem" onClick={() => session.begin(subject, action)}>
-            {labelOf(action)}
-          </button>
-        ))}
-      </div>
-    </Popup>
-  );
-}
-
-function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
-  const items = [...event.currentTarget.querySelectorAll("button")];
-  const at = items.findIndex((item) => item.matches(":focus"));
-  const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
-  if (to === undefined) return;
-  event.preventDefault();
-  items.at(to)?.focus();
+  const items = actions.map((action) => ({ label: labelOf(action), choose: () => session.begin(subject, action) }));
+  return <Menu anchor={subject.anchor} items={items} onClose={() => session.open(undefined)} />;
 }

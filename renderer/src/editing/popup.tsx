@@ -8,14 +8,16 @@ interface Props {
   label: string;
   /** Keeps a stray click outside from throwing typed text away. */
   holding?: boolean;
+  /** If false, what it holds must keep the focus and handle Escape. */
+  modal?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
 const gap = 6;
 
-/** A small modal dialog beside the control that opened it. The browser traps focus in it and closes it on Escape. */
-export function Popup({ anchor, label, holding, onClose, children }: Props) {
+/** A small dialog beside the control that opened it. The browser traps focus in a modal one, and closes it on Escape. */
+export function Popup({ anchor, label, holding, modal = true, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -26,8 +28,10 @@ export function Popup({ anchor, label, holding, onClose, children }: Props) {
       if (anchor.isConnected) beside = anchor.getBoundingClientRect();
       place(dialog, beside);
     };
-    dialog.showModal();
+    if (modal) dialog.showModal();
+    else dialog.showPopover();
     follow();
+    if (!modal) dialog.querySelector("button")?.focus({ preventScroll: true });
     const resized = new ResizeObserver(follow);
     resized.observe(dialog);
     resized.observe(document.documentElement);
@@ -43,6 +47,7 @@ export function Popup({ anchor, label, holding, onClose, children }: Props) {
     <dialog
       ref={ref}
       class="graft-popup"
+      popover={modal ? undefined : "manual"}
       aria-label={label}
       onCancel={onClose}
       onPointerDown={(event) => event.target === ref.current && !holding && onClose()}

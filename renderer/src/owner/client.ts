@@ -1,7 +1,7 @@
 import { Refused } from "../errors";
 import type { Reply, Request } from "../generated/owner";
 import type { Reply as PageReply, Request as PageRequest } from "../generated/page";
-import { say } from "../i18n";
+import { say, withReader } from "../i18n";
 import { Client } from "../session/client";
 import { sendingOnce } from "./repeats";
 
@@ -28,7 +28,7 @@ export class OwnerClient {
 
   /** Rejects with Graft's own words when it refuses. */
   async call(request: Request): Promise<Reply> {
-    const reply = await this.transport(request);
+    const reply = await this.transport(withReader(request));
     if (reply.now) this.skew = Date.parse(reply.now) - Date.now();
     // An error without the time comes from something on the way, so Graft may yet have done what was asked.
     if (reply.error) throw reply.now ? new Refusal(reply) : new Error(reply.error);

@@ -1,6 +1,6 @@
 import { Refused } from "../errors";
 import type { Reply, Request } from "../generated/page";
-import { type Messages, say, setLanguage } from "../i18n";
+import { type Messages, say, setLanguage, withReader } from "../i18n";
 import { Follower } from "./follower";
 
 /** Carries one request to Graft. It rejects only when Graft cannot be reached. */
@@ -12,6 +12,7 @@ export class Client {
   readonly follower: Follower;
   /** When each feature's latest view was asked for, by performance.now(). */
   readonly viewed = new Map<string, number>();
+  readonly blocking: ((request: Request) => Reply) | undefined;
 
   /**
    * blocking is the transport for when the page must wait, if there is one.
@@ -19,16 +20,17 @@ export class Client {
    */
   constructor(
     private readonly transport: Transport,
-    readonly blocking: ((request: Request) => Reply) | undefined,
+    blocking: Client["blocking"],
     pollMs = 2_000,
   ) {
+    this.blocking = blocking && ((request) => blocking(withReader(request)));
     this.follower = new Follower((request) => this.call(request), pollMs);
   }
 
   /** Rejects with Graft's own words when it refuses. */
   async call(request: Request): Promise<Reply> {
     const asked = performance.now();
-    const reply = await this.transport(request);
+    const reply = await this.transport(withReader(request));
     if (reply.error) throw new Refused(reply.sentence ? say(reply.sentence) : reply.error, reply);
     for (const { feature } of request.looks ?? []) this.viewed.set(feature, asked);
     return reply;

@@ -1,7 +1,7 @@
 import "./inbox.css";
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Popup } from "../../editing/popup";
+import { Menu } from "../../editing/menu";
 import { useFormat } from "../../format";
 import type { InboxRequest, Notice, Op } from "../../generated/owner";
 import { t } from "../../i18n";
@@ -132,7 +132,7 @@ function Item({ notice, current, change }: { notice: Notice; current: boolean; c
           onClick={(event) => setMenu(event.currentTarget)}
         />
       </div>
-      {menu && <Menu anchor={menu} notice={notice} change={change} onClose={() => setMenu(undefined)} />}
+      {menu && <NoticeMenu anchor={menu} notice={notice} change={change} onClose={() => setMenu(undefined)} />}
     </li>
   );
 }
@@ -144,33 +144,26 @@ interface MenuProps {
   onClose(): void;
 }
 
-function Menu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose }: MenuProps) {
+function NoticeMenu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose }: MenuProps) {
   const { act } = useOwner();
   const item = (label: string, run: () => unknown) => {
     const choose = () => {
       onClose();
       void run();
     };
-    return (
-      <button type="button" onClick={choose}>
-        {label}
-      </button>
-    );
+    return { label, choose };
   };
   const snooze = (label: string, until: string) => item(label, () => change("snooze", { notices: [id], until }));
   const download = async () => {
     const file = (await act({ op: "digest", inbox: { notices: [id] } }))?.file;
     if (file) saveFile(file, "text/html");
   };
-  return (
-    <Popup anchor={anchor} label={t("Actions")} onClose={onClose}>
-      <div class="graft-menu">
-        {kind === "digest" && item(t("Download report"), download)}
-        {snooze(t("Snooze for an hour"), "hour")}
-        {snooze(t("Snooze until tomorrow"), "tomorrow")}
-        {snooze(t("Snooze until Monday"), "week")}
-        {watch && item(t("Mute this watch"), () => change("mute", { watch }, { id: feature_id, on: true }))}
-      </div>
-    </Popup>
-  );
+  const items = [
+    ...(kind === "digest" ? [item(t("Download report"), download)] : []),
+    snooze(t("Snooze for an hour"), "hour"),
+    snooze(t("Snooze until tomorrow"), "tomorrow"),
+    snooze(t("Snooze until Monday"), "week"),
+    ...(watch ? [item(t("Mute this watch"), () => change("mute", { watch }, { id: feature_id, on: true }))] : []),
+  ];
+  return <Menu anchor={anchor} items={items} onClose={onClose} />;
 }
