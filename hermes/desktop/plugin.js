@@ -53,13 +53,18 @@ var Refused = class extends Error {
 // src/i18n.ts
 var RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 var locale = "en";
+var reader;
 var messages = {};
 function setLanguage(newLocale, newMessages) {
   locale = newLocale;
+  reader = newLocale;
   messages = newMessages;
 }
 function currentLanguage() {
   return locale;
+}
+function withReader(request) {
+  return reader ? { ...request, reader } : request;
 }
 function t(english, values = {}) {
   const message = messages[english];
@@ -190,19 +195,19 @@ var Client = class {
    */
   constructor(transport, blocking, pollMs = 2e3) {
     this.transport = transport;
-    this.blocking = blocking;
+    this.blocking = blocking && ((request) => blocking(withReader(request)));
     this.follower = new Follower((request) => this.call(request), pollMs);
   }
   transport;
-  blocking;
   /** Shared by everything on the page, so that one request at each poll serves them all. */
   follower;
   /** When each feature's latest view was asked for, by performance.now(). */
   viewed = /* @__PURE__ */ new Map();
+  blocking;
   /** Rejects with Graft's own words when it refuses. */
   async call(request) {
     const asked = performance.now();
-    const reply = await this.transport(request);
+    const reply = await this.transport(withReader(request));
     if (reply.error) throw new Refused(reply.sentence ? say(reply.sentence) : reply.error, reply);
     for (const { feature } of request.looks ?? []) this.viewed.set(feature, asked);
     return reply;
@@ -266,7 +271,7 @@ var OwnerClient = class {
   skew = 0;
   /** Rejects with Graft's own words when it refuses. */
   async call(request) {
-    const reply = await this.transport(request);
+    const reply = await this.transport(withReader(request));
     if (reply.now) this.skew = Date.parse(reply.now) - Date.now();
     if (reply.error) throw reply.now ? new Refusal(reply) : new Error(reply.error);
     return reply;
@@ -2210,7 +2215,7 @@ function remarkOn({ trouble, columns }) {
 
 // src/editing/popup.tsx
 var gap = 6;
-function Popup({ anchor, label, holding, onClose, children }) {
+function Popup({ anchor, label, holding, modal = true, onClose, children }) {
   const ref = useRef(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -2221,8 +2226,10 @@ function Popup({ anchor, label, holding, onClose, children }) {
       if (anchor.isConnected) beside = anchor.getBoundingClientRect();
       place(dialog, beside);
     };
-    dialog.showModal();
+    if (modal) dialog.showModal();
+    else dialog.showPopover();
     follow();
+    if (!modal) dialog.querySelector("button")?.focus({ preventScroll: true });
     const resized = new ResizeObserver(follow);
     resized.observe(dialog);
     resized.observe(document.documentElement);
@@ -2237,6 +2244,7 @@ function Popup({ anchor, label, holding, onClose, children }) {
     {
       ref,
       class: "graft-popup",
+      popover: modal ? void 0 : "manual",
       "aria-label": label,
       onCancel: onClose,
       onPointerDown: (event) => event.target === ref.current && !holding && onClose(),
@@ -3007,6 +3015,21 @@ function TemplateCard({ template }) {
   ] });
 }
 
+// src/editing/menu.tsx
+function Menu({ anchor, items, onClose }) {
+  const onKeyDown = (event) => {
+    const buttons = [...event.currentTarget.querySelectorAll("button")];
+    const at = buttons.findIndex((button) => button.matches(":focus"));
+    const [next, previous] = [(at + 1) % buttons.length, at - 1];
+    const to = { ArrowDown: next, ArrowUp: previous, Tab: event.shiftKey ? previous : next, Home: 0, End: -1 }[event.key];
+    if (to === void 0 && event.key !== "Escape") return;
+    event.preventDefault();
+    if (to === void 0) onClose();
+    else buttons.at(to)?.focus();
+  };
+  return /* @__PURE__ */ jsx2(Popup, { anchor, label: t("Actions"), modal: false, onClose, children: /* @__PURE__ */ jsx2("div", { class: "graft-menu", role: "menu", "aria-label": t("Actions"), tabIndex: -1, onKeyDown, children: items.map(({ label, choose }, i) => /* @__PURE__ */ jsx2("button", { type: "button", role: "menuitem", onClick: choose, children: label }, i)) }) });
+}
+
 // src/owner/inbox/settings.tsx
 function InboxSettings({ changes }) {
   const { overview, Notifications } = useOwner();
@@ -3165,32 +3188,33 @@ function Item({ notice, current, change }) {
             }
           )
         ] }),
-        menu && /* @__PURE__ */ jsx2(Menu, { anchor: menu, notice, change, onClose: () => setMenu(void 0) })
+        menu && /* @__PURE__ */ jsx2(NoticeMenu, { anchor: menu, notice, change, onClose: () => setMenu(void 0) })
       ]
     }
   );
 }
-function Menu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose }) {
+function NoticeMenu({ anchor, notice: { id, kind, watch, feature_id }, change, onClose }) {
   const { act } = useOwner();
   const item = (label, run) => {
     const choose = () => {
       onClose();
       void run();
     };
-    return /* @__PURE__ */ jsx2("button", { type: "button", onClick: choose, children: label });
+    return { label, choose };
   };
   const snooze = (label, until) => item(label, () => change("snooze", { notices: [id], until }));
   const download2 = async () => {
     const file = (await act({ op: "digest", inbox: { notices: [id] } }))?.file;
     if (file) saveFile(file, "text/html");
   };
-  return /* @__PURE__ */ jsx2(Popup, { anchor, label: t("Actions"), onClose, children: /* @__PURE__ */ jsxs2("div", { class: "graft-menu", children: [
-    kind === "digest" && item(t("Download report"), download2),
+  const items = [
+    ...kind === "digest" ? [item(t("Download report"), download2)] : [],
     snooze(t("Snooze for an hour"), "hour"),
     snooze(t("Snooze until tomorrow"), "tomorrow"),
     snooze(t("Snooze until Monday"), "week"),
-    watch && item(t("Mute this watch"), () => change("mute", { watch }, { id: feature_id, on: true }))
-  ] }) });
+    ...watch ? [item(t("Mute this watch"), () => change("mute", { watch }, { id: feature_id, on: true }))] : []
+  ];
+  return /* @__PURE__ */ jsx2(Menu, { anchor, items, onClose });
 }
 
 // src/owner/past/history-import.tsx
@@ -3309,10 +3333,10 @@ async function packed(file) {
   const blob = isPacked ? file : await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob();
   if (blob.size > maxPackedBytes) throw tooLarge;
   return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
+    const reader2 = new FileReader();
+    reader2.onload = () => resolve(String(reader2.result).replace(/^[^,]*,/, ""));
+    reader2.onerror = () => reject(reader2.error);
+    reader2.readAsDataURL(blob);
   });
 }
 
@@ -5752,6 +5776,12 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .graft-popup::backdrop {
   background: none;
+}
+.graft-popup[popover]::before {
+  content: "";
+  position: fixed;
+  z-index: -1;
+  inset: 0;
 }
 .graft-menu {
   display: grid;

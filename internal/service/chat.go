@@ -42,7 +42,7 @@ func (s Agent) ShowDraft(ctx context.Context, document []byte, request ViewReque
 		return nil, nil, err
 	}
 	for _, id := range deleted {
-		s.home.plans.Delete(planKey{s.config.Member, id})
+		s.home.plans.Delete(planKey{member: s.config.Member, feature: id})
 	}
 	feature.Feature = saved
 	feature.refGuard.adopt(ctx, saved)

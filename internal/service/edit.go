@@ -34,7 +34,7 @@ func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) 
 	find := func(key, id string) int {
 		at := indexOfPart(list, id)
 		if at < 0 {
-			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In], id), blueprint.Suggest(id, xslices.Map(list, partID)))
+			problems.Add(path+"/"+key, fmt.Sprintf("no %s has the id %q", partNames[edit.In].Text, id), blueprint.Suggest(id, xslices.Map(list, partID)))
 		}
 		return at
 	}
@@ -46,7 +46,7 @@ func (edit Edit) applyTo(list []any, path string, problems *blueprint.Problems) 
 			return withoutPart(list, edit.Remove)
 		}
 	case partID(edit.Put) == "":
-		problems.Add(path+"/put/id", `"id" is required`, "put takes a whole "+partNames[edit.In])
+		problems.Add(path+"/put/id", `"id" is required`, "put takes a whole "+partNames[edit.In].Text)
 	case edit.Before != "":
 		list = withoutPart(list, partID(edit.Put))
 		if at := find("before", edit.Before); at >= 0 {

@@ -14,7 +14,6 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/internal/store"
-	"graft/internal/xslices"
 )
 
 // Feature is a compiled blueprint, ready to be viewed. One that is not saved has no ID.

@@ -45,7 +45,7 @@ func (s Agent) MatchImport(ctx context.Context, document []byte) (*ImportMatch, 
 			return nil, err
 		}
 		if score := likeness(spec, revisions); score > bestScore {
-			best, bestScore = matchOf(spec, saved, revisions), score
+			best, bestScore = matchOf(ctx, spec, saved, revisions), score
 		}
 	}
 	return best, nil
@@ -76,7 +76,7 @@ func likeness(spec *blueprint.Blueprint, revisions []store.Revision) (score int)
 	return score
 }
 
-func matchOf(spec *blueprint.Blueprint, saved store.Feature, revisions []store.Revision) *ImportMatch {
+func matchOf(ctx context.Context, spec *blueprint.Blueprint, saved store.Feature, revisions []store.Revision) *ImportMatch {
 	match := &ImportMatch{ID: saved.ID, Title: saved.Title, Revision: saved.Revision, Changes: []string{}}
 	match.RevisedHere = len(revisions) > 1 && revisions[0].Note != updatedNote
 	for _, r := range slices.Backward(revisions) {

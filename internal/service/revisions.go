@@ -16,6 +16,7 @@ import (
 	"graft/blueprint"
 	"graft/engine"
 	"graft/engine/view"
+	"graft/internal/export"
 	"graft/internal/store"
 )
 

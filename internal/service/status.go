@@ -56,16 +56,16 @@ func (s Agent) statusOf(ctx context.Context, app connectors.App) Status {
 		status.Address, status.Link = public, public
 	}
 	if app.Unavailable != nil {
-		status.Trouble = app.Unavailable.Error()
+		status.Trouble = InWords(ctx, app.Unavailable)
 		return status
 	}
 	status.Connected = true
 	reading, err := app.Read(ctx, connectors.Need{})
 	if err != nil {
-		status.Trouble = s.Explain(err).Error()
+		status.Trouble = InWords(ctx, s.Explain(err))
 		return status
 	}
-	status.Trouble, status.Warning, status.Locale = s.withoutPaths(reading.Trouble), reading.Warning, reading.Snapshot.Locale
+	status.Trouble, status.Warning, status.Locale = WordingFor(ctx).Message(s.withoutPaths(reading.Trouble)), reading.Warning, reading.Snapshot.Locale
 	if reading.Snapshot.Zone != nil {
 		status.Zone = reading.Snapshot.Zone.String()
 	}

@@ -195,7 +195,8 @@ type Home struct {
 	Dir string
 	DB  *sql.DB
 
-	plans sync.Map // the newest compiled revision of each feature, by planKey
+	plans    sync.Map // the newest compiled revision of each feature, by planKey
+	reworded sync.Map // templates in other languages than they were saved in, by planKey
 }
 
 // OpenHome opens a folder, and creates or upgrades its database. Closing DB releases it.
@@ -225,6 +226,7 @@ func (h *Home) ForgetMember(member string) error {
 			h.plans.Delete(key)
 		}
 	}
+	h.reworded.Clear()
 	return os.RemoveAll(h.MemberDir(member))
 }
 

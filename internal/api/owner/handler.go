@@ -28,6 +28,7 @@ type Handler struct {
 
 // Handle carries out one request. A refusal is the reply's Error.
 func (h Handler) Handle(ctx context.Context, request Request) Reply {
+	ctx = service.ForReader(ctx, request.Reader)
 	reply, err := h.carryOut(ctx, request)
 	if err == nil {
 		err = reply.spellOutReviews()
@@ -35,7 +36,7 @@ func (h Handler) Handle(ctx context.Context, request Request) Reply {
 	if err != nil {
 		err = h.Owner.Explain(err)
 		problems, _ := errors.AsType[blueprint.Problems](err)
-		reply = Reply{Error: err.Error(), Problems: problems, Sentence: blueprint.SentenceOf(err), Faults: page.FaultsOf(err)}
+		reply = Reply{Error: service.InWords(ctx, err), Problems: problems, Sentence: blueprint.SentenceOf(err), Faults: page.FaultsOf(err)}
 		if unbound, ok := errors.AsType[*service.UnboundError](err); ok {
 			reply.Unbound = unbound.Refs
 		}

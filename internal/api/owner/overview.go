@@ -68,7 +68,7 @@ func (h Handler) locate(ctx context.Context, saved store.Feature) Feature {
 	}
 	feature, err := h.Owner.Feature(ctx, saved.ID)
 	if err != nil {
-		listed.Trouble = h.Owner.Explain(err).Error()
+		listed.Trouble = service.InWords(ctx, h.Owner.Explain(err))
 		return listed
 	}
 	listed.Places = append(listed.Places, feature.Plan.Places()...)

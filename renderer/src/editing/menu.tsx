@@ -18,7 +18,9 @@ export function Menu({ anchor, items, onClose }: Props) {
     const buttons = [...event.currentTarget.querySelectorAll("button")];
     const at = buttons.findIndex((button) => button.matches(":focus"));
     const [next, previous] = [(at + 1) % buttons.length, at - 1];
-    const to = { ArrowDown: next, ArrowUp: previous, Tab: event.shiftKey ? previous : next, Home: 0, End: -1 }[event.key];
+    const to = { ArrowDown: next, ArrowUp: previous, Tab: event.shiftKey ? previous : next, Home: 0, End: -1 }[
+      event.key
+    ];
     if (to === undefined && event.key !== "Escape") return;
     event.preventDefault();
     if (to === undefined) onClose();

@@ -38,6 +38,7 @@ export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inb
 
 export type Request = {
   op: Op;
+  reader?: string;
   id?: string;
   digest?: string;
   feature?: string;

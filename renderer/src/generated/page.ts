@@ -53,6 +53,7 @@ export type Notice = {
 
 export type Request = {
   language?: string;
+  reader?: string;
   spots?: Array<Location>;
   destinations?: view.Page;
   looks?: Array<ViewRequest>;
