@@ -2,6 +2,7 @@ package hermes_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,11 +12,17 @@ import (
 	"graft/engine"
 	"graft/engine/table"
 	"graft/engine/view"
+	"graft/internal/xslices"
 )
 
 func dutyBoard(t *testing.T, snapshot *table.Snapshot, now time.Time, entries view.Entries) []view.Widget {
 	t.Helper()
-	doc, err := blueprint.Read(hermes.Catalog().Templates["duty-board"])
+	return show(t, "duty-board", engine.Input{Snapshot: snapshot, Now: now, Entries: entries})
+}
+
+func show(t *testing.T, template string, input engine.Input) []view.Widget {
+	t.Helper()
+	doc, err := blueprint.Read(hermes.Catalog().Templates[template])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,7 +31,7 @@ func dutyBoard(t *testing.T, snapshot *table.Snapshot, now time.Time, entries vi
 		t.Fatal(err)
 	}
 	expect(t, plan.Places(), engine.OwnBoard)
-	out, err := plan.Evaluate(t.Context(), engine.Input{Snapshot: snapshot, Now: now, Entries: entries})
+	out, err := plan.Evaluate(t.Context(), input)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,20 +57,35 @@ func sections(widgets []view.Widget) (written []string) {
 	return written
 }
 
+// only keeps the sections with these ids.
+func only(sections []string, ids ...string) []string {
+	return xslices.Filter(sections, func(section string) bool {
+		id, _, _ := strings.Cut(section, ":")
+		return slices.Contains(ids, id)
+	})
+}
+
 func TestTheDutyBoardPutsEachThingInItsSection(t *testing.T) {
 	widgets := dutyBoard(t, busyHome(t).snapshot(), noon, nil)
 	expect(t, sections(widgets),
-		"waiting: asks/warning", "unanswered: silent/danger", "running: stuck/warning, busy/info",
+		"waiting: asks/warning", "unanswered: silent/danger", "promises:", "undelivered:", "running: stuck/warning, busy/info",
 		"background: Read the logs/info, make serve/info", "troubled: digest/warning, backup/danger",
-		"upcoming: due now, backup", "finished: done", "goals: Green build")
-	if link := widgets[0].Marks[0].Links["title"]; link != "https://discord.com/channels/10/30" {
+		"upcoming: due now, backup", "paused: paused/muted", "goals: Green build", "finished: done", "others:", "people_labels: Ada")
+	if link := widgets[0].Marks[0].Links["title"]; link != askedLink {
 		t.Errorf("the thread's link is %q", link)
 	}
 }
 
-func TestTheDutyBoardOfAnEmptyHomeHasNoErrors(t *testing.T) {
-	expect(t, sections(dutyBoard(t, read(t, open(t, t.TempDir(), time.Now)).Snapshot, noon, nil)),
-		"waiting:", "unanswered:", "running:", "background:", "troubled:", "upcoming:", "finished:", "goals:")
+func TestNoTemplateFailsOnAnEmptyHomeOrABusyOne(t *testing.T) {
+	for _, snapshot := range []*table.Snapshot{read(t, open(t, t.TempDir(), time.Now)).Snapshot, busyHome(t).snapshot()} {
+		for name := range hermes.Catalog().Templates {
+			for _, widget := range show(t, name, engine.Input{Snapshot: snapshot, Now: noon}) {
+				if widget.State != view.Ready {
+					t.Errorf("%s, %s: %s %s", name, widget.ID, widget.State, widget.Message)
+				}
+			}
+		}
+	}
 }
 
 func TestSeenHidesARowUntilItsConversationHasANewMessage(t *testing.T) {

@@ -117,13 +117,14 @@ func Catalog() *blueprint.Catalog {
 		Title: "Hermes",
 		Entities: []blueprint.Entity{
 			conversations.declare(), runningTurns.declare(), backgroundJobs.declare(),
-			scheduledJobs.declare(), goals.declare(), usage.declare(),
+			scheduledJobs.declare(), goals.declare(), usage.declare(), people.declare(), appLinks.declare(),
 		},
 		Places:    []blueprint.Place{{Name: engine.OwnBoard, Doc: "Graft's own board."}},
 		Templates: templates,
 		Gaps: []string{
 			"Pending command approvals and clarifying questions: Hermes holds them in memory only.",
 			"Whole transcripts: only an excerpt of each conversation's last messages is read.",
+			"Usage for each day: Hermes keeps totals for each session, with their first and last use.",
 			"Changes of any kind: this app is read-only.",
 		},
 	}

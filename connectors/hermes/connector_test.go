@@ -18,7 +18,7 @@ import (
 func TestEveryEntityIsRead(t *testing.T) {
 	snapshot := busyHome(t).snapshot()
 	expect(t, lines(snapshot, "conversations", "id state url last_reply"),
-		"asks | waiting | https://discord.com/channels/10/30 | Staging or production?",
+		"asks | waiting | "+askedLink+" | Staging or production?",
 		"busy | running | - | -", "done | finished | - | All done.", "old | finished | - | All done.",
 		"shelved | waiting | - | Now?", "silent | unanswered | - | -", "stuck | running | - | -")
 	expect(t, lines(snapshot, "turns", "conversation doing"), "busy | running tests", "stuck | -")

@@ -3,7 +3,6 @@ package hermes
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"time"
 
 	"graft/internal/store/sqlite"
@@ -17,18 +16,23 @@ type conversation struct {
 	since   epoch
 	title   string
 	members []string // its sessions, oldest first
+	person  *person
+	appLink *int32 // its row among the links, if it has one
 	exchange
 
 	// mine says that the last request is the owner's, and private that every one is.
 	mine, private bool
 	writtenTitle  string // kept back until the first message shows who began the conversation
 	running       bool
+	followedUp    bool // something is under way that will have Hermes write there again
 }
 
 type session struct {
 	id, key, parent, source, title, endReason, activity string
 	user, userName, chatType, guild, channel            string
-	fork, archived                                      bool
+	branch, delegate, archived                          bool
+	model                                               string
+	messages                                            float64
 	started, active                                     epoch
 }
 
@@ -39,7 +43,9 @@ var conversations = entity[*conversation]{
 		text("id", "ID", "The id of its first session.", func(c *conversation) string { return c.id }),
 		text("title", "Conversation", "", func(c *conversation) string { return c.title }),
 		oneOf([]string{"cron"}, "source", "Where", "cli, desktop, discord, telegram, cron and so on.", func(c *conversation) string { return c.source }),
-		text("url", "Link", "The Discord thread or channel; missing elsewhere.", (*conversation).link),
+		text("url", "Link", "The last request in Discord; missing elsewhere.", (*conversation).webLink),
+		reference("app_link", "Open in", "The same, in Discord's own program.", "app_links", func(c *conversation) *int32 { return c.appLink }),
+		reference("person", "Person", "Who began it; missing for the terminal, Desktop and scheduled runs.", "people", (*conversation).personRow),
 		flag("mine", "Mine", "The owner's own. Always true when no owner is set.", func(c *conversation) bool { return c.mine }),
 		flag("archived", "Archived", "Archived or hidden in Hermes.", func(c *conversation) bool { return c.archived }),
 		oneOf([]string{"running", "waiting", "unanswered", "finished"}, "state", "State", "running; waiting (the last reply ends in a question or a hand-off); "+
@@ -50,6 +56,11 @@ var conversations = entity[*conversation]{
 		number("last_message_id", "Last message ID", "Grows with each new message.", func(c *conversation) float64 { return positive(c.last.id) }),
 		text("last_request", "Last request", "The start of what a person last wrote.", func(c *conversation) string { return c.request }),
 		text("last_reply", "Last reply", "The end of Hermes' answer to that.", func(c *conversation) string { return c.reply }),
+		flag("promised", "Promised", "The last reply promises to come back.", func(c *conversation) bool { return c.promised }),
+		flag("followed_up", "Followed up", "A turn, a background job, a goal or a scheduled job of it is under way.",
+			func(c *conversation) bool { return c.running || c.followedUp }),
+		number("messages", "Messages", "Those of tools too.", func(c *conversation) float64 { return c.messages }),
+		text("model", "Model", "", func(c *conversation) string { return c.model }),
 	},
 }
 
@@ -57,25 +68,28 @@ const sessionsQuery = `
 SELECT id, ifnull(session_key, ''), ifnull(parent_session_id, ''), source, ifnull(title, ''), ifnull(end_reason, ''),
   ifnull(last_activity_description, ''), ifnull(user_id, ''), ifnull(origin ->> 'user_name', ''), ifnull(chat_type, ''),
   coalesce(origin ->> 'scope_id', origin ->> 'guild_id', ''), coalesce(nullif(thread_id, ''), chat_id, ''),
-  source = 'tool' OR ifnull(parent_session_id IN (config ->> '_branched_from', config ->> '_delegate_from'), 0),
-  archived OR hidden, started_at, ifnull(last_activity_at, started_at)
+  ifnull(parent_session_id = config ->> '_branched_from', 0),
+  source IN ('subagent', 'tool') OR config ->> '_delegate_from' IS NOT NULL,
+  archived OR hidden, ifnull(model, ''), ifnull(message_count, 0), started_at,
+  max(ifnull(last_activity_at, started_at), ifnull((SELECT max(timestamp) FROM messages WHERE session_id = listed.id), 0))
 FROM (SELECT *, iif(json_valid(origin_json), origin_json, '{}') AS origin,
-  iif(json_valid(model_config), model_config, '{}') AS config FROM sessions)
+  iif(json_valid(model_config), model_config, '{}') AS config FROM sessions) AS listed
 ORDER BY started_at, id`
 
 func (h *home) readConversations(ctx context.Context) error {
 	sessions, err := sqlite.Collect(ctx, h.db, func(s *session) []any {
 		return []any{
 			&s.id, &s.key, &s.parent, &s.source, &s.title, &s.endReason, &s.activity, &s.user, &s.userName, &s.chatType,
-			&s.guild, &s.channel, &s.fork, &s.archived, &s.started, &s.active,
+			&s.guild, &s.channel, &s.branch, &s.delegate, &s.archived, &s.model, &s.messages, &s.started, &s.active,
 		}
 	}, sessionsQuery)
 	for _, s := range sessions {
 		h.place(s)
 	}
+	h.findPeople()
 	for row, c := range byID(h.conversations, func(c *conversation) string { return c.id }) {
 		c.row = int32(row)
-		c.mine = h.owner.holds(c.source, c.user)
+		c.mine = h.isOwners(c)
 		c.title = cmp.Or(c.title, c.id)
 		c.private = c.mine && !h.owner.mustTellApart(c)
 		if !c.private {
@@ -89,11 +103,11 @@ func (h *home) readConversations(ctx context.Context) error {
 func (h *home) place(s session) {
 	c := h.bySession[s.parent]
 	switch {
-	case c != nil && (s.source == "subagent" || s.source == "tool"):
+	case c != nil && s.delegate:
 		c.active = max(c.active, s.active)
 		h.bySession[s.id] = c
 		return
-	case c == nil || s.fork || c.session.id != s.parent || c.endReason != "compression":
+	case c == nil || s.branch || c.session.id != s.parent || c.endReason != "compression":
 		c = &conversation{id: s.id, since: s.started}
 		h.conversations = append(h.conversations, c)
 	default:
@@ -107,11 +121,19 @@ func (h *home) place(s session) {
 	}
 }
 
-// inherit fills in who and where, which a continuation may lack until its next message.
+// inherit carries on the count of messages, and fills in who and where, which a continuation may lack until its next message.
 func (s *session) inherit(earlier session) {
 	s.user, s.userName = cmp.Or(s.user, earlier.user), cmp.Or(s.userName, earlier.userName)
+	s.messages += earlier.messages
 	s.chatType = cmp.Or(s.chatType, earlier.chatType)
 	s.guild, s.channel = cmp.Or(s.guild, earlier.guild), cmp.Or(s.channel, earlier.channel)
+}
+
+func (c *conversation) personRow() *int32 {
+	if c.person == nil {
+		return nil
+	}
+	return &c.person.row
 }
 
 func (c *conversation) lastActivity() epoch { return max(c.active, c.last.at) }
@@ -121,19 +143,6 @@ func (c *conversation) state() string {
 		return "running"
 	}
 	return c.outcome
-}
-
-var snowflake = regexp.MustCompile(`^[0-9]+$`)
-
-func (c *conversation) link() string {
-	server := c.guild
-	if c.chatType == "dm" {
-		server = "@me"
-	}
-	if c.source != "discord" || !snowflake.MatchString(c.channel) || (server != "@me" && !snowflake.MatchString(server)) {
-		return ""
-	}
-	return "https://discord.com/channels/" + server + "/" + c.channel
 }
 
 // unleasedSilence is how long a turn that holds no lease may be silent before it counts as dead.

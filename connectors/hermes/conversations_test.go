@@ -2,6 +2,7 @@ package hermes_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -82,7 +83,7 @@ func TestACompressedChatIsOneConversation(t *testing.T) {
 
 	snapshot := f.snapshot()
 	expect(t, lines(snapshot, "conversations", "id title state last_request url"),
-		"a | a | running | And the budget | https://discord.com/channels/10/30", "d | d | finished | Try again | -")
+		"a | a | running | And the budget | "+askedLink, "d | d | finished | Try again | -")
 	expect(t, lines(snapshot, "goals", "conversation"), "a")
 }
 
@@ -133,7 +134,7 @@ func TestWithAnOwnerOtherPeoplesTextIsWithheld(t *testing.T) {
 		if strings.Contains(fmt.Sprint(records.Columns), "SECRET") {
 			t.Errorf("%s holds someone else's text", name)
 		}
-		if name != "usage" && !strings.Contains(fmt.Sprint(open.Tables[name].Columns), "SECRET") {
+		if !slices.Contains([]string{"usage", "people", "app_links"}, name) && !strings.Contains(fmt.Sprint(open.Tables[name].Columns), "SECRET") {
 			t.Errorf("%s withholds text although no owner is set", name)
 		}
 	}

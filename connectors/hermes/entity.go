@@ -92,16 +92,25 @@ func instant[T any](name, label, doc string, value func(T) epoch) field[T] {
 	return newField(name, label, doc, blueprint.Time, seconds, func(v []int64) table.Column { return table.Times(v) })
 }
 
-func conversationOf[T any](value func(T) *conversation) field[T] {
-	const entity = "conversations"
-	row := func(record T) int32 {
-		if c := value(record); c != nil {
-			return c.row
+// reference is missing where row gives nil.
+func reference[T any](name, label, doc, entity string, row func(T) *int32) field[T] {
+	rowOrNone := func(record T) int32 {
+		if found := row(record); found != nil {
+			return *found
 		}
 		return table.NoRow
 	}
-	return newField("conversation", "Conversation", "The conversation it belongs to.", blueprint.RefTo(entity), row,
+	return newField(name, label, doc, blueprint.RefTo(entity), rowOrNone,
 		func(rows []int32) table.Column { return table.Refs{Entity: entity, Rows: rows} })
+}
+
+func conversationOf[T any](value func(T) *conversation) field[T] {
+	return reference("conversation", "Conversation", "The conversation it belongs to.", "conversations", func(record T) *int32 {
+		if c := value(record); c != nil {
+			return &c.row
+		}
+		return nil
+	})
 }
 
 // epoch is a time as Hermes stores it, in Unix seconds; 0 is missing.

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,27 +17,26 @@ const messageWindow = 30 * 24 * time.Hour
 
 // exchange is how a conversation's messages stand.
 type exchange struct {
-	last           message
+	last, asked    message // the last of all, and the last that a person wrote
 	request, reply string
 	outcome        string
+	promised       bool
 }
 
 type message struct {
 	id                     float64
 	session, role, content string
+	platformID             string
 	callsTools             bool
 	at                     epoch
 }
 
-// Hermes also stores its own notes as user messages; most carry a display_kind, the rest a known opening.
-const (
-	byPerson = `role = 'user' AND NOT ifnull(observed, 0) AND ifnull(display_kind, '') IN ('', 'skill_invocation')
-AND ifnull(content, '') NOT GLOB '[[]CONTEXT COMPACTION*' AND ifnull(content, '') NOT GLOB '[[]System*'`
+var (
 	byAnyone = `role IN ('assistant', 'tool') AND ifnull(display_kind, '') != 'hidden' OR ` + byPerson
 
 	// Both queries take a JSON list of sessions.
 	selectMessages = `SELECT session_id, id, role, CAST(iif(role = 'tool', '', ifnull(content, '')) AS BLOB),
-  ifnull(tool_calls, '') NOT IN ('', '[]'), timestamp FROM messages `
+  ifnull(tool_calls, '') NOT IN ('', '[]'), timestamp, ifnull(platform_message_id, '') FROM messages `
 	lastOfEachQuery = selectMessages + `WHERE id IN (
   SELECT (SELECT id FROM messages WHERE session_id = wanted.value AND ifnull(active, 1) AND (%s) ORDER BY id DESC LIMIT 1)
   FROM json_each(?) AS wanted)`
@@ -72,7 +69,7 @@ func (h *home) readMessages(ctx context.Context, query string, of []*conversatio
 	}
 	list, _ := json.Marshal(sessions) // text cannot fail
 	messages, err := sqlite.Collect(ctx, h.db, func(m *message) []any {
-		return []any{&m.session, &m.id, &m.role, &m.content, &m.callsTools, &m.at}
+		return []any{&m.session, &m.id, &m.role, &m.content, &m.callsTools, &m.at, &m.platformID}
 	}, query, string(list))
 	found := map[*conversation][]message{}
 	for _, m := range messages {
@@ -94,7 +91,7 @@ func latest(messages []message) (last message) {
 }
 
 func (c *conversation) settle(last, request message) {
-	c.last, c.request = last, opening(withoutHistory(request.content))
+	c.last, c.asked, c.request = last, request, opening(ownWords(request.content))
 	answered := last.role == "assistant" && !last.callsTools
 	switch {
 	case last.role == "":
@@ -105,8 +102,8 @@ func (c *conversation) settle(last, request message) {
 	default:
 		c.outcome = "finished"
 	}
-	if answered {
-		c.reply = ending(last.content)
+	if answered && !isSilence(last.content) {
+		c.reply, c.promised = ending(last.content), promisesReturn(last.content)
 	}
 	if !c.mine {
 		c.request, c.reply = withheld, withheld
@@ -130,71 +127,18 @@ func plainText(content string) string {
 	return words.String()
 }
 
-// withoutHistory drops the channel's earlier messages, which Hermes may put in front of a new one.
-func withoutHistory(content string) string {
-	const marker = "\n[New message]\n"
-	if at := strings.LastIndex(content, marker); at >= 0 {
-		return content[at+len(marker):]
-	}
-	return content
-}
-
 // maxExcerpt is the most characters shown of a message, command or error.
 const maxExcerpt = 240
 
-var (
-	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	listItem = regexp.MustCompile(`^([-*•]|\w[.)])\s`)
-	// A question mark may be followed by closing marks, emoji or a short aside in brackets.
-	question = regexp.MustCompile(`[?？؟][^\pL\pN]*(\([^()]*\)[^\pL\pN]*)?$`)
-)
-
-var handOffs = []string{
-	"let me know which", "let me know what", "let me know when", "let me know whether", "let me know how", "let me know once",
-	"let me know your", "tell me which", "tell me what", "tell me when", "tell me whether", "tell me how",
-	"please confirm", "please choose", "please pick", "please approve", "please review", "please send", "please provide",
-	"please reply", "please decide", "once you confirm", "once you approve", "once you decide",
-	"say the word", "over to you", "your call", "your move", "your turn",
-	"waiting for you", "waiting on you", "awaiting your", "need your", "needs your", "i need you to", "ready for your",
-}
-
-// handsOver says whether a reply ends by asking for something: a question in any language, or an English hand-off.
-// A list of options after the question does not hide it.
-func handsOver(reply string) bool {
-	if strings.Contains(reply, "`") {
-		reply = code.ReplaceAllString(reply, "code")
-	}
-	for _, line := range slices.Backward(strings.Split(reply, "\n")) {
-		line = strings.TrimSpace(line)
-		if asks(line) {
-			return true
-		}
-		if line != "" && !listItem.MatchString(line) {
-			return false
-		}
-	}
-	return false
-}
-
-func asks(line string) bool {
-	line = strings.ToLower(ending(line))
-	return strings.ContainsAny(line, "?？؟") && question.MatchString(line) ||
-		slices.ContainsFunc(handOffs, func(phrase string) bool { return holdsPhrase(line, phrase) })
-}
-
-// holdsPhrase tells "your call" from "your callback".
-func holdsPhrase(line, phrase string) bool {
-	_, rest, found := strings.Cut(line, phrase)
-	return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z' || strings.HasSuffix(phrase, " you"))
-}
-
 // opening is the start of a text, on one line.
-func opening(text string) string {
+func opening(text string) string { return firstRunes(text, maxExcerpt) }
+
+func firstRunes(text string, most int) string {
 	runes := oneLine(text)
-	if len(runes) <= maxExcerpt {
+	if len(runes) <= most {
 		return string(runes)
 	}
-	return string(runes[:maxExcerpt]) + "…"
+	return string(runes[:most]) + "…"
 }
 
 // ending is the end of a text, on one line.

@@ -129,6 +129,9 @@ func busyHome(t *testing.T) *fixture {
 	return f
 }
 
+// askedLink leads to what was written in a thread an hour before noon: Discord's ids count milliseconds from 2015, shifted by 22 bits.
+const askedLink = "https://discord.com/channels/10/30/1613154484224000000"
+
 func thread(user, name string) row {
 	return row{
 		"source": "discord", "user_id": user, "chat_type": "thread", "chat_id": "20", "thread_id": "30",

@@ -1,6 +1,7 @@
 package hermes
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
@@ -18,6 +19,7 @@ import (
 	_ "modernc.org/sqlite" // the driver for state.db
 
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // busyTimeout is how long a read waits for Hermes to finish a write.
@@ -34,6 +36,8 @@ type home struct {
 	gaps      []table.Gap
 
 	conversations  []*conversation
+	linked         []*conversation // those that have a link
+	people         []*person
 	runningTurns   []runningTurn
 	backgroundJobs []backgroundJob
 	scheduledJobs  []scheduledJob
@@ -43,12 +47,14 @@ type home struct {
 
 func readHome(ctx context.Context, dir string, owner owner, now time.Time) *home {
 	h := &home{dir: dir, owner: owner, now: now, bySession: map[string]*conversation{}}
+	h.addGap(scheduledJobs.name, "scheduled jobs", h.readScheduledJobs()) // first, since a job says whose its runs are
 	h.addGap(conversations.name, "state.db", h.openDatabase())
 	if h.db != nil {
 		defer h.db.Close()
 		err := h.readConversations(ctx)
-		h.addGap(conversations.name, "sessions", err)
-		h.addGap(runningTurns.name, "sessions", err)
+		for _, entity := range []string{conversations.name, runningTurns.name, people.name, appLinks.name} {
+			h.addGap(entity, "sessions", err)
+		}
 		h.addGap(conversations.name, "messages", h.readExchanges(ctx))
 		h.addGap(runningTurns.name, "running turns", h.readRunningTurns(ctx))
 		h.addGap(backgroundJobs.name, "delegated jobs", h.readDelegations(ctx))
@@ -56,8 +62,17 @@ func readHome(ctx context.Context, dir string, owner owner, now time.Time) *home
 		h.addGap(usage.name, "usage", h.readUsage(ctx))
 	}
 	h.addGap(backgroundJobs.name, "background commands", h.readCommands())
-	h.addGap(scheduledJobs.name, "scheduled jobs", h.readScheduledJobs())
+	h.findAppLinks()
+	h.findScheduledFollowUps()
 	return h
+}
+
+func (h *home) findScheduledFollowUps() {
+	for _, job := range xslices.Filter(h.scheduledJobs, scheduledJob.active) {
+		for _, c := range h.conversations {
+			c.followedUp = c.followedUp || job.servesChat(c)
+		}
+	}
 }
 
 func (h *home) addGap(entity, part string, err error) {
@@ -70,6 +85,8 @@ func (h *home) addGap(entity, part string, err error) {
 func (h *home) tables() map[string]*table.Table {
 	return map[string]*table.Table{
 		conversations.name:  conversations.table(h.conversations),
+		people.name:         people.table(h.people),
+		appLinks.name:       appLinks.table(h.linked),
 		runningTurns.name:   runningTurns.table(h.runningTurns),
 		backgroundJobs.name: backgroundJobs.table(byID(h.backgroundJobs, func(j backgroundJob) string { return j.id })),
 		scheduledJobs.name:  scheduledJobs.table(byID(h.scheduledJobs, func(j scheduledJob) string { return j.ID })),
@@ -109,5 +126,5 @@ func (h *home) readJSON(name string, target any) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(data, target)
+	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), target) // Hermes reads past the mark that Windows' editors add
 }

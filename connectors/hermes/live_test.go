@@ -30,6 +30,9 @@ func TestTheDutyBoardOnAHomeWrittenByARealHermes(t *testing.T) {
 	chat("Tests", hermestest.Say("They pass."))
 	chat("Deploy", hermestest.Say("Staging or production?"))
 	agent.Run("cron", "create", "every 1h", "Say hello", "--name", "Hourly")
+	agent.Run("cron", "create", "every 1d", "Say good night", "--name", "Nightly")
+	agent.Run("cron", "pause", "Nightly")
+	chat("Watch", hermestest.Say("I'll report back when the build ends."))
 
 	// A first turn holds no lease, and a later one does. Both are killed while the model thinks.
 	interrupt := func(typed, running string, args ...string) {
@@ -39,7 +42,7 @@ func TestTheDutyBoardOnAHomeWrittenByARealHermes(t *testing.T) {
 			defer kill()
 			// A title comes from a request of its own.
 			deadline := time.Now().Add(time.Minute)
-			for !strings.Contains(board(0)[2], running) && time.Now().Before(deadline) {
+			for !strings.Contains(only(board(0), "running")[0], running) && time.Now().Before(deadline) {
 				time.Sleep(50 * time.Millisecond)
 			}
 			return hermestest.Answer{Withheld: true}
@@ -57,13 +60,15 @@ func TestTheDutyBoardOnAHomeWrittenByARealHermes(t *testing.T) {
 	chat("Serve", hermestest.Call("terminal", map[string]any{"command": "sleep 5", "background": true}), hermestest.Say("Started."))
 
 	before := contents(t, agent.Home)
-	expect(t, board(0)[:3], "waiting: Deploy/warning", "unanswered:", "running: Tests/info, Build/info")
-	expect(t, board(0)[4:], "troubled:", "upcoming: Hourly", "finished: Serve, Report", "goals: Keep the build green")
-	expect(t, board(11 * time.Minute)[1:3], "unanswered: Tests/danger", "running: Build/warning")
+	expect(t, only(board(0), "waiting", "unanswered", "running", "troubled", "upcoming", "paused", "goals", "finished"),
+		"waiting: Deploy/warning", "unanswered:", "running: Tests/info, Build/info",
+		"troubled:", "upcoming: Hourly", "paused: Nightly/muted", "goals: Keep the build green", "finished: Serve, Report")
+	expect(t, only(board(0), "promises"), "promises: Watch/danger")
+	expect(t, only(board(11*time.Minute), "unanswered", "running"), "unanswered: Tests/danger", "running: Build/warning")
 	later := board(2 * time.Hour)
-	expect(t, []string{later[1], later[2], later[4]}, "unanswered: Build/danger, Tests/danger", "running:", "troubled: Hourly/warning")
-	if !strings.HasPrefix(later[3], "background: sleep 5/") {
-		t.Error(later[3])
+	expect(t, only(later, "unanswered", "running", "troubled"), "unanswered: Build/danger, Tests/danger", "running:", "troubled: Hourly/warning")
+	if background := only(later, "background")[0]; !strings.HasPrefix(background, "background: sleep 5/") {
+		t.Error(background)
 	}
 	if !maps.Equal(before, contents(t, agent.Home)) {
 		t.Error("the home changed")

@@ -475,7 +475,7 @@ function BoardPage() {
           reply: profile.offerChange(data.change) ? {} : { error: "the pane did not take the request" }
         });
       else if ("stored" in data) save(data);
-      else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
+      else if ("link" in data) await openOnTheWeb(ctx, data.link);
       else if ("ready" in data) send({ locale: locale2, stored: read3(), feature: profile.state.board?.feature });
     };
     addEventListener("message", receive);
@@ -505,6 +505,10 @@ function BoardPage() {
       srcDoc: board.document
     }
   );
+}
+async function openOnTheWeb(ctx, link) {
+  const address = link.replace(/^discord:\/\/-\//, "https://discord.com/");
+  if (/^https?:\/\//.test(address)) await ctx.os.openExternal(address);
 }
 async function answer(profile, request) {
   if (!boardOps.includes(request.op)) return { error: t("Reviews are decided in the Graft pane.") };

@@ -1,3 +1,4 @@
+import type { PluginContext } from "@hermes/plugin-sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../errors";
 import type { Changed, FromFrame, Stored, ToFrame } from "../framed/messages";
@@ -63,7 +64,7 @@ export function BoardPage() {
           reply: profile.offerChange(data.change) ? {} : { error: "the pane did not take the request" },
         });
       else if ("stored" in data) save(data);
-      else if ("link" in data && /^https?:\/\//.test(data.link)) await ctx.os.openExternal(data.link);
+      else if ("link" in data) await openOnTheWeb(ctx, data.link);
       else if ("ready" in data) send({ locale, stored: read(), feature: profile.state.board?.feature });
     };
     addEventListener("message", receive);
@@ -96,6 +97,12 @@ export function BoardPage() {
       srcDoc={board.document}
     />
   );
+}
+
+/** Hermes opens no other program's address, so a link into Discord goes by way of its web site. */
+async function openOnTheWeb(ctx: PluginContext, link: string): Promise<void> {
+  const address = link.replace(/^discord:\/\/-\//, "https://discord.com/");
+  if (/^https?:\/\//.test(address)) await ctx.os.openExternal(address);
 }
 
 async function answer(profile: Profile, request: Request): Promise<Reply> {

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 
-const SAFE_ADDRESS = /^(https?:\/\/|mailto:|\/(?![/\\]))/i;
+/** Of other programs' schemes, only an address that shows a chat's message, and can do nothing else. */
+const SAFE_ADDRESS = /^(https?:\/\/|mailto:|\/(?![/\\])|discord:\/\/-\/channels\/(@me)?[\d/]+$)/i;
 
 let moved = { from: "", to: "" };
 
