@@ -233,6 +233,7 @@ const (
 	KindWord   ValueKind = "word"   // an English word of the connector's, which may be translated
 	KindNumber ValueKind = "number" // Raw is the number
 	KindTime   ValueKind = "time"   // Raw is RFC 3339, in the review's zone
+	KindDate   ValueKind = "date"   // Raw is YYYY-MM-DD
 	KindRef    ValueKind = "ref"    // Raw is the id; Text tells records of one name apart
 )
 
@@ -261,6 +262,9 @@ func Number(n float64) Value {
 func Time(t time.Time) Value {
 	return Value{Kind: KindTime, Text: t.Format("Mon 2006-01-02 15:04 MST"), Raw: t.Format(time.RFC3339)}
 }
+
+// Date is a day, written YYYY-MM-DD, which has no time and no zone.
+func Date(day string) Value { return Value{Kind: KindDate, Text: day, Raw: day} }
 
 // Ref is a reference to a record.
 func Ref(id blueprint.ID, name string) Value {

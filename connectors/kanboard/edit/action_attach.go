@@ -77,15 +77,15 @@ func duplicateFiles(a *attempt) (ids []int64) {
 var removeFile = action{
 	needs: withFiles,
 	setTarget: func(d *draft) *review.Refusal {
-		key := keyFile + decimal(d.number("file"))
-		if d.now[key] != d.text("as") {
-			return changedSince(fileName(d.text("as")))
+		key := keyFile + decimal(d.Number("file"))
+		if d.now[key] != d.Text("as") {
+			return changedSince(fileName(d.Text("as")))
 		}
 		d.target[key] = ""
 		return nil
 	},
 	explain: func(d *draft) {
-		d.description.Edits = []review.Edit{{Field: "files", Label: "File", Before: review.Text(fileName(d.text("as"))), After: review.None()}}
+		d.description.Edits = []review.Edit{{Field: "files", Label: "File", Before: review.Text(fileName(d.Text("as"))), After: review.None()}}
 		d.undoNote("To have the file back, attach the report again.")
 	},
 	call: func(a *attempt) rpc.Call {

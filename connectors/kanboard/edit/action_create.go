@@ -25,7 +25,7 @@ type creation struct {
 
 var addComment = action{
 	setTarget: func(d *draft) *review.Refusal {
-		d.target[keyComment+hash(d.text("text"))] = d.text("text")
+		d.target[keyComment+hash(d.Text("text"))] = d.Text("text")
 		return nil
 	},
 	explain: func(d *draft) { d.undoNote("Graft cannot take a comment back, and others may be notified of it.") },
@@ -69,14 +69,14 @@ var createTask = action{
 
 // targetNewTask packs the task's fields into one value, so that two new tasks of a project share no key.
 func targetNewTask(d *draft) *review.Refusal {
-	fields := review.Values{"title": d.text("title"), "priority": formatInt(d.inProject.Priority)}
+	fields := review.Values{"title": d.Text("title"), "priority": formatInt(d.inProject.Priority)}
 	if fields["title"] == "0" {
 		return atParam("title", refuse("Kanboard cannot create a task called “0”."))
 	}
 	if d.checkPriority(d.projectID(), int64(d.inProject.Priority)) != nil {
 		delete(fields, "priority")
 	}
-	for _, param := range slices.Sorted(maps.Keys(d.args)) {
+	for _, param := range slices.Sorted(maps.Keys(d.Args)) {
 		if refusal := d.addNewValue(fields, param); refusal != nil {
 			return atParam(param, refusal)
 		}
@@ -133,7 +133,7 @@ func (d *draft) addNewValue(fields review.Values, param string) (refusal *review
 	}
 	switch param {
 	case "tags":
-		for _, typed := range d.args[param].([]string) {
+		for _, typed := range d.Args[param].([]string) {
 			name := spelling(d.usableTags(d.projectID()), typed)
 			fields[keyTag+name] = present
 			d.warnOfNewTag(d.projectID(), name)
@@ -141,7 +141,7 @@ func (d *draft) addNewValue(fields review.Values, param string) (refusal *review
 	case "start":
 		fields["started"], refusal = d.newValue(param)
 	case "priority":
-		fields[param], refusal = decimal(d.number(param)), d.checkPriority(d.projectID(), int64(d.number(param)))
+		fields[param], refusal = decimal(d.Number(param)), d.checkPriority(d.projectID(), int64(d.Number(param)))
 	default:
 		fields[param], refusal = d.newValue(param)
 	}
@@ -151,15 +151,15 @@ func (d *draft) addNewValue(fields review.Values, param string) (refusal *review
 // newValue is one parameter as a record's values hold it.
 func (d *draft) newValue(param string) (string, *review.Refusal) {
 	if _, picked := pickers[param]; picked {
-		return d.pick(param, d.projectID(), d.args[param])
+		return d.pick(param, d.projectID(), d.Args[param])
 	}
-	switch given := d.args[param].(type) {
+	switch given := d.Args[param].(type) {
 	case time.Time:
 		return formatInt(given.Unix()), nil
 	case float64:
 		return decimal(given), nil
 	default:
-		return d.text(param), nil
+		return d.Text(param), nil
 	}
 }
 

@@ -49,7 +49,7 @@ func startsLate(values review.Values) bool {
 // setDates aims at the dates given; keys holds the field of each parameter.
 func setDates(keys map[string]string) func(*draft) *review.Refusal {
 	return func(d *draft) *review.Refusal {
-		for param, given := range d.args {
+		for param, given := range d.Args {
 			d.target[keys[param]] = none
 			if t, ok := given.(time.Time); ok {
 				d.target[keys[param]] = formatInt(t.Unix())
@@ -66,7 +66,7 @@ func shiftDates(keys ...string) func(*draft) *review.Refusal {
 			if d.now[key] == none {
 				continue
 			}
-			moved := shifted(time.Unix(toInt(d.now[key]), 0).In(d.zone()), int(d.number("days")))
+			moved := shifted(time.Unix(toInt(d.now[key]), 0).In(d.zone()), int(d.Number("days")))
 			if !storable(moved) {
 				return atParam("days", refuse("The date would be outside the years {first} to {last}.", "first", formatInt(firstYear), "last", formatInt(lastYear)))
 			}

@@ -78,14 +78,14 @@ func targetValue(key, value string) func(*draft) *review.Refusal {
 
 func targetOption(param, key string) func(*draft) *review.Refusal {
 	return func(d *draft) (refusal *review.Refusal) {
-		d.target[key], refusal = d.pick(key, d.projectID(), d.args[param])
+		d.target[key], refusal = d.pick(key, d.projectID(), d.Args[param])
 		return atParam(param, refusal)
 	}
 }
 
 var setTitle = action{
 	setTarget: func(d *draft) *review.Refusal {
-		d.target["title"] = d.text("title")
+		d.target["title"] = d.Text("title")
 		return nil
 	},
 	call: updateTask,
@@ -96,7 +96,7 @@ var setTitle = action{
 var setDescription = action{
 	needs: withText,
 	setTarget: func(d *draft) *review.Refusal {
-		if text := d.text("description"); review.Diff(d.now[keyText], text) != nil {
+		if text := d.Text("description"); review.Diff(d.now[keyText], text) != nil {
 			d.target["description"], d.foreseen[keyText] = hash(text), text
 		}
 		return nil
@@ -117,14 +117,14 @@ var setDescription = action{
 var setPriority = action{setTarget: targetPriority, call: updateTask, undo: restore("priority", "priority")}
 
 func targetPriority(d *draft) *review.Refusal {
-	priority := int64(d.number("priority"))
+	priority := int64(d.Number("priority"))
 	d.target["priority"] = formatInt(priority)
 	return atParam("priority", d.checkPriority(d.projectID(), priority))
 }
 
 func setNumber(param, key string) action {
 	setTarget := func(d *draft) *review.Refusal {
-		d.target[key] = decimal(d.number(param))
+		d.target[key] = decimal(d.Number(param))
 		return nil
 	}
 	return action{setTarget: setTarget, call: updateTask, undo: restore(param, key)}
@@ -144,9 +144,9 @@ func setHours(key string) action {
 var setCustom = action{
 	needs: withCustom,
 	setTarget: func(d *draft) *review.Refusal {
-		d.target[keyCustom+d.text("name")] = ""
-		if d.args["value"] != nil {
-			d.target[keyCustom+d.text("name")] = present + d.text("value")
+		d.target[keyCustom+d.Text("name")] = ""
+		if d.Args["value"] != nil {
+			d.target[keyCustom+d.Text("name")] = present + d.Text("value")
 		}
 		return nil
 	},

@@ -128,11 +128,11 @@ var addLink = action{
 }
 
 func targetNewLink(d *draft) *review.Refusal {
-	label, refusal := d.pick("label", d.projectID(), d.text("label"))
+	label, refusal := d.pick("label", d.projectID(), d.Text("label"))
 	if refusal != nil {
 		return atParam("label", refusal)
 	}
-	other, refusal := d.pickTask(d.projectID(), d.args["other"])
+	other, refusal := d.pickTask(d.projectID(), d.Args["other"])
 	if refusal != nil {
 		return atParam("other", refusal)
 	}
@@ -152,11 +152,11 @@ var (
 		return nil
 	})
 	unlink = onLinkToRemove(func(d *draft) *review.Refusal {
-		other, _ := d.args["other"].(int64)
+		other, _ := d.Args["other"].(int64)
 		if t := d.task(other); t != nil {
 			d.others = []*task{t}
 		}
-		d.targetLink(d.linkKindCalled(d.text("label")), rpc.Int(other), "")
+		d.targetLink(d.linkKindCalled(d.Text("label")), rpc.Int(other), "")
 		return nil
 	})
 )

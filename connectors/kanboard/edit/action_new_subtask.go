@@ -36,7 +36,7 @@ var createSubtask = action{
 // targetNewSubtask keys the subtask by its title, since a write of unknown outcome cannot be told from another of that title.
 func targetNewSubtask(d *draft) *review.Refusal {
 	fields := review.Values{}
-	for _, param := range slices.Sorted(maps.Keys(d.args)) {
+	for _, param := range slices.Sorted(maps.Keys(d.Args)) {
 		value, refusal := d.newValue(param)
 		if refusal != nil {
 			return atParam(param, refusal)
@@ -108,7 +108,7 @@ var removeSubtask = action{
 	setTarget: func(d *draft) *review.Refusal {
 		id := subtaskID(d.Change)
 		fields := subtaskFields(d.now, id)
-		if subtaskDigest(fields) != d.text("as") || d.now[keyTimer+id] == present {
+		if subtaskDigest(fields) != d.Text("as") || d.now[keyTimer+id] == present {
 			return changedSince(fields["title"])
 		}
 		d.target[keySubtask+id] = ""

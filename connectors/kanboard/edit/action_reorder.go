@@ -178,21 +178,21 @@ func targetPlace(d *draft) *review.Refusal {
 
 // askedPlace reads a reorder's parameters, given the cards of its task's cell.
 func (d *draft) askedPlace(cards []int64) (place, *review.Refusal) {
-	if len(d.args) > 1 {
+	if len(d.Args) > 1 {
 		return place{}, refuse("Give a position, or one task to stand above or below, but not more than one of these.")
 	}
 	if !slices.Contains(cards, int64(d.onTask.ID)) {
 		return place{}, atParam("task", refuse("“{title}” is closed, so it has no place on the board.", "title", string(d.onTask.Title)))
 	}
-	position := int64(d.number("position"))
+	position := int64(d.Number("position"))
 	if position >= int64(len(cards)) {
 		return lastPlace, nil
 	}
 	if position > 0 {
 		return place{"at", position}, nil
 	}
-	how := slices.Collect(maps.Keys(d.args))[0]
-	neighbour, refusal := d.pickTask(d.projectID(), d.args[how])
+	how := slices.Collect(maps.Keys(d.Args))[0]
+	neighbour, refusal := d.pickTask(d.projectID(), d.Args[how])
 	if refusal != nil {
 		return place{}, atParam(how, refusal)
 	}

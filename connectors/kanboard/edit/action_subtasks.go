@@ -67,7 +67,7 @@ var setSubtaskStatus = func() action {
 }()
 
 func targetSubtaskStatus(d *draft, key string) *review.Refusal {
-	status, refusal := d.pick("status", d.projectID(), d.args["status"])
+	status, refusal := d.pick("status", d.projectID(), d.Args["status"])
 	if refusal != nil {
 		return atParam("status", refusal)
 	}
@@ -91,7 +91,7 @@ func explainSubtaskStatus(d *draft) {
 
 var setSubtaskTitle = func() action {
 	title := onSubtask(titleKey(""), "title", asText, func(d *draft, key string) *review.Refusal {
-		d.target[key] = d.text("title")
+		d.target[key] = d.Text("title")
 		return nil
 	})
 	title.explain = func(d *draft) {
@@ -105,7 +105,7 @@ var setSubtaskTitle = func() action {
 
 var setSubtaskOwner = func() action {
 	owner := onSubtask(keySubtaskOwner, "user_id", asInt, func(d *draft, key string) (refusal *review.Refusal) {
-		d.target[key], refusal = d.pick("owner", d.projectID(), d.args["owner"])
+		d.target[key], refusal = d.pick("owner", d.projectID(), d.Args["owner"])
 		return atParam("owner", refusal)
 	})
 	owner.undo = restoreSubtask("owner", keySubtaskOwner, asInt)
@@ -114,7 +114,7 @@ var setSubtaskOwner = func() action {
 
 func setSubtaskHours(field string) action {
 	hours := onSubtask(subtaskHours[field], apiParams[field].name, asFloat, func(d *draft, key string) *review.Refusal {
-		d.target[key] = decimal(d.number("hours"))
+		d.target[key] = decimal(d.Number("hours"))
 		d.foreseeHours(map[string]float64{field: toFloat(d.target[key]) - toFloat(d.now[key])})
 		return nil
 	})

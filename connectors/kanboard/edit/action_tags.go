@@ -24,7 +24,7 @@ func onTags(value, inverse string, explain func(*draft)) action {
 			if value == present {
 				known = slices.Concat(has, d.usableTags(d.projectID()))
 			}
-			key := keyTag + spelling(known, d.text("tag"))
+			key := keyTag + spelling(known, d.Text("tag"))
 			d.target[key] = value
 			if !d.changes(key) {
 				return nil

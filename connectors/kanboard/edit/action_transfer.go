@@ -79,7 +79,7 @@ func (b *backend) checkOpenTo(id int64) *review.Refusal {
 // placeInProject works out which project a task goes to, and where in it.
 func (d *draft) placeInProject() (fields review.Values, refusal *review.Refusal) {
 	fields = review.Values{"project": d.now["project"]}
-	if given, named := d.args["project"]; named {
+	if given, named := d.Args["project"]; named {
 		fields["project"], refusal = d.pick("project", d.projectID(), given)
 	}
 	to := toInt(fields["project"])
@@ -91,7 +91,7 @@ func (d *draft) placeInProject() (fields review.Values, refusal *review.Refusal)
 	}
 	for _, field := range placed {
 		fields[field] = d.carriedOver(field, to)
-		if given, named := d.args[field]; named {
+		if given, named := d.Args[field]; named {
 			fields[field], refusal = d.pick(field, to, given)
 		}
 		if refusal != nil {
@@ -170,7 +170,7 @@ func explainDuplicate(d *draft) {
 func (d *draft) explainTransfer(to int64) {
 	p := d.project(to)
 	for _, field := range placed {
-		if _, named := d.args[field]; !named && d.counterpart(field, to) == "" {
+		if _, named := d.Args[field]; !named && d.counterpart(field, to) == "" {
 			d.warnOfLoss(field, d.show(d.projectID(), field, "", d.now[field]).Text, string(p.Name))
 		}
 	}

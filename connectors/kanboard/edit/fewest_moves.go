@@ -95,7 +95,7 @@ func (o *cellOrder) moves(cards []int64) []request {
 
 func (o *cellOrder) beside(cards []int64, task int64, how string, neighbour int64) request {
 	r := o.asked[task]
-	r.Values, r.args = map[string]any{how: blueprint.NumberID(neighbour).Value()}, map[string]any{how: neighbour}
+	r.Values, r.Args = map[string]any{how: blueprint.NumberID(neighbour).Value()}, map[string]any{how: neighbour}
 	r.span = [2]int{slices.Index(cards, task) + 1, slices.Index(o.wanted, task) + 1}
 	return r
 }

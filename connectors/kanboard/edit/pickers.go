@@ -3,14 +3,12 @@ package edit
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
-	"graft/engine/expr"
+	"graft/connectors/params"
 	"graft/internal/xslices"
 	"graft/review"
 )
@@ -91,15 +89,11 @@ func (b *backend) pick(key string, project int64, given any) (string, *review.Re
 	return "", refuse(pickers[key].missing, "value", shown, "options", enumerate(options))
 }
 
-var taskNumber = regexp.MustCompile(`^(?:#(\d+)(?:\s.*)?|(\d+))$`)
-
 // pickTask finds the task that given stands for: an id, "#12" with any title after it, or the title of one of a project's open tasks.
 func (b *backend) pickTask(project int64, given any) (*task, *review.Refusal) {
-	id, _ := given.(int64)
-	text, isText := given.(string)
-	if number := taskNumber.FindStringSubmatch(strings.TrimSpace(text)); number != nil {
-		id = toInt(number[1] + number[2])
-	} else if isText {
+	id, isNumber := params.TaskNumber(given)
+	if !isNumber {
+		text := given.(string)
 		matches := byName(b.taskOptions(project), text)
 		if len(matches) == 0 {
 			return nil, refuse("This project has no open task called “{title}”. Give the task's number, as in #12.", "title", quoted(text))
@@ -161,18 +155,6 @@ func enumerate(options []option) string {
 	return strings.Join(names, ", ")
 }
 
-func refuse(template string, pairs ...string) *review.Refusal {
-	return &review.Refusal{Reason: review.Say(template, pairs...)}
-}
-
-// atParam names the parameter at fault in a refusal, if there is one.
-func atParam(param string, refusal *review.Refusal) *review.Refusal {
-	if refusal != nil {
-		refusal.Param = param
-	}
-	return refusal
-}
-
 // Kanboard's API gives one answer for a record that is gone, in another's project, or under a custom role.
 
 func taskGone(id int64) *review.Refusal {
@@ -194,13 +176,7 @@ func projectGone(id int64) *review.Refusal {
 // maxSearched is how many projects are searched for a task that reveals whose a user name is.
 const maxSearched = 24
 
-// The forms in which names are compared, from the strictest.
-
 func asWritten(name string) string { return name }
-
-func fold(name string) string { return norm.NFC.String(strings.ToLower(strings.TrimSpace(name))) }
-
-func withoutAccents(name string) string { return expr.Fold(fold(name)) }
 
 // closest lists the options that have a name, in the first of the forms in which any has it.
 func closest(options []option, name string, forms ...func(string) string) []option {
@@ -219,7 +195,7 @@ func (b *backend) called(key string, project int64, name string) []option {
 	if key == "owner" {
 		return b.membersCalled(project, name)
 	}
-	return closest(pickers[key].options(b, project), name, norm.NFC.String, fold, withoutAccents)
+	return params.Called(pickers[key].options(b, project), func(o option) string { return o.name }, name)
 }
 
 // membersCalled takes a user name or a full name, and failing those some words of a name, such as a first name.
@@ -232,18 +208,10 @@ func (b *backend) membersCalled(project int64, name string) []option {
 	if found := xslices.Filter(members, func(o option) bool { return fold(o.name) == fold(name) || fold(o.username) == fold(name) }); len(found) > 0 {
 		return found
 	}
-	if found := closest(members, name, withoutAccents); len(found) > 0 {
+	if found := closest(members, name, params.WithoutAccents); len(found) > 0 {
 		return found
 	}
-	return xslices.Filter(members, func(o option) bool { return hasWords(o.name, name) })
-}
-
-func hasWords(name, part string) bool {
-	words := func(text string) []string {
-		return strings.FieldsFunc(withoutAccents(text), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == ',' })
-	}
-	all, wanted := words(name), words(part)
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(all, word) })
+	return xslices.Filter(members, func(o option) bool { return params.HasWords(o.name, name) })
 }
 
 // seekUsername learns whose user name this is. Kanboard tells an ordinary user only through the tasks that a person owns.

@@ -9,6 +9,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/params"
 	"graft/internal/xslices"
 	"graft/review"
 )
@@ -56,14 +57,11 @@ func (w *Writer) planAll(ctx context.Context, changes []blueprint.Change, arrang
 	if b.err != nil {
 		return nil, b.err
 	}
-	split := func(change blueprint.Change) []blueprint.Change { return []blueprint.Change{change} }
-	if arrange {
-		split = w.account.Catalog().Each
-	}
-	requests, err := parseAll(w.account.Catalog(), changes, split, zone)
+	parsed, err := Rules.ParseAll(w.account.Catalog(), changes, arrange, zone)
 	if err != nil {
 		return nil, err
 	}
+	requests := xslices.Map(parsed, func(r params.Request) request { return request{Request: r} })
 	b.preload(requests)
 	answer := &review.PlanResult{Zone: zone.String()}
 	for len(requests) > 0 {
@@ -74,7 +72,7 @@ func (w *Writer) planAll(ctx context.Context, changes []blueprint.Change, arrang
 		}
 		for _, r := range next {
 			plan := b.plan(r)
-			plan.From = r.from
+			plan.From = r.From
 			answer.Plans = append(answer.Plans, plan)
 		}
 		requests = rest
@@ -165,9 +163,9 @@ func (b *backend) locate(key string, id int64) (location, *review.Refusal) {
 
 // plan works out one change, as if those planned before it had been made.
 func (b *backend) plan(r request) review.Plan {
-	at, refusal := b.locate(r.kind.Key, r.Record.Number())
+	at, refusal := b.locate(r.Kind.Key, r.Record.Number())
 	if refusal != nil {
-		return review.Plan{Refusal: atParam(r.kind.Key, refusal)}
+		return review.Plan{Refusal: atParam(r.Kind.Key, refusal)}
 	}
 	subject, held := b.currentValues(at, actions[r.Action].needs)
 	d := b.newDraft(r, at, merged(held, b.planned[subject]))
@@ -185,7 +183,7 @@ func (b *backend) plan(r request) review.Plan {
 func (b *backend) newDraft(r request, at location, now review.Values) *draft {
 	at.inProject = cmp.Or(b.project(toInt(now["project"])), at.inProject)
 	return &draft{backend: b, request: r, location: at, now: now, target: review.Values{}, foreseen: review.Values{},
-		description: review.Description{Label: r.kind.Label, Subject: b.describe(at)}}
+		description: review.Description{Label: r.Kind.Label, Subject: b.describe(at)}}
 }
 
 // currentValues gives the identity and the values of the record at a location.
@@ -214,7 +212,7 @@ func (b *backend) describe(at location) review.Subject {
 // setTarget fills in the target, leaving out what the record would hold anyway.
 func (d *draft) setTarget() *review.Refusal {
 	if refusal := d.checkEditable(d.inProject); refusal != nil {
-		return atParam(d.kind.Key, refusal)
+		return atParam(d.Kind.Key, refusal)
 	}
 	action := actions[d.Action]
 	if refusal := action.setTarget(d); refusal != nil {
@@ -281,11 +279,11 @@ func (d *draft) explain(order review.Order) {
 func (d *draft) obstacleToUndo(order review.Order) string {
 	undo := actions[d.Action].undo(order, d.now)
 	undo.Undoing = true
-	inverse, problems := parse(d.account.Catalog(), "", undo, d.zone())
+	inverse, problems := Rules.Parse(d.account.Catalog(), "", undo, d.zone())
 	if len(problems) > 0 {
 		return problems[0].Message
 	}
-	back := d.newDraft(inverse, d.location, merged(d.now, merged(d.foreseen, d.target)))
+	back := d.newDraft(request{Request: inverse}, d.location, merged(d.now, merged(d.foreseen, d.target)))
 	if refusal := actions[inverse.Action].setTarget(back); refusal != nil {
 		return refusal.Reason.Text
 	}
@@ -296,12 +294,12 @@ func (d *draft) obstacleToUndo(order review.Order) string {
 func (b *backend) preload(requests []request) {
 	records := map[string][]int64{}
 	for _, r := range requests {
-		records[r.kind.Key] = append(records[r.kind.Key], r.Record.Number())
+		records[r.Kind.Key] = append(records[r.Kind.Key], r.Record.Number())
 	}
 	b.loadRecords(records)
 	needing := map[detail][]*task{}
 	for _, r := range requests {
-		if at, refusal := b.locate(r.kind.Key, r.Record.Number()); refusal == nil && at.onTask != nil {
+		if at, refusal := b.locate(r.Kind.Key, r.Record.Number()); refusal == nil && at.onTask != nil {
 			need := actions[r.Action].needs
 			needing[need] = append(needing[need], at.onTask)
 		}

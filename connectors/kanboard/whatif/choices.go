@@ -6,6 +6,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors/kanboard/edit"
+	"graft/connectors/params"
 	"graft/engine/draft"
 	"graft/internal/xslices"
 )
@@ -77,12 +78,11 @@ func (c change) chosen(param, entity string, options func() []draft.Record) draf
 		return found
 	}
 	c.NeedAll(entity)
-	all := options()
-	places := edit.Called(xslices.Map(all, func(option draft.Record) string { return option.Text("name") }), c.text(param))
-	if len(places) != 1 {
+	called := params.Called(options(), func(option draft.Record) string { return option.Text("name") }, c.text(param))
+	if len(called) != 1 {
 		return draft.Record{}
 	}
-	return all[places[0]]
+	return called[0]
 }
 
 // word gives a colour or a status.

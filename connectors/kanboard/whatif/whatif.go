@@ -100,12 +100,13 @@ func Rules(deadline func(due int64, zone *time.Location) int64) draft.Rules {
 		if !known {
 			return draft.ErrUnforeseeable
 		}
-		values, err := edit.Values(e.Catalog, asked, e.Now.Location())
+		request, problems := edit.Rules.Parse(e.Catalog, "", asked, e.Now.Location())
+		err := problems.Err()
 		if err != nil || effect.once && e.Repeated {
 			return err
 		}
 		e.CannotForesee(automaticActions)
-		c := change{Editor: e, values: values, deadline: deadline}
+		c := change{Editor: e, values: request.Args, deadline: deadline}
 		if c.record, err = c.find(asked); !c.record.Exists() {
 			return err
 		}

@@ -88,6 +88,9 @@ func (s screen) value(v review.Value, zone string) string {
 	case review.KindTime:
 		t, _ := time.Parse(time.RFC3339, fmt.Sprint(v.Raw)) // review.Time wrote it
 		return s.date(t, zone)
+	case review.KindDate:
+		day, _ := time.Parse(time.DateOnly, v.Text) // review.Date was given it so
+		return v.Text + " " + s.day(day)
 	default:
 		return v.Text
 	}
@@ -102,9 +105,11 @@ func (s screen) date(t time.Time, zone string) string {
 		s.zones[zone] = location
 	}
 	t = t.In(s.zones[zone])
-	return strings.Join(append([]string{
-		t.Format("2006-01-02 15:04 MST"), s.locale.Weekdays[t.Weekday()], s.locale.Date(t, ""), s.locale.Clock(t.Hour()*60 + t.Minute()),
-	}, s.locale.MonthNames[t.Month()-1]...), " ")
+	return t.Format("2006-01-02 15:04 MST") + " " + s.locale.Clock(t.Hour()*60+t.Minute()) + " " + s.day(t)
+}
+
+func (s screen) day(t time.Time) string {
+	return strings.Join(append([]string{s.locale.Weekdays[t.Weekday()], s.locale.Date(t, "")}, s.locale.MonthNames[t.Month()-1]...), " ")
 }
 
 func (s screen) sentence(m *review.Message) string {

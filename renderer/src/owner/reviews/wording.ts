@@ -22,8 +22,9 @@ export function valueText({ kind, text, raw }: Value, locale: string, timeZone: 
   if (kind === "none") return t("None");
   if (kind === "word") return t(text);
   if (kind === "number") return Number(raw).toLocaleString(locale, { maximumFractionDigits: 20 });
-  if (kind !== "time") return text;
+  if (kind !== "time" && kind !== "date") return text;
   const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" } as const;
+  if (kind === "date") return new Date(text).toLocaleString(locale, { ...day, timeZone: "UTC", calendar: "gregory" });
   const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" } as const;
   return new Date(String(raw)).toLocaleString(locale, { ...day, ...clock, timeZone, calendar: "gregory" });
 }
