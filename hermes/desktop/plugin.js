@@ -1228,8 +1228,9 @@ function valueText({ kind, text, raw }, locale2, timeZone) {
   if (kind === "none") return t("None");
   if (kind === "word") return t(text);
   if (kind === "number") return Number(raw).toLocaleString(locale2, { maximumFractionDigits: 20 });
-  if (kind !== "time") return text;
+  if (kind !== "time" && kind !== "date") return text;
   const day = { weekday: "short", year: "numeric", month: "short", day: "numeric" };
+  if (kind === "date") return new Date(text).toLocaleString(locale2, { ...day, timeZone: "UTC", calendar: "gregory" });
   const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
   return new Date(String(raw)).toLocaleString(locale2, { ...day, ...clock, timeZone, calendar: "gregory" });
 }

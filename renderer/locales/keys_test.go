@@ -130,7 +130,7 @@ func (k keys) addTemplate(document []byte) error {
 }
 
 // speakers are the Go functions whose first argument reaches a page as a key.
-var speakers = []string{"Say", "refuse", "warn", "undoNote", "Word"}
+var speakers = []string{"Say", "refuse", "Refuse", "warn", "undoNote", "Word"}
 
 // wordHolders are the functions, variables and fields in which every capitalised literal is a key.
 var wordHolders = []string{"Word", "Create", "TemplateNote", "importedNote", "updatedNote", "Revise", "showOne", "addField", "pickers", "colors", "statuses", "repeatUnits", "repeatBases", "repeatTriggers", "shownFields", "Label"}

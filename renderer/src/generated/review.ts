@@ -141,7 +141,7 @@ export type Edit = {
   diff?: Array<DiffLine>;
 };
 
-export type ValueKind = "none" | "text" | "word" | "number" | "time" | "ref";
+export type ValueKind = "none" | "text" | "word" | "number" | "time" | "date" | "ref";
 
 export type Value = {
   kind: ValueKind;
