@@ -119,6 +119,8 @@ type Cards struct {
 	Column string // that record's field for the card's column
 	Lane   string // and for its lane, if the board has lanes
 	Shown  string // the condition for a record to be on the board while nothing filters it
+	// IsList says that the cards are the rows of a table, which has no column headings and which the app sorts itself.
+	IsList bool
 }
 
 // ActionType is a change that the app can make to a record.

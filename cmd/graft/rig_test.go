@@ -23,7 +23,7 @@ import (
 // TestMain puts this test binary on the PATH as graft, so that every test runs real processes.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"graft": main}) }
 
-const releaseRoom = "../../connectors/kanboard/templates/release-room.json"
+const releaseRoom = "../../connectors/templates/release-room.json"
 
 type (
 	value  = kanboardtest.Value

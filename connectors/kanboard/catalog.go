@@ -1,20 +1,17 @@
 package kanboard
 
 import (
-	"embed"
+	_ "embed"
 
 	"graft/blueprint"
-	"graft/connectors"
 	"graft/connectors/history/past"
+	"graft/connectors/templates"
 )
 
 //go:embed overview.json
 var overview []byte
 
-//go:embed templates/*.json
-var templateFiles embed.FS
-
-var templates = connectors.Templates(templateFiles)
+var ownTemplates = templates.For("kanboard")
 
 // The entities.
 const (
@@ -49,8 +46,8 @@ func Catalog() *blueprint.Catalog {
 		Places:         Places,
 		Cards:          Cards,
 		Overview:       overview,
-		Templates:      templates,
-		TemplateGroups: templateGroups,
+		Templates:      ownTemplates,
+		TemplateGroups: templates.Groups,
 		Example:        "release-room",
 		Gaps:           gaps,
 		Actions:        actionTypes(),

@@ -56,9 +56,7 @@ var Slots = connectors.Slots{
 	Board: &connectors.Board{
 		Place:       Cards.Place,
 		Key:         "task",
-		List:        ".board-task-list",
-		Card:        ".task-board[data-task-id]",
-		CardID:      "data-task-id",
+		Card:        connectors.Lookup{Selector: ".task-board[data-task-id]", Attribute: "data-task-id", Pattern: `(\d+)`},
 		Compact:     ".task-board-collapsed",
 		Header:      "th.board-column-header[data-column-id]:not(.board-column-header-first)",
 		HeaderID:    "data-column-id",

@@ -21,6 +21,9 @@ func compileCardOrder(b *Builder) Evaluator {
 	if !slices.ContainsFunc(b.lineage(), func(q blueprint.Query) bool { return len(q.Sort) > 0 || q.Where != "" }) {
 		b.Problem("query", "these rows are in no order of their own", `use a query with a sort, such as ["due"]`)
 	}
+	if b.Catalog.Cards != nil && b.Catalog.Cards.IsList {
+		b.Problem("type", "this app's cards are the rows of a list, which only the app can sort", "use a table with a sorted query")
+	}
 	cards := b.cards()
 	sheet := cards.sheet(b)
 	return func(c *Context, out *view.Widget) error {

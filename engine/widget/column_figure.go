@@ -49,6 +49,10 @@ func compileColumnFigure(b *Builder) Evaluator {
 	if b.Catalog.Cards == nil { // reported with the places
 		return nil
 	}
+	if b.Catalog.Cards.IsList {
+		b.Problem("type", "this app's cards are the rows of a list, which has no column headings", "use metrics, or a board widget with totals")
+		return nil
+	}
 	column, lane := b.headingFields()
 	sheet := b.Sheet(append([]*Field{column, lane, figure}, labelled...)...)
 	words := b.fixedWords()

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"graft/blueprint"
@@ -125,10 +126,12 @@ func (s Agent) rename(ctx context.Context, id, title string) (store.Feature, err
 
 // Template is a ready-made feature.
 type Template struct {
+	// Name is APP/NAME where an earlier app has a template of the same name.
 	Name        string `json:"name"`
 	Title       string `json:"title"`
 	Description string `json:"description"`
 	App         string `json:"app"`
+	AppTitle    string `json:"app_title"`
 
 	Document []byte `json:"-"`
 }
@@ -138,7 +141,10 @@ func (s Agent) Templates() ([]Template, error) {
 	templates := []Template{}
 	for _, catalog := range s.Catalogs() {
 		for _, name := range slices.Sorted(maps.Keys(catalog.Templates)) {
-			template := Template{Name: name, Document: catalog.Templates[name]}
+			template := Template{Name: name, AppTitle: catalog.Title, Document: catalog.Templates[name]}
+			if slices.ContainsFunc(templates, func(earlier Template) bool { return earlier.Name == name }) {
+				template.Name = catalog.App + "/" + name
+			}
 			if err := json.Unmarshal(template.Document, &template); err != nil {
 				return nil, fmt.Errorf("the template %s: %w", name, err)
 			}
@@ -155,7 +161,7 @@ func (s Agent) addTemplate(ctx context.Context, name, language string) (store.Fe
 		return store.Feature{}, err
 	}
 	names := xslices.Map(templates, func(template Template) string { return template.Name })
-	i := slices.Index(names, name)
+	i := slices.IndexFunc(templates, func(template Template) bool { return name == template.Name || name == template.App+"/"+template.Name })
 	if i < 0 {
 		return store.Feature{}, fmt.Errorf("no app that is set up has the template %q; %s", name, blueprint.Suggest(name, names))
 	}
@@ -167,5 +173,5 @@ func (s Agent) addTemplate(ctx context.Context, name, language string) (store.Fe
 	if err != nil {
 		return store.Feature{}, err
 	}
-	return s.features.Create(ctx, FeatureID(name), feature.Content, store.TemplateNote)
+	return s.features.Create(ctx, FeatureID(path.Base(name)), feature.Content, store.TemplateNote)
 }

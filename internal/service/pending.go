@@ -85,7 +85,9 @@ func (a wiredApp) pageFinder() func(address string) view.Page {
 	patterns := map[string]*regexp.Regexp{}
 	if a.Pages != nil {
 		for key, lookup := range a.Pages.Slots.Page {
-			patterns[key] = regexp.MustCompile(lookup.Pattern)
+			if !lookup.IsHandle {
+				patterns[key] = regexp.MustCompile(lookup.Pattern)
+			}
 		}
 	}
 	return func(address string) view.Page {

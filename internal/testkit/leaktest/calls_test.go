@@ -124,6 +124,7 @@ func (t turn) callPageOnKanboard(ask func(page.Request) page.Reply) {
 	}})
 	ask(page.Request{Locations: places})
 	t.actor.Ask(page.Request{Destinations: &here})
+	t.actor.Ask(page.Request{Handles: map[string]string{"project": "any"}})
 	ask(page.Request{Choices: &page.ChoicesRequest{ViewRequest: late, Intent: view.Intent{Widget: "late", Action: "reassign", All: true}, Param: "owner"}})
 	ask(page.Request{Select: &page.SelectRequest{ViewRequest: late, Widget: "late"}})
 	ask(page.Request{CSV: &page.CSVRequest{ViewRequest: late, Widget: "said"}})

@@ -72,13 +72,14 @@ export function boardStyles({ card, compact, dragged }: Board): string {
       .map(
         ([tone, [fill, line]]) => `
           [data-graft-tint="${tone}"] { background-color: ${fill} !important; border-color: ${line} !important; color: #1f1f1f; }
-          ${card}[data-graft-edge="${tone}"] { border-inline-start: 6px solid ${line} !important; }
+          [data-graft-edge="${tone}"] { --graft-edge: ${line}; }
           [data-graft-outline="${tone}"] { outline: 3px solid ${line}; outline-offset: -3px; }`,
       )
       .join("")}
+    ${card.selector}[data-graft-edge] { border-inline-start: 6px solid var(--graft-edge) !important; }
     [data-graft-fade]:not(:hover, :focus-within) { opacity: 0.4; }
-    [data-graft-hidden]:not(${dragged}) { display: none !important; }
+    [data-graft-hidden]${dragged ? `:not(${dragged})` : ""} { display: none !important; }
     [data-graft-ordered] { display: flex; flex-direction: column; }
     [data-graft-ordered] > * { flex: none; }
-    ${card} > ${compact} ~ graft-card { --graft-card-lines: none; }`;
+    ${compact ? `${card.selector} > ${compact} ~ graft-card { --graft-card-lines: none; }` : ""}`;
 }

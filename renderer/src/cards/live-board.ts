@@ -32,7 +32,10 @@ export interface Listener {
 
 /** The app's own board, which the app may replace whole at any time. */
 export class LiveBoard {
-  readonly onCards = new DecorationRoots<number>("graft-card", (card, host) => card.append(host));
+  readonly onCards = new DecorationRoots<number>("graft-card", (card, host) => {
+    const { badges } = this.slots;
+    (badges ? card.querySelector(badges) : card)?.append(host);
+  });
   readonly onHeadings = new DecorationRoots<string>("graft-figures", (figures, host) => figures.after(host));
   contents: Contents = { cards: [], headings: [] };
   private cards = new Map<number, HTMLElement>();
@@ -83,10 +86,11 @@ export class LiveBoard {
   }
 
   private read(): void {
-    const { card, card_id, header } = this.slots;
-    const cards = [...this.around.querySelectorAll<HTMLElement>(card)];
-    this.cards = new Map(cards.map((element) => [Number(element.getAttribute(card_id)), element]));
-    const headings = [...this.around.querySelectorAll(header)].flatMap((element) => this.headingOf(element));
+    const { card, header } = this.slots;
+    const cards = [...this.around.querySelectorAll<HTMLElement>(card.selector)];
+    this.cards = new Map(cards.map((element) => [idIn(element, card) ?? 0, element]));
+    const headers = header ? [...this.around.querySelectorAll(header)] : [];
+    const headings = headers.flatMap((element) => this.headingOf(element));
     this.onCards.moveTo(this.cards);
     this.onHeadings.moveTo(new Map(headings.map(({ heading, figures }) => [heading.key, figures])));
     const contents = { cards: topFirst(this.cards), headings: headings.map(({ heading }) => heading) };

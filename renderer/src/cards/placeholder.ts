@@ -7,17 +7,19 @@ import { setOrder } from "./effects";
  * onDrop is told when the gap leaves such a list for good.
  */
 export function watchGap(slots: Board, around: Element, onDrop: () => void): () => void {
+  const { placeholder } = slots;
+  if (!placeholder) return () => undefined;
   let pointerY = 0;
   const track = (event: PointerEvent) => {
     pointerY = event.clientY;
   };
   const moves = new MutationObserver((changes) => {
     for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) {
-      if (node instanceof HTMLElement && node.matches(`[data-graft-ordered] > ${slots.placeholder}`)) {
+      if (node instanceof HTMLElement && node.matches(`[data-graft-ordered] > ${placeholder}`)) {
         placeGap(node, slots, pointerY);
       }
     }
-    if (changes.some((change) => closesGap(change, slots))) onDrop();
+    if (changes.some((change) => closesGap(change, placeholder))) onDrop();
   });
   moves.observe(around, { childList: true, subtree: true });
   addEventListener("pointermove", track, { passive: true });
@@ -27,8 +29,8 @@ export function watchGap(slots: Board, around: Element, onDrop: () => void): () 
   };
 }
 
-function closesGap({ target, removedNodes }: MutationRecord, slots: Board): boolean {
-  const isGap = (node: Node) => node instanceof Element && !node.isConnected && node.matches(slots.placeholder);
+function closesGap({ target, removedNodes }: MutationRecord, placeholder: string): boolean {
+  const isGap = (node: Node) => node instanceof Element && !node.isConnected && node.matches(placeholder);
   return target instanceof Element && target.matches("[data-graft-ordered]") && [...removedNodes].some(isGap);
 }
 

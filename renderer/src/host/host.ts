@@ -3,7 +3,7 @@ import { moveLinks } from "../parts";
 import { type Client, loadLanguage } from "../session";
 import { takeBookmark } from "./bookmark";
 import { followForgetting } from "./forget";
-import { findPlaces } from "./page";
+import { findPlaces, hasSlot, pageIDs } from "./page";
 import { pageStyles } from "./page-styles";
 import { Place } from "./place";
 import { addPageStyles } from "./shadow";
@@ -40,11 +40,11 @@ export class Host {
     this.bookmark = takeBookmark();
     const switcher = new PageSwitcher(boot, client);
     this.undo.push(switcher.listen());
-    const found = findPlaces(boot.slots);
-    if (found.length === 0) return;
+    if (!boot.slots.places.some(hasSlot)) return;
     this.undo.push(addPageStyles(pageStyles(boot.slots))); // before the wait, to be part of the first layout
-    await loadLanguage(client, document.documentElement.lang);
-    if (this.stopped) return;
+    const [ids] = await Promise.all([pageIDs(boot.slots, client), loadLanguage(client, document.documentElement.lang)]);
+    const found = findPlaces(boot.slots, ids);
+    if (this.stopped || found.length === 0) return;
     this.places = found.map((place) => new Place(boot, client, place, switcher.open));
     addEventListener("hashchange", this.navigate);
     this.undo.push(
@@ -74,6 +74,8 @@ export class Host {
 
   /** The new address may name a feature that was published a moment ago. */
   private readonly navigate = (): void => {
+    const { flyout } = this.boot.slots;
+    if (flyout && document.querySelector(flyout)) location.reload();
     this.draw();
     void this.client.follower.locate(false);
   };

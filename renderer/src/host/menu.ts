@@ -6,7 +6,7 @@ import { currentLanguage } from "../i18n";
 export interface Item {
   /** An item without one is a button. */
   href?: string;
-  onClick?(): void;
+  onClick?(event: Event): void;
   title: string;
   /** The group that it is listed in, where the menu has room for headings. */
   heading?: string;
@@ -37,13 +37,14 @@ export class MenuItems {
     account: string,
   ) {
     this.list = document.querySelector(menu.list);
-    this.native = this.list?.querySelector(`:scope > .${menu.active}`);
+    this.native = this.list?.querySelector(`:scope > ${menu.marks_link ? "* > " : ""}.${menu.active}`);
     this.foldedKey = `graft:folded:${account}:`;
     this.folded = load(this.foldedKey, NONE_FOLDED).headings;
   }
 
   /** Lines that stay are not touched, so that one with the focus keeps it. */
   show(items: Item[], current?: string): void {
+    const before = this.list?.textContent;
     const lines = this.menu.grouped ? this.inGroups(items, current) : items;
     for (const [key, element] of this.elements) {
       if (lines.some((line) => keyOf(line) === key)) continue;
@@ -58,6 +59,8 @@ export class MenuItems {
       previous = element;
     }
     this.native?.classList.toggle(this.menu.active, current === undefined);
+    // The app measures a crowded menu when the window's size changes, to offer its own arrows.
+    if (this.menu.most && this.list?.textContent !== before) dispatchEvent(new Event("resize"));
   }
 
   /** A folded group still shows the feature that is open, and counts what is new in the others. */
@@ -82,9 +85,9 @@ export class MenuItems {
     const element = this.elements.get(keyOf(line)) ?? this.create(line);
     const name = element.querySelector("bdi");
     if (name && name.textContent !== title) name.textContent = name.title = title;
-    element.classList.toggle(this.menu.active, current);
     element.toggleAttribute("data-graft-grouped", Boolean(heading && this.menu.grouped));
     const control = element.firstElementChild as HTMLElement;
+    (this.menu.marks_link ? control : element).classList.toggle(this.menu.active, current);
     control.ariaCurrent = current ? "page" : null;
     control.ariaExpanded = folded === undefined ? null : String(!folded);
     control.onclick = onClick ?? null;

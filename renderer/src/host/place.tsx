@@ -48,7 +48,8 @@ export class Place {
 
   /** The choice is kept in the address, so that reloads, history and bookmarks need nothing more. */
   opened(entries: Entry[], hash = location.hash): Entry | undefined {
-    return this.menu && entries.find((entry) => hrefsOf(entry).includes(withoutChoices(hash)));
+    if (!this.menu || this.found.elsewhere !== undefined) return undefined;
+    return entries.find((entry) => hrefsOf(entry).includes(withoutChoices(hash)));
   }
 
   draw(entries: Entry[], around: Surroundings): void {
@@ -64,23 +65,36 @@ export class Place {
 
   private drawMenu(menu: MenuItems, entries: Entry[], { unused, pending, settled }: Surroundings): void {
     const open = this.opened(entries);
-    const items: Item[] = entries.map((entry) => ({
-      href: hrefOf(entry),
+    const { slot, elsewhere } = this.found;
+    const { pane, slots, address } = this.boot;
+    const page = elsewhere === undefined ? "" : new URL(address).pathname + elsewhere;
+    const listed = entries.filter((entry, i) => i < (slot.menu?.most ?? Infinity) || entry === open);
+    const items: Item[] = listed.map((entry) => ({
+      href: page + hrefOf(entry),
       title: entry.title,
       heading: entry.heading,
       count: entry.unseen,
     }));
-    if (this.found.slot.menu?.grouped && entries.length > MOST_UNSEARCHED)
+    if (slot.menu?.grouped && entries.length > MOST_UNSEARCHED)
       items.unshift({ title: t("Find a feature"), shortcut: SWITCHER_KEY, onClick: this.openSwitcher });
-    const { pane, slots } = this.boot;
-    if (pane && this.found.slot === slots.places[0]) {
+    if (listed.length < entries.length) items.push(this.moreItem(entries.filter((entry) => !listed.includes(entry))));
+    if (pane && slot === slots.places[0]) {
       if (unused) items.push({ href: pane, title: t("Add a feature…") });
       if (pending.length > 0)
         items.push({ href: `${pane}#review`, title: t("Reviews"), count: pending.length, apart: true });
     }
     menu.show(items, open && hrefOf(open));
     this.cover(open);
-    this.show(open ? this.feature(open) : settled && location.hash.startsWith(HASH) && <Gone />);
+    this.show(open ? this.feature(open) : settled && !page && location.hash.startsWith(HASH) && <Gone />);
+  }
+
+  /** It is a link, so that the app styles it as one of its own. */
+  private moreItem(unlisted: Entry[]): Item {
+    const onClick = (event: Event) => {
+      event.preventDefault();
+      this.openSwitcher();
+    };
+    return { href: "#", title: t("More…"), count: unlisted.reduce((sum, { unseen = 0 }) => sum + unseen, 0), onClick };
   }
 
   private feature(entry: Entry): ComponentChildren {

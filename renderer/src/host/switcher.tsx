@@ -4,7 +4,7 @@ import { type Choice, onSwitcherKey, Switcher } from "../finding/switcher";
 import type { Boot } from "../generated/page";
 import type { Destination } from "../generated/service";
 import { type Client, loadLanguage, Notice } from "../session";
-import { findPlaces, lookUp } from "./page";
+import { pageIDs } from "./page";
 import { themeOf } from "./page-styles";
 import { createShadow } from "./shadow";
 
@@ -39,7 +39,7 @@ export class PageSwitcher {
     };
     draw({});
     try {
-      const asked = this.client.call({ destinations: this.pageIDs() });
+      const asked = pageIDs(this.boot.slots, this.client).then((destinations) => this.client.call({ destinations }));
       const [{ destinations = [] }] = await Promise.all([
         asked,
         loadLanguage(this.client, document.documentElement.lang),
@@ -56,17 +56,12 @@ export class PageSwitcher {
     this.root = undefined;
   };
 
-  private pageIDs(): Record<string, number> {
-    const ids = Object.entries(this.boot.slots.page).map(([key, lookup]) => [key, lookUp(lookup)]);
-    return Object.fromEntries(ids.filter(([, id]) => id));
-  }
-
   /** A feature whose place this page has opens without a reload. */
   private go({ feature, place, address }: Destination): void {
     const { slots, address: base } = this.boot;
     const inMenu = slots.places.some((slot) => slot.place === place && slot.menu);
     const fragment = `#${inMenu ? "graft" : "panel"}=${encodeURIComponent(feature)}`;
-    const isHere = findPlaces(slots).some(({ slot }) => slot.place === place);
+    const isHere = slots.places.some((slot) => slot.place === place && document.querySelector(slot.anchor));
     location.assign(isHere ? fragment : new URL(base).pathname + address + fragment);
     if (!inMenu) document.querySelector(`graft-slot[data-place="${place}"]`)?.scrollIntoView({ block: "nearest" });
   }

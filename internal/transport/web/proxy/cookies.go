@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"graft/internal/xslices"
 )
 
 const (
@@ -106,20 +108,15 @@ func (p *proxy) withAppCookies(w http.ResponseWriter, r *http.Request) *http.Req
 	if len(pairs) == 0 {
 		pairs = p.takeOverLogin(w, r)
 	}
-	taken := []string{"", p.Slots.Session.Cookie, p.Slots.Session.Remember}
-	for _, pair := range pairs {
-		taken = append(taken, cookieName(pair))
-	}
-	for pair := range strings.SplitSeq(strings.Join(r.Header.Values("Cookie"), ";"), ";") {
-		if name := cookieName(pair); !slices.Contains(taken, name) && !strings.HasPrefix(name, cookiePrefix) {
-			pairs = append(pairs, strings.TrimSpace(pair))
+	taken := xslices.Map(pairs, cookieName)
+	for _, pair := range cookiePairs(r) {
+		isLogin := holdsLogin(p.session, pair) || p.isOtherLogin(pair)
+		if !isLogin && !slices.Contains(taken, cookieName(pair)) && !strings.HasPrefix(pair, cookiePrefix) {
+			pairs = append(pairs, pair)
 		}
 	}
 	r = r.Clone(r.Context())
-	r.Header.Del("Cookie")
-	if len(pairs) > 0 {
-		r.Header.Set("Cookie", strings.Join(pairs, "; "))
-	}
+	setCookiePairs(r.Header, pairs)
 	return r
 }
 
@@ -127,7 +124,7 @@ func (p *proxy) withAppCookies(w http.ResponseWriter, r *http.Request) *http.Req
 // their pairs. It does so once in each browser: a later one comes from a login at an app's own port on this host.
 func (p *proxy) takeOverLogin(w http.ResponseWriter, r *http.Request) (pairs []string) {
 	done := &http.Cookie{Name: p.cookies.prefix + "upgraded", Value: "1", Path: p.ownPath(""), MaxAge: longCookieSeconds, HttpOnly: true}
-	if _, err := r.Cookie(done.Name); err == nil || p.Sample {
+	if _, err := r.Cookie(done.Name); err == nil || p.Sample || p.session.Cookie == "" {
 		return nil
 	}
 	http.SetCookie(w, done)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 )
 
 func (p *proxy) rewriteRequest(r *httputil.ProxyRequest) {
@@ -14,6 +15,15 @@ func (p *proxy) rewriteRequest(r *httputil.ProxyRequest) {
 	r.Out.URL.RawQuery = r.In.URL.RawQuery
 	// The transport then asks for gzip by itself, and unpacks it.
 	r.Out.Header.Del("Accept-Encoding")
+	askForWholePage(r.Out)
+	// The app is told that its own pages sent the request, or it could take each form for another site's.
+	here, there := "http://"+r.In.Host, p.Upstream.Scheme+"://"+p.Upstream.Host
+	for _, name := range []string{"Origin", "Referer"} {
+		rest, isHere := strings.CutPrefix(r.In.Header.Get(name), here)
+		if isHere && (rest == "" || rest[0] == '/') {
+			r.Out.Header.Set(name, there+rest)
+		}
+	}
 }
 
 func (p *proxy) rewriteResponse(response *http.Response) error {
@@ -24,11 +34,15 @@ func (p *proxy) rewriteResponse(response *http.Response) error {
 	return nil
 }
 
-// followSession gives the browser's session once it has this response, and ends one that the app has ended.
+// followSession gives the browser's session once it has this response, and ends a login that the app has ended.
 func (p *proxy) followSession(response *http.Response) string {
 	before, after := p.sessionOf(response.Request), p.sessionAfter(response)
-	if after != before || response.StatusCode == http.StatusUnauthorized {
-		p.sessions.end(before)
+	login := p.logins.id(before)
+	switch {
+	case p.endsLogin(response):
+		p.sessions.end(login)
+	case after != before && p.sessions.has(login):
+		p.logins.follow(before, after)
 	}
 	return after
 }

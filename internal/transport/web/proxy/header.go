@@ -46,7 +46,7 @@ type opening struct {
 	headEnd int
 	// user is 0 unless this is a full page whose header shows someone.
 	user int64
-	// login says that this is a full page with no header that asks for a login.
+	// login says that this is a full page that shows nobody, and asks for a login or offers one.
 	login bool
 }
 
@@ -55,28 +55,39 @@ func (h headerReader) read(body io.Reader) opening {
 	var taken bytes.Buffer
 	tokens := html.NewTokenizer(io.TeeReader(io.LimitReader(body, maxHeaderBytes), &taken))
 	isDocument, offset, headEnd := false, 0, 0
+	header, depth := "", 0 // the header's tag name once it has begun, and how many elements of that name are open
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		start := offset
 		offset += len(tokens.Raw())
-		name, _ := tokens.TagName()
+		token := tokens.Token()
 		switch {
 		case kind == html.DoctypeToken:
 			isDocument = true
 		case kind == html.StartTagToken && !isDocument:
 			return opening{bytes: taken.Bytes()}
-		case kind == html.EndTagToken && string(name) == "head" && headEnd == 0:
+		case kind == html.EndTagToken && token.Data == "head" && headEnd == 0:
 			headEnd = start
-		case kind == html.EndTagToken && string(name) == h.element && headEnd > 0:
-			return opening{bytes: taken.Bytes(), headEnd: headEnd, user: h.userIn(taken.Bytes()[:offset])}
+		case kind == html.StartTagToken && headEnd > 0 && (token.Data == header || header == "" && h.isHeader(token)):
+			header, depth = token.Data, depth+1
+		case kind == html.EndTagToken && token.Data == header && depth > 1:
+			depth--
+		case kind == html.EndTagToken && token.Data == header:
+			markup := taken.Bytes()[:offset]
+			user := h.userIn(markup)
+			return opening{bytes: taken.Bytes(), headEnd: headEnd, user: user, login: user == 0 && h.asksForLogin(markup)}
 		}
 	}
 	return opening{bytes: taken.Bytes(), headEnd: headEnd, login: headEnd > 0 && h.asksForLogin(taken.Bytes())}
 }
 
+func (h headerReader) isHeader(tag html.Token) bool {
+	return tag.Data == h.element || slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == "id" && "#"+a.Val == h.element })
+}
+
 // bodyStartBytes is how far into its body a page has begun its header, or its login form.
 const bodyStartBytes = 16 << 10
 
-// glance is a much quicker read, for where it does not matter whom the header shows.
+// glance is a much quicker read, for where it does not matter whom the header shows. It finds the header only by its tag name.
 // It searches for the tags as text, which no user's text holds, since the app escapes that.
 func (h headerReader) glance(body io.Reader) (start opening, hasHeader bool) {
 	start.bytes = make([]byte, 0, 2*bodyStartBytes)

@@ -25,7 +25,7 @@ func (p *proxy) addScript(response *http.Response, session string) {
 		return
 	}
 	start := p.header.read(response.Body)
-	if start.user != 0 && !p.sessions.has(session) {
+	if start.user != 0 && !p.sessions.has(p.logins.id(session)) {
 		// The app saves a session as its page ends. Asked about the login before then, it would save it twice at once.
 		rest, _ := io.ReadAll(io.LimitReader(response.Body, maxFirstPageBytes)) // a failed body fails again below
 		start.bytes = append(start.bytes, rest...)
@@ -61,7 +61,9 @@ func isHTML(response *http.Response) bool {
 // tagFor gives the renderer's tag, with a new credential, for a page that shows the configured user.
 // The login page and another user's pages get the visitor's tag, and any other page gets none.
 func (p *proxy) tagFor(request *http.Request, start opening, session string) ([]byte, error) {
+	login := p.logins.id(session)
 	if start.login {
+		p.sessions.end(login)
 		return p.visitorTag(request, "login"), nil
 	}
 	if start.user == 0 || session == "" {
@@ -72,17 +74,18 @@ func (p *proxy) tagFor(request *http.Request, start opening, session string) ([]
 		return nil, err
 	}
 	if start.user != user {
-		p.sessions.end(session)
+		p.sessions.end(login)
 		return p.visitorTag(request, "other"), nil
 	}
-	if !p.sessions.has(session) {
-		if err := p.checkLogin(request, session); err != nil {
+	if !p.sessions.has(login) {
+		if err := p.askLogin(request.Context(), p.asVisitor(request, session)); err != nil {
 			return nil, err
 		}
 	}
+	p.logins.prove(session, user)
 	boot, err := json.Marshal(page.Boot{
 		App: p.App, Address: p.address.String(), User: user, Account: p.Account, Slots: p.Slots, Pane: p.Pane,
-		Endpoint: p.ownPath(endpointPath), Credential: p.sessions.issue(session),
+		Endpoint: p.ownPath(endpointPath), Credential: p.sessions.issue(login),
 	})
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ package proxy
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log"
 	"net/http"
@@ -24,6 +25,8 @@ type Options struct {
 	Upstream  *url.URL
 	Transport http.RoundTripper
 	Slots     connectors.Slots
+	// OtherSessions are those of the other apps that Graft serves. This app is sent none of their cookies.
+	OtherSessions []connectors.Session
 	// App is the app's name in blueprints; Account and Pane are as in page.Boot.
 	App, Account, Pane string
 	// User gives the configured user's id.
@@ -68,7 +71,7 @@ func New(options Options) http.Handler {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	site := newSite(options.Upstream, options.Transport, options.Slots)
+	site := newSite(options.Upstream, options.Transport, options.Slots, options.OtherSessions, options.Now)
 	p := &proxy{
 		Options:  options,
 		site:     site,
@@ -110,11 +113,15 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // serveCall answers a page that holds a credential issued to the browser's present session.
 func (p *proxy) serveCall(w http.ResponseWriter, r *http.Request) {
-	if !p.sessions.accepts(p.sessionOf(r), r.Header.Get("Graft-Credential")) {
+	err := p.checkCall(r)
+	switch {
+	case errors.Is(err, errLoggedOut):
 		http.Error(w, "This page's credential has ended. Log in and load the page again.", http.StatusUnauthorized)
-		return
+	case err != nil:
+		http.Error(w, translatorFor(r)(unreachable.Template), http.StatusBadGateway)
+	default:
+		answerCall(w, r, p.Answer)
 	}
-	answerCall(w, r, p.Answer)
 }
 
 // answerCall carries one request of the page protocol.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -34,38 +35,43 @@ type visitor struct {
 // withSession gives headers a visitor's cookies, with this session. It leaves out the cookie
 // with which the app would start another session and answer for that one.
 func (s site) withSession(header http.Header, visit *http.Request, session string) http.Header {
-	question := http.Request{Header: header}
-	header.Del("Cookie")
-	question.AddCookie(&http.Cookie{Name: s.session.Cookie, Value: session})
-	for pair := range strings.SplitSeq(strings.Join(visit.Header.Values("Cookie"), ";"), ";") {
-		if name := cookieName(pair); name != "" && name != s.session.Cookie && name != s.session.Remember {
-			header.Set("Cookie", header.Get("Cookie")+"; "+strings.TrimSpace(pair))
-		}
-	}
+	rest := slices.DeleteFunc(cookiePairs(visit), func(pair string) bool { return holdsLogin(s.session, pair) || s.isOtherLogin(pair) })
+	setCookiePairs(header, append([]string{session}, rest...))
 	return header
 }
 
-// askLogin asks whether a visitor's login is finished.
+// askLogin asks whether a visitor's login is finished: an error page shows its user's header while the second factor is still awaited.
 // The status alone does not tell, since a user who has just been disabled gets an empty 200.
 func (s site) askLogin(ctx context.Context, as visitor) error {
-	as.header = as.header.Clone()
-	for name, value := range s.session.StatusHeaders {
-		as.header.Set(name, value)
-	}
-	body, err := s.ask(ctx, as, s.session.Status)
+	body, err := s.ask(ctx, s.forStatus(as), s.session.Status)
 	text := strings.TrimSpace(string(body))
 	switch {
-	case err != nil || strings.HasSuffix(text, s.session.StatusText):
+	case err != nil:
 		return err
 	case text == "":
 		return errLoggedOut
+	case strings.HasSuffix(text, s.session.StatusText):
+		return nil
 	}
 	return errNoAnswer // such as a notice of maintenance
 }
 
-// askUser asks who a visitor is. Call it after askLogin, since the app would take
+func (s site) forStatus(as visitor) visitor {
+	as.header = as.header.Clone()
+	for name, value := range s.session.StatusHeaders {
+		as.header.Set(name, value)
+	}
+	return as
+}
+
+// askWho asks who a visitor is. It asks for the status first, since the app would take
 // a logged-out visit to a page as the place to return to.
-func (s site) askUser(ctx context.Context, as visitor) (User, error) {
+func (s site) askWho(ctx context.Context, as visitor) (User, error) {
+	if s.session.Status == s.session.Page {
+		as = s.forStatus(as)
+	} else if err := s.askLogin(ctx, as); err != nil {
+		return User{}, err
+	}
 	markup, err := s.ask(ctx, as, s.session.Page)
 	if err != nil {
 		return User{}, err
@@ -107,7 +113,7 @@ func (s site) askOnce(ctx context.Context, as visitor, path string) (status int,
 	}
 	defer answer.Body.Close()
 	answer.Request = question
-	if s.sessionAfter(answer) != s.sessionOf(question) { // the answer is about another session
+	if s.changesLogin(answer) { // the answer is about another session
 		return http.StatusUnauthorized, nil, nil
 	}
 	body, err = io.ReadAll(io.LimitReader(answer.Body, maxHeaderBytes))

@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -21,7 +22,7 @@ const credentialLifetime = 5 * time.Minute
 type sessions struct {
 	now  func() time.Time
 	mu   sync.Mutex
-	open map[string]*session // by the cookie's value
+	open map[string]*session // by the id of its login
 }
 
 type session struct {
@@ -35,46 +36,70 @@ func (s *session) credential(until int64) string {
 	return fmt.Sprintf("%d.%x", until, signature.Sum(nil))
 }
 
-func (ss *sessions) issue(cookie string) string {
+func (ss *sessions) issue(login string) string {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
 	now := ss.now()
 	maps.DeleteFunc(ss.open, func(_ string, s *session) bool { return now.After(s.until) })
-	if ss.open[cookie] == nil {
-		ss.open[cookie] = &session{key: rand.Text()}
+	if ss.open[login] == nil {
+		ss.open[login] = &session{key: rand.Text()}
 	}
-	s := ss.open[cookie]
+	s := ss.open[login]
 	s.until = now.Add(credentialLifetime)
 	return s.credential(s.until.Unix())
 }
 
-func (ss *sessions) accepts(cookie, credential string) bool {
+func (ss *sessions) accepts(login, credential string) bool {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	s := ss.open[cookie]
+	s := ss.open[login]
 	expiry, _, _ := strings.Cut(credential, ".")
 	until, err := strconv.ParseInt(expiry, 10, 64)
 	return s != nil && err == nil && ss.now().Unix() < until && hmac.Equal([]byte(credential), []byte(s.credential(until)))
 }
 
-func (ss *sessions) has(cookie string) bool {
+func (ss *sessions) has(login string) bool {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	s := ss.open[cookie]
+	s := ss.open[login]
 	return s != nil && ss.now().Before(s.until)
 }
 
 // end ends every credential of a session.
-func (ss *sessions) end(cookie string) {
+func (ss *sessions) end(login string) {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	delete(ss.open, cookie)
+	delete(ss.open, login)
 }
 
-// checkLogin asks the app whether a session's login is finished:
-// an error page shows its user's header while the second factor is still awaited.
-func (p *proxy) checkLogin(visit *http.Request, session string) error {
-	// The question has the visitor's own standing, which a gateway in front of the app may demand too.
+// checkCall fails unless a request holds a credential of the browser's present login.
+// It asks the app about a cookie that came with anything but a page, since that may be another user's.
+func (p *proxy) checkCall(r *http.Request) error {
+	session := p.sessionOf(r)
+	login := p.logins.id(session)
+	if !p.sessions.accepts(login, r.Header.Get("Graft-Credential")) {
+		return errLoggedOut
+	}
+	if p.logins.userOf(session) != 0 {
+		return nil
+	}
+	configured, err := p.User(r.Context())
+	if err != nil {
+		return err
+	}
+	user, err := p.askWho(r.Context(), p.asVisitor(r, session))
+	if errors.Is(err, errLoggedOut) || err == nil && user.ID != configured {
+		p.sessions.end(login)
+		return errLoggedOut
+	}
+	if err == nil {
+		p.logins.prove(session, user.ID)
+	}
+	return err
+}
+
+// asVisitor gives a question the visitor's own standing, which a gateway in front of the app may demand too.
+func (p *proxy) asVisitor(visit *http.Request, session string) visitor {
 	standing := http.Header{"Authorization": visit.Header["Authorization"], "User-Agent": visit.Header["User-Agent"]}
-	return p.askLogin(visit.Context(), visitor{header: p.withSession(standing, visit, session)})
+	return visitor{header: p.withSession(standing, visit, session)}
 }

@@ -18,6 +18,8 @@ import (
 type TeamOptions struct {
 	// Pages is the app itself. It needs no User.
 	Pages connectors.Pages
+	// OtherSessions is as in Options.
+	OtherSessions []connectors.Session
 	// App is the app's name in blueprints. Address is the team's, and Pane that of its pane.
 	App, Address, Pane string
 	// Member finds the member who is a user of the app. It gives nil for someone who has not joined.
@@ -72,7 +74,7 @@ func NewTeam(options TeamOptions) *Team {
 		options.Now = time.Now
 	}
 	p := &Team{
-		site:    newSite(options.Pages.Base, forwardingTransport(options.Pages.Transport), options.Pages.Slots),
+		site:    newSite(options.Pages.Base, forwardingTransport(options.Pages.Transport), options.Pages.Slots, options.OtherSessions, options.Now),
 		options: options, loader: newScript(loaderPath, page.TeamBundle()), users: newUsers(options.Now),
 	}
 	p.app = &httputil.ReverseProxy{

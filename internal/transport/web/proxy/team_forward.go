@@ -7,6 +7,7 @@ import (
 	"html"
 	"net/http"
 	"net/http/httputil"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -58,7 +59,7 @@ func (b *copyBuffers) Put(buffer []byte) { b.pool.Put(&buffer) }
 
 func (p *Team) forward(w http.ResponseWriter, r *http.Request) {
 	// Otherwise anyone could have Graft read the app again and again.
-	if p.options.Pages.Forwarding != nil && p.users.isKnown(p.sessionOf(r)) {
+	if p.options.Pages.Forwarding != nil && p.users.isKnown(p.logins.id(p.sessionOf(r))) {
 		defer p.tellConnector(r)()
 	}
 	w.Header()["Content-Type"] = nil // where the app names none, none is guessed
@@ -98,6 +99,11 @@ func (p *Team) rewriteRequest(r *httputil.ProxyRequest) {
 	if mayBePage(r.In) {
 		r.Out.Header.Del("Accept-Encoding")
 	}
+	askForWholePage(r.Out)
+	// A browser sends a host's cookies to each of its ports.
+	if pairs := cookiePairs(r.In); slices.ContainsFunc(pairs, p.isOtherLogin) {
+		setCookiePairs(r.Out.Header, slices.DeleteFunc(pairs, p.isOtherLogin))
+	}
 }
 
 // hostFor keeps the name that the browser used, as the team's proxy does when it goes straight to the app.
@@ -120,16 +126,16 @@ func mayBePage(r *http.Request) bool {
 func (p *Team) rewriteResponse(response *http.Response) error {
 	p.failed.Store(false)
 	p.keepRedirectHere(response)
-	p.followSession(response)
+	session := p.followSession(response)
 	isPacked := response.Header.Get("Content-Encoding") != ""
 	if !mayBePage(response.Request) || !isHTML(response) || isPacked || response.StatusCode == http.StatusPartialContent {
 		return nil
 	}
-	start, hasHeader := p.header.glance(response.Body)
+	start, hasHeader := p.readStart(response, session)
 	var tag []byte
 	switch {
 	case start.login:
-		p.users.end(p.sessionOf(response.Request))
+		p.users.end(p.logins.id(p.sessionOf(response.Request)))
 		tag = p.visitorTag(response.Request, "login")
 	case hasHeader:
 		// The tag is the same for everyone. A deferred script would hold back the app's own until Graft had sent it.
@@ -139,15 +145,40 @@ func (p *Team) rewriteResponse(response *http.Response) error {
 	return nil
 }
 
-// followSession forgets a session that the app has ended, and notes one that a login has begun.
-func (p *Team) followSession(response *http.Response) {
+// readStart reads whom a page shows only if the cookie came with it, which spares the app a question for each page.
+func (p *Team) readStart(response *http.Response, session string) (start opening, hasHeader bool) {
+	if !p.changesCookie() {
+		return p.header.glance(response.Body)
+	}
+	start = p.header.read(response.Body)
+	if start.user != 0 && p.users.has(p.logins.id(session)) {
+		p.logins.prove(session, start.user)
+	}
+	return start, start.user != 0
+}
+
+// followSession gives the browser's session once it has this response. It forgets a login that the app has ended, and notes one that has begun.
+func (p *Team) followSession(response *http.Response) string {
 	before, after := p.sessionOf(response.Request), p.sessionAfter(response)
-	if after != before || response.StatusCode == http.StatusUnauthorized {
-		p.users.end(before)
+	login := p.logins.id(before)
+	switch {
+	case p.endsLogin(response):
+		p.users.end(login)
+	case after != before && p.users.has(login):
+		p.logins.follow(before, after)
 	}
-	if after != before && before != "" && response.Request.Method == http.MethodPost {
-		p.users.begin(after)
+	if p.changesLogin(response) && before != "" && response.Request.Method == http.MethodPost {
+		p.users.begin(p.logins.id(after))
 	}
+	return after
+}
+
+var unreachable = blueprint.Say("The app cannot be reached.")
+
+// translatorFor speaks a browser's language, or else English.
+func translatorFor(r *http.Request) func(string) string {
+	wanted, _, _ := language.ParseAcceptLanguage(r.Header.Get("Accept-Language"))
+	return renderer.Translator(append(wanted, language.English)[0].String())
 }
 
 // serveUnreachable names neither the app's private address nor the cause, since anyone may read it.
@@ -155,14 +186,12 @@ func (p *Team) serveUnreachable(w http.ResponseWriter, r *http.Request, cause er
 	if r.Context().Err() == nil && !p.failed.Swap(true) {
 		p.options.Log.Error("a request did not reach the app", "error", cause)
 	}
-	sentence := blueprint.Say("The app cannot be reached.")
+	sentence := unreachable
 	if r.Method != http.MethodGet {
 		sentence = blueprint.Say("The app did not answer. What you sent may or may not have arrived, so look before you send it again.")
 	}
-	wanted, _, _ := language.ParseAcceptLanguage(r.Header.Get("Accept-Language")) // what cannot be read gets English
-	translate := renderer.Translator(append(wanted, language.English)[0].String())
 	w.Header().Set("Cache-Control", "no-store")
-	http.Error(w, translate(sentence.Template), http.StatusBadGateway)
+	http.Error(w, translatorFor(r)(sentence.Template), http.StatusBadGateway)
 }
 
 // Drain makes the health check fail, so that the team's proxy stops sending requests before the port closes.

@@ -1,8 +1,6 @@
 package proxy
 
 import (
-	"context"
-	"crypto/sha256"
 	"errors"
 	"maps"
 	"net/http"
@@ -20,11 +18,11 @@ const (
 	sessionLifetime = 12 * time.Hour
 )
 
-// users remembers whom the app has named for each session. It keeps no cookie, only a hash of it.
+// users remembers whom the app has named for each session, by the id of its login.
 type users struct {
 	now      func() time.Time
 	mu       sync.Mutex
-	sessions map[[sha256.Size]byte]*userSession
+	sessions map[string]*userSession
 	swept    time.Time
 }
 
@@ -38,56 +36,64 @@ type userSession struct {
 }
 
 func newUsers(now func() time.Time) *users {
-	return &users{now: now, sessions: map[[sha256.Size]byte]*userSession{}}
+	return &users{now: now, sessions: map[string]*userSession{}}
 }
 
 // find gives the record of a session, which it makes if need be.
-func (u *users) find(cookie string) *userSession {
+func (u *users) find(login string) *userSession {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	now, key := u.now(), sha256.Sum256([]byte(cookie))
+	now := u.now()
 	if now.Sub(u.swept) > loginLifetime {
-		maps.DeleteFunc(u.sessions, func(_ [sha256.Size]byte, s *userSession) bool { return now.After(s.until) })
+		maps.DeleteFunc(u.sessions, func(_ string, s *userSession) bool { return now.After(s.until) })
 		u.swept = now
 	}
-	if u.sessions[key] == nil {
-		u.sessions[key] = &userSession{until: now.Add(loginLifetime)}
+	if u.sessions[login] == nil {
+		u.sessions[login] = &userSession{until: now.Add(loginLifetime)}
 	}
-	return u.sessions[key]
+	return u.sessions[login]
 }
 
 // begin notes that the app has just given a browser this session, in answer to a form.
-func (u *users) begin(cookie string) {
-	s := u.find(cookie)
+func (u *users) begin(login string) {
+	s := u.find(login)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	s.loggedIn = u.now()
 }
 
 // end forgets a session. An answer about it that is on its way is then not kept.
-func (u *users) end(cookie string) {
+func (u *users) end(login string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	delete(u.sessions, sha256.Sum256([]byte(cookie)))
+	delete(u.sessions, login)
+}
+
+// has says whether a session is remembered at all.
+func (u *users) has(login string) bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.sessions[login] != nil
 }
 
 // isKnown says whether the app has named this session's user, however long ago.
-func (u *users) isKnown(cookie string) bool {
+func (u *users) isKnown(login string) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	s := u.sessions[sha256.Sum256([]byte(cookie))]
+	s := u.sessions[login]
 	return s != nil && s.user.ID != 0
 }
 
-// get gives a session's user, and calls ask unless the app has answered lately. isNew is true once after a login.
-func (u *users) get(cookie string, ask func() (User, error)) (user User, isNew bool, err error) {
-	s := u.find(cookie)
+// get gives a session's user, and calls ask unless the app has answered lately and that answer still holds.
+// isNew is true once after a login.
+func (u *users) get(login string, holds func(User) bool, ask func() (User, error)) (user User, isNew bool, err error) {
+	s := u.find(login)
 	s.asking.Lock()
 	defer s.asking.Unlock()
 	u.mu.Lock()
 	user, age := s.user, u.now().Sub(s.answered)
 	u.mu.Unlock()
-	if age < answerLifetime {
+	if age < answerLifetime && holds(user) {
 		return user, false, nil
 	}
 	if user, err = ask(); err != nil {
@@ -107,21 +113,22 @@ func (p *Team) userOf(r *http.Request) (User, error) {
 	if session == "" {
 		return User{}, errLoggedOut
 	}
-	user, isNew, err := p.users.get(session, func() (User, error) { return p.askWho(r.Context(), p.asVisitor(r, session)) })
+	login := p.logins.id(session)
+	holds := func(known User) bool { return !p.changesCookie() || p.logins.userOf(session) == known.ID }
+	user, isNew, err := p.users.get(login, holds, func() (User, error) {
+		user, err := p.askWho(r.Context(), p.asVisitor(r, session))
+		if err == nil && p.changesCookie() {
+			p.logins.prove(session, user.ID)
+		}
+		return user, err
+	})
 	if errors.Is(err, errLoggedOut) {
-		p.users.end(session)
+		p.users.end(login)
 	}
 	if isNew && p.options.LoggedIn != nil {
 		p.options.LoggedIn(r.Context(), user)
 	}
 	return user, err
-}
-
-func (p *Team) askWho(ctx context.Context, as visitor) (User, error) {
-	if err := p.askLogin(ctx, as); err != nil {
-		return User{}, err
-	}
-	return p.askUser(ctx, as)
 }
 
 // shapingHeaders start the names of the headers that describe a request's body, or choose the form of its answer.

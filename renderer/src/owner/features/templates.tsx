@@ -1,3 +1,4 @@
+import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import type { Template } from "../../generated/service";
 import { currentLanguage, t } from "../../i18n";
@@ -7,6 +8,8 @@ import { Empty } from "../notices";
 export function Templates() {
   const { overview } = useOwner();
   const reply = useReply({ op: "templates" });
+  const templates = reply?.templates ?? [];
+  const apps = [...new Set(templates.map((template) => template.app_title))];
   return (
     <section class="owner-page">
       <header class="owner-page-heading">
@@ -20,11 +23,18 @@ export function Templates() {
           <p>{t("Run graft connect, then start Graft again to see the templates for your app.")}</p>
         </Empty>
       )}
-      <ul class="template-list">
-        {reply?.templates?.map((template) => (
-          <TemplateCard key={template.name} template={template} />
-        ))}
-      </ul>
+      {apps.map((app) => (
+        <Fragment key={app}>
+          {apps.length > 1 && <h2 class="template-app">{app}</h2>}
+          <ul class="template-list">
+            {templates
+              .filter((template) => template.app_title === app)
+              .map((template) => (
+                <TemplateCard key={template.name} template={template} />
+              ))}
+          </ul>
+        </Fragment>
+      ))}
     </section>
   );
 }
@@ -32,7 +42,10 @@ export function Templates() {
 function TemplateCard({ template }: { template: Template }) {
   const { overview, act, go } = useOwner();
   const [adding, setAdding] = useState(false);
-  const added = overview.features.find((feature) => !feature.archived && feature.template === template.name);
+  const name = template.name.replace(`${template.app}/`, "");
+  const added = overview.features.find(
+    (feature) => !feature.archived && feature.app === template.app && feature.template === name,
+  );
   const add = async () => {
     setAdding(true);
     await act({ op: "add_template", id: template.name, language: currentLanguage() });

@@ -1,7 +1,7 @@
-package kanboard
+package templates
 
-// templateGroups gives each template its heading in a long list of features.
-var templateGroups = map[string]string{
+// Groups gives each template its heading in a long list of features.
+var Groups = map[string]string{
 	"my-day":         "Daily work",
 	"waiting-on-you": "Daily work",
 	"stand-up":       "Daily work",
