@@ -167,7 +167,7 @@ func (p *Team) followSession(response *http.Response) string {
 	case after != before && p.users.has(login):
 		p.logins.follow(before, after)
 	}
-	if p.changesLogin(response) && before != "" && response.Request.Method == http.MethodPost {
+	if p.changesLogin(response) && before != "" && after != "" && response.Request.Method == http.MethodPost {
 		p.users.begin(p.logins.id(after))
 	}
 	return after
