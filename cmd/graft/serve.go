@@ -128,6 +128,7 @@ func previewCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return runPreview(cmd, &flags, args) },
 	}
 	flags.register(cmd)
+	cmd.Flags().String("app", "", "the `APP` to show, such as redmine; by default FILE's, or else kanboard")
 	return cmd
 }
 
@@ -139,6 +140,9 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 	}
 	given.Sample = cmp.Or(given.Sample, &setup.Sample{})
 	given.Sample.Forget = true
+	if given.Sample.App, err = previewedApp(cmd, args); err != nil {
+		return err
+	}
 	if given.Home, err = os.MkdirTemp("", "graft-preview-"); err != nil {
 		return err
 	}
@@ -169,6 +173,26 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 	servers.Apps[0].Address = page.Link(servers.Apps[0].Address, first)
 	flags.announce(g, servers.Links)
 	return runPassesBeside(ctx, g, servers)
+}
+
+// previewedApp gives the app of the flag or of the file, and nothing for the default.
+func previewedApp(cmd *cobra.Command, files []string) (string, error) {
+	if flag := cmd.Flag("app"); flag.Changed {
+		app, err := setup.FindApp(flag.Value.String())
+		if err != nil {
+			return "", err
+		}
+		return app.Name, nil
+	}
+	if len(files) == 0 {
+		return "", nil
+	}
+	file, err := os.Stat(files[0])
+	if err != nil || !file.Mode().IsRegular() {
+		return "", nil // a pipe can be read only once, and reading it says what else is wrong
+	}
+	document, err := readDocument(files[0])
+	return preview.AppOf(document), err
 }
 
 func sayReloaded(file string) preview.Listener {

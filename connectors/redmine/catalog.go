@@ -37,7 +37,9 @@ func Catalog() *blueprint.Catalog {
 		},
 		People: Users,
 		Page:   map[string]string{"project": Projects, "task": Tasks},
-		Gaps:   gaps,
+		Places: Places, Cards: Cards, Overview: overview,
+		Templates: templates, TemplateGroups: templateGroups, Example: "release-room",
+		Gaps: gaps,
 	}, keptFields, []string{"description"}, derivedInPast)
 	// Redmine has time entries of its own, which can be edited and deleted.
 	catalog.Entities[slices.IndexFunc(catalog.Entities, func(e blueprint.Entity) bool { return e.Name == TimeEntries })] = timeEntryEntity

@@ -83,6 +83,7 @@ func Open(options Options) (_ *Connector, err error) {
 // App hands over all that the connector can do.
 func (c *Connector) App() connectors.App {
 	app := connectors.App{Source: c, Address: c.base.String(), Account: c.Name()}
+	app.Pages = &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.UserID, Forwarding: c.forwarding}
 	return app
 }
 

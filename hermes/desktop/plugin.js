@@ -2980,19 +2980,27 @@ function RenameForm({ feature, onDone }) {
 function Templates() {
   const { overview } = useOwner();
   const reply = useReply({ op: "templates" });
+  const templates = reply?.templates ?? [];
+  const apps = [...new Set(templates.map((template) => template.app_title))];
   return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
     /* @__PURE__ */ jsx2("header", { class: "owner-page-heading", children: /* @__PURE__ */ jsxs2("div", { children: [
       /* @__PURE__ */ jsx2("h2", { children: overview.features.length === 0 ? t("Add your first feature") : t("Templates") }),
       /* @__PURE__ */ jsx2("p", { children: t("A template works at once and needs no model. Your agent can revise it later.") })
     ] }) }),
     reply && !reply.templates && /* @__PURE__ */ jsx2(Empty, { title: t("No app connected"), children: /* @__PURE__ */ jsx2("p", { children: t("Run graft connect, then start Graft again to see the templates for your app.") }) }),
-    /* @__PURE__ */ jsx2("ul", { class: "template-list", children: reply?.templates?.map((template) => /* @__PURE__ */ jsx2(TemplateCard, { template }, template.name)) })
+    apps.map((app) => /* @__PURE__ */ jsxs2(Fragment, { children: [
+      apps.length > 1 && /* @__PURE__ */ jsx2("h2", { class: "template-app", children: app }),
+      /* @__PURE__ */ jsx2("ul", { class: "template-list", children: templates.filter((template) => template.app_title === app).map((template) => /* @__PURE__ */ jsx2(TemplateCard, { template }, template.name)) })
+    ] }, app))
   ] });
 }
 function TemplateCard({ template }) {
   const { overview, act, go } = useOwner();
   const [adding2, setAdding] = useState(false);
-  const added = overview.features.find((feature) => !feature.archived && feature.template === template.name);
+  const name = template.name.replace(`${template.app}/`, "");
+  const added = overview.features.find(
+    (feature) => !feature.archived && feature.app === template.app && feature.template === name
+  );
   const add = async () => {
     setAdding(true);
     await act({ op: "add_template", id: template.name, language: currentLanguage() });
@@ -4523,6 +4531,11 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .feature-diff > [data-tone] {
   background: var(--tone-soft);
   color: var(--tone);
+}
+.template-app {
+  margin-block-start: 8px;
+  color: var(--graft-strong);
+  font-size: 1.1rem;
 }
 .template-list {
   display: grid;

@@ -109,7 +109,7 @@ func openIn(ctx context.Context, home *service.Home, options Options) (*Graft, e
 // openAsOnePerson keeps the app that was connected first as the main one, and one inbox for all of the person's accounts.
 func openAsOnePerson(ctx context.Context, home *service.Home, options Options) (*Graft, error) {
 	if options.Sample != nil {
-		options.Accounts, options.unusable = Accounts{kanboardName: {URL: sampleAccount.URL, User: sampleAccount.User, Token: sampleAccount.Token}}, nil
+		options.Accounts, options.unusable = options.Sample.accounts(), nil
 	}
 	g := newGraft(ctx, home, options)
 	var accounts []store.AppAccount

@@ -57,6 +57,11 @@ func (h handler) answer(ctx context.Context, request Request) (reply Reply, err 
 	if reply.Proposals, err = h.follow(ctx, request.Follow); err != nil {
 		return reply, err
 	}
+	if len(request.Handles) > 0 {
+		if reply.Identified, err = h.page.Identify(ctx, request.Handles); err != nil {
+			return reply, err
+		}
+	}
 	if request.Destinations != nil {
 		if reply.Destinations, err = h.page.Destinations(ctx, *request.Destinations); err != nil {
 			return reply, err

@@ -33,6 +33,8 @@ type Request struct {
 	Language string `json:"language,omitempty"`
 	// Reader is the language of the screen, in which templates, messages and CSV headings then come.
 	Reader string `json:"reader,omitempty"`
+	// Handles asks for the ids of the records that a page names only by their handles, by page key.
+	Handles map[string]string `json:"handles,omitempty"`
 	// Locations asks which features belong in each.
 	Locations []Location `json:"spots,omitempty"`
 	// Destinations asks which features the switcher can open from a page.
@@ -73,6 +75,8 @@ type Reply struct {
 	Faults []view.CellFault `json:"faults,omitempty"`
 
 	Messages map[string]any `json:"messages,omitempty"`
+	// Identified answers Handles, and leaves out what the user cannot read.
+	Identified view.Page `json:"identified,omitempty"`
 	// Placed runs beside Locations.
 	Placed [][]Entry `json:"placed,omitempty"`
 	// Unused, in answer to Locations, says that the app's pages have no feature at all.

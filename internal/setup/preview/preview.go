@@ -4,11 +4,13 @@ package preview
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"time"
 
 	"graft/blueprint"
+	shared "graft/connectors/templates"
 	"graft/fixtures/blueprints"
 	"graft/internal/service"
 	"graft/internal/xslices"
@@ -38,10 +40,29 @@ func AddExamples(ctx context.Context, s service.Agent) (string, error) {
 			return "", err
 		}
 	}
-	_, err = s.Manage(ctx, service.Command{Action: service.Reorder, Order: []string{firstExample}})
+	_, err = s.Manage(ctx, service.Command{Action: service.Reorder, Order: firstExamples(templates)})
 	return firstExample, err
 }
 
+// firstExamples leads with the app's own templates, since its menu may have room for only a few.
+func firstExamples(all []service.Template) []string {
+	first := []string{firstExample}
+	for _, template := range all {
+		if _, isShared := shared.Groups[template.Name]; !isShared && template.App == all[0].App {
+			first = append(first, template.Name)
+		}
+	}
+	return first
+}
+
+// AppOf gives the app that a blueprint names, or nothing if it cannot be read.
+func AppOf(document []byte) string {
+	var named struct{ App string }
+	_ = json.Unmarshal(document, &named) // publishing it says what is wrong
+	return named.App
+}
+
+// importAll leaves out the blueprints of an app that is not set up.
 func importAll(ctx context.Context, s service.Agent, folder fs.FS) error {
 	files, err := fs.Glob(folder, "*/*.json")
 	if err != nil {
@@ -51,6 +72,9 @@ func importAll(ctx context.Context, s service.Agent, folder fs.FS) error {
 		document, err := fs.ReadFile(folder, file)
 		if err != nil {
 			return err
+		}
+		if app := AppOf(document); app != s.Catalogs()[0].App && app != blueprint.NoApp {
+			continue
 		}
 		if _, err := s.Manage(ctx, service.Command{Action: service.Import, Document: document}); err != nil {
 			return fmt.Errorf("%s: %w", file, err)

@@ -145,10 +145,11 @@ func AppProxy(ctx context.Context, g *setup.Graft, app connectors.App, paneLink 
 		return nil, err
 	}
 	access := g.Workspace.Page(app.Catalog().App)
+	sessions := xslices.Map(g.WithPages(), func(served connectors.App) connectors.Session { return served.Pages.Slots.Session })
 	return proxy.New(proxy.Options{
 		Upstream: app.Pages.Base, Transport: app.Pages.Transport, Slots: app.Pages.Slots, User: app.Pages.User, Forwarding: app.Pages.Forwarding,
 		App: app.Catalog().App, Account: app.Account, Pane: paneLink,
-		Secret: key, Sample: g.Status(ctx).Sample,
+		Secret: key, OtherSessions: sessions, Sample: g.Status(ctx).Sample,
 		Answer: func(ctx context.Context, body []byte) page.Reply { return page.Handle(ctx, access, body) },
 	}), nil
 }

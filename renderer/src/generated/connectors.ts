@@ -64,6 +64,7 @@ export type Slots = {
   theme: globalThis.Record<string, string>;
   chrome: string;
   dialog?: string;
+  flyout?: string;
   unrelated?: string;
   style: string;
 };
@@ -79,6 +80,7 @@ export type Lookup = {
   selector: string;
   attribute: string;
   pattern: string;
+  is_handle?: boolean;
 };
 
 export type Position = "beforebegin" | "afterbegin" | "afterend";
@@ -88,12 +90,16 @@ export type Slot = {
   keys?: Array<string>;
   anchor: string;
   position: Position;
+  address?: string;
   menu?: Menu;
 };
 
 export type Menu = {
   list: string;
   active: string;
+  marks_link?: boolean;
+  everywhere?: boolean;
+  most?: number;
   icon?: string;
   grouped?: boolean;
 };
@@ -101,14 +107,13 @@ export type Menu = {
 export type Board = {
   place: string;
   key: string;
-  list: string;
-  card: string;
-  card_id: string;
-  compact: string;
-  header: string;
+  card: Lookup;
+  badges?: string;
+  compact?: string;
+  header?: string;
   header_id: string;
   figures: string;
   lane: Lookup;
-  dragged: string;
-  placeholder: string;
+  dragged?: string;
+  placeholder?: string;
 };

@@ -54,6 +54,7 @@ export type Notice = {
 export type Request = {
   language?: string;
   reader?: string;
+  handles?: globalThis.Record<string, string>;
   spots?: Array<Location>;
   destinations?: view.Page;
   looks?: Array<ViewRequest>;
@@ -77,6 +78,7 @@ export type Reply = {
   sentence?: blueprint.Message;
   faults?: Array<view.CellFault>;
   messages?: globalThis.Record<string, unknown>;
+  identified?: view.Page;
   placed?: Array<Array<Entry>>;
   unused?: boolean;
   pending?: Array<service.Pending>;

@@ -47,6 +47,7 @@ export type Template = {
   title: string;
   description: string;
   app: string;
+  app_title: string;
 };
 
 export type Pending = {

@@ -25,7 +25,7 @@ type Options struct {
 	Upstream  *url.URL
 	Transport http.RoundTripper
 	Slots     connectors.Slots
-	// OtherSessions are those of the other apps that Graft serves. This app is sent none of their cookies.
+	// OtherSessions are those of the apps that Graft serves. This app is sent none of the others' cookies.
 	OtherSessions []connectors.Session
 	// App is the app's name in blueprints; Account and Pane are as in page.Boot.
 	App, Account, Pane string
