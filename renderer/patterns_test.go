@@ -29,7 +29,7 @@ var (
 var describeLocale string
 
 // sampledLocales are the languages of the apps that Graft connects to.
-const sampledLocales = `en-US en-GB ar bg-BG bs-BA ca-ES cs-CZ da-DK de-DE el-GR es-ES es-VE fa-IR fi-FI fr-FR hr-HR hu-HU id-ID it-IT ja-JP
+const sampledLocales = `en-US en-GB af-ZA ar bg-BG bs-BA ca-ES cs-CZ da-DK de-DE el-GR es-ES es-VE fa-IR fi-FI fr-FR ga-IE hr-HR hu-HU id-ID it-IT ja-JP
 	ko-KR mk-MK ms-MY nb-NO nl-NL pl-PL pt-BR pt-PT ro-RO ru-RU sk-SK sr-Latn-RS sv-SE th-TH tr-TR uk-UA vi-VN zh-CN zh-TW`
 
 func valueWords(tag string) map[string]string {

@@ -17,7 +17,10 @@ import (
 )
 
 // Features lists every saved feature in the owner's order, hidden and archived ones too.
-func (s Agent) Features(ctx context.Context) ([]store.Feature, error) { return s.features.List(ctx) }
+func (s Agent) Features(ctx context.Context) ([]store.Feature, error) {
+	all, err := s.features.List(ctx)
+	return s.allForReader(ctx, all), err
+}
 
 // Saved gives a feature as it is stored, even if it no longer compiles.
 func (s Agent) Saved(ctx context.Context, id string) (store.Feature, error) {

@@ -117,7 +117,8 @@ func TestATagFindsItsLanguage(t *testing.T) {
 	for tag, want := range map[string]string{
 		"de": "Speichern", "de-DE": "Speichern", "fr-FR": "Enregistrer", "es-VE": "Guardar", "pt-BR": "Salvar", "pt-PT": "Salvar",
 		"ru-RU": "Сохранить", "ja-JP": "保存", "ar-EG": "حفظ", "zh": "保存", "zh-CN": "保存", "zh-Hans-HK": "保存",
-		"zh-TW": "Save", "zh-HK": "Save", "zh-hant": "Save", "en-GB": "Save", "fi-FI": "Save", "": "Save", "no tag": "Save",
+		"zh-TW": "儲存", "zh-HK": "儲存", "zh-hant": "儲存", "ko-KR": "저장", "it-IT": "Salva", "uk-UA": "Зберегти",
+		"en-GB": "Save", "fi-FI": "Save", "": "Save", "no tag": "Save",
 	} {
 		if got := renderer.Translator(tag)("Save"); got != want {
 			t.Errorf("%q gives %q, want %q", tag, got, want)
@@ -156,5 +157,18 @@ func TestATemplatesOptionsAndExpressionsAreTranslatedAlike(t *testing.T) {
 		`"queries":[{"compute":[{"expr":"controls.unit == \"Punkte\" ? 'edited' : ''"}]}],"widgets":[{"label":"page","title":"Heute"}]}`
 	if got, err := blueprints.Translate([]byte(template), renderer.Translator("de")); err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+// An entry is kept under its option's or its item's text, and would be hidden when that text followed the language.
+func TestNoTemplateKeepsEntriesUnderATranslatedText(t *testing.T) {
+	for _, catalog := range translated {
+		for name, template := range catalog.Templates {
+			var parts struct{ Widgets, Tables json.RawMessage }
+			_ = json.Unmarshal(template, &parts) // another test compiles it
+			if regexp.MustCompile(`"(options|items)":`).Match(append(parts.Widgets, parts.Tables...)) {
+				t.Errorf("%s has options or items in a widget or a table", name)
+			}
+		}
 	}
 }
