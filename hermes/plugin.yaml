@@ -59,3 +59,7 @@ config_schema:
     type: str
     label: Your user ids on messaging platforms
     description: Such as discord:1234, separated by commas. Other people's text is then withheld.
+  operators:
+    type: str
+    label: Who may confirm where Hermes has a sign-in
+    description: Such as basic:dana, separated by commas. Graft's tab tells each person their id. Everyone else can only look and propose.

@@ -1156,6 +1156,16 @@ function ChannelAlert() {
   ] });
 }
 
+// src/owner/guest-note.tsx
+function GuestNote() {
+  const { guest } = useOwner().overview;
+  if (!guest) return null;
+  return /* @__PURE__ */ jsx2("p", { class: "owner-warning owner-guest graft-alert", "data-tone": "info", role: "status", children: t(
+    "You can look and propose, but only an operator can confirm or change anything. To become one, have {id} added to the Graft plugin's setting \u201Coperators\u201D.",
+    { id: guest }
+  ) });
+}
+
 // src/owner/header.tsx
 var sectionTitles = {
   inbox: () => t("Inbox"),
@@ -1343,6 +1353,7 @@ function barOf(review, kept, now) {
 }
 function statusText(review, waitLeft) {
   if (review.next.includes("confirm")) return t("Nothing is written until you confirm.");
+  if (review.state === "pending" && !review.digest) return t("Nothing is written until an operator confirms.");
   if (waitLeft > 0) return t("Confirmed. You can still cancel.");
   const { total, dropped = 0 } = review;
   const outcome = outcomeText({
@@ -3139,7 +3150,7 @@ function Inbox({ id }) {
     /* @__PURE__ */ jsxs2("section", { class: "owner-page", "aria-label": t("Inbox"), children: [
       /* @__PURE__ */ jsxs2("header", { class: "inbox-bar", children: [
         Object.keys(filters).map((filter) => /* @__PURE__ */ jsx2(Button2, { "aria-pressed": filter === show, onClick: () => choose(filter), children: filters[filter]() }, filter)),
-        newest !== void 0 && show !== "snoozed" && overview.inbox.unseen > 0 && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => change("seen", { up_to: newest }, { on: true }), children: t("Mark all as seen") })
+        newest !== void 0 && show !== "snoozed" && overview.inbox.unseen > 0 && !overview.guest && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => change("seen", { up_to: newest }, { on: true }), children: t("Mark all as seen") })
       ] }),
       inbox?.notices.length === 0 && /* @__PURE__ */ jsx2(Empty, { title: show === "snoozed" ? t("Nothing is snoozed") : t("Nothing new"), children: show === "all" && /* @__PURE__ */ jsx2("p", { children: t(
         "A watch tells you here when something happens. Ask your agent for one, or add the template Deadline watch."
@@ -3147,7 +3158,7 @@ function Inbox({ id }) {
       /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: inbox?.notices.map((notice) => /* @__PURE__ */ jsx2(Item, { notice, current: String(notice.id) === id, change }, notice.id)) }),
       inbox?.more && /* @__PURE__ */ jsx2(Button2, { onClick: () => setLimit(limit + PAGE), children: t("Show more") })
     ] }),
-    /* @__PURE__ */ jsx2(InboxSettings, { changes })
+    !overview.guest && /* @__PURE__ */ jsx2(InboxSettings, { changes })
   ] });
 }
 function Item({ notice, current, change }) {
@@ -3160,7 +3171,7 @@ function Item({ notice, current, change }) {
   const mark = (on) => change("seen", { notices: [id] }, { on });
   const [link, route] = [linkOf(notice), routeOfNotice(notice, overview)];
   const open = () => {
-    if (!seen) void mark(true);
+    if (!seen && !overview.guest) void mark(true);
     if (route) go(route);
   };
   const words = /* @__PURE__ */ jsx2("bdi", { children: text });
@@ -3183,7 +3194,7 @@ function Item({ notice, current, change }) {
             snoozed_until && /* @__PURE__ */ jsx2("span", { children: t("Snoozed until {time}", { time: format.dateTime(snoozed_until) }) })
           ] })
         ] }),
-        /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+        !overview.guest && /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
           /* @__PURE__ */ jsx2(
             ToolButton,
             {
@@ -3677,6 +3688,7 @@ function Content({ overview }) {
         section
       )) }),
       /* @__PURE__ */ jsxs2(Themed, { locale: locale2, zone, children: [
+        /* @__PURE__ */ jsx2(GuestNote, {}),
         shown.section !== "channels" && /* @__PURE__ */ jsx2(ChannelAlert, {}),
         !(reading && tab === "reviews") && /* @__PURE__ */ jsx2(Shown, { id: shown.id, listOnly: true })
       ] })
@@ -3764,6 +3776,53 @@ function Connection({ connection: { app, connected, account, link, trouble, warn
 
 // src/desktop/profile.ts
 import * as sdk2 from "@hermes/plugin-sdk";
+
+// src/pause.ts
+function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+// src/owner/driver.ts
+var STEP_PAUSE_MS = 250;
+var TICK_MS = 6e4;
+var Driver = class {
+  constructor(host6) {
+    this.host = host6;
+  }
+  host;
+  applying = /* @__PURE__ */ new Set();
+  nextTick = 0;
+  get isApplying() {
+    return this.applying.size > 0;
+  }
+  /** Give it every overview. The next one resumes a review after a failure. */
+  follow({ open, features, guest }) {
+    if (guest) return;
+    for (const { id, state } of open) if (isRunning(state)) void this.apply(id);
+    if (Date.now() >= this.nextTick && features.some(({ watched, archived }) => watched && !archived)) void this.tick();
+  }
+  async apply(id) {
+    if (this.applying.has(id)) return;
+    this.applying.add(id);
+    await this.step(id).catch(this.host.report);
+    this.applying.delete(id);
+  }
+  async step(id) {
+    const { client, stepped } = this.host;
+    for (; ; ) {
+      const { review } = await client.call({ op: "apply", id });
+      await stepped?.();
+      if (!review || !isRunning(review.state)) return;
+      await pause(Math.max(STEP_PAUSE_MS, Date.parse(review.starts ?? "") - client.now() || 0));
+    }
+  }
+  async tick() {
+    this.nextTick = Number.POSITIVE_INFINITY;
+    await this.host.tick().catch(() => {
+    });
+    this.nextTick = Date.now() + TICK_MS;
+  }
+};
 
 // src/desktop/drained.ts
 var MAX_DRAINED = 2e6;
@@ -3948,9 +4007,6 @@ var stopReasons = [
   ["No preview page is open", "closed"],
   ["only on a web page", "elsewhere"]
 ];
-function pause(ms) {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
 
 // src/desktop/browser.ts
 var Browser = class extends Store {
@@ -4000,13 +4056,18 @@ var Browser = class extends Store {
 };
 
 // src/desktop/profile.ts
-var STEP_PAUSE_MS = 250;
 var Profile = class extends Store {
   constructor(ctx, onReplaced) {
     super({});
     this.onReplaced = onReplaced;
     this.backend = new Backend(ctx, (reply) => this.take(reply));
     this.browser = new Browser(ctx.preview, this.backend, (request) => this.offerChange(request));
+    this.driver = new Driver({
+      client: this.backend.client,
+      tick: () => this.backend.call("/tick"),
+      stepped: () => this.refresh(),
+      report: this.report
+    });
     void this.refresh();
   }
   onReplaced;
@@ -4018,7 +4079,7 @@ var Profile = class extends Store {
   /** Asking also tells Graft that this Desktop can draw in its chat, so it is done before any result is there. */
   needsChatDocument = Boolean(sdk2.TOOL_MEDIA_RENDERER_AREA);
   offered = /* @__PURE__ */ new Set();
-  applying = /* @__PURE__ */ new Set();
+  driver;
   close() {
     this.backend.closed = true;
     this.browser.leave();
@@ -4054,7 +4115,8 @@ var Profile = class extends Store {
     } else if (owner?.overview) {
       this.set({ overview: owner.overview, trouble: void 0 });
       this.pollLater();
-      this.follow(owner.overview);
+      this.driver.follow(owner.overview);
+      this.offerReview(owner.overview);
       if (this.needsChatDocument) void this.fetchChatDocument();
     }
   }
@@ -4064,28 +4126,11 @@ var Profile = class extends Store {
     this.needsChatDocument = !reply;
     this.set({ chatDocument: reply?.chat_document });
   }
-  /** Applies what is confirmed, and opens a new review unless the owner is reading another. */
-  follow({ open }) {
-    for (const { id, state } of open) if (isRunning(state)) void this.apply(id);
+  /** Opens a new review, unless the owner is reading another. */
+  offerReview({ open }) {
     const fresh = open.find(({ id, state }) => state === "pending" && !this.offered.has(id));
     for (const { id } of open) this.offered.add(id);
     if (fresh && !this.state.reading) this.set({ reading: fresh.id });
-  }
-  /** No process outlives its call, so the pane drives a confirmed review step by step. The next overview resumes it after a failure. */
-  async apply(id) {
-    if (this.applying.has(id)) return;
-    this.applying.add(id);
-    await this.step(id).catch(this.report);
-    this.applying.delete(id);
-  }
-  async step(id) {
-    const { client } = this.backend;
-    for (; ; ) {
-      const { review } = await client.call({ op: "apply", id });
-      await this.refresh();
-      if (!review || !isRunning(review.state)) return;
-      await pause(Math.max(STEP_PAUSE_MS, Date.parse(review.starts ?? "") - client.now() || 0));
-    }
   }
 };
 

@@ -27,7 +27,7 @@ func FromEnvironment() (Options, error) {
 		}
 		options.Accounts[app.Name] = app.Override(saved, app.fromVariables())
 	}
-	return options, nil
+	return withHermesReading(options)
 }
 
 func setting(name string) string { return variable("GRAFT_" + name) }

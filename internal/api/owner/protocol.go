@@ -197,6 +197,8 @@ type Overview struct {
 	Channels []store.Channel `json:"channels"`
 	// Sharing says that features can be shared, as they can in a team.
 	Sharing bool `json:"sharing,omitempty"`
+	// Guest is set for someone who may only look and propose. It is how their host knows them.
+	Guest string `json:"guest,omitempty"`
 	// Wait is the seconds between a confirm and the first write.
 	Wait int `json:"wait"`
 }

@@ -16,3 +16,6 @@ func BoardDocument() string {
 
 // ChatDocument draws what graft_show shows, in a sandboxed frame whose host speaks MCP Apps. It is the same for everyone.
 func ChatDocument() string { return fmt.Sprintf(documentTemplate, "", bundle("chat")) }
+
+// DashboardTab is the script that draws the owner's pane as a tab of Hermes' web dashboard.
+func DashboardTab() string { return string(bundle("dashboard")) }

@@ -25,6 +25,8 @@ type Request struct {
 	Token       string            `json:"token,omitempty"`
 	ReaderToken string            `json:"reader_token,omitempty"`
 	Tokens      map[string]string `json:"tokens,omitempty"`
+	// User is whom Hermes' sign-in has verified, as PROVIDER:ID. It is empty where Hermes has no sign-in, and for the agent.
+	User string `json:"user,omitempty"`
 
 	Tool *ToolCall `json:"tool,omitempty"`
 	// Page is a request from the main app's page, which may see that app's features only.
@@ -34,6 +36,10 @@ type Request struct {
 	Chat json.RawMessage `json:"chat,omitempty"`
 	// Check tries the credentials once, even if the app has refused them. Only the owner's click asks for it.
 	Check bool `json:"check,omitempty"`
+	// Tick runs the watches once.
+	Tick bool `json:"tick,omitempty"`
+	// Tab asks for what draws the tab of Hermes' web dashboard.
+	Tab bool `json:"tab,omitempty"`
 	// Renderer and Board ask for what draws features in the app's page and on Graft's own board.
 	Renderer bool `json:"renderer,omitempty"`
 	Board    bool `json:"board,omitempty"`
@@ -66,6 +72,8 @@ type Reply struct {
 	Owner    *owner.Reply    `json:"owner,omitempty"`
 	Renderer *Renderer       `json:"renderer,omitempty"`
 	Chat     *page.Reply     `json:"chat,omitempty"`
+	// Tab is a script.
+	Tab string `json:"tab,omitempty"`
 	// Board and ChatDocument are whole HTML documents, for sandboxed frames.
 	Board        string `json:"board,omitempty"`
 	ChatDocument string `json:"chat_document,omitempty"`

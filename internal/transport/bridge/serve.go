@@ -51,7 +51,10 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 		return Reply{}, err
 	}
 	defer graft.Close()
-	return session{graft, graft.Scope(options), setup.PluginHome(request.Profile)}.answer(ctx, request)
+	if err := setup.SaveHermesReading(options); err != nil {
+		return Reply{}, err
+	}
+	return session{graft, graft.Scope(options), options.Home, request.guest()}.answer(ctx, request)
 }
 
 func readRequest(in io.Reader) (request Request, err error) {
@@ -73,9 +76,10 @@ func readRequest(in io.Reader) (request Request, err error) {
 	if !filepath.IsAbs(request.Profile) {
 		return request, errors.New("profile must be the absolute path of a Hermes profile's folder")
 	}
-	asks := []bool{request.Tool != nil, request.Page != nil, request.Chat != nil, request.Owner != nil, request.Check, request.Renderer, request.Board, request.ChatDocument}
+	asks := []bool{request.Tool != nil, request.Page != nil, request.Chat != nil, request.Owner != nil, request.Check, request.Tick,
+		request.Tab, request.Renderer, request.Board, request.ChatDocument}
 	if !slices.Contains(asks, true) {
-		return request, errors.New("the request asks for nothing; give tool, page, chat, owner, check, renderer, board or chat_document")
+		return request, errors.New("the request asks for nothing; give tool, page, chat, owner, check, tick, tab, renderer, board or chat_document")
 	}
 	return request, nil
 }
@@ -106,11 +110,24 @@ type session struct {
 	graft *setup.Graft
 	scope string
 	home  string
+	// guest is empty for the owner.
+	guest string
 }
 
 // answer takes the owner's part last, so that an overview shows what the other parts did.
 func (s session) answer(ctx context.Context, request Request) (reply Reply, err error) {
 	reply.Scope = s.scope
+	if s.guest != "" && (request.Check || request.Tick) {
+		return reply, owner.OperatorsOnly.Err()
+	}
+	if request.Tick {
+		if err := s.graft.RunPass(ctx); err != nil {
+			return reply, err
+		}
+	}
+	if request.Tab {
+		reply.Tab = page.DashboardTab()
+	}
 	if request.Check {
 		if err := s.graft.Reconnect(ctx); err != nil {
 			return reply, err
@@ -137,10 +154,10 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		}
 	}
 	if request.Chat != nil {
-		reply.Chat = new(page.Handle(ctx, s.graft.Workspace.Chat(), request.Chat))
+		reply.Chat = s.page(ctx, s.graft.Workspace.Chat(), request.Chat)
 	}
 	if request.Page != nil {
-		reply.Page = new(page.Handle(ctx, s.graft.Workspace.Page(s.graft.Main().Catalog().App), request.Page))
+		reply.Page = s.page(ctx, s.graft.Workspace.Page(s.graft.Main().Catalog().App), request.Page)
 	}
 	if request.Owner != nil {
 		reply.Owner = new(s.owner(ctx, *request.Owner))
@@ -149,12 +166,16 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 }
 
 func (s session) owner(ctx context.Context, request owner.Request) owner.Reply {
+	handler := owner.Handler{Owner: s.graft.Owner}
+	if s.guest != "" {
+		return owner.Guest{Handler: handler, Name: s.guest}.Handle(ctx, request)
+	}
 	if request.Writes() {
 		if err := s.authorize(ctx, request); err != nil {
 			return owner.Reply{Error: "nothing was confirmed or sent: " + err.Error()}
 		}
 	}
-	return owner.Handler{Owner: s.graft.Owner}.Handle(ctx, request)
+	return handler.Handle(ctx, request)
 }
 
 // authorize lets only a holder of the account's token confirm. The app is the judge of that, since a review

@@ -4,6 +4,7 @@ import type { Renderer } from "../generated/bridge";
 import type * as page from "../generated/page";
 import type { Answer, Drained } from "../host/queue";
 import { t } from "../i18n";
+import { pause } from "../pause";
 import { RateLimit, readDrained } from "./drained";
 import { ABSENT, ELSEWHERE, exchangeScript, injectScript, type Load, stopScript } from "./scripts";
 
@@ -135,7 +136,3 @@ const stopReasons: Array<[string, StopReason]> = [
   ["No preview page is open", "closed"],
   ["only on a web page", "elsewhere"],
 ];
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}

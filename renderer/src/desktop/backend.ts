@@ -9,7 +9,7 @@ const ROUTE_TIMEOUT_MS = 190_000;
 /** Longer than the pause between a page's own polls, whose replies bring the overview along. */
 export const POLL_MS = 6_000;
 
-type Route = "/owner" | "/page" | "/chat" | "/check" | "/renderer" | "/board" | "/chat-document";
+type Route = "/owner" | "/page" | "/chat" | "/check" | "/tick" | "/renderer" | "/board" | "/chat-document";
 const documents: Route[] = ["/renderer", "/board", "/chat-document"];
 
 /**

@@ -6,6 +6,7 @@ import type { Status } from "../generated/service";
 import { plural, say, t } from "../i18n";
 import { ChannelAlert } from "../owner/channels/channels";
 import { acting, type Owner, OwnerContext } from "../owner/context";
+import { GuestNote } from "../owner/guest-note";
 import { sectionTitles } from "../owner/header";
 import { ErrorNotice } from "../owner/notices";
 import { stopSecondClick } from "../owner/repeats";
@@ -108,6 +109,7 @@ function Content({ overview }: { overview: Overview }) {
           </div>
         )}
         <Themed locale={locale} zone={zone}>
+          <GuestNote />
           {shown.section !== "channels" && <ChannelAlert />}
           {/* The list of reviews holds nothing typed, and each review that it lists would cost a process to follow. */}
           {!(reading && tab === "reviews") && <Shown id={shown.id} listOnly />}

@@ -2,14 +2,10 @@ import * as sdk from "@hermes/plugin-sdk";
 import { type ChangeRequest, MAX_WISH } from "../finding/change-request";
 import type { Reply as BridgeReply } from "../generated/bridge";
 import type { Overview } from "../generated/owner";
-import { isRunning } from "../owner/reviews/wording";
-import { pause } from "./attachment";
+import { Driver } from "../owner/driver";
 import { Backend, POLL_MS } from "./backend";
 import { Browser } from "./browser";
 import { Store } from "./store";
-
-/** The pause between steps of a review that is being applied. */
-const STEP_PAUSE_MS = 250;
 
 interface State {
   overview?: Overview;
@@ -37,7 +33,7 @@ export class Profile extends Store<State> {
   /** Asking also tells Graft that this Desktop can draw in its chat, so it is done before any result is there. */
   private needsChatDocument = Boolean(sdk.TOOL_MEDIA_RENDERER_AREA);
   private readonly offered = new Set<string>();
-  private readonly applying = new Set<string>();
+  private readonly driver: Driver;
 
   constructor(
     ctx: sdk.PluginContext,
@@ -46,6 +42,12 @@ export class Profile extends Store<State> {
     super({});
     this.backend = new Backend(ctx, (reply) => this.take(reply));
     this.browser = new Browser(ctx.preview, this.backend, (request) => this.offerChange(request));
+    this.driver = new Driver({
+      client: this.backend.client,
+      tick: () => this.backend.call("/tick"),
+      stepped: () => this.refresh(),
+      report: this.report,
+    });
     void this.refresh();
   }
 
@@ -89,7 +91,8 @@ export class Profile extends Store<State> {
     } else if (owner?.overview) {
       this.set({ overview: owner.overview, trouble: undefined });
       this.pollLater();
-      this.follow(owner.overview);
+      this.driver.follow(owner.overview);
+      this.offerReview(owner.overview);
       if (this.needsChatDocument) void this.fetchChatDocument();
     }
   }
@@ -101,29 +104,10 @@ export class Profile extends Store<State> {
     this.set({ chatDocument: reply?.chat_document });
   }
 
-  /** Applies what is confirmed, and opens a new review unless the owner is reading another. */
-  private follow({ open }: Overview): void {
-    for (const { id, state } of open) if (isRunning(state)) void this.apply(id);
+  /** Opens a new review, unless the owner is reading another. */
+  private offerReview({ open }: Overview): void {
     const fresh = open.find(({ id, state }) => state === "pending" && !this.offered.has(id));
     for (const { id } of open) this.offered.add(id);
     if (fresh && !this.state.reading) this.set({ reading: fresh.id });
-  }
-
-  /** No process outlives its call, so the pane drives a confirmed review step by step. The next overview resumes it after a failure. */
-  private async apply(id: string): Promise<void> {
-    if (this.applying.has(id)) return;
-    this.applying.add(id);
-    await this.step(id).catch(this.report);
-    this.applying.delete(id);
-  }
-
-  private async step(id: string): Promise<void> {
-    const { client } = this.backend;
-    for (;;) {
-      const { review } = await client.call({ op: "apply", id });
-      await this.refresh();
-      if (!review || !isRunning(review.state)) return;
-      await pause(Math.max(STEP_PAUSE_MS, Date.parse(review.starts ?? "") - client.now() || 0));
-    }
   }
 }

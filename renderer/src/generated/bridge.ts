@@ -9,11 +9,14 @@ export type Request = {
   token?: string;
   reader_token?: string;
   tokens?: globalThis.Record<string, string>;
+  user?: string;
   tool?: ToolCall;
   page?: unknown;
   owner?: owner.Request;
   chat?: unknown;
   check?: boolean;
+  tick?: boolean;
+  tab?: boolean;
   renderer?: boolean;
   board?: boolean;
   chat_document?: boolean;
@@ -33,6 +36,7 @@ export type Reply = {
   owner?: owner.Reply;
   renderer?: Renderer;
   chat?: page.Reply;
+  tab?: string;
   board?: string;
   chat_document?: string;
 };

@@ -110,6 +110,7 @@ export type Overview = {
   features: Array<Feature>;
   channels: Array<store.Channel>;
   sharing?: boolean;
+  guest?: string;
   wait: number;
 };
 

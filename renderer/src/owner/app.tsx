@@ -9,6 +9,7 @@ import { Board } from "./board/board";
 import { ChannelAlert } from "./channels/channels";
 import type { OwnerClient } from "./client";
 import { acting, type Owner, OwnerContext, useLanguage } from "./context";
+import { GuestNote } from "./guest-note";
 import { Header, SettingsTabs } from "./header";
 import { Announcer, Notifications } from "./inbox/notifications";
 import { Empty, ErrorNotice } from "./notices";
@@ -28,16 +29,25 @@ interface Props {
   locale?: string;
   paneLink?: string;
   team?: Owner["team"];
+  /** Keeps apart the unsaved entries of those who share this address. It is asked once there is an overview. */
+  storageScope?(): string;
+  /** Something that failed in the host's own work for the pane. */
+  failure?: Error;
   /** Told how many reviews and notices await the owner, and in which language the page is. */
   onStatus?(waiting: number, locale: string): void;
 }
 
-export function App({ client, sections, route, onRoute, locale, paneLink, team, onStatus }: Props) {
+const guestSections: Section[] = ["inbox", "reviews", "history", "board"];
+
+export function App(props: Props) {
+  const { client, onRoute, locale, paneLink, team, storageScope, failure, onStatus } = props;
   const { overview, trouble, refresh } = useOverview(client);
+  const sections = props.sections.filter((section) => !overview?.guest || guestSections.includes(section));
+  const route = props.route && sections.includes(props.route.section) ? props.route : undefined;
   const isWarnedOf = useIsWarnedOf(trouble?.message);
   const [refusal, report] = useState<Error | undefined>(undefined);
   const language = useLanguage(client, overview && (locale ?? overview.connection.locale ?? navigator.language));
-  const outbox = useOutbox(client, overview);
+  const outbox = useOutbox(client, overview && (storageScope?.() ?? scopeOf(overview)));
   const zone = overview?.connection.zone;
   const [first, setFirst] = useState<Route | undefined>(undefined);
   if (overview && !first) setFirst({ section: firstSection(overview, sections) });
@@ -46,6 +56,7 @@ export function App({ client, sections, route, onRoute, locale, paneLink, team, 
   useEffect(() => onStatus?.(waiting, language ?? "en"), [waiting, language]);
 
   useEffect(() => report(undefined), [route?.section, route?.id]);
+  useEffect(() => report(failure), [failure]);
 
   const shown = route ?? first;
   if (!overview || !outbox || !language || !shown) {
@@ -78,6 +89,7 @@ export function App({ client, sections, route, onRoute, locale, paneLink, team, 
               {say(overview.connection.warning)}
             </div>
           )}
+          <GuestNote />
           {shown.section !== "channels" && <ChannelAlert />}
           {sections.includes("inbox") && <Announcer />}
           <main class="owner-main">
@@ -109,12 +121,16 @@ function firstSection({ open, features, inbox }: Overview, sections: Section[]):
 }
 
 /** The sample is served at the same address as the owner's own features, and must not be sent their entries. */
-function useOutbox(client: OwnerClient, overview: Overview | undefined): Outbox | undefined {
-  const scope = overview && (overview.connection.sample ? "sample" : "own");
+function scopeOf({ connection }: Overview): string {
+  return connection.sample ? "sample" : "own";
+}
+
+function useOutbox(client: OwnerClient, scope: string | undefined): Outbox | undefined {
   const outbox = useMemo(
     () =>
-      scope &&
-      new Outbox(client.pages, scope, ({ feature, entry }) => client.call({ op: "enter", id: feature, entry })),
+      scope
+        ? new Outbox(client.pages, scope, ({ feature, entry }) => client.call({ op: "enter", id: feature, entry }))
+        : undefined,
     [client, scope],
   );
   useEffect(() => outbox?.start(), [outbox]);

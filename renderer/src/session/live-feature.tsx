@@ -22,6 +22,8 @@ interface Props extends Subject {
   /** Names the feature until its view arrives. */
   title?: string;
   heading?: boolean;
+  /** Nothing can be entered. */
+  readOnly?: boolean;
   /** Draws the view in another way than as a panel. */
   children?: (live: Live & { view: View }) => ComponentChildren;
 }
@@ -32,7 +34,7 @@ export function LiveFeature(props: Props) {
   return <Following key={identity} {...props} identity={identity} />;
 }
 
-function Following({ title, heading, children, identity, ...subject }: Props & { identity: string }) {
+function Following({ title, heading, readOnly, children, identity, ...subject }: Props & { identity: string }) {
   const live = useLive(subject);
   const { view, error, viewer, entries, outbox } = live;
   const [fault, retry] = useErrorBoundary((fault) => console.error("Graft cannot draw a feature:", fault));
@@ -53,7 +55,7 @@ function Following({ title, heading, children, identity, ...subject }: Props & {
       {error && <Refusal reason={error} />}
       <ArchiveContext.Provider value={(widget) => downloadArchive(subject.client, live.request(), widget)}>
         {outbox && <RefusedEntries outbox={outbox} feature={subject.feature} frame={Notice} />}
-        <EnterContext.Provider value={view.card?.receipt ? undefined : entries}>
+        <EnterContext.Provider value={readOnly || view.card?.receipt ? undefined : entries}>
           <cardParts.Provider live={live}>
             {children?.({ ...live, view }) ?? (
               <Feature

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+from fastapi import Request
 from hermes_cli.config import active_home
 
 plugin, root = map(Path, sys.argv[1:])
@@ -20,7 +21,7 @@ class Routes(BaseHTTPRequestHandler):
         active_home.set(root if profile == "default" else root / "profiles" / profile)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         handler = router.handlers[self.command, address.path.removeprefix("/api/plugins/graft")]
-        reply = handler(*([json.loads(body)] if body else []), profile=profile)
+        reply = handler(Request(), *([json.loads(body)] if body else []), profile=profile)
         self.send_response(200)
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())

@@ -9,6 +9,7 @@ import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 HERE = Path(__file__).resolve().parent
@@ -17,6 +18,7 @@ sys.path[:0] = [str(HERE / "fake"), str(REPOSITORY)]
 sys.dont_write_bytecode = True
 
 active_home = importlib.import_module("hermes_cli.config").active_home
+Request = importlib.import_module("fastapi").Request
 plugin = importlib.import_module("hermes")
 routes = runpy.run_path(str(REPOSITORY / "hermes/dashboard/plugin_api.py"))["router"].handlers
 
@@ -148,11 +150,26 @@ class PluginTest(unittest.TestCase):
     def test_a_page_cannot_reach_beyond_its_own_protocol(self):
         self.program()
         forged = {"owner": {"op": "confirm"}, "profile": "/elsewhere", "token": "forged"}
-        request = routes["POST", "/page"](forged)["result"]["request"]
+        request = routes["POST", "/page"](Request(), forged)["result"]["request"]
         self.assertEqual((request["page"], request["owner"], request["token"]), (forged, {"op": "overview"}, ""))
 
     def test_a_route_refuses_a_profile_that_hermes_did_not_bind(self):
         self.program()
-        self.assertIn("work", routes["GET", "/renderer"](profile="work")["error"])
+        self.assertIn("work", routes["GET", "/renderer"](Request(), profile="work")["error"])
         active_home.set(self.profile("work"))
-        self.assertNotIn("error", routes["GET", "/renderer"](profile="work"))
+        self.assertNotIn("error", routes["GET", "/renderer"](Request(), profile="work"))
+
+    def test_every_route_names_the_user_that_hermes_verified(self):
+        self.program()
+        signed_in = Request(SimpleNamespace(provider="basic", user_id="bo"), sign_in=True)
+        for (_, path), route in routes.items():
+            body = [{"user": "basic:dana"}] if path in ("/owner", "/page", "/chat") else []
+            with self.subTest(path):
+                self.assertEqual(route(signed_in, *body)["result"]["request"]["user"], "basic:bo")
+
+    def test_only_a_hermes_with_no_sign_in_names_no_user(self):
+        self.program()
+        check = routes["POST", "/check"]
+        self.assertNotIn("user", check(Request())["result"]["request"])
+        self.assertEqual(check(Request(sign_in=True))["result"]["request"]["user"], "unknown")
+        self.assertIn("application/json", check(Request(sign_in=True, content_type="text/plain"))["error"])

@@ -42,7 +42,9 @@ function Tabs({ id, ...rest }: Props) {
     return (
       <Empty title={t("Your board is empty")}>
         <p>{t("Ask your agent for a board, with or without an app's data, or start from a template.")}</p>
-        <PrimaryButton onClick={() => go({ section: "templates" })}>{t("Browse the templates")}</PrimaryButton>
+        {!overview.guest && (
+          <PrimaryButton onClick={() => go({ section: "templates" })}>{t("Browse the templates")}</PrimaryButton>
+        )}
       </Empty>
     );
   }
@@ -72,6 +74,7 @@ function BoardFeature({
           paneLink={paneLink}
           part={paneLink ? "board" : undefined}
           locale={currentLanguage()}
+          readOnly={Boolean(overview.guest)}
         />
       </EnterContext.Provider>
     </div>

@@ -44,7 +44,7 @@ export function Inbox({ id }: ScreenProps) {
               {filters[filter]()}
             </Button>
           ))}
-          {newest !== undefined && show !== "snoozed" && overview.inbox.unseen > 0 && (
+          {newest !== undefined && show !== "snoozed" && overview.inbox.unseen > 0 && !overview.guest && (
             <LinkButton onClick={() => change("seen", { up_to: newest }, { on: true })}>
               {t("Mark all as seen")}
             </LinkButton>
@@ -68,7 +68,7 @@ export function Inbox({ id }: ScreenProps) {
         </ul>
         {inbox?.more && <Button onClick={() => setLimit(limit + PAGE)}>{t("Show more")}</Button>}
       </section>
-      <InboxSettings changes={changes} />
+      {!overview.guest && <InboxSettings changes={changes} />}
     </div>
   );
 }
@@ -85,7 +85,7 @@ function Item({ notice, current, change }: { notice: Notice; current: boolean; c
   const mark = (on: boolean) => change("seen", { notices: [id] }, { on });
   const [link, route] = [linkOf(notice), routeOfNotice(notice, overview)];
   const open = () => {
-    if (!seen) void mark(true);
+    if (!seen && !overview.guest) void mark(true);
     if (route) go(route);
   };
   const words = <bdi>{text}</bdi>;
@@ -119,19 +119,21 @@ function Item({ notice, current, change }: { notice: Notice; current: boolean; c
           {snoozed_until && <span>{t("Snoozed until {time}", { time: format.dateTime(snoozed_until) })}</span>}
         </p>
       </div>
-      <div class="feature-buttons">
-        <ToolButton
-          aria-label={`${seen || snoozed_until ? t("Mark as new") : t("Seen")}: ${text}`}
-          onClick={() => mark(!seen && !snoozed_until)}
-        >
-          {seen || snoozed_until ? t("Mark as new") : t("Seen")}
-        </ToolButton>
-        <IconButton
-          icon="more"
-          label={t("Actions for {name}", { name: text })}
-          onClick={(event) => setMenu(event.currentTarget)}
-        />
-      </div>
+      {!overview.guest && (
+        <div class="feature-buttons">
+          <ToolButton
+            aria-label={`${seen || snoozed_until ? t("Mark as new") : t("Seen")}: ${text}`}
+            onClick={() => mark(!seen && !snoozed_until)}
+          >
+            {seen || snoozed_until ? t("Mark as new") : t("Seen")}
+          </ToolButton>
+          <IconButton
+            icon="more"
+            label={t("Actions for {name}", { name: text })}
+            onClick={(event) => setMenu(event.currentTarget)}
+          />
+        </div>
+      )}
       {menu && <NoticeMenu anchor={menu} notice={notice} change={change} onClose={() => setMenu(undefined)} />}
     </li>
   );

@@ -108,6 +108,7 @@ function barOf(review: Review, kept: number[], now: number): Bar {
 
 function statusText(review: Review, waitLeft: number): string {
   if (review.next.includes("confirm")) return t("Nothing is written until you confirm.");
+  if (review.state === "pending" && !review.digest) return t("Nothing is written until an operator confirms.");
   if (waitLeft > 0) return t("Confirmed. You can still cancel.");
   const { total, dropped = 0 } = review;
   const outcome = outcomeText({
