@@ -6,6 +6,8 @@ import "sync"
 type AdHocQuery struct {
 	// Queries are as in a blueprint. The last one gives the rows.
 	Queries []Query `json:"queries"`
+	// Uses is as in a blueprint.
+	Uses []string `json:"uses,omitempty"`
 	// Fields are the fields or paths of each row. The default is all that are cheap to read.
 	Fields []string `json:"fields,omitempty"`
 	// Change is for every row. Unlike a widget's action, it may set a record by its name, which the app looks up.

@@ -13,7 +13,8 @@ type Blueprint struct {
 	Version     int                         `json:"version" jsonschema:"enum=1" jsonschema_description:"The blueprint format."`
 	Title       string                      `json:"title" jsonschema_description:"The feature's name in menus and tabs."`
 	Description string                      `json:"description,omitempty" jsonschema_description:"One sentence under the title."`
-	App         string                      `json:"app" jsonschema_description:"The app whose data is read, or 'none' for a feature that reads only its own 'data'."`
+	App         string                      `json:"app" jsonschema_description:"The app whose data is read, or 'none' for a feature that reads only its own 'data' and what it 'uses'."`
+	Uses        []string                    `json:"uses,omitempty" jsonschema_description:"Other apps and sources that it reads. A source of one table is read as 'NAME', and anything else as 'NAME.ENTITY'."`
 	Places      []string                    `json:"places,omitempty" jsonschema_description:"Where the widgets appear. Card widgets need no place. Default: the app's first place."`
 	When        string                      `json:"when,omitempty" jsonschema_description:"A condition on 'page' and 'refs'. The feature appears only where it is true."`
 	Scope       Scope                       `json:"scope,omitempty" jsonschema:"enum=page,enum=all" jsonschema_description:"With 'page', entities hold only a project's records while the feature is in that project's page. With 'all', they hold every record. Default: 'page'."`

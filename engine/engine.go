@@ -111,6 +111,9 @@ func NoAppCatalog() *blueprint.Catalog { return &blueprint.Catalog{App: blueprin
 // ControlDocs describes each type of control.
 func ControlDocs() []query.Doc { return control.Docs() }
 
+// Catalog is the one that the plan was compiled against.
+func (p *Plan) Catalog() *blueprint.Catalog { return p.catalog }
+
 // Fields lists what the plan reads, so that only that is fetched.
 func (p *Plan) Fields() []table.FieldName { return p.program.Fields() }
 

@@ -42,6 +42,16 @@ func union[T comparable](a, b []T) []T {
 	return a
 }
 
+// failure is why some of it cannot be read at all, or nil.
+func (n needs) failure(failed map[string]error) error {
+	for _, name := range n.fields {
+		if err := failed[name.Entity]; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // awaits says whether any of it is among what is still loading.
 func (n needs) awaits(loading []table.FieldName) bool {
 	return slices.ContainsFunc(n.fields, func(name table.FieldName) bool {

@@ -146,10 +146,10 @@ func (c *Compiler) ownColumns(path string, own *OwnTable) *Query {
 func (c *Compiler) ownReference(path string, own *OwnTable, f *field, i int) {
 	name := own.Spec.Columns[i].Type
 	entity, known := c.catalog.Stored(name)
-	if !known || entity.Owned != nil || entity.Recorded != nil || c.isPast(name) {
+	if !known || entity.Owned != nil || entity.Recorded != nil || c.isPast(name) || isUsed(name) {
 		types := slices.Concat([]string{"text", "number", "bool", "date"}, xslices.Filter(c.entityNames(), func(name string) bool {
 			entity, _ := c.catalog.Stored(name)
-			return entity.Owned == nil && entity.Recorded == nil
+			return entity.Owned == nil && entity.Recorded == nil && !isUsed(name)
 		}))
 		c.problems.Add(path+"/type", fmt.Sprintf("a column cannot have the type %q", name), blueprint.Suggest(name, types))
 		return

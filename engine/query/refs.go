@@ -17,6 +17,8 @@ func (c *Compiler) checkRefs() {
 		name := c.doc.Refs[id].Entity
 		if entity, ok := c.catalog.Stored(name); !ok {
 			c.problems.Add(path+"/entity", fmt.Sprintf("unknown entity %q", name), blueprint.Suggest(name, c.entityNames()))
+		} else if isUsed(name) {
+			c.problems.Add(path+"/entity", "a ref names a record of the blueprint's own app only", "compare a field of "+name+" with a value in where")
 		} else if entity.Owned != nil {
 			c.problems.Add(path+"/entity", name+" are read only on demand, so a ref cannot name one", "name its "+entity.Owned.Back+" instead")
 		}

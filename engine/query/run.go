@@ -139,6 +139,9 @@ func (r *Run) value(e *Expr) table.Column { return r.machine.Eval(e.node, nil, t
 
 // guarded runs work once all that it needs is there, and turns an abort into an error.
 func guarded[T any](r *Run, wanted needs, work func() T) (result T, err error) {
+	if err := wanted.failure(r.input.Snapshot.Failed); err != nil {
+		return result, err
+	}
 	if wanted.awaits(r.input.Snapshot.Loading) {
 		return result, ErrLoading
 	}

@@ -52,6 +52,9 @@ func (r *Run) column(name table.FieldName) table.Column {
 }
 
 func (r *Run) absent(name table.FieldName) {
+	if err := r.input.Snapshot.Failed[name.Entity]; err != nil {
+		expr.Abort(err)
+	}
 	if needField(name.Entity, name.Field).awaits(r.input.Snapshot.Loading) {
 		expr.Abort(ErrLoading)
 	}

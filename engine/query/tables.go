@@ -23,6 +23,9 @@ func (c *Compiler) table(path, name string, scope blueprint.Scope) *Query {
 		}
 		return nil
 	}
+	if only, isOnly := c.catalog.OnlyEntityOf(name); isOnly { // the blueprint has listed this name, so it wins over an entity of the app
+		return c.entity(only, scope)
+	}
 	known := c.entityNames()
 	if slices.Contains(known, name) {
 		return c.entity(name, scope)
@@ -54,7 +57,14 @@ func (c *Compiler) entityNames() []string {
 // isSource says whether an entity or a dataset has the name.
 func (c *Compiler) isSource(name string) bool {
 	_, isEntity := c.catalog.Entity(name)
-	return isEntity || c.datasets[name] != nil
+	_, isOnly := c.catalog.OnlyEntityOf(name)
+	return isEntity || isOnly || c.datasets[name] != nil
+}
+
+// isUsed says that an entity is one of another app or of a source. Nothing may keep the id of such a record, which may mean another later.
+func isUsed(entity string) bool {
+	app, _ := blueprint.SplitUsed(entity)
+	return app != ""
 }
 
 // isTaken says whether a query or a dataset may not have the name. Those of history stay free, since saved features may use them.

@@ -67,6 +67,8 @@ type Snapshot struct {
 	Loading []FieldName
 	// Gaps lists what could not be read. The rest is shown, with these named beside it.
 	Gaps []Gap
+	// Failed says, by entity, why none of its records can be given. Whatever reads it shows that error.
+	Failed map[string]error
 	// Replaced lists the blueprint's refs whose record is gone, though another has its id.
 	Replaced []string
 }

@@ -104,6 +104,9 @@ func (s *workspace) writeReport(ctx context.Context, app wiredApp, change bluepr
 	file := &blueprint.File{}
 	if options.allProjects {
 		file.Caveats = append(file.Caveats, blueprint.Say("It may show what those members cannot see themselves, such as other projects. Read it before you confirm."))
+	} else if outside := f.OutsideTitles(); outside != "" {
+		return nil, reportRefusal(blueprint.ReportScope, blueprint.Say("The report of “{title}” is not attached, because it shows data from {sources}, which this project's members may not be meant to see.", "title", f.Title, "sources", outside),
+			`set "all_projects": true if the user wants those members to see it`)
 	} else if !f.Plan.PageOnly() || f.Plan.ShowsReviews() || len(f.Spec.Data) > 0 {
 		return nil, reportRefusal(blueprint.ReportScope, blueprint.Say("The report of “{title}” is not attached, because it can show other projects, which this project's members may not be meant to see.", "title", f.Title),
 			`attach a feature that reads only its page's project, or set "all_projects": true if the user wants those members to see the others`)

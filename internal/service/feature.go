@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -31,6 +32,8 @@ type Feature struct {
 	holder store.Feature
 	// refGuard is nil unless the feature has refs whose ids the app may use again.
 	refGuard *refGuard
+	// withheld is set when it is only an outline for an app's page, and says why.
+	withheld error
 }
 
 // planKey names a feature in a home, where ids are unique only for each member.
@@ -39,9 +42,10 @@ type planKey struct{ member, feature, language string }
 type compiledRevision struct {
 	revision string
 	plan     *engine.Plan
-	// digest and catalog are what the plan was compiled from.
+	// digest, catalog and sources are what the plan was compiled from.
 	digest  [sha256.Size]byte
 	catalog *blueprint.Catalog
+	sources []*blueprint.Catalog
 }
 
 // Feature loads the current revision of a saved feature.
@@ -61,36 +65,49 @@ func (s *workspace) load(saved store.Feature) (*Feature, error) {
 	if app.Unavailable == nil && len(saved.Spec.Refs) > 0 && saved.Site != app.Site {
 		return nil, fmt.Errorf("%s names records of another %s; export it and import it here to find them by name", saved.ID, app.Catalog().Title)
 	}
-	feature := &Feature{Feature: saved, app: app, service: s, holder: saved}
+	used, err := s.findUses(app, saved.Spec.Uses)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be shown: %w", saved.ID, err)
+	}
+	plan, err := s.planOf(saved, app, used)
+	if err != nil {
+		return nil, explainMisfit(saved.Spec, fmt.Errorf("%s no longer compiles: %w", saved.ID, err))
+	}
+	feature := &Feature{Feature: saved, Plan: plan, app: s.join(app, used, plan.Catalog()), service: s, holder: saved}
 	feature.guardRefs(saved)
 	feature.guardTables()
-	revision, key := revisionKey(saved), planKey{s.config.Member, saved.ID, saved.Language}
-	if kept, ok := s.home.plans.Load(key); ok && kept.(compiledRevision).revision == revision {
-		feature.Plan = kept.(compiledRevision).plan
-		return feature, nil
-	}
-	compiled, err := s.home.compileOnce(saved.Spec, app.Catalog())
-	if err != nil {
-		return nil, fmt.Errorf("%s no longer compiles: %w", saved.ID, err)
-	}
-	compiled.revision, feature.Plan = revision, compiled.plan
-	s.home.plans.Store(key, compiled)
 	return feature, nil
 }
 
+// planOf compiles a saved feature, unless neither it nor a source that it uses has changed since the last time.
+func (s *workspace) planOf(saved store.Feature, app wiredApp, used []usedApp) (*engine.Plan, error) {
+	revision, key := revisionKey(saved), planKey{s.config.Member, saved.ID, saved.Language}
+	found, _ := s.home.plans.Load(key)
+	if kept, ok := found.(compiledRevision); ok && kept.revision == revision && slices.Equal(kept.sources, sourceCatalogs(used)) {
+		return kept.plan, nil
+	}
+	compiled, err := s.home.compileOnce(saved.Spec, app, used)
+	if err != nil {
+		return nil, err
+	}
+	compiled.revision = revision
+	s.home.plans.Store(key, compiled)
+	return compiled.plan, nil
+}
+
 // compileOnce takes the plan of any kept feature with an equal blueprint. A plan is large, and a shared feature is every member's.
-func (h *Home) compileOnce(spec *blueprint.Blueprint, catalog *blueprint.Catalog) (compiled compiledRevision, err error) {
+func (h *Home) compileOnce(spec *blueprint.Blueprint, app wiredApp, used []usedApp) (compiled compiledRevision, err error) {
 	document, err := json.Marshal(spec)
 	if err != nil {
 		return compiled, err
 	}
-	compiled.digest, compiled.catalog = sha256.Sum256(document), catalog
+	compiled.digest, compiled.catalog, compiled.sources = sha256.Sum256(document), app.Catalog(), sourceCatalogs(used)
 	for _, kept := range h.plans.Range {
-		if kept := kept.(compiledRevision); kept.digest == compiled.digest && kept.catalog == catalog {
+		if kept := kept.(compiledRevision); kept.digest == compiled.digest && kept.catalog == compiled.catalog && slices.Equal(kept.sources, compiled.sources) {
 			return kept, nil
 		}
 	}
-	compiled.plan, err = engine.Compile(spec, catalog)
+	compiled.plan, err = engine.Compile(spec, app.catalogUsing(used))
 	return compiled, err
 }
 
@@ -113,18 +130,22 @@ func (s *workspace) compile(spec *blueprint.Blueprint) (*Feature, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := engine.Compile(spec, app.Catalog())
+	used, err := s.findUses(app, spec.Uses)
 	if err != nil {
 		return nil, err
 	}
+	plan, err := engine.Compile(spec, app.catalogUsing(used))
+	if err != nil {
+		return nil, s.hintAtUses(app, spec, err)
+	}
 	unsaved := store.Feature{Title: spec.Title, App: spec.App, Content: store.Content{Spec: spec, Site: app.Site}}
-	feature := &Feature{Feature: unsaved, Plan: plan, app: app, service: s}
+	feature := &Feature{Feature: unsaved, Plan: plan, app: s.join(app, used, plan.Catalog()), service: s}
 	feature.guardRefs(unsaved)
 	feature.guardTables()
 	return feature, nil
 }
 
-// Catalog is that of the feature's app.
+// Catalog is that of the feature's app, with the entities of what it uses.
 func (f *Feature) Catalog() *blueprint.Catalog { return f.app.Catalog() }
 
 const maxIDLength = 40

@@ -68,6 +68,9 @@ func (s Page) noticeScope(ctx context.Context) (*store.NoticeScope, error) {
 	features, err := s.Features(ctx)
 	scope := &store.NoticeScope{App: s.app, Features: []string{}}
 	for _, f := range features {
+		if f.withheld != nil {
+			continue
+		}
 		if len(f.Spec.Places) == 0 || slices.ContainsFunc(f.Spec.Places, func(place string) bool { return place != engine.OwnBoard }) {
 			scope.Features = append(scope.Features, f.ID)
 		}

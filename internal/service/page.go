@@ -54,9 +54,12 @@ func (s Page) Feature(ctx context.Context, id, place string) (*Feature, error) {
 		}
 		return feature, err
 	}
-	feature, shown := s.inApp(saved)
+	feature, shown := s.inApp(ctx, saved)
 	if !shown || place != "" && !slices.Contains(feature.Plan.Places(), place) {
 		return nil, errNoFeature
+	}
+	if feature.withheld != nil {
+		return nil, feature.withheld
 	}
 	return feature, nil
 }
@@ -66,7 +69,7 @@ func (s Page) Features(ctx context.Context) ([]*Feature, error) {
 	all, err := s.features.List(ctx)
 	var listed []*Feature
 	for _, saved := range s.allForReader(ctx, all) {
-		if feature, shown := s.inApp(saved); shown {
+		if feature, shown := s.inApp(ctx, saved); shown {
 			listed = append(listed, feature)
 		}
 	}
@@ -83,11 +86,11 @@ func (s Page) Placed(ctx context.Context, app, place string, page view.Page) ([]
 }
 
 // inApp keeps only the widgets that are placed in the app's pages.
-func (s Page) inApp(saved store.Feature) (feature *Feature, shown bool) {
+func (s Page) inApp(ctx context.Context, saved store.Feature) (feature *Feature, shown bool) {
 	if saved.Hidden || saved.Archived || saved.Unlisted || saved.App != s.app {
 		return nil, false
 	}
-	feature, err := s.load(saved)
+	feature, err := s.loadForPages(ctx, saved)
 	if err != nil { // the owner's list still has it, and says why it cannot be shown
 		return nil, false
 	}
@@ -168,7 +171,7 @@ func (s Page) proposed(ctx context.Context, id string) (*review.Review, *Feature
 		return nil, nil, review.ErrNotFound
 	}
 	feature, err := s.Feature(ctx, by.Feature, "")
-	if errors.Is(err, errNoFeature) || errors.Is(err, errNotInChat) {
+	if _, withheld := errors.AsType[withheldError](err); withheld || errors.Is(err, errNoFeature) || errors.Is(err, errNotInChat) {
 		return nil, nil, review.ErrNotFound
 	}
 	return found, feature, err

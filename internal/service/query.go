@@ -20,7 +20,7 @@ type Query struct {
 	readSince time.Time
 }
 
-// Query reads and compiles a blueprint.AdHocQuery. Problems of shape and of meaning come in one round.
+// Query reads and compiles a blueprint.AdHocQuery, which need not list what it uses. Problems of shape and of meaning come in one round.
 func (s Agent) Query(appName string, document []byte) (*Query, error) {
 	app, err := s.findApp(appName)
 	if err != nil {
@@ -29,6 +29,10 @@ func (s Agent) Query(appName string, document []byte) (*Query, error) {
 	spec, shapeErr := blueprint.ReadAdHocQuery(document)
 	if spec == nil {
 		return nil, shapeErr
+	}
+	spec.Uses = append(spec.Uses, s.unlistedUses(app, &blueprint.Blueprint{Uses: spec.Uses, Queries: spec.Queries})...)
+	if appName == "" && app.Unavailable != nil && len(spec.Uses) > 0 { // a source needs no account
+		app, _ = s.findApp(blueprint.NoApp)
 	}
 	query, err := s.compileQuery(app.Catalog().App, *spec)
 	return query, blueprint.JoinProblems(shapeErr, err)
@@ -39,8 +43,13 @@ func (s *workspace) compileQuery(appName string, spec blueprint.AdHocQuery) (*Qu
 	if err != nil {
 		return nil, err
 	}
-	plan, err := engine.CompileQuery(spec, app.Catalog())
-	return &Query{spec: spec, plan: plan, app: app, service: s}, err
+	used, err := s.findUses(app, spec.Uses)
+	if err != nil {
+		return nil, err
+	}
+	catalog := app.catalogUsing(used)
+	plan, err := engine.CompileQuery(spec, catalog)
+	return &Query{spec: spec, plan: plan, app: s.join(app, used, catalog), service: s}, err
 }
 
 func (q *Query) evaluation(request ViewRequest) evaluation {

@@ -108,7 +108,8 @@ func (p *watchPass) propose(ctx context.Context, f *Feature, run *watchRun, rows
 		return err
 	}
 	proposal := review.Proposal{
-		By:        review.Proposer{Kind: review.Rule, Feature: f.ID, Revision: f.Revision, Watch: run.spec.ID, Title: run.spec.Title},
+		By:        review.Proposer{Kind: review.Rule, Feature: f.ID, Revision: f.Revision, Watch: run.spec.ID, Title: run.spec.Title, OwnBoard: f.AwaitsConsent(ctx)},
+		Caveats:   outsideCaveats(f.app, f.Plan.Watches().Plan),
 		Selection: &review.Selection{Source: source, Made: time.Now(), EachWrite: len(found.Demand) > 0},
 	}
 	opened, everywhere := ruleReview{Causes: causes}, f.app.knownProjects(ctx)

@@ -114,6 +114,7 @@ func (f *Feature) selectRows(ctx context.Context, request ViewRequest, draft eng
 	if err == nil && f.takesEveryRow(ctx, request, draft.Intents) {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
+	selected.Caveats = append(selected.Caveats, outsideCaveats(e.app, e.plan)...)
 	return selected, err
 }
 
@@ -133,6 +134,7 @@ func (q *Query) Select(ctx context.Context) (Selected, error) {
 	if err == nil {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
+	selected.Caveats = append(selected.Caveats, outsideCaveats(e.app, e.plan)...)
 	return selected, err
 }
 

@@ -93,10 +93,8 @@ func checkWhole(reading *connectors.Reading, freshness connectors.Freshness) err
 	if reading.Trouble != "" {
 		return errors.New(reading.Trouble)
 	}
-	for _, gap := range reading.Snapshot.Gaps {
-		if !slices.Contains(reading.Refused, gap.Name) {
-			return unreadGap(gap)
-		}
+	if gaps := failedGaps(reading); len(gaps) > 0 {
+		return unreadGap(gaps[0])
 	}
 	if freshness == connectors.Poll && !reading.AsOf.IsZero() && unchecked(reading) {
 		return errNotYet
@@ -104,8 +102,15 @@ func checkWhole(reading *connectors.Reading, freshness connectors.Freshness) err
 	return nil
 }
 
-func unreadGap(gap table.Gap) error {
-	return blueprint.Say("“{name}” could not be read: {reason}", "name", gap.Name, "reason", gap.Reason).Err()
+// failedGaps leaves out the parts that the app does not let this user read.
+func failedGaps(reading *connectors.Reading) []table.Gap {
+	return xslices.Filter(reading.Snapshot.Gaps, func(gap table.Gap) bool { return !slices.Contains(reading.Refused, gap.Name) })
+}
+
+func unreadGap(gap table.Gap) error { return unreadSentence(gap.Name, gap.Reason).Err() }
+
+func unreadSentence(name, reason string) blueprint.Message {
+	return blueprint.Say("“{name}” could not be read: {reason}", "name", name, "reason", reason)
 }
 
 // refusalPatience is how long a watch waits for a part of the app that has begun to refuse the person, before it goes on without it.

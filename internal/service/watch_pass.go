@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/engine/table"
 	"graft/engine/widget"
@@ -30,7 +32,7 @@ type watchPass struct {
 	*workspace
 	freshness connectors.Freshness
 	now       time.Time
-	// data is by app.
+	// data is by watchedApps.
 	data map[string]*watchedData
 	// caughtUp has the apps, and readAnew the fields of digests, that this pass has read more thoroughly, so that it does each once.
 	caughtUp, readAnew map[string]bool
@@ -98,14 +100,36 @@ func (p *watchPass) refresh(ctx context.Context, watched []store.Feature) {
 			continue
 		}
 		app, _ := p.findApp(saved.App) // the feature was loaded
-		data := cmp.Or(p.data[saved.App], &watchedData{app: app, freshness: p.freshness})
+		joined, apps := p.join(app, feature.app.used, feature.Plan.Catalog()), feature.watchedApps()
+		data := cmp.Or(p.data[apps], &watchedData{app: joined, freshness: p.freshness})
 		data.need.Fields = append(data.need.Fields, feature.watchedFields(p.freshness)...)
 		data.need.Demand = data.need.Demand.With(p.lastPolled(saved.ID).demand)
-		p.data[saved.App] = data
+		p.data[apps] = data
 	}
 	for _, data := range p.data {
 		data.refresh(ctx, p.freshness)
 	}
+}
+
+// watchedApps names the feature's app, and those others that its watches read. A source that fails so holds up only the watches that read it.
+func (f *Feature) watchedApps() string {
+	apps := []string{f.App}
+	for _, name := range f.Plan.Watches().Fields() {
+		if app, _ := blueprint.SplitUsed(name.Entity); app != "" {
+			apps = withNew(apps, app)
+		}
+	}
+	return strings.Join(apps, " ")
+}
+
+// dataOf gives what the pass has read for a feature's watches. It reads that now if a source was added since the pass began.
+func (p *watchPass) dataOf(ctx context.Context, f *Feature) *watchedData {
+	apps := f.watchedApps()
+	if p.data[apps] == nil {
+		p.data[apps] = &watchedData{app: f.app, need: connectors.Need{Fields: f.watchedFields(p.freshness)}, freshness: p.freshness}
+		p.data[apps].refresh(ctx, p.freshness)
+	}
+	return p.data[apps]
 }
 
 // watchedFields lists what every pass refreshes. A digest's own fields wait for its time,
@@ -149,7 +173,7 @@ func (p *watchPass) inputs(f *Feature, reading *connectors.Reading) string {
 func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 	feature, trouble := p.load(saved)
 	if trouble == nil {
-		trouble = p.data[saved.App].trouble
+		trouble = p.dataOf(ctx, feature).trouble
 	}
 	if trouble == nil && p.unchanged(ctx, feature) {
 		return nil
@@ -166,7 +190,7 @@ func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 		}
 		if feature != nil {
 			run.follow(feature.Plan.Watches().Watches[i], p.now)
-			run.ownBoard = !feature.hasPages()
+			run.ownBoard = !feature.hasPages() || feature.AwaitsConsent(ctx)
 		}
 		current = append(current, run)
 	}
@@ -200,11 +224,11 @@ func (r *watchRun) hasWork(now time.Time) bool {
 func (p *watchPass) evaluate(ctx context.Context, f *Feature, runs []*watchRun, zone *time.Location) error {
 	found, err := p.observeRuns(ctx, f, runs)
 	differs := func(run *watchRun) bool { return run.differsFrom(found, p.freshness) }
-	if err == nil && p.freshness != connectors.Anew && !p.caughtUp[f.App] && slices.ContainsFunc(runs, differs) {
+	if err == nil && p.freshness != connectors.Anew && !p.caughtUp[f.watchedApps()] && slices.ContainsFunc(runs, differs) {
 		// Projects are read at different moments, so a task that has just moved may be in none until all that changed are read.
-		p.caughtUp[f.App] = true
-		p.data[f.App].refresh(ctx, connectors.Reread)
-		err = p.data[f.App].trouble
+		p.caughtUp[f.watchedApps()] = true
+		p.dataOf(ctx, f).refresh(ctx, connectors.Reread)
+		err = p.dataOf(ctx, f).trouble
 		if err == nil {
 			found, err = p.observeRuns(ctx, f, runs)
 		}
@@ -231,7 +255,7 @@ func (p *watchPass) observeRuns(ctx context.Context, f *Feature, runs []*watchRu
 		}
 		return run.question(maxRowNotices)
 	}
-	found, err := f.observe(ctx, questionsOf(runs, ask), p.now, p.data[f.App])
+	found, err := f.observe(ctx, questionsOf(runs, ask), p.now, p.dataOf(ctx, f))
 	if err != nil || checkWhole(found.reading, p.freshness) != nil {
 		return found, err
 	}
@@ -239,10 +263,10 @@ func (p *watchPass) observeRuns(ctx context.Context, f *Feature, runs []*watchRu
 	if len(late) == 0 {
 		return found, nil
 	}
-	if err := f.takeLateBaseline(ctx, late, p.data[f.App]); err != nil {
+	if err := f.takeLateBaseline(ctx, late, p.dataOf(ctx, f)); err != nil {
 		return found, err
 	}
-	return f.observe(ctx, questionsOf(runs, ask), p.now, p.data[f.App])
+	return f.observe(ctx, questionsOf(runs, ask), p.now, p.dataOf(ctx, f))
 }
 
 // differsFrom says that a row has come or gone, or is about to through a rule's change.

@@ -50,7 +50,7 @@ type watchRun struct {
 	watch  *engine.Watch
 	stored store.WatchState
 	muted  bool
-	// ownBoard says that the feature stands in no page of its app.
+	// ownBoard says that the feature stands in no page of its app, or may not show its data there yet.
 	ownBoard bool
 	notices  []store.Notice
 }

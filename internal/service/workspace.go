@@ -100,6 +100,8 @@ type wiredApp struct {
 	Site string
 	// ledger is nil unless the app is set up and can be written.
 	ledger *review.Ledger
+	// used are the other apps and sources that its Source reads too, for one feature or query.
+	used []usedApp
 }
 
 // Workspace makes a workspace in the home. It reads nothing yet.
