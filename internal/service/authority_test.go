@@ -22,7 +22,7 @@ var storage = []reflect.Type{
 }
 
 var (
-	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "SetSharing", "Release", "PreviewShare", "Subscribe", "MoveToPages", "RunPass", "TellNews"}
+	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "SetSharing", "Release", "PreviewShare", "Subscribe", "MoveToPages", "GiveConsent", "WithdrawConsent", "RunPass", "TellNews"}
 	agentsMembers = []string{"Publish", "Manage", "MatchImport", "Export", "Reviews", "ProposeSelected"}
 )
 

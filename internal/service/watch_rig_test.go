@@ -27,6 +27,7 @@ type watchRig struct {
 	*kanboardtest.Target
 	*setup.Graft
 	home     string
+	settings map[string]string
 	clock    *standin.Clock
 	web, app *kanboardtest.Project
 }
@@ -55,7 +56,7 @@ func (r *watchRig) after(wait time.Duration) *watchRig {
 	}
 	var err error
 	r.Graft, err = setup.Open(r.Context(), setup.Options{
-		Home: r.home, Anew: true, ViewTime: r.clock.Now(), Accounts: setup.Accounts{"kanboard": {URL: r.URL, User: r.User, Token: r.Token}},
+		Home: r.home, Settings: r.settings, Anew: true, ViewTime: r.clock.Now(), Accounts: setup.Accounts{"kanboard": {URL: r.URL, User: r.User, Token: r.Token}},
 	})
 	r.must(err)
 	return r

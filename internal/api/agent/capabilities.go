@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/invopop/jsonschema"
@@ -30,7 +31,15 @@ func capabilitiesTool(others []Tool) Tool {
 }
 
 func capabilities(s service.Agent, a capabilitiesArguments, tools []Tool) (reply, error) {
+	usable, err := s.Usable()
+	if err != nil {
+		return nil, err
+	}
 	catalog, err := s.Catalog(a.App)
+	if at := slices.IndexFunc(usable, func(c *blueprint.Catalog) bool { return c.App == a.App }); err != nil && at >= 0 { // it is a source
+		page, _ := guide.Page(joinsTopic, usable[at])
+		return withUsable(page, usable[at:at+1]), nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -38,12 +47,19 @@ func capabilities(s service.Agent, a capabilitiesArguments, tools []Tool) (reply
 	if !known {
 		return nil, unknown("/topic", "topic", a.Topic, guide.Topics())
 	}
+	others := xslices.Filter(usable, func(c *blueprint.Catalog) bool { return c.App != catalog.App })
+	if a.Topic == joinsTopic {
+		return withUsable(page, others), nil
+	}
 	if a.Topic == "" {
 		page += toolArguments(tools)
 	}
 	answer := reply{"text": page}
 	if setUp := s.Catalogs(); len(setUp) > 1 {
 		answer["apps"] = xslices.Map(setUp, func(c *blueprint.Catalog) string { return c.App })
+	}
+	if len(others) > 0 {
+		answer["can_use"] = xslices.Map(others, func(c *blueprint.Catalog) string { return c.App })
 	}
 	return answer, nil
 }

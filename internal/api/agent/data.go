@@ -26,6 +26,7 @@ type dataArguments struct {
 	Queries    []object `json:"queries,omitempty" jsonschema_description:"Queries as in a blueprint. The last one's rows are returned."`
 	Fields     []string `json:"fields,omitempty" jsonschema_description:"With queries: the fields or paths to return. Default: all that are cheap to read."`
 	App        string   `json:"app,omitempty" jsonschema_description:"With queries: the app, if not the main one."`
+	Uses       []string `json:"uses,omitempty" jsonschema_description:"With queries: as in a blueprint."`
 	FeatureID  string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature to read."`
 	Widget     string   `json:"widget,omitempty" jsonschema_description:"With feature_id: one widget's id."`
 	Format     string   `json:"format,omitempty" jsonschema:"enum=markdown,enum=html" jsonschema_description:"With feature_id: its whole report, to paste or send."`
@@ -73,7 +74,7 @@ func data(ctx context.Context, s service.Agent, a dataArguments) (reply, error) 
 }
 
 func queryData(ctx context.Context, s service.Agent, a dataArguments) (reply, error) {
-	query, err := compileQuery(s, a.App, a.Queries, object{"fields": append([]string{}, a.Fields...)})
+	query, err := compileQuery(s, a.App, a.Queries, object{"fields": append([]string{}, a.Fields...), "uses": append([]string{}, a.Uses...)})
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func publish(ctx context.Context, s service.Agent, a publishArguments) (reply, e
 	if err != nil {
 		return nil, err
 	}
-	warnings := slices.Concat(blueprint.Problems{}, result.BlueprintWarnings, pageWarnings(feature, p.ViewRequest.Page), listWarnings(ctx, s, feature))
+	warnings := slices.Concat(blueprint.Problems{}, result.BlueprintWarnings, pageWarnings(feature, p.ViewRequest.Page), listWarnings(ctx, s, feature), consentWarnings(ctx, feature))
 	shown := []rune(export.View(result.View))
 	return fitted(len(shown), func(kept int) reply {
 		r := withAge(reply{"places": feature.Plan.Places(), "text": clip(string(shown), kept), "warnings": warningLines(warnings)}, result)
