@@ -31,7 +31,15 @@ func New(t testing.TB, app *kanboardtest.Target) *Fixture { return NewAt(t, app,
 func NewAt(t testing.TB, app *kanboardtest.Target, address string) *Fixture {
 	t.Helper()
 	account := setup.Account{URL: address, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
-	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Accounts: setup.Accounts{"kanboard": account}})
+	d := Connect(t, setup.Accounts{"kanboard": account})
+	d.App = app
+	return d
+}
+
+// Connect is for any app. It leaves App nil.
+func Connect(t testing.TB, accounts setup.Accounts) *Fixture {
+	t.Helper()
+	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Accounts: accounts})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +49,7 @@ func NewAt(t testing.TB, app *kanboardtest.Target, address string) *Fixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	return &Fixture{Graft: graft, App: app, Store: store.NewFeatures(db, ""), t: t}
+	return &Fixture{Graft: graft, Store: store.NewFeatures(db, ""), t: t}
 }
 
 // Save stores a blueprint without reading the app, so that a page has to. It gives the feature's id.
