@@ -76,7 +76,7 @@ func confirm(cmd *cobra.Command, owner service.Owner, id string, drop []int) (*r
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
+	if !isYes(answer) {
 		return nil, errors.New("nothing was written; the review is still pending")
 	}
 	// An interrupt from here on must not leave it in doubt whether the review was confirmed.
@@ -86,6 +86,8 @@ func confirm(cmd *cobra.Command, owner service.Owner, id string, drop []int) (*r
 	}
 	return apply(ctx, owner, confirmed)
 }
+
+func isYes(answer string) bool { return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) }
 
 // awaitOutcome follows a review that was confirmed elsewhere. It only reads, since nobody typed y here.
 func awaitOutcome(ctx context.Context, owner service.Owner, r *review.Review) (*review.Review, error) {

@@ -17,7 +17,7 @@ import (
 
 func featuresCommand() *cobra.Command {
 	return group("features", "List, arrange, restore and share saved features",
-		featureListCommand(), revisionsCommand(), templatesCommand(), importCommand(), exportCommand(),
+		featureListCommand(), revisionsCommand(), templatesCommand(), importCommand(), exportCommand(), consentCommand(),
 		onFeature("add TEMPLATE", "Add a ready-made feature", service.AddTemplate),
 		onFeature("copy ID", "Save a feature again, as your own", service.Copy),
 		onFeature("hide ID", "Take a feature out of every page", service.Hide),

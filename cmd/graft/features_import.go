@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -66,7 +65,7 @@ func offerUpdate(ctx context.Context, g *setup.Graft, command *service.Command, 
 		say("It was also revised here. An update replaces those changes, and `graft features restore` brings them back.")
 	}
 	answer, err := ask(ctx, "Update it? Otherwise a copy is made. [y/N] ")
-	if strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes") {
+	if isYes(answer) {
 		command.Update, command.ID, command.Revision = true, match.ID, match.Revision
 	}
 	return err

@@ -2498,6 +2498,67 @@ function WatchList({ watches, onChange }) {
   ) });
 }
 
+// src/owner/features/consent.tsx
+function ConsentState({ feature, outside }) {
+  const [open, setOpen] = useState(false);
+  const names = { sources: outside.from, app: outside.app };
+  if (open) return /* @__PURE__ */ jsx2(ConsentForm, { feature, outside, onDone: () => setOpen(false) });
+  return outside.allowed ? /* @__PURE__ */ jsxs2("p", { class: "graft-muted", children: [
+    t("It shows data from {sources} in {app}'s pages.", names),
+    " ",
+    /* @__PURE__ */ jsx2(LinkButton, { onClick: () => setOpen(true), children: t("See what it reads\u2026") })
+  ] }) : /* @__PURE__ */ jsxs2("p", { class: "graft-alert", "data-tone": "warning", children: [
+    t("{app}'s pages show nothing of it until you allow data from {sources} there.", names),
+    " ",
+    /* @__PURE__ */ jsx2(Button2, { onClick: () => setOpen(true), children: t("See what it reads\u2026") })
+  ] });
+}
+function ConsentForm({ feature, outside, onDone }) {
+  const { act } = useOwner();
+  const id = feature.feature_id;
+  const [refusals, setRefusals] = useState(0);
+  const consent = useReply({ op: "consent", id }, `${refusals}`)?.consent;
+  if (!consent) {
+    return /* @__PURE__ */ jsxs2("p", { class: "graft-loading", children: [
+      t("Loading\u2026"),
+      " ",
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onDone, children: t("Cancel") })
+    ] });
+  }
+  const allow = async () => {
+    if (await act({ op: "give_consent", id, digest: consent.digest })) onDone();
+    else setRefusals(refusals + 1);
+  };
+  const withdraw = async () => await act({ op: "withdraw_consent", id }) && onDone();
+  const { app } = consent;
+  return /* @__PURE__ */ jsxs2("section", { class: "consent", "aria-label": t("Data from {sources}", { sources: outside.from }), children: [
+    /* @__PURE__ */ jsx2("h4", { children: t("It reads these fields, of any row") }),
+    /* @__PURE__ */ jsx2("dl", { children: consent.tables.map((table) => /* @__PURE__ */ jsx2(TableRead, { table }, table.name)) }),
+    /* @__PURE__ */ jsxs2("p", { children: [
+      t("Any script in {app}'s pages can read what is shown there, and so can whoever controls {app}.", { app }),
+      " ",
+      t("A revision that reads more will ask again.")
+    ] }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      consent.given ? /* @__PURE__ */ jsx2(Button2, { onClick: withdraw, children: t("Stop showing it in {app}", { app }) }) : /* @__PURE__ */ jsx2(PrimaryButton, { onClick: allow, children: t("Allow in {app}", { app }) }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onDone, children: t("Cancel") })
+    ] })
+  ] });
+}
+function TableRead({ table: { from, name, fields, added } }) {
+  return /* @__PURE__ */ jsxs2("div", { children: [
+    /* @__PURE__ */ jsxs2("dt", { children: [
+      /* @__PURE__ */ jsx2("bdi", { children: from }),
+      " ",
+      /* @__PURE__ */ jsx2("code", { children: name })
+    ] }),
+    fields.map((field) => {
+      const isNew = added?.includes(field);
+      return /* @__PURE__ */ jsx2("dd", { class: "graft-state", "data-tone": isNew ? "warning" : "muted", children: /* @__PURE__ */ jsx2("bdi", { children: isNew ? t("{field} (new)", { field: t(field) }) : t(field) }) }, field);
+    })
+  ] });
+}
+
 // src/owner/features/group-form.tsx
 function GroupForm({ feature, onDone }) {
   const { act, overview } = useOwner();
@@ -2914,6 +2975,7 @@ function FeatureRow({
         (feature.heading ?? feature.group) && /* @__PURE__ */ jsx2("bdi", { children: t(feature.heading ?? feature.group ?? "") }),
         /* @__PURE__ */ jsx2("code", { children: id })
       ] }),
+      feature.outside && /* @__PURE__ */ jsx2(ConsentState, { feature, outside: feature.outside }),
       feature.kept_on_board && /* @__PURE__ */ jsxs2("p", { class: "graft-alert", "data-tone": "info", children: [
         t(
           "Some of its notes or rows were entered for Graft's own board. Any script in the app's pages could read them there."
@@ -4759,6 +4821,39 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .watch-list .owner-meta > span::first-letter {
   text-transform: uppercase;
+}
+
+/* src/owner/features/consent.css */
+.consent {
+  display: grid;
+  gap: 10px;
+  max-inline-size: 46em;
+  margin-block: 6px;
+  padding: 12px;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+}
+.consent h4 {
+  margin: 0;
+  color: var(--graft-strong);
+  font-size: 1em;
+}
+.consent dl {
+  display: grid;
+  gap: 10px;
+  margin: 0;
+}
+.consent dl > div {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 4px;
+}
+.consent dt {
+  flex-basis: 100%;
+}
+.consent dd {
+  margin: 0;
+  white-space: normal;
 }
 
 /* src/owner/features/sharing.css */

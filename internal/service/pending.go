@@ -74,7 +74,7 @@ func (s Page) maySee(ctx context.Context, by review.Proposer) bool {
 	}
 	scope, err := s.noticeScope(ctx)
 	if by.Kind == review.Rule {
-		return err == nil && slices.Contains(scope.Features, by.Feature)
+		return err == nil && !by.OwnBoard && slices.Contains(scope.Features, by.Feature)
 	}
 	_, err = s.Feature(ctx, by.Feature, "")
 	return err == nil && !by.OwnBoard

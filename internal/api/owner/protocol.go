@@ -168,6 +168,7 @@ type Reply struct {
 	Match     *service.ImportMatch      `json:"match,omitempty"`
 	Warnings  []blueprint.Message       `json:"warnings,omitempty"`
 	Share     *service.SharePreview     `json:"share,omitempty"`
+	Consent   *service.Consent          `json:"consent,omitempty"`
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
 	Kinds     []channel.Kind            `json:"kinds,omitempty"`
 	Imported  *connectors.ImportReport  `json:"imported,omitempty"`
@@ -217,6 +218,8 @@ type Feature struct {
 	Tables bool `json:"tables,omitempty"`
 	// KeptOnBoard says that its pages lack notes or rows that were entered for the own board.
 	KeptOnBoard bool `json:"kept_on_board,omitempty"`
+	// Outside is set if its pages need the owner's consent.
+	Outside *Outside `json:"outside,omitempty"`
 	// Trouble is why it cannot be shown anywhere.
 	Trouble string `json:"trouble,omitempty"`
 }

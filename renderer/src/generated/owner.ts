@@ -8,6 +8,12 @@ import type * as service from "./service";
 import type * as store from "./store";
 import type * as view from "./view";
 
+export type Outside = {
+  from: string;
+  app: string;
+  allowed: boolean;
+};
+
 export type InboxRequest = {
   show?: string;
   limit?: number;
@@ -34,7 +40,7 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "effect" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
+export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "consent" | "give_consent" | "withdraw_consent" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "effect" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
 
 export type Request = {
   op: Op;
@@ -90,6 +96,7 @@ export type Reply = {
   match?: service.ImportMatch;
   warnings?: Array<blueprint.Message>;
   share?: service.SharePreview;
+  consent?: service.Consent;
   boards?: Array<connectors.ProjectBoard>;
   kinds?: Array<channel.Kind>;
   imported?: connectors.ImportReport;
@@ -121,5 +128,6 @@ export type Feature = store.Feature & {
   watched?: boolean;
   tables?: boolean;
   kept_on_board?: boolean;
+  outside?: Outside;
   trouble?: string;
 };

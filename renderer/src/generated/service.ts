@@ -18,6 +18,22 @@ export type NewChannel = {
   replace?: boolean;
 };
 
+export type Consent = {
+  feature_id: string;
+  title: string;
+  app: string;
+  tables: Array<ConsentTable>;
+  given: boolean;
+  digest: string;
+};
+
+export type ConsentTable = {
+  from: string;
+  name: string;
+  fields: Array<string>;
+  added?: Array<string>;
+};
+
 export type Destination = {
   feature: string;
   title: string;

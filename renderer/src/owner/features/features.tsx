@@ -14,6 +14,7 @@ import { ReportTools } from "../../session/report-tools";
 import { useOwner } from "../context";
 import { useWatches, WatchList } from "../inbox/watches";
 import { Empty } from "../notices";
+import { ConsentState } from "./consent";
 import { GroupForm } from "./group-form";
 import { Importer } from "./importer";
 import { Revisions } from "./revisions";
@@ -121,6 +122,7 @@ function FeatureRow({
           {(feature.heading ?? feature.group) && <bdi>{t(feature.heading ?? feature.group ?? "")}</bdi>}
           <code>{id}</code>
         </p>
+        {feature.outside && <ConsentState feature={feature} outside={feature.outside} />}
         {feature.kept_on_board && (
           <p class="graft-alert" data-tone="info">
             {t(
