@@ -1,10 +1,16 @@
 // Package declared reads sources that an owner describes without writing Go: a file, a JSON HTTP API, or tools of an MCP server.
 package declared
 
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
 // Manifest describes a source. It has exactly one of File, URL and Command, and it never holds a secret.
 type Manifest struct {
 	// Title is what people call the source. Without it, they see its name.
-	Title string `json:"title,omitempty"`
+	Title string `json:"title,omitempty" jsonschema:"maxLength=60"`
 	// Doc tells an agent what the source holds.
 	Doc string `json:"doc,omitempty"`
 
@@ -15,6 +21,12 @@ type Manifest struct {
 	// Command starts a local MCP server: the program, and then its arguments. No shell reads it.
 	Command []string `json:"command,omitempty"`
 
+	// Encoding is that of a file which is not in UTF-8, such as windows-1252.
+	Encoding string `json:"encoding,omitempty"`
+	// Decimal is a file's decimal mark, and Dates is the order of its dates' parts. They settle what its values leave open.
+	Decimal string `json:"decimal,omitempty"`
+	Dates   string `json:"dates,omitempty" jsonschema:"enum=dmy,enum=mdy"`
+
 	// Headers are sent with each request to URL.
 	Headers map[string]string `json:"headers,omitempty"`
 	// Env is added to the environment of Command.
@@ -22,10 +34,11 @@ type Manifest struct {
 	// Secrets are the values that the owner is asked for.
 	Secrets []Secret `json:"secrets,omitempty"`
 	// RefreshSeconds is how old the rows of an open view may get. It is 60 by default.
-	RefreshSeconds int `json:"refresh_seconds,omitempty"`
+	RefreshSeconds int `json:"refresh_seconds,omitempty" jsonschema:"minimum=10,maximum=86400"`
 
 	// Entities are the source's tables. A blueprint reads an only one as NAME, and one of several as NAME.ENTITY.
-	Entities []Entity `json:"entities"`
+	// For a file they may be left out, and are then inferred.
+	Entities []Entity `json:"entities,omitempty"`
 }
 
 // Secret says where a value that the owner enters is sent. It has exactly one of Header, Query, User and Env.
@@ -60,7 +73,7 @@ type Entity struct {
 	Arguments map[string]any `json:"arguments,omitempty"`
 	// ForEach repeats the request for each row of another entity.
 	ForEach *ForEach `json:"for_each,omitempty"`
-	// Paging is left out if one reply holds every row.
+	// Paging is left out if one reply holds every row, or if a Link header names the next page.
 	Paging *Paging `json:"paging,omitempty"`
 
 	// Rows is the path to the list of rows in a reply, such as data.items. It is left out if the reply is that list.
@@ -87,7 +100,7 @@ type Paging struct {
 	// Param is the parameter or argument that takes the page's number, the offset or the cursor.
 	Param string `json:"param,omitempty"`
 	// Start is the first page's number, 1 by default, or the first offset, 0 by default.
-	Start *int `json:"start,omitempty"`
+	Start *int `json:"start,omitempty" jsonschema:"minimum=0"`
 	// Next is the path to the next cursor or address in a reply.
 	Next string `json:"next,omitempty"`
 	// More is the path to a flag in a reply that is false on the last page.
@@ -106,7 +119,89 @@ type Field struct {
 	Path string `json:"path,omitempty"`
 	// Type is text, number, bool, date, time or list, which is a list of text.
 	Type string `json:"type" jsonschema:"enum=text,enum=number,enum=bool,enum=date,enum=time,enum=list"`
-	// Written says how the value is written, where that is not JSON's own way or ISO 8601:
-	// 1,234.5 or 1.234,5 for a number; day/month/year or month/day/year for a date or a time; seconds or milliseconds since 1970 for a time.
-	Written string `json:"written,omitempty" jsonschema:"-"`
+	// Written says how the value is written, where that is not JSON's own way or ISO 8601.
+	Written string `json:"written,omitempty" jsonschema:"enum=decimal_point,enum=decimal_comma,enum=dmy,enum=mdy,enum=seconds,enum=milliseconds"`
+	// Unit is the currency or the percent sign that stands beside each number. 25% is read as 0.25.
+	Unit string `json:"unit,omitempty"`
+	// Optional says that every row may lack the path. Otherwise that is a sign that the source has changed.
+	Optional bool `json:"optional,omitempty"`
 }
+
+// The types of a field.
+const (
+	typeText   = "text"
+	typeNumber = "number"
+	typeBool   = "bool"
+	typeDate   = "date"
+	typeTime   = "time"
+	typeList   = "list"
+)
+
+// The ways in which a value is written.
+const (
+	decimalPoint = "decimal_point"
+	decimalComma = "decimal_comma"
+	dayFirst     = "dmy"
+	monthFirst   = "mdy"
+	seconds      = "seconds"
+	milliseconds = "milliseconds"
+)
+
+// Kind is how a source is reached.
+type Kind string
+
+// The kinds.
+const (
+	File      Kind = "file"
+	HTTP      Kind = "http"
+	RemoteMCP Kind = "remote_mcp"
+	LocalMCP  Kind = "local_mcp"
+)
+
+// Kind follows from the manifest's keys.
+func (m *Manifest) Kind() Kind {
+	switch {
+	case m.File != "":
+		return File
+	case len(m.Command) > 0:
+		return LocalMCP
+	case len(m.Entities) > 0 && m.Entities[0].Tool != "":
+		return RemoteMCP
+	default:
+		return HTTP
+	}
+}
+
+// HasTools says whether the source is an MCP server.
+func (m *Manifest) HasTools() bool { return m.Kind() == LocalMCP || m.Kind() == RemoteMCP }
+
+// SendsSecretsLike says whether two manifests give the same secrets to the same receiver.
+func (m *Manifest) SendsSecretsLike(other *Manifest) bool {
+	return m.URL == other.URL && slices.Equal(m.Command, other.Command) && slices.Equal(m.Secrets, other.Secrets) &&
+		maps.Equal(m.Env, other.Env) && maps.Equal(m.Headers, other.Headers)
+}
+
+// entity is nil if there is none of that name.
+func (m *Manifest) entity(name string) *Entity {
+	for i := range m.Entities {
+		if m.Entities[i].Name == name {
+			return &m.Entities[i]
+		}
+	}
+	return nil
+}
+
+// parent is the entity for whose rows e is read, if there is one.
+func (m *Manifest) parent(e *Entity) *Entity {
+	if e.ForEach == nil {
+		return nil
+	}
+	return m.entity(e.ForEach.Entity)
+}
+
+// fieldIndex is negative if there is no field of that name.
+func (e *Entity) fieldIndex(name string) int {
+	return slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == name })
+}
+
+func (f Field) path() string { return cmp.Or(f.Path, f.Name) }

@@ -149,7 +149,7 @@ func Fit(column blueprint.TableColumn, value any) (any, bool) {
 		number, ok := expr.ReadNumber(text, "")
 		return number, ok && !strings.Contains(text, "%")
 	case blueprint.KindBool:
-		return readTruth(text)
+		return ReadTruth(text)
 	case blueprint.KindDate:
 		return readDate(text, "")
 	default:

@@ -76,7 +76,7 @@ func (r *columnReader) read(text string) (any, error) {
 	case blueprint.KindDate:
 		return r.date(text)
 	case blueprint.KindBool:
-		if truth, ok := readTruth(text); ok {
+		if truth, ok := ReadTruth(text); ok {
 			return truth, nil
 		}
 		return nil, Misfit(r.column, text).Err()
@@ -182,7 +182,8 @@ var (
 	falseWords = strings.Fields(expr.Fold("false no n 0 ☐ falsch nein faux non falso não ложь нет 否 いいえ لا"))
 )
 
-func readTruth(text string) (truth, ok bool) {
+// ReadTruth reads yes or no, as people and spreadsheets write them.
+func ReadTruth(text string) (truth, ok bool) {
 	truth = slices.Contains(trueWords, nameKey(text))
 	return truth, truth || slices.Contains(falseWords, nameKey(text))
 }

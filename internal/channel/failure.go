@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/internal/xslices"
 )
 
@@ -34,7 +35,7 @@ const (
 )
 
 func connectionFailure(host string, err error) *Failure {
-	if errors.Is(err, errOwnNetwork) {
+	if errors.Is(err, connectors.ErrOwnNetwork) {
 		return &Failure{Sentence: blueprint.Say("{host} is on the server's own network, so nothing was sent. Whoever runs Graft can allow it.", "host", host)}
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {

@@ -1,7 +1,6 @@
 package channel
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -9,10 +8,9 @@ import (
 	"strings"
 	"syscall"
 
+	"graft/connectors"
 	"graft/internal/xslices"
 )
-
-var errOwnNetwork = errors.New("the address is on the server's own network")
 
 // notPublic has the ranges that netip counts as global although they are not, or can carry an address that is not.
 var notPublic = xslices.Map([]string{
@@ -64,7 +62,7 @@ func PublicSender(allowed []Allowance) Sender {
 		}
 		own, err := ownNetworks()
 		if err == nil && !mayReach(place, own, allowed) {
-			return errOwnNetwork
+			return connectors.ErrOwnNetwork
 		}
 		return err
 	}}

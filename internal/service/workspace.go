@@ -198,6 +198,7 @@ type Home struct {
 	DB  *sql.DB
 
 	plans    sync.Map // the newest compiled revision of each feature, by planKey
+	sources  sync.Map // each declared source that has been opened, by the id of its grant
 	reworded sync.Map // templates in other languages than they were saved in, by planKey
 }
 

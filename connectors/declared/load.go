@@ -1,0 +1,50 @@
+package declared
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"graft/blueprint"
+)
+
+// LoadManifest reads what the owner gave as a source: a manifest, or a table, for which it makes one.
+// The manifest's file is made absolute. So is the folder that it gives, in which a command runs.
+// Of reading, it takes the keys that say how a file is read.
+func LoadManifest(file string, reading Manifest) (m *Manifest, folder string, err error) {
+	if file, err = filepath.Abs(file); err != nil {
+		return nil, "", err
+	}
+	data, err := readFile(file)
+	if err != nil {
+		return nil, "", err
+	}
+	folder, m = filepath.Dir(file), &Manifest{File: file}
+	if isManifest(data) {
+		if m, err = ReadManifest(data); err != nil {
+			return nil, "", err
+		}
+	}
+	if m.File != "" && !filepath.IsAbs(m.File) {
+		m.File = filepath.Join(folder, m.File)
+	}
+	m.Decimal, m.Dates, m.Encoding = cmp.Or(reading.Decimal, m.Decimal), cmp.Or(reading.Dates, m.Dates), cmp.Or(reading.Encoding, m.Encoding)
+	m, err = ReadManifest([]byte(m.Indented()))
+	return m, folder, err
+}
+
+// isManifest tells a manifest, even a faulty one, from a table in JSON.
+func isManifest(data []byte) bool {
+	document, _ := blueprint.ParseJSON(data)
+	object, _ := document.(map[string]any)
+	if object["url"] != nil || object["command"] != nil || object["file"] != nil {
+		isNear := func(key string) bool {
+			_, near := blueprint.Nearest(key, []string{"entities", "secrets"})
+			return near && key != "entries"
+		}
+		return len(tablePaths(object, "", 0)) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(object)), isNear)
+	}
+	_, hasFields := lookUp(object, "entities.0.fields.0.type")
+	return hasFields
+}
