@@ -22,8 +22,8 @@ var storage = []reflect.Type{
 }
 
 var (
-	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "SetSharing", "Release", "PreviewShare", "Subscribe", "MoveToPages", "GiveConsent", "WithdrawConsent", "RunPass", "TellNews"}
-	agentsMembers = []string{"Publish", "Manage", "MatchImport", "Export", "Reviews", "ProposeSelected"}
+	ownersMembers = []string{"Confirm", "Digest", "Apply", "Enter", "ChooseDone", "SetWait", "OwnBoardPage", "Channels", "AddChannel", "TestChannel", "RemoveChannel", "ImportHistory", "Snooze", "Mute", "SetQuietHours", "SetSharing", "Release", "PreviewShare", "Subscribe", "MoveToPages", "GiveConsent", "WithdrawConsent", "AddSource", "GrantSource", "RemoveSource", "SetSourceReaders", "SourceList", "RunPass", "TellNews"}
+	agentsMembers = []string{"Publish", "Manage", "MatchImport", "Export", "Reviews", "ProposeSelected", "DraftSource"}
 )
 
 // reachable gives a way to each type, and to each exported field and method, that another package can get from a value.

@@ -113,3 +113,6 @@ func (s Owner) GrantSource(ctx context.Context, digest string, consent SourceCon
 func (s Owner) DiscardSourceDraft(ctx context.Context, name string) error {
 	return store.NewSourceDrafts(s.home.DB, s.config.Member).Remove(ctx, name)
 }
+
+// Sources opens the pane where drafts wait.
+func (l Links) Sources() string { return l.inPane("sources") }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,8 +12,8 @@ import (
 )
 
 type manageArguments struct {
-	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=group,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=copy,enum=add_template"`
-	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"Needed by all but reorder, import and add_template."`
+	Action    string   `json:"action" jsonschema:"enum=history,enum=restore,enum=rename,enum=reorder,enum=group,enum=hide,enum=show,enum=archive,enum=unarchive,enum=export,enum=import,enum=copy,enum=add_template,enum=draft_source"`
+	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"Needed by all but reorder, import, add_template and draft_source."`
 	Revision  int      `json:"revision,omitempty" jsonschema:"minimum=1" jsonschema_description:"restore: the one to bring back. history: the one whose diff to show."`
 	Title     string   `json:"title,omitempty" jsonschema_description:"rename: the new title."`
 	Group     string   `json:"group,omitempty" jsonschema_description:"group: its heading in the sidebar. Leave out for the default."`
@@ -22,13 +23,15 @@ type manageArguments struct {
 	Update    bool     `json:"update,omitempty" jsonschema_description:"import: save it as the next revision of feature_id."`
 	Tables    bool     `json:"tables,omitempty" jsonschema_description:"export: with the rows of its own tables, if the user asks for them."`
 	Template  string   `json:"template,omitempty" jsonschema_description:"add_template: a name from graft_list."`
+	Source    string   `json:"source,omitempty" jsonschema_description:"draft_source: its name."`
+	Manifest  object   `json:"manifest,omitempty" jsonschema_description:"draft_source: see graft_capabilities' topic sources."`
 }
 
 func manageTool() Tool {
 	return define(Tool{
 		Name: "graft_manage",
-		Description: "Restore, rename, hide, archive, copy or export a feature. Also shows its history, reorders and groups features " +
-			"and adds a template. Nothing is deleted, and no task changes.",
+		Description: "Restore, rename, hide, archive, copy or export a feature. Also shows its history, reorders and groups features, " +
+			"adds a template, and drafts a source of outside data for the user to review. Nothing is deleted, and no task changes.",
 		Destructive: true,
 	}, manage)
 }
@@ -40,6 +43,8 @@ func manage(ctx context.Context, s service.Agent, a manageArguments) (reply, err
 	switch a.Action {
 	case "history":
 		return history(ctx, s, a)
+	case "draft_source":
+		return draftSource(ctx, s, a.Source, a.Manifest)
 	case "export":
 		export := s.Export
 		if a.Tables {
@@ -84,6 +89,8 @@ func (a manageArguments) missing() string {
 		return unless(len(a.Order) > 0, "order")
 	case a.Action == "import" && (a.Spec == nil || !a.Update):
 		return unless(a.Spec != nil, "spec")
+	case a.Action == "draft_source":
+		return cmp.Or(unless(a.Source != "", "source"), unless(a.Manifest != nil, "manifest"))
 	case a.Action == "add_template":
 		return unless(a.Template != "", "template")
 	case a.Action == "restore" && a.Revision == 0:

@@ -22,7 +22,7 @@ var pages = sync.OnceValue(func() *template.Template {
 
 // Topics lists the pages that go deeper than the first.
 func Topics() []string {
-	return []string{"entities", "queries", "tables", "history", "expressions", "controls", "widgets", "cards", "places", "actions", "watches", "joins", "limits", "examples", "schema"}
+	return []string{"entities", "queries", "tables", "history", "expressions", "controls", "widgets", "cards", "places", "actions", "watches", "joins", "sources", "limits", "examples", "schema"}
 }
 
 // Page gives one topic for an app, as Markdown. The empty topic is the first page, which is enough for most blueprints.
