@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -104,6 +105,17 @@ type Finding struct {
 	Subject string `json:"subject"`
 	Message string `json:"message"`
 	Advice  string `json:"advice,omitempty"`
+	// Public is what a problem report may say of it: versions, counts and causes, but no name or address. Reports leave out Message and Advice.
+	Public string `json:"-"`
+}
+
+// PublicCause gives the kind of a connector's error, without its text. It is empty for an error that names no kind.
+func PublicCause(err error) string {
+	var cause interface{ LogText() string }
+	if !errors.As(err, &cause) {
+		return ""
+	}
+	return cause.LogText()
 }
 
 // Level is how much a finding matters.

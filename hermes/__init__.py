@@ -1,4 +1,4 @@
-"""The agent's half of the Graft plugin: its tools, skill and prompt hint. All logic is in the graft program."""
+"""The agent's half of the Graft plugin: its tools, skills and prompt hint. All logic is in the graft program."""
 
 import json
 from collections.abc import Callable
@@ -9,13 +9,18 @@ from . import bridge
 
 FOLDER = Path(__file__).parent
 
+SKILLS = {
+    "graft-builder": "Build and revise Kanboard features and boards with Graft.",
+    "graft-problem-report": "Draft a report of a problem with Graft, with private data removed.",
+}
+
 # Hermes hides plugin tools behind tool_search, and leaves plugin skills out of its index.
 HINT = (
     "Graft adds features to the user's Kanboard (reports, dashboards, charts, card badges) and builds boards of "
     "its own. For any request to see, build or change something about Kanboard tasks, or for such a board, first "
     "load the skill graft:graft-builder with skill_view. Its tools are {tools}; if they are not listed, reach "
     "them through tool_describe and tool_call. They never write to Kanboard: the user confirms each change in the "
-    "Graft pane."
+    "Graft pane. To report a problem with Graft itself, load the skill graft:graft-problem-report."
 )
 
 
@@ -24,11 +29,8 @@ def register(ctx: Any) -> None:
     schemas = {tool["name"]: tool for tool in json.loads((FOLDER / "tools.json").read_text(encoding="utf-8"))}
     for name, schema in schemas.items():
         ctx.register_tool(name=name, toolset="graft", schema=schema, handler=_handler(name), emoji="🌿")
-    ctx.register_skill(
-        "graft-builder",
-        FOLDER / "skills/graft-builder/SKILL.md",
-        description="Build and revise Kanboard features and boards with Graft.",
-    )
+    for name, description in SKILLS.items():
+        ctx.register_skill(name, FOLDER / "skills" / name / "SKILL.md", description=description)
     ctx.register_system_prompt_section("graft", HINT.format(tools=", ".join(schemas)))
 
 

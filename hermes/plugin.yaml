@@ -13,6 +13,7 @@ provides_tools:
   - graft_reviews
   - graft_inbox
   - graft_manage
+  - graft_problem_report
 config_schema:
   kanboard_url:
     type: str

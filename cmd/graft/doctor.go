@@ -14,6 +14,7 @@ import (
 
 func doctorCommand() *cobra.Command {
 	var flags teamAddressFlags
+	var report bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Diagnose the set-up and say what to do",
@@ -25,28 +26,38 @@ func doctorCommand() *cobra.Command {
 				return err
 			}
 			if flags != (teamAddressFlags{}) || given.Sample == nil && setup.HasServedTeam(cmd.Context(), given) {
-				return diagnoseTeam(cmd, given, flags)
+				return diagnoseTeam(cmd, given, flags, report)
 			}
 			return withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
-				return printFindings(g.Diagnose(cmd.Context()))
+				if !report {
+					return printFindings(g.Diagnose(cmd.Context()))
+				}
+				text, err := g.ProblemReport(cmd.Context(), given, "")
+				fmt.Print(text)
+				return err
 			})(cmd, args)
 		},
 	}
 	flags.register(cmd, "check a team's set-up that has not been served yet")
+	cmd.Flags().BoolVar(&report, "report", false, "print what may be published in a report of a problem, with no name or address")
 	return cmd
 }
 
-func diagnoseTeam(cmd *cobra.Command, given setup.Options, flags teamAddressFlags) error {
+func diagnoseTeam(cmd *cobra.Command, given setup.Options, flags teamAddressFlags, report bool) error {
+	show := printFindings
+	if report {
+		show = printReport
+	}
 	given, err := setup.WithTeamLinks(cmd.Context(), given, flags.url, flags.paneURL)
 	if err != nil {
-		return printFindings([]connectors.Finding{{Level: connectors.Failure, Subject: "Addresses", Message: err.Error()}})
+		return show([]connectors.Finding{{Level: connectors.Failure, Subject: "Addresses", Message: err.Error()}})
 	}
 	members, err := team.Open(cmd.Context(), given)
 	if err != nil {
 		return err
 	}
 	defer members.Close()
-	return printFindings(web.DiagnoseTeam(cmd.Context(), members))
+	return show(web.DiagnoseTeam(cmd.Context(), members))
 }
 
 // printFindings fails if one of them is a failure.
@@ -60,5 +71,10 @@ func printFindings(findings []connectors.Finding) (err error) {
 			err = errReported
 		}
 	}
+	return err
+}
+
+func printReport(findings []connectors.Finding) error {
+	_, err := fmt.Print(setup.Report(setup.FindingsInPublic(findings)))
 	return err
 }

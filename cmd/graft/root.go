@@ -17,6 +17,7 @@ import (
 var version = "0.1.0"
 
 func rootCommand() *cobra.Command {
+	setup.Version = version
 	root := &cobra.Command{
 		Use:   "graft",
 		Short: "Add features to Kanboard by asking your agent",

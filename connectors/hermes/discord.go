@@ -13,7 +13,7 @@ var snowflake = regexp.MustCompile(`^[0-9]+$`)
 
 // appLinks is an entity of its own because a record has one link, and a conversation's must work in any browser.
 var appLinks = entity[*conversation]{
-	name: "app_links", naming: "name", link: "url", brief: []string{"name", "url"},
+	name: "app_links", nameIsFree: true, naming: "name", link: "url", brief: []string{"name", "url"},
 	doc: "Links that open Discord's own program. Show a conversation's app_link.",
 	fields: []field[*conversation]{
 		text("id", "ID", "The conversation's id.", func(c *conversation) string { return c.id }),

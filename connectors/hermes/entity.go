@@ -15,6 +15,8 @@ type entity[T any] struct {
 	name, doc, naming, link string
 	brief                   []string
 	fields                  []field[T]
+	// nameIsFree is for an entity that came after features could be saved with a query of its name.
+	nameIsFree bool
 }
 
 type field[T any] struct {
@@ -24,7 +26,7 @@ type field[T any] struct {
 
 func (e entity[T]) declare() blueprint.Entity {
 	fields := xslices.Map(e.fields, func(f field[T]) blueprint.Field { return f.Field })
-	return blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link, Brief: e.brief, Fields: fields}
+	return blueprint.Entity{Name: e.name, Doc: e.doc, Naming: e.naming, Link: e.link, Brief: e.brief, Fields: fields, NameIsFree: e.nameIsFree}
 }
 
 // table takes records in order of id.

@@ -10,7 +10,7 @@ type person struct {
 }
 
 var people = entity[*person]{
-	name: "people", naming: "name", brief: []string{"name", "platform", "mine"},
+	name: "people", nameIsFree: true, naming: "name", brief: []string{"name", "platform", "mine"},
 	doc: "Those who began a conversation on a messaging platform. To give them labels, join an own table with a row for each.",
 	fields: []field[*person]{
 		text("id", "ID", "PLATFORM:USER_ID.", func(p *person) string { return p.id }),

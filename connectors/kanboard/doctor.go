@@ -36,7 +36,8 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 		return []connectors.Finding{{Level: connectors.Failure, Subject: "Profile", Message: err.Error()}}
 	}
 	findings := []connectors.Finding{
-		{Level: connectors.Fine, Subject: "Login", Message: fmt.Sprintf("%s (%s) on Kanboard %.40s at %s", user.Name, user.Username, version, c.base)},
+		{Level: connectors.Fine, Subject: "Login", Message: fmt.Sprintf("%s (%s) on Kanboard %.40s at %s", user.Name, user.Username, version, c.base),
+			Public: fmt.Sprintf("Kanboard %.40s", version)},
 		{Level: connectors.Fine, Subject: "Time zone", Message: fmt.Sprintf("dates are read and written in %s", user.Zone)},
 	}
 	findings = append(findings, releaseFindings(string(version))...)
@@ -87,7 +88,7 @@ func projectCount(active int) connectors.Finding {
 		return connectors.Finding{Level: connectors.Warning, Subject: "Projects", Message: "this user is a member of no active project",
 			Advice: "Add the user under a project's Settings > Permissions. The API shows even an administrator only their own projects."}
 	}
-	return connectors.Finding{Level: connectors.Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", active)}
+	return connectors.Finding{Level: connectors.Fine, Subject: "Projects", Message: fmt.Sprintf("%d active", active), Public: fmt.Sprintf("%d active", active)}
 }
 
 // readingFinding counts the projects, and estimates what is left of their first reading.
@@ -148,7 +149,8 @@ func failureFinding(err error) connectors.Finding {
 	if !errors.As(err, &failure) {
 		return connectors.Finding{Level: connectors.Failure, Subject: "Graft", Message: err.Error()}
 	}
-	return connectors.Finding{Level: connectors.Failure, Subject: failureSubjects[failure.Cause], Message: rpc.InFull(err), Advice: failureAdvice[failure.Cause]}
+	return connectors.Finding{Level: connectors.Failure, Subject: failureSubjects[failure.Cause], Message: rpc.InFull(err), Advice: failureAdvice[failure.Cause],
+		Public: connectors.PublicCause(err)}
 }
 
 // releaseFindings warns of a release whose updateTask takes no hours. A build of a branch has no number, and is taken to be new.
@@ -211,6 +213,7 @@ const readerRemedy = "If you administer this Kanboard, give Graft a reader token
 func (cost serverCost) finding(twoFactor, byReader bool) connectors.Finding {
 	speed := connectors.Finding{Level: connectors.Fine, Subject: "Cost per call",
 		Message: fmt.Sprintf("%d ms with your own token, and %d ms more per request", cost.call.Milliseconds(), cost.request.Milliseconds())}
+	speed.Public = speed.Message
 	switch {
 	case cost.call < costlyCall:
 	case twoFactor:

@@ -3636,6 +3636,7 @@ function useSteadyList(open) {
 var waits = [0, 4, 8];
 function WaitSetting() {
   const { overview, act } = useOwner();
+  if (overview.guest) return null;
   return /* @__PURE__ */ jsxs2("label", { class: "review-wait", children: [
     t("Time to cancel after confirming"),
     /* @__PURE__ */ jsx2(

@@ -13,9 +13,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"graft/internal/api/agent"
 	"graft/internal/testkit"
 	"graft/internal/testkit/hermestest"
+	"graft/internal/transport/bridge"
 )
 
 var update = flag.Bool("update", false, "rewrite hermes/tools.json")
@@ -37,7 +37,7 @@ func matches(pattern, text string) (groups []string) {
 }
 
 func TestThePluginsSchemasAreTheBinarys(t *testing.T) {
-	want, err := json.MarshalIndent(agent.Definitions(), "", "  ")
+	want, err := json.MarshalIndent(bridge.Tools(), "", "  ")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func TestTheManifestPassesValidate(t *testing.T) {
 		t.Errorf("the settings %q have the types %q", settings, types)
 	}
 	var names []string
-	for _, tool := range agent.Definitions() {
+	for _, tool := range bridge.Tools() {
 		names = append(names, tool.Name)
 		if first, _, _ := strings.Cut(tool.Description, ". "); len(first)+len(".") > 60 {
 			t.Errorf("Hermes would cut %q", first)

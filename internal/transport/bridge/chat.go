@@ -23,7 +23,7 @@ const useMediaLine = "In Hermes Desktop, put desktop_line in your reply, on a li
 	"it is drawn there, live. Anywhere else leave it out, and give the user the text as it is."
 
 // chatDir exists once a Desktop that can draw in its chat has served this profile.
-func (s session) chatDir() string { return filepath.Join(s.home, "chat") }
+func (s session) chatDir() string { return filepath.Join(s.options.Home, "chat") }
 
 // chatDocument is asked for only by such a Desktop.
 func (s session) chatDocument() (string, error) {
@@ -40,7 +40,7 @@ func (s session) forHermes(result agent.Result) json.RawMessage {
 	set := func(key, value string) { keys[key], _ = json.Marshal(value) } // text always can be
 	// With no server the text names a command, which would otherwise look in another home.
 	if s.graft.Workspace.Agent().Links().Pane == "" {
-		text += "\nFor that, set GRAFT_HOME to " + s.home + " and run graft connect once."
+		text += "\nFor that, set GRAFT_HOME to " + s.options.Home + " and run graft connect once."
 		set("text", text)
 	}
 	if file, err := s.writeChatFile(text); err == nil {

@@ -54,7 +54,7 @@ func answer(ctx context.Context, in io.Reader) (Reply, error) {
 	if err := setup.SaveHermesReading(options); err != nil {
 		return Reply{}, err
 	}
-	return session{graft, graft.Scope(options), options.Home, request.guest()}.answer(ctx, request)
+	return session{graft, graft.Scope(options), options, request.guest()}.answer(ctx, request)
 }
 
 func readRequest(in io.Reader) (request Request, err error) {
@@ -107,9 +107,9 @@ func checkVersion(data []byte) error {
 
 // session is one profile, open for one request.
 type session struct {
-	graft *setup.Graft
-	scope string
-	home  string
+	graft   *setup.Graft
+	scope   string
+	options setup.Options
 	// guest is empty for the owner.
 	guest string
 }
@@ -146,12 +146,8 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 			return reply, err
 		}
 	}
-	if call := request.Tool; call != nil {
-		result := agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments)
-		reply.Result = json.RawMessage(result.JSON)
-		if call.Name == agent.ShowTool {
-			reply.Result = s.forHermes(result)
-		}
+	if request.Tool != nil {
+		reply.Result = s.call(ctx, *request.Tool)
 	}
 	if request.Chat != nil {
 		reply.Chat = s.page(ctx, s.graft.Workspace.Chat(), request.Chat)
@@ -163,6 +159,17 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		reply.Owner = new(s.owner(ctx, *request.Owner))
 	}
 	return reply, nil
+}
+
+func (s session) call(ctx context.Context, call ToolCall) json.RawMessage {
+	if call.Name == reportTool {
+		return s.problemReport(ctx, call.Arguments)
+	}
+	result := agent.Call(ctx, s.graft.Workspace.Agent(), call.Name, call.Arguments)
+	if call.Name == agent.ShowTool {
+		return s.forHermes(result)
+	}
+	return json.RawMessage(result.JSON)
 }
 
 func (s session) owner(ctx context.Context, request owner.Request) owner.Reply {

@@ -1,5 +1,17 @@
 import "./theme.css";
 
+/** Prints the tab without the dashboard around it, which would cut it off at the window's height. */
+const PRINT_STYLES = `@media print {
+  :has(.graft-tab) { display: block !important; overflow: visible !important; height: auto !important; max-height: none !important; background: none !important; }
+  :has(.graft-tab) > :not(.graft-tab, :has(.graft-tab)) { display: none !important; }
+}`;
+
+export function addPrintStyles(): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(PRINT_STYLES);
+  document.adoptedStyleSheets.push(sheet);
+}
+
 /**
  * The styles take their colours from the dashboard's variables. Those do not say whether a theme is light or dark,
  * which tones and the browser's own controls must know. It returns the function that stops following.

@@ -65,6 +65,7 @@ const waits = [0, 4, 8];
 
 function WaitSetting() {
   const { overview, act } = useOwner();
+  if (overview.guest) return null;
   return (
     <label class="review-wait">
       {t("Time to cancel after confirming")}
