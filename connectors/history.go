@@ -61,3 +61,12 @@ type ProjectHistory struct {
 	Name string       `json:"name"`
 	HistoryCounts
 }
+
+// OwnHistory marks a History that only one account records and reads, so that in a team its member decides over it.
+type OwnHistory struct{ History }
+
+// HasOwnHistory says whether the app's history is an OwnHistory.
+func (a App) HasOwnHistory() bool {
+	_, isOwn := a.History.(OwnHistory)
+	return isOwn
+}

@@ -10,16 +10,16 @@ from . import bridge
 FOLDER = Path(__file__).parent
 
 SKILLS = {
-    "graft-builder": "Build and revise Kanboard features and boards with Graft.",
+    "graft-builder": "Build and revise Kanboard and Redmine features and boards with Graft.",
     "graft-problem-report": "Draft a report of a problem with Graft, with private data removed.",
 }
 
 # Hermes hides plugin tools behind tool_search, and leaves plugin skills out of its index.
 HINT = (
-    "Graft adds features to the user's Kanboard (reports, dashboards, charts, card badges) and builds boards of "
-    "its own. For any request to see, build or change something about Kanboard tasks, or for such a board, first "
+    "Graft adds features to the user's Kanboard or Redmine (reports, dashboards, charts, badges) and builds boards of "
+    "its own. For any request to see, build or change something about tasks or issues, or for such a board, first "
     "load the skill graft:graft-builder with skill_view. Its tools are {tools}; if they are not listed, reach "
-    "them through tool_describe and tool_call. They never write to Kanboard: the user confirms each change in the "
+    "them through tool_describe and tool_call. They never write to an app: the user confirms each change in the "
     "Graft pane. To report a problem with Graft itself, load the skill graft:graft-problem-report."
 )
 

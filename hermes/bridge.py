@@ -38,6 +38,8 @@ def call(**parts: object) -> dict[str, Any]:
     # Left out when unset, since an older graft program refuses a key that it does not know.
     if reader_token := get_secret("GRAFT_KANBOARD_READER_TOKEN"):
         request["reader_token"] = reader_token
+    if redmine_token := get_secret("GRAFT_REDMINE_TOKEN"):
+        request["tokens"] = {"GRAFT_REDMINE_TOKEN": redmine_token}
     reply = _run(_binary(settings.get("graft_binary")), request)
     if reply.get("error"):
         raise BridgeError(reply["error"])

@@ -1,8 +1,8 @@
 name: graft
 version: 0.1.0
-description: Ask for a Kanboard feature in chat and get it inside Kanboard. Runs the local graft program, which calls only your Kanboard.
+description: Ask for a feature in chat and get it inside Kanboard or Redmine. Runs the local graft program, which calls only the apps and sources that you set up.
 requires_hermes: ">=0.20.2"
-tags: [kanboard, dashboards, project-management]
+tags: [kanboard, redmine, dashboards, project-management]
 provides_tools:
   - graft_capabilities
   - graft_data
@@ -35,6 +35,28 @@ config_schema:
     env: GRAFT_KANBOARD_READER_TOKEN
     label: Kanboard reader token (optional)
     description: The application token, under Settings, then API. It makes reading much faster. Graft only reads with it, but whoever has it can read, change and delete everything in Kanboard, and take over any account.
+  redmine_url:
+    type: str
+    label: Redmine address
+    description: As in your browser, such as https://redmine.example.com. Set up Kanboard, Redmine or both.
+  redmine_token:
+    type: str
+    secret: true
+    env: GRAFT_REDMINE_TOKEN
+    label: Redmine API key
+    description: In Redmine, under My account, then API access key.
+  redmine_zone:
+    type: str
+    label: Your time zone in Redmine
+    description: Such as Europe/Berlin. Needed only if it is not this machine's.
+  redmine_language:
+    type: str
+    label: Your language in Redmine
+    description: Such as de, for the notices of watches. Leave it empty for English.
+  redmine_ca_file:
+    type: str
+    label: Redmine's certificate authority file
+    description: Only if your Redmine's certificate is privately signed.
   graft_binary:
     type: str
     label: Path of the graft program

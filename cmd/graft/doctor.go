@@ -25,7 +25,7 @@ func doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if flags != (teamAddressFlags{}) || given.Sample == nil && setup.HasServedTeam(cmd.Context(), given) {
+			if flags.isGiven() || given.Sample == nil && setup.HasServedTeam(cmd.Context(), given) {
 				return diagnoseTeam(cmd, given, flags, report)
 			}
 			return withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
@@ -48,7 +48,7 @@ func diagnoseTeam(cmd *cobra.Command, given setup.Options, flags teamAddressFlag
 	if report {
 		show = printReport
 	}
-	given, err := setup.WithTeamLinks(cmd.Context(), given, flags.url, flags.paneURL)
+	given, err := setup.WithTeamLinks(cmd.Context(), given, flags.addresses())
 	if err != nil {
 		return show([]connectors.Finding{{Level: connectors.Failure, Subject: "Addresses", Message: err.Error()}})
 	}

@@ -10,33 +10,83 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graft/connectors"
 	"graft/internal/export"
 	"graft/internal/service"
 	"graft/internal/setup"
+	"graft/internal/xslices"
 )
 
 func historyCommand() *cobra.Command {
-	return group("history", "See, import, stop or forget the recorded past of your tasks",
+	cmd := group("history", "See, import, stop or forget the recorded past of your tasks",
 		historyStatusCommand(), historyImportCommand(), forgetCommand(),
 		recordingCommand("on", "Turn recording on", true, "Recording is on. The time for which it was off stays unknown."),
 		recordingCommand("off", "Turn recording off", false, "Recording is off. What is recorded stays, until you run `graft history forget`."),
 	)
+	cmd.PersistentFlags().String("app", "", "the `APP` whose history is meant, where several are set up")
+	return cmd
+}
+
+// historyApps gives the app that --app names, or else each that has a history. With none, the main one is left to say why.
+func historyApps(cmd *cobra.Command, g *setup.Graft) ([]service.Status, error) {
+	all := g.Statuses(cmd.Context())
+	if flag := cmd.Flag("app"); flag.Changed {
+		app, err := setup.FindApp(flag.Value.String())
+		if err != nil {
+			return nil, err
+		}
+		return []service.Status{{Name: app.Name, App: app.Title}}, nil
+	}
+	if recorded := xslices.Filter(all, func(app service.Status) bool { return app.HasHistory }); len(recorded) > 0 {
+		return recorded, nil
+	}
+	return all[:1], nil
 }
 
 func historyStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Say what is recorded of each project", Args: cobra.NoArgs}
-	return listing(cmd, func(ctx context.Context, g *setup.Graft, _ []string) (connectors.HistoryStatus, error) {
-		return g.HistoryStatus(ctx)
-	}, export.HistoryStatus)
+	asJSON := cmd.Flags().Bool("json", false, "print JSON, of the main app unless --app names another")
+	cmd.RunE = withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
+		apps, err := historyApps(cmd, g)
+		if err != nil {
+			return err
+		}
+		var parts []string
+		for _, app := range apps {
+			status, err := g.HistoryStatus(cmd.Context(), app.Name)
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				return printJSON(status)
+			}
+			parts = append(parts, headingAmong(apps, app)+export.HistoryStatus(status))
+		}
+		_, err = fmt.Print(strings.Join(parts, "\n"))
+		return err
+	})
+	return cmd
+}
+
+// headingAmong names an app only where there are several.
+func headingAmong(apps []service.Status, app service.Status) string {
+	if len(apps) == 1 {
+		return ""
+	}
+	return app.App + ": "
 }
 
 func recordingCommand(use, short string, on bool, done string) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: withGraft(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
-		if err := g.SetRecording(cmd.Context(), on); err != nil {
+		apps, err := historyApps(cmd, g)
+		if err != nil {
 			return err
 		}
-		say("%s", done)
+		for _, app := range apps {
+			if err := g.SetRecording(cmd.Context(), app.Name, on); err != nil {
+				return err
+			}
+			say("%s%s", headingAmong(apps, app), done)
+		}
 		return nil
 	})}
 }
@@ -53,7 +103,14 @@ func forgetCommand() *cobra.Command {
 				return fmt.Errorf("--%s needs a value; nothing was forgotten", name)
 			}
 		}
-		what, err := g.FindForgettable(cmd.Context(), *project, *before)
+		apps, err := historyApps(cmd, g)
+		if err != nil {
+			return err
+		}
+		if len(apps) > 1 {
+			return errors.New("several apps have a history; say with --app which one is meant; nothing was forgotten")
+		}
+		what, err := g.FindForgettable(cmd.Context(), apps[0].Name, *project, *before)
 		if err != nil {
 			return err
 		}

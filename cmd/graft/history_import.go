@@ -30,7 +30,7 @@ func historyImportCommand() *cobra.Command {
 			return err
 		}
 		defer file.Close()
-		report, err := g.ImportHistory(cmd.Context(), file, options)
+		report, err := g.ImportHistory(cmd.Context(), cmd.Flag("app").Value.String(), file, options)
 		question, asked := errors.AsType[*connectors.ImportQuestion](err)
 		switch {
 		case asked:

@@ -20,8 +20,8 @@ func rootCommand() *cobra.Command {
 	setup.Version = version
 	root := &cobra.Command{
 		Use:   "graft",
-		Short: "Add features to Kanboard by asking your agent",
-		Long: "Graft adds features to Kanboard from blueprints that your agent writes. A task changes only when you confirm a review.\n\n" +
+		Short: "Add features to Kanboard and Redmine by asking your agent",
+		Long: "Graft adds features to Kanboard and Redmine from blueprints that your agent writes. A task changes only when you confirm a review.\n\n" +
 			"Try it with `graft preview`, then run `graft connect` and `graft serve --open`.",
 		Version:       version,
 		SilenceUsage:  true,
@@ -95,8 +95,10 @@ func withAccess(run func(cmd *cobra.Command, g *setup.Graft, args []string) erro
 		ctx, cancel := context.WithTimeout(cmd.Context(), accessLimit)
 		defer cancel()
 		// One person's records stay open to them while their app is down, or has refused their token.
-		if _, err := g.CheckAccess(ctx, connectors.Recent); errors.Is(err, connectors.ErrRefused) && g.Member != "" {
-			return err
+		for _, err := range g.CheckEachAccess(ctx) {
+			if errors.Is(err, connectors.ErrRefused) && g.Member != "" {
+				return err
+			}
 		}
 		return run(cmd, g, args)
 	})

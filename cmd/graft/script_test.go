@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"graft/fixtures/kanboardtest"
+	"graft/fixtures/redmine"
 	"graft/fixtures/standin"
 )
 
@@ -24,6 +26,10 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GRAFT_HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("URL", k.URL)
 			env.Setenv("TOKEN", k.Token)
+			other := httptest.NewServer(redmine.New(redmine.Options{Data: redmine.Sample(12), BasePath: "/redmine"}))
+			env.Defer(other.Close)
+			env.Setenv("REDMINE", other.URL+"/redmine")
+			env.Setenv("KEY", redmine.Key)
 			return errors.Join(
 				os.WriteFile(filepath.Join(env.WorkDir, "token"), []byte(k.Token+"\r\n"), 0o600),
 				os.WriteFile(filepath.Join(env.WorkDir, "room.json"), room, 0o600),

@@ -20,8 +20,9 @@ def owner(request: Request, body: dict[str, Any], profile: str = "") -> dict[str
 
 @router.post("/page")
 def page(request: Request, body: dict[str, Any], profile: str = "") -> dict[str, Any]:
-    """Takes what Kanboard's page asked for, which is untrusted. The overview spares the pane a process of its own."""
-    return _relay(request, profile, page=body, owner={"op": "overview"})
+    """Takes what an app's page asked for, which is untrusted. The overview spares the pane a process of its own."""
+    app = body.pop("in_app", "")
+    return _relay(request, profile, app=app, page=body, owner={"op": "overview"})
 
 
 @router.post("/chat")
@@ -44,8 +45,14 @@ def tick(request: Request, profile: str = "") -> dict[str, Any]:
 
 @router.get("/renderer")
 def renderer(request: Request, profile: str = "") -> dict[str, Any]:
-    """Gives the script that draws features in Kanboard's page."""
+    """Gives the script that draws features in the main app's pages."""
     return _relay(request, profile, renderer=True)
+
+
+@router.post("/renderer")
+def app_renderer(request: Request, body: dict[str, Any], profile: str = "") -> dict[str, Any]:
+    """Gives that script for the app that the body names."""
+    return _relay(request, profile, app=body.get("app", ""), renderer=True)
 
 
 @router.get("/board")

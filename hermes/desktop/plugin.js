@@ -297,7 +297,7 @@ function wordsOf({ error, sentence, problems }) {
 // src/desktop/backend.ts
 var ROUTE_TIMEOUT_MS = 19e4;
 var POLL_MS = 6e3;
-var documents = ["/renderer", "/board", "/chat-document"];
+var documents = ["/board", "/chat-document"];
 var Backend = class {
   constructor(ctx, onReply) {
     this.ctx = ctx;
@@ -1448,9 +1448,10 @@ function EffectParts({ effect: { parts, notes } }) {
 }
 
 // src/parts/link.tsx
-var moved = { from: "", to: "" };
+var moved = /* @__PURE__ */ new Map();
 function movedLink(href) {
-  return href.startsWith(moved.from) ? moved.to + href.slice(moved.from.length) : href;
+  const from = [...moved.keys()].sort().findLast((address) => href.startsWith(address));
+  return from ? moved.get(from) + href.slice(from.length) : href;
 }
 
 // src/owner/reviews/diff.tsx
@@ -2155,19 +2156,40 @@ function ReviewHeading({ review }) {
   ] });
 }
 
+// src/owner/for-each-app.tsx
+function ForEachApp({ has, children }) {
+  const apps = useOwner().overview.connections.filter((app) => app.connected && has(app));
+  const [chosen, choose] = useState("");
+  const shown = apps.find(({ name }) => name === chosen) ?? apps[0];
+  if (!shown) return /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
+  const choices = apps.map(({ name, app }) => ({ name, title: app }));
+  const tabs = /* @__PURE__ */ jsx2(AppTabs, { apps: choices, current: shown.name, onChoose: choose });
+  return /* @__PURE__ */ jsx2(Fragment, { children: children(shown, tabs) }, shown.name);
+}
+function AppTabs({ apps, current, onChoose }) {
+  if (apps.length < 2) return null;
+  return /* @__PURE__ */ jsx2("nav", { class: "app-tabs", "aria-label": t("Apps"), children: apps.map(({ name, title }) => /* @__PURE__ */ jsx2("button", { type: "button", "aria-current": name === current || void 0, onClick: () => onChoose(name), children: title }, name)) });
+}
+
 // src/owner/done/done-columns.tsx
 function DoneColumns() {
-  return useOwner().overview.connection.connected ? /* @__PURE__ */ jsx2(Projects, {}) : /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
+  return /* @__PURE__ */ jsx2(ForEachApp, { has: (app) => app.has_columns, children: ({ name }, tabs) => /* @__PURE__ */ jsx2(Projects, { app: name, tabs }) });
 }
-function Projects() {
+function Projects({ app, tabs }) {
   const { act } = useOwner();
   const [, redraw] = useState({});
-  const [chooser] = useState(() => new DoneChooser(act, () => redraw({})));
+  const [chooser] = useState(
+    () => new DoneChooser(
+      (request) => act({ ...request, app }),
+      () => redraw({})
+    )
+  );
   return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
     /* @__PURE__ */ jsx2("header", { class: "owner-page-heading", children: /* @__PURE__ */ jsxs2("div", { children: [
       /* @__PURE__ */ jsx2("h2", { children: t("Done columns") }),
       /* @__PURE__ */ jsx2("p", { children: t("A task in a ticked column counts as done in every feature, so it is never overdue.") })
     ] }) }),
+    tabs,
     !chooser.boards && /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") }),
     /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: chooser.boards?.map((board) => /* @__PURE__ */ jsx2(Project, { board, chooser }, board.project)) })
   ] });
@@ -3306,13 +3328,13 @@ function NoticeMenu({ anchor, notice: { id, kind, watch, feature_id }, change, o
 // src/owner/past/history-import.tsx
 var maxPackedBytes = 48 << 20;
 var maxFileBytes = 2 ** 31;
-function HistoryImport({ onImported }) {
-  const { client, overview } = useOwner();
+function HistoryImport({ app, onImported }) {
+  const { client } = useOwner();
   const [{ busy, report, refusal, question: question2 }, setOutcome] = useState({});
   const send = async (upload, reading) => {
     setOutcome({ busy: true });
     try {
-      setOutcome({ report: (await client.call({ op: "import_history", upload, reading })).imported });
+      setOutcome({ report: (await client.call({ op: "import_history", app: app.name, upload, reading })).imported });
       onImported();
     } catch (error) {
       const option = error instanceof Refusal && error.reply.field;
@@ -3336,7 +3358,7 @@ function HistoryImport({ onImported }) {
         /* @__PURE__ */ jsx2("h3", { children: t("Bring in the past") }),
         /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t(
           "Choose the database from {app}'s settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file.",
-          { app: overview.connection.app }
+          { app: app.app }
         ) })
       ] }),
       /* @__PURE__ */ jsxs2("label", { class: "graft-button feature-import", "aria-disabled": busy, children: [
@@ -3428,16 +3450,17 @@ async function packed(file) {
 
 // src/owner/past/task-history.tsx
 function TaskHistory() {
-  return useOwner().overview.connection.connected ? /* @__PURE__ */ jsx2(Recorded, {}) : /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
+  return /* @__PURE__ */ jsx2(ForEachApp, { has: (app) => app.has_history, children: (app, tabs) => /* @__PURE__ */ jsx2(Recorded, { app, tabs }) });
 }
-function Recorded() {
-  const { act, team, overview } = useOwner();
-  const mayChange = !team || team.member.administrator;
+function Recorded({ app, tabs }) {
+  const { act, team } = useOwner();
+  const account = team?.member.accounts.find((own2) => own2.app === app.name);
+  const mayChange = !team || app.own_history || account?.administrator;
   const format = useFormat();
   const [status, setStatus] = useState(void 0);
   const [failed, setFailed] = useState(false);
   const send = async (request) => {
-    const reply = await act(request);
+    const reply = await act({ ...request, app: app.name });
     setFailed(!reply);
     if (reply) setStatus(reply.recorded);
     return reply;
@@ -3455,15 +3478,16 @@ function Recorded() {
       mayChange && status?.recording === false && /* @__PURE__ */ jsx2(PrimaryButton, { onClick: toggle, children: t("Turn recording on") }),
       !status && failed && /* @__PURE__ */ jsx2(Button2, { onClick: load, children: t("Try again") })
     ] }),
+    tabs,
     !status && !failed && /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") }),
     status?.off_since && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", role: "status", children: t("Recording has been off since {time}. What happens meanwhile will stay unknown.", {
       time: format.dateTime(status.off_since)
     }) }),
     status && /* @__PURE__ */ jsx2(Projects2, { status }),
-    status && mayChange && /* @__PURE__ */ jsx2(HistoryImport, { onImported: load }),
+    status && mayChange && app.imports && /* @__PURE__ */ jsx2(HistoryImport, { app, onImported: load }),
     status && mayChange && /* @__PURE__ */ jsx2(Forget, { status, send }),
     status && !mayChange && /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("The team has one history. Only an administrator of {app} can import, forget or stop it.", {
-      app: overview.connection.app
+      app: app.app
     }) })
   ] });
 }
@@ -3737,7 +3761,7 @@ function Content({ overview }) {
   const others = overview.open.filter(({ id }) => id !== reading);
   return /* @__PURE__ */ jsxs2(OwnerContext.Provider, { value: owner, children: [
     /* @__PURE__ */ jsxs2("div", { class: "pane-stack", hidden: Boolean(reading), children: [
-      /* @__PURE__ */ jsx2(Connection, { connection: overview.connection }),
+      overview.connections.map((connection) => /* @__PURE__ */ jsx2(Connection, { connection }, connection.name)),
       /* @__PURE__ */ jsx2(RequestBox, {}),
       /* @__PURE__ */ jsx2(SegmentedControl, { options: tabs, value: tab, onChange: (section) => go({ section }) }),
       tab === "features" && /* @__PURE__ */ jsx2("div", { class: "pane-row", children: links.map((section) => /* @__PURE__ */ jsx2(
@@ -3813,9 +3837,12 @@ var explanations = {
   old: () => t("This Hermes Desktop is too old to show features in its Browser. Update to 0.23, or run graft serve.")
 };
 var attached = ["asking", "configured", "none", "other"];
-function Connection({ connection: { app, connected, account, link, trouble, warning } }) {
+function Connection({ connection }) {
+  const { app, name, connected, account, link, trouble, warning } = connection;
   const { browser } = usePlugin().profile;
-  const { status, error } = useStore(browser);
+  const state = useStore(browser);
+  const isAnothers = state.app !== void 0 && state.app !== name;
+  const { status, error } = isAnothers ? { status: "stopped", error: void 0 } : state;
   const [checking, setChecking] = useState(false);
   const check = async () => {
     setChecking(true);
@@ -3828,7 +3855,15 @@ function Connection({ connection: { app, connected, account, link, trouble, warn
     /* @__PURE__ */ jsxs2("div", { class: "pane-row", children: [
       /* @__PURE__ */ jsx2("span", { class: "pane-dot", "data-tone": problem ? "danger" : status === "configured" ? "success" : "muted" }),
       /* @__PURE__ */ jsx2("strong", { children: app }),
-      attached.includes(status) ? /* @__PURE__ */ jsx2(Button3, { size: "xs", variant: "secondary", onClick: () => browser.detach(), children: t("Hide in the Browser") }) : /* @__PURE__ */ jsx2(Button3, { size: "xs", disabled: status === "old" || status === "preparing", onClick: () => browser.attach(), children: t("Show in the Browser") })
+      attached.includes(status) ? /* @__PURE__ */ jsx2(Button3, { size: "xs", variant: "secondary", onClick: () => browser.detach(), children: t("Hide in the Browser") }) : /* @__PURE__ */ jsx2(
+        Button3,
+        {
+          size: "xs",
+          disabled: status === "old" || state.status === "preparing",
+          onClick: () => browser.attach(name),
+          children: t("Show in the Browser")
+        }
+      )
     ] }),
     /* @__PURE__ */ jsx2("p", { role: "status", children: explanations[status](link ?? app) }),
     /* @__PURE__ */ jsx2("bdi", { class: "graft-muted", children: account }),
@@ -4083,15 +4118,17 @@ var Browser = class extends Store {
   backend;
   offerChange;
   attachment;
-  async attach() {
+  /** Shows one app's features, in place of any other's. */
+  async attach(app) {
     const { preview } = this;
-    if (!preview?.isAvailable()) return this.set({ status: "closed", error: void 0 });
-    this.set({ status: "preparing", error: void 0 });
+    this.detach();
+    if (!preview?.isAvailable()) return this.set({ app, status: "closed", error: void 0 });
+    this.set({ app, status: "preparing", error: void 0 });
     try {
-      const { renderer } = await this.backend.call("/renderer");
+      const { renderer } = await this.backend.call("/renderer", { app });
       if (!renderer || this.state.status !== "preparing") return;
       this.attachment = new Attachment(preview, renderer, {
-        relay: (request) => this.relay(request),
+        relay: (request) => this.relay(app, request),
         report: (status) => status !== this.state.status && this.set({ status })
       });
       await this.attachment.run();
@@ -4099,9 +4136,10 @@ var Browser = class extends Store {
       this.set({ status: "stopped", error: messageOf(error) });
     }
   }
-  async relay({ change, ...request }) {
+  /** The app is named last, so that a page cannot pass for another app's. */
+  async relay(app, { change, ...request }) {
     if (change) return this.offerChange(change) ? {} : { error: "the pane did not take the request" };
-    return (await this.backend.call("/page", request)).page ?? {};
+    return (await this.backend.call("/page", { ...request, in_app: app })).page ?? {};
   }
   /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */
   async check() {
@@ -4524,6 +4562,29 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   color: var(--graft-muted);
   font-size: 0.75rem;
   text-align: center;
+}
+
+/* src/owner/for-each-app.css */
+.app-tabs {
+  display: flex;
+  gap: 20px;
+  border-block-end: 1px solid var(--graft-border);
+}
+.app-tabs > button {
+  margin-block-end: -1px;
+  padding: 6px 2px;
+  border: 0;
+  border-block-end: 2px solid transparent;
+  background: none;
+  color: var(--graft-muted);
+  font: inherit;
+  cursor: pointer;
+}
+.app-tabs > button:is(:hover, [aria-current]) {
+  color: var(--graft-strong);
+}
+.app-tabs > button[aria-current] {
+  border-color: var(--graft-primary);
 }
 
 /* src/owner/done/done-columns.css */

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -68,14 +69,18 @@ func (s *workspace) sendNext(ctx context.Context, id int64) (sent bool, err erro
 	if err := channels.DropNeedless(ctx, id); err != nil {
 		return false, err
 	}
-	waiting, err := channels.Waiting(ctx, id)
+	waiting, err := channels.Waiting(ctx, id, s.closedApps())
 	notices, failures := nextMessage(waiting, time.Now())
 	if err != nil || len(notices) == 0 {
 		return false, err
 	}
-	// One person is still told that their app cannot be read. A member whose access cannot be proved may have been shut out.
-	if _, err := (Agent{s}).CheckAccess(ctx, connectors.Recent); err != nil && s.config.Member != "" {
-		return false, nil //nolint:nilerr // the notices wait
+	// One person is still told that an app cannot be read. A member whose access to one cannot be proved may have been shut out.
+	if unproved := (Agent{s}).CheckEachAccess(ctx); len(unproved) > 0 && s.config.Member != "" {
+		waiting, err = channels.Waiting(ctx, id, slices.Collect(maps.Keys(unproved)))
+		notices, failures = nextMessage(waiting, time.Now())
+		if err != nil || len(notices) == 0 || len(unproved) == len(s.accountApps()) {
+			return false, err // the notices wait
+		}
 	}
 	// The channel is read for each message, since the owner may have changed or removed it meanwhile.
 	list, err := channels.List(ctx)

@@ -1,32 +1,35 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"graft/connectors"
 )
 
-// DoneColumns lists the main app's projects, and which of their columns count as done.
-func (s Owner) DoneColumns(ctx context.Context) ([]connectors.ProjectBoard, error) {
-	if err := s.checkColumns(); err != nil {
+// DoneColumns lists an app's projects, and which of their columns count as done. No name means the main app.
+func (s Owner) DoneColumns(ctx context.Context, app string) ([]connectors.ProjectBoard, error) {
+	columns, err := s.doneColumnsOf(app)
+	if err != nil {
 		return nil, err
 	}
-	return s.main().DoneColumns.Boards(ctx)
+	return columns.Boards(ctx)
 }
 
 // ChooseDone makes exactly the named columns of a project count as done. Nil returns it to the default.
-func (s Owner) ChooseDone(ctx context.Context, project int64, columns []string) error {
-	if err := s.checkColumns(); err != nil {
+func (s Owner) ChooseDone(ctx context.Context, app string, project int64, names []string) error {
+	columns, err := s.doneColumnsOf(app)
+	if err != nil {
 		return err
 	}
-	return s.main().DoneColumns.ChooseDone(ctx, project, columns)
+	return columns.ChooseDone(ctx, project, names)
 }
 
-func (s Owner) checkColumns() error {
-	app := s.main()
-	if app.Unavailable == nil && app.DoneColumns == nil {
-		return fmt.Errorf("%s has no columns", app.Catalog().Title)
+func (s Owner) doneColumnsOf(name string) (connectors.DoneColumns, error) {
+	app, err := s.findApp(name)
+	if err == nil && app.Unavailable == nil && app.DoneColumns == nil {
+		err = fmt.Errorf("%s has no columns", app.Catalog().Title)
 	}
-	return app.Unavailable
+	return app.DoneColumns, cmp.Or(err, app.Unavailable)
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,50 +28,55 @@ func (s Owner) recordHistory(ctx context.Context, freshness connectors.Freshness
 	return errors.Join(failures...)
 }
 
-func (s *workspace) mainHistory() (connectors.History, error) {
-	app := s.main()
-	if app.Unavailable == nil && app.History == nil {
-		return nil, fmt.Errorf("no history is recorded for %s", app.Catalog().Title)
+// withHistory finds an app whose history is recorded. No name means the main one.
+func (s *workspace) withHistory(name string) (wiredApp, error) {
+	app, err := s.findApp(name)
+	if err == nil && app.Unavailable == nil && app.History == nil {
+		err = fmt.Errorf("no history is recorded for %s", app.Catalog().Title)
 	}
-	return app.History, app.Unavailable
+	return app, cmp.Or(err, app.Unavailable)
 }
 
-// historyToChange is mainHistory for someone who may change it. A team has one history for all its members.
-func (s *workspace) historyToChange(ctx context.Context) (connectors.History, error) {
-	if err := s.checkAdministrator(ctx); err != nil {
-		return nil, err
+// historyToChange is withHistory for someone who may change it. Unless it is their account's own, a team has one for all its members.
+func (s *workspace) historyToChange(ctx context.Context, name string) (wiredApp, error) {
+	app, err := s.withHistory(name)
+	if err != nil || app.HasOwnHistory() {
+		return app, err
 	}
-	return s.mainHistory()
+	return app, s.checkAdministratorOf(ctx, app.App)
 }
 
-// HistoryStatus says what is recorded of the main app.
-func (s Owner) HistoryStatus(ctx context.Context) (connectors.HistoryStatus, error) {
-	history, err := s.mainHistory()
+// HistoryStatus says what is recorded of an app.
+func (s Owner) HistoryStatus(ctx context.Context, name string) (connectors.HistoryStatus, error) {
+	app, err := s.withHistory(name)
 	if err != nil {
 		return connectors.HistoryStatus{}, err
 	}
-	return history.Status(ctx)
+	return app.History.Status(ctx)
 }
 
-// SetRecording turns the recording of the main app's history on or off.
-func (s Owner) SetRecording(ctx context.Context, on bool) error {
-	history, err := s.historyToChange(ctx)
+// SetRecording turns the recording of an app's history on or off.
+func (s Owner) SetRecording(ctx context.Context, name string, on bool) error {
+	app, err := s.historyToChange(ctx, name)
 	if err != nil {
 		return err
 	}
-	return history.SetRecording(ctx, on)
+	return app.History.SetRecording(ctx, on)
 }
 
 // Forgettable is some history that the owner may be asked to confirm forgetting.
 type Forgettable struct {
 	connectors.Forgetting
+	// App is the name of the app whose history it is.
+	App string
 	// ProjectName is empty unless it is one project's.
 	ProjectName string
 }
 
-// FindForgettable reads what the owner wants forgotten: a project by its id or name, and a date in their time zone. Either may be empty.
-func (s Owner) FindForgettable(ctx context.Context, project, before string) (found Forgettable, err error) {
-	if _, err := s.historyToChange(ctx); err != nil {
+// FindForgettable reads what the owner wants forgotten of an app: a project by its id or name, and a date in their time zone. Either may be empty.
+func (s Owner) FindForgettable(ctx context.Context, app, project, before string) (found Forgettable, err error) {
+	found.App = app
+	if _, err := s.historyToChange(ctx, app); err != nil {
 		return found, err
 	}
 	if before != "" {
@@ -81,7 +87,7 @@ func (s Owner) FindForgettable(ctx context.Context, project, before string) (fou
 		}
 	}
 	if project != "" {
-		status, err := s.HistoryStatus(ctx)
+		status, err := s.HistoryStatus(ctx, app)
 		if err != nil {
 			return found, err
 		}
@@ -116,9 +122,9 @@ func findProjectHistory(status connectors.HistoryStatus, given string) (connecto
 
 // ForgetHistory deletes history for good, and says how many events that was.
 func (s Owner) ForgetHistory(ctx context.Context, what Forgettable) (int, error) {
-	history, err := s.historyToChange(ctx)
+	app, err := s.historyToChange(ctx, what.App)
 	if err != nil {
 		return 0, err
 	}
-	return history.Forget(ctx, what.Forgetting)
+	return app.History.Forget(ctx, what.Forgetting)
 }

@@ -32,7 +32,9 @@ func (s *workspace) person() string {
 	return cmp.Or(s.config.Member, s.config.Person, s.main().Account)
 }
 
-func (s *workspace) notices() *store.Notices { return store.NewNotices(s.home.DB, s.person()) }
+func (s *workspace) notices() *store.Notices {
+	return store.NewNotices(s.home.DB, s.person()).Withholding(s.closedApps())
+}
 
 // raise puts notices in the inbox and the outbox, within the transaction that records what caused them.
 func (s *workspace) raise(ctx context.Context, tx *sql.Tx, notices []store.Notice) error {

@@ -6,32 +6,60 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"graft/connectors"
 	"graft/internal/xslices"
 )
 
-// CheckAccess says who the person is, and fails with connectors.ErrRefused once the main app no longer lets them in.
+// CheckAccess says who the person is in an app, and fails with connectors.ErrRefused once it no longer lets them in.
 // With Poll it goes by what is kept, and with Anew it asks the app. With Recent it proves their projects, unless that was
 // done within the last minute, and puts away the notices and reviews of those that they have lost.
-func (s Agent) CheckAccess(ctx context.Context, freshness connectors.Freshness) (connectors.User, error) {
-	app, _ := s.findApp("")
-	if app.Standing == nil || app.Access == nil {
-		return connectors.User{}, app.Unavailable
+func (s Agent) CheckAccess(ctx context.Context, name string, freshness connectors.Freshness) (connectors.User, error) {
+	app, err := s.findApp(name)
+	if err != nil || app.Standing == nil || app.Access == nil {
+		return connectors.User{}, cmp.Or(err, app.Unavailable)
 	}
 	if freshness != connectors.Recent {
 		return app.Standing.User(ctx, freshness)
 	}
 	projects, err := app.Access.Projects(ctx)
 	if err == nil {
-		err = s.whenChanged("/proved", projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, true, freshness) })
+		err = s.whenChanged("/proved/"+app.Catalog().App, projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, true, freshness) })
 	}
 	if err == nil {
 		err = s.proveClearance(ctx, app)
 	}
 	user, refusal := app.Standing.User(ctx, freshness)
 	return user, cmp.Or(refusal, err, s.followClearance(ctx, app, user))
+}
+
+// CheckEachAccess is CheckAccess with Recent for every app that the person has an account in. It gives the failures by app.
+func (s Agent) CheckEachAccess(ctx context.Context) map[string]error {
+	apps := s.accountApps()
+	results := make([]error, len(apps))
+	var checks sync.WaitGroup // one app that hangs must not use up another's time
+	for i, app := range apps {
+		checks.Go(func() { _, results[i] = s.CheckAccess(ctx, app.Catalog().App, connectors.Recent) })
+	}
+	checks.Wait()
+	failures := map[string]error{}
+	for i, err := range results {
+		if err != nil {
+			failures[apps[i].Catalog().App] = err
+		}
+	}
+	return failures
+}
+
+// closedApps names the team's apps that a member cannot use at present. Nothing that was read of them is shown meanwhile.
+func (s *workspace) closedApps() []string {
+	if s.config.Member == "" {
+		return nil
+	}
+	closed := xslices.Filter(s.accountApps(), func(app connectors.App) bool { return app.Unavailable != nil })
+	return xslices.Map(closed, func(app connectors.App) string { return app.Catalog().App })
 }
 
 // proveClearance has the app asked for the role of a member whose notices may quote what is restricted.

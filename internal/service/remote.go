@@ -8,15 +8,23 @@ import (
 	"strings"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/internal/store"
 )
 
 // IsRemote says that the person is on another machine, so that none of this one's files are theirs.
 func (s Agent) IsRemote() bool { return s.config.Remote }
 
-// checkAdministrator fails unless the person may change what a whole team shares. Whoever has the server's terminal may.
+// checkAdministrator fails unless the person may change what a whole team shares, as the administrators of its first app may.
 func (s *workspace) checkAdministrator(ctx context.Context) error {
-	app := s.main()
+	if s.config.Member == "" {
+		return s.main().Unavailable
+	}
+	return s.checkAdministratorOf(ctx, s.config.Apps[0])
+}
+
+// checkAdministratorOf fails unless the person administers an app, or has the server's terminal.
+func (s *workspace) checkAdministratorOf(ctx context.Context, app connectors.App) error {
 	if !s.config.Remote || app.Unavailable != nil {
 		return app.Unavailable
 	}

@@ -63,13 +63,30 @@ type Release struct {
 
 func (s *workspace) shares() *store.Shares { return store.NewShares(s.home.DB, s.config.Member) }
 
-func (s *workspace) ownProjects(ctx context.Context) ([]int64, error) {
-	if s.main().Access == nil {
-		return nil, s.main().Unavailable
+func (s *workspace) ownProjects(ctx context.Context, name string) ([]int64, error) {
+	app, err := s.findApp(name)
+	if app.Access == nil {
+		return nil, cmp.Or(err, app.Unavailable)
 	}
 	ctx, cancel := context.WithTimeout(ctx, accessLimit)
 	defer cancel()
-	return s.main().Access.Projects(ctx)
+	return app.Access.Projects(ctx)
+}
+
+// sharingApp names the app whose projects a feature can be shared with, and whose administrators can share it with everyone.
+// That is its own if the team uses it, and otherwise the team's first.
+func (s *workspace) sharingApp(spec *blueprint.Blueprint) string {
+	if slices.Contains(s.config.Expected, spec.App) {
+		return spec.App
+	}
+	return s.config.Apps[0].Catalog().App
+}
+
+// mayReceive says whether a member could use a feature: they still have a user, in its app if that is one of the team's.
+func (s *workspace) mayReceive(member store.Member, spec *blueprint.Blueprint) bool {
+	return slices.ContainsFunc(member.Accounts, func(account store.MemberAccount) bool {
+		return account.UserID != 0 && (account.App == spec.App || !slices.Contains(s.config.Expected, spec.App))
+	})
 }
 
 // InTeam says that there may be others to share with.
@@ -118,7 +135,7 @@ func (s Owner) PreviewShare(ctx context.Context, id string) (*SharePreview, erro
 			Diff: export.Visible(unifiedDiff(released.Spec, saved.Spec, released.Revision, saved.Revision)),
 		}
 	}
-	return preview, s.addChoices(ctx, preview)
+	return preview, s.addChoices(ctx, preview, saved.Spec)
 }
 
 func sharingOf(share store.Share) Sharing {
@@ -136,23 +153,24 @@ func sharingOf(share store.Share) Sharing {
 	return sharing
 }
 
-func (s Owner) addChoices(ctx context.Context, preview *SharePreview) error {
+func (s Owner) addChoices(ctx context.Context, preview *SharePreview, spec *blueprint.Blueprint) error {
 	members, err := store.NewMembers(s.home.DB).List(ctx)
 	if err != nil {
 		return err
 	}
 	preview.People, preview.Projects = []blueprint.Choice{}, []blueprint.Choice{}
 	for _, member := range members {
-		if member.Key != s.config.Member && member.UserID != 0 { // with no id, their user has been deleted
+		if member.Key != s.config.Member && s.mayReceive(member, spec) {
 			preview.People = append(preview.People, blueprint.Choice{Value: member.Key, Label: labelOf(cmp.Or(member.Name, member.Login), member.Login)})
 		}
 	}
-	preview.Administrator, _ = s.mayShareWith(ctx, store.Recipient{}) // without proof, it is not offered
-	projects, err := s.projectNames(ctx)
+	app := s.sharingApp(spec)
+	preview.Administrator, _ = s.mayShareWith(ctx, store.Recipient{App: app}) // without proof, it is not offered
+	projects, err := s.projectNames(ctx, app)
 	for id, name := range projects {
 		offered := len(projects) > maxRolesAsked || slices.Contains(preview.Sharing.Projects, id)
 		if !offered {
-			offered, _ = s.mayShareWith(ctx, store.Recipient{Project: id})
+			offered, _ = s.mayShareWith(ctx, store.Recipient{App: app, Project: id})
 		}
 		if offered {
 			preview.Projects = append(preview.Projects, blueprint.Choice{Value: id, Label: name})
@@ -166,9 +184,13 @@ func (s Owner) addChoices(ctx context.Context, preview *SharePreview) error {
 	return err
 }
 
-// projectNames lists the projects that the person is in, by id.
-func (s *workspace) projectNames(ctx context.Context) (map[int64]string, error) {
-	catalog := s.main().Catalog()
+// projectNames lists the projects of an app that the person is in, by id.
+func (s *workspace) projectNames(ctx context.Context, name string) (map[int64]string, error) {
+	app, err := s.findApp(name)
+	if err != nil || app.Unavailable != nil {
+		return nil, err
+	}
+	catalog := app.Catalog()
 	entity, hasProjects := catalog.Entity(catalog.Page[catalog.OuterPage()])
 	if !hasProjects {
 		return nil, nil
@@ -190,7 +212,7 @@ func (s Owner) SetSharing(ctx context.Context, id string, revision int, sharing 
 	if err != nil {
 		return err
 	}
-	recipients, err := s.recipients(ctx, sharing, share.Recipients)
+	recipients, err := s.recipients(ctx, s.sharingApp(saved.Spec), sharing, share.Recipients)
 	if err != nil {
 		return err
 	}
@@ -203,7 +225,7 @@ func (s Owner) SetSharing(ctx context.Context, id string, revision int, sharing 
 }
 
 // recipients checks that the author may share with each of those asked for.
-func (s Owner) recipients(ctx context.Context, sharing Sharing, before []store.Recipient) (all []store.Recipient, err error) {
+func (s Owner) recipients(ctx context.Context, app string, sharing Sharing, before []store.Recipient) (all []store.Recipient, err error) {
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(sharing.People))) {
 		_, err := store.NewMembers(s.home.DB).ByKey(ctx, key)
 		if errors.Is(err, store.ErrNoMember) || key == s.config.Member {
@@ -212,11 +234,11 @@ func (s Owner) recipients(ctx context.Context, sharing Sharing, before []store.R
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, store.Recipient{Member: key})
+		all = append(all, store.Recipient{App: app, Member: key})
 	}
 	var names map[int64]string
 	if len(sharing.Projects) > 0 {
-		if names, err = s.projectNames(ctx); err != nil {
+		if names, err = s.projectNames(ctx, app); err != nil {
 			return nil, err
 		}
 	}
@@ -224,10 +246,10 @@ func (s Owner) recipients(ctx context.Context, sharing Sharing, before []store.R
 		if _, known := names[project]; !known {
 			return nil, blueprint.Say("You are no longer in one of those projects. Choose again.").Err()
 		}
-		all = append(all, store.Recipient{Project: project, ProjectName: names[project]})
+		all = append(all, store.Recipient{App: app, Project: project, ProjectName: names[project]})
 	}
 	if sharing.Everyone {
-		all = append(all, store.Recipient{})
+		all = append(all, store.Recipient{App: app})
 	}
 	for i, r := range all {
 		allowed, err := s.mayShareWith(ctx, r)
@@ -253,9 +275,13 @@ func lacksRight(r store.Recipient) blueprint.Message {
 }
 
 func (s *workspace) mayShareWith(ctx context.Context, r store.Recipient) (bool, error) {
-	access := s.main().Access
-	if r.Member != "" || access == nil {
-		return r.Member != "", s.main().Unavailable
+	if r.Member != "" {
+		return true, nil
+	}
+	app, err := s.findApp(r.App)
+	access := app.Access
+	if access == nil {
+		return false, cmp.Or(err, app.Unavailable)
 	}
 	ctx, cancel := context.WithTimeout(ctx, accessLimit)
 	defer cancel()
@@ -311,7 +337,7 @@ func (s Owner) checkRecipient(ctx context.Context, feature string, r store.Recip
 
 // sameProject tells a project that was renamed from a new one that has its id, and gives the name to go by from now on.
 func (s Owner) sameProject(ctx context.Context, r store.Recipient) (name string, same bool, err error) {
-	app, _ := s.findApp("") // the main app is always there
+	app, _ := s.findApp(r.App) // it has just vouched for the author
 	need := app.projectsNeed("id")
 	guard := refGuard{Source: app.Source}
 	reading, err := app.Read(ctx, need)

@@ -33,7 +33,7 @@ const (
 // SourceReaders is who in a team may read a source.
 type SourceReaders struct {
 	Everyone bool `json:"everyone"`
-	// Logins are the members' user names.
+	// Logins are the members' user names, or the key of one whose name another has too.
 	Logins []string `json:"logins"`
 }
 
@@ -270,9 +270,12 @@ func (s *workspace) setReaders(ctx context.Context, saved *store.Source, chosen 
 	}
 	saved.Everyone, saved.Readers = chosen.Everyone, nil
 	for _, login := range chosen.Logins {
-		found, err := store.NewMembers(s.home.DB).ByLogin(ctx, login)
+		found, err := store.NewMembers(s.home.DB).Find(ctx, login)
 		if err != nil || len(found) == 0 {
 			return cmp.Or(err, blueprint.Say("{name} is not a member of the team.", "name", login).Err())
+		}
+		if len(found) > 1 {
+			return blueprint.Say("Several members are called {name}. Give the key of one, from graft team list.", "name", login).Err()
 		}
 		saved.Readers = append(saved.Readers, found[0].Key)
 	}

@@ -77,7 +77,7 @@ func (s Owner) SourceList(ctx context.Context) (*SourceList, error) {
 	}
 	members, err := store.NewMembers(s.home.DB).List(ctx)
 	for _, member := range members {
-		list.Members = append(list.Members, SourceReader{member.Login, member.Name})
+		list.Members = append(list.Members, SourceReader{member.HandleAmong(members), member.Name})
 	}
 	return list, err
 }
@@ -133,7 +133,7 @@ func (s *workspace) readersOf(ctx context.Context, saved store.Source) (*SourceR
 	members, err := store.NewMembers(s.home.DB).List(ctx)
 	for _, member := range members {
 		if slices.Contains(saved.Readers, member.Key) {
-			readers.Logins = append(readers.Logins, member.Login)
+			readers.Logins = append(readers.Logins, member.HandleAmong(members))
 		}
 	}
 	return readers, err

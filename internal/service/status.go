@@ -30,6 +30,12 @@ type Status struct {
 	Trouble string `json:"trouble,omitempty"`
 	// Warning is a fault in the set-up that does not keep Graft from reading.
 	Warning *blueprint.Message `json:"warning,omitempty"`
+	// HasColumns and HasHistory say that the owner can choose done columns there, and that its past is recorded.
+	HasColumns bool `json:"has_columns,omitempty"`
+	HasHistory bool `json:"has_history,omitempty"`
+	// OwnHistory says that it is not a whole team's. Imports says that history can be brought in from a file.
+	OwnHistory bool `json:"own_history,omitempty"`
+	Imports    bool `json:"imports,omitempty"`
 }
 
 // Status is that of the main app. It answers from what is kept, without calling the app.
@@ -59,7 +65,8 @@ func (s Agent) statusOf(ctx context.Context, app connectors.App) Status {
 		status.Trouble = InWords(ctx, app.Unavailable)
 		return status
 	}
-	status.Connected = true
+	status.Connected, status.HasColumns, status.Imports = true, app.DoneColumns != nil, app.Importer != nil
+	status.HasHistory, status.OwnHistory = app.History != nil, app.HasOwnHistory()
 	reading, err := app.Read(ctx, connectors.Need{})
 	if err != nil {
 		status.Trouble = InWords(ctx, s.Explain(err))

@@ -34,6 +34,13 @@ type App struct {
 	open func(opening) (connectors.App, error)
 	// check tries the account once, even if it was refused before.
 	check func(context.Context, opening) (Connected, error)
+
+	// The rest is for a team. share opens what its members have in common, and needs no token.
+	share func(opening, roster) (installation, error)
+	// identify is Server.Identify.
+	identify func(context.Context, opening) (user connectors.User, token string, err error)
+	// hasTokenForm, if set, tells the app's tokens from passwords and slips.
+	hasTokenForm func(string) bool
 }
 
 // Field is one thing that a person gives to connect an app.
@@ -96,13 +103,15 @@ func (a *App) Variable(setting string) string {
 	return strings.ToUpper("GRAFT_" + a.Name + "_" + setting)
 }
 
-// connectCommand is the shortest that connects the app.
-func (a *App) connectCommand() string {
+// flag names the app in a command, where the first of all needs no name.
+func (a *App) flag() string {
 	if a == Apps()[0] {
-		return "graft connect"
+		return ""
 	}
-	return "graft connect --app " + a.Name
+	return " --app " + a.Name
 }
+
+func (a *App) connectCommand() string { return "graft connect" + a.flag() }
 
 func (a *App) sameAddress(first, second string) bool {
 	one, oneErr := a.baseURL(first)

@@ -7,6 +7,7 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/kanboard"
+	"graft/connectors/kanboard/rpc"
 )
 
 const kanboardName = "kanboard"
@@ -27,7 +28,7 @@ var kanboardApp = &App{
 		}
 		return connector.App(), nil
 	},
-	check: checkKanboard,
+	check: checkKanboard, share: shareKanboard, identify: identifyInKanboard, hasTokenForm: kanboard.HasTokenForm,
 }
 
 func kanboardAccount(a Account) kanboard.Account {
@@ -37,8 +38,9 @@ func kanboardAccount(a Account) kanboard.Account {
 }
 
 func openKanboard(o opening) (*kanboard.Connector, error) {
+	team, _ := o.installations[kanboardName].(*kanboard.Team)
 	return kanboard.Open(kanboard.Options{
-		Account: kanboardAccount(o.account), Member: o.Member, Team: o.team, LinkBase: o.Links.Apps[kanboardName], Transport: o.transport,
+		Account: kanboardAccount(o.account), Member: o.Member, Team: team, LinkBase: o.Links.Apps[kanboardName], Transport: o.transport,
 		DB: o.DB, CacheDir: o.CacheDir, HomeCacheDir: o.homeCacheDir, LockDir: o.LockDir, Now: o.Now,
 	})
 }
@@ -57,4 +59,20 @@ func checkKanboard(ctx context.Context, o opening) (Connected, error) {
 		connected.Warnings = []string{fmt.Sprintf("%s. %s", projects.Message, projects.Advice)}
 	}
 	return connected, nil
+}
+
+// shareKanboard opens the members' one copy of Kanboard's projects.
+func shareKanboard(o opening, members roster) (installation, error) {
+	return kanboard.OpenTeam(kanboard.Options{Account: kanboardAccount(o.account), DB: o.DB, CacheDir: o.CacheDir, LockDir: o.LockDir, Now: o.Now}, members)
+}
+
+func identifyInKanboard(ctx context.Context, o opening) (connectors.User, string, error) {
+	if o.account.User == rpc.ApplicationUser { // it is nobody's, and its token must not be open to guessing here
+		return connectors.User{}, "", connectors.ErrRefused
+	}
+	connector, err := openKanboard(o)
+	if err != nil {
+		return connectors.User{}, "", err
+	}
+	return connector.Identify(ctx)
 }

@@ -6,6 +6,7 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/connectors/network"
 	"graft/connectors/redmine"
 )
 
@@ -26,7 +27,7 @@ var redmineApp = &App{
 		}
 		return connector.App(), nil
 	},
-	check: checkRedmine,
+	check: checkRedmine, share: shareRedmine, identify: identifyInRedmine,
 }
 
 func openRedmine(o opening) (*redmine.Connector, error) {
@@ -50,4 +51,29 @@ func checkRedmine(ctx context.Context, o opening) (Connected, error) {
 		connected.Notes = []string{fmt.Sprintf("Redmine does not tell your time zone, so Graft takes this machine's, %s. --zone sets another.", connector.Zone())}
 	}
 	return connected, err
+}
+
+// redmineSite is all that a team shares of Redmine. Its permissions are per issue, so each member reads with their own key.
+type redmineSite struct{ pages connectors.Pages }
+
+func (s redmineSite) Pages() connectors.Pages { return s.pages }
+
+func (redmineSite) Tidy(context.Context) error { return nil }
+
+func shareRedmine(o opening, _ roster) (installation, error) {
+	base, err := redmine.BaseURL(o.account.URL)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := network.Transport(o.account.CAFile)
+	return redmineSite{connectors.Pages{Slots: redmine.Slots, Base: base, Transport: transport}}, err
+}
+
+func identifyInRedmine(ctx context.Context, o opening) (connectors.User, string, error) {
+	connector, err := openRedmine(o)
+	if err != nil {
+		return connectors.User{}, "", err
+	}
+	user, err := connector.Check(ctx)
+	return user, o.account.Token, err
 }

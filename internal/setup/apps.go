@@ -35,6 +35,9 @@ func (g *Graft) openApps(ctx context.Context, options Options) {
 		if err != nil {
 			opened = connectors.Unavailable(app.catalog(), err)
 		}
+		if opened.Account != "" && options.member != "" {
+			opened.Account = app.MemberAccount(options.Accounts[app.Name].User)
+		}
 		if options.expects(app) {
 			g.apps, g.expected = append(g.apps, opened), append(g.expected, app.Name)
 		} else {
@@ -51,9 +54,6 @@ func (g *Graft) openApps(ctx context.Context, options Options) {
 			app.Source = userless{app.Source, g}
 		}
 		g.apps = append(g.apps, app)
-	}
-	if options.member.Key != "" {
-		g.apps[0].Account = options.member.Login // a team has one installation, whose own address is not the members' concern
 	}
 }
 
@@ -86,6 +86,8 @@ func (g *Graft) opening(options Options, account Account) opening {
 // unconnected says how to connect an app.
 func (o Options) unconnected(app *App) error {
 	switch {
+	case o.member != "":
+		return blueprint.Say("The team does not use that app.").Err()
 	case o.inPlugin:
 		return app.missingInPlugin(Account{})
 	case app == Apps()[0]:

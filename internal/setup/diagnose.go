@@ -20,13 +20,14 @@ func (g *Graft) Diagnose(ctx context.Context) []connectors.Finding {
 		findings = append(findings, connectors.Finding{Level: connectors.Failure, Subject: "Account", Message: err.Error()})
 	}
 	for _, app := range g.apps {
-		findings = append(findings, g.DiagnoseApp(ctx, app)...)
+		findings = append(findings, g.DiagnoseApp(ctx, app.Catalog().App)...)
 	}
 	return findings
 }
 
 // DiagnoseApp tries one app's account. Where there are several, each finding names its app.
-func (g *Graft) DiagnoseApp(ctx context.Context, app connectors.App) []connectors.Finding {
+func (g *Graft) DiagnoseApp(ctx context.Context, name string) []connectors.Finding {
+	app := g.app(name)
 	if app.Doctor == nil {
 		return nil
 	}

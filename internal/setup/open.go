@@ -2,7 +2,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"time"
 
 	"graft/connectors"
-	"graft/connectors/kanboard"
 	"graft/internal/channel"
 	"graft/internal/service"
 	"graft/internal/store"
@@ -49,10 +47,11 @@ type Options struct {
 	inPlugin bool
 	// connected is when `graft connect` last saved each account.
 	connected []time.Time
-	// member is set where a Server opens a member's workspace.
-	member Member
-	// team is set too where that shares the server's copy of the main app.
-	team *kanboard.Team
+	// member is the key of the member whose workspace a Server opens. remote says that they are not in its terminal.
+	member string
+	remote bool
+	// installations has, by app, what that member shares with the others.
+	installations map[string]installation
 	// sender makes the connections of channels.
 	sender channel.Sender
 }
@@ -79,6 +78,9 @@ type Graft struct {
 	apps []connectors.App
 	// expected names the apps that the person means to use through an account.
 	expected []string
+	options  Options
+	// accounts is the AccountsState of a member in the server's terminal.
+	accounts string
 }
 
 // Open opens the home. An account that cannot be used fails only what needs it.
@@ -128,24 +130,25 @@ func openAsOnePerson(ctx context.Context, home *service.Home, options Options) (
 }
 
 func newGraft(ctx context.Context, home *service.Home, options Options) *Graft {
-	g := &Graft{Home: home.Dir, Member: options.member.Key, home: home}
+	g := &Graft{Home: home.Dir, Member: options.member, home: home}
 	g.openApps(ctx, options)
 	return g
 }
 
 func (g *Graft) wire(options Options, person string) {
+	g.options = options
 	g.Workspace = g.home.Workspace(service.Config{
-		Member: options.member.Key, Person: person, Apps: g.apps, Expected: g.expected,
+		Member: options.member, Person: person, Apps: g.apps, Expected: g.expected,
 		ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
-		Remote: options.member.Remote, Links: options.Links, Sender: options.sender,
+		Remote: options.remote, Links: options.Links, Sender: options.sender,
 	})
 	g.Owner = g.Workspace.Owner()
 }
 
 func (g *Graft) environment(options Options) connectors.Environment {
 	return connectors.Environment{
-		Settings: options.Settings, Member: options.member.Key, DB: g.home.DB,
-		CacheDir: cacheDir(g.home, options.member.Key), LockDir: g.home.LockDir(),
+		Settings: options.Settings, Member: options.member, DB: g.home.DB,
+		CacheDir: cacheDir(g.home, options.member), LockDir: g.home.LockDir(),
 	}
 }
 
@@ -171,7 +174,7 @@ func (g *Graft) Settle() {
 // Main is the app that is meant where none is named.
 func (g *Graft) Main() connectors.App { return service.Main(g.apps) }
 
-// app finds one of Apps, which are all there, connected or not.
+// app finds one that is known to be there, as each of Apps is.
 func (g *Graft) app(name string) connectors.App {
 	return g.apps[slices.IndexFunc(g.apps, func(app connectors.App) bool { return app.Catalog().App == name })]
 }
@@ -181,12 +184,26 @@ func (g *Graft) WithPages() []connectors.App {
 	return xslices.Filter(g.apps, func(app connectors.App) bool { return app.Pages != nil })
 }
 
+// PagesOf finds an app whose pages can show features. No name means the main one.
+func (g *Graft) PagesOf(name string) (connectors.App, error) {
+	catalog, err := g.Catalog(name)
+	if err != nil {
+		return connectors.App{}, err
+	}
+	app := g.app(catalog.App)
+	if app.Unavailable == nil && app.Pages == nil {
+		return app, fmt.Errorf("%s has no pages that show features", catalog.Title)
+	}
+	return app, app.Unavailable
+}
+
 // CheckPages says why no app's pages can be served, if none can.
 func (g *Graft) CheckPages() error {
 	if len(g.WithPages()) > 0 {
 		return nil
 	}
-	return cmp.Or(g.Main().Unavailable, fmt.Errorf("%s has no pages that show features", g.Main().Catalog().Title))
+	_, err := g.PagesOf("")
+	return err
 }
 
 // Unusable says why each account that the person has set up cannot be opened. With none, it says how to set one up.
@@ -226,7 +243,7 @@ func (s *Session) Open(ctx context.Context, options Options) (*Graft, error) {
 		}
 		s.graft = opened
 		s.database = s.statDatabase()
-	case !reflect.DeepEqual(options, s.options) || s.graft.Unusable() != nil || s.graft.hasChangedHands(ctx):
+	case !reflect.DeepEqual(options, s.options) || s.graft.Member == "" && s.graft.Unusable() != nil || s.graft.hasChangedHands(ctx):
 		opened, err := openIn(ctx, s.graft.home, options)
 		if err != nil {
 			return nil, err

@@ -61,16 +61,26 @@ func (g *Graft) diagnoseGently(ctx context.Context, app connectors.App) []connec
 func FindingsInPublic(findings []connectors.Finding) string {
 	var text strings.Builder
 	for _, finding := range findings {
-		subject := finding.Subject
+		app, subject := cutApp(finding.Subject)
 		if !slices.Contains(longSubjects, subject) {
 			subject, _, _ = strings.Cut(subject, " ")
 		}
 		if finding.Public != "" {
 			subject += ": " + export.Redact(finding.Public, nil) // a version is the server's own text
 		}
-		fmt.Fprintf(&text, "%-8s %s\n", finding.Level, export.Inert(subject))
+		fmt.Fprintf(&text, "%-8s %s\n", finding.Level, export.Inert(app+subject))
 	}
 	return text.String()
+}
+
+// cutApp splits off the start of a subject that names its app, as it does where there are several.
+func cutApp(subject string) (prefix, rest string) {
+	for _, app := range Apps() {
+		if rest, isOfApp := strings.CutPrefix(subject, app.Title+", "); isOfApp {
+			return app.Title + ", ", rest
+		}
+	}
+	return "", subject
 }
 
 // Report puts the program's version and the machine's kind above findings that are fit to publish.

@@ -3,6 +3,8 @@ package setup
 import (
 	"strings"
 	"testing"
+
+	"graft/internal/store"
 )
 
 func TestATeamsAddressesAreCheckedAndSpelledAsABrowserWould(t *testing.T) {
@@ -25,7 +27,7 @@ func TestATeamsAddressesAreCheckedAndSpelledAsABrowserWould(t *testing.T) {
 		{own, app, "", "give --pane-url"},
 		{"", app, pane, "set GRAFT_KANBOARD_URL"},
 	} {
-		links, err := teamLinks(c[0], c[1], c[2])
+		links, err := teamLinks(store.TeamAddresses{}, Options{Accounts: Accounts{"kanboard": {URL: c[0]}}}, PublicAddresses{App: c[1], Pane: c[2]})
 		got := links.Apps["kanboard"] + " " + links.Pane
 		if err != nil {
 			got = err.Error()

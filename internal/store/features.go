@@ -68,7 +68,7 @@ type Features struct {
 	db     *sql.DB
 	member string
 	// projects is set by SetProjects.
-	projects func(context.Context) ([]int64, error)
+	projects func(ctx context.Context, app string) ([]int64, error)
 }
 
 // NewFeatures uses a database from Open. In one-person mode, member is empty.
@@ -145,7 +145,7 @@ func (s *Features) own(ctx context.Context, where string, args ...any) ([]featur
 	rows, err := sqlite.Collect(ctx, s.db, (*featureRow).fields,
 		`SELECT `+revisionColumns+`, id, position, hidden, archived, group_name, shown_at IS NOT NULL, unlisted,
 			(SELECT note FROM revisions WHERE member = f.member AND feature_id = f.id AND revision = 1),
-			coalesce(id || '~' || (SELECT user_id FROM members WHERE key = f.member), ''), coalesce(s.released, 0)
+			coalesce(id || '~' || (SELECT number FROM members WHERE key = f.member), ''), coalesce(s.released, 0)
 		FROM features f JOIN revisions r ON r.member = f.member AND r.feature_id = f.id AND r.revision = f.revision
 		LEFT JOIN shares s ON s.member = f.member AND s.feature_id = f.id
 			AND EXISTS (SELECT 1 FROM share_recipients WHERE member = f.member AND feature_id = f.id)

@@ -44,14 +44,18 @@ func (f Feature) Whole() Content {
 	return Content{Spec: &spec, Site: f.Site}
 }
 
-// SetProjects tells how to find the member's projects at present. Without it, no share with a project reaches them.
-func (s *Features) SetProjects(projects func(context.Context) ([]int64, error)) {
+// SetProjects tells how to find the member's projects in an app at present. Without it, no share with a project reaches them.
+func (s *Features) SetProjects(projects func(ctx context.Context, app string) ([]int64, error)) {
 	s.projects = projects
 }
 
 // inForce is the condition that a share's recipient t is not paused, given the time ?2 from which doubts are still within their grace.
 // No pass checks the rights of an author who is suspended.
-const inForce = "(t.viewer NOTNULL OR NOT author.suspended AND coalesce(t.doubted_since, ?2) >= ?2)"
+const inForce = `(t.viewer NOTNULL OR coalesce(t.doubted_since, ?2) >= ?2
+	AND EXISTS (SELECT 1 FROM member_accounts WHERE member = t.member AND app = t.app AND NOT suspended))`
+
+// usesItsApp is the condition that the member ?1 has an account in the app of the revision r, if that is one of the team's.
+const usesItsApp = `NOT EXISTS (SELECT 1 FROM team_apps WHERE app = r.spec ->> 'app' AND app NOT IN (SELECT app FROM member_accounts WHERE member = ?1))`
 
 // ErrSharePaused also matches ErrNotFound. Unlike the end of a share, it is no reason to give up what depends on the feature.
 var ErrSharePaused = fmt.Errorf("%w: its share is paused until Graft can check who may give it and get it", ErrNotFound)
@@ -62,15 +66,15 @@ func (s *Features) checkNotPaused(ctx context.Context, id string) error {
 		return nil
 	}
 	var shares, paused int
+	var app string
 	err := s.db.QueryRowContext(ctx, `
-		SELECT count(*), count(*) FILTER (WHERE NOT `+inForce+`) FROM received_features mine
+		SELECT count(*), count(*) FILTER (WHERE NOT `+inForce+`), coalesce(max(t.app), '') FROM received_features mine
 		JOIN share_recipients t ON t.member = mine.author AND t.feature_id = mine.original AND t.viewer ISNULL
-		JOIN members author ON author.key = mine.author
-		WHERE mine.member = ?1 AND mine.feature_id = ?3`, s.member, time.Now().Add(-doubtGrace).Unix(), id).Scan(&shares, &paused)
+		WHERE mine.member = ?1 AND mine.feature_id = ?3`, s.member, time.Now().Add(-doubtGrace).Unix(), id).Scan(&shares, &paused, &app)
 	if err != nil || shares == 0 {
 		return err
 	}
-	if _, unproved := s.projects(ctx); paused > 0 || unproved != nil {
+	if _, unproved := s.projects(ctx, app); paused > 0 || unproved != nil {
 		return fmt.Errorf("feature %q %w", id, ErrSharePaused)
 	}
 	return nil
@@ -80,8 +84,10 @@ func (s *Features) checkNotPaused(ctx context.Context, id string) error {
 type offer struct {
 	featureRow
 	Received
-	direct     bool
-	subscribed map[string]bool
+	direct bool
+	// projectsApp is the app that its Projects are in.
+	projectsApp string
+	subscribed  map[string]bool
 }
 
 // received gives the features that others share with the member now, at their released revisions and with none of the author's notes.
@@ -91,11 +97,11 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 		return nil, nil
 	}
 	offers, err := sqlite.Collect(ctx, s.db, func(o *offer) []any {
-		return append(o.fields(), &o.SharedBy, &o.Author, &o.Original, &o.Editable, &o.direct, sqlite.JSON(&o.Projects), sqlite.JSON(&o.subscribed))
+		return append(o.fields(), &o.SharedBy, &o.Author, &o.Original, &o.Editable, &o.direct, &o.projectsApp, sqlite.JSON(&o.Projects), sqlite.JSON(&o.subscribed))
 	}, `SELECT r.revision, '', spec, site, saved_at, coalesce(f.id, ''), coalesce(f.position, 0), coalesce(f.hidden, 0), coalesce(f.archived, 0),
-			coalesce(f.group_name, ''), f.shown_at IS NOT NULL, 0, '', coalesce(s.feature_id || '~' || author.user_id, ''), 0,
-			iif(author.name = '', author.login, author.name), s.member, s.feature_id, s.editable,
-			max(t.project_id IS NULL), json_group_array(t.project_id), coalesce(mine.subscribed, '{}')
+			coalesce(f.group_name, ''), f.shown_at IS NOT NULL, 0, '', coalesce(s.feature_id || '~' || author.number, ''), 0,
+			(SELECT iif(name = '', login, name) FROM member_accounts WHERE member = s.member ORDER BY rowid), s.member, s.feature_id, s.editable,
+			max(t.project_id IS NULL), max(t.app), json_group_array(t.project_id), coalesce(mine.subscribed, '{}')
 		FROM shares s
 		JOIN share_recipients t ON t.member = s.member AND t.feature_id = s.feature_id
 		JOIN members author ON author.key = s.member
@@ -103,7 +109,7 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 		JOIN revisions r ON r.member = s.member AND r.feature_id = s.feature_id AND r.revision = s.released
 		LEFT JOIN received_features mine ON mine.member = ?1 AND mine.author = s.member AND mine.original = s.feature_id
 		LEFT JOIN features f ON f.member = ?1 AND f.id = mine.feature_id
-		WHERE s.member != ?1 AND coalesce(t.viewer, ?1) = ?1 AND `+inForce+` `+where+`
+		WHERE s.member != ?1 AND coalesce(t.viewer, ?1) = ?1 AND `+inForce+` AND `+usesItsApp+` `+where+`
 		GROUP BY s.rowid ORDER BY s.rowid`, append([]any{s.member, time.Now().Add(-doubtGrace).Unix()}, args...)...)
 	if err != nil {
 		return nil, err
@@ -131,12 +137,12 @@ func (s *Features) received(ctx context.Context, where string, args ...any) ([]f
 
 // reaching drops the shares with projects that the member is not in.
 func (s *Features) reaching(ctx context.Context, offers []offer) (reaching []offer) {
-	var projects []int64
-	if s.projects != nil && slices.ContainsFunc(offers, func(o offer) bool { return !o.direct }) {
-		projects, _ = s.projects(ctx) // without proof there are none
-	}
+	projects := map[string][]int64{}
 	for _, o := range offers {
-		o.Projects = slices.DeleteFunc(o.Projects, func(id int64) bool { return !slices.Contains(projects, id) })
+		if _, isKnown := projects[o.projectsApp]; !isKnown && !o.direct && s.projects != nil {
+			projects[o.projectsApp], _ = s.projects(ctx, o.projectsApp) // without proof there are none
+		}
+		o.Projects = slices.DeleteFunc(o.Projects, func(id int64) bool { return !slices.Contains(projects[o.projectsApp], id) })
 		if o.direct {
 			o.Projects = nil
 		}

@@ -94,18 +94,23 @@ func EndDepartures(ctx context.Context, db *sql.DB, before time.Time) error {
 // Unowned describes what a home holds from its time in one-person mode.
 type Unowned struct {
 	Exists bool
-	// Accounts are those that its reviews, watches, notices and channels are bound to, the one with the latest review first.
-	Accounts []string
+	// Accounts are those that its reviews, watches, notices and channels are bound to, and those used with them.
+	// The one with the latest review is first. App is empty where that is not recorded.
+	Accounts []AppAccount
 }
 
 // FindUnowned looks for what belongs to no member.
 func FindUnowned(ctx context.Context, q sqlite.Querier) (found Unowned, err error) {
-	found.Accounts, err = sqlite.Strings(ctx, q, `
-		SELECT name FROM (
-			SELECT account AS name, serial FROM reviews WHERE member = ''
+	found.Accounts, err = sqlite.Collect(ctx, q, func(a *AppAccount) []any { return []any{&a.App, &a.Account} }, `
+		WITH bound (name, serial) AS (
+			SELECT account, serial FROM reviews WHERE member = ''
 			UNION ALL SELECT person, 0 FROM watch_states UNION ALL SELECT person, 0 FROM notices
-			UNION ALL SELECT person, 0 FROM channels UNION ALL SELECT person, 0 FROM quiet_hours)
-		WHERE name NOT IN (SELECT key FROM members UNION ALL SELECT key FROM departures) GROUP BY name ORDER BY max(serial) DESC`)
+			UNION ALL SELECT person, 0 FROM channels UNION ALL SELECT person, 0 FROM quiet_hours),
+		unowned (name, serial) AS (
+			SELECT name, max(serial) FROM bound WHERE name NOT IN (SELECT key FROM members UNION ALL SELECT key FROM departures) GROUP BY name)
+		SELECT coalesce(linked.app, ''), coalesce(linked.account, name) AS named FROM unowned
+		LEFT JOIN person_accounts own ON own.account = name LEFT JOIN person_accounts linked ON linked.person = own.person
+		GROUP BY named ORDER BY max(iif(named = name, serial, -1)) DESC`)
 	if err != nil {
 		return found, err
 	}
@@ -115,16 +120,19 @@ func FindUnowned(ctx context.Context, q sqlite.Querier) (found Unowned, err erro
 	return found, err
 }
 
+// AccountRenaming is the name of an account in one-person mode, and that of the same account in a team.
+type AccountRenaming struct{ From, To string }
+
 // GiveUnowned gives a new member all that belongs to no member, and what is bound to some accounts that were theirs.
-func GiveUnowned(ctx context.Context, tx *sql.Tx, to Member, accounts []string) error {
-	for _, former := range append(accounts, "") {
+func GiveUnowned(ctx context.Context, tx *sql.Tx, member string, accounts []AccountRenaming) error {
+	for _, former := range append(accounts, AccountRenaming{}) {
 		// Of two accounts that watched one feature, the first keeps what it saw.
-		if _, err := onMemberColumns(ctx, tx, "UPDATE OR IGNORE %[1]q SET %[2]q = ? WHERE %[2]q = ?", to.Key, former); err != nil {
+		if err := renamePerson(ctx, tx, former.From, member); err != nil {
 			return err
 		}
 	}
 	for _, former := range accounts {
-		if err := NewMembers(tx).RebindReviews(ctx, to.Key, former, to.Login); err != nil {
+		if err := NewMembers(tx).RebindReviews(ctx, member, former.From, former.To); err != nil {
 			return err
 		}
 	}

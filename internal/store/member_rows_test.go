@@ -9,7 +9,7 @@ import (
 
 // sharedTables hold nothing that is one member's own.
 var sharedTables = []string{
-	"team", "departures", "sqlite_sequence",
+	"team", "team_apps", "sources", "departures", "sqlite_sequence",
 	"logins", "sign_in_tries", // short hashes, which keep accounts from being locked
 	"history_sites", "history_projects", "history_tasks", "history_names", // the app's own past
 }

@@ -66,10 +66,20 @@ type Digest struct {
 type Notices struct {
 	db     *sql.DB
 	person string
+	// withheld names the apps whose notices are left out of all that is read.
+	withheld []string
 }
 
 // NewNotices uses a database from Open.
 func NewNotices(db *sql.DB, person string) *Notices { return &Notices{db: db, person: person} }
+
+// Withholding gives the same inbox without the notices of some apps, which stay stored.
+func (s *Notices) Withholding(apps []string) *Notices {
+	return &Notices{db: s.db, person: s.person, withheld: apps}
+}
+
+// notOfApps is the condition that a notice is of none of the apps in a JSON list.
+const notOfApps = "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE value = content ->> 'app')"
 
 // Add stores notices as part of a transaction, and gives each its ID. One that tells of a review holds that review's projects too.
 func (s *Notices) Add(ctx context.Context, tx *sql.Tx, notices []Notice) error {
@@ -123,6 +133,7 @@ func (s *Notices) where(f NoticeFilter, now time.Time) (string, []any) {
 			condition, args = condition+" AND "+clause, append(args, values...)
 		}
 	}
+	and(len(s.withheld) > 0, notOfApps, sqlite.JSON(s.withheld))
 	and(f.IDs != nil, "id IN (SELECT value FROM json_each(?))", sqlite.JSON(f.IDs))
 	and(f.Feature != "", "feature_id = ?", f.Feature)
 	and(f.Unseen, "seen = 0")
@@ -171,7 +182,7 @@ func (s *Notices) Count(ctx context.Context, filter NoticeFilter, now time.Time)
 
 // Digest gives what a notice of that kind holds.
 func (s *Notices) Digest(ctx context.Context, id int64) (digest Digest, err error) {
-	err = s.db.QueryRowContext(ctx, "SELECT html, markdown FROM digests JOIN notices ON id = notice_id WHERE person = ? AND id = ?", s.person, id).
+	err = s.db.QueryRowContext(ctx, "SELECT html, markdown FROM digests JOIN notices ON id = notice_id WHERE person = ? AND id = ? AND "+notOfApps, s.person, id, sqlite.JSON(s.withheld)).
 		Scan(&digest.HTML, &digest.Markdown)
 	if errors.Is(err, sql.ErrNoRows) {
 		return digest, fmt.Errorf("digest %d %w", id, ErrNotFound)

@@ -48,13 +48,13 @@ func (s *Channels) DropNeedless(ctx context.Context, id int64) error {
 	return err
 }
 
-// Waiting gives what a channel has yet to take of this person's notices.
+// Waiting gives what a channel has yet to take of this person's notices, but for those of some apps.
 // Reviews and failures come first, so that a flood of rows cannot push them out of a message. The rest are oldest first.
-func (s *Channels) Waiting(ctx context.Context, id int64) ([]Outgoing, error) {
+func (s *Channels) Waiting(ctx context.Context, id int64, withheld []string) ([]Outgoing, error) {
 	return sqlite.Collect(ctx, s.db, func(o *Outgoing) []any { return []any{&o.Notice, &o.Digest, &o.Failures, &o.Retry} }, `
 		SELECT notice_id, content ->> 'kind' = ?, failures, retry_at FROM outbox JOIN notices ON id = notice_id
-		WHERE channel_id = ? AND person = ? ORDER BY content ->> 'kind' NOT IN (?, ?), id`,
-		NoticeDigest, id, s.person, NoticeReview, NoticeFailure)
+		WHERE channel_id = ? AND person = ? AND `+notOfApps+` ORDER BY content ->> 'kind' NOT IN (?, ?), id`,
+		NoticeDigest, id, s.person, sqlite.JSON(withheld), NoticeReview, NoticeFailure)
 }
 
 // Dequeue takes notices that have been sent out of a channel's outbox.

@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
+
+	"graft/internal/store/sqlite"
 )
 
 const (
@@ -12,19 +15,26 @@ const (
 	maxSessions = 20
 )
 
-// BySession finds the member whom a browser is signed in as, and notes that it was used.
-func (s *Members) BySession(ctx context.Context, secret string, now time.Time) (Member, error) {
-	return s.bySecret(ctx, "sessions", secret, now.Add(-SessionLifetime), now)
+// BySession finds the member whom a browser is signed in as, and the app whose token it gave. It notes that the session was used.
+func (s *Members) BySession(ctx context.Context, secret string, now time.Time) (member Member, app string, err error) {
+	if member, err = s.bySecret(ctx, "sessions", secret, now.Add(-SessionLifetime), now); err != nil {
+		return member, "", err
+	}
+	apps, err := sqlite.Strings(ctx, s.db, "SELECT app FROM sessions WHERE hash = ?", hashOf(secret))
+	if len(apps) == 0 { // it has just ended
+		return Member{}, "", cmp.Or(err, ErrNoMember)
+	}
+	return member, apps[0], nil
 }
 
-// AddSession signs a browser in.
-func (s *Members) AddSession(ctx context.Context, member, secret string, now time.Time) error {
+// AddSession signs a browser in that has given a member's token for an app.
+func (s *Members) AddSession(ctx context.Context, member, app, secret string, now time.Time) error {
 	_, err := s.db.ExecContext(ctx, `
 		DELETE FROM sessions WHERE hash IN (SELECT hash FROM sessions WHERE member = ? ORDER BY used_at DESC, rowid DESC LIMIT -1 OFFSET ?)`, member, maxSessions-1)
 	if err != nil {
 		return err
 	}
-	_, err = s.db.ExecContext(ctx, "INSERT INTO sessions (hash, member, used_at) VALUES (?, ?, ?)", hashOf(secret), member, now.Unix())
+	_, err = s.db.ExecContext(ctx, "INSERT INTO sessions (hash, member, app, used_at) VALUES (?, ?, ?, ?)", hashOf(secret), member, app, now.Unix())
 	return err
 }
 

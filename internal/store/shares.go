@@ -21,7 +21,9 @@ type Share struct {
 
 // Recipient is one member, the members of one project, or with neither, everyone.
 type Recipient struct {
-	Member      string
+	Member string
+	// App is the one whose project it is, or whose administrator may share with everyone.
+	App         string
 	Project     int64
 	ProjectName string
 	Added       time.Time
@@ -31,7 +33,7 @@ type Recipient struct {
 
 // Same says whether two recipients stand for the same people.
 func (r Recipient) Same(other Recipient) bool {
-	return r.Member == other.Member && r.Project == other.Project
+	return r.Member == other.Member && r.App == other.App && r.Project == other.Project
 }
 
 // Shares reads and writes what one member shares.
@@ -51,8 +53,8 @@ func (s *Shares) List(ctx context.Context) ([]Share, error) {
 		added int64
 	}
 	rows, err := sqlite.Collect(ctx, s.db, func(r *row) []any {
-		return []any{&r.Feature, &r.Released, &r.Editable, &r.Member, &r.Project, &r.ProjectName, &r.added, &r.Doubted}
-	}, `SELECT feature_id, released, editable, coalesce(viewer, ''), coalesce(project_id, 0), project_name, added_at, doubted_since IS NOT NULL
+		return []any{&r.Feature, &r.Released, &r.Editable, &r.Member, &r.App, &r.Project, &r.ProjectName, &r.added, &r.Doubted}
+	}, `SELECT feature_id, released, editable, coalesce(viewer, ''), app, coalesce(project_id, 0), project_name, added_at, doubted_since IS NOT NULL
 		FROM shares JOIN share_recipients r USING (member, feature_id) WHERE member = ? ORDER BY feature_id, r.rowid`, s.member)
 	var shares []Share
 	for _, r := range rows {
@@ -86,8 +88,8 @@ func (s *Shares) Save(ctx context.Context, share Share) error {
 			return err
 		}
 		for _, r := range share.Recipients {
-			_, err := tx.ExecContext(ctx, "INSERT INTO share_recipients VALUES (?, ?, nullif(?, ''), nullif(?, 0), ?, ?, NULL)",
-				s.member, share.Feature, r.Member, r.Project, r.ProjectName, r.Added.Unix())
+			_, err := tx.ExecContext(ctx, "INSERT INTO share_recipients VALUES (?, ?, nullif(?, ''), nullif(?, 0), ?, ?, NULL, ?)",
+				s.member, share.Feature, r.Member, r.Project, r.ProjectName, r.Added.Unix(), r.App)
 			if err != nil {
 				return err
 			}

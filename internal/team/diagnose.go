@@ -7,42 +7,57 @@ import (
 	"strings"
 
 	"graft/connectors"
+	"graft/internal/setup"
 )
 
-// Diagnose checks the members, and the app as one of them meets it. It tries no token that has been refused.
-func (t *Team) Diagnose(ctx context.Context) []connectors.Finding {
+// Diagnose checks the members, and each of some apps as one of them meets it. It tries no token that has been refused.
+func (t *Team) Diagnose(ctx context.Context, apps []*setup.App) []connectors.Finding {
 	members, err := t.Members(ctx)
 	if err != nil {
 		return []connectors.Finding{{Level: connectors.Failure, Subject: "Members", Message: err.Error()}}
 	}
 	var working []Seat
-	var suspended, keyless []string
-	var findings []connectors.Finding
+	var keyless []string
+	var findings, own []connectors.Finding
+	suspended := map[string][]string{}
 	for _, member := range members {
 		w := t.workspaceOf(ctx, member)
-		member, _ = t.check(ctx, member, w, connectors.Poll) // with Poll it only goes by what is kept
-		switch {
-		case !w.hasToken:
-			keyless = append(keyless, member.Login)
-		case member.Suspended:
-			suspended = append(suspended, member.Login)
-		default:
-			working = append(working, Seat{Member: member, Graft: w.graft})
-			findings = append(findings, troubleOf(ctx, working[len(working)-1])...)
+		member = t.asKept(ctx, member, w)
+		for _, account := range member.Accounts {
+			if !w.hasToken[account.App] {
+				keyless = append(keyless, account.Login)
+			} else if account.Suspended {
+				suspended[account.App] = append(suspended[account.App], account.Login)
+			}
+		}
+		if !member.Suspended {
+			working = append(working, w.seat(member))
+			own = append(own, troubleOf(ctx, w.seat(member))...)
 		}
 	}
-	findings = slices.Concat(
-		[]connectors.Finding{{Level: connectors.Fine, Subject: "Members", Message: fmt.Sprintf("%d joined, of whom %d can use Graft", len(members), len(working))}},
-		warnOf(suspended, "the app refuses the token of %s", "Each signs in again at the pane. Remove anyone who has gone with `graft team remove`."),
-		warnOf(keyless, "Graft has no token that it can read for %s", "Put back the home's key file from your backup, or have each sign in again at the pane."),
-		t.diagnoseFormerOwner(ctx), findings,
-	)
-	if len(working) == 0 {
-		return append(findings, connectors.Finding{
-			Level: connectors.Warning, Subject: "API", Message: "not checked, since that takes a member's token", Advice: "Join at the pane, and run `graft doctor` again.",
-		})
+	findings = append(findings, connectors.Finding{Level: connectors.Fine, Subject: "Members", Message: fmt.Sprintf("%d joined, of whom %d can use Graft", len(members), len(working))})
+	for _, app := range t.server.Apps() {
+		findings = append(findings, warnOf(suspended[app.Name], app.Title+" refuses the token of %s", "Each signs in again at the pane. Remove anyone who has gone with `graft team remove`.")...)
 	}
-	return append(findings, working[0].Graft.Main().Doctor.Diagnose(ctx)...)
+	findings = slices.Concat(findings,
+		warnOf(slices.Compact(keyless), "Graft has no token that it can read for %s", "Put back the home's key file from your backup, or have each sign in again at the pane."),
+		t.diagnoseFormerOwner(ctx), own,
+	)
+	for _, app := range apps {
+		findings = append(findings, diagnoseApp(ctx, app, working)...)
+	}
+	return findings
+}
+
+func diagnoseApp(ctx context.Context, app *setup.App, working []Seat) []connectors.Finding {
+	at := slices.IndexFunc(working, func(seat Seat) bool { return seat.Member.Uses(app.Name) })
+	if at < 0 {
+		return []connectors.Finding{{
+			Level: connectors.Warning, Subject: "API", Message: "not checked, since that takes a member's token for " + app.Title,
+			Advice: "Join at the pane, and run `graft doctor` again.",
+		}}
+	}
+	return working[at].Graft.DiagnoseApp(ctx, app.Name)
 }
 
 func warnOf(logins []string, format, advice string) []connectors.Finding {

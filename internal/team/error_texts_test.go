@@ -38,7 +38,7 @@ func TestOnlyTheDoctorNamesKanboardsOwnAddress(t *testing.T) {
 			zoe.Own(owner.Request{Op: owner.OpDoneColumns})
 			zoe.Ask(page.Request{Watch: true})
 			r.wantText(zoe.Tool("graft_data", map[string]any{"feature_id": id}), "whoever runs Graft's server")
-			r.wantText(fmt.Sprint(r.Diagnose(t.Context())), private)
+			r.wantText(fmt.Sprint(r.Diagnose(t.Context(), r.Server.Server().Apps())), private)
 		})
 	}
 }

@@ -43,7 +43,7 @@ func useAlone(t *testing.T, home string, account setup.Account) *review.Review {
 		}
 	}
 	must(g.AddChannel(t.Context(), service.NewChannel{Kind: "webhook", Settings: channel.Settings{"url": "https://example.invalid/"}}))
-	if err := errors.Join(g.SetWait(t.Context(), 0), g.ChooseDone(t.Context(), 1, []string{"Ready"})); err != nil {
+	if err := errors.Join(g.SetWait(t.Context(), 0), g.ChooseDone(t.Context(), "", 1, []string{"Ready"})); err != nil {
 		t.Fatal(err)
 	}
 	return must(g.Review(t.Context(), must(g.Reviews(t.Context(), review.Filter{})).Reviews[0].ID))
@@ -126,7 +126,9 @@ func TestTokensGoToAnotherAddressOnlyAfterAMove(t *testing.T) {
 	if _, err := setup.OpenServer(t.Context(), options); err == nil {
 		t.Fatal("the home opened for another address")
 	}
-	must(setup.MoveTeam(t.Context(), options, r.App.URL))
+	if _, _, err := setup.MoveTeam(t.Context(), options, "", r.App.URL); err != nil {
+		t.Fatal(err)
+	}
 	r.Start()
 	r.wantText(dana.Tool("graft_data", map[string]any{"feature_id": id}), `"ok":true`)
 }

@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -8,77 +9,127 @@ import (
 	"fmt"
 	"strings"
 
+	"graft/blueprint"
 	"graft/connectors"
+	"graft/internal/setup"
 	"graft/internal/store"
 	"graft/internal/store/sqlite"
 )
 
-// Enrol makes a member of a user whose token is known to be theirs, without trying it.
-func (t *Team) Enrol(ctx context.Context, member Member, token string) (Seat, error) {
-	return t.admit(ctx, connectors.User{ID: member.UserID, Login: member.Login, Name: member.Name, Administrator: member.Administrator}, token, false)
+// entrant is a user of one app whose token is known to be theirs.
+type entrant struct {
+	app  *setup.App
+	user connectors.User
+	Credentials
+	// joins is the key of the member who is to have the account. Without it, that is whoever has it already, or a new member.
+	joins string
+	// isClaimant says that they may have what the home holds of an owner whom it does not name.
+	isClaimant bool
 }
 
-// admit stores a user with their token, as a new member or as the one that they were.
-// The home's former owner also gets all that was theirs, and so does a claimant if the home does not say who that was.
-func (t *Team) admit(ctx context.Context, user connectors.User, token string, isClaimant bool) (Seat, error) {
+// Enrol makes a member of a user of the main app whose token is known to be theirs, without trying it.
+func (t *Team) Enrol(ctx context.Context, member Member, token string) (Seat, error) {
+	app, err := t.server.App("")
+	if err != nil {
+		return Seat{}, err
+	}
+	user := connectors.User{ID: member.UserID, Login: member.Login, Name: member.Name, Administrator: member.Administrator}
+	return t.admit(ctx, entrant{app: app, user: user, Credentials: Credentials{Token: token}})
+}
+
+// admit stores a user with their token, as a new member or as the one that they were. The home's former owner also gets all that was theirs.
+func (t *Team) admit(ctx context.Context, e entrant) (Seat, error) {
 	former, err := t.server.FormerOwner(ctx)
 	if err != nil {
 		return Seat{}, err
 	}
-	var member Member
-	inherits := former.Exists && (former.Is(user.Login) || former.Login == "" && isClaimant)
+	var key string
+	inherits := former.Exists && (former.Is(e.app.Name, e.user.Login) || former.IsUnnamed() && e.isClaimant)
 	err = sqlite.Transact(ctx, t.server.Home.DB, nil, func(tx *sql.Tx) error {
 		var isNew bool
-		member, isNew, err = t.saveMember(ctx, tx, user, token)
+		key, isNew, err = t.saveAccount(ctx, store.NewMembers(tx), e)
 		if err != nil {
 			return err
 		}
 		inherits = inherits && isNew
 		if inherits {
-			err = store.GiveUnowned(ctx, tx, member, former.Accounts)
+			err = store.GiveUnowned(ctx, tx, key, former.Accounts)
 		}
 		return errors.Join(err, t.server.KeepAddresses(ctx, tx))
 	})
 	if err == nil && inherits {
+		t.addFormerAccounts(ctx, key, former, e.app)
 		err = t.server.ForgetFormerOwner(ctx)
 	}
 	if err != nil {
 		return Seat{}, err
 	}
-	if member.Suspended {
-		return Seat{}, ErrSuspended
+	member, err := t.members.ByKey(ctx, key)
+	if err != nil || !member.Uses(e.app.Name) {
+		return Seat{}, cmp.Or(err, ErrSuspended)
 	}
-	return Seat{Member: member, Graft: t.workspaceOf(ctx, member).graft}, nil
+	return t.workspaceOf(ctx, member).seat(member), nil
 }
 
-// saveMember takes a user for the member who has their id only if the name or the token is the same too,
-// since the app may give a deleted user's id to the next.
-func (t *Team) saveMember(ctx context.Context, tx *sql.Tx, user connectors.User, token string) (_ Member, isNew bool, _ error) {
-	members := store.NewMembers(tx)
-	member, err := members.ByUser(ctx, user.ID)
+// saveAccount gives the key of the member who has the account afterwards.
+func (t *Team) saveAccount(ctx context.Context, members *store.Members, e entrant) (key string, isNew bool, err error) {
+	holder, err := t.holderOf(ctx, members, e)
+	if err != nil {
+		return "", false, err
+	}
+	account, _ := holder.Account(e.app.Name)
+	key = cmp.Or(holder.Key, e.joins)
+	switch {
+	case key == "":
+		key, isNew = randomID(), true
+		err = members.Add(ctx, key, e.user.ID, t.Now())
+	case holder.Key == "":
+		err = checkVacant(ctx, members, key, e.app)
+	case e.joins != "" && e.joins != key:
+		err = errTaken(e.app)
+	case t.server.HasToken(holder, e.app, e.Token):
+		err = members.RebindReviews(ctx, key, e.app.MemberAccount(account.Login), e.app.MemberAccount(e.user.Login))
+	default:
+		err = members.EndSessions(ctx, key) // the old token may have been replaced because someone else had it
+	}
+	if err != nil {
+		return "", false, err
+	}
+	account.App, account.UserID, account.Login, account.Name = e.app.Name, e.user.ID, e.user.Login, e.user.Name
+	account.Administrator, account.Suspended = e.user.Administrator, e.Token == ""
+	account.Zone, account.Language = cmp.Or(e.Zone, account.Zone), cmp.Or(e.Language, account.Language)
+	if account.SealedToken, err = store.Seal(t.server.Home.Dir, e.Token); err != nil {
+		return "", false, err
+	}
+	return key, isNew, members.SaveAccount(ctx, key, account)
+}
+
+// holderOf takes a user for the member who has their id only if the name or the token is the same too,
+// since an app may give a deleted user's id to the next. It gives the zero Member if the account is nobody's.
+func (t *Team) holderOf(ctx context.Context, members *store.Members, e entrant) (Member, error) {
+	holder, err := members.ByUser(ctx, e.app.Name, e.user.ID)
+	account, _ := holder.Account(e.app.Name)
 	switch {
 	case errors.Is(err, ErrNoMember):
-		isNew, err = true, nil
-	case err != nil:
-	case t.server.HasToken(member, token):
-		err = members.RebindReviews(ctx, member.Key, member.Login, user.Login)
-	case member.Login == user.Login:
-		err = members.EndSessions(ctx, member.Key) // the old token may have been replaced because someone else had it
+		return Member{}, nil
+	case err != nil || account.Login == e.user.Login || t.server.HasToken(holder, e.app, e.Token):
+		return holder, err
 	default:
-		isNew, err = true, members.ReleaseUser(ctx, member.Key)
+		return Member{}, members.ReleaseUser(ctx, holder.Key, e.app.Name)
 	}
-	if err != nil {
-		return member, false, err
+}
+
+// checkVacant keeps what one user of an app has read from becoming another's.
+func checkVacant(ctx context.Context, members *store.Members, key string, app *setup.App) error {
+	member, err := members.ByKey(ctx, key)
+	if account, exists := member.Account(app.Name); exists {
+		return blueprint.Say("That token is another user's. Give the one of {login}, or remove that account first.", "login", account.Login).Err()
 	}
-	if isNew {
-		member = Member{Key: randomID(), UserID: user.ID, Joined: t.Now()}
-	}
-	member.Login, member.Name, member.Administrator, member.Suspended = user.Login, user.Name, user.Administrator, token == ""
-	member.SealedToken, err = store.Seal(t.server.Home.Dir, token)
-	if err != nil {
-		return member, false, err
-	}
-	return member, isNew, members.Save(ctx, member)
+	return err
+}
+
+func errTaken(app *setup.App) error {
+	return blueprint.Say("That {app} account has joined separately. Sign in with it and leave, then add it here.", "app", app.Title).Err()
 }
 
 func randomID() string { return strings.ToLower(rand.Text()[:16]) }
@@ -91,23 +142,48 @@ func (t *Team) Adopt(ctx context.Context) error {
 		return err
 	}
 	former, err := t.server.FormerOwner(ctx)
-	if err != nil || !former.Exists || former.Token == "" {
+	if err != nil || !former.Exists {
 		return err
 	}
-	if err := t.adopt(ctx, former.Trimmed()); err != nil {
-		return fmt.Errorf("what this home holds of %q waits until they join: %w", former.Login, err)
+	var failures []error
+	for _, saved := range former.Credentials {
+		if saved.Token == "" {
+			continue
+		}
+		if err := t.adopt(ctx, saved, ""); err != nil {
+			failures = append(failures, fmt.Errorf("what this home holds of %q waits until they join: %w", saved.Login, err))
+			continue
+		}
+		return nil
 	}
-	return nil
+	return errors.Join(failures...)
+}
+
+// addFormerAccounts gives the former owner the accounts that they had in the other apps. They can add one that fails in the pane.
+func (t *Team) addFormerAccounts(ctx context.Context, key string, former setup.FormerOwner, joinedWith *setup.App) {
+	for _, saved := range former.Credentials {
+		if saved.App != joinedWith.Name && saved.Login != "" && saved.Token != "" {
+			_ = t.adopt(ctx, saved, key)
+		}
+	}
 }
 
 // adopt replaces a password that was saved by its user's token. If they have none, they are suspended until they give one.
 // It takes only one try, so that a server which restarts again and again leaves them the others.
-func (t *Team) adopt(ctx context.Context, saved Credentials) error {
-	user, token, err := t.identify(ctx, saved, 1)
+func (t *Team) adopt(ctx context.Context, saved Credentials, joins string) error {
+	app, err := t.server.App(saved.App)
+	if err != nil {
+		return err
+	}
+	e := entrant{app: app, Credentials: app.Tidy(saved), joins: joins, isClaimant: true}
+	e.user, e.Token, err = t.identify(ctx, app, e.Credentials, 1)
 	if err != nil && !errors.Is(err, connectors.ErrPassword) {
 		return err
 	}
-	if _, err := t.admit(ctx, user, token, true); err != nil && !errors.Is(err, ErrSuspended) {
+	if !app.TakesLogin() && saved.Login != "" && saved.Login != e.user.Login {
+		return fmt.Errorf("the %s token is that of %q", app.Title, e.user.Login)
+	}
+	if _, err := t.admit(ctx, e); err != nil && !errors.Is(err, ErrSuspended) {
 		return err
 	}
 	return nil

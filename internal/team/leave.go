@@ -2,11 +2,17 @@ package team
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"graft/blueprint"
+	"graft/internal/setup"
 	"graft/internal/store"
+	"graft/internal/store/sqlite"
+	"graft/internal/xslices"
 )
 
 // departureLength outlasts any work that a process had begun for someone when they left.
@@ -22,6 +28,53 @@ func (t *Team) Remove(ctx context.Context, member Member) error {
 		return fmt.Errorf("%w: %w", ErrTracesLeft, err)
 	}
 	return nil
+}
+
+// RemoveAccount erases a member's token for one app, with their reviews, notices and own history there. They must have another.
+func (t *Team) RemoveAccount(ctx context.Context, member Member, name string) error {
+	app, err := t.server.App(name)
+	account, exists := member.Account(name)
+	if err != nil || !exists {
+		return err
+	}
+	ctx, db, whole := context.WithoutCancel(ctx), t.server.Home.DB, t.workspaceOf(ctx, member).whole
+	err = sqlite.Transact(ctx, db, nil, func(tx *sql.Tx) error {
+		removed, err := store.NewMembers(tx).RemoveAccount(ctx, member.Key, app.Name, app.MemberAccount(account.Login))
+		if err == nil && !removed {
+			return blueprint.Say("That is your only account. To remove it, leave Graft.").Err()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(whole.ForgetAccount(ctx, app.Name), t.server.Tidy(ctx), sqlite.Compact(ctx, db))
+}
+
+// Drop takes an app from the team, with every member's account in it. It refuses while that would leave someone with none.
+func (t *Team) Drop(ctx context.Context, name string) (*setup.App, error) {
+	app, err := t.server.App(name)
+	if err != nil {
+		return nil, err
+	}
+	if app == t.server.Apps()[0] {
+		return nil, fmt.Errorf("%s is the team's main app, whose administrators are the team's, so it cannot be dropped", app.Title)
+	}
+	members, err := t.Members(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stranded := xslices.Filter(members, func(m Member) bool { return len(m.Accounts) == 1 && m.Accounts[0].App == app.Name })
+	if len(stranded) > 0 {
+		logins := xslices.Map(stranded, func(m Member) string { return m.Login })
+		return nil, fmt.Errorf("these members have an account only in %s: %s; have each add another, or remove them", app.Title, strings.Join(logins, ", "))
+	}
+	for _, member := range members {
+		if err := t.RemoveAccount(ctx, member, app.Name); err != nil {
+			return nil, err
+		}
+	}
+	return app, t.server.Drop(ctx, app)
 }
 
 // ErrTracesLeft means that a member is gone, and that the next pass will finish erasing them.

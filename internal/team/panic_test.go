@@ -13,7 +13,7 @@ func TestAPanicInOneMembersPassEndsNothingElse(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	var passes sync.WaitGroup
 	var reported error
-	startPasses(ctx, &passes, &workspace{graft: &setup.Graft{}}, func(err error) { // a pass over no workspace panics
+	startPasses(ctx, &passes, &setup.Graft{}, func(err error) { // a pass over no workspace panics
 		reported = err
 		stop()
 	})

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"graft/connectors"
+	"graft/internal/setup"
 )
 
 // checkEvery is the pause between two looks at the list of members.
@@ -19,7 +19,7 @@ const checkEvery = 2 * time.Second
 func (t *Team) Run(ctx context.Context, report func(error)) {
 	var passes sync.WaitGroup
 	defer passes.Wait()
-	running := map[*workspace]context.CancelFunc{}
+	running := map[*setup.Graft]context.CancelFunc{}
 	reported := ""
 	for ctx.Err() == nil {
 		active, err := t.activeWorkspaces(ctx)
@@ -46,24 +46,24 @@ func (t *Team) Run(ctx context.Context, report func(error)) {
 	}
 }
 
-// activeWorkspaces gives those of the members whose token has not been refused. It does not call the app.
-func (t *Team) activeWorkspaces(ctx context.Context) (map[*workspace]bool, error) {
+// activeWorkspaces gives those of the members who have a token that has not been refused. It calls no app.
+func (t *Team) activeWorkspaces(ctx context.Context) (map[*setup.Graft]bool, error) {
 	members, err := t.Members(ctx)
-	active := map[*workspace]bool{}
+	active := map[*setup.Graft]bool{}
 	for _, member := range members {
 		w := t.workspaceOf(ctx, member)
-		if member, _ := t.check(ctx, member, w, connectors.Poll); !member.Suspended {
-			active[w] = true
+		if member := t.asKept(ctx, member, w); !member.Suspended {
+			active[w.seat(member).Graft] = true
 		}
 	}
 	return active, err
 }
 
-func startPasses(ctx context.Context, passes *sync.WaitGroup, w *workspace, report func(error)) context.CancelFunc {
+func startPasses(ctx context.Context, passes *sync.WaitGroup, g *setup.Graft, report func(error)) context.CancelFunc {
 	ctx, stop := context.WithCancel(ctx)
 	passes.Go(func() {
 		for ctx.Err() == nil {
-			if fault := catchPanic(func() { w.graft.RepeatPasses(ctx, report) }); fault != nil {
+			if fault := catchPanic(func() { g.RepeatPasses(ctx, report) }); fault != nil {
 				report(fault)
 			}
 			select {
@@ -71,7 +71,7 @@ func startPasses(ctx context.Context, passes *sync.WaitGroup, w *workspace, repo
 			case <-time.After(restAfterPanic):
 			}
 		}
-		w.graft.Settle()
+		g.Settle()
 	})
 	return stop
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"graft/internal/setup"
 	"graft/internal/store"
@@ -42,12 +43,14 @@ type Team struct {
 	tries   *store.SignInTries
 	// signingIn lets one set of unknown credentials be tried at a time.
 	signingIn *semaphore.Weighted
+	// unknownTokens limits how often an app that locks no account is asked about a token that no member has.
+	unknownTokens *rate.Limiter
 
 	mu   sync.Mutex
 	open map[string]*workspace // by key
 }
 
-// Open opens a team's home. The options' account names the main app, and needs no user.
+// Open opens a team's home. The options' accounts name its apps, and need no user.
 func Open(ctx context.Context, options setup.Options) (*Team, error) {
 	server, err := setup.OpenServer(ctx, options)
 	if err != nil {
@@ -55,7 +58,8 @@ func Open(ctx context.Context, options setup.Options) (*Team, error) {
 	}
 	return &Team{
 		Now: time.Now, server: server, members: store.NewMembers(server.Home.DB), tries: store.NewSignInTries(server.Home.DB),
-		signingIn: semaphore.NewWeighted(1), open: map[string]*workspace{},
+		signingIn: semaphore.NewWeighted(1), unknownTokens: rate.NewLimiter(rate.Every(time.Minute/namesPerMinute), namesPerMinute),
+		open: map[string]*workspace{},
 	}, nil
 }
 
@@ -67,7 +71,7 @@ func (t *Team) Close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, w := range t.open {
-		w.graft.Settle()
+		w.whole.Settle()
 	}
 	return t.server.Close()
 }
@@ -77,10 +81,7 @@ func (t *Team) Members(ctx context.Context) ([]Member, error) { return t.members
 
 // Find gives the member with a key, or else those who have had a user name.
 func (t *Team) Find(ctx context.Context, keyOrLogin string) ([]Member, error) {
-	if member, err := t.members.ByKey(ctx, keyOrLogin); err == nil {
-		return []Member{member}, nil
-	}
-	return t.members.ByLogin(ctx, keyOrLogin)
+	return t.members.Find(ctx, keyOrLogin)
 }
 
 // ByKey gives the seat of the member with a key. Like the other ways to a seat, it fails with ErrNoMember or ErrSuspended.
@@ -89,10 +90,14 @@ func (t *Team) ByKey(ctx context.Context, key string) (Seat, error) {
 	return t.seat(ctx, member, err)
 }
 
-// ByUser gives the seat of the member who is a user of the main app.
-func (t *Team) ByUser(ctx context.Context, id int64) (Seat, error) {
-	member, err := t.members.ByUser(ctx, id)
-	return t.seat(ctx, member, err)
+// ByUser gives the seat of the member who is a user of an app, for that app's pages. It waits for no other app.
+func (t *Team) ByUser(ctx context.Context, app string, id int64) (Seat, error) {
+	member, err := t.members.ByUser(ctx, app, id)
+	if err != nil {
+		return Seat{}, err
+	}
+	w := t.workspaceOf(ctx, member)
+	return requireApp(w.seat(t.prove(ctx, member, w, app)), app)
 }
 
 // ByAgentKey gives the seat of the member whose agent has a key.
@@ -102,9 +107,14 @@ func (t *Team) ByAgentKey(ctx context.Context, key string) (Seat, error) {
 }
 
 // BySession gives the seat of the member whom a browser is signed in as.
+// The token that it signed in with must still work, since it may have been revoked because someone else had it.
 func (t *Team) BySession(ctx context.Context, session string) (Seat, error) {
-	member, err := t.members.BySession(ctx, session, t.Now())
-	return t.seat(ctx, member, err)
+	member, app, err := t.members.BySession(ctx, session, t.Now())
+	seat, err := t.seat(ctx, member, err)
+	if err != nil {
+		return Seat{}, err
+	}
+	return requireApp(seat, app)
 }
 
 // seat takes the result of looking a member up.
@@ -113,9 +123,16 @@ func (t *Team) seat(ctx context.Context, member Member, err error) (Seat, error)
 		return Seat{}, err
 	}
 	w := t.workspaceOf(ctx, member)
-	member = t.prove(ctx, member, w)
+	member = t.prove(ctx, member, w, "")
 	if member.Suspended {
 		return Seat{}, ErrSuspended
 	}
-	return Seat{Member: member, Graft: w.graft}, nil
+	return w.seat(member), nil
+}
+
+func requireApp(seat Seat, app string) (Seat, error) {
+	if !seat.Member.Uses(app) {
+		return Seat{}, ErrSuspended
+	}
+	return seat, nil
 }

@@ -22,7 +22,7 @@ type capabilitiesArguments struct {
 func capabilitiesTool(others []Tool) Tool {
 	return define(Tool{
 		Name: "graft_capabilities",
-		Description: "Learn how to build a Kanboard feature, view or report. Read it before writing a blueprint: the format, " +
+		Description: "Learn how to build a feature, view or report for an app. Read it before writing a blueprint: the format, " +
 			"entities and fields, functions, widgets, places in the page, actions, limits, and what cannot be done.",
 		ReadOnly: true,
 	}, func(_ context.Context, s service.Agent, a capabilitiesArguments) (reply, error) {

@@ -25,7 +25,7 @@ type dataArguments struct {
 	SampleSize int      `json:"sample_size,omitempty" jsonschema:"minimum=1,maximum=50" jsonschema_description:"Sample rows in the overview; 12 by default."`
 	Queries    []object `json:"queries,omitempty" jsonschema_description:"Queries as in a blueprint. The last one's rows are returned."`
 	Fields     []string `json:"fields,omitempty" jsonschema_description:"With queries: the fields or paths to return. Default: all that are cheap to read."`
-	App        string   `json:"app,omitempty" jsonschema_description:"With queries: the app, if not the main one."`
+	App        string   `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
 	Uses       []string `json:"uses,omitempty" jsonschema_description:"With queries: as in a blueprint."`
 	FeatureID  string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature to read."`
 	Widget     string   `json:"widget,omitempty" jsonschema_description:"With feature_id: one widget's id."`
@@ -39,7 +39,7 @@ type dataArguments struct {
 func dataTool() Tool {
 	return define(Tool{
 		Name: "graft_data",
-		Description: "Read the user's Kanboard tasks, or what a feature shows. With no arguments: projects, people, columns, " +
+		Description: "Read the user's tasks or issues, or what a feature shows. With no arguments: projects, people, columns, " +
 			"counts and sample rows, with their ids. With queries: the last one's rows. With feature_id: what that feature " +
 			"shows now, the owner's notes, ticks, tables and a card's answer included.",
 		ReadOnly: true,
@@ -236,6 +236,9 @@ func overview(ctx context.Context, s service.Agent, a dataArguments) (reply, err
 	}
 	return fitted(rowsPerCall, func(kept int) reply {
 		r := withAge(reply{"zone": result.Zone, "today": result.Today}, result)
+		if setUp := s.Catalogs(); len(setUp) > 1 {
+			r["app"], r["apps"] = catalog.App, xslices.Map(setUp, func(c *blueprint.Catalog) string { return c.App })
+		}
 		var cut []string
 		for _, w := range result.Widgets {
 			rows := w.Rows[:min(kept, len(w.Rows))]

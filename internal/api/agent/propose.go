@@ -22,7 +22,7 @@ type proposeArguments struct {
 	FeatureID string   `json:"feature_id,omitempty" jsonschema_description:"A saved feature. The result says what it would show after the changes, and so does the review."`
 	DryRun    bool     `json:"dry_run,omitempty" jsonschema_description:"Check the changes and show their effect, without opening a review."`
 	onPage
-	App string `json:"app,omitempty" jsonschema_description:"The app, if not the main one."`
+	App string `json:"app,omitempty" jsonschema_description:"The app that the tasks are in, if not the main one. Ids differ between apps."`
 }
 
 const ownerConfirms = "Nothing is written yet. The owner confirms or rejects this in Graft's pane, or in their own terminal. " +
@@ -31,7 +31,7 @@ const ownerConfirms = "Nothing is written yet. The owner confirms or rejects thi
 func proposeTool() Tool {
 	return define(Tool{
 		Name: "graft_propose",
-		Description: "Propose Kanboard task changes for the user to confirm. Reassign, reschedule, move, close, tag, comment, " +
+		Description: "Propose changes to tasks or issues for the user to confirm. Reassign, reschedule, move, close, tag, comment, " +
 			"create and more, up to 500 at once, by list or by query; graft_capabilities with topic actions lists them. " +
 			"It writes nothing: it opens a review that only the user can confirm.",
 	}, propose)

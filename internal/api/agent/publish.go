@@ -29,7 +29,7 @@ type publishArguments struct {
 func publishTool() Tool {
 	return define(Tool{
 		Name: "graft_publish",
-		Description: "Add or revise a feature in the user's Kanboard. Saves a JSON blueprint, which then shows inside the app's " +
+		Description: "Add or revise a feature in one of the user's apps. Saves a JSON blueprint, which then shows inside the app's " +
 			"own pages; read graft_capabilities first. Returns what the user now sees, and warnings to act on. " +
 			"To change a feature, pass its feature_id and base_revision instead of making a second one. It changes no task.",
 		Destructive: true,

@@ -27,7 +27,7 @@ type reviewsArguments struct {
 func reviewsTool() Tool {
 	return define(Tool{
 		Name: "graft_reviews",
-		Description: "See what became of proposed Kanboard changes. Lists and searches reviews, newest first, or gives one's " +
+		Description: "See what became of proposed changes to tasks. Lists and searches reviews, newest first, or gives one's " +
 			"receipts, and can wait for its outcome. States are the latest, also after the user proposed a change again or undid it. " +
 			"owner_note is what the user wrote on rejecting it. Only applied means that a change is made; needs_check means that nobody knows yet.",
 		ReadOnly: true,

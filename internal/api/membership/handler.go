@@ -50,7 +50,7 @@ func carryOut(ctx context.Context, t *team.Team, browser Browser, r Request) (Re
 	case OpWelcome:
 		return welcome(ctx, t, browser, r.Language)
 	case OpSignIn:
-		return signIn(ctx, t, browser, team.Credentials{Login: r.Login, Token: r.Token})
+		return signIn(ctx, t, browser, r.credentials())
 	case OpSignOut:
 		return Reply{SignedOut: true}, t.EndSession(ctx, browser.Session)
 	}
@@ -58,7 +58,14 @@ func carryOut(ctx context.Context, t *team.Team, browser Browser, r Request) (Re
 	if err != nil {
 		return Reply{}, err
 	}
+	if r.Op == OpAddAccount {
+		return addAccount(ctx, t, browser, seat.Member, r.credentials())
+	}
 	return asMember(ctx, t, seat.Member, r)
+}
+
+func (r Request) credentials() team.Credentials {
+	return team.Credentials{App: r.App, Login: r.Login, Token: r.Token, Zone: r.Zone, Language: r.Language}
 }
 
 func welcome(ctx context.Context, t *team.Team, browser Browser, language string) (Reply, error) {
@@ -66,7 +73,10 @@ func welcome(ctx context.Context, t *team.Team, browser Browser, language string
 	if err != nil && !errors.Is(err, team.ErrNoMember) {
 		return Reply{}, err
 	}
-	reply := Reply{Welcome: &Welcome{App: t.Server().AppTitle(), TokenPage: t.Server().TokenPage(), Suspended: errors.Is(err, team.ErrSuspended)}}
+	reply := Reply{Welcome: &Welcome{Suspended: errors.Is(err, team.ErrSuspended)}}
+	for _, app := range t.Server().Apps() {
+		reply.Welcome.Apps = append(reply.Welcome.Apps, App{Name: app.Name, Title: app.Title, TokenPage: t.Server().TokenPage(app), TakesLogin: app.TakesLogin()})
+	}
 	if err == nil {
 		reply.Member, reply.Session = &seat.Member, browser.Session // which renews it
 	} else {
@@ -83,8 +93,22 @@ func signIn(ctx context.Context, t *team.Team, browser Browser, given team.Crede
 	}
 	slog.Info("a member signed in", "member", seat.Member.Key)
 	reply.Member = &seat.Member
-	reply.Session, err = t.StartSession(ctx, seat.Member)
+	reply.Session, err = t.StartSession(ctx, seat.Member, given.App)
 	return reply, errors.Join(err, t.EndSession(ctx, browser.Session))
+}
+
+// addAccount keeps this browser signed in, though a new token signs the others out.
+func addAccount(ctx context.Context, t *team.Team, browser Browser, member team.Member, given team.Credentials) (reply Reply, err error) {
+	seat, err := t.AddAccount(ctx, member, given)
+	if err != nil {
+		return reply, err
+	}
+	slog.Info("a member gave a token", "member", member.Key)
+	reply.Member = &seat.Member
+	if _, err = t.BySession(ctx, browser.Session); errors.Is(err, team.ErrNoMember) {
+		reply.Session, err = t.StartSession(ctx, seat.Member, given.App)
+	}
+	return reply, err
 }
 
 func asMember(ctx context.Context, t *team.Team, member team.Member, r Request) (reply Reply, err error) {
@@ -93,6 +117,8 @@ func asMember(ctx context.Context, t *team.Team, member team.Member, r Request) 
 		return Reply{SignedOut: true}, t.EndSessions(ctx, member)
 	case OpLeave:
 		return Reply{SignedOut: true}, leave(ctx, t, member)
+	case OpRemoveAccount:
+		return reply, t.RemoveAccount(ctx, member, r.App)
 	case OpAddKey:
 		reply.NewKey, err = t.AddAgentKey(ctx, member, r.Name)
 	case OpRevokeKey:

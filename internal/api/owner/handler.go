@@ -86,15 +86,15 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 	case OpPage:
 		reply.Page = new(page.Handle(ctx, h.Owner.OwnBoardPage(), r.Page))
 	case OpDoneColumns:
-		reply.Boards, err = h.Owner.DoneColumns(ctx)
+		reply.Boards, err = h.Owner.DoneColumns(ctx, r.App)
 	case OpChooseDone:
-		if err = h.Owner.ChooseDone(ctx, r.Project, r.Columns); err == nil {
-			reply.Boards, err = h.Owner.DoneColumns(ctx)
+		if err = h.Owner.ChooseDone(ctx, r.App, r.Project, r.Columns); err == nil {
+			reply.Boards, err = h.Owner.DoneColumns(ctx, r.App)
 		}
 	case OpHistoryStatus, OpSetRecording, OpForget:
 		return h.changeHistory(ctx, r)
 	case OpImportHistory:
-		reply.Imported, err = h.Owner.ImportHistory(ctx, base64.NewDecoder(base64.StdEncoding, strings.NewReader(r.Upload)), r.Reading)
+		reply.Imported, err = h.Owner.ImportHistory(ctx, r.App, base64.NewDecoder(base64.StdEncoding, strings.NewReader(r.Upload)), r.Reading)
 	case OpChannelKinds:
 		reply.Kinds = channel.Kinds
 	case OpAddChannel, OpTestChannel, OpRemoveChannel:

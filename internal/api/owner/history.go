@@ -6,20 +6,20 @@ import "context"
 func (h Handler) changeHistory(ctx context.Context, r Request) (reply Reply, err error) {
 	switch r.Op {
 	case OpSetRecording:
-		err = h.Owner.SetRecording(ctx, r.On)
+		err = h.Owner.SetRecording(ctx, r.App, r.On)
 	case OpForget:
 		reply.Forgotten, err = h.forget(ctx, r)
 	}
 	if err != nil {
 		return reply, err
 	}
-	status, err := h.Owner.HistoryStatus(ctx)
+	status, err := h.Owner.HistoryStatus(ctx, r.App)
 	reply.Recorded = &status
 	return reply, err
 }
 
 func (h Handler) forget(ctx context.Context, r Request) (events int, err error) {
-	what, err := h.Owner.FindForgettable(ctx, r.ID, r.Before)
+	what, err := h.Owner.FindForgettable(ctx, r.App, r.ID, r.Before)
 	if err != nil {
 		return 0, err
 	}

@@ -28,8 +28,11 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	overview := &Overview{Connection: h.Owner.Status(ctx), Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
-	overview.Connection.Link = cmp.Or(h.AppLinks[overview.Connection.Name], overview.Connection.Link)
+	connections := h.Owner.Statuses(ctx)
+	for i, status := range connections {
+		connections[i].Link = cmp.Or(h.AppLinks[status.Name], status.Link)
+	}
+	overview := &Overview{Connection: connections[0], Connections: connections, Open: open.Reviews, Stamp: stamp, Features: make([]Feature, len(saved))}
 	for i, feature := range saved {
 		overview.Features[i] = h.locate(ctx, feature)
 	}

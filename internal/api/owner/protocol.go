@@ -89,6 +89,8 @@ type Request struct {
 	Op Op `json:"op"`
 	// Reader is as in page.Request.
 	Reader string `json:"reader,omitempty"`
+	// App names the one whose history or done columns are meant. Default: the main one.
+	App string `json:"app,omitempty"`
 	// ID is that of a review, a feature or a template.
 	ID string `json:"id,omitempty"`
 
@@ -185,7 +187,9 @@ type Reply struct {
 
 // Overview is all that a pane polls for.
 type Overview struct {
-	Connection service.Status `json:"connection"`
+	// Connection is that to the main app, which is also the first of Connections.
+	Connection  service.Status   `json:"connection"`
+	Connections []service.Status `json:"connections"`
 	// Open holds the reviews that are pending, running or in need of a check, oldest first.
 	Open []review.Listed `json:"open"`
 	// Stamp changes whenever any review does, so that a pane knows when to read a receipt or the history again.

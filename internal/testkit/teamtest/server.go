@@ -1,4 +1,4 @@
-// Package teamtest serves a team in front of a test's Kanboard, as `graft serve --team` does, and acts as its people.
+// Package teamtest serves a team in front of a test's Kanboard, Redmine or both, as `graft serve --team` does, and acts as its people.
 package teamtest
 
 import (
@@ -30,6 +30,8 @@ type Options struct {
 	Passes bool
 	// Settings are GRAFT_ variables, by their names in lower case without that prefix.
 	Settings map[string]string
+	// Redmine is the address of one that the team uses too.
+	Redmine string
 }
 
 // Server is a running team. Its Site is the team's address, on 127.0.0.1. The pane is on localhost.
@@ -37,20 +39,21 @@ type Server struct {
 	*team.Team
 	pagetest.Site
 	App *kanboardtest.Target
-	// PaneURL and MonitorURL end in a slash.
-	Home, PaneURL, MonitorURL string
+	// These end in a slash. RedmineURL is where the team opens Redmine.
+	PaneURL, MonitorURL, RedmineURL string
+	Home                            string
 	// Stop shuts the server down as a signal does, and waits for that.
 	Stop func()
 
 	t       testing.TB
 	options Options
-	ports   [3]int
+	ports   [4]int
 	ahead   atomic.Int64
 	log     logs.Log
 	logged  lockedText
 }
 
-// Start serves until the test ends. Nobody has joined yet.
+// Start serves until the test ends. Nobody has joined yet. With no app, the team has only the options' Redmine.
 func Start(t testing.TB, app *kanboardtest.Target, options Options) *Server {
 	t.Helper()
 	s := &Server{t: t, App: app, Home: cmp.Or(options.Home, t.TempDir()), options: options}
@@ -62,11 +65,18 @@ func Start(t testing.TB, app *kanboardtest.Target, options Options) *Server {
 // Start serves again after Stop, at the same addresses and with no memory of the earlier run.
 func (s *Server) Start() {
 	s.t.Helper()
-	listeners := web.TeamListeners{App: s.listen(0), Pane: s.listen(1), Monitor: s.listen(2)}
+	listeners := web.TeamListeners{Listeners: web.Listeners{Apps: map[string]net.Listener{}, Pane: s.listen(1)}, Monitor: s.listen(2)}
+	if s.App != nil {
+		listeners.Apps["kanboard"] = s.listen(0)
+	}
+	if s.options.Redmine != "" {
+		listeners.Apps["redmine"] = s.listen(3)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	members := s.Reopen()
 	links := members.Server().Links()
 	s.Team, s.URL, s.PaneURL, s.MonitorURL = members, links.Apps["kanboard"], links.Pane, fmt.Sprintf("http://127.0.0.1:%d/", s.ports[2])
+	s.RedmineURL = links.Apps["redmine"]
 	s.check(members.Adopt(ctx))
 	server, err := web.NewTeamServer(members, web.TeamOptions{Listeners: listeners, Log: s.log, Version: "test", NoPasses: !s.options.Passes})
 	s.check(err)
@@ -84,13 +94,19 @@ func (s *Server) Start() {
 // Reopen opens the team's home once more, as another process would.
 func (s *Server) Reopen() *team.Team {
 	s.t.Helper()
-	given := setup.Options{Home: s.Home, Settings: s.options.Settings, Now: s.now}
-	account := setup.Account{URL: s.App.URL, CAFile: s.App.CAFile, AuthHeader: s.App.AuthHeader}
-	if s.options.ReaderToken {
-		account.ReaderToken = s.App.Application().Token
+	given := setup.Options{Home: s.Home, Settings: s.options.Settings, Now: s.now, Accounts: setup.Accounts{}}
+	public := setup.PublicAddresses{Pane: fmt.Sprint("http://localhost:", s.ports[1]), Of: map[string]string{}}
+	if s.App != nil {
+		account := setup.Account{URL: s.App.URL, CAFile: s.App.CAFile, AuthHeader: s.App.AuthHeader}
+		if s.options.ReaderToken {
+			account.ReaderToken = s.App.Application().Token
+		}
+		given.Accounts["kanboard"], public.App = account, fmt.Sprint("http://127.0.0.1:", s.ports[0])
 	}
-	given.Accounts = setup.Accounts{"kanboard": account}
-	given, err := setup.WithTeamLinks(s.t.Context(), given, fmt.Sprint("http://127.0.0.1:", s.ports[0]), fmt.Sprint("http://localhost:", s.ports[1]))
+	if s.options.Redmine != "" {
+		given.Accounts["redmine"], public.Of["redmine"] = setup.Account{URL: s.options.Redmine}, fmt.Sprint("http://127.0.0.1:", s.ports[3])
+	}
+	given, err := setup.WithTeamLinks(s.t.Context(), given, public)
 	s.check(err)
 	members, err := team.Open(s.t.Context(), given)
 	s.check(err)

@@ -29,7 +29,9 @@ type Request struct {
 	User string `json:"user,omitempty"`
 
 	Tool *ToolCall `json:"tool,omitempty"`
-	// Page is a request from the main app's page, which may see that app's features only.
+	// App names the app that Page and Renderer are for. Default: the main one.
+	App string `json:"app,omitempty"`
+	// Page is a request from an app's page, which may see that app's features only.
 	Page  json.RawMessage `json:"page,omitempty"`
 	Owner *owner.Request  `json:"owner,omitempty"`
 	// Chat is a request of the page protocol from what is drawn in a chat.

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -134,7 +135,7 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		}
 	}
 	if request.Renderer {
-		if reply.Renderer, err = s.renderer(ctx); err != nil {
+		if reply.Renderer, err = s.renderer(ctx, request.App); err != nil {
 			return reply, err
 		}
 	}
@@ -153,7 +154,7 @@ func (s session) answer(ctx context.Context, request Request) (reply Reply, err 
 		reply.Chat = s.page(ctx, s.graft.Workspace.Chat(), request.Chat)
 	}
 	if request.Page != nil {
-		reply.Page = s.page(ctx, s.graft.Workspace.Page(s.graft.Main().Catalog().App), request.Page)
+		reply.Page = s.page(ctx, s.graft.Workspace.Page(cmp.Or(request.App, s.graft.Main().Catalog().App)), request.Page)
 	}
 	if request.Owner != nil {
 		reply.Owner = new(s.owner(ctx, *request.Owner))
@@ -194,11 +195,11 @@ func (s session) authorize(ctx context.Context, request owner.Request) error {
 	return s.graft.Main().Unavailable
 }
 
-func (s session) renderer(ctx context.Context) (*Renderer, error) {
-	if err := s.graft.CheckPages(); err != nil {
+func (s session) renderer(ctx context.Context, name string) (*Renderer, error) {
+	app, err := s.graft.PagesOf(name)
+	if err != nil {
 		return nil, err
 	}
-	app := s.graft.Main()
 	user, err := app.Pages.User(ctx)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 	"graft/internal/service"
 )
 
-const instructions = "Graft adds features to the user's Kanboard. Read graft_capabilities, then save a blueprint with graft_publish. " +
+const instructions = "Graft adds features to the user's apps for tasks and issues. Read graft_capabilities, then save a blueprint with graft_publish. " +
 	"graft_show displays a feature, a question or a review in the chat. Task changes are only ever proposed; the user confirms them."
 
 // Opener gives the workspace for one call.

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -13,6 +15,7 @@ import (
 
 	"graft/connectors"
 	"graft/internal/service"
+	"graft/internal/setup"
 	"graft/internal/team"
 	"graft/internal/transport/web/proxy"
 )
@@ -25,28 +28,47 @@ const (
 // DiagnoseTeam checks the home, the members and each address, as a visitor with no login reaches it.
 func DiagnoseTeam(ctx context.Context, t *team.Team) []connectors.Finding {
 	findings := []connectors.Finding{t.Server().DiagnoseHome(ctx)}
-	_, pages, err := t.Server().Pages()
-	if err != nil {
-		return append(findings, failure("The app itself", err.Error(), ""))
+	var reached []*setup.App
+	var visits []probe
+	for _, app := range t.Server().Apps() {
+		pages, err := t.Server().Pages(app)
+		if err != nil {
+			findings = append(findings, failure(app.Title+" itself", err.Error(), ""))
+			continue
+		}
+		visit := newProbe(ctx, t.Server(), app, pages)
+		own := visit.checkApp()
+		findings, visits = append(findings, own, visit.checkAddress()), append(visits, visit)
+		if own.Level != connectors.Failure { // no token goes to an address that is not the app's
+			reached = append(reached, app)
+		}
 	}
-	visit := newProbe(ctx, pages, t.Server().Links())
-	own := visit.checkApp()
-	findings = append(findings, own, visit.checkAddress(), visit.checkPane())
-	findings = append(findings, visit.checkPrivacy()...)
-	if own.Level == connectors.Failure { // no token goes to an address that is not the app's
+	if len(visits) > 0 {
+		findings = append(append(findings, visits[0].checkPane()), visits[0].checkPrivacy()...)
+	}
+	if len(reached) == 0 {
 		return findings
 	}
-	return append(findings, t.Diagnose(ctx)...)
+	return append(findings, t.Diagnose(ctx, reached)...)
 }
 
-// probe visits a team's addresses. It sends no credential.
+// probe visits a team's addresses for one app. It sends no credential.
 type probe struct {
 	request func() *resty.Request
+	app     *setup.App
 	pages   connectors.Pages
 	links   service.Links
 }
 
-func newProbe(ctx context.Context, pages connectors.Pages, links service.Links) probe {
+// subject names the app where the team has several.
+func (p probe) subject(what string) string {
+	if len(p.links.Apps) > 1 {
+		return p.app.Title + ", " + what
+	}
+	return what
+}
+
+func newProbe(ctx context.Context, server *setup.Server, app *setup.App, pages connectors.Pages) probe {
 	transport := pages.Transport // it trusts the team's own authority, if one is set
 	if network, ok := transport.(*http.Transport); ok {
 		network = network.Clone()
@@ -55,7 +77,7 @@ func newProbe(ctx context.Context, pages connectors.Pages, links service.Links) 
 	}
 	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	client := resty.NewWithClient(&http.Client{Transport: transport, Timeout: probeTimeout, CheckRedirect: noRedirect}).SetResponseBodyLimit(maxProbeBytes)
-	return probe{request: func() *resty.Request { return client.R().SetContext(ctx) }, pages: pages, links: links}
+	return probe{request: func() *resty.Request { return client.R().SetContext(ctx) }, app: app, pages: pages, links: server.Links()}
 }
 
 // dialAsBrowser takes a name under localhost for this machine, without looking it up.
@@ -66,18 +88,22 @@ func dialAsBrowser(ctx context.Context, network, address string) (net.Conn, erro
 	return new(net.Dialer).DialContext(ctx, network, address)
 }
 
-// sessionAt asks for the app's status, and gives the session cookie by which the app is recognised.
+// sessionAt asks for the app's status or its login form, and gives the session cookie by which the app is recognised.
 func (p probe) sessionAt(address string) (*http.Cookie, error) {
 	session := p.pages.Slots.Session
-	reply, err := p.request().SetHeaders(session.StatusHeaders).Get(address + session.Status)
+	request, page := p.request().SetHeaders(session.StatusHeaders), session.Status
+	if len(session.Logins) > 0 {
+		request, page = p.request(), session.Logins[0]
+	}
+	reply, err := request.Get(address + page)
 	if err != nil {
 		return nil, err
 	}
 	cookies := reply.Cookies()
-	if at := slices.IndexFunc(cookies, func(c *http.Cookie) bool { return c.Name == session.Cookie }); at >= 0 {
+	if at := slices.IndexFunc(cookies, func(c *http.Cookie) bool { return session.IsCookie(c.Name + "=" + c.Value) }); at >= 0 {
 		return cookies[at], nil
 	}
-	return nil, fmt.Errorf("%s answers %s, without the app's cookie %s", address, reply.Status(), session.Cookie)
+	return nil, fmt.Errorf("%s answers %s, without the app's cookie %s", address, reply.Status(), cmp.Or(session.Cookie, "for a session"))
 }
 
 // healthAt gives the status of Graft's health check below an address, or 0 if something else answers there.
@@ -90,7 +116,7 @@ func (p probe) healthAt(address string) (int, error) {
 }
 
 func (p probe) checkApp() connectors.Finding {
-	const subject, advice = "The app itself", "Its address must be the one to which your HTTPS proxy goes when Graft is down."
+	subject, advice := p.subject("The app itself"), "Its address must be the one to which your HTTPS proxy goes when Graft is down."
 	address := p.pages.Base.String()
 	if status, _ := p.healthAt(address); status != 0 { // the next request names a failure
 		return failure(subject, address+" leads to Graft, which would pass each request to itself", advice)
@@ -104,14 +130,13 @@ func (p probe) checkApp() connectors.Finding {
 const reachAdvice = "Check that the HTTPS proxy runs, that the name leads to it, and that this machine trusts its certificate."
 
 func (p probe) checkAddress() connectors.Finding {
-	const subject = "The team's address"
-	address := p.links.Apps["kanboard"]
+	subject, address := p.subject("The team's address"), p.links.Apps[p.app.Name]
 	status, err := p.healthAt(address)
 	if err != nil {
 		return failure(subject, err.Error(), reachAdvice)
 	}
 	session, err := p.sessionAt(address)
-	const startAdvice = "Start `graft serve --team`, and have the HTTPS proxy send this address to its --port, as in docs/team.md."
+	const startAdvice = "Start `graft serve --team`, and have the HTTPS proxy send this address to the app's port, as in docs/team.md."
 	switch {
 	case status == 0 && err == nil:
 		return failure(subject, address+" goes straight to the app, so people can work but see no features", startAdvice)
@@ -150,7 +175,8 @@ func (p probe) checkPane() connectors.Finding {
 
 // checkPrivacy finds metrics that an HTTPS proxy has made public.
 func (p probe) checkPrivacy() (findings []connectors.Finding) {
-	for _, address := range []string{p.links.Apps["kanboard"] + "metrics", p.links.Pane + "metrics"} {
+	for _, public := range append(slices.Sorted(maps.Values(p.links.Apps)), p.links.Pane) {
+		address := public + "metrics"
 		reply, err := p.request().Get(address)
 		if err == nil && strings.Contains(reply.String(), "graft_build_info") {
 			findings = append(findings, connectors.Finding{

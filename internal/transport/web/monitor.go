@@ -29,9 +29,17 @@ func (s *TeamServer) monitor() http.Handler {
 	})
 }
 
-// checks say whether each part works.
+// checks say whether each part works. The main app's is "proxy", and any other's has its name too.
 func (s *TeamServer) checks() map[string]func(context.Context) error {
-	return map[string]func(context.Context) error{"proxy": s.proxy.Health, "database": s.team.Server().CheckDatabase}
+	checks := map[string]func(context.Context) error{"database": s.team.Server().CheckDatabase}
+	for i, app := range s.team.Server().Apps() {
+		name := "proxy"
+		if i > 0 {
+			name += "_" + app.Name
+		}
+		checks[name] = s.proxies[app.Name].Health
+	}
+	return checks
 }
 
 // passes gives up on a check that hangs, as one does on a disk that has stalled.

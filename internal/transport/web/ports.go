@@ -15,6 +15,8 @@ type Ports struct {
 	App, Pane int
 	// Of has the ports that were asked for by an app's name.
 	Of map[string]int
+	// Fixed says that an app whose usual port is taken may not have another.
+	Fixed bool
 }
 
 // Listeners are open ports on loopback. Those of the apps are by name.
@@ -46,8 +48,10 @@ func (p Ports) Listen(apps []string) (l Listeners, err error) {
 		}
 	}
 	for i, app := range unplaced {
-		// Nobody asked for the usual port, so any other will do.
-		if p.App == 0 || l.add(app, laterAppsPort+i, "") != nil {
+		if p.App != 0 {
+			err = l.add(app, laterAppsPort+i, "--"+app+"-port")
+		}
+		if p.App == 0 || err != nil && !p.Fixed {
 			err = l.add(app, 0, "--"+app+"-port")
 		}
 		if err != nil {

@@ -12,11 +12,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"graft/connectors"
 	"graft/internal/api/page"
 	"graft/internal/service"
 	"graft/internal/team"
 	"graft/internal/transport/logs"
 	"graft/internal/transport/web/proxy"
+	"graft/internal/xslices"
 )
 
 const (
@@ -27,7 +29,10 @@ const (
 )
 
 // TeamListeners are a team server's ports, all on loopback. Monitor may be nil.
-type TeamListeners struct{ App, Pane, Monitor net.Listener }
+type TeamListeners struct {
+	Listeners
+	Monitor net.Listener
+}
 
 // TeamOptions is what a team's server needs beside the team.
 type TeamOptions struct {
@@ -38,37 +43,47 @@ type TeamOptions struct {
 	NoPasses bool
 }
 
-// TeamServer is a team's proxy, its pane, its monitoring and its passes.
+// TeamServer is a team's proxies, its pane, its monitoring and its passes.
 type TeamServer struct {
 	TeamOptions
 	team    *team.Team
-	proxy   *proxy.Team
+	proxies map[string]*proxy.Team // by app
 	metrics *metrics
 }
 
 // NewTeamServer starts nothing yet.
 func NewTeamServer(t *team.Team, options TeamOptions) (*TeamServer, error) {
-	app, pages, err := t.Server().Pages()
-	if err != nil {
-		return nil, err
+	s := &TeamServer{TeamOptions: options, team: t, proxies: map[string]*proxy.Team{}}
+	var served []connectors.Pages
+	for _, app := range t.Server().Apps() {
+		pages, err := t.Server().Pages(app)
+		if err != nil {
+			return nil, err
+		}
+		served = append(served, pages)
 	}
-	s := &TeamServer{TeamOptions: options, team: t}
-	s.proxy = proxy.NewTeam(proxy.TeamOptions{
-		Pages: pages, App: app, Address: s.Links().Apps["kanboard"], Pane: s.Links().Pane, Log: s.Log.Logger, Now: t.Now,
-		Member:   func(ctx context.Context, user proxy.User) (*proxy.Member, error) { return s.memberFor(ctx, app, user) },
-		LoggedIn: s.noteLogin,
-	})
+	sessions := xslices.Map(served, func(pages connectors.Pages) connectors.Session { return pages.Slots.Session })
+	for i, app := range t.Server().Apps() {
+		s.proxies[app.Name] = proxy.NewTeam(proxy.TeamOptions{
+			Pages: served[i], OtherSessions: sessions, App: app.Name, Address: s.Links().Apps[app.Name], Pane: s.Links().Pane, Log: s.Log.Logger, Now: t.Now,
+			Member: func(ctx context.Context, user proxy.User) (*proxy.Member, error) {
+				return s.memberFor(ctx, app.Name, user)
+			},
+			LoggedIn: func(ctx context.Context, user proxy.User) { s.noteLogin(ctx, app.Name, user) },
+		})
+	}
 	s.metrics = newMetrics(s)
 	return s, nil
 }
 
-// Links are the team's two public addresses.
+// Links are the team's public addresses.
 func (s *TeamServer) Links() service.Links { return s.team.Server().Links() }
 
 func (s *TeamServer) memberFor(ctx context.Context, app string, user proxy.User) (*proxy.Member, error) {
-	seat, err := s.team.ByUser(ctx, user.ID)
+	seat, err := s.team.ByUser(ctx, app, user.ID)
+	account, _ := seat.Member.Account(app)
 	// The app may have given the id of a deleted user to a new one.
-	if errors.Is(err, team.ErrNoMember) || err == nil && !strings.EqualFold(seat.Member.Login, user.Name) {
+	if errors.Is(err, team.ErrNoMember) || err == nil && !strings.EqualFold(account.Login, user.Name) {
 		return nil, nil
 	}
 	if err != nil {
@@ -79,8 +94,8 @@ func (s *TeamServer) memberFor(ctx context.Context, app string, user proxy.User)
 	return &proxy.Member{Key: seat.Member.Key, Answer: answer}, nil
 }
 
-func (s *TeamServer) noteLogin(ctx context.Context, user proxy.User) {
-	if err := s.team.NoteLogin(ctx, user.Name); err != nil {
+func (s *TeamServer) noteLogin(ctx context.Context, app string, user proxy.User) {
+	if err := s.team.NoteLogin(ctx, app, user.Name); err != nil {
 		s.Log.Warn("cannot note a login", "error", err)
 	}
 }
@@ -95,14 +110,18 @@ func (s *TeamServer) Run(ctx context.Context) error {
 	running.Go(func() error {
 		<-ctx.Done()
 		s.Log.Info("stopping")
-		s.proxy.Drain()
+		for _, app := range s.proxies {
+			app.Drain()
+		}
 		time.AfterFunc(drainTime, closeApp)
 		return nil
 	})
 	// A request for the app is never cancelled, since it may be a write. One that waits in the pane ends at once.
-	running.Go(func() error {
-		return serveUntil(drained, s.Listeners.App, s.server(context.WithoutCancel(ctx), s.proxy, s.appRoute), teamGrace)
-	})
+	for name, app := range s.proxies {
+		running.Go(func() error {
+			return serveUntil(drained, s.Listeners.Apps[name], s.server(context.WithoutCancel(ctx), app, appRoute(app)), teamGrace)
+		})
+	}
 	running.Go(func() error { return serveUntil(ctx, s.Listeners.Pane, s.server(ctx, pane, paneRoute), teamGrace) })
 	if s.Listeners.Monitor != nil {
 		running.Go(func() error {
@@ -155,11 +174,13 @@ func (s *TeamServer) logPanic(part string, fault any, stack []byte) {
 }
 
 // The routes name a request in metrics and logs. An address would give away searches and tokens.
-func (s *TeamServer) appRoute(r *http.Request) string {
-	if s.proxy.IsOwn(r) {
-		return "page"
+func appRoute(app *proxy.Team) func(*http.Request) string {
+	return func(r *http.Request) string {
+		if app.IsOwn(r) {
+			return "page"
+		}
+		return "app"
 	}
-	return "app"
 }
 
 func paneRoute(r *http.Request) string {

@@ -202,7 +202,7 @@ func TestSystemdHearsOnlyFromAServerThatAnswers(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := startTeam(t)
-	server, err := web.NewTeamServer(s.Team, web.TeamOptions{Listeners: web.TeamListeners{App: listener}, Log: s.Log()})
+	server, err := web.NewTeamServer(s.Team, web.TeamOptions{Listeners: web.TeamListeners{Listeners: web.Listeners{Apps: map[string]net.Listener{"kanboard": listener}}}, Log: s.Log()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,8 +35,9 @@ func (s *TeamServer) NotifySystemd(ctx context.Context) {
 
 // answers takes any status, since a restart would not bring the app back.
 func (s *TeamServer) answers(ctx context.Context, within time.Duration) bool {
-	address, _ := url.Parse(s.Links().Apps["kanboard"] + proxy.HealthPath) // it was checked
-	address.Scheme, address.Host = "http", s.Listeners.App.Addr().String()
+	main := s.team.Server().Apps()[0].Name
+	address, _ := url.Parse(s.Links().Apps[main] + proxy.HealthPath) // it was checked
+	address.Scheme, address.Host = "http", s.Listeners.Apps[main].Addr().String()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return false

@@ -10,7 +10,7 @@ const ROUTE_TIMEOUT_MS = 190_000;
 export const POLL_MS = 6_000;
 
 type Route = "/owner" | "/page" | "/chat" | "/check" | "/tick" | "/renderer" | "/board" | "/chat-document";
-const documents: Route[] = ["/renderer", "/board", "/chat-document"];
+const documents: Route[] = ["/board", "/chat-document"];
 
 /**
  * The plugin's routes, for one profile. Hermes sends each call to whichever profile is active,

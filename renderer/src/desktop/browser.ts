@@ -9,6 +9,8 @@ import { Store } from "./store";
 
 interface State {
   status: BrowserStatus | "old" | "preparing";
+  /** The app whose pages the status is about. */
+  app?: string;
   /** Why the renderer could not be had, or the last check failed. */
   error?: string;
 }
@@ -25,15 +27,17 @@ export class Browser extends Store<State> {
     super({ status: preview ? "stopped" : "old" });
   }
 
-  async attach(): Promise<void> {
+  /** Shows one app's features, in place of any other's. */
+  async attach(app: string): Promise<void> {
     const { preview } = this;
-    if (!preview?.isAvailable()) return this.set({ status: "closed", error: undefined });
-    this.set({ status: "preparing", error: undefined });
+    this.detach();
+    if (!preview?.isAvailable()) return this.set({ app, status: "closed", error: undefined });
+    this.set({ app, status: "preparing", error: undefined });
     try {
-      const { renderer } = await this.backend.call("/renderer");
+      const { renderer } = await this.backend.call("/renderer", { app });
       if (!renderer || this.state.status !== "preparing") return;
       this.attachment = new Attachment(preview, renderer, {
-        relay: (request) => this.relay(request),
+        relay: (request) => this.relay(app, request),
         report: (status) => status !== this.state.status && this.set({ status }),
       });
       await this.attachment.run();
@@ -42,9 +46,10 @@ export class Browser extends Store<State> {
     }
   }
 
-  private async relay({ change, ...request }: Queued): Promise<Reply> {
+  /** The app is named last, so that a page cannot pass for another app's. */
+  private async relay(app: string, { change, ...request }: Queued): Promise<Reply> {
     if (change) return this.offerChange(change) ? {} : { error: "the pane did not take the request" };
-    return (await this.backend.call("/page", request)).page ?? {};
+    return (await this.backend.call("/page", { ...request, in_app: app })).page ?? {};
   }
 
   /** Tries the account once more. Graft never does so unasked, since failed logins lock the user out. */

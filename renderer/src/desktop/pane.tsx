@@ -91,7 +91,9 @@ function Content({ overview }: { overview: Overview }) {
     <OwnerContext.Provider value={owner}>
       {/* Hidden, not removed: a review that arrives must not cost the owner what they were typing. */}
       <div class="pane-stack" hidden={Boolean(reading)}>
-        <Connection connection={overview.connection} />
+        {overview.connections.map((connection) => (
+          <Connection key={connection.name} connection={connection} />
+        ))}
         <RequestBox />
         <SegmentedControl options={tabs} value={tab} onChange={(section) => go({ section })} />
         {tab === "features" && (
@@ -195,9 +197,12 @@ const explanations: Record<BrowserStatus, (address: string) => string> = {
 const attached: BrowserStatus[] = ["asking", "configured", "none", "other"];
 
 /** The account, and whether its features are in the Browser. */
-function Connection({ connection: { app, connected, account, link, trouble, warning } }: { connection: Status }) {
+function Connection({ connection }: { connection: Status }) {
+  const { app, name, connected, account, link, trouble, warning } = connection;
   const { browser } = usePlugin().profile;
-  const { status, error } = useStore(browser);
+  const state = useStore(browser);
+  const isAnothers = state.app !== undefined && state.app !== name;
+  const { status, error } = isAnothers ? { status: "stopped" as const, error: undefined } : state;
   const [checking, setChecking] = useState(false);
   const check = async () => {
     setChecking(true);
@@ -216,7 +221,11 @@ function Connection({ connection: { app, connected, account, link, trouble, warn
             {t("Hide in the Browser")}
           </Button>
         ) : (
-          <Button size="xs" disabled={status === "old" || status === "preparing"} onClick={() => browser.attach()}>
+          <Button
+            size="xs"
+            disabled={status === "old" || state.status === "preparing"}
+            onClick={() => browser.attach(name)}
+          >
             {t("Show in the Browser")}
           </Button>
         )}

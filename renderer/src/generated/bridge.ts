@@ -11,6 +11,7 @@ export type Request = {
   tokens?: globalThis.Record<string, string>;
   user?: string;
   tool?: ToolCall;
+  app?: string;
   page?: unknown;
   owner?: owner.Request;
   chat?: unknown;

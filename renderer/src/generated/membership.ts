@@ -2,11 +2,13 @@
 import type * as blueprint from "./blueprint";
 import type * as store from "./store";
 
-export type Op = "welcome" | "sign_in" | "sign_out" | "sign_out_everywhere" | "keys" | "add_key" | "revoke_key" | "leave";
+export type Op = "welcome" | "sign_in" | "sign_out" | "sign_out_everywhere" | "keys" | "add_key" | "revoke_key" | "add_account" | "remove_account" | "leave";
 
 export type Request = {
   op: Op;
   language?: string;
+  app?: string;
+  zone?: string;
   login?: string;
   token?: string;
   name?: string;
@@ -22,8 +24,14 @@ export type Reply = {
 };
 
 export type Welcome = {
-  app: string;
-  token_page: string;
+  apps: Array<App>;
   suspended?: boolean;
   messages?: globalThis.Record<string, unknown>;
+};
+
+export type App = {
+  name: string;
+  title: string;
+  token_page: string;
+  takes_login?: boolean;
 };

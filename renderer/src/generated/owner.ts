@@ -45,6 +45,7 @@ export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "con
 export type Request = {
   op: Op;
   reader?: string;
+  app?: string;
   id?: string;
   digest?: string;
   feature?: string;
@@ -111,6 +112,7 @@ export type Reply = {
 
 export type Overview = {
   connection: service.Status;
+  connections: Array<service.Status>;
   open: Array<review.Listed>;
   stamp: string;
   inbox: Inbox;

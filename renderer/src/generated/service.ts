@@ -123,6 +123,10 @@ export type Status = {
   as_of?: string;
   trouble?: string;
   warning?: blueprint.Message;
+  has_columns?: boolean;
+  has_history?: boolean;
+  own_history?: boolean;
+  imports?: boolean;
 };
 
 export type WatchSummary = store.WatchID & {

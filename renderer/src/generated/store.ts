@@ -59,6 +59,16 @@ export type Member = {
   administrator: boolean;
   suspended: boolean;
   joined: string;
+  accounts: Array<MemberAccount>;
+};
+
+export type MemberAccount = {
+  app: string;
+  user_id: number;
+  login: string;
+  name: string;
+  administrator: boolean;
+  suspended: boolean;
 };
 
 export type NoticeKind = "row" | "more" | "digest" | "review" | "failure";

@@ -2,7 +2,7 @@ import type { FunctionComponent } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { useIsWarnedOf } from "../feature/notices";
 import type { Overview } from "../generated/owner";
-import { say, t } from "../i18n";
+import { t } from "../i18n";
 import { Outbox } from "../session/outbox";
 import { Themed } from "../theme";
 import { Board } from "./board/board";
@@ -10,7 +10,7 @@ import { ChannelAlert } from "./channels/channels";
 import type { OwnerClient } from "./client";
 import { acting, type Owner, OwnerContext, useLanguage } from "./context";
 import { GuestNote } from "./guest-note";
-import { Header, SettingsTabs } from "./header";
+import { ConnectionWarnings, Header, SettingsTabs } from "./header";
 import { Announcer, Notifications } from "./inbox/notifications";
 import { Empty, ErrorNotice } from "./notices";
 import { stopSecondClick } from "./repeats";
@@ -84,11 +84,7 @@ export function App(props: Props) {
       <OwnerContext.Provider value={owner}>
         <div class="owner" onClickCapture={stopSecondClick}>
           <Header sections={sections} current={shown.section} />
-          {overview.connection.warning && (
-            <div class="owner-warning graft-alert" data-tone="warning" role="status">
-              {say(overview.connection.warning)}
-            </div>
-          )}
+          <ConnectionWarnings />
           <GuestNote />
           {shown.section !== "channels" && <ChannelAlert />}
           {sections.includes("inbox") && <Announcer />}

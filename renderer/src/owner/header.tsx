@@ -1,5 +1,5 @@
 import { useIsWarnedOf } from "../feature/notices";
-import { t } from "../i18n";
+import { say, t } from "../i18n";
 import { LinkButton } from "../parts/button";
 import { useOwner } from "./context";
 import type { Section } from "./route";
@@ -100,25 +100,51 @@ function Tab({
   );
 }
 
+/** Says who the owner is, or the first trouble, and links to each app. */
 function Connection() {
   const { overview, team, go } = useOwner();
-  const { app, connected, account, link, sample, trouble } = overview.connection;
+  const { connected, account, sample } = overview.connection;
+  const open = overview.connections.filter((connection) => connection.connected);
+  const trouble = open.find((connection) => connection.trouble)?.trouble;
   const isWarnedOf = useIsWarnedOf(trouble);
   const name = connected ? (sample ? t("Sample data") : account) : t("No app connected");
   return (
-    <div class="owner-connection" data-trouble={connected && Boolean(trouble)}>
+    <div class="owner-connection" data-trouble={Boolean(trouble)}>
       {team && (!trouble || isWarnedOf) ? (
         <LinkButton title={t("Account")} onClick={() => go({ section: "account" })}>
           <bdi>{team.member.name}</bdi>
         </LinkButton>
       ) : (
-        <bdi title={trouble ?? name}>{(connected && !isWarnedOf && trouble) || name}</bdi>
+        <bdi title={trouble ?? overview.connection.trouble ?? open.map((each) => each.account).join("\n")}>
+          {(!isWarnedOf && trouble) || name}
+        </bdi>
       )}
-      {connected && link && (
-        <a href={link} target="_blank" rel="noopener">
-          {t("Open {app}", { app })}
-        </a>
+      {open.map(
+        ({ app, link }) =>
+          link && (
+            <a key={app} href={link} target="_blank" rel="noopener">
+              {t("Open {app}", { app })}
+            </a>
+          ),
       )}
     </div>
+  );
+}
+
+/** What the owner should mend in each app's set-up. An app that a member has never added needs no mending. */
+export function ConnectionWarnings() {
+  const { overview, team } = useOwner();
+  const isMeant = (name: string) => !team || team.member.accounts.some(({ app }) => app === name);
+  const warnings = overview.connections.map(({ name, connected, trouble, warning }) =>
+    connected ? warning && say(warning) : overview.connection.connected && isMeant(name) && trouble,
+  );
+  return (
+    <>
+      {warnings.filter(Boolean).map((text) => (
+        <div key={text} class="owner-warning graft-alert" data-tone="warning" role="status">
+          {text}
+        </div>
+      ))}
+    </>
   );
 }

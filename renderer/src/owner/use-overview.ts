@@ -23,8 +23,7 @@ export function useOverview(client: OwnerClient): Polled & { refresh(): Promise<
     const asked = ++latest.current.asked;
     const next: Polled = await client.call({ op: "overview" }).catch((trouble: Error) => ({ trouble }));
     if (asked !== latest.current.asked) return;
-    const { address, link } = next.overview?.connection ?? {};
-    if (address && link) moveLinks(address, link);
+    for (const { address, link } of next.overview?.connections ?? []) if (address && link) moveLinks(address, link);
     setPolled((last) => ({ overview: next.overview ?? last.overview, trouble: next.trouble }));
     const running = next.overview?.open.some(({ state }) => isRunning(state));
     const pause = document.hidden ? hiddenPollMs : running ? runningPollMs : client.pollMs;

@@ -3,15 +3,17 @@ import type { ComponentChildren } from "preact";
 /** Of other programs' schemes, only an address that shows a chat's message, and can do nothing else. */
 const SAFE_ADDRESS = /^(https?:\/\/|mailto:|\/(?![/\\])|discord:\/\/-\/channels\/(@me)?[\d/]+$)/i;
 
-let moved = { from: "", to: "" };
+const moved = new Map<string, string>();
 
-/** Makes every link under the app's own address lead to where the viewer is logged in. Both end in a slash. */
+/** Makes every link under an app's own address lead to where the viewer is logged in. Both end in a slash. */
 export function moveLinks(from: string, to: string): void {
-  moved = { from, to };
+  moved.set(from, to);
 }
 
+/** The longest address wins, since one app may lie below another. */
 export function movedLink(href: string): string {
-  return href.startsWith(moved.from) ? moved.to + href.slice(moved.from.length) : href;
+  const from = [...moved.keys()].sort().findLast((address) => href.startsWith(address));
+  return from ? moved.get(from) + href.slice(from.length) : href;
 }
 
 interface Props {

@@ -1,21 +1,30 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ProjectBoard } from "../../generated/connectors";
 import type { Reply, Request } from "../../generated/owner";
 import { t } from "../../i18n";
 import { Button } from "../../parts/button";
 import { useOwner } from "../context";
-import { Empty } from "../notices";
+import { ForEachApp } from "../for-each-app";
 import "./done-columns.css";
 
 /** Which columns of each project hold finished work. */
 export function DoneColumns() {
-  return useOwner().overview.connection.connected ? <Projects /> : <Empty title={t("No app connected")} />;
+  return (
+    <ForEachApp has={(app) => app.has_columns}>{({ name }, tabs) => <Projects app={name} tabs={tabs} />}</ForEachApp>
+  );
 }
 
-function Projects() {
+function Projects({ app, tabs }: { app: string; tabs: ComponentChildren }) {
   const { act } = useOwner();
   const [, redraw] = useState({});
-  const [chooser] = useState(() => new DoneChooser(act, () => redraw({})));
+  const [chooser] = useState(
+    () =>
+      new DoneChooser(
+        (request) => act({ ...request, app }),
+        () => redraw({}),
+      ),
+  );
   return (
     <section class="owner-page">
       <header class="owner-page-heading">
@@ -24,6 +33,7 @@ function Projects() {
           <p>{t("A task in a ticked column counts as done in every feature, so it is never overdue.")}</p>
         </div>
       </header>
+      {tabs}
       {!chooser.boards && <p role="status">{t("Loading…")}</p>}
       <ul class="feature-list">
         {chooser.boards?.map((board) => (

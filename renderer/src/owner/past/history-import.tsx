@@ -3,6 +3,7 @@ import "./history-import.css";
 import { useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { ImportCount, ImportOptions, ImportReport } from "../../generated/connectors";
+import type { Status } from "../../generated/service";
 import { say, t } from "../../i18n";
 import { LinkButton, PrimaryButton } from "../../parts/button";
 import { Refusal } from "../client";
@@ -28,14 +29,14 @@ interface Outcome {
 }
 
 /** Brings in the past from a file that the app exports. */
-export function HistoryImport({ onImported }: { onImported(): void }) {
-  const { client, overview } = useOwner();
+export function HistoryImport({ app, onImported }: { app: Status; onImported(): void }) {
+  const { client } = useOwner();
   const [{ busy, report, refusal, question }, setOutcome] = useState<Outcome>({});
 
   const send = async (upload: string, reading: ImportOptions) => {
     setOutcome({ busy: true });
     try {
-      setOutcome({ report: (await client.call({ op: "import_history", upload, reading })).imported });
+      setOutcome({ report: (await client.call({ op: "import_history", app: app.name, upload, reading })).imported });
       onImported();
     } catch (error) {
       const option = error instanceof Refusal && error.reply.field;
@@ -62,7 +63,7 @@ export function HistoryImport({ onImported }: { onImported(): void }) {
           <p class="graft-muted">
             {t(
               "Choose the database from {app}'s settings page, or a project's export of task transitions. Graft takes only history, and keeps no copy of the file.",
-              { app: overview.connection.app },
+              { app: app.app },
             )}
           </p>
         </div>

@@ -1,30 +1,34 @@
 import "./task-history.css";
 
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { HistoryStatus, ProjectHistory } from "../../generated/connectors";
 import type { Reply, Request } from "../../generated/owner";
+import type { Status } from "../../generated/service";
 import { plural, t } from "../../i18n";
 import { Button, LinkButton, PrimaryButton } from "../../parts/button";
 import { useOwner } from "../context";
+import { ForEachApp } from "../for-each-app";
 import { Empty } from "../notices";
 import { HistoryImport } from "./history-import";
 
 /** What Graft has recorded of the tasks' past, and the owner's say over it. */
 export function TaskHistory() {
-  return useOwner().overview.connection.connected ? <Recorded /> : <Empty title={t("No app connected")} />;
+  return <ForEachApp has={(app) => app.has_history}>{(app, tabs) => <Recorded app={app} tabs={tabs} />}</ForEachApp>;
 }
 
 type Send = (request: Request) => Promise<Reply | undefined>;
 
-function Recorded() {
-  const { act, team, overview } = useOwner();
-  const mayChange = !team || team.member.administrator;
+function Recorded({ app, tabs }: { app: Status; tabs: ComponentChildren }) {
+  const { act, team } = useOwner();
+  const account = team?.member.accounts.find((own) => own.app === app.name);
+  const mayChange = !team || app.own_history || account?.administrator;
   const format = useFormat();
   const [status, setStatus] = useState<HistoryStatus | undefined>(undefined);
   const [failed, setFailed] = useState(false);
   const send: Send = async (request) => {
-    const reply = await act(request);
+    const reply = await act({ ...request, app: app.name });
     setFailed(!reply);
     if (reply) setStatus(reply.recorded);
     return reply;
@@ -47,6 +51,7 @@ function Recorded() {
         )}
         {!status && failed && <Button onClick={load}>{t("Try again")}</Button>}
       </header>
+      {tabs}
       {!status && !failed && <p role="status">{t("Loading…")}</p>}
       {status?.off_since && (
         <p class="graft-alert" data-tone="warning" role="status">
@@ -56,12 +61,12 @@ function Recorded() {
         </p>
       )}
       {status && <Projects status={status} />}
-      {status && mayChange && <HistoryImport onImported={load} />}
+      {status && mayChange && app.imports && <HistoryImport app={app} onImported={load} />}
       {status && mayChange && <Forget status={status} send={send} />}
       {status && !mayChange && (
         <p class="graft-muted">
           {t("The team has one history. Only an administrator of {app} can import, forget or stop it.", {
-            app: overview.connection.app,
+            app: app.app,
           })}
         </p>
       )}

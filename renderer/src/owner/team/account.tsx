@@ -4,11 +4,13 @@ import { t } from "../../i18n";
 import { Button, LinkButton } from "../../parts/button";
 import { useOwner } from "../context";
 import { AgentKeys } from "./agent-keys";
+import { AppAccounts } from "./app-accounts";
 import { useMembership } from "./gate";
+import { titlesOf } from "./token-form";
 
 /** A member's own place in the team: their browsers, their agents, and the way out. */
 export function Account() {
-  const { member, end } = useMembership();
+  const { member, welcome, end } = useMembership();
   const { report } = useOwner();
   const format = useFormat();
   return (
@@ -28,6 +30,7 @@ export function Account() {
           <Button onClick={() => end("sign_out_everywhere").catch(report)}>{t("Sign out on every device")}</Button>
         </div>
       </header>
+      {welcome.apps.length > 1 && <AppAccounts />}
       <AgentKeys />
       <Leave />
     </section>
@@ -52,7 +55,7 @@ function Leave() {
       <p class="graft-muted">
         {t(
           "Graft erases your token, features, reviews, inbox, channels and agent keys, and what you have shared. Nothing changes in {app}.",
-          { app: welcome.app },
+          { app: titlesOf(welcome.apps) },
         )}
       </p>
       {!step && <Button onClick={() => setStep("asking")}>{t("Leave…")}</Button>}

@@ -21,6 +21,8 @@ interface Membership {
   member: Member;
   welcome: Welcome;
   ask(request: Request): Promise<Reply>;
+  /** Asks again who is signed in, with which accounts. */
+  refresh(): Promise<void>;
   /** Signs out or leaves, and has the browser forget the member. */
   end(op: "sign_out" | "sign_out_everywhere" | "leave"): Promise<void>;
 }
@@ -64,7 +66,7 @@ export function TeamGate({ pollMs, children }: Props) {
     forget();
   };
   return (
-    <MembershipContext.Provider value={{ member, welcome, end, ask: (request) => ask(request, member.key) }}>
+    <MembershipContext.Provider value={{ member, welcome, refresh, end, ask: (request) => ask(request, member.key) }}>
       <Fragment key={member.key}>{children(client, member)}</Fragment>
     </MembershipContext.Provider>
   );

@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Welcome } from "../../generated/membership";
+import type { App, Welcome } from "../../generated/membership";
 import { t } from "../../i18n";
 import { PrimaryButton } from "../../parts/button";
+import { AppTabs } from "../for-each-app";
 import { Logo } from "../header";
 import { ask } from "./http";
+import { TokenFields, titlesOf, useTokenForm } from "./token-form";
 
 interface Props {
   welcome: Welcome;
@@ -11,24 +13,15 @@ interface Props {
   onSignedIn(): Promise<void>;
 }
 
-/** Says what Graft keeps, and takes a user name and a token. They live only in the inputs. */
-export function SignIn({ welcome: { app, token_page, suspended }, hasLeft, onSignedIn }: Props) {
-  const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState("");
-  const submit = async (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
-    event.preventDefault();
-    if (busy) return; // each try counts
-    const typed = new FormData(event.currentTarget);
-    setBusy(true);
-    try {
-      await ask({ op: "sign_in", login: String(typed.get("login")), token: String(typed.get("token")) });
-      await onSignedIn();
-      setProblem(t("This browser did not keep you signed in. Allow cookies for this site."));
-    } catch (error) {
-      setProblem((error as Error).message);
-    }
-    setBusy(false);
-  };
+/** Says what Graft keeps, and takes the token of one of the team's apps. */
+export function SignIn({ welcome: { apps, suspended }, hasLeft, onSignedIn }: Props) {
+  const [chosen, choose] = useState(() => appOfReferrer(apps));
+  const app = apps.find(({ name }) => name === chosen) ?? (apps[0] as App);
+  const { busy, problem, submit } = useTokenForm(app, async (given) => {
+    await ask({ op: "sign_in", ...given });
+    await onSignedIn();
+    return t("This browser did not keep you signed in. Allow cookies for this site.");
+  });
   return (
     <form class="sign-in" onSubmit={submit}>
       <Logo />
@@ -42,7 +35,9 @@ export function SignIn({ welcome: { app, token_page, suspended }, hasLeft, onSig
           {t("Graft can no longer use your token. Sign in with your current one, and all that is yours will be back.")}
         </p>
       ) : (
-        <p>{t("Graft adds features to {app}. Nothing changes there until you confirm it here.", { app })}</p>
+        <p>
+          {t("Graft adds features to {app}. Nothing changes there until you confirm it here.", { app: titlesOf(apps) })}
+        </p>
       )}
       <section aria-labelledby="kept">
         <h2 id="kept">{t("What Graft keeps when you join")}</h2>
@@ -57,46 +52,22 @@ export function SignIn({ welcome: { app, token_page, suspended }, hasLeft, onSig
         </ul>
         <p class="graft-muted">{t("Whoever runs this server can read all of that, and could use your token.")}</p>
       </section>
-      <label>
-        {t("User name")}
-        <input
-          class="graft-input"
-          name="login"
-          required
-          maxLength={191}
-          autoComplete="username"
-          autoCapitalize="none"
-          spellcheck={false}
-          dir="auto"
-        />
-      </label>
-      <label>
-        {t("Personal token")}
-        <input
-          class="graft-input"
-          name="token"
-          type="password"
-          required
-          maxLength={500}
-          autoComplete="current-password"
-          aria-describedby="token-help"
-          dir="ltr"
-        />
-      </label>
-      <p id="token-help" class="graft-muted">
-        {t("This is not your password.")}{" "}
-        <a href={token_page} target="_blank" rel="noopener">
-          {t("Find or make your token in {app}", { app })}
-        </a>
-      </p>
-      {problem && !busy && (
-        <p class="graft-alert" data-tone="danger" role="alert">
-          {problem}
+      <AppTabs apps={apps} current={app.name} onChoose={choose} />
+      {apps.length > 1 && (
+        <p class="graft-muted">
+          {t("Join once, with any one app. You can add the others afterwards, under Settings > Account.")}
         </p>
       )}
+      <TokenFields key={app.name} app={app} problem={problem} />
       <PrimaryButton type="submit" aria-disabled={busy}>
         {t("Join or sign in")}
       </PrimaryButton>
     </form>
   );
+}
+
+/** Someone who was invited in an app's page has that app's token at hand. */
+function appOfReferrer(apps: App[]): string | undefined {
+  return apps.find(({ token_page }) => document.referrer.startsWith(`${new URL(token_page, location.href).origin}/`))
+    ?.name;
 }
