@@ -2,7 +2,11 @@ package hermestest
 
 import (
 	"bufio"
+	"context"
 	"io"
+	"log"
+	"net/http"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"os/exec"
@@ -17,6 +21,21 @@ const SessionToken = "desktop-session"
 
 // Backend is the address at which the plugin's routes are mounted.
 type Backend struct{ *url.URL }
+
+var quiet = log.New(io.Discard, "", 0)
+
+// proxy carries a harness' requests to the routes.
+func (b Backend) proxy() http.Handler {
+	return &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(b.URL)
+			r.Out.Header.Set("X-Hermes-Session-Token", SessionToken)
+			// A process is left to end, so that none outlives the test's folders.
+			r.Out = r.Out.WithContext(context.WithoutCancel(r.Out.Context()))
+		},
+		ErrorLog: quiet,
+	}
+}
 
 // Python prepares a run of Python in which the fakes stand in for Hermes' modules.
 func Python(t testing.TB, args ...string) *exec.Cmd {
@@ -44,7 +63,7 @@ func startBackend(t testing.TB, command *exec.Cmd) Backend {
 	check(t, err)
 	check(t, command.Start())
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if port, ready := strings.CutPrefix(lines.Text(), "HERMES_BACKEND_READY port="); ready {
+		if _, port, ready := strings.Cut(lines.Text(), "_READY port="); ready {
 			go io.Copy(io.Discard, output) //nolint:errcheck // it ends with the process
 			t.Cleanup(func() { _ = command.Wait() })
 			return Backend{&url.URL{Scheme: "http", Host: "127.0.0.1:" + port}}

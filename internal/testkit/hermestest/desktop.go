@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"log"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"testing"
 
 	"github.com/chromedp/cdproto/security"
@@ -31,7 +29,7 @@ type Desktop struct {
 // OpenDesktop starts the plugin, and waits for its pane.
 func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 	t.Helper()
-	routes, quiet := http.NewServeMux(), log.New(io.Discard, "", 0)
+	routes := http.NewServeMux()
 	const folder = "internal/testkit/hermestest/desktop"
 	browsertest.ServeHarness(t, routes, folder, map[string]string{"@hermes/plugin-sdk": testkit.Repository(folder + "/sdk.mjs")})
 	// HTTP/2, since with HTTP/1 six slow replies would hold up every script.
@@ -44,15 +42,7 @@ func OpenDesktop(t testing.TB, backend Backend) *Desktop {
 	d.Browser = d.Pane.NewProfile()
 
 	routes.HandleFunc("POST /execute", d.execute)
-	routes.Handle("/api/", &httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(backend.URL)
-			r.Out.Header.Set("X-Hermes-Session-Token", SessionToken)
-			// A process is left to end, so that none outlives the test's folders.
-			r.Out = r.Out.WithContext(context.WithoutCancel(r.Out.Context()))
-		},
-		ErrorLog: quiet,
-	})
+	routes.Handle("/api/", backend.proxy())
 	browsertest.Call(d.Pane, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	d.Pane.Go(d.Address)
 	d.Pane.Wait(".graft-pane > *")

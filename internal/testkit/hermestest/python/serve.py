@@ -1,10 +1,11 @@
-"""Serves the plugin's real routes as `hermes serve` would, for the Desktop harness: serve.py PLUGIN HOME."""
+"""Serves the plugin's real routes as `hermes serve` would, for the harnesses: serve.py PLUGIN HOME."""
 
 import json
 import runpy
 import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 from fastapi import Request
@@ -21,7 +22,9 @@ class Routes(BaseHTTPRequestHandler):
         active_home.set(root if profile == "default" else root / "profiles" / profile)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         handler = router.handlers[self.command, address.path.removeprefix("/api/plugins/graft")]
-        reply = handler(Request(), *([json.loads(body)] if body else []), profile=profile)
+        provider, _, user = self.headers.get("X-Signed-In", "").partition(":")
+        request = Request(SimpleNamespace(provider=provider, user_id=user) if user else None, sign_in=bool(user))
+        reply = handler(request, *([json.loads(body)] if body else []), profile=profile)
         self.send_response(200)
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())
