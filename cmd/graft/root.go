@@ -32,7 +32,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("now", "", "fix the clock of views at this `RFC3339` time")
 	root.PersistentFlags().Bool("refresh", false, "read everything that the view uses again")
 	root.AddCommand(previewCommand(), connectCommand(), doctorCommand(), serveCommand(), showCommand(),
-		reviewCommand(), featuresCommand(), channelsCommand(), historyCommand(), backupCommand(),
+		reviewCommand(), featuresCommand(), channelsCommand(), sourcesCommand(), historyCommand(), backupCommand(),
 		tickCommand(), teamCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand())
 	root.SetFlagErrorFunc(explainFlag)
 	explainArguments(root)

@@ -38,6 +38,7 @@ func TestAFileIsReadWithoutDamage(t *testing.T) {
 		"quotes":            {file: "A,B\n\"x, \"\"y\"\"\nz\",5\" disk\n", rows: "id=1 a='x, \"y\"\nz' b='5\" disk'"},
 		"headings":          {file: "Größe (cm),2027,名前,in,,a,A,% done\n1,2,3,4,5,6,7,8\n", rows: "id=1 grosse_cm=1 column_2027=2 column_3=3 in_=4 column_5=5 a=6 a_2=7 percent_done=8", note: "“2027”"},
 		"codes":             {file: "zip,long,phone,part,room\n01234,9007199254740993,+4930123456,12E3,RM101\n", rows: "id=1 zip='01234' long='9007199254740993' phone='+4930123456' part='12E3' room='RM101'"},
+		"a faulty cell":     {file: "a,b\n-,-\n1,45-\n2,1\n#DIV/0!,2\n", rows: "id=1,2,3 a='1','2','#DIV/0!' b=-45,1,2", note: "holds “#DIV/0!”"},
 		"no values":         {file: "a,b,c\n1,NA,\nn/a,x,\n", rows: "id=1,2 a=1,_ b='NA','x' c=_,_"},
 		"units":             {file: "a,b,c,d\n\"$1,200.50\",25%,€5,5%\n($3),7.5%,$5,5\n", rows: "id=1,2 a=1200.5,-3 b=0.25,0.075 c='€5','$5' d='5%','5'"},
 		"open number":       {file: "a;b\n1,250;x\n", rows: "id=1 a='1,250' b='x'", note: "--decimal"},
@@ -135,7 +136,7 @@ func TestRowsPastTheLimitAreAGap(t *testing.T) {
 
 // FuzzFile checks that whatever can be added can then be read whole.
 func FuzzFile(f *testing.F) {
-	for _, seed := range []string{"T,\n\nid;b\n1;1,5\nTotal;1,5\n", "a,b\n\"x\",01/13/2027 1:00 pm\n", `{"a":[{"id":1,"b":{"c":[{"d":null}]}}]}`} {
+	for _, seed := range []string{".,0\n1,2", `[{".":1,"":{"*":2}},{"a":[[1]]}]`, "T,\n\nid;b\n1;1,5\nTotal;1,5\n", "a,b\n\"x\",01/13/2027 1:00 pm\n", `{"a":[{"id":1,"b":{"c":[{"d":null}]}}]}`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

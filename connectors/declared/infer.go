@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -97,7 +98,11 @@ func (in *inference) addJSON(name string, text []byte, document any) {
 				value, has := lookUp(row, leaf)
 				c.values, c.Optional = append(c.values, value), c.Optional || !has
 			}
-			columns = append(columns, c)
+			if c.fits(c.as(typeList, "")) {
+				columns = append(columns, c)
+			} else {
+				in.notes = append(in.notes, blueprint.Say("“{heading}” is left out, because its shape differs from row to row.", "heading", c.Label))
+			}
 		}
 		if len(columns) > 0 {
 			in.addEntity(entity, columns, 0)
@@ -269,6 +274,7 @@ func soleHabit(options [][]Field, one, other string) string {
 // choose settles how a column is read. One that could mean two things stays text.
 func (in *inference) choose(c column, options []Field, habits []string, separator rune) Field {
 	if len(options) == 0 {
+		in.noteSpoiler(c)
 		return c.as(typeText, "")
 	}
 	field, texts := options[0], c.filled()
@@ -303,6 +309,18 @@ func (in *inference) choose(c column, options []Field, habits []string, separato
 		return field
 	}
 	return c.as(typeText, "")
+}
+
+// noteSpoiler names the value that keeps a column of mostly numbers or dates from being one, such as #DIV/0!.
+func (in *inference) noteSpoiler(c column) {
+	texts := c.filled()
+	odd := xslices.Filter(texts, func(text string) bool {
+		_, isDate := expr.ParseDate(text)
+		return !isDate && !plainNumber.MatchString(strings.Replace(text, ",", ".", 1))
+	})
+	if len(odd) > 0 && 2*len(odd) < len(texts) {
+		in.notes = append(in.notes, blueprint.Say("“{heading}” is kept as text, because it holds “{text}”.", "heading", c.Label, "text", fmt.Sprintf("%.40s", odd[0])))
+	}
 }
 
 func hasShortYear(text string) bool {

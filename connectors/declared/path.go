@@ -10,13 +10,14 @@ import (
 // lookUp follows a path such as head.sha, items.-1.id or labels.*.name, where * gives a list of what each item leads to.
 // A key may itself hold dots. The path "." is the value itself. One that runs into null is found, and gives nil.
 func lookUp(value any, path string) (_ any, found bool) {
+	if inSheet, is := value.(sheetRow); is {
+		return inSheet.cell(path)
+	}
 	if path == "" || path == "." || value == nil {
 		return value, true
 	}
 	step, rest, _ := strings.Cut(path, ".")
 	switch value := value.(type) {
-	case sheetRow:
-		return value.cell(path)
 	case map[string]any:
 		for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '.') {
 			if inner, has := value[path[:end]]; has {

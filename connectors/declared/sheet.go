@@ -45,6 +45,11 @@ func (r record) filled() (count int) {
 	return count
 }
 
+// isRule says that it holds only dashes, as a line under the headings may.
+func (r record) isRule() bool {
+	return len(r.cells) > 1 && !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, "-–—") != "" })
+}
+
 func (r record) at(column int) string {
 	if column < len(r.cells) {
 		return r.cells[column]
@@ -116,7 +121,7 @@ func parseSheet(text, file string) (*sheet, error) {
 	at := headingsAt(records)
 	head := records[at]
 	s.leaveOut(records[:at])
-	s.records = slices.DeleteFunc(records[at+1:], func(r record) bool { return slices.Equal(r.cells, head.cells) })
+	s.records = slices.DeleteFunc(records[at+1:], func(r record) bool { return slices.Equal(r.cells, head.cells) || r.isRule() })
 	s.dropFooter(head)
 	for i, r := range s.records {
 		isCutOff := i == len(s.records)-1 && len(r.cells) < len(head.cells) && head.at(len(r.cells)) != "" && !strings.HasSuffix(text, "\n")
@@ -246,7 +251,7 @@ func isTotal(last record, above []record) bool {
 				continue
 			}
 			for _, r := range above {
-				if part, isNumber := expr.ReadNumber(inBrackets.ReplaceAllString(r.at(column), "-$1"), point); isNumber {
+				if part, isNumber := expr.ReadNumber(withSign(r.at(column)), point); isNumber {
 					total -= part
 				}
 			}

@@ -96,7 +96,8 @@ var (
 	exponent    = regexp.MustCompile(`\d[eE][-+]?\d+`)
 	// looksLikeCode matches what a number would damage: 007, a telephone's +4930123456, and 12E3.
 	looksLikeCode = regexp.MustCompile(`^[-+]?0\d|^\+[\d ]{7,}$|^\d+[eE]\d+$`)
-	inBrackets    = regexp.MustCompile(`^\((.+)\)$`)
+	// accountantsMinus matches (45) and 45-, but not the whole amount 45,-.
+	accountantsMinus = regexp.MustCompile(`^\((.+)\)$|^(.*\d)-$`)
 )
 
 func (f Field) readNumber(raw any, text string) (number float64, fits bool) {
@@ -110,12 +111,14 @@ func (f Field) readNumber(raw any, text string) (number float64, fits bool) {
 	if looksLikeCode.MatchString(text) || unit != f.Unit && (unit != "" || f.Unit == "%") {
 		return 0, false
 	}
-	number, fits = readFigure(inBrackets.ReplaceAllString(text, "-$1"), f.Written)
+	number, fits = readFigure(withSign(text), f.Written)
 	if unit == "%" {
 		number = decimal.Div(number, 100)
 	}
 	return number, fits && math.Abs(number) < maxExact
 }
+
+func withSign(text string) string { return accountantsMinus.ReplaceAllString(text, "-$1$2") }
 
 // readFigure refuses a figure such as 1,250 unless it is told which mark is the decimal one.
 func readFigure(text, written string) (float64, bool) {

@@ -243,7 +243,7 @@ function controlOf({ target }) {
   const control = target.closest("a, button, input, label, select, summary, textarea");
   return (control instanceof HTMLLabelElement ? control.control : control) ?? void 0;
 }
-var adding = ["import", "add_template", "restore", "rename", "add_channel"];
+var adding = ["import", "add_template", "restore", "rename", "add_channel", "grant_source"];
 function sendingOnce(send) {
   const open = /* @__PURE__ */ new Map();
   return (request) => {
@@ -971,11 +971,11 @@ function ErrorNotice({ error, onClose }) {
 // src/owner/channels/channel-form.tsx
 function ChannelForm({ kinds, channel, onDone }) {
   const { client, act, overview } = useOwner();
-  const [kindName, setKindName] = useState(channel?.kind ?? kinds[0]?.name ?? "");
+  const [kindName2, setKindName] = useState(channel?.kind ?? kinds[0]?.name ?? "");
   const [choosing, setChoosing] = useState(Boolean(channel?.features.length));
   const [problem, setProblem] = useState(void 0);
   const form = useRef(null);
-  const fields = kinds.find(({ name }) => name === kindName)?.fields ?? [];
+  const fields = kinds.find(({ name }) => name === kindName2)?.fields ?? [];
   const features = overview.features.filter((f) => !f.archived || channel?.features.includes(f.feature_id));
   useEffect(() => {
     form.current?.querySelector(problem ? "[aria-invalid=true]" : "select, input")?.focus();
@@ -990,7 +990,7 @@ function ChannelForm({ kinds, channel, onDone }) {
     try {
       await client.call({
         op: "add_channel",
-        channel: { name, kind: kindName, settings, features: chosen, replace: Boolean(channel) }
+        channel: { name, kind: kindName2, settings, features: chosen, replace: Boolean(channel) }
       });
       await act({ op: "overview" });
       onDone();
@@ -1006,7 +1006,7 @@ function ChannelForm({ kinds, channel, onDone }) {
           "select",
           {
             class: "graft-input",
-            value: kindName,
+            value: kindName2,
             onChange: (event) => {
               setKindName(event.currentTarget.value);
               setProblem(void 0);
@@ -1017,7 +1017,7 @@ function ChannelForm({ kinds, channel, onDone }) {
       ] }),
       /* @__PURE__ */ jsxs2("label", { children: [
         `${t("Name")} ${t("(optional)")}`,
-        /* @__PURE__ */ jsx2("input", { class: "graft-input", name: "name", maxLength: 40, placeholder: kindName, dir: "auto" })
+        /* @__PURE__ */ jsx2("input", { class: "graft-input", name: "name", maxLength: 40, placeholder: kindName2, dir: "auto" })
       ] })
     ] }),
     fields.map((field) => /* @__PURE__ */ jsx2(
@@ -1027,7 +1027,7 @@ function ChannelForm({ kinds, channel, onDone }) {
         channel,
         problem: problem?.field === field.name ? problem.text : void 0
       },
-      `${kindName} ${field.name}`
+      `${kindName2} ${field.name}`
     )),
     /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: channel ? t("Leave the secret empty to keep it. If you change another setting above, enter it again.") : t("Graft never shows a secret again, to you or to your agent.") }),
     features.length > 0 && /* @__PURE__ */ jsxs2("fieldset", { children: [
@@ -1177,6 +1177,7 @@ var sectionTitles = {
   done: () => t("Done columns"),
   past: () => t("Task history"),
   channels: () => t("Channels"),
+  sources: () => t("Sources"),
   account: () => t("Account")
 };
 
@@ -3675,6 +3676,300 @@ function WaitSetting() {
   ] });
 }
 
+// src/owner/sources/readers.tsx
+function ReaderChoice({ members, chosen }) {
+  const [everyone, setEveryone] = useState(chosen.everyone);
+  return /* @__PURE__ */ jsxs2("fieldset", { class: "source-readers", children: [
+    /* @__PURE__ */ jsx2("legend", { children: t("Who may read it") }),
+    /* @__PURE__ */ jsxs2("label", { children: [
+      /* @__PURE__ */ jsx2("input", { type: "checkbox", name: "everyone", checked: everyone, onChange: () => setEveryone(!everyone) }),
+      t("Every member, and whoever joins later")
+    ] }),
+    !everyone && members.map(({ login, name }) => /* @__PURE__ */ jsxs2("label", { children: [
+      /* @__PURE__ */ jsx2("input", { type: "checkbox", name: "reader", value: login, defaultChecked: chosen.logins.includes(login) }),
+      /* @__PURE__ */ jsx2("bdi", { children: name }),
+      /* @__PURE__ */ jsx2("bdi", { class: "graft-muted", children: login })
+    ] }, login))
+  ] });
+}
+function readersIn(form) {
+  return { everyone: form.has("everyone"), logins: form.getAll("reader").map(String) };
+}
+
+// src/owner/sources/source-form.tsx
+function SourceForm({ onDrafted, onCancel }) {
+  const { client, team } = useOwner();
+  const [problem, setProblem] = useState(void 0);
+  const name = useRef(null);
+  useEffect(() => name.current?.focus(), []);
+  const submit = (event) => {
+    event.preventDefault();
+    const typed = new FormData(event.currentTarget);
+    const request = { id: String(typed.get("name")).trim(), document: String(typed.get("manifest")) };
+    client.call({ op: "draft_source", ...request }).then(onDrafted, (error) => setProblem(placed(error)));
+  };
+  return /* @__PURE__ */ jsxs2("form", { class: "source-form", onSubmit: submit, autoComplete: "off", children: [
+    /* @__PURE__ */ jsxs2("label", { children: [
+      t("Name"),
+      /* @__PURE__ */ jsx2("input", { class: "graft-input", name: "name", ref: name, required: true, maxLength: 40, placeholder: "rates", dir: "ltr" })
+    ] }),
+    /* @__PURE__ */ jsxs2("label", { children: [
+      team ? t("Manifest") : t("The full path of a CSV or JSON file, or a manifest"),
+      /* @__PURE__ */ jsx2("textarea", { class: "graft-input source-code", name: "manifest", required: true, rows: 5, spellcheck: false, dir: "ltr" })
+    ] }),
+    /* @__PURE__ */ jsx2(Problem2, { text: problem }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", children: t("Continue") }),
+      /* @__PURE__ */ jsx2(LinkButton, { onClick: onCancel, children: t("Cancel") })
+    ] })
+  ] });
+}
+function placed(error) {
+  const problems = error instanceof Refusal ? error.reply.problems : void 0;
+  const lines = problems?.map(({ path, message, hint }) => [path, message, hint].filter(Boolean).join(": "));
+  return lines?.join("\n") ?? error.message;
+}
+function Problem2({ text }) {
+  if (!text) return null;
+  return /* @__PURE__ */ jsx2("p", { class: "graft-alert source-problem", "data-tone": "danger", role: "alert", dir: "auto", children: text });
+}
+
+// src/owner/sources/source-row.tsx
+function kindName(kind) {
+  if (kind === "file") return t("File");
+  return kind === "http" ? t("HTTP API") : t("MCP server");
+}
+function SourceRow({ source, list, change }) {
+  const format = useFormat();
+  const [step2, setStep] = useState(void 0);
+  const { name, title, readers, as_of: asOf } = source;
+  const cancel = /* @__PURE__ */ jsx2(LinkButton, { onClick: () => setStep(void 0), children: t("Cancel") });
+  const button = (label, onClick) => /* @__PURE__ */ jsx2(Button2, { "aria-label": `${label}: ${name}`, onClick, children: label });
+  const saveReaders = async (event) => {
+    event.preventDefault();
+    const chosen = readersIn(new FormData(event.currentTarget));
+    if (await change({ op: "source_readers", id: name, source: { readers: chosen } })) setStep(void 0);
+  };
+  return /* @__PURE__ */ jsxs2("li", { "data-source": name, class: "source", children: [
+    /* @__PURE__ */ jsxs2("div", { class: "feature-about", children: [
+      /* @__PURE__ */ jsx2("h3", { children: /* @__PURE__ */ jsx2("bdi", { children: title }) }),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        /* @__PURE__ */ jsx2("span", { children: kindName(source.kind) }),
+        source.target && /* @__PURE__ */ jsx2("bdi", { children: source.target })
+      ] }),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        asOf && /* @__PURE__ */ jsx2("span", { children: t("Last read {time}", { time: format.dateTime(asOf) }) }),
+        readers && /* @__PURE__ */ jsx2("bdi", { children: readersText(readers) })
+      ] }),
+      source.tables.map((table) => /* @__PURE__ */ jsx2(Fields, { table }, table.name))
+    ] }),
+    step2 === "removing" && /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", role: "alert", children: [
+      t("Remove this source? The features that use it will stop working."),
+      button(t("Remove"), () => change({ op: "remove_source", id: name })),
+      cancel
+    ] }),
+    !step2 && list.may_add && /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      readers && button(t("Who may read it"), () => setStep("choosing")),
+      source.target && button(t("Add again"), () => change({ op: "draft_source", id: name })),
+      button(t("Remove"), () => setStep("removing"))
+    ] }),
+    step2 === "choosing" && readers && /* @__PURE__ */ jsxs2("form", { class: "source-form", onSubmit: saveReaders, children: [
+      /* @__PURE__ */ jsx2(ReaderChoice, { members: list.members ?? [], chosen: readers }),
+      /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+        /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", children: t("Save") }),
+        cancel
+      ] })
+    ] }),
+    /* @__PURE__ */ jsx2(Problem2, { text: source.troubles?.join("\n") })
+  ] });
+}
+function readersText({ everyone, logins }) {
+  if (everyone) return t("Every member may read it");
+  return logins.length > 0 ? t("Readers: {names}", { names: logins.join(", ") }) : t("Nobody may read it");
+}
+function Fields({ table }) {
+  return /* @__PURE__ */ jsxs2("details", { children: [
+    /* @__PURE__ */ jsxs2("summary", { children: [
+      /* @__PURE__ */ jsx2("bdi", { children: table.name }),
+      " \xB7 ",
+      plural(table.rows, "{n} row", "{n} rows")
+    ] }),
+    /* @__PURE__ */ jsx2("ul", { class: "source-fields", children: table.fields.map(({ name, label, type }) => /* @__PURE__ */ jsxs2("li", { children: [
+      /* @__PURE__ */ jsx2("bdi", { children: label }),
+      /* @__PURE__ */ jsx2("bdi", { class: "source-code graft-muted", children: `${name}: ${type}` })
+    ] }, name)) })
+  ] });
+}
+
+// src/owner/sources/draft-review.tsx
+function DraftReview({ draft, list, onAdded, onDiscard }) {
+  const { client } = useOwner();
+  const [tools, setTools] = useState(void 0);
+  const [isTrying, setTrying] = useState(false);
+  const [problem, setProblem] = useState(void 0);
+  const { kind, target, requests, settings, secrets } = draft.summary;
+  const replaced = list.sources.find(({ name }) => name === draft.name);
+  const me = list.members?.filter(({ is_me }) => is_me).map(({ login }) => login) ?? [];
+  const readers = replaced?.readers ?? { everyone: false, logins: me };
+  const submit = async (event) => {
+    event.preventDefault();
+    if (isTrying) return;
+    const typed = new FormData(event.currentTarget);
+    const source = {
+      secrets: Object.fromEntries(secrets.map(({ name }) => [name, String(typed.get(`secret ${name}`))])),
+      tools: tools && Object.fromEntries(tools.map(({ name, digest }) => [name, digest])),
+      readers: list.members && readersIn(typed)
+    };
+    setTrying(true);
+    setProblem(void 0);
+    try {
+      const { added } = await client.call({ op: "grant_source", digest: draft.digest, source });
+      if (added?.source) return onAdded(added);
+      setTools(added?.tools);
+    } catch (error) {
+      setProblem(error.message);
+      setTools(void 0);
+    }
+    setTrying(false);
+  };
+  return /* @__PURE__ */ jsxs2("form", { class: "source-form", "data-draft": draft.name, onSubmit: submit, autoComplete: "off", children: [
+    /* @__PURE__ */ jsxs2("header", { children: [
+      /* @__PURE__ */ jsx2("h3", { children: t("Add the source {name}?", { name: draft.name }) }),
+      /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        /* @__PURE__ */ jsx2("span", { children: kindName(kind) }),
+        replaced && /* @__PURE__ */ jsx2("span", { children: t("It replaces the source of that name.") })
+      ] })
+    ] }),
+    /* @__PURE__ */ jsx2(Lines, { label: targetLabel(kind), lines: [target], isMain: true }),
+    /* @__PURE__ */ jsx2(Lines, { label: t("With these settings"), lines: settings }),
+    /* @__PURE__ */ jsx2(Lines, { label: t("It sends these requests, at every refresh"), lines: requests }),
+    kind === "local_mcp" && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", children: t("This command runs with all your rights on this machine. Start it only if you trust it.") }),
+    /* @__PURE__ */ jsxs2("details", { children: [
+      /* @__PURE__ */ jsx2("summary", { children: t("Manifest") }),
+      /* @__PURE__ */ jsx2(Lines, { lines: [draft.manifest] })
+    ] }),
+    secrets.map(({ name, label, place: place2 }) => /* @__PURE__ */ jsxs2("label", { children: [
+      /* @__PURE__ */ jsx2("bdi", { children: label }),
+      /* @__PURE__ */ jsx2(
+        "input",
+        {
+          class: "graft-input",
+          name: `secret ${name}`,
+          type: "password",
+          autoComplete: "new-password",
+          dir: "ltr",
+          required: !draft.keeps_secrets
+        }
+      ),
+      /* @__PURE__ */ jsxs2("span", { class: "graft-muted", children: [
+        t("It goes only to what is shown above, as \u201C{place}\u201D.", { place: place2 }),
+        " ",
+        draft.keeps_secrets ? t("Leave it empty to keep the present one.") : t("Graft never shows a secret again, to you or to your agent.")
+      ] })
+    ] }, name)),
+    list.members && /* @__PURE__ */ jsx2(ReaderChoice, { members: list.members, chosen: readers }),
+    tools?.map((tool) => /* @__PURE__ */ jsx2(ToolGrant, { tool }, tool.name)),
+    /* @__PURE__ */ jsx2(Problem2, { text: problem }),
+    /* @__PURE__ */ jsxs2("div", { class: "feature-buttons", children: [
+      /* @__PURE__ */ jsx2(PrimaryButton, { type: "submit", "aria-disabled": isTrying, children: submitLabel(kind, Boolean(tools)) }),
+      !isTrying && /* @__PURE__ */ jsx2(LinkButton, { onClick: onDiscard, children: t("Discard") }),
+      /* @__PURE__ */ jsx2("span", { class: "graft-muted", role: "status", children: isTrying && t("Loading\u2026") })
+    ] })
+  ] });
+}
+function targetLabel(kind) {
+  if (kind === "file") return t("Graft reads this file");
+  return kind === "local_mcp" ? t("Graft runs this command") : t("Graft connects to this address");
+}
+function submitLabel(kind, hasTools) {
+  if (hasTools) return t("Allow these tools");
+  if (kind === "local_mcp") return t("Start it and show its tools");
+  return kind === "remote_mcp" ? t("Connect and show its tools") : t("Add the source");
+}
+function Lines({ label, lines, isMain }) {
+  if (lines.length === 0) return null;
+  return /* @__PURE__ */ jsxs2("div", { class: "source-lines", "data-main": isMain, children: [
+    label,
+    /* @__PURE__ */ jsx2("pre", { class: "source-code", dir: "ltr", children: lines.join("\n") })
+  ] });
+}
+function ToolGrant({ tool }) {
+  return /* @__PURE__ */ jsxs2("section", { class: "source-tool", "data-tool": tool.name, children: [
+    /* @__PURE__ */ jsx2("h4", { class: "source-code", children: tool.name }),
+    /* @__PURE__ */ jsx2("p", { dir: "auto", children: tool.description }),
+    tool.read_only ? /* @__PURE__ */ jsx2("p", { class: "graft-muted", children: t("The server says that this tool only reads.") }) : /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "warning", children: t("The server does not say that this tool only reads. Allow it only if you know that it does.") }),
+    /* @__PURE__ */ jsx2(Lines, { label: t("The shape of its arguments"), lines: [tool.schema] })
+  ] });
+}
+
+// src/owner/sources/sources.tsx
+var refreshMs = 1e4;
+function Sources() {
+  const { overview, act } = useOwner();
+  const [changes, setChanges] = useState(0);
+  const [adding2, setAdding] = useState(false);
+  const [added, setAdded] = useState(void 0);
+  const period = Math.floor(useNow(refreshMs) / refreshMs);
+  const list = useReply({ op: "sources" }, `${overview.source_drafts} ${changes} ${period}`)?.sources;
+  if (!list) return /* @__PURE__ */ jsx2("p", { role: "status", children: t("Loading\u2026") });
+  const change = async (request) => {
+    const reply = await act(request);
+    setAdded(void 0);
+    setChanges((count) => count + 1);
+    return Boolean(reply);
+  };
+  const isEmpty = list.sources.length + list.drafts.length === 0;
+  const add = list.may_add && !adding2 && /* @__PURE__ */ jsx2(PrimaryButton, { onClick: () => setAdding(true), children: t("Add a source") });
+  return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
+    /* @__PURE__ */ jsxs2("header", { class: "owner-page-heading", children: [
+      /* @__PURE__ */ jsxs2("div", { children: [
+        /* @__PURE__ */ jsx2("h2", { children: t("Sources") }),
+        /* @__PURE__ */ jsx2("p", { children: t("Files, APIs and MCP servers that your features and your agent can read.") })
+      ] }),
+      !isEmpty && add
+    ] }),
+    adding2 && /* @__PURE__ */ jsx2(
+      SourceForm,
+      {
+        onCancel: () => setAdding(false),
+        onDrafted: () => {
+          setAdding(false);
+          void change({ op: "overview" });
+        }
+      }
+    ),
+    list.drafts.map((draft) => /* @__PURE__ */ jsx2(
+      DraftReview,
+      {
+        draft,
+        list,
+        onDiscard: () => change({ op: "discard_source", id: draft.name }),
+        onAdded: (source) => change({ op: "overview" }).then(() => setAdded(source))
+      },
+      draft.digest
+    )),
+    added?.source && /* @__PURE__ */ jsxs2("div", { class: "graft-alert", "data-tone": added.notes ? "warning" : "success", role: "status", children: [
+      /* @__PURE__ */ jsx2("p", { children: t("{name} is added. You can now ask your agent for a feature that uses it.", { name: added.source.name }) }),
+      added.notes?.map((note) => /* @__PURE__ */ jsx2("p", { children: say(note) }, note.text))
+    ] }),
+    isEmpty && !adding2 && /* @__PURE__ */ jsxs2(Empty, { title: t("No sources yet"), children: [
+      /* @__PURE__ */ jsx2("p", { children: list.may_add ? t("Ask your agent to draft one, such as for a spreadsheet of rates or your pull requests.") : t("An administrator adds the team's sources, and chooses who may read each.") }),
+      add
+    ] }),
+    /* @__PURE__ */ jsx2("ul", { class: "feature-list", children: list.sources.map((source) => /* @__PURE__ */ jsx2(SourceRow, { source, list, change }, source.name)) })
+  ] });
+}
+function SourceAlert() {
+  const { overview, go } = useOwner();
+  const waiting = overview.source_drafts?.length ?? 0;
+  if (waiting === 0) return null;
+  return /* @__PURE__ */ jsxs2("div", { class: "channel-alert graft-alert", "data-tone": "info", role: "status", children: [
+    plural(waiting, "{n} draft of a source waits for you.", "{n} drafts of sources wait for you."),
+    " ",
+    /* @__PURE__ */ jsx2(LinkButton, { onClick: () => go({ section: "sources" }), children: t("Review") })
+  ] });
+}
+
 // src/owner/screens.ts
 var screens = {
   inbox: Inbox,
@@ -3684,7 +3979,8 @@ var screens = {
   templates: Templates,
   done: DoneColumns,
   past: TaskHistory,
-  channels: Channels
+  channels: Channels,
+  sources: Sources
 };
 
 // src/theme/index.tsx
@@ -3755,7 +4051,7 @@ function Content({ overview }) {
     { id: "history", label: t("History") }
   ];
   const tab = tabs.find(({ id }) => id === shown.section)?.id ?? "features";
-  const links = overview.connection.connected ? ["templates", "board", "done", "past", "channels"] : ["templates", "board"];
+  const links = overview.connection.connected ? ["templates", "board", "done", "past", "channels", "sources"] : ["templates", "board", "sources"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;
   const others = overview.open.filter(({ id }) => id !== reading);
@@ -3777,6 +4073,7 @@ function Content({ overview }) {
       /* @__PURE__ */ jsxs2(Themed, { locale: locale2, zone, children: [
         /* @__PURE__ */ jsx2(GuestNote, {}),
         shown.section !== "channels" && /* @__PURE__ */ jsx2(ChannelAlert, {}),
+        shown.section !== "sources" && /* @__PURE__ */ jsx2(SourceAlert, {}),
         !(reading && tab === "reviews") && /* @__PURE__ */ jsx2(Shown, { id: shown.id, listOnly: true })
       ] })
     ] }),
@@ -5251,6 +5548,100 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 .review-note textarea {
   resize: vertical;
+}
+
+/* src/owner/sources/sources.css */
+.source-form {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 12px;
+  overflow-wrap: anywhere;
+}
+.owner-page > .source-form {
+  padding: 16px;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  background: var(--graft-background);
+}
+.source-form h3 {
+  color: var(--graft-strong);
+  font-size: 1rem;
+}
+.source-form > label,
+.source-lines,
+.source-tool {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 4px;
+}
+.source-form > label {
+  color: var(--graft-strong);
+}
+.source-form input.graft-input {
+  inline-size: min(100%, 28em);
+}
+.source-form summary {
+  inline-size: fit-content;
+  padding-block: 3px;
+  color: var(--graft-link);
+  cursor: pointer;
+}
+.source-code,
+.source-form textarea.source-code {
+  font: 0.8125rem / 1.5 ui-monospace, monospace;
+}
+.source-lines > pre {
+  margin: 0;
+  padding: 8px 10px;
+  border: 1px solid var(--graft-border);
+  border-radius: var(--graft-radius);
+  white-space: pre-wrap;
+}
+.source-lines[data-main] > pre {
+  color: var(--graft-strong);
+  font-size: 0.9375rem;
+  font-weight: 600;
+}
+.source-tool {
+  padding-block-start: 12px;
+  border-block-start: 1px solid var(--graft-border);
+}
+.source-tool > h4 {
+  color: var(--graft-strong);
+  font-size: 0.9375rem;
+  font-weight: 600;
+}
+.source-readers > legend {
+  color: var(--graft-strong);
+}
+.source-readers > label {
+  display: flex;
+  gap: 6px;
+  align-items: center;
+  inline-size: fit-content;
+  min-block-size: 28px;
+}
+.feature-list > li.source {
+  align-items: start;
+}
+.source > .source-form,
+.source > .source-problem {
+  flex-basis: 100%;
+}
+.source-problem {
+  overflow-wrap: anywhere;
+  white-space: pre-line;
+}
+.source-fields {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(min(100%, 13em), 1fr));
+  gap: 6px 16px;
+  padding-block: 4px 8px;
+}
+.source-fields > li {
+  display: grid;
+  align-content: start;
+  justify-items: start;
 }
 
 /* src/theme/theme.css */

@@ -24,6 +24,7 @@ type SourceList struct {
 type SourceReader struct {
 	Login string `json:"login"`
 	Name  string `json:"name"`
+	IsMe  bool   `json:"is_me"`
 }
 
 // SourceStatus is a source, and how its last read went.
@@ -77,7 +78,7 @@ func (s Owner) SourceList(ctx context.Context) (*SourceList, error) {
 	}
 	members, err := store.NewMembers(s.home.DB).List(ctx)
 	for _, member := range members {
-		list.Members = append(list.Members, SourceReader{member.HandleAmong(members), member.Name})
+		list.Members = append(list.Members, SourceReader{member.HandleAmong(members), member.Name, member.Key == s.config.Member})
 	}
 	return list, err
 }

@@ -99,6 +99,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		reply.Kinds = channel.Kinds
 	case OpAddChannel, OpTestChannel, OpRemoveChannel:
 		reply.Overview, err = h.changeChannel(ctx, r)
+	case OpSources, OpDraftSource, OpGrantSource, OpDiscardSource, OpSourceReaders, OpRemoveSource:
+		return h.onSources(ctx, r)
 	case OpInbox, OpSeen, OpSnooze, OpDigest, OpWatches, OpMute, OpQuiet:
 		return h.onInbox(ctx, r)
 	case OpEnter:

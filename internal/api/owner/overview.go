@@ -40,6 +40,9 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	if overview.Channels, err = h.Owner.Channels(ctx); err != nil {
 		return nil, err
 	}
+	if overview.SourceDrafts, err = h.Owner.SourceDraftDigests(ctx); err != nil {
+		return nil, err
+	}
 	inbox, err := h.inbox(ctx, store.NoticeFilter{Unseen: true, Snoozed: true, Limit: polledNotices})
 	if err != nil {
 		return nil, err

@@ -126,7 +126,8 @@ type Request struct {
 	// Columns names those of the project that count as done. Absent means the default; empty means none.
 	Columns []string `json:"columns,omitzero"`
 
-	Channel service.NewChannel `json:"channel,omitzero"`
+	Channel service.NewChannel    `json:"channel,omitzero"`
+	Source  service.SourceConsent `json:"source,omitzero"`
 
 	// Upload is a file in base64, and Reading settles what it leaves open.
 	Upload  string                   `json:"upload,omitempty"`
@@ -173,6 +174,8 @@ type Reply struct {
 	Consent   *service.Consent          `json:"consent,omitempty"`
 	Boards    []connectors.ProjectBoard `json:"boards,omitempty"`
 	Kinds     []channel.Kind            `json:"kinds,omitempty"`
+	Sources   *service.SourceList       `json:"sources,omitempty"`
+	Added     *service.AddedSource      `json:"added,omitempty"`
 	Imported  *connectors.ImportReport  `json:"imported,omitempty"`
 	Inbox     *Inbox                    `json:"inbox,omitempty"`
 	Watches   *Watches                  `json:"watches,omitempty"`
@@ -200,6 +203,8 @@ type Overview struct {
 	Features []Feature `json:"features"`
 	// Channels are the owner's, with how each is doing.
 	Channels []store.Channel `json:"channels"`
+	// SourceDrafts has a digest for each draft of a source that waits for the owner.
+	SourceDrafts []string `json:"source_drafts,omitempty"`
 	// Sharing says that features can be shared, as they can in a team.
 	Sharing bool `json:"sharing,omitempty"`
 	// Guest is set for someone who may only look and propose. It is how their host knows them.

@@ -13,6 +13,7 @@ import { stopSecondClick } from "../owner/repeats";
 import { ReviewPanel } from "../owner/reviews/review-panel";
 import type { Route, Section } from "../owner/route";
 import { screens } from "../owner/screens";
+import { SourceAlert } from "../owner/sources/sources";
 import { Themed } from "../theme";
 import { BOARD_PATH } from "./board-page";
 import type { Browser } from "./browser";
@@ -82,8 +83,8 @@ function Content({ overview }: { overview: Overview }) {
   ];
   const tab = tabs.find(({ id }) => id === shown.section)?.id ?? "features";
   const links: Section[] = overview.connection.connected
-    ? ["templates", "board", "done", "past", "channels"]
-    : ["templates", "board"];
+    ? ["templates", "board", "done", "past", "channels", "sources"]
+    : ["templates", "board", "sources"];
   const Shown = screens[shown.section];
   const { zone } = overview.connection;
   const others = overview.open.filter(({ id }) => id !== reading);
@@ -113,6 +114,7 @@ function Content({ overview }: { overview: Overview }) {
         <Themed locale={locale} zone={zone}>
           <GuestNote />
           {shown.section !== "channels" && <ChannelAlert />}
+          {shown.section !== "sources" && <SourceAlert />}
           {/* The list of reviews holds nothing typed, and each review that it lists would cost a process to follow. */}
           {!(reading && tab === "reviews") && <Shown id={shown.id} listOnly />}
         </Themed>

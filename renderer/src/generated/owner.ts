@@ -40,7 +40,7 @@ export type Watches = {
   quiet: store.QuietHours;
 };
 
-export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "consent" | "give_consent" | "withdraw_consent" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "effect" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe";
+export type Op = "alter_form" | "alter_choices" | "alter" | "review_file" | "consent" | "give_consent" | "withdraw_consent" | "inbox" | "seen" | "snooze" | "digest" | "watches" | "mute" | "quiet" | "reviews" | "review" | "confirm" | "tick" | "apply" | "stop" | "reject" | "check" | "dismiss" | "undo" | "renew" | "history" | "restore" | "rename" | "reorder" | "group" | "hide" | "archive" | "export" | "copy" | "match_import" | "move_to_pages" | "import" | "templates" | "add_template" | "channel_kinds" | "add_channel" | "test_channel" | "remove_channel" | "overview" | "effect" | "set_wait" | "page" | "enter" | "history_status" | "set_recording" | "forget" | "import_history" | "done_columns" | "choose_done" | "preview_share" | "share" | "release" | "subscribe" | "sources" | "draft_source" | "grant_source" | "discard_source" | "source_readers" | "remove_source";
 
 export type Request = {
   op: Op;
@@ -69,6 +69,7 @@ export type Request = {
   project?: number;
   columns?: Array<string>;
   channel?: service.NewChannel;
+  source?: service.SourceConsent;
   upload?: string;
   reading?: connectors.ImportOptions;
   sharing?: service.Sharing;
@@ -100,6 +101,8 @@ export type Reply = {
   consent?: service.Consent;
   boards?: Array<connectors.ProjectBoard>;
   kinds?: Array<channel.Kind>;
+  sources?: service.SourceList;
+  added?: service.AddedSource;
   imported?: connectors.ImportReport;
   inbox?: Inbox;
   watches?: Watches;
@@ -118,6 +121,7 @@ export type Overview = {
   inbox: Inbox;
   features: Array<Feature>;
   channels: Array<store.Channel>;
+  source_drafts?: Array<string>;
   sharing?: boolean;
   guest?: string;
   wait: number;

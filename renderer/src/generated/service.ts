@@ -1,6 +1,7 @@
 // Code generated from internal/service by renderer/pack. DO NOT EDIT.
 import type * as blueprint from "./blueprint";
 import type * as channel from "./channel";
+import type * as declared from "./declared";
 import type * as review from "./review";
 import type * as store from "./store";
 import type * as view from "./view";
@@ -108,6 +109,68 @@ export type Reveals = {
   texts: Array<string>;
   values: Array<string>;
   rows: Array<string>;
+};
+
+export type SourceDraft = {
+  name: string;
+  digest: string;
+  replaces: boolean;
+  keeps_secrets: boolean;
+  summary: declared.Summary;
+  manifest: string;
+};
+
+export type SourceReaders = {
+  everyone: boolean;
+  logins: Array<string>;
+};
+
+export type SourceConsent = {
+  secrets?: globalThis.Record<string, string>;
+  tools?: globalThis.Record<string, string>;
+  readers?: SourceReaders;
+};
+
+export type AddedSource = {
+  tools?: Array<declared.Tool>;
+  source?: SourceStatus;
+  notes?: Array<blueprint.Message>;
+};
+
+export type SourceList = {
+  sources: Array<SourceStatus>;
+  drafts: Array<SourceDraft>;
+  may_add: boolean;
+  members?: Array<SourceReader>;
+};
+
+export type SourceReader = {
+  login: string;
+  name: string;
+  is_me: boolean;
+};
+
+export type SourceStatus = {
+  name: string;
+  title: string;
+  kind: string;
+  target?: string;
+  tables: Array<SourceTable>;
+  readers?: SourceReaders;
+  as_of?: string;
+  troubles?: Array<string>;
+};
+
+export type SourceTable = {
+  name: string;
+  rows: number;
+  fields: Array<SourceField>;
+};
+
+export type SourceField = {
+  name: string;
+  label: string;
+  type: string;
 };
 
 export type Status = {

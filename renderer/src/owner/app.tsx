@@ -16,6 +16,7 @@ import { Empty, ErrorNotice } from "./notices";
 import { stopSecondClick } from "./repeats";
 import type { Route, ScreenProps, Section } from "./route";
 import { screens } from "./screens";
+import { SourceAlert } from "./sources/sources";
 import { useOverview } from "./use-overview";
 import "./owner.css";
 
@@ -87,6 +88,7 @@ export function App(props: Props) {
           <ConnectionWarnings />
           <GuestNote />
           {shown.section !== "channels" && <ChannelAlert />}
+          {shown.section !== "sources" && <SourceAlert />}
           {sections.includes("inbox") && <Announcer />}
           <main class="owner-main">
             <SettingsTabs sections={sections} current={shown.section} />

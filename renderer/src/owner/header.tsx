@@ -14,6 +14,7 @@ export const sectionTitles: Record<Section, () => string> = {
   done: () => t("Done columns"),
   past: () => t("Task history"),
   channels: () => t("Channels"),
+  sources: () => t("Sources"),
   account: () => t("Account"),
 };
 

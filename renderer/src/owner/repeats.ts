@@ -37,7 +37,7 @@ function controlOf({ target }: MouseEvent): Element | undefined {
 }
 
 /** The requests that add something each time they are sent. */
-const adding: Op[] = ["import", "add_template", "restore", "rename", "add_channel"];
+const adding: Op[] = ["import", "add_template", "restore", "rename", "add_channel", "grant_source"];
 
 /** Lets a request that adds something share the reply of its twin, while Graft is slow to answer that. */
 export function sendingOnce(send: (request: Request) => Promise<Reply>): (request: Request) => Promise<Reply> {

@@ -1,7 +1,17 @@
 import { withoutChoices } from "../session/address";
 
 export type Section =
-  "inbox" | "reviews" | "history" | "board" | "features" | "templates" | "done" | "past" | "channels" | "account";
+  | "inbox"
+  | "reviews"
+  | "history"
+  | "board"
+  | "features"
+  | "templates"
+  | "done"
+  | "past"
+  | "channels"
+  | "sources"
+  | "account";
 
 /** Where the owner is: a section, and the notice, review or feature open in it. */
 export interface Route {
@@ -26,6 +36,7 @@ const keys: Record<Section, string> = {
   done: "done",
   past: "past",
   channels: "channels",
+  sources: "sources",
   account: "account",
 };
 

@@ -8,6 +8,7 @@ import { TaskHistory } from "./past/task-history";
 import { History } from "./reviews/history";
 import { OpenReviews } from "./reviews/open-reviews";
 import type { ScreenProps, Section } from "./route";
+import { Sources } from "./sources/sources";
 
 /** What both panes show. Hermes' pane runs these on React (see desktop/react.ts), so they use only what both have. */
 export const screens: Record<Exclude<Section, "board" | "account">, FunctionComponent<ScreenProps>> = {
@@ -19,4 +20,5 @@ export const screens: Record<Exclude<Section, "board" | "account">, FunctionComp
   done: DoneColumns,
   past: TaskHistory,
   channels: Channels,
+  sources: Sources,
 };

@@ -20,13 +20,14 @@ interface Props {
  * asked for its tools, and then those are granted. A secret lives only in its input, so the browser stores none.
  */
 export function DraftReview({ draft, list, onAdded, onDiscard }: Props) {
-  const { client, team } = useOwner();
+  const { client } = useOwner();
   const [tools, setTools] = useState<Tool[] | undefined>(undefined);
   const [isTrying, setTrying] = useState(false);
   const [problem, setProblem] = useState<string | undefined>(undefined);
   const { kind, target, requests, settings, secrets } = draft.summary;
   const replaced = list.sources.find(({ name }) => name === draft.name);
-  const readers = replaced?.readers ?? { everyone: false, logins: team ? [team.member.login] : [] };
+  const me = list.members?.filter(({ is_me }) => is_me).map(({ login }) => login) ?? [];
+  const readers = replaced?.readers ?? { everyone: false, logins: me };
 
   const submit = async (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();

@@ -8,8 +8,8 @@ import { LinkButton, PrimaryButton } from "../../parts/button";
 import { useNow, useOwner, useReply } from "../context";
 import { Empty } from "../notices";
 import { DraftReview } from "./draft-review";
-import { SourceRow } from "./source-row";
 import { SourceForm } from "./source-form";
+import { SourceRow } from "./source-row";
 
 /** How often the list is asked for again, since a source can fail, or be removed elsewhere. */
 const refreshMs = 10_000;
@@ -63,7 +63,9 @@ export function Sources() {
       ))}
       {added?.source && (
         <div class="graft-alert" data-tone={added.notes ? "warning" : "success"} role="status">
-          <p>{t("{name} is added. You can now ask your agent for a feature that uses it.", { name: added.source.name })}</p>
+          <p>
+            {t("{name} is added. You can now ask your agent for a feature that uses it.", { name: added.source.name })}
+          </p>
           {added.notes?.map((note) => (
             <p key={note.text}>{say(note)}</p>
           ))}
