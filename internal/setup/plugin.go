@@ -27,7 +27,7 @@ func FromPlugin(profile string, given, tokens map[string]string) (Options, error
 		missing := app.missingInPlugin(account)
 		if missing == nil {
 			options.Accounts[app.Name] = account
-		} else if account.URL != "" || account.Token != "" {
+		} else if account.URL+account.User+account.Token != "" {
 			options.unusable[app.Name] = missing
 		}
 	}

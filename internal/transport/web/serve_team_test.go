@@ -163,7 +163,7 @@ func TestDoctorChecksTheWholeTeam(t *testing.T) {
 		}
 	}
 	expect(web.DiagnoseTeam(t.Context(), s.Team), "ok Home", "ok The app itself", "ok The team's address", "ok The pane",
-		"ok Members 2 joined, of whom 1 can", "warning Members the app refuses the token of li", "ok Login")
+		"ok Members 2 joined, of whom 1 can", "warning Members Kanboard refuses the token of li", "ok Login")
 
 	s.Stop()
 	stopped := s.Reopen()
