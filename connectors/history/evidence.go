@@ -27,6 +27,8 @@ type Observation struct {
 	Complete bool
 	// Audiences names the restricted events that the account may know of.
 	Audiences []string
+	// Journal is set by an app that keeps its own, once all of it is read. The projects then have no reads or feeds.
+	Journal *Journal
 }
 
 // ObservedProject is a project with the latest read of each kind.

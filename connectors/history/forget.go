@@ -46,8 +46,9 @@ func (r *Recorder) Forget(ctx context.Context, what connectors.Forgetting) (even
 }
 
 // forgetOtherSites reaches the history of an address that Graft was once connected to, which nothing else would.
+// Shared histories and each member's own are forgotten apart, since they are of different apps.
 func (s Store) forgetOtherSites(ctx context.Context, now int64) error {
-	others, err := sqlite.Strings(ctx, s.DB, "SELECT address FROM history_sites WHERE address <> ?", s.Site)
+	others, err := sqlite.Strings(ctx, s.DB, "SELECT address FROM history_sites WHERE address <> ? AND member IS ?", s.Site, s.Member)
 	for i := 0; err == nil && i < len(others); i++ {
 		err = Store{DB: s.DB, Site: others[i]}.record(ctx, func(rec *recording) error {
 			return (&forgetting{recording: rec, until: now, all: true}).run(ctx)
@@ -75,6 +76,7 @@ const tasksAtOnce = 5000
 
 func (f *forgetting) run(ctx context.Context) error {
 	f.Epoch = rand.Text()
+	f.Journal.forget()
 	if f.only == (blueprint.ID{}) {
 		f.Forgotten = max(f.Forgotten, f.until)
 	} else {

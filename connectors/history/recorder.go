@@ -170,6 +170,12 @@ const tasksPerTransaction = 2000
 
 func (r *Recorder) recordLocked(ctx context.Context) error {
 	observation := r.config.Observer.Observe()
+	if observation.Journal != nil {
+		if err := r.recordJournal(ctx, observation); err != nil {
+			return fmt.Errorf("cannot record history: %w", err)
+		}
+		return nil
+	}
 	if observation.Version != "" && observation.Version == r.recorded || len(observation.Projects) == 0 && !observation.Complete {
 		return nil
 	}

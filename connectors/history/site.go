@@ -39,6 +39,8 @@ type siteState struct {
 	Off []period `json:",omitempty"`
 	// Forgotten is that of a project that has no row yet.
 	Forgotten int64 `json:",omitempty"`
+	// Journal is zero unless the app keeps one.
+	Journal journalState `json:",omitzero"`
 }
 
 const forever = 1 << 53
@@ -66,7 +68,7 @@ func (s Store) update(ctx context.Context, change func(*site) error) error {
 		}
 		if found.key == 0 {
 			found.Epoch = rand.Text()
-			row := tx.QueryRowContext(ctx, "INSERT INTO history_sites (address, revision, state) VALUES (?, 0, '{}') RETURNING key", s.Site)
+			row := tx.QueryRowContext(ctx, "INSERT INTO history_sites (address, member, revision, state) VALUES (?, ?, 0, '{}') RETURNING key", s.Site, s.Member)
 			if err := row.Scan(&found.key); err != nil {
 				return err
 			}

@@ -17,6 +17,9 @@ type Store struct {
 	DB *sql.DB
 	// Site is the app's address.
 	Site string
+	// Member is set for a history that is one account's alone, whose Site then names that account too.
+	// It is the key of the team's member, with whom the history is erased, or empty in one-person mode.
+	Member *string
 }
 
 // Version differs whenever anything recorded does. It costs one row.

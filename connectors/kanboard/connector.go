@@ -12,8 +12,8 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/connectors/donecolumns"
 	"graft/connectors/history"
-	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/edit"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
@@ -54,7 +54,7 @@ type Connector struct {
 	client      *rpc.Client
 	recorder    *history.Recorder
 	cacheDir    string
-	doneChoices done.Store
+	doneChoices donecolumns.Store
 
 	// mirror is own in one-person mode, and member in a team. The other is nil.
 	mirror keptCopy
@@ -86,7 +86,7 @@ func Open(options Options) (_ *Connector, err error) {
 	config := c.config
 	config.User, config.Token = c.account.User, c.account.Token
 	c.client, c.linkBase = rpc.New(config), cmp.Or(options.LinkBase, c.base.String())
-	c.doneChoices = done.Store{DB: options.DB, Site: c.base.String(), Member: options.Member}
+	c.doneChoices = donecolumns.Store{DB: options.DB, Site: c.base.String(), Member: options.Member}
 	if c.team != nil {
 		c.team.join(c, options)
 		return c, nil

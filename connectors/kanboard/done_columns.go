@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/connectors"
+	"graft/connectors/donecolumns"
 	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
@@ -23,7 +24,7 @@ type doneRule struct {
 	last   map[rpc.Int]rpc.Text
 }
 
-func (c *Connector) doneRule(choices map[int64]done.Choice, kept *mirror.Copy, wants mirror.Wants) doneRule {
+func (c *Connector) doneRule(choices map[int64]donecolumns.Choice, kept *mirror.Copy, wants mirror.Wants) doneRule {
 	rule := doneRule{xslices.Map(c.account.DoneColumns, stageKey), map[rpc.Int]map[string]bool{}, map[rpc.Int]rpc.Text{}}
 	for _, p := range kept.Projects {
 		rule.last[p.ID] = p.LastColumn(wants)
@@ -94,7 +95,7 @@ func (c *Connector) ChooseDone(ctx context.Context, project int64, columns []str
 	}
 	p := kept.Projects[0]
 	// Never nil, for which Unreplaced would sync, and so reach followRenames again.
-	choice := done.Choice{Columns: map[string]bool{}, Project: string(p.Name), Witnesses: append([]connectors.Witness{}, witnesses...)}
+	choice := donecolumns.Choice{Columns: map[string]bool{}, Project: string(p.Name), Witnesses: append([]connectors.Witness{}, witnesses...)}
 	for _, column := range p.Listed[mirror.Columns] {
 		choice.Columns[string(column.Name)] = slices.Contains(columns, string(column.Name))
 	}
@@ -125,7 +126,7 @@ func (c *Connector) followRenames(ctx context.Context, wants mirror.Wants) error
 	return nil
 }
 
-func (c *Connector) followRename(ctx context.Context, p mirror.ProjectRecord, choice done.Choice) error {
+func (c *Connector) followRename(ctx context.Context, p mirror.ProjectRecord, choice donecolumns.Choice) error {
 	same, err := c.Unreplaced(ctx, Projects, int64(p.ID), choice.Witnesses, time.Time{})
 	if err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors"
+	"graft/connectors/donecolumns"
 	"graft/connectors/history/past"
-	"graft/connectors/kanboard/done"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
 	"graft/engine/table"
@@ -58,7 +58,7 @@ func (c *Connector) readPresent(ctx context.Context, need connectors.Need, restr
 }
 
 // doneAnywhere judges the columns of every project alike, whichever a view reads.
-func (c *Connector) doneAnywhere(choices map[int64]done.Choice) past.DoneRule {
+func (c *Connector) doneAnywhere(choices map[int64]donecolumns.Choice) past.DoneRule {
 	wants := mirror.Wants{Done: true, Archived: true, Unshown: true}
 	rule := c.doneRule(choices, c.mirror.Copy(wants), wants)
 	byName := map[string]bool{} // most boards have the same few

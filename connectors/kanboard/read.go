@@ -10,7 +10,7 @@ import (
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/cache"
-	"graft/connectors/kanboard/done"
+	"graft/connectors/donecolumns"
 	"graft/connectors/kanboard/mirror"
 	"graft/engine/table"
 	"graft/internal/xslices"
@@ -22,7 +22,7 @@ func (c *Connector) Read(ctx context.Context, need connectors.Need) (*connectors
 	return present.Reading, err
 }
 
-func (c *Connector) readingOf(ctx context.Context, need connectors.Need, kept *mirror.Copy, choices map[int64]done.Choice) (*connectors.Reading, error) {
+func (c *Connector) readingOf(ctx context.Context, need connectors.Need, kept *mirror.Copy, choices map[int64]donecolumns.Choice) (*connectors.Reading, error) {
 	wants := wantsOf(need)
 	user, err := identityOf(kept.Profile)
 	if err != nil && kept.Whole {

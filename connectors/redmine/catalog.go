@@ -1,8 +1,6 @@
 package redmine
 
 import (
-	"slices"
-
 	"graft/blueprint"
 	"graft/connectors/history/past"
 )
@@ -28,12 +26,12 @@ const (
 
 // Catalog is all that a blueprint may refer to in Redmine.
 func Catalog() *blueprint.Catalog {
-	catalog := past.Declare(&blueprint.Catalog{
+	return past.Declare(&blueprint.Catalog{
 		App:   "redmine",
 		Title: "Redmine",
 		Entities: []blueprint.Entity{
 			taskEntity, openTaskEntity, subtaskEntity, projectEntity, columnEntity, versionEntity, swimlaneEntity, trackerEntity,
-			priorityEntity, categoryEntity, activityEntity, userEntity, commentEntity, linkEntity,
+			priorityEntity, categoryEntity, activityEntity, userEntity, commentEntity, linkEntity, timeEntryEntity,
 		},
 		People: Users,
 		Page:   map[string]string{"project": Projects, "task": Tasks},
@@ -41,14 +39,11 @@ func Catalog() *blueprint.Catalog {
 		Templates: templates, TemplateGroups: templateGroups, Example: "release-room",
 		Gaps: gaps,
 	}, keptFields, []string{"description"}, derivedInPast)
-	// Redmine has time entries of its own, which can be edited and deleted.
-	catalog.Entities[slices.IndexFunc(catalog.Entities, func(e blueprint.Entity) bool { return e.Name == TimeEntries })] = timeEntryEntity
-	return catalog
 }
 
 // keptFields are the fields of a task whose changes history keeps.
 var keptFields = []string{
-	"title", "project", "column", "version", "tracker", "category", "owner", "parent", "due", "started",
+	"title", "project", "column", "version", "tracker", "category", "owner", "due", "started",
 	"score", "priority", "progress", "estimated", "private", "open",
 }
 
@@ -71,7 +66,8 @@ const (
 var gaps = []string{
 	"A time of day for start and due dates, and an order of issues within a status: Redmine has neither.",
 	"The format of a custom field, which only administrators can read. One that holds a user, a version or a key/value item gives its id.",
-	"Earlier descriptions, relations and texts of notes, and earlier custom fields other than score.",
+	"Earlier descriptions, parents, relations, texts of notes, and custom fields other than score.",
+	"From before Graft began to read: deleted issues, and the dates, priority and progress that a parent took from its sub-issues.",
 	"Attachments, watchers, wikis, news, forums, repositories and plugins' own data.",
 	"Archived projects, and the issues, notes and time entries that Redmine hides from the user.",
 }
@@ -286,7 +282,7 @@ var userEntity = blueprint.Entity{
 	Within: map[string]string{"project": "projects.exists(theirs, page.project in theirs.shown_in)"},
 	Fields: []blueprint.Field{
 		idField, nameField,
-		field("username", "Username", blueprint.Text, "null for all but the user"),
+		field("username", "Username", blueprint.Text, "null for a group, and for someone who is no member"),
 		field("group", "Group", blueprint.Bool, "a group that is a member of some project"),
 		field("assignable", "Assignable", blueprint.Bool, "a person whose role in some active project lets them be given issues"),
 		field("projects", "Projects", listOf(Projects), "where they are assignable or own tasks"),

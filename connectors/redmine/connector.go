@@ -3,19 +3,18 @@ package redmine
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
+	"sync"
 	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/cache"
+	"graft/connectors/donecolumns"
 	"graft/connectors/network"
+	"graft/connectors/redmine/mirror"
 	"graft/connectors/redmine/rest"
 )
 
@@ -30,8 +29,6 @@ type Options struct {
 	DB *sql.DB
 	// CacheDir may be deleted at any time. LockDir may not while Graft runs.
 	CacheDir, LockDir string
-	// HomeCacheDir, if set, replaces CacheDir for what is made from history, which a home forgets together.
-	HomeCacheDir string
 	// Transport stands in for the network, as for the sample.
 	Transport http.RoundTripper
 	// Timeout bounds each request; zero means the default.
@@ -49,6 +46,12 @@ type Connector struct {
 	transport http.RoundTripper
 	client    *rest.Client
 	catalog   *blueprint.Catalog
+
+	mirror      *mirror.Mirror
+	doneChoices donecolumns.Store
+	snapshots   cache.Snapshots
+	// histories has an *ownHistory for each id that the key's user has had, which is one.
+	histories sync.Map
 }
 
 // Open checks the account's form. It makes no request.
@@ -77,12 +80,19 @@ func Open(options Options) (_ *Connector, err error) {
 		Base: c.base, Key: options.Account.Token, Transport: c.transport, Timeout: options.Timeout,
 		LockDir: options.LockDir, PrivateAddress: options.Member != "",
 	})
+	c.mirror = mirror.New(mirror.Config{
+		Client: c.client, Identify: c.identify, Name: c.base.String() + options.Account.Token + options.Account.User,
+		CacheDir: options.CacheDir, LockDir: options.LockDir, Now: options.Now,
+	})
+	c.doneChoices = donecolumns.Store{DB: options.DB, Site: c.base.String(), Member: options.Member}
 	return c, nil
 }
 
 // App hands over all that the connector can do.
 func (c *Connector) App() connectors.App {
 	app := connectors.App{Source: c, Address: c.base.String(), Account: c.Name()}
+	app.Doctor, app.Access, app.Standing, app.Continuity, app.DoneColumns = c, access{c}, c, c, c
+	app.History = connectors.OwnHistory{History: accountHistory{c}}
 	app.Pages = &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.UserID, Forwarding: c.forwarding}
 	return app
 }
@@ -108,36 +118,6 @@ func (c *Connector) Client() *rest.Client { return c.client }
 // Zone is the one in which Redmine's dates begin and end.
 func (c *Connector) Zone() *time.Location { return c.zone }
 
-// Check asks Redmine whose key it is. It fails with connectors.ErrRefused if it is nobody's.
-func (c *Connector) Check(ctx context.Context) (connectors.User, error) {
-	me, err := c.client.CurrentUser(ctx)
-	if errors.Is(err, rest.ErrRefused) {
-		return connectors.User{}, errors.Join(connectors.ErrRefused, err)
-	}
-	if login := c.options.Account.User; err == nil && login != "" && !strings.EqualFold(login, me.Login) {
-		return connectors.User{}, fmt.Errorf("the Redmine API key is that of %q, not of %q", me.Login, login)
-	}
-	return connectors.User{ID: me.ID, Login: me.Login, Name: me.Name(), Administrator: me.Admin}, err
-}
-
-// UserID gives the id of the account's user, from what is kept if it can.
-func (c *Connector) UserID(ctx context.Context) (int64, error) {
-	user, err := c.Check(ctx)
-	return user.ID, err
-}
-
 // Written has the next Sync, in any process, read these issues again, with their notes, relations and time entries.
 // With no issue it looks for whatever has changed.
-func (c *Connector) Written(issues ...int64) error { return nil }
-
-var errNoReader = errors.New("reading Redmine is not built yet")
-
-// Read implements connectors.Source.
-func (c *Connector) Read(context.Context, connectors.Need) (*connectors.Reading, error) {
-	return nil, errNoReader
-}
-
-// Sync implements connectors.Source.
-func (c *Connector) Sync(context.Context, connectors.Need, connectors.Freshness) error {
-	return errNoReader
-}
+func (c *Connector) Written(issues ...int64) error { return c.mirror.Written(issues...) }

@@ -11,7 +11,7 @@ import (
 var sharedTables = []string{
 	"team", "team_apps", "sources", "departures", "sqlite_sequence",
 	"logins", "sign_in_tries", // short hashes, which keep accounts from being locked
-	"history_sites", "history_projects", "history_tasks", "history_names", // the app's own past
+	"history_projects", "history_tasks", "history_names", // the app's own past; a trigger erases that of a member's own site
 }
 
 func TestEveryTableIsErasedWithItsMemberOrKnownToBeShared(t *testing.T) {
@@ -35,6 +35,7 @@ func TestEveryTableIsErasedWithItsMemberOrKnownToBeShared(t *testing.T) {
 	blocking, err := sqlite.Strings(t.Context(), db, `
 		SELECT t.name FROM sqlite_schema t, pragma_foreign_key_list(t.name) f
 		WHERE t.type = 'table' AND f.on_delete NOT IN ('CASCADE', 'SET NULL') AND f."table" NOT IN (SELECT value FROM json_each(?))
+		AND f."table" != 'history_sites' -- its trigger removes them first
 		GROUP BY t.name, f.id HAVING NOT max(f."table" = 'members' OR coalesce(f."to", '') IN ('member', 'person'))`, sqlite.JSON(sharedTables))
 	if err != nil || blocking != nil {
 		t.Errorf("%v would keep a member from leaving (%v)", blocking, err)

@@ -22,6 +22,7 @@ type builder struct {
 	wanted    []table.FieldName
 	isDone    DoneRule
 	audiences []string
+	without   string
 	// shared says that other people's reads fill the archive too.
 	shared bool
 
@@ -43,7 +44,8 @@ func (b *builder) build() *table.Snapshot {
 		pastEntity: b.addPastTasks, Events: b.addEvents, TimeEntries: b.addTimeEntries,
 		Stays: func() { b.addStays(Stays) }, stayParts: func() { b.addStays(stayParts) },
 	} {
-		if slices.ContainsFunc(b.wanted, func(name table.FieldName) bool { return name.Entity == entity }) {
+		isOwn := entity == TimeEntries && b.present.Tables[entity] != nil
+		if !isOwn && slices.ContainsFunc(b.wanted, func(name table.FieldName) bool { return name.Entity == entity }) {
 			add()
 		}
 	}

@@ -1,6 +1,7 @@
 package past
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ var flowFields = []blueprint.Field{
 }
 
 // Declare adds history to the catalog of an app that has tasks with at least a title, a project, a column, open and finished.
-// Its columns have a position, a stage and done.
+// Its columns have a position, a stage and done. If it has time entries of its own, history adds none.
 // kept and private are as in blueprint.History. derived has an expression for each other field that follows from the kept ones.
 func Declare(catalog *blueprint.Catalog, kept, private []string, derived map[string]string) *blueprint.Catalog {
 	tasks, _ := catalog.Entity(tasksEntity)
@@ -64,7 +65,10 @@ func Declare(catalog *blueprint.Catalog, kept, private []string, derived map[str
 	d := declaration{tasks: *tasks, kept: kept, people: catalog.People}
 	catalog.History = &blueprint.History{Of: tasksEntity, Past: d.past(derived), Kept: kept, Private: private,
 		Present: taskField, PresentID: taskIDField, Created: createdField, Project: projectField, Place: columnField}
-	catalog.Entities = append(catalog.Entities, d.events(), d.stays(), d.timeEntries())
+	catalog.Entities = append(catalog.Entities, d.events(), d.stays(derived))
+	if _, own := catalog.Entity(TimeEntries); !own {
+		catalog.Entities = append(catalog.Entities, d.timeEntries())
+	}
 	return catalog
 }
 
@@ -117,7 +121,7 @@ func (d declaration) ofTask(entity blueprint.Entity) blueprint.Entity {
 	taskID := d.like("id")[0]
 	taskID.Name, taskID.Label = taskIDField, "Task ID"
 	entity.Naming, entity.Link = titleField, d.tasks.Link
-	entity.Within = map[string]string{"project": "project == page.project || page.task != null", "task": "task == page.task"}
+	entity.Within = map[string]string{"project": cmp.Or(d.tasks.Within["project"], "project == page.project") + " || page.task != null", "task": "task == page.task"}
 	entity.Fields = slices.Concat([]blueprint.Field{{Name: "id", Label: "ID", Type: blueprint.Number, Format: "id"}, taskID},
 		d.like(titleField, projectField), d.presentTask(), entity.Fields)
 	return entity
@@ -193,8 +197,13 @@ const (
 	partEndField   = "part_end"
 )
 
-func (d declaration) stays() blueprint.Entity {
-	fields := slices.Concat(d.like(columnField, swimlaneField, openField), []blueprint.Field{
+// stays has a task's lane under both names, where swimlane only stands for another kept field.
+func (d declaration) stays(derived map[string]string) blueprint.Entity {
+	lanes := d.like(swimlaneField, derived[swimlaneField])
+	if len(lanes) > 1 {
+		lanes[0].Expr = lanes[1].Name
+	}
+	fields := slices.Concat(d.like(columnField), lanes, d.like(openField), []blueprint.Field{
 		{Name: stageField, Label: "Stage", Type: blueprint.Text, Expr: "column.stage"},
 		{Name: doneField, Label: "Done", Type: blueprint.Bool, Expr: "!open || column.done"},
 		field("entered", "Entered", blueprint.Time, "if it was there before history begins, when it last moved"),

@@ -82,13 +82,15 @@ func (b *builder) visibleEvents(at []int64) *eventRows {
 	rows := table.Gather(b.projectRows(projects.Words), projects.Codes, table.NoRow)
 	allowed := xslices.Map(audiences.Words, func(audience string) bool { return audience == "" || slices.Contains(b.audiences, audience) })
 	visible := make([]int32, 0, len(at))
+	owners := ownersOf(a.offsets("events"))
 	for i, project := range rows {
-		if project != table.NoRow && at[i] > b.past.began[project] && allowed[audiences.Codes[i]] {
+		isLeftOut := b.past.leftOut != nil && b.past.leftOut[owners[i]]
+		if project != table.NoRow && !isLeftOut && at[i] > b.past.began[project] && allowed[audiences.Codes[i]] {
 			visible = append(visible, int32(i))
 		}
 	}
 	e.picks = inOrder(visible, at)
-	e.tasks, e.projects = table.Gather(ownersOf(a.offsets("events")), e.picks, table.NoRow), table.Gather(rows, e.picks, table.NoRow)
+	e.tasks, e.projects = table.Gather(owners, e.picks, table.NoRow), table.Gather(rows, e.picks, table.NoRow)
 	return e
 }
 

@@ -16,7 +16,27 @@ func (p *pastTasks) hidesAny() bool {
 			return true
 		}
 	}
-	return false
+	return p.leftOut != nil
+}
+
+// leaveOut puts each task of which a truth was last true in no known project, where nobody can see it.
+func (p *pastTasks) leaveOut(truth *timeline) {
+	if truth == nil {
+		return
+	}
+	projects := *p.projects
+	projects.words = table.Texts{Codes: slices.Clone(projects.words.Codes), Words: projects.words.Words}
+	if projects.unknown < 0 {
+		projects.words.Words, projects.unknown = append(slices.Clip(projects.words.Words), unknownWord), int32(len(projects.words.Words))
+	}
+	p.projects, p.leftOut = &projects, make([]bool, p.tasks())
+	for task := range p.tasks() {
+		last := truth.position(task, truth.offsets[task+1])
+		p.leftOut[task] = last != table.NoRow && truth.numbers[last] == 1
+		for step := projects.offsets[task]; p.leftOut[task] && step <= projects.offsets[task+1]; step++ {
+			projects.hideStep(projects.words.Codes, task, step, projects.unknown)
+		}
+	}
 }
 
 // hiddenTimes appends the times that a task spent where the account cannot see it, and says whether it was ever anywhere else.

@@ -39,6 +39,8 @@ type Present struct {
 	DoneRule func() DoneRule
 	// Audiences has those of history.Event that the account belongs to.
 	Audiences []string
+	// Without, if set, names a kept truth. The whole past of a task of which that was last true is left out.
+	Without string
 	// Viewer tells apart the people who share one Reader. OwnRule says that their DoneRule may differ from the others'.
 	Viewer  string
 	OwnRule bool
@@ -109,8 +111,8 @@ func (r *Reader) isRecorded(name table.FieldName) bool {
 	return entity.Recorded != nil || entity.Name == pastEntity || ok && f.Recorded
 }
 
-// usesHistory says whether a view reads the past.
-func (r *Reader) usesHistory(need connectors.Need) bool {
+// UsesHistory says whether a view reads the past.
+func (r *Reader) UsesHistory(need connectors.Need) bool {
 	return slices.ContainsFunc(need.Fields, r.isRecorded)
 }
 
@@ -121,7 +123,7 @@ func (r *Reader) usesFinished(need connectors.Need) bool {
 
 // ofPresent gives what must be read from the app itself to meet a need.
 func (r *Reader) ofPresent(ctx context.Context, need connectors.Need) (connectors.Need, error) {
-	if !r.usesHistory(need) {
+	if !r.UsesHistory(need) {
 		return need, nil
 	}
 	columns := target(r.Catalog, columnField)
@@ -169,7 +171,7 @@ func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent fun
 		return nil, err
 	}
 	present, err := readPresent(ctx, ofPresent)
-	if err != nil || !r.usesHistory(need) && !r.usesFinished(need) {
+	if err != nil || !r.UsesHistory(need) && !r.usesFinished(need) {
 		return present.Reading, err
 	}
 	reading := *present.Reading
@@ -185,7 +187,7 @@ func (r *Reader) Read(ctx context.Context, need connectors.Need, readPresent fun
 	if r.usesFinished(need) {
 		err = r.correctFinished(kept, ofPresent, present)
 	}
-	if err == nil && r.usesHistory(need) {
+	if err == nil && r.UsesHistory(need) {
 		err = r.addHistory(kept, need, scopeOf(ofPresent), present)
 	}
 	return &reading, err
@@ -201,12 +203,12 @@ func (r *Reader) Sync(ctx context.Context, need connectors.Need, freshness conne
 		return err
 	}
 	switch {
-	case r.usesHistory(need) && freshness != connectors.Reread:
+	case r.UsesHistory(need) && freshness != connectors.Reread:
 		if err := recorder.Refresh(ctx, ofPresent, freshness); err != nil {
 			return err
 		}
 		return r.widen(ctx, need, ofPresent, freshness, present, recorder)
-	case r.usesHistory(need):
+	case r.UsesHistory(need):
 		return recorder.Record(ctx)
 	case r.usesFinished(need):
 		_ = recorder.Record(ctx) // the app's own times still serve, and the next pass reports the failure
@@ -263,7 +265,7 @@ func (r *Reader) addHistory(ctx context.Context, need connectors.Need, scope int
 	if err := r.update(ctx); err != nil {
 		return err
 	}
-	present.Version = cache.Digest(fmt.Append(nil, present.Version, r.version, present.Audiences, need.Fields))
+	present.Version = cache.Digest(fmt.Append(nil, present.Version, r.version, present.Audiences, present.Without, need.Fields))
 	if need.StatusOnly {
 		return nil
 	}
@@ -272,7 +274,7 @@ func (r *Reader) addHistory(ctx context.Context, need connectors.Need, scope int
 	}
 	b := &builder{
 		catalog: r.Catalog, archive: r.archive, present: present.Snapshot, read: r.read,
-		wanted: need.Fields, isDone: present.DoneRule(), audiences: present.Audiences, shared: r.Shared,
+		wanted: need.Fields, isDone: present.DoneRule(), audiences: present.Audiences, without: present.Without, shared: r.Shared,
 	}
 	present.Snapshot = r.snapshots.Get(fmt.Sprint(present.Viewer, need.Fields, scope), present.Version, b.build)
 	return nil

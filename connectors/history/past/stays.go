@@ -54,10 +54,20 @@ func (p *pastTasks) left(columns *timeline, task, step int32) int64 {
 	return min(p.end(columns, task, step), p.end(p.projects, task, p.projects.next(task, p.start(columns, task, step))))
 }
 
+// laneField is the kept field that a stay's swimlane comes from.
+func (b *builder) laneField() string {
+	stays, _ := b.catalog.Entity(Stays)
+	if lane, ok := stays.Field(swimlaneField); ok && lane.Expr != "" {
+		return lane.Expr
+	}
+	return swimlaneField
+}
+
 func (b *builder) addStays(entity string) {
 	p, columns := b.past, b.keep(columnField)
 	var cuts []*timeline
-	for _, name := range []string{swimlaneField, openField} {
+	lane := b.laneField()
+	for _, name := range []string{lane, openField} {
 		if entity == stayParts && b.reads(entity, name) {
 			cuts = append(cuts, b.archive.timeline(name))
 		}
@@ -87,7 +97,7 @@ func (b *builder) addStays(entity string) {
 		columnField: func() table.Column {
 			return table.Take(b.values(columns.timeline), byRow(s, func(row int) int32 { return columns.position(s.tasks[row], s.steps[row]) }))
 		},
-		swimlaneField: last(swimlaneField), openField: last(openField),
+		lane: last(lane), openField: last(openField),
 		"entered": times(entered), "left": times(left),
 		partStartField: func() table.Column { return table.Times(s.from) },
 		partEndField:   func() table.Column { return table.Times(xslices.Map(s.until, orMissing)) },

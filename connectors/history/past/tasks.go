@@ -18,6 +18,9 @@ type pastTasks struct {
 	// present has each task's row in the present table, and pastRows the reverse.
 	present, pastRows []int32
 
+	// leftOut marks the tasks that the view must not show. It is nil if there are none.
+	leftOut []bool
+
 	projects    *timeline
 	projectRows []int32  // by code; NoRow if the account cannot read it
 	words       []string // of the projects, by row
@@ -43,6 +46,7 @@ func (b *builder) newPastTasks() *pastTasks {
 	a := b.archive
 	p := &pastTasks{archive: a, read: b.read, ids: a.ids("id", b.catalog.IDType(tasksEntity)), projects: a.timeline(projectField),
 		fields: map[string]*keptField{}, values: map[*timeline]table.Column{}}
+	p.leaveOut(a.timeline(b.without))
 	p.projectRows = b.projectRows(p.projects.words.Words)
 	count := b.present.Tables[target(b.catalog, projectField)].Len
 	p.words, p.existence = make([]string, count), make([]table.Intervals, count)

@@ -153,7 +153,7 @@ func (c *Client) CurrentUser(ctx context.Context) (User, error) {
 	err := c.Get(ctx, "users/current.json", url.Values{"include": {"memberships"}}, &answer)
 	switch {
 	case isStatus(err, http.StatusForbidden):
-		return User{}, c.fail(ErrDisabled, "the REST API of %s is off; an administrator turns it on under Administration > Settings > API", c.server())
+		return User{}, c.fail(ErrDisabled, "the REST API of %s is off; an administrator turns it on under Administration > Settings > API", c.Server())
 	case isStatus(err, http.StatusNotFound):
 		return User{}, c.Unexpected("HTTP 404")
 	case err == nil && answer.User.ID == 0:

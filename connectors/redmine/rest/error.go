@@ -71,8 +71,8 @@ func (c *Client) fail(cause Cause, format string, args ...any) *Error {
 	return &Error{Cause: cause, Message: fmt.Sprintf(format, args...)}
 }
 
-// server names the installation, as far as the reader may know it.
-func (c *Client) server() string {
+// Server names the installation, as far as the reader may know it.
+func (c *Client) Server() string {
 	if c.config.PrivateAddress {
 		return "Redmine"
 	}
@@ -94,7 +94,7 @@ func (c *Client) detail(text string) string {
 
 // Unexpected is the error for an answer that no Redmine would give.
 func (c *Client) Unexpected(got string) error {
-	return c.fail(ErrNotRedmine, "%s does not answer as its API should (%s); check the address, with its sub-path", c.server(), got)
+	return c.fail(ErrNotRedmine, "%s does not answer as its API should (%s); check the address, with its sub-path", c.Server(), got)
 }
 
 // transportError explains a request that got no whole answer.
@@ -108,13 +108,13 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 		return c.fail(ErrUntrusted, "the certificate of Redmine is not trusted; ask whoever runs Graft's server to run graft doctor")
 	case errors.As(err, &certificate):
 		return c.fail(ErrUntrusted, "the certificate of %s is not trusted%s; %s",
-			c.server(), c.detail(certificate.Err.Error()), network.CertificateCure(certificate.Err, c.config.Base.Hostname()))
+			c.Server(), c.detail(certificate.Err.Error()), network.CertificateCure(certificate.Err, c.config.Base.Hostname()))
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return c.fail(ErrUnreachable, "%s does not speak HTTPS; check the address and its port", c.server())
+		return c.fail(ErrUnreachable, "%s does not speak HTTPS; check the address and its port", c.Server())
 	case errors.As(err, &failure) && failure.Timeout():
-		return c.fail(ErrSlow, "%s did not answer within %v; check that it is running and not overloaded", c.server(), c.config.Timeout)
+		return c.fail(ErrSlow, "%s did not answer within %v; check that it is running and not overloaded", c.Server(), c.config.Timeout)
 	default:
-		return c.fail(ErrUnreachable, "cannot reach %s%s; check the address and that it is running", c.server(), c.detail(network.Innermost(err).Error()))
+		return c.fail(ErrUnreachable, "cannot reach %s%s; check the address and that it is running", c.Server(), c.detail(network.Innermost(err).Error()))
 	}
 }
 
@@ -124,7 +124,7 @@ func (c *Client) statusError(response *http.Response, body []byte) error {
 	switch status := response.StatusCode; {
 	case status == http.StatusUnauthorized:
 		failure = c.fail(ErrRefused, "%s refused the API key. Copy it again from My account > API access key. "+
-			"If it is right, the account may be locked, or something in front of Redmine may ask for a login of its own", c.server())
+			"If it is right, the account may be locked, or something in front of Redmine may ask for a login of its own", c.Server())
 	case status == http.StatusForbidden:
 		failure = c.fail(ErrForbidden, "Redmine does not allow you this")
 	case status == http.StatusNotFound:
@@ -132,18 +132,18 @@ func (c *Client) statusError(response *http.Response, body []byte) error {
 	case status == http.StatusUnprocessableEntity:
 		failure = c.invalid(body)
 	case status == http.StatusTooManyRequests:
-		failure = c.fail(ErrBusy, "%s is turning requests away (HTTP 429); try again later", c.server())
+		failure = c.fail(ErrBusy, "%s is turning requests away (HTTP 429); try again later", c.Server())
 	case status/100 == 3:
 		failure = c.fail(ErrRedirected, "%s redirects to another page%s, and Graft sends the key to no other address; "+
-			"connect with Redmine's final address, and exempt its API from any sign-on page", c.server(), c.detail(response.Header.Get("Location")))
+			"connect with Redmine's final address, and exempt its API from any sign-on page", c.Server(), c.detail(response.Header.Get("Location")))
 	case status == http.StatusInternalServerError:
-		failure = c.fail(ErrServer, "%s failed with HTTP 500; its production.log says why", c.server())
+		failure = c.fail(ErrServer, "%s failed with HTTP 500; its production.log says why", c.Server())
 	case status == http.StatusGatewayTimeout:
-		failure = c.fail(ErrSlow, "the web server gave up waiting for %s (HTTP 504); check that it is running and not overloaded", c.server())
+		failure = c.fail(ErrSlow, "the web server gave up waiting for %s (HTTP 504); check that it is running and not overloaded", c.Server())
 	case status > 500:
-		failure = c.fail(ErrUnreachable, "%s is unavailable (HTTP %d); check that it is running behind its proxy", c.server(), status)
+		failure = c.fail(ErrUnreachable, "%s is unavailable (HTTP %d); check that it is running behind its proxy", c.Server(), status)
 	default:
-		failure = c.fail(ErrNotRedmine, "%s answered with HTTP %d, as its API never does; check the address, with its sub-path", c.server(), status)
+		failure = c.fail(ErrNotRedmine, "%s answered with HTTP %d, as its API never does; check the address, with its sub-path", c.Server(), status)
 	}
 	failure.Status = response.StatusCode
 	return failure

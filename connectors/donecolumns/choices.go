@@ -1,4 +1,5 @@
-package done
+// Package donecolumns keeps the owner's choice of which columns hold finished work.
+package donecolumns
 
 import (
 	"context"
@@ -11,14 +12,14 @@ import (
 
 // Choice is what the owner chose for one project.
 type Choice struct {
-	// Columns says whether each column counts, by its name, since Kanboard gives a deleted column's id to the next.
+	// Columns says whether each column counts, by its name, since an app may give a deleted column's id to the next.
 	Columns map[string]bool `json:"columns"`
 	// Project is the project's name. Under another, Witnesses tell it from a later project with the same id.
 	Project   string               `json:"project"`
 	Witnesses []connectors.Witness `json:"witnesses"`
 }
 
-// Store keeps the owner's choices for one Kanboard.
+// Store keeps the owner's choices for one installation.
 type Store struct {
 	DB   *sql.DB
 	Site string
