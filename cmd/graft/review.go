@@ -17,7 +17,7 @@ import (
 func reviewCommand() *cobra.Command {
 	return group("review", "See, confirm, reject and undo proposed changes",
 		reviewListCommand(), confirmCommand(), waitCommand(),
-		showReviewCommand(),
+		showReviewCommand(), proposeCommand(), choicesCommand(),
 		rejectCommand(), alterCommand(), reviewFileCommand(),
 		onReview("stop", "Stop a confirmed review before its remaining changes are sent", service.Owner.Stop),
 		onReview("check", "Settle changes that need a check, by reading only", service.Owner.Check),
@@ -58,14 +58,30 @@ func reject(ctx context.Context, owner service.Owner, id, note string) (*review.
 // onReview is a command that does one thing to a review and prints the review that results.
 func onReview(name, short string, act func(service.Owner, context.Context, string) (*review.Review, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1)}
+	return printingReview(cmd, func(cmd *cobra.Command, g *setup.Graft, args []string) (*review.Review, error) {
+		return act(g.Owner, cmd.Context(), args[0])
+	})
+}
+
+// printingReview has a command print the review that it gives, in the form that its flags ask for.
+func printingReview(cmd *cobra.Command, run func(*cobra.Command, *setup.Graft, []string) (*review.Review, error)) *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	asLayout := cmd.Flags().Bool("layout", false, "print JSON that is worded as a diff, for an editor to draw")
+	cmd.MarkFlagsMutuallyExclusive("json", "layout")
 	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, args []string) error {
-		result, err := act(g.Owner, cmd.Context(), args[0])
+		result, err := run(cmd, g, args)
 		if err != nil {
 			return err
 		}
 		if *asJSON {
 			return printJSON(result)
+		}
+		if *asLayout {
+			effect, err := effectOf(cmd, g.Owner, result, nil)
+			if err != nil {
+				return err
+			}
+			return printJSON(export.LayOutReview(result, effect))
 		}
 		if _, err := fmt.Print(export.Review(result)); err != nil {
 			return err
@@ -99,6 +115,9 @@ func reviewListCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	search := cmd.Flags().String("search", "", "keep the reviews with these `WORDS` in a title, person, action, date or state")
 	cmd.Flags().BoolVar(&filter.Open, "open", false, "keep those that are pending, running or in need of a check")
+	cmd.Flags().BoolVar(&filter.Ended, "ended", false, "keep the others")
+	cmd.MarkFlagsMutuallyExclusive("open", "ended")
+	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list `N` of them, up to 200 (default 50)")
 	cmd.Flags().IntVar(&filter.Offset, "offset", 0, "skip the first `N`")
 	cmd.RunE = withAccess(func(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 		filter.Match = reviewsearch.Matcher(*search, "")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"graft/engine/view"
 	"graft/internal/export"
 	"graft/internal/service"
 	"graft/review"
@@ -21,22 +22,26 @@ func withEffectFlag(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// printEffect says what a pending review's changes, or those to keep, would do to a feature.
-// Only a feature that was asked for by name makes a failure an error.
 func printEffect(cmd *cobra.Command, owner service.Owner, r *review.Review, keep []int) error {
+	effect, err := effectOf(cmd, owner, r, keep)
+	if err != nil || effect == nil {
+		return err
+	}
+	_, err = fmt.Print("\n", export.EffectText(effect))
+	return err
+}
+
+// effectOf gives what a pending review's changes, or those to keep, would do to a feature, or nil.
+// Only a feature that was asked for by name makes a failure an error.
+func effectOf(cmd *cobra.Command, owner service.Owner, r *review.Review, keep []int) (*view.Effect, error) {
 	if !r.Allows(review.Confirm) {
-		return nil
+		return nil, nil
 	}
 	feature, _ := cmd.Flags().GetString(effectFlag) // most commands have no such flag
 	effect, err := owner.ReviewEffect(cmd.Context(), service.EffectRequest{Review: r.ID, Feature: feature, Items: keep})
-	switch {
-	case err != nil && feature != "":
-		return err
-	case err != nil:
+	if err != nil && feature == "" {
 		say("Its effect on the feature cannot be shown: %s", export.Inert(err.Error()))
-	case effect != nil:
-		_, err = fmt.Print("\n", export.EffectText(effect))
-		return err
+		return nil, nil
 	}
-	return nil
+	return effect, err
 }

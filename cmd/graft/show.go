@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,11 +21,11 @@ import (
 )
 
 type showFlags struct {
-	json, html, markdown bool
-	csv, zip             string
-	set                  []string
-	project, task        int64
-	rows                 int
+	json, layout, html, markdown bool
+	csv, zip, viewer             string
+	set                          []string
+	project, task                int64
+	rows                         int
 }
 
 func showCommand() *cobra.Command {
@@ -37,15 +38,18 @@ func showCommand() *cobra.Command {
 		RunE:    withGraft(flags.run),
 	}
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the view as JSON")
+	cmd.Flags().BoolVar(&flags.layout, "layout", false, "print the view as JSON that is worded and laid out in tables, for an editor to draw")
 	cmd.Flags().BoolVar(&flags.html, "html", false, "print a standalone report with charts")
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print a report in Markdown")
 	cmd.Flags().StringVar(&flags.csv, "csv", "", "print every row of this `WIDGET` as CSV")
 	cmd.Flags().StringVar(&flags.zip, "zip", "", "print the files of this archive `WIDGET` as a ZIP file")
 	cmd.Flags().StringArrayVar(&flags.set, "set", nil, "choose a control's value, as `CONTROL=VALUE`; once for each control")
+	cmd.Flags().StringVar(&flags.viewer, "viewer", "", "take the controls, orders, searches and drill-downs from this JSON `FILE`, or - for stdin")
 	cmd.Flags().Int64Var(&flags.project, "project", 0, "show it as the page of the project with this `ID` would")
 	cmd.Flags().Int64Var(&flags.task, "task", 0, "show it as the page of the task with this `ID` would")
 	cmd.Flags().IntVar(&flags.rows, "rows", 0, "print up to `N` rows of each widget, or all with -1 (default: its page size; all in a report)")
-	cmd.MarkFlagsMutuallyExclusive("json", "html", "markdown", "csv", "zip")
+	cmd.MarkFlagsMutuallyExclusive("json", "layout", "html", "markdown", "csv", "zip")
+	cmd.MarkFlagsMutuallyExclusive("set", "viewer")
 	return cmd
 }
 
@@ -58,6 +62,11 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 	feature, err := fileOrFeature(ctx, g, args[0])
 	if err != nil {
 		return err
+	}
+	if cmd.Flags().Changed("viewer") {
+		if err := f.readViewer(ctx, feature, &request); err != nil {
+			return err
+		}
 	}
 	if cmd.Flags().Changed("zip") {
 		return printArchive(ctx, feature, request, f.zip)
@@ -78,10 +87,30 @@ func (f *showFlags) run(cmd *cobra.Command, g *setup.Graft, args []string) error
 	if err != nil {
 		return err
 	}
-	if err := f.print(result); err != nil {
+	if f.layout {
+		err = printLayout(ctx, feature, result.View, request)
+	} else {
+		err = f.print(result)
+	}
+	return cmp.Or(err, failures(result))
+}
+
+// readViewer takes the choices as a page takes remembered ones: one that a revision has outdated does not fail the view.
+func (f *showFlags) readViewer(ctx context.Context, feature *service.Feature, request *service.ViewRequest) (err error) {
+	if err := readJSON(f.viewer, &request.Viewer); err != nil {
+		return fmt.Errorf("--viewer: %w", err)
+	}
+	request.Strict = false
+	request.Page, err = feature.WholePage(ctx, request.Page)
+	return err
+}
+
+func printLayout(ctx context.Context, feature *service.Feature, shown view.View, request service.ViewRequest) error {
+	layout, err := feature.Layout(ctx, shown, request)
+	if err != nil {
 		return err
 	}
-	return failures(result)
+	return printIndented(layout, "") // indenting would double what an editor has to parse
 }
 
 func (f *showFlags) viewRequest(cmd *cobra.Command) (service.ViewRequest, error) {

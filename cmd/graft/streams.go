@@ -20,8 +20,10 @@ func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, export.Inert(fmt.Sprintf(format, args...)))
 }
 
-func printJSON(value any) error {
-	encoded, err := export.JSON(value, "  ")
+func printJSON(value any) error { return printIndented(value, "  ") }
+
+func printIndented(value any, indent string) error {
+	encoded, err := export.JSON(value, indent)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func tickCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "tick",
 		Short: "Run the watches once, and print what is new",
 		Long: "Does once what `graft serve` does all the time, so that cron can run it. It prints each new notice once, and nothing when there is none.\n" +
@@ -30,11 +30,16 @@ func tickCommand() *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().Bool("quiet", false, "print nothing, and leave the news for the next tick to print")
+	return cmd
 }
 
 func tick(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 	ctx := cmd.Context()
 	failure := g.RunPass(ctx) // a step that failed does not hold back what the others found
+	if quiet, _ := cmd.Flags().GetBool("quiet"); quiet {
+		return failure
+	}
 	return errors.Join(failure, g.TellNews(ctx, func(news []store.Notice) error { return printNews(ctx, g, news) }))
 }
 

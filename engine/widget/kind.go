@@ -97,3 +97,11 @@ func CommonKeys() []Key {
 func (k Kind) takes(name string) bool {
 	return slices.ContainsFunc(slices.Concat(k.Keys, CommonKeys()), func(key Key) bool { return key.Name == name })
 }
+
+// Sorts says whether a type of widget orders its rows by WidgetState.Sort.
+func Sorts(name string) bool {
+	return slices.Contains([]string{tableKind.Name, listKind.Name, timelineKind.Name, tableEditorKind.Name}, name)
+}
+
+// Searches says whether a type of widget narrows its rows by WidgetState.Search.
+func Searches(name string) bool { return Sorts(name) || name == boardKind.Name }

@@ -54,7 +54,7 @@ func (w Wording) comparedCards(shown view.Widget) (lines table, compare bool) {
 				change.tone = compared[0].tone
 			}
 			mark := markAt(shown.Marks, i)
-			lines.lines = append(lines.lines, line{rowLine, []cell{textCell(w.cardName(shown, body, i, field)), w.cell(field, row, mark), change}, mark.Tone})
+			lines.lines = append(lines.lines, line{rowLine, []cell{textCell(w.cardName(shown, body, i, field)), w.cell(field, row, mark), change}, mark.Tone, mark})
 		}
 	}
 	return lines, true

@@ -40,16 +40,19 @@ func Review(r *review.Review) string {
 		out.paragraph(caveat.Text)
 	}
 	for _, item := range r.Items {
-		lines := itemLines(item, r.Zone, true)
-		if item.File != nil {
-			lines = append(lines, fmt.Sprintf("   To read the file: graft review file %s %d", r.ID, item.Index+1))
-		}
-		out.paragraph(lines...)
+		out.paragraph(append(itemLines(item, r.Zone, true), fileLines(r, item)...)...)
 	}
 	for _, omitted := range r.Omitted {
 		out.paragraph("Left out: " + Omission(omitted))
 	}
 	return Visible(strings.TrimSpace(out.String())) + "\n"
+}
+
+func fileLines(r *review.Review, item review.Item) []string {
+	if item.File == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("   To read the file: graft review file %s %d", r.ID, item.Index+1)}
 }
 
 func itemLines(item review.Item, zone string, withDiffs bool) []string {

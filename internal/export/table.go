@@ -15,6 +15,8 @@ import (
 // table is a widget's rows, worded for the reader and ready for any document.
 type table struct {
 	headings []string
+	// fields runs beside headings, where those are a widget's own.
+	fields []view.Field
 	// right marks the columns of figures.
 	right map[int]bool
 	// shaded says that the tones of cells form a pattern, so each colours its whole cell.
@@ -37,6 +39,7 @@ type line struct {
 	kind  lineKind
 	cells []cell
 	tone  view.Tone
+	mark  view.Mark
 }
 
 // cell is one value. A list has a part for each item.
@@ -92,7 +95,7 @@ func (w Wording) cells(fields []view.Field, row view.Row, mark view.Mark) []cell
 
 // table lists some of a widget's fields, with its groups, children and totals.
 func (w Wording) table(shown view.Widget, fields []view.Field) table {
-	t := table{headings: xslices.Map(fields, w.label), right: map[int]bool{}}
+	t := table{headings: xslices.Map(fields, w.label), fields: fields, right: map[int]bool{}}
 	for i, field := range fields {
 		t.right[i] = field.Kind == "number"
 	}
@@ -100,7 +103,7 @@ func (w Wording) table(shown view.Widget, fields []view.Field) table {
 	addRows := func(from, to int) {
 		for i := from; i < to; i++ {
 			mark := markAt(shown.Marks, i)
-			t.lines = append(t.lines, line{rowLine, w.cells(fields, shown.Rows[i], mark), mark.Tone})
+			t.lines = append(t.lines, line{rowLine, w.cells(fields, shown.Rows[i], mark), mark.Tone, mark})
 			t.lines = append(t.lines, w.children(body.Children, i)...)
 		}
 	}
@@ -144,7 +147,8 @@ func (w Wording) children(children *widget.Children, parent int) (lines []line) 
 	}
 	of := children.Of[parent]
 	for i, row := range of.Rows {
-		lines = append(lines, line{kind: childLine, cells: w.cells(children.Fields, row, markAt(of.Marks, i))})
+		mark := markAt(of.Marks, i)
+		lines = append(lines, line{kind: childLine, cells: w.cells(children.Fields, row, mark), mark: mark})
 	}
 	if left := of.Total - len(of.Rows); left > 0 && len(of.Rows) > 0 {
 		lines = append(lines, line{kind: childLine, cells: []cell{textCell(w.Plural(left, "and {n} more", "and {n} more"))}})
