@@ -39,6 +39,7 @@ func (w *world) takeTurn(actor, target *person) {
 		t.callToolsOnKanboard()
 		t.callPageOnKanboard(asks[slices.Index(w.members, target)])
 		t.callOnTheRest()
+		t.callOnSources(actor)
 	}
 	t.callOnReviews()
 	t.callOnInbox()

@@ -125,7 +125,7 @@ func inSource(t *testing.T, kind, dir, pattern string) (names []string) {
 }
 
 // neverShown are the kinds of mark that nobody may receive.
-var neverShown = []string{"webhook", "webhooktoken"}
+var neverShown = []string{"webhook", "webhooktoken", "sourcetoken"}
 
 // checkCoverage fails where the run shows less than it claims.
 func (w *world) checkCoverage(all []string) {

@@ -45,8 +45,10 @@ type world struct {
 	members            []*person
 	outsider, stranger *person
 	projects           []*project
-	sink               *httptest.Server
+	sink, api          *httptest.Server
 	days               int
+	// waitingDraft is the digest of an administrator's draft of a source.
+	waitingDraft string
 
 	calls         calls
 	kindsOfNotice map[string]bool
@@ -57,6 +59,7 @@ func TestNobodyReceivesWhatIsNotTheirs(t *testing.T) {
 	for kind := range strings.SplitSeq(*tokens, ",") {
 		t.Run(kind, func(t *testing.T) {
 			w := newWorld(t, kind == "reader")
+			w.addPayroll(w.members[2], w.members[0])
 			past := w.addPastTasks(w.projects[2], w.projects[1])
 			w.letTimePass()
 			w.makePast(past, w.projects[1])
@@ -94,9 +97,10 @@ func newWorld(t *testing.T, withReader bool) *world {
 	}
 	w.sink = httptest.NewServer(http.HandlerFunc(w.receiveMessage))
 	t.Cleanup(w.sink.Close)
+	w.serveSource()
 	app := kanboardtest.New(t)
 	w.admin = app.Admin()
-	w.Server = teamtest.Start(t, app, teamtest.Options{ReaderToken: withReader, Settings: map[string]string{"channel_networks": w.sink.Listener.Addr().String()}})
+	w.Server = teamtest.Start(t, app, teamtest.Options{ReaderToken: withReader, Settings: map[string]string{"channel_networks": w.sink.Listener.Addr().String() + "," + w.api.Listener.Addr().String()}})
 	defaultLog := slog.Default()
 	slog.SetDefault(w.Log().Logger)
 	t.Cleanup(func() { slog.SetDefault(defaultLog) })
