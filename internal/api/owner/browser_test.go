@@ -34,6 +34,7 @@ func TestInChromium(t *testing.T) {
 		"notifications":        aNoticeIsAnnouncedOnceAndNotInQuietHours,
 		"done-columns":         doneColumnsAreShownAndChosen,
 		"channels":             addsTestsAndRemovesAChannel,
+		"sources":              grantsAndRemovesASource,
 		"task-history":         stopsRecordingAndForgetsHistory,
 		"german":               german.isSpokenFromTemplateToReview,
 		"arabic":               arabic.isSpokenFromTemplateToReview,
