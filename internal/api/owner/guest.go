@@ -32,7 +32,7 @@ func (g Guest) Handle(ctx context.Context, request Request) Reply {
 	}
 	reply := g.Handler.Handle(ctx, request)
 	if reply.Overview != nil {
-		reply.Overview.Guest, reply.Overview.Channels = g.Name, []store.Channel{}
+		reply.Overview.Guest, reply.Overview.Channels, reply.Overview.SourceDrafts = g.Name, []store.Channel{}, nil
 	}
 	if reply.Review != nil {
 		withoutDecisions(reply.Review)

@@ -10,7 +10,7 @@ func IsForGuests(body []byte) bool {
 		return true // Handle refuses it, and says why
 	}
 	allowed := Request{
-		Language: r.Language, Reader: r.Reader, Locations: r.Locations, Destinations: r.Destinations, Views: r.Views, Watch: r.Watch,
+		Language: r.Language, Reader: r.Reader, Handles: r.Handles, Locations: r.Locations, Destinations: r.Destinations, Views: r.Views, Watch: r.Watch,
 		Choices: r.Choices, CSV: r.CSV, Report: r.Report, Select: r.Select, Propose: r.Propose, Renew: r.Renew, Follow: r.Follow, Review: r.Review,
 	}
 	return reflect.DeepEqual(r, allowed)
