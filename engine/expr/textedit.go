@@ -48,16 +48,22 @@ func replace(args []table.Column, row int) string {
 }
 
 func split(c call) table.Column {
+	return c.cutTexts(func(parts []string, whole, separator string) []string {
+		count := strings.Count(whole, separator) + 1
+		checkItems(len(parts) + count)
+		c.spendText(16*count + len(whole)/16)
+		return append(parts, strings.Split(whole, separator)...)
+	})
+}
+
+// cutTexts gives a list for each row's two texts. add appends its items to those of the rows before.
+func (c call) cutTexts(add func(parts []string, first, second string) []string) table.Lists {
 	args := c.stretched()
 	out, parts := table.Lists{Offsets: make([]int32, c.n+1), Absent: make([]bool, c.n)}, []string{}
 	for row := range c.n {
 		out.Absent[row] = anyMissing(args, row)
 		if !out.Absent[row] {
-			whole, separator := wordAt(args[0], row), wordAt(args[1], row)
-			count := strings.Count(whole, separator) + 1
-			checkItems(len(parts) + count)
-			c.spendText(16*count + len(whole)/16)
-			parts = append(parts, strings.Split(whole, separator)...)
+			parts = add(parts, wordAt(args[0], row), wordAt(args[1], row))
 		}
 		out.Offsets[row+1] = int32(len(parts))
 	}
@@ -83,22 +89,58 @@ func (m *Machine) joined(lists table.Lists, separator table.Column) table.Texts 
 	})
 }
 
-// preparePattern compiles the pattern once. Matching is charged by the size of its program.
-func preparePattern(n *Node) *Fault {
+// patternOf compiles a call's pattern once. Searching is charged by the size of its program, which gives the steps for each byte.
+func patternOf(n *Node) (pattern *regexp.Regexp, steps int, _ *Fault) {
 	written, ok := n.Args[1].Text()
 	if !ok {
-		return &Fault{Message: "the pattern must be written out in quotes", Hint: "to look for what a viewer typed, use search"}
+		return nil, 0, &Fault{Message: "the pattern must be written out in quotes", Hint: "to look for what a viewer typed, use search"}
 	}
 	parsed, err := syntax.Parse(written, syntax.Perl)
 	if err != nil {
-		return &Fault{Message: err.Error(), Hint: "patterns are RE2, which has no look-around"}
+		return nil, 0, &Fault{Message: err.Error(), Hint: "patterns are RE2, which has no look-around"}
 	}
-	size, pattern := len(must(syntax.Compile(parsed.Simplify())).Inst), regexp.MustCompile(written)
+	return regexp.MustCompile(written), 1 + len(must(syntax.Compile(parsed.Simplify())).Inst)/8, nil
+}
+
+func prepareMatches(n *Node) *Fault {
+	pattern, steps, fault := patternOf(n)
+	if fault != nil {
+		return fault
+	}
 	n.form = &form{cost: 2, run: func(c call) table.Column {
 		texts := c.args[0].(table.Texts)
 		_, words := texts.InUse()
-		c.Spend(wordBytes(words) * (1 + size/8))
+		c.Spend(wordBytes(words) * steps)
 		return table.Bools(perWord(c.Machine, texts, table.Unknown, func(word string) table.Truth { return table.TruthOf(pattern.MatchString(word)) }))
 	}}
 	return nil
+}
+
+func prepareExtract(n *Node) *Fault {
+	pattern, steps, fault := patternOf(n)
+	if fault != nil {
+		return fault
+	}
+	group := min(pattern.NumSubexp(), 1)
+	n.form = &form{cost: 16, run: func(c call) table.Column {
+		return c.cutTexts(func(parts []string, whole, _ string) []string {
+			matches := c.findAll(pattern, whole, steps)
+			checkItems(len(parts) + len(matches))
+			for _, match := range matches {
+				parts = append(parts, match[group])
+			}
+			return parts
+		})
+	}}
+	return nil
+}
+
+// findAll pays before it searches. Each match can cost a pass over the text, so it asks for twice as many until it has them all.
+func (c call) findAll(pattern *regexp.Regexp, whole string, steps int) [][]string {
+	for most := 2; ; most *= 2 {
+		c.Spend((len(whole)*steps + 16) * most)
+		if matches := pattern.FindAllStringSubmatch(whole, most); len(matches) < most {
+			return matches
+		}
+	}
 }

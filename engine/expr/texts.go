@@ -54,7 +54,12 @@ var textFunctions = []function{
 	{name: "endsWith", usage: "text.endsWith(part)", doc: "Exact in case.", example: `"a.pdf".endsWith(".pdf")`, forms: predicate(strings.HasSuffix)},
 	{
 		name: "matches", usage: "text.matches(pattern)", doc: "Tests a fixed RE2 pattern.", example: `"V12".matches("(?i)^v[0-9]+$")`,
-		forms: []form{{params: takes(text, text), result: truth, cost: 2, prepare: preparePattern}},
+		forms: []form{{params: takes(text, text), result: truth, cost: 2, prepare: prepareMatches}},
+	},
+	{
+		name: "extract", usage: "extract(text, pattern)", doc: "The list of a fixed RE2 pattern's matches, or of its first group in each.",
+		example: `extract("#7, #12", "#([0-9]+)") == ["7", "12"]`,
+		forms:   []form{{params: takes(text, text), result: listOf(text), cost: 16, prepare: prepareExtract}},
 	},
 }
 

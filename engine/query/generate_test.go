@@ -100,7 +100,7 @@ var grammar = map[string]string{
 		`quarter($time); local_week($date); add_working_days($time, $small); add_working_days($date, $small, $dates, [5, 6]); least($date, $date); $dates.last()`,
 	"user":    `owner; me; parent.owner; controls.who | $users.first(); $users[$small]`,
 	"numbers": `[1, 2]; subtasks.map(s, s.hours); parent.subtasks.map(s, s.hours) | [$number, $number]; $numbers.map(x, x * $number); $numbers.filter(x, $bool || x > 1); ($numbers + $numbers); $numbers.sort(); $texts.map(x, size(x))`,
-	"texts":   `tags; parent.tags; ["a", "red"]; controls.colors | [$text]; $texts.distinct(); $texts.reverse(); $texts.sort(); split($text, " "); $texts.sortBy(x, size(x) + $number); $users.map(u, u.name)`,
+	"texts":   `tags; parent.tags; ["a", "red"]; controls.colors | [$text]; $texts.distinct(); $texts.reverse(); $texts.sort(); split($text, " "); extract($text, "([aeo])[a-z]"); $texts.sortBy(x, size(x) + $number); $users.map(u, u.name)`,
 	"users":   `subtasks.map(s, s.owner); after.map(t, t.owner) | [$user, $user]; $users.distinct(); $users.sort(); $users.filter(u, u != $user)`,
 	"dates":   `[today]; dates(created, due, 1, "week") | dates($date, $time, 2, "month"); dates($date, $date, 1, "quarter"); [$date, $date]`,
 	"small":   `0; 1; -1; priority; 14; controls.least |`,

@@ -277,6 +277,12 @@ func (o *oracle) onText(name string, args []any) (any, bool) {
 		return strings.ReplaceAll(s, args[1].(string), other), true
 	case "matches":
 		return regexp.MustCompile(other).MatchString(s), true
+	case "extract":
+		groups := []any{}
+		for _, match := range regexp.MustCompile(other).FindAllStringSubmatch(s, -1) {
+			groups = append(groups, match[1])
+		}
+		return groups, true
 	case "split":
 		parts := []any{}
 		for part := range strings.SplitSeq(s, other) {
