@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -145,7 +144,7 @@ func askToForget(ctx context.Context, what service.Forgettable) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
+	if !isYes(answer) {
 		return errors.New("nothing was forgotten; answer y, or add --yes")
 	}
 	return nil

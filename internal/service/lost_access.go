@@ -24,6 +24,9 @@ func (s Agent) CheckAccess(ctx context.Context, name string, freshness connector
 	if freshness != connectors.Recent {
 		return app.Standing.User(ctx, freshness)
 	}
+	if err := s.whenChanged("/sources", nil, func() error { return s.dropLostSources(ctx) }); err != nil {
+		return connectors.User{}, err
+	}
 	projects, err := app.Access.Projects(ctx)
 	if err == nil {
 		err = s.whenChanged("/proved/"+app.Catalog().App, projects, func() error { return s.dropLostProjectsOf(ctx, app, projects, true, freshness) })
@@ -60,6 +63,29 @@ func (s *workspace) closedApps() []string {
 	}
 	closed := xslices.Filter(s.accountApps(), func(app connectors.App) bool { return app.Unavailable != nil })
 	return xslices.Map(closed, func(app connectors.App) string { return app.Catalog().App })
+}
+
+// dropLostSources deletes a member's notices that hold rows of a source which they may no longer read.
+func (s *workspace) dropLostSources(ctx context.Context) error {
+	if s.config.Member == "" {
+		return nil
+	}
+	usable, err := s.usable()
+	if err != nil {
+		return err
+	}
+	return s.notices().ForgetUnusable(ctx, xslices.Map(usable, usedApp.name))
+}
+
+// usedProjects gives each app and source that the feature reads beside its own, with the projects that the person has there.
+func (f *Feature) usedProjects(ctx context.Context) map[string][]int64 {
+	projects := map[string][]int64{}
+	for _, read := range f.outsideReads().Reads {
+		if projects[read.App] == nil {
+			projects[read.App] = append([]int64{}, wiredApp{App: f.app.findUsed(read.App).App}.knownProjects(ctx)...)
+		}
+	}
+	return projects
 }
 
 // proveClearance has the app asked for the role of a member whose notices may quote what is restricted.

@@ -67,7 +67,7 @@ func (w noticeWriter) of(run *watchRun, kind store.NoticeKind, text string) stor
 	}
 	return store.Notice{
 		Kind: kind, At: w.at, App: run.saved.App, Feature: run.saved.ID, FeatureTitle: saved.Title,
-		Watch: run.spec.ID, Title: title, Text: text, OwnBoard: run.ownBoard,
+		Watch: run.spec.ID, Title: title, Text: text, OwnBoard: run.ownBoard, Used: run.used,
 	}
 }
 

@@ -182,6 +182,11 @@ func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 	if err != nil {
 		return err
 	}
+	var ownBoard bool
+	var used map[string][]int64
+	if feature != nil {
+		ownBoard, used = !feature.hasPages() || feature.AwaitsConsent(ctx), feature.usedProjects(ctx)
+	}
 	var current []*watchRun
 	for i, run := range runs {
 		overtaken := run.Revision > saved.Revision || !p.config.ViewTime.IsZero() && run.FixedClock.After(p.now)
@@ -190,7 +195,7 @@ func (p *watchPass) runFeature(ctx context.Context, saved store.Feature) error {
 		}
 		if feature != nil {
 			run.follow(feature.Plan.Watches().Watches[i], p.now)
-			run.ownBoard = !feature.hasPages() || feature.AwaitsConsent(ctx)
+			run.ownBoard, run.used = ownBoard, used
 		}
 		current = append(current, run)
 	}

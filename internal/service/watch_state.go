@@ -52,6 +52,8 @@ type watchRun struct {
 	muted  bool
 	// ownBoard says that the feature stands in no page of its app, or may not show its data there yet.
 	ownBoard bool
+	// used is as in store.Notice.
+	used map[string][]int64
 	notices  []store.Notice
 }
 

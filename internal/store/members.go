@@ -207,7 +207,7 @@ func (s *Members) RemoveAccount(ctx context.Context, key, app, name string) (rem
 	}
 	_, err = s.db.ExecContext(ctx, `
 		DELETE FROM sessions WHERE member = ?1 AND app = ?2;
-		DELETE FROM notices WHERE person = ?1 AND content ->> 'app' = ?2;
+		DELETE FROM notices WHERE person = ?1 AND `+holdsApp+`;
 		DELETE FROM reviews WHERE member = ?1 AND account = ?3`, key, app, name)
 	return true, err
 }

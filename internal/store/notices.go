@@ -43,8 +43,10 @@ type Notice struct {
 	// Page is where the row belongs, for a link to a feature that appears only in a project's or a task's page.
 	Page   view.Page `json:"page,omitempty"`
 	Review string    `json:"review_id,omitempty"`
-	// OwnBoard says that its feature stood only on the own board when it was raised. No page of an app ever gets it.
+	// OwnBoard says that its feature stood only on the own board when it was raised, or waited for consent. No page of an app ever gets it.
 	OwnBoard bool `json:"own_board,omitempty"`
+	// Used has the other apps and the sources whose data it may hold, each with its Projects.
+	Used map[string][]int64 `json:"used,omitempty"`
 
 	Seen         bool       `json:"seen"`
 	SnoozedUntil *time.Time `json:"snoozed_until,omitempty"`
@@ -79,7 +81,7 @@ func (s *Notices) Withholding(apps []string) *Notices {
 }
 
 // notOfApps is the condition that a notice is of none of the apps in a JSON list.
-const notOfApps = "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE value = content ->> 'app')"
+const notOfApps = "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE value = content ->> 'app' OR content -> 'used' -> value NOTNULL)"
 
 // Add stores notices as part of a transaction, and gives each its ID. One that tells of a review holds that review's projects too.
 func (s *Notices) Add(ctx context.Context, tx *sql.Tx, notices []Notice) error {

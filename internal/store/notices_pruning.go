@@ -31,17 +31,31 @@ func (s *Notices) Prune(ctx context.Context, now time.Time) error {
 	return err
 }
 
+// For a notice and the app ?2, holdsApp says that it has data of that app, and projectsOfApp lists the projects which that came from.
+const (
+	holdsApp      = "(content ->> 'app' = ?2 OR content -> 'used' -> ?2 NOTNULL)"
+	projectsOfApp = "json_each(iif(content ->> 'app' = ?2, projects, content -> 'used' -> ?2))"
+)
+
 // Projects lists those of an app whose data some notice holds.
 func (s *Notices) Projects(ctx context.Context, app string) ([]int64, error) {
 	return sqlite.Collect(ctx, s.db, func(id *int64) []any { return []any{id} },
-		"SELECT DISTINCT value FROM notices, json_each(projects) WHERE person = ? AND content ->> 'app' = ?", s.person, app)
+		"SELECT DISTINCT value FROM notices, "+projectsOfApp+" WHERE person = ?1", s.person, app)
 }
 
 // Forget deletes the notices that hold data of some of an app's projects.
 func (s *Notices) Forget(ctx context.Context, app string, projects []int64) error {
 	_, err := s.db.ExecContext(ctx, `
-		DELETE FROM notices WHERE person = ? AND content ->> 'app' = ?
-		AND EXISTS (SELECT 1 FROM json_each(projects) WHERE value IN (SELECT value FROM json_each(?)))`, s.person, app, sqlite.JSON(projects))
+		DELETE FROM notices WHERE person = ?1
+		AND EXISTS (SELECT 1 FROM `+projectsOfApp+` WHERE value IN (SELECT value FROM json_each(?3)))`, s.person, app, sqlite.JSON(projects))
+	return err
+}
+
+// ForgetUnusable deletes the notices that hold data of any used app or source but these.
+func (s *Notices) ForgetUnusable(ctx context.Context, usable []string) error {
+	_, err := s.db.ExecContext(ctx, `
+		DELETE FROM notices WHERE person = ?
+		AND EXISTS (SELECT 1 FROM json_each(content, '$.used') WHERE key NOT IN (SELECT value FROM json_each(?)))`, s.person, sqlite.JSON(usable))
 	return err
 }
 
@@ -49,8 +63,8 @@ func (s *Notices) Forget(ctx context.Context, app string, projects []int64) erro
 func (s *Notices) SetClearance(ctx context.Context, member, app string, clearance int) error {
 	name := "clearance/" + app
 	_, err := s.db.ExecContext(ctx, `
-		DELETE FROM notices WHERE person = ? AND content ->> 'app' = ?
-		AND ? < (SELECT CAST(value AS INTEGER) FROM settings WHERE member = ? AND name = ?)`, s.person, app, clearance, member, name)
+		DELETE FROM notices WHERE person = ?1 AND `+holdsApp+`
+		AND ?3 < (SELECT CAST(value AS INTEGER) FROM settings WHERE member = ?4 AND name = ?5)`, s.person, app, clearance, member, name)
 	if err != nil {
 		return err
 	}

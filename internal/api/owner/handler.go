@@ -81,6 +81,8 @@ func (h Handler) carryOut(ctx context.Context, r Request) (reply Reply, err erro
 		}
 	case OpPreviewShare, OpShare, OpRelease, OpSubscribe:
 		return h.onSharing(ctx, r)
+	case OpConsent, OpGiveConsent, OpWithdrawConsent:
+		return h.onConsent(ctx, r)
 	case OpTemplates:
 		reply.Templates, err = h.Owner.Templates()
 	case OpPage:

@@ -78,6 +78,7 @@ func (h Handler) locate(ctx context.Context, saved store.Feature) Feature {
 		return listed
 	}
 	listed.Places = append(listed.Places, feature.Plan.Places()...)
+	listed.Outside = outsideOf(ctx, feature)
 	listed.KeptOnBoard, _ = feature.KeepsOnBoard(ctx) // viewing it reports a failure
 	if !saved.Hidden {
 		listed.Board = boardPlace(feature)
