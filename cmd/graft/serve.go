@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -18,6 +19,8 @@ import (
 type serveFlags struct {
 	ports web.Ports
 	open  bool
+	// justConnected says that the servers are starting again with a first account. The page that connected it goes on by itself.
+	justConnected bool
 }
 
 func (f *serveFlags) register(cmd *cobra.Command) {
@@ -45,7 +48,7 @@ func serveCommand() *cobra.Command {
 			if err := refuseTeamHome(cmd); err != nil {
 				return err
 			}
-			return withGraft(flags.serveOnePerson)(cmd, args)
+			return flags.serveAcrossConnecting(cmd, args)
 		},
 	}
 	flags.register(cmd)
@@ -71,6 +74,18 @@ func flagForEachApp[T any](cmd *cobra.Command, declare func(string, T, string) *
 	}
 }
 
+// serveAcrossConnecting opens the home again once a first account is saved, so that nobody has to start Graft a second time.
+func (f *serveFlags) serveAcrossConnecting(cmd *cobra.Command, args []string) error {
+	for {
+		err := withGraft(f.serveOnePerson)(cmd, args)
+		if !errors.Is(err, web.ErrAccountSaved) {
+			return err
+		}
+		say("The account is saved.")
+		f.open, f.justConnected = false, true
+	}
+}
+
 func (f *serveFlags) serveOnePerson(cmd *cobra.Command, g *setup.Graft, _ []string) error {
 	if f.open {
 		if links, running := web.Running(cmd.Context(), g, f.ports); running {
@@ -79,12 +94,26 @@ func (f *serveFlags) serveOnePerson(cmd *cobra.Command, g *setup.Graft, _ []stri
 			return nil
 		}
 	}
-	servers, err := web.Start(cmd.Context(), g, f.ports)
+	servers, err := f.start(cmd, g)
 	if err != nil {
 		return err
 	}
+	f.ports.Pane = servers.PanePort
+	if len(servers.Apps) == 0 && !f.justConnected && !cmd.Flag("open").Changed {
+		f.open = isTerminal(os.Stdout) && web.IsEmpty(cmd.Context(), g)
+	}
 	f.announce(g, servers.Links)
 	return runPassesBeside(cmd.Context(), g, servers)
+}
+
+func (f *serveFlags) start(cmd *cobra.Command, g *setup.Graft) (*web.Servers, error) {
+	settings := func() (setup.Options, error) { return options(cmd) }
+	servers, err := web.StartOrConnect(cmd.Context(), g, f.ports, settings)
+	if err != nil && f.justConnected { // the app's port was not needed until now, and the page must not be left without a server
+		say("Warning: %s", err)
+		return web.StartOrConnect(cmd.Context(), g, web.Ports{Pane: f.ports.Pane}, settings)
+	}
+	return servers, err
 }
 
 // runPassesBeside repeats the pass for as long as the servers run.
@@ -100,6 +129,7 @@ func runPassesBeside(ctx context.Context, g *setup.Graft, servers *web.Servers) 
 func (f *serveFlags) announce(g *setup.Graft, links web.Links) {
 	if len(g.WithPages()) == 0 {
 		say("Serving only Graft's own board: %s", g.CheckPages())
+		say("To connect an account in the browser instead, open %s", links.ConnectLink())
 	} else {
 		for _, err := range g.Unusable() {
 			say("Warning: %s", err)

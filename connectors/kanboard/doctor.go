@@ -29,7 +29,7 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 	var profile mirror.Profile
 	var version rpc.Text
 	if err := c.client.Retry(ctx, append(profile.Calls(), rpc.Call{Method: "getVersion", Result: &version})...); err != nil {
-		return []connectors.Finding{failureFinding(err)}
+		return []connectors.Finding{FindingOf(err)}
 	}
 	user, err := identityOf(profile)
 	if err != nil {
@@ -45,7 +45,7 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 	findings = append(findings, reader...)
 	cost, err := c.measureCost(ctx)
 	if err != nil {
-		return append(findings, failureFinding(err))
+		return append(findings, FindingOf(err))
 	}
 	findings = append(findings, strayFindings(cost.stray)...)
 	findings = append(findings, cost.finding(bool(profile.Me.TwoFactor), byReader), loginFinding(byReader))
@@ -59,7 +59,7 @@ func (c *Connector) projectFindings(ctx context.Context) []connectors.Finding {
 	defer cancel()
 	wants := mirror.Wants{Parts: []mirror.Part{mirror.Tasks}}
 	if err := c.mirror.Sync(bounded, wants, connectors.Recent); err != nil && bounded.Err() == nil {
-		return []connectors.Finding{failureFinding(err)}
+		return []connectors.Finding{FindingOf(err)}
 	}
 	kept := c.mirror.Copy(wants)
 	findings := []connectors.Finding{readingFinding(kept)}
@@ -78,7 +78,7 @@ func (c *Connector) projectFindings(ctx context.Context) []connectors.Finding {
 func (c *Connector) CheckProjects(ctx context.Context) connectors.Finding {
 	var projects []struct{}
 	if err := c.client.Read(ctx, rpc.Call{Method: "getMyProjects", Result: &projects}); err != nil {
-		return failureFinding(err)
+		return FindingOf(err)
 	}
 	return projectCount(len(projects))
 }
@@ -109,7 +109,7 @@ func (c *Connector) doneFinding(ctx context.Context) connectors.Finding {
 		return connectors.Finding{Level: connectors.Fine, Subject: "Done columns", Message: "not all read yet; the pane lists them under Done columns"}
 	}
 	if err != nil {
-		return failureFinding(err)
+		return FindingOf(err)
 	}
 	var names, lacking []string
 	for _, board := range boards {
@@ -144,7 +144,8 @@ var failureAdvice = map[rpc.Cause]string{
 	rpc.ErrNotKanboard: "Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.",
 }
 
-func failureFinding(err error) connectors.Finding {
+// FindingOf words a failure with the advice that goes with it. It calls nothing.
+func FindingOf(err error) connectors.Finding {
 	var failure *rpc.Error
 	if !errors.As(err, &failure) {
 		return connectors.Finding{Level: connectors.Failure, Subject: "Graft", Message: err.Error()}

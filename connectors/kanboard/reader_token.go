@@ -50,7 +50,7 @@ func (c *Connector) readerFindings(ctx context.Context) (findings []connectors.F
 		finding.Advice = "Graft reads with your own token meanwhile, and no account is locked by this. " +
 			"Give the new token to graft connect or to the Hermes plugin, or remove it there (graft connect --forget-reader-token)."
 	case err != nil:
-		finding = failureFinding(err)
+		finding = FindingOf(err)
 	}
 	return []connectors.Finding{finding}, err == nil
 }

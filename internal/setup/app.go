@@ -34,6 +34,8 @@ type App struct {
 	open func(opening) (connectors.App, error)
 	// check tries the account once, even if it was refused before.
 	check func(context.Context, opening) (Connected, error)
+	// explain words a failure of check as `graft doctor` would.
+	explain func(error) connectors.Finding
 
 	// The rest is for a team. share opens what its members have in common, and needs no token.
 	share func(opening, roster) (installation, error)

@@ -28,7 +28,7 @@ var kanboardApp = &App{
 		}
 		return connector.App(), nil
 	},
-	check: checkKanboard, share: shareKanboard, identify: identifyInKanboard, hasTokenForm: kanboard.HasTokenForm,
+	check: checkKanboard, explain: kanboard.FindingOf, share: shareKanboard, identify: identifyInKanboard, hasTokenForm: kanboard.HasTokenForm,
 }
 
 func kanboardAccount(a Account) kanboard.Account {

@@ -68,7 +68,7 @@ func NewPane(life context.Context, handler owner.Handler, home, address string) 
 	p.routes.HandleFunc("GET /proof", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(proof(p.secret, p.address, r.FormValue("challenge")))
 	})
-	p.routes.HandleFunc("POST /api", p.serveAPI)
+	p.routes.Handle("POST /api", p.forOwner(http.HandlerFunc(p.serveAPI)))
 	return p, nil
 }
 
@@ -108,12 +108,19 @@ func (p *Pane) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// forOwner passes on only the requests that hold the pane's secret.
+func (p *Pane) forOwner(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		given := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+		if subtle.ConstantTimeCompare([]byte(given), []byte(p.secret)) != 1 {
+			refuse(w, http.StatusUnauthorized, "open the owner pane by the link that graft printed when it started")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 func (p *Pane) serveAPI(w http.ResponseWriter, r *http.Request) {
-	given := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-	if subtle.ConstantTimeCompare([]byte(given), []byte(p.secret)) != 1 {
-		refuse(w, http.StatusUnauthorized, "open the owner pane by the link that graft printed when it started")
-		return
-	}
 	p.serveOwner(w, r, p.handler, owner.MaxUploadBytes)
 }
 

@@ -47,12 +47,18 @@ func (l Links) byName() map[string]string {
 // Servers are the running servers.
 type Servers struct {
 	Links
-	pane    *Pane
-	running *errgroup.Group
+	PanePort int
+	pane     *Pane
+	running  *errgroup.Group
 }
 
 // Start listens on the pane's port and on one for each app, and serves until ctx ends.
-func Start(ctx context.Context, g *setup.Graft, ports Ports) (_ *Servers, err error) {
+func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
+	return StartOrConnect(ctx, g, ports, nil)
+}
+
+// StartOrConnect is Start, but while no app is served, the pane offers to connect one. The servers then end with ErrAccountSaved.
+func StartOrConnect(ctx context.Context, g *setup.Graft, ports Ports, settings Settings) (_ *Servers, err error) {
 	s, apps := &Servers{}, g.WithPages()
 	s.running, ctx = errgroup.WithContext(ctx)
 	listeners, err := ports.Listen(xslices.Map(apps, func(app connectors.App) string { return app.Catalog().App }))
@@ -77,6 +83,10 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (_ *Servers, err er
 		if handlers[listeners.Apps[app.Catalog().App]], err = AppProxy(ctx, g, app, s.pane.PublicLink()); err != nil {
 			return nil, err
 		}
+	}
+	s.PanePort = listeners.Pane.Addr().(*net.TCPAddr).Port
+	if err := s.offerConnecting(ctx, g, settings); err != nil {
+		return nil, err
 	}
 	s.running.Go(func() error { g.Introduce(ctx); return nil })
 	s.announce(ctx, g)

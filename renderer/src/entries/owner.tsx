@@ -2,6 +2,7 @@ import { render } from "preact";
 import type { Member } from "../generated/store";
 import { App } from "../owner/app";
 import { OwnerClient } from "../owner/client";
+import { ConnectGate } from "../owner/connect/gate";
 import { admitLink, post, postAndBlock } from "../owner/http";
 import { allSections, fragmentOf, routeOf } from "../owner/route";
 import { Account } from "../owner/team/account";
@@ -35,7 +36,11 @@ function pane(client: OwnerClient, member?: Member) {
 async function draw(): Promise<void> {
   if (ownClient) await admitLink();
   render(
-    ownClient ? pane(ownClient) : <TeamGate pollMs={pollMs}>{(...given) => pane(...given)}</TeamGate>,
+    ownClient ? (
+      <ConnectGate>{pane(ownClient)}</ConnectGate>
+    ) : (
+      <TeamGate pollMs={pollMs}>{(...given) => pane(...given)}</TeamGate>
+    ),
     document.body,
   );
 }

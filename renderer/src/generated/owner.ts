@@ -8,6 +8,43 @@ import type * as service from "./service";
 import type * as store from "./store";
 import type * as view from "./view";
 
+export type ConnectRequest = {
+  language?: string;
+  app?: string;
+  values?: globalThis.Record<string, string>;
+  try?: boolean;
+};
+
+export type ConnectReply = {
+  apps?: Array<ConnectableApp>;
+  empty?: boolean;
+  token_page?: string;
+  served?: ServedApp;
+  saved?: boolean;
+  warnings?: Array<string>;
+  error?: string;
+  advice?: string;
+  messages?: globalThis.Record<string, unknown>;
+};
+
+export type ConnectableApp = {
+  name: string;
+  title: string;
+  fields: Array<ConnectField>;
+};
+
+export type ConnectField = {
+  name: string;
+  label: blueprint.Message;
+  secret?: boolean;
+  value?: string;
+};
+
+export type ServedApp = {
+  title: string;
+  address: string;
+};
+
 export type Outside = {
   from: string;
   app: string;

@@ -88,6 +88,7 @@ export type Notice = {
   page?: view.Page;
   review_id?: string;
   own_board?: boolean;
+  used?: globalThis.Record<string, Array<number>>;
   seen: boolean;
   snoozed_until?: string;
 };

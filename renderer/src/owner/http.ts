@@ -1,4 +1,4 @@
-import type { Reply, Request } from "../generated/owner";
+import type { ConnectReply, ConnectRequest, Reply, Request } from "../generated/owner";
 import { t } from "../i18n";
 import { postBlocking } from "../session";
 import { archiveIn, isArchive } from "../session/archive";
@@ -15,14 +15,21 @@ export function postAndBlock(request: Request): Reply {
 }
 
 export async function post(request: Request, secret?: string): Promise<Reply> {
-  const response = await fetch("/api", {
-    method: "POST",
-    headers: headersWith(secret),
-    body: JSON.stringify(request),
-  }).catch(() => {
+  const response = await send("/api", request, secret);
+  return isArchive(response) ? { page: await archiveIn(response) } : replyIn(response);
+}
+
+export async function postConnect(request: ConnectRequest): Promise<ConnectReply> {
+  return replyIn(await send("/connect", request));
+}
+
+function send(path: string, request: object, secret?: string): Promise<Response> {
+  return fetch(path, { method: "POST", headers: headersWith(secret), body: JSON.stringify(request) }).catch(() => {
     throw new Error(t("Graft is not running. Start it again and this page will carry on."));
   });
-  if (isArchive(response)) return { page: await archiveIn(response) };
+}
+
+async function replyIn(response: Response): Promise<{ error?: string }> {
   if (response.status !== 401) return response.json();
   return { error: t("This browser has not been let in yet. Open the owner link that Graft printed when it started.") };
 }

@@ -5,9 +5,10 @@ import { useContext, useEffect, useMemo, useState } from "preact/hooks";
 import type { Reply, Request, Welcome } from "../../generated/membership";
 import type { Member } from "../../generated/store";
 import { followForgetting, forget } from "../../host/forget";
-import { type Messages, setLanguage, t } from "../../i18n";
+import { t } from "../../i18n";
 import { Themed } from "../../theme";
 import type { OwnerClient } from "../client";
+import { greet } from "../greet";
 import { Empty } from "../notices";
 import { ask, clientFor } from "./http";
 import { SignIn } from "./sign-in";
@@ -79,7 +80,7 @@ function useWelcome(): Reply & { trouble?: Error; refresh(): Promise<void> } {
     try {
       const reply = await ask({ op: "welcome", language: navigator.language });
       if (reply.member) keepStorageFor(reply.member);
-      else greet(reply.welcome);
+      else greet(reply.welcome?.messages);
       setKnown(reply);
     } catch (error) {
       setKnown((last) => ({ ...last, trouble: error as Error }));
@@ -96,12 +97,6 @@ function useWelcome(): Reply & { trouble?: Error; refresh(): Promise<void> } {
     };
   }, [known]);
   return { ...known, refresh };
-}
-
-function greet(welcome: Welcome | undefined): void {
-  setLanguage(navigator.language, (welcome?.messages ?? {}) as Messages);
-  document.documentElement.lang = welcome?.messages ? navigator.language : "en";
-  document.title = "Graft";
 }
 
 /** One person's unsent notes must neither be shown to the next nor be saved as theirs. */

@@ -1,0 +1,151 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"reflect"
+	"sync"
+	"time"
+
+	"graft/internal/api/owner"
+	"graft/internal/setup"
+	"graft/internal/xslices"
+	"graft/renderer"
+)
+
+const (
+	maxConnectBytes = 16 << 10
+	// connectLimit bounds one try of an account.
+	connectLimit = 45 * time.Second
+	// accountsEvery is how often a server with no account looks for one that `graft connect` has saved.
+	accountsEvery = time.Second
+)
+
+// ErrAccountSaved ends the servers of a Graft that had no account, so that they can be started again with it.
+var ErrAccountSaved = errors.New("an account was saved")
+
+// Settings gives the options with which Graft would be opened now.
+type Settings func() (setup.Options, error)
+
+// connectPage answers the pane's page that connects a first account.
+type connectPage struct {
+	graft *setup.Graft
+	// settings is nil unless the server waits for an account. served is nil until it has one.
+	settings Settings
+	served   *owner.ServedApp
+
+	// trying lets one try run at a time, and keeps the servers up until it is answered.
+	trying sync.Mutex
+	saved  bool
+}
+
+func (s *Servers) offerConnecting(ctx context.Context, g *setup.Graft, settings Settings) error {
+	page := &connectPage{graft: g}
+	s.pane.routes.Handle("POST /connect", s.pane.forOwner(page))
+	switch {
+	case len(s.Apps) > 0:
+		page.served = &owner.ServedApp{Title: s.Apps[0].Title, Address: s.Apps[0].Address}
+	case settings != nil:
+		before, err := settings()
+		if err != nil {
+			return err
+		}
+		page.settings = settings
+		s.running.Go(func() error { return page.awaitAccount(ctx, before.Accounts) })
+	}
+	return nil
+}
+
+// ConnectLink opens the page that connects an account. It holds the pane's secret.
+func (l Links) ConnectLink() string { return l.Pane + "&connect" }
+
+// IsEmpty says that a Graft has nothing to show until an account is connected.
+func IsEmpty(ctx context.Context, g *setup.Graft) bool {
+	features, err := g.Features(ctx)
+	usable, _ := g.Usable() // what cannot be listed cannot be shown
+	return err == nil && len(features) == 0 && len(usable) == 0
+}
+
+func (c *connectPage) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var request owner.ConnectRequest
+	if json.NewDecoder(http.MaxBytesReader(w, r.Body, maxConnectBytes)).Decode(&request) != nil {
+		refuse(w, http.StatusBadRequest, "cannot read the request") // the decoder's own words could quote the token
+		return
+	}
+	reply, err := c.answer(r.Context(), request)
+	if err != nil {
+		reply.Error = c.graft.Explain(err).Error()
+	}
+	reply.Messages = renderer.Messages(request.Language)
+	answer(w, http.StatusOK, reply)
+}
+
+func (c *connectPage) answer(ctx context.Context, request owner.ConnectRequest) (owner.ConnectReply, error) {
+	if c.settings == nil {
+		return owner.ConnectReply{Served: c.served}, nil
+	}
+	options, err := c.settings()
+	if err != nil {
+		return owner.ConnectReply{}, err
+	}
+	reply := owner.ConnectReply{Empty: IsEmpty(ctx, c.graft)}
+	reply.Apps = xslices.Map(setup.Apps(), func(app *setup.App) owner.ConnectableApp { return connectable(app, options.Accounts[app.Name]) })
+	if request.App == "" {
+		return reply, nil
+	}
+	app, err := setup.FindApp(request.App)
+	if err != nil {
+		return reply, err
+	}
+	account := app.TypedAccount(request.Values)
+	reply.TokenPage = app.TokenAddress(account.URL)
+	if request.Try {
+		c.try(ctx, app, options, account, &reply)
+	}
+	return reply, nil
+}
+
+func connectable(app *setup.App, known setup.Account) owner.ConnectableApp {
+	return owner.ConnectableApp{Name: app.Name, Title: app.Title, Fields: xslices.Map(app.Fields, func(field setup.Field) owner.ConnectField {
+		return owner.ConnectField{Name: field.Name, Label: field.Label, Secret: field.Secret, Value: known.Shown(field)}
+	})}
+}
+
+// try outlives its request, so that a tab closed at that moment leaves no account half saved.
+func (c *connectPage) try(ctx context.Context, app *setup.App, options setup.Options, account setup.Account, reply *owner.ConnectReply) {
+	c.trying.Lock()
+	defer c.trying.Unlock()
+	if !c.saved { // otherwise another tab was first
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectLimit)
+		defer cancel()
+		connected, err := app.Connect(ctx, options, account)
+		if err != nil {
+			failure := app.Diagnose(err)
+			reply.Error, reply.Advice = failure.Message, failure.Advice
+			return
+		}
+		c.saved, reply.Warnings = true, connected.Warnings
+	}
+	reply.Saved = true
+}
+
+// awaitAccount gives ErrAccountSaved once this page, or a command in another terminal, has saved an account.
+func (c *connectPage) awaitAccount(ctx context.Context, before setup.Accounts) error {
+	ticks := time.Tick(accountsEvery)
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticks:
+		}
+		c.trying.Lock()
+		now, err := c.settings()
+		changed := c.saved || err == nil && !reflect.DeepEqual(now.Accounts, before)
+		c.trying.Unlock()
+		if changed {
+			return ErrAccountSaved
+		}
+	}
+}
