@@ -41,7 +41,7 @@ generate: renderer/node_modules
 	go test ./internal/testkit/hermestest -run Schemas -update
 
 # Needs Node, Chromium and a quiet machine. KANBOARD=ADDRESS, with GRAFT_KANBOARD_USER, _TOKEN and _READER_TOKEN,
-# also measures reading a real one. It must be only for testing.
+# also measures reading a real one. It must be only for testing. REDMINE=ADDRESS, with GRAFT_REDMINE_TOKEN, does so for a Redmine.
 bench: build renderer/node_modules
 	npm ci --prefix bench/engine
 	go run ./bench/engine
@@ -50,6 +50,7 @@ bench: build renderer/node_modules
 	go test ./bench/page -run '^$$' -bench . -benchtime 1x -timeout 1h
 	go test ./bench/hermes -run '^$$' -bench . -benchtime 40x
 	$(if $(KANBOARD),go run ./bench/reading -graft bin/graft -user "$$GRAFT_KANBOARD_USER" $(KANBOARD),@echo "Reading was not timed: set KANBOARD.")
+	$(if $(REDMINE),go run ./bench/reading -graft bin/graft -app redmine $(REDMINE),@echo "Reading Redmine was not timed: set REDMINE.")
 	$(if $(KANBOARD),go run ./bench/team -graft bin/graft $(KANBOARD),@echo "A team was not timed: set KANBOARD.")
 	$(if $(GRAFT_KANBOARD_PASSWORD),go run ./bench/team/pages -graft bin/graft $(KANBOARD),@echo "A team's pages were not timed: set KANBOARD and GRAFT_KANBOARD_PASSWORD.")
 

@@ -56,23 +56,34 @@ func (b bench) timeReleaseRoom(ctx context.Context, mode mode, want answer, tabl
 	if err != nil {
 		return err
 	}
+	return graft.timeEmptyAndFresh(ctx, releaseRoom, fmt.Sprintf("Graft, %s token", mode), want, table)
+}
+
+// timeEmptyAndFresh times a release room on an empty home, and then new processes on the cache that this left.
+func (g install) timeEmptyAndFresh(ctx context.Context, blueprint, name string, want answer, table *timings) error {
 	cache := "empty"
 	for range 1 + warmRuns {
-		view, took, err := graft.show(ctx, releaseRoom)
+		took, err := g.timeAnswer(ctx, blueprint, want)
 		if err != nil {
 			return err
 		}
-		got, err := answerIn(view)
-		if err != nil {
-			return err
-		}
-		if diff := cmp.Diff(want, got); diff != "" {
-			return fmt.Errorf("the answers differ (-simple client +Graft):\n%s", diff)
-		}
-		table.add(fmt.Sprintf("Graft, %s token, %s cache", mode, cache), took)
+		table.add(fmt.Sprintf("%s, %s cache", name, cache), took)
 		cache = "fresh"
 	}
 	return nil
+}
+
+// timeAnswer fails unless a release room has the wanted figures.
+func (g install) timeAnswer(ctx context.Context, blueprint string, want answer) (time.Duration, error) {
+	view, took, err := g.show(ctx, blueprint)
+	if err != nil {
+		return 0, err
+	}
+	got, err := answerIn(view)
+	if diff := cmp.Diff(want, got); err == nil && diff != "" {
+		err = fmt.Errorf("the answers differ (-simple client +Graft):\n%s", diff)
+	}
+	return took, err
 }
 
 func answerIn(view shown) (answer, error) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"graft/bench/server"
@@ -19,23 +20,27 @@ var releaseRoom = string(kanboard.Catalog().Templates["release-room"])
 // install is the real binary with a home of its own.
 type install struct {
 	bench
-	mode mode
-	home string
+	// account has the variables that connect it.
+	account []string
+	home    string
 }
 
 func (b bench) install(mode mode) (install, error) {
+	readerToken := ""
+	if mode == reader {
+		readerToken = b.application.token
+	}
+	return b.installFor("GRAFT_KANBOARD_URL="+b.user.url, "GRAFT_KANBOARD_USER="+b.user.name, "GRAFT_KANBOARD_READER_TOKEN="+readerToken)
+}
+
+func (b bench) installFor(account ...string) (install, error) {
 	home, err := os.MkdirTemp(b.scratch, "home-")
-	return install{bench: b, mode: mode, home: home}, err
+	return install{bench: b, account: account, home: home}, err
 }
 
 func (g install) command(ctx context.Context, args ...string) *exec.Cmd {
-	readerToken := ""
-	if g.mode == reader {
-		readerToken = g.application.token
-	}
 	command := exec.CommandContext(ctx, g.binary, args...)
-	command.Env = append(os.Environ(), "GRAFT_HOME="+g.home, "GRAFT_KANBOARD_URL="+g.user.url, "GRAFT_KANBOARD_USER="+g.user.name,
-		"GRAFT_KANBOARD_READER_TOKEN="+readerToken)
+	command.Env = slices.Concat(os.Environ(), g.account, []string{"GRAFT_HOME=" + g.home})
 	return command
 }
 

@@ -4,6 +4,8 @@
 //
 //	go build -o graft ./cmd/graft
 //	go run ./bench/reading -graft ./graft -user dana http://127.0.0.1:8080
+//
+// With -app redmine it times the first and the cached view of a real Redmine, which it only reads, with the key in GRAFT_REDMINE_TOKEN.
 package main
 
 import (
@@ -50,6 +52,7 @@ func main() {
 	flag.DurationVar(&b.idle, "idle", 3*time.Minute, "how long to measure idle open views")
 	modes := flag.String("tokens", "personal,reader", "the ways of reading to measure")
 	parts := flag.String("parts", "first,details,idle,fresh,drags", "the measurements to make")
+	app := flag.String("app", "kanboard", "the app at the address: kanboard or redmine")
 	flag.Parse()
 	for name := range strings.SplitSeq(*modes, ",") {
 		b.modes = append(b.modes, mode(name))
@@ -58,7 +61,7 @@ func main() {
 	b.application = client{url: b.user.url, name: "jsonrpc", token: os.Getenv("GRAFT_KANBOARD_READER_TOKEN")}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx, strings.Split(*parts, ","))
+	err := b.run(ctx, *app, strings.Split(*parts, ","))
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "reading:", err)
@@ -66,15 +69,21 @@ func main() {
 	}
 }
 
-func (b bench) run(ctx context.Context, parts []string) (err error) {
-	if slices.Contains([]string{b.user.url, b.user.name, b.user.token, b.application.token}, "") || min(b.rounds, b.sample) < 1 {
-		return errors.New("usage: GRAFT_KANBOARD_TOKEN=… GRAFT_KANBOARD_READER_TOKEN=… reading -user NAME [FLAGS] URL")
+func (b bench) run(ctx context.Context, app string, parts []string) (err error) {
+	redmine := redmineClient{url: b.user.url, key: os.Getenv("GRAFT_REDMINE_TOKEN")}
+	needed := map[string][]string{"kanboard": {b.user.url, b.user.name, b.user.token, b.application.token}, "redmine": {redmine.url, redmine.key}}[app]
+	if needed == nil || slices.Contains(needed, "") || min(b.rounds, b.sample) < 1 {
+		return errors.New("usage: GRAFT_KANBOARD_TOKEN=… GRAFT_KANBOARD_READER_TOKEN=… reading -user NAME [FLAGS] URL, " +
+			"or GRAFT_REDMINE_TOKEN=… reading -app redmine [FLAGS] URL")
 	}
 	b.scratch, err = os.MkdirTemp("", "graft-reading-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
+	if app == "redmine" {
+		return b.redmineViews(ctx, redmine)
+	}
 	measurements := map[string]func(context.Context) error{
 		"first": b.firstView, "details": b.details, "idle": b.idleViews, "fresh": b.freshness, "drags": b.failedDrags,
 	}
