@@ -10,13 +10,13 @@ type User struct {
 	ID            int64
 	Login, Name   string
 	Administrator bool
-	// Clearance grows with what they may read within any project, such as restricted comments.
+	// Clearance falls when they may read less within a project than before, such as no restricted comments.
 	Clearance int
 }
 
 // Standing tells whether an app still lets an account's user in.
 type Standing interface {
-	// User fails with ErrRefused once the app has refused the credentials, which it then never sends again.
+	// User fails with ErrRefused once the app has refused the credentials, which it then never sends again if that could lock the account.
 	// With Anew it asks the app. Otherwise it answers from what is kept, which is nothing before the first read.
 	User(ctx context.Context, freshness Freshness) (User, error)
 }

@@ -1,7 +1,6 @@
 package redmine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -66,7 +65,7 @@ func (c *Connector) readingOf(kept *mirror.Copy, wants mirror.Wants, need connec
 	wants.Notes, wants.Reread, wants.RereadRelations, wants.RereadSince, wants.Issue = nil, nil, nil, time.Time{}, 0
 	shape := fmt.Sprint(need.Fields, wants, need.ForOthers, done, c.zone, c.options.Account.Locale)
 	fields := reads(c.catalog, need.Fields)
-	empty := table.Snapshot{Me: table.NoRow, Zone: c.zone, Locale: cmp.Or(c.options.Account.Locale, "en"), Gaps: kept.Gaps}
+	empty := table.Snapshot{Me: table.NoRow, Zone: c.zone, Locale: c.options.Account.Locale, Gaps: kept.Gaps}
 	if !kept.Whole {
 		empty.Loading = slices.Concat(need.Fields, xslices.Map(c.catalog.Entities, func(e blueprint.Entity) table.FieldName { return table.FieldName{Entity: e.Name} }))
 	}

@@ -52,26 +52,8 @@ func (c *Connector) User(ctx context.Context, freshness connectors.Freshness) (c
 	}
 	kept := c.mirror.Copy(mirror.Wants{}, false)
 	user := userOf(kept.Directory.Me)
-	user.Clearance = clearanceOf(&kept.Directory)
+	user.Clearance = -kept.Directory.Narrowed
 	return user, markRefusal(kept.Refusal())
-}
-
-// clearanceOf counts the projects in which the user sees more than their own issues, private issues, and private notes.
-func clearanceOf(directory *mirror.Directory) (clearance int) {
-	for _, project := range directory.Projects {
-		sight := 0
-		for _, role := range directory.RolesIn(project.ID) {
-			sight = max(sight, map[string]int{"default": 1, "all": 2}[role.IssuesVisibility])
-		}
-		if directory.Me.Admin {
-			sight = 2
-		}
-		if directory.Allows(project.ID, "view_private_notes") {
-			sight++
-		}
-		clearance += sight
-	}
-	return clearance
 }
 
 // UserID gives the id of the account's user, and asks Redmine only if it is not kept.

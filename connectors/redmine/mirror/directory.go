@@ -26,6 +26,8 @@ type Directory struct {
 	Priorities []rest.Enumeration
 	// Roles has the user's own, and those of any members that were read.
 	Roles map[int64]rest.Role
+	// Narrowed counts the times that the user came to see less within a project that they still have.
+	Narrowed int
 }
 
 func (d Directory) contents() Directory {
@@ -97,13 +99,34 @@ func (d *Directory) sightIn(p *rest.Project) string {
 	return fmt.Sprint(sight)
 }
 
+// reachIn ranks how many of a project's issues the user sees: their own, all but others' private ones, or all.
+func (d *Directory) reachIn(project int64) int {
+	ranks, roles := map[string]int{"own": 0, "default": 1, "all": 2}, d.RolesIn(project)
+	if d.Me.Admin {
+		return ranks["all"]
+	}
+	if len(roles) == 0 {
+		return ranks["default"]
+	}
+	return slices.Max(xslices.Map(roles, func(role rest.Role) int { return ranks[role.IssuesVisibility] }))
+}
+
+// mustListIssues says that Redmine has no reason to refuse a list of issues, as it does someone who may view them in no project.
+func (d *Directory) mustListIssues() bool {
+	return slices.ContainsFunc(d.Projects, func(p rest.Project) bool { return d.Allows(p.ID, "view_issues") })
+}
+
+func hasIssueTracking(p *rest.Project) bool {
+	return slices.ContainsFunc(p.Modules, func(module rest.Ref) bool { return module.Name == "issue_tracking" })
+}
+
 func (u *update) isDirectoryDue() bool { return u.Directory.isDue(u.now, recentAge) }
 
 // visibleProjects asks for the closed ones too, which Redmine leaves out by default.
 var visibleProjects = url.Values{"status": {"1|5"}, "include": {"issue_categories,enabled_modules,time_entry_activities"}}
 
 func (u *update) readDirectory(ctx context.Context) (err error) {
-	read := Directory{mark: mark{Read: u.Now()}, Roles: map[int64]rest.Role{}}
+	read := Directory{mark: mark{Read: u.Now()}, Roles: map[int64]rest.Role{}, Narrowed: u.Directory.Narrowed}
 	if read.Me, err = u.Identify(ctx); err != nil {
 		return err
 	}
@@ -167,6 +190,10 @@ func (u *update) follow(next *Directory) {
 		now := next.Project(was.ID)
 		if now == nil || last.sightIn(was) != next.sightIn(now) {
 			hidden[was.ID], reread = true, reread || now != nil
+		}
+		lostNotes := last.Allows(was.ID, "view_private_notes") && !next.Allows(was.ID, "view_private_notes")
+		if now != nil && (lostNotes || next.reachIn(was.ID) < last.reachIn(was.ID)) {
+			next.Narrowed++
 		}
 	}
 	u.dropProjects(hidden)

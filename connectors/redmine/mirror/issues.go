@@ -87,7 +87,11 @@ func (u *update) lookForChanges(ctx context.Context) error {
 	}
 	c.From, c.Total = c.Since, page.Total
 	switch {
-	case isFirst || newest.Before(c.From):
+	case isFirst:
+	case newest.Before(c.From):
+		if !isNews {
+			u.unproved-- // it has read nothing
+		}
 	case isNews:
 		c.Asked, c.Stale, c.Since = began, false, c.settledUntil(began, page.Date)
 		u.Scans[changedIssues].restart()

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/url"
 	"slices"
@@ -100,7 +101,12 @@ func (s *state) memberIDs() []int64 {
 func (u *update) listSteps() (steps []step) {
 	if u.wants.Versions {
 		steps = append(steps, answerStep(u, "versions", u.Lists.Versions, u.projectIDs, 0, func(ctx context.Context, id int64) ([]rest.Version, error) {
-			return rest.List[rest.Version](ctx, u.Client, "projects/"+decimal(id)+"/versions.json", "versions", nil)
+			versions, err := rest.List[rest.Version](ctx, u.Client, "projects/"+decimal(id)+"/versions.json", "versions", nil)
+			mustList := hasIssueTracking(u.Directory.Project(id)) && u.Directory.Allows(id, "view_issues")
+			if errors.Is(err, rest.ErrForbidden) && !mustList {
+				return nil, nil // versions come with the permission to view issues
+			}
+			return versions, err
 		}))
 	}
 	if u.wants.Members {
@@ -118,7 +124,7 @@ func (u *update) listSteps() (steps []step) {
 	return steps
 }
 
-// answerStep reads the answers that are missing or stale, and a few of those that are old. A request that is denied gives the zero value.
+// answerStep reads the answers that are missing or stale, and a few of those that are old.
 func answerStep[T any](u *update, part string, answers Answers[T], ids func() []int64, minAge time.Duration, ask func(context.Context, int64) (T, error)) step {
 	due := func() (needed, old []int64) {
 		all := ids()
@@ -146,9 +152,9 @@ func answerStep[T any](u *update, part string, answers Answers[T], ids func() []
 			value, err := ask(ctx, id)
 			return func() error {
 				switch {
-				case err == nil || isDenied(err):
+				case err == nil:
 					answers[id] = Answer[T]{mark: mark{Read: began}, Value: value}
-				case isOwnFault(err):
+				case isOwnFault(err) || isDenied(err):
 					answers[id] = Answer[T]{mark: mark{Read: began}, Value: answers[id].Value, Failure: err.Error()}
 				default:
 					return err
@@ -159,7 +165,7 @@ func answerStep[T any](u *update, part string, answers Answers[T], ids func() []
 	}}
 }
 
-// activeUser is the status that an administrator sees of an account that is not locked. Anyone else is denied a locked one.
+// activeUser is the status that an administrator sees of an account that is not locked. For anyone else, a locked one is not found.
 const activeUser = 1
 
 func (u *update) readPerson(ctx context.Context, id int64) (Person, error) {
@@ -170,7 +176,10 @@ func (u *update) readPerson(ctx context.Context, id int64) (Person, error) {
 		}
 	}
 	err := u.Client.Get(ctx, "users/"+decimal(id)+".json", nil, &answer)
-	return Person{Login: answer.User.Login, Locked: isDenied(err) || answer.User.Status > activeUser}, err
+	if errors.Is(err, rest.ErrNotFound) {
+		return Person{Locked: true}, nil
+	}
+	return Person{Login: answer.User.Login, Locked: answer.User.Status > activeUser}, err
 }
 
 // issueOfSubproject finds an issue that its project's parent would list, unless the two are kept apart.

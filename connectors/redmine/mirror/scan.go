@@ -166,13 +166,17 @@ func countOnly(query url.Values) url.Values {
 	return query
 }
 
-// getIssues takes a refusal for an empty list, since that is what a user gets who may view issues in no project.
+// getIssues takes a refusal for an empty list only where the user may well view issues in no project. A firewall may refuse too.
 func (u *update) getIssues(ctx context.Context, query url.Values) (rest.Page[rest.Issue], error) {
 	page, err := rest.GetPage[rest.Issue](ctx, u.Client, "issues.json", "issues", query)
-	if errors.Is(err, rest.ErrForbidden) {
-		return page, nil
+	if !errors.Is(err, rest.ErrForbidden) {
+		return page, err
 	}
-	return page, err
+	wasListed := query.Has("issue_id") && u.Changes.Total > 0
+	if wasListed || u.Directory.mustListIssues() {
+		return page, &rest.Error{Cause: rest.ErrForbidden, Message: "a list of issues that the user may see was refused (HTTP 403); let Redmine's API through any firewall"}
+	}
+	return page, nil
 }
 
 // getPage reads the issues with the highest ids that a query finds.

@@ -14,7 +14,7 @@ import (
 const (
 	// recentAge is how old Recent lets a part be, and pollAge how often an open view asks what has changed.
 	recentAge = time.Minute
-	pollAge   = 5 * time.Second
+	pollAge   = 10 * time.Second
 
 	// What no time of update reveals is found by reading a part again. The more requests that takes, the more seldom it is done:
 	// each page of a list adds agePerPage to the part's lifetime, and each smaller request agePerCall. Redmine then spends about 2% of one worker on it.
@@ -51,6 +51,8 @@ type update struct {
 	// unlisted has the projects for whose issues the directory was read again.
 	unlisted map[int64]bool
 
+	// unproved counts the steps that have read something in this turn, which is not saved until the key has proved good.
+	unproved int
 	// writes names the notes of writes that the state has taken in.
 	writes []string
 	// saved is on the real clock, like the estimate of the time left.
@@ -150,10 +152,12 @@ func (u *update) takeTurn(ctx context.Context) error {
 	}
 	defer release()
 	u.state, u.saved = u.loadOrEmpty(u.readIndex(), everything), time.Now()
+	u.unproved = 0
 	if !u.prepare() && u.nextStep() == nil {
 		return nil // whoever had the last turn has read it
 	}
 	for step := u.nextStep(); step != nil && err == nil; step = u.nextStep() {
+		u.unproved++
 		err = step.read(ctx)
 	}
 	return u.finish(ctx, err)
@@ -212,48 +216,50 @@ func (u *update) expireReread() {
 }
 
 // finish saves what was read, even if the reading then failed, and notes the failure for every process.
-func (u *update) finish(ctx context.Context, failure error) error {
-	interrupted := ctx.Err() != nil || errors.Is(failure, errYield)
-	if ctx.Err() != nil || isSilence(failure) {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWords)
-		defer cancel()
-	}
-	if failure == nil {
+func (u *update) finish(ctx context.Context, outcome error) error {
+	if outcome == nil {
 		u.Trouble, u.Refused = "", false
 	}
-	var err error
-	if !errors.Is(failure, rest.ErrRefused) {
-		err = u.commit(ctx)
+	if !errors.Is(outcome, rest.ErrRefused) {
+		err := u.commitSoon(ctx, errors.Is(outcome, rest.ErrSlow) || errors.Is(outcome, rest.ErrUnreachable))
+		// A refusal explains whatever else went wrong.
+		if errors.Is(err, rest.ErrRefused) || err != nil && (outcome == nil || errors.Is(outcome, errYield)) {
+			outcome = err
+		}
 	}
-	if errors.Is(err, rest.ErrRefused) { // it explains whatever else went wrong
-		failure, interrupted = err, false
+	if outcome == nil || errors.Is(outcome, errYield) {
+		return outcome
 	}
-	if failure = cmp.Or(failure, err); failure == nil || interrupted && (err == nil || !errors.Is(failure, errYield)) {
-		return failure
-	}
-	if interrupted { // the turn ended only to let another in, but nothing could be saved
-		failure = err
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	saved := u.readIndex()
-	saved.Trouble, saved.TroubleAt, saved.Refused = failure.Error(), u.Now(), errors.Is(failure, rest.ErrRefused)
+	saved.Trouble, saved.TroubleAt, saved.Refused = outcome.Error(), u.Now(), errors.Is(outcome, rest.ErrRefused)
 	_ = u.saveIndex(saved) // the failure itself matters more
-	return failure
+	return outcome
 }
 
-func isSilence(err error) bool {
-	return errors.Is(err, rest.ErrSlow) || errors.Is(err, rest.ErrUnreachable)
+// commitSoon outlasts ctx by lastWords, and takes no longer than that with a server that has fallen silent.
+func (u *update) commitSoon(ctx context.Context, silent bool) error {
+	saving, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	hurry := func() { time.AfterFunc(lastWords, cancel) }
+	defer context.AfterFunc(ctx, hurry)()
+	if silent {
+		hurry()
+	}
+	return u.commit(saving)
 }
 
 // commit saves the state, but only once the key has proved to be good still.
 // Redmine answers a key that was reset as it does any visitor, with the public issues alone.
 func (u *update) commit(ctx context.Context) error {
-	me, err := u.Identify(ctx)
-	if err != nil {
-		return err
-	}
-	if digestOf(me) != digestOf(u.Directory.Me) {
-		u.Directory.Stale = true
+	if u.unproved > 0 || u.wants.Identity {
+		me, err := u.Identify(ctx)
+		if err != nil {
+			return err
+		}
+		u.Directory.Stale = u.Directory.Stale || digestOf(me) != digestOf(u.Directory.Me)
 	}
 	for _, name := range u.wants.lists() {
 		u.Scans[name].Verified = u.verified(name)
