@@ -2,31 +2,27 @@ package edit_test
 
 import (
 	"cmp"
-	"flag"
+	"database/sql"
 	"fmt"
 	"maps"
-	"math/rand/v2"
-	"net/http/httptest"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors/kanboard"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/api"
 	"graft/fixtures/standin/sample"
 	"graft/fixtures/standin/site"
+	"graft/internal/testkit/faulttest"
 	"graft/review"
 )
 
-var faultRuns = flag.Int("faults", 0, "how many seeded runs of the fault matrix to make: 0 for one of each action, -1 for every action with every death and fault")
-
-// writeFaults are what can befall a write. The last is a server that refuses it.
-var writeFaults = []standin.Fault{
-	{}, {Kind: standin.DropBeforeCommit}, {Kind: standin.DropAfterCommit}, {Kind: standin.Truncate},
-	{Kind: standin.StatusBeforeCommit, Status: 503}, {Kind: standin.StatusAfterCommit, Status: 500},
-	{Kind: standin.ErrorAfterCommit}, {Kind: standin.LandLate}, {Delay: time.Hour}, {},
+func TestMain(m *testing.M) {
+	faulttest.Main(m, func(db *sql.DB, home, url string, timeout time.Duration) review.App {
+		return kanboard.NewWriter(open(db, home, kanboard.Account{URL: url, User: standin.User, Token: standin.Token}, timeout))
+	})
 }
 
 // trial is one change of a run, on a record of its own, and how to tell from the server whether it was made.
@@ -69,66 +65,33 @@ var wideTrials = map[string]func(r *rig, task int64) trial{
 }
 
 func TestFaultMatrix(t *testing.T) {
-	examples, mishaps := len(onStandin(t).examples(scenery{}))+len(wideTrials), (len(deaths)+1)*len(writeFaults)
-	runs := cmp.Or(*faultRuns, examples)
-	if runs < 0 {
-		runs = examples * mishaps
-	}
-	tally := map[review.State]int{}
-	for seed := range runs {
-		// Each round through the examples gives each of them the next mishap. They start far apart, so that one round is varied.
-		mishap := (seed/examples + seed%examples*(len(writeFaults)+1)) % mishaps
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { faultRun(onStandin(t), seed, mishap, tally) })
-	}
-	t.Logf("items by outcome before any check: %v", tally)
-}
-
-func faultRun(r *rig, seed, mishap int, tally map[review.State]int) {
-	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	s := r.setScene()
-	// The second is the one under test. The last two are dropped, and never confirmed.
-	trials := []trial{r.trial(s, random.Int()), r.trial(s, seed), r.trial(s, random.Int()), r.trial(s, random.Int()), r.trial(s, random.Int())}
-	shown := r.propose(trials[0].change, trials[1].change, trials[2].change, trials[3].change)
-	r.propose(trials[4].change)
-	r.k.Standin.ResetLog()
-
-	fault, death := mishap%len(writeFaults), append([]string{""}, deaths...)[mishap/len(writeFaults)]
-	r.injectFaults(fault, random.IntN(4) == 0)
-	server := httptest.NewServer(r.k.Standin)
-	var confirmers []confirmer
-	for range 1 + random.IntN(3) {
-		c := confirmer{Home: r.home, URL: server.URL, Review: shown.ID, Digest: shown.Digest, Keep: []int{0, 1, 2}, Steps: random.IntN(2) == 0, DiesAt: death, DiesIn: 1}
-		if writeFaults[fault].Delay > 0 {
-			c.Timeout = 400 * time.Millisecond
+	faulttest.Matrix(t, len(onStandin(t).examples(scenery{}))+len(wideTrials), func(t *testing.T) faulttest.Scene {
+		r := onStandin(t)
+		s, server := r.setScene(), r.k.Standin
+		return faulttest.Scene{
+			Home: r.home, DB: r.db, Ledger: r.ledger, Server: server, ResetLog: server.ResetLog,
+			Trial: func(n int) faulttest.Trial {
+				staged := r.trial(s, n)
+				return faulttest.Trial{Change: staged.change, Holds: staged.holds, Sent: func() int { return r.timesSent(staged) }}
+			},
+			SetFaults: func(decide func(bool) standin.Fault) {
+				server.SetFaults(func(request api.Request) standin.Fault { return decide(request.Writes()) })
+			},
+			Permit: func(may bool) {
+				role := site.Viewer
+				if may {
+					role = site.Member
+				}
+				server.Edit(func(s *site.Site) { s.Projects.Get(r.p.ID).Members[sample.Dana] = role })
+			},
+			LandLate: func() { must(server.LandLateWrites()) },
 		}
-		confirmers = append(confirmers, c)
-	}
-	r.race(confirmers)
-	server.Close() // waits for the requests of the dead
-	r.k.Standin.SetFaults(nil)
-	r.k.Standin.Edit(func(s *site.Site) { s.Projects.Get(r.p.ID).Members[sample.Dana] = site.Member })
-
-	r.ahead = 2 * review.MaxIdle
-	ended := r.ok(r.ledger.Get(r.Context(), shown.ID))
-	for _, item := range ended.Items {
-		tally[item.State]++
-	}
-	r.wantTruth(ended, trials, false)
-	must(r.k.Standin.LandLateWrites())
-	r.wantTruth(r.ok(r.ledger.Check(r.Context(), shown.ID)), trials, true)
-	r.confirm(shown)
-	r.wantAtMostOnce(ended, trials)
-	var integrity string
-	err := r.db.QueryRow(`PRAGMA integrity_check`).Scan(&integrity)
-	if integrity != "ok" {
-		r.Errorf("integrity_check: %s, %v", integrity, err)
-	}
+	})
 }
 
 // trial stages the nth example, or after the last of them one of wideTrials.
 func (r *rig) trial(s scenery, n int) trial {
 	examples := r.examples(s)
-	n %= len(examples) + len(wideTrials)
 	if n >= len(examples) {
 		name := slices.Sorted(maps.Keys(wideTrials))[n-len(examples)]
 		return wideTrials[name](r, r.p.AddTask("Marker", nil))
@@ -148,61 +111,18 @@ func (r *rig) trial(s scenery, n int) trial {
 	}}
 }
 
-// injectFaults breaks the second write, and perhaps the request after it, which reads it back.
-func (r *rig) injectFaults(fault int, unreadable bool) {
-	var mutex sync.Mutex
-	writes, failRead := 0, false
-	r.k.Standin.SetFaults(func(request api.Request) standin.Fault {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if !request.Writes() {
-			defer func() { failRead = false }()
-			return map[bool]standin.Fault{true: {Kind: standin.StatusBeforeCommit}}[failRead]
-		}
-		writes++
-		if writes != 2 {
-			return standin.Fault{}
-		}
-		failRead = unreadable
-		if fault == len(writeFaults)-1 {
-			r.k.Standin.Edit(func(s *site.Site) { s.Projects.Get(r.p.ID).Members[sample.Dana] = site.Viewer })
-		}
-		return writeFaults[fault]
-	})
-}
-
-// wantTruth holds each outcome to what the server holds. Until it is checked, an unknown outcome may be either.
-func (r *rig) wantTruth(got *review.Review, trials []trial, checked bool) {
-	r.Helper()
-	for i, item := range got.Items {
-		holds := trials[i].holds()
-		switch {
-		case item.State == review.Pending || item.State.Running():
-			r.Errorf("%s is left %s", item.Action, item.State)
-		case item.State == review.NeedsCheck && !checked:
-		case holds != (item.State == review.Applied):
-			r.Errorf("%s is %s, but the server holding it is %v: %s", item.Action, item.State, holds, outcomes(got))
-		}
-	}
-}
-
-// wantAtMostOnce counts, for each trial, the writes that reached the server.
-func (r *rig) wantAtMostOnce(got *review.Review, trials []trial) {
-	r.Helper()
-	sent := map[string]int{}
+// timesSent counts a trial's writes that reached the server.
+func (r *rig) timesSent(staged trial) (count int) {
 	for _, call := range r.k.Standin.WritesSent() {
 		if call.Method == "moveTaskPosition" && call.Position == 2 { // the same request first closed the column's gaps
 			continue
 		}
-		sent[fmt.Sprintln(call.Method == "removeTaskLink", call.Params[cmp.Or(writeKeys[call.Method], "task_id")])]++
-	}
-	for i, trial := range trials {
-		count := sent[fmt.Sprintln(trial.change.Action == "remove_link", trial.key)]
-		confirmed := i < 3
-		if count > 1 || count == 1 && !confirmed || confirmed && count == 0 && got.Items[i].State == review.Applied {
-			r.Errorf("%s (confirmed: %v) was sent %d times", trial.change.Action, confirmed, count)
+		key := call.Params[cmp.Or(writeKeys[call.Method], "task_id")]
+		if (call.Method == "removeTaskLink") == (staged.change.Action == "remove_link") && fmt.Sprint(key) == fmt.Sprint(staged.key) {
+			count++
 		}
 	}
+	return count
 }
 
 func TestEachDeathHasItsOutcome(t *testing.T) {
@@ -220,7 +140,7 @@ func TestEachDeathHasItsOutcome(t *testing.T) {
 			r := onStandin(t)
 			shown := r.propose(change("comment", 1, "text", "Once"), change("comment", 6, "text", "Never"))
 			r.k.Standin.ResetLog()
-			r.race([]confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest, DiesAt: death}})
+			faulttest.Race(t, []faulttest.Confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest, DiesAt: death}})
 			r.wantStates(r.confirm(shown), want.state, review.Failed)
 			r.wantStates(r.ok(r.ledger.Check(t.Context(), shown.ID)), want.checked, review.Failed)
 			r.wantSent(want.writes)
@@ -232,7 +152,7 @@ func TestAProcessKilledDuringAShortApplyLeavesNothingForTheNext(t *testing.T) {
 	r := onStandin(t)
 	shown := r.propose(change("comment", 1, "text", "Once"), change("comment", 6, "text", "Never"))
 	r.k.Standin.ResetLog()
-	r.race([]confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest, Steps: true, DiesAt: "answered"}})
+	faulttest.Race(t, []faulttest.Confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest, Steps: true, DiesAt: "answered"}})
 	r.wantStates(r.confirm(shown), review.NeedsCheck, review.Failed)
 	r.wantSent(1)
 }
@@ -241,7 +161,7 @@ func TestTwentyProcessesConfirmingAtOnceWriteOnce(t *testing.T) {
 	r := onStandin(t)
 	shown := r.propose(change("comment", 1, "text", "Once"))
 	r.k.Standin.ResetLog()
-	reported := r.race(slices.Repeat([]confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest}}, 20))
+	reported := faulttest.Race(t, slices.Repeat([]faulttest.Confirmer{{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest}}, 20))
 	if !slices.Equal(reported, slices.Repeat([]review.State{review.Applied}, 20)) {
 		t.Errorf("they reported %v", reported)
 	}
@@ -251,13 +171,13 @@ func TestTwentyProcessesConfirmingAtOnceWriteOnce(t *testing.T) {
 func TestTwoReviewsOfOneTaskConfirmedAtOnceWriteOnce(t *testing.T) {
 	r := onStandin(t)
 	task := r.p.AddTask("Contested", params{"date_due": "2027-03-10 09:00"})
-	var confirmers []confirmer
+	var confirmers []faulttest.Confirmer
 	for days := range 4 {
 		shown := r.propose(change("shift_due", task, "days", days+1))
-		confirmers = append(confirmers, confirmer{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest})
+		confirmers = append(confirmers, faulttest.Confirmer{Home: r.home, URL: r.k.URL, Review: shown.ID, Digest: shown.Digest})
 	}
 	r.k.Standin.ResetLog()
-	if reported := slices.Sorted(slices.Values(r.race(confirmers))); !slices.Equal(reported, []review.State{review.Applied, review.Stale, review.Stale, review.Stale}) {
+	if reported := slices.Sorted(slices.Values(faulttest.Race(t, confirmers))); !slices.Equal(reported, []review.State{review.Applied, review.Stale, review.Stale, review.Stale}) {
 		t.Errorf("they reported %v", reported)
 	}
 	r.wantSent(1)

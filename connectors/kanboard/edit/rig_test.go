@@ -17,6 +17,7 @@ import (
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/internal/store"
+	"graft/internal/testkit/faulttest"
 	"graft/review"
 )
 
@@ -57,7 +58,7 @@ func (r *rig) connect(as *kanboardtest.Client) {
 	r.source = open(r.db, r.home, kanboard.Account{URL: as.URL, User: as.User, Token: as.Token, CAFile: as.CAFile, AuthHeader: as.AuthHeader}, 0)
 	r.Cleanup(r.source.App().History.Wait)
 	r.writer = kanboard.NewWriter(r.source)
-	r.ledger = openLedger(r.db, r.home, r.writer)
+	r.ledger = faulttest.Ledger(r.db, r.home, r.writer)
 	r.ledger.Now = func() time.Time { return time.Now().Add(r.ahead) }
 	if err := r.ledger.SetWait(r.Context(), 0); err != nil {
 		r.Fatal(err)
@@ -68,10 +69,6 @@ func open(db *sql.DB, home string, account kanboard.Account, timeout time.Durati
 	return must(kanboard.Open(kanboard.Options{
 		Account: account, DB: db, CacheDir: filepath.Join(home, "cache"), LockDir: filepath.Join(home, "locks"), Timeout: timeout,
 	}))
-}
-
-func openLedger(db *sql.DB, home string, app review.App) *review.Ledger {
-	return review.New(db, app, review.Options{Account: "dana", LockDir: filepath.Join(home, "locks")})
 }
 
 func must[T any](result T, err error) T {

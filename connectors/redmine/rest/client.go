@@ -113,6 +113,9 @@ func (c *Client) exchange(ctx context.Context, via *http.Client, method, address
 		return date, unsent{err}
 	}
 	request.Header = http.Header{"X-Redmine-Api-Key": {c.config.Key}, "Accept": {"application/json"}, "User-Agent": {"Graft"}}
+	if _, isPage := result.(*page); isPage {
+		request.Header.Set("Accept", "text/html")
+	}
 	if content != nil {
 		request.Header.Set("Content-Type", "application/json")
 		request.GetBody = nil // so that it cannot be replayed
@@ -133,6 +136,7 @@ func (c *Client) exchange(ctx context.Context, via *http.Client, method, address
 }
 
 func (c *Client) decode(response *http.Response, body []byte, result any) error {
+	whole, isPage := result.(*page)
 	switch {
 	case len(body) > maxAnswerBytes:
 		return c.fail(ErrTooLarge, "Redmine's answer is over %d MB, the most that Graft reads", maxAnswerBytes>>20)
@@ -140,6 +144,8 @@ func (c *Client) decode(response *http.Response, body []byte, result any) error 
 		return c.statusError(response, body)
 	case result == nil || response.StatusCode == http.StatusNoContent:
 		return nil
+	case isPage:
+		*whole = body
 	case json.Unmarshal(body, result) != nil:
 		return c.Unexpected("the answer is not its JSON") // the body is not quoted, since it may hold a key
 	}

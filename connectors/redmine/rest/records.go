@@ -75,6 +75,11 @@ type CustomField struct {
 	Value    Values `json:"value"`
 }
 
+// HoldsPoints says whether it is the field that a task's score is read from.
+func (f CustomField) HoldsPoints() bool {
+	return strings.EqualFold(f.Name, "Story points") || strings.EqualFold(f.Name, "Points")
+}
+
 // Values has no item for a field that is blank, and at most one unless the field is Multiple.
 type Values []string
 

@@ -1,26 +1,26 @@
-package edit_test
+package faulttest
 
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"net/http/httptrace"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
-	"graft/connectors/kanboard"
-	"graft/fixtures/standin"
 	"graft/internal/store"
 	"graft/review"
 )
 
 const childVariable = "GRAFT_TEST_CONFIRMER"
 
-// confirmer is another process that confirms a review and applies it.
-type confirmer struct {
+// Confirmer is another process that confirms a review and applies it.
+type Confirmer struct {
 	Home, URL, Review, Digest string
 	Keep                      []int
 	// Steps has it apply one item at a time, as the processes that Hermes starts do.
@@ -34,19 +34,34 @@ type confirmer struct {
 // deaths are the steps of a write, in order.
 var deaths = []string{"checked", "claimed", "sent", "answered", "read back", "recorded"}
 
-func TestMain(m *testing.M) {
-	var c confirmer
+// Opener opens the app's writer, with a time limit for each request; zero means the default.
+type Opener func(db *sql.DB, home, url string, timeout time.Duration) review.App
+
+// Main is the TestMain of a package that starts confirmers, since each is that test program run again.
+func Main(m *testing.M, open Opener) {
+	var c Confirmer
 	if json.Unmarshal([]byte(os.Getenv(childVariable)), &c) == nil {
-		fmt.Print(c.run(context.Background()))
+		fmt.Print(c.run(context.Background(), open))
 		return
 	}
 	m.Run()
 }
 
-func (c confirmer) run(ctx context.Context) review.State {
+// Ledger opens the ledger that the confirmers of a home share.
+func Ledger(db *sql.DB, home string, app review.App) *review.Ledger {
+	return review.New(db, app, review.Options{Account: "dana", LockDir: filepath.Join(home, "locks")})
+}
+
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func (c Confirmer) run(ctx context.Context, open Opener) review.State {
 	db := must(store.Open(ctx, c.Home))
-	source := open(db, c.Home, kanboard.Account{URL: c.URL, User: standin.User, Token: standin.Token}, c.Timeout)
-	ledger := openLedger(db, c.Home, &mortalApp{App: kanboard.NewWriter(source), confirmer: c})
+	ledger := Ledger(db, c.Home, &mortalApp{App: open(db, c.Home, c.URL, c.Timeout), Confirmer: c})
 	got := must(ledger.Confirm(ctx, c.Review, c.Digest, c.Keep))
 	for c.Steps && got.State.Running() {
 		got = must(ledger.Apply(ctx, c.Review, 0))
@@ -55,22 +70,22 @@ func (c confirmer) run(ctx context.Context) review.State {
 	return must(ledger.Apply(ctx, c.Review, review.UntilDone)).State
 }
 
-// race starts the confirmers at once, and gives the outcome that each reported; "" for one that was killed.
-func (r *rig) race(confirmers []confirmer) []review.State {
-	r.Helper()
+// Race starts the confirmers at once, and gives the outcome that each reported; "" for one that was killed.
+func Race(t *testing.T, confirmers []Confirmer) []review.State {
+	t.Helper()
 	commands := make([]*exec.Cmd, len(confirmers))
 	for i, c := range confirmers {
-		commands[i] = exec.CommandContext(r.Context(), os.Args[0])
+		commands[i] = exec.CommandContext(t.Context(), os.Args[0])
 		commands[i].Env = append(os.Environ(), childVariable+"="+string(must(json.Marshal(c))))
 		commands[i].Stdout, commands[i].Stderr = new(bytes.Buffer), new(bytes.Buffer)
 		if err := commands[i].Start(); err != nil {
-			r.Fatal(err)
+			t.Fatal(err)
 		}
 	}
 	var reported []review.State
 	for i, command := range commands {
 		if err := command.Wait(); err != nil && (confirmers[i].DiesAt == "" || fmt.Sprint(command.Stderr) != "") {
-			r.Errorf("%+v: %v\n%s", confirmers[i], err, command.Stderr)
+			t.Errorf("%+v: %v\n%s", confirmers[i], err, command.Stderr)
 		}
 		reported = append(reported, review.State(fmt.Sprint(command.Stdout)))
 	}
@@ -80,7 +95,7 @@ func (r *rig) race(confirmers []confirmer) []review.State {
 // mortalApp is the real app, in a process that is killed part of the way through a write.
 type mortalApp struct {
 	review.App
-	confirmer
+	Confirmer
 	writes int
 }
 
