@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -19,18 +20,21 @@ import (
 	"graft/internal/testkit/conformance"
 )
 
-// openGranted opens a source as a process would. manifest has the address of its server in place of %s.
-func openGranted(t testing.TB, now func() time.Time, manifest func(address string) string) func(connectors.Environment, string) connectors.App {
-	var tools map[string]string
+// openGranted opens a source as a process would, with the manifest for its server's address and the tools that were granted.
+func openGranted(t testing.TB, now func() time.Time, tools map[string]string, manifest func(address string) string) func(connectors.Environment, string) connectors.App {
 	return func(env connectors.Environment, address string) connectors.App {
-		read, err := declared.ReadManifest([]byte(manifest(address)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		options := declared.Options{Secrets: map[string]string{"token": conformanceToken}, CacheDir: env.CacheDir, LockDir: env.LockDir, Now: now}
-		grant := declared.Grant{ID: "grant", Name: "depot", Manifest: *read, Tools: tools}
-		return declared.Open(grant, options).App(func(context.Context) (*time.Location, string) { return time.UTC, "en" })
+		return granted(t, manifest(address), tools, declared.Options{CacheDir: env.CacheDir, LockDir: env.LockDir, Now: now}).
+			App(func(context.Context) (*time.Location, string) { return time.UTC, "en" })
 	}
+}
+
+func granted(t testing.TB, manifest string, tools map[string]string, options declared.Options) *declared.Source {
+	read, err := declared.ReadManifest([]byte(manifest))
+	if err != nil {
+		t.Fatal(err)
+	}
+	options.Secrets = map[string]string{"token": conformanceToken}
+	return declared.Open(declared.Grant{ID: "grant", Name: "depot", Manifest: *read, Tools: tools}, options)
 }
 
 const conformanceToken = "s3cr3t-of-the-depot"
@@ -45,7 +49,7 @@ func TestConformanceOfAFile(t *testing.T) {
 		}
 		save(rows)
 		return conformance.Subject{
-			Open: openGranted(t, now, func(string) string {
+			Open: openGranted(t, now, nil, func(string) string {
 				return fmt.Sprintf(`{"file": %q, "entities": [{"name": "parts", "fields": [{"name": "id", "type": "text"}, {"name": "name", "type": "text"},
 					{"name": "count", "type": "number"}, {"name": "due", "type": "date"}]}]}`, file)
 			}),
@@ -89,7 +93,7 @@ func TestConformanceOfAnAPI(t *testing.T) {
 		})
 		return conformance.Subject{
 			Server: server, Secrets: []string{conformanceToken}, Change: func() { d.added.Add(1) },
-			Open: openGranted(t, now, func(address string) string {
+			Open: openGranted(t, now, nil, func(address string) string {
 				return fmt.Sprintf(`{"url": %q, %s, "entities": [{"path": "/parts", %s}, {"name": "deliveries", "path": "/parts/{id}/deliveries",
 					"for_each": {"entity": "parts", "as": "part"}, "fields": [{"name": "at", "type": "time"}, {"name": "late", "type": "bool"}]}]}`, address, depotSecret, depotParts)
 			}),
@@ -97,4 +101,29 @@ func TestConformanceOfAnAPI(t *testing.T) {
 	})
 }
 
-var _ = mcp.NewServer
+func TestConformanceOfAnMCPServer(t *testing.T) {
+	type arguments struct {
+		Page int `json:"page"`
+	}
+	conformance.Run(t, func(t testing.TB, now func() time.Time) conformance.Subject {
+		d, tools := &depot{}, mcp.NewServer(&mcp.Implementation{Name: "depot"}, nil)
+		d.added.Store(12) // so that its pages outnumber the requests that begin a session
+		mcp.AddTool(tools, &mcp.Tool{Name: "list_parts"}, func(_ context.Context, _ *mcp.CallToolRequest, in arguments) (*mcp.CallToolResult, any, error) {
+			return nil, map[string]any{"parts": d.page(in.Page)}, nil
+		})
+		server := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return tools }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
+		manifest := func(address string) string {
+			return fmt.Sprintf(`{"url": %q, %s, "entities": [{"tool": "list_parts", "rows": "parts", %s}]}`, address, depotSecret, depotParts)
+		}
+		atTheGrant := httptest.NewServer(server)
+		defer atTheGrant.Close()
+		listed, err := granted(t, manifest(atTheGrant.URL), nil, declared.Options{}).ListTools(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return conformance.Subject{
+			Server: server, Secrets: []string{conformanceToken}, Change: func() { d.added.Add(1) },
+			Open: openGranted(t, now, map[string]string{"list_parts": listed[0].Digest}, manifest),
+		}
+	})
+}

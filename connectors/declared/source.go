@@ -111,7 +111,9 @@ func (s *Source) load() state {
 	if checksum := s.dir.Checksum(stateFile); checksum != s.checksum || s.loaded == nil {
 		s.loaded, s.checksum = state{}, checksum
 		if data, isWhole := s.dir.Load(stateFile); !isWhole || json.Unmarshal(data, &s.loaded) != nil {
-			s.loaded = state{}
+			// A damaged file may have the checksum that the mended one will, so this is not remembered.
+			s.loaded = nil
+			return state{}
 		}
 	}
 	return s.loaded

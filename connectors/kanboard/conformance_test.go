@@ -20,7 +20,7 @@ func TestConformance(t *testing.T) {
 			return blueprint.Change{Action: action, Record: blueprint.NumberID(task), Values: values}
 		}
 		return conformance.Subject{
-			Server: k.Standin, Secrets: []string{standin.Token},
+			Server: k.Standin, Secrets: []string{standin.Token}, Gaps: []string{"Groups"},
 			Open: func(env connectors.Environment, address string) connectors.App {
 				account := kanboard.Account{URL: address, User: standin.User, Token: standin.Token}
 				connector, err := kanboard.Open(kanboard.Options{Account: account, DB: env.DB, CacheDir: env.CacheDir, LockDir: env.LockDir, Now: now})

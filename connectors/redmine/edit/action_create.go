@@ -32,6 +32,7 @@ var createIssue = action{
 	},
 	request: func(a *attempt) request {
 		fields := withPrefix(a.order.Target, keyNew)
+		fields = merged(review.Values{"started": ""}, fields) // or else Redmine may start it today, which the owner was not shown
 		return request{http.MethodPost, "issues.json", map[string]any{"issue": a.apiFields(fields, fields[keyText])}}
 	},
 	matches: func(a *attempt) (ids []int64) {
@@ -49,9 +50,9 @@ var createIssue = action{
 		if issue.ID == 0 { // a role may add issues and see none
 			return
 		}
-		// Redmine leaves out what the user may not set, and may fill in an assignee.
+		// Redmine leaves out what the user may not set, and may fill in an assignee or a version.
 		held := valuesOf(issue)
-		seen.Others = append(seen.Others, a.edits(issue, merged(held, review.Values{"owner": ""}, withPrefix(a.order.Target, keyNew)), held)...)
+		seen.Others = append(seen.Others, a.edits(issue, merged(held, review.Values{"owner": "", "version": ""}, withPrefix(a.order.Target, keyNew)), held)...)
 	},
 }
 

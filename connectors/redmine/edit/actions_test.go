@@ -154,7 +154,7 @@ func TestANewTaskHasAllThatWasShown(t *testing.T) {
 		"start": "2027-03-01", "due": "2027-03-02", "category": category.Name, "priority": "High", "estimate": "4", "done": "0"})
 	parent := r.addIssue()
 	done := r.apply(change("create_subtask", parent, "title", "One\n\nTwo"))
-	r.wantTold(done.Items[0], "lose its own due date", "also Due: 2027-03-10 → none")
+	r.wantTold(done.Items[0], "lose its own dates", "also Due: 2027-03-10 → none")
 	if len(done.Items) != 2 || r.everything(parent)["children"] != "OneTwo" {
 		t.Errorf("a list made %d changes and %q", len(done.Items), r.everything(parent)["children"])
 	}

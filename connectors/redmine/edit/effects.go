@@ -101,8 +101,8 @@ func (d *draft) warnOfParent(id int64) {
 func (d *draft) warnOfNewSubtask(id int64) (first bool) {
 	d.warnOfParent(id)
 	parent, first := d.issue(id), !d.hasChildren(id)
-	if first && parent.DueDate != "" {
-		d.warn("“{title}” has no subtasks yet, so it will then lose its own due date.", "title", parent.Subject)
+	if first && parent.StartDate+parent.DueDate != "" {
+		d.warn("“{title}” has no subtasks yet, so it will then lose its own dates.", "title", parent.Subject)
 	}
 	return first
 }

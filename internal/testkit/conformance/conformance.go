@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -29,6 +30,8 @@ type Subject struct {
 	Break func() (mend func())
 	// Secrets must be in no message and no file.
 	Secrets []string
+	// Gaps names those that the account has even when all is well.
+	Gaps []string
 
 	// Changes are for an app with a Writer. Each is made in turn, and must be allowed after those before it.
 	// The first must set a field, and have an undo.
@@ -190,7 +193,7 @@ func (t *trial) load(app connectors.App, freshness connectors.Freshness) *connec
 		t.Fatalf("Sync failed: %v", err)
 	}
 	_, reading := t.readAll(app)
-	if admitsLack(reading) || reading.Trouble != "" || reading.Progress != nil {
+	if t.admitsLack(reading) || reading.Trouble != "" || reading.Progress != nil {
 		t.Fatalf("after a Sync, the reading is not whole: loading %v, gaps %v, failed %v, trouble %q, progress %v",
 			reading.Snapshot.Loading, reading.Snapshot.Gaps, reading.Snapshot.Failed, reading.Trouble, reading.Progress)
 	}
@@ -198,7 +201,8 @@ func (t *trial) load(app connectors.App, freshness connectors.Freshness) *connec
 }
 
 // admitsLack says that no view would pass the reading off as whole.
-func admitsLack(reading *connectors.Reading) bool {
+func (t *trial) admitsLack(reading *connectors.Reading) bool {
 	s := reading.Snapshot
-	return len(s.Loading) > 0 || len(s.Gaps) > len(reading.Refused) || len(s.Failed) > 0 || recordsOf(s).haveUnread()
+	hasGap := slices.ContainsFunc(s.Gaps, func(gap table.Gap) bool { return !slices.Contains(t.Gaps, gap.Name) })
+	return len(s.Loading) > 0 || hasGap || len(s.Failed) > 0 || recordsOf(s).haveUnread()
 }

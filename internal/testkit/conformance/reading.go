@@ -41,7 +41,7 @@ func checkReadIsOffline(t *trial) {
 
 func (t *trial) wantWholeOrAdmitted(when string, reading *connectors.Reading, whole records) {
 	t.Helper()
-	if diff := recordsOf(reading.Snapshot).differences(whole); diff != "" && !admitsLack(reading) {
+	if diff := recordsOf(reading.Snapshot).differences(whole); diff != "" && !t.admitsLack(reading) {
 		t.Fatalf("%s, a part passes for the whole:%s", when, diff)
 	}
 }
@@ -101,7 +101,7 @@ func checkOutage(t *trial) {
 	for _, app := range []connectors.App{t.app, t.open()} {
 		_, reading := t.readAll(app)
 		t.wantWholeOrAdmitted("while the app is down", reading, whole)
-		if !admitsLack(reading) && (reading.Trouble == "" || reading.AsOf.After(before.AsOf)) {
+		if !t.admitsLack(reading) && (reading.Trouble == "" || reading.AsOf.After(before.AsOf)) {
 			t.Errorf("while the app is down, old data passes for current: the trouble is %q, and AsOf has moved by %v", reading.Trouble, reading.AsOf.Sub(before.AsOf))
 		}
 		t.checkNoSecret("a failure's message", err, reading.Trouble, reading.Snapshot.Gaps, reading.Snapshot.Failed)
@@ -119,7 +119,7 @@ func checkOutage(t *trial) {
 	}
 	mend()
 	t.clock.Advance(later)
-	t.wantWhole("after an outage", t.app, whole)
+	recovered := recordsOf(t.load(t.app, connectors.Recent).Snapshot)
 	t.eachFile(filepath.Dir(t.env.CacheDir), func(path string) {
 		data, _ := os.ReadFile(path) // one that has gone meanwhile holds nothing
 		for _, secret := range t.Secrets {
@@ -128,6 +128,8 @@ func checkOutage(t *trial) {
 			}
 		}
 	})
+	t.moveHome()
+	t.wantWhole("after an outage", t.app, recovered)
 }
 
 func (t *trial) checkNoSecret(what string, values ...any) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"graft/engine/table"
+	"graft/internal/xslices"
 )
 
 // cell is the place of one value in a snapshot.
@@ -68,21 +69,23 @@ func (w writer) value(column table.Column, row int) string {
 	case table.Refs:
 		return c.Entity + "#" + w.id(c.Entity, int(c.Rows[row]))
 	case table.Lists:
-		return w.items(c, c.Items, row)
+		return w.items(c, row, func([]string) {}, c.Items)
 	default:
 		entries := column.(table.Maps)
-		return w.items(entries.Keys, entries.Keys.Items, row) + w.items(entries.Keys, entries.Values, row)
+		return w.items(entries.Keys, row, slices.Sort, entries.Keys.Items, entries.Values)
 	}
 }
 
-func (w writer) items(lists table.Lists, items table.Column, row int) string {
+// items writes a list, or with a second column a map.
+func (w writer) items(lists table.Lists, row int, order func([]string), columns ...table.Column) string {
 	if lists.Unread != nil && lists.Unread[row] {
 		return unread
 	}
 	var texts []string
 	for item := lists.Offsets[row]; item < lists.Offsets[row+1]; item++ {
-		texts = append(texts, w.value(items, int(item)))
+		texts = append(texts, strings.Join(xslices.Map(columns, func(column table.Column) string { return w.value(column, int(item)) }), ": "))
 	}
+	order(texts)
 	return "[" + strings.Join(texts, ", ") + "]"
 }
 

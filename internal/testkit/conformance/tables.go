@@ -29,6 +29,9 @@ func (t *trial) checkSnapshot(snapshot *table.Snapshot, need connectors.Need) {
 	catalog := t.app.Catalog()
 	for _, name := range need.Fields {
 		entity, _ := catalog.Stored(name.Entity)
+		if catalog.History != nil && entity.Name == catalog.History.Past { // Snapshot.Past answers for these
+			continue
+		}
 		for _, field := range []string{name.Field, "id", entity.Naming, entity.Link} {
 			declared, known := entity.Field(field)
 			if rows := snapshot.Tables[entity.Name]; known && declared.Expr == "" && (rows == nil || rows.Columns[field] == nil) {
