@@ -74,7 +74,9 @@ func shiftDates(fields ...string) func(change) error {
 	}
 }
 
-func isWorkingDay(day time.Time) bool { return day.Weekday() != time.Saturday && day.Weekday() != time.Sunday }
+func isWorkingDay(day time.Time) bool {
+	return day.Weekday() != time.Saturday && day.Weekday() != time.Sunday
+}
 
 // addWorkingDays goes on so many days from Monday to Friday. A count below 1 gives the day itself.
 func addWorkingDays(day time.Time, count int) time.Time {
