@@ -37,7 +37,7 @@ func Catalog() *blueprint.Catalog {
 		Page:   map[string]string{"project": Projects, "task": Tasks},
 		Places: Places, Cards: Cards, Overview: overview,
 		Templates: templates, TemplateGroups: templateGroups, Example: "release-room",
-		Gaps: gaps,
+		Actions: actionTypes(), Gaps: gaps,
 	}, keptFields, []string{"description"}, derivedInPast)
 }
 
@@ -247,7 +247,10 @@ var trackerEntity = blueprint.Entity{
 	Doc:    "The kinds of issue, such as Bug.",
 	Naming: "name",
 	Order:  "position",
-	Fields: []blueprint.Field{idField, nameField, positionField, field("description", "Description", blueprint.Text, "")},
+	Fields: []blueprint.Field{
+		idField, nameField, positionField, field("description", "Description", blueprint.Text, ""),
+		{Name: "default_status", Type: blueprint.RefTo(Columns), Hidden: true}, // for a draft
+	},
 }
 
 var priorityEntity = blueprint.Entity{
@@ -255,7 +258,10 @@ var priorityEntity = blueprint.Entity{
 	Doc:    "The priorities. A task's priority is the position of one.",
 	Naming: "name",
 	Order:  "position",
-	Fields: []blueprint.Field{idField, nameField, positionField, field("active", "Active", blueprint.Bool, "can still be chosen")},
+	Fields: []blueprint.Field{
+		idField, nameField, positionField, field("active", "Active", blueprint.Bool, "can still be chosen"),
+		{Name: "default", Type: blueprint.Bool, Hidden: true}, // for a draft
+	},
 }
 
 var categoryEntity = blueprint.Entity{

@@ -46,7 +46,7 @@ func (c *Connector) journalOf(kept *mirror.Copy) *history.Journal {
 
 func scoreFieldsIn(kept *mirror.Copy) (ids []string) {
 	for issue := range kept.Issues.All() {
-		for _, field := range xslices.Filter(issue.Custom, isScore) {
+		for _, field := range xslices.Filter(issue.Custom, rest.CustomField.HoldsPoints) {
 			if id := strconv.FormatInt(field.ID, 10); !slices.Contains(ids, id) {
 				ids = append(ids, id)
 			}

@@ -94,9 +94,17 @@ func (b *builder) addChoices() {
 	trackers.text("description", func(t rest.Ref) string {
 		return nameIn(directory.Trackers, t.ID, func(t rest.Tracker) rest.Ref { return rest.Ref{ID: t.ID, Name: t.Description} })
 	})
+	defaultStatus := map[int64]int64{}
+	for _, tracker := range directory.Trackers {
+		defaultStatus[tracker.ID] = tracker.DefaultStatus.ID
+	}
+	trackers.ref("default_status", Columns, func(t rest.Ref) int64 { return defaultStatus[t.ID] })
 	priorities := addListed(b, Priorities, xslices.Map(directory.Priorities, func(p rest.Enumeration) rest.Ref { return p.Ref }))
 	priorities.truth("active", func(ref rest.Ref) bool {
 		return slices.ContainsFunc(directory.Priorities, func(p rest.Enumeration) bool { return p.ID == ref.ID && p.Active })
+	})
+	priorities.truth("default", func(ref rest.Ref) bool {
+		return slices.ContainsFunc(directory.Priorities, func(p rest.Enumeration) bool { return p.ID == ref.ID && p.Default })
 	})
 
 	var categories []rest.Ref

@@ -3,7 +3,6 @@ package redmine
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,12 +87,8 @@ func priorityOf(directory *mirror.Directory, id int64) float64 {
 // hoursOf drops the binary error of Redmine's own sums, and of the single-precision column that it has on MySQL.
 func hoursOf(hours float64) float64 { return math.Round(hours*1e6) / 1e6 }
 
-func isScore(field rest.CustomField) bool {
-	return strings.EqualFold(field.Name, "Story points") || strings.EqualFold(field.Name, "Points")
-}
-
 func scoreOf(i issue) float64 {
-	if at := slices.IndexFunc(i.Custom, isScore); at >= 0 {
+	if at := slices.IndexFunc(i.Custom, rest.CustomField.HoldsPoints); at >= 0 {
 		return numberIn(i.Custom[at].Value[0])
 	}
 	return 0
@@ -162,12 +157,6 @@ func (b *builder) finishedAt(i issue) int64 {
 	return i.Created
 }
 
-// relationLabels has, by Redmine's type, the label at the end that a relation leads from, and at the other.
-var relationLabels = map[string][2]string{
-	"relates": {"relates to", "relates to"}, "blocks": {"blocks", "is blocked by"}, "duplicates": {"duplicates", "is duplicated by"},
-	"precedes": {"precedes", "follows"}, "copied_to": {"copied to", "copied from"},
-}
-
 // link is a relation, seen from one end.
 type link struct {
 	id, task int64
@@ -185,7 +174,7 @@ func (b *builder) addLinks(tasks sheet[issue]) {
 			continue
 		}
 		for end, row := range rows {
-			l := link{2*relation.ID + int64(end), b.issues[row].ID, b.issues[rows[1-end]], cmp.Or(relationLabels[relation.Type][end], relation.Type), math.NaN()}
+			l := link{2*relation.ID + int64(end), b.issues[row].ID, b.issues[rows[1-end]], rest.KindOfRelation(relation.Type).Labels[end], math.NaN()}
 			if relation.Type == "precedes" {
 				l.delay = relation.Delay
 			}
@@ -240,22 +229,10 @@ func (b *builder) addComments(tasks sheet[issue]) {
 	s.instant("created", func(c comment) int64 { return c.At })
 	s.truth("private", func(c comment) bool { return c.Private })
 	s.column("mentions", func() table.Column {
-		lists, logins := flatten(comments, func(c comment) []string { return mentionsIn(c.Note) })
+		lists, logins := flatten(comments, func(c comment) []string { return rest.Mentions(c.Note) })
 		lists.Items = table.Encode(logins)
 		return lists
 	})
-}
-
-// mention has the characters of a Redmine login, which may be a mail address. It leaves out the middle of one, and a full stop at the end.
-var mention = regexp.MustCompile(`(?:^|\W)@([\w.@-]*\w)`)
-
-func mentionsIn(text string) (logins []string) {
-	for _, found := range mention.FindAllStringSubmatch(text, -1) {
-		if !slices.Contains(logins, found[1]) {
-			logins = append(logins, found[1])
-		}
-	}
-	return logins
 }
 
 func (b *builder) addTimeEntries() {

@@ -3,44 +3,20 @@ package edit
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"graft/blueprint"
 	"graft/connectors/params"
 	"graft/connectors/redmine/rest"
-	"graft/internal/xslices"
 	"graft/review"
 )
 
-// LinkKind is one of Redmine's types of relation, with its label at the issue that it leads from, and at the other.
-type LinkKind struct{ Type, From, To string }
-
-var linkKinds = []LinkKind{
-	{"relates", "relates to", "relates to"}, {"blocks", "blocks", "is blocked by"}, {"duplicates", "duplicates", "is duplicated by"},
-	{"precedes", "precedes", "follows"}, {"copied_to", "copied to", "copied from"},
-}
-
-// KindOfLink finds the kind that has a label, in any case. It is zero if there is none.
-func KindOfLink(label string) LinkKind {
-	return find(linkKinds, func(k LinkKind) bool { return k.From == params.Fold(label) || k.To == params.Fold(label) })
-}
-
-// Opposite is the label at the other end from this one.
-func (k LinkKind) Opposite(label string) string {
-	if label == k.From {
-		return k.To
-	}
-	return k.From
-}
-
 func linkLabels() (labels []string) {
-	for _, kind := range linkKinds {
-		labels = append(labels, kind.From)
-		if kind.To != kind.From {
-			labels = append(labels, kind.To)
-		}
+	for _, kind := range rest.RelationKinds {
+		labels = append(labels, kind.Labels[:]...)
 	}
-	return labels
+	return slices.Compact(labels)
 }
 
 // linkEnd is a relation as one of its issues has it.
@@ -57,11 +33,11 @@ func parseEnd(text string) linkEnd {
 }
 
 func endOf(relation rest.Relation, issue int64) linkEnd {
-	kind := find(linkKinds, func(k LinkKind) bool { return k.Type == relation.Type })
+	labels := rest.KindOfRelation(relation.Type).Labels
 	if relation.From == issue {
-		return linkEnd{relation.To, kind.From}
+		return linkEnd{relation.To, labels[0]}
 	}
-	return linkEnd{relation.From, kind.To}
+	return linkEnd{relation.From, labels[1]}
 }
 
 // targetEnd gives the link that a target sets, with its value.
@@ -123,12 +99,8 @@ var addLink = action{
 	explain:     explainLink,
 	request: func(a *attempt) request {
 		end, value := targetEnd(a.order.Target)
-		kind := KindOfLink(end.label)
-		name := kind.Type
-		if end.label != kind.From {
-			name = map[string]string{"blocks": "blocked", "duplicates": "duplicated", "precedes": "follows", "copied_to": "copied_from"}[name]
-		}
-		relation := map[string]any{"issue_to_id": end.other, "relation_type": name, "delay": delayOf(value)}
+		kind, side := rest.KindOfLabel(end.label)
+		relation := map[string]any{"issue_to_id": end.other, "relation_type": kind.Types[side], "delay": delayOf(value)}
 		return request{http.MethodPost, fmt.Sprintf("issues/%d/relations.json", a.on.ID), map[string]any{"relation": relation}}
 	},
 	undo: func(_ *session, order review.Order, _ review.Values) blueprint.Change {
@@ -139,8 +111,8 @@ var addLink = action{
 
 func aimAtNewLink(d *draft) *review.Refusal {
 	label := params.Fold(d.Text("label"))
-	kind := KindOfLink(label)
-	if kind.Type == "" {
+	kind, _ := rest.KindOfLabel(label)
+	if kind.Types[0] == "" {
 		return params.At("label", refuse("There is no kind of link {value}. There are: {options}.", "value", "“"+params.Quoted(label)+"”", "options", listed(linkLabels())))
 	}
 	other, refusal := d.pickIssue(d.on.Project.ID, d.Args["other"])
@@ -148,16 +120,15 @@ func aimAtNewLink(d *draft) *review.Refusal {
 		return params.At("other", refusal)
 	}
 	key, value := keyLink+linkEnd{other.ID, label}.String(), linkValue(nil)
-	if kind.Type == "precedes" {
+	if kind.Types[0] == "precedes" {
 		value = linkValue(new(d.Number("delay")))
 	}
-	existing := xslices.Filter(linkLabels(), func(label string) bool { return d.now[keyLink+linkEnd{other.ID, label}.String()] != "" })
 	switch {
 	case other.ID == d.on.ID:
 		return params.At("other", refuse("A task cannot be linked to itself."))
 	case d.now[key] != "" && (d.now[key] == value || d.Args["delay"] == nil):
 		return nil
-	case d.now[key] != "" || len(existing) > 0 && kind.Type == KindOfLink(existing[0]).Type:
+	case d.now[key] != "" || d.now[keyLink+linkEnd{other.ID, rest.Opposite(label)}.String()] != "":
 		return params.At("other", refuse("These tasks are linked already. Remove that link first."))
 	case d.isWithin(other.ID, d.on.ID) || d.isWithin(d.on.ID, other.ID):
 		return params.At("other", refuse("A task cannot be linked to one of its own subtasks."))
@@ -169,7 +140,7 @@ func aimAtNewLink(d *draft) *review.Refusal {
 // explainLink also plans the link's other end, since a proposal may name a link from both.
 func explainLink(d *draft) {
 	end, value := targetEnd(d.target)
-	opposite := linkEnd{d.on.ID, KindOfLink(end.label).Opposite(end.label)}
+	opposite := linkEnd{d.on.ID, rest.Opposite(end.label)}
 	d.planned[end.other] = merged(d.planned[end.other], review.Values{keyLink + opposite.String(): value})
 	if delay := delayOf(value); delay != 0 {
 		d.description.Edits = append(d.description.Edits, review.Edit{Field: "delay", Label: "Delay", Before: review.None(), After: review.Number(delay)})

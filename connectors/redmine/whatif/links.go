@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"graft/connectors/params"
-	"graft/connectors/redmine/edit"
+	"graft/connectors/redmine/rest"
 	"graft/engine/draft"
 	"graft/internal/xslices"
 )
@@ -28,25 +28,25 @@ func leadsTo(task draft.Record, label string, goal draft.Record, seen map[draft.
 
 func addLink(c change) error {
 	label := params.Fold(c.Text("label"))
-	kind := edit.KindOfLink(label)
+	kind, side := rest.KindOfLabel(label)
 	other, err := c.otherTask("other")
 	if err != nil || linkBetween(c.record, label, other).Exists() {
 		return err
 	}
 	from, to := c.record, other
-	if label != kind.From || kind.From == kind.To && from.Number("id") > to.Number("id") {
+	if side == 1 || label == "relates to" && from.Number("id") > to.Number("id") {
 		from, to = to, from
 	}
-	if kind.Type == "" || (kind.Type == "precedes" || kind.Type == "blocks") && leadsTo(to, kind.From, from, map[draft.Record]bool{}) {
+	if kind.Types[0] == "" || (kind.Types[0] == "precedes" || kind.Types[0] == "blocks") && leadsTo(to, kind.Labels[0], from, map[draft.Record]bool{}) {
 		return draft.ErrNoSuchValue
 	}
 	var delay any
-	if kind.Type == "precedes" {
+	if kind.Types[0] == "precedes" {
 		delay = c.Number("delay")
 	}
-	c.addEnd(from, kind.From, to, delay)
-	c.addEnd(to, kind.To, from, delay)
-	if kind.Type == "precedes" && c.Has(tasks, "started", "due") {
+	c.addEnd(from, kind.Labels[0], to, delay)
+	c.addEnd(to, kind.Labels[1], from, delay)
+	if kind.Types[0] == "precedes" && c.Has(tasks, "started", "due") {
 		c.reschedule(to)
 	}
 	return nil
@@ -68,7 +68,7 @@ func setAll(record draft.Record, fields values) {
 func removeLink(c change) error {
 	task, other, label := c.record.Ref("task"), c.record.Ref("other"), c.record.Text("label")
 	c.removeEnd(task, c.record)
-	c.removeEnd(other, linkBetween(other, edit.KindOfLink(label).Opposite(label), task))
+	c.removeEnd(other, linkBetween(other, rest.Opposite(label), task))
 	return nil
 }
 
