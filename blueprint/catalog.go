@@ -171,6 +171,8 @@ type Param struct {
 	Clearable bool // null removes the value
 	Listed    bool // the app lists the choices for each record
 	Multiline bool
+	// DayOnly marks a time of which the app keeps only the day, so that a form asks for no more.
+	DayOnly bool
 	// Unasked keeps an optional value out of forms. It can still be set or computed.
 	Unasked bool
 	// Each takes a list, or text of several lines, and makes a change for each item in turn.

@@ -54,17 +54,17 @@ func dateActions() []blueprint.ActionType {
 	days := blueprint.Param{Name: "days", Label: "Days", Doc: "Whole calendar days; negative for earlier.", Type: blueprint.Number}
 	return []blueprint.ActionType{
 		onTask("set_due", "Set due date", "Set or clear the due date. Redmine moves the tasks that follow it.",
-			blueprint.Param{Name: "date", Label: "Due", Doc: dayDoc, Type: blueprint.Time, Edits: "due", Clearable: true}),
+			blueprint.Param{Name: "date", Label: "Due", Doc: dayDoc, Type: blueprint.Time, DayOnly: true, Edits: "due", Clearable: true}),
 		where("due != null", onTask("shift_due", "Shift due date", "Move the due date by some days.", days)),
 		where("due != null", onTask("clear_due", "Clear due date", "Remove the due date.")),
 		onTask("set_start", "Set start date", "Set or clear the start date.",
-			blueprint.Param{Name: "date", Label: "Start", Doc: dayDoc, Type: blueprint.Time, Edits: "started", Clearable: true}),
+			blueprint.Param{Name: "date", Label: "Start", Doc: dayDoc, Type: blueprint.Time, DayOnly: true, Edits: "started", Clearable: true}),
 		where("started != null", onTask("shift_start", "Shift start date", "Move the start date by some days.", days)),
 		where("started != null", onTask("clear_start", "Clear start date", "Remove the start date.")),
 		where("due != null || started != null", onTask("shift_dates", "Shift dates", "Move the start and due dates together, in one write.", days)),
 		onTask("set_dates", "Reschedule", "Set the start and due dates together, in one write.",
-			blueprint.Param{Name: "start", Label: "Start", Doc: dayDoc, Type: blueprint.Time, Edits: "started", Optional: true, Clearable: true},
-			blueprint.Param{Name: "due", Label: "Due", Type: blueprint.Time, Edits: "due", Optional: true, Clearable: true}),
+			blueprint.Param{Name: "start", Label: "Start", Doc: dayDoc, Type: blueprint.Time, DayOnly: true, Edits: "started", Optional: true, Clearable: true},
+			blueprint.Param{Name: "due", Label: "Due", Type: blueprint.Time, DayOnly: true, Edits: "due", Optional: true, Clearable: true}),
 	}
 }
 
@@ -89,7 +89,7 @@ func addingActions() []blueprint.ActionType {
 		adding(onTask("log_time", "Log time", "Log the user's hours on the task.",
 			blueprint.Param{Name: "hours", Label: "Hours", Type: blueprint.Number},
 			blueprint.Param{Name: "activity", Label: "Activity", Doc: "An id or a name. Needed unless Redmine has a default.", Type: blueprint.RefTo(Activities), Optional: true, Listed: true},
-			blueprint.Param{Name: "date", Label: "Date", Doc: "YYYY-MM-DD. Default: today.", Type: blueprint.Time, Optional: true},
+			blueprint.Param{Name: "date", Label: "Date", Doc: "YYYY-MM-DD. Default: today.", Type: blueprint.Time, DayOnly: true, Optional: true},
 			blueprint.Param{Name: "comment", Label: "Comment", Type: blueprint.Text, Optional: true})),
 		adding(onTask("add_link", "Add link", "Relate the task to another.",
 			blueprint.Param{Name: "label", Label: "Link", Doc: `As the task reads it, such as "is blocked by": one of the labels of links.`, Type: blueprint.Text, Listed: true},
@@ -105,8 +105,8 @@ func addingActions() []blueprint.ActionType {
 				{Name: "description", Label: "Description", Type: blueprint.Text, Optional: true, Multiline: true},
 				{Name: "tracker", Label: "Tracker", Doc: "Default: the project's first.", Type: blueprint.RefTo(Trackers), Optional: true, Listed: true},
 				owner,
-				{Name: "due", Label: "Due", Doc: dayDoc, Type: blueprint.Time, Optional: true},
-				{Name: "start", Label: "Start", Type: blueprint.Time, Optional: true},
+				{Name: "due", Label: "Due", Doc: dayDoc, Type: blueprint.Time, DayOnly: true, Optional: true},
+				{Name: "start", Label: "Start", Type: blueprint.Time, DayOnly: true, Optional: true},
 				{Name: "column", Label: "Status", Doc: "Redmine takes its default if the workflow does not allow it.", Type: blueprint.RefTo(Columns), Optional: true, Listed: true, Unasked: true},
 				{Name: "version", Label: "Target version", Type: blueprint.RefTo(Versions), Optional: true, Listed: true},
 				{Name: "category", Label: "Category", Type: blueprint.RefTo(Categories), Optional: true, Listed: true},

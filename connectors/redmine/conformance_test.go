@@ -33,7 +33,7 @@ func TestConformance(t *testing.T) {
 			},
 			Change: func() {
 				server.Edit(func(s *site.Site) {
-					if err := s.Update(s.Users.Get(standin.Sean), s.Issues.Get(1), site.Change{"subject": now().String()}, now()); err != nil {
+					if err := s.Update(s.Users.Get(standin.Sean), s.Issues.Get(2), site.Change{"subject": now().String()}, now()); err != nil {
 						t.Error(err)
 					}
 				})

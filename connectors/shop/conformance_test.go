@@ -32,7 +32,7 @@ func TestConformance(t *testing.T) {
 				return shop.Open(env)
 			},
 			Change: func() {
-				orders = bytes.Replace(orders, []byte("Mug"), []byte("Mug, large"), 1)
+				orders = bytes.Replace(orders, []byte("Kettle"), []byte("Kettle, large"), 1)
 				save(orders)
 			},
 			Break: func() (mend func()) {

@@ -193,6 +193,9 @@ func asks(declared *blueprint.ActionType, spec blueprint.Action) []view.Ask {
 
 // AskFor is the input that a form has for a parameter.
 func AskFor(param blueprint.Param) view.Ask {
+	if param.DayOnly {
+		param.Type = blueprint.Date
+	}
 	return view.Ask{
 		Param: param.Name, Label: param.Label, Kind: string(param.Type.Kind), Optional: param.Optional, Clearable: param.Clearable,
 		Listed: param.Listed, Multiline: param.Multiline, Suggests: param.Suggests(), Rewrites: param.Rewrites(),

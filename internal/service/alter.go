@@ -46,6 +46,10 @@ func (s Owner) AlterForm(ctx context.Context, id string, index int) (*AlterForm,
 
 // shownValue is a value as its input takes it. A record may have been given by its id or its name, and the review has found both.
 func shownValue(item review.Item, param blueprint.Param) any {
+	day := slices.IndexFunc(item.Edits, func(edit review.Edit) bool { return edit.After.Kind == review.KindDate && edit.Field == param.Edits })
+	if day >= 0 { // it may have been given with a time
+		return item.Edits[day].After.Raw
+	}
 	at := slices.IndexFunc(item.Edits, func(edit review.Edit) bool {
 		return edit.After.Kind == review.KindRef && (edit.Field == param.Name || len(item.Edits) == 1)
 	})

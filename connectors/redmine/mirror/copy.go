@@ -44,8 +44,6 @@ func (m *Mirror) Copy(w Wants, withNotes bool) *Copy {
 	c.addJournals(w)
 	if !c.Whole {
 		c.Gaps, c.RefusedGaps = nil, nil
-	}
-	if !c.Whole && !s.Directory.Read.IsZero() {
 		c.Progress = &view.Progress{Done: s.Progress.Done, Total: max(s.Progress.Total, s.Progress.Done+1), SecondsLeft: max(s.Progress.SecondsLeft, 1)}
 	}
 	c.Version = digestOf(s.Version, s.Relations.names, s.Journals.names, s.TimeEntries.names, c.Whole, c.Gaps)

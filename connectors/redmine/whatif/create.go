@@ -63,7 +63,7 @@ func (c change) create(project, tracker draft.Record) (draft.Record, error) {
 	tracker = cmp.Or(chosen["tracker"], tracker, first(c.inOrder(trackers), draft.Record.Exists))
 	task := c.Add(tasks)
 	setAll(task, values{
-		"title": c.Text("title"), "description": c.Text("description"), "project": project, "tracker": tracker, "creator": c.Me(),
+		"title": c.Text("title"), "description": withCRLF(c.Text("description")), "project": project, "tracker": tracker, "creator": c.Me(),
 		"owner": chosen["owner"], "version": chosen["version"], "category": chosen["category"], "created": c.now(), "open": true, "private": false,
 		"started": c.stored(c.Text("start")), "due": c.stored(c.Text("due")),
 		"estimated": edit.Hours(c.Number("estimated")), "spent": 0.0, "score": 0.0, "progress": 0.0, "comment_count": 0.0,

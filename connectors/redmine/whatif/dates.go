@@ -78,14 +78,13 @@ func isWorkingDay(day time.Time) bool {
 	return day.Weekday() != time.Saturday && day.Weekday() != time.Sunday
 }
 
-// addWorkingDays goes on so many days from Monday to Friday. A count below 1 gives the day itself.
+// addWorkingDays counts from Monday to Friday, and whole weeks first as Redmine does. A count below 1 gives the next that is one.
 func addWorkingDays(day time.Time, count int) time.Time {
-	for ; count > 0; day = day.AddDate(0, 0, 1) {
-		if isWorkingDay(day) {
-			count--
-		}
+	day = day.AddDate(0, 0, 7*(max(count, 0)/5))
+	for range count % 5 {
+		day = nextWorkingDay(day.AddDate(0, 0, 1))
 	}
-	return day
+	return nextWorkingDay(day)
 }
 
 func nextWorkingDay(day time.Time) time.Time {
@@ -99,7 +98,7 @@ func nextWorkingDay(day time.Time) time.Time {
 func (c change) soonestStart(task draft.Record) (soonest string) {
 	for _, link := range linksOf(task, "follows") {
 		if last := cmp.Or(c.day(link.Ref("other"), "due"), c.day(link.Ref("other"), "started")); last != "" {
-			soonest = max(soonest, nextWorkingDay(addWorkingDays(parseDay(last), 1+int(link.Number("delay")))).Format(time.DateOnly))
+			soonest = max(soonest, addWorkingDays(parseDay(last), 1+int(link.Number("delay"))).Format(time.DateOnly))
 		}
 	}
 	return soonest
@@ -137,6 +136,6 @@ func (c change) startOn(task draft.Record, start string) {
 			length++
 		}
 	}
-	end := nextWorkingDay(addWorkingDays(parseDay(start), length))
+	end := addWorkingDays(parseDay(start), length)
 	c.update(task, values{"started": c.stored(start), "due": c.stored(end.Format(time.DateOnly))})
 }

@@ -60,7 +60,12 @@ func setTitle(c change) error {
 	return c.set(values{"title": c.Text("title")})
 }
 
-func setDescription(c change) error { return c.set(values{"description": c.Text("description")}) }
+// withCRLF gives a description the line ends that Redmine stores.
+var withCRLF = strings.NewReplacer("\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n").Replace
+
+func setDescription(c change) error {
+	return c.set(values{"description": withCRLF(c.Text("description"))})
+}
 
 func setPriority(c change) error {
 	if !c.priorityAt(c.Args["priority"]).Exists() {

@@ -121,7 +121,6 @@ func (t *trial) evaluate(name string, plan *engine.Plan, page view.Page) {
 	for range maxRounds {
 		t.check(t.app.Sync(t.Context(), need, connectors.Recent))
 		reading := t.read(t.app, need)
-		t.checkSnapshot(reading.Snapshot, need)
 		output, err := plan.Evaluate(t.Context(), engine.Input{Snapshot: reading.Snapshot, Now: t.clock.Now(), Page: page, Warn: true})
 		if err != nil || len(output.Errors) > 0 {
 			t.Fatalf("%s on the page %v: %v %v", name, page, err, output.Errors)

@@ -21,7 +21,7 @@ import (
 type Subject struct {
 	// Open opens the connector as a new process would. address is where Server is served.
 	Open func(env connectors.Environment, address string) connectors.App
-	// Change changes some record in the app, behind Graft's back, and differently each time.
+	// Change changes a record behind Graft's back, differently each time. In an app with a Writer, it is that of the first of Changes.
 	Change func()
 
 	// Server is the app, if it is reached over HTTP. The suite then counts, breaks and cuts its requests.
@@ -55,6 +55,7 @@ var checks = []struct {
 	{"the tables agree with the catalog", checkTables},
 	{"templates compile and evaluate", checkTemplates},
 	{"a change shows with a new version", checkChanges},
+	{"Reread reads again", checkReread},
 	{"an outage is told", checkOutage},
 	{"a failed request never gives a short table", checkFailedRequests},
 	{"a cut Sync resumes", checkResuming},
@@ -150,11 +151,15 @@ func demandAll(catalog *blueprint.Catalog, need connectors.Need, snapshot *table
 	return demand
 }
 
+// read also checks the form of every snapshot that the suite sees.
 func (t *trial) read(app connectors.App, need connectors.Need) *connectors.Reading {
 	t.Helper()
 	reading, err := app.Read(t.Context(), need)
 	if err != nil {
 		t.Fatalf("Read failed: %v", err)
+	}
+	if !need.StatusOnly {
+		t.checkSnapshot(reading.Snapshot, need)
 	}
 	return reading
 }
@@ -178,7 +183,7 @@ func (t *trial) syncAll(ctx context.Context, app connectors.App, freshness conne
 			return err
 		}
 		var reading *connectors.Reading
-		if need, reading = t.readAll(app); reading.Progress == nil && !recordsOf(reading.Snapshot).haveUnread() {
+		if need, reading = t.readAll(app); reading.Progress == nil && !hasUnread(reading.Snapshot) {
 			break
 		}
 		freshness = connectors.Recent
@@ -204,5 +209,5 @@ func (t *trial) load(app connectors.App, freshness connectors.Freshness) *connec
 func (t *trial) admitsLack(reading *connectors.Reading) bool {
 	s := reading.Snapshot
 	hasGap := slices.ContainsFunc(s.Gaps, func(gap table.Gap) bool { return !slices.Contains(t.Gaps, gap.Name) })
-	return len(s.Loading) > 0 || hasGap || len(s.Failed) > 0 || recordsOf(s).haveUnread()
+	return len(s.Loading) > 0 || hasGap || len(s.Failed) > 0 || hasUnread(s)
 }

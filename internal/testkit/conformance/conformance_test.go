@@ -128,7 +128,7 @@ func hideLacks(r *connectors.Reading) {
 	r.Snapshot.Loading, r.Snapshot.Gaps, r.Progress = nil, nil, nil
 }
 
-// flaws has, under the words of the complaint that it must bring, a flaw for each check to find.
+// flaws has something for each check to find, with some words of the complaint that it must bring.
 var flaws = []struct {
 	check, complaint string
 	spoil            flaw
@@ -155,6 +155,9 @@ var flaws = []struct {
 		c.Templates = map[string][]byte{"a": []byte(`{"version": 1, "title": "A", "app": "redmine", "widgets": [{"id": "a", "type": "table", "query": "tickets"}]}`)}
 	})},
 	{"a change shows with a new version", "the Version has not", inReading(func(r *connectors.Reading) { r.Version = "1" })},
+	{"Reread reads again", "gave no error", func(app *connectors.App, _ connectors.Environment) {
+		app.Source = flawedSource{Source: app.Source, synced: func(error) error { return nil }}
+	}},
 	{"an outage is told", "passes for current", inReading(func(r *connectors.Reading) { r.Trouble, r.Snapshot.Gaps = "", nil })},
 	{"an outage is told", "holds a secret", func(app *connectors.App, _ connectors.Environment) {
 		app.Source = flawedSource{Source: app.Source, synced: func(err error) error { return fmt.Errorf("key %s: %w", standin.Key, err) }}

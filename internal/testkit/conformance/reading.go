@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"graft/blueprint"
 	"graft/connectors"
 )
 
@@ -19,11 +20,10 @@ import (
 const later = 10 * time.Minute
 
 func checkReadIsOffline(t *trial) {
-	need, first := t.readAll(t.app)
+	_, first := t.readAll(t.app)
 	if t.network.count() > 0 {
 		t.Errorf("Open and Read made %d requests", t.network.count())
 	}
-	t.checkSnapshot(first.Snapshot, need)
 	if len(first.Snapshot.Loading) > 0 && (first.Progress == nil || !first.AsOf.IsZero()) {
 		t.Errorf("before the first Sync, Progress must be set and AsOf zero")
 	}
@@ -80,6 +80,26 @@ func checkChanges(t *trial) {
 		case after.Version == before.Version || t.statusVersion(t.app) == status:
 			t.Errorf("after a Sync with %s the data has changed, and the Version has not", way.name)
 		}
+	}
+}
+
+// checkReread is for an app with a Writer, whose reviews have their records read again before a write.
+func checkReread(t *trial) {
+	t.ledger()
+	before := t.load(t.app, connectors.Recent)
+	need, _ := t.readAll(t.app)
+	action, _ := t.app.Catalog().Action(t.Changes[0].Action)
+	need.Reread = map[string][]blueprint.ID{action.Entity: {t.Changes[0].Record}}
+	t.clock.Advance(time.Second)
+	t.Change()
+	t.check(t.app.Sync(t.Context(), need, connectors.Reread))
+	if recordsOf(t.read(t.app, need).Snapshot).differences(recordsOf(before.Snapshot)) == "" {
+		t.Errorf("a Sync with Reread missed a change")
+	}
+	t.clock.Advance(time.Second)
+	defer t.breakApp()()
+	if t.app.Sync(t.Context(), need, connectors.Reread) == nil {
+		t.Errorf("a Sync with Reread gave no error while the app was down")
 	}
 }
 
@@ -181,8 +201,7 @@ func checkFailedRequests(t *trial) {
 		err := t.syncAll(t.Context(), t.app, connectors.Recent)
 		t.network.reset(nil)
 		when := fmt.Sprintf("after request %d (%s) failed", failing, failed)
-		need, reading := t.readAll(t.app)
-		t.checkSnapshot(reading.Snapshot, need)
+		_, reading := t.readAll(t.app)
 		t.wantWholeOrAdmitted(when, reading, whole)
 		t.checkNoSecret("a failure's message", err, reading.Trouble, reading.Snapshot.Gaps, reading.Snapshot.Failed)
 		t.clock.Advance(later)
@@ -196,7 +215,7 @@ func checkResuming(t *trial) {
 	ctx, cut := context.WithCancel(t.Context())
 	defer cut()
 	t.network.reset(func(n int, w http.ResponseWriter, r *http.Request) {
-		if n > requests*3/4 {
+		if n == requests*3/4+1 {
 			cut()
 			panic(http.ErrAbortHandler)
 		}

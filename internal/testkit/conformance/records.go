@@ -16,8 +16,6 @@ type cell struct{ entity, id, field string }
 // records has each value of a snapshot as text. A reference is its entity and id, such as users#3.
 type records map[cell]string
 
-const unread = "(unread)"
-
 func recordsOf(snapshot *table.Snapshot) records { return writer{snapshot: snapshot}.records() }
 
 // writer writes a snapshot's values.
@@ -79,7 +77,7 @@ func (w writer) value(column table.Column, row int) string {
 // items writes a list, or with a second column a map.
 func (w writer) items(lists table.Lists, row int, order func([]string), columns ...table.Column) string {
 	if lists.Unread != nil && lists.Unread[row] {
-		return unread
+		return "(unread)"
 	}
 	var texts []string
 	for item := lists.Offsets[row]; item < lists.Offsets[row+1]; item++ {
@@ -89,10 +87,14 @@ func (w writer) items(lists table.Lists, row int, order func([]string), columns 
 	return "[" + strings.Join(texts, ", ") + "]"
 }
 
-func (r records) haveUnread() bool {
-	for _, value := range r {
-		if strings.HasPrefix(value, unread) {
-			return true
+func hasUnread(snapshot *table.Snapshot) bool {
+	for _, rows := range snapshot.Tables {
+		for _, column := range rows.Columns {
+			lists, _ := column.(table.Lists)
+			entries, _ := column.(table.Maps)
+			if slices.Contains(lists.Unread, true) || slices.Contains(entries.Keys.Unread, true) {
+				return true
+			}
 		}
 	}
 	return false

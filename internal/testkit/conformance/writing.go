@@ -81,10 +81,10 @@ func checkMalformedChanges(t *trial) {
 
 func checkWrites(t *trial) {
 	ledger, viewer := t.ledger(), t.open()
+	before := t.load(viewer, connectors.Recent)
 	for _, change := range t.Changes {
 		t.clock.Advance(time.Second)
-		before, start := t.load(viewer, connectors.Anew), t.writes()
-		was := recordsOf(before.Snapshot)
+		start := t.writes()
 		shown := t.propose(ledger, change)
 		t.wantWrites("after planning "+change.Action, start, 0)
 		if item := shown.Items[0]; item.Label == "" || item.Subject.Title == "" || len(item.Edits) == 0 {
@@ -95,10 +95,15 @@ func checkWrites(t *trial) {
 		}
 		t.confirm(ledger, shown)
 		t.wantWrites("after confirming "+change.Action+" twice", start, 1)
-		if recordsOf(t.load(viewer, connectors.Poll).Snapshot).differences(was) == "" {
+		after := t.load(viewer, connectors.Poll)
+		if after.Version == before.Version {
 			t.Fatalf("the next poll of another process does not show %s", change.Action)
 		}
-		t.checkDraft(change, before, t.load(viewer, connectors.Anew))
+		t.checkDraft(change, before, after)
+		before = after
+	}
+	if diff := recordsOf(before.Snapshot).differences(recordsOf(t.load(viewer, connectors.Anew).Snapshot)); diff != "" {
+		t.Errorf("the polls after the writes missed something:%s", diff)
 	}
 }
 

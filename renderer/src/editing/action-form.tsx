@@ -65,11 +65,12 @@ function firstValues(session: Session, format: Format, { widget, rows, row }: Su
   const drafted = mark && draftedValues(session, widget, action, mark);
   if (drafted) return drafted;
   const values: Values = {};
-  for (const { name, edit } of widget.fields) {
+  for (const { name, kind, edit } of widget.fields) {
     const ask = action.asks?.find(({ param }) => edit?.action === action.id && param === edit.param);
     const shown = row?.[name] ?? undefined;
     if (!ask || ask.optional) continue;
-    values[ask.param] = ask.kind === "time" && typeof shown === "string" ? format.wall(shown).replace("T", " ") : shown;
+    const wall = kind === "time" && typeof shown === "string" ? format.wall(shown).replace("T", " ") : undefined;
+    values[ask.param] = (ask.kind === "date" ? wall?.slice(0, 10) : wall) ?? shown;
   }
   return values;
 }

@@ -93,5 +93,5 @@ function changesNothing(session: Session, format: Format, widget: Widget, mark: 
 /** Whether a field already holds a drafted value. A drafted time is on the view's clock, and a row's has an offset. */
 function holds(format: Format, field: Field, held: unknown, value: unknown): boolean {
   if (field.kind !== "time" || typeof held !== "string" || typeof value !== "string") return sameValue(held, value);
-  return format.wall(held) === value.replace(" ", "T");
+  return [value.replace(" ", "T"), `${value}T00:00`].includes(format.wall(held));
 }
