@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -15,7 +16,9 @@ import (
 	"graft/connectors/donecolumns"
 	"graft/connectors/network"
 	"graft/connectors/redmine/mirror"
+	"graft/connectors/redmine/edit"
 	"graft/connectors/redmine/rest"
+	"graft/connectors/redmine/whatif"
 )
 
 // Options is what a Connector needs.
@@ -94,6 +97,8 @@ func (c *Connector) App() connectors.App {
 	app.Doctor, app.Access, app.Standing, app.Continuity, app.DoneColumns = c, access{c}, c, c, c
 	app.History = connectors.OwnHistory{History: accountHistory{c}}
 	app.Pages = &connectors.Pages{Slots: Slots, Base: c.Base(), Transport: c.transport, User: c.UserID, Forwarding: c.forwarding}
+	app.Writer = edit.New(c, filepath.Join(c.options.LockDir, "writes-"+cache.Digest([]byte(app.Address))), c.options.Now)
+	app.WhatIf = whatif.Rules
 	return app
 }
 
