@@ -26,6 +26,7 @@ func TestAFaultyManifestIsRefusedWithThePlaceOfItsFault(t *testing.T) {
 		{`"/pulls"`, `"https://other.example/"`, "/entities/0/path"},
 		{`"/pulls"`, `"/pulls/{project}"`, "/entities/0/path"},
 		{`, "param": "p"`, ``, "/entities/0/paging/param"},
+		{`"secrets"`, `"url": "", "secrets"`, "given twice"},
 		{`"paging"`, `"pageing"`, `did you mean "paging"`},
 		{`"name": "state"`, `"name": "pull"`, "/entities/1/for_each/as"},
 		{`"name": "state"`, `"name": "in"`, `"in_"`},

@@ -49,7 +49,7 @@ type group struct {
 	Short bool `json:",omitempty"`
 }
 
-// all reads a group for each request. It fails if it was cut short, or if no request got an answer.
+// all reads a group for each request. It fails if it was cut short, or if no group could be read whole.
 func (f *fetch) all(ctx context.Context, requests []request) (groups map[string]*group, gap string, err error) {
 	read, failures := make([]*group, len(requests)), make([]error, len(requests))
 	var workers errgroup.Group
@@ -64,7 +64,7 @@ func (f *fetch) all(ctx context.Context, requests []request) (groups map[string]
 	if ctx.Err() != nil || errors.Is(f.stopped, errPaused) {
 		return nil, "", cmp.Or(ctx.Err(), errPaused)
 	}
-	if len(requests) > 0 && f.found == nil {
+	if len(requests) > 0 && !slices.Contains(failures, nil) {
 		return nil, "", cmp.Or(f.stopped, failures[0])
 	}
 	groups = map[string]*group{}
@@ -79,14 +79,13 @@ func (f *fetch) all(ctx context.Context, requests []request) (groups map[string]
 	return groups, gap, nil
 }
 
-// group gives the rows that it could read even if it fails.
+// group gives no rows if a page fails, since the others would pass for the whole table.
 func (f *fetch) group(ctx context.Context, first request) (*group, error) {
 	g := &group{}
-	err := f.addPages(ctx, g, first)
-	if err != nil {
-		g.Gap, g.Short = err.Error(), true
+	if err := f.addPages(ctx, g, first); err != nil {
+		return &group{Gap: err.Error(), Short: true}, err
 	}
-	return g, err
+	return g, nil
 }
 
 func (f *fetch) addPages(ctx context.Context, g *group, first request) error {
@@ -97,27 +96,26 @@ func (f *fetch) addPages(ctx context.Context, g *group, first request) error {
 		if err != nil {
 			return err
 		}
-		// Rows with no id may really be alike, but then a page has an address or a cursor of its own.
+		// Two pages of one row with no id may really be alike.
 		isRepeat := seen[next.key()] || seen[p.Digest] && len(p.Rows) > 0 && (ids.at >= 0 || len(p.Rows) > 1)
 		if isRepeat {
 			return blueprint.Say("{source} gave the same page twice. Check the paging in its manifest.", "source", title).Err()
 		}
 		seen[next.key()], seen[p.Digest] = true, true
 		rows, hasIDs := ids.distinct(p)
-		kept, err := f.count(p, len(rows))
-		g.Rows, g.Gap, total, next = append(g.Rows, rows[:kept]...), cmp.Or(g.Gap, p.Gap), max(total, p.Total), p.Next
+		if err := f.count(p); err != nil {
+			return err
+		}
+		g.Rows, g.Gap, total, next = append(g.Rows, rows...), cmp.Or(g.Gap, p.Gap), max(total, p.Total), p.Next
 		if !hasIDs {
 			g.Gap, g.Short = cmp.Or(g.Gap, blueprint.Say("Some rows of {source} have no id, or the id of another, and are left out.", "source", title).Text), true
-		}
-		if err != nil {
-			return err
 		}
 		if total > 0 && len(g.Rows) == total && f.entity.Paging != nil && f.entity.Paging.Total != "" {
 			break
 		}
 	}
-	if len(g.Rows) < total && g.Gap == "" {
-		return blueprint.Say("{source} counts {total} rows, but gave {n}.", "source", title, "total", strconv.Itoa(total), "n", strconv.Itoa(len(g.Rows))).Err()
+	if len(g.Rows) < total && !g.Short {
+		g.Gap, g.Short = blueprint.Say("{source} counts {total} rows, but gave {n}.", "source", title, "total", strconv.Itoa(total), "n", strconv.Itoa(len(g.Rows))).Text, true
 	}
 	return nil
 }
@@ -147,8 +145,8 @@ func (c idCheck) distinct(p *page) (rows []row, ok bool) {
 	return rows, ok
 }
 
-// count says how many of a page's rows are within the limits.
-func (f *fetch) count(p *page, rows int) (kept int, err error) {
+// count notes what a page holds, and fails if that is past a limit or its paging is broken.
+func (f *fetch) count(p *page) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.found == nil {
@@ -157,17 +155,19 @@ func (f *fetch) count(p *page, rows int) (kept int, err error) {
 	for i, found := range p.Found {
 		f.found[i] = f.found[i] || found
 	}
-	kept = min(rows, maxRows-f.rows)
-	f.rows, f.bytes = f.rows+kept, f.bytes+p.Bytes
-	if kept < rows || f.bytes > maxKeptBytes {
+	f.rows, f.bytes = f.rows+len(p.Rows), f.bytes+p.Bytes
+	if f.rows > maxRows || f.bytes > maxKeptBytes {
 		f.stopped = f.limitReached()
-		return kept, f.stopped
+		return f.stopped
 	}
-	return kept, nil
+	if p.DeadEnd != "" {
+		return errors.New(p.DeadEnd)
+	}
+	return nil
 }
 
 func (f *fetch) limitReached() error {
-	return blueprint.Say("{source} has more than Graft reads for one table: {rows} rows, {requests} requests or {size} MB. The rest is left out.",
+	return blueprint.Say("{source} has more than Graft reads for one table: {rows} rows, {requests} requests or {size} MB. Have it give fewer rows.",
 		"source", f.source.title(), "rows", strconv.Itoa(maxRows), "requests", strconv.Itoa(maxRequests), "size", strconv.Itoa(maxKeptBytes>>20)).Err()
 }
 

@@ -129,7 +129,7 @@ func TestRowsPastTheLimitAreAGap(t *testing.T) {
 		fmt.Fprintln(&content, id+1)
 	}
 	write(t, file, "id\n"+content.String())
-	if reading := s.sync(connectors.Recent); reading.Snapshot.Tables["rows"].Len != maxRows || !strings.Contains(faults(reading), "gap: rows has more than") {
+	if reading := s.sync(connectors.Recent); reading.Snapshot.Tables["rows"].Len != 0 || !strings.Contains(faults(reading), "gap: rows has more than") {
 		t.Errorf("got %d rows and %q", reading.Snapshot.Tables["rows"].Len, faults(reading))
 	}
 }

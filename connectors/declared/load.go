@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"graft/blueprint"
 )
 
@@ -36,7 +39,11 @@ func LoadManifest(file string, reading Manifest) (m *Manifest, folder string, er
 
 // isManifest tells a manifest, even a faulty one, from a table in JSON.
 func isManifest(data []byte) bool {
-	document, _ := blueprint.ParseJSON(data)
+	if len(data) > blueprint.MaxFileBytes {
+		return false
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what is not JSON is no manifest
+	document, _ := parseJSON(text, "")
 	object, _ := document.(map[string]any)
 	if object["url"] != nil || object["command"] != nil || object["file"] != nil {
 		isNear := func(key string) bool {

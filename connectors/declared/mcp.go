@@ -45,7 +45,7 @@ func toolOf(listed *mcp.Tool) Tool {
 
 // ListTools starts or calls an MCP server, and gives those of its tools that the manifest names, for the owner to grant. It calls none of them.
 func (s *Source) ListTools(ctx context.Context) ([]Tool, error) {
-	server, err := s.connectMCP(ctx)
+	server, err := s.connectMCP(ctx, true)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,8 @@ type mcpServer struct {
 	end func()
 }
 
-func (s *Source) connectMCP(ctx context.Context) (_ *mcpServer, err error) {
+// connectMCP quotes a failed command only for whoever adds it, since its words may give away the machine's paths.
+func (s *Source) connectMCP(ctx context.Context, quoteCommand bool) (_ *mcpServer, err error) {
 	if err := s.checkSecrets(); err != nil {
 		return nil, err
 	}
@@ -100,7 +101,7 @@ func (s *Source) connectMCP(ctx context.Context) (_ *mcpServer, err error) {
 		return server, nil
 	}
 	server.close()
-	if local != nil && local.stderr.text != "" && ctx.Err() == nil {
+	if quoteCommand && local != nil && local.stderr.text != "" && ctx.Err() == nil {
 		err = errors.New(local.stderr.text)
 	}
 	return nil, server.failure(err)

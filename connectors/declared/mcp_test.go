@@ -161,7 +161,13 @@ func TestACommandGetsOnlyItsOwnSecretAndLeavesNothingRunning(t *testing.T) {
 }
 
 func TestACommandThatFailsSaysWhy(t *testing.T) {
-	open(t, localTool, os.Args[0], "broken", "").expect(connectors.Recent, "rows", "id= own= given=", "cannot log in with [hidden]")
+	broken := open(t, localTool, os.Args[0], "broken", "")
+	if _, err := broken.ListTools(t.Context()); err == nil || !strings.Contains(err.Error(), "cannot log in with [hidden]") {
+		t.Errorf("got %v", err)
+	}
+	if fault := faults(broken.sync(connectors.Recent)); fault == "" || strings.Contains(fault, "log in") {
+		t.Errorf("a reader is told %q", fault)
+	}
 	open(t, localTool, filepath.Join(t.TempDir(), "absent"), "", "").expect(connectors.Recent, "rows", "id= own= given=", "cannot be started")
 }
 

@@ -3,6 +3,7 @@ package declared
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -18,12 +19,14 @@ type page struct {
 	Rows []row
 	// Found says of each field whether any row has its path.
 	Found []bool
-	// Gap is the first thing that was wrong with the reply.
+	// Gap names the first value that did not fit its field.
 	Gap string `json:",omitempty"`
 	// Total is how many rows the source says that there are, or zero.
 	Total int
 	// Next asks for the next page. It is nil on the last.
 	Next *request `json:",omitempty"`
+	// DeadEnd is why the next page cannot be asked for, though there is one.
+	DeadEnd string `json:",omitempty"`
 	// Digest is that of the rows, and Bytes their size.
 	Digest string
 	Bytes  int
@@ -55,6 +58,13 @@ func (s *Source) pageOf(e *Entity, asked request, answer reply) (*page, error) {
 		return nil, err
 	}
 	p := &page{Found: make([]bool, len(e.Fields)), Total: answer.total}
+	paging := e.Paging
+	if paging == nil {
+		paging = &Paging{Kind: "link", Total: "total_count"} // as GitHub and Redmine write it
+		if e.Rows == "" || s.manifest.Kind() == File {       // what the rows themselves hold says nothing of other pages
+			answer.document = nil
+		}
+	}
 	for i, item := range items[:min(len(items), maxRows+1)] {
 		p.Rows = append(p.Rows, s.rowOf(e, item, i, p))
 	}
@@ -63,8 +73,8 @@ func (s *Source) pageOf(e *Entity, asked request, answer reply) (*page, error) {
 		return nil, err
 	}
 	p.Digest, p.Bytes = cache.Digest(encoded), len(encoded)
-	if err := s.findNext(p, cmp.Or(e.Paging, &Paging{Kind: "link"}), asked, answer); err != nil {
-		p.Gap = err.Error()
+	if err := s.findNext(p, paging, asked, answer); err != nil {
+		p.DeadEnd = err.Error()
 	}
 	return p, nil
 }
@@ -157,8 +167,8 @@ func (s *Source) findNext(p *page, paging *Paging, asked request, answer reply) 
 		next.Address, err = answer.resolve(following)
 	case answer.link != "" && paging.Param == "":
 		next.Address, err = answer.resolve(answer.link)
-	case more == "true":
-		return blueprint.Say("{source} says that there are more rows, but gives no way to them.", "source", s.title()).Err()
+	case more == "true" || len(p.Rows) > 0 && hintsAtMore(answer.document, 0):
+		return blueprint.Say("{source} says that there are more rows, but its manifest gives no way to them. Check the paging.", "source", s.title()).Err()
 	default:
 		return nil
 	}
@@ -166,4 +176,22 @@ func (s *Source) findNext(p *page, paging *Paging, asked request, answer reply) 
 		p.Next = &next
 	}
 	return err
+}
+
+var (
+	moreFlag = regexp.MustCompile(`(?i)^has_?(more|next(_?page)?)$`)
+	nextKey  = regexp.MustCompile(`(?i)^(@odata\.)?next(_?(page_?)?(cursor|token|url|link)|_?page)?$`)
+)
+
+// hintsAtMore finds the usual signs of another page, so that a manifest with no paging, or a slip in it, gives no short table.
+func hintsAtMore(value any, depth int) bool {
+	object, _ := value.(map[string]any)
+	for key, inner := range object {
+		text, _ := textOf(inner)
+		isSet := text != "" && text != "false" && text != "0"
+		if isSet && (moreFlag.MatchString(key) || nextKey.MatchString(key)) || depth < 2 && hintsAtMore(inner, depth+1) {
+			return true
+		}
+	}
+	return false
 }

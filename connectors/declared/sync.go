@@ -33,7 +33,7 @@ func (s *Source) refreshTime() time.Duration {
 
 func (s *Source) isDue(all state, e *Entity, freshness connectors.Freshness) bool {
 	k, now := all[e.Name], s.options.Now()
-	age, hasFailed := now.Sub(k.Tried), k.Trouble != "" || k.Gap != ""
+	age := now.Sub(k.Tried)
 	switch {
 	case freshness == connectors.Anew:
 		return true
@@ -41,18 +41,20 @@ func (s *Source) isDue(all state, e *Entity, freshness connectors.Freshness) boo
 		return false
 	case k.Tried.IsZero() || k.Pages != nil || age < 0 || age >= s.refreshTime():
 		return true
+	case k.Trouble != "" && (freshness != connectors.Poll || age >= retryTime):
+		return true
 	case s.manifest.Kind() == File:
 		return k.Stamp == "" || k.Stamp != stampOf(s.manifest.File)
-	case hasFailed && freshness != connectors.Poll:
-		return true
 	case k.Trouble != "":
-		return age >= retryTime
+		return false
+	case k.Gap != "" && freshness != connectors.Poll && age >= retryTime:
+		return true
 	default:
 		return e.ForEach != nil && s.lacksGroups(all, e)
 	}
 }
 
-// Sync reads each needed entity that is due. It fails if one could not be read at all; one that was read in part has a gap.
+// Sync reads each needed entity that is due. It fails if one could not be read, whose earlier rows then stay.
 func (s *Source) Sync(ctx context.Context, need connectors.Need, freshness connectors.Freshness) error {
 	entities := s.needed(need)
 	all := s.load()
@@ -167,12 +169,13 @@ func (r *refreshRun) read(ctx context.Context, e *Entity) error {
 		k.Pages, k.Paused = f.pages, now
 		return cmp.Or(ctx.Err(), err)
 	}
-	k.Pages, k.Tried, k.Stamp, k.Trouble, k.NotBefore = nil, now, r.stamp, "", time.Time{}
+	k.Pages, k.Tried, k.Stamp = nil, now, r.stamp
+	k.Trouble, k.BrokeOff, k.NotBefore = "", false, time.Time{}
 	if stop, isOutage := errors.AsType[outage](cmp.Or(err, f.stopped)); isOutage && stop.wait > 0 {
 		k.NotBefore, r.outage = now.Add(stop.wait), stop
 	}
 	if err != nil {
-		k.Trouble = err.Error()
+		k.Trouble, k.BrokeOff = err.Error(), f.found != nil
 		return err
 	}
 	for key, g := range groups {
@@ -192,7 +195,7 @@ func (s *Source) connect(ctx context.Context) (connection, error) {
 	case HTTP:
 		return s.newWeb(), s.checkSecrets()
 	}
-	server, err := s.connectMCP(ctx)
+	server, err := s.connectMCP(ctx, false)
 	if err != nil {
 		return nil, err
 	}

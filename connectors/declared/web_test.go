@@ -127,10 +127,26 @@ func TestWhatGoesWrongAfterTheFirstPageIsAGapAndLeaksNothing(t *testing.T) {
 			}
 		})
 		s := open(t, numbered, server.URL, "")
-		s.expect(connectors.Recent, "rows", "id=1,2", c.fault)
+		rows := "id="
+		if strings.Contains(c.fault, "does not fit") || strings.HasPrefix(c.fault, "counts") { // every page was read
+			rows = "id=1,2"
+		}
+		s.expect(connectors.Recent, "rows", rows, c.fault)
 		kept, _ := os.ReadFile(filepath.Join(string(s.dir), stateFile))
 		if len(s.read().Snapshot.Gaps) != 1 || strings.Contains(string(kept), "s3cret") || other.calls.Load() > 0 {
 			t.Errorf("%s: %d calls went elsewhere, and the cache holds %s", c.fault, other.calls.Load(), kept)
+		}
+	}
+}
+
+func TestPagingThatAManifestMissesIsAGap(t *testing.T) {
+	for rest, keys := range map[string]string{
+		`"has_more": true`: "", `"links": {"next": "/rows?at=2"}`: "", `"total_count": 5`: "",
+		`"nextPageToken": "b"`: `, "paging": {"kind": "cursor", "param": "at", "next": "next_page_token"}`,
+	} {
+		server := serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"items": %s, %s}`, twoOfFive(0), rest) })
+		if reading := open(t, numbered, server.URL, `, "rows": "items"`+keys).sync(connectors.Recent); len(reading.Snapshot.Gaps) == 0 {
+			t.Errorf("two rows beside %s pass for the whole", rest)
 		}
 	}
 }

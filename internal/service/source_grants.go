@@ -27,7 +27,7 @@ const (
 	maxSources    = 50
 	maxSourceName = 40
 	// trialTime bounds the read by which a new source is tried. One that is still answering by then is saved.
-	trialTime = 70 * time.Second
+	trialTime = 45 * time.Second
 )
 
 // SourceReaders is who in a team may read a source.
@@ -66,7 +66,7 @@ type AddedSource struct {
 	Notes []blueprint.Message `json:"notes,omitempty"`
 }
 
-// AddSource tries a source and saves it. If none of it can be read, nothing is saved, and a source of its name stays as it was.
+// AddSource tries a source and saves it. If one of its tables cannot be read, nothing is saved, and a source of its name stays as it was.
 // An MCP server takes two calls. The first, with no Tools, only lists those that the owner must grant.
 func (s Owner) AddSource(ctx context.Context, given NewSource) (added AddedSource, err error) {
 	if err := s.checkSource(ctx, given.Name, &given.Manifest); err != nil {

@@ -88,7 +88,7 @@ func (s *workspace) sourceStatus(ctx context.Context, saved store.Source, isAdmi
 	if err != nil {
 		return nil, err
 	}
-	reading, err := source.App(s.zoneAndLocale).Read(ctx, source.Everything())
+	reading, err := source.App(s.sourceViewer).Read(ctx, source.Everything())
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"graft/connectors"
 	"graft/connectors/declared"
+	"graft/engine"
 	"graft/internal/channel"
 	"graft/internal/store"
 )
@@ -28,9 +30,19 @@ func (s *workspace) sources(ctx context.Context) (apps []connectors.App, err err
 		if err != nil {
 			return nil, err
 		}
-		apps = append(apps, source.App(s.zoneAndLocale))
+		apps = append(apps, source.App(s.sourceViewer))
 	}
 	return apps, nil
+}
+
+// sourceViewer gives the zone and language of a feature with no app, so that a file's 12:00 is shown as 12:00 even before any app is read.
+func (s *workspace) sourceViewer(ctx context.Context) (*time.Location, string) {
+	if none, err := s.findApp(engine.NoAppCatalog().App); err == nil {
+		if reading, err := none.Read(ctx, connectors.Need{}); err == nil {
+			return zoneOf(reading.Snapshot), reading.Snapshot.Locale
+		}
+	}
+	return s.zoneAndLocale(ctx)
 }
 
 // savedSources also frees the rows of any that another process has removed or replaced.
