@@ -44,7 +44,7 @@ func readersOf(logins []string) service.SourceReaders {
 
 func sourceAddCommand() *cobra.Command {
 	var given service.NewSource
-	var reading declared.Manifest
+	var reading declared.Reading
 	var readers []string
 	cmd := &cobra.Command{
 		Use: "add NAME FILE", Short: "Add a table in CSV or JSON, or the source that a manifest describes", Args: cobra.ExactArgs(2),

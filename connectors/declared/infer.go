@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -221,6 +222,12 @@ var (
 	midnight     = regexp.MustCompile(`^[\d-]+(T00:00:00)?$`)
 )
 
+// isCode says that a text which could be read as a number is none. Spreadsheets keep 15 digits, so a longer one is an id.
+func isCode(text string) bool {
+	number, _ := strconv.ParseFloat(text, 64) // what is no plain number gives zero
+	return math.Abs(number) >= 1e15 || gluedLetters.MatchString(text)
+}
+
 // readings lists the fields that would read every value of a column without damage. Text, which always does, is not among them.
 func (c column) readings() []Field {
 	texts := c.filled()
@@ -236,7 +243,7 @@ func (c column) readings() []Field {
 		candidates = []Field{c.as(typeBool, "")}
 	default:
 		candidates = []Field{c.as(typeTime, dayFirst), c.as(typeTime, monthFirst)}
-		if holds(isString) || slices.ContainsFunc(texts, gluedLetters.MatchString) {
+		if holds(isString) || slices.ContainsFunc(texts, isCode) {
 			break
 		}
 		if !holds(isTyped) {
@@ -299,9 +306,9 @@ func (in *inference) choose(c column, options []Field, habits []string, separato
 	})
 	switch {
 	case open >= 0 && field.Type == typeNumber:
-		in.notes = append(in.notes, blueprint.Say("“{heading}” is kept as text, because “{text}” could mean two numbers. To settle it, add the source again with --decimal . or --decimal ,", "heading", c.Label, "text", texts[open]))
+		in.notes = append(in.notes, blueprint.Say("“{heading}” is kept as text, because “{text}” could mean two numbers. To settle it, add the source again and give its decimal mark (--decimal).", "heading", c.Label, "text", texts[open]))
 	case open >= 0:
-		in.notes = append(in.notes, blueprint.Say("“{heading}” is kept as text, because “{text}” could mean two dates. To settle it, add the source again with --dates dmy or --dates mdy.", "heading", c.Label, "text", texts[open]))
+		in.notes = append(in.notes, blueprint.Say("“{heading}” is kept as text, because “{text}” could mean two dates. To settle it, add the source again and give the order of its dates (--dates).", "heading", c.Label, "text", texts[open]))
 	case field.Type == typeTime && !c.hasTimesOfDay(field):
 		field.Type = typeDate
 		return field

@@ -14,8 +14,7 @@ import (
 
 // LoadManifest reads what the owner gave as a source: a manifest, or a table, for which it makes one.
 // The manifest's file is made absolute. So is the folder that it gives, in which a command runs.
-// Of reading, it takes the keys that say how a file is read.
-func LoadManifest(file string, reading Manifest) (m *Manifest, folder string, err error) {
+func LoadManifest(file string, reading Reading) (m *Manifest, folder string, err error) {
 	if file, err = filepath.Abs(file); err != nil {
 		return nil, "", err
 	}
@@ -32,9 +31,21 @@ func LoadManifest(file string, reading Manifest) (m *Manifest, folder string, er
 	if m.File != "" && !filepath.IsAbs(m.File) {
 		m.File = filepath.Join(folder, m.File)
 	}
-	m.Decimal, m.Dates, m.Encoding = cmp.Or(reading.Decimal, m.Decimal), cmp.Or(reading.Dates, m.Dates), cmp.Or(reading.Encoding, m.Encoding)
-	m, err = ReadManifest([]byte(m.Indented()))
+	m, err = m.ReadAs(reading)
 	return m, folder, err
+}
+
+// Reading settles what a file leaves open. Each of its values may be empty, and otherwise replaces the manifest's own.
+type Reading struct {
+	Decimal  string `json:"decimal,omitempty"`
+	Dates    string `json:"dates,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+}
+
+// ReadAs gives a checked copy of the manifest, with the owner's choices.
+func (m Manifest) ReadAs(r Reading) (*Manifest, error) {
+	m.Decimal, m.Dates, m.Encoding = cmp.Or(r.Decimal, m.Decimal), cmp.Or(r.Dates, m.Dates), cmp.Or(r.Encoding, m.Encoding)
+	return ReadManifest([]byte(m.Indented()))
 }
 
 // isManifest tells a manifest, even a faulty one, from a table in JSON.

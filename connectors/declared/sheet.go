@@ -96,8 +96,10 @@ func (s *sheet) rows() []any {
 const headLines = 30
 
 var (
-	lineEnds       = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	namedSeparator = regexp.MustCompile(`^"?sep=([,;\t|])"?[,;\t]*\n`)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// oneColumnOfFigures matches one heading above figures, whose commas then separate nothing.
+	oneColumnOfFigures = regexp.MustCompile(`^[^,;\t|\n]+(\n+-?[\d.]+(,\d+)?)+\n*$`)
+	namedSeparator     = regexp.MustCompile(`^"?sep=([,;\t|])"?[,;\t]*\n`)
 )
 
 func parseSheet(text, file string) (*sheet, error) {
@@ -138,6 +140,9 @@ func parseSheet(text, file string) (*sheet, error) {
 
 // separatorOf gives the one that splits the most lines into the same number of cells. A comma loses a tie, since it may be a decimal mark.
 func separatorOf(text string) rune {
+	if oneColumnOfFigures.MatchString(text) {
+		return ';'
+	}
 	best, bestLines, bestWidth := ',', 0, 0
 	for _, separator := range "\t;|," {
 		records, _ := readRecords(text, separator, true, headLines) // lazy quotes allow any text

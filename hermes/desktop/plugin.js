@@ -3818,6 +3818,7 @@ function DraftReview({ draft, list, onAdded, onDiscard }) {
     const source = {
       secrets: Object.fromEntries(secrets.map(({ name }) => [name, String(typed.get(`secret ${name}`))])),
       tools: tools && Object.fromEntries(tools.map(({ name, digest }) => [name, digest])),
+      reading: { decimal: String(typed.get("decimal") ?? ""), dates: String(typed.get("dates") ?? "") },
       readers: list.members && readersIn(typed)
     };
     setTrying(true);
@@ -3847,6 +3848,10 @@ function DraftReview({ draft, list, onAdded, onDiscard }) {
     /* @__PURE__ */ jsxs2("details", { children: [
       /* @__PURE__ */ jsx2("summary", { children: t("Manifest") }),
       /* @__PURE__ */ jsx2(Lines, { lines: [draft.manifest] })
+    ] }),
+    kind === "file" && /* @__PURE__ */ jsxs2("div", { class: "source-reading", children: [
+      /* @__PURE__ */ jsx2(Choice, { label: t("Decimal mark"), name: "decimal", options: { ".": "1,234.5", ",": "1.234,5" } }),
+      /* @__PURE__ */ jsx2(Choice, { label: t("Order of dates"), name: "dates", options: { dmy: "31/12/2027", mdy: "12/31/2027" } })
     ] }),
     secrets.map(({ name, label, place: place2 }) => /* @__PURE__ */ jsxs2("label", { children: [
       /* @__PURE__ */ jsx2("bdi", { children: label }),
@@ -3891,6 +3896,15 @@ function Lines({ label, lines, isMain }) {
   return /* @__PURE__ */ jsxs2("div", { class: "source-lines", "data-main": isMain, children: [
     label,
     /* @__PURE__ */ jsx2("pre", { class: "source-code", dir: "ltr", children: lines.join("\n") })
+  ] });
+}
+function Choice({ label, name, options }) {
+  return /* @__PURE__ */ jsxs2("label", { children: [
+    label,
+    /* @__PURE__ */ jsxs2("select", { class: "graft-input", name, children: [
+      /* @__PURE__ */ jsx2("option", { value: "", children: t("Automatic") }),
+      Object.entries(options).map(([value, example]) => /* @__PURE__ */ jsx2("option", { value, children: example }, value))
+    ] })
   ] });
 }
 function ToolGrant({ tool }) {
@@ -5567,14 +5581,21 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   color: var(--graft-strong);
   font-size: 1rem;
 }
+.source-reading {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 12px 16px;
+}
 .source-form > label,
+.source-reading > label,
 .source-lines,
 .source-tool {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 4px;
 }
-.source-form > label {
+.source-form > label,
+.source-reading > label {
   color: var(--graft-strong);
 }
 .source-form input.graft-input {
@@ -5593,8 +5614,8 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .source-lines > pre {
   margin: 0;
   padding: 8px 10px;
-  border: 1px solid var(--graft-border);
   border-radius: var(--graft-radius);
+  background: var(--graft-button);
   white-space: pre-wrap;
 }
 .source-lines[data-main] > pre {

@@ -103,6 +103,9 @@ func (s Owner) GrantSource(ctx context.Context, digest string, consent SourceCon
 		return AddedSource{}, cmp.Or(err, blueprint.Say("That draft has been changed, granted or discarded meanwhile. Look at it again.").Err())
 	}
 	m, err := declared.ReadManifest([]byte(drafts[at].Manifest))
+	if err == nil {
+		m, err = m.ReadAs(consent.Reading)
+	}
 	if err != nil {
 		return AddedSource{}, err
 	}

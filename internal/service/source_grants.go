@@ -43,6 +43,8 @@ type SourceConsent struct {
 	Secrets map[string]string `json:"secrets,omitempty"`
 	// Tools has the digest of each tool that the owner was shown, by name.
 	Tools map[string]string `json:"tools,omitempty"`
+	// Reading is for the draft of a file.
+	Reading declared.Reading `json:"reading,omitzero"`
 	// Readers, if absent, are those of the source that is replaced, or else only whoever adds it.
 	Readers *SourceReaders `json:"readers,omitempty"`
 }

@@ -1,5 +1,11 @@
 // Code generated from connectors/declared by renderer/pack. DO NOT EDIT.
 
+export type Reading = {
+  decimal?: string;
+  dates?: string;
+  encoding?: string;
+};
+
 export type Tool = {
   name: string;
   description: string;

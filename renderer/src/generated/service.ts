@@ -128,6 +128,7 @@ export type SourceReaders = {
 export type SourceConsent = {
   secrets?: globalThis.Record<string, string>;
   tools?: globalThis.Record<string, string>;
+  reading?: declared.Reading;
   readers?: SourceReaders;
 };
 

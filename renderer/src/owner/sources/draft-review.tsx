@@ -36,6 +36,7 @@ export function DraftReview({ draft, list, onAdded, onDiscard }: Props) {
     const source = {
       secrets: Object.fromEntries(secrets.map(({ name }) => [name, String(typed.get(`secret ${name}`))])),
       tools: tools && Object.fromEntries(tools.map(({ name, digest }) => [name, digest])),
+      reading: { decimal: String(typed.get("decimal") ?? ""), dates: String(typed.get("dates") ?? "") },
       readers: list.members && readersIn(typed),
     };
     setTrying(true);
@@ -72,6 +73,12 @@ export function DraftReview({ draft, list, onAdded, onDiscard }: Props) {
         <summary>{t("Manifest")}</summary>
         <Lines lines={[draft.manifest]} />
       </details>
+      {kind === "file" && (
+        <div class="source-reading">
+          <Choice label={t("Decimal mark")} name="decimal" options={{ ".": "1,234.5", ",": "1.234,5" }} />
+          <Choice label={t("Order of dates")} name="dates" options={{ dmy: "31/12/2027", mdy: "12/31/2027" }} />
+        </div>
+      )}
       {secrets.map(({ name, label, place }) => (
         <label key={name}>
           <bdi>{label}</bdi>
@@ -129,6 +136,22 @@ function Lines({ label, lines, isMain }: { label?: string; lines: string[]; isMa
         {lines.join("\n")}
       </pre>
     </div>
+  );
+}
+
+function Choice({ label, name, options }: { label: string; name: string; options: Record<string, string> }) {
+  return (
+    <label>
+      {label}
+      <select class="graft-input" name={name}>
+        <option value="">{t("Automatic")}</option>
+        {Object.entries(options).map(([value, example]) => (
+          <option key={value} value={value}>
+            {example}
+          </option>
+        ))}
+      </select>
+    </label>
   );
 }
 
