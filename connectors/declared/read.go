@@ -53,11 +53,11 @@ func (s *Source) addStatus(reading *connectors.Reading, all state, e *Entity) {
 		reading.AsOf = k.AsOf
 	}
 	gap, isBehind := k.Gap, e.ForEach != nil && s.lacksGroups(all, e)
-	if isBehind || k.BrokeOff {
+	if isBehind {
 		gap = cmp.Or(k.Trouble, gap)
 	}
 	switch {
-	case k.Groups == nil && !k.BrokeOff || isBehind && gap == "":
+	case k.Groups == nil && k.Gap == "" || isBehind && gap == "":
 		snapshot.Loading = append(snapshot.Loading, table.FieldName{Entity: e.Name})
 		if e.ForEach != nil {
 			snapshot.Loading = append(snapshot.Loading, table.FieldName{Entity: e.ForEach.Entity, Field: e.Name})

@@ -97,8 +97,6 @@ type kept struct {
 	Tried   time.Time
 	Trouble string `json:",omitempty"`
 	Stamp   string `json:",omitempty"`
-	// BrokeOff says that it failed after its first page, or at a limit.
-	BrokeOff bool `json:",omitempty"`
 	// NotBefore is when the source may be asked again, after it has refused the secret or asked for a pause.
 	NotBefore time.Time `json:",omitzero"`
 

@@ -169,13 +169,15 @@ func (r *refreshRun) read(ctx context.Context, e *Entity) error {
 		k.Pages, k.Paused = f.pages, now
 		return cmp.Or(ctx.Err(), err)
 	}
-	k.Pages, k.Tried, k.Stamp = nil, now, r.stamp
-	k.Trouble, k.BrokeOff, k.NotBefore = "", false, time.Time{}
+	k.Pages, k.Tried, k.Stamp, k.Trouble, k.NotBefore = nil, now, r.stamp, "", time.Time{}
 	if stop, isOutage := errors.AsType[outage](cmp.Or(err, f.stopped)); isOutage && stop.wait > 0 {
 		k.NotBefore, r.outage = now.Add(stop.wait), stop
 	}
 	if err != nil {
-		k.Trouble, k.BrokeOff = err.Error(), f.found != nil
+		k.Trouble = err.Error()
+		if f.found != nil { // it broke off after a page, or at a limit
+			k.Gap = k.Trouble
+		}
 		return err
 	}
 	for key, g := range groups {
