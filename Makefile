@@ -23,7 +23,7 @@ race:
 	GORACE=atexit_sleep_ms=0 go test -race -short $(SMALL)
 	GORACE=atexit_sleep_ms=0 go test -race -short -run '$(SIDE_BY_SIDE)' $(LARGE)
 
-# Needs golangci-lint, Node, ruff and mypy.
+# Needs golangci-lint, Node, ruff, mypy and Emacs.
 lint: renderer/node_modules
 	golangci-lint run
 	renderer/node_modules/.bin/biome ci .
@@ -33,6 +33,7 @@ lint: renderer/node_modules
 	ruff check .
 	ruff format --check .
 	mypy
+	for file in emacs/*.el; do emacs -Q --batch -L emacs -l .ci/lint-emacs.el $$file || exit 1; done
 
 # Rewrites every generated file. Needs Node.
 generate: renderer/node_modules
@@ -54,7 +55,7 @@ bench: build renderer/node_modules
 	$(if $(KANBOARD),go run ./bench/team -graft bin/graft $(KANBOARD),@echo "A team was not timed: set KANBOARD.")
 	$(if $(GRAFT_KANBOARD_PASSWORD),go run ./bench/team/pages -graft bin/graft $(KANBOARD),@echo "A team's pages were not timed: set KANBOARD and GRAFT_KANBOARD_PASSWORD.")
 
-# Needs tar and zip.
+# Needs tar, gzip and zip. MAINTAINER="NAME <ADDRESS>" is what the .deb and the .rpm say of who built them.
 dist:
 	.ci/archive.sh $(VERSION) $(TARGETS)
 

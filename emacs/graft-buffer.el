@@ -33,6 +33,12 @@
     ("info" . font-lock-type-face) ("accent" . font-lock-keyword-face) ("muted" . shadow))
   "The face for each of a blueprint's tones.")
 
+(defconst graft--garbage (* 64 1024 1024)
+  "The bytes of garbage to allow while drawing, which otherwise mostly collects.")
+
+(defconst graft--most-lines 1000
+  "A longer buffer refreshes only when asked, since drawing it would be felt.")
+
 (defvar-local graft--commands nil
   "A function that returns the commands to run, each as (ARGUMENTS INPUT).")
 (defvar-local graft--draw nil
@@ -166,7 +172,8 @@ Call PREPARE in it before that."
   (setq graft--processes nil graft--progress nil graft--tried (float-time))
   (condition-case problem
       ;; A view in which only one widget failed is printed all the same.
-      (setq graft--results (mapcar (lambda (outcome) (funcall graft--parser (car outcome))) outcomes)
+      (setq graft--results (let ((gc-cons-threshold graft--garbage))
+                             (mapcar (lambda (outcome) (funcall graft--parser (car outcome))) outcomes))
             graft--as-of (current-time)
             graft--failure nil)
     (error (setq graft--failure (or (seq-some #'cadr outcomes) (error-message-string problem)))))
@@ -179,9 +186,10 @@ Call PREPARE in it before that."
   (when (and (buffer-live-p buffer) (get-buffer-window buffer 'visible))
     (with-current-buffer buffer
       (force-mode-line-update)
-      (when (and (not graft--processes)
+      (when (and (not (or graft--processes isearch-mode (region-active-p)))
                  (or (not graft--tried)
-                     (and graft-refresh-interval (> (- (float-time) graft--tried) graft-refresh-interval))))
+                     (and graft-refresh-interval (> (- (float-time) graft--tried) graft-refresh-interval)
+                          (<= (count-lines (point-min) (point-max)) graft--most-lines))))
         (graft--refresh)))))
 
 (defun graft--refresh-home (home)
@@ -198,6 +206,7 @@ Call PREPARE in it before that."
 (defun graft--redraw ()
   "Draw the buffer again, with each window on the item that it was on."
   (let ((inhibit-read-only t)
+        (gc-cons-threshold graft--garbage)
         (here (graft--place (point)))
         (windows (mapcar (lambda (window)
                            (list window (graft--place (window-point window))

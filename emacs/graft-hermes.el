@@ -24,7 +24,7 @@ Hermes' own -z is not used, since it approves every command of the agent's."
 \\{graft-hermes-mode-map}"
   :group 'graft :interactive nil
   (setq word-wrap t
-        mode-line-process ":%s"
+        mode-line-process '(":%s")
         bidi-paragraph-direction 'left-to-right)
   (setq-local revert-buffer-function #'ignore))
 

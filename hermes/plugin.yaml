@@ -1,5 +1,5 @@
 name: graft
-version: 0.1.0
+version: 0.2.0
 description: Ask for a feature in chat and get it inside Kanboard or Redmine. Runs the local graft program, which calls only the apps and sources that you set up.
 requires_hermes: ">=0.20.2"
 tags: [kanboard, redmine, dashboards, project-management]

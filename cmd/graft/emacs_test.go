@@ -27,7 +27,7 @@ func (u *user) emacs(args ...string) *exec.Cmd {
 		}
 	}
 	cmd := exec.Command("emacs", append([]string{"-Q", "-l", testkit.Repository("emacs/graft.el")}, args...)...)
-	cmd.Env = u.with("HOME="+u.TempDir(), "LC_ALL=C.UTF-8", "TERM=vt100").env
+	cmd.Env = u.with("HOME="+u.TempDir(), "LC_ALL=C.UTF-8", "TERM=vt100", "EMACS_INHIBIT_AUTOMATIC_NATIVE_COMPILATION=t").env
 	return cmd
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // version is set by `make dist`.
-var version = "0.1.0"
+var version = "0.2.0"
 
 func rootCommand() *cobra.Command {
 	setup.Version = version
@@ -33,7 +33,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().Bool("refresh", false, "read everything that the view uses again")
 	root.AddCommand(previewCommand(), connectCommand(), doctorCommand(), serveCommand(), showCommand(),
 		reviewCommand(), featuresCommand(), channelsCommand(), sourcesCommand(), historyCommand(), backupCommand(),
-		tickCommand(), teamCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand())
+		tickCommand(), teamCommand(), inboxCommand(), mcpCommand(), toolCommand(), bridgeCommand(), manualCommand())
 	root.SetFlagErrorFunc(explainFlag)
 	explainArguments(root)
 	return root

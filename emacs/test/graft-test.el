@@ -10,6 +10,10 @@
 (require 'ert)
 (require 'graft)
 
+;; Replacing a built-in function would otherwise run the native compiler, which takes seconds.
+(setq comp-enable-subr-trampolines nil
+      native-comp-enable-subr-trampolines nil)
+
 (defvar graft-test--folder (make-temp-file "graft-test" t))
 (add-hook 'kill-emacs-hook (lambda () (delete-directory graft-test--folder t)))
 
@@ -151,6 +155,37 @@
       (graft-test--press "o")
       (should (string-match-p "task_id=[0-9]+\\'" opened))
       (should-error (graft--browse "file:///etc/passwd") :type 'user-error))))
+
+(ert-deftest graft-sets-every-type-of-control-and-drills-a-pivot ()
+  (graft-test--tool
+   "graft_publish"
+   '((spec (version . 1) (title . "Controls") (app . "kanboard")
+           (controls . [((id . "several") (type . "multi_select") (label . "Several") (from . "projects"))
+                        ((id . "toggle") (type . "toggle") (label . "Toggle"))
+                        ((id . "words") (type . "text") (label . "Words"))
+                        ((id . "number") (type . "number") (label . "Number") (max . 9))
+                        ((id . "slider") (type . "slider") (label . "Slider") (min . 0) (max . 9))
+                        ((id . "day") (type . "date") (label . "Day"))
+                        ((id . "range") (type . "date_range") (label . "Range"))])
+           (queries . [((id . "some") (from . "open_tasks") (where . "selected(controls.several, project)"))])
+           (widgets . [((id . "grid") (type . "pivot") (query . "some") (row . "project") (column . "stage"))]))))
+  (graft-test--in (graft-feature "controls")
+    (graft-test--press "c" "Several" "Mobile App" "Infrastructure" "Customer Success" "Infrastructure" "(done)")
+    (graft-test--press "c" "Toggle")
+    (graft-test--press "c" "Words" "a, \"b\" é")
+    (graft-test--press "c" "Number" "10")
+    (graft-test--press "c" "Slider" "4")
+    (graft-test--press "c" "Day" "2027-02-03")
+    (graft-test--press "c" "Range" "2027-02-03" "")
+    (graft-test--find "Several: Mobile App, Customer Success\n" "Toggle: yes" "Words: a, \"b\" é" "at most 9" "Slider: 4"
+                      "Day: 2027-02-03" "Range: 2027-02-03 to any")
+    (dolist (line '("Mobile App" "Total"))
+      (graft-test--find "Backlog" "\n" line)
+      (graft-test--press "TAB")
+      (let ((count (string-to-number (plist-get (graft--item) :text))))
+        (graft-test--press "RET")
+        (should (> count 0))
+        (should (length= (graft-test--column "Rows behind" "Title") count))))))
 
 (ert-deftest graft-refresh-does-not-block-and-keeps-the-place ()
   (graft-test--in (graft-feature "release-room")
