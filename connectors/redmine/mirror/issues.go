@@ -102,7 +102,8 @@ func (u *update) lookForChanges(ctx context.Context) error {
 		if err != nil && !isOwnFault(err) {
 			return err
 		}
-		u.putChanged(latest.Items)
+		u.putPage(latest.Items, nil)
+		c.Count++ // one may have come and another gone, and left the total as it was
 	}
 	c.mark, c.Since = mark{Read: began}, c.settledUntil(began, page.Date)
 	return nil
@@ -120,14 +121,6 @@ func (c *changes) settledUntil(now, serverNow time.Time) time.Time {
 		settled = c.Newest.Add(time.Second)
 	}
 	return oldest(settled, cmp.Or(serverNow, now).Add(-commitLag))
-}
-
-// putChanged has the issues counted if one is new, since another may have gone in the same second and left the total as it was.
-func (u *update) putChanged(issues []rest.Issue) {
-	if slices.ContainsFunc(issues, func(issue rest.Issue) bool { return u.Issues.Get(issue.ID) == nil }) {
-		u.Changes.Count++
-	}
-	u.putPage(issues, nil)
 }
 
 func (u *update) readChanged(ctx context.Context) error {

@@ -131,6 +131,7 @@ func (u *update) filterOf(name list) url.Values {
 // expected lists the kept issues that a list should have within a span.
 func (s *state) expected(name list, within span) (ids []int64) {
 	switch name {
+	case changedIssues:
 	case openIssues, closedIssues:
 		for _, number := range s.Issues.Numbers() {
 			if number < within.From/BlockSize || number > within.To/BlockSize {
@@ -257,11 +258,7 @@ func (s *scanning) take(within span, page rest.Page[rest.Issue], err error) erro
 		s.leave(span{within.From, read.From - 1}, page.Total-count)
 	}
 	s.clear(read)
-	if s.name == changedIssues {
-		s.putChanged(page.Items)
-	} else {
-		s.putPage(page.Items, s.expected(s.name, read))
-	}
+	s.putPage(page.Items, s.expected(s.name, read))
 	return nil
 }
 
