@@ -8,6 +8,7 @@ import (
 	"graft/connectors"
 	"graft/connectors/history"
 	"graft/connectors/history/past"
+	"graft/connectors/redmine/mirror"
 )
 
 // privateNotes is the audience of a private note's event.
@@ -58,8 +59,18 @@ func (h accountHistory) Refresh(ctx context.Context, need connectors.Need, fresh
 // Wait has nothing to wait for, since nothing is recorded in the background.
 func (accountHistory) Wait() {}
 
+// Status counts the time entries that have been read. They stay Redmine's, and history has no copy of them.
 func (h accountHistory) Status(ctx context.Context) (connectors.HistoryStatus, error) {
-	return h.ownHistory().recorder.Status(ctx)
+	status, err := h.ownHistory().recorder.Status(ctx)
+	entries := map[int64]int{}
+	for entry := range h.mirror.Copy(mirror.Wants{TimeEntries: true}, false).TimeEntries.All() {
+		entries[entry.Project]++
+	}
+	for i, project := range status.Projects {
+		status.Projects[i].TimeEntries = entries[project.ID.Number()]
+		status.TimeEntries += entries[project.ID.Number()]
+	}
+	return status, err
 }
 
 func (h accountHistory) SetRecording(ctx context.Context, on bool) error {

@@ -218,7 +218,7 @@ func (u *update) expireReread() {
 // finish saves what was read, even if the reading then failed, and notes the failure for every process.
 func (u *update) finish(ctx context.Context, outcome error) error {
 	if outcome == nil {
-		u.Trouble, u.Refused = "", false
+		u.Trouble, u.Refused, u.Progress = "", false, view.Progress{}
 	}
 	if !errors.Is(outcome, rest.ErrRefused) {
 		err := u.commitSoon(ctx, errors.Is(outcome, rest.ErrSlow) || errors.Is(outcome, rest.ErrUnreachable))
