@@ -3835,7 +3835,7 @@ function DraftReview({ draft, list, onAdded, onDiscard }) {
   };
   return /* @__PURE__ */ jsxs2("form", { class: "source-form", "data-draft": draft.name, onSubmit: submit, autoComplete: "off", children: [
     /* @__PURE__ */ jsxs2("header", { children: [
-      /* @__PURE__ */ jsx2("h3", { children: t("Add the source {name}?", { name: draft.name }) }),
+      /* @__PURE__ */ jsx2("h3", { children: t("Add the source \u201C{name}\u201D?", { name: draft.name }) }),
       /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
         /* @__PURE__ */ jsx2("span", { children: kindName(kind) }),
         replaced && /* @__PURE__ */ jsx2("span", { children: t("It replaces the source of that name.") })
@@ -3963,7 +3963,9 @@ function Sources() {
       draft.digest
     )),
     added?.source && /* @__PURE__ */ jsxs2("div", { class: "graft-alert", "data-tone": added.notes ? "warning" : "success", role: "status", children: [
-      /* @__PURE__ */ jsx2("p", { children: t("{name} is added. You can now ask your agent for a feature that uses it.", { name: added.source.name }) }),
+      /* @__PURE__ */ jsx2("p", { children: t("\u201C{name}\u201D is added. You can now ask your agent for a feature that uses it.", {
+        name: added.source.name
+      }) }),
       added.notes?.map((note) => /* @__PURE__ */ jsx2("p", { children: say(note) }, note.text))
     ] }),
     isEmpty && !adding2 && /* @__PURE__ */ jsxs2(Empty, { title: t("No sources yet"), children: [

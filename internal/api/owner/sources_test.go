@@ -62,11 +62,12 @@ func grantsAndRemovesASource(t *testing.T, p *browsertest.Page) {
 		t.Error("a draft called its server")
 	}
 
+	const submit = `deep("[data-draft]").requestSubmit() ?? true` // two quick presses of one button would be a double click
 	p.Set("[data-draft] [type=password]", "wrong")
-	p.Click("[data-draft] [type=submit]")
+	p.Until(submit)
 	p.WaitText(".source-problem", "refused the secret")
 	p.Set("[data-draft] [type=password]", "s3cr3t")
-	p.Click("[data-draft] [type=submit]")
+	p.Until(submit)
 	p.WaitText("[data-tool=search]", `"query"`)
 	p.Screenshots("source-draft")
 	p.ClickText("[data-draft] button", "Allow these tools")

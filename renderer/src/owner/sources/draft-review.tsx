@@ -55,7 +55,7 @@ export function DraftReview({ draft, list, onAdded, onDiscard }: Props) {
   return (
     <form class="source-form" data-draft={draft.name} onSubmit={submit} autoComplete="off">
       <header>
-        <h3>{t("Add the source {name}?", { name: draft.name })}</h3>
+        <h3>{t("Add the source “{name}”?", { name: draft.name })}</h3>
         <p class="owner-meta">
           <span>{kindName(kind)}</span>
           {replaced && <span>{t("It replaces the source of that name.")}</span>}

@@ -64,7 +64,9 @@ export function Sources() {
       {added?.source && (
         <div class="graft-alert" data-tone={added.notes ? "warning" : "success"} role="status">
           <p>
-            {t("{name} is added. You can now ask your agent for a feature that uses it.", { name: added.source.name })}
+            {t("“{name}” is added. You can now ask your agent for a feature that uses it.", {
+              name: added.source.name,
+            })}
           </p>
           {added.notes?.map((note) => (
             <p key={note.text}>{say(note)}</p>
