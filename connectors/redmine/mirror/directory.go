@@ -3,6 +3,7 @@ package mirror
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -164,18 +165,25 @@ func roleIDs(memberships []rest.Membership) []int64 {
 	return slices.Sorted(maps.Keys(ids))
 }
 
-// readRoles takes a role that has just been deleted to allow nothing.
+// readRoles takes a role that has just been deleted to allow nothing. It never ends a turn, which would lose the rest of the directory.
 func (u *update) readRoles(ctx context.Context, roles map[int64]rest.Role, ids []int64) error {
-	return each(ctx, u, ids, func(ctx context.Context, id int64) func() error {
-		var answer struct{ Role rest.Role }
-		if err := u.Client.Get(ctx, "roles/"+decimal(id)+".json", nil, &answer); err != nil && !isDenied(err) {
-			return failing(err)
-		}
-		return func() error {
-			roles[id] = answer.Role
+	answers := make([]struct{ Role rest.Role }, len(ids))
+	requests, shared := errgroup.WithContext(ctx)
+	for i, id := range ids {
+		requests.Go(func() error {
+			if err := u.Client.Get(shared, "roles/"+decimal(id)+".json", nil, &answers[i]); !errors.Is(err, rest.ErrNotFound) {
+				return err
+			}
 			return nil
-		}
-	})
+		})
+	}
+	if err := requests.Wait(); err != nil {
+		return err
+	}
+	for i, id := range ids {
+		roles[id] = answers[i].Role
+	}
+	return nil
 }
 
 // follow brings the records into line with a new directory. Redmine moves no time of update for any of this.
