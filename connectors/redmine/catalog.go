@@ -238,7 +238,7 @@ var versionEntity = blueprint.Entity{
 
 var swimlaneEntity = blueprint.Entity{
 	Name:   Swimlanes,
-	Doc:    "The same as versions, under the name that Kanboard's blueprints use.",
+	Doc:    "The same as versions, under the name that shared templates use.",
 	Subset: &blueprint.Subset{Of: Versions, Where: "true"},
 }
 
