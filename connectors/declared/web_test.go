@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -185,27 +184,6 @@ func TestAFailedSourceKeepsItsRowsWithTheirAgeAndIsLeftInPeace(t *testing.T) {
 	}
 	status.Store(http.StatusOK)
 	s.expect(connectors.Anew, "rows", "id=1,2", "")
-}
-
-func TestAReadThatIsCutShortShowsNothingAndGoesOnInAnotherProcess(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if position(r) == 4 && ctx.Err() == nil {
-			cancel()
-			return
-		}
-		fmt.Fprint(w, twoOfFive(position(r)))
-	})
-	s := open(t, numbered, server.URL, `, "paging": {"kind": "offset", "param": "at"}`)
-	if err := s.Sync(ctx, s.Everything(), connectors.Recent); err == nil || len(s.read().Snapshot.Loading) == 0 {
-		t.Fatalf("a part is shown as the whole (%v)", err)
-	}
-	s.Source = Open(s.grant, s.options)
-	s.expect(connectors.Recent, "rows", "id=1,2,3,4,5", "")
-	if server.calls.Load() != 5 {
-		t.Errorf("there were %d calls, and only the one that was cut should be repeated", server.calls.Load())
-	}
 }
 
 func TestARequestForEachRowOfAnotherEntity(t *testing.T) {

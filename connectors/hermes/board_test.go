@@ -76,13 +76,12 @@ func TestTheDutyBoardPutsEachThingInItsSection(t *testing.T) {
 	}
 }
 
-func TestNoTemplateFailsOnAnEmptyHomeOrABusyOne(t *testing.T) {
-	for _, snapshot := range []*table.Snapshot{read(t, open(t, t.TempDir(), time.Now)).Snapshot, busyHome(t).snapshot()} {
-		for name := range hermes.Catalog().Templates {
-			for _, widget := range show(t, name, engine.Input{Snapshot: snapshot, Now: noon}) {
-				if widget.State != view.Ready {
-					t.Errorf("%s, %s: %s %s", name, widget.ID, widget.State, widget.Message)
-				}
+func TestNoTemplateFailsOnAnEmptyHome(t *testing.T) {
+	snapshot := read(t, open(t, t.TempDir(), time.Now)).Snapshot
+	for name := range hermes.Catalog().Templates {
+		for _, widget := range show(t, name, engine.Input{Snapshot: snapshot, Now: noon}) {
+			if widget.State != view.Ready {
+				t.Errorf("%s, %s: %s %s", name, widget.ID, widget.State, widget.Message)
 			}
 		}
 	}

@@ -1,10 +1,7 @@
 package kanboard_test
 
 import (
-	"cmp"
-	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +11,7 @@ import (
 	"graft/engine/table"
 	"graft/fixtures/kanboardtest"
 	"graft/internal/store"
+	"graft/internal/testkit/conformance"
 )
 
 // reader is a connector under test. Readers that share a home stand for processes.
@@ -202,25 +200,7 @@ func mapCell(snapshot *table.Snapshot, column table.Maps, row int) any {
 	return values
 }
 
-// requireWellFormed holds a snapshot to what the engine relies on.
 func requireWellFormed(t *testing.T, snapshot *table.Snapshot, need connectors.Need) {
 	t.Helper()
-	for _, name := range need.Fields {
-		entity, _ := kanboard.Catalog().Stored(name.Entity)
-		records := snapshot.Tables[entity.Name]
-		column := records.Columns[cmp.Or(name.Field, "id")]
-		if column == nil || column.Len() != records.Len {
-			t.Fatalf("%v is absent or not %d long", name, records.Len)
-		}
-		if texts, ok := column.(table.Texts); ok && len(slices.Compact(slices.Sorted(slices.Values(texts.Words)))) != len(texts.Words) {
-			t.Errorf("%v repeats a word", name)
-		}
-		previous := math.Inf(-1)
-		for _, id := range records.Columns["id"].(table.Numbers) {
-			if id <= previous {
-				t.Fatalf("the ids of %s do not ascend", entity.Name)
-			}
-			previous = id
-		}
-	}
+	conformance.CheckSnapshot(t, kanboard.Catalog(), snapshot, need)
 }

@@ -18,8 +18,8 @@ import (
 	"graft/connectors/redmine"
 	"graft/connectors/redmine/rest"
 	standin "graft/fixtures/redmine"
-	"graft/internal/store"
 	"graft/internal/testkit/faulttest"
+	"graft/internal/testkit/storetest"
 	"graft/review"
 )
 
@@ -54,9 +54,8 @@ func onStandin(t *testing.T, login string) *rig {
 }
 
 func newRig(t *testing.T, server *standin.Server, options redmine.Options) *rig {
-	r := &rig{T: t, server: server, home: t.TempDir()}
-	r.db = must(store.Open(t.Context(), r.home))
-	t.Cleanup(func() { r.db.Close() })
+	r := &rig{T: t, server: server}
+	r.home, r.db = storetest.Home(t)
 	source := open(r.db, r.home, options)
 	r.client, r.writer = source.Client(), source.App().Writer
 	r.ledger = faulttest.Ledger(r.db, r.home, r.writer)

@@ -3,7 +3,6 @@ package conformance
 
 import (
 	"context"
-	"database/sql"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,7 @@ import (
 	"graft/connectors"
 	"graft/engine/table"
 	"graft/fixtures/standin"
-	"graft/internal/store"
+	"graft/internal/testkit/storetest"
 )
 
 // Subject is a connector with a new installation of its app, which has some records of most entities.
@@ -53,6 +52,7 @@ var checks = []struct {
 	{"the catalog is sound", checkCatalog},
 	{"Read never calls the app", checkReadIsOffline},
 	{"the tables agree with the catalog", checkTables},
+	{"a field is the same when read alone", checkFieldsAlone},
 	{"templates compile and evaluate", checkTemplates},
 	{"a change shows with a new version", checkChanges},
 	{"Reread reads again", checkReread},
@@ -93,16 +93,9 @@ func newTrial(tb testing.TB, setup Setup) *trial {
 
 // moveHome starts again with nothing kept.
 func (t *trial) moveHome() {
-	home := t.TempDir()
-	t.env = connectors.Environment{DB: openStore(t, home), CacheDir: filepath.Join(home, "cache"), LockDir: filepath.Join(home, "locks")}
+	home, db := storetest.Home(t)
+	t.env = connectors.Environment{DB: db, CacheDir: filepath.Join(home, "cache"), LockDir: filepath.Join(home, "locks")}
 	t.app = t.open()
-}
-
-func openStore(t *trial, home string) *sql.DB {
-	db, err := store.Open(t.Context(), home)
-	t.check(err)
-	t.Cleanup(func() { db.Close() })
-	return db
 }
 
 // open starts another process in the same home.
@@ -159,7 +152,7 @@ func (t *trial) read(app connectors.App, need connectors.Need) *connectors.Readi
 		t.Fatalf("Read failed: %v", err)
 	}
 	if !need.StatusOnly {
-		t.checkSnapshot(reading.Snapshot, need)
+		CheckSnapshot(t, app.Catalog(), reading.Snapshot, need)
 	}
 	return reading
 }

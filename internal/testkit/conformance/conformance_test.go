@@ -151,6 +151,11 @@ var flaws = []struct {
 	{"the tables agree with the catalog", "other than a row of users", inColumn("owner", func(c table.Column) table.Column {
 		return table.Refs{Entity: "users", Rows: slices.Repeat([]int32{999}, c.Len())}
 	})},
+	{"a field is the same when read alone", "tasks 1 has priority 0", inReading(func(r *connectors.Reading) {
+		if tasks := r.Snapshot.Tables["tasks"]; tasks.Columns["priority"] != nil && tasks.Columns["due"] == nil {
+			clear(tasks.Columns["priority"].(table.Numbers))
+		}
+	})},
 	{"templates compile and evaluate", "does not compile", inCatalog(func(c *blueprint.Catalog) {
 		c.Templates = map[string][]byte{"a": []byte(`{"version": 1, "title": "A", "app": "redmine", "widgets": [{"id": "a", "type": "table", "query": "tickets"}]}`)}
 	})},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"testing"
 
 	"graft/blueprint"
 	"graft/connectors"
@@ -22,10 +23,31 @@ func checkTables(t *trial) {
 	}
 }
 
-// checkSnapshot holds a snapshot to all that the engine relies on without looking.
-func (t *trial) checkSnapshot(snapshot *table.Snapshot, need connectors.Need) {
-	t.Helper()
+// checkFieldsAlone asks for one field at a time, as a draft does when it needs one more.
+func checkFieldsAlone(t *trial) {
 	catalog := t.app.Catalog()
+	reading := t.load(t.app, connectors.Recent)
+	whole := recordsOf(reading.Snapshot)
+	for _, name := range everything(catalog).Fields {
+		entity, _ := catalog.Entity(name.Entity)
+		if name.Field == "" || entity.Owned != nil { // these are read through their owner's list
+			continue
+		}
+		need := connectors.Need{Fields: []table.FieldName{{Entity: name.Entity}, name}}
+		need.Demand = demandAll(catalog, need, reading.Snapshot)
+		t.check(t.app.Sync(t.Context(), need, connectors.Recent))
+		for at, value := range recordsOf(t.read(t.app, need).Snapshot) {
+			if at.entity == name.Entity && at.field == name.Field && whole[at] != value {
+				t.Errorf("read alone, %s %s has %s %.200s, and otherwise %.200s", at.entity, at.id, at.field, value, whole[at])
+				break
+			}
+		}
+	}
+}
+
+// CheckSnapshot holds a snapshot to all that the engine relies on without looking.
+func CheckSnapshot(t testing.TB, catalog *blueprint.Catalog, snapshot *table.Snapshot, need connectors.Need) {
+	t.Helper()
 	for _, name := range need.Fields {
 		entity, _ := catalog.Stored(name.Entity)
 		if isPast(catalog, entity) { // Snapshot.Past answers for these
