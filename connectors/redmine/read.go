@@ -91,8 +91,14 @@ type readFields map[table.FieldName]bool
 func reads(catalog *blueprint.Catalog, fields []table.FieldName) readFields {
 	read := readFields{}
 	for _, name := range fields {
-		if entity, ok := catalog.Stored(name.Entity); ok {
-			read[table.FieldName{Entity: entity.Name, Field: name.Field}] = true
+		entity, ok := catalog.Stored(name.Entity)
+		if !ok {
+			continue
+		}
+		read[table.FieldName{Entity: entity.Name, Field: name.Field}] = true
+		// A list needs the records that it holds. A plan names those too, but a draft may not.
+		if field, ok := entity.Field(name.Field); ok && field.Type.Item != nil && field.Type.Item.Entity != "" {
+			read[table.FieldName{Entity: field.Type.Item.Entity, Field: "id"}] = true
 		}
 	}
 	return read

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/engine/view"
 	standin "graft/fixtures/redmine"
 	clocks "graft/fixtures/standin"
-	"graft/engine/view"
 	"graft/internal/service"
 	"graft/internal/setup"
 	"graft/internal/testkit/storetest"

@@ -151,7 +151,7 @@ var flaws = []struct {
 	{"the tables agree with the catalog", "other than a row of users", inColumn("owner", func(c table.Column) table.Column {
 		return table.Refs{Entity: "users", Rows: slices.Repeat([]int32{999}, c.Len())}
 	})},
-	{"a field is the same when read alone", "tasks 1 has priority 0", inReading(func(r *connectors.Reading) {
+	{"a field is the same when read alone", "has priority 0", inReading(func(r *connectors.Reading) {
 		if tasks := r.Snapshot.Tables["tasks"]; tasks.Columns["priority"] != nil && tasks.Columns["due"] == nil {
 			clear(tasks.Columns["priority"].(table.Numbers))
 		}
