@@ -15,8 +15,8 @@ import (
 	"graft/connectors/cache"
 	"graft/connectors/donecolumns"
 	"graft/connectors/network"
-	"graft/connectors/redmine/mirror"
 	"graft/connectors/redmine/edit"
+	"graft/connectors/redmine/mirror"
 	"graft/connectors/redmine/rest"
 	"graft/connectors/redmine/whatif"
 )

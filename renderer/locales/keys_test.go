@@ -16,13 +16,14 @@ import (
 	"graft/blueprint"
 	"graft/connectors/hermes"
 	"graft/connectors/kanboard"
+	"graft/connectors/redmine"
 	"graft/fixtures/blueprints"
 )
 
 var root = os.DirFS("../..")
 
 // translated lists the connectors whose words must be in every language, by folder. Any other is shown in English.
-var translated = map[string]*blueprint.Catalog{"kanboard": kanboard.Catalog(), "hermes": hermes.Catalog(), "declared": {}}
+var translated = map[string]*blueprint.Catalog{"kanboard": kanboard.Catalog(), "redmine": redmine.Catalog(), "hermes": hermes.Catalog(), "declared": {}}
 
 // keys holds each English text that is translated, and whether it counts something.
 type keys map[string]bool
