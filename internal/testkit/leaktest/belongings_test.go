@@ -24,6 +24,9 @@ type person struct {
 	id               int64
 	role             int
 	joined, disabled bool
+	// inRedmine is their user name there, where they may be locked.
+	inRedmine string
+	locked    bool
 	// belongings are replaced when they leave.
 	*belongings
 }
@@ -82,6 +85,7 @@ func (w *world) join(p *person) {
 
 	p.features = []string{p.Publish(w.everythingBlueprint(p)), p.Publish(w.workBlueprint(p)), p.Publish(w.privateBlueprint(p))}
 	w.must(p.Tool("graft_publish", params{"feature_id": work, "base_revision": 1, "note": w.plant("note", only(p)), "spec": json.RawMessage(w.workBlueprint(p))}))
+	w.joinRedmine(p)
 	w.reviseShared(p)
 	p.channel = w.plant("channel", only(p, inPane, inChannel))
 	settings := channel.Settings{"url": w.sink.URL + "/" + p.Login + "/" + w.plant("webhook", nobody), "token": w.plant("webhooktoken", nobody)}

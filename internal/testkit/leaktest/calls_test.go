@@ -45,6 +45,7 @@ func (w *world) takeTurn(actor, target *person) {
 	t.callOnInbox()
 	t.callOnFeatures()
 	t.callOnShared()
+	t.callOnRedmine()
 	t.callMembership()
 }
 

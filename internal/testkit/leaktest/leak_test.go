@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"graft/fixtures/kanboardtest"
+	"graft/fixtures/redmine"
 	"graft/fixtures/standin/sample"
 	"graft/internal/api/membership"
 	"graft/internal/api/page"
@@ -47,6 +48,7 @@ type world struct {
 	projects           []*project
 	sink, api          *httptest.Server
 	days               int
+	redmine            *redmine.Server
 	// waitingDraft is the digest of an administrator's draft of a source.
 	waitingDraft string
 
@@ -100,13 +102,18 @@ func newWorld(t *testing.T, withReader bool) *world {
 	w.serveSource()
 	app := kanboardtest.New(t)
 	w.admin = app.Admin()
-	w.Server = teamtest.Start(t, app, teamtest.Options{ReaderToken: withReader, Settings: map[string]string{"channel_networks": w.sink.Listener.Addr().String() + "," + w.api.Listener.Addr().String()}})
+	w.Server = teamtest.Start(t, app, teamtest.Options{
+		ReaderToken: withReader, Redmine: w.startRedmine(), Settings: map[string]string{"channel_networks": w.sink.Listener.Addr().String() + "," + w.api.Listener.Addr().String()},
+	})
 	defaultLog := slog.Default()
 	slog.SetDefault(w.Log().Logger)
 	t.Cleanup(func() { slog.SetDefault(defaultLog) })
 	w.guard("token", app.Application().Token, nobody)
 
 	w.members = []*person{w.addUser("ann", plainUser), w.addUser("bo", manager), w.addUser("cy", administrator)}
+	for i, login := range []string{"dana", "alex", "zoe"} {
+		w.members[i].inRedmine = login
+	}
 	w.outsider, w.stranger = w.addUser("out", manager), &person{Person: w.Nobody()}
 	w.listen(w.stranger)
 	w.projects = []*project{w.addProject(), w.addProject(), w.addProject(), w.addProject()}
@@ -166,12 +173,14 @@ func (w *world) changeMemberships() {
 		if w.random.IntN(3) > 0 {
 			w.setMember(pick(w, w.projects), p, pick(w, []string{"project-viewer", "project-member", "project-manager"}))
 		}
+		w.lockInRedmine(p, false)
 		if p.disabled {
 			w.manage("enableUser", params{"user_id": p.id})
 			p.disabled = false
 			p.LogIn()
 			w.signIn(p)
 		}
+		p.AddRedmine(redmine.KeyOf(p.inRedmine))
 	}
 	order := w.random.Perm(len(w.members))
 	leaver, disabled, changed := w.members[order[0]], w.members[order[1]], w.members[order[2]]
@@ -182,6 +191,7 @@ func (w *world) changeMemberships() {
 		w.manage("disableUser", params{"user_id": disabled.id})
 		disabled.disabled = true
 	}
+	w.lockInRedmine(disabled, true) // with or without Kanboard
 	w.Advance(time.Minute)
 	changed.Send("GET", w.URL+"?controller=AuthController&action=logout", nil) // Kanboard ends the session of a user whose role has changed
 	changed.LogIn()
@@ -200,6 +210,7 @@ func (w *world) addWork() {
 	for _, j := range w.projects {
 		w.addTask(j)
 	}
+	w.addIssues()
 	w.letTimePass()
 	for _, p := range w.active() {
 		w.restock(p)

@@ -15,13 +15,14 @@ import (
 type surface string
 
 const (
-	inKanboard surface = "Kanboard's own page"
-	inPage     surface = "a page"
-	inPane     surface = "the pane"
-	byAgent    surface = "an agent"
-	inChannel  surface = "a channel"
-	inFile     surface = "a project's files"
-	inLog      surface = "the log or the metrics"
+	inKanboard    surface = "Kanboard's own page"
+	inPage        surface = "a page"
+	inRedminePage surface = "a page of Redmine"
+	inPane        surface = "the pane"
+	byAgent       surface = "an agent"
+	inChannel     surface = "a channel"
+	inFile        surface = "a project's files"
+	inLog         surface = "the log or the metrics"
 )
 
 // audience says whether a person may receive something now.
@@ -118,6 +119,8 @@ func (w *world) listen(p *person) {
 			on = inPane
 		case strings.HasPrefix(address, w.MonitorURL):
 			on = inLog
+		case strings.HasPrefix(address, w.RedmineURL+"__graft/"):
+			on = inRedminePage
 		case strings.Contains(address, "/__graft/"):
 			on = inPage
 		}
