@@ -28,6 +28,7 @@ def register(ctx: Any) -> None:
     """Runs no program and reads no setting, so it works before Graft is set up."""
     schemas = {tool["name"]: tool for tool in json.loads((FOLDER / "tools.json").read_text(encoding="utf-8"))}
     for name, schema in schemas.items():
+        schema["description"] += " For Kanboard and Redmine."  # so that tool_search finds it by the app's name
         ctx.register_tool(name=name, toolset="graft", schema=schema, handler=_handler(name), emoji="🌿")
     for name, description in SKILLS.items():
         ctx.register_skill(name, FOLDER / "skills" / name / "SKILL.md", description=description)

@@ -62,7 +62,8 @@ func mcpCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var session setup.Session
 			defer session.Close()
-			return mcp.New(version, opener(cmd, &session)).Run(cmd.Context(), &sdk.StdioTransport{})
+			given, _ := options(cmd) // each call reports a failure
+			return mcp.New(version, given.LikelyApps(), opener(cmd, &session)).Run(cmd.Context(), &sdk.StdioTransport{})
 		},
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"graft/internal/xslices"
 )
 
 // FromEnvironment gives what `graft connect` saved, overridden by the GRAFT_ variables.
@@ -28,6 +30,17 @@ func FromEnvironment() (Options, error) {
 		options.Accounts[app.Name] = app.Override(saved, app.fromVariables())
 	}
 	return withHermesReading(options)
+}
+
+// LikelyApps lists those that the person has set up. Before any is, that may be each of them.
+func (o Options) LikelyApps() []*App {
+	if o.Sample != nil {
+		o.Accounts, o.unusable = o.Sample.accounts(), nil
+	}
+	if apps := xslices.Filter(Apps(), o.expects); len(apps) > 0 {
+		return apps
+	}
+	return Apps()
 }
 
 func setting(name string) string { return variable("GRAFT_" + name) }

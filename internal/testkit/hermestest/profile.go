@@ -24,6 +24,8 @@ type Profile struct {
 	config   object
 	settings map[string]string
 	token    string
+	// RedmineKey, if it is set before Connect, goes with the setting redmine_url.
+	RedmineKey string
 }
 
 // NewProfile makes a default profile.
@@ -50,7 +52,7 @@ func (p *Profile) Connect(binary string, account *kanboardtest.Client, more map[
 	p.settings = map[string]string{"graft_binary": binary, "kanboard_url": account.URL, "kanboard_user": account.User}
 	maps.Copy(p.settings, more)
 	p.Configure(object{"plugins": object{"enabled": []string{"graft"}, "entries": object{"graft": object{"settings": p.settings}}}})
-	p.write(".env", "GRAFT_KANBOARD_TOKEN="+p.token+"\n")
+	p.write(".env", "GRAFT_KANBOARD_TOKEN="+p.token+"\nGRAFT_REDMINE_TOKEN="+p.RedmineKey+"\n")
 }
 
 func (p *Profile) write(name, text string) {
@@ -63,7 +65,7 @@ func (p *Profile) write(name, text string) {
 func (p *Profile) Tool(name string, arguments any) kanboardtest.Value {
 	p.t.Helper()
 	request := bridge.Request{
-		Version: bridge.Version, Profile: p.Home, Settings: p.settings, Token: p.token,
+		Version: bridge.Version, Profile: p.Home, Settings: p.settings, Token: p.token, Tokens: map[string]string{"GRAFT_REDMINE_TOKEN": p.RedmineKey},
 		Tool: &bridge.ToolCall{Name: name, Arguments: json.RawMessage(mustJSON(arguments))},
 	}
 	var output bytes.Buffer

@@ -35,7 +35,7 @@ type callerKey struct{}
 // NewTeamHandler offers the tools over Streamable HTTP, to whoever has a member's agent key. The caller checks Origin.
 func NewTeamHandler(t *team.Team, version string) http.Handler {
 	h := &teamHandler{team: t}
-	server := New(version, func(ctx context.Context) (service.Workspace, error) {
+	server := New(version, t.Server().Apps(), func(ctx context.Context) (service.Workspace, error) {
 		return ctx.Value(callerKey{}).(caller).seat.Graft.Workspace, nil
 	})
 	server.AddReceivingMiddleware(h.withinRequest, h.rememberApps)

@@ -3,11 +3,14 @@ package mcp
 
 import (
 	"context"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"graft/internal/api/agent"
 	"graft/internal/service"
+	"graft/internal/setup"
+	"graft/internal/xslices"
 )
 
 const instructions = "Graft adds features to the user's apps for tasks and issues. Read graft_capabilities, then save a blueprint with graft_publish. " +
@@ -25,15 +28,19 @@ func (open Opener) Call(ctx context.Context, name string, arguments []byte) agen
 	return agent.Call(ctx, workspace.Agent(), name, arguments)
 }
 
-// New makes a server, to run on any transport.
-func New(version string, open Opener) *sdk.Server {
+// New makes a server, to run on any transport. Its descriptions name some apps, by which a client that searches its tools finds them.
+func New(version string, apps []*setup.App, open Opener) *sdk.Server {
+	forApps := ""
+	if len(apps) > 0 {
+		forApps = " For " + strings.Join(xslices.Map(apps, func(app *setup.App) string { return app.Title }), " and ") + "."
+	}
 	capabilities := &sdk.ServerCapabilities{}
 	capabilities.AddExtension(appsExtension, nil)
-	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities}
+	options := &sdk.ServerOptions{Instructions: instructions + forApps, Capabilities: capabilities}
 	server := sdk.NewServer(&sdk.Implementation{Name: "graft", Title: "Graft", Version: version}, options)
 	for _, tool := range agent.Definitions() {
 		server.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters, Meta: toolMeta(tool.Name),
+			Name: tool.Name, Description: tool.Description + forApps, InputSchema: tool.Parameters, Meta: toolMeta(tool.Name),
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive},
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			result := open.Call(ctx, tool.Name, request.Params.Arguments)

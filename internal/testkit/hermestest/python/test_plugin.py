@@ -162,8 +162,9 @@ class PluginTest(unittest.TestCase):
     def test_every_route_names_the_user_that_hermes_verified(self):
         self.program()
         signed_in = Request(SimpleNamespace(provider="basic", user_id="bo"), sign_in=True)
-        for (_, path), route in routes.items():
-            body = [{"user": "basic:dana"}] if path in ("/owner", "/page", "/chat") else []
+        for (method, path), route in routes.items():
+            has_body = method == "POST" and path in ("/owner", "/page", "/chat", "/renderer")
+            body = [{"user": "basic:dana"}] if has_body else []
             with self.subTest(path):
                 self.assertEqual(route(signed_in, *body)["result"]["request"]["user"], "basic:bo")
 
