@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"graft/connectors"
 	"graft/internal/service"
 	"graft/internal/store"
+	"graft/internal/store/sqlite"
 	"graft/internal/xslices"
 )
 
@@ -80,12 +82,20 @@ func (g *Graft) WithoutSuspended(member store.Member) *Graft {
 	return limited
 }
 
-// ForgetAccount deletes the history that a member's account alone recorded in an app, and their cache, of which the other apps' part is read again.
-func (g *Graft) ForgetAccount(ctx context.Context, name string) (err error) {
-	if app := g.app(name); app.HasOwnHistory() {
-		_, err = app.History.Forget(ctx, connectors.Forgetting{})
+// EraseAccount deletes a member's account in one app, with all that it has read. It says whether it did, which it does not if that is their only one.
+// Their whole cache goes, and the other apps' part is read again.
+func (s *Server) EraseAccount(ctx context.Context, key string, app *App, login string) (erased bool, err error) {
+	err = sqlite.Transact(ctx, s.Home.DB, nil, func(tx *sql.Tx) (err error) {
+		erased, err = store.NewMembers(tx).RemoveAccount(ctx, key, app.Name, app.MemberAccount(login))
+		if err != nil || !erased {
+			return err
+		}
+		return store.EraseOwnHistory(ctx, tx, key, s.options.Accounts[app.Name].URL)
+	})
+	if err != nil || !erased {
+		return false, err
 	}
-	return errors.Join(err, os.RemoveAll(cacheDir(g.home, g.Member)))
+	return true, errors.Join(os.RemoveAll(cacheDir(s.Home, key)), s.Tidy(ctx), sqlite.Compact(ctx, s.Home.DB))
 }
 
 // ErrTeamHome is wrapped by the refusal of a command that does not say which of a team's members it is for.

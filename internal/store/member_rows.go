@@ -66,6 +66,12 @@ func EraseMember(ctx context.Context, db *sql.DB, key string, now time.Time) err
 	})
 }
 
+// EraseOwnHistory deletes the history that a member's own account recorded at an address.
+func EraseOwnHistory(ctx context.Context, tx *sql.Tx, key, address string) error {
+	_, err := tx.ExecContext(ctx, "DELETE FROM history_sites WHERE member = ? AND instr(address, ? || '#') = 1", key, address)
+	return err
+}
+
 // Departures lists those that are not over.
 func Departures(ctx context.Context, db *sql.DB) ([]Departure, error) {
 	return sqlite.Collect(ctx, db, func(d *Departure) []any { return []any{&d.Key, sqlite.JSON(&d.Left), &d.Compacted} },

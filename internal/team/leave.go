@@ -2,7 +2,6 @@ package team
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"graft/blueprint"
 	"graft/internal/setup"
 	"graft/internal/store"
-	"graft/internal/store/sqlite"
 	"graft/internal/xslices"
 )
 
@@ -37,18 +35,11 @@ func (t *Team) RemoveAccount(ctx context.Context, member Member, name string) er
 	if err != nil || !exists {
 		return err
 	}
-	ctx, db, whole := context.WithoutCancel(ctx), t.server.Home.DB, t.workspaceOf(ctx, member).whole
-	err = sqlite.Transact(ctx, db, nil, func(tx *sql.Tx) error {
-		removed, err := store.NewMembers(tx).RemoveAccount(ctx, member.Key, app.Name, app.MemberAccount(account.Login))
-		if err == nil && !removed {
-			return blueprint.Say("That is your only account. To remove it, leave Graft.").Err()
-		}
-		return err
-	})
-	if err != nil {
-		return err
+	erased, err := t.server.EraseAccount(context.WithoutCancel(ctx), member.Key, app, account.Login)
+	if err == nil && !erased {
+		return blueprint.Say("That is your only account. To remove it, leave Graft.").Err()
 	}
-	return errors.Join(whole.ForgetAccount(ctx, app.Name), t.server.Tidy(ctx), sqlite.Compact(ctx, db))
+	return err
 }
 
 // Drop takes an app from the team, with every member's account in it. It refuses while that would leave someone with none.

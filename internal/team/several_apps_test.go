@@ -151,6 +151,7 @@ func TestRemovingAnAccountOrLeavingErasesWhatItRead(t *testing.T) {
 			dana.AddRedmine(redmine.Key)
 			dana.Publish(redmineWatch("Issues"))
 			r.addIssue(dana, "Fresh issue")
+			dana.Tool("graft_data", map[string]any{"app": "redmine", "queries": []any{map[string]any{"id": "all", "from": "events"}}})
 			graft := dana.Seat().Graft
 			graft.Settle()
 			if must(graft.HistoryStatus(t.Context(), "redmine")).Tasks == 0 || filesWith(r.Home, "Fresh issue") == nil || filesWith(r.Home, redmine.Key) != nil {
@@ -160,7 +161,7 @@ func TestRemovingAnAccountOrLeavingErasesWhatItRead(t *testing.T) {
 				t.Fatal(refusal)
 			}
 			var recorded int
-			if err := r.Server.Server().Home.DB.QueryRow("SELECT count(*) FROM history_tasks JOIN history_sites s ON s.id = site WHERE address NOT LIKE ?", r.App.URL+"%").Scan(&recorded); err != nil {
+			if err := r.Server.Server().Home.DB.QueryRow("SELECT count(*) FROM history_tasks JOIN history_sites s ON s.key = site WHERE address NOT LIKE ?", r.App.URL+"%").Scan(&recorded); err != nil {
 				t.Fatal(err)
 			}
 			if left := filesWith(r.Home, "Fresh issue"); left != nil || recorded > 0 {
