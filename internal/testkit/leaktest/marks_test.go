@@ -119,7 +119,7 @@ func (w *world) listen(p *person) {
 			on = inPane
 		case strings.HasPrefix(address, w.MonitorURL):
 			on = inLog
-		case strings.HasPrefix(address, w.RedmineURL+"__graft/"):
+		case strings.HasPrefix(address, w.RedmineURL):
 			on = inRedminePage
 		case strings.Contains(address, "/__graft/"):
 			on = inPage
