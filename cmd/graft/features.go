@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -112,10 +113,11 @@ func templatesCommand() *cobra.Command {
 		if len(templates) == 0 {
 			return g.Main().Unavailable
 		}
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 		for _, template := range templates {
-			fmt.Printf("%-14s %s\n", template.Name, template.Description)
+			fmt.Fprintf(table, "%s\t%s\n", template.Name, template.Description)
 		}
-		return nil
+		return table.Flush()
 	})}
 }
 

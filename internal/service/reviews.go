@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/review"
 )
 
@@ -42,6 +43,16 @@ func (s *workspace) appOfReview(ctx context.Context, id string) wiredApp {
 		}
 	}
 	return wiredApp{}
+}
+
+// AppAmongSeveral names the app of a review's account. It is empty where the person has only one app.
+func (s Agent) AppAmongSeveral(account string) string {
+	apps := s.accountApps()
+	at := slices.IndexFunc(apps, func(app connectors.App) bool { return app.Account == account })
+	if len(apps) < 2 || at < 0 {
+		return ""
+	}
+	return apps[at].Catalog().App
 }
 
 // Reviews searches the reviews of every app.

@@ -57,7 +57,7 @@ func oneFeature(ctx context.Context, s service.Agent, id string) (reply, error) 
 	}
 	return fitted(len(listing.Reviews), func(kept int) reply {
 		r := standing(saved)
-		r["spec"], r["reviews"] = json.RawMessage(saved.Whole().Spec.JSON()), reviewSummaries(listing.Reviews[:kept])
+		r["spec"], r["reviews"] = json.RawMessage(saved.Whole().Spec.JSON()), reviewSummaries(s, listing.Reviews[:kept])
 		if kept < listing.Total {
 			r["cut"] = fmt.Sprintf("%d older reviews; graft_reviews has them", listing.Total-kept)
 		}

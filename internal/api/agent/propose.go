@@ -72,7 +72,7 @@ func propose(ctx context.Context, s service.Agent, a proposeArguments) (reply, e
 			extra["effect"] = "It could not be worked out: " + clip(export.Inert(err.Error()), maxError)
 		}
 	}
-	return reviewReply(opened, 0, extra), nil
+	return reviewReply(s, opened, 0, extra), nil
 }
 
 // listedChanges refuses nothing: the app names an unknown action or a lacking id together with every other fault.

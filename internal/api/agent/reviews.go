@@ -46,15 +46,15 @@ func reviews(ctx context.Context, s service.Agent, a reviewsArguments) (reply, e
 		return nil, err
 	}
 	return fitted(len(listing.Reviews), func(kept int) reply {
-		return withNext(reply{"reviews": reviewSummaries(listing.Reviews[:kept])}, a.Offset+kept, listing.Total).untrusted()
+		return withNext(reply{"reviews": reviewSummaries(s, listing.Reviews[:kept])}, a.Offset+kept, listing.Total).untrusted()
 	}), nil
 }
 
-func reviewReply(r *service.ReviewStatus, offset int, extra reply) reply {
+func reviewReply(s service.Agent, r *service.ReviewStatus, offset int, extra reply) reply {
 	items := r.Items[min(offset, len(r.Items)):]
 	return fitted(max(len(items), len(r.Omitted)), func(kept int) reply {
 		shown := items[:min(kept, len(items))]
-		answer := withNext(reviewSummary(r.Summary, shown), offset+len(shown), r.Total)
+		answer := withNext(reviewSummary(s, r.Summary, shown), offset+len(shown), r.Total)
 		if len(r.Omitted) > 0 {
 			answer["left_out_total"] = len(r.Omitted)
 			answer["left_out"] = xslices.Map(r.Omitted[:min(kept, len(r.Omitted))], func(o review.Omission) string { return clip(export.Omission(o), maxText) })
@@ -71,11 +71,11 @@ func reviewReply(r *service.ReviewStatus, offset int, extra reply) reply {
 	})
 }
 
-func reviewSummaries(listed []review.Listed) []reply {
-	return xslices.Map(listed, func(r review.Listed) reply { return reviewSummary(r.Summary, r.Preview) })
+func reviewSummaries(s service.Agent, listed []review.Listed) []reply {
+	return xslices.Map(listed, func(r review.Listed) reply { return reviewSummary(s, r.Summary, r.Preview) })
 }
 
-func reviewSummary(r review.Summary, items []review.Item) reply {
+func reviewSummary(s service.Agent, r review.Summary, items []review.Item) reply {
 	changes := xslices.Map(items, func(item review.Item) reply {
 		change := reply{"state": item.State, "text": clip(export.Item(item, r.Zone), maxText)}
 		if diff := export.Diff(item); diff != "" {
@@ -86,6 +86,9 @@ func reviewSummary(r review.Summary, items []review.Item) reply {
 	summary := reply{
 		"review_id": r.ID, "state": r.State, "counts": r.Counts, "total": r.Total, "items": changes,
 		"proposed_by": r.Proposer.Kind, "created": r.Created, "expires": r.Expires,
+	}
+	if app := s.AppAmongSeveral(r.Account); app != "" {
+		summary["app"] = app
 	}
 	if r.Note != "" {
 		summary["owner_note"] = r.Note

@@ -50,7 +50,7 @@ func awaitReview(ctx context.Context, s service.Agent, a reviewsArguments) (repl
 	if !settled && a.WaitSeconds > 0 {
 		extra["still_waiting"] = stillWaiting
 	}
-	return reviewReply(found, a.Offset, extra), nil
+	return reviewReply(s, found, a.Offset, extra), nil
 }
 
 // awaitAnswer gives only the answer: reading the app for the card's widgets too could take the call past its client's limit.

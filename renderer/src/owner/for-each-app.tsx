@@ -43,3 +43,10 @@ export function AppTabs({ apps, current, onChoose }: TabsProps) {
     </nav>
   );
 }
+
+/** Names the app that has a name or an account, unless the owner has only one. */
+export function AppName({ name, account }: { name?: string; account?: string }) {
+  const { connections } = useOwner().overview;
+  const found = connections.find((app) => (name ? app.name === name : app.account === account));
+  return connections.length > 1 && found ? <span>{found.app}</span> : null;
+}

@@ -8,11 +8,18 @@ import { useOwner } from "../context";
 
 /** The board's features, in their groups, and the switcher. */
 export function FeatureTabs({ features, current }: { features: Feature[]; current: string }) {
-  const { go } = useOwner();
+  const { go, overview } = useOwner();
   const [finding, setFinding] = useState(false);
   useEffect(() => onSwitcherKey(() => setFinding(true)), []);
+  // One template may have been added for each app.
+  const titleOf = ({ title, app }: Feature) => {
+    const isTwin = features.some((other) => other.title === title && other.app !== app);
+    const connection = overview.connections.find(({ name }) => name === app);
+    return isTwin && connection ? `${title} · ${connection.app}` : title;
+  };
   const choices = features.map((feature) => ({
     ...feature,
+    title: titleOf(feature),
     open: () => go({ section: "board", id: feature.feature_id }),
   }));
   return (

@@ -12,6 +12,7 @@ import { choicesKey, loadChoices } from "../../session/choices";
 import { saveFile } from "../../session/download";
 import { ReportTools } from "../../session/report-tools";
 import { useOwner } from "../context";
+import { AppName } from "../for-each-app";
 import { useWatches, WatchList } from "../inbox/watches";
 import { Empty } from "../notices";
 import { ConsentState } from "./consent";
@@ -116,6 +117,7 @@ function FeatureRow({
           </p>
         )}
         <p class="owner-meta">
+          <AppName name={feature.app} />
           <span>{t("Revision {n}", { n: feature.revision })}</span>
           <time dateTime={feature.updated}>{format.dateTime(feature.updated)}</time>
           <span>{feature.places.map((place) => t(place.replaceAll("_", " "))).join(", ")}</span>

@@ -3,6 +3,7 @@ import { useFormat } from "../../format";
 import { createDates } from "../../format/dates";
 import type { Heading, Listed } from "../../generated/review";
 import { useOwner } from "../context";
+import { AppName } from "../for-each-app";
 import type { Section } from "../route";
 import { headline, proposerText, subjectsText } from "./wording";
 
@@ -21,6 +22,7 @@ export function ReviewList({ reviews, section, current }: { reviews: Listed[]; s
             <bdi>{subjectsText(review)}</bdi>
             <small class="review-list-line">
               <span>{proposerText(review)}</span>
+              <AppName account={review.account} />
               <Created review={review} />
             </small>
           </button>

@@ -5,6 +5,7 @@ import type { Review } from "../../generated/review";
 import { say, t } from "../../i18n";
 import { LinkButton } from "../../parts/button";
 import { useOwner } from "../context";
+import { AppName } from "../for-each-app";
 import { Empty } from "../notices";
 import { DecisionBar } from "./decision-bar";
 import { ReviewEffect } from "./effect";
@@ -90,6 +91,7 @@ function ReviewHeading({ review }: { review: Review }) {
         <span>{proposerText(review)}</span>
         {review.alters && <span>{t("Altered by you")}</span>}
         <Created review={review} />
+        <AppName account={review.account} />
         <bdi>{review.account}</bdi>
         <code>{review.id}</code>
         {origin && (
