@@ -61,7 +61,11 @@ func (accountHistory) Wait() {}
 
 // Status counts the time entries that have been read. They stay Redmine's, and history has no copy of them.
 func (h accountHistory) Status(ctx context.Context) (connectors.HistoryStatus, error) {
-	status, err := h.ownHistory().recorder.Status(ctx)
+	recorder, err := h.recorder(ctx) // with the cache deleted, only Redmine can say whose history is meant
+	if err != nil {
+		return connectors.HistoryStatus{}, err
+	}
+	status, err := recorder.Status(ctx)
 	entries := map[int64]int{}
 	for entry := range h.mirror.Copy(mirror.Wants{TimeEntries: true}, false).TimeEntries.All() {
 		entries[entry.Project]++

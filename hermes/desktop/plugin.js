@@ -1225,6 +1225,26 @@ function StateChip({ state, detail }) {
   return /* @__PURE__ */ jsx2("span", { class: "graft-state", "data-tone": known?.tone ?? "muted", "data-state": state, title: detail, children: known?.label() ?? state });
 }
 
+// src/owner/for-each-app.tsx
+function ForEachApp({ has, children }) {
+  const apps = useOwner().overview.connections.filter((app) => app.connected && has(app));
+  const [chosen, choose] = useState("");
+  const shown = apps.find(({ name }) => name === chosen) ?? apps[0];
+  if (!shown) return /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
+  const choices = apps.map(({ name, app }) => ({ name, title: app }));
+  const tabs = /* @__PURE__ */ jsx2(AppTabs, { apps: choices, current: shown.name, onChoose: choose });
+  return /* @__PURE__ */ jsx2(Fragment, { children: children(shown, tabs) }, shown.name);
+}
+function AppTabs({ apps, current, onChoose }) {
+  if (apps.length < 2) return null;
+  return /* @__PURE__ */ jsx2("nav", { class: "app-tabs", "aria-label": t("Apps"), children: apps.map(({ name, title }) => /* @__PURE__ */ jsx2("button", { type: "button", "aria-current": name === current || void 0, onClick: () => onChoose(name), children: title }, name)) });
+}
+function AppName({ name, account }) {
+  const { connections } = useOwner().overview;
+  const found = connections.find((app) => name ? app.name === name : app.account === account);
+  return connections.length > 1 && found ? /* @__PURE__ */ jsx2("span", { children: found.app }) : null;
+}
+
 // src/owner/reviews/wording.ts
 function isRunning(state) {
   return state === "queued" || state === "applying";
@@ -2069,6 +2089,7 @@ function ReviewList({ reviews, section, current }) {
     /* @__PURE__ */ jsx2("bdi", { children: subjectsText(review) }),
     /* @__PURE__ */ jsxs2("small", { class: "review-list-line", children: [
       /* @__PURE__ */ jsx2("span", { children: proposerText(review) }),
+      /* @__PURE__ */ jsx2(AppName, { account: review.account }),
       /* @__PURE__ */ jsx2(Created, { review })
     ] })
   ] }) }, review.id)) });
@@ -2142,6 +2163,7 @@ function ReviewHeading({ review }) {
       /* @__PURE__ */ jsx2("span", { children: proposerText(review) }),
       review.alters && /* @__PURE__ */ jsx2("span", { children: t("Altered by you") }),
       /* @__PURE__ */ jsx2(Created, { review }),
+      /* @__PURE__ */ jsx2(AppName, { account: review.account }),
       /* @__PURE__ */ jsx2("bdi", { children: review.account }),
       /* @__PURE__ */ jsx2("code", { children: review.id }),
       origin && /* @__PURE__ */ jsx2(LinkButton, { onClick: () => go({ section: "history", id: origin }), children: t("Earlier review") })
@@ -2155,21 +2177,6 @@ function ReviewHeading({ review }) {
       /* @__PURE__ */ jsx2("blockquote", { dir: "auto", children: review.note })
     ] })
   ] });
-}
-
-// src/owner/for-each-app.tsx
-function ForEachApp({ has, children }) {
-  const apps = useOwner().overview.connections.filter((app) => app.connected && has(app));
-  const [chosen, choose] = useState("");
-  const shown = apps.find(({ name }) => name === chosen) ?? apps[0];
-  if (!shown) return /* @__PURE__ */ jsx2(Empty, { title: t("No app connected") });
-  const choices = apps.map(({ name, app }) => ({ name, title: app }));
-  const tabs = /* @__PURE__ */ jsx2(AppTabs, { apps: choices, current: shown.name, onChoose: choose });
-  return /* @__PURE__ */ jsx2(Fragment, { children: children(shown, tabs) }, shown.name);
-}
-function AppTabs({ apps, current, onChoose }) {
-  if (apps.length < 2) return null;
-  return /* @__PURE__ */ jsx2("nav", { class: "app-tabs", "aria-label": t("Apps"), children: apps.map(({ name, title }) => /* @__PURE__ */ jsx2("button", { type: "button", "aria-current": name === current || void 0, onClick: () => onChoose(name), children: title }, name)) });
 }
 
 // src/owner/done/done-columns.tsx
@@ -2992,6 +2999,7 @@ function FeatureRow({
       feature.description && /* @__PURE__ */ jsx2("p", { dir: "auto", children: feature.description }),
       feature.trouble && /* @__PURE__ */ jsx2("p", { class: "graft-alert", "data-tone": "danger", children: feature.trouble }),
       /* @__PURE__ */ jsxs2("p", { class: "owner-meta", children: [
+        /* @__PURE__ */ jsx2(AppName, { name: feature.app }),
         /* @__PURE__ */ jsx2("span", { children: t("Revision {n}", { n: feature.revision }) }),
         /* @__PURE__ */ jsx2("time", { dateTime: feature.updated, children: format.dateTime(feature.updated) }),
         /* @__PURE__ */ jsx2("span", { children: feature.places.map((place2) => t(place2.replaceAll("_", " "))).join(", ") }),
@@ -4661,6 +4669,29 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   color: var(--graft-danger);
 }
 
+/* src/owner/for-each-app.css */
+.app-tabs {
+  display: flex;
+  gap: 20px;
+  border-block-end: 1px solid var(--graft-border);
+}
+.app-tabs > button {
+  margin-block-end: -1px;
+  padding: 6px 2px;
+  border: 0;
+  border-block-end: 2px solid transparent;
+  background: none;
+  color: var(--graft-muted);
+  font: inherit;
+  cursor: pointer;
+}
+.app-tabs > button:is(:hover, [aria-current]) {
+  color: var(--graft-strong);
+}
+.app-tabs > button[aria-current] {
+  border-color: var(--graft-primary);
+}
+
 /* src/owner/reviews/effect.css */
 .review-what-if {
   display: grid;
@@ -4875,29 +4906,6 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   color: var(--graft-muted);
   font-size: 0.75rem;
   text-align: center;
-}
-
-/* src/owner/for-each-app.css */
-.app-tabs {
-  display: flex;
-  gap: 20px;
-  border-block-end: 1px solid var(--graft-border);
-}
-.app-tabs > button {
-  margin-block-end: -1px;
-  padding: 6px 2px;
-  border: 0;
-  border-block-end: 2px solid transparent;
-  background: none;
-  color: var(--graft-muted);
-  font: inherit;
-  cursor: pointer;
-}
-.app-tabs > button:is(:hover, [aria-current]) {
-  color: var(--graft-strong);
-}
-.app-tabs > button[aria-current] {
-  border-color: var(--graft-primary);
 }
 
 /* src/owner/done/done-columns.css */
@@ -5945,6 +5953,9 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   min-inline-size: 8em;
   color: var(--graft-muted);
   white-space: nowrap;
+}
+.owner-connection:has(> a + a) {
+  min-inline-size: min(22em, 100%);
 }
 .owner-connection > :first-child {
   overflow: hidden;

@@ -174,6 +174,10 @@ func TestRemovingAnAccountOrLeavingErasesWhatItRead(t *testing.T) {
 
 func TestAShareGoesByTheProjectsAndRolesOfItsOwnApp(t *testing.T) {
 	r := newAppsRig(t, true)
+	r.redmine.Edit(func(s *redminesite.Site) {
+		manager := s.Roles.Get(redmine.Manager)
+		manager.Permissions = append(manager.Permissions, "manage_members")
+	})
 	sean, li, dana, zoe := r.JoinWithRedmine("sean"), r.JoinWithRedmine("li"), r.JoinWithRedmine("dana"), r.Join("zoe")
 	id := sean.Publish(redmineWatch("Shared plan"))
 	share := func(p *teamtest.Person, id string, with service.Sharing) string {
