@@ -60,6 +60,10 @@ func runGiteaExample(t *testing.T, start gitea) {
 	u.with("GRAFT_SOURCE_TOKEN="+token).ok("sources", "add", "gitea", manifest)
 	u.ok("features", "import", "../../docs/examples/pull-requests.json")
 
+	if app, _ := u.serving("preview", "../../docs/examples/pull-requests.json"); app == "" {
+		t.Error("a preview does not have the home's sources")
+	}
+
 	var got []string
 	for _, row := range u.parse(u.ok("show", "pull-requests", "--json")).Get("widgets").List()[2].Get("rows").List() {
 		got = append(got, row.Get("task").Get("name").String()+": "+row.Get("state").String())

@@ -177,6 +177,8 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 		return err
 	}
 	defer os.RemoveAll(given.Home)
+	given.Sources = &setup.OwnSources{}
+	defer given.Sources.Close()
 	g, err := setup.Open(ctx, given)
 	if err != nil {
 		return err
@@ -190,7 +192,7 @@ func runPreview(cmd *cobra.Command, flags *serveFlags, args []string) error {
 		}
 		first, err = preview.AddExamples(ctx, g.Workspace.Agent())
 	} else {
-		first, err = preview.Follow(ctx, g.Workspace.Agent(), func() ([]byte, error) { return readDocument(args[0]) }, sayReloaded(args[0]))
+		first, err = preview.Follow(ctx, g.Owner, func() ([]byte, error) { return readDocument(args[0]) }, sayReloaded(args[0]))
 	}
 	if err != nil {
 		return err

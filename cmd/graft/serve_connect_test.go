@@ -69,7 +69,10 @@ func TestOnlyTheOwnerCanConnectAnAccountAndOnlyTheFirst(t *testing.T) {
 	connected := newUser(t, k)
 	_, pane = connected.serving("serve")
 	post(pane, func(*http.Request) {})
-	for _, home := range []string{u.home, connected.home} {
+	overridden := newUser(t, nil).with("GRAFT_KANBOARD_TOKEN=another")
+	_, pane = overridden.serving("serve")
+	post(pane, func(*http.Request) {})
+	for _, home := range []string{u.home, connected.home, overridden.home} {
 		if _, err := os.Stat(filepath.Join(home, "account.json")); err == nil {
 			t.Errorf("an account was saved in %s", home)
 		}

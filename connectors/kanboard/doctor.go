@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
@@ -137,11 +138,10 @@ var failureSubjects = map[rpc.Cause]string{
 	rpc.ErrRedirected: "Address", rpc.ErrNotKanboard: "Address", rpc.ErrServer: "Server", rpc.ErrTooLarge: "Server",
 }
 
-// failureAdvice adds to what each error already says.
+// failureAdvice adds to what each error already says. The page that connects an account translates it.
 var failureAdvice = map[rpc.Cause]string{
-	rpc.ErrRefused: "Give your username, not your email address. Each try that reaches Kanboard counts as a failed login, and the seventh in a row " +
-		"locks the account. An administrator can unlock it sooner, on the user's profile.",
-	rpc.ErrNotKanboard: "Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.",
+	rpc.ErrRefused: blueprint.Say("Give your username, not your email address. Each try that reaches Kanboard counts as a failed login, and the seventh in a row locks the account. An administrator can unlock it sooner, on the user's profile.").Text,
+	rpc.ErrNotKanboard: blueprint.Say("Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.").Text,
 }
 
 // FindingOf words a failure with the advice that goes with it. It calls nothing.

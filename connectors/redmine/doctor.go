@@ -2,11 +2,13 @@ package redmine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
 	"time"
 
+	"graft/blueprint"
 	"graft/connectors"
 	"graft/connectors/redmine/mirror"
 	"graft/connectors/redmine/rest"
@@ -20,7 +22,7 @@ func (c *Connector) Reconnect(ctx context.Context) error {
 // Diagnose implements connectors.Doctor.
 func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 	if err := c.Reconnect(ctx); err != nil {
-		return []connectors.Finding{{Level: connectors.Failure, Subject: "Connection", Message: err.Error()}}
+		return []connectors.Finding{FindingOf(err)}
 	}
 	directory := &c.mirror.Copy(mirror.Wants{}, false).Directory
 	findings := []connectors.Finding{
@@ -35,6 +37,15 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 		findings = append(findings, c.issuesFinding(ctx))
 	}
 	return findings
+}
+
+// FindingOf words a failure with the advice that goes with it. It calls nothing.
+func FindingOf(err error) connectors.Finding {
+	finding := connectors.Finding{Level: connectors.Failure, Subject: "Connection", Message: err.Error()}
+	if errors.Is(err, rest.ErrNotRedmine) || errors.Is(err, rest.ErrNotFound) {
+		finding.Advice = blueprint.Say("Open any issue in a browser and give that page's address.").Text
+	}
+	return finding
 }
 
 func (c *Connector) zoneFinding() connectors.Finding {

@@ -81,7 +81,9 @@ func (f *Feature) fieldsShownBy(entity, field string) (labels []string) {
 		names = []string{"id", stored.Naming, stored.Handle, stored.Link}
 	}
 	for _, name := range names {
-		if declared, known := stored.Field(name); known {
+		if name == stored.Link && name != "" {
+			labels = append(labels, "Link")
+		} else if declared, known := stored.Field(name); known {
 			labels = append(labels, cmp.Or(declared.Label, name))
 		}
 	}
@@ -122,7 +124,7 @@ func (f *Feature) AwaitsConsent(ctx context.Context) bool {
 	if !f.NeedsConsent() {
 		return false
 	}
-	agreed, err := f.service.features.Consent(ctx, f.ID)
+	agreed, err := f.service.features.Consent(ctx, cmp.Or(f.ID, f.holder.ID))
 	return err != nil || len(f.beyond(agreed)) > 0
 }
 
@@ -165,6 +167,23 @@ func (f *Feature) OutsideTitles() string {
 	return strings.Join(slices.Compact(titles), ", ")
 }
 
+// consentWanted says what to do. A team's members have no terminal.
+func (f *Feature) consentWanted() blueprint.Message {
+	names := []string{"sources", f.OutsideTitles(), "app", f.Catalog().Title, "id", f.ID}
+	if f.service.config.Remote {
+		return blueprint.Say("It would show data from {sources} in {app}'s pages. To allow that, open Features in Graft's pane.", names...)
+	}
+	return blueprint.Say("It would show data from {sources} in {app}'s pages. To allow that, open Features in Graft's pane, or run: graft features consent {id}", names...)
+}
+
+// consentWarnings tells whoever has just saved a feature that its pages wait for consent.
+func (s *workspace) consentWarnings(ctx context.Context, saved store.Feature) []blueprint.Message {
+	if feature, err := s.load(saved); err == nil && feature.AwaitsConsent(ctx) {
+		return []blueprint.Message{feature.consentWanted()}
+	}
+	return nil
+}
+
 // loadForPages is load for an app's page. Where that may not be given what the feature uses, it gets only an outline of the feature,
 // which has neither the plan nor the source to read that data, and the reason.
 func (s *workspace) loadForPages(ctx context.Context, saved store.Feature) (*Feature, error) {
@@ -174,8 +193,7 @@ func (s *workspace) loadForPages(ctx context.Context, saved store.Feature) (*Fea
 	}
 	why := blueprint.SentenceOf(err) // the error's own text may name the source's fields
 	if err == nil {
-		why = new(blueprint.Say("This feature would show data from {sources} here. To allow that, open Features in Graft's pane, or run: graft features consent {id}",
-			"sources", feature.OutsideTitles(), "id", saved.ID))
+		why = new(feature.consentWanted())
 	}
 	app, unknown := s.findApp(saved.App)
 	if why == nil || unknown != nil {

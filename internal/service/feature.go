@@ -136,7 +136,7 @@ func (s *workspace) compile(spec *blueprint.Blueprint) (*Feature, error) {
 	}
 	plan, err := engine.Compile(spec, app.catalogUsing(used))
 	if err != nil {
-		return nil, s.hintAtUses(app, spec, err)
+		return nil, s.hintAtUses(app, used, spec, err)
 	}
 	unsaved := store.Feature{Title: spec.Title, App: spec.App, Content: store.Content{Spec: spec, Site: app.Site}}
 	feature := &Feature{Feature: unsaved, Plan: plan, app: s.join(app, used, plan.Catalog()), service: s}

@@ -111,6 +111,9 @@ func (s Agent) manage(ctx context.Context, c Command) (done Managed, err error) 
 	if err == nil && slices.Contains([]Action{AddTemplate, Import, Copy, Restore, Archive, Unarchive}, c.Action) {
 		_ = s.followSave(ctx, cmp.Or(done.ID, c.ID), c.Refresh) // the command is carried out, and the next pass makes up for this
 	}
+	if err == nil && done.Spec != nil && len(done.Spec.Uses) > 0 {
+		done.Warnings = append(done.Warnings, s.consentWarnings(ctx, done.Feature)...)
+	}
 	return done, err
 }
 

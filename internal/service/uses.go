@@ -33,11 +33,20 @@ func (s *workspace) usable() (all []usedApp, _ error) {
 			all = append(all, usedApp{App: app.App})
 		}
 	}
-	sources, err := s.sources(context.Background()) // it calls nothing, so there is no wait to cancel
+	list := s.sources
+	if s.config.Sources != nil {
+		list = s.config.Sources
+	}
+	sources, err := list(context.Background()) // it calls nothing, so there is no wait to cancel
 	for _, source := range sources {
 		all = append(all, usedApp{App: source, declared: true})
 	}
 	return all, err
+}
+
+// Sources lists the person's sources, for another workspace's Config.
+func (w Workspace) Sources(ctx context.Context) ([]connectors.App, error) {
+	return w.shared.sources(ctx)
 }
 
 // Usable describes the apps that are set up, and the sources that the person may read.
@@ -68,13 +77,20 @@ func (s *workspace) findUses(own wiredApp, names []string) (used []usedApp, _ er
 		case slices.Index(names, name) < i:
 			problems.Add(path, fmt.Sprintf("%q is listed twice", name), "leave one out")
 		case at < 0:
-			problems.AddSentence(path, blueprint.Say("It reads “{name}”, and you have no app or source of that name. Add the source, or ask your agent to revise the feature.",
-				"name", fmt.Sprintf("%.64s", name)), blueprint.Suggest(name, known))
+			problems.AddSentence(path, s.notUsable(fmt.Sprintf("%.64s", name)), blueprint.Suggest(name, known))
 		default:
 			used = append(used, all[at])
 		}
 	}
 	return used, problems.Err()
+}
+
+// notUsable is the same for a source that does not exist and one that a member may not read.
+func (s *workspace) notUsable(name string) blueprint.Message {
+	if s.config.Remote {
+		return blueprint.Say("It reads “{name}”, and you have no app or source of that name. An administrator chooses who may read a source.", "name", name)
+	}
+	return blueprint.Say("It reads “{name}”, and you have no app or source of that name. Add the source, or ask your agent to revise the feature.", "name", name)
 }
 
 // sourceCatalogs gives those of the catalogs that can change while a process runs.
@@ -116,14 +132,22 @@ func (s *workspace) unlistedUses(own wiredApp, spec *blueprint.Blueprint) (names
 	return names
 }
 
-// hintAtUses tells an agent that reads a source without listing it what to add.
-func (s *workspace) hintAtUses(own wiredApp, spec *blueprint.Blueprint, err error) error {
+// hintAtUses adds to a blueprint's problems the reason why a name in another app or a source is not known.
+func (s *workspace) hintAtUses(own wiredApp, used []usedApp, spec *blueprint.Blueprint, err error) error {
 	problems, isProblems := errors.AsType[blueprint.Problems](err)
 	if !isProblems {
 		return err
 	}
 	for _, name := range s.unlistedUses(own, spec) {
 		problems.Add("/uses", fmt.Sprintf("a query reads %q, which is not in uses", name), fmt.Sprintf("add %q to uses", name))
+	}
+	for _, app := range used {
+		for _, entity := range app.Catalog().Entities {
+			name := blueprint.UsedName(app.name(), entity.Name)
+			if entity.Recorded != nil && slices.ContainsFunc(spec.Queries, func(q blueprint.Query) bool { return slices.Contains(q.Sources(), name) }) {
+				problems.Add("/uses", name+" comes from history, which is read only for the blueprint's own app", fmt.Sprintf("make %q the app", app.name()))
+			}
+		}
 	}
 	return problems
 }

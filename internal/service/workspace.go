@@ -65,6 +65,8 @@ type Config struct {
 	Apps []connectors.App
 	// Expected names the apps that the person is meant to have an account in, whether or not that works yet.
 	Expected []string
+	// Sources, if set, gives the sources that blueprints can use in place of the home's own.
+	Sources func(context.Context) ([]connectors.App, error)
 	// Sample says that the main app is not real.
 	Sample bool
 	// ViewTime fixes the clock of views. Reviews and the age of data always keep real time.

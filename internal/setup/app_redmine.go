@@ -27,7 +27,7 @@ var redmineApp = &App{
 		}
 		return connector.App(), nil
 	},
-	check: checkRedmine, explain: func(err error) connectors.Finding { return connectors.Finding{Message: err.Error()} }, share: shareRedmine, identify: identifyInRedmine,
+	check: checkRedmine, explain: redmine.FindingOf, share: shareRedmine, identify: identifyInRedmine,
 }
 
 func openRedmine(o opening) (*redmine.Connector, error) {

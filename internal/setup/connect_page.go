@@ -1,9 +1,10 @@
 package setup
 
 import (
-	"errors"
+	"context"
 	"strings"
 
+	"graft/blueprint"
 	"graft/connectors"
 )
 
@@ -31,12 +32,32 @@ func (a *App) TokenAddress(address string) string {
 	return base.String() + a.TokenPage
 }
 
-// Diagnose says what `graft doctor` would of an error from Connect, without trying the account again.
-func (a *App) Diagnose(err error) connectors.Finding {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Is(err, errNotSaved) { //nolint:errorlint // only the outermost is meant
-		err = joined.Unwrap()[0]
+// ConnectTyped is Connect for a page. A failure is worded as `graft doctor` would, without a second try of the account.
+func (a *App) ConnectTyped(ctx context.Context, options Options, typed Account) (Connected, *connectors.Finding) {
+	if name := a.overriding(typed); name != "" {
+		why := blueprint.Say("Graft was started with {variable} set to something else, which would win. Unset it, and start Graft again.", "variable", a.Variable(name))
+		return Connected{}, &connectors.Finding{Level: connectors.Failure, Message: why.Text}
+	}
+	connected, err := a.Connect(ctx, options, typed)
+	if err == nil {
+		return connected, nil
 	}
 	finding := a.explain(err)
-	finding.Message = strings.TrimSpace(finding.Message)
-	return finding
+	finding.Message = strings.TrimSpace(strings.TrimSuffix(finding.Message, errNotSaved.Error()))
+	return Connected{}, &finding
+}
+
+// overriding names a setting whose variable contradicts what was typed, if there is one.
+func (a *App) overriding(typed Account) string {
+	set := a.fromVariables()
+	switch {
+	case set.URL != "" && !a.sameAddress(set.URL, typed.URL):
+		return urlSetting
+	case set.User != "" && set.User != typed.User:
+		return userSetting
+	case set.Token != "" && set.Token != typed.Token:
+		return tokenSetting
+	default:
+		return ""
+	}
 }

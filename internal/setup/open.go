@@ -31,6 +31,8 @@ type Options struct {
 	HermesOwner []string
 	// Settings are given to every connector.
 	Settings map[string]string
+	// Sources, if set, stands in for the home's own.
+	Sources *OwnSources
 	// ViewTime fixes the clock of views.
 	ViewTime time.Time
 	// Now is the clock by which kept data ages. Nil means the real one.
@@ -137,11 +139,15 @@ func newGraft(ctx context.Context, home *service.Home, options Options) *Graft {
 
 func (g *Graft) wire(options Options, person string) {
 	g.options = options
-	g.Workspace = g.home.Workspace(service.Config{
+	config := service.Config{
 		Member: options.member, Person: person, Apps: g.apps, Expected: g.expected,
 		ViewTime: options.ViewTime, Anew: options.Anew, Sample: options.Sample != nil,
 		Remote: options.remote, Links: options.Links, Sender: options.sender,
-	})
+	}
+	if options.Sources != nil {
+		config.Sources = options.Sources.list
+	}
+	g.Workspace = g.home.Workspace(config)
 	g.Owner = g.Workspace.Owner()
 }
 

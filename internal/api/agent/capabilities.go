@@ -59,7 +59,7 @@ func capabilities(s service.Agent, a capabilitiesArguments, tools []Tool) (reply
 		answer["apps"] = xslices.Map(setUp, func(c *blueprint.Catalog) string { return c.App })
 	}
 	if len(others) > 0 {
-		answer["can_use"] = xslices.Map(others, func(c *blueprint.Catalog) string { return c.App })
+		answer["can_use"] = clip(strings.Join(xslices.Map(others, func(c *blueprint.Catalog) string { return c.App }), ", "), maxUsableNames)
 	}
 	return answer, nil
 }

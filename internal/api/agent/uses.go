@@ -12,6 +12,9 @@ import (
 // joinsTopic is the guide's page on uses. It ends with what this person can use.
 const joinsTopic = "joins"
 
+// maxUsableNames is how many characters the guide's first page, which is nearly full, spends on naming apps and sources.
+const maxUsableNames = 150
+
 // withUsable adds to a page the tables of some apps and sources. A source's names and docs come from outside.
 func withUsable(page string, usable []*blueprint.Catalog) reply {
 	listed := guide.Usable(usable)

@@ -87,7 +87,7 @@ func importAll(ctx context.Context, s service.Agent, folder fs.FS) error {
 type Listener func(warnings []string, err error)
 
 // Follow publishes a blueprint and gives its id. Until ctx ends, it then revises the feature whenever the text differs.
-func Follow(ctx context.Context, s service.Agent, read func() ([]byte, error), listener Listener) (string, error) {
+func Follow(ctx context.Context, s service.Owner, read func() ([]byte, error), listener Listener) (string, error) {
 	document, err := read()
 	if err != nil {
 		return "", err
@@ -112,7 +112,7 @@ func Follow(ctx context.Context, s service.Agent, read func() ([]byte, error), l
 
 type followed struct {
 	service.Publication
-	service  service.Agent
+	service  service.Owner
 	listener Listener
 }
 
@@ -127,6 +127,15 @@ func (f *followed) publish(ctx context.Context, document []byte) error {
 		return err
 	}
 	f.ID = feature.ID
+	if feature.NeedsConsent() { // the owner has asked to see this file, and the sample's pages run nobody else's script
+		asked, err := f.service.Consent(ctx, f.ID)
+		if err == nil {
+			err = f.service.GiveConsent(ctx, f.ID, asked.Digest)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	f.listener(xslices.Map(result.BlueprintWarnings, blueprint.Problem.String), nil)
 	return nil
 }

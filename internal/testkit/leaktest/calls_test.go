@@ -65,6 +65,7 @@ func (t turn) callRoutes() {
 		p.Send("GET", address, nil)
 	}
 	p.Send("HEAD", t.PaneURL+"owner.js", nil)
+	p.Send("POST", t.PaneURL+"connect", jsonOf(owner.ConnectRequest{}))
 	p.Send("POST", t.URL+"__graft/call", jsonOf(page.Request{Views: []page.ViewRequest{{Feature: everything}}}), "Graft-Credential", theirs)
 	p.Send("POST", t.PaneURL+"api", jsonOf(owner.Request{Op: owner.OpOverview}), "Graft-Member", theirs)
 	p.Send("POST", t.PaneURL+"membership", jsonOf(membership.Request{Op: membership.OpKeys}), "Graft-Member", theirs)

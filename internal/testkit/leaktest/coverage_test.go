@@ -25,7 +25,7 @@ type calls map[string]bool
 
 // neverCarriedOut are called, and rightly refused every time.
 var neverCarriedOut = []string{
-	"route proof",                                // it is the pane of one person's
+	"route proof", "route connect", // they are the pane of one person's
 	"owner check", "owner dismiss", "owner stop", // they need a write that has gone wrong, or is slow
 	"owner import_history", // its moves are older than their task
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"graft/internal/api/owner"
+	"graft/internal/api/page"
 	"graft/internal/service"
 )
 
@@ -53,11 +54,21 @@ func (w *world) addPayroll(admin, reader *person) {
 	if !w.grantDrafts(admin, reader.Login) {
 		w.t.Fatal("the administrator could not add a source")
 	}
+	id := reader.Publish(`{"version": 1, "title": "Pay", "app": "kanboard", "uses": ["payroll"], "widgets": [{"id": "all", "type": "table", "query": "payroll"}]}`)
 	for _, p := range w.members {
+		w.callOnConsent(p, id, w.mustOwn(reader, owner.Request{Op: owner.OpConsent, ID: id}).Consent.Digest)
 		w.callOnSources(p)
 	}
 	w.mustOwn(admin, owner.Request{Op: owner.OpDraftSource, ID: "waiting", Document: string(jsonOf(w.manifest(w.plant("sourcedraft", only(admin, inPane)), "")))})
 	w.waitingDraft = admin.Own(owner.Request{Op: owner.OpSources}).Sources.Drafts[0].Digest
+}
+
+// callOnConsent looks at a feature that uses a source, before and after consenting with its owner's digest.
+func (w *world) callOnConsent(p *person, id, digest string) {
+	for _, op := range []owner.Op{owner.OpConsent, owner.OpGiveConsent, owner.OpWithdrawConsent} {
+		p.Own(owner.Request{Op: op, ID: id, Digest: digest})
+		p.Ask(page.Request{Views: []page.ViewRequest{{Feature: id, AllRows: true}}})
+	}
 }
 
 func (w *world) callOnSources(p *person) {

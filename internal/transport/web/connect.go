@@ -120,9 +120,8 @@ func (c *connectPage) try(ctx context.Context, app *setup.App, options setup.Opt
 	if !c.saved { // otherwise another tab was first
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectLimit)
 		defer cancel()
-		connected, err := app.Connect(ctx, options, account)
-		if err != nil {
-			failure := app.Diagnose(err)
+		connected, failure := app.ConnectTyped(ctx, options, account)
+		if failure != nil {
 			reply.Error, reply.Advice = failure.Message, failure.Advice
 			return
 		}

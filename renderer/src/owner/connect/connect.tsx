@@ -1,6 +1,6 @@
 import "./connect.css";
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { ConnectableApp, ConnectField, ConnectReply } from "../../generated/owner";
 import { say, t } from "../../i18n";
 import { PrimaryButton } from "../../parts/button";
@@ -97,21 +97,30 @@ export function Connect({ apps }: { apps: ConnectableApp[] }) {
           </a>
         )}
       </p>
-      {outcome.error && !busy && (
-        <div class="graft-alert connect-problem" data-tone="danger" role="alert">
-          <p class="connect-finding" dir="auto">
-            {t(outcome.error)}
-          </p>
-          {outcome.advice && <p dir="auto">{t(outcome.advice)}</p>}
-        </div>
-      )}
       <PrimaryButton type="submit" aria-disabled={isWaiting}>
         {isWaiting ? t("Connecting…") : t("Connect")}
       </PrimaryButton>
+      {outcome.error && !busy && <Problem error={outcome.error} advice={outcome.advice} />}
       <a class="connect-skip" href="#board">
         {t("Go on without an account")}
       </a>
     </form>
+  );
+}
+
+/** Leads with the first sentence, which says what happened. The rest says what to try. */
+function Problem({ error, advice }: { error: string; advice?: string }) {
+  const [what, ...rest] = t(error).split(/(?<=\.) /);
+  const alert = useRef<HTMLDivElement>(null);
+  useEffect(() => void alert.current?.scrollIntoView({ block: "nearest" }), []);
+  return (
+    <div ref={alert} class="connect-problem" role="alert" dir="auto">
+      <p class="graft-alert connect-finding" data-tone="danger">
+        {what}
+      </p>
+      {advice && <p>{t(advice)}</p>}
+      {rest.length > 0 && <p class="graft-muted">{rest.join(" ")}</p>}
+    </div>
   );
 }
 
