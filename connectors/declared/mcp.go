@@ -117,7 +117,8 @@ func (m *mcpServer) open(ctx context.Context, transport mcp.Transport) (err erro
 	}
 	listed := 0
 	for tool, err := range m.session.Tools(ctx, nil) {
-		if listed++; err != nil || listed > maxTools {
+		listed++
+		if err != nil || listed > maxTools {
 			return err
 		}
 		m.tools[tool.Name] = toolOf(tool)
