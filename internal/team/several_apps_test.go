@@ -63,6 +63,15 @@ func (r appsRig) addIssue(p *teamtest.Person, subject string) {
 	}
 }
 
+// ownHistoryOf counts the issues in the history that is a member's alone.
+func (r rig) ownHistoryOf(p *teamtest.Person) (issues int) {
+	const query = "SELECT count(*) FROM history_tasks JOIN history_sites s ON s.key = site WHERE member = ?"
+	if err := r.Server.Server().Home.DB.QueryRow(query, p.Member.Key).Scan(&issues); err != nil {
+		r.t.Fatal(err)
+	}
+	return issues
+}
+
 func redmineWatch(title string) string {
 	return strings.NewReplacer(`"kanboard"`, `"redmine"`, `["own_board"]`, `["own_board", "page"]`, `, {"id": "note", "type": "notes"}`, "").Replace(watchOf(title))
 }
@@ -152,18 +161,13 @@ func TestRemovingAnAccountOrLeavingErasesWhatItRead(t *testing.T) {
 			dana.Publish(redmineWatch("Issues"))
 			r.addIssue(dana, "Fresh issue")
 			dana.Tool("graft_data", map[string]any{"app": "redmine", "queries": []any{map[string]any{"id": "all", "from": "events"}}})
-			graft := dana.Seat().Graft
-			graft.Settle()
-			if must(graft.HistoryStatus(t.Context(), "redmine")).Tasks == 0 || filesWith(r.Home, "Fresh issue") == nil || filesWith(r.Home, redmine.Key) != nil {
+			if r.ownHistoryOf(dana) == 0 || filesWith(r.Home, "Fresh issue") == nil || filesWith(r.Home, redmine.Key) != nil {
 				t.Fatal("wanted history and a notice in the home, and no key")
 			}
 			if refusal := give(dana, op, "redmine", "", ""); refusal != "" {
 				t.Fatal(refusal)
 			}
-			var recorded int
-			if err := r.Server.Server().Home.DB.QueryRow("SELECT count(*) FROM history_tasks JOIN history_sites s ON s.key = site WHERE address NOT LIKE ?", r.App.URL+"%").Scan(&recorded); err != nil {
-				t.Fatal(err)
-			}
+			recorded := r.ownHistoryOf(dana)
 			if left := filesWith(r.Home, "Fresh issue"); left != nil || recorded > 0 {
 				t.Errorf("left %v, and the history of %d issues", left, recorded)
 			}
@@ -232,7 +236,7 @@ func TestOnePersonWithTwoAppsBecomesOneMemberWithBoth(t *testing.T) {
 	if err := errors.Join(alone.SetQuietHours(ctx, store.QuietHours{From: "22:00", To: "07:00"}), alone.RunPass(ctx)); err != nil {
 		t.Fatal(err)
 	}
-	recorded := must(alone.HistoryStatus(ctx, "redmine")).Events
+	recorded := must(alone.HistoryStatus(ctx, "redmine")).Tasks
 	if err := alone.Close(); err != nil {
 		t.Fatal(err)
 	}
@@ -245,7 +249,7 @@ func TestOnePersonWithTwoAppsBecomesOneMemberWithBoth(t *testing.T) {
 	r.wantText(dana.Tool("graft_reviews", nil), "Renamed in kanboard")
 	r.wantText(dana.Tool("graft_reviews", nil), "Renamed in redmine")
 	r.wantText(must(dana.Seat().Graft.QuietHours(ctx)).From, "22:00")
-	if now := must(dana.Seat().Graft.HistoryStatus(ctx, "redmine")).Events; recorded == 0 || now != recorded {
-		t.Errorf("her %d events in Redmine have become %d", recorded, now)
+	if now := r.ownHistoryOf(dana); recorded == 0 || now != recorded {
+		t.Errorf("of the %d issues in her history, %d are hers as a member", recorded, now)
 	}
 }
