@@ -140,7 +140,7 @@ var failureSubjects = map[rpc.Cause]string{
 
 // failureAdvice adds to what each error already says. The page that connects an account translates it.
 var failureAdvice = map[rpc.Cause]string{
-	rpc.ErrRefused: blueprint.Say("Give your username, not your email address. Each try that reaches Kanboard counts as a failed login, and the seventh in a row locks the account. An administrator can unlock it sooner, on the user's profile.").Text,
+	rpc.ErrRefused:     blueprint.Say("Give your username, not your email address. Each try that reaches Kanboard counts as a failed login, and the seventh in a row locks the account. An administrator can unlock it sooner, on the user's profile.").Text,
 	rpc.ErrNotKanboard: blueprint.Say("Open any board in a browser and give that page's address. A firewall or sign-on page in front of jsonrpc.php also answers this way.").Text,
 }
 

@@ -53,8 +53,8 @@ type watchRun struct {
 	// ownBoard says that the feature stands in no page of its app, or may not show its data there yet.
 	ownBoard bool
 	// used is as in store.Notice.
-	used map[string][]int64
-	notices  []store.Notice
+	used    map[string][]int64
+	notices []store.Notice
 }
 
 func (s *workspace) watchStates() *store.WatchStates {
