@@ -15,12 +15,16 @@ import (
 // IsRemote says that the person is on another machine, so that none of this one's files are theirs.
 func (s Agent) IsRemote() bool { return s.config.Remote }
 
-// checkAdministrator fails unless the person may change what a whole team shares, as the administrators of its first app may.
+// checkAdministrator fails unless the person may change what a whole team shares, as the administrators of its main app may.
 func (s *workspace) checkAdministrator(ctx context.Context) error {
 	if s.config.Member == "" {
 		return s.main().Unavailable
 	}
-	return s.checkAdministratorOf(ctx, s.config.Apps[0])
+	app, err := s.findApp(s.config.Expected[0])
+	if err != nil {
+		return err
+	}
+	return s.checkAdministratorOf(ctx, app.App)
 }
 
 // checkAdministratorOf fails unless the person administers an app, or has the server's terminal.

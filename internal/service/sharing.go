@@ -74,12 +74,12 @@ func (s *workspace) ownProjects(ctx context.Context, name string) ([]int64, erro
 }
 
 // sharingApp names the app whose projects a feature can be shared with, and whose administrators can share it with everyone.
-// That is its own if the team uses it, and otherwise the team's first.
+// That is its own if the team uses it, and otherwise the team's main app.
 func (s *workspace) sharingApp(spec *blueprint.Blueprint) string {
 	if slices.Contains(s.config.Expected, spec.App) {
 		return spec.App
 	}
-	return s.config.Apps[0].Catalog().App
+	return s.config.Expected[0]
 }
 
 // mayReceive says whether a member could use a feature: they still have a user, in its app if that is one of the team's.

@@ -92,7 +92,7 @@ func (s *workspace) lock(ctx context.Context, name string) (unlock func(), err e
 
 // refresh asks each app once for all that its watches read. A server's poll takes in the details that they touched last.
 func (p *watchPass) refresh(ctx context.Context, watched []store.Feature) {
-	main, _ := p.findApp("") // every schedule is in its zone
+	main, _ := p.findApp(p.main().Catalog().App) // every schedule is in its zone
 	p.data = map[string]*watchedData{main.Catalog().App: {app: main, freshness: p.freshness}}
 	for _, saved := range watched {
 		feature, unusable := p.load(saved)

@@ -63,7 +63,7 @@ type Config struct {
 	Links Links
 	// Apps are in order of preference: see Main.
 	Apps []connectors.App
-	// Expected names the apps that the person is meant to have an account in, whether or not that works yet.
+	// Expected names the apps that the person is meant to have an account in, whether or not that works yet. A team's main app is first.
 	Expected []string
 	// Sources, if set, gives the sources that blueprints can use in place of the home's own.
 	Sources func(context.Context) ([]connectors.App, error)
@@ -134,7 +134,7 @@ func (s *workspace) wire(given connectors.App) wiredApp {
 // SiteOf is what stands for an app's address in saved features.
 func SiteOf(address string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(address))) }
 
-// Main is the app that is meant where none is named: the first that has an account, or else the first.
+// Main is the app that gives the person's time zone and language: the first that has an account, or else the first.
 func Main(apps []connectors.App) connectors.App {
 	first := slices.IndexFunc(apps, func(app connectors.App) bool { return app.Account != "" })
 	return apps[max(first, 0)]
@@ -161,9 +161,17 @@ func (s Agent) Catalogs() (catalogs []*blueprint.Catalog) {
 	return catalogs
 }
 
+// defaultApp stays the person's first app while that cannot be used, so that an id which was meant for it is never taken for another app's.
+func (s *workspace) defaultApp() string {
+	if first := s.config.Apps[0].Catalog().App; slices.Contains(s.config.Expected, first) {
+		return first
+	}
+	return s.main().Catalog().App
+}
+
 func (s *workspace) findApp(name string) (wiredApp, error) {
 	if name == "" {
-		name = s.main().Catalog().App
+		name = s.defaultApp()
 	}
 	names := xslices.Map(s.apps, func(app wiredApp) string { return app.Catalog().App })
 	if i := slices.Index(names, name); i >= 0 {

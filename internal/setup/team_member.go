@@ -43,7 +43,8 @@ func (s *Server) open(ctx context.Context, member store.Member, remote bool) *Gr
 		}
 	}
 	g := newGraft(ctx, s.Home, options)
-	g.putFirst(xslices.Map(s.apps, func(app *App) string { return app.Name }))
+	g.expected = xslices.Map(s.apps, func(app *App) string { return app.Name })
+	g.putFirst(xslices.Map(member.Accounts, func(account store.MemberAccount) string { return account.App }))
 	g.wire(options, "")
 	return g
 }

@@ -54,14 +54,15 @@ func DropTeamApp(ctx context.Context, q sqlite.Querier, app string) error {
 }
 
 // RenameSite makes all that was kept under one name of an installation belong to another name of it.
-// It goes by the schema: such a name is in a text column called "site". What the other name already has is kept.
+// It goes by the schema: such a name is in a text column called "site", where # and an account may follow it. What the other name already has is kept.
 func RenameSite(ctx context.Context, tx *sql.Tx, from, to string) error {
 	columns, err := findColumns(ctx, tx, "c.name = 'site' AND c.type = 'TEXT' OR t.name = 'history_sites' AND c.name = 'address'")
 	if err != nil {
 		return err
 	}
 	for _, c := range columns {
-		if _, err := tx.ExecContext(ctx, fmt.Sprintf("UPDATE OR IGNORE %q SET %[2]q = ? WHERE %[2]q = ?", c.table, c.name), to, from); err != nil {
+		const rename = "UPDATE OR IGNORE %q SET %[2]q = ?1 || substr(%[2]q, length(?2) + 1) WHERE instr(%[2]q || '#', ?2 || '#') = 1"
+		if _, err := tx.ExecContext(ctx, fmt.Sprintf(rename, c.table, c.name), to, from); err != nil {
 			return err
 		}
 	}

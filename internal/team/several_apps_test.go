@@ -149,7 +149,16 @@ func TestARefusedKeyClosesOnlyItsApp(t *testing.T) {
 	r.wantSignedIn(dana, true)
 	r.wantSignedIn(thief, false)
 	r.wantText(dana.Tool("graft_inbox", nil), "Fresh issue")
-	r.wantText(dana.Tool("graft_reviews", nil), "Renamed")
+	r.wantText(dana.Tool("graft_reviews", nil), `{"app":"redmine"`)
+}
+
+func TestAnAgentMeansItsMembersFirstAppEvenWhileThatIsRefused(t *testing.T) {
+	r := newAppsRig(t, true)
+	dana := r.JoinWithRedmine("dana")
+	r.wantText(give(dana, membership.OpAddAccount, "kanboard", "dana", sample.Token)+dana.Tool("graft_data", nil), `"app":"redmine"`)
+	r.setKey("dana", "another key")
+	r.wantText(dana.Tool("graft_data", nil), "Redmine no longer accepts your token")
+	r.wantText(dana.Tool("graft_data", map[string]any{"app": "kanboard"}), `"ok":true`)
 }
 
 func TestRemovingAnAccountOrLeavingErasesWhatItRead(t *testing.T) {
@@ -251,5 +260,23 @@ func TestOnePersonWithTwoAppsBecomesOneMemberWithBoth(t *testing.T) {
 	r.wantText(must(dana.Seat().Graft.QuietHours(ctx)).From, "22:00")
 	if now := r.ownHistoryOf(dana); recorded == 0 || now != recorded {
 		t.Errorf("of the %d issues in her history, %d are hers as a member", recorded, now)
+	}
+}
+
+func TestAMovedRedmineKeepsEachMembersHistory(t *testing.T) {
+	r := newAppsRig(t, false)
+	dana := r.JoinWithRedmine("dana")
+	dana.Tool("graft_data", map[string]any{"queries": []any{map[string]any{"id": "all", "from": "events"}}})
+	recorded := r.ownHistoryOf(dana)
+	r.Stop()
+	moved := httptest.NewServer(r.redmine)
+	t.Cleanup(moved.Close)
+	if _, _, err := setup.MoveTeam(t.Context(), setup.Options{Home: r.Home}, "", moved.URL); err != nil {
+		t.Fatal(err)
+	}
+	after := rig{teamtest.Start(t, nil, teamtest.Options{Home: r.Home, Redmine: moved.URL}), t}
+	after.JoinWithRedmine("dana").Tool("graft_data", map[string]any{"queries": []any{map[string]any{"id": "all", "from": "events"}}})
+	if now := after.ownHistoryOf(dana); recorded == 0 || now != recorded {
+		t.Errorf("her history of %d issues has become one of %d", recorded, now)
 	}
 }

@@ -132,12 +132,13 @@ function Connection() {
   );
 }
 
-/** What the owner should mend in each app's set-up. An app that a member has never added needs no mending. */
+/** What the owner should mend in each app's set-up. An app that a member has not added counts only if they came from its page. */
 export function ConnectionWarnings() {
   const { overview, team } = useOwner();
-  const isMeant = (name: string) => !team || team.member.accounts.some(({ app }) => app === name);
-  const warnings = overview.connections.map(({ name, connected, trouble, warning }) =>
-    connected ? warning && say(warning) : overview.connection.connected && isMeant(name) && trouble,
+  const isMeant = (name: string, link?: string) =>
+    !team || team.member.accounts.some(({ app }) => app === name) || (link && cameFrom(link));
+  const warnings = overview.connections.map(({ name, link, connected, trouble, warning }) =>
+    connected ? warning && say(warning) : overview.connection.connected && isMeant(name, link) && trouble,
   );
   return (
     <>
@@ -148,4 +149,9 @@ export function ConnectionWarnings() {
       ))}
     </>
   );
+}
+
+/** Says whether a page of an address's site led here, as an invitation in an app does. */
+export function cameFrom(address: string): boolean {
+  return document.referrer.startsWith(`${new URL(address, location.href).origin}/`);
 }

@@ -3,7 +3,7 @@ import type { App, Welcome } from "../../generated/membership";
 import { t } from "../../i18n";
 import { PrimaryButton } from "../../parts/button";
 import { AppTabs } from "../for-each-app";
-import { Logo } from "../header";
+import { cameFrom, Logo } from "../header";
 import { ask } from "./http";
 import { TokenFields, titlesOf, useTokenForm } from "./token-form";
 
@@ -15,7 +15,7 @@ interface Props {
 
 /** Says what Graft keeps, and takes the token of one of the team's apps. */
 export function SignIn({ welcome: { apps, suspended }, hasLeft, onSignedIn }: Props) {
-  const [chosen, choose] = useState(() => appOfReferrer(apps));
+  const [chosen, choose] = useState(() => apps.find(({ token_page }) => cameFrom(token_page))?.name);
   const app = apps.find(({ name }) => name === chosen) ?? (apps[0] as App);
   const { busy, problem, submit } = useTokenForm(app, async (given) => {
     await ask({ op: "sign_in", ...given });
@@ -64,10 +64,4 @@ export function SignIn({ welcome: { apps, suspended }, hasLeft, onSignedIn }: Pr
       </PrimaryButton>
     </form>
   );
-}
-
-/** Someone who was invited in an app's page has that app's token at hand. */
-function appOfReferrer(apps: App[]): string | undefined {
-  return apps.find(({ token_page }) => document.referrer.startsWith(`${new URL(token_page, location.href).origin}/`))
-    ?.name;
 }
