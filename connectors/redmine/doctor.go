@@ -41,7 +41,7 @@ func (c *Connector) Diagnose(ctx context.Context) []connectors.Finding {
 
 // FindingOf words a failure with the advice that goes with it. It calls nothing.
 func FindingOf(err error) connectors.Finding {
-	finding := connectors.Finding{Level: connectors.Failure, Subject: "Connection", Message: err.Error()}
+	finding := connectors.Finding{Level: connectors.Failure, Subject: "Connection", Message: err.Error(), Public: connectors.PublicCause(err)}
 	if errors.Is(err, rest.ErrNotRedmine) || errors.Is(err, rest.ErrNotFound) {
 		finding.Advice = blueprint.Say("Open any issue in a browser and give that page's address.").Text
 	}
@@ -69,6 +69,7 @@ func projectsFinding(directory *mirror.Directory) connectors.Finding {
 		}
 	}
 	finding := connectors.Finding{Level: connectors.Fine, Subject: "Projects", Message: fmt.Sprintf("%d visible", len(directory.Projects))}
+	finding.Public = finding.Message
 	if len(readOnly) > maxNamed {
 		readOnly = append(readOnly[:maxNamed], fmt.Sprintf("%d more", len(readOnly)-maxNamed))
 	}
@@ -86,7 +87,7 @@ func (c *Connector) issuesFinding(ctx context.Context) connectors.Finding {
 	began := time.Now()
 	page, err := rest.GetPage[rest.Issue](ctx, c.client, "issues.json", "issues", url.Values{"limit": {fmt.Sprint(rest.PageSize)}})
 	if err != nil {
-		return connectors.Finding{Level: connectors.Failure, Subject: "Issues", Message: err.Error(),
+		return connectors.Finding{Level: connectors.Failure, Subject: "Issues", Message: err.Error(), Public: connectors.PublicCause(err),
 			Advice: "The user needs a role with the permission View Issues, in a project that has the module Issue tracking."}
 	}
 	took := time.Since(began) * time.Duration(page.Total/rest.PageSize+1)

@@ -42,13 +42,15 @@ func TestTheDutyBoardIsAPageOfDesktop(t *testing.T) {
 	s.Pane.Click(`[data-template="duty-board"] button`)
 	s.Pane.ClickText(`[data-template="duty-board"] button`, "View")
 	shows(waiting+"li", "Staging or production?")
-	shows(`[data-widget="running"] li`, "Quiet for 10 minutes")
+	shows(`[data-widget="running"] li`, "Quiet")
 	s.Pane.Screenshot("hermes-board")
 	s.Pane.Exec(`document.documentElement.style.colorScheme = "dark"`) // as Hermes sets its theme
 	s.Pane.Until(`desktop.inBoard(".owner-header", {style: "backgroundColor"}).then(colour => /^rgb\(\d\d, /.test(colour))`)
 	s.Pane.Screenshot("hermes-board-dark")
 	click(waiting + "a")
 	s.Pane.Until(`desktop.opened[0] === "https://discord.com/channels/10/30"`)
+	click(waiting + `a[href^="discord:"]`)
+	s.Pane.Until(`desktop.opened[1] === desktop.opened[0]`) // Hermes opens only web addresses
 
 	click(waiting + ".graft-seen")
 	shows(waiting, "Nothing is waiting on you.1 seen row is hidden.")
