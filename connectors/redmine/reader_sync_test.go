@@ -301,6 +301,28 @@ func TestAReadingThatIsCutShortIsNotShownAndGoesOn(t *testing.T) {
 	}
 }
 
+func TestALongReadingSavesItsProgressAsItGoes(t *testing.T) {
+	r := newReader(t, plainIssues(1500))
+	need, other := r.need(r.table(`"from": "open_tasks"`, "id")), r.reopened(func(*redmine.Options) {})
+	var seen atomic.Bool
+	r.server.SetFaults(func(standin.Request) faults.Fault {
+		r.wait(time.Second)
+		reading, err := other.Read(t.Context(), need)
+		if err == nil && reading.Progress != nil && reading.Progress.Done > 0 && reading.Snapshot.Tables["tasks"].Len > 0 {
+			seen.Store(true)
+		}
+		return faults.Fault{}
+	})
+	var both sync.WaitGroup
+	for _, process := range []*reader{r, other} { // they take turns
+		both.Go(func() { process.expect("999", `"from": "open_tasks", "aggregate": [{"as": "n", "op": "count"}]`, "n") })
+	}
+	both.Wait()
+	if !seen.Load() {
+		t.Error("no other process saw how far the reading was")
+	}
+}
+
 func TestAFailedRefreshKeepsTheOldDataWithItsAge(t *testing.T) {
 	r := newReader(t, plainIssues(3))
 	plan := r.table(`"from": "tasks"`, "id")

@@ -70,7 +70,7 @@ func (u *update) isLookDue() bool { return u.Changes.isDue(u.now, u.checkAge()) 
 // lookForChanges costs one small request while nothing happens: the issue that was updated last, with the count of all.
 func (u *update) lookForChanges(ctx context.Context) error {
 	began := u.Now()
-	page, err := u.getIssues(ctx, url.Values{"status_id": {"*"}, "sort": {"updated_on:desc"}, "limit": {"1"}})
+	page, err := u.getIssues(ctx, u.Client, url.Values{"status_id": {"*"}, "sort": {"updated_on:desc"}, "limit": {"1"}})
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (u *update) countStep(name list) step {
 			within := spans[0]
 			spans = spans[1:]
 			return func(ctx context.Context) func() error {
-				page, err := u.getIssues(ctx, countOnly(inSpan(filter, within)))
+				page, err := u.getIssues(ctx, u.Client, countOnly(inSpan(filter, within)))
 				if err != nil {
 					return failing(err)
 				}

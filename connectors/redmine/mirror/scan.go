@@ -168,8 +168,8 @@ func countOnly(query url.Values) url.Values {
 }
 
 // getIssues takes a refusal for an empty list only where the user may well view issues in no project. A firewall may refuse too.
-func (u *update) getIssues(ctx context.Context, query url.Values) (rest.Page[rest.Issue], error) {
-	page, err := rest.GetPage[rest.Issue](ctx, u.Client, "issues.json", "issues", query)
+func (u *update) getIssues(ctx context.Context, client *rest.Client, query url.Values) (rest.Page[rest.Issue], error) {
+	page, err := rest.GetPage[rest.Issue](ctx, client, "issues.json", "issues", query)
 	if !errors.Is(err, rest.ErrForbidden) {
 		return page, err
 	}
@@ -185,7 +185,7 @@ func (u *update) getPage(ctx context.Context, query url.Values) (rest.Page[rest.
 	query.Set("sort", "id:desc")
 	query.Set("limit", strconv.Itoa(rest.PageSize))
 	query.Set("include", "relations")
-	return u.getIssues(ctx, query)
+	return u.getIssues(ctx, u.Client.Spreading(), query)
 }
 
 // scanning is one run over what is left of a scan.

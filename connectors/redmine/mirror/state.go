@@ -1,8 +1,8 @@
 package mirror
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"time"
 
@@ -137,28 +137,28 @@ func (i *index) fileNames() map[string]bool {
 	return names
 }
 
-// save makes a state the saved one. The caller holds the permit to update.
-func (m *Mirror) save(s *state) error {
+// saveBlocks writes a state's blocks, and gives what makes it the saved one. The caller holds the permit to update.
+func (m *Mirror) saveBlocks(s *state) (publish func() error, _ error) {
 	var failures [4]error
 	files := &s.Files
 	files.Issues, failures[0] = s.Issues.save(m.files.dir)
 	files.Relations, failures[1] = s.Relations.save(m.files.dir)
 	files.Journals, failures[2] = s.Journals.save(m.files.dir)
 	files.TimeEntries, failures[3] = s.TimeEntries.save(m.files.dir)
-	if err := errors.Join(failures[:]...); err != nil {
-		return err
-	}
 	s.Version = digestOf(s.Directory.contents(), s.Lists.contents(), files.Issues)
-	if err := m.saveIndex(s.index); err != nil {
-		return err
-	}
+	data, err := json.Marshal(s.index)
 	inUse := s.fileNames()
-	for _, name := range m.files.dir.Names() {
-		if !inUse[name] {
-			m.files.dir.Remove(name)
+	return func() error {
+		if err := m.dir.Save(indexFile, data); err != nil {
+			return err
 		}
-	}
-	return nil
+		for _, name := range m.files.dir.Names() {
+			if !inUse[name] {
+				m.files.dir.Remove(name)
+			}
+		}
+		return nil
+	}, cmp.Or(cmp.Or(failures[:]...), err)
 }
 
 func (m *Mirror) saveIndex(i *index) error {

@@ -1,14 +1,12 @@
 package mirror
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"graft/connectors"
 	"graft/connectors/redmine/rest"
-	"graft/engine/view"
 )
 
 const (
@@ -25,11 +23,6 @@ const (
 	spareCalls = 40
 	// backgroundCalls bounds the journals that one Sync reads while nobody waits for them.
 	backgroundCalls = 300
-
-	// saveEvery is how often a long update saves what it has read, and lets another have a turn.
-	saveEvery = 2 * time.Second
-	// lastWords is how long an update that is cut short may take to save.
-	lastWords = 2 * time.Second
 )
 
 func lifetime(requests int, each time.Duration) time.Duration {
@@ -55,7 +48,7 @@ type update struct {
 	unproved int
 	// writes names the notes of writes that the state has taken in.
 	writes []string
-	// saved is on the real clock, like the estimate of the time left.
+	// saved is when the turn began, or last saved.
 	saved time.Time
 }
 
@@ -151,7 +144,7 @@ func (u *update) takeTurn(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	u.state, u.saved = u.loadOrEmpty(u.readIndex(), everything), time.Now()
+	u.state, u.saved = u.loadOrEmpty(u.readIndex(), everything), u.Now()
 	u.unproved = 0
 	if !u.prepare() && u.nextStep() == nil {
 		return nil // whoever had the last turn has read it
@@ -213,123 +206,4 @@ func (u *update) expireReread() {
 			u.outdateJournals(id)
 		}
 	}
-}
-
-// finish saves what was read, even if the reading then failed, and notes the failure for every process.
-func (u *update) finish(ctx context.Context, outcome error) error {
-	if outcome == nil {
-		u.Trouble, u.Refused, u.Progress = "", false, view.Progress{}
-	}
-	if !errors.Is(outcome, rest.ErrRefused) {
-		err := u.commitSoon(ctx, errors.Is(outcome, rest.ErrSlow) || errors.Is(outcome, rest.ErrUnreachable))
-		// A refusal explains whatever else went wrong.
-		if errors.Is(err, rest.ErrRefused) || err != nil && (outcome == nil || errors.Is(outcome, errYield)) {
-			outcome = err
-		}
-	}
-	if outcome == nil || errors.Is(outcome, errYield) {
-		return outcome
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	saved := u.readIndex()
-	saved.Trouble, saved.TroubleAt, saved.Refused = outcome.Error(), u.Now(), errors.Is(outcome, rest.ErrRefused)
-	_ = u.saveIndex(saved) // the failure itself matters more
-	return outcome
-}
-
-// commitSoon outlasts ctx by lastWords, and takes no longer than that with a server that has fallen silent.
-func (u *update) commitSoon(ctx context.Context, silent bool) error {
-	saving, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	hurry := func() { time.AfterFunc(lastWords, cancel) }
-	defer context.AfterFunc(ctx, hurry)()
-	if silent {
-		hurry()
-	}
-	return u.commit(saving)
-}
-
-// commit saves the state, but only once the key has proved to be good still.
-// Redmine answers a key that was reset as it does any visitor, with the public issues alone.
-func (u *update) commit(ctx context.Context) error {
-	if u.unproved > 0 || u.wants.Identity {
-		me, err := u.Identify(ctx)
-		if err != nil {
-			return err
-		}
-		u.Directory.Stale = u.Directory.Stale || digestOf(me) != digestOf(u.Directory.Me)
-	}
-	for _, name := range u.wants.lists() {
-		u.Scans[name].Verified = u.verified(name)
-	}
-	u.noteJournalsRead()
-	u.Answered, u.saved = time.Now(), time.Now()
-	if err := u.save(u.state); err != nil {
-		return err
-	}
-	for _, name := range u.writes {
-		u.written.Remove(name)
-	}
-	u.writes = nil
-	return nil
-}
-
-// job makes requests, beside other jobs, and so must not touch the state. What it returns takes the answers in, and may.
-type job func(context.Context) (apply func() error)
-
-// inParallel runs jobs until next has none left and all have ended. next may have more after any job.
-// left, unless it is nil, estimates the jobs to come, for a reading that can take long.
-func (u *update) inParallel(ctx context.Context, next func() job, left func() int) (err error) {
-	answers := make(chan func() error)
-	began, running, done := time.Now(), 0, 0
-	for {
-		for err == nil && running < rest.Parallel {
-			start := next()
-			if start == nil {
-				break
-			}
-			running++
-			go func() { answers <- start(ctx) }()
-		}
-		if running == 0 {
-			return err
-		}
-		if err == nil && done > 0 && left != nil && time.Since(u.saved) >= saveEvery {
-			perJob := time.Since(began).Seconds() / float64(done)
-			u.Progress = view.Progress{Done: done, Total: done + left(), SecondsLeft: int(perJob*float64(left())) + 1}
-			if err = u.commit(ctx); err == nil && u.updating.Contended() {
-				err = errYield
-			}
-		}
-		apply := <-answers
-		err, running, done = cmp.Or(err, apply()), running-1, done+1
-	}
-}
-
-// each gives inParallel a job for every item.
-func each[T any](ctx context.Context, u *update, items []T, start func(context.Context, T) (apply func() error)) error {
-	next := func() job {
-		if len(items) == 0 {
-			return nil
-		}
-		item := items[0]
-		items = items[1:]
-		return func(ctx context.Context) func() error { return start(ctx, item) }
-	}
-	return u.inParallel(ctx, next, func() int { return len(items) })
-}
-
-// failing is the result of a job whose request failed.
-func failing(err error) func() error { return func() error { return err } }
-
-// isOwnFault says that a request failed for what it asked, so that others may well succeed.
-func isOwnFault(err error) bool {
-	return errors.Is(err, rest.ErrServer) || errors.Is(err, rest.ErrTooLarge) || errors.Is(err, rest.ErrNotRedmine)
-}
-
-// isDenied says that Redmine has nothing of the kind for this user.
-func isDenied(err error) bool {
-	return errors.Is(err, rest.ErrForbidden) || errors.Is(err, rest.ErrNotFound)
 }

@@ -62,6 +62,14 @@ func New(config Config) *Client {
 	}
 }
 
+// Spreading gives a client for costly reads, each of which takes a new connection.
+// A server such as Puma serves a kept connection from one process, however busy that is while the others idle.
+func (c *Client) Spreading() *Client {
+	spreading := *c
+	spreading.reader = c.oneShot
+	return &spreading
+}
+
 // Get decodes the JSON at a path below the base, such as "issues/7.json", into result.
 //
 // Unless it requires a login, Redmine answers a wrong key as it does a visitor with none. Only CurrentUser tells the two apart.
