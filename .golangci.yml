@@ -70,7 +70,7 @@ linters:
         service:
           files: ["${base-path}/internal/service/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/filelock, graft/internal/store, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/connectors/declared, graft/renderer, graft/fixtures/blueprints, graft/internal/channel, graft/internal/export, graft/internal/filelock, graft/internal/store, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "the service knows no app, protocol or transport" }
             - { pkg: net/http, desc: "the service knows no transport" }
@@ -104,7 +104,7 @@ linters:
         cmd:
           files: ["${base-path}/cmd/**", "!$test"]
           list-mode: lax
-          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/setup, graft/internal/store$, graft/internal/team, graft/internal/transport, graft/internal/xslices]
+          allow: [graft/blueprint, graft/engine, graft/review, graft/connectors$, graft/connectors/declared, graft/internal/api, graft/internal/channel, graft/internal/export, graft/internal/service, graft/internal/setup, graft/internal/store$, graft/internal/team, graft/internal/transport, graft/internal/xslices]
           deny:
             - { pkg: graft/, desc: "only internal/setup names an app" }
         untrusted:

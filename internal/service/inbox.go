@@ -94,6 +94,9 @@ func (s *workspace) inbox(ctx context.Context, filter store.NoticeFilter) (_ *In
 	if limit > 0 && len(inbox.Notices) > limit {
 		inbox.Notices, inbox.More = inbox.Notices[:limit], true
 	}
+	if err := s.retitleAll(ctx, inbox.Notices); err != nil {
+		return nil, err
+	}
 	if inbox.Counts, err = s.notices().Count(ctx, store.NoticeFilter{Unseen: true, Within: filter.Within}, now); err != nil {
 		return nil, err
 	}

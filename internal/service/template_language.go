@@ -42,6 +42,33 @@ func (s *workspace) allForReader(ctx context.Context, all []store.Feature) []sto
 	return xslices.Map(all, func(saved store.Feature) store.Feature { return s.forReader(ctx, saved) })
 }
 
+// retitle gives a notice of a template the titles that its feature and its watch have for the reader.
+func (s *workspace) retitle(ctx context.Context, notice store.Notice, saved store.Feature) store.Notice {
+	if saved.Template == "" || readerOf(ctx) == "" {
+		return notice
+	}
+	saved = s.forReader(ctx, saved)
+	notice.FeatureTitle = saved.Title
+	if i := slices.IndexFunc(saved.Spec.Watches, func(w blueprint.Watch) bool { return w.ID == notice.Watch }); i >= 0 {
+		notice.Title = saved.Spec.Watches[i].Title
+	}
+	return notice
+}
+
+// retitleAll is retitle for notices that may have been raised before a change of language.
+func (s *workspace) retitleAll(ctx context.Context, notices []store.Notice) error {
+	if readerOf(ctx) == "" || len(notices) == 0 {
+		return nil
+	}
+	features, err := s.features.List(ctx)
+	for i, notice := range notices {
+		if at := slices.IndexFunc(features, func(saved store.Feature) bool { return saved.ID == notice.Feature }); at >= 0 {
+			notices[i] = s.retitle(ctx, notice, features[at])
+		}
+	}
+	return err
+}
+
 // revisionKey also names the watches, since a viewer has only those to which they subscribe.
 func revisionKey(saved store.Feature) string {
 	return fmt.Sprint(saved.Revision, xslices.Map(saved.Spec.Watches, func(w blueprint.Watch) string { return w.ID }))

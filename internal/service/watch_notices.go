@@ -29,14 +29,16 @@ type noticeWriter struct {
 	at       time.Time
 	language string
 	wording  export.Wording
-	// reword puts a template's titles into the language.
-	reword func(store.Feature) store.Feature
+	// retitle puts a template's titles into the language.
+	retitle func(store.Notice, store.Feature) store.Notice
 }
 
 func (s *workspace) noticeWriter(ctx context.Context) noticeWriter {
 	zone, language := s.zoneAndLocale(ctx)
-	reword := func(saved store.Feature) store.Feature { return s.forReader(ForReader(ctx, language), saved) }
-	return noticeWriter{at: s.viewTime().In(zone), language: language, wording: export.WordingOf(language), reword: reword}
+	retitle := func(notice store.Notice, saved store.Feature) store.Notice {
+		return s.retitle(ForReader(ctx, language), notice, saved)
+	}
+	return noticeWriter{at: s.viewTime().In(zone), language: language, wording: export.WordingOf(language), retitle: retitle}
 }
 
 func (w noticeWriter) say(message blueprint.Message) string { return w.wording.Sentence(message) }
@@ -61,14 +63,10 @@ func (w noticeWriter) rowText(row widget.WatchedRow) string {
 
 // of makes a notice of a watch.
 func (w noticeWriter) of(run *watchRun, kind store.NoticeKind, text string) store.Notice {
-	saved, title := w.reword(run.saved), run.spec.Title
-	if i := slices.IndexFunc(saved.Spec.Watches, func(watch blueprint.Watch) bool { return watch.ID == run.spec.ID }); i >= 0 {
-		title = saved.Spec.Watches[i].Title
-	}
-	return store.Notice{
-		Kind: kind, At: w.at, App: run.saved.App, Feature: run.saved.ID, FeatureTitle: saved.Title,
-		Watch: run.spec.ID, Title: title, Text: text, OwnBoard: run.ownBoard, Used: run.used,
-	}
+	return w.retitle(store.Notice{
+		Kind: kind, At: w.at, App: run.saved.App, Feature: run.saved.ID, FeatureTitle: run.saved.Title,
+		Watch: run.spec.ID, Title: run.spec.Title, Text: text, OwnBoard: run.ownBoard, Used: run.used,
+	}, run.saved)
 }
 
 // tellRows raises a notice for each of the first rows, and one that counts the rest of the total.

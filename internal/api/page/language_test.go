@@ -5,9 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"graft/fixtures/kanboardtest"
+	"graft/fixtures/standin/sample"
 	"graft/internal/api/page"
 	"graft/internal/service"
+	"graft/internal/store"
 	"graft/internal/testkit/pagetest"
+	"graft/renderer"
 )
 
 func addTemplate(t *testing.T, d *pagetest.Fixture, name, language string) string {
@@ -80,5 +84,19 @@ func TestHeadingsAndMessagesComeInTheReadersLanguage(t *testing.T) {
 	english := d.Ask(inKanboard, page.Request{Views: missing}).Results[0].Error
 	if german := d.Ask(inKanboard, page.Request{Reader: "de", Views: missing}).Results[0].Error; german == english || german == "" {
 		t.Errorf("%q is not translated", german)
+	}
+}
+
+func TestATemplatesNoticesFollowTheReadersLanguage(t *testing.T) {
+	d := standinFixture(t)
+	project := d.App.NewProject()
+	id := addTemplate(t, d, "deadline-watch", "de")
+	project.AddTask("Late", kanboardtest.Params{"date_due": "2020-01-01 12:00", "owner_id": sample.Dana})
+	notice(t, d, id)
+	for _, reader := range []string{"en", "de"} {
+		inbox, err := d.Inbox(service.ForReader(t.Context(), reader), store.NoticeFilter{})
+		if err != nil || len(inbox.Notices) != 1 || inbox.Notices[0].Title != renderer.Translator(reader)("Newly overdue") {
+			t.Errorf("%s: got %+v, %v", reader, inbox, err)
+		}
 	}
 }

@@ -119,7 +119,7 @@ func (t turn) callPageOnKanboard(ask func(page.Request) page.Reply) {
 	for _, place := range []string{"page", "project_tab", "task_page", "board", "own_board"} {
 		places = append(places, page.Location{App: "kanboard", Place: place, Page: here})
 	}
-	t.actor.Ask(page.Request{Watch: true, Locations: places, Language: "xx", Views: []page.ViewRequest{
+	t.actor.Ask(page.Request{Watch: true, Locations: places, Language: "xx", Reader: "xx", Views: []page.ViewRequest{
 		{Feature: everything, AllRows: true},
 		{Feature: work, Page: here, Place: "task_page"},
 		{Feature: work, Page: view.Page{"project": t.project.id}, Place: "board", Cards: t.project.tasks},
