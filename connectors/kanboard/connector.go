@@ -7,7 +7,6 @@ import (
 	"database/sql"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -108,14 +107,7 @@ func (c *Connector) Base() *url.URL {
 }
 
 // Name tells this account from any other, and holds no secret.
-func (c *Connector) Name() string { return c.account.User + nameSeparator + c.base.String() }
-
-const nameSeparator = " at "
-
-// UserOfName gives the user name in a connector's Name, or nothing for any other text.
-func UserOfName(name string) string {
-	return name[:max(strings.LastIndex(name, nameSeparator+"http"), 0)]
-}
+func (c *Connector) Name() string { return c.account.User + " at " + c.base.String() }
 
 // Client calls the API as the account's user.
 func (c *Connector) Client() *rpc.Client { return c.client }

@@ -90,10 +90,10 @@ func (o Options) unconnected(app *App) error {
 		return blueprint.Say("The team does not use that app.").Err()
 	case o.inPlugin:
 		return app.missingInPlugin(Account{})
-	case app == Apps()[0]:
+	case app == Apps()[0] && !slices.ContainsFunc(Apps(), o.expects):
 		return fmt.Errorf("no %s is connected; run `%s`, or add --sample to use sample data", app.Title, app.connectCommand())
 	default:
-		return fmt.Errorf("no %s is connected; run `%s`", app.Title, app.connectCommand())
+		return fmt.Errorf("no %s is connected; run `graft connect --app %s`", app.Title, app.Name)
 	}
 }
 
