@@ -210,6 +210,20 @@ func TestChoicesAreWhatEveryRecordAllows(t *testing.T) {
 	r.wantTold(r.ok(r.try(change("add_link", elsewhere, "label", "relates to", "other", free), change("set_parent", blocked, "parent", "free"))).Items[1], "“Free”")
 }
 
+func TestTasksAreFoundByTitleAndReadInBulk(t *testing.T) {
+	r := onEither(t)
+	title := fmt.Sprint("*Größe* | 100% > ", r.addIssue())
+	parent, child := r.addIssue("subject", title), r.addIssue()
+	r.wantTold(r.apply(change("set_parent", child, "parent", title)).Items[0], fmt.Sprintf("#%d", parent))
+	changes := []blueprint.Change{change("shift_due", parent, "days", 1), change("shift_due", 99999999, "days", 1)}
+	for range 4 {
+		changes = append(changes, change("shift_due", r.addIssue(), "days", 1))
+	}
+	if shown := r.ok(r.try(changes...)); len(shown.Items) != 4 || !strings.Contains(shown.Omitted[0].Reason.Text, "from the subtasks") {
+		t.Errorf("the review has %d items, and omits %+v", len(shown.Items), shown.Omitted)
+	}
+}
+
 func TestALargeProposalTakesFewRequests(t *testing.T) {
 	r := onStandin(t, "dana")
 	var changes []blueprint.Change
