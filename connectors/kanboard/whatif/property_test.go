@@ -74,8 +74,7 @@ type world struct {
 
 func newWorld(t *testing.T, app *kanboardtest.Target, now func() time.Time) *world {
 	first, second := seedProject(app, now()), seedProject(app, now())
-	account := kanboard.Account{URL: app.URL, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}
-	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Account: account, Now: now})
+	graft, err := setup.Open(t.Context(), setup.Options{Home: t.TempDir(), Accounts: setup.Accounts{"kanboard": {URL: app.URL, User: app.User, Token: app.Token, CAFile: app.CAFile, AuthHeader: app.AuthHeader}}, Now: now})
 	w := &world{T: t, graft: graft, now: now, where: fmt.Sprintf("home.id in [%d, %d]", first, second)}
 	w.check(err)
 	t.Cleanup(func() { graft.Close() })
