@@ -243,7 +243,7 @@ func (l *Ledger) recordUnsent(ctx context.Context, e storedItem, cause error) er
 	if refusal, ok := errors.AsType[*Refusal](cause); ok {
 		return l.store.move(ctx, e, Stale, l.ended(refusal.Reason))
 	}
-	why := Say("Not sent: {error}", "error", cause.Error())
+	why := Say("Not sent: {error}", "error", l.Explain(cause).Error())
 	if err := l.store.move(ctx, e, Failed, l.ended(why)); err != nil {
 		return err
 	}
@@ -262,12 +262,12 @@ func (l *Ledger) write(ctx context.Context, order Order, attempt Attempt) (State
 	}
 	reply := attempt.Send(ctx)
 	if reply.Verdict == NotSent {
-		return Failed, l.ended(Say("Not sent: {error}", "error", reply.Detail))
+		return Failed, l.ended(Say("Not sent: {error}", "error", l.Explain(errors.New(reply.Detail)).Error()))
 	}
 	seen, err := attempt.Observe(ctx)
 	switch {
 	case err != nil:
-		return NeedsCheck, l.ended(Say("Sent, but it could not be read back: {error}", "error", err.Error()))
+		return NeedsCheck, l.ended(Say("Sent, but it could not be read back: {error}", "error", l.Explain(err).Error()))
 	case seen.Holds:
 		return Applied, l.observed(seen, nil)
 	case reply.Verdict == Refused:

@@ -48,12 +48,17 @@ type Options struct {
 	Current func(ctx context.Context, by Proposer) (bool, error)
 	// Reselect is needed once a proposal has a Selection.
 	Reselect Reselect
+	// Explain, if set, words a failure for the owner before it is stored as an outcome.
+	Explain func(error) error
 }
 
 // New returns the ledger of an account.
 func New(db *sql.DB, app App, options Options) *Ledger {
 	if options.Now == nil {
 		options.Now = time.Now
+	}
+	if options.Explain == nil {
+		options.Explain = func(err error) error { return err }
 	}
 	return &Ledger{store: store{db: db, q: db, member: options.Member, account: options.Account}, app: app, Options: options}
 }

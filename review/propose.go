@@ -28,6 +28,8 @@ type Proposal struct {
 	Selection *Selection
 	Caveats   []Message
 	Setting   Setting
+	// Uses is the outside data that the changes were worked out with.
+	Uses Uses
 	// Opened, if set, stores whatever must exist exactly if the review does.
 	Opened Opened
 }
@@ -43,7 +45,7 @@ func (l *Ledger) Propose(ctx context.Context, proposal Proposal) (*Review, error
 		return nil, err
 	}
 	wanted := xslices.Map(proposal.Changes, func(change blueprint.Change) request { return request{change: change} })
-	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, Setting: proposal.Setting, selection: proposal.Selection, opened: proposal.Opened}
+	heading := Heading{Proposer: proposal.By, Reason: proposal.Reason, Caveats: proposal.Caveats, Setting: proposal.Setting, selection: proposal.Selection, opened: proposal.Opened, uses: proposal.Uses}
 	for i, omitted := range proposal.Omitted {
 		omitted.Index = len(wanted) + i
 		heading.Omitted = append(heading.Omitted, omitted)

@@ -82,6 +82,7 @@ type Heading struct {
 	selection *Selection
 	opened    Opened
 	projects  []int64
+	uses      Uses
 }
 
 // Setting is a feature on one page, with some values of its controls.

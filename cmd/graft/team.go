@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -75,9 +76,17 @@ func addMember(ctx context.Context, options setup.Options, joining team.Credenti
 		return "", err
 	}
 	defer t.Close()
+	earlier, err := t.Members(ctx)
+	if err != nil {
+		return "", err
+	}
 	seat, err := t.Add(ctx, joining)
 	if err != nil {
 		return "", err
+	}
+	if slices.ContainsFunc(earlier, func(m team.Member) bool { return m.Key == seat.Member.Key }) {
+		say("%s had joined before, and keeps all that was theirs. If this is a new person with that name, run `graft team remove %s` and add them again.",
+			seat.Member.Login, seat.Member.Key)
 	}
 	if err := t.Adopt(ctx); err != nil {
 		say("Warning: %v", err)

@@ -24,7 +24,7 @@ func (s Agent) CheckAccess(ctx context.Context, name string, freshness connector
 	if freshness != connectors.Recent {
 		return app.Standing.User(ctx, freshness)
 	}
-	if err := s.whenChanged("/sources", nil, func() error { return s.dropLostSources(ctx) }); err != nil {
+	if err := s.dropLostSources(ctx); err != nil {
 		return connectors.User{}, err
 	}
 	projects, err := app.Access.Projects(ctx)
@@ -56,6 +56,9 @@ func (s Agent) CheckEachAccess(ctx context.Context) map[string]error {
 	return failures
 }
 
+// InboxStamp changes whenever a notice comes or goes, so that an open inbox drops even the seen ones when access is lost.
+func (s Owner) InboxStamp(ctx context.Context) (string, error) { return s.notices().Stamp(ctx) }
+
 // closedApps names the team's apps that a member cannot use at present. Nothing that was read of them is shown meanwhile.
 func (s *workspace) closedApps() []string {
 	if s.config.Member == "" {
@@ -65,7 +68,7 @@ func (s *workspace) closedApps() []string {
 	return xslices.Map(closed, func(app connectors.App) string { return app.Catalog().App })
 }
 
-// dropLostSources deletes a member's notices that hold rows of a source which they may no longer read.
+// dropLostSources deletes a member's notices, and withholds their reviews, that hold rows of a source which they may no longer read.
 func (s *workspace) dropLostSources(ctx context.Context) error {
 	if s.config.Member == "" {
 		return nil
@@ -74,7 +77,10 @@ func (s *workspace) dropLostSources(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.notices().ForgetUnusable(ctx, xslices.Map(usable, usedApp.name))
+	readable := xslices.Map(xslices.Filter(usable, func(u usedApp) bool { return u.Unavailable == nil }), usedApp.name)
+	return s.whenChanged("/sources", readable, func() error {
+		return errors.Join(s.notices().ForgetUnusable(ctx, xslices.Map(usable, usedApp.name)), s.noAccount.WithholdUnusable(ctx, readable))
+	})
 }
 
 // usedProjects gives each app and source that the feature reads beside its own, with the projects that the person has there.
@@ -82,10 +88,14 @@ func (f *Feature) usedProjects(ctx context.Context) map[string][]int64 {
 	projects := map[string][]int64{}
 	for _, read := range f.outsideReads().Reads {
 		if projects[read.App] == nil {
-			projects[read.App] = append([]int64{}, wiredApp{App: f.app.findUsed(read.App).App}.knownProjects(ctx)...)
+			projects[read.App] = f.app.findUsed(read.App).projects(ctx)
 		}
 	}
 	return projects
+}
+
+func (u usedApp) projects(ctx context.Context) []int64 {
+	return append([]int64{}, wiredApp{App: u.App}.knownProjects(ctx)...)
 }
 
 // proveClearance has the app asked for the role of a member whose notices may quote what is restricted.
@@ -108,15 +118,15 @@ func (s *workspace) followClearance(ctx context.Context, app wiredApp, user conn
 		return nil
 	}
 	name := app.Catalog().App
-	return s.whenChanged("/clearance/"+name, []int64{int64(user.Clearance)}, func() error {
+	return s.whenChanged("/clearance/"+name, user.Clearance, func() error {
 		return s.notices().SetClearance(ctx, s.config.Member, name, user.Clearance)
 	})
 }
 
-// whenChanged does some work if a list of numbers differs from the last time that it succeeded, and otherwise now and then.
+// whenChanged does some work if a value differs from the last time that it succeeded, and otherwise now and then.
 // The key begins with a slash, as no feature's id does.
-func (s *workspace) whenChanged(key string, numbers []int64, work func() error) error {
-	state := fmt.Sprint(time.Now().Truncate(clockEvery), numbers)
+func (s *workspace) whenChanged(key string, value any, work func() error) error {
+	state := fmt.Sprint(time.Now().Truncate(clockEvery), value)
 	if last, _ := s.polled.Load(key); last == state {
 		return nil
 	}
@@ -160,7 +170,11 @@ func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known 
 		}
 		held = append(held, shown...)
 	}
-	lost, listed, isSure := app.lostAmong(ctx, held, known, freshness)
+	copied, lostCopies, err := s.noAccount.UsedProjects(ctx, app.Catalog().App)
+	if err != nil {
+		return err
+	}
+	lost, listed, isSure := app.lostAmong(ctx, append(held, copied...), known, freshness)
 	if !isSure && !isProved {
 		lost = nil
 	}
@@ -169,6 +183,9 @@ func (s *workspace) dropLostProjectsOf(ctx context.Context, app wiredApp, known 
 	}
 	if app.ledger != nil && (len(lost) > 0 || len(withheld) > 0) {
 		err = errors.Join(err, app.ledger.Withhold(ctx, lost, listed))
+	}
+	if len(lost) > 0 || len(lostCopies) > 0 {
+		err = errors.Join(err, s.noAccount.WithholdUsed(ctx, app.Catalog().App, lost, listed))
 	}
 	return cmp.Or(err, ctx.Err())
 }

@@ -109,9 +109,9 @@ func (p *watchPass) propose(ctx context.Context, f *Feature, run *watchRun, rows
 	}
 	proposal := review.Proposal{
 		By:        review.Proposer{Kind: review.Rule, Feature: f.ID, Revision: f.Revision, Watch: run.spec.ID, Title: run.spec.Title, OwnBoard: f.AwaitsConsent(ctx)},
-		Caveats:   outsideCaveats(f.app, f.Plan.Watches().Plan),
 		Selection: &review.Selection{Source: source, Made: time.Now(), EachWrite: len(found.Demand) > 0},
 	}
+	proposal.Uses, proposal.Caveats = outsideData(ctx, f.app, f.Plan.Watches().Plan)
 	opened, everywhere := ruleReview{Causes: causes}, f.app.knownProjects(ctx)
 	var projects []int64
 	for _, row := range rows {

@@ -32,10 +32,16 @@ type Selected struct {
 	// Setting is where the review shows their effect.
 	Setting   review.Setting
 	selection *review.Selection
+	uses      review.Uses
+}
+
+func (s *Selected) addOutsideData(ctx context.Context, e evaluation) {
+	uses, caveats := outsideData(ctx, e.app, e.plan)
+	s.uses, s.Caveats = uses, append(s.Caveats, caveats...)
 }
 
 func (s Selected) proposal(by review.Proposer, reason string) review.Proposal {
-	return review.Proposal{By: by, Reason: reason, Changes: s.Changes, Selection: s.selection, Caveats: s.Caveats, Setting: s.Setting}
+	return review.Proposal{By: by, Reason: reason, Changes: s.Changes, Selection: s.selection, Caveats: s.Caveats, Setting: s.Setting, Uses: s.uses}
 }
 
 // selectionSource is all that it takes to pick a proposal's rows again: a feature with a viewer's intents or with a rule, or a query.
@@ -114,7 +120,7 @@ func (f *Feature) selectRows(ctx context.Context, request ViewRequest, draft eng
 	if err == nil && f.takesEveryRow(ctx, request, draft.Intents) {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
-	selected.Caveats = append(selected.Caveats, outsideCaveats(e.app, e.plan)...)
+	selected.addOutsideData(ctx, e)
 	return selected, err
 }
 
@@ -134,7 +140,7 @@ func (q *Query) Select(ctx context.Context) (Selected, error) {
 	if err == nil {
 		selected.Caveats, err = e.missingRows(ctx, selected.Demand)
 	}
-	selected.Caveats = append(selected.Caveats, outsideCaveats(e.app, e.plan)...)
+	selected.addOutsideData(ctx, e)
 	return selected, err
 }
 

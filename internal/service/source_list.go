@@ -98,7 +98,7 @@ func (s *workspace) sourceStatus(ctx context.Context, saved store.Source, isAdmi
 		Tables: tablesOf(source, reading.Snapshot), AsOf: instant(reading.AsOf, zoneOf(reading.Snapshot)),
 	}
 	if reading.Trouble != "" {
-		status.Troubles = []string{reading.Trouble}
+		status.Troubles = []string{s.withoutPaths(reading.Trouble)}
 	}
 	for _, gap := range reading.Snapshot.Gaps {
 		status.Troubles = append(status.Troubles, gap.Reason)

@@ -166,13 +166,15 @@ func explainMisfit(spec *blueprint.Blueprint, err error) error {
 		"sources", strings.Join(spec.Uses, ", ")))
 }
 
-// outsideCaveats tells the owner that a proposal rests on outside data, which it may copy into the app.
-func outsideCaveats(app wiredApp, plan *engine.Plan) (caveats []review.Message) {
+// outsideData gives what a proposal rests on beside its own app, and tells the owner that it may copy that into the app.
+func outsideData(ctx context.Context, app wiredApp, plan *engine.Plan) (uses review.Uses, caveats []review.Message) {
+	uses = review.Uses{}
 	for _, used := range app.used {
 		if len(used.need(connectors.Need{Fields: plan.Fields()}).Fields) > 0 {
+			uses[used.name()] = used.projects(ctx)
 			caveats = append(caveats, review.Say("These changes were worked out with data from {source}. Whatever they copy from there, other people may then see in {app}.",
 				"source", used.title(), "app", app.Catalog().Title))
 		}
 	}
-	return caveats
+	return uses, caveats
 }

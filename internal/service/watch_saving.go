@@ -183,7 +183,7 @@ func (f *Feature) previewChanges(ctx context.Context, path string, rows []widget
 		planned, err = f.app.Writer.Plan(ctx, changes)
 	}
 	if err != nil {
-		warnings.Add(path+"/change", "it could not be proposed now: "+err.Error(), "")
+		warnings.Add(path+"/change", "it could not be proposed now: "+f.service.Explain(err).Error(), "")
 		return nil
 	}
 	for i, plan := range planned.Plans {

@@ -125,7 +125,7 @@ func (s *workspace) wire(given connectors.App) wiredApp {
 	}
 	if app.Writer != nil {
 		app.ledger = review.New(s.home.DB, app.Writer, review.Options{
-			Member: s.config.Member, Account: app.Account, LockDir: s.home.LockDir(), Current: s.isCurrent, Reselect: s.reselect,
+			Member: s.config.Member, Account: app.Account, LockDir: s.home.LockDir(), Current: s.isCurrent, Reselect: s.reselect, Explain: s.Explain,
 		})
 	}
 	return app

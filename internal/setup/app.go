@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
@@ -41,6 +42,8 @@ type App struct {
 	share func(opening, roster) (installation, error)
 	// identify is Server.Identify.
 	identify func(context.Context, opening) (user connectors.User, token string, err error)
+	// existedAt is Server.ExistedAt, for an app that can give a deleted user's id to a new one.
+	existedAt func(ctx context.Context, o opening, user int64, at time.Time) (bool, error)
 	// hasTokenForm, if set, tells the app's tokens from passwords and slips.
 	hasTokenForm func(string) bool
 }

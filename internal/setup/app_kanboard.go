@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"graft/blueprint"
 	"graft/connectors"
@@ -29,6 +30,13 @@ var kanboardApp = &App{
 		return connector.App(), nil
 	},
 	check: checkKanboard, explain: kanboard.FindingOf, share: shareKanboard, identify: identifyInKanboard, hasTokenForm: kanboard.HasTokenForm,
+	existedAt: func(ctx context.Context, o opening, user int64, at time.Time) (bool, error) {
+		connector, err := openKanboard(o)
+		if err != nil {
+			return false, err
+		}
+		return connector.ExistedAt(ctx, user, at)
+	},
 }
 
 func kanboardAccount(a Account) kanboard.Account {

@@ -47,6 +47,14 @@ func (s *Server) Identify(ctx context.Context, app *App, given Credentials) (use
 	return app.identify(ctx, s.opening(s.account(app, given)))
 }
 
+// ExistedAt says whether the user whom Identify found for some credentials is known to have had their id at an earlier time.
+func (s *Server) ExistedAt(ctx context.Context, app *App, given Credentials, user int64, at time.Time) (bool, error) {
+	if app.existedAt == nil {
+		return true, nil
+	}
+	return app.existedAt(ctx, s.opening(s.account(app, given)), user, at)
+}
+
 // TokenOf gives the token of a member's account. It is empty if there is none, or the home lacks the key that it was encrypted with.
 func (s *Server) TokenOf(account store.MemberAccount) (token string) {
 	_ = store.Unseal(s.Home.Dir, account.SealedToken, &token) // they are then asked for it again

@@ -61,9 +61,3 @@ func (s *Members) AddAgentKey(ctx context.Context, member string, described Agen
 		described.ID, member, described.Name, hashOf(key), described.Created.Unix())
 	return err
 }
-
-// RevokeAgentKey ends one of a member's keys, if they have it.
-func (s *Members) RevokeAgentKey(ctx context.Context, member, id string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM agent_keys WHERE member = ? AND id = ?", member, id)
-	return err
-}

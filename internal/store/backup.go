@@ -13,6 +13,9 @@ import (
 	"github.com/natefinch/atomic"
 )
 
+// restoredSetting marks a database as a backup, until it is in use again and stores a notice.
+const restoredSetting = "restored"
+
 // Backup says what a backup holds.
 type Backup struct {
 	Bytes                             int64
@@ -95,6 +98,9 @@ func copyInto(ctx context.Context, db *sql.DB, path string) (backup Backup, err 
 func finishBackup(ctx context.Context, db *sql.DB) (backup Backup, err error) {
 	// A browser that signs out after the backup must not be signed in again by restoring it.
 	if _, err := db.ExecContext(ctx, "DELETE FROM sessions"); err != nil {
+		return backup, err
+	}
+	if _, err := db.ExecContext(ctx, "REPLACE INTO settings (name, value) VALUES (?, 1)", restoredSetting); err != nil {
 		return backup, err
 	}
 	// With a new epoch, nothing that was cached from a later history is taken for this one's. The commit also syncs the file.

@@ -43,6 +43,8 @@ type MemberAccount struct {
 
 	// SealedToken is their personal token, encrypted.
 	SealedToken []byte `json:"-"`
+	// Worked is a time at which the token is known to have worked, within about an hour of its last use.
+	Worked time.Time `json:"-"`
 	// Zone and Language are for an app that does not tell them.
 	Zone     string `json:"-"`
 	Language string `json:"-"`
@@ -144,9 +146,9 @@ func (s *Members) query(ctx context.Context, condition string, args ...any) (mem
 	rows, err := sqlite.Collect(ctx, s.db, func(r *row) []any {
 		a := &r.account
 		return []any{&r.member.Key, sqlite.JSON(&r.member.Joined), &r.mainApp,
-			&a.App, &a.UserID, &a.Login, &a.Name, &a.Administrator, &a.Suspended, &a.SealedToken, &a.Zone, &a.Language}
+			&a.App, &a.UserID, &a.Login, &a.Name, &a.Administrator, &a.Suspended, &a.SealedToken, &a.Zone, &a.Language, sqlite.JSON(&a.Worked)}
 	}, `SELECT key, `+asJSONTime("joined_at")+`, coalesce((SELECT app FROM team_apps ORDER BY rowid), ''),
-			app, coalesce(user_id, 0), login, name, administrator, suspended, token, zone, language
+			app, coalesce(user_id, 0), login, name, administrator, suspended, token, zone, language, `+asJSONTime("worked_at")+`
 		FROM members JOIN member_accounts a ON member = key WHERE `+condition+" ORDER BY members.rowid, a.rowid", args...)
 	for _, r := range rows {
 		if len(members) == 0 || members[len(members)-1].Key != r.member.Key {
@@ -174,17 +176,17 @@ func (s *Members) Add(ctx context.Context, key string, userID int64, joined time
 // SaveAccount gives a member an account, or replaces what can change of the one that they have in its app.
 func (s *Members) SaveAccount(ctx context.Context, key string, a MemberAccount) error {
 	_, err := s.db.ExecContext(ctx, `
-		INSERT INTO member_accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		INSERT INTO member_accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (member, app) DO UPDATE SET login = excluded.login, name = excluded.name, administrator = excluded.administrator,
-			suspended = excluded.suspended, token = excluded.token, zone = excluded.zone, language = excluded.language`,
-		key, a.App, a.UserID, a.Login, a.Name, a.Administrator, a.SealedToken, a.Suspended, a.Zone, a.Language)
+			suspended = excluded.suspended, token = excluded.token, zone = excluded.zone, language = excluded.language, worked_at = excluded.worked_at`,
+		key, a.App, a.UserID, a.Login, a.Name, a.Administrator, a.SealedToken, a.Suspended, a.Zone, a.Language, a.Worked.Unix())
 	return err
 }
 
 // SetStanding records what an app last said of a member, unless their token has been replaced since they were read.
 func (s *Members) SetStanding(ctx context.Context, key string, a MemberAccount) error {
-	_, err := s.db.ExecContext(ctx, "UPDATE member_accounts SET name = ?, administrator = ?, suspended = ? WHERE member = ? AND app = ? AND token = ?",
-		a.Name, a.Administrator, a.Suspended, key, a.App, a.SealedToken)
+	_, err := s.db.ExecContext(ctx, "UPDATE member_accounts SET name = ?, administrator = ?, suspended = ?, worked_at = ? WHERE member = ? AND app = ? AND token = ?",
+		a.Name, a.Administrator, a.Suspended, a.Worked.Unix(), key, a.App, a.SealedToken)
 	return err
 }
 

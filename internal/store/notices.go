@@ -87,11 +87,15 @@ const notOfApps = "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE value = content 
 func (s *Notices) Add(ctx context.Context, tx *sql.Tx, notices []Notice) error {
 	for i := range notices {
 		n := &notices[i]
-		err := tx.QueryRowContext(ctx, `
-			INSERT INTO notices (person, feature_id, review_id, content, projects, stored_at)
-			SELECT ?1, ?2, ?3, ?4, json_group_array(value), ?6
+		id, err := idAfterRestore(ctx, tx)
+		if err != nil {
+			return err
+		}
+		err = tx.QueryRowContext(ctx, `
+			INSERT INTO notices (id, person, feature_id, review_id, content, projects, stored_at)
+			SELECT ?7, ?1, ?2, ?3, ?4, json_group_array(value), ?6
 			FROM (SELECT value FROM json_each(?5) UNION SELECT value FROM reviews, json_each(projects) WHERE reviews.id = ?3) RETURNING id`,
-			s.person, n.Feature, n.Review, sqlite.JSON(n), sqlite.JSON(append([]int64{}, n.Projects...)), time.Now().Unix()).Scan(&n.ID)
+			s.person, n.Feature, n.Review, sqlite.JSON(n), sqlite.JSON(append([]int64{}, n.Projects...)), time.Now().Unix(), id).Scan(&n.ID)
 		if err == nil && n.Content != nil {
 			_, err = tx.ExecContext(ctx, "INSERT INTO digests (notice_id, html, markdown) VALUES (?, ?, ?)", n.ID, n.Content.HTML, n.Content.Markdown)
 		}
@@ -100,6 +104,18 @@ func (s *Notices) Add(ctx context.Context, tx *sql.Tx, notices []Notice) error {
 		}
 	}
 	return nil
+}
+
+// idAfterRestore is null, except for the first notice of a restored backup. The ids that were given out since it was made
+// are not known, so the count goes on from the clock, which runs ahead of any count of notices.
+func idAfterRestore(ctx context.Context, tx *sql.Tx) (id sql.NullInt64, err error) {
+	err = tx.QueryRowContext(ctx, `
+		DELETE FROM settings WHERE name = ?
+		RETURNING max(?, 1 + coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'notices'), 0))`, restoredSetting, time.Now().UnixMilli()).Scan(&id)
+	if errors.Is(err, sql.ErrNoRows) {
+		return id, nil
+	}
+	return id, err
 }
 
 // NoticeFilter picks notices. The zero value picks all but the snoozed ones.
@@ -180,6 +196,13 @@ func (s *Notices) Count(ctx context.Context, filter NoticeFilter, now time.Time)
 	err = s.db.QueryRowContext(ctx, "SELECT json_group_object(feature_id, n) FROM (SELECT feature_id, count(*) AS n FROM notices"+where+" GROUP BY feature_id)", args...).
 		Scan(sqlite.JSON(&counts))
 	return counts, err
+}
+
+// Stamp changes whenever a notice comes or goes, or is marked.
+func (s *Notices) Stamp(ctx context.Context) (stamp string, err error) {
+	where, args := s.where(NoticeFilter{Snoozed: true}, time.Time{})
+	err = s.db.QueryRowContext(ctx, "SELECT concat_ws('/', count(*), max(id), total(id * seen)) FROM notices"+where, args...).Scan(&stamp)
+	return stamp, err
 }
 
 // Digest gives what a notice of that kind holds.

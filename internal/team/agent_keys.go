@@ -48,5 +48,8 @@ func (t *Team) AddAgentKey(ctx context.Context, member Member, name string) (str
 
 // RevokeAgentKey ends one of a member's keys at once.
 func (t *Team) RevokeAgentKey(ctx context.Context, member Member, id string) error {
-	return t.members.RevokeAgentKey(ctx, member.Key, id)
+	if id == "" { // which would mean all of them
+		return nil
+	}
+	return t.members.RevokeAgentKeys(ctx, t.server.Home.Dir, member.Key, id)
 }

@@ -89,14 +89,16 @@ func (t *Team) saveAccount(ctx context.Context, members *store.Members, e entran
 		err = errTaken(e.app)
 	case t.server.HasToken(holder, e.app, e.Token):
 		err = members.RebindReviews(ctx, key, e.app.MemberAccount(account.Login), e.app.MemberAccount(e.user.Login))
-	default:
-		err = members.EndSessions(ctx, key) // the old token may have been replaced because someone else had it
+	case t.server.TokenOf(account) == "": // the home has lost its key, so the token may well be the same
+		err = members.EndSessions(ctx, key)
+	default: // the old token may have been replaced because someone else had it
+		err = errors.Join(members.EndSessions(ctx, key), members.RevokeAgentKeys(ctx, t.server.Home.Dir, key, ""))
 	}
 	if err != nil {
 		return "", false, err
 	}
 	account.App, account.UserID, account.Login, account.Name = e.app.Name, e.user.ID, e.user.Login, e.user.Name
-	account.Administrator, account.Suspended = e.user.Administrator, e.Token == ""
+	account.Administrator, account.Suspended, account.Worked = e.user.Administrator, e.Token == "", t.Now()
 	account.Zone, account.Language = cmp.Or(e.Zone, account.Zone), cmp.Or(e.Language, account.Language)
 	if account.SealedToken, err = store.Seal(t.server.Home.Dir, e.Token); err != nil {
 		return "", false, err
@@ -117,6 +119,27 @@ func (t *Team) holderOf(ctx context.Context, members *store.Members, e entrant) 
 	default:
 		return Member{}, members.ReleaseUser(ctx, holder.Key, e.app.Name)
 	}
+}
+
+// checkSameUser refuses a user who has a member's id and name but not their token, unless they show that they are that member.
+// The member's user may have been deleted, and another made in its place. asker is the member whose session came with the token.
+func (t *Team) checkSameUser(ctx context.Context, e entrant, asker string) error {
+	holder, err := t.members.ByUser(ctx, e.app.Name, e.user.ID)
+	if errors.Is(err, ErrNoMember) {
+		return nil
+	}
+	account, _ := holder.Account(e.app.Name)
+	if err != nil || account.Login != e.user.Login || holder.Key == asker || t.server.HasToken(holder, e.app, e.Token) {
+		return err
+	}
+	existed, err := t.server.ExistedAt(ctx, e.app, e.Credentials, e.user.ID, account.Worked)
+	switch {
+	case err != nil:
+		return unreachable(e.app, err)
+	case !existed:
+		return blueprint.Say("Someone joined earlier with this user name, and Graft cannot tell whether that was you. Sign in from a browser that you used then, or ask whoever runs this server.").Err()
+	}
+	return nil
 }
 
 // checkVacant keeps what one user of an app has read from becoming another's.

@@ -19,6 +19,9 @@ const departureLength = 25 * time.Minute
 // Remove erases a member and all that was theirs, from the database's file too.
 func (t *Team) Remove(ctx context.Context, member Member) error {
 	ctx = context.WithoutCancel(ctx)
+	if err := t.members.RevokeAgentKeys(ctx, t.server.Home.Dir, member.Key, ""); err != nil {
+		return err
+	}
 	if err := store.EraseMember(ctx, t.server.Home.DB, member.Key, t.Now()); err != nil {
 		return err
 	}

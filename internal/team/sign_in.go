@@ -49,7 +49,7 @@ func (t *Team) Add(ctx context.Context, given Credentials) (Seat, error) {
 	return t.signIn(ctx, entrant{Credentials: given, isClaimant: true}, "")
 }
 
-// AddAccount gives a member an account in another app, or a new token for one that they have. A new token ends all of their sessions.
+// AddAccount gives a member an account in another app, or a new token for one that they have. A new token ends all of their sessions and agent keys.
 func (t *Team) AddAccount(ctx context.Context, member Member, given Credentials) (Seat, error) {
 	return t.signIn(ctx, entrant{Credentials: given, joins: member.Key}, member.Key)
 }
@@ -89,6 +89,11 @@ func (t *Team) signIn(ctx context.Context, e entrant, asker string) (_ Seat, err
 	}
 	if e.user, _, err = t.identify(ctx, e.app, e.Credentials, limit); err != nil {
 		return Seat{}, err
+	}
+	if !e.isClaimant { // whoever runs the server says who is who
+		if err := t.checkSameUser(ctx, e, asker); err != nil {
+			return Seat{}, err
+		}
 	}
 	return t.admit(ctx, e)
 }

@@ -124,7 +124,7 @@ func TestAStrangerCannotKeepAMemberOut(t *testing.T) {
 	}
 }
 
-func TestANewTokenKeepsAllButTheOtherSessions(t *testing.T) {
+func TestANewTokenKeepsAllButTheOtherSessionsAndTheAgentKeys(t *testing.T) {
 	r := newRig(t, teamtest.Options{})
 	zoe, phone := r.Join("zoe"), r.Nobody()
 	id := zoe.Publish(watchOf("Mine"))
@@ -134,7 +134,8 @@ func TestANewTokenKeepsAllButTheOtherSessions(t *testing.T) {
 	}
 	r.wantSignedIn(phone, true)
 	r.wantSignedIn(zoe, false)
-	r.wantText(zoe.Tool("graft_list", nil), id)
+	r.wantTools(zoe, false)
+	r.wantText(jsonText(phone.Own(owner.Request{Op: owner.OpOverview})), id)
 	r.wantText(refusalOf(zoe, "zoe", zoe.Token), "did not accept")
 }
 

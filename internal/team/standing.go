@@ -23,6 +23,8 @@ const (
 	restAfterHang = 20 * time.Second
 	// idleLoginAge is longer than a running server leaves a member's token unused.
 	idleLoginAge = 20 * time.Minute
+	// workedEvery is how exactly it is kept when a token last worked, so that a request is seldom a write.
+	workedEvery = time.Hour
 )
 
 // workspace is a member's, as it was opened with one token for each of their apps.
@@ -118,13 +120,16 @@ func (t *Team) check(ctx context.Context, key string, account store.MemberAccoun
 		now.Suspended, err = true, nil
 	case user.ID != 0 && err == nil:
 		now.Suspended, now.Name, now.Administrator = false, user.Name, user.Administrator
+		if freshness != connectors.Poll && t.Now().Sub(account.Worked) > workedEvery {
+			now.Worked = t.Now().Add(-time.Minute) // a proof may be that old
+		}
 	}
 	ctx = context.WithoutCancel(ctx)
 	if now.Suspended && !account.Suspended {
 		// Each use of their token cleared the app's count of the failures before it.
 		err = t.forgetTries(ctx, account.App, account.Login, t.Now().Add(-idleLoginAge))
 	}
-	if now.Suspended != account.Suspended || now.Name != account.Name || now.Administrator != account.Administrator {
+	if now.Suspended != account.Suspended || now.Name != account.Name || now.Administrator != account.Administrator || !now.Worked.Equal(account.Worked) {
 		err = cmp.Or(t.members.SetStanding(ctx, key, now), err)
 	}
 	return now, err

@@ -3,6 +3,7 @@ package team
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -56,8 +57,12 @@ func Open(ctx context.Context, options setup.Options) (*Team, error) {
 	if err != nil {
 		return nil, err
 	}
+	members := store.NewMembers(server.Home.DB)
+	if err := members.DropRevokedKeys(ctx, server.Home.Dir); err != nil {
+		return nil, errors.Join(err, server.Close())
+	}
 	return &Team{
-		Now: time.Now, server: server, members: store.NewMembers(server.Home.DB), tries: store.NewSignInTries(server.Home.DB),
+		Now: time.Now, server: server, members: members, tries: store.NewSignInTries(server.Home.DB),
 		signingIn: semaphore.NewWeighted(1), unknownTokens: rate.NewLimiter(rate.Every(time.Minute/namesPerMinute), namesPerMinute),
 		open: map[string]*workspace{},
 	}, nil

@@ -69,7 +69,7 @@ func propose(ctx context.Context, s service.Agent, a proposeArguments) (reply, e
 	}
 	if feature != nil {
 		if err := addEffect(ctx, feature, opened.Items, a.onPage, extra); err != nil { // which must not hide that the review is open
-			extra["effect"] = "It could not be worked out: " + clip(export.Inert(err.Error()), maxError)
+			extra["effect"] = "It could not be worked out: " + clip(export.Inert(s.Explain(err).Error()), maxError)
 		}
 	}
 	return reviewReply(s, opened, 0, extra), nil

@@ -47,6 +47,9 @@ func (h Handler) overview(ctx context.Context) (*Overview, error) {
 	if err != nil {
 		return nil, err
 	}
+	if overview.InboxStamp, err = h.Owner.InboxStamp(ctx); err != nil {
+		return nil, err
+	}
 	overview.Inbox, overview.Sharing = *inbox, h.Owner.InTeam()
 	overview.Wait, err = h.Owner.Wait(ctx)
 	return overview, err

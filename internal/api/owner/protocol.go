@@ -199,6 +199,8 @@ type Overview struct {
 	Stamp string `json:"stamp"`
 	// Inbox has the newest unseen notices, the snoozed ones too.
 	Inbox Inbox `json:"inbox"`
+	// InboxStamp changes whenever any notice comes or goes, so that a pane knows when to list them again.
+	InboxStamp string `json:"inbox_stamp"`
 	// Features are in the owner's order, hidden and archived ones too.
 	Features []Feature `json:"features"`
 	// Channels are the owner's, with how each is doing.

@@ -32,7 +32,8 @@ export function SignIn({ welcome: { apps, suspended }, hasLeft, onSignedIn }: Pr
       )}
       {suspended ? (
         <p class="graft-alert" data-tone="warning" role="status">
-          {t("Graft can no longer use your token. Sign in with your current one, and all that is yours will be back.")}
+          {t("Graft can no longer use your token. Sign in with your current one, and all that is yours will be back.")}{" "}
+          {t("With a new token, your agents need new keys.")}
         </p>
       ) : (
         <p>
