@@ -3228,7 +3228,7 @@ function Inbox({ id }) {
   const [show, setShow] = useState("all");
   const [limit, setLimit] = useState(PAGE);
   const [changes, setChanges] = useState(0);
-  const stamp = JSON.stringify([changes, overview.inbox.unseen, overview.inbox.notices.map((notice) => notice.id)]);
+  const stamp = JSON.stringify([changes, overview.inbox.unseen, overview.inbox_stamp]);
   const inbox = useReply({ op: "inbox", inbox: { show, limit } }, stamp)?.inbox;
   const change = async (op, request, rest) => {
     await act({ op, inbox: request, ...rest });

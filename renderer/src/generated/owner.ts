@@ -156,6 +156,7 @@ export type Overview = {
   open: Array<review.Listed>;
   stamp: string;
   inbox: Inbox;
+  inbox_stamp: string;
   features: Array<Feature>;
   channels: Array<store.Channel>;
   source_drafts?: Array<string>;
