@@ -71,8 +71,6 @@ func TestFiguresEqualARealRedminesOwnFilters(t *testing.T) {
 		{"tasks", "version.status == 'closed'", "status_id=*&fixed_version.status=closed"},
 		{"subtasks", "true", "status_id=*&parent_id=*"},
 		{"tasks", "subtask_count > 0", "status_id=*&child_id=*"},
-		{"tasks", "links.exists(link, link.label == 'follows')", "status_id=*&follows=*"},
-		{"tasks", "links.exists(link, link.label == 'relates to')", "status_id=*&relates=*"},
 	} {
 		if c[1] != "private" || r.rows(`"from": "projects", "where": "role == 'Manager'"`, "id") != nil { // others lack that filter
 			r.expectFilter(c[0], c[1], "issues", c[2])
@@ -85,6 +83,13 @@ func TestFiguresEqualARealRedminesOwnFilters(t *testing.T) {
 			r.expectFilter("tasks", fieldAndFilter[0]+".id == "+id, "issues", filter.Encode())
 		}
 	}
+	// Redmine's filters of relations count those to hidden issues too, so its lists are the measure.
+	issues, err := rest.List[rest.Issue](t.Context(), r.Client(), "issues.json", "issues", url.Values{"status_id": {"*"}, "sort": {"id"}, "include": {"relations"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	links := xslices.Map(issues, func(issue rest.Issue) string { return fmt.Sprint(issue.ID, "|", len(issue.Relations)) })
+	r.expect(strings.Join(links, "; "), `"from": "tasks", "sort": ["id"]`, "id", "link_count")
 	r.expectFilter("time_entries", "true", "time_entries", "")
 	r.expectFilter("time_entries", "user == me && at >= add_days(today, -30)", "time_entries", "user_id=me&spent_on=>t-30")
 

@@ -350,6 +350,37 @@ type transport func(*http.Request) (*http.Response, error)
 
 func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
+func TestAReadThatMakesRedmineWriteGoesAlone(t *testing.T) {
+	r := newReader(t, plainIssues(30))
+	var mu sync.Mutex
+	var inFlight, writing, recent int64
+	r = r.reopened(func(o *redmine.Options) {
+		o.Transport = transport(func(request *http.Request) (*http.Response, error) {
+			var id, project, writes int64
+			if _, err := fmt.Sscanf(request.URL.Path, "/tracker/issues/%d.json", &id); err == nil {
+				project = standin.Website + (id-1)%3
+			}
+			_, _ = fmt.Sscanf(request.URL.Path, "/tracker/projects/%d/", &project) // it stays as it is otherwise
+			mu.Lock()
+			if project != 0 && project != recent {
+				recent, writes = project, 1
+			}
+			if inFlight, writing = inFlight+1, writing+writes; writing > 0 && inFlight > 1 {
+				t.Errorf("%s met a change of the recently used project", request.URL.Path)
+			}
+			mu.Unlock()
+			time.Sleep(time.Millisecond)
+			defer func() {
+				mu.Lock()
+				defer mu.Unlock()
+				inFlight, writing = inFlight-1, writing-writes
+			}()
+			return r.server.RoundTrip(request)
+		})
+	})
+	r.rows(`"from": "events"`, "id")
+}
+
 func TestAKeyThatIsResetDoesNotPassAVisitorsIssuesOffAsTheUsers(t *testing.T) {
 	r := newReader(t, plainIssues(6))
 	r.server.Edit(func(s *site.Site) { delete(s.Projects.Get(standin.Billing).Members, standin.Vera) })

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"graft/connectors"
+	"graft/connectors/redmine/rest"
+	"graft/internal/xslices"
 )
 
 // anewJournals is how many issues' journals Anew reads again beyond those whose notes are shown.
@@ -31,7 +33,12 @@ func (u *update) journalStep(part string, due func() []int64) step {
 		if part == "journals" {
 			u.JournalsTurn = mark{Read: u.Now()}
 		}
-		return each(ctx, u, issues, u.readJournals)
+		// Reads about one project can go side by side.
+		visit, byProject := new(rest.Visit), xslices.Map(issues, func(id int64) Issue { return *u.Issues.Get(id) })
+		slices.SortStableFunc(byProject, func(a, b Issue) int { return cmp.Compare(a.Project, b.Project) })
+		return each(ctx, u, byProject, func(ctx context.Context, issue Issue) func() error {
+			return u.readJournals(ctx, u.Client.In(visit, issue.Project), issue.ID)
+		})
 	}}
 }
 
@@ -76,7 +83,7 @@ func (u *update) oldJournals(part string, issues []int64) []int64 {
 	age := lifetime(len(issues), agePerCall)
 	old := slices.DeleteFunc(slices.Clone(issues), func(id int64) bool {
 		kept := u.Journals.Get(id)
-		return kept == nil || !kept.mark().isDue(u.now, age)
+		return kept == nil || u.Issues.Get(id) == nil || !kept.mark().isDue(u.now, age)
 	})
 	return u.oldestJournals(old, u.spare(part, spareCalls))
 }
@@ -115,9 +122,9 @@ func (u *update) outdateJournals(issue int64) {
 }
 
 // readJournals also keeps the issue that comes with them, so that the two always fit.
-func (u *update) readJournals(ctx context.Context, id int64) func() error {
+func (u *update) readJournals(ctx context.Context, client *rest.Client, id int64) func() error {
 	began := u.Now()
-	issue, err := u.Client.Issue(ctx, id, "journals")
+	issue, err := client.Issue(ctx, id, "journals")
 	return func() error {
 		read := Journals{Issue: id, Read: began.UnixMilli()}
 		switch {

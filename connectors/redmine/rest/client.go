@@ -47,7 +47,10 @@ type Config struct {
 type Client struct {
 	config          Config
 	reader, oneShot *http.Client
-	readsInFlight   permit.Pool
+	inFlight        permit.Pool
+	// visit is nil unless the client was made by In.
+	visit   *Visit
+	project int64
 }
 
 // New makes no request.
@@ -55,10 +58,10 @@ func New(config Config) *Client {
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{
-		config:        config,
-		reader:        &http.Client{Transport: config.Transport, CheckRedirect: stay},
-		oneShot:       &http.Client{Transport: network.SingleUse(config.Transport), CheckRedirect: stay},
-		readsInFlight: permit.Pool{Path: filepath.Join(config.LockDir, "requests-"+cache.Digest([]byte(config.Base.String()))), Size: Parallel},
+		config:   config,
+		reader:   &http.Client{Transport: config.Transport, CheckRedirect: stay},
+		oneShot:  &http.Client{Transport: network.SingleUse(config.Transport), CheckRedirect: stay},
+		inFlight: permit.Pool{Path: filepath.Join(config.LockDir, "requests-"+cache.Digest([]byte(config.Base.String()))), Size: Parallel},
 	}
 }
 
@@ -80,7 +83,7 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, result 
 
 // GetDated is Get, and also gives the server's clock as it answered. That is zero if it did not say.
 func (c *Client) GetDated(ctx context.Context, path string, query url.Values, result any) (time.Time, error) {
-	release, err := c.readsInFlight.Acquire(ctx)
+	release, err := c.permitFor(ctx, path, query)
 	if err != nil {
 		return time.Time{}, unsent{err}
 	}
@@ -98,7 +101,12 @@ func (c *Client) Send(ctx context.Context, method, path string, body, result any
 			return unsent{err}
 		}
 	}
-	_, err := c.exchange(ctx, c.oneShot, method, c.address(path, nil), content, result)
+	release, err := c.inFlight.AcquireAll(ctx)
+	if err != nil {
+		return unsent{err}
+	}
+	defer release()
+	_, err = c.exchange(ctx, c.oneShot, method, c.address(path, nil), content, result)
 	return err
 }
 
