@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"sync"
 
@@ -19,8 +20,10 @@ import (
 type serveFlags struct {
 	ports web.Ports
 	open  bool
-	// justConnected says that the servers are starting again with a first account. The page that connected it goes on by itself.
+	// justConnected says that the servers are starting again with an account. Open pages go on by themselves.
 	justConnected bool
+	// held are the ports of the last start, which the next one keeps.
+	held web.Ports
 }
 
 func (f *serveFlags) register(cmd *cobra.Command) {
@@ -74,7 +77,7 @@ func flagForEachApp[T any](cmd *cobra.Command, declare func(string, T, string) *
 	}
 }
 
-// serveAcrossConnecting opens the home again once a first account is saved, so that nobody has to start Graft a second time.
+// serveAcrossConnecting opens the home again whenever an account is saved, so that nobody has to start Graft a second time.
 func (f *serveFlags) serveAcrossConnecting(cmd *cobra.Command, args []string) error {
 	for {
 		err := withGraft(f.serveOnePerson)(cmd, args)
@@ -82,7 +85,8 @@ func (f *serveFlags) serveAcrossConnecting(cmd *cobra.Command, args []string) er
 			return err
 		}
 		say("The account is saved.")
-		f.open, f.justConnected = false, true
+		f.open, f.justConnected, f.ports.Pane = false, true, f.held.Pane
+		maps.Copy(f.ports.Of, f.held.Of)
 	}
 }
 
@@ -98,7 +102,7 @@ func (f *serveFlags) serveOnePerson(cmd *cobra.Command, g *setup.Graft, _ []stri
 	if err != nil {
 		return err
 	}
-	f.ports.Pane = servers.PanePort
+	f.held = servers.Ports
 	if len(servers.Apps) == 0 && !f.justConnected && !cmd.Flag("open").Changed {
 		f.open = isTerminal(os.Stdout) && web.IsEmpty(cmd.Context(), g)
 	}
@@ -109,9 +113,9 @@ func (f *serveFlags) serveOnePerson(cmd *cobra.Command, g *setup.Graft, _ []stri
 func (f *serveFlags) start(cmd *cobra.Command, g *setup.Graft) (*web.Servers, error) {
 	settings := func() (setup.Options, error) { return options(cmd) }
 	servers, err := web.StartOrConnect(cmd.Context(), g, f.ports, settings)
-	if err != nil && f.justConnected { // the app's port was not needed until now, and the page must not be left without a server
+	if err != nil && f.justConnected { // the new app's port was not needed until now, and the page must not be left without a server
 		say("Warning: %s", err)
-		return web.StartOrConnect(cmd.Context(), g, web.Ports{Pane: f.ports.Pane}, settings)
+		return web.StartOrConnect(cmd.Context(), g, f.held, settings)
 	}
 	return servers, err
 }

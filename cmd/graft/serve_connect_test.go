@@ -2,17 +2,19 @@ package main
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"graft/fixtures/kanboardtest"
+	"graft/fixtures/redmine"
 	"graft/fixtures/standin"
 	"graft/internal/testkit/browsertest"
 )
 
-func TestAFirstServeConnectsInThePageAndGoesOnIntoTheApp(t *testing.T) {
+func TestAFirstServeConnectsEachAppInThePage(t *testing.T) {
 	t.Parallel()
 	k, u := kanboardtest.Standin(t, standin.Options{}), newUser(t, nil)
 	t.Cleanup(func() { u.keptSecret(k.Token) })
@@ -35,12 +37,26 @@ func TestAFirstServeConnectsInThePageAndGoesOnIntoTheApp(t *testing.T) {
 	browser.Wait("#token-help a") // the address is still there
 	browser.Type("[name=token]", k.Token)
 	browser.ClickText("button", "Connect")
-	browser.Wait("#form-username")
-	browser.Go(strings.Split(pane, "#")[0])
+	browser.WaitText(".sign-in", "Connected to Kanboard")
+	app := browsertest.Eval[string](browser, `deep(".connect-skip").href`)
+	browser.ClickText("button", "Browse the templates")
 	browser.WaitText(".template-list", "Release room")
+
+	second := httptest.NewServer(redmine.New(redmine.Options{Data: redmine.Team}))
+	t.Cleanup(second.Close)
+	browser.ClickText("button", "Settings")
+	browser.ClickText("a", "Connect Redmine…")
+	browser.Type("[name=url]", second.URL+"/projects/website")
+	browser.Type("[name=token]", redmine.Key)
+	browser.ClickText("button", "Connect")
+	browser.WaitText(".sign-in", "Connected to Redmine")
+	browser.ClickText("button", "Browse the templates")
+	browser.WaitText(".owner-main", "Kanban board")
+	browser.Go(app) // the first app has kept its port
+	browser.Wait("#form-username")
 }
 
-func TestOnlyTheOwnerCanConnectAnAccountAndOnlyTheFirst(t *testing.T) {
+func TestOnlyTheOwnerCanConnectAnAccountAndNoneIsReplaced(t *testing.T) {
 	t.Parallel()
 	k, u := kanboardtest.Standin(t, standin.Options{}), newUser(t, nil)
 	account := `{"app": "kanboard", "try": true, "values": {"url": "` + k.URL + `", "user": "` + k.User + `", "token": "` + k.Token + `"}}`

@@ -71,8 +71,8 @@ const TokenPage = "my/api_key"
 
 // pagePath matches what follows the base in the address of a page.
 // A bare /projects or /issues is left, since it is as likely to be the sub-path itself.
-var pagePath = regexp.MustCompile(`/(login|my/(page|account|api_key)|(issues|users|versions)/\d+(/.*)?|issues\.json|` +
-	`projects/[^/]+/(issues|roadmap|activity|time_entries|wiki|settings)(/.*)?)/?$`)
+var pagePath = regexp.MustCompile(`/(login|my/(page|account|api_key)|(issues|users|versions|news)/\d+(/.*)?|issues\.json|issues/(new|gantt|calendar)|` +
+	`time_entries(/.*)?|activity|search|projects/[^/]+(/(issues|roadmap|versions|activity|time_entries|wiki|news|documents|files|boards|repository|search|settings)(/.*)?)?)/?$`)
 
 // BaseURL turns any spelling of a Redmine's address, or of one of its pages, into its base, which ends in a slash.
 func BaseURL(text string) (*url.URL, error) { return network.BaseURL(text, "Redmine", pagePath) }

@@ -1166,6 +1166,16 @@ function GuestNote() {
   ) });
 }
 
+// src/owner/connect/link.tsx
+var Connectable = createContext([]);
+function ConnectLink({ children }) {
+  const { connections } = useOwner().overview;
+  const isConnected = (app2) => connections.some(({ name, connected }) => connected && name === app2.name);
+  const [app, ...others] = useContext(Connectable).filter((each) => !isConnected(each));
+  if (!app) return /* @__PURE__ */ jsx2(Fragment, { children });
+  return /* @__PURE__ */ jsx2("a", { class: "owner-connect", href: "#connect", children: others.length > 0 ? t("Connect your account") : t("Connect {app}\u2026", { app: app.title }) });
+}
+
 // src/owner/header.tsx
 var sectionTitles = {
   inbox: () => t("Inbox"),
@@ -1213,6 +1223,7 @@ var states = {
   undone: { tone: "muted", label: () => t("Undone") },
   partly_undone: { tone: "info", label: () => t("Partly undone") },
   partial: { tone: "warning", label: () => t("Mixed outcome") },
+  replaced: { tone: "muted", label: () => t("Replaced") },
   rejected: { tone: "muted", label: () => t("Rejected") },
   expired: { tone: "muted", label: () => t("Expired") },
   stale: { tone: "warning", label: () => t("Changed meanwhile") },
@@ -2084,7 +2095,7 @@ function ReviewList({ reviews, section, current }) {
   return /* @__PURE__ */ jsx2("ul", { class: "review-list", children: reviews.map((review) => /* @__PURE__ */ jsx2("li", { children: /* @__PURE__ */ jsxs2("button", { type: "button", "aria-current": review.id === current, onClick: () => go({ section, id: review.id }), children: [
     /* @__PURE__ */ jsxs2("span", { class: "review-list-line", children: [
       /* @__PURE__ */ jsx2("strong", { children: headline(review.total, review.preview) }),
-      /* @__PURE__ */ jsx2(StateChip, { state: review.state })
+      /* @__PURE__ */ jsx2(StateChip, { state: review.altered_to ? "replaced" : review.state })
     ] }),
     /* @__PURE__ */ jsx2("bdi", { children: subjectsText(review) }),
     /* @__PURE__ */ jsxs2("small", { class: "review-list-line", children: [
@@ -2489,6 +2500,7 @@ function useWatches(wanted, changes = 0) {
   const stamp = JSON.stringify([
     changes,
     reloads,
+    currentLanguage(),
     inbox.notices[0]?.id,
     features.map((f) => [f.feature_id, f.revision, f.archived])
   ]);
@@ -3081,21 +3093,20 @@ function RenameForm({ feature, onDone }) {
 }
 
 // src/owner/features/templates.tsx
-function Templates() {
-  const { overview } = useOwner();
+function Templates({ id }) {
+  const { overview, go } = useOwner();
   const reply = useReply({ op: "templates" });
   const templates = reply?.templates ?? [];
-  const apps = [...new Set(templates.map((template) => template.app_title))];
+  const apps = [...new Map(templates.map(({ app, app_title }) => [app, { name: app, title: app_title }])).values()];
+  const shown = (apps.find(({ name }) => name === id) ?? apps[0])?.name ?? "";
   return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
     /* @__PURE__ */ jsx2("header", { class: "owner-page-heading", children: /* @__PURE__ */ jsxs2("div", { children: [
       /* @__PURE__ */ jsx2("h2", { children: overview.features.length === 0 ? t("Add your first feature") : t("Templates") }),
       /* @__PURE__ */ jsx2("p", { children: t("A template works at once and needs no model. Your agent can revise it later.") })
     ] }) }),
-    reply && !reply.templates && /* @__PURE__ */ jsx2(Empty, { title: t("No app connected"), children: /* @__PURE__ */ jsx2("p", { children: t("Run graft connect, then start Graft again to see the templates for your app.") }) }),
-    apps.map((app) => /* @__PURE__ */ jsxs2(Fragment, { children: [
-      apps.length > 1 && /* @__PURE__ */ jsx2("h2", { class: "template-app", children: app }),
-      /* @__PURE__ */ jsx2("ul", { class: "template-list", children: templates.filter((template) => template.app_title === app).map((template) => /* @__PURE__ */ jsx2(TemplateCard, { template }, template.name)) })
-    ] }, app))
+    reply && !reply.templates && /* @__PURE__ */ jsx2(Empty, { title: t("No app connected"), children: /* @__PURE__ */ jsx2(ConnectLink, { children: /* @__PURE__ */ jsx2("p", { children: t("Run graft connect, then start Graft again to see the templates for your app.") }) }) }),
+    /* @__PURE__ */ jsx2(AppTabs, { apps, current: shown, onChoose: (app) => go({ section: "templates", id: app }) }),
+    /* @__PURE__ */ jsx2("ul", { class: "template-list", children: templates.filter(({ app }) => app === shown).map((template) => /* @__PURE__ */ jsx2(TemplateCard, { template }, template.name)) })
   ] });
 }
 function TemplateCard({ template }) {
@@ -3658,7 +3669,9 @@ function useSteadyList(open) {
   useEffect(() => {
     let wanted = true;
     for (const ended of [...seen.values()].filter(({ id }) => !open.some((review) => review.id === id))) {
-      client.call({ op: "review", id: ended.id }).then(({ review }) => wanted && review && seen.set(ended.id, { ...ended, state: review.state })).catch((error) => error instanceof Refusal ? wanted && seen.delete(ended.id) : report(error)).finally(() => wanted && redraw({}));
+      client.call({ op: "review", id: ended.id }).then(
+        ({ review }) => wanted && review && seen.set(ended.id, { ...ended, state: review.state, altered_to: review.altered_to })
+      ).catch((error) => error instanceof Refusal ? wanted && seen.delete(ended.id) : report(error)).finally(() => wanted && redraw({}));
     }
     return () => {
       wanted = false;
@@ -4968,6 +4981,12 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   gap: 2px;
   overflow-wrap: anywhere;
 }
+.feature-list > [data-feature] > .feature-buttons {
+  flex-basis: 100%;
+}
+.feature-list > [data-feature] > .feature-movers ~ .feature-buttons {
+  padding-inline-start: 36px;
+}
 .feature-about > p {
   justify-self: start;
 }
@@ -5021,11 +5040,6 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .feature-diff > [data-tone] {
   background: var(--tone-soft);
   color: var(--tone);
-}
-.template-app {
-  margin-block-start: 8px;
-  color: var(--graft-strong);
-  font-size: 1.1rem;
 }
 .template-list {
   display: grid;
@@ -5972,6 +5986,10 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 .owner-main > .owner-settings {
   margin-block-end: 16px;
 }
+.owner-settings > .owner-connect {
+  align-self: center;
+  margin-inline-start: auto;
+}
 .owner-split {
   display: grid;
   grid-template-columns: 320px minmax(0, 1fr);
@@ -6072,8 +6090,13 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 @media print {
   .owner-header,
+  .owner-warning,
+  .owner-notices,
   .owner-side {
     display: none;
+  }
+  .owner-main {
+    padding-block-end: 0;
   }
 }
 

@@ -64,7 +64,7 @@ func (s Agent) Watches(ctx context.Context) ([]WatchSummary, error) {
 		if !isWatched(saved) {
 			continue
 		}
-		runs, _, err := s.loadRuns(ctx, saved)
+		runs, _, err := s.loadRuns(ctx, s.forReader(ctx, saved))
 		if err != nil {
 			return nil, err
 		}

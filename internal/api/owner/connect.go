@@ -2,7 +2,7 @@ package owner
 
 import "graft/blueprint"
 
-// ConnectRequest is from the pane's page that connects a first account. Only a one-person server answers it.
+// ConnectRequest is from the pane's page that connects an app. Only a one-person server answers it.
 type ConnectRequest struct {
 	// Language asks for the page's translations.
 	Language string `json:"language,omitempty"`
@@ -13,15 +13,15 @@ type ConnectRequest struct {
 	Try bool `json:"try,omitempty"`
 }
 
-// ConnectReply has either Apps or Served.
+// ConnectReply says which apps are served and which can be connected, and what came of a try.
 type ConnectReply struct {
 	// Apps can be connected. Empty says that Graft has nothing else to show, so that this page comes first.
 	Apps  []ConnectableApp `json:"apps,omitempty"`
 	Empty bool             `json:"empty,omitempty"`
 	// TokenPage is where the user finds their token, once the address that they typed can be read.
 	TokenPage string `json:"token_page,omitempty"`
-	// Served is the main app, once an account is connected and its pages are served.
-	Served *ServedApp `json:"served,omitempty"`
+	// Served are the apps whose accounts are connected.
+	Served []ServedApp `json:"served,omitempty"`
 
 	// Saved says that the account works, and Warnings what will keep features from being useful.
 	Saved    bool     `json:"saved,omitempty"`
@@ -50,6 +50,7 @@ type ConnectField struct {
 
 // ServedApp is where an app's pages are, with the features inside.
 type ServedApp struct {
+	Name    string `json:"name"`
 	Title   string `json:"title"`
 	Address string `json:"address"`
 }

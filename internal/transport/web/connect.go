@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,42 +20,41 @@ const (
 	maxConnectBytes = 16 << 10
 	// connectLimit bounds one try of an account.
 	connectLimit = 45 * time.Second
-	// accountsEvery is how often a server with no account looks for one that `graft connect` has saved.
+	// accountsEvery is how often a server looks for an account that `graft connect` has saved.
 	accountsEvery = time.Second
 )
 
-// ErrAccountSaved ends the servers of a Graft that had no account, so that they can be started again with it.
+// ErrAccountSaved ends the servers, so that they can be started again with a new or changed account.
 var ErrAccountSaved = errors.New("an account was saved")
 
 // Settings gives the options with which Graft would be opened now.
 type Settings func() (setup.Options, error)
 
-// connectPage answers the pane's page that connects a first account.
+// connectPage answers the pane's page that connects an app. It never replaces the account of one that is served.
 type connectPage struct {
 	graft *setup.Graft
-	// settings is nil unless the server waits for an account. served is nil until it has one.
+	// settings is nil where no account can be connected, as with the sample.
 	settings Settings
-	served   *owner.ServedApp
+	served   []owner.ServedApp
 
 	// trying lets one try run at a time, and keeps the servers up until it is answered.
 	trying sync.Mutex
-	saved  bool
+	saved  map[string]bool
 }
 
 func (s *Servers) offerConnecting(ctx context.Context, g *setup.Graft, settings Settings) error {
-	page := &connectPage{graft: g}
+	page := &connectPage{graft: g, saved: map[string]bool{}}
+	page.served = xslices.Map(s.Apps, func(app AppLink) owner.ServedApp { return owner.ServedApp(app) })
 	s.pane.routes.Handle("POST /connect", s.pane.forOwner(page))
-	switch {
-	case len(s.Apps) > 0:
-		page.served = &owner.ServedApp{Title: s.Apps[0].Title, Address: s.Apps[0].Address}
-	case settings != nil:
-		before, err := settings()
-		if err != nil {
-			return err
-		}
-		page.settings = settings
-		s.running.Go(func() error { return page.awaitAccount(ctx, before.Accounts) })
+	if settings == nil {
+		return nil
 	}
+	before, err := settings()
+	if err != nil || before.Sample != nil {
+		return err
+	}
+	page.settings = settings
+	s.running.Go(func() error { return page.awaitAccount(ctx, before.Accounts, s.pane.confirmer) })
 	return nil
 }
 
@@ -90,13 +90,13 @@ func (c *connectPage) answer(ctx context.Context, request owner.ConnectRequest) 
 	if err != nil {
 		return owner.ConnectReply{}, err
 	}
-	reply := owner.ConnectReply{Empty: IsEmpty(ctx, c.graft)}
-	reply.Apps = xslices.Map(setup.Apps(), func(app *setup.App) owner.ConnectableApp { return connectable(app, options.Accounts[app.Name]) })
+	reply := owner.ConnectReply{Served: c.served, Empty: len(c.served) == 0 && IsEmpty(ctx, c.graft)}
+	reply.Apps = xslices.Map(xslices.Filter(setup.Apps(), c.lacks), func(app *setup.App) owner.ConnectableApp { return connectable(app, options.Accounts[app.Name]) })
 	if request.App == "" {
 		return reply, nil
 	}
 	app, err := setup.FindApp(request.App)
-	if err != nil {
+	if err != nil || !c.lacks(app) {
 		return reply, err
 	}
 	account := app.TypedAccount(request.Values)
@@ -105,6 +105,10 @@ func (c *connectPage) answer(ctx context.Context, request owner.ConnectRequest) 
 		c.try(ctx, app, options, account, &reply)
 	}
 	return reply, nil
+}
+
+func (c *connectPage) lacks(app *setup.App) bool {
+	return !slices.ContainsFunc(c.served, func(served owner.ServedApp) bool { return served.Name == app.Name })
 }
 
 func connectable(app *setup.App, known setup.Account) owner.ConnectableApp {
@@ -117,7 +121,7 @@ func connectable(app *setup.App, known setup.Account) owner.ConnectableApp {
 func (c *connectPage) try(ctx context.Context, app *setup.App, options setup.Options, account setup.Account, reply *owner.ConnectReply) {
 	c.trying.Lock()
 	defer c.trying.Unlock()
-	if !c.saved { // otherwise another tab was first
+	if !c.saved[app.Name] { // otherwise another tab was first
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectLimit)
 		defer cancel()
 		connected, failure := app.ConnectTyped(ctx, options, account)
@@ -125,13 +129,14 @@ func (c *connectPage) try(ctx context.Context, app *setup.App, options setup.Opt
 			reply.Error, reply.Advice = failure.Message, failure.Advice
 			return
 		}
-		c.saved, reply.Warnings = true, connected.Warnings
+		c.saved[app.Name], reply.Warnings = true, connected.Warnings
 	}
 	reply.Saved = true
 }
 
 // awaitAccount gives ErrAccountSaved once this page, or a command in another terminal, has saved an account.
-func (c *connectPage) awaitAccount(ctx context.Context, before setup.Accounts) error {
+// It lets a confirmed review end first, since stopping the servers would cut it short.
+func (c *connectPage) awaitAccount(ctx context.Context, before setup.Accounts, reviews *confirmer) error {
 	ticks := time.Tick(accountsEvery)
 	for {
 		select {
@@ -141,9 +146,9 @@ func (c *connectPage) awaitAccount(ctx context.Context, before setup.Accounts) e
 		}
 		c.trying.Lock()
 		now, err := c.settings()
-		changed := c.saved || err == nil && !reflect.DeepEqual(now.Accounts, before)
+		changed := len(c.saved) > 0 || err == nil && !reflect.DeepEqual(now.Accounts, before)
 		c.trying.Unlock()
-		if changed {
+		if changed && reviews.applying.Load() == 0 {
 			return ErrAccountSaved
 		}
 	}

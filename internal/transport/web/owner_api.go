@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"graft/internal/api/owner"
 	"graft/internal/transport/web/download"
@@ -16,6 +17,8 @@ import (
 type confirmer struct {
 	life     context.Context
 	appliers sync.WaitGroup
+	// applying counts the appliers.
+	applying atomic.Int32
 }
 
 // serveOwner answers a request that is known to be the owner's, and may hold an upload of some size.
@@ -45,8 +48,11 @@ func (c *confirmer) handle(ctx context.Context, handler owner.Handler, request o
 	// A confirm outlives its request, so that a tab closed at that moment leaves nothing queued and undriven.
 	reply := handler.Handle(c.life, request)
 	if reply.Review != nil && reply.Review.State.Running() {
-		// The ledger records whatever becomes of each item, an applier's own failure too.
-		c.appliers.Go(func() { _, _ = handler.Owner.Apply(c.life, request.ID, review.UntilDone) })
+		c.applying.Add(1)
+		c.appliers.Go(func() {
+			defer c.applying.Add(-1)
+			_, _ = handler.Owner.Apply(c.life, request.ID, review.UntilDone) // the ledger records its failure too
+		})
 	}
 	return reply
 }

@@ -2,7 +2,9 @@ package web
 
 import (
 	"fmt"
+	"maps"
 	"net"
+	"slices"
 	"strconv"
 )
 
@@ -11,7 +13,7 @@ const laterAppsPort = 8465
 
 // Ports are where to listen. Zero takes any free port.
 type Ports struct {
-	// App is for the first app that has no port in Of.
+	// App is for the first app that has no port in Of, unless Of has given it away.
 	App, Pane int
 	// Of has the ports that were asked for by an app's name.
 	Of map[string]int
@@ -32,13 +34,14 @@ func (p Ports) Listen(apps []string) (l Listeners, err error) {
 	}
 	l.Apps = map[string]net.Listener{}
 	var unplaced []string
+	isAppPortFree := p.App == 0 || !slices.Contains(slices.Collect(maps.Values(p.Of)), p.App)
 	for _, app := range apps {
 		port, isAskedFor := p.Of[app]
 		switch {
 		case isAskedFor:
 			err = l.add(app, port, "--"+app+"-port")
-		case unplaced == nil:
-			unplaced, err = []string{}, l.add(app, p.App, "--port")
+		case isAppPortFree:
+			isAppPortFree, err = false, l.add(app, p.App, "--port")
 		default:
 			unplaced = append(unplaced, app)
 		}
@@ -69,6 +72,16 @@ func (l Listeners) add(app string, port int, flag string) error {
 	}
 	return err
 }
+
+func (l Listeners) ports() Ports {
+	ports := Ports{Pane: portOf(l.Pane), Of: map[string]int{}}
+	for app, listener := range l.Apps {
+		ports.Of[app] = portOf(listener)
+	}
+	return ports
+}
+
+func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
 
 // Close gives up ports that will not be served.
 func (l Listeners) Close() {

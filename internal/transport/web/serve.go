@@ -47,9 +47,10 @@ func (l Links) byName() map[string]string {
 // Servers are the running servers.
 type Servers struct {
 	Links
-	PanePort int
-	pane     *Pane
-	running  *errgroup.Group
+	// Ports are those in use, with every app in Of.
+	Ports   Ports
+	pane    *Pane
+	running *errgroup.Group
 }
 
 // Start listens on the pane's port and on one for each app, and serves until ctx ends.
@@ -57,7 +58,7 @@ func Start(ctx context.Context, g *setup.Graft, ports Ports) (*Servers, error) {
 	return StartOrConnect(ctx, g, ports, nil)
 }
 
-// StartOrConnect is Start, but while no app is served, the pane offers to connect one. The servers then end with ErrAccountSaved.
+// StartOrConnect is Start, but the pane offers to connect the apps that are not served. Saving any account ends the servers with ErrAccountSaved.
 func StartOrConnect(ctx context.Context, g *setup.Graft, ports Ports, settings Settings) (_ *Servers, err error) {
 	s, apps := &Servers{}, g.WithPages()
 	s.running, ctx = errgroup.WithContext(ctx)
@@ -84,7 +85,7 @@ func StartOrConnect(ctx context.Context, g *setup.Graft, ports Ports, settings S
 			return nil, err
 		}
 	}
-	s.PanePort = listeners.Pane.Addr().(*net.TCPAddr).Port
+	s.Ports = listeners.ports()
 	if err := s.offerConnecting(ctx, g, settings); err != nil {
 		return nil, err
 	}

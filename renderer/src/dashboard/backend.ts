@@ -4,14 +4,18 @@ import { t } from "../i18n";
 import { OwnerClient } from "../owner/client";
 import { Driver } from "../owner/driver";
 import { isRunning } from "../owner/reviews/wording";
-import { sdk } from "./sdk";
+import { postToHermesBlocking, sdk } from "./sdk";
 
 /** Each request costs Hermes a process. */
 const POLL_MS = 3000;
 
 /** The plugin's routes, for one profile. It outlives the tab, so a confirmed review goes on while another page is open. */
 export class Backend {
-  readonly client = new OwnerClient((request) => this.carry(request), POLL_MS);
+  readonly client = new OwnerClient(
+    (request) => this.carry(request),
+    POLL_MS,
+    (request) => postToHermesBlocking<BridgeReply>(this.pathOf("owner"), request).owner ?? {},
+  );
   /** Differs between profiles, accounts and guests, who all share this browser's storage. */
   scope = "";
   /** Told why a confirmed review could not go on. */
@@ -37,10 +41,13 @@ export class Backend {
     return owner;
   }
 
+  private pathOf(route: string): string {
+    return `/api/plugins/graft/${route}?${new URLSearchParams({ profile: this.profile })}`;
+  }
+
   private post(route: string, body: object): Promise<BridgeReply> {
-    const query = new URLSearchParams({ profile: this.profile });
     const init = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-    return sdk.fetchJSON<BridgeReply>(`/api/plugins/graft/${route}?${query}`, init).catch((error: unknown) => {
+    return sdk.fetchJSON<BridgeReply>(this.pathOf(route), init).catch((error: unknown) => {
       // Hermes words a reply with an error's status. Anything else is the browser's own failure to connect.
       throw error instanceof TypeError
         ? new Error(t("Hermes cannot be reached. This page will carry on when it can."))

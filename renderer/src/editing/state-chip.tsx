@@ -11,6 +11,7 @@ export const states: Record<string, { tone: string; label: () => string }> = {
   undone: { tone: "muted", label: () => t("Undone") },
   partly_undone: { tone: "info", label: () => t("Partly undone") },
   partial: { tone: "warning", label: () => t("Mixed outcome") },
+  replaced: { tone: "muted", label: () => t("Replaced") },
   rejected: { tone: "muted", label: () => t("Rejected") },
   expired: { tone: "muted", label: () => t("Expired") },
   stale: { tone: "warning", label: () => t("Changed meanwhile") },

@@ -19,7 +19,7 @@ export type ConnectReply = {
   apps?: Array<ConnectableApp>;
   empty?: boolean;
   token_page?: string;
-  served?: ServedApp;
+  served?: Array<ServedApp>;
   saved?: boolean;
   warnings?: Array<string>;
   error?: string;
@@ -41,6 +41,7 @@ export type ConnectField = {
 };
 
 export type ServedApp = {
+  name: string;
   title: string;
   address: string;
 };

@@ -1,6 +1,7 @@
 import { useIsWarnedOf } from "../feature/notices";
 import { say, t } from "../i18n";
 import { LinkButton } from "../parts/button";
+import { ConnectLink } from "./connect/link";
 import { useOwner } from "./context";
 import type { Section } from "./route";
 
@@ -70,6 +71,7 @@ export function SettingsTabs({ sections, current }: Props) {
       {settings.map((section) => (
         <Tab key={section} section={section} isCurrent={section === current} />
       ))}
+      <ConnectLink />
     </nav>
   );
 }

@@ -6,6 +6,7 @@ import { say, t } from "../../i18n";
 import { PrimaryButton } from "../../parts/button";
 import { Logo } from "../header";
 import { postConnect } from "../http";
+import { fragmentOf } from "../route";
 
 const pollMs = 1000;
 /** Waits for a pause in typing. */
@@ -19,23 +20,22 @@ interface Typed {
   values?: Record<string, Record<string, string>>;
 }
 
-/** Takes a first account, and then goes on into its app. */
-export function Connect({ apps }: { apps: ConnectableApp[] }) {
+/** Takes the account of one of some apps, and then leads to the templates. */
+export function Connect({ apps, isFirst }: { apps: ConnectableApp[]; isFirst: boolean }) {
   const [typed, setTyped] = useState<Typed>(() => JSON.parse(sessionStorage.getItem(storageKey) ?? "{}"));
   const [busy, setBusy] = useState(false);
   const [outcome, setOutcome] = useState<ConnectReply>({});
   const app = apps.find(({ name }) => name === typed.app) ?? apps.find(hasSettings) ?? (apps[0] as ConnectableApp);
   const given = app.fields.filter(({ secret }) => !secret).map(({ name, value }) => [name, value ?? ""]);
   const values: Record<string, string> = { ...Object.fromEntries(given), ...typed.values?.[app.name] };
-  const { served, token_page } = useProgress(app.name, values.url ?? "");
-  const warnings = outcome.warnings ?? [];
+  const progress = useProgress(app.name, values.url ?? "");
+  const served = progress.served?.find((each) => apps.some(({ name }) => name === each.name));
+  const { token_page } = progress;
 
   useEffect(() => sessionStorage.setItem(storageKey, JSON.stringify(typed)), [typed]);
   useEffect(() => {
-    if (!served || busy) return;
-    sessionStorage.removeItem(storageKey);
-    if (warnings.length === 0) location.replace(served.address);
-  }, [served?.address, busy]);
+    if (served) sessionStorage.removeItem(storageKey);
+  }, [served?.address]);
 
   const submit = async (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
@@ -56,19 +56,23 @@ export function Connect({ apps }: { apps: ConnectableApp[] }) {
   const type = (field: string, text: string) =>
     setTyped({ app: app.name, values: { ...typed.values, [app.name]: { ...values, [field]: text } } });
 
-  if (served && warnings.length > 0) {
+  if (served && !busy) {
     return (
       <div class="sign-in">
         <Logo />
         <h1>{t("Connected to {app}", { app: served.title })}</h1>
-        {warnings.map((warning) => (
+        {outcome.warnings?.map((warning) => (
           <p key={warning} class="graft-alert connect-finding" data-tone="warning">
             {t(warning)}
           </p>
         ))}
-        <PrimaryButton onClick={() => location.replace(served.address)}>
-          {t("Open {app}", { app: served.title })}
+        <p>{t("Add a template, and it appears in {app}. Log in there as the same user.", { app: served.title })}</p>
+        <PrimaryButton onClick={() => location.replace(fragmentOf({ section: "templates", id: served.name }))}>
+          {t("Browse the templates")}
         </PrimaryButton>
+        <a class="connect-skip" href={served.address} target="_blank" rel="noopener">
+          {t("Open {app}", { app: served.title })}
+        </a>
       </div>
     );
   }
@@ -78,7 +82,7 @@ export function Connect({ apps }: { apps: ConnectableApp[] }) {
       <Logo />
       <h1>{t("Connect your account")}</h1>
       <p>{t("Graft adds features to {app}. Nothing changes there until you confirm it here.", { app: app.title })}</p>
-      <fieldset class="connect-apps" aria-label={t("App")} disabled={isWaiting}>
+      <fieldset class="connect-apps" aria-label={t("App")} hidden={apps.length < 2} disabled={isWaiting}>
         {apps.map(({ name, title }) => (
           <label key={name}>
             <input type="radio" name="app" value={name} checked={name === app.name} onChange={() => choose(name)} />
@@ -102,7 +106,7 @@ export function Connect({ apps }: { apps: ConnectableApp[] }) {
       </PrimaryButton>
       {outcome.error && !busy && <Problem error={outcome.error} advice={outcome.advice} />}
       <a class="connect-skip" href="#board">
-        {t("Go on without an account")}
+        {isFirst ? t("Go on without an account") : t("Cancel")}
       </a>
     </form>
   );
@@ -115,11 +119,16 @@ function Problem({ error, advice }: { error: string; advice?: string }) {
   useEffect(() => void alert.current?.scrollIntoView({ block: "nearest" }), []);
   return (
     <div ref={alert} class="connect-problem" role="alert" dir="auto">
-      <p class="graft-alert connect-finding" data-tone="danger">
+      <p class={/^https?:/.test(error) ? "graft-alert" : "graft-alert connect-finding"} data-tone="danger">
         {what}
       </p>
       {advice && <p>{t(advice)}</p>}
-      {rest.length > 0 && <p class="graft-muted">{rest.join(" ")}</p>}
+      {rest.length > 0 && (
+        <details class="graft-muted">
+          <summary>{t("Details")}</summary>
+          {rest.join(" ")}
+        </details>
+      )}
     </div>
   );
 }

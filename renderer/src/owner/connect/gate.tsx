@@ -6,30 +6,39 @@ import { greet } from "../greet";
 import { postConnect } from "../http";
 import { routeOf } from "../route";
 import { Connect } from "./connect";
+import { Connectable } from "./link";
 
 /**
  * Draws the page that connects an account in place of the pane, where the address asks for it or Graft has nothing else to show.
  * Whatever goes wrong in finding that out, the pane says it.
  */
 export function ConnectGate({ children }: { children: ComponentChildren }) {
-  const [offer, setOffer] = useState<ConnectReply | undefined>(undefined);
+  const [offer, setOffer] = useState<(ConnectReply & { view: string }) | undefined>(undefined);
   const isAsked = new URLSearchParams(location.hash.slice(1)).has("connect");
   const isRouted = routeOf(location.hash) !== undefined;
+  const isWanted = (reply: ConnectReply) => !isRouted && reply.apps && (isAsked || reply.empty);
+  const view = `${isAsked} ${isRouted}`;
   useEffect(() => {
-    if (isRouted) return setOffer({});
-    void postConnect({ language: navigator.language })
+    let isCurrent = true;
+    void postConnect(isRouted ? {} : { language: navigator.language })
       .catch((): ConnectReply => ({}))
       .then((reply) => {
-        const isWanted = reply.apps && (isAsked || reply.empty);
-        if (isWanted) greet(reply.messages);
-        setOffer(isWanted ? reply : {});
+        if (!isCurrent) return;
+        if (isWanted(reply)) greet(reply.messages);
+        setOffer({ ...reply, view });
       });
-  }, [isAsked, isRouted]);
+    return () => {
+      isCurrent = false;
+    };
+  }, [view]);
 
-  if (isRouted || (offer && !offer.apps)) return <>{children}</>;
+  const fresh = offer?.view === view ? offer : undefined;
+  if (isRouted || (fresh ? !isWanted(fresh) : offer && !isAsked)) {
+    return <Connectable.Provider value={offer?.apps ?? []}>{children}</Connectable.Provider>;
+  }
   return (
     <Themed locale={navigator.language}>
-      <main class="owner">{offer?.apps && <Connect apps={offer.apps} />}</main>
+      <main class="owner">{fresh?.apps && <Connect apps={fresh.apps} isFirst={!fresh.served} />}</main>
     </Themed>
   );
 }

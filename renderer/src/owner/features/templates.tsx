@@ -1,15 +1,19 @@
-import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import type { Template } from "../../generated/service";
 import { currentLanguage, t } from "../../i18n";
+import { ConnectLink } from "../connect/link";
 import { useOwner, useReply } from "../context";
+import { AppTabs } from "../for-each-app";
 import { Empty } from "../notices";
+import type { ScreenProps } from "../route";
 
-export function Templates() {
-  const { overview } = useOwner();
+/** The templates of one app: that of the id, or else the main one. */
+export function Templates({ id }: ScreenProps) {
+  const { overview, go } = useOwner();
   const reply = useReply({ op: "templates" });
   const templates = reply?.templates ?? [];
-  const apps = [...new Set(templates.map((template) => template.app_title))];
+  const apps = [...new Map(templates.map(({ app, app_title }) => [app, { name: app, title: app_title }])).values()];
+  const shown = (apps.find(({ name }) => name === id) ?? apps[0])?.name ?? "";
   return (
     <section class="owner-page">
       <header class="owner-page-heading">
@@ -20,21 +24,19 @@ export function Templates() {
       </header>
       {reply && !reply.templates && (
         <Empty title={t("No app connected")}>
-          <p>{t("Run graft connect, then start Graft again to see the templates for your app.")}</p>
+          <ConnectLink>
+            <p>{t("Run graft connect, then start Graft again to see the templates for your app.")}</p>
+          </ConnectLink>
         </Empty>
       )}
-      {apps.map((app) => (
-        <Fragment key={app}>
-          {apps.length > 1 && <h2 class="template-app">{app}</h2>}
-          <ul class="template-list">
-            {templates
-              .filter((template) => template.app_title === app)
-              .map((template) => (
-                <TemplateCard key={template.name} template={template} />
-              ))}
-          </ul>
-        </Fragment>
-      ))}
+      <AppTabs apps={apps} current={shown} onChoose={(app) => go({ section: "templates", id: app })} />
+      <ul class="template-list">
+        {templates
+          .filter(({ app }) => app === shown)
+          .map((template) => (
+            <TemplateCard key={template.name} template={template} />
+          ))}
+      </ul>
     </section>
   );
 }

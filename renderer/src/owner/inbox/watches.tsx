@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { useFormat } from "../../format";
 import type { Watches } from "../../generated/owner";
 import type { WatchSummary } from "../../generated/service";
-import { t } from "../../i18n";
+import { currentLanguage, t } from "../../i18n";
 import { LinkButton } from "../../parts/button";
 import { useOwner, useReply } from "../context";
 
@@ -15,6 +15,7 @@ export function useWatches(wanted: boolean, changes = 0): [Watches | undefined, 
   const stamp = JSON.stringify([
     changes,
     reloads,
+    currentLanguage(),
     inbox.notices[0]?.id,
     features.map((f) => [f.feature_id, f.revision, f.archived]),
   ]);

@@ -49,7 +49,10 @@ function useSteadyList(open: Listed[]): Listed[] {
     for (const ended of [...seen.values()].filter(({ id }) => !open.some((review) => review.id === id))) {
       client
         .call({ op: "review", id: ended.id })
-        .then(({ review }) => wanted && review && seen.set(ended.id, { ...ended, state: review.state }))
+        .then(
+          ({ review }) =>
+            wanted && review && seen.set(ended.id, { ...ended, state: review.state, altered_to: review.altered_to }),
+        )
         .catch((error: Error) => (error instanceof Refusal ? wanted && seen.delete(ended.id) : report(error)))
         .finally(() => wanted && redraw({}));
     }

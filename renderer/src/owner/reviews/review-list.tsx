@@ -17,7 +17,8 @@ export function ReviewList({ reviews, section, current }: { reviews: Listed[]; s
           <button type="button" aria-current={review.id === current} onClick={() => go({ section, id: review.id })}>
             <span class="review-list-line">
               <strong>{headline(review.total, review.preview)}</strong>
-              <StateChip state={review.state} />
+              {/* Its outcome is that of the review that replaced it, which would otherwise seem to have happened twice. */}
+              <StateChip state={review.altered_to ? "replaced" : review.state} />
             </span>
             <bdi>{subjectsText(review)}</bdi>
             <small class="review-list-line">
