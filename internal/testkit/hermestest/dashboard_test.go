@@ -33,6 +33,19 @@ func onlyTheOperatorConfirms(t *testing.T, k *kanboardtest.Target, profile *herm
 	}
 }
 
+// theBrowsersPrintHasEveryRow prints a table of which the screen has only a page.
+func theBrowsersPrintHasEveryRow(profile *hermestest.Profile, page *browsertest.Page) {
+	profile.Tool("graft_publish", object{"spec": object{
+		"version": 1, "title": "Paged", "app": "kanboard",
+		"queries": []object{{"id": "q", "from": "open_tasks", "limit": 7}},
+		"widgets": []object{{"id": "w", "type": "table", "query": "q", "page_size": 5}},
+	}})
+	page.Exec(`location.hash = "board=paged"`)
+	page.WaitText(".graft-pager", "of 7")
+	page.Until(`(dispatchEvent(new Event("beforeprint")), deepAll(".graft-printout tbody tr").length === 7)`)
+	page.Exec(`dispatchEvent(new Event("afterprint"))`)
+}
+
 func TestTheDashboardsTabFollowsItsUserThemeAndLanguage(t *testing.T) {
 	t.Parallel()
 	s := &scene{t: t, k: kanboardtest.Standin(t, standin.Options{}), profile: hermestest.NewProfile(t)}
@@ -43,6 +56,7 @@ func TestTheDashboardsTabFollowsItsUserThemeAndLanguage(t *testing.T) {
 	operator.Go(address + "/?user=basic:dana")
 	guest.Go(address + "/?user=second:bo")
 	onlyTheOperatorConfirms(t, s.k, s.profile, operator, guest)
+	theBrowsersPrintHasEveryRow(s.profile, operator)
 
 	const scheme = `getComputedStyle(deep(".owner")).colorScheme === %s`
 	operator.Until(scheme, "dark")
@@ -72,6 +86,7 @@ func TestTheTabBehindARealHermesSignIn(t *testing.T) {
 	signIn(operator, "basic", "dana")
 	signIn(guest, "second", "bo")
 	onlyTheOperatorConfirms(t, k, hermes.Profile, operator, guest)
+	theBrowsersPrintHasEveryRow(hermes.Profile, operator)
 }
 
 func TestARealHermesDraftsAProblemReportWithTheSkill(t *testing.T) {

@@ -17,14 +17,16 @@ export function ConnectGate({ children }: { children: ComponentChildren }) {
   const isAsked = new URLSearchParams(location.hash.slice(1)).has("connect");
   const isRouted = routeOf(location.hash) !== undefined;
   const isWanted = (reply: ConnectReply) => !isRouted && reply.apps && (isAsked || reply.empty);
+  // Someone who comes from the pane keeps its language.
+  const language = offer?.served ? document.documentElement.lang : navigator.language;
   const view = `${isAsked} ${isRouted}`;
   useEffect(() => {
     let isCurrent = true;
-    void postConnect(isRouted ? {} : { language: navigator.language })
+    void postConnect(isRouted ? {} : { language })
       .catch((): ConnectReply => ({}))
       .then((reply) => {
         if (!isCurrent) return;
-        if (isWanted(reply)) greet(reply.messages);
+        if (isWanted(reply)) greet(reply.messages, language);
         setOffer({ ...reply, view });
       });
     return () => {
@@ -37,7 +39,7 @@ export function ConnectGate({ children }: { children: ComponentChildren }) {
     return <Connectable.Provider value={offer?.apps ?? []}>{children}</Connectable.Provider>;
   }
   return (
-    <Themed locale={navigator.language}>
+    <Themed locale={language}>
       <main class="owner">{fresh?.apps && <Connect apps={fresh.apps} isFirst={!fresh.served} />}</main>
     </Themed>
   );
