@@ -2555,6 +2555,14 @@ function ConsentState({ feature, outside }) {
     /* @__PURE__ */ jsx2(Button2, { onClick: () => setOpen(true), children: t("See what it reads\u2026") })
   ] });
 }
+function AwaitedConsents({ features }) {
+  return /* @__PURE__ */ jsx2(Fragment, { children: features.map(
+    (feature) => feature.outside && !feature.outside.allowed && /* @__PURE__ */ jsxs2("div", { class: "consent-awaited", children: [
+      /* @__PURE__ */ jsx2("h3", { dir: "auto", children: feature.title }),
+      /* @__PURE__ */ jsx2(ConsentState, { feature, outside: feature.outside })
+    ] }, feature.feature_id)
+  ) });
+}
 function ConsentForm({ feature, outside, onDone }) {
   const { act } = useOwner();
   const id = feature.feature_id;
@@ -2960,6 +2968,7 @@ function Features({ id }) {
   const archived = overview.features.filter(({ archived: archived2 }) => archived2);
   return /* @__PURE__ */ jsxs2("section", { class: "owner-page", children: [
     /* @__PURE__ */ jsx2(Importer, { heading: /* @__PURE__ */ jsx2("h2", { children: t("Features") }) }),
+    /* @__PURE__ */ jsx2(AwaitedConsents, { features: current }),
     current.length === 0 && /* @__PURE__ */ jsxs2(Empty, { title: t("No features yet"), children: [
       /* @__PURE__ */ jsx2("p", { children: t("Ask your agent for one, or start from a template.") }),
       /* @__PURE__ */ jsx2(PrimaryButton, { onClick: () => go({ section: "templates" }), children: t("Browse the templates") })
@@ -5252,6 +5261,14 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
   margin: 0;
   white-space: normal;
 }
+.consent-awaited {
+  display: grid;
+  gap: 4px;
+}
+.consent-awaited > h3 {
+  color: var(--graft-strong);
+  font-size: 1rem;
+}
 
 /* src/owner/features/sharing.css */
 .feature-about.feature-sharing {
@@ -6090,7 +6107,7 @@ const GRAFT_STYLES = `/* src/owner/channels/channels.css */
 }
 @media print {
   .owner-header,
-  .owner-warning,
+  .owner > .graft-alert,
   .owner-notices,
   .owner-side {
     display: none;

@@ -30,6 +30,24 @@ export function ConsentState({ feature, outside }: Props) {
   );
 }
 
+/** Asks at the top of the list for each consent that is missing, since an app's page sends the owner here to give it. */
+export function AwaitedConsents({ features }: { features: Feature[] }) {
+  return (
+    <>
+      {features.map(
+        (feature) =>
+          feature.outside &&
+          !feature.outside.allowed && (
+            <div key={feature.feature_id} class="consent-awaited">
+              <h3 dir="auto">{feature.title}</h3>
+              <ConsentState feature={feature} outside={feature.outside} />
+            </div>
+          ),
+      )}
+    </>
+  );
+}
+
 function ConsentForm({ feature, outside, onDone }: Props & { onDone(): void }) {
   const { act } = useOwner();
   const id = feature.feature_id;

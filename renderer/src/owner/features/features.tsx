@@ -15,7 +15,7 @@ import { useOwner } from "../context";
 import { AppName } from "../for-each-app";
 import { useWatches, WatchList } from "../inbox/watches";
 import { Empty } from "../notices";
-import { ConsentState } from "./consent";
+import { AwaitedConsents, ConsentState } from "./consent";
 import { GroupForm } from "./group-form";
 import { Importer } from "./importer";
 import { Revisions } from "./revisions";
@@ -33,6 +33,7 @@ export function Features({ id }: { id?: string }) {
   return (
     <section class="owner-page">
       <Importer heading={<h2>{t("Features")}</h2>} />
+      <AwaitedConsents features={current} />
       {current.length === 0 && (
         <Empty title={t("No features yet")}>
           <p>{t("Ask your agent for one, or start from a template.")}</p>
