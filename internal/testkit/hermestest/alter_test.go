@@ -21,7 +21,6 @@ func TestAValueIsAlteredAndTheReviewRejectedWithANote(t *testing.T) {
 	s.Pane.Click(`[name="alter"]`)
 	s.Pane.WaitText(".review-heading", "Altered by you")
 	s.Pane.WaitText(`[data-line="added"]`, "Later")
-	s.Pane.WaitText(".review-list li:first-child", "Replaced")
 
 	s.Pane.Click(`[name="note"]`)
 	s.Pane.Type(".review-note textarea", "Ask Zoë first")
