@@ -3,7 +3,6 @@ package declared
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -60,8 +59,8 @@ func (s *Source) pageOf(e *Entity, asked request, answer reply) (*page, error) {
 	p := &page{Found: make([]bool, len(e.Fields)), Total: answer.total}
 	paging := e.Paging
 	if paging == nil {
-		paging = &Paging{Kind: "link", Total: "total_count"} // as GitHub and Redmine write it
-		if e.Rows == "" || s.manifest.Kind() == File {       // what the rows themselves hold says nothing of other pages
+		paging = &Paging{Kind: "link"}
+		if e.Rows == "" || s.manifest.Kind() == File { // what the rows themselves hold says nothing of other pages
 			answer.document = nil
 		}
 	}
@@ -73,7 +72,15 @@ func (s *Source) pageOf(e *Entity, asked request, answer reply) (*page, error) {
 		return nil, err
 	}
 	p.Digest, p.Bytes = cache.Digest(encoded), len(encoded)
-	if err := s.findNext(p, paging, asked, answer); err != nil {
+	err = s.findNext(p, paging, asked, answer)
+	if e.Paging == nil {
+		rows, pages := hintedCounts(answer.document, e.Rows)
+		p.Total = cmp.Or(rows, p.Total)
+		if err == nil && pages > 1 && p.Next == nil && asked.Address == "" {
+			err = s.hasMoreRows()
+		}
+	}
+	if err != nil {
 		p.DeadEnd = err.Error()
 	}
 	return p, nil
@@ -168,7 +175,7 @@ func (s *Source) findNext(p *page, paging *Paging, asked request, answer reply) 
 	case answer.link != "" && paging.Param == "":
 		next.Address, err = answer.resolve(answer.link)
 	case more == "true" || len(p.Rows) > 0 && hintsAtMore(answer.document, 0):
-		return blueprint.Say("{source} says that there are more rows, but its manifest gives no way to them. Check the paging.", "source", s.title()).Err()
+		return s.hasMoreRows()
 	default:
 		return nil
 	}
@@ -178,20 +185,6 @@ func (s *Source) findNext(p *page, paging *Paging, asked request, answer reply) 
 	return err
 }
 
-var (
-	moreFlag = regexp.MustCompile(`(?i)^has_?(more|next(_?page)?)$`)
-	nextKey  = regexp.MustCompile(`(?i)^(@odata\.)?next(_?(page_?)?(cursor|token|url|link)|_?page)?$`)
-)
-
-// hintsAtMore finds the usual signs of another page, so that a manifest with no paging, or a slip in it, gives no short table.
-func hintsAtMore(value any, depth int) bool {
-	object, _ := value.(map[string]any)
-	for key, inner := range object {
-		text, _ := textOf(inner)
-		isSet := text != "" && text != "false" && text != "0"
-		if isSet && (moreFlag.MatchString(key) || nextKey.MatchString(key)) || depth < 2 && hintsAtMore(inner, depth+1) {
-			return true
-		}
-	}
-	return false
+func (s *Source) hasMoreRows() error {
+	return blueprint.Say("{source} says that there are more rows, but its manifest gives no way to them. Check the paging.", "source", s.title()).Err()
 }

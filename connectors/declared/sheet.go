@@ -96,7 +96,7 @@ func (s *sheet) rows() []any {
 const headLines = 30
 
 var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 	// oneColumnOfFigures matches one heading above figures, whose commas then separate nothing.
 	oneColumnOfFigures = regexp.MustCompile(`^[^,;\t|\n]+(\n+-?[\d.]+(,\d+)?)+\n*$`)
 	namedSeparator     = regexp.MustCompile(`^"?sep=([,;\t|])"?[,;\t]*\n`)
@@ -112,7 +112,8 @@ func parseSheet(text, file string) (*sheet, error) {
 	}
 	records, err := readRecords(text, s.separator, false, math.MaxInt)
 	if errors.Is(err, csv.ErrBareQuote) { // as in 5" disk
-		records, err = readRecords(text, s.separator, true, math.MaxInt)
+		records, _ = readRecords(text, s.separator, true, math.MaxInt) // lazy quotes allow any text
+		err = checkQuotesClose(text, s.separator, records)
 	}
 	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
 		return nil, blueprint.Say("Line {line} of {file} has a quote that is not closed. The file may be half written.", "line", strconv.Itoa(fault.StartLine), "file", file).Err()
@@ -189,6 +190,25 @@ func readRecords(text string, separator rune, lazyQuotes bool, limit int) (recor
 	return records, nil
 }
 
+// checkQuotesClose finds a cell that began with a quote and, read lazily, ran on over the cells and lines after it.
+func checkQuotesClose(text string, separator rune, records []record) error {
+	lines := strings.SplitAfter(text, "\n")
+	for i, r := range records {
+		end := len(lines)
+		if i+1 < len(records) {
+			end = records[i+1].line - 1
+		}
+		written := strings.Join(lines[r.line-1:end], "")
+		for _, cell := range r.cells {
+			isWhole := strings.Contains(written, strings.ReplaceAll(cell, `"`, `""`)) && strings.Count(written, `"`) > 1
+			if strings.ContainsAny(cell, "\n"+string(separator)) && !isWhole {
+				return &csv.ParseError{StartLine: r.line, Err: csv.ErrQuote}
+			}
+		}
+	}
+	return nil
+}
+
 // plainCell also unwraps ="007", by which an export keeps a spreadsheet from taking a text for a number.
 func plainCell(cell string) string {
 	cell = network.TrimPasted(cell)
@@ -231,7 +251,7 @@ func (s *sheet) leaveOut(records []record) {
 func (s *sheet) dropFooter(head record) {
 	end := len(s.records)
 	for i := end - 1; i > 0 && head.filled() > 1 && s.records[i].filled() == 1 && s.records[i].cells[0] != ""; i-- {
-		if s.records[i].apart && strings.Contains(s.records[i].cells[0], " ") || strings.HasPrefix(s.records[i].cells[0], "# ") {
+		if s.records[i].apart && strings.Contains(s.records[i].cells[0], " ") || strings.HasPrefix(s.records[i].cells[0], "# ") || s.records[i].cells[0] == "```" {
 			end = i
 		}
 	}
