@@ -21,7 +21,8 @@ var privateShapes = regexp.MustCompile(strings.Join([]string{
 	`\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b`,                                       // an IPv4 address
 	`(?:[0-9a-f]{1,4})?(?::[0-9a-f]{0,4}){3,7}|\b[0-9a-f]{1,4}::[0-9a-f]{1,4}\b`, // an IPv6 address
 	`(?:[\pL\pN-]+\.)+\pL{2,}(?::\d+)?(?:/\S*)?`,                                 // a host, or a file's name
-	`\b(?:password|passwd|secret|token|key)\s*[=:]\s*\S+|\bbearer\s+\S+`,         // a secret that says so
+	`\b(?:\w*_|api)?(?:password|passwd|secret|token|key)["']?\s*[=:]\s*\S+`,      // a secret that says so
+	`\bbearer\s+\S+|\bauthorization:\s*\w+\s+\S+`,                                // likewise, in a header
 	`\+\d[\d ()-]{6,}\d|\d{7,}`,                                                  // a phone number, or an account's id
 }, "|"))
 

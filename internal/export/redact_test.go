@@ -21,6 +21,8 @@ func TestRedactTakesOutNamesAddressesAndSecretsAndKeepsTheRest(t *testing.T) {
 		`in /home/bo/x, ~/graft and C:\Users\Bo\graft`:    "in X, X and X",
 		"from 10.1.2.3:8080, fe80::1 and 2001:db8:0:1::5": "from X, X and X",
 		"token=abc and Bearer xyz":                        "X and X",
+		`MY_TOKEN=abc, apiKey: d and "password": "e"`:     `X X and "X`,
+		"Authorization: Basic Ym86cHc= was sent":          "X was sent",
 		"key " + strings.Repeat("a1", 20):                 "key X",
 		"discord:123456789012345678, +49 30 1234567":      "discord:X, X",
 	} {

@@ -88,7 +88,7 @@ func Report(findings string) string {
 	return fmt.Sprintf("## Set-up\nGraft %s on %s/%s\n\n## What the doctor found\n```\n%s```\n", Version, runtime.GOOS, runtime.GOARCH, findings)
 }
 
-// privateNames lists all that Graft knows to be the user's: settings, features, channels, and the names of the records that it has read.
+// privateNames lists all that Graft knows to be the user's: settings, features, channels, sources, and the names of the records that it has read.
 func (g *Graft) privateNames(ctx context.Context, options Options) []string {
 	names := append([]string{g.Home, options.HermesHome}, options.HermesOwner...)
 	for _, account := range options.Accounts {
@@ -106,6 +106,10 @@ func (g *Graft) privateNames(ctx context.Context, options Options) []string {
 		if app.Unavailable == nil {
 			names = append(names, recordNames(ctx, app)...)
 		}
+	}
+	sources, _ := g.Workspace.Sources(ctx)
+	for _, source := range sources {
+		names = append(append(names, source.Catalog().App, source.Catalog().Title), recordNames(ctx, source)...)
 	}
 	return names
 }

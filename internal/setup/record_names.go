@@ -36,7 +36,8 @@ func cachedNames(ctx context.Context, app connectors.App, entity blueprint.Entit
 		if field == "" {
 			continue
 		}
-		reading, err := app.Read(ctx, connectors.Need{Fields: []table.FieldName{{Entity: entity.Name, Field: field}}})
+		// Without the list of its records, an app may give only those that are open.
+		reading, err := app.Read(ctx, connectors.Need{Fields: []table.FieldName{{Entity: entity.Name}, {Entity: entity.Name, Field: field}}})
 		if err != nil || reading.Snapshot.Tables[whole.Name] == nil {
 			continue
 		}
