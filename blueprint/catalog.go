@@ -94,6 +94,8 @@ type Field struct {
 	Doc    string
 	Type   Type
 	Format string // the default way to write it, such as hours
+	// HoldsDays marks a time that stands for a day where it is the start or the end of one.
+	HoldsDays bool
 
 	// Expr derives the field from the others and the clock; no column holds it.
 	Expr string

@@ -85,6 +85,11 @@ func field(name, label string, kind blueprint.Type, doc string) blueprint.Field 
 	return blueprint.Field{Name: name, Label: label, Type: kind, Doc: doc}
 }
 
+// dayOrTime is a time that Kanboard shows as a bare date if it is 00:00.
+func dayOrTime(name, label, doc string) blueprint.Field {
+	return blueprint.Field{Name: name, Label: label, Type: blueprint.Time, Doc: doc, HoldsDays: true}
+}
+
 func hours(name, label, doc string) blueprint.Field {
 	return blueprint.Field{Name: name, Label: label, Type: blueprint.Number, Doc: doc, Format: "hours"}
 }
@@ -134,9 +139,9 @@ var taskEntity = blueprint.Entity{
 		hours("spent", "Spent", "hours so far"),
 		field("position", "Position", blueprint.Number, "place in its column, from 1"),
 
-		field("due", "Due", blueprint.Time, ""),
-		field("deadline", "Deadline", blueprint.Time, "due, or the end of that day if due is 00:00; use it for time left"),
-		field("started", "Started", blueprint.Time, "the start date, which may lie ahead"),
+		dayOrTime("due", "Due", ""),
+		dayOrTime("deadline", "Deadline", "due, or the end of that day if due is 00:00; use it for time left"),
+		dayOrTime("started", "Started", "the start date, which may lie ahead"),
 		field("created", "Created", blueprint.Time, ""),
 		field("modified", "Modified", blueprint.Time, "last edit of its own fields"),
 		field("moved", "Moved", blueprint.Time, "when it entered its column or swimlane"),

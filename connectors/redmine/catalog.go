@@ -80,6 +80,10 @@ func formatted(name, label string, kind blueprint.Type, format, doc string) blue
 	return blueprint.Field{Name: name, Label: label, Type: kind, Doc: doc, Format: format}
 }
 
+func dayField(name, label, doc string) blueprint.Field {
+	return blueprint.Field{Name: name, Label: label, Type: blueprint.Time, Doc: doc, Format: "date", HoldsDays: true}
+}
+
 func derived(name, label string, kind blueprint.Type, expr, doc string) blueprint.Field {
 	return blueprint.Field{Name: name, Label: label, Type: kind, Doc: doc, Expr: expr}
 }
@@ -120,9 +124,9 @@ var taskEntity = blueprint.Entity{
 		formatted("estimated", "Estimated", blueprint.Number, "hours", "hours, without its sub-issues'; 0 when unset"),
 		formatted("spent", "Spent", blueprint.Number, "hours", "the hours on it that the user may see; null if they may see none"),
 
-		formatted("due", "Due", blueprint.Time, "date", "the start of that day"),
+		dayField("due", "Due", "the start of that day"),
 		derived("deadline", "Deadline", blueprint.Time, deadline, "the end of the due day; use it for time left"),
-		formatted("started", "Started", blueprint.Time, "date", "the start date, which may lie ahead"),
+		dayField("started", "Started", "the start date, which may lie ahead"),
 		field("created", "Created", blueprint.Time, ""),
 		field("modified", "Modified", blueprint.Time, "last edit or note"),
 		field("moved", "Moved", blueprint.Time, "when it took its status. Costs a call for each issue, once"),
@@ -228,7 +232,7 @@ var versionEntity = blueprint.Entity{
 		idField, nameField, descriptionField, urlField,
 		field("project", "Project", blueprint.RefTo(Projects), "null if it is shared from one that the user cannot see"),
 		field("projects", "Projects", listOf(Projects), "those whose issues can target it"),
-		formatted("due", "Due", blueprint.Time, "date", "the start of that day"),
+		dayField("due", "Due", "the start of that day"),
 		field("status", "Status", blueprint.Text, "open, locked or closed"),
 		derived("active", "Active", blueprint.Bool, `status != "closed"`, "not closed"),
 		field("created", "Created", blueprint.Time, ""),
@@ -354,7 +358,7 @@ var timeEntryEntity = blueprint.Entity{
 		formatted("task_id", "Task ID", blueprint.Number, "id", ""),
 		field("title", "Title", blueprint.Text, "its task's, or else its project's name"),
 		field("user", "Person", blueprint.RefTo(Users), ""),
-		formatted("at", "When", blueprint.Time, "date", "the start of the day that it is for"),
+		dayField("at", "When", "the start of the day that it is for"),
 		formatted("hours", "Hours", blueprint.Number, "hours", ""),
 		field("activity", "Activity", blueprint.RefTo(Activities), ""),
 		field("comment", "Comment", blueprint.Text, ""),

@@ -31,7 +31,7 @@ func (c *Connector) journalOf(kept *mirror.Copy) *history.Journal {
 	priorities := xslices.Map(kept.Directory.Priorities, func(p rest.Enumeration) int64 { return p.ID })
 	journal := &history.Journal{
 		Deleted: kept.Deleted, Names: r.names, Read: kept.Checked, Saved: kept.Answered,
-		Terms: cache.Digest(fmt.Append(nil, c.zone, closing, priorities)),
+		Terms: cache.Digest(fmt.Append(nil, c.zone, closing, priorities, kept.PointsItems())),
 	}
 	for _, block := range kept.Issues.Numbers() {
 		issues, issuesDigest := kept.Issues.Block(block)
@@ -61,6 +61,14 @@ func (r journalReader) dayValue(date rest.Date) history.Value {
 	return history.TimeValue(secondsOf(date.In(r.zone)))
 }
 
+// pointsValue is unknown for an item of a key/value list whose name is.
+func pointsValue(points float64) history.Value {
+	if math.IsNaN(points) {
+		return history.Value{}
+	}
+	return history.NumberValue(points)
+}
+
 // priorityValue is missing for a priority that has been deleted.
 func (r journalReader) priorityValue(id int64) history.Value {
 	if position := priorityOf(&r.Directory, id); !math.IsNaN(position) {
@@ -83,7 +91,7 @@ func (r journalReader) task(i mirror.Issue) history.JournalTask {
 			{Name: "owner", Value: refValue(i.Owner.ID)},
 			{Name: "due", Value: r.dayValue(i.Due)},
 			{Name: "started", Value: r.dayValue(i.Start)},
-			{Name: "score", Value: history.NumberValue(scoreOf(&i))},
+			{Name: "score", Value: pointsValue(scoreOf(r.Copy, &i))},
 			{Name: "priority", Value: r.priorityValue(i.Priority.ID)},
 			{Name: "progress", Value: history.NumberValue(i.Progress / 100)},
 			{Name: "estimated", Value: history.NumberValue(hoursOf(i.Estimated))},
@@ -106,7 +114,10 @@ func (r journalReader) entry(journal mirror.Journal) history.JournalEntry {
 	for _, detail := range journal.Changes {
 		field := journaledFields[detail.Name]
 		if detail.Property == "cf" && slices.Contains(r.scoreFields(), detail.Name) {
-			field = "score"
+			points := func(value string) history.Value {
+				return pointsValue(pointsIn(r.Copy, int64(numberIn(detail.Name)), value))
+			}
+			entry.Changes = append(entry.Changes, history.Change{Field: "score", Before: points(detail.Old), After: points(detail.New)})
 		}
 		if field != "" {
 			entry.Changes = append(entry.Changes, history.Change{Field: field, Before: r.value(field, detail.Old), After: r.value(field, detail.New)})
@@ -145,8 +156,6 @@ func (r journalReader) value(field, text string) history.Value {
 		return history.NumberValue(number / 100)
 	case "estimated":
 		return history.NumberValue(hoursOf(number))
-	case "score":
-		return history.NumberValue(number)
 	}
 	return refValue(int64(number))
 }

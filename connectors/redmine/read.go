@@ -119,7 +119,7 @@ func (r readFields) hasField(field string) bool {
 }
 
 // historyWants is all that history is made from. The members and versions give their names to the ids in journals.
-var historyWants = mirror.Wants{Issues: true, Closed: true, Journals: true, Members: true, Versions: true}
+var historyWants = mirror.Wants{Issues: true, Closed: true, Journals: true, Members: true, Versions: true, Points: true}
 
 func (c *Connector) wantsOf(need connectors.Need, done doneRule) (w mirror.Wants) {
 	if c.ownHistory().past.UsesHistory(need) {
@@ -137,6 +137,7 @@ func (c *Connector) wantsOf(need connectors.Need, done doneRule) (w mirror.Wants
 	w.Journals = w.Journals || fields.has(Tasks, "moved", "comment_count") || len(done) > 0 && fields.has(Tasks, "finished")
 	w.Members = w.Members || fields.has(Users, "", "username", "group", "assignable", "projects", "assignable_in")
 	w.Versions = w.Versions || fields.has(Versions) || fields.has(Projects, "end")
+	w.Points = w.Points || fields.has(Tasks, "score")
 	w.Subprojects = fields.has(Projects, "shown_in") && need.Page["project"] != 0
 	for name := range need.Demand {
 		w.Notes = append(w.Notes, xslices.Map(need.Demand.IDs(name), blueprint.ID.Number)...)

@@ -25,7 +25,7 @@ func (b *builder) addTasks() {
 	s.oneOf("priority_name", xslices.Map(directory.Priorities, func(p rest.Enumeration) string { return p.Name }), func(i issue) string {
 		return nameIn(directory.Priorities, i.Priority.ID, func(p rest.Enumeration) rest.Ref { return p.Ref })
 	})
-	s.number("score", scoreOf)
+	s.number("score", func(i issue) float64 { return scoreOf(b.kept, i) })
 	s.number("progress", func(i issue) float64 { return i.Progress / 100 })
 	s.number("estimated", func(i issue) float64 { return hoursOf(i.Estimated) })
 	s.number("spent", func(i issue) float64 {
@@ -87,11 +87,21 @@ func priorityOf(directory *mirror.Directory, id int64) float64 {
 // hoursOf drops the binary error of Redmine's own sums, and of the single-precision column that it has on MySQL.
 func hoursOf(hours float64) float64 { return math.Round(hours*1e6) / 1e6 }
 
-func scoreOf(i issue) float64 {
-	if at := slices.IndexFunc(i.Custom, rest.CustomField.HoldsPoints); at >= 0 {
-		return numberIn(i.Custom[at].Value[0])
+// scoreOf is missing where the item of a key/value list could not be read.
+func scoreOf(kept *mirror.Copy, i issue) float64 {
+	at := slices.IndexFunc(i.Custom, rest.CustomField.HoldsPoints)
+	if at < 0 {
+		return 0
 	}
-	return 0
+	return pointsIn(kept, i.Custom[at].ID, i.Custom[at].Value[0])
+}
+
+func pointsIn(kept *mirror.Copy, field int64, value string) float64 {
+	text, known := kept.PointsText(field, value)
+	if !known {
+		return math.NaN()
+	}
+	return numberIn(text)
 }
 
 // numberIn is 0 for a text that is no finite number.
@@ -260,7 +270,7 @@ func (b *builder) addTimeEntries() {
 	s.namedRef("user", Users, func(e entry) rest.Ref { return e.User })
 	s.namedRef("activity", Activities, func(e entry) rest.Ref { return e.Activity })
 	s.day("at", func(e entry) rest.Date { return e.Day })
-	s.number("hours", func(e entry) float64 { return hoursOf(e.Hours) })
+	s.number("hours", b.entryHours())
 	s.text("comment", func(e entry) string { return e.Comment })
 	s.instant("created", func(e entry) int64 { return e.Created })
 }

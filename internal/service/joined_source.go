@@ -186,7 +186,11 @@ func (u usedApp) addState(all, part *connectors.Reading) {
 // addTables adds a used app's tables. An entity that has no rows because it could not be read fails, and is not shown as empty.
 func (u usedApp) addTables(all *table.Snapshot, part *connectors.Reading, need connectors.Need) {
 	for entity, records := range part.Snapshot.Tables {
-		all.Tables[blueprint.UsedName(u.name(), entity)] = u.asUsed(entity, records, part.Snapshot.Me)
+		used := u.asUsed(entity, records, part.Snapshot.Me)
+		if declared, known := u.Catalog().Entity(entity); known {
+			keepDays(used, declared, zoneOf(part.Snapshot), zoneOf(all))
+		}
+		all.Tables[blueprint.UsedName(u.name(), entity)] = used
 	}
 	for _, name := range part.Snapshot.Loading {
 		entity := blueprint.UsedName(u.name(), name.Entity)

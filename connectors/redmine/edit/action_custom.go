@@ -20,10 +20,29 @@ var setScore = action{
 		if points.ID == 0 {
 			return params.At("task", refuse("“{title}” has no custom field called “Story points” or “Points”.", "title", d.on.Subject))
 		}
-		d.target[keyCustom+formatInt(points.ID)] = decimal(d.Number("score"))
-		return nil
+		key := keyCustom + formatInt(points.ID)
+		var refusal *review.Refusal
+		d.target[key], refusal = pointsOption(d.form(d.on)[formName(key)].Options, decimal(d.Number("score")))
+		return params.At("score", refusal)
 	},
 	undo: restoreCustom,
+}
+
+// pointsOption finds some points in a field's list by their label alone, since a key/value list's ids are small numbers too.
+func pointsOption(options []rest.Option, points string) (string, *review.Refusal) {
+	if len(options) == 0 || points == "" {
+		return points, nil
+	}
+	found := find(options, func(o rest.Option) bool { return decimal(toFloat(o.Label)) == points })
+	if found.Value == "" {
+		return "", notAnOption(options, points)
+	}
+	return found.Value, nil
+}
+
+func notAnOption(options []rest.Option, item string) *review.Refusal {
+	labels := xslices.Map(options, func(o rest.Option) string { return o.Label })
+	return refuse("{value} is not one of these: {options}.", "value", "“"+params.Quoted(item)+"”", "options", listed(labels))
 }
 
 func customName(f rest.CustomField) string { return f.Name }
@@ -71,8 +90,7 @@ func customOption(options []rest.Option, item string) (string, *review.Refusal) 
 		found = xslices.Filter(options, func(o rest.Option) bool { return o.Value == truth })
 	}
 	if len(found) != 1 {
-		labels := xslices.Map(options, func(o rest.Option) string { return o.Label })
-		return "", refuse("{value} is not one of these: {options}.", "value", "“"+params.Quoted(item)+"”", "options", listed(labels))
+		return "", notAnOption(options, item)
 	}
 	return found[0].Value, nil
 }

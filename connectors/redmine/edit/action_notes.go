@@ -76,7 +76,7 @@ var removeNote = removal(editNotes, (*session).note,
 	func(d *draft, id int64) []review.Edit {
 		return []review.Edit{noteEdit(review.Text(d.note(d.on, id)), review.None())}
 	},
-	// Redmine deletes a journal that is left with nothing.
+	// Redmine deletes a journal that is left with nothing, or from 6.1 on keeps it with no note.
 	func(id int64) request {
 		return request{http.MethodPut, fmt.Sprintf("journals/%d.json", id), map[string]any{"journal": map[string]any{"notes": ""}}}
 	})

@@ -97,8 +97,13 @@ func (s *session) priorities(rest.Issue) []option {
 	return xslices.Map(s.enumeration("issue_priorities"), func(e rest.Enumeration) option { return option{e.Ref, e.Active} })
 }
 
+// activities falls back on those of all projects, since Redmine 6 lists a project's only for someone who may view its hours.
 func (s *session) activities(issue rest.Issue) []option {
-	return usable(s.project(issue.Project.ID).Activities)
+	if own := s.project(issue.Project.ID).Activities; own != nil {
+		return usable(own)
+	}
+	active := xslices.Filter(s.enumeration("time_entry_activities"), func(e rest.Enumeration) bool { return e.Active })
+	return xslices.Map(active, func(e rest.Enumeration) option { return option{e.Ref, true} })
 }
 
 func (s *session) usableOptions(issue rest.Issue, key string) []option {

@@ -150,7 +150,7 @@ func issueGone(id int64) *review.Refusal {
 	return refuse("Task #{id} is gone, or you may not see it.", "id", formatInt(id))
 }
 
-// subjectOf identifies a record for good: Redmine never gives an id out twice.
+// subjectOf names a record by its id. Where SQLite gives that to a new issue, the fingerprint tells the two apart.
 func subjectOf(issue rest.Issue) string {
 	if issue.ID == 0 {
 		return "project " + formatInt(issue.Project.ID)

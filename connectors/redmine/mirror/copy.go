@@ -139,6 +139,9 @@ func (c *Copy) addLists(w Wants) {
 		c.AsOf = asOf
 		c.Whole = c.Whole && len(c.lackingRoles()) == 0
 	}
+	if w.Points {
+		c.addPoints(w)
+	}
 	if w.Subprojects && c.Lists.Apart.Read.IsZero() {
 		issue, _ := c.issueOfSubproject(w)
 		c.Whole = c.Whole && issue == 0

@@ -65,6 +65,8 @@ type Wants struct {
 	Notes    []int64
 
 	TimeEntries, Members, Versions bool
+	// Points is what the values of the fields of points stand for.
+	Points bool
 	// Subprojects is whether a project's pages cover those below it.
 	Subprojects bool
 

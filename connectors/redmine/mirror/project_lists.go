@@ -19,6 +19,8 @@ type ProjectLists struct {
 	Versions Answers[[]rest.Version]
 	// People is by member. Redmine lists locked users among the members, and shows only here that they are.
 	People Answers[Person]
+	// Points has, by field of points, the names of its items by id. It has nil for a field that is no key/value list.
+	Points Answers[map[string]string]
 	// Apart says that Redmine is set to leave the issues of subprojects out of their parent's pages.
 	Apart Answer[bool]
 }
@@ -44,7 +46,7 @@ type Answers[T any] map[int64]Answer[T]
 const personAge = 10 * time.Minute
 
 func newProjectLists() ProjectLists {
-	return ProjectLists{Members: Answers[[]rest.Membership]{}, Versions: Answers[[]rest.Version]{}, People: Answers[Person]{}}
+	return ProjectLists{Members: Answers[[]rest.Membership]{}, Versions: Answers[[]rest.Version]{}, People: Answers[Person]{}, Points: Answers[map[string]string]{}}
 }
 
 func (a Answers[T]) values() map[int64]T {
@@ -63,7 +65,7 @@ func (a Answers[T]) expire() {
 }
 
 func (l *ProjectLists) contents() []any {
-	return []any{l.Members.values(), l.Versions.values(), l.People.values(), l.Apart.Value}
+	return []any{l.Members.values(), l.Versions.values(), l.People.values(), l.Points.values(), l.Apart.Value}
 }
 
 func (l *ProjectLists) expireProjects() {
@@ -74,6 +76,7 @@ func (l *ProjectLists) expireProjects() {
 func (l *ProjectLists) expire() {
 	l.expireProjects()
 	l.People.expire()
+	l.Points.expire()
 	l.Apart.Stale = true
 }
 
@@ -117,6 +120,9 @@ func (u *update) listSteps() (steps []step) {
 		steps = append(steps, answerStep(u, "members", u.Lists.Members, u.projectIDs, 0, members),
 			step{func() bool { return len(u.lackingRoles()) > 0 }, roles},
 			answerStep(u, "people", u.Lists.People, u.memberIDs, personAge, u.readPerson))
+	}
+	if u.wants.Points {
+		steps = append(steps, u.pointsSteps()...)
 	}
 	if u.wants.Subprojects {
 		steps = append(steps, step{u.isApartDue, u.readApart})

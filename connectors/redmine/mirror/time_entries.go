@@ -58,7 +58,7 @@ type loggedHours struct {
 
 func (u *update) hourSteps() (steps []step) {
 	h := &u.Hours
-	if u.wants.Spent {
+	if u.wants.Spent || u.wants.TimeEntries { // an issue's total tells how its entries were rounded
 		steps = append(steps, step{func() bool { return h.Latest.isDue(u.now, recentAge) }, u.compareLatestHours})
 	}
 	if !u.wants.TimeEntries {

@@ -32,15 +32,21 @@ type page []byte
 // IssueForm reads the edit form in an issue's own page, which Redmine also gives for an API key. The API proper tells
 // neither lock_version nor which fields are read-only. The form is nil if the user has none, or the page is not served to a key.
 func (c *Client) IssueForm(ctx context.Context, id int64) (Form, error) {
+	body, err := c.issuePage(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return parseForm(body), nil
+}
+
+// issuePage is empty if it is not served to a key.
+func (c *Client) issuePage(ctx context.Context, id int64) (page, error) {
 	var body page
 	err := c.Get(ctx, fmt.Sprintf("issues/%d", id), nil, &body)
 	if failure, ok := errors.AsType[*Error](err); ok && failure.Status >= 300 && failure.Status < http.StatusRequestTimeout {
 		return nil, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	return parseForm(body), nil
+	return body, err
 }
 
 func parseForm(body []byte) Form {
