@@ -62,6 +62,9 @@ func (p *TablePlan) Edit(ctx context.Context, in Input, id string, edit view.Tab
 	if err != nil {
 		return view.Table{}, e.withDemand(err)
 	}
+	if edit.RemoveHidden && len(e.Snapshot.Gaps) > 0 { // their records may be there still
+		return view.Table{}, blueprint.Say("No row was removed, since “{name}” could not be read.", "name", e.Snapshot.Gaps[0].Name).Err()
+	}
 	edit.Locale = cmp.Or(edit.Locale, e.Snapshot.Locale)
 	return rows.Edit(edit, in.Now)
 }

@@ -34,7 +34,7 @@ const sampledLocales = `en-US en-GB af-ZA ar bg-BG bs-BA ca-ES cs-CZ da-DK de-DE
 
 func valueWords(tag string) map[string]string {
 	words := map[string]string{}
-	for _, english := range []string{"Yes", "No", "None", "No dates", "Q{quarter} {year}"} {
+	for _, english := range []string{"Yes", "No", "None", "Unknown", "No dates", "Q{quarter} {year}"} {
 		words[english] = renderer.Translator(tag)(english)
 	}
 	return words

@@ -37,6 +37,8 @@ type Ledger struct {
 type Options struct {
 	// Member is the key of the team's member whose ledger it is, if any. Other members' reviews do not exist for it.
 	Member string
+	// ClosedApps are those that the member cannot use at present. The reviews that used their data are withheld.
+	ClosedApps []string
 	// Account names the installation and the user, for the owner to read. A review is bound to it.
 	Account string
 	// LockDir holds the locks that show which reviews are being applied.
@@ -60,7 +62,7 @@ func New(db *sql.DB, app App, options Options) *Ledger {
 	if options.Explain == nil {
 		options.Explain = func(err error) error { return err }
 	}
-	return &Ledger{store: store{db: db, q: db, member: options.Member, account: options.Account}, app: app, Options: options}
+	return &Ledger{store: store{db: db, q: db, member: options.Member, account: options.Account, closedApps: options.ClosedApps}, app: app, Options: options}
 }
 
 // Get returns a review as it stands now, with the latest outcome of each change. It does not call the app.

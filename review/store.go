@@ -21,12 +21,13 @@ type store struct {
 	// transaction is q, within one.
 	transaction     *sql.Tx
 	member, account string
+	closedApps      []string
 }
 
 // transact runs work in one transaction, which commits only if work succeeds.
 func (s store) transact(ctx context.Context, options *sql.TxOptions, work func(tx store) error) error {
 	return sqlite.Transact(ctx, s.db, options, func(tx *sql.Tx) error {
-		return work(store{q: tx, transaction: tx, member: s.member, account: s.account})
+		return work(store{q: tx, transaction: tx, member: s.member, account: s.account, closedApps: s.closedApps})
 	})
 }
 
@@ -50,7 +51,7 @@ func (s store) header(ctx context.Context, id string) (*Review, error) {
 	var account string
 	var withheld bool
 	err := s.q.QueryRowContext(ctx, `
-		SELECT account, `+isWithheld+`, heading, digest, confirmed_at, starts_at,
+		SELECT account, `+s.isWithheld()+`, heading, digest, confirmed_at, starts_at,
 			(SELECT json_group_object(state, n)
 			 FROM (SELECT state, count(*) AS n FROM review_items WHERE review_id = ?1 GROUP BY state)),
 			(SELECT json_group_array(position) FROM review_items WHERE review_id = ?1 AND state = 'pending' AND result ->> 'unticked')
@@ -122,7 +123,7 @@ func (s store) reviewRows(ctx context.Context, condition string, args ...any) ([
 
 // findReviews applies a filter's Feature, Open and Ended.
 func (s store) findReviews(ctx context.Context, filter Filter) ([]reviewRow, error) {
-	condition, open := `NOT `+isWithheld+` AND ? IN ('', feature)`, hasItem(Pending, Queued, Applying, NeedsCheck)
+	condition, open := `NOT `+s.isWithheld()+` AND ? IN ('', feature)`, hasItem(Pending, Queued, Applying, NeedsCheck)
 	if filter.Open {
 		condition += ` AND ` + open
 	}
@@ -137,13 +138,13 @@ func (s store) unfinishedReviews(ctx context.Context) ([]reviewRow, error) {
 }
 
 func (s store) pendingReviews(ctx context.Context, by ProposerKind) ([]reviewRow, error) {
-	return s.reviewRows(ctx, `NOT `+isWithheld+` AND proposer = ? AND `+hasItem(Pending), by)
+	return s.reviewRows(ctx, `NOT `+s.isWithheld()+` AND proposer = ? AND `+hasItem(Pending), by)
 }
 
 func (s store) stamp(ctx context.Context) (stamp string, err error) {
 	err = s.q.QueryRowContext(ctx, `
 		WITH own AS NOT MATERIALIZED (SELECT review_items.rowid AS item, state, result FROM review_items JOIN reviews ON id = review_id WHERE member = ?1)
-		SELECT concat((SELECT max(serial) || '/' || sum(`+isWithheld+`) FROM reviews WHERE member = ?1), json_group_object(state, n),
+		SELECT concat((SELECT max(serial) || '/' || sum(`+s.isWithheld()+`) FROM reviews WHERE member = ?1), json_group_object(state, n),
 			(SELECT group_concat(item) FROM own WHERE state = 'pending' AND result ->> 'unticked'))
 		FROM (SELECT state, count(*) AS n FROM own GROUP BY state)`, s.member).Scan(&stamp)
 	return stamp, err

@@ -3,9 +3,11 @@ package review
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"graft/blueprint"
 	"graft/internal/store/sqlite"
+	"graft/internal/xslices"
 )
 
 // errWithheld also matches ErrNotFound.
@@ -13,7 +15,10 @@ var errWithheld = blueprint.Explain(fmt.Errorf("%w to show: it holds data that y
 	Say("This review holds data that you can no longer read."))
 
 // isWithheld is the condition that a review holds data of a lost project, app or source.
-const isWithheld = `(withheld OR EXISTS (SELECT 1 FROM review_uses u WHERE u.review_id = reviews.id AND lost))`
+func (s store) isWithheld() string {
+	closed := xslices.Map(s.closedApps, func(app string) string { return fmt.Sprintf("CAST(x'%x' AS TEXT)", app) })
+	return `(withheld OR EXISTS (SELECT 1 FROM review_uses u WHERE u.review_id = reviews.id AND (lost OR app IN (` + strings.Join(closed, ", ") + `))))`
+}
 
 // ofMember is the condition that a row of review_uses is that of the member ?1.
 const ofMember = `review_id IN (SELECT id FROM reviews WHERE member = ?1)`

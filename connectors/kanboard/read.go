@@ -74,6 +74,11 @@ func (c *Connector) Written(task int64, projects ...int64) error {
 	return c.mirror.Written(mirror.Write{Task: task, Projects: projects})
 }
 
+// ViewOnly has the user's role in a project read again at once, so that features stop offering changes which Kanboard refuses.
+func (c *Connector) ViewOnly(project int64) error {
+	return c.mirror.Written(mirror.Write{Projects: []int64{project}, Contained: true, Permissions: true})
+}
+
 // Username answers from the cache, and is empty for someone whom no task that was read names.
 func (c *Connector) Username(user int64) string { return c.mirror.Username(user) }
 

@@ -66,7 +66,7 @@ func (t *Table) Edit(edit view.TableEdit, now time.Time) (view.Table, error) {
 	if e.faults != nil {
 		return view.Table{}, blueprint.Explain(e.faults, e.faults[0].Sentence)
 	}
-	if edit.Remove {
+	if edit.Remove || edit.RemoveHidden {
 		e.forgetRemoved()
 		return e.Kept, nil
 	}
@@ -106,6 +106,8 @@ func (e *editor) apply() error {
 	switch edit := e.edit; {
 	case edit.Remove:
 		return e.remove()
+	case edit.RemoveHidden:
+		return e.removeHidden()
 	case edit.Restore:
 		at, _, err := e.locate(edit.Row)
 		if err != nil || at < 0 {
@@ -173,6 +175,19 @@ func (e *editor) remove() error {
 		}
 	}
 	e.Kept.Rows[at].Removed = e.Kept.Version
+	return nil
+}
+
+// removeHidden is the only way to be rid of a row that nobody can see. It leaves those written after the author saw their count.
+func (e *editor) removeHidden() error {
+	if e.Kept.Borrowed {
+		return blueprint.Say("Only the person who shares this feature can edit its tables.").Err()
+	}
+	for at, kept := range e.Kept.Rows {
+		if kept.Removed == 0 && !e.Shows(e.fit(kept)) && !slices.ContainsFunc(slices.Collect(maps.Values(kept.Cells)), e.isUnseen) {
+			e.Kept.Rows[at].Removed = e.Kept.Version
+		}
+	}
 	return nil
 }
 

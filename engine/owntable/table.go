@@ -84,6 +84,9 @@ func (t *Table) Rows() []Row {
 	return rows
 }
 
+// Shows says whether the viewer is shown a row. A table with a row for each record has no place for a lost one.
+func (t *Table) Shows(row Row) bool { return !row.Hidden && (!row.Lost || t.Spec.Each == "") }
+
 func (t *Table) fit(kept view.TableRow) Row {
 	row := Row{ID: kept.ID, Values: map[string]any{}, Misfits: map[string]string{}}
 	for i, column := range t.Spec.Columns {
@@ -207,7 +210,7 @@ func EachID(ids table.Column, at int) string { return "#" + table.IDAt(ids, at).
 // Written gives the rows that the viewer may see as RowsOf takes them, for an export or a copy.
 func (t *Table) Written() []map[string]any {
 	written := []map[string]any{}
-	for _, row := range slices.DeleteFunc(t.Rows(), func(row Row) bool { return row.Hidden || row.Lost && t.Spec.Each != "" }) {
+	for _, row := range slices.DeleteFunc(t.Rows(), func(row Row) bool { return !t.Shows(row) }) {
 		values := map[string]any{}
 		for column, misfit := range row.Misfits {
 			// Left empty, a lost reference would turn the row into one about nothing in particular.

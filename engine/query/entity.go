@@ -41,6 +41,8 @@ func (c *Compiler) catalogField(q *Query, stored *blueprint.Entity, declared blu
 		hidden: declared.Hidden,
 	}
 	f.Recorded = declared.Recorded
+	// Somebody did whatever history tells of. The typed forms of a change's values, which are Recorded, can be nobody.
+	f.Unknown = stored.Recorded != nil && !declared.Recorded && declared.Type.Kind == blueprint.KindRef && declared.Type.Entity == c.catalog.People
 	if stored.Recorded != nil && slices.Contains(stored.Recorded.Times, declared.Name) {
 		f.timing = during
 	}

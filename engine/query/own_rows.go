@@ -69,12 +69,15 @@ func (r *Run) fillOwn(own *OwnTable) *relation {
 		each = r.eachRecord(own, state.Records[own.Spec.Columns[0].ID])
 	}
 	all := state.Rows()
-	rows := slices.DeleteFunc(slices.Clone(all), func(row owntable.Row) bool { return row.Hidden || row.Lost && own.each != nil })
+	rows := slices.DeleteFunc(slices.Clone(all), func(row owntable.Row) bool { return !state.Shows(row) })
 	r.ownRows[own.Spec.ID] = state
+	// Where each record has a row, nobody misses that of a deleted one. Those matter only once they fill the table up.
+	if own.each == nil || len(all) > owntable.MaxRows/2 {
+		state.Hidden = len(all) - len(rows)
+	}
 	if own.each != nil {
 		return r.rowForEach(own, state, rows, each)
 	}
-	state.Hidden = len(all) - len(rows)
 	columns, ids := r.ownColumns(own, state, rows), make([]string, len(rows))
 	for i, row := range rows {
 		ids[i], state.Entered[row.ID] = row.ID, row

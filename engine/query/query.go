@@ -21,7 +21,9 @@ type Field struct {
 	Origin   table.FieldName // the stored entity's field that this is, unchanged; otherwise zero
 	OnDemand bool            // reading it may cost calls to the app
 	Recorded bool            // it is a record's own, and reading it costs reading history
-	Op       string          // the aggregate or window op that made it
+	// Unknown says that a missing value is one that is not known, as the author of a change may be.
+	Unknown bool
+	Op      string // the aggregate or window op that made it
 }
 
 // field is a Field with what the compiler knows of it. One with no type is faulty, and has been reported.

@@ -74,6 +74,8 @@ type TableEdit struct {
 
 	Remove  bool `json:"remove,omitempty"`
 	Restore bool `json:"restore,omitempty"`
+	// RemoveHidden removes the rows that the table's author is not shown, such as those of deleted records.
+	RemoveHidden bool `json:"remove_hidden,omitempty"`
 }
 
 // CellFault is why one cell of an edit was refused.

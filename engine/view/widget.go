@@ -97,6 +97,16 @@ type Field struct {
 	Verbatim bool `json:"verbatim,omitempty"`
 	// Captioned asks for the label beside the value, where there is no column heading to hold it.
 	Captioned bool `json:"captioned,omitempty"`
+	// MayBeUnknown says that a missing value is one that is not known.
+	MayBeUnknown bool `json:"may_be_unknown,omitempty"`
+}
+
+// Missing is what a group of rows that lack the field's value is called, in English.
+func (f Field) Missing() string {
+	if f.MayBeUnknown {
+		return "Unknown"
+	}
+	return "None"
 }
 
 // Edit names the action and parameter that change a field in place, or by dragging.

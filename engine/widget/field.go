@@ -48,6 +48,7 @@ func (b *Builder) Field(key, source string, kinds ...blueprint.Kind) *Field {
 	}
 	f := &Field{Expr: e, Field: view.Field{
 		Name: source, Label: cmp.Or(e.Label, heading(source)), Kind: string(e.Type.Kind), Unit: string(e.Type.Unit), Format: e.Format,
+		MayBeUnknown: e.Unknown,
 	}}
 	b.linkField(f)
 	b.tellApart(f)

@@ -52,7 +52,7 @@ func (b *Builder) grouping(totals *totals) *grouping {
 func groupName(key view.Field, v any) string {
 	text := value.Text(v)
 	if text == "" {
-		return "None"
+		return key.Missing()
 	}
 	return value.Period(text, blueprint.Unit(key.Unit))
 }

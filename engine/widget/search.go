@@ -128,7 +128,7 @@ func (w writer) blanks(values table.Column) table.Column {
 		}
 	}
 	if w.field.names {
-		return either(blank, w.locale.Words["None"], "")
+		return either(blank, w.locale.Words[w.field.Missing()], "")
 	}
 	return either(blank, emptyCell, "")
 }

@@ -40,8 +40,10 @@ type TableEditorBody struct {
 	Fixed    bool `json:"fixed,omitempty"`
 	ReadOnly bool `json:"read_only,omitempty"`
 	// Hidden counts the rows that the viewer may not see.
-	Hidden int    `json:"hidden,omitempty"`
-	Sort   string `json:"sort,omitempty"`
+	Hidden int `json:"hidden,omitempty"`
+	// Borrowed says that the table is another person's, who alone may remove those.
+	Borrowed bool   `json:"borrowed,omitempty"`
+	Sort     string `json:"sort,omitempty"`
 }
 
 // EditorColumn is how one column is edited.
@@ -101,7 +103,7 @@ func compileTableEditor(b *Builder) Evaluator {
 func editorBody(c *Context, state *query.OwnRows, marks []view.Mark) TableEditorBody {
 	body := TableEditorBody{
 		Version: state.Kept.Version, Page: c.Run.Page(), Cells: make([]map[string]EditorCell, len(marks)),
-		Fixed: state.Spec.Each != "", ReadOnly: state.Kept.ReadOnly, Hidden: state.Hidden, Sort: c.State.Sort,
+		Fixed: state.Spec.Each != "", ReadOnly: state.Kept.ReadOnly, Hidden: state.Hidden, Borrowed: state.Kept.Borrowed, Sort: c.State.Sort,
 	}
 	for i, column := range state.Spec.Columns {
 		options := column.Options

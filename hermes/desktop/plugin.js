@@ -889,8 +889,11 @@ function createFormat(settings) {
     firstDay: (details.getWeekInfo?.().firstDay ?? 1) % 7,
     number,
     value,
-    label: (row, mark, field) => own(mark?.labels, field.name) ?? (value(row?.[field.name], field) || t("None"))
+    label: (row, mark, field) => own(mark?.labels, field.name) ?? (value(row?.[field.name], field) || missing(field))
   };
+}
+function missing(field) {
+  return field?.may_be_unknown ? t("Unknown") : t("None");
 }
 function own(map, key) {
   return map && Object.hasOwn(map, key) ? map[key] : void 0;

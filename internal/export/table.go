@@ -121,8 +121,9 @@ func (w Wording) table(shown view.Widget, fields []view.Field) table {
 	if pivot, isPivot := shown.Body.(widget.PivotBody); isPivot {
 		body.Totals, t.shaded = pivot.Totals, true
 		for _, row := range t.lines {
-			if heading := &row.cells[len(fields)-2-len(pivot.Columns)]; heading.value == nil {
-				*heading = textCell(w.Say("None"))
+			at := len(fields) - 2 - len(pivot.Columns)
+			if row.cells[at].value == nil {
+				row.cells[at] = textCell(w.Say(fields[at].Missing()))
 			}
 		}
 		for i, column := range pivot.Columns {

@@ -123,7 +123,7 @@ func (w Wording) name(v any, label string, field view.Field) string {
 	case label != "":
 		return label
 	case v == nil || v == "":
-		return w.Say("None")
+		return w.Say(field.Missing())
 	case field.Kind == "bool":
 		return w.label(field) + ": " + w.Value(v, field)
 	}

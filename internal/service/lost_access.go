@@ -77,9 +77,9 @@ func (s *workspace) dropLostSources(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	readable := xslices.Map(xslices.Filter(usable, func(u usedApp) bool { return u.Unavailable == nil }), usedApp.name)
-	return s.whenChanged("/sources", readable, func() error {
-		return errors.Join(s.notices().ForgetUnusable(ctx, xslices.Map(usable, usedApp.name)), s.noAccount.WithholdUnusable(ctx, readable))
+	names := xslices.Map(usable, usedApp.name)
+	return s.whenChanged("/sources", names, func() error {
+		return errors.Join(s.notices().ForgetUnusable(ctx, names), s.noAccount.WithholdUnusable(ctx, names))
 	})
 }
 

@@ -110,9 +110,9 @@ type wiredApp struct {
 func (h *Home) Workspace(config Config) Workspace {
 	s := &workspace{
 		home: h, config: config, features: store.NewFeatures(h.DB, config.Member), entries: store.NewEntries(h.DB, config.Member),
-		tables:    store.NewTables(h.DB, config.Member),
-		noAccount: review.New(h.DB, nil, review.Options{Member: config.Member, LockDir: h.LockDir()}),
+		tables: store.NewTables(h.DB, config.Member),
 	}
+	s.noAccount = review.New(h.DB, nil, review.Options{Member: config.Member, LockDir: h.LockDir(), ClosedApps: s.closedApps()})
 	s.apps = xslices.Map(config.Apps, s.wire)
 	s.features.SetProjects(s.ownProjects)
 	return Workspace{s}
@@ -126,6 +126,7 @@ func (s *workspace) wire(given connectors.App) wiredApp {
 	if app.Writer != nil {
 		app.ledger = review.New(s.home.DB, app.Writer, review.Options{
 			Member: s.config.Member, Account: app.Account, LockDir: s.home.LockDir(), Current: s.isCurrent, Reselect: s.reselect, Explain: s.Explain,
+			ClosedApps: s.closedApps(),
 		})
 	}
 	return app

@@ -130,6 +130,7 @@ func (a *attempt) Send(ctx context.Context) review.Reply {
 	case errors.Is(err, rpc.ErrNotSent):
 		return review.Reply{Verdict: review.NotSent, Detail: err.Error()}
 	case errors.Is(err, rpc.ErrForbidden):
+		_ = a.account.ViewOnly(a.projectID()) // as in markWritten
 		return review.Reply{Verdict: review.Refused, Detail: "Kanboard does not permit you this change."}
 	default:
 		return review.Reply{Verdict: review.Unknown, Detail: fmt.Sprint(err)}

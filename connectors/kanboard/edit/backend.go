@@ -56,7 +56,9 @@ type backend struct {
 	cardMoves []cardMove
 	cells     map[area][]int64
 	// titles holds those of the tasks that links lead to, which the user may not be able to open.
-	titles   map[int64]string
+	titles map[int64]string
+	// viewOnly has the projects in which a change was refused for the user's role.
+	viewOnly map[int64]bool
 	userZone *time.Location
 	// applicationZone is nil where Kanboard does not tell it.
 	applicationZone func() *time.Location
@@ -66,7 +68,7 @@ func (w *Writer) backend(ctx context.Context, reader reader) *backend {
 	return &backend{ctx: ctx, account: w.account, reader: reader,
 		answers: map[lookup]json.RawMessage{}, tooLarge: map[lookup]bool{}, tasks: map[int64]*task{}, listings: map[lookup][]*task{},
 		projects: map[int64]*project{}, tags: map[int64][]named{}, newTags: map[int64][]named{},
-		people: map[int64]string{}, usernames: map[int64]string{}, arrivals: map[area]int{},
+		people: map[int64]string{}, usernames: map[int64]string{}, arrivals: map[area]int{}, viewOnly: map[int64]bool{},
 		planned: map[string]review.Values{}, plannedLinks: map[linkEnd]string{}, cells: map[area][]int64{}, titles: map[int64]string{},
 		applicationZone: sync.OnceValue(func() *time.Location { return knownZone(reader.ApplicationZone(ctx)) })}
 }

@@ -23,6 +23,8 @@ type Account interface {
 	Username(user int64) string
 	// Written tells the cache that a task in these projects may just have changed.
 	Written(task int64, projects ...int64) error
+	// ViewOnly tells the cache that the user turned out to have no right to change a project.
+	ViewOnly(project int64) error
 }
 
 // Writer is Kanboard as a review ledger sees it. It keeps nothing between calls.
@@ -80,6 +82,9 @@ func (w *Writer) planAll(ctx context.Context, changes []blueprint.Change, arrang
 	answer.Projects = b.projectsToldOf(answer.Plans)
 	if b.err != nil {
 		return nil, b.err
+	}
+	for project := range b.viewOnly {
+		_ = w.account.ViewOnly(project) // otherwise its buttons go when its members are next read
 	}
 	return answer, nil
 }
@@ -227,6 +232,7 @@ func (d *draft) setTarget() *review.Refusal {
 
 func (b *backend) checkEditable(p *project) *review.Refusal {
 	if !b.mayEdit(int64(p.ID)) {
+		b.viewOnly[int64(p.ID)] = true
 		return refuse("Not permitted: you can only view the project “{project}”.", "project", string(p.Name))
 	}
 	return nil

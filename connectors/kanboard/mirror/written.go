@@ -76,6 +76,10 @@ func (u *updater) markWritten(write Write) {
 		if named && write.Settings {
 			p.Marks.markChanged(true, slices.Collect(maps.Keys(p.Marks))...)
 		}
+		if named && write.Permissions {
+			p.Marks.markChanged(true, Role, Members)
+			u.index.Marks.markChanged(true, roles)
+		}
 		if write.GlobalTags {
 			p.Marks.markChanged(true, Tags)
 		}

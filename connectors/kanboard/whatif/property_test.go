@@ -41,17 +41,17 @@ const changesPerReview = 11
 
 func TestAWhatIfEqualsTheViewAfterItsChanges(t *testing.T) {
 	var clock atomic.Int64
-	clock.Store(time.Date(2027, time.March, 10, 9, 0, 0, 0, time.UTC).Unix()) // the sample follows the clock, and a seed must repeat
-	now := func() time.Time { return time.Unix(clock.Load(), 0) }
+	clock.Store(time.Date(2027, time.March, 10, 9, 0, 0, 0, time.UTC).UnixMilli()) // the sample follows the clock, and a seed must repeat
+	now := func() time.Time { return time.UnixMilli(clock.Load()) }
 	w := newWorld(t, kanboardtest.Standin(t, standin.Options{Now: now}), now)
-	w.tick, w.where = func() { clock.Add(5) }, "home.writable"
+	w.tick, w.where = func(d time.Duration) { clock.Add(d.Milliseconds()) }, "home.writable"
 	w.run()
 }
 
 // A real Kanboard's clock runs on, so times and ages need only be near.
 func TestAWhatIfEqualsTheViewOnARealKanboard(t *testing.T) {
 	w := newWorld(t, kanboardtest.Real(t), time.Now)
-	w.tick = func() {}
+	w.tick = func(time.Duration) {}
 	w.near = []cmp.Option{cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 0.09 }), cmp.Comparer(func(a, b string) bool {
 		x, isTime := time.Parse(time.RFC3339, a)
 		y, _ := time.Parse(time.RFC3339, b)
@@ -64,7 +64,7 @@ type world struct {
 	*testing.T
 	graft *setup.Graft
 	now   func() time.Time
-	tick  func()
+	tick  func(time.Duration)
 	// where picks the records that may be changed.
 	where      string
 	near       []cmp.Option
@@ -115,7 +115,7 @@ func (w *world) agent() service.Agent {
 	if w.near != nil {
 		return w.graft.Workspace.Agent()
 	}
-	return w.graft.Workspace.At(w.now()).Agent()
+	return w.graft.Workspace.At(w.now().Truncate(time.Second)).Agent()
 }
 
 // run makes reviews until each action has been made often enough.
@@ -157,7 +157,7 @@ func (w *world) run() {
 
 // propose opens a review of random changes, most of them of the actions that are due. It gives nil if the app takes none.
 func (w *world) propose(catalog *blueprint.Catalog, due []blueprint.ActionType) *service.ReviewStatus {
-	w.tick()
+	w.tick(5 * time.Second)
 	d := w.dice
 	d.records = w.records()
 	d.focus = []view.Row{oneOf(d, d.records["tasks"]...), oneOf(d, d.records["tasks"]...), d.records["tasks"][len(d.records["tasks"])-1-d.IntN(12)]}
@@ -306,6 +306,8 @@ func (w *world) compare(opened *service.ReviewStatus, documents []string) bool {
 		foreseen = append(foreseen, result)
 	}
 	applied := w.apply(opened)
+	w.tick(time.Millisecond) // history takes two reads at one instant for the same read
+
 	w.check(w.graft.Main().Sync(ctx, w.everything, connectors.Anew)) // Kanboard tells of no change to a link's other end
 	if !applied {
 		return false

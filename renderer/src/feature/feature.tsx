@@ -5,8 +5,8 @@ import type { ComponentChildren } from "preact";
 import { cardParts } from "../answer/card-parts";
 import { DraftBar } from "../editing";
 import { useFormat } from "../format";
-import type { View, Viewer } from "../generated/view";
-import { t } from "../i18n";
+import type { View, Viewer, Widget } from "../generated/view";
+import { say, t } from "../i18n";
 import { Heading, IconButton, Under } from "../parts";
 import { Themed } from "../theme";
 import { Controls } from "./controls";
@@ -43,7 +43,8 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
   const { view, viewer = {}, onViewer, onDownload, heading = true, headerExtras, children } = props;
   const choices = useChoices(viewer, onViewer, view.card ? undefined : onDownload);
   // A card is a question and not a report, so it has no tools, and says once what was supplied.
-  const widgets = view.widgets.filter(isDrawn).map((one) => (view.card ? { ...one, supplied: undefined } : one));
+  const drawn = view.widgets.filter(isDrawn).map((one) => (view.card ? { ...one, supplied: undefined } : one));
+  const { shared, widgets } = shareUnknown(drawn);
   const place = usePlace(view, choices);
   const inSteps = !!view.steps && !choices.readOnly && place.titles.length > 0;
   useTurnToProblem(choices);
@@ -61,6 +62,7 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
       <Controls controls={view.controls} choices={{ ...choices, readOnly: choices.readOnly || !!view.card?.receipt }} />
       <Under heading={heading}>
         <div class="graft-content" data-stale={view.stale || undefined} data-what-if={isWhatIf(view) || undefined}>
+          {shared.length > 0 && <p class="graft-unknown">{shared.map(say).join(" ")}</p>}
           <Grid widgets={widgets.filter(({ tab }) => !tab)} choices={choices} />
           {inSteps ? (
             <Steps view={view} widgets={widgets} place={place} choices={choices} />
@@ -74,6 +76,17 @@ function Panel(props: FeatureProps & { children?: ComponentChildren }) {
       {children}
     </Themed>
   );
+}
+
+/** What history does not know of several widgets is said once, above them all. */
+function shareUnknown(all: Widget[]) {
+  const said = all.flatMap(({ unknown }) => unknown ?? []);
+  const alike = (text: string) => said.filter((other) => other.text === text);
+  const isOwn = ({ text }: { text: string }) => alike(text).length < 2;
+  return {
+    shared: said.filter((sentence) => sentence === alike(sentence.text)[1]),
+    widgets: all.map((one) => (one.unknown ? { ...one, unknown: one.unknown.filter(isOwn) } : one)),
+  };
 }
 
 interface Props {

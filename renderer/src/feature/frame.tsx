@@ -50,7 +50,7 @@ export function Frame({ widget, choices, figures = [], onClose }: Props) {
         </Under>
       </div>
       {!type.drawsGone && <GoneRows widget={widget} />}
-      {widget.unknown && !isEmpty(widget, type) && <p class="graft-unknown">{unknownText(widget)}</p>}
+      {!!widget.unknown?.length && !isEmpty(widget, type) && <p class="graft-unknown">{unknownText(widget)}</p>}
     </section>
   );
 }
@@ -59,14 +59,14 @@ const isEmpty = (widget: Widget, type: WidgetType) =>
   widget.total === 0 && !type.drawsEmpty && !(type.drawsGone && widget.difference?.gone);
 
 /** What history does not know. With no rows it takes their place, since "nothing" would claim too much. */
-const unknownText = (widget: Widget) => widget.unknown?.map(say).join(" ");
+const unknownText = ({ unknown }: Widget) => unknown && (unknown.map(say).join(" ") || t("No rows are known."));
 
 /** The engine names a figure in English, by its label and the values of its group. */
 function drillTitle(format: Format, figures: Field[], title: string | undefined): string {
   const word = (part: string) => {
     if (/^\d{4}-\d\d-\d\d$/.test(part)) return format.date(part);
     const figure = figures.find(({ label }) => label === part);
-    return figure ? labelOf(figure) : part === "None" ? t("None") : part;
+    return figure ? labelOf(figure) : part === "None" ? t("None") : part === "Unknown" ? t("Unknown") : part;
   };
   return title?.split(" · ").map(word).join(" · ") ?? t("Details");
 }

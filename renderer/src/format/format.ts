@@ -65,8 +65,13 @@ export function createFormat(settings: Settings): Format {
     firstDay: (details.getWeekInfo?.().firstDay ?? 1) % 7,
     number,
     value,
-    label: (row, mark, field) => own(mark?.labels, field.name) ?? (value(row?.[field.name], field) || t("None")),
+    label: (row, mark, field) => own(mark?.labels, field.name) ?? (value(row?.[field.name], field) || missing(field)),
   };
+}
+
+/** What a group of rows that lack a field's value is called. */
+export function missing(field: { may_be_unknown?: boolean } | undefined): string {
+  return field?.may_be_unknown ? t("Unknown") : t("None");
 }
 
 /** Reads a map whose keys a blueprint chose, and which might therefore be "constructor". */

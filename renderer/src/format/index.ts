@@ -2,7 +2,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { createFormat, type Format } from "./format";
 
-export { createFormat, type Format, idLabel, isRef, own, type Style } from "./format";
+export { createFormat, type Format, idLabel, isRef, missing, own, type Style } from "./format";
 
 export const FormatContext = createContext<Format | undefined>(undefined);
 

@@ -162,6 +162,7 @@ export type TableEdit = {
   more?: boolean;
   remove?: boolean;
   restore?: boolean;
+  remove_hidden?: boolean;
 };
 
 export type CellFault = {
@@ -335,6 +336,7 @@ export type Field = {
   edit?: Edit;
   verbatim?: boolean;
   captioned?: boolean;
+  may_be_unknown?: boolean;
 };
 
 export type Edit = {

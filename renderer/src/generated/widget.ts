@@ -334,6 +334,7 @@ export type TableEditorBody = {
   fixed?: boolean;
   read_only?: boolean;
   hidden?: number;
+  borrowed?: boolean;
   sort?: string;
 };
 

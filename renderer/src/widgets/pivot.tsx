@@ -1,7 +1,7 @@
 import "./table.css";
 import "./pivot.css";
 
-import { own, useFormat } from "../format";
+import { missing, own, useFormat } from "../format";
 import type { Mark, Row } from "../generated/view";
 import type { PivotBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
@@ -27,7 +27,7 @@ export function Pivot(props: WidgetProps<PivotBody>) {
               <th scope="col">{labelOf(head)}</th>
               {columns.map(({ key, value, label }) => (
                 <th key={key} scope="col" data-kind="number">
-                  <bdi>{label ?? (format.value(value, column_field) || t("None"))}</bdi>
+                  <bdi>{label ?? (format.value(value, column_field) || missing(column_field))}</bdi>
                 </th>
               ))}
               <th scope="col" data-kind="number">

@@ -1,4 +1,4 @@
-import { type Format, useFormat } from "../format";
+import { type Format, missing, useFormat } from "../format";
 import type { Mark, Row, Widget } from "../generated/view";
 import type { Group, TableBody } from "../generated/widget";
 import { labelOf, t } from "../i18n";
@@ -54,7 +54,7 @@ export function LineNote({ line: { drafted } }: { line: Line }) {
 }
 
 function groupName(format: Format, group: Group, body: TableBody): string {
-  const name = group.label ?? (format.value(group.value, body.group_field) || t("None"));
+  const name = group.label ?? (format.value(group.value, body.group_field) || missing(body.group_field));
   // "Yes" or "3" alone would not say what the rows have in common.
   const field = body.group_field;
   return field && ["bool", "number"].includes(field.kind) ? `${labelOf(field)}: ${name}` : name;

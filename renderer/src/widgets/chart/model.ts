@@ -1,7 +1,7 @@
-import { type Format, useFormat } from "../../format";
+import { type Format, missing, useFormat } from "../../format";
 import type { Field } from "../../generated/view";
 import type { Cell, ChartBody, Point, Role, Series } from "../../generated/widget";
-import { labelOf, t } from "../../i18n";
+import { labelOf } from "../../i18n";
 import { drilled, drillKey } from "../../parts";
 import type { WidgetProps } from "../props";
 import { ink } from "./ink";
@@ -65,7 +65,7 @@ export function useChart({ widget, state, setState }: WidgetProps<ChartBody>, op
 
 /** Names a lane, a point or a series by its value. "Yes" alone would not say what is so. */
 export function nameOf(format: Format, named: { value?: unknown; label?: string }, field: Field): string {
-  const name = named.label ?? (format.value(named.value, field) || t("None"));
+  const name = named.label ?? (format.value(named.value, field) || missing(field));
   return field.kind === "bool" ? `${labelOf(field)}: ${name}` : name;
 }
 

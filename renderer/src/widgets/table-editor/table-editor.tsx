@@ -75,7 +75,8 @@ export function TableEditor(props: Props) {
               body.hidden,
               "{n} row is not shown, since it is about something that you cannot see.",
               "{n} rows are not shown, since they are about something that you cannot see.",
-            )}
+            )}{" "}
+            {editable && !body.borrowed && <RemoveHidden key={body.hidden} edits={edits} />}
           </p>
         )}
         {!editable && widget.total === 0 && <p class="graft-muted">{t("Nothing to show.")}</p>}
@@ -95,6 +96,22 @@ export function TableEditor(props: Props) {
         {!readOnly && <AudienceNote audience={widget.audience} />}
       </div>
     </div>
+  );
+}
+
+/** Graft cannot tell a deleted record from one that only others may see, so it asks first. */
+function RemoveHidden({ edits }: { edits: Edits }) {
+  const [asking, setAsking] = useState(false);
+  const remove = () => {
+    edits.send("hidden", { remove_hidden: true });
+    setAsking(false);
+  };
+  return (
+    <span class="graft-on-screen">
+      {asking && `${t("Others may still see and need them, and this cannot be undone.")} `}
+      <LinkButton onClick={() => setAsking(!asking)}>{asking ? t("Cancel") : t("Remove…")}</LinkButton>{" "}
+      {asking && <Button onClick={remove}>{t("Remove for everyone")}</Button>}
+    </span>
   );
 }
 
