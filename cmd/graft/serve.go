@@ -132,8 +132,8 @@ func runPassesBeside(ctx context.Context, g *setup.Graft, servers *web.Servers) 
 
 func (f *serveFlags) announce(g *setup.Graft, links web.Links) {
 	if len(g.WithPages()) == 0 {
-		say("Serving only Graft's own board: %s", g.CheckPages())
-		say("To connect an account in the browser instead, open %s", links.ConnectLink())
+		say("To connect an account in the browser, open %s", links.ConnectLink())
+		say("Until then, this serves only Graft's own board: %s", g.CheckPages())
 	} else {
 		for _, err := range g.Unusable() {
 			say("Warning: %s", err)
