@@ -32,6 +32,7 @@ func (b *builder) aggregate(i int) (*figure, *field) {
 	if f.Op != "count" && f.Op != "distinct" && f.Op != "join" {
 		made.Format = f.value.named("").Format
 	}
+	made.provenance.priced = f.addsPrices()
 	b.checkOptions(key, f.Aggregate)
 	b.auditFigure(key, f)
 	return f, made
@@ -124,7 +125,11 @@ func (r reducer) figure(f *figure) table.Column {
 	if f.Op == "join" {
 		return r.machine.Join(values, groupOf, r.limit, *cmp.Or(f.Separator, new(", ")), f.Unique)
 	}
-	return r.machine.Reduce(f.Op, values, groupOf, r.limit)
+	figures := r.machine.Reduce(f.Op, values, groupOf, r.limit)
+	if r.noteUnpriced(f, values) {
+		return withoutUnpriced(figures.(table.Numbers), values.(table.Numbers), groupOf)
+	}
+	return figures
 }
 
 func (r reducer) rank(f *figure) *expr.Ranked {

@@ -195,6 +195,7 @@ type spanned struct {
 
 func (s spanned) figure(f *figure, in *relation) table.Column {
 	selection, values := f.operands(s.r, in)
+	s.r.noteUnpriced(f, values)
 	if values != nil {
 		present := expr.Present(values)
 		selection, values = selection.Narrow(present), present.Of(values)

@@ -10,14 +10,15 @@ import (
 	"graft/engine/table"
 )
 
-// doubts is what a result may lack for want of history.
+// doubts is what a result may lack for want of history, or of a joined value.
 type doubts struct {
 	sentences uint64 // a bit for each of Run.sentences that is to be said of it
+	remarks   uint64 // as sentences, for those that cast no doubt on a sum of zero
 	fields    uint64 // a bit for each field of the past that was read, by its place in the catalog
 }
 
 func (d doubts) with(other doubts) doubts {
-	return doubts{d.sentences | other.sentences, d.fields | other.fields}
+	return doubts{d.sentences | other.sentences, d.remarks | other.remarks, d.fields | other.fields}
 }
 
 const (
@@ -34,6 +35,10 @@ var (
 )
 
 func (r *Run) doubt(sentence blueprint.Message) {
+	r.doubts.sentences |= r.bitOf(sentence)
+}
+
+func (r *Run) bitOf(sentence blueprint.Message) uint64 {
 	i := slices.IndexFunc(r.sentences, func(other blueprint.Message) bool { return other.Text == sentence.Text })
 	switch {
 	case i >= 0:
@@ -42,7 +47,7 @@ func (r *Run) doubt(sentence blueprint.Message) {
 	default:
 		i, r.sentences = maxDoubts-1, append(r.sentences[:maxDoubts-1], otherwise)
 	}
-	r.doubts.sentences |= 1 << i
+	return 1 << i
 }
 
 func (r *Run) doubtUnless(sure bool, sentence blueprint.Message) {
@@ -51,13 +56,13 @@ func (r *Run) doubtUnless(sure bool, sentence blueprint.Message) {
 	}
 }
 
-// Doubts runs work, and says what history does not know of all that it read.
+// Doubts runs work, and says what is not known of all that it read.
 func (r *Run) Doubts(work func()) (sentences []blueprint.Message) {
 	outer := r.doubts
 	r.doubts = doubts{}
 	work()
 	for i, sentence := range r.sentences {
-		if r.doubts.sentences&(1<<i) != 0 {
+		if (r.doubts.sentences|r.doubts.remarks)&(1<<i) != 0 {
 			sentences = append(sentences, sentence)
 		}
 	}

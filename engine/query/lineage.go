@@ -31,11 +31,13 @@ type provenance struct {
 	grain   grain
 	summary *summary
 	name    *recordName
+	priced  bool // see isPriced
 }
 
 // trace works out an expression's provenance from that of the fields that it reads.
 func (c *Compiler) trace(over *Query, node *expr.Node) provenance {
 	p := provenance{origins: c.originsOf(over, node), grain: grainOf(over, node), summary: c.summaryOf(over, node), name: c.nameIn(over, node)}
+	p.priced = isPriced(over, node)
 	if len(p.grain) == 0 { // adding up a constant is counting
 		p.grain = over.lineage.counted
 	}

@@ -105,6 +105,7 @@ func merged(a, b *field, t blueprint.Type) *field {
 	f := &field{Field: a.Field, hidden: a.hidden && b.hidden, needs: a.needs.with(b.needs)}
 	f.Type, f.OnDemand = t, a.OnDemand || b.OnDemand
 	f.provenance = provenance{origins: union(a.provenance.origins, b.provenance.origins), grain: union(a.provenance.grain, b.provenance.grain)}
+	f.provenance.priced = a.provenance.priced || b.provenance.priced
 	if a.provenance.summary.isAverage() {
 		f.provenance.summary = a.provenance.summary
 	}
