@@ -71,7 +71,7 @@ func TestEveryFaultOfShapeIsReportedOnce(t *testing.T) {
 	got := problemsOf(t, `{"version": 1, "titel": "T", "app": "tracker",
 	  "refs": {"a/b": {"entity": "users", "id": 1, "name": "Bo", "nam": "x"}},
 	  "queries": [{"id": "q", "sort": "id", "limit": "5", "aggregate": [{"as": "n", "op": "cont"}]}],
-	  "widgets": [{"id": "w", "type": "table", "colums": []}]}`)
+	  "widgets": [{"id": "w", "type": "table", "colums": [], "cards": ["due"]}]}`)
 	want := blueprint.Problems{
 		{Path: "/queries/0/aggregate/0/op", Message: `"cont" is not allowed here`, Hint: `did you mean "count"?`},
 		{Path: "/queries/0/from", Message: `"from" is required`, Hint: "add it"},
@@ -79,6 +79,7 @@ func TestEveryFaultOfShapeIsReportedOnce(t *testing.T) {
 		{Path: "/queries/0/sort", Message: "expected a list, found text", Hint: "put it in [ ]"},
 		{Path: "/refs/a~1b/nam", Message: `unknown key "nam"`, Hint: `did you mean "name"?`},
 		{Path: "/titel", Message: `unknown key "titel"`, Hint: `did you mean "title"?`},
+		{Path: "/widgets/0/cards/0", Message: "expected an object, found text", Hint: `write {"field": "due"}`},
 		{Path: "/widgets/0/colums", Message: `unknown key "colums"`, Hint: `did you mean "columns"?`},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

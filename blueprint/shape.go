@@ -109,7 +109,7 @@ func describe(fault *validator.ValidationError, document any, problems *Problems
 			problems.Add(path+Pointer(key), fmt.Sprintf("%q is required", key), "add it")
 		}
 	case *kind.Type:
-		problems.Add(path, fmt.Sprintf("expected %s, found %s", typeNames[detail.Want[0]], typeNames[detail.Got]), typeHint(detail, valueAt(document, fault.InstanceLocation)))
+		problems.Add(path, fmt.Sprintf("expected %s, found %s", typeNames[detail.Want[0]], typeNames[detail.Got]), typeHint(detail, document, fault.InstanceLocation))
 	case *kind.Enum:
 		allowed := make([]string, len(detail.Want))
 		for i, value := range detail.Want {
@@ -134,7 +134,13 @@ var typeNames = map[string]string{
 	"integer": "a whole number", "boolean": "true or false", "null": "null",
 }
 
-func typeHint(mismatch *kind.Type, value any) string {
+// isShownField says whether the keys lead to one of a widget's columns or cards.
+func isShownField(keys []string) bool {
+	return len(keys) > 2 && keys[0] == "widgets" && (keys[len(keys)-2] == "columns" || keys[len(keys)-2] == "cards")
+}
+
+func typeHint(mismatch *kind.Type, document any, keys []string) string {
+	value := valueAt(document, keys)
 	switch {
 	case mismatch.Got == "null":
 		return "leave the key out"
@@ -142,6 +148,8 @@ func typeHint(mismatch *kind.Type, value any) string {
 		return "this is JSON inside a string; send the JSON itself, with no quotes around it and no backslashes before its own quotes"
 	case mismatch.Want[0] == "array":
 		return "put it in [ ]"
+	case mismatch.Got == "string" && mismatch.Want[0] == "object" && isShownField(keys):
+		return fmt.Sprintf(`write {"field": %s}`, encode(value, ""))
 	case mismatch.Got == "string" && mismatch.Want[0] != "object":
 		return "write it without quotes"
 	case mismatch.Want[0] == "string" && (mismatch.Got == "number" || mismatch.Got == "boolean"):

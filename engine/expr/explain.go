@@ -37,7 +37,13 @@ func (c *compilation) explain(issue *common.Error) {
 }
 
 func (c *compilation) typeOf(e ast.Expr) blueprint.Type {
-	if symbol, found := c.scope.Lookup(e.AsIdent()); found && celType(symbol.Type).IsExactType(c.tree.GetType(e.ID())) {
+	symbol, found := c.scope.Lookup(e.AsIdent())
+	if e.Kind() == ast.SelectKind {
+		if holder := c.typeOf(e.AsSelect().Operand()); holder.Kind == blueprint.KindRef {
+			symbol, found = c.scope.Of(holder.Entity).Lookup(e.AsSelect().FieldName())
+		}
+	}
+	if found && celType(symbol.Type).IsExactType(c.tree.GetType(e.ID())) {
 		return symbol.Type
 	}
 	return ownType(c.tree.GetType(e.ID()))

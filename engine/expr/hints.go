@@ -18,6 +18,7 @@ var nameHints = map[string]string{
 	"row":       "name a field directly; self is the row's own record",
 	"this":      "name a field directly; self is the row's own record",
 	"self":      "these rows are not tied to a record",
+	"me":        "me is the user in the blueprint's own app, which has no people here; in a used app write owner.is_me",
 	"True":      "write true",
 	"False":     "write false",
 	"None":      "write null",
@@ -144,6 +145,8 @@ func (c *compilation) pairHint(operator string, a, b operand) string {
 	switch {
 	case operator == "in" && a.Kind == blueprint.KindText && b.Kind == blueprint.KindText:
 		return `to look inside text, write search("word", title)`
+	case a.Kind == blueprint.KindRef && b.text == "me" && c.hasField(a.Entity, blueprint.IsMe):
+		return fmt.Sprintf("me is the user in the blueprint's own app; in a used app write %s.%s", a.text, blueprint.IsMe)
 	case a.Kind == blueprint.KindRef && b.Kind == blueprint.KindNumber:
 		return fmt.Sprintf("compare %s.id, or name the record in refs", a.text)
 	case a.Kind == blueprint.KindRef && b.Kind == blueprint.KindText && operator != "+":
@@ -169,8 +172,13 @@ func (c *compilation) pairHint(operator string, a, b operand) string {
 	}
 }
 
+func (c *compilation) hasField(entity, name string) bool {
+	_, found := c.scope.Of(entity).Lookup(name)
+	return found
+}
+
 func (c *compilation) textField(entity string) string {
-	if _, found := c.scope.Of(entity).Lookup("title"); found {
+	if c.hasField(entity, "title") {
 		return "title"
 	}
 	return "name"

@@ -45,7 +45,7 @@ func (b *Builder) checkFixed(key string, declared *blueprint.ActionType, name st
 	case byName && param.Type.Kind == blueprint.KindRef:
 	case param.Each && b.fits(fixed, blueprint.ListOf(param.Type)):
 	case fixed != nil && !b.fits(fixed, param.Type):
-		b.Problem(key, fmt.Sprintf("%q takes %s, not %v", name, param.Type, fixed), fixedHints[param.Type.Kind])
+		b.Problem(key, fmt.Sprintf("%q takes %s, not %v", name, param.Type, fixed), cmp.Or(fixedHints[param.Type.Kind], param.Doc))
 	}
 }
 

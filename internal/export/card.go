@@ -86,7 +86,9 @@ func (l layout) formQuestions(w view.Widget, body widget.FormBody) {
 			continue
 		}
 		notes := []string{l.expected(input)}
-		if body.PerRow && !input.AmongRows {
+		if slices.ContainsFunc(body.Rows, func(row widget.FormRow) bool { return row.Cells[n].Hidden }) {
+			notes = append(notes, l.Say("for the rows where it applies"))
+		} else if body.PerRow && !input.AmongRows {
 			notes = append(notes, l.Say("for each row"))
 		}
 		if body.PerRow && input.Options != nil { // the numbers stand for the rows

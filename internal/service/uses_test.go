@@ -120,6 +120,7 @@ func TestMistakesInUsesAreNamed(t *testing.T) {
 		{`["shop"]`, `[]`, `add \"shop\" to uses`},
 		{`"shop.orders"`, `"shop.order"`, `shop.orders`},
 		{`"app": "kanboard", "uses": ["shop"], "places": ["dashboard"], "queries": [`, `"app": "none", "uses": ["kanboard"], "queries": [{"id": "e", "from": "kanboard.events"}, `, `comes from history`},
+		{`"app": "kanboard", "uses": ["shop"], "places": ["dashboard"], "queries": [`, `"app": "shop", "uses": ["kanboard"], "queries": [{"id": "e", "from": "kanboard.tasks", "where": "owner == me"}, `, `owner.is_me`},
 		{`"places"`, `"refs": {"x": {"entity": "shop.orders", "id": "ORD-1", "name": "Mug"}}, "places"`, `own app only`},
 		{`"places"`, `"tables": [{"id": "x", "columns": [{"id": "o", "type": "shop.orders"}]}], "places"`, `cannot have the type`},
 	} {

@@ -190,7 +190,10 @@ func (f *Feature) previewChanges(ctx context.Context, path string, rows []widget
 		if plan.Refusal == nil {
 			items = append(items, review.Item{Change: changes[i], Description: plan.Description, Index: len(items), State: "not proposed"})
 		} else if !plan.Refusal.Unchanged {
-			warnings.Add(path+"/change", fmt.Sprintf("it could not be proposed for %s: %s", changes[i].Record.Label(), plan.Refusal.Reason.Text), "")
+			message := fmt.Sprintf("it could not be proposed for %s: %s", changes[i].Record.Label(), plan.Refusal.Reason.Text)
+			if refused := (blueprint.Problem{Path: path + "/change", Message: message}); !slices.Contains(*warnings, refused) {
+				*warnings = append(*warnings, refused) // once, though each of a row's changes may be refused alike
+			}
 		}
 	}
 	return items

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 
 	"graft/blueprint"
 	"graft/internal/export"
@@ -97,7 +98,8 @@ func featureToShow(ctx context.Context, s service.Agent, catalog *blueprint.Cata
 	}
 	feature, err := s.Feature(ctx, a.FeatureID)
 	if err == nil && feature.App != catalog.App {
-		err = refusal("/feature_id", "that feature shows another app than these changes are for", "")
+		err = refusal("/feature_id", fmt.Sprintf("that feature shows %s, but these changes are for %s", feature.App, catalog.App),
+			`name the app that the records are in under "app", or leave feature_id out`)
 	}
 	return feature, err
 }
