@@ -14,10 +14,9 @@ import (
 
 	"graft/blueprint"
 	"graft/connectors/network"
-	"graft/engine/expr"
 )
 
-// sheet is the table in a CSV file, without the titles above it and the totals and notes below.
+// sheet is the table in a CSV file, without the titles above it, its totals and the notes below.
 type sheet struct {
 	separator rune
 	// headings are distinct. A column that is wholly blank has an empty one.
@@ -126,6 +125,7 @@ func parseSheet(text, file string) (*sheet, error) {
 	s.leaveOut(records[:at])
 	s.records = slices.DeleteFunc(records[at+1:], func(r record) bool { return slices.Equal(r.cells, head.cells) || r.isRule() })
 	s.dropFooter(head)
+	s.dropTotals(len(head.cells))
 	for i, r := range s.records {
 		isCutOff := i == len(s.records)-1 && len(r.cells) < len(head.cells) && head.at(len(r.cells)) != "" && !strings.HasSuffix(text, "\n")
 		if isCutOff {
@@ -247,7 +247,7 @@ func (s *sheet) leaveOut(records []record) {
 	slices.Sort(s.leftOut)
 }
 
-// dropFooter takes off the notes and the totals below the table. A total would count every row twice.
+// dropFooter takes off the notes below the table.
 func (s *sheet) dropFooter(head record) {
 	end := len(s.records)
 	for i := end - 1; i > 0 && head.filled() > 1 && s.records[i].filled() == 1 && s.records[i].cells[0] != ""; i-- {
@@ -255,37 +255,8 @@ func (s *sheet) dropFooter(head record) {
 			end = i
 		}
 	}
-	if end > 1 && isTotal(s.records[end-1], s.records[:end-1]) {
-		end--
-	}
 	s.leaveOut(s.records[end:])
 	s.records = s.records[:end]
-}
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totale?s?|totaal|sum|summe|gesamt(summe)?|somme|suma|итого|всего|合計|合计|总计|المجموع)( g[eé]n[eé]ral| geral)? ?:?$`)
-
-// isTotal wants both the word and a figure that adds up, since a row may also be called Total.
-func isTotal(last record, above []record) bool {
-	if !slices.ContainsFunc(last.cells, totalLabel.MatchString) {
-		return false
-	}
-	for column, cell := range last.cells {
-		for _, point := range []string{".", ","} {
-			total, isNumber := expr.ReadNumber(cell, point)
-			if !isNumber {
-				continue
-			}
-			for _, r := range above {
-				if part, isNumber := expr.ReadNumber(withSign(r.at(column)), point); isNumber {
-					total -= part
-				}
-			}
-			if math.Abs(total) <= 0.005*float64(len(above)) { // each part may be rounded
-				return true
-			}
-		}
-	}
-	return last.apart
 }
 
 // nameColumns gives a heading of its own to a column that has none, or has another's.
