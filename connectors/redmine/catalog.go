@@ -65,7 +65,7 @@ const (
 
 var gaps = []string{
 	"A time of day for start and due dates, and an order of issues within a status: Redmine has neither.",
-	"The format of a custom field, which only administrators can read. One that holds a user, a version or a key/value item gives its id.",
+	"The format of a custom field, which only administrators can read. A user, a version or a key/value item is given by name, but by id in a version's own custom fields.",
 	"Earlier descriptions, parents, relations, texts of notes, and custom fields other than score.",
 	"From before Graft began to read: deleted issues, and the dates, priority and progress that a parent took from its sub-issues.",
 	"Attachments, watchers, wikis, news, forums, repositories and plugins' own data.",

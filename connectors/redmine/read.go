@@ -138,6 +138,7 @@ func (c *Connector) wantsOf(need connectors.Need, done doneRule) (w mirror.Wants
 	w.Members = w.Members || fields.has(Users, "", "username", "group", "assignable", "projects", "assignable_in")
 	w.Versions = w.Versions || fields.has(Versions) || fields.has(Projects, "end")
 	w.Points = w.Points || fields.has(Tasks, "score")
+	w.IssueCustom, w.ProjectCustom = fields.has(Tasks, "custom") && !need.ForOthers, fields.has(Projects, "custom") && !need.ForOthers
 	w.Subprojects = fields.has(Projects, "shown_in") && need.Page["project"] != 0
 	for name := range need.Demand {
 		w.Notes = append(w.Notes, xslices.Map(need.Demand.IDs(name), blueprint.ID.Number)...)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"graft/blueprint"
@@ -194,7 +193,7 @@ func (s sheet[T]) custom(fields func(T) []rest.CustomField) {
 			return xslices.Filter(fields(record), func(f rest.CustomField) bool { return len(f.Value) > 0 && !s.forOthers })
 		})
 		keys.Items = table.Encode(xslices.Map(items, func(f rest.CustomField) string { return f.Name }))
-		return table.Maps{Keys: keys, Values: table.Encode(xslices.Map(items, func(f rest.CustomField) string { return strings.Join(f.Value, ", ") }))}
+		return table.Maps{Keys: keys, Values: table.Encode(xslices.Map(items, s.kept.CustomText))}
 	})
 }
 

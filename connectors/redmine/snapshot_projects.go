@@ -59,9 +59,8 @@ func (b *builder) shownIn(p rest.Project) []int64 {
 	if b.forOthers || b.kept.Lists.Apart.Value {
 		return pages
 	}
-	for parent := b.kept.Directory.Project(p.Parent.ID); parent != nil && !slices.Contains(pages, parent.ID); {
-		pages = append(pages, parent.ID)
-		parent = b.kept.Directory.Project(parent.Parent.ID)
+	for above := b.kept.Above(p.ID); above != 0 && !slices.Contains(pages, above); above = b.kept.Above(above) {
+		pages = append(pages, above)
 	}
 	return pages
 }

@@ -41,7 +41,7 @@ func pointsOption(options []rest.Option, points string) (string, *review.Refusal
 }
 
 func notAnOption(options []rest.Option, item string) *review.Refusal {
-	labels := xslices.Map(options, func(o rest.Option) string { return o.Label })
+	labels := xslices.Map(options, optionLabel)
 	return refuse("{value} is not one of these: {options}.", "value", "“"+params.Quoted(item)+"”", "options", listed(labels))
 }
 
@@ -70,25 +70,46 @@ func aimAtCustom(d *draft) *review.Refusal {
 // customItems splits the text for a field of several values. It takes them on a line each, or with commas as custom gives them.
 func customItems(field rest.CustomField, options []rest.Option, text string) []string {
 	items := []string{text}
-	isOne := slices.ContainsFunc(options, func(o rest.Option) bool { return o.Label == text })
 	switch {
 	case field.Multiple && strings.Contains(text, "\n"):
 		items = strings.Split(text, "\n")
-	case field.Multiple && !isOne:
-		items = strings.Split(text, ", ")
+	case field.Multiple:
+		items = splitAtCommas(options, text)
 	}
 	return xslices.Filter(items, func(item string) bool { return strings.TrimSpace(item) != "" })
 }
 
-// customOption finds an item of a field's list by its value or its label, such as a user's id or name. Redmine itself checks any other field.
+// splitAtCommas keeps a label whole that has a comma of its own.
+func splitAtCommas(options []rest.Option, text string) (items []string) {
+	parts := strings.Split(text, ", ")
+	for len(parts) > 0 {
+		item := parts[0]
+		for _, o := range options {
+			if len(o.Label) > len(item) && strings.HasPrefix(text+", ", o.Label+", ") {
+				item = o.Label
+			}
+		}
+		items, parts = append(items, item), parts[1+strings.Count(item, ", "):]
+		text = strings.TrimPrefix(text[len(item):], ", ")
+	}
+	return items
+}
+
+func optionLabel(o rest.Option) string { return o.Label }
+
+// customOption finds an item of a field's list by its label, as custom gives it, or else by its value, such as 7 or #7. Redmine itself checks any other field.
 func customOption(options []rest.Option, item string) (string, *review.Refusal) {
-	if len(options) == 0 || slices.ContainsFunc(options, func(o rest.Option) bool { return o.Value == item }) {
+	if len(options) == 0 {
 		return item, nil
 	}
-	found := params.Called(options, func(o rest.Option) string { return o.Label }, item)
-	if truth := map[string]string{"true": "1", "false": "0"}[item]; found == nil && len(options) == 2 {
+	found := params.Called(options, optionLabel, item)
+	if value := strings.TrimPrefix(item, "#"); len(found) == 0 && slices.ContainsFunc(options, func(o rest.Option) bool { return o.Value == value }) {
+		return value, nil
+	}
+	if truth := map[string]string{"true": "1", "false": "0"}[item]; len(found) == 0 && len(options) == 2 {
 		found = xslices.Filter(options, func(o rest.Option) bool { return o.Value == truth })
 	}
+	found = slices.Compact(found) // a plain list may have an item twice
 	if len(found) != 1 {
 		return "", notAnOption(options, item)
 	}
@@ -104,7 +125,13 @@ func (s *session) customOf(order review.Order) (rest.CustomField, string) {
 
 func restoreCustom(s *session, order review.Order, before review.Values) blueprint.Change {
 	field, key := s.customOf(order)
-	value := before[key]
+	_, id := recordOf(order)
+	options, value := s.form(s.issue(id))[formName(key)].Options, before[key]
+	if slices.ContainsFunc(options, func(o rest.Option) bool {
+		return o.Label != o.Value && slices.Contains(strings.Split(value, "\n"), o.Label)
+	}) {
+		value = "#" + strings.ReplaceAll(value, "\n", "\n#") // so that an id is not taken for another item's name
+	}
 	if field.Multiple && value != "" {
 		value += "\n" // so that a comma in a lone value does not split it
 	}

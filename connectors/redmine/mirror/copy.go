@@ -140,7 +140,13 @@ func (c *Copy) addLists(w Wants) {
 		c.Whole = c.Whole && len(c.lackingRoles()) == 0
 	}
 	if w.Points {
-		c.addPoints(w)
+		c.addItems("Points", c.Lists.Points, c.pointsInUse(w))
+	}
+	if w.IssueCustom || w.ProjectCustom {
+		c.addItems("Custom fields", c.Lists.Custom, c.customInUse(w))
+	}
+	if w.Subprojects && c.Lists.Ancestors.Read.IsZero() && c.Directory.mayHideLinks() {
+		c.Whole = false
 	}
 	if w.Subprojects && c.Lists.Apart.Read.IsZero() {
 		issue, _ := c.issueOfSubproject(w)

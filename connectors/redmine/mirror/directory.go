@@ -25,6 +25,8 @@ type Directory struct {
 	Statuses   []rest.Status
 	Trackers   []rest.Tracker
 	Priorities []rest.Enumeration
+	// Tree has the projects' ids in Redmine's order, in which each is followed by all that are below it.
+	Tree []int64
 	// Roles has the user's own, and those of any members that were read.
 	Roles map[int64]rest.Role
 	// Narrowed counts the times that the user came to see less within a project that they still have.
@@ -139,6 +141,7 @@ func (u *update) readDirectory(ctx context.Context) (err error) {
 	if err := lists.Wait(); err != nil {
 		return err
 	}
+	read.Tree = xslices.Map(read.Projects, func(p rest.Project) int64 { return p.ID })
 	slices.SortFunc(read.Projects, func(a, b rest.Project) int { return cmp.Compare(a.ID, b.ID) })
 	if err := u.readRoles(ctx, read.Roles, roleIDs(slices.Concat(read.Me.Memberships, u.Lists.memberships()))); err != nil {
 		return err
@@ -192,6 +195,7 @@ func (u *update) follow(next *Directory) {
 	if digestOf(last.contents()) == digestOf(next.contents()) {
 		return
 	}
+	u.Lists.Ancestors.Stale = u.Lists.Ancestors.Stale || !slices.Equal(last.Tree, next.Tree)
 	hidden, reread := map[int64]bool{}, false
 	for i := range last.Projects {
 		was := &last.Projects[i]

@@ -67,6 +67,8 @@ type Wants struct {
 	TimeEntries, Members, Versions bool
 	// Points is what the values of the fields of points stand for.
 	Points bool
+	// IssueCustom and ProjectCustom are the names of what those records' custom fields hold.
+	IssueCustom, ProjectCustom bool
 	// Subprojects is whether a project's pages cover those below it.
 	Subprojects bool
 

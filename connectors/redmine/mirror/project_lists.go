@@ -20,7 +20,11 @@ type ProjectLists struct {
 	// People is by member. Redmine lists locked users among the members, and shows only here that they are.
 	People Answers[Person]
 	// Points has, by field of points, the names of its items by id. It has nil for a field that is no key/value list.
-	Points Answers[map[string]string]
+	Points Answers[rest.ItemNames]
+	// Custom has the same for any custom field that may hold ids.
+	Custom Answers[rest.ItemNames]
+	// Ancestors has, by project whose parent is hidden, the nearest above it that the user can see, or 0.
+	Ancestors Answer[map[int64]int64]
 	// Apart says that Redmine is set to leave the issues of subprojects out of their parent's pages.
 	Apart Answer[bool]
 }
@@ -46,7 +50,8 @@ type Answers[T any] map[int64]Answer[T]
 const personAge = 10 * time.Minute
 
 func newProjectLists() ProjectLists {
-	return ProjectLists{Members: Answers[[]rest.Membership]{}, Versions: Answers[[]rest.Version]{}, People: Answers[Person]{}, Points: Answers[map[string]string]{}}
+	return ProjectLists{Members: Answers[[]rest.Membership]{}, Versions: Answers[[]rest.Version]{}, People: Answers[Person]{},
+		Points: Answers[rest.ItemNames]{}, Custom: Answers[rest.ItemNames]{}}
 }
 
 func (a Answers[T]) values() map[int64]T {
@@ -65,7 +70,7 @@ func (a Answers[T]) expire() {
 }
 
 func (l *ProjectLists) contents() []any {
-	return []any{l.Members.values(), l.Versions.values(), l.People.values(), l.Points.values(), l.Apart.Value}
+	return []any{l.Members.values(), l.Versions.values(), l.People.values(), l.Points.values(), l.Custom.values(), l.Ancestors.Value, l.Apart.Value}
 }
 
 func (l *ProjectLists) expireProjects() {
@@ -77,7 +82,8 @@ func (l *ProjectLists) expire() {
 	l.expireProjects()
 	l.People.expire()
 	l.Points.expire()
-	l.Apart.Stale = true
+	l.Custom.expire()
+	l.Ancestors.Stale, l.Apart.Stale = true, true
 }
 
 func (l *ProjectLists) memberships() (all []rest.Membership) {
@@ -122,10 +128,13 @@ func (u *update) listSteps() (steps []step) {
 			answerStep(u, "people", u.Lists.People, u.memberIDs, personAge, u.readPerson))
 	}
 	if u.wants.Points {
-		steps = append(steps, u.pointsSteps()...)
+		steps = append(steps, u.itemSteps("points", u.Lists.Points, u.pointsInUse)...)
+	}
+	if u.wants.IssueCustom || u.wants.ProjectCustom {
+		steps = append(steps, u.itemSteps("custom", u.Lists.Custom, u.customInUse)...)
 	}
 	if u.wants.Subprojects {
-		steps = append(steps, step{u.isApartDue, u.readApart})
+		steps = append(steps, step{u.areAncestorsDue, u.readAncestors}, step{u.isApartDue, u.readApart})
 	}
 	return steps
 }
@@ -191,9 +200,8 @@ func (u *update) readPerson(ctx context.Context, id int64) (Person, error) {
 // issueOfSubproject finds an issue that its project's parent would list, unless the two are kept apart.
 func (s *state) issueOfSubproject(w Wants) (issue, parent int64) {
 	for issue := range s.Issues.All() {
-		project := s.Directory.Project(issue.Project)
-		if project != nil && project.Parent.ID != 0 && w.covers(issue) {
-			return issue.ID, project.Parent.ID
+		if above := s.Above(issue.Project); above != 0 && w.covers(issue) {
+			return issue.ID, above
 		}
 	}
 	return 0, 0

@@ -14,13 +14,13 @@ import (
 // Form has the fields of an issue's edit form, by name, such as issue[due_date]. It has only those that the user may change.
 type Form map[string]Field
 
-// Field is one field of a Form. Only a drop-down list has Options.
+// Field is one field of a Form. Only a list has Options.
 type Field struct {
 	Value   string
 	Options []Option
 }
 
-// Option is one item of a drop-down list.
+// Option is one item of a list, which is a drop-down or a group of boxes to tick.
 type Option struct{ Value, Label string }
 
 // LockVersion is the field that makes a write conditional: Redmine refuses the write if the issue was saved in between.
@@ -32,17 +32,17 @@ type page []byte
 // IssueForm reads the edit form in an issue's own page, which Redmine also gives for an API key. The API proper tells
 // neither lock_version nor which fields are read-only. The form is nil if the user has none, or the page is not served to a key.
 func (c *Client) IssueForm(ctx context.Context, id int64) (Form, error) {
-	body, err := c.issuePage(ctx, id)
+	body, err := c.recordPage(ctx, "issues", id)
 	if err != nil {
 		return nil, err
 	}
 	return parseForm(body), nil
 }
 
-// issuePage is empty if it is not served to a key.
-func (c *Client) issuePage(ctx context.Context, id int64) (page, error) {
+// recordPage is empty if it is not served to a key.
+func (c *Client) recordPage(ctx context.Context, kind string, id int64) (page, error) {
 	var body page
-	err := c.Get(ctx, fmt.Sprintf("issues/%d", id), nil, &body)
+	err := c.Get(ctx, fmt.Sprintf("%s/%d", kind, id), nil, &body)
 	if failure, ok := errors.AsType[*Error](err); ok && failure.Status >= 300 && failure.Status < http.StatusRequestTimeout {
 		return nil, nil
 	}
@@ -70,6 +70,9 @@ func (f Form) addFields(form *html.Node) {
 	for node := range form.Descendants() {
 		// A list of several values has a name that ends in [], and a hidden field of that name after it.
 		name := strings.TrimSuffix(attribute(node, "name"), "[]")
+		if value := attribute(node, "value"); isElement(node, "input") && isElement(node.Parent, "label") && strings.HasPrefix(name, "issue[custom_field_values]") && value != "" {
+			f[name] = Field{Options: append(f[name].Options, Option{value, textIn(node.Parent)})}
+		}
 		if _, known := f[name]; known || name == "" {
 			continue
 		}
