@@ -46,7 +46,7 @@ func TestATeamFromBeforeSeveralAppsOpensWhole(t *testing.T) {
 	addresses, _ := ReadTeamAddresses(ctx, db)
 	dana, app, _ := NewMembers(db).BySession(ctx, "secret", time.Now())
 	gone, _ := NewMembers(db).ByKey(ctx, "b")
-	const wanted = "{[{kanboard http://own/ https://public/}] https://pane/} kanboard true [{kanboard 7 dana Dana true false [1]  }] gone true"
+	const wanted = "{[{kanboard http://own/ https://public/}] https://pane/} kanboard true [{kanboard 7 dana Dana true false [1] 1970-01-01 00:00:00 +0000 UTC  }] gone true"
 	if got := fmt.Sprintln(addresses, app, dana.Administrator, dana.Accounts, gone.Login, gone.Suspended); got != wanted+"\n" {
 		t.Errorf("got %s", got)
 	}

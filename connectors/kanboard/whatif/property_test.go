@@ -173,7 +173,7 @@ func (w *world) propose(catalog *blueprint.Catalog, due []blueprint.ActionType) 
 		return !action.Attaches && (len(change.Values) > 0 || !slices.Contains([]string{"set_dates", "reorder"}, change.Action))
 	})
 	var selected service.Selected
-	selected.Changes = changes
+	selected.Changes = oneMoveOfDoneTasks(changes, d.records["tasks"])
 	opened, err := w.agent().ProposeSelected(w.Context(), "", selected, "")
 	if err != nil {
 		w.Log(err)
@@ -181,11 +181,26 @@ func (w *world) propose(catalog *blueprint.Catalog, due []blueprint.ActionType) 
 	return opened
 }
 
+// oneMoveOfDoneTasks keeps a done task from being taken up and finished again within one second.
+// Kanboard's times cannot tell that from its staying done, so there is no right value of finished to compare.
+func oneMoveOfDoneTasks(changes []blueprint.Change, tasks []view.Row) []blueprint.Change {
+	moved := map[blueprint.ID]bool{}
+	return xslices.Filter(changes, func(change blueprint.Change) bool {
+		isDone := slices.ContainsFunc(tasks, func(task view.Row) bool { return task["id"] == change.Record.Value() && task["done"] == true })
+		if !isDone || !slices.Contains([]string{"move_column", "move_stage", "move_project", "close", "reopen"}, change.Action) {
+			return true
+		}
+		isFirst := !moved[change.Record]
+		moved[change.Record] = true
+		return isFirst
+	})
+}
+
 func (w *world) records() records {
 	all := records{}
 	homes := map[string]string{"tasks": "project", "columns": "project", "swimlanes": "project", "categories": "project",
 		"projects": "self", "subtasks": "task.project", "links": "task.project", "users": "null"}
-	fields := map[string]string{"tasks": `"open", "column"`, "subtasks": `"title"`, "links": `"title"`}
+	fields := map[string]string{"tasks": `"open", "column", "done"`, "subtasks": `"title"`, "links": `"title"`}
 	for entity, home := range homes {
 		steps, more := fmt.Sprintf(`"compute": [{"as": "home", "expr": %q}], "where": %q`, home, w.where), `, "home"`
 		if entity == "users" {

@@ -3,7 +3,9 @@ package owner_test
 import (
 	"strings"
 	"testing"
+	"time"
 
+	"graft/fixtures/standin/site"
 	"graft/internal/api/owner"
 	"graft/internal/service"
 	"graft/internal/testkit/browsertest"
@@ -45,6 +47,17 @@ func aTableIsSharedAndEditedInKanboard(t *testing.T, p *browsertest.Page) {
 	p.Type(`[aria-label="Rate: 李明"]`, "2.5\r")
 	p.WaitText("[data-widget=sum]", "Sum 12.5")
 	wantIn(t, "the author's table", sean.tool("data", `{"feature_id": %q}`, id), "12.5")
+
+	s.App.Standin.Edit(func(kanboard *site.Site) { kanboard.RemoveUser(kanboard.User("li")) })
+	s.Advance(time.Hour)
+	sean.Open(p)
+	p.Go(s.Feature(id))
+	p.Reload() // only the fragment has changed
+	p.WaitText(".graft-editor-foot", "1 row is not shown")
+	p.ClickText("button", "Remove…")
+	checkAccessibility(p, "graft-slot", "hidden-rows")
+	p.ClickText("button", "Remove for everyone")
+	p.WaitGone(".graft-editor-foot .graft-muted .graft-on-screen")
 }
 
 func anImportOffersToUpdate(t *testing.T, p *browsertest.Page) {
