@@ -148,6 +148,8 @@ func TestARefusedKeyClosesOnlyItsApp(t *testing.T) {
 	dana.AddRedmine("another key")
 	r.wantSignedIn(dana, true)
 	r.wantSignedIn(thief, false)
+	r.wantTools(dana, false) // the thief could have made that key
+	dana.AgentKey = dana.Membership(membership.Request{Op: membership.OpAddKey, Name: "New"}).NewKey
 	r.wantText(dana.Tool("graft_inbox", nil), "Fresh issue")
 	r.wantText(dana.Tool("graft_reviews", nil), `{"app":"redmine"`)
 }
