@@ -16,6 +16,7 @@ func TestInChromium(t *testing.T) {
 		"refusal":              aRefusalKeepsTheDraftAndThePageCannotConfirm,
 		"link":                 onlyTheLinkLetsABrowserIn,
 		"cancel-confirm-undo":  aReviewIsCancelledConfirmedFoundAndUndone,
+		"altered":              anAlteredReviewIsListedAsReplaced,
 		"flood":                aFloodMovesNothingThatIsBeingRead,
 		"500-changes-stop":     aLongReviewIsShownWholeAndCanBeStopped,
 		"unknown-outcome":      anUnknownOutcomeIsSettledByChecking,
