@@ -220,15 +220,16 @@ func previewedApp(cmd *cobra.Command, files []string) (string, error) {
 		}
 		return app.Name, nil
 	}
-	if len(files) == 0 {
-		return "", nil
-	}
-	file, err := os.Stat(files[0])
-	if err != nil || !file.Mode().IsRegular() {
+	if len(files) == 0 || !isRegularFile(files[0]) {
 		return "", nil // a pipe can be read only once, and reading it says what else is wrong
 	}
 	document, err := readDocument(files[0])
 	return preview.AppOf(document), err
+}
+
+func isRegularFile(path string) bool {
+	file, err := os.Stat(path)
+	return err == nil && file.Mode().IsRegular()
 }
 
 func sayReloaded(file string) preview.Listener {

@@ -176,10 +176,14 @@ func (m *mcpServer) ask(ctx context.Context, e *Entity, r request) (reply, error
 		return reply{}, m.failure(errors.New(string(text)))
 	}
 	// The library rounds long numbers in the structured result, so the text is read where it says the same.
-	var inText any
-	if result.StructuredContent != nil && (json.Unmarshal(text, &inText) != nil || !reflect.DeepEqual(inText, result.StructuredContent)) {
+	if result.StructuredContent != nil && !decodesTo(text, result.StructuredContent) {
 		return reply{document: result.StructuredContent}, nil
 	}
 	document, err := parseJSON(text, title)
 	return reply{document: document}, err
+}
+
+func decodesTo(text []byte, value any) bool {
+	var decoded any
+	return json.Unmarshal(text, &decoded) == nil && reflect.DeepEqual(decoded, value)
 }

@@ -197,9 +197,9 @@ func (r *rig) apply(changes ...blueprint.Change) *review.Review {
 	return r.confirmWhole(r.ok(r.try(changes...)))
 }
 
-func (r *rig) undo(done *review.Review) *review.Review {
+func (r *rig) undo(done *review.Review) {
 	r.Helper()
-	return r.confirmWhole(r.ok(r.ledger.Undo(r.Context(), done.ID, nil)))
+	r.confirmWhole(r.ok(r.ledger.Undo(r.Context(), done.ID, nil)))
 }
 
 func (r *rig) confirmWhole(shown *review.Review) *review.Review {

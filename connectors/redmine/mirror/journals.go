@@ -65,7 +65,7 @@ func (u *update) neededJournals() []int64 {
 		kept := u.Journals.Get(id)
 		mayRetry := kept.Failure != "" && kept.mark().isDue(u.now, recentAge)
 		_, shown := slices.BinarySearch(u.wants.Notes, id)
-		return !mayRetry && !(shown && kept.Unsure) && (!kept.Early || !u.isSettled(u.Issues.Get(id)))
+		return !mayRetry && (!shown || !kept.Unsure) && (!kept.Early || !u.isSettled(u.Issues.Get(id)))
 	})
 	if u.wants.Background && u.freshness != connectors.Anew {
 		return needed[:min(len(needed), max(backgroundCalls-u.spent["needed journals"], 0))]
