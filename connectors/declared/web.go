@@ -116,8 +116,7 @@ func (w web) unreachable(err error) error {
 // refusal is nil unless a status means the same for any request.
 func (w web) refusal(response *http.Response) error {
 	title, code := w.source.title(), response.StatusCode
-	asked, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31) // a date counts as no answer
-	wait := min(time.Duration(asked)*time.Second, maxWait)
+	wait := min(connectors.RetryAfter(response.Header), maxWait)
 	switch {
 	case code/100 == 3:
 		return blueprint.Say("{source} redirects to another address, where Graft does not follow. Add the source with the final address.", "source", title).Err()

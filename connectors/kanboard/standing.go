@@ -9,6 +9,7 @@ import (
 	"graft/connectors"
 	"graft/connectors/kanboard/mirror"
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 )
 
 func userOf(me mirror.User) connectors.User {
@@ -45,7 +46,7 @@ func (c *Connector) Identify(ctx context.Context) (_ connectors.User, token stri
 	}
 	answered, err := c.client.Try(ctx, rpc.Call{Method: "getMe", Result: &me})
 	switch {
-	case err != nil && !answered && !errors.Is(err, rpc.ErrNotSent):
+	case err != nil && !answered && !errors.Is(err, network.ErrNotSent):
 		return connectors.User{}, "", errors.Join(connectors.ErrUnanswered, err)
 	case err != nil:
 		return connectors.User{}, "", markRefusal(err)

@@ -64,3 +64,6 @@ func Innermost(err error) error {
 	}
 	return err
 }
+
+// NoRedirects is a CheckRedirect that follows none, so that a secret goes to one address only.
+func NoRedirects(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

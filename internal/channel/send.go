@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"graft/blueprint"
+	"graft/connectors"
 	"graft/internal/export"
 )
 
@@ -122,8 +123,7 @@ func refusal(host string, response *http.Response, body []byte) *Failure {
 		reply.Error = string(body) // Slack answers with one word
 	}
 	_ = json.Unmarshal(body, &reply) // a key of another type is no reason to lose the rest
-	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-	wait := max(float64(seconds), reply.RetryAfter, reply.RetryAfterMS/1000, reply.Parameters.RetryAfter)
+	wait := max(connectors.RetryAfter(response.Header).Seconds(), reply.RetryAfter, reply.RetryAfterMS/1000, reply.Parameters.RetryAfter)
 	failure := &Failure{
 		Detail:     strings.TrimSpace("HTTP " + strconv.Itoa(response.StatusCode) + " " + cmp.Or(reply.Error, reply.Message, reply.Description)),
 		RetryAfter: time.Duration(min(wait, maxRetryAfter.Seconds()) * float64(time.Second)),

@@ -315,6 +315,7 @@ func TestRepliesAreUnderstood(t *testing.T) {
 		{200, "Content-Type: text/html", "<html>Log in</html>", "answered with a web page", 0},
 		{404, "", "channel_not_found", "HTTP 404 channel_not_found", 0},
 		{429, "Retry-After: 30", "rate_limited", "less often", 30 * time.Second},
+		{429, "Retry-After: Fri, 31 Dec 9999 23:59:59 GMT", "rate_limited", "less often", maxRetryAfter},
 		{429, "", `{"message": "slow", "retry_after": 1.5}`, "slow", 1500 * time.Millisecond},
 		{429, "", `{"errcode": "M_LIMIT_EXCEEDED", "retry_after_ms": 2000}`, "429", 2 * time.Second},
 		{429, "", `{"description": "Too Many", "parameters": {"retry_after": 1e99}}`, "Too Many", maxRetryAfter},

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 	"graft/internal/xslices"
 	"graft/review"
 )
@@ -127,7 +128,7 @@ func (a *attempt) Send(ctx context.Context) review.Reply {
 		return review.Reply{Verdict: review.Refused, Detail: "Kanboard declined the change and gave no reason."}
 	case a.answer != nil:
 		return review.Reply{Verdict: review.Accepted}
-	case errors.Is(err, rpc.ErrNotSent):
+	case errors.Is(err, network.ErrNotSent):
 		return review.Reply{Verdict: review.NotSent, Detail: err.Error()}
 	case errors.Is(err, rpc.ErrForbidden):
 		_ = a.account.ViewOnly(a.projectID()) // as in markWritten

@@ -45,5 +45,6 @@ var (
 	refuse  = params.Refuse
 	atParam = params.At
 	quoted  = params.Quoted
+	merged  = params.Merged
 	fold    = params.Fold
 )

@@ -89,13 +89,6 @@ func (w *Writer) planAll(ctx context.Context, changes []blueprint.Change, arrang
 	return answer, nil
 }
 
-func merged(base, over review.Values) review.Values {
-	all := review.Values{}
-	maps.Copy(all, base)
-	maps.Copy(all, over)
-	return all
-}
-
 // draft is a change being worked out.
 type draft struct {
 	*backend

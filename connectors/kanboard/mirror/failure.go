@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 	"graft/engine/table"
 )
 
@@ -46,7 +47,7 @@ func callFailed(err error) bool { return isAny(err, rpc.ErrForbidden, rpc.ErrSer
 
 // mayBeIsolated says that other calls may still succeed: a hang or a gateway's error can come of one project or of the server.
 func mayBeIsolated(err error) bool {
-	return callFailed(err) || isAny(err, rpc.ErrSlow, rpc.ErrUnreachable, rpc.ErrNotKanboard) && !errors.Is(err, rpc.ErrNotSent)
+	return callFailed(err) || isAny(err, rpc.ErrSlow, rpc.ErrUnreachable, rpc.ErrNotKanboard) && !errors.Is(err, network.ErrNotSent)
 }
 
 // runAlone runs one job. Unless the whole server is at fault, a failure is recorded on the job and the update goes on.

@@ -93,7 +93,7 @@ func (c *Client) newResty(transport http.RoundTripper) *resty.Client {
 	return resty.NewWithClient(&http.Client{
 		Transport:     transport,
 		Timeout:       c.timeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		CheckRedirect: network.NoRedirects,
 	}).SetResponseBodyLimit(maxReplyBytes).SetHeaders(map[string]string{"Content-Type": "application/json", "User-Agent": "Graft"})
 }
 
@@ -162,7 +162,7 @@ func (c *Client) post(ctx context.Context, via *resty.Client, credentials string
 	}
 	body, err := encode(calls)
 	if err != nil {
-		return timing, false, unsent{err}
+		return timing, false, network.Unsent(err)
 	}
 	var dialing atomic.Bool
 	var dialed, connect atomic.Int64
@@ -179,7 +179,7 @@ func (c *Client) post(ctx context.Context, via *resty.Client, credentials string
 	if err != nil {
 		err = c.transportError(ctx, err)
 		if dialing.Load() {
-			err = unsent{err}
+			err = network.Unsent(err)
 		}
 		return timing, false, err
 	}
@@ -210,7 +210,7 @@ type Pause struct {
 func (c *Client) Pause(ctx context.Context) (*Pause, error) {
 	release, err := c.requestsInFlight.AcquireAll(ctx)
 	if err != nil {
-		return nil, unsent{err}
+		return nil, network.Unsent(err)
 	}
 	return &Pause{client: c, End: release}, nil
 }
@@ -221,7 +221,7 @@ func (p *Pause) Read(ctx context.Context, calls ...Call) error {
 	return err
 }
 
-// Write sends calls at most once, as one request. Unless the error is ErrNotSent, they may have run.
+// Write sends calls at most once, as one request. Unless the error is network.ErrNotSent, they may have run.
 func (p *Pause) Write(ctx context.Context, calls ...Call) error {
 	_, err := p.client.guarded(ctx, p.client.oneShot, calls)
 	return err

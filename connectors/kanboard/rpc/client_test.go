@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 	"graft/fixtures/standin"
 	"graft/internal/store"
 )
@@ -85,7 +86,7 @@ func TestEachFailureNamesItsCauseAndNeverTheToken(t *testing.T) {
 			var requests atomic.Int32
 			client := rpc.New(serve(t, func(w http.ResponseWriter, r *http.Request) { requests.Add(1); c.handler(w, r) }))
 			err := client.Read(t.Context(), rpc.Call{Method: "getVersion", Result: new(rpc.Text)})
-			if !errors.Is(err, c.cause) || !strings.Contains(err.Error(), c.says) || errors.Is(err, rpc.ErrNotSent) || requests.Load() != 1 {
+			if !errors.Is(err, c.cause) || !strings.Contains(err.Error(), c.says) || errors.Is(err, network.ErrNotSent) || requests.Load() != 1 {
 				t.Fatalf("after %d requests: %v; want %q, saying %q", requests.Load(), err, c.cause, c.says)
 			}
 			if text := fmt.Sprintf("%v %+v", err, errors.Unwrap(err)); strings.Contains(text, standin.Token) || strings.Contains(text, encoded) {
@@ -122,7 +123,7 @@ func TestAServerThatIsDownWasSentNothing(t *testing.T) {
 	server.Close()
 	client := rpc.New(configFor(t, t.TempDir(), server.URL, standin.Token))
 	for range 5 { // more than the unanswered tries that the guard allows
-		if err := client.Read(t.Context(), getVersion); !errors.Is(err, rpc.ErrUnreachable) || !errors.Is(err, rpc.ErrNotSent) {
+		if err := client.Read(t.Context(), getVersion); !errors.Is(err, rpc.ErrUnreachable) || !errors.Is(err, network.ErrNotSent) {
 			t.Fatal(err)
 		}
 	}

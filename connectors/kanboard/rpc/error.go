@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-resty/resty/v2"
 
+	"graft/connectors"
 	"graft/connectors/network"
 )
 
@@ -41,9 +42,6 @@ func (c Cause) Error() string { return string(c) }
 // LogText is what a log may say of it. A cause never holds anyone's text.
 func (c Cause) LogText() string { return "Kanboard: " + string(c) }
 
-// ErrNotSent also matches an error when nothing of the request left this machine.
-var ErrNotSent = errors.New("not sent")
-
 // Error is a failed request. Its text says what to do and never holds the token.
 type Error struct {
 	Cause   Cause
@@ -55,10 +53,6 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 func (e *Error) Unwrap() error { return e.Cause }
-
-type unsent struct{ error }
-
-func (e unsent) Unwrap() []error { return []error{e.error, ErrNotSent} }
 
 // fail words an error. A team's members can use neither Kanboard's own address nor the advice that goes with it.
 func (c *Client) fail(cause Cause, format string, args ...any) error {
@@ -135,7 +129,7 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 
 // statusError explains an HTTP status other than 200. rpc says whether the body is a JSON-RPC error.
 func (c *Client) statusError(response *resty.Response, rpc bool) error {
-	status, wait := response.StatusCode(), askedWait(response.Header())
+	status, wait := response.StatusCode(), min(connectors.RetryAfter(response.Header()), maxRetryAfter)
 	switch {
 	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && wait > 0:
 		return c.busy(status, wait)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-resty/resty/v2"
 	"golang.org/x/text/unicode/norm"
+
+	"graft/connectors/network"
 )
 
 // maxUnanswered is how many tries of unproven credentials may end with no reply.
@@ -58,17 +60,17 @@ func (g guard) save(ctx context.Context, l login) error {
 // guarded sends calls unless that could bring the account closer to being locked, or the server has asked for a wait.
 func (c *Client) guarded(ctx context.Context, via *resty.Client, calls []Call) (Timing, error) {
 	if err := c.awaitServer(ctx); err != nil {
-		return Timing{}, unsent{err}
+		return Timing{}, network.Unsent(err)
 	}
 	login, err := c.guard.load(ctx)
 	switch {
 	case err != nil:
-		return Timing{}, unsent{err}
+		return Timing{}, network.Unsent(err)
 	case login.state == refused:
-		return Timing{}, unsent{c.refused()}
+		return Timing{}, network.Unsent(c.refused())
 	case login.unanswered >= maxUnanswered:
-		return Timing{}, unsent{c.fail(ErrSlow, "Kanboard at %s did not answer the first %d tries of this token, and more could lock the account; "+
-			"run graft doctor once it answers again", c.base, login.unanswered)}
+		return Timing{}, network.Unsent(c.fail(ErrSlow, "Kanboard at %s did not answer the first %d tries of this token, and more could lock the account; "+
+			"run graft doctor once it answers again", c.base, login.unanswered))
 	default:
 		return c.recorded(ctx, via, calls)
 	}
@@ -83,7 +85,7 @@ func (c *Client) recorded(ctx context.Context, via *resty.Client, calls []Call) 
 		err = c.guard.save(ctx, during)
 	}
 	if err != nil {
-		return Timing{}, unsent{err}
+		return Timing{}, network.Unsent(err)
 	}
 	timing, hasResult, err := c.send(ctx, via, calls)
 	after := during
@@ -92,7 +94,7 @@ func (c *Client) recorded(ctx context.Context, via *resty.Client, calls []Call) 
 		after = login{state: proven}
 	case errors.Is(err, ErrRefused):
 		after = login{state: refused}
-	case timing.Took > 0 || errors.Is(err, ErrNotSent):
+	case timing.Took > 0 || errors.Is(err, network.ErrNotSent):
 		after = before
 	}
 	if after != during {

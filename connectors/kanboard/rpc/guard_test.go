@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/api"
@@ -81,7 +82,7 @@ func TestARevokedTokenFailsOncePerPermitUntilTheOwnerAsks(t *testing.T) {
 		t.Errorf("%d failed logins", failures)
 	}
 	setToken(k.Token)
-	if err := client.Read(t.Context(), getVersion); !errors.Is(err, rpc.ErrRefused) || !errors.Is(err, rpc.ErrNotSent) {
+	if err := client.Read(t.Context(), getVersion); !errors.Is(err, rpc.ErrRefused) || !errors.Is(err, network.ErrNotSent) {
 		t.Errorf("before the owner asks: %v", err)
 	}
 	if err := errors.Join(client.Retry(t.Context(), getVersion), client.Read(t.Context(), getVersion)); err != nil {

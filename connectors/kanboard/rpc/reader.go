@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"graft/connectors/network"
 )
 
 // ApplicationUser is the user name that goes with Kanboard's application token.
@@ -47,7 +49,7 @@ func (r *Reader) Within(limit time.Duration) *Reader { return &Reader{client: r.
 func (r *Reader) Measure(ctx context.Context, calls ...Call) (Timing, error) {
 	for _, call := range calls {
 		if !Readable(call.Method) {
-			return Timing{}, unsent{fmt.Errorf("the reader token may not be used for %.60q", call.Method)}
+			return Timing{}, network.Unsent(fmt.Errorf("the reader token may not be used for %.60q", call.Method))
 		}
 	}
 	timing, err := r.client.Measure(ctx, calls...)

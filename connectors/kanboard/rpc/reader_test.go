@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"graft/connectors/kanboard/rpc"
+	"graft/connectors/network"
 	"graft/fixtures/kanboardtest"
 	"graft/fixtures/standin"
 	"graft/fixtures/standin/sample"
@@ -25,7 +26,7 @@ func TestAReaderSendsNothingThatWritesOrReturnsASecret(t *testing.T) {
 		"getActions", "downloadTaskFile", "GETTASK", "getTask ", "", "somePluginsProcedure",
 	} {
 		_, err := reader.Measure(t.Context(), getVersion, rpc.Call{Method: method})
-		if !errors.Is(err, rpc.ErrNotSent) {
+		if !errors.Is(err, network.ErrNotSent) {
 			t.Errorf("%q: %v", method, err)
 		}
 	}

@@ -3,11 +3,10 @@ package rpc
 import (
 	"context"
 	"errors"
-	"net/http"
-	"strconv"
 	"time"
 
 	"graft/connectors/cache"
+	"graft/connectors/network"
 )
 
 const (
@@ -39,23 +38,6 @@ func (r retryAfter) set(wait time.Duration) error {
 
 func (r retryAfter) clear() { r.dir.Remove(r.file) }
 
-// askedWait reads Retry-After, which is a number of seconds or a moment on the server's clock.
-func askedWait(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
-	}
-	until, err := http.ParseTime(value)
-	if err != nil {
-		return 0
-	}
-	now, err := http.ParseTime(header.Get("Date"))
-	if err != nil {
-		now = time.Now()
-	}
-	return min(max(until.Sub(now), 0), maxRetryAfter)
-}
-
 // busy explains a server that turns requests away for now, and notes how long it asks to be left alone.
 func (c *Client) busy(status int, wait time.Duration) error {
 	if wait == 0 {
@@ -82,7 +64,7 @@ func (c *Client) awaitServer(ctx context.Context) error {
 func (c *Client) read(ctx context.Context, calls []Call) (timing Timing, err error) {
 	for range maxBusyTries {
 		if err := c.holds.wait(ctx); err != nil {
-			return timing, unsent{err}
+			return timing, network.Unsent(err)
 		}
 		timing, err = c.guarded(ctx, c.reader, calls)
 		if !errors.Is(err, ErrBusy) {

@@ -134,7 +134,10 @@ func dayOf(t time.Time) (string, *review.Refusal) {
 	return t.Format(time.DateOnly), nil
 }
 
-var refuse = params.Refuse
+var (
+	refuse = params.Refuse
+	merged = params.Merged
+)
 
 // change is a change to the issue of an order, with pairs of parameter and value.
 func change(order review.Order, action string, pairs ...any) blueprint.Change {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"graft/connectors/network"
 	"graft/connectors/redmine/rest"
 	"graft/internal/xslices"
 	"graft/review"
@@ -170,7 +171,7 @@ func (a *attempt) Send(ctx context.Context) review.Reply {
 	case err == nil:
 		a.created = cmp.Or(answer["issue"].ID, answer["time_entry"].ID)
 		return review.Reply{Verdict: review.Accepted}
-	case errors.Is(err, rest.ErrNotSent):
+	case errors.Is(err, network.ErrNotSent):
 		return review.Reply{Verdict: review.NotSent, Detail: err.Error()}
 	case errors.Is(err, rest.ErrInvalid) && len(failure.Reasons) > 0:
 		return review.Reply{Verdict: review.Refused, Detail: strings.Join(failure.Reasons, "; ")}

@@ -125,14 +125,6 @@ func numbers(ids []int64) string {
 	return strings.Join(texts, ", ")
 }
 
-func merged(all ...review.Values) review.Values {
-	values := review.Values{}
-	for _, some := range all {
-		maps.Copy(values, some)
-	}
-	return values
-}
-
 // withPrefix gives the values whose keys begin with prefix, under the rest of their keys.
 func withPrefix(values review.Values, prefix string) review.Values {
 	found := review.Values{}

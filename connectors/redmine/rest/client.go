@@ -56,11 +56,10 @@ type Client struct {
 // New makes no request.
 func New(config Config) *Client {
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{
 		config:   config,
-		reader:   &http.Client{Transport: config.Transport, CheckRedirect: stay},
-		oneShot:  &http.Client{Transport: network.SingleUse(config.Transport), CheckRedirect: stay},
+		reader:   &http.Client{Transport: config.Transport, CheckRedirect: network.NoRedirects},
+		oneShot:  &http.Client{Transport: network.SingleUse(config.Transport), CheckRedirect: network.NoRedirects},
 		inFlight: permit.Pool{Path: filepath.Join(config.LockDir, "requests-"+cache.Digest([]byte(config.Base.String()))), Size: Parallel},
 	}
 }
@@ -85,25 +84,25 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, result 
 func (c *Client) GetDated(ctx context.Context, path string, query url.Values, result any) (time.Time, error) {
 	release, err := c.permitFor(ctx, path, query)
 	if err != nil {
-		return time.Time{}, unsent{err}
+		return time.Time{}, network.Unsent(err)
 	}
 	defer release()
 	return c.exchange(ctx, c.reader, http.MethodGet, c.address(path, query), nil, result)
 }
 
 // Send makes one request that changes something, with body as JSON unless it is nil, and never repeats it.
-// The answer, if there is one, is decoded into result unless that is nil. Unless the error is ErrNotSent, Redmine may have acted.
+// The answer, if there is one, is decoded into result unless that is nil. Unless the error is network.ErrNotSent, Redmine may have acted.
 func (c *Client) Send(ctx context.Context, method, path string, body, result any) error {
 	var content []byte
 	if body != nil {
 		var err error
 		if content, err = json.Marshal(body); err != nil {
-			return unsent{err}
+			return network.Unsent(err)
 		}
 	}
 	release, err := c.inFlight.AcquireAll(ctx)
 	if err != nil {
-		return unsent{err}
+		return network.Unsent(err)
 	}
 	defer release()
 	_, err = c.exchange(ctx, c.oneShot, method, c.address(path, nil), content, result)
@@ -118,7 +117,7 @@ func (c *Client) address(path string, query url.Values) string {
 
 func (c *Client) exchange(ctx context.Context, via *http.Client, method, address string, content []byte, result any) (date time.Time, _ error) {
 	if err := ctx.Err(); err != nil {
-		return date, unsent{err}
+		return date, network.Unsent(err)
 	}
 	var dialing atomic.Bool
 	trace := &httptrace.ClientTrace{GetConn: func(string) { dialing.Store(true) }, GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) }}
@@ -126,7 +125,7 @@ func (c *Client) exchange(ctx context.Context, via *http.Client, method, address
 	defer cancel()
 	request, err := http.NewRequestWithContext(bounded, method, address, bytes.NewReader(content))
 	if err != nil {
-		return date, unsent{err}
+		return date, network.Unsent(err)
 	}
 	request.Header = http.Header{"X-Redmine-Api-Key": {c.config.Key}, "Accept": {"application/json"}, "User-Agent": {"Graft"}}
 	if _, isPage := result.(*page); isPage {
@@ -138,7 +137,7 @@ func (c *Client) exchange(ctx context.Context, via *http.Client, method, address
 	}
 	response, err := via.Do(request)
 	if err != nil && dialing.Load() {
-		return date, unsent{c.transportError(ctx, err)}
+		return date, network.Unsent(c.transportError(ctx, err))
 	} else if err != nil {
 		return date, c.transportError(ctx, err)
 	}

@@ -94,7 +94,7 @@ func TestAPrivateAuthorityIsTrustedOnlyByItsFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err = clientOf(t, server, func(config *rest.Config) { config.Transport = transport }).CurrentUser(t.Context())
-		if !errors.Is(err, want) || want != nil && !errors.Is(err, rest.ErrNotSent) {
+		if !errors.Is(err, want) || want != nil && !errors.Is(err, network.ErrNotSent) {
 			t.Errorf("with the file %q: %v", caFile, err)
 		}
 	}

@@ -41,9 +41,6 @@ func (c Cause) Error() string { return string(c) }
 // LogText is what a log may say of it. A cause never holds anyone's text.
 func (c Cause) LogText() string { return "Redmine: " + string(c) }
 
-// ErrNotSent also matches an error when nothing of the request left this machine.
-var ErrNotSent = errors.New("not sent")
-
 // Error is a failed request. Its text says what to do, and never holds the key.
 type Error struct {
 	Cause   Cause
@@ -57,10 +54,6 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 func (e *Error) Unwrap() error { return e.Cause }
-
-type unsent struct{ error }
-
-func (e unsent) Unwrap() []error { return []error{e.error, ErrNotSent} }
 
 func isStatus(err error, status int) bool {
 	failure, ok := errors.AsType[*Error](err)
