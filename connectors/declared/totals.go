@@ -87,7 +87,7 @@ func (t tally) compare(start tally, r record) (agreeing, others int) {
 
 // totalFinder goes down a table and tells its totals from its rows.
 type totalFinder struct {
-	rows []record
+	rows, totals []record
 	// all has the rows so far, and settled those above the last total.
 	all, settled tally
 	// starts has the places where a group may begin: after a blank line or a label.
@@ -109,7 +109,6 @@ func (s *sheet) dropTotals(width int) {
 		return
 	}
 	f.settled = f.all.copied()
-	var totals []record
 	for i, r := range s.records {
 		l, hasLabel := labels[i]
 		_, followsLabel := labels[i-1]
@@ -117,14 +116,14 @@ func (s *sheet) dropTotals(width int) {
 			f.starts = append(f.starts[max(0, len(f.starts)-maxStarts):], f.all.copied())
 		}
 		if hasLabel && f.isTotal(r, l, i == len(s.records)-1) {
-			totals, f.settled = append(totals, r), f.all.copied()
+			f.totals, f.settled = append(f.totals, r), f.all.copied()
 			continue
 		}
 		f.rows = append(f.rows, r)
 		f.all.add(r)
 	}
 	s.records = f.rows
-	s.leaveOut(totals)
+	s.leaveOut(f.totals)
 }
 
 // isTotal wants both the word and a figure that adds up, since a row may also be called Total. The less the word says, the more must agree.
@@ -139,7 +138,7 @@ func (f *totalFinder) isTotal(r record, l label, isLast bool) bool {
 		hasBlank = hasBlank || cell == "" && above.at(column) != ""
 		hasOwnText = hasOwnText || column != l.column && cell != "" && cell != above.at(column) && !isFigure(cell)
 	}
-	if isBare && isLast && r.apart {
+	if isBare && isLast && (r.apart || f.sumsTotalsToo(r)) {
 		return true
 	}
 	// A group's name is in each of its rows, or only in the first.
@@ -156,6 +155,16 @@ func (f *totalFinder) isTotal(r record, l label, isLast bool) bool {
 	agreeing, others := f.all.compare(f.settled, r)
 	couldBeChance := f.all.rows-f.settled.rows < 2 && f.settled.rows == 0
 	return agreeing > 0 && others == 0 && !hasOwnText && !couldBeChance
+}
+
+// sumsTotalsToo finds a closing total that was taken over a whole column, subtotals and all.
+func (f *totalFinder) sumsTotalsToo(r record) bool {
+	whole := f.all.copied()
+	for _, total := range f.totals {
+		whole.add(total)
+	}
+	agreeing, _ := whole.compare(tally{sums: make([][2]float64, len(whole.sums))}, r)
+	return agreeing > 0
 }
 
 func isFigure(cell string) bool {

@@ -16,6 +16,7 @@ func TestSubtotalsAreLeftOutAndRowsAreNot(t *testing.T) {
 		"Name,Rate,Hours|Ann,10,1|Bob,20,2|Subtotal,15,3|Cy,5,5":                                       {4},
 		"A,B,N|x,p,1|,Subtotal,1|y,q,2|,Subtotal,2|y,r,4|,Subtotal,4|y Total,,6|z,s,9":                 {3, 5, 7, 8},
 		"Name,Hours|Ann,1|Subtotal,9|Bob,2|Cy,3|Subtotal,5|Di,1":                                       {6},
+		"Name,Hours|Ann,1|Bob,2|Subtotal,3|Cy,4|Total,10":                                              {4, 6},
 		"Name,Hours|Ann,1|Total,20|Bob,2":                                                              nil,
 		"Name,Hours|Shell,5|Total,5|BP,2":                                                              nil,
 		"Name,Hours|Shell,5|Total Energies,5|BP,2":                                                     nil,
