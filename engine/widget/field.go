@@ -71,7 +71,21 @@ func (b *Builder) Columns(key string, columns []blueprint.Column) []*Field {
 			fields = append(fields, f)
 		}
 	}
+	spellOutPaths(fields)
 	return fields
+}
+
+// spellOutPaths heads a column with its whole path where the last part would not tell it from another, as with due and version.due.
+func spellOutPaths(fields []*Field) {
+	uses := map[string]int{}
+	for _, f := range fields {
+		uses[f.Label]++
+	}
+	for _, f := range fields {
+		if uses[f.Label] > 1 && !f.Verbatim && strings.Contains(f.Name, ".") && pathPattern.MatchString(f.Name) {
+			f.Label = heading(strings.ReplaceAll(f.Name, ".", "_"))
+		}
+	}
 }
 
 // Naming is the field that names the rows' own records; nil when they have none.
