@@ -58,7 +58,7 @@ func scoreFieldsIn(kept *mirror.Copy) (ids []string) {
 func refValue(id int64) history.Value { return history.RefValue(blueprint.NumberID(id)) }
 
 func (r journalReader) dayValue(date rest.Date) history.Value {
-	return history.TimeValue(secondsOf(date.In(r.zone)))
+	return history.TimeValue(mirror.Seconds(date.In(r.zone)))
 }
 
 // pointsValue is unknown for an item of a key/value list whose name is.

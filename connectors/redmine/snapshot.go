@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"graft/blueprint"
 	"graft/connectors/redmine/mirror"
@@ -154,17 +153,10 @@ func (s sheet[T]) day(field string, value func(T) rest.Date) {
 	s.instant(field, func(record T) int64 {
 		date := value(record)
 		if _, known := s.days[date]; !known {
-			s.days[date] = secondsOf(date.In(s.zone))
+			s.days[date] = mirror.Seconds(date.In(s.zone))
 		}
 		return s.days[date]
 	})
-}
-
-func secondsOf(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.Unix()
 }
 
 func (s sheet[T]) ref(field, entity string, id func(T) int64) {

@@ -23,7 +23,7 @@ func (b *builder) addProjects() {
 	s.truth("active", func(p rest.Project) bool { return p.Status == rest.ProjectActive })
 	s.truth("public", func(p rest.Project) bool { return p.Public })
 	s.column("end", func() table.Column { return table.Dates(xslices.Map(directory.Projects, b.endOf)) })
-	s.instant("created", func(p rest.Project) int64 { return secondsOf(p.CreatedOn) })
+	s.instant("created", func(p rest.Project) int64 { return mirror.Seconds(p.CreatedOn) })
 	s.text("role", func(p rest.Project) string {
 		return strings.Join(xslices.Map(directory.RolesIn(p.ID), func(r rest.Role) string { return r.Name }), ", ")
 	})
@@ -76,7 +76,7 @@ func (b *builder) addVersions() {
 	s.refList("projects", Projects, func(v rest.Version) []int64 { return usedIn[v.ID] })
 	s.day("due", func(v rest.Version) rest.Date { return v.DueDate })
 	s.oneOf("status", []string{"open", "locked", "closed"}, func(v rest.Version) string { return v.Status })
-	s.instant("created", func(v rest.Version) int64 { return secondsOf(v.CreatedOn) })
+	s.instant("created", func(v rest.Version) int64 { return mirror.Seconds(v.CreatedOn) })
 	s.custom(func(v rest.Version) []rest.CustomField { return v.CustomFields })
 }
 

@@ -240,8 +240,8 @@ func TestOnePersonWithTwoAppsBecomesOneMemberWithBoth(t *testing.T) {
 	alone := must(setup.Open(ctx, options))
 	for _, app := range []string{"kanboard", "redmine"} {
 		arguments := fmt.Sprintf(`{"app": %q, "changes": [{"task": 2, "action": "set_title", "title": "Renamed in %[1]s"}]}`, app)
-		if result := agent.Call(ctx, alone.Workspace.Agent(), "graft_propose", []byte(arguments)); !strings.Contains(string(result.JSON), "review_id") {
-			t.Fatal(string(result.JSON))
+		if result := agent.Call(ctx, alone.Workspace.Agent(), "graft_propose", []byte(arguments)); !strings.Contains(result.JSON, "review_id") {
+			t.Fatal(result.JSON)
 		}
 	}
 	if err := errors.Join(alone.SetQuietHours(ctx, store.QuietHours{From: "22:00", To: "07:00"}), alone.RunPass(ctx)); err != nil {

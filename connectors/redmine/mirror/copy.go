@@ -197,7 +197,7 @@ func (c *Copy) addJournals(w Wants) {
 		}
 	}
 	c.addGaps("History", gaps)
-	c.Whole = c.Whole && !(w.Journals && len(c.Vanished) > 0) // history cannot yet tell whose past it may show
+	c.Whole = c.Whole && (!w.Journals || len(c.Vanished) == 0) // history cannot yet tell whose past it may show
 	if w.Journals && lacking {
 		read := c.JournalsRead
 		if w.Closed {

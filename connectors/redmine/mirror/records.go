@@ -32,13 +32,14 @@ func issueOf(i rest.Issue) Issue {
 		Tracker: i.Tracker, Status: i.Status.Ref, Priority: i.Priority, Author: i.Author, Owner: i.AssignedTo, Category: i.Category, Version: i.Version,
 		Title: i.Subject, Description: i.Description, Start: i.StartDate, Due: i.DueDate, Private: i.Private,
 		Progress: i.DoneRatio, Estimated: orZero(i.EstimatedHours), Spent: orZero(i.SpentHours), SpentHidden: i.SpentHours == nil,
-		Custom: filledIn(i.CustomFields), Created: seconds(i.CreatedOn), Modified: seconds(i.UpdatedOn), ClosedAt: seconds(i.ClosedOn),
+		Custom: filledIn(i.CustomFields), Created: Seconds(i.CreatedOn), Modified: Seconds(i.UpdatedOn), ClosedAt: Seconds(i.ClosedOn),
 	}
 }
 
 func orZero(number *float64) float64 { return *cmp.Or(number, new(float64)) }
 
-func seconds(t time.Time) int64 {
+// Seconds gives a moment as the copy keeps it: Unix time, or 0 for none.
+func Seconds(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
 	}
@@ -76,7 +77,7 @@ type TimeEntry struct {
 func (e TimeEntry) key() int64 { return e.ID }
 
 func timeEntryOf(e rest.TimeEntry) TimeEntry {
-	return TimeEntry{e.ID, e.Project.ID, e.Issue.ID, e.User, e.Activity, e.Hours, e.Comments, e.SpentOn, seconds(e.CreatedOn)}
+	return TimeEntry{e.ID, e.Project.ID, e.Issue.ID, e.User, e.Activity, e.Hours, e.Comments, e.SpentOn, Seconds(e.CreatedOn)}
 }
 
 // Journals is all that the user may see of one issue's edits and notes, oldest first.
@@ -107,7 +108,7 @@ type Journal struct {
 
 func journalsOf(issue rest.Issue) (entries []Journal) {
 	for _, j := range issue.Journals {
-		entry := Journal{ID: j.ID, At: seconds(j.CreatedOn), By: j.User, Note: j.Notes, Private: j.Private}
+		entry := Journal{ID: j.ID, At: Seconds(j.CreatedOn), By: j.User, Note: j.Notes, Private: j.Private}
 		for _, detail := range j.Details {
 			if detail.Name == "description" {
 				detail.Old, detail.New = "", ""
