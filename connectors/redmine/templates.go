@@ -17,11 +17,13 @@ var templateFiles embed.FS
 
 var templates, templateGroups = allTemplates()
 
-// inRedmine gives two controls the names of what they choose here. And a missing swimlane is one that history
-// does not know in Kanboard, but here it is an issue with no version, which Sprint must count when it is given one.
+// inRedmine gives two controls the names of what they choose here, and names the changes of Redmine's own fields. And a missing swimlane
+// is one that history does not know in Kanboard, but here it is an issue with no version, which Sprint must count when it is given one.
 var inRedmine = strings.NewReplacer(
 	`"label": "Swimlane"`, `"label": "Target version"`,
 	`"label": "Tag"`, `"label": "Version, tracker or category"`,
+	`field == 'reference' ? 'Reference' : `, `field == 'version' ? 'Target version' : field == 'tracker' ? 'Tracker' : `+
+		`field == 'progress' ? 'Progress' : field == 'parent' ? 'Parent task' : field == 'private' ? 'Private' : `,
 	`(controls.lane == null || swimlane != null) && `, ``,
 )
 
