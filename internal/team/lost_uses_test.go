@@ -92,12 +92,12 @@ func TestALostProjectOfAUsedAppLeavesTheInboxAndTheReviews(t *testing.T) {
 	copied := r.proposeCopy(dana, `{"id": "other", "from": "redmine.open_tasks", "where": "title == 'SECRET'", "compute": [{"as": "one", "expr": "1"}]}`, "other.title")
 	r.wantShown(dana, true, copied)
 
-	r.setKey("dana", strings.Repeat("f", 40))
+	r.setDanasKey(strings.Repeat("f", 40))
 	if inbox := dana.Tool("graft_inbox", nil); inbox == "" || strings.Contains(inbox, "SECRET") {
 		t.Errorf("Redmine refuses dana's key, and she is told %s", inbox)
 	}
 	r.wantShown(dana, false, copied)
-	r.setKey("dana", redmine.KeyOf("dana"))
+	r.setDanasKey(redmine.KeyOf("dana"))
 	dana.AddRedmine(redmine.KeyOf("dana"))
 	r.wantText(dana.Tool("graft_inbox", nil), "SECRET")
 

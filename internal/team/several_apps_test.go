@@ -47,8 +47,8 @@ func newAppsRig(t *testing.T, withKanboard bool) appsRig {
 	return appsRig{rig{teamtest.Start(t, kanboard, teamtest.Options{Redmine: address}), t}, app}
 }
 
-func (r appsRig) setKey(login, key string) {
-	r.redmine.Edit(func(s *redminesite.Site) { s.UserByLogin(login).Key = key })
+func (r appsRig) setDanasKey(key string) {
+	r.redmine.Edit(func(s *redminesite.Site) { s.UserByLogin("dana").Key = key })
 	r.Advance(2 * time.Minute)
 }
 
@@ -137,7 +137,7 @@ func TestARefusedKeyClosesOnlyItsApp(t *testing.T) {
 	}
 	r.wantText(dana.Tool("graft_inbox", nil), "Fresh issue")
 
-	r.setKey("dana", "another key")
+	r.setDanasKey("another key")
 	r.wantSignedIn(thief, false)
 	r.wantSignedIn(dana, true)
 	if text := seen(); strings.Contains(text, "Fresh issue") || !strings.Contains(text, "Redmine no longer accepts your token") {
@@ -158,7 +158,7 @@ func TestAnAgentMeansItsMembersFirstAppEvenWhileThatIsRefused(t *testing.T) {
 	r := newAppsRig(t, true)
 	dana := r.JoinWithRedmine("dana")
 	r.wantText(give(dana, membership.OpAddAccount, "kanboard", "dana", sample.Token)+dana.Tool("graft_data", nil), `"app":"redmine"`)
-	r.setKey("dana", "another key")
+	r.setDanasKey("another key")
 	r.wantText(dana.Tool("graft_data", nil), "Redmine no longer accepts your token")
 	r.wantText(dana.Tool("graft_data", map[string]any{"app": "kanboard"}), `"ok":true`)
 }
