@@ -39,6 +39,7 @@ func TestTheDutyBoardIsAPageOfDesktop(t *testing.T) {
 	click := func(selector string) { s.Pane.Until(`desktop.inBoard(%s, {click: true})`, selector) }
 
 	s.Pane.ClickText("button", "Templates")
+	s.Pane.ClickText("nav button", "Hermes")
 	s.Pane.Click(`[data-template="duty-board"] button`)
 	s.Pane.ClickText(`[data-template="duty-board"] button`, "View")
 	shows(waiting+"li", "Staging or production?")
