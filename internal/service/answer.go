@@ -176,6 +176,10 @@ func (s Page) Answer(ctx context.Context, key store.AnswerKey, request ViewReque
 	}
 	content, err := card.checkAnswer(ctx, request, sent)
 	if err != nil {
+		// Another window may have answered meanwhile, and the check then saw its entries in place of these.
+		if earlier, _ := s.receipt(ctx, key); earlier != nil {
+			return earlier, nil
+		}
 		return nil, err
 	}
 	latest, outdated, err := card.latest(ctx)
