@@ -93,22 +93,27 @@ func (s *workspace) reword(saved store.Feature, language string) *blueprint.Blue
 	}
 	// An expression's texts and a control's options may be compared with something that a revision added, so only a
 	// feature that is still the template has those translated.
-	document := saved.Spec.JSON()
-	added, translated := translateTemplate(template, from), translateTemplate(template, say)
-	if added != nil && translated != nil {
-		added.Title, added.App, translated.App = saved.Title, saved.Spec.App, saved.Spec.App
-	}
-	if added != nil && translated != nil && bytes.Equal(added.JSON(), document) {
+	if translated := translateTemplate(template, say); translated != nil && isUnrevised(saved, translateTemplate(template, from)) {
+		translated.App = saved.Spec.App
 		if _, isTemplates := words[saved.Title]; !isTemplates {
 			translated.Title = saved.Title
 		}
 		return translated
 	}
-	spec, err := blueprint.Read(blueprints.Relabel(document, words))
+	spec, err := blueprint.Read(blueprints.Relabel(saved.Spec.JSON(), words))
 	if err != nil {
 		return nil
 	}
 	return spec
+}
+
+// isUnrevised says that a feature differs from its template, as that was added, in no more than its title and its app.
+func isUnrevised(saved store.Feature, added *blueprint.Blueprint) bool {
+	if added == nil {
+		return false
+	}
+	added.Title, added.App = saved.Title, saved.Spec.App
+	return bytes.Equal(added.JSON(), saved.Spec.JSON())
 }
 
 func translateTemplate(template []byte, say func(string) string) *blueprint.Blueprint {
